@@ -1,0 +1,50 @@
+# make builds the tools; make world, test, lint and bench are described in the README.
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+BUILD ?= build
+CFLAGS ?= -O3 -g
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+# These follow CFLAGS, since identical bytes on every machine depend on them.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -fopenmp \
+	-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+LIBRARIES := -Wl,--as-needed -lpng -lz -lm
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+CLI_SOURCES := $(wildcard lib/cli/*.c)
+LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard lib/*/*.c))
+TOOL_SOURCES := $(wildcard tools/*.c)
+ARCHIVES := $(BUILD)/lib/libgraben-cli.a $(BUILD)/lib/libgraben.a
+PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
+SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*))
+
+.PHONY: all clean
+all: $(PROGRAMS) $(SHARED)
+
+# Each file gets its name only when it is whole, so a killed build leaves nothing that looks done.
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(WARNINGS) -MMD -MP -MT $@ -MF $@.d.tmp -c $< -o $@.tmp
+	@mv $@.d.tmp $@.d && mv $@.tmp $@
+
+$(BUILD)/lib/libgraben.a: $(call objects,$(LIB_SOURCES))
+$(BUILD)/lib/libgraben-cli.a: $(call objects,$(CLI_SOURCES))
+$(ARCHIVES):
+	@mkdir -p $(@D)
+	@rm -f $@.tmp && $(AR) qcs $@.tmp $^ && mv $@.tmp $@
+
+link = @mkdir -p $(@D) && $(CC) $(CFLAGS) -fopenmp $(LDFLAGS) $^ $(LIBRARIES) -o $@.tmp && mv $@.tmp $@
+
+$(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)
+	$(link)
+
+$(BUILD)/share/graben/%: pipelines/%
+	@mkdir -p $(@D)
+	@cp $< $@.tmp && mv $@.tmp $@
+
+clean:
+	rm -rf $(BUILD) out
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,138 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#if defined(GRABEN_SANITIZE) /* the sanitizer guards only what malloc gives */
+#define MAP_FROM_BYTES SIZE_MAX
+#else
+#define MAP_FROM_BYTES ((size_t)1 << 20)
+#endif
+
+enum { HUGE_PAGE = 2 << 20, STAGGER_BYTES = 4096 + 320, STAGGERS = 13 };
+
+typedef struct PoolBlock {
+    struct PoolBlock *next;
+    void *start, *array;
+    size_t mapped_bytes; /* 0 for a block from calloc */
+    size_t stagger;
+} PoolBlock;
+
+static double machine_bytes(void) {
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : (double)INT64_MAX;
+}
+
+Status memory_exhausted(double bytes) {
+    return FAIL("out of memory: %.0f MB more were needed; use a smaller grid or larger cells",
+                bytes / 1e6);
+}
+
+/* Huge pages make first touches and scattered reads far cheaper. Arrays that are walked
+ * together start at different offsets, or they would compete for the same cache sets. */
+static void map_block(PoolBlock *block, size_t bytes) {
+    const size_t offset = block->stagger * STAGGER_BYTES;
+    const size_t mapped = bytes + offset + 2 * (size_t)HUGE_PAGE;
+    char *start = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return;
+    char *aligned = start + (HUGE_PAGE - (uintptr_t)start % HUGE_PAGE);
+#ifdef MADV_HUGEPAGE
+    madvise(aligned, (bytes + offset + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+    block->start = start;
+    block->array = aligned + offset;
+    block->mapped_bytes = mapped;
+}
+
+void *pool_take(Pool *pool, int64_t count, size_t size) {
+    const double wanted = (double)count * (double)size;
+    const bool possible = count >= 0 && (wanted < 1e8 || wanted < machine_bytes());
+    PoolBlock *block = possible ? calloc(1, sizeof *block) : NULL;
+    if (block) {
+        const size_t bytes = (size_t)count * size;
+        block->stagger = pool->blocks ? (pool->blocks->stagger + 1) % STAGGERS : 0;
+        if (bytes >= MAP_FROM_BYTES)
+            map_block(block, bytes);
+        else
+            block->start = block->array = calloc(bytes ? bytes : 1, 1);
+    }
+    if (!block || !block->array) {
+        free(block);
+        pool->refused_bytes += wanted > 1 ? wanted : 1;
+        return NULL;
+    }
+    block->next = pool->blocks;
+    pool->blocks = block;
+    return block->array;
+}
+
+char *pool_text(Pool *pool, const char *text, size_t length) {
+    char *copy = POOL_ARRAY(pool, char, (int64_t)length + 1);
+    if (copy)
+        memcpy(copy, text, length);
+    return copy;
+}
+
+static void unlink_block(PoolBlock **link) {
+    PoolBlock *block = *link;
+    *link = block->next;
+    if (block->mapped_bytes)
+        munmap(block->start, block->mapped_bytes);
+    else
+        free(block->start);
+    free(block);
+}
+
+void pool_drop(Pool *pool, const void *array) {
+    PoolBlock **link = &pool->blocks;
+    while (*link && (*link)->array != array)
+        link = &(*link)->next;
+    if (*link)
+        unlink_block(link);
+}
+
+void pool_free(Pool *pool) {
+    while (pool->blocks)
+        unlink_block(&pool->blocks);
+    pool->refused_bytes = 0;
+}
+
+bool list_reserve(List *list, int64_t more, size_t size) {
+    if (list->count + more <= list->capacity)
+        return true;
+    const int64_t capacity = 2 * list->count + more + 16;
+    void *items = realloc(list->items, (size_t)capacity * size);
+    if (!items) {
+        list->refused_bytes = (double)capacity * (double)size;
+        return false;
+    }
+    list->items = items;
+    list->capacity = capacity;
+    return true;
+}
+
+void list_free(List *list) {
+    free(list->items);
+    *list = (List){0};
+}
+
+Status list_gather(List *all, List *lists, int64_t count, size_t size) {
+    for (List *list = lists; list < lists + count; list++) {
+        all->refused_bytes += list->refused_bytes;
+        if (list->count && list_reserve(all, list->count, size)) {
+            memcpy((char *)all->items + (size_t)all->count * size, list->items,
+                   (size_t)list->count * size);
+            all->count += list->count;
+        }
+        list_free(list);
+    }
+    return list_status(all);
+}
+
+void list_sort(List *list, size_t size, int (*compare)(const void *, const void *)) {
+    if (list->count > 1)
+        qsort(list->items, (size_t)list->count, size, compare);
+}

@@ -1,0 +1,174 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "base/numeric.h"
+
+static char *text_end(Text *text) {
+    return (char *)text->items + text->count;
+}
+
+void text_add(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length < 0 || !list_reserve(text, length + 1, 1))
+        return;
+    va_start(arguments, format);
+    vsnprintf(text_end(text), (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    text->count += length;
+}
+
+void text_add_bytes(Text *text, const void *bytes, size_t length) {
+    if (!list_reserve(text, (int64_t)length + 1, 1))
+        return;
+    memcpy(text_end(text), bytes, length);
+    text->count += (int64_t)length;
+    *text_end(text) = 0;
+}
+
+void text_add_json(Text *text, const char *string) {
+    text_add(text, "\"");
+    for (; *string; string++) {
+        if ((unsigned char)*string < ' ')
+            text_add(text, "\\u%04x", (unsigned)*string);
+        else
+            text_add(text, strchr("\"\\", *string) ? "\\%c" : "%c", *string);
+    }
+    text_add(text, "\"");
+}
+
+void text_add_xml(Text *text, const char *string) {
+    for (; *string; string++)
+        text_add(text, strchr("<>&\"'", *string) ? "&#%d;" : "%c", *string);
+}
+
+void text_add_word(Text *text, const char *string) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+.,:/=";
+    if (*string && !string[strspn(string, plain)]) {
+        text_add(text, "%s", string);
+        return;
+    }
+    text_add(text, "'");
+    for (; *string; string++) {
+        if (*string == '\'')
+            text_add(text, "'\\''");
+        else
+            text_add(text, "%c", (unsigned char)*string < ' ' ? ' ' : *string);
+    }
+    text_add(text, "'");
+}
+
+const char *text_string(const Text *text) {
+    return text->count ? text->items : "";
+}
+
+Status text_read(Text *text, FILE *file, int64_t limit) {
+    enum { STEP = 1 << 16 };
+    const int64_t start = text->count;
+    for (size_t got = STEP; got == STEP;) {
+        if (!list_reserve(text, STEP + 1, 1))
+            return list_status(text);
+        got = fread(text_end(text), 1, STEP, file);
+        text->count += (int64_t)got;
+        *text_end(text) = 0;
+        if (text->count - start > limit)
+            return FAIL("larger than the limit of %lld MiB", (long long)(limit >> 20));
+    }
+    return ferror(file) ? FAIL("%s", strerror(errno)) : OK;
+}
+
+static Digits shortest(double value, int precision, bool single) {
+    Digits digits = {"nan"};
+    for (; precision <= 17 && !isnan(value); precision++) {
+        snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
+        if (single ? strtof(digits.text, NULL) == (float)value : strtod(digits.text, NULL) == value)
+            break;
+    }
+    return digits;
+}
+
+Digits digits_of_double(double value) {
+    return shortest(value, 15, false);
+}
+
+Digits digits_of_float(float value) {
+    return shortest(value, 6, true);
+}
+
+bool parse_real(const char *string, double *value) {
+    char *end;
+    *value = strtod(string, &end);
+    return end != string && !*end && isfinite(*value) &&
+           !string[strspn(string, "0123456789+-.eE")];
+}
+
+bool parse_integer(const char *string, int64_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoll(string, &end, 10);
+    return end != string && !*end && !errno && !string[strspn(string, "0123456789+-")];
+}
+
+bool parse_color(const char *string, uint32_t *rgb) {
+    string += *string == '#';
+    const size_t length = strspn(string, "0123456789abcdefABCDEF");
+    if (string[length] || (length != 6 && length != 3))
+        return false;
+    *rgb = (uint32_t)strtoul(string, NULL, 16);
+    if (length == 3)
+        *rgb = ((*rgb & 0xf00) << 8 | (*rgb & 0xf0) << 4 | (*rgb & 0xf)) * 0x11;
+    return true;
+}
+
+char *next_field(char **rest, char separator) {
+    char *field = *rest, *end = strchr(field, separator);
+    *rest = end ? end + 1 : field + strlen(field);
+    if (end)
+        *end = 0;
+    return field;
+}
+
+const char *skip_bom(const char *string) {
+    return strncmp(string, "\xef\xbb\xbf", 3) == 0 ? string + 3 : string;
+}
+
+bool is_printable_line(const char *string) {
+    static const uint32_t smallest[] = {' ', 0xa0, 0x800, 0x10000};
+    for (const unsigned char *at = (const unsigned char *)string; *at;) {
+        const int more = (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0);
+        if ((*at >= 0x7f && *at < 0xc0) || *at >= 0xf8)
+            return false;
+        uint32_t code = *at++ & (more ? 0x3fU >> more : 0x7fU);
+        for (int i = 0; i < more; i++) {
+            if ((*at & 0xc0) != 0x80)
+                return false;
+            code = code << 6 | (*at++ & 0x3fU);
+        }
+        if (code < smallest[more] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+            return false;
+    }
+    return true;
+}
+
+int edit_distance(const char *a, const char *b) {
+    enum { LONGEST = 64 };
+    const int length = (int)strnlen(b, LONGEST);
+    int64_t row[LONGEST + 1] = {0};
+    for (int j = 0; j <= length; j++)
+        row[j] = j;
+    for (int i = 0; i < LONGEST && a[i]; i++) {
+        int64_t diagonal = row[0]++;
+        for (int j = 1; j <= length; j++) {
+            const int64_t replace = diagonal + (a[i] != b[j - 1]);
+            diagonal = row[j];
+            row[j] = min_i64(replace, min_i64(row[j], row[j - 1]) + 1);
+        }
+    }
+    return (int)row[length];
+}

@@ -1,0 +1,59 @@
+/* The option table. One row gives a flag's parsing, range check, help, manual entry and
+ * provenance. A table ends with {0}, and a variable's first value is its flag's default. */
+#ifndef GRABEN_CLI_OPTION_H
+#define GRABEN_CLI_OPTION_H
+
+#include "base/text.h"
+
+typedef enum {
+    TAKES_NOTHING, /* bool */
+    TAKES_INTEGER, /* int64_t; below its range means unset */
+    TAKES_REALS,   /* double[count], given with commas; NaN means unset */
+    TAKES_CHOICE,  /* int: an index into the words of `shape`, which | separates; -1 is unset */
+    TAKES_TEXT,    /* const char *; NULL means unset */
+    TAKES_TEXTS,   /* List of const char *: the flag may be repeated */
+} OptionKind;
+
+typedef struct {
+    OptionKind kind;
+    void *variable;
+    const char *shape; /* how help writes the value */
+    double low, high;
+    int count;
+    bool unrecorded; /* a path or the like, which provenance leaves out */
+} OptionValue;
+
+typedef struct {
+    const char *name;
+    OptionValue value;
+    const char *help;
+} Option;
+
+// clang-format off
+#define OPTION_FLAG(variable) {TAKES_NOTHING, variable, "", 0, 0, 0, false}
+#define OPTION_INTEGER(variable, low, high) {TAKES_INTEGER, variable, "N", low, high, 1, false}
+#define OPTION_REAL(variable, low, high) {TAKES_REALS, variable, "X", low, high, 1, false}
+#define OPTION_REALS(array, shape, low, high) \
+    {TAKES_REALS, array, shape, low, high, COUNT_OF(array), false}
+#define OPTION_CHOICE(variable, words) {TAKES_CHOICE, variable, words, 0, 0, 1, false}
+#define OPTION_TEXT(variable, shape) {TAKES_TEXT, variable, shape, 0, 0, 1, false}
+#define OPTION_TEXTS(list, shape) {TAKES_TEXTS, list, shape, 0, 0, 1, false}
+#define OPTION_PATH(variable, shape) {TAKES_TEXT, variable, shape, 0, 0, 1, true}
+#define OPTION_PATHS(list, shape) {TAKES_TEXTS, list, shape, 0, 0, 1, true}
+#define OPTION_SEED(variable) OPTION_INTEGER(variable, 0, 9007199254740991.0)
+// clang-format on
+
+static inline const char *word_at(const List *words, int64_t index) {
+    return ((const char *const *)words->items)[index];
+}
+
+/* Sets the variable from `text`, which must outlive it. */
+Status option_set(const Option *option, const char *text);
+
+/* Adds " --name value" for each option that is set and recorded. */
+void options_add_provenance(Text *text, const Option *options);
+
+/* Prints a table's entries for --help, or in mdoc for the manual. */
+void options_print(const Option *options, bool mdoc);
+
+#endif

@@ -1,0 +1,120 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/tool.h"
+
+static FILE *file;
+static const char *shown_name, *final_path;
+static const char *volatile temporary_path;
+static volatile off_t stdout_start = -1; /* where our bytes begin, if stdout is a regular file */
+
+static void discard(void) {
+    if (temporary_path)
+        unlink(temporary_path);
+    if (stdout_start >= 0 && ftruncate(STDOUT_FILENO, stdout_start) == 0)
+        close(STDOUT_FILENO); /* or exit would flush the buffer after the cut */
+}
+
+static void on_signal(int number) {
+    static const char shrank[] = "graben: an input file shrank while it was being read\n";
+    discard();
+    if (number == SIGBUS && write(STDERR_FILENO, shrank, sizeof shrank - 1) > 0)
+        _exit(EXIT_TROUBLE);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void output_guard(void) {
+    static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGBUS};
+    atexit(discard);
+    for (int i = 0; i < COUNT_OF(fatal); i++)
+        if (signal(fatal[i], on_signal) == SIG_IGN)
+            signal(fatal[i], SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error like a full disk */
+}
+
+static bool is_stdout(const char *path) {
+    return !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+void output_refuse_terminal(const char *path) {
+    if (is_stdout(path) && isatty(STDOUT_FILENO))
+        die("will not write binary data to a terminal; redirect it, pipe it or use --out FILE");
+}
+
+void output_refuse_input(const char *path, const char *input) {
+    struct stat ours, theirs;
+    const int found = strcmp(input, "-") ? stat(input, &theirs) : fstat(STDIN_FILENO, &theirs);
+    if (!is_stdout(path) && found == 0 && stat(path, &ours) == 0 && S_ISREG(ours.st_mode) &&
+        ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino)
+        die("%s: the output would replace an input; give it another name", path);
+}
+
+static FILE *open_stdout(void) {
+    struct stat info;
+    if (fstat(STDOUT_FILENO, &info) == 0 && S_ISREG(info.st_mode)) {
+        const bool appends = fcntl(STDOUT_FILENO, F_GETFL) & O_APPEND;
+        if (appends || lseek(STDOUT_FILENO, 0, SEEK_CUR) == info.st_size)
+            stdout_start = info.st_size;
+    }
+#ifdef F_SETPIPE_SZ
+    fcntl(STDOUT_FILENO, F_SETPIPE_SZ, 1 << 20); /* fewer switches between passes */
+#endif
+    return stdout;
+}
+
+static FILE *open_temporary(const char *path, const struct stat *old) {
+    char resolved[PATH_MAX]; /* a link stays a link */
+    final_path = old && realpath(path, resolved) ? tool_format("%s", resolved) : path;
+    const char *slash = strrchr(final_path, '/');
+    char *name = tool_format("%.*s" OUTPUT_TEMPORARY_PREFIX "XXXXXX",
+                             slash ? (int)(slash + 1 - final_path) : 0, final_path);
+    const int fd = mkstemp(name);
+    if (fd < 0)
+        return NULL;
+    temporary_path = name;
+    const mode_t mask = umask(0);
+    umask(mask);
+    fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
+    return fdopen(fd, "wb");
+}
+
+FILE *output_open(const char *path) {
+    struct stat old;
+    shown_name = is_stdout(path) ? "stdout" : path;
+    if (is_stdout(path))
+        file = open_stdout();
+    else if (stat(path, &old) != 0)
+        file = open_temporary(path, NULL);
+    else
+        file = S_ISREG(old.st_mode) ? open_temporary(path, &old) : fopen(path, "wb");
+    if (!file)
+        die("cannot write %s: %s", shown_name, strerror(errno));
+    return file;
+}
+
+void output_close(Status written) {
+    if (!written.failed &&
+        (fflush(file) != 0 || ferror(file) || (temporary_path && fsync(fileno(file)) != 0) ||
+         (file != stdout && fclose(file) != 0) ||
+         (temporary_path && rename(temporary_path, final_path) != 0)))
+        written = FAIL("%s", strerror(errno));
+    if (written.failed)
+        die("cannot write %s: %s", shown_name, written.cause);
+    temporary_path = NULL;
+    stdout_start = -1;
+}
+
+void output_text(const char *path, const Text *text) {
+    check(list_status(text));
+    fwrite(text_string(text), 1, (size_t)text->count, output_open(path));
+    output_close(OK);
+}

@@ -1,0 +1,160 @@
+#include "cli/pass.h"
+
+#include <string.h>
+
+#include "cli/output.h"
+#include "cli/system.h"
+#include "grid/wire.h"
+
+Grid *load_grid_unverified(const char *path) {
+    Grid *grid = tool_array(1, sizeof *grid);
+    FILE *file = open_input(path);
+    check_in(input_name(path), grid_read(fileno(file), grid));
+    if (file != stdin)
+        fclose(file);
+    return grid;
+}
+
+Grid *load_grid(const char *path) {
+    Grid *grid = load_grid_unverified(path);
+    check_in(input_name(path), grid_verify_rows(grid, 0, grid->frame.height));
+    return grid;
+}
+
+const char *only_input(const Command *command) {
+    if (command->inputs.count > 1)
+        die("takes one input, but got both %s and %s", word_at(&command->inputs, 0),
+            word_at(&command->inputs, 1));
+    const char *path = command->inputs.count ? word_at(&command->inputs, 0) : "-";
+    output_refuse_input(command->out, path);
+    return path;
+}
+
+Pass *pass_create(const Command *command, const Frame *frame, const Grid *from) {
+    Pass *pass = tool_array(1, sizeof *pass);
+    check(frame_check(frame));
+    pass->command = command;
+    pass->in.frame = pass->made.frame = *frame;
+    pass->frame = &pass->made.frame;
+    if (from)
+        grid_merge_history(&pass->in, from);
+    return pass;
+}
+
+Pass *pass_read(const Command *command) {
+    Pass *pass = NULL;
+    for (int64_t i = 0; i == 0 || i < command->inputs.count; i++) {
+        const char *path = command->inputs.count ? word_at(&command->inputs, i) : "-";
+        const Grid *grid = load_grid(path);
+        if (!pass)
+            pass = pass_create(command, &grid->frame, NULL);
+        Text *differences = tool_array(1, sizeof *differences);
+        if (frame_differences(pass->frame, &grid->frame, ", ", differences))
+            die("%s and %s cover different ground: %s", pass->source, input_name(path),
+                text_string(differences));
+        pass->source = i ? tool_format("%s + %s", pass->source, input_name(path)) : input_name(path);
+        for (int layer = 0; layer < grid->layer_count; layer++)
+            check(grid_put(&pass->in, &grid->layers[layer]));
+        grid_merge_history(&pass->in, grid);
+    }
+    return pass;
+}
+
+Pass *pass_begin(int argc, char **argv, const Tool *tool) {
+    const Command *command = tool_start(argc, argv, tool);
+    output_refuse_terminal(command->out);
+    return pass_read(command);
+}
+
+const Layer *need_layer(const Grid *grid, const char *source, const char *name) {
+    static const char *const makers[][2] = {
+        {"class", "classify"},  {"land", "classify"}, {"uplift", "uplift"}, {"height", "solve"},
+        {"discharge", "solve"}, {"area", "mfd"},      {"shade", "hillshade"}};
+    const Layer *layer = grid_find(grid, name);
+    if (layer)
+        return layer;
+    const char *names = "", *advice = "";
+    for (int i = 0; i < grid->layer_count; i++)
+        names = tool_format("%s%s%s", names, i ? ", " : "", grid->layers[i].name);
+    for (int i = 0; i < COUNT_OF(makers); i++)
+        if (strcmp(name, makers[i][0]) == 0)
+            advice = tool_format("; run graben %s first", makers[i][1]);
+    die("%s has no layer \"%s\" (it has: %s)%s", source, name, names, advice);
+}
+
+const float *pass_need_f32(Pass *pass, const char *name) {
+    const Layer *layer = need_layer(&pass->in, pass->source, name);
+    if (layer->type == LAYER_F32)
+        return layer->data;
+    if (layer->type == LAYER_RGB8)
+        die("%s: layer \"%s\" holds colours, not numbers", pass->source, name);
+    float *values = tool_array(frame_cells(&pass->in.frame), sizeof *values);
+    layer_read(layer, 0, frame_cells(&pass->in.frame), values);
+    return values;
+}
+
+const float *pass_find_f32(Pass *pass, const char *name) {
+    return grid_find(&pass->in, name) ? pass_need_f32(pass, name) : NULL;
+}
+
+const uint8_t *pass_find_mask(Pass *pass, const char *name) {
+    const Layer *layer = grid_find(&pass->in, name);
+    if (!layer)
+        return NULL;
+    const int64_t cells = frame_cells(&pass->in.frame);
+    uint8_t bits = layer->type != LAYER_U8 ? 0xff : 0;
+    for (int64_t i = 0; layer->type == LAYER_U8 && i < cells; i++)
+        bits |= ((const uint8_t *)layer->data)[i];
+    if (bits <= 1)
+        return layer->data;
+    const float *values = pass_need_f32(pass, name);
+    uint8_t *mask = tool_array(cells, 1);
+    for (int64_t i = 0; i < cells; i++)
+        mask[i] = values[i] > 0;
+    return mask;
+}
+
+void *pass_make_like(Pass *pass, const Layer *model) {
+    void *data = NULL;
+    check(grid_make(&pass->made, model, &data));
+    return data;
+}
+
+void *pass_make(Pass *pass, const char *name, LayerType type, const char *unit) {
+    Layer model;
+    check(layer_describe(&model, name, type, unit));
+    return pass_make_like(pass, &model);
+}
+
+static void add_own_history(Text *history, const Command *command) {
+    Text line = {0};
+    text_add(&line, "%s", command->tool->name);
+    options_add_provenance(&line, command->tool->options);
+    for (int64_t i = 0; i < command->operands.count; i++) {
+        text_add(&line, " ");
+        text_add_word(&line, word_at(&command->operands, i));
+    }
+    check(list_status(&line));
+    if (!is_printable_line(text_string(&line)))
+        die("an argument is not UTF-8 text, so it cannot be recorded in the grid");
+    text_add(history, "%s\n", text_string(&line));
+    list_free(&line);
+}
+
+void pass_write(Pass *pass, const char *path) {
+    Grid *result = tool_array(1, sizeof *result);
+    result->frame = *pass->frame;
+    for (int i = 0; i < pass->in.layer_count && !pass->command->made_only; i++)
+        check(grid_put(result, &pass->in.layers[i]));
+    for (int i = 0; i < pass->made.layer_count; i++)
+        check(grid_put(result, &pass->made.layers[i]));
+    grid_merge_history(result, &pass->in);
+    add_own_history(&result->history, pass->command);
+    output_refuse_terminal(path);
+    output_close(grid_write(result, output_open(path)));
+}
+
+int pass_end(Pass *pass) {
+    pass_write(pass, pass->command->out);
+    return 0;
+}

@@ -1,0 +1,50 @@
+/* A pass: a tool that reads grids, makes layers and writes a grid. Each call dies on failure. */
+#ifndef GRABEN_CLI_PASS_H
+#define GRABEN_CLI_PASS_H
+
+#include "cli/tool.h"
+#include "grid/grid.h"
+
+typedef struct {
+    const Command *command;
+    const char *source; /* the inputs' names, for messages */
+    const Frame *frame; /* of the result */
+    Grid in;            /* every input's layers; a later input wins a name */
+    Grid made;
+} Pass;
+
+/* Reads one grid, which lasts as long as the program. Its samples are not yet verified. */
+Grid *load_grid_unverified(const char *path);
+Grid *load_grid(const char *path);
+
+/* The path of a tool's only input: "-" unless one was named. */
+const char *only_input(const Command *command);
+
+/* Reads and verifies the command's inputs. */
+Pass *pass_read(const Command *command);
+
+/* Starts a result with a frame of its own. It continues the history of `from`, if given. */
+Pass *pass_create(const Command *command, const Frame *frame, const Grid *from);
+
+/* tool_start, a check that the output is not a terminal, and pass_read. */
+Pass *pass_begin(int argc, char **argv, const Tool *tool);
+
+/* A layer of a grid. If it is missing, the message says which pass makes it. */
+const Layer *need_layer(const Grid *grid, const char *source, const char *name);
+
+/* An input layer as floats, or as a mask of 0 and 1. The `find` forms give NULL for none. */
+const float *pass_need_f32(Pass *pass, const char *name);
+const float *pass_find_f32(Pass *pass, const char *name);
+const uint8_t *pass_find_mask(Pass *pass, const char *name);
+
+/* The zeroed samples of a new layer. */
+void *pass_make(Pass *pass, const char *name, LayerType type, const char *unit);
+void *pass_make_like(Pass *pass, const Layer *model);
+
+/* Writes the result so far to `path`, with this pass added to the history. */
+void pass_write(Pass *pass, const char *path);
+
+/* Writes the result where the command says, and returns the exit status. */
+int pass_end(Pass *pass);
+
+#endif

@@ -1,0 +1,32 @@
+/* What a tool says on standard error. */
+#ifndef GRABEN_CLI_REPORT_H
+#define GRABEN_CLI_REPORT_H
+
+#include "base/status.h"
+
+enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
+
+void report_start(const char *tool_name, bool quiet);
+
+/* One line that names the tool. --quiet drops notes, and keeps warnings. */
+void note(const char *format, ...) PRINTF_LIKE(1, 2);
+void warn(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Prints one line and exits with EXIT_TROUBLE. */
+_Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
+
+static inline void check(Status status) {
+    if (status.failed)
+        die("%s", status.cause);
+}
+
+/* As check, naming the input that the cause lies in. */
+static inline void check_in(const char *input, Status status) {
+    if (status.failed)
+        die("%s: %s", input, status.cause);
+}
+
+/* Draws a bar with an ETA where standard error is a terminal. `done` runs from 0 to 1. */
+void report_progress(double done);
+
+#endif

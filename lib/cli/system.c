@@ -1,0 +1,146 @@
+#include "cli/system.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <limits.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/tool.h"
+
+static const char *program;
+
+void system_start(const char *argv0) {
+    program = argv0;
+}
+
+static bool find_program(char path[PATH_MAX]) {
+    if (realpath("/proc/self/exe", path))
+        return true;
+    if (strchr(program, '/'))
+        return realpath(program, path);
+    const char *folders = getenv("PATH");
+    for (char *rest = tool_format("%s", folders ? folders : ""); *rest;)
+        if (realpath(tool_format("%s/%s", next_field(&rest, ':'), program), path))
+            return true;
+    return false;
+}
+
+const char *program_folder(void) {
+    char path[PATH_MAX];
+    if (!find_program(path))
+        die("cannot find the folder that %s was run from", program);
+    return tool_format("%.*s", (int)(strrchr(path, '/') - path), path);
+}
+
+const char *shared_file(const char *name) {
+    const char *path = tool_format("%s/../share/graben/%s", program_folder(), name);
+    if (access(path, R_OK) != 0)
+        die("%s: %s; the programs need share/graben beside their folder", path, strerror(errno));
+    return path;
+}
+
+const char *input_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "stdin" : path;
+}
+
+FILE *open_input(const char *path) {
+    if (strcmp(path, "-") == 0) {
+        if (isatty(STDIN_FILENO))
+            die("stdin is a terminal; pipe the input in or name a file (--help says more)");
+        return stdin;
+    }
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        die("%s: %s", path, strerror(errno));
+    return file;
+}
+
+const Text *read_file(const char *path, int64_t limit) {
+    Text *text = tool_array(1, sizeof *text);
+    FILE *file = open_input(path);
+    check_in(input_name(path), text_read(text, file, limit));
+    if (file != stdin)
+        fclose(file);
+    return text;
+}
+
+/* Windows editors and PowerShell's > save text this way. */
+static const char *from_utf16(const Text *text) {
+    size_t left = (size_t)text->count, room = 2 * left;
+    char *from = text->items, *result = tool_array((int64_t)room + 1, 1), *to = result;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return NULL;
+    const bool converted = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    return converted && result + strlen(result) == to ? result : NULL;
+}
+
+const char *as_utf8(const Text *file) {
+    const char *string = text_string(file);
+    if (strncmp(string, "\xff\xfe", 2) == 0 || strncmp(string, "\xfe\xff", 2) == 0)
+        return from_utf16(file);
+    return (int64_t)strlen(string) == file->count ? skip_bom(string) : NULL;
+}
+
+const char *read_text_file(const char *path, int64_t limit) {
+    const char *text = as_utf8(read_file(path, limit));
+    if (!text)
+        die("%s: not a text file; save it as UTF-8", input_name(path));
+    return text;
+}
+
+void make_folders(const char *path) {
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] && path[end] != '/')
+            continue;
+        const char *folder = tool_format("%.*s", (int)end, path);
+        struct stat info;
+        if (mkdir(folder, 0777) == 0)
+            continue;
+        const int cause = errno == EEXIST ? ENOTDIR : errno;
+        if (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode))
+            die("cannot make the folder %s: %s", folder, strerror(cause));
+    }
+}
+
+static pid_t spawn_between(const char *const *argv, const int to[2], const int from[2]) {
+    extern char **environ;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, to[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, from[1], STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, from[1], STDERR_FILENO);
+    posix_spawn_file_actions_addclose(&actions, to[1]);
+    pid_t child;
+    const int error = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error)
+        die("cannot run %s: %s; is it installed?", argv[0], strerror(error));
+    close(to[0]);
+    close(from[1]);
+    return child;
+}
+
+int run_filter(const char *const *argv, const char *input, Text *output) {
+    int to[2], from[2], status;
+    if (pipe(to) != 0 || pipe(from) != 0)
+        die("cannot run %s: %s", argv[0], strerror(errno));
+    const pid_t child = spawn_between(argv, to, from);
+    FILE *writer = fdopen(to[1], "w"), *reader = fdopen(from[0], "r");
+    if (!writer || !reader)
+        die("cannot run %s: %s", argv[0], strerror(errno));
+    void (*before)(int) = signal(SIGPIPE, SIG_IGN); /* an early exit shows in its status */
+    fputs(input, writer);
+    fclose(writer);
+    signal(SIGPIPE, before);
+    check_in(argv[0], text_read(output, reader, (int64_t)1 << 26));
+    fclose(reader);
+    return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}

@@ -1,0 +1,178 @@
+#include "field/landmass.h"
+
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "base/parallel.h"
+
+/* A box of this many cells keeps several threads busy by itself. */
+enum { SHARED_BOX_CELLS = 1 << 17 };
+
+typedef struct {
+    Run *runs; /* in raster order */
+    int64_t *row_start, *parent;
+} RunTable;
+
+/* Returns the number of runs in a row, and stores them if `runs` is given. */
+static int64_t scan_row(const uint8_t *land, int64_t width, int64_t y, Run *runs) {
+    const uint8_t *row = land + y * width;
+    int64_t count = 0;
+    for (const uint8_t *start = memchr(row, 1, (size_t)width); start; count++) {
+        const uint8_t *end = memchr(start, 0, (size_t)(row + width - start));
+        if (runs)
+            runs[count] = (Run){(int32_t)y, (int32_t)(start - row),
+                                (int32_t)((end ? end : row + width) - start)};
+        start = end ? memchr(end, 1, (size_t)(row + width - end)) : NULL;
+    }
+    return count;
+}
+
+static int64_t root_of(int64_t *parent, int64_t run) {
+    while (parent[run] != run)
+        run = parent[run] = parent[parent[run]];
+    return run;
+}
+
+/* The earlier run stays the root. */
+static void unite(int64_t *parent, int64_t a, int64_t b) {
+    a = root_of(parent, a);
+    b = root_of(parent, b);
+    parent[max_i64(a, b)] = min_i64(a, b);
+}
+
+static void unite_over_seam(const Frame *frame, const RunTable *table, int64_t y) {
+    const int64_t *start = table->row_start;
+    if (start[y] == start[y + 1] || table->runs[start[y]].column != 0)
+        return;
+    for (int64_t other = max_i64(y - 1, 0); other <= min_i64(y + 1, frame->height - 1); other++) {
+        const int64_t last = start[other + 1] - 1;
+        if (last >= start[other] &&
+            table->runs[last].column + table->runs[last].length == frame->width)
+            unite(table->parent, start[y], last);
+    }
+}
+
+static void unite_with_row_above(const RunTable *table, int64_t y) {
+    int64_t above = table->row_start[y - 1], here = table->row_start[y];
+    while (above < table->row_start[y] && here < table->row_start[y + 1]) {
+        const Run a = table->runs[above], b = table->runs[here];
+        if (a.column <= b.column + b.length && b.column <= a.column + a.length)
+            unite(table->parent, above, here);
+        if (a.column + a.length < b.column + b.length)
+            above++;
+        else
+            here++;
+    }
+}
+
+static int compare_columns(const void *a, const void *b) {
+    const Run *p = a, *q = b;
+    return p->column != q->column ? COMPARE(p->column, q->column) : COMPARE(p->row, q->row);
+}
+
+/* A connected piece leaves at most one range of columns empty. Its box starts after that. */
+static void fit_box(const Frame *frame, Landmass *mass) {
+    int64_t west = frame->width, east = 0;
+    mass->row = mass->runs[0].row;
+    mass->height = mass->runs[mass->run_count - 1].row - mass->row + 1;
+    for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
+        west = min_i64(west, run->column);
+        east = max_i64(east, run->column + run->length);
+        mass->cells += run->length;
+    }
+    mass->column = west;
+    mass->width = east - west;
+    mass->rings = frame_wraps(frame) && mass->width == frame->width;
+    if (!mass->rings)
+        return;
+    qsort(mass->runs, (size_t)mass->run_count, sizeof(Run), compare_columns);
+    int64_t reach = 0;
+    for (const Run *run = mass->runs; run < mass->runs + mass->run_count && mass->rings; run++) {
+        if (run->column > reach) {
+            mass->rings = false;
+            mass->column = run->column;
+            mass->width = frame->width - run->column + reach;
+        }
+        reach = max_i64(reach, run->column + run->length);
+    }
+}
+
+static int compare_sizes(const void *a, const void *b) {
+    const Landmass *p = a, *q = b;
+    const int larger = COMPARE(q->width * q->height, p->width * p->height);
+    return larger ? larger : COMPARE(p->runs, q->runs);
+}
+
+static Status group_runs(const Frame *frame, const RunTable *table, Pool *pool, Landmasses *found) {
+    const int64_t run_count = table->row_start[frame->height];
+    int64_t *label = table->parent; /* a parent precedes its child, so it is labelled first */
+    for (int64_t i = 0; i < run_count; i++)
+        label[i] = label[i] == i ? found->count++ : label[label[i]];
+    found->items = POOL_ARRAY(pool, Landmass, found->count);
+    Run *runs = POOL_ARRAY(pool, Run, run_count);
+    TRY(pool_status(pool));
+    for (int64_t i = 0; i < run_count; i++)
+        found->items[label[i]].run_count++;
+    for (Landmass *mass = found->items; mass < found->items + found->count; mass++) {
+        mass->runs = runs;
+        runs += mass->run_count;
+        mass->run_count = 0;
+    }
+    for (int64_t i = 0; i < run_count; i++) {
+        Landmass *mass = &found->items[label[i]];
+        mass->runs[mass->run_count++] = table->runs[i];
+    }
+    for (Landmass *mass = found->items; mass < found->items + found->count; mass++) {
+        fit_box(frame, mass);
+        found->cells += mass->cells;
+    }
+    qsort(found->items, (size_t)found->count, sizeof(Landmass), compare_sizes);
+    return OK;
+}
+
+Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Landmasses *found) {
+    *found = (Landmasses){0};
+    RunTable table = {.row_start = POOL_ARRAY(pool, int64_t, frame->height + 1)};
+    TRY(pool_status(pool));
+    for (int64_t y = 0; y < frame->height; y++)
+        table.row_start[y + 1] = table.row_start[y] + scan_row(land, frame->width, y, NULL);
+    const int64_t run_count = table.row_start[frame->height];
+    table.runs = POOL_ARRAY(pool, Run, run_count);
+    table.parent = POOL_ARRAY(pool, int64_t, run_count);
+    TRY(pool_status(pool));
+    for (int64_t i = 0; i < run_count; i++)
+        table.parent[i] = i;
+    for (int64_t y = 0; y < frame->height; y++) {
+        scan_row(land, frame->width, y, table.runs + table.row_start[y]);
+        if (y > 0)
+            unite_with_row_above(&table, y);
+    }
+    for (int64_t y = 0; y < frame->height && frame_wraps(frame); y++)
+        unite_over_seam(frame, &table, y);
+    TRY(group_runs(frame, &table, pool, found));
+    pool_drop(pool, table.runs);
+    pool_drop(pool, table.parent);
+    pool_drop(pool, table.row_start);
+    return OK;
+}
+
+Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context) {
+    const Landmass *items = landmasses->items;
+    int64_t large = 0, failed_at = landmasses->count;
+    for (; large < landmasses->count && items[large].width * items[large].height >= SHARED_BOX_CELLS;
+         large++)
+        TRY(work(context, &items[large]));
+    Status first = OK;
+    PARALLEL_JOBS(landmasses->count - large > 1 ? FRAME_MAX_CELLS : 0)
+    for (int64_t i = large; i < landmasses->count; i++) {
+        const Status status = work(context, &items[i]);
+        if (!status.failed)
+            continue;
+#pragma omp critical(landmass_failure)
+        if (i < failed_at) {
+            failed_at = i;
+            first = status;
+        }
+    }
+    return first;
+}

@@ -1,0 +1,36 @@
+/* The 8-connected pieces of a land mask, as runs of cells. */
+#ifndef GRABEN_FIELD_LANDMASS_H
+#define GRABEN_FIELD_LANDMASS_H
+
+#include "grid/frame.h"
+
+typedef struct {
+    int32_t row, column, length;
+} Run;
+
+typedef struct {
+    int64_t column, row, width, height; /* its box, which may run east over the seam */
+    bool rings;                         /* the box spans a world that wraps */
+    int64_t cells;
+    Run *runs;
+    int64_t run_count;
+} Landmass;
+
+typedef struct {
+    Landmass *items; /* the largest box first */
+    int64_t count, cells;
+} Landmasses;
+
+Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Landmasses *found);
+
+/* The column of its landmass's box at which a run starts. */
+static inline int64_t run_box_column(const Frame *frame, const Landmass *landmass, const Run *run) {
+    return run->column - landmass->column + (run->column < landmass->column ? frame->width : 0);
+}
+
+/* Calls `work` for each landmass. Large ones take turns with every thread; the rest run side by
+ * side. Returns the failure of the first landmass that has one. */
+typedef Status LandmassWork(void *context, const Landmass *landmass);
+Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context);
+
+#endif

@@ -1,0 +1,22 @@
+/* Gradient noise by world position. Its lattice is triangular, so it favours none of a square
+ * grid's directions, and a whole number of lattice cells spans a world that wraps. */
+#ifndef GRABEN_FIELD_NOISE_H
+#define GRABEN_FIELD_NOISE_H
+
+#include "grid/frame.h"
+
+typedef struct {
+    uint32_t seed;
+    int32_t period;  /* lattice cells round the world */
+    double per_cell; /* lattice cells for each cell of the world */
+} Noise;
+
+Noise noise_make(const Frame *frame, double wavelength_cells, uint32_t seed);
+
+/* Adds `amplitude` times the noise, whose standard deviation is about 1, at `count` points that
+ * start at (x, y) and go east by `step`. All are in cells from the world's north-west corner, and
+ * x is less than two world widths. */
+void noise_add_row(const Noise *noise, double x, double y, double step, int64_t count,
+                   float amplitude, float *values);
+
+#endif

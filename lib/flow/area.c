@@ -1,0 +1,133 @@
+#include "flow/area.h"
+
+#include "base/parallel.h"
+#include "flow/network.h"
+
+typedef struct {
+    const Frame *frame;
+    const float *height;
+    const uint8_t *land;
+    Lattice lattice;
+    Network network;
+    float *bed, *filled;
+    Pool pool;
+} Routing;
+
+static Status load_heights(Routing *r, bool *has_holes) {
+    const int64_t width = r->frame->width, cells = frame_cells(r->frame);
+    int64_t wild = cells, holes = 0;
+    PARALLEL_ROWS_WITH(cells, reduction(min : wild) reduction(+ : holes))
+    for (int64_t y = 0; y < r->frame->height; y++) {
+        const int64_t row = lattice_at(&r->lattice, 0, y);
+        const float *z = r->height + y * width;
+        uint8_t *kind = r->lattice.kind + row;
+        memcpy(r->bed + row, z, (size_t)width * sizeof *z);
+        if (r->land)
+            memcpy(kind, r->land + y * width, (size_t)width);
+        else
+            memset(kind, CELL_FREE, (size_t)width);
+        int32_t unusual = 0;
+        for (int64_t x = 0; x < width; x++)
+            unusual |= !(fabsf(z[x]) <= MAX_HEIGHT);
+        for (int64_t x = 0; unusual && x < width; x++) {
+            holes += isnan(z[x]) != 0;
+            if (fabsf(z[x]) > MAX_HEIGHT)
+                wild = min_i64(wild, y * width + x);
+        }
+    }
+    *has_holes = holes > 0;
+    if (wild == cells)
+        return OK;
+    return FAIL("a height of %g m at column %lld, row %lld is not ground; if it marks no data, "
+                "give it to graben import as --nodata",
+                r->height[wild], (long long)(wild % width), (long long)(wild / width));
+}
+
+static void open_holes(Routing *r) {
+    const Lattice *lattice = &r->lattice;
+    for (int64_t y = 0; y < lattice->height; y++)
+        for (int64_t x = 0; x < lattice->width; x++) {
+            if (!isnan(r->height[y * lattice->width + x]))
+                continue;
+            r->bed[lattice_at(lattice, x, y)] = WALL_HEIGHT;
+            for (int i = 0; i < 9; i++) {
+                const int64_t column = extend_i64(x + i % 3 - 1, lattice->width, lattice->wrap);
+                lattice->kind[lattice_at(lattice, column, y + i / 3 - 1)] = 0;
+            }
+        }
+}
+
+static void open_edge_cell(Routing *r, int64_t x, int64_t y, bool always) {
+    const int64_t cell = lattice_at(&r->lattice, x, y);
+    for (int k = 0; k < NEIGHBOURS && !always; k++)
+        if (r->bed[cell + r->lattice.step[0][k]] < r->bed[cell])
+            return;
+    r->lattice.kind[cell] = 0;
+}
+
+static void open_edges(Routing *r, bool always) {
+    const int64_t width = r->lattice.width, height = r->lattice.height;
+    for (int64_t x = 0; x < width; x++) {
+        open_edge_cell(r, x, 0, always);
+        open_edge_cell(r, x, height - 1, always);
+    }
+    for (int64_t y = 0; y < height && !r->lattice.wrap; y++) {
+        open_edge_cell(r, 0, y, always);
+        open_edge_cell(r, width - 1, y, always);
+    }
+}
+
+static void store_results(const Routing *r, float *area, float *filled, AreaReport *report) {
+    const int64_t width = r->frame->width;
+    const float cell_m2 = (float)(r->frame->cell_m * r->frame->cell_m);
+    int64_t raised = 0;
+    uint32_t deepest = 0;
+    PARALLEL_ROWS_WITH(r->lattice.size, reduction(+ : raised) reduction(max : deepest))
+    for (int64_t y = 0; y < r->frame->height; y++) {
+        const int64_t row = lattice_at(&r->lattice, 0, y), out = y * width;
+        for (int64_t x = 0; x < width; x++) {
+            const bool uncounted =
+                !(r->lattice.kind[row + x] & CELL_FREE) && (!r->land || r->land[out + x]);
+            const float cells = flow_cells(r->network.flow[row + x]) + (uncounted ? 1.0F : 0.0F);
+            const uint32_t depth = float_bits(fabsf(r->filled[row + x] - r->bed[row + x]));
+            area[out + x] = isnan(r->height[out + x]) ? NAN : cells * cell_m2;
+            raised += depth > 0;
+            deepest = depth > deepest ? depth : deepest;
+        }
+        for (int64_t x = 0; filled && x < width; x++)
+            filled[out + x] = isnan(r->height[out + x]) ? NAN : r->filled[row + x];
+    }
+    *report = (AreaReport){raised, bits_float(deepest)};
+}
+
+static Status route(Routing *r, AreaOptions options) {
+    static const float walls[4] = {WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT};
+    const Frame *frame = r->frame;
+    TRY(lattice_create(&r->lattice, frame->width, frame->height, frame_wraps(frame), &r->pool));
+    r->bed = POOL_ARRAY(&r->pool, float, r->lattice.size);
+    r->filled = POOL_ARRAY(&r->pool, float, r->lattice.size);
+    TRY(network_create(&r->network, &r->lattice, &r->pool));
+    r->network.column = frame->column;
+    r->network.row = frame->row;
+    bool has_holes;
+    TRY(load_heights(r, &has_holes));
+    if (has_holes)
+        open_holes(r);
+    lattice_set_margin(&r->lattice, r->bed, walls);
+    open_edges(r, options.open_edges || !r->land || !memchr(r->land, 0, (size_t)frame_cells(frame)));
+    lattice_finish(&r->lattice);
+    TRY(network_fill_and_link(&r->network, r->bed, r->filled, options.exponent == 0));
+    return network_accumulate(&r->network, r->filled, (Split){(float)options.exponent, INFINITY},
+                              NULL);
+}
+
+Status flow_area(const Frame *frame, const float *height, const uint8_t *land, AreaOptions options,
+                 float *area, float *filled, AreaReport *report) {
+    Routing routing = {.frame = frame, .height = height, .land = land};
+    const Status status = route(&routing, options);
+    if (!status.failed)
+        store_results(&routing, area, filled, report);
+    network_free(&routing.network);
+    pool_free(&routing.pool);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* The cells that water moves over, with a margin so that every cell has eight neighbours.
+ *
+ * A free cell passes water on. Every other cell, the margin included, is an outlet at whatever
+ * height the surface gives it. A wall is an outlet too high for anything to reach. */
+#ifndef GRABEN_FLOW_LATTICE_H
+#define GRABEN_FLOW_LATTICE_H
+
+#include "base/memory.h"
+#include "base/numeric.h"
+
+#define WALL_HEIGHT 1e18F
+#define MAX_HEIGHT 1e9F
+
+enum { CELL_FREE = 1, CELL_WEST_SEAM = 2, CELL_EAST_SEAM = 4, CELL_KINDS = 8 };
+
+/* Neighbours go clockwise from the east: E, SE, S, SW, W, NW, N, NE. Odd ones are diagonal, and
+ * k ^ 4 is the opposite of k. */
+enum { NEIGHBOURS = 8 };
+
+typedef struct {
+    int64_t first, end;
+} Span;
+
+typedef struct {
+    int64_t width, height, stride;
+    int64_t size; /* of every array over the lattice */
+    bool wrap;
+    uint8_t *kind;
+    Span *spans;                          /* for each row, the columns near a free cell */
+    int64_t step[CELL_KINDS][NEIGHBOURS]; /* by a cell's kind, the offsets of its neighbours */
+} Lattice;
+
+/* Every cell starts as an outlet. Mark the free ones, then call lattice_finish. */
+Status lattice_create(Lattice *lattice, int64_t width, int64_t height, bool wrap, Pool *pool);
+void lattice_finish(Lattice *lattice);
+
+/* The index of a cell. The margin is at -1, `width` and `height`. */
+static inline int64_t lattice_at(const Lattice *lattice, int64_t x, int64_t y) {
+    return (y + 2) * lattice->stride + x + 16;
+}
+
+/* The indices of the cells in a row's span. */
+static inline Span lattice_row(const Lattice *lattice, int64_t y) {
+    return (Span){lattice_at(lattice, lattice->spans[y].first, y),
+                  lattice_at(lattice, lattice->spans[y].end, y)};
+}
+
+/* The offset of neighbour k in a row loop, which reads the margin instead of crossing the seam. */
+SIMD_INLINE int64_t neighbour_offset(int k, int64_t stride) {
+    const int east = (k < 2 || k == 7) - (k > 2 && k < 6), south = (k > 0 && k < 4) - (k > 4);
+    return south * stride + east;
+}
+
+/* One over the distance to neighbour k, in cells. */
+SIMD_INLINE float neighbour_nearness(int k) {
+    return k & 1 ? SQRT_HALF_F : 1;
+}
+
+/* Where the lattice wraps, copies the columns at the seam into the margin for row loops. */
+void lattice_mirror(const Lattice *lattice, void *array, size_t size);
+
+/* Sets the margin's heights to the north, east, south and west. */
+void lattice_set_margin(const Lattice *lattice, float *height, const float sides[4]);
+
+#endif

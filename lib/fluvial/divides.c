@@ -1,0 +1,111 @@
+/* Wearing down the cliffs that are left where a divide has not finished moving. Each pass reads
+ * only the last one's heights, so it has no direction, and revisits only the tiles near a cliff. */
+#include "fluvial/surface.h"
+
+#include "base/parallel.h"
+
+enum { TILE_COLUMNS = 64, TILE_ROWS = 8 };
+
+typedef struct {
+    Level *level;
+    int64_t across, down; /* tiles */
+    int64_t *queue, count;
+    int64_t *queued_for; /* by tile, the last pass that it was queued for */
+    uint8_t *had_cliff;  /* by place in the queue */
+} Tiles;
+
+typedef struct {
+    int64_t cell, columns, rows;
+} Tile;
+
+static Tile tile_at(const Tiles *tiles, int64_t index) {
+    const Lattice *lattice = &tiles->level->lattice;
+    const int64_t x = index % tiles->across * TILE_COLUMNS, y = index / tiles->across * TILE_ROWS;
+    return (Tile){lattice_at(lattice, x, y), min_i64(TILE_COLUMNS, lattice->width - x),
+                  min_i64(TILE_ROWS, lattice->height - y)};
+}
+
+/* A cliff is a drop of more than the cell's own rise. */
+SIMD_KERNEL(lower_tile, (const Level *level, Tile tile, float *lowered, uint8_t *had_cliff),
+            (level, tile, lowered, had_cliff)) {
+    const float *height = level->height, *slope = level->work, cell_m = level->law.cell_m;
+    const uint8_t *kind = level->lattice.kind;
+    const int64_t stride = level->lattice.stride;
+    int32_t cliff = 0;
+    for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride) {
+        SIMD_LOOP
+        for (int64_t i = row; i < row + tile.columns; i++) {
+            float z[NEIGHBOURS];
+            load_neighbours(height + i, stride, z);
+            const float rise = slope[i] * cell_m;
+            const float allowed = max_f(eikonal_height(z, rise), just_above(lowest_of(z)));
+            lowered[i] = min_f(kind[i] & CELL_FREE ? allowed : INFINITY, height[i]);
+            cliff |= height[i] - lowered[i] > rise;
+        }
+    }
+    *had_cliff = (uint8_t)cliff;
+}
+
+static void lower_queued(const Tiles *tiles) {
+    const Level *level = tiles->level;
+    const int64_t cells = tiles->count * TILE_COLUMNS * TILE_ROWS, stride = level->lattice.stride;
+    float *lowered = (float *)level->network.flow;
+    lattice_mirror(&level->lattice, level->height, sizeof(float));
+    PARALLEL_ROWS(cells)
+    for (int64_t i = 0; i < tiles->count; i++)
+        lower_tile(level, tile_at(tiles, tiles->queue[i]), lowered, &tiles->had_cliff[i]);
+    PARALLEL_ROWS(cells)
+    for (int64_t i = 0; i < tiles->count; i++) {
+        const Tile tile = tile_at(tiles, tiles->queue[i]);
+        for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride)
+            memcpy(level->height + row, lowered + row, (size_t)tile.columns * sizeof(float));
+    }
+}
+
+static void queue_around_cliffs(Tiles *tiles, int64_t pass, int64_t *next) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < tiles->count; i++)
+        for (int near = 0; near < 9 && tiles->had_cliff[i]; near++) {
+            const int64_t x = extend_i64(tiles->queue[i] % tiles->across + near % 3 - 1,
+                                         tiles->across, tiles->level->lattice.wrap);
+            const int64_t y = clamp_i64(tiles->queue[i] / tiles->across + near / 3 - 1, 0, tiles->down - 1);
+            if (tiles->queued_for[y * tiles->across + x] != pass)
+                next[count++] = y * tiles->across + x;
+            tiles->queued_for[y * tiles->across + x] = pass;
+        }
+    memcpy(tiles->queue, next, (size_t)count * sizeof *next);
+    tiles->count = count;
+}
+
+static void queue_land(Tiles *tiles) {
+    const Lattice *lattice = &tiles->level->lattice;
+    for (int64_t index = 0; index < tiles->across * tiles->down; index++) {
+        const int64_t x = index % tiles->across * TILE_COLUMNS, top = index / tiles->across * TILE_ROWS;
+        bool near_land = false;
+        for (int64_t y = top; y < min_i64(top + TILE_ROWS, lattice->height) && !near_land; y++)
+            near_land = lattice->spans[y].first < x + TILE_COLUMNS && lattice->spans[y].end > x;
+        if (near_land)
+            tiles->queue[tiles->count++] = index;
+    }
+}
+
+Status surface_lower(Level *level, int64_t passes) {
+    Pool pool = {0};
+    Tiles tiles = {.level = level,
+                   .across = ceil_div(level->lattice.width, TILE_COLUMNS),
+                   .down = ceil_div(level->lattice.height, TILE_ROWS)};
+    const int64_t total = tiles.across * tiles.down;
+    tiles.queue = POOL_ARRAY(&pool, int64_t, 2 * total);
+    tiles.queued_for = POOL_ARRAY(&pool, int64_t, total);
+    tiles.had_cliff = POOL_ARRAY(&pool, uint8_t, total);
+    const Status status = pool_status(&pool);
+    if (!status.failed)
+        queue_land(&tiles);
+    for (int64_t pass = 1; pass <= passes && tiles.count; pass++) {
+        lower_queued(&tiles);
+        if (pass < passes)
+            queue_around_cliffs(&tiles, pass, tiles.queue + total);
+    }
+    pool_free(&pool);
+    return status;
+}

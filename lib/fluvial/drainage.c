@@ -1,0 +1,41 @@
+/* What both methods do with a level's water. */
+#include "fluvial/level.h"
+
+
+static bool is_single(const Level *level) {
+    return level->split.exponent == 0;
+}
+
+Status level_route(Level *level, Links *links) {
+    *links = network_link(&level->network, level->height, is_single(level));
+    if (links->stuck) {
+        float *bed = level->height;
+        level->height = level->work;
+        level->work = bed;
+        TRY(network_fill_and_link(&level->network, bed, level->height, is_single(level)));
+    }
+    return network_accumulate(&level->network, level->height, level->split, level->rain);
+}
+
+static void raise_to_drain(void *context, const int64_t *cells, int count) {
+    Level *level = context;
+    Surroundings around;
+    gather_surroundings(&level->network, level->height, cells, count, &around);
+    for (int i = 0; i < count; i++) {
+        float z[NEIGHBOURS];
+        load_receivers(&around, i, z);
+        level->height[cells[i]] = max_f(level->height[cells[i]], just_above(lowest_of(z)));
+    }
+}
+
+void level_keep_drained(Level *level) {
+    network_climb(&level->network, raise_to_drain, level);
+}
+
+Status level_route_finally(Level *level) {
+    Links links;
+    TRY(level_route(level, &links));
+    if (links.stuck)
+        level_keep_drained(level);
+    return OK;
+}

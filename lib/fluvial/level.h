@@ -1,0 +1,99 @@
+/* The solver's working state for one box of land at one cell size. */
+#ifndef GRABEN_FLUVIAL_LEVEL_H
+#define GRABEN_FLUVIAL_LEVEL_H
+
+#include "field/histogram.h"
+#include "field/landmass.h"
+#include "fluvial/law.h"
+#include "fluvial/solve.h"
+
+/* What all the levels of one solve share. */
+typedef struct {
+    const SolveOptions *options;
+    const SolveData *data;
+    float edge_heights[4]; /* beyond the map's north, east, south and west edges */
+    Landmasses landmasses;
+    Histogram *residuals;
+    Pool pool;
+} Problem;
+
+/* Checks the inputs, finds the landmasses and settles the edges. The caller frees the pool. */
+Status problem_begin(Problem *problem, SolveReport *report);
+void problem_report_residuals(const Problem *problem, SolveReport *report);
+
+typedef struct {
+    const Problem *problem;
+    int depth;               /* how many times the cells have been doubled */
+    int64_t column, row;     /* of the box, in the world */
+    double scale_x, scale_y; /* world cells to a cell */
+    float margin[4];         /* the heights around the box */
+    Law law;
+    Split split;
+    Lattice lattice;
+    Network network;
+    float *uplift; /* m/yr */
+    float *k;
+    uint8_t *weakness; /* of the rock, in units of WEAKNESS_UNIT */
+    float *rain; /* m/yr, or NULL for 1 */
+    float *height;
+    float *work; /* the steady solver's slopes; the stepper's erosion efficiencies */
+    float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
+    Pool pool;
+} Level;
+
+/* The finest level of `box`, holding the rates of `count` landmasses that lie in it. */
+Status level_load(Level *level, const Problem *problem, const Landmass *box, const Landmass *masses,
+                  int64_t count, double min_uplift_mm_yr);
+
+/* A level with cells twice as wide. One is land only if all of it is, so that no inlet closes. */
+Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells);
+
+/* Adds the heights, the weakness and the network. */
+Status level_activate(Level *level);
+
+/* Takes the heights from the problem's starting surface. */
+void level_start_from_data(Level *level, const Landmass *masses, int64_t count);
+
+/* Links the heights and accumulates flow, filling any depressions first. It may spoil `work`. */
+Status level_route(Level *level, Links *links);
+
+/* Raises any cell that is not above one of its receivers until it just is. */
+void level_keep_drained(Level *level);
+
+/* Routes the finished heights, and sees that they drain. */
+Status level_route_finally(Level *level);
+
+/* Leaves in `work` how far each slope is from the law's steady one, as a share of that. */
+void level_find_residuals(Level *level);
+
+/* Adds the residuals in `work` to the problem's. */
+void level_count_residuals(const Level *level);
+
+/* Frees most of what level_store does not need, before the results take up memory. */
+void level_drop_rates(Level *level);
+
+/* Copies heights and discharges into the problem's results. */
+Status level_store(const Level *level, const Landmass *masses, int64_t count);
+
+void level_free(Level *level);
+
+/* Row loops work on pieces of this many cells, with buffers on the stack. */
+enum { PIECE = 512 };
+
+#define WEAKNESS_UNIT (1.0F / 128)
+
+typedef struct {
+    int64_t cell, count; /* the first cell's index, and how many follow it along the row */
+    float water[PIECE], efficiency[PIECE], inverse_critical[PIECE];
+} WearPiece;
+
+SIMD_INLINE Wear wear_at(const WearPiece *piece, int64_t i) {
+    return (Wear){piece->efficiency[i], piece->inverse_critical[i]};
+}
+
+/* Works out the law for all the land, with the flow last accumulated, on several threads. A
+ * river wears its banks as if they carried `bank_share` of it. */
+typedef void WearUser(const Level *level, const WearPiece *piece, void *context);
+void level_each_wear(const Level *level, float bank_share, WearUser *use, void *context);
+
+#endif

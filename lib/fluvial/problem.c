@@ -1,0 +1,73 @@
+/* What is settled once for a whole solve. */
+#include "fluvial/level.h"
+
+#define MAX_UPLIFT_MM_YR 1e6F
+#define MAX_ERODIBILITY 1e9F
+
+typedef struct {
+    const char *name;
+    const float *values;
+    float low, high;
+} Input;
+
+static Status check_run(const Frame *frame, const Input *input, const Run *run, int64_t *negative) {
+    const float *values = input->values + run->row * frame->width + run->column;
+    int32_t bad = 0, below_zero = 0;
+    for (int32_t i = 0; i < run->length; i++) {
+        bad |= !((values[i] >= input->low) & (values[i] <= input->high));
+        below_zero += values[i] < 0;
+    }
+    *negative += below_zero;
+    for (int32_t i = 0; bad && i < run->length; i++)
+        if (!(values[i] >= input->low && values[i] <= input->high))
+            return FAIL("layer \"%s\" is %s at column %d, row %d, where land needs a number from "
+                        "%g to %g",
+                        input->name, isnan(values[i]) ? "NaN" : digits_of_float(values[i]).text,
+                        run->column + i, run->row, input->low, input->high);
+    return OK;
+}
+
+static Status check_input(const Problem *problem, Input input, int64_t *negative) {
+    const Landmasses *all = &problem->landmasses;
+    for (const Landmass *mass = all->items; input.values && mass < all->items + all->count; mass++)
+        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
+            TRY(check_run(problem->data->frame, &input, run, negative));
+    return OK;
+}
+
+static Status settle_edges(Problem *problem) {
+    const Frame *frame = problem->data->frame;
+    const bool has_shore = problem->landmasses.cells < frame_cells(frame);
+    bool drains = has_shore;
+    for (int side = 0; side < 4; side++) {
+        const Edge edge = problem->options->edges[side];
+        const bool is_seam = side % 2 && frame_wraps(frame);
+        if (is_seam && edge.kind != EDGE_AUTO)
+            return FAIL("the map wraps, so it has no east or west edge to set");
+        const bool is_outlet = edge.kind == EDGE_OUTLET || (edge.kind == EDGE_AUTO && !has_shore);
+        problem->edge_heights[side] = is_outlet ? (float)edge.height_m : WALL_HEIGHT;
+        drains |= is_outlet && !is_seam;
+    }
+    return drains ? OK : FAIL("water has nowhere to go: there is no sea, and every edge is a wall");
+}
+
+Status problem_begin(Problem *problem, SolveReport *report) {
+    const SolveData *data = problem->data;
+    problem->residuals = POOL_ARRAY(&problem->pool, Histogram, 1);
+    TRY(landmasses_find(data->frame, data->land, &problem->pool, &problem->landmasses));
+    *report = (SolveReport){.land_cells = problem->landmasses.cells,
+                            .landmasses = problem->landmasses.count};
+    const Input inputs[] = {{"uplift", data->uplift_mm_yr, -MAX_UPLIFT_MM_YR, MAX_UPLIFT_MM_YR},
+                            {"erodibility", data->erodibility, 0, MAX_ERODIBILITY},
+                            {"rain", data->rain_m_yr, 0, FLOW_MAX_RAIN},
+                            {"height", data->start_height_m, -MAX_HEIGHT, MAX_HEIGHT}};
+    int64_t ignored = 0;
+    for (int i = 0; i < COUNT_OF(inputs); i++)
+        TRY(check_input(problem, inputs[i], i == 0 ? &report->negative_rates : &ignored));
+    return settle_edges(problem);
+}
+
+void problem_report_residuals(const Problem *problem, SolveReport *report) {
+    report->residual_median = histogram_quantile(problem->residuals, 0.5);
+    report->residual_p95 = histogram_quantile(problem->residuals, 0.95);
+}

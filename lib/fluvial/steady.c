@@ -1,0 +1,152 @@
+/* The steady state, from a coarse grid to the fine one. With n = 1 the flow gives the slope
+ * directly, so each iteration routes the water and then integrates the slope up from the sea. */
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+#include "fluvial/creep.h"
+#include "fluvial/rock.h"
+#include "fluvial/surface.h"
+
+enum {
+    MAX_LEVELS = 32,
+    COARSEST_CELLS = 32,     /* the first level is no more than this across */
+    RESTART_ITERATIONS = 12, /* from a given height, which has no coarser levels to help it */
+    PLAIN_ITERATIONS = 200,  /* at most; it stops when its network does */
+    LOWERING_PASSES = 2,
+};
+
+/* By depth. Each level's iterations cost a quarter of the next finer one's. */
+static const int64_t ITERATIONS[] = {5, 8, 14, 32};
+
+#define RELAXATION 0.7F    /* all the way, and neighbouring streams trade their flow for ever */
+#define SETTLED_SHARE 1e-3 /* of the plain model's cells still changing receiver */
+
+typedef struct {
+    Problem problem;
+    atomic_llong work_done; /* in land cells */
+} Steady;
+
+/* One landmass's solve. */
+typedef struct {
+    Steady *steady;
+    const Landmass *mass;
+    Level levels[MAX_LEVELS];
+    int level_count;
+    double work_done, work_planned; /* in iterations of the finest level */
+} Solve;
+
+static int64_t iterations_for(const Level *level) {
+    const SolveOptions *options = level->problem->options;
+    if (level->depth == 0 && options->iterations)
+        return options->iterations;
+    if (level->depth == 0 && (options->plain || level->problem->data->start_height_m))
+        return options->plain ? PLAIN_ITERATIONS : RESTART_ITERATIONS;
+    /* A box that is solved with no coarser level has to find its own drainage. */
+    const int64_t across = max_i64(level->lattice.width, level->lattice.height);
+    if (across <= COARSEST_CELLS)
+        return 2 + across;
+    return ITERATIONS[min_i64(level->depth, COUNT_OF(ITERATIONS) - 1)];
+}
+
+static void add_progress(Solve *solve, double work) {
+    Steady *steady = solve->steady;
+    const double cells_per_work = (double)solve->mass->cells / solve->work_planned;
+    const long long before = (long long)(solve->work_done * cells_per_work);
+    solve->work_done += work;
+    const long long done = steady->work_done += (long long)(solve->work_done * cells_per_work) - before;
+    if (steady->problem.data->progress && omp_get_thread_num() == 0)
+        steady->problem.data->progress((double)done / (double)steady->problem.landmasses.cells);
+}
+
+static Status iterate(Solve *solve, Level *level) {
+    const SolveOptions *options = level->problem->options;
+    const int64_t iterations = iterations_for(level);
+    const double hillslope_cells = creep_hillslope_cells(level);
+    Creep creep = {0};
+    for (int64_t i = 0; i < iterations; i++) {
+        Links links;
+        TRY(level_route(level, &links));
+        if (options->plain && i > 0 && !options->iterations &&
+            (double)links.changed <= ldexp(SETTLED_SHARE * (double)solve->mass->cells, -2 * level->depth)) {
+            add_progress(solve, ldexp((double)(iterations - i), -2 * level->depth));
+            break;
+        }
+        if (hillslope_cells > CREEP_LONG_HILLSLOPE_CELLS)
+            TRY(creep_find_flow(level, &creep, hillslope_cells));
+        /* Banks wear only at the very end, since rivers on wide floors would cut their bends. */
+        const bool is_last = level->depth == 0 && i == iterations - 1 && !options->plain;
+        const bool is_fresh = options->plain || i == 0 || links.stuck || is_last;
+        surface_update_slopes(level, is_fresh ? 1 : RELAXATION, is_last ? (float)options->bank_share : 0);
+        surface_integrate(level);
+        if (!options->plain)
+            TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height : LOWERING_PASSES));
+        add_progress(solve, ldexp(1, -2 * level->depth));
+    }
+    return OK;
+}
+
+/* Returns the depth of the coarsest level that has land, in `coarsest`. */
+static Status build_levels(Solve *solve, int *coarsest) {
+    const Problem *problem = &solve->steady->problem;
+    Level *level = solve->levels;
+    solve->level_count = 1;
+    TRY(level_load(level, problem, solve->mass, solve->mass, 1, problem->options->min_uplift_mm_yr));
+    for (;; level++) {
+        *coarsest = level->depth;
+        solve->work_planned += ldexp((double)iterations_for(level), -2 * level->depth);
+        if (problem->data->start_height_m || max_i64(level->lattice.width, level->lattice.height) <= COARSEST_CELLS)
+            return OK;
+        int64_t land_cells = 0;
+        solve->level_count++;
+        TRY(level_coarsen(level, level + 1, &land_cells));
+        if (land_cells == 0)
+            return OK;
+    }
+}
+
+static Status solve_levels(Solve *solve) {
+    const Problem *problem = &solve->steady->problem;
+    int coarsest = 0;
+    TRY(build_levels(solve, &coarsest));
+    for (int depth = coarsest; depth >= 0; depth--) {
+        Level *level = &solve->levels[depth];
+        TRY(level_activate(level));
+        level_roughen(level);
+        if (problem->data->start_height_m)
+            level_start_from_data(level, solve->mass, 1);
+        else
+            surface_guess(level, depth < coarsest ? level + 1 : NULL);
+        if (depth < coarsest)
+            level_free(level + 1);
+        TRY(iterate(solve, level));
+    }
+    Level *finest = solve->levels;
+    TRY(level_route_finally(finest));
+    level_find_residuals(finest);
+    level_count_residuals(finest);
+    if (!problem->options->plain && problem->options->smoothing > 0) {
+        surface_smooth(finest, (float)problem->options->smoothing);
+        TRY(level_route_finally(finest));
+    }
+    level_drop_rates(finest);
+    return level_store(finest, solve->mass, 1);
+}
+
+static Status solve_landmass(void *steady, const Landmass *mass) {
+    Solve solve = {.steady = steady, .mass = mass};
+    const Status status = solve_levels(&solve);
+    for (int i = 0; i < solve.level_count; i++)
+        level_free(&solve.levels[i]);
+    return status;
+}
+
+Status solve_steady(const SolveOptions *options, const SolveData *data, SolveReport *report) {
+    Steady steady = {.problem = {.options = options, .data = data}};
+    Status status = problem_begin(&steady.problem, report);
+    if (!status.failed)
+        status = landmasses_each(&steady.problem.landmasses, solve_landmass, &steady);
+    if (!status.failed)
+        problem_report_residuals(&steady.problem, report);
+    pool_free(&steady.problem.pool);
+    return status;
+}

@@ -1,0 +1,35 @@
+/* PNG files, in and out. */
+#ifndef GRABEN_FORMATS_PICTURE_H
+#define GRABEN_FORMATS_PICTURE_H
+
+#include "base/text.h"
+
+#define PICTURE_MAX_FILE_BYTES ((int64_t)1 << 32)
+#define PICTURE_MAX_PIXELS ((int64_t)1 << 30)
+#define PICTURE_MAX_SIDE ((int64_t)1 << 20)
+
+typedef struct {
+    int64_t width, height;
+    int channels;    /* 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA */
+    int bits;        /* 8, or 16 with the high byte first */
+    uint8_t *pixels; /* rows with no padding */
+    int file_bits;   /* when read: the depth of the file's own samples */
+    bool has_range;  /* the values that black and white stand for, kept in a text chunk */
+    double range[2];
+    bool has_clear_grey; /* when writing one channel: this grey is marked transparent */
+    uint16_t clear_grey;
+} Picture;
+
+/* Decodes any valid PNG to RGBA of `bits` a channel. Samples are taken as stored: gamma and colour
+ * profiles move nothing. */
+Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture);
+
+/* Compresses on all threads. The bytes do not depend on how many there are. */
+Status picture_write(const Picture *picture, FILE *file);
+
+/* Drops the channels of an 8-bit RGBA picture that say nothing: alpha, or colour, or both. */
+void picture_pack(Picture *picture);
+
+#define PICTURE_RANGE_KEY "graben range"
+
+#endif

@@ -1,0 +1,111 @@
+#include "formats/picture.h"
+
+#include <png.h>
+#include <string.h>
+
+/* Deflate shrinks nothing by more than this, so a short file cannot hold a huge picture. */
+enum { BEST_COMPRESSION = 1032 };
+
+typedef struct {
+    const uint8_t *next, *end;
+    Status status;
+} Source;
+
+static void read_bytes(png_structp png, png_bytep bytes, size_t count) {
+    Source *source = png_get_io_ptr(png);
+    if (count > (size_t)(source->end - source->next))
+        png_error(png, "the file is cut short");
+    memcpy(bytes, source->next, count);
+    source->next += count;
+}
+
+static void on_error(png_structp png, png_const_charp message) {
+    ((Source *)png_get_error_ptr(png))->status = FAIL("a damaged PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+/* Warnings concern chunks that are not used here, such as odd colour profiles. */
+static void on_warning(png_structp png, png_const_charp message) {
+    (void)png;
+    (void)message;
+}
+
+static Status check_signature(const Text *file) {
+    static const char *const others[][2] = {
+        {"\xff\xd8\xff", "a JPEG"}, {"GIF8", "a GIF"},   {"BM", "a BMP"},
+        {"II*", "a TIFF"},          {"MM", "a TIFF"},    {"RIFF", "a WebP"},
+        {"8BPS", "a Photoshop file"}, {"gimp xcf", "a GIMP file"}, {"graben grid", "a graben grid"}};
+    if (file->count == 0)
+        return FAIL("empty, where a PNG was expected");
+    if (file->count >= 8 && png_sig_cmp(file->items, 0, 8) == 0)
+        return OK;
+    for (int i = 0; i < COUNT_OF(others); i++)
+        if (strncmp(file->items, others[i][0], strlen(others[i][0])) == 0)
+            return FAIL("%s, not a PNG; export it as a PNG", others[i][1]);
+    return FAIL("not a PNG");
+}
+
+static void read_range(png_structp png, png_infop info, Picture *picture) {
+    png_textp texts = NULL;
+    const int count = png_get_text(png, info, &texts, NULL);
+    for (int i = 0; i < count; i++) {
+        char *rest = texts[i].text;
+        if (strcmp(texts[i].key, PICTURE_RANGE_KEY) == 0)
+            picture->has_range = parse_real(next_field(&rest, ','), &picture->range[0]) &&
+                                 parse_real(rest, &picture->range[1]);
+    }
+}
+
+static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *pool,
+                     Picture *picture) {
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, info);
+    const int64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE || width * height > PICTURE_MAX_PIXELS)
+        return FAIL("a size of %lld x %lld is past the limit of %lld pixels a side and %lld in all",
+                    (long long)width, (long long)height, (long long)PICTURE_MAX_SIDE,
+                    (long long)PICTURE_MAX_PIXELS);
+    if ((int64_t)png_get_rowbytes(png, info) * height > BEST_COMPRESSION * file_bytes)
+        return FAIL("a damaged PNG: it is cut short, or claims a size that it is too small to hold");
+    picture->width = width;
+    picture->height = height;
+    picture->file_bits = png_get_bit_depth(png, info) == 16 ? 16 : 8;
+    read_range(png, info, picture);
+
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    if (picture->bits == 16)
+        png_set_expand_16(png);
+    else
+        png_set_scale_16(png);
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    const int64_t row_bytes = (int64_t)png_get_rowbytes(png, info);
+    picture->pixels = POOL_ARRAY(pool, uint8_t, row_bytes * height);
+    TRY(pool_status(pool));
+    for (int pass = 0; pass < passes; pass++)
+        for (int64_t y = 0; y < height; y++)
+            png_read_row(png, picture->pixels + y * row_bytes, NULL);
+    png_read_end(png, NULL);
+    return OK;
+}
+
+static void decode_guarded(png_structp png, png_infop info, Source *source, Pool *pool,
+                           Picture *picture) {
+    png_set_read_fn(png, source, read_bytes);
+    if (setjmp(png_jmpbuf(png)) == 0)
+        source->status = decode(png, info, source->end - source->next, pool, picture);
+}
+
+Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture) {
+    *picture = (Picture){.channels = 4, .bits = bits};
+    TRY(check_signature(file));
+    Source source = {file->items, (const uint8_t *)file->items + file->count, FAIL("out of memory")};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &source, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    if (info)
+        decode_guarded(png, info, &source, pool, picture);
+    png_destroy_read_struct(&png, &info, NULL);
+    return source.status;
+}

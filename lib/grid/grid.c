@@ -1,0 +1,101 @@
+#include "grid/grid.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+const char *layer_type_name(LayerType type) {
+    static const char *const names[LAYER_TYPES] = {"u8", "u16", "f32", "rgb8"};
+    return names[type];
+}
+
+int64_t layer_type_bytes(LayerType type) {
+    static const int64_t bytes[LAYER_TYPES] = {1, 2, 4, 3};
+    return bytes[type];
+}
+
+void layer_read(const Layer *layer, int64_t first, int64_t count, float *values) {
+    const void *data = (const uint8_t *)layer->data + first * layer_type_bytes(layer->type);
+    const uint8_t *bytes = data;
+    if (layer->type == LAYER_F32)
+        memcpy(values, data, (size_t)count * sizeof *values);
+    else if (layer->type == LAYER_U8)
+        for (int64_t i = 0; i < count; i++)
+            values[i] = bytes[i];
+    else if (layer->type == LAYER_U16)
+        for (int64_t i = 0; i < count; i++)
+            values[i] = ((const uint16_t *)data)[i];
+    else
+        for (int64_t i = 0; i < count; i++)
+            values[i] = (float)(bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2]);
+}
+
+const Layer *grid_find(const Grid *grid, const char *name) {
+    for (int i = 0; i < grid->layer_count; i++)
+        if (strcmp(grid->layers[i].name, name) == 0)
+            return &grid->layers[i];
+    return NULL;
+}
+
+Status layer_describe(Layer *layer, const char *name, LayerType type, const char *unit) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    const size_t length = strspn(name, letters);
+    if (!length || name[length] || length > GRID_MAX_NAME || (*name >= '0' && *name <= '9'))
+        return FAIL("\"%.80s\" is not a layer name: use up to %d letters, digits and _, not "
+                    "starting with a digit",
+                    name, GRID_MAX_NAME);
+    if (!*unit || strlen(unit) > GRID_MAX_NAME || strchr(unit, ' ') || !is_printable_line(unit))
+        return FAIL("\"%.80s\" is not a unit: use up to %d bytes with no spaces, or 1 for none",
+                    unit, GRID_MAX_NAME);
+    *layer = (Layer){.type = type};
+    memcpy(layer->name, name, length);
+    memcpy(layer->unit, unit, strlen(unit));
+    return OK;
+}
+
+Status grid_put(Grid *grid, const Layer *layer) {
+    const Layer copy = *layer; /* it may be one of this grid's own */
+    const Layer *old = grid_find(grid, copy.name);
+    if (old) {
+        grid->layer_count--;
+        for (int64_t i = old - grid->layers; i < grid->layer_count; i++)
+            grid->layers[i] = grid->layers[i + 1];
+    }
+    if (grid->layer_count == GRID_MAX_LAYERS)
+        return FAIL("a grid holds at most %d layers", GRID_MAX_LAYERS);
+    grid->layers[grid->layer_count++] = copy;
+    return OK;
+}
+
+Status grid_make(Grid *grid, const Layer *model, void **data) {
+    Layer layer = *model;
+    layer.checksums = NULL;
+    *data = layer.data =
+        pool_take(&grid->pool, frame_cells(&grid->frame), (size_t)layer_type_bytes(layer.type));
+    TRY(pool_status(&grid->pool));
+    return grid_put(grid, &layer);
+}
+
+static size_t line_length(const char *line) {
+    return strcspn(line, "\n") + 1;
+}
+
+void grid_merge_history(Grid *grid, const Grid *other) {
+    const size_t own_bytes = (size_t)grid->history.count;
+    for (const char *line = text_string(&other->history); *line; line += line_length(line)) {
+        const char *own = text_string(&grid->history);
+        size_t at = 0;
+        while (at < own_bytes && strncmp(own + at, line, line_length(line)) != 0)
+            at += line_length(own + at);
+        if (at == own_bytes)
+            text_add_bytes(&grid->history, line, line_length(line));
+    }
+}
+
+void grid_free(Grid *grid) {
+    if (grid->mapping)
+        munmap(grid->mapping, grid->mapping_bytes);
+    grid->mapping = NULL;
+    grid->layer_count = 0;
+    list_free(&grid->history);
+    pool_free(&grid->pool);
+}

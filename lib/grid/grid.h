@@ -1,0 +1,59 @@
+/* A grid in memory: a frame, named layers, and the history of the passes that made it. */
+#ifndef GRABEN_GRID_GRID_H
+#define GRABEN_GRID_GRID_H
+
+#include "grid/frame.h"
+
+enum { GRID_MAX_LAYERS = 256, GRID_MAX_NAME = 63, GRID_MAX_CLASSES = 255 };
+
+typedef enum { LAYER_U8, LAYER_U16, LAYER_F32, LAYER_RGB8, LAYER_TYPES } LayerType;
+
+typedef struct {
+    const char *name;
+    uint32_t rgb;
+} ClassLabel;
+
+typedef struct {
+    char name[GRID_MAX_NAME + 1], unit[GRID_MAX_NAME + 1];
+    LayerType type;
+    void *data;               /* read-only where it came from a file */
+    const ClassLabel *labels; /* what the values of a u8 layer stand for */
+    int label_count;
+    const uint8_t *checksums; /* of its blocks, as read; NULL for a new layer */
+} Layer;
+
+/* Starts as {0} with a frame. A grid may borrow layers from another that outlives it. */
+typedef struct {
+    Frame frame;
+    Layer layers[GRID_MAX_LAYERS]; /* oldest first */
+    int layer_count;
+    Text history; /* a line for each pass */
+    Pool pool;
+    void *mapping; /* the file that the layers lie in, if any */
+    size_t mapping_bytes;
+} Grid;
+
+const char *layer_type_name(LayerType type);
+int64_t layer_type_bytes(LayerType type);
+
+/* Reads `count` samples from `first` as floats. An rgb8 sample reads as the number 0xRRGGBB. */
+void layer_read(const Layer *layer, int64_t first, int64_t count, float *values);
+
+/* NULL if there is none. The pointer lasts until a layer is next put in the grid. */
+const Layer *grid_find(const Grid *grid, const char *name);
+
+/* Describes a layer that has no data yet. Fails on a name or unit that a header cannot hold. */
+Status layer_describe(Layer *layer, const char *name, LayerType type, const char *unit);
+
+/* Makes `layer` the newest, replacing one of the same name. */
+Status grid_put(Grid *grid, const Layer *layer);
+
+/* Puts a zeroed layer like `model` (its name, type, unit and labels), and gives its samples. */
+Status grid_make(Grid *grid, const Layer *model, void **data);
+
+/* Adds those lines of `other`'s history that `grid` lacks. */
+void grid_merge_history(Grid *grid, const Grid *other);
+
+void grid_free(Grid *grid);
+
+#endif

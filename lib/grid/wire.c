@@ -1,0 +1,211 @@
+#include "grid/wire.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "grid/header.h"
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "layers are used in place, so the machine must be little-endian"
+#endif
+
+enum { BLOCK_BYTES = 1 << 20, CHECKSUM_BYTES = 4, END_BYTES = 21 };
+
+static const uint8_t ZEROS[GRID_ALIGN];
+
+static int64_t layer_bytes(const Frame *frame, const Layer *layer) {
+    return frame_cells(frame) * layer_type_bytes(layer->type);
+}
+
+static int64_t padding_bytes(const Frame *frame, const Layer *layer) {
+    return wrap_i64(-layer_bytes(frame, layer), GRID_ALIGN);
+}
+
+static int64_t block_count(const Frame *frame, const Layer *layer) {
+    return ceil_div(layer_bytes(frame, layer), BLOCK_BYTES);
+}
+
+static int64_t table_bytes(const Grid *grid) {
+    int64_t blocks = 0;
+    for (int i = 0; i < grid->layer_count; i++)
+        blocks += block_count(&grid->frame, &grid->layers[i]);
+    return blocks * CHECKSUM_BYTES;
+}
+
+static uint32_t block_checksum(const Frame *frame, const Layer *layer, int64_t block) {
+    const int64_t start = block * BLOCK_BYTES;
+    return (uint32_t)crc32(0, (const Bytef *)layer->data + start,
+                           (uInt)min_i64(BLOCK_BYTES, layer_bytes(frame, layer) - start));
+}
+
+static uint32_t stored_checksum(const Layer *layer, int64_t block) {
+    uint32_t checksum;
+    memcpy(&checksum, layer->checksums + block * CHECKSUM_BYTES, sizeof checksum);
+    return checksum;
+}
+
+/* The marker's checksum ties the table to its header. */
+static void format_end(char end[END_BYTES + 16], const void *header, int64_t header_bytes,
+                       const uint8_t *table, int64_t bytes) {
+    snprintf(end, END_BYTES + 16, "\ngraben end %08lx\n",
+             crc32(crc32(0, header, (uInt)header_bytes), table, (uInt)bytes));
+}
+
+static Status read_up_to(int fd, void *buffer, int64_t wanted, int64_t *got) {
+    for (*got = 0; *got < wanted;) {
+        const ssize_t step = read(fd, (char *)buffer + *got, (size_t)min_i64(wanted - *got, 1 << 30));
+        if (step == 0)
+            break;
+        if (step < 0 && errno != EINTR)
+            return FAIL("%s", strerror(errno));
+        *got += max_i64(step, 0);
+    }
+    return OK;
+}
+
+static Status read_header(int fd, Grid *grid, char **header, int64_t *header_bytes) {
+    char start[GRID_ALIGN];
+    int64_t got;
+    TRY(read_up_to(fd, start, GRID_ALIGN, &got));
+    TRY(header_measure(start, got, header_bytes));
+    *header = POOL_ARRAY(&grid->pool, char, *header_bytes);
+    TRY(pool_status(&grid->pool));
+    memcpy(*header, start, GRID_ALIGN);
+    TRY(read_up_to(fd, *header + GRID_ALIGN, *header_bytes - GRID_ALIGN, &got));
+    if (got < *header_bytes - GRID_ALIGN)
+        return FAIL("the grid is cut short inside its header");
+    return header_parse(*header, *header_bytes, grid);
+}
+
+static Status check_length(int64_t got, int64_t expected) {
+    if (got < expected)
+        return FAIL("the grid is cut short: it has %lld of its %lld bytes", (long long)got,
+                    (long long)expected);
+    return got > expected ? FAIL("other data follows the grid's end; graben join combines grids")
+                          : OK;
+}
+
+/* Gives all that follows the header. */
+static Status read_body(int fd, Grid *grid, int64_t header_bytes, int64_t bytes, uint8_t **body) {
+    struct stat file;
+    if (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && lseek(fd, 0, SEEK_CUR) == header_bytes) {
+        TRY(check_length(file.st_size, header_bytes + bytes));
+        void *mapping = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+        if (mapping != MAP_FAILED) {
+            grid->mapping = mapping;
+            grid->mapping_bytes = (size_t)file.st_size;
+            *body = (uint8_t *)mapping + header_bytes;
+            return OK;
+        }
+    }
+    *body = POOL_ARRAY(&grid->pool, uint8_t, bytes + 1);
+    if (!*body)
+        return FAIL("the grid's header claims a size of %.1f GB, more than there is memory for",
+                    (double)bytes / 1e9);
+    int64_t got;
+    TRY(read_up_to(fd, *body, bytes + 1, &got));
+    return check_length(header_bytes + got, header_bytes + bytes);
+}
+
+Status grid_read(int fd, Grid *grid) {
+    char *header = NULL;
+    int64_t header_bytes = 0, data_bytes = 0;
+    TRY(read_header(fd, grid, &header, &header_bytes));
+    const Frame *frame = &grid->frame;
+    for (int i = 0; i < grid->layer_count; i++)
+        data_bytes += layer_bytes(frame, &grid->layers[i]) + padding_bytes(frame, &grid->layers[i]);
+    uint8_t *data = NULL;
+    TRY(read_body(fd, grid, header_bytes, data_bytes + table_bytes(grid) + END_BYTES, &data));
+
+    const uint8_t *table = data + data_bytes;
+    char end[END_BYTES + 16];
+    format_end(end, header, header_bytes, table, table_bytes(grid));
+    if (memcmp(table + table_bytes(grid), end, END_BYTES) != 0)
+        return FAIL("the grid is damaged: its end marker is wrong");
+    for (Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        layer->data = data;
+        layer->checksums = table;
+        data += layer_bytes(frame, layer);
+        if (memcmp(data, ZEROS, (size_t)padding_bytes(frame, layer)) != 0)
+            return FAIL("the grid is damaged: the padding of layer \"%s\" is not zero", layer->name);
+        data += padding_bytes(frame, layer);
+        table += block_count(frame, layer) * CHECKSUM_BYTES;
+    }
+    return OK;
+}
+
+Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
+    const Frame *frame = &grid->frame;
+    for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        if (!layer->checksums)
+            continue;
+        const int64_t row_bytes = frame->width * layer_type_bytes(layer->type);
+        const int64_t end = ceil_div((first_row + rows) * row_bytes, BLOCK_BYTES);
+        int64_t bad = end;
+        PARALLEL_JOBS_WITH(rows * row_bytes / 256, reduction(min : bad))
+        for (int64_t block = first_row * row_bytes / BLOCK_BYTES; block < end; block++)
+            if (block_checksum(frame, layer, block) != stored_checksum(layer, block))
+                bad = min_i64(bad, block);
+        if (bad < end)
+            return FAIL("the grid is damaged: layer \"%s\" fails its checksum in rows %lld to %lld",
+                        layer->name, (long long)(bad * BLOCK_BYTES / row_bytes),
+                        (long long)min_i64(((bad + 1) * BLOCK_BYTES - 1) / row_bytes,
+                                           frame->height - 1));
+    }
+    return OK;
+}
+
+static Status put(FILE *file, const void *bytes, int64_t count) {
+    return fwrite(bytes, 1, (size_t)count, file) == (size_t)count ? OK : FAIL("%s", strerror(errno));
+}
+
+static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool) {
+    const Frame *frame = &grid->frame;
+    uint32_t *table = pool_take(pool, table_bytes(grid), 1), *entry = table;
+    TRY(pool_status(pool));
+    TRY(header_format(grid, header));
+    TRY(put(file, header->items, header->count));
+    for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        /* A forwarded layer keeps its checksums, so damage to it can never be made to look sound. */
+        PARALLEL_JOBS(layer->checksums ? 0 : layer_bytes(frame, layer) / 256)
+        for (int64_t block = 0; block < block_count(frame, layer); block++)
+            entry[block] = layer->checksums ? stored_checksum(layer, block)
+                                            : block_checksum(frame, layer, block);
+        entry += block_count(frame, layer);
+        TRY(put(file, layer->data, layer_bytes(frame, layer)));
+        TRY(put(file, ZEROS, padding_bytes(frame, layer)));
+    }
+    char end[END_BYTES + 16];
+    format_end(end, header->items, header->count, (const uint8_t *)table, table_bytes(grid));
+    TRY(put(file, table, table_bytes(grid)));
+    return put(file, end, END_BYTES);
+}
+
+Status grid_write(const Grid *grid, FILE *file) {
+    Text header = {0};
+    Pool pool = {0};
+    const Status status = write_parts(grid, file, &header, &pool);
+    pool_free(&pool);
+    list_free(&header);
+    return status;
+}
+
+int64_t grid_layer_offset(const Grid *grid, const Layer *layer) {
+    return (const uint8_t *)layer->data - (const uint8_t *)grid->mapping;
+}
+
+void grid_add_witness(Text *text, const Frame *frame, const Layer *layer) {
+    for (int key = 0; key < FRAME_KEYS; key++) {
+        frame_add_value(text, frame, key);
+        text_add(text, key < FRAME_KEYS - 1 ? "; " : "\n");
+    }
+    header_add_layer(text, frame, layer);
+    for (int64_t block = 0; block < block_count(frame, layer); block++)
+        text_add(text, "%08x", stored_checksum(layer, block));
+    text_add(text, "\n");
+}

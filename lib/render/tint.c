@@ -1,0 +1,92 @@
+#include "render/tint.h"
+
+#include "base/parallel.h"
+#include "field/blur.h"
+#include "field/histogram.h"
+#include "render/ramp.h"
+
+#define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
+#define HALF_DARK_DEPTH_M 220.0F
+#define SHALLOWS_SHARE 0.005 /* of the world's width: how far the water pales toward a shore */
+
+/* What the sky gives ground that the sun misses, and where the sun's own share tops out. */
+static const Color SKYLIGHT = {{0.27F, 0.31F, 0.40F}};
+#define BRIGHTEST 1.22F
+
+static bool is_land(const Relief *relief, int64_t cell) {
+    return relief->land ? relief->land[cell] : relief->height[cell] > 0;
+}
+
+Status tint_ceiling(const Relief *relief, double *top_m) {
+    Pool pool = {0};
+    Histogram *heights = POOL_ARRAY(&pool, Histogram, 1);
+    TRY(pool_status(&pool));
+    for (int64_t cell = 0; cell < frame_cells(relief->frame); cell++)
+        if (is_land(relief, cell) && isfinite(relief->height[cell]))
+            heights->counts[histogram_bin(relief->height[cell])]++;
+    *top_m = fmax(histogram_quantile(heights, TINT_PERCENTILE / 100), 0.001);
+    pool_free(&pool);
+    return OK;
+}
+
+/* Painted depths are flat, so they are blurred, with land as 0, to look like a sea bed. */
+static Status soften_depths(const Relief *relief, float *depth, float *weight) {
+    const Frame *frame = relief->frame;
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++)
+        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
+            const float painted = relief->depth ? relief->depth[cell] : PLAIN_SEA_DEPTH_M;
+            depth[cell] = is_land(relief, cell) ? 0 : clamp_f(painted, 0, 1e5F);
+        }
+    const double sigma = SHALLOWS_SHARE * (double)frame->world_width;
+    TRY(blur_of_ones(weight, frame->width, frame_wraps(frame), sigma));
+    TRY(blur_of_ones(weight + frame->width, frame->height, false, sigma));
+    return blur(depth, frame->width, frame->height, frame_wraps(frame), sigma);
+}
+
+static Color sea_color(float depth_m) {
+    const Color shallow = color_of_rgb(0x9fd4d9), deep = color_of_rgb(0x0b2a5c);
+    Color color;
+    for (int c = 0; c < 3; c++)
+        color.channel[c] = lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M));
+    return color;
+}
+
+static Color land_color(float share_of_top, float light) {
+    Color color = ramp_at(RAMP_TERRAIN, share_of_top);
+    for (int c = 0; c < 3; c++)
+        color.channel[c] *= min_f(lerp_f(SKYLIGHT.channel[c], 1, light), BRIGHTEST);
+    return color;
+}
+
+static void paint(const Relief *relief, float top_m, const float *depth, const float *weight,
+                  uint8_t *rgb) {
+    const int64_t width = relief->frame->width;
+    const float level_shade = 255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
+    PARALLEL_ROWS(frame_cells(relief->frame))
+    for (int64_t y = 0; y < relief->frame->height; y++)
+        for (int64_t x = 0; x < width; x++) {
+            const int64_t cell = y * width + x;
+            const float z = relief->height[cell];
+            Color color;
+            if (is_land(relief, cell))
+                color = land_color(z / top_m, (float)relief->shade[cell] / level_shade);
+            else
+                color = sea_color(z < 0 ? min_f(-z, 1e5F) : max_f(depth[cell], 0) / (weight[x] * weight[width + y]));
+            for (int c = 0; c < 3; c++)
+                rgb[3 * cell + c] = isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
+        }
+}
+
+Status tint_relief(const Relief *relief, double top_m, uint8_t *rgb) {
+    Pool pool = {0};
+    float *depth = POOL_ARRAY(&pool, float, frame_cells(relief->frame));
+    float *weight = POOL_ARRAY(&pool, float, relief->frame->width + relief->frame->height);
+    Status status = pool_status(&pool);
+    if (!status.failed)
+        status = soften_depths(relief, depth, weight);
+    if (!status.failed)
+        paint(relief, (float)top_m, depth, weight, rgb);
+    pool_free(&pool);
+    return status;
+}
