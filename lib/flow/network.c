@@ -11,7 +11,7 @@ enum {
     BANDS_PER_THREAD = 8,
     MIN_BAND_ROWS = 16,
     TILE_ROWS = 32, /* sources are queued a tile at a time, which keeps the work in cache */
-    TILE_COLUMNS = 128,
+    TILE_COLUMNS = 64,
     SOURCE = FLOW_COUNT_MASK, /* in place of a donor count of 0, which means "queued" */
 };
 #define BATCH_START 0x80000000U
@@ -91,7 +91,7 @@ static void start_flows(const Network *network, const float *rain) {
     }
 }
 
-static uint32_t *queue_sources(const Network *network, const Band *band, int64_t tile,
+static uint32_t *queue_sources(const Network *network, const Band *band, const float *height, int64_t tile,
                                uint32_t *tail) {
     const Lattice *lattice = network->lattice;
     const int64_t across = ceil_div(lattice->width, TILE_COLUMNS);
@@ -100,7 +100,14 @@ static uint32_t *queue_sources(const Network *network, const Band *band, int64_t
     for (int64_t y = top; y < min_i64(top + TILE_ROWS, band->bottom); y++) {
         const int64_t row = lattice_at(lattice, 0, y) - band->base;
         const int64_t end = row + min_i64(left + TILE_COLUMNS, lattice->spans[y].end);
-        for (int64_t at = row + max_i64(left, lattice->spans[y].first); at < end; at++) {
+        const int64_t first = row + max_i64(left, lattice->spans[y].first);
+        /* The routing will want all of this tile, in an order that no prefetcher can guess. */
+        for (int64_t at = band->base + first; at < band->base + end; at += 16) {
+            __builtin_prefetch(height + at);
+            __builtin_prefetch(lattice->kind + at);
+            __builtin_prefetch(network->receivers + at);
+        }
+        for (int64_t at = first; at < end; at++) {
             *tail = (uint32_t)at;
             tail += (flow[at] & FLOW_COUNT_MASK) == SOURCE;
         }
@@ -121,7 +128,7 @@ static void take_turn(const Network *network, Band *band, bool is_first, const f
             *tail++ = (uint32_t)(((const int64_t *)inbox->items)[--inbox->count] - base);
     for (int64_t tile = 0; tile < tiles || head < tail;) {
         if (tile < tiles && tail - head < BATCH) {
-            tail = queue_sources(network, band, tile++, tail);
+            tail = queue_sources(network, band, height, tile++, tail);
             continue;
         }
         int64_t cells[BATCH];

@@ -59,7 +59,7 @@ SIMD_KERNEL(interpolate, (const Samples *s, const uint8_t *kind, int64_t count, 
     }
 }
 
-void surface_guess(Level *level, const Level *coarse) {
+void surface_refine(Level *level, const Level *coarse) {
     const Lattice *lattice = &level->lattice;
     const Noise east = level_noise(level, NOISE_EAST, level->depth, WANDER_WAVELENGTH_CELLS);
     const Noise south = level_noise(level, NOISE_SOUTH, level->depth, WANDER_WAVELENGTH_CELLS);
@@ -68,13 +68,13 @@ void surface_guess(Level *level, const Level *coarse) {
     for (int64_t y = 0; y < lattice->height; y++)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
             const int64_t count = min_i64(PIECE, lattice->spans[y].end - x), at = lattice_at(lattice, x, y);
-            Samples samples = {0};
+            Samples samples;
+            memset(samples.east, 0, sizeof samples.east);
+            memset(samples.south, 0, sizeof samples.south);
             level_random(level, x, y, count, samples.random);
-            if (coarse) {
                 level_add_noise(level, &east, x, y, count, wander, samples.east);
                 level_add_noise(level, &south, x, y, count, wander, samples.south);
                 gather_corners(level, coarse, x, y, count, &samples);
-            }
             interpolate(&samples, lattice->kind + at, count, level->height + at);
         }
 }

@@ -22,11 +22,24 @@ SIMD_INLINE float law_water(Law law, float k, float flow) {
     return k * law.area_term * fast_pow(flow, law.m);
 }
 
-/* Adds creep, D w / A, for the `length` in cells of hillslope that it must carry. Weak rock cannot
- * stand as steep as Sc, in so far as it is water that shapes it. */
+/* A stream this many times as strong as creep is half river, half hillslope. */
+#define RIVER_PECLET 30.0F
+
+/* The flow at which weak rock has half its effect on the slope limit. */
+#define GULLY_CELLS 150.0F
+
+/* From 1 on a hillslope that is `length` cells long, to 0 in a river. */
+SIMD_INLINE float law_hillslope_share(Law law, float water, float length) {
+    return RIVER_PECLET * law.creep / max_f(RIVER_PECLET * law.creep + water * length, 1e-30F);
+}
+
+/* Adds what belongs to hillslopes and fades in rivers: creep, D w / A, and weak rock, which cannot
+ * stand as steep as Sc in so far as it is water that shapes it. */
 SIMD_INLINE Wear law_wear(Law law, float water, float length, float weakness) {
-    const float efficiency = max_f(water + law.creep / length, 1e-25F);
-    return (Wear){efficiency, law.inverse_critical * (1 + weakness * sqrtf(water / efficiency))};
+    const float hillslope = law_hillslope_share(law, water, length);
+    const float efficiency = max_f(water + hillslope * law.creep / length, 1e-25F);
+    const float gully = GULLY_CELLS / (GULLY_CELLS + length);
+    return (Wear){efficiency, law.inverse_critical * (1 + weakness * gully * sqrtf(water / efficiency))};
 }
 
 /* The slope at which ground wears by `rate`. */

@@ -84,7 +84,8 @@ enum { PIECE = 512 };
 
 typedef struct {
     int64_t cell, count; /* the first cell's index, and how many follow it along the row */
-    float water[PIECE], efficiency[PIECE], inverse_critical[PIECE];
+    float water[PIECE], hillslope[PIECE], bank[PIECE]; /* the last two are shares, up to 1 */
+    float efficiency[PIECE], inverse_critical[PIECE];
 } WearPiece;
 
 SIMD_INLINE Wear wear_at(const WearPiece *piece, int64_t i) {

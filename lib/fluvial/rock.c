@@ -9,7 +9,7 @@
 static const float OCTAVE_AMPLITUDES[] = {1, 1, 0.65F, 0.5F};
 
 /* Tuned so that a steep range has the spread of slopes that a real one does. */
-#define WEAKNESS_PER_ROUGHNESS 1.7F
+#define WEAKNESS_PER_ROUGHNESS 2.3F
 
 static uint32_t seed_for(const Level *level, NoiseUse use, int octave) {
     return hash_stream((uint64_t)level->problem->options->seed, use * 64U + (uint32_t)octave);
@@ -42,13 +42,24 @@ void level_random(const Level *level, int64_t x, int64_t y, int64_t count, float
                (int32_t)(level->row + y * step), (uint32_t)step, (uint32_t)period, (uint32_t)count, values);
 }
 
+void level_start_from_noise(Level *level, float relief_m) {
+    const Lattice *lattice = &level->lattice;
+    PARALLEL_ROWS(lattice->size)
+    for (int64_t y = 0; y < lattice->height; y++) {
+        const Span row = lattice_row(lattice, y);
+        level_random(level, lattice->spans[y].first, y, row.end - row.first, level->height + row.first);
+        for (int64_t cell = row.first; cell < row.end; cell++)
+            level->height[cell] *= lattice->kind[cell] & CELL_FREE ? relief_m : 0;
+    }
+}
+
 /* Rock that wears faster also stands less steeply. */
 SIMD_KERNEL(apply_rock, (const float *rock, float roughness, int64_t count, float *k, uint8_t *weakness),
             (rock, roughness, count, k, weakness)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const float factor = fast_exp2(1.44269504F * roughness * rock[i]);
-        const float weak = WEAKNESS_PER_ROUGHNESS * roughness * factor * sqrtf(factor);
+        const float weak = WEAKNESS_PER_ROUGHNESS * roughness * factor * factor;
         k[i] *= factor;
         weakness[i] = (uint8_t)(int32_t)min_f(weak / WEAKNESS_UNIT, UINT8_MAX);
     }

@@ -15,6 +15,9 @@ void level_add_noise(const Level *level, const Noise *noise, int64_t x, int64_t 
                      float amplitude, float *values);
 void level_random(const Level *level, int64_t x, int64_t y, int64_t count, float *values);
 
+/* Gives the land random heights up to `relief_m`. */
+void level_start_from_noise(Level *level, float relief_m);
+
 /* Varies K and the weakness by the options' roughness. */
 void level_roughen(Level *level);
 

@@ -16,9 +16,8 @@ enum {
 };
 
 /* By depth. Each level's iterations cost a quarter of the next finer one's. */
-static const int64_t ITERATIONS[] = {5, 8, 14, 32};
+static const int64_t ITERATIONS[] = {6, 9, 14, 32};
 
-#define RELAXATION 0.7F    /* all the way, and neighbouring streams trade their flow for ever */
 #define SETTLED_SHARE 1e-3 /* of the plain model's cells still changing receiver */
 
 typedef struct {
@@ -48,6 +47,12 @@ static int64_t iterations_for(const Level *level) {
     return ITERATIONS[min_i64(level->depth, COUNT_OF(ITERATIONS) - 1)];
 }
 
+/* How far slopes move toward the law's in one iteration. Any further, and neighbouring streams
+ * trade their flow for ever. Creep overshoots more the longer a hillslope is, and ribs it. */
+static float relaxation_for(double hillslope_cells) {
+    return (float)(2 / fmin(fmax(hillslope_cells, 3), CREEP_LONG_HILLSLOPE_CELLS));
+}
+
 static void add_progress(Solve *solve, double work) {
     Steady *steady = solve->steady;
     const double cells_per_work = (double)solve->mass->cells / solve->work_planned;
@@ -62,6 +67,7 @@ static Status iterate(Solve *solve, Level *level) {
     const SolveOptions *options = level->problem->options;
     const int64_t iterations = iterations_for(level);
     const double hillslope_cells = creep_hillslope_cells(level);
+    const float relaxation = relaxation_for(hillslope_cells);
     Creep creep = {0};
     for (int64_t i = 0; i < iterations; i++) {
         Links links;
@@ -75,8 +81,8 @@ static Status iterate(Solve *solve, Level *level) {
             TRY(creep_find_flow(level, &creep, hillslope_cells));
         /* Banks wear only at the very end, since rivers on wide floors would cut their bends. */
         const bool is_last = level->depth == 0 && i == iterations - 1 && !options->plain;
-        const bool is_fresh = options->plain || i == 0 || links.stuck || is_last;
-        surface_update_slopes(level, is_fresh ? 1 : RELAXATION, is_last ? (float)options->bank_share : 0);
+        const bool is_fresh = options->plain || i == 0 || links.stuck;
+        surface_update_slopes(level, is_fresh ? 1 : relaxation, is_last ? (float)options->bank_share : 0);
         surface_integrate(level);
         if (!options->plain)
             TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height : LOWERING_PASSES));
@@ -114,8 +120,10 @@ static Status solve_levels(Solve *solve) {
         level_roughen(level);
         if (problem->data->start_height_m)
             level_start_from_data(level, solve->mass, 1);
+        else if (depth < coarsest)
+            surface_refine(level, level + 1);
         else
-            surface_guess(level, depth < coarsest ? level + 1 : NULL);
+            level_start_from_noise(level, 1);
         if (depth < coarsest)
             level_free(level + 1);
         TRY(iterate(solve, level));

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-#define UNSILTED_CELLS 30.0F /* the flow at which smoothing raises a hollow half as much */
+#define UNSILTED_CELLS 60.0F /* the flow at which smoothing raises a hollow half as much */
 
 SIMD_KERNEL(relax_slopes, (const Level *level, const WearPiece *piece, void *context),
             (level, piece, context)) {
@@ -10,8 +10,10 @@ SIMD_KERNEL(relax_slopes, (const Level *level, const WearPiece *piece, void *con
     float *slope = level->work + piece->cell;
     const int64_t count = piece->count;
     SIMD_LOOP
-    for (int64_t i = 0; i < count; i++)
-        slope[i] = (1 - weight) * slope[i] + weight * law_slope(wear_at(piece, i), uplift[i]);
+    for (int64_t i = 0; i < count; i++) {
+        const float kept = (1 - weight) * (1 - piece->bank[i]);
+        slope[i] = kept * slope[i] + (1 - kept) * law_slope(wear_at(piece, i), uplift[i]);
+    }
 }
 
 void surface_update_slopes(Level *level, float weight, float bank_share) {

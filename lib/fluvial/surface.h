@@ -17,7 +17,7 @@ Status surface_lower(Level *level, int64_t passes);
 /* Rounds off the creases of the grid, while all still drains. */
 void surface_smooth(Level *level, float strength);
 
-/* A first guess from a solved coarser level, or from noise if `coarse` is NULL. */
-void surface_guess(Level *level, const Level *coarse);
+/* A first guess from a solved coarser level. */
+void surface_refine(Level *level, const Level *coarse);
 
 #endif

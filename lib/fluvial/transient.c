@@ -5,7 +5,6 @@
 #include "fluvial/rock.h"
 
 #define MAX_STEPS 1e9
-#define RIVER_PECLET 12.0F /* a stream this much stronger than creep carries off half of it */
 #define SAFE_DIFFUSION_NUMBER 4.0
 enum { NEWTON_STEPS = 4 };
 
@@ -105,7 +104,7 @@ static void keep_wear(const Level *level, const WearPiece *piece, void *context)
     for (int64_t i = 0; step->creep.removed && i < piece->count; i++) {
         const int64_t cell = piece->cell + i;
         const float crept = step->creep.solution[cell];
-        step->creep.removed[cell] = max_f(crept, 0) * piece->water[i] / lerp_f(piece->water[i], piece->efficiency[i], RIVER_PECLET);
+        step->creep.removed[cell] = max_f(crept, 0) * (1 - piece->hillslope[i]);
         step->lift[cell] = level->uplift[cell] + crept - step->creep.removed[cell];
     }
 }
@@ -135,18 +134,6 @@ static void find_residuals(const Step *step) {
     }
     for (int64_t i = 0; i < level->lattice.size; i++)
         level->work[i] = fabsf(level->height[i] - step->before[i]) / (step->years * max_f(level->uplift[i], 1e-7F));
-}
-
-static void start_from_noise(Level *level) {
-    const Lattice *lattice = &level->lattice;
-    const float amplitude = (float)level->problem->options->initial_noise_m;
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++) {
-        const Span row = lattice_row(lattice, y);
-        level_random(level, lattice->spans[y].first, y, row.end - row.first, level->height + row.first);
-        for (int64_t cell = row.first; cell < row.end; cell++)
-            level->height[cell] *= lattice->kind[cell] & CELL_FREE ? amplitude : 0;
-    }
 }
 
 double solve_safe_step_yr(const SolveOptions *options, double cell_m) {
@@ -197,7 +184,7 @@ static Status evolve(Problem *problem, Level *level, SolveReport *report) {
     if (data->start_height_m)
         level_start_from_data(level, all->items, all->count);
     else
-        start_from_noise(level);
+        level_start_from_noise(level, (float)options->initial_noise_m);
     double now_yr = 0;
     for (int64_t i = 1; data->snapshot && (double)i * every_yr <= options->duration_yr; i++) {
         Links links;

@@ -4,8 +4,8 @@
 #include "base/parallel.h"
 
 /* A bank is a cell with less than about BANK_CELLS of flow beside one with more than RIVER_CELLS. */
-#define BANK_CELLS 20.0F
-#define RIVER_CELLS 1000.0F
+#define BANK_CELLS 10.0F
+#define RIVER_CELLS 2000.0F
 #define DIAGONAL_BANK 0.3F
 
 /* Where water has this share of creep's strength, routed flow starts to add to the potential's. */
@@ -65,6 +65,8 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const Wear wear = law_wear(law, piece->water[i], length[i], WEAKNESS_UNIT * (float)weakness[i]);
+        piece->bank[i] = spill[i] / (spill[i] + flow[i]);
+        piece->hillslope[i] = law_hillslope_share(law, piece->water[i], length[i]);
         piece->efficiency[i] = wear.efficiency;
         piece->inverse_critical[i] = wear.inverse_critical;
     }
