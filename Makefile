@@ -1,5 +1,8 @@
 # make builds the tools; make world, test, lint and bench are described in the README.
 MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -17,13 +20,28 @@ LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard lib/*/*.c))
 TOOL_SOURCES := $(wildcard tools/*.c)
 ARCHIVES := $(BUILD)/lib/libgraben-cli.a $(BUILD)/lib/libgraben.a
 PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
-SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*))
+SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
+	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json planet.json)
 
-.PHONY: all clean
+.PHONY: all world clean
 all: $(PROGRAMS) $(SHARED)
 
+# The folders' names travel in the environment, where neither Make nor a shell reads them as code.
+override GRABEN_WORLD := $(or $(value WORLD),fixtures/demo)
+override GRABEN_OUT := $(or $(value OUT),$(if $(value WORLD),,out))
+export GRABEN_WORLD GRABEN_OUT
+unexport WORLD OUT
+MAKEOVERRIDES :=
+
+world: all
+	+@[ ! -x $(BUILD)/bin/graben-make ] || $(BUILD)/bin/graben make -C "$$GRABEN_WORLD" OUT="$$GRABEN_OUT"
+
+$(BUILD)/packages.stamp: tools/need-packages.sh
+	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" $< build
+	@mkdir -p $(@D) && touch $@
+
 # Each file gets its name only when it is whole, so a killed build leaves nothing that looks done.
-$(BUILD)/obj/%.o: %.c Makefile
+$(BUILD)/obj/%.o: %.c Makefile | $(BUILD)/packages.stamp
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(WARNINGS) -MMD -MP -MT $@ -MF $@.d.tmp -c $< -o $@.tmp
@@ -35,14 +53,17 @@ $(ARCHIVES):
 	@mkdir -p $(@D)
 	@rm -f $@.tmp && $(AR) qcs $@.tmp $^ && mv $@.tmp $@
 
+copy = @mkdir -p $(@D) && cp $< $@.tmp && mv $@.tmp $@
 link = @mkdir -p $(@D) && $(CC) $(CFLAGS) -fopenmp $(LDFLAGS) $^ $(LIBRARIES) -o $@.tmp && mv $@.tmp $@
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)
 	$(link)
 
 $(BUILD)/share/graben/%: pipelines/%
-	@mkdir -p $(@D)
-	@cp $< $@.tmp && mv $@.tmp $@
+	$(copy)
+
+$(BUILD)/share/graben/demo/%: fixtures/demo/%
+	$(copy)
 
 clean:
 	rm -rf $(BUILD) out

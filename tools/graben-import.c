@@ -42,15 +42,6 @@ static const Tool tool = {"import", "a raw, PNG or ESRI ASCII raster as a grid",
 static const Command *command;
 static const char *source;
 
-static const char *usual_unit(void) {
-    static const char *const units[][2] = {{"height", "m"},  {"depth", "m"}, {"uplift", "mm/yr"},
-                                           {"rain", "m/yr"}, {"area", "m2"}, {"discharge", "m3/yr"}};
-    for (int i = 0; i < COUNT_OF(units); i++)
-        if (strcmp(name, units[i][0]) == 0)
-            return units[i][1];
-    return "1";
-}
-
 static bool looks_like_degrees(const Frame *frame) {
     const double *t = frame->geotransform;
     const bool on_a_globe = frame->georeferenced && t[1] == frame->cell_m && t[1] <= 1 &&
@@ -74,7 +65,7 @@ static float *make_layer(Frame frame, Pass **pass) {
     frame.wrap = wrap;
     frame.crs = crs && *crs ? crs : NULL;
     *pass = pass_create(command, &frame, NULL);
-    return pass_make(*pass, name, LAYER_F32, unit ? unit : usual_unit());
+    return pass_make(*pass, name, LAYER_F32, unit ? unit : layer_usual_unit(name));
 }
 
 static Coding coding_up_to(int32_t top) {

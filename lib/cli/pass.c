@@ -53,8 +53,13 @@ Pass *pass_read(const Command *command) {
             die("%s and %s cover different ground: %s", pass->source, input_name(path),
                 text_string(differences));
         pass->source = i ? tool_format("%s + %s", pass->source, input_name(path)) : input_name(path);
-        for (int layer = 0; layer < grid->layer_count; layer++)
-            check(grid_put(&pass->in, &grid->layers[layer]));
+        for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+            const Layer *old = grid_find(&pass->in, layer->name);
+            if (old && (old->type != layer->type ||
+                        memcmp(old->data, layer->data, (size_t)(frame_cells(pass->frame) * layer_type_bytes(old->type))) != 0))
+                warn("layer \"%s\" of %s replaces a different one from an earlier input", layer->name, input_name(path));
+            check(grid_put(&pass->in, layer));
+        }
         grid_merge_history(&pass->in, grid);
     }
     return pass;

@@ -20,6 +20,9 @@ typedef struct {
     uint16_t clear_grey;
 } Picture;
 
+/* Fails on a file that is not a PNG, and says what it is if it can. */
+Status picture_check_signature(const Text *file);
+
 /* Decodes any valid PNG to RGBA of `bits` a channel. Samples are taken as stored: gamma and colour
  * profiles move nothing. */
 Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture);

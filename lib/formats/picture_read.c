@@ -30,7 +30,7 @@ static void on_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
-static Status check_signature(const Text *file) {
+Status picture_check_signature(const Text *file) {
     static const char *const others[][2] = {
         {"\xff\xd8\xff", "a JPEG"}, {"GIF8", "a GIF"},   {"BM", "a BMP"},
         {"II*", "a TIFF"},          {"MM", "a TIFF"},    {"RIFF", "a WebP"},
@@ -100,7 +100,7 @@ static void decode_guarded(png_structp png, png_infop info, Source *source, Pool
 
 Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture) {
     *picture = (Picture){.channels = 4, .bits = bits};
-    TRY(check_signature(file));
+    TRY(picture_check_signature(file));
     Source source = {file->items, (const uint8_t *)file->items + file->count, FAIL("out of memory")};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &source, on_error, on_warning);
     png_infop info = png_create_info_struct(png);

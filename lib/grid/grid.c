@@ -13,6 +13,15 @@ int64_t layer_type_bytes(LayerType type) {
     return bytes[type];
 }
 
+const char *layer_usual_unit(const char *name) {
+    static const char *const units[][2] = {{"height", "m"},  {"depth", "m"}, {"uplift", "mm/yr"},
+                                           {"rain", "m/yr"}, {"area", "m2"}, {"discharge", "m3/yr"}};
+    for (int i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(name, units[i][0]) == 0)
+            return units[i][1];
+    return "1";
+}
+
 void layer_read(const Layer *layer, int64_t first, int64_t count, float *values) {
     const void *data = (const uint8_t *)layer->data + first * layer_type_bytes(layer->type);
     const uint8_t *bytes = data;
@@ -37,8 +46,7 @@ const Layer *grid_find(const Grid *grid, const char *name) {
 }
 
 Status layer_describe(Layer *layer, const char *name, LayerType type, const char *unit) {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-    const size_t length = strspn(name, letters);
+    const size_t length = strspn(name, LAYER_NAME_LETTERS);
     if (!length || name[length] || length > GRID_MAX_NAME || (*name >= '0' && *name <= '9'))
         return FAIL("\"%.80s\" is not a layer name: use up to %d letters, digits and _, not "
                     "starting with a digit",

@@ -6,6 +6,8 @@
 
 enum { GRID_MAX_LAYERS = 256, GRID_MAX_NAME = 63, GRID_MAX_CLASSES = 255 };
 
+#define LAYER_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 typedef enum { LAYER_U8, LAYER_U16, LAYER_F32, LAYER_RGB8, LAYER_TYPES } LayerType;
 
 typedef struct {
@@ -35,6 +37,9 @@ typedef struct {
 
 const char *layer_type_name(LayerType type);
 int64_t layer_type_bytes(LayerType type);
+
+/* The unit that the passes give a layer of this name; "1" for any other. */
+const char *layer_usual_unit(const char *name);
 
 /* Reads `count` samples from `first` as floats. An rgb8 sample reads as the number 0xRRGGBB. */
 void layer_read(const Layer *layer, int64_t first, int64_t count, float *values);

@@ -1,0 +1,17 @@
+/* JSON files, which jq checks and flattens to lines of "TAG words". No C parses JSON. */
+#ifndef GRABEN_CLI_JSON_H
+#define GRABEN_CLI_JSON_H
+
+/* Runs one of the pipelines' jq programs on a file. It dies on the file's first fault. */
+const char *json_flatten(const char *program, const char *path);
+
+/* The words of each line that has `tag`, a line each; "" if there are none. */
+const char *json_lines(const char *flattened, const char *tag);
+
+/* Passes on what the program had to say about keys that have no effect. */
+void json_warn(const char *flattened, const char *path);
+
+/* Takes this tool's flags from a legend, as if they had been typed. */
+void json_apply_legend(const char *path, const char *tool_name);
+
+#endif

@@ -1,0 +1,35 @@
+/* A painting's pixels to the classes of a legend. */
+#ifndef GRABEN_PAINT_CLASSIFY_H
+#define GRABEN_PAINT_CLASSIFY_H
+
+#include "grid/grid.h"
+#include "paint/census.h"
+
+enum { PALETTE_MAX_COLORS = 4096, STRAY_COLORS = 5 };
+
+typedef struct {
+    uint32_t rgb;
+    uint8_t class_index;
+} Swatch;
+
+typedef struct {
+    Swatch swatches[PALETTE_MAX_COLORS];
+    int swatch_count;
+    bool is_stroke[256];
+    int transparent; /* the class of transparent pixels, or -1 if there is none */
+    double far;      /* a colour further than this from every swatch is a stray */
+} Palette;
+
+typedef struct {
+    int64_t transparent, inexact, outvoted, strokes, strays; /* pixels */
+    Paint commonest_strays[STRAY_COLORS];                    /* those not used have no pixels */
+} ClassifyReport;
+
+/* Gives each pixel a class that is not a stroke. */
+Status classify(const Census *census, const Palette *palette, bool wrap, uint8_t *classes,
+                ClassifyReport *report);
+
+/* Replaces strokes, a ring of pixels at a time, with the commonest class beside them. */
+Status dissolve_strokes(const Frame *frame, const bool is_stroke[256], uint8_t *classes, int64_t *count);
+
+#endif

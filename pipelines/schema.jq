@@ -1,0 +1,116 @@
+# Reading a JSON file strictly, and checking it against a schema.
+#
+# A schema is {type, ...}: a number or an integer has min and max; a choice has words; a list has
+# item, min and max; an object has keys, and may have required; either has alternatives. A schema
+# marked later is for a key that is checked, but that no pass of this version reads.
+
+def number($min; $max): {type: "number", min: $min, max: $max};
+def integer($min; $max): {type: "integer", min: $min, max: $max};
+def flag: {type: "boolean"};
+def line($bytes): {type: "string", max: $bytes};
+def color: {type: "color"};
+def choice($words): {type: "choice", words: $words};
+def list($item; $min; $max): {type: "list", item: $item, min: $min, max: $max};
+def object($keys): {type: "object", keys: $keys};
+def either($alternatives): {type: "either", alternatives: $alternatives};
+def requiring($names): . + {required: $names};
+def later: . + {later: true};
+
+def is_comment: type == "string" and startswith("_");
+
+def path_text:
+  map(if type == "number" then "[\(.)]"
+      elif test("^[A-Za-z_][A-Za-z0-9_]*$") then ".\(.)"
+      else "[\(tojson)]" end)
+  | join("") | if . == "" then "the top level" else . end;
+
+def fail($path; $why): error("\($path | path_text): \($why)");
+
+def edit_distance($a; $b):
+  ($b | explode) as $letters
+  | reduce ($a[:40] | explode[]) as $letter ([range(0; ($letters | length) + 1)];
+      . as $above
+      | reduce range(0; $letters | length) as $j ([$above[0] + 1];
+          . + [[.[$j] + 1, $above[$j + 1] + 1,
+                $above[$j] + (if $letters[$j] == $letter then 0 else 1 end)] | min]))
+  | last;
+
+def nearest($word):
+  ($word | ascii_downcase) as $lower
+  | min_by(if ($lower | length) > 2 and startswith($lower) then 0 else edit_distance($lower; .) end);
+
+# From the file's stream of events: a value may not start inside one that has already ended.
+def refuse_duplicates:
+  reduce inputs as $event ({};
+    $event[0] as $path
+    | if ($path | length) > 32 then fail($path[:3]; "nested more than 32 deep")
+      elif any($path[]; is_comment) and (($event | length) == 2 or any($path[:-1][]; is_comment)) then .
+      elif ($event | length) == 1 then .[$path[:-1] | tojson] = true
+      else . as $ended
+        | [range(1; ($path | length) + 1) | $path[:.] | select($ended[tojson])] as $again
+        | if $again != [] then fail($again[0]; "this key is given twice") else .[$path | tojson] = true end
+      end)
+  | empty;
+
+def document:
+  input[1] as $text
+  | if $text | test("^\\s*$") then error("the file is empty") else . end
+  | (try ($text | fromjson) catch error("not valid JSON: " + split(" (while parsing")[0])) as $value
+  | [refuse_duplicates] | $value;
+
+def is_number: type == "number" and (isnan | not);
+
+def fits($schema):
+  if $schema.type == "number" then is_number and . >= $schema.min and . <= $schema.max
+  elif $schema.type == "integer" then is_number and . == floor and . >= $schema.min and . <= $schema.max
+  elif $schema.type == "string" then
+    type == "string" and length > 0 and utf8bytelength <= $schema.max
+    and all(explode[]; . >= 32 and (. < 127 or . >= 160))
+  elif $schema.type == "color" then type == "string" and test("^#?([0-9a-fA-F]{3}){1,2}\\z")
+  elif $schema.type == "choice" then . as $word | any($schema.words[]; . == $word)
+  elif $schema.type == "list" then type == "array" and length >= $schema.min and length <= $schema.max
+  elif $schema.type == "either" then . as $value | any($schema.alternatives[]; . as $one | $value | fits($one))
+  else type == $schema.type end;
+
+def wanted:
+  if .type == "number" then "a number from \(.min) to \(.max)"
+  elif .type == "integer" then "a whole number from \(.min) to \(.max)"
+  elif .type == "string" then "one line of text, of 1 to \(.max) bytes"
+  elif .type == "color" then "a hex colour such as \"#7fb069\""
+  elif .type == "choice" then .words | map(tojson) | join(" or ")
+  elif .type == "list" then "a list of \(.min)\(if .max > .min then " to \(.max)" else "" end) items"
+  elif .type == "either" then .alternatives | map(wanted) | join(" or ")
+  elif .type == "boolean" then "true or false"
+  else "an object" end;
+
+# Fails on the first fault, and emits the path of each key that is for later.
+def check($schema; $path):
+  . as $value
+  | if fits($schema) | not then
+      fail($path; "must be \($schema | wanted), not \(tojson | if length > 40 then .[:37] + "..." else . end)")
+    elif $schema.type == "either" then
+      check([$schema.alternatives[] | select(. as $one | $value | fits($one))][0]; $path)
+    elif $schema.type == "list" then range(length) as $i | .[$i] | check($schema.item; $path + [$i])
+    elif $schema.type == "object" and $schema.keys then
+      (keys_unsorted[] | select(is_comment | not) | . as $key
+       | if $schema.keys[$key] then $value[$key] | check($schema.keys[$key]; $path + [$key])
+         else fail($path + [$key]; "unknown key; the nearest is \"\($schema.keys | keys_unsorted | nearest($key))\"") end),
+      (($schema.required // [])[] | . as $key | select($value | has($key) | not)
+       | fail($path; "the key \"\($key)\" is missing"))
+    else empty end,
+    (select($schema.later) | $path);
+
+# Emits the lines that `flatten` makes of the checked document, or one "error" line.
+def run($schema; flatten):
+  try [document
+       | ([check($schema; []) | map(strings) | join(".")] | unique
+          | select(length > 0) | "warn no pass of this version reads \(join(", "))"),
+         flatten]
+  catch ["error \(tostring | gsub("\\s+"; " "))"]
+  | .[];
+
+# "TAG --name value" for a value that is given, quoted for a flag file.
+def option($tag; $name):
+  if . == null or . == false then empty
+  elif . == true then "\($tag) --\($name)"
+  else "\($tag) --\($name)=\(if type == "array" then map(tostring) | join(",") else tostring end | @sh)" end;

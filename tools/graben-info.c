@@ -1,0 +1,55 @@
+/* info: what a grid holds, and how it was made. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/output.h"
+#include "cli/pass.h"
+#include "cli/system.h"
+#include "formats/describe.h"
+#include "formats/vrt.h"
+#include "grid/wire.h"
+
+static bool json, vrt, witness;
+static List names;
+
+static const Option options[] = {
+    {"json", OPTION_FLAG(&json), "print JSON"},
+    {"vrt", OPTION_FLAG(&vrt), "print a GDAL virtual raster that reads the grid file in place"},
+    {"witness", OPTION_FLAG(&witness), "print text that changes when the frame or a layer does, but not with the history"},
+    {"layer", OPTION_TEXTS(&names, "NAME"), "describe only this layer; may be repeated"},
+    {0},
+};
+
+static const Tool tool = {"info", "describe a grid", NULL, TOOL_READS | TOOL_WRITES, options};
+
+static const char *file_for_vrt(const Grid *grid, const char *path) {
+    char resolved[PATH_MAX];
+    if (!grid->mapping || !realpath(strcmp(path, "-") ? path : "/dev/stdin", resolved))
+        die("--vrt points into a file, so name one: a pipe will not do");
+    return tool_format("%s", resolved);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    if (json + vrt + witness > 1)
+        die("give only one of --json, --vrt and --witness");
+    const char *path = only_input(command);
+    const Grid *grid = witness ? load_grid_unverified(path) : load_grid(path);
+    Grid *shown = tool_array(1, sizeof *shown);
+    shown->frame = grid->frame;
+    shown->history = grid->history;
+    for (int64_t i = 0; i < (names.count ? names.count : grid->layer_count); i++)
+        check(grid_put(shown, names.count ? need_layer(grid, input_name(path), word_at(&names, i)) : &grid->layers[i]));
+
+    Text *text = tool_array(1, sizeof *text);
+    if (vrt)
+        vrt_format(text, grid, shown->layers, shown->layer_count, file_for_vrt(grid, path));
+    else if (witness)
+        for (int i = 0; i < shown->layer_count; i++)
+            grid_add_witness(text, &grid->frame, &shown->layers[i]);
+    else
+        (json ? describe_in_json : describe_in_words)(text, shown);
+    output_text(command->out, text);
+    return 0;
+}

@@ -1,0 +1,75 @@
+#!/bin/sh
+# Installs the Debian packages that a job lacks, or names them where it cannot.
+# Usage: need-packages.sh build|test|lint|bench
+set -eu
+
+compiles() {
+    # shellcheck disable=SC2086 # the compiler and its flags are several words
+    printf '#include <%s>\n' "$1" | ${CC:-cc} ${CPPFLAGS:-} -fopenmp -E -x c - >/dev/null 2>&1
+}
+runs() { command -v "$1" >/dev/null 2>&1; }
+need() {
+    package=$1
+    shift
+    "$@" || missing="$missing $package"
+}
+
+find_missing() {
+    missing=
+    case $1 in
+    build)
+        need build-essential compiles omp.h
+        need zlib1g-dev compiles zlib.h
+        need libpng-dev compiles png.h
+        need jq runs jq
+        ;;
+    test)
+        need gdal-bin runs gdal_translate
+        need pngcheck runs pngcheck
+        need bsdutils runs script
+        need util-linux runs setsid
+        ;;
+    lint)
+        need clang-format runs clang-format
+        need clang-tidy runs clang-tidy
+        need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/include/omp.h >/dev/null 2>&1'
+        need shellcheck runs shellcheck
+        need mandoc runs mandoc
+        need mypy runs mypy
+        need pyflakes3 runs pyflakes3
+        need python3-numpy /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("numpy"))'
+        ;;
+    bench)
+        need python3 runs python3
+        need gdal-bin runs gdaldem
+        ;;
+    *)
+        echo "usage: $0 build|test|lint|bench" >&2
+        exit 2
+        ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif [ -t 0 ]; then
+        sudo "$@"
+    else
+        sudo -n "$@"
+    fi
+}
+
+find_missing "${1:-}"
+[ -n "$missing" ] || exit 0
+if runs apt-get && { [ "$(id -u)" -eq 0 ] || runs sudo; }; then
+    echo "graben: installing$missing" >&2
+    as_root apt-get update -qq >&2 || true
+    # shellcheck disable=SC2086 # one word for each package
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2 || true
+    find_missing "$1"
+fi
+if [ -n "$missing" ]; then
+    echo "graben: install these Debian packages, or your system's like them, and run this again:$missing" >&2
+    exit 2
+fi
