@@ -12,11 +12,13 @@ static const char *unit, *unnamed = "result";
 static const Option options[] = {
     {"layer", OPTION_TEXT(&unnamed, "NAME"), "the layer for an expression with no NAME ="},
     {"type", OPTION_CHOICE(&type, "u8|u16|f32|rgb8"), "the type of the new layers"},
-    {"unit", OPTION_TEXT(&unit, "UNIT"), "their unit; by default that of the layer replaced, or what the name implies"},
+    {"unit", OPTION_TEXT(&unit, "UNIT"),
+     "their unit; by default that of the layer replaced, or what the name implies"},
     {0},
 };
 
-static const Tool tool = {"calc", "make layers from expressions", "'NAME = EXPRESSION'...", TOOL_PASS, options};
+static const Tool tool = {"calc", "make layers from expressions", "'NAME = EXPRESSION'...",
+                          TOOL_PASS, options};
 
 static void store_whole_numbers(const Frame *frame, const float *values, Layer *layer) {
     const int64_t bytes = layer_type_bytes(layer->type);
@@ -24,27 +26,36 @@ static void store_whole_numbers(const Frame *frame, const float *values, Layer *
     uint8_t *out = layer->data = tool_array(frame_cells(frame), (size_t)bytes);
     for (int64_t i = 0; i < frame_cells(frame); i++) {
         if (!(values[i] >= 0 && values[i] <= top && values[i] == floorf(values[i])))
-            die("%s is %g at column %lld, row %lld, which %s cannot hold; use round, clamp or isnan", layer->name,
-                values[i], (long long)(i % frame->width), (long long)(i / frame->width), layer_type_name(layer->type));
-        for (int64_t byte = 0; byte < bytes; byte++) /* red comes first, but numbers are little-endian */
-            *out++ = (uint8_t)((int32_t)values[i] >> 8 * (layer->type == LAYER_RGB8 ? 2 - byte : byte));
+            die("%s is %g at column %lld, row %lld, which %s cannot hold; use round, clamp or "
+                "isnan",
+                layer->name, values[i], (long long)(i % frame->width),
+                (long long)(i / frame->width), layer_type_name(layer->type));
+        for (int64_t byte = 0; byte < bytes;
+             byte++) /* red comes first, but numbers are little-endian */
+            *out++ =
+                (uint8_t)((int32_t)values[i] >> 8 * (layer->type == LAYER_RGB8 ? 2 - byte : byte));
     }
 }
 
 /* `scope` has the inputs and all that earlier statements made. */
 static void run_statement(Pass *pass, Grid *scope, const char *statement) {
-    const char *start = statement + strspn(statement, " \t\r\n"), *end = start + strspn(start, LAYER_NAME_LETTERS);
+    const char *start = statement + strspn(statement, " \t\r\n"),
+               *end = start + strspn(start, LAYER_NAME_LETTERS);
     const char *equals = end + strspn(end, " \t");
     const bool is_named = equals[0] == '=' && equals[1] != '=';
     const char *name = is_named ? tool_format("%.*s", (int)(end - start), start) : unnamed;
     const bool is_scratch = *name == '_';
     const Layer *old = grid_find(scope, name);
     Layer layer;
-    check(layer_describe(&layer, name, is_scratch ? LAYER_F32 : (LayerType)type, unit ? unit : old ? old->unit : layer_usual_unit(name)));
+    check(layer_describe(&layer, name, is_scratch ? LAYER_F32 : (LayerType)type,
+                         unit  ? unit
+                         : old ? old->unit
+                               : layer_usual_unit(name)));
 
     static Expression expression;
     const char *text = is_named ? equals + 1 + strspn(equals + 1, " \t") : statement;
-    check_in(tool_format("\"%.60s%s\"", text, strlen(text) > 60 ? "..." : ""), expression_parse(text, scope, &expression));
+    check_in(tool_format("\"%.60s%s\"", text, strlen(text) > 60 ? "..." : ""),
+             expression_parse(text, scope, &expression));
     float *values = layer.data = tool_array(frame_cells(pass->frame), sizeof(float));
     expression_run(&expression, pass->frame, values);
     if (layer.type != LAYER_F32)

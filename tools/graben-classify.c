@@ -18,15 +18,20 @@ static Palette palette = {.far = 40, .transparent = -1};
 static const Option options[] = {
     {"legend", OPTION_PATH(&legend, "FILE"), "the legend, in JSON"},
     {"width-km", OPTION_REAL(&width_km, 1e-6, 1e6), "the map's width, or a planet's circumference"},
-    {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M), "the size of a cell; by default that of a pixel"},
+    {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
+     "the size of a cell; by default that of a pixel"},
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
     {"far", OPTION_REAL(&palette.far, 0, 442), "report colours this far, in RGB, from every class"},
-    {"class", OPTION_TEXTS(&specs, "SPEC"), "in place of --legend, once for each class: land, sea or stroke, then colours with commas between, then the name"},
-    {"transparent", OPTION_TEXT(&transparent, "NAME"), "the class of transparent pixels; by default the first sea"},
+    {"class", OPTION_TEXTS(&specs, "SPEC"),
+     "in place of --legend, once for each class: land, sea or stroke, then colours with commas "
+     "between, then the name"},
+    {"transparent", OPTION_TEXT(&transparent, "NAME"),
+     "the class of transparent pixels; by default the first sea"},
     {0},
 };
 
-static const Tool tool = {"classify", "a painting to classes and land", NULL, TOOL_READS | TOOL_WRITES, options};
+static const Tool tool = {"classify", "a painting to classes and land", NULL,
+                          TOOL_READS | TOOL_WRITES, options};
 
 static ClassLabel labels[GRID_MAX_CLASSES];
 static bool is_land[256];
@@ -38,8 +43,10 @@ static void read_class(uint8_t index) {
     const bool is_sea = strcmp(kind, "sea") == 0;
     is_land[index] = strcmp(kind, "land") == 0;
     palette.is_stroke[index] = strcmp(kind, "stroke") == 0;
-    if (!*name || !is_printable_line(name) || !(is_sea || is_land[index] || palette.is_stroke[index]))
-        die("--class takes a form such as \"land #7fb069 lowland\", not \"%s\"", word_at(&specs, index));
+    if (!*name || !is_printable_line(name) ||
+        !(is_sea || is_land[index] || palette.is_stroke[index]))
+        die("--class takes a form such as \"land #7fb069 lowland\", not \"%s\"",
+            word_at(&specs, index));
     labels[index].name = name;
     if (transparent ? strcmp(name, transparent) == 0 : is_sea && palette.transparent < 0)
         palette.transparent = index;
@@ -73,25 +80,30 @@ static void report_pixels(const Census *census, const ClassifyReport *report) {
         note("%lld transparent pixels (%.2f %%) became %s", (long long)report->transparent,
              (double)report->transparent * percent, labels[palette.transparent].name);
     if (report->inexact)
-        note("%lld pixels match no class exactly; their neighbours outvoted the nearest colour for %lld",
+        note("%lld pixels match no class exactly; their neighbours outvoted the nearest colour for "
+             "%lld",
              (long long)report->inexact, (long long)report->outvoted);
     if (report->strokes)
         note("%lld pixels of strokes dissolved", (long long)report->strokes);
     if (report->strays)
         warn("%lld pixels (%.2f %%) are far from every class; the commonest colours are:",
              (long long)report->strays, (double)report->strays * percent);
-    for (const Paint *p = report->commonest_strays; p < report->commonest_strays + STRAY_COLORS && p->pixels; p++)
+    for (const Paint *p = report->commonest_strays;
+         p < report->commonest_strays + STRAY_COLORS && p->pixels; p++)
         warn("  #%06x, %lld pixels, as at %lld,%lld", p->rgb, (long long)p->pixels,
              (long long)(p->first % census->width), (long long)(p->first / census->width));
 }
 
 static void report_cells(const Frame *frame, const Census *census, const int64_t counts[256]) {
-    const double percent = 100 / (double)frame_cells(frame), pixels = (double)census->width / (double)frame->width;
+    const double percent = 100 / (double)frame_cells(frame),
+                 pixels = (double)census->width / (double)frame->width;
     int64_t land = 0;
     for (int i = 0; i < specs.count; i++)
         land += is_land[i] ? counts[i] : 0;
-    note("%lld x %lld cells of %.6g m%s, %.2f %% land", (long long)frame->width, (long long)frame->height, frame->cell_m,
-         !isnan(cell_m) && frame->cell_m != cell_m ? " (adjusted to keep the width exact)" : "", (double)land * percent);
+    note("%lld x %lld cells of %.6g m%s, %.2f %% land", (long long)frame->width,
+         (long long)frame->height, frame->cell_m,
+         !isnan(cell_m) && frame->cell_m != cell_m ? " (adjusted to keep the width exact)" : "",
+         (double)land * percent);
     if (pixels > 1)
         note("a cell is %.2g pixels wide, so marks narrower than that may be lost", pixels);
     for (int i = 0; i < specs.count; i++)
@@ -114,8 +126,10 @@ int main(int argc, char **argv) {
     Census census;
     ClassifyReport report;
     check_in(source, picture_decode(read_file(path, PICTURE_MAX_FILE_BYTES), 8, pool, &picture));
-    const Frame pixels = frame_of_world(picture.width, picture.height, 1000 * width_km / (double)picture.width, wrap);
-    check(frame_fit(pixels.width, pixels.height, 1000 * width_km, isnan(cell_m) ? pixels.cell_m : cell_m, wrap, &frame));
+    const Frame pixels = frame_of_world(picture.width, picture.height,
+                                        1000 * width_km / (double)picture.width, wrap);
+    check(frame_fit(pixels.width, pixels.height, 1000 * width_km,
+                    isnan(cell_m) ? pixels.cell_m : cell_m, wrap, &frame));
     check(census_take(&picture, pool, &census));
     uint8_t *painted = tool_array(frame_cells(&pixels), 1);
     check_in(source, classify(&census, &palette, wrap, painted, &report));
@@ -123,7 +137,8 @@ int main(int argc, char **argv) {
 
     Pass *pass = pass_create(command, &frame, NULL);
     uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
-    uint8_t *classes = pass_make_like(pass, &(Layer){"class", "1", LAYER_U8, .labels = labels, .label_count = (int)specs.count});
+    uint8_t *classes = pass_make_like(
+        pass, &(Layer){"class", "1", LAYER_U8, .labels = labels, .label_count = (int)specs.count});
     check(regrid_classes(&pixels, painted, is_land, &frame, classes));
     int64_t counts[256] = {0};
     for (int64_t i = 0, end = 0; i < frame_cells(&frame); i = end) {

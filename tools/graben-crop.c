@@ -8,8 +8,10 @@
 static double cells[4] = {NAN}, metres[4] = {NAN};
 
 static const Option options[] = {
-    {"window", OPTION_REALS(cells, "COLUMN,ROW,WIDTH,HEIGHT", -1e9, 1e9), "in cells, from the input's north-west corner"},
-    {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e15, 1e15), "in world metres: every cell that it touches"},
+    {"window", OPTION_REALS(cells, "COLUMN,ROW,WIDTH,HEIGHT", -1e9, 1e9),
+     "in cells, from the input's north-west corner"},
+    {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e15, 1e15),
+     "in world metres: every cell that it touches"},
     {0},
 };
 
@@ -17,7 +19,8 @@ static const Tool tool = {"crop", "cut out a window", NULL, TOOL_READS | TOOL_WR
 
 static void cells_from_metres(const Frame *frame) {
     const double slack = 1e-6; /* of a cell, so that rounding adds no row or column */
-    const double west = floor(metres[0] / frame->cell_m + slack), south = floor(metres[1] / frame->cell_m + slack);
+    const double west = floor(metres[0] / frame->cell_m + slack),
+                 south = floor(metres[1] / frame->cell_m + slack);
     const double east = ceil((metres[0] + metres[2]) / frame->cell_m - slack);
     const double north = ceil((metres[1] + metres[3]) / frame->cell_m - slack);
     cells[0] = west - (double)frame->column;
@@ -36,9 +39,12 @@ static Frame window_of(const Frame *from, int64_t *left) {
     const int64_t top = (int64_t)cells[1];
     to.width = (int64_t)cells[2];
     to.height = (int64_t)cells[3];
-    if (*left < 0 || (frame_wraps(from) ? 0 : *left) + to.width > from->width || top < 0 || top + to.height > from->height)
-        die("the window of %lld x %lld cells at column %.0f, row %.0f is not inside the grid's %lld x %lld",
-            (long long)to.width, (long long)to.height, cells[0], cells[1], (long long)from->width, (long long)from->height);
+    if (*left < 0 || (frame_wraps(from) ? 0 : *left) + to.width > from->width || top < 0 ||
+        top + to.height > from->height)
+        die("the window of %lld x %lld cells at column %.0f, row %.0f is not inside the grid's "
+            "%lld x %lld",
+            (long long)to.width, (long long)to.height, cells[0], cells[1], (long long)from->width,
+            (long long)from->height);
     to.column = wrap_i64(from->column + *left, from->world_width);
     to.row = from->row + top;
     return to;

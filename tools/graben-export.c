@@ -26,8 +26,10 @@ static const Option options[] = {
      "the values at the ends of the codes or the ramp; by default the layer's own"},
     {"allow-clip", OPTION_FLAG(&allow_clip), "hold values beyond the range to its ends"},
     {"nodata", OPTION_REAL(&nodata, -1e39, 1e39), "the value or code to write for no data"},
-    {"ramp", OPTION_CHOICE(&ramp, RAMP_WORDS), "a picture's colours; by default what suits the layer"},
-    {"scale", OPTION_CHOICE(&axis, "linear|log"), "a picture's scale; by default log for area and discharge"},
+    {"ramp", OPTION_CHOICE(&ramp, RAMP_WORDS),
+     "a picture's colours; by default what suits the layer"},
+    {"scale", OPTION_CHOICE(&axis, "linear|log"),
+     "a picture's scale; by default log for area and discharge"},
     {0},
 };
 
@@ -38,11 +40,11 @@ static void refuse_clipping(const Layer *layer, int64_t cells, int64_t clipped) 
     if (!clipped)
         return;
     const Summary summary = summarise(layer, cells);
-    const char *extent = tool_format("%lld of %lld samples (%.3g %%): %s runs from %g to %g, and "
-                                     "the range is %g to %g",
-                                     (long long)clipped, (long long)cells,
-                                     100 * (double)clipped / (double)cells, layer->name,
-                                     summary.low, summary.high, range[0], range[1]);
+    const char *extent =
+        tool_format("%lld of %lld samples (%.3g %%): %s runs from %g to %g, and "
+                    "the range is %g to %g",
+                    (long long)clipped, (long long)cells, 100 * (double)clipped / (double)cells,
+                    layer->name, summary.low, summary.high, range[0], range[1]);
     if (!allow_clip)
         die("would clip %s; widen --range or pass --allow-clip", extent);
     warn("clipped %s", extent);
@@ -54,7 +56,8 @@ static void export_picture(const Pass *pass, const Layer *layer) {
                        .pixels = layer->data};
     const bool is_styled = ramp >= 0 || axis >= 0 || !isnan(range[0]);
     if (layer->type == LAYER_RGB8 && is_styled)
-        die("layer \"%s\" has its own colours, so it takes no --ramp, --scale or --range", layer->name);
+        die("layer \"%s\" has its own colours, so it takes no --ramp, --scale or --range",
+            layer->name);
     const bool has_scale = layer->type != LAYER_RGB8 && (is_styled || !layer->label_count);
     Scale scale = {0};
     if (has_scale) {
@@ -67,7 +70,8 @@ static void export_picture(const Pass *pass, const Layer *layer) {
     }
     if (layer->type != LAYER_RGB8) {
         picture.pixels = tool_array(cells, 4);
-        refuse_clipping(layer, cells, paint_layer(layer, cells, has_scale ? &scale : NULL, picture.pixels));
+        refuse_clipping(layer, cells,
+                        paint_layer(layer, cells, has_scale ? &scale : NULL, picture.pixels));
         picture_pack(&picture);
     }
     output_close(picture_write(&picture, output_open(pass->command->out)));
@@ -84,11 +88,15 @@ static void export_codes(const Pass *pass, const Layer *layer, const float *valu
         die("--nodata must be a code from 0 to %d for this format", top);
     const bool needs_alpha = summary.missing && isnan(nodata);
     if (needs_alpha && format == R16)
-        die("%lld samples have no data; choose their code with --nodata", (long long)summary.missing);
+        die("%lld samples have no data; choose their code with --nodata",
+            (long long)summary.missing);
     if (isnan(range[0])) {
-        const bool as_is = !summary.finite || (layer->type != LAYER_F32 && summary.high <= (float)top);
+        const bool as_is =
+            !summary.finite || (layer->type != LAYER_F32 && summary.high <= (float)top);
         range[0] = as_is ? 0 : summary.low;
-        range[1] = as_is ? top : summary.high > summary.low ? summary.high : range[0] + fmax(1, fabs(range[0]));
+        range[1] = as_is                        ? top
+                   : summary.high > summary.low ? summary.high
+                                                : range[0] + fmax(1, fabs(range[0]));
     }
     const Coding coding = {range[0], range[1], top, isnan(nodata) ? -1 : (int32_t)nodata};
     uint16_t *codes = tool_array(cells, sizeof *codes);
@@ -99,7 +107,8 @@ static void export_codes(const Pass *pass, const Layer *layer, const float *valu
         output_close(OK);
     } else {
         Picture picture = {.width = pass->frame->width, .height = pass->frame->height};
-        check(codes_to_picture(coding, codes, needs_alpha ? values : NULL, tool_array(1, sizeof(Pool)), &picture));
+        check(codes_to_picture(coding, codes, needs_alpha ? values : NULL,
+                               tool_array(1, sizeof(Pool)), &picture));
         output_close(picture_write(&picture, output_open(pass->command->out)));
     }
     if (clipping.nudged)
@@ -127,7 +136,8 @@ static void export_values(const Pass *pass, const float *values) {
     float *marked = isnan(nodata) ? NULL : tool_array(cells, sizeof *marked);
     for (int64_t i = 0; marked && i < cells; i++)
         marked[i] = isnan(values[i]) ? (float)nodata : values[i];
-    fwrite(marked ? marked : values, sizeof *values, (size_t)cells, output_open(pass->command->out));
+    fwrite(marked ? marked : values, sizeof *values, (size_t)cells,
+           output_open(pass->command->out));
     output_close(OK);
 }
 

@@ -47,7 +47,8 @@ int main(int argc, char **argv) {
         add_tint(pass, height, shade);
     pass_end(pass);
     if (tint && tool_given("land-top-m"))
-        note("the tint's ceiling is %g m, as given by palette.land_top_m or --land-top-m", land_top_m);
+        note("the tint's ceiling is %g m, as given by palette.land_top_m or --land-top-m",
+             land_top_m);
     else if (tint)
         note("the tint's ceiling is %.4g m, percentile %g of the land, so even a plain gets snow; "
              "palette.land_top_m or --land-top-m sets it",

@@ -32,7 +32,8 @@ static const Option options[] = {
     {"nodata", OPTION_REAL(&nodata, -1e39, 1e39), "the stored value or code that means no data"},
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
     {"crs", OPTION_TEXT(&crs, "TEXT"), "the coordinate system, such as EPSG:32611"},
-    {"small-cells", OPTION_FLAG(&small_cells), "the cell size is in metres, though it looks like degrees"},
+    {"small-cells", OPTION_FLAG(&small_cells),
+     "the cell size is in metres, though it looks like degrees"},
     {0},
 };
 
@@ -104,7 +105,8 @@ static Pass *import_png(const Text *file) {
         memcpy(range, picture.range, sizeof range);
     Pass *pass;
     float *values = make_layer(frame_of_world(picture.width, picture.height, NAN, wrap), &pass);
-    check_in(source, codes_from_picture(coding_up_to((1 << picture.file_bits) - 1), &picture, values));
+    check_in(source,
+             codes_from_picture(coding_up_to((1 << picture.file_bits) - 1), &picture, values));
     return pass;
 }
 

@@ -16,7 +16,8 @@ static List names;
 static const Option options[] = {
     {"json", OPTION_FLAG(&json), "print JSON"},
     {"vrt", OPTION_FLAG(&vrt), "print a GDAL virtual raster that reads the grid file in place"},
-    {"witness", OPTION_FLAG(&witness), "print text that changes when the frame or a layer does, but not with the history"},
+    {"witness", OPTION_FLAG(&witness),
+     "print text that changes when the frame or a layer does, but not with the history"},
     {"layer", OPTION_TEXTS(&names, "NAME"), "describe only this layer; may be repeated"},
     {0},
 };
@@ -40,7 +41,8 @@ int main(int argc, char **argv) {
     shown->frame = grid->frame;
     shown->history = grid->history;
     for (int64_t i = 0; i < (names.count ? names.count : grid->layer_count); i++)
-        check(grid_put(shown, names.count ? need_layer(grid, input_name(path), word_at(&names, i)) : &grid->layers[i]));
+        check(grid_put(shown, names.count ? need_layer(grid, input_name(path), word_at(&names, i))
+                                          : &grid->layers[i]));
 
     Text *text = tool_array(1, sizeof *text);
     if (vrt)

@@ -23,13 +23,18 @@ static bool no_wrap;
 static int reading = -1;
 
 static const Option options[] = {
-    {"painting", OPTION_PATH(&painting_path, "PNG"), "the map; without one, the world is a copy of the demo"},
-    {"sea", OPTION_TEXT(&sea, "COLOUR,..."), "the sea's colours in hex, in place of a guess; transparent and none are allowed too"},
-    {"width-km", OPTION_REAL(&draft.width_km, 0.1, 1e6), "the map's width, or a planet's circumference"},
-    {"cell-m", OPTION_REAL(&draft.cell_m, 0.1, FRAME_MAX_CELL_M), "the size of a cell; by default what builds in seconds"},
+    {"painting", OPTION_PATH(&painting_path, "PNG"),
+     "the map; without one, the world is a copy of the demo"},
+    {"sea", OPTION_TEXT(&sea, "COLOUR,..."),
+     "the sea's colours in hex, in place of a guess; transparent and none are allowed too"},
+    {"width-km", OPTION_REAL(&draft.width_km, 0.1, 1e6),
+     "the map's width, or a planet's circumference"},
+    {"cell-m", OPTION_REAL(&draft.cell_m, 0.1, FRAME_MAX_CELL_M),
+     "the size of a cell; by default what builds in seconds"},
     {"wrap", OPTION_FLAG(&draft.wrap), "the east edge meets the west edge; by default a guess"},
     {"no-wrap", OPTION_FLAG(&no_wrap), "it does not"},
-    {"as", OPTION_CHOICE(&reading, "classes|uplift"), "read the map as flat colours, or as greys that give the rate of uplift; by default a guess"},
+    {"as", OPTION_CHOICE(&reading, "classes|uplift"),
+     "read the map as flat colours, or as greys that give the rate of uplift; by default a guess"},
     {"seed", OPTION_SEED(&draft.seed), "the world's seed"},
     {0},
 };
@@ -53,7 +58,8 @@ static void write_world(const char *folder) {
         if (!contents[i] || lstat(paths[i], &info) != 0)
             continue;
         if (i != PAINTING || info.st_size != contents[i]->count ||
-            memcmp(read_file(paths[i], info.st_size)->items, contents[i]->items, (size_t)info.st_size) != 0)
+            memcmp(read_file(paths[i], info.st_size)->items, contents[i]->items,
+                   (size_t)info.st_size) != 0)
             die("%s exists, and init replaces nothing; name a new folder", paths[i]);
         contents[i] = NULL; /* the painting is already in its place */
     }
@@ -78,8 +84,10 @@ static void take_sea_as_given(Survey *survey) {
         const int nearest = survey_nearest(survey, rgb);
         if (nearest < 0)
             die("--sea names %s, but the painting has no such pixels", word);
-        if (color_distance2(survey->classes[nearest].rgb, rgb) > SEA_COLOR_RADIUS * SEA_COLOR_RADIUS)
-            die("--sea names %s, but the painting's nearest colour is #%06x", word, survey->classes[nearest].rgb);
+        if (color_distance2(survey->classes[nearest].rgb, rgb) >
+            SEA_COLOR_RADIUS * SEA_COLOR_RADIUS)
+            die("--sea names %s, but the painting's nearest colour is #%06x", word,
+                survey->classes[nearest].rgb);
         survey->classes[nearest].kind = GUESS_SEA;
     }
 }
@@ -90,13 +98,18 @@ static void report_survey(const Survey *survey) {
     for (const Guess *guess = survey->classes; guess < survey->classes + survey->count; guess++) {
         land += guess->kind == GUESS_LAND ? guess->share : 0;
         if (guess->kind == GUESS_SEA)
-            seas = tool_format("%s%s%s", seas, *seas ? "," : "", guess->rgb == COLOR_CLEAR ? "transparent" : tool_format("#%06x", guess->rgb));
+            seas = tool_format("%s%s%s", seas, *seas ? "," : "",
+                               guess->rgb == COLOR_CLEAR ? "transparent"
+                                                         : tool_format("#%06x", guess->rgb));
         else if (guess->rgb == COLOR_CLEAR)
-            note("took the transparent %.1f %% for unpainted land; add transparent to --sea if it is water", 100 * guess->share);
+            note("took the transparent %.1f %% for unpainted land; add transparent to --sea if it "
+                 "is water",
+                 100 * guess->share);
     }
-    note("took %s for sea (%s), which leaves %.1f %% land%s", *seas ? seas : "nothing", survey->sea_reason, 100 * land,
-         sea ? "" : "; --sea overrules that");
-    note("found %d class%s, and guessed their rates: tune them in legend.json", survey->count, survey->count == 1 ? "" : "es");
+    note("took %s for sea (%s), which leaves %.1f %% land%s", *seas ? seas : "nothing",
+         survey->sea_reason, 100 * land, sea ? "" : "; --sea overrules that");
+    note("found %d class%s, and guessed their rates: tune them in legend.json", survey->count,
+         survey->count == 1 ? "" : "es");
 }
 
 static void draft_world(const char *folder) {
@@ -111,10 +124,12 @@ static void draft_world(const char *folder) {
     check(census_take(&picture, &pool, &census));
     draft.wrap = draft.wrap || (!no_wrap && survey_wraps(&census));
     draft_scale(&draft, &census);
-    check(frame_fit(census.width, census.height, 1000 * draft.width_km, draft.cell_m, draft.wrap, &frame));
+    check(frame_fit(census.width, census.height, 1000 * draft.width_km, draft.cell_m, draft.wrap,
+                    &frame));
     uint32_t rgb = 0;
     const bool sea_is_black = !sea || (parse_color(sea, &rgb) && rgb == 0);
-    const bool has_classes = reading < 0 ? !sea_is_black || !survey_is_gradient(&census) : reading == AS_CLASSES;
+    const bool has_classes =
+        reading < 0 ? !sea_is_black || !survey_is_gradient(&census) : reading == AS_CLASSES;
     if (!has_classes && (!sea_is_black || !survey_is_grey(&census)))
         die("--as uplift needs a greyscale picture, whose sea is black");
     if (has_classes) {
@@ -130,9 +145,12 @@ static void draft_world(const char *folder) {
     if (has_classes)
         report_survey(&survey);
     else
-        note("took the greys for uplift, from sea at black (#000000) to %g mm/yr at white; --as overrules that", draft.top_uplift_mm_yr);
-    note("%g km wide, %s, in %lld x %lld cells of %g m", draft.width_km, draft.wrap ? "wrapping" : "not wrapping",
-         (long long)frame.width, (long long)frame.height, draft.cell_m);
+        note("took the greys for uplift, from sea at black (#000000) to %g mm/yr at white; --as "
+             "overrules that",
+             draft.top_uplift_mm_yr);
+    note("%g km wide, %s, in %lld x %lld cells of %g m", draft.width_km,
+         draft.wrap ? "wrapping" : "not wrapping", (long long)frame.width, (long long)frame.height,
+         draft.cell_m);
 }
 
 int main(int argc, char **argv) {
@@ -147,9 +165,12 @@ int main(int argc, char **argv) {
     } else {
         for (const Option *option = options; option->name; option++)
             if (tool_given(option->name))
-                die("--%s needs --painting; without one, init copies the demo, whose planet.json you can edit", option->name);
+                die("--%s needs --painting; without one, init copies the demo, whose planet.json "
+                    "you can edit",
+                    option->name);
         for (int i = 0; i < FILES; i++)
-            contents[i] = read_file(shared_file(tool_format("demo/%s", NAMES[i])), PICTURE_MAX_FILE_BYTES);
+            contents[i] =
+                read_file(shared_file(tool_format("demo/%s", NAMES[i])), PICTURE_MAX_FILE_BYTES);
         write_world(folder);
     }
     Text *quoted = tool_array(1, sizeof *quoted);

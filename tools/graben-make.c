@@ -23,15 +23,19 @@ static const Tool tool = {"make", "build whatever is stale in a world",
                           "[-C WORLD] [OUT=DIR] [-n|-q|-B|-k|-s|-jN] [TARGET...]", 0, options};
 
 static const char *const FRAGMENTS[] = {"world.mk", "rules.mk", "terrain.mk", "pictures.mk"};
-static const char *const FLAG_FILES[] = {"import", "resample", "classify", "uplift", "solve", "mfd", "hillshade", "heightmap"};
-static const char *const TOOLS[] = {"import", "resample", "calc", "classify", "uplift", "solve", "mfd", "hillshade", "pick", "export"};
+static const char *const FLAG_FILES[] = {"import", "resample", "classify",  "uplift",
+                                         "solve",  "mfd",      "hillshade", "heightmap"};
+static const char *const TOOLS[] = {"import", "resample", "calc",      "classify", "uplift",
+                                    "solve",  "mfd",      "hillshade", "pick",     "export"};
 
 static List for_make;
 static const char *out;
 
 /* Takes out the words that belong to Make's syntax, and returns how many are left. */
 static int sort_arguments(int argc, char **argv) {
-    static const char *const long_flags[] = {"--dry-run", "--question", "--always-make", "--keep-going", "--silent", "--jobs", "--trace"};
+    static const char *const long_flags[] = {"--dry-run",    "--question", "--always-make",
+                                             "--keep-going", "--silent",   "--jobs",
+                                             "--trace"};
     int left = 1;
     for (int i = 1; i < argc; i++) {
         bool is_makes = argv[i][0] == '-' && argv[i][1] != '-' && strcmp(argv[i], "-h") != 0;
@@ -57,20 +61,24 @@ static void save_pipelines(const char *source) {
     const char *all = "";
     for (int i = 0; i <= COUNT_OF(FRAGMENTS); i++) {
         const bool is_source = i == COUNT_OF(FRAGMENTS);
-        const Text *text = read_file(shared_file(is_source ? tool_format("%s.mk", source) : FRAGMENTS[i]), MAX_FRAGMENT_BYTES);
+        const Text *text =
+            read_file(shared_file(is_source ? tool_format("%s.mk", source) : FRAGMENTS[i]),
+                      MAX_FRAGMENT_BYTES);
         state_save(is_source ? "source.mk" : FRAGMENTS[i], text->items, text->count);
         all = tool_format("%s%s", all, text_string(text));
     }
     state_save_text("pipelines.stamp", all);
     for (int i = 0; i < COUNT_OF(TOOLS); i++)
-        state_save_stamp(tool_format("%s.tool", TOOLS[i]), tool_format("%s/graben-%s", program_folder(), TOOLS[i]));
+        state_save_stamp(tool_format("%s.tool", TOOLS[i]),
+                         tool_format("%s/graben-%s", program_folder(), TOOLS[i]));
 }
 
 /* Every input is read and checked before anything is written. */
 static void prepare(void) {
     const char *planet_path = in_world("planet.json");
     if (access(planet_path, F_OK) != 0)
-        die("%s: %s; name a world folder with -C, or start one with graben init", planet_path, strerror(errno));
+        die("%s: %s; name a world folder with -C, or start one with graben init", planet_path,
+            strerror(errno));
     const char *planet = json_flatten("planet.jq", planet_path), *legend = "";
     const char *legend_path = in_world(json_lines(planet, "legend"));
     if (*json_lines(planet, "legend"))
@@ -83,8 +91,10 @@ static void prepare(void) {
     state_save("painting.png", painting->items, painting->count);
     for (int i = 0; i < COUNT_OF(FLAG_FILES); i++)
         state_save_text(tool_format("%s.args", FLAG_FILES[i]),
-                        tool_format("%s\n%s\n", json_lines(planet, FLAG_FILES[i]), json_lines(legend, FLAG_FILES[i])));
-    if (state_save_text("warnings", tool_format("%s\n%s\n", json_lines(planet, "warn"), json_lines(legend, "warn")))) {
+                        tool_format("%s\n%s\n", json_lines(planet, FLAG_FILES[i]),
+                                    json_lines(legend, FLAG_FILES[i])));
+    if (state_save_text("warnings", tool_format("%s\n%s\n", json_lines(planet, "warn"),
+                                                json_lines(legend, "warn")))) {
         json_warn(planet, planet_path);
         json_warn(legend, legend_path);
     }

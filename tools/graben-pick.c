@@ -11,7 +11,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"pick", "keep, rename or drop layers", "[NEW=]LAYER...", TOOL_READS | TOOL_WRITES, options};
+static const Tool tool = {"pick", "keep, rename or drop layers", "[NEW=]LAYER...",
+                          TOOL_READS | TOOL_WRITES, options};
 
 static void choose(const Pass *in, char *word, Grid *chosen) {
     const char *name = next_field(&word, '=');

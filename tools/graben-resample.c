@@ -11,16 +11,19 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"resample", "a grid at another cell size", NULL, TOOL_READS | TOOL_WRITES, options};
+static const Tool tool = {"resample", "a grid at another cell size", NULL, TOOL_READS | TOOL_WRITES,
+                          options};
 
 static Frame resampled_frame(const Frame *from) {
     if (from->width != from->world_width || from->height != from->world_height)
         die("the input is a window of a larger world; resample the whole, and then crop it");
     Frame to;
-    check(frame_fit(from->width, from->height, (double)from->width * from->cell_m, cell_m, from->wrap, &to));
+    check(frame_fit(from->width, from->height, (double)from->width * from->cell_m, cell_m,
+                    from->wrap, &to));
     to.crs = from->crs;
     to.georeferenced = from->georeferenced;
-    const double scales[3] = {1, (double)from->width / (double)to.width, (double)from->height / (double)to.height};
+    const double scales[3] = {1, (double)from->width / (double)to.width,
+                              (double)from->height / (double)to.height};
     for (int i = 0; i < 6; i++)
         to.geotransform[i] = from->geotransform[i] * scales[i % 3];
     return to;
@@ -35,7 +38,8 @@ int main(int argc, char **argv) {
         if (layer->type == LAYER_U8)
             check(regrid_classes(in->frame, layer->data, NULL, &to, pass_make_like(pass, layer)));
         else
-            regrid_values(in->frame, pass_need_f32(in, layer->name), &to, pass_make(pass, layer->name, LAYER_F32, layer->unit));
+            regrid_values(in->frame, pass_need_f32(in, layer->name), &to,
+                          pass_make(pass, layer->name, LAYER_F32, layer->unit));
     }
     pass_end(pass);
     note("%lld x %lld cells of %.6g m", (long long)to.width, (long long)to.height, to.cell_m);

@@ -16,7 +16,8 @@ static const char *edges[4] = {"auto", "auto", "auto", "auto"}, *snapshots;
 #define EDGE_SHAPE "auto|wall|METRES"
 
 static const Option options[] = {
-    {"method", OPTION_CHOICE(&method, "steady|transient"), "find the steady state, or step in time"},
+    {"method", OPTION_CHOICE(&method, "steady|transient"),
+     "find the steady state, or step in time"},
     {"plain", OPTION_FLAG(&model.plain),
      "the textbook model: D8, with no hillslope law, slope limit or roughness"},
     {"k", OPTION_REAL(&model.k, 0, 1), "erodibility, in m^(1-2m)/yr"},
@@ -39,11 +40,14 @@ static const Option options[] = {
      "steady: iterations on the finest level; 0 chooses"},
     {"wander-cells", OPTION_REAL(&model.wander_cells, 0, 4),
      "steady: how far each level bends the valleys of the one before"},
-    {"bank-share", OPTION_REAL(&model.bank_share, 0, 1), "steady: the share of a river's flow that widens its floor"},
-    {"smoothing", OPTION_REAL(&model.smoothing, 0, 1), "steady: strength of the finishing diffusion"},
+    {"bank-share", OPTION_REAL(&model.bank_share, 0, 1),
+     "steady: the share of a river's flow that widens its floor"},
+    {"smoothing", OPTION_REAL(&model.smoothing, 0, 1),
+     "steady: strength of the finishing diffusion"},
     {"min-uplift-mm-yr", OPTION_REAL(&model.min_uplift_mm_yr, 0, 1000),
      "steady: the floor under the rates, which gives still land its valleys"},
-    {"time-step-yr", OPTION_REAL(&model.time_step_yr, 0, 1e10), "transient: length of a step; 0 is 20000, or less where diffusion needs it"},
+    {"time-step-yr", OPTION_REAL(&model.time_step_yr, 0, 1e10),
+     "transient: length of a step; 0 is 20000, or less where diffusion needs it"},
     {"duration-yr", OPTION_REAL(&model.duration_yr, 0, 1e12), "transient: length of the run"},
     {"initial-noise-m", OPTION_REAL(&model.initial_noise_m, 0, 1e4),
      "transient: relief of the start, where there is no height layer"},
@@ -65,7 +69,8 @@ static void settle_options(double cell_m) {
     if (method == TRANSIENT && model.time_step_yr == 0)
         model.time_step_yr = fmin(USUAL_STEP_YR, safe_step_yr);
     if (model.time_step_yr > 2 * safe_step_yr)
-        warn("at this diffusion and cell size, steps over %.3g years can leave slots in the ground", safe_step_yr);
+        warn("at this diffusion and cell size, steps over %.3g years can leave slots in the ground",
+             safe_step_yr);
     if (tool_given("snapshot-every-yr"))
         tool_require("snapshots");
     if (snapshots && model.snapshot_every_yr == 0)
@@ -121,7 +126,8 @@ int main(int argc, char **argv) {
     data.height_m = pass_make(pass, "height", LAYER_F32, "m");
 
     SolveReport report;
-    check_in(pass->source, (method == STEADY ? solve_steady : solve_transient)(&model, &data, &report));
+    check_in(pass->source,
+             (method == STEADY ? solve_steady : solve_transient)(&model, &data, &report));
     report_progress(1);
     pass_end(pass);
     if (!painted)

@@ -21,12 +21,16 @@ static double blend_m = NAN;
 static const Option options[] = {
     {"legend", OPTION_PATH(&legend, "FILE"), "the legend, in JSON"},
     {"blend-m", OPTION_REAL(&blend_m, 0, 1e9),
-     "standard deviation of the blend between classes; by default 0.3 % of the world's width, or 3 cells if that is more"},
-    {"class", OPTION_TEXTS(&specs, "SPEC"), "in place of --legend, once for each class: its uplift in mm/yr, k_mult, depth in m, and name"},
+     "standard deviation of the blend between classes; by default 0.3 % of the world's width, or 3 "
+     "cells if that is more"},
+    {"class", OPTION_TEXTS(&specs, "SPEC"),
+     "in place of --legend, once for each class: its uplift in mm/yr, k_mult, depth in m, and "
+     "name"},
     {0},
 };
 
-static const Tool tool = {"uplift", "classes to rates of uplift and erosion", NULL, TOOL_PASS, options};
+static const Tool tool = {"uplift", "classes to rates of uplift and erosion", NULL, TOOL_PASS,
+                          options};
 
 static float tables[FIELDS][256];
 
@@ -50,7 +54,8 @@ static void read_classes(const Pass *pass, const Layer *classes) {
         die("%s: layer \"class\" has no class names; make it with graben classify", pass->source);
     for (int index = 0; index < classes->label_count; index++) {
         int64_t spec = 0;
-        while (spec < specs.count && !read_class(word_at(&specs, spec), classes->labels[index].name, index))
+        while (spec < specs.count &&
+               !read_class(word_at(&specs, spec), classes->labels[index].name, index))
             spec++;
         if (spec == specs.count)
             die("%s has the class \"%s\", which %s lacks; run graben classify again", pass->source,
@@ -71,9 +76,11 @@ int main(int argc, char **argv) {
     const Frame *frame = pass->frame;
     read_classes(pass, need_layer(&pass->in, pass->source, "class"));
     need_layer(&pass->in, pass->source, "land");
-    const uint8_t *classes = grid_find(&pass->in, "class")->data, *land = pass_find_mask(pass, "land");
+    const uint8_t *classes = grid_find(&pass->in, "class")->data,
+                  *land = pass_find_mask(pass, "land");
     if (isnan(blend_m))
-        blend_m = frame->cell_m * fmax(BLEND_SHARE_OF_WIDTH * (double)frame->world_width, LEAST_BLEND_CELLS);
+        blend_m = frame->cell_m *
+                  fmax(BLEND_SHARE_OF_WIDTH * (double)frame->world_width, LEAST_BLEND_CELLS);
 
     float *depth = pass_make(pass, "depth", LAYER_F32, "m");
     float *erodibility = pass_make(pass, "erodibility", LAYER_F32, "1");
@@ -84,7 +91,8 @@ int main(int argc, char **argv) {
             depth[i] = land[i] ? 0 : tables[DEPTH][classes[i]];
             erodibility[i] = 1;
         }
-    check(blend_class_values(frame, classes, land, blend_m, 2, (const float *[]){tables[UPLIFT], tables[ERODIBILITY]},
+    check(blend_class_values(frame, classes, land, blend_m, 2,
+                             (const float *[]){tables[UPLIFT], tables[ERODIBILITY]},
                              (float *[]){uplift, erodibility}));
     return pass_end(pass);
 }

@@ -40,8 +40,8 @@ bool simd_setting_is_valid(void);
     __attribute__((target("avx2,bmi,bmi2"))) static void name##_avx2 parameters {                  \
         name##_plain arguments;                                                                    \
     }                                                                                              \
-    __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2"))) static void             \
-        name##_avx512 parameters {                                                                 \
+    __attribute__((target(                                                                         \
+        "avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2"))) static void name##_avx512 parameters {    \
         name##_plain arguments;                                                                    \
     }                                                                                              \
     static void name parameters {                                                                  \

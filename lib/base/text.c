@@ -104,8 +104,7 @@ Digits digits_of_float(float value) {
 bool parse_real(const char *string, double *value) {
     char *end;
     *value = strtod(string, &end);
-    return end != string && !*end && isfinite(*value) &&
-           !string[strspn(string, "0123456789+-.eE")];
+    return end != string && !*end && isfinite(*value) && !string[strspn(string, "0123456789+-.eE")];
 }
 
 bool parse_integer(const char *string, int64_t *value) {

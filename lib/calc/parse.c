@@ -14,20 +14,22 @@ static const struct {
     Op op;
     int level;
 } operators[] = {
-    {"||", OP_OR, 1},        {"&&", OP_AND, 2},          {"==", OP_EQUAL, 3},   {"!=", OP_UNEQUAL, 3},
-    {"<=", OP_LESS_EQUAL, 4}, {">=", OP_GREATER_EQUAL, 4}, {"<", OP_LESS, 4},     {">", OP_GREATER, 4},
-    {"+", OP_ADD, 5},        {"-", OP_SUBTRACT, 5},      {"**", OP_POWER, 8},   {"*", OP_MULTIPLY, 6},
-    {"/", OP_DIVIDE, 6},     {"%", OP_REMAINDER, 6},     {"^", OP_POWER, 8},
+    {"||", OP_OR, 1},      {"&&", OP_AND, 2},        {"==", OP_EQUAL, 3},
+    {"!=", OP_UNEQUAL, 3}, {"<=", OP_LESS_EQUAL, 4}, {">=", OP_GREATER_EQUAL, 4},
+    {"<", OP_LESS, 4},     {">", OP_GREATER, 4},     {"+", OP_ADD, 5},
+    {"-", OP_SUBTRACT, 5}, {"**", OP_POWER, 8},      {"*", OP_MULTIPLY, 6},
+    {"/", OP_DIVIDE, 6},   {"%", OP_REMAINDER, 6},   {"^", OP_POWER, 8},
 };
 
 static const struct {
     const char *name;
     Op op;
 } words[] = {
-    {"x", OP_X},         {"y", OP_Y},         {"column", OP_COLUMN}, {"row", OP_ROW},     {"abs", OP_ABS},
-    {"sqrt", OP_SQRT},   {"exp", OP_EXP},     {"log", OP_LOG},       {"log10", OP_LOG10}, {"sin", OP_SIN},
-    {"cos", OP_COS},     {"atan", OP_ATAN},   {"floor", OP_FLOOR},   {"ceil", OP_CEIL},   {"round", OP_ROUND},
-    {"isnan", OP_ISNAN}, {"pow", OP_POWER},   {"min", OP_MIN},       {"max", OP_MAX},     {"hypot", OP_HYPOT},
+    {"x", OP_X},         {"y", OP_Y},         {"column", OP_COLUMN}, {"row", OP_ROW},
+    {"abs", OP_ABS},     {"sqrt", OP_SQRT},   {"exp", OP_EXP},       {"log", OP_LOG},
+    {"log10", OP_LOG10}, {"sin", OP_SIN},     {"cos", OP_COS},       {"atan", OP_ATAN},
+    {"floor", OP_FLOOR}, {"ceil", OP_CEIL},   {"round", OP_ROUND},   {"isnan", OP_ISNAN},
+    {"pow", OP_POWER},   {"min", OP_MIN},     {"max", OP_MAX},       {"hypot", OP_HYPOT},
     {"if", OP_IF},       {"clamp", OP_CLAMP}, {"noise", OP_NOISE},
 };
 
@@ -79,12 +81,14 @@ static bool read_number(Parser *p, double *number) {
 
 static Status parse_noise(Parser *p) {
     double wavelength_m, seed;
-    if (!accept(p, "(") || !read_number(p, &wavelength_m) || !accept(p, ",") || !read_number(p, &seed) ||
-        !accept(p, ")") || !(wavelength_m > 0 && wavelength_m < 1e15) || seed != floor(seed) || seed > 9e15)
+    if (!accept(p, "(") || !read_number(p, &wavelength_m) || !accept(p, ",") ||
+        !read_number(p, &seed) || !accept(p, ")") || !(wavelength_m > 0 && wavelength_m < 1e15) ||
+        seed != floor(seed) || seed > 9e15)
         return FAIL("noise takes two plain numbers: a wavelength in metres and a whole seed");
     const Frame *frame = &p->grid->frame;
     return emit(p, (Instruction){.op = OP_NOISE,
-                                 .noise = noise_make(frame, wavelength_m / frame->cell_m, hash_stream((uint64_t)seed, 0))});
+                                 .noise = noise_make(frame, wavelength_m / frame->cell_m,
+                                                     hash_stream((uint64_t)seed, 0))});
 }
 
 static Status parse_call(Parser *p, const char *name, Op op) {
@@ -92,7 +96,8 @@ static Status parse_call(Parser *p, const char *name, Op op) {
         return parse_noise(p);
     for (int i = 0; i < op_arity(op); i++) {
         if (!accept(p, i ? "," : "("))
-            return FAIL("%s takes %d argument%s in brackets", name, op_arity(op), op_arity(op) > 1 ? "s" : "");
+            return FAIL("%s takes %d argument%s in brackets", name, op_arity(op),
+                        op_arity(op) > 1 ? "s" : "");
         TRY(parse_level(p, CHOICE_LEVEL));
     }
     if (op_arity(op) && !accept(p, ")"))
@@ -103,7 +108,8 @@ static Status parse_call(Parser *p, const char *name, Op op) {
 static Status unknown_name(const Parser *p, const char *name) {
     const char *nearest = words[0].name;
     for (int i = 0; i < COUNT_OF(words) + p->grid->layer_count; i++) {
-        const char *other = i < COUNT_OF(words) ? words[i].name : p->grid->layers[i - COUNT_OF(words)].name;
+        const char *other =
+            i < COUNT_OF(words) ? words[i].name : p->grid->layers[i - COUNT_OF(words)].name;
         nearest = edit_distance(name, other) <= edit_distance(name, nearest) ? other : nearest;
     }
     return FAIL("there is no layer or function \"%s\"; the nearest is \"%s\"", name, nearest);

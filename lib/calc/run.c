@@ -6,20 +6,24 @@
 
 enum { BLOCK = 128 };
 
-static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t y, int count, double *out) {
+static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t y, int count,
+                 double *out) {
     float values[BLOCK] = {0};
     const double row = (double)(frame->row + y);
     if (step->op == OP_LAYER)
         layer_read(step->layer, y * frame->width + x, count, values);
     if (step->op == OP_NOISE)
-        noise_add_row(&step->noise, (double)(frame->column + x) + 0.5, row + 0.5, 1, count, 1, values);
+        noise_add_row(&step->noise, (double)(frame->column + x) + 0.5, row + 0.5, 1, count, 1,
+                      values);
     for (int i = 0; i < count; i++) {
-        const double column = step->op >= OP_X ? (double)wrap_i64(frame->column + x + i, frame->world_width) : 0;
+        const double column =
+            step->op >= OP_X ? (double)wrap_i64(frame->column + x + i, frame->world_width) : 0;
         const double options[] = {[OP_NUMBER] = step->number,
                                   [OP_LAYER] = values[i],
                                   [OP_NOISE] = values[i],
                                   [OP_X] = (column + 0.5) * frame->cell_m,
-                                  [OP_Y] = ((double)frame->world_height - row - 0.5) * frame->cell_m,
+                                  [OP_Y] =
+                                      ((double)frame->world_height - row - 0.5) * frame->cell_m,
                                   [OP_COLUMN] = column,
                                   [OP_ROW] = row};
         out[i] = options[step->op];
@@ -38,7 +42,8 @@ static inline double unless_nan(double a, double b, double value) {
         break
 
 /* The arguments are `a` and the blocks after it. The result replaces `a`. */
-static void apply(Op op, double *a, int count) { // NOLINT(readability-function-cognitive-complexity)
+static void apply(Op op, double *a,
+                  int count) { // NOLINT(readability-function-cognitive-complexity)
     const double *b = a + BLOCK, *c = b + BLOCK;
     switch (op) {
         EACH(OP_NEGATE, -a[i]);
@@ -84,7 +89,8 @@ static void run_row(const Expression *expression, const Frame *frame, int64_t y,
     for (int64_t x = 0; x < frame->width; x += BLOCK) {
         const int count = (int)min_i64(BLOCK, frame->width - x);
         int64_t depth = 0;
-        for (const Instruction *step = expression->steps; step < expression->steps + expression->count; step++) {
+        for (const Instruction *step = expression->steps;
+             step < expression->steps + expression->count; step++) {
             depth -= op_arity(step->op);
             if (op_arity(step->op))
                 apply(step->op, stack + depth++ * BLOCK, count);

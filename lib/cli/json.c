@@ -26,7 +26,8 @@ const char *json_flatten(const char *program, const char *path) {
     text_add_json(&input, text);
     text_add(&input, "\n%s\n", text);
     check(list_status(&input));
-    const char *const argv[] = {"jq", "--stream", "-n", "-r", "-L", shared_file("."), "-f", shared_file(program), NULL};
+    const char *const argv[] = {"jq", "--stream",           "-n", "-r", "-L", shared_file("."),
+                                "-f", shared_file(program), NULL};
     const int status = run_filter(argv, text_string(&input), output);
     list_free(&input);
     const char *flattened = text_string(output), *error = json_lines(flattened, "error");

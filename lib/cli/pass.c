@@ -52,12 +52,16 @@ Pass *pass_read(const Command *command) {
         if (frame_differences(pass->frame, &grid->frame, ", ", differences))
             die("%s and %s cover different ground: %s", pass->source, input_name(path),
                 text_string(differences));
-        pass->source = i ? tool_format("%s + %s", pass->source, input_name(path)) : input_name(path);
+        pass->source =
+            i ? tool_format("%s + %s", pass->source, input_name(path)) : input_name(path);
         for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
             const Layer *old = grid_find(&pass->in, layer->name);
-            if (old && (old->type != layer->type ||
-                        memcmp(old->data, layer->data, (size_t)(frame_cells(pass->frame) * layer_type_bytes(old->type))) != 0))
-                warn("layer \"%s\" of %s replaces a different one from an earlier input", layer->name, input_name(path));
+            if (old &&
+                (old->type != layer->type ||
+                 memcmp(old->data, layer->data,
+                        (size_t)(frame_cells(pass->frame) * layer_type_bytes(old->type))) != 0))
+                warn("layer \"%s\" of %s replaces a different one from an earlier input",
+                     layer->name, input_name(path));
             check(grid_put(&pass->in, layer));
         }
         grid_merge_history(&pass->in, grid);
@@ -73,7 +77,7 @@ Pass *pass_begin(int argc, char **argv, const Tool *tool) {
 
 const Layer *need_layer(const Grid *grid, const char *source, const char *name) {
     static const char *const makers[][2] = {
-        {"class", "classify"},  {"land", "classify"}, {"uplift", "uplift"}, {"height", "solve"},
+        {"class", "classify"},  {"land", "classify"}, {"uplift", "uplift"},  {"height", "solve"},
         {"discharge", "solve"}, {"area", "mfd"},      {"shade", "hillshade"}};
     const Layer *layer = grid_find(grid, name);
     if (layer)

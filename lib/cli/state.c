@@ -29,7 +29,8 @@ static bool is_product(const char *folder, const char *name) {
         if (strcmp(name, PRODUCTS[i]) == 0)
             return true;
     const char *suffix = strrchr(name, '.');
-    return strcmp(folder, "state") == 0 || (strcmp(folder, "grids") == 0 && suffix && strcmp(suffix, ".grid") == 0);
+    return strcmp(folder, "state") == 0 ||
+           (strcmp(folder, "grids") == 0 && suffix && strcmp(suffix, ".grid") == 0);
 }
 
 /* A product dated after `now` would hide every edit until the clock caught up with it. */
@@ -39,8 +40,8 @@ static void tidy(const char *folder, time_t now) {
         const char *path = tool_format("%s/%s", folder, entry->d_name);
         struct stat info;
         if (strncmp(entry->d_name, OUTPUT_TEMPORARY_PREFIX, strlen(OUTPUT_TEMPORARY_PREFIX)) == 0 ||
-            (is_product(folder, entry->d_name) && strcmp(entry->d_name, "lock") != 0 && stat(path, &info) == 0 &&
-             S_ISREG(info.st_mode) && info.st_mtime > now + 1))
+            (is_product(folder, entry->d_name) && strcmp(entry->d_name, "lock") != 0 &&
+             stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_mtime > now + 1))
             unlink(path);
     }
     if (listing)
@@ -83,6 +84,7 @@ void state_save_stamp(const char *name, const char *path) {
     struct stat info;
     if (stat(path, &info) != 0)
         die("%s: %s", path, strerror(errno));
-    state_save_text(name, tool_format("%lld bytes, changed at %lld.%09ld\n", (long long)info.st_size,
-                                      (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec));
+    state_save_text(name,
+                    tool_format("%lld bytes, changed at %lld.%09ld\n", (long long)info.st_size,
+                                (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec));
 }

@@ -64,7 +64,7 @@ static Box box_for(double sigma_cells, int64_t cells) {
 
 Status blur(float *values, int64_t width, int64_t height, bool wrap, double sigma_cells) {
     Pool pool = {0};
-    float *spare = POOL_ARRAY(&pool, float, width * height);
+    float *spare = POOL_ARRAY(&pool, float, width *height);
     TRY(pool_status(&pool));
     const Box across = box_for(sigma_cells, width), down = box_for(sigma_cells, height);
     PARALLEL_ROWS(width * height)

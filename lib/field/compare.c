@@ -25,7 +25,8 @@ static void mark(Difference *d, int64_t x, int64_t y) {
     d->count++;
 }
 
-Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, double tolerance, float *changes) {
+Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, double tolerance,
+                          float *changes) {
     const bool are_colors = a->type == LAYER_RGB8 && b->type == LAYER_RGB8;
     Difference d = {0};
     double squares = 0, compared = 0;
@@ -39,7 +40,8 @@ Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, do
             const bool has_data = !isnan(from[i]) && !isnan(to[i]);
             if (changes)
                 changes[cell] = (float)change;
-            if (!(fabs(change) <= tolerance) || (tolerance == 0 && has_data && float_bits(from[i]) != float_bits(to[i])))
+            if (!(fabs(change) <= tolerance) ||
+                (tolerance == 0 && has_data && float_bits(from[i]) != float_bits(to[i])))
                 mark(&d, cell % frame->width, cell / frame->width);
             d.holes += isnan(change) != 0;
             compared += has_data;

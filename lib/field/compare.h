@@ -14,6 +14,7 @@ typedef struct {
 
 /* At a tolerance of 0 samples must have the same bits, but that every NaN is alike. Colours differ
  * by their furthest channel. `changes`, if given, gets b - a: 0 where both are holes. */
-Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, double tolerance, float *changes);
+Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, double tolerance,
+                          float *changes);
 
 #endif

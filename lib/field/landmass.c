@@ -159,7 +159,8 @@ Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Land
 Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context) {
     const Landmass *items = landmasses->items;
     int64_t large = 0, failed_at = landmasses->count;
-    for (; large < landmasses->count && items[large].width * items[large].height >= SHARED_BOX_CELLS;
+    for (;
+         large < landmasses->count && items[large].width * items[large].height >= SHARED_BOX_CELLS;
          large++)
         TRY(work(context, &items[large]));
     Status first = OK;

@@ -12,7 +12,8 @@ enum { SIDE = OUTLINE_SIDE, REACH = 3, ROUNDS = OUTLINE_MARGIN - REACH - 1 };
 
 SIMD_INLINE float smoothed(const float *v) {
     return (4 * v[0] + 2 * ((v[-1] + v[1]) + (v[-SIDE] + v[SIDE])) +
-            ((v[-SIDE - 1] + v[SIDE + 1]) + (v[-SIDE + 1] + v[SIDE - 1]))) / 16;
+            ((v[-SIDE - 1] + v[SIDE + 1]) + (v[-SIDE + 1] + v[SIDE - 1]))) /
+           16;
 }
 
 SIMD_INLINE void measure(const uint8_t *mask, float *distance) {
@@ -21,7 +22,8 @@ SIMD_INLINE void measure(const uint8_t *mask, float *distance) {
     memset(squared, (REACH + 1) * (REACH + 1), sizeof squared);
     for (int dy = -REACH; dy <= REACH; dy++)
         for (int dx = -REACH; dx <= REACH; dx++) {
-            const uint8_t apart = (uint8_t)(dx * dx + dy * dy), *other = mask + FIRST + dy * SIDE + dx;
+            const uint8_t apart = (uint8_t)(dx * dx + dy * dy),
+                          *other = mask + FIRST + dy * SIDE + dx;
             SIMD_LOOP
             for (int i = FIRST; i < END; i++) {
                 const uint8_t found = other[i - FIRST] != mask[i] ? apart : UINT8_MAX;
@@ -33,9 +35,11 @@ SIMD_INLINE void measure(const uint8_t *mask, float *distance) {
         distance[i] = (sqrtf((float)squared[i]) - 0.5F) * (float)(2 * mask[i] - 1);
 }
 
-SIMD_KERNEL(find_distance, (const uint8_t *mask, float *distance, float *scratch), (mask, distance, scratch)) {
+SIMD_KERNEL(find_distance, (const uint8_t *mask, float *distance, float *scratch),
+            (mask, distance, scratch)) {
     enum { FIRST = SIDE + 1, END = OUTLINE_CELLS - FIRST };
-    float *const fields[2] = {distance, scratch}, *hold = scratch + OUTLINE_CELLS, *once = hold + OUTLINE_CELLS;
+    float *const fields[2] = {distance, scratch}, *hold = scratch + OUTLINE_CELLS,
+                 *once = hold + OUTLINE_CELLS;
     measure(mask, distance);
     memcpy(scratch, distance, OUTLINE_CELLS * sizeof *scratch);
     memcpy(once, distance, OUTLINE_CELLS * sizeof *once);

@@ -25,8 +25,10 @@ typedef struct {
 } Position;
 
 static inline Position regrid_position(int64_t cell, int64_t from_count, int64_t to_count) {
-    const int64_t twice = (2 * cell + 1) * from_count + to_count; /* shifted by one, to stay above 0 */
-    return (Position){twice / (2 * to_count) - 1, (float)((double)(twice % (2 * to_count)) / (double)(2 * to_count))};
+    const int64_t twice =
+        (2 * cell + 1) * from_count + to_count; /* shifted by one, to stay above 0 */
+    return (Position){twice / (2 * to_count) - 1,
+                      (float)((double)(twice % (2 * to_count)) / (double)(2 * to_count))};
 }
 
 /* The first of `to_count` cells whose centre is at or past the start of `cell`, of `from_count`. */

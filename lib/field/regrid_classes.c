@@ -34,7 +34,8 @@ static uint8_t commonest_under(const Regrid *r, Footprint box) {
             lead += r->side[r->classes[y * r->from->width + x]] ? 1 : -1;
         }
     /* A tie goes to the middle cell, which favours neither side over the map. */
-    const uint8_t middle = r->classes[(box.top + box.bottom) / 2 * r->from->width + (box.left + box.right) / 2];
+    const uint8_t middle =
+        r->classes[(box.top + box.bottom) / 2 * r->from->width + (box.left + box.right) / 2];
     const bool side = lead ? lead > 0 : r->side[middle];
     int best = r->side[middle] == side ? middle : -1;
     for (int c = 0; c < CLASSES; c++)
@@ -55,10 +56,12 @@ typedef struct {
 static void load_tile(const Regrid *r, Tile *tile) {
     bool seen[CLASSES] = {0};
     for (int64_t y = 0; y < SIDE; y++) {
-        const uint8_t *row = r->classes + clamp_i64(tile->top + y, 0, r->from->height - 1) * r->from->width;
+        const uint8_t *row =
+            r->classes + clamp_i64(tile->top + y, 0, r->from->height - 1) * r->from->width;
         const bool is_near = y >= OUTLINE_MARGIN && y < SIDE - OUTLINE_MARGIN;
         for (int64_t x = 0; x < SIDE; x++)
-            tile->classes[y * SIDE + x] = row[extend_i64(tile->left + x, r->from->width, frame_wraps(r->from))];
+            tile->classes[y * SIDE + x] =
+                row[extend_i64(tile->left + x, r->from->width, frame_wraps(r->from))];
         for (int64_t x = OUTLINE_MARGIN; is_near && x < SIDE - OUTLINE_MARGIN; x++)
             seen[tile->classes[y * SIDE + x]] = true;
     }
@@ -72,7 +75,8 @@ static void measure_tile(const Regrid *r, Tile *tile) {
     for (int64_t field = 0; field <= tile->count; field++) {
         uint8_t mask[OUTLINE_CELLS];
         for (int i = 0; i < OUTLINE_CELLS; i++)
-            mask[i] = field < tile->count ? tile->classes[i] == tile->present[field] : r->side[tile->classes[i]];
+            mask[i] = field < tile->count ? tile->classes[i] == tile->present[field]
+                                          : r->side[tile->classes[i]];
         outline_distance(mask, tile->distances + field * OUTLINE_CELLS, scratch);
     }
 }
@@ -109,9 +113,11 @@ static uint8_t class_at(const Regrid *r, const Tile *tile, Position x, Position 
 static void paint_tile(const Regrid *r, const Tile *tile) {
     const Frame *from = r->from, *to = r->to;
     const int64_t left = regrid_first(tile->left + MARGIN, from->width, to->width);
-    const int64_t right = min_i64(regrid_first(tile->left + MARGIN + TILE, from->width, to->width), to->width);
+    const int64_t right =
+        min_i64(regrid_first(tile->left + MARGIN + TILE, from->width, to->width), to->width);
     const int64_t top = regrid_first(tile->top + MARGIN, from->height, to->height);
-    const int64_t bottom = min_i64(regrid_first(tile->top + MARGIN + TILE, from->height, to->height), to->height);
+    const int64_t bottom =
+        min_i64(regrid_first(tile->top + MARGIN + TILE, from->height, to->height), to->height);
     for (int64_t first = left; first < right; first += RUN) {
         const int64_t count = min_i64(RUN, right - first);
         Position columns[RUN];

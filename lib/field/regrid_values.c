@@ -12,7 +12,8 @@ Footprint regrid_footprint(const Frame *from, const Frame *to, int64_t x, int64_
 static float mean_under(const Frame *from, const float *values, Footprint box) {
     double sum = 0, count = 0;
     for (int64_t y = box.top; y < box.bottom; y++)
-        for (const float *v = values + y * from->width + box.left; v < values + y * from->width + box.right; v++) {
+        for (const float *v = values + y * from->width + box.left;
+             v < values + y * from->width + box.right; v++) {
             sum += isnan(*v) ? 0 : *v;
             count += !isnan(*v);
         }

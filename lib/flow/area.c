@@ -114,7 +114,8 @@ static Status route(Routing *r, AreaOptions options) {
     if (has_holes)
         open_holes(r);
     lattice_set_margin(&r->lattice, r->bed, walls);
-    open_edges(r, options.open_edges || !r->land || !memchr(r->land, 0, (size_t)frame_cells(frame)));
+    open_edges(r,
+               options.open_edges || !r->land || !memchr(r->land, 0, (size_t)frame_cells(frame)));
     lattice_finish(&r->lattice);
     TRY(network_fill_and_link(&r->network, r->bed, r->filled, options.exponent == 0));
     return network_accumulate(&r->network, r->filled, (Split){(float)options.exponent, INFINITY},

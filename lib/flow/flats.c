@@ -57,7 +57,8 @@ static bool is_stuck(const Flats *flats, int64_t cell) {
 static uint32_t crossing_cost(const Flats *flats, int64_t cell, int k) {
     const int64_t offset = cell - lattice_at(flats->lattice, 0, 0), stride = flats->lattice->stride;
     const uint32_t random = hash_at(0, (int32_t)(flats->column + offset % stride),
-                                    (int32_t)(flats->row + offset / stride)) >> 29;
+                                    (int32_t)(flats->row + offset / stride)) >>
+                            29;
     return (1 + random * random) * (k & 1 ? 3 : 2);
 }
 
@@ -70,9 +71,9 @@ static void find_exits(const Flats *flats, int64_t y, List *exits) {
         unsigned receivers = 0;
         for (int k = 0; k < NEIGHBOURS; k++) {
             const int64_t other = cell + lattice->step[lattice->kind[cell]][k];
-            receivers |= (unsigned)((flats->filled[other] == flats->filled[cell]) &
-                                    !is_stuck(flats, other))
-                         << k;
+            receivers |=
+                (unsigned)((flats->filled[other] == flats->filled[cell]) & !is_stuck(flats, other))
+                << k;
         }
         const unsigned nearest = receivers & 0x55 ? receivers & 0x55 : receivers;
         if (nearest)

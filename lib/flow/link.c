@@ -31,8 +31,8 @@ SIMD_INLINE Links link_cells(const float *z, const uint8_t *kind, int64_t stride
     SIMD_LOOP
     for (int64_t x = 0; x < count; x++) {
         const int32_t is_free = kind[x] & CELL_FREE;
-        const int32_t found =
-            -is_free & (single ? steepest_neighbour(z + x, stride) : lower_neighbours(z + x, stride));
+        const int32_t found = -is_free & (single ? steepest_neighbour(z + x, stride)
+                                                 : lower_neighbours(z + x, stride));
         stuck += is_free & (found == 0);
         changed += found != receivers[x];
         receivers[x] = (uint8_t)found;

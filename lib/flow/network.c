@@ -70,13 +70,15 @@ SIMD_KERNEL(start_row,
         uint8_t donors = 0;
         UNROLLED
         for (int k = 0; k < NEIGHBOURS; k++)
-            donors = (uint8_t)(donors + (receivers[x + neighbour_offset(k, stride)] >> (k ^ 4) & 1));
+            donors =
+                (uint8_t)(donors + (receivers[x + neighbour_offset(k, stride)] >> (k ^ 4) & 1));
         const uint32_t own = rain ? 0 : 1U << FLOW_UNIT_BITS;
         flow[x] = kind[x] & CELL_FREE ? own | (donors ? donors : SOURCE) : donors + 1U;
     }
     for (int64_t x = 0; rain && x < count; x++)
-        flow[x] += (uint64_t)(uint32_t)(int32_t)(rain[x] * (1 << (FLOW_UNIT_BITS - FLOW_COUNT_BITS)))
-                   << FLOW_COUNT_BITS;
+        flow[x] +=
+            (uint64_t)(uint32_t)(int32_t)(rain[x] * (1 << (FLOW_UNIT_BITS - FLOW_COUNT_BITS)))
+            << FLOW_COUNT_BITS;
 }
 
 static void start_flows(const Network *network, const float *rain) {
@@ -91,8 +93,8 @@ static void start_flows(const Network *network, const float *rain) {
     }
 }
 
-static uint32_t *queue_sources(const Network *network, const Band *band, const float *height, int64_t tile,
-                               uint32_t *tail) {
+static uint32_t *queue_sources(const Network *network, const Band *band, const float *height,
+                               int64_t tile, uint32_t *tail) {
     const Lattice *lattice = network->lattice;
     const int64_t across = ceil_div(lattice->width, TILE_COLUMNS);
     const int64_t left = tile % across * TILE_COLUMNS, top = band->top + tile / across * TILE_ROWS;

@@ -32,7 +32,8 @@ SIMD_INLINE void share_cells(Shares *s, int count, Split split, bool linear) {
             weight[k] = weight[k] > 0 ? power * lerp_f(1, ratio * ratio, channel) : 0;
             total += weight[k];
         }
-        const float unit = s->flow[i] * (1 << (FLOW_UNIT_BITS - FLOW_COUNT_BITS)) / max_f(total, 0.5F);
+        const float unit =
+            s->flow[i] * (1 << (FLOW_UNIT_BITS - FLOW_COUNT_BITS)) / max_f(total, 0.5F);
         UNROLLED
         for (int k = 0; k < NEIGHBOURS; k++)
             s->share[k][i] = weight[k] * unit;

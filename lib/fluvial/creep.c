@@ -3,7 +3,8 @@
 #include "base/parallel.h"
 #include "fluvial/poisson.h"
 
-#define MOST_GAIN 16.0F /* of Roering's flux over the linear one; the slope limit takes over there */
+#define MOST_GAIN                                                                                  \
+    16.0F /* of Roering's flux over the linear one; the slope limit takes over there */
 #define POTENTIAL_SHRINK 0.2 /* for each iteration of the solver, which starts from the last */
 #define STEP_SHRINK 0.01
 
@@ -11,12 +12,15 @@ static Status allocate(Level *level, Creep *creep, float **own) {
     const Lattice *lattice = &level->lattice;
     if (creep->conductance)
         return OK;
-    float **const arrays[] = {&creep->conductance, &creep->solution, &creep->spare, &creep->source, own};
+    float **const arrays[] = {&creep->conductance, &creep->solution, &creep->spare, &creep->source,
+                              own};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         *arrays[i] = POOL_ARRAY(&level->pool, float, lattice->size);
     TRY(pool_status(&level->pool));
     for (int64_t i = 0; i < lattice->size; i++)
-        creep->conductance[i] = lattice->kind[i] & CELL_FREE ? 1.0F : level->height[i] < WALL_HEIGHT ? 0.0F : -1.0F;
+        creep->conductance[i] = lattice->kind[i] & CELL_FREE     ? 1.0F
+                                : level->height[i] < WALL_HEIGHT ? 0.0F
+                                                                 : -1.0F;
     lattice_mirror(lattice, creep->conductance, sizeof(float));
     return OK;
 }
@@ -39,7 +43,8 @@ double creep_hillslope_cells(const Level *level) {
     const Law law = level->law;
     if (law.creep == 0)
         return 0;
-    return portable_pow(law.creep / ((double)law.area_term * typical(&level->lattice, level->k)), 1 / (1.0 + law.m));
+    return portable_pow(law.creep / ((double)law.area_term * typical(&level->lattice, level->k)),
+                        1 / (1.0 + law.m));
 }
 
 /* Water absorbs creep over a length of D / (K A^m). */
@@ -55,7 +60,8 @@ static void set_sinks(const Level *level, const WearPiece *piece, void *context)
 SIMD_KERNEL(flow_of_potential, (const Level *level, const Creep *creep, Span cells),
             (level, creep, cells)) {
     const int64_t stride = level->lattice.stride;
-    const float *potential = creep->solution, *conductance = creep->conductance, *source = creep->source;
+    const float *potential = creep->solution, *conductance = creep->conductance,
+                *source = creep->source;
     float *flow = level->creep_flow;
     SIMD_LOOP
     for (int64_t i = cells.first; i < cells.end; i++) {
@@ -73,7 +79,8 @@ Status creep_find_flow(Level *level, Creep *creep, double hillslope_cells) {
     TRY(allocate(level, creep, &creep->sink));
     level->creep_flow = NULL;
     level_each_wear(level, 0, set_sinks, creep);
-    poisson_solve(&(Poisson){lattice, creep->conductance, creep->source, creep->sink, creep->solution, creep->spare},
+    poisson_solve(&(Poisson){lattice, creep->conductance, creep->source, creep->sink,
+                             creep->solution, creep->spare},
                   hillslope_cells, POTENTIAL_SHRINK);
     level->creep_flow = creep->spare;
     PARALLEL_ROWS(lattice->size)
@@ -106,7 +113,8 @@ SIMD_KERNEL(find_sources,
             (const Level *level, const Creep *creep, float reach, float years, Span cells),
             (level, creep, reach, years, cells)) {
     const int64_t stride = level->lattice.stride;
-    const float *z = level->height, *uplift = level->uplift, *gains = creep->spare, *removed = creep->removed;
+    const float *z = level->height, *uplift = level->uplift, *gains = creep->spare,
+                *removed = creep->removed;
     float *source = creep->source;
     SIMD_LOOP
     for (int64_t i = cells.first; i < cells.end; i++) {
@@ -138,8 +146,9 @@ Status creep_find_rates(Level *level, Creep *creep, float years) {
     for (int64_t y = 0; y < lattice->height; y++)
         find_sources(level, creep, reach, years, lattice_row(lattice, y));
     memset(creep->solution, 0, (size_t)lattice->size * sizeof(float));
-    poisson_solve(&(Poisson){lattice, creep->conductance, creep->source, NULL, creep->solution, creep->spare},
-                  sqrt(2.0 * typical(lattice, creep->conductance)), STEP_SHRINK);
+    poisson_solve(
+        &(Poisson){lattice, creep->conductance, creep->source, NULL, creep->solution, creep->spare},
+        sqrt(2.0 * typical(lattice, creep->conductance)), STEP_SHRINK);
     for (int64_t i = 0; i < lattice->size; i++)
         creep->solution[i] = creep->solution[i] / years - level->uplift[i] + creep->removed[i];
     return OK;

@@ -68,7 +68,8 @@ static void queue_around_cliffs(Tiles *tiles, int64_t pass, int64_t *next) {
         for (int near = 0; near < 9 && tiles->had_cliff[i]; near++) {
             const int64_t x = extend_i64(tiles->queue[i] % tiles->across + near % 3 - 1,
                                          tiles->across, tiles->level->lattice.wrap);
-            const int64_t y = clamp_i64(tiles->queue[i] / tiles->across + near / 3 - 1, 0, tiles->down - 1);
+            const int64_t y =
+                clamp_i64(tiles->queue[i] / tiles->across + near / 3 - 1, 0, tiles->down - 1);
             if (tiles->queued_for[y * tiles->across + x] != pass)
                 next[count++] = y * tiles->across + x;
             tiles->queued_for[y * tiles->across + x] = pass;
@@ -80,7 +81,8 @@ static void queue_around_cliffs(Tiles *tiles, int64_t pass, int64_t *next) {
 static void queue_land(Tiles *tiles) {
     const Lattice *lattice = &tiles->level->lattice;
     for (int64_t index = 0; index < tiles->across * tiles->down; index++) {
-        const int64_t x = index % tiles->across * TILE_COLUMNS, top = index / tiles->across * TILE_ROWS;
+        const int64_t x = index % tiles->across * TILE_COLUMNS,
+                      top = index / tiles->across * TILE_ROWS;
         bool near_land = false;
         for (int64_t y = top; y < min_i64(top + TILE_ROWS, lattice->height) && !near_land; y++)
             near_land = lattice->spans[y].first < x + TILE_COLUMNS && lattice->spans[y].end > x;

@@ -1,7 +1,6 @@
 /* What both methods do with a level's water. */
 #include "fluvial/level.h"
 
-
 static bool is_single(const Level *level) {
     return level->split.exponent == 0;
 }

@@ -20,8 +20,10 @@ typedef struct {
 static void gather_corners(const Level *level, const Level *coarse, int64_t x, int64_t y,
                            int64_t count, Samples *s) {
     const Lattice *from = &coarse->lattice;
-    const double ratio_x = level->scale_x / coarse->scale_x, ratio_y = level->scale_y / coarse->scale_y;
-    const double start_x = ((double)x + 0.5) * ratio_x - 0.5, start_y = ((double)y + 0.5) * ratio_y - 0.5;
+    const double ratio_x = level->scale_x / coarse->scale_x,
+                 ratio_y = level->scale_y / coarse->scale_y;
+    const double start_x = ((double)x + 0.5) * ratio_x - 0.5,
+                 start_y = ((double)y + 0.5) * ratio_y - 0.5;
     const int64_t column = (int64_t)start_x, row = (int64_t)start_y;
     const float east = (float)(start_x - (double)column), south = (float)(start_y - (double)row);
     int32_t lefts[PIECE], tops[PIECE];
@@ -35,12 +37,16 @@ static void gather_corners(const Level *level, const Level *coarse, int64_t x, i
     }
     for (int64_t i = 0; i < count; i++) {
         const int64_t left = column + lefts[i], top = row + tops[i];
-        const bool is_inside = left >= 0 && left < from->width - 1 && top >= 0 && top < from->height - 1;
+        const bool is_inside =
+            left >= 0 && left < from->width - 1 && top >= 0 && top < from->height - 1;
         UNROLLED
         for (int c = 0; c < 4; c++)
-            s->corner[c][i] = coarse->height[is_inside ? lattice_at(from, left + c % 2, top + c / 2)
-                                                       : lattice_at(from, extend_i64(left + c % 2, from->width, from->wrap),
-                                                                    clamp_i64(top + c / 2, 0, from->height - 1))];
+            s->corner[c][i] =
+                coarse->height[is_inside
+                                   ? lattice_at(from, left + c % 2, top + c / 2)
+                                   : lattice_at(from,
+                                                extend_i64(left + c % 2, from->width, from->wrap),
+                                                clamp_i64(top + c / 2, 0, from->height - 1))];
     }
 }
 
@@ -49,7 +55,8 @@ SIMD_KERNEL(interpolate, (const Samples *s, const uint8_t *kind, int64_t count, 
             (s, kind, count, height)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
-        const float a = s->corner[0][i], b = s->corner[1][i], c = s->corner[2][i], d = s->corner[3][i];
+        const float a = s->corner[0][i], b = s->corner[1][i], c = s->corner[2][i],
+                    d = s->corner[3][i];
         const float east = s->east[i], south = s->south[i], twist = a + d - b - c;
         const float fold = min_f(twist * min_f(east, south), twist * max_f(east + south - 1, 0));
         const float relief = max_f(max_f(a, b), max_f(c, d)) - min_f(min_f(a, b), min_f(c, d));
@@ -67,14 +74,15 @@ void surface_refine(Level *level, const Level *coarse) {
     PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
-            const int64_t count = min_i64(PIECE, lattice->spans[y].end - x), at = lattice_at(lattice, x, y);
+            const int64_t count = min_i64(PIECE, lattice->spans[y].end - x),
+                          at = lattice_at(lattice, x, y);
             Samples samples;
             memset(samples.east, 0, sizeof samples.east);
             memset(samples.south, 0, sizeof samples.south);
             level_random(level, x, y, count, samples.random);
-                level_add_noise(level, &east, x, y, count, wander, samples.east);
-                level_add_noise(level, &south, x, y, count, wander, samples.south);
-                gather_corners(level, coarse, x, y, count, &samples);
+            level_add_noise(level, &east, x, y, count, wander, samples.east);
+            level_add_noise(level, &south, x, y, count, wander, samples.south);
+            gather_corners(level, coarse, x, y, count, &samples);
             interpolate(&samples, lattice->kind + at, count, level->height + at);
         }
 }

@@ -39,7 +39,8 @@ SIMD_INLINE Wear law_wear(Law law, float water, float length, float weakness) {
     const float hillslope = law_hillslope_share(law, water, length);
     const float efficiency = max_f(water + hillslope * law.creep / length, 1e-25F);
     const float gully = GULLY_CELLS / (GULLY_CELLS + length);
-    return (Wear){efficiency, law.inverse_critical * (1 + weakness * gully * sqrtf(water / efficiency))};
+    return (Wear){efficiency,
+                  law.inverse_critical * (1 + weakness * gully * sqrtf(water / efficiency))};
 }
 
 /* The slope at which ground wears by `rate`. */

@@ -3,7 +3,7 @@
 
 #include "base/parallel.h"
 
-#define MIN_RAIN_M_YR 1e-3F /* so that a desert still has a direction to drain in */
+#define MIN_RAIN_M_YR 1e-3F   /* so that a desert still has a direction to drain in */
 #define LEAST_CHANNEL_CELLS 4 /* however large cells are, flow spreads from the first few */
 
 static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
@@ -15,8 +15,9 @@ static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
     if (!options->plain) {
         level->law.creep = (float)(options->diffusion_m2_yr / cell_m);
         level->law.inverse_critical = (float)(1 / options->critical_slope);
-        level->split = (Split){(float)options->mfd_exponent,
-                               (float)fmax(options->channel_area_m2 / (cell_m * cell_m), LEAST_CHANNEL_CELLS)};
+        level->split =
+            (Split){(float)options->mfd_exponent,
+                    (float)fmax(options->channel_area_m2 / (cell_m * cell_m), LEAST_CHANNEL_CELLS)};
     }
     TRY(lattice_create(&level->lattice, width, height, wrap, &level->pool));
     level->uplift = POOL_ARRAY(&level->pool, float, level->lattice.size);
@@ -45,7 +46,8 @@ static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
     const float k = (float)level->problem->options->k;
     memset(level->lattice.kind + at.cell, CELL_FREE, (size_t)run->length);
     for (int64_t i = 0; i < run->length; i++) {
-        level->uplift[at.cell + i] = 1e-3F * max_f(data->uplift_mm_yr[at.map + i], min_uplift_mm_yr);
+        level->uplift[at.cell + i] =
+            1e-3F * max_f(data->uplift_mm_yr[at.map + i], min_uplift_mm_yr);
         level->k[at.cell + i] = data->erodibility ? k * data->erodibility[at.map + i] : k;
     }
     for (int64_t i = 0; level->rain && i < run->length; i++)
@@ -62,7 +64,8 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box, con
                      .scale_y = 1};
     const bool has_sides = !frame_wraps(frame);
     const bool at_edge[4] = {box->row == 0, has_sides && box->column + box->width == frame->width,
-                             box->row + box->height == frame->height, has_sides && box->column == 0};
+                             box->row + box->height == frame->height,
+                             has_sides && box->column == 0};
     for (int side = 0; side < 4; side++)
         level->margin[side] = at_edge[side] ? problem->edge_heights[side] : 0;
     TRY(allocate(level, box->width, box->height, box->rings));
@@ -100,7 +103,8 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
         const Span rows = covered(y, height, from->height);
         for (int64_t x = 0; x < width; x++) {
             const Span columns = covered(x, width, from->width);
-            const int64_t a = lattice_at(from, columns.first, rows.first), cell = lattice_at(to, x, y);
+            const int64_t a = lattice_at(from, columns.first, rows.first),
+                          cell = lattice_at(to, x, y);
             const int64_t b = lattice_at(from, columns.end, rows.first);
             const int64_t c = lattice_at(from, columns.first, rows.end), d = b + c - a;
             if (!(from->kind[a] & from->kind[b] & from->kind[c] & from->kind[d] & CELL_FREE))
@@ -108,7 +112,8 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
             to->kind[cell] = CELL_FREE;
             land++;
             for (int i = 0; i < COUNT_OF(sources) && sources[i]; i++)
-                targets[i][cell] = ((sources[i][a] + sources[i][b]) + (sources[i][c] + sources[i][d])) / 4;
+                targets[i][cell] =
+                    ((sources[i][a] + sources[i][b]) + (sources[i][c] + sources[i][d])) / 4;
         }
     }
     *land_cells = land;
@@ -152,7 +157,8 @@ Status level_store(const Level *level, const Landmass *masses, int64_t count) {
             const Place at = place_of(level, &mass->runs[run]);
             for (int64_t i = 0; i < mass->runs[run].length; i++) {
                 data->height_m[at.map + i] = level->height[at.cell + i];
-                data->discharge_m3_yr[at.map + i] = cell_m2 * flow_cells(level->network.flow[at.cell + i]);
+                data->discharge_m3_yr[at.map + i] =
+                    cell_m2 * flow_cells(level->network.flow[at.cell + i]);
                 unbounded |= !(level->height[at.cell + i] <= MAX_HEIGHT);
             }
         }

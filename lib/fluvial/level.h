@@ -34,9 +34,9 @@ typedef struct {
     float *uplift; /* m/yr */
     float *k;
     uint8_t *weakness; /* of the rock, in units of WEAKNESS_UNIT */
-    float *rain; /* m/yr, or NULL for 1 */
+    float *rain;       /* m/yr, or NULL for 1 */
     float *height;
-    float *work; /* the steady solver's slopes; the stepper's erosion efficiencies */
+    float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
     Pool pool;
 } Level;

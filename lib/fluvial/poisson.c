@@ -40,7 +40,8 @@ void poisson_solve(const Poisson *problem, double reach_cells, double shrink) {
     const Lattice *lattice = problem->lattice;
     /* Jacobi's eigenvalues lie between about 1 / (4 reach^2) and 2. The longest wave that fits is
      * a quarter of one, from an outlet to a wall. */
-    const double reach = fmin(reach_cells, 2 / PI * (double)max_i64(lattice->width, lattice->height));
+    const double reach =
+        fmin(reach_cells, 2 / PI * (double)max_i64(lattice->width, lattice->height));
     const double least = 1 / (1 + 4 * reach * reach), middle = 1 + least / 2;
     const double spread = (2 - middle) / middle;
     const int64_t sweeps = 2 * (int64_t)ceil(portable_log(2 / shrink) / sqrt(8 * least));

@@ -16,7 +16,8 @@ static uint32_t seed_for(const Level *level, NoiseUse use, int octave) {
 }
 
 Noise level_noise(const Level *level, NoiseUse use, int octave, double wavelength_cells) {
-    return noise_make(level->problem->data->frame, ldexp(wavelength_cells, octave), seed_for(level, use, octave));
+    return noise_make(level->problem->data->frame, ldexp(wavelength_cells, octave),
+                      seed_for(level, use, octave));
 }
 
 void level_add_noise(const Level *level, const Noise *noise, int64_t x, int64_t y, int64_t count,
@@ -27,7 +28,8 @@ void level_add_noise(const Level *level, const Noise *noise, int64_t x, int64_t 
 }
 
 SIMD_KERNEL(random_row,
-            (uint32_t seed, uint32_t column, int32_t row, uint32_t step, uint32_t period, uint32_t count, float *values),
+            (uint32_t seed, uint32_t column, int32_t row, uint32_t step, uint32_t period,
+             uint32_t count, float *values),
             (seed, column, row, step, period, count, values)) {
     SIMD_LOOP
     for (uint32_t i = 0; i < count; i++) {
@@ -37,9 +39,12 @@ SIMD_KERNEL(random_row,
 }
 
 void level_random(const Level *level, int64_t x, int64_t y, int64_t count, float *values) {
-    const int64_t period = level->problem->data->frame->world_width, step = (int64_t)1 << level->depth;
-    random_row(seed_for(level, NOISE_BUMPS, level->depth), (uint32_t)wrap_i64(level->column + x * step, period),
-               (int32_t)(level->row + y * step), (uint32_t)step, (uint32_t)period, (uint32_t)count, values);
+    const int64_t period = level->problem->data->frame->world_width,
+                  step = (int64_t)1 << level->depth;
+    random_row(seed_for(level, NOISE_BUMPS, level->depth),
+               (uint32_t)wrap_i64(level->column + x * step, period),
+               (int32_t)(level->row + y * step), (uint32_t)step, (uint32_t)period, (uint32_t)count,
+               values);
 }
 
 void level_start_from_noise(Level *level, float relief_m) {
@@ -47,14 +52,16 @@ void level_start_from_noise(Level *level, float relief_m) {
     PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++) {
         const Span row = lattice_row(lattice, y);
-        level_random(level, lattice->spans[y].first, y, row.end - row.first, level->height + row.first);
+        level_random(level, lattice->spans[y].first, y, row.end - row.first,
+                     level->height + row.first);
         for (int64_t cell = row.first; cell < row.end; cell++)
             level->height[cell] *= lattice->kind[cell] & CELL_FREE ? relief_m : 0;
     }
 }
 
 /* Rock that wears faster also stands less steeply. */
-SIMD_KERNEL(apply_rock, (const float *rock, float roughness, int64_t count, float *k, uint8_t *weakness),
+SIMD_KERNEL(apply_rock,
+            (const float *rock, float roughness, int64_t count, float *k, uint8_t *weakness),
             (rock, roughness, count, k, weakness)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
@@ -77,7 +84,8 @@ void level_roughen(Level *level) {
     PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
-            const int64_t count = min_i64(PIECE, lattice->spans[y].end - x), at = lattice_at(lattice, x, y);
+            const int64_t count = min_i64(PIECE, lattice->spans[y].end - x),
+                          at = lattice_at(lattice, x, y);
             float rock[PIECE] = {0};
             for (int i = 0; i < OCTAVES; i++)
                 level_add_noise(level, &octaves[i], x, y, count, OCTAVE_AMPLITUDES[i], rock);

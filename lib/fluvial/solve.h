@@ -32,8 +32,8 @@ typedef struct {
 #define SOLVE_DEFAULTS                                                                             \
     {                                                                                              \
         .k = 2e-5, .m = 0.5, .diffusion_m2_yr = 0.02, .critical_slope = 1.2, .mfd_exponent = 1,    \
-        .channel_area_m2 = 2e4, .roughness = 0.22, .wander_cells = 0.7, .smoothing = 0.55, .bank_share = 0.1,             \
-        .min_uplift_mm_yr = 1e-4, .seed = 1, .duration_yr = 2e6,              \
+        .channel_area_m2 = 2e4, .roughness = 0.22, .wander_cells = 0.7, .smoothing = 0.55,         \
+        .bank_share = 0.1, .min_uplift_mm_yr = 1e-4, .seed = 1, .duration_yr = 2e6,                \
         .initial_noise_m = 1,                                                                      \
     }
 

@@ -58,7 +58,8 @@ static void add_progress(Solve *solve, double work) {
     const double cells_per_work = (double)solve->mass->cells / solve->work_planned;
     const long long before = (long long)(solve->work_done * cells_per_work);
     solve->work_done += work;
-    const long long done = steady->work_done += (long long)(solve->work_done * cells_per_work) - before;
+    const long long done = steady->work_done +=
+        (long long)(solve->work_done * cells_per_work) - before;
     if (steady->problem.data->progress && omp_get_thread_num() == 0)
         steady->problem.data->progress((double)done / (double)steady->problem.landmasses.cells);
 }
@@ -73,7 +74,8 @@ static Status iterate(Solve *solve, Level *level) {
         Links links;
         TRY(level_route(level, &links));
         if (options->plain && i > 0 && !options->iterations &&
-            (double)links.changed <= ldexp(SETTLED_SHARE * (double)solve->mass->cells, -2 * level->depth)) {
+            (double)links.changed <=
+                ldexp(SETTLED_SHARE * (double)solve->mass->cells, -2 * level->depth)) {
             add_progress(solve, ldexp((double)(iterations - i), -2 * level->depth));
             break;
         }
@@ -82,10 +84,12 @@ static Status iterate(Solve *solve, Level *level) {
         /* Banks wear only at the very end, since rivers on wide floors would cut their bends. */
         const bool is_last = level->depth == 0 && i == iterations - 1 && !options->plain;
         const bool is_fresh = options->plain || i == 0 || links.stuck;
-        surface_update_slopes(level, is_fresh ? 1 : relaxation, is_last ? (float)options->bank_share : 0);
+        surface_update_slopes(level, is_fresh ? 1 : relaxation,
+                              is_last ? (float)options->bank_share : 0);
         surface_integrate(level);
         if (!options->plain)
-            TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height : LOWERING_PASSES));
+            TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height
+                                             : LOWERING_PASSES));
         add_progress(solve, ldexp(1, -2 * level->depth));
     }
     return OK;
@@ -96,11 +100,13 @@ static Status build_levels(Solve *solve, int *coarsest) {
     const Problem *problem = &solve->steady->problem;
     Level *level = solve->levels;
     solve->level_count = 1;
-    TRY(level_load(level, problem, solve->mass, solve->mass, 1, problem->options->min_uplift_mm_yr));
+    TRY(level_load(level, problem, solve->mass, solve->mass, 1,
+                   problem->options->min_uplift_mm_yr));
     for (;; level++) {
         *coarsest = level->depth;
         solve->work_planned += ldexp((double)iterations_for(level), -2 * level->depth);
-        if (problem->data->start_height_m || max_i64(level->lattice.width, level->lattice.height) <= COARSEST_CELLS)
+        if (problem->data->start_height_m ||
+            max_i64(level->lattice.width, level->lattice.height) <= COARSEST_CELLS)
             return OK;
         int64_t land_cells = 0;
         solve->level_count++;

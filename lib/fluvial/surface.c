@@ -30,7 +30,8 @@ static void climb_single(void *context, const int64_t *cells, int count) {
     }
 }
 
-SIMD_KERNEL(climb_facets, (void *context, const int64_t *cells, int count), (context, cells, count)) {
+SIMD_KERNEL(climb_facets, (void *context, const int64_t *cells, int count),
+            (context, cells, count)) {
     const Level *level = context;
     Surroundings around;
     float values[BATCH] = {0};
@@ -52,7 +53,8 @@ void surface_integrate(Level *level) {
 }
 
 /* Nine-point diffusion. It lowers crests freely, but fades where it would silt up a channel. */
-SIMD_KERNEL(smooth_row, (const Level *level, float strength, Span cells, const float *from, float *to),
+SIMD_KERNEL(smooth_row,
+            (const Level *level, float strength, Span cells, const float *from, float *to),
             (level, strength, cells, from, to)) {
     const uint64_t *flow = level->network.flow;
     const uint8_t *kind = level->lattice.kind;

@@ -11,7 +11,8 @@ void surface_update_slopes(Level *level, float weight, float bank_share);
 void surface_integrate(Level *level);
 
 /* Lets each cell drop to what any neighbour allows. That moves divides, which would otherwise
- * stand as cliffs, by a cell in each pass. It stops early once none is left, and spoils the flow. */
+ * stand as cliffs, by a cell in each pass. It stops early once none is left, and spoils the flow.
+ */
 Status surface_lower(Level *level, int64_t passes);
 
 /* Rounds off the creases of the grid, while all still drains. */

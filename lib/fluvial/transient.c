@@ -59,7 +59,8 @@ SIMD_INLINE void find_slopes(Cutting *c, int lanes) {
     }
 }
 
-SIMD_KERNEL(erode_facets, (void *context, const int64_t *cells, int count), (context, cells, count)) {
+SIMD_KERNEL(erode_facets, (void *context, const int64_t *cells, int count),
+            (context, cells, count)) {
     const Step *step = context;
     const Level *level = step->level;
     const float cell_m = level->law.cell_m;
@@ -120,7 +121,8 @@ static Status take_step(Step *step) {
         step->lift = step->creep.source;
     }
     level_each_wear(level, 0, keep_wear, step);
-    network_climb(&level->network, level->problem->options->plain ? erode_plain : erode_facets, step);
+    network_climb(&level->network, level->problem->options->plain ? erode_plain : erode_facets,
+                  step);
     return OK;
 }
 
@@ -133,7 +135,8 @@ static void find_residuals(const Step *step) {
         return;
     }
     for (int64_t i = 0; i < level->lattice.size; i++)
-        level->work[i] = fabsf(level->height[i] - step->before[i]) / (step->years * max_f(level->uplift[i], 1e-7F));
+        level->work[i] = fabsf(level->height[i] - step->before[i]) /
+                         (step->years * max_f(level->uplift[i], 1e-7F));
 }
 
 double solve_safe_step_yr(const SolveOptions *options, double cell_m) {

@@ -3,7 +3,8 @@
 
 #include "base/parallel.h"
 
-/* A bank is a cell with less than about BANK_CELLS of flow beside one with more than RIVER_CELLS. */
+/* A bank is a cell with less than about BANK_CELLS of flow beside one with more than RIVER_CELLS.
+ */
 #define BANK_CELLS 10.0F
 #define RIVER_CELLS 2000.0F
 #define DIAGONAL_BANK 0.3F
@@ -22,23 +23,28 @@ SIMD_INLINE void land_flows(const Level *level, int64_t cell, int64_t count, flo
 }
 
 /* A bank feels the part of its neighbours' flow that is well above its own. */
-SIMD_INLINE void find_spill(const Level *level, int64_t cell, int64_t count, float share, float *spill) {
+SIMD_INLINE void find_spill(const Level *level, int64_t cell, int64_t count, float share,
+                            float *spill) {
     enum { ROW = PIECE + 16 };
     float flows[3 * ROW];
     for (int64_t row = -1; row <= 1; row++)
-        land_flows(level, cell + row * level->lattice.stride - 1, count + 2, flows + (row + 1) * ROW);
+        land_flows(level, cell + row * level->lattice.stride - 1, count + 2,
+                   flows + (row + 1) * ROW);
     const float *flow = flows + ROW + 1;
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         float beside = 0;
         UNROLLED
         for (int k = 0; k < NEIGHBOURS; k++)
-            beside += max_f(flow[i + neighbour_offset(k, ROW)] - 2 * flow[i], 0) * (k & 1 ? DIAGONAL_BANK : 1);
-        spill[i] = share * beside * beside / (beside + RIVER_CELLS) * BANK_CELLS / (BANK_CELLS + flow[i]);
+            beside += max_f(flow[i + neighbour_offset(k, ROW)] - 2 * flow[i], 0) *
+                      (k & 1 ? DIAGONAL_BANK : 1);
+        spill[i] =
+            share * beside * beside / (beside + RIVER_CELLS) * BANK_CELLS / (BANK_CELLS + flow[i]);
     }
 }
 
-SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece), (level, bank_share, piece)) {
+SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece),
+            (level, bank_share, piece)) {
     const Law law = level->law;
     const int64_t count = piece->count;
     const float *k = level->k + piece->cell, *rain = level->rain ? level->rain + piece->cell : NULL;
@@ -47,7 +53,8 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
     land_flows(level, piece->cell, count, flow);
     for (int64_t i = 0; i < count; i++) {
         spill[i] = 0;
-        length[i] = rain ? flow[i] / max_f(rain[i], 1e-6F) : flow[i]; /* rain does not add to creep */
+        length[i] =
+            rain ? flow[i] / max_f(rain[i], 1e-6F) : flow[i]; /* rain does not add to creep */
     }
     if (bank_share > 0)
         find_spill(level, piece->cell, count, bank_share, spill);
@@ -58,13 +65,15 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
         const float *creep_flow = level->creep_flow + piece->cell;
         SIMD_LOOP
         for (int64_t i = 0; i < count; i++) {
-            const float water = piece->water[i] * length[i], routed = water / (water + ROUTED_CREEP_PECLET * law.creep);
+            const float water = piece->water[i] * length[i],
+                        routed = water / (water + ROUTED_CREEP_PECLET * law.creep);
             length[i] = creep_flow[i] + routed * max_f(length[i] - creep_flow[i], 0);
         }
     }
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
-        const Wear wear = law_wear(law, piece->water[i], length[i], WEAKNESS_UNIT * (float)weakness[i]);
+        const Wear wear =
+            law_wear(law, piece->water[i], length[i], WEAKNESS_UNIT * (float)weakness[i]);
         piece->bank[i] = spill[i] / (spill[i] + flow[i]);
         piece->hillslope[i] = law_hillslope_share(law, piece->water[i], length[i]);
         piece->efficiency[i] = wear.efficiency;
@@ -102,7 +111,8 @@ SIMD_KERNEL(find_residuals, (const Level *level, const WearPiece *piece, void *c
         for (int k = 0; k < NEIGHBOURS; k++)
             steepest = max_f(steepest, (height[i] - z[k]) * neighbour_nearness(k));
         const float fall = single * steepest + (1 - single) * facet_descent(z, height[i]).fall;
-        residual[i] = fabsf(fall / max_f(law_slope(wear_at(piece, i), uplift[i]) * cell_m, 1e-20F) - 1);
+        residual[i] =
+            fabsf(fall / max_f(law_slope(wear_at(piece, i), uplift[i]) * cell_m, 1e-20F) - 1);
     }
 }
 

@@ -7,8 +7,8 @@
 #include "base/parallel.h"
 
 enum { NCOLS, NROWS, XLLCORNER, YLLCORNER, XLLCENTER, YLLCENTER, CELLSIZE, DX, DY, NODATA, KEYS };
-static const char *const key_names[KEYS] = {"ncols",     "nrows",    "xllcorner", "yllcorner",
-                                            "xllcenter", "yllcenter", "cellsize",  "dx",
+static const char *const key_names[KEYS] = {"ncols",     "nrows",       "xllcorner", "yllcorner",
+                                            "xllcenter", "yllcenter",   "cellsize",  "dx",
                                             "dy",        "nodata_value"};
 
 typedef struct {
@@ -80,7 +80,8 @@ static Status read_keys(const char *text, double values[KEYS], AsciiHeader *head
 
 Status ascii_read_header(const char *text, AsciiHeader *header) {
     if (!ascii_recognise(text))
-        return FAIL("%s an ESRI ASCII grid, which starts with ncols and nrows", *text ? "not" : "empty, not");
+        return FAIL("%s an ESRI ASCII grid, which starts with ncols and nrows",
+                    *text ? "not" : "empty, not");
     double v[KEYS];
     TRY(read_keys(text, v, header));
     const double dx = isnan(v[DX]) ? v[CELLSIZE] : v[DX], dy = isnan(v[DY]) ? dx : v[DY];
@@ -114,7 +115,8 @@ Status ascii_read_values(const AsciiHeader *header, float *values) {
     for (int64_t i = 0; i < cells; i++) {
         double value;
         if (!scan(&scanner))
-            return FAIL("cut short: it has %lld of its %lld values", (long long)i, (long long)cells);
+            return FAIL("cut short: it has %lld of its %lld values", (long long)i,
+                        (long long)cells);
         TRY(read_number(&scanner, &value));
         values[i] = (float)value == (float)header->nodata ? NAN : (float)value;
         if (isinf(values[i]))

@@ -43,11 +43,13 @@ Status codes_from_picture(Coding coding, const Picture *picture, float *values) 
         const int red = pixel[0] << 8 | pixel[1], green = pixel[2] << 8 | pixel[3];
         const int blue = pixel[4] << 8 | pixel[5];
         const bool is_clear = pixel[6] < 128;
-        if (!is_clear && max_i64(__builtin_abs(red - green), __builtin_abs(blue - green)) > GREY_TOLERANCE)
-            return FAIL("not a greyscale picture: the pixel at %lld,%lld is #%02x%02x%02x; a painted "
-                        "map goes through graben classify",
-                        (long long)(i % picture->width), (long long)(i / picture->width), pixel[0],
-                        pixel[2], pixel[4]);
+        if (!is_clear &&
+            max_i64(__builtin_abs(red - green), __builtin_abs(blue - green)) > GREY_TOLERANCE)
+            return FAIL(
+                "not a greyscale picture: the pixel at %lld,%lld is #%02x%02x%02x; a painted "
+                "map goes through graben classify",
+                (long long)(i % picture->width), (long long)(i / picture->width), pixel[0],
+                pixel[2], pixel[4]);
         values[i] = is_clear ? NAN : decode(coding, coding.top == 255 ? pixel[2] : green);
     }
     return OK;

@@ -13,7 +13,8 @@ static void describe_layer(Text *text, const Frame *frame, const Layer *layer) {
     if (summary.missing)
         text_add(text, ", %lld with no data", (long long)summary.missing);
     if (summary.finite + summary.missing < frame_cells(frame))
-        text_add(text, ", %lld infinite", (long long)(frame_cells(frame) - summary.finite - summary.missing));
+        text_add(text, ", %lld infinite",
+                 (long long)(frame_cells(frame) - summary.finite - summary.missing));
     text_add(text, "\n");
     for (int i = 0; i < layer->label_count; i++)
         text_add(text, "  %3d #%06x %s\n", i, layer->labels[i].rgb, layer->labels[i].name);
@@ -23,10 +24,12 @@ void describe_in_words(Text *text, const Grid *grid) {
     const Frame *frame = &grid->frame;
     text_add(text, "%lld x %lld cells of %g m (%g x %g km)%s\n", (long long)frame->width,
              (long long)frame->height, frame->cell_m, (double)frame->width * frame->cell_m / 1000,
-             (double)frame->height * frame->cell_m / 1000, frame->wrap ? ", in a world that wraps" : "");
+             (double)frame->height * frame->cell_m / 1000,
+             frame->wrap ? ", in a world that wraps" : "");
     if (frame->width != frame->world_width || frame->height != frame->world_height)
-        text_add(text, "a window at column %lld, row %lld of %lld x %lld\n", (long long)frame->column,
-                 (long long)frame->row, (long long)frame->world_width, (long long)frame->world_height);
+        text_add(text, "a window at column %lld, row %lld of %lld x %lld\n",
+                 (long long)frame->column, (long long)frame->row, (long long)frame->world_width,
+                 (long long)frame->world_height);
     if (frame->crs)
         text_add(text, "crs %s\n", frame->crs);
     double transform[6];
@@ -45,7 +48,8 @@ static void add_number(Text *text, const char *before, double value, Digits digi
 
 static void add_json_layer(Text *text, const Frame *frame, const Layer *layer) {
     const Summary summary = summarise(layer, frame_cells(frame));
-    text_add(text, "{\"name\": \"%s\", \"type\": \"%s\", \"unit\": ", layer->name, layer_type_name(layer->type));
+    text_add(text, "{\"name\": \"%s\", \"type\": \"%s\", \"unit\": ", layer->name,
+             layer_type_name(layer->type));
     text_add_json(text, layer->unit);
     add_number(text, ", \"min\": ", summary.low, digits_of_float(summary.low));
     add_number(text, ", \"max\": ", summary.high, digits_of_float(summary.high));
@@ -73,11 +77,15 @@ static void add_json_history(Text *text, const Grid *grid) {
 
 void describe_in_json(Text *text, const Grid *grid) {
     const Frame *frame = &grid->frame;
-    text_add(text, "{\n  \"version\": %d,\n  \"width\": %lld,\n  \"height\": %lld,\n  \"cell_m\": %s,\n",
-             GRID_VERSION, (long long)frame->width, (long long)frame->height, digits_of_double(frame->cell_m).text);
-    text_add(text, "  \"origin\": [%lld, %lld],\n  \"world\": [%lld, %lld],\n  \"wrap\": %s,\n  \"crs\": ",
-             (long long)frame->column, (long long)frame->row, (long long)frame->world_width,
-             (long long)frame->world_height, frame->wrap ? "true" : "false");
+    text_add(text,
+             "{\n  \"version\": %d,\n  \"width\": %lld,\n  \"height\": %lld,\n  \"cell_m\": %s,\n",
+             GRID_VERSION, (long long)frame->width, (long long)frame->height,
+             digits_of_double(frame->cell_m).text);
+    text_add(
+        text,
+        "  \"origin\": [%lld, %lld],\n  \"world\": [%lld, %lld],\n  \"wrap\": %s,\n  \"crs\": ",
+        (long long)frame->column, (long long)frame->row, (long long)frame->world_width,
+        (long long)frame->world_height, frame->wrap ? "true" : "false");
     if (frame->crs)
         text_add_json(text, frame->crs);
     else
@@ -85,7 +93,8 @@ void describe_in_json(Text *text, const Grid *grid) {
     double transform[6];
     frame_geotransform(frame, transform);
     for (int i = 0; i < 6; i++)
-        add_number(text, i ? ", " : ",\n  \"geotransform\": [", transform[i], digits_of_double(transform[i]));
+        add_number(text, i ? ", " : ",\n  \"geotransform\": [", transform[i],
+                   digits_of_double(transform[i]));
     text_add(text, "],\n  \"layers\": [");
     for (int i = 0; i < grid->layer_count; i++) {
         text_add(text, i ? ",\n    " : "\n    ");

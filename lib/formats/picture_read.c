@@ -31,10 +31,15 @@ static void on_warning(png_structp png, png_const_charp message) {
 }
 
 Status picture_check_signature(const Text *file) {
-    static const char *const others[][2] = {
-        {"\xff\xd8\xff", "a JPEG"}, {"GIF8", "a GIF"},   {"BM", "a BMP"},
-        {"II*", "a TIFF"},          {"MM", "a TIFF"},    {"RIFF", "a WebP"},
-        {"8BPS", "a Photoshop file"}, {"gimp xcf", "a GIMP file"}, {"graben grid", "a graben grid"}};
+    static const char *const others[][2] = {{"\xff\xd8\xff", "a JPEG"},
+                                            {"GIF8", "a GIF"},
+                                            {"BM", "a BMP"},
+                                            {"II*", "a TIFF"},
+                                            {"MM", "a TIFF"},
+                                            {"RIFF", "a WebP"},
+                                            {"8BPS", "a Photoshop file"},
+                                            {"gimp xcf", "a GIMP file"},
+                                            {"graben grid", "a graben grid"}};
     if (file->count == 0)
         return FAIL("empty, where a PNG was expected");
     if (file->count >= 8 && png_sig_cmp(file->items, 0, 8) == 0)
@@ -61,12 +66,14 @@ static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png, info);
     const int64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
-    if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE || width * height > PICTURE_MAX_PIXELS)
+    if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ||
+        width * height > PICTURE_MAX_PIXELS)
         return FAIL("a size of %lld x %lld is past the limit of %lld pixels a side and %lld in all",
                     (long long)width, (long long)height, (long long)PICTURE_MAX_SIDE,
                     (long long)PICTURE_MAX_PIXELS);
     if ((int64_t)png_get_rowbytes(png, info) * height > BEST_COMPRESSION * file_bytes)
-        return FAIL("a damaged PNG: it is cut short, or claims a size that it is too small to hold");
+        return FAIL(
+            "a damaged PNG: it is cut short, or claims a size that it is too small to hold");
     picture->width = width;
     picture->height = height;
     picture->file_bits = png_get_bit_depth(png, info) == 16 ? 16 : 8;
@@ -101,7 +108,8 @@ static void decode_guarded(png_structp png, png_infop info, Source *source, Pool
 Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture) {
     *picture = (Picture){.channels = 4, .bits = bits};
     TRY(picture_check_signature(file));
-    Source source = {file->items, (const uint8_t *)file->items + file->count, FAIL("out of memory")};
+    Source source = {file->items, (const uint8_t *)file->items + file->count,
+                     FAIL("out of memory")};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &source, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     if (info)

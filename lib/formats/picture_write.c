@@ -83,8 +83,11 @@ static void put_head(const Picture *picture, FILE *file) {
     const struct {
         uint32_t width, height;
         uint8_t bits, color_type, methods[3];
-    } header = {big_endian((uint64_t)picture->width), big_endian((uint64_t)picture->height),
-                (uint8_t)picture->bits, color_types[picture->channels], {0}};
+    } header = {big_endian((uint64_t)picture->width),
+                big_endian((uint64_t)picture->height),
+                (uint8_t)picture->bits,
+                color_types[picture->channels],
+                {0}};
     fputs("\x89PNG\r\n\x1a\n", file);
     put_chunk(file, "IHDR", &header, 13);
     if (picture->has_clear_grey)
@@ -114,7 +117,8 @@ static Status put_bands(const Picture *picture, const Band *bands, int64_t count
 }
 
 Status picture_write(const Picture *picture, FILE *file) {
-    const int64_t rows = ceil_div(BAND_BYTES, picture->width * picture->channels * picture->bits / 8);
+    const int64_t rows =
+        ceil_div(BAND_BYTES, picture->width * picture->channels * picture->bits / 8);
     const int64_t count = ceil_div(picture->height, rows);
     Pool pool = {0};
     Band *bands = POOL_ARRAY(&pool, Band, count);

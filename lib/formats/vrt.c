@@ -54,7 +54,8 @@ void vrt_format(Text *xml, const Grid *grid, const Layer *layers, int count, con
     frame_geotransform(&grid->frame, transform);
     for (int i = 0; i < 6; i++)
         text_add(xml, i ? ", %s" : "  <GeoTransform>%s", digits_of_double(transform[i]).text);
-    text_add(xml, "</GeoTransform>\n  <Metadata><MDI key=\"AREA_OR_POINT\">Area</MDI></Metadata>\n");
+    text_add(xml,
+             "</GeoTransform>\n  <Metadata><MDI key=\"AREA_OR_POINT\">Area</MDI></Metadata>\n");
     int band = 0;
     for (const Layer *layer = layers; layer < layers + count; layer++)
         for (int channel = 0; channel < (layer->type == LAYER_RGB8 ? 3 : 1); channel++)

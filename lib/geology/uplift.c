@@ -41,7 +41,8 @@ static bool look_up(const Blend *blend, const Landmass *mass, const float *table
 }
 
 /* Blurs the landmass's values, or ones if there are none, into a new array over its box. */
-static Status blur_box(const Blend *blend, const Landmass *mass, const float *values, Pool *pool, float **blurred) {
+static Status blur_box(const Blend *blend, const Landmass *mass, const float *values, Pool *pool,
+                       float **blurred) {
     float *box = *blurred = POOL_ARRAY(pool, float, mass->width * mass->height);
     TRY(pool_status(pool));
     PARALLEL_ROWS(mass->cells)
@@ -54,7 +55,8 @@ static Status blur_box(const Blend *blend, const Landmass *mass, const float *va
     return blur(box, mass->width, mass->height, mass->rings, blend->sigma_cells);
 }
 
-static void divide(const Blend *blend, const Landmass *mass, const float *sums, const float *weights, float *result) {
+static void divide(const Blend *blend, const Landmass *mass, const float *sums,
+                   const float *weights, float *result) {
     PARALLEL_ROWS(mass->cells)
     for (int64_t i = 0; i < mass->run_count; i++) {
         const int64_t from = box_index(blend, mass, &mass->runs[i]);
@@ -89,7 +91,8 @@ static Status blend_landmass(void *blend, const Landmass *mass) {
 }
 
 Status blend_class_values(const Frame *frame, const uint8_t *classes, const uint8_t *land,
-                          double blend_m, int count, const float *const *by_class, float *const *results) {
+                          double blend_m, int count, const float *const *by_class,
+                          float *const *results) {
     Blend blend = {frame, classes, blend_m / frame->cell_m, count, by_class, results};
     Pool pool = {0};
     Landmasses landmasses;

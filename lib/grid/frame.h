@@ -48,7 +48,8 @@ enum { FRAME_KEYS = 7 };
 const char *frame_key(int key);
 void frame_add_value(Text *text, const Frame *frame, int key);
 
-/* Adds "key A vs B" for each difference, with `separator` between them, and returns how many there are. */
+/* Adds "key A vs B" for each difference, with `separator` between them, and returns how many there
+ * are. */
 int frame_differences(const Frame *a, const Frame *b, const char *separator, Text *text);
 
 #endif

@@ -126,7 +126,8 @@ static Status parse_layer(Grid *grid, char *value) {
     Layer layer;
     TRY(layer_describe(&layer, name, type, next_field(&value, ' ')));
     int64_t bytes;
-    if (!parse_integer(value, &bytes) || bytes != frame_cells(&grid->frame) * layer_type_bytes(type))
+    if (!parse_integer(value, &bytes) ||
+        bytes != frame_cells(&grid->frame) * layer_type_bytes(type))
         return FAIL("the length of layer \"%s\" does not match the grid's size", name);
     return grid_find(grid, name) ? FAIL("there are two layers \"%s\"", name)
                                  : grid_put(grid, &layer);
@@ -182,6 +183,7 @@ Status header_parse(const char *header, int64_t header_bytes, Grid *grid) {
     TRY(pool_status(&grid->pool));
     const Status parsed = parse_lines(lines, grid);
     if (parsed.failed)
-        return FAIL("the grid's header is %s: %.400s", intact ? "invalid" : "damaged", parsed.cause);
+        return FAIL("the grid's header is %s: %.400s", intact ? "invalid" : "damaged",
+                    parsed.cause);
     return intact ? OK : FAIL("the grid's header is damaged: its checksum is wrong");
 }

@@ -58,7 +58,8 @@ static void format_end(char end[END_BYTES + 16], const void *header, int64_t hea
 
 static Status read_up_to(int fd, void *buffer, int64_t wanted, int64_t *got) {
     for (*got = 0; *got < wanted;) {
-        const ssize_t step = read(fd, (char *)buffer + *got, (size_t)min_i64(wanted - *got, 1 << 30));
+        const ssize_t step =
+            read(fd, (char *)buffer + *got, (size_t)min_i64(wanted - *got, 1 << 30));
         if (step == 0)
             break;
         if (step < 0 && errno != EINTR)
@@ -132,7 +133,8 @@ Status grid_read(int fd, Grid *grid) {
         layer->checksums = table;
         data += layer_bytes(frame, layer);
         if (memcmp(data, ZEROS, (size_t)padding_bytes(frame, layer)) != 0)
-            return FAIL("the grid is damaged: the padding of layer \"%s\" is not zero", layer->name);
+            return FAIL("the grid is damaged: the padding of layer \"%s\" is not zero",
+                        layer->name);
         data += padding_bytes(frame, layer);
         table += block_count(frame, layer) * CHECKSUM_BYTES;
     }
@@ -152,16 +154,17 @@ Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
             if (block_checksum(frame, layer, block) != stored_checksum(layer, block))
                 bad = min_i64(bad, block);
         if (bad < end)
-            return FAIL("the grid is damaged: layer \"%s\" fails its checksum in rows %lld to %lld",
-                        layer->name, (long long)(bad * BLOCK_BYTES / row_bytes),
-                        (long long)min_i64(((bad + 1) * BLOCK_BYTES - 1) / row_bytes,
-                                           frame->height - 1));
+            return FAIL(
+                "the grid is damaged: layer \"%s\" fails its checksum in rows %lld to %lld",
+                layer->name, (long long)(bad * BLOCK_BYTES / row_bytes),
+                (long long)min_i64(((bad + 1) * BLOCK_BYTES - 1) / row_bytes, frame->height - 1));
     }
     return OK;
 }
 
 static Status put(FILE *file, const void *bytes, int64_t count) {
-    return fwrite(bytes, 1, (size_t)count, file) == (size_t)count ? OK : FAIL("%s", strerror(errno));
+    return fwrite(bytes, 1, (size_t)count, file) == (size_t)count ? OK
+                                                                  : FAIL("%s", strerror(errno));
 }
 
 static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool) {
@@ -171,7 +174,8 @@ static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool
     TRY(header_format(grid, header));
     TRY(put(file, header->items, header->count));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        /* A forwarded layer keeps its checksums, so damage to it can never be made to look sound. */
+        /* A forwarded layer keeps its checksums, so damage to it can never be made to look sound.
+         */
         PARALLEL_JOBS(layer->checksums ? 0 : layer_bytes(frame, layer) / 256)
         for (int64_t block = 0; block < block_count(frame, layer); block++)
             entry[block] = layer->checksums ? stored_checksum(layer, block)

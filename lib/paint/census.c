@@ -16,7 +16,8 @@ static bool has_flat_square(const Census *census, int64_t y, int64_t first, int6
     const uint32_t *row = census->pixels + y * census->width;
     int64_t columns = 0;
     for (int64_t x = first; y > 0 && y + 1 < census->height && x < end && columns < 3; x++)
-        columns = row[x - census->width] == row[x] && row[x + census->width] == row[x] ? columns + 1 : 0;
+        columns =
+            row[x - census->width] == row[x] && row[x + census->width] == row[x] ? columns + 1 : 0;
     return columns == 3;
 }
 

@@ -32,7 +32,8 @@ static inline int color_channel(uint32_t rgb, int channel) {
 static inline int color_distance2(uint32_t a, uint32_t b) {
     int sum = 0;
     for (int c = 0; c < 3; c++)
-        sum += (color_channel(a, c) - color_channel(b, c)) * (color_channel(a, c) - color_channel(b, c));
+        sum += (color_channel(a, c) - color_channel(b, c)) *
+               (color_channel(a, c) - color_channel(b, c));
     return sum;
 }
 

@@ -61,17 +61,20 @@ static void hear(const Vote *vote, uint32_t paint, uint8_t own_class, Voters *vo
 static void hear_ring(const Vote *vote, int64_t x, int64_t y, int64_t radius, uint8_t own_class,
                       Voters *voters) {
     const Census *census = vote->census;
-    for (int64_t row = max_i64(y - radius, 0); row <= min_i64(y + radius, census->height - 1); row++) {
+    for (int64_t row = max_i64(y - radius, 0); row <= min_i64(y + radius, census->height - 1);
+         row++) {
         const int64_t step = row == y - radius || row == y + radius ? 1 : 2 * radius;
         for (int64_t column = x - radius; column <= x + radius; column += step)
             if (vote->wrap || (column >= 0 && column < census->width))
-                hear(vote, census->pixels[row * census->width + wrap_i64(column, census->width)], own_class, voters);
+                hear(vote, census->pixels[row * census->width + wrap_i64(column, census->width)],
+                     own_class, voters);
     }
 }
 
 static bool is_blend(const Voters *voters, uint32_t rgb) {
     for (int c = 0; c < 3; c++)
-        if (color_channel(rgb, c) < voters->low[c] - BLEND_SLACK || color_channel(rgb, c) > voters->high[c] + BLEND_SLACK)
+        if (color_channel(rgb, c) < voters->low[c] - BLEND_SLACK ||
+            color_channel(rgb, c) > voters->high[c] + BLEND_SLACK)
             return false;
     return true;
 }
@@ -87,7 +90,8 @@ static uint8_t hold_vote(const Vote *vote, int64_t x, int64_t y) {
         if (voters.support && radius == 1)
             return own.class_index;
     }
-    if (!voters.count || (!is_blend(&voters, rgb) && own.distance2 <= OWN_COLOR_RADIUS * OWN_COLOR_RADIUS))
+    if (!voters.count ||
+        (!is_blend(&voters, rgb) && own.distance2 <= OWN_COLOR_RADIUS * OWN_COLOR_RADIUS))
         return own.class_index;
     uint32_t nearest = voters.paints[0];
     for (int i = 1; i < voters.count; i++) {
@@ -98,15 +102,17 @@ static uint8_t hold_vote(const Vote *vote, int64_t x, int64_t y) {
     return vote->matches[nearest].class_index;
 }
 
-static Status tally(const Census *census, const Palette *palette, const Match *matches, ClassifyReport *report) {
+static Status tally(const Census *census, const Palette *palette, const Match *matches,
+                    ClassifyReport *report) {
     int listed = 0;
     for (int64_t i = 0; i < census->count; i++) {
         const Paint *paint = &census->paints[i];
         if (paint->rgb == COLOR_CLEAR && palette->transparent < 0)
-            return FAIL("%lld pixels are transparent, as at %lld,%lld, but the legend has no sea or "
-                        "\"transparent\" class for them",
-                        (long long)paint->pixels, (long long)(paint->first % census->width),
-                        (long long)(paint->first / census->width));
+            return FAIL(
+                "%lld pixels are transparent, as at %lld,%lld, but the legend has no sea or "
+                "\"transparent\" class for them",
+                (long long)paint->pixels, (long long)(paint->first % census->width),
+                (long long)(paint->first / census->width));
         if (paint->rgb != COLOR_CLEAR && !palette->swatch_count)
             return FAIL("it has opaque pixels, but no class of the legend has a colour");
         report->transparent += paint->rgb == COLOR_CLEAR ? paint->pixels : 0;

@@ -15,7 +15,9 @@ static Tone tone_of(uint32_t rgb) {
     const double most = fmax(r, fmax(g, b)), spread = most - fmin(r, fmin(g, b));
     if (spread == 0)
         return (Tone){0, 0, most / 255};
-    const double sixths = most == r ? (g - b) / spread : most == g ? 2 + (b - r) / spread : 4 + (r - g) / spread;
+    const double sixths = most == r   ? (g - b) / spread
+                          : most == g ? 2 + (b - r) / spread
+                                      : 4 + (r - g) / spread;
     return (Tone){60 * sixths, spread / most, most / 255};
 }
 
@@ -30,8 +32,8 @@ static bool is_neutral(uint32_t rgb) {
 /* A pale blue is more often ice or rock, unless it is the map's main colour. */
 static bool is_blue(const Guess *guess, const Guess *main) {
     const Tone tone = tone_of(guess->rgb);
-    return is_paint(guess) && !is_neutral(guess->rgb) && tone.hue_deg >= 170 && tone.hue_deg <= 255 &&
-           (tone.saturation >= 0.35 || guess == main);
+    return is_paint(guess) && !is_neutral(guess->rgb) && tone.hue_deg >= 170 &&
+           tone.hue_deg <= 255 && (tone.saturation >= 0.35 || guess == main);
 }
 
 static bool is_all_grey(const Survey *survey) {
@@ -49,9 +51,11 @@ static void take_greys(Survey *survey, const Guess *main) {
         is_banded |= is_paint(guess) && (tone_of(guess->rgb).value - value) * toward > 0;
     is_banded = is_banded && is_all_grey(survey);
     for (Guess *guess = survey->classes; guess < survey->classes + survey->count; guess++)
-        if (guess == main || (is_banded && is_paint(guess) && (tone_of(guess->rgb).value - 0.5) * toward > 0))
+        if (guess == main ||
+            (is_banded && is_paint(guess) && (tone_of(guess->rgb).value - 0.5) * toward > 0))
             guess->kind = GUESS_SEA;
-    survey->sea_reason = is_banded ? "the commonest grey, and those on its half of the scale" : "the commonest colour";
+    survey->sea_reason = is_banded ? "the commonest grey, and those on its half of the scale"
+                                   : "the commonest colour";
 }
 
 void survey_guess_sea(Survey *survey) {
@@ -63,7 +67,8 @@ void survey_guess_sea(Survey *survey) {
         most_blue = fmax(most_blue, is_blue(guess, main) ? guess->share : 0);
     const int clear = survey_nearest(survey, COLOR_CLEAR);
     const bool has_backdrop = main && is_neutral(main->rgb) && main->share >= BACKDROP_SHARE;
-    if (most_blue < OCEAN_SHARE && clear >= 0 && (!has_backdrop || survey->classes[clear].share > main->share)) {
+    if (most_blue < OCEAN_SHARE && clear >= 0 &&
+        (!has_backdrop || survey->classes[clear].share > main->share)) {
         survey->classes[clear].kind = GUESS_SEA;
         survey->sea_reason = "what is transparent or blue";
     } else if (most_blue < OCEAN_SHARE && has_backdrop) {
@@ -101,7 +106,8 @@ static Status count_shores(const Census *census, const Survey *survey, double *s
         for (int64_t i = 0; i + steps[axis] < total; i++) {
             if (census->pixels[i] == census->pixels[i + steps[axis]])
                 continue;
-            const int a = class_of[census->pixels[i]], b = class_of[census->pixels[i + steps[axis]]];
+            const int a = class_of[census->pixels[i]],
+                      b = class_of[census->pixels[i + steps[axis]]];
             shores[a] += survey->classes[b].kind == GUESS_SEA;
             shores[b] += survey->classes[a].kind == GUESS_SEA;
         }
@@ -119,7 +125,8 @@ Status survey_guess_relief(const Census *census, Survey *survey) {
     }
     for (int i = 0; i < survey->count; i++)
         if (classes[i].kind == GUESS_LAND)
-            scores[i] = height_of_color(classes[i].rgb) + 1 / (1 + shores[i] / shore * land / classes[i].share);
+            scores[i] = height_of_color(classes[i].rgb) +
+                        1 / (1 + shores[i] / shore * land / classes[i].share);
     /* Half by the share of the land that scores lower, so that every map gets plains and ranges. */
     const double by_color = is_all_grey(survey) ? 0 : 0.5;
     double highest = 0;
@@ -129,7 +136,8 @@ Status survey_guess_relief(const Census *census, Survey *survey) {
         double below = classes[i].share / 2;
         for (int j = 0; j < survey->count; j++)
             below += classes[j].kind == GUESS_LAND && scores[j] < scores[i] ? classes[j].share : 0;
-        classes[i].relief = (1 - by_color) * below / land + by_color * height_of_color(classes[i].rgb);
+        classes[i].relief =
+            (1 - by_color) * below / land + by_color * height_of_color(classes[i].rgb);
         highest = fmax(highest, classes[i].relief);
     }
     for (int i = 0; i < survey->count && highest > 0; i++)

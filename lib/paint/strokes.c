@@ -16,7 +16,8 @@ static int64_t neighbour(const Frame *frame, int64_t pixel, int n) {
 }
 
 /* Or -1 if there are only strokes around it. A side counts for more than a corner. */
-static int commonest_beside(const Frame *frame, const bool *is_stroke, const uint8_t *classes, int64_t pixel) {
+static int commonest_beside(const Frame *frame, const bool *is_stroke, const uint8_t *classes,
+                            int64_t pixel) {
     int around[9], best = -1, most = 0;
     for (int n = 0; n < 9; n++) {
         const int64_t other = neighbour(frame, pixel, n);
@@ -53,7 +54,8 @@ static int64_t peel(const Frame *frame, const bool *is_stroke, uint8_t *classes,
     return ring->count;
 }
 
-Status dissolve_strokes(const Frame *frame, const bool is_stroke[256], uint8_t *classes, int64_t *count) {
+Status dissolve_strokes(const Frame *frame, const bool is_stroke[256], uint8_t *classes,
+                        int64_t *count) {
     *count = 0;
     if (!memchr(is_stroke, true, 256))
         return OK;
@@ -75,5 +77,7 @@ Status dissolve_strokes(const Frame *frame, const bool is_stroke[256], uint8_t *
     list_free(&rings[1]);
     pool_free(&pool);
     TRY(status);
-    return is_stroke[classes[0]] ? FAIL("every pixel is a stroke, so there is no class for them to take") : OK;
+    return is_stroke[classes[0]]
+               ? FAIL("every pixel is a stroke, so there is no class for them to take")
+               : OK;
 }

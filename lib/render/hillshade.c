@@ -17,7 +17,8 @@ SIMD_INLINE float or_else(float value, float fallback) {
 }
 
 SIMD_INLINE float lit_by(const Lamps *lamps, int lamp, float east, float north) {
-    return max_f(lamps->up - lamps->level * (east * lamps->east[lamp] + north * lamps->north[lamp]), 0);
+    return max_f(lamps->up - lamps->level * (east * lamps->east[lamp] + north * lamps->north[lamp]),
+                 0);
 }
 
 /* Mark 1992: each of four lamps counts for most on the slopes that it rakes. */
@@ -41,8 +42,11 @@ SIMD_INLINE void shade_cells(Lamps lamps, bool all, const float *above, const fl
         const float z = row[x + 1];
         const float rising = or_else(above[x + 2], z) - or_else(below[x], z);
         const float falling = or_else(below[x + 2], z) - or_else(above[x], z);
-        const float east = lamps.per_rise * (rising + falling + 2 * (or_else(row[x + 2], z) - or_else(row[x], z)));
-        const float north = lamps.per_rise * (rising - falling + 2 * (or_else(above[x + 1], z) - or_else(below[x + 1], z)));
+        const float east =
+            lamps.per_rise * (rising + falling + 2 * (or_else(row[x + 2], z) - or_else(row[x], z)));
+        const float north =
+            lamps.per_rise *
+            (rising - falling + 2 * (or_else(above[x + 1], z) - or_else(below[x + 1], z)));
         const float light = all ? lit_by_all(&lamps, east, north) : lit_by(&lamps, 0, east, north);
         const float value = 255 * light / sqrtf(1 + east * east + north * north) + 0.5F;
         shade[x] = (uint8_t)(int32_t)(z == z ? clamp_f(value, 0, 255) : 0);
@@ -62,7 +66,8 @@ SIMD_KERNEL(shade_piece,
 /* Past an edge the ground goes on at the same slope, so that a plane is even to its last cell. */
 static float extended(const Frame *frame, const float *height, int64_t x, int64_t y) {
     x = frame_wraps(frame) ? wrap_i64(x, frame->width) : x;
-    const int64_t column = clamp_i64(x, 0, frame->width - 1), row = clamp_i64(y, 0, frame->height - 1);
+    const int64_t column = clamp_i64(x, 0, frame->width - 1),
+                  row = clamp_i64(y, 0, frame->height - 1);
     const int64_t mirror = clamp_i64(2 * row - y, 0, frame->height - 1) * frame->width +
                            clamp_i64(2 * column - x, 0, frame->width - 1);
     const float edge = height[row * frame->width + column];

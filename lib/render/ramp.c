@@ -19,9 +19,12 @@ static const struct {
                       {0.7F, 0xa88c76},
                       {0.85F, 0xbfb6b0},
                       {1, 0xfbfbfd}},
-    [RAMP_HEAT] = {{0, 0x14102e}, {0.25F, 0x4f2a7f}, {0.5F, 0xb03a6e}, {0.75F, 0xf08a3c}, {1, 0xfdf3b4}},
-    [RAMP_WATER] = {{0, 0xfbf9ee}, {0.25F, 0xcfe6d8}, {0.5F, 0x5fb0cf}, {0.75F, 0x1f5ca6}, {1, 0x081a4a}},
-    [RAMP_DIVERGING] = {{0, 0x1d4f9c}, {0.4F, 0xa9cbe6}, {0.5F, 0xffffff}, {0.6F, 0xf4bfa1}, {1, 0xa81c25}},
+    [RAMP_HEAT] =
+        {{0, 0x14102e}, {0.25F, 0x4f2a7f}, {0.5F, 0xb03a6e}, {0.75F, 0xf08a3c}, {1, 0xfdf3b4}},
+    [RAMP_WATER] =
+        {{0, 0xfbf9ee}, {0.25F, 0xcfe6d8}, {0.5F, 0x5fb0cf}, {0.75F, 0x1f5ca6}, {1, 0x081a4a}},
+    [RAMP_DIVERGING] =
+        {{0, 0x1d4f9c}, {0.4F, 0xa9cbe6}, {0.5F, 0xffffff}, {0.6F, 0xf4bfa1}, {1, 0xa81c25}},
 };
 
 Color color_of_rgb(uint32_t rgb) {
@@ -36,7 +39,8 @@ Color ramp_at(RampName ramp, float t) {
     const float from = stops[ramp][next - 1].at, share = (t - from) / (stops[ramp][next].at - from);
     Color color = color_of_rgb(stops[ramp][next - 1].rgb);
     for (int c = 0; c < 3; c++)
-        color.channel[c] = lerp_f(color.channel[c], color_of_rgb(stops[ramp][next].rgb).channel[c], share);
+        color.channel[c] =
+            lerp_f(color.channel[c], color_of_rgb(stops[ramp][next].rgb).channel[c], share);
     return color;
 }
 
@@ -55,7 +59,8 @@ Scale scale_for(const Layer *layer, int64_t cells, bool logarithmic) {
     else if (strcmp(layer->name, "height") == 0 || strcmp(layer->name, "filled") == 0)
         scale.ramp = RAMP_TERRAIN;
     else if (layer->type == LAYER_U8 && !logarithmic)
-        scale = (Scale){RAMP_GREY, 0, strcmp(layer->name, "shade") ? fmax(scale.high, 1) : 255, false};
+        scale =
+            (Scale){RAMP_GREY, 0, strcmp(layer->name, "shade") ? fmax(scale.high, 1) : 255, false};
     else if (scale.low < 0 && scale.high > 0) {
         const double reach = fmax(-scale.low, scale.high);
         scale = (Scale){RAMP_DIVERGING, -reach, reach, false};

@@ -48,7 +48,8 @@ static Color sea_color(float depth_m) {
     const Color shallow = color_of_rgb(0x9fd4d9), deep = color_of_rgb(0x0b2a5c);
     Color color;
     for (int c = 0; c < 3; c++)
-        color.channel[c] = lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M));
+        color.channel[c] =
+            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M));
     return color;
 }
 
@@ -62,7 +63,8 @@ static Color land_color(float share_of_top, float light) {
 static void paint(const Relief *relief, float top_m, const float *depth, const float *weight,
                   uint8_t *rgb) {
     const int64_t width = relief->frame->width;
-    const float level_shade = 255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
+    const float level_shade =
+        255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
     PARALLEL_ROWS(frame_cells(relief->frame))
     for (int64_t y = 0; y < relief->frame->height; y++)
         for (int64_t x = 0; x < width; x++) {
@@ -72,9 +74,11 @@ static void paint(const Relief *relief, float top_m, const float *depth, const f
             if (is_land(relief, cell))
                 color = land_color(z / top_m, (float)relief->shade[cell] / level_shade);
             else
-                color = sea_color(z < 0 ? min_f(-z, 1e5F) : max_f(depth[cell], 0) / (weight[x] * weight[width + y]));
+                color = sea_color(z < 0 ? min_f(-z, 1e5F)
+                                        : max_f(depth[cell], 0) / (weight[x] * weight[width + y]));
             for (int c = 0; c < 3; c++)
-                rgb[3 * cell + c] = isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
+                rgb[3 * cell + c] =
+                    isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
         }
 }
 
