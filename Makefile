@@ -23,7 +23,7 @@ PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
 SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
 	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json planet.json)
 
-.PHONY: all world clean
+.PHONY: all world man clean
 all: $(PROGRAMS) $(SHARED)
 
 # The folders' names travel in the environment, where neither Make nor a shell reads them as code.
@@ -64,6 +64,11 @@ $(BUILD)/share/graben/%: pipelines/%
 
 $(BUILD)/share/graben/demo/%: fixtures/demo/%
 	$(copy)
+
+man: all
+	@tools/refresh-man.sh $(BUILD)/bin man/graben-*.1
+
+include tests/tests.mk tests/bench/bench.mk
 
 clean:
 	rm -rf $(BUILD) out

@@ -24,6 +24,8 @@ find_missing() {
         need jq runs jq
         ;;
     test)
+        need bats runs bats
+        need libcmocka-dev compiles cmocka.h
         need gdal-bin runs gdal_translate
         need pngcheck runs pngcheck
         need bsdutils runs script

@@ -5,6 +5,8 @@
 
 #include "grid/frame.h"
 
+enum { METHOD_STEADY, METHOD_TRANSIENT };
+
 typedef enum { EDGE_AUTO, EDGE_WALL, EDGE_OUTLET } EdgeKind;
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
 } Edge;
 
 typedef struct {
+    int method;
     double k, m;
     double diffusion_m2_yr, critical_slope;
     double mfd_exponent;     /* 0 is D8 */

@@ -69,7 +69,7 @@ static bool is_distinct(const Survey *survey, uint32_t rgb) {
 }
 
 static bool is_ink(uint32_t rgb) {
-    return color_channel(rgb, 0) < INK && color_channel(rgb, 1) < INK &&
+    return rgb != COLOR_CLEAR && color_channel(rgb, 0) < INK && color_channel(rgb, 1) < INK &&
            color_channel(rgb, 2) < INK;
 }
 

@@ -1,0 +1,56 @@
+# What every shell test starts from: the tools on the PATH, in an empty folder of its own.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
+DATA=${GRABEN_DATA:-$ROOT/../shared/data}
+PATH=${GRABEN_BUILD:-$ROOT/build}/bin:$PATH
+
+setup() {
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+need_data() {
+    [ -d "$DATA" ] || skip "the real maps and DEMs are absent; GRABEN_DATA names their folder"
+}
+
+# grid WIDTH HEIGHT CELL_M [--wrap] [calc's arguments...]: prints a grid made from expressions.
+grid() {
+    local frame=(--width "$1" --height "$2" --cell-m "$3") bytes=$(($1 * $2 * 4))
+    shift 3
+    if [ "$1" = --wrap ]; then
+        frame+=(--wrap)
+        shift
+    fi
+    head -c "$bytes" /dev/zero | graben import --format f32 "${frame[@]}" --layer zero |
+        graben calc --made-only "$@"
+}
+
+# painting WIDTH HEIGHT [STATEMENT...] EXPRESSION: prints a PNG of the expression's 0xRRGGBB.
+painting() {
+    grid "$1" "$2" 1 --type rgb8 "${@:3}" | graben export --format png
+}
+
+# measure min|max|mean FILE EXPRESSION: prints that figure over the cells where it is not NaN.
+measure() {
+    graben calc --in "$2" --made-only "measured = $3" | graben info --json | jq ".layers[0].$1"
+}
+
+# holds CONDITION: fails unless the condition, in awk's arithmetic, is true.
+holds() {
+    if [[ $1 == *null* ]] || ! awk "function abs(x) { return x < 0 ? -x : x } BEGIN { exit !($1) }"; then
+        echo "does not hold: $1" >&2
+        return 1
+    fi
+}
+
+# refuses PATTERN COMMAND...: it must exit 2 with no output, and one line of cause that matches.
+refuses() {
+    local pattern=$1 status=0 said=$BATS_TEST_TMPDIR/.stderr wrote=$BATS_TEST_TMPDIR/.stdout
+    shift
+    "$@" >"$wrote" 2>"$said" || status=$?
+    if ((status != 2)) || [ -s "$wrote" ] || (($(wc -l <"$said") != 1)) || ! grep -Eq -- "$pattern" "$said"; then
+        echo "$*: wanted exit 2 and /$pattern/; got exit $status, $(wc -c <"$wrote") bytes and: $(<"$said")" >&2
+        return 1
+    fi
+}
