@@ -18,9 +18,9 @@ Noise noise_make(const Frame *frame, double wavelength_cells, uint32_t seed) {
 /* One lattice point's share: a random gradient under a bump that ends at the far side of each of
  * the point's triangles. */
 SIMD_INLINE float corner(uint32_t row_seed, int32_t column, int32_t period, float dx, float dy) {
+    UNROLLED /* a sample is under two turns and two lattice cells east */
+        for (int turn = 0; turn < 3; turn++) column -= column >= period ? period : 0;
     column += column < 0 ? period : 0;
-    column -= column >= period ? period : 0;
-    column -= column >= period ? period : 0;
     const uint32_t h = hash_mix(row_seed + (uint32_t)column * 0x85ebca6bU);
     const float gx = (float)(int32_t)(h & 0xffff) - 32767.5F;
     const float gy = (float)(int32_t)(h >> 16) - 32767.5F;
@@ -30,26 +30,27 @@ SIMD_INLINE float corner(uint32_t row_seed, int32_t column, int32_t period, floa
 
 /* Adds what one row of lattice points gives. Only the two nearest points reach a sample. */
 SIMD_KERNEL(add_lattice_row,
-            (uint32_t row_seed, int32_t period, double start, double step, float dy, int32_t count,
-             float amplitude, float *values),
-            (row_seed, period, start, step, dy, count, amplitude, values)) {
+            (Noise noise, uint32_t row_seed, double shift, double start, double step, float dy,
+             int32_t count, float amplitude, float *values),
+            (noise, row_seed, shift, start, step, dy, count, amplitude, values)) {
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
-        const double x = start + step * i + 1; /* above 0, so that the cast floors */
-        const int32_t east = (int32_t)x;
+        const double x = (start + step * i) * noise.per_cell + shift;
+        const int32_t east = (int32_t)x; /* x is above 0, so this floors */
         const float dx = (float)(x - east);
-        values[i] += amplitude * (corner(row_seed, east - 1, period, dx, dy) +
-                                  corner(row_seed, east, period, dx - 1, dy));
+        values[i] += amplitude * (corner(row_seed, east - 1, noise.period, dx, dy) +
+                                  corner(row_seed, east, noise.period, dx - 1, dy));
     }
 }
 
 void noise_add_row(const Noise *noise, double x, double y, double step, int64_t count,
                    float amplitude, float *values) {
     const double rows = y * noise->per_cell / ROW_PITCH + hash_unit(noise->seed);
+    /* Without it, every octave would have a lattice point, and so a zero, on the west edge. */
+    const double slide = hash_unit(hash_mix(noise->seed));
     for (int32_t below = 0; below < 2; below++) {
         const int32_t row = (int32_t)floor(rows) + below;
-        add_lattice_row(hash_at(noise->seed, 0, row), noise->period,
-                        x * noise->per_cell - (row & 1 ? 0.5 : 0), step * noise->per_cell,
+        add_lattice_row(*noise, hash_at(noise->seed, 0, row), (row & 1 ? 0.5 : 1) + slide, x, step,
                         (float)((rows - row) * ROW_PITCH), (int32_t)count,
                         amplitude * UNIT_DEVIATION, values);
     }
