@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that a job lacks, or names them where it cannot.
-# Usage: need-packages.sh build|test|lint|bench
+# Usage: need-packages.sh build|test|lint|bench...
 set -eu
 
 compiles() {
@@ -8,26 +8,29 @@ compiles() {
     printf '#include <%s>\n' "$1" | ${CC:-cc} ${CPPFLAGS:-} -fopenmp -E -x c - >/dev/null 2>&1
 }
 runs() { command -v "$1" >/dev/null 2>&1; }
+imports() { /usr/bin/python3 -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null; }
 need() {
     package=$1
     shift
     "$@" || missing="$missing $package"
 }
 
-find_missing() {
-    missing=
+add_missing() {
     case $1 in
     build)
         need build-essential compiles omp.h
         need zlib1g-dev compiles zlib.h
         need libpng-dev compiles png.h
         need jq runs jq
+        need make runs make
         ;;
     test)
         need bats runs bats
         need libcmocka-dev compiles cmocka.h
         need gdal-bin runs gdal_translate
         need pngcheck runs pngcheck
+        need python3-numpy imports numpy
+        need python3-pil imports PIL
         need bsdutils runs script
         need util-linux runs setsid
         ;;
@@ -39,7 +42,6 @@ find_missing() {
         need mandoc runs mandoc
         need mypy runs mypy
         need pyflakes3 runs pyflakes3
-        need python3-numpy /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("numpy"))'
         ;;
     bench)
         need python3 runs python3
@@ -52,6 +54,13 @@ find_missing() {
     esac
 }
 
+find_missing() {
+    missing=
+    for job; do
+        add_missing "$job"
+    done
+}
+
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then
         "$@"
@@ -62,14 +71,14 @@ as_root() {
     fi
 }
 
-find_missing "${1:-}"
+find_missing "${@:-}"
 [ -n "$missing" ] || exit 0
 if runs apt-get && { [ "$(id -u)" -eq 0 ] || runs sudo; }; then
     echo "graben: installing$missing" >&2
     as_root apt-get update -qq >&2 || true
     # shellcheck disable=SC2086 # one word for each package
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2 || true
-    find_missing "$1"
+    find_missing "$@"
 fi
 if [ -n "$missing" ]; then
     echo "graben: install these Debian packages, or your system's like them, and run this again:$missing" >&2

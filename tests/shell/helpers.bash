@@ -10,7 +10,13 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
+# slow: leaves a test out of the sanitizer run. It is for long tests, and those that limit memory.
+slow() {
+    [ -z "${GRABEN_SANITIZE:-}" ] || skip "not under the sanitizers"
+}
+
 need_data() {
+    slow
     [ -d "$DATA" ] || skip "the real maps and DEMs are absent; GRABEN_DATA names their folder"
 }
 
@@ -36,9 +42,11 @@ measure() {
     graben calc --in "$2" --made-only "measured = $3" | graben info --json | jq ".layers[0].$1"
 }
 
-# holds CONDITION: fails unless the condition, in awk's arithmetic, is true.
+# holds CONDITION: fails unless the comparison is true. It may hold only numbers, awk's operators
+# and abs, sqrt, exp, log, sin, cos, atan2 and int, so a figure that is null, nan or missing fails.
 holds() {
-    if [[ $1 == *null* ]] || ! awk "function abs(x) { return x < 0 ? -x : x } BEGIN { exit !($1) }"; then
+    if ! awk -v text="$1" -f "$ROOT/tests/shell/well-formed.awk" ||
+        ! awk "function abs(x) { return x < 0 ? -x : x } BEGIN { exit !(${1//$'\n'/ }) }"; then
         echo "does not hold: $1" >&2
         return 1
     fi

@@ -1,0 +1,66 @@
+# make lint [ONLY="PATH..."] checks the sources, by default all, or those whose paths start so.
+# A stamp for each file makes a second run check only what changed.
+LINT := $(BUILD)/lint
+linted = $(filter $(addsuffix %,$(or $(ONLY),. lib man tests tools fixtures pipelines)),$(wildcard $1))
+LINT_C := $(call linted,lib/*/*.c tools/*.c tests/*/*.c)
+LINT_HEADERS := $(call linted,lib/*/*.h tests/*/*.h)
+LINT_SHELL := $(call linted,.ci/run tests/run tools/*.sh fixtures/*/*.sh pipelines/*.sh \
+	$(addprefix tests/*/*.,sh bash bats))
+LINT_PYTHON := $(call linted,tests/*/*.py)
+LINT_PAGES := $(call linted,man/*.[157])
+LINT_TOOLS := $(patsubst tools/%.c,%,$(call linted,tools/*.c))
+LINT_STAMPS := $(patsubst %,$(LINT)/%.ok,$(LINT_C) $(LINT_HEADERS) $(LINT_SHELL) $(LINT_PAGES)) \
+	$(LINT_TOOLS:%=$(LINT)/%.manual) $(if $(LINT_PYTHON),$(LINT)/python.ok)
+
+.PHONY: lint
+lint: $(LINT_STAMPS)
+	@echo "lint: $(words $(LINT_STAMPS)) checks are clean"
+
+$(LINT_STAMPS): tests/lint.mk | $(LINT)/packages.stamp
+$(LINT)/packages.stamp: $(BUILD)/test-packages.stamp
+	@tools/need-packages.sh lint
+	@$(stamp)
+
+stamp = mkdir -p $(@D) && touch $@
+LINT_FLAGS = $(CPPFLAGS) $(LANGUAGE) -Itests
+# The analyser follows only the first paths through each function, which keeps lint quick.
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=10000
+
+$(LINT)/tests/%: WARNINGS := $(TEST_WARNINGS)
+$(LINT)/tests/%: TIDY_FLAGS := --checks=-misc-unused-parameters
+$(LINT)/%.c.ok: %.c .clang-format .clang-tidy
+	@mkdir -p $(@D)
+	@clang-format --dry-run -Werror $<
+	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
+	@clang-tidy --quiet $(TIDY_FLAGS) $< -- $(LINT_FLAGS) $(ANALYSER) -fno-caret-diagnostics
+	@$(stamp)
+
+$(LINT)/%.h.ok: %.h .clang-format
+	@clang-format --dry-run -Werror $<
+	@$(stamp)
+
+$(LINT_SHELL:%=$(LINT)/%.ok): $(LINT)/%.ok: %
+	@shellcheck --format=gcc $<
+	@$(stamp)
+
+$(LINT_PAGES:%=$(LINT)/%.ok): $(LINT)/%.ok: %
+	@mandoc -Tlint -Wwarning $<
+	@$(stamp)
+
+$(LINT)/graben.manual: man/graben.1
+	@$(stamp)
+
+$(LINT)/graben-%.manual: man/graben-%.1 $(BUILD)/bin/graben-% tools/refresh-man.sh
+	@tools/refresh-man.sh --check $(BUILD)/bin $<
+	@$(stamp)
+
+$(filter-out $(wildcard man/*),$(LINT_TOOLS:%=man/%.1)):
+	@echo "$@ is missing: every tool has a page" >&2 && false
+
+$(LINT)/python.ok: $(LINT_PYTHON)
+	@pyflakes3 $(LINT_PYTHON)
+	@mypy --disallow-untyped-defs --ignore-missing-imports --no-error-summary \
+		--cache-dir $(LINT)/mypy $(LINT_PYTHON)
+	@$(stamp)
+
+-include $(wildcard $(LINT_C:%=$(LINT)/%.ok.d))
