@@ -15,7 +15,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"crop", "cut out a window", NULL, TOOL_READS | TOOL_WRITES, options};
+static const Tool tool = {"crop", "cut out a window", NULL, TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE,
+                          options};
 
 static void cells_from_metres(const Frame *frame) {
     const double slack = 1e-6; /* of a cell, so that rounding adds no row or column */

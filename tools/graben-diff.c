@@ -23,7 +23,7 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"diff", "compare two grids", NULL, TOOL_READS, options};
+static const Tool tool = {"diff", "compare two grids", NULL, TOOL_READS | TOOL_NO_TAKE, options};
 
 static Text report;
 static bool differ;

@@ -150,8 +150,7 @@ int main(int argc, char **argv) {
         die("--ramp and --scale are only for --format png, and --nodata only for the others");
     if (format != ASC)
         output_refuse_terminal(command->out);
-    for (int64_t i = 0; i < command->inputs.count; i++)
-        output_refuse_input(command->out, word_at(&command->inputs, i));
+    refuse_replacing_inputs(command);
     Pass *pass = pass_read(command);
     const Layer *layer = name ? need_layer(&pass->in, pass->source, name)
                               : &pass->in.layers[pass->in.layer_count - 1];

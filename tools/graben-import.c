@@ -38,7 +38,7 @@ static const Option options[] = {
 };
 
 static const Tool tool = {"import", "a raw, PNG or ESRI ASCII raster as a grid", NULL,
-                          TOOL_READS | TOOL_WRITES, options};
+                          TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
 
 static const Command *command;
 static const char *source;

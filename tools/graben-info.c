@@ -22,7 +22,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"info", "describe a grid", NULL, TOOL_READS | TOOL_WRITES, options};
+static const Tool tool = {"info", "describe a grid", NULL, TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE,
+                          options};
 
 static const char *file_for_vrt(const Grid *grid, const char *path) {
     char resolved[PATH_MAX];
@@ -31,27 +32,41 @@ static const char *file_for_vrt(const Grid *grid, const char *path) {
     return tool_format("%s", resolved);
 }
 
-int main(int argc, char **argv) {
-    const Command *command = tool_start(argc, argv, &tool);
-    if (json + vrt + witness > 1)
-        die("give only one of --json, --vrt and --witness");
-    const char *path = only_input(command);
-    const Grid *grid = witness ? load_grid_unverified(path) : load_grid(path);
+static void add_witnesses(Text *text, const Grid *grid) {
+    for (int64_t i = 0; i < (names.count ? names.count : grid->layer_count); i++) {
+        const Layer *layer = names.count ? grid_find(grid, word_at(&names, i)) : &grid->layers[i];
+        if (layer)
+            grid_add_witness(text, &grid->frame, layer);
+        else
+            text_add(text, "%s absent\n", word_at(&names, i));
+    }
+}
+
+static void add_description(Text *text, const Grid *grid, const char *path) {
     Grid *shown = tool_array(1, sizeof *shown);
     shown->frame = grid->frame;
     shown->history = grid->history;
     for (int64_t i = 0; i < (names.count ? names.count : grid->layer_count); i++)
         check(grid_put(shown, names.count ? need_layer(grid, input_name(path), word_at(&names, i))
                                           : &grid->layers[i]));
-
-    Text *text = tool_array(1, sizeof *text);
+    check_in(input_name(path), grid_verify_rows(shown, 0, shown->frame.height));
     if (vrt)
         vrt_format(text, grid, shown->layers, shown->layer_count, file_for_vrt(grid, path));
-    else if (witness)
-        for (int i = 0; i < shown->layer_count; i++)
-            grid_add_witness(text, &grid->frame, &shown->layers[i]);
     else
         (json ? describe_in_json : describe_in_words)(text, shown);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    if (json + vrt + witness > 1)
+        die("give only one of --json, --vrt and --witness");
+    const char *path = only_input(command);
+    const Grid *grid = load_grid_unverified(path);
+    Text *text = tool_array(1, sizeof *text);
+    if (witness)
+        add_witnesses(text, grid);
+    else
+        add_description(text, grid, path);
     output_text(command->out, text);
     return 0;
 }

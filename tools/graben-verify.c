@@ -4,7 +4,8 @@
 
 static const Option options[] = {{0}};
 
-static const Tool tool = {"verify", "check every byte of a grid", NULL, TOOL_READS, options};
+static const Tool tool = {"verify", "check every byte of a grid", NULL, TOOL_READS | TOOL_NO_TAKE,
+                          options};
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);

@@ -22,6 +22,8 @@ Grid *load_grid(const char *path) {
 }
 
 const char *only_input(const Command *command) {
+    if (command->takes.count)
+        die("reads one whole file, so --take does not apply");
     if (command->inputs.count > 1)
         die("takes one input, but got both %s and %s", word_at(&command->inputs, 0),
             word_at(&command->inputs, 1));
@@ -41,32 +43,76 @@ Pass *pass_create(const Command *command, const Frame *frame, const Grid *from) 
     return pass;
 }
 
+static void add_layer(Pass *pass, const Layer *layer, const char *source) {
+    const Layer *old = grid_find(&pass->in, layer->name);
+    const size_t bytes = (size_t)(frame_cells(pass->frame) * layer_type_bytes(layer->type));
+    if (old && (old->type != layer->type || memcmp(old->data, layer->data, bytes) != 0))
+        warn("layer \"%s\" of %s replaces a different one from an earlier input", layer->name,
+             source);
+    check(grid_put(&pass->in, layer));
+}
+
+/* `pass` is NULL before the first input. */
+static Pass *add_input(Pass *pass, const Command *command, const Grid *grid, const char *source) {
+    if (!pass)
+        pass = pass_create(command, &grid->frame, NULL);
+    Text *differences = tool_array(1, sizeof *differences);
+    if (frame_differences(pass->frame, &grid->frame, ", ", differences))
+        die("%s and %s cover different ground: %s", pass->source, source, text_string(differences));
+    pass->source = pass->source ? tool_format("%s + %s", pass->source, source) : source;
+    for (int i = 0; i < grid->layer_count; i++)
+        add_layer(pass, &grid->layers[i], source);
+    if (grid->layer_count)
+        grid_merge_history(&pass->in, grid);
+    return pass;
+}
+
+static const char *path_of_take(const char *take) {
+    const char *equals = strchr(take, '=');
+    if (!equals || equals == take || !equals[1])
+        die("--take takes LAYER,...=FILE, not \"%s\"", take);
+    return equals + 1;
+}
+
+static const Grid *load_taken(const char *take) {
+    const char *path = path_of_take(take);
+    const Grid *whole = load_grid_unverified(path);
+    Grid *taken = tool_array(1, sizeof *taken);
+    taken->frame = whole->frame;
+    taken->history = whole->history;
+    for (char *names = tool_format("%.*s", (int)(path - 1 - take), take); *names;) {
+        const Layer *layer = grid_find(whole, next_field(&names, ','));
+        if (layer)
+            check(grid_put(taken, layer));
+    }
+    check_in(input_name(path), grid_verify_rows(taken, 0, taken->frame.height));
+    return taken;
+}
+
 Pass *pass_read(const Command *command) {
     Pass *pass = NULL;
-    for (int64_t i = 0; i == 0 || i < command->inputs.count; i++) {
-        const char *path = command->inputs.count ? word_at(&command->inputs, i) : "-";
-        const Grid *grid = load_grid(path);
-        if (!pass)
-            pass = pass_create(command, &grid->frame, NULL);
-        Text *differences = tool_array(1, sizeof *differences);
-        if (frame_differences(pass->frame, &grid->frame, ", ", differences))
-            die("%s and %s cover different ground: %s", pass->source, input_name(path),
-                text_string(differences));
-        pass->source =
-            i ? tool_format("%s + %s", pass->source, input_name(path)) : input_name(path);
-        for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-            const Layer *old = grid_find(&pass->in, layer->name);
-            if (old &&
-                (old->type != layer->type ||
-                 memcmp(old->data, layer->data,
-                        (size_t)(frame_cells(pass->frame) * layer_type_bytes(old->type))) != 0))
-                warn("layer \"%s\" of %s replaces a different one from an earlier input",
-                     layer->name, input_name(path));
-            check(grid_put(&pass->in, layer));
-        }
-        grid_merge_history(&pass->in, grid);
+    for (int64_t i = 0; i < command->inputs.count; i++) {
+        const char *path = word_at(&command->inputs, i);
+        pass = add_input(pass, command, load_grid(path), input_name(path));
     }
+    for (int64_t i = 0; i < command->takes.count; i++) {
+        const char *take = word_at(&command->takes, i);
+        pass = add_input(pass, command, load_taken(take), input_name(path_of_take(take)));
+    }
+    if (!pass)
+        return add_input(NULL, command, load_grid("-"), input_name("-"));
+    if (!pass->in.layer_count)
+        die("%s has none of the layers that --take names", pass->source);
     return pass;
+}
+
+void refuse_replacing_inputs(const Command *command) {
+    for (int64_t i = 0; i < command->inputs.count; i++)
+        output_refuse_input(command->out, word_at(&command->inputs, i));
+    for (int64_t i = 0; i < command->takes.count; i++)
+        output_refuse_input(command->out, path_of_take(word_at(&command->takes, i)));
+    if (!command->inputs.count && !command->takes.count)
+        output_refuse_input(command->out, "-");
 }
 
 Pass *pass_begin(int argc, char **argv, const Tool *tool) {

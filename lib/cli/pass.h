@@ -20,8 +20,11 @@ Grid *load_grid(const char *path);
 /* The path of a tool's only input: "-" unless one was named. */
 const char *only_input(const Command *command);
 
-/* Reads and verifies the command's inputs. */
+/* Reads and verifies the command's inputs: those of --in, then those of --take, else stdin. */
 Pass *pass_read(const Command *command);
+
+/* For a tool whose output is not a grid: dies if --out names one of its inputs. */
+void refuse_replacing_inputs(const Command *command);
 
 /* Starts a result with a frame of its own. It continues the history of `from`, if given. */
 Pass *pass_create(const Command *command, const Frame *frame, const Grid *from);

@@ -26,6 +26,9 @@ static const struct {
 } common[] = {
     {TOOL_READS,
      {"in", OPTION_PATHS(&command.inputs, "FILE"), "read this file instead of standard input"}},
+    {TOOL_READS,
+     {"take", OPTION_PATHS(&command.takes, "LAYER,...=FILE"),
+      "read those of these layers that the file has, and no others"}},
     {TOOL_WRITES,
      {"out", OPTION_PATH(&command.out, "FILE"),
       "write this file, whole or not at all, instead of standard output"}},
@@ -148,7 +151,8 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
     for (const Option *option = tool->options; option->name; option++)
         options[count++] = *option;
     for (int i = 0; i < COUNT_OF(common); i++)
-        if ((tool->traits & common[i].needs) == common[i].needs)
+        if ((tool->traits & common[i].needs) == common[i].needs &&
+            !(tool->traits & TOOL_NO_TAKE && common[i].option.value.variable == &command.takes))
             options[count++] = common[i].option;
 
     if (argc == 2 && strcmp(argv[1], "--help=mdoc") == 0) {

@@ -9,9 +9,10 @@
 
 /* Which of the common flags a tool takes. */
 enum {
-    TOOL_READS = 1,    /* --in; and its operands are inputs too, unless it has its own */
+    TOOL_READS = 1,    /* --in, --take; its operands are inputs too, unless it has its own */
     TOOL_WRITES = 2,   /* --out */
     TOOL_FORWARDS = 4, /* --made-only */
+    TOOL_NO_TAKE = 8,  /* it reads whole files without pass_read, so it has no --take */
     TOOL_PASS = TOOL_READS | TOOL_WRITES | TOOL_FORWARDS,
 };
 
@@ -24,8 +25,8 @@ typedef struct {
 
 typedef struct {
     const Tool *tool;
-    List operands, inputs; /* of const char * */
-    const char *out;       /* NULL for standard output */
+    List operands, inputs, takes; /* of const char * */
+    const char *out;              /* NULL for standard output */
     bool made_only, quiet;
     int64_t threads;
     Pool pool; /* lasts as long as the program */

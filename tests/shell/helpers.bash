@@ -62,3 +62,20 @@ refuses() {
         return 1
     fi
 }
+
+# layers [FILE]: prints the names of a grid's layers, with commas between.
+layers() {
+    graben info --json "$@" | jq -r '[.layers[].name] | join(",")'
+}
+
+# samples [export's arguments...]: prints a layer's values on one line, north row first.
+samples() {
+    graben export --format f32 "$@" | od -An -v -f -w4 | xargs
+}
+
+# spoil FILE OFFSET: changes one byte in place.
+spoil() {
+    local byte
+    byte=$(od -An -j "$2" -N 1 -t u1 "$1")
+    printf '%b' "\\0$(printf %o $((byte ^ 1)))" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
