@@ -1,4 +1,4 @@
-# legend.json to the flags of classify and uplift. graben-world(5) describes the keys.
+# legend.json to the flags of classify, uplift and faults. graben-legend(5) describes the keys.
 include "schema";
 
 def rate: number(-1000; 1000);
@@ -9,14 +9,18 @@ def class:
     color: either([color, list(color; 1; 256)]),
     sea: flag,
     stroke: flag,
+    lake: flag,
     transparent: flag,
     depth_m: number(0; 100000),
+    level_m: number(-100000; 100000),
     uplift_mm_yr: rate,
+    summit_m: number(0.001; 100000),
+    age_myr: number(0.000001; 10000),
     k_mult: number(0; 1000000),
-    lithology_mix: (number(0; 1) | later),
-    massif: (object({floor_mm_yr: rate, fraction: number(0; 1)}) | later),
-    faults: (object({per_1000km2: number(0; 1000000), throw_m: number(0; 100000),
-                     length_km: number(0; 1000000)}) | later)
+    lithology_mix: number(0; 1),
+    massif: (object({floor_mm_yr: rate, fraction: number(0; 1)}) | requiring(["floor_mm_yr", "fraction"])),
+    faults: (object({per_1000km2: number(0; 1000000), throw_m: number(0; 100000), length_km: number(0.001; 1000000)})
+             | requiring(["per_1000km2", "throw_m", "length_km"]))
   }) | requiring(["name"]);
 
 def kind: if .sea then "sea" elif .stroke then "stroke" else "land" end;
@@ -26,15 +30,33 @@ def colors:
    | ltrimstr("#") | ascii_downcase
    | "#" + if length == 3 then explode | map(., .) | implode else . end];
 
+# Summits stand about 5.5 U / K high, with K = 2e-5 k_mult. The solver's fit starts from this.
+def uplift: .uplift_mm_yr // (if .summit_m then [.summit_m * (.k_mult // 1) * 0.02 / 5.5, 1000] | min else null end);
+
 def check_class($path):
-  def refuse($key; $why): if has($key) then fail($path + [$key]; $why) else . end;
-  if .sea and .stroke then fail($path; "a class cannot be both sea and a stroke")
+  def refuse($key; $why): if has($key) and .[$key] != 0 then fail($path + [$key]; $why) else . end;
+  def refuse_all($keys; $why): reduce $keys[] as $key (.; refuse($key; $why));
+  if [.sea, .stroke, .lake | select(.)] | length > 1 then
+    fail($path; "a class can be only one of \"sea\", \"stroke\" and \"lake\"")
   elif colors == [] and (.transparent | not) then fail($path; "the key \"color\" is missing")
-  elif kind == "land" and (has("uplift_mm_yr") | not) then
-    fail($path; "land needs \"uplift_mm_yr\"; or mark the class \"sea\" or \"stroke\"")
-  elif kind == "land" and (.depth_m // 0) != 0 then refuse("depth_m"; "only a sea class has a depth")
-  elif kind != "land" and (.uplift_mm_yr // 0) != 0 then refuse("uplift_mm_yr"; "only land is uplifted")
-  else . end;
+  elif has("level_m") and (.lake | not) then fail($path + ["level_m"]; "only a lake has a level")
+  elif kind != "land" then
+    refuse_all(["uplift_mm_yr", "summit_m", "age_myr", "lithology_mix", "massif", "faults"]; "only land can have this")
+  elif uplift == null and .lake then
+    refuse_all(["lithology_mix", "massif"]; "a lake with no \"uplift_mm_yr\" takes this from the land around it")
+  elif uplift == null then
+    fail($path; "land needs \"uplift_mm_yr\" or \"summit_m\"; or mark the class \"sea\", \"lake\" or \"stroke\"")
+  else . end
+  | if .sea or .lake then . else refuse("depth_m"; "only a sea or a lake has a depth") end;
+
+# The values of the layer "lake".
+def lake_code:
+  if .lake then (if has("level_m") then 2 else 1 end) elif .sea and .lake == false then 3 else null end;
+
+# One flag "KEY=VALUE,... NAME" for a class, from the values that are not null.
+def spec($tag; $values):
+  "\($values | [to_entries[] | select(.value != null) | "\(.key)=\(.value)"] | join(",")) \(.name)"
+  | option($tag; "class");
 
 # `values` lists, for one class, what no other class may have too.
 def refuse_shared($key; values):
@@ -53,5 +75,9 @@ run(object({classes: list(class; 1; 255)}) | requiring(["classes"]);
   | if all(kind == "stroke") then fail(["classes"]; "every class is a stroke") else .[] end
   | ("\(kind) \(colors | if . == [] then "none" else join(",") end) \(.name)" | option("classify"; "class")),
     (select(.transparent) | .name | option("classify"; "transparent")),
-    ("\(.uplift_mm_yr // 0) \(.k_mult // 1) \(if .sea then .depth_m // 512 else 0 end) \(.name)"
-     | option("uplift"; "class")))
+    spec("uplift"; {
+      uplift_mm_yr: uplift, k_mult: (.k_mult // 1), lithology_mix,
+      floor_mm_yr: .massif.floor_mm_yr, fraction: .massif.fraction,
+      sea: (if .sea then 1 else null end), lake: lake_code,
+      depth_m: (.depth_m // (if .sea then 512 else null end)), level_m, age_myr, summit_m}),
+    spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km}))

@@ -1,98 +1,142 @@
-/* uplift: classes to rates of uplift and erosion, and to depths of sea. */
-#include <math.h>
-#include <string.h>
-
+/* uplift: classes to rates of uplift and erosion, and to what later passes need of the legend. */
 #include "base/parallel.h"
-#include "cli/json.h"
-#include "cli/output.h"
-#include "cli/pass.h"
+#include "cli/classes.h"
 #include "geology/uplift.h"
 
-/* Wide enough for a range to have foothills, and narrow enough to keep a thin one high. */
-#define BLEND_SHARE_OF_WIDTH 0.003
-#define LEAST_BLEND_CELLS 3
-
-enum { UPLIFT, ERODIBILITY, DEPTH, FIELDS };
-
 static const char *legend;
-static List specs;
-static double blend_m = NAN;
+static List class_texts, rock_texts;
+static UpliftOptions model = {
+    .blend_m = NAN, .massif_m = NAN, .swell_m = NAN, .rock_m = NAN, .swell = 0.15, .seed = 1};
 
 static const Option options[] = {
     {"legend", OPTION_PATH(&legend, "FILE"), "the legend, in JSON"},
-    {"blend-m", OPTION_REAL(&blend_m, 0, 1e9),
+    {"seed", OPTION_SEED(&model.seed), "seed of the massifs, the swell and the rock"},
+    {"blend-m", OPTION_REAL(&model.blend_m, 0, 1e9),
      "standard deviation of the blend between classes; by default 0.3 % of the world's width, or 3 "
      "cells if that is more"},
-    {"class", OPTION_TEXTS(&specs, "SPEC"),
-     "in place of --legend, once for each class: its uplift in mm/yr, k_mult, depth in m, and "
-     "name"},
+    {"massif-m", OPTION_REAL(&model.massif_m, 1e-3, 1e9),
+     "wavelength of the massifs; by default 8000 on a world of 100 km"},
+    {"swell", OPTION_REAL(&model.swell, 0, 1),
+     "the most that the swell changes a rate, as a share; 0 turns it off"},
+    {"swell-m", OPTION_REAL(&model.swell_m, 1e-3, 1e9),
+     "wavelength of the swell; by default 30000 on a world of 100 km"},
+    {"rock-m", OPTION_REAL(&model.rock_m, 1e-3, 1e9),
+     "wavelength of the rock field; by default 18000 on a world of 100 km"},
+    {"rock", OPTION_TEXTS(&rock_texts, "SPEC"),
+     "once for each type of rock, in place of the usual five: k_mult=X,share=X,color=HEX NAME"},
+    {"class", OPTION_TEXTS(&class_texts, "SPEC"),
+     "in place of --legend, once for each class: KEY=X,... NAME"},
     {0},
 };
 
 static const Tool tool = {"uplift", "classes to rates of uplift and erosion", NULL, TOOL_PASS,
                           options};
 
-static float tables[FIELDS][256];
+enum { UPLIFT, K_MULT, MIX, FLOOR, FRACTION, SEA, LAKE, DEPTH, LEVEL, AGE, SUMMIT };
+static const SpecKey CLASS_KEYS[] = {
+    {"uplift_mm_yr", -1e6, 1e6},
+    {"k_mult", 0, 1e6},
+    {"lithology_mix", 0, 1},
+    {"floor_mm_yr", -1e6, 1e6},
+    {"fraction", 0, 1},
+    {"sea", 0, 1},
+    {"lake", 0, 3},
+    {"depth_m", 0, 1e6},
+    {"level_m", -1e6, 1e6},
+    {"age_myr", 0, 1e6},
+    {"summit_m", 0, 1e6},
+    {0},
+};
 
-static bool read_class(const char *spec, const char *wanted, int index) {
-    char copy[512], *name = copy;
-    double values[FIELDS];
-    bool valid = snprintf(copy, sizeof copy, "%s", spec) < (int)sizeof copy;
-    for (int field = 0; field < FIELDS && valid; field++)
-        valid = parse_real(next_field(&name, ' '), &values[field]) && fabs(values[field]) <= 1e6 &&
-                (field == UPLIFT || values[field] >= 0);
-    if (!valid)
-        die("--class takes a form such as \"0.25 1 0 lowland\", not \"%s\"", spec);
-    for (int field = 0; field < FIELDS; field++)
-        tables[field][index] = (float)values[field];
-    return strcmp(name, wanted) == 0;
+enum { ROCK_K_MULT, ROCK_SHARE, ROCK_COLOR };
+static const SpecKey ROCK_KEYS[] = {{"k_mult", 1e-3, 1e3}, {"share", 0, 1e6}, {"color", 0, 0}, {0}};
+
+/* Hard beds alternate with soft, so that neighbours differ. Their geometric mean is 1. */
+static const char *const USUAL_ROCKS[] = {
+    "k_mult=0.45,color=#d98c8c granite",  "k_mult=1.8,color=#7d8a99 shale",
+    "k_mult=0.6,color=#a9cfe0 limestone", "k_mult=1,color=#e6c478 sandstone",
+    "k_mult=2.05,color=#8f7a5a mudstone",
+};
+
+static uint8_t *make_rock_layer(Pass *pass) {
+    static ClassLabel labels[GRID_MAX_CLASSES];
+    if (rock_texts.count > GRID_MAX_CLASSES)
+        die("there can be at most %d types of rock", GRID_MAX_CLASSES);
+    model.rock_count = rock_texts.count ? (int)rock_texts.count : COUNT_OF(USUAL_ROCKS);
+    double shares = 0;
+    for (int i = 0; i < model.rock_count; i++) {
+        const Spec spec = spec_parse(
+            "rock", rock_texts.count ? word_at(&rock_texts, i) : USUAL_ROCKS[i], ROCK_KEYS);
+        const uint32_t grey = 0x010101U * (uint32_t)(255 * (i + 1) / (model.rock_count + 1));
+        labels[i] = (ClassLabel){spec.name, (uint32_t)spec_value_or(&spec, ROCK_COLOR, grey)};
+        model.rocks[i] =
+            (RockType){spec_value_or(&spec, ROCK_K_MULT, 1), spec_value_or(&spec, ROCK_SHARE, 1)};
+        shares += model.rocks[i].share;
+    }
+    if (shares == 0)
+        die("every type of rock has a share of 0");
+    return pass_make_like(
+        pass, &(Layer){"rock", "1", LAYER_U8, .labels = labels, .label_count = model.rock_count});
 }
 
-/* Classes are matched by name, so a legend may be reordered between passes. */
-static void read_classes(const Pass *pass, const Layer *classes) {
-    if (classes->type != LAYER_U8 || !classes->label_count)
-        die("%s: layer \"class\" has no class names; make it with graben classify", pass->source);
-    for (int index = 0; index < classes->label_count; index++) {
-        int64_t spec = 0;
-        while (spec < specs.count &&
-               !read_class(word_at(&specs, spec), classes->labels[index].name, index))
-            spec++;
-        if (spec == specs.count)
-            die("%s has the class \"%s\", which %s lacks; run graben classify again", pass->source,
-                classes->labels[index].name, legend ? legend : "--class");
+static ClassRates rates_of(const Spec *spec) {
+    const bool is_lake = spec->values[LAKE] == 1 || spec->values[LAKE] == 2;
+    const ClassRates rates = {.uplift_mm_yr = spec_value_or(spec, UPLIFT, 0),
+                              .k_mult = spec_value_or(spec, K_MULT, 1),
+                              .lithology_mix = spec_value_or(spec, MIX, 0),
+                              .floor_mm_yr = spec_value_or(spec, FLOOR, 0),
+                              .massif_fraction = spec_value_or(spec, FRACTION, 1),
+                              .takes_from_around = is_lake && isnan(spec->values[UPLIFT]),
+                              .is_sea = spec->values[SEA] > 0};
+    if (rates.uplift_mm_yr < 0 || (rates.floor_mm_yr < 0 && rates.massif_fraction < 1))
+        warn("\"%s\" has a negative rate: it sinks, and a steady solve leaves it level",
+             spec->name);
+    return rates;
+}
+
+/* A layer of each class's own value, if any class has one. There is always a depth. */
+static void copy_key(Pass *pass, const Classes *classes, int key, const char *name,
+                     const char *unit) {
+    float table[256] = {0};
+    bool wanted = key == DEPTH;
+    for (int c = 0; c < classes->count; c++) {
+        table[c] = (float)spec_value_or(&classes->specs[c], key, 0);
+        wanted |= !isnan(classes->specs[c].values[key]);
     }
+    if (!wanted)
+        return;
+    void *layer = pass_make(pass, name, key == LAKE ? LAYER_U8 : LAYER_F32, unit);
+    const int64_t width = pass->frame->width;
+    PARALLEL_ROWS(frame_cells(pass->frame))
+    for (int64_t y = 0; y < pass->frame->height; y++)
+        for (int64_t i = y * width; i < (y + 1) * width; i++)
+            if (key == LAKE)
+                ((uint8_t *)layer)[i] = (uint8_t)table[classes->cells[i]];
+            else
+                ((float *)layer)[i] = table[classes->cells[i]];
 }
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
-    output_refuse_terminal(command->out);
-    if (legend) {
-        output_refuse_input(command->out, legend);
-        json_apply_legend(legend, tool.name);
-    }
-    if (!specs.count)
-        tool_require("legend");
-    Pass *pass = pass_read(command);
-    const Frame *frame = pass->frame;
-    read_classes(pass, need_layer(&pass->in, pass->source, "class"));
+    Pass *pass = classes_begin(command, legend, &class_texts);
+    const Classes classes = classes_match(pass, &class_texts, CLASS_KEYS);
     need_layer(&pass->in, pass->source, "land");
-    const uint8_t *classes = grid_find(&pass->in, "class")->data,
-                  *land = pass_find_mask(pass, "land");
-    if (isnan(blend_m))
-        blend_m = frame->cell_m *
-                  fmax(BLEND_SHARE_OF_WIDTH * (double)frame->world_width, LEAST_BLEND_CELLS);
+    UpliftData data = {pass->frame, classes.cells, pass_find_mask(pass, "land"),
+                       .rock = make_rock_layer(pass)};
+    for (int c = 0; c < classes.count; c++)
+        model.classes[c] = rates_of(&classes.specs[c]);
+    uplift_settle(pass->frame, &model);
 
-    float *depth = pass_make(pass, "depth", LAYER_F32, "m");
-    float *erodibility = pass_make(pass, "erodibility", LAYER_F32, "1");
-    float *uplift = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
-        for (int64_t i = y * frame->width; i < (y + 1) * frame->width; i++) {
-            depth[i] = land[i] ? 0 : tables[DEPTH][classes[i]];
-            erodibility[i] = 1;
-        }
-    check(blend_class_values(frame, classes, land, blend_m, 2,
-                             (const float *[]){tables[UPLIFT], tables[ERODIBILITY]},
-                             (float *[]){uplift, erodibility}));
+    copy_key(pass, &classes, DEPTH, "depth", "m");
+    copy_key(pass, &classes, LAKE, "lake", "1");
+    copy_key(pass, &classes, LEVEL, "lake_level", "m");
+    copy_key(pass, &classes, AGE, "age", "Myr");
+    copy_key(pass, &classes, SUMMIT, "summit", "m");
+    data.erodibility = pass_make(pass, "erodibility", LAYER_F32, "1");
+    data.uplift_mm_yr = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
+    check(uplift_make(&model, &data));
+    if (pass->frame->width < pass->frame->world_width ||
+        pass->frame->height < pass->frame->world_height)
+        note("this is a window of a world, so a landmass that it cuts blends differently there");
     return pass_end(pass);
 }

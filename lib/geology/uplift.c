@@ -1,104 +1,201 @@
 #include "geology/uplift.h"
 
-#include "base/numeric.h"
+#include "base/hash.h"
 #include "base/parallel.h"
-#include "field/blur.h"
-#include "field/landmass.h"
+#include "field/dissolve.h"
+#include "field/fabric.h"
+#include "geology/blend.h"
+#include "geology/scale.h"
 
-/* A blend this close to a cell's own value differs only by rounding, and gets the value exactly. */
-#define ROUNDING 2e-5F
+/* Wide enough for a range to have foothills, and narrow enough to keep a thin one high. */
+#define BLEND_SHARE_OF_WIDTH 0.003
+#define LEAST_BLEND_CELLS 3
+
+/* A massif's flank spans this many standard deviations of the fabric, centred on its outline. */
+#define MASSIF_FLANK 0.9F
+
+enum { STREAM_MASSIF = 0x6e0, STREAM_SWELL, STREAM_ROCK };
 
 typedef struct {
-    const Frame *frame;
-    const uint8_t *classes;
-    double sigma_cells;
-    int count;
-    const float *const *by_class;
-    float *const *results;
-} Blend;
+    const UpliftOptions *options;
+    const UpliftData *data;
+    const uint8_t *classes; /* with the lakes dissolved */
+    Fabric massif, swell, rock;
+    float outlines[256];              /* the fabric's value at the edge of each class's massifs */
+    float contacts[GRID_MAX_CLASSES]; /* the fabric's value where each rock gives way to the next */
+    float log2_rock_k[GRID_MAX_CLASSES];
+    float *mix; /* NULL if no class has any */
+} Work;
 
-static int64_t map_index(const Blend *blend, const Run *run) {
-    return run->row * blend->frame->width + run->column;
+void uplift_settle(const Frame *frame, UpliftOptions *options) {
+    if (isnan(options->blend_m))
+        options->blend_m = frame->cell_m * fmax(BLEND_SHARE_OF_WIDTH * (double)frame->world_width,
+                                                LEAST_BLEND_CELLS);
+    if (isnan(options->massif_m))
+        options->massif_m = suited_length_m(frame, 8000, 16);
+    if (isnan(options->swell_m))
+        options->swell_m = suited_length_m(frame, 30000, 32);
+    if (isnan(options->rock_m))
+        options->rock_m = suited_length_m(frame, 18000, 32);
 }
 
-static int64_t box_index(const Blend *blend, const Landmass *mass, const Run *run) {
-    return (run->row - mass->row) * mass->width + run_box_column(blend->frame, mass, run);
+static Status weave(const Work *work, double wavelength_m, int octaves, double gain,
+                    uint32_t stream, Pool *pool, Fabric *fabric) {
+    const Frame *frame = work->data->frame;
+    const Fractal fractal = fractal_make(frame, wavelength_m / frame->cell_m, octaves, gain,
+                                         hash_stream((uint64_t)work->options->seed, stream));
+    return fabric_make(frame, &fractal, pool, fabric);
 }
 
-/* Returns whether the values vary. */
-static bool look_up(const Blend *blend, const Landmass *mass, const float *table, float *result) {
-    const float first = table[blend->classes[map_index(blend, mass->runs)]];
-    int varies = 0;
-    PARALLEL_ROWS_WITH(mass->cells, reduction(| : varies))
-    for (int64_t run = 0; run < mass->run_count; run++) {
-        const int64_t start = map_index(blend, &mass->runs[run]);
-        for (int64_t i = start; i < start + mass->runs[run].length; i++) {
-            result[i] = table[blend->classes[i]];
-            varies |= result[i] != first;
-        }
-    }
-    return varies;
-}
-
-/* Blurs the landmass's values, or ones if there are none, into a new array over its box. */
-static Status blur_box(const Blend *blend, const Landmass *mass, const float *values, Pool *pool,
-                       float **blurred) {
-    float *box = *blurred = POOL_ARRAY(pool, float, mass->width * mass->height);
-    TRY(pool_status(pool));
-    PARALLEL_ROWS(mass->cells)
-    for (int64_t i = 0; i < mass->run_count; i++) {
-        const Run *run = &mass->runs[i];
-        const int64_t from = map_index(blend, run), to = box_index(blend, mass, run);
-        for (int64_t x = 0; x < run->length; x++)
-            box[to + x] = values ? values[from + x] : 1;
-    }
-    return blur(box, mass->width, mass->height, mass->rings, blend->sigma_cells);
-}
-
-static void divide(const Blend *blend, const Landmass *mass, const float *sums,
-                   const float *weights, float *result) {
-    PARALLEL_ROWS(mass->cells)
-    for (int64_t i = 0; i < mass->run_count; i++) {
-        const int64_t from = box_index(blend, mass, &mass->runs[i]);
-        float *out = result + map_index(blend, &mass->runs[i]);
-        for (int64_t x = 0; x < mass->runs[i].length; x++) {
-            const float mean = sums[from + x] / weights[from + x];
-            out[x] = fabsf(mean - out[x]) <= ROUNDING * fabsf(out[x]) + 1e-10F ? out[x] : mean;
-        }
-    }
-}
-
-static Status blend_fields(const Blend *blend, const Landmass *mass, Pool *pool) {
-    float *weights = NULL, *sums = NULL;
-    for (int field = 0; field < blend->count; field++) {
-        float *result = blend->results[field];
-        if (!look_up(blend, mass, blend->by_class[field], result) || blend->sigma_cells == 0)
-            continue;
-        if (!weights)
-            TRY(blur_box(blend, mass, NULL, pool, &weights));
-        TRY(blur_box(blend, mass, result, pool, &sums));
-        divide(blend, mass, sums, weights, result);
-        pool_drop(pool, sums);
+static Status weave_fabrics(Work *work, Pool *pool) {
+    const UpliftOptions *options = work->options;
+    TRY(weave(work, options->massif_m, 4, 0.5, STREAM_MASSIF, pool, &work->massif));
+    TRY(weave(work, options->swell_m, 2, 0.4, STREAM_SWELL, pool, &work->swell));
+    TRY(weave(work, options->rock_m, 7, 0.45, STREAM_ROCK, pool, &work->rock));
+    for (int c = 0; c < 256; c++)
+        work->outlines[c] = fabric_quantile(&work->massif, 1 - options->classes[c].massif_fraction);
+    double total = 0, below = 0;
+    for (int i = 0; i < options->rock_count; i++)
+        total += options->rocks[i].share;
+    for (int i = 0; i < options->rock_count; i++) {
+        below += options->rocks[i].share;
+        work->contacts[i] = fabric_quantile(&work->rock, below / total);
+        work->log2_rock_k[i] = fast_log2((float)options->rocks[i].k_mult);
     }
     return OK;
 }
 
-static Status blend_landmass(void *blend, const Landmass *mass) {
-    Pool pool = {0};
-    const Status status = blend_fields(blend, mass, &pool);
-    pool_free(&pool);
-    return status;
+static Status dissolve_lakes(Work *work, Pool *pool) {
+    ClassRole roles[256];
+    bool any = false;
+    for (int c = 0; c < 256; c++) {
+        const ClassRates *rates = &work->options->classes[c];
+        roles[c] = rates->takes_from_around ? CLASS_DISSOLVES
+                   : rates->is_sea          ? CLASS_STANDS_APART
+                                            : CLASS_SPREADS;
+        any |= rates->takes_from_around;
+    }
+    if (!any)
+        return OK;
+    int64_t cells = frame_cells(work->data->frame);
+    uint8_t *classes = POOL_ARRAY(pool, uint8_t, cells);
+    TRY(pool_status(pool));
+    work->classes = memcpy(classes, work->classes, (size_t)cells);
+    return dissolve_classes(work->data->frame, roles, classes, &cells);
 }
 
-Status blend_class_values(const Frame *frame, const uint8_t *classes, const uint8_t *land,
-                          double blend_m, int count, const float *const *by_class,
-                          float *const *results) {
-    Blend blend = {frame, classes, blend_m / frame->cell_m, count, by_class, results};
+SIMD_KERNEL(raise_massifs, (float outline, float floor, float full, int64_t count, float *values),
+            (outline, floor, full, count, values)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const float t = clamp_f((values[i] - outline) / MASSIF_FLANK + 0.5F, 0, 1);
+        values[i] = t < 1 ? lerp_f(floor, full, t * t * (3 - 2 * t)) : full;
+    }
+}
+
+static void fill(float *values, int64_t count, double value) {
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (float)value;
+}
+
+/* A run of land of one class. */
+static void paint_run(const Work *work, int64_t x, int64_t y, int64_t count) {
+    const int64_t at = y * work->data->frame->width + x;
+    const ClassRates *rates = &work->options->classes[work->classes[at]];
+    float *uplift = work->data->uplift_mm_yr + at;
+    fill(work->data->erodibility + at, count, rates->k_mult);
+    if (work->mix)
+        fill(work->mix + at, count, rates->lithology_mix);
+    if (rates->massif_fraction < 1) {
+        fabric_row(&work->massif, x, y, count, uplift);
+        raise_massifs(work->outlines[work->classes[at]], (float)rates->floor_mm_yr,
+                      (float)rates->uplift_mm_yr, count, uplift);
+    } else {
+        fill(uplift, count, rates->uplift_mm_yr);
+    }
+}
+
+static void paint_row(const Work *work, int64_t y) {
+    const int64_t width = work->data->frame->width;
+    const uint8_t *classes = work->classes + y * width, *land = work->data->land + y * width;
+    for (int64_t x = 0, end = 0; x < width; x = end) {
+        while (end < min_i64(width, x + FABRIC_PIECE) && classes[end] == classes[x] &&
+               land[end] == land[x])
+            end++;
+        if (land[x])
+            paint_run(work, x, y, end - x);
+        else
+            fill(work->data->erodibility + y * width + x, end - x, 1);
+    }
+}
+
+SIMD_KERNEL(cut_rock,
+            (const float *fabric, const float *contacts, int types, int64_t count, uint8_t *rock),
+            (fabric, contacts, types, count, rock)) {
+    for (int type = 0; type < types - 1; type++) {
+        const float contact = contacts[type];
+        SIMD_LOOP
+        for (int64_t i = 0; i < count; i++)
+            rock[i] = (uint8_t)(rock[i] + (fabric[i] > contact));
+    }
+}
+
+SIMD_KERNEL(apply_rock,
+            (const float *log2_k, const uint8_t *rock, const float *mix, int64_t count, float *k),
+            (log2_k, rock, mix, count, k)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++)
+        k[i] *= fast_exp2(mix[i] * log2_k[rock[i]]);
+}
+
+SIMD_KERNEL(apply_swell, (const float *fabric, float swell, int64_t count, float *uplift),
+            (fabric, swell, count, uplift)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++)
+        uplift[i] *= 1 + swell * fabric[i] / sqrtf(1 + fabric[i] * fabric[i]);
+}
+
+/* This follows the blend, so that contacts between rocks stay sharp. */
+static void vary_piece(const Work *work, int64_t x, int64_t y, int64_t count) {
+    const UpliftData *data = work->data;
+    const int64_t at = y * data->frame->width + x;
+    float fabric[FABRIC_PIECE];
+    fabric_row(&work->rock, x, y, count, fabric);
+    cut_rock(fabric, work->contacts, work->options->rock_count, count, data->rock + at);
+    if (!memchr(data->land + at, 1, (size_t)count))
+        return;
+    if (work->mix)
+        apply_rock(work->log2_rock_k, data->rock + at, work->mix + at, count,
+                   data->erodibility + at);
+    fabric_row(&work->swell, x, y, count, fabric);
+    apply_swell(fabric, (float)work->options->swell, count, data->uplift_mm_yr + at);
+}
+
+static Status make_rates(Work *work, Pool *pool) {
+    const UpliftData *data = work->data;
+    const Frame *frame = data->frame;
+    TRY(weave_fabrics(work, pool));
+    TRY(dissolve_lakes(work, pool));
+    for (int c = 0; c < 256 && !work->mix; c++)
+        if (work->options->classes[c].lithology_mix > 0)
+            work->mix = POOL_ARRAY(pool, float, frame_cells(frame));
+    TRY(pool_status(pool));
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++)
+        paint_row(work, y);
+    TRY(blend_on_land(frame, data->land, work->options->blend_m, work->mix ? 3 : 2,
+                      (float *[]){data->uplift_mm_yr, data->erodibility, work->mix}));
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++)
+        for (int64_t x = 0; x < frame->width; x += FABRIC_PIECE)
+            vary_piece(work, x, y, min_i64(FABRIC_PIECE, frame->width - x));
+    return OK;
+}
+
+Status uplift_make(const UpliftOptions *options, const UpliftData *data) {
+    Work work = {.options = options, .data = data, .classes = data->classes};
     Pool pool = {0};
-    Landmasses landmasses;
-    Status status = landmasses_find(frame, land, &pool, &landmasses);
-    if (!status.failed)
-        status = landmasses_each(&landmasses, blend_landmass, &blend);
+    const Status status = make_rates(&work, &pool);
     pool_free(&pool);
     return status;
 }

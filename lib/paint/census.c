@@ -31,7 +31,7 @@ static void count_row(const Census *census, int64_t y, uint32_t *slots, List *pa
             LIST_PUSH(paints, Paint, (Paint){.rgb = row[x], .first = y * census->width + x});
             slots[row[x]] = (uint32_t)paints->count;
         }
-        if (paints->refused_bytes > 0)
+        if (!paints->items || paints->refused_bytes > 0)
             return;
         Paint *paint = (Paint *)paints->items + slots[row[x]] - 1;
         paint->pixels += end - x;

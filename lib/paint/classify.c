@@ -5,6 +5,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "field/dissolve.h"
 
 enum {
     VOTE_RADIUS = 8,
@@ -154,5 +155,11 @@ Status classify(const Census *census, const Palette *palette, bool wrap, uint8_t
     pool_free(&pool);
     TRY(status);
     const Frame frame = frame_of_world(census->width, census->height, 1, wrap);
-    return dissolve_strokes(&frame, palette->is_stroke, classes, &report->strokes);
+    ClassRole roles[256];
+    for (int c = 0; c < 256; c++)
+        roles[c] = palette->is_stroke[c] ? CLASS_DISSOLVES : CLASS_SPREADS;
+    TRY(dissolve_classes(&frame, roles, classes, &report->strokes));
+    return palette->is_stroke[classes[0]]
+               ? FAIL("every pixel is a stroke, so there is no class for them to take")
+               : OK;
 }

@@ -29,8 +29,4 @@ typedef struct {
 Status classify(const Census *census, const Palette *palette, bool wrap, uint8_t *classes,
                 ClassifyReport *report);
 
-/* Replaces strokes, a ring of pixels at a time, with the commonest class beside them. */
-Status dissolve_strokes(const Frame *frame, const bool is_stroke[256], uint8_t *classes,
-                        int64_t *count);
-
 #endif

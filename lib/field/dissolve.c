@@ -1,27 +1,27 @@
-#include "paint/classify.h"
+#include "field/dissolve.h"
 
 #include "base/numeric.h"
 
 typedef struct {
-    int64_t pixel;
+    int64_t cell;
     int class_index;
 } Front;
 
 /* Neighbour `n` of the nine in a square, or -1 past an edge. */
-static int64_t neighbour(const Frame *frame, int64_t pixel, int n) {
-    const int64_t x = pixel % frame->width + n % 3 - 1, y = pixel / frame->width + n / 3 - 1;
+static int64_t neighbour(const Frame *frame, int64_t cell, int n) {
+    const int64_t x = cell % frame->width + n % 3 - 1, y = cell / frame->width + n / 3 - 1;
     if (y < 0 || y >= frame->height || (!frame->wrap && (x < 0 || x >= frame->width)))
         return -1;
     return y * frame->width + wrap_i64(x, frame->width);
 }
 
-/* Or -1 if there are only strokes around it. A side counts for more than a corner. */
-static int commonest_beside(const Frame *frame, const bool *is_stroke, const uint8_t *classes,
-                            int64_t pixel) {
+/* Or -1 if nothing around it spreads. A side counts for more than a corner. */
+static int commonest_beside(const Frame *frame, const ClassRole *roles, const uint8_t *classes,
+                            int64_t cell) {
     int around[9], best = -1, most = 0;
     for (int n = 0; n < 9; n++) {
-        const int64_t other = neighbour(frame, pixel, n);
-        around[n] = other < 0 || is_stroke[classes[other]] ? -1 : classes[other];
+        const int64_t other = neighbour(frame, cell, n);
+        around[n] = other < 0 || roles[classes[other]] != CLASS_SPREADS ? -1 : classes[other];
     }
     for (int n = 0; n < 9; n++) {
         int votes = 0;
@@ -36,16 +36,16 @@ static int commonest_beside(const Frame *frame, const bool *is_stroke, const uin
 }
 
 /* Settles one ring at once, so that the result has no direction, and lists the next in `next`. */
-static int64_t peel(const Frame *frame, const bool *is_stroke, uint8_t *classes, uint8_t *listed,
+static int64_t peel(const Frame *frame, const ClassRole *roles, uint8_t *classes, uint8_t *listed,
                     const List *ring, List *next) {
     Front *front = ring->items;
     for (int64_t i = 0; i < ring->count; i++)
-        front[i].class_index = commonest_beside(frame, is_stroke, classes, front[i].pixel);
+        front[i].class_index = commonest_beside(frame, roles, classes, front[i].cell);
     for (int64_t i = 0; i < ring->count; i++) {
-        classes[front[i].pixel] = (uint8_t)front[i].class_index;
+        classes[front[i].cell] = (uint8_t)front[i].class_index;
         for (int n = 0; n < 9; n++) {
-            const int64_t other = neighbour(frame, front[i].pixel, n);
-            if (other >= 0 && is_stroke[classes[other]] && !listed[other]) {
+            const int64_t other = neighbour(frame, front[i].cell, n);
+            if (other >= 0 && roles[classes[other]] == CLASS_DISSOLVES && !listed[other]) {
                 listed[other] = 1;
                 LIST_PUSH(next, Front, (Front){other, -1});
             }
@@ -54,30 +54,31 @@ static int64_t peel(const Frame *frame, const bool *is_stroke, uint8_t *classes,
     return ring->count;
 }
 
-Status dissolve_strokes(const Frame *frame, const bool is_stroke[256], uint8_t *classes,
+Status dissolve_classes(const Frame *frame, const ClassRole roles[256], uint8_t *classes,
                         int64_t *count) {
     *count = 0;
-    if (!memchr(is_stroke, true, 256))
+    bool any = false;
+    for (int c = 0; c < 256; c++)
+        any |= roles[c] == CLASS_DISSOLVES;
+    if (!any)
         return OK;
     Pool pool = {0};
     uint8_t *listed = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
     TRY(pool_status(&pool));
     List rings[2] = {0};
-    for (int64_t pixel = 0; pixel < frame_cells(frame); pixel++)
-        if (is_stroke[classes[pixel]] && commonest_beside(frame, is_stroke, classes, pixel) >= 0) {
-            listed[pixel] = 1;
-            LIST_PUSH(&rings[0], Front, (Front){pixel, -1});
+    for (int64_t cell = 0; cell < frame_cells(frame); cell++)
+        if (roles[classes[cell]] == CLASS_DISSOLVES &&
+            commonest_beside(frame, roles, classes, cell) >= 0) {
+            listed[cell] = 1;
+            LIST_PUSH(&rings[0], Front, (Front){cell, -1});
         }
     for (int turn = 0; rings[turn].count; turn = 1 - turn) {
-        *count += peel(frame, is_stroke, classes, listed, &rings[turn], &rings[1 - turn]);
+        *count += peel(frame, roles, classes, listed, &rings[turn], &rings[1 - turn]);
         rings[turn].count = 0;
     }
     const Status status = list_status(&rings[rings[1].refused_bytes > 0]);
     list_free(&rings[0]);
     list_free(&rings[1]);
     pool_free(&pool);
-    TRY(status);
-    return is_stroke[classes[0]]
-               ? FAIL("every pixel is a stroke, so there is no class for them to take")
-               : OK;
+    return status;
 }
