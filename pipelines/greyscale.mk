@@ -1,19 +1,11 @@
 # The source of a world whose painting is a greyscale map of uplift. Its land is where that is
 # above 0, and it has two classes: 0 for sea and 1 for land.
-rates := $(call layers,uplift,uplift)
-sea_floor :=
+$(call pass,import,import,,uplift,--format png --layer uplift --in state/painting.png)
 
-grids/import.grid: state/painting.png state/import.args $(call tool,import)
-	$(call run,import,@state/import.args --format png --layer uplift --in $<)
+$(call product,grids/pixel-rates.grid,calc,uplift,'uplift = isnan(uplift) ? 0 : uplift')
+$(call provide,pixel-rates,uplift)
+$(call product,grids/pixel-land.grid,calc,uplift,--made-only --type u8 'class = uplift > 0' 'land = class')
+$(call provide,pixel-land,class land)
 
-grids/pixel-rates.grid: $(call layers,import,uplift) $(call tool,calc)
-	$(call run,calc,--in grids/import.grid 'uplift = if(isnan(uplift), 0, uplift)')
-
-grids/pixel-land.grid: $(call layers,pixel-rates,uplift) $(call tool,calc)
-	$(call run,calc,--in grids/pixel-rates.grid --made-only --type u8 'class = uplift > 0' 'land = class')
-
-grids/classify.grid: $(call layers,pixel-land,land) state/resample.args $(call tool,resample)
-	$(call run,resample,@state/resample.args --in grids/pixel-land.grid)
-
-grids/uplift.grid: $(call layers,pixel-rates,uplift) state/resample.args $(call tool,resample)
-	$(call run,resample,@state/resample.args --in grids/pixel-rates.grid)
+$(call pass,classify,resample,class land,class land)
+$(call pass,uplift,resample,uplift,uplift)

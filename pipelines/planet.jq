@@ -62,11 +62,11 @@ def options($tag):
 def source:
   if .uplift_range_mm_yr then
     if has("legend") then fail(["legend"]; "a greyscale uplift map has no legend") else . end
-    | "source greyscale",
+    | "make source := greyscale",
       ({range: .uplift_range_mm_yr, width_km, wrap} | options("import")),
-      ({cell_m} | options("resample"))
+      ({cell_m} | options("classify"), options("uplift"))
   else
-    "source painting", "legend \(.legend // "legend.json")",
+    "make source := painting", "legend \(.legend // "legend.json")",
     ({width_km, cell_m, wrap} + .pipeline.classify | options("classify")),
     (.pipeline.uplift | options("uplift"))
   end;
@@ -75,7 +75,8 @@ run(planet;
   if .elevation_m and .elevation_m[0] >= .elevation_m[1] then
     fail(["elevation_m"]; "must rise from its first number to its second")
   else . end
-  | "painting \(.painting // "painting.png")",
+  | "passes import classify uplift solve draft mfd hillshade heightmap",
+    "input painting.png \(.painting // "painting.png")",
     source,
     ({seed} + .pipeline.fluvial | options("solve")),
     ({exponent: .pipeline.fluvial.mfd_exponent} | options("mfd")),

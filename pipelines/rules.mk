@@ -1,6 +1,5 @@
 # What every stage's rules are made of.
 MAKEFLAGS += --no-builtin-rules --no-builtin-variables
-.DEFAULT_GOAL := world
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 
@@ -11,15 +10,37 @@ flags := $(firstword -$(MAKEFLAGS))
 dry_run := $(findstring n,$(flags))$(findstring q,$(flags))
 announce := $(if $(findstring s,$(flags)),:,echo)
 
-# $(call tool,NAME): what stands for a program and for the rules that run it.
-tool = state/$1.tool state/pipelines.stamp
-
-# $(call layers,GRID,LAYER...): the witnesses of some layers of grids/GRID.grid. A pass depends on
-# these and not on the grid, so a rerun that gives the same layers wakes nothing.
-layers = $(foreach layer,$2,state/$1.$(layer).witness)
-
 # $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
 run = $(eval planned.$@ := yes)@$(announce) "graben $1: making $@" >&2; $(RUN) "$$GRABEN" $1 $(QUIET) $2 --out $@
+
+# from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
+# A layer that no pass has made so far, or that its grid turns out to lack, is left out.
+provided = $(foreach layer,$1,$(if $(from.$(layer)),$(layer)))
+takes = $(foreach layer,$(call provided,$1),--take $(layer)=grids/$(from.$(layer)).grid)
+provide = $(foreach layer,$2,$(eval from.$(layer) := $1))
+
+# A rule depends on the witnesses of the layers that it reads and not on their grids, so a rerun
+# that gives the same layers wakes nothing.
+witnesses = $(foreach layer,$(call provided,$1),state/$(from.$(layer)).$(layer).witness)
+
+# $(call record,FILE,TEXT) gives FILE, having written the text there unless it was there already.
+same = $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>))
+record = $(if $(call same,$(strip $(file <$1)),$(strip $2)),,$(file >$1,$(strip $2)))$1
+
+# $(call product,TARGET,TOOL,LAYERS,ARGUMENTS): the tool makes the target from those layers. It is
+# stale when they, the tool, its command line or a file in state/ that the line names has changed.
+product = $(call rule,$1,$2,$3,$(strip $4 $(call takes,$3)))
+rule = $(eval $(rule_text))
+define rule_text
+arguments.$1 := $4
+$1: $(call witnesses,$3) state/$2.tool $(call record,state/$(subst /,-,$1).command,$2 $4) \
+	$(filter state/%,$(subst @,,$4))
+	$$(call run,$2,$$(arguments.$1))
+endef
+
+# $(call pass,NAME,TOOL,READS,MAKES,ARGUMENTS): a product grids/NAME.grid, whose flags are in
+# state/NAME.args, and which later stages take the layers MAKES from.
+pass = $(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4)
 
 # A witness that did not change stays older than its grid, so this rule runs every time. A dry run
 # would then take all that follows for stale; a recipe of just + makes it look at the date instead.

@@ -1,13 +1,13 @@
 # From rates to the finished grid.
-ground := $(call layers,solve,height land)
+rates := land uplift erodibility
 
-grids/solve.grid: $(call layers,classify,land) $(rates) state/solve.args $(call tool,solve)
-	$(call run,solve,@state/solve.args --made-only --in grids/classify.grid --in grids/uplift.grid)
+# split lists the landmasses, and a second Make solves those whose own cells changed.
+$(call product,state/pieces.mk,split,$(rates),--dir grids/land)
+grids/solve.grid: state/pieces.mk state/solve.args state/solve.tool state/composite.tool
+	@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) -f state/landmasses.mk
+	$(call run,composite,--made-only $(land_taken) $$(sed 's|.* \(.*\)|grids/land/\1.grid|' $<))
+land_taken := $(call takes,land)
+$(call provide,solve,land discharge height)
 
-grids/mfd.grid: $(ground) state/mfd.args $(call tool,mfd)
-	$(call run,mfd,@state/mfd.args --made-only --in grids/solve.grid)
-
-world.grid: $(call layers,classify,class) $(ground) $(call layers,solve,discharge) \
-		$(call layers,mfd,area) $(call tool,pick)
-	$(call run,pick,--in grids/classify.grid --in grids/solve.grid --in grids/mfd.grid \
-		class land discharge area height)
+$(call pass,mfd,mfd,land height,area,--made-only)
+$(call product,world.grid,join,class land discharge area height)

@@ -1,10 +1,14 @@
 # The DAG of one world. graben make runs it in the output folder, after bringing state/ up to date:
-# a copy of these fragments and of the painting, a flag file for each pass, and a stamp for each
-# tool. Each of those is replaced only when it differs, so their dates can be trusted.
-include state/rules.mk
+# a copy of these fragments and of the author's pictures, a flag file for each pass, the choice of
+# stages, and a stamp for each tool. Each of those is replaced only when it differs, so their dates
+# can be trusted.
+include state/rules.mk state/choices.mk
 
+# Each pass here uses every core by itself. Only the landmasses run side by side.
+.NOTPARALLEL:
+.DEFAULT_GOAL := world
 .PHONY: world heightmap
 world: world.grid preview.png
 heightmap: heightmap.png
 
-include state/source.mk state/terrain.mk state/pictures.mk
+include state/$(source).mk state/terrain.mk state/pictures.mk

@@ -1,9 +1,11 @@
 /* make: snapshots a world's inputs, and runs GNU Make on whatever that leaves stale. */
 #include <errno.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/folder.h"
 #include "cli/json.h"
 #include "cli/state.h"
 #include "cli/system.h"
@@ -22,11 +24,10 @@ static const Option options[] = {
 static const Tool tool = {"make", "build whatever is stale in a world",
                           "[-C WORLD] [OUT=DIR] [-n|-q|-B|-k|-s|-jN] [TARGET...]", 0, options};
 
-static const char *const FRAGMENTS[] = {"world.mk", "rules.mk", "terrain.mk", "pictures.mk"};
-static const char *const FLAG_FILES[] = {"import", "resample", "classify",  "uplift",
-                                         "solve",  "mfd",      "hillshade", "heightmap"};
-static const char *const TOOLS[] = {"import", "resample", "calc",      "classify", "uplift",
-                                    "solve",  "mfd",      "hillshade", "pick",     "export"};
+typedef struct {
+    const char *snapshot, *path;
+    const Text *content;
+} Input;
 
 static List for_make;
 static const char *out;
@@ -57,20 +58,39 @@ static const char *in_world(const char *name) {
     return *name == '/' ? name : tool_format("%s/%s", world, name);
 }
 
-static void save_pipelines(const char *source) {
-    const char *all = "";
-    for (int i = 0; i <= COUNT_OF(FRAGMENTS); i++) {
-        const bool is_source = i == COUNT_OF(FRAGMENTS);
-        const Text *text =
-            read_file(shared_file(is_source ? tool_format("%s.mk", source) : FRAGMENTS[i]),
-                      MAX_FRAGMENT_BYTES);
-        state_save(is_source ? "source.mk" : FRAGMENTS[i], text->items, text->count);
-        all = tool_format("%s%s", all, text_string(text));
+/* Each line of "input" is a snapshot's name in state/, and then the author's name for the file. */
+static Input *read_inputs(const char *planet) {
+    char *rest = tool_format("%s", json_lines(planet, "input"));
+    Input *inputs = tool_array((int64_t)strlen(rest) + 1, sizeof *inputs);
+    for (Input *input = inputs; *rest; input++) {
+        char *path = next_field(&rest, '\n');
+        input->snapshot = next_field(&path, ' ');
+        input->path = in_world(path);
+        input->content = read_file(input->path, PICTURE_MAX_FILE_BYTES);
+        if (strstr(input->snapshot, ".png"))
+            check_in(input->path, picture_check_signature(input->content));
     }
-    state_save_text("pipelines.stamp", all);
-    for (int i = 0; i < COUNT_OF(TOOLS); i++)
-        state_save_stamp(tool_format("%s.tool", TOOLS[i]),
-                         tool_format("%s/graben-%s", program_folder(), TOOLS[i]));
+    return inputs;
+}
+
+static void save_lines(const char *name, const char *tag, const char *planet, const char *legend) {
+    state_save_text(name,
+                    tool_format("%s\n%s\n", json_lines(planet, tag), json_lines(legend, tag)));
+}
+
+static void save_pipelines(void) {
+    const List fragments = list_folder(shared_file("."), "", ".mk");
+    for (int64_t i = 0; i < fragments.count; i++) {
+        const Text *text = read_file(shared_file(word_at(&fragments, i)), MAX_FRAGMENT_BYTES);
+        state_save(word_at(&fragments, i), text->items, text->count);
+    }
+    const List programs = list_folder(program_folder(), "graben-", "");
+    for (int64_t i = 0; i < programs.count; i++) {
+        const char *name = word_at(&programs, i);
+        if (!strchr(name, '.'))
+            state_save_stamp(tool_format("%s.tool", name + strlen("graben-")),
+                             tool_format("%s/%s", program_folder(), name));
+    }
 }
 
 /* Every input is read and checked before anything is written. */
@@ -83,22 +103,23 @@ static void prepare(void) {
     const char *legend_path = in_world(json_lines(planet, "legend"));
     if (*json_lines(planet, "legend"))
         legend = json_flatten("legend.jq", legend_path);
-    const char *painting_path = in_world(json_lines(planet, "painting"));
-    const Text *painting = read_file(painting_path, PICTURE_MAX_FILE_BYTES);
-    check_in(painting_path, picture_check_signature(painting));
+    const Input *inputs = read_inputs(planet);
+    out = out ? out : in_world("out");
+    state_refuse_input(out, legend_path);
+    for (const Input *input = inputs; input->path; input++)
+        state_refuse_input(out, input->path);
 
-    state_open(out ? out : in_world("out"), (const char *[]){painting_path, legend_path, NULL});
-    state_save("painting.png", painting->items, painting->count);
-    for (int i = 0; i < COUNT_OF(FLAG_FILES); i++)
-        state_save_text(tool_format("%s.args", FLAG_FILES[i]),
-                        tool_format("%s\n%s\n", json_lines(planet, FLAG_FILES[i]),
-                                    json_lines(legend, FLAG_FILES[i])));
-    if (state_save_text("warnings", tool_format("%s\n%s\n", json_lines(planet, "warn"),
-                                                json_lines(legend, "warn")))) {
-        json_warn(planet, planet_path);
-        json_warn(legend, legend_path);
+    state_open(out);
+    for (const Input *input = inputs; input->path; input++)
+        state_save(input->snapshot, input->content->items, input->content->count);
+    for (char *rest = tool_format("%s", json_lines(planet, "passes")); *rest;) {
+        const char *name = next_field(&rest, ' ');
+        save_lines(tool_format("%s.args", name), name, planet, legend);
     }
-    save_pipelines(json_lines(planet, "source"));
+    save_lines("choices.mk", "make", planet, legend);
+    save_pipelines();
+    json_warn(planet, planet_path);
+    json_warn(legend, legend_path);
 }
 
 int main(int argc, char **argv) {
@@ -117,6 +138,7 @@ int main(int argc, char **argv) {
         LIST_PUSH(&for_make, const char *, "-s");
         LIST_PUSH(&for_make, const char *, "QUIET=--quiet");
     }
+    LIST_PUSH(&for_make, const char *, tool_format("CORES=%d", omp_get_max_threads()));
     LIST_PUSH(&for_make, const char *, NULL);
     check(list_status(&for_make));
     if (command->threads)

@@ -26,6 +26,8 @@ static const struct {
     {NULL, "pick", "keep or rename layers"},
     {NULL, "join", "put several grids' layers in one"},
     {NULL, "crop", "cut out a window"},
+    {NULL, "split", "cut a map into landmasses"},
+    {NULL, "composite", "put solved landmasses back"},
     {NULL, "resample", "change the cell size"},
     {NULL, "calc", "make layers from expressions"},
 };

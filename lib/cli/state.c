@@ -1,6 +1,5 @@
 #include "cli/state.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -9,19 +8,22 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
 /* What a build writes, beside the contents of grids/ and state/. */
-static const char *const PRODUCTS[] = {"world.grid", "preview.png", "heightmap.png"};
+static const char *const PRODUCTS[] = {
+    "world.grid", "preview.png", "heightmap.png",  "draft.png",      "plan.json",
+    "stats.json", "report.html", "faults.geojson", "rivers.geojson", "lakes.geojson"};
 
-static void refuse_inputs(const char *out, const char *const *inputs) {
-    for (; *inputs; inputs++) {
-        for (int i = 0; i < COUNT_OF(PRODUCTS); i++)
-            output_refuse_input(tool_format("%s/%s", out, PRODUCTS[i]), *inputs);
-        output_refuse_input(tool_format("%s/state/painting.png", out), *inputs);
-    }
+void state_refuse_input(const char *out, const char *input) {
+    for (int i = 0; i < COUNT_OF(PRODUCTS); i++)
+        output_refuse_input(tool_format("%s/%s", out, PRODUCTS[i]), input);
+    const List snapshots = list_folder(tool_format("%s/state", out), "", "");
+    for (int64_t i = 0; i < snapshots.count; i++)
+        output_refuse_input(tool_format("%s/state/%s", out, word_at(&snapshots, i)), input);
 }
 
 static bool is_product(const char *folder, const char *name) {
@@ -30,26 +32,23 @@ static bool is_product(const char *folder, const char *name) {
             return true;
     const char *suffix = strrchr(name, '.');
     return strcmp(folder, "state") == 0 ||
-           (strcmp(folder, "grids") == 0 && suffix && strcmp(suffix, ".grid") == 0);
+           (strcmp(folder, ".") != 0 && suffix && strcmp(suffix, ".grid") == 0);
 }
 
 /* A product dated after `now` would hide every edit until the clock caught up with it. */
 static void tidy(const char *folder, time_t now) {
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        const char *path = tool_format("%s/%s", folder, entry->d_name);
+    const List names = list_folder(folder, "", "");
+    for (int64_t i = 0; i < names.count; i++) {
+        const char *name = word_at(&names, i), *path = tool_format("%s/%s", folder, name);
         struct stat info;
-        if (strncmp(entry->d_name, OUTPUT_TEMPORARY_PREFIX, strlen(OUTPUT_TEMPORARY_PREFIX)) == 0 ||
-            (is_product(folder, entry->d_name) && strcmp(entry->d_name, "lock") != 0 &&
-             stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_mtime > now + 1))
+        if (strncmp(name, OUTPUT_TEMPORARY_PREFIX, strlen(OUTPUT_TEMPORARY_PREFIX)) == 0 ||
+            (is_product(folder, name) && strcmp(name, "lock") != 0 && stat(path, &info) == 0 &&
+             S_ISREG(info.st_mode) && info.st_mtime > now + 1))
             unlink(path);
     }
-    if (listing)
-        closedir(listing);
 }
 
-void state_open(const char *out, const char *const *inputs) {
-    refuse_inputs(out, inputs);
+void state_open(const char *out) {
     make_folders(tool_format("%s/state", out));
     make_folders(tool_format("%s/grids", out));
     const int lock = chdir(out) == 0 ? open("state/lock", O_RDWR | O_CREAT, 0666) : -1;
@@ -62,6 +61,7 @@ void state_open(const char *out, const char *const *inputs) {
     const time_t now = time(NULL);
     tidy(".", now);
     tidy("grids", now);
+    tidy("grids/land", now);
     tidy("state", now);
 }
 

@@ -5,10 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Dies if a build in `out` would replace the author's file `input`. */
+void state_refuse_input(const char *out, const char *input);
+
 /* Makes the output folder and changes into it, waits for its lock, and clears away what a killed
- * build left. The lock lasts until this program and all that it starts have ended. It dies first
- * if a build there would replace one of `inputs`, a list that ends with NULL. */
-void state_open(const char *out, const char *const *inputs);
+ * build left. The lock lasts until this program and all that it starts have ended. */
+void state_open(const char *out);
 
 /* Each replaces state/NAME only if its content differs, and returns whether it did. */
 bool state_save(const char *name, const void *bytes, int64_t count);

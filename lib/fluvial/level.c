@@ -34,9 +34,8 @@ typedef struct {
 
 static Place place_of(const Level *level, const Run *run) {
     const Frame *frame = level->problem->data->frame;
-    const int64_t x = frame->column + run->column - level->column;
-    return (Place){lattice_at(&level->lattice, x < 0 ? x + frame->width : x,
-                              frame->row + run->row - level->row),
+    const int64_t x = wrap_i64(frame->column + run->column - level->column, frame->world_width);
+    return (Place){lattice_at(&level->lattice, x, frame->row + run->row - level->row),
                    run->row * frame->width + run->column};
 }
 
@@ -58,7 +57,7 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box, con
                   int64_t count, double min_uplift_mm_yr) {
     const Frame *frame = problem->data->frame;
     *level = (Level){.problem = problem,
-                     .column = frame->column + box->column,
+                     .column = wrap_i64(frame->column + box->column, frame->world_width),
                      .row = frame->row + box->row,
                      .scale_x = 1,
                      .scale_y = 1};

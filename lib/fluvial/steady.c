@@ -58,8 +58,8 @@ static void add_progress(Solve *solve, double work) {
     const double cells_per_work = (double)solve->mass->cells / solve->work_planned;
     const long long before = (long long)(solve->work_done * cells_per_work);
     solve->work_done += work;
-    const long long done = steady->work_done +=
-        (long long)(solve->work_done * cells_per_work) - before;
+    const long long more = (long long)(solve->work_done * cells_per_work) - before;
+    const long long done = atomic_fetch_add(&steady->work_done, more) + more;
     if (steady->problem.data->progress && omp_get_thread_num() == 0)
         steady->problem.data->progress((double)done / (double)steady->problem.landmasses.cells);
 }

@@ -1,0 +1,101 @@
+/* split: each landmass as a grid of its own, rewritten only when its own cells have changed. */
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/folder.h"
+#include "cli/output.h"
+#include "cli/pass.h"
+#include "cli/system.h"
+#include "field/pieces.h"
+#include "grid/wire.h"
+
+#define SUFFIX ".in.grid"
+
+/* From this many cells a piece keeps all the threads busy; smaller ones do better side by side. */
+enum { LARGE_CELLS = 1 << 17 };
+
+static const char *folder;
+
+static const Option options[] = {
+    {"dir", OPTION_PATH(&folder, "DIR"), "the folder for the pieces, as NAME" SUFFIX},
+    {0},
+};
+
+static const Tool tool = {"split", "cut a map into landmasses that can be solved apart", NULL,
+                          TOOL_READS | TOOL_WRITES, options};
+
+static bool is_stored(const char *path, const Grid *grid) {
+    const int fd = open(path, O_RDONLY);
+    if (fd < 0)
+        return false;
+    Grid *old = tool_array(1, sizeof *old);
+    Text *differences = tool_array(1, sizeof *differences);
+    bool same = !grid_read(fd, old).failed && old->layer_count == grid->layer_count &&
+                !frame_differences(&old->frame, &grid->frame, "", differences);
+    close(fd);
+    for (int i = 0; same && i < grid->layer_count; i++) {
+        const Layer *a = &old->layers[i], *b = &grid->layers[i];
+        same = strcmp(a->name, b->name) == 0 && a->type == b->type &&
+               memcmp(a->data, b->data,
+                      (size_t)(frame_cells(&grid->frame) * layer_type_bytes(a->type))) == 0;
+    }
+    grid_free(old);
+    return same;
+}
+
+/* Returns whether it had changed. */
+static bool save_piece(const Pass *whole, const Piece *piece) {
+    Pass *pass = pass_create(whole->command, &piece->window, NULL);
+    for (const Layer *layer = whole->in.layers; layer < whole->in.layers + whole->in.layer_count;
+         layer++)
+        piece_cut(whole->frame, piece, layer->data, layer_type_bytes(layer->type),
+                  pass_make_like(pass, layer));
+    const char *path = tool_format("%s/%s" SUFFIX, folder, piece->name);
+    const bool changed = !is_stored(path, &pass->made);
+    if (changed)
+        pass_write(pass, path);
+    grid_free(&pass->made);
+    return changed;
+}
+
+/* Removes NAME.in.grid, and the NAME.grid made from it, for each piece that is no more. */
+static void remove_others(const Pieces *pieces) {
+    const List files = list_folder(folder, "", SUFFIX);
+    for (int64_t i = 0; i < files.count; i++) {
+        const char *file = word_at(&files, i);
+        const char *name = tool_format("%.*s", (int)(strlen(file) - strlen(SUFFIX)), file);
+        bool is_stale = strncmp(name, "land-", 5) == 0 || strncmp(name, "islets-", 7) == 0;
+        for (int64_t piece = 0; piece < pieces->count && is_stale; piece++)
+            is_stale = strcmp(name, pieces->items[piece].name) != 0;
+        if (is_stale) {
+            unlink(tool_format("%s/%s.grid", folder, name));
+            unlink(tool_format("%s/%s", folder, file));
+        }
+    }
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    tool_require("dir");
+    Pass *pass = pass_read(command);
+    need_layer(&pass->in, pass->source, "land");
+    Pool *pool = tool_array(1, sizeof *pool);
+    Landmasses landmasses;
+    Pieces pieces;
+    check(landmasses_find(pass->frame, pass_find_mask(pass, "land"), pool, &landmasses));
+    check(pieces_make(pass->frame, &landmasses, pool, &pieces));
+
+    make_folders(folder);
+    Text *list = tool_array(1, sizeof *list);
+    int64_t changed = 0;
+    for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+        changed += save_piece(pass, piece);
+        text_add(list, "%s += %s\n", piece->cells >= LARGE_CELLS ? "large" : "small", piece->name);
+    }
+    remove_others(&pieces);
+    output_text(command->out, list);
+    note("landmasses: %lld, in pieces: %lld, of which new or changed: %lld",
+         (long long)landmasses.count, (long long)pieces.count, (long long)changed);
+    return 0;
+}
