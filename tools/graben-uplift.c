@@ -21,7 +21,7 @@ static const Option options[] = {
     {"swell-m", OPTION_REAL(&model.swell_m, 1e-3, 1e9),
      "wavelength of the swell; by default 30000 on a world of 100 km"},
     {"rock-m", OPTION_REAL(&model.rock_m, 1e-3, 1e9),
-     "wavelength of the rock field; by default 18000 on a world of 100 km"},
+     "wavelength of the rock field; by default 30000 on a world of 100 km"},
     {"rock", OPTION_TEXTS(&rock_texts, "SPEC"),
      "once for each type of rock, in place of the usual five: k_mult=X,share=X,color=HEX NAME"},
     {"class", OPTION_TEXTS(&class_texts, "SPEC"),

@@ -36,7 +36,7 @@ void uplift_settle(const Frame *frame, UpliftOptions *options) {
     if (isnan(options->swell_m))
         options->swell_m = suited_length_m(frame, 30000, 32);
     if (isnan(options->rock_m))
-        options->rock_m = suited_length_m(frame, 18000, 32);
+        options->rock_m = suited_length_m(frame, 30000, 32);
 }
 
 static Status weave(const Work *work, double wavelength_m, int octaves, double gain,
@@ -51,7 +51,7 @@ static Status weave_fabrics(Work *work, Pool *pool) {
     const UpliftOptions *options = work->options;
     TRY(weave(work, options->massif_m, 4, 0.5, STREAM_MASSIF, pool, &work->massif));
     TRY(weave(work, options->swell_m, 2, 0.4, STREAM_SWELL, pool, &work->swell));
-    TRY(weave(work, options->rock_m, 7, 0.45, STREAM_ROCK, pool, &work->rock));
+    TRY(weave(work, options->rock_m, 8, 0.47, STREAM_ROCK, pool, &work->rock));
     for (int c = 0; c < 256; c++)
         work->outlines[c] = fabric_quantile(&work->massif, 1 - options->classes[c].massif_fraction);
     double total = 0, below = 0;
