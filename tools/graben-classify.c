@@ -8,10 +8,15 @@
 #include "cli/system.h"
 #include "field/regrid.h"
 #include "paint/classify.h"
+#include "paint/shore.h"
 
-static const char *legend, *transparent;
+/* Longer bays than this would read as a shifted shore, and shorter ones as fur. */
+#define WAVELENGTH_PER_JITTER 14
+
+static const char *legend, *transparent, *mask_path;
 static List specs;
-static double width_km = NAN, cell_m = NAN;
+static double width_km = NAN, cell_m = NAN, jitter_px, wavelength_px = NAN;
+static int64_t seed = 1;
 static bool wrap;
 static Palette palette = {.far = 40, .transparent = -1};
 
@@ -21,6 +26,13 @@ static const Option options[] = {
     {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
      "the size of a cell; by default that of a pixel"},
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
+    {"coast-jitter-px", OPTION_REAL(&jitter_px, 0, 1000),
+     "the furthest that noise moves the shore, in the painting's pixels"},
+    {"coast-jitter-wavelength-px", OPTION_REAL(&wavelength_px, 0.01, 1e6),
+     "the longest bay that it makes; by default 14 times the jitter"},
+    {"coast-jitter-mask", OPTION_PATH(&mask_path, "PNG"),
+     "a grey picture that scales the jitter: black pins the shore"},
+    {"seed", OPTION_SEED(&seed), "seed of the jitter"},
     {"far", OPTION_REAL(&palette.far, 0, 442), "report colours this far, in RGB, from every class"},
     {"class", OPTION_TEXTS(&specs, "SPEC"),
      "in place of --legend, once for each class: land, sea or stroke, then colours with commas "
@@ -111,6 +123,38 @@ static void report_cells(const Frame *frame, const Census *census, const int64_t
             note("  %6.2f %%  %s", (double)counts[i] * percent, labels[i].name);
 }
 
+static const uint8_t *read_mask(Pass *pass) {
+    output_refuse_input(pass->command->out, mask_path);
+    Pool *pool = tool_array(1, sizeof *pool);
+    Picture mask;
+    check_in(mask_path,
+             picture_decode(read_file(mask_path, PICTURE_MAX_FILE_BYTES), 8, pool, &mask));
+    uint8_t *jitter = pass_make(pass, "jitter", LAYER_U8, "1");
+    shore_read_mask(&mask, pass->frame, jitter);
+    if (fabs((double)(mask.height * pass->frame->width) / (double)mask.width -
+             (double)pass->frame->height) > 1 + 0.02 * (double)pass->frame->height)
+        warn("%s has another shape than the painting, and was stretched to fit", mask_path);
+    pool_free(pool);
+    return jitter;
+}
+
+/* Returns how many cells changed side. */
+static int64_t roughen(const Frame *pixels, const uint8_t *painted, const Frame *frame,
+                       const uint8_t *jitter, uint8_t *classes) {
+    if (jitter_px > 0 && isnan(wavelength_px))
+        wavelength_px = WAVELENGTH_PER_JITTER * jitter_px;
+    const double scale = (double)frame->width / (double)pixels->width;
+    const Shore shore = {frame,
+                         is_land,
+                         jitter,
+                         fmin(jitter_px * scale, (double)max_i64(frame->width, frame->height)),
+                         wavelength_px * scale,
+                         seed};
+    int64_t moved;
+    check(shore_roughen(&shore, pixels, painted, classes, &moved));
+    return moved;
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     tool_require("width-km");
@@ -136,10 +180,12 @@ int main(int argc, char **argv) {
     pool_free(pool);
 
     Pass *pass = pass_create(command, &frame, NULL);
+    const uint8_t *jitter = mask_path ? read_mask(pass) : NULL;
     uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
     uint8_t *classes = pass_make_like(
         pass, &(Layer){"class", "1", LAYER_U8, .labels = labels, .label_count = (int)specs.count});
     check(regrid_classes(&pixels, painted, is_land, &frame, classes));
+    const int64_t moved = roughen(&pixels, painted, &frame, jitter, classes);
     int64_t counts[256] = {0};
     for (int64_t i = 0, end = 0; i < frame_cells(&frame); i = end) {
         while (end < frame_cells(&frame) && classes[end] == classes[i])
@@ -150,5 +196,7 @@ int main(int argc, char **argv) {
     pass_end(pass);
     report_cells(&frame, &census, counts);
     report_pixels(&census, &report);
+    if (jitter_px > 0)
+        note("the jitter moved the shore over %lld cells", (long long)moved);
     return 0;
 }

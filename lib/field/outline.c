@@ -1,6 +1,6 @@
 /* The distance to a stair-stepped edge is itself stair-stepped. So it is smoothed again and again,
- * while each cell's centre is held to its own side (after Lempitsky 2010). A cell that smoothing
- * would put far on the wrong side belongs to something thin, and is held further in, which keeps
+ * while each cell's centre is held to its own side (after Lempitsky 2010). A cell with no deeper
+ * neighbour that smoothing would put on the wrong side is held further in, which keeps
  * one-cell islands and straits at their size. */
 #include "field/outline.h"
 
@@ -9,6 +9,7 @@
 enum { SIDE = OUTLINE_SIDE, REACH = 3, ROUNDS = OUTLINE_MARGIN - REACH - 1 };
 #define LEAST_HOLD 0.02F
 #define MOST_HOLD 0.6F
+#define SPINE_HOLD 0.3F
 
 SIMD_INLINE float smoothed(const float *v) {
     return (4 * v[0] + 2 * ((v[-1] + v[1]) + (v[-SIDE] + v[SIDE])) +
@@ -49,7 +50,16 @@ SIMD_KERNEL(find_distance, (const uint8_t *mask, float *distance, float *scratch
     SIMD_LOOP
     for (int i = FIRST; i < END; i++) {
         const float sign = distance[i] > 0 ? 1.0F : -1.0F;
-        hold[i] = sign * clamp_f(-2 * sign * smoothed(once + i), LEAST_HOLD, MOST_HOLD);
+        const float *d = distance + i;
+        float deepest = 0;
+        UNROLLED
+        for (int row = -SIDE; row <= SIDE; row += SIDE)
+            deepest =
+                max_f(max_f(deepest, sign * d[row]), max_f(sign * d[row - 1], sign * d[row + 1]));
+        const float lost = -sign * smoothed(once + i);
+        hold[i] =
+            sign * (deepest > sign * *d ? LEAST_HOLD
+                                        : clamp_f(2 * lost + SPINE_HOLD, LEAST_HOLD, MOST_HOLD));
     }
     _Static_assert(ROUNDS % 2 == 0, "the last round must end in `distance`");
     for (int round = 0; round < ROUNDS; round++) {

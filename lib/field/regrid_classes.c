@@ -11,6 +11,8 @@ enum {
     RUN = 256,
 };
 
+#define BRIDGE_CELLS 0.5F
+
 typedef struct {
     const Frame *from, *to;
     const uint8_t *classes;
@@ -89,6 +91,21 @@ static float distance_at(const Tile *tile, int64_t field, int64_t corner, float 
     return cubic(rows[0], rows[1], rows[2], rows[3], south);
 }
 
+/* Where the two sides cross in a square of four cells, the thinner is a line drawn corner to
+ * corner. This adds to its distance there, so that an isthmus or a strait does not break into
+ * beads. */
+static float bridge(const Regrid *r, const uint8_t *c, float east, float south) {
+    const bool *side = r->side;
+    if (side[c[0]] != side[c[SIDE + 1]] || side[c[1]] != side[c[SIDE]])
+        return 0;
+    int marked = 0;
+    for (int y = -1; y <= 2; y++)
+        for (int x = -1; x <= 2; x++)
+            marked += side[c[y * SIDE + x]];
+    return (marked <= 8 ? BRIDGE_CELLS : -BRIDGE_CELLS) * 16 * east * (1 - east) * south *
+           (1 - south);
+}
+
 /* The class that a point lies deepest in, of those at the four old centres around it. */
 static uint8_t class_at(const Regrid *r, const Tile *tile, Position x, Position y) {
     const int64_t corner = (y.index - tile->top) * SIDE + x.index - tile->left;
@@ -97,7 +114,9 @@ static uint8_t class_at(const Regrid *r, const Tile *tile, Position x, Position 
         return c[0];
     bool side = r->side[c[0]];
     if (r->side[c[1]] != side || r->side[c[SIDE]] != side || r->side[c[SIDE + 1]] != side)
-        side = distance_at(tile, tile->count, corner, x.fraction, y.fraction) > 0;
+        side = distance_at(tile, tile->count, corner, x.fraction, y.fraction) +
+                   bridge(r, c, x.fraction, y.fraction) >
+               0;
     uint8_t best = c[0];
     float deepest = -INFINITY;
     for (int field = 0; field < tile->count; field++) {
