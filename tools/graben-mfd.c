@@ -15,10 +15,26 @@ static const Option options[] = {
 
 static const Tool tool = {"mfd", "drainage area of every cell", NULL, TOOL_PASS, options};
 
+enum { CLOSED_LAKE = 2 };
+
+/* A closed lake ends its rivers as the sea does. */
+static const uint8_t *draining_land(Pass *pass) {
+    const uint8_t *land = pass_find_mask(pass, "land");
+    const float *lake = pass_find_f32(pass, "lake");
+    if (!lake)
+        return land;
+    routing.open_edges |= !land;
+    const int64_t cells = frame_cells(pass->frame);
+    uint8_t *draining = tool_array(cells, sizeof *draining);
+    for (int64_t i = 0; i < cells; i++)
+        draining[i] = (!land || land[i]) && lake[i] != CLOSED_LAKE;
+    return draining;
+}
+
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     const float *height = pass_need_f32(pass, "height");
-    const uint8_t *land = pass_find_mask(pass, "land");
+    const uint8_t *land = draining_land(pass);
     float *filled = keep_filled ? pass_make(pass, "filled", LAYER_F32, "m") : NULL;
     float *area = pass_make(pass, "area", LAYER_F32, "m2");
     AreaReport report;
