@@ -66,18 +66,23 @@ def refuse_shared($key; values):
       fail(["classes", $clash[1].index, $key]; "\($clash[0].value | tojson) is also the \($key) of .classes[\($clash[0].index)]")
     else . end;
 
+def flags:
+  ("\(kind) \(colors | if . == [] then "none" else join(",") end) \(.name)" | option("classify"; "class")),
+  (select(.transparent) | .name | option("classify"; "transparent")),
+  spec("uplift"; {
+    uplift_mm_yr: uplift, k_mult: (.k_mult // 1), lithology_mix,
+    floor_mm_yr: .massif.floor_mm_yr, fraction: .massif.fraction,
+    sea: (if .sea then 1 else null end), lake: lake_code,
+    depth_m: (.depth_m // (if .sea then 512 else null end)), level_m, age_myr, summit_m}),
+  spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km});
+
 run(object({classes: list(class; 1; 255)}) | requiring(["classes"]);
   .classes
   | [to_entries[] | .key as $index | .value | check_class(["classes", $index])]
   | refuse_shared("name"; .name)
   | refuse_shared("color"; colors[])
   | refuse_shared("transparent"; .transparent | select(.))
-  | if all(kind == "stroke") then fail(["classes"]; "every class is a stroke") else .[] end
-  | ("\(kind) \(colors | if . == [] then "none" else join(",") end) \(.name)" | option("classify"; "class")),
-    (select(.transparent) | .name | option("classify"; "transparent")),
-    spec("uplift"; {
-      uplift_mm_yr: uplift, k_mult: (.k_mult // 1), lithology_mix,
-      floor_mm_yr: .massif.floor_mm_yr, fraction: .massif.fraction,
-      sea: (if .sea then 1 else null end), lake: lake_code,
-      depth_m: (.depth_m // (if .sea then 512 else null end)), level_m, age_myr, summit_m}),
-    spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km}))
+  | if all(kind == "stroke") then fail(["classes"]; "every class is a stroke") else . end
+  | (select(any(.faults.per_1000km2 > 0)) | "make faults := yes"),
+    (select(any(.summit_m)) | "make fit := yes"),
+    (.[] | flags))

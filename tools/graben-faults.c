@@ -3,6 +3,7 @@
 
 #include "cli/classes.h"
 #include "cli/output.h"
+#include "geology/basins.h"
 #include "geology/faults.h"
 #include "geology/scale.h"
 
@@ -58,7 +59,7 @@ static FaultClass class_of(const Frame *frame, const Spec *spec) {
     return class;
 }
 
-static void report(const Faults *faults, int64_t sunk) {
+static void report(const Faults *faults, int64_t sunk, int64_t lakes) {
     int64_t counts[256] = {0};
     for (int64_t i = 0; i < faults->count; i++)
         counts[faults->items[i].class_index]++;
@@ -70,7 +71,27 @@ static void report(const Faults *faults, int64_t sunk) {
                  class->footwall_m, class->hanging_wall_m);
     }
     if (sunk)
-        note("%lld cells now sink, where hanging walls overlap", (long long)sunk);
+        note("%lld cells now sink, where hanging walls overlap; basins that hold a lake: %lld",
+             (long long)sunk, (long long)lakes);
+}
+
+/* Returns how many lakes it added. */
+static int64_t add_lakes(Pass *pass, const uint8_t *land, const float *before, const float *after) {
+    Basins basins;
+    check(basins_find_sinking(pass->frame, land, before, after, &basins));
+    if (!basins.lakes)
+        return 0;
+    const Layer *old = grid_find(&pass->in, "lake");
+    if (old && old->type != LAYER_U8)
+        die("%s: layer \"lake\" must be u8, as graben uplift makes it", pass->source);
+    uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
+    if (old)
+        memcpy(lake, old->data, (size_t)frame_cells(pass->frame));
+    basins_mark(pass->frame, &basins, lake);
+    list_free(&basins.runs);
+    const Layer newest = *grid_find(&pass->made, "uplift");
+    check(grid_put(&pass->made, &newest));
+    return basins.lakes;
 }
 
 static void write_traces(const Frame *frame, const Faults *faults) {
@@ -112,6 +133,7 @@ int main(int argc, char **argv) {
     float *faulting = pass_make(pass, "faulting", LAYER_F32, "mm/yr");
     float *after = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
     const int64_t sunk = faults_apply(&faults, frame, land, before, faulting, after);
+    const int64_t lakes = sunk ? add_lakes(pass, land, before, after) : 0;
     if (traces)
         write_traces(frame, &faults);
     pass_end(pass);
@@ -119,6 +141,6 @@ int main(int argc, char **argv) {
         warn("%s was already faulted; these faults add to those", pass->source);
     if (frame_cells(frame) < frame->world_width * frame->world_height)
         warn("this is a window of a world, so faults whose middles are outside it are missing");
-    report(&faults, sunk);
+    report(&faults, sunk, lakes);
     return 0;
 }

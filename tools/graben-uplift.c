@@ -1,9 +1,13 @@
 /* uplift: classes to rates of uplift and erosion, and to what later passes need of the legend. */
 #include "base/parallel.h"
 #include "cli/classes.h"
+#include "geology/basins.h"
 #include "geology/uplift.h"
 
+#define LAKE_SHARE_OF_MAP 3e-4 /* on Earth, Lake Superior is under it and the Caspian is over */
+
 static const char *legend;
+static double lake_km2 = NAN;
 static List class_texts, rock_texts;
 static UpliftOptions model = {
     .blend_m = NAN, .massif_m = NAN, .swell_m = NAN, .rock_m = NAN, .swell = 0.15, .seed = 1};
@@ -22,6 +26,8 @@ static const Option options[] = {
      "wavelength of the swell; by default 30000 on a world of 100 km"},
     {"rock-m", OPTION_REAL(&model.rock_m, 1e-3, 1e9),
      "wavelength of the rock field; by default 30000 on a world of 100 km"},
+    {"lake-area-km2", OPTION_REAL(&lake_km2, 0, 1e12),
+     "enclosed sea smaller than this becomes a lake; by default 0.03 % of the map; 0 is off"},
     {"rock", OPTION_TEXTS(&rock_texts, "SPEC"),
      "once for each type of rock, in place of the usual five: k_mult=X,share=X,color=HEX NAME"},
     {"class", OPTION_TEXTS(&class_texts, "SPEC"),
@@ -80,7 +86,7 @@ static uint8_t *make_rock_layer(Pass *pass) {
 }
 
 static ClassRates rates_of(const Spec *spec) {
-    const bool is_lake = spec->values[LAKE] == 1 || spec->values[LAKE] == 2;
+    const bool is_lake = spec->values[LAKE] == LAKE_SPILLS || spec->values[LAKE] == LAKE_CLOSED;
     const ClassRates rates = {.uplift_mm_yr = spec_value_or(spec, UPLIFT, 0),
                               .k_mult = spec_value_or(spec, K_MULT, 1),
                               .lithology_mix = spec_value_or(spec, MIX, 0),
@@ -94,49 +100,86 @@ static ClassRates rates_of(const Spec *spec) {
     return rates;
 }
 
-/* A layer of each class's own value, if any class has one. There is always a depth. */
-static void copy_key(Pass *pass, const Classes *classes, int key, const char *name,
-                     const char *unit) {
-    float table[256] = {0};
-    bool wanted = key == DEPTH;
+/* The land, with the enclosed water that is small enough to be a lake. */
+static uint8_t *make_land(Pass *pass, const Classes *classes, Basins *basins) {
+    const Frame *frame = pass->frame;
+    const double cell_km2 = frame->cell_m * frame->cell_m / 1e6;
+    if (isnan(lake_km2))
+        lake_km2 = (float)(LAKE_SHARE_OF_MAP * (double)frame->world_width *
+                           (double)frame->world_height * cell_km2);
+    bool stays_sea[256] = {0};
+    for (int c = 0; c < classes->count; c++)
+        stays_sea[c] = classes->specs[c].values[LAKE] == LAKE_NEVER;
+    need_layer(&pass->in, pass->source, "land");
+    const uint8_t *painted = pass_find_mask(pass, "land");
+    uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++)
+        for (int64_t i = y * frame->width, end = i + frame->width; i < end; i++)
+            land[i] = painted[i] &&
+                      !model.classes[classes->cells[i]].is_sea; /* as before any earlier run */
+    check(basins_enclose(frame, classes->cells, stays_sea, lake_km2 / cell_km2, land, basins));
+    return land;
+}
+
+/* A layer of each class's own value, if any class has one or it is `wanted`. Sea that has become
+ * land has none. */
+static void *copy_key(Pass *pass, const UpliftData *data, const Classes *classes, int key,
+                      bool wanted, const char *name, const char *unit) {
+    float tables[2][256] = {0}; /* at sea, and on land */
     for (int c = 0; c < classes->count; c++) {
-        table[c] = (float)spec_value_or(&classes->specs[c], key, 0);
+        tables[0][c] = (float)spec_value_or(&classes->specs[c], key, 0);
+        tables[1][c] = model.classes[c].is_sea ? 0 : tables[0][c];
         wanted |= !isnan(classes->specs[c].values[key]);
     }
     if (!wanted)
-        return;
+        return NULL;
     void *layer = pass_make(pass, name, key == LAKE ? LAYER_U8 : LAYER_F32, unit);
     const int64_t width = pass->frame->width;
+    const uint8_t *land = data->land, *cells = classes->cells;
     PARALLEL_ROWS(frame_cells(pass->frame))
     for (int64_t y = 0; y < pass->frame->height; y++)
         for (int64_t i = y * width; i < (y + 1) * width; i++)
             if (key == LAKE)
-                ((uint8_t *)layer)[i] = (uint8_t)table[classes->cells[i]];
+                ((uint8_t *)layer)[i] = (uint8_t)tables[land[i]][cells[i]];
             else
-                ((float *)layer)[i] = table[classes->cells[i]];
+                ((float *)layer)[i] = tables[land[i]][cells[i]];
+    return layer;
+}
+
+static void report(const Frame *frame, const Basins *basins) {
+    if (basins->lakes)
+        note("enclosed water under %.3g km2 became lakes: %lld, of %.3g km2 in all", lake_km2,
+             (long long)basins->lakes,
+             (double)basins->lake_cells * frame->cell_m * frame->cell_m / 1e6);
+    if (basins->specks)
+        note("enclosed water too small for a lake became land: %lld specks",
+             (long long)basins->specks);
+    if (frame_cells(frame) < frame->world_width * frame->world_height)
+        warn("this is a window of a world, so a landmass that it cuts blends differently");
 }
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     Pass *pass = classes_begin(command, legend, &class_texts);
     const Classes classes = classes_match(pass, &class_texts, CLASS_KEYS);
-    need_layer(&pass->in, pass->source, "land");
-    UpliftData data = {pass->frame, classes.cells, pass_find_mask(pass, "land"),
-                       .rock = make_rock_layer(pass)};
     for (int c = 0; c < classes.count; c++)
         model.classes[c] = rates_of(&classes.specs[c]);
     uplift_settle(pass->frame, &model);
-
-    copy_key(pass, &classes, DEPTH, "depth", "m");
-    copy_key(pass, &classes, LAKE, "lake", "1");
-    copy_key(pass, &classes, LEVEL, "lake_level", "m");
-    copy_key(pass, &classes, AGE, "age", "Myr");
-    copy_key(pass, &classes, SUMMIT, "summit", "m");
+    Basins basins;
+    UpliftData data = {pass->frame, classes.cells, .land = make_land(pass, &classes, &basins)};
+    data.rock = make_rock_layer(pass);
+    copy_key(pass, &data, &classes, DEPTH, true, "depth", "m");
+    basins_mark(pass->frame, &basins,
+                copy_key(pass, &data, &classes, LAKE, basins.lakes > 0, "lake", "1"));
+    list_free(&basins.runs);
+    copy_key(pass, &data, &classes, LEVEL, false, "lake_level", "m");
+    copy_key(pass, &data, &classes, AGE, false, "age", "Myr");
+    copy_key(pass, &data, &classes, SUMMIT, false, "summit", "m");
     data.erodibility = pass_make(pass, "erodibility", LAYER_F32, "1");
     data.uplift_mm_yr = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
     check(uplift_make(&model, &data));
-    if (pass->frame->width < pass->frame->world_width ||
-        pass->frame->height < pass->frame->world_height)
-        note("this is a window of a world, so a landmass that it cuts blends differently there");
-    return pass_end(pass);
+    pass_end(pass);
+    report(pass->frame, &basins);
+    return 0;
 }

@@ -57,21 +57,18 @@ static int64_t peel(const Frame *frame, const ClassRole *roles, uint8_t *classes
 Status dissolve_classes(const Frame *frame, const ClassRole roles[256], uint8_t *classes,
                         int64_t *count) {
     *count = 0;
-    bool any = false;
-    for (int c = 0; c < 256; c++)
-        any |= roles[c] == CLASS_DISSOLVES;
-    if (!any)
-        return OK;
     Pool pool = {0};
     uint8_t *listed = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
     TRY(pool_status(&pool));
     List rings[2] = {0};
-    for (int64_t cell = 0; cell < frame_cells(frame); cell++)
-        if (roles[classes[cell]] == CLASS_DISSOLVES &&
-            commonest_beside(frame, roles, classes, cell) >= 0) {
-            listed[cell] = 1;
-            LIST_PUSH(&rings[0], Front, (Front){cell, -1});
-        }
+    const uint8_t *end = classes + frame_cells(frame);
+    for (int c = 0; c < 256; c++)
+        for (const uint8_t *at = classes;
+             roles[c] == CLASS_DISSOLVES && (at = memchr(at, c, (size_t)(end - at))); at++)
+            if (commonest_beside(frame, roles, classes, at - classes) >= 0) {
+                listed[at - classes] = 1;
+                LIST_PUSH(&rings[0], Front, (Front){at - classes, -1});
+            }
     for (int turn = 0; rings[turn].count; turn = 1 - turn) {
         *count += peel(frame, roles, classes, listed, &rings[turn], &rings[1 - turn]);
         rings[turn].count = 0;

@@ -27,7 +27,8 @@ SIMD_INLINE void measure(const uint8_t *mask, float *distance) {
                           *other = mask + FIRST + dy * SIDE + dx;
             SIMD_LOOP
             for (int i = FIRST; i < END; i++) {
-                const uint8_t found = other[i - FIRST] != mask[i] ? apart : UINT8_MAX;
+                const uint8_t found =
+                    apart | (uint8_t)((other[i - FIRST] ^ mask[i]) - 1); /* or 255 */
                 squared[i] = found < squared[i] ? found : squared[i];
             }
         }

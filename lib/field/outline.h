@@ -8,8 +8,9 @@
  * depend on where the square was put. */
 enum { OUTLINE_SIDE = 96, OUTLINE_CELLS = OUTLINE_SIDE * OUTLINE_SIDE, OUTLINE_MARGIN = 18 };
 
-/* In cells, above 0 at every cell of the mask and below 0 at every other, and level a few cells
- * from the outline. `scratch` holds 3 OUTLINE_CELLS floats. */
+/* The mask holds 0 and 1. The distance is in cells, above 0 at every cell of the mask and below 0
+ * at every other, and level a few cells from the outline. `scratch` holds 3 OUTLINE_CELLS floats.
+ */
 void outline_distance(const uint8_t *mask, float *distance, float *scratch);
 
 #endif

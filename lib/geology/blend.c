@@ -1,12 +1,15 @@
+/* A wide blend is made on blocks of cells and interpolated, which is far cheaper and as smooth. */
 #include "geology/blend.h"
 
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "field/blur.h"
 #include "field/landmass.h"
+#include "field/regrid.h"
 
 /* A blend this close to a cell's own value differs only by rounding, and gets the value exactly. */
 #define ROUNDING 2e-5F
+#define BLOCKS_PER_SIGMA 4
 
 typedef struct {
     const Frame *frame;
@@ -15,62 +18,112 @@ typedef struct {
     float *const *fields;
 } Blend;
 
-static int64_t map_index(const Blend *blend, const Run *run) {
-    return run->row * blend->frame->width + run->column;
+/* One landmass's box, in blocks. */
+typedef struct {
+    const Frame *frame;
+    const Landmass *mass;
+    int64_t side, columns, rows;
+    int64_t span; /* the cells that the columns cover: round a ring, blocks are narrowed to fit */
+    int32_t *block,
+        *west;   /* for each column of cells: its block, and the last block centre before it */
+    float *east; /* and how far it is towards the next */
+} Blocks;
+
+static int64_t map_index(const Frame *frame, const Run *run) {
+    return run->row * frame->width + run->column;
 }
 
-static int64_t box_index(const Blend *blend, const Landmass *mass, const Run *run) {
-    return (run->row - mass->row) * mass->width + run_box_column(blend->frame, mass, run);
-}
-
-static bool varies(const Blend *blend, const Landmass *mass, const float *values) {
-    const float first = values[map_index(blend, mass->runs)];
+static bool varies(const Frame *frame, const Landmass *mass, const float *values) {
+    const float first = values[map_index(frame, mass->runs)];
     int differs = 0;
     for (const Run *run = mass->runs; run < mass->runs + mass->run_count && !differs; run++)
         for (int64_t x = 0; x < run->length; x++)
-            differs |= values[map_index(blend, run) + x] != first;
+            differs |= values[map_index(frame, run) + x] != first;
     return differs;
 }
 
-/* Blurs the landmass's values, or ones if there are none, into a new array over its box. */
-static Status blur_box(const Blend *blend, const Landmass *mass, const float *values, Pool *pool,
-                       float **blurred) {
-    float *box = *blurred = POOL_ARRAY(pool, float, mass->width * mass->height);
+static Status make_blocks(const Blend *blend, const Landmass *mass, Pool *pool, Blocks *blocks) {
+    const int64_t side =
+        (int64_t)fmin(fmax(1, blend->sigma_cells / BLOCKS_PER_SIGMA), FRAME_MAX_SIDE);
+    const int64_t columns = ceil_div(mass->width, side);
+    *blocks = (Blocks){blend->frame,
+                       mass,
+                       side,
+                       columns,
+                       ceil_div(mass->height, side),
+                       mass->rings ? mass->width : columns * side,
+                       POOL_ARRAY(pool, int32_t, mass->width),
+                       POOL_ARRAY(pool, int32_t, mass->width),
+                       POOL_ARRAY(pool, float, mass->width)};
     TRY(pool_status(pool));
-    PARALLEL_ROWS(mass->cells)
-    for (int64_t i = 0; i < mass->run_count; i++) {
-        const Run *run = &mass->runs[i];
-        const int64_t from = map_index(blend, run), to = box_index(blend, mass, run);
-        for (int64_t x = 0; x < run->length; x++)
-            box[to + x] = values ? values[from + x] : 1;
+    for (int64_t x = 0; x < mass->width; x++) {
+        const Position position = regrid_position(x, columns, blocks->span);
+        blocks->block[x] = (int32_t)position.index + (position.fraction >= 0.5F);
+        blocks->west[x] = (int32_t)position.index;
+        blocks->east[x] = position.fraction;
     }
-    return blur(box, mass->width, mass->height, mass->rings, blend->sigma_cells);
+    return OK;
 }
 
-static void divide(const Blend *blend, const Landmass *mass, const float *sums,
-                   const float *weights, float *result) {
-    PARALLEL_ROWS(mass->cells)
-    for (int64_t i = 0; i < mass->run_count; i++) {
-        const int64_t from = box_index(blend, mass, &mass->runs[i]);
-        float *out = result + map_index(blend, &mass->runs[i]);
-        for (int64_t x = 0; x < mass->runs[i].length; x++) {
-            const float mean = sums[from + x] / weights[from + x];
+/* Blurs the landmass's values, or ones if there are none, into a new array of blocks. */
+static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float *values, Pool *pool,
+                          float **blurred) {
+    const Landmass *mass = blocks->mass;
+    float *sums = *blurred = POOL_ARRAY(pool, float, (blocks->columns * blocks->rows));
+    TRY(pool_status(pool));
+    for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
+        const int64_t from = map_index(blocks->frame, run);
+        const int32_t *block = blocks->block + run_box_column(blocks->frame, mass, run);
+        float *row = sums + (run->row - mass->row) / blocks->side * blocks->columns;
+        for (int64_t x = 0, end = 0; x < run->length; x = end) {
+            double sum = 0;
+            for (; end < run->length && block[end] == block[x]; end++)
+                sum += values ? values[from + end] : 1;
+            row[block[x]] += (float)sum;
+        }
+    }
+    return blur(sums, blocks->columns, blocks->rows, mass->rings,
+                blend->sigma_cells / (double)blocks->side);
+}
+
+static void interpolate_run(const Blocks *blocks, const float *means, const Run *run, float *out) {
+    const Landmass *mass = blocks->mass;
+    const Position y =
+        regrid_position(run->row - mass->row, blocks->rows, blocks->rows * blocks->side);
+    const float *north = means + max_i64(y.index, 0) * blocks->columns,
+                *south = means + min_i64(y.index + 1, blocks->rows - 1) * blocks->columns;
+    const int64_t first = run_box_column(blocks->frame, mass, run);
+    for (int64_t x = 0; x < run->length;) {
+        const int32_t west = blocks->west[first + x];
+        const int64_t a = extend_i64(west, blocks->columns, mass->rings),
+                      b = extend_i64(west + 1, blocks->columns, mass->rings);
+        const float left = lerp_f(north[a], south[a], y.fraction),
+                    right = lerp_f(north[b], south[b], y.fraction);
+        for (; x < run->length && blocks->west[first + x] == west; x++) {
+            const float mean = lerp_f(left, right, blocks->east[first + x]);
             out[x] = fabsf(mean - out[x]) <= ROUNDING * fabsf(out[x]) + 1e-10F ? out[x] : mean;
         }
     }
 }
 
 static Status blend_fields(const Blend *blend, const Landmass *mass, Pool *pool) {
-    float *weights = NULL, *sums = NULL;
-    for (int field = 0; field < blend->count; field++) {
-        float *result = blend->fields[field];
-        if (!varies(blend, mass, result))
+    Blocks blocks;
+    float *weights = NULL, *means = NULL;
+    for (float *const *field = blend->fields; field < blend->fields + blend->count; field++) {
+        if (!varies(blend->frame, mass, *field))
             continue;
-        if (!weights)
-            TRY(blur_box(blend, mass, NULL, pool, &weights));
-        TRY(blur_box(blend, mass, result, pool, &sums));
-        divide(blend, mass, sums, weights, result);
-        pool_drop(pool, sums);
+        if (!weights) {
+            TRY(make_blocks(blend, mass, pool, &blocks));
+            TRY(blur_blocks(blend, &blocks, NULL, pool, &weights));
+        }
+        TRY(blur_blocks(blend, &blocks, *field, pool, &means));
+        for (int64_t i = 0; i < blocks.columns * blocks.rows; i++)
+            means[i] /= max_f(weights[i], 1e-30F);
+        PARALLEL_ROWS(mass->cells)
+        for (int64_t i = 0; i < mass->run_count; i++)
+            interpolate_run(&blocks, means, &mass->runs[i],
+                            *field + map_index(blend->frame, &mass->runs[i]));
+        pool_drop(pool, means);
     }
     return OK;
 }

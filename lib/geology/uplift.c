@@ -14,6 +14,7 @@
 /* A massif's flank spans this many standard deviations of the fabric, centred on its outline. */
 #define MASSIF_FLANK 0.9F
 
+enum { LAKE = GRID_MAX_CLASSES }; /* no class has this number */
 enum { STREAM_MASSIF = 0x6e0, STREAM_SWELL, STREAM_ROCK };
 
 typedef struct {
@@ -65,23 +66,28 @@ static Status weave_fabrics(Work *work, Pool *pool) {
     return OK;
 }
 
+/* Gives the land that has no rates of its own the class of the land around it. */
 static Status dissolve_lakes(Work *work, Pool *pool) {
+    const UpliftData *data = work->data;
+    const int64_t width = data->frame->width;
     ClassRole roles[256];
-    bool any = false;
+    uint8_t on_land[256];
     for (int c = 0; c < 256; c++) {
         const ClassRates *rates = &work->options->classes[c];
-        roles[c] = rates->takes_from_around ? CLASS_DISSOLVES
-                   : rates->is_sea          ? CLASS_STANDS_APART
-                                            : CLASS_SPREADS;
-        any |= rates->takes_from_around;
+        on_land[c] = rates->is_sea || rates->takes_from_around ? LAKE : (uint8_t)c;
+        roles[c] = c == LAKE            ? CLASS_DISSOLVES
+                   : on_land[c] == LAKE ? CLASS_STANDS_APART
+                                        : CLASS_SPREADS;
     }
-    if (!any)
-        return OK;
-    int64_t cells = frame_cells(work->data->frame);
-    uint8_t *classes = POOL_ARRAY(pool, uint8_t, cells);
+    uint8_t *classes = POOL_ARRAY(pool, uint8_t, frame_cells(data->frame));
     TRY(pool_status(pool));
-    work->classes = memcpy(classes, work->classes, (size_t)cells);
-    return dissolve_classes(work->data->frame, roles, classes, &cells);
+    PARALLEL_ROWS(frame_cells(data->frame))
+    for (int64_t y = 0; y < data->frame->height; y++)
+        for (int64_t i = y * width; i < (y + 1) * width; i++)
+            classes[i] = data->land[i] ? on_land[data->classes[i]] : data->classes[i];
+    work->classes = classes;
+    int64_t dissolved;
+    return dissolve_classes(data->frame, roles, classes, &dissolved);
 }
 
 SIMD_KERNEL(raise_massifs, (float outline, float floor, float full, int64_t count, float *values),
@@ -101,7 +107,9 @@ static void fill(float *values, int64_t count, double value) {
 /* A run of land of one class. */
 static void paint_run(const Work *work, int64_t x, int64_t y, int64_t count) {
     const int64_t at = y * work->data->frame->width + x;
-    const ClassRates *rates = &work->options->classes[work->classes[at]];
+    static const ClassRates still = {.k_mult = 1, .massif_fraction = 1}; /* a lake with no shore */
+    const ClassRates *rates =
+        work->classes[at] == LAKE ? &still : &work->options->classes[work->classes[at]];
     float *uplift = work->data->uplift_mm_yr + at;
     fill(work->data->erodibility + at, count, rates->k_mult);
     if (work->mix)
@@ -193,7 +201,7 @@ static Status make_rates(Work *work, Pool *pool) {
 }
 
 Status uplift_make(const UpliftOptions *options, const UpliftData *data) {
-    Work work = {.options = options, .data = data, .classes = data->classes};
+    Work work = {.options = options, .data = data};
     Pool pool = {0};
     const Status status = make_rates(&work, &pool);
     pool_free(&pool);
