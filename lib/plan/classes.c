@@ -1,0 +1,191 @@
+/* What each class will look like, from a sample of its cells: rates vary inside a class. */
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "plan/plan.h"
+
+enum { SAMPLES = 2047, FIT_ROUNDS = 5 };
+
+#define FIT_TOLERANCE 0.03
+#define LEAST_RESPONSE                                                                             \
+    0.15 /* of a top to its rate, as a power: the slope limit lowers it from 1                     \
+          */
+#define GAIN_LIMIT 1e4
+
+/* Slopes scatter round the typical one, which moves the median of a class that has two kinds of
+ * ground. They do so as if the rate were multiplied by the odds of a random share, to this power.
+ */
+#define SCATTER_POWER 0.28F
+#define GOLDEN_SHARE 0.6180339887498949
+
+typedef struct {
+    int64_t cells[SAMPLES], count;
+    int64_t seen, next;
+} Sample;
+
+typedef struct {
+    const Proposal *proposal;
+    const Sketch *sketch;
+    Outlook *outlooks;
+    Sample *samples;
+    double gains[GRID_MAX_CLASSES];
+} Survey;
+
+/* One cell at random from each of SAMPLES even stretches of the class. */
+static void choose_next(Sample *sample, int64_t cells) {
+    const int64_t wanted = min_i64(cells, SAMPLES), from = sample->count * cells / wanted;
+    const int64_t to = (sample->count + 1) * cells / wanted;
+    sample->next = from + hash_mix((uint32_t)sample->count) % (to - from);
+}
+
+static void take_samples(const Survey *s, const Landmasses *masses, bool is_census) {
+    for (const Landmass *mass = masses->items; mass < masses->items + masses->count; mass++)
+        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
+            const int64_t first = run->row * s->proposal->frame->width + run->column;
+            for (int64_t cell = first, end = cell; cell < first + run->length; cell = end) {
+                const int class = proposal_class_at(s->proposal, cell);
+                while (end < first + run->length && proposal_class_at(s->proposal, end) == class)
+                    end++;
+                Sample *sample = &s->samples[class];
+                s->outlooks[class].cells += is_census ? end - cell : 0;
+                while (!is_census && sample->next < sample->seen + end - cell) {
+                    sample->cells[sample->count++] = cell + sample->next - sample->seen;
+                    choose_next(sample, s->outlooks[class].cells);
+                }
+                sample->seen += is_census ? 0 : end - cell;
+            }
+        }
+}
+
+/* Young ground stands no higher than it has had time to rise. */
+static double ceiling_m(const Proposal *p, int64_t cell, double gain) {
+    double years = p->age_myr && p->age_myr[cell] > 0 ? 1e6 * p->age_myr[cell] : INFINITY;
+    if (p->model->method == METHOD_TRANSIENT)
+        years = p->model->duration_yr;
+    return isinf(years) ? years : 1e-3 * gain * fmax(p->uplift_mm_yr[cell], 0) * years;
+}
+
+static void raise_top(const Survey *s, int64_t cell, double *tops) {
+    const int class = proposal_class_at(s->proposal, cell);
+    const double top_m = sketch_standing(s->proposal, s->sketch, cell, s->gains[class]).top_m;
+    tops[class] = fmax(tops[class], fmin(top_m, ceiling_m(s->proposal, cell, s->gains[class])));
+}
+
+/* The samples stand in for classes that are too thin to show in the sketch. */
+static void find_tops(const Survey *s) {
+    const Proposal *p = s->proposal;
+    const Frame *coarse = &s->sketch->frame;
+    double tops[GRID_MAX_CLASSES] = {0};
+    PARALLEL_ROWS_WITH(frame_cells(coarse), reduction(max : tops))
+    for (int64_t y = 0; y < coarse->height; y++)
+        for (int64_t at = y * coarse->width; at < (y + 1) * coarse->width; at++)
+            if (s->sketch->land[at])
+                raise_top(s, cell_under(coarse, at, p->frame), tops);
+    for (int class = 0; class < proposal_class_count(p); class ++) {
+        const bool is_missed = tops[class] == 0;
+        for (int64_t i = 0; is_missed && i < s->samples[class].count; i++)
+            raise_top(s, s->samples[class].cells[i], tops);
+        s->outlooks[class].top_m = tops[class];
+    }
+}
+
+typedef struct {
+    double gain, top_m;
+} Trial;
+
+/* A secant step, in logarithms. */
+static double next_gain(Trial last, Trial now, double summit_m) {
+    double response = 1;
+    if (last.gain > 0 && last.gain != now.gain)
+        response = portable_log(now.top_m / last.top_m) / portable_log(now.gain / last.gain);
+    response = fmin(fmax(response, LEAST_RESPONSE), 1);
+    return fmin(fmax(now.gain * portable_pow(summit_m / now.top_m, 1 / response), 1 / GAIN_LIMIT),
+                GAIN_LIMIT);
+}
+
+static Status fit_summits(Survey *s) {
+    Trial trials[GRID_MAX_CLASSES] = {{0}};
+    for (int round = 1, unsettled = 1; unsettled; round++) {
+        TRY(sketch_solve(s->proposal, s->gains, s->sketch));
+        find_tops(s);
+        unsettled = 0;
+        for (int class = 0; round < FIT_ROUNDS && class < proposal_class_count(s->proposal);
+             class ++) {
+            const Trial now = {s->gains[class], s->outlooks[class].top_m};
+            const double summit_m = s->outlooks[class].summit_m;
+            if (!(summit_m > 0 && now.top_m > 0) || fabs(now.top_m / summit_m - 1) < FIT_TOLERANCE)
+                continue;
+            s->gains[class] = next_gain(trials[class], now, summit_m);
+            trials[class] = now;
+            unsettled++;
+        }
+    }
+    return OK;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static double median(double *values, int64_t count) {
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static void predict_class(const Survey *s, int class) {
+    enum { RATE, ROCK, DIVIDE, TYPICAL, RELIEF, FIGURES };
+    const Proposal *p = s->proposal;
+    const Sample *sample = &s->samples[class];
+    Outlook *outlook = &s->outlooks[class];
+    const double gain = s->gains[class];
+    double values[FIGURES][SAMPLES], uncut = 0;
+    for (int64_t i = 0; i < sample->count; i++) {
+        const int64_t cell = sample->cells[i];
+        Ground ground = {gain * p->uplift_mm_yr[cell], p->erodibility ? p->erodibility[cell] : 1,
+                         p->frame->cell_m};
+        const Prediction own = predict_ground(p->model, ground);
+        const double highest_m = ceiling_m(p, cell, gain);
+        const bool is_uncut = sketch_standing(p, s->sketch, cell, gain).middle_m > highest_m;
+        const float share = clamp_f((float)fmod(0.5 + GOLDEN_SHARE * (double)i, 1), 0.01F, 0.99F);
+        values[RATE][i] = ground.uplift_mm_yr;
+        values[ROCK][i] = ground.k_mult;
+        values[DIVIDE][i] = is_uncut ? 0 : own.divide_deg;
+        values[RELIEF][i] = fmin(own.relief_m, fmin(highest_m, outlook->top_m));
+        ground.uplift_mm_yr = fmax(ground.uplift_mm_yr, p->model->min_uplift_mm_yr) *
+                              fast_pow(share / (1 - share), SCATTER_POWER);
+        values[TYPICAL][i] = is_uncut ? 0 : predict_ground(p->model, ground).typical_deg;
+        uncut += is_uncut;
+    }
+    double medians[FIGURES];
+    for (int i = 0; i < FIGURES; i++)
+        medians[i] = median(values[i], sample->count);
+    outlook->uplift_mm_yr = medians[RATE];
+    outlook->k_mult = medians[ROCK];
+    outlook->plateau_share = uncut / (double)sample->count;
+    outlook->prediction =
+        (Prediction){medians[DIVIDE], medians[TYPICAL], medians[RELIEF],
+                     outlook->plateau_share > 0.5 ? "plateau" : relief_word(medians[RELIEF])};
+}
+
+Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sketch *sketch,
+                    Pool *pool, Outlook *outlooks) {
+    const int count = proposal_class_count(proposal);
+    Survey survey = {proposal, sketch, outlooks, POOL_ARRAY(pool, Sample, count), {0}};
+    TRY(pool_status(pool));
+    take_samples(&survey, masses, true);
+    take_samples(&survey, masses, false);
+    for (int class = 0; class < count; class ++) {
+        survey.gains[class] = 1;
+        for (int64_t i = 0; proposal->summit_m && i < survey.samples[class].count; i++)
+            outlooks[class].summit_m =
+                fmax(outlooks[class].summit_m, proposal->summit_m[survey.samples[class].cells[i]]);
+    }
+    TRY(fit_summits(&survey));
+    PARALLEL_JOBS(masses->cells)
+    for (int class = 0; class < count; class ++)
+        if (outlooks[class].cells)
+            predict_class(&survey, class);
+    return OK;
+}
