@@ -5,6 +5,7 @@
 #include "calc/expression.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "field/histogram.h"
 
 static int type = LAYER_F32;
 static const char *unit, *unnamed = "result";
@@ -30,11 +31,18 @@ static void store_whole_numbers(const Frame *frame, const float *values, Layer *
                 "isnan",
                 layer->name, values[i], (long long)(i % frame->width),
                 (long long)(i / frame->width), layer_type_name(layer->type));
-        for (int64_t byte = 0; byte < bytes;
-             byte++) /* red comes first, but numbers are little-endian */
+        /* Red comes first, but numbers are little-endian. */
+        for (int64_t byte = 0; byte < bytes; byte++)
             *out++ =
                 (uint8_t)((int32_t)values[i] >> 8 * (layer->type == LAYER_RGB8 ? 2 - byte : byte));
     }
+}
+
+static void report_infinities(const Frame *frame, const Layer *layer) {
+    const Summary summary = summarise(layer, frame_cells(frame));
+    const int64_t infinite = frame_cells(frame) - summary.finite - summary.missing;
+    if (infinite)
+        warn("%s is infinite in %lld cells", layer->name, (long long)infinite);
 }
 
 /* `scope` has the inputs and all that earlier statements made. */
@@ -60,6 +68,8 @@ static void run_statement(Pass *pass, Grid *scope, const char *statement) {
     expression_run(&expression, pass->frame, values);
     if (layer.type != LAYER_F32)
         store_whole_numbers(pass->frame, values, &layer);
+    else if (!is_scratch)
+        report_infinities(pass->frame, &layer);
     check(grid_put(scope, &layer));
     if (!is_scratch)
         check(grid_put(&pass->made, &layer));

@@ -71,12 +71,13 @@ static void report_layer(const Frame *frame, const char *name, Difference d) {
     if (!d.count)
         return;
     differ = true;
-    text_add(&report,
-             "%s: %lld of %lld cells differ; max %g at %lld,%lld; rms %g; columns %lld to %lld, "
-             "rows %lld to %lld",
-             name, (long long)d.count, (long long)frame_cells(frame), d.maximum,
-             (long long)(d.maximum_at % frame->width), (long long)(d.maximum_at / frame->width),
-             d.rms, (long long)d.left, (long long)d.right, (long long)d.top, (long long)d.bottom);
+    text_add(&report, "%s: %lld of %lld cells differ; max %g", name, (long long)d.count,
+             (long long)frame_cells(frame), d.maximum);
+    if (d.maximum > 0)
+        text_add(&report, " at %lld,%lld", (long long)(d.maximum_at % frame->width),
+                 (long long)(d.maximum_at / frame->width));
+    text_add(&report, "; rms %g; columns %lld to %lld, rows %lld to %lld", d.rms, (long long)d.left,
+             (long long)d.right, (long long)d.top, (long long)d.bottom);
     if (d.holes)
         text_add(&report, "; %lld with no data on one side", (long long)d.holes);
     text_add(&report, "\n");
@@ -89,7 +90,6 @@ static void write_picture(const Pass *pass, const Layer *layer, double reach) {
     paint_layer(layer, frame_cells(pass->frame), &(Scale){RAMP_DIVERGING, -reach, reach, false},
                 picture.pixels);
     picture_pack(&picture);
-    output_refuse_terminal(picture_path);
     output_close(picture_write(&picture, output_open(picture_path)));
     note("the picture shows the change in %s, from %g to %g", layer->name, -reach, reach);
 }
@@ -123,6 +123,10 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (command->inputs.count != 2)
         die("name two grids; - is standard input");
+    if (grid_path && picture_path && strcmp(grid_path, picture_path) == 0)
+        die("--grid and --picture need different files");
+    if (picture_path)
+        output_refuse_terminal(picture_path);
     const Grid *grids[2];
     const char *sources[2];
     for (int side = 0; side < 2; side++) {

@@ -76,8 +76,10 @@ static void export_picture(const Pass *pass, const Layer *layer) {
     }
     output_close(picture_write(&picture, output_open(pass->command->out)));
     if (has_scale && layer->type != LAYER_U8)
-        note("the picture shows %s from %g to %g %s on a %s scale; --format png16 keeps the values",
-             layer->name, scale.low, scale.high, layer->unit, scale.logarithmic ? "log" : "linear");
+        note("the picture shows %s from %g to %g%s on a %s scale; --format png16 keeps the values",
+             layer->name, scale.low, scale.high,
+             strcmp(layer->unit, "1") ? tool_format(" %s", layer->unit) : "",
+             scale.logarithmic ? "log" : "linear");
 }
 
 static void export_codes(const Pass *pass, const Layer *layer, const float *values) {
@@ -157,7 +159,7 @@ int main(int argc, char **argv) {
     if (format == PNG)
         export_picture(pass, layer);
     else if (format == F32 || format == ASC)
-        export_values(pass, pass_need_f32(pass, layer->name));
+        export_values(pass, layer_as_f32(pass->frame, layer));
     else
         export_codes(pass, layer, pass_need_f32(pass, layer->name));
     return 0;

@@ -1,4 +1,5 @@
 /* import: a raster in another format becomes a grid with one layer. */
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -87,6 +88,8 @@ static Pass *import_raw(const char *path) {
     void *raw = format == F32 ? values : tool_array(bytes, 1);
     FILE *file = open_input(path);
     const int64_t got = (int64_t)fread(raw, 1, (size_t)bytes, file);
+    if (ferror(file))
+        die("%s: %s", source, strerror(errno));
     if (got < bytes || fgetc(file) != EOF)
         die("%s: it has %s%lld bytes, but a size of %lld x %lld takes %lld", source,
             got < bytes ? "" : "more than ", (long long)got, (long long)width, (long long)height,
@@ -125,6 +128,19 @@ static Pass *import_ascii(const char *text) {
     return pass;
 }
 
+static _Noreturn void refuse_unknown(const Text *file) {
+    const char *other = picture_other_format(file);
+    if (!file->count)
+        die("%s: empty, where a raster was expected", source);
+    if (other)
+        die("%s: %s, not a PNG or an ESRI ASCII grid; save it as one of those (for a DEM: "
+            "gdal_translate -of AAIGrid)",
+            source, other);
+    die("%s: not a PNG or an ESRI ASCII grid; give --format f32 or r16 for raw samples, and "
+        "convert others with gdal_translate -of AAIGrid",
+        source);
+}
+
 static Pass *import_described(const char *path) {
     const Text *file = read_file(path, ASCII_MAX_FILE_BYTES);
     if (format < 0 && strncmp(text_string(file), "\x89PNG", 4) == 0)
@@ -133,9 +149,7 @@ static Pass *import_described(const char *path) {
         return import_png(file);
     const char *text = as_utf8(file);
     if (format < 0 && !(text && ascii_recognise(text)))
-        die("%s is not a PNG or an ESRI ASCII grid; give --format for raw samples, and convert "
-            "others with gdal_translate -of AAIGrid",
-            source);
+        refuse_unknown(file);
     format = ASC;
     if (!text)
         die("%s: not text, so not an ESRI ASCII grid", source);
@@ -147,6 +161,8 @@ int main(int argc, char **argv) {
     output_refuse_terminal(command->out);
     const char *path = only_input(command);
     source = input_name(path);
+    if (range[0] == range[1])
+        die("--range needs two different values");
     Pass *pass = format == F32 || format == R16 ? import_raw(path) : import_described(path);
     if (tool_given("range") && (format == F32 || format == ASC))
         die("--range is for codes (png, r16); scale other values with graben calc");

@@ -87,7 +87,8 @@ static Digits shortest(double value, int precision, bool single) {
     Digits digits = {"nan"};
     for (; precision <= 17 && !isnan(value); precision++) {
         snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
-        if (single ? strtof(digits.text, NULL) == (float)value : strtod(digits.text, NULL) == value)
+        const double read = strtod(digits.text, NULL);
+        if (single ? (float)read == value && strtof(digits.text, NULL) == value : read == value)
             break;
     }
     return digits;
@@ -97,11 +98,57 @@ Digits digits_of_double(double value) {
     return shortest(value, 15, false);
 }
 
+static const double POWERS_OF_TEN[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+
+static Digits with_point(bool negative, int64_t scaled, int places) {
+    char backwards[24];
+    int count = 0;
+    for (; scaled || count <= places; scaled /= 10)
+        backwards[count++] = (char)('0' + scaled % 10);
+    Digits digits = {"-"};
+    for (char *at = digits.text + negative; count--;) {
+        *at++ = backwards[count];
+        if (count && count == places)
+            *at++ = '.';
+    }
+    return digits;
+}
+
+/* Rasters hold millions of these, so the usual magnitudes go round printf. */
 Digits digits_of_float(float value) {
+    const float size = fabsf(value);
+    for (int places = 0; (size == 0 || size >= 1e-4F) && size < 1e7F && places <= 13; places++) {
+        const int64_t scaled = (int64_t)(size * POWERS_OF_TEN[places] + 0.5);
+        if ((float)((double)scaled / POWERS_OF_TEN[places]) == size)
+            return with_point(signbit(value) != 0, scaled, places);
+    }
     return shortest(value, 6, true);
 }
 
+/* Up to 15 digits are exact, and so is their power of ten: one division rounds as strtod does. */
+static bool parse_short_decimal(const char *string, double *value) {
+    int64_t scaled = 0;
+    int digits = 0, point = -1;
+    const char *at = string + (*string == '-');
+    for (; digits < COUNT_OF(POWERS_OF_TEN) - 1; at++) {
+        if (*at == '.' && point < 0) {
+            point = digits;
+        } else if (*at >= '0' && *at <= '9') {
+            scaled = 10 * scaled + (*at - '0');
+            digits++;
+        } else {
+            break;
+        }
+    }
+    const double size = (double)scaled / POWERS_OF_TEN[point < 0 ? 0 : digits - point];
+    *value = *string == '-' ? -size : size;
+    return digits && !*at;
+}
+
 bool parse_real(const char *string, double *value) {
+    if (parse_short_decimal(string, value))
+        return true;
     char *end;
     *value = strtod(string, &end);
     return end != string && !*end && isfinite(*value) && !string[strspn(string, "0123456789+-.eE")];

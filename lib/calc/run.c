@@ -6,33 +6,45 @@
 
 enum { BLOCK = 128 };
 
-static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t y, int count,
-                 double *out) {
+static void load_samples(const Instruction *step, const Frame *frame, int64_t x, int64_t y,
+                         int count, double *out) {
     float values[BLOCK] = {0};
-    const double row = (double)(frame->row + y);
     if (step->op == OP_LAYER)
         layer_read(step->layer, y * frame->width + x, count, values);
-    if (step->op == OP_NOISE)
-        noise_add_row(&step->noise, (double)(frame->column + x) + 0.5, row + 0.5, 1, count, 1,
-                      values);
-    for (int i = 0; i < count; i++) {
-        const double column =
-            step->op >= OP_X ? (double)wrap_i64(frame->column + x + i, frame->world_width) : 0;
-        const double options[] = {[OP_NUMBER] = step->number,
-                                  [OP_LAYER] = values[i],
-                                  [OP_NOISE] = values[i],
-                                  [OP_X] = (column + 0.5) * frame->cell_m,
-                                  [OP_Y] =
-                                      ((double)frame->world_height - row - 0.5) * frame->cell_m,
-                                  [OP_COLUMN] = column,
-                                  [OP_ROW] = row};
-        out[i] = options[step->op];
+    else
+        noise_add_row(&step->noise, (double)(frame->column + x) + 0.5,
+                      (double)(frame->row + y) + 0.5, 1, count, 1, values);
+    for (int i = 0; i < count; i++)
+        out[i] = values[i];
+}
+
+static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t y, int count,
+                 double *out) {
+    if (step->op == OP_LAYER || step->op == OP_NOISE) {
+        load_samples(step, frame, x, y, count, out);
+    } else if (step->op == OP_X || step->op == OP_COLUMN) {
+        for (int i = 0; i < count; i++) {
+            const double column = (double)wrap_i64(frame->column + x + i, frame->world_width);
+            out[i] = step->op == OP_X ? (column + 0.5) * frame->cell_m : column;
+        }
+    } else {
+        const double row = (double)(frame->row + y);
+        const double north_m = ((double)frame->world_height - row - 0.5) * frame->cell_m;
+        const double value = step->op == OP_ROW ? row : step->op == OP_Y ? north_m : step->number;
+        for (int i = 0; i < count; i++)
+            out[i] = value;
     }
 }
 
+/* Exact at powers of ten, so that floor(log10(1000)) is 3. */
+static double decimal_log(double x) {
+    const double near = portable_log(x) / 2.30258509299404568402, whole = floor(near + 0.5);
+    return fabs(near - whole) < 1e-12 && portable_pow(10, whole) == x ? whole : near;
+}
+
 /* No data in gives no data out, for comparisons too. */
-static inline double unless_nan(double a, double b, double value) {
-    return isnan(a) || isnan(b) ? NAN : value;
+SIMD_INLINE double unless_nan(double a, double b, double value) {
+    return __builtin_isunordered(a, b) ? NAN : value;
 }
 
 #define EACH(op, value)                                                                            \
@@ -42,8 +54,7 @@ static inline double unless_nan(double a, double b, double value) {
         break
 
 /* The arguments are `a` and the blocks after it. The result replaces `a`. */
-static void apply(Op op, double *a,
-                  int count) { // NOLINT(readability-function-cognitive-complexity)
+SIMD_KERNEL(apply, (Op op, double *a, int count), (op, a, count)) {
     const double *b = a + BLOCK, *c = b + BLOCK;
     switch (op) {
         EACH(OP_NEGATE, -a[i]);
@@ -52,7 +63,7 @@ static void apply(Op op, double *a,
         EACH(OP_SQRT, sqrt(a[i]));
         EACH(OP_EXP, portable_exp(a[i]));
         EACH(OP_LOG, portable_log(a[i]));
-        EACH(OP_LOG10, portable_log(a[i]) / 2.30258509299404568402);
+        EACH(OP_LOG10, decimal_log(a[i]));
         EACH(OP_SIN, portable_sin(a[i]));
         EACH(OP_COS, portable_cos(a[i]));
         EACH(OP_ATAN, portable_atan(a[i]));
@@ -85,7 +96,8 @@ static void apply(Op op, double *a,
 }
 
 static void run_row(const Expression *expression, const Frame *frame, int64_t y, float *result) {
-    double stack[(EXPRESSION_MAX_DEPTH + 2) * BLOCK] = {0};
+    double stack[(EXPRESSION_MAX_DEPTH + 2) * BLOCK];
+    memset(stack, 0, BLOCK * sizeof *stack);
     for (int64_t x = 0; x < frame->width; x += BLOCK) {
         const int count = (int)min_i64(BLOCK, frame->width - x);
         int64_t depth = 0;

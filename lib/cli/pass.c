@@ -6,12 +6,15 @@
 #include "cli/system.h"
 #include "grid/wire.h"
 
+static List loaded; /* of const Grid * */
+
 Grid *load_grid_unverified(const char *path) {
     Grid *grid = tool_array(1, sizeof *grid);
     FILE *file = open_input(path);
     check_in(input_name(path), grid_read(fileno(file), grid));
     if (file != stdin)
         fclose(file);
+    LIST_PUSH(&loaded, const Grid *, grid);
     return grid;
 }
 
@@ -137,15 +140,19 @@ const Layer *need_layer(const Grid *grid, const char *source, const char *name) 
     die("%s has no layer \"%s\" (it has: %s)%s", source, name, names, advice);
 }
 
-const float *pass_need_f32(Pass *pass, const char *name) {
-    const Layer *layer = need_layer(&pass->in, pass->source, name);
+const float *layer_as_f32(const Frame *frame, const Layer *layer) {
     if (layer->type == LAYER_F32)
         return layer->data;
+    float *values = tool_array(frame_cells(frame), sizeof *values);
+    layer_read(layer, 0, frame_cells(frame), values);
+    return values;
+}
+
+const float *pass_need_f32(Pass *pass, const char *name) {
+    const Layer *layer = need_layer(&pass->in, pass->source, name);
     if (layer->type == LAYER_RGB8)
         die("%s: layer \"%s\" holds colours, not numbers", pass->source, name);
-    float *values = tool_array(frame_cells(&pass->in.frame), sizeof *values);
-    layer_read(layer, 0, frame_cells(&pass->in.frame), values);
-    return values;
+    return layer_as_f32(&pass->in.frame, layer);
 }
 
 const float *pass_find_f32(Pass *pass, const char *name) {
@@ -167,6 +174,12 @@ const uint8_t *pass_find_mask(Pass *pass, const char *name) {
     for (int64_t i = 0; i < cells; i++)
         mask[i] = values[i] > 0;
     return mask;
+}
+
+void pass_release(Pass *pass, const char *name) {
+    const Layer *layer = grid_find(&pass->in, name);
+    for (int64_t i = 0; layer && i < loaded.count; i++)
+        grid_release_layer(((const Grid *const *)loaded.items)[i], layer);
 }
 
 void *pass_make_like(Pass *pass, const Layer *model) {

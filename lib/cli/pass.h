@@ -35,10 +35,16 @@ Pass *pass_begin(int argc, char **argv, const Tool *tool);
 /* A layer of a grid. If it is missing, the message says which pass makes it. */
 const Layer *need_layer(const Grid *grid, const char *source, const char *name);
 
+/* Any layer as floats. A colour is the number 0xRRGGBB. */
+const float *layer_as_f32(const Frame *frame, const Layer *layer);
+
 /* An input layer as floats, or as a mask of 0 and 1. The `find` forms give NULL for none. */
 const float *pass_need_f32(Pass *pass, const char *name);
 const float *pass_find_f32(Pass *pass, const char *name);
 const uint8_t *pass_find_mask(Pass *pass, const char *name);
+
+/* Gives back the memory of an input layer that lies in a file. It stays readable. */
+void pass_release(Pass *pass, const char *name);
 
 /* The zeroed samples of a new layer. */
 void *pass_make(Pass *pass, const char *name, LayerType type, const char *unit);

@@ -99,6 +99,13 @@ static void parse_file(const char *path) {
     depth--;
 }
 
+/* No layer's name and no expression looks like a grid file or a shell's <(...). */
+static bool is_input(const char *word) {
+    const char *dot = strrchr(word, '.');
+    const bool names_a_grid = (dot && strcmp(dot, ".grid") == 0) || strncmp(word, "/dev/", 5) == 0;
+    return !command.tool->operands || (command.tool->traits & TOOL_READS && names_a_grid);
+}
+
 static void parse_words(const char *const *words, int64_t count) {
     bool flags_ended = false;
     for (int64_t i = 0; i < count;) {
@@ -109,8 +116,7 @@ static void parse_words(const char *const *words, int64_t count) {
         }
         i++;
         if (flags_ended || !word[0] || !word[1] || !strchr("-@", word[0]))
-            LIST_PUSH(command.tool->operands ? &command.operands : &command.inputs, const char *,
-                      word);
+            LIST_PUSH(is_input(word) ? &command.inputs : &command.operands, const char *, word);
         else if (word[0] == '@')
             parse_file(word + 1);
         else if (strcmp(word, "-h") == 0)

@@ -1,6 +1,7 @@
 #include "field/compare.h"
 
 #include "base/numeric.h"
+#include "base/parallel.h"
 
 enum { BLOCK = 2048 };
 
@@ -17,41 +18,83 @@ static double change_of(float a, float b, bool are_colors) {
     return furthest;
 }
 
-static void mark(Difference *d, int64_t x, int64_t y) {
-    d->left = d->count ? min_i64(d->left, x) : x;
-    d->top = d->count ? d->top : y;
-    d->right = max_i64(d->right, x);
-    d->bottom = y;
-    d->count++;
+/* Adds the count and the box of samples that come after all of `d`'s. */
+static void widen(Difference *d, const Difference *later) {
+    d->left = d->count ? min_i64(d->left, later->left) : later->left;
+    d->top = d->count ? d->top : later->top;
+    d->right = max_i64(d->right, later->right);
+    d->bottom = later->bottom;
+    d->count += later->count;
+}
+
+typedef struct {
+    Difference d;
+    double squares;
+    int64_t compared;
+} Part;
+
+static void compare_block(const float *from, const float *to, int64_t first, int64_t count,
+                          int64_t width, bool are_colors, double tolerance, float *changes,
+                          Part *part) {
+    Difference *d = &part->d;
+    int64_t x = first % width, y = first / width;
+    for (int64_t i = 0; i < count; i++) {
+        const double change = change_of(from[i], to[i], are_colors);
+        const bool has_data = !isnan(from[i]) && !isnan(to[i]);
+        if (changes)
+            changes[first + i] = isnan(change) ? NAN : (float)change;
+        if (!(fabs(change) <= tolerance) ||
+            (tolerance == 0 && has_data && float_bits(from[i]) != float_bits(to[i])))
+            widen(d, &(Difference){.count = 1, .left = x, .top = y, .right = x, .bottom = y});
+        d->holes += isnan(change) != 0;
+        part->compared += has_data;
+        part->squares += has_data ? change * change : 0;
+        if (fabs(change) > d->maximum) {
+            d->maximum = fabs(change);
+            d->maximum_at = first + i;
+        }
+        y += ++x == width;
+        x = x == width ? 0 : x;
+    }
+}
+
+static Part compare_part(const Frame *frame, const Layer *a, const Layer *b, double tolerance,
+                         int64_t index, float *changes) {
+    const bool are_colors = a->type == LAYER_RGB8 && b->type == LAYER_RGB8;
+    const int64_t end = frame_cells(frame) * (index + 1) / PARALLEL_PARTS;
+    Part part = {0};
+    for (int64_t first = frame_cells(frame) * index / PARALLEL_PARTS; first < end; first += BLOCK) {
+        float from[BLOCK], to[BLOCK];
+        const int64_t count = min_i64(BLOCK, end - first);
+        layer_read(a, first, count, from);
+        layer_read(b, first, count, to);
+        if (changes || memcmp(from, to, (size_t)count * sizeof *from) != 0)
+            compare_block(from, to, first, count, frame->width, are_colors, tolerance, changes,
+                          &part);
+        else
+            for (int64_t i = 0; i < count; i++)
+                part.compared += from[i] == from[i];
+    }
+    return part;
 }
 
 Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, double tolerance,
                           float *changes) {
-    const bool are_colors = a->type == LAYER_RGB8 && b->type == LAYER_RGB8;
-    Difference d = {0};
-    double squares = 0, compared = 0;
-    for (int64_t first = 0; first < frame_cells(frame); first += BLOCK) {
-        float from[BLOCK], to[BLOCK];
-        const int64_t count = min_i64(BLOCK, frame_cells(frame) - first);
-        layer_read(a, first, count, from);
-        layer_read(b, first, count, to);
-        for (int64_t i = 0, cell = first; i < count; i++, cell++) {
-            const double change = change_of(from[i], to[i], are_colors);
-            const bool has_data = !isnan(from[i]) && !isnan(to[i]);
-            if (changes)
-                changes[cell] = (float)change;
-            if (!(fabs(change) <= tolerance) ||
-                (tolerance == 0 && has_data && float_bits(from[i]) != float_bits(to[i])))
-                mark(&d, cell % frame->width, cell / frame->width);
-            d.holes += isnan(change) != 0;
-            compared += has_data;
-            squares += has_data ? change * change : 0;
-            if (fabs(change) > d.maximum) {
-                d.maximum = fabs(change);
-                d.maximum_at = cell;
-            }
+    Part parts[PARALLEL_PARTS], all = {0};
+    PARALLEL_JOBS(frame_cells(frame) / 4)
+    for (int64_t i = 0; i < PARALLEL_PARTS; i++)
+        parts[i] = compare_part(frame, a, b, tolerance, i, changes);
+    for (const Part *part = parts; part < parts + PARALLEL_PARTS; part++) {
+        if (part->d.count)
+            widen(&all.d, &part->d);
+        if (part->d.maximum > all.d.maximum) {
+            all.d.maximum = part->d.maximum;
+            all.d.maximum_at = part->d.maximum_at;
         }
+        all.d.holes += part->d.holes;
+        all.squares += part->squares;
+        all.compared += part->compared;
     }
-    d.rms = compared > 0 ? sqrt(squares / compared) : 0;
-    return d;
+    all.d.rms = all.compared ? sqrt(all.squares / (double)all.compared) : 0;
+    return all.d;
 }

@@ -11,9 +11,12 @@ static const char *const key_names[KEYS] = {"ncols",     "nrows",       "xllcorn
                                             "xllcenter", "yllcenter",   "cellsize",  "dx",
                                             "dy",        "nodata_value"};
 
+enum { POINT = 1, COMMA = 2 };
+
 typedef struct {
     const char *next;
     int64_t line;
+    int marks;      /* the decimal marks seen so far */
     char word[400]; /* enough for any double that printf's %f writes */
 } Scanner;
 
@@ -35,18 +38,26 @@ static bool scan(Scanner *scanner) {
     return length > 0;
 }
 
-static Status read_number(Scanner *scanner, double *value) {
-    char *comma = strchr(scanner->word, ',');
-    if (comma && comma[1])
-        *comma = '.';
+static bool read_number(Scanner *scanner, double *value) {
+    char *mark = strpbrk(scanner->word, ",.");
+    const char seen = mark && mark[1] ? *mark : '.';
+    if (mark && mark[1]) {
+        *mark = '.';
+        scanner->marks |= seen == ',' ? COMMA : POINT;
+    }
     if (parse_real(scanner->word, value))
-        return OK;
-    if (comma)
-        *comma = ',';
+        return true;
+    if (seen == ',')
+        *mark = seen;
     *value = NAN;
-    if (strcasecmp(scanner->word + (*scanner->word == '-'), "nan") == 0)
-        return OK;
-    return FAIL("line %lld: \"%.40s\" is not a number", (long long)scanner->line, scanner->word);
+    return strcasecmp(scanner->word + (*scanner->word == '-'), "nan") == 0;
+}
+
+static Status not_a_number(const Scanner *scanner) {
+    return FAIL("line %lld: \"%.40s\" is not a number%s", (long long)scanner->line, scanner->word,
+                strpbrk(scanner->word, ",;")
+                    ? "; only spaces separate values, and nothing groups digits"
+                    : "");
 }
 
 static int key_of(const char *word) {
@@ -70,11 +81,13 @@ static Status read_keys(const char *text, double values[KEYS], AsciiHeader *head
         header->body_line = scanner.line;
         const int key = scan(&scanner) ? key_of(scanner.word) : KEYS;
         if (key == KEYS)
-            return *scanner.word ? read_number(&scanner, &(double){0}) : OK;
+            return !*scanner.word || read_number(&scanner, &(double){0}) ? OK
+                                                                         : not_a_number(&scanner);
         if (!isnan(values[key]))
             return FAIL("line %lld: %s is given twice", (long long)scanner.line, key_names[key]);
         scan(&scanner);
-        TRY(read_number(&scanner, &values[key]));
+        if (!read_number(&scanner, &values[key]))
+            return not_a_number(&scanner);
     }
 }
 
@@ -117,7 +130,12 @@ Status ascii_read_values(const AsciiHeader *header, float *values) {
         if (!scan(&scanner))
             return FAIL("cut short: it has %lld of its %lld values", (long long)i,
                         (long long)cells);
-        TRY(read_number(&scanner, &value));
+        if (!read_number(&scanner, &value))
+            return not_a_number(&scanner);
+        if (scanner.marks == (POINT | COMMA))
+            return FAIL("line %lld: the values hold both points and commas; use one as the decimal "
+                        "mark, and nothing to group digits",
+                        (long long)scanner.line);
         values[i] = (float)value == (float)header->nodata ? NAN : (float)value;
         if (isinf(values[i]))
             return FAIL("line %lld: %g is too large for a float", (long long)scanner.line, value);

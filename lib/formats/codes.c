@@ -1,13 +1,15 @@
 #include "formats/codes.h"
 
 #include "base/numeric.h"
+#include "base/parallel.h"
 
 /* Editors that store grey as RGB may round or dither the channels apart by a step or two. */
 enum { GREY_TOLERANCE = 2 * 257 };
 
 Clipping codes_encode(Coding coding, const float *values, int64_t count, uint16_t *codes) {
     const double per_value = coding.top / (coding.high - coding.low);
-    Clipping clipping = {0};
+    int64_t below = 0, above = 0, nudged = 0;
+    PARALLEL_CELLS_WITH(count, reduction(+ : below, above, nudged))
     for (int64_t i = 0; i < count; i++) {
         if (isnan(values[i])) {
             codes[i] = (uint16_t)max_i64(coding.nodata, 0);
@@ -15,15 +17,15 @@ Clipping codes_encode(Coding coding, const float *values, int64_t count, uint16_
         }
         const double exact = (values[i] - coding.low) * per_value;
         int32_t code = exact < 0 ? 0 : exact > coding.top ? coding.top : (int32_t)(exact + 0.5);
-        clipping.below += values[i] < (float)coding.low;
-        clipping.above += values[i] > (float)coding.high;
+        below += values[i] < (float)coding.low;
+        above += values[i] > (float)coding.high;
         if (code == coding.nodata) {
             code += code == 0 || (code < coding.top && exact > code) ? 1 : -1;
-            clipping.nudged++;
+            nudged++;
         }
         codes[i] = (uint16_t)code;
     }
-    return clipping;
+    return (Clipping){below, above, nudged};
 }
 
 static float decode(Coding coding, int32_t code) {
@@ -33,6 +35,7 @@ static float decode(Coding coding, int32_t code) {
 }
 
 void codes_decode(Coding coding, const uint16_t *codes, int64_t count, float *values) {
+    PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)
         values[i] = decode(coding, codes[i]);
 }

@@ -20,6 +20,9 @@ typedef struct {
     uint16_t clear_grey;
 } Picture;
 
+/* "a JPEG" or the like, for a file that starts as a well-known format does; else NULL. */
+const char *picture_other_format(const Text *file);
+
 /* Fails on a file that is not a PNG, and says what it is if it can. */
 Status picture_check_signature(const Text *file);
 

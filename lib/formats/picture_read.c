@@ -30,7 +30,7 @@ static void on_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
-Status picture_check_signature(const Text *file) {
+const char *picture_other_format(const Text *file) {
     static const char *const others[][2] = {{"\xff\xd8\xff", "a JPEG"},
                                             {"GIF8", "a GIF"},
                                             {"BM", "a BMP"},
@@ -39,15 +39,22 @@ Status picture_check_signature(const Text *file) {
                                             {"RIFF", "a WebP"},
                                             {"8BPS", "a Photoshop file"},
                                             {"gimp xcf", "a GIMP file"},
+                                            {"\x1f\x8b", "a gzip file"},
+                                            {"PK\x03\x04", "a zip file"},
                                             {"graben grid", "a graben grid"}};
+    for (int i = 0; i < COUNT_OF(others); i++)
+        if (strncmp(text_string(file), others[i][0], strlen(others[i][0])) == 0)
+            return others[i][1];
+    return NULL;
+}
+
+Status picture_check_signature(const Text *file) {
     if (file->count == 0)
         return FAIL("empty, where a PNG was expected");
     if (file->count >= 8 && png_sig_cmp(file->items, 0, 8) == 0)
         return OK;
-    for (int i = 0; i < COUNT_OF(others); i++)
-        if (strncmp(file->items, others[i][0], strlen(others[i][0])) == 0)
-            return FAIL("%s, not a PNG; export it as a PNG", others[i][1]);
-    return FAIL("not a PNG");
+    const char *other = picture_other_format(file);
+    return other ? FAIL("%s, not a PNG; export it as a PNG", other) : FAIL("not a PNG");
 }
 
 static void read_range(png_structp png, png_infop info, Picture *picture) {

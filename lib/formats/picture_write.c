@@ -135,15 +135,21 @@ Status picture_write(const Picture *picture, FILE *file) {
 
 void picture_pack(Picture *picture) {
     const int64_t count = picture->width * picture->height;
-    uint8_t *pixels = picture->pixels, *out = pixels;
-    int has_color = 0, has_alpha = 0;
-    for (const uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
-        has_color |= (pixel[0] != pixel[1]) | (pixel[0] != pixel[2]);
-        has_alpha |= pixel[3] != 255;
+    uint8_t *pixels = picture->pixels;
+    uint32_t color = 0, clear = 0;
+    PARALLEL_CELLS_WITH(count, reduction(| : color, clear))
+    for (int64_t i = 0; i < count; i++) {
+        uint32_t pixel;
+        memcpy(&pixel, pixels + 4 * i, sizeof pixel);
+        color |= (pixel ^ pixel >> 8) & 0xffff;
+        clear |= ~pixel >> 24;
     }
-    for (const uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4)
-        for (int c = 0; c < 4; c++)
-            if (c == 0 || (c < 3 ? has_color : has_alpha))
-                *out++ = pixel[c];
-    picture->channels = 1 + 2 * has_color + has_alpha;
+    const int64_t channels = picture->channels = 1 + (color ? 2 : 0) + (clear ? 1 : 0);
+    /* Each pixel moves whole, and the next overwrites what is not wanted of it. */
+    for (int64_t i = 0; i < count && channels < 4; i++) {
+        uint32_t pixel;
+        memcpy(&pixel, pixels + 4 * i, sizeof pixel);
+        pixel >>= channels == 2 ? 16 : 0;
+        memcpy(pixels + channels * i, &pixel, sizeof pixel);
+    }
 }

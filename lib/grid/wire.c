@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/checksum.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "grid/header.h"
@@ -39,8 +40,8 @@ static int64_t table_bytes(const Grid *grid) {
 
 static uint32_t block_checksum(const Frame *frame, const Layer *layer, int64_t block) {
     const int64_t start = block * BLOCK_BYTES;
-    return (uint32_t)crc32(0, (const Bytef *)layer->data + start,
-                           (uInt)min_i64(BLOCK_BYTES, layer_bytes(frame, layer) - start));
+    return checksum_of((const uint8_t *)layer->data + start,
+                       min_i64(BLOCK_BYTES, layer_bytes(frame, layer) - start));
 }
 
 static uint32_t stored_checksum(const Layer *layer, int64_t block) {
@@ -174,8 +175,7 @@ static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool
     TRY(header_format(grid, header));
     TRY(put(file, header->items, header->count));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        /* A forwarded layer keeps its checksums, so damage to it can never be made to look sound.
-         */
+        /* A forwarded layer keeps its checksums, so damage to it never comes to look sound. */
         PARALLEL_JOBS(layer->checksums ? 0 : layer_bytes(frame, layer) / 256)
         for (int64_t block = 0; block < block_count(frame, layer); block++)
             entry[block] = layer->checksums ? stored_checksum(layer, block)
@@ -201,6 +201,15 @@ Status grid_write(const Grid *grid, FILE *file) {
 
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer) {
     return (const uint8_t *)layer->data - (const uint8_t *)grid->mapping;
+}
+
+void grid_release_layer(const Grid *grid, const Layer *layer) {
+    const uintptr_t offset = (uintptr_t)layer->data - (uintptr_t)grid->mapping;
+    if (!grid->mapping || offset >= grid->mapping_bytes)
+        return;
+    const size_t into_page = offset % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((uint8_t *)layer->data - into_page,
+            into_page + (size_t)layer_bytes(&grid->frame, layer), MADV_DONTNEED);
 }
 
 void grid_add_witness(Text *text, const Frame *frame, const Layer *layer) {

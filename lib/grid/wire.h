@@ -16,6 +16,9 @@ Status grid_write(const Grid *grid, FILE *file);
 /* Where a layer of a mapped grid starts in its file. */
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer);
 
+/* Drops a layer's pages, if it lies in this grid's mapping. They come back when next read. */
+void grid_release_layer(const Grid *grid, const Layer *layer);
+
 /* Text that changes when the frame or a layer that was read does, and not with the history. */
 void grid_add_witness(Text *text, const Frame *frame, const Layer *layer);
 

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "field/histogram.h"
 
-enum { MAX_STOPS = 9, BLOCK = 1024 };
+enum { MAX_STOPS = 9, BLOCK = 1024, STEPS = 4096 };
 
 /* Each ramp's stops run from 0 to 1. */
 static const struct {
@@ -68,37 +68,55 @@ Scale scale_for(const Layer *layer, int64_t cells, bool logarithmic) {
     return scale;
 }
 
-static float on_axis(const Scale *scale, float value) {
-    return scale->logarithmic ? fast_log2(clamp_f(value, 1e-37F, 3e38F)) : value;
+SIMD_INLINE float on_axis(bool logarithmic, float value) {
+    return logarithmic ? fast_log2(clamp_f(value, 1e-37F, 3e38F)) : value;
 }
 
-static Color own_color(const Layer *layer, float value) {
-    if (layer->type == LAYER_RGB8)
-        return color_of_rgb((uint32_t)value);
-    return color_of_rgb((int)value < layer->label_count ? layer->labels[(int)value].rgb : 0);
+/* Red is in the low byte, and so comes first in memory. */
+static uint32_t opaque_pixel(Color color) {
+    uint32_t pixel = 0xff000000;
+    for (int c = 0; c < 3; c++)
+        pixel |= (uint32_t)(color.channel[c] + 0.5F) << 8 * c;
+    return pixel;
+}
+
+SIMD_KERNEL(paint_scaled,
+            (const float *values, int64_t count, Scale scale, const uint32_t *ramp,
+             uint32_t *pixels, int64_t *beyond),
+            (values, count, scale, ramp, pixels, beyond)) {
+    const float low = (float)scale.low, high = (float)scale.high;
+    const float start = on_axis(scale.logarithmic, low);
+    const float span = max_f(on_axis(scale.logarithmic, high) - start, 1e-37F);
+    const float at_low_end = scale.logarithmic ? 0 : low; /* zero has no logarithm */
+    int32_t outside = 0;
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const float value = values[i], t = (on_axis(scale.logarithmic, value) - start) / span;
+        const uint32_t pixel = ramp[(int32_t)(clamp_f(t, 0, 1) * STEPS + 0.5F)];
+        pixels[i] = value == value ? pixel : 0;
+        outside += (value != at_low_end) & ((value < low) | (value > high));
+    }
+    *beyond += outside;
 }
 
 int64_t paint_layer(const Layer *layer, int64_t cells, const Scale *scale, uint8_t *rgba) {
-    const float low = scale ? on_axis(scale, (float)scale->low) : 0;
-    const float span = scale ? max_f(on_axis(scale, (float)scale->high) - low, 1e-37F) : 1;
+    uint32_t table[STEPS + 1];
+    for (int i = 0; i <= STEPS; i++)
+        table[i] =
+            opaque_pixel(scale ? ramp_at(scale->ramp, (float)i / STEPS)
+                               : color_of_rgb(i < layer->label_count ? layer->labels[i].rgb : 0));
     int64_t beyond = 0;
     PARALLEL_ROWS_WITH(cells, reduction(+ : beyond))
     for (int64_t first = 0; first < cells; first += BLOCK) {
         float values[BLOCK];
+        uint32_t pixels[BLOCK];
         const int64_t count = min_i64(BLOCK, cells - first);
         layer_read(layer, first, count, values);
-        for (int64_t i = 0; i < count; i++) {
-            uint8_t *pixel = rgba + 4 * (first + i);
-            const float value = values[i];
-            const Color color = scale ? ramp_at(scale->ramp, (on_axis(scale, value) - low) / span)
-                                      : own_color(layer, value);
-            for (int c = 0; c < 3; c++)
-                pixel[c] = (uint8_t)(color.channel[c] + 0.5F);
-            pixel[3] = isnan(value) ? 0 : 255;
-            /* Zero has no logarithm, and belongs at the low end. */
-            beyond += scale && !(scale->logarithmic && value == 0) &&
-                      (value < (float)scale->low || value > (float)scale->high);
-        }
+        if (scale)
+            paint_scaled(values, count, *scale, table, pixels, &beyond);
+        for (int64_t i = 0; i < count && !scale; i++)
+            pixels[i] = table[(uint8_t)values[i]];
+        memcpy(rgba + 4 * first, pixels, (size_t)count * sizeof *pixels);
     }
     return beyond;
 }

@@ -28,8 +28,8 @@ Scale scale_for(const Layer *layer, int64_t cells, bool logarithmic);
 /* Whether a layer is best seen on a logarithmic scale. */
 bool layer_is_logarithmic(const Layer *layer);
 
-/* Paints RGBA pixels, clear where there is no data. Without a scale, an rgb8 layer or one with
- * labels keeps its own colours. Returns how many samples lay beyond the scale's ends. */
+/* Paints RGBA pixels, clear where there is no data. Without a scale, a u8 layer takes its labels'
+ * colours. Returns how many samples lay beyond the scale's ends. */
 int64_t paint_layer(const Layer *layer, int64_t cells, const Scale *scale, uint8_t *rgba);
 
 #endif

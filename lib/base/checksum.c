@@ -1,0 +1,42 @@
+#include "base/checksum.h"
+
+#include <zlib.h>
+
+#include "base/simd.h"
+
+#if defined(__x86_64__)
+#include <wmmintrin.h>
+
+enum { LANES = 4, STRIDE = LANES * sizeof(__m128i) };
+
+/* Carry-less products fold the message, a stride at a time, into one stride with the same
+ * remainder. The factors are x^544 and x^480 modulo the polynomial, bit-reversed. */
+__attribute__((target("pclmul"))) static uLong fold(const __m128i *data, int64_t strides) {
+    const __m128i factors = _mm_set_epi64x(0x1c6e41596, 0x154442bd4);
+    __m128i rest[LANES];
+    for (int i = 0; i < LANES; i++)
+        rest[i] = _mm_loadu_si128(data + i);
+    rest[0] ^= _mm_cvtsi32_si128(-1); /* the register's first value */
+    while (--strides) {
+        data += LANES;
+        __builtin_prefetch((const char *)data + 2048);
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            rest[i] = _mm_clmulepi64_si128(rest[i], factors, 0x00) ^
+                      _mm_clmulepi64_si128(rest[i], factors, 0x11) ^ _mm_loadu_si128(data + i);
+    }
+    return crc32(0xffffffff, (const Bytef *)rest, STRIDE); /* from an empty register */
+}
+#endif
+
+uint32_t checksum_of(const void *data, int64_t bytes) {
+    uLong sum = 0;
+    int64_t done = 0;
+#if defined(__x86_64__)
+    if (bytes >= STRIDE && simd_level() != SIMD_SCALAR && __builtin_cpu_supports("pclmul")) {
+        sum = fold(data, bytes / STRIDE);
+        done = bytes / STRIDE * STRIDE;
+    }
+#endif
+    return (uint32_t)crc32_z(sum, (const Bytef *)data + done, (size_t)(bytes - done));
+}
