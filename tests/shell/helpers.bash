@@ -70,7 +70,8 @@ layers() {
 
 # samples [export's arguments...]: prints a layer's values on one line, north row first.
 samples() {
-    graben export --format f32 "$@" | od -An -v -f -w4 | xargs
+    graben export --format f32 "$@" | od -An -v -f -w4 |
+        awk '{ printf(/e\+0/ ? "%s%.0f" : "%s%s", (NR > 1 ? " " : ""), $1) } END { print "" }'
 }
 
 # spoil FILE OFFSET: changes one byte in place.
