@@ -15,7 +15,7 @@ static const Option options[] = {
     {"altitude", OPTION_REAL(&light.altitude_deg, 0, 90), "the light's height, in degrees"},
     {"exaggeration", OPTION_REAL(&light.exaggeration, 0, 1e6), "multiplies every slope"},
     {"multidirectional", OPTION_FLAG(&light.multidirectional),
-     "blend four lights, which keeps detail on slopes that one would leave dark"},
+     "blend four lights, so that no ridge hides along the light"},
     {"tint", OPTION_FLAG(&tint), "also write the layer relief: a map coloured by height"},
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "the height of the tint's snow; by default a percentile of the land"},

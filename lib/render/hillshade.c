@@ -21,13 +21,14 @@ SIMD_INLINE float lit_by(const Lamps *lamps, int lamp, float east, float north) 
                  0);
 }
 
-/* Mark 1992: each of four lamps counts for most on the slopes that it rakes. */
+/* After Mark 1992. Each lamp counts for most on the slopes that face toward it or away: weighting
+ * those that it rakes instead gives a muddy grey. */
 SIMD_INLINE float lit_by_all(const Lamps *lamps, float east, float north) {
     float sum = 0, total = 0;
     UNROLLED
     for (int lamp = 0; lamp < LAMPS; lamp++) {
-        const float across = east * lamps->north[lamp] - north * lamps->east[lamp];
-        const float weight = across * across + 1e-12F;
+        const float along = east * lamps->east[lamp] + north * lamps->north[lamp];
+        const float weight = along * along + 1e-12F;
         sum += weight * lit_by(lamps, lamp, east, north);
         total += weight;
     }

@@ -22,8 +22,12 @@ hills() { grid 300 200 30 "$@" 'height = 900 + 500 * noise(2000, 1) + 60 * noise
     shades '3 * y' 0 --azimuth 0
 }
 
-@test "multidirectional light shows a slope that one light leaves black" {
-    shades '(y - x) / sqrt(2)' '(0.5 + (0.5 - sqrt(0.125))) / 2' --multidirectional
+@test "multidirectional light tells apart the sides of a ridge that runs along the light" {
+    grid 40 1 10 'height = -abs(x - 200) / 2' >ridge.grid
+    contrast() {
+        graben hillshade --azimuth 0 "$@" ridge.grid | samples | awk '{ print $5 - $35 }'
+    }
+    holds "$(contrast) == 0 && $(contrast --multidirectional) > 50"
 }
 
 # like_gdaldem GDALDEM_FLAGS GRABEN_FLAG...: GDAL's scale runs from 1, and both round.
