@@ -33,8 +33,10 @@ double portable_log(double x) {
 }
 
 double portable_pow(double x, double y) {
-    if (y != floor(y) || fabs(y) > 1024)
+    if (y != floor(y))
         return portable_exp(y * portable_log(x));
+    if (fabs(y) > 1024)
+        return copysign(portable_exp(y * portable_log(fabs(x))), y == 2 * floor(y / 2) ? 1 : x);
     double product = isnan(x) ? x : 1; /* whole powers are exact, and allow a negative base */
     for (int power = (int)fabs(y); power; power /= 2) {
         if (power % 2)

@@ -117,7 +117,7 @@ SIMD_INLINE float fast_pow(float x, float exponent) {
     return fast_exp2(exponent * fast_log2(x));
 }
 
-/* In double precision, over the whole domain, to about 1e-14. */
+/* In double precision, over the whole domain, to about 1e-14 at arguments up to 20 or so. */
 double portable_exp(double x);
 double portable_log(double x);
 double portable_pow(double x, double y);

@@ -71,6 +71,8 @@ static void read_range(png_structp png, png_infop info, Picture *picture) {
 static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *pool,
                      Picture *picture) {
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* Skipping a damaged chunk could silently lose the range or the transparency. */
+    png_set_crc_action(png, PNG_CRC_DEFAULT, PNG_CRC_ERROR_QUIT);
     png_read_info(png, info);
     const int64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ||
@@ -84,7 +86,6 @@ static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *
     picture->width = width;
     picture->height = height;
     picture->file_bits = png_get_bit_depth(png, info) == 16 ? 16 : 8;
-    read_range(png, info, picture);
 
     png_set_expand(png);
     png_set_gray_to_rgb(png);
@@ -101,7 +102,8 @@ static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *
     for (int pass = 0; pass < passes; pass++)
         for (int64_t y = 0; y < height; y++)
             png_read_row(png, picture->pixels + y * row_bytes, NULL);
-    png_read_end(png, NULL);
+    png_read_end(png, info); /* editors move text to the end */
+    read_range(png, info, picture);
     return OK;
 }
 

@@ -45,6 +45,14 @@ asc() { printf 'ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 
         graben import --cell-m 12.5 | graben diff --tolerance 0.0154 - in.grid
 }
 
+@test "a PNG's range is found after its pixels, where editors put it" {
+    plain | graben export --format png16 --range 0,500 >out.png
+    text_bytes=30 # the chunk that follows the 33 bytes of signature and header
+    { head -c 33 out.png && tail -c +$((34 + text_bytes)) out.png | head -c -12 &&
+        head -c $((33 + text_bytes)) out.png | tail -c $text_bytes && tail -c 12 out.png; } >edited.png
+    graben import --cell-m 10 edited.png | graben diff - <(plain)
+}
+
 @test "an r16 round trip needs a code for holes, and says what range it chose" {
     hills >in.grid
     refuses '3 samples have no data.*--nodata' graben export --format r16 in.grid
