@@ -2,14 +2,18 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/model.h"
-#include "cli/pass.h"
+#include "cli/solving.h"
 #include "cli/system.h"
 
 static const char *snapshots;
 static double every_yr;
+static int64_t draft;
+static List peaks;
 
 static const Option options[] = {
+    {"draft", OPTION_INTEGER(&draft, 1, 16),
+     "steady: stop this many halvings short of the cell size, and enlarge the result"},
+    PEAK_OPTION(&peaks),
     {"snapshots", OPTION_PATH(&snapshots, "DIR"), "transient: write snapshots as DIR/YEARS.grid"},
     {"snapshot-every-yr", OPTION_REAL(&every_yr, 0, 1e12),
      "transient: time between snapshots; 0 is a tenth of the run"},
@@ -30,17 +34,6 @@ static void settle_snapshots(SolveOptions *model) {
         die("--snapshot-every-yr must be at least 1, since snapshots are named by the year");
 }
 
-static void land_from_uplift(const Pass *pass, const float *uplift, uint8_t *land) {
-    const int64_t width = pass->frame->width, cells = frame_cells(pass->frame);
-    for (int64_t i = 0; i < cells; i++) {
-        if (isnan(uplift[i]))
-            die("%s: layer \"uplift\" is NaN at column %lld, row %lld; give it a rate, or add a "
-                "land layer that makes it sea",
-                pass->source, (long long)(i % width), (long long)(i / width));
-        land[i] = uplift[i] > 0;
-    }
-}
-
 static void write_snapshot(void *pass, double years) {
     make_folders(snapshots);
     pass_write(pass, tool_format("%s/%012.0f.grid", snapshots, years));
@@ -51,30 +44,24 @@ int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     SolveOptions model = model_settle(pass->frame->cell_m);
     settle_snapshots(&model);
-    SolveData data = {.frame = pass->frame,
-                      .uplift_mm_yr = pass_need_f32(pass, "uplift"),
-                      .erodibility = pass_find_f32(pass, "erodibility"),
-                      .rain_m_yr = pass_find_f32(pass, "rain"),
-                      .start_height_m = pass_find_f32(pass, "height"),
-                      .progress = report_progress,
-                      .snapshot = snapshots ? write_snapshot : NULL,
-                      .context = pass};
-    const uint8_t *painted = pass_find_mask(pass, "land");
-    uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
-    if (painted)
-        memcpy(land, painted, (size_t)frame_cells(pass->frame));
-    else
-        land_from_uplift(pass, data.uplift_mm_yr, land);
-    data.land = land;
+    SolveData data = solving_inputs(pass);
+    model.draft = draft;
+    if (model.method != METHOD_STEADY && (draft || data.age_myr))
+        die("%s needs --method steady",
+            draft ? "--draft" : "young ground (age_myr, the layer age)");
+    solving_fit(pass, &model, &peaks, &data);
+    memcpy(pass_make(pass, "land", LAYER_U8, "1"), data.land, (size_t)frame_cells(pass->frame));
     data.discharge_m3_yr = pass_make(pass, "discharge", LAYER_F32, "m3/yr");
     data.height_m = pass_make(pass, "height", LAYER_F32, "m");
+    data.progress = report_progress;
+    data.snapshot = snapshots ? write_snapshot : NULL;
+    data.context = pass;
 
     SolveReport report;
-    check_in(pass->source, (model.method == METHOD_STEADY ? solve_steady : solve_transient)(
-                               &model, &data, &report));
+    check_in(pass->source, solve(&model, &data, &report));
     report_progress(1);
     pass_end(pass);
-    if (!painted)
+    if (!grid_find(&pass->in, "land"))
         note("there is no land layer, so land is where uplift is above 0");
     if (data.start_height_m)
         note("started from the input's height");

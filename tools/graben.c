@@ -15,6 +15,7 @@ static const struct {
     {NULL, "make", "build whatever is stale in a world"},
     {"Passes", "classify", "a painting to classes and land"},
     {NULL, "uplift", "classes to rates of uplift and erosion"},
+    {NULL, "fit", "uplift that meets given summits and peaks"},
     {NULL, "solve", "rates to eroded terrain"},
     {NULL, "mfd", "drainage area"},
     {NULL, "hillshade", "shaded and tinted relief"},

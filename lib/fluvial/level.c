@@ -1,4 +1,4 @@
-/* Making levels, and moving data between them and the map. */
+/* Making levels. */
 #include "fluvial/level.h"
 
 #include "base/parallel.h"
@@ -19,29 +19,28 @@ static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
             (Split){(float)options->mfd_exponent,
                     (float)fmax(options->channel_area_m2 / (cell_m * cell_m), LEAST_CHANNEL_CELLS)};
     }
-    TRY(lattice_create(&level->lattice, width, height, wrap, &level->pool));
-    level->uplift = POOL_ARRAY(&level->pool, float, level->lattice.size);
-    level->k = POOL_ARRAY(&level->pool, float, level->lattice.size);
-    if (level->problem->data->rain_m_yr)
-        level->rain = POOL_ARRAY(&level->pool, float, level->lattice.size);
-    return pool_status(&level->pool);
+    return lattice_create(&level->lattice, width, height, wrap, &level->pool);
 }
 
-/* Where a run lies in the level's arrays, and in the map's. */
-typedef struct {
-    int64_t cell, map;
-} Place;
-
-static Place place_of(const Level *level, const Run *run) {
+Place level_place(const Level *level, const Run *run) {
     const Frame *frame = level->problem->data->frame;
-    const int64_t x = wrap_i64(frame->column + run->column - level->column, frame->world_width);
-    return (Place){lattice_at(&level->lattice, x, frame->row + run->row - level->row),
+    return (Place){lattice_at(&level->lattice, run_box_column(frame, level->mass, run),
+                              run->row - level->mass->row),
                    run->row * frame->width + run->column};
+}
+
+bool level_uses(const Level *level, const float *layer) {
+    const Landmass *mass = level->mass;
+    for (const Run *run = mass->runs; layer && run < mass->runs + mass->run_count; run++)
+        for (int64_t i = 0, start = level_place(level, run).map; i < run->length; i++)
+            if (layer[start + i] != 0)
+                return true;
+    return false;
 }
 
 static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
     const SolveData *data = level->problem->data;
-    const Place at = place_of(level, run);
+    const Place at = level_place(level, run);
     const float k = (float)level->problem->options->k;
     memset(level->lattice.kind + at.cell, CELL_FREE, (size_t)run->length);
     for (int64_t i = 0; i < run->length; i++) {
@@ -51,12 +50,17 @@ static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
     }
     for (int64_t i = 0; level->rain && i < run->length; i++)
         level->rain[at.cell + i] = max_f(data->rain_m_yr[at.map + i], MIN_RAIN_M_YR);
+    for (int64_t i = 0; level->plateau && i < run->length; i++) {
+        const float age_yr = 1e6F * data->age_myr[at.map + i];
+        level->plateau[at.cell + i] = age_yr > 0 ? age_yr * level->uplift[at.cell + i] : MAX_HEIGHT;
+    }
 }
 
-Status level_load(Level *level, const Problem *problem, const Landmass *box, const Landmass *masses,
-                  int64_t count, double min_uplift_mm_yr) {
+Status level_load(Level *level, const Problem *problem, const Landmass *box,
+                  double min_uplift_mm_yr) {
     const Frame *frame = problem->data->frame;
     *level = (Level){.problem = problem,
+                     .mass = box,
                      .column = wrap_i64(frame->column + box->column, frame->world_width),
                      .row = frame->row + box->row,
                      .scale_x = 1,
@@ -68,11 +72,14 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box, con
     for (int side = 0; side < 4; side++)
         level->margin[side] = at_edge[side] ? problem->edge_heights[side] : 0;
     TRY(allocate(level, box->width, box->height, box->rings));
-    for (const Landmass *mass = masses; mass < masses + count; mass++) {
-        PARALLEL_ROWS(mass->cells)
-        for (int64_t i = 0; i < mass->run_count; i++)
-            load_run(level, &mass->runs[i], (float)min_uplift_mm_yr);
-    }
+    level->uplift = level_field(level);
+    level->k = level_field(level);
+    level->rain = problem->data->rain_m_yr ? level_field(level) : NULL;
+    level->plateau = level_uses(level, problem->data->age_myr) ? level_field(level) : NULL;
+    TRY(pool_status(&level->pool));
+    PARALLEL_ROWS(box->cells)
+    for (int64_t i = 0; i < box->run_count; i++)
+        load_run(level, &box->runs[i], (float)min_uplift_mm_yr);
     lattice_finish(&level->lattice);
     return OK;
 }
@@ -83,10 +90,51 @@ static Span covered(int64_t index, int64_t coarse, int64_t fine) {
     return (Span){first, min_i64(first + 1, fine - 1)};
 }
 
-Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
+typedef enum { BY_MEAN, BY_LEAST } Merge;
+
+/* Gives each cell of `coarse` one value from the four of `fine` that it covers. */
+static float *coarsen_field(const Level *fine, const float *values, Merge merge, Level *coarse) {
     const Lattice *from = &fine->lattice, *to = &coarse->lattice;
+    float *result = values ? level_field(coarse) : NULL;
+    PARALLEL_ROWS(to->size)
+    for (int64_t y = 0; y < (result ? to->height : 0); y++) {
+        const Span rows = covered(y, to->height, from->height);
+        const float *north = values + lattice_at(from, 0, rows.first),
+                    *south = values + lattice_at(from, 0, rows.end);
+        for (int64_t x = to->spans[y].first; x < to->spans[y].end; x++) {
+            const Span columns = covered(x, to->width, from->width);
+            const float a = north[columns.first], b = north[columns.end], c = south[columns.first],
+                        d = south[columns.end];
+            result[lattice_at(to, x, y)] =
+                merge == BY_MEAN ? ((a + b) + (c + d)) / 4 : min_f(min_f(a, b), min_f(c, d));
+        }
+    }
+    return result;
+}
+
+static int64_t coarsen_land(const Lattice *from, Lattice *to) {
+    int64_t land = 0;
+    PARALLEL_ROWS_WITH(to->size, reduction(+ : land))
+    for (int64_t y = 0; y < to->height; y++) {
+        const Span rows = covered(y, to->height, from->height);
+        const uint8_t *north = from->kind + lattice_at(from, 0, rows.first),
+                      *south = from->kind + lattice_at(from, 0, rows.end);
+        for (int64_t x = 0; x < to->width; x++) {
+            const Span columns = covered(x, to->width, from->width);
+            land += to->kind[lattice_at(to, x, y)] = north[columns.first] & north[columns.end] &
+                                                     south[columns.first] & south[columns.end] &
+                                                     CELL_FREE;
+        }
+    }
+    lattice_finish(to);
+    return land;
+}
+
+Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
+    const Lattice *from = &fine->lattice;
     const int64_t width = ceil_div(from->width, 2), height = ceil_div(from->height, 2);
     *coarse = (Level){.problem = fine->problem,
+                      .mass = fine->mass,
                       .depth = fine->depth + 1,
                       .column = fine->column,
                       .row = fine->row,
@@ -94,35 +142,17 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
                       .scale_y = fine->scale_y * (double)from->height / (double)height};
     memcpy(coarse->margin, fine->margin, sizeof fine->margin);
     TRY(allocate(coarse, width, height, from->wrap));
-    const float *const sources[] = {fine->uplift, fine->k, fine->rain};
-    float *const targets[] = {coarse->uplift, coarse->k, coarse->rain};
-    int64_t land = 0;
-    PARALLEL_ROWS_WITH(to->size, reduction(+ : land))
-    for (int64_t y = 0; y < height; y++) {
-        const Span rows = covered(y, height, from->height);
-        for (int64_t x = 0; x < width; x++) {
-            const Span columns = covered(x, width, from->width);
-            const int64_t a = lattice_at(from, columns.first, rows.first),
-                          cell = lattice_at(to, x, y);
-            const int64_t b = lattice_at(from, columns.end, rows.first);
-            const int64_t c = lattice_at(from, columns.first, rows.end), d = b + c - a;
-            if (!(from->kind[a] & from->kind[b] & from->kind[c] & from->kind[d] & CELL_FREE))
-                continue;
-            to->kind[cell] = CELL_FREE;
-            land++;
-            for (int i = 0; i < COUNT_OF(sources) && sources[i]; i++)
-                targets[i][cell] =
-                    ((sources[i][a] + sources[i][b]) + (sources[i][c] + sources[i][d])) / 4;
-        }
-    }
-    *land_cells = land;
-    lattice_finish(&coarse->lattice);
-    return OK;
+    *land_cells = coarsen_land(from, &coarse->lattice);
+    coarse->uplift = coarsen_field(fine, fine->uplift, BY_MEAN, coarse);
+    coarse->k = coarsen_field(fine, fine->k, BY_MEAN, coarse);
+    coarse->rain = coarsen_field(fine, fine->rain, BY_MEAN, coarse);
+    coarse->plateau = coarsen_field(fine, fine->plateau, BY_LEAST, coarse);
+    return pool_status(&coarse->pool);
 }
 
 Status level_activate(Level *level) {
-    level->height = POOL_ARRAY(&level->pool, float, level->lattice.size);
-    level->work = POOL_ARRAY(&level->pool, float, level->lattice.size);
+    level->height = level_field(level);
+    level->work = level_field(level);
     level->weakness = POOL_ARRAY(&level->pool, uint8_t, level->lattice.size);
     TRY(network_create(&level->network, &level->lattice, &level->pool));
     level->network.column = level->column;
@@ -131,41 +161,19 @@ Status level_activate(Level *level) {
     return OK;
 }
 
-void level_start_from_data(Level *level, const Landmass *masses, int64_t count) {
-    for (const Landmass *mass = masses; mass < masses + count; mass++)
-        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
-            const Place at = place_of(level, run);
-            memcpy(level->height + at.cell, level->problem->data->start_height_m + at.map,
-                   (size_t)run->length * sizeof(float));
-        }
+void level_start_from_data(Level *level) {
+    for (const Run *run = level->mass->runs; run < level->mass->runs + level->mass->run_count;
+         run++) {
+        const Place at = level_place(level, run);
+        memcpy(level->height + at.cell, level->problem->data->start_height_m + at.map,
+               (size_t)run->length * sizeof(float));
+    }
 }
 
 void level_drop_rates(Level *level) {
     const void *const spent[] = {level->uplift, level->k, level->work, level->network.order};
     for (int i = 0; i < COUNT_OF(spent); i++)
         pool_drop(&level->pool, spent[i]);
-}
-
-Status level_store(const Level *level, const Landmass *masses, int64_t count) {
-    const SolveData *data = level->problem->data;
-    const float cell_m2 = (float)(data->frame->cell_m * data->frame->cell_m);
-    int unbounded = 0;
-    for (const Landmass *mass = masses; mass < masses + count; mass++) {
-        PARALLEL_ROWS_WITH(mass->cells, reduction(| : unbounded))
-        for (int64_t run = 0; run < mass->run_count; run++) {
-            const Place at = place_of(level, &mass->runs[run]);
-            for (int64_t i = 0; i < mass->runs[run].length; i++) {
-                data->height_m[at.map + i] = level->height[at.cell + i];
-                data->discharge_m3_yr[at.map + i] =
-                    cell_m2 * flow_cells(level->network.flow[at.cell + i]);
-                unbounded |= !(level->height[at.cell + i] <= MAX_HEIGHT);
-            }
-        }
-    }
-    return unbounded ? FAIL("the land rises past %g m, since next to nothing erodes it; raise --k "
-                            "or the erodibility, or drop --plain",
-                            MAX_HEIGHT)
-                     : OK;
 }
 
 void level_free(Level *level) {

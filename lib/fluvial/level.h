@@ -23,6 +23,7 @@ void problem_report_residuals(const Problem *problem, SolveReport *report);
 
 typedef struct {
     const Problem *problem;
+    const Landmass *mass;
     int depth;               /* how many times the cells have been doubled */
     int64_t column, row;     /* of the box, in the world */
     double scale_x, scale_y; /* world cells to a cell */
@@ -35,15 +36,30 @@ typedef struct {
     float *k;
     uint8_t *weakness; /* of the rock, in units of WEAKNESS_UNIT */
     float *rain;       /* m/yr, or NULL for 1 */
+    float *plateau;    /* or NULL: the height that young ground has had time to reach */
     float *height;
     float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
     Pool pool;
 } Level;
 
-/* The finest level of `box`, holding the rates of `count` landmasses that lie in it. */
-Status level_load(Level *level, const Problem *problem, const Landmass *box, const Landmass *masses,
-                  int64_t count, double min_uplift_mm_yr);
+/* The finest level of a landmass, holding its rates. */
+Status level_load(Level *level, const Problem *problem, const Landmass *mass,
+                  double min_uplift_mm_yr);
+
+/* Where one of the landmass's runs starts in the finest level's arrays, and in the map's. */
+typedef struct {
+    int64_t cell, map;
+} Place;
+Place level_place(const Level *level, const Run *run);
+
+/* A zeroed array over the level, from its pool. */
+static inline float *level_field(Level *level) {
+    return POOL_ARRAY(&level->pool, float, level->lattice.size);
+}
+
+/* Whether a layer of the map, which may be NULL, is other than 0 anywhere on the landmass. */
+bool level_uses(const Level *level, const float *layer);
 
 /* A level with cells twice as wide. One is land only if all of it is, so that no inlet closes. */
 Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells);
@@ -52,7 +68,7 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells);
 Status level_activate(Level *level);
 
 /* Takes the heights from the problem's starting surface. */
-void level_start_from_data(Level *level, const Landmass *masses, int64_t count);
+void level_start_from_data(Level *level);
 
 /* Links the heights and accumulates flow, filling any depressions first. It may spoil `work`. */
 Status level_route(Level *level, Links *links);
@@ -73,7 +89,10 @@ void level_count_residuals(const Level *level);
 void level_drop_rates(Level *level);
 
 /* Copies heights and discharges into the problem's results. */
-Status level_store(const Level *level, const Landmass *masses, int64_t count);
+Status level_store(const Level *level);
+
+/* Likewise, but enlarged from a coarser level. */
+void level_store_draft(const Level *level, const Level *coarse);
 
 void level_free(Level *level);
 

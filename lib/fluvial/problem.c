@@ -3,6 +3,7 @@
 
 #define MAX_UPLIFT_MM_YR 1e6F
 #define MAX_ERODIBILITY 1e9F
+#define MAX_AGE_MYR 1e6F
 
 typedef struct {
     const char *name;
@@ -60,6 +61,7 @@ Status problem_begin(Problem *problem, SolveReport *report) {
     const Input inputs[] = {{"uplift", data->uplift_mm_yr, -MAX_UPLIFT_MM_YR, MAX_UPLIFT_MM_YR},
                             {"erodibility", data->erodibility, 0, MAX_ERODIBILITY},
                             {"rain", data->rain_m_yr, 0, FLOW_MAX_RAIN},
+                            {"age", data->age_myr, 0, MAX_AGE_MYR},
                             {"height", data->start_height_m, -MAX_HEIGHT, MAX_HEIGHT}};
     int64_t ignored = 0;
     for (int i = 0; i < COUNT_OF(inputs); i++)

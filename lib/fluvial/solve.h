@@ -27,6 +27,7 @@ typedef struct {
     double min_uplift_mm_yr; /* of a steady solve */
     bool plain;              /* D8 and the stream power term alone */
     int64_t iterations;      /* on the finest level; 0 chooses */
+    int64_t draft;           /* how many levels short of the finest to stop */
     int64_t seed;
     Edge edges[4]; /* north, east, south, west */
     double time_step_yr, duration_yr, snapshot_every_yr, initial_noise_m;
@@ -44,8 +45,11 @@ typedef struct {
     const Frame *frame;
     const uint8_t *land; /* 0 or 1 */
     const float *uplift_mm_yr;
-    const float *erodibility, *rain_m_yr, *start_height_m; /* each may be NULL */
-    float *height_m, *discharge_m3_yr;                     /* the results, which start as zeros */
+    float *height_m, *discharge_m3_yr; /* the results, which start as zeros */
+
+    /* Each may be NULL. */
+    const float *erodibility, *rain_m_yr, *start_height_m;
+    const float *age_myr; /* of young ground; 0 where it is steady */
 
     /* Each may be NULL. A snapshot is taken when the results hold that moment's state. */
     void (*progress)(double done);
@@ -63,5 +67,12 @@ double solve_safe_step_yr(const SolveOptions *options, double cell_m);
 
 Status solve_steady(const SolveOptions *options, const SolveData *data, SolveReport *report);
 Status solve_transient(const SolveOptions *options, const SolveData *data, SolveReport *report);
+
+/* By the options' method. */
+static inline Status solve(const SolveOptions *options, const SolveData *data,
+                           SolveReport *report) {
+    return (options->method == METHOD_STEADY ? solve_steady : solve_transient)(options, data,
+                                                                               report);
+}
 
 #endif

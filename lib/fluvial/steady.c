@@ -32,7 +32,7 @@ typedef struct {
     Level levels[MAX_LEVELS];
     int level_count;
     double work_done, work_planned; /* in iterations of the finest level */
-} Solve;
+} Task;
 
 static int64_t iterations_for(const Level *level) {
     const SolveOptions *options = level->problem->options;
@@ -53,18 +53,18 @@ static float relaxation_for(double hillslope_cells) {
     return (float)(2 / fmin(fmax(hillslope_cells, 3), CREEP_LONG_HILLSLOPE_CELLS));
 }
 
-static void add_progress(Solve *solve, double work) {
-    Steady *steady = solve->steady;
-    const double cells_per_work = (double)solve->mass->cells / solve->work_planned;
-    const long long before = (long long)(solve->work_done * cells_per_work);
-    solve->work_done += work;
-    const long long more = (long long)(solve->work_done * cells_per_work) - before;
+static void add_progress(Task *task, double work) {
+    Steady *steady = task->steady;
+    const double cells_per_work = (double)task->mass->cells / task->work_planned;
+    const long long before = (long long)(task->work_done * cells_per_work);
+    task->work_done += work;
+    const long long more = (long long)(task->work_done * cells_per_work) - before;
     const long long done = atomic_fetch_add(&steady->work_done, more) + more;
     if (steady->problem.data->progress && omp_get_thread_num() == 0)
         steady->problem.data->progress((double)done / (double)steady->problem.landmasses.cells);
 }
 
-static Status iterate(Solve *solve, Level *level) {
+static Status iterate(Task *task, Level *level) {
     const SolveOptions *options = level->problem->options;
     const int64_t iterations = iterations_for(level);
     const double hillslope_cells = creep_hillslope_cells(level);
@@ -75,14 +75,15 @@ static Status iterate(Solve *solve, Level *level) {
         TRY(level_route(level, &links));
         if (options->plain && i > 0 && !options->iterations &&
             (double)links.changed <=
-                ldexp(SETTLED_SHARE * (double)solve->mass->cells, -2 * level->depth)) {
-            add_progress(solve, ldexp((double)(iterations - i), -2 * level->depth));
+                ldexp(SETTLED_SHARE * (double)task->mass->cells, -2 * level->depth)) {
+            add_progress(task, ldexp((double)(iterations - i), -2 * level->depth));
             break;
         }
         if (hillslope_cells > CREEP_LONG_HILLSLOPE_CELLS)
             TRY(creep_find_flow(level, &creep, hillslope_cells));
         /* Banks wear only at the very end, since rivers on wide floors would cut their bends. */
-        const bool is_last = level->depth == 0 && i == iterations - 1 && !options->plain;
+        const bool is_last =
+            level->depth <= options->draft && i == iterations - 1 && !options->plain;
         const bool is_fresh = options->plain || i == 0 || links.stuck;
         surface_update_slopes(level, is_fresh ? 1 : relaxation,
                               is_last ? (float)options->bank_share : 0);
@@ -90,67 +91,75 @@ static Status iterate(Solve *solve, Level *level) {
         if (!options->plain)
             TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height
                                              : LOWERING_PASSES));
-        add_progress(solve, ldexp(1, -2 * level->depth));
+        add_progress(task, ldexp(1, -2 * level->depth));
     }
     return OK;
 }
 
 /* Returns the depth of the coarsest level that has land, in `coarsest`. */
-static Status build_levels(Solve *solve, int *coarsest) {
-    const Problem *problem = &solve->steady->problem;
-    Level *level = solve->levels;
-    solve->level_count = 1;
-    TRY(level_load(level, problem, solve->mass, solve->mass, 1,
-                   problem->options->min_uplift_mm_yr));
+static Status build_levels(Task *task, int *coarsest) {
+    const Problem *problem = &task->steady->problem;
+    Level *level = task->levels;
+    task->level_count = 1;
+    TRY(level_load(level, problem, task->mass, problem->options->min_uplift_mm_yr));
     for (;; level++) {
         *coarsest = level->depth;
-        solve->work_planned += ldexp((double)iterations_for(level), -2 * level->depth);
         if (problem->data->start_height_m ||
             max_i64(level->lattice.width, level->lattice.height) <= COARSEST_CELLS)
             return OK;
         int64_t land_cells = 0;
-        solve->level_count++;
+        task->level_count++;
         TRY(level_coarsen(level, level + 1, &land_cells));
         if (land_cells == 0)
             return OK;
     }
 }
 
-static Status solve_levels(Solve *solve) {
-    const Problem *problem = &solve->steady->problem;
+static Status finish(Level *level) {
+    const SolveOptions *options = level->problem->options;
+    TRY(level_route_finally(level));
+    level_find_residuals(level);
+    level_count_residuals(level);
+    if (options->plain || options->smoothing == 0)
+        return OK;
+    surface_smooth(level, (float)options->smoothing);
+    return level_route_finally(level);
+}
+
+static Status solve_levels(Task *task) {
+    const Problem *problem = &task->steady->problem;
     int coarsest = 0;
-    TRY(build_levels(solve, &coarsest));
-    for (int depth = coarsest; depth >= 0; depth--) {
-        Level *level = &solve->levels[depth];
+    TRY(build_levels(task, &coarsest));
+    const int last = (int)min_i64(problem->options->draft, coarsest);
+    for (int depth = coarsest; depth >= last; depth--)
+        task->work_planned += ldexp((double)iterations_for(&task->levels[depth]), -2 * depth);
+    for (int depth = coarsest; depth >= last; depth--) {
+        Level *level = &task->levels[depth];
         TRY(level_activate(level));
         level_roughen(level);
         if (problem->data->start_height_m)
-            level_start_from_data(level, solve->mass, 1);
+            level_start_from_data(level);
         else if (depth < coarsest)
             surface_refine(level, level + 1);
         else
             level_start_from_noise(level, 1);
         if (depth < coarsest)
             level_free(level + 1);
-        TRY(iterate(solve, level));
+        TRY(iterate(task, level));
     }
-    Level *finest = solve->levels;
-    TRY(level_route_finally(finest));
-    level_find_residuals(finest);
-    level_count_residuals(finest);
-    if (!problem->options->plain && problem->options->smoothing > 0) {
-        surface_smooth(finest, (float)problem->options->smoothing);
-        TRY(level_route_finally(finest));
-    }
-    level_drop_rates(finest);
-    return level_store(finest, solve->mass, 1);
+    TRY(finish(&task->levels[last]));
+    level_drop_rates(task->levels);
+    if (last == 0)
+        return level_store(task->levels);
+    level_store_draft(task->levels, &task->levels[last]);
+    return OK;
 }
 
 static Status solve_landmass(void *steady, const Landmass *mass) {
-    Solve solve = {.steady = steady, .mass = mass};
-    const Status status = solve_levels(&solve);
-    for (int i = 0; i < solve.level_count; i++)
-        level_free(&solve.levels[i]);
+    Task task = {.steady = steady, .mass = mass};
+    const Status status = solve_levels(&task);
+    for (int i = 0; i < task.level_count; i++)
+        level_free(&task.levels[i]);
     return status;
 }
 

@@ -1,5 +1,7 @@
 /* Time stepping (Braun and Willett 2013): route the water, then solve each cell's new height
  * implicitly from its receivers' new heights. Any step is stable. */
+#include <stdatomic.h>
+
 #include "base/parallel.h"
 #include "fluvial/creep.h"
 #include "fluvial/rock.h"
@@ -145,72 +147,110 @@ double solve_safe_step_yr(const SolveOptions *options, double cell_m) {
     return SAFE_DIFFUSION_NUMBER * cell_m * cell_m / options->diffusion_m2_yr;
 }
 
-/* Steps from one moment to a later one. The last step is shortened to land on it. */
-static Status advance(Step *step, double from_yr, double to_yr, SolveReport *report) {
-    const Level *level = step->level;
-    const SolveOptions *options = level->problem->options;
-    const double step_yr = options->time_step_yr;
-    const int64_t steps = (int64_t)ceil((to_yr - from_yr) / step_yr - 1e-9);
-    for (int64_t i = 0; i < steps; i++) {
-        const double now_yr = from_yr + (double)i * step_yr;
-        step->years = (float)fmin(step_yr, to_yr - now_yr);
-        TRY(take_step(step));
-        if (level->problem->data->progress)
-            level->problem->data->progress(now_yr / options->duration_yr);
+/* Every landmass is stepped to each snapshot's moment in turn. */
+typedef struct {
+    Problem problem;
+    Step *steps; /* by landmass */
+    double from_yr, to_yr;
+    bool is_last;
+    atomic_llong work_done; /* in land cells times steps */
+} History;
+
+static Status begin(Problem *problem, const Landmass *mass, Step *step) {
+    const SolveOptions *options = problem->options;
+    Level *level = step->level;
+    TRY(level_load(level, problem, mass, 0));
+    TRY(level_activate(level));
+    level_roughen(level);
+    step->lift = level->uplift;
+    if (!options->plain) {
+        step->inverse_critical = level_field(level);
+        step->before = level_field(level);
     }
-    report->steps += steps;
+    if (problem->data->start_height_m)
+        level_start_from_data(level);
+    else
+        level_start_from_noise(level, (float)options->initial_noise_m);
+    return pool_status(&level->pool);
+}
+
+static int64_t steps_in(const History *history) {
+    return (int64_t)ceil(
+        (history->to_yr - history->from_yr) / history->problem.options->time_step_yr - 1e-9);
+}
+
+/* The last step is shortened to land on the moment. */
+static Status advance(History *history, Step *step) {
+    const Problem *problem = &history->problem;
+    const double step_yr = problem->options->time_step_yr;
+    const double planned =
+        (double)problem->landmasses.cells * problem->options->duration_yr / step_yr;
+    for (int64_t i = 0; i < steps_in(history); i++) {
+        step->years =
+            (float)fmin(step_yr, history->to_yr - (history->from_yr + (double)i * step_yr));
+        TRY(take_step(step));
+        const long long done = atomic_fetch_add(&history->work_done, step->level->mass->cells);
+        if (problem->data->progress && omp_get_thread_num() == 0)
+            problem->data->progress(fmin((double)done / planned, 0.99));
+    }
     return OK;
 }
 
-/* The whole map is one level, so that a snapshot shows every landmass at the same moment. Nothing
- * here crosses water, so each still comes out as it would alone. */
-static Status evolve(Problem *problem, Level *level, SolveReport *report) {
+static Status end(const Step *step) {
+    Level *level = step->level;
+    TRY(level_route_finally(level));
+    find_residuals(step);
+    level_count_residuals(level);
+    level_drop_rates(level);
+    TRY(level_store(level));
+    level_free(level);
+    return OK;
+}
+
+static Status evolve_landmass(void *context, const Landmass *mass) {
+    History *history = context;
+    Step *step = &history->steps[mass - history->problem.landmasses.items];
+    if (history->from_yr == 0)
+        TRY(begin(&history->problem, mass, step));
+    TRY(advance(history, step));
+    if (history->is_last)
+        return end(step);
+    Links links;
+    TRY(level_route(step->level, &links));
+    return level_store(step->level);
+}
+
+static Status evolve(History *history, SolveReport *report) {
+    Problem *problem = &history->problem;
     const SolveOptions *options = problem->options;
-    const SolveData *data = problem->data;
-    const double every_yr = data->snapshot ? options->snapshot_every_yr : INFINITY;
+    const double every_yr = problem->data->snapshot ? options->snapshot_every_yr : INFINITY;
     if (options->duration_yr / fmin(options->time_step_yr, every_yr) > MAX_STEPS)
         return FAIL("the run would take more than %g steps; lengthen the time step", MAX_STEPS);
     TRY(problem_begin(problem, report));
-    const Landmasses *all = &problem->landmasses;
-    const Landmass map = {.width = data->frame->width,
-                          .height = data->frame->height,
-                          .rings = frame_wraps(data->frame)};
-    TRY(level_load(level, problem, &map, all->items, all->count, 0));
-    TRY(level_activate(level));
-    level_roughen(level);
-    Step step = {.level = level, .lift = level->uplift};
-    if (!options->plain) {
-        step.inverse_critical = POOL_ARRAY(&level->pool, float, level->lattice.size);
-        step.before = POOL_ARRAY(&level->pool, float, level->lattice.size);
+    Level *levels = POOL_ARRAY(&problem->pool, Level, problem->landmasses.count);
+    Step *steps = POOL_ARRAY(&problem->pool, Step, problem->landmasses.count);
+    TRY(pool_status(&problem->pool));
+    history->steps = steps;
+    for (int64_t i = 0; i < problem->landmasses.count; i++)
+        steps[i].level = &levels[i];
+    for (int64_t i = 1; !history->is_last; i++) {
+        history->is_last = (double)i * every_yr > options->duration_yr;
+        history->from_yr = history->to_yr;
+        history->to_yr = fmin((double)i * every_yr, options->duration_yr);
+        TRY(landmasses_each(&problem->landmasses, evolve_landmass, history));
+        report->steps += steps_in(history);
+        if (!history->is_last)
+            problem->data->snapshot(problem->data->context, history->to_yr);
     }
-    TRY(pool_status(&level->pool));
-    if (data->start_height_m)
-        level_start_from_data(level, all->items, all->count);
-    else
-        level_start_from_noise(level, (float)options->initial_noise_m);
-    double now_yr = 0;
-    for (int64_t i = 1; data->snapshot && (double)i * every_yr <= options->duration_yr; i++) {
-        Links links;
-        TRY(advance(&step, now_yr, (double)i * every_yr, report));
-        now_yr = (double)i * every_yr;
-        TRY(level_route(level, &links));
-        TRY(level_store(level, all->items, all->count));
-        data->snapshot(data->context, now_yr);
-    }
-    TRY(advance(&step, now_yr, options->duration_yr, report));
-    TRY(level_route_finally(level));
-    find_residuals(&step);
-    level_count_residuals(level);
     problem_report_residuals(problem, report);
-    level_drop_rates(level);
-    return level_store(level, all->items, all->count);
+    return OK;
 }
 
 Status solve_transient(const SolveOptions *options, const SolveData *data, SolveReport *report) {
-    Problem problem = {.options = options, .data = data};
-    Level level = {0};
-    const Status status = evolve(&problem, &level, report);
-    level_free(&level);
-    pool_free(&problem.pool);
+    History history = {.problem = {.options = options, .data = data}};
+    const Status status = evolve(&history, report);
+    for (int64_t i = 0; history.steps && i < history.problem.landmasses.count; i++)
+        level_free(history.steps[i].level);
+    pool_free(&history.problem.pool);
     return status;
 }
