@@ -15,16 +15,23 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -fopenmp \
 LIBRARIES := -Wl,--as-needed -lpng -lz -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
-CLI_SOURCES := $(wildcard lib/cli/*.c)
-LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard lib/*/*.c))
+
+# Each tools/NAME.mk describes tools that need a further library, and that make world does without.
+# It adds them to EXTRA_TOOLS, and the sources in lib/ that only they use to EXTRA_SOURCES.
+.DEFAULT_GOAL := all
+include $(wildcard tools/*.mk)
+
+CLI_SOURCES := $(filter-out $(EXTRA_SOURCES),$(wildcard lib/cli/*.c))
+LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(EXTRA_SOURCES),$(wildcard lib/*/*.c))
 TOOL_SOURCES := $(wildcard tools/*.c)
 ARCHIVES := $(BUILD)/lib/libgraben-cli.a $(BUILD)/lib/libgraben.a
 PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
 SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
 	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json planet.json)
 
-.PHONY: all world man clean
+.PHONY: all core world man clean
 all: $(PROGRAMS) $(SHARED)
+core: $(filter-out $(EXTRA_TOOLS:%=$(BUILD)/bin/graben-%),$(PROGRAMS)) $(SHARED)
 
 # The folders' names travel in the environment, where neither Make nor a shell reads them as code.
 override GRABEN_WORLD := $(or $(value WORLD),fixtures/demo)
@@ -33,12 +40,17 @@ export GRABEN_WORLD GRABEN_OUT
 unexport WORLD OUT
 MAKEOVERRIDES :=
 
-world: all
+world: core
 	+@[ ! -x $(BUILD)/bin/graben-make ] || $(BUILD)/bin/graben make -C "$$GRABEN_WORLD" OUT="$$GRABEN_OUT"
 
 $(BUILD)/packages.stamp: tools/need-packages.sh
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" $< build
 	@mkdir -p $(@D) && touch $@
+
+$(call objects,$(EXTRA_SOURCES) $(EXTRA_TOOLS:%=tools/graben-%.c)): | $(BUILD)/extra-packages.stamp
+$(BUILD)/extra-packages.stamp: $(BUILD)/packages.stamp
+	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" tools/need-packages.sh extra
+	@touch $@
 
 # Each file gets its name only when it is whole, so a killed build leaves nothing that looks done.
 $(BUILD)/obj/%.o: %.c Makefile | $(BUILD)/packages.stamp
@@ -54,7 +66,7 @@ $(ARCHIVES):
 	@rm -f $@.tmp && $(AR) qcs $@.tmp $^ && mv $@.tmp $@
 
 copy = @mkdir -p $(@D) && cp $< $@.tmp && mv $@.tmp $@
-link = @mkdir -p $(@D) && $(CC) $(CFLAGS) -fopenmp $(LDFLAGS) $^ $(LIBRARIES) -o $@.tmp && mv $@.tmp $@
+link = @mkdir -p $(@D) && $(CC) $(CFLAGS) -fopenmp $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -o $@.tmp && mv $@.tmp $@
 
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)
 	$(link)

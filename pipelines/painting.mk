@@ -1,3 +1,10 @@
 # The source of a world that is painted in the flat colours of a legend.
-$(call pass,classify,classify,,class land,--in state/painting.png)
-$(call pass,uplift,uplift,class land,uplift erodibility depth,--made-only)
+$(call pass,classify,classify,,class land jitter,--in state/painting.png $(jitter))
+$(call pass,uplift,uplift,class land,land uplift erodibility rock depth lake lake_level age summit,--made-only)
+
+ifdef faults
+$(call pass,faults,faults,class land lake uplift,faulting uplift,--made-only --traces faults.geojson)
+$(call amend,faults,lake)
+$(call beside,grids/faults.grid,faults.geojson)
+world: faults.geojson
+endif

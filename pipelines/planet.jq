@@ -1,8 +1,19 @@
 # planet.json to the names of the world's files and the flags of each pass.
 # graben-world(5) describes the keys.
+#
+# Each later stage has a module that gives its top-level keys, its keys in "pipeline", and its flags.
 include "schema";
+include "geology";
+include "coast";
+include "water";
+include "marks";
+include "tiles";
+include "surface";
+include "engines";
+include "scenes";
+include "volumes";
+include "publish";
 
-def file: line(1024);
 def edge: either([choice(["auto", "wall"]), number(-1000000; 1000000)]);
 
 # Each key is the flag of solve that has the same name.
@@ -28,6 +39,8 @@ def fluvial:
     initial_noise_m: number(0; 10000)
   });
 
+def peak: object({name: line(200), position_m: position_m, height_m: number(1; 1000000)}) | requiring(["position_m", "height_m"]);
+
 def planet:
   object({
     seed: integer(0; 9007199254740991),
@@ -38,14 +51,14 @@ def planet:
     wrap: flag,
     cell_m: number(0.000001; 10000000),
     elevation_m: list(number(-1000000; 1000000); 2; 2),
-    coast_jitter_px: (number(0; 1000) | later),
+    peaks: list(peak; 0; 200),
     pipeline: object({
-      classify: object({far: number(0; 442)}),
-      uplift: object({blend_m: number(0; 1e9)}),
       fluvial: fluvial,
-      coast: (object({break_m: number(0; 100000)}) | later),
-      faults: (object({duration_myr: number(0; 10000)}) | later)
-    }),
+      draft: object({levels: integer(1; 16)}),
+      stats: object({relief_window_m: length_m, channel_area_m2: number(0; 1e18)}),
+      report: object({title: line(200)})
+    } + geology_pipeline + coast_pipeline + water_pipeline + marks_pipeline + tiles_pipeline
+      + surface_pipeline + engines_pipeline + scenes_pipeline + volumes_pipeline + publish_pipeline),
     palette: object({
       land_top_m: number(0.001; 1000000),
       azimuth: number(-360; 360),
@@ -53,32 +66,27 @@ def planet:
       exaggeration: number(0; 1000000),
       multidirectional: flag
     })
-  }) | requiring(["width_km", "cell_m"]);
+  } + geology_keys + coast_keys + water_keys + marks_keys + tiles_keys
+    + surface_keys + engines_keys + scenes_keys + volumes_keys + publish_keys)
+  | requiring(["width_km", "cell_m"]);
 
-# In the order of the keys, so that moving a line in the file reruns nothing.
-def options($tag):
-  . // {} | keys[] as $key | select($key | is_comment | not) | .[$key] | option($tag; $key | gsub("_"; "-"));
+def terrain:
+  ({seed} + .pipeline.fluvial | options("solve", "fit", "plan")),
+  ({seed, draft: (.pipeline.draft.levels // 2)} + .pipeline.fluvial
+   | del(.method, .time_step_yr, .duration_yr, .initial_noise_m) | options("draft")),
+  (.peaks[]? | "make fit := yes", (.position_m + [.height_m] | option("fit", "draft"; "peak"))),
+  ({exponent: .pipeline.fluvial.mfd_exponent} | options("mfd"));
 
-def source:
-  if .uplift_range_mm_yr then
-    if has("legend") then fail(["legend"]; "a greyscale uplift map has no legend") else . end
-    | "make source := greyscale",
-      ({range: .uplift_range_mm_yr, width_km, wrap} | options("import")),
-      ({cell_m} | options("classify"), options("uplift"))
-  else
-    "make source := painting", "legend \(.legend // "legend.json")",
-    ({width_km, cell_m, wrap} + .pipeline.classify | options("classify")),
-    (.pipeline.uplift | options("uplift"))
-  end;
+def accounts:
+  (.elevation_m // [-1024, 2048]) as $range
+  | if $range[0] >= $range[1] then fail(["elevation_m"]; "must rise from its first number to its second") else . end
+  | (.palette | options("hillshade")),
+    ({range: $range} | options("heightmap")),
+    ({elevation_m: $range} | options("plan", "stats", "report")),
+    (.pipeline.stats | options("stats", "report")),
+    (.pipeline.report | options("report"));
 
 run(planet;
-  if .elevation_m and .elevation_m[0] >= .elevation_m[1] then
-    fail(["elevation_m"]; "must rise from its first number to its second")
-  else . end
-  | "passes import classify uplift solve draft mfd hillshade heightmap",
-    "input painting.png \(.painting // "painting.png")",
-    source,
-    ({seed} + .pipeline.fluvial | options("solve")),
-    ({exponent: .pipeline.fluvial.mfd_exponent} | options("mfd")),
-    (.palette | options("hillshade")),
-    ({range: (.elevation_m // [-1024, 2048])} | options("heightmap")))
+  "passes fit solve draft mfd hillshade heightmap plan stats report",
+  geology_flags, terrain, accounts, coast_flags, water_flags, marks_flags, tiles_flags,
+  surface_flags, engines_flags, scenes_flags, volumes_flags, publish_flags)

@@ -14,14 +14,15 @@ announce := $(if $(findstring s,$(flags)),:,echo)
 run = $(eval planned.$@ := yes)@$(announce) "graben $1: making $@" >&2; $(RUN) "$$GRABEN" $1 $(QUIET) $2 --out $@
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
-# A layer that no pass has made so far, or that its grid turns out to lack, is left out.
-provided = $(foreach layer,$1,$(if $(from.$(layer)),$(layer)))
-takes = $(foreach layer,$(call provided,$1),--take $(layer)=grids/$(from.$(layer)).grid)
+# A layer that no pass has made so far, or that its grid turns out to lack, is left out. A pass
+# that writes a layer only when it changes it amends the list instead, and the last one there wins.
 provide = $(foreach layer,$2,$(eval from.$(layer) := $1))
+amend = $(foreach layer,$2,$(eval from.$(layer) += $1))
+takes = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),--take $(layer)=grids/$(grid).grid))
 
 # A rule depends on the witnesses of the layers that it reads and not on their grids, so a rerun
 # that gives the same layers wakes nothing.
-witnesses = $(foreach layer,$(call provided,$1),state/$(from.$(layer)).$(layer).witness)
+witnesses = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),state/$(grid).$(layer).witness))
 
 # $(call record,FILE,TEXT) gives FILE, having written the text there unless it was there already.
 same = $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>))
@@ -41,6 +42,12 @@ endef
 # $(call pass,NAME,TOOL,READS,MAKES,ARGUMENTS): a product grids/NAME.grid, whose flags are in
 # state/NAME.args, and which later stages take the layers MAKES from.
 pass = $(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4)
+
+# $(call beside,TARGET,FILE...): the target's recipe writes these files first, so it reruns if one
+# has gone. $(call retire,FILE...) removes what a stage that is now switched off once made.
+beside = $(eval $2: $1 ;)$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
+retire = $(if $(dry_run),,$(if $(wildcard $1),$(shell rm -f $1)))
+.PHONY: always
 
 # A witness that did not change stays older than its grid, so this rule runs every time. A dry run
 # would then take all that follows for stale; a recipe of just + makes it look at the date instead.

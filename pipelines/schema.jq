@@ -14,6 +14,9 @@ def list($item; $min; $max): {type: "list", item: $item, min: $min, max: $max};
 def object($keys): {type: "object", keys: $keys};
 def either($alternatives): {type: "either", alternatives: $alternatives};
 def requiring($names): . + {required: $names};
+def file: line(1024);
+def length_m: number(0.001; 1e9);
+def position_m: list(number(-1e12; 1e12); 2; 2);
 def later: . + {later: true};
 
 def is_comment: type == "string" and startswith("_");
@@ -114,3 +117,7 @@ def option($tag; $name):
   if . == null or . == false then empty
   elif . == true then "\($tag) --\($name)"
   else "\($tag) --\($name)=\(if type == "array" then map(tostring) | join(",") else tostring end | @sh)" end;
+
+# In the order of the keys, so that moving a line in the file reruns nothing.
+def options($tag):
+  . // {} | keys[] as $key | select($key | is_comment | not) | .[$key] | option($tag; $key | gsub("_"; "-"));

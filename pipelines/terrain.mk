@@ -1,5 +1,7 @@
-# From rates to the finished grid.
-rates := land uplift erodibility
+# From rates to eroded landmasses.
+ifdef fit
+$(call pass,fit,fit,$(rates) $(goals),uplift,--made-only)
+endif
 
 # split lists the landmasses, and a second Make solves those whose own cells changed.
 $(call product,state/pieces.mk,split,$(rates),--dir grids/land)
@@ -8,6 +10,3 @@ grids/solve.grid: state/pieces.mk state/solve.args state/solve.tool state/compos
 	$(call run,composite,--made-only $(land_taken) $$(sed 's|.* \(.*\)|grids/land/\1.grid|' $<))
 land_taken := $(call takes,land)
 $(call provide,solve,land discharge height)
-
-$(call pass,mfd,mfd,land height,area,--made-only)
-$(call product,world.grid,join,class land discharge area height)

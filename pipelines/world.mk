@@ -7,8 +7,11 @@ include state/rules.mk state/choices.mk
 # Each pass here uses every core by itself. Only the landmasses run side by side.
 .NOTPARALLEL:
 .DEFAULT_GOAL := world
-.PHONY: world heightmap
-world: world.grid preview.png
-heightmap: heightmap.png
+.PHONY: world plan draft heightmap
 
-include state/$(source).mk state/terrain.mk state/pictures.mk
+# Each stage adds to what the target world makes.
+stages := steering $(source) courses forecast terrain coast weather water accounts \
+	marks tiles volumes engines scenes publish
+include $(stages:%=state/%.mk)
+
+$(if $(faults),,$(call retire,faults.geojson))

@@ -8,7 +8,7 @@ test-programs: all $(if $(ONLY),$(filter $(ONLY:%=$(BUILD)/tests/%),$(UNIT_TESTS
 test: test-programs
 	@tests/run $(BUILD) $(ONLY)
 
-$(BUILD)/test-packages.stamp: $(BUILD)/packages.stamp
+$(BUILD)/test-packages.stamp: $(BUILD)/extra-packages.stamp
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" tools/need-packages.sh test
 	@touch $@
 

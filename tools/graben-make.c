@@ -113,7 +113,7 @@ static void prepare(void) {
     for (const Input *input = inputs; input->path; input++)
         state_save(input->snapshot, input->content->items, input->content->count);
     for (char *rest = tool_format("%s", json_lines(planet, "passes")); *rest;) {
-        const char *name = next_field(&rest, ' ');
+        const char *name = next_field(&rest, rest[strcspn(rest, " \n")]);
         save_lines(tool_format("%s.args", name), name, planet, legend);
     }
     save_lines("choices.mk", "make", planet, legend);

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that a job lacks, or names them where it cannot.
-# Usage: need-packages.sh build|test|lint|bench...
+# Usage: need-packages.sh build|extra|test|lint|bench...
 set -eu
 
 compiles() {
@@ -24,7 +24,16 @@ add_missing() {
         need jq runs jq
         need make runs make
         ;;
+    extra)
+        need libtiff-dev compiles tiffio.h
+        need libgeotiff-dev compiles geotiff/xtiffio.h
+        need libmeshoptimizer-dev compiles meshoptimizer.h
+        need libmicrohttpd-dev compiles microhttpd.h
+        ;;
     test)
+        need chromium runs chromium
+        need nodejs runs node
+        need npm runs npm
         need bats runs bats
         need libcmocka-dev compiles cmocka.h
         need gdal-bin runs gdal_translate
@@ -49,7 +58,7 @@ add_missing() {
         need gdal-bin runs gdaldem
         ;;
     *)
-        echo "usage: $0 build|test|lint|bench" >&2
+        echo "usage: $0 build|extra|test|lint|bench" >&2
         exit 2
         ;;
     esac

@@ -15,7 +15,7 @@
 
 /* What a build writes, beside the contents of grids/ and state/. */
 static const char *const PRODUCTS[] = {
-    "world.grid", "preview.png", "heightmap.png",  "draft.png",      "plan.json",
+    "world.grid", "preview.png", "heightmap.png",  "draft.png",      "plan.json", "plan.txt",
     "stats.json", "report.html", "faults.geojson", "rivers.geojson", "lakes.geojson"};
 
 void state_refuse_input(const char *out, const char *input) {

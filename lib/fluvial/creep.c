@@ -3,9 +3,12 @@
 #include "base/parallel.h"
 #include "fluvial/poisson.h"
 
-#define MOST_GAIN                                                                                  \
-    16.0F /* of Roering's flux over the linear one; the slope limit takes over there */
-#define POTENTIAL_SHRINK 0.2 /* for each iteration of the solver, which starts from the last */
+/* Of Roering's flux over the linear one; the slope limit takes over there. */
+#define MOST_GAIN 16.0F
+
+/* What is left of the error. Each potential starts from the last, but the first from nothing. */
+#define FIRST_POTENTIAL_SHRINK 0.02
+#define POTENTIAL_SHRINK 0.2
 #define STEP_SHRINK 0.01
 
 static Status allocate(Level *level, Creep *creep, float **own) {
@@ -76,12 +79,13 @@ SIMD_KERNEL(flow_of_potential, (const Level *level, const Creep *creep, Span cel
 
 Status creep_find_flow(Level *level, Creep *creep, double hillslope_cells) {
     const Lattice *lattice = &level->lattice;
+    const double shrink = creep->conductance ? POTENTIAL_SHRINK : FIRST_POTENTIAL_SHRINK;
     TRY(allocate(level, creep, &creep->sink));
     level->creep_flow = NULL;
     level_each_wear(level, 0, set_sinks, creep);
     poisson_solve(&(Poisson){lattice, creep->conductance, creep->source, creep->sink,
                              creep->solution, creep->spare},
-                  hillslope_cells, POTENTIAL_SHRINK);
+                  hillslope_cells, shrink);
     level->creep_flow = creep->spare;
     PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++)

@@ -82,7 +82,7 @@ Status level_route_finally(Level *level);
 /* Leaves in `work` how far each slope is from the law's steady one, as a share of that. */
 void level_find_residuals(Level *level);
 
-/* Adds the residuals in `work` to the problem's. */
+/* Adds the residuals in `work` to the problem's, but for plateaus, which are not meant to be steady. */
 void level_count_residuals(const Level *level);
 
 /* Frees most of what level_store does not need, before the results take up memory. */

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-#define PLATEAU_SHARE 0.07F  /* of the steady slope, on ground that no gorge has reached */
+#define PLATEAU_SHARE 0.11F  /* of the steady slope, on ground that no gorge has reached */
 #define UNSILTED_CELLS 60.0F /* the flow at which smoothing raises a hollow half as much */
 
 SIMD_KERNEL(relax_slopes, (const Level *level, const WearPiece *piece, void *context),

@@ -10,6 +10,12 @@
 #define SAFE_DIFFUSION_NUMBER 4.0
 enum { NEWTON_STEPS = 4 };
 
+/* Rivers that cut their way in time settle on the weakest rock, which a steady solve's have no time
+ * to find. This takes that gain in ln K, for each unit of roughness, back from them, so that
+ * both methods have one slope-area line. Half of it is taken at SEEKING_CELLS of flow. */
+#define SEEKING_GAIN 0.5F
+#define SEEKING_CELLS 100.0F
+
 typedef struct {
     Level *level;
     float years;
@@ -102,6 +108,11 @@ static void keep_wear(const Level *level, const WearPiece *piece, void *context)
     memcpy(level->work + piece->cell, piece->water, bytes);
     if (step->inverse_critical)
         memcpy(step->inverse_critical + piece->cell, piece->inverse_critical, bytes);
+    const float gain = SEEKING_GAIN * (float)level->problem->options->roughness;
+    for (int64_t i = 0; step->inverse_critical && i < piece->count; i++) {
+        const float flow = flow_cells(level->network.flow[piece->cell + i]);
+        level->work[piece->cell + i] /= 1 + gain * flow / (flow + SEEKING_CELLS);
+    }
     /* A river carries off what creep brings it. Otherwise a channel would have to cut through its
      * hillslopes' whole yield, and would steepen as the cells got smaller. */
     for (int64_t i = 0; step->creep.removed && i < piece->count; i++) {

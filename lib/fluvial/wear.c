@@ -126,6 +126,6 @@ void level_count_residuals(const Level *level) {
     int64_t *counts = level->problem->residuals->counts;
 #pragma omp critical(residuals)
     for (int64_t cell = 0; cell < lattice->size; cell++)
-        if (lattice->kind[cell] & CELL_FREE)
+        if (lattice->kind[cell] & CELL_FREE && !(level->plateau && level->height[cell] >= level->plateau[cell]))
             counts[histogram_bin(level->work[cell])]++;
 }

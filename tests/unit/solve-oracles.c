@@ -91,8 +91,58 @@ static void assert_methods_agree(SolveOptions options, double time_step_yr) {
     assert_within(stepped_line.slope, line.slope, 0.1);
 }
 
+static void transient_run_long_agrees_with_steady(void **state) {
+    assert_methods_agree(defaults, 2e4);
+}
+
 static void plain_transient_run_long_agrees_with_steady(void **state) {
     assert_methods_agree(options_plain(), 2e4);
+}
+
+enum { RIDGE_ROWS = 41, RIDGE_CELL_M = 5, RIDGE_HALF_M = (RIDGE_ROWS + 1) / 2 * RIDGE_CELL_M };
+
+/* Both profiles carry the flux U x at x from the crest. */
+typedef double Profile(double x_m, double u_over_d, double critical_slope);
+
+static double parabola(double x_m, double u_over_d, double critical_slope) {
+    return -u_over_d * x_m * x_m / 2;
+}
+
+/* Roering, Perron and Kirchner (2007). */
+static double roering(double x_m, double u_over_d, double critical_slope) {
+    const double root = hypot(1, 2 * u_over_d * x_m / critical_slope);
+    return critical_slope * critical_slope / (2 * u_over_d) * (log((root + 1) / 2) - root + 1);
+}
+
+/* The ridge rings a planet, so it has no ends. */
+static void assert_ridge(SolveOptions options, float uplift_mm_yr, Profile *profile) {
+    options.k = 0;
+    Terrain ridge = terrain_sea(32, RIDGE_ROWS + 2, RIDGE_CELL_M, true);
+    terrain_add_box(&ridge, 0, 1, 32, RIDGE_ROWS, uplift_mm_yr);
+    ridge = terrain_solve(ridge, options);
+    const double u_over_d = 1e-3 * uplift_mm_yr / options.diffusion_m2_yr;
+    const double crest_m = -profile(RIDGE_HALF_M, u_over_d, options.critical_slope);
+    double worst_m = 0;
+    for (int64_t cell = 0; cell < ridge.cells; cell++) {
+        const int64_t row = cell / ridge.frame.width;
+        const double x_m = row * RIDGE_CELL_M - RIDGE_HALF_M;
+        const double wanted_m = crest_m + profile(x_m, u_over_d, options.critical_slope);
+        worst_m = fmax(worst_m, fabs(ridge.height_m[cell] - wanted_m));
+    }
+    assert_at_most(worst_m / crest_m, 0.02);
+}
+
+static void a_gentle_ridge_is_a_parabola(void **state) {
+    assert_ridge(defaults, 0.01F, parabola);
+    assert_ridge(options_in_time(defaults, 2e4, 4e6), 0.01F, parabola);
+}
+
+/* At their feet these reach 0.63 and 0.97 of the critical slope. */
+static void a_steep_ridge_has_roerings_profile(void **state) {
+    assert_ridge(defaults, 0.23F, roering);
+    assert_ridge(defaults, 4, roering);
+    assert_ridge(options_in_time(defaults, 2e4, 4e6), 0.23F, roering);
+    assert_ridge(options_in_time(defaults, 2e3, 4e5), 4, roering);
 }
 
 static void assert_natural(double cell_m, SolveOptions options) {
@@ -137,7 +187,10 @@ int main(void) {
         cmocka_unit_test(plain_has_the_peers_mean_height),
         cmocka_unit_test(plain_heights_double_with_uplift_or_half_the_erodibility),
         cmocka_unit_test(plain_heights_halve_with_four_times_the_rain),
+        cmocka_unit_test(transient_run_long_agrees_with_steady),
         cmocka_unit_test(plain_transient_run_long_agrees_with_steady),
+        cmocka_unit_test(a_gentle_ridge_is_a_parabola),
+        cmocka_unit_test(a_steep_ridge_has_roerings_profile),
         cmocka_unit_test(a_default_island_is_natural_at_30_m),
         cmocka_unit_test(a_default_island_is_natural_at_8_m),
         cmocka_unit_test(the_slope_area_exponent_follows_m),

@@ -41,7 +41,7 @@ static void a_landmass_alone_equals_that_landmass_in_the_whole(void **state) {
     Terrain whole = terrain_sea(191, 100, 30, true);
     for (int i = 0; i < COUNT_OF(discs); i++)
         terrain_add_disc(&whole, discs[i][0], discs[i][1], discs[i][2], 1 + i);
-    for (int which = 0; which < 2; which++) {
+    for (int which = 0; which < MODELS; which++) {
         whole = terrain_solve(whole, model(which));
         assert_drains_to_the_sea(&whole);
         for (int i = 0; i < COUNT_OF(discs); i++) {

@@ -1,0 +1,5 @@
+include "schema";
+
+def marks_keys: {};
+def marks_pipeline: {};
+def marks_flags: empty;

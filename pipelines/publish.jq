@@ -1,0 +1,5 @@
+include "schema";
+
+def publish_keys: {};
+def publish_pipeline: {};
+def publish_flags: empty;
