@@ -10,7 +10,7 @@
 static const Option options[] = {{0}};
 
 static const Tool tool = {"composite", "put solved landmasses back into their map", "PIECE...",
-                          TOOL_PASS, options};
+                          TOOL_PASS | TOOL_OWN_GRIDS, options};
 
 static void refuse_stranger(const Frame *map, const Frame *piece, const char *path) {
     const int64_t left = wrap_i64(piece->column - map->column, map->world_width);

@@ -103,7 +103,8 @@ static void parse_file(const char *path) {
 static bool is_input(const char *word) {
     const char *dot = strrchr(word, '.');
     const bool names_a_grid = (dot && strcmp(dot, ".grid") == 0) || strncmp(word, "/dev/", 5) == 0;
-    return !command.tool->operands || (command.tool->traits & TOOL_READS && names_a_grid);
+    return !command.tool->operands ||
+           ((command.tool->traits & (TOOL_READS | TOOL_OWN_GRIDS)) == TOOL_READS && names_a_grid);
 }
 
 static void parse_words(const char *const *words, int64_t count) {

@@ -9,10 +9,11 @@
 
 /* Which of the common flags a tool takes. */
 enum {
-    TOOL_READS = 1,    /* --in, --take; its operands are inputs too, unless it has its own */
-    TOOL_WRITES = 2,   /* --out */
-    TOOL_FORWARDS = 4, /* --made-only */
-    TOOL_NO_TAKE = 8,  /* it reads whole files without pass_read, so it has no --take */
+    TOOL_READS = 1,      /* --in, --take; its operands are inputs too, unless it has its own */
+    TOOL_WRITES = 2,     /* --out */
+    TOOL_FORWARDS = 4,   /* --made-only */
+    TOOL_NO_TAKE = 8,    /* it reads whole files without pass_read, so it has no --take */
+    TOOL_OWN_GRIDS = 16, /* grids among its operands are its own too, and not inputs */
     TOOL_PASS = TOOL_READS | TOOL_WRITES | TOOL_FORWARDS,
 };
 
