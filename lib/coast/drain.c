@@ -1,0 +1,149 @@
+/* New land must not dam the old. It is blended into the shore behind it, and then cut down along
+ * the lowest ways to the sea wherever water would still stand. The old land is never touched. */
+#include "base/parallel.h"
+#include "coast/deposit.h"
+
+enum { BLEND_ROUNDS = 24, REACHED = NEW_LAND + 1 };
+
+typedef struct {
+    int64_t cell, receiver; /* the receiver is -1 beside the sea */
+    int32_t steps;          /* to the sea */
+    float level_m;          /* to which water would stand here */
+} Way;
+
+/* Relaxes toward a harmonic surface, which has no pits. */
+static void blend(const Shore *shore, Way *ways, int64_t count) {
+    const CoastData *data = shore->data;
+    for (int round = 0; round < BLEND_ROUNDS; round++) {
+        PARALLEL_ROWS(count)
+        for (int64_t i = 0; i < count; i++) {
+            const int64_t cell = ways[i].cell;
+            int64_t around[8];
+            cells_around(shore->frame, cell, around);
+            float sum_m = 0;
+            for (int k = 0; k < 8; k++) {
+                const float beside_m = data->height_m[around[k] < 0 ? cell : around[k]];
+                sum_m += (k & 1 ? 1.0F : 2.0F) * clamp_f(beside_m, 0, BERM_M);
+            }
+            ways[i].level_m = max_f((sum_m + 4 * data->height_m[cell]) / 16, SHALLOWEST_M);
+        }
+        for (int64_t i = 0; i < count; i++)
+            if (!data->distributary[ways[i].cell])
+                data->height_m[ways[i].cell] = ways[i].level_m;
+    }
+}
+
+static bool comes_first(const Way *a, const Way *b) {
+    return a->level_m != b->level_m ? a->level_m < b->level_m
+           : a->steps != b->steps   ? a->steps < b->steps
+                                    : a->cell < b->cell;
+}
+
+static void heap_push(Way *heap, int64_t *count, Way way) {
+    int64_t at = (*count)++;
+    for (; at && comes_first(&way, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = way;
+}
+
+static Way heap_pop(Way *heap, int64_t *count) {
+    const Way first = heap[0], last = heap[--*count];
+    int64_t at = 0;
+    for (int64_t child = 1; child < *count; at = child, child = 2 * child + 1) {
+        child += child + 1 < *count && comes_first(&heap[child + 1], &heap[child]);
+        if (!comes_first(&heap[child], &last))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return first;
+}
+
+static bool touches_sea(const Shore *shore, const int64_t around[8]) {
+    for (int k = 0; k < 8; k++)
+        if (around[k] >= 0 && shore->data->land[around[k]] == SEA)
+            return true;
+    return false;
+}
+
+/* Priority-Flood from the sea. It puts the ways in order, each after its receiver. */
+static void flood(const Shore *shore, Way *ways, int64_t count, Way *heap) {
+    const CoastData *data = shore->data;
+    int64_t waiting = 0, around[8];
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t cell = ways[i].cell;
+        cells_around(shore->frame, cell, around);
+        if (touches_sea(shore, around)) {
+            data->land[cell] = REACHED;
+            heap_push(heap, &waiting, (Way){cell, -1, 1, data->height_m[cell]});
+        }
+    }
+    for (int64_t i = 0; waiting; i++) {
+        const Way way = ways[i] = heap_pop(heap, &waiting);
+        cells_around(shore->frame, way.cell, around);
+        for (int k = 0; k < 8; k++)
+            if (around[k] >= 0 && data->land[around[k]] == NEW_LAND) {
+                data->land[around[k]] = REACHED;
+                heap_push(heap, &waiting,
+                          (Way){around[k], way.cell, way.steps + 1,
+                                max_f(way.level_m, data->height_m[around[k]])});
+            }
+    }
+}
+
+/* The lowest new cell beside an old one that has lost the sea, or -1 if it has not. */
+static int64_t new_outlet(const Shore *shore, int64_t cell) {
+    const CoastData *data = shore->data;
+    int64_t around[8], lowest = -1;
+    cells_around(shore->frame, cell, around);
+    if (touches_sea(shore, around))
+        return -1;
+    for (int k = 0; k < 8; k++)
+        if (around[k] >= 0 && data->land[around[k]] == REACHED &&
+            (lowest < 0 || data->height_m[around[k]] < data->height_m[lowest]))
+            lowest = around[k];
+    return lowest;
+}
+
+static void carve(const Shore *shore, Way *ways, int64_t count) {
+    const CoastData *data = shore->data;
+    float *height_m = data->height_m;
+    PARALLEL_ROWS(count)
+    for (int64_t i = 0; i < count; i++) {
+        int64_t around[8];
+        cells_around(shore->frame, ways[i].cell, around);
+        ways[i].level_m = height_m[ways[i].cell];
+        for (int k = 0; k < 8; k++)
+            if (around[k] >= 0 && data->land[around[k]] == LAND &&
+                height_m[around[k]] <= height_m[ways[i].cell] &&
+                new_outlet(shore, around[k]) == ways[i].cell)
+                ways[i].level_m =
+                    min_f(ways[i].level_m, fall_toward_sea(height_m[around[k]], ways[i].steps));
+    }
+    for (int64_t i = 0; i < count; i++)
+        height_m[ways[i].cell] = ways[i].level_m;
+    for (int64_t i = count - 1; i >= 0; i--) {
+        const Way way = ways[i];
+        if (way.receiver >= 0 && height_m[way.receiver] >= height_m[way.cell])
+            height_m[way.receiver] = fall_toward_sea(height_m[way.cell], way.steps - 1);
+        data->land[way.cell] = NEW_LAND;
+    }
+}
+
+Status deposit_drain(const Shore *shore, const Deposit *deposit) {
+    const Covered *covered = deposit->covered.items;
+    int64_t count = 0;
+    for (int64_t i = 0; i < deposit->covered.count; i++)
+        count += shore->data->land[covered[i].cell] == NEW_LAND;
+    Pool pool = {0};
+    Way *ways = POOL_ARRAY(&pool, Way, 2 * count);
+    TRY(pool_status(&pool));
+    for (int64_t i = 0, way = 0; i < deposit->covered.count; i++)
+        if (shore->data->land[covered[i].cell] == NEW_LAND)
+            ways[way++].cell = covered[i].cell;
+    blend(shore, ways, count);
+    flood(shore, ways, count, ways + count);
+    carve(shore, ways, count);
+    pool_free(&pool);
+    return OK;
+}

@@ -1,0 +1,94 @@
+/* What the rivers bring, and which of them bring enough for a delta. */
+#include "coast/deposit.h"
+
+#define SAND_SHARE 0.15F  /* of a river's load that joins the drift */
+#define DELTA_SHARE 0.65F /* of the load that a delta keeps in calm water */
+#define SURF_LOSS 0.6F    /* of that, on a fully exposed shore */
+#define LEAST_DELTA_CELLS 3
+#define LEAST_DELTA_SHARE 0.33F /* of the longest; smaller mouths only feed the beaches */
+#define FAN_FILL 0.8F           /* of its half circle that a delta and its front take up */
+
+enum { MOUTH_SLOTS = 4, FAN_RAYS = 5 };
+
+/* A shore cell's discharge is shared among its slots. */
+static float load_m3(const Shore *shore, Slot slot) {
+    const int64_t cell = cell_at(shore->frame, slot.x, slot.y);
+    const float discharge = shore->data->discharge_m3_yr[cell];
+    int64_t around[8];
+    cells_around(shore->frame, cell, around);
+    float sides = 0;
+    for (int k = 0; k < 8; k += 2)
+        sides += around[k] >= 0 && !shore->data->old_land[around[k]];
+    return clamp_f(discharge, 0, 1e20F) * (float)shore->options->river_yield_m / sides;
+}
+
+/* The radius of the half circle of sea that `volume_m3` would fill. */
+static float delta_length(const Shore *shore, int64_t i, float volume_m3, float longest) {
+    static const Vector fan[FAN_RAYS] = {
+        {0.31F, -0.95F}, {0.81F, -0.59F}, {1, 0}, {0.81F, 0.59F}, {0.31F, 0.95F}};
+    const float wedge_m2 = FAN_FILL * (float)(PI / FAN_RAYS * cell_area_m2(shore));
+    float radius = 0;
+    while (volume_m3 > 0 && radius < longest) {
+        radius++;
+        for (int r = 0; r < FAN_RAYS; r++) {
+            const Vector at =
+                vector_step(shore->point[i], vector_turn(shore->normal[i], fan[r]), radius);
+            volume_m3 -= wedge_m2 * radius * (depth_near_m(shore, i, at) + BERM_M);
+        }
+    }
+    return min_f(radius - 1, longest);
+}
+
+/* Whether a slot has the greatest load within `slots` of it. The first of equals has. */
+static bool is_greatest(const Chain *chain, const float *load, int64_t i, int64_t slots) {
+    for (int64_t step = 1; step <= min_i64(slots, chain->count / 2); step++) {
+        const int64_t behind = chain_along(chain, i, -step);
+        if ((behind != i && load[behind] >= load[i]) || load[chain_along(chain, i, step)] > load[i])
+            return false;
+    }
+    return true;
+}
+
+static void find_mouths(Shore *shore, const Chain *chain, const float *load) {
+    const float longest = in_cells(shore, shore->options->delta_m);
+    const float least = max_f(LEAST_DELTA_CELLS, LEAST_DELTA_SHARE * longest);
+    for (int64_t i = chain->first; i < chain->first + chain->count; i++) {
+        if (shore->freedom[i] < 0.9F || !is_greatest(chain, load, i, (int64_t)(2 * least)))
+            continue;
+        float volume_m3 = 0;
+        for (int64_t step = -MOUTH_SLOTS; step <= MOUTH_SLOTS; step++)
+            volume_m3 += load[chain_along(chain, i, step)];
+        volume_m3 *= DELTA_SHARE * (1 - SURF_LOSS * shore->exposure[i]);
+        const float open = shore_run(shore, i, shore->normal[i], SEA, longest / MOST_OF_WATER);
+        const float length = delta_length(shore, i, volume_m3, MOST_OF_WATER * open);
+        if (length >= least)
+            LIST_PUSH(&shore->mouths, Mouth, (Mouth){chain, i, length});
+    }
+}
+
+/* No cliff or beach forms behind a delta. */
+static void shelter(Shore *shore, Mouth mouth) {
+    const int64_t slots = (int64_t)(FLANK_SLOTS * mouth.length) + 2;
+    for (int64_t step = -slots; step <= slots; step++) {
+        float *freedom = &shore->freedom[chain_along(mouth.chain, mouth.slot, step)];
+        *freedom = min_f(*freedom, smoothstep_f(0.2F, 0.9F, fabsf((float)step) / (float)slots));
+    }
+}
+
+Status rivers_supply(Shore *shore) {
+    if (!shore->data->discharge_m3_yr)
+        return OK;
+    float *load = shore->sand_m3;
+    for (int64_t i = 0; i < shore->line.count; i++)
+        load[i] = load_m3(shore, shore->line.slots[i]);
+    done_with(shore, shore->data->discharge_m3_yr);
+    for (int64_t c = 0; c < shore->line.chain_count; c++)
+        find_mouths(shore, &shore->line.chains[c], load);
+    for (int64_t m = 0; m < shore->mouths.count; m++)
+        shelter(shore, ((const Mouth *)shore->mouths.items)[m]);
+    for (int64_t i = 0; i < shore->line.count; i++) {
+        shore->report->rivers_m3 += load[i];
+        shore->sand_m3[i] = SAND_SHARE * load[i];
+    }
+    return list_status(&shore->mouths);
+}
