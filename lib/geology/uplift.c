@@ -25,7 +25,6 @@ typedef struct {
     float outlines[256];              /* the fabric's value at the edge of each class's massifs */
     float contacts[GRID_MAX_CLASSES]; /* the fabric's value where each rock gives way to the next */
     float log2_rock_k[GRID_MAX_CLASSES];
-    float *mix; /* NULL if no class has any */
 } Work;
 
 void uplift_settle(const Frame *frame, UpliftOptions *options) {
@@ -104,36 +103,47 @@ static void fill(float *values, int64_t count, double value) {
         values[i] = (float)value;
 }
 
-/* A run of land of one class. */
-static void paint_run(const Work *work, int64_t x, int64_t y, int64_t count) {
+typedef void Painter(const Work *work, int64_t x, int64_t y, int64_t count);
+
+static const ClassRates *rates_at(const Work *work, int64_t cell) {
+    static const ClassRates still = {.k_mult = 1, .massif_fraction = 1};
+    const uint8_t class = work->classes[cell];
+    return work->data->land[cell] && class != LAKE ? &work->options->classes[class] : &still;
+}
+
+/* The uplift's array holds the lithology_mix until the rock is applied, to save memory. */
+static void paint_erodibility(const Work *work, int64_t x, int64_t y, int64_t count) {
     const int64_t at = y * work->data->frame->width + x;
-    static const ClassRates still = {.k_mult = 1, .massif_fraction = 1}; /* a lake with no shore */
-    const ClassRates *rates =
-        work->classes[at] == LAKE ? &still : &work->options->classes[work->classes[at]];
+    fill(work->data->erodibility + at, count, rates_at(work, at)->k_mult);
+    fill(work->data->uplift_mm_yr + at, count, rates_at(work, at)->lithology_mix);
+}
+
+static void paint_uplift(const Work *work, int64_t x, int64_t y, int64_t count) {
+    const int64_t at = y * work->data->frame->width + x;
+    const ClassRates *rates = rates_at(work, at);
     float *uplift = work->data->uplift_mm_yr + at;
-    fill(work->data->erodibility + at, count, rates->k_mult);
-    if (work->mix)
-        fill(work->mix + at, count, rates->lithology_mix);
     if (rates->massif_fraction < 1) {
         fabric_row(&work->massif, x, y, count, uplift);
         raise_massifs(work->outlines[work->classes[at]], (float)rates->floor_mm_yr,
                       (float)rates->uplift_mm_yr, count, uplift);
-    } else {
+    } else if (work->data->land[at]) {
         fill(uplift, count, rates->uplift_mm_yr);
     }
 }
 
-static void paint_row(const Work *work, int64_t y) {
-    const int64_t width = work->data->frame->width;
-    const uint8_t *classes = work->classes + y * width, *land = work->data->land + y * width;
-    for (int64_t x = 0, end = 0; x < width; x = end) {
-        while (end < min_i64(width, x + FABRIC_PIECE) && classes[end] == classes[x] &&
-               land[end] == land[x])
-            end++;
-        if (land[x])
-            paint_run(work, x, y, end - x);
-        else
-            fill(work->data->erodibility + y * width + x, end - x, 1);
+/* Calls `paint` for every run of one class, in pieces that a fabric can fill. */
+static void paint_runs(const Work *work, Painter *paint) {
+    const Frame *frame = work->data->frame;
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++) {
+        const uint8_t *classes = work->classes + y * frame->width,
+                      *land = work->data->land + y * frame->width;
+        for (int64_t x = 0, end = 0; x < frame->width; x = end) {
+            const int64_t most = min_i64(frame->width, x + FABRIC_PIECE);
+            while (end < most && classes[end] == classes[x] && land[end] == land[x])
+                end++;
+            paint(work, x, y, end - x);
+        }
     }
 }
 
@@ -164,39 +174,38 @@ SIMD_KERNEL(apply_swell, (const float *fabric, float swell, int64_t count, float
 }
 
 /* This follows the blend, so that contacts between rocks stay sharp. */
-static void vary_piece(const Work *work, int64_t x, int64_t y, int64_t count) {
+static void paint_rock(const Work *work, int64_t x, int64_t y, int64_t count) {
     const UpliftData *data = work->data;
     const int64_t at = y * data->frame->width + x;
     float fabric[FABRIC_PIECE];
     fabric_row(&work->rock, x, y, count, fabric);
     cut_rock(fabric, work->contacts, work->options->rock_count, count, data->rock + at);
-    if (!memchr(data->land + at, 1, (size_t)count))
-        return;
-    if (work->mix)
-        apply_rock(work->log2_rock_k, data->rock + at, work->mix + at, count,
+    if (data->land[at])
+        apply_rock(work->log2_rock_k, data->rock + at, data->uplift_mm_yr + at, count,
                    data->erodibility + at);
+}
+
+static void paint_swell(const Work *work, int64_t x, int64_t y, int64_t count) {
+    const int64_t at = y * work->data->frame->width + x;
+    if (!work->data->land[at])
+        return;
+    float fabric[FABRIC_PIECE];
     fabric_row(&work->swell, x, y, count, fabric);
-    apply_swell(fabric, (float)work->options->swell, count, data->uplift_mm_yr + at);
+    apply_swell(fabric, (float)work->options->swell, count, work->data->uplift_mm_yr + at);
 }
 
 static Status make_rates(Work *work, Pool *pool) {
     const UpliftData *data = work->data;
-    const Frame *frame = data->frame;
+    const double blend_m = work->options->blend_m;
     TRY(weave_fabrics(work, pool));
     TRY(dissolve_lakes(work, pool));
-    for (int c = 0; c < 256 && !work->mix; c++)
-        if (work->options->classes[c].lithology_mix > 0)
-            work->mix = POOL_ARRAY(pool, float, frame_cells(frame));
-    TRY(pool_status(pool));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
-        paint_row(work, y);
-    TRY(blend_on_land(frame, data->land, work->options->blend_m, work->mix ? 3 : 2,
-                      (float *[]){data->uplift_mm_yr, data->erodibility, work->mix}));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
-        for (int64_t x = 0; x < frame->width; x += FABRIC_PIECE)
-            vary_piece(work, x, y, min_i64(FABRIC_PIECE, frame->width - x));
+    paint_runs(work, paint_erodibility);
+    TRY(blend_on_land(data->frame, data->land, blend_m, 2,
+                      (float *[]){data->erodibility, data->uplift_mm_yr}));
+    paint_runs(work, paint_rock);
+    paint_runs(work, paint_uplift);
+    TRY(blend_on_land(data->frame, data->land, blend_m, 1, &data->uplift_mm_yr));
+    paint_runs(work, paint_swell);
     return OK;
 }
 
