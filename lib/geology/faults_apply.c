@@ -8,7 +8,7 @@
 
 /* A hanging wall takes at most this share of the ground's own rate, and the footwall makes up the
  * step. A plain then keeps its valleys, and only a stack, as in a graben's heart, makes it sink. */
-#define MOST_TAKEN 0.72F
+#define MOST_TAKEN 0.77F
 
 /* A stack of faults tends to 1 + KNEE times the largest of them. */
 #define KNEE 0.6F
