@@ -43,7 +43,7 @@ def check_class($path):
   elif kind != "land" then
     refuse_all(["uplift_mm_yr", "summit_m", "age_myr", "lithology_mix", "massif", "faults"]; "only land can have this")
   elif uplift == null and .lake then
-    refuse_all(["lithology_mix", "massif"]; "a lake with no \"uplift_mm_yr\" takes this from the land around it")
+    refuse_all(["k_mult", "lithology_mix", "massif"]; "a lake with no \"uplift_mm_yr\" takes this from the land around it")
   elif uplift == null then
     fail($path; "land needs \"uplift_mm_yr\" or \"summit_m\"; or mark the class \"sea\", \"lake\" or \"stroke\"")
   else . end

@@ -15,7 +15,7 @@ enum { MAX_CANDIDATES = 10000000, MAX_FAULTS = 200000, MAX_OVERLAP = 100, MAX_ST
 #define USUAL_FOOTWALL_M 6000
 #define HILLSLOPE_FLANK_M 750 /* a narrower flank has no room for valleys */
 #define LEAST_FLANK_CELLS 6
-#define GRAIN_SWING 0.3   /* radians: the standard deviation of the strike over the world */
+#define GRAIN_SWING 0.3    /* radians: the standard deviation of the strike over the world */
 #define WIGGLE_SHARE 0.055 /* of the footwall's width: salients and bays in a range front */
 
 typedef struct {
@@ -29,7 +29,8 @@ typedef struct {
 
 void faults_suit_flanks(const Frame *frame, FaultClass *class) {
     /* A small world keeps the usual width if it has room: on a long fault, less looks ruled. */
-const double widest_m = fmax(suited_length_m(frame, USUAL_FOOTWALL_M, LEAST_FLANK_CELLS), fmin(USUAL_FOOTWALL_M, world_size_m(frame) / 4));
+    const double widest_m = fmax(suited_length_m(frame, USUAL_FOOTWALL_M, LEAST_FLANK_CELLS),
+                                 fmin(USUAL_FOOTWALL_M, world_size_m(frame) / 4));
     const double narrowest_m = fmax(HILLSLOPE_FLANK_M, LEAST_FLANK_CELLS * frame->cell_m);
     if (isnan(class->footwall_m))
         class->footwall_m = fmin(widest_m, fmax(class->length_m / 2, narrowest_m));
