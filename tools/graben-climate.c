@@ -1,0 +1,60 @@
+/* climate: temperature, rain and biomes from latitude, height and the prevailing winds. */
+#include "cli/pass.h"
+#include "climate/biome.h"
+#include "climate/climate.h"
+
+static ClimateOptions climate = CLIMATE_DEFAULTS;
+
+static const Option options[] = {
+    {"latitude-deg", OPTION_REALS(climate.latitude_deg, "SOUTH,NORTH", -90, 90),
+     "what the world spans; by default a globe if it wraps, or else its size on Earth about 45 N"},
+    {"equator-c", OPTION_REAL(&climate.equator_c, -273, 1000),
+     "mean temperature at sea level on the equator"},
+    {"pole-c", OPTION_REAL(&climate.pole_c, -273, 1000), "and at the poles"},
+    {"lapse-c-km", OPTION_REAL(&climate.lapse_c_km, 0, 1000), "cooling for each km of height"},
+    {"rain-m-yr", OPTION_REAL(&climate.rain_m_yr, 0.001, 100), "mean rain on the land"},
+    {"wind-from-deg", OPTION_REAL(&climate.wind_from_deg, -360, 360),
+     "one prevailing wind, clockwise from north; by default each latitude has its own"},
+    {"barrier-m", OPTION_REAL(&climate.barrier_m, 1, 1e6),
+     "the climb that leaves air 37 % of its water; by default 2400, or less on a world under "
+     "3000 km"},
+    {"shadow-km", OPTION_REAL(&climate.shadow_km, 1e-6, 1e6),
+     "the length of a rain shadow, and of the sea's reach inland; by default a quarter of the "
+     "world, up to 1800"},
+    {"lift-km", OPTION_REAL(&climate.lift_km, 1e-6, 1e6),
+     "the distance over which a slope lifts the air; by default 1/32 of the world, up to 150"},
+    {"weather-km", OPTION_REAL(&climate.weather_km, 1e-6, 1e6),
+     "the size of chance differences in climate; by default 1/8 of the world"},
+    {"seed", OPTION_SEED(&climate.seed), "seed of those"},
+    {0},
+};
+
+static const Tool tool = {"climate", "temperature, rain and biomes", NULL, TOOL_PASS, options};
+
+int main(int argc, char **argv) {
+    Pass *pass = pass_begin(argc, argv, &tool);
+    const Frame *frame = pass->frame;
+    if (climate.latitude_deg[0] > climate.latitude_deg[1])
+        die("--latitude-deg gives the south edge first, as in %g,%g", climate.latitude_deg[1],
+            climate.latitude_deg[0]);
+    climate_settle(&climate, frame);
+    ClimateData data = {frame, pass_need_f32(pass, "height"), .land = pass_find_mask(pass, "land")};
+    data.temperature_c = pass_make(pass, "temperature", LAYER_F32, "C");
+    data.rain_m_yr = pass_make(pass, "rain", LAYER_F32, "m/yr");
+    data.biome = pass_make_like(
+        pass, &(Layer){"biome", "1", LAYER_U8, .labels = BIOME_LABELS, .label_count = BIOMES});
+    int64_t capped = 0;
+    check(climate_find(&climate, &data, &capped));
+    pass_end(pass);
+    if (!tool_given("latitude-deg"))
+        note("took the world to span latitudes %.4g to %.4g; --latitude-deg overrules that",
+             climate.latitude_deg[0], climate.latitude_deg[1]);
+    if (!data.land)
+        note("there is no land layer, so the sea is where height is exactly 0");
+    if (frame_cells(frame) < frame->world_width * frame->world_height)
+        warn("this is a window, and its air knows nothing of the ground beyond it; run climate "
+             "on the whole world and crop that");
+    if (capped)
+        warn("held the rain of %lld cells to %g m/yr", (long long)capped, CLIMATE_MAX_RAIN_M_YR);
+    return 0;
+}
