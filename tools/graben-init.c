@@ -1,4 +1,5 @@
-/* init: a world folder that builds as it is, drafted from a painting or copied from the demo. */
+/* init: a world folder that builds as it is, drafted from a painting, invented, or copied from the
+ * demo. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/frame.h"
-#include "paint/draft.h"
+#include "paint/invent.h"
 
 enum { PAINTING, LEGEND, PLANET, FILES };
 enum { AS_CLASSES, AS_UPLIFT };
@@ -19,19 +20,23 @@ static const char *const NAMES[FILES] = {"painting.png", "legend.json", "planet.
 
 static const char *painting_path, *sea;
 static Draft draft = {.width_km = 100, .cell_m = NAN, .seed = 1};
-static bool no_wrap;
+static bool no_wrap, is_random;
+static double land_share = 0.32;
 static int reading = -1;
 
 static const Option options[] = {
     {"painting", OPTION_PATH(&painting_path, "PNG"),
-     "the map; without one, the world is a copy of the demo"},
+     "the map; without one or --random, the world is a copy of the demo"},
+    {"random", OPTION_FLAG(&is_random), "invent the map, from the plates that the seed gives"},
+    {"land-share", OPTION_REAL(&land_share, 0.01, 0.9), "how much of an invented map is land"},
     {"sea", OPTION_TEXT(&sea, "COLOUR,..."),
      "the sea's colours in hex, in place of a guess; transparent and none are allowed too"},
     {"width-km", OPTION_REAL(&draft.width_km, 0.1, 1e6),
      "the map's width, or a planet's circumference"},
     {"cell-m", OPTION_REAL(&draft.cell_m, 0.1, FRAME_MAX_CELL_M),
      "the size of a cell; by default what builds in seconds"},
-    {"wrap", OPTION_FLAG(&draft.wrap), "the east edge meets the west edge; by default a guess"},
+    {"wrap", OPTION_FLAG(&draft.wrap),
+     "the east edge meets the west edge; by default a guess, and so with --random"},
     {"no-wrap", OPTION_FLAG(&no_wrap), "it does not"},
     {"as", OPTION_CHOICE(&reading, "classes|uplift"),
      "read the map as flat colours, or as greys that give the rate of uplift; by default a guess"},
@@ -39,7 +44,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"init", "draft a world folder from a painting", "DIR", 0, options};
+static const Tool tool = {"init", "draft a world folder from a painting, or from nothing", "DIR", 0,
+                          options};
 
 static const Text *contents[FILES];
 static const char *written[FILES]; /* until all are */
@@ -112,20 +118,61 @@ static void report_survey(const Survey *survey) {
          survey->count == 1 ? "" : "es");
 }
 
+static Frame settle_scale(int64_t width_px, int64_t height_px) {
+    Frame frame;
+    draft_scale(&draft, width_px, height_px);
+    check(frame_fit(width_px, height_px, 1000 * draft.width_km, draft.cell_m, draft.wrap, &frame));
+    return frame;
+}
+
+/* With no survey, the painting is a greyscale map of uplift. */
+static void write_draft(const char *folder, const Frame *frame, const Survey *survey) {
+    static Text planet, legend;
+    if (survey) {
+        draft_legend(&legend, &draft, survey);
+        contents[LEGEND] = &legend;
+    }
+    draft_planet(&planet, &draft, survey);
+    contents[PLANET] = &planet;
+    write_world(folder);
+    note("%g km wide, %s, in %lld x %lld cells of %g m", draft.width_km,
+         draft.wrap ? "wrapping" : "not wrapping", (long long)frame->width,
+         (long long)frame->height, draft.cell_m);
+}
+
+static void invent_world(const char *folder) {
+    static Survey survey;
+    static Pool pool;
+    static Text png;
+    Picture picture;
+    draft.wrap = !no_wrap;
+    check(invent_painting(&draft, land_share, &pool, &picture, &survey));
+    const Frame frame = settle_scale(picture.width, picture.height);
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&bytes, &size);
+    if (!memory)
+        die("there is no memory for the painting");
+    check(picture_write(&picture, memory));
+    if (fclose(memory) != 0)
+        die("there is no memory for the painting");
+    text_add_bytes(&png, bytes, size);
+    free(bytes);
+    contents[PAINTING] = &png;
+    write_draft(folder, &frame, &survey);
+    note("painted the world of seed %lld; another --seed gives another", (long long)draft.seed);
+}
+
 static void draft_world(const char *folder) {
     static Survey survey;
     static Pool pool;
-    static Text planet, legend;
     Picture picture;
     Census census;
-    Frame frame;
     contents[PAINTING] = read_file(painting_path, PICTURE_MAX_FILE_BYTES);
     check_in(painting_path, picture_decode(contents[PAINTING], 8, &pool, &picture));
     check(census_take(&picture, &pool, &census));
     draft.wrap = draft.wrap || (!no_wrap && survey_wraps(&census));
-    draft_scale(&draft, &census);
-    check(frame_fit(census.width, census.height, 1000 * draft.width_km, draft.cell_m, draft.wrap,
-                    &frame));
+    const Frame frame = settle_scale(census.width, census.height);
     uint32_t rgb = 0;
     const bool sea_is_black = !sea || (parse_color(sea, &rgb) && rgb == 0);
     const bool has_classes =
@@ -136,21 +183,14 @@ static void draft_world(const char *folder) {
         survey_classes(&census, &survey);
         (sea ? take_sea_as_given : survey_guess_sea)(&survey);
         check(survey_guess_relief(&census, &survey));
-        draft_legend(&legend, &draft, &survey);
-        contents[LEGEND] = &legend;
     }
-    draft_planet(&planet, &draft, has_classes ? &survey : NULL);
-    contents[PLANET] = &planet;
-    write_world(folder);
+    write_draft(folder, &frame, has_classes ? &survey : NULL);
     if (has_classes)
         report_survey(&survey);
     else
         note("took the greys for uplift, from sea at black (#000000) to %g mm/yr at white; --as "
              "overrules that",
              draft.top_uplift_mm_yr);
-    note("%g km wide, %s, in %lld x %lld cells of %g m", draft.width_km,
-         draft.wrap ? "wrapping" : "not wrapping", (long long)frame.width, (long long)frame.height,
-         draft.cell_m);
 }
 
 int main(int argc, char **argv) {
@@ -160,12 +200,19 @@ int main(int argc, char **argv) {
     if (draft.wrap && no_wrap)
         die("give --wrap or --no-wrap, not both");
     const char *folder = word_at(&command->operands, 0);
-    if (painting_path) {
+    if (is_random && (painting_path || sea || reading >= 0))
+        die("--random invents a painting, so it takes no --painting, --sea or --as");
+    if (tool_given("land-share"))
+        tool_require("random");
+    if (is_random) {
+        invent_world(folder);
+    } else if (painting_path) {
         draft_world(folder);
     } else {
         for (const Option *option = options; option->name; option++)
             if (tool_given(option->name))
-                die("--%s needs --painting; without one, init copies the demo, whose planet.json "
+                die("--%s needs --painting or --random; without them, init copies the demo, whose "
+                    "planet.json "
                     "you can edit",
                     option->name);
         for (int i = 0; i < FILES; i++)

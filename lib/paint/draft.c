@@ -24,16 +24,30 @@
 /* Slopes are as low as cells are wide, so a large world's preview is exaggerated to this one. */
 #define VISIBLE_SUMMIT_CELLS 35.0
 
+#define USUAL_DEPTH_M 512.0
+#define HILLS_FROM_RELIEF 0.5
+#define MOUNTAINS_FROM_RELIEF 0.85
+
+/* Faults grow with the world as its other geology does, and a throw is a share of what its class
+ * rises in the million years that faults take by default. */
+#define FAULT_AT_100_KM_KM 11.0
+#define FAULT_CELLS 24.0 /* a shorter one has no room for a range front */
+#define FAULTS_PER_SQUARE_LENGTH 0.45
+#define THROW_SHARE 0.5
+
+#define COAST_JITTER_PX 1.5
+#define GLOBE_ASPECT_SLACK 0.01
+
 static double to_two_digits(double value) {
     char digits[32];
     snprintf(digits, sizeof digits, "%.1e", value);
     return strtod(digits, NULL);
 }
 
-void draft_scale(Draft *draft, const Census *census) {
+void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
     const SolveOptions model = SOLVE_DEFAULTS;
-    const double width_m = 1000 * draft->width_km,
-                 aspect = (double)census->height / (double)census->width;
+    const double width_m = 1000 * draft->width_km, aspect = (double)height_px / (double)width_px;
+    draft->aspect = aspect;
     if (isnan(draft->cell_m))
         draft->cell_m = to_two_digits(
             fmax(width_m * sqrt(aspect / DRAFT_CELLS), fmin(FINEST_CELL_M, width_m / 256)));
@@ -63,6 +77,10 @@ void draft_planet(Text *json, const Draft *draft, const Survey *survey) {
     text_add(json, "  \"width_km\": %s,\n  \"wrap\": %s,\n  \"cell_m\": %s,\n",
              digits_of_double(draft->width_km).text, draft->wrap ? "true" : "false",
              digits_of_double(draft->cell_m).text);
+    if (draft->wrap && fabs(draft->aspect - 0.5) < GLOBE_ASPECT_SLACK)
+        text_add(json, "  \"latitude_deg\": [-90, 90],\n");
+    if (survey)
+        text_add(json, "  \"coast_jitter_px\": %g,\n", COAST_JITTER_PX);
     text_add(json, "  \"elevation_m\": [-1024, %g],\n", ceiling_m);
     if (!survey)
         text_add(json, "  \"pipeline\": { \"fluvial\": { \"k\": %g } },\n",
@@ -76,12 +94,42 @@ void draft_planet(Text *json, const Draft *draft, const Survey *survey) {
 }
 
 static const char *word_for(const Guess *guess) {
+    if (guess->name)
+        return guess->name;
     if (guess->kind != GUESS_LAND)
         return guess->kind == GUESS_SEA ? "sea" : "outline";
-    return guess->rgb == COLOR_CLEAR ? "unpainted"
-           : guess->relief < 0.5     ? "plain"
-           : guess->relief < 0.85    ? "hills"
-                                     : "mountains";
+    return guess->rgb == COLOR_CLEAR               ? "unpainted"
+           : guess->relief < HILLS_FROM_RELIEF     ? "plain"
+           : guess->relief < MOUNTAINS_FROM_RELIEF ? "hills"
+                                                   : "mountains";
+}
+
+static void add_faults(Text *json, const Draft *draft, double uplift_mm_yr) {
+    const double length_km =
+        to_two_digits(FAULT_AT_100_KM_KM * portable_pow(draft->width_km / 100, 0.8));
+    if (1000 * length_km >= FAULT_CELLS * draft->cell_m && length_km < draft->width_km / 2)
+        text_add(json,
+                 ",\n      \"faults\": { \"per_1000km2\": %g, \"throw_m\": %g, \"length_km\": %g }",
+                 to_two_digits(1000 * FAULTS_PER_SQUARE_LENGTH / (length_km * length_km)),
+                 to_two_digits(THROW_SHARE * 1000 * uplift_mm_yr), length_km);
+}
+
+/* Plains get a few hill masses, hills get basins and faults, and mountains stay as painted. */
+static void add_geology(Text *json, const Draft *draft, const Guess *guess) {
+    const double rate =
+        draft->top_uplift_mm_yr * portable_pow(PLAIN_SHARE_OF_UPLIFT, 1 - guess->relief);
+    const bool is_plain = guess->relief < HILLS_FROM_RELIEF;
+    const bool is_mountain = guess->relief >= MOUNTAINS_FROM_RELIEF;
+    const double highest = is_mountain ? rate
+                           : is_plain  ? rate + 0.08 * draft->top_uplift_mm_yr
+                                       : 1.3 * rate;
+    text_add(json, ",\n      \"uplift_mm_yr\": %g, \"k_mult\": %g, \"lithology_mix\": %g",
+             to_two_digits(highest), draft->k_mult, is_mountain ? 0.3 : 0.6);
+    if (!is_mountain)
+        text_add(json, ",\n      \"massif\": { \"floor_mm_yr\": %g, \"fraction\": %g }",
+                 to_two_digits((is_plain ? 0.7 : 0.5) * rate), is_plain ? 0.15 : 0.5);
+    if (!is_plain && !is_mountain)
+        add_faults(json, draft, rate);
 }
 
 static void add_class(Text *json, const Draft *draft, const Survey *survey, const Guess *guess) {
@@ -94,19 +142,19 @@ static void add_class(Text *json, const Draft *draft, const Survey *survey, cons
         text_add(json, "\"transparent\": true, ");
     else
         text_add(json, "\"color\": \"#%06x\", ", guess->rgb);
+    text_add(json, "\"_share\": \"%.2f %%\"", 100 * guess->share);
     if (guess->kind == GUESS_LAND)
-        text_add(json, "\"uplift_mm_yr\": %g, \"k_mult\": %g",
-                 to_two_digits(draft->top_uplift_mm_yr *
-                               portable_pow(PLAIN_SHARE_OF_UPLIFT, 1 - guess->relief)),
-                 draft->k_mult);
+        add_geology(json, draft, guess);
+    else if (guess->kind == GUESS_SEA)
+        text_add(json, ", \"sea\": true, \"depth_m\": %g",
+                 guess->depth_m > 0 ? guess->depth_m : USUAL_DEPTH_M);
     else
-        text_add(json,
-                 guess->kind == GUESS_SEA ? "\"sea\": true, \"depth_m\": 512" : "\"stroke\": true");
-    text_add(json, ", \"_share\": \"%.2f %%\" }", 100 * guess->share);
+        text_add(json, ", \"stroke\": true");
+    text_add(json, " }");
 }
 
 void draft_legend(Text *json, const Draft *draft, const Survey *survey) {
-    text_add(json, "{\n  \"_about\": \"A draft from the painting's colours. Relief grows with "
+    text_add(json, "{\n  \"_about\": \"A first draft. Relief grows with "
                    "uplift_mm_yr / k_mult.\",\n"
                    "  \"classes\": [\n");
     for (int i = 0; i < survey->count; i++) {

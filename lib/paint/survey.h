@@ -11,8 +11,10 @@ typedef enum { GUESS_LAND, GUESS_SEA, GUESS_STROKE } GuessKind;
 typedef struct {
     uint32_t rgb; /* or COLOR_CLEAR */
     GuessKind kind;
-    double share;  /* of the painting */
-    double relief; /* of land: from 0 for the flattest to 1 for the highest */
+    double share;     /* of the painting */
+    double relief;    /* of land: from 0 for the flattest to 1 for the highest */
+    const char *name; /* or NULL, to be named by its kind and relief */
+    double depth_m;   /* of a sea, or 0 for the usual */
 } Guess;
 
 typedef struct {
