@@ -16,11 +16,10 @@ static const Option options[] = {
 static Tool tool = {"plan", "predict a bake's cost and its ground", NULL, TOOL_READS | TOOL_WRITES,
                     options};
 
-static const uint8_t *land_from_uplift(void) {
-    uint8_t *land = tool_array(frame_cells(proposal.frame), 1);
-    for (int64_t i = 0; i < frame_cells(proposal.frame); i++)
-        land[i] =
-            proposal.uplift_mm_yr[i] > 0 || isnan(proposal.uplift_mm_yr[i]); /* to refuse it */
+static const uint8_t *land_from_uplift(const float *uplift, int64_t cells) {
+    uint8_t *land = tool_array(cells, 1);
+    for (int64_t i = 0; i < cells; i++)
+        land[i] = uplift[i] > 0 || isnan(uplift[i]); /* to refuse it */
     return land;
 }
 
@@ -35,7 +34,8 @@ int main(int argc, char **argv) {
     proposal.model = &model;
     proposal.uplift_mm_yr = pass_need_f32(pass, "uplift");
     const uint8_t *painted = pass_find_mask(pass, "land");
-    proposal.land = painted ? painted : land_from_uplift();
+    proposal.land =
+        painted ? painted : land_from_uplift(proposal.uplift_mm_yr, frame_cells(pass->frame));
     proposal.classes = pass_find_classes(pass);
     proposal.erodibility = pass_find_f32(pass, "erodibility");
     proposal.summit_m = pass_find_f32(pass, "summit");

@@ -32,7 +32,7 @@ static void add_state(const Inquiry *inquiry, const Tallies *tallies, Sheet *she
     if (tallies->unsolved_cells)
         text_add(&sheet->warnings, "PARTIAL: %lld of the %lld land cells have no height\n",
                  (long long)tallies->unsolved_cells,
-                 (long long)(tallies->unsolved_cells + tallies->all->height_m.total));
+                 (long long)tallies->unsolved_cells + tallies->all->height_m.total);
     if (is_window)
         text_add(&sheet->warnings,
                  "PARTIAL: this is a window of %lld x %lld cells on a world of %lld x %lld\n",

@@ -60,6 +60,7 @@ two_classes() {
     graben calc --in both.grid 'height = if(land && !east, 0 / 0, height)' | graben stats --json >b.json
     [ "$(jq -c '[.bake, .landmass_count]' both.json a.json b.json | xargs)" = \
         '[whole,2] [PARTIAL,1] [PARTIAL,1]' ]
+    # shellcheck disable=SC2016 # jq expands it
     local sum='map(.[$t][] | select(.cells > 0)) | group_by(.from_m // .from_deg // .from_m2)
         | map([(.[0] | .from_m // .from_deg // .from_m2), (map(.cells) | add)])'
     for table in hypsometry slopes relief channels; do
