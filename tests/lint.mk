@@ -7,10 +7,13 @@ LINT_HEADERS := $(call linted,lib/*/*.h tests/*/*.h)
 LINT_SHELL := $(call linted,.ci/run tests/run tools/*.sh fixtures/*/*.sh pipelines/*.sh \
 	$(addprefix tests/*/*.,sh bash bats))
 LINT_PYTHON := $(call linted,tests/*/*.py)
+LINT_SCRIPTS := $(call linted,$(foreach depth,* */*,lib/$(depth)/*.js tests/$(depth)/*.js tests/$(depth)/*.mjs) pipelines/*.js)
+LINT_TYPED := $(filter-out tests/%,$(LINT_SCRIPTS))
 LINT_PAGES := $(call linted,man/*.[157])
 LINT_TOOLS := $(patsubst tools/%.c,%,$(call linted,tools/*.c))
 LINT_STAMPS := $(patsubst %,$(LINT)/%.ok,$(LINT_C) $(LINT_HEADERS) $(LINT_SHELL) $(LINT_PAGES)) \
-	$(LINT_TOOLS:%=$(LINT)/%.manual) $(if $(LINT_PYTHON),$(LINT)/python.ok)
+	$(LINT_TOOLS:%=$(LINT)/%.manual) $(if $(LINT_PYTHON),$(LINT)/python.ok) \
+	$(if $(LINT_SCRIPTS),$(LINT)/eslint.ok) $(if $(LINT_TYPED),$(LINT)/types.ok)
 
 .PHONY: lint
 lint: $(LINT_STAMPS)
@@ -62,5 +65,15 @@ $(LINT)/python.ok: $(LINT_PYTHON)
 	@mypy --disallow-untyped-defs --ignore-missing-imports --no-error-summary \
 		--cache-dir $(LINT)/mypy $(LINT_PYTHON)
 	@$(stamp)
+
+# These check many files at once, so a run on only some of them leaves no stamp.
+$(LINT)/eslint.ok: $(LINT_SCRIPTS) tests/web/eslint.config.js | web-packages
+	@$(WEB_MODULES)/.bin/eslint --config tests/web/eslint.config.js --max-warnings 0 $(LINT_SCRIPTS)
+	@$(if $(ONLY),,$(stamp))
+
+$(LINT)/types.ok: $(LINT_TYPED) $(wildcard lib/*/*.d.ts) | web-packages
+	@$(WEB_MODULES)/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023 \
+		--module preserve --lib es2023,dom,dom.iterable $(LINT_TYPED) $(wildcard lib/*/*.d.ts)
+	@$(if $(ONLY),,$(stamp))
 
 -include $(wildcard $(LINT_C:%=$(LINT)/%.ok.d))

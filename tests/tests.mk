@@ -3,14 +3,22 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TEST_WARNINGS := -Wall -Wextra -Wno-unused-parameter
 
-.PHONY: test test-programs
-test-programs: all $(if $(ONLY),$(filter $(ONLY:%=$(BUILD)/tests/%),$(UNIT_TESTS)),$(UNIT_TESTS))
+.PHONY: test test-programs web-packages
+test-programs: all web-packages $(if $(ONLY),$(filter $(ONLY:%=$(BUILD)/tests/%),$(UNIT_TESTS)),$(UNIT_TESTS))
 test: test-programs
 	@tests/run $(BUILD) $(ONLY)
 
 $(BUILD)/test-packages.stamp: $(BUILD)/extra-packages.stamp
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" tools/need-packages.sh test
 	@touch $@
+
+# The copy of the lock file says what is installed, whatever the dates.
+WEB_MODULES := tests/web/node_modules
+web-packages: | $(BUILD)/test-packages.stamp
+	@cmp -s tests/web/package-lock.json $(WEB_MODULES)/.installed || { \
+		echo "graben: installing the npm packages of tests/web" >&2 && cd tests/web && \
+		npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2 && \
+		cp package-lock.json node_modules/.installed; }
 
 $(call objects,$(wildcard tests/*/*.c)): | $(BUILD)/test-packages.stamp
 $(BUILD)/obj/tests/%.o: LANGUAGE += -Itests
