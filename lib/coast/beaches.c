@@ -4,7 +4,7 @@
 
 /* In widths of a full beach. */
 #define SWEEP 2.5F /* the length over which waves straighten a beach */
-#define BAY 8.0F   /* the size of the bays that trap the most */
+#define BAY 12.0F  /* the size of the bays that trap the most */
 #define FRONT 0.9F
 
 #define OPEN_SHORE_TRAP 0.12F /* what a straight shore keeps, where a bay keeps 1 */

@@ -5,11 +5,11 @@
 #define MARGIN_M 4600
 #define FETCH_M 10e3
 #define RETREAT_M 130
-#define BEACH_M 100
+#define BEACH_M 130
 #define DRIFT_M 1500
-#define DELTA_M 1500
+#define DELTA_M 2400
 #define DEPTH_M 512
-#define RIVER_YIELD_M 3
+#define RIVER_YIELD_M 10
 
 /* The work near the shore grows as the square of these. */
 enum { MOST_SURF_CELLS = 256, MOST_DELTA_CELLS = 2048 };

@@ -6,10 +6,10 @@
 #define STEP 0.5F /* in cells, so that an arm skips none */
 
 /* Shares of a delta's length. Surf spreads the lobes of a bird's foot into one fan. */
-#define CALM_BANK 0.11F
+#define CALM_BANK 0.1F
 #define EXPOSED_BANK 0.3F
-#define CALM_FLANK 0.25F
-#define EXPOSED_FLANK 0.6F
+#define CALM_FLANK 0.35F
+#define EXPOSED_FLANK 0.75F
 #define OVERRUN 1.5F /* of an arm past its last bank, in search of the sea */
 
 #define FORK_RADIANS 0.62F
@@ -204,7 +204,7 @@ Status deltas_build(Shore *shore) {
     const float longest = in_cells(shore, options->delta_m);
     const Fractal lobes =
         shore_noise(shore, shore->frame, NOISE_LOBES, 0.3 * options->delta_m, 4, 0.6);
-    Deposit deposit = {.front = max_f(0.3F * longest, 1.5F),
+    Deposit deposit = {.front = max_f(0.22F * longest, 1.5F),
                        .noise = options->noise > 0 ? &lobes : NULL,
                        .noise_cells = 0.025F * longest * (float)options->noise};
     Arms arms = {0};

@@ -7,7 +7,7 @@
 #define BERM_M 2.0F        /* the highest that waves and floods pile sediment */
 #define MOST_OF_WATER 0.3F /* of its width that new land may take, so that straits stay open */
 
-#define FLANK_SLOTS 1.6F /* of shore on each side of a delta, for each cell of its length */
+#define FLANK_SLOTS 2.2F /* of shore on each side of a delta, for each cell of its length */
 
 /* The union of some discs becomes land, with a front that steepens until it meets the floor. */
 typedef struct {

@@ -1,12 +1,17 @@
 /* What the rivers bring, and which of them bring enough for a delta. */
+#include <float.h>
+
 #include "coast/deposit.h"
 
-#define SAND_SHARE 0.15F  /* of a river's load that joins the drift */
-#define DELTA_SHARE 0.65F /* of the load that a delta keeps in calm water */
-#define SURF_LOSS 0.6F    /* of that, on a fully exposed shore */
+#define SAND_SHARE 0.2F  /* of a river's load that joins the drift */
+#define DELTA_SHARE 0.7F /* of the load that a delta keeps, were there no waves */
+/* Waves carry off about as much as would lie this deep on a square whose side is the drift's range,
+ * and a mouth keeps little unless its river brings more. */
+#define CALM_SWEEP_M 80.0F
+#define EXPOSED_SWEEP_M 400.0F
 #define LEAST_DELTA_CELLS 3
-#define LEAST_DELTA_SHARE 0.33F /* of the longest; smaller mouths only feed the beaches */
-#define FAN_FILL 0.8F           /* of its half circle that a delta and its front take up */
+#define LEAST_DELTA_SHARE 0.6F /* of the drift's range, or of the longest if that is less */
+#define FAN_FILL 0.8F          /* of its half circle that a delta and its front take up */
 
 enum { MOUTH_SLOTS = 4, FAN_RAYS = 5 };
 
@@ -51,14 +56,18 @@ static bool is_greatest(const Chain *chain, const float *load, int64_t i, int64_
 
 static void find_mouths(Shore *shore, const Chain *chain, const float *load) {
     const float longest = in_cells(shore, shore->options->delta_m);
-    const float least = max_f(LEAST_DELTA_CELLS, LEAST_DELTA_SHARE * longest);
+    const float drift_m = (float)shore->options->drift_m;
+    const float least =
+        max_f(LEAST_DELTA_CELLS, LEAST_DELTA_SHARE * min_f(longest, in_cells(shore, drift_m)));
     for (int64_t i = chain->first; i < chain->first + chain->count; i++) {
         if (shore->freedom[i] < 0.9F || !is_greatest(chain, load, i, (int64_t)(2 * least)))
             continue;
         float volume_m3 = 0;
         for (int64_t step = -MOUTH_SLOTS; step <= MOUTH_SLOTS; step++)
             volume_m3 += load[chain_along(chain, i, step)];
-        volume_m3 *= DELTA_SHARE * (1 - SURF_LOSS * shore->exposure[i]);
+        const float swept_m3 =
+            drift_m * drift_m * lerp_f(CALM_SWEEP_M, EXPOSED_SWEEP_M, shore->exposure[i]);
+        volume_m3 *= DELTA_SHARE * (volume_m3 / max_f(volume_m3 + swept_m3, FLT_MIN));
         const float open = shore_run(shore, i, shore->normal[i], SEA, longest / MOST_OF_WATER);
         const float length = delta_length(shore, i, volume_m3, MOST_OF_WATER * open);
         if (length >= least)

@@ -7,10 +7,15 @@
 
 #define MOST_NODES 4e6 /* about half a second's work */
 
+/* Nodes repeat this many times round a planet, so a painting that is turned by a half, a quarter
+ * and so on meets them in the same places. */
+enum { SECTORS = 16 };
+
 /* Shares of the margin. */
 #define NARROWEST_SHELF 0.06F
 #define WIDEST_SHELF 0.55F
 #define SLOPE_SPAN 0.45F
+#define SLOPE_MIDDLE 0.4F /* from the shore, as a rule */
 #define RELIEF_BLUR 0.25
 #define ABYSS_BLUR 0.11
 #define ROOM_BLUR 0.25
@@ -21,6 +26,7 @@
 #define STEEPEST_FLOOR 0.7F    /* from the shore, so that a creek is not a chasm */
 #define TIGHTEST_SQUEEZE 0.2F  /* of the margin, in a narrow sea */
 #define SHALLOWS 0.2F          /* of the shelf, where waves keep it gentler than the rest */
+#define GULLY_PULL 0.8F        /* so a gully is five times as long as it is wide */
 #define LEAST_OFFSHORE 0.5F
 
 typedef struct {
@@ -29,12 +35,14 @@ typedef struct {
     float *abyss; /* the root of its depth, which keeps a shallow sea shallow beside a deep one */
     float *relief_m; /* mean height of the land nearby */
     float *room;     /* mean distance from land of the sea nearby */
+    float *gullies;  /* noise */
     float *spare;
 } Fields;
 
 static Frame coarsen(const Frame *frame) {
     const double step = fmax(1, sqrt((double)frame_cells(frame) / MOST_NODES));
-    const int64_t width = (int64_t)ceil((double)frame->width / step);
+    const int64_t width =
+        min_i64(frame->width, SECTORS * (int64_t)ceil((double)frame->width / step / SECTORS));
     return frame_of_world(width, (int64_t)ceil((double)frame->height / step),
                           frame->cell_m * (double)frame->width / (double)width, frame->wrap);
 }
@@ -157,11 +165,38 @@ SIMD_KERNEL(shape_run,
     }
 }
 
+/* The gullies' noise is read from further up or down the slope, nearer to its middle. That draws
+ * its features out along the fall line, as canyons run. */
+static float gully_at(const Shelf *shelf, const float *gullies, float middle, int64_t x,
+                      int64_t y) {
+    const Frame *frame = &shelf->frame;
+    const int64_t width = frame->width, last = frame->height - 1;
+    const float *row = shelf->offshore + y * width;
+    const float east =
+        row[extend_i64(x + 1, width, frame->wrap)] - row[extend_i64(x - 1, width, frame->wrap)];
+    const float south = row[y < last ? x + width : x] - row[y ? x - width : x];
+    const float pull = GULLY_PULL / 2 * clamp_f(middle - row[x], -2 * middle, middle);
+    const int32_t across = floor_i32(pull * east), down = floor_i32(pull * south);
+    float values[2];
+    for (int j = 0; j < 2; j++) {
+        const float *from = gullies + clamp_i64(y + down + j, 0, last) * width;
+        values[j] = lerp_f(from[extend_i64(x + across, width, frame->wrap)],
+                           from[extend_i64(x + across + 1, width, frame->wrap)],
+                           pull * east - (float)across);
+    }
+    return lerp_f(values[0], values[1], pull * south - (float)down);
+}
+
 static void shape(const Shore *shore, Margin margin, const Fields *fields, const Shelf *shelf) {
     const Frame *frame = &shelf->frame;
     const Fractal wander = shore_noise(shore, frame, NOISE_SHELF, 1.2 * margin.margin_m, 4, 0.45),
-                  gullies = shore_noise(shore, frame, NOISE_SLOPE, 0.5 * margin.margin_m, 4, 0.4),
+                  gullies = shore_noise(shore, frame, NOISE_SLOPE, 0.42 * margin.margin_m, 4, 0.33),
                   hills = shore_noise(shore, frame, NOISE_ABYSS, 0.9 * margin.margin_m, 6, 0.52);
+    const float middle = SLOPE_MIDDLE * margin.margin_m / margin.node_m;
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++)
+        fractal_add_row(&gullies, 0, (double)y, 1, frame->width, 1,
+                        fields->gullies + y * frame->width);
     PARALLEL_ROWS(frame_cells(frame))
     for (int64_t y = 0; y < frame->height; y++)
         for (int64_t x = 0; x < frame->width; x += RUN) {
@@ -169,7 +204,8 @@ static void shape(const Shore *shore, Margin margin, const Fields *fields, const
             Noises noises = {0};
             if (margin.noise > 0) {
                 fractal_add_row(&wander, (double)x, (double)y, 1, count, 1, noises.shelf);
-                fractal_add_row(&gullies, (double)x, (double)y, 1, count, 1, noises.slope);
+                for (int64_t i = 0; i < count; i++)
+                    noises.slope[i] = gully_at(shelf, fields->gullies, middle, x + i, y);
                 fractal_add_row(&hills, (double)x, (double)y, 1, count, 1, noises.abyss);
             }
             shape_run(margin, fields, &noises, y * frame->width + x, count, shelf);
@@ -197,7 +233,8 @@ Status shelf_make(const Shore *shore, Pool *pool, Shelf *shelf) {
     const int64_t nodes = frame_cells(frame);
     const Fields fields = {POOL_ARRAY(pool, uint8_t, nodes), POOL_ARRAY(pool, float, nodes),
                            POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes),
-                           POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes)};
+                           POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes),
+                           POOL_ARRAY(pool, float, nodes)};
     shelf->offshore = POOL_ARRAY(pool, float, nodes);
     shelf->depth_m = fields.spare;
     TRY(pool_status(pool));
