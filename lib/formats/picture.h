@@ -31,6 +31,7 @@ Status picture_check_signature(const Text *file);
 Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture);
 
 /* Compresses on all threads. The bytes do not depend on how many there are. */
+Status picture_encode(const Picture *picture, Text *file);
 Status picture_write(const Picture *picture, FILE *file);
 
 /* Drops the channels of an 8-bit RGBA picture that say nothing: alpha, or colour, or both. */

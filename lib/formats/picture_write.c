@@ -69,16 +69,16 @@ static uint32_t big_endian(uint64_t value) {
     return __builtin_bswap32((uint32_t)value);
 }
 
-static void put_chunk(FILE *file, const char type[4], const void *data, int64_t length) {
+static void put_chunk(Text *file, const char type[4], const void *data, int64_t length) {
     const uint32_t size = big_endian((uint64_t)length);
     const uint32_t crc = big_endian(crc32(crc32(0, (const Bytef *)type, 4), data, (uInt)length));
-    fwrite(&size, 4, 1, file);
-    fwrite(type, 4, 1, file);
-    fwrite(data, 1, (size_t)length, file);
-    fwrite(&crc, 4, 1, file);
+    text_add_bytes(file, &size, 4);
+    text_add_bytes(file, type, 4);
+    text_add_bytes(file, data, (size_t)length);
+    text_add_bytes(file, &crc, 4);
 }
 
-static void put_head(const Picture *picture, FILE *file) {
+static void put_head(const Picture *picture, Text *file) {
     static const uint8_t color_types[] = {0, 0, 4, 2, 6};
     const struct {
         uint32_t width, height;
@@ -88,7 +88,7 @@ static void put_head(const Picture *picture, FILE *file) {
                 (uint8_t)picture->bits,
                 color_types[picture->channels],
                 {0}};
-    fputs("\x89PNG\r\n\x1a\n", file);
+    text_add(file, "\x89PNG\r\n\x1a\n");
     put_chunk(file, "IHDR", &header, 13);
     if (picture->has_clear_grey)
         put_chunk(file, "tRNS", &(uint16_t){__builtin_bswap16(picture->clear_grey)}, 2);
@@ -101,7 +101,7 @@ static void put_head(const Picture *picture, FILE *file) {
     }
 }
 
-static Status put_bands(const Picture *picture, const Band *bands, int64_t count, FILE *file) {
+static Status put_bands(const Picture *picture, Band *bands, int64_t count, Text *file) {
     for (int64_t i = 0; i < count; i++)
         TRY(list_status(&bands[i].bytes));
     put_head(picture, file);
@@ -110,13 +110,14 @@ static Status put_bands(const Picture *picture, const Band *bands, int64_t count
     for (int64_t i = 0; i < count; i++) {
         put_chunk(file, "IDAT", bands[i].bytes.items, bands[i].bytes.count);
         adler = adler32_combine(adler, bands[i].adler, bands[i].raw_bytes);
+        list_free(&bands[i].bytes);
     }
     put_chunk(file, "IDAT", &(uint32_t){big_endian(adler)}, 4);
     put_chunk(file, "IEND", "", 0);
-    return ferror(file) ? FAIL("%s", strerror(errno)) : OK;
+    return list_status(file);
 }
 
-Status picture_write(const Picture *picture, FILE *file) {
+Status picture_encode(const Picture *picture, Text *file) {
     const int64_t rows =
         ceil_div(BAND_BYTES, picture->width * picture->channels * picture->bits / 8);
     const int64_t count = ceil_div(picture->height, rows);
@@ -130,6 +131,15 @@ Status picture_write(const Picture *picture, FILE *file) {
     for (int64_t i = 0; i < count; i++)
         list_free(&bands[i].bytes);
     pool_free(&pool);
+    return status;
+}
+
+Status picture_write(const Picture *picture, FILE *file) {
+    Text bytes = {0};
+    Status status = picture_encode(picture, &bytes);
+    if (!status.failed && fwrite(bytes.items, (size_t)bytes.count, 1, file) != 1)
+        status = FAIL("%s", strerror(errno));
+    list_free(&bytes);
     return status;
 }
 

@@ -1,0 +1,67 @@
+#include "cli/bundle.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/checksum.h"
+#include "cli/system.h"
+#include "cli/tool.h"
+#include "formats/portable.h"
+
+enum { MAX_LEDGER_BYTES = 1 << 28, BLOCK_BYTES = 1 << 16 };
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const BundleEntry *)a)->name, ((const BundleEntry *)b)->name);
+}
+
+/* Git and editors on Windows may have ended it with CR. */
+static char *next_line(char **rest) {
+    char *line = next_field(rest, '\n');
+    line[strcspn(line, "\r")] = 0;
+    return line;
+}
+
+const char *bundle_read_ledger(const char *folder, List *entries) {
+    static const char start[] = "graben export ";
+    const char *path = tool_format("%s/" BUNDLE_LEDGER, folder);
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return NULL;
+    char *rest = tool_format("%s", read_text_file(path, MAX_LEDGER_BYTES));
+    const char *first = next_line(&rest);
+    if (strncmp(first, start, strlen(start)) != 0)
+        return NULL;
+    for (int64_t number = 2; *rest; number++) {
+        char *line = next_line(&rest), *end;
+        if (!*line)
+            continue;
+        BundleEntry entry = {.checksum = (uint32_t)strtoul(next_field(&line, ' '), &end, 16)};
+        if (*end || !parse_integer(next_field(&line, ' '), &entry.bytes))
+            die("%s: line %lld is damaged; remove the folder and export it again", path,
+                (long long)number);
+        check_in(path, portable_path_check(line));
+        entry.name = line;
+        LIST_PUSH(entries, BundleEntry, entry);
+    }
+    check(list_status(entries));
+    list_sort(entries, sizeof(BundleEntry), compare_names);
+    return first + strlen(start);
+}
+
+bool bundle_measure(const char *path, BundleEntry *entry) {
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    uint8_t block[BLOCK_BYTES];
+    entry->bytes = entry->checksum = 0;
+    for (int64_t got = BLOCK_BYTES; got == BLOCK_BYTES; entry->bytes += got) {
+        got = (int64_t)fread(block, 1, sizeof block, file);
+        entry->checksum = (uint32_t)crc32_combine(entry->checksum, checksum_of(block, got), got);
+    }
+    const bool whole = !ferror(file);
+    fclose(file);
+    return whole;
+}
