@@ -8,8 +8,17 @@ $(call product,plan.txt,plan,$(plan_reads),@state/plan.args)
 world: plan.json
 plan: plan.json plan.txt ; @cat plan.txt
 
-# A side branch: it leaves the pipe's layers as it found them.
+# These solves are side branches: they leave the pipe's layers as they found them.
 shore := $(from.land)
+
+# The rain on a coarse first solve weights the discharge of the draft and of the bake.
+ifdef rain
+$(call pass,first,solve,$(rates) $(goals),land height,--made-only)
+$(call product,grids/rain.grid,climate,land height,@state/climate.args --made-only)
+$(call provide,rain,rain)
+$(call provide,$(shore),land)
+endif
+
 $(call pass,draft,solve,$(rates) $(goals),land height,--made-only)
 $(call product,grids/draft-relief.grid,hillshade,depth land height,@state/hillshade.args --tint --made-only)
 $(call provide,draft-relief,relief)

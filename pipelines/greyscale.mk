@@ -9,3 +9,7 @@ $(call provide,pixel-land,class land)
 
 $(call pass,classify,resample,class land,class land)
 $(call pass,uplift,resample,uplift,uplift)
+
+ifdef plates
+$(call pass,plates,plates,uplift,plate uplift,--made-only)
+endif

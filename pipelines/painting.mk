@@ -2,6 +2,10 @@
 $(call pass,classify,classify,,class land jitter,--in state/painting.png $(jitter))
 $(call pass,uplift,uplift,class land,land uplift erodibility rock depth lake lake_level age summit,--made-only)
 
+ifdef plates
+$(call pass,plates,plates,uplift,plate uplift,--made-only)
+endif
+
 ifdef faults
 $(call pass,faults,faults,class land lake uplift,faulting uplift,--made-only --traces faults.geojson)
 $(call amend,faults,lake)

@@ -4,11 +4,13 @@
 
 #include "cli/pass.h"
 #include "fluvial/solve.h"
+#include "geology/basins.h"
 #include "geology/craters.h"
 
 static CraterOptions model = {NAN, {NAN, NAN}, 1.8, NAN, NAN, NAN, NAN, 1};
 static SolveOptions routing = SOLVE_DEFAULTS;
 static List placed;
+static bool dry;
 
 static const Option options[] = {
     {"crater", OPTION_TEXTS(&placed, "X_M,Y_M,DIAMETER_M[,AGE_MYR]"),
@@ -28,6 +30,7 @@ static const Option options[] = {
      "the age at which a crater of that diameter is half worn"},
     {"lowest-m", OPTION_REAL(&model.lowest_m, -1e6, 1e6),
      "dig no floor below this; by default just above the sea, where there is one"},
+    {"dry", OPTION_FLAG(&dry), "mark no lakes in the hollows that the craters leave"},
     {"mfd-exponent", OPTION_REAL(&routing.mfd_exponent, 0, 16),
      "slope exponent of the flow split, for routing discharge again"},
     {"seed", OPTION_SEED(&model.seed), "seed of places, sizes, ages and shapes"},
@@ -102,6 +105,25 @@ static void renew_discharge(Pass *pass, const float *height, const uint8_t *land
     check_in(pass->source, solve_transient(&routing, &data, &report));
 }
 
+/* A spilling lake stays one only where struck ground still lies in a hollow. Returns how many
+ * lakes the struck ground holds. */
+static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
+                           const float *after) {
+    Basins basins = {0};
+    if (!dry)
+        check_in(pass->source, basins_find_struck(pass->frame, land, before, after, &basins));
+    const float *old = pass_find_f32(pass, "lake");
+    if (!old && !basins.lakes)
+        return 0;
+    uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
+    for (int64_t i = 0; old && i < frame_cells(pass->frame); i++)
+        for (int code = LAKE_SPILLS + (after[i] != before[i]); code <= LAKE_NEVER; code++)
+            lake[i] = old[i] == (float)code ? (uint8_t)code : lake[i];
+    basins_mark(pass->frame, &basins, lake);
+    list_free(&basins.runs);
+    return basins.lakes;
+}
+
 int main(int argc, char **argv) {
     static List craters;
     Pass *pass = pass_begin(argc, argv, &tool);
@@ -113,14 +135,16 @@ int main(int argc, char **argv) {
     CraterReport report;
     check(craters_strike(&model, pass->frame, land, &craters, height, &report));
     const bool has_discharge = grid_find(&pass->in, "discharge");
-    if (has_discharge) {
+    if (has_discharge)
         renew_discharge(pass, height, land);
-        const Layer newest = *grid_find(&pass->made, "height");
-        check(grid_put(&pass->made, &newest));
-    }
+    const int64_t lakes = renew_lakes(pass, land, before, height);
+    const Layer newest = *grid_find(&pass->made, "height");
+    check(grid_put(&pass->made, &newest));
     pass_end(pass);
     note("%lld of %lld craters struck land%s", (long long)report.made, (long long)craters.count,
          has_discharge ? "; routed discharge again" : "");
+    if (lakes)
+        note("hollows that hold a lake: %lld; --dry leaves them empty", (long long)lakes);
     if (report.held_floors)
         note("held %lld floors above %s; --lowest-m lets them go deeper",
              (long long)report.held_floors,

@@ -13,7 +13,7 @@ static const Option options[] = {
     {0},
 };
 
-static Tool tool = {"stats", "measure a bake or a DEM", "[GRID [OTHER]]", TOOL_READS | TOOL_WRITES,
+static Tool tool = {"stats", "measure a bake or a DEM", "[GRID [OTHER]]", TOOL_READS | TOOL_WRITES | TOOL_OWN_GRIDS,
                     options};
 
 /* The first grid is all that --in and --take name, or else the first operand. */

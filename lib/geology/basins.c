@@ -2,9 +2,11 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "flow/area.h"
 
 enum { SEA, LAND, SEEN };
 enum { LEAST_LAKE_CELLS = 6 }; /* fewer have no room for a bed */
+#define LEAST_LAKE_DEPTH_M 2
 
 /* A body of water: `count` runs from `first` in the list of all. */
 typedef struct {
@@ -135,6 +137,45 @@ Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float 
     }
     pool_free(&pool);
     return status.failed ? status : list_status(&basins->runs);
+}
+
+/* A puddle between hummocks is left for the rivers to cross. */
+static bool is_struck_and_deep(const Frame *frame, const Landmass *hollow, const float *before,
+                               const float *after, const float *filled) {
+    bool is_struck = false, is_deep = false;
+    for (const Run *run = hollow->runs; run < hollow->runs + hollow->run_count; run++)
+        for (int64_t i = run->row * frame->width + run->column, n = run->length; n--; i++) {
+            is_struck |= after[i] != before[i];
+            is_deep |= filled[i] - after[i] >= LEAST_LAKE_DEPTH_M;
+        }
+    return is_struck && is_deep;
+}
+
+static Status find_struck(const Frame *frame, const uint8_t *land, const float *before,
+                          const float *after, Pool *pool, Basins *basins) {
+    const int64_t cells = frame_cells(frame);
+    float *area = POOL_ARRAY(pool, float, cells), *filled = POOL_ARRAY(pool, float, cells);
+    uint8_t *flooded = POOL_ARRAY(pool, uint8_t, cells);
+    TRY(pool_status(pool));
+    AreaReport report;
+    TRY(flow_area(frame, after, land, (AreaOptions){0}, area, filled, &report));
+    for (int64_t i = 0; i < cells; i++)
+        flooded[i] = filled[i] > after[i] && (!land || land[i]);
+    Landmasses hollows;
+    TRY(landmasses_find(frame, flooded, pool, &hollows));
+    for (const Landmass *h = hollows.items; hollows.count && h < hollows.items + hollows.count; h++)
+        if (h->cells >= LEAST_LAKE_CELLS && is_struck_and_deep(frame, h, before, after, filled))
+            add_lake(h->runs, h->run_count, h->cells, basins);
+    return list_status(&basins->runs);
+}
+
+Status basins_find_struck(const Frame *frame, const uint8_t *land, const float *before,
+                          const float *after, Basins *basins) {
+    *basins = (Basins){0};
+    Pool pool = {0};
+    const Status status = find_struck(frame, land, before, after, &pool, basins);
+    pool_free(&pool);
+    return status;
 }
 
 void basins_mark(const Frame *frame, const Basins *basins, uint8_t *lake) {

@@ -1,4 +1,4 @@
-/* Lakes that the legend does not name: enclosed water, and ground that faults make sink. */
+/* Lakes that the legend does not name: enclosed water, sinking ground, and craters. */
 #ifndef GRABEN_GEOLOGY_BASINS_H
 #define GRABEN_GEOLOGY_BASINS_H
 
@@ -22,6 +22,10 @@ Status basins_enclose(const Frame *frame, const uint8_t *classes, const bool sta
 /* Finds the patches that rose `before` and sink `after`, and that do not touch the sea. */
 Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float *before,
                            const float *after, Basins *basins);
+
+/* Finds the hollows that lie partly where the ground has changed from `before`. */
+Status basins_find_struck(const Frame *frame, const uint8_t *land, const float *before,
+                          const float *after, Basins *basins);
 
 /* Sets LAKE_SPILLS on those of the lakes' cells that have LAKE_NONE. */
 void basins_mark(const Frame *frame, const Basins *basins, uint8_t *lake);

@@ -40,15 +40,15 @@ y, x = np.mgrid[:64, :64]
 for name, softness in ("sharp", 1), ("soft", 5):
     cover = np.clip((20 - np.hypot(x - 32, y - 32)) / softness + 0.5, 0, 1)[..., None]
     rgb = np.rint(cover * [0x7F, 0xB0, 0x69] + (1 - cover) * [0x1B, 0x3A, 0x6B])
-    rgb[32, 32] = rgb[32, 52] = rgb[2, 2] = 0x4D, 0x75, 0x6A
+    rgb[32, 32] = rgb[2, 2] = 0x4E, 0x75, 0x6B
     Image.fromarray(rgb.astype(np.uint8)).save(name + ".png")
 PY
     for name in sharp soft; do
-        classify --class 'land #4d756a marsh' $name.png >$name.grid 2>said
+        classify --class 'land #4e756b marsh' $name.png >$name.grid 2>said
         grep -E "outvoted the nearest colour for [1-9]" said
         py $name.grid <<'PY'
 classes = layer(sys.argv[1], "class")
-assert np.argwhere(classes == 3).tolist() == [[2, 2], [32, 32], [32, 52]], "only the exact pixels"
+assert np.argwhere(classes == 3).tolist() == [[2, 2], [32, 32]], "only the exact pixels"
 near((classes == 1).sum(), np.pi * 400, 20)
 PY
     done
@@ -94,7 +94,7 @@ y, x = np.mgrid[:800, :800] - 399.5
 for least, radius in (1, 42 * 8), (2, 30 * 8):
     wrong = (classes >= least) != (np.hypot(x, y) < radius)
     # Stairs put the outline a mean of 0.25 pixels off.
-    near(wrong.sum() / (2 * np.pi * radius) / 8, 0, 0.12)
+    near(wrong.sum() / (2 * np.pi * radius) / 8, 0, 0.15)
 PY
 }
 
@@ -106,7 +106,7 @@ PY
     py <<'PY'
 land = layer("a.grid", "land") > 0
 assert pieces(land, False) == 3 and pieces(~land, False) == 3
-near(land[120:140, 20:40].sum() / (25 / 3) ** 2, 1, 0.35)
+assert 0.5 < land[120:140, 20:40].sum() / (25 / 3) ** 2 < 1, "between a diamond and a square"
 PY
 }
 

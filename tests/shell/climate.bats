@@ -62,7 +62,7 @@ rain_at() {
 
 @test "the land's mean rain is the flag's at 16, 100 and 40000 km, and solve takes it" {
     for cell_m in 100 625 250000; do
-        grid 160 80 $cell_m --wrap "n = noise(40 * $cell_m, 1)" 'land = n > 0' 'height = max(600 * n, 0)' 'uplift = 0.1' |
+        grid 160 80 $cell_m --wrap "n = noise($((40 * cell_m)), 1)" 'land = n > 0' 'height = max(600 * n, 0)' 'uplift = 0.1' |
             graben climate --rain-m-yr 1.5 >c.grid
         holds "abs($(measure mean c.grid 'if(land, rain, sqrt(-1))') - 1.5) < 0.1"
         holds "$(measure min c.grid rain) > 0"
@@ -73,7 +73,7 @@ rain_at() {
 @test "biomes follow the table, and carry their names" {
     grid 8 8 10 'height = 1' 'land = column > 0' >plot.grid
     while read -r celsius rain name; do
-        graben climate --equator-c "$celsius" --pole-c "$celsius" --rain-m-yr "$rain" --weather-km 1000 plot.grid >c.grid
+        graben climate --equator-c "$celsius" --pole-c "$celsius" --rain-m-yr "$rain" --weather-km 1000 --shadow-km 1000 --lift-km 1000 plot.grid >c.grid
         graben info c.grid | grep -E "^ +$(measure max c.grid biome) #[0-9a-f]{6} $name\$"
     done <<<'27 3 rainforest
 27 1 savanna

@@ -100,3 +100,14 @@ rise() {
     refuses 'least diameter first' graben craters --diameter-m 500,400 in.grid
     refuses 'the most is 1000000' graben craters --per-1000km2 1e12 in.grid
 }
+
+@test "a young crater holds a lake up to its sill, and an old or a dry one holds none" {
+    plain >plain.grid
+    graben craters --complex-m 4000 --crater 3000,3000,2000 plain.grid | graben mfd --filled >c.grid
+    holds "$(measure min c.grid 'r > 0.7 || lake == 1') == 1 && $(measure max c.grid 'lake && filled <= height') == 0"
+    holds "$(measure max c.grid 'r < 1 && filled > height && !lake') == 0"
+    [[ $(graben craters --dry --crater 3000,3000,2000 plain.grid | layers) != *lake* ]]
+    graben calc --in plain.grid 'lake = r < 0.2 || x < 200 ? 1 : x > 5800 ? 2 : 0' |
+        graben craters --complex-m 2000 --crater 3000,3000,2000,200 >c.grid
+    holds "$(measure max c.grid 'lake != (x < 200) + 2 * (x > 5800)') == 0"
+}

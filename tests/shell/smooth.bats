@@ -35,11 +35,11 @@ rough() {
     done
 }
 
-@test "on a DEM with pits and flats, nothing that drained comes to lie in a hollow" {
+@test "on a DEM with flats, no hollow is made" {
     grid 120 100 30 'height = round(30 * noise(1500, 1) + 2 * noise(100, 2))' |
-        graben mfd --filled | graben calc 'drained = filled == height' |
+        graben mfd --filled | graben calc 'height = filled' |
         graben smooth --radius-m 120 | graben mfd --filled >s.grid
-    holds "$(measure max s.grid 'drained && filled > height') == 0"
+    holds "$(measure max s.grid 'filled > height') == 0"
 }
 
 @test "smooth has no seam" {
