@@ -71,7 +71,7 @@ SIMD_KERNEL(relax,
             const int64_t at = i + neighbour_offset(k, stride);
             const int32_t theirs = codes[at] >> LINE_BITS;
             const float other = z[at];
-            const bool is_donor = (theirs == (k ^ 4)) | ((theirs == LEVEL) & (other == z[i]));
+            const bool is_donor = (theirs == (k ^ 4)) | ((theirs == LEVEL) & (other >= z[i]));
             below = code >> LINE_BITS == k ? other : below;
             above = is_donor ? min_f(other, above) : above;
         }

@@ -70,7 +70,7 @@ rise() {
     grid 200 90 30 --wrap 'height = 500 + row' >in.grid
     graben craters --crater 60,1400,900,9 in.grid >seam.grid
     graben craters --crater 3060,1400,900,9 in.grid >middle.grid
-    turned seam.grid height 100 | graben diff - middle.grid
+    turned seam.grid height 100 | graben diff --layer height - middle.grid
     run -1 graben diff in.grid middle.grid
 }
 
