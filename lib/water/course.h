@@ -1,0 +1,36 @@
+/* An author's drawn rivers, as distances to their mouths. */
+#ifndef GRABEN_WATER_COURSE_H
+#define GRABEN_WATER_COURSE_H
+
+#include "water/shapes.h"
+
+typedef struct {
+    Point from, to;
+} Stroke;
+
+/* The centre lines of what a picture of the whole world marks, as a List of Stroke. Opaque pixels
+ * are marks if most of the picture is clear. Otherwise they must be bright too. */
+Status strokes_of_mask(const Frame *frame, const uint8_t *rgba, int64_t width, int64_t height,
+                       List *strokes);
+
+typedef struct {
+    const Frame *frame;
+    const uint8_t *land;
+    const uint8_t *lake; /* or NULL */
+    const List *strokes;
+    double snap_m; /* the widest gap that a line is extended over */
+} Drawing;
+
+/* Each List holds Points, and the caller frees it. */
+typedef struct {
+    int64_t rivers, cells, extended;
+    List undrained; /* an end of each piece that reaches no water */
+    List cuts;      /* where a loop, or a line from shore to shore, was parted */
+    List specks;    /* pieces too short to be rivers */
+} CourseReport;
+
+/* Gives the cells of trees of land cells their distance to a mouth, and the rest NaN. `course_m`
+ * starts as zeros. */
+Status course_trace(const Drawing *drawing, float *course_m, CourseReport *report);
+
+#endif

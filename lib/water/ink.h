@@ -1,0 +1,40 @@
+/* A few marked cells of a large raster, thinned to lines. */
+#ifndef GRABEN_WATER_INK_H
+#define GRABEN_WATER_INK_H
+
+#include "flow/lattice.h"
+#include "water/shapes.h"
+
+typedef struct {
+    Frame frame;
+    uint8_t *marks; /* 0 for no ink; after thinning, about half the stroke's width in cells */
+    List cells;     /* of int64_t: those with ink, in raster order after ink_tidy */
+} Ink;
+
+static inline int64_t ink_cell(const Ink *ink, int64_t index) {
+    return ((const int64_t *)ink->cells.items)[index];
+}
+
+/* The cell beside another, in the order of flow/lattice.h; -1 off the map. */
+static inline int64_t map_neighbour(const Frame *frame, int64_t cell, int k) {
+    const int64_t east = neighbour_offset(k, 0), row = cell / frame->width;
+    return map_cell(frame, cell - row * frame->width + east, row + neighbour_offset(k, 1) - east);
+}
+
+void ink_add(Ink *ink, int64_t cell);
+
+/* Drops the cells whose marks were cleared, and sorts the rest. */
+Status ink_tidy(Ink *ink);
+
+/* Where a cell is in a tidy list. */
+int64_t ink_index(const Ink *ink, int64_t cell);
+
+/* Bit k is set if a line leads to neighbour k. A diagonal is left out where two straight steps
+ * make the same way, so a cell in the run of a line has two bits and a tip has one. */
+unsigned ink_links(const Ink *ink, int64_t cell);
+
+/* Peels strokes down to 8-connected centre lines, and cuts off the side shoots that are no longer
+ * than their stroke is wide. */
+Status ink_thin(Ink *ink);
+
+#endif

@@ -1,0 +1,147 @@
+/* course: an author's drawn rivers, as a layer for solve to follow. */
+#include "cli/geojson.h"
+#include "cli/ground.h"
+#include "cli/output.h"
+#include "cli/system.h"
+#include "formats/picture.h"
+#include "water/course.h"
+
+/* A hand that draws on the whole map misses by about this much. */
+#define SNAP_SHARE_OF_WIDTH 0.01
+#define LEAST_SNAP_CELLS 4
+
+enum { MAX_PLACES = 5 };
+
+static List line_files;
+static const char *mask;
+static double snap_m = NAN;
+static bool skip_undrained;
+
+static const Option options[] = {
+    {"lines", OPTION_PATHS(&line_files, "FILE"), "rivers as GeoJSON lines, in world metres"},
+    {"mask", OPTION_PATH(&mask, "FILE"), "rivers as strokes in a PNG that covers the world"},
+    {"snap-m", OPTION_REAL(&snap_m, 0, 1e9),
+     "extend a line that stops this far short of water or of another line; by default 1 % of the "
+     "world's width, or 4 cells if that is more"},
+    {"skip-undrained", OPTION_FLAG(&skip_undrained),
+     "leave out a line that cannot drain, with a warning instead of an error"},
+    {0},
+};
+
+static const Tool tool = {"course", "drawn rivers as a layer", NULL, TOOL_PASS, options};
+
+static const char *places(const Frame *frame, const List *points) {
+    const char *text = "";
+    for (int64_t i = 0; i < min_i64(points->count, MAX_PLACES); i++)
+        text = tool_format("%s%s%s", text, i ? ", " : "",
+                           place_of(frame, ((const Point *)points->items)[i]).text);
+    return points->count > MAX_PLACES
+               ? tool_format("%s and %lld more", text, (long long)points->count - MAX_PLACES)
+               : text;
+}
+
+static bool crosses_land(const Drawing *drawing, Point from, Point to) {
+    const int64_t steps = (int64_t)point_distance(from, to) + 1;
+    for (int64_t i = 0; i <= steps; i++) {
+        const int64_t cell =
+            map_cell_at(drawing->frame, point_between(from, to, (double)i / (double)steps));
+        if (cell >= 0 && drawing->land[cell])
+            return true;
+    }
+    return false;
+}
+
+static void object(const char *message) {
+    if (!skip_undrained)
+        die("%s, or give --skip-undrained", message);
+    warn("%s", message);
+}
+
+static void read_lines(const char *lines, const Drawing *drawing, List *strokes) {
+    List *astray = tool_array(1, sizeof *astray); /* the start of each line that touches no land */
+    const Features *all = geojson_read(lines, "kind", drawing->frame);
+    const Feature *features = all->features.items;
+    int64_t others = 0;
+    for (int64_t f = 0; f < all->features.count; f++) {
+        const char *kind = features[f].values[0];
+        if (strcmp(kind, "-") != 0 && strcmp(kind, "river") != 0)
+            continue;
+        const bool is_line = strcmp(features[f].type, "linestring") == 0;
+        others += !is_line;
+        for (int64_t p = 0; is_line && p < features[f].parts.count; p++) {
+            const Range part = ((const Range *)all->parts.items)[features[f].parts.first + p];
+            const Point *points = (const Point *)all->points.items + part.first;
+            bool on_land = false;
+            for (int64_t i = 1; i < part.count; i++) {
+                LIST_PUSH(strokes, Stroke, (Stroke){points[i - 1], points[i]});
+                on_land = on_land || crosses_land(drawing, points[i - 1], points[i]);
+            }
+            if (!on_land)
+                LIST_PUSH(astray, Point, points[0]);
+        }
+    }
+    if (others && others == all->features.count)
+        die("%s holds no lines; draw each river as a LineString", lines);
+    if (others)
+        warn("%s: left out %lld features that are not lines", lines, (long long)others);
+    check(list_status(strokes));
+    check(list_status(astray));
+    if (astray->count)
+        object(tool_format("%s: a line touches no land at %s; draw it on land, in metres from the "
+                           "map's south-west corner",
+                           lines, places(drawing->frame, astray)));
+}
+
+static void read_mask(const Frame *frame, List *strokes) {
+    Picture picture;
+    check_in(mask, picture_decode(read_file(mask, PICTURE_MAX_FILE_BYTES), 8,
+                                  tool_array(1, sizeof(Pool)), &picture));
+    const double rows = (double)(picture.width * frame->world_height) / (double)frame->world_width;
+    check_in(mask, strokes_of_mask(frame, picture.pixels, picture.width, picture.height, strokes));
+    if (fabs((double)picture.height - rows) > 1 + 0.02 * rows)
+        warn("%s: stretched its %lld rows over a map whose shape would need %.0f", mask,
+             (long long)picture.height, rows);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    if (!line_files.count && !mask)
+        die("give the rivers as --lines FILE.geojson or --mask FILE.png");
+    output_refuse_terminal(command->out);
+    const char *source = NULL;
+    for (int64_t i = 0; i < line_files.count + (mask != NULL); i++) {
+        const char *path = i < line_files.count ? word_at(&line_files, i) : mask;
+        output_refuse_input(command->out, path);
+        source = source ? tool_format("%s + %s", source, path) : path;
+    }
+    Pass *pass = pass_read(command);
+    const Frame *frame = pass->frame;
+    need_layer(&pass->in, pass->source, "land");
+    if (isnan(snap_m))
+        snap_m = frame->cell_m *
+                 fmax(SNAP_SHARE_OF_WIDTH * (double)frame->world_width, LEAST_SNAP_CELLS);
+    static List strokes;
+    static CourseReport report;
+    const Drawing drawing = {frame, pass_find_mask(pass, "land"), ground_find_codes(pass, "lake"),
+                             &strokes, snap_m};
+    for (int64_t i = 0; i < line_files.count; i++)
+        read_lines(word_at(&line_files, i), &drawing, &strokes);
+    if (mask)
+        read_mask(frame, &strokes);
+    check(course_trace(&drawing, pass_make(pass, "course", LAYER_F32, "m"), &report));
+    if (report.undrained.count)
+        object(tool_format("%s: a line cannot drain at %s; draw it to within %.6g m of the sea, a "
+                           "lake or a line that drains",
+                           source, places(frame, &report.undrained), snap_m));
+    pass_end(pass);
+    if (report.cuts.count)
+        warn("%s: parted a line that has two ways to the water at %s", source,
+             places(frame, &report.cuts));
+    if (report.specks.count)
+        warn("%s: left out specks at %s", source, places(frame, &report.specks));
+    (report.rivers ? note : warn)("%lld drawn river%s on %lld cells; extended %lld line%s",
+                                  (long long)report.rivers, report.rivers == 1 ? "" : "s",
+                                  (long long)report.cells, (long long)report.extended,
+                                  report.extended == 1 ? "" : "s");
+    return 0;
+}
