@@ -7,6 +7,10 @@
 #define BAY 12.0F  /* the size of the bays that trap the most */
 #define FRONT 0.9F
 
+/* The bays beside a great river soon fill, so some sand travels this many times as far. */
+#define FAR_SHARE 0.4F
+#define FAR_RANGES 4
+
 #define OPEN_SHORE_TRAP 0.12F /* what a straight shore keeps, where a bay keeps 1 */
 #define SURF_LOSS 0.6F        /* of that, under full surf */
 #define FRONT_FILL 0.6F       /* a front holds as much as this share of its width of dry beach */
@@ -28,24 +32,35 @@ static void measure_hollow(const Shore *shore, double sigma_slots, const Drift *
             vector_dot(vector_step(drift->curve[i], shore->point[i], -1), drift->normal[i]);
 }
 
-/* Each slot's sand is shared among those within the drift's range, in proportion to how well they
- * trap it. The blur is symmetric, so none is made or lost. */
+/* Each slot's sand is shared among those within `range_slots`, in proportion to how well they trap
+ * it. The blur is symmetric, so none is made or lost. */
+static void share_out(const Waterline *line, const Drift *drift, double range_slots,
+                      float *sand_m3) {
+    memcpy(drift->spare, drift->trap, (size_t)line->count * sizeof *drift->spare);
+    waterline_blur(line, range_slots, drift->spare);
+    for (int64_t i = 0; i < line->count; i++)
+        sand_m3[i] /= drift->spare[i];
+    waterline_blur(line, range_slots, sand_m3);
+    for (int64_t i = 0; i < line->count; i++)
+        sand_m3[i] *= drift->trap[i];
+}
+
 static void carry_sand(Shore *shore, float full, const Drift *drift) {
     const Waterline *line = &shore->line;
     const double range = in_cells(shore, shore->options->drift_m);
     measure_hollow(shore, fmax(BAY * full, 3), drift);
     waterline_blur(line, SWEEP * full, drift->hollow);
+    float *far_m3 = drift->hollow;
     for (int64_t i = 0; i < line->count; i++) {
         const float bay = clamp_f(OPEN_SHORE_TRAP + drift->hollow[i] / max_f(full, 0.5F), 1e-3F, 1);
-        drift->spare[i] = drift->trap[i] =
-            bay * (1 - SURF_LOSS * shore->exposure[i]) * shore->length[i];
+        drift->trap[i] = bay * (1 - SURF_LOSS * shore->exposure[i]) * shore->length[i];
+        far_m3[i] = FAR_SHARE * shore->sand_m3[i];
+        shore->sand_m3[i] -= far_m3[i];
     }
-    waterline_blur(line, range, drift->spare);
+    share_out(line, drift, range, shore->sand_m3);
+    share_out(line, drift, FAR_RANGES * range, far_m3);
     for (int64_t i = 0; i < line->count; i++)
-        shore->sand_m3[i] /= drift->spare[i];
-    waterline_blur(line, range, shore->sand_m3);
-    for (int64_t i = 0; i < line->count; i++)
-        shore->sand_m3[i] *= drift->trap[i];
+        shore->sand_m3[i] += far_m3[i];
 }
 
 /* The width that a slot's sand can fill, as a wedge on the floor. It is negative if the sand is too

@@ -110,7 +110,7 @@ static Status cut(Shore *shore, float reach, List *covered) {
     const float full = in_cells(shore, shore->options->retreat_m);
     TRY(discs_cover(shore->frame, shore->discs, shore->line.count, reach, NULL, covered));
     Covered *items = covered->items;
-    TRY(shore_move(shore, covered, SEA, &shore->report->lost_cells));
+    TRY(shore_move(shore, covered, SEA, 0, &shore->report->lost_cells));
     for (int64_t i = 0; i < covered->count; i++) {
         const int64_t cell = items[i].cell;
         const float inside = items[i].inside, old_m = items[i].old_m = data->height_m[cell];

@@ -4,6 +4,7 @@
 
 #define FRONT_DEPTH_M 2.5F /* half way out */
 #define THICKEST_M 600.0F  /* which the sediment layer can hold */
+#define ISLET_FRONTS 12    /* the longest shore of an islet that new land may tie on */
 #define SHRINK 0.75F
 
 enum { MOST_SHRINKS = 12 };
@@ -19,7 +20,8 @@ static float surface_m(const Deposit *deposit, const Covered *at, bool land) {
     const float front_m = -SHALLOWEST_M - FRONT_DEPTH_M * out / (1 - out);
     /* Off a deep floor that curve alone would end in a wall. */
     const float toe = smoothstep_f(0.2F, 1, out);
-    return max_f(at->old_m, min_f(front_m, lerp_f(front_m, at->old_m, toe)));
+    return clamp_f(min_f(front_m, lerp_f(front_m, at->old_m, toe)), at->old_m,
+                   at->old_m + THICKEST_M);
 }
 
 /* Gives a little more than the volume that the discs will take. */
@@ -39,7 +41,7 @@ static Status survey(const Shore *shore, Deposit *deposit, double *volume_m3) {
                           smoothstep_f(-0.45F * deposit->front, 0, at->inside) *
                           clamp_f(fractal_at(deposit->noise, (double)x, (double)y) / 2, -1, 1);
         if (at->old_m < -THICKEST_M)
-            at->inside = -deposit->front;
+            at->inside = min_f(at->inside, 0);
         const float top_m = at->inside > 0 ? BERM_M : surface_m(deposit, at, false);
         total_mm += (int64_t)ceilf(1000 * (top_m - at->old_m));
     }
@@ -62,7 +64,8 @@ Status deposit_lay(Shore *shore, Deposit *deposit) {
         if (shrinks == MOST_SHRINKS)
             deposit->count = 0;
     }
-    TRY(shore_move(shore, &deposit->covered, NEW_LAND, &report->gained_cells));
+    TRY(shore_move(shore, &deposit->covered, NEW_LAND, (int64_t)(ISLET_FRONTS * deposit->front),
+                   &report->gained_cells));
     for (int64_t i = 0; i < deposit->covered.count; i++) {
         const Covered *at = (const Covered *)deposit->covered.items + i;
         data->height_m[at->cell] = surface_m(deposit, at, data->land[at->cell]);
@@ -78,8 +81,8 @@ double deposit_finish(const Shore *shore, Deposit *deposit) {
         const double thickness_m = (double)data->height_m[at->cell] - at->old_m;
         total_um += llround(1e6 * thickness_m);
         data->land[at->cell] = data->land[at->cell] != SEA;
-        data->sediment_cm[at->cell] =
-            (uint16_t)(data->sediment_cm[at->cell] + llround(100 * thickness_m));
+        data->sediment_cm[at->cell] = (uint16_t)min_i64(
+            data->sediment_cm[at->cell] + (int64_t)ceil(100 * thickness_m), UINT16_MAX);
     }
     list_free(&deposit->covered);
     return 1e-6 * (double)total_um * cell_area_m2(shore);

@@ -3,18 +3,22 @@
 #include "base/parallel.h"
 #include "coast/deposit.h"
 
-enum { BLEND_ROUNDS = 24, REACHED = NEW_LAND + 1 };
+#define UNEVENNESS 0.45F  /* of a delta's plain, in doublings of its height */
+#define SWALE_DELTAS 0.08 /* the size of its hollows, in lengths of the largest delta */
+#define LEAST_SWALE_CELLS 9
+
+enum { BLEND_ROUNDS = 24, WIDEN_ROUNDS = 3, REACHED = NEW_LAND + 1 };
 
 typedef struct {
     int64_t cell, receiver; /* the receiver is -1 beside the sea */
     int32_t steps;          /* to the sea */
-    float level_m;          /* to which water would stand here */
+    float level_m;
 } Way;
 
 /* Relaxes toward a harmonic surface, which has no pits. */
-static void blend(const Shore *shore, Way *ways, int64_t count) {
+static void blend(const Shore *shore, Way *ways, int64_t count, int rounds, bool may_rise) {
     const CoastData *data = shore->data;
-    for (int round = 0; round < BLEND_ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
         PARALLEL_ROWS(count)
         for (int64_t i = 0; i < count; i++) {
             const int64_t cell = ways[i].cell;
@@ -28,8 +32,28 @@ static void blend(const Shore *shore, Way *ways, int64_t count) {
             ways[i].level_m = max_f((sum_m + 4 * data->height_m[cell]) / 16, SHALLOWEST_M);
         }
         for (int64_t i = 0; i < count; i++)
-            if (!data->distributary[ways[i].cell])
+            if (!data->distributary[ways[i].cell] &&
+                (may_rise || ways[i].level_m < data->height_m[ways[i].cell]))
                 data->height_m[ways[i].cell] = ways[i].level_m;
+    }
+}
+
+/* Creeks wind between the swells of an uneven plain. Over a smooth one they would be ruled lines.
+ */
+static void roughen(const Shore *shore, const Way *ways, int64_t count) {
+    const Frame *frame = shore->frame;
+    const double swale_m =
+        fmax(SWALE_DELTAS * shore->options->delta_m, LEAST_SWALE_CELLS * frame->cell_m);
+    const Fractal swales = shore_noise(shore, frame, NOISE_SWALES, swale_m, 3, 0.5);
+    const float strength = UNEVENNESS * (float)shore->options->noise;
+    float *height_m = shore->data->height_m;
+    PARALLEL_ROWS(count)
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t cell = ways[i].cell, x = cell % frame->width, y = cell / frame->width;
+        if (!shore->data->distributary[cell])
+            height_m[cell] =
+                min_f(BERM_M, height_m[cell] *
+                                  fast_exp2(strength * fractal_at(&swales, (double)x, (double)y)));
     }
 }
 
@@ -66,7 +90,8 @@ static bool touches_sea(const Shore *shore, const int64_t around[8]) {
     return false;
 }
 
-/* Priority-Flood from the sea. It puts the ways in order, each after its receiver. */
+/* Spreads from the sea, always at the lowest cell in reach, so ways keep to the floors of hollows.
+ * It puts them in order, each after its receiver. */
 static void flood(const Shore *shore, Way *ways, int64_t count, Way *heap) {
     const CoastData *data = shore->data;
     int64_t waiting = 0, around[8];
@@ -85,8 +110,7 @@ static void flood(const Shore *shore, Way *ways, int64_t count, Way *heap) {
             if (around[k] >= 0 && data->land[around[k]] == NEW_LAND) {
                 data->land[around[k]] = REACHED;
                 heap_push(heap, &waiting,
-                          (Way){around[k], way.cell, way.steps + 1,
-                                max_f(way.level_m, data->height_m[around[k]])});
+                          (Way){around[k], way.cell, way.steps + 1, data->height_m[around[k]]});
             }
     }
 }
@@ -141,7 +165,12 @@ Status deposit_drain(const Shore *shore, const Deposit *deposit) {
     for (int64_t i = 0, way = 0; i < deposit->covered.count; i++)
         if (shore->data->land[covered[i].cell] == NEW_LAND)
             ways[way++].cell = covered[i].cell;
-    blend(shore, ways, count);
+    blend(shore, ways, count, BLEND_ROUNDS, true);
+    if (deposit->noise)
+        roughen(shore, ways, count);
+    flood(shore, ways, count, ways + count);
+    carve(shore, ways, count);
+    blend(shore, ways, count, WIDEN_ROUNDS, false); /* gives the cuts banks */
     flood(shore, ways, count, ways + count);
     carve(shore, ways, count);
     pool_free(&pool);

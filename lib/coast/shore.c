@@ -56,14 +56,19 @@ static int groups(unsigned ring) {
 
 /* The test holds whichever of land and sea is taken to connect across corners. The map's edge
  * counts as land and as sea in turn, so that neither is cut off along it. */
-static bool is_simple(const Shore *shore, int64_t cell) {
+static bool may_turn(const Shore *shore, int64_t cell, int64_t islet_slots) {
     int64_t around[8];
     cells_around(shore->frame, cell, around);
     unsigned land = 0, sea = 0;
     for (int k = 0; k < 8; k++)
         if (around[k] >= 0)
             *(shore->data->land[around[k]] ? &land : &sea) |= 1U << k;
-    return groups(land) == 1 && groups(sea) == 1;
+    if (groups(land) != 2 || !islet_slots)
+        return groups(land) == 1 && groups(sea) == 1;
+    shore->data->land[cell] = NEW_LAND;
+    const bool ties = waterline_ties_islet(shore->frame, shore->data->land, cell, islet_slots);
+    shore->data->land[cell] = SEA;
+    return ties;
 }
 
 static int furthest_inside_first(const void *a, const void *b) {
@@ -72,27 +77,57 @@ static int furthest_inside_first(const void *a, const void *b) {
     return order ? order : COMPARE(one->cell, other->cell);
 }
 
-Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t *moved) {
-    uint8_t *land = shore->data->land;
-    List waiting = {0};
+typedef struct {
+    uint8_t side;
+    int64_t islet_slots;
+    bool *waiting; /* for each cell: it was tried, and could not turn */
+    List queue;    /* of int64_t */
+    int64_t moved;
+} Move;
+
+/* Turns a cell if it may, and then whichever of the waiting cells that sets free. Retrying them at
+ * once keeps the order, so an inlet that must stay open lies where the outline is thinnest. */
+static void turn(const Shore *shore, Move *move, int64_t first) {
+    List *queue = &move->queue;
+    queue->count = 0;
+    LIST_PUSH(queue, int64_t, first);
+    for (int64_t i = 0; i < queue->count; i++) {
+        const int64_t cell = ((const int64_t *)queue->items)[i];
+        move->waiting[cell] = !may_turn(shore, cell, move->islet_slots);
+        if (move->waiting[cell])
+            continue;
+        shore->data->land[cell] = move->side;
+        move->moved++;
+        int64_t around[8];
+        cells_around(shore->frame, cell, around);
+        for (int k = 0; k < 8; k++)
+            if (around[k] >= 0 && move->waiting[around[k]]) {
+                move->waiting[around[k]] = false;
+                LIST_PUSH(queue, int64_t, around[k]);
+            }
+    }
+}
+
+Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t islet_slots,
+                  int64_t *moved) {
+    Pool pool = {0};
+    Move move = {side, islet_slots, POOL_ARRAY(&pool, bool, frame_cells(shore->frame)), {0}, 0};
+    TRY(pool_status(&pool));
+    List wanted = {0};
     for (int64_t i = 0; i < covered->count; i++) {
         const Covered *at = (const Covered *)covered->items + i;
-        if (at->inside > 0 && !land[at->cell] != !side && !shore_is_fixed(shore, at->cell))
-            LIST_PUSH(&waiting, Covered, *at);
+        if (at->inside > 0 && !shore->data->land[at->cell] != !side &&
+            !shore_is_fixed(shore, at->cell))
+            LIST_PUSH(&wanted, Covered, *at);
     }
-    list_sort(&waiting, sizeof(Covered), furthest_inside_first);
-    Covered *items = waiting.items;
-    for (int64_t before = -1; before != waiting.count;) {
-        before = waiting.count;
-        waiting.count = 0;
-        for (int64_t i = 0; i < before; i++)
-            if (is_simple(shore, items[i].cell))
-                land[items[i].cell] = side;
-            else
-                items[waiting.count++] = items[i];
-        *moved += before - waiting.count;
-    }
-    const Status status = list_status(&waiting);
-    list_free(&waiting);
+    list_sort(&wanted, sizeof(Covered), furthest_inside_first);
+    for (int64_t i = 0; i < wanted.count; i++)
+        turn(shore, &move, ((const Covered *)wanted.items)[i].cell);
+    *moved += move.moved;
+    wanted.refused_bytes += move.queue.refused_bytes;
+    const Status status = list_status(&wanted);
+    list_free(&wanted);
+    list_free(&move.queue);
+    pool_free(&pool);
     return status;
 }

@@ -11,7 +11,7 @@
 /* The values of the land layer while the stages run. */
 enum { SEA, LAND, NEW_LAND };
 
-enum { NOISE_SHELF, NOISE_SLOPE, NOISE_ABYSS, NOISE_CLIFF, NOISE_ARMS, NOISE_LOBES };
+enum { NOISE_SHELF, NOISE_SLOPE, NOISE_ABYSS, NOISE_CLIFF, NOISE_ARMS, NOISE_LOBES, NOISE_SWALES };
 
 /* A river mouth that builds a delta. */
 typedef struct {
@@ -70,8 +70,10 @@ bool shore_is_fixed(const Shore *shore, int64_t cell);
 float shore_run(const Shore *shore, int64_t slot, Vector direction, int side, float limit);
 
 /* Turns the covered cells with `inside` above 0 to `side`, the furthest inside first, but for those
- * that are fixed or that would join, split, make or remove any land or water. */
-Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t *moved);
+ * that are fixed or that would join, split, make or remove any land or water. New land may take in
+ * an islet whose shore is under `islet_slots`, which must be 0 for the sea. */
+Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t islet_slots,
+                  int64_t *moved);
 
 /* Sets the height of every cell: the land's as it was, and the sea's to a bare floor. */
 Status floor_lay(Shore *shore);

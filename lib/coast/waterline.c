@@ -31,6 +31,31 @@ static bool same_slot(Slot a, Slot b) {
     return a.x == b.x && a.y == b.y && a.side == b.side;
 }
 
+bool waterline_ties_islet(const Frame *frame, const uint8_t *land, int64_t cell,
+                          int64_t most_slots) {
+    for (int side = 0; side < 8; side += 2) {
+        const Slot start = slot_of(frame, cell % frame->width, cell / frame->width, side);
+        const int64_t sea =
+            cell_at(frame, start.x + neighbour_east(side), start.y + neighbour_south(side));
+        if (sea < 0 || land[sea])
+            continue;
+        /* Round an islet, the waterline passes this cell and leaves again before it is back. */
+        Slot slot = start;
+        bool here = true;
+        int departures = 0;
+        for (int64_t step = 0;
+             step < most_slots && advance(frame, land, FORWARD, &slot) && !same_slot(slot, start);
+             step++) {
+            const bool was_here = here;
+            here = slot.x == start.x && slot.y == start.y;
+            departures += was_here && !here;
+            if (departures == 2)
+                return true;
+        }
+    }
+    return false;
+}
+
 static Chain trace_chain(const Frame *frame, const uint8_t *land, Slot found, uint8_t *seen,
                          List *slots) {
     Chain chain = {.first = slots->count};

@@ -74,6 +74,11 @@ static inline int64_t chain_along(const Chain *chain, int64_t slot, int64_t step
 /* Land is 8-connected. Nothing that follows depends on where a closed chain starts. */
 Status waterline_trace(const Frame *frame, const uint8_t *land, Pool *pool, Waterline *line);
 
+/* Whether a land cell is a neck with the same water on both sides, and a shore of under
+ * `most_slots` beyond it. */
+bool waterline_ties_islet(const Frame *frame, const uint8_t *land, int64_t cell,
+                          int64_t most_slots);
+
 /* A blur along each chain. It is symmetric, and keeps each chain's sum. */
 void waterline_blur(const Waterline *line, double sigma_slots, float *values);
 
