@@ -13,7 +13,7 @@
 #define LEAST_DELTA_SHARE 0.6F /* of the drift's range, or of the longest if that is less */
 #define FAN_FILL 0.8F          /* of its half circle that a delta and its front take up */
 
-enum { MOUTH_SLOTS = 4, FAN_RAYS = 5 };
+enum { LEAST_MOUTH_SLOTS = 4, FAN_RAYS = 5 };
 
 /* A shore cell's discharge is shared among its slots. */
 static float load_m3(const Shore *shore, Slot slot) {
@@ -59,11 +59,14 @@ static void find_mouths(Shore *shore, const Chain *chain, const float *load) {
     const float drift_m = (float)shore->options->drift_m;
     const float least =
         max_f(LEAST_DELTA_CELLS, LEAST_DELTA_SHARE * min_f(longest, in_cells(shore, drift_m)));
+    /* A river that is routed in many directions arrives over a stretch of shore. */
+    const int64_t mouth_slots =
+        min_i64(max_i64(LEAST_MOUTH_SLOTS, (int64_t)(least / 4)), (chain->count - 1) / 2);
     for (int64_t i = chain->first; i < chain->first + chain->count; i++) {
         if (shore->freedom[i] < 0.9F || !is_greatest(chain, load, i, (int64_t)(2 * least)))
             continue;
         float volume_m3 = 0;
-        for (int64_t step = -MOUTH_SLOTS; step <= MOUTH_SLOTS; step++)
+        for (int64_t step = -mouth_slots; step <= mouth_slots; step++)
             volume_m3 += load[chain_along(chain, i, step)];
         const float swept_m3 =
             drift_m * drift_m * lerp_f(CALM_SWEEP_M, EXPOSED_SWEEP_M, shore->exposure[i]);

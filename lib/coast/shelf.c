@@ -158,7 +158,8 @@ SIMD_KERNEL(shape_run,
         /* Gullies lie along the noise's zeros, and spurs between them. */
         const float gully = sqrtf(noises->slope[i] * noises->slope[i] + 0.12F);
         const float past = (offshore_m - shelf_m) / (SLOPE_SPAN * span_m);
-        const float cut = 0.16F * margin.noise * (1 - bounded(gully)) * min_f(out, 1);
+        const float clear = min_f(min_f(out, offshore_m / (SLOPE_MIDDLE * span_m)), 1);
+        const float cut = 0.16F * margin.noise * (1 - bounded(gully)) * clear * clear;
         const float down = clamp_f(past + cut, 0, 1), left = 1 - down;
         const float depth_m = lerp_f(abyss_m, top_m, left * left * left * (1 + 3 * down));
         shelf->depth_m[node] = soft_min(depth_m, STEEPEST_FLOOR * offshore_m);

@@ -38,7 +38,7 @@ float shore_run(const Shore *shore, int64_t slot, Vector direction, int side, fl
                                        vector_step(shore->point[slot], direction, cells));
         if (cell < 0)
             break;
-        if (shore->data->old_land[cell] != side)
+        if (shore->data->land[cell] != side)
             return cells;
         cells = cells * RAY_GROWTH + 0.5F;
     }

@@ -28,10 +28,7 @@ def make_planet(bench: Bench) -> None:
         for grid, layers in sources.items()
         for layer in layers
     ]
-    # A river becomes several cells wide, and must not bring its discharge in each of them.
-    thinned = f"discharge = discharge / {COARSER}"
-    bench.run(bench.graben, "calc", *takes, thinned, "--out", "coarse.grid")
-    bench.run(bench.graben, "resample", "--cell-m", cell_m, "coarse.grid", "--out", "fine.grid")
+    bench.run(bench.graben, "resample", "--cell-m", cell_m, *takes, "--out", "fine.grid")
     trimmed = "height = land ? max(height, 0.01) : 0"
     bench.run(bench.graben, "calc", "--in", "fine.grid", trimmed, "--out", "planet.grid")
     (bench.folder / "fine.grid").unlink()
