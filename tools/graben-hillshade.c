@@ -29,6 +29,7 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade) {
                            .height = height,
                            .land = pass_find_mask(pass, "land"),
                            .depth = pass_find_f32(pass, "depth"),
+                           .sediment = pass_find_mask(pass, "sediment"),
                            .shade = shade,
                            .altitude_deg = light.altitude_deg};
     if (isnan(land_top_m))

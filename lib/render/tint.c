@@ -12,6 +12,8 @@
 /* What the sky gives ground that the sun misses, and where the sun's own share tops out. */
 static const Color SKYLIGHT = {{0.27F, 0.31F, 0.40F}};
 #define BRIGHTEST 1.22F
+#define FLOOR_SHADING 0.5F /* of the light and shade that shows through the water */
+#define SAND_COVER 0.7F
 
 static bool is_land(const Relief *relief, int64_t cell) {
     return relief->land ? relief->land[cell] : relief->height[cell] > 0;
@@ -44,17 +46,20 @@ static Status soften_depths(const Relief *relief, float *depth, float *weight) {
     return blur(depth, frame->width, frame->height, frame_wraps(frame), sigma);
 }
 
-static Color sea_color(float depth_m) {
+static Color sea_color(float depth_m, float light) {
     const Color shallow = color_of_rgb(0x9fd4d9), deep = color_of_rgb(0x0b2a5c);
     Color color;
     for (int c = 0; c < 3; c++)
         color.channel[c] =
-            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M));
+            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M)) *
+            lerp_f(1, min_f(light, BRIGHTEST), FLOOR_SHADING);
     return color;
 }
 
-static Color land_color(float share_of_top, float light) {
+static Color land_color(float share_of_top, bool sandy, float light) {
     Color color = ramp_at(RAMP_TERRAIN, share_of_top);
+    for (int c = 0; sandy && c < 3; c++)
+        color.channel[c] = lerp_f(color.channel[c], color_of_rgb(0xe2d6a4).channel[c], SAND_COVER);
     for (int c = 0; c < 3; c++)
         color.channel[c] *= min_f(lerp_f(SKYLIGHT.channel[c], 1, light), BRIGHTEST);
     return color;
@@ -70,12 +75,14 @@ static void paint(const Relief *relief, float top_m, const float *depth, const f
         for (int64_t x = 0; x < width; x++) {
             const int64_t cell = y * width + x;
             const float z = relief->height[cell];
+            const float light = (float)relief->shade[cell] / level_shade;
             Color color;
             if (is_land(relief, cell))
-                color = land_color(z / top_m, (float)relief->shade[cell] / level_shade);
+                color = land_color(z / top_m, relief->sediment && relief->sediment[cell], light);
+            else if (z < 0)
+                color = sea_color(min_f(-z, 1e5F), light);
             else
-                color = sea_color(z < 0 ? min_f(-z, 1e5F)
-                                        : max_f(depth[cell], 0) / (weight[x] * weight[width + y]));
+                color = sea_color(max_f(depth[cell], 0) / (weight[x] * weight[width + y]), 1);
             for (int c = 0; c < 3; c++)
                 rgb[3 * cell + c] =
                     isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);

@@ -9,8 +9,9 @@
 typedef struct {
     const Frame *frame;
     const float *height;
-    const uint8_t *land; /* or NULL: the sea is then what lies at or below 0 m */
-    const float *depth;  /* or NULL */
+    const uint8_t *land;     /* or NULL: the sea is then what lies at or below 0 m */
+    const float *depth;      /* or NULL */
+    const uint8_t *sediment; /* or NULL: where the land is sand */
     const uint8_t *shade;
     double altitude_deg; /* of the light that made the shade */
 } Relief;

@@ -76,6 +76,14 @@ like_gdaldem() {
     holds "$(measure min sea.grid 'relief % 256 > floor(relief / 65536)') == 1"
 }
 
+@test "the tint lights the sea floor, and shows sand" {
+    grid 41 4 100 'land = 0' 'height = -300 - 50 * abs(column - 20)' | graben hillshade --tint >bank.grid
+    blue() { measure max bank.grid "column == $1 ? relief % 256 : nan"; }
+    holds "$(blue 15) > 1.2 * $(blue 25)"
+    grid 4 4 100 'height = 1' 'sediment = column > 1' | graben hillshade --tint --land-top-m 900 >sand.grid
+    holds "$(measure min sand.grid '(floor(relief / 65536) > 170) == sediment') == 1"
+}
+
 @test "the bytes are the same on any threads and instruction set" {
     hills --wrap | graben calc 'height = max(height - 900, 0)' >hills.grid
     for flag in --tint --multidirectional; do
