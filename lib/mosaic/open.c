@@ -1,0 +1,213 @@
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/numeric.h"
+#include "mosaic/store.h"
+
+#define MAX_LIST_BYTES ((int64_t)1 << 27)
+
+static Status create(Mosaic **made) {
+    Pool pool = {0};
+    Mosaic *mosaic = *made = POOL_ARRAY(&pool, Mosaic, 1);
+    TRY(pool_status(&pool));
+    mosaic->pool = pool;
+    pthread_mutex_init(&mosaic->lock, NULL);
+    return OK;
+}
+
+void mosaic_close(Mosaic *mosaic) {
+    while (mosaic) {
+        for (int i = 0; i < MOSAIC_OPEN_TILES; i++)
+            store_close(&mosaic->open[i]);
+        list_free(&mosaic->tiles);
+        list_free(&mosaic->cuts[0]);
+        list_free(&mosaic->cuts[1]);
+        grid_free(&mosaic->model);
+        pthread_mutex_destroy(&mosaic->lock);
+        Pool pool = mosaic->pool;
+        mosaic = mosaic->fallback;
+        pool_free(&pool);
+    }
+}
+
+static Status close_on_failure(Status status, Mosaic **mosaic) {
+    if (status.failed) {
+        mosaic_close(*mosaic);
+        *mosaic = NULL;
+    }
+    return status;
+}
+
+static const char *joined(Pool *pool, const char *start, size_t length, const char *rest) {
+    char *path = pool_take(pool, (int64_t)(length + strlen(rest) + 1), 1);
+    if (!path)
+        return "";
+    memcpy(path, start, length);
+    memcpy(path + length, rest, strlen(rest) + 1);
+    return path;
+}
+
+static void add_tile(Mosaic *mosaic, const char *path, const Frame *frame) {
+    LIST_PUSH(&mosaic->tiles, MosaicTile,
+              (MosaicTile){path, frame->column, frame->row, frame->width, frame->height});
+}
+
+/* A lone tile is never closed, so its slot may borrow the layers. */
+static Status adopt(Mosaic *mosaic, const Grid *grid, const char *path) {
+    Grid *borrowed = mosaic->open[0].grid = POOL_ARRAY(&mosaic->open[0].pool, Grid, 1);
+    TRY(pool_status(&mosaic->open[0].pool));
+    mosaic->frame = borrowed->frame = grid->frame;
+    for (int i = 0; i < grid->layer_count; i++)
+        TRY(grid_put(borrowed, &grid->layers[i]));
+    for (int i = 0; i < grid->layer_count && grid != &mosaic->model; i++)
+        TRY(grid_put(&mosaic->model, &grid->layers[i]));
+    add_tile(mosaic, path, &grid->frame);
+    return store_index(mosaic);
+}
+
+Status mosaic_of_grid(const Grid *grid, Mosaic **mosaic) {
+    TRY(create(mosaic));
+    return close_on_failure(adopt(*mosaic, grid, "the grid"), mosaic);
+}
+
+static Status open_grid(Mosaic *mosaic, const char *path) {
+    TRY(store_map(path, &mosaic->model));
+    return adopt(mosaic, &mosaic->model, joined(&mosaic->pool, "", 0, path));
+}
+
+static Status list_tile(Mosaic *mosaic, const char *path) {
+    if (mosaic->tiles.count == MOSAIC_MAX_TILES)
+        return FAIL("a list holds at most %d tiles", MOSAIC_MAX_TILES);
+    if (!mosaic->tiles.count) {
+        TRY(store_map(path, &mosaic->model));
+        Frame *world = &mosaic->frame;
+        *world = mosaic->model.frame;
+        add_tile(mosaic, path, world);
+        world->column = world->row = 0;
+        world->width = world->world_width;
+        world->height = world->world_height;
+        return list_status(&mosaic->tiles);
+    }
+    Grid *grid = &mosaic->checked;
+    const Frame *frame = &grid->frame, *world = &mosaic->frame;
+    Status status = store_map(path, grid);
+    if (!status.failed &&
+        (frame->cell_m != world->cell_m || frame->wrap != world->wrap ||
+         frame->world_width != world->width || frame->world_height != world->height))
+        status = FAIL("%s and %s are not on one lattice; build the tiles again",
+                      mosaic_tile_path(mosaic, 0), path);
+    add_tile(mosaic, path, frame);
+    grid_free(grid);
+    *grid = (Grid){0};
+    return status;
+}
+
+static Status list_tiles(Mosaic *mosaic, const char *list, char *lines) {
+    const char *slash = strrchr(list, '/');
+    const size_t folder = slash ? (size_t)(slash + 1 - list) : 0;
+    while (*lines) {
+        char *line = next_field(&lines, '\n');
+        line[strcspn(line, "\r")] = 0;
+        if (!*line)
+            continue;
+        /* A line starts from the list's folder, or from the build's, which is one above. */
+        const char *path = joined(&mosaic->pool, list, *line == '/' ? 0 : folder, line);
+        if (access(path, F_OK) != 0 && strncmp(line, "tiles/", 6) == 0)
+            path = joined(&mosaic->pool, list, folder, line + 6);
+        TRY(pool_status(&mosaic->pool));
+        TRY(list_tile(mosaic, path));
+    }
+    return mosaic->tiles.count ? store_index(mosaic) : OK;
+}
+
+static Status open_list(Mosaic *mosaic, const char *path) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return FAIL("%s: %s", path, strerror(errno));
+    Text text = {0};
+    Status status = text_read(&text, file, MAX_LIST_BYTES);
+    fclose(file);
+    if (status.failed)
+        status = FAIL("%s: %s", path, status.cause);
+    else if (text.count)
+        status = list_tiles(mosaic, path, (char *)skip_bom(text.items));
+    list_free(&text);
+    return status;
+}
+
+Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
+    if (!mosaic->tiles.count)
+        return open_grid(mosaic, path);
+    Mosaic *added = NULL;
+    TRY(create(&added));
+    Status status = open_grid(added, path);
+    const Frame *fine = &mosaic->frame, *coarse = &added->frame;
+    const double slack_m = 2 * fmax(fine->cell_m, coarse->cell_m); /* each rounds its own size */
+    if (!status.failed && (fine->wrap != coarse->wrap ||
+                           fabs((double)fine->world_width * fine->cell_m -
+                                (double)coarse->world_width * coarse->cell_m) > slack_m))
+        status = FAIL("%s and %s are of different worlds", mosaic_tile_path(mosaic, 0), path);
+    TRY(close_on_failure(status, &added));
+    mosaic->frame.column = mosaic->frame.row = 0;
+    mosaic->frame.width = fine->world_width;
+    mosaic->frame.height = fine->world_height;
+    Mosaic *last = mosaic;
+    while (last->fallback)
+        last = last->fallback;
+    last->fallback = added;
+    return store_index(mosaic);
+}
+
+static Status open_folder(Mosaic *mosaic, const char *folder) {
+    static const char *const names[] = {"/tiles/tiles.txt", "/world.grid", "/surface.grid"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        const char *path = joined(&mosaic->pool, folder, strlen(folder), names[i]);
+        TRY(pool_status(&mosaic->pool));
+        if (access(path, F_OK) == 0)
+            TRY(i ? mosaic_add_fallback(mosaic, path) : open_list(mosaic, path));
+    }
+    return mosaic->tiles.count
+               ? OK
+               : FAIL("%s holds no world.grid and no tiles; run graben make", folder);
+}
+
+Status mosaic_open(const char *path, Mosaic **mosaic) {
+    TRY(create(mosaic));
+    struct stat file;
+    const char *ending = strrchr(path, '.');
+    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
+        return close_on_failure(open_folder(*mosaic, path), mosaic);
+    if (ending && strcmp(ending, ".txt") == 0)
+        return close_on_failure(open_list(*mosaic, path), mosaic);
+    return close_on_failure(open_grid(*mosaic, path), mosaic);
+}
+
+const Frame *mosaic_frame(const Mosaic *mosaic) {
+    return &mosaic->frame;
+}
+
+const Layer *mosaic_layer(const Mosaic *mosaic, const char *name) {
+    const Layer *layer = NULL;
+    for (; mosaic && !layer; mosaic = mosaic->fallback)
+        layer = grid_find(&mosaic->model, name);
+    return layer;
+}
+
+int64_t mosaic_tile_count(const Mosaic *mosaic) {
+    return mosaic->tiles.count;
+}
+
+Frame mosaic_tile_frame(const Mosaic *mosaic, int64_t tile) {
+    const MosaicTile *place = (const MosaicTile *)mosaic->tiles.items + tile;
+    Frame frame = mosaic->frame;
+    frame.column = place->column;
+    frame.row = place->row;
+    frame.width = place->width;
+    frame.height = place->height;
+    return frame;
+}
+
+const char *mosaic_tile_path(const Mosaic *mosaic, int64_t tile) {
+    return ((const MosaicTile *)mosaic->tiles.items)[tile].path;
+}
