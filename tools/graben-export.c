@@ -2,24 +2,26 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/handover.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "field/histogram.h"
 #include "formats/ascii.h"
 #include "formats/codes.h"
+#include "geotiff/geotiff.h"
 #include "render/ramp.h"
 
 #define ASCII_NODATA (-9999)
 
-enum { F32, R16, PNG, PNG8, PNG16, ASC };
+enum { F32, R16, PNG, PNG8, PNG16, ASC, TIF };
 
-static int format = -1, ramp = -1, axis = -1;
+static int format = -1, ramp = -1, axis = -1, compression = -1;
 static const char *name;
 static double range[2] = {NAN, NAN}, nodata = NAN;
 static bool allow_clip;
 
 static const Option options[] = {
-    {"format", OPTION_CHOICE(&format, "f32|r16|png|png8|png16|asc"),
+    {"format", OPTION_CHOICE(&format, "f32|r16|png|png8|png16|asc|tif"),
      "png is a picture to look at; the others hold the values"},
     {"layer", OPTION_TEXT(&name, "NAME"), "the layer; by default the last one made"},
     {"range", OPTION_REALS(range, "LOW,HIGH", -1e30, 1e30),
@@ -30,11 +32,14 @@ static const Option options[] = {
      "a picture's colours; by default what suits the layer"},
     {"scale", OPTION_CHOICE(&axis, "linear|log"),
      "a picture's scale; by default log for area and discharge"},
+    {"compress", OPTION_CHOICE(&compression, GEOTIFF_COMPRESSIONS),
+     "a GeoTIFF's compression; by default deflate"},
     {0},
 };
 
-static const Tool tool = {"export", "a layer as a raw, PNG or ESRI ASCII raster, or as a picture",
-                          NULL, TOOL_READS | TOOL_WRITES, options};
+static const Tool tool = {"export",
+                          "a layer as a raw, PNG, GeoTIFF or ESRI ASCII raster, or a picture", NULL,
+                          TOOL_READS | TOOL_WRITES, options};
 
 static void refuse_clipping(const Layer *layer, int64_t cells, int64_t clipped) {
     if (!clipped)
@@ -150,6 +155,12 @@ int main(int argc, char **argv) {
         die("--range must rise from LOW to HIGH");
     if (format == PNG ? !isnan(nodata) : ramp >= 0 || axis >= 0)
         die("--ramp and --scale are only for --format png, and --nodata only for the others");
+    if (format == TIF ? tool_given("range") || allow_clip : compression >= 0)
+        die("--compress is only for --format tif, which holds the values and takes no --range");
+    if (format == TIF) {
+        format = -1;
+        hand_over(command, "export-tiff", NULL);
+    }
     if (format != ASC)
         output_refuse_terminal(command->out);
     refuse_replacing_inputs(command);

@@ -2,26 +2,28 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "cli/handover.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "formats/ascii.h"
 #include "formats/codes.h"
+#include "formats/ground.h"
 
-#define SMALLEST_LIKELY_CELL_M 0.1
-
-enum { F32, R16, PNG, PNG8, PNG16, ASC };
+enum { F32, R16, PNG, PNG8, PNG16, ASC, TIF };
 
 static int format = -1;
-static int64_t width, height;
+static int64_t width, height, band;
 static double cell_m = NAN, width_km = NAN, range[2] = {NAN, NAN}, nodata = NAN;
 static const char *name = "height", *unit, *crs;
 static bool wrap, small_cells;
 
 static const Option options[] = {
-    {"format", OPTION_CHOICE(&format, "f32|r16|png|png8|png16|asc"),
-     "the input's format; a PNG or an ESRI ASCII grid is recognised without it"},
+    {"format", OPTION_CHOICE(&format, "f32|r16|png|png8|png16|asc|tif"),
+     "the input's format; only raw samples need it"},
+    {"band", OPTION_INTEGER(&band, 1, UINT16_MAX), "the band of a TIFF; by default the first"},
     {"width", OPTION_INTEGER(&width, 1, FRAME_MAX_SIDE), "columns of a raw input"},
     {"height", OPTION_INTEGER(&height, 1, FRAME_MAX_SIDE), "rows of a raw input"},
     {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M), "the size of a cell"},
@@ -29,7 +31,7 @@ static const Option options[] = {
     {"layer", OPTION_TEXT(&name, "NAME"), "the layer to make"},
     {"unit", OPTION_TEXT(&unit, "UNIT"), "its unit, where its name does not imply one"},
     {"range", OPTION_REALS(range, "LOW,HIGH", -1e30, 1e30),
-     "the values of black and white in a PNG or r16"},
+     "the values of black and white in a PNG, r16 or TIFF"},
     {"nodata", OPTION_REAL(&nodata, -1e39, 1e39), "the stored value or code that means no data"},
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
     {"crs", OPTION_TEXT(&crs, "TEXT"), "the coordinate system, such as EPSG:32611"},
@@ -38,19 +40,11 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"import", "a raw, PNG or ESRI ASCII raster as a grid", NULL,
+static const Tool tool = {"import", "a raw, PNG, GeoTIFF or ESRI ASCII raster as a grid", NULL,
                           TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
 
 static const Command *command;
 static const char *source;
-
-static bool looks_like_degrees(const Frame *frame) {
-    const double *t = frame->geotransform;
-    const bool on_a_globe = frame->georeferenced && t[1] == frame->cell_m && t[1] <= 1 &&
-                            fabs(t[0]) <= 360 && fabs(t[3]) <= 91 &&
-                            t[3] + t[5] * (double)frame->height >= -91;
-    return on_a_globe || frame->cell_m < SMALLEST_LIKELY_CELL_M;
-}
 
 /* `frame` has the input's size, and its own cell size if it states one. */
 static float *make_layer(Frame frame, Pass **pass) {
@@ -60,7 +54,7 @@ static float *make_layer(Frame frame, Pass **pass) {
         frame.cell_m = isnan(cell_m) ? 1000 * width_km / (double)frame.width : cell_m;
     if (isnan(frame.cell_m))
         die("--cell-m or --width-km is needed, since %s does not give its scale", source);
-    if (!small_cells && isnan(width_km) && looks_like_degrees(&frame))
+    if (!small_cells && isnan(width_km) && ground_looks_like_degrees(&frame, frame.cell_m))
         die("%s: a cell size of %g looks like degrees, not metres; reproject it (gdalwarp -t_srs "
             "with its UTM zone), give the true --cell-m, or pass --small-cells if it is metres",
             source, frame.cell_m);
@@ -133,16 +127,32 @@ static _Noreturn void refuse_unknown(const Text *file) {
     if (!file->count)
         die("%s: empty, where a raster was expected", source);
     if (other)
-        die("%s: %s, not a PNG or an ESRI ASCII grid; save it as one of those (for a DEM: "
-            "gdal_translate -of AAIGrid)",
+        die("%s: %s, not a PNG, a TIFF or an ESRI ASCII grid; save it as one of those (for a DEM: "
+            "gdal_translate)",
             source, other);
-    die("%s: not a PNG or an ESRI ASCII grid; give --format f32 or r16 for raw samples, and "
-        "convert others with gdal_translate -of AAIGrid",
+    die("%s: not a PNG, a TIFF or an ESRI ASCII grid; give --format f32 or r16 for raw samples, "
+        "and "
+        "convert others with gdal_translate",
         source);
 }
 
+/* `file` is the input, if that has been read. */
+static _Noreturn void import_tiff(const char *path, const Text *file) {
+    if (width || height)
+        die("a TIFF gives its own size, so it takes no --width or --height");
+    struct stat info;
+    const bool reads_again = strcmp(path, "-") != 0 && strncmp(path, "/dev/", 5) != 0 &&
+                             stat(path, &info) == 0 && S_ISREG(info.st_mode);
+    format = -1;
+    hand_over(command, "import-tiff", reads_again ? NULL : file);
+}
+
 static Pass *import_described(const char *path) {
+    if (format == TIF)
+        import_tiff(path, NULL);
     const Text *file = read_file(path, ASCII_MAX_FILE_BYTES);
+    if (format < 0 && picture_is_tiff(file))
+        import_tiff(path, file);
     if (format < 0 && strncmp(text_string(file), "\x89PNG", 4) == 0)
         format = PNG;
     if (format >= PNG && format <= PNG16)
@@ -164,6 +174,8 @@ int main(int argc, char **argv) {
     if (range[0] == range[1])
         die("--range needs two different values");
     Pass *pass = format == F32 || format == R16 ? import_raw(path) : import_described(path);
+    if (band > 1)
+        die("%s has one band; --band is for a TIFF", source);
     if (tool_given("range") && (format == F32 || format == ASC))
         die("--range is for codes (png, r16); scale other values with graben calc");
     if ((width && width != pass->frame->width) || (height && height != pass->frame->height))

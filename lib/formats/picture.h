@@ -23,6 +23,8 @@ typedef struct {
 /* "a JPEG" or the like, for a file that starts as a well-known format does; else NULL. */
 const char *picture_other_format(const Text *file);
 
+bool picture_is_tiff(const Text *file);
+
 /* Fails on a file that is not a PNG, and says what it is if it can. */
 Status picture_check_signature(const Text *file);
 

@@ -48,6 +48,14 @@ const char *picture_other_format(const Text *file) {
     return NULL;
 }
 
+bool picture_is_tiff(const Text *file) {
+    static const char starts[][5] = {"II*\0", "MM\0*", "II+\0", "MM\0+"};
+    for (int i = 0; i < COUNT_OF(starts); i++)
+        if (file->count >= 4 && memcmp(file->items, starts[i], 4) == 0)
+            return true;
+    return false;
+}
+
 Status picture_check_signature(const Text *file) {
     if (file->count == 0)
         return FAIL("empty, where a PNG was expected");
