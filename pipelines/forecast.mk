@@ -1,5 +1,5 @@
 # What can be known before the bake: the plan, and a draft.
-rates := land uplift erodibility rain age
+rates := land uplift erodibility rain age lake lake_level depth course
 goals := $(if $(fit),class summit)
 
 plan_reads := land class uplift erodibility summit age depth

@@ -32,6 +32,8 @@ def fluvial:
     iterations: integer(0; 1000000),
     wander_cells: number(0; 4),
     bank_share: number(0; 1),
+    floor_share: number(0; 1),
+    fan_share: number(0; 2),
     smoothing: number(0; 1),
     min_uplift_mm_yr: number(0; 1000),
     time_step_yr: number(0; 1e10),

@@ -8,5 +8,5 @@ $(call product,state/pieces.mk,split,$(rates),--dir grids/land)
 grids/solve.grid: state/pieces.mk state/solve.args state/solve.tool state/composite.tool
 	@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) -f state/landmasses.mk
 	$(call run,composite,--made-only $(land_taken) $$(sed 's|.* \(.*\)|grids/land/\1.grid|' $<))
-land_taken := $(call takes,land)
-$(call provide,solve,land discharge height)
+land_taken := $(call takes,land lake)
+$(call provide,solve,land lake lake_level discharge height)

@@ -66,6 +66,13 @@ int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     need_layer(&pass->in, pass->source, "land");
     uint8_t *covered = pass_make(pass, "land", LAYER_U8, "1");
+    if (grid_find(&pass->in, "lake")) {
+        pass_make(pass, "lake", LAYER_U8, "1");
+        float *level_m = pass_make(pass, "lake_level", LAYER_F32, "m");
+        PARALLEL_CELLS(frame_cells(pass->frame))
+        for (int64_t i = 0; i < frame_cells(pass->frame); i++)
+            level_m[i] = NAN;
+    }
     pass_make(pass, "discharge", LAYER_F32, "m3/yr");
     float *height = pass_make(pass, "height", LAYER_F32, "m");
     Command *command = tool_array(1, sizeof *command);

@@ -4,6 +4,7 @@
 
 #include "cli/solving.h"
 #include "cli/system.h"
+#include "geology/basins.h"
 
 static const char *snapshots;
 static double every_yr;
@@ -39,6 +40,17 @@ static void write_snapshot(void *pass, double years) {
     pass_write(pass, tool_format("%s/%012.0f.grid", snapshots, years));
 }
 
+static float *make_lake_layers(Pass *pass, const SolveData *data) {
+    const int64_t cells = frame_cells(pass->frame);
+    uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
+    float *level_m = pass_make(pass, "lake_level", LAYER_F32, "m");
+    for (int64_t i = 0; i < cells; i++) {
+        lake[i] = data->land[i] && data->lake[i] <= LAKE_CLOSED ? data->lake[i] : LAKE_NONE;
+        level_m[i] = NAN;
+    }
+    return level_m;
+}
+
 int main(int argc, char **argv) {
     tool.options = model_options_and(options);
     Pass *pass = pass_begin(argc, argv, &tool);
@@ -46,11 +58,13 @@ int main(int argc, char **argv) {
     settle_snapshots(&model);
     SolveData data = solving_inputs(pass);
     model.draft = draft;
-    if (model.method != METHOD_STEADY && (draft || data.age_myr))
-        die("%s needs --method steady",
-            draft ? "--draft" : "young ground (age_myr, the layer age)");
+    if (model.method != METHOD_STEADY && (draft || data.age_myr || data.course_m))
+        die("%s needs --method steady", draft           ? "--draft"
+                                        : data.course_m ? "a drawn river (the layer course)"
+                                                        : "young ground (age_myr, the layer age)");
     solving_fit(pass, &model, &peaks, &data);
     memcpy(pass_make(pass, "land", LAYER_U8, "1"), data.land, (size_t)frame_cells(pass->frame));
+    data.lake_level_m = data.lake ? make_lake_layers(pass, &data) : NULL;
     data.discharge_m3_yr = pass_make(pass, "discharge", LAYER_F32, "m3/yr");
     data.height_m = pass_make(pass, "height", LAYER_F32, "m");
     data.progress = report_progress;
@@ -67,6 +81,8 @@ int main(int argc, char **argv) {
         note("started from the input's height");
     if (report.negative_rates)
         warn("floored the negative uplift of %lld cells", (long long)report.negative_rates);
+    if (report.lakes)
+        note("lakes: %lld", (long long)report.lakes);
     if (!report.land_cells)
         note("there is no land, so the world is all sea");
     else

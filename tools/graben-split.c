@@ -13,7 +13,7 @@
 #define SUFFIX ".in.grid"
 
 /* From this many cells a piece keeps all the threads busy; smaller ones do better side by side. */
-enum { LARGE_CELLS = 1 << 17 };
+enum { LARGE_CELLS = 1 << 17, BLOCK = 4096 };
 
 static const char *folder;
 
@@ -44,6 +44,41 @@ static bool is_stored(const char *path, const Grid *grid) {
     return same;
 }
 
+static bool any_positive(const Grid *grid, const char *name) {
+    const Layer *layer = grid_find(grid, name);
+    for (int64_t i = 0, cells = layer ? frame_cells(&grid->frame) : 0; i < cells; i += BLOCK) {
+        float values[BLOCK];
+        const int64_t count = cells - i < BLOCK ? cells - i : BLOCK;
+        layer_read(layer, i, count, values);
+        for (int64_t j = 0; j < count; j++)
+            if (values[j] > 0)
+                return true;
+    }
+    return false;
+}
+
+/* A piece does without the layers that say nothing of it, so that the first lake, young ground or
+ * drawn river in a world does not change every other piece. */
+static void drop_idle_layers(Grid *piece) {
+    static const char *const needs[][2] = {{"lake", "lake"},
+                                           {"lake_level", "lake"},
+                                           {"depth", "lake"},
+                                           {"age", "age"},
+                                           {"course", "course"}};
+    bool idle[COUNT_OF(needs)];
+    for (int i = 0; i < COUNT_OF(needs); i++)
+        idle[i] = !any_positive(piece, needs[i][1]);
+    int kept = 0;
+    for (int layer = 0; layer < piece->layer_count; layer++) {
+        bool drops = false;
+        for (int i = 0; i < COUNT_OF(needs); i++)
+            drops |= idle[i] && strcmp(piece->layers[layer].name, needs[i][0]) == 0;
+        if (!drops)
+            piece->layers[kept++] = piece->layers[layer];
+    }
+    piece->layer_count = kept;
+}
+
 /* Returns whether it had changed. */
 static bool save_piece(const Pass *whole, const Piece *piece) {
     Pass *pass = pass_create(whole->command, &piece->window, NULL);
@@ -51,6 +86,7 @@ static bool save_piece(const Pass *whole, const Piece *piece) {
          layer++)
         piece_cut(whole->frame, piece, layer->data, layer_type_bytes(layer->type),
                   pass_make_like(pass, layer));
+    drop_idle_layers(&pass->made);
     const char *path = tool_format("%s/%s" SUFFIX, folder, piece->name);
     const bool changed = !is_stored(path, &pass->made);
     if (changed)

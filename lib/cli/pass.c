@@ -49,7 +49,9 @@ Pass *pass_create(const Command *command, const Frame *frame, const Grid *from) 
 static void add_layer(Pass *pass, const Layer *layer, const char *source) {
     const Layer *old = grid_find(&pass->in, layer->name);
     const size_t bytes = (size_t)(frame_cells(pass->frame) * layer_type_bytes(layer->type));
-    if (old && (old->type != layer->type || memcmp(old->data, layer->data, bytes) != 0))
+    const bool is_meant = pass->command->takes.count > 0; /* --take names what it replaces */
+    if (old && !is_meant &&
+        (old->type != layer->type || memcmp(old->data, layer->data, bytes) != 0))
         warn("layer \"%s\" of %s replaces a different one from an earlier input", layer->name,
              source);
     check(grid_put(&pass->in, layer));

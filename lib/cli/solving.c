@@ -19,6 +19,14 @@ static const uint8_t *land_from_uplift(const Pass *pass, const float *uplift) {
     return land;
 }
 
+static const uint8_t *find_lakes(const Pass *pass) {
+    const Layer *lake = grid_find(&pass->in, "lake");
+    if (lake && lake->type != LAYER_U8)
+        die("%s: layer \"lake\" must be u8: 1 on a lake that spills, 2 on a closed one",
+            pass->source);
+    return lake ? lake->data : NULL;
+}
+
 SolveData solving_inputs(Pass *pass) {
     SolveData data = {.frame = pass->frame,
                       .uplift_mm_yr = pass_need_f32(pass, "uplift"),
@@ -26,7 +34,11 @@ SolveData solving_inputs(Pass *pass) {
                       .erodibility = pass_find_f32(pass, "erodibility"),
                       .rain_m_yr = pass_find_f32(pass, "rain"),
                       .start_height_m = pass_find_f32(pass, "height"),
-                      .age_myr = pass_find_f32(pass, "age")};
+                      .age_myr = pass_find_f32(pass, "age"),
+                      .lake = find_lakes(pass),
+                      .closed_level_m = pass_find_f32(pass, "lake_level"),
+                      .lake_depth_m = pass_find_f32(pass, "depth"),
+                      .course_m = pass_find_f32(pass, "course")};
     data.land = data.land ? data.land : land_from_uplift(pass, data.uplift_mm_yr);
     return data;
 }

@@ -2,6 +2,7 @@
 #include "fluvial/level.h"
 
 #include "base/parallel.h"
+#include "fluvial/lakes.h"
 
 #define MIN_RAIN_M_YR 1e-3F   /* so that a desert still has a direction to drain in */
 #define LEAST_CHANNEL_CELLS 4 /* however large cells are, flow spreads from the first few */
@@ -33,9 +34,37 @@ bool level_uses(const Level *level, const float *layer) {
     const Landmass *mass = level->mass;
     for (const Run *run = mass->runs; layer && run < mass->runs + mass->run_count; run++)
         for (int64_t i = 0, start = level_place(level, run).map; i < run->length; i++)
-            if (layer[start + i] != 0)
+            if (layer[start + i] > 0)
                 return true;
     return false;
+}
+
+static bool has_lake(const Level *level, int kind) {
+    const uint8_t *lake = level->problem->data->lake;
+    const Landmass *mass = level->mass;
+    for (const Run *run = mass->runs; lake && run < mass->runs + mass->run_count; run++)
+        if (memchr(lake + level_place(level, run).map, kind, (size_t)run->length))
+            return true;
+    return false;
+}
+
+static void load_water(Level *level, Place at, int64_t count) {
+    const SolveData *data = level->problem->data;
+    for (int64_t i = 0; level->lake && i < count; i++)
+        if (data->lake[at.map + i] == LAKE_SPILLS) {
+            level->lake[at.cell + i] = 1;
+            level->uplift[at.cell + i] *= LAKE_UPLIFT_SHARE;
+        }
+    for (int64_t i = 0; level->base && i < count; i++)
+        if (data->lake[at.map + i] == LAKE_CLOSED) {
+            level->lattice.kind[at.cell + i] = 0;
+            level->base[at.cell + i] = data->closed_level_m[at.map + i];
+        }
+    for (int64_t i = 0; level->course && i < count; i++)
+        level->course[at.cell + i] =
+            data->course_m[at.map + i] > 0 ? data->course_m[at.map + i] : 0;
+    if (level->grade)
+        memcpy(level->grade + at.cell, data->grade + at.map, (size_t)count * sizeof(float));
 }
 
 static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
@@ -54,6 +83,7 @@ static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
         const float age_yr = 1e6F * data->age_myr[at.map + i];
         level->plateau[at.cell + i] = age_yr > 0 ? age_yr * level->uplift[at.cell + i] : MAX_HEIGHT;
     }
+    load_water(level, at, run->length);
 }
 
 Status level_load(Level *level, const Problem *problem, const Landmass *box,
@@ -76,6 +106,10 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box,
     level->k = level_field(level);
     level->rain = problem->data->rain_m_yr ? level_field(level) : NULL;
     level->plateau = level_uses(level, problem->data->age_myr) ? level_field(level) : NULL;
+    level->lake = has_lake(level, LAKE_SPILLS) ? level_field(level) : NULL;
+    level->base = has_lake(level, LAKE_CLOSED) ? level_field(level) : NULL;
+    level->grade = level_uses(level, problem->data->grade) ? level_field(level) : NULL;
+    level->course = level_uses(level, problem->data->course_m) ? level_field(level) : NULL;
     TRY(pool_status(&level->pool));
     PARALLEL_ROWS(box->cells)
     for (int64_t i = 0; i < box->run_count; i++)
@@ -90,7 +124,12 @@ static Span covered(int64_t index, int64_t coarse, int64_t fine) {
     return (Span){first, min_i64(first + 1, fine - 1)};
 }
 
-typedef enum { BY_MEAN, BY_LEAST } Merge;
+typedef enum { BY_MEAN, BY_LEAST, BY_LEAST_GIVEN } Merge;
+
+/* Of two values, the lesser that is not 0. */
+static float least_given(float a, float b) {
+    return a == 0 || (b != 0 && b < a) ? b : a;
+}
 
 /* Gives each cell of `coarse` one value from the four of `fine` that it covers. */
 static float *coarsen_field(const Level *fine, const float *values, Merge merge, Level *coarse) {
@@ -105,8 +144,10 @@ static float *coarsen_field(const Level *fine, const float *values, Merge merge,
             const Span columns = covered(x, to->width, from->width);
             const float a = north[columns.first], b = north[columns.end], c = south[columns.first],
                         d = south[columns.end];
-            result[lattice_at(to, x, y)] =
-                merge == BY_MEAN ? ((a + b) + (c + d)) / 4 : min_f(min_f(a, b), min_f(c, d));
+            result[lattice_at(to, x, y)] = merge == BY_MEAN ? ((a + b) + (c + d)) / 4
+                                           : merge == BY_LEAST
+                                               ? min_f(min_f(a, b), min_f(c, d))
+                                               : least_given(least_given(a, b), least_given(c, d));
         }
     }
     return result;
@@ -147,6 +188,10 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
     coarse->k = coarsen_field(fine, fine->k, BY_MEAN, coarse);
     coarse->rain = coarsen_field(fine, fine->rain, BY_MEAN, coarse);
     coarse->plateau = coarsen_field(fine, fine->plateau, BY_LEAST, coarse);
+    coarse->lake = coarsen_field(fine, fine->lake, BY_MEAN, coarse);
+    coarse->base = coarsen_field(fine, fine->base, BY_LEAST_GIVEN, coarse);
+    coarse->grade = coarsen_field(fine, fine->grade, BY_MEAN, coarse);
+    coarse->course = coarsen_field(fine, fine->course, BY_LEAST_GIVEN, coarse);
     return pool_status(&coarse->pool);
 }
 
@@ -170,6 +215,12 @@ void level_start_from_data(Level *level) {
     }
 }
 
+void level_pin_outlets(Level *level) {
+    for (int64_t cell = 0; level->base && cell < level->lattice.size; cell++)
+        if (level->base[cell] != 0)
+            level->height[cell] = level->base[cell];
+}
+
 void level_drop_rates(Level *level) {
     const void *const spent[] = {level->uplift, level->k, level->work, level->network.order};
     for (int i = 0; i < COUNT_OF(spent); i++)
@@ -178,5 +229,6 @@ void level_drop_rates(Level *level) {
 
 void level_free(Level *level) {
     network_free(&level->network);
+    list_free(&level->links);
     pool_free(&level->pool);
 }

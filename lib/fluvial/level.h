@@ -37,6 +37,11 @@ typedef struct {
     uint8_t *weakness; /* of the rock, in units of WEAKNESS_UNIT */
     float *rain;       /* m/yr, or NULL for 1 */
     float *plateau;    /* or NULL: the height that young ground has had time to reach */
+    float *lake;       /* or NULL: the share of the cell that is a lake which spills */
+    float *base;       /* or NULL: the height of an outlet, where that is not 0 */
+    float *grade;      /* or NULL: added to the steady slope */
+    float *course;     /* or NULL: on a drawn river, the distance to its mouth; else 0 */
+    List links;        /* of the drawn cells */
     float *height;
     float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
@@ -58,7 +63,7 @@ static inline float *level_field(Level *level) {
     return POOL_ARRAY(&level->pool, float, level->lattice.size);
 }
 
-/* Whether a layer of the map, which may be NULL, is other than 0 anywhere on the landmass. */
+/* Whether a layer of the map, which may be NULL, is above 0 anywhere on the landmass. */
 bool level_uses(const Level *level, const float *layer);
 
 /* A level with cells twice as wide. One is land only if all of it is, so that no inlet closes. */
@@ -69,6 +74,9 @@ Status level_activate(Level *level);
 
 /* Takes the heights from the problem's starting surface. */
 void level_start_from_data(Level *level);
+
+/* Puts the closed lakes at their levels. */
+void level_pin_outlets(Level *level);
 
 /* Links the heights and accumulates flow, filling any depressions first. It may spoil `work`. */
 Status level_route(Level *level, Links *links);
@@ -82,7 +90,8 @@ Status level_route_finally(Level *level);
 /* Leaves in `work` how far each slope is from the law's steady one, as a share of that. */
 void level_find_residuals(Level *level);
 
-/* Adds the residuals in `work` to the problem's, but for plateaus, which are not meant to be steady. */
+/* Adds the residuals in `work` to the problem's. Plateaus, lakes and alluvium are left out,
+ * since the law is not meant to hold there. */
 void level_count_residuals(const Level *level);
 
 /* Frees most of what level_store does not need, before the results take up memory. */

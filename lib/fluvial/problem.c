@@ -11,14 +11,12 @@ typedef struct {
     float low, high;
 } Input;
 
-static Status check_run(const Frame *frame, const Input *input, const Run *run, int64_t *negative) {
+static Status check_run(const Frame *frame, const Input *input, const Run *run) {
     const float *values = input->values + run->row * frame->width + run->column;
-    int32_t bad = 0, below_zero = 0;
+    int32_t bad = 0;
     for (int32_t i = 0; i < run->length; i++) {
         bad |= !((values[i] >= input->low) & (values[i] <= input->high));
-        below_zero += values[i] < 0;
     }
-    *negative += below_zero;
     for (int32_t i = 0; bad && i < run->length; i++)
         if (!(values[i] >= input->low && values[i] <= input->high))
             return FAIL("layer \"%s\" is %s at column %d, row %d, where land needs a number from "
@@ -28,12 +26,25 @@ static Status check_run(const Frame *frame, const Input *input, const Run *run, 
     return OK;
 }
 
-static Status check_input(const Problem *problem, Input input, int64_t *negative) {
+static Status check_input(const Problem *problem, Input input) {
     const Landmasses *all = &problem->landmasses;
     for (const Landmass *mass = all->items; input.values && mass < all->items + all->count; mass++)
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
-            TRY(check_run(problem->data->frame, &input, run, negative));
+            TRY(check_run(problem->data->frame, &input, run));
     return OK;
+}
+
+/* Sinking ground is floored. Under a lake that goes without saying. */
+static int64_t count_sinking(const Problem *problem) {
+    const SolveData *data = problem->data;
+    const Landmasses *all = &problem->landmasses;
+    int64_t count = 0;
+    for (const Landmass *mass = all->items; mass < all->items + all->count; mass++)
+        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
+            for (int64_t i = 0, at = run->row * data->frame->width + run->column; i < run->length;
+                 i++)
+                count += data->uplift_mm_yr[at + i] < 0 && !(data->lake && data->lake[at + i]);
+    return count;
 }
 
 static Status settle_edges(Problem *problem) {
@@ -63,9 +74,9 @@ Status problem_begin(Problem *problem, SolveReport *report) {
                             {"rain", data->rain_m_yr, 0, FLOW_MAX_RAIN},
                             {"age", data->age_myr, 0, MAX_AGE_MYR},
                             {"height", data->start_height_m, -MAX_HEIGHT, MAX_HEIGHT}};
-    int64_t ignored = 0;
     for (int i = 0; i < COUNT_OF(inputs); i++)
-        TRY(check_input(problem, inputs[i], i == 0 ? &report->negative_rates : &ignored));
+        TRY(check_input(problem, inputs[i]));
+    report->negative_rates = count_sinking(problem);
     return settle_edges(problem);
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     double roughness;        /* the standard deviation of ln K at the finest scale */
     double wander_cells;     /* how far each level bends the last one's valleys */
     double bank_share;       /* of a river's flow that widens its floor */
+    double floor_share;      /* a valley floor's half width, over the root of its basin's area */
+    double fan_share;        /* a fan's radius, likewise */
     double smoothing;        /* the strength of the finishing diffusion */
     double min_uplift_mm_yr; /* of a steady solve */
     bool plain;              /* D8 and the stream power term alone */
@@ -38,7 +40,7 @@ typedef struct {
         .k = 2e-5, .m = 0.5, .diffusion_m2_yr = 0.02, .critical_slope = 1.2, .mfd_exponent = 1,    \
         .channel_area_m2 = 2e4, .roughness = 0.22, .wander_cells = 0.7, .smoothing = 0.55,         \
         .bank_share = 0.1, .min_uplift_mm_yr = 1e-4, .seed = 1, .duration_yr = 2e6,                \
-        .initial_noise_m = 1,                                                                      \
+        .initial_noise_m = 1, .floor_share = 0.06, .fan_share = 0.5,                               \
     }
 
 typedef struct {
@@ -50,6 +52,11 @@ typedef struct {
     /* Each may be NULL. */
     const float *erodibility, *rain_m_yr, *start_height_m;
     const float *age_myr; /* of young ground; 0 where it is steady */
+    const uint8_t *lake;  /* LAKE_SPILLS or LAKE_CLOSED on a lake, which is land too */
+    const float *closed_level_m, *lake_depth_m; /* a depth of 0 suits the lake's size */
+    const float *course_m; /* along each drawn river, the distance to its mouth */
+    const float *grade;    /* added to the steady slope */
+    float *lake_level_m;   /* a result, written on the lakes alone */
 
     /* Each may be NULL. A snapshot is taken when the results hold that moment's state. */
     void (*progress)(double done);
@@ -58,7 +65,7 @@ typedef struct {
 } SolveData;
 
 typedef struct {
-    int64_t land_cells, landmasses, negative_rates, steps;
+    int64_t land_cells, landmasses, negative_rates, steps, lakes;
     double residual_median, residual_p95; /* of |slope / the law's steady slope - 1| on land */
 } SolveReport;
 
@@ -68,11 +75,7 @@ double solve_safe_step_yr(const SolveOptions *options, double cell_m);
 Status solve_steady(const SolveOptions *options, const SolveData *data, SolveReport *report);
 Status solve_transient(const SolveOptions *options, const SolveData *data, SolveReport *report);
 
-/* By the options' method. */
-static inline Status solve(const SolveOptions *options, const SolveData *data,
-                           SolveReport *report) {
-    return (options->method == METHOD_STEADY ? solve_steady : solve_transient)(options, data,
-                                                                               report);
-}
+/* By the options' method, and with lakes given their levels and beds. */
+Status solve(const SolveOptions *options, const SolveData *data, SolveReport *report);
 
 #endif

@@ -3,7 +3,10 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
+#include "fluvial/alluvium.h"
+#include "fluvial/course.h"
 #include "fluvial/creep.h"
+#include "fluvial/lakes.h"
 #include "fluvial/rock.h"
 #include "fluvial/surface.h"
 
@@ -13,6 +16,7 @@ enum {
     RESTART_ITERATIONS = 12, /* from a given height, which has no coarser levels to help it */
     PLAIN_ITERATIONS = 200,  /* at most; it stops when its network does */
     LOWERING_PASSES = 2,
+    FAN_DEPTH = 2, /* fine enough to place fans, with levels left for the rivers to adapt to them */
 };
 
 /* By depth. Each level's iterations cost a quarter of the next finer one's. */
@@ -31,6 +35,7 @@ typedef struct {
     const Landmass *mass;
     Level levels[MAX_LEVELS];
     int level_count;
+    List fans;
     double work_done, work_planned; /* in iterations of the finest level */
 } Task;
 
@@ -87,10 +92,14 @@ static Status iterate(Task *task, Level *level) {
         const bool is_fresh = options->plain || i == 0 || links.stuck;
         surface_update_slopes(level, is_fresh ? 1 : relaxation,
                               is_last ? (float)options->bank_share : 0);
+        if (is_last && options->floor_share > 0)
+            alluvium_lay_floors(level);
         surface_integrate(level);
         if (!options->plain)
             TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height
                                              : LOWERING_PASSES));
+        course_grade(level);
+        course_confine(level);
         add_progress(task, ldexp(1, -2 * level->depth));
     }
     return OK;
@@ -120,9 +129,12 @@ static Status finish(Level *level) {
     TRY(level_route_finally(level));
     level_find_residuals(level);
     level_count_residuals(level);
-    if (options->plain || options->smoothing == 0)
+    if (!options->plain && options->smoothing > 0)
+        surface_smooth(level, (float)options->smoothing);
+    if (options->plain && !level->lake && !level->base)
         return OK;
-    surface_smooth(level, (float)options->smoothing);
+    TRY(level_settle_lakes(level));
+    course_confine(level);
     return level_route_finally(level);
 }
 
@@ -137,6 +149,7 @@ static Status solve_levels(Task *task) {
         Level *level = &task->levels[depth];
         TRY(level_activate(level));
         level_roughen(level);
+        TRY(alluvium_lay_fans(level, &task->fans));
         if (problem->data->start_height_m)
             level_start_from_data(level);
         else if (depth < coarsest)
@@ -145,7 +158,12 @@ static Status solve_levels(Task *task) {
             level_start_from_noise(level, 1);
         if (depth < coarsest)
             level_free(level + 1);
+        level_pin_outlets(level);
+        TRY(course_begin(level));
+        course_confine(level);
         TRY(iterate(task, level));
+        if (depth == FAN_DEPTH && depth > last && !problem->options->plain)
+            TRY(alluvium_find_fans(level, &task->fans));
     }
     TRY(finish(&task->levels[last]));
     level_drop_rates(task->levels);
@@ -160,6 +178,7 @@ static Status solve_landmass(void *steady, const Landmass *mass) {
     const Status status = solve_levels(&task);
     for (int i = 0; i < task.level_count; i++)
         level_free(&task.levels[i]);
+    list_free(&task.fans);
     return status;
 }
 

@@ -15,6 +15,8 @@ SIMD_KERNEL(relax_slopes, (const Level *level, const WearPiece *piece, void *con
         const float kept = (1 - weight) * (1 - piece->bank[i]);
         slope[i] = kept * slope[i] + (1 - kept) * law_slope(wear_at(piece, i), uplift[i]);
     }
+    for (int64_t i = 0; level->grade && i < count; i++)
+        slope[i] += (1 - (1 - weight) * (1 - piece->bank[i])) * level->grade[piece->cell + i];
 }
 
 void surface_update_slopes(Level *level, float weight, float bank_share) {

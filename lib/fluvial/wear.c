@@ -121,11 +121,17 @@ void level_find_residuals(Level *level) {
     level_each_wear(level, 0, find_residuals, NULL);
 }
 
+static bool obeys_law(const Level *level, int64_t cell) {
+    return level->lattice.kind[cell] & CELL_FREE &&
+           (level->uplift[cell] > 0 || level->problem->options->method != METHOD_STEADY) &&
+           !(level->lake && level->lake[cell] > 0) && !(level->grade && level->grade[cell] > 0) &&
+           !(level->plateau && level->height[cell] >= level->plateau[cell]);
+}
+
 void level_count_residuals(const Level *level) {
-    const Lattice *lattice = &level->lattice;
     int64_t *counts = level->problem->residuals->counts;
 #pragma omp critical(residuals)
-    for (int64_t cell = 0; cell < lattice->size; cell++)
-        if (lattice->kind[cell] & CELL_FREE && !(level->plateau && level->height[cell] >= level->plateau[cell]))
+    for (int64_t cell = 0; cell < level->lattice.size; cell++)
+        if (obeys_law(level, cell))
             counts[histogram_bin(level->work[cell])]++;
 }

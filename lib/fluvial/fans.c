@@ -1,0 +1,136 @@
+/* A stream that runs from fast-rising ground onto slow drops its load in a cone. All of a cone has
+ * about one slope, whatever drains over it, so the solver is given that slope and finds the rest:
+ * the shape, the stream's way down it, and its neighbours' ways round. */
+#include "fluvial/alluvium.h"
+
+#define LEAST_BASIN_M2 3e5F
+#define LEAST_RADIUS_CELLS 2
+#define MOST_RADIUS_M 15e3F
+#define FRONT_RATIO 2.5F       /* of the uplift at a fan's apex to that at its toe */
+#define SLOPE_OVER_STREAM 2.5F /* at the apex; it falls to nothing at the toe */
+#define STEEPEST_FAN 0.08F     /* for a basin of 1 km2; it falls as the fourth root of the area */
+#define BURIED_SHARE 0.85F     /* of the relief; what is left keeps each stream to its course */
+#define APART_RADII 0.8F
+
+typedef struct {
+    float x, y, radius; /* from the corner of the box, in cells of the world */
+    float flow;
+    float slope, uplift, water; /* at the apex; the last is the stream's efficiency */
+} Fan;
+
+static int64_t steepest_receiver(const Level *level, int64_t cell) {
+    const int64_t *step = level->lattice.step[level->lattice.kind[cell]];
+    int64_t best = cell;
+    float steepest = 0;
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        const float slope =
+            (level->height[cell] - level->height[cell + step[k]]) * neighbour_nearness(k);
+        best = slope > steepest ? cell + step[k] : best;
+        steepest = max_f(steepest, slope);
+    }
+    return best;
+}
+
+/* Whether a fan could start here: its stream must reach slow ground without meeting water. */
+static bool size_fan(const Level *level, int64_t cell, Fan *fan) {
+    const float radius = min_f((float)level->problem->options->fan_share * sqrtf(fan->flow),
+                               MOST_RADIUS_M / level->law.cell_m);
+    int64_t toe = cell;
+    for (int i = 0; i < (int)(radius / 2 + 1); i++) {
+        toe = steepest_receiver(level, toe);
+        if (!(level->lattice.kind[toe] & CELL_FREE) || (level->lake && level->lake[toe] > 0))
+            return false;
+    }
+    fan->radius = radius * (float)level->scale_x;
+    fan->uplift = level->uplift[cell];
+    fan->water = max_f(law_water(level->law, level->k[cell], fan->flow), 1e-25F);
+    const float root_km = sqrtf(fan->flow) * level->law.cell_m / 1000;
+    fan->slope = min_f(SLOPE_OVER_STREAM * fan->uplift / fan->water, STEEPEST_FAN / sqrtf(root_km));
+    return radius >= LEAST_RADIUS_CELLS && fan->uplift > FRONT_RATIO * level->uplift[toe];
+}
+
+/* The strongest first, so that a fan starts where its stream is about to lose most power. */
+static int by_falling_load(const void *one, const void *other) {
+    const Fan *a = one, *b = other;
+    if (a->flow * a->uplift != b->flow * b->uplift)
+        return a->flow * a->uplift > b->flow * b->uplift ? -1 : 1;
+    return a->y != b->y ? (a->y < b->y ? -1 : 1) : (a->x > b->x) - (a->x < b->x);
+}
+
+/* Calls `visit` with the distance from the apex, in radii, of each free cell within `radii`. */
+typedef void Visitor(Level *level, const Fan *fan, int64_t cell, float out);
+static void each_cell(Level *level, const Fan *fan, float radii, Visitor *visit) {
+    const Lattice *lattice = &level->lattice;
+    const float scale_x = (float)level->scale_x, scale_y = (float)level->scale_y;
+    const int64_t column = (int64_t)(fan->x / scale_x), row = (int64_t)(fan->y / scale_y),
+                  reach = (int64_t)(radii * fan->radius / min_f(scale_x, scale_y)) + 1;
+    for (int64_t y = max_i64(row - reach, 0); y <= min_i64(row + reach, lattice->height - 1); y++)
+        for (int64_t x = column - reach; x <= column + reach; x++) {
+            const float east = ((float)x + 0.5F) * scale_x - fan->x,
+                        south = ((float)y + 0.5F) * scale_y - fan->y;
+            const float out = sqrtf(east * east + south * south) / fan->radius;
+            const int64_t cell = lattice_at(lattice, wrap_i64(x, lattice->width), y);
+            if (out < radii && (lattice->wrap || (x >= 0 && x < lattice->width)) &&
+                lattice->kind[cell] & CELL_FREE)
+                visit(level, fan, cell, out);
+        }
+}
+
+static void claim(Level *level, const Fan *fan, int64_t cell, float out) {
+    (void)fan, (void)out;
+    level->work[cell] = -1;
+}
+
+Status alluvium_find_fans(Level *level, List *fans) {
+    const Lattice *lattice = &level->lattice;
+    const float least = LEAST_BASIN_M2 / (level->law.cell_m * level->law.cell_m);
+    Links links;
+    TRY(level_route(level, &links));
+    for (int64_t y = 0; y < lattice->height; y++)
+        for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x++) {
+            const int64_t cell = lattice_at(lattice, x, y);
+            Fan fan = {(float)(((double)x + 0.5) * level->scale_x),
+                       (float)(((double)y + 0.5) * level->scale_y),
+                       .flow = flow_cells(level->network.flow[cell])};
+            level->work[cell] = 0;
+            if (fan.flow >= least && lattice->kind[cell] & CELL_FREE && size_fan(level, cell, &fan))
+                LIST_PUSH(fans, Fan, fan);
+        }
+    list_sort(fans, sizeof(Fan), by_falling_load);
+    Fan *all = fans->items;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < fans->count; i++)
+        if (level->work[lattice_at(lattice, (int64_t)(all[i].x / level->scale_x),
+                                   (int64_t)(all[i].y / level->scale_y))] == 0) {
+            each_cell(level, &all[i], APART_RADII, claim);
+            all[kept++] = all[i];
+        }
+    fans->count = kept;
+    return list_status(fans);
+}
+
+/* Leaves in `work` how deeply the cell is buried. Where fans overlap, the steepest shows. */
+static void cover(Level *level, const Fan *fan, int64_t cell, float out) {
+    if (level->lake && level->lake[cell] > 0)
+        return;
+    const float uplift = level->uplift[cell], lowland = max_f(1 - uplift / fan->uplift, 0);
+    level->grade[cell] = max_f(level->grade[cell], fan->slope * (1 - out * out) * sqrtf(lowland));
+    level->work[cell] = max_f(level->work[cell], min_f(3 * (1 - out), 1) * min_f(2 * lowland, 1));
+}
+
+static void bury(Level *level, const Fan *fan, int64_t cell, float out) {
+    (void)fan, (void)out;
+    level->uplift[cell] *= 1 - BURIED_SHARE * level->work[cell];
+    level->work[cell] = 0;
+}
+
+Status alluvium_lay_fans(Level *level, const List *fans) {
+    if (fans->count && !level->grade)
+        level->grade = level_field(level);
+    TRY(pool_status(&level->pool));
+    for (int64_t i = 0; i < fans->count; i++)
+        each_cell(level, (const Fan *)fans->items + i, 1, cover);
+    for (int64_t i = 0; i < fans->count; i++)
+        each_cell(level, (const Fan *)fans->items + i, 1, bury);
+    return OK;
+}

@@ -1,0 +1,31 @@
+/* Lakes. They count as land: the solver finds the level of each, and then digs its bed. */
+#ifndef GRABEN_FLUVIAL_LAKES_H
+#define GRABEN_FLUVIAL_LAKES_H
+
+#include "fluvial/level.h"
+#include "geology/basins.h"
+
+/* Each lake's bed rises this much less than the ground would, so that it stays all but level. */
+#define LAKE_UPLIFT_SHARE 0.002F
+
+/* Makes each lake that spills drain through its lowest shore alone, and raises any shore of a
+ * closed lake that is under its water. It spoils `work`. */
+Status level_settle_lakes(Level *level);
+
+/* The lakes of one kind in a map, each as the runs of its cells. */
+Status lakes_find(const SolveData *data, int kind, Pool *pool, Landmasses *lakes);
+
+/* The height at which a lake would spill from the ground `height_m`. */
+float lake_spill_m(const Frame *frame, const Landmass *lake, const float *height_m);
+
+/* The level that the author gave a closed lake. */
+float lake_given_level_m(const SolveData *data, const Landmass *lake);
+
+/* Adds to `grade`, around a closed lake, the slope that takes the ground `step_m` up or down to its
+ * shore. Fails if the sea is too near for that. */
+Status lake_add_grade(const SolveData *data, const Landmass *lake, float step_m, float *grade);
+
+/* Gives a lake its level and lowers the solved heights under it to a bed. */
+Status lake_dig(const SolveData *data, const Landmass *lake, float level_m);
+
+#endif
