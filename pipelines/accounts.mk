@@ -6,6 +6,6 @@ heightmap: heightmap.png
 
 painted := --painted grids/classify.grid
 $(call product,stats.json,stats,class land water height,@state/stats.args --json $(painted))
-$(call product,report.html,report,relief class land rock uplift erodibility area water height,@state/report.args $(painted))
+$(call product,report.html,report,relief class land plate rock faulting uplift erodibility temperature rain biome area water height,@state/report.args $(painted))
 stats.json report.html: state/classify.land.witness
 world: preview.png stats.json report.html

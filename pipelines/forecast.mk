@@ -2,7 +2,7 @@
 rates := land uplift erodibility rain age lake lake_level depth course
 goals := $(if $(fit),class summit)
 
-plan_reads := land class uplift erodibility summit age depth
+plan_reads := land class uplift erodibility summit age depth lake
 $(call product,plan.json,plan,$(plan_reads),@state/plan.args --json)
 $(call product,plan.txt,plan,$(plan_reads),@state/plan.args)
 world: plan.json

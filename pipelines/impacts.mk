@@ -4,6 +4,5 @@ $(call pass,smooth,smooth,land height,height,--made-only)
 endif
 
 ifdef craters
-$(call pass,craters,craters,land lake rain discharge height,discharge height,--made-only)
-$(call amend,craters,lake)
+$(call pass,craters,craters,land lake rain discharge height,discharge lake height,--made-only)
 endif

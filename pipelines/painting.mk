@@ -7,8 +7,7 @@ $(call pass,plates,plates,uplift,plate uplift,--made-only)
 endif
 
 ifdef faults
-$(call pass,faults,faults,class land lake uplift,faulting uplift,--made-only --traces faults.geojson)
-$(call amend,faults,lake)
+$(call pass,faults,faults,class land lake uplift,lake faulting uplift,--made-only --traces faults.geojson)
 $(call beside,grids/faults.grid,faults.geojson)
 world: faults.geojson
 endif

@@ -75,13 +75,15 @@ static void report(const Faults *faults, int64_t sunk, int64_t lakes) {
              (long long)sunk, (long long)lakes);
 }
 
-/* Returns how many lakes it added. */
-static int64_t add_lakes(Pass *pass, const uint8_t *land, const float *before, const float *after) {
-    Basins basins;
-    check(basins_find_sinking(pass->frame, land, before, after, &basins));
-    if (!basins.lakes)
-        return 0;
+/* Writes the lakes that there were, with any new ones. Returns how many are new. */
+static int64_t add_lakes(Pass *pass, const uint8_t *land, const float *before, const float *after,
+                         bool any_sunk) {
+    Basins basins = {0};
+    if (any_sunk)
+        check(basins_find_sinking(pass->frame, land, before, after, &basins));
     const Layer *old = grid_find(&pass->in, "lake");
+    if (!old && !basins.lakes)
+        return 0;
     if (old && old->type != LAYER_U8)
         die("%s: layer \"lake\" must be u8, as graben uplift makes it", pass->source);
     uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
@@ -133,7 +135,7 @@ int main(int argc, char **argv) {
     float *faulting = pass_make(pass, "faulting", LAYER_F32, "mm/yr");
     float *after = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
     const int64_t sunk = faults_apply(&faults, frame, land, before, faulting, after);
-    const int64_t lakes = sunk ? add_lakes(pass, land, before, after) : 0;
+    const int64_t lakes = add_lakes(pass, land, before, after, sunk > 0);
     if (traces)
         write_traces(frame, &faults);
     pass_end(pass);

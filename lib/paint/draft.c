@@ -15,6 +15,10 @@
 
 /* With m = 0.5 a range's summits stand about this many times U / K, whatever its width. */
 #define SUMMIT_PER_STEEPNESS 5.5
+/* On cells so wide that neither creep nor the slope limit acts they stand twice as high. The excess
+ * falls off with the root of U / K in cells, as measured on worlds of 16 to 40,000 km. */
+#define UNLIMITED_SUMMIT_PER_STEEPNESS 11.0
+#define LIMIT_PER_ROOT_CELLS 0.75
 #define PLAIN_SHARE_OF_UPLIFT 0.02 /* of the highest class's */
 
 /* K is lowered until creep shapes this many cells below a divide, or every cell would be a gully.
@@ -57,8 +61,12 @@ void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
     const double k = model.diffusion_m2_yr /
                      (draft->cell_m * draft->cell_m * HILLSLOPE_CELLS * sqrt(HILLSLOPE_CELLS));
     draft->k_mult = to_two_digits(fmin(fmax(k / model.k, 0.01), 2));
+    const double steepness_cells = draft->summit_m / SUMMIT_PER_STEEPNESS / draft->cell_m;
+    const double per_steepness =
+        fmax(SUMMIT_PER_STEEPNESS,
+             UNLIMITED_SUMMIT_PER_STEEPNESS / (1 + LIMIT_PER_ROOT_CELLS * sqrt(steepness_cells)));
     draft->top_uplift_mm_yr =
-        to_two_digits(1000 * draft->summit_m / SUMMIT_PER_STEEPNESS * model.k * draft->k_mult);
+        to_two_digits(1000 * draft->summit_m / per_steepness * model.k * draft->k_mult);
 }
 
 void draft_planet(Text *json, const Draft *draft, const Survey *survey) {

@@ -4,14 +4,14 @@
 #include "base/hash.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "geology/basins.h"
 #include "plan/plan.h"
 
 enum { SAMPLES = 2047, FIT_ROUNDS = 5 };
 
 #define FIT_TOLERANCE 0.03
-#define LEAST_RESPONSE                                                                             \
-    0.15 /* of a top to its rate, as a power: the slope limit lowers it from 1                     \
-          */
+/* Of a top to its rate, as a power: the slope limit lowers it from 1. */
+#define LEAST_RESPONSE 0.15
 #define GAIN_LIMIT 1e4
 
 /* Slopes scatter round the typical one, which moves the median of a class that has two kinds of
@@ -169,6 +169,14 @@ static void predict_class(const Survey *s, int class) {
                      outlook->plateau_share > 0.5 ? "plateau" : relief_word(medians[RELIEF])};
 }
 
+/* A class that is mostly under lakes has no ground to foretell. */
+static bool is_lake(const Proposal *p, const Sample *sample) {
+    int64_t wet = 0;
+    for (int64_t i = 0; p->lake && i < sample->count; i++)
+        wet += p->lake[sample->cells[i]] == LAKE_SPILLS || p->lake[sample->cells[i]] == LAKE_CLOSED;
+    return 2 * wet > sample->count;
+}
+
 Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sketch *sketch,
                     Pool *pool, Outlook *outlooks) {
     const int count = proposal_class_count(proposal);
@@ -178,6 +186,8 @@ Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sk
     take_samples(&survey, masses, false);
     for (int class = 0; class < count; class ++) {
         survey.gains[class] = 1;
+        if (is_lake(proposal, &survey.samples[class]))
+            outlooks[class].cells = 0;
         for (int64_t i = 0; proposal->summit_m && i < survey.samples[class].count; i++)
             outlooks[class].summit_m =
                 fmax(outlooks[class].summit_m, proposal->summit_m[survey.samples[class].cells[i]]);

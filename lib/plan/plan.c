@@ -4,9 +4,8 @@
 #include "base/parallel.h"
 #include "stats/tally.h"
 
-#define SUMMIT_SHORTFALL                                                                           \
-    0.9 /* under this share of its summit, a class is taken not to reach it                        \
-         */
+/* Under this share of its summit, a class is taken not to reach it. */
+#define SUMMIT_SHORTFALL 0.9
 
 static void add_world(const Proposal *p, const Landmasses *masses, double top_m, Sheet *sheet) {
     const Frame *frame = p->frame;

@@ -14,6 +14,7 @@ typedef struct {
     const float *uplift_mm_yr;
     const Layer *classes;                                    /* u8 with labels, or NULL */
     const float *erodibility, *summit_m, *age_myr, *depth_m; /* each may be NULL */
+    const uint8_t *lake;                                     /* or NULL */
     double elevation_m[2];                                   /* or NaN */
 } Proposal;
 

@@ -113,3 +113,10 @@ land_share() {
         cmp w/$file "$ROOT/fixtures/demo/$file"
     done
 }
+
+@test "the demo's painting is what its script paints" {
+    slow
+    local classify=(graben classify --legend "$ROOT/fixtures/demo/legend.json" --width-km 1)
+    "$ROOT/fixtures/demo/paint.sh" | "${classify[@]}" >fresh.grid
+    "${classify[@]}" "$ROOT/fixtures/demo/painting.png" | graben diff - fresh.grid
+}

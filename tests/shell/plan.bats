@@ -148,3 +148,10 @@ plan_and_bake() {
     island 50 >bare.grid
     refuses 'run graben uplift first' graben plan bare.grid
 }
+
+@test "a class that lies under lakes is not foretold as ground" {
+    local demo=$ROOT/fixtures/demo
+    graben classify --quiet --legend "$demo/legend.json" --width-km 64 --cell-m 200 --wrap <"$demo/painting.png" |
+        graben uplift --quiet --legend "$demo/legend.json" | graben plan --json >plan.json
+    jq -e '[.classes[].name] | index("plain") and (index("lake") | not)' plan.json
+}

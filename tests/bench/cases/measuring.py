@@ -1,21 +1,45 @@
-"""graben plan, stats and report on a large planet."""
+"""The passes before and after the solve, on the demo as a planet of 78 M cells."""
 
 from __future__ import annotations
 
 import json
 
-from harness import HERE, Bench, case
+from harness import ROOT, Bench, case
 
-DEMO = HERE.parent.parent / "fixtures" / "demo"
+DEMO = ROOT / "fixtures" / "demo"
+LEGEND = ("--legend", DEMO / "legend.json")
+
+
+def planet(bench: Bench) -> tuple[object, ...]:
+    return ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap", "--coast-jitter-px", 3)
+
+
+@case
+def geology(bench: Bench) -> None:
+    """classify, uplift and faults on the demo, as a planet of 78 M cells"""
+    rates = ("--take", "class=classify.grid", "--take", "land,lake,uplift=uplift.grid")
+    inputs: dict[str, tuple[object, ...]] = {
+        "classify": (*planet(bench), DEMO / "painting.png"),
+        "uplift": ("--made-only", "classify.grid"),
+        "faults": ("--made-only", *rates),
+    }
+    seconds = {
+        tool: bench.ours(f"{tool}.grid", tool, *LEGEND, *flags, repeat=2).seconds
+        for tool, flags in inputs.items()
+    }
+    rows, columns = bench.shape("classify.grid")
+    bench.note(", ".join(f"{tool} {time:.2f} s" for tool, time in seconds.items()))
+    bench.budget("classify, uplift and faults", sum(seconds.values()), rows * columns, 0.25)
+    info = json.loads(bench.run(bench.graben, "info", "--json", "faults.grid"))
+    fastest = next(layer["max"] for layer in info["layers"] if layer["name"] == "faulting")
+    bench.check("greatest rate of faulting, in mm/yr", fastest, "at least", 0.1)
 
 
 @case
 def plan_and_stats(bench: Bench) -> None:
     """plan, stats and report on the demo's painting, as a planet of 78 M cells"""
-    legend = ("--legend", DEMO / "legend.json")
-    frame = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
-    bench.ours("painted.grid", "classify", *legend, *frame, DEMO / "painting.png", repeat=1)
-    bench.ours("rates.grid", "uplift", *legend, "painted.grid", repeat=1)
+    bench.ours("painted.grid", "classify", *LEGEND, *planet(bench), DEMO / "painting.png", repeat=1)
+    bench.ours("rates.grid", "uplift", *LEGEND, "painted.grid", repeat=1)
     solve_s = bench.ours("ground.grid", "solve", "--made-only", "rates.grid", repeat=1).seconds
     rows, columns = bench.shape("ground.grid")
     elevation = ("--elevation-m", "-1024,2048")
@@ -31,8 +55,6 @@ def plan_and_stats(bench: Bench) -> None:
     stats = json.loads((bench.folder / "stats.json").read_text())
     bench.note(f"solve: {solve_s:.1f} s, and plan expected {plan['solve_s']:.1f} s")
     bench.note(f"top: {stats['height_max_m']:.0f} m, and plan expected {plan['top_m']:.0f} m")
-    errors = [
-        abs(planned["typical_deg"] / measured["slope_median_deg"] - 1)
-        for planned, measured in zip(plan["classes"], stats["classes"], strict=True)
-    ]
+    baked_deg = {row["name"]: row["slope_median_deg"] for row in stats["classes"]}
+    errors = [abs(row["typical_deg"] / baked_deg[row["name"]] - 1) for row in plan["classes"]]
     bench.check("error of the typical slope, in the worst class", max(errors), "under", 0.25)
