@@ -1,6 +1,2 @@
-ifeq ($(filter impacts,$(stages)),)
-include state/impacts.mk
-endif
-
 # The climate of the finished ground.
 $(call pass,climate,climate,land height,temperature rain biome,--made-only)

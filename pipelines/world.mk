@@ -10,7 +10,7 @@ include state/rules.mk state/choices.mk
 .PHONY: world plan draft heightmap
 
 # Each stage adds to what the target world makes.
-stages := steering $(source) courses forecast terrain coast weather water accounts \
+stages := steering $(source) courses forecast terrain impacts coast weather water accounts \
 	marks tiles volumes engines scenes publish
 include $(stages:%=state/%.mk)
 
