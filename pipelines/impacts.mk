@@ -4,5 +4,5 @@ $(call pass,smooth,smooth,land height,height,--made-only)
 endif
 
 ifdef craters
-$(call pass,craters,craters,land lake rain discharge height,discharge lake height,--made-only)
+$(call pass,craters,craters,land lake lake_level rain discharge height,discharge lake lake_level height,--made-only)
 endif

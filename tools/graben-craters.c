@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/pass.h"
+#include "cli/ground.h"
 #include "fluvial/solve.h"
 #include "geology/basins.h"
 #include "geology/craters.h"
@@ -105,23 +105,25 @@ static void renew_discharge(Pass *pass, const float *height, const uint8_t *land
     check_in(pass->source, solve_transient(&routing, &data, &report));
 }
 
-/* A spilling lake stays one only where struck ground still lies in a hollow. Returns how many
- * lakes the struck ground holds. */
+/* Returns how many lakes the struck ground holds. */
 static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
                            const float *after) {
-    Basins basins = {0};
-    if (!dry)
-        check_in(pass->source, basins_find_struck(pass->frame, land, before, after, &basins));
-    const float *old = pass_find_f32(pass, "lake");
-    if (!old && !basins.lakes)
-        return 0;
-    uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
-    for (int64_t i = 0; old && i < frame_cells(pass->frame); i++)
-        for (int code = LAKE_SPILLS + (after[i] != before[i]); code <= LAKE_NEVER; code++)
-            lake[i] = old[i] == (float)code ? (uint8_t)code : lake[i];
-    basins_mark(pass->frame, &basins, lake);
-    list_free(&basins.runs);
-    return basins.lakes;
+    const size_t cells = (size_t)frame_cells(pass->frame);
+    const uint8_t *old = ground_find_codes(pass, "lake");
+    const float *old_level = pass_find_f32(pass, "lake_level");
+    const Struck struck = {pass->frame,
+                           land,
+                           before,
+                           after,
+                           pass_make(pass, "lake", LAYER_U8, "1"),
+                           pass_make(pass, "lake_level", LAYER_F32, "m")};
+    if (old)
+        memcpy(struck.lake, old, cells);
+    if (old_level)
+        memcpy(struck.level_m, old_level, cells * sizeof *old_level);
+    int64_t lakes;
+    check_in(pass->source, basins_flood_struck(&struck, dry, &lakes));
+    return lakes;
 }
 
 int main(int argc, char **argv) {

@@ -140,40 +140,57 @@ Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float 
 }
 
 /* A puddle between hummocks is left for the rivers to cross. */
-static bool is_struck_and_deep(const Frame *frame, const Landmass *hollow, const float *before,
-                               const float *after, const float *filled) {
+static bool is_struck_and_deep(const Struck *s, const Landmass *hollow, const float *filled) {
     bool is_struck = false, is_deep = false;
     for (const Run *run = hollow->runs; run < hollow->runs + hollow->run_count; run++)
-        for (int64_t i = run->row * frame->width + run->column, n = run->length; n--; i++) {
-            is_struck |= after[i] != before[i];
-            is_deep |= filled[i] - after[i] >= LEAST_LAKE_DEPTH_M;
+        for (int64_t i = run->row * s->frame->width + run->column, n = run->length; n--; i++) {
+            is_struck |= s->after[i] != s->before[i];
+            is_deep |= filled[i] - s->after[i] >= LEAST_LAKE_DEPTH_M;
         }
     return is_struck && is_deep;
 }
 
-static Status find_struck(const Frame *frame, const uint8_t *land, const float *before,
-                          const float *after, Pool *pool, Basins *basins) {
-    const int64_t cells = frame_cells(frame);
-    float *area = POOL_ARRAY(pool, float, cells), *filled = POOL_ARRAY(pool, float, cells);
-    uint8_t *flooded = POOL_ARRAY(pool, uint8_t, cells);
-    TRY(pool_status(pool));
-    AreaReport report;
-    TRY(flow_area(frame, after, land, (AreaOptions){0}, area, filled, &report));
-    for (int64_t i = 0; i < cells; i++)
-        flooded[i] = filled[i] > after[i] && (!land || land[i]);
-    Landmasses hollows;
-    TRY(landmasses_find(frame, flooded, pool, &hollows));
-    for (const Landmass *h = hollows.items; hollows.count && h < hollows.items + hollows.count; h++)
-        if (h->cells >= LEAST_LAKE_CELLS && is_struck_and_deep(frame, h, before, after, filled))
-            add_lake(h->runs, h->run_count, h->cells, basins);
-    return list_status(&basins->runs);
+static void flood(const Struck *s, const Landmass *hollow, const float *filled) {
+    for (const Run *run = hollow->runs; run < hollow->runs + hollow->run_count; run++)
+        for (int64_t i = run->row * s->frame->width + run->column, n = run->length; n--; i++) {
+            s->lake[i] = LAKE_SPILLS;
+            s->level_m[i] = filled[i];
+        }
 }
 
-Status basins_find_struck(const Frame *frame, const uint8_t *land, const float *before,
-                          const float *after, Basins *basins) {
-    *basins = (Basins){0};
+static Status flood_hollows(const Struck *s, Pool *pool, int64_t *lakes) {
+    const int64_t cells = frame_cells(s->frame);
+    float *area = POOL_ARRAY(pool, float, cells), *filled = POOL_ARRAY(pool, float, cells);
+    uint8_t *mask = POOL_ARRAY(pool, uint8_t, cells);
+    TRY(pool_status(pool));
+    for (int64_t i = 0; i < cells; i++)
+        mask[i] = (!s->land || s->land[i]) && s->lake[i] != LAKE_CLOSED;
+    AreaReport report;
+    TRY(flow_area(s->frame, s->after, mask, (AreaOptions){.open_edges = !s->land}, area, filled,
+                  &report));
+    for (int64_t i = 0; i < cells; i++)
+        mask[i] = mask[i] && filled[i] > s->after[i];
+    Landmasses hollows;
+    TRY(landmasses_find(s->frame, mask, pool, &hollows));
+    for (int64_t i = 0; i < hollows.count; i++) {
+        const Landmass *hollow = &hollows.items[i];
+        if (hollow->cells >= LEAST_LAKE_CELLS && is_struck_and_deep(s, hollow, filled)) {
+            flood(s, hollow, filled);
+            ++*lakes;
+        }
+    }
+    return OK;
+}
+
+Status basins_flood_struck(const Struck *struck, bool is_dry, int64_t *lakes) {
+    *lakes = 0;
+    for (int64_t i = 0; i < frame_cells(struck->frame); i++)
+        if (struck->lake[i] == LAKE_SPILLS && struck->after[i] != struck->before[i]) {
+            struck->lake[i] = LAKE_NONE;
+            struck->level_m[i] = 0;
+        }
     Pool pool = {0};
-    const Status status = find_struck(frame, land, before, after, &pool, basins);
+    const Status status = is_dry ? OK : flood_hollows(struck, &pool, lakes);
     pool_free(&pool);
     return status;
 }

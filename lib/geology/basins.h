@@ -23,9 +23,17 @@ Status basins_enclose(const Frame *frame, const uint8_t *classes, const bool sta
 Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float *before,
                            const float *after, Basins *basins);
 
-/* Finds the hollows that lie partly where the ground has changed from `before`. */
-Status basins_find_struck(const Frame *frame, const uint8_t *land, const float *before,
-                          const float *after, Basins *basins);
+typedef struct {
+    const Frame *frame;
+    const uint8_t *land; /* or NULL */
+    const float *before, *after;
+    uint8_t *lake;
+    float *level_m;
+} Struck;
+
+/* Takes the spilling lakes off the ground that has changed. Unless it `is_dry`, each hollow that
+ * lies partly on that ground then becomes one, full to its sill. Closed lakes keep their level. */
+Status basins_flood_struck(const Struck *struck, bool is_dry, int64_t *lakes);
 
 /* Sets LAKE_SPILLS on those of the lakes' cells that have LAKE_NONE. */
 void basins_mark(const Frame *frame, const Basins *basins, uint8_t *lake);

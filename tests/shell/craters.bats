@@ -106,7 +106,11 @@ rise() {
     graben craters --complex-m 4000 --crater 3000,3000,2000 plain.grid | graben mfd --filled >c.grid
     holds "$(measure min c.grid 'r > 0.7 || lake == 1') == 1 && $(measure max c.grid 'lake && filled <= height') == 0"
     holds "$(measure max c.grid 'r < 1 && filled > height && !lake') == 0"
-    [[ $(graben craters --dry --crater 3000,3000,2000 plain.grid | layers) != *lake* ]]
+    holds "$(measure max c.grid 'lake && lake_level != filled') == 0"
+    graben craters --dry --crater 3000,3000,2000 plain.grid >c.grid
+    holds "$(measure max c.grid lake) == 0"
+    graben calc --in plain.grid 'lake = 2 * (r < 0.2)' | graben craters --complex-m 4000 --crater 3000,3000,2000 >c.grid
+    holds "$(measure max c.grid 'r < 0.8 && lake != 2 * (r < 0.2)') == 0"
     graben calc --in plain.grid 'lake = r < 0.2 || x < 200 ? 1 : x > 5800 ? 2 : 0' |
         graben craters --complex-m 2000 --crater 3000,3000,2000,200 >c.grid
     holds "$(measure max c.grid 'lake != (x < 200) + 2 * (x > 5800)') == 0"
