@@ -55,10 +55,11 @@ def refuse_duplicates:
       end)
   | empty;
 
+# In jq 1.6 a try also catches the errors of what it is piped into, unless a list ends it.
 def document:
   input[1] as $text
   | if $text | test("^\\s*$") then error("the file is empty") else . end
-  | (try ($text | fromjson) catch error("not valid JSON: " + split(" (while parsing")[0])) as $value
+  | [try ($text | fromjson) catch error("not valid JSON: " + split(" (while parsing")[0])] as [$value]
   | [refuse_duplicates] | $value;
 
 def is_number: type == "number" and (isnan | not);

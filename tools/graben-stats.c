@@ -13,8 +13,8 @@ static const Option options[] = {
     {0},
 };
 
-static Tool tool = {"stats", "measure a bake or a DEM", "[GRID [OTHER]]", TOOL_READS | TOOL_WRITES | TOOL_OWN_GRIDS,
-                    options};
+static Tool tool = {"stats", "measure a bake or a DEM", "[GRID [OTHER]]",
+                    TOOL_READS | TOOL_WRITES | TOOL_OWN_GRIDS, options};
 
 /* The first grid is all that --in and --take name, or else the first operand. */
 static void settle_operands(Command *command) {

@@ -20,6 +20,12 @@ rejects() {
     cmp plain.grid odd.grid
 }
 
+@test "only a fault of syntax is called invalid JSON" {
+    echo '{"classes": [],}' | rejects "not valid JSON"
+    echo '{"classes": 1}' >legend.json
+    refuses "legend.json: .classes: must be a list" graben classify --legend legend.json --width-km 1 "$DEMO"
+}
+
 @test "names stay text, and classes may be reordered between passes" {
     painting 40 40 "x < 4 ? $SEA : $LOW" >a.png
     name=$'--a=1, "b" \\ \'c\' $(touch made) #é '

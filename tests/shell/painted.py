@@ -66,7 +66,8 @@ def decode_samples(header: bytes, data: bytes) -> Any:
     channels = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colour]
     samples, at = np.zeros((height, width, channels), int), 0
     adam7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
-    for x, y, dx, dy in adam7 if interlaced else [(0, 0, 1, 1)]:
+    passes = adam7 if interlaced else [(0, 0, 1, 1)]
+    for x, y, dx, dy in passes:
         part = samples[y::dy, x::dx]
         used = part.shape[1] * channels * bits
         above = [0] * -(-used // 8)

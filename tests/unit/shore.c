@@ -22,8 +22,8 @@ static Frame random_map(uint32_t seed, uint8_t *land) {
 static double nearest_by_search(const Frame *frame, const uint8_t *mask, int64_t cell) {
     double least = INFINITY;
     for (int64_t other = 0; other < frame_cells(frame); other++) {
-        double dx = fabs(cell % frame->width - other % frame->width + 0.0),
-               dy = cell / frame->width - other / frame->width;
+        const int64_t dy = cell / frame->width - other / frame->width;
+        double dx = fabs(cell % frame->width - other % frame->width + 0.0);
         dx = frame->wrap ? fmin(dx, frame->width - dx) : dx;
         least = mask[other] ? fmin(least, sqrt(dx * dx + dy * dy)) : least;
     }
@@ -70,7 +70,7 @@ static void no_shift_makes_cuts_joins_or_loses_a_piece(void **state) {
     static const bool is_land[256] = {false, true};
     int64_t all_moved = 0, moved;
     for (uint32_t seed = 0; seed < SEEDS; seed++) {
-        uint8_t before[MOST * MOST], after[MOST * MOST];
+        uint8_t before[MOST * MOST] = {0}, after[MOST * MOST];
         int16_t shift[MOST * MOST];
         const Frame frame = random_map(seed, before);
         memcpy(after, before, sizeof after);

@@ -38,7 +38,8 @@ static void percentiles_are_those_of_the_sorted_values(void **state) {
 /* A rough ramp round a planet. Every cell is higher than the one south of it. */
 static Tallies tally_ramp(const Frame *frame, Pool *pool) {
     for (int i = 0; i < CELLS; i++)
-        height[i] = i < CELLS - WIDTH ? (float)(HEIGHT - i / WIDTH) + 0.49F * random_at(2, i) : 0;
+        height[i] =
+            i < CELLS - WIDTH ? (float)(int)(HEIGHT - i / WIDTH) + 0.49F * random_at(2, i) : 0;
     const Terrain terrain = {frame, height, .window_m = 5, .channel_area_m2 = 20};
     Tallies tallies;
     assert_succeeds(tally_terrain(&terrain, pool, &tallies));
