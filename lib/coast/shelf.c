@@ -18,15 +18,16 @@ enum { SECTORS = 16 };
 #define SLOPE_MIDDLE 0.4F /* from the shore, as a rule */
 #define RELIEF_BLUR 0.25
 #define ABYSS_BLUR 0.11
-#define ROOM_BLUR 0.25
+#define ROOM_BLUR 0.4
 
-#define HALVING_RELIEF_M 0.75F /* times the root of the margin: the height that halves a shelf */
-#define ISLET_SHARE 0.01F      /* less land than this nearby is too little to have a wide shelf */
-#define DEEPEST_BREAK 0.6F     /* of the abyss, so that a shallow sea still has a slope */
-#define STEEPEST_FLOOR 0.7F    /* from the shore, so that a creek is not a chasm */
-#define TIGHTEST_SQUEEZE 0.2F  /* of the margin, in a narrow sea */
-#define SHALLOWS 0.2F          /* of the shelf, where waves keep it gentler than the rest */
-#define GULLY_PULL 0.8F        /* so a gully is five times as long as it is wide */
+#define HALVING_RELIEF_M 0.75F  /* times the root of the margin: the height that halves a shelf */
+#define ISLET_SHARE 0.01F       /* less land than this nearby is too little to have a wide shelf */
+#define DEEPEST_BREAK 0.6F      /* of the abyss, so that a shallow sea still has a slope */
+#define STEEPEST_FLOOR 0.7F     /* beside the shore, so that a creek is not a chasm */
+#define TIGHTEST_SQUEEZE 0.2F   /* of the margin, in a narrow sea */
+#define HALF_WIDTH_PER_RMS 1.5F /* of a strait: a little under the root of 3 */
+#define SHALLOWS 0.2F           /* of the shelf, where waves keep it gentler than the rest */
+#define GULLY_PULL 0.8F         /* so a gully is five times as long as it is wide */
 #define LEAST_OFFSHORE 0.5F
 
 typedef struct {
@@ -34,7 +35,7 @@ typedef struct {
     float *sea;   /* 1 where there is any */
     float *abyss; /* the root of its depth, which keeps a shallow sea shallow beside a deep one */
     float *relief_m; /* mean height of the land nearby */
-    float *room;     /* mean distance from land of the sea nearby */
+    float *room;     /* mean square of the distance from land of the sea nearby */
     float *gullies;  /* noise */
     float *spare;
 } Fields;
@@ -138,7 +139,7 @@ SIMD_KERNEL(shape_run,
     for (int64_t i = 0; i < count; i++) {
         const int64_t node = first + i;
         const float offshore_m = shelf->offshore[node] * margin.node_m;
-        const float room_m = 4 * fields->room[node] * margin.node_m + 1e-9F;
+        const float room_m = HALF_WIDTH_PER_RMS * sqrtf(fields->room[node]) * margin.node_m;
         const float span_m =
             soft_min(room_m + TIGHTEST_SQUEEZE * margin.margin_m, 1.1F * margin.margin_m) / 1.1F;
         const float relief = fields->relief_m[node] / margin.halving_relief_m;
@@ -162,7 +163,8 @@ SIMD_KERNEL(shape_run,
         const float cut = 0.16F * margin.noise * (1 - bounded(gully)) * clear * clear;
         const float down = clamp_f(past + cut, 0, 1), left = 1 - down;
         const float depth_m = lerp_f(abyss_m, top_m, left * left * left * (1 + 3 * down));
-        shelf->depth_m[node] = soft_min(depth_m, STEEPEST_FLOOR * offshore_m);
+        const float inshore = max_f(1 - offshore_m / margin.margin_m, 1e-6F);
+        shelf->depth_m[node] = soft_min(depth_m, STEEPEST_FLOOR * offshore_m / inshore);
     }
 }
 
@@ -222,7 +224,7 @@ static Status measure_offshore(const Shelf *shelf, const Fields *fields, float m
     TRY(round_creases(frame, margin, shelf->offshore, fields->spare));
     for (int64_t i = 0; i < nodes; i++) {
         fields->spare[i] = fields->sea[i];
-        fields->room[i] = fields->sea[i] * shelf->offshore[i];
+        fields->room[i] = fields->sea[i] * shelf->offshore[i] * shelf->offshore[i];
     }
     return spread(frame, fields->room, fields->spare, ROOM_BLUR * margin, 0, 1e-9F);
 }

@@ -63,6 +63,9 @@ static bool may_turn(const Shore *shore, int64_t cell, int64_t islet_slots) {
     for (int k = 0; k < 8; k++)
         if (around[k] >= 0)
             *(shore->data->land[around[k]] ? &land : &sea) |= 1U << k;
+    if ((land | sea) != UINT8_MAX &&
+        (groups(~sea & UINT8_MAX) != 1 || groups(~land & UINT8_MAX) != 1))
+        return false;
     if (groups(land) != 2 || !islet_slots)
         return groups(land) == 1 && groups(sea) == 1;
     shore->data->land[cell] = NEW_LAND;
