@@ -1,0 +1,45 @@
+# A tiny world for the tests of the DAG.
+
+# paint [EAST_ISLAND_COLOUR]: prints a planet with a continent and a lake, an island, and one across
+# the seam.
+paint() {
+    painting 160 80 '_main = hypot(column - 60, row - 40) + 2 * noise(20, 1)' \
+        "hypot(column - 70, row - 48) < 5 ? 0x6fc3df : _main < 12 ? 0x8a6a48 : _main < 30 ? 0x7fb069 :
+         hypot(column - 120, row - 25) < 10 ? ${1:-0x7fb069} :
+         hypot(min(column, 160 - column), row - 55) < 12 ? 0x7fb069 : 0x1b3a6b"
+}
+
+# tiny_world DIR
+tiny_world() {
+    mkdir -p "$1"
+    paint >"$1/painting.png"
+    cat >"$1/legend.json" <<'EOF'
+{ "classes": [
+  { "name": "ocean", "color": "#1b3a6b", "sea": true, "depth_m": 300 },
+  { "name": "plain", "color": "#7fb069", "uplift_mm_yr": 0.1 },
+  { "name": "range", "color": "#8a6a48", "uplift_mm_yr": 1,
+    "faults": { "per_1000km2": 400, "throw_m": 100, "length_km": 2 } },
+  { "name": "hills", "color": "#c9b26b", "uplift_mm_yr": 0.4 },
+  { "name": "lake", "color": "#6fc3df", "lake": true } ] }
+EOF
+    echo '{ "width_km": 12, "cell_m": 50, "wrap": true }' >"$1/planet.json"
+}
+
+# edit FILE FILTER: changes a JSON file with jq.
+edit() {
+    jq "$2" "$1" >"$1.new" && mv "$1.new" "$1"
+}
+
+# ran [make's arguments...]: builds the world w, and prints the tools that ran, each once.
+ran() {
+    graben make -C w "$@" 2>said >&2 || { cat said >&2 && return 1; }
+    sed -n 's/^graben \([a-z-]*\): making .*/\1/p' said | sort -u | xargs
+}
+
+# same_world A B: every product of two output folders is the same, byte for byte.
+same_world() {
+    graben diff "$1/world.grid" "$2/world.grid"
+    for file in preview.png stats.json rivers.geojson; do
+        cmp "$1/$file" "$2/$file"
+    done
+}
