@@ -4,7 +4,8 @@ $(call pass,import,import,,uplift,--format png --layer uplift --in state/paintin
 
 $(call product,grids/pixel-rates.grid,calc,uplift,'uplift = isnan(uplift) ? 0 : uplift')
 $(call provide,pixel-rates,uplift)
-$(call product,grids/pixel-land.grid,calc,uplift,--made-only --type u8 'class = uplift > 0' 'land = class')
+two_classes := --class-names sea,land
+$(call product,grids/pixel-land.grid,calc,uplift,--made-only --type u8 $(two_classes) 'class = uplift > 0' 'land = class')
 $(call provide,pixel-land,class land)
 
 $(call pass,classify,resample,class land,class land)

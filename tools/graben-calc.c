@@ -2,19 +2,22 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "calc/expression.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "field/histogram.h"
 
 static int type = LAYER_F32;
-static const char *unit, *unnamed = "result";
+static const char *unit, *unnamed = "result", *names;
 
 static const Option options[] = {
     {"layer", OPTION_TEXT(&unnamed, "NAME"), "the layer for an expression with no NAME ="},
     {"type", OPTION_CHOICE(&type, "u8|u16|f32|rgb8"), "the type of the new layers"},
     {"unit", OPTION_TEXT(&unit, "UNIT"),
      "their unit; by default that of the layer replaced, or what the name implies"},
+    {"class-names", OPTION_TEXT(&names, "NAME,..."),
+     "what 0, 1 and so on stand for in a new u8 layer named class"},
     {0},
 };
 
@@ -36,6 +39,19 @@ static void store_whole_numbers(const Frame *frame, const float *values, Layer *
             *out++ =
                 (uint8_t)((int32_t)values[i] >> 8 * (layer->type == LAYER_RGB8 ? 2 - byte : byte));
     }
+}
+
+static void name_classes(const Frame *frame, Layer *layer) {
+    ClassLabel *labels = tool_array(GRID_MAX_CLASSES, sizeof *labels);
+    layer->labels = labels;
+    for (char *rest = tool_format("%s", names); *rest; layer->label_count++) {
+        const char *name = next_field(&rest, ',');
+        if (layer->label_count == GRID_MAX_CLASSES || !*name || !is_printable_line(name))
+            die("--class-names takes up to %d names with commas between", GRID_MAX_CLASSES);
+        labels[layer->label_count] = (ClassLabel){name, hash_at(0, layer->label_count, 1) >> 8};
+    }
+    if (summarise(layer, frame_cells(frame)).high >= (float)layer->label_count)
+        die("class has values that --class-names does not name");
 }
 
 static void report_infinities(const Frame *frame, const Layer *layer) {
@@ -70,6 +86,8 @@ static void run_statement(Pass *pass, Grid *scope, const char *statement) {
         store_whole_numbers(pass->frame, values, &layer);
     else if (!is_scratch)
         report_infinities(pass->frame, &layer);
+    if (names && layer.type == LAYER_U8 && strcmp(name, "class") == 0)
+        name_classes(pass->frame, &layer);
     check(grid_put(scope, &layer));
     if (!is_scratch)
         check(grid_put(&pass->made, &layer));

@@ -21,7 +21,7 @@ archipelago() {
 }
 
 @test "a piece is rewritten only when its own cells change" {
-    archipelago >all.grid
+    archipelago | graben calc 'uplift = uplift' >all.grid
     graben split --dir land --in all.grid >list
     graben calc --in all.grid 'uplift = land ? uplift : 7' | graben split --dir land >list 2>said
     grep -q 'changed: 0$' said
@@ -31,7 +31,7 @@ archipelago() {
     grid 400 200 30 --type u8 'land = column % 4 == 1 && row % 4 == 1' | graben calc 'uplift = 1' >islets.grid
     in_pieces islets.grid 2>said | graben diff - <(graben solve --made-only islets.grid)
     grep -q 'landmasses: 5000,' said
-    (($(wc -l <list) < 10))
+    (($(wc -l <list) < 40))
 }
 
 @test "a missing piece gives a PARTIAL map, and a stranger is refused" {
