@@ -49,7 +49,7 @@ typedef struct {
 } Level;
 
 /* The finest level of a landmass, holding its rates. */
-Status level_load(Level *level, const Problem *problem, const Landmass *mass,
+Status level_load(Level *level, const Problem *problem, const Landmass *box,
                   double min_uplift_mm_yr);
 
 /* Where one of the landmass's runs starts in the finest level's arrays, and in the map's. */

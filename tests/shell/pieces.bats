@@ -10,7 +10,7 @@ in_pieces() {
 }
 
 archipelago() {
-    grid 240 120 60 --wrap 'uplift = exp(noise(3000, 2))' 'age = row < 30 ? 0.2 : 0' "$@" |
+    grid 240 120 60 --wrap 'uplift = exp(noise(3000, 2))' 'age = row < 30 ? 0.2 : 0' |
         graben calc --type u8 'land = noise(4000, 1) + 0.3 * noise(500, 1) > 0.2' 'lake = land && noise(900, 3) > 1.5'
 }
 

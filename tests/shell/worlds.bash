@@ -1,18 +1,18 @@
 # A tiny world for the tests of the DAG.
 
-# paint [EAST_ISLAND_COLOUR]: prints a planet with a continent and a lake, an island, and one across
+# paint EAST_ISLAND_COLOUR: prints a planet with a continent and a lake, an island, and one across
 # the seam.
 paint() {
     painting 160 80 '_main = hypot(column - 60, row - 40) + 2 * noise(20, 1)' \
         "hypot(column - 70, row - 48) < 5 ? 0x6fc3df : _main < 12 ? 0x8a6a48 : _main < 30 ? 0x7fb069 :
-         hypot(column - 120, row - 25) < 10 ? ${1:-0x7fb069} :
+         hypot(column - 120, row - 25) < 10 ? $1 :
          hypot(min(column, 160 - column), row - 55) < 12 ? 0x7fb069 : 0x1b3a6b"
 }
 
 # tiny_world DIR
 tiny_world() {
     mkdir -p "$1"
-    paint >"$1/painting.png"
+    paint 0x7fb069 >"$1/painting.png"
     cat >"$1/legend.json" <<'EOF'
 { "classes": [
   { "name": "ocean", "color": "#1b3a6b", "sea": true, "depth_m": 300 },
