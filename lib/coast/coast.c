@@ -14,7 +14,8 @@
 /* The work near the shore grows as the square of these. */
 enum { MOST_SURF_CELLS = 256, MOST_DELTA_CELLS = 2048 };
 
-#define STAIR_SLOTS 2.0 /* the smoothing that hides the grid's stairs */
+#define LEAST_MARGIN_CELLS 8 /* a margin grows past MARGIN_M only to keep this many */
+#define STAIR_SLOTS 2.0      /* the smoothing that hides the grid's stairs */
 #define FACING_SLOTS 3.0
 #define HIGHEST_M 1e6F
 
@@ -43,11 +44,15 @@ Status coast_settle(const Frame *frame, CoastOptions *options) {
     const double any = (double)FRAME_MAX_SIDE;
     if (isnan(options->depth_m))
         options->depth_m = fmin(DEPTH_M * world_scale(frame), 4000);
-    /* Basins grow with the world, and deltas only with its scale. */
+    /* Basins grow with the world, and deltas only with its scale. A tiny world's sea is shallow. */
     const double crowding =
         world_scale(frame) * REFERENCE_WIDTH_M / ((double)frame->width * frame->cell_m);
     if (isnan(options->river_yield_m))
-        options->river_yield_m = RIVER_YIELD_M * fmin(crowding * sqrt(crowding), 2);
+        options->river_yield_m =
+            RIVER_YIELD_M * fmin(crowding * sqrt(crowding), 4 * world_scale(frame));
+    if (isnan(options->margin_m))
+        options->margin_m =
+            fmin(MARGIN_M * world_scale(frame), fmax(MARGIN_M, LEAST_MARGIN_CELLS * frame->cell_m));
     TRY(settle_length(frame, "margin-m", MARGIN_M, any, &options->margin_m));
     TRY(settle_length(frame, "fetch-m", FETCH_M, any, &options->fetch_m));
     TRY(settle_length(frame, "drift-m", DRIFT_M, any, &options->drift_m));

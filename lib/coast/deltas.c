@@ -209,9 +209,9 @@ Status deltas_build(Shore *shore) {
                        .noise_cells = 0.025F * longest * (float)options->noise};
     Arms arms = {0};
     Status status = build(shore, &arms, &deposit);
-    List *const lists[] = {&arms.nodes, &arms.tips,  &arms.discs,     &arms.path,
-                           &arms.loose, &arms.links, &deposit.covered};
-    for (int i = 0; i < COUNT_OF(lists); i++) {
+    List *const lists[] = {&arms.nodes, &arms.tips,  &arms.discs,      &arms.path,
+                           &arms.loose, &arms.links, &deposit.covered, NULL};
+    for (int i = 0; lists[i]; i++) {
         status = status.failed ? status : list_status(lists[i]);
         list_free(lists[i]);
     }
