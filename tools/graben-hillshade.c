@@ -1,7 +1,7 @@
 /* hillshade: shaded relief (Horn 1981), and a tinted picture on request. */
 #include <math.h>
 
-#include "cli/pass.h"
+#include "cli/ground.h"
 #include "render/hillshade.h"
 #include "render/tint.h"
 
@@ -30,6 +30,8 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade) {
                            .land = pass_find_mask(pass, "land"),
                            .depth = pass_find_f32(pass, "depth"),
                            .sediment = pass_find_mask(pass, "sediment"),
+                           .water = pass_find_f32(pass, "water"),
+                           .cover = ground_find_codes(pass, "water_cover"),
                            .shade = shade,
                            .altitude_deg = light.altitude_deg};
     if (isnan(land_top_m))

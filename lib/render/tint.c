@@ -7,6 +7,8 @@
 
 #define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
 #define HALF_DARK_DEPTH_M 220.0F
+#define HALF_DARK_LAKE_M 25.0F
+#define RIVER_INK 1.7F       /* a river a third of a cell wide is drawn solid */
 #define SHALLOWS_SHARE 0.005 /* of the world's width: how far the water pales toward a shore */
 
 /* What the sky gives ground that the sun misses, and where the sun's own share tops out. */
@@ -65,6 +67,22 @@ static Color land_color(float share_of_top, bool sandy, float light) {
     return color;
 }
 
+/* Most rivers are narrower than a cell, so the root of their share is drawn, as a map widens them.
+ */
+static Color with_water(const Relief *relief, int64_t cell, Color land) {
+    const float depth_m = relief->water ? max_f(min_f(1e5F, relief->water[cell]), 0) : 0;
+    const float share = relief->cover ? (float)relief->cover[cell] / 255 : (float)(depth_m > 0);
+    if (share == 0)
+        return land;
+    const Color shallow = color_of_rgb(0x3f8fd0), deep = color_of_rgb(0x1c4f94);
+    for (int c = 0; c < 3; c++) {
+        const float water =
+            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_LAKE_M));
+        land.channel[c] = lerp_f(land.channel[c], water, min_f(RIVER_INK * sqrtf(share), 1));
+    }
+    return land;
+}
+
 static void paint(const Relief *relief, float top_m, const float *depth, const float *weight,
                   uint8_t *rgb) {
     const int64_t width = relief->frame->width;
@@ -78,7 +96,9 @@ static void paint(const Relief *relief, float top_m, const float *depth, const f
             const float light = (float)relief->shade[cell] / level_shade;
             Color color;
             if (is_land(relief, cell))
-                color = land_color(z / top_m, relief->sediment && relief->sediment[cell], light);
+                color = with_water(
+                    relief, cell,
+                    land_color(z / top_m, relief->sediment && relief->sediment[cell], light));
             else if (z < 0)
                 color = sea_color(min_f(-z, 1e5F), light);
             else

@@ -1,4 +1,4 @@
-/* Tinted relief: colour by height, lit by a hillshade, over a sea coloured by depth. */
+/* Tinted relief: colour by height, lit by a hillshade, with water coloured by depth. */
 #ifndef GRABEN_RENDER_TINT_H
 #define GRABEN_RENDER_TINT_H
 
@@ -12,6 +12,8 @@ typedef struct {
     const uint8_t *land;     /* or NULL: the sea is then what lies at or below 0 m */
     const float *depth;      /* or NULL */
     const uint8_t *sediment; /* or NULL: where the land is sand */
+    const float *water;      /* or NULL: the depth of rivers and lakes */
+    const uint8_t *cover;    /* or NULL: the share of each cell, out of 255, that they cover */
     const uint8_t *shade;
     double altitude_deg; /* of the light that made the shade */
 } Relief;

@@ -125,7 +125,8 @@ static void tally_channel(const Rivers *r, int64_t cell, int k, int64_t receiver
     reach->cells++;
     reach->log_area += (int64_t)(log_area / LOG_UNIT);
     reach->log_length += (int64_t)(fast_log2(r->upstream[cell].length + 1) / LOG_UNIT);
-    if (terrain->water_m && terrain->water_m[on_map] > 0)
+    if (terrain->water_m && terrain->water_m[on_map] > 0 &&
+        (!terrain->cover || terrain->cover[on_map] == UINT8_MAX))
         return;
     tally->channel_steps[k & 1]++;
     if (r->height[receiver] == -MAX_HEIGHT)

@@ -13,6 +13,7 @@ typedef struct {
     const uint8_t *land;    /* 0 or 1; or NULL, and all that has a height is land */
     const Layer *classes;   /* u8 with labels, or NULL */
     const float *water_m;   /* the depth of lakes, or NULL */
+    const uint8_t *cover;   /* or NULL: water is a river, and no lake, where this is under 255 */
     double window_m;        /* the side of the square that local relief is taken over */
     double channel_area_m2; /* the drainage area at which a channel starts */
 } Terrain;

@@ -15,27 +15,22 @@ Point point_from_file(const Frame *frame, Point point) {
                    (y * t[1] - x * t[4]) / determinant - 0.5, point.z};
 }
 
-Place place_of(const Frame *frame, Point point) {
-    if (frame_wraps(frame))
-        point.x -= floor((point.x + 0.5) / (double)frame->width) * (double)frame->width;
+int frame_decimals(const Frame *frame, double steps) {
     double t[6];
     frame_geotransform(frame, t);
     int decimals = 0;
-    while (decimals < 12 && fabs(t[1]) * portable_pow(10, decimals) < 2)
+    while (decimals < 12 && (fabs(t[1]) + fabs(t[4])) * portable_pow(10, decimals) < steps)
         decimals++;
+    return decimals;
+}
+
+Place place_of(const Frame *frame, Point point) {
+    if (frame_wraps(frame))
+        point.x -= floor((point.x + 0.5) / (double)frame->width) * (double)frame->width;
+    const int decimals = frame_decimals(frame, 2);
     const Point file = point_to_file(frame, point);
     Place place;
     snprintf(place.text, sizeof place.text, "x %.*f y %.*f (column %.0f, row %.0f)", decimals,
              file.x, decimals, file.y, floor(point.x + 0.5), floor(point.y + 0.5));
     return place;
-}
-
-bool ring_contains(const Point *ring, int64_t count, Point point) {
-    bool inside = false;
-    for (int64_t i = 0; i < count; i++) {
-        const Point a = ring[i], b = ring[i + 1 < count ? i + 1 : 0];
-        if ((a.y > point.y) != (b.y > point.y))
-            inside ^= point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x);
-    }
-    return inside;
 }

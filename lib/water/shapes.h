@@ -57,13 +57,26 @@ static inline Point map_centre(const Frame *frame, int64_t cell) {
 Point point_to_file(const Frame *frame, Point point);
 Point point_from_file(const Frame *frame, Point point);
 
+/* To and from metres east and north of the world's south-west corner. */
+static inline Point point_to_world(const Frame *frame, Point point) {
+    return (Point){(point.x + 0.5 + (double)frame->column) * frame->cell_m,
+                   ((double)(frame->world_height - frame->row) - point.y - 0.5) * frame->cell_m,
+                   point.z};
+}
+
+static inline Point point_from_world(const Frame *frame, Point point) {
+    return (Point){point.x / frame->cell_m - 0.5 - (double)frame->column,
+                   (double)(frame->world_height - frame->row) - 0.5 - point.y / frame->cell_m,
+                   point.z};
+}
+
+/* The decimals that a file's coordinates need to tell `steps` places apart in a cell. */
+int frame_decimals(const Frame *frame, double steps);
+
 /* "x 1234 y 567 (column 49, row 12)", for messages. */
 typedef struct {
     char text[128];
 } Place;
 Place place_of(const Frame *frame, Point point);
-
-/* Whether a point is inside a closed ring. */
-bool ring_contains(const Point *ring, int64_t count, Point point);
 
 #endif

@@ -1,0 +1,165 @@
+/* The surface that water runs over, its outlets, and each cell's receiver. The outlets are those
+ * of flow/area.h, and closed lakes. */
+#include "water/drainage.h"
+
+#include "base/parallel.h"
+#include "flow/network.h"
+
+/* Returns the marks of all its cells together. The sea's surface is at 0 m. */
+static unsigned load_row(Drainage *d, int64_t y) {
+    const Ground *g = &d->ground;
+    const int64_t width = g->frame->width, at = y * width, row = lattice_at(&d->lattice, 0, y);
+    uint8_t *restrict kind = d->lattice.kind + row, *restrict marks = d->marks + row;
+    float *restrict bed = d->bed + row;
+    const float *height = g->height + at;
+    memset(kind, CELL_FREE, (size_t)width);
+    if (g->land)
+        memcpy(kind, g->land + at, (size_t)width);
+    uint8_t all = 0;
+    for (int64_t x = 0; x < width; x++) {
+        bed[x] = kind[x] ? height[x] : 0;
+        marks[x] = fabsf(height[x]) <= MAX_HEIGHT ? (kind[x] ? 0 : MARK_SEA) : MARK_VOID;
+        all |= marks[x];
+    }
+    for (int64_t x = 0; g->lake && g->lake_level && x < width; x++) {
+        const uint8_t code = g->lake[at + x];
+        if ((code != LAKE_SPILLS && code != LAKE_CLOSED) || marks[x] ||
+            !(g->lake_level[at + x] >= height[x] && g->lake_level[at + x] <= MAX_HEIGHT))
+            continue;
+        bed[x] = g->lake_level[at + x];
+        marks[x] = MARK_GIVEN;
+        kind[x] = code == LAKE_CLOSED ? 0 : CELL_FREE;
+    }
+    for (int64_t x = 0; g->course_m && x < width; x++)
+        marks[x] |= g->course_m[at + x] > 0 ? MARK_DRAWN : 0;
+    return all;
+}
+
+static Status open_voids(Drainage *d) {
+    for (int64_t y = 0; y < d->lattice.height; y++)
+        for (int64_t x = 0; x < d->lattice.width; x++) {
+            const int64_t cell = lattice_at(&d->lattice, x, y);
+            if (!(d->marks[cell] & MARK_VOID))
+                continue;
+            const float z = d->ground.height[y * d->lattice.width + x];
+            if (!isnan(z))
+                return FAIL("%g m at %s is not ground; if it marks no data, give it to graben "
+                            "import as --nodata",
+                            z, place_of(d->ground.frame, drainage_centre(d, cell)).text);
+            d->bed[cell] = WALL_HEIGHT;
+            for (int i = 0; i < 9; i++)
+                d->lattice.kind[drainage_cell(d, x + i % 3 - 1, y + i / 3 - 1)] = 0;
+        }
+    return OK;
+}
+
+/* Where there is a sea, water keeps to the map for as long as it can fall or lies in a lake. */
+static void open_edges(Drainage *d, bool always) {
+    const int64_t width = d->lattice.width, height = d->lattice.height;
+    for (int64_t y = 0; y < height; y++) {
+        const bool is_edge_row = y == 0 || y == height - 1;
+        for (int64_t x = 0; x < width && (is_edge_row || !d->lattice.wrap);
+             x += is_edge_row ? 1 : max_i64(width - 1, 1)) {
+            const int64_t cell = lattice_at(&d->lattice, x, y);
+            bool stays = d->marks[cell] & MARK_GIVEN;
+            for (int k = 0; k < NEIGHBOURS; k++)
+                stays |= d->bed[cell + d->lattice.step[0][k]] < d->bed[cell];
+            if (always || !stays)
+                d->lattice.kind[cell] = 0;
+        }
+    }
+}
+
+Status drainage_load(Drainage *d, const Ground *ground, const WaterOptions *options) {
+    const Frame *frame = ground->frame;
+    d->ground = *ground;
+    d->options = *options;
+    if (frame_cells(frame) > UINT32_MAX)
+        return FAIL("rivers are found on fewer than 2^32 cells; crop or resample the grid");
+    TRY(lattice_create(&d->lattice, frame->width, frame->height, frame_wraps(frame), &d->pool));
+    d->bed = POOL_ARRAY(&d->pool, float, d->lattice.size);
+    d->marks = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
+    TRY(pool_status(&d->pool));
+    unsigned found = 0;
+    PARALLEL_ROWS_WITH(d->lattice.size, reduction(| : found))
+    for (int64_t y = 0; y < frame->height; y++)
+        found |= load_row(d, y);
+    if (found & MARK_VOID)
+        TRY(open_voids(d));
+    lattice_set_margin(&d->lattice, d->bed,
+                       (const float[]){WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT});
+    open_edges(d, options->open_edges || !(found & MARK_SEA));
+    lattice_finish(&d->lattice);
+    return OK;
+}
+
+/* Only steps that fall are taken, so no arm can close a loop. */
+unsigned drainage_arms(const Drainage *d, int64_t cell) {
+    if (!d->ground.distributary || !drainage_is_free(d, cell) || d->marks[cell] & MARK_LAKE)
+        return 0;
+    unsigned arms = d->ground.distributary[drainage_on_map(d, cell)];
+    for (int k = 0; arms && k < NEIGHBOURS; k++)
+        if (!(d->surface[drainage_step(d, cell, k)] < d->surface[cell]))
+            arms &= ~(1U << k);
+    return arms;
+}
+
+static void follow_arms(Drainage *d) {
+    int64_t level = 0;
+    PARALLEL_ROWS_WITH(d->lattice.size, reduction(+ : level))
+    for (int64_t y = 0; y < d->lattice.height; y++) {
+        const uint8_t *given = d->ground.distributary + y * d->lattice.width;
+        for (int64_t x = d->lattice.spans[y].first; x < d->lattice.spans[y].end; x++) {
+            if (!given[x])
+                continue;
+            const int64_t cell = lattice_at(&d->lattice, x, y);
+            const unsigned arms = drainage_arms(d, cell);
+            level += drainage_is_free(d, cell) && arms != given[x];
+            if (arms)
+                d->receivers[cell] = (uint8_t)(arms & -arms);
+        }
+    }
+    d->level_arms = level;
+}
+
+Status drainage_link(Drainage *d) {
+    const Frame *frame = d->ground.frame;
+    d->surface = POOL_ARRAY(&d->pool, float, d->lattice.size);
+    d->receivers = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
+    d->label = POOL_ARRAY(&d->pool, uint32_t, d->lattice.size);
+    TRY(pool_status(&d->pool));
+    Network network = {.lattice = &d->lattice,
+                       .receivers = d->receivers,
+                       .order = d->label,
+                       .column = frame->column,
+                       .row = frame->row};
+    TRY(network_fill_and_link(&network, d->bed, d->surface, true));
+    if (d->ground.distributary)
+        follow_arms(d);
+    return OK;
+}
+
+void drainage_finish(Drainage *d, float *basin) {
+    pool_drop(&d->pool, d->surface);
+    pool_drop(&d->pool, d->area);
+    pool_drop(&d->pool, d->rain);
+    pool_drop(&d->pool, d->receivers);
+    pool_drop(&d->pool, d->scratch);
+    PARALLEL_ROWS(d->lattice.size)
+    for (int64_t y = 0; y < d->lattice.height; y++) {
+        const int64_t row = lattice_at(&d->lattice, 0, y);
+        for (int64_t x = 0; x < d->lattice.width; x++) {
+            const uint8_t marks = d->marks[row + x];
+            if (!(marks & MARK_SEA))
+                basin[y * d->lattice.width + x] =
+                    marks & MARK_VOID ? NAN : (float)drainage_basin(d, row + x);
+        }
+    }
+    pool_drop(&d->pool, d->label);
+}
+
+void drainage_free(Drainage *d) {
+    list_free(&d->ponds);
+    list_free(&d->pond_cells);
+    pool_free(&d->pool);
+}

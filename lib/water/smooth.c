@@ -1,0 +1,94 @@
+/* Each node is drawn toward its neighbours on the main stream, and held near its own cell. */
+#include "water/channels.h"
+
+#include "base/parallel.h"
+
+enum { ROUNDS = 12 };
+
+/* How far a node may go along each axis, in cells. Half a cell undoes the stairs of any straight
+ * line. An open floor allows more, which rounds off the corners of the grid's eight directions. */
+#define VALLEY_ROOM 0.48F
+#define FLOOR_ROOM 1.2F
+
+typedef struct {
+    float x, y;
+} Shift;
+
+/* With no room it does not move. */
+typedef struct {
+    int32_t up, down;
+    Shift bend; /* from its centre to the middle of theirs */
+    float room;
+} Spring;
+
+static Spring spring_of(const Drainage *d, const Node *nodes, int32_t index) {
+    const Node *node = &nodes[index];
+    if (node->role != NODE_RUN || node->up < 0)
+        return (Spring){index, index, {0, 0}, 0};
+    const Point here = drainage_centre(d, node->cell);
+    const Point middle =
+        point_between(point_near(d, drainage_centre(d, nodes[node->up].cell), here),
+                      point_near(d, drainage_centre(d, nodes[node->down].cell), here), 0.5);
+    bool is_open = !(d->marks[node->cell] & MARK_DRAWN);
+    for (int k = 0; k < NEIGHBOURS && is_open; k++)
+        is_open = is_floor(d, drainage_step(d, node->cell, k), d->surface[node->cell]);
+    return (Spring){node->up,
+                    node->down,
+                    {(float)(middle.x - here.x), (float)(middle.y - here.y)},
+                    is_open ? FLOOR_ROOM : VALLEY_ROOM};
+}
+
+static void relax(const Spring *springs, int64_t count, const Shift *from, Shift *to) {
+    PARALLEL_CELLS(count)
+    for (int64_t i = 0; i < count; i++) {
+        const Spring s = springs[i];
+        const float x = from[i].x + s.bend.x + (from[s.up].x + from[s.down].x) / 2;
+        const float y = from[i].y + s.bend.y + (from[s.up].y + from[s.down].y) / 2;
+        to[i] = (Shift){clamp_f(x / 2, -s.room, s.room), clamp_f(y / 2, -s.room, s.room)};
+    }
+}
+
+static double surface_at(const Drainage *d, Point point) {
+    const int64_t x = (int64_t)floor(point.x), y = (int64_t)floor(point.y);
+    const double east = point.x - (double)x, south = point.y - (double)y;
+    double z = 0;
+    for (int i = 0; i < 4; i++)
+        z += (i % 2 ? east : 1 - east) * (i / 2 ? south : 1 - south) *
+             d->surface[drainage_cell(d, x + i % 2, y + i / 2)];
+    return z;
+}
+
+/* It follows the ground down, but no lower than the cells that it drains to, so no river climbs. */
+static float height_of(const Drainage *d, const Node *node) {
+    const float own = d->surface[node->cell];
+    if (node->role != NODE_RUN)
+        return own;
+    float z = min_f((float)surface_at(d, node->at), own);
+    for (unsigned ways = node->ways; ways; ways &= ways - 1)
+        z = max_f(z, d->surface[drainage_step(d, node->cell, __builtin_ctz(ways))]);
+    return z;
+}
+
+Status channels_smooth(Drainage *d, Channels *channels) {
+    const int64_t count = channels->count;
+    Spring *springs = POOL_ARRAY(&d->pool, Spring, count);
+    Shift *shifts = POOL_ARRAY(&d->pool, Shift, 2 * count);
+    TRY(pool_status(&d->pool));
+    PARALLEL_CELLS(count)
+    for (int32_t i = 0; i < count; i++)
+        springs[i] = spring_of(d, channels->nodes, i);
+    for (int round = 0; round < ROUNDS; round += 2) {
+        relax(springs, count, shifts, shifts + count);
+        relax(springs, count, shifts + count, shifts);
+    }
+    PARALLEL_CELLS(count)
+    for (int64_t i = 0; i < count; i++) {
+        Node *node = &channels->nodes[i];
+        const Point centre = drainage_centre(d, node->cell);
+        node->at = (Point){centre.x + shifts[i].x, centre.y + shifts[i].y, 0};
+        node->at.z = height_of(d, node);
+    }
+    pool_drop(&d->pool, springs);
+    pool_drop(&d->pool, shifts);
+    return OK;
+}

@@ -1,0 +1,125 @@
+/* rivers: reaches and lakes as lines and polygons, with layers of depth and basins. */
+#include "cli/ground.h"
+#include "cli/output.h"
+#include "water/rivers.h"
+#include "water/table.h"
+
+static WaterOptions model = {.channel_area_m2 = NAN,
+                             .lake_area_m2 = NAN,
+                             .tolerance_m = NAN,
+                             .rain_m_yr = 1,
+                             .width_m = 8,
+                             .depth_m = 0.6,
+                             .meander = 1,
+                             .seed = 1};
+static const char *rivers_path, *lakes_path, *table_path;
+
+static const Option options[] = {
+    {"rivers", OPTION_PATH(&rivers_path, "FILE"), "write the reaches as GeoJSON"},
+    {"lakes", OPTION_PATH(&lakes_path, "FILE"), "write the lakes as GeoJSON"},
+    {"table", OPTION_PATH(&table_path, "FILE"), "write both as a table for other tools"},
+    {"channel-area-m2", OPTION_REAL(&model.channel_area_m2, 0, 1e18),
+     "a river starts at this drainage area; by default 0.5 km2, or 250 cells if that is more"},
+    {"lake-area-m2", OPTION_REAL(&model.lake_area_m2, 0, 1e18),
+     "a hollow this large is a lake; by default 0.05 km2, or 50 cells if that is more"},
+    {"tolerance-m", OPTION_REAL(&model.tolerance_m, 0.01, 1e6),
+     "how far a reach may lie off the ground; by default a quarter of a cell, from 2 to 10 m"},
+    {"rain-m-yr", OPTION_REAL(&model.rain_m_yr, 1e-6, 100),
+     "the runoff, if there is no rain layer"},
+    {"width-m", OPTION_REAL(&model.width_m, 0.01, 1000), "the width of a river of 1 m3/s"},
+    {"depth-m", OPTION_REAL(&model.depth_m, 0.001, 100), "the depth of a river of 1 m3/s"},
+    {"meander", OPTION_REAL(&model.meander, 0, 1.5), "multiplies the swing of lowland bends"},
+    {"open-edges", OPTION_FLAG(&model.open_edges),
+     "make every edge cell an outlet, even on a map with a sea"},
+    {"seed", OPTION_SEED(&model.seed), "chooses the bends"},
+    {0},
+};
+
+static const Tool tool = {"rivers", "rivers and lakes as data", NULL, TOOL_PASS, options};
+
+static void check_paths(const Command *command) {
+    const char *const paths[] = {command->out ? command->out : "-", rivers_path, lakes_path,
+                                 table_path};
+    for (int i = 1; i < COUNT_OF(paths); i++) {
+        if (!paths[i])
+            continue;
+        Command side = *command;
+        side.out = paths[i];
+        refuse_replacing_inputs(&side);
+        for (int j = 0; j < i; j++)
+            if (paths[j] && strcmp(paths[i], paths[j]) == 0)
+                die("two outputs would both go to %s; give each a file of its own", paths[i]);
+    }
+    output_refuse_terminal(command->out);
+}
+
+/* Each step reads few of the layers, and the rest need not stay in memory. */
+static void step(Pass *pass, Status status) {
+    check_in(pass->source, status);
+    for (int i = 0; i < pass->in.layer_count; i++)
+        pass_release(pass, pass->in.layers[i].name);
+}
+
+static void save(const char *path, Status made, Text *text) {
+    check(made);
+    output_text(path, text);
+    list_free(text);
+}
+
+static void report(const Drainage *d, const Waters *waters) {
+    const Frame *frame = d->ground.frame;
+    double length_m = 0;
+    int order = 0;
+    for (int64_t i = 0; i < waters->reaches.count; i++) {
+        length_m += waters_reach(waters, i)->length_m;
+        order = (int)max_i64(order, waters_reach(waters, i)->order);
+    }
+    note("reaches: %lld above %.4g km2, %.5g km in all, up to order %d; lakes: %lld; basins: %lld",
+         (long long)waters->reaches.count, model.channel_area_m2 / 1e6, length_m / 1000, order,
+         (long long)waters->lakes.count, (long long)d->basin_count);
+    if (d->raised_cell)
+        warn("the lake at %s has no way out at its lake_level, so it was filled until it spills",
+             place_of(frame, drainage_centre(d, d->raised_cell)).text);
+    if (d->level_arms)
+        warn("left out %lld steps of deltas' arms that do not fall", (long long)d->level_arms);
+    Point place;
+    const int64_t dry = drawn_cells_left_dry(d, &place);
+    if (dry)
+        warn("the water leaves a drawn river at %s; drawn cells left dry: %lld",
+             place_of(frame, place).text, (long long)dry);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    check_paths(command);
+    Pass *pass = pass_read(command);
+    const Ground ground = ground_read(pass);
+    if (ground.rain_m_yr && tool_given("rain-m-yr"))
+        die("%s has a rain layer, so --rain-m-yr would do nothing; drop one of them", pass->source);
+    water_options_settle(&model, pass->frame->cell_m);
+    static Drainage drainage;
+    static Waters waters;
+    Channels channels;
+    step(pass, OK);
+    step(pass, drainage_load(&drainage, &ground, &model));
+    step(pass, drainage_link(&drainage));
+    step(pass, drainage_find_ponds(&drainage));
+    step(pass, drainage_gather(&drainage));
+    step(pass, channels_find(&drainage, &channels));
+    step(pass, channels_smooth(&drainage, &channels));
+    step(pass, reaches_trace(&drainage, &channels, &waters));
+    step(pass, lakes_trace(&drainage, &channels, &waters));
+    drainage_finish(&drainage, pass_make(pass, "basin", LAYER_F32, "1"));
+    Text text = {0};
+    if (rivers_path)
+        save(rivers_path, reaches_add_geojson(&text, pass->frame, &waters), &text);
+    if (lakes_path)
+        save(lakes_path, lakes_add_geojson(&text, pass->frame, &waters), &text);
+    if (table_path)
+        save(table_path, water_table_encode(&waters, &text), &text);
+    uint8_t *cover = pass_make(pass, "water_cover", LAYER_U8, "1/255");
+    water_paint(&drainage, &waters, pass_make(pass, "water", LAYER_F32, "m"), cover);
+    pass_end(pass);
+    report(&drainage, &waters);
+    return 0;
+}
