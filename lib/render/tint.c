@@ -8,7 +8,7 @@
 #define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
 #define HALF_DARK_DEPTH_M 220.0F
 #define HALF_DARK_LAKE_M 25.0F
-#define RIVER_INK 1.7F       /* a river a third of a cell wide is drawn solid */
+#define RIVER_INK 2.5F /* a river a sixth of a cell wide is drawn solid */
 #define SHALLOWS_SHARE 0.005 /* of the world's width: how far the water pales toward a shore */
 
 /* What the sky gives ground that the sun misses, and where the sun's own share tops out. */
@@ -74,7 +74,7 @@ static Color with_water(const Relief *relief, int64_t cell, Color land) {
     const float share = relief->cover ? (float)relief->cover[cell] / 255 : (float)(depth_m > 0);
     if (share == 0)
         return land;
-    const Color shallow = color_of_rgb(0x3f8fd0), deep = color_of_rgb(0x1c4f94);
+    const Color shallow = color_of_rgb(0x2f78c8), deep = color_of_rgb(0x1a4a8c);
     for (int c = 0; c < 3; c++) {
         const float water =
             lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_LAKE_M));
