@@ -63,15 +63,17 @@ static void tell(const CoastReport *report, double cell_m) {
         return;
     }
     const double supply = report->cliffs_m3 + report->rivers_m3, km2 = cell_m * cell_m / 1e6;
-    const double laid = report->beaches_m3 + report->deltas_m3 + report->mud_m3;
+    const double laid =
+        report->beaches_m3 + report->deltas_m3 + report->mud_m3 + report->surplus_m3;
     note("land: lost %.4g km2 to surf, gained %.4g km2 of beaches and %lld delta%s",
          (double)report->lost_cells * km2, (double)report->gained_cells * km2,
          (long long)report->deltas, report->deltas == 1 ? "" : "s");
-    note("sediment in m3: cliffs %.6g + rivers %.6g = beaches %.6g + deltas %.6g + sea floor %.6g, "
-         "to "
-         "within %.4f %%",
+    note("sediment in m3: cliffs %.6g + rivers %.6g = beaches %.6g + deltas %.6g + "
+         "sea floor %.6g%s, to within %.4f %%",
          report->cliffs_m3, report->rivers_m3, report->beaches_m3, report->deltas_m3,
-         report->mud_m3, supply > 0 ? 100 * fabs(supply - laid) / supply : 0);
+         report->mud_m3,
+         report->surplus_m3 > 0 ? tool_format(" + left over %.6g", report->surplus_m3) : "",
+         supply > 0 ? 100 * fabs(supply - laid) / supply : 0);
     if (report->surplus_m3 > 0)
         warn("the sea has no room for %.6g m3 of sediment; lower --river-yield-m or --retreat-m",
              report->surplus_m3);

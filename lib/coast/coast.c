@@ -20,7 +20,7 @@ enum { MOST_SURF_CELLS = 256, MOST_DELTA_CELLS = 2048 };
 #define HIGHEST_M 1e6F
 
 /* A small world keeps more than its share of a real coast, or it would have none to stand on. One
- * over 1000 km grows toward the Earth's own, whose margins span about 200 km. */
+ * over 1000 km grows toward the Earth's own. */
 static double world_scale(const Frame *frame) {
     const double widths = (double)frame->width * frame->cell_m / REFERENCE_WIDTH_M;
     return widths > 1 ? fmax(1, widths / 10) : fmin(sqrt(widths), 5 * widths);

@@ -9,6 +9,7 @@
  * and a mouth keeps little unless its river brings more. */
 #define CALM_SWEEP_M 80.0F
 #define EXPOSED_SWEEP_M 400.0F
+#define FULL_DRIFT_M 1200.0F /* a shorter drift also sweeps less deep */
 #define LEAST_DELTA_CELLS 3
 #define LEAST_DELTA_SHARE 0.6F /* of the drift's range, or of the longest if that is less */
 #define FAN_FILL 0.8F          /* of its half circle that a delta and its front take up */
@@ -68,8 +69,8 @@ static void find_mouths(Shore *shore, const Chain *chain, const float *load) {
         float volume_m3 = 0;
         for (int64_t step = -mouth_slots; step <= mouth_slots; step++)
             volume_m3 += load[chain_along(chain, i, step)];
-        const float swept_m3 =
-            drift_m * drift_m * lerp_f(CALM_SWEEP_M, EXPOSED_SWEEP_M, shore->exposure[i]);
+        const float swept_m3 = drift_m * drift_m * min_f(drift_m / FULL_DRIFT_M, 1) *
+                               lerp_f(CALM_SWEEP_M, EXPOSED_SWEEP_M, shore->exposure[i]);
         volume_m3 *= DELTA_SHARE * (volume_m3 / max_f(volume_m3 + swept_m3, FLT_MIN));
         const float open = shore_run(shore, i, shore->normal[i], SEA, longest / MOST_OF_WATER);
         const float length = delta_length(shore, i, volume_m3, MOST_OF_WATER * open);

@@ -26,6 +26,7 @@ enum { SECTORS = 16 };
 #define STEEPEST_FLOOR 0.7F     /* beside the shore, so that a creek is not a chasm */
 #define TIGHTEST_SQUEEZE 0.2F   /* of the margin, in a narrow sea */
 #define HALF_WIDTH_PER_RMS 1.5F /* of a strait: a little under the root of 3 */
+#define HILLS_SHARE 0.04        /* of the world's width: the least size of the abyss's hills */
 #define SHALLOWS 0.2F           /* of the shelf, where waves keep it gentler than the rest */
 #define GULLY_PULL 0.8F         /* so a gully is five times as long as it is wide */
 #define LEAST_OFFSHORE 0.5F
@@ -192,9 +193,11 @@ static float gully_at(const Shelf *shelf, const float *gullies, float middle, in
 
 static void shape(const Shore *shore, Margin margin, const Fields *fields, const Shelf *shelf) {
     const Frame *frame = &shelf->frame;
+    const double hills_m =
+        fmax(0.9 * margin.margin_m, HILLS_SHARE * (double)frame->width * frame->cell_m);
     const Fractal wander = shore_noise(shore, frame, NOISE_SHELF, 1.2 * margin.margin_m, 4, 0.45),
                   gullies = shore_noise(shore, frame, NOISE_SLOPE, 0.42 * margin.margin_m, 4, 0.33),
-                  hills = shore_noise(shore, frame, NOISE_ABYSS, 0.9 * margin.margin_m, 6, 0.52);
+                  hills = shore_noise(shore, frame, NOISE_ABYSS, hills_m, 6, 0.52);
     const float middle = SLOPE_MIDDLE * margin.margin_m / margin.node_m;
     PARALLEL_ROWS(frame_cells(frame))
     for (int64_t y = 0; y < frame->height; y++)

@@ -138,6 +138,12 @@ area() {
     holds "$(measure max out.grid height) < -90"
 }
 
+@test "mud that a small sea cannot hold is reported, and counts in the budget" {
+    grid 30 30 10 'land = hypot(column - 15, row - 15) > 4' 'height = land' 'discharge = 1e6' >pond.grid
+    run -0 graben coast pond.grid --out out.grid
+    [[ $output == *"+ left over "*"to within 0.00"*"no room for"* ]]
+}
+
 @test "what it cannot shape is refused" {
     shore 'height = land' >in.grid
     graben crop --window 0,0,9,9 in.grid >window.grid

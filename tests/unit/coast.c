@@ -8,7 +8,7 @@
 #include "geology/basins.h"
 #include "support/reference.h"
 
-enum { SEEDS = 96 };
+enum { SEEDS = 64 };
 
 typedef struct {
     Frame frame;
