@@ -18,6 +18,11 @@ extern const char *const MIX_LAYERS[2 * MIX_SLOTS]; /* in the order of a Mix's b
  * by largest remainders. With no share above 0 it gives material 0 alone. */
 Mix mix_of_shares(const uint8_t *materials, const float *shares, int count);
 
+/* The same for `count` places at once, into the layers that MIX_LAYERS names. Each material has a
+ * row of shares, and the rows lie `stride` apart. */
+void mix_of_rows(const uint8_t *materials, const float *shares, int64_t stride, int rows,
+                 int64_t count, uint8_t *const layers[2 * MIX_SLOTS]);
+
 /* The sum of four mixes, each times its factor. */
 Mix mix_blend(const Mix mixes[4], const double factors[4]);
 

@@ -1,0 +1,26 @@
+/* Where the sun and the moon stand in the Earth's sky (after Meeus 1998). */
+#ifndef GRABEN_RENDER_ALMANAC_H
+#define GRABEN_RENDER_ALMANAC_H
+
+#include "base/status.h"
+
+typedef struct {
+    double azimuth_deg;  /* clockwise from north */
+    double altitude_deg; /* of its centre, seen from the ground, with no refraction */
+    double lit_share;    /* of its disc */
+} Body;
+
+/* Days from noon on 1 January 2000 to `hour` UTC of a date written YYYY-MM-DD. */
+Status almanac_days(const char *date, double hour, double *days);
+
+/* Longitude is positive east. From 1900 to 2100 the sun is good to 0.02 degrees and the moon to
+ * 0.2. */
+Body almanac_sun(double days, double latitude_deg, double longitude_deg);
+Body almanac_moon(double days, double latitude_deg, double longitude_deg);
+
+/* The angle of the point (x, y) from the x axis, from -180 to 180, in the same bits everywhere. */
+double angle_deg(double y, double x);
+double sin_deg(double degrees);
+double cos_deg(double degrees);
+
+#endif
