@@ -66,7 +66,8 @@ def planet:
       azimuth: number(-360; 360),
       altitude: number(0; 90),
       exaggeration: number(0; 1000000),
-      multidirectional: flag
+      multidirectional: flag,
+      shadows: flag
     })
   } + geology_keys + coast_keys + water_keys + marks_keys + tiles_keys
     + surface_keys + engines_keys + scenes_keys + volumes_keys + publish_keys)

@@ -1,12 +1,16 @@
-/* hillshade: shaded relief (Horn 1981), and a tinted picture on request. */
+/* hillshade: shaded relief (Horn 1981), with shadows, sky and a picture on request. */
 #include <math.h>
 
 #include "cli/ground.h"
-#include "render/hillshade.h"
+#include "cli/daylight.h"
+#include "render/horizon.h"
 #include "render/tint.h"
 
 static Light light = {.azimuth_deg = 315, .altitude_deg = 45, .exaggeration = 1};
-static bool tint;
+enum { SKY_DIRECTIONS = 16, SKY_REACH = 128 };
+
+static bool tint, shadows, sky;
+static int64_t reach;
 static double land_top_m = NAN;
 
 static const Option options[] = {
@@ -16,6 +20,10 @@ static const Option options[] = {
     {"exaggeration", OPTION_REAL(&light.exaggeration, 0, 1e6), "multiplies every slope"},
     {"multidirectional", OPTION_FLAG(&light.multidirectional),
      "blend four lights, so that no ridge hides along the light"},
+    DAYLIGHT_OPTIONS,
+    {"shadows", OPTION_FLAG(&shadows), "let the ground cast shadows"},
+    {"sky", OPTION_FLAG(&sky), "also write the layer sky: how much of the sky's light arrives"},
+    {"reach", OPTION_INTEGER(&reach, 1, FRAME_MAX_SIDE), "how many cells away ground can hide the light; by default any for shadows, and 128 for the sky"},
     {"tint", OPTION_FLAG(&tint), "also write the layer relief: a map coloured by height"},
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "the height of the tint's snow; by default a percentile of the land"},
@@ -39,15 +47,44 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade) {
     check(tint_relief(&relief, land_top_m, pass_make(pass, "relief", LAYER_RGB8, "1")));
 }
 
+static void place_light(void) {
+    const Body body = daylight_body();
+    if (body.altitude_deg < 0)
+        die("the %s is %.1f degrees below the horizon then; choose another --hour",
+            daylight_moment.moon ? "moon" : "sun", -body.altitude_deg);
+    light.azimuth_deg = body.azimuth_deg;
+    light.altitude_deg = body.altitude_deg;
+}
+
+static void add_horizons(Pass *pass, const float *height, uint8_t *shade) {
+    const Frame *frame = pass->frame;
+    uint8_t *open = sky ? pass_make(pass, "sky", LAYER_U8, "1") : NULL;
+    if (shadows)
+        horizon_shadows(frame, height, light, reach ? reach : frame->width + frame->height, shade);
+    if (open)
+        horizon_sky(frame, height, light.exaggeration, reach ? reach : SKY_REACH, SKY_DIRECTIONS, open);
+    const Layer *color = grid_find(&pass->in, "color");
+    if (color && color->type == LAYER_RGB8)
+        light_colors(frame, color->data, shade, open, pass_find_f32(pass, "water"), light.altitude_deg,
+                     pass_make(pass, "lit", LAYER_RGB8, "1"));
+}
+
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     if (!tint && tool_given("land-top-m"))
         die("--land-top-m needs --tint");
+    if (reach && !shadows && !sky)
+        die("--reach needs --shadows or --sky");
+    if (daylight_given())
+        place_light();
     const float *height = pass_need_f32(pass, "height");
     uint8_t *shade = pass_make(pass, "shade", LAYER_U8, "1");
     hillshade(pass->frame, height, light, shade);
+    add_horizons(pass, height, shade);
     if (tint)
         add_tint(pass, height, shade);
+    if (!tint) /* the newest layer is the one that export takes unasked */
+        check(grid_put(&pass->made, grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));
     pass_end(pass);
     if (tint && tool_given("land-top-m"))
         note("the tint's ceiling is %g m, as given by palette.land_top_m or --land-top-m",

@@ -1,0 +1,91 @@
+/* sample: height, normal and material at world points, by the one bilinear rule. */
+#include "base/numeric.h"
+#include "cli/output.h"
+#include "cli/pass.h"
+#include "cli/points.h"
+#include "cli/source.h"
+#include "mosaic/rule.h"
+#include "mosaic/table.h"
+
+static List at_texts, layer_names;
+static const char *points_path;
+static bool json;
+
+static const Option options[] = {
+    {"at", OPTION_TEXTS(&at_texts, "EAST,NORTH"), "a point, in world metres; may be repeated"},
+    {"points", OPTION_PATH(&points_path, "FILE"), "a table of points; - is standard input"},
+    {"layer", OPTION_TEXTS(&layer_names, "NAME"), "a further layer to give; may be repeated"},
+    {"json", OPTION_FLAG(&json), "write JSON, and not CSV"},
+    SOURCE_OPTIONS,
+    {0},
+};
+
+static const Tool tool = {"sample", "height, normal and material at points", NULL,
+                          TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
+
+/* Points are visited in the order of a Z curve, so that each tile is opened about once. */
+typedef struct {
+    uint64_t key;
+    int64_t index;
+} Visit;
+
+static int compare_visits(const void *a, const void *b) {
+    return COMPARE(((const Visit *)a)->key, ((const Visit *)b)->key);
+}
+
+static uint64_t z_order(const WorldPoint *point, double cell_m) {
+    const uint64_t x = (uint64_t)(int64_t)(point->east_m / cell_m),
+                   y = (uint64_t)(int64_t)(point->north_m / cell_m);
+    uint64_t key = 0;
+    for (int bit = 31; bit >= 0; bit--)
+        key = key << 2 | (y >> bit & 1) << 1 | (x >> bit & 1);
+    return key;
+}
+
+static List read_points(const Command *command) {
+    List points = {0};
+    if (!at_texts.count && !points_path)
+        die("give a point with --at EAST,NORTH, or a table of them with --points");
+    for (int64_t i = 0; i < at_texts.count; i++)
+        points_add_flag(&points, "at", word_at(&at_texts, i));
+    if (points_path && strcmp(points_path, "-") == 0 && strcmp(only_input(command), "-") == 0)
+        die("the points and the ground cannot both come from standard input");
+    if (points_path) {
+        output_refuse_input(command->out, points_path);
+        points_add_file(&points, points_path);
+    }
+    return points;
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    static List points, visits;
+    points = read_points(command);
+    const WorldPoint *point = points.items;
+    const SampleTable table = {source_open(command), layer_names.items, layer_names.count, json};
+    for (int64_t i = 0; i < points.count; i++) {
+        if (!rule_covers(mosaic_frame(table.ground), point[i].east_m, point[i].north_m))
+            source_need_point(table.ground, tool_format("point %lld", (long long)i + 1),
+                              point[i].east_m, point[i].north_m);
+        LIST_PUSH(&visits, Visit, (Visit){z_order(&point[i], mosaic_frame(table.ground)->cell_m), i});
+    }
+    check(list_status(&visits));
+    list_sort(&visits, sizeof(Visit), compare_visits);
+
+    static Text rows, text;
+    int64_t(*spans)[2] = tool_array(points.count + 1, sizeof *spans);
+    check(table_add_header(&table, &text));
+    for (int64_t i = 0; i < visits.count; i++) {
+        const int64_t index = ((const Visit *)visits.items)[i].index;
+        spans[index][0] = rows.count;
+        check(table_add_row(&table, point[index].east_m, point[index].north_m, &rows));
+        spans[index][1] = rows.count;
+    }
+    for (int64_t i = 0; i < points.count; i++) {
+        text_add_bytes(&text, text_string(&rows) + spans[i][0], (size_t)(spans[i][1] - spans[i][0]));
+        text_add(&text, json && i + 1 < points.count ? ",\n" : "\n");
+    }
+    text_add(&text, "%s", json ? "]\n" : "");
+    output_text(command->out, &text);
+    return 0;
+}
