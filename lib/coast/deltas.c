@@ -14,6 +14,7 @@
 
 #define FORK_RADIANS 0.62F
 #define WANDER_RADIANS 0.6F
+#define DISCS_PER_RADIUS 6
 #define SHORTEST_ARM_CELLS 6
 
 enum { MOST_FORKS = 3 };
@@ -58,6 +59,12 @@ static float sway(uint32_t key, float along) {
            1;
 }
 
+/* Wide discs overlap so much that a few of a row draw the same outline as all. */
+static void add_disc(Arms *arms, int64_t place_in_row, Disc disc) {
+    if (place_in_row % (1 + (int64_t)max_f(disc.radius / DISCS_PER_RADIUS, 0)) == 0)
+        LIST_PUSH(&arms->discs, Disc, disc);
+}
+
 static void step_arm(const Shore *shore, Arm *arm, Arms *arms) {
     const float along = arm->run / arm->mouth.length;
     const double angle =
@@ -80,7 +87,8 @@ static void grow_arm(const Shore *shore, Arm arm, Arms *arms) {
     while (arm.run < (forks ? fork : arm.end)) {
         step_arm(shore, &arm, arms);
         const float taper = lerp_f(1.5F, 0.55F, arm.run / arm.end);
-        LIST_PUSH(&arms->discs, Disc, (Disc){shore->line.slots[slot], arm.node.at, bank * taper});
+        add_disc(arms, (int64_t)(arm.run / STEP),
+                 (Disc){shore->line.slots[slot], arm.node.at, bank * taper});
     }
     if (!forks) {
         while (arm.run < arm.end + OVERRUN * length)
@@ -110,7 +118,7 @@ static void add_flanks(const Shore *shore, Mouth mouth, float front, Arms *arms)
         const float open = shore_run(shore, i, shore->normal[i], SEA, widest / MOST_OF_WATER);
         const float width = min_f(widest * near * near, MOST_OF_WATER * open);
         const float fade = front * (1 - smoothstep_f(0, 0.5F, near));
-        LIST_PUSH(&arms->discs, Disc, (Disc){shore->line.slots[i], shore->point[i], width - fade});
+        add_disc(arms, step, (Disc){shore->line.slots[i], shore->point[i], width - fade});
     }
 }
 

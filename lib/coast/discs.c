@@ -69,9 +69,16 @@ static void cover_strip(const Job *job, const List *members, int64_t top, float 
         stamp_in_strip(job, &job->discs[((const int64_t *)members->items)[i]], top, strip);
     for (int64_t y = top; y < min_i64(top + STRIP_ROWS, job->frame->height); y++) {
         const float *row = strip + (y - top) * job->stride;
-        for (int64_t x = 0; x < width; x++)
-            if (row[x] > outside && !(job->skip && job->skip[y * width + x]))
-                LIST_PUSH(covered, Covered, (Covered){y * width + x, row[x], 0});
+        for (int64_t first = 0; first < width; first += LANES) {
+            int any = 0;
+            for (int i = 0; i < LANES; i++)
+                any |= row[first + i] > outside;
+            if (!any)
+                continue;
+            for (int64_t x = first; x < min_i64(first + LANES, width); x++)
+                if (row[x] > outside && !(job->skip && job->skip[y * width + x]))
+                    LIST_PUSH(covered, Covered, (Covered){y * width + x, row[x], 0});
+        }
     }
 }
 

@@ -46,9 +46,11 @@ static inline int64_t cell_at(const Frame *frame, int64_t x, int64_t y) {
 /* The eight neighbours, as cell_at gives them. */
 static inline void cells_around(const Frame *frame, int64_t cell, int64_t around[8]) {
     const int64_t y = cell / frame->width, x = cell - y * frame->width;
+    const bool inner = x && y && x + 1 < frame->width && y + 1 < frame->height;
     UNROLLED
     for (int k = 0; k < 8; k++)
-        around[k] = cell_at(frame, x + neighbour_east(k), y + neighbour_south(k));
+        around[k] = inner ? cell + neighbour_south(k) * frame->width + neighbour_east(k)
+                          : cell_at(frame, x + neighbour_east(k), y + neighbour_south(k));
 }
 
 /* The cell that holds the point at `offset` from the centre of a slot's land cell. */
