@@ -5,6 +5,7 @@
 def word:
   if type == "number" then tostring
   elif type == "string" and test("^[a-z]{1,16}\\z") then .
+  elif type == "array" and length > 0 and all(type == "number") then map(tostring) | join(",")
   else "-" end;
 
 def part:

@@ -12,3 +12,7 @@ world_layers := class rock biome temperature rain land lake lake_level course di
 	sediment exposure discharge area basin water_cover water height
 $(call product,world.grid,join,$(world_layers))
 world: world.grid rivers.geojson lakes.geojson grids/rivers.table
+
+.PHONY: check
+check: world.grid rivers.geojson lakes.geojson grids/rivers.table
+	@"$$GRABEN" check $(QUIET) .

@@ -112,7 +112,8 @@ int main(int argc, char **argv) {
     drainage_finish(&drainage, pass_make(pass, "basin", LAYER_F32, "1"));
     Text text = {0};
     if (rivers_path)
-        save(rivers_path, reaches_add_geojson(&text, pass->frame, &waters), &text);
+        save(rivers_path, reaches_add_geojson(&text, pass->frame, &waters, model.tolerance_m),
+             &text);
     if (lakes_path)
         save(lakes_path, lakes_add_geojson(&text, pass->frame, &waters), &text);
     if (table_path)

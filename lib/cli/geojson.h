@@ -4,11 +4,11 @@
 
 #include "water/shapes.h"
 
-enum { GEOJSON_MAX_BYTES = 1 << 26, GEOJSON_MAX_KEYS = 8 };
+enum { GEOJSON_MAX_BYTES = 1 << 28, GEOJSON_MAX_KEYS = 8 };
 
 typedef struct {
     const char *type; /* in lower case and without "multi", such as "linestring" */
-    const char *values[GEOJSON_MAX_KEYS]; /* numbers and plain words; "-" for anything else */
+    const char *values[GEOJSON_MAX_KEYS]; /* numbers, lists of them and plain words; else "-" */
     Range parts;
 } Feature;
 

@@ -22,13 +22,11 @@ static unsigned load_row(Drainage *d, int64_t y) {
         all |= marks[x];
     }
     for (int64_t x = 0; g->lake && g->lake_level && x < width; x++) {
-        const uint8_t code = g->lake[at + x];
-        if ((code != LAKE_SPILLS && code != LAKE_CLOSED) || marks[x] ||
-            !(g->lake_level[at + x] >= height[x] && g->lake_level[at + x] <= MAX_HEIGHT))
+        if (!g->lake[at + x] || marks[x] || !ground_has_lake(g, at + x))
             continue;
         bed[x] = g->lake_level[at + x];
         marks[x] = MARK_GIVEN;
-        kind[x] = code == LAKE_CLOSED ? 0 : CELL_FREE;
+        kind[x] = g->lake[at + x] == LAKE_CLOSED ? 0 : CELL_FREE;
     }
     for (int64_t x = 0; g->course_m && x < width; x++)
         marks[x] |= g->course_m[at + x] > 0 ? MARK_DRAWN : 0;

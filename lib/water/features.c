@@ -3,6 +3,8 @@
 
 #include "base/parallel.h"
 
+#define COLLECTION "{\"type\":\"FeatureCollection\","
+
 enum { HEIGHT_DECIMALS = 3, STEPS_PER_CELL = 500 };
 
 typedef struct {
@@ -133,7 +135,6 @@ static void add_lake(Text *text, const Writer *writer, int64_t index) {
 static Status add_collection(Text *text, const Frame *frame, const Waters *waters, int64_t count,
                              AddFeature *add) {
     const Writer writer = {frame, waters, frame_decimals(frame, STEPS_PER_CELL)};
-    text_add(text, "{\"type\":\"FeatureCollection\",");
     if (frame->georeferenced && frame->crs) {
         text_add(text, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
         text_add_json(text, frame->crs);
@@ -157,10 +158,13 @@ static Status add_collection(Text *text, const Frame *frame, const Waters *water
     return list_status(text);
 }
 
-Status reaches_add_geojson(Text *text, const Frame *frame, const Waters *waters) {
+Status reaches_add_geojson(Text *text, const Frame *frame, const Waters *waters,
+                           double tolerance_m) {
+    text_add(text, COLLECTION "\"tolerance_m\":%s,", digits_of_double(tolerance_m).text);
     return add_collection(text, frame, waters, waters->reaches.count, add_reach);
 }
 
 Status lakes_add_geojson(Text *text, const Frame *frame, const Waters *waters) {
+    text_add(text, COLLECTION);
     return add_collection(text, frame, waters, waters->lakes.count, add_lake);
 }

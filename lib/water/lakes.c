@@ -3,9 +3,9 @@
  * centre stays on its own side, and no ring can cross or touch another. */
 #include "water/rivers.h"
 
-enum { SMOOTHING_ROUNDS = 4 };
+enum { SMOOTHING_ROUNDS = 8 };
 #define LEAST_SHARE 0.08 /* of the way between the centres */
-#define GROUND_PULL 0.15 /* how much each round goes back to the crossing */
+#define GROUND_PULL 0.05 /* how much each round goes back to the crossing */
 
 typedef struct {
     Point wet, dry;

@@ -6,10 +6,14 @@
 
 /* Leopold and Wolman (1960) found 10 to 14 widths to a wavelength. */
 #define WAVELENGTH_WIDTHS 14.0
-#define LEAST_WAVELENGTH_CELLS 5.0
-#define SWING_WAVELENGTHS 0.27 /* gives a sinuosity of about 1.5 */
-#define FULLNESS 0.26          /* a shift along the valley that rounds a sine's crests into loops */
-#define SWING_GROWTH 0.4       /* the most that the swing changes in a cell's length */
+#define EXTRA_WAVELENGTH_CELLS 3.0 /* so that the least bend can be seen on the grid */
+#define SWING_WAVELENGTHS 0.7      /* half the width of the belt */
+#define LOOP_SHARE 0.4       /* of that, a usual bend's own: it gives a sinuosity of about 1.4 */
+#define BELT_WAVELENGTHS 3.7 /* bends to one swing of their belt */
+#define OCTAVES_OF_SIZE 0.9  /* how much longer or shorter than usual a bend can be */
+#define FULLNESS 0.26        /* a shift along the valley that rounds a sine's crests into loops */
+#define SKEW 0.3             /* another, which leans them upstream, as Kinoshita's curve does */
+#define SWING_GROWTH 0.5     /* the most that the swing changes in a cell's length */
 
 /* Bends fade out between these slopes, as pools and riffles give way to steps. */
 #define LOWLAND_SLOPE 0.008
@@ -25,7 +29,7 @@ typedef struct {
     Station *stations;
     int64_t count;
     uint32_t seed;
-    double turns; /* the phase of the bends */
+    double turns, belt_turns; /* the phases of the bends and of their belt */
 } Line;
 
 static double unit_clamp(double value) {
@@ -59,7 +63,7 @@ static void survey(const Line *line, int64_t i) {
     const double cell_m = line->d->ground.frame->cell_m;
     Station *s = &line->stations[i];
     const double natural = WAVELENGTH_WIDTHS * river_width_m(line->d, s->m3_s) / cell_m;
-    s->wavelength = fmax(natural, LEAST_WAVELENGTH_CELLS);
+    s->wavelength = natural + EXTRA_WAVELENGTH_CELLS;
     s->swing[0] = s->swing[1] = 0;
     const int64_t half = (int64_t)fmin(s->wavelength / 2 + 1, (double)line->count);
     const Point a = line->stations[max_i64(i - half, 0)].at;
@@ -95,11 +99,27 @@ static double spline(double before, double from, double to, double after, double
                             t * (3 * (from - to) + after - before)));
 }
 
-/* From 0 to 1, smooth, and new at each bend. */
-static double wander(uint32_t seed, double turns) {
-    const int32_t bend = (int32_t)(2 * turns);
-    const double t = 2 * turns - bend, from = hash_unit(hash_at(seed, bend, 0));
-    return from + (hash_unit(hash_at(seed, bend + 1, 0)) - from) * t * t * (3 - 2 * t);
+/* Smooth, from -1 to 1, with a new value at each whole `place`. */
+static double wander(const Line *line, int use, double place) {
+    const int32_t knot = (int32_t)place;
+    const double t = place - knot, from = hash_unit(hash_at(line->seed, knot, use));
+    const double to = hash_unit(hash_at(line->seed, knot + 1, use));
+    return 2 * (from + (to - from) * t * t * (3 - 2 * t)) - 1;
+}
+
+/* Moves on by a step, and returns the shift along the valley as x and to its left as y. Bends vary
+ * in length, long ones swing wider, and their belt itself wanders over what is left of the room. */
+static Point bend(Line *line, double step, double wavelength, double room) {
+    const double size = fast_exp2((float)(OCTAVES_OF_SIZE * wander(line, 0, 1.5 * line->turns)));
+    line->turns += step / (wavelength * size);
+    line->belt_turns += step / (wavelength * BELT_WAVELENGTHS);
+    const double angle = 2 * PI * (line->turns - floor(line->turns));
+    const double share =
+        LOOP_SHARE * fmin(size, 1.6) * (0.75 + 0.45 * wander(line, 1, 2 * line->turns));
+    const double sine = portable_sin(angle), cosine = portable_cos(angle), swing = share * room;
+    return (Point){-swing * sine * (FULLNESS * 2 * cosine + SKEW * sine),
+                   swing * sine + (1 - LOOP_SHARE) * room * wander(line, 2, 2 * line->belt_turns),
+                   0};
 }
 
 /* The point a share `t` of the way from a station to the next. */
@@ -114,13 +134,11 @@ static Point sample(Line *line, const Station *s, double t) {
     const double right = s->swing[1] + (s[1].swing[1] - s->swing[1]) * ease;
     if (left + right == 0)
         return axis;
-    line->turns += point_distance(s->at, s[1].at) / SAMPLES / s->wavelength *
-                   (0.45 + 1.1 * wander(line->seed, line->turns));
-    const double angle = 2 * PI * (line->turns - floor(line->turns));
-    const double swing = (left + right) / 2 * (0.4 + 0.6 * wander(~line->seed, line->turns));
+    const Point shift =
+        bend(line, point_distance(s->at, s[1].at) / SAMPLES, s->wavelength, (left + right) / 2);
     const Point across = point_between(s->left, s[1].left, t);
-    Point bent = moved(axis, across, (left - right) / 2 + swing * portable_sin(angle));
-    bent = moved(bent, (Point){across.y, -across.x, 0}, FULLNESS * swing * portable_sin(2 * angle));
+    Point bent = moved(axis, across, (left - right) / 2 + shift.y);
+    bent = moved(bent, (Point){-across.y, across.x, 0}, shift.x);
     while (point_distance(bent, axis) > 0.05 &&
            !is_floor(line->d, cell_under(line->d, bent), axis.z))
         bent = point_between(axis, bent, 0.8);
@@ -145,7 +163,7 @@ void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, 
     const uint32_t seed = hash_at(hash_stream((uint64_t)d->options.seed, 0x72697672),
                                   (int32_t)(frame->column + nearest_i64(stations->at.x)),
                                   (int32_t)(frame->row + nearest_i64(stations->at.y)));
-    Line line = {d, channels, reach, stations, count, seed, hash_unit(seed)};
+    Line line = {d, channels, reach, stations, count, seed, hash_unit(seed), 0};
     for (int64_t i = 0; i < count; i++)
         survey(&line, i);
     even_out(stations, count, 0);

@@ -21,7 +21,8 @@ int64_t drawn_cells_left_dry(const Drainage *d, Point *first);
 void water_paint(const Drainage *d, const Waters *waters, float *depth_m, uint8_t *cover);
 
 /* Each appends a FeatureCollection, in the frame's CRS if it is georeferenced. */
-Status reaches_add_geojson(Text *text, const Frame *frame, const Waters *waters);
+Status reaches_add_geojson(Text *text, const Frame *frame, const Waters *waters,
+                           double tolerance_m);
 Status lakes_add_geojson(Text *text, const Frame *frame, const Waters *waters);
 
 #endif

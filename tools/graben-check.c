@@ -1,0 +1,58 @@
+/* check: whether what graben made keeps its promises. The operand says which check applies. */
+#include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/water_check.h"
+
+static WaterFiles water = {.tolerance_m = NAN};
+
+static const Option options[] = {
+    {"rivers", OPTION_PATH(&water.rivers, "FILE"), "the reaches to hold against a grid"},
+    {"lakes", OPTION_PATH(&water.lakes, "FILE"), "the lakes to hold against a grid"},
+    {"tolerance-m", OPTION_REAL(&water.tolerance_m, 0, 1e6),
+     "how far a reach may lie off the ground; by default what graben rivers was given"},
+    {0},
+};
+
+static const Tool tool = {"check", "verify a world's water", "FOLDER|GRID", 0, options};
+
+/* The path of a file in a folder, or NULL if there is none. */
+static const char *inside(const char *folder, const char *name) {
+    const char *path = tool_format("%s/%s", folder, name);
+    return access(path, F_OK) == 0 ? path : NULL;
+}
+
+static bool check_world(const Command *command, const char *out) {
+    water.grid = tool_format("%s/world.grid", out);
+    water.rivers = water.rivers ? water.rivers : tool_format("%s/rivers.geojson", out);
+    water.lakes = water.lakes ? water.lakes : tool_format("%s/lakes.geojson", out);
+    water.table =
+        tool_given("rivers") || tool_given("lakes") ? NULL : inside(out, "grids/rivers.table");
+    return water_check(command, &water);
+}
+
+static bool check_folder(const Command *command, const char *folder) {
+    if (inside(folder, "world.grid"))
+        return check_world(command, folder);
+    if (inside(folder, "out/world.grid"))
+        return check_world(command, inside(folder, "out"));
+    die("%s holds no world.grid; build it with graben make, and name its output folder", folder);
+}
+
+static bool check_grid(const Command *command, const char *path) {
+    if (!water.rivers)
+        die("%s is not a folder; to check a grid, give its --rivers and --lakes", path);
+    water.grid = path;
+    return water_check(command, &water);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    if (command->operands.count != 1)
+        die("name one thing to check, as in: graben check out");
+    const char *path = word_at(&command->operands, 0);
+    struct stat info;
+    const bool is_folder = stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+    return (is_folder ? check_folder : check_grid)(command, path) ? 0 : EXIT_DIFFERENT;
+}
