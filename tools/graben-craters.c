@@ -119,8 +119,8 @@ static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
                            pass_make(pass, "lake_level", LAYER_F32, "m")};
     if (old)
         memcpy(struck.lake, old, cells);
-    if (old_level)
-        memcpy(struck.level_m, old_level, cells * sizeof *old_level);
+    for (size_t i = 0; i < cells; i++)
+        struck.level_m[i] = old_level ? old_level[i] : NAN;
     int64_t lakes;
     check_in(pass->source, basins_flood_struck(&struck, dry, &lakes));
     return lakes;

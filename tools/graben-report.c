@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
     Pass *pass = pass_read(command);
     const Findings *findings = inquiry_findings(pass, pass->frame->cell_m, true);
     const Sheet *sheet = &findings->sheet;
-    const Layer *classes = grid_find(&pass->in, "class");
+    const Layer *classes = pass_find_classes(pass);
     const Atlas atlas = {&pass->in, pass_find_mask(pass, "land")};
 
     Text *html = tool_array(1, sizeof *html);

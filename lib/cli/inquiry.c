@@ -1,5 +1,6 @@
 #include "cli/inquiry.h"
 
+#include "base/hash.h"
 #include "cli/ground.h"
 #include "cli/output.h"
 
@@ -32,16 +33,29 @@ void check_elevation(const double range_m[2]) {
         die("--elevation-m takes LOW,HIGH, but %g is not below %g", range_m[0], range_m[1]);
 }
 
+static const Layer *named_by_number(const Layer *classes, int count) {
+    Layer *named = tool_array(1, sizeof *named);
+    ClassLabel *labels = tool_array(count, sizeof *labels);
+    for (int i = 0; i < count; i++)
+        labels[i] = (ClassLabel){tool_format("class %d", i), hash_mix((uint32_t)i + 1) & 0xbfbfbf};
+    *named = *classes;
+    named->labels = labels;
+    named->label_count = count;
+    return named;
+}
+
 const Layer *pass_find_classes(const Pass *pass) {
     const Layer *classes = grid_find(&pass->in, "class");
     if (!classes)
         return NULL;
-    if (classes->type != LAYER_U8 || !classes->label_count)
-        die("%s: layer \"class\" has no class names; make it with graben classify", pass->source);
+    if (classes->type != LAYER_U8)
+        die("%s: layer \"class\" is not u8; make it with graben classify", pass->source);
     uint8_t top = 0;
     const uint8_t *values = classes->data;
     for (int64_t i = 0, cells = frame_cells(pass->frame); i < cells; i++)
         top = values[i] > top ? values[i] : top;
+    if (!classes->label_count && top < GRID_MAX_CLASSES)
+        return named_by_number(classes, top + 1);
     if (top >= classes->label_count)
         die("%s: layer \"class\" holds the value %d, but names only %d classes; make it with "
             "graben classify",

@@ -14,7 +14,7 @@ Findings *inquiry_findings(Pass *pass, double cell_m, bool with_painted);
 /* Dies unless the two ends of --elevation-m are in order. They may be unset. */
 void check_elevation(const double range_m[2]);
 
-/* The layer of classes, with every value named; NULL if there is none. */
+/* The layer of classes, with every value named, by its number if need be; NULL if there is none. */
 const Layer *pass_find_classes(const Pass *pass);
 
 /* Reads one more grid, as a pass of its own. */

@@ -187,7 +187,7 @@ Status basins_flood_struck(const Struck *struck, bool is_dry, int64_t *lakes) {
     for (int64_t i = 0; i < frame_cells(struck->frame); i++)
         if (struck->lake[i] == LAKE_SPILLS && struck->after[i] != struck->before[i]) {
             struck->lake[i] = LAKE_NONE;
-            struck->level_m[i] = 0;
+            struck->level_m[i] = NAN;
         }
     Pool pool = {0};
     const Status status = is_dry ? OK : flood_hollows(struck, &pool, lakes);

@@ -31,6 +31,7 @@ typedef struct {
     Outlook *outlooks;
     Sample *samples;
     double gains[GRID_MAX_CLASSES];
+    double flattening[GRID_MAX_CLASSES]; /* what valley floors and fans leave of the median slope */
 } Survey;
 
 /* One cell at random from each of SAMPLES even stretches of the class. */
@@ -134,6 +135,34 @@ static double median(double *values, int64_t count) {
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+static double median_sketch_slope(const Proposal *p, const Sketch *sketch, const Sample *sample) {
+    double slopes[SAMPLES];
+    for (int64_t i = 0; i < sample->count; i++)
+        slopes[i] = sketch_slope(sketch, cell_under(p->frame, sample->cells[i], &sketch->frame));
+    return sample->count ? median(slopes, sample->count) : 0;
+}
+
+/* How much of a class lies under alluvium depends on the rivers that cross it, which no formula
+ * knows. So the sketch is solved again without any, and compared. */
+static Status find_flattening(Survey *s, Pool *pool) {
+    SolveOptions model = *s->proposal->model;
+    Proposal proposal = *s->proposal;
+    Sketch bare = *s->sketch;
+    if (model.method == METHOD_STEADY && model.floor_share + model.fan_share > 0) {
+        model.floor_share = model.fan_share = 0;
+        proposal.model = &model;
+        bare.height_m = POOL_ARRAY(pool, float, frame_cells(&bare.frame));
+        TRY(pool_status(pool));
+        TRY(sketch_solve(&proposal, s->gains, &bare));
+    }
+    for (int class = 0; class < proposal_class_count(&proposal); class ++) {
+        const double with = median_sketch_slope(&proposal, s->sketch, &s->samples[class]),
+                     without = median_sketch_slope(&proposal, &bare, &s->samples[class]);
+        s->flattening[class] = with < without ? with / without : 1;
+    }
+    return OK;
+}
+
 static void predict_class(const Survey *s, int class) {
     enum { RATE, ROCK, DIVIDE, TYPICAL, RELIEF, FIGURES };
     const Proposal *p = s->proposal;
@@ -165,7 +194,7 @@ static void predict_class(const Survey *s, int class) {
     outlook->k_mult = medians[ROCK];
     outlook->plateau_share = uncut / (double)sample->count;
     outlook->prediction =
-        (Prediction){medians[DIVIDE], medians[TYPICAL], medians[RELIEF],
+        (Prediction){medians[DIVIDE], medians[TYPICAL] * s->flattening[class], medians[RELIEF],
                      outlook->plateau_share > 0.5 ? "plateau" : relief_word(medians[RELIEF])};
 }
 
@@ -177,10 +206,19 @@ static bool is_lake(const Proposal *p, const Sample *sample) {
     return 2 * wet > sample->count;
 }
 
+/* Nor has a sea, though specks of it may have become land. Only a legend's seas have a depth. */
+static void leave_out_seas(const Proposal *p, const Sketch *sketch, Outlook *outlooks) {
+    for (int64_t at = 0; p->classes && p->depth_m && at < frame_cells(&sketch->frame); at++) {
+        const int64_t cell = cell_under(&sketch->frame, at, p->frame);
+        if (!p->land[cell] && p->depth_m[cell] > 0)
+            outlooks[proposal_class_at(p, cell)].cells = 0;
+    }
+}
+
 Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sketch *sketch,
                     Pool *pool, Outlook *outlooks) {
     const int count = proposal_class_count(proposal);
-    Survey survey = {proposal, sketch, outlooks, POOL_ARRAY(pool, Sample, count), {0}};
+    Survey survey = {proposal, sketch, outlooks, POOL_ARRAY(pool, Sample, count), {0}, {0}};
     TRY(pool_status(pool));
     take_samples(&survey, masses, true);
     take_samples(&survey, masses, false);
@@ -192,7 +230,9 @@ Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sk
             outlooks[class].summit_m =
                 fmax(outlooks[class].summit_m, proposal->summit_m[survey.samples[class].cells[i]]);
     }
+    leave_out_seas(proposal, sketch, outlooks);
     TRY(fit_summits(&survey));
+    TRY(find_flattening(&survey, pool));
     PARALLEL_JOBS(masses->cells)
     for (int class = 0; class < count; class ++)
         if (outlooks[class].cells)

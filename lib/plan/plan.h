@@ -59,6 +59,9 @@ Status sketch_make(const Proposal *proposal, Pool *pool, Sketch *sketch);
 /* Solves it with each class's rate multiplied by its `gains`. */
 Status sketch_solve(const Proposal *proposal, const double *gains, const Sketch *sketch);
 
+/* The slope of its ground at one of its cells. */
+double sketch_slope(const Sketch *sketch, int64_t at);
+
 /* From a cell of either grid to the other's cell at its centre. */
 int64_t cell_under(const Frame *from, int64_t cell, const Frame *to);
 

@@ -108,6 +108,17 @@ Status sketch_solve(const Proposal *p, const double *gains, const Sketch *sketch
     return status;
 }
 
+double sketch_slope(const Sketch *sketch, int64_t at) {
+    const Frame *frame = &sketch->frame;
+    const int64_t x = at % frame->width, y = at / frame->width;
+    const float *row = sketch->height_m + y * frame->width;
+    const double east = row[extend_i64(x + 1, frame->width, frame->wrap)] -
+                        row[extend_i64(x - 1, frame->width, frame->wrap)],
+                 south = row[x + (y + 1 < frame->height ? frame->width : 0)] -
+                         row[x - (y > 0 ? frame->width : 0)];
+    return sqrt(east * east + south * south) / (2 * frame->cell_m);
+}
+
 Standing sketch_standing(const Proposal *p, const Sketch *sketch, int64_t cell, double gain) {
     const int64_t at = cell_under(p->frame, cell, &sketch->frame);
     const double coarse_m = sketch->frame.cell_m, height_m = sketch->height_m[at];

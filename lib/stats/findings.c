@@ -9,17 +9,19 @@ double tally_channel_km(const Tally *tally, double cell_m) {
            1000;
 }
 
+/* A draft that only gave a full solve its rain or its start does not count. */
 static bool is_draft(const char *history) {
+    int solves = 0, drafts = 0;
     for (const char *line = history; *line;) {
         const size_t length = strcspn(line, "\n");
-        const char *flag = memmem(line, length, " --draft", 8);
-        /* The value 0, if the flag takes one, is a full bake. */
-        if (strncmp(line, "solve ", 6) == 0 && flag && strchr(" \n", flag[8]) &&
-            !(strncmp(flag + 8, " 0", 2) == 0 && strchr(" \n", flag[10])))
-            return true;
+        if (strncmp(line, "solve ", 6) == 0) {
+            const char *flag = memmem(line, length, " --draft ", 9);
+            solves++;
+            drafts += flag && flag[9] != '0';
+        }
         line += length + (line[length] != 0);
     }
-    return false;
+    return drafts > 0 && drafts == solves;
 }
 
 static void add_state(const Inquiry *inquiry, const Tallies *tallies, Sheet *sheet) {

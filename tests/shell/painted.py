@@ -71,7 +71,7 @@ def decode_samples(header: bytes, data: bytes) -> Any:
         part = samples[y::dy, x::dx]
         used = part.shape[1] * channels * bits
         above = [0] * -(-used // 8)
-        for row in part if used else []:
+        for row in part[: len(part) if used else 0]:
             line = list(data[at + 1:at + 1 + len(above)])
             unfilter(line, above, data[at], max(1, channels * bits // 8))
             at, above = at + 1 + len(line), line

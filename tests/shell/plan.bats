@@ -149,9 +149,18 @@ plan_and_bake() {
     refuses 'run graben uplift first' graben plan bare.grid
 }
 
-@test "a class that lies under lakes is not foretold as ground" {
+@test "seas and lakes are not foretold as ground" {
     local demo=$ROOT/fixtures/demo
     graben classify --quiet --legend "$demo/legend.json" --width-km 64 --cell-m 200 --wrap <"$demo/painting.png" |
         graben uplift --quiet --legend "$demo/legend.json" | graben plan --json >plan.json
-    jq -e '[.classes[].name] | index("plain") and (index("lake") | not)' plan.json
+    jq -e '[.classes[].name] | index("plain") and (index("lake") // index("shelf") | not)' plan.json
+}
+
+@test "a plain that lies under the fans of a range is foretold as flatter" {
+    grid 256 256 60 'land = row < 250' 'uplift = row < 150 ? 0.3 : 0.015' 'erodibility = 0.1' |
+        graben calc --type u8 'class = row < 150' >rates.grid
+    plan_and_bake rates.grid
+    foretells 0.25 typical_deg slope_median_deg
+    holds "$(jq '.classes[0].typical_deg' plan.json) < 0.9 * \
+        $(graben plan --json --floor-share 0 --fan-share 0 rates.grid | jq '.classes[0].typical_deg')"
 }

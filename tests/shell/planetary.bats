@@ -50,6 +50,19 @@ rates() {
     done
     [[ $(<made) == rain\ *solve* ]]
     holds "${lee[0]} > 0 && ${lee[1]} < 0"
+    graben make -C w stats.json draft
+    [ "$(jq -r .bake w/out/stats.json)" = whole ]
+    [ "$(graben stats --json w/out/grids/draft.grid | jq -r .bake)" = DRAFT ]
+}
+
+@test "a greyscale map of uplift makes a whole world, with plates too" {
+    grid 96 64 1 'uplift = max(1 - hypot(x - 48, y - 32) / 28, 0)' |
+        graben export --format png16 --range 0,1 >painting.png
+    echo '{"uplift_range_mm_yr": [0, 1], "width_km": 9.6, "cell_m": 100, "pipeline": {"plates": true}}' >planet.json
+    graben make
+    holds "abs($(jq .land_cells out/stats.json) / (3.14 * 28 ^ 2) - 1) < 0.05"
+    [ "$(jq '.classes | length' out/plan.json)" = 1 ]
+    grep -q plate out/report.html
 }
 
 @test "bad planetary keys name their place" {
