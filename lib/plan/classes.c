@@ -18,6 +18,9 @@ enum { SAMPLES = 2047, FIT_ROUNDS = 5 };
  * ground. They do so as if the rate were multiplied by the odds of a random share, to this power.
  */
 #define SCATTER_POWER 0.28F
+/* The sketch shows only the floors of large rivers. Those of the rest add about half as much. */
+#define FLATTENING_POWER 1.5
+#define UNCUT_SHARE 0.088 /* of the angle that a plateau would have once it was dissected */
 #define GOLDEN_SHARE 0.6180339887498949
 
 typedef struct {
@@ -158,7 +161,8 @@ static Status find_flattening(Survey *s, Pool *pool) {
     for (int class = 0; class < proposal_class_count(&proposal); class ++) {
         const double with = median_sketch_slope(&proposal, s->sketch, &s->samples[class]),
                      without = median_sketch_slope(&proposal, &bare, &s->samples[class]);
-        s->flattening[class] = with < without ? with / without : 1;
+        s->flattening[class] =
+            with < without ? portable_pow(fmax(with / without, 1e-6), FLATTENING_POWER) : 1;
     }
     return OK;
 }
@@ -184,7 +188,8 @@ static void predict_class(const Survey *s, int class) {
         values[RELIEF][i] = fmin(own.relief_m, fmin(highest_m, outlook->top_m));
         ground.uplift_mm_yr = fmax(ground.uplift_mm_yr, p->model->min_uplift_mm_yr) *
                               fast_pow(share / (1 - share), SCATTER_POWER);
-        values[TYPICAL][i] = is_uncut ? 0 : predict_ground(p->model, ground).typical_deg;
+        values[TYPICAL][i] =
+            (is_uncut ? UNCUT_SHARE : 1) * predict_ground(p->model, ground).typical_deg;
         uncut += is_uncut;
     }
     double medians[FIGURES];

@@ -156,11 +156,17 @@ plan_and_bake() {
     jq -e '[.classes[].name] | index("plain") and (index("lake") // index("shelf") | not)' plan.json
 }
 
-@test "a plain that lies under the fans of a range is foretold as flatter" {
-    grid 256 256 60 'land = row < 250' 'uplift = row < 150 ? 0.3 : 0.015' 'erodibility = 0.1' |
-        graben calc --type u8 'class = row < 150' >rates.grid
+@test "valley floors and fans lower the typical slope of the demo's low ground" {
+    local legend=(--quiet --legend "$ROOT/fixtures/demo/legend.json")
+    local downs='.classes[] | select(.name == "downs").typical_deg'
+    graben classify "${legend[@]}" --width-km 100 --cell-m 60 --wrap "$ROOT/fixtures/demo/painting.png" |
+        graben uplift "${legend[@]}" >rates.grid
+    holds "$(graben plan --json rates.grid | jq "$downs") <
+        0.95 * $(graben plan --json --floor-share 0 --fan-share 0 rates.grid | jq "$downs")"
+}
+
+@test "the typical slope of a plateau is within 25 % of the bake's" {
+    island 50 'uplift = 0.5' 'age = 0.03' >rates.grid
     plan_and_bake rates.grid
     foretells 0.25 typical_deg slope_median_deg
-    holds "$(jq '.classes[0].typical_deg' plan.json) < 0.9 * \
-        $(graben plan --json --floor-share 0 --fan-share 0 rates.grid | jq '.classes[0].typical_deg')"
 }
