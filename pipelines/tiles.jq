@@ -1,5 +1,44 @@
+# The keys of the detail tiles. graben-tiles(1) describes them.
 include "schema";
 
-def tiles_keys: {};
-def tiles_pipeline: {};
-def tiles_flags: empty;
+def window_m: list(number(-1e12; 1e12); 4; 4);
+def decal($more): object({file: file, window_m: window_m} + $more) | requiring(["file"]);
+def decals($more): list(either([file, decal($more)]); 0; 1000);
+
+def tiles_keys: {
+  tiles: object({size_m: number(1; 1e9), cell_m: number(0.01; 1000000), window_m: window_m, sea: flag,
+                 apron: integer(64; 4096)}),
+  sculpt: decals({range_m: list(number(-1000000; 1000000); 2; 2)}),
+  protect: decals({})
+};
+
+def tiles_pipeline: {
+  tile: object({gullies: number(0; 4), gully_m: number(0.1; 1000000), roughness: number(0; 4), shore: number(0; 1)}),
+  erode: object({rounds: integer(0; 64), strength: number(0; 16), ledges: number(0; 2),
+                 strata_m: number(0.1; 10000), repose_deg: number(5; 80)}),
+  sculpt: object({drift_m: number(0; 1000000)})
+};
+
+def need_extent($path):
+  if . and (.[2] < 0.001 or .[3] < 0.001) then fail($path; "is west, south, width and height, and the last two must be above 0") else empty end;
+
+# The snapshot of each file of the list $key, and its flag in KEY-files.args.
+def decal_flags($key):
+  .[$key] // [] | range(length) as $i | .[$i] | if type == "string" then {file: .} else . end
+  | "\($key)-\($i).raster" as $snapshot
+  | (.window_m | need_extent([$key, $i, "window_m"])),
+    "input \($snapshot) \(.file)", "make decals += state/\($snapshot)",
+    ({item: $i, west: .window_m[0], south: .window_m[1], width: .window_m[2], height: .window_m[3],
+      low: .range_m[0], high: .range_m[1]}
+     | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | "\(join(",")) state/\($snapshot)"
+     | option("\($key)-files"; $key));
+
+def tiles_flags:
+  {cell_m: .tiles.cell_m, apron: (.tiles.apron // 64), rounds: .pipeline.erode.rounds} as $shape
+  | "passes tiles tile erode sculpt sculpt-files protect-files",
+    (.tiles.window_m | need_extent(["tiles", "window_m"])),
+    ($shape + .tiles | options("tiles")),
+    ({seed} + $shape + .pipeline.tile | options("tile")),
+    ({seed} + .pipeline.erode | options("erode")),
+    (.pipeline.sculpt | options("sculpt")),
+    decal_flags("sculpt"), decal_flags("protect");

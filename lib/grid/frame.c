@@ -36,12 +36,13 @@ Status frame_check(const Frame *frame) {
     if (!(frame->cell_m >= FRAME_MIN_CELL_M && frame->cell_m <= FRAME_MAX_CELL_M))
         return FAIL("a cell size of %g m is outside %g to %g", frame->cell_m, FRAME_MIN_CELL_M,
                     FRAME_MAX_CELL_M);
-    if (frame->world_width < frame->width || frame->world_height < frame->height ||
+    if (min_i64(frame->world_width, frame->world_height) < 1 ||
         max_i64(frame->world_width, frame->world_height) > INT32_MAX)
-        return FAIL("the world's size does not fit the window's");
-    const int64_t last_column = frame->world_width - (frame->wrap ? 1 : frame->width);
-    if (frame->column < 0 || frame->column > last_column || frame->row < 0 ||
-        frame->row > frame->world_height - frame->height)
+        return FAIL("the world's size is not from 1 to %d cells a side", INT32_MAX);
+    /* A tile and its margin may overhang the world. */
+    if (frame->column < (frame->wrap ? 0 : 1 - frame->width) ||
+        frame->column >= frame->world_width || frame->row <= -frame->height ||
+        frame->row >= frame->world_height)
         return FAIL("the window lies outside its world");
     return OK;
 }

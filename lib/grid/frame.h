@@ -28,7 +28,7 @@ Frame frame_of_world(int64_t width, int64_t height, double cell_m, bool wrap);
 Status frame_fit(int64_t width, int64_t height, double width_m, double cell_m, bool wrap,
                  Frame *frame);
 
-/* Fails past the limits above, or if the window is outside its world. */
+/* Fails past the limits above, or if the window is wholly outside its world. */
 Status frame_check(const Frame *frame);
 
 static inline int64_t frame_cells(const Frame *frame) {

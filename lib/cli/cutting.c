@@ -1,0 +1,60 @@
+#include "cli/cutting.h"
+
+#include "base/numeric.h"
+#include "cli/waters.h"
+
+const uint8_t *pass_find_bytes(Pass *pass, const char *name) {
+    const Layer *layer = grid_find(&pass->in, name);
+    if (layer && layer->type != LAYER_U8)
+        die("%s: layer \"%s\" must be of type u8, not %s; graben calc --type u8 makes one",
+            pass->source, name, layer_type_name(layer->type));
+    return layer ? layer->data : NULL;
+}
+
+CoreBox pass_core(Pass *pass) {
+    const CoreBox box = core_box(pass->frame, pass_find_bytes(pass, "core"));
+    if (!box.width)
+        die("%s is all apron: its layer \"core\" marks no window", pass->source);
+    return box;
+}
+
+Pass *pass_cut(Pass *whole, CoreBox box, const char *const *leave) {
+    const Frame frame = core_frame(whole->frame, box);
+    Pass *part = pass_create(whole->command, &frame, &whole->in);
+    part->source = whole->source;
+    for (int i = 0; i < whole->in.layer_count && !whole->command->made_only; i++) {
+        const Layer *layer = &whole->in.layers[i];
+        const char *const *name = leave;
+        while (*name && strcmp(*name, layer->name) != 0)
+            name++;
+        if (*name)
+            continue;
+        void *data = NULL;
+        check(grid_make(&part->in, layer, &data));
+        core_cut(whole->frame, box, layer->data, layer_type_bytes(layer->type), data);
+    }
+    return part;
+}
+
+float *pass_revise_metres(Pass *pass, const char *name) {
+    const float *old = pass_find_f32(pass, name);
+    float *values = pass_make(pass, name, LAYER_F32, "m");
+    if (old)
+        memcpy(values, old, (size_t)frame_cells(pass->frame) * sizeof *values);
+    return values;
+}
+
+const List *load_stretches(const char *path, const Frame *frame) {
+    const Waters waters = waters_load(path, channel_box(frame));
+    List *stretches = tool_array(1, sizeof *stretches);
+    check(channel_stretches(frame, &waters, stretches));
+    return stretches;
+}
+
+const char *place_of_sample(const Frame *frame, int64_t sample) {
+    const int64_t column = frame->column + sample % frame->width, y = sample / frame->width;
+    return tool_format(
+        "%.0f m east, %.0f m north",
+        ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) * frame->cell_m,
+        ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m);
+}

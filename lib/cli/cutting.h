@@ -1,0 +1,28 @@
+/* What the passes over a tile share. Each call dies on failure. */
+#ifndef GRABEN_CLI_CUTTING_H
+#define GRABEN_CLI_CUTTING_H
+
+#include "cli/pass.h"
+#include "detail/channel.h"
+#include "detail/core.h"
+
+/* An input layer of bytes, or NULL. */
+const uint8_t *pass_find_bytes(Pass *pass, const char *name);
+
+/* The tile's window inside its apron. */
+CoreBox pass_core(Pass *pass);
+
+/* Starts a result for a box of `whole`, holding that box of all its layers but those in `leave`,
+ * which ends with NULL. They are forwarded layers, so --made-only leaves them out. */
+Pass *pass_cut(Pass *whole, CoreBox box, const char *const *leave);
+
+/* A new layer in metres that starts as a copy of the input's, or as zeros if there is none. */
+float *pass_revise_metres(Pass *pass, const char *name);
+
+/* The rivers of a table that can change a frame, as a list of Stretch. */
+const List *load_stretches(const char *path, const Frame *frame);
+
+/* A sample's place in world metres, for a message. */
+const char *place_of_sample(const Frame *frame, int64_t sample);
+
+#endif

@@ -1,0 +1,66 @@
+/* drape: lays smooth layers of the world, such as its climate, over a tile. */
+#include "base/parallel.h"
+#include "cli/output.h"
+#include "cli/pass.h"
+#include "detail/window.h"
+#include "grid/wire.h"
+
+static const char *path;
+
+static const Option options[] = {
+    {"world", OPTION_PATH(&path, "GRID"), "the coarse grid that the tile was cut from"},
+    {0},
+};
+
+static const Tool tool = {"drape", "lay layers of the world over a tile", "LAYER...", TOOL_PASS,
+                          options};
+
+static void drape(const Frame *from, const float *values, const Frame *to, float *result) {
+    int64_t *west = tool_array(to->width, sizeof *west), *east = tool_array(to->width, sizeof *east);
+    float *fraction = tool_array(to->width, sizeof *fraction);
+    for (int64_t x = 0; x < to->width; x++) {
+        const Position at = window_source_column(from, to, x);
+        west[x] = window_fold_column(from, at.index);
+        east[x] = window_fold_column(from, at.index + 1);
+        fraction[x] = at.fraction;
+    }
+    PARALLEL_ROWS(frame_cells(to))
+    for (int64_t y = 0; y < to->height; y++) {
+        const Position at = window_source_row(from, to, y);
+        const float *north = values + window_fold_row(from, at.index) * from->width;
+        const float *south = values + window_fold_row(from, at.index + 1) * from->width;
+        for (int64_t x = 0; x < to->width; x++)
+            result[y * to->width + x] =
+                lerp_f(lerp_f(north[west[x]], north[east[x]], fraction[x]),
+                       lerp_f(south[west[x]], south[east[x]], fraction[x]), at.fraction);
+    }
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    tool_require("world");
+    if (!command->operands.count)
+        die("name at least one layer of %s", path);
+    output_refuse_terminal(command->out);
+    output_refuse_input(command->out, path);
+    Pass *pass = pass_read(command);
+    const Grid *world = load_grid_unverified(path);
+    const Frame *from = &world->frame, *to = pass->frame;
+    const double its_m = (double)from->world_width * from->cell_m;
+    const double ours_m = (double)to->world_width * to->cell_m;
+    if (fabs(its_m / ours_m - 1) > 1e-6)
+        die("%s is of a world %g m wide, and %s of one %g m wide", path, its_m, pass->source, ours_m);
+    const CoreBox rows = window_rows_read(from, window_source_box(from, to, 0));
+    for (int64_t i = 0; i < command->operands.count; i++) {
+        const Layer *layer = need_layer(world, path, word_at(&command->operands, i));
+        if (layer->type != LAYER_F32)
+            die("%s: layer \"%s\" is of type %s, and only f32 can be blended", path, layer->name,
+                layer_type_name(layer->type));
+        Grid *one = tool_array(1, sizeof *one);
+        one->frame = *from;
+        check(grid_put(one, layer));
+        check_in(path, grid_verify_rows(one, rows.top, rows.height));
+        drape(from, layer->data, to, pass_make_like(pass, layer));
+    }
+    return pass_end(pass);
+}

@@ -1,0 +1,104 @@
+/* erode: ledges, gullies, fans and talus, the same in every window. */
+#include "cli/cutting.h"
+#include "cli/decals.h"
+#include "detail/erode.h"
+#include "detail/strata.h"
+
+static ErodeOptions weather = {.seed = 1,
+                               .rounds = ERODE_USUAL_ROUNDS,
+                               .strength = 1,
+                               .ledges = 1,
+                               .strata_m = STRATA_USUAL_M,
+                               .repose_deg = 34};
+static List protect_texts;
+
+static const Option options[] = {
+    {"seed", OPTION_SEED(&weather.seed), "seed of the droplets and the strata"},
+    {"rounds", OPTION_INTEGER(&weather.rounds, 0, ERODE_MAX_ROUNDS),
+     "rounds of rain; more give longer and deeper gullies, and need a wider margin"},
+    {"strength", OPTION_REAL(&weather.strength, 0, 16), "scales how fast water cuts"},
+    {"ledges", OPTION_REAL(&weather.ledges, 0, 2), "scales how far hard beds stand out"},
+    {"strata-m", OPTION_REAL(&weather.strata_m, 0.1, 1e4),
+     "mean thickness of a soft bed with its hard cap"},
+    {"repose-deg", OPTION_REAL(&weather.repose_deg, 5, 80), "the steepest that talus lies"},
+    {"protect", OPTION_PATHS(&protect_texts, DECAL_SHAPE),
+     "a mask of ground to leave alone, placed as a sculpt is; may be repeated"},
+    {0},
+};
+
+static const Tool tool = {"erode", "weathering, running water and talus", NULL, TOOL_PASS, options};
+
+/* The greatest of the layers calm and protect, and of the masks. */
+static const uint8_t *gather_calm(Pass *pass) {
+    const Frame *frame = pass->frame;
+    const uint8_t *own = pass_find_bytes(pass, "calm");
+    const Layer *protect = grid_find(&pass->in, "protect");
+    if (!protect && !protect_texts.count)
+        return own;
+    const Decal *masks = decals_load(pass->command, DECAL_PROTECT, &protect_texts, frame);
+    uint8_t *calm = tool_array(frame_cells(frame), sizeof *calm);
+    float *row = tool_array(frame->width, sizeof *row);
+    if (own)
+        memcpy(calm, own, (size_t)frame_cells(frame));
+    for (int64_t y = 0; y < frame->height; y++)
+        for (int64_t k = protect ? -1 : 0; k < protect_texts.count; k++) {
+            if (k < 0)
+                layer_read(protect, y * frame->width, frame->width, row);
+            else if (!decal_row(&masks[k], masks[k].values, frame, y, row))
+                continue;
+            const float whole = k < 0 && protect->type == LAYER_U8 ? 255 : 1;
+            uint8_t *line = calm + y * frame->width;
+            for (int64_t x = 0; x < frame->width; x++)
+                line[x] = (uint8_t)max_i64(line[x], byte_of_share(row[x] / whole));
+        }
+    return calm;
+}
+
+static CoreBox find_window(Pass *pass) {
+    const Frame *frame = pass->frame;
+    const uint8_t *margin = pass_find_bytes(pass, "margin");
+    const CoreBox box = core_inside_margin(frame, margin);
+    if (!box.width)
+        die("%s is all margin", pass->source);
+    const int64_t rim = min_i64(min_i64(box.left, frame->width - box.left - box.width),
+                                min_i64(box.top, frame->height - box.top - box.height));
+    const bool is_part = frame->width != frame->world_width || frame->height != frame->world_height;
+    if ((margin || is_part) && rim < erode_reach(weather.rounds))
+        warn("the margin is %lld samples, but %lld rounds reach %lld, so this window may not match "
+             "its neighbours; give tile the same --rounds",
+             (long long)rim, (long long)weather.rounds, (long long)erode_reach(weather.rounds));
+    return box;
+}
+
+static void put(Pass *pass, const char *name, LayerType type, const char *unit, void *data) {
+    Layer layer;
+    check(layer_describe(&layer, name, type, unit));
+    layer.data = data;
+    check(grid_put(&pass->made, &layer));
+}
+
+int main(int argc, char **argv) {
+    Pass *whole = pass_begin(argc, argv, &tool);
+    ErodeInput input = {.frame = whole->frame, .height_m = pass_need_f32(whole, "height")};
+    input.water_m = pass_find_f32(whole, "water");
+    input.land = pass_find_mask(whole, "land");
+    input.hardness = pass_find_bytes(whole, "hardness");
+    input.calm = gather_calm(whole);
+    input.window = find_window(whole);
+    Eroded eroded;
+    check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));
+
+    Pass *pass = pass_cut(whole, input.window,
+                          (const char *[]){"margin", "calm", "hardness", "height", NULL});
+    put(pass, "hardness", LAYER_U8, "1", eroded.hardness);
+    put(pass, "flow", LAYER_F32, "m2", eroded.flow_m2);
+    put(pass, "wear", LAYER_F32, "m", eroded.wear_m);
+    put(pass, "deposit", LAYER_F32, "m", eroded.deposit_m);
+    put(pass, "height", LAYER_F32, "m", eroded.height_m);
+    pass_end(pass);
+    note("%lld droplet steps wore %.1f m3: %.1f laid down, %.1f washed into water and rivers, %.1f "
+         "over the window's edges",
+         (long long)eroded.steps, eroded.worn_m3, eroded.laid_m3, eroded.washed_m3,
+         eroded.worn_m3 - eroded.laid_m3 - eroded.washed_m3);
+    return 0;
+}

@@ -1,0 +1,92 @@
+/* sculpt: adds an author's changes to a tile, or finds them in one that was edited elsewhere. */
+#include <string.h>
+
+#include "cli/cutting.h"
+#include "cli/decals.h"
+#include "detail/sculpt.h"
+
+static List sculpt_texts;
+static const char *edited, *rivers;
+static double tolerance_m = 0.05, drift_m = 0.5;
+
+static const Option options[] = {
+    {"sculpt", OPTION_PATHS(&sculpt_texts, DECAL_SHAPE),
+     "a raster of changes in height to add; may be repeated"},
+    {"rivers", OPTION_PATH(&rivers, "TABLE"), "the table of reaches, to report any that are dammed"},
+    {"drift-m", OPTION_REAL(&drift_m, 0, 1e6),
+     "report a sculpt whose ground has moved by more than this since it was made"},
+    {"edited", OPTION_PATH(&edited, DECAL_SHAPE),
+     "make a sculpt instead: these heights, less the input's"},
+    {"tolerance-m", OPTION_REAL(&tolerance_m, 0, 1e6),
+     "with --edited, a smaller difference is the editor's rounding, and is dropped"},
+    {0},
+};
+
+static const Tool tool = {"sculpt", "apply an author's changes to a tile, or extract them", NULL,
+                          TOOL_PASS, options};
+
+static int subtract(Pass *whole) {
+    const Frame *frame = whole->frame;
+    const float *generated_m = pass_need_f32(whole, "height");
+    const Decal theirs = decal_load(whole->command, DECAL_EDITED, edited, frame);
+    if (theirs.width != frame->width || theirs.height != frame->height)
+        die("%s does not fit: it is %lld x %lld samples, and %s is %lld x %lld", theirs.name,
+            (long long)theirs.width, (long long)theirs.height, whole->source,
+            (long long)frame->width, (long long)frame->height);
+    float *delta_m = tool_array(frame_cells(frame), sizeof *delta_m);
+    const CoreBox box = sculpt_subtract(frame, theirs.values, generated_m, (float)tolerance_m, delta_m);
+    if (!box.width)
+        die("%s is nowhere more than %g m from %s, so there is no sculpt to make", theirs.name,
+            tolerance_m, whole->source);
+    const Frame part = core_frame(frame, box);
+    Pass *pass = pass_create(whole->command, &part, NULL);
+    core_cut(frame, box, generated_m, sizeof(float), pass_make(pass, "base", LAYER_F32, "m"));
+    core_cut(frame, box, delta_m, sizeof(float), pass_make(pass, "delta", LAYER_F32, "m"));
+    return pass_end(pass);
+}
+
+static void report_dams(Pass *pass, const float *water_m) {
+    const List *stretches = load_stretches(rivers, pass->frame);
+    const float *before_m = pass_need_f32(pass, "water");
+    const uint8_t *core = pass_find_bytes(pass, "core");
+    int32_t reported = 0;
+    for (int64_t i = 0; i < stretches->count; i++) {
+        const Stretch *stretch = (const Stretch *)stretches->items + i;
+        const int64_t dam = channel_find_dam(pass->frame, stretch, before_m, water_m);
+        if (dam >= 0 && (!core || core[dam]) && stretch->from.reach != reported) {
+            reported = stretch->from.reach;
+            warn("sculpting dams the river at %s (reach %d)", place_of_sample(pass->frame, dam), reported);
+        }
+    }
+}
+
+static int apply(Pass *pass) {
+    const Decal *sculpts = decals_load(pass->command, DECAL_SCULPT, &sculpt_texts, pass->frame);
+    const uint8_t *land = pass_find_mask(pass, "land");
+    Sculpted ground = {.frame = pass->frame, .core = pass_core(pass)};
+    if (land)
+        ground.land = memcpy(pass_make(pass, "land", LAYER_U8, "1"), land, (size_t)frame_cells(pass->frame));
+    if (grid_find(&pass->in, "water"))
+        ground.water_m = pass_revise_metres(pass, "water");
+    ground.height_m = pass_revise_metres(pass, "height");
+    for (int64_t i = 0; i < sculpt_texts.count; i++) {
+        Drift drift;
+        check(sculpt_apply(&sculpts[i], &ground, &drift));
+        if (drift.most_m > drift_m)
+            warn("the ground under %s has moved since it was made, by up to %.3g m at %s",
+                 sculpts[i].name, drift.most_m, place_of_sample(pass->frame, drift.at));
+    }
+    if (rivers && ground.water_m && sculpt_texts.count)
+        report_dams(pass, ground.water_m);
+    return pass_end(pass);
+}
+
+int main(int argc, char **argv) {
+    Pass *pass = pass_begin(argc, argv, &tool);
+    if (edited && (sculpt_texts.count || rivers))
+        die("--edited makes a sculpt, so it goes with neither --sculpt nor --rivers");
+    if (!edited && !sculpt_texts.count && !rivers)
+        die("give --sculpt to apply a sculpt, or --edited to make one");
+    need_layer(&pass->in, pass->source, "height");
+    return edited ? subtract(pass) : apply(pass);
+}

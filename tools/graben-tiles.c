@@ -1,0 +1,138 @@
+/* tiles: lists a world's tiles for Make, with witnesses of just what each one reads. */
+#include <unistd.h>
+
+#include "cli/cutting.h"
+#include "cli/decals.h"
+#include "cli/folder.h"
+#include "cli/output.h"
+#include "cli/system.h"
+#include "detail/erode.h"
+#include "detail/patch.h"
+#include "detail/tiling.h"
+#include "detail/witness.h"
+
+enum { MAX_WITNESS_BYTES = 1 << 24 };
+
+static double size_m = 5000, cell_m = 2, metres[4] = {NAN};
+static int64_t rounds = ERODE_USUAL_ROUNDS, apron = 64;
+static bool sea;
+static const char *folder, *rivers;
+static List sculpt_texts, protect_texts, draped;
+
+static const Option options[] = {
+    {"dir", OPTION_PATH(&folder, "DIR"), "the folder that gets a folder xX_yY for each tile"},
+    {"size-m", OPTION_REAL(&size_m, 1, 1e9), "the side of a tile"},
+    {"cell-m", OPTION_REAL(&cell_m, 0.01, 1e6), "the spacing of the samples"},
+    {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
+     "list only what lies in this window"},
+    {"sea", OPTION_FLAG(&sea), "list the tiles of open sea too"},
+    {"rounds", OPTION_INTEGER(&rounds, 0, ERODE_MAX_ROUNDS), "as tile will be given"},
+    {"apron", OPTION_INTEGER(&apron, 0, 1 << 12), "as tile will be given"},
+    {"rivers", OPTION_PATH(&rivers, "TABLE"), "as channel will be given"},
+    {"sculpt", OPTION_PATHS(&sculpt_texts, DECAL_SHAPE), "as sculpt will be given"},
+    {"protect", OPTION_PATHS(&protect_texts, DECAL_SHAPE), "as erode will be given"},
+    {"drape", OPTION_TEXTS(&draped, "LAYER"), "a layer that drape will be given"},
+    {0},
+};
+
+static const Tool tool = {"tiles", "list a world's tiles, and what each depends on", NULL,
+                          TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
+
+static const Grid *world;
+static const Decal *sculpts, *masks;
+
+static bool has_land(const Frame *window) {
+    const Layer *land = grid_find(world, "land");
+    const Frame *frame = &world->frame;
+    const CoreBox box = window_source_box(frame, window, 1);
+    for (int64_t y = box.top; land && y < box.top + box.height; y++)
+        for (int64_t x = box.left; x < box.left + box.width; x++) {
+            float value;
+            layer_read(land, window_fold_row(frame, y) * frame->width + window_fold_column(frame, x), 1, &value);
+            if (value > 0)
+                return true;
+        }
+    return !land;
+}
+
+/* Returns whether it had changed. */
+static bool save(const char *name, const char *file, Text *witness) {
+    const char *path = tool_format("%s/%s/%s", folder, name, file);
+    const bool changed = access(path, F_OK) != 0 ||
+                         strcmp(text_string(read_file(path, MAX_WITNESS_BYTES)), text_string(witness)) != 0;
+    if (changed)
+        output_text(path, witness);
+    list_free(witness);
+    return changed;
+}
+
+static void add_window(Text *list, const char *variable, const char *name, const Frame *frame) {
+    const int64_t cells[] = {frame->column, frame->world_height - frame->row - frame->height,
+                             frame->width, frame->height};
+    text_add(list, "%s.%s := ", variable, name);
+    for (int i = 0; i < 4; i++)
+        text_add(list, i < 3 ? "%s," : "%s\n", digits_of_double((double)cells[i] * frame->cell_m).text);
+}
+
+/* Returns whether the tile is new or changed; -1 if it is open sea. */
+static int add_tile(const char *name, const Frame *window, Text *list) {
+    const Frame *source = &world->frame;
+    const Frame kept = core_frame(window, core_grown(core_box(window, NULL), apron));
+    const Frame cut = core_frame(&kept, core_grown(core_box(&kept, NULL), erode_reach(rounds)));
+    check(frame_check(&cut));
+    Text ground = {0}, finish = {0};
+    for (int64_t i = 0; i < sculpt_texts.count; i++)
+        check(witness_add_decal(&finish, &kept, &sculpts[i]));
+    if (!sea && !finish.count && !has_land(window))
+        return -1;
+    for (int64_t i = 0; i < draped.count; i++)
+        witness_add_layer(&finish, source, need_layer(world, "the world", word_at(&draped, i)),
+                          window_source_box(source, &kept, 0));
+    const List *stretches = rivers ? load_stretches(rivers, &kept) : &(List){0};
+    witness_add_stretches(&finish, stretches);
+    witness_add_frame(&ground, source);
+    witness_add_frame(&ground, &cut);
+    for (int i = 0; i < FROM_LAYERS; i++)
+        if (grid_find(world, patch_source_name(i)))
+            witness_add_layer(&ground, source, grid_find(world, patch_source_name(i)),
+                              window_source_box(source, &cut, patch_halo(source)));
+    for (int64_t i = 0; i < protect_texts.count; i++)
+        check(witness_add_decal(&ground, &cut, &masks[i]));
+    text_add(list, "tiles += %s\n", name);
+    add_window(list, "window", name, window);
+    add_window(list, "surround", name, &cut);
+    make_folders(tool_format("%s/%s", folder, name));
+    const bool changed = save(name, "ground.witness", &ground);
+    return save(name, "finish.witness", &finish) || changed;
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    tool_require("dir");
+    const char *path = only_input(command);
+    world = load_grid_unverified(path);
+    need_layer(world, input_name(path), "height");
+    Frame lattice;
+    check(window_lattice(&world->frame, cell_m, &lattice));
+    List *tiles = tool_array(1, sizeof *tiles);
+    check(tiling_make(&world->frame, &lattice, size_m, tool_given("window-m") ? metres : NULL, tiles));
+    sculpts = decals_load(command, DECAL_SCULPT, &sculpt_texts, &lattice);
+    masks = decals_load(command, DECAL_PROTECT, &protect_texts, &lattice);
+
+    Text *list = tool_array(1, sizeof *list);
+    int64_t outcomes[3] = {0};
+    for (int64_t i = 0; i < tiles->count; i++) {
+        const TilePlace *tile = (const TilePlace *)tiles->items + i;
+        outcomes[1 + add_tile(tile->name, &tile->window, list)]++;
+    }
+    const int64_t listed = outcomes[1] + outcomes[2];
+    if (!listed)
+        die("every tile is open sea; move tiles.window_m, or set tiles.sea (--sea) to build them");
+    output_text(command->out, list);
+    note("tiles: %lld, of which new or changed: %lld; open sea, skipped: %lld", (long long)listed,
+         (long long)outcomes[2], (long long)outcomes[0]);
+    const int64_t others = list_folder(folder, "x", "").count - listed;
+    if (others > 0)
+        note("%s also holds %lld tiles that are no longer listed or kept up to date", folder, (long long)others);
+    return 0;
+}
