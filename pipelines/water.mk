@@ -8,7 +8,7 @@ $(call pass,rivers,rivers,land lake lake_level distributary course height,basin 
 grids/rivers.grid: $(if $(rain),state/rain.rain.witness)
 $(call beside,grids/rivers.grid,rivers.geojson lakes.geojson grids/rivers.table)
 
-world_layers := class rock biome temperature rain land lake lake_level course distributary \
+world_layers := class rock erodibility biome temperature rain land lake lake_level course distributary \
 	sediment exposure discharge area basin water_cover water height
 $(call product,world.grid,join,$(world_layers))
 world: world.grid rivers.geojson lakes.geojson grids/rivers.table

@@ -16,7 +16,8 @@ static const Tool tool = {"drape", "lay layers of the world over a tile", "LAYER
                           options};
 
 static void drape(const Frame *from, const float *values, const Frame *to, float *result) {
-    int64_t *west = tool_array(to->width, sizeof *west), *east = tool_array(to->width, sizeof *east);
+    int64_t *west = tool_array(to->width, sizeof *west),
+            *east = tool_array(to->width, sizeof *east);
     float *fraction = tool_array(to->width, sizeof *fraction);
     for (int64_t x = 0; x < to->width; x++) {
         const Position at = window_source_column(from, to, x);
@@ -49,7 +50,8 @@ int main(int argc, char **argv) {
     const double its_m = (double)from->world_width * from->cell_m;
     const double ours_m = (double)to->world_width * to->cell_m;
     if (fabs(its_m / ours_m - 1) > 1e-6)
-        die("%s is of a world %g m wide, and %s of one %g m wide", path, its_m, pass->source, ours_m);
+        die("%s is of a world %g m wide, and %s of one %g m wide", path, its_m, pass->source,
+            ours_m);
     const CoreBox rows = window_rows_read(from, window_source_box(from, to, 0));
     for (int64_t i = 0; i < command->operands.count; i++) {
         const Layer *layer = need_layer(world, path, word_at(&command->operands, i));

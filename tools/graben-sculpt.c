@@ -12,7 +12,8 @@ static double tolerance_m = 0.05, drift_m = 0.5;
 static const Option options[] = {
     {"sculpt", OPTION_PATHS(&sculpt_texts, DECAL_SHAPE),
      "a raster of changes in height to add; may be repeated"},
-    {"rivers", OPTION_PATH(&rivers, "TABLE"), "the table of reaches, to report any that are dammed"},
+    {"rivers", OPTION_PATH(&rivers, "TABLE"),
+     "the table of reaches, to report any that are dammed"},
     {"drift-m", OPTION_REAL(&drift_m, 0, 1e6),
      "report a sculpt whose ground has moved by more than this since it was made"},
     {"edited", OPTION_PATH(&edited, DECAL_SHAPE),
@@ -34,7 +35,8 @@ static int subtract(Pass *whole) {
             (long long)theirs.width, (long long)theirs.height, whole->source,
             (long long)frame->width, (long long)frame->height);
     float *delta_m = tool_array(frame_cells(frame), sizeof *delta_m);
-    const CoreBox box = sculpt_subtract(frame, theirs.values, generated_m, (float)tolerance_m, delta_m);
+    const CoreBox box =
+        sculpt_subtract(frame, theirs.values, generated_m, (float)tolerance_m, delta_m);
     if (!box.width)
         die("%s is nowhere more than %g m from %s, so there is no sculpt to make", theirs.name,
             tolerance_m, whole->source);
@@ -55,7 +57,8 @@ static void report_dams(Pass *pass, const float *water_m) {
         const int64_t dam = channel_find_dam(pass->frame, stretch, before_m, water_m);
         if (dam >= 0 && (!core || core[dam]) && stretch->from.reach != reported) {
             reported = stretch->from.reach;
-            warn("sculpting dams the river at %s (reach %d)", place_of_sample(pass->frame, dam), reported);
+            warn("sculpting dams the river at %s (reach %d)", place_of_sample(pass->frame, dam),
+                 reported);
         }
     }
 }
@@ -65,7 +68,8 @@ static int apply(Pass *pass) {
     const uint8_t *land = pass_find_mask(pass, "land");
     Sculpted ground = {.frame = pass->frame, .core = pass_core(pass)};
     if (land)
-        ground.land = memcpy(pass_make(pass, "land", LAYER_U8, "1"), land, (size_t)frame_cells(pass->frame));
+        ground.land =
+            memcpy(pass_make(pass, "land", LAYER_U8, "1"), land, (size_t)frame_cells(pass->frame));
     if (grid_find(&pass->in, "water"))
         ground.water_m = pass_revise_metres(pass, "water");
     ground.height_m = pass_revise_metres(pass, "height");

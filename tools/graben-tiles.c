@@ -48,7 +48,9 @@ static bool has_land(const Frame *window) {
     for (int64_t y = box.top; land && y < box.top + box.height; y++)
         for (int64_t x = box.left; x < box.left + box.width; x++) {
             float value;
-            layer_read(land, window_fold_row(frame, y) * frame->width + window_fold_column(frame, x), 1, &value);
+            layer_read(land,
+                       window_fold_row(frame, y) * frame->width + window_fold_column(frame, x), 1,
+                       &value);
             if (value > 0)
                 return true;
         }
@@ -58,8 +60,9 @@ static bool has_land(const Frame *window) {
 /* Returns whether it had changed. */
 static bool save(const char *name, const char *file, Text *witness) {
     const char *path = tool_format("%s/%s/%s", folder, name, file);
-    const bool changed = access(path, F_OK) != 0 ||
-                         strcmp(text_string(read_file(path, MAX_WITNESS_BYTES)), text_string(witness)) != 0;
+    const bool changed =
+        access(path, F_OK) != 0 ||
+        strcmp(text_string(read_file(path, MAX_WITNESS_BYTES)), text_string(witness)) != 0;
     if (changed)
         output_text(path, witness);
     list_free(witness);
@@ -71,7 +74,8 @@ static void add_window(Text *list, const char *variable, const char *name, const
                              frame->width, frame->height};
     text_add(list, "%s.%s := ", variable, name);
     for (int i = 0; i < 4; i++)
-        text_add(list, i < 3 ? "%s," : "%s\n", digits_of_double((double)cells[i] * frame->cell_m).text);
+        text_add(list, i < 3 ? "%s," : "%s\n",
+                 digits_of_double((double)cells[i] * frame->cell_m).text);
 }
 
 /* Returns whether the tile is new or changed; -1 if it is open sea. */
@@ -115,7 +119,8 @@ int main(int argc, char **argv) {
     Frame lattice;
     check(window_lattice(&world->frame, cell_m, &lattice));
     List *tiles = tool_array(1, sizeof *tiles);
-    check(tiling_make(&world->frame, &lattice, size_m, tool_given("window-m") ? metres : NULL, tiles));
+    check(tiling_make(&world->frame, &lattice, size_m, tool_given("window-m") ? metres : NULL,
+                      tiles));
     sculpts = decals_load(command, DECAL_SCULPT, &sculpt_texts, &lattice);
     masks = decals_load(command, DECAL_PROTECT, &protect_texts, &lattice);
 
@@ -133,6 +138,7 @@ int main(int argc, char **argv) {
          (long long)outcomes[2], (long long)outcomes[0]);
     const int64_t others = list_folder(folder, "x", "").count - listed;
     if (others > 0)
-        note("%s also holds %lld tiles that are no longer listed or kept up to date", folder, (long long)others);
+        note("%s also holds %lld tiles that are no longer listed or kept up to date", folder,
+             (long long)others);
     return 0;
 }

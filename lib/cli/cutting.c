@@ -55,6 +55,7 @@ const char *place_of_sample(const Frame *frame, int64_t sample) {
     const int64_t column = frame->column + sample % frame->width, y = sample / frame->width;
     return tool_format(
         "%.0f m east, %.0f m north",
-        ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) * frame->cell_m,
+        ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
+            frame->cell_m,
         ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m);
 }

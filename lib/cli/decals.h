@@ -15,6 +15,7 @@ typedef enum { DECAL_SCULPT, DECAL_PROTECT, DECAL_EDITED } DecalUse;
 Decal decal_load(const Command *command, DecalUse use, const char *text, const Frame *frame);
 
 /* One for each of `texts`, in their order. */
-const Decal *decals_load(const Command *command, DecalUse use, const List *texts, const Frame *frame);
+const Decal *decals_load(const Command *command, DecalUse use, const List *texts,
+                         const Frame *frame);
 
 #endif

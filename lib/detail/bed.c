@@ -3,7 +3,8 @@
 #include "base/parallel.h"
 #include "detail/storm.h"
 
-#define INCISION 0.016F  /* in cells a round, for each root of a cell of catchment, on a slope of 1 */
+#define INCISION                                                                                   \
+    0.016F /* in cells a round, for each root of a cell of catchment, on a slope of 1 */
 #define SHEET_ROOT 3.5F  /* water from a catchment with a smaller root runs as a sheet */
 #define RIVER_ROOT 45.0F /* and from a larger one it widens its bed more than it deepens it */
 #define DEEPEST 0.55F    /* of the drop to the lowest neighbour */
@@ -28,12 +29,12 @@ SIMD_KERNEL(shape_row,
     for (int64_t i = 0; i < count; i++) {
         const float west = units_between(h[i], h[i - 1]), east = units_between(h[i], h[i + 1]);
         const float north = units_between(h[i], h[i - w]), south = units_between(h[i], h[i + w]);
-        const float corner = max_f(
-            max_f(units_between(h[i], h[i - w - 1]), units_between(h[i], h[i - w + 1])),
-            max_f(units_between(h[i], h[i + w - 1]), units_between(h[i], h[i + w + 1])));
-        const float drop = clamp_f(
-            max_f(max_f(max_f(west, east), max_f(north, south)), corner * SQRT_HALF_F), 0,
-            1.2F * UNITS_PER_CELL);
+        const float corner =
+            max_f(max_f(units_between(h[i], h[i - w - 1]), units_between(h[i], h[i - w + 1])),
+                  max_f(units_between(h[i], h[i + w - 1]), units_between(h[i], h[i + w + 1])));
+        const float drop =
+            clamp_f(max_f(max_f(max_f(west, east), max_f(north, south)), corner * SQRT_HALF_F), 0,
+                    1.2F * UNITS_PER_CELL);
         const float hollow = max_f(-0.25F * (west + east + north + south), 0);
         const float free = (float)give[i] * (1.0F / 255), hard = (float)hardness[i] * (1.0F / 255);
 

@@ -31,11 +31,13 @@ static double to_lattice(double cells) {
 
 static ChannelEnd end_of(const Frame *frame, const WaterVertex *vertex, int32_t reach) {
     /* The odd offset keeps a vertex that lies on a coarse cell's edge from rounding both ways. */
-    return (ChannelEnd){
-        to_lattice(vertex->x / frame->cell_m + 1e-4) - (double)frame->column - 0.5,
-        (double)(frame->world_height - frame->row) - to_lattice(vertex->y / frame->cell_m) - 0.5,
-        vertex->z, max_f(vertex->width_m / 2, LEAST_HALF_WIDTH * (float)frame->cell_m),
-        max_f(vertex->depth_m, LEAST_DEPTH_M), reach};
+    return (ChannelEnd){to_lattice(vertex->x / frame->cell_m + 1e-4) - (double)frame->column - 0.5,
+                        (double)(frame->world_height - frame->row) -
+                            to_lattice(vertex->y / frame->cell_m) - 0.5,
+                        vertex->z,
+                        max_f(vertex->width_m / 2, LEAST_HALF_WIDTH * (float)frame->cell_m),
+                        max_f(vertex->depth_m, LEAST_DEPTH_M),
+                        reach};
 }
 
 static double span_cells(const Frame *frame, const Stretch *stretch) {
@@ -95,7 +97,8 @@ static void add_demand(const Stretch *s, float cell_m, float x, float y, Demand 
         const float bed_m = surface_m - depth_m * (0.1F + 0.9F * inside);
         demand->ceiling_m = min_f(demand->ceiling_m, bed_m);
         demand->floor_m = max_f(demand->floor_m, bed_m);
-        if (inside > demand->inside || (inside == demand->inside && surface_m > demand->surface_m)) {
+        if (inside > demand->inside ||
+            (inside == demand->inside && surface_m > demand->surface_m)) {
             demand->inside = inside;
             demand->surface_m = surface_m;
         }
@@ -105,10 +108,11 @@ static void add_demand(const Stretch *s, float cell_m, float x, float y, Demand 
      * banks of a torrent are steeper than its bed, or each stretch would undercut the one above. */
     const float fall = fabsf(s->from.surface_m - s->to.surface_m) / (sqrtf(length2) * cell_m);
     const float flare = bank_m / (1 - out * out), steeper = min_f(fall, 2);
-    demand->ceiling_m = min_f(demand->ceiling_m, surface_m + (BANK_SLOPE + steeper) * flare +
-                                                     min_f(bank_m, LEVEE_M));
-    demand->floor_m = max_f(demand->floor_m, surface_m + LEVEE_M - steeper * flare -
-                                                 LEVEE_SLOPE * max_f(flare - cell_m, 0) * (1 + 4 * out));
+    demand->ceiling_m = min_f(demand->ceiling_m,
+                              surface_m + (BANK_SLOPE + steeper) * flare + min_f(bank_m, LEVEE_M));
+    demand->floor_m =
+        max_f(demand->floor_m, surface_m + LEVEE_M - steeper * flare -
+                                   LEVEE_SLOPE * max_f(flare - cell_m, 0) * (1 + 4 * out));
 }
 
 static void demand_band(const Frame *frame, const Stretch *s, int64_t top, int64_t bottom,
@@ -127,7 +131,8 @@ static void demand_band(const Frame *frame, const Stretch *s, int64_t top, int64
 static void meet(Demand demand, float *height_m, float *water_m) {
     const bool standing = *water_m > 0;
     const float level_m = standing ? *height_m + *water_m : demand.surface_m;
-    const float ground_m = min_f(standing ? *height_m : max_f(demand.floor_m, *height_m), demand.ceiling_m);
+    const float ground_m =
+        min_f(standing ? *height_m : max_f(demand.floor_m, *height_m), demand.ceiling_m);
     if (isnan(*height_m) || (ground_m == *height_m && (standing || demand.inside == 0)))
         return;
     *height_m = ground_m;
@@ -156,8 +161,8 @@ Status channel_cut(const Frame *frame, const List *stretches, float *height_m, f
 }
 
 static int64_t sample_at(const Frame *frame, double x, double y) {
-    const bool inside = x >= -0.5 && y >= -0.5 && x < (double)frame->width - 0.5 &&
-                        y < (double)frame->height - 0.5;
+    const bool inside =
+        x >= -0.5 && y >= -0.5 && x < (double)frame->width - 0.5 && y < (double)frame->height - 0.5;
     return inside ? (int64_t)(y + 0.5) * frame->width + (int64_t)(x + 0.5) : -1;
 }
 

@@ -39,7 +39,8 @@ bool decal_row(const Decal *decal, const float *raster, const Frame *frame, int6
     const float *upper = raster + row.index * decal->width;
     const float *lower = upper + (row.fraction > 0 ? decal->width : 0);
     const double world_m = (double)frame->world_width * frame->cell_m;
-    const double west_m = decal->west_m - (frame->wrap ? floor(decal->west_m / world_m) * world_m : 0);
+    const double west_m =
+        decal->west_m - (frame->wrap ? floor(decal->west_m / world_m) * world_m : 0);
     bool any = false;
     for (int64_t x = 0; x < frame->width; x++) {
         const int64_t column =

@@ -5,8 +5,8 @@
 
 #define SPEED_UNITS 8192.0F /* to a speed of 1, which is that on a slope of 1 */
 #define INERTIA 0.55F
-#define CAPACITY 420.0F  /* grains for each unit of water, on a slope of 1 */
-#define SETTLING 0.12F   /* the share of its excess load that a droplet drops in a step */
+#define CAPACITY 420.0F /* grains for each unit of water, on a slope of 1 */
+#define SETTLING 0.12F  /* the share of its excess load that a droplet drops in a step */
 
 enum {
     STREAM_DROPLETS = 0xd7090,
@@ -42,7 +42,8 @@ SIMD_KERNEL(find_velocities, (const uint32_t *h, int64_t w, int64_t count, uint3
         const float gy = (4 * units_between(h[i - w], h[i + w]) + falling - rising) * scale;
         const float slope = sqrtf(gx * gx + gy * gy) + 1e-9F;
         const float speed = SPEED_UNITS * min_f(sqrtf(slope), 3.9F) / slope;
-        velocity[i] = ((uint32_t)(int32_t)(gx * speed) & 0xffff) | (uint32_t)(int32_t)(gy * speed) << 16;
+        velocity[i] = ((uint32_t)(int32_t)(gx * speed) & 0xffff) | (uint32_t)(int32_t)(gy * speed)
+                                                                       << 16;
     }
 }
 
@@ -131,9 +132,10 @@ static void run_batch(const Round *round, int64_t left, int64_t top, Batch *b) {
         }
     }
     for (int32_t i = 0; i < count; i++) {
-        Puddle *puddle = storm->next_puddles +
-                         storm_plot_row(storm, top + (b->y[i] >> FRACTION_BITS)) * storm->plot_columns +
-                         storm->plot_of_column[left + (b->x[i] >> FRACTION_BITS)];
+        Puddle *puddle =
+            storm->next_puddles +
+            storm_plot_row(storm, top + (b->y[i] >> FRACTION_BITS)) * storm->plot_columns +
+            storm->plot_of_column[left + (b->x[i] >> FRACTION_BITS)];
         puddle->water += (uint32_t)b->water[i];
         puddle->grains += (uint32_t)b->grains[i];
     }
@@ -145,7 +147,8 @@ static int32_t limit(int64_t cells) {
 
 static int64_t run_square(const Round *round, int64_t column, int64_t row) {
     const CoreBox all = round->plots, box = round->box;
-    CoreBox plots = {all.left + column, all.top + row, min_i64(SQUARE_PLOTS, all.width - column), 1};
+    CoreBox plots = {all.left + column, all.top + row, min_i64(SQUARE_PLOTS, all.width - column),
+                     1};
     const int64_t end = min_i64(plots.top + SQUARE_PLOTS, all.top + all.height);
     const int64_t left = round->storm->column_of_plot[plots.left];
     const int64_t top = first_row_of(round->storm, plots.top);

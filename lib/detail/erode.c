@@ -45,11 +45,13 @@ static Status allocate(Storm *storm, Pool *pool) {
     return pool_status(pool);
 }
 
-SIMD_KERNEL(add_flow_row, (const uint32_t *wetted, int64_t w, int64_t count, float scale, float *flow),
+SIMD_KERNEL(add_flow_row,
+            (const uint32_t *wetted, int64_t w, int64_t count, float scale, float *flow),
             (wetted, w, count, scale, flow)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
-        const uint32_t sum = 4 * wetted[i] + wetted[i - 1] + wetted[i + 1] + wetted[i - w] + wetted[i + w];
+        const uint32_t sum =
+            4 * wetted[i] + wetted[i - 1] + wetted[i + 1] + wetted[i - w] + wetted[i + w];
         flow[i] += scale * (float)(int32_t)(sum >> 1);
     }
 }

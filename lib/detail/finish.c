@@ -6,7 +6,8 @@ enum { PADDED = STRIP_WIDTH + 2 };
 
 /* The change is added to the input, so that ground which kept its height keeps its bits. */
 SIMD_KERNEL(add_change,
-            (const float *before_m, const uint32_t *height, float cell_m, int32_t count, float *after_m),
+            (const float *before_m, const uint32_t *height, float cell_m, int32_t count,
+             float *after_m),
             (before_m, height, cell_m, count, after_m)) {
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
@@ -26,10 +27,12 @@ SIMD_KERNEL(mend_row,
     const uint8_t *give = storm->give + from;
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
-        const float low = min_f(min_f(min_f(north[i - 1], north[i]), min_f(north[i + 1], here[i - 1])),
-                                min_f(min_f(south[i - 1], south[i]), min_f(south[i + 1], here[i + 1])));
-        const float high = max_f(max_f(max_f(north[i - 1], north[i]), max_f(north[i + 1], here[i - 1])),
-                                 max_f(max_f(south[i - 1], south[i]), max_f(south[i + 1], here[i + 1])));
+        const float low =
+            min_f(min_f(min_f(north[i - 1], north[i]), min_f(north[i + 1], here[i - 1])),
+                  min_f(min_f(south[i - 1], south[i]), min_f(south[i + 1], here[i + 1])));
+        const float high =
+            max_f(max_f(max_f(north[i - 1], north[i]), max_f(north[i + 1], here[i - 1])),
+                  max_f(max_f(south[i - 1], south[i]), max_f(south[i + 1], here[i + 1])));
         const bool free = give[i] != 0;
         const float height_m = free ? clamp_f(here[i], low, high) : here[i];
         const float change_m = free ? height_m - before_m[i] : 0;
@@ -41,14 +44,16 @@ SIMD_KERNEL(mend_row,
     }
 }
 
-static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y, const Eroded *result) {
+static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y,
+                       const Eroded *result) {
     const CoreBox box = storm->window;
     const int64_t width = storm->frame.width, first = (box.top + y) * width + box.left;
     for (int64_t x = 0; x < box.width; x += STRIP_WIDTH) {
         const int32_t count = (int32_t)min_i64(STRIP_WIDTH, box.width - x);
         float before_m[3][PADDED], after_m[3][PADDED];
         for (int k = 0; k < 3; k++) {
-            storm_read_heights(storm, input, box.left + x - 1, box.top + y + k - 1, count + 2, before_m[k]);
+            storm_read_heights(storm, input, box.left + x - 1, box.top + y + k - 1, count + 2,
+                               before_m[k]);
             add_change(before_m[k], storm->height + first + (k - 1) * width + x - 1,
                        (float)storm->frame.cell_m, count + 2, after_m[k]);
         }
@@ -63,7 +68,8 @@ void storm_finish(const Storm *storm, const ErodeInput *input, Eroded *result) {
     PARALLEL_JOBS(box.width * box.height)
     for (int part = 0; part < PARALLEL_PARTS; part++) {
         double wear = 0, deposit = 0;
-        for (int64_t y = box.height * part / PARALLEL_PARTS; y < box.height * (part + 1) / PARALLEL_PARTS; y++) {
+        for (int64_t y = box.height * part / PARALLEL_PARTS;
+             y < box.height * (part + 1) / PARALLEL_PARTS; y++) {
             finish_row(storm, input, y, result);
             for (int64_t i = y * box.width; i < (y + 1) * box.width; i++) {
                 wear += result->wear_m[i];

@@ -23,7 +23,8 @@ void gullies_begin(Gullies *gullies, const Frame *tile, Strip strip, double long
         octave->per_cell = tile->wrap ? (double)period / (double)tile->world_width : wanted;
         octave->wavelength_m = (float)wavelength_m;
         for (int32_t i = 0; i < strip.count; i++) {
-            const double x = ((double)(strip.column + i) + 0.5) * octave->per_cell + hash_unit(seed);
+            const double x =
+                ((double)(strip.column + i) + 0.5) * octave->per_cell + hash_unit(seed);
             const int64_t west = (int64_t)floor(x), turn = tile->wrap ? period : INT32_MAX;
             octave->fraction[i] = (float)(x - floor(x));
             octave->west[i] = (uint32_t)wrap_i64(west, turn) * 0x85ebca6bU;

@@ -84,7 +84,7 @@ static void find_water(const Work *work) {
     cut(work, FROM_LAKE_LEVEL, NAN, patch->level_m);
     for (int64_t i = 0; i < work->cells; i++) {
         const bool lake = work->b[i] != 0 && isfinite(patch->level_m[i]);
-        patch->body[i] = lake ? BODY_LAKE : work->a[i] > 0 ? BODY_NONE : BODY_SEA;
+        patch->body[i] = (uint8_t)(lake ? BODY_LAKE : work->a[i] > 0 ? BODY_NONE : BODY_SEA);
         patch->level_m[i] = lake ? patch->level_m[i] : 0;
         patch->kinds[i] = (uint32_t)(patch->body[i] == BODY_SEA) << 24;
     }
@@ -178,10 +178,11 @@ static Status read_height(const Work *work) {
     cut(work, FROM_HEIGHT, NAN, height);
     for (int64_t i = 0; i < work->cells; i++)
         if (!(fabsf(height[i]) < HIGHEST_M))
-            return FAIL("there is no usable height at column %lld, row %lld, under the tile or its "
-                        "margin; fill the hole with graben calc, or move the window",
-                        (long long)window_fold_column(&work->source->frame, box.left + i % box.width),
-                        (long long)window_fold_row(&work->source->frame, box.top + i / box.width));
+            return FAIL(
+                "there is no usable height at column %lld, row %lld, under the tile or its "
+                "margin; fill the hole with graben calc, or move the window",
+                (long long)window_fold_column(&work->source->frame, box.left + i % box.width),
+                (long long)window_fold_row(&work->source->frame, box.top + i / box.width));
     return OK;
 }
 

@@ -44,9 +44,9 @@ typedef struct {
     CoreBox box; /* in the source's cells */
     float cell_m;
     float *fields[PATCH_FIELDS];
-    uint8_t *body;   /* the water that is here or within a few cells */
-    float *level_m;  /* its surface */
-    uint32_t *kinds; /* a byte each for class, rock and biome, and 1 in the top byte at sea */
+    uint8_t *body;       /* the water that is here or within a few cells */
+    float *level_m;      /* its surface */
+    uint32_t *kinds;     /* a byte each for class, rock and biome, and 1 in the top byte at sea */
     float shore_reach_m; /* FIELD_SHORE_M stops here */
 } Patch;
 

@@ -15,8 +15,8 @@ typedef struct {
 /* The spline knows nothing of the mask, so this bends it through the level at the waterline. */
 SIMD_INLINE float plain_shore(float above_m, float from_m, float coarse_m) {
     const float t = min_f(fabsf(from_m) / coarse_m, 1);
-    const float kept = lerp_f(max_f(above_m, FREEBOARD_M), above_m,
-                              ease_between(1.2F, 2.4F, from_m / coarse_m));
+    const float kept =
+        lerp_f(max_f(above_m, FREEBOARD_M), above_m, ease_between(1.2F, 2.4F, from_m / coarse_m));
     return t * (2 - t) * (from_m > 0 ? kept : min_f(above_m, -FREEBOARD_M));
 }
 
@@ -43,7 +43,8 @@ SIMD_INLINE float sand_relief(float from_m, float reach_m, Noises n) {
     const float turns = from_m / DUNE_SPACING_M + 0.2F * n.broad + 0.05F * n.middle;
     const float phase = turns - (float)floor_i32(turns);
     const float ridge = ease_between(0, 0.7F, phase) - ease_between(0.7F, 1, phase);
-    const float belt = ease_between(22, 55, from_m) * (1 - ease_between(0.4F, 0.85F, from_m / reach_m));
+    const float belt =
+        ease_between(22, 55, from_m) * (1 - ease_between(0.4F, 0.85F, from_m / reach_m));
     const float whole = clamp_f(0.65F - 0.25F * n.broad + 0.15F * n.middle, 0, 1.3F);
     return BERM_M * berm * (1 - ease_between(30, 60, from_m)) + DUNE_M * belt * ridge * whole;
 }
@@ -67,15 +68,15 @@ SIMD_KERNEL(shape, (ShoreRow row, int32_t count), (row, count)) {
         const float ragged_m = min_f(coarse_m, 25) * (0.06F * n.broad + 0.025F * n.middle);
         const float plain_from_m = shore_m + ragged_m * free * (1 - sand);
         const float geos_m = 5 * n.broad + 3.5F * (0.8F - fabsf(n.middle)) + 0.7F * n.fine;
-        const float stack_m =
-            7 * (0.8F * n.middle + 0.45F * n.broad + 0.12F * n.fine - 1.15F + shore_m / STACK_BELT_M);
+        const float stack_m = 7 * (0.8F * n.middle + 0.45F * n.broad + 0.12F * n.fine - 1.15F +
+                                   shore_m / STACK_BELT_M);
         const float rocky_from_m = max_f(shore_m + geos_m, min_f(stack_m, 6));
 
         const float plain_m = plain_shore(height_m - level_m, plain_from_m, coarse_m);
         const float rock_m = rocky_shore(plain_m, height_m - level_m, rocky_from_m, cliff_m, n,
                                          row.cell_m, coarse_m);
-        const float above_m = lerp_f(plain_m, rock_m, rocky) +
-                              sand * free * sand_relief(shore_m, reach_m, n);
+        const float above_m =
+            lerp_f(plain_m, rock_m, rocky) + sand * free * sand_relief(shore_m, reach_m, n);
         const bool inland = (shore_m > 3 * coarse_m) & (rocky == 0) & (sand == 0);
         const bool wet = (above_m < 0) & (plain_from_m < 1.2F * coarse_m + 20 * rocky);
         row.height_m[i] = inland ? height_m : level_m + above_m;

@@ -50,7 +50,8 @@ SIMD_KERNEL(blend_across,
     }
 }
 
-SIMD_KERNEL(blend_down, (Spline * spline, int64_t row, int from, const float *w, float base, int to),
+SIMD_KERNEL(blend_down,
+            (Spline * spline, int64_t row, int from, const float *w, float base, int to),
             (spline, row, from, w, base, to)) {
     const float *a = spline->across[(row - 1) & 3][from], *b = spline->across[row & 3][from];
     const float *c = spline->across[(row + 1) & 3][from], *d = spline->across[(row + 2) & 3][from];
@@ -72,7 +73,8 @@ static void hold_row(Spline *spline, int64_t row) {
     spline->held[row & 3] = row;
     for (int field = 0; field <= FIELD_EAST_SLOPE; field++) {
         const bool slope = field == FIELD_EAST_SLOPE;
-        const float *points = patch->fields[slope ? FIELD_HEIGHT_M : field] + row * patch->box.width;
+        const float *points =
+            patch->fields[slope ? FIELD_HEIGHT_M : field] + row * patch->box.width;
         float *across = spline->across[row & 3][field];
         if (!slope && is_level(spline, points))
             for (int32_t i = 0; i < spline->count; i++)

@@ -20,8 +20,8 @@ typedef struct {
     Frame frame; /* the window with its margin */
     CoreBox window;
     const ErodeOptions *options;
-    uint32_t *height, *loose; /* `loose` is the part of the height that is not bedrock */
-    uint32_t *spare;          /* the frozen surface's velocities, and then the next heights */
+    uint32_t *height, *loose;   /* `loose` is the part of the height that is not bedrock */
+    uint32_t *spare;            /* the frozen surface's velocities, and then the next heights */
     uint32_t *wetted, *dropped; /* this round's tallies */
     uint8_t *give;              /* from 0, where nothing may change, to 255 */
     uint8_t *hardness;

@@ -2,7 +2,8 @@
 #include "base/parallel.h"
 #include "detail/storm.h"
 
-/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable. */
+/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable.
+ */
 #define SLIDING 0.11F
 #define CREEP 0.07F
 #define FALLING 0.06F
@@ -31,9 +32,10 @@ SIMD_INLINE Change exchange(const Sweep *s, int64_t i, int64_t n, Change change)
     const float hard = (gains ? other_hard : own_hard) * (1.0F / 255);
     const float free = min_f((float)s->give[i], (float)s->give[n]) * (1.0F / 255);
     const float steep = drop - s->repose * s->run;
-    const float slid = min_f(SLIDING * max_f(steep, 0) + CREEP * drop,
-                             0.24F * (gains ? other_cover : own_cover));
-    const float fell = FALLING * max_f(steep - (SOFT_STANDS + HARD_STANDS * hard * hard) * s->run, 0);
+    const float slid =
+        min_f(SLIDING * max_f(steep, 0) + CREEP * drop, 0.24F * (gains ? other_cover : own_cover));
+    const float fell =
+        FALLING * max_f(steep - (SOFT_STANDS + HARD_STANDS * hard * hard) * s->run, 0);
     const int32_t sliding = (int32_t)(slid * free), all = sliding + (int32_t)(fell * free);
     return (Change){change.height + (gains ? all : -all), change.loose + (gains ? all : -sliding)};
 }
@@ -62,10 +64,24 @@ void storm_slide(Storm *storm, CoreBox box) {
     const int64_t w = storm->frame.width;
     const double angle = storm->options->repose_deg * PI / 180;
     const float repose = (float)(portable_sin(angle) / portable_cos(angle));
-    sweep(&(Sweep){storm->height, storm->loose, storm->spare, storm->dropped, storm->give,
-                   storm->hardness, {w - 1, w + 1}, SQRT2_F * UNITS_PER_CELL, repose},
+    sweep(&(Sweep){storm->height,
+                   storm->loose,
+                   storm->spare,
+                   storm->dropped,
+                   storm->give,
+                   storm->hardness,
+                   {w - 1, w + 1},
+                   SQRT2_F * UNITS_PER_CELL,
+                   repose},
           w, core_grown(box, 1));
-    sweep(&(Sweep){storm->spare, storm->dropped, storm->height, storm->loose, storm->give,
-                   storm->hardness, {1, w}, UNITS_PER_CELL, repose},
+    sweep(&(Sweep){storm->spare,
+                   storm->dropped,
+                   storm->height,
+                   storm->loose,
+                   storm->give,
+                   storm->hardness,
+                   {1, w},
+                   UNITS_PER_CELL,
+                   repose},
           w, box);
 }

@@ -46,7 +46,7 @@ SIMD_KERNEL(roughen, (Desk * desk, float gullies, float roughness, float coarse_
                            ease_between(0, 3, field[FIELD_SHORE_M][i] / coarse_m);
         const float region = clamp_f(1 + 0.3F * noise[NOISE_REGION][i], 0.3F, 1.6F);
         desk->sides[i] = gullies * GULLY_SIDES * free * slope * ease_between(0.02F, 0.35F, slope) *
-                          region * (1.3F - 0.5F * hard);
+                         region * (1.3F - 0.5F * hard);
         const float crags = ease_between(0.3F, 1, slope) * hard *
                             clamp_f(0.5F + 0.3F * noise[SHORE_BROAD][i], 0.1F, 1);
         const float grain = TURF_SLOPE * min_f(slope * 10, 3) + CRAG_SLOPE * crags;
@@ -162,7 +162,7 @@ static void make_row(const Tile *tile, Desk *desk, int64_t y) {
         gullies_add(&desk->gullies, frame->row + y,
                     &(GullyRow){field[FIELD_HEIGHT_M], field[FIELD_EAST_SLOPE],
                                 field[FIELD_SOUTH_SLOPE], desk->sides});
-    memset(layers->land + first, 1, (size_t)count);
+    memset(layers->land + first, 1, (uint32_t)count);
     if (coastal)
         meet_water(tile, desk, at, first);
     for (int32_t i = 0; i < count; i++) /* a shortcut above must not show even in a zero's sign */

@@ -8,7 +8,7 @@
 typedef struct {
     int64_t seed;
     double gullies, roughness, shore; /* multipliers */
-    double gully_m;                   /* the spacing of the largest gullies; NaN to suit the world */
+    double gully_m; /* the spacing of the largest gullies; NaN to suit the world */
 } TileOptions;
 
 typedef struct {

@@ -16,7 +16,8 @@ Status tiling_make(const Frame *source, const Frame *lattice, double size_m, con
         return FAIL("a tile of %g m holds no cell of %g m", size_m, lattice->cell_m);
     const int64_t width = lattice->world_width, height = lattice->world_height;
     /* A tile larger than the world would be little else than its mirror images. */
-    Span east = {0, side > width ? width : INT64_MAX}, north = {0, side > height ? height : INT64_MAX};
+    Span east = {0, side > width ? width : INT64_MAX},
+         north = {0, side > height ? height : INT64_MAX};
     if (metres) {
         Frame window;
         TRY(window_of_metres(source, lattice, metres, &window));
@@ -39,9 +40,9 @@ Status tiling_make(const Frame *source, const Frame *lattice, double size_m, con
             if (tiles->count == TILING_MAX_TILES)
                 return FAIL("there would be over %d tiles; make them larger, or name a window",
                             TILING_MAX_TILES);
-            TilePlace tile = {.window = core_frame(lattice, (CoreBox){across.from, height - up.to,
-                                                                      across.to - across.from,
-                                                                      up.to - up.from})};
+            TilePlace tile = {
+                .window = core_frame(lattice, (CoreBox){across.from, height - up.to,
+                                                        across.to - across.from, up.to - up.from})};
             snprintf(tile.name, sizeof tile.name, "x%d_y%d", (int)x, (int)y);
             LIST_PUSH(tiles, TilePlace, tile);
         }

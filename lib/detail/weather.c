@@ -4,7 +4,8 @@
 #include "detail/strata.h"
 
 #define LEDGE_DEPTH 0.34F /* the most that a soft bed wears back, as a share of its cycle */
-#define SCREE_SHARE 0.45F /* of what falls from a ledge, the part that is too coarse to wash away */
+#define SCREE_SHARE 0.45F /* of what falls from a ledge, the part that is too coarse to wash away  \
+                           */
 #define OUTCROP_M 170.0
 #define JOINT_M 21.0
 
@@ -41,7 +42,7 @@ void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, 
     for (int32_t i = 0; i < count; i++) {
         const Fold at = fold_of(left + i, frame->width, frame_wraps(frame));
         heights_m[i] = row == edge ? height_along(row, at)
-                                 : 2 * height_along(edge, at) - height_along(row, at);
+                                   : 2 * height_along(edge, at) - height_along(row, at);
     }
 }
 
@@ -93,7 +94,8 @@ SIMD_KERNEL(wear_beds,
                            ease_between(0.15F, 0.8F, rock) * (1 - ease_between(0.35F, 0.6F, cap));
         const float below = bed.within / (1 - cap), above = (1 - bed.within) / cap;
         const float notch = clamp_f(min_f(below * (0.55F + 0.45F * below), above), 0, 1);
-        const float worn_m = min_f(ledges * crop, 1.4F) * free * LEDGE_DEPTH * bed.thickness_m * notch;
+        const float worn_m =
+            min_f(ledges * crop, 1.4F) * free * LEDGE_DEPTH * bed.thickness_m * notch;
         const float face = ease_between(0.92F, 1.02F, below);
         const float worn = min_f(worn_m / cell_m, 256) * UNITS_PER_CELL;
         const int32_t scree = (int32_t)(worn * SCREE_SHARE * (1 - face) * min_f(below, 1));
@@ -118,8 +120,10 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
     const Frame *frame = &storm->frame;
     const uint64_t seed = (uint64_t)storm->options->seed;
     const Strata strata = strata_make(frame, storm->options->seed, storm->options->strata_m);
-    const Noise outcrops = noise_make(frame, OUTCROP_M / frame->cell_m, hash_stream(seed, STREAM_OUTCROPS));
-    const Noise joints = noise_make(frame, JOINT_M / frame->cell_m, hash_stream(seed, STREAM_JOINTS));
+    const Noise outcrops =
+        noise_make(frame, OUTCROP_M / frame->cell_m, hash_stream(seed, STREAM_OUTCROPS));
+    const Noise joints =
+        noise_make(frame, JOINT_M / frame->cell_m, hash_stream(seed, STREAM_JOINTS));
     const int64_t dx = input->window.left - storm->window.left;
     const int64_t dy = input->window.top - storm->window.top, right = box.left + box.width;
     PARALLEL_ROWS(box.width * box.height)
@@ -131,12 +135,14 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
                 strip.count = (int32_t)min_i64(strip.count, right - x);
                 Rows rows;
                 for (int k = 0; k < 3; k++)
-                    storm_read_heights(storm, input, x - 1, y + k - 1, strip.count + 2, rows.height_m[k]);
+                    storm_read_heights(storm, input, x - 1, y + k - 1, strip.count + 2,
+                                       rows.height_m[k]);
                 read_masks(storm, input, x + dx, y + dy, strip.count, y * frame->width + x);
                 strata_fold_row(&strata, frame, x, y, strip.count, rows.fold_m);
                 memset(rows.outcrop, 0, sizeof rows.outcrop);
                 strip_add_noise(&outcrops, strip, frame->row + y, 0.3F, rows.outcrop);
-                strip_add_noise(&joints, strip, frame->row + y, 0.035F * strata.cycle_m, rows.fold_m);
+                strip_add_noise(&joints, strip, frame->row + y, 0.035F * strata.cycle_m,
+                                rows.fold_m);
                 wear_beds(storm, strata, &rows, y * frame->width + x, strip.count);
                 storm_wash(storm, x, y, strip.count, rows.grains);
                 x += strip.count;

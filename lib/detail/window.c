@@ -61,7 +61,8 @@ Status window_of_metres(const Frame *source, const Frame *lattice, const double 
 /* In integers, so that a place has the same fraction from whichever side of the seam it is met. */
 static Position divide(int64_t twice, int64_t divisor) {
     const int64_t rest = wrap_i64(twice, 2 * divisor);
-    return (Position){(twice - rest) / (2 * divisor), (float)((double)rest / (double)(2 * divisor))};
+    return (Position){(twice - rest) / (2 * divisor),
+                      (float)((double)rest / (double)(2 * divisor))};
 }
 
 Position window_source_column(const Frame *source, const Frame *tile, int64_t x) {

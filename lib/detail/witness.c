@@ -51,7 +51,8 @@ Status witness_add_decal(Text *text, const Frame *frame, const Decal *decal) {
             decal_row(decal, decal->base_m, frame, y, base);
         for (int64_t x = 0; x < frame->width; x++)
             base[x] = values[x] != 0 ? base[x] : 0;
-        sum = fold(fold(sum, (uint64_t)y), checksum_of(values, 2 * frame->width * (int64_t)sizeof *values));
+        sum = fold(fold(sum, (uint64_t)y),
+                   checksum_of(values, 2 * frame->width * (int64_t)sizeof *values));
     }
     if (sum)
         text_add(text, "decal %016llx\n", (unsigned long long)sum);

@@ -1,0 +1,59 @@
+# Builds the tiles that graben tiles listed. A tile depends on its own witnesses, and never on the
+# files of the whole world that its recipes read.
+include state/rules.mk state/choices.mk
+-include state/manifest.mk
+
+export OMP_WAIT_POLICY ?= passive
+.DEFAULT_GOAL := tiles/tiles.txt
+each = $(patsubst %,tiles/%/$1,$(tiles))
+stamps = $(patsubst %,state/%.tool,$1)
+
+# $(call chain,PIPE): a recipe. A pipe of passes is one job, and its last writes the target.
+step = "$$GRABEN" $1 $(QUIET)
+chain = @$(announce) "graben: making $@" >&2; $(RUN) bash -o pipefail -c '$(strip $1) --out $@'
+
+ifdef marks
+works := tiles/%/marks.works
+spare_works = | $(call step,carve) --works $(@D)/marks.works --protect-only
+carve_works = | $(call step,carve) --works $(@D)/marks.works
+
+# The cut is made whenever the world's works change, and replaces the tile's only if it differs.
+$(call each,marks.cut): tiles/%/marks.cut: grids/marks.works tiles/%/ground.witness $(call stamps,stake)
+	@$(call step,stake) --window-m $(surround.$*) $< --out $@
+$(call each,marks.works): tiles/%/marks.works: tiles/%/marks.cut
+	$(if $(dry_run),+,@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; })
+endif
+switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules))
+
+$(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
+		$(call record,state/eroded.switches,marks=$(marks)) state/tile.args state/erode.args \
+		$(call stamps,tile erode $(if $(marks),carve))
+	$(call chain,$(call step,tile) @state/tile.args --window-m $(window.$*) --in world.grid \
+		$(spare_works) | $(call step,erode) @state/erode.args @state/protect-files.args)
+
+$(call each,tile.grid): tiles/%/tile.grid: tiles/%/eroded.grid tiles/%/finish.witness $(works) $(switches) \
+		state/sculpt.args state/splat.args state/tile-shade.args $(filter state/%,$(splat_rules)) \
+		$(call stamps,channel sculpt drape splat hillshade trim)
+	$(call chain,$(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
+		| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table \
+		| $(call step,drape) --world world.grid temperature rain \
+		| $(call step,splat) @state/splat.args $(splat_rules) \
+		| $(call step,hillshade) @state/tile-shade.args | $(call step,trim))
+
+# $(call map,NAME,LAYER,FLAGS): a picture beside each tile. Ranges are fixed, so neighbours match.
+define map_text
+maps += $(call each,$1.png)
+$(call each,$1.png): %/$1.png: %/tile.grid state/export.tool
+	@$$(call step,export) --quiet --take $2=$$< $3 --out $$@
+endef
+map = $(eval $(map_text))
+$(call map,hillshade,shade,--format png)
+$(call map,satellite,lit,--format png)
+comma := ,
+$(call map,flow,flow,--format png --scale log --range 10$(comma)100000 --allow-clip)
+$(call map,wear,wear,--format png --range 0$(comma)8 --allow-clip)
+$(call map,deposit,deposit,--format png --range 0$(comma)4 --allow-clip)
+$(if $(marks),$(call map,mark,mark,--format png8 --range 0$(comma)255),$(call retire,$(call each,mark.png)))
+
+tiles/tiles.txt: $(call each,tile.grid) $(call record,state/tiles.listed,$(tiles)) | $(maps)
+	@sed 's| |/tile.grid\n|g; s|$$|/tile.grid|' state/tiles.listed > $@.new && mv $@.new $@
