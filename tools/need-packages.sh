@@ -55,6 +55,7 @@ add_missing() {
         ;;
     bench)
         need python3 runs python3
+        need time test -x /usr/bin/time
         need gdal-bin runs gdaldem
         ;;
     *)

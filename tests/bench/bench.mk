@@ -5,10 +5,13 @@ PEERS ?= $(BUILD)/peers
 BENCH_PYTHON ?= /usr/bin/python3
 SHRINK ?= 1
 
-.PHONY: bench bench-peers
+.PHONY: bench bench-planet bench-peers
 bench: all
 	@tools/need-packages.sh bench
 	@$(BENCH_PYTHON) -B tests/bench/bench.py --build $(BUILD) --peers "$(PEERS)" --shrink $(SHRINK) $(ONLY)
+
+bench-planet: ONLY := planet growth
+bench-planet: bench
 
 # RichDEM 2.3 imports pkg_resources, which later versions of setuptools dropped.
 bench-peers:

@@ -1,0 +1,134 @@
+"""The whole DAG, from a painting to world.grid, on a planet of 78 M cells."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from harness import ROOT, THREADS, Bench, Trouble, case
+
+GB = 1e9
+LAND_SHARE = 0.44
+# GNU time stands in for Make's shell, and so logs each recipe.
+TIMED_SHELL = "SHELL=/usr/bin/time -a -o recipes.log -f %e/%M/%C bash"
+RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*?"\$GRABEN" ([a-z]+) .*--out (\S+)')
+
+
+@dataclass
+class Cost:
+    seconds: float = 0
+    peak_bytes: int = 0
+    disk_bytes: int = 0
+
+
+def group_bytes(group: int) -> int:
+    """The resident memory of a process group, mapped files included."""
+    pages = 0
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            fields = stat.read_text().rpartition(")")[2].split()
+        except OSError:
+            continue
+        pages += int(fields[21]) if int(fields[2]) == group else 0
+    return pages * os.sysconf("SC_PAGE_SIZE")
+
+
+def disk_bytes(path: Path) -> int:
+    return sum(512 * item.stat().st_blocks for item in [path, *path.rglob("*")])
+
+
+def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]:
+    """Build world.grid from nothing. Return the whole cost, and that of each tool."""
+    out = bench.folder / world / "out"
+    shutil.rmtree(out, ignore_errors=True)
+    command = [str(bench.graben), "make", "-C", world, "--quiet", "--threads", str(threads)]
+    whole, start = Cost(), time.perf_counter()
+    with open(bench.folder / "said", "w+", encoding="utf-8") as said:
+        make = subprocess.Popen(
+            [*command, TIMED_SHELL, "world.grid"], cwd=bench.folder, stderr=said, process_group=0
+        )
+        while make.returncode is None:
+            whole.peak_bytes = max(whole.peak_bytes, group_bytes(make.pid))
+            try:
+                make.wait(0.25)
+            except subprocess.TimeoutExpired:
+                pass
+        whole.seconds = time.perf_counter() - start
+        if make.returncode:
+            raise Trouble(" ".join((bench.folder / "said").read_text().splitlines()[-2:]))
+    tools: dict[str, Cost] = defaultdict(Cost)
+    for seconds, peak_kb, tool, made in RECIPE.findall((out / "recipes.log").read_text()):
+        tools[tool].seconds += float(seconds)
+        tools[tool].peak_bytes = max(tools[tool].peak_bytes, 1024 * int(peak_kb))
+        tools[tool].disk_bytes += disk_bytes(out / made) if (out / made).exists() else 0
+    whole.peak_bytes = max(whole.peak_bytes, *(cost.peak_bytes for cost in tools.values()))
+    whole.disk_bytes = disk_bytes(out)
+    return whole, tools
+
+
+def copy_rate() -> float:
+    """Bytes a second that one core copies in memory."""
+    source, target = np.ones(1 << 28, np.uint8), np.ones(1 << 28, np.uint8)
+    start = time.perf_counter()
+    for _ in range(4):
+        np.copyto(target, source)
+    return 4 * source.size / (time.perf_counter() - start)
+
+
+def describe(bench: Bench, name: str, cost: Cost) -> None:
+    memory, disk = cost.peak_bytes / GB, cost.disk_bytes / GB
+    bench.note(f"{name:12}{cost.seconds:8.2f} s{memory:8.2f} GB of memory{disk:8.2f} GB of disk")
+
+
+def layer_mean(bench: Bench, grid: str, name: str) -> float:
+    layers = json.loads(bench.run(bench.graben, "info", "--json", grid))["layers"]
+    return next(float(layer["mean"]) for layer in layers if layer["name"] == name)
+
+
+@case
+def planet(bench: Bench) -> None:
+    """a planet 100 km round at 8 m, with 44 % land, from its painting to world.grid"""
+    size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
+    bench.run(bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
+    whole, tools = bake(bench, "planet", THREADS)
+    rows, columns = bench.shape("planet/out/grids/classify.grid")
+    land = layer_mean(bench, "planet/out/grids/classify.grid", "land")
+    bench.note(f"{columns} x {rows} cells, {100 * land:.1f} % land")
+    bench.note(f"one core copies {copy_rate() / GB:.1f} GB of memory a second")
+    for name, cost in tools.items():
+        describe(bench, name, cost)
+    describe(bench, "in all", whole)
+    bench.budget("painting to world.grid", whole.seconds, rows * columns, 2)
+    bench.target("peak memory, in GB", whole.peak_bytes / GB, "under", 2.5)
+    others = max(cost.seconds for name, cost in tools.items() if name != "solve")
+    bench.target("the solve over the next largest pass", tools["solve"].seconds / others, "at least", 1)
+    idle = bench.ours("idle", "make", "-C", "planet", "world.grid")
+    bench.target("a run with nothing to do, in seconds", idle.seconds, "under", 0.5)
+    alone, alone_tools = bake(bench, "planet", 1)
+    gains = (f"{name} {alone_tools[name].seconds / max(cost.seconds, 0.01):.2f}" for name, cost in tools.items())
+    bench.note("two threads over one: " + ", ".join(gains))
+    bench.target("two threads over one", alone.seconds / whole.seconds, "at least", 1.7)
+
+
+@case
+def growth(bench: Bench) -> None:
+    """the demo, and the demo with ten times the cells"""
+    shutil.copytree(ROOT / "fixtures" / "demo", bench.folder / "demo")
+    settings = bench.folder / "demo" / "planet.json"
+    demo = json.loads(settings.read_text())
+    costs = []
+    for cells in (1, 10):
+        settings.write_text(json.dumps({**demo, "cell_m": demo["cell_m"] * bench.shrink / cells**0.5}))
+        costs.append(bake(bench, "demo", THREADS)[0])
+        describe(bench, f"{cells} times", costs[-1])
+    bench.target("growth in time", costs[1].seconds / costs[0].seconds, "at most", 12)
+    bench.target("growth in memory", costs[1].peak_bytes / costs[0].peak_bytes, "at most", 12)
