@@ -65,13 +65,20 @@ static inline float river_depth_m(const Drainage *d, double m3_s) {
     return m3_s > 1e-20 ? (float)d->options.depth_m * fast_pow((float)m3_s, 0.4F) : 0;
 }
 
+enum { STATION_SAMPLES = 4 };
+
+typedef struct {
+    double ahead, left;
+} Bend;
+
 /* A node of one reach, as its line is drawn. */
 typedef struct {
     Point at;
     double m3_s;
-    Point left;        /* a unit vector across the valley */
-    double swing[2];   /* how far bends may go to the left and the right, in cells */
-    double wavelength; /* in cells */
+    Point left;                  /* a unit vector across the valley */
+    double swing[2];             /* how far bends may go to the left and the right, in cells */
+    double wavelength;           /* in cells */
+    Bend bends[STATION_SAMPLES]; /* on the way to the next station, the last at it */
 } Station;
 
 /* Appends the vertices of a reach. Beyond its first and last stations lie one more each, which

@@ -19,8 +19,13 @@
 #define LOWLAND_SLOPE 0.008
 #define UPLAND_SLOPE 0.02
 
-#define KEPT_TURN_RADIANS 0.09
-enum { SAMPLES = 4 }; /* between two stations */
+/* A bend that leaves the floor, or turns by over 45 degrees at one vertex, is narrowed in steps. */
+#define KINK_TANGENT 1.0
+#define NARROWING 0.6
+#define LEAST_SWING 0.05 /* in cells */
+
+#define KEPT_TURN_TANGENT 0.09 /* between stations, a vertex is kept where it turns by 5 degrees   \
+                                */
 
 typedef struct {
     const Drainage *d;
@@ -29,7 +34,6 @@ typedef struct {
     Station *stations;
     int64_t count;
     uint32_t seed;
-    double turns, belt_turns; /* the phases of the bends and of their belt */
 } Line;
 
 static double unit_clamp(double value) {
@@ -107,47 +111,96 @@ static double wander(const Line *line, int use, double place) {
     return 2 * (from + (to - from) * t * t * (3 - 2 * t)) - 1;
 }
 
-/* Moves on by a step, and returns the shift along the valley as x and to its left as y. Bends vary
- * in length, long ones swing wider, and their belt itself wanders over what is left of the room. */
-static Point bend(Line *line, double step, double wavelength, double room) {
-    const double size = fast_exp2((float)(OCTAVES_OF_SIZE * wander(line, 0, 1.5 * line->turns)));
-    line->turns += step / (wavelength * size);
-    line->belt_turns += step / (wavelength * BELT_WAVELENGTHS);
-    const double angle = 2 * PI * (line->turns - floor(line->turns));
-    const double share =
-        LOOP_SHARE * fmin(size, 1.6) * (0.75 + 0.45 * wander(line, 1, 2 * line->turns));
-    const double sine = portable_sin(angle), cosine = portable_cos(angle), swing = share * room;
-    return (Point){-swing * sine * (FULLNESS * 2 * cosine + SKEW * sine),
-                   swing * sine + (1 - LOOP_SHARE) * room * wander(line, 2, 2 * line->belt_turns),
-                   0};
+/* Lays the bends along the reach, for a room of one cell. They vary in length, long ones swing
+ * wider, and their belt itself wanders over what is left of the room. */
+static void lay_bends(const Line *line) {
+    double turns = hash_unit(line->seed), belt_turns = 0;
+    for (Station *s = line->stations; s + 1 < line->stations + line->count; s++)
+        for (int i = 0; i < STATION_SAMPLES; i++) {
+            const double step = point_distance(s->at, s[1].at) / STATION_SAMPLES / s->wavelength;
+            const double size = fast_exp2((float)(OCTAVES_OF_SIZE * wander(line, 0, 1.5 * turns)));
+            turns += step / size;
+            belt_turns += step / BELT_WAVELENGTHS;
+            const double angle = 2 * PI * (turns - floor(turns)), sine = portable_sin(angle);
+            const double swing =
+                sine * LOOP_SHARE * fmin(size, 1.6) * (0.75 + 0.45 * wander(line, 1, 2 * turns));
+            s->bends[i] = (Bend){-swing * (FULLNESS * 2 * portable_cos(angle) + SKEW * sine),
+                                 swing + (1 - LOOP_SHARE) * wander(line, 2, 2 * belt_turns)};
+        }
 }
 
-/* The point a share `t` of the way from a station to the next. */
-static Point sample(Line *line, const Station *s, double t) {
-    const Point axis = {spline(s[-1].at.x, s->at.x, s[1].at.x, s[2].at.x, t),
-                        spline(s[-1].at.y, s->at.y, s[1].at.y, s[2].at.y, t),
-                        s->at.z + (s[1].at.z - s->at.z) * t};
+static double share_of(int sample) {
+    return (sample + 1.0) / STATION_SAMPLES;
+}
+
+static Point on_axis(const Station *s, int sample) {
+    const double t = share_of(sample);
+    return (Point){spline(s[-1].at.x, s->at.x, s[1].at.x, s[2].at.x, t),
+                   spline(s[-1].at.y, s->at.y, s[1].at.y, s[2].at.y, t),
+                   s->at.z + (s[1].at.z - s->at.z) * t};
+}
+
+static bool swings(const Station *s) {
+    return s->swing[0] + s->swing[1] + s[1].swing[0] + s[1].swing[1] > 0;
+}
+
+static Point on_line(const Line *line, const Station *s, int sample) {
+    if (!swings(s))
+        return on_axis(s, sample);
+    const double t = share_of(sample);
     const double ease = s == line->stations                     ? t * t
                         : s + 2 == line->stations + line->count ? t * (2 - t)
                                                                 : t;
     const double left = s->swing[0] + (s[1].swing[0] - s->swing[0]) * ease;
     const double right = s->swing[1] + (s[1].swing[1] - s->swing[1]) * ease;
-    if (left + right == 0)
-        return axis;
-    const Point shift =
-        bend(line, point_distance(s->at, s[1].at) / SAMPLES, s->wavelength, (left + right) / 2);
+    const double room = (left + right) / 2;
     const Point across = point_between(s->left, s[1].left, t);
-    Point bent = moved(axis, across, (left - right) / 2 + shift.y);
-    bent = moved(bent, (Point){-across.y, across.x, 0}, shift.x);
-    while (point_distance(bent, axis) > 0.05 &&
-           !is_floor(line->d, cell_under(line->d, bent), axis.z))
-        bent = point_between(axis, bent, 0.8);
-    return bent;
+    const Point aside =
+        moved(on_axis(s, sample), across, left - room + room * s->bends[sample].left);
+    return moved(aside, (Point){-across.y, across.x, 0}, room * s->bends[sample].ahead);
 }
 
-static bool turns_at(Point from, Point at, Point to) {
+static bool turns_by(Point from, Point at, Point to, double tangent) {
     const double ax = at.x - from.x, ay = at.y - from.y, bx = to.x - at.x, by = to.y - at.y;
-    return fabs(ax * by - ay * bx) > KEPT_TURN_RADIANS * (ax * bx + ay * by);
+    return fabs(ax * by - ay * bx) > tangent * (ax * bx + ay * by);
+}
+
+/* Narrows the swing wherever the line leaves the floor or kinks, and returns whether it did. */
+static bool narrow_faults(const Line *line) {
+    Point before = line->stations->at, here = before;
+    bool found = false;
+    for (Station *s = line->stations; s + 1 < line->stations + line->count; s++) {
+        bool is_faulty = false;
+        for (int i = 0; i < STATION_SAMPLES; i++) {
+            const Point next = on_line(line, s, i);
+            is_faulty |= swings(s) && (turns_by(before, here, next, KINK_TANGENT) ||
+                                       (!is_floor(line->d, cell_under(line->d, next), next.z) &&
+                                        point_distance(next, on_axis(s, i)) > LEAST_SWING));
+            before = here;
+            here = next;
+        }
+        for (int i = 0; is_faulty && i < 4; i++) {
+            double *swing = &s[i / 2].swing[i % 2];
+            *swing = *swing > LEAST_SWING ? *swing * NARROWING : 0;
+        }
+        found |= is_faulty;
+    }
+    return found;
+}
+
+static void fit_bends(const Line *line) {
+    bool has_room = false;
+    for (int64_t i = 0; i < line->count; i++) {
+        survey(line, i);
+        has_room |= line->stations[i].swing[0] + line->stations[i].swing[1] > 0;
+    }
+    if (!has_room)
+        return;
+    lay_bends(line);
+    do {
+        even_out(line->stations, line->count, 0);
+        even_out(line->stations, line->count, 1);
+    } while (narrow_faults(line));
 }
 
 static void add_vertex(const Drainage *d, Point point, double m3_s, List *vertices) {
@@ -163,18 +216,15 @@ void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, 
     const uint32_t seed = hash_at(hash_stream((uint64_t)d->options.seed, 0x72697672),
                                   (int32_t)(frame->column + nearest_i64(stations->at.x)),
                                   (int32_t)(frame->row + nearest_i64(stations->at.y)));
-    Line line = {d, channels, reach, stations, count, seed, hash_unit(seed), 0};
-    for (int64_t i = 0; i < count; i++)
-        survey(&line, i);
-    even_out(stations, count, 0);
-    even_out(stations, count, 1);
+    const Line line = {d, channels, reach, stations, count, seed};
+    fit_bends(&line);
     Point kept = stations->at;
     add_vertex(d, kept, reach->inflow_m3_s, vertices);
     for (const Station *s = stations; s + 1 < stations + count; s++) {
-        Point here = sample(&line, s, 1.0 / SAMPLES);
-        for (int i = 2; i <= SAMPLES; i++) {
-            const Point next = sample(&line, s, (double)i / SAMPLES);
-            if (turns_at(kept, here, next))
+        Point here = on_line(&line, s, 0);
+        for (int i = 1; i < STATION_SAMPLES; i++) {
+            const Point next = on_line(&line, s, i);
+            if (turns_by(kept, here, next, KEPT_TURN_TANGENT))
                 add_vertex(d, kept = here, s->m3_s, vertices);
             here = next;
         }
