@@ -8,7 +8,7 @@
 #define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
 #define HALF_DARK_DEPTH_M 220.0F
 #define HALF_DARK_LAKE_M 25.0F
-#define RIVER_INK 2.5F /* a river a sixth of a cell wide is drawn solid */
+#define RIVER_INK 2.5F       /* a river a sixth of a cell wide is drawn solid */
 #define SHALLOWS_SHARE 0.005 /* of the world's width: how far the water pales toward a shore */
 
 /* What the sky gives ground that the sun misses, and where the sun's own share tops out. */

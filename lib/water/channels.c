@@ -26,11 +26,16 @@ int32_t channels_index(const Channels *channels, int64_t cell, bool source) {
     return -1;
 }
 
+static bool can_run(const Drainage *d, int64_t cell) {
+    return drainage_is_free(d, cell) && !(d->marks[cell] & MARK_LAKE);
+}
+
+/* A line that comes from an edge or a lake has its head where it first can run. */
 static bool is_drawn_head(const Drainage *d, int64_t cell) {
     const float *course_m = d->ground.course_m;
     for (int k = 0; k < NEIGHBOURS; k++) {
         const int64_t other = drainage_step(d, cell, k);
-        if (d->marks[other] & MARK_DRAWN &&
+        if (d->marks[other] & MARK_DRAWN && can_run(d, other) &&
             course_m[drainage_on_map(d, other)] > course_m[drainage_on_map(d, cell)])
             return false;
     }
@@ -40,16 +45,14 @@ static bool is_drawn_head(const Drainage *d, int64_t cell) {
 static void find_seeds(Drainage *d, int64_t y, uint32_t least_cells, List *keys) {
     const Span row = lattice_row(&d->lattice, y);
     for (int64_t cell = row.first; cell < row.end; cell++)
-        if ((d->area[cell] >= least_cells || d->marks[cell] & MARK_DRAWN) &&
-            drainage_is_free(d, cell) && !(d->marks[cell] & MARK_LAKE) &&
+        if ((d->area[cell] >= least_cells || d->marks[cell] & MARK_DRAWN) && can_run(d, cell) &&
             (d->area[cell] >= least_cells || is_drawn_head(d, cell)))
             LIST_PUSH(keys, int64_t, key_of(cell, false));
 }
 
 static Node node_of(const Drainage *d, int64_t key) {
     Node node = {.cell = key / 2, .up = -1, .down = -1, .reach = -1};
-    const bool ends = d->marks[node.cell] & MARK_LAKE || !drainage_is_free(d, node.cell);
-    node.role = key % 2 ? NODE_SOURCE : ends ? NODE_END : NODE_RUN;
+    node.role = key % 2 ? NODE_SOURCE : can_run(d, node.cell) ? NODE_RUN : NODE_END;
     if (node.role != NODE_END)
         node.ways = (uint8_t)(drainage_arms(d, node.cell) | d->receivers[node.cell]);
     return node;

@@ -24,8 +24,8 @@
 #define NARROWING 0.6
 #define LEAST_SWING 0.05 /* in cells */
 
-#define KEPT_TURN_TANGENT 0.09 /* between stations, a vertex is kept where it turns by 5 degrees   \
-                                */
+/* Between stations, a vertex is kept where the line has turned by 5 degrees. */
+#define KEPT_TURN_TANGENT 0.09
 
 typedef struct {
     const Drainage *d;
