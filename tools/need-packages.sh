@@ -9,6 +9,7 @@ compiles() {
 }
 runs() { command -v "$1" >/dev/null 2>&1; }
 imports() { /usr/bin/python3 -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null; }
+has_font() { ! runs dpkg || [ -d /usr/share/fonts/opentype/urw-base35 ]; }
 need() {
     package=$1
     shift
@@ -28,6 +29,9 @@ add_missing() {
         need libtiff-dev compiles tiffio.h
         need libgeotiff-dev compiles geotiff/xtiffio.h
         need libmeshoptimizer-dev compiles meshoptimizer.h
+        need pkgconf runs pkg-config
+        need libfreetype-dev pkg-config --exists freetype2 2>/dev/null
+        need fonts-urw-base35 has_font
         need libmicrohttpd-dev compiles microhttpd.h
         ;;
     test)

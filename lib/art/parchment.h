@@ -1,0 +1,14 @@
+/* The ground as an old survey sheet: washes, shading, contours, woods and an inked shore. */
+#ifndef GRABEN_ART_PARCHMENT_H
+#define GRABEN_ART_PARCHMENT_H
+
+#include "art/styles.h"
+
+/* The canvas is of the patch's size. */
+Status parchment_ground(const Patch *patch, Look look, uint32_t seed, Canvas *canvas);
+void parchment_woods(const Patch *patch, uint32_t seed, Canvas *canvas);
+
+/* Lines on the land, every fifth heavier. They fade where they would run together. */
+Status draw_contours(const Patch *patch, double interval_m, Canvas *canvas);
+
+#endif

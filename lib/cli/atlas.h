@@ -1,0 +1,47 @@
+/* A folder of maps. Each call dies on trouble. */
+#ifndef GRABEN_CLI_ATLAS_H
+#define GRABEN_CLI_ATLAS_H
+
+#include "art/markers.h"
+#include "art/styles.h"
+#include "cli/scene.h"
+#include "water/waters.h"
+
+/* One of the "layers" of layers.json. */
+typedef struct {
+    const char *name;
+    Look look;
+    double contour_m; /* 0 for none */
+    bool rivers, roads, markers, woods, ornaments;
+} AtlasLayer;
+
+typedef struct {
+    const Scene *scene;
+    Patch patch;
+    const char *title;
+    uint32_t seed;
+    double merge_px;
+    int64_t region_px;
+    int regions;
+    List layers;  /* of AtlasLayer */
+    List markers; /* of Marker, merged */
+    List roads;   /* as draw_roads takes them */
+    Waters waters;
+    Pool pool;
+} Atlas;
+
+/* Fills an atlas that has its scene. Each path may be NULL. */
+void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const char *rivers,
+                double land_top_m);
+
+/* Puts the pictures in the open bundle, and adds their keys to the manifest. */
+void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest);
+void atlas_put_regions(Atlas *atlas, Text *manifest);
+
+/* Adds a few heights to the manifest, by which the ground can be told from another seed's. */
+void atlas_add_probes(const Atlas *atlas, Text *manifest);
+
+/* Gives the exit status. `source` may be NULL. */
+int atlas_check(const char *folder, const char *source);
+
+#endif

@@ -1,0 +1,45 @@
+# layers.json, which says what maps graben atlas draws, as lines of "TAG words".
+include "schema";
+
+def styles: ["relief", "biome", "satellite", "parchment"];
+
+def layer:
+  object({
+    name: line(48), style: choice(styles), exaggeration: number(0; 1000),
+    contour_m: either([number(0.001; 1000000), flag]),
+    rivers: flag, roads: flag, markers: flag, woods: flag, ornaments: flag
+  }) | requiring(["style"]);
+
+def marker: object({name: line(200), position_m: position_m, town: flag}) | requiring(["position_m"]);
+
+def atlas:
+  object({
+    title: line(200), size_px: integer(16; 8192), merge_px: number(0; 8192),
+    layers: list(layer; 1; 32), markers: list(marker; 0; 10000),
+    regions: object({size_px: integer(4; 1024), count: integer(1; 255)})
+  });
+
+def bit($default): if . == null then $default else . end | if . then 1 else 0 end;
+
+def refuse_bad_names:
+  map(.name // .style) as $names
+  | range(length) as $i | ($names[$i] | ascii_downcase) as $name
+  | if $name | test("^[a-z0-9][a-z0-9_-]*\\z") and (test("^(con|prn|aux|nul|(com|lpt)[0-9])\\z") | not) | not then
+      fail(["layers", $i, "name"]; "it names a file, so keep to letters, digits, _ and -, and avoid those of devices")
+    elif $name == "regions" or any($names[:$i][]; ascii_downcase == $name) then
+      fail(["layers", $i]; "the name \"\($names[$i])\" is taken; give this layer another \"name\"")
+    else empty end;
+
+# -1 stands for a figure that is left to the tool.
+def layer_line:
+  (.style == "parchment") as $inked | .style as $style
+  | ["layer", (styles | index($style)), .exaggeration // 1,
+     (.contour_m | if type == "number" then . else -bit($inked) end),
+     (.rivers | bit($style != "satellite")), (.roads, .markers, .woods, .ornaments | bit($inked)),
+     .name // .style]
+  | map(tostring) | join(" ");
+
+run(atlas;
+  (.layers // [] | refuse_bad_names, (.[] | layer_line)),
+  "sheet \(.size_px // 2048) \(.merge_px // -1) \(.regions.size_px // 256) \(.regions.count // 64) \(.title // "")",
+  (.markers[]? | "marker \(.position_m[0]) \(.position_m[1]) \(.town | bit(true)) \(.name // "")"))

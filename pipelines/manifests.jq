@@ -1,0 +1,62 @@
+# What gltf, web and atlas need of the JSON files that they read, as lines of "TAG words".
+
+def words($tag): [$tag] + flatten | map(tostring | gsub("[\u0000-\u001f]"; " ")) | join(" ");
+def expect($kind): if .kind == $kind then . else error("it is not the manifest of a \($kind) folder") end;
+def inside: if type == "string" and test("^[A-Za-z0-9_][A-Za-z0-9_./-]*\\z") and (contains("..") | not) then .
+  else error("\(tojson) is not the name of a file in the folder") end;
+def ground: [.source_cell_m, .window_m] | words("ground");
+
+def projection:
+  if (.window_m | type) != "array" or .world_to_map == null then
+    error("it has no window_m and world_to_map; name the folder or the manifest of an export")
+  else (.window_m | words("window")), "transform \(.world_to_map | tojson)" end;
+
+def gltf:
+  expect("gltf") | ground, ([.chunk_m] | words("chunk_m")),
+  (.chunks[] | . as $chunk | .levels[]
+   | [$chunk.x, $chunk.y, .level, .geometric_error_m, $chunk.bounds.min, $chunk.bounds.max, (.file | inside)]
+   | words("file"));
+
+# Where an accessor's bytes lie: packed or not, offset, length, count and stride.
+def bytes($accessor; $lanes):
+  .accessors[$accessor] as $it | .bufferViews[$it.bufferView]
+  | (.byteStride // $lanes * {"5123": 2, "5125": 4}[$it.componentType | tostring]) as $stride
+  | .extensions.EXT_meshopt_compression as $packed
+  | [if $packed then 1 else 0 end, ($packed // . | .byteOffset // 0, .byteLength), $it.count, $stride];
+
+# The inputs are the JSON of many files, each as a string.
+def meshes:
+  range(length) as $i
+  | try (.[$i] | fromjson | . as $file | .nodes[] | select(.extensions == null)
+         | (.name | {ground: 0, skirt: 1}[.]? // empty) as $part
+         | $file.meshes[.mesh].primitives[0] as $mesh
+         | [$i, $part, .translation, (.scale // [1, 1, 1]),
+            ($file | bytes($mesh.attributes.POSITION; 3), bytes($mesh.indices; 1))]
+         | select(flatten | length == 18 and all(type == "number")) | words("mesh"))
+    catch empty;
+
+def web: expect("web") | ground, ([.min_zoom, .max_zoom] | words("zooms"));
+
+def atlas:
+  expect("atlas") | ground, ([.width_px, .height_px] | words("size")),
+  (.layers[] | [.file | inside] | words("layer")),
+  (.regions | [.width_px, .height_px, (.list | length), (.file | inside)] | words("regions")),
+  (.probes_m[] | words("probe"));
+
+def overlay:
+  if (.blobs | type) != "array" then error("it is not an overlay.json that graben mark wrote") else . end
+  | (.blobs[] | select(.kind | IN("settlement", "arena", "entrance", "landmark"))
+     | [.centre_m[:2], if .kind == "settlement" then 1 else 0 end, .name // ""] | words("marker")),
+    (.paths[] | select(.kind == "road") | .points_m | map(.[:2]) | words("road"));
+
+try ([inputs]
+     | if $question == "meshes" then meshes
+       elif length != 1 then error("it must hold one JSON value")
+       else .[0]
+         | if $question == "projection" then projection
+           elif $question == "gltf" then gltf
+           elif $question == "web" then web
+           elif $question == "atlas" then atlas
+           else overlay end
+       end)
+catch "error \(tostring | gsub("\\s+"; " "))"
