@@ -1,0 +1,6 @@
+# glTF, which libmeshoptimizer compresses.
+GLTF_SOURCES := $(wildcard lib/scene/*.c lib/cli/gltf_*.c)
+EXTRA_TOOLS += gltf
+EXTRA_SOURCES += $(GLTF_SOURCES)
+$(BUILD)/bin/graben-gltf: $(call objects,$(GLTF_SOURCES))
+$(BUILD)/bin/graben-gltf: private LIBRARIES += -lmeshoptimizer
