@@ -1,0 +1,226 @@
+/* The surface of the roads is the mean of the highest and the lowest surfaces that pass through all
+ * their centre lines and nowhere exceed the grade (McShane 1934). It is level across a plain road,
+ * and keeps the grade in any direction through hairpins and junctions, where blending would not.
+ * Beside it, the ground is clamped between a bank of cut and a bank of fill. */
+#include "works/carve.h"
+
+#include "base/parallel.h"
+
+/* Under 38 degrees where they start, so that a walker can leave the road where they are low. They
+ * steepen outward, which is what lets them meet a hillside that is steeper still. */
+#define CUT_SLOPE 0.72F
+#define FILL_SLOPE 0.6F
+
+/* The lip of a bank is rounded over this height. */
+#define LIP_M 1.2F
+
+/* The surface keeps to this share of the greatest grade, and a piece of road gives up its say in it
+ * at this slope beyond its reach. */
+#define SURFACE_SHARE 0.96
+#define RELEASE_SLOPE 4.0
+
+#define PROTECT_FADE_M 8.0F
+
+enum { BLOCK = 64 };
+
+/* What the works ask of one sample. */
+typedef struct {
+    float over_m, under_m;    /* the two surfaces */
+    float ceiling_m, floor_m; /* the banks */
+    float outside_m;          /* its distance from the nearest shoulder's edge */
+    float road_m;             /* the same for roads alone */
+    uint8_t road, pad;        /* the marks that cover it */
+} Demand;
+
+typedef struct {
+    int64_t left, top, width, height;
+    double x[BLOCK], y[BLOCK];
+    Demand demands[BLOCK][BLOCK];
+} Block;
+
+static void demand(const Work *work, double east, double north, Demand *sample) {
+    const double dx = work->to.x - work->from.x, dy = work->to.y - work->from.y;
+    const double length_m = length_of(dx, dy), per_m = length_m > 0 ? 1 / length_m : 0;
+    const double along_m = (east * dx + north * dy) * per_m;
+    const double aside_m = length_m > 0 ? fabs(north * dx - east * dy) * per_m : length_of(east, north);
+    const double foot_m = fmax(0, fmin(along_m, length_m));
+    const double distance_m = length_of(aside_m, along_m - foot_m) - work->core_m;
+    const double flat_m = work->half_m + SHOULDER_M;
+    const float outside_m = (float)(distance_m - flat_m), banks_m = (float)work->banks_m;
+    if (outside_m >= banks_m)
+        return;
+    const double grade = SURFACE_SHARE * work->grade;
+    const double slope = (work->to.z - work->from.z) * per_m;
+    const float foot_z = (float)(work->from.z + slope * foot_m), run_m = max_f(outside_m, 0);
+    const float flare_m = run_m / (1 - run_m * run_m / (banks_m * banks_m));
+    sample->ceiling_m = min_f(sample->ceiling_m, foot_z + CUT_SLOPE * flare_m);
+    sample->floor_m = max_f(sample->floor_m, foot_z - FILL_SLOPE * flare_m);
+    sample->outside_m = min_f(sample->outside_m, outside_m);
+    if (work->core_m > 0 && distance_m <= 0 && (!sample->pad || work->mark < sample->pad))
+        sample->pad = (uint8_t)work->mark;
+    if (work->core_m == 0 &&
+        (outside_m < sample->road_m || (outside_m == sample->road_m && work->mark < sample->road))) {
+        sample->road_m = outside_m;
+        sample->road = (uint8_t)work->mark;
+    }
+    if (outside_m > 4 * flat_m)
+        return;
+
+    /* A cone of the grade touches a sloping line this far up or down it. */
+    const double lead_m = aside_m * slope / sqrt(fmax(grade * grade - slope * slope, 1e-6));
+    const double release_m = RELEASE_SLOPE * fmax(0, distance_m - SURFACE_REACH * flat_m);
+    for (int side = -1; side <= 1; side += 2) {
+        const double touch_m = fmax(0, fmin(along_m - side * lead_m, length_m));
+        const double cone_m = grade * fmax(0, length_of(aside_m, along_m - touch_m) - work->core_m);
+        const float z = (float)(work->from.z + slope * touch_m + side * (cone_m + release_m));
+        if (side > 0)
+            sample->over_m = min_f(sample->over_m, z);
+        else
+            sample->under_m = max_f(sample->under_m, z);
+    }
+}
+
+static void gather(const Frame *frame, const Works *works, int64_t index, Block *block) {
+    const int64_t across = ceil_div(frame->width, BLOCK);
+    block->left = index % across * BLOCK;
+    block->top = index / across * BLOCK;
+    block->width = min_i64(BLOCK, frame->width - block->left);
+    block->height = min_i64(BLOCK, frame->height - block->top);
+    for (int i = 0; i < BLOCK; i++) {
+        const int64_t column = frame->column + block->left + i;
+        block->x[i] =
+            ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
+            frame->cell_m;
+        block->y[i] =
+            ((double)(frame->world_height - frame->row - block->top - i) - 0.5) * frame->cell_m;
+        for (int j = 0; j < BLOCK; j++)
+            block->demands[i][j] =
+                (Demand){INFINITY, -INFINITY, INFINITY, -INFINITY, INFINITY, INFINITY, 0, 0};
+    }
+    const WorksBox box = {block->x[0] - frame->cell_m, block->y[BLOCK - 1] - frame->cell_m,
+                          block->x[0] + BLOCK * frame->cell_m, block->y[0] + frame->cell_m};
+    for (int64_t w = 0; w < works->works.count; w++) {
+        const Work *work = (const Work *)works->works.items + w;
+        if (!work_reaches(work, &works->map, box))
+            continue;
+        const double reach_m = work_reach_m(work) + waypoint_distance(work->from, work->to);
+        for (int64_t y = 0; y < block->height; y++) {
+            const double north = block->y[y] - work->from.y, room = reach_m * reach_m - north * north;
+            for (int64_t x = 0; room > 0 && x < block->width; x++) {
+                const double east = map_near(&works->map, block->x[x], work->from.x) - work->from.x;
+                if (east * east < room)
+                    demand(work, east, north, &block->demands[y][x]);
+            }
+        }
+    }
+}
+
+static float rounded_min(float a, float b, float lip_m) {
+    const float overlap_m = max_f(lip_m - fabsf(a - b), 0);
+    return min_f(a, b) - (overlap_m > 0 ? overlap_m * overlap_m / (4 * lip_m) : 0);
+}
+
+static float shaped(const Demand *sample, float ground_m) {
+    if (sample->outside_m <= 0)
+        return (sample->over_m + sample->under_m) / 2;
+    const float lip_m = min_f(LIP_M, sample->outside_m / 2);
+    /* Between two legs of a switchback the banks can disagree, and then they split the difference. */
+    const float banked_m =
+        sample->floor_m > sample->ceiling_m
+            ? (sample->floor_m + sample->ceiling_m) / 2
+            : -rounded_min(-rounded_min(ground_m, sample->ceiling_m, lip_m), -sample->floor_m, lip_m);
+    if (sample->outside_m >= (float)SHOULDER_M)
+        return banked_m;
+    return lerp_f((sample->over_m + sample->under_m) / 2, banked_m,
+                  sample->outside_m / (float)SHOULDER_M);
+}
+
+/* The four pixels round a point vote with their bilinear weights, which smooths their stairs. */
+static uint8_t area_at(const Works *works, const Frame *pixels, const uint8_t *areas, double x,
+                       double y) {
+    const double east = x / works->map.width_m * (double)pixels->width - 0.5;
+    const double south = (1 - y / works->map.height_m) * (double)pixels->height - 0.5;
+    const int64_t column = (int64_t)floor(east), row = (int64_t)floor(south);
+    if (y < 0 || y > works->map.height_m || (!pixels->wrap && (x < 0 || x > works->map.width_m)))
+        return 0;
+    uint8_t marks[4];
+    for (int i = 0; i < 4; i++)
+        marks[i] = areas[clamp_i64(row + i / 2, 0, pixels->height - 1) * pixels->width +
+                         extend_i64(column + i % 2, pixels->width, pixels->wrap)];
+    if (marks[0] == marks[1] && marks[0] == marks[2] && marks[0] == marks[3])
+        return marks[0];
+    const double right = east - (double)column, down = south - (double)row;
+    double most = 0;
+    uint8_t winner = 0;
+    for (int i = 0; i < 4; i++) {
+        double votes = 0;
+        for (int j = 0; j < 4; j++)
+            if (marks[j] == marks[i])
+                votes += (j % 2 ? right : 1 - right) * (j / 2 ? down : 1 - down);
+        winner = votes > most ? marks[i] : winner;
+        most = fmax(most, votes);
+    }
+    return winner;
+}
+
+static void carve_sample(const Works *works, const Demand *sample, uint8_t area,
+                         const Carving *carving, int64_t i) {
+    const float ground_m = carving->ground_m[i];
+    const bool is_wet = (carving->water_m && carving->water_m[i] > 0) ||
+                        (carving->land && !carving->land[i] && ground_m < 0);
+    const bool is_bridge = is_wet && sample->road_m <= 0;
+    const bool is_road = is_bridge || sample->road_m <= -(float)SHOULDER_M;
+    const bool is_left = is_wet || isinf(sample->outside_m) || isnan(ground_m);
+    carving->height_m[i] = is_left ? ground_m : shaped(sample, ground_m);
+    carving->deck_m[i] = is_bridge ? shaped(sample, ground_m) : NAN;
+    carving->mark[i] = is_road ? sample->road : sample->pad && !is_wet ? sample->pad : area;
+    carving->kind[i] = is_bridge ? MARK_BRIDGE : works->kinds[carving->mark[i]];
+}
+
+static int64_t block_count(const Frame *frame) {
+    return ceil_div(frame->width, BLOCK) * ceil_div(frame->height, BLOCK);
+}
+
+Status carve(const Frame *frame, const Works *works, const Carving *carving) {
+    const Frame pixels = frame_of_world(works->columns, works->rows, 1, works->map.wrap);
+    Pool pool = {0};
+    uint8_t *areas = POOL_ARRAY(&pool, uint8_t, frame_cells(&pixels));
+    Block *blocks = POOL_ARRAY(&pool, Block, parallel_threads(frame_cells(frame)));
+    const Status status = pool_status(&pool);
+    for (int64_t i = 0; i < works->patches.count && !status.failed; i++) {
+        const Patch *patch = (const Patch *)works->patches.items + i;
+        memset(areas + patch->row * pixels.width + patch->column, patch->mark, (size_t)patch->count);
+    }
+    const int64_t count = status.failed ? 0 : block_count(frame);
+    PARALLEL_JOBS(frame_cells(frame))
+    for (int64_t index = 0; index < count; index++) {
+        Block *block = &blocks[omp_get_thread_num()];
+        gather(frame, works, index, block);
+        for (int64_t y = 0; y < block->height; y++)
+            for (int64_t x = 0; x < block->width; x++)
+                carve_sample(works, &block->demands[y][x],
+                             area_at(works, &pixels, areas, block->x[x], block->y[y]), carving,
+                             (block->top + y) * frame->width + block->left + x);
+    }
+    pool_free(&pool);
+    return status;
+}
+
+Status carve_protect(const Frame *frame, const Works *works, uint8_t *protect) {
+    Pool pool = {0};
+    Block *blocks = POOL_ARRAY(&pool, Block, parallel_threads(frame_cells(frame)));
+    TRY(pool_status(&pool));
+    PARALLEL_JOBS(frame_cells(frame))
+    for (int64_t index = 0; index < block_count(frame); index++) {
+        Block *block = &blocks[omp_get_thread_num()];
+        gather(frame, works, index, block);
+        for (int64_t y = 0; y < block->height; y++)
+            for (int64_t x = 0; x < block->width; x++) {
+                uint8_t *sample = &protect[(block->top + y) * frame->width + block->left + x];
+                const float share = clamp_f(1 - block->demands[y][x].outside_m / PROTECT_FADE_M, 0, 1);
+                *sample = (uint8_t)max_f(*sample, UINT8_MAX * share);
+            }
+    }
+    pool_free(&pool);
+    return OK;
+}
