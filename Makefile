@@ -27,7 +27,7 @@ TOOL_SOURCES := $(wildcard tools/*.c)
 ARCHIVES := $(BUILD)/lib/libgraben-cli.a $(BUILD)/lib/libgraben.a
 PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
 SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
-	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json planet.json)
+	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json marks.json planet.json)
 
 .PHONY: all core world man clean
 all: $(PROGRAMS) $(SHARED)

@@ -57,7 +57,7 @@ def refuse_class_keys:
   | select(getpath($path) // 0 | . != 0) | fail($path; "a greyscale uplift map has no classes for this to act on");
 
 def source:
-  "input painting.png \(.painting // "painting.png")",
+  (select(.zones | not) | "input painting.png \(.painting // "painting.png")"),
   if .uplift_range_mm_yr then
     refuse_class_keys, "make source := greyscale",
     ({range: .uplift_range_mm_yr, width_km, wrap} | options("import")),

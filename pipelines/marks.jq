@@ -1,5 +1,42 @@
+# The keys of planet.json for the overlay, and the schema of one mark.
 include "schema";
 
-def marks_keys: {};
-def marks_pipeline: {};
-def marks_flags: empty;
+def marks_keys: {marks: file, overlay: file, zones: file};
+def marks_pipeline: {marks: object({seed: integer(0; 9007199254740991)})};
+
+def marks_mark:
+  object({
+    name: line(200),
+    kind: choice(["forest", "settlement", "road", "river", "zone", "coast", "arena", "spawn", "entrance", "landmark"]),
+    color: color,
+    width_m: number(0.5; 200),
+    max_grade_deg: number(1; 35),
+    stray_m: number(0; 100000),
+    pad_radius_m: number(0; 5000),
+    coast_jitter: number(0; 1),
+    data: {type: "object"},
+    generate: object({
+      cover: number(0; 1), treeline: number(0; 1), patch_m: length_m,
+      count: integer(0; 2000), spacing_m: length_m,
+      max_slope_deg: number(0; 89), not_classes: list(line(200); 0; 255)
+    })
+  }) | requiring(["name", "kind", "color"]);
+
+def marks_sources:
+  if .zones then
+    (["painting", "overlay", "marks", "uplift_range_mm_yr"][] as $key | select(has($key))
+     | fail([$key]; "\"zones\" stands in for this; remove one of the two")),
+    "input zones.json \(.zones)", "input legend.json \(.legend // "legend.json")",
+    "make zones := yes", "make marks := yes", "make overlay := yes",
+    ({width_km} | options("layout"))
+  elif .marks then
+    "input marks.json \(.marks)", "make marks := yes",
+    (.overlay // empty | "input overlay.png \(.)", "make overlay := yes")
+  elif .overlay then fail(["overlay"]; "an overlay needs its legend; name that with \"marks\"")
+  else empty end;
+
+def marks_flags:
+  "passes layout steer mark",
+  marks_sources,
+  ({width_km, cell_m, wrap} | options("steer")),
+  ({seed: (.pipeline.marks.seed // .seed)} | options("mark"));

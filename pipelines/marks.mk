@@ -1,0 +1,19 @@
+# The overlay on the finished ground: its painted and generated marks, and the earthworks for tiles.
+mark_files := overlay.geojson $(if $(marks),overlay-draft.png grids/marks.works)
+ifdef marks
+$(call product,overlay.json,mark,class land lake lake_level area water height,@state/mark.args $(overlay_flags) \
+	--rivers grids/rivers.table --geojson overlay.geojson --draft overlay-draft.png --works grids/marks.works)
+else
+$(call product,overlay.json,mark,height,@state/mark.args --geojson overlay.geojson)
+$(call retire,overlay-draft.png grids/marks.works)
+endif
+overlay.json: $(if $(marks),grids/rivers.table)
+$(call beside,overlay.json,$(mark_files))
+world: overlay.json $(mark_files)
+
+# A trial with the seed SEED, which starts no bake but uses one that is there.
+.PHONY: marks-draft
+marks-draft: grids/classify.grid grids/uplift.grid $(filter state/%,$(overlay_flags))
+	@"$$GRABEN" mark $(QUIET) @state/mark.args $(if $(value SEED),--seed "$$SEED") $(overlay_flags) \
+		--take class,land=grids/classify.grid --take uplift,erodibility,lake=grids/uplift.grid \
+		--bake world.grid --rivers grids/rivers.table --draft marks-draft.png --out marks-draft.json

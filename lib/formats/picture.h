@@ -28,6 +28,14 @@ bool picture_is_tiff(const Text *file);
 /* Fails on a file that is not a PNG, and says what it is if it can. */
 Status picture_check_signature(const Text *file);
 
+typedef struct {
+    int64_t width, height;
+    bool has_alpha; /* a channel, or colours that are marked transparent */
+} PictureHead;
+
+/* Decodes no pixels, and checks no checksums. */
+Status picture_read_head(const Text *file, PictureHead *head);
+
 /* Decodes any valid PNG to RGBA of `bits` a channel. Samples are taken as stored: gamma and colour
  * profiles move nothing. */
 Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture);

@@ -138,11 +138,11 @@ static Status parse_class(Grid *grid, char *value) {
     int64_t index;
     uint32_t rgb;
     if (!layer || layer->type != LAYER_U8 || !parse_integer(next_field(&value, ' '), &index) ||
-        index != layer->label_count || index >= GRID_MAX_CLASSES ||
+        index != layer->label_count || index >= GRID_MAX_LABELS ||
         !parse_color(next_field(&value, ' '), &rgb) || !*value)
         return FAIL("a \"class\" line is malformed or out of place");
     if (!layer->labels)
-        layer->labels = POOL_ARRAY(&grid->pool, ClassLabel, GRID_MAX_CLASSES);
+        layer->labels = POOL_ARRAY(&grid->pool, ClassLabel, GRID_MAX_LABELS);
     TRY(pool_status(&grid->pool));
     ((ClassLabel *)layer->labels)[layer->label_count++] = (ClassLabel){value, rgb};
     return OK;

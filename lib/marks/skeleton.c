@@ -28,13 +28,17 @@ unsigned skeleton_links(const Skeleton *skeleton, int64_t pixel) {
     return ring & ~(sides << 1 | sides >> 1 | (sides & 1) << 7);
 }
 
-/* Whether `kind` is the first thing met on the way out of another line. */
+static bool may_cover(MarkKind over, MarkKind kind) {
+    return mark_is_line(over) || (kind == MARK_RIVER && mark_is_place(over));
+}
+
+/* Whether `kind` is the first thing met on the way out from under what covers it. */
 static bool leads_to(const Skeleton *skeleton, const Overlay *overlay, int64_t pixel, int k,
                      MarkKind kind) {
     for (int step = 0; step < WIDEST_CROSSING_PX; step++) {
         pixel = skeleton_beside(skeleton, pixel, k);
         const MarkKind met = pixel < 0 ? MARK_NONE : overlay_kind(overlay, overlay->painted[pixel]);
-        if (met == kind || !mark_is_line(met))
+        if (met == kind || !may_cover(met, kind))
             return met == kind;
     }
     return false;
@@ -42,7 +46,7 @@ static bool leads_to(const Skeleton *skeleton, const Overlay *overlay, int64_t p
 
 void skeleton_select(Skeleton *skeleton, const Overlay *overlay, MarkKind kind) {
     for (int64_t i = 0; i < frame_cells(skeleton->frame); i++) {
-        if (!overlay->painted[i] || !mark_is_line(overlay_kind(overlay, overlay->painted[i])))
+        if (!overlay->painted[i] || !may_cover(overlay_kind(overlay, overlay->painted[i]), kind))
             continue;
         bool is_on = overlay_kind(overlay, overlay->painted[i]) == kind;
         for (int k = 0; k < 4 && !is_on; k++)

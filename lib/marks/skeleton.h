@@ -13,7 +13,8 @@ typedef struct {
     List pixels;     /* of int64_t: those that are on */
 } Skeleton;
 
-/* Turns on the pixels of one kind, and those where a line of the other kind crosses it. */
+/* Turns on the pixels of one kind, and those where it runs under the other kind of line, or a
+ * river runs under a place. */
 void skeleton_select(Skeleton *skeleton, const Overlay *overlay, MarkKind kind);
 
 /* Keeps every piece, hole and end. Afterwards a pixel's value is about its stroke's half width. */

@@ -40,9 +40,9 @@ static void group_painted(Network *network) {
 }
 
 static bool add_terminal(Network *network, Waypoint at, int64_t node) {
-    const Ground *ground = network->blocks->ground;
+    const Country *ground = network->blocks->ground;
     const int64_t piece =
-        landmass_holding(&network->blocks->pieces, ground->frame, ground_cell(ground, at));
+        landmass_holding(&network->blocks->pieces, ground->frame, country_cell(ground, at));
     if (piece)
         LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece});
     return piece;
@@ -64,7 +64,7 @@ static void list_terminals(Network *network) {
 }
 
 static Status route_link(const Network *network, Link *link) {
-    const Ground *ground = network->blocks->ground;
+    const Country *ground = network->blocks->ground;
     const Mark *mark = &network->overlay->marks->items[network->mark];
     Route route = {ground,
                    network->overlay,
@@ -102,7 +102,7 @@ static void index_road(Network *network, int64_t path) {
 
 /* The nearest point of a road in the node's group that `at` is beside and level with, or -1. */
 static int64_t road_met(Network *network, Waypoint at, int64_t node) {
-    const Ground *ground = network->blocks->ground;
+    const Country *ground = network->blocks->ground;
     const double grade = network->overlay->marks->items[network->mark].grade;
     double best_m = MEETING_STEPS * route_step_m(ground);
     int64_t best = -1;
@@ -114,7 +114,7 @@ static int64_t road_met(Network *network, Waypoint at, int64_t node) {
         const double distance_m = map_distance(&ground->map, at, other);
         if (distance_m < best_m &&
             group_of(network->groups, path->from) == group_of(network->groups, node) &&
-            fabsf(ground_height(ground, at) - ground_height(ground, other)) <=
+            fabsf(country_height(ground, at) - country_height(ground, other)) <=
                 grade * distance_m + 0.5) {
             best = id;
             best_m = distance_m;

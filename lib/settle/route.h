@@ -2,10 +2,10 @@
 #ifndef GRABEN_SETTLE_ROUTE_H
 #define GRABEN_SETTLE_ROUTE_H
 
-#include "settle/ground.h"
+#include "settle/country.h"
 
 typedef struct {
-    const Ground *ground;
+    const Country *ground;
     const Overlay *overlay; /* for its pads, which a road must meet at their level */
     const bool *not_class;  /* or NULL */
     double grade;
@@ -14,7 +14,7 @@ typedef struct {
 } Route;
 
 /* The lattice that roads are sought on. Their points are half as far apart. */
-static inline double route_step_m(const Ground *ground) {
+static inline double route_step_m(const Country *ground) {
     return fmax(8, ground->frame->cell_m / 2);
 }
 

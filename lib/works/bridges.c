@@ -14,7 +14,7 @@
 #define MOST_SKEW 0.35
 
 /* The copy of a stream that is nearest to a point. */
-static Stream stream_near(const Ground *ground, int64_t index, Waypoint at) {
+static Stream stream_near(const Country *ground, int64_t index, Waypoint at) {
     Stream stream = ((const Stream *)ground->streams.items)[index];
     const double shift_m = map_near(&ground->map, stream.from.x, at.x) - stream.from.x;
     stream.from.x += shift_m;
@@ -22,7 +22,7 @@ static Stream stream_near(const Ground *ground, int64_t index, Waypoint at) {
     return stream;
 }
 
-double level_above_water(const Ground *ground, Waypoint at, double radius_m, List *scratch) {
+double level_above_water(const Country *ground, Waypoint at, double radius_m, List *scratch) {
     double level_m = -INFINITY, nearest_m = radius_m + BANK_M;
     nearby_find(&ground->near_streams, at, nearest_m, scratch);
     for (int64_t i = 0; i < scratch->count; i++) {
@@ -41,13 +41,13 @@ double level_above_water(const Ground *ground, Waypoint at, double radius_m, Lis
         const int north = i / 3 - 1;
         Waypoint probe = {.x = at.x + (i % 3 - 1) * (radius_m + cell_m),
                           .y = at.y + north * (radius_m + cell_m)};
-        const int64_t cell = ground_cell(ground, probe);
+        const int64_t cell = country_cell(ground, probe);
         if (cell < 0 || ground->wet[cell] != STILL_WATER)
             continue;
         probe.x = (floor(probe.x / cell_m) + 0.5) * cell_m;
         probe.y = (floor(probe.y / cell_m) + 0.5) * cell_m;
         /* Ground that lies below a lake beside it, as under a dam, is dry where it is. */
-        level_m = fmax(level_m, min_f(ground_height(ground, probe), ground_height(ground, at)) +
+        level_m = fmax(level_m, min_f(country_height(ground, probe), country_height(ground, at)) +
                                     FREEBOARD_M);
     }
     return level_m;
@@ -58,7 +58,7 @@ typedef struct {
     double from_m, to_m;
 } Span;
 
-static void add_river_spans(const Ground *ground, Waypoint a, Waypoint b, double passed_m,
+static void add_river_spans(const Country *ground, Waypoint a, Waypoint b, double passed_m,
                             List *scratch, List *spans) {
     const double length_m = waypoint_distance(a, b);
     nearby_find(&ground->near_streams, a, length_m, scratch);
@@ -95,7 +95,7 @@ static Waypoint point_along(const Line *line, double distance_m) {
     return *line_last(line);
 }
 
-static void bridge_path(Overlay *overlay, const Ground *ground, int64_t path, List *scratch,
+static void bridge_path(Overlay *overlay, const Country *ground, int64_t path, List *scratch,
                         List *spans) {
     const Line *line = &overlay_path(overlay, path)->line;
     double passed_m = 0;
@@ -103,7 +103,7 @@ static void bridge_path(Overlay *overlay, const Ground *ground, int64_t path, Li
     for (int64_t i = 1; i < line->count; i++) {
         const Waypoint a = *line_at(line, i - 1), b = *line_at(line, i);
         const double length_m = waypoint_distance(a, b);
-        const int64_t cell = ground_cell(ground, waypoint_between(a, b, 0.5));
+        const int64_t cell = country_cell(ground, waypoint_between(a, b, 0.5));
         add_river_spans(ground, a, b, passed_m, scratch, spans);
         if (cell >= 0 && ground->wet[cell] == STILL_WATER)
             LIST_PUSH(spans, Span, (Span){passed_m - ABUTMENT_M, passed_m + length_m + ABUTMENT_M});
@@ -120,7 +120,7 @@ static void bridge_path(Overlay *overlay, const Ground *ground, int64_t path, Li
     }
 }
 
-Status find_bridges(Overlay *overlay, const Ground *ground) {
+Status find_bridges(Overlay *overlay, const Country *ground) {
     List scratch = {0}, spans = {0};
     for (int64_t p = 0; p < overlay->paths.count; p++)
         if (overlay_kind(overlay, overlay_path(overlay, p)->mark) == MARK_ROAD)

@@ -206,7 +206,7 @@ Status carve(const Frame *frame, const Works *works, const Carving *carving) {
     return status;
 }
 
-Status carve_protect(const Frame *frame, const Works *works, uint8_t *protect) {
+Status carve_protect(const Frame *frame, const Works *works, float *protect) {
     Pool pool = {0};
     Block *blocks = POOL_ARRAY(&pool, Block, parallel_threads(frame_cells(frame)));
     TRY(pool_status(&pool));
@@ -216,9 +216,9 @@ Status carve_protect(const Frame *frame, const Works *works, uint8_t *protect) {
         gather(frame, works, index, block);
         for (int64_t y = 0; y < block->height; y++)
             for (int64_t x = 0; x < block->width; x++) {
-                uint8_t *sample = &protect[(block->top + y) * frame->width + block->left + x];
+                float *sample = &protect[(block->top + y) * frame->width + block->left + x];
                 const float share = clamp_f(1 - block->demands[y][x].outside_m / PROTECT_FADE_M, 0, 1);
-                *sample = (uint8_t)max_f(*sample, UINT8_MAX * share);
+                *sample = max_f(*sample, share);
             }
     }
     pool_free(&pool);

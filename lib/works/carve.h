@@ -14,7 +14,7 @@ typedef struct {
 
 Status carve(const Frame *frame, const Works *works, const Carving *carving);
 
-/* Raises `protect` to 255 on roads and pads, fading to nothing up their banks. */
-Status carve_protect(const Frame *frame, const Works *works, uint8_t *protect);
+/* Raises `protect` to 1 on roads and pads, fading to nothing up their banks. */
+Status carve_protect(const Frame *frame, const Works *works, float *protect);
 
 #endif

@@ -31,7 +31,7 @@ typedef struct {
 } Tie;
 
 typedef struct {
-    const Ground *ground;
+    const Country *ground;
     List stations, ties, found; /* one more station marks the end of the ties */
     int64_t count;
     float *ground_m, *floor_m, *level_m, *lowest_m;
@@ -139,7 +139,7 @@ static void measure_ground(Grading *grading) {
     for (int64_t i = 0; i < grading->count; i++) {
         const Station *own = &stations[i];
         float ground_m =
-            own->core_m > 0 ? (float)own->at->z : ground_height(grading->ground, *own->at);
+            own->core_m > 0 ? (float)own->at->z : country_height(grading->ground, *own->at);
         for (int64_t t = own->first_tie; own->core_m == 0 && t < own[1].first_tie; t++) {
             const float pad_m = (float)stations[ties[t].other].at->z;
             if (stations[ties[t].other].core_m > 0)
@@ -182,7 +182,7 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     for (int64_t i = 0; i < count; i++) {
         Waypoint *at = stations[i].at;
         at->z = grading->level_m[i];
-        const double fill_m = at->z - ground_height(grading->ground, *at);
+        const double fill_m = at->z - country_height(grading->ground, *at);
         if (fill_m > report->highest_fill_m)
             report->highest_fill_m = fill_m, report->highest_fill_at = *at;
         if (-fill_m > report->deepest_cut_m)
@@ -191,7 +191,7 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     return list_status(&grading->found);
 }
 
-Status grade_roads(Overlay *overlay, const Ground *ground, GradeReport *report) {
+Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report) {
     *report = (GradeReport){0};
     Grading grading = {.ground = ground};
     const Status status = solve(&grading, overlay, report);

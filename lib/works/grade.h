@@ -2,7 +2,7 @@
 #ifndef GRABEN_WORKS_GRADE_H
 #define GRABEN_WORKS_GRADE_H
 
-#include "settle/ground.h"
+#include "settle/country.h"
 
 typedef struct {
     double deepest_cut_m, highest_fill_m;
@@ -10,13 +10,13 @@ typedef struct {
 } GradeReport;
 
 /* Sets z for each point of a road and the centre of each pad. */
-Status grade_roads(Overlay *overlay, const Ground *ground, GradeReport *report);
+Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report);
 
 /* Lists where graded roads cross rivers, lakes and the sea. */
-Status find_bridges(Overlay *overlay, const Ground *ground);
+Status find_bridges(Overlay *overlay, const Country *ground);
 
 /* The lowest that a road or pad which reaches `radius_m` from a point can lie and stay dry.
  * `scratch` is a List for nearby_find. */
-double level_above_water(const Ground *ground, Waypoint at, double radius_m, List *scratch);
+double level_above_water(const Country *ground, Waypoint at, double radius_m, List *scratch);
 
 #endif

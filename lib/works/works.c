@@ -15,20 +15,20 @@ bool work_reaches(const Work *work, const MapSize *map, WorksBox box) {
                (box.east - box.west + fabs(work->to.x - work->from.x)) / 2 + reach_m;
 }
 
-static void add_work(Works *works, const Ground *ground, Work work) {
+static void add_work(Works *works, const Country *ground, Work work) {
     const int samples = work.core_m > 0 ? RIM_SAMPLES : 4;
     const double edge_m = work.core_m + work.half_m + SHOULDER_M;
     double depth_m = 0;
     for (int i = 0; i < samples; i++) {
         const Waypoint at = {.x = work.from.x + edge_m * portable_cos(2 * PI * i / samples),
                              .y = work.from.y + edge_m * portable_sin(2 * PI * i / samples)};
-        depth_m = fmax(depth_m, fabs(ground_height(ground, at) - work.from.z));
+        depth_m = fmax(depth_m, fabs(country_height(ground, at) - work.from.z));
     }
     work.banks_m = ceil(LEAST_BANKS_M + work.half_m + BANKS_PER_DEPTH * depth_m);
     LIST_PUSH(&works->works, Work, work);
 }
 
-Status works_gather(Works *works, const Overlay *overlay, const Ground *ground) {
+Status works_gather(Works *works, const Overlay *overlay, const Country *ground) {
     const Mark *marks = overlay->marks->items;
     *works = (Works){.map = overlay->map,
                      .columns = overlay->pixels.width,

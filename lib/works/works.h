@@ -3,7 +3,7 @@
 #ifndef GRABEN_WORKS_WORKS_H
 #define GRABEN_WORKS_WORKS_H
 
-#include "settle/ground.h"
+#include "settle/country.h"
 
 #define WORKS_MAX_FILE_BYTES ((int64_t)1 << 30)
 
@@ -55,7 +55,7 @@ static inline double work_reach_m(const Work *work) {
 bool work_reaches(const Work *work, const MapSize *map, WorksBox box);
 
 /* From an overlay whose roads are graded. The labels are borrowed from its marks. */
-Status works_gather(Works *works, const Overlay *overlay, const Ground *ground);
+Status works_gather(Works *works, const Overlay *overlay, const Country *ground);
 
 /* Drops what has no effect inside a box. */
 Status works_keep(Works *works, WorksBox box);

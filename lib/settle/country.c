@@ -1,4 +1,4 @@
-#include "settle/ground.h"
+#include "settle/country.h"
 
 #include "base/parallel.h"
 #include "field/distance.h"
@@ -13,7 +13,7 @@
 /* Shallower water that is no river's is a puddle, which a road fills. */
 #define LAKE_DEPTH_M 0.5F
 
-Status ground_guess(const Frame *frame, const uint8_t *land, const float *uplift,
+Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
                     const float *erodibility, float *height) {
     const int64_t cells = frame_cells(frame);
     const float half_cells = SHORE_SHARE * (float)frame->width;
@@ -36,7 +36,7 @@ Status ground_guess(const Frame *frame, const uint8_t *land, const float *uplift
 }
 
 /* Marks every cell that the river's width touches, with no gap at a corner to slip through. */
-static void wet_stream(Ground *ground, const Stream *stream) {
+static void wet_stream(Country *ground, const Stream *stream) {
     const double cell_m = ground->frame->cell_m, reach_m = stream->width_m / 2 + 0.71 * cell_m;
     const Waypoint a = stream->from, b = stream->to;
     const uint8_t wetness = (uint8_t)fmin(1 + stream->width_m, STILL_WATER - 1);
@@ -55,7 +55,7 @@ static void wet_stream(Ground *ground, const Stream *stream) {
         }
 }
 
-Status ground_prepare(Ground *ground) {
+Status country_prepare(Country *ground) {
     const int64_t cells = frame_cells(ground->frame);
     ground->map = map_size(ground->frame);
     uint8_t *wet = ground->wet = POOL_ARRAY(&ground->pool, uint8_t, cells);
@@ -77,13 +77,13 @@ Status ground_prepare(Ground *ground) {
     return list_status(&ground->near_streams.entries);
 }
 
-void ground_free(Ground *ground) {
+void country_free(Country *ground) {
     nearby_free(&ground->near_streams);
     list_free(&ground->streams);
     pool_free(&ground->pool);
 }
 
-static float surface_at(const Ground *ground, int64_t column, int64_t row) {
+static float surface_at(const Country *ground, int64_t column, int64_t row) {
     const Frame *frame = ground->frame;
     const int64_t cell = clamp_i64(row, 0, frame->height - 1) * frame->width +
                          extend_i64(column, frame->width, frame->wrap);
@@ -97,7 +97,7 @@ static float surface_at(const Ground *ground, int64_t column, int64_t row) {
     return ground->water ? height + ground->water[cell] : height;
 }
 
-float ground_height(const Ground *ground, Waypoint at) {
+float country_height(const Country *ground, Waypoint at) {
     const double east = at.x / ground->frame->cell_m - 0.5;
     const double south = (ground->map.height_m - at.y) / ground->frame->cell_m - 0.5;
     const int64_t column = (int64_t)floor(east), row = (int64_t)floor(south);
@@ -109,11 +109,11 @@ float ground_height(const Ground *ground, Waypoint at) {
         (float)(south - (double)row));
 }
 
-float ground_slope(const Ground *ground, Waypoint at, double span_m) {
+float country_slope(const Country *ground, Waypoint at, double span_m) {
     const double half_m = span_m / 2;
-    const float east = ground_height(ground, (Waypoint){.x = at.x + half_m, .y = at.y}) -
-                       ground_height(ground, (Waypoint){.x = at.x - half_m, .y = at.y});
-    const float north = ground_height(ground, (Waypoint){.x = at.x, .y = at.y + half_m}) -
-                        ground_height(ground, (Waypoint){.x = at.x, .y = at.y - half_m});
+    const float east = country_height(ground, (Waypoint){.x = at.x + half_m, .y = at.y}) -
+                       country_height(ground, (Waypoint){.x = at.x - half_m, .y = at.y});
+    const float north = country_height(ground, (Waypoint){.x = at.x, .y = at.y + half_m}) -
+                        country_height(ground, (Waypoint){.x = at.x, .y = at.y - half_m});
     return (float)(length_of(east, north) / span_m);
 }

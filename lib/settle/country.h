@@ -1,6 +1,6 @@
 /* The ground that marks are placed on, read at any point. */
-#ifndef GRABEN_SETTLE_GROUND_H
-#define GRABEN_SETTLE_GROUND_H
+#ifndef GRABEN_SETTLE_COUNTRY_H
+#define GRABEN_SETTLE_COUNTRY_H
 
 #include "marks/nearby.h"
 #include "marks/overlay.h"
@@ -21,34 +21,34 @@ typedef struct {
     const uint8_t *land, *lake, *classes;
     List streams;
 
-    /* Made by ground_prepare. */
+    /* Made by country_prepare. */
     MapSize map;
     uint8_t *wet;
     Nearby near_streams;
     Pool pool;
-} Ground;
+} Country;
 
 /* Heights for a painting that has no bake: they rise from the shore to the relief that the rates
  * promise. The rates may be NULL. */
-Status ground_guess(const Frame *frame, const uint8_t *land, const float *uplift,
+Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
                     const float *erodibility, float *height);
 
-Status ground_prepare(Ground *ground);
-void ground_free(Ground *ground);
+Status country_prepare(Country *ground);
+void country_free(Country *ground);
 
 /* Bilinear, with the sea and lakes at their surface. */
-float ground_height(const Ground *ground, Waypoint at);
+float country_height(const Country *ground, Waypoint at);
 
 /* Rise over run, measured across `span_m`. */
-float ground_slope(const Ground *ground, Waypoint at, double span_m);
+float country_slope(const Country *ground, Waypoint at, double span_m);
 
 /* -1 off the map. */
-static inline int64_t ground_cell(const Ground *ground, Waypoint at) {
+static inline int64_t country_cell(const Country *ground, Waypoint at) {
     return raster_under(ground->frame, &ground->map, at);
 }
 
 /* Not under still water, and of no class that is barred. `not_class` may be NULL. */
-static inline bool ground_is_open(const Ground *ground, int64_t cell, const bool *not_class) {
+static inline bool country_is_open(const Country *ground, int64_t cell, const bool *not_class) {
     return cell >= 0 && ground->wet[cell] != STILL_WATER &&
            !(not_class && ground->classes && not_class[ground->classes[cell]]);
 }

@@ -1,0 +1,15 @@
+/* The ground that graben mark works on. Each call dies on failure. */
+#ifndef GRABEN_CLI_COUNTRY_H
+#define GRABEN_CLI_COUNTRY_H
+
+#include "cli/pass.h"
+#include "settle/country.h"
+
+/* The bake at `path`, if it was made from the painting whose classes `painted` holds. Otherwise it
+ * says why not, and gives `painted`. */
+Pass *country_choose(Pass *painted, const char *path);
+
+/* Prepared. With no heights they are guessed, and with no table of rivers the painted ones serve. */
+Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay);
+
+#endif

@@ -1,0 +1,52 @@
+/* carve: roads, pads and the index of marks, in a tile. */
+#include "cli/marks.h"
+#include "cli/output.h"
+#include "works/carve.h"
+
+static const char *works_path;
+static bool protect_only;
+
+static const Option options[] = {
+    {"works", OPTION_PATH(&works_path, "FILE"), "from graben mark --works, or graben stake"},
+    {"protect-only", OPTION_FLAG(&protect_only),
+     "make only the layer protect, which keeps erosion off the roads and pads"},
+    {0},
+};
+
+static const Tool tool = {"carve", "grade roads and flatten pads", NULL, TOOL_PASS, options};
+
+static void protect(Pass *pass, const Works *works) {
+    const float *before = pass_find_f32(pass, "protect");
+    float *share = pass_make(pass, "protect", LAYER_F32, "1");
+    if (before)
+        memcpy(share, before, (size_t)frame_cells(pass->frame) * sizeof *share);
+    check(carve_protect(pass->frame, works, share));
+}
+
+static void carve_layers(Pass *pass, const Works *works) {
+    Carving carving = {.ground_m = pass_need_f32(pass, "height"),
+                       .water_m = pass_find_f32(pass, "water"),
+                       .land = pass_find_mask(pass, "land")};
+    carving.mark = pass_make_like(pass, &(Layer){"mark", "1", LAYER_U8, .labels = works->labels,
+                                                 .label_count = works->mark_count});
+    carving.kind = pass_make_like(pass, &(Layer){"mark_kind", "1", LAYER_U8,
+                                                 .labels = MARK_KIND_LABELS,
+                                                 .label_count = MARK_KINDS});
+    carving.deck_m = pass_make(pass, "deck", LAYER_F32, "m");
+    carving.height_m = pass_make(pass, "height", LAYER_F32, "m");
+    check(carve(pass->frame, works, &carving));
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    tool_require("works");
+    output_refuse_terminal(command->out);
+    output_refuse_input(command->out, works_path);
+    Pass *pass = pass_read(command);
+    const Works *works = works_load_for(works_path, pass->frame);
+    if (protect_only)
+        protect(pass, works);
+    else
+        carve_layers(pass, works);
+    return pass_end(pass);
+}

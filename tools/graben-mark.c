@@ -1,0 +1,135 @@
+/* mark: an overlay's painted and generated marks, placed and graded on the ground. */
+#include "cli/country.h"
+#include "cli/marks.h"
+#include "cli/output.h"
+#include "settle/settle.h"
+#include "works/grade.h"
+
+static OverlayFiles files;
+static const char *bake, *rivers, *geojson_path, *draft_path, *works_path;
+static int64_t seed = 1;
+
+static const Option options[] = {
+    OVERLAY_OPTIONS(files),
+    {"bake", OPTION_PATH(&bake, "GRID"),
+     "use this ground instead of the input's, if it is there and is of the same painting"},
+    {"rivers", OPTION_PATH(&rivers, "TABLE"),
+     "the bake's rivers, from graben rivers --table; by default the painted ones"},
+    {"seed", OPTION_SEED(&seed), "seed of the generated marks"},
+    {"geojson", OPTION_PATH(&geojson_path, "FILE"), "also write the features as GeoJSON"},
+    {"draft", OPTION_PATH(&draft_path, "PNG"), "also write the generated marks as an overlay"},
+    {"works", OPTION_PATH(&works_path, "FILE"), "also write what graben carve needs"},
+    {0},
+};
+
+static const Tool tool = {"mark", "towns, roads, woods and zones, painted or generated", NULL,
+                          TOOL_READS | TOOL_WRITES, options};
+
+static void write_extras(const Overlay *overlay, const Country *ground) {
+    Text *geojson = tool_array(1, sizeof *geojson), *text = tool_array(1, sizeof *text);
+    if (works_path) {
+        Works *works = tool_array(1, sizeof *works);
+        check(works_gather(works, overlay, ground));
+        works_add_text(text, works);
+        output_text(works_path, text);
+    }
+    if (geojson_path) {
+        overlay_add_geojson(geojson, overlay);
+        output_text(geojson_path, geojson);
+    }
+    if (draft_path) {
+        const Picture picture = {.width = overlay->pixels.width,
+                                 .height = overlay->pixels.height,
+                                 .channels = 4,
+                                 .bits = 8,
+                                 .pixels = tool_array(frame_cells(&overlay->pixels), 4)};
+        overlay_color(overlay, overlay->drafted, picture.pixels);
+        output_close(picture_write(&picture, output_open(draft_path)));
+    }
+}
+
+static void report_marks(const Overlay *overlay, const SettleReport *report) {
+    if (overlay->dropped)
+        warn("%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld",
+             files.overlay, (long long)overlay->dropped, overlay->first_dropped_rgb,
+             (long long)(overlay->first_dropped % overlay->pixels.width),
+             (long long)(overlay->first_dropped / overlay->pixels.width));
+    if (overlay->specks)
+        warn("%s: left out %lld dabs of road or river that are too short to be lines", files.overlay,
+             (long long)overlay->specks);
+    for (int i = 1; i < overlay->marks->count; i++) {
+        const Mark *mark = &overlay->marks->items[i];
+        if (!mark->generate.is_on || mark->kind == MARK_ROAD)
+            continue;
+        if (mark->kind == MARK_SETTLEMENT && (double)report->towns[i] < mark->generate.count)
+            warn("found room for only %lld of %.0f \"%s\"; lower its spacing_m or pad_radius_m, or "
+                 "raise its max_slope_deg",
+                 (long long)report->towns[i], mark->generate.count, mark->name);
+        else if (mark->kind == MARK_SETTLEMENT)
+            note("generated %lld \"%s\"", (long long)report->towns[i], mark->name);
+        else if (report->woods[i])
+            note("generated %lld pixels of \"%s\", below a treeline at %.0f m",
+                 (long long)report->woods[i], mark->name, report->treeline_m[i]);
+        else
+            warn("found no ground for \"%s\"; raise its cover or treeline", mark->name);
+    }
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        const Blob *blob = overlay_blob(overlay, i);
+        if (!blob->no_road)
+            continue;
+        Text *name = tool_array(1, sizeof *name);
+        overlay_add_name(name, overlay, blob);
+        warn("no legal road reaches \"%s\" at %.0f, %.0f m: %s; move it, or paint a road there",
+             text_string(name), blob->centre.x, blob->centre.y, blob->no_road);
+    }
+}
+
+static void report_roads(const Overlay *overlay, int64_t stretches, const GradeReport *report) {
+    double length_m = 0;
+    for (int64_t i = 0; i < overlay->paths.count; i++)
+        if (overlay_kind(overlay, overlay_path(overlay, i)->mark) == MARK_ROAD)
+            length_m += line_length(&overlay_path(overlay, i)->line);
+    if (stretches)
+        note("gave new lines to %lld steep stretches of painted road", (long long)stretches);
+    if (length_m > 0)
+        note("%.1f km of road with %lld bridges; the deepest cut is %.1f m at %.0f, %.0f and the "
+             "highest fill %.1f m at %.0f, %.0f",
+             length_m / 1000, (long long)overlay->bridges.count, report->deepest_cut_m,
+             report->deepest_cut_at.x, report->deepest_cut_at.y, report->highest_fill_m,
+             report->highest_fill_at.x, report->highest_fill_at.y);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    refuse_replacing_inputs(command);
+    const char *const outputs[] = {command->out, geojson_path, draft_path, works_path};
+    for (int i = 0; i < COUNT_OF(outputs); i++)
+        overlay_refuse_output(&files, outputs[i]);
+    Pass *pass = pass_read(command);
+    pass = bake ? country_choose(pass, bake) : pass;
+    const Frame *frame = pass->frame;
+    if (frame->width != frame->world_width || frame->height != frame->world_height)
+        die("%s is a window, and marks are placed on a whole world; give world.grid", pass->source);
+    const bool is_baked = grid_find(&pass->in, "height");
+    const Layer *classes = grid_find(&pass->in, "class");
+    Overlay *overlay = overlay_load(&files, frame, classes ? classes : &(Layer){0});
+
+    const Country *ground = NULL;
+    SettleReport settled = {0};
+    GradeReport graded = {0};
+    if (overlay->marks->count > 1) {
+        ground = country_read(pass, is_baked ? rivers : NULL, overlay);
+        note(is_baked ? "placing marks on the baked ground"
+                      : "placing marks on the painting alone, with no bake: heights are guesses");
+        check(settle(overlay, ground, seed, &settled));
+        check(grade_roads(overlay, ground, &graded));
+        check(find_bridges(overlay, ground));
+    }
+    write_extras(overlay, ground);
+    Text *json = tool_array(1, sizeof *json);
+    overlay_add_json(json, overlay, seed, is_baked);
+    output_text(command->out, json);
+    report_marks(overlay, &settled);
+    report_roads(overlay, settled.stretches, &graded);
+    return 0;
+}

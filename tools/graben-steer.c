@@ -1,0 +1,86 @@
+/* steer: the two things in an overlay that the geology reads. */
+#include "cli/marks.h"
+#include "cli/output.h"
+#include "cli/system.h"
+#include "paint/shore.h"
+
+enum { RIVERS, JITTER };
+
+static OverlayFiles files;
+static const char *mask_path;
+static int what = -1;
+static double width_km = NAN, cell_m = NAN;
+static bool wrap;
+
+static const Option options[] = {
+    {"what", OPTION_CHOICE(&what, "rivers|jitter"),
+     "GeoJSON for graben course, or a mask for graben classify"},
+    OVERLAY_OPTIONS(files),
+    {"width-km", OPTION_REAL(&width_km, 1e-6, 1e6), "the map's width, or a planet's circumference"},
+    {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
+     "the size of a cell; by default that of a pixel"},
+    {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
+    {"coast-jitter-mask", OPTION_PATH(&mask_path, "PNG"),
+     "another mask to join with the overlay's: the darker wins"},
+    {0},
+};
+
+static const Tool tool = {"steer", "an overlay's drawn rivers or pinned coasts", "", TOOL_WRITES,
+                          options};
+
+static void write_rivers(Overlay *overlay, const char *out) {
+    Overlay *rivers = tool_array(1, sizeof *rivers);
+    rivers->marks = overlay->marks;
+    for (int64_t i = 0; i < overlay->paths.count; i++)
+        if (overlay_kind(overlay, overlay_path(overlay, i)->mark) == MARK_RIVER)
+            LIST_PUSH(&rivers->paths, Path, *overlay_path(overlay, i));
+    check(list_status(&rivers->paths));
+    Text *text = tool_array(1, sizeof *text);
+    overlay_add_geojson(text, rivers);
+    output_text(out, text);
+}
+
+static void write_jitter(const Overlay *overlay, const char *out) {
+    Picture masks[2] = {{.width = overlay->pixels.width,
+                         .height = overlay->pixels.height,
+                         .pixels = tool_array(frame_cells(&overlay->pixels), 4)}};
+    for (int64_t i = 0; i < frame_cells(&overlay->pixels); i++) /* black, as opaque as it pins */
+        masks[0].pixels[4 * i + 3] =
+            (uint8_t)(UINT8_MAX * (1 - overlay->marks->items[overlay->painted[i]].coast_jitter) + 0.5);
+    if (mask_path)
+        check_in(mask_path, picture_decode(read_file(mask_path, PICTURE_MAX_FILE_BYTES), 8,
+                                           tool_array(1, sizeof(Pool)), &masks[1]));
+    const Picture *finer = &masks[masks[1].width > masks[0].width];
+    const Frame frame = frame_of_world(finer->width, finer->height, 1, false);
+    uint8_t *grey = tool_array(frame_cells(&frame), 1), *other = tool_array(frame_cells(&frame), 1);
+    shore_read_mask(&masks[0], &frame, grey);
+    if (mask_path)
+        shore_read_mask(&masks[1], &frame, other);
+    for (int64_t i = 0; mask_path && i < frame_cells(&frame); i++)
+        grey[i] = other[i] < grey[i] ? other[i] : grey[i];
+    const Picture picture = {
+        .width = frame.width, .height = frame.height, .channels = 1, .bits = 8, .pixels = grey};
+    output_close(picture_write(&picture, output_open(out)));
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    tool_require("what");
+    tool_require("overlay");
+    tool_require("width-km");
+    overlay_refuse_output(&files, command->out);
+    if (mask_path)
+        output_refuse_input(command->out, mask_path);
+    if (what == JITTER)
+        output_refuse_terminal(command->out);
+    const Frame pixels = overlay_pixels(&files, NULL);
+    Frame world;
+    check(frame_fit(pixels.width, pixels.height, 1000 * width_km,
+                    isnan(cell_m) ? 1000 * width_km / (double)pixels.width : cell_m, wrap, &world));
+    Overlay *overlay = overlay_load(&files, &world, NULL);
+    if (what == RIVERS)
+        write_rivers(overlay, command->out);
+    else
+        write_jitter(overlay, command->out);
+    return 0;
+}
