@@ -29,9 +29,9 @@ static void carve_layers(Pass *pass, const Works *works) {
                        .land = pass_find_mask(pass, "land")};
     carving.mark = pass_make_like(pass, &(Layer){"mark", "1", LAYER_U8, .labels = works->labels,
                                                  .label_count = works->mark_count});
-    carving.kind = pass_make_like(pass, &(Layer){"mark_kind", "1", LAYER_U8,
-                                                 .labels = MARK_KIND_LABELS,
-                                                 .label_count = MARK_KINDS});
+    carving.kind =
+        pass_make_like(pass, &(Layer){"mark_kind", "1", LAYER_U8, .labels = MARK_KIND_LABELS,
+                                      .label_count = MARK_KINDS});
     carving.deck_m = pass_make(pass, "deck", LAYER_F32, "m");
     carving.height_m = pass_make(pass, "height", LAYER_F32, "m");
     check(carve(pass->frame, works, &carving));

@@ -16,7 +16,8 @@ enum { PAINTING, LEGEND, PLANET, MARKS, FILES };
 enum { AS_CLASSES, AS_UPLIFT };
 enum { SEA_COLOR_RADIUS = 40 };
 
-static const char *const NAMES[FILES] = {"painting.png", "legend.json", "planet.json", "marks.json"};
+static const char *const NAMES[FILES] = {"painting.png", "legend.json", "planet.json",
+                                         "marks.json"};
 
 static const char *painting_path, *sea;
 static Draft draft = {.width_km = 100, .cell_m = NAN, .seed = 1};

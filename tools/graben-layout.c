@@ -44,7 +44,8 @@ static uint32_t color_of_class(const char *name) {
         char *words = tool_format("%s", word_at(&class_flags, i));
         const char *flag = next_field(&words, ' ');
         char *colors = next_field(&words, ' ');
-        if ((strcmp(flag, "--class=land") != 0 && strcmp(flag, "--class=sea") != 0) || *colors != '#')
+        if ((strcmp(flag, "--class=land") != 0 && strcmp(flag, "--class=sea") != 0) ||
+            *colors != '#')
             continue;
         if (strcmp(words, name) == 0)
             return next_color(&colors, ',');

@@ -55,8 +55,8 @@ static void report_marks(const Overlay *overlay, const SettleReport *report) {
              (long long)(overlay->first_dropped % overlay->pixels.width),
              (long long)(overlay->first_dropped / overlay->pixels.width));
     if (overlay->specks)
-        warn("%s: left out %lld dabs of road or river that are too short to be lines", files.overlay,
-             (long long)overlay->specks);
+        warn("%s: left out %lld dabs of road or river that are too short to be lines",
+             files.overlay, (long long)overlay->specks);
     for (int i = 1; i < overlay->marks->count; i++) {
         const Mark *mark = &overlay->marks->items[i];
         if (!mark->generate.is_on || mark->kind == MARK_ROAD)

@@ -46,7 +46,8 @@ static void write_jitter(const Overlay *overlay, const char *out) {
                          .pixels = tool_array(frame_cells(&overlay->pixels), 4)}};
     for (int64_t i = 0; i < frame_cells(&overlay->pixels); i++) /* black, as opaque as it pins */
         masks[0].pixels[4 * i + 3] =
-            (uint8_t)(UINT8_MAX * (1 - overlay->marks->items[overlay->painted[i]].coast_jitter) + 0.5);
+            (uint8_t)(UINT8_MAX * (1 - overlay->marks->items[overlay->painted[i]].coast_jitter) +
+                      0.5);
     if (mask_path)
         check_in(mask_path, picture_decode(read_file(mask_path, PICTURE_MAX_FILE_BYTES), 8,
                                            tool_array(1, sizeof(Pool)), &masks[1]));

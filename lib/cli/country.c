@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "cli/ground.h"
-#include "cli/inquiry.h"
 #include "cli/waters.h"
 
 /* NULL if nothing is. */
@@ -27,7 +26,11 @@ static const char *what_differs(const Pass *painted, const Pass *bake) {
 Pass *country_choose(Pass *painted, const char *path) {
     if (access(path, F_OK) != 0)
         return painted;
-    Pass *bake = pass_read_other(painted->command, path);
+    const Grid *grid = load_grid(path);
+    Pass *bake = pass_create(painted->command, &grid->frame, NULL);
+    bake->source = path;
+    for (int i = 0; i < grid->layer_count; i++)
+        check(grid_put(&bake->in, &grid->layers[i]));
     const char *reason = what_differs(painted, bake);
     if (reason)
         warn("ignored the bake %s: %s", path, reason);
@@ -63,7 +66,8 @@ static const uint8_t *land_of(Pass *pass, const float *height) {
         need_layer(&pass->in, pass->source, "land");
     const uint8_t *land = pass_find_mask(pass, "land");
     return land ? land
-                : memset(tool_array(frame_cells(pass->frame), 1), 1, (size_t)frame_cells(pass->frame));
+                : memset(tool_array(frame_cells(pass->frame), 1), 1,
+                         (size_t)frame_cells(pass->frame));
 }
 
 Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay) {

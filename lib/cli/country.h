@@ -9,7 +9,8 @@
  * says why not, and gives `painted`. */
 Pass *country_choose(Pass *painted, const char *path);
 
-/* Prepared. With no heights they are guessed, and with no table of rivers the painted ones serve. */
+/* Prepared. With no heights they are guessed, and with no table of rivers the painted ones serve.
+ */
 Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay);
 
 #endif

@@ -22,7 +22,7 @@ enum {
 };
 
 /* overlay.jq has checked the ranges. */
-static const SpecKey KEYS[] = {{"color", 0, 0},         {"width_m", 0, 1e9},
+static const SpecKey KEYS[] = {{"color", 0, 0},          {"width_m", 0, 1e9},
                                {"max_grade_deg", 0, 90}, {"stray_m", 0, 1e9},
                                {"pad_radius_m", 0, 1e9}, {"coast_jitter", 0, 1},
                                {"generate", 0, 1},       {"cover", 0, 1},
@@ -37,22 +37,22 @@ static double tangent(double degrees) {
 static Mark parse_mark(char *line) {
     const MarkKind kind = mark_kind_named(next_field(&line, ' '));
     const Spec spec = spec_parse("marks", line, KEYS);
-    return (Mark){
-        .name = spec.name,
-        .kind = kind,
-        .rgb = (uint32_t)spec.values[COLOR],
-        .width_m = spec_value_or(&spec, WIDTH, 6),
-        .grade = tangent(spec_value_or(&spec, GRADE, 12)),
-        .stray_m = spec_value_or(&spec, STRAY, 0),
-        .pad_radius_m = spec.values[PAD],
-        .coast_jitter = spec_value_or(&spec, JITTER, kind == MARK_COAST ? 0 : 1),
-        .generate = {.is_on = spec.values[GENERATE] > 0,
-                     .cover = spec_value_or(&spec, COVER, 0.35),
-                     .treeline = spec_value_or(&spec, TREELINE, 0.85),
-                     .patch_m = spec.values[PATCH],
-                     .count = spec_value_or(&spec, COUNT, 12),
-                     .spacing_m = spec.values[SPACING],
-                     .max_slope = tangent(spec_value_or(&spec, SLOPE, kind == MARK_FOREST ? 42 : 10))}};
+    return (Mark){.name = spec.name,
+                  .kind = kind,
+                  .rgb = (uint32_t)spec.values[COLOR],
+                  .width_m = spec_value_or(&spec, WIDTH, 6),
+                  .grade = tangent(spec_value_or(&spec, GRADE, 12)),
+                  .stray_m = spec_value_or(&spec, STRAY, 0),
+                  .pad_radius_m = spec.values[PAD],
+                  .coast_jitter = spec_value_or(&spec, JITTER, kind == MARK_COAST ? 0 : 1),
+                  .generate = {.is_on = spec.values[GENERATE] > 0,
+                               .cover = spec_value_or(&spec, COVER, 0.35),
+                               .treeline = spec_value_or(&spec, TREELINE, 0.85),
+                               .patch_m = spec.values[PATCH],
+                               .count = spec_value_or(&spec, COUNT, 12),
+                               .spacing_m = spec.values[SPACING],
+                               .max_slope = tangent(
+                                   spec_value_or(&spec, SLOPE, kind == MARK_FOREST ? 42 : 10))}};
 }
 
 static void bar_class(const char *path, Mark *mark, const Layer *classes, const char *name) {

@@ -15,8 +15,10 @@
 
 /* What a build writes, beside the contents of grids/ and state/. */
 static const char *const PRODUCTS[] = {
-    "world.grid", "preview.png", "heightmap.png",  "draft.png",      "plan.json", "plan.txt",
-    "stats.json", "report.html", "faults.geojson", "rivers.geojson", "lakes.geojson", "overlay.json", "overlay.geojson", "overlay-draft.png", "marks-draft.json", "marks-draft.png"};
+    "world.grid",      "preview.png",       "heightmap.png",    "draft.png",
+    "plan.json",       "plan.txt",          "stats.json",       "report.html",
+    "faults.geojson",  "rivers.geojson",    "lakes.geojson",    "overlay.json",
+    "overlay.geojson", "overlay-draft.png", "marks-draft.json", "marks-draft.png"};
 
 void state_refuse_input(const char *out, const char *input) {
     for (int i = 0; i < COUNT_OF(PRODUCTS); i++)

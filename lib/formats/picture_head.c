@@ -18,9 +18,10 @@ Status picture_read_head(const Text *file, PictureHead *head) {
                           first[17] & COLOR_TYPE_ALPHA};
     if (head->width < 1 || head->height < 1 || head->width > PICTURE_MAX_SIDE ||
         head->height > PICTURE_MAX_SIDE || head->width * head->height > PICTURE_MAX_PIXELS)
-        return FAIL("a size of %lld x %lld is outside the limit of %lld pixels a side and %lld in all",
-                    (long long)head->width, (long long)head->height, (long long)PICTURE_MAX_SIDE,
-                    (long long)PICTURE_MAX_PIXELS);
+        return FAIL(
+            "a size of %lld x %lld is outside the limit of %lld pixels a side and %lld in all",
+            (long long)head->width, (long long)head->height, (long long)PICTURE_MAX_SIDE,
+            (long long)PICTURE_MAX_PIXELS);
     for (int64_t at = SIGNATURE_BYTES; at + CHUNK_FRAME_BYTES <= file->count;
          at += CHUNK_FRAME_BYTES + big_endian_at(bytes + at))
         head->has_alpha |= memcmp(bytes + at + 4, "tRNS", 4) == 0;

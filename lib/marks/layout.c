@@ -26,7 +26,7 @@ static Waypoint place_of(const Frame *pixels, int64_t column, int64_t row) {
 }
 
 /* A parcel never leaves its bounds, and always holds the ground round its centre. */
-static bool holds(const Zone *zone, Waypoint at, float noise) {
+static bool holds(const Zone *zone, Waypoint at, double wavelength_m, float noise) {
     if (at.x < zone->west || at.x >= zone->east || at.y < zone->south || at.y >= zone->north)
         return false;
     const double half_m = fmin(zone->east - zone->west, zone->north - zone->south) / 2;
@@ -34,15 +34,16 @@ static bool holds(const Zone *zone, Waypoint at, float noise) {
     const double east = corner_m - fmin(at.x - zone->west, zone->east - at.x);
     const double north = corner_m - fmin(at.y - zone->south, zone->north - at.y);
     const double inside_m = corner_m - length_of(fmax(east, 0), fmax(north, 0));
-    return inside_m >= WANDER_SHARE * half_m * (0.5 + 0.5 * noise / (1 + fabsf(noise))) ||
+    return inside_m >= WANDER_SHARE * fmin(half_m, wavelength_m) *
+                           (0.5 + 0.5 * noise / (1 + fabsf(noise))) ||
            waypoint_distance(at, zone->centre) < 1.5 * zone->radius_m;
 }
 
 static void draw_parcels(const Layout *layout, bool is_overlay, uint8_t *rgba) {
     const Frame *pixels = &layout->pixels;
     const Zone *zones = layout->zones.items, *end = zones + layout->zones.count;
-    const Fractal fractal =
-        fractal_make(pixels, fmax((double)pixels->width / WANDERS_ACROSS, 2), OCTAVES, 0.5, layout->seed);
+    const double wavelength_px = fmax((double)pixels->width / WANDERS_ACROSS, 2);
+    const Fractal fractal = fractal_make(pixels, wavelength_px, OCTAVES, 0.45, layout->seed);
     PARALLEL_ROWS(frame_cells(pixels))
     for (int64_t row = 0; row < pixels->height; row++)
         for (int64_t left = 0; left < pixels->width; left += PIECE) {
@@ -51,10 +52,12 @@ static void draw_parcels(const Layout *layout, bool is_overlay, uint8_t *rgba) {
             fractal_add_row(&fractal, (double)left, (double)row, 1, count, 1.5F, noise);
             for (int64_t i = 0; i < count; i++) {
                 const Zone *zone = zones;
-                while (zone < end && !holds(zone, place_of(pixels, left + i, row), noise[i]))
+                while (zone < end && !holds(zone, place_of(pixels, left + i, row),
+                                            wavelength_px * pixels->cell_m, noise[i]))
                     zone++;
                 if (zone < end)
-                    put(layout, rgba, left + i, row, is_overlay ? zone->parcel_rgb : zone->class_rgb);
+                    put(layout, rgba, left + i, row,
+                        is_overlay ? zone->parcel_rgb : zone->class_rgb);
                 else if (!is_overlay)
                     put(layout, rgba, left + i, row, layout->background_rgb);
             }
@@ -73,9 +76,10 @@ static void draw_disc(const Layout *layout, Waypoint centre, double radius_px, u
     const int64_t y = pixels->height - 1 - (int64_t)floor(centre.y / pixels->cell_m);
     put(layout, rgba, x, y, rgb);
     for (int64_t row = max_i64(y - reach, 0); row <= min_i64(y + reach, pixels->height - 1); row++)
-        for (int64_t column = max_i64(x - reach, 0); column <= min_i64(x + reach, pixels->width - 1);
-             column++)
-            if (waypoint_distance(centre, place_of(pixels, column, row)) <= radius_px * pixels->cell_m)
+        for (int64_t column = max_i64(x - reach, 0);
+             column <= min_i64(x + reach, pixels->width - 1); column++)
+            if (waypoint_distance(centre, place_of(pixels, column, row)) <=
+                radius_px * pixels->cell_m)
                 put(layout, rgba, column, row, rgb);
 }
 

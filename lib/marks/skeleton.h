@@ -9,8 +9,8 @@ extern const int SKELETON_EAST[8], SKELETON_SOUTH[8];
 
 typedef struct {
     const Frame *frame;
-    uint8_t *on;     /* for each pixel: 0, or how many rounds of thinning it lasted, from 1 */
-    List pixels;     /* of int64_t: those that are on */
+    uint8_t *on; /* for each pixel: 0, or how many rounds of thinning it lasted, from 1 */
+    List pixels; /* of int64_t: those that are on */
 } Skeleton;
 
 /* Turns on the pixels of one kind, and those where it runs under the other kind of line, or a

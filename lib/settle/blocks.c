@@ -1,5 +1,7 @@
 #include "settle/blocks.h"
 
+#include <stdlib.h>
+
 #include "base/parallel.h"
 #include "field/regrid.h"
 
@@ -24,6 +26,21 @@ int64_t landmass_holding(const Landmasses *masses, const Frame *frame, int64_t c
     return 0;
 }
 
+static int in_raster_order(const void *a, const void *b) {
+    const Run *p = a, *q = b;
+    return p->row != q->row ? COMPARE(p->row, q->row) : COMPARE(p->column, q->column);
+}
+
+/* A landmass that lies on the seam has its runs in another order. */
+static Status find_in_order(const Frame *frame, const uint8_t *mask, Pool *pool,
+                            Landmasses *found) {
+    TRY(landmasses_find(frame, mask, pool, found));
+    for (Landmass *mass = found->items; mass < found->items + found->count; mass++)
+        if (mass->rings || mass->column + mass->width > frame->width)
+            qsort(mass->runs, (size_t)mass->run_count, sizeof(Run), in_raster_order);
+    return OK;
+}
+
 static void measure_block(Blocks *blocks, const uint8_t *open, int64_t x, int64_t y) {
     const Country *ground = blocks->ground;
     const int64_t width = ground->frame->width, block = y * blocks->frame.width + x;
@@ -36,7 +53,8 @@ static void measure_block(Blocks *blocks, const uint8_t *open, int64_t x, int64_
             if (!open[i])
                 continue;
             const int64_t east = column + 1 < width && open[i + 1] ? i + 1 : i;
-            const int64_t south = row + 1 < ground->frame->height && open[i + width] ? i + width : i;
+            const int64_t south =
+                row + 1 < ground->frame->height && open[i + width] ? i + width : i;
             const float z = ground->height[i], dx = ground->height[east] - z,
                         dy = ground->height[south] - z;
             count++;
@@ -61,8 +79,8 @@ static void claim_blocks(Blocks *blocks) {
     for (int64_t p = blocks->pieces.count - 1; p >= 0; p--) {
         const Landmass *piece = &blocks->pieces.items[p];
         for (const Run *run = piece->runs; run < piece->runs + piece->run_count; run++) {
-            int32_t *row = blocks->piece + (2 * run->row + 1) * frame->height / (2 * cells->height) *
-                                               frame->width;
+            int32_t *row = blocks->piece +
+                           (2 * run->row + 1) * frame->height / (2 * cells->height) * frame->width;
             const int64_t last = run->column + run->length - 1;
             for (int64_t x = (2 * run->column + 1) * frame->width / (2 * cells->width);
                  x <= (2 * last + 1) * frame->width / (2 * cells->width); x++)
@@ -75,8 +93,8 @@ static void claim_blocks(Blocks *blocks) {
 
 Status blocks_survey(Blocks *blocks, const Country *ground, const bool *not_class) {
     const Frame *cells = ground->frame;
-    const double factor =
-        ceil(fmax(sqrt((double)frame_cells(cells) / MOST_BLOCKS), SMALLEST_BLOCK_M / cells->cell_m));
+    const double factor = ceil(
+        fmax(sqrt((double)frame_cells(cells) / MOST_BLOCKS), SMALLEST_BLOCK_M / cells->cell_m));
     const int64_t width = (int64_t)ceil((double)cells->width / factor);
     *blocks = (Blocks){.ground = ground,
                        .frame = frame_of_world(width, (int64_t)ceil((double)cells->height / factor),
@@ -94,8 +112,8 @@ Status blocks_survey(Blocks *blocks, const Country *ground, const bool *not_clas
     PARALLEL_CELLS(frame_cells(cells))
     for (int64_t i = 0; i < frame_cells(cells); i++)
         open[i] = country_is_open(ground, i, not_class);
-    TRY(landmasses_find(cells, ground->land, pool, &blocks->masses));
-    TRY(landmasses_find(cells, open, pool, &blocks->pieces));
+    TRY(find_in_order(cells, ground->land, pool, &blocks->masses));
+    TRY(find_in_order(cells, open, pool, &blocks->pieces));
     blocks->mass_of_piece = POOL_ARRAY(pool, int64_t, blocks->pieces.count + 1);
     TRY(pool_status(pool));
     claim_blocks(blocks);

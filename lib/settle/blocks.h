@@ -14,8 +14,8 @@ typedef struct {
     int32_t *piece;    /* of each block, from 1; 0 where a road can cross none of it */
     float *height_m, *slope;
     float *open_share, *river_share;
-    float *area_m2;    /* the greatest drainage */
-    Histogram *heights; /* of all the land's cells */
+    float *area_m2;         /* the greatest drainage */
+    Histogram *heights;     /* of all the land's cells */
     int64_t *mass_of_piece; /* each landmass is its index plus 1 */
     Pool pool;
 } Blocks;

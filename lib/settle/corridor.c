@@ -6,8 +6,8 @@
 #define MOST_NODES 6e6
 
 /* Soft ground, fields and whim, without which a road over a plain would be a ruled line. */
-#define WHIM 0.16F
-#define WHIM_STEPS 50
+#define WHIM 0.22F
+#define WHIM_STEPS 60
 enum { WHIM_SEED = 0x70ad, WHIM_PIECE = 64 };
 
 /* A crossing costs as much as this length of road, and more for each metre of river. */
@@ -103,10 +103,10 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
         }
         const float river_m = (float)ground->wet[cell];
         const float bridge = (BRIDGE_M + BRIDGE_M_PER_M * river_m) / (river_m + 2 * (float)cell_m);
+        const float stray = (reach2 - depth[node]) / (float)(route->stray_m * route->stray_m);
         corridor->height_m[node] = country_height(ground, at);
         corridor->toll[node] = fast_exp2(1.5F * noise[column - noise_end + WHIM_PIECE]) +
-                               (river_m > 0 ? bridge : 0) +
-                               (reach2 - depth[node]) / (float)(route->stray_m * route->stray_m);
+                               (river_m > 0 ? bridge : 0) + 2 * stray / (1 + stray);
     }
 }
 
@@ -147,7 +147,8 @@ static void add_slopes(Corridor *corridor) {
         const float east = height_m[i + 1] - height_m[i - 1];
         const float north = height_m[i + width] - height_m[i - width];
         toll[i] +=
-            route_slope_toll(sqrtf(east * east + north * north) / (float)(2 * corridor->step_m)) - 1;
+            route_slope_toll(sqrtf(east * east + north * north) / (float)(2 * corridor->step_m)) -
+            1;
     }
 }
 

@@ -14,7 +14,7 @@
 #define LAKE_DEPTH_M 0.5F
 
 Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
-                    const float *erodibility, float *height) {
+                     const float *erodibility, float *height) {
     const int64_t cells = frame_cells(frame);
     const float half_cells = SHORE_SHARE * (float)frame->width;
     Pool pool = {0};

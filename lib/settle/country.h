@@ -31,7 +31,7 @@ typedef struct {
 /* Heights for a painting that has no bake: they rise from the shore to the relief that the rates
  * promise. The rates may be NULL. */
 Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
-                    const float *erodibility, float *height);
+                     const float *erodibility, float *height);
 
 Status country_prepare(Country *ground);
 void country_free(Country *ground);

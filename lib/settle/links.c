@@ -71,8 +71,9 @@ static Status divide_land(Spread *spread, List *queue, int64_t *groups) {
         const int64_t group = group_of(groups, spread->terminals[spread->owner[block] - 1].node);
         for (int m = 0; m < MOVES; m++) {
             const int64_t to = move_from(spread->blocks, block, m);
-            if (to < 0 || (spread->is_settled[to] &&
-                           group_of(groups, spread->terminals[spread->owner[to] - 1].node) == group))
+            if (to < 0 ||
+                (spread->is_settled[to] &&
+                 group_of(groups, spread->terminals[spread->owner[to] - 1].node) == group))
                 continue;
             const float total = cost + move_cost(spread, block, to, m);
             if (spread->is_settled[to]) {

@@ -96,8 +96,8 @@ static void lead_roads_in(Overlay *overlay, const Blob *blob) {
              i++) {
             Waypoint *at = line_at(&path->line, i);
             if (touches(overlay, blob, path, *at) &&
-                (!nearest ||
-                 map_distance(map, *at, blob->centre) < map_distance(map, *nearest, blob->centre))) {
+                (!nearest || map_distance(map, *at, blob->centre) <
+                                 map_distance(map, *nearest, blob->centre))) {
                 nearest = at;
                 passer = path;
             }
@@ -109,7 +109,8 @@ static void lead_roads_in(Overlay *overlay, const Blob *blob) {
         return;
     }
     nearest->is_junction = true;
-    const bool is_inner = nearest != line_at(&passer->line, 0) && nearest != line_last(&passer->line);
+    const bool is_inner =
+        nearest != line_at(&passer->line, 0) && nearest != line_last(&passer->line);
     if (is_inner && map_distance(map, *nearest, blob->centre) < overlay_pixel_m(overlay)) {
         *nearest = (Waypoint){map_near(map, blob->centre.x, nearest->x), blob->centre.y, 0, true};
         return;

@@ -9,7 +9,8 @@
  * holds no way. */
 enum { CORRIDOR_BLOCKS = 6, CORRIDOR_STEPS = 36, WIDENING = 4 };
 
-/* Roads this many lattice steps apart have met. A fork this many points from a junction is at it. */
+/* Roads this many lattice steps apart have met. A fork this many points from a junction is at it.
+ */
 #define MEETING_STEPS 2.0
 enum { SAME_JUNCTION_POINTS = 5 };
 

@@ -5,8 +5,8 @@
 
 enum { MOVES = 32, NO_MOVE = MOVES, SETTLED = 0x80 };
 
-/* A turn costs this length of road, in lattice steps, times t + t * t, where t is 1 less its
- * cosine. A hairpin is then worth about 20 steps, which keeps a switchback's legs long. */
+/* A turn costs this length of road, in lattice steps, times t / 2 + t * t, where t is 1 less its
+ * cosine. A hairpin is then worth about 16 steps, which keeps a switchback's legs long. */
 #define TURN_STEPS 4.0F
 
 /* A move passes between a pair of nodes in each row or column that it crosses. */
@@ -35,7 +35,8 @@ static Move make_move(const Corridor *corridor, int east, int north) {
                  .north = (float)(north / length),
                  .stride_m = (float)(length * corridor->step_m / strides)};
     for (int i = 0; i < strides; i++) {
-        const double x = (double)(east * (i + 1)) / strides, y = (double)(north * (i + 1)) / strides;
+        const double x = (double)(east * (i + 1)) / strides,
+                     y = (double)(north * (i + 1)) / strides;
         move.near[i] = (int64_t)floor(y) * corridor->width + (int64_t)floor(x);
         move.far[i] = (int64_t)ceil(y) * corridor->width + (int64_t)ceil(x);
         move.share[i] = (float)(x - floor(x) + y - floor(y));
@@ -53,13 +54,14 @@ static void make_moves(Search *search) {
         for (int b = 0; b < MOVES; b++) {
             const Move *from = &search->moves[a], *to = &search->moves[b];
             const float t = max_f(0, 1 - from->east * to->east - from->north * to->north);
-            search->turns_m[a][b] = TURN_STEPS * (float)search->corridor->step_m * (t + t * t);
+            search->turns_m[a][b] = TURN_STEPS * (float)search->corridor->step_m * (t / 2 + t * t);
         }
 }
 
 /* Infinite if the way is closed. */
 static float move_cost(const Search *search, int64_t node, const Move *move) {
-    const float *height_m = search->corridor->height_m + node, *toll = search->corridor->toll + node;
+    const float *height_m = search->corridor->height_m + node,
+                *toll = search->corridor->toll + node;
     const float per_m = 1 / (search->grade * move->stride_m);
     float last_m = *height_m, sum = 0;
     for (int i = 0; i < move->strides; i++) {
@@ -103,8 +105,9 @@ static Status spread(Search *search, int64_t start, int64_t goal) {
 
 /* The nearest open node of the four round a point, or -1. */
 static int64_t node_beside(const Corridor *corridor, Waypoint at) {
-    const int64_t corner = (int64_t)((at.y - corridor->south_m) / corridor->step_m) * corridor->width +
-                           (int64_t)((at.x - corridor->west_m) / corridor->step_m);
+    const int64_t corner =
+        (int64_t)((at.y - corridor->south_m) / corridor->step_m) * corridor->width +
+        (int64_t)((at.x - corridor->west_m) / corridor->step_m);
     int64_t best = -1;
     for (int i = 0; i < 4; i++) {
         const int64_t node = corner + i % 2 + i / 2 * corridor->width;
@@ -120,7 +123,7 @@ static Status find_way(const Route *route, const Line *guide, Pool *pool, Line *
     Corridor corridor;
     TRY(corridor_make(route, guide, pool, &corridor));
     Search search = {.corridor = &corridor, .grade = (float)route->grade};
-    search.cost = POOL_ARRAY(pool, float, corridor.width * corridor.height);
+    search.cost = POOL_ARRAY(pool, float, corridor.width *corridor.height);
     search.state = POOL_ARRAY(pool, uint8_t, corridor.width * corridor.height);
     TRY(pool_status(pool));
     make_moves(&search);

@@ -26,7 +26,7 @@ static inline float route_slope_toll(float slope) {
 /* What a metre more costs for going `steepness` times the greatest grade up or down. Going past the
  * grade means a cutting, and costs more than the length that switchbacks would add. */
 static inline float route_climb_toll(float steepness) {
-    return 2 * steepness * steepness + 10 * max_f(steepness - 0.72F, 0);
+    return 2 * steepness * steepness + 30 * max_f(steepness - 0.75F, 0);
 }
 
 /* Gives a line from one end of the guide to the other, or an empty one if there is no way. */

@@ -25,8 +25,9 @@ static void draft_road(Overlay *overlay, const Path *path) {
         const Waypoint a = *line_at(&path->line, i - 1), b = *line_at(&path->line, i);
         const int64_t steps = 1 + (int64_t)(2 * waypoint_distance(a, b) / pixel_m);
         for (int64_t step = 0; step <= steps; step++) {
-            const int64_t pixel = raster_under(&overlay->pixels, &overlay->map,
-                                               waypoint_between(a, b, (double)step / (double)steps));
+            const int64_t pixel =
+                raster_under(&overlay->pixels, &overlay->map,
+                             waypoint_between(a, b, (double)step / (double)steps));
             if (pixel >= 0 && !overlay->painted[pixel] &&
                 overlay_kind(overlay, overlay->drafted[pixel]) != MARK_SETTLEMENT)
                 overlay->drafted[pixel] = (uint8_t)path->mark;

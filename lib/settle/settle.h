@@ -5,8 +5,8 @@
 #include "settle/blocks.h"
 
 typedef struct {
-    int64_t towns[256];     /* generated, by mark */
-    int64_t woods[256];     /* pixels */
+    int64_t towns[256]; /* generated, by mark */
+    int64_t woods[256]; /* pixels */
     double treeline_m[256];
     int64_t stretches; /* of painted road that were too steep, and were given a new line */
 } SettleReport;

@@ -137,7 +137,8 @@ static void keep_away_from(Siting *siting, Waypoint town) {
     const int64_t across = (int64_t)fmin(reach, (double)width);
     const int64_t down = (int64_t)fmin(reach, (double)blocks->frame.height);
     for (int64_t row = middle / width - down; row <= middle / width + down; row++)
-        for (int64_t column = middle % width - across; column <= middle % width + across; column++) {
+        for (int64_t column = middle % width - across; column <= middle % width + across;
+             column++) {
             const int64_t block = raster_index(&blocks->frame, column, row);
             if (block >= 0 && map_distance(&siting->overlay->map, town,
                                            block_place(blocks, block)) < siting->spacing_m)

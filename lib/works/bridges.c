@@ -32,8 +32,8 @@ double level_above_water(const Country *ground, Waypoint at, double radius_m, Li
         const double gap_m = waypoint_distance(at, water) - stream.width_m / 2;
         if (gap_m < nearest_m) {
             nearest_m = gap_m;
-            level_m =
-                water.z + fmin(FREEBOARD_M + FREEBOARD_PER_WIDTH * stream.width_m, MOST_FREEBOARD_M);
+            level_m = water.z +
+                      fmin(FREEBOARD_M + FREEBOARD_PER_WIDTH * stream.width_m, MOST_FREEBOARD_M);
         }
     }
     const double cell_m = ground->frame->cell_m;

@@ -42,7 +42,8 @@ static void demand(const Work *work, double east, double north, Demand *sample) 
     const double dx = work->to.x - work->from.x, dy = work->to.y - work->from.y;
     const double length_m = length_of(dx, dy), per_m = length_m > 0 ? 1 / length_m : 0;
     const double along_m = (east * dx + north * dy) * per_m;
-    const double aside_m = length_m > 0 ? fabs(north * dx - east * dy) * per_m : length_of(east, north);
+    const double aside_m =
+        length_m > 0 ? fabs(north * dx - east * dy) * per_m : length_of(east, north);
     const double foot_m = fmax(0, fmin(along_m, length_m));
     const double distance_m = length_of(aside_m, along_m - foot_m) - work->core_m;
     const double flat_m = work->half_m + SHOULDER_M;
@@ -58,8 +59,8 @@ static void demand(const Work *work, double east, double north, Demand *sample) 
     sample->outside_m = min_f(sample->outside_m, outside_m);
     if (work->core_m > 0 && distance_m <= 0 && (!sample->pad || work->mark < sample->pad))
         sample->pad = (uint8_t)work->mark;
-    if (work->core_m == 0 &&
-        (outside_m < sample->road_m || (outside_m == sample->road_m && work->mark < sample->road))) {
+    if (work->core_m == 0 && (outside_m < sample->road_m ||
+                              (outside_m == sample->road_m && work->mark < sample->road))) {
         sample->road_m = outside_m;
         sample->road = (uint8_t)work->mark;
     }
@@ -105,7 +106,8 @@ static void gather(const Frame *frame, const Works *works, int64_t index, Block 
             continue;
         const double reach_m = work_reach_m(work) + waypoint_distance(work->from, work->to);
         for (int64_t y = 0; y < block->height; y++) {
-            const double north = block->y[y] - work->from.y, room = reach_m * reach_m - north * north;
+            const double north = block->y[y] - work->from.y,
+                         room = reach_m * reach_m - north * north;
             for (int64_t x = 0; room > 0 && x < block->width; x++) {
                 const double east = map_near(&works->map, block->x[x], work->from.x) - work->from.x;
                 if (east * east < room)
@@ -124,11 +126,12 @@ static float shaped(const Demand *sample, float ground_m) {
     if (sample->outside_m <= 0)
         return (sample->over_m + sample->under_m) / 2;
     const float lip_m = min_f(LIP_M, sample->outside_m / 2);
-    /* Between two legs of a switchback the banks can disagree, and then they split the difference. */
-    const float banked_m =
-        sample->floor_m > sample->ceiling_m
-            ? (sample->floor_m + sample->ceiling_m) / 2
-            : -rounded_min(-rounded_min(ground_m, sample->ceiling_m, lip_m), -sample->floor_m, lip_m);
+    /* Between two legs of a switchback the banks can disagree, and then they split the difference.
+     */
+    const float banked_m = sample->floor_m > sample->ceiling_m
+                               ? (sample->floor_m + sample->ceiling_m) / 2
+                               : -rounded_min(-rounded_min(ground_m, sample->ceiling_m, lip_m),
+                                              -sample->floor_m, lip_m);
     if (sample->outside_m >= (float)SHOULDER_M)
         return banked_m;
     return lerp_f((sample->over_m + sample->under_m) / 2, banked_m,
@@ -189,7 +192,8 @@ Status carve(const Frame *frame, const Works *works, const Carving *carving) {
     const Status status = pool_status(&pool);
     for (int64_t i = 0; i < works->patches.count && !status.failed; i++) {
         const Patch *patch = (const Patch *)works->patches.items + i;
-        memset(areas + patch->row * pixels.width + patch->column, patch->mark, (size_t)patch->count);
+        memset(areas + patch->row * pixels.width + patch->column, patch->mark,
+               (size_t)patch->count);
     }
     const int64_t count = status.failed ? 0 : block_count(frame);
     PARALLEL_JOBS(frame_cells(frame))
@@ -217,7 +221,8 @@ Status carve_protect(const Frame *frame, const Works *works, float *protect) {
         for (int64_t y = 0; y < block->height; y++)
             for (int64_t x = 0; x < block->width; x++) {
                 float *sample = &protect[(block->top + y) * frame->width + block->left + x];
-                const float share = clamp_f(1 - block->demands[y][x].outside_m / PROTECT_FADE_M, 0, 1);
+                const float share =
+                    clamp_f(1 - block->demands[y][x].outside_m / PROTECT_FADE_M, 0, 1);
                 *sample = max_f(*sample, share);
             }
     }

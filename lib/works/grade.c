@@ -1,6 +1,7 @@
 /* Every point of a road, and every pad, is a station. Two stations that are near each other may
  * differ in level only by the grade times the distance between them, whether or not they are on one
- * road. That one rule gives junctions a common level, hairpins a landing, and roads a way onto pads.
+ * road. That one rule gives junctions a common level, hairpins a landing, and roads a way onto
+ * pads.
  *
  * Of the levels that obey it, one set is the highest that is nowhere above the ground and one the
  * lowest that is nowhere below. Their mean obeys it too, balances cut against fill, and makes the
@@ -14,7 +15,8 @@
 /* Stations that are further apart than a shared surface may differ by this slope more. */
 #define BETWEEN_SLOPE 1.5
 
-/* Smoothing rounds crests and dips, and each pass keeps this share of the way back to the ground. */
+/* Smoothing rounds crests and dips, and each pass keeps this share of the way back to the ground.
+ */
 enum { SMOOTHINGS = 12 };
 #define GROUND_PULL 0.06F
 

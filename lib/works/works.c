@@ -59,7 +59,8 @@ Status works_gather(Works *works, const Overlay *overlay, const Country *ground)
             while (end < works->columns && pixels[end] == pixels[column])
                 end++;
             if (pixels[column])
-                LIST_PUSH(&works->patches, Patch, (Patch){row, column, end - column, pixels[column]});
+                LIST_PUSH(&works->patches, Patch,
+                          (Patch){row, column, end - column, pixels[column]});
         }
     }
     TRY(list_status(&works->works));
@@ -85,9 +86,8 @@ Status works_keep(Works *works, WorksBox box) {
     const int64_t top = pixel_before(1 - box.north / map->height_m, rows);
     const int64_t bottom = pixel_before(1 - box.south / map->height_m, rows) + 1;
     const int64_t left = pixel_before(box.west / map->width_m - turns, columns);
-    const int64_t right =
-        min_i64(pixel_before(box.east / map->width_m - turns, columns) + 1,
-                map->wrap ? left + columns - 1 : INT32_MAX);
+    const int64_t right = min_i64(pixel_before(box.east / map->width_m - turns, columns) + 1,
+                                  map->wrap ? left + columns - 1 : INT32_MAX);
     List all = works->patches;
     works->patches = (List){0};
     for (int64_t i = 0; i < all.count; i++) {
@@ -97,9 +97,9 @@ Status works_keep(Works *works, WorksBox box) {
             const int64_t first = max_i64(patch.column, left + turn * columns);
             const int64_t last = min_i64(patch.column + patch.count - 1, right + turn * columns);
             if (first <= last)
-                LIST_PUSH(&works->patches, Patch,
-                          (Patch){patch.row, (int32_t)first, (int32_t)(last - first + 1),
-                                  patch.mark});
+                LIST_PUSH(
+                    &works->patches, Patch,
+                    (Patch){patch.row, (int32_t)first, (int32_t)(last - first + 1), patch.mark});
         }
     }
     list_free(&all);
