@@ -1,4 +1,5 @@
-/* Towns go to the best sites first: level, by a river that drains much land, near the sea, low. */
+/* Towns go to the best sites first: level, by a river that drains much land, near the sea but
+ * above its floods. */
 #include "base/hash.h"
 #include "field/blur.h"
 #include "field/distance.h"
@@ -8,14 +9,17 @@
 /* The weights of a site's score. Chance is what lets another seed choose other good sites. */
 #define LEVEL_WEIGHT 1.0F
 #define RIVER_WEIGHT 0.9F
-#define SEA_WEIGHT 0.45F
-#define LOW_WEIGHT 0.25F
+#define SEA_WEIGHT 0.22F
+#define FLOOD_WEIGHT 0.7F
 #define CHANCE_WEIGHT 0.16F
 
 /* A site is half as good at this slope, and this many blocks from a river or the sea. */
 #define HALF_SLOPE 0.08F
 #define RIVER_BLOCKS 3.0
 #define SEA_BLOCKS 10.0F
+
+/* The sea floods a delta or a beach, less so as it nears this height. */
+#define FLOOD_M 4.0F
 
 #define USUAL_RADIUS_M 50.0
 
@@ -72,7 +76,6 @@ static void list_sites(const Siting *siting, const int64_t *piece_of_mass, uint3
     const Frame *frame = &blocks->frame;
     const Recipe *recipe = &siting->overlay->marks->items[siting->mark].generate;
     const Fractal chance = fractal_make(frame, siting->spacing_m / frame->cell_m, 2, 0.7, seed);
-    const float high_m = max_f(histogram_quantile(blocks->heights, 0.75), 1);
     for (int64_t i = 0; i < frame_cells(frame); i++) {
         const int64_t piece = blocks->piece[i], row = i / frame->width;
         if (!piece || piece_of_mass[blocks->mass_of_piece[piece]] != piece ||
@@ -81,7 +84,8 @@ static void list_sites(const Siting *siting, const int64_t *piece_of_mass, uint3
         const float slope = blocks->slope[i] / HALF_SLOPE, sea = siting->sea_blocks[i] / SEA_BLOCKS;
         const float score =
             LEVEL_WEIGHT / (1 + slope * slope) + RIVER_WEIGHT * siting->river[i] +
-            SEA_WEIGHT / (1 + sea) + LOW_WEIGHT / (1 + fabsf(blocks->height_m[i]) / high_m) +
+            SEA_WEIGHT / (1 + sea) -
+            FLOOD_WEIGHT * max_f(0, 1 - fabsf(blocks->height_m[i]) / FLOOD_M) +
             CHANCE_WEIGHT * fractal_at(&chance, (double)(i % frame->width), (double)row);
         LIST_PUSH(sites, Site, (Site){score, (int32_t)i});
     }
