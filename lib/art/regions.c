@@ -8,7 +8,7 @@
 /* Costs of a pixel. Water is quick, so its regions are large and take few of the ids. */
 #define SEA_COST 0.45F
 #define SLOPE_COST 5.0F
-#define ROUGHNESS 0.45F /* in powers of two: it keeps borders off the grid's directions */
+#define ROUGHNESS 0.85F /* in powers of two: it keeps borders off the grid's directions */
 #define SHORE_COST_SPACINGS 0.5F
 enum { COST_UNITS = 64, CANDIDATES = 24 };
 
@@ -24,7 +24,7 @@ static bool is_sea(const Patch *patch, int64_t pixel) {
 
 static void find_costs(Growth *growth, double spacing, uint32_t seed) {
     const Patch *patch = growth->patch;
-    const Fractal rough = fractal_make(&patch->frame, spacing / 2, 4, 0.6, seed);
+    const Fractal rough = fractal_make(&patch->frame, spacing, 5, 0.7, seed);
     for (int64_t y = 0, pixel = 0; y < patch->frame.height; y++)
         for (int64_t x = 0; x < patch->frame.width; x++, pixel++) {
             const float slope = rise_length(rise_at(&patch->frame, patch->height, x, y)) /
