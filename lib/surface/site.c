@@ -9,7 +9,7 @@
 
 static const char *const BUILT_IN[FIELDS_BUILT_IN] = {
     "height", "land",     "water",       "slope", "sunward", "curvature", "ridge", "water_distance",
-    "flow",   "log_flow", "temperature", "rain",  "wetness", "sand",      "noise", "patches", "grain"};
+    "flow",   "log_flow", "temperature", "warmth", "rain",  "wetness", "sand",      "noise", "patches", "grain"};
 
 /* Layers that rules may name though a grid lacks them. */
 static const char *const USUAL[] = {"wear", "deposit", "hardness", "exposure", "class",
@@ -34,8 +34,10 @@ Status site_start(Site *site, const Grid *grid, SiteOptions options) {
         return FAIL("the ground has no layer \"height\"");
     if (!site->fields[FIELD_FLOW].layer)
         site->fields[FIELD_FLOW].layer = numbers(grid, "area");
-    if (!site->fields[FIELD_SAND].layer)
+    site->has_sediment = !site->fields[FIELD_SAND].layer && numbers(grid, "sediment");
+    if (site->has_sediment)
         site->fields[FIELD_SAND].layer = numbers(grid, "sediment");
+    site->water_cover = numbers(grid, "water_cover");
     site->height = height->data;
     if (height->type != LAYER_F32) {
         float *values = POOL_ARRAY(&site->pool, float, frame_cells(&grid->frame));
@@ -105,7 +107,8 @@ Status site_prepare(Site *site) {
     SiteField *fields = site->fields;
     fields[FIELD_FLOW].wanted |= fields[FIELD_LOG_FLOW].wanted;
     fields[FIELD_RAIN].wanted |= fields[FIELD_WETNESS].wanted;
-    fields[FIELD_TEMPERATURE].wanted |= fields[FIELD_WETNESS].wanted;
+    fields[FIELD_TEMPERATURE].wanted |= fields[FIELD_WETNESS].wanted || fields[FIELD_WARMTH].wanted;
+    fields[FIELD_WATER_DISTANCE].wanted |= fields[FIELD_SAND].wanted && site->has_sediment;
     for (uint32_t i = 0; i < SITE_NOISES; i++) {
         const double cells = NOISES[i].wavelength_m / frame->cell_m;
         if (cells >= 2) /* a shorter wave would be lost in the cell's average */

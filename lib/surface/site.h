@@ -22,6 +22,7 @@ enum {
     FIELD_FLOW,
     FIELD_LOG_FLOW,
     FIELD_TEMPERATURE,
+    FIELD_WARMTH,
     FIELD_RAIN,
     FIELD_WETNESS,
     FIELD_SAND,
@@ -50,6 +51,8 @@ typedef struct {
     SiteField fields[SITE_MAX_FIELDS];
     int field_count;
     const float *height;
+    const Layer *water_cover; /* or NULL */
+    bool has_sediment; /* in place of sand */
     float *water_distance; /* in samples */
     Fractal noises[SITE_NOISES];
     float blur[SITE_MAX_BLUR + 1]; /* from the centre outward */

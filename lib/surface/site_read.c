@@ -1,11 +1,16 @@
 #include "base/numeric.h"
 #include "surface/site.h"
 
-/* The climate of ground that has none: mild, with a treeline near 2000 m. */
+/* The climate of ground that has none: mild, with a treeline near 2100 m. */
 #define SEA_LEVEL_C 13.0F
 #define LAPSE_C_PER_M 0.0065F
 #define USUAL_RAIN_M_YR 0.95F
 
+/* Highlands have short summers, so plants give up there at a higher mean than they do at the sea. */
+#define WARMTH_C_PER_M 0.006F
+#define USUAL_WARMTH_C 23.0F
+
+#define BEACH_M 60.0F /* sediment farther than this from water has grown over */
 #define FAR_M 1e9F
 #define TROPICS_DEG 20.0 /* within which the sun favours neither slope fully */
 
@@ -135,6 +140,10 @@ SIMD_KERNEL(find_climate, (const SiteField *fields, SitePiece *piece), (fields, 
     if (!fields[FIELD_RAIN].layer)
         for (int64_t x = 0; x < count; x++)
             values[FIELD_RAIN][x] = USUAL_RAIN_M_YR;
+    const float milder_c = fields[FIELD_TEMPERATURE].layer ? 0 : USUAL_WARMTH_C - SEA_LEVEL_C;
+    if (fields[FIELD_WARMTH].wanted)
+        for (int64_t x = 0; x < count; x++)
+            values[FIELD_WARMTH][x] = values[FIELD_TEMPERATURE][x] + milder_c - WARMTH_C_PER_M * max_f(values[FIELD_HEIGHT][x], 0);
     if (fields[FIELD_WETNESS].wanted) /* as biome_of has it */
         for (int64_t x = 0; x < count; x++)
             values[FIELD_WETNESS][x] =
@@ -151,6 +160,23 @@ static float toward_equator(const Site *site, int64_t y) {
     return clamp_f((float)((edges[1] + (edges[0] - edges[1]) * south) / TROPICS_DEG), -1, 1);
 }
 
+static void read_shores(const Site *site, SitePiece *piece) {
+    const int64_t first = piece->y * site->grid->frame.width + piece->x, count = piece->count;
+    const float *samples = site->water_distance + first, *land = piece->values[FIELD_LAND];
+    const float reach = (float)site->options.reach, cell_m = (float)site->grid->frame.cell_m;
+    float *away_m = piece->values[FIELD_WATER_DISTANCE], *sand = piece->values[FIELD_SAND];
+    for (int64_t x = 0; x < count; x++)
+        away_m[x] = samples[x] < reach ? samples[x] * cell_m : FAR_M;
+    if (site->water_cover) { /* most of a cell that a brook crosses lies some way from it */
+        float cover[SITE_PIECE];
+        layer_read(site->water_cover, first, count, cover);
+        for (int64_t x = 0; x < count; x++)
+            away_m[x] = max_f(away_m[x], land[x] * (1 - cover[x] / 255) * cell_m / 3);
+    }
+    for (int64_t x = 0; site->has_sediment && x < count; x++)
+        sand[x] = sand[x] > 0 ? 255 * clamp_f(2 - 2 * away_m[x] / BEACH_M, 0, 1) : 0;
+}
+
 void site_read(const Site *site, SitePiece *piece) {
     const Frame *frame = &site->grid->frame;
     const SiteField *fields = site->fields;
@@ -160,10 +186,6 @@ void site_read(const Site *site, SitePiece *piece) {
             read_noise(site, field - FIELD_NOISE, piece);
         else if (fields[field].wanted)
             read_layer(site, field, piece);
-    const Layer *sand = fields[FIELD_SAND].layer;
-    if (fields[FIELD_SAND].wanted && sand && strcmp(sand->name, "sediment") == 0)
-        for (int64_t x = 0; x < piece->count; x++)
-            piece->values[FIELD_SAND][x] = piece->values[FIELD_SAND][x] > 0 ? 255 : 0;
     find_climate(fields, piece);
     float spare[3][WIDE];
     find_shape(heights(site, piece, -1, 1, spare[0]), heights(site, piece, 0, 1, spare[1]),
@@ -171,10 +193,6 @@ void site_read(const Site *site, SitePiece *piece) {
                toward_equator(site, piece->y), piece);
     if (fields[FIELD_RIDGE].wanted)
         find_ridge(site, piece);
-    if (!site->water_distance)
-        return;
-    const float *samples = site->water_distance + piece->y * frame->width + piece->x;
-    const float reach = (float)site->options.reach, cell_m = (float)frame->cell_m;
-    for (int64_t x = 0; x < piece->count; x++)
-        piece->values[FIELD_WATER_DISTANCE][x] = samples[x] < reach ? samples[x] * cell_m : FAR_M;
+    if (site->water_distance)
+        read_shores(site, piece);
 }

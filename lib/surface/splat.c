@@ -11,7 +11,8 @@ typedef struct {
 /* Water takes this share of each colour from the bed for each metre, as a power of 2, and shows
  * its own colour in its place. Rivers and lakes carry silt, so they hide the bed sooner. */
 static const float SEA_FADE[3] = {0.75F, 0.17F, 0.12F}, FRESH_FADE[3] = {1.9F, 1.1F, 1.0F};
-static const float SEA_RGB[3] = {13, 46, 78}, FRESH_RGB[3] = {27, 66, 78};
+static const float SHELF_RGB[3] = {20, 72, 98}, OCEAN_RGB[3] = {9, 30, 62}, FRESH_RGB[3] = {27, 66, 80};
+#define HALF_OCEAN_M 90.0F /* the depth at which the sea is halfway from one colour to the other */
 #define SHALLOWEST_M 0.45F /* added to every depth, so that a brook can be seen */
 
 /* How `noise` varies each channel: a little warmer where it is brighter, as drier ground is. */
@@ -68,16 +69,18 @@ SIMD_KERNEL(add_water, (const float *wet, Canvas *canvas), (wet, canvas)) {
     const int64_t count = piece->count;
     for (int c = 0; c < 3; c++) {
         const float sea_fade = SEA_FADE[c], fresh_fade = FRESH_FADE[c], drift = DRIFT[c];
-        const float sea = SEA_RGB[c] * SEA_RGB[c], fresh = FRESH_RGB[c] * FRESH_RGB[c];
+        const float shelf = SHELF_RGB[c], ocean = OCEAN_RGB[c], fresh = FRESH_RGB[c];
         float *light = canvas->light[c];
         SIMD_LOOP
         for (int64_t x = 0; x < count; x++) {
             const float land = piece->values[FIELD_LAND][x], z = piece->values[FIELD_HEIGHT][x];
             const float varied = 1 + drift * piece->values[FIELD_NOISE][x];
             const float bed = light[x] * varied * varied;
-            const float seen = fast_exp2(-(piece->values[FIELD_WATER][x] + SHALLOWEST_M) *
+            const float depth_m = piece->values[FIELD_WATER][x];
+            const float own = lerp_f(lerp_f(ocean, shelf, HALF_OCEAN_M / (HALF_OCEAN_M + depth_m)), fresh, land);
+            const float seen = fast_exp2(-(depth_m + SHALLOWEST_M) *
                                          lerp_f(sea_fade, fresh_fade, land));
-            const float mixed = lerp_f(bed, lerp_f(sea, fresh, land), wet[x] * (1 - seen));
+            const float mixed = lerp_f(bed, own * own, wet[x] * (1 - seen));
             light[x] = z == z ? min_f(sqrtf(max_f(mixed, 0)) + 0.5F, 255) : 0;
         }
     }
@@ -85,7 +88,7 @@ SIMD_KERNEL(add_water, (const float *wet, Canvas *canvas), (wet, canvas)) {
 
 /* A bridge hides the water, and on a coarse grid a river fills only part of its cell. */
 static void find_wet(const Site *site, const SitePiece *piece, float *wet) {
-    const Layer *part = grid_find(site->grid, "water_cover"), *deck = grid_find(site->grid, "deck");
+    const Layer *part = site->water_cover, *deck = grid_find(site->grid, "deck");
     const int64_t first = piece->y * site->grid->frame.width + piece->x;
     float values[SITE_PIECE];
     for (int64_t x = 0; x < piece->count; x++)

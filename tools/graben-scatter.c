@@ -1,0 +1,103 @@
+/* scatter: trees, rocks and the like, spaced as blue noise, from rules over the ground. */
+#include "base/numeric.h"
+#include "cli/json.h"
+#include "cli/output.h"
+#include "cli/rulebook.h"
+#include "detail/core.h"
+#include "scatter/scatter.h"
+
+static bool csv;
+
+static const Option options[] = {
+    RULEBOOK_OPTIONS,
+    {"csv", OPTION_FLAG(&csv), "write a table, and not the form that other tools read"},
+    {0},
+};
+
+static const Tool tool = {"scatter", "instances of trees, rocks and landmarks", NULL,
+                          TOOL_READS | TOOL_WRITES, options};
+
+static void read_species(const Rulebook *book, Scatter *scatter) {
+    static Species species[INSTANCES_MAX_KINDS];
+    scatter->species = species;
+    for (char *rest = tool_format("%s", json_lines(book->flattened, "kind")); *rest;) {
+        char *fields = next_field(&rest, '\n');
+        Species *next = &species[scatter->species_count++];
+        next->spacing_m = rulebook_number(&fields);
+        next->scale[0] = rulebook_number(&fields);
+        next->scale[1] = rulebook_number(&fields);
+        if (!instance_kind_parse(fields, &next->kind))
+            die("%s: .kinds[%d] cannot be read", book->path, scatter->species_count - 1);
+    }
+}
+
+static void read_landmarks(const Rulebook *book, const Frame *frame, Scatter *scatter) {
+    static List landmarks;
+    const double width_m = (double)frame->world_width * frame->cell_m,
+                 height_m = (double)frame->world_height * frame->cell_m;
+    for (char *rest = tool_format("%s", json_lines(book->flattened, "landmark")); *rest;) {
+        char *fields = next_field(&rest, '\n');
+        Instance at = {.kind = (int32_t)rulebook_number(&fields)};
+        at.east_m = floor(rulebook_number(&fields) * 1000 + 0.5) / 1000;
+        at.north_m = floor(rulebook_number(&fields) * 1000 + 0.5) / 1000;
+        at.yaw_deg = (float)rulebook_number(&fields);
+        at.scale = (float)rulebook_number(&fields);
+        if (at.north_m < 0 || at.north_m > height_m ||
+            (!frame->wrap && (at.east_m < 0 || at.east_m > width_m)))
+            die("%s: .landmarks[%lld] is outside the world, which is %g by %g m", book->path,
+                (long long)landmarks.count, width_m, height_m);
+        LIST_PUSH(&landmarks, Landmark, (Landmark){at, rulebook_number(&fields)});
+    }
+    check(list_status(&landmarks));
+    scatter->landmarks = landmarks.items;
+    scatter->landmark_count = landmarks.count;
+}
+
+static void report(const Rulebook *book, const Scatter *scatter, const ScatterTally *tally) {
+    const char *idle = "";
+    for (int i = 0; i < book->rule_count; i++)
+        if (!tally->admitted[i])
+            idle = tool_format("%s%s%s (%s)", idle, *idle ? ", " : "", book->rules[i].place,
+                               scatter->species[book->rules[i].target].kind.name);
+    if (*idle)
+        (rulebook_path ? warn : note)("no spot here is admitted by %s", idle);
+    if (tally->over_budget)
+        warn("%lld instances were dropped to keep within budget_per_chunk, which is %lld",
+             (long long)tally->over_budget, (long long)scatter->budget);
+    if (tally->wet_landmarks)
+        warn("%lld landmarks stand in water or on a road; they are kept where they were placed",
+             (long long)tally->wet_landmarks);
+}
+
+static void check_apron(const Frame *frame, const uint8_t *core) {
+    const Box box = core_box(frame, core);
+    const int64_t needed = rulebook_site.reach + 1 + (int64_t)ceil(SCATTER_REACH_M / frame->cell_m);
+    if (core && box.top > 0 && box.top < needed)
+        warn("the apron is %lld samples, and tiles agree exactly only with %lld; raise tiles.apron",
+             (long long)box.top, (long long)needed);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    Rulebook *book = rulebook_read(command);
+    refuse_replacing_inputs(command);
+    Pass *pass = pass_read(command);
+    if (!rulebook_path && !grid_find(&pass->in, "material0"))
+        die("%s has no materials for the usual rules; run graben splat first", pass->source);
+    rulebook_bind(book, pass);
+    Scatter scatter = {
+        .rules = book->rules, .rule_count = book->rule_count, .core = pass_find_mask(pass, "core")};
+    char *budget = tool_format("%s", json_lines(book->flattened, "budget"));
+    scatter.budget = (int64_t)rulebook_number(&budget);
+    read_species(book, &scatter);
+    read_landmarks(book, pass->frame, &scatter);
+
+    static Instances instances;
+    ScatterTally tally = {.admitted = tool_array(book->rule_count + 1, sizeof(int64_t))};
+    check(scatter_place(&book->site, &scatter, &instances, &tally));
+    FILE *file = output_open(command->out);
+    output_close(csv ? instances_write_csv(&instances, file) : instances_write(&instances, file));
+    check_apron(pass->frame, scatter.core);
+    report(book, &scatter, &tally);
+    return 0;
+}
