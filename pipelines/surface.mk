@@ -12,3 +12,9 @@ satellite.png: grids/satellite.grid
 satellite: satellite.png
 
 ground := tiles/tiles.txt world.grid surface.grid
+scattered := tiles/scattered.txt
+
+.PHONY: scatter
+scatter: $(scattered) ; @:
+$(scattered): tiles/tiles.txt always
+	+@$(MAKE) $(tile_jobs) -f state/tile.mk marks=$(if $(marks),yes) $@

@@ -31,14 +31,25 @@ $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 	$(call chain,$(call step,tile) @state/tile.args --window-m $(window.$*) --in world.grid \
 		$(spare_works) | $(call step,erode) @state/erode.args @state/protect-files.args)
 
-$(call each,tile.grid): tiles/%/tile.grid: tiles/%/eroded.grid tiles/%/finish.witness $(works) $(switches) \
-		state/sculpt.args state/splat.args state/tile-shade.args $(filter state/%,$(splat_rules)) \
-		$(call stamps,channel sculpt drape splat hillshade trim)
-	$(call chain,$(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
-		| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table \
-		| $(call step,drape) --world world.grid temperature rain \
-		| $(call step,splat) @state/splat.args $(splat_rules) \
-		| $(call step,hillshade) @state/tile-shade.args | $(call step,trim))
+# The ground with its materials, and still with its apron.
+painted_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(switches) \
+	state/sculpt.args state/splat.args $(filter state/%,$(splat_rules)) \
+	$(call stamps,channel sculpt drape splat)
+painted = $(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
+	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table $1 \
+	| $(call step,drape) --world world.grid temperature rain \
+	| $(call step,splat) @state/splat.args $(splat_rules)
+
+$(call each,tile.grid): tiles/%/tile.grid: $(painted_inputs) state/tile-shade.args $(call stamps,hillshade trim)
+	$(call chain,$(call painted) | $(call step,hillshade) @state/tile-shade.args | $(call step,trim))
+
+# Painting it again costs less than keeping every layer of the apron on disk.
+$(call each,scatter.txt): tiles/%/scatter.txt: $(painted_inputs) state/scatter.args state/scatter.tool \
+		$(call record,state/scatter.switches,rules $(scatter_rules)) $(filter state/%,$(scatter_rules))
+	$(call chain,$(call painted,--quiet) | $(call step,scatter) @state/scatter.args $(scatter_rules))
+
+tiles/scattered.txt: $(call each,scatter.txt) $(call record,state/tiles.listed,$(tiles))
+	@sed 's| |/scatter.txt\n|g; s|$$|/scatter.txt|' state/tiles.listed > $@.new && mv $@.new $@
 
 # $(call map,NAME,LAYER,FLAGS): a picture beside each tile. Ranges are fixed, so neighbours match.
 define map_text

@@ -70,7 +70,7 @@ static void report(const Rulebook *book, const Scatter *scatter, const ScatterTa
 }
 
 static void check_apron(const Frame *frame, const uint8_t *core) {
-    const Box box = core_box(frame, core);
+    const CoreBox box = core_box(frame, core);
     const int64_t needed = rulebook_site.reach + 1 + (int64_t)ceil(SCATTER_REACH_M / frame->cell_m);
     if (core && box.top > 0 && box.top < needed)
         warn("the apron is %lld samples, and tiles agree exactly only with %lld; raise tiles.apron",
