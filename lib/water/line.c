@@ -7,8 +7,9 @@
 /* Leopold and Wolman (1960) found 10 to 14 widths to a wavelength. */
 #define WAVELENGTH_WIDTHS 14.0
 #define EXTRA_WAVELENGTH_CELLS 3.0 /* so that the least bend can be seen on the grid */
-#define SWING_WAVELENGTHS 0.7      /* half the width of the belt */
-#define LOOP_SHARE 0.4       /* of that, a usual bend's own: it gives a sinuosity of about 1.4 */
+#define SWING_WAVELENGTHS 1.0      /* half the width of the belt */
+#define LOOP_SHARE 0.3             /* of that, the swing of a usual bend */
+#define LEAST_VIGOUR 0.12    /* what is left of that in the quiet runs between trains of bends */
 #define BELT_WAVELENGTHS 3.7 /* bends to one swing of their belt */
 #define OCTAVES_OF_SIZE 0.9  /* how much longer or shorter than usual a bend can be */
 #define FULLNESS 0.26        /* a shift along the valley that rounds a sine's crests into loops */
@@ -122,10 +123,15 @@ static void lay_bends(const Line *line) {
             turns += step / size;
             belt_turns += step / BELT_WAVELENGTHS;
             const double angle = 2 * PI * (turns - floor(turns)), sine = portable_sin(angle);
-            const double swing =
-                sine * LOOP_SHARE * fmin(size, 1.6) * (0.75 + 0.45 * wander(line, 1, 2 * turns));
+            const double vigour =
+                LEAST_VIGOUR +
+                (1 - LEAST_VIGOUR) * unit_clamp(0.55 + 1.1 * wander(line, 3, 1.3 * belt_turns));
+            const double swing = sine * LOOP_SHARE * vigour * fmin(size, 1.6) *
+                                 (0.9 + 0.4 * wander(line, 1, 2 * turns));
+            const double belt =
+                (wander(line, 2, 2 * belt_turns) + wander(line, 4, 0.7 * belt_turns)) / SQRT2_F;
             s->bends[i] = (Bend){-swing * (FULLNESS * 2 * portable_cos(angle) + SKEW * sine),
-                                 swing + (1 - LOOP_SHARE) * wander(line, 2, 2 * belt_turns)};
+                                 swing + (1 - LOOP_SHARE) * belt};
         }
 }
 
