@@ -15,9 +15,12 @@
 enum { MAX_FRAGMENT_BYTES = 1 << 20 };
 
 static const char *world = ".";
+static List stand_ins;
 
 static const Option options[] = {
     {"directory", OPTION_PATH(&world, "WORLD"), "the world folder; -C is short for it"},
+    {"instead", OPTION_PATHS(&stand_ins, "NAME=FILE"),
+     "read FILE in place of the world's file NAME; may be repeated"},
     {0},
 };
 
@@ -58,6 +61,17 @@ static const char *in_world(const char *name) {
     return *name == '/' ? name : tool_format("%s/%s", world, name);
 }
 
+static const char *input_path(const char *name) {
+    for (int64_t i = 0; i < stand_ins.count; i++) {
+        const char *pair = word_at(&stand_ins, i), *equals = strrchr(pair, '=');
+        if (!equals || equals == pair || !equals[1])
+            die("--instead takes NAME=FILE, as in legend.json=trial.json, not \"%s\"", pair);
+        if (strcmp(tool_format("%.*s", (int)(equals - pair), pair), name) == 0)
+            return equals + 1;
+    }
+    return in_world(name);
+}
+
 /* Each line of "input" is a snapshot's name in state/, and then the author's name for the file. */
 static Input *read_inputs(const char *planet) {
     char *rest = tool_format("%s", json_lines(planet, "input"));
@@ -65,7 +79,7 @@ static Input *read_inputs(const char *planet) {
     for (Input *input = inputs; *rest; input++) {
         char *path = next_field(&rest, '\n');
         input->snapshot = next_field(&path, ' ');
-        input->path = in_world(path);
+        input->path = input_path(path);
         input->content = read_file(input->path, PICTURE_MAX_FILE_BYTES);
         if (strstr(input->snapshot, ".png"))
             check_in(input->path, picture_check_signature(input->content));
@@ -95,12 +109,12 @@ static void save_pipelines(void) {
 
 /* Every input is read and checked before anything is written. */
 static void prepare(void) {
-    const char *planet_path = in_world("planet.json");
+    const char *planet_path = input_path("planet.json");
     if (access(planet_path, F_OK) != 0)
         die("%s: %s; name a world folder with -C, or start one with graben init", planet_path,
             strerror(errno));
     const char *planet = json_flatten("planet.jq", planet_path), *legend = "";
-    const char *legend_path = in_world(json_lines(planet, "legend"));
+    const char *legend_path = input_path(json_lines(planet, "legend"));
     if (*json_lines(planet, "legend"))
         legend = json_flatten("legend.jq", legend_path);
     const Input *inputs = read_inputs(planet);

@@ -1,14 +1,18 @@
 /* plan: what a bake will cost and what it will look like, before it is run. */
 #include "cli/inquiry.h"
 #include "cli/model.h"
+#include "cli/output.h"
 #include "plan/plan.h"
 
 static Proposal proposal = {.elevation_m = {NAN, NAN}};
 static bool json;
+static List grounds;
 
 static const Option options[] = {
     {"elevation-m", OPTION_REALS(proposal.elevation_m, "LOW,HIGH", -1e9, 1e9),
      "what 16-bit heights span, to be warned of ground that will not fit"},
+    {"ground", OPTION_TEXTS(&grounds, "MM_YR,K_MULT,CELL_M"),
+     "read no grid, and foretell even ground of this rate and rock; may be repeated"},
     {"json", OPTION_FLAG(&json), "write JSON, with every landmass"},
     {0},
 };
@@ -23,11 +27,48 @@ static const uint8_t *land_from_uplift(const float *uplift, int64_t cells) {
     return land;
 }
 
+static Ground parse_ground(const char *text) {
+    Ground ground;
+    char *rest = tool_format("%s", text);
+    if (!parse_real(next_field(&rest, ','), &ground.uplift_mm_yr) ||
+        !parse_real(next_field(&rest, ','), &ground.k_mult) || !parse_real(rest, &ground.cell_m) ||
+        fabs(ground.uplift_mm_yr) > 1000 || ground.k_mult < 0 || ground.k_mult > 1e6 ||
+        ground.cell_m < FRAME_MIN_CELL_M || ground.cell_m > FRAME_MAX_CELL_M)
+        die("--ground takes a legend's uplift_mm_yr and k_mult and a cell size, such as "
+            "0.8,0.35,25, not \"%s\"",
+            text);
+    return ground;
+}
+
+static int foretell(const Command *command) {
+    Text *text = tool_array(1, sizeof *text);
+    if (command->inputs.count || command->takes.count)
+        die("--ground reads no grid; give one or the other");
+    for (int64_t i = 0; i < grounds.count; i++) {
+        const Ground ground = parse_ground(word_at(&grounds, i));
+        const SolveOptions model = model_settle(ground.cell_m);
+        const Prediction p = predict_ground(&model, ground);
+        if (json)
+            text_add(text,
+                     "%s{\"divide_deg\": %.7g, \"typical_deg\": %.7g, \"relief_m\": %.7g, "
+                     "\"word\": \"%s\"}%s\n",
+                     i ? " " : "[", p.divide_deg, p.typical_deg, p.relief_m, p.word,
+                     i + 1 < grounds.count ? "," : "]");
+        else
+            text_add(text, "%s: typically %.3g deg, %.3g deg at divides, %.0f m of relief\n",
+                     p.word, p.typical_deg, p.divide_deg, p.relief_m);
+    }
+    output_text(command->out, text);
+    return 0;
+}
+
 int main(int argc, char **argv) {
     tool.options = model_options_and(options);
     const Command *command = tool_start(argc, argv, &tool);
     check_elevation(proposal.elevation_m);
     refuse_replacing_inputs(command);
+    if (grounds.count)
+        return foretell(command);
     Pass *pass = pass_read(command);
     const SolveOptions model = model_settle(pass->frame->cell_m);
     proposal.frame = pass->frame;
