@@ -22,13 +22,6 @@ static const Option options[] = {
 static const Tool tool = {"export-tiff", "a layer as a GeoTIFF", NULL, TOOL_READS | TOOL_WRITES,
                           options};
 
-static const void *rows_of(void *context, int64_t top, int64_t rows) {
-    (void)rows;
-    const GeotiffImage *image = context;
-    return (const uint8_t *)image->layer->data +
-           top * image->frame.width * layer_type_bytes(image->layer->type);
-}
-
 static void check_nodata(const Frame *frame, const Layer *layer) {
     const double top = layer->type == LAYER_U16 ? UINT16_MAX : UINT8_MAX;
     if (layer->type != LAYER_F32 && !(nodata >= 0 && nodata <= top && nodata == floor(nodata)))
@@ -68,8 +61,7 @@ int main(int argc, char **argv) {
     const Status named = geotiff_check_crs(pass->frame->crs);
     if (named.failed)
         warn("%s", named.cause);
-    GeotiffImage image = {*pass->frame, layer,   (GeotiffCompression)compression,
-                          nodata,       rows_of, &image};
+    const GeotiffImage image = {pass->frame, layer, (GeotiffCompression)compression, nodata};
     output_close(write_through_copy(&image, output_open(command->out)));
     return 0;
 }

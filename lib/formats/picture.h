@@ -40,9 +40,24 @@ Status picture_read_head(const Text *file, PictureHead *head);
  * profiles move nothing. */
 Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture);
 
+/* Decodes a PNG with the channels and depth that it has, and fails unless those and its size are
+ * `picture`'s, or if it has a chunk that would make a reader change the samples. */
+Status picture_decode_exactly(const Text *file, Pool *pool, Picture *picture);
+
 /* Compresses on all threads. The bytes do not depend on how many there are. */
 Status picture_encode(const Picture *picture, Text *file);
 Status picture_write(const Picture *picture, FILE *file);
+
+/* For a picture that is never whole in memory: any thread compresses some rows into a zeroed band,
+ * and the bands are then joined and freed. NULL stands for rows of zeros. */
+typedef struct {
+    Text bytes;
+    uint32_t adler;
+    int64_t raw_bytes;
+} PictureBand;
+void picture_compress_band(const Picture *shape, const uint8_t *pixels, int64_t top, int64_t rows,
+                           PictureBand *band);
+Status picture_assemble(const Picture *picture, PictureBand *bands, int64_t count, Text *file);
 
 /* Drops the channels of an 8-bit RGBA picture that say nothing: alpha, or colour, or both. */
 void picture_pack(Picture *picture);

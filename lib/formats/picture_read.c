@@ -9,6 +9,7 @@ enum { BEST_COMPRESSION = 1032 };
 typedef struct {
     const uint8_t *next, *end;
     Status status;
+    bool exactly;
 } Source;
 
 static void read_bytes(png_structp png, png_bytep bytes, size_t count) {
@@ -76,8 +77,34 @@ static void read_range(png_structp png, png_infop info, Picture *picture) {
     }
 }
 
-static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *pool,
+static Status check_shape(png_structp png, png_infop info, const Picture *wanted) {
+    const int64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    const int bits = png_get_bit_depth(png, info), channels = png_get_channels(png, info);
+    if (width != wanted->width || height != wanted->height)
+        return FAIL("its size is %lld x %lld, not %lld x %lld", (long long)width, (long long)height,
+                    (long long)wanted->width, (long long)wanted->height);
+    if (bits != wanted->bits || channels != wanted->channels ||
+        png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE)
+        return FAIL("it has a palette or %d channels of %d bits, not %d of %d", channels, bits,
+                    wanted->channels, wanted->bits);
+    if (png_get_valid(png, info, PNG_INFO_gAMA | PNG_INFO_sRGB | PNG_INFO_iCCP))
+        return FAIL("it has a gamma or a colour profile, which an engine may apply to the values");
+    return OK;
+}
+
+static void expand(png_structp png, int bits) {
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    if (bits == 16)
+        png_set_expand_16(png);
+    else
+        png_set_scale_16(png);
+}
+
+static Status decode(png_structp png, png_infop info, const Source *source, Pool *pool,
                      Picture *picture) {
+    const int64_t file_bytes = source->end - source->next;
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     /* Skipping a damaged chunk could silently lose the range or the transparency. */
     png_set_crc_action(png, PNG_CRC_DEFAULT, PNG_CRC_ERROR_QUIT);
@@ -91,17 +118,13 @@ static Status decode(png_structp png, png_infop info, int64_t file_bytes, Pool *
     if ((int64_t)png_get_rowbytes(png, info) * height > BEST_COMPRESSION * file_bytes)
         return FAIL(
             "a damaged PNG: it is cut short, or claims a size that it is too small to hold");
+    if (source->exactly)
+        TRY(check_shape(png, info, picture));
+    else
+        expand(png, picture->bits);
     picture->width = width;
     picture->height = height;
     picture->file_bits = png_get_bit_depth(png, info) == 16 ? 16 : 8;
-
-    png_set_expand(png);
-    png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
-    if (picture->bits == 16)
-        png_set_expand_16(png);
-    else
-        png_set_scale_16(png);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     const int64_t row_bytes = (int64_t)png_get_rowbytes(png, info);
@@ -119,18 +142,26 @@ static void decode_guarded(png_structp png, png_infop info, Source *source, Pool
                            Picture *picture) {
     png_set_read_fn(png, source, read_bytes);
     if (setjmp(png_jmpbuf(png)) == 0)
-        source->status = decode(png, info, source->end - source->next, pool, picture);
+        source->status = decode(png, info, source, pool, picture);
 }
 
-Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture) {
-    *picture = (Picture){.channels = 4, .bits = bits};
+static Status decode_file(const Text *file, bool exactly, Pool *pool, Picture *picture) {
     TRY(picture_check_signature(file));
-    Source source = {file->items, (const uint8_t *)file->items + file->count,
-                     FAIL("out of memory")};
+    Source source = {file->items, (const uint8_t *)file->items + file->count, FAIL("out of memory"),
+                     exactly};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &source, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     if (info)
         decode_guarded(png, info, &source, pool, picture);
     png_destroy_read_struct(&png, &info, NULL);
     return source.status;
+}
+
+Status picture_decode(const Text *file, int bits, Pool *pool, Picture *picture) {
+    *picture = (Picture){.channels = 4, .bits = bits};
+    return decode_file(file, false, pool, picture);
+}
+
+Status picture_decode_exactly(const Text *file, Pool *pool, Picture *picture) {
+    return decode_file(file, true, pool, picture);
 }

@@ -5,21 +5,22 @@
 #include <errno.h>
 #include <zlib.h>
 
+#include "base/checksum.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "formats/deflate.h"
 
-enum { BAND_BYTES = 1 << 19, FILTER_PAETH = 4 };
+enum { BAND_BYTES = 1 << 19, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
-typedef struct {
-    Text bytes;
-    uLong adler;
-    int64_t raw_bytes;
-} Band;
+SIMD_INLINE int16_t distance(int difference) {
+    const int16_t narrow = (int16_t)difference; /* which doubles the lanes of a vector */
+    return narrow < 0 ? (int16_t)-narrow : narrow;
+}
 
-SIMD_INLINE int paeth(int left, int above, int corner) {
-    const int from_left = __builtin_abs(above - corner), from_above = __builtin_abs(left - corner);
-    const int from_corner = __builtin_abs(left + above - 2 * corner);
-    const int other = from_above <= from_corner ? above : corner;
+SIMD_INLINE uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner) {
+    const int16_t from_left = distance(above - corner), from_above = distance(left - corner);
+    const int16_t from_corner = distance(left + above - 2 * corner);
+    const uint8_t other = from_above <= from_corner ? above : corner;
     return (from_left <= from_above) & (from_left <= from_corner) ? left : other;
 }
 
@@ -33,36 +34,32 @@ SIMD_KERNEL(filter_row,
         out[i] = (uint8_t)(row[i] - paeth(row[i - step], above[i], above[i - step]));
 }
 
-static void compress_band(const Picture *picture, int64_t top, int64_t rows, Band *band) {
-    const int64_t step = picture->channels * picture->bits / 8, row_bytes = picture->width * step;
-    Pool pool = {0};
+void picture_compress_band(const Picture *shape, const uint8_t *pixels, int64_t top, int64_t rows,
+                           PictureBand *band) {
+    const int64_t step = shape->channels * shape->bits / 8, row_bytes = shape->width * step;
     band->raw_bytes = rows * (row_bytes + 1);
-    uint8_t *raw = POOL_ARRAY(&pool, uint8_t, band->raw_bytes + row_bytes);
-    const int64_t room = (int64_t)compressBound((uLong)band->raw_bytes) + 64;
-    z_stream stream = {0};
-    /* After filtering, terrain repeats itself only in runs, and looking for more is slow. */
-    if (!raw || !list_reserve(&band->bytes, room, 1) ||
-        deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_RLE) != Z_OK) {
-        band->bytes.refused_bytes = (double)room;
-        pool_free(&pool);
+    Text filtered = {0};
+    if (!list_reserve(&filtered, band->raw_bytes, 1)) {
+        band->bytes.refused_bytes = filtered.refused_bytes;
         return;
     }
-    const uint8_t *zeros = raw + band->raw_bytes;
-    for (int64_t y = top; y < top + rows; y++) {
-        const uint8_t *row = picture->pixels + y * row_bytes;
-        uint8_t *out = raw + (y - top) * (row_bytes + 1);
-        *out = FILTER_PAETH;
-        filter_row(row, y ? row - row_bytes : zeros, row_bytes, step, out + 1);
+    uint8_t *raw = filtered.items;
+    if (!pixels)
+        memset(raw, 0, (size_t)band->raw_bytes);
+    for (int64_t y = 0; y < rows && pixels; y++) {
+        const uint8_t *row = pixels + y * row_bytes;
+        uint8_t *out = raw + y * (row_bytes + 1);
+        *out++ = y ? FILTER_PAETH : FILTER_SUB;
+        if (y)
+            filter_row(row, row - row_bytes, row_bytes, step, out);
+        for (int64_t i = 0; i < row_bytes && !y; i++)
+            out[i] = (uint8_t)(row[i] - (i < step ? 0 : row[i - step]));
     }
-    band->adler = adler32(1, raw, (uInt)band->raw_bytes);
-    stream.next_in = raw;
-    stream.avail_in = (uInt)band->raw_bytes;
-    stream.next_out = band->bytes.items;
-    stream.avail_out = (uInt)room;
-    deflate(&stream, top + rows == picture->height ? Z_FINISH : Z_SYNC_FLUSH);
-    band->bytes.count = room - stream.avail_out;
-    deflateEnd(&stream);
-    pool_free(&pool);
+    band->adler = deflate_adler(raw, band->raw_bytes);
+    Text packed = {0}; /* has room for the worst, which a band should not keep */
+    deflate_piece(raw, band->raw_bytes, top + rows == shape->height, &packed);
+    list_gather(&band->bytes, &packed, 1, 1);
+    list_free(&filtered);
 }
 
 static uint32_t big_endian(uint64_t value) {
@@ -71,7 +68,8 @@ static uint32_t big_endian(uint64_t value) {
 
 static void put_chunk(Text *file, const char type[4], const void *data, int64_t length) {
     const uint32_t size = big_endian((uint64_t)length);
-    const uint32_t crc = big_endian(crc32(crc32(0, (const Bytef *)type, 4), data, (uInt)length));
+    const uint32_t crc =
+        big_endian(crc32_combine(checksum_of(type, 4), checksum_of(data, length), length));
     text_add_bytes(file, &size, 4);
     text_add_bytes(file, type, 4);
     text_add_bytes(file, data, (size_t)length);
@@ -101,14 +99,13 @@ static void put_head(const Picture *picture, Text *file) {
     }
 }
 
-static Status put_bands(const Picture *picture, Band *bands, int64_t count, Text *file) {
-    for (int64_t i = 0; i < count; i++)
-        TRY(list_status(&bands[i].bytes));
+Status picture_assemble(const Picture *picture, PictureBand *bands, int64_t count, Text *file) {
     put_head(picture, file);
     put_chunk(file, "IDAT", "\x78\x01", 2);
     uLong adler = 1;
     for (int64_t i = 0; i < count; i++) {
-        put_chunk(file, "IDAT", bands[i].bytes.items, bands[i].bytes.count);
+        file->refused_bytes += bands[i].bytes.refused_bytes;
+        put_chunk(file, "IDAT", text_string(&bands[i].bytes), bands[i].bytes.count);
         adler = adler32_combine(adler, bands[i].adler, bands[i].raw_bytes);
         list_free(&bands[i].bytes);
     }
@@ -118,18 +115,16 @@ static Status put_bands(const Picture *picture, Band *bands, int64_t count, Text
 }
 
 Status picture_encode(const Picture *picture, Text *file) {
-    const int64_t rows =
-        ceil_div(BAND_BYTES, picture->width * picture->channels * picture->bits / 8);
-    const int64_t count = ceil_div(picture->height, rows);
+    const int64_t row_bytes = picture->width * picture->channels * picture->bits / 8;
+    const int64_t rows = ceil_div(BAND_BYTES, row_bytes), count = ceil_div(picture->height, rows);
     Pool pool = {0};
-    Band *bands = POOL_ARRAY(&pool, Band, count);
+    PictureBand *bands = POOL_ARRAY(&pool, PictureBand, count);
     TRY(pool_status(&pool));
     PARALLEL_JOBS(picture->width * picture->height)
     for (int64_t i = 0; i < count; i++)
-        compress_band(picture, i * rows, min_i64(rows, picture->height - i * rows), &bands[i]);
-    const Status status = put_bands(picture, bands, count, file);
-    for (int64_t i = 0; i < count; i++)
-        list_free(&bands[i].bytes);
+        picture_compress_band(picture, picture->pixels + i * rows * row_bytes, i * rows,
+                              min_i64(rows, picture->height - i * rows), &bands[i]);
+    const Status status = picture_assemble(picture, bands, count, file);
     pool_free(&pool);
     return status;
 }

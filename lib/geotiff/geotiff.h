@@ -32,20 +32,17 @@ Status geotiff_read_header(const Text *file, int band, Pool *pool, GeotiffHeader
 Status geotiff_read_values(const Text *file, int band, const GeotiffHeader *header, float *values);
 
 typedef struct {
-    Frame frame;
-    const Layer *layer; /* its name, type, unit and labels; not its data */
+    const Frame *frame;
+    const Layer *layer;
     GeotiffCompression compression;
     double nodata; /* what NaN is written as; for whole numbers, NaN means none */
-    /* Gives `rows` whole rows from `top`, which last until the next call. */
-    const void *(*rows)(void *context, int64_t top, int64_t rows);
-    void *context;
 } GeotiffImage;
 
 /* Fails on a CRS that a GeoTIFF cannot be given: one with no EPSG code that did not come from a
  * GeoTIFF. */
 Status geotiff_check_crs(const char *crs);
 
-/* Writes a tiled file a band of rows at a time. `file` must be empty, readable and seekable. A CRS
+/* Writes a tiled file. `file` must be empty, readable and seekable. A CRS
  * that fails the check is left out. */
 Status geotiff_write(const GeotiffImage *image, FILE *file);
 

@@ -3,10 +3,10 @@
 #include "geotiff/handle.h"
 
 #include <errno.h>
-#include <zlib.h>
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "formats/deflate.h"
 
 enum { TILE = 256 };
 
@@ -16,7 +16,7 @@ enum { TILE = 256 };
 static void add_metadata(Text *xml, const GeotiffImage *image) {
     const Layer *layer = image->layer;
     text_add(xml, "<GDALMetadata>\n");
-    if (frame_wraps(&image->frame))
+    if (frame_wraps(image->frame))
         text_add(xml, "  <Item name=\"GRABEN_WRAP\">1</Item>\n");
     text_add(xml, "  <Item name=\"DESCRIPTION\" sample=\"0\" role=\"description\">%s</Item>\n",
              layer->name);
@@ -56,8 +56,8 @@ static Status set_tags(TIFF *tiff, const GeotiffImage *image) {
     if (!TIFFIsCODECConfigured((uint16_t)schemes[image->compression]))
         return FAIL("this libtiff lacks that compression; choose another");
     TIFFMergeFieldInfo(tiff, gdal_tags, COUNT_OF(gdal_tags));
-    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)image->frame.width);
-    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)image->frame.height);
+    TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, (uint32_t)image->frame->width);
+    TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, (uint32_t)image->frame->height);
     TIFFSetField(tiff, TIFFTAG_TILEWIDTH, TILE);
     TIFFSetField(tiff, TIFFTAG_TILELENGTH, TILE);
     TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, bands);
@@ -75,7 +75,7 @@ static Status set_tags(TIFF *tiff, const GeotiffImage *image) {
     if (type == LAYER_F32 || !isnan(image->nodata))
         TIFFSetField(tiff, TIFFTAG_GDAL_NODATA,
                      isnan(image->nodata) ? "nan" : digits_of_double(image->nodata).text);
-    place_write(tiff, &image->frame);
+    place_write(tiff, image->frame);
     Text xml = {0};
     add_metadata(&xml, image);
     TIFFSetField(tiff, TIFFTAG_GDAL_METADATA, text_string(&xml));
@@ -102,9 +102,10 @@ static void predict_row(LayerType type, uint8_t *row) {
         row[i] = (uint8_t)(copy[i] - copy[i - step]);
 }
 
-static void cut_tile(const GeotiffImage *image, const uint8_t *band, int64_t rows, int64_t left,
-                     uint8_t *tile) {
-    const int64_t size = layer_type_bytes(image->layer->type), width = image->frame.width;
+static void cut_tile(const GeotiffImage *image, int64_t top, int64_t left, uint8_t *tile) {
+    const int64_t size = layer_type_bytes(image->layer->type), width = image->frame->width;
+    const int64_t rows = min_i64(TILE, image->frame->height - top);
+    const uint8_t *band = (const uint8_t *)image->layer->data + top * width * size;
     memset(tile, 0, (size_t)(size * TILE * TILE));
     for (int64_t y = 0; y < rows; y++)
         memcpy(tile + y * TILE * size, band + (y * width + left) * size,
@@ -115,55 +116,43 @@ static void cut_tile(const GeotiffImage *image, const uint8_t *band, int64_t row
             values[i] = isnan(values[i]) ? (float)image->nodata : values[i];
 }
 
-/* The count of bytes; 0 if there was no memory. */
-static int64_t deflate_tile(LayerType type, uint8_t *tile, uint8_t *out, int64_t room) {
+static void deflate_tile(LayerType type, uint8_t *tile, Text *packed) {
     const int64_t row_bytes = TILE * layer_type_bytes(type);
     for (int y = 0; y < TILE; y++)
         predict_row(type, tile + y * row_bytes);
-    z_stream stream = {.next_in = tile, .avail_in = (uInt)(TILE * row_bytes)};
-    stream.next_out = out;
-    stream.avail_out = (uInt)room;
-    if (deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK)
-        return 0;
-    const bool whole = deflate(&stream, Z_FINISH) == Z_STREAM_END;
-    deflateEnd(&stream);
-    return whole ? room - stream.avail_out : 0;
+    deflate_stream(tile, TILE * row_bytes, packed);
 }
 
 static Status write_tiles(Handle *handle, const GeotiffImage *image, Pool *pool) {
-    const int64_t across = ceil_div(image->frame.width, TILE);
-    const int64_t bytes = layer_type_bytes(image->layer->type) * TILE * TILE, room = bytes * 9 / 8;
+    const int64_t across = ceil_div(image->frame->width, TILE);
+    const int64_t bytes = layer_type_bytes(image->layer->type) * TILE * TILE;
     const bool deflates = image->compression == GEOTIFF_DEFLATE;
     uint8_t *tiles = POOL_ARRAY(pool, uint8_t, across * bytes);
-    uint8_t *packed = POOL_ARRAY(pool, uint8_t, across * room);
-    int64_t *counts = POOL_ARRAY(pool, int64_t, across);
-    TRY(pool_status(pool));
-    for (int64_t top = 0; top < image->frame.height; top += TILE) {
-        const int64_t rows = min_i64(TILE, image->frame.height - top);
-        const uint8_t *band = image->rows(image->context, top, rows);
-        PARALLEL_JOBS(rows * image->frame.width)
+    Text *packed = POOL_ARRAY(pool, Text, across);
+    Status status = pool_status(pool);
+    for (int64_t top = 0; top < image->frame->height && !status.failed; top += TILE) {
+        PARALLEL_JOBS(TILE * image->frame->width)
         for (int64_t i = 0; i < across; i++) {
-            cut_tile(image, band, rows, i * TILE, tiles + i * bytes);
-            counts[i] = deflates ? deflate_tile(image->layer->type, tiles + i * bytes,
-                                                packed + i * room, room)
-                                 : bytes;
+            cut_tile(image, top, i * TILE, tiles + i * bytes);
+            if (deflates)
+                deflate_tile(image->layer->type, tiles + i * bytes, &packed[i]);
         }
         for (int64_t i = 0; i < across; i++) {
             const uint32_t number = (uint32_t)(top / TILE * across + i);
-            if (!counts[i])
-                return memory_exhausted((double)room);
-            if ((deflates
-                     ? TIFFWriteRawTile(handle->tiff, number, packed + i * room, counts[i])
+            status = status.failed ? status : list_status(&packed[i]);
+            if (!status.failed &&
+                (deflates
+                     ? TIFFWriteRawTile(handle->tiff, number, packed[i].items, packed[i].count)
                      : TIFFWriteEncodedTile(handle->tiff, number, tiles + i * bytes, bytes)) < 0)
-                return status_as_failure(handle->error);
+                status = status_as_failure(handle->error);
+            list_free(&packed[i]);
         }
     }
-    return TIFFFlush(handle->tiff) ? OK : status_as_failure(handle->error);
+    return status.failed || TIFFFlush(handle->tiff) ? status : status_as_failure(handle->error);
 }
 
 Status geotiff_write(const GeotiffImage *image, FILE *file) {
-    const double bytes =
-        (double)(frame_cells(&image->frame) * layer_type_bytes(image->layer->type));
+    const double bytes = (double)(frame_cells(image->frame) * layer_type_bytes(image->layer->type));
     Handle handle;
     TRY(handle_write(&handle, file, bytes > BIG_FROM_BYTES));
     Pool pool = {0};
