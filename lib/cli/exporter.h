@@ -1,0 +1,21 @@
+/* What the exports to game engines share: their flags, the dry run and the folder. */
+#ifndef GRABEN_CLI_EXPORTER_H
+#define GRABEN_CLI_EXPORTER_H
+
+#include "engines/region.h"
+
+/* The whole of a tool's main. */
+int exporter_run(int argc, char **argv, const Engine *engine, const char *summary);
+
+/* Opens a grid, a list of tiles, a build's folder, or standard input for "-". It must have heights,
+ * and lasts as long as the program. */
+Mosaic *exporter_open_ground(const char *path);
+
+/* The path of a file in `folder` if that is a folder and has it; else NULL. */
+const char *exporter_find(const char *folder, const char *name);
+
+/* Add the splines of a table from graben rivers, and of the roads in a GeoJSON file. */
+void exporter_add_rivers(Text *json, const Region *region, const char *path);
+void exporter_add_roads(Text *json, const Region *region, const char *path);
+
+#endif

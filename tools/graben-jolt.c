@@ -1,0 +1,6 @@
+/* jolt: ground as Jolt Physics height fields. lib/engines/jolt.c describes the format. */
+#include "cli/exporter.h"
+
+int main(int argc, char **argv) {
+    return exporter_run(argc, argv, &JOLT, "ground as Jolt Physics height fields");
+}

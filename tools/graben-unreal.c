@@ -1,0 +1,6 @@
+/* unreal: ground as Unreal Engine landscapes. lib/engines/unreal.c describes the format. */
+#include "cli/exporter.h"
+
+int main(int argc, char **argv) {
+    return exporter_run(argc, argv, &UNREAL, "ground as Unreal Engine landscapes");
+}
