@@ -3,11 +3,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/bundle.h"
+#include "cli/export_check.h"
 #include "cli/water_check.h"
+#include "engines/agreement.h"
 
 static WaterFiles water = {.tolerance_m = NAN};
+static const char *source;
+static double window_m[4] = {NAN}, agreement = AGREEMENT_ENOUGH;
 
 static const Option options[] = {
+    {"source", OPTION_PATH(&source, "GROUND"),
+     "the grid, list of tiles or build's folder that an export or a picture should show"},
+    {"window-m", OPTION_REALS(window_m, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
+     "the ground that a picture covers; by default all of it"},
+    {"agreement", OPTION_REAL(&agreement, 0, 1), "the share of a picture that must agree"},
     {"rivers", OPTION_PATH(&water.rivers, "FILE"), "the reaches to hold against a grid"},
     {"lakes", OPTION_PATH(&water.lakes, "FILE"), "the lakes to hold against a grid"},
     {"tolerance-m", OPTION_REAL(&water.tolerance_m, 0, 1e6),
@@ -15,12 +25,19 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"check", "verify a world's water", "FOLDER|GRID", 0, options};
+static const Tool tool = {"check", "verify an export, a picture or a world's water",
+                          "FOLDER|PNG|GRID", 0, options};
 
 /* The path of a file in a folder, or NULL if there is none. */
 static const char *inside(const char *folder, const char *name) {
     const char *path = tool_format("%s/%s", folder, name);
     return access(path, F_OK) == 0 ? path : NULL;
+}
+
+static void refuse_flags(const char *subject, const char *const *names) {
+    for (; *names; names++)
+        if (tool_given(*names))
+            die("--%s does not apply to %s", *names, subject);
 }
 
 static bool check_world(const Command *command, const char *out) {
@@ -33,16 +50,30 @@ static bool check_world(const Command *command, const char *out) {
 }
 
 static bool check_folder(const Command *command, const char *folder) {
+    if (inside(folder, BUNDLE_LEDGER)) {
+        refuse_flags("an export", (const char *[]){"window-m", "agreement", "rivers", "lakes",
+                                                   "tolerance-m", NULL});
+        return export_check(command, folder, source);
+    }
+    refuse_flags("a world's water", (const char *[]){"source", "window-m", "agreement", NULL});
     if (inside(folder, "world.grid"))
         return check_world(command, folder);
     if (inside(folder, "out/world.grid"))
         return check_world(command, inside(folder, "out"));
-    die("%s holds no world.grid; build it with graben make, and name its output folder", folder);
+    die("%s holds no world.grid, and no export's " BUNDLE_LEDGER
+        "; build it with graben make, and name its output folder",
+        folder);
 }
 
-static bool check_grid(const Command *command, const char *path) {
+static bool check_file(const Command *command, const char *path) {
+    if (source) {
+        refuse_flags("a picture", (const char *[]){"rivers", "lakes", "tolerance-m", NULL});
+        return picture_check(command, path, source, window_m, agreement);
+    }
     if (!water.rivers)
-        die("%s is not a folder; to check a grid, give its --rivers and --lakes", path);
+        die("%s is not a folder; to check a grid, give its --rivers and --lakes, and for a picture "
+            "its --source",
+            path);
     water.grid = path;
     return water_check(command, &water);
 }
@@ -54,5 +85,5 @@ int main(int argc, char **argv) {
     const char *path = word_at(&command->operands, 0);
     struct stat info;
     const bool is_folder = stat(path, &info) == 0 && S_ISDIR(info.st_mode);
-    return (is_folder ? check_folder : check_grid)(command, path) ? 0 : EXIT_DIFFERENT;
+    return (is_folder ? check_folder : check_file)(command, path) ? 0 : EXIT_DIFFERENT;
 }

@@ -16,14 +16,9 @@
 
 enum { BLOCK_BYTES = 1 << 16 };
 
-typedef struct {
-    BundleEntry entry;
-    bool is_new;
-} Member;
-
 static const Stage *stage;
 static const char *own_kind;
-static List earlier, members; /* of BundleEntry and of Member */
+static List earlier, members; /* of BundleEntry */
 static Pool names;
 
 typedef struct {
@@ -61,11 +56,11 @@ void bundle_open(const char *folder, const char *kind) {
             folder);
 }
 
-static void enter(BundleEntry entry, bool is_new) {
+static void enter(BundleEntry entry) {
 #pragma omp critical(bundle_members)
     {
         entry.name = pool_text(&names, entry.name, strlen(entry.name));
-        LIST_PUSH(&members, Member, (Member){entry, is_new});
+        LIST_PUSH(&members, BundleEntry, entry);
     }
 }
 
@@ -115,7 +110,7 @@ static bool stage_bytes(const char *name, const uint8_t *bytes, int64_t count) {
 
 void bundle_put(const char *name, const void *bytes, int64_t count) {
     const bool is_new = stage_bytes(name, bytes, count);
-    enter((BundleEntry){name, count, checksum_of(bytes, count)}, is_new);
+    enter((BundleEntry){name, count, checksum_of(bytes, count), is_new});
 }
 
 void bundle_put_text(const char *name, const Text *text) {
@@ -149,25 +144,16 @@ void bundle_put_written(const char *name) {
                       old.checksum == entry.checksum;
     if (same && unlink(path.text) == 0)
         stage_carry(name);
-    enter(entry, !same);
-}
-
-/* For lists of BundleEntry and of Member, which starts with one. */
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const BundleEntry *)a)->name, ((const BundleEntry *)b)->name);
-}
-
-static bool lists(const List *list, size_t size, const char *name) {
-    const BundleEntry key = {.name = name};
-    return list->count && bsearch(&key, list->items, (size_t)list->count, size, compare_names);
+    entry.is_new = !same;
+    enter(entry);
 }
 
 static void carry_foreign_files(void) {
     const List files = stage_list_files(stage->folder);
     for (int64_t i = 0; i < files.count; i++) {
         const char *name = word_at(&files, i);
-        if (strcmp(name, BUNDLE_LEDGER) != 0 && !lists(&earlier, sizeof(BundleEntry), name) &&
-            !lists(&members, sizeof(Member), name))
+        if (strcmp(name, BUNDLE_LEDGER) != 0 && !bundle_lists(&earlier, name) &&
+            !bundle_lists(&members, name))
             stage_carry(name);
     }
 }
@@ -181,14 +167,14 @@ static void sync_file(const char *name) {
 void bundle_close(void) {
     check(pool_status(&names));
     check(list_status(&members));
-    list_sort(&members, sizeof(Member), compare_names);
-    const Member *all = members.items;
+    list_sort(&members, sizeof(BundleEntry), bundle_compare_entries);
+    const BundleEntry *all = members.items;
     const char **paths = tool_array(members.count + 1, sizeof *paths);
     Text *ledger = tool_array(1, sizeof *ledger);
     text_add(ledger, "graben export %s\n", own_kind);
     int64_t written = 0, bytes = 0;
     for (int64_t i = 0; i < members.count; i++) {
-        const BundleEntry *entry = &all[i].entry;
+        const BundleEntry *entry = &all[i];
         text_add(ledger, "%08x %lld %s\n", entry->checksum, (long long)entry->bytes, entry->name);
         paths[i] = entry->name;
         written += all[i].is_new;
@@ -202,7 +188,7 @@ void bundle_close(void) {
         carry_foreign_files();
         for (int64_t i = 0; i < members.count; i++)
             if (all[i].is_new)
-                sync_file(all[i].entry.name);
+                sync_file(all[i].name);
         sync_file(BUNDLE_LEDGER);
     }
     stage_close(changed);

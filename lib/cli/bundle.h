@@ -33,10 +33,16 @@ typedef struct {
     const char *name;
     int64_t bytes;
     uint32_t checksum;
+    bool is_new; /* in the open bundle: it had to be written */
 } BundleEntry;
+
+int bundle_compare_entries(const void *a, const void *b);
 
 /* Appends a folder's entries, sorted by name, and gives its kind; NULL if it has no ledger. */
 const char *bundle_read_ledger(const char *folder, List *entries);
+
+/* Whether those entries have a name. */
+bool bundle_lists(const List *entries, const char *name);
 
 /* Measures a file for an entry. False if it cannot be read. */
 bool bundle_measure(const char *path, BundleEntry *entry);

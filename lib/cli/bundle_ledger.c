@@ -12,7 +12,7 @@
 
 enum { MAX_LEDGER_BYTES = 1 << 28, BLOCK_BYTES = 1 << 16 };
 
-static int compare_names(const void *a, const void *b) {
+int bundle_compare_entries(const void *a, const void *b) {
     return strcmp(((const BundleEntry *)a)->name, ((const BundleEntry *)b)->name);
 }
 
@@ -46,8 +46,14 @@ const char *bundle_read_ledger(const char *folder, List *entries) {
         LIST_PUSH(entries, BundleEntry, entry);
     }
     check(list_status(entries));
-    list_sort(entries, sizeof(BundleEntry), compare_names);
+    list_sort(entries, sizeof(BundleEntry), bundle_compare_entries);
     return first + strlen(start);
+}
+
+bool bundle_lists(const List *entries, const char *name) {
+    const BundleEntry key = {.name = name};
+    return entries->count && bsearch(&key, entries->items, (size_t)entries->count, sizeof key,
+                                     bundle_compare_entries);
 }
 
 bool bundle_measure(const char *path, BundleEntry *entry) {

@@ -4,6 +4,7 @@
 #include "cli/bundle.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/source.h"
 #include "cli/system.h"
 #include "engines/encode.h"
 #include "engines/layout.h"
@@ -40,6 +41,7 @@ static const Option shared_options[] = {
      "a table from graben rivers, for splines; by default a build's own"},
     {"roads", OPTION_PATH(&roads, "FILE"),
      "GeoJSON with roads, for splines; by default a build's own"},
+    SOURCE_OPTIONS,
     {"dry-run", OPTION_FLAG(&dry_run), "print what the export would hold, and write nothing"},
     {"json", OPTION_FLAG(&as_json), "print the dry run as JSON"},
     {"latitude-deg", OPTION_REALS(latitude_deg, "SOUTH,NORTH", -90, 90),
@@ -163,13 +165,17 @@ static void write_folder(const char *source, const Glance *glance) {
 int exporter_run(int argc, char **argv, const Engine *engine, const char *summary) {
     static Tool tool;
     tool = (Tool){engine->name, summary, NULL, TOOL_READS | TOOL_NO_TAKE, options_for(engine)};
-    const char *source = only_input(tool_start(argc, argv, &tool));
+    const Command *command = tool_start(argc, argv, &tool);
+    const char *source = only_input(command);
     region.engine = engine;
     read_wishes();
-    region.ground = exporter_open_ground(source);
+    region.ground = source_open(command);
     /* A glance at the tiles would read every one of them. */
     const char *world = exporter_find(source, "world.grid");
-    Mosaic *coarse = world ? exporter_open_ground(world) : region.ground;
+    static Mosaic *coarse;
+    coarse = region.ground;
+    if (world)
+        check(mosaic_open(world, &coarse));
     check(layout_name_layers(&region));
     check(layout_choose(&region, &wish));
     if (find_land)

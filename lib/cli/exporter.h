@@ -7,10 +7,6 @@
 /* The whole of a tool's main. */
 int exporter_run(int argc, char **argv, const Engine *engine, const char *summary);
 
-/* Opens a grid, a list of tiles, a build's folder, or standard input for "-". It must have heights,
- * and lasts as long as the program. */
-Mosaic *exporter_open_ground(const char *path);
-
 /* The path of a file in `folder` if that is a folder and has it; else NULL. */
 const char *exporter_find(const char *folder, const char *name);
 

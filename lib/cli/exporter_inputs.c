@@ -3,20 +3,9 @@
 #include <unistd.h>
 
 #include "cli/geojson.h"
-#include "cli/pass.h"
-#include "cli/system.h"
+#include "cli/tool.h"
 #include "cli/waters.h"
 #include "engines/splines.h"
-
-Mosaic *exporter_open_ground(const char *path) {
-    Mosaic **ground = tool_array(1, sizeof(Mosaic *));
-    check(strcmp(path, "-") == 0 ? mosaic_of_grid(load_grid(path), ground)
-                                 : mosaic_open(path, ground));
-    if (!mosaic_tile_count(*ground) || !mosaic_layer(*ground, "height"))
-        die("%s has no layer \"height\"; run graben solve, or graben import --layer height",
-            input_name(path));
-    return *ground;
-}
 
 const char *exporter_find(const char *folder, const char *name) {
     const char *path = tool_format("%s/%s", folder, name);

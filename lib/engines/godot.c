@@ -43,10 +43,9 @@ static Status admit(const Region *region) {
 }
 
 static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
-    (void)region;
     const long long x = tile.x, y = tile.y;
-    rasters[0] = raster_named(RASTER_HEIGHT, STORED_RAW, "height_%lld_%lld.r16", x, y);
-    rasters[1] = raster_named(RASTER_CONTROL, STORED_EXR, "control_%lld_%lld.exr", x, y);
+    rasters[0] = raster_named(region->engine, RASTER_HEIGHT, "height_%lld_%lld.r16", x, y);
+    rasters[1] = raster_named(region->engine, RASTER_CONTROL, "control_%lld_%lld.exr", x, y);
     return 2;
 }
 
@@ -110,6 +109,7 @@ const Engine GODOT = {
     .is_usual = is_legal,
     .size_rule = "a power of two, from 64 to 8192",
     .code_steps = 65535,
+    .heights = STORED_RAW,
     .most_materials = 32,
     .units_per_m = 1,
     .south = 1,

@@ -6,10 +6,9 @@ static bool is_legal(int64_t size) {
 }
 
 static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
-    (void)region;
     const long long x = tile.x, y = tile.y;
-    rasters[0] = raster_named(RASTER_HEIGHT, STORED_RAW, "height_%lld_%lld.f32", x, y);
-    rasters[1] = raster_named(RASTER_TOP, STORED_RAW, "materials_%lld_%lld.u8", x, y);
+    rasters[0] = raster_named(region->engine, RASTER_HEIGHT, "height_%lld_%lld.f32", x, y);
+    rasters[1] = raster_named(region->engine, RASTER_TOP, "materials_%lld_%lld.u8", x, y);
     return 2;
 }
 
@@ -51,6 +50,7 @@ const Engine JOLT = {
     .is_usual = is_legal,
     .size_rule = "a power of two, from 8 to 4096",
     .shares_edges = true,
+    .heights = STORED_RAW,
     .most_materials = QUOTA_MATERIALS,
     .paint = ON_QUADS,
     .units_per_m = 1,

@@ -113,10 +113,14 @@ static int64_t fitting_size(Region *region, const double steps[2]) {
         if (engine->is_usual(size) && cover(region, size, steps) > 0 && region_tiles(region) == 1)
             return size;
     const double tightest = cover(region, engine->usual_sizes[0], steps);
-    int64_t size = engine->usual_sizes[1];
-    while (!engine->is_usual(size) || cover(region, size, steps) > SPARE_GROUND * tightest)
-        size--;
-    return size;
+    int64_t best = 0, fewest = INT64_MAX;
+    for (int64_t size = engine->usual_sizes[0]; size <= engine->usual_sizes[1]; size++)
+        if (engine->is_usual(size) && cover(region, size, steps) <= SPARE_GROUND * tightest &&
+            region_tiles(region) < fewest) {
+            best = size;
+            fewest = region_tiles(region);
+        }
+    return best;
 }
 
 static Status check_place(const Region *region) {

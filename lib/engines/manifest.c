@@ -79,10 +79,6 @@ static void add_layers(Text *json, const Region *region) {
 }
 
 static void add_tile(Text *json, const Region *region, TilePlace tile) {
-    static const char *const keys[] = {[RASTER_HEIGHT] = "height",
-                                       [RASTER_CONTROL] = "control",
-                                       [RASTER_TOP] = "materials",
-                                       [RASTER_HOLES] = "holes"};
     Raster rasters[REGION_MAX_RASTERS];
     const int count = region->engine->list_rasters(region, tile, rasters);
     text_add(json, "\n    {\"x\": %lld, \"y\": %lld,", (long long)tile.x, (long long)tile.y);
@@ -92,7 +88,7 @@ static void add_tile(Text *json, const Region *region, TilePlace tile) {
         if (raster->content != RASTER_WEIGHTS)
             text_add(json, " \"%s\": \"%s\",",
                      raster->content == RASTER_MAP ? REGION_MAP[raster->which[0]].name
-                                                   : keys[raster->content],
+                                                   : RASTER_KEYS[raster->content],
                      raster->name);
     text_add(json, "\n     \"weights\": [");
     for (const Raster *raster = rasters; raster < rasters + count; raster++)

@@ -107,7 +107,7 @@ static void fade_mix(const Quota *quota, int64_t column, int64_t row, Mix *mix) 
     float factors[MIX_SLOTS] = {1, 1, 1, 1}, shares[MIX_SLOTS + CORNERS] = {0}, kept = 0;
     if (!find_factors(quota, column, row, x, y, mix, factors))
         return;
-    uint8_t materials[MIX_SLOTS + CORNERS];
+    uint8_t materials[MIX_SLOTS + CORNERS] = {0};
     int count = 0;
     for (; count < MIX_SLOTS && mix->weight[count]; count++) {
         materials[count] = mix->material[count];

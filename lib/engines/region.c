@@ -4,10 +4,20 @@
 
 #include "base/numeric.h"
 
-/* A square kilometre is a river, and few tiles wear or bury their ground by 16 m. */
+/* Tops that few samples of a tile pass. */
 const RegionMap REGION_MAP[REGION_MAPS] = {{"flow", "m2", "area", 1e8F, true},
                                            {"wear", "m", NULL, 16, false},
-                                           {"deposit", "m", NULL, 16, false}};
+                                           {"deposit", "m", NULL, 64, false}};
+
+const char *const RASTER_KEYS[RASTER_MAP] = {"height", "weights", "control", "materials", "holes"};
+
+const Engine *engine_named(const char *name) {
+    static const Engine *const engines[] = {&UNREAL, &UNITY, &GODOT, &JOLT};
+    for (int i = 0; i < COUNT_OF(engines); i++)
+        if (strcmp(name, engines[i]->name) == 0)
+            return engines[i];
+    return NULL;
+}
 
 Posts region_posts(const Region *region) {
     const int64_t shared = region->side - region->stride;
@@ -63,7 +73,11 @@ EnginePoint region_vertex(const Region *region, int64_t column, int64_t row, dou
     return from_corner(region, (double)column, (double)row, height_m);
 }
 
-Raster raster_named(RasterContent content, RasterStorage storage, const char *format, ...) {
+Raster raster_named(const Engine *engine, RasterContent content, const char *format, ...) {
+    const RasterStorage storage = content == RASTER_HEIGHT    ? engine->heights
+                                  : content == RASTER_CONTROL ? STORED_EXR
+                                  : content == RASTER_TOP     ? STORED_RAW
+                                                              : STORED_PNG;
     Raster raster = {content, storage, .channels = 1, .which = {-1, -1, -1, -1}};
     va_list arguments;
     va_start(arguments, format);

@@ -49,6 +49,9 @@ typedef enum {
     RASTER_MAP,
 } RasterContent;
 
+/* What the manifest calls each but the maps. */
+extern const char *const RASTER_KEYS[RASTER_MAP];
+
 typedef enum { STORED_PNG, STORED_RAW, STORED_RAW_SOUTH_FIRST, STORED_EXR } RasterStorage;
 
 /* One file of a tile. */
@@ -77,6 +80,7 @@ struct Engine {
     bool shares_edges;
 
     double code_steps; /* the code that would stand for the top of the range; 0 for floats */
+    RasterStorage heights;
     int most_materials;
     Siting paint, holes;
     uint8_t hole_value; /* in a RASTER_HOLES; its complement is ground */
@@ -97,6 +101,9 @@ struct Engine {
 };
 
 extern const Engine UNREAL, UNITY, GODOT, JOLT;
+
+/* NULL if there is none. */
+const Engine *engine_named(const char *name);
 
 /* A map's code is 255 times a share: of `top` under a square root, or of its logarithm. The scales
  * are fixed, so that separate exports of one world match. */
@@ -134,7 +141,7 @@ EnginePoint region_to_engine(const Region *region, double east_m, double north_m
 /* The same for a vertex, counted from the north-west one, and with no rounding of its own. */
 EnginePoint region_vertex(const Region *region, int64_t column, int64_t row, double height_m);
 
-Raster raster_named(RasterContent content, RasterStorage storage, const char *format, ...)
+Raster raster_named(const Engine *engine, RasterContent content, const char *format, ...)
     PRINTF_LIKE(3, 4);
 Siting raster_siting(const Engine *engine, const Raster *raster);
 int raster_sample_bytes(const Engine *engine, const Raster *raster);

@@ -23,19 +23,19 @@ static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
                               : UINT64_MAX;
     int count = 0, used = 0;
     rasters[count++] =
-        raster_named(RASTER_HEIGHT, STORED_RAW_SOUTH_FIRST, "heights/height_%lld_%lld.raw", x, z);
+        raster_named(region->engine, RASTER_HEIGHT, "heights/height_%lld_%lld.raw", x, z);
     for (int material = 0; material < region->material_count; material++) {
         if (!(kept >> material & 1))
             continue;
         if (used % CHANNELS == 0)
-            rasters[count++] = raster_named(RASTER_WEIGHTS, STORED_PNG,
+            rasters[count++] = raster_named(region->engine, RASTER_WEIGHTS,
                                             "splats/splat%d_%lld_%lld.png", used / CHANNELS, x, z);
         rasters[count - 1].channels = CHANNELS;
         rasters[count - 1].which[used++ % CHANNELS] = material;
     }
     if (region->has_holes)
         rasters[count++] =
-            raster_named(RASTER_HOLES, STORED_PNG, "holes/holes_%lld_%lld.png", x, z);
+            raster_named(region->engine, RASTER_HOLES, "holes/holes_%lld_%lld.png", x, z);
     return count;
 }
 
@@ -96,6 +96,7 @@ const Engine UNITY = {
     .size_rule = "a power of two plus 1, from 33 to 4097",
     .shares_edges = true,
     .code_steps = 65536,
+    .heights = STORED_RAW_SOUTH_FIRST,
     .most_materials = QUOTA_MATERIALS,
     .paint = ON_SPAN,
     .holes = ON_QUADS,

@@ -53,8 +53,8 @@ static Raster file_of(const Region *region, TilePlace tile, RasterContent conten
     const long long x = tile.x, y = tile.y;
     Raster raster =
         region->is_joined
-            ? raster_named(content, STORED_PNG, "%s/%s_x%lld_y%lld.png", word, word, x, y)
-            : raster_named(content, STORED_PNG, "x%lld_y%lld/%s.png", x, y, word);
+            ? raster_named(region->engine, content, "%s/%s_x%lld_y%lld.png", word, word, x, y)
+            : raster_named(region->engine, content, "x%lld_y%lld/%s.png", x, y, word);
     raster.which[0] = which;
     return raster;
 }
@@ -177,6 +177,7 @@ const Engine UNREAL = {
     .size_rule = "components x sections x quads + 1, usually 255 N + 1",
     .shares_edges = true,
     .code_steps = 65536,
+    .heights = STORED_PNG,
     .most_materials = QUOTA_MATERIALS,
     .hole_value = 255,
     .units_per_m = 100,

@@ -1,0 +1,99 @@
+/* gis: a folder of GeoTIFFs, with a build's lines and polygons beside them. */
+#include <errno.h>
+
+#include "base/numeric.h"
+#include "cli/bundle.h"
+#include "cli/exporter.h"
+#include "cli/gis_sheets.h"
+#include "cli/system.h"
+#include "engines/layout.h"
+#include "geotiff/geotiff.h"
+
+static const char *out, *checked, *source;
+static List layers;
+static int compression = GEOTIFF_DEFLATE;
+
+static const Option options[] = {
+    {"out", OPTION_PATH(&out, "DIR"), "the folder to write, whole or not at all"},
+    {"layer", OPTION_TEXTS(&layers, "NAME"),
+     "a layer to write; by default all of a grid's, and the tiles' height and color"},
+    {"compress", OPTION_CHOICE(&compression, GEOTIFF_COMPRESSIONS), "the compression"},
+    {"check", OPTION_PATH(&checked, "DIR"), "read this export back, as graben check does"},
+    {"source", OPTION_PATH(&source, "GROUND"), "the ground that --check compares it with"},
+    {0},
+};
+
+static const Tool tool = {"gis", "a world as a folder of GeoTIFFs", NULL, TOOL_READS | TOOL_NO_TAKE,
+                          options};
+
+static void write_sheet(const GisSheet *sheet, void *context) {
+    (void)context;
+    FILE *file = fopen(bundle_path(sheet->name), "w+b");
+    const GeotiffImage image = {sheet->frame, sheet->layer, (GeotiffCompression)compression, NAN};
+    Status status = file ? geotiff_write(&image, file) : FAIL("%s", strerror(errno));
+    if (file && fclose(file) != 0 && !status.failed)
+        status = FAIL("%s", strerror(errno));
+    if (status.failed)
+        die("cannot write %s/%s: %s", out, sheet->name, status.cause);
+    bundle_put_written(sheet->name);
+}
+
+static void write_note(const GisGround *ground) {
+    const Frame *frame = &ground->grid->frame;
+    double t[6], w[4];
+    frame_geotransform(frame, t);
+    layout_window_of(frame, w);
+    Text *note = tool_array(1, sizeof *note), *json = tool_array(1, sizeof *json);
+    text_add(
+        note,
+        "GeoTIFFs of %lld x %lld cells of %.10g m. Open them as they are.\r\n\r\n"
+        "  Coordinate system   %.60s\r\n  North-west corner   %.12g, %.12g\r\n"
+        "  A sample            is an area, and its value is the centre's\r\n"
+        "  No data             NaN\r\n  Heights             metres, with the sea at 0\r\n\r\n%s"
+        "graben check on this folder verifies it.\r\n",
+        (long long)frame->width, (long long)frame->height, frame->cell_m,
+        frame->crs ? frame->crs : "none: metres east and north of the south-west corner", t[0],
+        t[3],
+        ground->tiles ? "detail/ has the finer tiles, and a VRT that joins those of each layer.\r\n"
+                      : "");
+    bundle_put_text(BUNDLE_NOTE, note);
+    text_add(
+        json,
+        "{\n  \"engine\": \"gis\", \"spacing_m\": %.15g, \"window_m\": [%.15g, %.15g, %.15g, "
+        "%.15g],\n"
+        "  \"unit\": \"m\",\n  \"world_to_map\": {\"from\": [\"east_m\", \"north_m\"], \"east_m\": "
+        "[1, 0, 0], "
+        "\"north_m\": [0, 1, 0],\n    \"u\": [%.15g, 0, %.15g], \"v\": [0, %.15g, %.15g]}\n}\n",
+        frame->cell_m, w[0], w[1], w[2], w[3], 1 / w[2], 0 - w[0] / w[2], -1 / w[3],
+        1 + w[1] / w[3]);
+    bundle_put_text(REGION_MANIFEST, json);
+}
+
+static void write_folder(const char *path) {
+    static const char *const vectors[] = {"rivers.geojson", "lakes.geojson", "faults.geojson",
+                                          "overlay.geojson"};
+    const GisGround ground = gis_open(path);
+    const Status named = geotiff_check_crs(ground.grid->frame.crs);
+    gis_need_layers(&ground, &layers);
+    bundle_open(out, "gis");
+    gis_each_sheet(&ground, &layers, write_sheet, NULL);
+    gis_put_mosaics(&ground, &layers);
+    for (int i = 0; i < COUNT_OF(vectors); i++)
+        if (exporter_find(path, vectors[i]))
+            bundle_put_text(vectors[i],
+                            read_file(exporter_find(path, vectors[i]), PICTURE_MAX_FILE_BYTES));
+    write_note(&ground);
+    bundle_close();
+    if (named.failed)
+        warn("%s", named.cause);
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    if (checked)
+        return gis_check(command, checked, source) ? 0 : EXIT_DIFFERENT;
+    if (!out || source)
+        die("give --out, the folder to write; --source is only for --check");
+    write_folder(only_input(command));
+    return 0;
+}
