@@ -17,9 +17,6 @@ state/$1.exported: $4 state/$2.tool state/check.tool $(call record,state/$1.comm
 	@sed '1s|.*|$1/files.txt|; 2,$$$$s|.* |$1/|' $1/files.txt > $$@.new && mv $$@.new $$@
 endef
 
-# overlay.geojson, where a stage before this one makes it.
-overlay_lines = $(if $(wildcard state/mark.tool),overlay.geojson)
-
 $(foreach engine,unreal unity godot jolt,\
-	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table $(overlay_lines)))
-$(call export_folder,gis,gis,@state/gis.args .,$(ground) rivers.geojson lakes.geojson $(overlay_lines))
+	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table overlay.geojson))
+$(call export_folder,gis,gis,@state/gis.args .,$(ground) rivers.geojson lakes.geojson overlay.geojson)
