@@ -7,7 +7,7 @@
 static ErodeOptions weather = {.seed = 1,
                                .rounds = ERODE_USUAL_ROUNDS,
                                .strength = 1,
-                               .ledges = 1,
+                               .ledges = 1, .gullies = NAN,
                                .strata_m = STRATA_USUAL_M,
                                .repose_deg = 34};
 static List protect_texts;
@@ -17,6 +17,8 @@ static const Option options[] = {
     {"rounds", OPTION_INTEGER(&weather.rounds, 0, ERODE_MAX_ROUNDS),
      "rounds of rain; more give longer and deeper gullies, and need a wider margin"},
     {"strength", OPTION_REAL(&weather.strength, 0, 16), "scales how fast water cuts"},
+    {"gullies", OPTION_REAL(&weather.gullies, 0, 4),
+     "scales the furrows that start gullies on smooth slopes; by default 1, or 0 after tile, which makes its own"},
     {"ledges", OPTION_REAL(&weather.ledges, 0, 2), "scales how far hard beds stand out"},
     {"strata-m", OPTION_REAL(&weather.strata_m, 0.1, 1e4),
      "mean thickness of a soft bed with its hard cap"},
@@ -63,10 +65,10 @@ static CoreBox find_window(Pass *pass) {
     const int64_t rim = min_i64(min_i64(box.left, frame->width - box.left - box.width),
                                 min_i64(box.top, frame->height - box.top - box.height));
     const bool is_part = frame->width != frame->world_width || frame->height != frame->world_height;
-    if ((margin || is_part) && rim < erode_reach(weather.rounds))
+    if ((margin || is_part) && rim < erode_reach_with(&weather))
         warn("the margin is %lld samples, but %lld rounds reach %lld, so this window may not match "
-             "its neighbours; give tile the same --rounds",
-             (long long)rim, (long long)weather.rounds, (long long)erode_reach(weather.rounds));
+             "its neighbours; give tile the same --rounds, or that --margin",
+             (long long)rim, (long long)weather.rounds, (long long)erode_reach_with(&weather));
     return box;
 }
 
@@ -83,7 +85,9 @@ int main(int argc, char **argv) {
     input.water_m = pass_find_f32(whole, "water");
     input.land = pass_find_mask(whole, "land");
     input.hardness = pass_find_bytes(whole, "hardness");
-    input.calm = gather_calm(whole);
+    if (isnan(weather.gullies))
+ weather.gullies = !input.hardness;
+ input.calm = gather_calm(whole);
     input.window = find_window(whole);
     Eroded eroded;
     check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));

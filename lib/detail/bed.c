@@ -8,7 +8,7 @@
 #define SHEET_ROOT 3.5F  /* water from a catchment with a smaller root runs as a sheet */
 #define RIVER_ROOT 45.0F /* and from a larger one it widens its bed more than it deepens it */
 #define DEEPEST 0.55F    /* of the drop to the lowest neighbour */
-#define THICKEST 0.04F   /* in cells a round, above what fills a hollow */
+#define THICKEST 0.04F   /* in cells a round, on a plane; more in a hollow, and none on a mound */
 
 SIMD_INLINE uint32_t brush(const uint32_t *tally, int64_t i, int64_t w) {
     return 4 * tally[i] + 2 * (tally[i - 1] + tally[i + 1] + tally[i - w] + tally[i + w]) +
@@ -17,9 +17,9 @@ SIMD_INLINE uint32_t brush(const uint32_t *tally, int64_t i, int64_t w) {
 
 /* `taken` gets the grains that the water leaves with, and `sunk` those lost on fixed ground. */
 SIMD_KERNEL(shape_row,
-            (const Storm *storm, int64_t first, int64_t count, float cutting, float thickest,
+            (const Storm *storm, int64_t first, int64_t count, float cutting,
              uint32_t *taken, uint32_t *sunk),
-            (storm, first, count, cutting, thickest, taken, sunk)) {
+            (storm, first, count, cutting, taken, sunk)) {
     const int64_t w = storm->frame.width;
     const uint32_t *h = storm->height + first, *wetted = storm->wetted + first;
     const uint32_t *dropped = storm->dropped + first;
@@ -35,7 +35,7 @@ SIMD_KERNEL(shape_row,
         const float drop =
             clamp_f(max_f(max_f(max_f(west, east), max_f(north, south)), corner * SQRT_HALF_F), 0,
                     1.2F * UNITS_PER_CELL);
-        const float hollow = max_f(-0.25F * (west + east + north + south), 0);
+        const float hollow = -0.25F * (west + east + north + south);
         const float free = (float)give[i] * (1.0F / 255), hard = (float)hardness[i] * (1.0F / 255);
 
         const float root = sqrtf((float)(int32_t)(brush(wetted, i, w) >> 4));
@@ -46,7 +46,7 @@ SIMD_KERNEL(shape_row,
         const float cut = max_f(bare, min_f(drop * min_f(power, DEEPEST), cover)) * free;
 
         const int32_t offered = (int32_t)brush(dropped, i, w);
-        const float room = min_f((thickest * UNITS_PER_CELL + 0.5F * hollow) * free, 1e9F);
+        const float room = clamp_f(THICKEST * UNITS_PER_CELL + (hollow > 0 ? 1.2F : 4) * hollow, 0, UNITS_PER_CELL) * free;
         const int32_t refused = (int32_t)max_f((float)offered - room, 0) / GRAIN_UNITS;
         const int32_t grains = give[i] ? refused + (int32_t)cut / GRAIN_UNITS : 0;
         const int32_t change = give[i] ? offered - grains * GRAIN_UNITS : 0;
@@ -59,14 +59,14 @@ SIMD_KERNEL(shape_row,
 }
 
 /* Returns the units that were lost in the window. */
-static int64_t shape_line(const Storm *storm, CoreBox box, int64_t y, float cutting, bool last) {
+static int64_t shape_line(const Storm *storm, CoreBox box, int64_t y, float cutting) {
     const CoreBox window = storm->window;
     int64_t lost = 0;
     for (int64_t x = box.left; x < box.left + box.width; x += STRIP_WIDTH) {
         uint32_t taken[STRIP_WIDTH], sunk[STRIP_WIDTH];
         const int64_t count = min_i64(STRIP_WIDTH, box.left + box.width - x);
         shape_row(storm, y * storm->frame.width + x, count, INCISION * cutting,
-                  last ? 1e9F : THICKEST, taken, sunk);
+                   taken, sunk);
         storm_wash(storm, x, y, count, taken);
         const int64_t end = min_i64(count, window.left + window.width - x);
         if (storm_in_window(storm, window.left, y))
@@ -76,13 +76,13 @@ static int64_t shape_line(const Storm *storm, CoreBox box, int64_t y, float cutt
     return lost;
 }
 
-void storm_shape_bed(Storm *storm, CoreBox box, float cutting, bool last) {
+void storm_shape_bed(Storm *storm, CoreBox box, float cutting) {
     int64_t lost = 0;
     PARALLEL_ROWS_WITH(box.width * box.height, reduction(+ : lost))
     for (int64_t plot_row = 0; plot_row < storm->plot_rows; plot_row++) {
         const int64_t top = 2 * plot_row - (storm->frame.row & 1);
         for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
-            lost += shape_line(storm, box, y, cutting, last);
+            lost += shape_line(storm, box, y, cutting);
     }
     storm->washed_units += lost;
     uint32_t *const old = storm->height;

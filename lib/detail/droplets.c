@@ -47,31 +47,42 @@ SIMD_KERNEL(find_velocities, (const uint32_t *h, int64_t w, int64_t count, uint3
     }
 }
 
-SIMD_KERNEL(advance, (Batch * b, float capacity, float settling), (b, capacity, settling)) {
+SIMD_INLINE int32_t held(int32_t value, int32_t low, int32_t high) {
+    const int32_t raised = value < low ? low : value;
+    return raised > high ? high : raised;
+}
+
+/* In short loops, which the processor overlaps far better than one long chain. */
+SIMD_KERNEL(advance, (Batch * b), (b)) {
     const int32_t count = b->count, stride = b->stride;
     const int32_t left = b->left, right = b->right, top = b->top, bottom = b->bottom;
+    float along[BATCH], inverse[BATCH];
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const float ux = (float)((int32_t)(b->velocity[i] << 16) >> 16) * (1 / SPEED_UNITS);
         const float uy = (float)((int32_t)b->velocity[i] >> 16) * (1 / SPEED_UNITS);
         const float vx = INERTIA * b->vx[i] + ux, vy = INERTIA * b->vy[i] + uy;
-        const float inverse = 1 / sqrtf(vx * vx + vy * vy + 1e-9F);
-        const float along = max_f((ux * vx + uy * vy) * inverse, 0), slope = along * along;
-        const float excess = (float)b->grains[i] - capacity * (float)b->water[i] * slope * along;
-        const int32_t dropped = (int32_t)(max_f(excess, 0) * settling);
-        int32_t x = b->x[i] + (int32_t)(vx * inverse * ((1 << FRACTION_BITS) - 1));
-        int32_t y = b->y[i] + (int32_t)(vy * inverse * ((1 << FRACTION_BITS) - 1));
-        x = x < left ? left : x;
-        x = x > right ? right : x;
-        y = y < top ? top : y;
-        y = y > bottom ? bottom : y;
-        b->x[i] = x;
-        b->y[i] = y;
         b->vx[i] = vx;
         b->vy[i] = vy;
-        b->grains[i] -= dropped;
-        b->dropped[i] = dropped;
-        b->cell[i] = (y >> FRACTION_BITS) * stride + (x >> FRACTION_BITS);
+        along[i] = ux * vx + uy * vy;
+        inverse[i] = vx * vx + vy * vy + 1e-9F;
+    }
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++)
+        inverse[i] = 1 / sqrtf(inverse[i]);
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        const float speed = max_f(along[i] * inverse[i], 0);
+        const float capacity = (CAPACITY * (float)b->water[i] * speed) * (speed * speed);
+        b->dropped[i] = (int32_t)(max_f((float)b->grains[i] - capacity, 0) * SETTLING);
+        b->grains[i] -= b->dropped[i];
+    }
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        const float step = inverse[i] * ((1 << FRACTION_BITS) - 1);
+        b->x[i] = held(b->x[i] + (int32_t)(b->vx[i] * step), left, right);
+        b->y[i] = held(b->y[i] + (int32_t)(b->vy[i] * step), top, bottom);
+        b->cell[i] = (b->y[i] >> FRACTION_BITS) * stride + (b->x[i] >> FRACTION_BITS);
     }
 }
 
@@ -79,7 +90,7 @@ typedef struct {
     Storm *storm;
     CoreBox box, plots; /* the cells that have a velocity, and the plots wholly among them */
     uint32_t seed;
-    float carrying;
+    
 } Round;
 
 static int64_t first_row_of(const Storm *storm, int64_t plot_row) {
@@ -122,8 +133,7 @@ static void run_batch(const Round *round, int64_t left, int64_t top, Batch *b) {
     for (int32_t i = 0; i < count; i++)
         b->velocity[i] = velocity[b->cell[i]];
     for (int step = 0; step < ERODE_STEPS; step++) {
-        advance(b, CAPACITY * round->carrying,
-                round->carrying > 0 ? SETTLING : 1 / (float)(ERODE_STEPS - step));
+        advance(b);
         for (int32_t i = 0; i < count; i++) {
             const int32_t cell = b->cell[i];
             wetted[cell] += (uint32_t)b->water[i];
@@ -181,7 +191,7 @@ static void freeze(Storm *storm, CoreBox box) {
     }
 }
 
-void storm_run_droplets(Storm *storm, CoreBox box, int number, float carrying) {
+void storm_run_droplets(Storm *storm, CoreBox box, int number) {
     box = core_grown(box, DROPLETS_REACH - 1);
     freeze(storm, box);
     const int64_t left = storm->plot_of_column[box.left - 1] + 1;
@@ -190,7 +200,7 @@ void storm_run_droplets(Storm *storm, CoreBox box, int number, float carrying) {
                            storm_plot_row(storm, box.top + box.height) - top};
     const Round round = {
         storm, box, plots,
-        hash_stream((uint64_t)storm->options->seed, STREAM_DROPLETS + (uint32_t)number), carrying};
+        hash_stream((uint64_t)storm->options->seed, STREAM_DROPLETS + (uint32_t)number)};
     /* Every other band of squares at a time: a band is run from west to east while it is cached. */
     int64_t washed = 0;
     for (int64_t first = 0; first <= SQUARE_PLOTS; first += SQUARE_PLOTS) {

@@ -3,14 +3,14 @@
 
 enum {
     ROUND_REACH = DROPLETS_REACH + 1 + TALUS_REACH,
-    LAST_SLIDES = 2, /* to smooth what the last round drops */
+    
     MEND_REACH = 1,
     WEATHER_REACH = 2,
     FLOW_ROUNDS = 3,
 };
 
 int64_t erode_reach(int64_t rounds) {
-    return WEATHER_REACH + rounds * ROUND_REACH + LAST_SLIDES * TALUS_REACH + MEND_REACH;
+    return WEATHER_REACH + rounds * ROUND_REACH  + MEND_REACH;
 }
 
 /* A plot starts at each even column of the world, so one at the seam may be a single column. */
@@ -67,28 +67,36 @@ static void add_flow(const Storm *storm, int64_t rounds, float *flow_m2) {
                      flow_m2 + y * box.width);
 }
 
-/* The storm dies away, so that little is still on the move when the last round drops it all. */
+/* What the water still holds when the rain stops goes on down to the rivers. Dropped where it is,
+ * it would lie in ridges along the gullies. */
+static void drain(Storm *storm) {
+    for (int64_t row = 0; row < storm->plot_rows; row++)
+        for (int64_t plot = 0; plot < storm->plot_columns; plot++)
+            if (storm_in_window(storm, storm->column_of_plot[plot], 2 * row - (storm->frame.row & 1)))
+                storm->washed_units += (int64_t)storm->puddles[row * storm->plot_columns + plot].grains * GRAIN_UNITS;
+}
+
 static void rain(Storm *storm, const ErodeInput *input, float *flow_m2) {
     const int rounds = (int)storm->options->rounds;
-    CoreBox box = core_grown(storm->window, erode_reach(rounds) - 1);
+    CoreBox box = core_grown(storm->window, erode_reach(rounds) - WEATHER_REACH + 1);
+    storm_read_masks(storm, input);
+    if (storm->options->gullies > 0)
+        storm_furrow(storm, input, box);
     storm_weather(storm, input, box);
-    box = core_grown(box, 1 - WEATHER_REACH);
+    box = core_grown(box, -1);
     for (int round = 0; round < rounds; round++) {
         const int left = rounds - 1 - round;
-        const float force = left >= 2 ? 1 : 0.5F * (float)left;
+        
         box = core_grown(box, -DROPLETS_REACH);
-        storm_run_droplets(storm, box, round, force);
+        storm_run_droplets(storm, box, round);
         if (left < FLOW_ROUNDS)
             add_flow(storm, min_i64(rounds, FLOW_ROUNDS), flow_m2);
         box = core_grown(box, -1);
-        storm_shape_bed(storm, box, left >= 2 ? (float)storm->options->strength : 0, left == 0);
+        storm_shape_bed(storm, box, (float)storm->options->strength);
         box = core_grown(box, -TALUS_REACH);
         storm_slide(storm, box);
     }
-    for (int i = 0; i < LAST_SLIDES; i++) {
-        box = core_grown(box, -TALUS_REACH);
-        storm_slide(storm, box);
-    }
+    drain(storm);
 }
 
 static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool, Eroded *result) {
@@ -110,7 +118,7 @@ static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool,
 }
 
 Status erode(const ErodeInput *input, const ErodeOptions *options, Pool *pool, Eroded *result) {
-    const int64_t reach = erode_reach(options->rounds);
+    const int64_t reach = erode_reach_with(options);
     Storm storm = {.frame = core_frame(input->frame, core_grown(input->window, reach)),
                    .window = {reach, reach, input->window.width, input->window.height},
                    .options = options};

@@ -12,7 +12,7 @@ enum { ERODE_USUAL_ROUNDS = 10, ERODE_MAX_ROUNDS = 64, ERODE_STEPS = 16 };
 
 typedef struct {
     int64_t seed, rounds;
-    double strength, ledges; /* multipliers */
+    double strength, ledges, gullies; /* multipliers */
     double strata_m, repose_deg;
 } ErodeOptions;
 
@@ -33,7 +33,13 @@ typedef struct {
     int64_t steps;    /* of all droplets, in the margin too */
 } Eroded;
 
+/* The margin that so many rounds need, as tile cuts it. Furrows need more. */
 int64_t erode_reach(int64_t rounds);
+enum { ERODE_FURROW_REACH = 38 };
+
+static inline int64_t erode_reach_with(const ErodeOptions *options) {
+    return erode_reach(options->rounds) + (options->gullies > 0 ? ERODE_FURROW_REACH : 0);
+}
 
 /* The results are taken from `pool`, once the room that the work needs has been given back. */
 Status erode(const ErodeInput *input, const ErodeOptions *options, Pool *pool, Eroded *result);

@@ -12,7 +12,7 @@ SIMD_KERNEL(add_change,
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const float change = units_between(height[i], units_of_height(before_m[i], cell_m));
-        after_m[i] = change != 0 ? before_m[i] + change * (cell_m / UNITS_PER_CELL) : before_m[i];
+        after_m[i] = before_m[i] + change * (cell_m / UNITS_PER_CELL);
     }
 }
 

@@ -7,11 +7,12 @@
 #define DUNE_BELT_M 240.0
 #define HIGHEST_M 1e7F
 #define FULL_SAND_CM 40.0F
+#define HIGHEST_SAND_M 8.0F
 /* A valley's floor starts to be spared at the first of these areas, and fully is at the second. */
 #define BROOK_M2 1e5F
 #define RIVER_M2 1e6F
 
-enum { LEVEL_RINGS = 4, CLIFF_SPREADS = 6, SAND_SPREADS = 2 };
+enum { LEVEL_RINGS = 4, CLIFF_SPREADS = 6, SAND_SPREADS = 2, SHORE_PUSHES = 3 };
 
 const char *patch_source_name(int source) {
     static const char *const names[FROM_LAYERS] = {"height",      "land",  "lake",     "lake_level",
@@ -25,7 +26,7 @@ static int64_t shore_reach_cells(const Frame *source) {
 }
 
 int64_t patch_halo(const Frame *source) {
-    return shore_reach_cells(source) + CLIFF_SPREADS + 3;
+    return shore_reach_cells(source) + 1 + SHORE_PUSHES + CLIFF_SPREADS + 2;
 }
 
 typedef struct {
@@ -100,12 +101,17 @@ static Status measure_shore(const Work *work) {
     TRY(distance_to_mask(&frame, patch->body, reach, shore));
     TRY(distance_to_mask(&frame, work->mask, reach, work->a));
     for (int64_t i = 0; i < work->cells; i++)
-        work->a[i] = shore[i] = work->mask[i] ? shore[i] - 0.5F : 0.5F - work->a[i];
-    /* The spline rounds a stair off, but would also drown an islet and close a strait. */
-    filter(work, work->a, AS_SPLINE, 1, work->b);
-    for (int64_t i = 0; i < work->cells; i++) {
-        const float side = work->mask[i] ? 1 : -1;
-        shore[i] = (shore[i] + side * 2.25F * max_f(0.15F - side * work->a[i], 0)) * patch->cell_m;
+        shore[i] = (work->mask[i] ? shore[i] - 0.5F : 0.5F - work->a[i]) * patch->cell_m;
+    /* Smoothing rounds the stairs off. Cells that it puts on the wrong side are pushed back, or it
+     * would also drown an islet and close a strait. */
+    filter(work, shore, BLUR, 1, work->b);
+    for (int push = 0; push < SHORE_PUSHES; push++) {
+        memcpy(work->a, shore, (size_t)work->cells * sizeof *shore);
+        filter(work, work->a, AS_SPLINE, 1, work->b);
+        for (int64_t i = 0; i < work->cells; i++) {
+            const float side = work->mask[i] ? 1 : -1;
+            shore[i] += side * 1.8F * max_f(0.12F * patch->cell_m - side * work->a[i], 0);
+        }
     }
     return OK;
 }
@@ -166,6 +172,8 @@ static void read_ground(const Work *work) {
         fields[FIELD_SURF][i] = clamp_f(fields[FIELD_SURF][i] / 255, 0, 1);
     }
     filter(work, fields[FIELD_SAND], BLUR, SAND_SPREADS, work->a);
+    for (int64_t i = 0; i < work->cells; i++)
+        fields[FIELD_SAND][i] *= 1 - ease_between(0.5F * HIGHEST_SAND_M, HIGHEST_SAND_M, fields[FIELD_HEIGHT_M][i]);
     for (int kind = 0; kind < PATCH_KINDS; kind++)
         if (cut(work, FROM_CLASS + kind, 0, work->a))
             for (int64_t i = 0; i < work->cells; i++)

@@ -2,7 +2,7 @@
 
 #define FREEBOARD_M 0.3F /* the least that land stands above the water, a cell from it */
 #define PLATFORM_M 38.0F
-#define STACK_BELT_M 45.0F
+#define STACK_BELT_M 70.0F
 #define BERM_M 0.7F
 #define BERM_AT_M 14.0F
 #define DUNE_M 3.2F
@@ -20,32 +20,36 @@ SIMD_INLINE float plain_shore(float above_m, float from_m, float coarse_m) {
     return t * (2 - t) * (from_m > 0 ? kept : min_f(above_m, -FREEBOARD_M));
 }
 
-/* A face with a step in it, over a platform that lies awash. */
-SIMD_INLINE float rocky_shore(float plain_m, float above_m, float from_m, float cliff_m, Noises n,
-                              float cell_m, float coarse_m) {
-    const float face_m = 2 * cell_m + 0.22F * cliff_m, t = from_m / face_m;
-    const float step = clamp_f(0.5F + 0.22F * n.middle, 0.1F, 0.9F);
-    const float rise = step * ease_between(0, 0.5F, t) + (1 - step) * ease_between(0.6F, 1.3F, t);
-    const float brink_m = cliff_m * (0.8F + 0.06F * n.broad + 0.03F * n.fine);
+/* A bench that dips from just above the sea to just under it, cut by clefts. */
+SIMD_INLINE float rock_platform(float plain_m, float shore_m, Noises n) {
+    const float out = -shore_m / PLATFORM_M + 0.2F * n.broad + 0.07F * n.middle;
+    const float cleft = 1 - ease_between(0.05F, 0.3F, fabsf(n.middle + 0.15F * n.fine));
+    const float bench_m = 0.75F - 1.1F * clamp_f(out, 0, 2) + 0.05F * n.fine - 0.6F * cleft;
+    return lerp_f(bench_m, min_f(plain_m, bench_m), ease_between(0.8F, 1.2F, out));
+}
+
+/* A face with a step in it, from the platform to the brink. */
+SIMD_INLINE float cliff_face(float foot_m, float above_m, float from_m, float cliff_m, Noises n,
+                             float cell_m, float coarse_m) {
+    const float face_m = 2 * cell_m + 0.2F * cliff_m, t = from_m / face_m;
+    const float step = clamp_f(0.5F + 0.25F * n.broad, 0.1F, 0.9F);
+    const float rise = step * ease_between(0, 0.6F, t) + (1 - step) * ease_between(0.55F, 1.3F, t);
+    const float brink_m = cliff_m * (0.8F + 0.05F * n.broad + 0.015F * n.fine);
     const float top_m = lerp_f(max_f(above_m, brink_m), above_m,
-                               ease_between(1, 3, from_m / max_f(coarse_m, face_m)));
-    const float slabs = n.middle + 0.5F * n.fine;
-    const float platform_m = -0.55F + 0.75F * ease_between(0.2F, 0.6F, slabs) + 0.09F * n.fine -
-                             0.7F * ease_between(0.9F, 1.3F, -slabs);
-    const float off = ease_between(0.7F, 1.1F, -from_m / PLATFORM_M + 0.15F * n.broad);
-    return lerp_f(lerp_f(platform_m, plain_m, off), top_m, rise);
+                               ease_between(0.5F, 2.5F, from_m / max_f(coarse_m, face_m)));
+    return lerp_f(foot_m, top_m, rise);
 }
 
 SIMD_INLINE float sand_relief(float from_m, float reach_m, Noises n) {
-    const float berm_at = from_m / BERM_AT_M + 0.1F * n.broad + 0.04F * n.middle;
+    const float berm_at = from_m / BERM_AT_M + 0.07F * n.broad + 0.03F * n.middle;
     const float berm = ease_between(0.2F, 1, berm_at) - 0.8F * ease_between(1, 1.9F, berm_at);
     /* Ridges along the shore, with the steep side to the land, broken by hollows. */
-    const float turns = from_m / DUNE_SPACING_M + 0.2F * n.broad + 0.05F * n.middle;
+    const float turns = from_m / DUNE_SPACING_M + 0.11F * n.broad + 0.015F * n.middle;
     const float phase = turns - (float)floor_i32(turns);
     const float ridge = ease_between(0, 0.7F, phase) - ease_between(0.7F, 1, phase);
     const float belt =
         ease_between(22, 55, from_m) * (1 - ease_between(0.4F, 0.85F, from_m / reach_m));
-    const float whole = clamp_f(0.65F - 0.25F * n.broad + 0.15F * n.middle, 0, 1.3F);
+    const float whole = clamp_f(0.7F - 0.22F * n.broad + 0.06F * n.middle, 0, 1.3F);
     return BERM_M * berm * (1 - ease_between(30, 60, from_m)) + DUNE_M * belt * ridge * whole;
 }
 
@@ -63,18 +67,18 @@ SIMD_KERNEL(shape, (ShoreRow row, int32_t count), (row, count)) {
                            (1 - ease_between(0.1F, 0.4F, field[FIELD_STREAM][i]));
         const float sand = ease_between(0.1F, 0.5F, field[FIELD_SAND][i]) * near;
         const float rocky = ease_between(0.04F, 0.3F, field[FIELD_SURF][i]) *
-                            ease_between(2, 6, cliff_m) * (1 - sand) * free * (level_m == 0);
+                            ease_between(2, 6, cliff_m) * (1 - sand) * free * (level_m == 0) * (1 - ease_between(0.35F, 0.55F, -shore_m / reach_m));
 
-        const float ragged_m = min_f(coarse_m, 25) * (0.06F * n.broad + 0.025F * n.middle);
-        const float plain_from_m = shore_m + ragged_m * free * (1 - sand);
-        const float geos_m = 5 * n.broad + 3.5F * (0.8F - fabsf(n.middle)) + 0.7F * n.fine;
-        const float stack_m = 7 * (0.8F * n.middle + 0.45F * n.broad + 0.12F * n.fine - 1.15F +
-                                   shore_m / STACK_BELT_M);
-        const float rocky_from_m = max_f(shore_m + geos_m, min_f(stack_m, 6));
+        /* Under half a coarse cell, so the shore stays where the world has it. */
+        const float ragged = 0.15F * row.noise[SHORE_REGION][i] + 0.05F * n.broad + 0.025F * n.middle * (1 - sand);
+        const float plain_from_m = shore_m + min_f(coarse_m, 25) * clamp_f(ragged, -0.4F, 0.4F) * free;
+        const float inlets_m = 5.5F * n.broad + 1.8F * n.middle + 0.4F * n.fine;
+        const float stack_m = 9 * (n.middle + 0.4F * n.broad + 0.08F * n.fine - 1.2F + shore_m / STACK_BELT_M);
+        const float rocky_from_m = max_f(shore_m + inlets_m, min_f(stack_m, 3 * row.cell_m + 0.3F * cliff_m));
 
         const float plain_m = plain_shore(height_m - level_m, plain_from_m, coarse_m);
-        const float rock_m = rocky_shore(plain_m, height_m - level_m, rocky_from_m, cliff_m, n,
-                                         row.cell_m, coarse_m);
+        const float rock_m = cliff_face(rock_platform(plain_m, shore_m, n), height_m - level_m,
+                                        rocky_from_m, cliff_m, n, row.cell_m, coarse_m);
         const float above_m =
             lerp_f(plain_m, rock_m, rocky) + sand * free * sand_relief(shore_m, reach_m, n);
         const bool inland = (shore_m > 3 * coarse_m) & (rocky == 0) & (sand == 0);

@@ -5,7 +5,7 @@
 
 #include "detail/spline.h"
 
-enum { SHORE_BROAD, SHORE_MIDDLE, SHORE_FINE, SHORE_NOISES };
+enum { SHORE_BROAD, SHORE_MIDDLE, SHORE_FINE, SHORE_REGION, SHORE_NOISES };
 
 /* One row of a strip. */
 typedef struct {

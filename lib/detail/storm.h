@@ -45,8 +45,8 @@ static inline bool storm_in_window(const Storm *storm, int64_t x, int64_t y) {
 }
 
 SIMD_INLINE uint32_t units_of_height(float height_m, float cell_m) {
-    const float cells = fabsf(height_m) < 1e30F ? clamp_f(height_m / cell_m, -1e9F, 1e9F) : 0;
-    const int32_t whole = floor_i32(cells);
+    const float cells = tamed(height_m / cell_m);
+    const int32_t whole = (int32_t)cells;
     return ((uint32_t)whole << 16) + (uint32_t)(int32_t)((cells - (float)whole) * UNITS_PER_CELL);
 }
 
@@ -54,20 +54,26 @@ SIMD_INLINE uint32_t units_of_height(float height_m, float cell_m) {
 void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, int64_t y,
                         int32_t count, float *heights_m);
 
+/* Fills in `give`, and the `hardness` of the rock before its beds are known. */
+void storm_read_masks(const Storm *storm, const ErodeInput *input);
+
 /* Adds the grains of `count` cells from (x, y) to their puddles. */
 void storm_wash(const Storm *storm, int64_t x, int64_t y, int64_t count, const uint32_t *grains);
 
 /* Each step leaves exact values in `box`, given exact ones for as far round it as it says. */
 
-/* Loads the ground, and wears the soft beds back from under the hard. */
+/* Leaves in `spare`, as floats, the metres by which smooth slopes are to be furrowed. */
+void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box);
+
+/* Loads the ground, less what `spare` says, and wears the soft beds back from under the hard. */
 void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box);
 
-/* Runs a round's droplets. `carrying` scales what they can hold; at 0 they drop it all. */
+/* Runs a round's droplets. */
 enum { DROPLETS_REACH = ERODE_STEPS + 2 };
-void storm_run_droplets(Storm *storm, CoreBox box, int round, float carrying);
+void storm_run_droplets(Storm *storm, CoreBox box, int round);
 
 /* Cuts where the water ran, and lays what it dropped. Reaches 1. */
-void storm_shape_bed(Storm *storm, CoreBox box, float cutting, bool last);
+void storm_shape_bed(Storm *storm, CoreBox box, float cutting);
 
 /* Lets rock fall, and loose ground slide and creep. */
 enum { TALUS_REACH = 2 };

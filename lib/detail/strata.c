@@ -18,10 +18,9 @@ void strata_fold_row(const Strata *strata, const Frame *frame, int64_t x, int64_
                      float *fold_m) {
     memset(fold_m, 0, (size_t)count * sizeof *fold_m);
     for (int64_t done = 0; done < count;) {
-        Strip strip = strip_at(frame, x + done);
-        strip.count = (int32_t)min_i64(strip.count, count - done);
+        const Strip strip = strip_until(frame, x + done, x + count);
         for (int i = 0; i < 2; i++)
-            strip_add_noise(&strata->folds[i], strip, frame->row + y, FOLDS[i][1], fold_m + done);
+            strip_add_broad_noise(&strata->folds[i], strip, frame->row + y, FOLDS[i][1], fold_m + done);
         done += strip.count;
     }
 }

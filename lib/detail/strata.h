@@ -37,9 +37,9 @@ SIMD_INLINE float strata_offset(const Strata *strata, int32_t cycle) {
 }
 
 SIMD_INLINE Bed strata_bed(const Strata *strata, float folded_height_m) {
-    const float level = clamp_f(folded_height_m / strata->cycle_m, -1e9F, 1e9F);
+    const float level = tamed(folded_height_m / strata->cycle_m);
     const int32_t whole = floor_i32(level);
-    const int32_t cycle = whole - (level - (float)whole < strata_offset(strata, whole));
+    const int32_t cycle = floor_i32(level - strata_offset(strata, whole));
     const float foot = strata_offset(strata, cycle), top = 1 + strata_offset(strata, cycle + 1);
     return (Bed){cycle, (level - (float)cycle - foot) / (top - foot),
                  (top - foot) * strata->cycle_m,

@@ -13,9 +13,9 @@ typedef struct {
     int32_t count;
 } Strip;
 
-/* The strip that starts at column `left` of a frame. */
-static inline Strip strip_at(const Frame *frame, int64_t left) {
-    int64_t column = frame->column + left, count = min_i64(STRIP_WIDTH, frame->width - left);
+/* The strip that starts at column `left` of a frame, and ends by column `end`. */
+static inline Strip strip_until(const Frame *frame, int64_t left, int64_t end) {
+    int64_t column = frame->column + left, count = min_i64(STRIP_WIDTH, end - left);
     if (frame->wrap) {
         column = wrap_i64(column, frame->world_width);
         count = min_i64(count, frame->world_width - column);
@@ -24,19 +24,22 @@ static inline Strip strip_at(const Frame *frame, int64_t left) {
 }
 
 /* Adds noise along a row of the world. */
-static inline void strip_add_noise(const Noise *noise, Strip strip, int64_t row, float amplitude,
-                                   float *values) {
-    /* Noise is for positions east of 0, and a margin may lie west of that. The lead is in lattice
-     * cells, so that a place has the same noise at any spacing. */
-    const double lead = noise->period == INT32_MAX ? floor(0x1p16 / noise->per_cell) : 0;
-    noise_add_row(noise, (double)strip.column + 0.5 + lead, (double)row + 0.5, 1, strip.count,
-                  amplitude, values);
-}
+void strip_add_noise(const Noise *noise, Strip strip, int64_t row, float amplitude, float *values);
+
+/* As that, but a long wave is taken at every few columns and joined by straight lines. It is for
+ * noise that steers other things: in a height the joints would show. */
+void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float amplitude, float *values);
 
 /* Rises smoothly from 0 at `from` to 1 at `to`. */
 SIMD_INLINE float ease_between(float from, float to, float value) {
     const float t = clamp_f((value - from) * (1 / (to - from)), 0, 1);
     return t * t * (3 - 2 * t);
+}
+
+/* The value if it is within 1e9 of 0; else, and for NaN, 0. As a mask, since GCC does not vectorise
+ * a clamp that feeds a conversion. */
+SIMD_INLINE float tamed(float value) {
+    return bits_float(float_bits(value) & -(uint32_t)(fabsf(value) < 1e9F));
 }
 
 SIMD_INLINE uint8_t byte_of_share(float share) {

@@ -10,15 +10,15 @@
 #define TURF_SLOPE 0.0012F
 
 enum { STREAM_GULLIES = 0x711e0, STREAM_NOISE, BAND_ROWS = 128 };
-enum { NOISE_REGION = SHORE_NOISES, NOISES };
-static const float WAVELENGTHS_M[NOISES] = {74, 24, 8.5F, 520};
+
+static const float WAVELENGTHS_M[SHORE_NOISES] = {74, 24, 8.5F, 520};
 
 typedef struct {
     const Frame *source;
     const TileOptions *options;
     const TileLayers *layers;
     Patch patch;
-    Noise noises[NOISES];
+    Noise noises[SHORE_NOISES];
     double gully_m;
 } Tile;
 
@@ -27,7 +27,7 @@ typedef struct {
     Strip strip;
     Spline spline;
     Gullies gullies;
-    float noise[NOISES][STRIP_WIDTH];
+    float noise[SHORE_NOISES][STRIP_WIDTH];
     float sides[STRIP_WIDTH], calm[STRIP_WIDTH], sand[STRIP_WIDTH], level_m[STRIP_WIDTH];
 } Desk;
 
@@ -44,7 +44,7 @@ SIMD_KERNEL(roughen, (Desk * desk, float gullies, float roughness, float coarse_
                            (1 - ease_between(0.02F, 0.6F, field[FIELD_STREAM][i])) *
                            (1 - ease_between(0.1F, 0.5F, field[FIELD_SAND][i])) *
                            ease_between(0, 3, field[FIELD_SHORE_M][i] / coarse_m);
-        const float region = clamp_f(1 + 0.3F * noise[NOISE_REGION][i], 0.3F, 1.6F);
+        const float region = clamp_f(1 + 0.3F * noise[SHORE_REGION][i], 0.3F, 1.6F);
         desk->sides[i] = gullies * GULLY_SIDES * free * slope * ease_between(0.02F, 0.35F, slope) *
                          region * (1.3F - 0.5F * hard);
         const float crags = ease_between(0.3F, 1, slope) * hard *
@@ -123,7 +123,7 @@ static void meet_water(const Tile *tile, Desk *desk, Position at, int64_t first)
         desk->level_m[i] = patch->level_m[row + spline->column[i] + (spline->fraction[i] >= 0.5F)];
     shore_shape(&(ShoreRow){spline,
                             desk->level_m,
-                            {desk->noise[0], desk->noise[1], desk->noise[2]},
+                            {desk->noise[0], desk->noise[1], desk->noise[2], desk->noise[3]},
                             (float)layers->frame->cell_m,
                             (float)tile->options->shore,
                             desk->spline.values[FIELD_HEIGHT_M],
@@ -146,10 +146,10 @@ static void make_row(const Tile *tile, Desk *desk, int64_t y) {
     Position at = window_source_row(tile->source, frame, y);
     at.index -= tile->patch.box.top;
     spline_row(&desk->spline, at);
-    for (int k = 0; k < NOISES; k++) {
+    for (int k = 0; k < SHORE_NOISES; k++) {
         memset(desk->noise[k], 0, sizeof desk->noise[k]);
         if (WAVELENGTHS_M[k] >= 2 * frame->cell_m)
-            strip_add_noise(&tile->noises[k], desk->strip, frame->row + y, 1, desk->noise[k]);
+            (k == SHORE_REGION ? strip_add_broad_noise : strip_add_noise)(&tile->noises[k], desk->strip, frame->row + y, 1, desk->noise[k]);
     }
     roughen(desk, (float)tile->options->gullies, (float)tile->options->roughness,
             tile->patch.cell_m);
@@ -175,7 +175,7 @@ static void make_row(const Tile *tile, Desk *desk, int64_t y) {
 static void make_band(const Tile *tile, Desk *desk, int64_t top, int64_t bottom) {
     const Frame *frame = tile->layers->frame;
     for (int64_t left = 0; left < frame->width; left += desk->strip.count) {
-        desk->strip = strip_at(frame, left);
+        desk->strip = strip_until(frame, left, frame->width);
         spline_begin(&desk->spline, &tile->patch, tile->source, frame, desk->strip);
         gullies_begin(&desk->gullies, frame, desk->strip, tile->gully_m,
                       hash_stream((uint64_t)tile->options->seed, STREAM_GULLIES));
@@ -189,7 +189,7 @@ Status tile_make(const Grid *source, const TileOptions *options, const TileLayer
     Tile tile = {&source->frame, options, layers, .gully_m = options->gully_m};
     if (isnan(tile.gully_m))
         tile.gully_m = fmax(64, 4.4 * source->frame.cell_m);
-    for (uint32_t k = 0; k < NOISES; k++)
+    for (uint32_t k = 0; k < SHORE_NOISES; k++)
         tile.noises[k] = noise_make(frame, WAVELENGTHS_M[k] / frame->cell_m,
                                     hash_stream((uint64_t)options->seed, STREAM_NOISE + k));
     Pool pool = {0};

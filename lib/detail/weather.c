@@ -6,67 +6,17 @@
 #define LEDGE_DEPTH 0.34F /* the most that a soft bed wears back, as a share of its cycle */
 #define SCREE_SHARE 0.45F /* of what falls from a ledge, the part that is too coarse to wash away  \
                            */
+#define DEEPEST_CELLS 256.0F
 #define OUTCROP_M 170.0
 #define JOINT_M 21.0
 
-enum { STREAM_OUTCROPS = 0xe70d0, STREAM_JOINTS, PADDED = STRIP_WIDTH + 2 };
-
-/* Outside the input the ground is turned half round about its edge, so that slopes run on and
- * water leaves. */
-typedef struct {
-    int64_t index, edge;
-} Fold;
-
-static Fold fold_of(int64_t index, int64_t count, bool wraps) {
-    if (wraps || (index >= 0 && index < count))
-        return (Fold){wrap_i64(index, count), wrap_i64(index, count)};
-    const int64_t edge = clamp_i64(index, 0, count - 1);
-    return (Fold){clamp_i64(2 * edge - index, 0, count - 1), edge};
-}
-
-static float height_along(const float *row, Fold x) {
-    return x.index == x.edge ? row[x.index] : 2 * row[x.edge] - row[x.index];
-}
-
-void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, int64_t y,
-                        int32_t count, float *heights_m) {
-    const Frame *frame = input->frame;
-    const int64_t left = x + input->window.left - storm->window.left;
-    const Fold down = fold_of(y + input->window.top - storm->window.top, frame->height, false);
-    const float *row = input->height_m + down.index * frame->width;
-    const float *edge = input->height_m + down.edge * frame->width;
-    if (row == edge && left >= 0 && left + count <= frame->width) {
-        memcpy(heights_m, row + left, (size_t)count * sizeof *heights_m);
-        return;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        const Fold at = fold_of(left + i, frame->width, frame_wraps(frame));
-        heights_m[i] = row == edge ? height_along(row, at)
-                                   : 2 * height_along(edge, at) - height_along(row, at);
-    }
-}
+enum { STREAM_OUTCROPS = 0xe70d0, STREAM_JOINTS,  PADDED = STRIP_WIDTH + 2 };
 
 typedef struct {
     float height_m[3][PADDED];
     float fold_m[STRIP_WIDTH], outcrop[STRIP_WIDTH];
     uint32_t grains[STRIP_WIDTH];
 } Rows;
-
-static void read_masks(const Storm *storm, const ErodeInput *input, int64_t left, int64_t y,
-                       int32_t count, int64_t first) {
-    const Frame *frame = input->frame;
-    const int64_t start = fold_of(y, frame->height, false).index * frame->width;
-    const bool inside = left >= 0 && left + count <= frame->width;
-    uint8_t *give = storm->give + first, *hardness = storm->hardness + first;
-    for (int32_t i = 0; i < count; i++) {
-        const int64_t at =
-            start + (inside ? left + i : fold_of(left + i, frame->width, frame_wraps(frame)).index);
-        const bool wet =
-            (input->land && !input->land[at]) || (input->water_m && input->water_m[at] > 0);
-        give[i] = (uint8_t)(wet ? 0 : input->calm ? 255 - input->calm[at] : 255);
-        hardness[i] = input->hardness ? input->hardness[at] : 128;
-    }
-}
 
 SIMD_KERNEL(wear_beds,
             (const Storm *storm, Strata strata, Rows *rows, int64_t first, int32_t count),
@@ -76,36 +26,49 @@ SIMD_KERNEL(wear_beds,
     const float *south = rows->height_m[2] + 1;
     uint32_t *height = storm->height + first, *loose = storm->loose + first;
     uint8_t *give = storm->give + first, *hardness = storm->hardness + first;
+    const float *furrow_m = (const float *)storm->spare + first;
+    float rise_m[STRIP_WIDTH], rock[STRIP_WIDTH], free[STRIP_WIDTH], worn[STRIP_WIDTH];
+    float scree[STRIP_WIDTH], within[STRIP_WIDTH], thickness_m[STRIP_WIDTH];
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const float around = north[i - 1] + north[i] + north[i + 1] + here[i - 1] + here[i] +
                              here[i + 1] + south[i - 1] + south[i] + south[i + 1];
-        const bool sound = fabsf(around) < 1e30F;
-        const float height_m = fabsf(here[i]) < 1e30F ? here[i] : 0;
-        const float dx = sound ? (here[i + 1] - here[i - 1]) / 2 : 0;
-        const float dy = sound ? (south[i] - north[i]) / 2 : 0;
-        const float rise_m = min_f(sqrtf(dx * dx + dy * dy), 1e9F);
-        const float rock = (float)hardness[i] / 255, free = sound ? (float)give[i] / 255 : 0;
-        const Bed bed = strata_bed(&strata, height_m + rows->fold_m[i]);
+        const float dx = here[i + 1] - here[i - 1], dy = south[i] - north[i];
+        const float given = (float)give[i] * (1.0F / 255);
+        rise_m[i] = tamed(0.5F * sqrtf(dx * dx + dy * dy));
+        free[i] = fabsf(around) < 1e30F ? given : 0; /* 0 beside a hole */
+        rock[i] = (float)hardness[i] * (1.0F / 255);
+    }
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        const Bed bed = strata_bed(&strata, here[i] - furrow_m[i] + rows->fold_m[i]);
+        within[i] = bed.within;
+        thickness_m[i] = bed.thickness_m;
+        rows->outcrop[i] += bed.strength;
+    }
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
         /* A face under two cells wide would be drawn in stairs. */
-        const float cap = clamp_f(1.8F * rise_m / bed.thickness_m, 0.8F * STRATA_CAP_SHARE, 0.9F);
-        const float crop = ease_between(0.3F, 0.75F, bed.strength + rows->outcrop[i]) *
-                           ease_between(0.3F, 0.75F, rise_m / cell_m) *
-                           ease_between(0.15F, 0.8F, rock) * (1 - ease_between(0.35F, 0.6F, cap));
-        const float below = bed.within / (1 - cap), above = (1 - bed.within) / cap;
+        const float cap = clamp_f(1.8F * rise_m[i] / thickness_m[i], 0.8F * STRATA_CAP_SHARE, 0.9F);
+        const float crop = ease_between(0.5F, 0.95F, rows->outcrop[i]) *
+                           ease_between(0.3F, 0.75F, rise_m[i] / cell_m) *
+                           ease_between(0.15F, 0.8F, rock[i]) * (1 - ease_between(0.35F, 0.6F, cap));
+        const float below = within[i] / (1 - cap), above = (1 - within[i]) / cap;
         const float notch = clamp_f(min_f(below * (0.55F + 0.45F * below), above), 0, 1);
-        const float worn_m =
-            min_f(ledges * crop, 1.4F) * free * LEDGE_DEPTH * bed.thickness_m * notch;
+        const float ledge_m = min_f(ledges * crop, 1.4F) * LEDGE_DEPTH * thickness_m[i] * notch;
         const float face = ease_between(0.92F, 1.02F, below);
-        const float worn = min_f(worn_m / cell_m, 256) * UNITS_PER_CELL;
-        const int32_t scree = (int32_t)(worn * SCREE_SHARE * (1 - face) * min_f(below, 1));
-        const int32_t grains = ((int32_t)worn - scree) / GRAIN_UNITS;
-
-        height[i] = units_of_height(here[i], cell_m) - (uint32_t)grains * GRAIN_UNITS;
-        loose[i] = (uint32_t)scree;
-        rows->grains[i] = (uint32_t)grains;
-        give[i] = sound ? give[i] : 0;
-        hardness[i] = byte_of_share(lerp_f(0.6F * rock, lerp_f(0.3F * rock, 1, face), crop));
+        const float scale = free[i] * UNITS_PER_CELL / cell_m;
+        worn[i] = min_f((ledge_m + furrow_m[i]) * scale, DEEPEST_CELLS * UNITS_PER_CELL);
+        scree[i] = min_f(ledge_m * scale * SCREE_SHARE * (1 - face) * min_f(below, 1), worn[i]);
+        rock[i] = lerp_f(0.6F * rock[i], lerp_f(0.3F * rock[i], 1, face), crop);
+    }
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        loose[i] = (uint32_t)(int32_t)scree[i];
+        rows->grains[i] = (uint32_t)(int32_t)(worn[i] - scree[i]) / GRAIN_UNITS;
+        height[i] = units_of_height(here[i], cell_m) - rows->grains[i] * GRAIN_UNITS;
+        give[i] = (uint8_t)(int32_t)(free[i] * 255 + 0.5F);
+        hardness[i] = (uint8_t)(int32_t)(rock[i] * 255 + 0.5F);
     }
 }
 
@@ -124,23 +87,21 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
         noise_make(frame, OUTCROP_M / frame->cell_m, hash_stream(seed, STREAM_OUTCROPS));
     const Noise joints =
         noise_make(frame, JOINT_M / frame->cell_m, hash_stream(seed, STREAM_JOINTS));
-    const int64_t dx = input->window.left - storm->window.left;
-    const int64_t dy = input->window.top - storm->window.top, right = box.left + box.width;
+    const int64_t right = box.left + box.width;
     PARALLEL_ROWS(box.width * box.height)
     for (int64_t plot_row = 0; plot_row < storm->plot_rows; plot_row++) {
         const int64_t top = 2 * plot_row - (frame->row & 1);
         for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
             for (int64_t x = box.left; x < right;) {
-                Strip strip = strip_at(frame, x);
-                strip.count = (int32_t)min_i64(strip.count, right - x);
+                const Strip strip = strip_until(frame, x, right);
                 Rows rows;
                 for (int k = 0; k < 3; k++)
                     storm_read_heights(storm, input, x - 1, y + k - 1, strip.count + 2,
                                        rows.height_m[k]);
-                read_masks(storm, input, x + dx, y + dy, strip.count, y * frame->width + x);
+                
                 strata_fold_row(&strata, frame, x, y, strip.count, rows.fold_m);
                 memset(rows.outcrop, 0, sizeof rows.outcrop);
-                strip_add_noise(&outcrops, strip, frame->row + y, 0.3F, rows.outcrop);
+                strip_add_broad_noise(&outcrops, strip, frame->row + y, 0.3F, rows.outcrop);
                 strip_add_noise(&joints, strip, frame->row + y, 0.035F * strata.cycle_m,
                                 rows.fold_m);
                 wear_beds(storm, strata, &rows, y * frame->width + x, strip.count);
