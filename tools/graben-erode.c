@@ -7,7 +7,8 @@
 static ErodeOptions weather = {.seed = 1,
                                .rounds = ERODE_USUAL_ROUNDS,
                                .strength = 1,
-                               .ledges = 1, .gullies = NAN,
+                               .ledges = 1,
+                               .gullies = NAN,
                                .strata_m = STRATA_USUAL_M,
                                .repose_deg = 34};
 static List protect_texts;
@@ -18,7 +19,8 @@ static const Option options[] = {
      "rounds of rain; more give longer and deeper gullies, and need a wider margin"},
     {"strength", OPTION_REAL(&weather.strength, 0, 16), "scales how fast water cuts"},
     {"gullies", OPTION_REAL(&weather.gullies, 0, 4),
-     "scales the furrows that start gullies on smooth slopes; by default 1, or 0 after tile, which makes its own"},
+     "scales the furrows that start gullies on smooth slopes; by default 1, or 0 after tile, which "
+     "makes its own"},
     {"ledges", OPTION_REAL(&weather.ledges, 0, 2), "scales how far hard beds stand out"},
     {"strata-m", OPTION_REAL(&weather.strata_m, 0.1, 1e4),
      "mean thickness of a soft bed with its hard cap"},
@@ -86,8 +88,8 @@ int main(int argc, char **argv) {
     input.land = pass_find_mask(whole, "land");
     input.hardness = pass_find_bytes(whole, "hardness");
     if (isnan(weather.gullies))
- weather.gullies = !input.hardness;
- input.calm = gather_calm(whole);
+        weather.gullies = !input.hardness;
+    input.calm = gather_calm(whole);
     input.window = find_window(whole);
     Eroded eroded;
     check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));

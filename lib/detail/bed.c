@@ -17,8 +17,8 @@ SIMD_INLINE uint32_t brush(const uint32_t *tally, int64_t i, int64_t w) {
 
 /* `taken` gets the grains that the water leaves with, and `sunk` those lost on fixed ground. */
 SIMD_KERNEL(shape_row,
-            (const Storm *storm, int64_t first, int64_t count, float cutting,
-             uint32_t *taken, uint32_t *sunk),
+            (const Storm *storm, int64_t first, int64_t count, float cutting, uint32_t *taken,
+             uint32_t *sunk),
             (storm, first, count, cutting, taken, sunk)) {
     const int64_t w = storm->frame.width;
     const uint32_t *h = storm->height + first, *wetted = storm->wetted + first;
@@ -46,7 +46,9 @@ SIMD_KERNEL(shape_row,
         const float cut = max_f(bare, min_f(drop * min_f(power, DEEPEST), cover)) * free;
 
         const int32_t offered = (int32_t)brush(dropped, i, w);
-        const float room = clamp_f(THICKEST * UNITS_PER_CELL + (hollow > 0 ? 1.2F : 4) * hollow, 0, UNITS_PER_CELL) * free;
+        const float room = clamp_f(THICKEST * UNITS_PER_CELL + (hollow > 0 ? 1.2F : 4) * hollow, 0,
+                                   UNITS_PER_CELL) *
+                           free;
         const int32_t refused = (int32_t)max_f((float)offered - room, 0) / GRAIN_UNITS;
         const int32_t grains = give[i] ? refused + (int32_t)cut / GRAIN_UNITS : 0;
         const int32_t change = give[i] ? offered - grains * GRAIN_UNITS : 0;
@@ -65,8 +67,7 @@ static int64_t shape_line(const Storm *storm, CoreBox box, int64_t y, float cutt
     for (int64_t x = box.left; x < box.left + box.width; x += STRIP_WIDTH) {
         uint32_t taken[STRIP_WIDTH], sunk[STRIP_WIDTH];
         const int64_t count = min_i64(STRIP_WIDTH, box.left + box.width - x);
-        shape_row(storm, y * storm->frame.width + x, count, INCISION * cutting,
-                   taken, sunk);
+        shape_row(storm, y * storm->frame.width + x, count, INCISION * cutting, taken, sunk);
         storm_wash(storm, x, y, count, taken);
         const int64_t end = min_i64(count, window.left + window.width - x);
         if (storm_in_window(storm, window.left, y))

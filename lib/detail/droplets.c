@@ -90,7 +90,7 @@ typedef struct {
     Storm *storm;
     CoreBox box, plots; /* the cells that have a velocity, and the plots wholly among them */
     uint32_t seed;
-    
+
 } Round;
 
 static int64_t first_row_of(const Storm *storm, int64_t plot_row) {

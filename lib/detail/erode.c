@@ -3,14 +3,14 @@
 
 enum {
     ROUND_REACH = DROPLETS_REACH + 1 + TALUS_REACH,
-    
+
     MEND_REACH = 1,
     WEATHER_REACH = 2,
     FLOW_ROUNDS = 3,
 };
 
 int64_t erode_reach(int64_t rounds) {
-    return WEATHER_REACH + rounds * ROUND_REACH  + MEND_REACH;
+    return WEATHER_REACH + rounds * ROUND_REACH + MEND_REACH;
 }
 
 /* A plot starts at each even column of the world, so one at the seam may be a single column. */
@@ -72,8 +72,10 @@ static void add_flow(const Storm *storm, int64_t rounds, float *flow_m2) {
 static void drain(Storm *storm) {
     for (int64_t row = 0; row < storm->plot_rows; row++)
         for (int64_t plot = 0; plot < storm->plot_columns; plot++)
-            if (storm_in_window(storm, storm->column_of_plot[plot], 2 * row - (storm->frame.row & 1)))
-                storm->washed_units += (int64_t)storm->puddles[row * storm->plot_columns + plot].grains * GRAIN_UNITS;
+            if (storm_in_window(storm, storm->column_of_plot[plot],
+                                2 * row - (storm->frame.row & 1)))
+                storm->washed_units +=
+                    (int64_t)storm->puddles[row * storm->plot_columns + plot].grains * GRAIN_UNITS;
 }
 
 static void rain(Storm *storm, const ErodeInput *input, float *flow_m2) {
@@ -86,7 +88,7 @@ static void rain(Storm *storm, const ErodeInput *input, float *flow_m2) {
     box = core_grown(box, -1);
     for (int round = 0; round < rounds; round++) {
         const int left = rounds - 1 - round;
-        
+
         box = core_grown(box, -DROPLETS_REACH);
         storm_run_droplets(storm, box, round);
         if (left < FLOW_ROUNDS)

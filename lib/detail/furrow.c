@@ -1,12 +1,13 @@
-/* Uneven weathering of slopes that are smooth. Droplets alone would only scratch them: a gully needs
- * a hollow to start in, and tile gives none to a heightmap that did not pass through it. */
+/* Uneven weathering of slopes that are smooth. Droplets alone would only scratch them: a gully
+ * needs a hollow to start in, and tile gives none to a heightmap that did not pass through it. */
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "detail/gully.h"
 #include "detail/storm.h"
 
 #define WIDEST_CELLS 38.0F
-#define FIXED_WEIGHT 3.0F /* ground that may not change counts as rough, so furrows fade out near it */
+#define FIXED_WEIGHT                                                                               \
+    3.0F            /* ground that may not change counts as rough, so furrows fade out near it */
 #define SIDES 0.46F /* as a share of the slope that they lie on */
 #define MEAN_DEPTH 1.1F /* in amplitudes of the widest, so that spurs stay near the old surface */
 
@@ -26,10 +27,12 @@ static void blur_plane(float *plane, float *scratch, int64_t width, CoreBox box,
         const CoreBox part = core_grown(box, 2 * (widest - step));
         PARALLEL_ROWS(box.width * box.height)
         for (int64_t y = part.top - step; y < part.top + part.height + step; y++)
-            blur_row(plane + y * width + part.left, step, part.width, scratch + y * width + part.left);
+            blur_row(plane + y * width + part.left, step, part.width,
+                     scratch + y * width + part.left);
         PARALLEL_ROWS(box.width * box.height)
         for (int64_t y = part.top; y < part.top + part.height; y++)
-            blur_row(scratch + y * width + part.left, step * width, part.width, plane + y * width + part.left);
+            blur_row(scratch + y * width + part.left, step * width, part.width,
+                     plane + y * width + part.left);
     }
 }
 
@@ -38,7 +41,8 @@ typedef struct {
     float *smoothness;               /* which the furrows' depth replaces */
 } Slopes;
 
-static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox box, Slopes slopes) {
+static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox box,
+                           Slopes slopes) {
     const float scale = 0.5F / (float)storm->frame.cell_m;
     PARALLEL_ROWS(box.width * box.height)
     for (int64_t y = box.top; y < box.top + box.height; y++)
@@ -58,15 +62,18 @@ static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox 
         }
 }
 
-/* Ground that has its own gullies slopes every way, so its mean slope falls short of its steepness. */
+/* Ground that has its own gullies slopes every way, so its mean slope falls short of its steepness.
+ */
 static void measure_smoothness(const Storm *storm, CoreBox box, Slopes slopes) {
     const int64_t width = storm->frame.width;
     PARALLEL_ROWS(box.width * box.height)
     for (int64_t y = box.top; y < box.top + box.height; y++)
         for (int64_t i = y * width + box.left; i < y * width + box.left + box.width; i++)
             slopes.smoothness[i] =
-                (sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]) + 0.01F) /
-                (slopes.steepness[i] + 0.01F) - FIXED_WEIGHT * (float)(255 - storm->give[i]) / 255;
+                (sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]) +
+                 0.01F) /
+                    (slopes.steepness[i] + 0.01F) -
+                FIXED_WEIGHT * (float)(255 - storm->give[i]) / 255;
 }
 
 static float sides_for(float slope) {
@@ -77,10 +84,13 @@ static void furrow_row(const Storm *storm, const Gullies *gullies, Slopes slopes
     float sides[STRIP_WIDTH], relief_m[STRIP_WIDTH];
     const float depth_m = MEAN_DEPTH * WIDEST_CELLS / 4 * (float)storm->frame.cell_m;
     for (int32_t i = 0; i < gullies->count; i++) {
-        const float slope = sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]);
-        const float amount = (float)storm->options->gullies * ease_between(0.72F, 0.93F, slopes.smoothness[i]);
+        const float slope =
+            sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]);
+        const float amount =
+            (float)storm->options->gullies * ease_between(0.72F, 0.93F, slopes.smoothness[i]);
         sides[i] = amount * sides_for(slope);
-        /* By the steepness of the whole neighbourhood, or a valley's floor would be left as a dam. */
+        /* By the steepness of the whole neighbourhood, or a valley's floor would be left as a dam.
+         */
         relief_m[i] = -depth_m * amount * sides_for(slopes.steepness[i]);
     }
     gullies_add(gullies, row, &(GullyRow){relief_m, slopes.east, slopes.south, sides});
@@ -111,7 +121,9 @@ void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box) {
             for (int64_t y = top; y < min_i64(top + BAND_ROWS, box.top + box.height); y++) {
                 const int64_t at = y * frame->width + x;
                 furrow_row(storm, &gullies,
-                           (Slopes){slopes.east + at, slopes.south + at, slopes.steepness + at, slopes.smoothness + at}, frame->row + y);
+                           (Slopes){slopes.east + at, slopes.south + at, slopes.steepness + at,
+                                    slopes.smoothness + at},
+                           frame->row + y);
             }
             x += strip.count;
         }

@@ -39,7 +39,8 @@ void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, 
     }
 }
 
-SIMD_KERNEL(read_mask_run, (const Storm *storm, const ErodeInput *input, int64_t from, int64_t count, int64_t to),
+SIMD_KERNEL(read_mask_run,
+            (const Storm *storm, const ErodeInput *input, int64_t from, int64_t count, int64_t to),
             (storm, input, from, count, to)) {
     const uint8_t *calm = input->calm, *land = input->land, *hard = input->hardness;
     const float *water_m = input->water_m;

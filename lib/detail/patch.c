@@ -173,7 +173,8 @@ static void read_ground(const Work *work) {
     }
     filter(work, fields[FIELD_SAND], BLUR, SAND_SPREADS, work->a);
     for (int64_t i = 0; i < work->cells; i++)
-        fields[FIELD_SAND][i] *= 1 - ease_between(0.5F * HIGHEST_SAND_M, HIGHEST_SAND_M, fields[FIELD_HEIGHT_M][i]);
+        fields[FIELD_SAND][i] *=
+            1 - ease_between(0.5F * HIGHEST_SAND_M, HIGHEST_SAND_M, fields[FIELD_HEIGHT_M][i]);
     for (int kind = 0; kind < PATCH_KINDS; kind++)
         if (cut(work, FROM_CLASS + kind, 0, work->a))
             for (int64_t i = 0; i < work->cells; i++)

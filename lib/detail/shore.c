@@ -67,14 +67,19 @@ SIMD_KERNEL(shape, (ShoreRow row, int32_t count), (row, count)) {
                            (1 - ease_between(0.1F, 0.4F, field[FIELD_STREAM][i]));
         const float sand = ease_between(0.1F, 0.5F, field[FIELD_SAND][i]) * near;
         const float rocky = ease_between(0.04F, 0.3F, field[FIELD_SURF][i]) *
-                            ease_between(2, 6, cliff_m) * (1 - sand) * free * (level_m == 0) * (1 - ease_between(0.35F, 0.55F, -shore_m / reach_m));
+                            ease_between(2, 6, cliff_m) * (1 - sand) * free * (level_m == 0) *
+                            (1 - ease_between(0.35F, 0.55F, -shore_m / reach_m));
 
         /* Under half a coarse cell, so the shore stays where the world has it. */
-        const float ragged = 0.15F * row.noise[SHORE_REGION][i] + 0.05F * n.broad + 0.025F * n.middle * (1 - sand);
-        const float plain_from_m = shore_m + min_f(coarse_m, 25) * clamp_f(ragged, -0.4F, 0.4F) * free;
+        const float ragged =
+            0.15F * row.noise[SHORE_REGION][i] + 0.05F * n.broad + 0.025F * n.middle * (1 - sand);
+        const float plain_from_m =
+            shore_m + min_f(coarse_m, 25) * clamp_f(ragged, -0.4F, 0.4F) * free;
         const float inlets_m = 5.5F * n.broad + 1.8F * n.middle + 0.4F * n.fine;
-        const float stack_m = 9 * (n.middle + 0.4F * n.broad + 0.08F * n.fine - 1.2F + shore_m / STACK_BELT_M);
-        const float rocky_from_m = max_f(shore_m + inlets_m, min_f(stack_m, 3 * row.cell_m + 0.3F * cliff_m));
+        const float stack_m =
+            9 * (n.middle + 0.4F * n.broad + 0.08F * n.fine - 1.2F + shore_m / STACK_BELT_M);
+        const float rocky_from_m =
+            max_f(shore_m + inlets_m, min_f(stack_m, 3 * row.cell_m + 0.3F * cliff_m));
 
         const float plain_m = plain_shore(height_m - level_m, plain_from_m, coarse_m);
         const float rock_m = cliff_face(rock_platform(plain_m, shore_m, n), height_m - level_m,

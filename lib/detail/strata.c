@@ -20,7 +20,8 @@ void strata_fold_row(const Strata *strata, const Frame *frame, int64_t x, int64_
     for (int64_t done = 0; done < count;) {
         const Strip strip = strip_until(frame, x + done, x + count);
         for (int i = 0; i < 2; i++)
-            strip_add_broad_noise(&strata->folds[i], strip, frame->row + y, FOLDS[i][1], fold_m + done);
+            strip_add_broad_noise(&strata->folds[i], strip, frame->row + y, FOLDS[i][1],
+                                  fold_m + done);
         done += strip.count;
     }
 }

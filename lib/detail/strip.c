@@ -7,11 +7,13 @@ enum { STRIDE = 8, NODES = STRIP_WIDTH / STRIDE + 2 };
 /* Noise is for positions east of 0, and a margin may lie west of that. The lead is in lattice
  * cells, so that a place has the same noise at any spacing. */
 static double noise_x(const Noise *noise, int64_t column) {
-    return (double)column + 0.5 + (noise->period == INT32_MAX ? floor(0x1p16 / noise->per_cell) : 0);
+    return (double)column + 0.5 +
+           (noise->period == INT32_MAX ? floor(0x1p16 / noise->per_cell) : 0);
 }
 
 void strip_add_noise(const Noise *noise, Strip strip, int64_t row, float amplitude, float *values) {
-    noise_add_row(noise, noise_x(noise, strip.column), (double)row + 0.5, 1, strip.count, amplitude, values);
+    noise_add_row(noise, noise_x(noise, strip.column), (double)row + 0.5, 1, strip.count, amplitude,
+                  values);
 }
 
 SIMD_KERNEL(add_between, (const float *nodes, int32_t skip, int32_t count, float *values),
@@ -28,7 +30,8 @@ SIMD_KERNEL(add_between, (const float *nodes, int32_t skip, int32_t count, float
         values[i] += line[skip + i];
 }
 
-void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float amplitude, float *values) {
+void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float amplitude,
+                           float *values) {
     if (noise->per_cell * STRIDE > 0.2) {
         strip_add_noise(noise, strip, row, amplitude, values);
         return;

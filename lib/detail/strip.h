@@ -28,7 +28,8 @@ void strip_add_noise(const Noise *noise, Strip strip, int64_t row, float amplitu
 
 /* As that, but a long wave is taken at every few columns and joined by straight lines. It is for
  * noise that steers other things: in a height the joints would show. */
-void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float amplitude, float *values);
+void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float amplitude,
+                           float *values);
 
 /* Rises smoothly from 0 at `from` to 1 at `to`. */
 SIMD_INLINE float ease_between(float from, float to, float value) {

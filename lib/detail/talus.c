@@ -2,7 +2,8 @@
 #include "base/parallel.h"
 #include "detail/storm.h"
 
-/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable. */
+/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable.
+ */
 #define SLIDING 0.11F
 #define CREEP 0.07F
 #define FALLING 0.06F
@@ -28,7 +29,8 @@ typedef struct {
 } Row;
 
 SIMD_KERNEL(read_row,
-            (const Storm *storm, const Sweep *s, float repose, int64_t first, int32_t count, Row *row),
+            (const Storm *storm, const Sweep *s, float repose, int64_t first, int32_t count,
+             Row *row),
             (storm, s, repose, first, count, row)) {
     const uint8_t *give = storm->give + first, *hardness = storm->hardness + first;
     const uint32_t *loose = s->loose + first;
@@ -70,11 +72,14 @@ SIMD_INLINE int32_t positive(int32_t value) {
 SIMD_KERNEL(settle_row, (Sweep s, const Row *above, const Row *row, int64_t first, int32_t count),
             (s, above, row, first, count)) {
     const Row *a = s.south[0] ? above : row, *b = s.south[1] ? above : row;
-    const int32_t *a_gained = a->gained[0] + 1 - s.east[0], *a_broken = a->broken[0] + 1 - s.east[0];
-    const int32_t *b_gained = b->gained[1] + 1 - s.east[1], *b_broken = b->broken[1] + 1 - s.east[1];
+    const int32_t *a_gained = a->gained[0] + 1 - s.east[0],
+                  *a_broken = a->broken[0] + 1 - s.east[0];
+    const int32_t *b_gained = b->gained[1] + 1 - s.east[1],
+                  *b_broken = b->broken[1] + 1 - s.east[1];
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
-        const int32_t change = row->gained[0][i + 1] + row->gained[1][i + 1] - a_gained[i] - b_gained[i];
+        const int32_t change =
+            row->gained[0][i + 1] + row->gained[1][i + 1] - a_gained[i] - b_gained[i];
         const int32_t rock = positive(-row->broken[0][i + 1]) + positive(-row->broken[1][i + 1]) +
                              positive(a_broken[i]) + positive(b_broken[i]);
         s.next_height[first + i] = s.height[first + i] + (uint32_t)change;
@@ -106,13 +111,15 @@ static void sweep(const Storm *storm, const Sweep *s, CoreBox box) {
     PARALLEL_JOBS(box.width * box.height)
     for (int64_t y = box.top; y < bottom; y += BAND_ROWS)
         for (int64_t x = box.left; x < right; x += RUN)
-            sweep_box(storm, s, repose, (CoreBox){x, y, min_i64(RUN, right - x), min_i64(BAND_ROWS, bottom - y)});
+            sweep_box(storm, s, repose,
+                      (CoreBox){x, y, min_i64(RUN, right - x), min_i64(BAND_ROWS, bottom - y)});
 }
 
 /* Across the corners and then across the sides, so that cones are round. */
 void storm_slide(Storm *storm, CoreBox box) {
-    const Sweep corners = {storm->height, storm->loose, storm->spare, storm->dropped,
-                           {-1, 1},       {1, 1},       SQRT2_F * UNITS_PER_CELL};
+    const Sweep corners = {storm->height,           storm->loose, storm->spare,
+                           storm->dropped,          {-1, 1},      {1, 1},
+                           SQRT2_F * UNITS_PER_CELL};
     const Sweep sides = {storm->spare, storm->dropped, storm->height, storm->loose,
                          {1, 0},       {0, 1},         UNITS_PER_CELL};
     sweep(storm, &corners, core_grown(box, 1));

@@ -149,7 +149,8 @@ static void make_row(const Tile *tile, Desk *desk, int64_t y) {
     for (int k = 0; k < SHORE_NOISES; k++) {
         memset(desk->noise[k], 0, sizeof desk->noise[k]);
         if (WAVELENGTHS_M[k] >= 2 * frame->cell_m)
-            (k == SHORE_REGION ? strip_add_broad_noise : strip_add_noise)(&tile->noises[k], desk->strip, frame->row + y, 1, desk->noise[k]);
+            (k == SHORE_REGION ? strip_add_broad_noise : strip_add_noise)(
+                &tile->noises[k], desk->strip, frame->row + y, 1, desk->noise[k]);
     }
     roughen(desk, (float)tile->options->gullies, (float)tile->options->roughness,
             tile->patch.cell_m);

@@ -4,13 +4,14 @@
 #include "detail/strata.h"
 
 #define LEDGE_DEPTH 0.34F /* the most that a soft bed wears back, as a share of its cycle */
-#define SCREE_SHARE 0.45F /* of what falls from a ledge, the part that is too coarse to wash away  \
-                           */
+#define SCREE_SHARE                                                                                \
+    0.45F /* of what falls from a ledge, the part that is too coarse to wash away                  \
+           */
 #define DEEPEST_CELLS 256.0F
 #define OUTCROP_M 170.0
 #define JOINT_M 21.0
 
-enum { STREAM_OUTCROPS = 0xe70d0, STREAM_JOINTS,  PADDED = STRIP_WIDTH + 2 };
+enum { STREAM_OUTCROPS = 0xe70d0, STREAM_JOINTS, PADDED = STRIP_WIDTH + 2 };
 
 typedef struct {
     float height_m[3][PADDED];
@@ -52,7 +53,8 @@ SIMD_KERNEL(wear_beds,
         const float cap = clamp_f(1.8F * rise_m[i] / thickness_m[i], 0.8F * STRATA_CAP_SHARE, 0.9F);
         const float crop = ease_between(0.5F, 0.95F, rows->outcrop[i]) *
                            ease_between(0.3F, 0.75F, rise_m[i] / cell_m) *
-                           ease_between(0.15F, 0.8F, rock[i]) * (1 - ease_between(0.35F, 0.6F, cap));
+                           ease_between(0.15F, 0.8F, rock[i]) *
+                           (1 - ease_between(0.35F, 0.6F, cap));
         const float below = within[i] / (1 - cap), above = (1 - within[i]) / cap;
         const float notch = clamp_f(min_f(below * (0.55F + 0.45F * below), above), 0, 1);
         const float ledge_m = min_f(ledges * crop, 1.4F) * LEDGE_DEPTH * thickness_m[i] * notch;
@@ -98,7 +100,7 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
                 for (int k = 0; k < 3; k++)
                     storm_read_heights(storm, input, x - 1, y + k - 1, strip.count + 2,
                                        rows.height_m[k]);
-                
+
                 strata_fold_row(&strata, frame, x, y, strip.count, rows.fold_m);
                 memset(rows.outcrop, 0, sizeof rows.outcrop);
                 strip_add_broad_noise(&outcrops, strip, frame->row + y, 0.3F, rows.outcrop);
