@@ -39,7 +39,7 @@ def web: expect("web") | ground, ([.min_zoom, .max_zoom] | words("zooms"));
 
 def atlas:
   expect("atlas") | ground, ([.width_px, .height_px] | words("size")),
-  (.layers[] | [.file | inside] | words("layer")),
+  (.layers[] | [.agreement, (.file | inside)] | words("layer")),
   (.regions | [.width_px, .height_px, (.list | length), (.file | inside)] | words("regions")),
   (.probes_m[] | words("probe"));
 

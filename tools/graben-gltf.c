@@ -68,7 +68,7 @@ static void put_note(const ChunkPlan *plan, const GltfTally *tally) {
               : "The chunks need EXT_meshopt_compression and KHR_mesh_quantization, and scattered\n"
                 "things use EXT_mesh_gpu_instancing. In three.js, call\n"
                 "loader.setMeshoptDecoder(MeshoptDecoder). If your importer refuses them, export\n"
-                "again with --plain, or \"gltf\": {\"plain\": true} in planet.json.\n");
+                "again with --plain, or set pipeline.gltf.plain in planet.json.\n");
     bundle_put_text(BUNDLE_NOTE, &text);
     list_free(&text);
 }
@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
     const Scene scene = scene_open(command, window_m);
     const Frame *frame = mosaic_frame(scene.ground);
     Scene whole = scene;
-    frame_window_m(frame, whole.window_m);
+    layout_window_of(frame, whole.window_m);
     ChunkPlan plan = {.chunk_m = (double)chunk_m,
                       .land_top_m = scene_land_top_m(&whole, land_top_m)};
     memcpy(plan.window_m, scene.window_m, sizeof plan.window_m);

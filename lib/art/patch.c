@@ -150,10 +150,9 @@ static Status read_layers(const Band *band) {
     return OK;
 }
 
-static Status read_band(Mosaic *ground, Patch *patch, int64_t top) {
+static Status read_band(Mosaic *ground, Patch *patch, int64_t taps, int64_t top) {
     const Frame *frame = &patch->frame;
     const int64_t rows = min_i64(BAND_ROWS, frame->height - top);
-    const int64_t taps = frame->cell_m > 2 * mosaic_frame(ground)->cell_m ? MOST_TAPS : 2;
     const double step_m = frame->cell_m / (double)taps;
     const double middle_m = patch->north_m - ((double)top + (double)rows / 2) * patch->row_m;
     const int64_t count = frame->width * rows * taps * taps;
@@ -189,11 +188,14 @@ Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, Patch *patch) {
         patch->ground = POOL_ARRAY(pool, uint8_t, 3 * count);
     if (extras & PATCH_BIOME && mosaic_layer(ground, "biome"))
         patch->biome = POOL_ARRAY(pool, uint8_t, 3 * count);
+    const double cells = patch->frame.cell_m / mosaic_frame(ground)->cell_m;
+    const bool is_smooth = extras == PATCH_GROUND && patch->ground;
+    const int64_t taps = clamp_i64((int64_t)(cells + 0.5), is_smooth ? 1 : 2, MOST_TAPS);
     Status status = pool_status(pool);
     TRY(status);
     PARALLEL_JOBS(count)
     for (int64_t top = 0; top < patch->frame.height; top += BAND_ROWS) {
-        const Status read = read_band(ground, patch, top);
+        const Status read = read_band(ground, patch, taps, top);
         if (read.failed) {
 #pragma omp critical(patch_failure)
             status = read;

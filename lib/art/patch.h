@@ -21,7 +21,8 @@ typedef struct {
  * `side` pixels, and it wraps if the window goes once round a world that does. */
 Patch patch_over(const Frame *world, const double window_m[4], int64_t side);
 
-/* What to read besides heights and water. */
+/* What to read besides heights and water. With the materials' colour alone the shore is already
+ * smooth, so pixels no larger than the cells then take one sample each. */
 enum { PATCH_GROUND = 1, PATCH_BIOME = 2, PATCH_WOODS = 4 };
 
 /* Fills an empty patch. A pixel is the mean of a few samples, so that small things do not flicker.

@@ -3,9 +3,21 @@
 #include "art/regions.h"
 #include "base/hash.h"
 #include "cli/json.h"
+#include "engines/agreement.h"
 
 enum { PROBES = 48 };
 #define PROBE_STEP_M 0.001
+
+/* Ink and lettering on the shore lower a true map's score, so each is held to the score that it had
+ * when it was drawn, less this, where that is under the usual mark. */
+#define AGREEMENT_SLACK 0.01
+
+double atlas_agreement(const Picture *picture, Mosaic *ground, const double window_m[4]) {
+    Agreement found;
+    return agreement_measure(picture, ground, window_m, &found).failed
+               ? 0
+               : fmin(found.overall, found.shore);
+}
 
 void atlas_add_probes(const Atlas *atlas, Text *manifest) {
     const double *window_m = atlas->scene->window_m;
@@ -38,6 +50,25 @@ static void check_probes(Mosaic *source, char *rest, const char *path) {
             wrong, count);
 }
 
+/* `stated` holds the window, and then the size in pixels. */
+static void check_layer(const char *folder, char *words, const double stated[6], Mosaic *source) {
+    double drawn;
+    scene_numbers(&words, 1, &drawn, folder);
+    const double needed = fmin(AGREEMENT_ENOUGH, drawn - AGREEMENT_SLACK);
+    Pool pool = {0};
+    Picture picture;
+    if (scene_read_picture(folder, words, (int64_t)stated[4], (int64_t)stated[5], &pool,
+                           &picture) &&
+        source && needed > 0) {
+        const double found = atlas_agreement(&picture, source, stated);
+        if (found < needed)
+            scene_fault("%s: it does not show this ground: land and sea agree on %.1f %% of its "
+                        "shore, where %.1f %% is needed",
+                        words, 100 * found, 100 * needed);
+    }
+    pool_free(&pool);
+}
+
 static void check_regions(const char *folder, char *words, const char *path) {
     double stated[3];
     scene_numbers(&words, 3, stated, path);
@@ -62,13 +93,8 @@ int atlas_check(const char *folder, const char *source_path) {
     double stated[7];
     scene_numbers(&words, COUNT_OF(stated), stated, path);
     Mosaic *source = scene_open_source(source_path, stated[0]);
-    for (char *rest = tool_format("%s", json_lines(answer, "layer")); *rest;) {
-        const char *name = next_field(&rest, '\n');
-        Pool pool = {0};
-        Picture picture;
-        scene_read_picture(folder, name, (int64_t)stated[5], (int64_t)stated[6], &pool, &picture);
-        pool_free(&pool);
-    }
+    for (char *rest = tool_format("%s", json_lines(answer, "layer")); *rest;)
+        check_layer(folder, next_field(&rest, '\n'), stated + 1, source);
     check_regions(folder, tool_format("%s", json_lines(answer, "regions")), path);
     if (source)
         check_probes(source, tool_format("%s", json_lines(answer, "probe")), path);

@@ -87,14 +87,18 @@ void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
         draw_ground(atlas, &layers[i], &canvas);
         draw_lettered(atlas, &layers[i], lettering, &canvas);
         const char *name = tool_format("%s.png", layers[i].name);
-        bundle_put_picture(name, &(Picture){.width = frame->width,
-                                            .height = frame->height,
-                                            .channels = 3,
-                                            .bits = 8,
-                                            .pixels = canvas.rgb});
-        text_add(manifest, "%s\n    {\"file\": \"%s\", \"style\": \"%s\", \"contour_m\": %s}",
-                 i ? "," : "", name, STYLES[layers[i].look.style],
-                 digits_of_double(layers[i].contour_m + 0).text);
+        const Picture picture = {.width = frame->width,
+                                 .height = frame->height,
+                                 .channels = 3,
+                                 .bits = 8,
+                                 .pixels = canvas.rgb};
+        bundle_put_picture(name, &picture);
+        text_add(
+            manifest,
+            "%s\n    {\"file\": \"%s\", \"style\": \"%s\", \"contour_m\": %s, \"agreement\": %.4f}",
+            i ? "," : "", name, STYLES[layers[i].look.style],
+            digits_of_double(layers[i].contour_m + 0).text,
+            atlas_agreement(&picture, atlas->scene->ground, atlas->scene->window_m));
     }
     text_add(manifest, "\n  ],\n");
     add_markers(atlas, manifest);

@@ -28,7 +28,7 @@ static bool want_tile(Row *row, int64_t tile) {
     const Frame frame = mosaic_tile_frame(row->scene->ground, tile);
     const double chunk_m = row->plan->chunk_m;
     double tile_m[4];
-    frame_window_m(&frame, tile_m);
+    layout_window_of(&frame, tile_m);
     if (tile_m[1] >= (double)(row->y + 1) * chunk_m ||
         tile_m[1] + tile_m[3] <= (double)row->y * chunk_m)
         return false;
@@ -112,7 +112,7 @@ static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
     Text levels = {0};
     for (int level = 0; level < CHUNK_LEVELS && !isinf(chunk->low_m); level++) {
         ChunkFile file;
-        check(chunk_encode(row->scene->ground, chunk, level, &contents, &file));
+        check(chunk_encode(chunk, level, &contents, &file));
         if (!file.bytes.count)
             continue;
         char name[80];

@@ -14,20 +14,13 @@ enum { MOST_FAULTS_SHOWN = 12, SURVEY_PIXELS = 256, MAX_MANIFEST_BYTES = 1 << 28
 
 static int64_t faults;
 
-void frame_window_m(const Frame *frame, double window_m[4]) {
-    window_m[0] = (double)frame->column * frame->cell_m;
-    window_m[1] = (double)(frame->world_height - frame->row - frame->height) * frame->cell_m;
-    window_m[2] = (double)frame->width * frame->cell_m;
-    window_m[3] = (double)frame->height * frame->cell_m;
-}
-
 static void find_tiles_window(const Mosaic *ground, const double whole_m[4], double window_m[4]) {
     for (int axis = 0; axis < 2; axis++) {
         double low = INFINITY, high = -INFINITY;
         for (int64_t i = 0; i < mosaic_tile_count(ground); i++) {
             const Frame frame = mosaic_tile_frame(ground, i);
             double tile_m[4];
-            frame_window_m(&frame, tile_m);
+            layout_window_of(&frame, tile_m);
             low = fmin(low, tile_m[axis]);
             high = fmax(high, tile_m[axis] + tile_m[axis + 2]);
         }
@@ -58,7 +51,7 @@ Scene scene_open(const Command *command, const double window_m[4]) {
                    .source = input_name(only_input(command)),
                    .is_given = !isnan(window_m[0])};
     double whole_m[4];
-    frame_window_m(mosaic_frame(scene.ground), whole_m);
+    layout_window_of(mosaic_frame(scene.ground), whole_m);
     find_tiles_window(scene.ground, whole_m, scene.window_m);
     if (scene.is_given) {
         refuse_window(mosaic_frame(scene.ground), whole_m, window_m);

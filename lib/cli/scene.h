@@ -4,6 +4,7 @@
 #define GRABEN_CLI_SCENE_H
 
 #include "cli/source.h"
+#include "engines/layout.h"
 #include "formats/picture.h"
 #include "mosaic/mosaic.h"
 
@@ -19,9 +20,6 @@ typedef struct {
 /* Opens the command's source. Without a window (NaN), it is all that the tiles or the grid cover.
  */
 Scene scene_open(const Command *command, const double window_m[4]);
-
-/* A frame's west, south, width and height in world metres. */
-void frame_window_m(const Frame *frame, double window_m[4]);
 
 /* `given_m`, unless that is NaN; then a high percentile of the land. */
 double scene_land_top_m(const Scene *scene, double given_m);

@@ -12,6 +12,8 @@ enum {
     CHUNK_POSTS = CHUNK_SIDE * CHUNK_SIDE,
     CHUNK_LEVELS = 3,
     CHUNK_STEPS = 1 << 14,
+    CHUNK_MOST_RIM = 32,
+    CHUNK_MOST_SIDE = CHUNK_SIDE + 2 * CHUNK_MOST_RIM,
 };
 
 typedef struct {
@@ -29,8 +31,9 @@ typedef struct {
     float water[CHUNK_POSTS];  /* its surface; on a bank, tucked under the ground; else NaN */
     uint8_t rgb[CHUNK_POSTS][3];
     uint8_t hole[CHUNK_QUADS * CHUNK_QUADS];
-    float normals[CHUNK_POSTS][3]; /* of one level's posts: east, north and up */
-    float low_m, high_m;           /* of the ground; low_m is infinite if there is none */
+    float around[CHUNK_MOST_SIDE * CHUNK_MOST_SIDE]; /* unrounded heights, with a rim, for slopes */
+    int64_t rim, cell_posts; /* the rim's width, and that of the source's cells, in posts */
+    float low_m, high_m;     /* of the ground; low_m is infinite if there is none */
     float skirt_m;
     float base_m; /* under all its meshes: their heights count from here */
 } Chunk;
@@ -41,9 +44,12 @@ static inline double chunk_step_m(const ChunkPlan *plan) {
 
 Posts chunk_posts(double chunk_m, int64_t x, int64_t y, int level);
 
-/* Fills a chunk that has its plan, x and y; and then its normals, for one level at a time. */
+/* Fills a chunk that has its plan, x and y. */
 Status chunk_read(Mosaic *ground, Chunk *chunk);
-Status chunk_read_normals(Mosaic *ground, int level, Chunk *chunk);
+
+/* A unit vector east, up and south, from the heights a quad of that level away, or a cell of the
+ * source if that is more. */
+void chunk_normal(const Chunk *chunk, int level, int64_t post, float normal[3]);
 
 /* How far a level's triangles lie above or below the posts of level 0, at worst. */
 float chunk_error_m(const float *height, int level);

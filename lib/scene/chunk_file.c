@@ -59,12 +59,10 @@ static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkCont
     return glb->nodes.count ? glb_finish(glb, &file->bytes) : OK;
 }
 
-Status chunk_encode(Mosaic *ground, Chunk *chunk, int level, const ChunkContents *contents,
-                    ChunkFile *file) {
+Status chunk_encode(const Chunk *chunk, int level, const ChunkContents *contents, ChunkFile *file) {
     *file =
         (ChunkFile){.error_m = chunk_error_m(chunk->height, level),
                     .bounds_m = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-    TRY(chunk_read_normals(ground, level, chunk));
     Glb glb = {.packed = contents->packed};
     Mesh meshes[3] = {0};
     const Status status = add_nodes(&glb, chunk, level, contents, meshes, file);
@@ -86,19 +84,26 @@ static Status paint_overview(Mosaic *ground, Patch *patch, double land_top_m, Po
 }
 
 /* The sea is a level part of the mesh, since not every viewer sorts clear surfaces well. */
-static Status overview_vertex(Mosaic *ground, const Patch *patch, double east_m, double south_m,
-                              double quad_m, MeshVertex *vertex) {
-    const Posts post = posts_at(patch->west_m + east_m, patch->north_m - south_m);
-    float height_m, normal[3] = {0, 0, 1};
-    TRY(mosaic_values(ground, "height", post, &height_m));
-    const Spot spot = {fmin(east_m / patch->frame.cell_m, (double)patch->frame.width - 1),
-                       fmin(south_m / patch->row_m, (double)patch->frame.height - 1)};
-    if (height_m <= 0 && patch->sea[patch_pixel(patch, spot)])
-        height_m = 0;
-    else
-        TRY(mosaic_normals(ground, post, quad_m, normal));
-    *vertex = (MeshVertex){.position = {(float)east_m, height_m, (float)south_m},
-                           .normal = {normal[0], normal[2], 0 - normal[1]}};
+static Status add_overview_row(Mosaic *ground, const Patch *patch, int64_t across, double south_m,
+                               Mesh *mesh) {
+    const double quad_m = patch->frame.cell_m * (double)patch->frame.width / (double)across;
+    const Posts posts = {patch->west_m, patch->north_m - south_m, quad_m, 0, 0, across + 1, 1};
+    float heights[OVERVIEW_MOST_QUADS + 1], normals[OVERVIEW_MOST_QUADS + 1][3];
+    TRY(mosaic_values(ground, "height", posts, heights));
+    TRY(mosaic_normals(ground, posts, quad_m, normals[0]));
+    for (int64_t x = 0; x <= across; x++) {
+        const double east_m = (double)x * quad_m;
+        const Spot spot = {fmin(east_m / patch->frame.cell_m, (double)patch->frame.width - 1),
+                           fmin(south_m / patch->row_m, (double)patch->frame.height - 1)};
+        MeshVertex vertex = {.position = {(float)east_m, heights[x], (float)south_m},
+                             .normal = {0, 1, 0}};
+        if (heights[x] <= 0 && patch->sea[patch_pixel(patch, spot)])
+            vertex.position[1] = 0;
+        else if (!isnan(heights[x]))
+            memcpy(vertex.normal, (float[]){normals[x][0], normals[x][2], 0 - normals[x][1]},
+                   sizeof vertex.normal);
+        mesh_vertex(mesh, vertex);
+    }
     return OK;
 }
 
@@ -106,14 +111,8 @@ static Status shape_overview(Mosaic *ground, const Patch *patch, const double wi
                              Mesh *mesh) {
     const int64_t across = ceil_div(patch->frame.width, OVERVIEW_PIXELS);
     const int64_t down = ceil_div(patch->frame.height, OVERVIEW_PIXELS);
-    const double quad_m = window_m[2] / (double)across;
     for (int64_t y = 0; y <= down; y++)
-        for (int64_t x = 0; x <= across; x++) {
-            MeshVertex vertex;
-            TRY(overview_vertex(ground, patch, (double)x * quad_m,
-                                (double)y * window_m[3] / (double)down, quad_m, &vertex));
-            mesh_vertex(mesh, vertex);
-        }
+        TRY(add_overview_row(ground, patch, across, (double)y * window_m[3] / (double)down, mesh));
     TRY(mesh_status(mesh));
     MeshVertex *vertices = mesh->vertices.items;
     for (int64_t i = 0; i < across * down; i++) {

@@ -20,8 +20,7 @@ typedef struct {
 } ChunkFile;
 
 /* Encodes one level of a chunk that has been read. The caller frees the bytes. */
-Status chunk_encode(Mosaic *ground, Chunk *chunk, int level, const ChunkContents *contents,
-                    ChunkFile *file);
+Status chunk_encode(const Chunk *chunk, int level, const ChunkContents *contents, ChunkFile *file);
 
 /* A window as one small file that needs no extension: a mesh with a picture on it. */
 Status overview_encode(Mosaic *ground, const double window_m[4], double land_top_m, Text *file);

@@ -85,10 +85,7 @@ static MeshVertex vertex_at(const Chunk *chunk, int64_t post, float height_m) {
 
 static MeshVertex ground_vertex(const Chunk *chunk, int level, int64_t post, float drop_m) {
     MeshVertex vertex = vertex_at(chunk, post, chunk->height[post] - drop_m);
-    const int64_t side = (CHUNK_QUADS >> level) + 1;
-    const float *normal =
-        chunk->normals[(post / CHUNK_SIDE >> level) * side + (post % CHUNK_SIDE >> level)];
-    memcpy(vertex.normal, (float[]){normal[0], normal[2], 0 - normal[1]}, sizeof vertex.normal);
+    chunk_normal(chunk, level, post, vertex.normal);
     return vertex;
 }
 

@@ -19,19 +19,54 @@ static float whole_steps(float metres, double step_m) {
     return (float)(floor(metres / step_m + 0.5) * step_m);
 }
 
+static Status read_around(Mosaic *ground, Chunk *chunk) {
+    Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
+    chunk->cell_posts =
+        (int64_t)fmin(mosaic_frame(ground)->cell_m / posts.step_m + 0.5, CHUNK_MOST_RIM);
+    chunk->rim = max_i64(chunk->cell_posts, COARSEST);
+    posts.column -= chunk->rim;
+    posts.row -= chunk->rim;
+    posts.width = posts.height = CHUNK_SIDE + 2 * chunk->rim;
+    return mosaic_values(ground, "height", posts, chunk->around);
+}
+
+static const float *around_post(const Chunk *chunk, int64_t post) {
+    return chunk->around + (post / CHUNK_SIDE + chunk->rim) * (CHUNK_SIDE + 2 * chunk->rim) +
+           post % CHUNK_SIDE + chunk->rim;
+}
+
+/* Where one side has no data, the slope is that of the other side alone. */
+static float slope_at(const float *here, int64_t offset, float reach_m) {
+    const float behind = *here - here[-offset], ahead = here[offset] - *here;
+    const float rise = isnan(behind) ? ahead : isnan(ahead) ? behind : (ahead + behind) / 2;
+    return isnan(rise) ? 0 : rise / reach_m;
+}
+
+void chunk_normal(const Chunk *chunk, int level, int64_t post, float normal[3]) {
+    const int64_t reach = max_i64((int64_t)1 << level, chunk->cell_posts);
+    const float reach_m = (float)((double)reach * chunk->plan.chunk_m / CHUNK_QUADS);
+    const float *here = around_post(chunk, post);
+    const float east = slope_at(here, reach, reach_m);
+    const float south = slope_at(here, reach * (CHUNK_SIDE + 2 * chunk->rim), reach_m);
+    normal[1] = 1 / sqrtf(1 + east * east + south * south);
+    normal[0] = 0 - east * normal[1];
+    normal[2] = 0 - south * normal[1];
+}
+
 static Status read_heights(Mosaic *ground, Chunk *chunk) {
     const Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
     const double *window_m = chunk->plan.window_m, quad_m = COARSEST * posts.step_m;
     const double west = floor(window_m[0] / quad_m), south = floor(window_m[1] / quad_m);
     const double east = ceil((window_m[0] + window_m[2]) / quad_m);
     const double north = ceil((window_m[1] + window_m[3]) / quad_m);
-    TRY(mosaic_values(ground, "height", posts, chunk->height));
+    TRY(read_around(ground, chunk));
     chunk->low_m = INFINITY;
     chunk->high_m = -INFINITY;
     for (int64_t row = 0, i = 0; row < CHUNK_SIDE; row++)
         for (int64_t column = 0; column < CHUNK_SIDE; column++, i++) {
             const double x = (double)(posts.column + column) / COARSEST;
             const double y = -(double)(posts.row + row) / COARSEST;
+            chunk->height[i] = *around_post(chunk, i);
             if (x < west || x > east || y < south || y > north || isnan(chunk->height[i])) {
                 chunk->height[i] = NAN;
                 continue;
@@ -127,10 +162,11 @@ static Status read_colors(Mosaic *ground, Chunk *chunk) {
         return mosaic_colors(ground, "color",
                              chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0),
                              chunk->rgb[0]);
-    TRY(chunk_read_normals(ground, 0, chunk));
     for (int64_t i = 0; i < CHUNK_POSTS; i++) {
-        const float up = chunk->normals[i][2];
-        plain_ground(chunk->height[i] / (float)chunk->plan.land_top_m,
+        float normal[3];
+        chunk_normal(chunk, 0, i, normal);
+        const float up = normal[1];
+        plain_ground(max_f(chunk->height[i], 0) / (float)chunk->plan.land_top_m,
                      sqrtf(max_f(1 - up * up, 0)) / up, chunk->rgb[i]);
     }
     return OK;
@@ -159,10 +195,4 @@ Status chunk_read(Mosaic *ground, Chunk *chunk) {
         whole_steps(chunk_gap_m(chunk->height) + (float)(SKIRT_SPARE_STEPS * step_m), step_m);
     chunk->base_m = chunk->low_m - chunk->skirt_m;
     return OK;
-}
-
-Status chunk_read_normals(Mosaic *ground, int level, Chunk *chunk) {
-    const Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, level);
-    const double reach_m = fmax(posts.step_m, mosaic_frame(ground)->cell_m);
-    return mosaic_normals(ground, posts, reach_m, chunk->normals[0]);
 }
