@@ -16,7 +16,7 @@ static const Option options[] = {
     {"source", OPTION_PATH(&source, "GROUND"),
      "the grid, list of tiles or build's folder that an export or a picture should show"},
     {"window-m", OPTION_REALS(window_m, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
-     "the ground that a picture covers; by default all of it"},
+     "the ground that a picture covers; by default its atlas's, or all of it"},
     {"agreement", OPTION_REAL(&agreement, 0, 1), "the share of a picture that must agree"},
     {"rivers", OPTION_PATH(&water.rivers, "FILE"), "the reaches to hold against a grid"},
     {"lakes", OPTION_PATH(&water.lakes, "FILE"), "the lakes to hold against a grid"},

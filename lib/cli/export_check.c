@@ -17,6 +17,8 @@
 #include "engines/agreement.h"
 #include "engines/layout.h"
 
+#define CHANCE_UP_TO 0.75
+
 static const char *const rule_texts[EXPORT_RULES] = {
     "every file is there, unchanged, and fit for Windows",
     "sizes are legal, and each file has its own",
@@ -161,6 +163,25 @@ bool export_check(const Command *command, const char *folder, const char *source
                            : EXPORT_RULES);
 }
 
+/* The maps of graben atlas have their window in a manifest beside them. */
+static void read_atlas_window(const char *path, double window_m[4]) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *manifest = tool_format("%.*smanifest.json", (int)(name - path), path);
+    const char *const argv[] = {
+        "jq",   "-r", "--arg",
+        "name", name, "select(any(.layers[]; .file == $name)) | .window_m | @csv",
+        NULL};
+    Text *output = tool_array(1, sizeof *output);
+    if (access(manifest, R_OK) != 0 ||
+        run_filter(argv, read_text_file(manifest, PICTURE_MAX_FILE_BYTES), output) != 0 ||
+        !output->count)
+        return;
+    char *rest = output->items;
+    for (int i = 0; i < 4; i++)
+        if (!parse_real(next_field(&rest, i < 3 ? ',' : '\n'), &window_m[i]))
+            die("%s: its window_m is not four numbers", manifest);
+}
+
 bool picture_check(const Command *command, const char *path, const char *source,
                    const double window_m[4], double least_share) {
     Picture picture;
@@ -169,6 +190,7 @@ bool picture_check(const Command *command, const char *path, const char *source,
     Mosaic *ground = open_source(source);
     double all_m[4];
     layout_window_of(mosaic_frame(ground), all_m);
+    read_atlas_window(path, all_m);
     Agreement found;
     check_in(path,
              agreement_measure(&picture, ground, isnan(window_m[0]) ? all_m : window_m, &found));
@@ -178,9 +200,10 @@ bool picture_check(const Command *command, const char *path, const char *source,
         text_add(
             text,
             "%s  the picture %s this ground: land and sea agree on %.1f %% of it, and on %.1f %% "
-            "along the shore, where %.4g %% is needed\n",
+            "along the shore, where %.4g %% is needed%s\n",
             passes ? "ok  " : "FAIL", passes ? "shows" : "does not show", 100 * found.overall,
-            100 * found.shore, 100 * least_share);
+            100 * found.shore, 100 * least_share,
+            found.overall < CHANCE_UP_TO ? "; or its colours do not part land from sea" : "");
     output_text(NULL, text);
     return passes;
 }

@@ -10,7 +10,7 @@
 #include "mosaic/mosaic.h"
 
 /* Both shares of a true picture are above this. */
-#define AGREEMENT_ENOUGH 0.93
+#define AGREEMENT_ENOUGH 0.97
 
 /* Each is the mean of the land's share and the sea's, so that chance gives a half. */
 typedef struct {

@@ -211,6 +211,7 @@ static Status encode_band(Band *band, const Raster *rasters, int count, int64_t 
     for (int i = 0; i < count && !status.failed; i++)
         status = encode_piece(band, &rasters[i], &pieces[i * bands + band->index]);
     list_free(&room);
+    band_finish(band->region, band->index);
     return status;
 }
 

@@ -9,6 +9,12 @@ Posts band_of(Posts posts, int64_t band) {
     return posts;
 }
 
+void band_finish(const Region *region, int64_t band) {
+    enum { BANDS_HELD = 16 };
+    if (band % BANDS_HELD == BANDS_HELD - 1 || (band + 1) * BAND_ROWS >= region->side)
+        mosaic_release(region->ground);
+}
+
 typedef struct {
     uint32_t low, high; /* as float_rank gives them */
     int64_t missing;
@@ -52,6 +58,7 @@ Status sample_heights(Region *region) {
         low = span.low, high = span.high, missing = span.missing;
         keep_failure(&status, read);
         list_free(&heights);
+        band_finish(region, job % bands);
     }
     TRY(status);
     if (low > high)
@@ -142,6 +149,8 @@ static Status weigh_chunk(const Region *region, int64_t index) {
                 quota->chunks[index].weights[mix->material[slot]] += mix->weight[slot];
     }
     list_free(&mixes);
+    if (index % quota->columns == 0)
+        mosaic_release(region->ground);
     return status;
 }
 

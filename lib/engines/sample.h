@@ -9,6 +9,9 @@ enum { BAND_ROWS = 32 };
 
 Posts band_of(Posts posts, int64_t band);
 
+/* Every few bands, gives back the memory of the ground that was read. */
+void band_finish(const Region *region, int64_t band);
+
 /* Sets `heights_m`, `missing` and `has_holes` from every vertex. */
 Status sample_heights(Region *region);
 

@@ -307,6 +307,7 @@ Status verify_tile(Verifier *verifier, TilePlace place, const Raster *rasters, i
     TRY(pool_status(&verifier->pool));
     Pool pool = {0};
     const Status status = start_tile(&tile, &pool);
+    mosaic_release(region->ground);
     if (!status.failed)
         check_tile(&tile, rasters, count);
     pool_free(&pool);

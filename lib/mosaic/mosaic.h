@@ -33,6 +33,9 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path);
 
 void mosaic_close(Mosaic *mosaic);
 
+/* Gives back the memory of what has been read so far, which stays readable. Any thread may. */
+void mosaic_release(Mosaic *mosaic);
+
 /* The finest lattice. Its window is a lone grid's own, or else the whole world. */
 const Frame *mosaic_frame(const Mosaic *mosaic);
 

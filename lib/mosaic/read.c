@@ -3,7 +3,7 @@
 #include "mosaic/store.h"
 
 /* Posts are read in square patches of this side, whose scratch fits a thread's stack. */
-enum { PATCH = 32, CORNERS = 2 * PATCH };
+enum { PATCH = 32, CORNERS = 2 * PATCH, STRIP = 32 * PATCH };
 
 typedef struct {
     const char *layer;
@@ -207,14 +207,51 @@ static Status fill_patch(Mosaic *mosaic, const Order *order, const Posts *posts,
     return OK;
 }
 
+/* The first of `count` posts along an axis, if they are that many samples in a row; else -1. */
+static int64_t first_sample(Between first, Between last, int64_t count) {
+    return first.share == 0 && last.share == 0 && last.first - first.first == count - 1
+               ? first.first
+               : -1;
+}
+
+/* Patches side by side. Where they are a tile's own samples, they are copied in one go. */
+// NOLINTNEXTLINE(misc-no-recursion): it halves the width
+static Status fill_strip(Mosaic *mosaic, const Order *order, const Posts *posts, int64_t left,
+                         int64_t top, int64_t width) {
+    const Frame *frame = &mosaic->frame;
+    const double step_m = posts->step_m;
+    Block block = {
+        .width = width, .height = min_i64(PATCH, posts->height - top), .stride = posts->width};
+    bool copied = false;
+    if (step_m == frame->cell_m && !order->normal_reach_m &&
+        (order->bytes == sizeof(float) || order->request.kind == READ_MIX)) {
+        const int64_t x = posts->column + left, y = posts->row + top;
+        block.column = first_sample(
+            rule_column(frame, posts->east_m + (double)x * step_m),
+            rule_column(frame, posts->east_m + (double)(x + width - 1) * step_m), width);
+        block.row =
+            first_sample(rule_row(frame, posts->north_m - (double)y * step_m),
+                         rule_row(frame, posts->north_m - (double)(y + block.height - 1) * step_m),
+                         block.height);
+        block.out = (uint8_t *)order->out + (size_t)(top * posts->width + left) * order->bytes;
+        if (block.column >= 0 && block.row >= 0)
+            TRY(store_copy(mosaic, order->request.layer, order->request.kind, block, &copied));
+    }
+    if (copied || width <= PATCH)
+        return copied ? OK : fill_patch(mosaic, order, posts, left, top);
+    const int64_t half = ceil_div(width, 2 * (int64_t)PATCH) * PATCH;
+    TRY(fill_strip(mosaic, order, posts, left, top, half));
+    return fill_strip(mosaic, order, posts, left + half, top, width - half);
+}
+
 static Status fill(Mosaic *mosaic, Order order, Posts posts) {
     if (!mosaic_layer(mosaic, order.request.layer))
         return FAIL("the ground has no layer \"%s\"%s", order.request.layer,
                     order.request.kind >= READ_COLOR ? "; run graben splat first" : "");
     /* Columns of patches keep to a few tiles at a time, however wide the window is. */
-    const int64_t down = ceil_div(posts.height, PATCH), count = down * ceil_div(posts.width, PATCH);
+    const int64_t down = ceil_div(posts.height, PATCH), count = down * ceil_div(posts.width, STRIP);
     if (count == 1)
-        return fill_patch(mosaic, &order, &posts, 0, 0);
+        return fill_strip(mosaic, &order, &posts, 0, 0, posts.width);
     const int64_t band = min_i64(down, 8), across = count / max_i64(down, 1);
     Status status = OK;
     for (int64_t top = 0; top < down && !status.failed; top += band) {
@@ -222,7 +259,8 @@ static Status fill(Mosaic *mosaic, Order order, Posts posts) {
         PARALLEL_JOBS(rows * PATCH * posts.width)
         for (int64_t i = 0; i < rows * across; i++) {
             const Status filled =
-                fill_patch(mosaic, &order, &posts, i / rows * PATCH, (top + i % rows) * PATCH);
+                fill_strip(mosaic, &order, &posts, i / rows * STRIP, (top + i % rows) * PATCH,
+                           min_i64(STRIP, posts.width - i / rows * STRIP));
             if (filled.failed) {
 #pragma omp critical(mosaic_failure)
                 status = filled;

@@ -182,35 +182,48 @@ static void copy_row(const Frame *frame, const Layer *layer, int byte, int64_t r
     }
 }
 
-static Status read_locked(Mosaic *mosaic, const MosaicTile *tile, const char *name, ReadKind kind,
-                          Crossings at) {
+Status store_layer(Mosaic *mosaic, int64_t tile, const char *name, ReadKind kind, int64_t row,
+                   int64_t rows, const Frame **frame, const Layer **layer) {
     OpenTile *open = NULL;
-    TRY(open_tile(mosaic, tile - (const MosaicTile *)mosaic->tiles.items, &open));
-    const Frame *frame = &open->grid->frame;
-    int64_t shift = mosaic->frame.column - frame->column;
-    shift += at.columns[0] + shift < 0 ? frame->world_width : 0;
-    for (int part = 0; part < (kind == READ_MIX ? COUNT_OF(MIX_LAYERS) : 1); part++) {
-        name = kind == READ_MIX ? MIX_LAYERS[part] : name;
-        const Layer *layer = grid_find(open->grid, name), *model = grid_find(&mosaic->model, name);
-        if (!layer || !model || layer->type != (kind == READ_MIX ? LAYER_U8 : model->type))
-            return FAIL("%s: layer \"%s\" is missing or of another type; build the tiles again",
-                        tile->path, name);
-        for (int64_t y = 0; y < at.height; y++) {
-            const int64_t row = at.rows[y] + mosaic->frame.row - frame->row;
-            const Status status = verify_row(mosaic, open, layer, row);
-            if (status.failed)
-                return FAIL("%s: %s", tile->path, status.cause);
-            copy_row(frame, layer, kind == READ_MIX ? part : -1, row, shift, at,
-                     at.data + y * at.stride);
-        }
+    TRY(open_tile(mosaic, tile, &open));
+    *frame = &open->grid->frame;
+    *layer = grid_find(open->grid, name);
+    const Layer *model = grid_find(&mosaic->model, name);
+    if (!*layer || !model || (*layer)->type != (kind == READ_MIX ? LAYER_U8 : model->type))
+        return FAIL("%s: layer \"%s\" is missing or of another type; build the tiles again",
+                    mosaic_tile_path(mosaic, tile), name);
+    for (int64_t y = 0; y < rows; y++) {
+        const Status status =
+            verify_row(mosaic, open, *layer, row + y + mosaic->frame.row - (*frame)->row);
+        if (status.failed)
+            return FAIL("%s: %s", mosaic_tile_path(mosaic, tile), status.cause);
     }
+    return OK;
+}
+
+static Status read_locked(Mosaic *mosaic, int64_t tile, const char *name, ReadKind kind,
+                          Crossings at) {
+    for (int part = 0; part < (kind == READ_MIX ? COUNT_OF(MIX_LAYERS) : 1); part++)
+        for (int64_t y = 0, rows = 1; y < at.height; y += rows) {
+            for (rows = 1; y + rows < at.height && at.rows[y + rows] == at.rows[y] + rows;)
+                rows++;
+            const Frame *frame = NULL;
+            const Layer *layer = NULL;
+            TRY(store_layer(mosaic, tile, kind == READ_MIX ? MIX_LAYERS[part] : name, kind,
+                            at.rows[y], rows, &frame, &layer));
+            int64_t shift = mosaic->frame.column - frame->column;
+            shift += at.columns[0] + shift < 0 ? frame->world_width : 0;
+            for (int64_t i = y; i < y + rows; i++)
+                copy_row(frame, layer, kind == READ_MIX ? part : -1,
+                         at.rows[i] + mosaic->frame.row - frame->row, shift, at,
+                         at.data + i * at.stride);
+        }
     return OK;
 }
 
 Status store_read(Mosaic *mosaic, int64_t tile, const char *layer, ReadKind kind, Crossings at) {
     pthread_mutex_lock(&mosaic->lock);
-    const Status status =
-        read_locked(mosaic, (const MosaicTile *)mosaic->tiles.items + tile, layer, kind, at);
+    const Status status = read_locked(mosaic, tile, layer, kind, at);
     pthread_mutex_unlock(&mosaic->lock);
     return status;
 }

@@ -57,6 +57,20 @@ int64_t store_run(const Mosaic *mosaic, int axis, const int64_t *places, int64_t
 /* Reads crossings that all lie in one tile. */
 Status store_read(Mosaic *mosaic, int64_t tile, const char *layer, ReadKind kind, Crossings at);
 
+/* A rectangle of the mosaic's window, and where its floats or mixes go. */
+typedef struct {
+    int64_t column, row, width, height, stride;
+    void *out;
+} Block;
+
+/* Copies a block of numbers or mixes, and sets `copied`, if one tile holds it all. */
+Status store_copy(Mosaic *mosaic, const char *layer, ReadKind kind, Block block, bool *copied);
+
+/* With the lock held: opens a tile, and gives a layer of it whose rows are verified. `row` is the
+ * mosaic's. The grid lasts while the lock is held. */
+Status store_layer(Mosaic *mosaic, int64_t tile, const char *name, ReadKind kind, int64_t row,
+                   int64_t rows, const Frame **frame, const Layer **layer);
+
 /* Maps a file into a zeroed grid, which the caller frees even on failure. */
 Status store_map(const char *path, Grid *grid);
 
