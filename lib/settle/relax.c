@@ -1,7 +1,7 @@
 /* Takes the lattice's directions out of a road, by descent on the same costs in free space. */
 #include "settle/corridor.h"
 
-enum { ROUNDS = 10, WIDEST_SPAN = 16, ROUNDINGS = 3 };
+enum { ROUNDS = 10, WIDEST_SPAN = 16, ROUNDINGS = 4 };
 
 /* In lattice steps: how far apart the points are, and what a bend costs for 1 less its cosine. */
 #define SPACING_STEPS 1.5

@@ -8,15 +8,15 @@
 
 /* Under 38 degrees where they start, so that a walker can leave the road where they are low. They
  * steepen outward, which is what lets them meet a hillside that is steeper still. */
-#define CUT_SLOPE 0.72F
-#define FILL_SLOPE 0.6F
+#define CUT_SLOPE 0.72
+#define FILL_SLOPE 0.6
 
 /* The lip of a bank is rounded over this height. */
 #define LIP_M 1.2F
 
 /* The surface keeps to this share of the greatest grade, and a piece of road gives up its say in it
  * at this slope beyond its reach. */
-#define SURFACE_SHARE 0.96
+#define SURFACE_SHARE 0.95
 #define RELEASE_SLOPE 4.0
 
 #define PROTECT_FADE_M 8.0F
@@ -38,24 +38,53 @@ typedef struct {
     Demand demands[BLOCK][BLOCK];
 } Block;
 
+/* A point, as seen from a work. */
+typedef struct {
+    const Work *work;
+    double length_m, slope, along_m, aside_m;
+} Bearing;
+
+/* A cone of `steepness`, opening up (side 1) or down (-1), touches a sloping line not at its
+ * nearest point but a little down or up it. Gives the level there, and the distance from the work's
+ * core. */
+static double touch(const Bearing *to, double steepness, int side, double *distance_m) {
+    const double lead_m =
+        to->aside_m * to->slope / sqrt(fmax(steepness * steepness - to->slope * to->slope, 1e-6));
+    const double touch_m = fmax(0, fmin(to->along_m - side * lead_m, to->length_m));
+    *distance_m = fmax(0, length_of(to->aside_m, to->along_m - touch_m) - to->work->core_m);
+    return to->work->from.z + to->slope * touch_m;
+}
+
+static float bank(const Bearing *to, double steepness, int side) {
+    double distance_m;
+    const double level_m = touch(to, steepness, side, &distance_m);
+    const double run_m = fmax(0, distance_m - to->work->half_m - SHOULDER_M);
+    const double share = run_m / to->work->banks_m;
+    return (float)(level_m +
+                   side * steepness * run_m / fmax(1 - share * share * share * share, 1e-9));
+}
+
+static float surface(const Bearing *to, double release_m, int side) {
+    const double grade = SURFACE_SHARE * to->work->grade;
+    double distance_m;
+    const double level_m = touch(to, grade, side, &distance_m);
+    return (float)(level_m + side * (grade * distance_m + release_m));
+}
+
 static void demand(const Work *work, double east, double north, Demand *sample) {
     const double dx = work->to.x - work->from.x, dy = work->to.y - work->from.y;
     const double length_m = length_of(dx, dy), per_m = length_m > 0 ? 1 / length_m : 0;
-    const double along_m = (east * dx + north * dy) * per_m;
-    const double aside_m =
-        length_m > 0 ? fabs(north * dx - east * dy) * per_m : length_of(east, north);
-    const double foot_m = fmax(0, fmin(along_m, length_m));
-    const double distance_m = length_of(aside_m, along_m - foot_m) - work->core_m;
+    const Bearing to = {
+        work, length_m, (work->to.z - work->from.z) * per_m, (east * dx + north * dy) * per_m,
+        length_m > 0 ? fabs(north * dx - east * dy) * per_m : length_of(east, north)};
+    const double beyond_m = to.along_m - fmax(0, fmin(to.along_m, length_m));
+    const double distance_m = length_of(to.aside_m, beyond_m) - work->core_m;
     const double flat_m = work->half_m + SHOULDER_M;
-    const float outside_m = (float)(distance_m - flat_m), banks_m = (float)work->banks_m;
-    if (outside_m >= banks_m)
+    const float outside_m = (float)(distance_m - flat_m);
+    if (outside_m >= work->banks_m)
         return;
-    const double grade = SURFACE_SHARE * work->grade;
-    const double slope = (work->to.z - work->from.z) * per_m;
-    const float foot_z = (float)(work->from.z + slope * foot_m), run_m = max_f(outside_m, 0);
-    const float flare_m = run_m / (1 - run_m * run_m / (banks_m * banks_m));
-    sample->ceiling_m = min_f(sample->ceiling_m, foot_z + CUT_SLOPE * flare_m);
-    sample->floor_m = max_f(sample->floor_m, foot_z - FILL_SLOPE * flare_m);
+    sample->ceiling_m = min_f(sample->ceiling_m, bank(&to, CUT_SLOPE, 1));
+    sample->floor_m = max_f(sample->floor_m, bank(&to, FILL_SLOPE, -1));
     sample->outside_m = min_f(sample->outside_m, outside_m);
     if (work->core_m > 0 && distance_m <= 0 && (!sample->pad || work->mark < sample->pad))
         sample->pad = (uint8_t)work->mark;
@@ -66,19 +95,9 @@ static void demand(const Work *work, double east, double north, Demand *sample) 
     }
     if (outside_m > 4 * flat_m)
         return;
-
-    /* A cone of the grade touches a sloping line this far up or down it. */
-    const double lead_m = aside_m * slope / sqrt(fmax(grade * grade - slope * slope, 1e-6));
     const double release_m = RELEASE_SLOPE * fmax(0, distance_m - SURFACE_REACH * flat_m);
-    for (int side = -1; side <= 1; side += 2) {
-        const double touch_m = fmax(0, fmin(along_m - side * lead_m, length_m));
-        const double cone_m = grade * fmax(0, length_of(aside_m, along_m - touch_m) - work->core_m);
-        const float z = (float)(work->from.z + slope * touch_m + side * (cone_m + release_m));
-        if (side > 0)
-            sample->over_m = min_f(sample->over_m, z);
-        else
-            sample->under_m = max_f(sample->under_m, z);
-    }
+    sample->over_m = min_f(sample->over_m, surface(&to, release_m, 1));
+    sample->under_m = max_f(sample->under_m, surface(&to, release_m, -1));
 }
 
 static void gather(const Frame *frame, const Works *works, int64_t index, Block *block) {

@@ -12,10 +12,10 @@
 
 /* A profile keeps to this share of the greatest grade. The rest is room for the surface to twist
  * through a bend or a junction. */
-#define PROFILE_SHARE 0.85
+#define PROFILE_SHARE 0.84
 
 /* A piece of road shapes the surface out to this many times its own half width. */
-#define SURFACE_REACH 1.75
+#define SURFACE_REACH 2.25
 
 /* A straight piece of road, or a pad, whose two ends are one point. */
 typedef struct {
