@@ -7,7 +7,7 @@ else
 $(call product,overlay.json,mark,height,@state/mark.args --geojson overlay.geojson)
 $(call retire,overlay-draft.png grids/marks.works)
 endif
-overlay.json: $(if $(marks),grids/rivers.table)
+overlay.json: $(if $(marks),grids/rivers.grid)
 $(call beside,overlay.json,$(mark_files))
 world: overlay.json $(mark_files)
 

@@ -65,6 +65,23 @@ static double shared_m(const Grading *grading, const Station *station) {
     return (SURFACE_REACH + 1) * station->flat_m + route_step_m(grading->ground) / 4;
 }
 
+/* How far from straight ahead another station lies, as a sine. */
+static double sine_to(const Grading *grading, const Station *own, const Station *other) {
+    const Waypoint a = own->at[-own->has_before], b = own->at[own->has_after];
+    const double east = map_near(&grading->ground->map, other->at->x, own->at->x) - own->at->x;
+    const double north = other->at->y - own->at->y;
+    return fabs((b.x - a.x) * north - (b.y - a.y) * east) /
+           fmax(waypoint_distance(a, b) * length_of(east, north), 1e-9);
+}
+
+/* The grade has only the ground between two roads' edges to act over, so a bend is eased. */
+static double run_between_m(const Grading *grading, const Station *own, const Station *other,
+                            double gap_m) {
+    const double flat_m = fmax(own->flat_m, other->flat_m);
+    const double sine = fmax(sine_to(grading, own, other), sine_to(grading, other, own));
+    return gap_m - 2 * sine * fmin(flat_m, gap_m / (SURFACE_REACH + 0.5));
+}
+
 static void tie_station(Grading *grading, int64_t index) {
     Station *stations = grading->stations.items, *own = &stations[index];
     const double spacing_m = route_step_m(grading->ground) / 2;
@@ -81,7 +98,8 @@ static void tie_station(Grading *grading, int64_t index) {
                                          (cores_m > 0 ? cores_m + spacing_m : 0));
         if (id != index && gap_m < 2 * near_m + (cores_m > 0 ? 0 : spacing_m / 2))
             LIST_PUSH(&grading->ties, Tie,
-                      (Tie){(int32_t)id, (float)(fmin(own->grade, other->grade) * gap_m +
+                      (Tie){(int32_t)id, (float)(fmin(own->grade, other->grade) *
+                                                     run_between_m(grading, own, other, gap_m) +
                                                  BETWEEN_SLOPE * fmax(0, gap_m - near_m))});
     }
     own[1].first_tie = grading->ties.count;

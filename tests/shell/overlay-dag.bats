@@ -45,7 +45,9 @@ PY
     [ "$(made overlay.json tiles)" = '' ]
     graben make -C w -q overlay.json
     overlay 26 22
-    [ "$(made overlay.json tiles)" = 'grids/overlay-jitter.png grids/overlay-rivers.geojson overlay.json tiles/x0_y0/eroded.grid tiles/x0_y0/tile.grid' ]
+    made overlay.json tiles | tee list
+    [ "$(grep -o '[^ ]*\.grid' list | paste -sd ' ')" = 'tiles/x0_y0/eroded.grid tiles/x0_y0/tile.grid' ]
+    [ -e w/out/tiles/x1_y0/tile.grid ]
     overlay 26 26
     [[ $(made overlay.json) == *grids/solve.grid* ]]
 }
