@@ -22,8 +22,9 @@ island() {
     legend '"uplift_mm_yr": 0.1' >w/legend.json
     marks >w/marks.json
     echo '{"width_km": 2.048, "cell_m": 16, "coast_jitter_px": 3, "marks": "marks.json",
-        "overlay": "overlay.png", "tiles": {"size_m": 1024, "cell_m": 8}}' >w/planet.json
-    overlay 20 22
+        "overlay": "overlay.png", "tiles": {"size_m": 1024, "cell_m": 4},
+        "pipeline": {"erode": {"rounds": 1}}}' >w/planet.json
+    overlay 14 22
 }
 
 made() {
@@ -40,15 +41,15 @@ drawn = [f for f in load("w/out/rivers.geojson")["features"] if f["properties"][
 points = np.concatenate([f["geometry"]["coordinates"] for f in drawn])
 assert np.ptp(points[:, 0]) > 800 and np.abs(points[:, 1] - (64 - 24) * 16).max() < 60
 index = np.array(Image.open("w/out/tiles/x0_y0/mark.png"))
-assert index.dtype == np.uint8 and index[81, 41] == 1 and index[95, 44] == 3 and index[60, 60] == 0
+assert index.dtype == np.uint8 and index[163, 60] == 1 and index[190, 64] == 3 and index[120, 120] == 0
 PY
     [ "$(made overlay.json tiles)" = '' ]
     graben make -C w -q overlay.json
-    overlay 26 22
+    overlay 16 22
     made overlay.json tiles | tee list
     [ "$(grep -o '[^ ]*\.grid' list | paste -sd ' ')" = 'tiles/x0_y0/eroded.grid tiles/x0_y0/tile.grid' ]
     [ -e w/out/tiles/x1_y0/tile.grid ]
-    overlay 26 26
+    overlay 16 26
     [[ $(made overlay.json) == *grids/solve.grid* ]]
 }
 
