@@ -67,3 +67,10 @@ bool rule_covers(const Frame *frame, double east_m, double north_m) {
     const double x = cells_east(frame, east_m) + 0.5, y = cells_south(frame, north_m) + 0.5;
     return x >= 0 && x <= (double)frame->width && y >= 0 && y <= (double)frame->height;
 }
+
+double rule_distance_m(const Frame *frame, double east_m, double north_m) {
+    const double x = cells_east(frame, east_m) + 0.5, y = cells_south(frame, north_m) + 0.5;
+    const double across = fmax(fmax(-x, x - (double)frame->width), 0),
+                 down = fmax(fmax(-y, y - (double)frame->height), 0);
+    return frame->cell_m * sqrt(across * across + down * down);
+}

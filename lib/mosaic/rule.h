@@ -50,4 +50,7 @@ int64_t rule_cell(const Frame *frame, double east_m, double north_m);
 /* Whether a point lies in the frame's window, edges included. */
 bool rule_covers(const Frame *frame, double east_m, double north_m);
 
+/* From a point to the nearest of that window, by the shorter way round. */
+double rule_distance_m(const Frame *frame, double east_m, double north_m);
+
 #endif
