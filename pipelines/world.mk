@@ -11,7 +11,7 @@ include state/rules.mk state/choices.mk
 
 # Each stage adds to what the target world makes.
 stages := steering $(source) courses forecast terrain impacts coast weather water accounts \
-	marks tiles surface views volumes engines scenes publish studio
+	marks tiles surface views volumes engines walk scenes publish studio
 include $(stages:%=state/%.mk)
 
 $(if $(faults),,$(call retire,faults.geojson))

@@ -1,8 +1,8 @@
 /* hillshade: shaded relief (Horn 1981), with shadows, sky and a picture on request. */
 #include <math.h>
 
-#include "cli/ground.h"
 #include "cli/daylight.h"
+#include "cli/ground.h"
 #include "render/horizon.h"
 #include "render/tint.h"
 
@@ -23,7 +23,9 @@ static const Option options[] = {
     DAYLIGHT_OPTIONS,
     {"shadows", OPTION_FLAG(&shadows), "let the ground cast shadows"},
     {"sky", OPTION_FLAG(&sky), "also write the layer sky: how much of the sky's light arrives"},
-    {"reach", OPTION_INTEGER(&reach, 1, FRAME_MAX_SIDE), "how many cells away ground can hide the light; by default any for shadows, and 128 for the sky"},
+    {"reach", OPTION_INTEGER(&reach, 1, FRAME_MAX_SIDE),
+     "how many cells away ground can hide the light; by default any for shadows, and 128 for the "
+     "sky"},
     {"tint", OPTION_FLAG(&tint), "also write the layer relief: a map coloured by height"},
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "the height of the tint's snow; by default a percentile of the land"},
@@ -62,11 +64,12 @@ static void add_horizons(Pass *pass, const float *height, uint8_t *shade) {
     if (shadows)
         horizon_shadows(frame, height, light, reach ? reach : frame->width + frame->height, shade);
     if (open)
-        horizon_sky(frame, height, light.exaggeration, reach ? reach : SKY_REACH, SKY_DIRECTIONS, open);
+        horizon_sky(frame, height, light.exaggeration, reach ? reach : SKY_REACH, SKY_DIRECTIONS,
+                    open);
     const Layer *color = grid_find(&pass->in, "color");
     if (color && color->type == LAYER_RGB8)
-        light_colors(frame, color->data, shade, open, pass_find_f32(pass, "water"), light.altitude_deg,
-                     pass_make(pass, "lit", LAYER_RGB8, "1"));
+        light_colors(frame, color->data, shade, open, pass_find_f32(pass, "water"),
+                     light.altitude_deg, pass_make(pass, "lit", LAYER_RGB8, "1"));
 }
 
 int main(int argc, char **argv) {
@@ -84,7 +87,8 @@ int main(int argc, char **argv) {
     if (tint)
         add_tint(pass, height, shade);
     if (!tint) /* the newest layer is the one that export takes unasked */
-        check(grid_put(&pass->made, grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));
+        check(grid_put(&pass->made,
+                       grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));
     pass_end(pass);
     if (tint && tool_given("land-top-m"))
         note("the tint's ceiling is %g m, as given by palette.land_top_m or --land-top-m",

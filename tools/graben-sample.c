@@ -67,7 +67,8 @@ int main(int argc, char **argv) {
         if (!rule_covers(mosaic_frame(table.ground), point[i].east_m, point[i].north_m))
             source_need_point(table.ground, tool_format("point %lld", (long long)i + 1),
                               point[i].east_m, point[i].north_m);
-        LIST_PUSH(&visits, Visit, (Visit){z_order(&point[i], mosaic_frame(table.ground)->cell_m), i});
+        LIST_PUSH(&visits, Visit,
+                  (Visit){z_order(&point[i], mosaic_frame(table.ground)->cell_m), i});
     }
     check(list_status(&visits));
     list_sort(&visits, sizeof(Visit), compare_visits);
@@ -82,7 +83,8 @@ int main(int argc, char **argv) {
         spans[index][1] = rows.count;
     }
     for (int64_t i = 0; i < points.count; i++) {
-        text_add_bytes(&text, text_string(&rows) + spans[i][0], (size_t)(spans[i][1] - spans[i][0]));
+        text_add_bytes(&text, text_string(&rows) + spans[i][0],
+                       (size_t)(spans[i][1] - spans[i][0]));
         text_add(&text, json && i + 1 < points.count ? ",\n" : "\n");
     }
     text_add(&text, "%s", json ? "]\n" : "");

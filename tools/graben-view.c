@@ -7,32 +7,44 @@
 #include "mosaic/rule.h"
 #include "view/view.h"
 
-#define TALLEST_PROP_M 60.0 /* tiles too far off to show one of these are not read for any */
+#define TALLEST_PROP_M 60.0   /* tiles too far off to show one of these are not read for any */
 #define SUN_OFF_YAW_DEG 105.0 /* side light shows the most form */
 
-static Shot shot = {.yaw_deg = NAN, .pitch_deg = NAN, .fov_deg = 55, .clouds = 0.35, .exposure = 1, .seed = 1,
+static Shot shot = {.yaw_deg = NAN,
+                    .pitch_deg = NAN,
+                    .fov_deg = 55,
+                    .clouds = 0.35,
+                    .exposure = 1,
+                    .seed = 1,
                     .light = {.azimuth_deg = NAN, .altitude_deg = 24, .lit_share = 1}};
-static double position_m[2] = {NAN, NAN}, above_m = NAN, height_m = NAN, size_px[2] = {1600, 900}, haze_km = 45;
+static double position_m[2] = {NAN, NAN}, above_m = NAN, height_m = NAN, size_px[2] = {1600, 900},
+              haze_km = 45;
 static const char *look_at;
 static bool bare;
 
 static const Option options[] = {
-    {"position-m", OPTION_REALS(position_m, "EAST,NORTH", -1e12, 1e12), "of the camera; by default one that shows the highest ground"},
-    {"above-m", OPTION_REAL(&above_m, 0.1, 1e6), "the camera's height over the ground or the water; by default 100"},
+    {"position-m", OPTION_REALS(position_m, "EAST,NORTH", -1e12, 1e12),
+     "of the camera; by default one that shows the highest ground"},
+    {"above-m", OPTION_REAL(&above_m, 0.1, 1e6),
+     "the camera's height over the ground or the water; by default 100"},
     {"height-m", OPTION_REAL(&height_m, -1e6, 1e6), "or its height over the sea"},
-    {"look-at-m", OPTION_TEXT(&look_at, "EAST,NORTH[,UP]"), "the middle of the picture; on the ground, unless UP is given"},
+    {"look-at-m", OPTION_TEXT(&look_at, "EAST,NORTH[,UP]"),
+     "the middle of the picture; on the ground, unless UP is given"},
     {"yaw-deg", OPTION_REAL(&shot.yaw_deg, -360, 360), "the way it faces, clockwise from north"},
     {"pitch-deg", OPTION_REAL(&shot.pitch_deg, -90, 90), "its tilt up from level"},
     {"fov-deg", OPTION_REAL(&shot.fov_deg, 1, 140), "from the left edge to the right"},
     {"size-px", OPTION_REALS(size_px, "WIDTH,HEIGHT", 1, VIEW_MAX_SIDE), "of the picture"},
-    {"azimuth", OPTION_REAL(&shot.light.azimuth_deg, -360, 360), "where the light comes from; by default the camera's left"},
+    {"azimuth", OPTION_REAL(&shot.light.azimuth_deg, -360, 360),
+     "where the light comes from; by default the camera's left"},
     {"altitude", OPTION_REAL(&shot.light.altitude_deg, -90, 90), "the light's height, in degrees"},
     DAYLIGHT_OPTIONS,
-    {"haze-km", OPTION_REAL(&haze_km, 0.01, 1e6), "the distance at sea level that leaves about a third of the contrast"},
+    {"haze-km", OPTION_REAL(&haze_km, 0.01, 1e6),
+     "the distance at sea level that leaves about a third of the contrast"},
     {"clouds", OPTION_REAL(&shot.clouds, 0, 1), "about the share of the sky that they cover"},
     {"exposure", OPTION_REAL(&shot.exposure, 0.01, 100), "multiplies the light"},
     {"seed", OPTION_SEED(&shot.seed), "seed of the clouds"},
-    {"bare", OPTION_FLAG(&bare), "leave out the instances of each scatter.txt that lies beside a grid"},
+    {"bare", OPTION_FLAG(&bare),
+     "leave out the instances of each scatter.txt that lies beside a grid"},
     SOURCE_OPTIONS,
     {0},
 };
@@ -66,15 +78,18 @@ static void place_camera(Mosaic *ground) {
     const double under_m = on_ground(ground, shot.eye.x, shot.eye.y).z;
     shot.eye.z = !isnan(height_m) ? height_m : !isnan(above_m) ? under_m + above_m : shot.eye.z;
     if (shot.eye.z <= under_m && rule_covers(frame, shot.eye.x, shot.eye.y))
-        die("the camera is buried: the surface there is at %.1f m; raise --height-m, or give --above-m", under_m);
+        die("the camera is buried: the surface there is at %.1f m; raise --height-m, or give "
+            "--above-m",
+            under_m);
     Vec3 aim = isnan(target.x) ? (Vec3){0, 1, -0.1} : vec_along(target, shot.eye, -1);
     const double turn_m = (double)frame->world_width * frame->cell_m;
     aim.x -= frame->wrap ? turn_m * floor(aim.x / turn_m + 0.5) : 0;
     shot.yaw_deg = isnan(shot.yaw_deg) ? angle_deg(aim.x, aim.y) : shot.yaw_deg;
-    shot.pitch_deg = isnan(shot.pitch_deg) ? angle_deg(aim.z, sqrt(aim.x * aim.x + aim.y * aim.y)) : shot.pitch_deg;
+    shot.pitch_deg = isnan(shot.pitch_deg) ? angle_deg(aim.z, sqrt(aim.x * aim.x + aim.y * aim.y))
+                                           : shot.pitch_deg;
     if (isnan(position_m[0]))
-        note("the camera is --position-m %.0f,%.0f --height-m %.0f --yaw-deg %.1f --pitch-deg %.1f", shot.eye.x,
-             shot.eye.y, shot.eye.z, shot.yaw_deg, shot.pitch_deg);
+        note("the camera is --position-m %.0f,%.0f --height-m %.0f --yaw-deg %.1f --pitch-deg %.1f",
+             shot.eye.x, shot.eye.y, shot.eye.z, shot.yaw_deg, shot.pitch_deg);
 }
 
 static void read_instances(const Command *command, const Mosaic *ground, Instances *instances) {
@@ -110,7 +125,10 @@ int main(int argc, char **argv) {
     static Instances instances;
     if (!bare)
         read_instances(command, ground, &instances);
-    const Picture picture = {.width = shot.width, .height = shot.height, .channels = 3, .bits = 8,
+    const Picture picture = {.width = shot.width,
+                             .height = shot.height,
+                             .channels = 3,
+                             .bits = 8,
                              .pixels = tool_array(shot.width * shot.height, 3)};
     check(view_render(ground, &instances, &shot, picture.pixels));
     output_close(picture_write(&picture, output_open(command->out)));

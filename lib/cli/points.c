@@ -79,7 +79,10 @@ void points_add_file(List *points, const char *path) {
             continue;
         const bool first = !separator;
         if (first)
-            separator = *(strchr(line, ';') ? ";" : strchr(line, '\t') ? "\t" : strchr(line, ',') ? "," : " ");
+            separator = *(strchr(line, ';')    ? ";"
+                          : strchr(line, '\t') ? "\t"
+                          : strchr(line, ',')  ? ","
+                                               : " ");
         const int count = split(line, separator, fields);
         WorldPoint point;
         if (first && read_header(fields, count, columns))

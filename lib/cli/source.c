@@ -29,7 +29,8 @@ void source_need_point(const Mosaic *ground, const char *what, double east_m, do
     const double west_m = (double)frame->column * frame->cell_m;
     const double top_m = (double)(frame->world_height - frame->row) * frame->cell_m;
     if (!rule_covers(frame, east_m, north_m))
-        die("%s, %.10g,%.10g, is off the ground, which runs from %.10g to %.10g m east and %.10g to "
+        die("%s, %.10g,%.10g, is off the ground, which runs from %.10g to %.10g m east and %.10g "
+            "to "
             "%.10g m north",
             what, east_m, north_m, west_m, west_m + (double)frame->width * frame->cell_m,
             top_m - (double)frame->height * frame->cell_m, top_m);

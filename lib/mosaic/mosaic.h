@@ -42,6 +42,9 @@ const Frame *mosaic_frame(const Mosaic *mosaic);
 /* For a layer's type, unit and labels, and not its samples. NULL if nothing has it. */
 const Layer *mosaic_layer(const Mosaic *mosaic, const char *name);
 
+/* The spacing of the samples that the heights at a point come from. */
+double mosaic_cell_m(const Mosaic *mosaic, double east_m, double north_m);
+
 /* The tiles in the order of their list. A lone grid is one tile. */
 int64_t mosaic_tile_count(const Mosaic *mosaic);
 Frame mosaic_tile_frame(const Mosaic *mosaic, int64_t tile);

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/numeric.h"
+#include "mosaic/rule.h"
 #include "mosaic/store.h"
 
 #define MAX_LIST_BYTES ((int64_t)1 << 27)
@@ -192,6 +192,16 @@ const Layer *mosaic_layer(const Mosaic *mosaic, const char *name) {
     for (; mosaic && !layer; mosaic = mosaic->fallback)
         layer = grid_find(&mosaic->model, name);
     return layer;
+}
+
+double mosaic_cell_m(const Mosaic *mosaic, double east_m, double north_m) {
+    const Frame *frame = &mosaic->frame;
+    if (!mosaic->fallback)
+        return frame->cell_m;
+    const int64_t cell = rule_cell(frame, east_m, north_m);
+    return store_owner(mosaic, cell % frame->width, cell / frame->width) < 0
+               ? mosaic->fallback->frame.cell_m
+               : frame->cell_m;
 }
 
 int64_t mosaic_tile_count(const Mosaic *mosaic) {

@@ -5,7 +5,8 @@
 Status table_add_header(const SampleTable *table, Text *text) {
     text_add(text, "%s",
              table->json ? "[" : "east_m,north_m,height_m,normal_east,normal_north,normal_up");
-    for (int i = 0; !table->json && mosaic_layer(table->ground, MIX_LAYERS[0]) && i < MIX_SLOTS; i++)
+    for (int i = 0; !table->json && mosaic_layer(table->ground, MIX_LAYERS[0]) && i < MIX_SLOTS;
+         i++)
         text_add(text, ",%s,%s", MIX_LAYERS[i], MIX_LAYERS[MIX_SLOTS + i]);
     for (int64_t i = 0; i < table->layer_count; i++) {
         if (!mosaic_layer(table->ground, table->layers[i]))
@@ -78,7 +79,8 @@ Status table_add_row(const SampleTable *table, double east_m, double north_m, Te
     float height_m, normal[3];
     TRY(mosaic_values(table->ground, "height", at, &height_m));
     TRY(mosaic_normals(table->ground, at, 0, normal));
-    text_add(text, table->json ? "{\"east_m\":%.15g,\"north_m\":%.15g,\"height_m\":" : "%.15g,%.15g,",
+    text_add(text,
+             table->json ? "{\"east_m\":%.15g,\"north_m\":%.15g,\"height_m\":" : "%.15g,%.15g,",
              east_m, north_m);
     add_number(table, height_m, text);
     text_add(text, table->json ? ",\"normal\":[%.9g,%.9g,%.9g]" : ",%.9g,%.9g,%.9g", normal[0],

@@ -23,7 +23,8 @@ double angle_deg(double y, double x) {
 /* Years start in March here, which puts the leap day last. */
 static int day_number(int year, int month, int day) {
     year -= month < 3;
-    return 365 * year + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day;
+    return 365 * year + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 +
+           day;
 }
 
 Status almanac_days(const char *date, double hour, double *days) {

@@ -35,7 +35,8 @@ static int lay_ray(double azimuth_deg, double rise_per_cell, int64_t reach, doub
         const double aside = floor(out * minor / fabs(major) * 4096 + 0.5) / 4096;
         const int32_t on = (int32_t)(major > 0 ? out : -out), low = (int32_t)floor(aside),
                       high = (int32_t)ceil(aside);
-        const float share = (float)(aside - low), per_rise = (float)(rise_per_cell * fabs(major) / out);
+        const float share = (float)(aside - low),
+                    per_rise = (float)(rise_per_cell * fabs(major) / out);
         steps[count++] = along_row ? (Step){{on, on}, {low, high}, share, per_rise}
                                    : (Step){{low, high}, {on, on}, share, per_rise};
     }
@@ -114,7 +115,8 @@ void horizon_shadows(const Frame *frame, const float *height, Light light, int64
             find_horizon(&at, steps, useful, tangent);
             uint8_t *row = shade + y * frame->width + x;
             for (int64_t i = 0; i < at.count; i++)
-                row[i] = (uint8_t)(row[i] * max_f(1 - (tangent[i] - clear) * per_tangent, 0) + 0.5F);
+                row[i] =
+                    (uint8_t)(row[i] * max_f(1 - (tangent[i] - clear) * per_tangent, 0) + 0.5F);
         }
 }
 
@@ -150,8 +152,8 @@ void horizon_sky(const Frame *frame, const float *height, double exaggeration, i
         }
 }
 
-void light_colors(const Frame *frame, const uint8_t *color, const uint8_t *shade, const uint8_t *sky,
-                  const float *water, double altitude_deg, uint8_t *lit) {
+void light_colors(const Frame *frame, const uint8_t *color, const uint8_t *shade,
+                  const uint8_t *sky, const float *water, double altitude_deg, uint8_t *lit) {
     static const float SKY_SHARE[3] = {0.17F, 0.22F, 0.32F}; /* of the light on level ground */
     const float per_shade = 1 / (255 * max_f((float)sin_deg(altitude_deg), 0.2F));
     PARALLEL_CELLS(frame_cells(frame))

@@ -17,7 +17,7 @@ void horizon_sky(const Frame *frame, const float *height, double exaggeration, i
 
 /* Lights sRGB colours by the sun and the sky, so that open, level ground keeps its own. `sky` may
  * be NULL. Where `water` (or NULL) is above 0, the surface is level whatever its bed's shade. */
-void light_colors(const Frame *frame, const uint8_t *color, const uint8_t *shade, const uint8_t *sky,
-                  const float *water, double altitude_deg, uint8_t *lit);
+void light_colors(const Frame *frame, const uint8_t *color, const uint8_t *shade,
+                  const uint8_t *sky, const float *water, double altitude_deg, uint8_t *lit);
 
 #endif

@@ -34,7 +34,8 @@ static void bar_ground(Sowing *sowing, SitePiece *pieces) {
     const Layer *marks = grid_find(sowing->site->grid, "mark_kind");
     bool paved[256] = {0};
     for (int i = 0; marks && i < marks->label_count; i++)
-        paved[i] = !strcmp(marks->labels[i].name, "road") || !strcmp(marks->labels[i].name, "bridge");
+        paved[i] =
+            !strcmp(marks->labels[i].name, "road") || !strcmp(marks->labels[i].name, "bridge");
     const uint8_t *mark = marks && marks->type == LAYER_U8 ? marks->data : NULL;
     PARALLEL_ROWS(frame_cells(frame))
     for (int64_t y = 0; y < frame->height; y++) {
@@ -120,7 +121,8 @@ static Status throw_spots(Sowing *sowing, List *spots) {
     return OK;
 }
 
-static void sprout(const Sowing *sowing, const Spot *spot, int kind, bool in_core, List *seedlings) {
+static void sprout(const Sowing *sowing, const Spot *spot, int kind, bool in_core,
+                   List *seedlings) {
     const Species *species = &sowing->scatter->species[kind];
     /* The mean of two throws makes middling sizes the commonest. */
     const double size = (luck_for(spot->luck, LUCK_SCALE) + luck_for(~spot->luck, LUCK_SCALE)) / 2;
@@ -171,7 +173,8 @@ static Status sow(Sowing *sowing, SitePiece *pieces, ScatterTally *tally, List *
     const Frame *frame = sowing->frame;
     const int threads = parallel_threads(frame_cells(frame)), rules = sowing->scatter->rule_count;
     const int64_t *starts = sowing->starts;
-    float *left = POOL_ARRAY(&sowing->pool, float, starts[sowing->pieces_across * frame->height] + 1);
+    float *left =
+        POOL_ARRAY(&sowing->pool, float, starts[sowing->pieces_across * frame->height] + 1);
     int64_t *admitted = POOL_ARRAY(&sowing->pool, int64_t, (int64_t)threads * (rules + 16));
     List *rows = POOL_ARRAY(&sowing->pool, List, frame->height);
     TRY(pool_status(&sowing->pool));
@@ -181,7 +184,8 @@ static Status sow(Sowing *sowing, SitePiece *pieces, ScatterTally *tally, List *
         SitePiece *piece = &pieces[thread];
         for (piece->x = 0, piece->y = y; piece->x < frame->width; piece->x += SITE_PIECE, start++) {
             piece->count = min_i64(SITE_PIECE, frame->width - piece->x);
-            if (start[1] > start[0] && memchr(sowing->barred + y * frame->width + piece->x, 0, (size_t)piece->count))
+            if (start[1] > start[0] &&
+                memchr(sowing->barred + y * frame->width + piece->x, 0, (size_t)piece->count))
                 sow_piece(sowing, piece, sowing->chances + start[0], start[1] - start[0],
                           left + start[0], admitted + thread * (rules + 16), &rows[y]);
         }
@@ -206,11 +210,13 @@ static void add_landmarks(const Sowing *sowing, ScatterTally *tally, List *seedl
         at.height_m = foot_height(sowing, &at, fmin(blocks_m, SCATTER_REACH_M));
         at.height_m = isfinite(at.height_m) ? at.height_m : 0;
         LIST_PUSH(seedlings, Seedling,
-                  (Seedling){.instance = at, .luck = (uint32_t)i, .spacing_m = INFINITY, .in_core = true});
+                  (Seedling){
+                      .instance = at, .luck = (uint32_t)i, .spacing_m = INFINITY, .in_core = true});
     }
 }
 
-static Status place(Sowing *sowing, List *spots, List *seedlings, List *items, ScatterTally *tally) {
+static Status place(Sowing *sowing, List *spots, List *seedlings, List *items,
+                    ScatterTally *tally) {
     const int64_t cells = frame_cells(sowing->frame);
     TRY(throw_spots(sowing, spots));
     list_free(spots);
@@ -226,7 +232,8 @@ static Status place(Sowing *sowing, List *spots, List *seedlings, List *items, S
     return scatter_thin(sowing->frame, sowing->scatter, seedlings, items, tally);
 }
 
-Status scatter_place(Site *site, const Scatter *scatter, Instances *instances, ScatterTally *tally) {
+Status scatter_place(Site *site, const Scatter *scatter, Instances *instances,
+                     ScatterTally *tally) {
     Sowing sowing = {.site = site, .scatter = scatter, .frame = &site->grid->frame};
     sowing.pieces_across = ceil_div(sowing.frame->width, SITE_PIECE);
     instances->chunk_m = SCATTER_CHUNK_M;

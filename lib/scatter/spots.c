@@ -46,7 +46,8 @@ SIMD_KERNEL(find_rivals, (Board * board, int rows), (board, rows)) {
                     const float east = board->x[other] - board->x[own] + (float)dx;
                     const float north = board->y[other] - board->y[own] + (float)dy;
                     const int32_t rank = board->rank[other];
-                    const bool close = east * east + north * north < (float)(SPACING_CELLS * SPACING_CELLS);
+                    const bool close =
+                        east * east + north * north < (float)(SPACING_CELLS * SPACING_CELLS);
                     rival[x] = close & (rank > rival[x]) ? rank : rival[x];
                 }
             }
@@ -105,14 +106,15 @@ Status spots_find(const Frame *frame, double spacing_m, uint32_t seed, List *spo
     const double scale = frame->cell_m / darts.cell_m;
     const double count = ((double)frame->width * scale + 2) * ((double)frame->height * scale + 2);
     if (count > SPOTS_MAX_DARTS)
-        return FAIL("a spacing of %g m is too fine for so much ground, which would take %.2g trials "
-                    "of at most %.2g; scatter tiles, or a smaller window",
-                    spacing_m, count, SPOTS_MAX_DARTS);
+        return FAIL(
+            "a spacing of %g m is too fine for so much ground, which would take %.2g trials "
+            "of at most %.2g; scatter tiles, or a smaller window",
+            spacing_m, count, SPOTS_MAX_DARTS);
     const int64_t west = (int64_t)floor((double)frame->column * scale) - 1;
     const int64_t south =
         (int64_t)floor((double)(frame->world_height - frame->row - frame->height) * scale) - 1;
-    const int64_t width =
-        min_i64((int64_t)((double)frame->width * scale) + 4, darts.period ? darts.period : INT64_MAX);
+    const int64_t width = min_i64((int64_t)((double)frame->width * scale) + 4,
+                                  darts.period ? darts.period : INT64_MAX);
     const int64_t height = (int64_t)((double)frame->height * scale) + 4;
     const int64_t across = ceil_div(width, INNER), boards = across * ceil_div(height, INNER);
     Pool pool = {0};

@@ -37,10 +37,12 @@ static int64_t *slot_of(const Nursery *nursery, int64_t plot) {
 }
 
 static double around(const Nursery *nursery, double east_m) {
-    return nursery->turn_m > 0 ? east_m - nursery->turn_m * floor(east_m / nursery->turn_m) : east_m;
+    return nursery->turn_m > 0 ? east_m - nursery->turn_m * floor(east_m / nursery->turn_m)
+                               : east_m;
 }
 
-static bool are_within(const Nursery *nursery, const Instance *a, const Instance *b, double apart_m) {
+static bool are_within(const Nursery *nursery, const Instance *a, const Instance *b,
+                       double apart_m) {
     const double half_m = nursery->turn_m / 2, north = a->north_m - b->north_m;
     if (fabs(north) >= apart_m)
         return false;
@@ -81,7 +83,8 @@ static int64_t share_of_plot(int64_t budget, int64_t plot) {
     return (budget >> PLOT_BITS) + (turn < (budget & ((1 << PLOT_BITS) - 1)));
 }
 
-static void find_crowded(const Frame *frame, const Scatter *scatter, Nursery *nursery, Landmark *near) {
+static void find_crowded(const Frame *frame, const Scatter *scatter, Nursery *nursery,
+                         Landmark *near) {
     int64_t near_count = 0;
     const double middle_m = ((double)frame->column + (double)frame->width / 2) * frame->cell_m;
     const double level_m =
@@ -89,7 +92,8 @@ static void find_crowded(const Frame *frame, const Scatter *scatter, Nursery *nu
     for (int64_t i = 0; i < scatter->landmark_count; i++)
         if (are_within(nursery, &scatter->landmarks[i].instance,
                        &(Instance){.east_m = middle_m, .north_m = level_m},
-                       (double)(frame->width + frame->height) * frame->cell_m / 2 + scatter->landmarks[i].clear_m))
+                       (double)(frame->width + frame->height) * frame->cell_m / 2 +
+                           scatter->landmarks[i].clear_m))
             near[near_count++] = scatter->landmarks[i];
     float widest_m = 0;
     for (int64_t i = nursery->count - 1; i >= 0; i--) {

@@ -52,8 +52,8 @@ typedef struct {
     int field_count;
     const float *height;
     const Layer *water_cover; /* or NULL */
-    bool has_sediment; /* in place of sand */
-    float *water_distance; /* in samples */
+    bool has_sediment;        /* in place of sand */
+    float *water_distance;    /* in samples */
     Fractal noises[SITE_NOISES];
     float blur[SITE_MAX_BLUR + 1]; /* from the centre outward */
     int64_t blur_radius;

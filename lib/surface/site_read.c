@@ -6,7 +6,8 @@
 #define LAPSE_C_PER_M 0.0065F
 #define USUAL_RAIN_M_YR 0.95F
 
-/* Highlands have short summers, so plants give up there at a higher mean than they do at the sea. */
+/* Highlands have short summers, so plants give up there at a higher mean than they do at the sea.
+ */
 #define WARMTH_C_PER_M 0.006F
 #define USUAL_WARMTH_C 23.0F
 
@@ -143,7 +144,8 @@ SIMD_KERNEL(find_climate, (const SiteField *fields, SitePiece *piece), (fields, 
     const float milder_c = fields[FIELD_TEMPERATURE].layer ? 0 : USUAL_WARMTH_C - SEA_LEVEL_C;
     if (fields[FIELD_WARMTH].wanted)
         for (int64_t x = 0; x < count; x++)
-            values[FIELD_WARMTH][x] = values[FIELD_TEMPERATURE][x] + milder_c - WARMTH_C_PER_M * max_f(values[FIELD_HEIGHT][x], 0);
+            values[FIELD_WARMTH][x] = values[FIELD_TEMPERATURE][x] + milder_c -
+                                      WARMTH_C_PER_M * max_f(values[FIELD_HEIGHT][x], 0);
     if (fields[FIELD_WETNESS].wanted) /* as biome_of has it */
         for (int64_t x = 0; x < count; x++)
             values[FIELD_WETNESS][x] =

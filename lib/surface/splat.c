@@ -11,8 +11,10 @@ typedef struct {
 /* Water takes this share of each colour from the bed for each metre, as a power of 2, and shows
  * its own colour in its place. Rivers and lakes carry silt, so they hide the bed sooner. */
 static const float SEA_FADE[3] = {0.75F, 0.17F, 0.12F}, FRESH_FADE[3] = {1.9F, 1.1F, 1.0F};
-static const float SHELF_RGB[3] = {20, 72, 98}, OCEAN_RGB[3] = {9, 30, 62}, FRESH_RGB[3] = {27, 66, 80};
-#define HALF_OCEAN_M 90.0F /* the depth at which the sea is halfway from one colour to the other */
+static const float SHELF_RGB[3] = {20, 72, 98}, OCEAN_RGB[3] = {9, 30, 62},
+                   FRESH_RGB[3] = {27, 66, 80};
+#define HALF_OCEAN_M 90.0F /* the depth at which the sea is halfway from one colour to the other   \
+                            */
 #define SHALLOWEST_M 0.45F /* added to every depth, so that a brook can be seen */
 
 /* How `noise` varies each channel: a little warmer where it is brighter, as drier ground is. */
@@ -77,9 +79,10 @@ SIMD_KERNEL(add_water, (const float *wet, Canvas *canvas), (wet, canvas)) {
             const float varied = 1 + drift * piece->values[FIELD_NOISE][x];
             const float bed = light[x] * varied * varied;
             const float depth_m = piece->values[FIELD_WATER][x];
-            const float own = lerp_f(lerp_f(ocean, shelf, HALF_OCEAN_M / (HALF_OCEAN_M + depth_m)), fresh, land);
-            const float seen = fast_exp2(-(depth_m + SHALLOWEST_M) *
-                                         lerp_f(sea_fade, fresh_fade, land));
+            const float own =
+                lerp_f(lerp_f(ocean, shelf, HALF_OCEAN_M / (HALF_OCEAN_M + depth_m)), fresh, land);
+            const float seen =
+                fast_exp2(-(depth_m + SHALLOWEST_M) * lerp_f(sea_fade, fresh_fade, land));
             const float mixed = lerp_f(bed, own * own, wet[x] * (1 - seen));
             light[x] = z == z ? min_f(sqrtf(max_f(mixed, 0)) + 0.5F, 255) : 0;
         }

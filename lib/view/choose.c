@@ -12,13 +12,18 @@ static Status find_summit(Mosaic *ground, Vec3 *summit) {
         const int64_t stride = ceil_div(max_i64(frame.width, frame.height), SURVEY);
         const Posts posts = {cells.east_m + (double)frame.column * frame.cell_m,
                              cells.north_m - (double)frame.row * frame.cell_m,
-                             (double)stride * frame.cell_m, 0, 0, ceil_div(frame.width, stride), ceil_div(frame.height, stride)};
+                             (double)stride * frame.cell_m,
+                             0,
+                             0,
+                             ceil_div(frame.width, stride),
+                             ceil_div(frame.height, stride)};
         float heights[SURVEY * SURVEY];
         TRY(mosaic_values(ground, "height", posts, heights));
         for (int64_t y = 0, i = 0; y < posts.height; y++)
             for (int64_t x = 0; x < posts.width; x++, i++)
                 if (heights[i] > summit->z)
-                    *summit = (Vec3){posts.east_m + (double)x * posts.step_m, posts.north_m - (double)y * posts.step_m, heights[i]};
+                    *summit = (Vec3){posts.east_m + (double)x * posts.step_m,
+                                     posts.north_m - (double)y * posts.step_m, heights[i]};
     }
     return isfinite(summit->z) ? OK : FAIL("the ground has no data to look at");
 }
@@ -37,11 +42,13 @@ Status view_choose(Mosaic *ground, Vec3 *target, Vec3 *eye) {
     const bool is_summit = isnan(target->x);
     if (is_summit)
         TRY(find_summit(ground, target));
-    const double away_m = fmin(FARTHEST_M, 0.55 * frame->cell_m * (double)min_i64(frame->width, frame->height));
+    const double away_m =
+        fmin(FARTHEST_M, 0.55 * frame->cell_m * (double)min_i64(frame->width, frame->height));
     double best = -INFINITY, relief_m = 0;
     /* The best bearing has the lowest ground on the way, and the most of it in detail. */
     for (int bearing = 0; bearing < BEARINGS; bearing++) {
-        const Vec3 out = {sin_deg(360.0 * bearing / BEARINGS), cos_deg(360.0 * bearing / BEARINGS), 0};
+        const Vec3 out = {sin_deg(360.0 * bearing / BEARINGS), cos_deg(360.0 * bearing / BEARINGS),
+                          0};
         double score = 0, highest_m = -INFINITY, height_m = 0;
         Vec3 point = *target;
         for (int step = 1; step <= SIGHT_STEPS; step++) {
@@ -53,7 +60,8 @@ Status view_choose(Mosaic *ground, Vec3 *target, Vec3 *eye) {
         if (score > best) {
             best = score;
             relief_m = fmax(target->z - height_m, 0);
-            *eye = (Vec3){point.x, point.y, fmax(highest_m + 0.08 * away_m, target->z - 0.4 * relief_m)};
+            *eye = (Vec3){point.x, point.y,
+                          fmax(highest_m + 0.08 * away_m, target->z - 0.4 * relief_m)};
         }
     }
     target->z -= is_summit ? 0.7 * relief_m + 0.02 * away_m : 0; /* puts it high in the picture */

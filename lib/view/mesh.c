@@ -22,7 +22,8 @@ static Vertex vertex_at(const Scene *scene, const Ring *ring, int64_t column, in
         return (Vertex){.off = UNUSED};
     const double fade = ring_fade(ring, distance_m);
     RingPlace place;
-    if (fade > 0 && ring + 1 < scene->rings + scene->ring_count && ring_place(ring + 1, point.x, point.y, &place)) {
+    if (fade > 0 && ring + 1 < scene->rings + scene->ring_count &&
+        ring_place(ring + 1, point.x, point.y, &place)) {
         const double coarser = RING_BLEND(ring + 1, place, ring[1].surface, 1);
         point.z += isfinite(coarser) ? fade * (coarser - point.z) : 0;
     }
@@ -54,7 +55,8 @@ static void draw_triangle(const Scene *scene, const Vertex *a, const Vertex *b, 
     }
     if (top == bottom || left == right)
         return;
-    const Vec3 edges[3] = {vec_cross(b->at, c->at), vec_cross(c->at, a->at), vec_cross(a->at, b->at)};
+    const Vec3 edges[3] = {vec_cross(b->at, c->at), vec_cross(c->at, a->at),
+                           vec_cross(a->at, b->at)};
     const double volume = vec_dot(edges[0], a->at);
     for (int64_t y = top; y < bottom && volume != 0; y++)
         for (int64_t x = left; x < right; x++) {

@@ -1,12 +1,12 @@
 #include "render/horizon.h"
 #include "view/scene.h"
 
-#define STEP_PIXELS 1.5 /* what a ring's step spans at its outer edge */
+#define STEP_PIXELS 1.5   /* what a ring's step spans at its outer edge */
 #define MOST_STEPS 1600.0 /* from the eye to that edge, which bounds the memory */
 #define BORDER_STEPS 96.0 /* round what is seen, for the shadows that fall into it */
 #define FARTHEST_M 200e3
 #define FULLY_WET_M 0.6F
-#define CANOPY_STEP_M 9.0 /* coarser rings are not shaded by single trees */
+#define CANOPY_STEP_M 9.0  /* coarser rings are not shaded by single trees */
 #define UNDER_CANOPY 0.55F /* of the sky's light */
 #define NO_SHADOW_M (-1e9F)
 
@@ -54,7 +54,7 @@ static Status read_layers(Mosaic *ground, Posts posts, float *surface, uint8_t *
 
 Status rings_read(Mosaic *ground, Posts posts, float *surface, uint8_t *wet, uint8_t *rgb) {
     Pool pool = {0};
-    float *spare = POOL_ARRAY(&pool, float, posts.width * posts.height);
+    float *spare = POOL_ARRAY(&pool, float, posts.width *posts.height);
     TRY(pool_status(&pool));
     const Status status = read_layers(ground, posts, surface, wet, rgb, spare);
     pool_free(&pool);
@@ -92,8 +92,10 @@ static void lay_rings(Scene *scene, const Frame *frame) {
     const double turn_m = (double)frame->world_width * cell_m;
     double west_m = ((double)frame->column - 0.5) * cell_m;
     west_m += frame->wrap ? turn_m * floor((eye.x - west_m - width_m / 2) / turn_m + 0.5) : 0;
-    const double across[2] = {frame_wraps(frame) ? -1e15 : west_m, frame_wraps(frame) ? 1e15 : west_m + width_m};
-    const double down[2] = {((double)frame->row - 0.5) * cell_m, ((double)(frame->row + frame->height) - 0.5) * cell_m};
+    const double across[2] = {frame_wraps(frame) ? -1e15 : west_m,
+                              frame_wraps(frame) ? 1e15 : west_m + width_m};
+    const double down[2] = {((double)frame->row - 0.5) * cell_m,
+                            ((double)(frame->row + frame->height) - 0.5) * cell_m};
     const double x = eye.x - cells.east_m, y = cells.north_m - eye.y;
     const double far_x = frame_wraps(frame) ? width_m : fmax(x - across[0], across[1] - x);
     const double far_y = fmax(y - down[0], down[1] - y);
@@ -132,12 +134,14 @@ static float coarser_shadow(const Scene *scene, const Ring *own, int64_t x, int6
 static void sweep_shadows(const Scene *scene, const Ring *ring, const float *canopy) {
     const Vec3 sun = scene->sky.to_sun;
     const bool by_rows = fabs(sun.y) >= fabs(sun.x);
-    const double major = by_rows ? -sun.y : sun.x, aside = (by_rows ? sun.x : -sun.y) / fmax(fabs(major), 1e-9);
+    const double major = by_rows ? -sun.y : sun.x,
+                 aside = (by_rows ? sun.x : -sun.y) / fmax(fabs(major), 1e-9);
     const int64_t width = ring->posts.width, height = ring->posts.height;
     const int64_t lines = by_rows ? height : width, length = by_rows ? width : height;
     const int64_t along = by_rows ? 1 : width, back = (by_rows ? width : 1) * (major > 0 ? 1 : -1);
     const int64_t beside = back + (aside < 0 ? -along : along);
-    const float drop = (float)(ring->posts.step_m * sun.z / fmax(fabs(major), 1e-6)), share = (float)fabs(aside);
+    const float drop = (float)(ring->posts.step_m * sun.z / fmax(fabs(major), 1e-6)),
+                share = (float)fabs(aside);
     float *shadow = ring->shadow;
     for (int64_t turn = 0; turn < lines; turn++)
         for (int64_t i = 0, line = major > 0 ? lines - 1 - turn : turn; i < length; i++) {
@@ -145,7 +149,8 @@ static void sweep_shadows(const Scene *scene, const Ring *ring, const float *can
             shadow[at] = !turn || !i || i == length - 1
                              ? coarser_shadow(scene, ring, x, y)
                              : lerp_f(max_f(canopy[at + back], shadow[at + back]),
-                                      max_f(canopy[at + beside], shadow[at + beside]), share) - drop;
+                                      max_f(canopy[at + beside], shadow[at + beside]), share) -
+                                   drop;
         }
 }
 

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     const Shot *shot;
+    const Mosaic *ground;
     Sky sky;
     Vec3 right, up, forward;
     double focal; /* in samples */
@@ -48,14 +49,16 @@ static inline Vec3 scene_project(const Scene *scene, Vec3 point) {
     const Vec3 from_eye = vec_along(point, scene->shot->eye, -1);
     const double depth = vec_dot(from_eye, scene->forward);
     return (Vec3){(double)scene->width / 2 * depth + scene->focal * vec_dot(from_eye, scene->right),
-                  (double)scene->height / 2 * depth - scene->focal * vec_dot(from_eye, scene->up), depth};
+                  (double)scene->height / 2 * depth - scene->focal * vec_dot(from_eye, scene->up),
+                  depth};
 }
 
 /* The ray through a place in the picture, scaled to a depth of 1. */
 static inline Vec3 scene_ray(const Scene *scene, double x, double y) {
     const double per_sample = 1 / scene->focal;
-    return vec_along(vec_along(scene->forward, scene->right, (x - (double)scene->width / 2) * per_sample),
-                     scene->up, ((double)scene->height / 2 - y) * per_sample);
+    return vec_along(
+        vec_along(scene->forward, scene->right, (x - (double)scene->width / 2) * per_sample),
+        scene->up, ((double)scene->height / 2 - y) * per_sample);
 }
 
 static inline void scene_plot(const Scene *scene, int64_t sample, double nearness, uint32_t what) {
@@ -84,15 +87,18 @@ typedef struct {
 static inline bool ring_place(const Ring *ring, double east_m, double north_m, RingPlace *place) {
     const double per_m = 1 / ring->posts.step_m;
     const double x = (east_m - ring->west_m) * per_m, y = (ring->top_m - north_m) * per_m;
-    if (!(x >= 1 && y >= 1 && x < (double)ring->posts.width - 2 && y < (double)ring->posts.height - 2))
+    if (!(x >= 1 && y >= 1 && x < (double)ring->posts.width - 2 &&
+          y < (double)ring->posts.height - 2))
         return false;
     const int64_t column = (int64_t)x, row = (int64_t)y;
-    *place = (RingPlace){row * ring->posts.width + column, (float)(x - (double)column), (float)(y - (double)row)};
+    *place = (RingPlace){row * ring->posts.width + column, (float)(x - (double)column),
+                         (float)(y - (double)row)};
     return true;
 }
 
 #define RING_BLEND(ring, place, values, stride)                                                    \
-    lerp_f(lerp_f((values)[(stride) * (place).post], (values)[(stride) * ((place).post + 1)], (place).east), \
+    lerp_f(lerp_f((values)[(stride) * (place).post], (values)[(stride) * ((place).post + 1)],      \
+                  (place).east),                                                                   \
            lerp_f((values)[(stride) * ((place).post + (ring)->posts.width)],                       \
                   (values)[(stride) * ((place).post + (ring)->posts.width + 1)], (place).east),    \
            (place).south)

@@ -24,11 +24,13 @@ static Patch patch_of(const Ring *ring, RingPlace at, double height_m) {
     const double per_rise = 0.5 / ring->posts.step_m;
     const double east = RING_BLEND(ring, at, z + 1, 1) - RING_BLEND(ring, at, z - 1, 1);
     const double north = RING_BLEND(ring, at, z - width, 1) - RING_BLEND(ring, at, z + width, 1);
-    return (Patch){vec_of_srgb(RING_BLEND(ring, at, ring->rgb, 3), RING_BLEND(ring, at, ring->rgb + 1, 3),
-                               RING_BLEND(ring, at, ring->rgb + 2, 3)),
-                   {isfinite(east) ? east * per_rise : 0, isfinite(north) ? north * per_rise : 0, 0},
-                   sun_at(ring, at, isnan(height_m) ? RING_BLEND(ring, at, z, 1) : height_m),
-                   RING_BLEND(ring, at, ring->sky, 1) / 255, RING_BLEND(ring, at, ring->wet, 1) / 255};
+    return (Patch){
+        vec_of_srgb(RING_BLEND(ring, at, ring->rgb, 3), RING_BLEND(ring, at, ring->rgb + 1, 3),
+                    RING_BLEND(ring, at, ring->rgb + 2, 3)),
+        {isfinite(east) ? east * per_rise : 0, isfinite(north) ? north * per_rise : 0, 0},
+        sun_at(ring, at, isnan(height_m) ? RING_BLEND(ring, at, z, 1) : height_m),
+        RING_BLEND(ring, at, ring->sky, 1) / 255,
+        RING_BLEND(ring, at, ring->wet, 1) / 255};
 }
 
 static const Ring *ring_for(const Scene *scene, Vec3 point, double distance_m, RingPlace *place) {
@@ -46,11 +48,14 @@ static bool find_patch(const Scene *scene, Vec3 point, double height_m, Patch *p
         return false;
     *patch = patch_of(ring, place, height_m);
     const double fade = ring_fade(ring, distance_m);
-    if (fade > 0 && ring + 1 < scene->rings + scene->ring_count && ring_place(ring + 1, point.x, point.y, &place)) {
+    if (fade > 0 && ring + 1 < scene->rings + scene->ring_count &&
+        ring_place(ring + 1, point.x, point.y, &place)) {
         const Patch far = patch_of(ring + 1, place, height_m);
-        *patch = (Patch){vec_mix(patch->color, far.color, fade), vec_mix(patch->slope, far.slope, fade),
-                         patch->sun + fade * (far.sun - patch->sun), patch->open + fade * (far.open - patch->open),
-                         patch->wet + fade * (far.wet - patch->wet)};
+        *patch =
+            (Patch){vec_mix(patch->color, far.color, fade), vec_mix(patch->slope, far.slope, fade),
+                    patch->sun + fade * (far.sun - patch->sun),
+                    patch->open + fade * (far.open - patch->open),
+                    patch->wet + fade * (far.wet - patch->wet)};
     }
     return true;
 }
@@ -62,14 +67,17 @@ static Vec3 normal_of(Vec3 slope) {
 static Vec3 lit(const Sky *sky, Finish finish, double sun) {
     const double facing = vec_dot(finish.normal, sky->to_sun);
     const double direct = sun * fmax(facing + finish.glow * (1 - facing), 0);
-    const double bounced = BOUNCE * fmax(sky->to_sun.z, 0) * (0.25 + finish.open * (1 - finish.open));
+    const double bounced =
+        BOUNCE * fmax(sky->to_sun.z, 0) * (0.25 + finish.open * (1 - finish.open));
     /* The sky is brighter round the sun, which gives form to ground in shadow. */
     const double diffuse = finish.open * (1 + 0.35 * (facing - sky->to_sun.z));
-    return vec_times(finish.color, vec_along(vec_scale(sky->skylight, diffuse), sky->sunlight, direct + bounced));
+    return vec_times(finish.color,
+                     vec_along(vec_scale(sky->skylight, diffuse), sky->sunlight, direct + bounced));
 }
 
 static Vec3 lit_patch(const Scene *scene, const Patch *patch) {
-    return lit(&scene->sky, (Finish){patch->color, normal_of(patch->slope), patch->open, 0}, patch->sun);
+    return lit(&scene->sky, (Finish){patch->color, normal_of(patch->slope), patch->open, 0},
+               patch->sun);
 }
 
 /* What water mirrors: the first ground that a ray of lengthening steps goes under, or the sky. */
@@ -79,7 +87,8 @@ static Vec3 mirrored(const Scene *scene, Vec3 from, Vec3 direction, double blur_
     for (int i = 0; i < STEPS && direction.z * out_m < 2500; i++, out_m *= 1.35) {
         const Vec3 point = vec_along(from, direction, out_m);
         RingPlace place;
-        const Ring *ring = ring_for(scene, point, scene_distance_m(scene, point.x, point.y), &place);
+        const Ring *ring =
+            ring_for(scene, point, scene_distance_m(scene, point.x, point.y), &place);
         if (!ring)
             break;
         if (RING_BLEND(ring, place, ring->surface, 1) > point.z + 0.5) {
@@ -90,13 +99,16 @@ static Vec3 mirrored(const Scene *scene, Vec3 from, Vec3 direction, double blur_
     return sky_color(&scene->sky, direction, blur, false);
 }
 
-static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 point, Vec3 ray, double blur_m) {
+static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 point, Vec3 ray,
+                      double blur_m) {
     const double drawn_out_m = blur_m / sqrt(fabs(ray.z) + 0.01);
     const Vec3 waves = ripples(1, point.x * 0.55, point.y, WAVE_M, drawn_out_m, 4, 0.85);
     const double gusts = 1 + 0.6 * ripples(7, point.x * 0.4, point.y, 420, drawn_out_m, 2, 0.6).z;
     /* At a glance the eye sees the faces of waves that lean toward it, and so a higher sky. */
-    const Vec3 normal = normal_of(vec_along(vec_scale(waves, WAVE_SLOPE * gusts), ray, 0.04 * gusts));
-    const double facing = clamp_d(-vec_dot(ray, normal), 0, 1), glance = (1 - facing) * (1 - facing);
+    const Vec3 normal =
+        normal_of(vec_along(vec_scale(waves, WAVE_SLOPE * gusts), ray, 0.04 * gusts));
+    const double facing = clamp_d(-vec_dot(ray, normal), 0, 1),
+                 glance = (1 - facing) * (1 - facing);
     const double reflects = WATER_REFLECTS + (1 - WATER_REFLECTS) * glance * glance * (1 - facing);
     Vec3 bounce = vec_along(ray, normal, 2 * facing);
     bounce.z = fabs(bounce.z);
@@ -109,25 +121,39 @@ static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 p
     return vec_mix(below, above, reflects * smooth_step(0.3, 1, patch->wet));
 }
 
+/* Texture too small for the grid, so that coarse ground does not look blurred. It frays the edges
+ * between colours and roughens the light, and it moves no outline. */
+static Patch add_texture(const Scene *scene, Patch patch, Vec3 point, double blur_m) {
+    const double cell_m = mosaic_cell_m(scene->ground, point.x, point.y), dry = 1 - patch.wet;
+    const double steep = smooth_step(0.05, 1, vec_dot(patch.slope, patch.slope));
+    const Vec3 grit = ripples(3, point.x + 0.6 * point.z, point.y - 0.5 * point.z, 2.4 * cell_m,
+                              1.6 * blur_m, 6, 0.8);
+    Patch aside;
+    if (cell_m > 3 * blur_m && find_patch(scene, vec_along(point, grit, 0.3 * cell_m), NAN, &aside))
+        patch.color = vec_mix(patch.color, aside.color,
+                              dry * (1 - aside.wet) * smooth_step(3, 6, cell_m / blur_m));
+    patch.color = vec_scale(patch.color, 1 + dry * (0.09 + 0.1 * steep) * grit.z);
+    patch.slope = vec_along(patch.slope, grit, dry * (0.025 + 0.2 * steep));
+    return patch;
+}
+
 static Vec3 shade_ground(const Scene *scene, Patch patch, Vec3 point, Vec3 ray, double blur_m) {
-    const double dry = 1 - patch.wet, steep = smooth_step(0.3, 1.2, vec_dot(patch.slope, patch.slope));
-    if (dry > 0) { /* tufts and stones, too small for any grid; drawn out along beds on a face */
-        const Vec3 grit = ripples(3, point.x + 1.7 * point.z, point.y - 1.3 * point.z, 5, 1.5 * blur_m, 6, 0.85);
-        patch.color = vec_scale(patch.color, 1 + dry * (0.1 + 0.12 * steep) * grit.z);
-        patch.slope = vec_along(patch.slope, grit, dry * (0.045 + 0.25 * steep));
-    }
+    if (patch.wet < 1)
+        patch = add_texture(scene, patch, point, blur_m);
     const Vec3 color = lit_patch(scene, &patch);
     return patch.wet > 0.3 ? add_water(scene, &patch, color, point, ray, blur_m) : color;
 }
 
 Vec3 shade_sample(const Scene *scene, int64_t x, int64_t y) {
-    const uint64_t entry = atomic_load_explicit(&scene->depths[y * scene->width + x], memory_order_relaxed);
+    const uint64_t entry =
+        atomic_load_explicit(&scene->depths[y * scene->width + x], memory_order_relaxed);
     const Vec3 eye = scene->shot->eye, scaled = scene_ray(scene, (double)x + 0.5, (double)y + 0.5);
     const double stretch = sqrt(vec_dot(scaled, scaled));
     const Vec3 ray = vec_scale(scaled, 1 / stretch);
     if (!entry && (ray.z > -1e-4 || !scene->has_sea || eye.z <= 0))
         return sky_color(&scene->sky, ray, 1 / scene->focal, ray.z > 0);
-    const double distance_m = entry ? stretch / bits_float((uint32_t)(entry >> 32)) : -eye.z / ray.z;
+    const double distance_m =
+        entry ? stretch / bits_float((uint32_t)(entry >> 32)) : -eye.z / ray.z;
     const double blur_m = distance_m / scene->focal;
     const Vec3 point = vec_along(eye, ray, distance_m);
     Patch patch = {vec_of_srgb(OPEN_SEA_RGB), {0, 0, 0}, 1, 1, 1};

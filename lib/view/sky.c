@@ -5,14 +5,15 @@
 #define AIR_SCALE_M 8000.0
 #define DUST_SCALE_M 1300.0
 #define DUST_PER_M 7e-6
-#define DUST_FORWARD 0.72  /* Henyey and Greenstein's g */
+#define DUST_FORWARD 0.72   /* Henyey and Greenstein's g */
 #define LATER_BOUNCES 0.055 /* as a phase function; one bounce of the air's own averages 0.08 */
 #define SKY_GAIN 1.55       /* photographs show the sky brighter than it is beside the ground */
 #define DISC_RADIUS 0.0075
 #define CLOUDS_ABOVE_M 2600.0
 #define CLOUD_SIZE_M 4200.0
 
-static const Vec3 AIR_PER_M = {5.8e-6, 13.5e-6, 33.1e-6}, OZONE_PER_M = {0.65e-6, 1.88e-6, 0.085e-6};
+static const Vec3 AIR_PER_M = {5.8e-6, 13.5e-6, 33.1e-6},
+                  OZONE_PER_M = {0.65e-6, 1.88e-6, 0.085e-6};
 
 static double height_of(Vec3 point) {
     return sqrt(vec_dot(point, point)) - EARTH_M;
@@ -52,19 +53,23 @@ static Vec3 scattered(Vec3 eye, Vec3 direction, Vec3 to_sun) {
     const double length_m = to_space_m(eye, direction), cosine = vec_dot(direction, to_sun);
     const double air_phase = 3 * (1 + cosine * cosine) / (16 * PI);
     /* Light that has bounced comes down from the whole sky, so it is as blue as at that height. */
-    const Vec3 bounced = vec_times(sunlight_at((Vec3){0, 0, EARTH_M + 14e3}, to_sun), (Vec3){0.55, 0.8, 1.25});
+    const Vec3 bounced =
+        vec_times(sunlight_at((Vec3){0, 0, EARTH_M + 14e3}, to_sun), (Vec3){0.55, 0.8, 1.25});
     const double bounces = LATER_BOUNCES * (0.3 + 0.7 * smooth_step(-0.05, 0.5, to_sun.z));
     Vec3 light = {0, 0, 0}, depth = {0, 0, 0};
     for (int i = 0; i < STEPS; i++) {
         const double share = (i + 0.5) / STEPS, step_m = length_m * 2 * share / STEPS;
         const Vec3 point = vec_along(eye, direction, length_m * share * share);
-        const double height_m = height_of(point), dust = DUST_PER_M * fading(height_m / DUST_SCALE_M);
-        const Vec3 air = vec_scale(AIR_PER_M, fading(height_m / AIR_SCALE_M)), grey = {dust, dust, dust};
+        const double height_m = height_of(point),
+                     dust = DUST_PER_M * fading(height_m / DUST_SCALE_M);
+        const Vec3 air = vec_scale(AIR_PER_M, fading(height_m / AIR_SCALE_M)),
+                   grey = {dust, dust, dust};
         const Vec3 loss = vec_scale(loss_per_m(height_m), step_m);
         const Vec3 once = vec_times(vec_along(vec_scale(air, air_phase), grey, dust_phase(cosine)),
                                     sunlight_at(point, to_sun));
         const Vec3 turned = vec_along(once, vec_times(vec_add(air, grey), bounced), bounces);
-        light = vec_along(light, vec_times(turned, vec_fading(vec_along(depth, loss, 0.5))), step_m);
+        light =
+            vec_along(light, vec_times(turned, vec_fading(vec_along(depth, loss, 0.5))), step_m);
         depth = vec_add(depth, loss);
     }
     return vec_scale(light, PI * SKY_GAIN);
@@ -98,7 +103,8 @@ static Vec3 clear_sky(const Sky *sky, Vec3 direction, double up) {
     const Vec3 sun = sky->to_sun;
     const double toward = (direction.x * sun.x + direction.y * sun.y) /
                           sqrt((direction.x * direction.x + direction.y * direction.y) *
-                                   (sun.x * sun.x + sun.y * sun.y) + 1e-20);
+                                   (sun.x * sun.x + sun.y * sun.y) +
+                               1e-20);
     const double u = sqrt(clamp_d((1 - toward) / 2, 0, 0.99999)) * (SKY_AROUND - 1);
     const double v = sqrt(clamp_d(up, 0, 0.99999)) * (SKY_UP - 1);
     const int x = (int)u, y = (int)v;
@@ -122,12 +128,14 @@ static Vec3 add_clouds(const Sky *sky, Vec3 behind, Vec3 direction, double blur)
     if (density <= 0)
         return behind;
     const Vec3 sunward = vec_along(at, sky->to_sun, 350);
-    const double shadowing = ripples(seed, sunward.x, sunward.y, CLOUD_SIZE_M, blur_m, 3, 0.5).z - edge;
+    const double shadowing =
+        ripples(seed, sunward.x, sunward.y, CLOUD_SIZE_M, blur_m, 3, 0.5).z - edge;
     const double lit = 0.3 + 0.65 * fading(2 * fmax(shadowing, 0)) +
                        0.5 * dust_phase(vec_dot(direction, sky->to_sun)) * fading(3 * density);
     const Vec3 cloud = vec_along(vec_scale(sky->skylight, 1.3), sky->cloudlight, lit);
-    return vec_mix(behind, cloud, smooth_step(0, 0.55, density) * fading(distance_m / 45e3) *
-                                      smooth_step(0.01, 0.09, direction.z));
+    return vec_mix(behind, cloud,
+                   smooth_step(0, 0.55, density) * fading(distance_m / 45e3) *
+                       smooth_step(0.01, 0.09, direction.z));
 }
 
 Vec3 sky_color(const Sky *sky, Vec3 direction, double blur, bool with_disc) {
@@ -136,11 +144,13 @@ Vec3 sky_color(const Sky *sky, Vec3 direction, double blur, bool with_disc) {
     const double off = sqrt(fmax(2 - 2 * vec_dot(direction, sky->to_sun), 0)) / DISC_RADIUS;
     if (with_disc)
         color = vec_along(color, sky->sunlight,
-                          shot->moon ? 9 * smooth_step(1.1, 0.9, off) : 60 / (1 + off * off * (1 + off * off)));
+                          shot->moon ? 9 * smooth_step(1.1, 0.9, off)
+                                     : 60 / (1 + off * off * (1 + off * off)));
     if (shot->clouds > 0 && direction.z > 0.01)
         color = add_clouds(sky, color, direction, blur);
     const double column_m = DUST_SCALE_M * fading(fmax(shot->eye.z, 0) / DUST_SCALE_M);
-    return vec_mix(haze_color(sky, direction), color, fading(column_m / shot->haze_m / fmax(direction.z, 1e-4)));
+    return vec_mix(haze_color(sky, direction), color,
+                   fading(column_m / shot->haze_m / fmax(direction.z, 1e-4)));
 }
 
 /* The mean density of a layer that thins with height, between two heights. */

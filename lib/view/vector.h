@@ -75,7 +75,8 @@ static inline Vec3 ripple(uint32_t seed, double x, double y) {
     double c[4];
     for (int i = 0; i < 4; i++)
         c[i] = 2 * hash_unit(hash_mix(seed + (uint32_t)(column + (i & 1)) * 0x85ebca6bU +
-                                      (uint32_t)(row + (i >> 1)) * 0x9e3779b9U)) - 1;
+                                      (uint32_t)(row + (i >> 1)) * 0x9e3779b9U)) -
+               1;
     const double twist = c[0] - c[1] - c[2] + c[3];
     return (Vec3){6 * u * (1 - u) * (c[1] - c[0] + twist * t),
                   6 * v * (1 - v) * (c[2] - c[0] + twist * s),
@@ -90,8 +91,9 @@ static inline Vec3 ripples(uint32_t seed, double x, double y, double longest, do
     for (int i = 0; i < octaves && longest > blur; i++, longest /= 2.3, weight *= gain) {
         const Vec3 one = ripple(seed + (uint32_t)i, (along * x + across * y) / longest,
                                 (along * y - across * x) / longest);
-        sum = vec_along(sum, (Vec3){along * one.x - across * one.y, across * one.x + along * one.y, one.z},
-                        weight * smooth_step(blur, 2.5 * blur, longest));
+        sum = vec_along(
+            sum, (Vec3){along * one.x - across * one.y, across * one.x + along * one.y, one.z},
+            weight * smooth_step(blur, 2.5 * blur, longest));
         const double turned = 0.8 * along - 0.6 * across;
         across = 0.6 * along + 0.8 * across;
         along = turned;
