@@ -89,7 +89,9 @@ static void collect(const Frame *frame, const Darts *darts, const Board *board, 
                 millimetres(((double)column_of(darts, column + x) + board->x[i]) * darts->cell_m),
                 millimetres(((double)(row + y) + board->y[i]) * darts->cell_m),
                 hash_mix(~luck_of(darts, column + x, row + y))};
-            if (rule_covers(frame, spot.east_m, spot.north_m))
+            if (rule_covers(frame, spot.east_m, spot.north_m) && spot.east_m >= 0 &&
+                spot.north_m >= 0 && spot.east_m < (double)frame->world_width * frame->cell_m &&
+                spot.north_m < (double)frame->world_height * frame->cell_m)
                 LIST_PUSH(spots, Spot, spot);
         }
 }

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t luck;          /* a hash of its own */
 } Spot;
 
-/* Appends those in the frame's window to a List of Spot. */
+/* Appends those in both the frame's window and its world to a List of Spot. */
 Status spots_find(const Frame *frame, double spacing_m, uint32_t seed, List *spots);
 
 #endif

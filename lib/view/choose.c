@@ -20,10 +20,12 @@ static Status find_summit(Mosaic *ground, Vec3 *summit) {
         float heights[SURVEY * SURVEY];
         TRY(mosaic_values(ground, "height", posts, heights));
         for (int64_t y = 0, i = 0; y < posts.height; y++)
-            for (int64_t x = 0; x < posts.width; x++, i++)
-                if (heights[i] > summit->z)
-                    *summit = (Vec3){posts.east_m + (double)x * posts.step_m,
-                                     posts.north_m - (double)y * posts.step_m, heights[i]};
+            for (int64_t x = 0; x < posts.width; x++, i++) {
+                const Vec3 at = {posts.east_m + (double)x * posts.step_m,
+                                 posts.north_m - (double)y * posts.step_m, heights[i]};
+                if (at.z > summit->z && rule_covers(mosaic_frame(ground), at.x, at.y))
+                    *summit = at;
+            }
     }
     return isfinite(summit->z) ? OK : FAIL("the ground has no data to look at");
 }
@@ -32,7 +34,7 @@ static bool is_on_a_tile(const Mosaic *ground, Vec3 point) {
     for (int64_t tile = 0; tile < mosaic_tile_count(ground); tile++) {
         const Frame frame = mosaic_tile_frame(ground, tile);
         if (rule_covers(&frame, point.x, point.y))
-            return true;
+            return rule_covers(mosaic_frame(ground), point.x, point.y);
     }
     return false;
 }
