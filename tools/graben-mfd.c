@@ -1,6 +1,8 @@
 /* mfd: drainage area by multiple flow directions (Freeman 1991). */
+#include "base/parallel.h"
 #include "cli/pass.h"
 #include "flow/area.h"
+#include "geology/basins.h"
 
 static AreaOptions routing = {.exponent = 1};
 static bool keep_filled;
@@ -15,19 +17,22 @@ static const Option options[] = {
 
 static const Tool tool = {"mfd", "drainage area of every cell", NULL, TOOL_PASS, options};
 
-enum { CLOSED_LAKE = 2 };
-
 /* A closed lake ends its rivers as the sea does. */
 static const uint8_t *draining_land(Pass *pass) {
     const uint8_t *land = pass_find_mask(pass, "land");
-    const float *lake = pass_find_f32(pass, "lake");
+    const Layer *lake = grid_find(&pass->in, "lake");
     if (!lake)
         return land;
     routing.open_edges |= !land;
     const int64_t cells = frame_cells(pass->frame);
     uint8_t *draining = tool_array(cells, sizeof *draining);
+    const uint8_t *bytes = lake->type == LAYER_U8 ? lake->data : NULL;
+    const float *floats = bytes ? NULL : pass_need_f32(pass, "lake");
+    PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
-        draining[i] = (!land || land[i]) && lake[i] != CLOSED_LAKE;
+        draining[i] = (!land || land[i]) && (bytes ? bytes[i] != LAKE_CLOSED : floats[i] != LAKE_CLOSED);
+    pass_release(pass, "land");
+    pass_release(pass, "lake");
     return draining;
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
 #include "cli/solving.h"
 #include "cli/system.h"
 #include "geology/basins.h"
@@ -35,20 +36,46 @@ static void settle_snapshots(SolveOptions *model) {
         die("--snapshot-every-yr must be at least 1, since snapshots are named by the year");
 }
 
-static void write_snapshot(void *pass, double years) {
-    make_folders(snapshots);
-    pass_write(pass, tool_format("%s/%012.0f.grid", snapshots, years));
+typedef struct {
+    Pass *pass;
+    SolveData data;
+    uint8_t *land, *lake;
+} Results;
+
+static void make_results(Results *results) {
+    Pass *pass = results->pass;
+    SolveData *data = &results->data;
+    results->land = pass_make(pass, "land", LAYER_U8, "1");
+    results->lake = data->lake ? pass_make(pass, "lake", LAYER_U8, "1") : NULL;
+    data->lake_level_m = data->lake ? pass_make(pass, "lake_level", LAYER_F32, "m") : NULL;
+    data->discharge_m3_yr = pass_make(pass, "discharge", LAYER_F32, "m3/yr");
+    data->height_m = pass_make(pass, "height", LAYER_F32, "m");
 }
 
-static float *make_lake_layers(Pass *pass, const SolveData *data) {
-    const int64_t cells = frame_cells(pass->frame);
-    uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
-    float *level_m = pass_make(pass, "lake_level", LAYER_F32, "m");
-    for (int64_t i = 0; i < cells; i++) {
-        lake[i] = data->land[i] && data->lake[i] <= LAKE_CLOSED ? data->lake[i] : LAKE_NONE;
-        level_m[i] = NAN;
+/* These wait until the solver has freed its memory. */
+static void fill_masks(const Results *results) {
+    const int64_t cells = frame_cells(results->pass->frame);
+    const uint8_t *land = results->data.land, *given = results->data.lake;
+    uint8_t *lake = results->lake;
+    float *level_m = results->data.lake_level_m;
+    memcpy(results->land, land, (size_t)cells);
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < (lake ? cells : 0); i++) {
+        lake[i] = land[i] && given[i] <= LAKE_CLOSED ? given[i] : LAKE_NONE;
+        level_m[i] = lake[i] ? level_m[i] : NAN;
     }
-    return level_m;
+}
+
+static void write_snapshot(void *results, double years) {
+    fill_masks(results);
+    make_folders(snapshots);
+    pass_write(((Results *)results)->pass, tool_format("%s/%012.0f.grid", snapshots, years));
+}
+
+static void release_inputs(void *results) {
+    Pass *pass = ((Results *)results)->pass;
+    for (int i = 0; i < pass->in.layer_count; i++)
+        pass_release(pass, pass->in.layers[i].name);
 }
 
 int main(int argc, char **argv) {
@@ -63,16 +90,16 @@ int main(int argc, char **argv) {
                                         : data.course_m ? "a drawn river (the layer course)"
                                                         : "young ground (age_myr, the layer age)");
     solving_fit(pass, &model, &peaks, &data);
-    memcpy(pass_make(pass, "land", LAYER_U8, "1"), data.land, (size_t)frame_cells(pass->frame));
-    data.lake_level_m = data.lake ? make_lake_layers(pass, &data) : NULL;
-    data.discharge_m3_yr = pass_make(pass, "discharge", LAYER_F32, "m3/yr");
-    data.height_m = pass_make(pass, "height", LAYER_F32, "m");
-    data.progress = report_progress;
-    data.snapshot = snapshots ? write_snapshot : NULL;
-    data.context = pass;
+    Results results = {pass, .data = data};
+    make_results(&results);
+    results.data.progress = report_progress;
+    results.data.snapshot = snapshots ? write_snapshot : NULL;
+    results.data.release_inputs = release_inputs;
+    results.data.context = &results;
 
     SolveReport report;
-    check_in(pass->source, solve(&model, &data, &report));
+    check_in(pass->source, solve(&model, &results.data, &report));
+    fill_masks(&results);
     report_progress(1);
     pass_end(pass);
     if (!grid_find(&pass->in, "land"))

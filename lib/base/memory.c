@@ -69,6 +69,16 @@ void *pool_take(Pool *pool, int64_t count, size_t size) {
     return block->array;
 }
 
+void memory_expect_sparse(void *array, int64_t bytes) {
+#ifdef MADV_NOHUGEPAGE
+    const size_t into_page = (uintptr_t)array % (size_t)sysconf(_SC_PAGESIZE);
+    if (array && (size_t)bytes >= MAP_FROM_BYTES)
+        madvise((char *)array - into_page, into_page + (size_t)bytes, MADV_NOHUGEPAGE);
+#else
+    (void)array, (void)bytes;
+#endif
+}
+
 char *pool_text(Pool *pool, const char *text, size_t length) {
     char *copy = POOL_ARRAY(pool, char, (int64_t)length + 1);
     if (copy)

@@ -19,6 +19,9 @@ typedef struct {
 void *pool_take(Pool *pool, int64_t count, size_t size);
 #define POOL_ARRAY(pool, type, count) ((type *)pool_take(pool, count, sizeof(type)))
 
+/* Says that most of a new array will stay 0, so that only its written pages take up memory. */
+void memory_expect_sparse(void *array, int64_t bytes);
+
 /* A NUL-terminated copy of `length` bytes, or NULL. */
 char *pool_text(Pool *pool, const char *text, size_t length);
 

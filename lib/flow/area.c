@@ -126,6 +126,7 @@ Status flow_area(const Frame *frame, const float *height, const uint8_t *land, A
                  float *area, float *filled, AreaReport *report) {
     Routing routing = {.frame = frame, .height = height, .land = land};
     const Status status = route(&routing, options);
+    pool_drop(&routing.pool, routing.network.order);
     if (!status.failed)
         store_results(&routing, area, filled, report);
     network_free(&routing.network);

@@ -126,7 +126,7 @@ static void bury(Level *level, const Fan *fan, int64_t cell, float out) {
 
 Status alluvium_lay_fans(Level *level, const List *fans) {
     if (fans->count && !level->grade)
-        level->grade = level_field(level);
+        level->grade = level_sparse_field(level);
     TRY(pool_status(&level->pool));
     for (int64_t i = 0; i < fans->count; i++)
         each_cell(level, (const Fan *)fans->items + i, 1, cover);

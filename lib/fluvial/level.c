@@ -7,6 +7,8 @@
 #define MIN_RAIN_M_YR 1e-3F   /* so that a desert still has a direction to drain in */
 #define LEAST_CHANNEL_CELLS 4 /* however large cells are, flow spreads from the first few */
 
+enum { RELEASE_FROM_CELLS = 1 << 20 };
+
 static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
     const SolveOptions *options = level->problem->options;
     const double cell_m = ldexp(level->problem->data->frame->cell_m, level->depth);
@@ -28,6 +30,12 @@ Place level_place(const Level *level, const Run *run) {
     return (Place){lattice_at(&level->lattice, run_box_column(frame, level->mass, run),
                               run->row - level->mass->row),
                    run->row * frame->width + run->column};
+}
+
+float *level_sparse_field(Level *level) {
+    float *field = level_field(level);
+    memory_expect_sparse(field, level->lattice.size * (int64_t)sizeof *field);
+    return field;
 }
 
 bool level_uses(const Level *level, const float *layer) {
@@ -61,10 +69,11 @@ static void load_water(Level *level, Place at, int64_t count) {
             level->base[at.cell + i] = data->closed_level_m[at.map + i];
         }
     for (int64_t i = 0; level->course && i < count; i++)
-        level->course[at.cell + i] =
-            data->course_m[at.map + i] > 0 ? data->course_m[at.map + i] : 0;
-    if (level->grade)
-        memcpy(level->grade + at.cell, data->grade + at.map, (size_t)count * sizeof(float));
+        if (data->course_m[at.map + i] > 0)
+            level->course[at.cell + i] = data->course_m[at.map + i];
+    for (int64_t i = 0; level->grade && i < count; i++)
+        if (data->grade[at.map + i] > 0)
+            level->grade[at.cell + i] = data->grade[at.map + i];
 }
 
 static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
@@ -106,15 +115,17 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box,
     level->k = level_field(level);
     level->rain = problem->data->rain_m_yr ? level_field(level) : NULL;
     level->plateau = level_uses(level, problem->data->age_myr) ? level_field(level) : NULL;
-    level->lake = has_lake(level, LAKE_SPILLS) ? level_field(level) : NULL;
-    level->base = has_lake(level, LAKE_CLOSED) ? level_field(level) : NULL;
-    level->grade = level_uses(level, problem->data->grade) ? level_field(level) : NULL;
-    level->course = level_uses(level, problem->data->course_m) ? level_field(level) : NULL;
+    level->lake = has_lake(level, LAKE_SPILLS) ? level_sparse_field(level) : NULL;
+    level->base = has_lake(level, LAKE_CLOSED) ? level_sparse_field(level) : NULL;
+    level->grade = level_uses(level, problem->data->grade) ? level_sparse_field(level) : NULL;
+    level->course = level_uses(level, problem->data->course_m) ? level_sparse_field(level) : NULL;
     TRY(pool_status(&level->pool));
     PARALLEL_ROWS(box->cells)
     for (int64_t i = 0; i < box->run_count; i++)
         load_run(level, &box->runs[i], (float)min_uplift_mm_yr);
     lattice_finish(&level->lattice);
+    if (problem->data->release_inputs && box->cells >= RELEASE_FROM_CELLS)
+        problem->data->release_inputs(problem->data->context);
     return OK;
 }
 

@@ -63,6 +63,9 @@ static inline float *level_field(Level *level) {
     return POOL_ARRAY(&level->pool, float, level->lattice.size);
 }
 
+/* Likewise, for one that will stay 0 in most places. */
+float *level_sparse_field(Level *level);
+
 /* Whether a layer of the map, which may be NULL, is above 0 anywhere on the landmass. */
 bool level_uses(const Level *level, const float *layer);
 

@@ -61,6 +61,7 @@ typedef struct {
     /* Each may be NULL. A snapshot is taken when the results hold that moment's state. */
     void (*progress)(double done);
     void (*snapshot)(void *context, double years);
+    void (*release_inputs)(void *context); /* for now: they must stay readable */
     void *context;
 } SolveData;
 

@@ -22,6 +22,7 @@ typedef struct {
     const ClassLabel *labels; /* what the values of a u8 layer stand for */
     int label_count;
     const uint8_t *checksums; /* of its blocks, as read; NULL for a new layer */
+    const void *mapped;       /* equals `data` while that lies in a mapped file */
 } Layer;
 
 /* Starts as {0} with a frame. A grid may borrow layers from another that outlives it. */

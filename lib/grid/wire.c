@@ -1,6 +1,7 @@
 #include "grid/wire.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,6 +17,10 @@
 #endif
 
 enum { BLOCK_BYTES = 1 << 20, CHECKSUM_BYTES = 4, END_BYTES = 21 };
+
+/* A layer is verified and written a stretch at a time. Pages of a mapped one that is longer are
+ * then given back, so that a pass holds only those that it uses. */
+enum { STRETCH_BLOCKS = 32, HOLE_BYTES = GRID_ALIGN };
 
 static const uint8_t ZEROS[GRID_ALIGN];
 
@@ -48,6 +53,16 @@ static uint32_t stored_checksum(const Layer *layer, int64_t block) {
     uint32_t checksum;
     memcpy(&checksum, layer->checksums + block * CHECKSUM_BYTES, sizeof checksum);
     return checksum;
+}
+
+static void release_blocks(const Frame *frame, const Layer *layer, int64_t first, int64_t end) {
+    if (layer->mapped != layer->data)
+        return;
+    uint8_t *start = (uint8_t *)layer->data + first * BLOCK_BYTES;
+    const size_t into_page = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    const int64_t bytes =
+        min_i64(end * BLOCK_BYTES, layer_bytes(frame, layer)) - first * BLOCK_BYTES;
+    madvise(start - into_page, into_page + (size_t)bytes, MADV_DONTNEED);
 }
 
 /* The marker's checksum ties the table to its header. */
@@ -131,6 +146,7 @@ Status grid_read(int fd, Grid *grid) {
         return FAIL("the grid is damaged: its end marker is wrong");
     for (Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         layer->data = data;
+        layer->mapped = grid->mapping ? data : NULL;
         layer->checksums = table;
         data += layer_bytes(frame, layer);
         if (memcmp(data, ZEROS, (size_t)padding_bytes(frame, layer)) != 0)
@@ -142,23 +158,31 @@ Status grid_read(int fd, Grid *grid) {
     return OK;
 }
 
+static Status verify_blocks(const Frame *frame, const Layer *layer, int64_t first, int64_t end) {
+    const int64_t row_bytes = frame->width * layer_type_bytes(layer->type);
+    int64_t bad = end;
+    PARALLEL_JOBS_WITH((end - first - 1) * BLOCK_BYTES, reduction(min : bad))
+    for (int64_t block = first; block < end; block++)
+        if (block_checksum(frame, layer, block) != stored_checksum(layer, block))
+            bad = min_i64(bad, block);
+    if (bad == end)
+        return OK;
+    return FAIL("the grid is damaged: layer \"%s\" fails its checksum in rows %lld to %lld",
+                layer->name, (long long)(bad * BLOCK_BYTES / row_bytes),
+                (long long)min_i64(((bad + 1) * BLOCK_BYTES - 1) / row_bytes, frame->height - 1));
+}
+
 Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
     const Frame *frame = &grid->frame;
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        if (!layer->checksums)
-            continue;
         const int64_t row_bytes = frame->width * layer_type_bytes(layer->type);
-        const int64_t end = ceil_div((first_row + rows) * row_bytes, BLOCK_BYTES);
-        int64_t bad = end;
-        PARALLEL_JOBS_WITH(rows * row_bytes / 256, reduction(min : bad))
-        for (int64_t block = first_row * row_bytes / BLOCK_BYTES; block < end; block++)
-            if (block_checksum(frame, layer, block) != stored_checksum(layer, block))
-                bad = min_i64(bad, block);
-        if (bad < end)
-            return FAIL(
-                "the grid is damaged: layer \"%s\" fails its checksum in rows %lld to %lld",
-                layer->name, (long long)(bad * BLOCK_BYTES / row_bytes),
-                (long long)min_i64(((bad + 1) * BLOCK_BYTES - 1) / row_bytes, frame->height - 1));
+        const int64_t first = first_row * row_bytes / BLOCK_BYTES,
+                      end = ceil_div((first_row + rows) * row_bytes, BLOCK_BYTES);
+        for (int64_t block = first; layer->checksums && block < end; block += STRETCH_BLOCKS) {
+            TRY(verify_blocks(frame, layer, block, min_i64(block + STRETCH_BLOCKS, end)));
+            if (end - first > STRETCH_BLOCKS)
+                release_blocks(frame, layer, block, block + STRETCH_BLOCKS);
+        }
     }
     return OK;
 }
@@ -168,6 +192,64 @@ static Status put(FILE *file, const void *bytes, int64_t count) {
                                                                   : FAIL("%s", strerror(errno));
 }
 
+/* Whether the file grows as it is written, so that zeros can be skipped and left as holes. */
+static bool takes_holes(FILE *file) {
+    struct stat info;
+    const int fd = fileno(file);
+    return fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) &&
+           !(fcntl(fd, F_GETFL) & O_APPEND) && ftello(file) >= info.st_size;
+}
+
+typedef struct {
+    bool at[BLOCK_BYTES / HOLE_BYTES];
+} Holes;
+
+static void find_holes(const uint8_t *block, int64_t bytes, Holes *holes) {
+    for (int64_t i = 0; i < bytes / HOLE_BYTES; i++)
+        holes->at[i] = memcmp(block + i * HOLE_BYTES, ZEROS, HOLE_BYTES) == 0;
+}
+
+static Status put_block(FILE *file, const uint8_t *block, int64_t bytes, const Holes *holes) {
+    for (int64_t start = 0, end = 0; start < bytes; start = end) {
+        const bool is_hole = holes->at[start / HOLE_BYTES];
+        while (end < bytes && holes->at[end / HOLE_BYTES] == is_hole)
+            end = min_i64(end + HOLE_BYTES, bytes);
+        if (!is_hole)
+            TRY(put(file, block + start, end - start));
+        else if (fseeko(file, end - start, SEEK_CUR) != 0)
+            return FAIL("%s", strerror(errno));
+    }
+    return OK;
+}
+
+/* While one thread writes a block, the others read the next. A forwarded layer keeps its checksums,
+ * so damage to it never comes to look sound. */
+static Status put_blocks(FILE *file, const Frame *frame, const Layer *layer, int64_t first,
+                         uint32_t *table) {
+    const int64_t end = min_i64(first + STRETCH_BLOCKS, block_count(frame, layer));
+    const bool has_holes = takes_holes(file);
+    Status status = OK;
+    PARALLEL_JOBS_WITH((end - first - 1) * BLOCK_BYTES, ordered)
+    for (int64_t block = first; block < end; block++) {
+        const uint8_t *start = (const uint8_t *)layer->data + block * BLOCK_BYTES;
+        const int64_t bytes = min_i64(BLOCK_BYTES, layer_bytes(frame, layer) - block * BLOCK_BYTES);
+        table[block] =
+            layer->checksums ? stored_checksum(layer, block) : block_checksum(frame, layer, block);
+        Holes holes = {0};
+if (has_holes) find_holes(start, bytes, &holes);
+#pragma omp ordered
+        if (!status.failed)
+            status = put_block(file, start, bytes, &holes);
+    }
+    if (block_count(frame, layer) > STRETCH_BLOCKS) {
+        release_blocks(frame, layer, first, end);
+#ifdef SYNC_FILE_RANGE_WRITE /* so that the disk works while we do */
+        sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+    }
+    return status;
+}
+
 static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool) {
     const Frame *frame = &grid->frame;
     uint32_t *table = pool_take(pool, table_bytes(grid), 1), *entry = table;
@@ -175,13 +257,9 @@ static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool
     TRY(header_format(grid, header));
     TRY(put(file, header->items, header->count));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        /* A forwarded layer keeps its checksums, so damage to it never comes to look sound. */
-        PARALLEL_JOBS(layer->checksums ? 0 : layer_bytes(frame, layer) / 256)
-        for (int64_t block = 0; block < block_count(frame, layer); block++)
-            entry[block] = layer->checksums ? stored_checksum(layer, block)
-                                            : block_checksum(frame, layer, block);
+        for (int64_t block = 0; block < block_count(frame, layer); block += STRETCH_BLOCKS)
+            TRY(put_blocks(file, frame, layer, block, entry));
         entry += block_count(frame, layer);
-        TRY(put(file, layer->data, layer_bytes(frame, layer)));
         TRY(put(file, ZEROS, padding_bytes(frame, layer)));
     }
     char end[END_BYTES + 16];
@@ -204,12 +282,7 @@ int64_t grid_layer_offset(const Grid *grid, const Layer *layer) {
 }
 
 void grid_release_layer(const Grid *grid, const Layer *layer) {
-    const uintptr_t offset = (uintptr_t)layer->data - (uintptr_t)grid->mapping;
-    if (!grid->mapping || offset >= grid->mapping_bytes)
-        return;
-    const size_t into_page = offset % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((uint8_t *)layer->data - into_page,
-            into_page + (size_t)layer_bytes(&grid->frame, layer), MADV_DONTNEED);
+    release_blocks(&grid->frame, layer, 0, block_count(&grid->frame, layer));
 }
 
 void grid_add_witness(Text *text, const Frame *frame, const Layer *layer) {

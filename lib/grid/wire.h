@@ -16,7 +16,7 @@ Status grid_write(const Grid *grid, FILE *file);
 /* Where a layer of a mapped grid starts in its file. */
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer);
 
-/* Drops a layer's pages, if it lies in this grid's mapping. They come back when next read. */
+/* Drops a layer's pages, if it lies in a mapped file. They come back when next read. */
 void grid_release_layer(const Grid *grid, const Layer *layer);
 
 /* Text that changes when the frame or a layer that was read does, and not with the history. */
