@@ -15,7 +15,7 @@ def marker: object({name: line(200), position_m: position_m, town: flag}) | requ
 def atlas:
   object({
     title: line(200), size_px: integer(16; 8192), merge_px: number(0; 8192),
-    layers: list(layer; 1; 32), markers: list(marker; 0; 10000),
+    layers: list(layer; 1; 32), markers: list(marker; 0; 10000), names: {type: "object"},
     regions: object({size_px: integer(4; 1024), count: integer(1; 255)})
   });
 
@@ -42,4 +42,6 @@ def layer_line:
 run(atlas;
   (.layers // [] | refuse_bad_names, (.[] | layer_line)),
   "sheet \(.size_px // 2048) \(.merge_px // -1) \(.regions.size_px // 256) \(.regions.count // 64) \(.title // "")",
+  (.names // {} | to_entries[] | select(.key | is_comment | not) | .key as $key
+   | (.key, (.value | select(. != "")) | check(line(200); ["names", $key])), "name \(.key)\t\(.value)"),
   (.markers[]? | "marker \(.position_m[0]) \(.position_m[1]) \(.town | bit(true)) \(.name // "")"))

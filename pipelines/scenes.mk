@@ -2,7 +2,8 @@
 scene_ground = $(if $($1_detail),.,world.grid --fallback surface.grid)
 scene_files = $(if $($1_detail),$(ground),world.grid surface.grid)
 
-$(call export_folder,gltf,gltf,@state/gltf.args $(call scene_ground,gltf),$(call scene_files,gltf))
+$(call export_folder,gltf,gltf,@state/gltf.args $(call scene_ground,gltf),$(call scene_files,gltf) \
+	$(if $(gltf_detail),$(scattered)))
 $(call export_folder,web,web,@state/web.args $(call scene_ground,web),$(call scene_files,web) $(maplibre_files))
 $(call export_folder,atlas,atlas,@state/atlas.args $(atlas_flags) $(atlas_export:%=--export %) \
 	--rivers grids/rivers.table --overlay overlay.json $(call scene_ground,atlas),\

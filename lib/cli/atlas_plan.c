@@ -47,8 +47,15 @@ static double nearest_east_m(const Atlas *atlas, double east_m) {
                               : east_m;
 }
 
+/* `names` has "OLD\tNEW" after each of its line ends. */
+static const char *renamed(const char *names, const char *name) {
+    const char *line = strstr(names, tool_format("\n%s\t", name));
+    const char *other = line ? line + strlen(name) + 2 : NULL;
+    return other ? tool_format("%.*s", (int)strcspn(other, "\n"), other) : name;
+}
+
 /* Gives how many lie off the map. */
-static int64_t read_markers(Atlas *atlas, const char *answer, const char *path) {
+static int64_t read_markers(Atlas *atlas, const char *answer, const char *names, const char *path) {
     int64_t off = 0;
     for (char *rest = tool_format("%s", json_lines(answer, "marker")); *rest;) {
         char *words = next_field(&rest, '\n');
@@ -58,7 +65,7 @@ static int64_t read_markers(Atlas *atlas, const char *answer, const char *path) 
         if (patch_pixel(&atlas->patch, spot) < 0)
             off++;
         else
-            LIST_PUSH(&atlas->markers, Marker, (Marker){spot, words, n[2] != 0, 1});
+            LIST_PUSH(&atlas->markers, Marker, (Marker){spot, renamed(names, words), n[2] != 0, 1});
     }
     check(list_status(&atlas->markers));
     if (atlas->markers.count > MARKERS_MAX)
@@ -96,12 +103,12 @@ void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const cha
     atlas->regions = (int)sheet[3];
     atlas->title = words;
     read_layers(atlas, json_lines(plan, "layer"), layers, land_top_m);
-    const int64_t off = read_markers(atlas, plan, layers);
+    const int64_t off = read_markers(atlas, plan, "", layers);
     if (off)
         warn("%s: %lld of its markers lie off the map", layers, (long long)off);
     if (overlay) {
         const char *marks = scene_ask_file("overlay", overlay);
-        read_markers(atlas, marks, overlay);
+        read_markers(atlas, marks, tool_format("\n%s", json_lines(plan, "name")), overlay);
         read_roads(atlas, marks, overlay);
     }
     const Canvas shape = {.width = atlas->patch.frame.width, .wrap = atlas->patch.frame.wrap};

@@ -95,10 +95,11 @@ END
 @test "rivers, roads and towns are drawn where their data puts them" {
     grid 200 100 25 'height = 5 + x / 50 + abs(y - 700) / 5' | graben rivers --table rivers.table >valley.grid
     cat >overlay.json <<'END'
-{"blobs": [{"name": "Ford", "kind": "settlement", "centre_m": [4000, 2000, 0]}, {"name": "w", "kind": "forest", "centre_m": [9, 9, 0]}],
+{"blobs": [{"name": "town 1", "kind": "settlement", "centre_m": [4000, 2000, 0]}, {"name": "w", "kind": "forest", "centre_m": [9, 9, 0]}],
  "paths": [{"kind": "road", "points_m": [[1012.5, 1200, 0], [1012.5, 2200, 0]]}]}
 END
-    draw valley.grid '{"size_px": 200, "layers": [{"style": "relief", "rivers": false}, {"style": "relief", "name": "full", "roads": true}]}' \
+    draw valley.grid '{"size_px": 200, "names": {"town": "", "town 1": "Ford"},
+        "layers": [{"style": "relief", "rivers": false}, {"style": "relief", "name": "full", "roads": true}]}' \
         --rivers rivers.table --overlay overlay.json
     [ "$(jq -c '[.markers[] | .name, .pixel]' maps/manifest.json)" = '["Ford",[160,20]]' ]
     pixels <<'END'
@@ -164,6 +165,7 @@ END
     refuses 'layers\[1\].* is taken' draw "$F/ground.grid" '{"layers": [{"style": "relief"}, {"style": "biome", "name": "RELIEF"}]}'
     refuses 'names a file' draw "$F/ground.grid" '{"layers": [{"style": "relief", "name": "../x"}]}'
     refuses 'names a file' draw "$F/ground.grid" '{"layers": [{"style": "relief", "name": "Con"}]}'
+    refuses 'names.a: must be one line' draw "$F/ground.grid" '{"names": {"a": 3}}'
     refuses 'run graben climate' draw "$F/ground.grid" '{"layers": [{"style": "biome"}]}'
     refuses 'not a font' draw "$F/ground.grid" '{"layers": [{"style": "parchment"}]}' --font layers.json
     [ ! -e maps ]
