@@ -51,19 +51,21 @@ $(call each,scatter.txt): tiles/%/scatter.txt: $(painted_inputs) state/scatter.a
 tiles/scattered.txt: $(call each,scatter.txt) $(call record,state/tiles.listed,$(tiles))
 	@sed 's| |/scatter.txt\n|g; s|$$|/scatter.txt|' state/tiles.listed > $@.new && mv $@.new $@
 
-# $(call map,NAME,LAYER,FLAGS): a picture beside each tile. Ranges are fixed, so neighbours match.
+# $(call map,NAME,LAYER,FLAGS[,LOW,HIGH]): a picture beside each tile. Its range is fixed, so that
+# neighbours match, and its ends stand for all that is beyond them.
 define map_text
 maps += $(call each,$1.png)
-$(call each,$1.png): %/$1.png: %/tile.grid state/export.tool
-	@$$(call step,export) --quiet --take $2=$$< $3 --out $$@
+$(call each,$1.png): %/$1.png: %/tile.grid $(call stamps,calc export)
+	@$(if $4,$$(call step,calc) --take $2=$$< '$2 = clamp($2, $4, $5)' |) \
+		$$(call step,export) --quiet $(if $4,--range $4$(comma)$5,--take $2=$$<) $3 --out $$@
 endef
+comma := ,
 map = $(eval $(map_text))
 $(call map,hillshade,shade,--format png)
 $(call map,satellite,lit,--format png)
-comma := ,
-$(call map,flow,flow,--format png --scale log --range 10$(comma)100000 --allow-clip)
-$(call map,wear,wear,--format png --range 0$(comma)8 --allow-clip)
-$(call map,deposit,deposit,--format png --range 0$(comma)4 --allow-clip)
+$(call map,flow,flow,--format png --scale log,10,100000)
+$(call map,wear,wear,--format png,0,8)
+$(call map,deposit,deposit,--format png,0,4)
 $(if $(marks),$(call map,mark,mark,--format png8 --range 0$(comma)255),$(call retire,$(call each,mark.png)))
 
 tiles/tiles.txt: $(call each,tile.grid) $(call record,state/tiles.listed,$(tiles)) | $(maps)
