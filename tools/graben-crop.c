@@ -46,7 +46,8 @@ static Frame window_of(const Frame *from, int64_t *left) {
             "%lld x %lld",
             (long long)to.width, (long long)to.height, cells[0], cells[1], (long long)from->width,
             (long long)from->height);
-    to.column = wrap_i64(from->column + *left, from->world_width);
+    to.column =
+        from->wrap ? wrap_i64(from->column + *left, from->world_width) : from->column + *left;
     to.row = from->row + top;
     return to;
 }

@@ -24,7 +24,9 @@ static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t
         load_samples(step, frame, x, y, count, out);
     } else if (step->op == OP_X || step->op == OP_COLUMN) {
         for (int i = 0; i < count; i++) {
-            const double column = (double)wrap_i64(frame->column + x + i, frame->world_width);
+            const int64_t place = frame->column + x + i;
+            const double column =
+                (double)(frame->wrap ? wrap_i64(place, frame->world_width) : place);
             out[i] = step->op == OP_X ? (column + 0.5) * frame->cell_m : column;
         }
     } else {

@@ -14,25 +14,29 @@
 enum { STREAM_FURROWS = 0xf0770, BAND_ROWS = 64, NEAR_STEP = 4, FAR_STEP = 16 };
 _Static_assert(ERODE_FURROW_REACH == 2 * (NEAR_STEP + FAR_STEP - 1), "the reach of both blurs");
 
-SIMD_KERNEL(blur_row, (const float *in, int64_t step, int64_t count, float *out),
-            (in, step, count, out)) {
+typedef enum { BLUR, LOWEST } Filter;
+
+SIMD_KERNEL(filter_row, (Filter filter, const float *in, int64_t step, int64_t count, float *out),
+            (filter, in, step, count, out)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++)
-        out[i] = 0.25F * (in[i - step] + in[i + step]) + 0.5F * in[i];
+        out[i] = filter == LOWEST ? min_f(min_f(in[i - step], in[i + step]), in[i])
+                                  : 0.25F * (in[i - step] + in[i + step]) + 0.5F * in[i];
 }
 
-/* A tent that reaches 2 `widest` - 1, by three taps at steps that double. */
-static void blur_plane(float *plane, float *scratch, int64_t width, CoreBox box, int64_t widest) {
+/* Reaches 2 `widest` - 1, by three taps at steps that double. */
+static void filter_plane(Filter filter, float *plane, float *scratch, int64_t width, CoreBox box,
+                         int64_t widest) {
     for (int64_t step = 1; step <= widest; step *= 2) {
         const CoreBox part = core_grown(box, 2 * (widest - step));
         PARALLEL_ROWS(box.width * box.height)
         for (int64_t y = part.top - step; y < part.top + part.height + step; y++)
-            blur_row(plane + y * width + part.left, step, part.width,
-                     scratch + y * width + part.left);
+            filter_row(filter, plane + y * width + part.left, step, part.width,
+                       scratch + y * width + part.left);
         PARALLEL_ROWS(box.width * box.height)
         for (int64_t y = part.top; y < part.top + part.height; y++)
-            blur_row(scratch + y * width + part.left, step * width, part.width,
-                     plane + y * width + part.left);
+            filter_row(filter, scratch + y * width + part.left, step * width, part.width,
+                       plane + y * width + part.left);
     }
 }
 
@@ -98,6 +102,28 @@ static void furrow_row(const Storm *storm, const Gullies *gullies, Slopes slopes
         slopes.smoothness[i] = max_f(-relief_m[i], 0);
 }
 
+/* No furrow goes down to the low ground near it, or a hill would stand in a moat. */
+static void keep_above_foot(const Storm *storm, const ErodeInput *input, CoreBox box,
+                            Slopes slopes) {
+    const int64_t width = storm->frame.width;
+    const CoreBox around = core_grown(box, 2 * FAR_STEP - 1);
+    float *height_m = slopes.east, *lowest_m = slopes.south, *depth_m = slopes.smoothness;
+    PARALLEL_ROWS(box.width * box.height)
+    for (int64_t y = around.top; y < around.top + around.height; y++) {
+        const int64_t first = y * width + around.left;
+        storm_read_heights(storm, input, around.left, y, (int32_t)around.width, height_m + first);
+        for (int64_t i = first; i < first + around.width; i++)
+            lowest_m[i] = isnan(height_m[i]) ? INFINITY : height_m[i];
+    }
+    filter_plane(LOWEST, lowest_m, slopes.steepness, width, box, FAR_STEP);
+    PARALLEL_ROWS(box.width * box.height)
+    for (int64_t y = box.top; y < box.top + box.height; y++)
+        for (int64_t i = y * width + box.left; i < y * width + box.left + box.width; i++) {
+            const float room_m = tamed(0.8F * (height_m[i] - lowest_m[i]));
+            depth_m[i] *= room_m / sqrtf(room_m * room_m + depth_m[i] * depth_m[i] + 1e-12F);
+        }
+}
+
 void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box) {
     const Frame *frame = &storm->frame;
     const Slopes slopes = {(float *)storm->height, (float *)storm->loose, (float *)storm->wetted,
@@ -105,12 +131,12 @@ void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box) {
     float *scratch = (float *)storm->dropped;
     const CoreBox around = core_grown(box, 2 * FAR_STEP - 1);
     measure_slopes(storm, input, core_grown(box, ERODE_FURROW_REACH), slopes);
-    blur_plane(slopes.east, scratch, frame->width, around, NEAR_STEP);
-    blur_plane(slopes.south, scratch, frame->width, around, NEAR_STEP);
-    blur_plane(slopes.steepness, scratch, frame->width, around, NEAR_STEP);
+    filter_plane(BLUR, slopes.east, scratch, frame->width, around, NEAR_STEP);
+    filter_plane(BLUR, slopes.south, scratch, frame->width, around, NEAR_STEP);
+    filter_plane(BLUR, slopes.steepness, scratch, frame->width, around, NEAR_STEP);
     measure_smoothness(storm, around, slopes);
-    blur_plane(slopes.smoothness, scratch, frame->width, box, FAR_STEP);
-    blur_plane(slopes.steepness, scratch, frame->width, box, FAR_STEP);
+    filter_plane(BLUR, slopes.smoothness, scratch, frame->width, box, FAR_STEP);
+    filter_plane(BLUR, slopes.steepness, scratch, frame->width, box, FAR_STEP);
     PARALLEL_JOBS(box.width * box.height)
     for (int64_t top = box.top; top < box.top + box.height; top += BAND_ROWS)
         for (int64_t x = box.left; x < box.left + box.width;) {
@@ -127,4 +153,5 @@ void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box) {
             }
             x += strip.count;
         }
+    keep_above_foot(storm, input, box, slopes);
 }

@@ -3,13 +3,13 @@
 #ifndef GRABEN_DETAIL_SHORE_H
 #define GRABEN_DETAIL_SHORE_H
 
-#include "detail/spline.h"
+#include "detail/upsample.h"
 
 enum { SHORE_BROAD, SHORE_MIDDLE, SHORE_FINE, SHORE_REGION, SHORE_NOISES };
 
 /* One row of a strip. */
 typedef struct {
-    const Spline *spline;
+    const Upsampler *spline;
     const float *level_m;
     const float *noise[SHORE_NOISES];
     float cell_m, amount;

@@ -25,7 +25,7 @@ typedef struct {
 /* What one thread works in. */
 typedef struct {
     Strip strip;
-    Spline spline;
+    Upsampler spline;
     Gullies gullies;
     float noise[SHORE_NOISES][STRIP_WIDTH];
     float sides[STRIP_WIDTH], calm[STRIP_WIDTH], sand[STRIP_WIDTH], level_m[STRIP_WIDTH];
@@ -116,7 +116,7 @@ static void carry_kinds(const Tile *tile, const Desk *desk, Position at, int64_t
 static void meet_water(const Tile *tile, Desk *desk, Position at, int64_t first) {
     const Patch *patch = &tile->patch;
     const TileLayers *layers = tile->layers;
-    const Spline *spline = &desk->spline;
+    const Upsampler *spline = &desk->spline;
     const int64_t row = (at.index + (at.fraction >= 0.5F)) * patch->box.width;
     const int32_t count = desk->strip.count;
     for (int32_t i = 0; i < count; i++)
@@ -145,7 +145,7 @@ static void make_row(const Tile *tile, Desk *desk, int64_t y) {
     float(*field)[STRIP_WIDTH] = desk->spline.values;
     Position at = window_source_row(tile->source, frame, y);
     at.index -= tile->patch.box.top;
-    spline_row(&desk->spline, at);
+    upsample_row(&desk->spline, at);
     for (int k = 0; k < SHORE_NOISES; k++) {
         memset(desk->noise[k], 0, sizeof desk->noise[k]);
         if (WAVELENGTHS_M[k] >= 2 * frame->cell_m)
@@ -177,7 +177,7 @@ static void make_band(const Tile *tile, Desk *desk, int64_t top, int64_t bottom)
     const Frame *frame = tile->layers->frame;
     for (int64_t left = 0; left < frame->width; left += desk->strip.count) {
         desk->strip = strip_until(frame, left, frame->width);
-        spline_begin(&desk->spline, &tile->patch, tile->source, frame, desk->strip);
+        upsample_begin(&desk->spline, &tile->patch, tile->source, frame, desk->strip);
         gullies_begin(&desk->gullies, frame, desk->strip, tile->gully_m,
                       hash_stream((uint64_t)tile->options->seed, STREAM_GULLIES));
         for (int64_t y = top; y < bottom; y++)

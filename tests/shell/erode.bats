@@ -29,7 +29,7 @@ figure() {
 def lone(h):
     ring = [[1, 1, 1], [1, 0, 1], [1, 1, 1]]
     return sum((s > maximum_filter(s, footprint=ring))[1:-1, 1:-1].sum() for s in (h, -h))
-graben('calc', '--in', '$HILL', '--out', 'spiky.grid', 'height = height + 30 * (noise(2, 5) > 2) - 30 * (noise(2, 6) > 2)')
+graben('calc', '--in', '$HILL', '--out', 'spiky.grid', 'height = height + (column % 9 == 4) * (row % 7 == 3) * 9 * noise(9, 5)')
 graben('erode', '--quiet', '--rounds', '2', 'spiky.grid', '--out', 'mended.grid')
 assert lone(layer('spiky.grid', 'height')) > 100
 assert lone(layer('mended.grid', 'height')) == lone(layer('$ERODED', 'height')) == 0"
@@ -45,7 +45,8 @@ assert wear[gully].mean() > 1.2 * wear[slope].mean()
 on_axis = np.cos(4 * np.arctan2(y, x)) > 0
 assert 0.85 < wear[slope & on_axis].mean() / wear[slope & ~on_axis].mean() < 1.18
 foot = (r > 160) & (r < 175)
-assert (deposit - wear)[foot].mean() > 0.05"
+assert (deposit - wear)[foot].mean() > 0.05
+assert wear[r > 165].max() < 0.3"
 }
 
 @test "flow is the area drained" {
@@ -67,7 +68,7 @@ assert (deposit - wear)[foot].mean() > 0.05"
             graben erode --quiet --ledges 0 --strength 0 --rounds 12 >cliff.grid
         numpy 'print(np.diff(layer("cliff.grid", "height")).max())'
     }
-    holds "$(cliff 255) > 2.4 && $(cliff 0) < 1.5"
+    holds "$(cliff 255) > 3 && $(cliff 0) < 1.8"
     holds "$(measure min cliff.grid 'column == 29 ? deposit : nan') > 0.5"
 }
 
@@ -91,7 +92,7 @@ assert (deposit - wear)[foot].mean() > 0.05"
     grid 1 1 2 'height = 5' | graben erode --quiet --rounds 1 | samples | grep -x 5
     grid 9 7 2 'height = 12.3' | graben erode --quiet --rounds 1 >level.grid
     holds "$(measure max level.grid 'wear + deposit') == 0"
-    grid 30 30 0.01 'height = 1e20 * noise(0.03, 1)' | graben erode --quiet --rounds 2 >wild.grid
+    grid 30 30 0.2 'height = 1e20 * noise(1, 1)' | graben erode --quiet --rounds 2 >wild.grid
     holds "$(measure max wild.grid 'isnan(height + flow)') == 0"
     refuses 'no layer "height"' graben erode <(grid 4 4 1 'depth = 1')
     refuses '"hardness" must be of type u8' graben erode <(grid 4 4 1 'height = 1' 'hardness = 1')

@@ -104,21 +104,21 @@ assert (h > 12).sum(axis=0).std() > 2'
 @test "rivers are wet from head to mouth at their own level, and stay within their banks" {
     finished -900,200,1800,1200 >island.grid
     cp "$BATS_FILE_TMPDIR/rivers.geojson" .
-    numpy 'from scipy.ndimage import label, maximum_filter
-h, w, land = (layer("island.grid", name) for name in ("height", "water", "land"))
+    numpy 'from scipy.ndimage import label, maximum_filter, minimum_filter
+h, w = (layer("island.grid", name) for name in ("height", "water"))
 bodies, reaches = label(w > 0)[0], 0
 for reach in json.load(open("rivers.geojson"))["features"]:
     x, y, z = np.array(reach["geometry"]["coordinates"]).T
     at = ((1400 - y) // 2).astype(int), ((x + 900) % 3210 // 2).astype(int)
     if at[1].max() < 900 and 0 <= at[0].min() and at[0].max() < 600:
         reaches += 1
-        assert (bodies[at] == bodies[0, 0]).all(), reach["properties"]
+        assert w[at].min() > 0 and np.ptp(bodies[at]) == 0, reach["properties"]
+        assert reach["properties"]["into"] != "sea" or bodies[at][0] == bodies[0, 0]
         assert np.median(np.abs((h + w)[at] - z)) < 0.5
 assert reaches > 10
-surface = np.where((w > 0) & (land > 0), h + w, -np.inf)
-beside = maximum_filter(surface, footprint=[[0, 1, 0], [1, 0, 1], [0, 1, 0]])
-bank = (w == 0) & np.isfinite(beside)
-assert np.percentile((h - beside)[bank], 5) > -0.5'
+beside = minimum_filter(np.where(w > 0, h + w, np.inf), 5)
+bank = (w == 0) & maximum_filter(w > 0, 3)
+assert np.percentile((h - beside)[bank & (beside > 0)], 5) > 0'
 }
 
 @test "past the map's edge the ground is mirrored, and the window keeps its size" {

@@ -78,11 +78,15 @@ remade() {
     grep "planet.json's sculpt\[0\] has moved" said
 }
 
-@test "repainting an island, or protecting ground, rebuilds only the tiles near it" {
+@test "a change to the world rebuilds just the tiles whose margins it is in" {
     built
-    paint 0xc9b26b >w/painting.png
-    tiles=$(remade)
-    [[ $tiles == *x3_y1/eroded* && $tiles != *x0_y0* ]]
+    graben calc --in w/out/world.grid 'height = height + (hypot(x - 4500, y - 4500) < 50)' --out w/out/world.grid
+    edit w/planet.json '.tiles.window_m = [3000, 3000, 9000, 3000]'
+    [ "$(remade)" = "x1_y1/eroded x1_y1/tile x2_y1/eroded x2_y1/tile" ]
+}
+
+@test "a protect mask keeps erosion off its ground, and rebuilds only the tiles near it" {
+    built
     painting 4 4 0xffffff >w/keep.png
     edit w/planet.json '.protect = [{file: "keep.png", window_m: [4300, 3500, 400, 400]}]'
     tiles=$(remade)
@@ -96,7 +100,7 @@ remade() {
     }
     [ "$(listed --window-m -100,1700,300,100)" = "x0_y3 := 0,1700,200,100 x23_y3 := 11900,1700,100,100" ]
     [ "$(listed --window-m 0,5500,500,500 --sea)" = "x0_y11 := 0,5500,500,500" ]
-    refuses 'every tile is open sea' listed --window-m 0,5500,500,500
+    refuses 'every tile is open sea' graben tiles --dir t --window-m 0,5500,500,500 "$BATS_FILE_TMPDIR/w/out/world.grid"
     refuses 'over 100000 tiles' graben tiles --dir t --size-m 10 "$BATS_FILE_TMPDIR/w/out/world.grid"
 }
 

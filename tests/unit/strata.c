@@ -10,9 +10,10 @@ static void cycles_stack_with_no_gap_and_keep_their_mean_thickness(void **state)
     const int32_t first = below.cycle;
     for (int step = 1; step <= 16000; step++) {
         const Bed bed = strata_bed(&strata, -2000 + 0.25F * (float)step);
-        const float risen_m = bed.cycle == below.cycle
-                                  ? (bed.within - below.within) * bed.thickness_m
-                                  : (1 - below.within) * below.thickness_m + bed.within * bed.thickness_m;
+        const float risen_m =
+            bed.cycle == below.cycle
+                ? (bed.within - below.within) * bed.thickness_m
+                : (1 - below.within) * below.thickness_m + bed.within * bed.thickness_m;
         assert_between(bed.cycle - below.cycle, 0, 1);
         assert_between(risen_m, 0.249, 0.251);
         below = bed;
@@ -22,8 +23,10 @@ static void cycles_stack_with_no_gap_and_keep_their_mean_thickness(void **state)
 
 static void a_place_has_one_fold_at_any_spacing_and_from_either_side_of_the_seam(void **state) {
     for (int wrap = 0; wrap < 2; wrap++) {
-        const Frame coarse = frame_of_world(1001, 100, 6, wrap), fine = frame_of_world(3003, 300, 2, wrap);
-        const Strata coarse_strata = strata_make(&coarse, 1, 20), fine_strata = strata_make(&fine, 1, 20);
+        const Frame coarse = frame_of_world(1001, 100, 6, wrap),
+                    fine = frame_of_world(3003, 300, 2, wrap);
+        const Strata coarse_strata = strata_make(&coarse, 1, 20),
+                     fine_strata = strata_make(&fine, 1, 20);
         static float coarse_m[1001], fine_m[3003], window_m[600];
         strata_fold_row(&coarse_strata, &coarse, 0, 50, 1001, coarse_m);
         strata_fold_row(&fine_strata, &fine, 0, 151, 3003, fine_m);

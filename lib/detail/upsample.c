@@ -1,4 +1,4 @@
-#include "detail/spline.h"
+#include "detail/upsample.h"
 
 static void basis(float t, float cell_m, float weights[4], float slopes[4]) {
     const float s = 1 - t;
@@ -12,8 +12,8 @@ static void basis(float t, float cell_m, float weights[4], float slopes[4]) {
     slopes[3] = t * t / 2 / cell_m;
 }
 
-void spline_begin(Spline *spline, const Patch *patch, const Frame *source, const Frame *tile,
-                  Strip strip) {
+void upsample_begin(Upsampler *spline, const Patch *patch, const Frame *source, const Frame *tile,
+                    Strip strip) {
     spline->patch = patch;
     spline->count = strip.count;
     for (int32_t i = 0; i < strip.count; i++) {
@@ -51,7 +51,7 @@ SIMD_KERNEL(blend_across,
 }
 
 SIMD_KERNEL(blend_down,
-            (Spline * spline, int64_t row, int from, const float *w, float base, int to),
+            (Upsampler * spline, int64_t row, int from, const float *w, float base, int to),
             (spline, row, from, w, base, to)) {
     const float *a = spline->across[(row - 1) & 3][from], *b = spline->across[row & 3][from];
     const float *c = spline->across[(row + 1) & 3][from], *d = spline->across[(row + 2) & 3][from];
@@ -63,12 +63,12 @@ SIMD_KERNEL(blend_down,
         values[i] = blend(a[i], b[i], c[i], d[i], base, wa, wc, wd);
 }
 
-static bool is_level(const Spline *spline, const float *row) {
+static bool is_level(const Upsampler *spline, const float *row) {
     const int32_t first = spline->column[0] - 1, last = spline->column[spline->count - 1] + 2;
     return memcmp(row + first, row + first + 1, (size_t)(last - first) * sizeof *row) == 0;
 }
 
-static void hold_row(Spline *spline, int64_t row) {
+static void hold_row(Upsampler *spline, int64_t row) {
     const Patch *patch = spline->patch;
     spline->held[row & 3] = row;
     for (int field = 0; field <= FIELD_EAST_SLOPE; field++) {
@@ -85,7 +85,7 @@ static void hold_row(Spline *spline, int64_t row) {
     }
 }
 
-void spline_row(Spline *spline, Position at) {
+void upsample_row(Upsampler *spline, Position at) {
     for (int64_t row = at.index - 1; row <= at.index + 2; row++)
         if (spline->held[row & 3] != row)
             hold_row(spline, row);

@@ -1,12 +1,12 @@
 /* A patch's fields at the samples of one strip, a row at a time. */
-#ifndef GRABEN_DETAIL_SPLINE_H
-#define GRABEN_DETAIL_SPLINE_H
+#ifndef GRABEN_DETAIL_UPSAMPLE_H
+#define GRABEN_DETAIL_UPSAMPLE_H
 
 #include "detail/patch.h"
 #include "detail/strip.h"
 
 /* The slope of the height, towards the east and the south, follows the patch's own fields. */
-enum { FIELD_EAST_SLOPE = PATCH_FIELDS, FIELD_SOUTH_SLOPE, SPLINE_FIELDS };
+enum { FIELD_EAST_SLOPE = PATCH_FIELDS, FIELD_SOUTH_SLOPE, UPSAMPLED_FIELDS };
 
 typedef struct {
     const Patch *patch;
@@ -16,13 +16,13 @@ typedef struct {
     float weights[4][STRIP_WIDTH], slopes[4][STRIP_WIDTH];
     int64_t held[4]; /* the rows of the patch that `across` has */
     float across[4][FIELD_SOUTH_SLOPE][STRIP_WIDTH];
-    float values[SPLINE_FIELDS][STRIP_WIDTH];
-} Spline;
+    float values[UPSAMPLED_FIELDS][STRIP_WIDTH];
+} Upsampler;
 
-void spline_begin(Spline *spline, const Patch *patch, const Frame *source, const Frame *tile,
-                  Strip strip);
+void upsample_begin(Upsampler *spline, const Patch *patch, const Frame *source, const Frame *tile,
+                    Strip strip);
 
 /* Fills `values` for a row that lies at `at` among the patch's rows. */
-void spline_row(Spline *spline, Position at);
+void upsample_row(Upsampler *spline, Position at);
 
 #endif
