@@ -82,7 +82,7 @@ int main(int argc, char **argv) {
     const int64_t below_m = (int64_t)1 << (63 - __builtin_clzll((uint64_t)chunk_m));
     if (below_m != chunk_m)
         die("--chunk-m %lld is not a power of two; the nearest are %lld and %lld",
-            (long long)chunk_m, (long long)below_m, (long long)(2 * below_m));
+            (long long)chunk_m, (long long)below_m, 2 * (long long)below_m);
     const Scene scene = scene_open(command, window_m);
     const Frame *frame = mosaic_frame(scene.ground);
     Scene whole = scene;
@@ -90,10 +90,6 @@ int main(int argc, char **argv) {
     ChunkPlan plan = {.chunk_m = (double)chunk_m,
                       .land_top_m = scene_land_top_m(&whole, land_top_m)};
     memcpy(plan.window_m, scene.window_m, sizeof plan.window_m);
-    if (frame->cell_m > 4 * plan.chunk_m / CHUNK_QUADS)
-        note(
-            "the cells are %g m and the vertices %g m apart; a larger --chunk-m would lose nothing",
-            frame->cell_m, plan.chunk_m / CHUNK_QUADS);
 
     glb_start();
     bundle_open(command->out, tool.name);
@@ -110,6 +106,10 @@ int main(int argc, char **argv) {
     note("%lld chunks with %lld scattered things in %.1f MB, and world.glb in %.1f MB",
          (long long)tally.chunks, (long long)tally.instances, (double)tally.bytes / 1e6,
          (double)world.count / 1e6);
+    if (frame->cell_m > 4 * plan.chunk_m / CHUNK_QUADS)
+        note(
+            "the cells are %g m and the vertices %g m apart; a larger --chunk-m would lose nothing",
+            frame->cell_m, plan.chunk_m / CHUNK_QUADS);
     list_free(&world);
     list_free(&tally.entries);
     return 0;

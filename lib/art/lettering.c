@@ -69,11 +69,11 @@ static void stencil_glyph(Canvas *canvas, FT_GlyphSlot glyph, double spread, Spo
 static double set_text(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
                        Spot start) {
     double width = 0;
-    while (*text && lettering->font_count) {
+    while (*text) {
         const uint32_t letter = next_letter(&text);
         FT_Face font = font_with(lettering, letter);
         font = font ? font : lettering->fonts[0];
-        if (FT_Set_Char_Size(font, 0, (FT_F26Dot6)(type.size * UNITS), 72, 72) ||
+        if (!font || FT_Set_Char_Size(font, 0, (FT_F26Dot6)(type.size * UNITS), 72, 72) ||
             FT_Load_Char(font, letter, LOADING))
             continue;
         const double advance = (double)font->glyph->advance.x / UNITS;

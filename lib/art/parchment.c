@@ -12,6 +12,7 @@
 static const float ECHOES[] = {5, 9.5F, 15.5F, 23, 33};
 #define SHORE_REACH 90.0F
 #define SHORE_WIDTH 1.5F
+#define CONTOUR_PITCH 20
 #define TREE_PITCH 10.5
 #define GROVE_WAVELENGTH 130
 
@@ -159,6 +160,19 @@ static void paint_contours(const Patch *patch, const float *ground, float interv
                 color_mix(color_read(rgb + 3 * pixel), color_hex(INK_BROWN), cover * strength),
                 rgb + 3 * pixel);
         }
+}
+
+double contour_interval_m(const Patch *patch) {
+    double sum_m = 0, count = 0;
+    for (int64_t y = 0; y < patch->frame.height; y += 3)
+        for (int64_t x = 0; x < patch->frame.width; x += 3) {
+            const float rise_m = rise_length(rise_at(&patch->frame, patch->height, x, y));
+            if (!patch->sea[y * patch->frame.width + x] && isfinite(rise_m)) {
+                sum_m += rise_m;
+                count++;
+            }
+        }
+    return round_figure(fmax(CONTOUR_PITCH * patch_pen(patch) * sum_m / fmax(count, 1), 1));
 }
 
 Status draw_contours(const Patch *patch, double interval_m, Canvas *canvas) {

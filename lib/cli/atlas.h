@@ -11,7 +11,7 @@
 typedef struct {
     const char *name;
     Look look;
-    double contour_m; /* 0 for none */
+    double contour_m; /* 0 for none; below 0 until the patch has been read and gives one */
     bool rivers, roads, markers, woods, ornaments;
 } AtlasLayer;
 

@@ -68,7 +68,7 @@ static void add_markers(const Atlas *atlas, Text *manifest) {
 void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
     static const char *const STYLES[] = {"relief", "biome", "satellite", "parchment"};
     static const unsigned EXTRAS[] = {0, PATCH_BIOME, PATCH_GROUND, 0};
-    const AtlasLayer *layers = atlas->layers.items;
+    AtlasLayer *layers = atlas->layers.items;
     const Frame *frame = &atlas->patch.frame;
     unsigned extras = 0;
     bool has_letters = false;
@@ -84,6 +84,8 @@ void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
              "  \"width_px\": %lld,\n  \"height_px\": %lld,\n  \"wrap\": %s,\n  \"layers\": [",
              (long long)frame->width, (long long)frame->height, frame->wrap ? "true" : "false");
     for (int64_t i = 0; i < atlas->layers.count; i++) {
+        if (layers[i].contour_m < 0)
+            layers[i].contour_m = contour_interval_m(&atlas->patch);
         draw_ground(atlas, &layers[i], &canvas);
         draw_lettered(atlas, &layers[i], lettering, &canvas);
         const char *name = tool_format("%s.png", layers[i].name);

@@ -1,11 +1,8 @@
 #include "cli/atlas.h"
 
-#include "art/paper.h"
 #include "cli/json.h"
 #include "cli/waters.h"
 
-/* With no interval given, the highest ground has about this many contours under it. */
-#define CONTOURS 7
 #define MERGE_PENS 26
 
 /* What layers.jq makes of a file with no keys, and of one with a layer of each style. */
@@ -20,8 +17,7 @@ static void read_layers(Atlas *atlas, const char *given, const char *path, doubl
         scene_numbers(&words, COUNT_OF(n), n, path);
         const AtlasLayer layer = {.name = words,
                                   .look = {(Style)n[0], land_top_m, n[1]},
-                                  .contour_m =
-                                      n[2] < 0 ? round_figure(land_top_m / CONTOURS) : n[2],
+                                  .contour_m = n[2],
                                   .rivers = n[3] != 0,
                                   .roads = n[4] != 0,
                                   .markers = n[5] != 0,

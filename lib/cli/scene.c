@@ -30,7 +30,7 @@ static void find_tiles_window(const Mosaic *ground, const double whole_m[4], dou
     }
 }
 
-static void refuse_window(const Frame *frame, const double whole_m[4], const double window_m[4]) {
+static void check_window(const Frame *frame, const double whole_m[4], const double window_m[4]) {
     if (window_m[2] < frame->cell_m / 2 || window_m[3] < frame->cell_m / 2)
         die("the window is %g by %g m; give WEST,SOUTH,WIDTH,HEIGHT, at least a cell of %g m each "
             "way",
@@ -41,6 +41,10 @@ static void refuse_window(const Frame *frame, const double whole_m[4], const dou
         if (start_m + window_m[axis + 2] <= -slack_m || start_m >= whole_m[axis + 2] + slack_m)
             die("the window lies off the ground, which covers %.10g,%.10g,%.10g,%.10g", whole_m[0],
                 whole_m[1], whole_m[2], whole_m[3]);
+        if (slack_m == 0 &&
+            fmax(-start_m, start_m + window_m[axis + 2] - whole_m[axis + 2]) > frame->cell_m)
+            warn("the window passes the ground's %s edge, which is drawn out to fill it",
+                 axis ? "south or north" : "west or east");
     }
 }
 
@@ -54,7 +58,7 @@ Scene scene_open(const Command *command, const double window_m[4]) {
     layout_window_of(mosaic_frame(scene.ground), whole_m);
     find_tiles_window(scene.ground, whole_m, scene.window_m);
     if (scene.is_given) {
-        refuse_window(mosaic_frame(scene.ground), whole_m, window_m);
+        check_window(mosaic_frame(scene.ground), whole_m, window_m);
         memcpy(scene.window_m, window_m, sizeof scene.window_m);
     }
     return scene;

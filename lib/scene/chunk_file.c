@@ -115,7 +115,7 @@ static Status shape_overview(Mosaic *ground, const Patch *patch, const double wi
         TRY(add_overview_row(ground, patch, across, (double)y * window_m[3] / (double)down, mesh));
     TRY(mesh_status(mesh));
     MeshVertex *vertices = mesh->vertices.items;
-    for (int64_t i = 0; i < across * down; i++) {
+    for (int64_t i = 0; vertices && i < across * down; i++) {
         const uint32_t above = (uint32_t)(i + i / across), below = above + (uint32_t)across + 1;
         const float falls = vertices[above].position[1] - vertices[below + 1].position[1];
         const float rises = vertices[above + 1].position[1] - vertices[below].position[1];
@@ -123,7 +123,7 @@ static Status shape_overview(Mosaic *ground, const Patch *patch, const double wi
             mesh_quad(mesh, (uint32_t[]){above, above + 1, below, below + 1},
                       fabsf(falls) <= fabsf(rises));
     }
-    for (int64_t i = 0; i < mesh->vertices.count; i++)
+    for (int64_t i = 0; vertices && i < mesh->vertices.count; i++)
         if (isnan(vertices[i].position[1]))
             vertices[i].position[1] = 0;
     return mesh->indices.count ? mesh_status(mesh) : FAIL("too little of the ground has heights");

@@ -28,17 +28,6 @@ void glb_start(void) {
     }
 }
 
-/* Starts the next item, and gives its index. */
-static int next_item(GlbItems *items) {
-    text_add(&items->text, "%s", items->count ? "," : "");
-    return items->count++;
-}
-
-static void pad(Text *text, char filler) {
-    while (text->count % 4 && !text->refused_bytes)
-        text_add_bytes(text, &filler, 1);
-}
-
 /* Indices come as 32 bits each, whatever their format. */
 static void add_bytes(Glb *glb, Format format, const void *data, int64_t count) {
     const bool is_indices = format.target == INDEX_BUFFER;
@@ -64,7 +53,7 @@ static void add_bytes(Glb *glb, Format format, const void *data, int64_t count) 
 static int add_view(Glb *glb, Format format, const void *data, int64_t count) {
     const long long offset = glb->binary.count, bytes = count * format.stride;
     add_bytes(glb, format, data, count);
-    const int view = next_item(&glb->views);
+    const int view = glb_next_item(&glb->views);
     Text *text = &glb->views.text;
     text_add(text, "{\"buffer\":%d,\"byteOffset\":%lld,\"byteLength\":%lld", glb->packed,
              glb->packed ? (long long)glb->unpacked_bytes : offset, bytes);
@@ -80,7 +69,7 @@ static int add_view(Glb *glb, Format format, const void *data, int64_t count) {
                  format.target == INDEX_BUFFER ? "TRIANGLES" : "ATTRIBUTES", (long long)count);
     text_add(text, "}");
     glb->unpacked_bytes += ceil_div(bytes, 4) * 4;
-    pad(&glb->binary, 0);
+    glb_pad(&glb->binary, 0);
     return view;
 }
 
@@ -88,7 +77,7 @@ static int add_view(Glb *glb, Format format, const void *data, int64_t count) {
 static int add_accessor(Glb *glb, Format format, const void *data, int64_t count,
                         const float *bounds) {
     static const char *const TYPES[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
-    const int view = add_view(glb, format, data, count), accessor = next_item(&glb->accessors);
+    const int view = add_view(glb, format, data, count), accessor = glb_next_item(&glb->accessors);
     Text *text = &glb->accessors.text;
     text_add(text, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%lld,\"type\":\"%s\"%s", view,
              format.component, (long long)count, TYPES[format.lanes],
@@ -162,7 +151,7 @@ static int add_material(Glb *glb, GlbMaterial material) {
                       "\"baseColorFactor\":[0.03,0.14,0.22,0.7],\"roughnessFactor\":0.25,",
         [GLB_PICTURED] = "\"map\",\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0},"};
     if (!glb->material_numbers[material]) {
-        glb->material_numbers[material] = 1 + next_item(&glb->materials);
+        glb->material_numbers[material] = 1 + glb_next_item(&glb->materials);
         text_add(&glb->materials.text, "{\"name\":%s\"metallicFactor\":0}}", TEXTS[material]);
     }
     return glb->material_numbers[material] - 1;
@@ -195,7 +184,7 @@ static Status add_node(Glb *glb, const GlbNode *node, const Mesh *mesh, void *sc
     const double step_m = glb->packed ? node->step_m : 0;
     int positions;
     TRY(add_positions(glb, vertices, count, step_m, scratch, &positions));
-    const int index = next_item(&glb->meshes);
+    const int index = glb_next_item(&glb->meshes);
     Text *text = &glb->meshes.text;
     text_add(text, "{\"primitives\":[{\"attributes\":{\"POSITION\":%d,\"NORMAL\":%d", positions,
              add_normals(glb, vertices, count, scratch));
@@ -210,7 +199,7 @@ static Status add_node(Glb *glb, const GlbNode *node, const Mesh *mesh, void *sc
              add_accessor(glb, format, mesh->indices.items, mesh->indices.count, NULL),
              add_material(glb, node->material));
 
-    next_item(&glb->nodes);
+    glb_next_item(&glb->nodes);
     text = &glb->nodes.text;
     text_add(text, "{\"name\":");
     text_add_json(text, node->name);
@@ -237,73 +226,4 @@ Status glb_add(Glb *glb, const GlbNode *node, const Mesh *mesh) {
     const Status status = add_node(glb, node, mesh, scratch);
     pool_free(&pool);
     return status;
-}
-
-static void add_picture(Glb *glb, Text *json) {
-    text_add(json,
-             "\"textures\":[{\"source\":0,\"sampler\":0}],\"samplers\":[{\"magFilter\":9729,"
-             "\"minFilter\":9987,\"wrapS\":33071,\"wrapT\":33071}],"
-             "\"images\":[{\"mimeType\":\"image/png\",\"bufferView\":%d}],",
-             next_item(&glb->views));
-    text_add(&glb->views.text, "{\"buffer\":0,\"byteOffset\":%lld,\"byteLength\":%lld}",
-             (long long)glb->binary.count, (long long)glb->png->count);
-    text_add_bytes(&glb->binary, glb->png->items, (size_t)glb->png->count);
-    pad(&glb->binary, 0);
-}
-
-static Status add_json(Glb *glb, Text *json) {
-    const char *packing = "\"KHR_mesh_quantization\",\"EXT_meshopt_compression\"";
-    text_add(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"graben\"},");
-    if (glb->packed)
-        text_add(json, "\"extensionsRequired\":[%s],", packing);
-    if (glb->packed || glb->has_copies)
-        text_add(json, "\"extensionsUsed\":[%s%s%s],", glb->packed ? packing : "",
-                 glb->packed && glb->has_copies ? "," : "",
-                 glb->has_copies ? "\"EXT_mesh_gpu_instancing\"" : "");
-    if (glb->png)
-        add_picture(glb, json);
-    const GlbItems *const lists[] = {&glb->nodes, &glb->meshes, &glb->materials, &glb->accessors,
-                                     &glb->views};
-    const char *const names[] = {"nodes", "meshes", "materials", "accessors", "bufferViews"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
-        TRY(list_status(&lists[i]->text));
-        text_add(json, "\"%s\":[%s],", names[i], text_string(&lists[i]->text));
-    }
-    text_add(json, "\"buffers\":[{\"byteLength\":%lld}", (long long)glb->binary.count);
-    if (glb->packed)
-        text_add(json,
-                 ",{\"byteLength\":%lld,\"extensions\":{\"EXT_meshopt_compression\":{\"fallback\":"
-                 "true}}}",
-                 (long long)glb->unpacked_bytes);
-    text_add(json, "],\"scene\":0,\"scenes\":[{\"nodes\":[");
-    for (int i = 0; i < glb->nodes.count; i++)
-        text_add(json, "%s%d", i ? "," : "", i);
-    text_add(json, "]}]}");
-    pad(json, ' ');
-    TRY(list_status(&glb->binary));
-    return list_status(json);
-}
-
-Status glb_finish(Glb *glb, Text *file) {
-    Text json = {0};
-    const Status status = add_json(glb, &json);
-    if (!status.failed) {
-        const uint32_t head[] = {GLB_MAGIC, 2, (uint32_t)(28 + json.count + glb->binary.count),
-                                 (uint32_t)json.count, GLB_JSON};
-        const uint32_t middle[] = {(uint32_t)glb->binary.count, GLB_BINARY};
-        text_add_bytes(file, head, sizeof head);
-        text_add_bytes(file, json.items, (size_t)json.count);
-        text_add_bytes(file, middle, sizeof middle);
-        text_add_bytes(file, glb->binary.items, (size_t)glb->binary.count);
-    }
-    list_free(&json);
-    TRY(status);
-    return list_status(file);
-}
-
-void glb_free(Glb *glb) {
-    Text *const texts[] = {&glb->binary,      &glb->views.text, &glb->accessors.text,
-                           &glb->meshes.text, &glb->nodes.text, &glb->materials.text};
-    for (int i = 0; i < COUNT_OF(texts); i++)
-        list_free(texts[i]);
 }

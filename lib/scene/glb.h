@@ -54,6 +54,18 @@ Status glb_add(Glb *glb, const GlbNode *node, const Mesh *mesh);
 Status glb_finish(Glb *glb, Text *file);
 void glb_free(Glb *glb);
 
+/* Starts the next item, and gives its index. */
+static inline int glb_next_item(GlbItems *items) {
+    text_add(&items->text, "%s", items->count ? "," : "");
+    return items->count++;
+}
+
+/* To a multiple of four bytes. */
+static inline void glb_pad(Text *text, char filler) {
+    while (text->count % 4 && !text->refused_bytes)
+        text_add_bytes(text, &filler, 1);
+}
+
 enum { GLB_MAGIC = 0x46546c67, GLB_JSON = 0x4e4f534a, GLB_BINARY = 0x004e4942 };
 
 #endif

@@ -52,8 +52,9 @@ Status glb_read_positions(const GlbParts *parts, GlbSpan span, Pool *pool, float
     *positions =
         span.stride == 12 ? (float *)raw : POOL_ARRAY(pool, float, 3 * (int64_t)span.count);
     TRY(pool_status(pool));
-    for (int64_t i = 0; span.stride == 8 && i < 3 * (int64_t)span.count; i++)
-        (*positions)[i] = ((const uint16_t *)raw)[i + i / 3];
+    for (int64_t i = 0; span.stride == 8 && i < (int64_t)span.count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            (*positions)[3 * i + axis] = ((const uint16_t *)raw)[4 * i + axis];
     return OK;
 }
 

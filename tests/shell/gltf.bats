@@ -139,7 +139,8 @@ END
     refuses 'the nearest are 256 and 512' graben gltf "$F/ground.grid" --chunk-m 300 --out kept
     refuses 'outside elevation_m .* \[-1[0-9], [0-9]+\] would fit' graben gltf "$F/ground.grid" --elevation-m 0,50 --out kept
     refuses 'off the ground' graben gltf "$F/ground.grid" --window-m 600,0,10,10 --out kept
-    refuses 'at most 262144' graben gltf "$F/ground.grid" --window-m 0,0,1e6,1e6 --out kept
+    grid 50 50 4000 'height = 1' >vast.grid
+    refuses 'at most 262144' graben gltf vast.grid --out kept
     refuses 'name it with --out' graben gltf "$F/ground.grid"
     grid 128 128 2 'height = 9 * x' >cliff.grid
     refuses 'larger --chunk-m, or --plain' graben gltf cliff.grid --out kept

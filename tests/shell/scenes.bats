@@ -5,6 +5,7 @@ load worlds
 @test "the targets build, check themselves, and are made again only when stale" {
     slow
     tiny_world w
+    # shellcheck disable=SC2016 # the title must stay text
     edit w/planet.json '.tiles = {size_m: 512, cell_m: 4, window_m: [3072, 2560, 1024, 512]} | .pipeline.gltf.chunk_m = 512
         | .pipeline.atlas = {layers: "layers.json", export: "gltf"} | .pipeline.web.title = "$(touch hit) it'"'"'s"'
     echo '{"size_px": 128}' >w/layers.json

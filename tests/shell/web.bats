@@ -7,7 +7,7 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     export F=$BATS_FILE_TMPDIR
     lopsided | colored >ground.grid
-    graben web --quiet ground.grid --title '<b>"A" & $(b)</b>' --out web
+    graben web --quiet ground.grid --title '<b>"A" & b</b>' --out web
 }
 
 # pixel SET EAST NORTH: prints the centre of the pixel of zoom 16 there, and then its channels.
@@ -74,7 +74,8 @@ END
     graben web "$F/ground.grid" --title "$(jq -r .title "$F/web/manifest.json")" --threads 1 --out again
     refuses 'would fit' graben web "$F/ground.grid" --elevation-m 0,50 --out again
     refuses 'no biomes' graben web "$F/ground.grid" --style biome --out again
-    refuses 'give --max-zoom 19' graben web "$F/ground.grid" --window-m 0,0,50000,50000 --max-zoom 22 --out again
+    grid 50 50 1000 'height = 1' >vast.grid
+    refuses 'give --max-zoom 19' graben web vast.grid --max-zoom 22 --out again
     refuses 'maplibre-gl.mjs: No such file' graben web "$F/ground.grid" --maplibre . --out again
     grid 8 8 100 'height = 40000' >high.grid
     refuses 'Terrarium holds' graben web high.grid --out again
