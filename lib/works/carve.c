@@ -185,12 +185,28 @@ static uint8_t area_at(const Works *works, const Frame *pixels, const uint8_t *a
     return winner;
 }
 
-static void carve_sample(const Works *works, const Demand *sample, uint8_t area,
+static bool is_under_water(const Carving *carving, int64_t i) {
+    return (carving->water_m && carving->water_m[i] > 0) ||
+           (carving->land && !carving->land[i] && carving->ground_m[i] < 0);
+}
+
+/* A deck runs one sample onto each bank, or a point between samples would have none to stand on. */
+static bool is_by_water(const Frame *frame, const Carving *carving, int64_t i) {
+    for (int n = 0; n < 9; n++) {
+        const int64_t row = clamp_i64(i / frame->width + n / 3 - 1, 0, frame->height - 1);
+        const int64_t column =
+            extend_i64(i % frame->width + n % 3 - 1, frame->width, frame_wraps(frame));
+        if (is_under_water(carving, row * frame->width + column))
+            return true;
+    }
+    return false;
+}
+
+static void carve_sample(const Frame *frame, const Works *works, const Demand *sample, uint8_t area,
                          const Carving *carving, int64_t i) {
     const float ground_m = carving->ground_m[i];
-    const bool is_wet = (carving->water_m && carving->water_m[i] > 0) ||
-                        (carving->land && !carving->land[i] && ground_m < 0);
-    const bool is_bridge = is_wet && sample->road_m <= 0;
+    const bool is_wet = is_under_water(carving, i);
+    const bool is_bridge = sample->road_m <= 0 && is_by_water(frame, carving, i);
     const bool is_road = is_bridge || sample->road_m <= -(float)SHOULDER_M;
     const bool is_left = is_wet || isinf(sample->outside_m) || isnan(ground_m);
     carving->height_m[i] = is_left ? ground_m : shaped(sample, ground_m);
@@ -221,7 +237,7 @@ Status carve(const Frame *frame, const Works *works, const Carving *carving) {
         gather(frame, works, index, block);
         for (int64_t y = 0; y < block->height; y++)
             for (int64_t x = 0; x < block->width; x++)
-                carve_sample(works, &block->demands[y][x],
+                carve_sample(frame, works, &block->demands[y][x],
                              area_at(works, &pixels, areas, block->x[x], block->y[y]), carving,
                              (block->top + y) * frame->width + block->left + x);
     }

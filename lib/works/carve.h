@@ -1,5 +1,5 @@
-/* Earthworks in a tile. A sample's result depends only on its own values and its place in the
- * world, so any window gives the same bytes. */
+/* Earthworks in a tile. A sample's result depends only on its place in the world, its own values
+ * and the water beside it, so any window with a margin of one sample gives the same bytes. */
 #ifndef GRABEN_WORKS_CARVE_H
 #define GRABEN_WORKS_CARVE_H
 

@@ -55,7 +55,7 @@ PY
     works 'work 1 0 50 12 100 50 12 0 3 0.21256 20' >one
     grid 100 100 1 'water = abs(x - 50) < 4' 'height = 10 - 2 * water' | graben carve --works one >c.grid
     holds "$(measure max c.grid 'water ? abs(height - 8) : 0') == 0"
-    holds "$(measure max c.grid 'abs((mark_kind == 4) - (water && abs(y - 50) < 4))') == 0"
+    holds "$(measure max c.grid 'abs((mark_kind == 4) - (abs(x - 50) < 5 && abs(y - 50) < 4))') == 0"
     holds "$(measure max c.grid 'isnan(deck) == (mark_kind == 4)') == 0"
     holds "$(measure min c.grid deck) == 12 && $(measure max c.grid deck) == 12"
 }

@@ -75,11 +75,14 @@ class Tile:
         x = (points[:, 0] - self.west_m) / self.cell_m - 0.5
         y = (self.north_m - points[:, 1]) / self.cell_m - 0.5
         inside = (x >= 0) & (y >= 0) & (x < self.z.shape[1] - 1) & (y < self.z.shape[0] - 1)
-        i, j = (y * inside).astype(int), (x * inside).astype(int)
+        x, y = x[inside], y[inside]
+        i, j = y.astype(int), x.astype(int)
         u, v, z = x - j, y - i, self.z
         mixed = (z[i, j] * (1 - u) + z[i, j + 1] * u) * (1 - v)
         mixed += (z[i + 1, j] * (1 - u) + z[i + 1, j + 1] * u) * v
-        return np.where(inside, mixed, np.nan)
+        result = np.full(len(points), np.nan)
+        result[inside] = mixed
+        return result
 
 
 def graben_header(path: str) -> list[str]:

@@ -1,11 +1,12 @@
-"""graben mark, on a planet of 78 M cells."""
+"""graben mark on a planet of 78 M cells, and a walk along every road of the fixtures."""
 
 from __future__ import annotations
 
 import json
+import sys
 
 from cases.coast import make_planet
-from harness import Bench, case
+from harness import ROOT, Bench, case
 
 TOWNS = 200
 MARKS = [
@@ -34,3 +35,51 @@ def towns(bench: Bench) -> None:
     bench.check("towns with a road", sum(not b["no_road"] for b in overlay["blobs"]), "at least", TOWNS)
     steepest_deg = max(road["steepest_deg"] for road in overlay["paths"])
     bench.check("steepest road, in degrees", steepest_deg, "at most", 12)
+
+
+def judge_walk(bench: Bench, tiles: list[str]) -> None:
+    walker = ROOT / "tests" / "shell" / "walker.py"
+    path = f"PATH={bench.graben.parent}:/usr/bin:/bin"
+    printed = bench.run("env", path, sys.executable, "-B", walker, "out/overlay.json", "out/walk", *tiles)
+    walked = json.loads(printed)
+    blobs = json.loads((bench.folder / "out" / "overlay.json").read_text())["blobs"]
+    count = sum(blob["kind"] == "settlement" for blob in blobs)
+    bench.check("towns reached on foot", walked["towns"] - len(walked["lost"]), "at least", count)
+    bench.check("steepest metre of road, in degrees", walked["steepest_deg"], "at most", 12)
+
+
+@case
+def walk_vale(bench: Bench) -> None:
+    """the test walker on the zone example, at its full 4097 x 4097 samples"""
+    bench.run(bench.graben, "make", "-C", ROOT / "fixtures" / "vale", "OUT=out", "walk")
+    tile = "out/tiles/x0_y0/tile.grid"
+    bench.check("samples a side", min(bench.shape(tile)), "at least", 4097)
+    judge_walk(bench, [tile])
+
+
+@case
+def walk_demo(bench: Bench) -> None:
+    """the test walker on the demo, over tiles at 2 m along all its roads, eroded for one round"""
+    graben, size_m, margin_m = bench.graben, 500, 8
+    bench.run(graben, "make", "-C", ROOT / "fixtures" / "demo", "OUT=out", "world.grid", "overlay.json")
+    overlay = json.loads((bench.folder / "out" / "overlay.json").read_text())
+    points = [point for road in overlay["paths"] for point in road["points_m"]]
+    points += [blob["centre_m"] for blob in overlay["blobs"] if blob["pad"]]
+    corners = {
+        (int((x + east) % overlay["width_m"] // size_m), int((y + north) // size_m))
+        for x, y, _ in points
+        for east in (-margin_m, margin_m)
+        for north in (-margin_m, margin_m)
+    }
+    chain = """set -o pipefail
+        "$0" tile --window-m "$1" --cell-m 2 --rounds 1 --apron 8 --in out/world.grid |
+        "$0" erode --rounds 1 | "$0" channel --rivers out/grids/rivers.table |
+        "$0" carve --works out/grids/marks.works | "$0" trim |
+        "$0" pick height water deck mark_kind --out "out/$2" """
+    names = [f"x{x}_y{y}.grid" for x, y in sorted(corners)]
+    for (x, y), name in zip(sorted(corners), names):
+        bench.run("bash", "-c", chain, graben, f"{x * size_m},{y * size_m},{size_m},{size_m}", name)
+    (bench.folder / "out" / "tiles.txt").write_text("".join(f"{name}\n" for name in names))
+    bench.run(graben, "walk", "out/tiles.txt", "--out", "out/walk")
+    bench.note(f"{len(names)} tiles of {size_m} m")
+    judge_walk(bench, [f"out/{name}" for name in names])
