@@ -4,7 +4,7 @@
 #include "mosaic/rule.h"
 
 /* Samples along the longer side: a share is then good to about 1 %, in a few milliseconds. */
-enum { NET = 256, SEARCH_NET = 1024 };
+enum { NET = 256, SEARCH_NET = 1024, ROWS_HELD = 8 };
 
 Status glance_land(Mosaic *ground, Posts posts, float *land) {
     TRY(mosaic_values(ground, mosaic_layer(ground, "land") ? "land" : "height", posts, land));
@@ -19,6 +19,20 @@ static Posts net_over(const double window_m[4], double step_m) {
     return (Posts){window_m[0] + (window_m[2] - (width - 1) * step_m) / 2,
                    window_m[1] + (window_m[3] + (height - 1) * step_m) / 2, step_m,
                    .width = (int64_t)width, .height = (int64_t)height};
+}
+
+/* A few rows at a time, since reading one brings in the whole of its checksum's block. */
+static Status read_net(Mosaic *coarse, Posts net, float *land, float *heights) {
+    for (int64_t top = 0; top < net.height; top += ROWS_HELD) {
+        Posts rows = net;
+        rows.row = top;
+        rows.height = min_i64(ROWS_HELD, net.height - top);
+        TRY(glance_land(coarse, rows, land + top * net.width));
+        if (heights)
+            TRY(mosaic_values(coarse, "height", rows, heights + top * net.width));
+        mosaic_release(coarse);
+    }
+    return OK;
 }
 
 static void mark_covered(const Frame *frame, Posts net, uint8_t flag, uint8_t *flags) {
@@ -58,8 +72,7 @@ static Status look(const Region *region, Mosaic *coarse, Posts net, Pool *pool, 
     float *land = POOL_ARRAY(pool, float, count), *heights = POOL_ARRAY(pool, float, count);
     uint8_t *flags = POOL_ARRAY(pool, uint8_t, count);
     TRY(pool_status(pool));
-    TRY(glance_land(coarse, net, land));
-    TRY(mosaic_values(coarse, "height", net, heights));
+    TRY(read_net(coarse, net, land, heights));
     mark_covered(mosaic_frame(region->ground), net, ON_GROUND, flags);
     for (int64_t i = 0; i < mosaic_tile_count(region->ground); i++) {
         const Frame tile = mosaic_tile_frame(region->ground, i);
@@ -116,7 +129,7 @@ static Status search(Region *region, Mosaic *coarse, Pool *pool) {
                          POOL_ARRAY(pool, int32_t, (2 * net.width + 1) * (net.height + 1))};
     float *land = POOL_ARRAY(pool, float, net.width *net.height);
     TRY(pool_status(pool));
-    TRY(glance_land(coarse, net, land));
+    TRY(read_net(coarse, net, land, NULL));
     for (int64_t y = 0; y < table.rows; y++) {
         int32_t *row = table.sums + (y + 1) * (table.columns + 1) + 1, run = 0;
         for (int64_t x = 0; x < table.columns; x++) {

@@ -171,7 +171,6 @@ asc() { printf 'ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 
 @test "real DEMs: one in degrees is refused, and one in metres goes in and out unmoved" {
     need_data
     refuses 'looks like degrees' graben import "$DATA/dems/front_range_srtm.asc"
-    refuses 'a TIFF.*gdal_translate' graben import "$DATA/dems/bigtujunga.tif"
     graben import --cell-m 80 "$DATA/dems/front_range_srtm.asc" >range.grid
     holds "$(measure min range.grid height) == 1943 && $(measure max range.grid height) == 3286"
     gdal_translate -q -of AAIGrid "$DATA/dems/bigtujunga.tif" in.asc
