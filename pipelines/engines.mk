@@ -3,7 +3,7 @@
 # $(call export_folder,TARGET,TOOL,ARGUMENTS,PREREQUISITES): the tool writes the folder TARGET, and
 # graben check reads it back. state/TARGET.exported lists the files that passed, so the export runs
 # again if one of them is edited or goes, and not only when what it is made from changes.
-export_folder = $(call export_rule,$1,$2,$(strip $3),$4,$(file <state/$1.exported))
+export_folder = $(call export_rule,$1,$2,$(strip $3),$4,$(strip $(file <state/$1.exported)))
 export_rule = $(eval $(export_text))
 define export_text
 .PHONY: $1

@@ -62,7 +62,8 @@ static GroundCell cell_of(const GeotiffHeader *header) {
     if (isnan(header->unit_m))
         return cell_in_degrees(header);
     const double dx = sqrt(t[1] * t[1] + t[4] * t[4]), dy = sqrt(t[2] * t[2] + t[5] * t[5]);
-    if (!header->frame.crs && !small_cells && ground_looks_like_degrees(&header->frame, dx))
+    if (!header->frame.crs && !header->names_unit && !small_cells &&
+        ground_looks_like_degrees(&header->frame, dx))
         die("%s: it names no coordinate system, and a cell size of %g looks like degrees; name "
             "one (gdal_edit.py -a_srs), give the true --cell-m, or pass --small-cells if it is "
             "metres",

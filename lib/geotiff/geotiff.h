@@ -15,7 +15,7 @@ typedef struct {
     double unit_deg; /* its angle; NaN if it is a length */
     double radius_m; /* of the equator, for angles */
     double flattening;
-    bool is_web_mercator;
+    bool names_unit, is_web_mercator;
     int bands;
     bool is_picture;      /* its bands are colours, or its values index a palette */
     int64_t top_code;     /* of unsigned integer samples; else 0 */

@@ -133,6 +133,7 @@ static Status read_crs(GTIF *keys, Pool *pool, GeotiffHeader *header) {
                                                                    : KvUserDefined;
     header->value_unit_m = vertical_unit_m(keys);
     header->unit_m = definition.UOMLengthInMeters;
+    header->names_unit = short_key(keys, ProjLinearUnitsGeoKey);
     header->is_web_mercator = definition.PCS == WEB_MERCATOR;
     if (definition.Model == ModelTypeGeographic) {
         const bool has_shape = definition.SemiMajor > 0 && definition.SemiMinor > 0;

@@ -14,7 +14,7 @@ load engines
 }
 
 @test "rows of tiles, vertices off the samples, the tiled layout and the seam agree too" {
-    graben unity "$GROUND" --size 33 --spacing-m 3.3 --window-m 7,9,200,200 --out unity
+    graben unity "$GROUND" --size 33 --spacing-m 3.3 --window-m 7,29,200,200 --out unity
     reader agree unity "$GROUND"
     [ "$(jq -r '.tiles[0] | "\(.y) \(.height)"' unity/Region.json)" = '0 heights/height_0_1.raw' ]
     graben unreal "$GROUND" --size 64 --tiles 2,2 --layout tiled --out tiled
