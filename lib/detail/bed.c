@@ -8,7 +8,7 @@
 #define SHEET_ROOT 3.5F  /* water from a catchment with a smaller root runs as a sheet */
 #define RIVER_ROOT 45.0F /* and from a larger one it widens its bed more than it deepens it */
 #define DEEPEST 0.55F    /* of the drop to the lowest neighbour */
-#define THICKEST 0.04F   /* in cells a round, on a plane; more in a hollow, and none on a mound */
+#define THICKEST 0.1F    /* in cells a round, on a plane; more in a hollow, and none on a mound */
 
 SIMD_INLINE uint32_t brush(const uint32_t *tally, int64_t i, int64_t w) {
     return 4 * tally[i] + 2 * (tally[i - 1] + tally[i + 1] + tally[i - w] + tally[i + w]) +

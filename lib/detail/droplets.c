@@ -5,7 +5,7 @@
 
 #define SPEED_UNITS 8192.0F /* to a speed of 1, which is that on a slope of 1 */
 #define INERTIA 0.55F
-#define CAPACITY 420.0F /* grains for each unit of water, on a slope of 1 */
+#define CAPACITY 200.0F /* grains for each unit of water, on a slope of 1 */
 #define SETTLING 0.12F  /* the share of its excess load that a droplet drops in a step */
 
 enum {

@@ -6,6 +6,7 @@
 
 #define DUNE_BELT_M 240.0
 #define HIGHEST_M 1e7F
+#define LAKE_COVER 255 /* a river covers at most 254 */
 #define FULL_SAND_CM 40.0F
 #define HIGHEST_SAND_M 8.0F
 /* A valley's floor starts to be spared at the first of these areas, and fully is at the second. */
@@ -15,9 +16,9 @@
 enum { LEVEL_RINGS = 4, CLIFF_SPREADS = 6, SAND_SPREADS = 2, SHORE_PUSHES = 3 };
 
 const char *patch_source_name(int source) {
-    static const char *const names[FROM_LAYERS] = {"height",      "land",  "lake",     "lake_level",
-                                                   "erodibility", "area",  "sediment", "exposure",
-                                                   "protect",     "class", "rock",     "biome"};
+    static const char *const names[FROM_LAYERS] = {
+        "height", "land",     "lake",     "lake_level", "water", "water_cover", "erodibility",
+        "area",   "sediment", "exposure", "protect",    "class", "rock",        "biome"};
     return names[source];
 }
 
@@ -78,13 +79,29 @@ static void filter(const Work *work, float *values, float side, int times, float
 #define BLUR 0.25F
 #define AS_SPLINE (1.0F / 6) /* gives the spline's values at its control points */
 
+/* Leaves each lake's level in `level_m`, and NaN elsewhere. Rivers also finds lakes that the solve
+ * did not make, and raises those that have no way out. */
+static void find_lakes(const Work *work) {
+    float *level_m = work->patch->level_m;
+    cut(work, FROM_LAKE, 0, work->a);
+    cut(work, FROM_LAKE_LEVEL, NAN, level_m);
+    for (int64_t i = 0; i < work->cells; i++)
+        level_m[i] = work->a[i] != 0 ? level_m[i] : NAN;
+    cut(work, FROM_WATER_COVER, 0, work->a);
+    cut(work, FROM_WATER, NAN, work->b);
+    for (int64_t i = 0; i < work->cells; i++) {
+        const float surface_m = work->patch->fields[FIELD_HEIGHT_M][i] + work->b[i];
+        if (work->a[i] == LAKE_COVER && !(fabsf(surface_m - level_m[i]) < 0.01F))
+            level_m[i] = surface_m;
+    }
+}
+
 static void find_water(const Work *work) {
     Patch *patch = work->patch;
+    find_lakes(work);
     cut(work, FROM_LAND, 1, work->a);
-    cut(work, FROM_LAKE, 0, work->b);
-    cut(work, FROM_LAKE_LEVEL, NAN, patch->level_m);
     for (int64_t i = 0; i < work->cells; i++) {
-        const bool lake = work->b[i] != 0 && isfinite(patch->level_m[i]);
+        const bool lake = fabsf(patch->level_m[i]) < HIGHEST_M;
         patch->body[i] = (uint8_t)(lake ? BODY_LAKE : work->a[i] > 0 ? BODY_NONE : BODY_SEA);
         patch->level_m[i] = lake ? patch->level_m[i] : 0;
         patch->kinds[i] = (uint32_t)(patch->body[i] == BODY_SEA) << 24;

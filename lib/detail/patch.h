@@ -12,6 +12,8 @@ typedef enum {
     FROM_LAND,
     FROM_LAKE,
     FROM_LAKE_LEVEL,
+    FROM_WATER,
+    FROM_WATER_COVER,
     FROM_ERODIBILITY,
     FROM_AREA,
     FROM_SEDIMENT,

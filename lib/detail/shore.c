@@ -76,8 +76,8 @@ SIMD_KERNEL(shape, (ShoreRow row, int32_t count), (row, count)) {
         const float plain_from_m =
             shore_m + min_f(coarse_m, 25) * clamp_f(ragged, -0.4F, 0.4F) * free;
         const float inlets_m = 5.5F * n.broad + 1.8F * n.middle + 0.4F * n.fine;
-        const float stack_m =
-            9 * (n.middle + 0.4F * n.broad + 0.08F * n.fine - 1.2F + shore_m / STACK_BELT_M);
+        const float stack_m = 15 * (0.9F * n.broad + 0.4F * n.middle + 0.05F * n.fine - 0.95F +
+                                    shore_m / STACK_BELT_M);
         const float rocky_from_m =
             max_f(shore_m + inlets_m, min_f(stack_m, 3 * row.cell_m + 0.3F * cliff_m));
 

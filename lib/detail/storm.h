@@ -70,7 +70,7 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box);
 
 /* Runs a round's droplets. */
 enum { DROPLETS_REACH = ERODE_STEPS + 2 };
-void storm_run_droplets(Storm *storm, CoreBox box, int round);
+void storm_run_droplets(Storm *storm, CoreBox box, int number);
 
 /* Cuts where the water ran, and lays what it dropped. Reaches 1. */
 void storm_shape_bed(Storm *storm, CoreBox box, float cutting);

@@ -34,9 +34,11 @@ SIMD_KERNEL(wear_beds,
     for (int32_t i = 0; i < count; i++) {
         const float around = north[i - 1] + north[i] + north[i + 1] + here[i - 1] + here[i] +
                              here[i + 1] + south[i - 1] + south[i] + south[i + 1];
-        const float dx = here[i + 1] - here[i - 1], dy = south[i] - north[i];
+        /* To each side, since a central difference is 0 on a crest and would leave a fin there. */
+        const float w = here[i - 1] - here[i], e = here[i + 1] - here[i];
+        const float n = north[i] - here[i], s = south[i] - here[i];
         const float given = (float)give[i] * (1.0F / 255);
-        rise_m[i] = tamed(0.5F * sqrtf(dx * dx + dy * dy));
+        rise_m[i] = tamed(sqrtf(0.5F * (w * w + e * e + n * n + s * s)));
         free[i] = fabsf(around) < 1e30F ? given : 0; /* 0 beside a hole */
         rock[i] = (float)hardness[i] * (1.0F / 255);
     }

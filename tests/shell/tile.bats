@@ -76,8 +76,8 @@ assert np.abs(h - 10 * np.sin((200.5 + np.arange(200)) / 12)).max() < 0.1'
 @test "a lake is level, the sea is at 0, and the shore is where the world has it" {
     plain=$BATS_FILE_TMPDIR/plain.grid
     holds "$(measure min "$plain" 'hypot(x - 1500, y - 800) < 70 ? water * land : nan') > 0"
-    holds "$(measure max "$plain" 'water > 0 ? abs(height + water - 2.5 * land) : nan') < 1e-5"
-    holds "$(measure min "$plain" 'water == 0 && abs(hypot(x - 1500, y - 800) - 80) < 20 ? height : nan') >= 2.5"
+    holds "$(measure max "$plain" 'water > 0 ? abs(height + water - 3 * land) : nan') < 1e-5"
+    holds "$(measure min "$plain" 'water == 0 && abs(hypot(x - 1500, y - 800) - 80) < 20 ? height : nan') >= 3"
     holds "$(measure max "$plain" 'water > 0 ? wear + deposit : nan') == 0"
     holds "$(measure max "$plain" 'y < 680 && land != (hypot(x - 1500, y - 800) < 330) ? abs(hypot(x - 1500, y - 800) - 330) : 0') < 10"
 }
@@ -113,7 +113,9 @@ for reach in json.load(open("rivers.geojson"))["features"]:
     if at[1].max() < 900 and 0 <= at[0].min() and at[0].max() < 600:
         reaches += 1
         assert w[at].min() > 0 and np.ptp(bodies[at]) == 0, reach["properties"]
-        assert reach["properties"]["into"] != "sea" or bodies[at][0] == bodies[0, 0]
+        into, body = reach["properties"]["into"], bodies == bodies[at][0]
+        assert into != "sea" or body[0, 0]
+        assert into != "lake" or (body & (np.abs(h + w - z[-1]) < 0.01)).sum() > 500
         assert np.median(np.abs((h + w)[at] - z)) < 0.5
 assert reaches > 10
 beside = minimum_filter(np.where(w > 0, h + w, np.inf), 5)

@@ -7,7 +7,7 @@ hill_world() {
         '_ground = (560 - _r) * 0.45 + clamp((560 - _r) / 12, 0, 22) * noise(330, 2)' \
         '_plain = min(3, (330 - hypot(x - 1500, y - 800)) / 40)' \
         '_lake = hypot(x - 1500, y - 800) < 80' \
-        'height = _lake ? -2 : max(max(_ground, _plain), -20)' 'lake_level = _lake ? 2.5 : nan' \
+        'height = _lake ? -2 : max(max(_ground, _plain), -20)' 'lake_level = _lake ? 3 : nan' \
         'erodibility = exp(noise(900, 3) / 2 - 1)' \
         'sediment = x > 1000 && x < 2000 && y < 680 ? 100 : 0' 'exposure = 200 * (y > 800)' |
         graben calc --type u8 'lake = !isnan(lake_level)' 'land = lake || height > 0' \
