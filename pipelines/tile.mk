@@ -4,7 +4,13 @@ include state/rules.mk state/choices.mk
 -include state/manifest.mk
 
 export OMP_WAIT_POLICY ?= passive
-.DEFAULT_GOAL := tiles/tiles.txt
+.PHONY: tiles
+tiles: tiles/tiles.txt ; $(if $(dry_run),,@:)
+.DEFAULT_GOAL := tiles
+
+# What a killed build left.
+$(call retire,tiles/*/.graben-tmp-*)
+
 each = $(patsubst %,tiles/%/$1,$(tiles))
 stamps = $(patsubst %,state/%.tool,$1)
 

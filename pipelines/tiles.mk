@@ -14,6 +14,6 @@ endif
 tile_jobs = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 + $(CORES) / 8)))
 
 .PHONY: tiles
-tiles: tiles/tiles.txt
+tiles: tiles/tiles.txt ; $(if $(dry_run),,@:)
 tiles/tiles.txt: state/manifest.mk $(if $(marks),grids/marks.works) always
 	+@$(MAKE) $(tile_jobs) -f state/tile.mk marks=$(if $(marks),yes)
