@@ -10,9 +10,9 @@ typedef struct {
 
 /* Water takes this share of each colour from the bed for each metre, as a power of 2, and shows
  * its own colour in its place. Rivers and lakes carry silt, so they hide the bed sooner. */
-static const float SEA_FADE[3] = {0.75F, 0.17F, 0.12F}, FRESH_FADE[3] = {1.9F, 1.1F, 1.0F};
+static const float SEA_FADE[3] = {0.75F, 0.17F, 0.12F}, FRESH_FADE[3] = {4.4F, 3.2F, 2.9F};
 static const float SHELF_RGB[3] = {20, 72, 98}, OCEAN_RGB[3] = {9, 30, 62},
-                   FRESH_RGB[3] = {27, 66, 80};
+                   FRESH_RGB[3] = {29, 67, 84};
 #define HALF_OCEAN_M 90.0F /* the depth at which the sea is halfway from one colour to the other   \
                             */
 #define SHALLOWEST_M 0.45F /* added to every depth, so that a brook can be seen */

@@ -4,7 +4,19 @@
 enum { SURVEY = 48, BEARINGS = 16, SIGHT_STEPS = 12 };
 #define FARTHEST_M 5000.0
 
-static Status find_summit(Mosaic *ground, Vec3 *summit) {
+/* How many of eight points round one lie on the map. */
+static int count_surroundings(const Frame *frame, Vec3 point, double radius_m) {
+    int count = 0;
+    for (int i = 0; i < 9; i++)
+        count += i != 4 && rule_covers(frame, point.x + (i % 3 - 1) * radius_m,
+                                       point.y + (double)(i / 3 - 1) * radius_m);
+    return count;
+}
+
+/* A summit by the map's edge counts only if there is no other, or half the picture would be void.
+ */
+static Status find_summit(Mosaic *ground, double away_m, Vec3 *summit) {
+    int most = 0;
     *summit = (Vec3){0, 0, -INFINITY};
     for (int64_t tile = 0; tile < mosaic_tile_count(ground); tile++) {
         const Frame frame = mosaic_tile_frame(ground, tile);
@@ -23,8 +35,11 @@ static Status find_summit(Mosaic *ground, Vec3 *summit) {
             for (int64_t x = 0; x < posts.width; x++, i++) {
                 const Vec3 at = {posts.east_m + (double)x * posts.step_m,
                                  posts.north_m - (double)y * posts.step_m, heights[i]};
-                if (at.z > summit->z && rule_covers(mosaic_frame(ground), at.x, at.y))
+                const int around = count_surroundings(mosaic_frame(ground), at, away_m / 2);
+                if (isfinite(at.z) && (around > most || (around == most && at.z > summit->z))) {
                     *summit = at;
+                    most = around;
+                }
             }
     }
     return isfinite(summit->z) ? OK : FAIL("the ground has no data to look at");
@@ -42,12 +57,14 @@ static bool is_on_a_tile(const Mosaic *ground, Vec3 point) {
 Status view_choose(Mosaic *ground, Vec3 *target, Vec3 *eye) {
     const Frame *frame = mosaic_frame(ground);
     const bool is_summit = isnan(target->x);
-    if (is_summit)
-        TRY(find_summit(ground, target));
+
     const double away_m =
         fmin(FARTHEST_M, 0.55 * frame->cell_m * (double)min_i64(frame->width, frame->height));
+    if (is_summit)
+        TRY(find_summit(ground, away_m, target));
     double best = -INFINITY, relief_m = 0;
-    /* The best bearing has the lowest ground on the way, and the most of it in detail. */
+    /* The best bearing has the lowest ground on the way, the most of it in detail, and map beyond.
+     */
     for (int bearing = 0; bearing < BEARINGS; bearing++) {
         const Vec3 out = {sin_deg(360.0 * bearing / BEARINGS), cos_deg(360.0 * bearing / BEARINGS),
                           0};
@@ -57,6 +74,8 @@ Status view_choose(Mosaic *ground, Vec3 *target, Vec3 *eye) {
             point = vec_along(*target, out, away_m * step / SIGHT_STEPS);
             TRY(view_surface(ground, point.x, point.y, &height_m));
             score += is_on_a_tile(ground, point) ? target->z - height_m : -away_m / 10;
+            const Vec3 behind = vec_along(*target, out, -away_m * step / SIGHT_STEPS);
+            score -= (8 - count_surroundings(frame, behind, away_m / 3)) * away_m / 160;
             highest_m = 2 * step > SIGHT_STEPS ? fmax(highest_m, height_m) : highest_m;
         }
         if (score > best) {
