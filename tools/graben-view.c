@@ -18,7 +18,7 @@ static Shot shot = {.yaw_deg = NAN,
                     .seed = 1,
                     .light = {.azimuth_deg = NAN, .altitude_deg = 24, .lit_share = 1}};
 static double position_m[2] = {NAN, NAN}, above_m = NAN, height_m = NAN, size_px[2] = {1600, 900},
-              haze_km = 45;
+              haze_km = 60;
 static const char *look_at;
 static bool bare;
 

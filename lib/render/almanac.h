@@ -13,8 +13,8 @@ typedef struct {
 /* Days from noon on 1 January 2000 to `hour` UTC of a date written YYYY-MM-DD. */
 Status almanac_days(const char *date, double hour, double *days);
 
-/* Longitude is positive east. From 1900 to 2100 the sun is good to 0.02 degrees and the moon to
- * 0.2. */
+/* Longitude is positive east. The terms left out come to about 0.02 degrees for the sun, and
+ * 0.2 for the moon. */
 Body almanac_sun(double days, double latitude_deg, double longitude_deg);
 Body almanac_moon(double days, double latitude_deg, double longitude_deg);
 

@@ -30,7 +30,7 @@ static int lay_ray(double azimuth_deg, double rise_per_cell, int64_t reach, doub
     const bool along_row = fabs(east) >= fabs(south);
     const double major = along_row ? east : south, minor = along_row ? south : east;
     int count = 0;
-    for (double out = 1; count < most && (out <= (double)reach * fabs(major) || !count);
+    for (double out = 1; count < most && (out <= (double)reach * fabs(major) + 1e-6 || !count);
          out += fmax(1, floor(out * growth + 0.5))) {
         const double aside = floor(out * minor / fabs(major) * 4096 + 0.5) / 4096;
         const int32_t on = (int32_t)(major > 0 ? out : -out), low = (int32_t)floor(aside),

@@ -162,8 +162,8 @@ static double mean_density(double a_m, double b_m, double scale_m) {
 Vec3 sky_haze(const Sky *sky, Vec3 color, Vec3 direction, double distance_m) {
     const double from_m = sky->shot->eye.z, to_m = from_m + direction.z * distance_m;
     const double dust = mean_density(from_m, to_m, DUST_SCALE_M) / sky->shot->haze_m;
-    const Vec3 loss = vec_along((Vec3){0.75 * dust, dust, 1.35 * dust}, AIR_PER_M,
-                                0.8 * mean_density(from_m, to_m, AIR_SCALE_M));
+    const Vec3 loss = vec_along((Vec3){0.85 * dust, dust, 1.2 * dust}, AIR_PER_M,
+                                0.5 * mean_density(from_m, to_m, AIR_SCALE_M));
     const Vec3 kept = vec_fading(vec_scale(loss, distance_m));
     const Vec3 haze = haze_color(sky, direction);
     return vec_add(haze, vec_times(vec_along(color, haze, -1), kept));

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "mosaic/rule.h"
 #include "render/almanac.h"
 
 enum { BAND = 256 };
@@ -61,8 +62,28 @@ static Status read_band(Mosaic *ground, Posts posts, const Gait *gait, float *he
     return OK;
 }
 
-SIMD_INLINE float rise_to(float other, float own) {
-    return other == other ? other - own : 0;
+/* Past the map the rule holds the edge, and that level strip would be a way round any cliff. */
+static void shut_outside(const Frame *map, Posts posts, float *height, uint8_t *state) {
+    const double middle_m = ((double)map->column + 0.5) * map->cell_m;
+    const double level_m = ((double)(map->world_height - map->row) - 0.5) * map->cell_m;
+    for (int axis = 0; axis < 2; axis++)
+        for (int64_t i = 0; i < (axis ? posts.height : posts.width); i++) {
+            if (axis ? rule_covers(map, middle_m,
+                                   posts.north_m - (double)(posts.row + i) * posts.step_m)
+                     : rule_covers(map, posts.east_m + (double)(posts.column + i) * posts.step_m,
+                                   level_m))
+                continue;
+            for (int64_t j = 0; j < (axis ? posts.width : posts.height); j++) {
+                const int64_t cell = axis ? i * posts.width + j : j * posts.width + i;
+                height[cell] = NAN;
+                state[cell] = TREAD_SOLID;
+            }
+        }
+}
+
+/* Toward no data the ground is taken to go on as it came. */
+SIMD_INLINE float rise_to(float other, float own, float opposite) {
+    return other == other ? other - own : opposite == opposite ? own - opposite : 0;
 }
 
 /* The mean of the rises on either side, but a step on one side does not count as slope. */
@@ -76,8 +97,9 @@ SIMD_KERNEL(shut_steep,
             (z, stride, steepest, tallest, state)) {
     SIMD_LOOP
     for (int64_t x = 1; x < stride - 1; x++) {
-        const float w = rise_to(z[x - 1], z[x]), e = rise_to(z[x + 1], z[x]);
-        const float n = rise_to(z[x - stride], z[x]), s = rise_to(z[x + stride], z[x]);
+        const float w = rise_to(z[x - 1], z[x], z[x + 1]), e = rise_to(z[x + 1], z[x], z[x - 1]);
+        const float n = rise_to(z[x - stride], z[x], z[x + stride]),
+                    s = rise_to(z[x + stride], z[x], z[x - stride]);
         const float east = tilt(e, w, steepest), north = tilt(n, s, steepest);
         const float most = max_f(max_f(fabsf(w), fabsf(e)), max_f(fabsf(n), fabsf(s)));
         const bool legal = (east * east + north * north <= steepest * steepest) & (most <= tallest);
@@ -103,6 +125,7 @@ Status tread_read(Mosaic *ground, Frame frame, const Gait *gait, Tread *tread) {
         posts.row = frame.row - margin + y;
         posts.height = min_i64(BAND, rows - y);
         TRY(read_band(ground, posts, gait, height + y * stride, state + y * stride, spare));
+        shut_outside(mosaic_frame(ground), posts, height + y * stride, state + y * stride);
     }
     const float steepest =
         (float)(frame.cell_m * sin_deg(gait->slope_deg) / cos_deg(gait->slope_deg));

@@ -97,10 +97,9 @@ def walker(folder: str, tile: str) -> None:
         bridge = bilinear(deck, cell_m, east, north)
         return np.where(np.isfinite(bridge), bridge, bilinear(ground, cell_m, east, north))
 
-    goals = [
-        (rows - 1 - int(place["stand_m"][1] / step_m)) * columns + int(place["stand_m"][0] / step_m)
-        for place in walk["places"]
-    ]
+    corner = np.array([walk["tiles"][0]["west_m"], walk["tiles"][0]["south_m"]])
+    stands = [(p["stand_m"] - corner) // step_m for p in walk["places"] if p["reach"] != "off_tiles"]
+    goals = [int((rows - 1 - y) * columns + x) for x, y in stands]
     unseen = np.pad(bits[1:-1, 1:-1], 1).ravel()
     assert unseen[goals].all()
     front = np.array(goals[:1])

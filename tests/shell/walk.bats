@@ -49,7 +49,7 @@ reach() {
 }
 
 @test "tiles, one over the seam, give the bits, regions and jumps of the whole" {
-    coast | graben crop --window 0,0,360,300 >whole.grid
+    coast >whole.grid
     cut_tiles whole.grid tiles {330,90,210},0,120,131 {300,120},131,180,169
     graben walk --quiet whole.grid --out one --cell-m 2 --jump-m 8 --climb-m 3
     graben walk --quiet tiles/tiles.txt --out many --cell-m 2 --jump-m 8 --climb-m 3 --threads 1
