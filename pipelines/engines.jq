@@ -12,7 +12,7 @@ def region($more):
     spacing_m: number(0.000001; 10000000)
   } + $more);
 
-def chunks: {max_layers: integer(1; 64), fade_m: number(0; 1000000)};
+def chunks: {max_layers: integer(1; 64), fade_m: number(0; 1000000), keep: list(line(200); 1; 64)};
 
 def engines_keys: {};
 
@@ -27,5 +27,6 @@ def engines_pipeline: {
 def engines_flags:
   "passes unreal unity godot jolt gis",
   (("unreal", "unity", "godot", "jolt") as $engine
-   | {elevation_m: (.elevation_m // [-1024, 2048]), latitude_deg} + .pipeline[$engine] | options($engine)),
+   | {elevation_m: (.elevation_m // [-1024, 2048]), latitude_deg} + .pipeline[$engine]
+   | (del(.keep) | options($engine)), (.keep[]? | option($engine; "keep"))),
   (.pipeline.gis | (.layers[]? | option("gis"; "layer")), ({compress} | options("gis")));

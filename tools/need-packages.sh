@@ -28,6 +28,7 @@ add_missing() {
     extra)
         need libtiff-dev compiles tiffio.h
         need libgeotiff-dev compiles geotiff/xtiffio.h
+        need libproj-dev compiles proj.h
         need libmeshoptimizer-dev compiles meshoptimizer.h
         need pkgconf runs pkg-config
         need libfreetype-dev pkg-config --exists freetype2 2>/dev/null

@@ -19,6 +19,7 @@ static LayoutWish wish = {.spacing_m = NAN, .window_m = {NAN}, .centre_m = {NAN}
 static double tiles[2] = {NAN}, latitude_deg[2] = {NAN}, fade_m = 32;
 static const char *out, *rivers, *roads;
 static int64_t max_layers;
+static List keep;
 static int layout;
 static bool find_land, dry_run, as_json;
 
@@ -51,6 +52,8 @@ static const Option shared_options[] = {
 static const Option chunk_options[] = {
     {"max-layers", OPTION_INTEGER(&max_layers, 1, QUOTA_MATERIALS),
      "the most materials in one Unreal component or Unity tile; by default all"},
+    {"keep", OPTION_TEXTS(&keep, "MATERIAL"),
+     "a material to keep before heavier ones; by default road"},
     {"fade-m", OPTION_REAL(&fade_m, 0, 1e6), "the distance over which a dropped material fades"},
 };
 
@@ -77,6 +80,8 @@ static void read_wishes(void) {
         die("--json is for --dry-run; an export's own figures are in its " REGION_MANIFEST);
     if (region.elevation_m[0] >= region.elevation_m[1])
         die("--elevation-m must rise from LOW to HIGH");
+    if (!max_layers && (keep.count || tool_given("fade-m")))
+        die("--keep and --fade-m are for --max-layers");
     if (latitude_deg[0] > latitude_deg[1])
         die("--latitude-deg gives the south edge first");
     if (tool_given("centre-m") && (find_land || tool_given("window-m")))
@@ -122,6 +127,24 @@ static void print_plan(const Glance *glance) {
         warn("the export would be refused: %s", fits.cause);
 }
 
+static uint64_t material_bit(const char *name) {
+    for (int i = 0; i < region.material_count; i++)
+        if (strcmp(region.materials[i].name, name) == 0)
+            return (uint64_t)1 << i;
+    return 0;
+}
+
+/* A road covers little of any chunk, and would be the first to go. */
+static uint64_t favoured_materials(void) {
+    uint64_t bits = keep.count ? 0 : material_bit("road");
+    for (int64_t i = 0; i < keep.count; i++) {
+        if (!material_bit(word_at(&keep, i)))
+            die("--keep: the ground has no material \"%s\"", word_at(&keep, i));
+        bits |= material_bit(word_at(&keep, i));
+    }
+    return bits;
+}
+
 static void write_tiles(void) {
     Encoder encoder = {bundle_put_text, {0}};
     for (int64_t i = 0; i < region_tiles(&region); i++) {
@@ -152,7 +175,8 @@ static void write_folder(const char *source, const Glance *glance) {
         exporter_add_roads(&texts[ROADS], &region, roads);
     bundle_open(out, region.engine->name);
     if (max_layers)
-        check(sample_quota(&region, (int)max_layers, fade_m, tool_array(1, sizeof(Pool))));
+        check(sample_quota(&region, (int)max_layers, fade_m, favoured_materials(),
+                           tool_array(1, sizeof(Pool))));
     write_tiles();
     manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
     bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);

@@ -39,7 +39,7 @@ static void mark_covered(const Frame *frame, Posts net, uint8_t flag, uint8_t *f
     double window_m[4];
     layout_window_of(frame, window_m);
     const double middle_m[2] = {window_m[0] + window_m[2] / 2, window_m[1] + window_m[3] / 2};
-    bool in_column[NET];
+    bool in_column[NET] = {0};
     for (int64_t x = 0; x < net.width; x++)
         in_column[x] = rule_covers(frame, net.east_m + (double)x * net.step_m, middle_m[1]);
     for (int64_t y = 0; y < net.height; y++)

@@ -37,14 +37,18 @@ static uint8_t *anchor(const Quota *quota, int64_t x, int64_t y, int corner) {
     return &quota->anchors[(y + corner / 2) * (quota->columns + 1) + x + corner % 2];
 }
 
-/* Keeps the anchors of `kept`, and then the heaviest. */
+/* Keeps the anchors of `kept`, then the favoured, and then the heaviest. */
 static void fill_chunk(const Quota *quota, int64_t x, int64_t y, uint64_t kept) {
     QuotaChunk *chunk = &quota->chunks[y * quota->columns + x];
     chunk->kept = kept;
     chunk->dropped = 0;
-    for (int m; (m = heaviest(quota, x, y, x, y, chunk->kept | chunk->dropped)) >= 0;)
-        *(__builtin_popcountll(chunk->kept) < quota->limit ? &chunk->kept : &chunk->dropped) |=
-            bit(m);
+    const uint64_t waiting[] = {~quota->favoured, 0};
+    for (int round = 0; round < COUNT_OF(waiting); round++)
+        for (int m; (m = heaviest(quota, x, y, x, y,
+                                  chunk->kept | chunk->dropped | waiting[round])) >= 0;) {
+            const bool has_room = __builtin_popcountll(chunk->kept) < quota->limit;
+            *(has_room ? &chunk->kept : &chunk->dropped) |= bit(m);
+        }
 }
 
 static void count_drops(Quota *quota) {

@@ -21,12 +21,13 @@ typedef struct {
     int limit;             /* 0 for none */
     int64_t quads, fade;   /* a chunk's side, and the width of a fade */
     int64_t columns, rows; /* of chunks */
+    uint64_t favoured;     /* materials that a chunk keeps before heavier ones */
     QuotaChunk *chunks;    /* north row first */
     uint8_t *anchors;      /* at the chunks' corners */
     int64_t chunks_that_drop;
 } Quota;
 
-/* Allocates for the first five fields. The caller then sums every chunk's weights, and calls
+/* Allocates for the fields up to `favoured`. The caller then sums every chunk's weights, and calls
  * quota_choose. */
 Status quota_start(Quota *quota, Pool *pool);
 void quota_choose(Quota *quota);

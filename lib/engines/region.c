@@ -12,8 +12,8 @@ const RegionMap REGION_MAP[REGION_MAPS] = {{"flow", "m2", "area", 1e8F, true},
 const char *const RASTER_KEYS[RASTER_MAP] = {"height", "weights", "control", "materials", "holes"};
 
 const Engine *engine_named(const char *name) {
-    static const Engine *const engines[] = {&UNREAL, &UNITY, &GODOT, &JOLT};
-    for (int i = 0; i < COUNT_OF(engines); i++)
+    static const Engine *const engines[] = {&UNREAL, &UNITY, &GODOT, &JOLT, NULL};
+    for (int i = 0; engines[i]; i++)
         if (strcmp(name, engines[i]->name) == 0)
             return engines[i];
     return NULL;

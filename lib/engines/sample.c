@@ -154,11 +154,15 @@ static Status weigh_chunk(const Region *region, int64_t index) {
     return status;
 }
 
-Status sample_quota(Region *region, int limit, double fade_m, Pool *pool) {
+Status sample_quota(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool) {
     const int64_t quads = region->engine->chunk_quads(region), across = region->stride / quads;
     Quota *quota = &region->quota;
-    *quota = (Quota){limit, quads, (int64_t)fmin(ceil(fade_m / region->spacing_m), (double)quads),
-                     region->columns * across, .rows = region->rows * across};
+    *quota = (Quota){limit,
+                     quads,
+                     (int64_t)fmin(ceil(fade_m / region->spacing_m), (double)quads),
+                     region->columns * across,
+                     region->rows * across,
+                     .favoured = favoured};
     TRY(quota_start(quota, pool));
     Status status = OK;
     PARALLEL_JOBS(quota->columns * quota->rows * quads * quads)

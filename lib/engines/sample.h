@@ -20,7 +20,7 @@ Status sample_heights(Region *region);
 Status sample_fit_elevation(Region *region, const float heights_m[2]);
 
 /* Limits each chunk to so many materials, with fades of that width. */
-Status sample_quota(Region *region, int limit, double fade_m, Pool *pool);
+Status sample_quota(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool);
 
 /* With the quota applied. Ground that has no materials is all material 0. */
 Status sample_mixes(const Region *region, Posts posts, Mix *mixes);

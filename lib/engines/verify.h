@@ -38,6 +38,6 @@ typedef struct {
 void verify_fault(Verifier *verifier, ExportRule rule, int64_t rank, int64_t count, Status first);
 
 /* Tiles must come row by row. It fails only if the check itself cannot go on. */
-Status verify_tile(Verifier *verifier, TilePlace tile, const Raster *rasters, int count);
+Status verify_tile(Verifier *verifier, TilePlace place, const Raster *rasters, int count);
 
 #endif

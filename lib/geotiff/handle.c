@@ -48,7 +48,7 @@ static toff_t seek(thandle_t data, toff_t offset, int from) {
 
 static toff_t size_of(thandle_t data) {
     const Handle *handle = data;
-    if (handle->memory)
+    if (!handle->file)
         return (toff_t)handle->memory->count;
     const toff_t here = seek(data, 0, SEEK_CUR), end = seek(data, 0, SEEK_END);
     seek(data, here, SEEK_SET);

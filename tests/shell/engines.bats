@@ -88,6 +88,15 @@ load engines
         reader fades limited plain
         graben check limited --source "$GROUND"
     done
+    rarest=$(for file in plain/x0_y0/*.png; do
+        echo "$(wc -c <"$file") $(basename "$file" .png)"
+    done | sort -nu | awk 'NR == 2 { print $2 }')
+    graben "${unreal[@]}" --max-layers 2 --out two
+    graben "${unreal[@]}" --max-layers 2 --keep "$rarest" --out kept
+    holds "$(wc -c <"kept/x0_y0/$rarest.png") > $(wc -c <"two/x0_y0/$rarest.png")"
+    refuses 'no material "lava"' graben "${unreal[@]}" --max-layers 2 --keep lava --out kept
+    graben "${unreal[@]}" --max-layers 3 --layout tiled --out tiled
+    graben check tiled
     edit limited '.max_layers = 3'
     fails 'has 4 materials, past the limit of 3' graben check limited
     graben unity "$GROUND" --size 65 --tiles 3,2 --out whole

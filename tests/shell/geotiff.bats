@@ -87,7 +87,7 @@ place() {
     holds "abs($east * 55.80 - 1) < 0.001 && abs($north * 111.41 / 3 - 1) < 0.001"
     gdal_translate -q -a_srs EPSG:4326 -a_ullr 0 70 40 40 plane.tif europe.tif
     refuses 'in degrees.*gdalwarp' graben import europe.tif
-    gdal_translate -q -a_srs none -a_ullr 10 60.015 10.04 59.985 plane.tif unnamed.tif
+    gdal_create -q -outsize 40 30 -a_ullr 10 60.015 10.04 59.985 unnamed.tif
     refuses 'looks like degrees' graben import unnamed.tif
 }
 
