@@ -1,0 +1,81 @@
+/* The handlers that run one quick tool. Only numbers from a request reach its command line. */
+#include <string.h>
+#include <unistd.h>
+
+#include "studio/studio.h"
+
+enum { MAX_FLAGS = 1024 };
+
+#define PLAN_FLAGS DRAFT_FOLDER "/state/plan.args"
+#define UPLOAD STUDIO_FOLDER "/upload.png"
+
+/* Runs `argv` with the body's lines added. Each is one of the `known` flags, with or without "="
+ * and numbers. */
+static Status ask_with_flags(const char **argv, const char *const *known, Request *request) {
+    int count = 0;
+    while (argv[count])
+        count++;
+    for (char *rest = request->body.items; rest && *rest; count++) {
+        const char *flag = argv[count] = next_field(&rest, '\n');
+        const size_t length = strcspn(flag, "=");
+        bool is_known = false;
+        for (const char *const *name = known; *name; name++)
+            is_known |= strlen(*name) == length && strncmp(flag, *name, length) == 0;
+        if (!is_known || flag[length + strspn(flag + length, "=0123456789.,e+-")] ||
+            count == MAX_FLAGS - 1)
+            return FAIL("the body must be flags such as %s, with numbers, a line each", *known);
+    }
+    return job_ask(argv, "", &request->reply);
+}
+
+Status studio_foretell(void *studio, Request *request) {
+    static const char *const known[] = {"--ground", NULL};
+    const char *argv[MAX_FLAGS] = {((Studio *)studio)->graben, "plan", "--json",
+                                   file_exists(PLAN_FLAGS) ? "@" PLAN_FLAGS : NULL};
+    return ask_with_flags(argv, known, request);
+}
+
+Status studio_plan_export(void *studio, Request *request) {
+    static const char *const engines[] = {"unreal", "unity", "godot", "jolt"};
+    static const char *const known[] = {"--window-m",    "--spacing-m",    "--size",
+                                        "--elevation-m", "--latitude-deg", NULL};
+    static const char ground[] = DRAFT_FOLDER "/grids/coast.grid";
+    for (int i = 0; i < COUNT_OF(engines); i++)
+        if (strcmp(http_word(request, "engine"), engines[i]) == 0) {
+            const char *argv[MAX_FLAGS] = {((Studio *)studio)->graben, engines[i], "--dry-run",
+                                           "--json", ground};
+            return ask_with_flags(argv, known, request);
+        }
+    return FAIL("engine must be unreal, unity, godot or jolt");
+}
+
+/* graben init, which replaces nothing: of the demo, an invented map, or a picture. That is the
+ * body, or else the folder's own painting. */
+Status studio_start_world(void *context, Request *request) {
+    Studio *studio = context;
+    const char *from = http_word(request, "from");
+    double width_km, seed;
+    TRY(http_number(request, "width_km", 0.1, 1e6, &width_km));
+    TRY(http_number(request, "seed", 0, 1e15, &seed));
+    const Path width = path_of("--width-km=%s", digits_of_double(width_km).text);
+    const Path chance = path_of("--seed=%.0f", seed);
+    const char *source = strcmp(from, "random") == 0    ? "--random"
+                         : strcmp(from, "picture") != 0 ? NULL
+                         : request->body.count          ? "--painting=" UPLOAD
+                                                        : "--painting=painting.png";
+    const char *const argv[] = {studio->graben,
+                                "init",
+                                ".",
+                                source,
+                                width.text,
+                                chance.text,
+                                *http_word(request, "wrap") ? "--wrap" : "--no-wrap",
+                                NULL};
+    if (request->body.count)
+        TRY(file_replace(UPLOAD, &request->body));
+    Text printed = {0};
+    const Status status = job_ask(argv, "", &printed);
+    list_free(&printed);
+    unlink(UPLOAD);
+    return status.failed ? status : studio_send_state(studio, request);
+}

@@ -1,0 +1,153 @@
+#include "studio/canvas.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "formats/picture.h"
+
+/* What black and white stand for in a sculpt. A grey level is then about 3 cm. */
+#define HEIGHTS_LIMIT_M 1024.0
+enum { TOP_GREY = 65535, PNG_SIZE_AT = 16, PNG_BITS_AT = 24 };
+
+static Status check_size(int64_t width, int64_t height) {
+    if (width < 1 || height < 1 || width > CANVAS_MAX_SIDE || height > CANVAS_MAX_SIDE)
+        return FAIL("it is %lld x %lld pixels, and the studio takes from 1 to %d a side",
+                    (long long)width, (long long)height, CANVAS_MAX_SIDE);
+    return OK;
+}
+
+void canvas_free(Canvas *canvas) {
+    pool_free(&canvas->pool);
+    *canvas = (Canvas){.is_heights = canvas->is_heights};
+}
+
+Status canvas_blank(Canvas *canvas, int64_t width, int64_t height) {
+    TRY(check_size(width, height));
+    Pool pool = {0};
+    uint32_t *pixels = POOL_ARRAY(&pool, uint32_t, width * height);
+    TRY(pool_status(&pool));
+    canvas_free(canvas);
+    *canvas = (Canvas){canvas->is_heights, width, height, pixels, pool};
+    return OK;
+}
+
+static int64_t big_endian(const Text *file, int at) {
+    const uint8_t *bytes = (const uint8_t *)file->items + at;
+    return (int64_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+static void take_heights(Canvas *canvas, const Picture *picture) {
+    const double low = picture->has_range ? picture->range[0] : -HEIGHTS_LIMIT_M;
+    const double step =
+        ((picture->has_range ? picture->range[1] : HEIGHTS_LIMIT_M) - low) / TOP_GREY;
+    for (int64_t i = 0; i < picture->width * picture->height; i++) {
+        const double value =
+            low + step * (picture->pixels[8 * i] << 8 | picture->pixels[8 * i + 1]);
+        const float metres = fabs(value) < 0.501 * step ? 0 : (float)value; /* no grey is just 0 */
+        memcpy(canvas->pixels + i, &metres, sizeof metres);
+    }
+}
+
+Status canvas_decode(Canvas *canvas, const Text *png) {
+    TRY(picture_check_signature(png));
+    if (png->count > PNG_BITS_AT)
+        TRY(check_size(big_endian(png, PNG_SIZE_AT), big_endian(png, PNG_SIZE_AT + 4)));
+    Pool pool = {0};
+    Picture picture;
+    Status status = picture_decode(png, canvas->is_heights ? 16 : 8, &pool, &picture);
+    status = status.failed ? status : canvas_blank(canvas, picture.width, picture.height);
+    if (!status.failed && canvas->is_heights)
+        take_heights(canvas, &picture);
+    else if (!status.failed)
+        memcpy(canvas->pixels, picture.pixels, (size_t)(4 * picture.width * picture.height));
+    pool_free(&pool);
+    return status;
+}
+
+static void give_heights(const Canvas *canvas, Picture *picture) {
+    for (int64_t i = 0; i < canvas->width * canvas->height; i++) {
+        float metres;
+        memcpy(&metres, canvas->pixels + i, sizeof metres);
+        const double share = fmin(fmax(0.5 + 0.5 * metres / HEIGHTS_LIMIT_M, 0), 1);
+        const int grey = (int)(share * TOP_GREY + 0.5);
+        picture->pixels[2 * i] = (uint8_t)(grey >> 8);
+        picture->pixels[2 * i + 1] = (uint8_t)grey;
+    }
+    picture->channels = 1;
+    picture->bits = 16;
+    picture->has_range = true;
+    picture->range[0] = -HEIGHTS_LIMIT_M;
+    picture->range[1] = HEIGHTS_LIMIT_M;
+}
+
+static Status paint_over_deep(const Canvas *canvas, const Text *original, Pool *pool,
+                              Picture *deep) {
+    Picture shallow;
+    TRY(picture_decode(original, 8, pool, &shallow));
+    TRY(picture_decode(original, 16, pool, deep));
+    const uint8_t *painted = (const uint8_t *)canvas->pixels;
+    for (int64_t i = 0; i < canvas->width * canvas->height; i++)
+        if (memcmp(painted + 4 * i, shallow.pixels + 4 * i, 4) != 0)
+            for (int byte = 0; byte < 8; byte++)
+                deep->pixels[8 * i + byte] = painted[4 * i + byte / 2];
+    return OK;
+}
+
+static Status make_picture(const Canvas *canvas, const Text *original, Pool *pool,
+                           Picture *picture) {
+    if (!canvas->is_heights && original->count > PNG_BITS_AT &&
+        text_string(original)[PNG_BITS_AT] == 16)
+        return paint_over_deep(canvas, original, pool, picture);
+    const int64_t bytes = 4 * canvas->width * canvas->height;
+    *picture =
+        (Picture){.width = canvas->width, .height = canvas->height, .channels = 4, .bits = 8};
+    picture->pixels = POOL_ARRAY(pool, uint8_t, bytes);
+    TRY(pool_status(pool));
+    if (canvas->is_heights) {
+        give_heights(canvas, picture);
+    } else {
+        memcpy(picture->pixels, canvas->pixels, (size_t)bytes);
+        picture_pack(picture);
+    }
+    return OK;
+}
+
+Status canvas_encode(const Canvas *canvas, const Text *original, Text *png) {
+    Pool pool = {0};
+    Picture picture;
+    Status status = make_picture(canvas, original, &pool, &picture);
+    status = status.failed ? status : picture_encode(&picture, png);
+    pool_free(&pool);
+    return status;
+}
+
+static Status paste_each(Canvas *canvas, const uint8_t *at, const uint8_t *end, bool writes) {
+    while (at < end) {
+        uint32_t box[4];
+        if (end - at < (int64_t)sizeof box)
+            return FAIL("a rectangle is cut short");
+        memcpy(box, at, sizeof box);
+        at += sizeof box;
+        const int64_t left = box[0], top = box[1], width = box[2], height = box[3];
+        if (left + width > canvas->width || top + height > canvas->height || !width || !height)
+            return FAIL("a rectangle is not inside the %lld x %lld pixels of the picture",
+                        (long long)canvas->width, (long long)canvas->height);
+        if (end - at < 4 * width * height)
+            return FAIL("a rectangle is cut short");
+        for (int64_t y = top; y < top + height; y++, at += 4 * width)
+            if (writes)
+                memcpy(canvas->pixels + y * canvas->width + left, at, (size_t)(4 * width));
+    }
+    return OK;
+}
+
+Status canvas_paste(Canvas *canvas, const void *rectangles, int64_t bytes, bool check_only) {
+    const uint8_t *start = rectangles;
+    TRY(paste_each(canvas, start, start + bytes, false));
+    return check_only ? OK : paste_each(canvas, start, start + bytes, true);
+}
+
+bool canvas_equal(const Canvas *a, const Canvas *b) {
+    return a->width == b->width && a->height == b->height &&
+           memcmp(a->pixels, b->pixels, (size_t)(4 * a->width * a->height)) == 0;
+}

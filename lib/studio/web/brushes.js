@@ -1,0 +1,100 @@
+// What a stroke does to a raster. Positions are in its pixels, and may lie past the seam.
+
+/** @typedef {import("./raster.js").Raster} Raster */
+/** @typedef {{x: number, y: number}} Point */
+
+/**
+ * A line with round ends and no antialiasing, since a blend of two classes' colours may be a third's.
+ * @param {Raster} raster @param {Point} a @param {Point} b @param {number} radius @param {number} pixel
+ * @param {(old: number) => boolean} [spares]
+ */
+export function drawLine(raster, a, b, radius, pixel, spares) {
+    const reach = Math.max(radius, Math.SQRT1_2); // any less can miss every pixel's centre
+    const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
+    const sideX = (reach * (b.y - a.y)) / length, sideY = (reach * (a.x - b.x)) / length;
+    /** @param {number} start @param {number} end */
+    const put = (start, end) => {
+        if (!spares) raster.pixels.fill(pixel, start, end);
+        else for (let i = start; i < end; i++) if (!spares(raster.pixels[i])) raster.pixels[i] = pixel;
+    };
+    const bottom = Math.min(Math.max(a.y, b.y) + reach, raster.height);
+    for (let y = Math.max(Math.floor(Math.min(a.y, b.y) - reach), 0); y < bottom; y++) {
+        const crossings = [];
+        for (const end of [a, b]) {
+            const half = Math.sqrt(reach * reach - (y + 0.5 - end.y) ** 2);
+            if (half >= 0) crossings.push(end.x - half, end.x + half);
+        }
+        for (const side of [-1, 1]) {
+            const along = (y + 0.5 - a.y - side * sideY) / (b.y - a.y);
+            if (along >= 0 && along <= 1) crossings.push(a.x + side * sideX + along * (b.x - a.x));
+        }
+        if (crossings.length) raster.write(y, Math.round(Math.min(...crossings)), Math.round(Math.max(...crossings)), put);
+    }
+}
+
+/** Floods the pixels that are joined to `at` and of its colour. @param {Raster} raster @param {Point} at @param {number} pixel */
+export function flood(raster, at, pixel) {
+    const { pixels, width, height, wraps } = raster;
+    const seeds = [raster.index(Math.floor(at.x), Math.floor(at.y))], old = pixels[seeds[0]];
+    for (let seed; old !== pixel && (seed = seeds.pop()) !== undefined;) {
+        if (pixels[seed] !== old) continue;
+        const y = Math.floor(seed / width), row = y * width;
+        let left = seed - row, right = left + 1;
+        while (left > 0 && pixels[row + left - 1] === old) left--;
+        while (right < width && pixels[row + right] === old) right++;
+        raster.write(y, left, right, (start, end) => pixels.fill(pixel, start, end));
+        if (wraps && left === 0) seeds.push(row + width - 1);
+        if (wraps && right === width) seeds.push(row);
+        for (const next of [y - 1, y + 1].filter((other) => other >= 0 && other < height)) {
+            for (let first = next * width + left, i = first; i < next * width + right; i++) {
+                if (pixels[i] === old && (i === first || pixels[i - 1] !== old)) seeds.push(i);
+            }
+        }
+    }
+}
+
+/** Changes one colour to another everywhere. @param {Raster} raster @param {number} old @param {number} pixel */
+export function recolor(raster, old, pixel) {
+    const { pixels, width } = raster;
+    for (let start = pixels.indexOf(old), end; start >= 0; start = pixels.indexOf(old, end)) {
+        const y = Math.floor(start / width);
+        for (end = start; end < (y + 1) * width && pixels[end] === old;) end++;
+        raster.write(y, start - y * width, end - y * width, (from, to) => pixels.fill(pixel, from, to));
+    }
+}
+
+/** The most that the sculpt's file holds, either way. */
+const SCULPT_LIMIT_M = 1024;
+
+/** How many dabs a stroke leaves in one radius. Their weights then sum to about this many. */
+export const DABS_PER_RADIUS = 4;
+
+/**
+ * One dab on a raster of metres. A stroke's dabs add up to `strength_m` along its middle.
+ * @param {Raster} raster @param {Point} at @param {number} radius
+ * @param {"raise" | "lower" | "smooth" | "restore"} mode @param {number} strength_m
+ */
+export function sculpt(raster, at, radius, mode, strength_m) {
+    const reach = Math.max(radius, 1.5), stride = Math.max(Math.round(reach / 6), 1), { floats } = raster;
+    /** @type {(x: number, y: number, old: number, weight: number) => number} */
+    const change = (x, y, old, weight) => {
+        if (mode === "restore") return Math.abs(old) < 0.05 ? 0 : old * (1 - weight);
+        if (mode !== "smooth") return old + ((mode === "raise" ? 1 : -1) * weight * strength_m) / DABS_PER_RADIUS;
+        let sum = 0;
+        for (let j = -1; j <= 1; j++) for (let i = -1; i <= 1; i++) sum += floats[raster.index(x + i * stride, y + j * stride)];
+        return old + weight * (sum / 9 - old);
+    };
+    const rows = []; // all are found before any is written, so that smoothing has no direction
+    for (let y = Math.floor(at.y - reach); y < at.y + reach; y++) {
+        const half = Math.sqrt(Math.max(reach * reach - (y + 0.5 - at.y) ** 2, 0)), left = Math.round(at.x - half);
+        const values = new Float32Array(Math.round(at.x + half) - left).map((_, i) => {
+            const inside = Math.max(1 - ((left + i + 0.5 - at.x) ** 2 + (y + 0.5 - at.y) ** 2) / (reach * reach), 0);
+            const value = change(left + i, y, floats[raster.index(left + i, y)], inside * inside);
+            return Math.min(Math.max(value, -SCULPT_LIMIT_M), SCULPT_LIMIT_M);
+        });
+        rows.push({ y, left, values });
+    }
+    for (const { y, left, values } of rows) {
+        raster.write(y, left, left + values.length, (start, end, x) => floats.set(values.subarray(x - left, x - left + end - start), start));
+    }
+}

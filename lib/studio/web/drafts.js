@@ -1,0 +1,125 @@
+// Keeps the terrain on the screen up with the work. A draft is the bake's own DAG on larger cells,
+// so it solves again only the landmasses that changed.
+import { causeOf, get, make, post } from "./link.js";
+import { fetchColoring, fetchGround, GROUND_TARGET, LAYERS } from "./layers.js";
+
+/** The most cells in a draft. */
+export const DETAILS = { quick: 1 << 18, usual: 1 << 20, fine: 1 << 22 };
+const TYPING_PAUSE_MS = 350;
+
+/** Events: "status" when `phase` or `problem` changes, "terrain" (the patches that it has caught up with), "marks". */
+export class Drafts extends EventTarget {
+    layer = "terrain";
+    cells = DETAILS.usual;
+    /** @type {"draft" | "bake"} What is shown. */
+    lane = "draft";
+    /** @type {"idle" | "terrain" | "marks"} */
+    phase = "idle";
+    problem = "";
+    log = "";
+    seconds = 0;
+    /** @type {import("./layers.js").Ground | undefined} */
+    ground;
+    /** @type {import("./layers.js").Coloring & {name: string}} */
+    coloring = { name: "terrain", key: {} };
+    /** @type {ImageBitmap | undefined} The generated marks. */
+    marks;
+    #isStale = false;
+    #timer = 0;
+    /** @type {import("./raster.js").Patch[]} Of the painting, since the last draft began. */
+    #wet = [];
+
+    /** @param {import("./world.js").World} world */
+    constructor(world) {
+        super();
+        this.world = world;
+        world.on("sent", ({ picture, patches }) => {
+            if (picture === "painting") this.#wet.push(...patches);
+            if (picture !== "sculpt") this.show("draft");
+        });
+        world.on("picture", (picture) => {
+            if (picture === "painting") this.#wet = [];
+            if (picture !== "sculpt") this.show("draft");
+        });
+        world.on("json", (wasTyped) => {
+            clearTimeout(this.#timer);
+            this.#timer = setTimeout(() => this.show("draft"), wasTyped ? TYPING_PAUSE_MS : 0);
+        });
+    }
+
+    /** The bake's, doubled as often as it takes, so that the draft is like one of the solver's own levels. */
+    get cell_m() {
+        const { rasters: { painting }, json: { planet }, width_m } = this.world;
+        let cell_m = Math.max(Number(planet.cell_m) || 1, 1e-6);
+        while ((width_m / cell_m) ** 2 * (painting ? painting.height / painting.width : 1) > this.cells) cell_m *= 2;
+        return cell_m;
+    }
+
+    /** Brings the screen up to date with the draft or the bake. @param {"draft" | "bake"} [lane] */
+    show(lane = this.lane) {
+        this.lane = lane;
+        this.#isStale = true;
+        if (this.phase === "idle") this.#catchUp();
+        else if (this.phase === "marks") post("cancel", { lane: "draft" });
+    }
+
+    /** @param {Drafts["phase"]} phase */
+    #enter(phase) {
+        this.phase = phase;
+        this.dispatchEvent(new Event("status"));
+    }
+
+    async #catchUp() {
+        while (this.#isStale) {
+            this.#enter("terrain");
+            await this.world.settled();
+            this.#isStale = false;
+            try {
+                await this.#drawTerrain(this.lane);
+                if (!this.#isStale) await this.#drawMarks(this.lane);
+                this.problem = "";
+            } catch (error) {
+                this.problem = /** @type {Error} */ (error).message;
+            }
+        }
+        this.#enter("idle");
+    }
+
+    /** Gives whether it ran to its end. @param {string} lane @param {string[]} targets */
+    async #build(lane, targets) {
+        if (lane === "bake" && targets.every((target) => target === GROUND_TARGET || target === "overlay.json")) return true;
+        const { status, log } = await make({ lane, cell_m: this.cell_m }, targets);
+        this.log = (this.phase === "terrain" ? "" : this.log) + log;
+        if (status > 0) throw new Error(causeOf(log));
+        this.#isStale ||= status < 0 && lane === "draft" && this.phase === "terrain";
+        return status === 0;
+    }
+
+    /** @param {string} lane */
+    async #drawTerrain(lane) {
+        const start = performance.now(), name = this.layer, wet = this.#wet, drafted = wet.length;
+        if (!await this.#build(lane, [GROUND_TARGET, LAYERS[name].grid ?? GROUND_TARGET])) return;
+        const ground = await fetchGround(lane);
+        ground.top_m = Number(this.world.json.planet.palette?.land_top_m) || ground.top_m;
+        this.coloring = { name, ...await fetchColoring(lane, name, ground) };
+        this.ground = ground;
+        this.problem = "";
+        this.seconds = (performance.now() - start) / 1000;
+        this.dispatchEvent(new CustomEvent("terrain", { detail: wet === this.#wet ? wet.splice(0, drafted) : [] }));
+    }
+
+    /** @param {string} lane */
+    async #drawMarks(lane) {
+        const { planet, marks } = this.world.json;
+        let picture;
+        if (planet.zones || (planet.marks && marks.marks?.some((/** @type {any} */ mark) => mark.generate))) {
+            this.#enter("marks");
+            if (!await this.#build(lane, ["overlay.json"])) return;
+            const file = new Blob([await get("product", { lane, name: "overlay-draft.png" })]);
+            picture = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+        }
+        this.marks?.close();
+        this.marks = picture;
+        this.dispatchEvent(new Event("marks"));
+    }
+}

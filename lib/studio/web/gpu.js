@@ -1,0 +1,119 @@
+// Programs and named textures on a WebGL2 context.
+
+/** @typedef {"pixels" | "colors" | "metres" | "pairs"} Kind Only pixels are not blended when enlarged. */
+/** @typedef {Record<string, number | number[]>} Uniforms */
+
+export class Gpu {
+    /** @type {Map<string, {unit: number, format: number, type: number}>} */
+    textures = new Map();
+    /** @type {Map<string, {program: WebGLProgram, uniforms: {name: string, type: number, at: WebGLUniformLocation | null}[]}>} */
+    programs = new Map();
+    wraps = false;
+
+    /** @param {HTMLCanvasElement} canvas */
+    constructor(canvas) {
+        const gl = canvas.getContext("webgl2", { alpha: false, antialias: false });
+        if (!gl) throw new Error("The studio needs WebGL2, which this browser lacks or has switched off.");
+        this.gl = gl;
+        this.floats = gl.getExtension("OES_texture_float_linear") ? gl.R32F : gl.R16F;
+        gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    }
+
+    /** @param {ArrayBufferView} data @param {number} type */
+    #as(data, type) {
+        const buffer = /** @type {ArrayBuffer} */ (data.buffer);
+        return type === this.gl.FLOAT ? new Float32Array(buffer, data.byteOffset, data.byteLength / 4) : new Uint8Array(buffer, data.byteOffset, data.byteLength);
+    }
+
+    /** Replaces a texture; with no data, by one clear pixel.
+     * @param {string} name @param {Kind} kind @param {{width: number, height: number}} [size] @param {ArrayBufferView | ImageBitmap} [data] */
+    load(name, kind, size, data) {
+        const { gl } = this, { width, height } = data && size ? size : { width: 1, height: 1 }, most = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+        if (Math.max(width, height) > most) throw new Error(`The ${name} is ${width} × ${height} pixels, and this graphics card takes ${most} a side.`);
+        const [stored, format, type] = kind === "metres" ? [this.floats, gl.RED, gl.FLOAT]
+            : kind === "pairs" ? [gl.RG8, gl.RG, gl.UNSIGNED_BYTE] : [gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE];
+        const unit = this.textures.get(name)?.unit ?? this.textures.size;
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        if (!this.textures.has(name)) gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+        this.textures.set(name, { unit, format, type });
+        if (data instanceof ImageBitmap) gl.texImage2D(gl.TEXTURE_2D, 0, stored, format, type, data);
+        else gl.texImage2D(gl.TEXTURE_2D, 0, stored, width, height, 0, format, type, data ? this.#as(data, type) : null);
+        for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, filter, kind === "pixels" ? gl.NEAREST : gl.LINEAR);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, this.wraps ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+        gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    }
+
+    /** @param {boolean} wraps */
+    setWraps(wraps) {
+        const { gl } = this;
+        for (const { unit } of wraps === this.wraps ? [] : this.textures.values()) {
+            gl.activeTexture(gl.TEXTURE0 + unit);
+            gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wraps ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+        }
+        this.wraps = wraps;
+    }
+
+    /** Uploads just these rectangles. @param {string} name @param {import("./raster.js").Patch[]} patches */
+    patch(name, patches) {
+        const { gl } = this, texture = this.textures.get(name);
+        if (!texture) return;
+        gl.activeTexture(gl.TEXTURE0 + texture.unit);
+        for (const { x, y, width, height, pixels } of patches) {
+            gl.texSubImage2D(gl.TEXTURE_2D, 0, x, y, width, height, texture.format, texture.type, this.#as(pixels, texture.type));
+        }
+    }
+
+    /** @param {string} vertex @param {string} fragment */
+    #compile(vertex, fragment) {
+        const { gl } = this, program = gl.createProgram();
+        const shaders = [vertex, fragment].map((source, i) => {
+            const shader = /** @type {WebGLShader} */ (gl.createShader(i ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+            gl.shaderSource(shader, source);
+            gl.compileShader(shader);
+            gl.attachShader(program, shader);
+            return shader;
+        });
+        gl.linkProgram(program);
+        if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
+            throw new Error(shaders.map((shader) => gl.getShaderInfoLog(shader)).join("") + gl.getProgramInfoLog(program));
+        }
+        const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, i) => {
+            const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, i));
+            return { name: name.replace("[0]", ""), type, at: gl.getUniformLocation(program, name) };
+        });
+        return { program, uniforms };
+    }
+
+    /** Makes a program current. Its samplers are the textures of the same names.
+     * @param {string} vertex @param {string} fragment @param {Uniforms} values */
+    use(vertex, fragment, values) {
+        const { gl } = this, compiled = this.programs.get(fragment) ?? this.#compile(vertex, fragment);
+        this.programs.set(fragment, compiled);
+        gl.useProgram(compiled.program);
+        for (const { name, type, at } of compiled.uniforms) {
+            const numbers = [values[name] ?? 0].flat();
+            if (type === gl.SAMPLER_2D) gl.uniform1i(at, this.textures.get(name)?.unit ?? 0);
+            else if (type === gl.FLOAT) gl.uniform1fv(at, numbers);
+            else if (type === gl.FLOAT_VEC2) gl.uniform2fv(at, numbers);
+            else if (type === gl.FLOAT_VEC3) gl.uniform3fv(at, numbers);
+            else gl.uniform4fv(at, numbers);
+        }
+    }
+
+    /** Draws a square mesh whose vertices know only their numbers. @param {number} side */
+    drawMesh(side) {
+        const { gl } = this, count = (side - 1) * (2 * side + 1);
+        if (!gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)) {
+            const strips = new Uint32Array(count).map((_, i) => {
+                const row = Math.floor(i / (2 * side + 1)), step = i % (2 * side + 1);
+                return step === 2 * side ? 0xffffffff : (row + (step & 1)) * side + (step >> 1);
+            });
+            gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+            gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, strips, gl.STATIC_DRAW);
+        }
+        gl.enable(gl.DEPTH_TEST);
+        gl.clear(gl.DEPTH_BUFFER_BIT);
+        gl.drawElements(gl.TRIANGLE_STRIP, count, gl.UNSIGNED_INT, 0);
+        gl.disable(gl.DEPTH_TEST);
+    }
+}

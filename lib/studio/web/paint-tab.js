@@ -1,0 +1,121 @@
+// The legend: each class is a brush, and shows what ground its rates will make.
+import { nearestEntry, pixelOfChannels } from "./colors.js";
+import { box, button, element, fill, hint } from "./dom.js";
+import { checkField, sliderField } from "./fields.js";
+import { post } from "./link.js";
+import { shown } from "./numbers.js";
+import { Palette } from "./palette.js";
+
+/** @typedef {import("./main.js").App} App */
+
+/** The ranges are those of legend.jq. @type {Record<string, import("./fields.js").Quantity>} */
+const QUANTITIES = {
+    "uplift_mm_yr": { label: "Uplift", unit: "mm/yr", low: -1000, high: 1000, about: "How fast the rock rises. More makes higher, steeper ground." },
+    "k_mult": { label: "Erodibility", unit: "×", low: 0, high: 1e6, usual: 1, about: "How easily it wears. More makes lower, gentler ground." },
+    "lithology_mix": { label: "Rock variety", low: 0, high: 1, usual: 0, about: "How much hard and soft rocks show, from 0 to 1." },
+    "summit_m": { label: "Summit", unit: "m", low: 0.001, high: 1e5, usual: "any", about: "Fits the uplift so that the highest point has this height." },
+    "age_myr": { label: "Age", unit: "Myr", low: 1e-6, high: 1e4, usual: "mature", about: "Young ground is a plateau that rivers have only begun to cut." },
+    "massif/floor_mm_yr": { label: "Between massifs", unit: "mm/yr", low: -1000, high: 1000 },
+    "massif/fraction": { label: "Share of massifs", low: 0, high: 1 },
+    "faults/per_1000km2": { label: "Faults", unit: "/1000 km²", low: 0, high: 1e6 },
+    "faults/throw_m": { label: "Their throw", unit: "m", low: 0, high: 1e5 },
+    "faults/length_km": { label: "Their length", unit: "km", low: 0.001, high: 1e6 },
+    "depth_m": { label: "Depth", unit: "m", low: 0, high: 1e5, usual: "usual" },
+    "level_m": { label: "Level", unit: "m", low: -1e5, high: 1e5, usual: "spills", about: "A lake with a level has no outlet." },
+};
+
+/** @param {any} entry */
+const kindOf = (entry) => (entry.sea ? "sea" : entry.lake ? "lake" : entry.stroke ? "outline" : "land");
+
+/** @param {Palette} palette @param {any} entry */
+function fieldsOf(palette, entry) {
+    /** @param {string[]} keys */
+    const fields = (...keys) => keys.map((key) => palette.field(key, QUANTITIES[key]));
+    if (kindOf(entry) !== "land") return entry.stroke ? [] : fields("depth_m", ...entry.lake ? ["level_m"] : []);
+    const massif = { floor_mm_yr: Number(((entry.uplift_mm_yr ?? 0.2) / 8).toPrecision(2)), fraction: 0.2 };
+    return [...fields("uplift_mm_yr", "k_mult"), element("details", { className: "more" }, element("summary", {}, "Rock, massifs and faults"),
+        ...fields("lithology_mix", "summit_m", "age_myr"),
+        checkField("Rises in separate massifs", Boolean(entry.massif), (on) => palette.set({ massif: on ? massif : undefined })),
+        ...entry.massif ? fields("massif/floor_mm_yr", "massif/fraction") : [],
+        checkField("Broken by faults", Boolean(entry.faults), (on) => palette.set({ faults: on ? { per_1000km2: 20, throw_m: 400, length_km: 8 } : undefined })),
+        ...entry.faults ? fields("faults/per_1000km2", "faults/throw_m", "faults/length_km") : [])];
+}
+
+/** Asks graben plan about each class's main rate, and its other one if it has massifs.
+ * @param {Palette} palette @param {HTMLElement[]} labels @param {() => boolean} isLatest */
+async function foretell(palette, labels, isLatest) {
+    const classes = palette.entries.flatMap((entry, index) => {
+        const [rate, floor, fraction, k, summit_m, age] = ["uplift_mm_yr", "massif/floor_mm_yr", "massif/fraction", "k_mult", "summit_m", "age_myr"]
+            .map((key) => palette.value(index, key));
+        if (kindOf(entry) !== "land" || !labels[index]) return [];
+        if (summit_m || rate === undefined) {
+            Object.assign(labels[index], { textContent: summit_m ? `to ${shown(summit_m)} m` : "", title: "Its rate is fitted to the summit; Plan gives its angles." });
+            return [];
+        }
+        const hasFloor = floor !== undefined, isMostlyFloor = hasFloor && fraction < 0.5;
+        const rates = isMostlyFloor ? [floor, rate] : [rate, floor ?? rate];
+        return [{ index, age, other: hasFloor && (isMostlyFloor ? "On its massifs" : "Between its massifs"), rates, k: k ?? 1 }];
+    });
+    const flags = classes.flatMap(({ rates, k }) => rates.map((rate) => `--ground=${rate},${k},${palette.world.json.planet.cell_m}`));
+    const answers = flags.length ? await post("foretell", {}, flags.join("\n")).catch(() => undefined) : undefined;
+    if (!answers || !isLatest()) return;
+    classes.forEach(({ index, age, other }, i) => {
+        const { typical_deg, divide_deg, relief_m, word } = answers[2 * i], second = answers[2 * i + 1];
+        fill(labels[index], element("b", {}, `${shown(typical_deg, 2)}°`), age ? " young" : ` ${word}`);
+        labels[index].title = [`Divides: ${shown(divide_deg)}°`, `Typical slope: ${shown(typical_deg)}°`, `Local relief: ${shown(relief_m, 2)} m`,
+            other && `${other}: ${shown(second.typical_deg, 2)}°, ${second.word}`,
+            age && "These hold where rivers have cut it. The rest is a plateau."].filter(Boolean).join("\n");
+    });
+}
+
+/** A world whose painting is a greyscale map of uplift has no legend. @param {App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
+function greyTab({ world }, panel) {
+    let grey = 128;
+    const show = (/** @type {number} */ value) => {
+        const [low, high] = world.json.planet.uplift_range_mm_yr, rate = low + ((high - low) * Math.round(value)) / 255;
+        return rate > 0 ? `${shown(rate, 2)} mm/yr` : "sea";
+    };
+    const slider = sliderField({ label: "Uplift", low: 0, high: 255, show }, grey, (value) => (grey = Math.round(value)));
+    return {
+        easel: { picture: "painting", size: 40, pixel: () => pixelOfChannels([grey, grey, grey]), pick: (pixel) => slider.set(grey = pixel & 255) },
+        draw: () => fill(panel, hint("This painting is a map of uplift: the lighter the grey, the faster the ground rises."), slider),
+    };
+}
+
+/** @param {App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
+export function paintTab(app, panel) {
+    const { world, drafts } = app, palette = new Palette(world, "legend", "classes", "painting");
+    if (world.json.planet.uplift_range_mm_yr) return greyTab(app, panel);
+    let keepsCoast = false, asked = 0;
+    /** @type {HTMLElement[]} */
+    let labels = [];
+    const update = () => {
+        const number = ++asked;
+        foretell(palette, labels, () => number === asked);
+    };
+    const draw = () => {
+        const wasOpen = panel.querySelector("details.more[open]"), old = labels;
+        labels = palette.entries.map((entry, i) => (kindOf(entry) === "land" && old[i]?.title ? old[i]
+            : element("span", { className: "outlook" }, kindOf(entry) === "land" ? "" : kindOf(entry))));
+        fill(panel,
+            hint(world.json.planet.zones ? "This world is laid out from its zones, so it has no painting. Its rates can still be tuned."
+                : "Paint how fast the rock rises. Rivers carve the rest."),
+            palette.rows((index) => labels[index], (entry) => fieldsOf(palette, entry)),
+            box("buttons", button("+ Land", () => palette.add("land", { uplift_mm_yr: 0.3, k_mult: 0.35 })),
+                button("+ Sea", () => palette.add("sea", { sea: true, depth_m: 200 })), button("+ Lake", () => palette.add("lake", { lake: true, depth_m: 30 }))),
+            checkField("Keep the coast", keepsCoast, (on) => (keepsCoast = on), "Land brushes spare the sea, and sea brushes spare the land."));
+        if (wasOpen) panel.querySelector("details.more")?.setAttribute("open", "");
+        update();
+    };
+    const spares = () => {
+        const { entries } = palette, isSea = Boolean(entries[palette.chosen]?.sea), known = new Map();
+        /** @param {number} old */
+        const isAcross = (old) => known.get(old) ?? known.set(old, Boolean(entries[nearestEntry(entries, old)]?.sea) !== isSea).get(old);
+        return keepsCoast ? isAcross : undefined;
+    };
+    palette.chosen = Math.max(palette.entries.findIndex((entry) => kindOf(entry) === "land"), 0);
+    Object.assign(palette, { redraw: draw, onTyping: update });
+    drafts.addEventListener("terrain", update); // the solver's settings are read from the draft's flags
+    const size = Math.round((world.rasters.painting?.width ?? 0) / 24);
+    return { draw, palette, easel: { picture: "painting", size, pixel: () => palette.pixel, pick: (pixel) => palette.pick(pixel), spares } };
+}

@@ -1,0 +1,231 @@
+// GLSL for the three views. They share one description of the ground, so that whatever can be seen
+// in one can be painted on in all. Places are as in camera.js.
+import { LENS } from "./camera.js";
+import { STEEPEST_DEG } from "./layers.js";
+
+/** The vertices along a side of the 3D view's mesh, and how many marks can be drawn as washes. */
+export const MESH_SIDE = 512, MOST_WASHES = 16;
+
+/** The values of the uniform `coloring`. */
+export const COLORINGS = { painting: 0, terrain: 1, slope: 2, layer: 3, satellite: 4 };
+
+const GROUND = `#version 300 es
+precision highp float;
+precision highp sampler2D;
+uniform sampler2D heights, wetness, sculpt;
+uniform vec2 centre, screen;
+uniform float aspect, wraps, width_m, exaggeration, top_m;
+uniform vec3 eye, ahead, right, up;
+uniform float distance_;
+
+vec2 uvOf(vec2 p) { return vec2(p.x, p.y / aspect); }
+
+/* How far outside the map a place is. */
+float beyond(vec2 p) { return max(max(-p.y, p.y - aspect), wraps > 0. ? -1. : max(-p.x, p.x - 1.)); }
+
+float heightAt(vec2 p) { return textureLod(heights, uvOf(p), 0.).r + textureLod(sculpt, uvOf(p), 0.).r; }
+
+/* Of the ground or the sea, in widths of the world. */
+float topAt(vec2 p) {
+    float height_m = heightAt(p), land = textureLod(wetness, uvOf(p), 0.).r;
+    return mix(max(height_m, 0.), height_m, land) * exaggeration / width_m * (1. - smoothstep(0., .002, beyond(p)));
+}
+`;
+
+const SURFACE = `${GROUND}
+uniform sampler2D painting, drafted, overlay, generated, layer, ramp;
+uniform float coloring, showsMarks, washCount, ratio;
+uniform vec3 washes[${MOST_WASHES}], brush;
+uniform vec4 asked, covered;
+out vec4 result;
+
+const vec3 DESK = vec3(.063, .075, .094), ABYSS = vec3(.055, .17, .33), GOLD = vec3(1., .76, .33);
+
+struct Spot { vec3 color; vec3 normal; float water; };
+
+/* A cubic B-spline from four bilinear taps, so that shores and rivers show no cells. */
+vec4 smoothly(sampler2D map, vec2 uv) {
+    vec2 size = vec2(textureSize(map, 0)), at = uv * size - .5, f = fract(at), g = 1. - f;
+    vec2 w0 = g * g * g / 6., w3 = f * f * f / 6., w1 = 2. / 3. - f * f + 3. * w3, low = w0 + w1;
+    vec2 a = (floor(at) - .5 + w1 / low) / size, b = (floor(at) + 1.5 + w3 / (1. - low)) / size;
+    return mix(mix(textureLod(map, b, 0.), textureLod(map, vec2(a.x, b.y), 0.), low.x),
+               mix(textureLod(map, vec2(b.x, a.y), 0.), textureLod(map, a, 0.), low.x), low.y);
+}
+
+vec3 rampAt(float share) { return textureLod(ramp, vec2(clamp(share, .002, .998), .5), 0.).rgb; }
+
+vec3 seaColor(float depth_m) {
+    vec3 shallows = mix(vec3(.56, .8, .8), vec3(.2, .52, .66), depth_m / (depth_m + 28.));
+    return mix(shallows, ABYSS, smoothstep(0., .85, depth_m / (depth_m + 240.)));
+}
+
+/* The pictures have no smaller copies, which would make a stroke's cost grow with their size. So
+ * each pixel looks at four points. */
+vec2 tap(vec2 p, float pixel, int i) { return uvOf(p + pixel * (i < 2 ? vec2(.125, .375) : vec2(.375, -.125)) * float(2 * (i & 1) - 1)); }
+
+vec3 paintAt(vec2 uv) { vec4 paint = textureLod(painting, uv, 0.); return mix(vec3(.16, .2, .26), paint.rgb, paint.a); }
+
+vec4 markAt(vec2 uv) {
+    vec4 painted = textureLod(overlay, uv, 0.), mark = painted.a > .5 ? painted : textureLod(generated, uv, 0.);
+    for (int i = 0; i < int(washCount) && mark.a > 0.; i++)
+        if (distance(mark.rgb, washes[i]) < .01) mark.a = painted.a > .5 ? .62 : .3;
+    return vec4(mark.rgb * mark.a, mark.a);
+}
+
+/* Paint that the draft has not seen yet lies on top of it. */
+vec3 withPaint(vec3 color, vec2 p, float pixel) {
+    vec3 sum = vec3(0);
+    for (int i = 0; i < 4; i++) {
+        vec2 uv = tap(p, pixel, i);
+        bool shows = coloring == ${COLORINGS.painting}. || textureLod(painting, uv, 0.) != textureLod(drafted, uv, 0.);
+        vec3 here = shows ? paintAt(uv) : color;
+        vec4 mark = showsMarks > 0. ? markAt(uv) : vec4(0);
+        sum += here * (1. - mark.a) + mark.rgb;
+    }
+    return sum / 4.;
+}
+
+Spot spotAt(vec2 p, float pixel) {
+    if (beyond(p) > 0.) return Spot(ABYSS, vec3(0, 0, 1), 1.);
+    if (coloring == ${COLORINGS.painting}.) return Spot(withPaint(DESK, p, pixel), vec3(0, 0, 1), 0.);
+    float cell = 1. / float(textureSize(heights, 0).x), height_m = heightAt(p);
+    vec2 reach = vec2(max(.6 * cell, .6 * pixel), 0);
+    vec2 slope = vec2(heightAt(p + reach) - heightAt(p - reach), heightAt(p + reach.yx) - heightAt(p - reach.yx)) / (2. * reach.x * width_m);
+    vec2 wet = smoothly(wetness, uvOf(p)).rg;
+    float soft = clamp(.6 * pixel / cell, .02, .5), dry = smoothstep(.5 - soft, .5 + soft, wet.r);
+    if (textureLod(sculpt, uvOf(p), 0.).r > 0.) dry = max(dry, smoothstep(0., .5, height_m));
+
+    vec3 color = textureLod(layer, uvOf(p), 0.).rgb, sea = seaColor(max(-height_m, 0.));
+    if (coloring == ${COLORINGS.terrain}.) {
+        color = rampAt(pow(max(height_m, 0.) / top_m, .8));
+        color = mix(color, vec3(.56, .51, .47), .55 * smoothstep(.55, 1., length(slope)));
+    } else if (coloring == ${COLORINGS.slope}.) {
+        color = rampAt(degrees(atan(length(slope))) / ${STEEPEST_DEG}.);
+    } else if (coloring == ${COLORINGS.satellite}.) {
+        sea = color;
+    }
+    if (coloring == ${COLORINGS.slope}. || coloring == ${COLORINGS.layer}.) sea = mix(sea, vec3(.1, .14, .2), .7);
+    float lake = smoothstep(.6 - soft, .6 + min(soft, .3), wet.g), river = smoothstep(.012, .075 + .1 * soft, wet.g);
+    color = mix(color, vec3(.17, .45, .68), max(lake, (coloring == ${COLORINGS.layer}. ? .35 : .85) * river));
+    float water = max(1. - dry, lake);
+    return Spot(withPaint(mix(sea, color, dry), p, pixel), normalize(vec3(-slope * exaggeration * mix(.16, 1. - lake, dry), 1)), water);
+}
+
+/* Light from the north-west, which leaves level ground its own colour. */
+vec3 mapped(Spot spot) {
+    float light = max(dot(spot.normal, vec3(-.5, -.5, .7071)), 0.) / .7071;
+    return spot.color * min(mix(vec3(.3, .34, .45), vec3(1), light), vec3(1.24, 1.2, 1.12));
+}
+
+vec2 nearest(vec2 offset) { return vec2(offset.x - wraps * round(offset.x), offset.y); }
+
+/* The signed distance to a box of west, north, width and height. */
+float toBox(vec2 p, vec4 box) { vec2 gap = abs(nearest(p - box.xy - box.zw / 2.)) - box.zw / 2.; return max(gap.x, gap.y); }
+
+float line(float gap, float pixel, float half_px) { return 1. - smoothstep(half_px * ratio - .5, half_px * ratio + .5, abs(gap) / pixel); }
+
+vec3 withGuides(vec3 color, vec2 p, float pixel) {
+    if (asked.z > 0.) {
+        color *= mix(1., .62, step(0., toBox(p, covered.z > 0. ? covered : asked)));
+        if (covered.z > 0.) color = mix(color, vec3(1), .6 * line(toBox(p, covered), pixel, .5));
+        color = mix(color, GOLD, line(toBox(p, asked), pixel, 1.));
+    }
+    if (brush.z <= 0.) return color;
+    float gap = length(nearest(p - brush.xy)) - brush.z;
+    return mix(color * (1. - .5 * line(gap, pixel, 1.6)), vec3(1), line(gap, pixel, .6));
+}
+`;
+
+export const WHOLE_SCREEN = `#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }`;
+
+export const MAP = `${SURFACE}
+uniform float scale;
+void main() {
+    vec2 p = centre + (gl_FragCoord.xy - screen / 2.) * vec2(scale, -scale);
+    vec3 color = beyond(p) > 0. ? DESK * (.55 + .45 * smoothstep(0., 36. * ratio, beyond(p) / scale)) : mapped(spotAt(p, scale));
+    if (wraps > 0. && beyond(p) < 0.) color = mix(color, vec3(1), .16 * line(p.x - round(p.x), scale, .5) * step(.5, fract(p.y / scale / ratio / 10.)));
+    result = vec4(withGuides(color, p, scale), 1);
+}`;
+
+export const GLOBE = `${SURFACE}
+uniform float radius;
+uniform vec2 span;
+void main() {
+    vec2 at = (gl_FragCoord.xy - screen / 2.) / radius;
+    float rim = length(at), tilt = (aspect / 2. - centre.y) * span.y;
+    const vec3 AIR = vec3(.35, .6, .95), LAMP = vec3(-.42, .42, .8);
+    vec3 color = DESK + AIR * .5 * exp(-max(rim - 1., 0.) * 22.) * (.6 + .5 * dot(at / max(rim, 1.), LAMP.xy));
+    if (rim < 1.) {
+        vec3 ball = vec3(at, sqrt(1. - rim * rim));
+        float north = ball.y * cos(tilt) + ball.z * sin(tilt), out_ = ball.z * cos(tilt) - ball.y * sin(tilt);
+        vec2 p = vec2(centre.x + atan(ball.x, out_) / span.x, aspect / 2. - asin(clamp(north, -1., 1.)) / span.y);
+        float pixel = 1. / (radius * span.x * max(ball.z, .25)), day = dot(ball, LAMP);
+        Spot spot = spotAt(p, pixel);
+        vec3 lit = mapped(spot) * (.22 + .86 * smoothstep(-.25, .95, day));
+        lit += spot.water * .2 * pow(max(dot(ball, normalize(LAMP + vec3(0, 0, 1))), 0.), 70.);
+        lit = mix(lit, AIR, .6 * pow(1. - ball.z, 3.) * smoothstep(-.5, .6, day));
+        color = mix(color, withGuides(lit, p, pixel), clamp((1. - rim) * radius, 0., 1.));
+    }
+    result = vec4(color, 1);
+}`;
+
+/* Colours here are linear, and `sun` points to it. */
+const AIR = `
+uniform vec3 sun;
+float daylight() { return smoothstep(-.14, .3, sun.z); }
+vec3 sunlight() { return mix(vec3(1.5, .55, .2), vec3(1.2, 1.1, .95), smoothstep(0., .45, sun.z)) * smoothstep(-.03, .08, sun.z); }
+vec3 skyAt(vec3 ray) {
+    float toward = max(dot(ray, sun), 0.), dusk = smoothstep(.4, .02, abs(sun.z));
+    vec3 horizon = mix(vec3(.03, .04, .08), vec3(.6, .72, .84), daylight());
+    horizon = mix(horizon, vec3(1., .5, .24), dusk * (.16 + .7 * toward * toward));
+    vec3 zenith = mix(vec3(.005, .01, .035), vec3(.13, .3, .66), daylight());
+    return mix(horizon, zenith, 1. - exp(-5. * max(ray.z, 0.))) + sunlight() * .3 * pow(toward, 60.);
+}
+`;
+
+export const SKY = `${SURFACE}${AIR}
+void main() {
+    vec2 at = (gl_FragCoord.xy - screen / 2.) * ${2 * LENS} / screen.y;
+    vec3 ray = normalize(ahead + at.x * right + at.y * up);
+    result = vec4(sqrt(skyAt(ray) + sunlight() * 4. * smoothstep(.9998, .9999, dot(ray, sun)) * step(0., ray.z)), 1);
+}`;
+
+/* The mesh is densest in the middle of the view, and ends in the haze. */
+const REACH = 9;
+
+export const MESH = `${GROUND}
+out vec3 place;
+void main() {
+    vec2 t = vec2(gl_VertexID % ${MESH_SIDE}, gl_VertexID / ${MESH_SIDE}) / ${(MESH_SIDE - 1) / 2} - 1.;
+    vec2 p = centre + distance_ * t * (1.1 + ${REACH - 1.1} * t * t * t * t);
+    place = vec3(p, topAt(p));
+    vec3 ray = place - eye;
+    float depth = dot(ray, ahead);
+    gl_Position = vec4(vec2(dot(ray, right) * screen.y / screen.x, dot(ray, up)) / ${LENS}, depth - .02 * distance_, depth);
+}`;
+
+export const TERRAIN = `${SURFACE}${AIR}
+in vec3 place;
+
+float sunShare(vec3 from, float first) {
+    float share = 1., t = first, ceiling = 1.6 * top_m * exaggeration / width_m;
+    for (int i = 0; i < 22 && share > 0. && from.z + t * sun.z < ceiling; i++, t *= 1.28)
+        share = min(share, .5 + 9. * (from.z + t * sun.z - topAt(from.xy + t * sun.xy)) / t);
+    return smoothstep(0., 1., share);
+}
+
+void main() {
+    float pixel = .7 * length(vec2(length(dFdx(place.xy)), length(dFdy(place.xy))));
+    Spot spot = spotAt(place.xy, pixel);
+    vec3 ray = normalize(place - eye);
+    float share = sun.z > -.03 ? sunShare(vec3(place.xy, topAt(place.xy)), 1.5 / float(textureSize(heights, 0).x)) : 0.;
+    vec3 ambient = mix(vec3(.045, .06, .12), vec3(.24, .3, .42), daylight()) * (.5 + .5 * spot.normal.z);
+    vec3 direct = sunlight() * share * max(dot(spot.normal, sun), 0.) / (.55 + .45 * max(sun.z, 0.));
+    vec3 color = spot.color * spot.color * (ambient + direct), mirrored = reflect(ray, vec3(0, 0, 1));
+    color = mix(color, skyAt(mirrored), spot.water * (.02 + .7 * pow(1. - abs(ray.z), 6.)));
+    color += spot.water * share * sunlight() * .5 * pow(max(dot(mirrored, sun), 0.), 90.);
+    float far = length(place.xy - centre) / (${REACH}. * distance_);
+    float haze = max(1. - exp(-.035 * pow(distance(place, eye) / distance_, 1.6)), smoothstep(.55, 1., far));
+    result = vec4(withGuides(sqrt(mix(color, skyAt(ray), haze)), place.xy, pixel), 1);
+}`;

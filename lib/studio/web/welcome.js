@@ -1,0 +1,75 @@
+// Starting a world in a folder that has none.
+import { pixelOf } from "./colors.js";
+import { box, button, byId, element, fill, hint, icon, toast } from "./dom.js";
+import { checkField, menuField, numberField } from "./fields.js";
+import { post, starterText } from "./link.js";
+import { freshSeed } from "./overlay-tab.js";
+import { Raster } from "./raster.js";
+
+/** @typedef {{width_km: number, wrap: boolean, pixels: number}} Wish */
+
+/** So many cells across bake in a few seconds. */
+const COLUMNS = 2560;
+/** The starter's rates suit this width. A wider world would stand higher than exports hold. */
+const STARTER_KM = 64;
+
+/** @param {import("./world.js").World} world @param {Wish} wish */
+async function startOcean(world, { width_km, wrap, pixels }) {
+    const legend = world.state.files.legend.text || await starterText("legend");
+    const sea = JSON.parse(legend).classes.find((/** @type {any} */ entry) => entry.sea), raster = new Raster(pixels, wrap ? pixels / 2 : (pixels * 3) / 4);
+    const top_m = 2048 * 2 ** Math.max(Math.ceil(Math.log2(width_km / STARTER_KM) / 2), 0);
+    const planet = `{
+  "_about": "graben-world(5) describes every key. Keys that start with _ are comments.",
+  "seed": ${freshSeed(0)},
+  "painting": "painting.png",
+  "legend": "legend.json",
+  "width_km": ${width_km},
+  "wrap": ${wrap},
+  "cell_m": ${Number(((1000 * width_km) / COLUMNS).toPrecision(2))},
+  "latitude_deg": [36, 52],
+  "coast_jitter_px": ${Math.round(pixels / 256)},
+  "elevation_m": [-1024, ${top_m}],
+  "palette": { "land_top_m": ${Math.round(0.65 * top_m / 100) * 100} }
+}
+`;
+    const pixel = pixelOf([sea?.color].flat()[0]);
+    for (let y = 0; y < raster.height; y++) raster.write(y, 0, pixels, (start, end) => raster.pixels.fill(pixel, start, end));
+    world.rasters.painting = raster;
+    world.stroke("painting", raster.finish());
+    world.rewrite("legend", () => legend);
+    world.rewrite("planet", () => planet);
+    return world.save();
+}
+
+/** Resolves once the folder holds a world. @param {import("./world.js").World} world @returns {Promise<void>} */
+export function welcome(world) {
+    const wish = { width_km: STARTER_KM, wrap: true, pixels: 2048 }, page = byId("welcome"), hasPainting = Boolean(world.rasters.painting);
+    /** @param {() => Promise<unknown>} work */
+    const attempt = async (work) => {
+        page.inert = true;
+        await work().catch((error) => toast(error.message, true));
+        await world.refresh();
+        page.inert = false;
+    };
+    /** @param {string} from @param {Blob} [file] */
+    const init = (from, file) => attempt(() => post("start", { from, width_km: wish.width_km, wrap: wish.wrap ? "yes" : "", seed: freshSeed(0) }, file));
+    const chooser = element("input", { type: "file", accept: "image/png", hidden: true, onchange: () => init("picture", chooser.files?.[0]) });
+    /** @param {string} name @param {string} title @param {string} about @param {() => unknown} start */
+    const card = (name, title, about, start) => element("button", { type: "button", onclick: start }, icon(name), element("b", {}, title), element("span", {}, about));
+    const sizes = Object.fromEntries([1024, 2048, 4096, 8192].map((pixels) => [pixels, `${pixels} px wide`]));
+    fill(page, box("sheet", element("h1", {}, icon("logo"), "Start a world"), hint("It will live in ", world.state.folder),
+        hasPainting ? box("cards", card("picture", "Use painting.png", "This folder has a map. Its colours become the brushes.", () => init("picture")))
+            : box("cards", card("brush", "Empty ocean", "Paint every coast and range yourself.", () => attempt(() => startOcean(world, wish))),
+                card("dice", "Invent one", "Continents from drifting plates, to paint over.", () => init("random")),
+                card("picture", "From a picture", "A PNG in flat colours. They become the brushes.", () => chooser.click())),
+        box("wishes", numberField({ label: "Width", unit: "km", low: 0.1, high: 1e6 }, wish.width_km, (value) => (wish.width_km = value ?? STARTER_KM)),
+            !hasPainting && menuField("Empty canvas", sizes, String(wish.pixels), (pixels) => (wish.pixels = Number(pixels))),
+            checkField("East meets west", wish.wrap, (on) => (wish.wrap = on))),
+        !hasPainting && button("Or look round a copy of the demo", () => init("demo"), { className: "quiet" }), chooser));
+    page.hidden = false;
+    return new Promise((done) => world.on("state", () => {
+        if (!world.exists || world.unsent || page.hidden) return;
+        page.hidden = true;
+        done();
+    }));
+}
