@@ -6,7 +6,7 @@
 
 /** Half the height of the 3D view, one unit ahead of the eye. */
 export const LENS = 0.36;
-const GLOBE_SIZE = 0.36; // its radius over the map's width, at one zoom
+const GLOBE_SIZE = 0.28; // its radius over the map's width, at one zoom
 const RAY_STEPS = 400;
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -19,7 +19,7 @@ export class Camera {
     /** Widths of the world to a pixel. */
     scale = 1e-3;
     yaw = 0.35;
-    pitch = 0.5;
+    pitch = 0.44;
     width = 1;
     height = 1;
     aspect = 0.5;

@@ -40,7 +40,7 @@ export function unusedColor(entries) {
 
 /** Evenly spaced stops. */
 export const RAMPS = {
-    terrain: ["#62905a", "#93ae6c", "#bcbd84", "#cdb884", "#bf9c70", "#a88a72", "#b5a79e", "#dcd9d8", "#fbfbfd"],
+    terrain: ["#649459", "#8aab68", "#afb77e", "#c0b486", "#b5a07e", "#a59482", "#b9b3ae", "#e9e9ec", "#fbfbfd"],
     heat: ["#1c1638", "#4f2a7f", "#b03a6e", "#f08a3c", "#fdf3b4"],
     rock: ["#4b3d52", "#8b6f77", "#c9ab8f", "#efe3bf"],
     water: ["#f1ecdc", "#cfe6d8", "#5fb0cf", "#1f5ca6", "#081a4a"],

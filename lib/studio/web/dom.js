@@ -86,6 +86,7 @@ export function toast(message, isError = false) {
 
 /** @param {string} title @param {Child[]} children */
 export function showDialog(title, ...children) {
+    /** @type {HTMLDialogElement} */
     const dialog = element("dialog", { onclose: () => dialog.remove() },
         element("header", {}, element("h2", {}, title), iconButton("close", "Close", "Esc", () => dialog.close())), ...children);
     document.body.append(dialog);

@@ -43,8 +43,15 @@ export class Drafts extends EventTarget {
         });
         world.on("json", (wasTyped) => {
             clearTimeout(this.#timer);
-            this.#timer = setTimeout(() => this.show("draft"), wasTyped ? TYPING_PAUSE_MS : 0);
+            this.#timer = setTimeout(() => {
+                this.#timer = 0;
+                this.show("draft");
+            }, wasTyped ? TYPING_PAUSE_MS : 0);
         });
+    }
+
+    get isBehind() {
+        return this.phase !== "idle" || this.#timer !== 0;
     }
 
     /** The bake's, doubled as often as it takes, so that the draft is like one of the solver's own levels. */
@@ -99,7 +106,7 @@ export class Drafts extends EventTarget {
     async #drawTerrain(lane) {
         const start = performance.now(), name = this.layer, wet = this.#wet, drafted = wet.length;
         if (!await this.#build(lane, [GROUND_TARGET, LAYERS[name].grid ?? GROUND_TARGET])) return;
-        const ground = await fetchGround(lane);
+        const ground = await fetchGround(lane, this.world.width_m, this.world.json.planet.wrap === true);
         ground.top_m = Number(this.world.json.planet.palette?.land_top_m) || ground.top_m;
         this.coloring = { name, ...await fetchColoring(lane, name, ground) };
         this.ground = ground;

@@ -29,7 +29,6 @@ function describe(plan) {
     return [facts(rows.filter((row) => !!row)), plan.clips && element("p", { className: "error" }, plan.clips) || undefined];
 }
 
-/** @implements {import("./main.js").Tab} */
 export class ExportTab {
     target = "unreal";
     /** West, south, width and height. @type {number[]} */

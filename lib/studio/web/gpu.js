@@ -1,6 +1,6 @@
 // Programs and named textures on a WebGL2 context.
 
-/** @typedef {"pixels" | "colors" | "metres" | "pairs"} Kind Only pixels are not blended when enlarged. */
+/** @typedef {"pixels" | "colors" | "metres" | "pairs" | "lines"} Kind Only pixels are not blended when enlarged, and only lines are when shrunk. */
 /** @typedef {Record<string, number | number[]>} Uniforms */
 
 export class Gpu {
@@ -9,6 +9,7 @@ export class Gpu {
     /** @type {Map<string, {program: WebGLProgram, uniforms: {name: string, type: number, at: WebGLUniformLocation | null}[]}>} */
     programs = new Map();
     wraps = false;
+    #mesh = { side: 0, buffer: /** @type {WebGLBuffer | null} */ (null) };
 
     /** @param {HTMLCanvasElement} canvas */
     constructor(canvas) {
@@ -31,7 +32,8 @@ export class Gpu {
         const { gl } = this, { width, height } = data && size ? size : { width: 1, height: 1 }, most = gl.getParameter(gl.MAX_TEXTURE_SIZE);
         if (Math.max(width, height) > most) throw new Error(`The ${name} is ${width} × ${height} pixels, and this graphics card takes ${most} a side.`);
         const [stored, format, type] = kind === "metres" ? [this.floats, gl.RED, gl.FLOAT]
-            : kind === "pairs" ? [gl.RG8, gl.RG, gl.UNSIGNED_BYTE] : [gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE];
+            : kind === "pairs" ? [gl.RG8, gl.RG, gl.UNSIGNED_BYTE]
+            : kind === "lines" ? [gl.R8, gl.RED, gl.UNSIGNED_BYTE] : [gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE];
         const unit = this.textures.get(name)?.unit ?? this.textures.size;
         gl.activeTexture(gl.TEXTURE0 + unit);
         if (!this.textures.has(name)) gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
@@ -39,6 +41,10 @@ export class Gpu {
         if (data instanceof ImageBitmap) gl.texImage2D(gl.TEXTURE_2D, 0, stored, format, type, data);
         else gl.texImage2D(gl.TEXTURE_2D, 0, stored, width, height, 0, format, type, data ? this.#as(data, type) : null);
         for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.texParameteri(gl.TEXTURE_2D, filter, kind === "pixels" ? gl.NEAREST : gl.LINEAR);
+        if (kind === "lines") {
+            gl.generateMipmap(gl.TEXTURE_2D);
+            gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+        }
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, this.wraps ? gl.REPEAT : gl.CLAMP_TO_EDGE);
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
     }
@@ -103,12 +109,13 @@ export class Gpu {
     /** Draws a square mesh whose vertices know only their numbers. @param {number} side */
     drawMesh(side) {
         const { gl } = this, count = (side - 1) * (2 * side + 1);
-        if (!gl.getParameter(gl.ELEMENT_ARRAY_BUFFER_BINDING)) {
+        if (side !== this.#mesh.side) {
             const strips = new Uint32Array(count).map((_, i) => {
                 const row = Math.floor(i / (2 * side + 1)), step = i % (2 * side + 1);
                 return step === 2 * side ? 0xffffffff : (row + (step & 1)) * side + (step >> 1);
             });
-            gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+            this.#mesh = { side, buffer: this.#mesh.buffer ?? gl.createBuffer() };
+            gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#mesh.buffer);
             gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, strips, gl.STATIC_DRAW);
         }
         gl.enable(gl.DEPTH_TEST);

@@ -1,12 +1,13 @@
 // What can be shown on the ground. Each layer is fetched from the grid of the DAG that holds it.
 import { pixelOf, pixelOfChannels, RAMPS, rampPixels } from "./colors.js";
 import { asJson, get } from "./link.js";
+import { inkRivers } from "./rivers.js";
 
 /** @typedef {{name: string, color: string}} Label */
 /** @typedef {{width: number, height: number, cell_m: number, labels: Label[], values: Float32Array | Uint8Array}} Field */
 /** @typedef {{ramp?: string[], low?: number, high?: number, unit?: string, labels?: Label[], note?: string}} Key */
 /** @typedef {{pixels?: Uint32Array, key: Key, read?: (cell: number) => string | number}} Coloring */
-/** @typedef {{width: number, height: number, cell_m: number, heights: Float32Array, wetness: Uint8Array, top_m: number}} Ground */
+/** @typedef {{width: number, height: number, cell_m: number, heights: Float32Array, wetness: Uint8Array, rivers: import("./rivers.js").Ink, top_m: number}} Ground */
 
 export const STEEPEST_DEG = 50;
 export const GROUND_TARGET = "grids/rivers.grid";
@@ -29,18 +30,21 @@ function quantiles(values, wetness, shares) {
     return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
 }
 
-/** `heights` has lakes at their surfaces. `wetness` has two bytes a cell: land, and fresh water. @param {string} lane @returns {Promise<Ground>} */
-export async function fetchGround(lane) {
-    const [height, land, depth, cover] = await Promise.all([
+/** `heights` has lakes at their surfaces. `wetness` has two bytes a cell: land, and lake.
+ * @param {string} lane @param {number} width_m @param {boolean} wraps @returns {Promise<Ground>} */
+export async function fetchGround(lane, width_m, wraps) {
+    const [height, land, depth, cover, reaches] = await Promise.all([
         fetchField(lane, "grids/coast.grid", "height"), fetchField(lane, "grids/coast.grid", "land"),
-        fetchField(lane, GROUND_TARGET, "water"), fetchField(lane, GROUND_TARGET, "water_cover")]);
+        fetchField(lane, GROUND_TARGET, "water"), fetchField(lane, GROUND_TARGET, "water_cover"),
+        get("product", { lane, name: "rivers.geojson" }).then(asJson)]);
     const heights = /** @type {Float32Array} */ (height.values), wetness = new Uint8Array(2 * heights.length);
     for (let cell = 0; cell < heights.length; cell++) {
         heights[cell] = heights[cell] + (cover.values[cell] === LAKE_COVER ? depth.values[cell] : 0) || 0;
         wetness[2 * cell] = land.values[cell] && 255;
-        wetness[2 * cell + 1] = cover.values[cell];
+        wetness[2 * cell + 1] = cover.values[cell] === LAKE_COVER ? 255 : 0;
     }
-    return { ...height, heights, wetness, top_m: Math.max(quantiles(heights, wetness, [0.999])[0], 1) };
+    const rivers = inkRivers(reaches.features, height, width_m, wraps);
+    return { ...height, heights, wetness, rivers, top_m: Math.max(quantiles(heights, wetness, [0.999])[0], 1) };
 }
 
 /** @param {Field} field @returns {Coloring} */
@@ -92,7 +96,7 @@ export const LAYERS = {
     satellite: { grid: "surface.grid", layer: "color", color: asPicture },
     class: { grid: "grids/classify.grid", layer: "class", color: byLabel },
     uplift: { grid: "grids/rates.grid", layer: "uplift", color: byLogarithm(RAMPS.heat, "mm/yr") },
-    erodibility: { grid: "grids/rates.grid", layer: "erodibility", color: byLogarithm(RAMPS.rock, "×") },
+    erodibility: { grid: "grids/rates.grid", layer: "erodibility", color: byLogarithm(RAMPS.rock, "") },
     drainage: { grid: "grids/mfd.grid", layer: "area", color: byLogarithm(RAMPS.water, "km²", 1e-6) },
     slope: {},
     basin: { grid: GROUND_TARGET, layer: "basin", color: byBasin },

@@ -42,7 +42,7 @@ function makeTabs(app) {
         toolbox.open(tabs[open].easel);
         pointer.tool = tabs[open].tool ?? pointer.tool;
     };
-    fill(byId("tabs"), choices(labels, "paint", (name) => {
+    fill(byId("tabs"), choices(labels, "paint", (/** @type {keyof labels} */ name) => {
         open = name;
         if (name === "overlay" && !screen.showsMarks) byId("marks").querySelector("input")?.click();
         if (name === "sculpt" && screen.camera.view === "painting") click("views", "map");
@@ -71,7 +71,7 @@ function makeViewControls({ screen, drafts }) {
     const set = (settings) => Object.assign(screen, settings).redraw();
     fill(byId("marks"), checkField("Marks", screen.showsMarks, (showsMarks) => set({ showsMarks })));
     const clock = (/** @type {number} */ hour) => new Date(2000, 0, 1, 0, Math.round(60 * hour)).toLocaleTimeString(undefined, { timeStyle: "short" });
-    fill(byId("light"), sliderField({ label: "Time of day", low: 4, high: 20, show: clock }, screen.hour, (hour) => set({ hour })),
+    fill(byId("light"), sliderField({ label: "Sun", low: 4, high: 20, show: clock }, screen.hour, (hour) => set({ hour })),
         sliderField({ label: "Relief", low: 0.5, high: 8, logarithmic: true, show: (value) => `× ${shown(value, 2)}` }, screen.exaggeration, (exaggeration) => set({ exaggeration })),
         element("small", {}, "Right-drag turns the view"));
 }

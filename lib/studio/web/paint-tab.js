@@ -11,7 +11,7 @@ import { Palette } from "./palette.js";
 /** The ranges are those of legend.jq. @type {Record<string, import("./fields.js").Quantity>} */
 const QUANTITIES = {
     "uplift_mm_yr": { label: "Uplift", unit: "mm/yr", low: -1000, high: 1000, about: "How fast the rock rises. More makes higher, steeper ground." },
-    "k_mult": { label: "Erodibility", unit: "×", low: 0, high: 1e6, usual: 1, about: "How easily it wears. More makes lower, gentler ground." },
+    "k_mult": { label: "Erodibility", low: 0, high: 1e6, usual: 1, about: "How easily it wears. More makes lower, gentler ground." },
     "lithology_mix": { label: "Rock variety", low: 0, high: 1, usual: 0, about: "How much hard and soft rocks show, from 0 to 1." },
     "summit_m": { label: "Summit", unit: "m", low: 0.001, high: 1e5, usual: "any", about: "Fits the uplift so that the highest point has this height." },
     "age_myr": { label: "Age", unit: "Myr", low: 1e-6, high: 1e4, usual: "mature", about: "Young ground is a plateau that rivers have only begun to cut." },
@@ -99,7 +99,7 @@ export function paintTab(app, panel) {
             : element("span", { className: "outlook" }, kindOf(entry) === "land" ? "" : kindOf(entry))));
         fill(panel,
             hint(world.json.planet.zones ? "This world is laid out from its zones, so it has no painting. Its rates can still be tuned."
-                : "Paint how fast the rock rises. Rivers carve the rest."),
+                : "Paint how rock rises. Rivers do the rest."),
             palette.rows((index) => labels[index], (entry) => fieldsOf(palette, entry)),
             box("buttons", button("+ Land", () => palette.add("land", { uplift_mm_yr: 0.3, k_mult: 0.35 })),
                 button("+ Sea", () => palette.add("sea", { sea: true, depth_m: 200 })), button("+ Lake", () => palette.add("lake", { lake: true, depth_m: 30 }))),

@@ -2,7 +2,7 @@
 import { Camera, clamp } from "./camera.js";
 import { channelsOf, RAMPS, rampPixels } from "./colors.js";
 import { Gpu } from "./gpu.js";
-import { COLORINGS, GLOBE, MAP, MESH, MESH_SIDE, MOST_WASHES, SKY, TERRAIN, WHOLE_SCREEN } from "./shaders.js";
+import { COLORINGS, GLOBE, MAP, MESH, MOST_WASHES, SKY, TERRAIN, WHOLE_SCREEN } from "./shaders.js";
 import { PICTURES } from "./world.js";
 
 /** @typedef {import("./camera.js").Point} Point */
@@ -10,11 +10,14 @@ import { PICTURES } from "./world.js";
 /** Marks of these kinds cover wide ground, which should show through them. */
 const WASHED_KINDS = ["forest", "zone", "coast"];
 
+/** Along a side of the 3D view's mesh. */
+const PIXELS_PER_VERTEX = 2.5, MOST_VERTICES = 768;
+
 /** Fires "frame" after each. */
 export class Screen extends EventTarget {
     camera = new Camera();
-    hour = 16;
-    exaggeration = 1.5;
+    hour = 16.25;
+    exaggeration = 1.3;
     showsMarks = true;
     /** The brush's place and radius. */
     brush = [0, 0, 0];
@@ -67,6 +70,7 @@ export class Screen extends EventTarget {
         const { ground, coloring } = this.drafts;
         this.gpu.load("heights", "metres", ground, ground?.heights);
         this.gpu.load("wetness", "pairs", ground, ground?.wetness);
+        this.gpu.load("rivers", "lines", ground?.rivers, ground?.rivers.cover);
         this.gpu.load("layer", "colors", ground, coloring.pixels);
         this.gpu.load("ramp", "colors", { width: 256, height: 1 }, rampPixels(coloring.key.ramp ?? RAMPS.terrain));
         this.redraw();
@@ -104,7 +108,7 @@ export class Screen extends EventTarget {
 
     /** A world whose palette exaggerates its relief would look flat without that. */
     get #stretch() {
-        return (Number(this.world.json.planet.palette?.exaggeration) || 1) * this.exaggeration;
+        return (Number(this.world.json.planet.palette?.exaggeration) || 1) * (this.camera.view === "3d" ? this.exaggeration : 1);
     }
 
     #measure() {
@@ -154,8 +158,9 @@ export class Screen extends EventTarget {
         gpu.use(WHOLE_SCREEN, camera.view === "globe" ? GLOBE : camera.view === "3d" ? SKY : MAP, uniforms);
         gl.drawArrays(gl.TRIANGLES, 0, 3);
         if (camera.view === "3d") {
-            gpu.use(MESH, TERRAIN, uniforms);
-            gpu.drawMesh(MESH_SIDE);
+            const side = clamp(Math.round(width / PIXELS_PER_VERTEX), 32, MOST_VERTICES);
+            gpu.use(MESH, TERRAIN, { ...uniforms, side });
+            gpu.drawMesh(side);
         }
         this.dispatchEvent(new Event("frame"));
     }

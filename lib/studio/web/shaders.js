@@ -3,8 +3,8 @@
 import { LENS } from "./camera.js";
 import { STEEPEST_DEG } from "./layers.js";
 
-/** The vertices along a side of the 3D view's mesh, and how many marks can be drawn as washes. */
-export const MESH_SIDE = 512, MOST_WASHES = 16;
+/** How many marks can be drawn as washes. */
+export const MOST_WASHES = 16;
 
 /** The values of the uniform `coloring`. */
 export const COLORINGS = { painting: 0, terrain: 1, slope: 2, layer: 3, satellite: 4 };
@@ -33,7 +33,7 @@ float topAt(vec2 p) {
 `;
 
 const SURFACE = `${GROUND}
-uniform sampler2D painting, drafted, overlay, generated, layer, ramp;
+uniform sampler2D painting, drafted, overlay, generated, rivers, layer, ramp;
 uniform float coloring, showsMarks, washCount, ratio;
 uniform vec3 washes[${MOST_WASHES}], brush;
 uniform vec4 asked, covered;
@@ -72,17 +72,33 @@ vec4 markAt(vec2 uv) {
     return vec4(mark.rgb * mark.a, mark.a);
 }
 
+/* Enlarged, the four pixels round a place are blended, with most of the weight on the likeliest
+ * mark among them. That rounds the corners, and keeps the edges sharp. */
+vec4 marksAt(vec2 p, float pixel) {
+    vec2 size = vec2(textureSize(painting, 0)), at = uvOf(p) * size - .5, f = fract(at);
+    bool rounds = pixel * size.x < 1. && coloring != ${COLORINGS.painting}.;
+    vec4 marks[4], shares = rounds ? vec4(1. - f.x, f.x, 1. - f.x, f.x) * vec4(1. - f.y, 1. - f.y, f.y, f.y) : vec4(.25), sum = vec4(0);
+    for (int i = 0; i < 4; i++) marks[i] = markAt(rounds ? (floor(at) + .5 + vec2(i & 1, i >> 1)) / size : tap(p, pixel, i));
+    float total = 0.;
+    for (int i = 0; i < 4; i++) {
+        float alike = dot(shares, vec4(marks[0] == marks[i], marks[1] == marks[i], marks[2] == marks[i], marks[3] == marks[i]));
+        float weight = shares[i] * (rounds ? pow(alike * (1. + .4 * marks[i].a) + 1e-3, 5.) : 1.);
+        sum += weight * marks[i];
+        total += weight;
+    }
+    return sum / total;
+}
+
 /* Paint that the draft has not seen yet lies on top of it. */
 vec3 withPaint(vec3 color, vec2 p, float pixel) {
     vec3 sum = vec3(0);
     for (int i = 0; i < 4; i++) {
         vec2 uv = tap(p, pixel, i);
         bool shows = coloring == ${COLORINGS.painting}. || textureLod(painting, uv, 0.) != textureLod(drafted, uv, 0.);
-        vec3 here = shows ? paintAt(uv) : color;
-        vec4 mark = showsMarks > 0. ? markAt(uv) : vec4(0);
-        sum += here * (1. - mark.a) + mark.rgb;
+        sum += shows ? paintAt(uv) : color;
     }
-    return sum / 4.;
+    vec4 marks = showsMarks > 0. ? marksAt(p, pixel) : vec4(0);
+    return sum / 4. * (1. - marks.a) + marks.rgb;
 }
 
 Spot spotAt(vec2 p, float pixel) {
@@ -98,15 +114,17 @@ Spot spotAt(vec2 p, float pixel) {
     vec3 color = textureLod(layer, uvOf(p), 0.).rgb, sea = seaColor(max(-height_m, 0.));
     if (coloring == ${COLORINGS.terrain}.) {
         color = rampAt(pow(max(height_m, 0.) / top_m, .8));
-        color = mix(color, vec3(.56, .51, .47), .55 * smoothstep(.55, 1., length(slope)));
+        color = mix(color, vec3(.58, .55, .52), .55 * smoothstep(.45, .9, length(slope)));
     } else if (coloring == ${COLORINGS.slope}.) {
         color = rampAt(degrees(atan(length(slope))) / ${STEEPEST_DEG}.);
     } else if (coloring == ${COLORINGS.satellite}.) {
         sea = color;
     }
     if (coloring == ${COLORINGS.slope}. || coloring == ${COLORINGS.layer}.) sea = mix(sea, vec3(.1, .14, .2), .7);
-    float lake = smoothstep(.6 - soft, .6 + min(soft, .3), wet.g), river = smoothstep(.012, .075 + .1 * soft, wet.g);
-    color = mix(color, vec3(.17, .45, .68), max(lake, (coloring == ${COLORINGS.layer}. ? .35 : .85) * river));
+    float lake = smoothstep(.45 - soft, .45 + soft, wet.g), shrink = pixel * float(textureSize(rivers, 0).x);
+    float river = textureLod(rivers, uvOf(p), max(log2(shrink) - .5, 0.)).r;
+    river = mix(smoothstep(.2, .6, river), min(1.7 * river, 1.), min(shrink, 1.));
+    color = mix(color, vec3(.16, .43, .68), max(lake, (coloring == ${COLORINGS.layer}. ? .4 : .92) * river));
     float water = max(1. - dry, lake);
     return Spot(withPaint(mix(sea, color, dry), p, pixel), normalize(vec3(-slope * exaggeration * mix(.16, 1. - lake, dry), 1)), water);
 }
@@ -114,7 +132,7 @@ Spot spotAt(vec2 p, float pixel) {
 /* Light from the north-west, which leaves level ground its own colour. */
 vec3 mapped(Spot spot) {
     float light = max(dot(spot.normal, vec3(-.5, -.5, .7071)), 0.) / .7071;
-    return spot.color * min(mix(vec3(.3, .34, .45), vec3(1), light), vec3(1.24, 1.2, 1.12));
+    return spot.color * min(mix(vec3(.3, .34, .45), vec3(1), light), vec3(1.17, 1.16, 1.13));
 }
 
 vec2 nearest(vec2 offset) { return vec2(offset.x - wraps * round(offset.x), offset.y); }
@@ -174,7 +192,7 @@ void main() {
 const AIR = `
 uniform vec3 sun;
 float daylight() { return smoothstep(-.14, .3, sun.z); }
-vec3 sunlight() { return mix(vec3(1.5, .55, .2), vec3(1.2, 1.1, .95), smoothstep(0., .45, sun.z)) * smoothstep(-.03, .08, sun.z); }
+vec3 sunlight() { return mix(vec3(1.5, .55, .2), vec3(1., .96, .86), smoothstep(0., .36, sun.z)) * smoothstep(-.03, .08, sun.z); }
 vec3 skyAt(vec3 ray) {
     float toward = max(dot(ray, sun), 0.), dusk = smoothstep(.4, .02, abs(sun.z));
     vec3 horizon = mix(vec3(.03, .04, .08), vec3(.6, .72, .84), daylight());
@@ -195,9 +213,10 @@ void main() {
 const REACH = 9;
 
 export const MESH = `${GROUND}
+uniform float side;
 out vec3 place;
 void main() {
-    vec2 t = vec2(gl_VertexID % ${MESH_SIDE}, gl_VertexID / ${MESH_SIDE}) / ${(MESH_SIDE - 1) / 2} - 1.;
+    vec2 t = vec2(gl_VertexID % int(side), gl_VertexID / int(side)) * 2. / (side - 1.) - 1.;
     vec2 p = centre + distance_ * t * (1.1 + ${REACH - 1.1} * t * t * t * t);
     place = vec3(p, topAt(p));
     vec3 ray = place - eye;
@@ -220,7 +239,7 @@ void main() {
     Spot spot = spotAt(place.xy, pixel);
     vec3 ray = normalize(place - eye);
     float share = sun.z > -.03 ? sunShare(vec3(place.xy, topAt(place.xy)), 1.5 / float(textureSize(heights, 0).x)) : 0.;
-    vec3 ambient = mix(vec3(.045, .06, .12), vec3(.24, .3, .42), daylight()) * (.5 + .5 * spot.normal.z);
+    vec3 ambient = mix(vec3(.045, .06, .12), vec3(.25, .33, .5), daylight()) * (.5 + .5 * spot.normal.z);
     vec3 direct = sunlight() * share * max(dot(spot.normal, sun), 0.) / (.55 + .45 * max(sun.z, 0.));
     vec3 color = spot.color * spot.color * (ambient + direct), mirrored = reflect(ray, vec3(0, 0, 1));
     color = mix(color, skyAt(mirrored), spot.water * (.02 + .7 * pow(1. - abs(ray.z), 6.)));

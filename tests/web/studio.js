@@ -1,0 +1,54 @@
+// Starts a studio on a free port of loopback, and works its page as a person does.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+export async function startStudio(folder, ...flags) {
+    const child = spawn("graben", ["studio", "--quiet", "--port=0", ...flags, folder], { stdio: ["ignore", "pipe", "inherit"] });
+    const ended = once(child, "exit"), abandon = () => child.kill();
+    process.on("exit", abandon);
+    const [line] = await Promise.race([once(child.stdout, "data"), ended.then(() => Promise.reject(new Error("the studio did not start")))]);
+    const url = String(line).trim();
+    return {
+        url, port: Number(new URL(url).port),
+        async stop(signal = "SIGTERM") {
+            process.off("exit", abandon);
+            child.kill(signal);
+            return (await ended)[0];
+        },
+    };
+}
+
+// Runs `use(app, argument)` in the page, on the parts that main.js joins.
+export async function inApp(page, use, argument) {
+    const app = await page.evaluateHandle(async () => (await import("/main.js")).ready);
+    return app.evaluate(use, argument);
+}
+
+// Waits until the server has all the work, and the screen shows a draft of it.
+export function drafted(page) {
+    return inApp(page, async ({ world, drafts }) => {
+        do {
+            await world.settled();
+            await new Promise((wake) => setTimeout(wake, 10));
+        } while (world.unsent || drafts.isBehind);
+        if (drafts.problem) throw new Error(drafts.problem);
+    });
+}
+
+// Drags through places on the map, each [east, south] in widths of the world.
+export async function drag(page, places, steps = 2) {
+    const points = await inApp(page, ({ screen: { camera, canvas } }, given) => {
+        const box = canvas.getBoundingClientRect();
+        return given.map(([x, y]) => [box.left + box.width / 2 + (x - camera.centre.x) / camera.scale, box.top + box.height / 2 + (y - camera.centre.y) / camera.scale]);
+    }, places);
+    await page.mouse.move(...points[0]);
+    await page.mouse.down();
+    for (const point of points.slice(1)) await page.mouse.move(...point, { steps });
+    await page.mouse.up();
+}
+
+export const press = (page, name, within = "body") => page.locator(within).getByRole("button", { name, exact: typeof name === "string" }).click();
+
+export const choose = (page, name) => page.locator(".palette .name").getByText(name, { exact: true }).click();
+
+export const resize = (page, size) => inApp(page, ({ toolbox }, pixels) => toolbox.resize(pixels), size);
