@@ -1,21 +1,34 @@
 // What a stroke does to a raster. Positions are in its pixels, and may lie past the seam.
+import { ROUGHNESS, roughReach } from "./rough.js";
 
 /** @typedef {import("./raster.js").Raster} Raster */
 /** @typedef {{x: number, y: number}} Point */
 
+/** A smaller radius, in pixels, would only fray. */
+const SMALLEST_ROUGH = 3;
+
 /**
  * A line with round ends and no antialiasing, since a blend of two classes' colours may be a third's.
  * @param {Raster} raster @param {Point} a @param {Point} b @param {number} radius @param {number} pixel
- * @param {(old: number) => boolean} [spares]
+ * @param {{spares?: (old: number) => boolean, isRough?: boolean}} [manner]
  */
-export function drawLine(raster, a, b, radius, pixel, spares) {
-    const reach = Math.max(radius, Math.SQRT1_2); // any less can miss every pixel's centre
+export function drawLine(raster, a, b, radius, pixel, { spares, isRough } = {}) {
+    const reachAt = isRough && radius >= SMALLEST_ROUGH ? roughReach(raster.width, radius) : undefined;
+    const reach = Math.max(radius * (reachAt ? 1 + ROUGHNESS : 1), Math.SQRT1_2); // any less can miss every pixel's centre
     const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
     const sideX = (reach * (b.y - a.y)) / length, sideY = (reach * (a.x - b.x)) / length;
-    /** @param {number} start @param {number} end */
-    const put = (start, end) => {
-        if (!spares) raster.pixels.fill(pixel, start, end);
-        else for (let i = start; i < end; i++) if (!spares(raster.pixels[i])) raster.pixels[i] = pixel;
+    const { pixels } = raster;
+    /** @param {number} x @param {number} y */
+    const misses = (x, y) => {
+        const along = Math.min(Math.max(((x - a.x) * (b.x - a.x) + (y - a.y) * (b.y - a.y)) / (length * length), 0), 1);
+        return reachAt && (x - a.x - along * (b.x - a.x)) ** 2 + (y - a.y - along * (b.y - a.y)) ** 2 > reachAt(x, y) ** 2;
+    };
+    /** @param {number} start @param {number} end @param {number} x */
+    const put = (start, end, x) => {
+        if (!spares && !reachAt) return void pixels.fill(pixel, start, end);
+        for (let i = start, y = Math.floor(start / raster.width) + 0.5; i < end; i++) {
+            if (pixels[i] !== pixel && !spares?.(pixels[i]) && !misses(x + i - start + 0.5, y)) pixels[i] = pixel;
+        }
     };
     const bottom = Math.min(Math.max(a.y, b.y) + reach, raster.height);
     for (let y = Math.max(Math.floor(Math.min(a.y, b.y) - reach), 0); y < bottom; y++) {

@@ -15,7 +15,7 @@ function planSheet(plan) {
     const figures = [[`${shown(plan.width)} × ${shown(plan.height)}`, `cells of ${shownLength(plan.cell_m)}`],
         [`${shown(100 * plan.land_share, 2)} %`, `land, in ${shown(plan.landmass_count)} ${plan.landmass_count === 1 ? "piece" : "pieces"}`],
         [`${shown(plan.top_m ?? 0, 2)} m`, "at the highest"], [`${shown(plan.time_s, 2)} s`, "to bake on two cores"],
-        [`${shown(plan.memory_mb, 2)} MB`, `of memory; ${shown(plan.disk_mb, 2)} of disk`]];
+        [`${shown(plan.memory_mb, 2)} MB`, `memory; ${shown(plan.disk_mb, 2)} on disk`]];
     return [box("figures", ...figures.map(([value, label]) => element("p", {}, element("b", {}, value), label))),
         element("table", {}, element("tr", {}, ...columns.map(([name]) => element("th", {}, name))),
             ...(plan.classes ?? []).map((/** @type {any} */ row) => element("tr", {}, ...columns.map(([, cell]) => element("td", {}, cell(row)))))),
@@ -76,7 +76,10 @@ export class Builds {
         const expected = new Set();
         return this.#run(title, "bake", async (onLog) => {
             if (!await this.world.save()) return undefined;
-            if (this.drafts.lane === "bake") this.drafts.show("draft");
+            if (this.drafts.lane === "bake") { // it may be building a layer there
+                this.drafts.show("draft");
+                await post("cancel", { lane: "bake" });
+            }
             for (const { file } of stepsOf((await make({ lane: "bake", dry: "yes" }, targets)).log)) expected.add(file);
             return this.#wasCancelled ? undefined : make({ lane: "bake" }, targets, onLog);
         }, expected);
@@ -103,6 +106,7 @@ export class Builds {
     async export(target) {
         const log = await this.#build("Exporting", [target]);
         if (log === undefined) return;
+        if (!this.world.isUnsaved) this.drafts.show("bake");
         const note = await get("product", { lane: "bake", name: `${target}/README.txt` }).then((bytes) => new TextDecoder().decode(bytes), () => "");
         showDialog("Exported and checked", facts([["Folder", `${this.world.state.folder}/out/${target}`]]),
             note ? element("pre", {}, note) : hint("It is ready to import."), element("details", {}, element("summary", {}, "Log"), element("pre", {}, log)));

@@ -8,6 +8,8 @@
 export const LENS = 0.36;
 const GLOBE_SIZE = 0.28; // its radius over the map's width, at one zoom
 const RAY_STEPS = 400;
+/** Where along a line of sight the ground is looked for. */
+const SIGHT_SHARES = Array.from({ length: 16 }, (_, i) => 1 - 0.02 * 1.25 ** i);
 
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -80,6 +82,23 @@ export class Camera {
         if (this.view === "globe") return this.#pickGlobe(screen);
         if (this.view === "3d") return this.#pickGround(screen);
         return { x: this.centre.x + screen.x * this.scale, y: this.centre.y + screen.y * this.scale };
+    }
+
+    /** Where the nearest copy of a place is on the screen, unless it is hidden. @param {Point} place @returns {Point | undefined} */
+    project(place) {
+        const east = place.x - this.centre.x - (this.wraps ? Math.round(place.x - this.centre.x) : 0), south = place.y - this.centre.y;
+        if (this.view === "globe") {
+            const span = this.globeSpan, tilt = (this.aspect / 2 - this.centre.y) * span.y, latitude = (this.aspect / 2 - place.y) * span.y;
+            const out = Math.cos(latitude) * Math.cos(east * span.x), north = Math.sin(latitude), radius = this.globeRadius;
+            if (out * Math.cos(tilt) + north * Math.sin(tilt) < 0.1) return undefined;
+            return { x: radius * Math.cos(latitude) * Math.sin(east * span.x), y: radius * (out * Math.sin(tilt) - north * Math.cos(tilt)) };
+        }
+        if (this.view !== "3d") return { x: east / this.scale, y: south / this.scale };
+        const { at, distance, ahead, right, up } = this.eye, ray = [this.centre.x + east - at[0], place.y - at[1], this.heightAt(place) - at[2]];
+        const [depth, across, above] = [ahead, right, up].map((axis) => axis.reduce((sum, value, i) => sum + value * ray[i], 0));
+        const isSeen = depth > 0 && depth < 3 * distance
+            && SIGHT_SHARES.every((t) => at[2] + t * ray[2] >= this.heightAt({ x: at[0] + t * ray[0], y: at[1] + t * ray[1] }));
+        return isSeen ? { x: (across * this.height) / (2 * LENS * depth), y: (-above * this.height) / (2 * LENS * depth) } : undefined;
     }
 
     /** @param {number} x @param {number} y */

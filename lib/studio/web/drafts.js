@@ -1,11 +1,14 @@
 // Keeps the terrain on the screen up with the work. A draft is the bake's own DAG on larger cells,
 // so it solves again only the landmasses that changed.
-import { causeOf, get, make, post } from "./link.js";
+import { asJson, causeOf, get, make, post } from "./link.js";
 import { fetchColoring, fetchGround, GROUND_TARGET, LAYERS } from "./layers.js";
+import { pinsOf } from "./pins.js";
 
 /** The most cells in a draft. */
 export const DETAILS = { quick: 1 << 18, usual: 1 << 20, fine: 1 << 22 };
 const TYPING_PAUSE_MS = 350;
+/** Of the heights that the world allows for. The first plain that is painted then gets no snow. */
+const LEAST_TOP_SHARE = 0.25;
 
 /** Events: "status" when `phase` or `problem` changes, "terrain" (the patches that it has caught up with), "marks". */
 export class Drafts extends EventTarget {
@@ -24,6 +27,8 @@ export class Drafts extends EventTarget {
     coloring = { name: "terrain", key: {} };
     /** @type {ImageBitmap | undefined} The generated marks. */
     marks;
+    /** @type {import("./pins.js").Pin[]} */
+    pins = [];
     #isStale = false;
     #timer = 0;
     /** @type {import("./raster.js").Patch[]} Of the painting, since the last draft began. */
@@ -94,7 +99,6 @@ export class Drafts extends EventTarget {
 
     /** Gives whether it ran to its end. @param {string} lane @param {string[]} targets */
     async #build(lane, targets) {
-        if (lane === "bake" && targets.every((target) => target === GROUND_TARGET || target === "overlay.json")) return true;
         const { status, log } = await make({ lane, cell_m: this.cell_m }, targets);
         this.log = (this.phase === "terrain" ? "" : this.log) + log;
         if (status > 0) throw new Error(causeOf(log));
@@ -107,7 +111,8 @@ export class Drafts extends EventTarget {
         const start = performance.now(), name = this.layer, wet = this.#wet, drafted = wet.length;
         if (!await this.#build(lane, [GROUND_TARGET, LAYERS[name].grid ?? GROUND_TARGET])) return;
         const ground = await fetchGround(lane, this.world.width_m, this.world.json.planet.wrap === true);
-        ground.top_m = Number(this.world.json.planet.palette?.land_top_m) || ground.top_m;
+        const { palette, elevation_m } = this.world.json.planet;
+        ground.top_m = Number(palette?.land_top_m) || Math.max(ground.top_m, LEAST_TOP_SHARE * (elevation_m?.[1] ?? 0));
         this.coloring = { name, ...await fetchColoring(lane, name, ground) };
         this.ground = ground;
         this.problem = "";
@@ -117,14 +122,15 @@ export class Drafts extends EventTarget {
 
     /** @param {string} lane */
     async #drawMarks(lane) {
-        const { planet, marks } = this.world.json;
+        const { planet } = this.world.json;
         let picture;
-        if (planet.zones || (planet.marks && marks.marks?.some((/** @type {any} */ mark) => mark.generate))) {
+        if (planet.zones || planet.marks) {
             this.#enter("marks");
             if (!await this.#build(lane, ["overlay.json"])) return;
             const file = new Blob([await get("product", { lane, name: "overlay-draft.png" })]);
             picture = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
         }
+        this.pins = picture ? pinsOf(asJson(await get("product", { lane, name: "overlay.json" }))) : [];
         this.marks?.close();
         this.marks = picture;
         this.dispatchEvent(new Event("marks"));

@@ -20,11 +20,11 @@ function describe(plan) {
     const rows = [
         ["Covers", `${shownLength(plan.window_m[2])} × ${shownLength(plan.window_m[3])}`],
         ["Land", `${shown(plan.land_km2)} km², ${shown(100 * plan.land_share, 2)} %`],
-        ["Tiles", `${plan.columns} × ${plan.rows} of ${plan.size}² vertices`],
+        ["Tiles", `${plan.columns} × ${plan.rows} of ${plan.size}²`],
         plan.components && ["Components", shown(plan.components.total)],
         ["Heights", `about ${shown(plan.heights_m[0], 2)} to ${shown(plan.heights_m[1], 2)} m`],
         plan.height_step_m && ["Height step", `${shown(100 * plan.height_step_m, 2)} cm`],
-        plan.stretch && ["Stretch on a globe", `${shown(100 * stretch, 2)} %`],
+        plan.stretch && ["Stretch on globe", `${shown(100 * stretch, 2)} %`],
     ];
     return [facts(rows.filter((row) => !!row)), plan.clips && element("p", { className: "error" }, plan.clips) || undefined];
 }

@@ -49,6 +49,7 @@ function makeTabs(app) {
         draw();
     }));
     world.on("json", (wasTyped) => wasTyped || draw());
+    world.on("picture", (picture) => picture === "painting" && draw());
     draw();
     return () => tabs[open];
 }
@@ -114,6 +115,7 @@ async function start() {
     showNotices(app);
     screen.draw();
     screen.camera.fit();
+    if (!world.rasters.painting) drafts.addEventListener("terrain", () => (screen.draw(), screen.camera.fit(), screen.redraw()), { once: true });
     drafts.show();
     return app;
 }

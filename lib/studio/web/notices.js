@@ -42,7 +42,7 @@ function watchDraft({ drafts }) {
         const { ramp, low = 0, high = 0, unit = "", labels, note } = drafts.coloring.key;
         byId("invitation").hidden = drafts.ground?.wetness.includes(255) ?? true;
         fill(byId("key"), note, ramp && box("ramp", shown(low, 2), swatch(`linear-gradient(to right, ${ramp})`), `${shown(high, 2)} ${unit}`),
-            ...(labels ?? []).map(({ name, color }) => element("span", {}, swatch(color), name)));
+            ...(labels ?? []).map(({ name, color }) => element("span", {}, swatch(color), drafts.coloring.name === "class" ? name : name.replaceAll("_", " "))));
     });
 }
 

@@ -4,6 +4,7 @@ import { checkField, menuField } from "./fields.js";
 import { together } from "./history.js";
 import { starterText } from "./link.js";
 import { Palette } from "./palette.js";
+import { isArea } from "./pins.js";
 
 const PLACE = { pad_radius_m: { label: "Level pad", unit: "m", low: 0, high: 5000, usual: "as painted" } };
 
@@ -38,7 +39,7 @@ export function freshSeed(last) {
 }
 
 /** @param {import("./main.js").App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
-export function overlayTab({ world, drafts }, panel) {
+export function overlayTab({ world, drafts, toolbox }, panel) {
     const palette = new Palette(world, "marks", "marks", "overlay");
     const generate = () => world.edit("planet", [["/pipeline/marks/seed", freshSeed(world.json.planet.pipeline?.marks?.seed)]]);
     const begin = async () => {
@@ -57,17 +58,30 @@ export function overlayTab({ world, drafts }, panel) {
             element("span", { className: "swatch clear" }), element("span", { className: "name" }, "Eraser"), element("kbd", {}, "E"));
         const list = palette.rows((index) => element("span", { className: "outlook" }, String(palette.entries[index].kind)), (mark) => fieldsOf(palette, mark));
         list.append(element("li", {}, eraser));
-        const kinds = Object.fromEntries([["", "choose a kind"], ...Object.keys(KINDS).map((kind) => [kind, kind])]);
+        const kinds = Object.fromEntries([["", "choose a kind"], ...Object.keys(KINDS).map((name) => [name, name])]);
         fill(panel, hint("Paint towns, roads, woods and rivers over the terrain."), list,
-            menuField("Add a mark", kinds, "", (kind) => palette.add(kind, { kind })),
+            menuField("Add a mark", kinds, "", (chosen) => palette.add(chosen, { kind: chosen })),
             box("section", button("Generate marks", generate, { className: "primary wide", disabled: !canGenerate }), tally,
                 hint(canGenerate ? "Each press replaces the last draft, and spares what you painted." : "Tick “Generate these too” on a town, road or forest first.")));
     };
     drafts.addEventListener("status", () => (tally.textContent = drafts.phase === "marks" ? "Placing them…" : ""));
-    palette.redraw = draw;
+    palette.redraw = () => {
+        draw();
+        toolbox.resize(easel.size);
+    };
+    /** @type {Map<unknown, number>} A road wants a fine brush and a forest a broad one, so each kind keeps its own. */
+    const sizes = new Map();
+    const kind = () => palette.entries[palette.chosen]?.kind;
     /** @type {import("./toolbox.js").Easel} */
     const easel = {
-        picture: "overlay", size: 6,
+        picture: "overlay",
+        get size() {
+            return sizes.get(kind()) ?? (!kind() || isArea(kind()) ? 40 : ["road", "river"].includes(kind()) ? 2 : 6);
+        },
+        set size(size) {
+            sizes.set(kind(), size);
+        },
+        manner: () => ({ isRough: kind() === "forest" }),
         pixel: () => (palette.chosen < 0 ? 0 : palette.pixel),
         pick: (pixel) => (pixel >>> 31 ? palette.pick(pixel) : palette.choose(-1)),
         adopt: () => (world.json.planet.overlay ? [] : [world.patch("planet", [["/overlay", world.state.files.overlay.name]])]),

@@ -86,7 +86,7 @@ function greyTab({ world }, panel) {
 export function paintTab(app, panel) {
     const { world, drafts } = app, palette = new Palette(world, "legend", "classes", "painting");
     if (world.json.planet.uplift_range_mm_yr) return greyTab(app, panel);
-    let keepsCoast = false, asked = 0;
+    let keepsCoast = false, isRough = true, asked = 0;
     /** @type {HTMLElement[]} */
     let labels = [];
     const update = () => {
@@ -103,19 +103,20 @@ export function paintTab(app, panel) {
             palette.rows((index) => labels[index], (entry) => fieldsOf(palette, entry)),
             box("buttons", button("+ Land", () => palette.add("land", { uplift_mm_yr: 0.3, k_mult: 0.35 })),
                 button("+ Sea", () => palette.add("sea", { sea: true, depth_m: 200 })), button("+ Lake", () => palette.add("lake", { lake: true, depth_m: 30 }))),
+            checkField("Ragged brush", isRough, (on) => (isRough = on), "Its edge wanders as a coast or a range does."),
             checkField("Keep the coast", keepsCoast, (on) => (keepsCoast = on), "Land brushes spare the sea, and sea brushes spare the land."));
         if (wasOpen) panel.querySelector("details.more")?.setAttribute("open", "");
         update();
     };
-    const spares = () => {
+    const manner = () => {
         const { entries } = palette, isSea = Boolean(entries[palette.chosen]?.sea), known = new Map();
         /** @param {number} old */
         const isAcross = (old) => known.get(old) ?? known.set(old, Boolean(entries[nearestEntry(entries, old)]?.sea) !== isSea).get(old);
-        return keepsCoast ? isAcross : undefined;
+        return { spares: keepsCoast ? isAcross : undefined, isRough };
     };
     palette.chosen = Math.max(palette.entries.findIndex((entry) => kindOf(entry) === "land"), 0);
     Object.assign(palette, { redraw: draw, onTyping: update });
     drafts.addEventListener("terrain", update); // the solver's settings are read from the draft's flags
-    const size = Math.round((world.rasters.painting?.width ?? 0) / 24);
-    return { draw, palette, easel: { picture: "painting", size, pixel: () => palette.pixel, pick: (pixel) => palette.pick(pixel), spares } };
+    const size = Math.round((world.rasters.painting?.width ?? 0) / 16);
+    return { draw, palette, easel: { picture: "painting", size, pixel: () => palette.pixel, pick: (pixel) => palette.pick(pixel), manner } };
 }

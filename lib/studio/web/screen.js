@@ -1,14 +1,13 @@
 // Draws the world, at most once a frame and only when something has changed.
 import { Camera, clamp } from "./camera.js";
 import { channelsOf, RAMPS, rampPixels } from "./colors.js";
+import { byId } from "./dom.js";
 import { Gpu } from "./gpu.js";
+import { drawPins, isArea } from "./pins.js";
 import { COLORINGS, GLOBE, MAP, MESH, MOST_WASHES, SKY, TERRAIN, WHOLE_SCREEN } from "./shaders.js";
 import { PICTURES } from "./world.js";
 
 /** @typedef {import("./camera.js").Point} Point */
-
-/** Marks of these kinds cover wide ground, which should show through them. */
-const WASHED_KINDS = ["forest", "zone", "coast"];
 
 /** Along a side of the 3D view's mesh. */
 const PIXELS_PER_VERTEX = 2.5, MOST_VERTICES = 768;
@@ -133,7 +132,7 @@ export class Screen extends EventTarget {
     #uniforms(ratio) {
         const { camera, drafts: { ground, coloring: { name } } } = this, { at, distance, ahead, right, up } = camera.eye;
         const marks = this.world.json.marks.marks, washes = (Array.isArray(marks) ? marks : [])
-            .filter((mark) => WASHED_KINDS.includes(mark?.kind)).slice(0, MOST_WASHES).map((mark) => channelsOf(mark.color));
+            .filter((mark) => isArea(mark?.kind)).slice(0, MOST_WASHES).map((mark) => channelsOf(mark.color));
         const colorings = /** @type {Record<string, number>} */ (COLORINGS);
         return {
             screen: [this.canvas.width, this.canvas.height], ratio, centre: [camera.centre.x, camera.centre.y],
@@ -162,6 +161,7 @@ export class Screen extends EventTarget {
             gpu.use(MESH, TERRAIN, { ...uniforms, side });
             gpu.drawMesh(side);
         }
+        drawPins(/** @type {HTMLCanvasElement} */ (byId("pins")), camera, this.showsMarks ? this.drafts.pins : [], ratio);
         this.dispatchEvent(new Event("frame"));
     }
 }

@@ -68,14 +68,14 @@ vec3 paintAt(vec2 uv) { vec4 paint = textureLod(painting, uv, 0.); return mix(ve
 vec4 markAt(vec2 uv) {
     vec4 painted = textureLod(overlay, uv, 0.), mark = painted.a > .5 ? painted : textureLod(generated, uv, 0.);
     for (int i = 0; i < int(washCount) && mark.a > 0.; i++)
-        if (distance(mark.rgb, washes[i]) < .01) mark.a = painted.a > .5 ? .62 : .3;
+        if (distance(mark.rgb, washes[i]) < .01) mark.a = painted.a > .5 ? .62 : coloring <= ${COLORINGS.terrain}. ? .28 : 0.;
     return vec4(mark.rgb * mark.a, mark.a);
 }
 
 /* Enlarged, the four pixels round a place are blended, with most of the weight on the likeliest
  * mark among them. That rounds the corners, and keeps the edges sharp. */
 vec4 marksAt(vec2 p, float pixel) {
-    vec2 size = vec2(textureSize(painting, 0)), at = uvOf(p) * size - .5, f = fract(at);
+    vec2 size = vec2(max(textureSize(overlay, 0), textureSize(generated, 0))), at = uvOf(p) * size - .5, f = fract(at);
     bool rounds = pixel * size.x < 1. && coloring != ${COLORINGS.painting}.;
     vec4 marks[4], shares = rounds ? vec4(1. - f.x, f.x, 1. - f.x, f.x) * vec4(1. - f.y, 1. - f.y, f.y, f.y) : vec4(.25), sum = vec4(0);
     for (int i = 0; i < 4; i++) marks[i] = markAt(rounds ? (floor(at) + .5 + vec2(i & 1, i >> 1)) / size : tap(p, pixel, i));
@@ -118,7 +118,7 @@ Spot spotAt(vec2 p, float pixel) {
     } else if (coloring == ${COLORINGS.slope}.) {
         color = rampAt(degrees(atan(length(slope))) / ${STEEPEST_DEG}.);
     } else if (coloring == ${COLORINGS.satellite}.) {
-        sea = color;
+        sea = color = pow(color, vec3(.78)); /* the layer is unlit, and dark beside the others */
     }
     if (coloring == ${COLORINGS.slope}. || coloring == ${COLORINGS.layer}.) sea = mix(sea, vec3(.1, .14, .2), .7);
     float lake = smoothstep(.45 - soft, .45 + soft, wet.g), shrink = pixel * float(textureSize(rivers, 0).x);
@@ -144,7 +144,7 @@ float line(float gap, float pixel, float half_px) { return 1. - smoothstep(half_
 
 vec3 withGuides(vec3 color, vec2 p, float pixel) {
     if (asked.z > 0.) {
-        color *= mix(1., .62, step(0., toBox(p, covered.z > 0. ? covered : asked)));
+        color *= mix(1., .74, step(0., toBox(p, covered.z > 0. ? covered : asked)));
         if (covered.z > 0.) color = mix(color, vec3(1), .6 * line(toBox(p, covered), pixel, .5));
         color = mix(color, GOLD, line(toBox(p, asked), pixel, 1.));
     }

@@ -16,7 +16,7 @@ import { shown, shownLength } from "./numbers.js";
  * @property {number} size The brush's diameter, in pixels of the picture.
  * @property {() => number | undefined} [pixel]
  * @property {(pixel: number) => void} [pick]
- * @property {() => ((old: number) => boolean) | undefined} [spares]
+ * @property {() => Parameters<typeof drawLine>[5]} [manner]
  * @property {(raster: import("./raster.js").Raster, event: PointerEvent) => (from: Point, to: Point) => void} [draw]
  * @property {() => Step[]} [adopt]
  */
@@ -76,7 +76,7 @@ export class Toolbox {
 
     /** @param {Easel} easel @param {Point} place @param {PointerEvent} event @returns {import("./pointer.js").Drag | undefined} */
     #start(easel, place, event) {
-        const { world } = this, raster = world.rasterFor(easel.picture), pixel = easel.pixel?.(), spares = easel.spares?.();
+        const { world } = this, raster = world.rasterFor(easel.picture), pixel = easel.pixel?.(), manner = easel.manner?.();
         if (!raster || (pixel === undefined && !easel.draw)) return undefined;
         /** @param {Point} at */
         const inPixels = (at) => ({ x: at.x * raster.width, y: at.y * raster.width });
@@ -96,7 +96,7 @@ export class Toolbox {
             end();
             return {};
         }
-        const draw = easel.draw?.(raster, event) ?? ((from, to) => drawLine(raster, from, to, Math.round(easel.size) / 2, pixel ?? 0, spares));
+        const draw = easel.draw?.(raster, event) ?? ((from, to) => drawLine(raster, from, to, Math.round(easel.size) / 2, pixel ?? 0, manner));
         /** @param {Point} to */
         const move = (to) => {
             draw(at, at = inPixels(to));

@@ -27,9 +27,9 @@ async function startOcean(world, { width_km, wrap, pixels }) {
   "wrap": ${wrap},
   "cell_m": ${Number(((1000 * width_km) / COLUMNS).toPrecision(2))},
   "latitude_deg": [36, 52],
-  "coast_jitter_px": ${Math.round(pixels / 256)},
+  "coast_jitter_px": ${Math.round(pixels / 512)},
   "elevation_m": [-1024, ${top_m}],
-  "palette": { "land_top_m": ${Math.round(0.65 * top_m / 100) * 100} }
+  "palette": { "land_top_m": ${Math.round(0.45 * top_m / 100) * 100} }
 }
 `;
     const pixel = pixelOf([sea?.color].flat()[0]);

@@ -1,0 +1,40 @@
+// A dot on each town and other place, which would be too small to see on a whole world.
+import { hexOf } from "./colors.js";
+
+/** @typedef {{x: number, y: number, color: string, isPainted: boolean}} Pin */
+
+const AREAS = ["forest", "zone", "coast"];
+const RADIUS_PX = 3.5;
+
+/** Whether a mark of this kind covers wide ground, which should show through it. @param {string} kind */
+export const isArea = (kind) => AREAS.includes(kind);
+
+/** @param {any} overlay What overlay.json holds. @returns {Pin[]} */
+export function pinsOf({ blobs, marks, width_m, height_m }) {
+    const colors = new Map(marks.map((/** @type {any} */ mark) => [mark.name, hexOf(mark.color)]));
+    return blobs.filter((/** @type {any} */ blob) => !isArea(blob.kind)).map((/** @type {any} */ { centre_m, mark, generated }) =>
+        ({ x: centre_m[0] / width_m, y: (height_m - centre_m[1]) / width_m, color: colors.get(mark), isPainted: !generated }));
+}
+
+/** Painted places are larger, and ringed in white.
+ * @param {HTMLCanvasElement} canvas @param {import("./camera.js").Camera} camera @param {Pin[]} pins @param {number} ratio */
+export function drawPins(canvas, camera, pins, ratio) {
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    canvas.hidden = !pins.length;
+    if (canvas.hidden) return;
+    const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.reset();
+    pen.setTransform(ratio, 0, 0, ratio, width / 2, height / 2);
+    pen.lineWidth = 1.3;
+    for (const pin of pins) {
+        const at = camera.project(pin);
+        if (!at) continue;
+        pen.beginPath();
+        pen.arc(at.x, at.y, RADIUS_PX + Number(pin.isPainted), 0, 2 * Math.PI);
+        pen.fillStyle = pin.color;
+        pen.strokeStyle = pin.isPainted ? "#fff" : "#1c1410";
+        pen.fill();
+        pen.stroke();
+    }
+}
