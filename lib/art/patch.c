@@ -94,7 +94,7 @@ static Status find_wet(const Band *band) {
                       band->values));
     for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
         const float cover = has_cover ? band->values[i] : band->values[i] > WET_FROM_M ? 255 : 0;
-        band->bytes[i] = band->bytes[i] || !(cover > 0) ? 0 : (uint8_t)min_f(cover, 255);
+        band->bytes[i] = (uint8_t)(band->bytes[i] || !(cover > 0) ? 0 : min_f(cover, 255));
     }
     shrink_bytes(band, 1, band->patch->wet);
     return OK;

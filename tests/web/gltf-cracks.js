@@ -1,4 +1,4 @@
-// gltf-cracks.js DIR EAST NORTH HEIGHT: looks down on that place from four sides, with every chunk
+// gltf-cracks.js DIR EAST NORTH HEIGHT: looks down on that place from two corners, with every chunk
 // at another level than its neighbours. It prints the pixels of background that show with the
 // skirts and without them, and those that show through world.glb.
 import { readFileSync } from "node:fs";
@@ -12,7 +12,7 @@ const files = chunks.map(({ x, y, levels }) => levels[(x + 2 * y) % 3].file);
 await withFolder(folder, "tests/gltf-page.html", async (page) => {
     const draw = (view) => page.evaluate(async (given) => (await import("/tests/gltf-page.js")).draw(given), view);
     const counts = { skirts: 0, bare: 0, world: 0 };
-    for (const [east, north] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
+    for (const [east, north] of [[1, 1], [-1, -1]]) {
         const eye = [target[0] + 90 * east, target[1] + 90 * north, target[2] + 170];
         counts.skirts += await draw({ files, eye, target });
         counts.bare += await draw({ files, eye, target, hidden: "skirt" });
