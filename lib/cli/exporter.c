@@ -80,7 +80,7 @@ static void read_wishes(void) {
         die("--json is for --dry-run; an export's own figures are in its " REGION_MANIFEST);
     if (region.elevation_m[0] >= region.elevation_m[1])
         die("--elevation-m must rise from LOW to HIGH");
-    if (!max_layers && (keep.count || tool_given("fade-m")))
+    if (region.engine->chunk_quads && !max_layers && (keep.count || tool_given("fade-m")))
         die("--keep and --fade-m are for --max-layers");
     if (latitude_deg[0] > latitude_deg[1])
         die("--latitude-deg gives the south edge first");
