@@ -15,6 +15,15 @@ SIMD_INLINE uint32_t brush(const uint32_t *tally, int64_t i, int64_t w) {
            tally[i - w - 1] + tally[i - w + 1] + tally[i + w - 1] + tally[i + w + 1];
 }
 
+/* The 16 cells that are two away. */
+SIMD_INLINE uint32_t ring(const uint32_t *h, int64_t i, int64_t w) {
+    uint32_t sum = 0;
+    UNROLLED
+    for (int64_t k = -2; k < 2; k++)
+        sum += h[i - 2 * w + k] + h[i + k * w + 2] + h[i + 2 * w - k] + h[i - k * w - 2];
+    return sum;
+}
+
 /* `taken` gets the grains that the water leaves with, and `sunk` those lost on fixed ground. */
 SIMD_KERNEL(shape_row,
             (const Storm *storm, int64_t first, int64_t count, float cutting, uint32_t *taken,
@@ -35,7 +44,11 @@ SIMD_KERNEL(shape_row,
         const float drop =
             clamp_f(max_f(max_f(max_f(west, east), max_f(north, south)), corner * SQRT_HALF_F), 0,
                     1.2F * UNITS_PER_CELL);
-        const float hollow = -0.25F * (west + east + north + south);
+        /* Each part is gentle at the finest scale, or fans would grow a chequerboard. */
+        const uint32_t near = brush(h, i, w);
+        const float hollow =
+            (0.7F * units_between(ring(h, i, w), near) + 0.6F * units_between(near, 16 * h[i])) /
+            16;
         const float free = (float)give[i] * (1.0F / 255), hard = (float)hardness[i] * (1.0F / 255);
 
         const float root = sqrtf((float)(int32_t)(brush(wetted, i, w) >> 4));
@@ -46,7 +59,7 @@ SIMD_KERNEL(shape_row,
         const float cut = max_f(bare, min_f(drop * min_f(power, DEEPEST), cover)) * free;
 
         const int32_t offered = (int32_t)brush(dropped, i, w);
-        const float room = clamp_f(THICKEST * UNITS_PER_CELL + (hollow > 0 ? 1.2F : 4) * hollow, 0,
+        const float room = clamp_f(THICKEST * UNITS_PER_CELL + (hollow > 0 ? 0.5F : 1) * hollow, 0,
                                    UNITS_PER_CELL) *
                            free;
         const int32_t refused = (int32_t)max_f((float)offered - room, 0) / GRAIN_UNITS;

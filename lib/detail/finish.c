@@ -2,6 +2,8 @@
 #include "base/parallel.h"
 #include "detail/storm.h"
 
+#define AWASH_M 0.1F /* a spike in the sea is cut down only to this, since it stays land */
+
 enum { PADDED = STRIP_WIDTH + 2 };
 
 /* The change is added to the input, so that ground which kept its height keeps its bits. */
@@ -19,8 +21,8 @@ SIMD_KERNEL(add_change,
 /* Holding every cell between its lowest and its highest neighbour makes no new spike or pit. */
 SIMD_KERNEL(mend_row,
             (const Storm *storm, int64_t from, const float *before_m, float (*after_m)[PADDED],
-             int32_t count, Eroded out, int64_t to),
-            (storm, from, before_m, after_m, count, out, to)) {
+             int32_t count, float dry_m, Eroded out, int64_t to),
+            (storm, from, before_m, after_m, count, dry_m, out, to)) {
     const float *north = after_m[0] + 1, *here = after_m[1] + 1, *south = after_m[2] + 1;
     const float unit_m = (float)storm->frame.cell_m / UNITS_PER_CELL;
     const uint32_t *loose = storm->loose + from;
@@ -34,7 +36,8 @@ SIMD_KERNEL(mend_row,
             max_f(max_f(max_f(north[i - 1], north[i]), max_f(north[i + 1], here[i - 1])),
                   max_f(max_f(south[i - 1], south[i]), max_f(south[i + 1], here[i + 1])));
         const bool free = give[i] != 0;
-        const float height_m = free ? clamp_f(here[i], low, high) : here[i];
+        const float height_m =
+            free ? clamp_f(here[i], low, max_f(high, min_f(here[i], dry_m))) : here[i];
         const float change_m = free ? height_m - before_m[i] : 0;
         const float cover_m = free ? (float)(int32_t)loose[i] * unit_m + (height_m - here[i]) : 0;
         const float deposit_m = max_f(max_f(cover_m, change_m), 0);
@@ -57,7 +60,8 @@ static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y,
             add_change(before_m[k], storm->height + first + (k - 1) * width + x - 1,
                        (float)storm->frame.cell_m, count + 2, after_m[k]);
         }
-        mend_row(storm, first + x, before_m[1] + 1, after_m, count, *result, y * box.width + x);
+        mend_row(storm, first + x, before_m[1] + 1, after_m, count,
+                 input->land ? AWASH_M : -INFINITY, *result, y * box.width + x);
     }
     memcpy(result->hardness + y * box.width, storm->hardness + first, (size_t)box.width);
 }

@@ -23,8 +23,8 @@ SIMD_INLINE float plain_shore(float above_m, float from_m, float coarse_m) {
 /* A bench that dips from just above the sea to just under it, cut by clefts. */
 SIMD_INLINE float rock_platform(float plain_m, float shore_m, Noises n) {
     const float out = -shore_m / PLATFORM_M + 0.2F * n.broad + 0.07F * n.middle;
-    const float cleft = 1 - ease_between(0.05F, 0.3F, fabsf(n.middle + 0.15F * n.fine));
-    const float bench_m = 0.75F - 1.1F * clamp_f(out, 0, 2) + 0.05F * n.fine - 0.6F * cleft;
+    const float cleft = 1 - ease_between(0, 0.7F, fabsf(n.middle + 0.1F * n.fine));
+    const float bench_m = 0.75F - 1.1F * clamp_f(out, 0, 2) + 0.03F * n.fine - 0.45F * cleft;
     return lerp_f(bench_m, min_f(plain_m, bench_m), ease_between(0.8F, 1.2F, out));
 }
 
@@ -93,9 +93,10 @@ SIMD_KERNEL(shape, (ShoreRow row, int32_t count), (row, count)) {
         row.sand[i] = sand;
 
         const float from_m = lerp_f(plain_from_m, rocky_from_m - 0.3F * cliff_m, rocky);
-        const float low = (1 - ease_between(0.5F, 2, above_m)) *
+        const float low = (1 - ease_between(0.25F, 2, above_m)) *
                           (1 - ease_between(1.5F, 2.5F, shore_m / coarse_m));
-        const float edge = 1 - ease_between(2, 6, from_m / row.cell_m);
+        /* Just short of wholly calm, so that erode may still level a spike on a stack. */
+        const float edge = 254.0F / 255 * (1 - ease_between(2, 6, from_m / row.cell_m));
         row.calm[i] = max_f(max_f(row.calm[i], sand), max_f(low, edge * near));
     }
 }

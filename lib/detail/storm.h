@@ -72,7 +72,8 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box);
 enum { DROPLETS_REACH = ERODE_STEPS + 2 };
 void storm_run_droplets(Storm *storm, CoreBox box, int number);
 
-/* Cuts where the water ran, and lays what it dropped. Reaches 1. */
+/* Cuts where the water ran, and lays what it dropped. Reaches 1 in the tallies, and 2 in the
+ * heights, which the droplets left as they were. */
 void storm_shape_bed(Storm *storm, CoreBox box, float cutting);
 
 /* Lets rock fall, and loose ground slide and creep. */
