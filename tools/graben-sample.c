@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
     static Text rows, text;
     int64_t(*spans)[2] = tool_array(points.count + 1, sizeof *spans);
     check(table_add_header(&table, &text));
-    for (int64_t i = 0; i < visits.count; i++) {
+    for (int64_t i = 0; i < points.count; i++) {
         const int64_t index = ((const Visit *)visits.items)[i].index;
         spans[index][0] = rows.count;
         check(table_add_row(&table, point[index].east_m, point[index].north_m, &rows));

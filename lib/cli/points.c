@@ -51,17 +51,29 @@ void points_add_flag(List *points, const char *flag, const char *text) {
     LIST_PUSH(points, WorldPoint, point);
 }
 
-static bool read_header(char **fields, int count, int columns[3]) {
-    static const char *const names[3][3] = {
-        {"east_m", "east", "x"}, {"north_m", "north", "y"}, {"up_m", "up", "z"}};
+static bool is_heading(const char *field, int axis) {
+    static const char *const words[3] = {"east", "north", "up"};
+    const size_t length = strspn(field, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    return length == 1 ? (*field | 0x20) == 'x' + axis
+                       : (axis < 2 || length == 2) &&
+                             strncasecmp(field, words[axis], strlen(words[axis])) == 0;
+}
+
+/* Headings that name no axis leave the columns in their order. */
+static bool read_header(const char *path, char **fields, int count, int columns[3]) {
+    int named[3] = {MAX_COLUMNS, MAX_COLUMNS, MAX_COLUMNS};
     double number;
-    for (int i = 0; i < count; i++)
+    for (int i = count - 1; i >= 0; i--) {
         if (parse_real(fields[i], &number))
             return false;
-    for (int i = 0; i < count; i++)
-        for (int name = 0; name < 9; name++)
-            if (strcasecmp(fields[i], names[name / 3][name % 3]) == 0)
-                columns[name / 3] = i;
+        for (int axis = 0; axis < 3; axis++)
+            named[axis] = is_heading(fields[i], axis) ? i : named[axis];
+    }
+    if ((named[0] < count) != (named[1] < count))
+        die("%s has no column headed %s", input_name(path),
+            named[0] < count ? "north or y" : "east or x");
+    if (named[0] < count)
+        memcpy(columns, named, sizeof named);
     return true;
 }
 
@@ -85,7 +97,7 @@ void points_add_file(List *points, const char *path) {
                                                : " ");
         const int count = split(line, separator, fields);
         WorldPoint point;
-        if (first && read_header(fields, count, columns))
+        if (first && read_header(path, fields, count, columns))
             continue;
         if (!read_point(fields, count, columns, &point))
             die("%s: line %lld does not give east and north in metres", input_name(path),
@@ -93,4 +105,6 @@ void points_add_file(List *points, const char *path) {
         LIST_PUSH(points, WorldPoint, point);
     }
     check(list_status(points));
+    if (!points->count)
+        die("%s holds no points", input_name(path));
 }

@@ -15,7 +15,7 @@
 #define FAR_M 1e9F
 #define TROPICS_DEG 20.0 /* within which the sun favours neither slope fully */
 
-enum { WIDE = SITE_PIECE + 2 * SITE_MAX_BLUR };
+enum { KNOT_CELLS = 8, WIDE = SITE_PIECE + 2 * SITE_MAX_BLUR };
 
 /* Heights from `margin` west of a piece to as far east, `down` rows south. Past an edge the ground
  * is turned over, so that a plane stays a plane. */
@@ -27,8 +27,12 @@ static const float *heights(const Site *site, const SitePiece *piece, int64_t do
     if (row == y && piece->x >= margin && piece->x + piece->count + margin <= frame->width)
         return near + piece->x - margin;
     const float *far = site->height + clamp_i64(2 * row - y, 0, frame->height - 1) * frame->width;
-    for (int64_t i = 0; i < piece->count + 2 * margin; i++) {
-        int64_t x = piece->x - margin + i;
+    const int64_t west = piece->x - margin, count = piece->count + 2 * margin;
+    const int64_t from = max_i64(-west, 0),
+                  to = row == y ? min_i64(count, frame->width - west) : from;
+    memcpy(spare + from, near + west + from, (size_t)(to - from) * sizeof *spare);
+    for (int64_t i = from ? 0 : to; i < count; i = i + 1 == from ? to : i + 1) {
+        int64_t x = west + i;
         if (x < 0 || x >= frame->width)
             x = frame_wraps(frame) ? wrap_i64(x, frame->width) : x;
         const int64_t column = clamp_i64(x, 0, frame->width - 1);
@@ -118,16 +122,41 @@ void site_read_water(const Site *site, SitePiece *piece) {
     }
 }
 
+SIMD_KERNEL(spread_knots, (const float *knots, int64_t count, float *values),
+            (knots, count, values)) {
+    for (int64_t knot = 0; knot < count; knot++)
+        for (int i = 0; i < KNOT_CELLS; i++)
+            values[knot * KNOT_CELLS + i] =
+                lerp_f(knots[knot], knots[knot + 1], (float)i / KNOT_CELLS);
+}
+
+/* Long waves are found only at knots, which are fixed in the world, and drawn straight between. */
+static void fill_fractal(const Fractal *fractal, int64_t column, double y, int64_t count,
+                         float *values) {
+    float knots[SITE_PIECE / KNOT_CELLS + 3] = {0}, spread[SITE_PIECE + 2 * KNOT_CELLS];
+    const int64_t skip = wrap_i64(column, KNOT_CELLS), spans = ceil_div(skip + count, KNOT_CELLS);
+    int octave = 0;
+    for (; octave < fractal->count && fractal->octaves[octave].per_cell * KNOT_CELLS < 0.25;
+         octave++)
+        noise_add_row(&fractal->octaves[octave], (double)(column - skip) + 0.5, y, KNOT_CELLS,
+                      spans + 1, fractal->amplitudes[octave], knots);
+    spread_knots(knots, spans, spread);
+    memcpy(values, spread + skip, (size_t)count * sizeof *values);
+    for (; octave < fractal->count; octave++)
+        noise_add_row(&fractal->octaves[octave], (double)column + 0.5, y, 1, count,
+                      fractal->amplitudes[octave], values);
+}
+
 static void read_noise(const Site *site, int which, SitePiece *piece) {
     const Frame *frame = &site->grid->frame;
     float *values = piece->values[FIELD_NOISE + which];
-    memset(values, 0, sizeof piece->values[0]);
+
     for (int64_t x = 0, count; x < piece->count; x += count) {
         int64_t column = frame->column + piece->x + x;
         column = frame->wrap ? wrap_i64(column, frame->world_width) : column;
         count = min_i64(piece->count - x, frame->wrap ? frame->world_width - column : SITE_PIECE);
-        fractal_add_row(&site->noises[which], (double)column + 0.5,
-                        (double)(frame->row + piece->y) + 0.5, 1, count, 1, values + x);
+        fill_fractal(&site->noises[which], column, (double)(frame->row + piece->y) + 0.5, count,
+                     values + x);
     }
 }
 

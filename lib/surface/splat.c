@@ -13,8 +13,7 @@ typedef struct {
 static const float SEA_FADE[3] = {0.75F, 0.17F, 0.12F}, FRESH_FADE[3] = {4.4F, 3.2F, 2.9F};
 static const float SHELF_RGB[3] = {20, 72, 98}, OCEAN_RGB[3] = {9, 30, 62},
                    FRESH_RGB[3] = {29, 67, 84};
-#define HALF_OCEAN_M 90.0F /* the depth at which the sea is halfway from one colour to the other   \
-                            */
+#define HALF_OCEAN_M 90.0F /* where the sea is halfway from the one to the other */
 #define SHALLOWEST_M 0.45F /* added to every depth, so that a brook can be seen */
 
 /* How `noise` varies each channel: a little warmer where it is brighter, as drier ground is. */

@@ -7,9 +7,9 @@ enum { SURVEY = 48, BEARINGS = 16, SIGHT_STEPS = 12 };
 /* How many of eight points round one lie on the map. */
 static int count_surroundings(const Frame *frame, Vec3 point, double radius_m) {
     int count = 0;
-    for (int i = 0; i < 9; i++)
-        count += i != 4 && rule_covers(frame, point.x + (i % 3 - 1) * radius_m,
-                                       point.y + (double)(i / 3 - 1) * radius_m);
+    for (int y = -1; y <= 1; y++)
+        for (int x = -1; x <= 1; x++)
+            count += (x || y) && rule_covers(frame, point.x + x * radius_m, point.y + y * radius_m);
     return count;
 }
 

@@ -117,11 +117,23 @@ static void draw_part(const Scene *scene, const Prop *prop, int index) {
         }
 }
 
+/* Whether a ball round the prop lies wholly off one side of the picture. */
+static bool is_out_of_sight(const Scene *scene, const Prop *prop) {
+    const Vec3 at = scene_project(scene, vec_along(prop->foot, (Vec3){0, 0, 0.5}, prop->height_m));
+    const double width = (double)scene->width, height = (double)scene->height;
+    const double slack =
+        (prop->height_m + 1.5 * prop->radius_m) * (scene->focal + fmax(width, height) / 2);
+    return at.x < -slack || at.y < -slack || at.x > width * at.z + slack ||
+           at.y > height * at.z + slack;
+}
+
 void props_draw(const Scene *scene) {
     PARALLEL_ROWS(scene->prop_count * 100)
     for (int64_t i = 0; i < scene->prop_count; i++) {
         const Prop *prop = &scene->props[i];
         const double depth = scene_project(scene, prop->foot).z;
+        if (is_out_of_sight(scene, prop))
+            continue;
         if (prop->shape == SHAPE_PILLAR ||
             prop->radius_m * scene->focal < DETAILED_SAMPLES * depth / 2)
             draw_part(scene, prop, 0);

@@ -103,7 +103,7 @@ static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 p
                       double blur_m) {
     const double drawn_out_m = blur_m / sqrt(fabs(ray.z) + 0.01);
     const Vec3 waves = ripples(1, point.x * 0.55, point.y, WAVE_M, drawn_out_m, 4, 0.85);
-    const double gusts = 1 + 0.6 * ripples(7, point.x * 0.4, point.y, 420, drawn_out_m, 2, 0.6).z;
+    const double gusts = 1 + 0.2 * ripples(7, point.x * 0.4, point.y, 420, drawn_out_m, 2, 0.6).z;
     /* At a glance the eye sees the faces of waves that lean toward it, and so a higher sky. */
     const Vec3 normal =
         normal_of(vec_along(vec_scale(waves, WAVE_SLOPE * gusts), ray, 0.04 * gusts));

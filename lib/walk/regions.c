@@ -169,10 +169,11 @@ Status regions_finish(Regions *regions) {
 }
 
 void regions_free(Regions *regions) {
-    List *lists[] = {&regions->patches, &regions->rim, &regions->joins, &regions->jumps,
-                     &regions->regions};
-    for (int i = 0; i < COUNT_OF(lists); i++)
-        list_free(lists[i]);
+    list_free(&regions->patches);
+    list_free(&regions->rim);
+    list_free(&regions->joins);
+    list_free(&regions->jumps);
+    list_free(&regions->regions);
     for (int64_t i = 0; i < regions->place_count; i++)
         list_free(&regions->places[i].near);
 }

@@ -73,6 +73,9 @@ at() { graben sample --json "${@:2}" | jq -c ".[0] | $1"; }
         'east_m,north_m\r"10.5","20"\r30, 7.25\r' '# towns\n10.5\t20\n\n30\t7.25\n'; do
         printf '%b' "$table" | graben sample plane.grid --points - | cmp - wanted
     done
+    printf 'id,Easting (m)\n1,2\n' >half.csv
+    refuses 'no column headed north or y' graben sample plane.grid --points half.csv
+    refuses 'holds no points' graben sample plane.grid --points /dev/null
     printf '1,2\n3,four\n' >bad.csv
     refuses 'bad.csv: line 2 does not give east and north' graben sample plane.grid --points bad.csv
 }

@@ -12,15 +12,16 @@ def surface(bench: Bench) -> None:
     dem = noise_dem(2500 // bench.shrink)
     dem = (dem - dem.min()) / (dem.max() - dem.min()) * 900 / bench.shrink - 100 / bench.shrink
     bench.save("dem", "height", dem, cell_m=2)
-    jobs = (
-        ("tile.grid", 0.25, "splat", "dem.grid"),
-        ("lit.grid", 0.25, "hillshade", "--shadows", "--sky", "--reach", 32, "--made-only", "tile.grid"),
-        ("scatter.txt", 0.25, "scatter", "tile.grid"),
-        ("walk.log", 0.5, "walk", "--out", "walk", "tile.grid"),
-    )
-    for output, routings, tool, *flags in jobs:
-        timing = bench.ours(output, str(tool), *flags, repeat=2)
-        bench.budget(str(tool), timing.seconds, dem.size, float(str(routings)))
+    jobs = {
+        "tile.grid": "splat dem.grid",
+        "lit.grid": "hillshade --shadows --sky --reach 32 --made-only tile.grid",
+        "scatter.txt": "scatter tile.grid",
+        "walk.log": "walk --out walk tile.grid",
+    }
+    for output, line in jobs.items():
+        tool, *flags = line.split()
+        timing = bench.ours(output, tool, *flags, repeat=2)
+        bench.budget(tool, timing.seconds, dem.size, 0.5)
         bench.note(f"{tool}: peaks at {timing.peak_bytes / dem.size:.0f} bytes a sample")
     size = f"{1600 // bench.shrink},{900 // bench.shrink}"
     timing = bench.ours("view.png", "view", "--size-px", size, "tile.grid", repeat=1)
