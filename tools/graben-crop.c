@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
+#include "grid/columns.h"
 #include "grid/wire.h"
 
 static double cells[4] = {NAN}, metres[4] = {NAN};
@@ -69,6 +70,12 @@ int main(int argc, char **argv) {
 
     Pass *pass = pass_create(command, &to, grid);
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        if (layer->type == LAYER_COLUMNS) {
+            Layer cut;
+            check(columns_cut(layer, left, top, &to, &pass->made.pool, &cut));
+            check(grid_put(&pass->made, &cut));
+            continue;
+        }
         const int64_t size = layer_type_bytes(layer->type);
         uint8_t *out = pass_make_like(pass, layer);
         for (int64_t y = 0; y < to.height; y++, out += to.width * size) {

@@ -104,7 +104,11 @@ static void compare_samples(const Command *command, const Grid *a, const Grid *b
             continue;
         float *changes =
             grid_path || picture_path ? pass_make(pass, from->name, LAYER_F32, from->unit) : NULL;
-        const Difference d = compare_layers(&a->frame, from, to, tolerance, changes);
+        Difference d;
+        if (from->type == LAYER_COLUMNS && to->type == LAYER_COLUMNS)
+            check(compare_columns(&a->frame, from, to, tolerance, changes, &d));
+        else
+            d = compare_layers(&a->frame, from, to, tolerance, changes);
         report_layer(&a->frame, from->name, d);
         if (d.count || !shown.count) {
             pictured = grid_find(&pass->made, from->name);

@@ -56,6 +56,7 @@ int main(int argc, char **argv) {
     const Pass *pass = pass_read(command);
     const Layer *layer = name ? need_layer(&pass->in, pass->source, name)
                               : &pass->in.layers[pass->in.layer_count - 1];
+    layer = layer_of_samples(pass->frame, layer);
     if (!isnan(nodata))
         check_nodata(pass->frame, layer);
     const Status named = geotiff_check_crs(pass->frame->crs);

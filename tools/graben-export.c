@@ -167,6 +167,7 @@ int main(int argc, char **argv) {
     Pass *pass = pass_read(command);
     const Layer *layer = name ? need_layer(&pass->in, pass->source, name)
                               : &pass->in.layers[pass->in.layer_count - 1];
+    layer = layer_of_samples(pass->frame, layer);
     if (format == PNG)
         export_picture(pass, layer);
     else if (format == F32 || format == ASC)

@@ -50,6 +50,10 @@ static void add_description(Text *text, const Grid *grid, const char *path) {
         check(grid_put(shown, names.count ? need_layer(grid, input_name(path), word_at(&names, i))
                                           : &grid->layers[i]));
     check_in(input_name(path), grid_verify_rows(shown, 0, shown->frame.height));
+    for (int i = 0; vrt && i < shown->layer_count; i++)
+        if (shown->layers[i].type == LAYER_COLUMNS)
+            die("GDAL cannot read the rock columns of layer \"%s\"; name the others with --layer",
+                shown->layers[i].name);
     if (vrt)
         vrt_format(text, grid, shown->layers, shown->layer_count, file_for_vrt(grid, path));
     else

@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
         if (layer->type == LAYER_RGB8 ||
             (layer->type == LAYER_U8 && strcmp(layer->name, "shade") == 0))
             resample_picture(in->frame, layer, pass);
-        else if (layer->type == LAYER_U8)
+        else if (layer->type == LAYER_U8 || layer->type == LAYER_COLUMNS /* which is refused */)
             check(regrid_classes(in->frame, layer->data, NULL, &to, pass_make_like(pass, layer)));
         else
             regrid_values(in->frame, layer_as_f32(in->frame, layer), &to,

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "cli/waters.h"
+#include "grid/columns.h"
 
 const uint8_t *pass_find_bytes(Pass *pass, const char *name) {
     const Layer *layer = grid_find(&pass->in, name);
@@ -29,6 +30,12 @@ Pass *pass_cut(Pass *whole, CoreBox box, const char *const *leave) {
             name++;
         if (*name)
             continue;
+        if (layer->type == LAYER_COLUMNS) {
+            Layer cut;
+            check(columns_cut(layer, box.left, box.top, &frame, &part->in.pool, &cut));
+            check(grid_put(&part->in, &cut));
+            continue;
+        }
         void *data = NULL;
         check(grid_make(&part->in, layer, &data));
         core_cut(whole->frame, box, layer->data, layer_type_bytes(layer->type), data);

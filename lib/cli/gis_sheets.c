@@ -24,9 +24,12 @@ GisGround gis_open(const char *path) {
 }
 
 void gis_need_layers(const GisGround *ground, const List *layers) {
-    for (int64_t i = 0; i < layers->count; i++)
-        if (!ground->tiles || !mosaic_layer(ground->tiles, word_at(layers, i)))
-            need_layer(ground->grid, ground->path, word_at(layers, i));
+    for (int64_t i = 0; i < layers->count; i++) {
+        const Layer *layer = ground->tiles ? mosaic_layer(ground->tiles, word_at(layers, i)) : NULL;
+        layer = layer ? layer : need_layer(ground->grid, ground->path, word_at(layers, i));
+        if (layer->type == LAYER_COLUMNS)
+            die("a GeoTIFF cannot hold the rock columns of layer \"%s\"", layer->name);
+    }
 }
 
 static bool is_wanted(const List *layers, const char *name, bool in_tile) {
@@ -73,7 +76,8 @@ void gis_each_sheet(const GisGround *ground, const List *layers,
                      grid_verify_rows(grid, 0, grid->frame.height));
         const PortableWord *words = words_of(grid);
         for (int i = 0; i < grid->layer_count; i++) {
-            if (!is_wanted(layers, grid->layers[i].name, tile >= 0))
+            if (!is_wanted(layers, grid->layers[i].name, tile >= 0) ||
+                grid->layers[i].type == LAYER_COLUMNS)
                 continue;
             const char *name =
                 tile < 0 ? tool_format("%s.tif", words[i].text)

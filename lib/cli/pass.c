@@ -48,10 +48,11 @@ Pass *pass_create(const Command *command, const Frame *frame, const Grid *from) 
 
 static void add_layer(Pass *pass, const Layer *layer, const char *source) {
     const Layer *old = grid_find(&pass->in, layer->name);
-    const size_t bytes = (size_t)(frame_cells(pass->frame) * layer_type_bytes(layer->type));
+    const size_t bytes = (size_t)layer_bytes(pass->frame, layer);
     const bool is_meant = pass->command->takes.count > 0; /* --take names what it replaces */
     if (old && !is_meant &&
-        (old->type != layer->type || memcmp(old->data, layer->data, bytes) != 0))
+        (old->type != layer->type || old->column_bytes != layer->column_bytes ||
+         memcmp(old->data, layer->data, bytes) != 0))
         warn("layer \"%s\" of %s replaces a different one from an earlier input", layer->name,
              source);
     check(grid_put(&pass->in, layer));
@@ -128,8 +129,8 @@ Pass *pass_begin(int argc, char **argv, const Tool *tool) {
 
 const Layer *need_layer(const Grid *grid, const char *source, const char *name) {
     static const char *const makers[][2] = {
-        {"class", "classify"},  {"land", "classify"}, {"uplift", "uplift"},  {"height", "solve"},
-        {"discharge", "solve"}, {"area", "mfd"},      {"shade", "hillshade"}};
+        {"class", "classify"},  {"land", "classify"}, {"uplift", "uplift"},   {"height", "solve"},
+        {"discharge", "solve"}, {"area", "mfd"},      {"shade", "hillshade"}, {"volume", "volume"}};
     const Layer *layer = grid_find(grid, name);
     if (layer)
         return layer;
@@ -148,6 +149,15 @@ const float *layer_as_f32(const Frame *frame, const Layer *layer) {
     float *values = tool_array(frame_cells(frame), sizeof *values);
     layer_read(layer, 0, frame_cells(frame), values);
     return values;
+}
+
+const Layer *layer_of_samples(const Frame *frame, const Layer *layer) {
+    if (layer->type != LAYER_COLUMNS)
+        return layer;
+    Layer *tops = tool_array(1, sizeof *tops);
+    check(layer_describe(tops, layer->name, LAYER_F32, layer->unit));
+    tops->data = (void *)layer_as_f32(frame, layer);
+    return tops;
 }
 
 const float *pass_need_f32(Pass *pass, const char *name) {

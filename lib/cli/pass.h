@@ -38,6 +38,9 @@ const Layer *need_layer(const Grid *grid, const char *source, const char *name);
 /* Any layer as floats. A colour is the number 0xRRGGBB. */
 const float *layer_as_f32(const Frame *frame, const Layer *layer);
 
+/* The layer itself; but for rock columns, a layer of the heights of their tops. */
+const Layer *layer_of_samples(const Frame *frame, const Layer *layer);
+
 /* An input layer as floats, or as a mask of 0 and 1. The `find` forms give NULL for none. */
 const float *pass_need_f32(Pass *pass, const char *name);
 const float *pass_find_f32(Pass *pass, const char *name);

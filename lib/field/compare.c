@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/columns.h"
 
 enum { BLOCK = 2048 };
 
@@ -97,4 +98,59 @@ Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, do
     }
     all.d.rms = all.compared ? sqrt(all.squares / (double)all.compared) : 0;
     return all.d;
+}
+
+static bool are_alike(const Column *a, const Column *b) {
+    bool alike = a->fold == b->fold && a->count == b->count;
+    for (int i = 0; alike && i < a->count; i++)
+        alike = a->slabs[i].foot == b->slabs[i].foot && a->slabs[i].top == b->slabs[i].top &&
+                a->slabs[i].material == b->slabs[i].material;
+    return alike;
+}
+
+/* All that is solid in either, less what is solid in both with one material. */
+static int64_t steps_unlike(const List intervals[2]) {
+    const Slab *a = intervals[0].items, *b = intervals[1].items;
+    int64_t steps = 0;
+    for (int side = 0; side < 2; side++)
+        for (int64_t i = 0; i < intervals[side].count; i++)
+            steps += (side ? b : a)[i].top - (side ? b : a)[i].foot;
+    for (int64_t i = 0, j = 0; i < intervals[0].count && j < intervals[1].count;) {
+        const int64_t shared = min_i64(a[i].top, b[j].top) - max_i64(a[i].foot, b[j].foot);
+        steps -= max_i64(shared, 0) * (1 + (a[i].material == b[j].material));
+        ++*(a[i].top < b[j].top ? &i : &j);
+    }
+    return steps;
+}
+
+Status compare_columns(const Frame *frame, const Layer *a, const Layer *b, double tolerance,
+                       float *changes, Difference *difference) {
+    const Columns views[] = {columns_view(a), columns_view(b)};
+    const Pile *ours = &views[0].pile, *theirs = &views[1].pile;
+    const bool share_beds =
+        ours->bedded == theirs->bedded && ours->contact_count == theirs->contact_count &&
+        memcmp(ours->contacts, theirs->contacts, (size_t)ours->contact_count * 4) == 0;
+    ColumnCursor cursors[2] = {0};
+    List intervals[2] = {0};
+    Part all = {0};
+    for (int64_t y = 0, i = 0; y < frame->height; y++)
+        for (int64_t x = 0; x < frame->width; x++, i++) {
+            const Column *pair[] = {columns_at(&views[0], x, y, &cursors[0]),
+                                    columns_at(&views[1], x, y, &cursors[1])};
+            if (share_beds && are_alike(pair[0], pair[1]))
+                continue;
+            for (int side = 0; side < 2; side++) {
+                intervals[side].count = 0;
+                column_intervals(&views[side].pile, pair[side], &intervals[side]);
+            }
+            const float unlike_m = (float)m_of_steps(steps_unlike(intervals));
+            compare_block(&(float){0}, &unlike_m, i, 1, frame->width, false, tolerance, changes,
+                          &all);
+        }
+    *difference = all.d;
+    difference->rms = sqrt(all.squares / (double)frame_cells(frame));
+    const Status status = list_status(&intervals[intervals[1].refused_bytes > 0]);
+    list_free(&intervals[0]);
+    list_free(&intervals[1]);
+    return status;
 }

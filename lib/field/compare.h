@@ -12,6 +12,10 @@ typedef struct {
     int64_t maximum_at;
 } Difference;
 
+/* Two rock columns differ by the thickness over which they do not hold the same thing. */
+Status compare_columns(const Frame *frame, const Layer *a, const Layer *b, double tolerance,
+                       float *changes, Difference *difference);
+
 /* At a tolerance of 0 samples must have the same bits, but that every NaN is alike. Colours differ
  * by their furthest channel. `changes`, if given, gets b - a: 0 where both are holes. */
 Difference compare_layers(const Frame *frame, const Layer *a, const Layer *b, double tolerance,

@@ -1,7 +1,33 @@
 #include "formats/describe.h"
 
 #include "field/histogram.h"
+#include "grid/columns.h"
 #include "grid/header.h"
+
+typedef struct {
+    int64_t columns, cavities;
+    double m3;
+} Hollows;
+
+/* The air that has rock over it. */
+static Hollows count_hollows(const Frame *frame, const Layer *layer) {
+    const Columns columns = columns_view(layer);
+    ColumnCursor cursor = {0};
+    Hollows hollows = {0};
+    for (int64_t y = 0; y < frame->height; y++)
+        for (int64_t x = 0; x < frame->width; x++) {
+            const Column *column = columns_at(&columns, x, y, &cursor);
+            const int64_t before = hollows.cavities;
+            for (const Slab *slab = column->slabs + 1; slab < column->slabs + column->count;
+                 slab++) {
+                hollows.cavities += slab->foot > slab[-1].top;
+                hollows.m3 += m_of_steps(slab->foot - slab[-1].top);
+            }
+            hollows.columns += hollows.cavities > before;
+        }
+    hollows.m3 *= frame->cell_m * frame->cell_m;
+    return hollows;
+}
 
 static void describe_layer(Text *text, const Frame *frame, const Layer *layer) {
     text_add(text, "layer %s: %s", layer->name, layer_type_name(layer->type));
@@ -9,12 +35,21 @@ static void describe_layer(Text *text, const Frame *frame, const Layer *layer) {
         text_add(text, " in %s", layer->unit);
     const Summary summary = summarise(layer, frame_cells(frame));
     if (summary.finite && layer->type != LAYER_RGB8)
-        text_add(text, ", %g to %g, mean %g", summary.low, summary.high, summary.mean);
+        text_add(text, ", %s%g to %g, mean %g", layer->type == LAYER_COLUMNS ? "tops " : "",
+                 summary.low, summary.high, summary.mean);
     if (summary.missing)
         text_add(text, ", %lld with no data", (long long)summary.missing);
     if (summary.finite + summary.missing < frame_cells(frame))
         text_add(text, ", %lld infinite",
                  (long long)(frame_cells(frame) - summary.finite - summary.missing));
+    if (layer->type == LAYER_COLUMNS) {
+        const Hollows hollows = count_hollows(frame, layer);
+        text_add(
+            text,
+            "\n  steps of 1/%d m; %.2f bytes a column; %lld cavities in %lld columns hold %.0f m3",
+            COLUMN_STEPS_PER_M, (double)layer->column_bytes / (double)frame_cells(frame),
+            (long long)hollows.cavities, (long long)hollows.columns, hollows.m3);
+    }
     text_add(text, "\n");
     for (int i = 0; i < layer->label_count; i++)
         text_add(text, "  %3d #%06x %s\n", i, layer->labels[i].rgb, layer->labels[i].name);
@@ -54,6 +89,14 @@ static void add_json_layer(Text *text, const Frame *frame, const Layer *layer) {
     add_number(text, ", \"min\": ", summary.low, digits_of_float(summary.low));
     add_number(text, ", \"max\": ", summary.high, digits_of_float(summary.high));
     add_number(text, ", \"mean\": ", summary.mean, digits_of_double(summary.mean));
+    if (layer->type == LAYER_COLUMNS) {
+        const Hollows hollows = count_hollows(frame, layer);
+        text_add(text,
+                 ", \"step_m\": %g, \"bytes\": %lld, \"cavities\": %lld, \"hollow_columns\": %lld, "
+                 "\"cavity_m3\": %s",
+                 m_of_steps(1), (long long)layer->column_bytes, (long long)hollows.cavities,
+                 (long long)hollows.columns, digits_of_double(hollows.m3).text);
+    }
     text_add(text, ", \"nodata\": %lld, \"classes\": [", (long long)summary.missing);
     for (int i = 0; i < layer->label_count; i++) {
         text_add(text, "%s{\"color\": \"#%06x\", \"name\": ", i ? ", " : "", layer->labels[i].rgb);

@@ -3,14 +3,21 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "grid/columns.h"
+
 const char *layer_type_name(LayerType type) {
-    static const char *const names[LAYER_TYPES] = {"u8", "u16", "f32", "rgb8"};
+    static const char *const names[LAYER_TYPES] = {"u8", "u16", "f32", "rgb8", "columns"};
     return names[type];
 }
 
 int64_t layer_type_bytes(LayerType type) {
-    static const int64_t bytes[LAYER_TYPES] = {1, 2, 4, 3};
+    static const int64_t bytes[LAYER_TYPES] = {1, 2, 4, 3, 0};
     return bytes[type];
+}
+
+int64_t layer_bytes(const Frame *frame, const Layer *layer) {
+    return layer->type == LAYER_COLUMNS ? layer->column_bytes
+                                        : frame_cells(frame) * layer_type_bytes(layer->type);
 }
 
 const char *layer_usual_unit(const char *name) {
@@ -21,6 +28,14 @@ const char *layer_usual_unit(const char *name) {
         if (strcmp(name, units[i][0]) == 0)
             return units[i][1];
     return "1";
+}
+
+static void read_tops(const Layer *layer, int64_t first, int64_t count, float *values) {
+    const Columns columns = columns_view(layer);
+    ColumnCursor cursor = {0};
+    for (int64_t i = first; i < first + count; i++)
+        *values++ =
+            column_top_m(columns_at(&columns, i % columns.width, i / columns.width, &cursor));
 }
 
 void layer_read(const Layer *layer, int64_t first, int64_t count, float *values) {
@@ -34,6 +49,8 @@ void layer_read(const Layer *layer, int64_t first, int64_t count, float *values)
     else if (layer->type == LAYER_U16)
         for (int64_t i = 0; i < count; i++)
             values[i] = ((const uint16_t *)data)[i];
+    else if (layer->type == LAYER_COLUMNS)
+        read_tops(layer, first, count, values);
     else
         for (int64_t i = 0; i < count; i++)
             values[i] = (float)(bytes[3 * i] << 16 | bytes[3 * i + 1] << 8 | bytes[3 * i + 2]);
@@ -76,6 +93,10 @@ Status grid_put(Grid *grid, const Layer *layer) {
 }
 
 Status grid_make(Grid *grid, const Layer *model, void **data) {
+    if (model->type == LAYER_COLUMNS)
+        return FAIL("layer \"%s\" holds rock columns, which this pass cannot carry; leave it out "
+                    "with --take",
+                    model->name);
     Layer layer = *model;
     layer.checksums = NULL;
     *data = layer.data =

@@ -8,7 +8,7 @@ enum { GRID_MAX_LAYERS = 256, GRID_MAX_NAME = 63, GRID_MAX_CLASSES = 255, GRID_M
 
 #define LAYER_NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-typedef enum { LAYER_U8, LAYER_U16, LAYER_F32, LAYER_RGB8, LAYER_TYPES } LayerType;
+typedef enum { LAYER_U8, LAYER_U16, LAYER_F32, LAYER_RGB8, LAYER_COLUMNS, LAYER_TYPES } LayerType;
 
 typedef struct {
     const char *name;
@@ -19,10 +19,11 @@ typedef struct {
     char name[GRID_MAX_NAME + 1], unit[GRID_MAX_NAME + 1];
     LayerType type;
     void *data;               /* read-only where it came from a file */
-    const ClassLabel *labels; /* what the values of a u8 layer stand for */
+    const ClassLabel *labels; /* what the values of a u8 layer, or a volume's materials, are */
     int label_count;
     const uint8_t *checksums; /* of its blocks, as read; NULL for a new layer */
     const void *mapped;       /* equals `data` while that lies in a mapped file */
+    int64_t column_bytes;     /* the length of a layer of columns */
 } Layer;
 
 /* Starts as {0} with a frame. A grid may borrow layers from another that outlives it. */
@@ -37,12 +38,14 @@ typedef struct {
 } Grid;
 
 const char *layer_type_name(LayerType type);
-int64_t layer_type_bytes(LayerType type);
+int64_t layer_type_bytes(LayerType type); /* 0 for columns, which have no one size */
+int64_t layer_bytes(const Frame *frame, const Layer *layer);
 
 /* The unit that the passes give a layer of this name; "1" for any other. */
 const char *layer_usual_unit(const char *name);
 
-/* Reads `count` samples from `first` as floats. An rgb8 sample reads as the number 0xRRGGBB. */
+/* Reads `count` samples from `first` as floats. An rgb8 sample reads as the number 0xRRGGBB,
+ * and a column of rock as the height of its top. */
 void layer_read(const Layer *layer, int64_t first, int64_t count, float *values);
 
 /* NULL if there is none. The pointer lasts until a layer is next put in the grid. */

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "base/numeric.h"
+#include "grid/columns.h"
 
 static const char MAGIC[] = "graben grid ";
 #define LENGTH_LINE "header_bytes %08lld\n"
@@ -11,7 +12,7 @@ enum { LINE_BYTES = 22 }; /* of each of those two */
 
 void header_add_layer(Text *text, const Frame *frame, const Layer *layer) {
     text_add(text, "layer %s %s %s %lld\n", layer->name, layer_type_name(layer->type), layer->unit,
-             (long long)frame_cells(frame) * layer_type_bytes(layer->type));
+             (long long)layer_bytes(frame, layer));
     for (int i = 0; i < layer->label_count; i++)
         text_add(text, "class %d #%06x %s\n", i, layer->labels[i].rgb, layer->labels[i].name);
 }
@@ -125,9 +126,10 @@ static Status parse_layer(Grid *grid, char *value) {
         return FAIL("layer \"%.63s\" has the unknown type \"%.20s\"", name, type_name);
     Layer layer;
     TRY(layer_describe(&layer, name, type, next_field(&value, ' ')));
-    int64_t bytes;
-    if (!parse_integer(value, &bytes) ||
-        bytes != frame_cells(&grid->frame) * layer_type_bytes(type))
+    int64_t bytes = 0;
+    const bool is_number = parse_integer(value, &bytes);
+    layer.column_bytes = type == LAYER_COLUMNS ? clamp_i64(bytes, 1, COLUMNS_MAX_BYTES) : 0;
+    if (!is_number || bytes != layer_bytes(&grid->frame, &layer))
         return FAIL("the length of layer \"%s\" does not match the grid's size", name);
     return grid_find(grid, name) ? FAIL("there are two layers \"%s\"", name)
                                  : grid_put(grid, &layer);
@@ -137,9 +139,9 @@ static Status parse_class(Grid *grid, char *value) {
     Layer *layer = grid->layer_count ? &grid->layers[grid->layer_count - 1] : NULL;
     int64_t index;
     uint32_t rgb;
-    if (!layer || layer->type != LAYER_U8 || !parse_integer(next_field(&value, ' '), &index) ||
-        index != layer->label_count || index >= GRID_MAX_LABELS ||
-        !parse_color(next_field(&value, ' '), &rgb) || !*value)
+    if (!layer || (layer->type != LAYER_U8 && layer->type != LAYER_COLUMNS) ||
+        !parse_integer(next_field(&value, ' '), &index) || index != layer->label_count ||
+        index >= GRID_MAX_LABELS || !parse_color(next_field(&value, ' '), &rgb) || !*value)
         return FAIL("a \"class\" line is malformed or out of place");
     if (!layer->labels)
         layer->labels = POOL_ARRAY(&grid->pool, ClassLabel, GRID_MAX_LABELS);

@@ -10,6 +10,7 @@
 #include "base/checksum.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/columns.h"
 #include "grid/header.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -23,10 +24,6 @@ enum { BLOCK_BYTES = 1 << 20, CHECKSUM_BYTES = 4, END_BYTES = 21 };
 enum { STRETCH_BLOCKS = 32, HOLE_BYTES = GRID_ALIGN };
 
 static const uint8_t ZEROS[GRID_ALIGN];
-
-static int64_t layer_bytes(const Frame *frame, const Layer *layer) {
-    return frame_cells(frame) * layer_type_bytes(layer->type);
-}
 
 static int64_t padding_bytes(const Frame *frame, const Layer *layer) {
     return wrap_i64(-layer_bytes(frame, layer), GRID_ALIGN);
@@ -152,6 +149,8 @@ Status grid_read(int fd, Grid *grid) {
         if (memcmp(data, ZEROS, (size_t)padding_bytes(frame, layer)) != 0)
             return FAIL("the grid is damaged: the padding of layer \"%s\" is not zero",
                         layer->name);
+        if (layer->type == LAYER_COLUMNS)
+            TRY(columns_check_sizes(frame, layer));
         data += padding_bytes(frame, layer);
         table += block_count(frame, layer) * CHECKSUM_BYTES;
     }
@@ -167,6 +166,8 @@ static Status verify_blocks(const Frame *frame, const Layer *layer, int64_t firs
             bad = min_i64(bad, block);
     if (bad == end)
         return OK;
+    if (layer->type == LAYER_COLUMNS)
+        return FAIL("the grid is damaged: layer \"%s\" fails its checksum", layer->name);
     return FAIL("the grid is damaged: layer \"%s\" fails its checksum in rows %lld to %lld",
                 layer->name, (long long)(bad * BLOCK_BYTES / row_bytes),
                 (long long)min_i64(((bad + 1) * BLOCK_BYTES - 1) / row_bytes, frame->height - 1));
@@ -175,6 +176,10 @@ static Status verify_blocks(const Frame *frame, const Layer *layer, int64_t firs
 Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
     const Frame *frame = &grid->frame;
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        if (layer->type == LAYER_COLUMNS && layer->checksums) { /* its rows share two tables */
+            TRY(verify_blocks(frame, layer, 0, block_count(frame, layer)));
+            TRY(columns_check_rows(frame, layer, first_row, rows));
+        }
         const int64_t row_bytes = frame->width * layer_type_bytes(layer->type);
         const int64_t first = first_row * row_bytes / BLOCK_BYTES,
                       end = ceil_div((first_row + rows) * row_bytes, BLOCK_BYTES);
@@ -236,7 +241,8 @@ static Status put_blocks(FILE *file, const Frame *frame, const Layer *layer, int
         table[block] =
             layer->checksums ? stored_checksum(layer, block) : block_checksum(frame, layer, block);
         Holes holes = {0};
-if (has_holes) find_holes(start, bytes, &holes);
+        if (has_holes)
+            find_holes(start, bytes, &holes);
 #pragma omp ordered
         if (!status.failed)
             status = put_block(file, start, bytes, &holes);

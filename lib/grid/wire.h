@@ -8,7 +8,8 @@
  * even on failure. It checks the header, the length and the end marker, but not the samples. */
 Status grid_read(int fd, Grid *grid);
 
-/* Checks the blocks that hold `rows` rows from `first_row`, in every layer that was read. */
+/* Checks the blocks that hold `rows` rows from `first_row`, in every layer that was read, and
+ * that the rock columns of those rows are canonical. */
 Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows);
 
 Status grid_write(const Grid *grid, FILE *file);

@@ -44,7 +44,7 @@ Status store_copy(Mosaic *mosaic, const char *layer, ReadKind kind, Block block,
     const Layer *model = grid_find(&mosaic->model, layer);
     const int64_t tile = store_owner(mosaic, block.column, block.row);
     *copied =
-        model && model->type != LAYER_RGB8 && tile >= 0 &&
+        model && model->type < LAYER_RGB8 && tile >= 0 &&
         store_run(mosaic, 0, (int64_t[]){block.column, block.column + block.width - 1}, 2) == 2 &&
         store_run(mosaic, 1, (int64_t[]){block.row, block.row + block.height - 1}, 2) == 2;
     if (!*copied)

@@ -108,6 +108,8 @@ static inline Datum blend(ReadKind kind, const Datum c[4], double east, double s
 // NOLINTNEXTLINE(misc-no-recursion)
 static Status read_patch(Mosaic *mosaic, Request request, const Patch *patch) {
     const Layer *own = grid_find(&mosaic->model, request.layer);
+    if (own && own->type == LAYER_COLUMNS)
+        return FAIL("layer \"%s\" holds rock columns, not samples", own->name);
     if (own && (own->type == LAYER_RGB8) != (request.kind == READ_COLOR))
         return FAIL("layer \"%s\" holds %s", own->name,
                     request.kind == READ_COLOR ? "numbers, not colours" : "colours, not numbers");

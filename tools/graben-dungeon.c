@@ -1,0 +1,104 @@
+/* dungeon: connected rooms and corridors under each entrance. */
+#include "cli/digging.h"
+#include "cli/output.h"
+#include "mosaic/rule.h"
+#include "volume/dungeon.h"
+
+enum { MOST_ENTRANCES = 10000 };
+
+static int64_t seed = 1, rooms = 18, floors = 2;
+static List entrance_texts;
+static const char *json_path;
+
+static const Option options[] = {
+    {"entrance", OPTION_TEXTS(&entrance_texts, "SPEC"),
+     "once for each dungeon: EAST,NORTH[,HEIGHT] NAME, in world metres"},
+    {"seed", OPTION_SEED(&seed), "seed of the layouts"},
+    {"rooms", OPTION_INTEGER(&rooms, 1, DUNGEON_MAX_ROOMS), "the rooms of each dungeon"},
+    {"floors", OPTION_INTEGER(&floors, 1, DUNGEON_MAX_FLOORS),
+     "the floors that they are shared among"},
+    {"json", OPTION_PATH(&json_path, "FILE"), "also write the room graphs and spawn points here"},
+    DIGGING_OPTIONS,
+    {0},
+};
+
+static const Tool tool = {"dungeon", "build rooms and corridors in a volume", NULL, TOOL_PASS,
+                          options};
+
+static Entrance *read_entrances(void) {
+    if (entrance_texts.count > MOST_ENTRANCES)
+        die("there can be at most %d entrances", MOST_ENTRANCES);
+    Entrance *all = tool_array(entrance_texts.count + 1, sizeof *all);
+    for (int64_t i = 0; i < entrance_texts.count; i++) {
+        const char *text = word_at(&entrance_texts, i);
+        char *name = tool_format("%s", text), *numbers = next_field(&name, ' ');
+        Entrance *one = &all[i];
+        *one = (Entrance){*name ? name : text, .height_m = NAN, (int)rooms, (int)floors};
+        if (!parse_real(next_field(&numbers, ','), &one->at.east) ||
+            !parse_real(next_field(&numbers, ','), &one->at.north) ||
+            (*numbers && !parse_real(numbers, &one->height_m)) || !is_printable_line(name) ||
+            fabs(one->at.east) + fabs(one->at.north) > 1e12 || fabs(one->height_m) > 1e6)
+            die("--entrance takes EAST,NORTH[,HEIGHT] NAME, not \"%s\"", text);
+    }
+    return all;
+}
+
+/* False for a dungeon that is far from the window, or that cannot be built. */
+static bool plan(const Digging *digging, const Entrance *entrances, int64_t index,
+                 Dungeon *dungeon) {
+    const Entrance *entrance = &entrances[index];
+    const Frame *frame = &digging->upland.frame;
+    if (!rule_covers(frame, entrance->at.east, entrance->at.north))
+        die("the entrance \"%s\" lies outside the ground that is planned from%s", entrance->name,
+            digging_world ? "" : "; give --world");
+    const Extent near =
+        extent_with(EXTENT_EMPTY, entrance->at.east, entrance->at.north, DUNGEON_REACH_M);
+    if (!extents_touch(frame, digging->window, near))
+        return false;
+    dungeon_plan(&digging->upland, entrances, entrance_texts.count, index, seed, dungeon);
+    if (!extents_touch(frame, digging->window, dungeon_extent(dungeon)))
+        return false;
+    if (dungeon->room_count < entrance->rooms)
+        warn(
+            "\"%s\" has %d of its %d rooms: the ground falls away, or another entrance is too near",
+            entrance->name, dungeon->room_count, entrance->rooms);
+    return dungeon->room_count > 0;
+}
+
+int main(int argc, char **argv) {
+    const Command *command = tool_start(argc, argv, &tool);
+    const Entrance *entrances = read_entrances();
+    if (json_path && (digging_lists || strcmp(json_path, command->out ? command->out : "-") == 0))
+        die("--json needs a file apart from the grid; --list writes the JSON alone");
+    for (int64_t i = 0; json_path && i <= command->inputs.count; i++)
+        output_refuse_input(json_path, i               ? word_at(&command->inputs, i - 1)
+                                       : digging_world ? digging_world
+                                                       : "-");
+    const Digging *digging = digging_begin(command, 2 * DUNGEON_REACH_M + 20);
+    if (digging->pass && entrance_texts.count && digging->pass->frame->cell_m > DUNGEON_MAX_CELL_M)
+        die("%s has cells of %g m, and corridors need %g m or less; cut the tile with a smaller "
+            "--cell-m",
+            digging->pass->source, digging->pass->frame->cell_m, DUNGEON_MAX_CELL_M);
+    if (!entrance_texts.count)
+        note("there is no --entrance, and so no dungeon");
+    static Dungeon dungeon;
+    static List cuts;
+    static Text json;
+    const char *before = "\n";
+    text_add(&json, "{\"dungeons\": [");
+    for (int64_t i = 0; i < entrance_texts.count; i++) {
+        if (!plan(digging, entrances, i, &dungeon))
+            continue;
+        if (digging->pass)
+            dungeon_list_cuts(&dungeon, digging->pass->frame, &cuts);
+        text_add(&json, "%s", before);
+        dungeon_add_json(&json, &dungeon);
+        before = ",\n";
+    }
+    text_add(&json, "\n]}\n");
+    if (digging->pass)
+        digging_end(digging, &cuts);
+    if (json_path || !digging->pass)
+        output_text(digging->pass ? json_path : command->out, &json);
+    return 0;
+}
