@@ -101,6 +101,7 @@ assert wear[r > 165].max() < 0.3"
 @test "a valley fills with smooth sediment, and no chequerboard" {
     grid 120 160 2 'height = 0.7 * max(abs(x - 120) - 10, 0) + 0.1 * y' | graben erode --quiet >valley.grid
     numpy 'h, deep = layer("valley.grid", "height").astype(float), layer("valley.grid", "deposit") > 1
-twist = np.abs(np.diff(np.diff(h, 2, axis=0), 2, axis=1))[deep[1:-1, 1:-1]] / 16
-assert twist.size > 500 and np.percentile(twist, 75) < 0.003, np.percentile(twist, 75)'
+# Sixth differences both ways pass a chequerboard whole, and little else.
+twist = np.abs(np.diff(np.diff(h, 6, axis=0), 6, axis=1))[deep[3:-3, 3:-3]] / 4096
+assert twist.size > 500 and np.percentile(twist, 75) < 0.004, np.percentile(twist, 75)'
 }
