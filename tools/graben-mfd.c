@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "cli/pass.h"
 #include "flow/area.h"
-#include "geology/basins.h"
+#include "flow/lake.h"
 
 static AreaOptions routing = {.exponent = 1};
 static bool keep_filled;
@@ -30,7 +30,8 @@ static const uint8_t *draining_land(Pass *pass) {
     const float *floats = bytes ? NULL : pass_need_f32(pass, "lake");
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
-        draining[i] = (!land || land[i]) && (bytes ? bytes[i] != LAKE_CLOSED : floats[i] != LAKE_CLOSED);
+        draining[i] =
+            (!land || land[i]) && (bytes ? bytes[i] != LAKE_CLOSED : floats[i] != LAKE_CLOSED);
     pass_release(pass, "land");
     pass_release(pass, "lake");
     return draining;

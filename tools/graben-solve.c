@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "cli/solving.h"
 #include "cli/system.h"
-#include "geology/basins.h"
+#include "flow/lake.h"
 
 static const char *snapshots;
 static double every_yr;

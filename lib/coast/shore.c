@@ -1,7 +1,7 @@
 #include "coast/shore.h"
 
 #include "base/hash.h"
-#include "geology/basins.h"
+#include "flow/lake.h"
 
 #define RAY_GROWTH 1.2F /* a ray's steps lengthen, so it sees small things only when near */
 

@@ -2,8 +2,8 @@
 #ifndef GRABEN_FLUVIAL_LAKES_H
 #define GRABEN_FLUVIAL_LAKES_H
 
+#include "flow/lake.h"
 #include "fluvial/level.h"
-#include "geology/basins.h"
 
 /* Each lake's bed rises this much less than the ground would, so that it stays all but level. */
 #define LAKE_UPLIFT_SHARE 0.002F

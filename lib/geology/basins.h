@@ -3,9 +3,7 @@
 #define GRABEN_GEOLOGY_BASINS_H
 
 #include "field/landmass.h"
-
-/* The values of the layer "lake". */
-enum { LAKE_NONE, LAKE_SPILLS, LAKE_CLOSED, LAKE_NEVER };
+#include "flow/lake.h"
 
 typedef struct {
     List runs; /* of Run: the cells of the new lakes. The caller frees it. */

@@ -2,8 +2,8 @@
 #ifndef GRABEN_WATER_GROUND_H
 #define GRABEN_WATER_GROUND_H
 
+#include "flow/lake.h"
 #include "flow/lattice.h"
-#include "geology/basins.h"
 
 /* Only the frame and the heights are needed. With no land layer there is no sea. Lakes
  * count as land, and their height is their bed. */
