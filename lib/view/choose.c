@@ -2,7 +2,8 @@
 #include "view/view.h"
 
 enum { SURVEY = 48, BEARINGS = 16, SIGHT_STEPS = 12 };
-#define FARTHEST_M 5000.0
+#define USUAL_M 5000.0
+#define NEAREST_CELLS 300.0 /* any closer, and coarse ground is a blur */
 
 /* How many of eight points round one lie on the map. */
 static int count_surroundings(const Frame *frame, Vec3 point, double radius_m) {
@@ -58,8 +59,8 @@ Status view_choose(Mosaic *ground, Vec3 *target, Vec3 *eye) {
     const Frame *frame = mosaic_frame(ground);
     const bool is_summit = isnan(target->x);
 
-    const double away_m =
-        fmin(FARTHEST_M, 0.55 * frame->cell_m * (double)min_i64(frame->width, frame->height));
+    const double away_m = fmin(fmax(USUAL_M, NEAREST_CELLS * frame->cell_m),
+                               0.55 * frame->cell_m * (double)min_i64(frame->width, frame->height));
     if (is_summit)
         TRY(find_summit(ground, away_m, target));
     double best = -INFINITY, relief_m = 0;

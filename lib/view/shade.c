@@ -82,9 +82,9 @@ static Vec3 lit_patch(const Scene *scene, const Patch *patch) {
 
 /* What water mirrors: the first ground that a ray of lengthening steps goes under, or the sky. */
 static Vec3 mirrored(const Scene *scene, Vec3 from, Vec3 direction, double blur_m, double blur) {
-    enum { STEPS = 26 };
+    enum { STEPS = 33 };
     double out_m = 2 + 4 * blur_m;
-    for (int i = 0; i < STEPS && direction.z * out_m < 2500; i++, out_m *= 1.35) {
+    for (int i = 0; i < STEPS && direction.z * out_m < 2500; i++, out_m *= 1.37) {
         const Vec3 point = vec_along(from, direction, out_m);
         RingPlace place;
         const Ring *ring =
@@ -102,7 +102,7 @@ static Vec3 mirrored(const Scene *scene, Vec3 from, Vec3 direction, double blur_
 static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 point, Vec3 ray,
                       double blur_m) {
     const double drawn_out_m = blur_m / sqrt(fabs(ray.z) + 0.01);
-    const Vec3 waves = ripples(1, point.x * 0.55, point.y, WAVE_M, drawn_out_m, 4, 0.85);
+    const Vec3 waves = ripples(1, point.x * 0.55, point.y, WAVE_M, drawn_out_m, 7, 0.8);
     const double gusts = 1 + 0.2 * ripples(7, point.x * 0.4, point.y, 420, drawn_out_m, 2, 0.6).z;
     /* At a glance the eye sees the faces of waves that lean toward it, and so a higher sky. */
     const Vec3 normal =
@@ -126,8 +126,7 @@ static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 p
 static Patch add_texture(const Scene *scene, Patch patch, Vec3 point, double blur_m) {
     const double cell_m = mosaic_cell_m(scene->ground, point.x, point.y), dry = 1 - patch.wet;
     const double steep = smooth_step(0.05, 1, vec_dot(patch.slope, patch.slope));
-    const Vec3 grit = ripples(3, point.x + 0.6 * point.z, point.y - 0.5 * point.z, 2.4 * cell_m,
-                              1.6 * blur_m, 6, 0.8);
+    const Vec3 grit = ripples(3, point.x, point.y, 2.4 * cell_m, 1.6 * blur_m, 6, 0.8);
     Patch aside;
     if (cell_m > 3 * blur_m && find_patch(scene, vec_along(point, grit, 0.3 * cell_m), NAN, &aside))
         patch.color = vec_mix(patch.color, aside.color,
