@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # graben mark: painted marks, and then generated ones.
+# shellcheck disable=SC2016
 load helpers
 load painted
 load marked

@@ -8,10 +8,10 @@ marks() {
         {name: "shore", kind: "coast", color: "#40e0d0"}]} | '"${1:-.}"
 }
 
-# marked [ARGUMENT...]: runs the Python on standard input, with what marked.py defines.
+# marked: runs the Python on standard input, with what marked.py defines.
 marked() {
     PYTHONPATH=$ROOT/tests/shell /usr/bin/python3 -B -c "from marked import *
-$(cat)" "$@"
+$(cat)"
 }
 
 # draw FILE WIDTH HEIGHT: runs the Python on standard input, in which `d` draws on that overlay.

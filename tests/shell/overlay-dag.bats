@@ -88,10 +88,10 @@ PY
     done
     graben classify --legend "$VALE/legend.json" --width-km 4.097 painting.png |
         graben mark --marks marks.json --overlay overlay.png --painting painting.png >o.json
-    marked "$VALE/legend.json" <<'PY'
-import sys
+    cp "$VALE/legend.json" .
+    marked <<'PY'
 o, zones, paint = load("o.json"), load("zones.json"), pixels("painting.png")
-colors = {c["name"]: list(bytes.fromhex(c["color"][1:])) for c in load(sys.argv[1])["classes"]}
+colors = {c["name"]: list(bytes.fromhex(c["color"][1:])) for c in load("legend.json")["classes"]}
 blobs = {blob["name"]: blob for blob in o["blobs"]}
 assert len(zones["zones"]) == 12 and o["dropped_pixels"] == 0 and len(of_kind(o, "river")) == 1
 for zone in zones["zones"]:
