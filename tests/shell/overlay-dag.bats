@@ -32,6 +32,7 @@ made() {
 }
 
 @test "only pinned coasts and rivers reach the geology, and a town rebuilds only its own tile" {
+    slow
     island
     made overlay.json tiles
     marked <<'PY'
@@ -54,6 +55,7 @@ PY
 }
 
 @test "marks-draft starts no bake, and uses one only while it is of this painting" {
+    slow
     island
     marks '.marks[0].generate = {count: 2, spacing_m: 200} | .marks[1].generate = {}' >w/marks.json
     draw w/overlay.png 128 64 <<<'d.rectangle((20, 40, 21, 41), town)'
