@@ -4,6 +4,7 @@
 
 #include "flow/lake.h"
 #include "flow/lattice.h"
+#include "grid/frame.h"
 
 /* Only the frame and the heights are needed. With no land layer there is no sea. Lakes
  * count as land, and their height is their bed. */
