@@ -1,0 +1,23 @@
+# What lies under the surface. tile.mk carves the tiles; here are the files of the whole world.
+.PHONY: volumes
+ifdef volumes
+entrance_flags := .blobs[] | select(.kind == "entrance") \
+	| "--entrance=" + ("\(.centre_m[0]),\(.centre_m[1]),\(.pad.height_m // .centre_m[2]) \(.name)" | @sh)
+state/dungeon.entrances: overlay.json
+	@jq -r '$(entrance_flags)' $< > $@.new && mv $@.new $@
+
+ifdef dungeons
+$(call product,dungeons.json,dungeon,,@state/dungeon.args @state/dungeon.entrances --list --world world.grid)
+dungeons.json: world.grid
+volumes tiles/tiles.txt: dungeons.json
+endif
+
+section_pictures := $(sections:%=section-%.png)
+$(foreach name,$(sections),$(call product,section-$(name).png,section,,@state/section-$(name).args tiles/tiles.txt))
+$(section_pictures): tiles/tiles.txt
+volumes: tiles/tiles.txt $(section_pictures) ; $(if $(dry_run),,@:)
+else
+volumes: ; @echo 'graben make: this world has no volumes; set "volumes": true in planet.json' >&2; exit 2
+endif
+$(if $(dungeons),,$(call retire,dungeons.json))
+$(call retire,$(filter-out $(section_pictures),$(wildcard section-*.png)))

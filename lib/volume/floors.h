@@ -1,0 +1,27 @@
+/* Every floor that a heightfield cannot show, and the caves that they join into. */
+#ifndef GRABEN_VOLUME_FLOORS_H
+#define GRABEN_VOLUME_FLOORS_H
+
+#include "volume/body.h"
+
+/* A gap that has a roof, or that lies in a hole. */
+typedef struct {
+    Cell cell;
+    Gap gap;
+    int64_t cave; /* the index of the first floor that it is joined to */
+} Floor;
+
+/* Where a body can step out of a cave onto the heightfield. */
+typedef struct {
+    int64_t cave;
+    Cell cell;
+    int32_t floor;
+} Doorway;
+
+/* Appends the Floors of a rectangle of cells, in rows from the north. */
+Status floors_list(Underground *underground, Cell south_west, Cell north_east, List *floors);
+
+/* Lists the firm floors of every tile, sorted by place, and joins those that are a step apart. */
+Status floors_survey(Underground *underground, const Body *body, List *floors, List *doorways);
+
+#endif
