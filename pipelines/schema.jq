@@ -19,6 +19,10 @@ def length_m: number(0.001; 1e9);
 def position_m: list(number(-1e12; 1e12); 2; 2);
 def later: . + {later: true};
 
+# A name as part of a file's.
+def file_word($otherwise):
+  ascii_downcase | gsub("[^a-z0-9]+"; "-") | ltrimstr("-") | rtrimstr("-") | if . == "" then $otherwise else . end;
+
 def is_comment: type == "string" and startswith("_");
 
 def path_text:

@@ -22,7 +22,9 @@ def surface_pipeline: {
   satellite: object(lighting),
   walk: object({cell_m: number(0.1; 100), slope_deg: number(0; 89), step_m: number(0; 1000), wade_m: number(0; 1e6),
                 jump_m: number(0; 32), climb_m: number(0; 1000), drop_m: number(0; 1000),
-                min_region_m2: number(0; 1e12), strict: flag})
+                min_region_m2: number(0; 1e12), strict: flag, head_m: number(0; 100),
+                material_slopes: list(object({material: line(200), slope_deg: number(0; 89)})
+                                      | requiring(["material", "slope_deg"]); 0; 256)})
 };
 
 def latitude_at($north_share): .latitude_deg // [45, 45] | .[0] + (.[1] - .[0]) * $north_share;
@@ -30,13 +32,11 @@ def latitude_at($north_share): .latitude_deg // [45, 45] | .[0] + (.[1] - .[0]) 
 # The light is placed by the calendar only where a key asks for that.
 def with_latitude($latitude): if .date or .hour or .moon then {latitude_deg: $latitude} + . else . end;
 
-def view_file: .name | ascii_downcase | gsub("[^a-z0-9]+"; "-") | ltrimstr("-") | rtrimstr("-") | if . == "" then "view" else . end;
-
 def views:
   latitude_at(0.5) as $latitude
   | .seed as $seed
   | (.views // [] | if . == [] then [{name: "overview"}] else . end) as $views
-  | [$views[] | view_file] as $files
+  | [$views[] | .name | file_word("view")] as $files
   | "make views := \($files | join(" "))",
     (range($files | length) as $i
      | if ($files | index([$files[$i]])) < $i then fail(["views", $i, "name"]; "another view is also saved as \($files[$i]).png") else . end
@@ -54,4 +54,5 @@ def surface_flags:
   ({seed, latitude_deg} | options("splat", "scatter")),
   (("splat", "scatter") as $tool | .[$tool] // empty
    | "input \($tool).json \(.)", "make \($tool)_rules := --rules state/\($tool).json"),
-  (.pipeline.walk | options("walk")), satellite, views;
+  (.pipeline.walk | (del(.material_slopes) | options("walk")),
+                    (.material_slopes[]? | "\(.material)=\(.slope_deg)" | option("walk"; "material-slope"))), satellite, views;

@@ -17,6 +17,7 @@ stamps = $(patsubst %,state/%.tool,$1)
 # $(call chain,PIPE): a recipe. A pipe of passes is one job, and its last writes the target.
 step = "$$GRABEN" $1 $(QUIET)
 chain = @$(announce) "graben: making $@" >&2; $(RUN) bash -o pipefail -c '$(strip $1) --out $@'
+replace_if_new = $(if $(dry_run),+,@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; })
 
 ifdef marks
 works := tiles/%/marks.works
@@ -27,9 +28,28 @@ carve_works = | $(call step,carve) --works $(@D)/marks.works
 $(call each,marks.cut): tiles/%/marks.cut: grids/marks.works tiles/%/ground.witness $(call stamps,stake)
 	@$(call step,stake) --window-m $(surround.$*) $< --out $@
 $(call each,marks.works): tiles/%/marks.works: tiles/%/marks.cut
-	$(if $(dry_run),+,@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; })
+	$(replace_if_new)
 endif
-switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules))
+
+# A tile depends on the list of the caves and dungeons that reach it, and not on the whole world.
+ifdef volumes
+cave_flags := @state/caves.args $(tunnels:%=--tunnels %) --world world.grid
+dungeon_flags := @state/dungeon.args @state/dungeon.entrances --world world.grid
+hollows := tiles/%/caves.geojson $(if $(dungeons),tiles/%/dungeons.json) state/volume.args state/caves.args \
+	$(call stamps,volume caves $(if $(dungeons),dungeon))
+hollow = | $(call step,volume) @state/volume.args | $(call step,caves) $(cave_flags) \
+	$(if $(dungeons),| $(call step,dungeon) --quiet $(dungeon_flags))
+
+$(call each,caves.cut): tiles/%/caves.cut: world.grid tiles/%/ground.witness state/caves.args $(tunnels) \
+		$(call record,state/caves.switches,tunnels $(tunnels)) $(call stamps,caves)
+	@$(call step,caves) $(cave_flags) --list --window-m $(surround.$*) --out $@
+$(call each,dungeons.cut): tiles/%/dungeons.cut: dungeons.json tiles/%/ground.witness
+	@$(call step,dungeon) --quiet $(dungeon_flags) --list --window-m $(surround.$*) --out $@
+$(call each,caves.geojson): %.geojson: %.cut ; $(replace_if_new)
+$(call each,dungeons.json): %.json: %.cut ; $(replace_if_new)
+endif
+$(call retire,$(if $(volumes),,tiles/*/caves.*) $(if $(dungeons),,tiles/*/dungeons.*))
+switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules) $(volumes) $(dungeons))
 
 $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 		$(call record,state/eroded.switches,marks=$(marks)) state/tile.args state/erode.args \
@@ -38,13 +58,13 @@ $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 		$(spare_works) | $(call step,erode) @state/erode.args @state/protect-files.args)
 
 # The ground with its materials, and still with its apron.
-painted_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(switches) \
+painted_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(hollows) $(switches) \
 	state/sculpt.args state/splat.args $(filter state/%,$(splat_rules)) \
 	$(call stamps,channel sculpt drape splat)
 painted = $(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
 	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table $1 \
 	| $(call step,drape) --world world.grid temperature rain \
-	| $(call step,splat) @state/splat.args $(splat_rules)
+	| $(call step,splat) @state/splat.args $(splat_rules) $(hollow)
 
 $(call each,tile.grid): tiles/%/tile.grid: $(painted_inputs) state/tile-shade.args $(call stamps,hillshade trim)
 	$(call chain,$(call painted) | $(call step,hillshade) @state/tile-shade.args | $(call step,trim))

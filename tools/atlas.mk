@@ -1,5 +1,5 @@
 # Maps with letters on them, which FreeType draws.
-LETTERED_TOOLS := atlas
+LETTERED_TOOLS := atlas section
 LETTERED_SOURCES := $(addprefix lib/art/,lettering.c markers.c ornaments.c) lib/cli/fonts.c
 ATLAS_SOURCES := $(wildcard lib/cli/atlas_*.c)
 EXTRA_TOOLS += $(LETTERED_TOOLS)

@@ -58,6 +58,7 @@ static void put_note(const ChunkPlan *plan, const GltfTally *tally) {
         "m\n"
         "  nodes         ground (use it for collision), skirt, water, and one for each kind of\n"
         "                scattered thing, whose mesh is a stand-in for your own\n"
+        "  cavities      in _lod0 where there are caves; use it for collision with ground\n"
         "manifest.json   each chunk's bounds, and each level's geometric_error_m\n\n"
         "Show the coarsest level for which this is under a pixel or two:\n"
         "  geometric_error_m * screen height / (2 * distance * tan(vertical field of view / 2))\n"

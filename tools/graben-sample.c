@@ -4,18 +4,29 @@
 #include "cli/pass.h"
 #include "cli/points.h"
 #include "cli/source.h"
+#include "cli/stances.h"
 #include "mosaic/rule.h"
 #include "mosaic/table.h"
 
 static List at_texts, layer_names;
 static const char *points_path;
-static bool json;
+static bool json, is_path, with_column;
+static double step_m = 0.5, slope_deg = 38;
+static Probe probe;
+static Walker body;
 
 static const Option options[] = {
-    {"at", OPTION_TEXTS(&at_texts, "EAST,NORTH"), "a point, in world metres; may be repeated"},
+    {"at", OPTION_TEXTS(&at_texts, "EAST,NORTH[,UP]"), "a point, in world metres; may be repeated"},
     {"points", OPTION_PATH(&points_path, "FILE"), "a table of points; - is standard input"},
     {"layer", OPTION_TEXTS(&layer_names, "NAME"), "a further layer to give; may be repeated"},
     {"json", OPTION_FLAG(&json), "write JSON, and not CSV"},
+    {"path", OPTION_FLAG(&is_path),
+     "in a volume: walk from each point toward the next, and give the places that are reached"},
+    {"column", OPTION_FLAG(&with_column), "in a volume, with --json: give the solid intervals too"},
+    {"step-m", OPTION_REAL(&step_m, 0, 1000), "in a volume: the tallest step, up or down"},
+    {"slope-deg", OPTION_REAL(&slope_deg, 0, 89),
+     "in a volume: the steepest floor that can be walked"},
+    STANCE_OPTIONS,
     SOURCE_OPTIONS,
     {0},
 };
@@ -57,6 +68,35 @@ static List read_points(const Command *command) {
     return points;
 }
 
+/* A body with no height given comes down from the sky. */
+static const Stance *find_stances(Mosaic *ground, const List *points) {
+    stances_open(ground, step_m, slope_deg, &probe, &body);
+    if (!probe.underground && (is_path || with_column))
+        die("--path and --column need ground with a volume; run graben volume first");
+    if (with_column && !json)
+        die("--column needs --json");
+    Stance *stances = probe.underground ? tool_array(points->count, sizeof *stances) : NULL;
+    for (int64_t i = 0; stances && i < points->count; i++) {
+        const WorldPoint *point = (const WorldPoint *)points->items + i;
+        stances[i] = is_path && i
+                         ? body_move(&probe, &body, stances[i - 1], point->east_m, point->north_m)
+                         : body_stand(&probe, &body, point->east_m, point->north_m,
+                                      isnan(point->up_m) ? INFINITY : point->up_m);
+    }
+    return stances;
+}
+
+static void add_row(const SampleTable *table, const WorldPoint *point, const Stance *stance,
+                    Text *rows) {
+    check(table_begin_row(table, stance ? stance->east_m : point->east_m,
+                          stance ? stance->north_m : point->north_m, rows));
+    if (stance)
+        stances_add_fields(table, &probe, stance, rows);
+    if (stance && with_column)
+        stances_add_column(&probe, stance->cell, rows);
+    text_add(rows, "%s", json ? "}" : "");
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     static List points, visits;
@@ -75,11 +115,15 @@ int main(int argc, char **argv) {
 
     static Text rows, text;
     int64_t(*spans)[2] = tool_array(points.count + 1, sizeof *spans);
-    check(table_add_header(&table, &text));
+    const Stance *stances = find_stances(table.ground, &points);
+    check(table_begin_header(&table, &text));
+    if (stances)
+        stances_add_header(&table, &text);
+    text_add(&text, "\n");
     for (int64_t i = 0; i < points.count; i++) {
         const int64_t index = ((const Visit *)visits.items)[i].index;
         spans[index][0] = rows.count;
-        check(table_add_row(&table, point[index].east_m, point[index].north_m, &rows));
+        add_row(&table, &point[index], stances ? &stances[index] : NULL, &rows);
         spans[index][1] = rows.count;
     }
     for (int64_t i = 0; i < points.count; i++) {

@@ -1,4 +1,6 @@
 /* section: a cross-section of a volume, or a plan of each level of its cavities. */
+#include <string.h>
+
 #include "cli/fonts.h"
 #include "cli/output.h"
 #include "cli/pass.h"
@@ -18,7 +20,8 @@ static const Option options[] = {
     {"at", OPTION_TEXTS(&at_texts, "EAST,NORTH"),
      "a point of the section's line; give two or more; by default it runs east through the middle"},
     {"points", OPTION_PATH(&points_path, "FILE"), "a table of such points"},
-    {"range-m", OPTION_REALS(transect.range_m, "LOW,HIGH", -1e6, 1e6), "the heights that a section shows"},
+    {"range-m", OPTION_REALS(transect.range_m, "LOW,HIGH", -1e6, 1e6),
+     "the heights that a section shows"},
     {"exaggeration", OPTION_REAL(&transect.exaggeration, 0.01, 100), "of a section's heights"},
     {"plan", OPTION_FLAG(&plan), "draw a plan of each level, and not a section"},
     {"window-m", OPTION_REALS(window_m, "WEST,SOUTH,WIDTH,HEIGHT", -1e9, 1e9),
@@ -72,7 +75,8 @@ static void draw_section(const Command *command, const Mosaic *ground) {
 static void draw_plan(const Mosaic *ground) {
     Storeys storeys = {.window = extent_of_tiles(ground), .count = (int)level_texts.count};
     if (tool_given("window-m"))
-        storeys.window = (Extent){window_m[0], window_m[1], window_m[0] + window_m[2], window_m[1] + window_m[3]};
+        storeys.window = (Extent){window_m[0], window_m[1], window_m[0] + window_m[2],
+                                  window_m[1] + window_m[3]};
     if (level_texts.count > SHEET_MAX_LEVELS)
         die("a sheet has at most %d levels", SHEET_MAX_LEVELS);
     for (int i = 0; i < storeys.count; i++)
@@ -89,7 +93,8 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (plan ? at_texts.count || points_path || tool_given("range-m") || tool_given("exaggeration")
              : tool_given("window-m") || level_texts.count)
-        die("--window-m and --level-m are for a --plan; --at, --points, --range-m and --exaggeration are for a section");
+        die("--window-m and --level-m are for a --plan; --at, --points, --range-m and "
+            "--exaggeration are for a section");
     if (transect.range_m[1] - transect.range_m[0] < 1)
         die("--range-m must rise by a metre or more");
     if (tool_given("window-m") && (window_m[2] <= 0 || window_m[3] <= 0))
@@ -101,7 +106,8 @@ int main(int argc, char **argv) {
     Mosaic *ground = source_open(command);
     check(underground_open(ground, &sheet.underground));
     if (!sheet.underground)
-        die("%s has no volume; run graben volume, or set \"volumes\" in planet.json", input_name(only_input(command)));
+        die("%s has no volume; run graben volume, or set \"volumes\" in planet.json",
+            input_name(only_input(command)));
     sheet.lettering = fonts_load(font);
     if (!lettering_covers(sheet.lettering, sheet.title))
         warn("the fonts lack some letters of the title; name one that has them with --font");

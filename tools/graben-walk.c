@@ -3,6 +3,7 @@
 
 #include "cli/bundle.h"
 #include "cli/source.h"
+#include "cli/stances.h"
 #include "cli/walkway.h"
 #include "walk/account.h"
 
@@ -36,6 +37,7 @@ static const Option options[] = {
     {"strict", OPTION_FLAG(&strict), "exit 1 if a place cannot be reached"},
     {"bare", OPTION_FLAG(&bare),
      "leave out the instances of each scatter.txt that lies beside a grid"},
+    STANCE_OPTIONS,
     SOURCE_OPTIONS,
     {"check", OPTION_PATH(&check_folder, "DIR"), "only check that a folder's runs and bits agree"},
     {"source", OPTION_PATH(&check_source, "PATH"), "passed by graben check, and not read"},
@@ -88,6 +90,11 @@ int main(int argc, char **argv) {
     Mosaic *ground = source_open(command);
     Frame *windows = tool_array(mosaic_tile_count(ground), sizeof *windows);
     int64_t count = 0;
+    static Probe probe;
+    static Walker body;
+    stances_open(ground, regions.gait.step_m, regions.gait.slope_deg, &probe, &body);
+    if (probe.underground)
+        stances_survey(&probe, &body, &regions);
     bundle_open(command->out, "walk");
     for (int64_t tile = 0; tile < mosaic_tile_count(ground); tile++) {
         windows[count] = tread_frame(ground, tile, &regions.gait);
@@ -106,6 +113,8 @@ int main(int argc, char **argv) {
     bundle_put_text("walk.json", &json);
     bundle_put_text("regions.csv", &areas);
     bundle_put_text("jumps.csv", &jumps);
+    if (probe.underground)
+        stances_put_caves(&probe, &regions);
     bundle_close();
     return report_places() || !strict ? 0 : EXIT_DIFFERENT;
 }

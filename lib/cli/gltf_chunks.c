@@ -4,12 +4,14 @@
 #include "base/parallel.h"
 #include "cli/bundle.h"
 #include "scene/chunk_file.h"
+#include "volume/hull.h"
 
 /* One row of chunks is made at a time, with the instances of only the tiles under it. */
 typedef struct {
     const Scene *scene;
     const ChunkPlan *plan;
     bool packed;
+    Underground *underground; /* or NULL */
     int64_t first_x, count, y;
     bool *is_wanted;
     List *standing; /* for each chunk, of Instance */
@@ -100,18 +102,24 @@ static void add_entry(const Chunk *chunk, const double bounds_m[6], const Text *
 
 static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
     const List *standing = &row->standing[index];
+    Mesh cavities = {0};
     const ChunkContents contents = {row->packed, &row->instances.kinds, standing->items,
-                                    standing->count};
+                                    standing->count, &cavities};
     GltfTally *tally = &row->tallies[index];
     check(list_status(standing));
     chunk->plan = *row->plan;
     chunk->x = row->first_x + index;
     chunk->y = row->y;
     check(chunk_read(row->scene->ground, chunk));
+    if (row->underground)
+        check(hull_mesh(row->underground, chunk_posts(row->plan->chunk_m, chunk->x, chunk->y, 0),
+                        chunk_step_m(row->plan), &cavities));
     double bounds_m[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
     Text levels = {0};
     for (int level = 0; level < CHUNK_LEVELS && !isinf(chunk->low_m); level++) {
         ChunkFile file;
+        if (level && row->underground) /* from afar, the ground closes over a cave */
+            memset(chunk->hole, 0, sizeof chunk->hole);
         check(chunk_encode(chunk, level, &contents, &file));
         if (!file.bytes.count)
             continue;
@@ -135,6 +143,7 @@ static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
     if (levels.count)
         add_entry(chunk, bounds_m, &levels, tally);
     list_free(&levels);
+    mesh_free(&cavities);
 }
 
 static void gather(Row *row, GltfTally *all) {
@@ -171,6 +180,7 @@ GltfTally gltf_put_chunks(const Scene *scene, const ChunkPlan *plan, bool packed
                .packed = packed,
                .first_x = (int64_t)first[0],
                .count = (int64_t)count[0]};
+    check(underground_open(scene->ground, &row.underground));
     row.is_wanted = tool_array(row.count, sizeof *row.is_wanted);
     row.standing = tool_array(row.count + 1, sizeof *row.standing);
     row.tallies = tool_array(row.count, sizeof *row.tallies);
@@ -189,6 +199,7 @@ GltfTally gltf_put_chunks(const Scene *scene, const ChunkPlan *plan, bool packed
         report_progress((double)(done + 1) / count[1]);
     }
     instances_free(&row.instances);
+    underground_close(row.underground);
     check(list_status(&all.entries));
     return all;
 }

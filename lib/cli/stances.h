@@ -19,7 +19,7 @@ extern List stances_slopes;
 // clang-format on
 
 /* Starts a probe, and fills in a body. The probe has no underground if the ground has no volume. */
-void stances_open(Mosaic *ground, double step_m, double slope_deg, Probe *probe, Body *body);
+void stances_open(Mosaic *ground, double step_m, double slope_deg, Probe *probe, Walker *body);
 
 /* Each adds fields to a table's header or to one of its rows. */
 void stances_add_header(const SampleTable *table, Text *text);
@@ -28,7 +28,7 @@ void stances_add_column(Probe *probe, Cell cell, Text *text);
 
 /* For walk: surveys the floors and gives `regions` their doors. After regions_finish, the second
  * puts caves.csv and floors.csv in the open bundle. */
-void stances_survey(Probe *probe, const Body *body, Regions *regions);
+void stances_survey(Probe *probe, const Walker *body, Regions *regions);
 void stances_put_caves(const Probe *probe, const Regions *regions);
 
 #endif

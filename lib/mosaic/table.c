@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 
-Status table_add_header(const SampleTable *table, Text *text) {
+Status table_begin_header(const SampleTable *table, Text *text) {
     text_add(text, "%s",
              table->json ? "[" : "east_m,north_m,height_m,normal_east,normal_north,normal_up");
     for (int i = 0; !table->json && mosaic_layer(table->ground, MIX_LAYERS[0]) && i < MIX_SLOTS;
@@ -14,19 +14,18 @@ Status table_add_header(const SampleTable *table, Text *text) {
         if (!table->json)
             text_add(text, ",%s", table->layers[i]);
     }
-    text_add(text, "\n");
     return list_status(text);
 }
 
 /* Nine digits give any float back exactly. */
-static void add_number(const SampleTable *table, float value, Text *text) {
+void table_add_number(const SampleTable *table, float value, Text *text) {
     if (isfinite(value))
         text_add(text, "%.9g", value);
     else if (table->json)
         text_add(text, "null");
 }
 
-static void add_label(const SampleTable *table, const Layer *layer, int value, Text *text) {
+void table_add_label(const SampleTable *table, const Layer *layer, int value, Text *text) {
     const char *name = value < layer->label_count ? layer->labels[value].name : NULL;
     if (!name)
         text_add(text, table->json ? "\"%d\"" : "%d", value);
@@ -51,7 +50,7 @@ static Status add_materials(const SampleTable *table, const Layer *names, Posts 
             continue;
         }
         text_add(text, "%s", table->json && !slot ? ",\"materials\":{" : ",");
-        add_label(table, names, mix.material[slot], text);
+        table_add_label(table, names, mix.material[slot], text);
         text_add(text, table->json ? ":%d" : ",%d", mix.weight[slot]);
     }
     text_add(text, "%s", table->json ? "}" : "");
@@ -68,13 +67,13 @@ static Status add_layer(const SampleTable *table, const Layer *layer, Posts at, 
     float value;
     TRY(mosaic_values(table->ground, layer->name, at, &value));
     if (layer->label_count && value >= 0 && value < 256)
-        add_label(table, layer, (int)value, text);
+        table_add_label(table, layer, (int)value, text);
     else
-        add_number(table, value, text);
+        table_add_number(table, value, text);
     return OK;
 }
 
-Status table_add_row(const SampleTable *table, double east_m, double north_m, Text *text) {
+Status table_begin_row(const SampleTable *table, double east_m, double north_m, Text *text) {
     const Posts at = posts_at(east_m, north_m);
     float height_m, normal[3];
     TRY(mosaic_values(table->ground, "height", at, &height_m));
@@ -82,7 +81,7 @@ Status table_add_row(const SampleTable *table, double east_m, double north_m, Te
     text_add(text,
              table->json ? "{\"east_m\":%.15g,\"north_m\":%.15g,\"height_m\":" : "%.15g,%.15g,",
              east_m, north_m);
-    add_number(table, height_m, text);
+    table_add_number(table, height_m, text);
     text_add(text, table->json ? ",\"normal\":[%.9g,%.9g,%.9g]" : ",%.9g,%.9g,%.9g", normal[0],
              normal[1], normal[2]);
     const Layer *names = mosaic_layer(table->ground, MIX_LAYERS[0]);
@@ -92,6 +91,5 @@ Status table_add_row(const SampleTable *table, double east_m, double north_m, Te
         text_add(text, table->json ? ",\"%s\":" : ",", table->layers[i]);
         TRY(add_layer(table, mosaic_layer(table->ground, table->layers[i]), at, text));
     }
-    text_add(text, "%s", table->json ? "}" : "");
     return list_status(text);
 }

@@ -11,10 +11,14 @@ typedef struct {
     bool json;
 } SampleTable;
 
-/* The line before the rows. Fails on a layer that the ground lacks. */
-Status table_add_header(const SampleTable *table, Text *text);
+/* The line before the rows, without its end. Fails on a layer that the ground lacks. */
+Status table_begin_header(const SampleTable *table, Text *text);
 
-/* Without a line's end. */
-Status table_add_row(const SampleTable *table, double east_m, double north_m, Text *text);
+/* Without a line's end or a closing brace, so more fields may follow. */
+Status table_begin_row(const SampleTable *table, double east_m, double north_m, Text *text);
+
+/* One value. NaN is null, or nothing. */
+void table_add_number(const SampleTable *table, float value, Text *text);
+void table_add_label(const SampleTable *table, const Layer *layer, int value, Text *text);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct {
     const Scatter *scatter;
     const Frame *frame;
     int lead[INSTANCES_MAX_KINDS]; /* for each species, the first of its spacing */
-    uint8_t *barred;               /* water, road, or no data */
+    uint8_t *barred;               /* water, road, a cave's mouth, or no data */
     Chance *chances;
     int64_t *starts; /* of each piece's chances */
     int64_t pieces_across;
@@ -37,6 +37,8 @@ static void bar_ground(Sowing *sowing, SitePiece *pieces) {
         paved[i] =
             !strcmp(marks->labels[i].name, "road") || !strcmp(marks->labels[i].name, "bridge");
     const uint8_t *mark = marks && marks->type == LAYER_U8 ? marks->data : NULL;
+    const Layer *holes = grid_find(sowing->site->grid, "hole");
+    const uint8_t *hole = holes && holes->type == LAYER_U8 ? holes->data : NULL;
     PARALLEL_ROWS(frame_cells(frame))
     for (int64_t y = 0; y < frame->height; y++) {
         SitePiece *piece = &pieces[omp_get_thread_num()];
@@ -46,7 +48,7 @@ static void bar_ground(Sowing *sowing, SitePiece *pieces) {
             for (int64_t i = 0, cell = y * frame->width + piece->x; i < piece->count; i++, cell++)
                 sowing->barred[cell] = piece->values[FIELD_WATER][i] > 0 ||
                                        !isfinite(piece->values[FIELD_HEIGHT][i]) ||
-                                       (mark && paved[mark[cell]]);
+                                       (mark && paved[mark[cell]]) || (hole && hole[cell]);
         }
     }
 }

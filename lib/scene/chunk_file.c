@@ -21,14 +21,28 @@ static void hold_mesh(const Mesh *mesh, const double origin_m[3], double bounds_
 }
 
 /* Water may lie far above a deep sea's floor, so it counts from its own lowest point. */
-static double rebase(Mesh *mesh) {
+static double rebase(Mesh *mesh, int axis) {
     MeshVertex *vertices = mesh->vertices.items;
     float low = INFINITY;
     for (int64_t i = 0; i < mesh->vertices.count; i++)
-        low = min_f(low, vertices[i].position[1]);
+        low = min_f(low, vertices[i].position[axis]);
     for (int64_t i = 0; i < mesh->vertices.count; i++)
-        vertices[i].position[1] -= low;
+        vertices[i].position[axis] -= low;
     return mesh->vertices.count ? low : 0;
+}
+
+/* Their walls bulge past the chunk's sides. Cavities too deep for 16 bits keep their floats. */
+static Status add_cavities(Glb *glb, Mesh *mesh, const double corner_m[3], double step_m,
+                           ChunkFile *file) {
+    GlbNode node = {.name = "cavities", .material = GLB_MATT};
+    double own_m[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    for (int axis = 0; axis < 3; axis++)
+        node.origin_m[axis] = corner_m[axis] + rebase(mesh, axis);
+    hold_mesh(mesh, node.origin_m, own_m);
+    hold_mesh(mesh, node.origin_m, file->bounds_m);
+    node.step_m = own_m[4] - own_m[1] <= UINT16_MAX * step_m ? step_m : 0;
+    file->triangles += mesh->indices.count / 3;
+    return glb_add(glb, &node, mesh);
 }
 
 static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkContents *contents,
@@ -45,7 +59,7 @@ static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkCont
     TRY(chunk_water(chunk, &meshes[2]));
     for (int i = 0; i < COUNT_OF(NAMES); i++) {
         const bool is_water = i == 2;
-        const double base_m = chunk->base_m + (is_water ? rebase(&meshes[i]) : 0);
+        const double base_m = chunk->base_m + (is_water ? rebase(&meshes[i], 1) : 0);
         const GlbNode node = {.name = NAMES[i],
                               .material = is_water ? GLB_WATER : GLB_MATT,
                               .origin_m = {corner_m[0], base_m, corner_m[2]},
@@ -54,6 +68,8 @@ static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkCont
         hold_mesh(&meshes[i], node.origin_m, file->bounds_m);
         file->triangles += meshes[i].indices.count / 3;
     }
+    if (contents->cavities && level == 0)
+        TRY(add_cavities(glb, contents->cavities, corner_m, step_m, file));
     TRY(props_add(glb, contents->kinds, contents->items, contents->item_count, corner_m,
                   file->bounds_m));
     return glb->nodes.count ? glb_finish(glb, &file->bytes) : OK;

@@ -10,6 +10,7 @@ typedef struct {
     const List *kinds; /* of the things that stand in the chunk */
     const Instance *items;
     int64_t item_count;
+    Mesh *cavities; /* for level 0, from the north-west corner at the sea's level; or NULL */
 } ChunkContents;
 
 typedef struct {

@@ -35,7 +35,8 @@ static Footing find_beside(Probe *probe, Cell cell, Gap gap, Gap *found) {
 /* NaN for a wall. */
 static double rise_m(Probe *probe, Cell cell, Gap gap, int east, int north) {
     Gap beside = gap;
-    return find_beside(probe, (Cell){cell.east + east, cell.north + north}, gap, &beside) == FOOTING_FIRM
+    return find_beside(probe, (Cell){cell.east + east, cell.north + north}, gap, &beside) ==
+                   FOOTING_FIRM
                ? m_of_steps(beside.floor - gap.floor)
                : NAN;
 }
@@ -47,17 +48,18 @@ static double tilt_m(double ahead_m, double behind_m, double steepest_m) {
     return isnan(tilt) ? 0 : tilt;
 }
 
-Footing body_footing(Probe *probe, const Body *body, Cell cell, Gap gap) {
+Footing body_footing(Probe *probe, const Walker *body, Cell cell, Gap gap) {
     if (shared_m(gap, gap) < body->head_m)
         return FOOTING_LOW;
     const double steepest_m = body->steepest[gap.material] * cell_m_of(probe);
     const double west_m = rise_m(probe, cell, gap, -1, 0);
     const double east = tilt_m(rise_m(probe, cell, gap, 1, 0), west_m, steepest_m);
-    const double north = tilt_m(rise_m(probe, cell, gap, 0, 1), rise_m(probe, cell, gap, 0, -1), steepest_m);
+    const double north =
+        tilt_m(rise_m(probe, cell, gap, 0, 1), rise_m(probe, cell, gap, 0, -1), steepest_m);
     return east * east + north * north <= steepest_m * steepest_m ? FOOTING_FIRM : FOOTING_STEEP;
 }
 
-Footing body_step(Probe *probe, const Body *body, Cell from, Gap gap, Cell to, Gap *next) {
+Footing body_step(Probe *probe, const Walker *body, Cell from, Gap gap, Cell to, Gap *next) {
     const Footing found = find_beside(probe, to, gap, next);
     if (found != FOOTING_FIRM)
         return found;
@@ -70,11 +72,12 @@ Footing body_step(Probe *probe, const Body *body, Cell from, Gap gap, Cell to, G
         return footing;
     Gap back = gap;
     find_beside(probe, from, *next, &back);
-    return shared_m(gap, *next) >= body->head_m && back.floor == gap.floor ? FOOTING_FIRM : FOOTING_LOW;
+    return shared_m(gap, *next) >= body->head_m && back.floor == gap.floor ? FOOTING_FIRM
+                                                                           : FOOTING_LOW;
 }
 
 /* Where the floor breaks off, its own slope carries on to the edge of the cell. */
-static double floor_at(Probe *probe, const Body *body, const Stance *stance) {
+static double floor_at(Probe *probe, const Walker *body, const Stance *stance) {
     const double cell_m = cell_m_of(probe);
     const Cell cell = stance->cell;
     const double off[] = {stance->east_m / cell_m - (double)cell.east - 0.5,
@@ -90,7 +93,8 @@ static double floor_at(Probe *probe, const Body *body, const Stance *stance) {
         is_steep |= fabs(tilt) > most_m;
         rises[1 + axis] = fabs(ahead) <= most_m || fabs(tilt) > most_m ? ahead : tilt;
     }
-    const double corner = rise_m(probe, cell, stance->gap, east, north), plane = rises[1] + rises[2];
+    const double corner = rise_m(probe, cell, stance->gap, east, north),
+                 plane = rises[1] + rises[2];
     rises[3] = fabs(corner - plane) <= most_m || (is_steep && !isnan(corner)) ? corner : plane;
     double factors[4], floor_m = m_of_steps(stance->gap.floor);
     rule_factors(fabs(off[0]), fabs(off[1]), factors);
@@ -99,13 +103,15 @@ static double floor_at(Probe *probe, const Body *body, const Stance *stance) {
     return floor_m;
 }
 
-Stance body_stand(Probe *probe, const Body *body, double east_m, double north_m, double feet_m) {
-    const Stance none = {east_m, north_m, NAN, underground_cell(probe->underground, east_m, north_m),
+Stance body_stand(Probe *probe, const Walker *body, double east_m, double north_m, double feet_m) {
+    const Stance none = {east_m, north_m, NAN,
+                         underground_cell(probe->underground, east_m, north_m),
                          .footing = FOOTING_ROCK};
     Stance stance = none;
     Gap gaps[COLUMN_MAX_SLABS];
     const int count = probe_gaps(probe, stance.cell, gaps);
-    for (int i = count - 1; i >= 0 && (gaps[i].roof == SKY || feet_m < m_of_steps(gaps[i].roof)); i--) {
+    for (int i = count - 1; i >= 0 && (gaps[i].roof == SKY || feet_m < m_of_steps(gaps[i].roof));
+         i--) {
         stance.gap = gaps[i];
         stance.floor_m = floor_at(probe, body, &stance);
         if (stance.floor_m <= feet_m + body->step_m) {
@@ -128,17 +134,19 @@ static double held_in(double metres, int64_t cell, double cell_m) {
                 ((double)cell + 1 - SHORT_OF_CELLS) * cell_m);
 }
 
-Stance body_move(Probe *probe, const Body *body, Stance from, double east_m, double north_m) {
+Stance body_move(Probe *probe, const Walker *body, Stance from, double east_m, double north_m) {
     if (isnan(from.floor_m))
         return from;
     const double cell_m = cell_m_of(probe);
     const Cell last = underground_cell(probe->underground, east_m, north_m);
-    Stance stance = {east_m, north_m, NAN, from.cell, from.gap,
-                     body_footing(probe, body, from.cell, from.gap)};
+    Stance stance = {east_m,    north_m,  NAN,
+                     from.cell, from.gap, body_footing(probe, body, from.cell, from.gap)};
     while (stance.cell.east != last.east || stance.cell.north != last.north) {
         Cell next = stance.cell;
-        const double across = leaves_at(from.east_m / cell_m, east_m / cell_m, next.east, last.east);
-        const double up = leaves_at(from.north_m / cell_m, north_m / cell_m, next.north, last.north);
+        const double across =
+            leaves_at(from.east_m / cell_m, east_m / cell_m, next.east, last.east);
+        const double up =
+            leaves_at(from.north_m / cell_m, north_m / cell_m, next.north, last.north);
         if (across <= up)
             next.east += last.east > next.east ? 1 : -1;
         else
@@ -147,8 +155,10 @@ Stance body_move(Probe *probe, const Body *body, Stance from, double east_m, dou
         stance.footing = body_step(probe, body, stance.cell, stance.gap, next, &gap);
         if (stance.footing != FOOTING_FIRM) {
             const double share = fmin(across, up);
-            stance.east_m = held_in(from.east_m + share * (east_m - from.east_m), stance.cell.east, cell_m);
-            stance.north_m = held_in(from.north_m + share * (north_m - from.north_m), stance.cell.north, cell_m);
+            stance.east_m =
+                held_in(from.east_m + share * (east_m - from.east_m), stance.cell.east, cell_m);
+            stance.north_m =
+                held_in(from.north_m + share * (north_m - from.north_m), stance.cell.north, cell_m);
             break;
         }
         stance.cell = next;

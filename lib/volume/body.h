@@ -9,7 +9,7 @@
 typedef struct {
     double step_m, head_m;
     double steepest[GRID_MAX_LABELS]; /* rise over run, for each material */
-} Body;
+} Walker;
 
 typedef enum {
     FOOTING_FIRM,
@@ -31,16 +31,16 @@ typedef struct {
 } Stance;
 
 /* The highest floor that is at most a step above the feet, with no rock between. */
-Stance body_stand(Probe *probe, const Body *body, double east_m, double north_m, double feet_m);
+Stance body_stand(Probe *probe, const Walker *body, double east_m, double north_m, double feet_m);
 
 /* Sweeps along a straight line. If that is barred, the body ends just short of the column that
  * barred it, and `footing` says why. */
-Stance body_move(Probe *probe, const Body *body, Stance from, double east_m, double north_m);
+Stance body_move(Probe *probe, const Walker *body, Stance from, double east_m, double north_m);
 
 /* Whether a floor has room and is level enough. */
-Footing body_footing(Probe *probe, const Body *body, Cell cell, Gap gap);
+Footing body_footing(Probe *probe, const Walker *body, Cell cell, Gap gap);
 
 /* One step to a cell that shares a side. Between firm floors it can always be taken back. */
-Footing body_step(Probe *probe, const Body *body, Cell from, Gap gap, Cell to, Gap *next);
+Footing body_step(Probe *probe, const Walker *body, Cell from, Gap gap, Cell to, Gap *next);
 
 #endif

@@ -21,7 +21,8 @@ typedef struct {
 /* Appends the Floors of a rectangle of cells, in rows from the north. */
 Status floors_list(Underground *underground, Cell south_west, Cell north_east, List *floors);
 
-/* Lists the firm floors of every tile, sorted by place, and joins those that are a step apart. */
-Status floors_survey(Underground *underground, const Body *body, List *floors, List *doorways);
+/* Lists the firm floors of every tile, sorted by place, and joins those that are a step apart.
+ * The doorways are sorted by cave. */
+Status floors_survey(Underground *underground, const Walker *body, List *floors, List *doorways);
 
 #endif

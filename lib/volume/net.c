@@ -10,7 +10,8 @@
 #define UNCUT_M 0.3
 
 static Node corner_of(Node cube, int corner) {
-    return (Node){{cube.at[0] + (corner & 1), cube.at[1] + (corner >> 1 & 1), cube.at[2] + (corner >> 2)}};
+    return (Node){
+        {cube.at[0] + (corner & 1), cube.at[1] + (corner >> 1 & 1), cube.at[2] + (corner >> 2)}};
 }
 
 static int count_holes(const Net *net, Node cube) {
@@ -30,8 +31,8 @@ bool net_is_on_rim(const Net *net, Node cube) {
 }
 
 /* How far from a sample in the air toward one beside it in the rock the surface lies. A floor or a
- * roof that runs on into the next column is a slope. Else it is a wall: upright if it was built, and
- * if not, bellied by the height of the air, which tapers toward the true wall. */
+ * roof that runs on into the next column is a slope. Else it is a wall: upright if it was built,
+ * and if not, bellied by the height of the air, which tapers toward the true wall. */
 static double reach_sideways(const Net *net, Node air, Node rock, bool *is_upright) {
     const Gap *own = net_air(net, air);
     const Shaft shaft = net->shafts[net_quad(net, rock)];
@@ -43,8 +44,8 @@ static double reach_sideways(const Net *net, Node air, Node rock, bool *is_uprig
         above = gap->floor > height && gap->floor < own->roof ? gap : above;
         below = !below && gap->roof < height && gap->roof > own->floor ? gap : below;
     }
-    const double rise = above ? above->floor - own->floor : INFINITY;
-    const double fall = below && own->roof != SKY ? own->roof - below->roof : INFINITY;
+    const double rise = above ? (double)above->floor - own->floor : INFINITY;
+    const double fall = below && own->roof != SKY ? (double)own->roof - below->roof : INFINITY;
     *is_upright = is_built && fmin(rise, fall) > 0.55 * quad;
     if (*is_upright || (own->roof == SKY && !above))
         return 0.5;
@@ -73,16 +74,19 @@ static void cross_edge(const Net *net, Node cube, int corner, int axis, Crossing
     const int air = !gaps[0];
     const Gap *gap = gaps[air];
     bool is_upright = false;
-    double reach = axis == 1 ? fabs((air ? gap->floor : gap->roof) - net_height(net, ends[air])) / net->layer
-                             : reach_sideways(net, ends[air], ends[!air], &is_upright);
+    double reach =
+        axis == 1 ? fabs((air ? gap->floor : gap->roof) - net_height(net, ends[air])) / net->layer
+                  : reach_sideways(net, ends[air], ends[!air], &is_upright);
     Mean *mean = is_upright ? &all->walls : &all->slopes;
     for (int k = 0; k < 3; k++)
         mean->sum[k] += k == axis ? (air ? 1 - reach : reach) : corner >> k & 1;
     mean->count++;
     all->is_pinned[axis] |= is_upright;
     all->floors += axis == 1 && air && gap->material != net->masonry;
-    const double under_m = net->ground_m[net_quad(net, ends[!air])] - m_of_steps(ends[!air].at[1] * (int64_t)net->layer);
-    all->uncut += gap->roof == SKY && under_m < m_of_steps(net->layer) + UNCUT_M + (axis == 1 ? 0 : net->centres.step_m / 2);
+    const double under_m = net->ground_m[net_quad(net, ends[!air])] -
+                           m_of_steps(ends[!air].at[1] * (int64_t)net->layer);
+    all->uncut += gap->roof == SKY && under_m < m_of_steps(net->layer) + UNCUT_M +
+                                                    (axis == 1 ? 0 : net->centres.step_m / 2);
     all->rock = ends[!air];
     all->air = ends[air];
 }
@@ -99,8 +103,9 @@ static Color color_of_rock(Net *net, const Crossings *all) {
                             material < pile->bedded ? STONE_SHARE : 0);
     color = color_mix(color, color_hex(SILT), 0.2F * (float)all->floors);
     const Frame *frame = mosaic_frame(underground_mosaic(net->probe.underground));
-    const float stain = hash_unit(hash_at((uint32_t)all->rock.at[1],
-                                          (int32_t)wrap_i64(cell.east, frame->world_width), (int32_t)cell.north));
+    const float stain =
+        hash_unit(hash_at((uint32_t)all->rock.at[1],
+                          (int32_t)wrap_i64(cell.east, frame->world_width), (int32_t)cell.north));
     return color_mix(color, color_hex(0), 0.1F * stain);
 }
 
@@ -122,8 +127,10 @@ MeshVertex net_vertex(Net *net, Node cube) {
     MeshVertex vertex = {0};
     vertex.position[1] = (float)(floor(up_m / net->step_m + 0.5) * net->step_m);
     for (int axis = 0; axis < 3; axis += 2)
-        vertex.position[axis] = (float)((cube.at[axis] + 1 - NET_MARGIN) * net->centres.step_m +
-                                        floor((at[axis] - 0.5) * net->centres.step_m / net->step_m + 0.5) * net->step_m);
+        vertex.position[axis] =
+            (float)((cube.at[axis] + 1 - NET_MARGIN) * net->centres.step_m +
+                    floor((at[axis] - 0.5) * net->centres.step_m / net->step_m + 0.5) *
+                        net->step_m);
     if (net->colors && (is_on_rim || all.uncut))
         memcpy(vertex.rgb, net->colors[post], sizeof vertex.rgb);
     else

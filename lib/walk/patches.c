@@ -230,6 +230,13 @@ static Status add_sheet(Regions *regions, const Tread *tread, List *runs, Pool *
         add_joins(regions, &sheet, &sheet.runs[i]);
     for (int64_t i = 0; i < regions->place_count; i++)
         find_footing(&sheet, &regions->places[i]);
+    for (int64_t i = 0; i < regions->doors.count; i++) {
+        Door *door = (Door *)regions->doors.items + i;
+        if (door->patch >= 0 || !rule_covers(&tread->frame, door->east_m, door->north_m))
+            continue;
+        const int64_t cell = rule_cell(&tread->frame, door->east_m, door->north_m);
+        door->patch = owner_at(&sheet, cell % tread->frame.width, cell / tread->frame.width);
+    }
     return gathered;
 }
 

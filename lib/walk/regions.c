@@ -70,6 +70,13 @@ static Status number_regions(Regions *regions) {
     for (int64_t i = 0; i < regions->joins.count; i++)
         if (far_end(regions, &joins[i]) >= 0)
             patches_join(patches, joins[i].from, far_end(regions, &joins[i]));
+    const Door *before = NULL;
+    for (int64_t i = 0; i < regions->doors.count; i++) {
+        const Door *door = (const Door *)regions->doors.items + i;
+        if (door->patch >= 0 && before && before->cave == door->cave)
+            patches_join(patches, before->patch, door->patch);
+        before = door->patch >= 0 ? door : before;
+    }
     for (int32_t i = 0; i < regions->patches.count; i++)
         if (patches[i].parent == i &&
             (double)patches[i].cells * cell_m2 >= regions->gait.min_region_m2)
@@ -174,6 +181,7 @@ void regions_free(Regions *regions) {
     list_free(&regions->joins);
     list_free(&regions->jumps);
     list_free(&regions->regions);
+    list_free(&regions->doors);
     for (int64_t i = 0; i < regions->place_count; i++)
         list_free(&regions->places[i].near);
 }

@@ -46,11 +46,19 @@ typedef struct {
     List near;         /* of Jump: from the place to each patch about it */
 } Place;
 
-/* Starts as {0} but for the gait and the places. */
+/* Open ground from which one can step into a cave. The doors of a cave join their regions. */
+typedef struct {
+    int64_t cave;
+    double east_m, north_m;
+    int32_t patch; /* starts as -1 */
+} Door;
+
+/* Starts as {0} but for the gait, the places and the doors, which are sorted by cave. */
 typedef struct {
     Gait gait;
     Place *places;
     int64_t place_count;
+    List doors; /* of Door */
     Frame world;
     List patches; /* of OpenPatch */
     List rim;     /* of OpenRun, in the world's columns and rows */

@@ -47,6 +47,11 @@ static Status read_band(Mosaic *ground, Posts posts, const Gait *gait, float *he
                                              : sea && !(height[i] < 0 && height[i] >= -wade_m);
         state[i] = !deep && isfinite(height[i]) ? TREAD_OPEN : TREAD_SHUT;
     }
+    if (mosaic_layer(ground, "hole")) {
+        TRY(mosaic_values(ground, "hole", posts, spare));
+        for (int64_t i = 0; i < count; i++)
+            state[i] = spare[i] >= 0.5F ? TREAD_SHUT : state[i];
+    }
     if (mosaic_layer(ground, "deck")) {
         TRY(mosaic_values(ground, "deck", posts, spare));
         for (int64_t i = 0; i < count; i++) {

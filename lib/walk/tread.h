@@ -28,7 +28,7 @@ typedef struct {
 /* The window of the walking lattice whose cell centres lie in a tile. It may be empty. */
 Frame tread_frame(const Mosaic *ground, int64_t tile, const Gait *gait);
 
-/* Fills a zeroed tread from the layers height, water, land, deck and blocked. */
+/* Fills a zeroed tread from the layers height, water, land, hole, deck and blocked. */
 Status tread_read(Mosaic *ground, Frame frame, const Gait *gait, Tread *tread);
 
 /* Makes solid the cell under a point, and those whose centres are within the radius. */
