@@ -1,5 +1,10 @@
 #include "cli/exporter.h"
 
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "base/numeric.h"
 #include "cli/bundle.h"
 #include "cli/output.h"
@@ -146,9 +151,17 @@ static uint64_t favoured_materials(void) {
 }
 
 static void write_tiles(void) {
+#ifdef __GLIBC__
+    /* A finished file goes straight back to the system, and a band's scratch does not. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
     Encoder encoder = {bundle_put_text, {0}};
     for (int64_t i = 0; i < region_tiles(&region); i++) {
         check(encode_tile(&region, region_tile(&region, i), &encoder));
+#ifdef __GLIBC__
+        malloc_trim(0); /* or each thread would keep the most that it ever held */
+#endif
         report_progress((double)(i + 1) / (double)region_tiles(&region));
     }
     for (int i = 0; i < REGION_MAPS; i++)

@@ -31,7 +31,7 @@ SIMD_KERNEL(code_heights,
         const int32_t code = (int32_t)((height - low) * per_m + 0.5);
         const uint16_t held =
             (uint16_t)(code < UINT16_MAX ? code : UINT16_MAX); /* a tie at the top */
-        codes[i] = big_endian ? (uint16_t)(held << 8 | held >> 8) : held;
+        codes[i] = (uint16_t)(big_endian ? held << 8 | held >> 8 : held);
     }
 }
 

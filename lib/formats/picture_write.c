@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "formats/deflate.h"
 
+enum { CHUNK_FRAME_BYTES = 12, OTHER_CHUNKS_BYTES = 256 };
 enum { BAND_BYTES = 1 << 19, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
 SIMD_INLINE int16_t distance(int difference) {
@@ -100,6 +101,10 @@ static void put_head(const Picture *picture, Text *file) {
 }
 
 Status picture_assemble(const Picture *picture, PictureBand *bands, int64_t count, Text *file) {
+    int64_t bytes = OTHER_CHUNKS_BYTES;
+    for (int64_t i = 0; i < count; i++)
+        bytes += bands[i].bytes.count + CHUNK_FRAME_BYTES;
+    list_reserve(file, bytes, 1); /* growing by steps would leave holes in the heap */
     put_head(picture, file);
     put_chunk(file, "IDAT", "\x78\x01", 2);
     uLong adler = 1;
