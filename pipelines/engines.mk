@@ -18,5 +18,5 @@ state/$1.exported: $4 state/$2.tool state/check.tool $(call record,state/$1.comm
 endef
 
 $(foreach engine,unreal unity godot jolt,\
-	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table overlay.geojson))
+	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table overlay.json overlay.geojson))
 $(call export_folder,gis,gis,@state/gis.args .,$(ground) rivers.geojson lakes.geojson overlay.geojson)

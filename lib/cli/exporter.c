@@ -119,14 +119,15 @@ static void report_ground(const Glance *glance) {
         note("the window is wider than the world, so its east end repeats its west");
 }
 
-static void print_plan(const Glance *glance) {
+static void print_plan(const char *source, const Glance *glance) {
     Region fitted = region;
     if (!isfinite(glance->heights_m[1] - glance->heights_m[0]))
         die("the window holds no heights, or infinite ones");
     const Status fits = sample_fit_elevation(&fitted, glance->heights_m);
     Text *text = tool_array(1, sizeof *text);
     manifest_add_plan(text, fits.failed ? &region : &fitted, glance,
-                      fits.failed ? fits.cause : NULL, as_json);
+                      fits.failed ? fits.cause : NULL,
+                      exporter_find(source, "overlay.json") != NULL, as_json);
     output_text(NULL, text);
     if (fits.failed)
         warn("the export would be refused: %s", fits.cause);
@@ -193,6 +194,9 @@ static void write_folder(const char *source, const Glance *glance) {
     write_tiles();
     manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
     bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);
+    const char *overlay = exporter_find(source, "overlay.json");
+    if (overlay)
+        bundle_put_text("overlay.json", read_file(overlay, PICTURE_MAX_FILE_BYTES));
     manifest_add_note(&texts[NOTE], &region);
     bundle_put_text(BUNDLE_NOTE, &texts[NOTE]);
     bundle_close();
@@ -220,7 +224,7 @@ int exporter_run(int argc, char **argv, const Engine *engine, const char *summar
     Glance glance;
     check(glance_at(&region, coarse, latitude_deg, &glance));
     if (dry_run) {
-        print_plan(&glance);
+        print_plan(source, &glance);
         report_ground(&glance);
     } else {
         write_folder(source, &glance);

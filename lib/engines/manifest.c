@@ -164,12 +164,12 @@ static void add_plan_words(Text *text, const Region *region, const Glance *glanc
 }
 
 void manifest_add_plan(Text *text, const Region *region, const Glance *glance, const char *clips,
-                       bool as_json) {
+                       int more_files, bool as_json) {
     enum { OTHER_FILES = 3 }; /* the manifest, the note and the ledger */
     Raster rasters[REGION_MAX_RASTERS];
     const int64_t files =
         region_tiles(region) * region->engine->list_rasters(region, (TilePlace){0, 0}, rasters) +
-        OTHER_FILES;
+        OTHER_FILES + more_files;
     if (!as_json) {
         add_plan_words(text, region, glance, files);
         return;

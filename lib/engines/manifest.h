@@ -12,7 +12,7 @@ void manifest_add_note(Text *note, const Region *region);
 
 /* `clips` is why the heights that the glance saw do not fit, or NULL. */
 void manifest_add_plan(Text *text, const Region *region, const Glance *glance, const char *clips,
-                       bool as_json);
+                       int more_files, bool as_json);
 
 /* For engines: ` "key": [a, b, c],` and "a, b, c". */
 void manifest_add_numbers(Text *json, const char *key, const double *numbers, int count);

@@ -171,6 +171,7 @@ ImageOps.invert(image).crop((0, 0, 160, 160)).resize((400, 400), Image.BICUBIC).
     graben make -C world "${targets[@]}" 2>said
     [ "$(grep -c '^ok .*every file is there' said)" = 5 ]
     [ "$(jq -c '[.scale[2], .size, (.splines[] | length > 0)]' world/out/unreal/Region.json)" = '[600,127,true,true]' ]
+    cmp world/out/{,unity/}overlay.json
     reader agree world/out/unreal world/out
     # A river's spline lies on the water that the ground has there.
     read -r east north z < <(jq -r '.world_to_map as $to | .splines.rivers | max_by(.points | length).points[1] |
