@@ -29,19 +29,28 @@ PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
 SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
 	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json marks.json planet.json)
 
-.PHONY: all core world man clean
+.PHONY: all core man clean
 all: $(PROGRAMS) $(SHARED)
 core: $(filter-out $(EXTRA_TOOLS:%=$(BUILD)/bin/graben-%),$(PROGRAMS)) $(SHARED)
 
 # The folders' names travel in the environment, where neither Make nor a shell reads them as code.
 override GRABEN_WORLD := $(or $(value WORLD),fixtures/demo)
 override GRABEN_OUT := $(or $(value OUT),$(if $(value WORLD),,out))
-export GRABEN_WORLD GRABEN_OUT
-unexport WORLD OUT
+override GRABEN_SEEDS := $(value SEEDS)
+override GRABEN_RUN := $(value RUN)
+export GRABEN_WORLD GRABEN_OUT GRABEN_SEEDS GRABEN_RUN
+unexport WORLD OUT SEEDS RUN
 MAKEOVERRIDES :=
 
-world: core
-	+@[ ! -x $(BUILD)/bin/graben-make ] || $(BUILD)/bin/graben make -C "$$GRABEN_WORLD" OUT="$$GRABEN_OUT"
+# These are targets of a world. One run of graben make gets all that were asked for.
+CORE_GOALS := world plan draft heightmap satellite tiles why seeds
+WORLD_GOALS := $(CORE_GOALS) scatter walk unreal unity godot gltf web gis atlas publish
+ASKED_GOALS := $(filter $(WORLD_GOALS),$(MAKECMDGOALS))
+.PHONY: $(WORLD_GOALS) world-goals
+$(WORLD_GOALS): world-goals ; @:
+world-goals: $(if $(filter-out $(CORE_GOALS),$(ASKED_GOALS)),all,core)
+	+@[ ! -x $(BUILD)/bin/graben-make ] || $(BUILD)/bin/graben make -C "$$GRABEN_WORLD" \
+		OUT="$$GRABEN_OUT" SEEDS="$$GRABEN_SEEDS" RUN="$$GRABEN_RUN" $(ASKED_GOALS)
 
 $(BUILD)/packages.stamp: tools/need-packages.sh
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" $< build

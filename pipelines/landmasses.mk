@@ -4,6 +4,12 @@ include state/rules.mk
 
 solved = $(patsubst %,grids/land/%.grid,$1)
 
+# plan gives a word FILE=MB for each piece.
+ifneq ($(large)$(small),)
+costs := $(if $(dry_run),,$(shell "$$GRABEN" plan --pieces $(patsubst %,grids/land/%.in.grid,$(large) $(small))))
+$(foreach cost,$(costs),$(eval memory_mb.$(subst .in.grid=,.grid := ,$(cost))))
+endif
+
 .DEFAULT_GOAL := landmasses
 .PHONY: landmasses
 landmasses: $(call solved,$(large) $(small)) ; @:
@@ -12,7 +18,7 @@ $(call solved,$(large) $(small)): %.grid: %.in.grid state/solve.args state/solve
 	$(call run,solve,@state/solve.args --made-only $(if $(filter $(*F),$(small)),--threads 1 --quiet) --in $<)
 
 # On one machine the large ones take turns with every thread, and then the small ones get one each.
-ifeq ($(RUN),)
+ifndef remote
 $(foreach piece,$(call solved,$(large)),$(eval $(piece): | $(last))$(eval last := $(piece)))
 $(call solved,$(small)): | $(last)
 endif

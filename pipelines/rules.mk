@@ -3,8 +3,29 @@ MAKEFLAGS += --no-builtin-rules --no-builtin-variables
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 
-# Precedes each heavy recipe: srun, say, on a cluster.
-RUN ?=
+# What lies here has checksums and can be made again, so it is not synced.
+export GRABEN_SCRATCH := grids/
+
+# The memory that a target's recipe needs, as graben plan reckons it.
+JOB_MB = $(or $(memory_mb.$@),$(if $(filter tiles/%,$@),$(TILE_MB),$(WORLD_MB)))
+admit = "$$GRABEN" admit --need-mb $(JOB_MB) --budget-mb $(MEMORY_MB) --lock state/memory.lock --
+
+# RUN precedes each heavy recipe. On a cluster it is srun, say, which reads these variables. On one
+# machine it holds the jobs of a second Make, which run side by side, to the budget of memory.
+unexport RUN
+remote := $(if $(value RUN),yes)
+ifdef remote
+export SLURM_MEM_PER_NODE = $(JOB_MB)
+export SLURM_JOB_NAME = $@
+unexport SLURM_MEM_PER_CPU
+else ifndef in_turn
+override RUN = $(admit)
+endif
+
+# A second Make that finds nothing to do says nothing.
+ifndef in_turn
+.SILENT:
+endif
 
 flags := $(firstword -$(MAKEFLAGS))
 dry_run := $(findstring n,$(flags))$(findstring q,$(flags))
@@ -43,17 +64,27 @@ endef
 # state/NAME.args, and which later stages take the layers MAKES from.
 pass = $(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4)
 
+# The recipe of a file that stays older than its source while it has not changed, so that its rule
+# runs every time. A dry run would then take all that follows for stale; a recipe of just + makes it
+# look at the date instead. $(call follow,RECIPE) runs RECIPE only in earnest.
+follow = $(if $(dry_run),$(if $(planned.$<),$(eval planned.$@ := yes)@: $@,+),$1)
+
 # $(call beside,TARGET,FILE...): the target's recipe writes these files first, so it reruns if one
 # has gone. $(call retire,FILE...) removes what a stage that is now switched off once made.
-beside = $(eval $2: $1 ;)$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
-retire = $(if $(dry_run),,$(if $(wildcard $1),$(shell rm -f $1)))
+beside = $(eval $2: $1 ; $$(call follow))$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
+retire = $(call writes,$1)$(if $(dry_run),,$(if $(wildcard $1),$(shell rm -f $1)))
 .PHONY: always
 
-# A witness that did not change stays older than its grid, so this rule runs every time. A dry run
-# would then take all that follows for stale; a recipe of just + makes it look at the date instead.
-update_witness = @new=$$("$$GRABEN" info --witness --layer $(patsubst .%,%,$(suffix $*)) $<) && \
-	{ [ -f $@ ] && [ "$$new" = "$$(<$@)" ] || { echo "$$new" > $@.new && mv $@.new $@; }; }
+# graben make keeps the author's files out of the way of every target. $(call writes,FILE...) adds
+# files and folders that a recipe writes or removes, and that are no rule's target.
+writes = $(eval .unlisted: $1)
 
+# One process lists the witnesses of a new grid, and Make itself copies out each one that differs.
+.PRECIOUS: state/%.layers
+state/%.layers: grids/%.grid
+	$(eval planned.$@ := yes)@"$$GRABEN" info --witness $< > $@.new && mv $@.new $@
+
+layer_witness = $(or $(filter $(patsubst .%,%,$(suffix $*))=%,$(file <$<)),absent)
 .SECONDEXPANSION:
-state/%.witness: grids/$$(basename $$*).grid
-	$(if $(dry_run),$(if $(planned.$<),@: $@,+),$(update_witness))
+state/%.witness: state/$$(basename $$*).layers
+	$(if $(dry_run),$(call follow),$(if $(call record,$@,$(layer_witness)),))

@@ -2,10 +2,12 @@
 # a copy of these fragments and of the author's pictures, a flag file for each pass, the choice of
 # stages, and a stamp for each tool. Each of those is replaced only when it differs, so their dates
 # can be trusted.
-include state/rules.mk state/choices.mk
 
-# Each pass here uses every core by itself. Only the landmasses run side by side.
+# Each pass here uses every core by itself. Landmasses, tiles and seeds run side by side, each in a
+# second Make.
+in_turn := yes
 .NOTPARALLEL:
+include state/rules.mk state/choices.mk
 .DEFAULT_GOAL := world
 .PHONY: world plan draft heightmap
 
@@ -15,3 +17,7 @@ stages := steering $(source) courses forecast terrain impacts coast weather wate
 include $(stages:%=state/%.mk)
 
 $(if $(faults),,$(call retire,faults.geojson))
+
+# split cuts its pieces again if one has gone.
+pieces := $(patsubst %,grids/land/%.in.grid,$(filter land-% islets-%,$(file <state/pieces.mk)))
+state/pieces.mk: $(if $(filter-out $(wildcard $(pieces)),$(pieces)),always)

@@ -1,164 +1,142 @@
 /* make: snapshots a world's inputs, and runs GNU Make on whatever that leaves stale. */
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <math.h>
 #include <omp.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/folder.h"
-#include "cli/json.h"
+#include "cli/bundle.h"
+#include "cli/forecast.h"
+#include "cli/mend.h"
+#include "cli/output.h"
+#include "cli/request.h"
 #include "cli/state.h"
 #include "cli/system.h"
-#include "cli/tool.h"
-#include "formats/picture.h"
+#include "cli/why.h"
 
-enum { MAX_FRAGMENT_BYTES = 1 << 20 };
-
-static const char *world = ".";
-static List stand_ins;
+static Origin origin = {.world = ".", .seed = -1};
+static double memory_mb = NAN, disk_mb = NAN;
+static bool no_wait;
 
 static const Option options[] = {
-    {"directory", OPTION_PATH(&world, "WORLD"), "the world folder; -C is short for it"},
-    {"instead", OPTION_PATHS(&stand_ins, "NAME=FILE"),
+    {"directory", OPTION_PATH(&origin.world, "WORLD"), "the world folder; -C is short for it"},
+    {"instead", OPTION_PATHS(&origin.stand_ins, "NAME=FILE"),
      "read FILE in place of the world's file NAME; may be repeated"},
+    {"snapshots", OPTION_PATH(&origin.snapshots, "DIR"),
+     "read the world from the copies in another build's state folder"},
+    {"seed", OPTION_SEED(&origin.seed), "use this seed in place of the world's own"},
+    {"memory-mb", OPTION_REAL(&memory_mb, 1, 1e9),
+     "the memory that all jobs together may use; by default what is free"},
+    {"disk-mb", OPTION_REAL(&disk_mb, 1, 1e12),
+     "the disk space that may be added; by default what is free"},
+    {"no-wait", OPTION_FLAG(&no_wait), "fail at once if another build holds the output folder"},
     {0},
 };
 
 static const Tool tool = {"make", "build whatever is stale in a world",
                           "[-C WORLD] [OUT=DIR] [-n|-q|-B|-k|-s|-jN] [TARGET...]", 0, options};
 
-typedef struct {
-    const char *snapshot, *path;
-    const Text *content;
-} Input;
-
-static List for_make;
-static const char *out;
-
-/* Takes out the words that belong to Make's syntax, and returns how many are left. */
-static int sort_arguments(int argc, char **argv) {
-    static const char *const long_flags[] = {"--dry-run",    "--question", "--always-make",
-                                             "--keep-going", "--silent",   "--jobs",
-                                             "--trace"};
-    int left = 1;
-    for (int i = 1; i < argc; i++) {
-        bool is_makes = argv[i][0] == '-' && argv[i][1] != '-' && strcmp(argv[i], "-h") != 0;
-        for (int flag = 0; flag < COUNT_OF(long_flags); flag++)
-            is_makes |= strncmp(argv[i], long_flags[flag], strlen(long_flags[flag])) == 0;
-        if (strcmp(argv[i], "-C") == 0)
-            argv[left++] = "--directory";
-        else if (strncmp(argv[i], "-C", 2) == 0)
-            argv[left++] = tool_format("--directory=%s", argv[i] + 2);
-        else if (is_makes)
-            LIST_PUSH(&for_make, const char *, argv[i]);
-        else
-            argv[left++] = argv[i];
+/* cron gives a short PATH, and a daemon may have closed the standard streams, whose numbers the
+ * lock must not take. */
+static void settle_environment(const Command *command) {
+    int fd;
+    while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO) {
     }
-    return left;
+    close(fd);
+    signal(SIGCHLD, SIG_DFL);
+    const char *path = getenv("PATH"), *usual = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
+    if (setenv("PATH", path && *path ? tool_format("%s:%s", path, usual) : usual, 1) != 0 ||
+        setenv("GRABEN", tool_format("%s/graben", program_folder()), 1) != 0 ||
+        (command->threads &&
+         setenv("OMP_NUM_THREADS", tool_format("%lld", (long long)command->threads), 1) != 0))
+        die("cannot set the environment: %s", strerror(errno));
 }
 
-static const char *in_world(const char *name) {
-    return *name == '/' ? name : tool_format("%s/%s", world, name);
+/* Dies if an author's file is `top`, or under it. `top` is in the current folder. */
+static void refuse_sources_in(const char *top, const Sources *sources) {
+    char owned[PATH_MAX];
+    const Source *files = sources->files.items;
+    for (int64_t i = 0; i < sources->files.count && (i || realpath(top, owned)); i++)
+        if (starts_with(files[i].real_path, owned) &&
+            strchr("/", files[i].real_path[strlen(owned)]))
+            die("%s: the build's %s would replace this input; copy it out of the output folder",
+                files[i].path, top);
 }
 
-static const char *input_path(const char *name) {
-    for (int64_t i = 0; i < stand_ins.count; i++) {
-        const char *pair = word_at(&stand_ins, i), *equals = strrchr(pair, '=');
-        if (!equals || equals == pair || !equals[1])
-            die("--instead takes NAME=FILE, as in legend.json=trial.json, not \"%s\"", pair);
-        if (strcmp(tool_format("%.*s", (int)(equals - pair), pair), name) == 0)
-            return equals + 1;
-    }
-    return in_world(name);
+/* Brings state/ up to date in the current folder, and clears away what cannot be trusted. */
+static const Products *prepare(const Sources *sources) {
+    refuse_sources_in("state", sources);
+    mend("state");
+    const Products *products = dag_products(sources_save(sources));
+    for (int64_t i = 0; i < products->goals.count; i++)
+        if (access(tool_format("%s/" BUNDLE_LEDGER, word_at(&products->goals, i)), F_OK) == 0)
+            refuse_sources_in(word_at(&products->goals, i), sources);
+    for (int64_t i = 0; i < products->tops.count; i++)
+        refuse_sources_in(word_at(&products->tops, i), sources);
+    for (int64_t i = 0; i < products->tops.count; i++)
+        if (strcmp(word_at(&products->tops, i), "state") != 0)
+            mend(word_at(&products->tops, i));
+    mend_top();
+    return products;
 }
 
-/* Each line of "input" is a snapshot's name in state/, and then the author's name for the file. */
-static Input *read_inputs(const char *planet) {
-    char *rest = tool_format("%s", json_lines(planet, "input"));
-    Input *inputs = tool_array((int64_t)strlen(rest) + 1, sizeof *inputs);
-    for (Input *input = inputs; *rest; input++) {
-        char *path = next_field(&rest, '\n');
-        input->snapshot = next_field(&path, ' ');
-        input->path = input_path(path);
-        input->content = read_file(input->path, PICTURE_MAX_FILE_BYTES);
-        if (strstr(input->snapshot, ".png"))
-            check_in(input->path, picture_check_signature(input->content));
-    }
-    return inputs;
+/* A cluster's memory is for its scheduler to judge. */
+static Cost room_for(const Orders *orders, double disk_at_start_mb) {
+    const double used_mb = fmax(disk_at_start_mb - room_disk_mb(), 0);
+    return (Cost){orders->is_remote && !tool_given("memory-mb") ? INFINITY : memory_mb,
+                  tool_given("disk-mb") ? disk_mb - used_mb : room_disk_mb()};
 }
 
-static void save_lines(const char *name, const char *tag, const char *planet, const char *legend) {
-    state_save_text(name,
-                    tool_format("%s\n%s\n", json_lines(planet, tag), json_lines(legend, tag)));
+static void build_first(const Products *products, const Request *request, const char *goal) {
+    const int status = mend_and_run(products, request_for(request, goal));
+    if (status != 0)
+        exit(status);
 }
 
-static void save_pipelines(void) {
-    const List fragments = list_folder(shared_file("."), "", ".mk");
-    for (int64_t i = 0; i < fragments.count; i++) {
-        const Text *text = read_file(shared_file(word_at(&fragments, i)), MAX_FRAGMENT_BYTES);
-        state_save(word_at(&fragments, i), text->items, text->count);
-    }
-    const List programs = list_folder(program_folder(), "graben-", "");
-    for (int64_t i = 0; i < programs.count; i++) {
-        const char *name = word_at(&programs, i);
-        if (!strchr(name, '.'))
-            state_save_stamp(tool_format("%s.tool", name + strlen("graben-")),
-                             tool_format("%s/%s", program_folder(), name));
-    }
-}
-
-/* Every input is read and checked before anything is written. */
-static void prepare(void) {
-    const char *planet_path = input_path("planet.json");
-    if (access(planet_path, F_OK) != 0)
-        die("%s: %s; name a world folder with -C, or start one with graben init", planet_path,
-            strerror(errno));
-    const char *planet = json_flatten("planet.jq", planet_path), *legend = "";
-    const char *legend_path = input_path(json_lines(planet, "legend"));
-    if (*json_lines(planet, "legend"))
-        legend = json_flatten("legend.jq", legend_path);
-    const Input *inputs = read_inputs(planet);
-    out = out ? out : in_world("out");
-    state_refuse_input(out, legend_path);
-    for (const Input *input = inputs; input->path; input++)
-        state_refuse_input(out, input->path);
-
-    state_open(out);
-    for (const Input *input = inputs; input->path; input++)
-        state_save(input->snapshot, input->content->items, input->content->count);
-    for (char *rest = tool_format("%s", json_lines(planet, "passes")); *rest;) {
-        const char *name = next_field(&rest, rest[strcspn(rest, " \n")]);
-        save_lines(tool_format("%s.args", name), name, planet, legend);
-    }
-    save_lines("choices.mk", "make", planet, legend);
-    save_pipelines();
-    json_warn(planet, planet_path);
-    json_warn(legend, legend_path);
+static void set_number(Request *request, const char *name, double value) {
+    request_set(request, name, tool_format("%.0f", fmin(floor(value), 1e9)));
 }
 
 int main(int argc, char **argv) {
-    static const char *const start[] = {"make", "--no-print-directory", "-f", "state/world.mk"};
-    for (int i = 0; i < COUNT_OF(start); i++)
-        LIST_PUSH(&for_make, const char *, start[i]);
-    const Command *command = tool_start(sort_arguments(argc, argv), argv, &tool);
-    for (int64_t i = 0; i < command->operands.count; i++) {
-        const char *word = word_at(&command->operands, i);
-        if (strncmp(word, "OUT=", 4) == 0)
-            out = word[4] ? word + 4 : NULL;
-        else
-            LIST_PUSH(&for_make, const char *, word);
+    Orders *orders = orders_read(argc, argv, &tool);
+    Request *request = &orders->make;
+    settle_environment(orders->command);
+    const char *out = orders->out ? orders->out : tool_format("%s/out", origin.world);
+    /* Every input is checked before anything is written, and may change during a wait. */
+    const Sources *sources = sources_read(&origin, out);
+    if (state_lock(out, !no_wait))
+        sources = sources_read(&origin, out);
+    if (chdir(out) != 0)
+        die("cannot build in %s: %s", out, strerror(errno));
+    const Products *products = prepare(sources);
+    sources_warn(sources, has_word(&request->goals, "publish"));
+    if (orders->asks_why) {
+        Text *text = tool_array(1, sizeof *text);
+        why_explain(dag_rehearse(request), sources, products, text);
+        output_text(NULL, text);
+        return 0;
     }
-    if (command->quiet) {
-        LIST_PUSH(&for_make, const char *, "-s");
-        LIST_PUSH(&for_make, const char *, "QUIET=--quiet");
+    set_number(request, "CORES", omp_get_max_threads());
+    if (!orders->is_dry)
+        state_commit();
+    if (!orders->is_dry && !sources_find(sources, "painting.png"))
+        build_first(products, request, "state/painting.png");
+
+    const Forecast forecast = forecast_read(sources->planet.lines);
+    memory_mb = tool_given("memory-mb") ? memory_mb : room_memory_mb();
+    set_number(request, "MEMORY_MB", memory_mb);
+    set_number(request, "WORLD_MB", forecast_world_mb(&forecast));
+    set_number(request, "TILE_MB", forecast_tile_mb(&forecast));
+    if (orders->is_dry)
+        return dag_run(request);
+    const double free_mb = room_disk_mb();
+    if (forecast_require(&forecast, request, orders->seeds, room_for(orders, free_mb))) {
+        build_first(products, request, "state/manifest.mk");
+        forecast_require_tiles(&forecast, request, room_for(orders, free_mb));
     }
-    LIST_PUSH(&for_make, const char *, tool_format("CORES=%d", omp_get_max_threads()));
-    LIST_PUSH(&for_make, const char *, NULL);
-    check(list_status(&for_make));
-    if (command->threads)
-        setenv("OMP_NUM_THREADS", tool_format("%lld", (long long)command->threads), 1);
-    setenv("GRABEN", tool_format("%s/graben", program_folder()), 1);
-    prepare();
-    execvp("make", for_make.items);
-    die("cannot run make: %s; is GNU Make installed?", strerror(errno));
+    return mend_and_run(products, request);
 }

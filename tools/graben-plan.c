@@ -2,10 +2,11 @@
 #include "cli/inquiry.h"
 #include "cli/model.h"
 #include "cli/output.h"
+#include "plan/costs.h"
 #include "plan/plan.h"
 
 static Proposal proposal = {.elevation_m = {NAN, NAN}};
-static bool json;
+static bool json, pieces;
 static List grounds;
 
 static const Option options[] = {
@@ -14,6 +15,8 @@ static const Option options[] = {
     {"ground", OPTION_TEXTS(&grounds, "MM_YR,K_MULT,CELL_M"),
      "read no grid, and foretell even ground of this rate and rock; may be repeated"},
     {"json", OPTION_FLAG(&json), "write JSON, with every landmass"},
+    {"pieces", OPTION_FLAG(&pieces),
+     "write only FILE=MB for each input: the memory that solving it whole will need"},
     {0},
 };
 
@@ -62,11 +65,28 @@ static int foretell(const Command *command) {
     return 0;
 }
 
+static int list_pieces(const Command *command) {
+    if (!command->inputs.count)
+        die("--pieces needs the names of the grids, such as those that graben split writes");
+    Text *text = tool_array(1, sizeof *text);
+    for (int64_t i = 0; i < command->inputs.count; i++) {
+        const char *path = word_at(&command->inputs, i);
+        Grid *piece = load_grid_unverified(path);
+        text_add(text, "%s=%.0f\n", path,
+                 cost_of_solve((double)frame_cells(&piece->frame)).memory_mb);
+        grid_free(piece);
+    }
+    output_text(command->out, text);
+    return 0;
+}
+
 int main(int argc, char **argv) {
     tool.options = model_options_and(options);
     const Command *command = tool_start(argc, argv, &tool);
     check_elevation(proposal.elevation_m);
     refuse_replacing_inputs(command);
+    if (pieces)
+        return list_pieces(command);
     if (grounds.count)
         return foretell(command);
     Pass *pass = pass_read(command);

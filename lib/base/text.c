@@ -180,6 +180,15 @@ char *next_field(char **rest, char separator) {
     return field;
 }
 
+bool starts_with(const char *string, const char *start) {
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
+bool ends_with(const char *string, const char *end) {
+    const size_t length = strlen(string);
+    return length >= strlen(end) && strcmp(string + length - strlen(end), end) == 0;
+}
+
 const char *skip_bom(const char *string) {
     return strncmp(string, "\xef\xbb\xbf", 3) == 0 ? string + 3 : string;
 }

@@ -37,6 +37,9 @@ char *next_field(char **rest, char separator);
 
 const char *skip_bom(const char *string);
 
+bool starts_with(const char *string, const char *start);
+bool ends_with(const char *string, const char *end);
+
 /* True for valid UTF-8 with no control characters. */
 bool is_printable_line(const char *string);
 

@@ -8,4 +8,13 @@
  * The list lasts as long as the program. */
 List list_folder(const char *folder, const char *start, const char *end);
 
+/* Text that changes when a file is rewritten or replaced; NULL if there is no such file. */
+const char *file_stamp(const char *path);
+
+/* The megabytes of disk that a file takes, or a folder and all that is under it. */
+double megabytes_under(const char *path);
+
+/* Removes a file, or a folder and all that is under it. It follows no links. */
+void remove_tree(const char *path);
+
 #endif

@@ -18,10 +18,17 @@ const char *json_lines(const char *flattened, const char *tag) {
     return text_string(lines);
 }
 
+const char *json_read(const char *path) {
+    return read_text_file(path, MAX_JSON_BYTES);
+}
+
 const char *json_flatten(const char *program, const char *path) {
+    return json_flatten_text(program, json_read(path), path);
+}
+
+const char *json_flatten_text(const char *program, const char *text, const char *path) {
     /* The text goes in twice. jq's streaming parser shows duplicate keys, but lets some bad syntax
      * by, so its strict parser reads the file first. */
-    const char *text = read_text_file(path, MAX_JSON_BYTES);
     Text input = {0}, *output = tool_array(1, sizeof *output);
     text_add_json(&input, text);
     text_add(&input, "\n%s\n", text);

@@ -5,6 +5,10 @@
 /* Runs one of the pipelines' jq programs on a file. It dies on the file's first fault. */
 const char *json_flatten(const char *program, const char *path);
 
+/* The same in two steps, for a caller that needs the very text that was flattened. */
+const char *json_read(const char *path);
+const char *json_flatten_text(const char *program, const char *text, const char *path);
+
 /* The words of each line that has `tag`, a line each; "" if there are none. */
 const char *json_lines(const char *flattened, const char *tag);
 

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <fcntl.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -44,6 +45,12 @@ void die(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     say(format, arguments);
+    va_end(arguments);
+    const char *log = getenv(REPORT_FAILURES);
+    const int fd = log ? open(log, O_WRONLY | O_APPEND) : -1;
+    va_start(arguments, format);
+    if (fd >= 0 && vdprintf(fd, format, arguments) > 0)
+        dprintf(fd, "\n");
     va_end(arguments);
     exit(EXIT_TROUBLE);
 }

@@ -12,6 +12,10 @@ void report_start(const char *tool_name, bool quiet);
 void note(const char *format, ...) PRINTF_LIKE(1, 2);
 void warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* The environment variable that names a file to which die appends its line too. graben make looks
+ * there for the names of damaged files. */
+#define REPORT_FAILURES "GRABEN_FAILURES"
+
 /* Prints one line and exits with EXIT_TROUBLE. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -5,88 +5,118 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/checksum.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
-/* What a build writes, beside the contents of grids/ and state/. */
-static const char *const PRODUCTS[] = {
-    "world.grid",      "preview.png",       "heightmap.png",    "draft.png",
-    "plan.json",       "plan.txt",          "stats.json",       "report.html",
-    "faults.geojson",  "rivers.geojson",    "lakes.geojson",    "overlay.json",
-    "overlay.geojson", "overlay-draft.png", "marks-draft.json", "marks-draft.png"};
+/* A replaced file waits in HELD until a build uses its successor, and then moves to EARLIER. */
+#define HELD "state/held"
+#define EARLIER "state/earlier"
 
-void state_refuse_input(const char *out, const char *input) {
-    for (int i = 0; i < COUNT_OF(PRODUCTS); i++)
-        output_refuse_input(tool_format("%s/%s", out, PRODUCTS[i]), input);
-    const List snapshots = list_folder(tool_format("%s/state", out), "", "");
-    for (int64_t i = 0; i < snapshots.count; i++)
-        output_refuse_input(tool_format("%s/state/%s", out, word_at(&snapshots, i)), input);
-}
+enum { MAX_TEXT_BYTES = 1 << 26, SEAL_BYTES = 9 };
 
-static bool is_product(const char *folder, const char *name) {
-    for (int i = 0; i < COUNT_OF(PRODUCTS); i++)
-        if (strcmp(name, PRODUCTS[i]) == 0)
-            return true;
-    const char *suffix = strrchr(name, '.');
-    return strcmp(folder, "state") == 0 ||
-           (strcmp(folder, ".") != 0 && suffix && strcmp(suffix, ".grid") == 0);
-}
-
-/* A product dated after `now` would hide every edit until the clock caught up with it. */
-static void tidy(const char *folder, time_t now) {
-    const List names = list_folder(folder, "", "");
-    for (int64_t i = 0; i < names.count; i++) {
-        const char *name = word_at(&names, i), *path = tool_format("%s/%s", folder, name);
-        struct stat info;
-        if (strncmp(name, OUTPUT_TEMPORARY_PREFIX, strlen(OUTPUT_TEMPORARY_PREFIX)) == 0 ||
-            (is_product(folder, name) && strcmp(name, "lock") != 0 && stat(path, &info) == 0 &&
-             S_ISREG(info.st_mode) && info.st_mtime > now + 1))
-            unlink(path);
-    }
-}
-
-void state_open(const char *out) {
-    make_folders(tool_format("%s/state", out));
-    make_folders(tool_format("%s/grids", out));
-    const int lock = chdir(out) == 0 ? open("state/lock", O_RDWR | O_CREAT, 0666) : -1;
+bool state_lock(const char *out, bool may_wait) {
+    static const char *const folders[] = {HELD, EARLIER, "grids"};
+    for (int i = 0; i < COUNT_OF(folders); i++)
+        make_folders(tool_format("%s/%s", out, folders[i]));
+    const int lock = open(tool_format("%s/state/lock", out), O_RDWR | O_CREAT, 0666);
     if (lock < 0)
         die("cannot build in %s: %s", out, strerror(errno));
-    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        note("waiting for another build in %s to end", out);
-        flock(lock, LOCK_EX);
-    }
-    const time_t now = time(NULL);
-    tidy(".", now);
-    tidy("grids", now);
-    tidy("grids/land", now);
-    tidy("state", now);
-}
-
-bool state_save(const char *name, const void *bytes, int64_t count) {
-    const char *path = tool_format("state/%s", name);
-    struct stat info;
-    if (stat(path, &info) == 0 && info.st_size == count &&
-        memcmp(text_string(read_file(path, count)), bytes, (size_t)count) == 0)
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0)
         return false;
-    fwrite(bytes, 1, (size_t)count, output_open(path));
-    output_close(OK);
+    if (errno != EWOULDBLOCK) {
+        warn("%s cannot be locked (%s), so start no second build there", out, strerror(errno));
+        return false;
+    }
+    if (!may_wait)
+        die("another build is running in %s", out);
+    note("waiting for another build in %s to end", out);
+    if (flock(lock, LOCK_EX) != 0)
+        die("cannot lock %s: %s", out, strerror(errno));
     return true;
 }
 
-bool state_save_text(const char *name, const char *text) {
-    return state_save(name, text, (int64_t)strlen(text));
+static bool holds(const char *path, const void *bytes, int64_t count) {
+    struct stat info;
+    return stat(path, &info) == 0 && info.st_size == count &&
+           (!count || memcmp(text_string(read_file(path, count)), bytes, (size_t)count) == 0);
+}
+
+/* It needs no sync: each run compares these files, so it mends one that a power cut spoiled. */
+static void write_whole(const char *path, const void *bytes, int64_t count) {
+    static const char temporary[] = "state/" OUTPUT_TEMPORARY_PREFIX "state";
+    FILE *file = fopen(temporary, "wb");
+    if (file && (!count || fwrite(bytes, 1, (size_t)count, file) == (size_t)count) &&
+        fclose(file) == 0 && rename(temporary, path) == 0)
+        return;
+    const int cause = errno;
+    unlink(temporary);
+    die("cannot write %s: %s", path, strerror(cause));
+}
+
+void state_save(const char *name, const void *bytes, int64_t count) {
+    const char *path = tool_format("state/%s", name), *held = tool_format(HELD "/%s", name);
+    if (holds(path, bytes, count) || (holds(held, bytes, count) && rename(held, path) == 0))
+        return;
+    if (access(held, F_OK) != 0)
+        rename(path, held);
+    write_whole(path, bytes, count);
+}
+
+void state_save_text(const char *name, const char *text) {
+    state_save(name, text, (int64_t)strlen(text));
 }
 
 void state_save_stamp(const char *name, const char *path) {
-    struct stat info;
-    if (stat(path, &info) != 0)
+    const char *stamp = file_stamp(path);
+    if (!stamp)
         die("%s: %s", path, strerror(errno));
-    state_save_text(name,
-                    tool_format("%lld bytes, changed at %lld.%09ld\n", (long long)info.st_size,
-                                (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec));
+    state_save_text(name, tool_format("%s\n", stamp));
+}
+
+void state_commit(void) {
+    const List names = list_folder(HELD, "", "");
+    for (int64_t i = 0; i < names.count; i++) {
+        const char *name = word_at(&names, i), *held = tool_format(HELD "/%s", name);
+        if (*name != '.' && rename(held, tool_format(EARLIER "/%s", name)) != 0 && unlink(held))
+            die("cannot remove %s: %s", held, strerror(errno));
+    }
+}
+
+static const char *text_if_any(const char *path) {
+    return access(path, R_OK) == 0 ? text_string(read_file(path, MAX_TEXT_BYTES)) : NULL;
+}
+
+const char *state_earlier(const char *name) {
+    const char *held = text_if_any(tool_format(HELD "/%s", name));
+    return held ? held : text_if_any(tool_format(EARLIER "/%s", name));
+}
+
+/* A memo is a checksum of its answer, the question's length, the question and the answer. */
+static const char *seal_of(const char *answer) {
+    return tool_format("%08x\n", checksum_of(answer, (int64_t)strlen(answer)));
+}
+
+static const char *heading_of(const char *question) {
+    return tool_format("%zu\n%s\n", strlen(question), question);
+}
+
+void state_remember(const char *name, const char *question, const char *answer) {
+    const char *path = tool_format("state/%s.memo", name);
+    const char *text = tool_format("%s%s%s", seal_of(answer), heading_of(question), answer);
+    if (!holds(path, text, (int64_t)strlen(text)))
+        write_whole(path, text, (int64_t)strlen(text));
+}
+
+const char *state_recall(const char *out, const char *name, const char *question) {
+    const char *memo = text_if_any(tool_format("%s/state/%s.memo", out, name));
+    const char *heading = heading_of(question);
+    if (!memo || strlen(memo) < SEAL_BYTES || !starts_with(memo + SEAL_BYTES, heading))
+        return NULL;
+    const char *answer = memo + SEAL_BYTES + strlen(heading);
+    return starts_with(memo, seal_of(answer)) ? answer : NULL;
 }

@@ -292,11 +292,15 @@ void grid_release_layer(const Grid *grid, const Layer *layer) {
 }
 
 void grid_add_witness(Text *text, const Frame *frame, const Layer *layer) {
+    Text shape = {0};
     for (int key = 0; key < FRAME_KEYS; key++) {
-        frame_add_value(text, frame, key);
-        text_add(text, key < FRAME_KEYS - 1 ? "; " : "\n");
+        frame_add_value(&shape, frame, key);
+        text_add(&shape, "\n");
     }
-    header_add_layer(text, frame, layer);
+    header_add_layer(&shape, frame, layer);
+    text->refused_bytes += shape.refused_bytes;
+    text_add(text, "%s=%08x", layer->name, checksum_of(text_string(&shape), shape.count));
+    list_free(&shape);
     for (int64_t block = 0; block < block_count(frame, layer); block++)
         text_add(text, "%08x", stored_checksum(layer, block));
     text_add(text, "\n");

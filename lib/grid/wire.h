@@ -20,7 +20,7 @@ int64_t grid_layer_offset(const Grid *grid, const Layer *layer);
 /* Drops a layer's pages, if it lies in a mapped file. They come back when next read. */
 void grid_release_layer(const Grid *grid, const Layer *layer);
 
-/* Text that changes when the frame or a layer that was read does, and not with the history. */
+/* A line NAME=DIGITS that changes with the frame or a layer that was read, and not the history. */
 void grid_add_witness(Text *text, const Frame *frame, const Layer *layer);
 
 #endif

@@ -1,4 +1,6 @@
 /* What a bake will cost. The rates were measured on two threads of a 2 GHz Xeon with AVX-512. */
+#include "plan/costs.h"
+
 #include "base/numeric.h"
 #include "plan/plan.h"
 
@@ -7,10 +9,56 @@
 #define STEP_S_PER_LAND_CELL 0.05e-6 /* of one step in time */
 #define OTHER_S_PER_CELL 0.3e-6      /* of the world, for all other passes together */
 
-#define SOLVE_BYTES_PER_BOX_CELL 31.0
-#define OTHER_BYTES_PER_CELL 30.0 /* of the world, in the hungriest other pass */
-#define DISK_BYTES_PER_CELL 50.0
-#define DISK_BYTES_PER_BOX_CELL 0.0
+/* Memory is peak resident size, with the pages of mapped inputs. Each rate is about a tenth over
+ * what was measured. */
+#define PROGRAM_MB 12.0
+#define PAGE_MB 60.0 /* the most that the report's pictures take */
+#define SOLVE_BYTES_PER_BOX_CELL 40.0
+#define RATES_BYTES_PER_CELL 34.0
+#define OTHER_BYTES_PER_CELL 48.0  /* of the world, in the hungriest other pass */
+#define TILE_BYTES_PER_SAMPLE 80.0 /* with the margin, in the passes of a pipe that overlap */
+
+#define SMALL_FILES_MB 5.0
+#define RATES_DISK_BYTES_PER_CELL 40.0
+#define DISK_BYTES_PER_CELL 110.0
+#define DISK_BYTES_PER_LAND_CELL 20.0
+#define SOLVE_DISK_BYTES_PER_BOX_CELL 30.0
+#define RELEASE_DISK_BYTES_PER_CELL 50.0
+#define TILE_DISK_BYTES_PER_SAMPLE 60.0
+#define ERODED_DISK_BYTES_PER_SAMPLE 30.0 /* with the apron */
+
+Cost cost_of_rates(double cells) {
+    return (Cost){PROGRAM_MB + RATES_BYTES_PER_CELL * cells / 1e6,
+                  SMALL_FILES_MB + RATES_DISK_BYTES_PER_CELL * cells / 1e6};
+}
+
+Cost cost_of_solve(double box_cells) {
+    return (Cost){ceil(PROGRAM_MB + SOLVE_BYTES_PER_BOX_CELL * box_cells / 1e6),
+                  SOLVE_DISK_BYTES_PER_BOX_CELL * box_cells / 1e6};
+}
+
+Cost cost_of_bake(double cells, double largest_box_cells, double land_cells) {
+    const double other_mb = OTHER_BYTES_PER_CELL * cells / 1e6;
+    return (Cost){fmax(cost_of_solve(largest_box_cells).memory_mb,
+                       ceil(PROGRAM_MB + other_mb + fmin(other_mb, PAGE_MB))),
+                  SMALL_FILES_MB +
+                      (DISK_BYTES_PER_CELL * cells + DISK_BYTES_PER_LAND_CELL * land_cells) / 1e6};
+}
+
+Cost cost_of_release(double cells) {
+    return (Cost){cost_of_rates(cells).memory_mb, RELEASE_DISK_BYTES_PER_CELL * cells / 1e6};
+}
+
+static double grown(double columns, double rows, double rim) {
+    return (columns + 2 * rim) * (rows + 2 * rim);
+}
+
+Cost cost_of_tile(double columns, double rows, double apron, double margin) {
+    return (Cost){PROGRAM_MB + TILE_BYTES_PER_SAMPLE * grown(columns, rows, apron + margin) / 1e6,
+                  (TILE_DISK_BYTES_PER_SAMPLE * columns * rows +
+                   ERODED_DISK_BYTES_PER_SAMPLE * grown(columns, rows, apron)) /
+                      1e6};
+}
 
 enum { SHOWN_LANDMASSES = 10 };
 
@@ -27,19 +75,17 @@ static double solve_s(const SolveOptions *model, const Landmass *mass) {
 
 void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Sheet *sheet) {
     const double cells = (double)frame_cells(proposal->frame);
-    double seconds = 0, boxes = 0;
+    double seconds = 0, land = 0;
     for (int64_t i = 0; i < masses->count; i++) {
         seconds += solve_s(proposal->model, &masses->items[i]);
-        boxes += box_cells(&masses->items[i]);
+        land += (double)masses->items[i].cells;
     }
-    const double largest = masses->count ? box_cells(masses->items) : 0;
+    const Cost cost = cost_of_bake(cells, masses->count ? box_cells(masses->items) : 0, land);
     sheet->section = "Expected cost, on two cores";
     sheet_add(sheet, "solve_s", "solving (s)", REAL(seconds));
     sheet_add(sheet, "time_s", "the whole bake (s)", REAL(seconds + OTHER_S_PER_CELL * cells));
-    sheet_add(sheet, "memory_mb", "memory (MB)",
-              REAL(fmax(SOLVE_BYTES_PER_BOX_CELL * largest, OTHER_BYTES_PER_CELL * cells) / 1e6));
-    sheet_add(sheet, "disk_mb", "disk (MB)",
-              REAL((DISK_BYTES_PER_CELL * cells + DISK_BYTES_PER_BOX_CELL * boxes) / 1e6));
+    sheet_add(sheet, "memory_mb", "memory (MB)", REAL(cost.memory_mb));
+    sheet_add(sheet, "disk_mb", "disk (MB)", REAL(cost.disk_mb));
 }
 
 void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Sheet *sheet) {
@@ -56,6 +102,6 @@ void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, She
                                        COUNT(mass->height), COUNT(mass->cells),
                                        REAL((double)mass->cells * cell_km * cell_km),
                                        REAL(solve_s(proposal->model, mass)),
-                                       REAL(SOLVE_BYTES_PER_BOX_CELL * box_cells(mass) / 1e6),
-                                       REAL(DISK_BYTES_PER_BOX_CELL * box_cells(mass) / 1e6)});
+                                       REAL(cost_of_solve(box_cells(mass)).memory_mb),
+                                       REAL(cost_of_solve(box_cells(mass)).disk_mb)});
 }

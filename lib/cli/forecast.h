@@ -1,0 +1,27 @@
+/* What a request will cost, from planet.json and the painting's shape, before any pass has run. */
+#ifndef GRABEN_CLI_FORECAST_H
+#define GRABEN_CLI_FORECAST_H
+
+#include "cli/dag.h"
+#include "cli/room.h"
+
+typedef struct {
+    double width_m, height_m, cell_m;
+    double tile_width_m, tile_height_m, tile_cell_m, apron, rounds;
+} Forecast;
+
+/* Reads the line that publish.jq wrote, and state/painting.png. */
+Forecast forecast_read(const char *planet);
+
+/* The most memory that any pass over the world, and any tile, may need. */
+double forecast_world_mb(const Forecast *forecast);
+double forecast_tile_mb(const Forecast *forecast);
+
+/* Dies unless what the request would make fits in `room`. `seeds` is how many it bakes. Returns
+ * whether there are tiles that may not fit the disk, which only their manifest can tell. */
+bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost room);
+
+/* Dies unless the tiles of state/manifest.mk fit in `room`. */
+void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost room);
+
+#endif

@@ -1,0 +1,102 @@
+#include "cli/room.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "cli/tool.h"
+#include "grid/frame.h"
+
+enum { LINE_BYTES = 4096 };
+
+/* The rest of the first line of a system file that starts with `key`; NULL if there is none. */
+static char *line_after(const char *path, const char *key) {
+    char line[LINE_BYTES], *rest = NULL;
+    FILE *file = fopen(path, "r");
+    while (file && !rest && fgets(line, sizeof line, file)) {
+        const char *at = strstr(line, key);
+        line[strcspn(line, "\n")] = 0;
+        rest = at ? tool_format("%s", at + strlen(key)) : NULL;
+    }
+    if (file)
+        fclose(file);
+    return rest;
+}
+
+static double number_after(const char *path, const char *key) {
+    const char *text = line_after(path, key);
+    const double number = text ? strtod(text, NULL) : 0;
+    return number > 0 ? number : INFINITY;
+}
+
+/* A container's or a batch job's limit: the least of its control group and those above it. */
+static double group_bytes(const char *key, const char *root, const char *file) {
+    char *group = line_after("/proc/self/cgroup", key);
+    double bytes = INFINITY;
+    for (char *end = group ? strchr(group, 0) : NULL; end; end = strrchr(group, '/')) {
+        *end = 0;
+        bytes = fmin(bytes, number_after(tool_format("%s%s/%s", root, group, file), ""));
+    }
+    return bytes;
+}
+
+static double limit_bytes(int resource) {
+    struct rlimit limit;
+    const bool is_set = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+    return is_set ? (double)limit.rlim_cur : INFINITY;
+}
+
+double room_memory_mb(void) {
+    const double bounds[] = {
+        (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+        1024 * number_after("/proc/meminfo", "MemAvailable:"),
+        group_bytes("0::", "/sys/fs/cgroup", "memory.max"),
+        group_bytes(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+        limit_bytes(RLIMIT_AS),
+        limit_bytes(RLIMIT_DATA),
+    };
+    double bytes = INFINITY;
+    for (int i = 0; i < COUNT_OF(bounds); i++)
+        bytes = bounds[i] > 0 ? fmin(bytes, bounds[i]) : bytes;
+    return bytes / 1e6;
+}
+
+double room_disk_mb(void) {
+    struct statvfs disk;
+    if (statvfs(".", &disk) != 0 || !disk.f_blocks)
+        return INFINITY;
+    return (double)disk.f_bavail * (double)disk.f_frsize / 1e6;
+}
+
+bool room_fits(Cost need, Cost room) {
+    return need.memory_mb <= room.memory_mb && need.disk_mb <= room.disk_mb;
+}
+
+/* The finest size of two significant digits that fits, or 0. */
+static double fitting_cell_m(const Job *job, Cost room) {
+    for (int power = (int)floor(log10(job->cell_m)) - 1; pow(10, power) < FRAME_MAX_CELL_M; power++)
+        for (int digits = 10; digits < 100; digits++) {
+            const double cell_m = digits * pow(10, power);
+            if (cell_m > job->cell_m && room_fits(job->cost(job->what, cell_m), room))
+                return cell_m;
+        }
+    return 0;
+}
+
+void room_require(const Job *job, Cost room) {
+    const Cost need = job->cost(job->what, job->cell_m);
+    if (room_fits(need, room))
+        return;
+    const bool is_memory = need.memory_mb > room.memory_mb;
+    const double cell_m = fitting_cell_m(job, room);
+    die("%s would need about %.0f MB of %s, and there are %.0f MB; %s (--%s-mb says how much to "
+        "count on)",
+        job->name, ceil(is_memory ? need.memory_mb : need.disk_mb), is_memory ? "memory" : "disk",
+        floor(is_memory ? room.memory_mb : room.disk_mb),
+        cell_m > 0 ? tool_format("a %s of %.10g would fit", job->key, cell_m)
+                   : tool_format("no %s would fit", job->key),
+        is_memory ? "memory" : "disk");
+}
