@@ -13,6 +13,7 @@ world: overlay.json $(mark_files)
 
 # A trial with the seed SEED, which starts no bake but uses one that is there.
 .PHONY: marks-draft
+$(call writes,marks-draft.png marks-draft.json)
 marks-draft: grids/classify.grid grids/uplift.grid $(filter state/%,$(overlay_flags))
 	@"$$GRABEN" mark $(QUIET) @state/mark.args $(if $(value SEED),--seed "$$SEED") $(overlay_flags) \
 		--take class,land=grids/classify.grid --take uplift,erodibility,lake=grids/uplift.grid \

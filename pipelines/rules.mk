@@ -47,7 +47,7 @@ witnesses = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),state/$(grid).$(l
 
 # $(call record,FILE,TEXT) gives FILE, having written the text there unless it was there already.
 same = $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>))
-record = $(if $(call same,$(strip $(file <$1)),$(strip $2)),,$(file >$1,$(strip $2)))$1
+record = $(if $(and $(realpath $1),$(call same,$(strip $(file <$1)),$(strip $2))),,$(file >$1,$(strip $2)))$1
 
 # $(call product,TARGET,TOOL,LAYERS,ARGUMENTS): the tool makes the target from those layers. It is
 # stale when they, the tool, its command line or a file in state/ that the line names has changed.

@@ -8,6 +8,12 @@ test-programs: all web-packages $(if $(ONLY),$(filter $(ONLY:%=$(BUILD)/tests/%)
 test: test-programs
 	@tests/run $(BUILD) $(ONLY)
 
+# make test-cluster builds on a private Slurm cluster, which it starts and stops.
+.PHONY: test-cluster
+test-cluster: core
+	@tools/need-packages.sh cluster
+	@tests/cluster/run.sh $(BUILD)
+
 $(BUILD)/test-packages.stamp: $(BUILD)/extra-packages.stamp
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" tools/need-packages.sh test
 	@touch $@

@@ -114,13 +114,13 @@ int main(int argc, char **argv) {
         die("cannot build in %s: %s", out, strerror(errno));
     const Products *products = prepare(sources);
     sources_warn(sources, has_word(&request->goals, "publish"));
+    set_number(request, "CORES", omp_get_max_threads());
     if (orders->asks_why) {
         Text *text = tool_array(1, sizeof *text);
         why_explain(dag_rehearse(request), sources, products, text);
         output_text(NULL, text);
         return 0;
     }
-    set_number(request, "CORES", omp_get_max_threads());
     if (!orders->is_dry)
         state_commit();
     if (!orders->is_dry && !sources_find(sources, "painting.png"))

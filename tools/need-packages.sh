@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that a job lacks, or names them where it cannot.
-# Usage: need-packages.sh build|extra|test|lint|bench...
+# Usage: need-packages.sh build|extra|test|lint|cluster|bench...
 set -eu
 
 compiles() {
@@ -58,13 +58,18 @@ add_missing() {
         need mypy runs mypy
         need pyflakes3 runs pyflakes3
         ;;
+    cluster)
+        need slurm-wlm test -x /usr/sbin/slurmctld -a -x /usr/sbin/slurmd
+        need munge test -x /usr/sbin/munged
+        need iproute2 runs ip
+        ;;
     bench)
         need python3 runs python3
         need time test -x /usr/bin/time
         need gdal-bin runs gdaldem
         ;;
     *)
-        echo "usage: $0 build|extra|test|lint|bench" >&2
+        echo "usage: $0 build|extra|test|lint|cluster|bench" >&2
         exit 2
         ;;
     esac

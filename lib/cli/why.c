@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/bundle.h"
 #include "cli/state.h"
 #include "cli/system.h"
 #include "cli/tool.h"
@@ -58,6 +59,18 @@ static const char *describe_flags(const Sources *sources, const char *name) {
     return text->count ? text_string(text) : tool_format("The flags of %s were rewritten:\n", pass);
 }
 
+static bool is_exported(const char *path) {
+    return access(tool_format("%.*s/" BUNDLE_LEDGER, (int)strcspn(path, "/"), path), F_OK) == 0;
+}
+
+/* Make's own records are not shown, but for those that stand for an export or a list of jobs. */
+static const char *shown_name(const char *target) {
+    const char *name = target + (starts_with(target, "state/") ? strlen("state/") : 0);
+    if (ends_with(name, ".exported"))
+        return tool_format("%.*s/", (int)strcspn(name, "."), name);
+    return name == target || ends_with(name, ".mk") ? target : NULL;
+}
+
 /* The heading for a prerequisite that is newer than a target, and is not itself to be made. */
 static const char *describe(const Sources *sources, const char *path) {
     const char *name = starts_with(path, "state/") ? path + strlen("state/") : "";
@@ -70,16 +83,16 @@ static const char *describe(const Sources *sources, const char *path) {
         return "graben's programs were rebuilt or replaced:\n";
     if (ends_with(name, ".command") || ends_with(name, ".switches") || !strcmp(name, "choices.mk"))
         return "planet.json switched a stage on or off, or graben's rules changed:\n";
-    if (strcmp(path, "always") == 0)
+    if (strcmp(path, "always") == 0 || is_exported(path))
         return "A file that is made along with these was changed or removed:\n";
     return "An earlier build changed what these read, and did not go on to them:\n";
 }
 
 typedef struct {
-    const char *name;
-    List causes; /* of const char *: the headings of its own causes */
-    List after;  /* of Step *: the earlier steps that it reads */
-    bool is_shown, is_reached;
+    const char *name; /* NULL if it is not shown */
+    List causes;      /* of const char *: the headings of its own causes */
+    List after;       /* of Step *: the earlier steps that it reads */
+    bool is_reached;
 } Step;
 
 static void add_cause(Step *step, const char *heading, List *headings) {
@@ -102,9 +115,9 @@ static Step *read_step(char *trace, const char *recipe, const Sources *sources, 
         (starts_with(command, "make") && !is_second_make))
         return NULL;
     Step *step = tool_array(1, sizeof *step);
-    step->name = next_field(&trace, '\'');
-    step->is_shown = !starts_with(step->name, "state/") || ends_with(step->name, ".mk");
-    if (access(step->name, F_OK) != 0) {
+    const char *target = next_field(&trace, '\'');
+    step->name = shown_name(target);
+    if (access(target, F_OK) != 0) {
         add_cause(step, UNBUILT, headings);
         return step;
     }
@@ -148,7 +161,7 @@ static void add_paragraph(Text *text, const char *heading, const List *steps) {
         step->is_reached = is_own;
         for (int64_t j = 0; j < step->after.count; j++)
             step->is_reached |= ((Step **)step->after.items)[j]->is_reached;
-        if (step->is_reached && step->is_shown && !has_word(stale, step->name))
+        if (step->is_reached && step->name && !has_word(stale, step->name))
             LIST_PUSH(is_own ? stale : following, const char *, step->name);
     }
     check(list_status(stale));

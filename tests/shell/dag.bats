@@ -95,3 +95,38 @@ built() {
     pngcheck -q w/out/draft.png
     [ ! -e w/out/grids/solve.grid ]
 }
+
+@test "a run with nothing to do starts no program but Make" {
+    built
+    mkdir bin
+    for program in jq bash; do
+        printf '#!/bin/sh\necho %s >>%q/started; exit 1\n' $program "$PWD" >bin/$program
+    done
+    chmod +x bin/*
+    PATH=$PWD/bin:$PATH graben make -C w
+    [ ! -e started ]
+}
+
+@test "an input that any rule would replace is refused, and one beside the products is not" {
+    tiny_world w
+    mkdir -p w/out/{tiles,state}
+    for path in out/satellite.png out/marks-draft.png out/tiles/map.png out/state/map.png; do
+        cp w/painting.png "w/$path"
+        edit w/planet.json ".painting = \"$path\""
+        refuses "$path: the build's .* would replace this input" graben make -C w
+        cmp w/painting.png "w/$path"
+    done
+    tiny_world world
+    echo "not a grid" >mine.grid
+    touch -d 2100-01-01 mine.grid
+    graben make -C world --quiet OUT=. plan.json
+    [ -s mine.grid ]
+}
+
+@test "the checkout's Makefile passes a world's targets on" {
+    built
+    run -0 make -C "$ROOT" BUILD="${GRABEN_BUILD:-build}" -o core why WORLD="$PWD/w"
+    [[ $output == *"Nothing is stale."* ]]
+    run -2 make -C "$ROOT" BUILD="${GRABEN_BUILD:-build}" -o core seeds WORLD="$PWD/w" SEEDS="1 x"
+    [[ $output == *'SEEDS has "x"'* ]]
+}

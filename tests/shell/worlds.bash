@@ -25,6 +25,20 @@ EOF
     echo '{ "width_km": 12, "cell_m": 50, "wrap": true }' >"$1/planet.json"
 }
 
+# small_world DIR: the same on so few cells that a build is mostly the starting of programs. It has
+# two quick tiles, which it publishes.
+small_world() {
+    tiny_world "$1"
+    edit "$1/planet.json" '.cell_m = 100 | .pipeline.erode.rounds = 1 | .publish.targets = ["tiles"]
+        | .tiles = {size_m: 1000, cell_m: 25, window_m: [4000, 2000, 2000, 1000]}'
+}
+
+# hashes OUT: prints the manifest of the current release but for its account of changes, having
+# checked it.
+hashes() {
+    (cd "$1/current" && sha256sum --quiet --check SHA256SUMS >&2 && grep -v ' changes[.]' SHA256SUMS)
+}
+
 # edit FILE FILTER: changes a JSON file with jq.
 edit() {
     jq "$2" "$1" >"$1.new" && mv "$1.new" "$1"
