@@ -1,5 +1,5 @@
 #!/bin/sh
-# Rewrites the list under OPTIONS in each tool's page from the tool's own option table.
+# Writes the section OPTIONS of each tool's page from the tool's own option table.
 # Usage: refresh-man.sh [--check] BIN PAGE...
 set -eu
 
@@ -14,10 +14,16 @@ status=0
 for page; do
     options=$("$bin/$(basename "$page" .1)" --help=mdoc)
     fresh=$(options=$options awk '
-        /^\.Sh / { section = $2 }
-        skipping && /^\.El/ { skipping = 0; section = "" }
-        !skipping { print }
-        section == "OPTIONS" && /^\.Bl/ { print ENVIRON["options"]; skipping = 1 }' "$page")
+        function list() {
+            print ".Sh OPTIONS"
+            if (ENVIRON["options"] != "")
+                print ".Bl -tag -width Ds\n" ENVIRON["options"] "\n.El\n.Pp"
+            print ".Xr graben 1\ngives the flags that all tools share."
+            listed = 1
+        }
+        /^\.Sh / { skipping = $2 == "OPTIONS" }
+        !listed && (skipping || /^\.Sh (EXIT|EXAMPLES|SEE)/ && ENVIRON["options"] != "") { list() }
+        !skipping { print }' "$page")
     if [ "$fresh" = "$(cat "$page")" ]; then
         continue
     elif $check; then
