@@ -19,7 +19,7 @@ typedef struct {
 extern const Route STUDIO_ROUTES[];
 
 /* The handlers of building.c. */
-Status studio_make(void *studio, Request *request);
+Status studio_make(void *context, Request *request);
 Status studio_follow(void *studio, Request *request);
 Status studio_cancel(void *studio, Request *request);
 Status studio_send_product(void *studio, Request *request);
@@ -28,7 +28,7 @@ Status studio_send_layer(void *studio, Request *request);
 /* The handlers of asking.c. */
 Status studio_foretell(void *studio, Request *request);
 Status studio_plan_export(void *studio, Request *request);
-Status studio_start_world(void *studio, Request *request);
+Status studio_start_world(void *context, Request *request);
 
 /* Answers with the files and the jobs as they now are. */
 Status studio_send_state(void *studio, Request *request);

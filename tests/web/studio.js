@@ -52,3 +52,8 @@ export const press = (page, name, within = "body") => page.locator(within).getBy
 export const choose = (page, name) => page.locator(".palette .name").getByText(name, { exact: true }).click();
 
 export const resize = (page, size) => inApp(page, ({ toolbox }, pixels) => toolbox.resize(pixels), size);
+
+// Runs the case that the command line names.
+export async function runCase(cases) {
+    await cases[process.argv[2]](...process.argv.slice(3));
+}

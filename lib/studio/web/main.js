@@ -42,7 +42,7 @@ function makeTabs(app) {
         toolbox.open(tabs[open].easel);
         pointer.tool = tabs[open].tool ?? pointer.tool;
     };
-    fill(byId("tabs"), choices(labels, "paint", (/** @type {keyof labels} */ name) => {
+    fill(byId("tabs"), choices(labels, "paint", (/** @type {keyof typeof labels} */ name) => {
         open = name;
         if (name === "overlay" && !screen.showsMarks) byId("marks").querySelector("input")?.click();
         if (name === "sculpt" && screen.camera.view === "painting") click("views", "map");
