@@ -6,6 +6,7 @@ EXTRA_SOURCES += $(STUDIO_SOURCES)
 $(BUILD)/bin/graben-studio: $(call objects,$(STUDIO_SOURCES))
 $(BUILD)/bin/graben-studio: private LIBRARIES += -lmicrohttpd
 all: $(STUDIO_PAGE)
+bench: web-packages
 
 $(BUILD)/share/graben/studio/%: lib/studio/web/%
 	$(copy)

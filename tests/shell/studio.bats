@@ -22,7 +22,7 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
 @test "a draft solves the landmass touched, apart from the author's files; a bake can be cancelled" {
     tiny_world w
     # Islands this large are pieces of their own.
-    edit w/planet.json '.width_km = 80'
+    edit w/planet.json '.width_km = 40'
     server draft
 }
 

@@ -8,6 +8,7 @@ import { choose, drafted, drag, inApp, press, resize, runCase, startStudio } fro
 const HILLS = 0xff6bb2c9, OCEAN = 0xff6b3a1b, TOWN = 0xff2c34d0;
 // Software WebGL costs by the pixel, and the page's layout needs no more of them than this.
 const SMALL = { viewport: { width: 1000, height: 620 }, deviceScaleFactor: 0.25 };
+const PATIENCE_MS = 45_000;
 
 const text = (name) => readFileSync(`w/${name}`, "utf8");
 const pixelsOf = (page, picture) => inApp(page, ({ world }, name) => [...world.rasters[name].pixels], picture);
@@ -131,7 +132,7 @@ async function newcomer(page, studio) {
     await page.locator("#export").click();
     await page.getByLabel("Spacing").fill("8");
     await page.getByLabel("Tile size").fill("100");
-    await page.locator(".plan .error").getByText(/127/).waitFor();
+    await page.locator(".plan .error").getByText(/nearest legal/).waitFor();
     await page.getByLabel("Tile size").fill("");
     await page.getByLabel("Width").fill("100");
     await drag(page, [[0.15, 0.2], [0.25, 0.3]]);
@@ -155,7 +156,7 @@ async function stranger(page, studio, token) {
 
 async function withStudio(use, options, ...flags) {
     const studio = await startStudio("w", ...flags);
-    await withPage(studio.url, (page) => use(page, studio), { ...SMALL, ...options });
+    await withPage(studio.url, (page) => (page.setDefaultTimeout(PATIENCE_MS), use(page, studio)), { ...SMALL, ...options });
     assert.equal(await studio.stop(), 0);
 }
 

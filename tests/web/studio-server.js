@@ -165,7 +165,7 @@ await runCase({
     async draft() {
         const saved = authors(), s = await open();
         const solved = async () => {
-            await s.must("make?lane=draft&cell_m=100", "grids/rivers.grid");
+            await s.must("make?lane=draft&cell_m=50", "grids/rivers.grid");
             const { status, log } = await s.follow("draft");
             assert.equal(status, 0, log);
             return log.match(/solve: making \S+/g);
@@ -176,7 +176,7 @@ await runCase({
         assert.ok(!existsSync("w/out"));
         assert.deepEqual(authors(), saved);
         const { bytes } = await s.ask("GET", "/api/layer?lane=draft&name=grids/coast.grid&layer=height");
-        const heights = execFileSync("graben", ["export", "--format", "f32", "--layer", "height", "w/.graben-studio/draft/grids/coast.grid"]);
+        const heights = execFileSync("graben", ["export", "--format", "f32", "--layer", "height", "w/.graben-studio/draft/grids/coast.grid"], { maxBuffer: 1 << 24 });
         assert.deepEqual(bytes.subarray(bytes.indexOf(10) + 1), heights);
         await s.must("save");
         await s.must("make?lane=bake", "world");

@@ -49,7 +49,7 @@ function watchDraft({ drafts }) {
 /** @param {App} app */
 function watchPointer({ world, drafts, screen, pointer }) {
     const readout = byId("readout"), ruler = byId("ruler");
-    pointer.addEventListener("hover", () => {
+    screen.addEventListener("frame", () => {
         const { place } = pointer, cell = place ? screen.cellAt(place) : -1, { painting } = world.rasters, classes = world.json.legend.classes;
         if (pointer.isDragging) byId("invitation").hidden = true;
         if (!place || cell < 0) return fill(readout);

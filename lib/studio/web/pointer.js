@@ -6,8 +6,7 @@
 
 const WHEEL_PIXELS_PER_LINE = 33, ZOOM_PER_PIXEL = 0.0018;
 
-/** Fires "hover" when `place` changes. */
-export class Pointer extends EventTarget {
+export class Pointer {
     /** @type {Tool | undefined} With none, dragging pans. */
     tool;
     /** @type {Point | undefined} */
@@ -19,7 +18,6 @@ export class Pointer extends EventTarget {
 
     /** @param {import("./screen.js").Screen} screen */
     constructor(screen) {
-        super();
         this.screen = screen;
         const { canvas } = screen;
         canvas.addEventListener("pointerdown", (event) => this.#press(event));
@@ -53,7 +51,6 @@ export class Pointer extends EventTarget {
         this.screen.brush = place && tool?.radius ? [place.x, place.y, tool.radius()] : [0, 0, 0];
         this.screen.canvas.style.cursor = isMoving ? "grabbing" : tool ? (place && tool.cursor?.(place)) || "crosshair" : "grab";
         this.screen.redraw();
-        this.dispatchEvent(new Event("hover"));
     }
 
     /** @param {PointerEvent} event */

@@ -70,6 +70,7 @@ export function welcome(world) {
     return new Promise((done) => world.on("state", () => {
         if (!world.exists || world.unsent || page.hidden) return;
         page.hidden = true;
+        fill(page);
         done();
     }));
 }
