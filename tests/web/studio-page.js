@@ -124,11 +124,13 @@ async function newcomer(page, studio) {
     });
     assert.ok(!isSea(await colorAt(page, [0.2, 0.25])));
     await page.evaluate(() => globalThis.endStroke());
+    await inApp(page, ({ screen: { camera } }) => (camera.zoom(0.6), camera.orbit(0, 1000)));
     for (const view of ["Globe", "3D", "Map"]) {
         await press(page, view);
         assert.ok(!isSea(await colorAt(page, [0.51, 0.23])) && isSea(await colorAt(page, [0.5, 0.06])), view);
     }
 
+    await page.keyboard.press("f");
     await page.locator("#export").click();
     await page.getByLabel("Spacing").fill("8");
     await page.getByLabel("Tile size").fill("100");

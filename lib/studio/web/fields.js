@@ -29,10 +29,10 @@ export function numberField(quantity, value, change) {
     };
     input.oninput = check;
     // A key goes only when the field is left, or clearing it to retype would move the key in its file.
-    input.onchange = () => {
-        if (input.value.trim() !== "") return;
+    input.onblur = input.onchange = () => {
+        if (input.value.trim() !== "" || typeof value !== "number") return;
         if (usual !== undefined) change(value = undefined);
-        else if (typeof value === "number") input.value = typed(value);
+        else input.value = typed(value);
     };
     input.onkeydown = (event) => {
         const number = parseDecimal(input.value || input.placeholder), sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];

@@ -195,8 +195,8 @@ float daylight() { return smoothstep(-.14, .3, sun.z); }
 vec3 sunlight() { return mix(vec3(1.5, .55, .2), vec3(1., .96, .86), smoothstep(0., .36, sun.z)) * smoothstep(-.03, .08, sun.z); }
 vec3 skyAt(vec3 ray) {
     float toward = max(dot(ray, sun), 0.), dusk = smoothstep(.4, .02, abs(sun.z));
-    vec3 horizon = mix(vec3(.03, .04, .08), vec3(.6, .72, .84), daylight());
-    horizon = mix(horizon, vec3(1., .5, .24), dusk * (.16 + .7 * toward * toward));
+    vec3 horizon = mix(vec3(.03, .04, .08), vec3(.5, .68, .9), daylight());
+    horizon = mix(horizon, vec3(1., .5, .24), dusk * (.1 + .75 * toward * toward));
     vec3 zenith = mix(vec3(.005, .01, .035), vec3(.13, .3, .66), daylight());
     return mix(horizon, zenith, 1. - exp(-5. * max(ray.z, 0.))) + sunlight() * .3 * pow(toward, 60.);
 }
@@ -241,7 +241,7 @@ void main() {
     float share = sun.z > -.03 ? sunShare(vec3(place.xy, topAt(place.xy)), 1.5 / float(textureSize(heights, 0).x)) : 0.;
     vec3 ambient = mix(vec3(.045, .06, .12), vec3(.25, .33, .5), daylight()) * (.5 + .5 * spot.normal.z);
     vec3 direct = sunlight() * share * max(dot(spot.normal, sun), 0.) / (.55 + .45 * max(sun.z, 0.));
-    vec3 color = spot.color * spot.color * (ambient + direct), mirrored = reflect(ray, vec3(0, 0, 1));
+    vec3 color = spot.color * spot.color * (ambient + direct) * (1. + spot.water * vec3(0, .5, .35)), mirrored = reflect(ray, vec3(0, 0, 1));
     color = mix(color, skyAt(mirrored), spot.water * (.02 + .7 * pow(1. - abs(ray.z), 6.)));
     color += spot.water * share * sunlight() * .5 * pow(max(dot(mirrored, sun), 0.), 90.);
     float far = length(place.xy - centre) / (${REACH}. * distance_);
