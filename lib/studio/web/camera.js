@@ -7,6 +7,7 @@
 /** Half the height of the 3D view, one unit ahead of the eye. */
 export const LENS = 0.36;
 const GLOBE_SIZE = 0.28; // its radius over the map's width, at one zoom
+const BARS_PX = 62; // that the controls take above and below
 const RAY_STEPS = 400;
 /** Where along a line of sight the ground is looked for. */
 const SIGHT_SHARES = Array.from({ length: 16 }, (_, i) => 1 - 0.02 * 1.25 ** i);
@@ -33,7 +34,7 @@ export class Camera {
 
     fit() {
         this.centre = { x: 0.5, y: this.aspect / 2 };
-        this.scale = Math.max((this.wraps ? 1 : 1.06) / this.width, (1.06 * this.aspect) / this.height);
+        this.scale = Math.max((this.wraps ? 1 : 1.06) / this.width, this.aspect / Math.max(this.height - 2 * BARS_PX, this.height / 2));
         if (this.view === "globe") this.scale = GLOBE_SIZE / (0.42 * Math.min(this.width, this.height));
     }
 

@@ -29,6 +29,8 @@ export class Drafts extends EventTarget {
     marks;
     /** @type {import("./pins.js").Pin[]} */
     pins = [];
+    /** @type {any[]} The marks that were used, which a world of zones has in no file of its own. */
+    legend = [];
     #isStale = false;
     #timer = 0;
     /** @type {import("./raster.js").Patch[]} Of the painting, since the last draft began. */
@@ -130,7 +132,9 @@ export class Drafts extends EventTarget {
             const file = new Blob([await get("product", { lane, name: "overlay-draft.png" })]);
             picture = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
         }
-        this.pins = picture ? pinsOf(asJson(await get("product", { lane, name: "overlay.json" }))) : [];
+        const overlay = picture && asJson(await get("product", { lane, name: "overlay.json" }));
+        this.pins = overlay ? pinsOf(overlay) : [];
+        this.legend = overlay?.marks ?? [];
         this.marks?.close();
         this.marks = picture;
         this.dispatchEvent(new Event("marks"));

@@ -2,10 +2,10 @@
 
 const SIDE = 256;
 /** How many radii one copy of the noise spans, and how many of its largest lumps. */
-const RADII = 12, LUMPS = 8;
+const RADII = 12, LUMPS = 10;
 
 /** How far the edge strays, in radii. */
-export const ROUGHNESS = 0.42;
+export const ROUGHNESS = 0.5;
 
 /** @param {number} x @param {number} y @param {number} cells The period. */
 function lattice(x, y, cells) {
@@ -26,9 +26,9 @@ const NOISE = new Float32Array(SIDE * SIDE).map((_, i) => {
     let sum = 0;
     for (let octave = 0; octave < 7; octave++) {
         const cells = LUMPS << (octave >> 1), [u, v] = octave & 1 ? [x + y, x - y + 1] : [x, y];
-        sum += 0.56 * 0.76 ** octave * blend(u * cells + 0.37 * octave, v * cells + 0.61 * octave, (column, row) => lattice(column, row, cells));
+        sum += 0.72 ** octave * blend(u * cells + 0.37 * octave, v * cells + 0.61 * octave, (column, row) => lattice(column, row, cells));
     }
-    return Math.min(Math.max(sum, -1), 1);
+    return Math.tanh(sum);
 });
 
 /** @param {number} x @param {number} y */

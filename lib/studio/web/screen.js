@@ -131,7 +131,7 @@ export class Screen extends EventTarget {
     /** @param {number} ratio Of the screen's own pixels to CSS's. @returns {import("./gpu.js").Uniforms} */
     #uniforms(ratio) {
         const { camera, drafts: { ground, coloring: { name } } } = this, { at, distance, ahead, right, up } = camera.eye;
-        const marks = this.world.json.marks.marks, washes = (Array.isArray(marks) ? marks : [])
+        const marks = this.world.json.marks.marks, washes = (Array.isArray(marks) ? marks : this.drafts.legend)
             .filter((mark) => isArea(mark?.kind)).slice(0, MOST_WASHES).map((mark) => channelsOf(mark.color));
         const colorings = /** @type {Record<string, number>} */ (COLORINGS);
         return {

@@ -102,7 +102,9 @@ vec3 withPaint(vec3 color, vec2 p, float pixel) {
 }
 
 Spot spotAt(vec2 p, float pixel) {
-    if (beyond(p) > 0.) return Spot(ABYSS, vec3(0, 0, 1), 1.);
+    bool isData = coloring == ${COLORINGS.slope}. || coloring == ${COLORINGS.layer}.;
+    vec4 veil = vec4(.1, .14, .2, isData ? .7 : 0.); /* over the sea, which then has nothing to say */
+    if (beyond(p) > 0.) return Spot(mix(ABYSS, veil.rgb, veil.a), vec3(0, 0, 1), 1.);
     if (coloring == ${COLORINGS.painting}.) return Spot(withPaint(DESK, p, pixel), vec3(0, 0, 1), 0.);
     float cell = 1. / float(textureSize(heights, 0).x), height_m = heightAt(p);
     vec2 reach = vec2(max(.6 * cell, .6 * pixel), 0);
@@ -120,7 +122,7 @@ Spot spotAt(vec2 p, float pixel) {
     } else if (coloring == ${COLORINGS.satellite}.) {
         sea = color = pow(color, vec3(.78)); /* the layer is unlit, and dark beside the others */
     }
-    if (coloring == ${COLORINGS.slope}. || coloring == ${COLORINGS.layer}.) sea = mix(sea, vec3(.1, .14, .2), .7);
+    sea = mix(sea, veil.rgb, veil.a);
     float lake = smoothstep(.45 - soft, .45 + soft, wet.g), shrink = pixel * float(textureSize(rivers, 0).x);
     float river = textureLod(rivers, uvOf(p), max(log2(shrink) - .5, 0.)).r;
     river = mix(smoothstep(.2, .6, river), min(1.7 * river, 1.), min(shrink, 1.));
