@@ -132,6 +132,7 @@ static bool run_own_check(const Command *command, const char *kind, const char *
     if (command->threads)
         argv[count] = tool_format("--threads=%lld", (long long)command->threads);
     pid_t child;
+    extern char **environ;
     const int error = posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ);
     if (error || waitpid(child, &status, 0) != child || !WIFEXITED(status))
         die("graben %s --check did not finish", kind);

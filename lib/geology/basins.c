@@ -19,9 +19,10 @@ static void see_runs(const Frame *frame, uint8_t *land, int64_t y, int64_t x, in
                      List *runs) {
     uint8_t *row = land + y * frame->width;
     for (uint8_t *start; x < end && (start = memchr(row + x, SEA, (size_t)(end - x)));) {
-        const uint8_t *before = memrchr(row, LAND, (size_t)(start - row)),
-                      *after = memchr(start, LAND, (size_t)(row + frame->width - start));
-        const int64_t west = before ? before - row + 1 : 0;
+        const uint8_t *after = memchr(start, LAND, (size_t)(row + frame->width - start));
+        int64_t west = start - row;
+        while (west > 0 && row[west - 1] != LAND)
+            west--;
         x = after ? after - row : frame->width;
         memset(row + west, SEEN, (size_t)(x - west));
         LIST_PUSH(runs, Run, (Run){(int32_t)y, (int32_t)west, (int32_t)(x - west)});

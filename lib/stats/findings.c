@@ -15,9 +15,9 @@ static bool is_draft(const char *history) {
     for (const char *line = history; *line;) {
         const size_t length = strcspn(line, "\n");
         if (strncmp(line, "solve ", 6) == 0) {
-            const char *flag = memmem(line, length, " --draft ", 9);
+            const char *flag = strstr(line, " --draft ");
             solves++;
-            drafts += flag && flag[9] != '0';
+            drafts += flag && flag < line + length && flag[9] != '0';
         }
         line += length + (line[length] != 0);
     }

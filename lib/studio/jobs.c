@@ -11,9 +11,16 @@
 
 enum { INPUT, OUTPUT, MESSAGES, STREAMS };
 
-/* Files in memory, unlike pipes, never fill, and can be read again after the page is reloaded. */
+/* Files, unlike pipes, never fill, and can be read again after the page is reloaded. */
 static int unnamed_file(void) {
+#ifdef MFD_CLOEXEC
     const int fd = memfd_create("graben-studio", MFD_CLOEXEC);
+#else
+    FILE *file = tmpfile();
+    const int fd = file ? fcntl(fileno(file), F_DUPFD_CLOEXEC, 0) : -1;
+    if (file)
+        fclose(file);
+#endif
     if (fd >= 0)
         fcntl(fd, F_SETFL, O_APPEND); /* several programs write to it at once */
     return fd;

@@ -24,7 +24,7 @@ Status journal_add(const char *path, const Text *rectangles, int64_t *length) {
     const ssize_t size = (ssize_t)(sizeof(Entry) + packed);
     errno = is_kept ? ENOSPC : errno; /* which is what a short write means */
     is_kept = is_kept && ftruncate(fd, *length) == 0 &&
-              pwrite(fd, bytes, (size_t)size, *length) == size && fdatasync(fd) == 0;
+              pwrite(fd, bytes, (size_t)size, *length) == size && fsync(fd) == 0;
     const Status status = is_kept ? OK : FAIL("cannot write %s: %s", path, strerror(errno));
     *length += is_kept ? size : 0;
     if (fd >= 0)

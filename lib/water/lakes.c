@@ -113,9 +113,11 @@ static int64_t free_column(const Drainage *d, const Pond *pond) {
     uint8_t *taken = d->scratch; /* its first row lies in the margin */
     for (int64_t i = 0; i < pond->cells.count; i++)
         taken[(int64_t)drainage_centre(d, pond_cell(d, pond, i)).x] = 1;
-    const uint8_t *last = memrchr(taken, 0, (size_t)d->lattice.width);
+    int64_t west = d->lattice.width;
+    while (west > 0 && taken[west - 1])
+        west--;
     memset(taken, 0, (size_t)d->lattice.width);
-    return last ? last - taken + 1 : 0;
+    return west;
 }
 
 /* A pond's first cell is its northernmost, so the outer shore is traced first. */
