@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -83,14 +84,28 @@ Status text_read(Text *text, FILE *file, int64_t limit) {
     return ferror(file) ? FAIL("%s", strerror(errno)) : OK;
 }
 
+/* A game that links this may have chosen a locale with a decimal comma. Until leave_c_locale, this
+ * thread has a point. */
+static locale_t enter_c_locale(void) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : plain;
+}
+
+static void leave_c_locale(locale_t earlier) {
+    if (earlier)
+        freelocale(uselocale(earlier));
+}
+
 static Digits shortest(double value, int precision, bool single) {
     Digits digits = {"nan"};
+    const locale_t earlier = enter_c_locale();
     for (; precision <= 17 && !isnan(value); precision++) {
         snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
         const double read = strtod(digits.text, NULL);
         if (single ? (float)read == value && strtof(digits.text, NULL) == value : read == value)
             break;
     }
+    leave_c_locale(earlier);
     return digits;
 }
 
@@ -150,7 +165,9 @@ bool parse_real(const char *string, double *value) {
     if (parse_short_decimal(string, value))
         return true;
     char *end;
+    const locale_t earlier = enter_c_locale();
     *value = strtod(string, &end);
+    leave_c_locale(earlier);
     return end != string && !*end && isfinite(*value) && !string[strspn(string, "0123456789+-.eE")];
 }
 
