@@ -1,4 +1,7 @@
 # make builds the tools; make world, test, lint and bench are described in the README.
+ifneq ($(filter 3.% 4.0 4.1,$(MAKE_VERSION)),)
+$(error graben needs GNU Make 4.2 or later, and this is $(MAKE_VERSION); see man/graben-install.7)
+endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
@@ -9,10 +12,17 @@ endif
 BUILD ?= build
 CFLAGS ?= -O3 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-# These follow CFLAGS, since identical bytes on every machine depend on them.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib -fopenmp \
-	-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
+# What Linux adds to POSIX only makes things quicker, and the code does without it where it must.
+ifeq ($(shell uname -s),Darwin)
+SYSTEM ?= -D_DARWIN_C_SOURCE -Dst_atim=st_atimespec -Dst_mtim=st_mtimespec -Dst_ctim=st_ctimespec
+LIBRARIES := -lpng -lz -lm -liconv
+else
+SYSTEM ?= -D_GNU_SOURCE
 LIBRARIES := -Wl,--as-needed -lpng -lz -lm
+endif
+# These follow CFLAGS, since identical bytes on every machine depend on them.
+LANGUAGE := -std=c11 $(SYSTEM) -D_FILE_OFFSET_BITS=64 -Ilib -fopenmp \
+	-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
@@ -26,12 +36,13 @@ LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(EXTRA_SOURCES),$(wildcard lib/*/*.c
 TOOL_SOURCES := $(wildcard tools/*.c)
 ARCHIVES := $(BUILD)/lib/libgraben-cli.a $(BUILD)/lib/libgraben.a
 PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
+CORE_PROGRAMS := $(filter-out $(EXTRA_TOOLS:%=$(BUILD)/bin/graben-%),$(PROGRAMS))
 SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
 	$(addprefix $(BUILD)/share/graben/demo/,painting.png legend.json marks.json planet.json)
 
 .PHONY: all core man clean
-all: $(PROGRAMS) $(SHARED)
-core: $(filter-out $(EXTRA_TOOLS:%=$(BUILD)/bin/graben-%),$(PROGRAMS)) $(SHARED)
+all: $(PROGRAMS) $(SHARED) $(BUILD)/all.symbols
+core: $(CORE_PROGRAMS) $(SHARED) $(BUILD)/core.symbols
 
 # The folders' names travel in the environment, where neither Make nor a shell reads them as code.
 override GRABEN_WORLD := $(or $(value WORLD),fixtures/demo)
@@ -68,11 +79,16 @@ $(BUILD)/obj/%.o: %.c Makefile | $(BUILD)/packages.stamp
 	@$(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(WARNINGS) -MMD -MP -MT $@ -MF $@.d.tmp -c $< -o $@.tmp
 	@mv $@.d.tmp $@.d && mv $@.tmp $@
 
+$(BUILD)/all.symbols: $(call objects,$(EXTRA_SOURCES))
+$(BUILD)/all.symbols $(BUILD)/core.symbols: $(call objects,$(LIB_SOURCES) $(CLI_SOURCES))
+	@tools/check-symbols.sh $^ && touch $@
+
+archive = @mkdir -p $(@D) && rm -f $@.tmp && $(AR) qcs $@.tmp $^ && mv $@.tmp $@
+
 $(BUILD)/lib/libgraben.a: $(call objects,$(LIB_SOURCES))
 $(BUILD)/lib/libgraben-cli.a: $(call objects,$(CLI_SOURCES))
 $(ARCHIVES):
-	@mkdir -p $(@D)
-	@rm -f $@.tmp && $(AR) qcs $@.tmp $^ && mv $@.tmp $@
+	$(archive)
 
 copy = @mkdir -p $(@D) && cp $< $@.tmp && mv $@.tmp $@
 link = @mkdir -p $(@D) && $(CC) $(CFLAGS) -fopenmp $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -o $@.tmp && mv $@.tmp $@
@@ -89,7 +105,7 @@ $(BUILD)/share/graben/demo/%: fixtures/demo/%
 man: all
 	@tools/refresh-man.sh $(BUILD)/bin man/graben-*.1
 
-include tests/tests.mk tests/bench/bench.mk
+include tools/install/install.mk tests/tests.mk tests/bench/bench.mk
 
 clean:
 	rm -rf $(BUILD) out

@@ -4,7 +4,7 @@ LINT := $(BUILD)/lint
 linted = $(filter $(addsuffix %,$(or $(ONLY),. lib man tests tools fixtures pipelines)),$(wildcard $1))
 LINT_C := $(call linted,lib/*/*.c tools/*.c tests/*/*.c)
 LINT_HEADERS := $(call linted,lib/*/*.h tests/*/*.h)
-LINT_SHELL := $(call linted,.ci/run tests/run tools/*.sh fixtures/*/*.sh pipelines/*.sh \
+LINT_SHELL := $(call linted,.ci/run tests/run tools/*.sh tools/*/*.sh tools/*/*.bash fixtures/*/*.sh pipelines/*.sh \
 	$(addprefix tests/*/*.,sh bash bats))
 LINT_PYTHON := $(call linted,tests/*/*.py)
 LINT_SCRIPTS := $(call linted,$(foreach depth,* */*,lib/$(depth)/*.js tests/$(depth)/*.js tests/$(depth)/*.mjs) pipelines/*.js)
@@ -43,7 +43,7 @@ $(LINT)/%.h.ok: %.h .clang-format
 	@$(stamp)
 
 $(LINT_SHELL:%=$(LINT)/%.ok): $(LINT)/%.ok: %
-	@shellcheck --format=gcc $<
+	@shellcheck --external-sources --format=gcc $<
 	@$(stamp)
 
 $(LINT_PAGES:%=$(LINT)/%.ok): $(LINT)/%.ok: %

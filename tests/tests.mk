@@ -34,4 +34,4 @@ $(BUILD)/tests/%: LIBRARIES += -lcmocka
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(TEST_SUPPORT) $(BUILD)/lib/libgraben.a
 	$(link)
 
-include tests/lint.mk
+include tests/lint.mk tests/fuzz/fuzz.mk tests/install/install.mk

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that a job lacks, or names them where it cannot.
-# Usage: need-packages.sh build|extra|test|lint|cluster|bench...
+# Usage: need-packages.sh JOB..., where each is a case of add_missing
 set -eu
 
 compiles() {
@@ -10,6 +10,7 @@ compiles() {
 runs() { command -v "$1" >/dev/null 2>&1; }
 imports() { /usr/bin/python3 -c "import importlib.util as u; exit(not u.find_spec('$1'))" 2>/dev/null; }
 has_font() { ! runs dpkg || [ -d /usr/share/fonts/opentype/urw-base35 ]; }
+has_clang_file() { sh -c "ls /usr/lib/llvm-*/lib/clang/*/$1" >/dev/null 2>&1; }
 need() {
     package=$1
     shift
@@ -52,7 +53,7 @@ add_missing() {
     lint)
         need clang-format runs clang-format
         need clang-tidy runs clang-tidy
-        need libomp-dev sh -c 'ls /usr/lib/llvm-*/lib/clang/*/include/omp.h >/dev/null 2>&1'
+        need libomp-dev has_clang_file include/omp.h
         need shellcheck runs shellcheck
         need mandoc runs mandoc
         need mypy runs mypy
@@ -68,8 +69,29 @@ add_missing() {
         need time test -x /usr/bin/time
         need gdal-bin runs gdaldem
         ;;
+    deb)
+        need dpkg-dev runs dpkg-shlibdeps
+        ;;
+    install)
+        need git runs git
+        need g++ runs c++
+        need man-db runs man
+        need locales test -f /usr/share/i18n/locales/de_DE
+        need zsh runs zsh
+        need fish runs fish
+        ;;
+    clang)
+        need clang runs clang
+        need libomp-dev has_clang_file include/omp.h
+        need libclang-rt-dev has_clang_file 'lib/*/libclang_rt.fuzzer*.a'
+        ;;
+    aarch64)
+        need gcc-aarch64-linux-gnu runs aarch64-linux-gnu-gcc
+        need libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/include/stdio.h
+        need qemu-user runs qemu-aarch64
+        ;;
     *)
-        echo "usage: $0 build|extra|test|lint|cluster|bench" >&2
+        echo "usage: $0 build|extra|test|lint|cluster|bench|deb|install|clang|aarch64" >&2
         exit 2
         ;;
     esac

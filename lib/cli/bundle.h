@@ -41,6 +41,9 @@ int bundle_compare_entries(const void *a, const void *b);
 /* Appends a folder's entries, sorted by name, and gives its kind; NULL if it has no ledger. */
 const char *bundle_read_ledger(const char *folder, List *entries);
 
+/* The same from the ledger's text, which it cuts up. */
+Status bundle_parse_ledger(char *text, List *entries, const char **kind);
+
 /* Whether those entries have a name. */
 bool bundle_lists(const List *entries, const char *name);
 

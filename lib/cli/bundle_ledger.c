@@ -23,31 +23,34 @@ static char *next_line(char **rest) {
     return line;
 }
 
-const char *bundle_read_ledger(const char *folder, List *entries) {
+Status bundle_parse_ledger(char *text, List *entries, const char **kind) {
     static const char start[] = "graben export ";
-    const char *path = tool_format("%s/" BUNDLE_LEDGER, folder);
-    struct stat info;
-    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
-        return NULL;
-    char *rest = tool_format("%s", read_text_file(path, MAX_LEDGER_BYTES));
-    const char *first = next_line(&rest);
-    if (strncmp(first, start, strlen(start)) != 0)
-        return NULL;
-    for (int64_t number = 2; *rest; number++) {
-        char *line = next_line(&rest), *end;
+    const char *first = next_line(&text);
+    *kind = strncmp(first, start, strlen(start)) == 0 ? first + strlen(start) : NULL;
+    for (int64_t number = 2; *kind && *text; number++) {
+        char *line = next_line(&text), *end;
         if (!*line)
             continue;
         BundleEntry entry = {.checksum = (uint32_t)strtoul(next_field(&line, ' '), &end, 16)};
         if (*end || !parse_integer(next_field(&line, ' '), &entry.bytes))
-            die("%s: line %lld is damaged; remove the folder and export it again", path,
-                (long long)number);
-        check_in(path, portable_path_check(line));
+            return FAIL("line %lld is damaged; remove the folder and export it again",
+                        (long long)number);
+        TRY(portable_path_check(line));
         entry.name = line;
         LIST_PUSH(entries, BundleEntry, entry);
     }
-    check(list_status(entries));
     list_sort(entries, sizeof(BundleEntry), bundle_compare_entries);
-    return first + strlen(start);
+    return list_status(entries);
+}
+
+const char *bundle_read_ledger(const char *folder, List *entries) {
+    const char *path = tool_format("%s/" BUNDLE_LEDGER, folder), *kind;
+    struct stat info;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return NULL;
+    char *text = tool_format("%s", read_text_file(path, MAX_LEDGER_BYTES));
+    check_in(path, bundle_parse_ledger(text, entries, &kind));
+    return kind;
 }
 
 bool bundle_lists(const List *entries, const char *name) {

@@ -143,3 +143,17 @@ void options_print(const Option *options, bool mdoc) {
         list_free(&description);
     }
 }
+
+void options_print_words(const Option *options) {
+    for (const Option *option = options; option->name; option++) {
+        const OptionValue *value = &option->value;
+        printf("--%s\t%s", option->name,
+               value->kind == TAKES_NOTHING  ? "none"
+               : value->kind == TAKES_CHOICE ? "one-of:"
+               : value->unrecorded           ? "path"
+                                             : "other");
+        for (const char *at = value->shape; value->kind == TAKES_CHOICE && *at; at++)
+            putchar(*at == '|' ? ' ' : *at);
+        printf("\t%s\n", option->help);
+    }
+}

@@ -56,4 +56,8 @@ void options_add_provenance(Text *text, const Option *options);
 /* Prints a table's entries for --help, or in mdoc for the manual. */
 void options_print(const Option *options, bool mdoc);
 
+/* Prints "FLAG <tab> VALUE <tab> HELP" for each, which shells complete from. VALUE is none, path,
+ * other, or "one-of:" and the choices with spaces between. */
+void options_print_words(const Option *options);
+
 #endif

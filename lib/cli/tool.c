@@ -166,6 +166,10 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
         options_print(tool->options, true);
         finish_printing();
     }
+    if (argc == 2 && strcmp(argv[1], "--help=words") == 0) {
+        options_print_words(options);
+        finish_printing();
+    }
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
         wants_help |= strcmp(argv[i], "--help") == 0; /* before any default is overwritten */
     if (!wants_help)

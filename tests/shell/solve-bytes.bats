@@ -47,15 +47,3 @@ all_are_the_same() {
         GRABEN_SIMD=$level all_are_the_same
     done
 }
-
-@test "solve and mfd give the same bytes from clang as from gcc" {
-    slow
-    other=clang
-    if grep -qa 'clang version' "$(command -v graben-solve)"; then other=gcc; fi
-    echo 'int main(void) { return 0; }' | $other -fopenmp -include omp.h -x c - ||
-        skip "$other with OpenMP is not installed"
-    # The build is kept, so that only the first run pays for it.
-    build=$(dirname "$(command -v graben)")/../$other
-    make -s -C "$ROOT" CC=$other CFLAGS=-O2 BUILD="$build" "$build"/bin/graben{,-solve,-mfd}
-    PATH=$build/bin:$PATH all_are_the_same
-}

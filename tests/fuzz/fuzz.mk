@@ -1,0 +1,30 @@
+# make fuzz [ONLY="PARSER..."] [FUZZ_S=20] runs libFuzzer on each parser, under the sanitizers. It
+# starts from tests/fuzz/inputs/PARSER, which make test replays, so copy what it finds to there.
+FUZZ_S ?= 20
+FUZZ_OBJECTS := $(call objects,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
+FUZZED_FOLDERS := base grid calc mosaic field formats
+FUZZED_SOURCES := $(wildcard $(FUZZED_FOLDERS:%=lib/%/*.c)) $(addprefix lib/,scatter/instances.c \
+	works/carve.c works/works.c works/works_text.c marks/mark.c marks/nearby.c marks/line.c \
+	settle/country.c water/table.c water/waters.c studio/patch.c studio/scan.c cli/bundle_ledger.c cli/option.c \
+	cli/output.c cli/report.c cli/system.c cli/tool.c cli/words.c)
+
+.PHONY: fuzz
+fuzz: | $(BUILD)/test-packages.stamp
+	@tools/need-packages.sh clang
+	@$(MAKE) $(BUILD)/fuzz/tests/fuzzer BUILD=$(BUILD)/fuzz CC='$(LAUNCHER) clang' \
+		CPPFLAGS=-DGRABEN_SANITIZE CFLAGS='-O1 -g1 -fno-sanitize-recover=all -Wno-pass-failed \
+		-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow'
+	@tests/fuzz/run.sh $(BUILD)/fuzz $(FUZZ_S) $(or $(ONLY),$(notdir $(wildcard tests/fuzz/inputs/*)))
+
+# flags.c catches die, with which a tool refuses its command line.
+$(BUILD)/tests/fuzzer: private LIBRARIES += -fsanitize=fuzzer -Wl,--wrap=die
+$(BUILD)/tests/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/lib/libfuzzed.a
+	$(link)
+
+$(BUILD)/lib/libfuzzed.a: $(call objects,$(FUZZED_SOURCES))
+	$(archive)
+
+test-programs: $(BUILD)/tests/replay
+$(BUILD)/tests/replay: private LIBRARIES += -Wl,--wrap=die
+$(BUILD)/tests/replay: $(call objects,tests/fuzz/replay.c) $(FUZZ_OBJECTS) $(ARCHIVES)
+	$(link)

@@ -1,0 +1,37 @@
+# make install, uninstall, dist and deb, which graben-install(7) describes.
+PREFIX ?= /usr/local
+VERSION = $(shell sed -n 's/.*GRABEN_VERSION "\(.*\)"/\1/p' lib/cli/tool.h)
+
+# As with a world's folders, neither Make nor a shell reads these names as code.
+override GRABEN_PREFIX := $(value PREFIX)
+override GRABEN_DESTDIR := $(value DESTDIR)
+export GRABEN_PREFIX GRABEN_DESTDIR
+unexport PREFIX DESTDIR
+
+# A game gets only what reads finished ground, in code that can go into an engine's plug-in.
+READER_OBJECTS := $(call objects,$(wildcard lib/base/*.c lib/grid/*.c lib/mosaic/*.c) \
+	lib/scatter/instances.c lib/water/table.c lib/water/waters.c)
+READER := $(BUILD)/lib/libgraben-reader.a
+$(READER_OBJECTS): LANGUAGE += -fPIC -fno-semantic-interposition
+$(READER): $(READER_OBJECTS)
+	$(archive)
+
+# $(call installer,ACTION,FILE...)
+installer = @VERSION='$(VERSION)' GOALS='$(WORLD_GOALS)' tools/install/$1.sh '$(BUILD)' $(2:$(BUILD)/%=%)
+INSTALLED := $(PROGRAMS) $(SHARED) $(STUDIO_PAGE)
+
+.PHONY: install install-core uninstall dist deb
+install: all $(READER)
+	$(call installer,install,$(INSTALLED))
+
+install-core: core $(READER)
+	$(call installer,install,$(CORE_PROGRAMS) $(SHARED))
+
+uninstall:
+	$(call installer,uninstall)
+
+deb: all $(READER)
+	$(call installer,deb,$(INSTALLED))
+
+dist:
+	$(call installer,dist)
