@@ -24,6 +24,14 @@ static bool is_png(const char *path) {
     return png;
 }
 
+/* An 8-bit picture that was saved at 16 bits has each byte twice, and keeps its coarse greys. */
+static int top_code(const Picture *picture) {
+    for (int64_t i = 0; i < 4 * picture->width * picture->height; i++)
+        if (picture->pixels[2 * i] != picture->pixels[2 * i + 1])
+            return 65535;
+    return 255;
+}
+
 static void read_png(DecalUse use, const Spec *spec, Decal *decal) {
     Pool pool = {0};
     Picture picture;
@@ -43,8 +51,7 @@ static void read_png(DecalUse use, const Spec *spec, Decal *decal) {
             "low=X,high=X before its name",
             decal->name);
     /* No grey is exactly the middle of the range, so the one or two nearest to 0 stand for it. */
-    const double nil =
-        use == DECAL_SCULPT ? 0.501 * (high - low) / (picture.file_bits > 8 ? 65535 : 255) : 0;
+    const double nil = use == DECAL_SCULPT ? 0.501 * (high - low) / top_code(&picture) : 0;
     float *values = tool_array(picture.width * picture.height, sizeof *values);
     for (int64_t i = 0; i < picture.width * picture.height; i++) {
         const uint8_t *p = picture.pixels + 8 * i;

@@ -8,6 +8,7 @@ A comment on the line before the block says otherwise:
 
     .\\" example: json PROGRAM   it is checked by that program of pipelines/
     .\\" example: file NAME      it is saved for the blocks after it to use
+    .\\" example: c HEADER       it is statements, which are linked with libgraben and run
     .\\" example: exit STATUS    it is one command, which exits so
     .\\" example: checkout       it and the blocks after it run in a built checkout
     .\\" example: text           it is a diagram or a format
@@ -29,15 +30,22 @@ import shutil
 import subprocess
 import sys
 
-KINDS = ("json", "file", "exit", "checkout", "text", "skip")
+KINDS = ("json", "file", "c", "exit", "skip", "checkout", "text")
+BARE_KINDS = ("shell", "checkout", "text")
 ESCAPES = {r"\e": "\\", r"\&": "", r"\-": "-", r"\(dq": '"', r"\(aq": "'", r"\(ti": "~", r"\(ha": "^"}
-# An example that would change this machine or reach another one is never run.
-OUTSIDE = re.compile(r"\b(sudo|apt|apt-get|dpkg|brew|wsl|ssh|parallel|srun|crontab|make install)\b"
+# An example that would change this machine, reach another one or start a server is never run.
+OUTSIDE = re.compile(r"\b(sudo|apt|apt-get|dpkg|brew|wsl|ssh|parallel|srun|crontab|make install|graben studio)\b"
                      r"|://|(^|[\s=\"'])/(usr|srv|opt|etc|var|home)\b")
 PROLOGUE = "trap 'pwd >~/folder; times' EXIT\n"
 LEAST_PLANET = {"width_km": 64, "cell_m": 25}
-LIMIT_S = 200
+LIMIT_S = 120
 READERS = 2
+PROGRAM = """#include <{header}>
+static Status example(void) {{
+{statements}return OK;
+}}
+int main(void) {{ return example().failed; }}
+"""
 
 
 class Fault(Exception):
@@ -112,10 +120,10 @@ class Reader:
         script = re.sub(r"^(.* && .*[^\\|&\n])$", r"\1\n(exit $?)", text, flags=re.M)
         path = f"{self.checkout}/build/bin:{self.stage}/bin:{os.environ['PATH']}"
         before = set(folder.iterdir())
-        done = subprocess.run(["bash", "-euo", "pipefail", "-c", PROLOGUE + script],
+        done = subprocess.run(["timeout", str(LIMIT_S), "bash", "-euo", "pipefail", "-c", PROLOGUE + script],
                               cwd=folder, env=os.environ | {"PATH": path, "HOME": str(self.home)},
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              text=True, errors="replace", timeout=LIMIT_S)
+                              text=True, errors="replace")
         if os.environ.get("GRABEN_SHOW_EXAMPLES"):
             print(f"$ {text}{done.stdout}", file=sys.stderr)
         if done.returncode != status:
@@ -127,7 +135,7 @@ class Reader:
 
     def follow(self, block: Block) -> str:
         """Returns the word under which the block is counted."""
-        if block.kind == "unknown" or (not block.argument and block.kind in ("json", "file", "exit", "skip")):
+        if block.kind == "unknown" or (not block.argument and block.kind not in BARE_KINDS):
             raise Fault("the comment before it is not one that tests/shell/examples.py lists")
         if block.kind in ("text", "skip"):
             return block.kind
@@ -138,6 +146,12 @@ class Reader:
             file = (self.folder or self.enter("world")) / block.argument
             file.write_text(block.text())
             return "file"
+        if block.kind == "c":
+            program = PROGRAM.format(header=block.argument, statements=block.text())
+            ((self.folder or self.enter("world")) / "example.c").write_text(program)
+            self.run("cc -Wall -Werror -fopenmp -I ~/../../checkout/lib example.c -o example "
+                     "~/../../checkout/build/lib/libgraben.a -lpng -lz -lm\n./example\n", 0)
+            return "shell"
         if block.kind == "checkout":
             self.checkout = self.enter("checkout")
         self.run(block.text(), int(block.argument) if block.kind == "exit" else 0)
@@ -155,7 +169,7 @@ def read_page(stage: pathlib.Path, page: pathlib.Path) -> tuple[collections.Coun
             counts[reader.follow(block)] += 1
             if block.kind == "skip":
                 said.append(f"{block.place}: not run: {block.argument}")
-        except (Fault, subprocess.TimeoutExpired) as fault:
+        except Fault as fault:
             counts["failed"] += 1
             said.append(f"{block.place}: FAILED: {fault}")
     shutil.rmtree(reader.home, ignore_errors=True)
