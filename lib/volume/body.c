@@ -41,9 +41,12 @@ static double rise_m(Probe *probe, Cell cell, Gap gap, int east, int north) {
                : NAN;
 }
 
-/* The rise over one cell. A wall, a step or a drop on one side is not part of the slope. */
+/* The rise over one cell. A wall, a step or a drop on one side is not part of the slope, and
+ * neither is the other bank of a trench. */
 static double tilt_m(double ahead_m, double behind_m, double steepest_m) {
     const bool ahead = fabs(ahead_m) <= steepest_m, behind = fabs(behind_m) <= steepest_m;
+    if (ahead != behind && (ahead_m < 0) == (behind_m < 0))
+        return 0;
     const double tilt = ahead == behind ? (ahead_m - behind_m) / 2 : ahead ? ahead_m : -behind_m;
     return isnan(tilt) ? 0 : tilt;
 }

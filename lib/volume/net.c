@@ -7,7 +7,7 @@
 #define STONE_SHARE 0.68F
 #define SILT 0x6f5f49
 #define BURIED_M 0.125 /* the least that a roof keeps under the heightfield */
-#define UNCUT_M 0.3
+#define UNCUT_M 0.3    /* a floor this near the heightfield is the ground, and has its colour */
 
 static Node corner_of(Node cube, int corner) {
     return (Node){
@@ -83,10 +83,8 @@ static void cross_edge(const Net *net, Node cube, int corner, int axis, Crossing
     mean->count++;
     all->is_pinned[axis] |= is_upright;
     all->floors += axis == 1 && air && gap->material != net->masonry;
-    const double under_m = net->ground_m[net_quad(net, ends[!air])] -
-                           m_of_steps(ends[!air].at[1] * (int64_t)net->layer);
-    all->uncut += gap->roof == SKY && under_m < m_of_steps(net->layer) + UNCUT_M +
-                                                    (axis == 1 ? 0 : net->centres.step_m / 2);
+    all->uncut += gap->roof == SKY &&
+                  fabs(m_of_steps(gap->floor) - net->ground_m[net_quad(net, ends[air])]) < UNCUT_M;
     all->rock = ends[!air];
     all->air = ends[air];
 }
@@ -131,7 +129,7 @@ MeshVertex net_vertex(Net *net, Node cube) {
             (float)((cube.at[axis] + 1 - NET_MARGIN) * net->centres.step_m +
                     floor((at[axis] - 0.5) * net->centres.step_m / net->step_m + 0.5) *
                         net->step_m);
-    if (net->colors && (is_on_rim || all.uncut))
+    if (net->colors && (is_on_rim || 2 * all.uncut > all.slopes.count + all.walls.count))
         memcpy(vertex.rgb, net->colors[post], sizeof vertex.rgb);
     else
         color_write(color_of_rock(net, &all), vertex.rgb);

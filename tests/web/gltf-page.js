@@ -8,7 +8,7 @@ renderer.setSize(innerWidth, innerHeight);
 document.body.append(renderer.domElement);
 
 // Places are [east, north, height]. It gives the number of pixels in which the background shows.
-export async function draw({ files, eye, target, hidden = "", fov = 30 }) {
+export async function draw({ files, eye, target, hidden = "", fov = 30, lamp = false }) {
     const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
     const scene = new three.Scene();
     scene.background = new three.Color(0xff00ff);
@@ -23,6 +23,10 @@ export async function draw({ files, eye, target, hidden = "", fov = 30 }) {
     const reach = place(eye).distanceTo(place(target));
     const camera = new three.PerspectiveCamera(fov, innerWidth / innerHeight, reach / 50, reach * 20);
     camera.position.copy(place(eye));
+    if (lamp) {
+        sun.intensity = 0.4;
+        scene.add(new three.PointLight(0xffe8c8, 14, 0, 0.8).translateOnAxis(camera.position, 1));
+    }
     camera.lookAt(place(target));
     renderer.render(scene, camera);
     const gl = renderer.getContext();

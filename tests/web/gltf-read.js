@@ -5,9 +5,8 @@
 //   copies DIR                prints "east north height yaw scale name" for each scattered thing
 import { readFileSync } from "node:fs";
 import { validateBytes } from "gltf-validator";
-import { MeshoptDecoder } from "meshoptimizer";
-import { Box3, Color, Matrix4, Quaternion, Raycaster, Triangle, Vector3 } from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { Color, Matrix4, Quaternion, Raycaster, Triangle, Vector3 } from "three";
+import { loadNodes } from "./gltf-load.js";
 
 async function validate(...paths) {
     for (const path of paths) {
@@ -19,24 +18,6 @@ async function validate(...paths) {
     console.log(`${paths.length} valid`);
 }
 
-async function load(folder, level) {
-    const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
-    const nodes = [];
-    for (const chunk of JSON.parse(readFileSync(`${folder}/manifest.json`)).chunks) {
-        const bytes = new Uint8Array(readFileSync(`${folder}/${chunk.levels[level].file}`));
-        const { scene } = await loader.parseAsync(bytes.buffer, "");
-        scene.updateMatrixWorld();
-        const stated = new Box3(new Vector3(...chunk.bounds.min), new Vector3(...chunk.bounds.max));
-        for (const node of scene.children) {
-            if (!node.isInstancedMesh && !stated.containsBox(new Box3().setFromObject(node))) {
-                throw new Error(`${node.name} of ${chunk.levels[level].file} leaves its bounds`);
-            }
-            nodes.push(node);
-        }
-    }
-    return nodes;
-}
-
 function describe({ point, normal, face, barycoord, object }) {
     const colors = object.geometry.attributes.color;
     const linear = colors ? Triangle.getInterpolatedAttribute(colors, face.a, face.b, face.c, barycoord, new Vector3()) : [0, 0, 0];
@@ -45,7 +26,7 @@ function describe({ point, normal, face, barycoord, object }) {
 }
 
 async function drop(folder, level, name) {
-    const nodes = (await load(folder, Number(level))).filter((node) => node.name === name);
+    const nodes = (await loadNodes(folder, Number(level))).filter((node) => node.name === name);
     for (const line of readFileSync(0, "utf8").trim().split("\n")) {
         const [east, north] = line.split(/[ ,]/).map(Number);
         const [hit] = new Raycaster(new Vector3(east, 9000, -north), new Vector3(0, -1, 0)).intersectObjects(nodes);
@@ -55,7 +36,7 @@ async function drop(folder, level, name) {
 
 async function copies(folder) {
     const [matrix, foot, turn, scale] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
-    for (const node of (await load(folder, 0)).filter((one) => one.isInstancedMesh)) {
+    for (const node of (await loadNodes(folder, 0)).filter((one) => one.isInstancedMesh)) {
         for (let i = 0; i < node.count; i++) {
             node.getMatrixAt(i, matrix);
             matrix.premultiply(node.matrixWorld).decompose(foot, turn, scale);
