@@ -14,6 +14,7 @@ enum {
     TALLEST_M = 6,
     COVER_M = 8, /* over the tallest room, since a tile's gullies cut into it */
     LEAD_M = 12, /* the stair starts in the air, to meet a tile's ground wherever that lies */
+    SHORTEST_STAIR_M = 16,
     LONGEST_STAIR_M = 140,
     FREE = 0,
     STAIRWELL = -1,
@@ -111,9 +112,9 @@ static void add_link(Dungeon *dungeon, int from, int to, int way) {
 }
 
 /* The shortest stair that leads to a place for the first room. So it heads into any hill. */
-static bool add_entry(Architect *architect) {
+static bool add_entry(Architect *architect, int least_run_m) {
     const int first_way = pick(architect, 4);
-    for (int run_m = 16; run_m <= LONGEST_STAIR_M; run_m += 4)
+    for (int run_m = least_run_m; run_m <= LONGEST_STAIR_M; run_m += 4)
         for (int turn = 0; turn < 4; turn++) {
             const int way = (first_way + turn) % 4;
             const Offset foot = offset_on((Offset){0, 0, -run_m / STAIR_RUN}, way, run_m);
@@ -217,24 +218,12 @@ static void furnish(Architect *architect) {
     }
 }
 
-void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count, int64_t index,
-                  int64_t seed, Dungeon *dungeon) {
-    const Entrance *entrance = &entrances[index];
-    const double turn_m = (double)upland->frame.world_width * upland->frame.cell_m;
-    const double east_m =
-        entrance->at.east - (upland->frame.wrap ? turn_m * floor(entrance->at.east / turn_m) : 0);
-    const double height_m =
-        isnan(entrance->height_m) ? upland_height_m(upland, entrance->at) : entrance->height_m;
-    dungeon->entrance = entrance;
-    dungeon->origin =
-        (Bearing){2 * floor(east_m / 2 + 0.5), 2 * floor(entrance->at.north / 2 + 0.5)};
-    dungeon->origin_m = floor(4 * height_m + 0.5) / 4;
-    dungeon->seed =
-        hash_at(hash_stream((uint64_t)seed, STREAM_DUNGEON), (int32_t)(int64_t)dungeon->origin.east,
-                (int32_t)(int64_t)dungeon->origin.north);
+static void lay_out(Architect architect, int least_run_m) {
+    Dungeon *dungeon = architect.dungeon;
+    const Entrance *entrance = dungeon->entrance;
     dungeon->room_count = dungeon->link_count = 0;
-    Architect architect = {upland, entrances, count, dungeon, .dice = dungeon->seed};
-    if (!add_entry(&architect))
+    architect.dice = hash_at(dungeon->seed, least_run_m, 0);
+    if (!add_entry(&architect, least_run_m))
         return;
     for (int floor = 0, first = 0; dungeon->room_count < entrance->rooms;) {
         const bool may_descend = floor + 1 < entrance->floors;
@@ -251,4 +240,32 @@ void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count
     }
     add_loops(&architect);
     furnish(&architect);
+}
+
+void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count, int64_t index,
+                  int64_t seed, Dungeon *dungeon) {
+    const Entrance *entrance = &entrances[index];
+    const double turn_m = (double)upland->frame.world_width * upland->frame.cell_m;
+    const double east_m =
+        entrance->at.east - (upland->frame.wrap ? turn_m * floor(entrance->at.east / turn_m) : 0);
+    const double height_m =
+        isnan(entrance->height_m) ? upland_height_m(upland, entrance->at) : entrance->height_m;
+    dungeon->entrance = entrance;
+    dungeon->origin =
+        (Bearing){2 * floor(east_m / 2 + 0.5), 2 * floor(entrance->at.north / 2 + 0.5)};
+    dungeon->origin_m = floor(4 * height_m + 0.5) / 4;
+    dungeon->seed =
+        hash_at(hash_stream((uint64_t)seed, STREAM_DUNGEON), (int32_t)(int64_t)dungeon->origin.east,
+                (int32_t)(int64_t)dungeon->origin.north);
+    /* Where the ground is cramped, a longer stair finds more room. */
+    const Architect architect = {upland, entrances, count, .dungeon = dungeon};
+    int best_run_m = SHORTEST_STAIR_M, most = 0;
+    for (int run_m = SHORTEST_STAIR_M; run_m <= LONGEST_STAIR_M && most < entrance->rooms;
+         run_m += 12) {
+        lay_out(architect, run_m);
+        best_run_m = dungeon->room_count > most ? run_m : best_run_m;
+        most = (int)max_i64(most, dungeon->room_count);
+    }
+    if (dungeon->room_count < most)
+        lay_out(architect, best_run_m);
 }

@@ -9,7 +9,7 @@ enum {
     DUNGEON_MAX_ROOMS = 200,
     DUNGEON_MAX_FLOORS = 8,
     DUNGEON_MAX_LINKS = 3 * DUNGEON_MAX_ROOMS,
-    DUNGEON_REACH_M = 360, /* from its entrance, east or north */
+    DUNGEON_REACH_M = 380, /* from its entrance, east or north */
     CORRIDOR_HALF_M = 2,
     STAIR_RUN = 2, /* metres along the entrance's stair for each metre down */
 };

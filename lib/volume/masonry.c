@@ -58,6 +58,10 @@ static void cut_out(const Dungeon *dungeon, const Room *room, const Link *link, 
     const double height_m = room                                       ? room->height
                             : link->points[1].up == link->points[2].up ? CORRIDOR_M
                                                                        : STAIR_M;
+    /* A stair's treads overlap, so that no cave shows between them. */
+    const double slab_m =
+        LINING_M +
+        (link && link->points[1].up != link->points[2].up ? frame->cell_m / STAIR_RUN : 0);
     for (int64_t y = cells.south; y <= cells.north; y++)
         for (int64_t x = cells.west; x <= cells.east; x++) {
             const Bearing at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
@@ -68,7 +72,7 @@ static void cut_out(const Dungeon *dungeon, const Room *room, const Link *link, 
             const double floor_m =
                 dungeon->origin_m +
                 (room ? room->centre.up : floor_of_link(link, own.east, own.north));
-            cuts_add(cuts, frame, x, y, floor_m - LINING_M, floor_m, CUT_BUILD);
+            cuts_add(cuts, frame, x, y, floor_m - slab_m, floor_m, CUT_BUILD);
             cuts_add(cuts, frame, x, y, floor_m, floor_m + height_m, CUT_AIR);
             cuts_add(cuts, frame, x, y, floor_m + height_m, floor_m + height_m + LINING_M,
                      CUT_LINE);

@@ -154,14 +154,14 @@ EOF
 }
 
 @test "a dungeon's JSON is true of its rock, in one piece or in two" {
-    entrances=(--entrance '1000,1000 The "Deep"' --entrance 1000,1140 --floors 3 --world "$KARST")
+    entrances=(--entrance '1000,1000 The "Deep"' --entrance 1180,1100 --floors 3 --world "$KARST")
     built() { graben tile "$KARST" --window-m "$1" --margin 0 --apron 4 | graben volume | graben dungeon "${entrances[@]}" "${@:2}" | graben trim; }
-    built 700,700,600,800 --json d.json >whole.grid
-    built 1000,700,300,800 >half.grid
-    graben crop --window-m 1000,700,300,800 whole.grid | graben diff --layer volume --layer hole - half.grid
+    built 700,700,800,800 --json d.json >whole.grid
+    built 1000,700,500,800 >half.grid
+    graben crop --window-m 1000,700,500,800 whole.grid | graben diff --layer volume --layer hole - half.grid
     graben dungeon --list "${entrances[@]}" | cmp - d.json
     [ "$(jq -c '.dungeons | map([.name, (.rooms | length), (.rooms | map(.floor) | max)])' d.json)" = \
-        '[["The \"Deep\"",18,3],["1000,1140",18,3]]' ]
+        '[["The \"Deep\"",18,3],["1180,1100",18,3]]' ]
     jq -e '.dungeons | all(.spawns | map(.kind) | (map(select(. == "start" or . == "boss")) | length) == 2)' d.json
     jq -r '.dungeons[] | .spawns[].position_m, .links[].points_m[1:][] | join(",")' d.json >points
     graben sample whole.grid --points points | tail -n +2 | paste -d, points - |
@@ -222,9 +222,9 @@ EOF
 
 @test "a section shows each cavity where it is, and a plan finds each level" {
     graben section "$STACKED" --at 61,0 --at 61,96 --range-m -4,56 --exaggeration 1 --width-px 600 --out s.png
-    # The drawing is 530 pixels wide, from pixel 46, 39. Only a cavity has this colour.
-    graben import --format png --cell-m 1 --layer picture --type rgb8 <s.png |
-        graben calc 'white = picture == 0xfffaea ? 1 : nan' 'north = (column + 0.5 - 46) * 96 / 530' \
+    # The drawing is 530 pixels wide, from pixel 46, 39. Only a cavity has this much blue.
+    graben import --format png --cell-m 1 --layer picture --band 3 --range 0,255 <s.png |
+        graben calc 'white = picture > 230 ? 1 : nan' 'north = (column + 0.5 - 46) * 96 / 530' \
             'up = 56 - (row + 0.5 - 39) * 96 / 530' >s.grid
     holds "abs($(measure min s.grid 'white * up') - 2) < 0.5 && abs($(measure max s.grid 'white * up') - 24) < 0.5"
     holds "abs($(measure mean s.grid 'up > 9 && up < 15 ? white * north : nan') - 41) < 0.5"
@@ -249,7 +249,7 @@ EOF
     run ! grep -q eroded said
     [ -s w/out/section-a-cut.png ]
     [ "$(jq '.dungeons[0].rooms | length' w/out/dungeons.json)" = 5 ]
-    graben sample w/out --at 4020,3000,-49 | grep -q ",-50,-46,"
+    graben sample w/out --at 4020,3000,-49 | grep -q ",-50,-46.*firm"
     graben make -C w -q volumes
     edit w/t.json '.coordinates[][2] = -60'
     ran tiles >/dev/null
