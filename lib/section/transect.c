@@ -10,7 +10,8 @@
 /* In pens. */
 #define LEFT 92.0
 #define WIDE 1060.0
-#define TALLEST 760.0
+#define TALLEST 1500.0
+#define TALL_ENOUGH 380.0
 #define FOOT 112.0
 #define COURSE 6.0 /* between the lines of a pattern */
 #define KEY_WIDE 176.0
@@ -24,13 +25,15 @@ typedef struct {
     double length_m, m_per_row;
     Frame frame; /* of the drawing, in pixels */
     int masonry;
-    uint16_t *kinds; /* for each pixel: a material, or one of the above */
+    uint16_t *kinds;  /* for each pixel: a material, or one of the above */
     float *fold_rows; /* for each column of pixels */
 } Cutting;
 
 static Bearing point_along(const Transect *transect, double along_m) {
     const Bearing *from = transect->points;
-    for (; from + 2 < transect->points + transect->count && along_m > bearing_distance(from[0], from[1]); from++)
+    for (; from + 2 < transect->points + transect->count &&
+           along_m > bearing_distance(from[0], from[1]);
+         from++)
         along_m -= bearing_distance(from[0], from[1]);
     return bearing_on(from[0], bearing_toward(from[0], from[1]), along_m);
 }
@@ -40,9 +43,11 @@ static Status choose_range(Cutting *cutting) {
     Probe probe = {.underground = cutting->sheet->underground};
     double low_m = INFINITY, high_m = -INFINITY;
     for (int64_t x = 0; x < cutting->frame.width; x++) {
-        const Bearing at = point_along(transect, cutting->length_m * ((double)x + 0.5) / (double)cutting->frame.width);
+        const Bearing at = point_along(transect, cutting->length_m * ((double)x + 0.5) /
+                                                     (double)cutting->frame.width);
         Gap gaps[COLUMN_MAX_SLABS];
-        const int count = probe_gaps(&probe, underground_cell(probe.underground, at.east, at.north), gaps);
+        const int count =
+            probe_gaps(&probe, underground_cell(probe.underground, at.east, at.north), gaps);
         low_m = count ? fmin(low_m, m_of_steps(gaps[0].floor)) : low_m;
         high_m = count ? fmax(high_m, m_of_steps(gaps[count - 1].floor)) : high_m;
     }
@@ -54,10 +59,12 @@ static Status choose_range(Cutting *cutting) {
         transect->range_m[0] = floor(low_m - 2 * spare_m);
         transect->range_m[1] = ceil(high_m + spare_m);
     }
-    const double true_pens = WIDE * (transect->range_m[1] - transect->range_m[0]) / cutting->length_m;
+    const double true_pens =
+        WIDE * (transect->range_m[1] - transect->range_m[0]) / cutting->length_m;
     if (isnan(transect->exaggeration))
-        transect->exaggeration = true_pens > TALLEST ? round_figure(TALLEST / true_pens)
-                                                     : round_figure(fmax(TALLEST / 2 / true_pens, 1));
+        transect->exaggeration = true_pens > TALLEST
+                                     ? round_figure(TALLEST / true_pens)
+                                     : round_figure(fmax(TALL_ENOUGH / true_pens, 1));
     return OK;
 }
 
@@ -94,7 +101,8 @@ static bool take_core(const Cutting *cutting, Probe *probe, Bearing at, Core *co
     core->is_built = false;
     for (int k = 0; k < 4; k++) {
         const int i = k ^ nearest; /* so that it can stand in for those past a tile's edge */
-        const Column *column = probe_column(probe, (Cell){(int64_t)floor(x) + i % 2, (int64_t)floor(y) + i / 2});
+        const Column *column =
+            probe_column(probe, (Cell){(int64_t)floor(x) + i % 2, (int64_t)floor(y) + i / 2});
         if (!k && (!column || !column->count))
             return false;
         column = column && column->count ? column : core->nearest;
@@ -105,8 +113,9 @@ static bool take_core(const Cutting *cutting, Probe *probe, Bearing at, Core *co
     }
     float water_m = 0, height_m = 0;
     const Posts post = posts_at(at.east, at.north);
-    const bool is_wet = mosaic_layer(ground, "water") && !mosaic_values(ground, "water", post, &water_m).failed &&
-                        water_m > 0 && !mosaic_values(ground, "height", post, &height_m).failed;
+    const bool is_wet = mosaic_layer(ground, "water") &&
+                        !mosaic_values(ground, "water", post, &water_m).failed && water_m > 0 &&
+                        !mosaic_values(ground, "height", post, &height_m).failed;
     core->water_top = is_wet ? (height_m + water_m) * COLUMN_STEPS_PER_M : -INFINITY;
     return true;
 }
@@ -126,7 +135,8 @@ static int kind_at(const Core *core, const Pile *pile, double height, double mos
     if (depth < 0)
         return CAVITY;
     const Slab *slab = own->slabs + own->count - 1;
-    for (; slab > own->slabs && slab->material >= pile->bedded && slab->foot == slab[-1].top; slab--)
+    for (; slab > own->slabs && slab->material >= pile->bedded && slab->foot == slab[-1].top;
+         slab--)
         if (core->top - height < top - slab->foot)
             return slab->material;
     while (slab > own->slabs && slab->foot > height)
@@ -136,19 +146,27 @@ static int kind_at(const Core *core, const Pile *pile, double height, double mos
 
 static void find_kinds(Cutting *cutting) {
     const Frame *frame = &cutting->frame;
-    const double most = mosaic_frame(underground_mosaic(cutting->sheet->underground))->cell_m * COLUMN_STEPS_PER_M;
+    const double most =
+        mosaic_frame(underground_mosaic(cutting->sheet->underground))->cell_m * COLUMN_STEPS_PER_M;
     PARALLEL_ROWS(frame_cells(frame))
     for (int64_t x = 0; x < frame->width; x++) {
         Probe probe = {.underground = cutting->sheet->underground};
         Core core;
-        const bool has_rock = take_core(cutting, &probe,
-            point_along(cutting->transect, cutting->length_m * ((double)x + 0.5) / (double)frame->width), &core);
+        const bool has_rock =
+            take_core(cutting, &probe,
+                      point_along(cutting->transect,
+                                  cutting->length_m * ((double)x + 0.5) / (double)frame->width),
+                      &core);
         for (int i = 0; i < 4 && has_rock; i++)
-            cutting->fold_rows[x] += (float)(core.weights[i] * m_of_steps(core.columns[i].fold) / cutting->m_per_row);
+            cutting->fold_rows[x] +=
+                (float)(core.weights[i] * m_of_steps(core.columns[i].fold) / cutting->m_per_row);
         for (int64_t y = 0; y < frame->height; y++) {
-            const double height_m = cutting->transect->range_m[1] - ((double)y + 0.5) * cutting->m_per_row;
+            const double height_m =
+                cutting->transect->range_m[1] - ((double)y + 0.5) * cutting->m_per_row;
             cutting->kinds[y * frame->width + x] =
-                (uint16_t)(has_rock ? kind_at(&core, probe.pile, height_m * COLUMN_STEPS_PER_M, most) : OPEN_AIR);
+                (uint16_t)(has_rock
+                               ? kind_at(&core, probe.pile, height_m * COLUMN_STEPS_PER_M, most)
+                               : OPEN_AIR);
         }
     }
 }
@@ -161,10 +179,12 @@ static Color paint_material(const Cutting *cutting, int material, Spot at, Color
     const double row = floor(at.y / COURSE), down = at.y - row * COURSE;
     const double along = at.x / (3 * COURSE) + hash_unit(hash_at(1, (int32_t)row, 0));
     const double across = along - floor(along);
-    const bool is_inked = material >= pile->bedded ? hash_at(2, (int32_t)at.x, (int32_t)floor(at.y)) % 7 == 0
-                          : material % 2           ? down < 0.6 || across < 0.035
-                                                   : down < 0.6 && across < 0.4;
-    return color_mix(color_wash(paper, pile->labels[material].rgb, 0.72F), color_hex(INK_BLACK), is_inked ? 0.4F : 0);
+    const bool is_inked = material >= pile->bedded
+                              ? hash_at(2, (int32_t)at.x, (int32_t)floor(at.y)) % 7 == 0
+                          : material % 2 ? down < 0.6 || across < 0.035
+                                         : down < 0.6 && across < 0.4;
+    return color_mix(color_wash(paper, pile->labels[material].rgb, 0.72F), color_hex(INK_BLACK),
+                     is_inked ? 0.4F : 0);
 }
 
 static Status paint_kinds(Cutting *cutting, bool *seen) {
@@ -183,13 +203,19 @@ static Status paint_kinds(Cutting *cutting, bool *seen) {
     for (int64_t y = 0; y < frame->height; y++)
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
             uint8_t *rgb = sheet->canvas.rgb +
-                           3 * ((y + (int64_t)(SHEET_HEAD_PENS * pen)) * sheet->canvas.width + x + (int64_t)(LEFT * pen));
+                           3 * ((y + (int64_t)(SHEET_HEAD_PENS * pen)) * sheet->canvas.width + x +
+                                (int64_t)(LEFT * pen));
             const int kind = cutting->kinds[i];
             Color color = color_read(rgb);
             if (kind < OPEN_AIR) {
-                color = paint_material(cutting, kind, (Spot){(double)x / pen, ((double)y - cutting->fold_rows[x]) / pen}, color);
+                color = paint_material(
+                    cutting, kind,
+                    (Spot){(double)x / pen, ((double)y - cutting->fold_rows[x]) / pen}, color);
                 const bool is_contact = y > 1 && cutting->kinds[i - 2 * frame->width] != kind;
-                color = color_mix(color, color_hex(INK_BLACK), to_air[i] <= 1.2 * pen ? 0.92F : is_contact ? 0.5F : 0);
+                color = color_mix(color, color_hex(INK_BLACK),
+                                  to_air[i] <= 1.2 * pen ? 0.92F
+                                  : is_contact           ? 0.5F
+                                                         : 0);
             } else if (kind != OPEN_AIR) {
                 color = kind == WATER ? color_wash(color, WASH_WATER, 1) : color_hex(0xfffaea);
             }
@@ -201,28 +227,38 @@ static Status paint_kinds(Cutting *cutting, bool *seen) {
 static void draw_key(Cutting *cutting, const bool *seen, double top) {
     Sheet *sheet = cutting->sheet;
     const Pile *pile = underground_pile(sheet->underground);
-    for (int material = 0, count = 0; material < pile->materials && count < 2 * KEYS_IN_A_ROW; material++) {
+    for (int material = 0, count = 0; material < pile->materials && count < 2 * KEYS_IN_A_ROW;
+         material++) {
         if (!seen[material])
             continue;
         const int row = count / KEYS_IN_A_ROW;
         const Spot corner = {LEFT + KEY_WIDE * (count++ % KEYS_IN_A_ROW), top + 22 * row};
-        for (int64_t y = (int64_t)(corner.y * sheet->pen); (double)y < (corner.y + 15) * sheet->pen; y++)
-            for (int64_t x = (int64_t)(corner.x * sheet->pen); (double)x < (corner.x + 34) * sheet->pen; x++) {
+        for (int64_t y = (int64_t)(corner.y * sheet->pen); (double)y < (corner.y + 15) * sheet->pen;
+             y++)
+            for (int64_t x = (int64_t)(corner.x * sheet->pen);
+                 (double)x < (corner.x + 34) * sheet->pen; x++) {
                 uint8_t *rgb = sheet->canvas.rgb + 3 * (y * sheet->canvas.width + x);
-                color_write(paint_material(cutting, material, (Spot){(double)x / sheet->pen, (double)y / sheet->pen}, color_read(rgb)), rgb);
+                color_write(paint_material(cutting, material,
+                                           (Spot){(double)x / sheet->pen, (double)y / sheet->pen},
+                                           color_read(rgb)),
+                            rgb);
             }
-        sheet_write(sheet, (Spot){corner.x + 42, corner.y + 12}, 13, 0, "%.40s", pile->labels[material].name);
+        sheet_write(sheet, (Spot){corner.x + 42, corner.y + 12}, 13, 0, "%.40s",
+                    pile->labels[material].name);
     }
 }
 
 static void draw_axes(const Cutting *cutting, double tall) {
     Sheet *sheet = cutting->sheet;
     const Transect *transect = cutting->transect;
-    const double top = SHEET_HEAD_PENS, foot = top + tall, span_m = transect->range_m[1] - transect->range_m[0];
-    const double rise_m = round_figure(span_m * 70 / tall), run_m = round_figure(cutting->length_m / 6);
+    const double top = SHEET_HEAD_PENS, foot = top + tall,
+                 span_m = transect->range_m[1] - transect->range_m[0];
+    const double rise_m = round_figure(span_m * 70 / tall),
+                 run_m = round_figure(cutting->length_m / 6);
     sheet_rule(sheet, (Spot){LEFT, top}, (Spot){LEFT, foot}, 1);
     sheet_rule(sheet, (Spot){LEFT, foot}, (Spot){LEFT + WIDE, foot}, 1);
-    for (int64_t i = (int64_t)ceil(transect->range_m[0] / rise_m); (double)i * rise_m <= transect->range_m[1]; i++) {
+    for (int64_t i = (int64_t)ceil(transect->range_m[0] / rise_m);
+         (double)i * rise_m <= transect->range_m[1]; i++) {
         const double y = foot - tall * ((double)i * rise_m - transect->range_m[0]) / span_m;
         sheet_rule(sheet, (Spot){LEFT - 5, y}, (Spot){LEFT, y}, 1);
         sheet_write(sheet, (Spot){LEFT - 9, y + 4}, 13, 1, "%g m", (double)i * rise_m);
@@ -234,9 +270,11 @@ static void draw_axes(const Cutting *cutting, double tall) {
     }
     for (int end = 0; end < 2; end++) {
         const Bearing at = transect->points[end ? transect->count - 1 : 0];
-        sheet_write(sheet, (Spot){LEFT + end * WIDE, foot + 37}, 12, end, "%.0f east, %.0f north", at.east, at.north);
+        sheet_write(sheet, (Spot){LEFT + end * WIDE, foot + 37}, 12, end, "%.0f east, %.0f north",
+                    at.east, at.north);
     }
-    sheet_write(sheet, (Spot){LEFT + WIDE / 2, foot + 37}, 12, 0.5, "heights \u00d7 %g", transect->exaggeration);
+    sheet_write(sheet, (Spot){LEFT + WIDE / 2, foot + 37}, 12, 0.5, "heights \u00d7 %g",
+                transect->exaggeration);
 }
 
 Status section_draw(Sheet *sheet, Transect *transect) {

@@ -1,6 +1,7 @@
 #include "volume/body.h"
 
 #include "mosaic/rule.h"
+#include "volume/extent.h"
 
 #define SHORT_OF_CELLS 1e-3 /* where a move that is barred ends */
 
@@ -140,6 +141,9 @@ static double held_in(double metres, int64_t cell, double cell_m) {
 Stance body_move(Probe *probe, const Walker *body, Stance from, double east_m, double north_m) {
     if (isnan(from.floor_m))
         return from;
+    const Frame *frame = mosaic_frame(underground_mosaic(probe->underground));
+    const double way_m = east_m - from.east_m;
+    east_m += shorter_way_m(frame, way_m) - way_m;
     const double cell_m = cell_m_of(probe);
     const Cell last = underground_cell(probe->underground, east_m, north_m);
     Stance stance = {east_m,    north_m,  NAN,

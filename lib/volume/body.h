@@ -33,8 +33,8 @@ typedef struct {
 /* The highest floor that is at most a step above the feet, with no rock between. */
 Stance body_stand(Probe *probe, const Walker *body, double east_m, double north_m, double feet_m);
 
-/* Sweeps along a straight line. If that is barred, the body ends just short of the column that
- * barred it, and `footing` says why. */
+/* Sweeps along a straight line, by the shorter way round the world. If that is barred, the body
+ * ends just short of the column that barred it, and `footing` says why. */
 Stance body_move(Probe *probe, const Walker *body, Stance from, double east_m, double north_m);
 
 /* Whether a floor has room and is level enough. */

@@ -7,7 +7,7 @@
 #define STONE_SHARE 0.68F
 #define SILT 0x6f5f49
 #define BURIED_M 0.125 /* the least that a roof keeps under the heightfield */
-#define UNCUT_M 0.3    /* a floor this near the heightfield is the ground, and has its colour */
+#define UNCUT_M 0.3    /* air this near the heightfield was not dug, so the ground's colour holds */
 
 static Node corner_of(Node cube, int corner) {
     return (Node){
@@ -83,8 +83,8 @@ static void cross_edge(const Net *net, Node cube, int corner, int axis, Crossing
     mean->count++;
     all->is_pinned[axis] |= is_upright;
     all->floors += axis == 1 && air && gap->material != net->masonry;
-    all->uncut += gap->roof == SKY &&
-                  fabs(m_of_steps(gap->floor) - net->ground_m[net_quad(net, ends[air])]) < UNCUT_M;
+    all->uncut += gap->roof == SKY && net_height(net, ends[air]) / COLUMN_STEPS_PER_M >
+                                          net->ground_m[net_quad(net, ends[air])] - UNCUT_M;
     all->rock = ends[!air];
     all->air = ends[air];
 }

@@ -223,7 +223,8 @@ EOF
 @test "a section shows each cavity where it is, and a plan finds each level" {
     graben section "$STACKED" --at 61,0 --at 61,96 --range-m -4,56 --exaggeration 1 --width-px 600 --out s.png
     # The drawing is 530 pixels wide, from pixel 46, 39. Only a cavity has this much blue.
-    graben import --format png --cell-m 1 --layer picture --band 3 --range 0,255 <s.png |
+    /usr/bin/python3 -c 'from PIL import Image; Image.open("s.png").getchannel("B").save("blue.png")'
+    graben import --format png --cell-m 1 --layer picture --range 0,255 <blue.png |
         graben calc 'white = picture > 230 ? 1 : nan' 'north = (column + 0.5 - 46) * 96 / 530' \
             'up = 56 - (row + 0.5 - 39) * 96 / 530' >s.grid
     holds "abs($(measure min s.grid 'white * up') - 2) < 0.5 && abs($(measure max s.grid 'white * up') - 24) < 0.5"
