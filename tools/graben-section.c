@@ -99,8 +99,8 @@ int main(int argc, char **argv) {
         die("--range-m must rise by a metre or more");
     if (tool_given("window-m") && (window_m[2] <= 0 || window_m[3] <= 0))
         die("--window-m needs a width and a height above 0");
-    sheet.title = sheet.title ? sheet.title : plan ? "Plan" : "Section";
-    if (!is_printable_line(sheet.title) || strlen(sheet.title) > 200)
+    const char *title = sheet.title = sheet.title ? sheet.title : plan ? "Plan" : "Section";
+    if (strlen(title) > 200 || !is_printable_line(title))
         die("--title takes one line of UTF-8, of up to 200 bytes");
     output_refuse_terminal(command->out);
     Mosaic *ground = source_open(command);

@@ -65,8 +65,9 @@ Digging *digging_begin(const Command *command, double reach_m) {
             die("%s: layer \"volume\" does not hold rock columns; run graben volume first",
                 pass->source);
     }
-    const char *path = digging_world ? digging_world : digging_lists ? only_input(command) : NULL;
-    const Grid *ground = path ? load_grid_unverified(path) : &digging->pass->in;
+    const char *path = digging_world || digging->pass ? digging_world : only_input(command);
+    const bool is_own = digging->pass && !path;
+    const Grid *ground = is_own ? &digging->pass->in : load_grid_unverified(path);
     const Frame *frame = digging->pass ? digging->pass->frame : &ground->frame;
     digging->window = tool_given("window-m")
                           ? (Extent){window_m[0], window_m[1], window_m[0] + window_m[2],
@@ -74,8 +75,8 @@ Digging *digging_begin(const Command *command, double reach_m) {
                           : extent_of_frame(frame);
     if (digging->pass && path)
         need_same_world(&ground->frame, digging->pass);
-    read_upland(ground, path ? input_name(path) : digging->pass->source,
-                extent_grown(digging->window, reach_m), path, &digging->upland);
+    read_upland(ground, is_own ? digging->pass->source : input_name(path),
+                extent_grown(digging->window, reach_m), !is_own, &digging->upland);
     return digging;
 }
 

@@ -29,7 +29,7 @@ void columns_put(ColumnWriter *writer, const Column *column) {
     Column *before = &writer->previous;
     const int count = column->count;
     const int64_t most = (1 + count) * (1 + 2 * (int64_t)MOST_NUMBER_BYTES);
-    if (code->count + most > code->capacity && !list_reserve(code, most, 1))
+    if ((!code->items || code->count + most > code->capacity) && !list_reserve(code, most, 1))
         return;
     unsigned flags = count != before->count ? COLUMN_NEW_MATERIALS : 0;
     for (int i = 0; i < count; i++) {

@@ -78,7 +78,8 @@ static int32_t roof_of(const Net *net, Node node, const Gap *gap) {
         beside.at[side & 2] += side & 1 ? 1 : -1;
         const Shaft shaft = net->shafts[net_quad(net, beside)];
         if (shaft.count)
-            roof = max_i64(roof, ((const Gap *)net->gaps.items)[shaft.first + shaft.count - 1].floor);
+            roof =
+                max_i64(roof, ((const Gap *)net->gaps.items)[shaft.first + shaft.count - 1].floor);
     }
     return (int32_t)roof + (gap->roof == SKY ? net->layer : 0);
 }
@@ -91,19 +92,22 @@ static Status add_gap(Hull *hull, Node node, const Gap *gap, bool is_own) {
             Node beside = node;
             beside.at[side / 2] += side % 2 ? 1 : -1;
             if (!net_air(net, beside))
-                TRY(add_face(hull, node, side / 2, side % 2 ? 1 : -1, gap->material == net->masonry, is_own));
+                TRY(add_face(hull, node, side / 2, side % 2 ? 1 : -1, gap->material == net->masonry,
+                             is_own));
         }
     return OK;
 }
 
 static void normalise(float normal[3]) {
-    const float length = sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    const float length =
+        sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
     for (int k = 0; k < 3; k++)
         normal[k] = length > 0 ? normal[k] / length : k == 1;
 }
 
 static bool is_at(const MeshVertex *a, const MeshVertex *b) {
-    return a->position[0] == b->position[0] && a->position[1] == b->position[1] && a->position[2] == b->position[2];
+    return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
+           a->position[2] == b->position[2];
 }
 
 /* Masonry has vertices of its own on each face, so that its edges are sharp. */
@@ -173,7 +177,8 @@ static Status weave(Hull *hull, Pool *pool, Mesh *mesh) {
         return OK;
     hull->chains = POOL_ARRAY(pool, int32_t, net->centres.width * net->centres.height);
     TRY(read_ground(net, pool));
-    const int64_t right = net->centres.width - NET_MARGIN, bottom = net->centres.height - NET_MARGIN;
+    const int64_t right = net->centres.width - NET_MARGIN,
+                  bottom = net->centres.height - NET_MARGIN;
     for (int32_t y = 1; y <= bottom; y++)
         for (int32_t x = 1; x <= right; x++) {
             const Node node = {{x, 0, y}};
@@ -194,8 +199,13 @@ Status hull_mesh(Underground *underground, Posts posts, double step_m, Mesh *mes
                          .layer = steps_of_m(fmax(posts.step_m / 4, 0.5)),
                          .masonry = pile_material(underground_pile(underground), MASONRY)}};
     Net *net = &hull.net;
-    net->corners = (Posts){posts.east_m, posts.north_m, posts.step_m, posts.column + 1 - NET_MARGIN,
-                           posts.row + 1 - NET_MARGIN, posts.width - 1 + 2 * (int64_t)NET_MARGIN, posts.height - 1 + 2 * (int64_t)NET_MARGIN};
+    net->corners = (Posts){posts.east_m,
+                           posts.north_m,
+                           posts.step_m,
+                           posts.column + 1 - NET_MARGIN,
+                           posts.row + 1 - NET_MARGIN,
+                           posts.width - 1 + 2 * (int64_t)NET_MARGIN,
+                           posts.height - 1 + 2 * (int64_t)NET_MARGIN};
     net->centres = net->corners;
     net->centres.east_m += posts.step_m / 2;
     net->centres.north_m -= posts.step_m / 2;

@@ -81,8 +81,9 @@ static Status open_vault(Underground *underground, int64_t tile, Vault *vault) {
     if (tile)
         TRY(store_map(path, grid));
     const Layer *layer = grid_find(tile ? grid : &underground->ground->model, "volume");
-    if (!layer || layer->type != LAYER_COLUMNS || layer->label_count != underground->pile.materials ||
-        grid->frame.width != listed.width || grid->frame.height != listed.height)
+    if (!layer || layer->type != LAYER_COLUMNS ||
+        layer->label_count != underground->pile.materials || grid->frame.width != listed.width ||
+        grid->frame.height != listed.height)
         return FAIL("%s has no volume like that of the first tile; build the tiles again", path);
     grid->layers[0] = *layer;
     grid->layer_count = 1;
@@ -131,7 +132,8 @@ int probe_gaps(Probe *probe, Cell cell, Gap gaps[COLUMN_MAX_SLABS]) {
         const Slab *slab = &column->slabs[i];
         const int32_t roof = i + 1 < column->count ? slab[1].foot : SKY;
         if (roof > slab->top)
-            gaps[count++] = (Gap){slab->top, roof, slab_material_at(probe->pile, column, slab, slab->top - 1)};
+            gaps[count++] =
+                (Gap){slab->top, roof, slab_material_at(probe->pile, column, slab, slab->top - 1)};
     }
     return count;
 }

@@ -154,7 +154,7 @@ EOF
 }
 
 @test "a dungeon's JSON is true of its rock, in one piece or in two" {
-    entrances=(--entrance '1000,1000 The "Deep"' --entrance 1180,1100 --floors 3 --world "$KARST")
+    entrances=(--entrance '1000,1000 The "Deep"' --entrance '1180,1100' --floors 3 --world "$KARST")
     built() { graben tile "$KARST" --window-m "$1" --margin 0 --apron 4 | graben volume | graben dungeon "${entrances[@]}" "${@:2}" | graben trim; }
     built 700,700,800,800 --json d.json >whole.grid
     built 1000,700,500,800 >half.grid
@@ -218,6 +218,15 @@ EOF
         run -1 graben check $engine --source shut.grid
     done
     [ "$(graben sample "$STACKED" --layer hole --at 21,41 --at 41,41 --at 21,21 | cut -d, -f7 | xargs)" = "hole 1 0 0" ]
+}
+
+@test "nothing is scattered on a hole" {
+    grid 64 64 2 'height = 50' 'rain = 2' 'temperature = 12' | graben splat >wood.grid
+    graben calc --in wood.grid --type u8 'hole = x < 64' >holed.grid
+    westmost() {
+        graben scatter "$1" --csv | tail -n +2 | cut -d, -f"$2" | sort -g | head -n 1
+    }
+    holds "$(westmost wood.grid 2) < 50 && $(westmost holed.grid 2) > 64"
 }
 
 @test "a section shows each cavity where it is, and a plan finds each level" {
