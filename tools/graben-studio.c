@@ -76,6 +76,7 @@ int main(int argc, char **argv) {
                 word_at(&readers, i));
     if (command->threads)
         setenv("OMP_NUM_THREADS", tool_format("%lld", (long long)command->threads), 1);
+    setenv("GOMP_SPINCOUNT", "3000", 0); /* a draft shares its cores with the browser */
     unsetenv("MAKEFLAGS");
 
     sigset_t stops; /* blocked before any thread starts, so that only sigwait sees them */

@@ -25,7 +25,8 @@ static void refuses(const char *text, const char *pointer, const char *value, co
 
 static void only_the_value_changes(void **state) {
     char wanted[sizeof LEGEND];
-    memcpy(strstr(strcpy(wanted, LEGEND), "2e-1"), "0.75", 4);
+    const char *old = strstr(LEGEND, "2e-1");
+    snprintf(wanted, sizeof wanted, "%.*s0.75%s", (int)(old - LEGEND), LEGEND, old + 4);
     gives(LEGEND, "/classes/1/k", " 0.75\n", wanted);
     gives(LEGEND, "/classes/0/k", "1.50", LEGEND);
     gives(" 1 ", "", "[2]", " [2] ");
