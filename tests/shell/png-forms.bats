@@ -73,13 +73,15 @@ witness() {
 
 @test "a sculpt moves the same ground however it is saved" {
     sculpted() {
-        graben sculpt --quiet --sculpt "west=0,south=0,width=4000,height=2000,low=$low,high=$high $1" \
+        graben sculpt --quiet --sculpt "west=0,south=0,width=4000,height=2000,$range $1" \
             ground.grid | witness
     }
-    low=-20 high=20 alike grey sculpted
-    low=-20 high=20 alike overlay sculpted
+    range=low=-20,high=20
+    alike grey sculpted
+    alike overlay sculpted
     # The grey 0x88 is the nearest to 0 m here, and so changes nothing.
-    low=-136.3 high=118.7 alike grey sculpted
+    range=low=-136.3,high=118.7
+    alike grey sculpted
 }
 
 @test "a protect mask spares the same ground however it is saved" {
