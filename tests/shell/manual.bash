@@ -9,10 +9,9 @@ coarsen() {
 
 stage_checkout() {
     local built=${GRABEN_BUILD:-$ROOT/build}
-    mkdir -p checkout/build checkout/tests/bench
-    cp -a "$ROOT"/{Makefile,lib,tools,pipelines,fixtures,man} checkout
-    cp -a "$ROOT"/tests/*.mk checkout/tests
-    cp -a "$ROOT"/tests/bench/*.mk checkout/tests/bench
+    mkdir -p checkout/build
+    tar -C "$ROOT" -c --format=posix --exclude=node_modules --exclude=out \
+        Makefile lib tools pipelines fixtures man tests | tar -C checkout -x
     cp -a "$built"/{bin,lib,obj,share,*.stamp} checkout/build
     coarsen checkout/fixtures/demo/planet.json '.cell_m = 200 | .tiles.cell_m = 16 | .pipeline.erode.rounds = 1'
     coarsen checkout/fixtures/vale/planet.json '.cell_m = 32 | .tiles.cell_m = 16 | .pipeline.erode.rounds = 1'
