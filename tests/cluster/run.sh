@@ -4,18 +4,18 @@
 # Usage: tests/cluster/run.sh BUILD
 set -euo pipefail
 
-# Where it may, it takes a network of its own, which has nothing but loopback.
-if [ -z "${GRABEN_OWN_NETWORK:-}" ] && unshare --net --uts true 2>/dev/null; then
-    GRABEN_OWN_NETWORK=yes exec unshare --net --uts "$0" "$@"
+# The daemons get a network of their own, which has nothing but loopback.
+if [ -z "${GRABEN_OWN_NETWORK:-}" ]; then
+    as_user=()
+    ((EUID == 0)) || as_user=(--map-current-user --keep-caps)
+    GRABEN_OWN_NETWORK=yes exec unshare "${as_user[@]}" --net --uts "$0" "$@"
 fi
 PATH=$(realpath "$1")/bin:$PATH:/usr/sbin:/sbin
-if [ -n "${GRABEN_OWN_NETWORK:-}" ]; then
-    ip link set lo up
-    hostname localhost
-fi
+hostname localhost
+ip link set lo up
+ip address add 127.0.0.2/8 dev lo # with only 127.0.0.1, getaddrinfo takes IPv4 to be absent
 unset MAKEFLAGS MFLAGS MAKELEVEL "${!SLURM_@}"
 demo=$(realpath "$(dirname "$0")/../../fixtures/demo")
-port=${GRABEN_CLUSTER_PORT:-16817}
 scratch=$(mktemp -d)
 chmod 755 "$scratch" # munged wants its socket within everyone's reach
 cd "$scratch"
@@ -24,7 +24,7 @@ daemons=()
 
 stop() {
     local status=$?
-    ((status == 0)) || tail -n 15 "$scratch"/*.log >&2 || true
+    ((status == 0)) || tail -n 8 "$scratch"/*.log >&2 || true
     ((${#daemons[@]} < 2)) || timeout 10 scancel --user "$(id -un)" || true
     for ((i = ${#daemons[@]} - 1; i >= 0; i--)); do
         kill "${daemons[i]}" 2>/dev/null && wait "${daemons[i]}" || true
@@ -43,6 +43,9 @@ soon() {
     local deadline=$((SECONDS + 120))
     until "${@:2}"; do
         ((SECONDS < deadline)) || fail "waited in vain for $1"
+        for daemon in "${daemons[@]}"; do
+            kill -0 "$daemon" || fail "a daemon has stopped"
+        done
         sleep 0.1
     done
 }
@@ -58,9 +61,7 @@ configure() {
     echo CgroupPlugin=cgroup/v1 >cgroup.conf # none is used, and the other kind calls on systemd
     cat >slurm.conf <<EOF
 ClusterName=graben
-SlurmctldHost=$(hostname -s)(127.0.0.1)
-SlurmctldPort=$port
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=$(id -un)
 SlurmdUser=$(id -un)
 AuthType=auth/munge
@@ -78,8 +79,8 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=sched_min_interval=0,sched_interval=1
 SlurmdParameters=config_overrides
 MinJobAge=3600
-NodeName=one NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=$((port + 1)) CPUs=1 RealMemory=4000
-NodeName=two NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=$((port + 2)) CPUs=1 RealMemory=4000
+NodeName=one NodeHostname=localhost NodeAddr=127.0.0.1 Port=6818 CPUs=1 RealMemory=4000
+NodeName=two NodeHostname=localhost NodeAddr=127.0.0.1 Port=6819 CPUs=1 RealMemory=4000
 PartitionName=all Nodes=one,two Default=YES State=UP
 EOF
 }
