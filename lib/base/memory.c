@@ -110,6 +110,12 @@ void pool_free(Pool *pool) {
     pool->refused_bytes = 0;
 }
 
+static void (*refusal_handler)(Status cause);
+
+void list_on_refusal(void (*handler)(Status cause)) {
+    refusal_handler = handler;
+}
+
 bool list_reserve(List *list, int64_t more, size_t size) {
     if (list->count + more <= list->capacity)
         return true;
@@ -117,6 +123,8 @@ bool list_reserve(List *list, int64_t more, size_t size) {
     void *items = realloc(list->items, (size_t)capacity * size);
     if (!items) {
         list->refused_bytes = (double)capacity * (double)size;
+        if (refusal_handler)
+            refusal_handler(list_status(list));
         return false;
     }
     list->items = items;

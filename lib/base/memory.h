@@ -43,6 +43,9 @@ typedef struct {
 } List;
 
 bool list_reserve(List *list, int64_t more, size_t size);
+
+/* A program may name a function to hear of each such refusal, on whichever thread it comes. */
+void list_on_refusal(void (*handler)(Status cause));
 void list_free(List *list);
 
 #define LIST_PUSH(list, type, ...)                                                                 \

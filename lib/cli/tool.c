@@ -149,11 +149,19 @@ static void print_help(const Tool *tool) {
     printf("\nThe manual page is graben-%s(1).\n", tool->name);
 }
 
+/* A list or a text with a piece missing must never reach an output. Only the first thread to fail
+ * speaks, and the others wait here for the exit. */
+static void end_for_memory(Status cause) {
+#pragma omp critical(memory_failure)
+    check(cause);
+}
+
 Command *tool_start(int argc, char **argv, const Tool *tool) {
     command.tool = tool;
     report_start(tool->name, false);
     system_start(argv[0]);
     output_guard();
+    list_on_refusal(end_for_memory);
     int count = 0;
     for (const Option *option = tool->options; option->name; option++)
         options[count++] = *option;

@@ -111,6 +111,7 @@ fill_disk() {
     unshare --map-root-user --mount bash -e -c fill_disk
     (($(wc -l <failed) >= 4))
     while read -r free_kb; do
+        cat "said-$free_kb"
         grep -q 'No space left on device' "said-$free_kb"
         cmp "hashes-$free_kb" "$BATS_FILE_TMPDIR/a.hashes"
     done <failed
