@@ -7,7 +7,7 @@ SHELL := bash
 export GRABEN_SCRATCH := grids/
 
 # The memory that a target's recipe needs, as graben plan reckons it.
-JOB_MB = $(or $(memory_mb.$@),$(if $(filter tiles/%,$@),$(TILE_MB),$(WORLD_MB)))
+JOB_MB = $(or $(memory_mb.$@),$(if $(filter tiles/%,$@),$(TILE_MB)),$(if $(filter %.exported views/%,$@),$(EXPORT_MB)),$(WORLD_MB))
 admit = "$$GRABEN" admit --need-mb $(JOB_MB) --budget-mb $(MEMORY_MB) --lock state/memory.lock --
 
 # RUN precedes each heavy recipe. On a cluster it is srun, say, which reads these variables. On one

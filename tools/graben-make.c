@@ -129,8 +129,10 @@ int main(int argc, char **argv) {
     const Forecast forecast = forecast_read(sources->planet.lines);
     memory_mb = tool_given("memory-mb") ? memory_mb : room_memory_mb();
     set_number(request, "MEMORY_MB", memory_mb);
-    set_number(request, "WORLD_MB", forecast_world_mb(&forecast));
-    set_number(request, "TILE_MB", forecast_tile_mb(&forecast));
+    const double world_mb = forecast_world_mb(&forecast), tile_mb = forecast_tile_mb(&forecast);
+    set_number(request, "WORLD_MB", world_mb);
+    set_number(request, "TILE_MB", tile_mb);
+    set_number(request, "EXPORT_MB", cost_of_export_mb(world_mb, tile_mb));
     if (orders->is_dry)
         return dag_run(request);
     const double free_mb = room_disk_mb();

@@ -93,10 +93,9 @@ int main(int argc, char **argv) {
     const SolveOptions model = model_settle(pass->frame->cell_m);
     proposal.frame = pass->frame;
     proposal.model = &model;
-    proposal.uplift_mm_yr = pass_need_f32(pass, "uplift");
+    const float *uplift = proposal.uplift_mm_yr = pass_need_f32(pass, "uplift");
     const uint8_t *painted = pass_find_mask(pass, "land");
-    proposal.land =
-        painted ? painted : land_from_uplift(proposal.uplift_mm_yr, frame_cells(pass->frame));
+    proposal.land = painted ? painted : land_from_uplift(uplift, frame_cells(pass->frame));
     proposal.classes = pass_find_classes(pass);
     proposal.erodibility = pass_find_f32(pass, "erodibility");
     proposal.summit_m = pass_find_f32(pass, "summit");

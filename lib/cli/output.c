@@ -24,7 +24,9 @@ static void discard(void) {
 }
 
 static void on_signal(int number) {
-    static const char shrank[] = "graben: an input file shrank while it was being read\n";
+    /* In tmpfs, reading a hole of a mapped file takes space. */
+    static const char shrank[] =
+        "graben: an input file shrank while it was being read, or its disk is full or failing\n";
     discard();
     if (number == SIGBUS && write(STDERR_FILENO, shrank, sizeof shrank - 1) > 0)
         _exit(EXIT_TROUBLE);

@@ -12,16 +12,17 @@
 /* Memory is peak resident size, with the pages of mapped inputs. Each rate is about a tenth over
  * what was measured. */
 #define PROGRAM_MB 12.0
-#define PAGE_MB 60.0 /* the most that the report's pictures take */
+#define PAGE_MB 60.0    /* the most that the report's pictures take */
+#define EXPORT_MB 250.0 /* beside the ground that it reads */
 #define SOLVE_BYTES_PER_BOX_CELL 40.0
-#define RATES_BYTES_PER_CELL 34.0
-#define OTHER_BYTES_PER_CELL 48.0  /* of the world, in the hungriest other pass */
-#define TILE_BYTES_PER_SAMPLE 80.0 /* with the margin, in the passes of a pipe that overlap */
+#define RATES_BYTES_PER_CELL 28.0
+#define OTHER_BYTES_PER_CELL 45.0  /* of the world, in the hungriest other pass */
+#define TILE_BYTES_PER_SAMPLE 88.0 /* with the margin, in the passes of a pipe that overlap */
 
 #define SMALL_FILES_MB 5.0
 #define RATES_DISK_BYTES_PER_CELL 40.0
 #define DISK_BYTES_PER_CELL 110.0
-#define DISK_BYTES_PER_LAND_CELL 20.0
+#define DISK_BYTES_PER_LAND_CELL 42.0
 #define SOLVE_DISK_BYTES_PER_BOX_CELL 30.0
 #define RELEASE_DISK_BYTES_PER_CELL 50.0
 #define TILE_DISK_BYTES_PER_SAMPLE 60.0
@@ -58,6 +59,10 @@ Cost cost_of_tile(double columns, double rows, double apron, double margin) {
                   (TILE_DISK_BYTES_PER_SAMPLE * columns * rows +
                    ERODED_DISK_BYTES_PER_SAMPLE * grown(columns, rows, apron)) /
                       1e6};
+}
+
+double cost_of_export_mb(double world_mb, double tile_mb) {
+    return world_mb + tile_mb + EXPORT_MB;
 }
 
 enum { SHOWN_LANDMASSES = 10 };

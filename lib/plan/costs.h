@@ -21,4 +21,7 @@ Cost cost_of_release(double cells);
 /* One tile with its pictures. It keeps an apron, and erodes a wider margin; both are in samples. */
 Cost cost_of_tile(double columns, double rows, double apron, double margin);
 
+/* The memory of an export or a view, from that of the bake and of one tile. */
+double cost_of_export_mb(double world_mb, double tile_mb);
+
 #endif

@@ -112,7 +112,7 @@ fill_disk() {
     (($(wc -l <failed) >= 4))
     while read -r free_kb; do
         cat "said-$free_kb"
-        grep -q 'No space left on device' "said-$free_kb"
+        grep -Eq 'No space left on device|disk is full' "said-$free_kb"
         cmp "hashes-$free_kb" "$BATS_FILE_TMPDIR/a.hashes"
     done <failed
     grep -q 'MB of disk, and there are 0 MB' refusal
