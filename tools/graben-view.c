@@ -1,6 +1,9 @@
 /* view: a perspective picture of the ground, under a sky that follows the sun. */
+#include <unistd.h>
+
 #include "cli/daylight.h"
 #include "cli/output.h"
+#include "cli/pass.h"
 #include "cli/points.h"
 #include "cli/source.h"
 #include "formats/picture.h"
@@ -100,6 +103,10 @@ static void read_instances(const Command *command, const Mosaic *ground, Instanc
     }
 }
 
+static bool folder_has(const Command *command, const char *name) {
+    return access(tool_format("%s/%s", only_input(command), name), F_OK) == 0;
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     output_refuse_terminal(command->out);
@@ -114,6 +121,10 @@ int main(int argc, char **argv) {
     Mosaic *ground = source_open(command);
     if (!mosaic_layer(ground, "color"))
         note("the ground has no layer \"color\", so it is drawn as clay; graben splat makes one");
+    else if (folder_has(command, "world.grid") && folder_has(command, "tiles/tiles.txt") &&
+             !folder_has(command, "surface.grid") && !source_fallbacks.count)
+        warn("the ground beyond the tiles has no colour, and is drawn black; "
+             "graben make surface.grid paints it");
     shot.width = (int64_t)size_px[0];
     shot.height = (int64_t)size_px[1];
     shot.haze_m = 1000 * haze_km;

@@ -50,7 +50,7 @@ stage() {
     stage_checkout
     stage_painter
     graben init --quiet world
-    graben make --quiet -C world world tiles
+    graben make --quiet -C world world tiles surface.grid
     ln -s "$PWD/checkout/fixtures" world/fixtures
     (cd world && stage_belongings)
 }

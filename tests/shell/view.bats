@@ -66,3 +66,16 @@ painted() { grid 200 200 10 "height = $1" | graben calc --type rgb8 "color = $2"
     refuses 'the camera is buried' graben view --quiet hill.grid --position-m 300,300 --height-m 100
     refuses 'is off the ground' graben view --quiet hill.grid --look-at-m 900,0
 }
+
+@test "a build whose ground has colour only in its tiles gets a warning" {
+    mkdir -p out/tiles
+    painted 10 8421504 >painted.grid
+    graben pick height painted.grid >out/world.grid
+    graben crop --window 0,0,50,50 painted.grid >out/tiles/tile.grid
+    echo tile.grid >out/tiles/tiles.txt
+    run -0 graben view --quiet --size-px 32,18 --out bare.png out
+    [[ $output == *"graben make surface.grid"* ]]
+    mv painted.grid out/surface.grid
+    run -0 graben view --quiet --size-px 32,18 --out painted.png out
+    [ -z "$output" ]
+}
