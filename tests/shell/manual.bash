@@ -16,6 +16,7 @@ stage_checkout() {
     coarsen checkout/fixtures/demo/planet.json '.cell_m = 200 | .tiles.cell_m = 16 | .pipeline.erode.rounds = 1'
     coarsen checkout/fixtures/vale/planet.json '.cell_m = 32 | .tiles.cell_m = 16 | .pipeline.erode.rounds = 1'
     cp checkout/fixtures/demo/planet.json checkout/build/share/graben/demo
+    unset BUILD # which make test BUILD=x exports, and the checkout here builds in build/
     PATH=$PWD/checkout/build/bin:$PATH
 }
 
