@@ -5,6 +5,7 @@
 #include "works/carve.h"
 
 #include "base/parallel.h"
+#include "works/areas.h"
 
 /* Under 38 degrees where they start, so that a walker can leave the road where they are low. They
  * steepen outward, which is what lets them meet a hillside that is steeper still. */
@@ -21,7 +22,7 @@
 
 #define PROTECT_FADE_M 8.0F
 
-enum { BLOCK = 64 };
+enum { BLOCK = AREAS_MAX_RUN };
 
 /* What the works ask of one sample. */
 typedef struct {
@@ -157,34 +158,6 @@ static float shaped(const Demand *sample, float ground_m) {
                   sample->outside_m / (float)SHOULDER_M);
 }
 
-/* The four pixels round a point vote with their bilinear weights, which smooths their stairs. */
-static uint8_t area_at(const Works *works, const Frame *pixels, const uint8_t *areas, double x,
-                       double y) {
-    const double east = x / works->map.width_m * (double)pixels->width - 0.5;
-    const double south = (1 - y / works->map.height_m) * (double)pixels->height - 0.5;
-    const int64_t column = (int64_t)floor(east), row = (int64_t)floor(south);
-    if (y < 0 || y > works->map.height_m || (!pixels->wrap && (x < 0 || x > works->map.width_m)))
-        return 0;
-    uint8_t marks[4];
-    for (int i = 0; i < 4; i++)
-        marks[i] = areas[clamp_i64(row + i / 2, 0, pixels->height - 1) * pixels->width +
-                         extend_i64(column + i % 2, pixels->width, pixels->wrap)];
-    if (marks[0] == marks[1] && marks[0] == marks[2] && marks[0] == marks[3])
-        return marks[0];
-    const double right = east - (double)column, down = south - (double)row;
-    double most = 0;
-    uint8_t winner = 0;
-    for (int i = 0; i < 4; i++) {
-        double votes = 0;
-        for (int j = 0; j < 4; j++)
-            if (marks[j] == marks[i])
-                votes += (j % 2 ? right : 1 - right) * (j / 2 ? down : 1 - down);
-        winner = votes > most ? marks[i] : winner;
-        most = fmax(most, votes);
-    }
-    return winner;
-}
-
 static bool is_under_water(const Carving *carving, int64_t i) {
     return (carving->water_m && carving->water_m[i] > 0) ||
            (carving->land && !carving->land[i] && carving->ground_m[i] < 0);
@@ -220,26 +193,22 @@ static int64_t block_count(const Frame *frame) {
 }
 
 Status carve(const Frame *frame, const Works *works, const Carving *carving) {
-    const Frame pixels = frame_of_world(works->columns, works->rows, 1, works->map.wrap);
     Pool pool = {0};
-    uint8_t *areas = POOL_ARRAY(&pool, uint8_t, frame_cells(&pixels));
+    Areas areas;
     Block *blocks = POOL_ARRAY(&pool, Block, parallel_threads(frame_cells(frame)));
-    const Status status = pool_status(&pool);
-    for (int64_t i = 0; i < works->patches.count && !status.failed; i++) {
-        const Patch *patch = (const Patch *)works->patches.items + i;
-        memset(areas + patch->row * pixels.width + patch->column, patch->mark,
-               (size_t)patch->count);
-    }
+    const Status status = areas_start(&areas, frame, works, &pool);
     const int64_t count = status.failed ? 0 : block_count(frame);
     PARALLEL_JOBS(frame_cells(frame))
     for (int64_t index = 0; index < count; index++) {
         Block *block = &blocks[omp_get_thread_num()];
         gather(frame, works, index, block);
-        for (int64_t y = 0; y < block->height; y++)
+        for (int64_t y = 0; y < block->height; y++) {
+            uint8_t marks[BLOCK];
+            areas_read(&areas, block->left, block->top + y, block->width, marks);
             for (int64_t x = 0; x < block->width; x++)
-                carve_sample(frame, works, &block->demands[y][x],
-                             area_at(works, &pixels, areas, block->x[x], block->y[y]), carving,
+                carve_sample(frame, works, &block->demands[y][x], marks[x], carving,
                              (block->top + y) * frame->width + block->left + x);
+        }
     }
     pool_free(&pool);
     return status;

@@ -1,5 +1,7 @@
 #include "works/works.h"
 
+#include "works/areas.h"
+
 /* Banks get this much room, and more for each metre of cut or fill at the road's edge. */
 #define LEAST_BANKS_M 16.0
 #define BANKS_PER_DEPTH 4.0
@@ -83,11 +85,14 @@ Status works_keep(Works *works, WorksBox box) {
 
     const double turns = map->wrap ? floor(box.west / map->width_m) : 0;
     const int64_t columns = works->columns, rows = works->rows;
-    const int64_t top = pixel_before(1 - box.north / map->height_m, rows);
-    const int64_t bottom = pixel_before(1 - box.south / map->height_m, rows) + 1;
-    const int64_t left = pixel_before(box.west / map->width_m - turns, columns);
-    const int64_t right = min_i64(pixel_before(box.east / map->width_m - turns, columns) + 1,
-                                  map->wrap ? left + columns - 1 : INT32_MAX);
+    const int64_t top = pixel_before(1 - box.north / map->height_m, rows) - AREAS_REACH_PX;
+    const int64_t bottom = pixel_before(1 - box.south / map->height_m, rows) + 1 + AREAS_REACH_PX;
+    int64_t left = pixel_before(box.west / map->width_m - turns, columns) - AREAS_REACH_PX;
+    int64_t right = pixel_before(box.east / map->width_m - turns, columns) + 1 + AREAS_REACH_PX;
+    if (map->wrap && right - left >= columns) {
+        left = 0;
+        right = columns - 1;
+    }
     List all = works->patches;
     works->patches = (List){0};
     for (int64_t i = 0; i < all.count; i++) {

@@ -112,3 +112,15 @@ PY
         graben carve --works small ground.grid
     refuses 'above 0' graben stake --window-m 0,0,0,9 works
 }
+
+@test "an area's edge wanders within half a pixel of what was painted, and a lone pixel is kept" {
+    works 'area 3 '{0,1,2,3}' 0 10' 'area 3 7 7 1' >one
+    grid 200 200 0.5 'height = 0' | graben carve --works one >c.grid
+    marked <<'PY'
+woods = layer("c.grid", "mark") == 3
+assert woods[:70].all() and not woods[90:125].any() and woods[10::20, 10::20].sum() == 41
+edge = woods[:100].sum(0)
+assert edge.std() > 2 and abs(edge.mean() - 80) < 4 and np.bincount(edge).max() < 50
+assert 200 < woods[125:].sum() < 600
+PY
+}
