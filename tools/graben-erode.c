@@ -32,18 +32,15 @@ static const Option options[] = {
 
 static const Tool tool = {"erode", "weathering, running water and talus", NULL, TOOL_PASS, options};
 
-/* The greatest of the layers calm and protect, and of the masks. */
-static const uint8_t *gather_calm(Pass *pass) {
+/* The greatest of the layer protect and the masks; NULL if there is none. */
+static const uint8_t *gather_protect(Pass *pass) {
     const Frame *frame = pass->frame;
-    const uint8_t *own = pass_find_bytes(pass, "calm");
     const Layer *protect = grid_find(&pass->in, "protect");
     if (!protect && !protect_texts.count)
-        return own;
+        return NULL;
     const Decal *masks = decals_load(pass->command, DECAL_PROTECT, &protect_texts, frame);
-    uint8_t *calm = tool_array(frame_cells(frame), sizeof *calm);
+    uint8_t *shares = tool_array(frame_cells(frame), sizeof *shares);
     float *row = tool_array(frame->width, sizeof *row);
-    if (own)
-        memcpy(calm, own, (size_t)frame_cells(frame));
     for (int64_t y = 0; y < frame->height; y++)
         for (int64_t k = protect ? -1 : 0; k < protect_texts.count; k++) {
             if (k < 0)
@@ -51,11 +48,20 @@ static const uint8_t *gather_calm(Pass *pass) {
             else if (!decal_row(&masks[k], masks[k].values, frame, y, row))
                 continue;
             const float whole = k < 0 && protect->type == LAYER_U8 ? 255 : 1;
-            uint8_t *line = calm + y * frame->width;
+            uint8_t *line = shares + y * frame->width;
             for (int64_t x = 0; x < frame->width; x++)
                 line[x] = (uint8_t)max_i64(line[x], byte_of_share(row[x] / whole));
         }
-    return calm;
+    return shares;
+}
+
+static const uint8_t *greater(const uint8_t *a, const uint8_t *b, int64_t count) {
+    if (!a || !b)
+        return a ? a : b;
+    uint8_t *most = tool_array(count, sizeof *most);
+    for (int64_t i = 0; i < count; i++)
+        most[i] = a[i] > b[i] ? a[i] : b[i];
+    return most;
 }
 
 static CoreBox find_window(Pass *pass) {
@@ -89,13 +95,20 @@ int main(int argc, char **argv) {
     input.hardness = pass_find_bytes(whole, "hardness");
     if (isnan(weather.gullies))
         weather.gullies = !input.hardness;
-    input.calm = gather_calm(whole);
+    const uint8_t *calm = pass_find_bytes(whole, "calm");
+    input.protect = gather_protect(whole);
+    input.calm = greater(calm, input.protect, frame_cells(whole->frame));
+    input.mends_shores = calm && input.land && input.water_m;
     input.window = find_window(whole);
     Eroded eroded;
     check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));
 
     Pass *pass = pass_cut(whole, input.window,
                           (const char *[]){"margin", "calm", "hardness", "height", NULL});
+    if (input.mends_shores) {
+        put(pass, "land", LAYER_U8, "1", eroded.land);
+        put(pass, "water", LAYER_F32, "m", eroded.water_m);
+    }
     put(pass, "hardness", LAYER_U8, "1", eroded.hardness);
     put(pass, "flow", LAYER_F32, "m2", eroded.flow_m2);
     put(pass, "wear", LAYER_F32, "m", eroded.wear_m);

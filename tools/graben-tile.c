@@ -86,6 +86,7 @@ int main(int argc, char **argv) {
     layers.hardness = pass_make(pass, "hardness", LAYER_U8, "1");
     layers.calm = pass_make(pass, "calm", LAYER_U8, "1");
     layers.sand = pass_make(pass, "sand", LAYER_U8, "1");
+    layers.rocky = pass_make(pass, "rocky", LAYER_U8, "1");
     layers.land = pass_make(pass, "land", LAYER_U8, "1");
     layers.water_m = pass_make(pass, "water", LAYER_F32, "m");
     layers.height_m = pass_make(pass, "height", LAYER_F32, "m");

@@ -114,6 +114,10 @@ static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool,
     result->wear_m = POOL_ARRAY(pool, float, cells);
     result->deposit_m = POOL_ARRAY(pool, float, cells);
     result->hardness = POOL_ARRAY(pool, uint8_t, cells);
+    if (input->mends_shores) {
+        result->water_m = POOL_ARRAY(pool, float, cells);
+        result->land = POOL_ARRAY(pool, uint8_t, cells);
+    }
     TRY(pool_status(pool));
     storm_finish(storm, input, result);
     return OK;

@@ -16,18 +16,24 @@ typedef struct {
     double strata_m, repose_deg;
 } ErodeOptions;
 
-/* All but the heights may be NULL. Ground under water, and beside a hole, never changes. */
+/* All but the heights may be NULL. Ground under water, and beside a hole, never erodes. */
 typedef struct {
     const Frame *frame;
     CoreBox window; /* beyond the frame, the ground goes round the seam or keeps its slope */
     const float *height_m, *water_m;
     const uint8_t *land, *hardness, *calm;
+    /* Shores that tile made lose their spikes too, wet or calm, except where `protect` is 255. This
+     * needs water_m, land and calm. */
+    bool mends_shores;
+    const uint8_t *protect;
 } ErodeInput;
 
 /* Volumes are of the window. */
 typedef struct {
     float *height_m, *flow_m2, *wear_m, *deposit_m;
     uint8_t *hardness;
+    float *water_m; /* this and the next only with mends_shores */
+    uint8_t *land;
     double worn_m3, laid_m3;
     double washed_m3; /* into water, or carried off by a stream that was full */
     int64_t steps;    /* of all droplets, in the margin too */

@@ -4,7 +4,10 @@
 
 #define AWASH_M 0.1F /* a spike in the sea is cut down only to this, since it stays land */
 
-enum { PADDED = STRIP_WIDTH + 2 };
+enum {
+    PADDED = STRIP_WIDTH + 2,
+    SHORE_CALM = 128 /* all ground at the waterline is calmer than this */
+};
 
 /* The change is added to the input, so that ground which kept its height keeps its bits. */
 SIMD_KERNEL(add_change,
@@ -47,6 +50,44 @@ SIMD_KERNEL(mend_row,
     }
 }
 
+/* A sample that erosion may not touch, and that is a spike or a pit, becomes like the neighbour
+ * that is nearest in height: as wet or as dry, and of the same water. */
+static void mend_shore(const ErodeInput *input, int64_t x, int64_t y, float (*after_m)[PADDED],
+                       int32_t i, const Eroded *out, int64_t to) {
+    const float here_m = after_m[1][i + 1];
+    const float side = here_m > after_m[1][i] ? 1 : -1;
+    int nearest = 0;
+    float gap_m = INFINITY;
+    for (int n = 0; n < 9; n++) {
+        const float step_m = n == 4 ? INFINITY : side * (here_m - after_m[n / 3][i + n % 3]);
+        if (!(step_m > 0))
+            return;
+        nearest = step_m < gap_m ? n : nearest;
+        gap_m = min_f(gap_m, step_m);
+    }
+    const Frame *frame = input->frame;
+    const int64_t like = clamp_i64(y + nearest / 3 - 1, 0, frame->height - 1) * frame->width +
+                         extend_i64(x + nearest % 3 - 1, frame->width, frame_wraps(frame));
+    const float height_m = after_m[nearest / 3][i + nearest % 3];
+    out->wear_m[to] += max_f(out->height_m[to] - height_m, 0);
+    out->deposit_m[to] += max_f(height_m - out->height_m[to], 0);
+    out->height_m[to] = height_m;
+    out->water_m[to] = input->water_m[like];
+    out->land[to] = input->land[like];
+}
+
+static void mend_shores(const ErodeInput *input, int64_t x, int64_t y, int32_t count,
+                        float (*after_m)[PADDED], const Eroded *out) {
+    const CoreBox box = input->window;
+    const int64_t from = (box.top + y) * input->frame->width + box.left + x, to = y * box.width + x;
+    memcpy(out->water_m + to, input->water_m + from, (size_t)count * sizeof *out->water_m);
+    memcpy(out->land + to, input->land + from, (size_t)count);
+    for (int32_t i = 0; i < count; i++)
+        if ((input->calm[from + i] >= SHORE_CALM || input->water_m[from + i] > 0) &&
+            !(input->protect && input->protect[from + i] == 255))
+            mend_shore(input, box.left + x + i, box.top + y, after_m, i, out, to + i);
+}
+
 static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y,
                        const Eroded *result) {
     const CoreBox box = storm->window;
@@ -62,6 +103,8 @@ static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y,
         }
         mend_row(storm, first + x, before_m[1] + 1, after_m, count,
                  input->land ? AWASH_M : -INFINITY, *result, y * box.width + x);
+        if (input->mends_shores)
+            mend_shores(input, x, y, count, after_m, result);
     }
     memcpy(result->hardness + y * box.width, storm->hardness + first, (size_t)box.width);
 }

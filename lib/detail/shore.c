@@ -91,6 +91,7 @@ SIMD_KERNEL(shape, (ShoreRow row, int32_t count), (row, count)) {
         row.height_m[i] = inland ? height_m : level_m + above_m;
         row.water_m[i] = wet ? level_m - (level_m + above_m) : 0;
         row.sand[i] = sand;
+        row.rocky[i] = rocky;
 
         const float from_m = lerp_f(plain_from_m, rocky_from_m - 0.3F * cliff_m, rocky);
         const float low = (1 - ease_between(0.25F, 2, above_m)) *

@@ -13,9 +13,9 @@ typedef struct {
     const float *level_m;
     const float *noise[SHORE_NOISES];
     float cell_m, amount;
-    float *height_m;       /* is reshaped */
-    float *water_m, *sand; /* results */
-    float *calm;           /* is raised where erosion must keep off */
+    float *height_m;               /* is reshaped */
+    float *water_m, *sand, *rocky; /* results */
+    float *calm;                   /* is raised where erosion must keep off */
 } ShoreRow;
 
 void shore_shape(const ShoreRow *row);

@@ -28,7 +28,8 @@ typedef struct {
     Upsampler spline;
     Gullies gullies;
     float noise[SHORE_NOISES][STRIP_WIDTH];
-    float sides[STRIP_WIDTH], calm[STRIP_WIDTH], sand[STRIP_WIDTH], level_m[STRIP_WIDTH];
+    float sides[STRIP_WIDTH], calm[STRIP_WIDTH], level_m[STRIP_WIDTH];
+    float sand[STRIP_WIDTH], rocky[STRIP_WIDTH];
 } Desk;
 
 /* Adds the rough grain of the rock, and settles how deep the gullies are to be. */
@@ -129,8 +130,10 @@ static void meet_water(const Tile *tile, Desk *desk, Position at, int64_t first)
                             desk->spline.values[FIELD_HEIGHT_M],
                             layers->water_m + first,
                             desk->sand,
+                            desk->rocky,
                             desk->calm});
     store_shares(desk->sand, count, layers->sand + first);
+    store_shares(desk->rocky, count, layers->rocky + first);
     for (int32_t i = 0; i < count; i++)
         if (layers->water_m[first + i] > 0)
             layers->land[first + i] =

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const Frame *frame;
     float *height_m, *water_m;
-    uint8_t *land, *hardness, *sand;
+    uint8_t *land, *hardness, *sand, *rocky;
     uint8_t *calm;               /* 255 where erosion must change nothing */
     uint8_t *kinds[PATCH_KINDS]; /* class, rock and biome; each may be NULL */
 } TileLayers;

@@ -13,8 +13,8 @@ static const char *const BUILT_IN[FIELDS_BUILT_IN] = {
     "rain",   "wetness",        "sand",  "noise",    "patches",     "grain"};
 
 /* Layers that rules may name though a grid lacks them. */
-static const char *const USUAL[] = {"wear", "deposit", "hardness", "exposure", "class",
-                                    "rock", "biome",   "mark",     "mark_kind"};
+static const char *const USUAL[] = {"wear",  "deposit", "hardness", "exposure", "rocky",
+                                    "class", "rock",    "biome",    "mark",     "mark_kind"};
 
 static const struct {
     double wavelength_m, gain;

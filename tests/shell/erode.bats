@@ -105,3 +105,20 @@ assert wear[r > 165].max() < 0.3"
 twist = np.abs(np.diff(np.diff(h, 6, axis=0), 6, axis=1))[deep[3:-3, 3:-3]] / 4096
 assert twist.size > 500 and np.percentile(twist, 75) < 0.004, np.percentile(twist, 75)'
 }
+
+@test "a rocky shore keeps its stacks but no spike, its water follows, and its platform is rock" {
+    grid 80 40 10 '_shore = 200 + 30 * noise(300, 1) - y' 'height = _shore > 0 ? 25 : -9' 'exposure = 220' |
+        graben calc --type u8 'land = height > 0' |
+        graben tile --window-m 0,100,800,250 --rounds 1 >cut.grid
+    graben erode --quiet --rounds 1 cut.grid | graben splat >shore.grid
+    numpy "from scipy.ndimage import label, maximum_filter
+def lone(h):
+    return max((s - maximum_filter(s, footprint=[[1, 1, 1], [1, 0, 1], [1, 1, 1]]))[1:-1, 1:-1].max() for s in (h, -h))
+h, water, land, material, rocky = (layer('shore.grid', n) for n in ('height', 'water', 'land', 'material0', 'rocky'))
+assert lone(layer('cut.grid', 'height')) > 0.5 and lone(h) <= 0, lone(h)
+assert np.array_equal(water > 0, land == 0) and np.array_equal(water[land == 0], -h[land == 0])
+assert label(h > 5)[1] > 3
+names = [m['name'] for m in json.loads(graben('splat', '--print-rules'))['materials']]
+platform = material[(land == 1) & (h < 1) & (rocky > 128)]
+assert len(platform) > 500 and np.isin(platform, [names.index('rock'), names.index('gravel')]).all()"
+}
