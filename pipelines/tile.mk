@@ -23,6 +23,7 @@ ifdef marks
 works := tiles/%/marks.works
 spare_works = | $(call step,carve) --works $(@D)/marks.works --protect-only
 carve_works = | $(call step,carve) --works $(@D)/marks.works
+grounds := --marks state/marks.json
 
 # The cut is made whenever the world's works change, and replaces the tile's only if it differs.
 $(call each,marks.cut): tiles/%/marks.cut: grids/marks.works tiles/%/ground.witness $(call stamps,stake)
@@ -59,12 +60,12 @@ $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 
 # The ground with its materials, and still with its apron.
 painted_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(hollows) $(switches) \
-	state/sculpt.args state/splat.args $(filter state/%,$(splat_rules)) \
+	state/sculpt.args state/splat.args $(filter state/%,$(splat_rules) $(grounds)) \
 	$(call stamps,channel sculpt drape splat)
 painted = $(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
 	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table $1 \
 	| $(call step,drape) --world world.grid temperature rain \
-	| $(call step,splat) @state/splat.args $(splat_rules) $(hollow)
+	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(hollow)
 
 $(call each,tile.grid): tiles/%/tile.grid: $(painted_inputs) state/tile-shade.args $(call stamps,hillshade trim)
 	$(call chain,$(call painted) | $(call step,hillshade) @state/tile-shade.args | $(call step,trim))

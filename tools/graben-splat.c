@@ -1,11 +1,17 @@
 /* splat: material weights and a satellite colour, from rules over the ground. */
+#include <string.h>
+
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/rulebook.h"
 #include "surface/splat.h"
 
+static const char *marks_path;
+
 static const Option options[] = {
     RULEBOOK_OPTIONS,
+    {"marks", OPTION_PATH(&marks_path, "FILE"),
+     "the legend of marks, for the materials that they list"},
     {0},
 };
 
@@ -24,15 +30,74 @@ static int read_materials(const Rulebook *book, Material *materials, ClassLabel 
     return count;
 }
 
+/* For each value of the layer mark, the materials that it lists, each as its index plus 1. */
+typedef uint8_t Grounds[256][256];
+
+static int find_label(const ClassLabel *labels, int count, const char *name) {
+    while (count-- && strcmp(labels[count].name, name) != 0)
+        continue;
+    return count;
+}
+
+static void read_grounds(const Layer *marks, const ClassLabel *labels, int count, Grounds grounds) {
+    const char *lines = json_lines(json_flatten("grounds.jq", marks_path), "ground");
+    for (char *rest = tool_format("%s", lines); *rest;) {
+        char *fields = next_field(&rest, '\n');
+        const char *name = next_field(&fields, '\t');
+        const int mark = find_label(marks->labels, marks->label_count, name);
+        for (int listed = 0; mark >= 0 && *fields && listed < COUNT_OF(grounds[0]);) {
+            const char *word = next_field(&fields, '\t');
+            const int material = find_label(labels, count, word);
+            if (material >= 0)
+                grounds[mark][listed++] = (uint8_t)(material + 1);
+            else
+                warn("\"%s\" lists \"%s\", which is left out; add it to the rules' materials", name,
+                     word);
+        }
+    }
+}
+
+/* A rule of_mark becomes one for each material that some mark has at that place in its list. */
+static void expand_rules(Rulebook *book, const ClassLabel *labels, int count) {
+    static Grounds grounds;
+    const Layer *marks = marks_path ? grid_find(book->site.grid, "mark") : NULL;
+    CoverTest blank = {.kind = TEST_LABELS, .field_count = 1};
+    if (marks) {
+        read_grounds(marks, labels, count, grounds);
+        check(site_want(&book->site, "mark", blank.fields));
+    }
+    const CoverRule *rule = book->rules, *end = rule + book->rule_count;
+    book->rules = tool_array((int64_t)book->rule_count * count + 1, sizeof *rule);
+    for (book->rule_count = 0; rule < end; rule++) {
+        if (rule->target >= 0)
+            book->rules[book->rule_count++] = *rule;
+        for (int material = 0; marks && rule->target < 0 && material < count; material++) {
+            CoverTest own = blank;
+            for (int mark = 0; mark < COUNT_OF(grounds); mark++)
+                own.admitted[mark] = grounds[mark][-rule->target - 1] == material + 1;
+            if (!memchr(own.admitted, true, sizeof own.admitted))
+                continue;
+            CoverTest *tests = tool_array(rule->test_count + 1, sizeof *tests);
+            tests[0] = own;
+            memcpy(tests + 1, rule->tests, (size_t)rule->test_count * sizeof *tests);
+            book->rules[book->rule_count++] = (CoverRule){
+                rule->place, material, rule->strength, rule->rgb, tests, rule->test_count + 1};
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     static Material materials[SPLAT_MAX_MATERIALS];
     static ClassLabel labels[SPLAT_MAX_MATERIALS];
     const Command *command = tool_start(argc, argv, &tool);
     Rulebook *book = rulebook_read(command);
     output_refuse_terminal(command->out);
+    if (marks_path)
+        output_refuse_input(command->out, marks_path);
     Pass *pass = pass_read(command);
     rulebook_bind(book, pass);
     const int count = read_materials(book, materials, labels);
+    expand_rules(book, labels, count);
 
     Splat splat = {.materials = materials, .rules = book->rules, .rule_count = book->rule_count};
     for (int i = 0; i < COUNT_OF(MIX_LAYERS); i++) {

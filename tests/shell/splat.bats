@@ -83,3 +83,18 @@ takes() {
     graben splat --rules rules.json flat.grid >out.grid
     holds "$(measure min out.grid 'material0 == 1 && weight0 == 255') == 1"
 }
+
+@test "a mark's own materials are laid on its ground alone, and an unknown one is named" {
+    echo '{"marks": [{"name": "a \"b\"", "kind": "zone", "color": "#123456", "data": {"materials": ["m3", "lava", "m5"]}}]}' >marks.json
+    printf '%s\n' 'graben works 1' 'map 4 1 0 4 1' 'mark zone #123456 a "b"' 'area 1 0 1 2' end >works
+    rules '{"of_mark": 1}' '{"of_mark": 2, "where": {"height": {"min": 2}}}' '{"of_mark": 3}'
+    grid 4 1 1 'height = column' | graben carve --works works >zone.grid
+    graben splat --rules rules.json --marks marks.json zone.grid >laid.grid 2>said
+    [ "$(graben pick material0 <laid.grid | samples)" = '0 3 5 0' ]
+    grep -q 'lists "lava"' said
+    holds "$(graben splat --rules rules.json zone.grid | measure max - material0) == 0"
+    graben splat --print-rules | jq -e --slurpfile vale "$ROOT/fixtures/vale/zones.json" \
+        '[$vale[0].zones[].materials[]] - [.materials[].name] == [] and any(.rules[]; .of_mark)'
+    rules '{"of_mark": 1, "material": "m1"}'
+    refuses 'either "material" or "of_mark"' graben splat --rules rules.json zone.grid
+}
