@@ -3,8 +3,8 @@
 
 #include "cli/cutting.h"
 #include "cli/decals.h"
-#include "cli/folder.h"
 #include "cli/output.h"
+#include "cli/sweep.h"
 #include "cli/system.h"
 #include "detail/erode.h"
 #include "detail/patch.h"
@@ -136,9 +136,6 @@ int main(int argc, char **argv) {
     output_text(command->out, list);
     note("tiles: %lld, of which new or changed: %lld; open sea, skipped: %lld", (long long)listed,
          (long long)outcomes[2], (long long)outcomes[0]);
-    const int64_t others = list_folder(folder, "x", "").count - listed;
-    if (others > 0)
-        note("%s also holds %lld tiles that are no longer listed or kept up to date", folder,
-             (long long)others);
+    sweep_tiles(folder, text_string(list));
     return 0;
 }

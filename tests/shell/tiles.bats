@@ -43,9 +43,12 @@ remade() {
     ground <w/out/tiles/x1_y1/tile.grid | graben diff hand.grid -
     graben crop --window-m 4000,3000,500,500 w/out/tiles/x1_y1/tile.grid --out part.grid
     edit w/planet.json '.tiles += {size_m: 2000, window_m: [4000, 3000, 500, 500]}'
+    echo mine >w/out/tiles/x1_y1/notes.txt
+    mkdir w/out/tiles/xmas && echo mine >w/out/tiles/xmas/tile.grid
     [ "$(remade)" = "x2_y1/eroded x2_y1/tile" ]
     [ "$(<w/out/tiles/tiles.txt)" = x2_y1/tile.grid ]
-    grep 'holds 7 tiles that are no longer listed' said
+    grep 'removed 7 tiles that are no longer listed' said
+    [ "$(cd w/out/tiles && echo x* x1_y1/* xmas/*)" = 'x1_y1 x2_y1 xmas x1_y1/notes.txt xmas/tile.grid' ]
     graben diff part.grid w/out/tiles/x2_y1/tile.grid
 }
 
