@@ -122,6 +122,7 @@ int main(int argc, char **argv) {
         note(is_baked ? "placing marks on the baked ground"
                       : "placing marks on the painting alone, with no bake: heights are guesses");
         check(settle(overlay, ground, seed, &settled));
+        overlay_name_towns(overlay, seed);
         check(grade_roads(overlay, ground, &graded));
         check(find_bridges(overlay, ground));
     }

@@ -2,8 +2,8 @@
 #include "marks/overlay.h"
 
 void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob) {
-    text_add(text, "%s", overlay->marks->items[blob->mark].name);
-    if (blob->number)
+    text_add(text, "%s", *blob->name ? blob->name : overlay->marks->items[blob->mark].name);
+    if (blob->number && !*blob->name)
         text_add(text, " %lld", (long long)blob->number);
 }
 

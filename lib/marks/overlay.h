@@ -8,6 +8,8 @@
 
 enum { MAX_PLACES = 10000 };
 
+enum { BLOB_NAME_BYTES = 16 };
+
 typedef struct {
     int mark;
     bool is_generated;
@@ -16,7 +18,8 @@ typedef struct {
     double area_m2, west, south, east, north;
     double pad_radius_m, pad_depth_m; /* the depth is that of its greatest cut or fill */
     int64_t landmass, node;
-    const char *no_road; /* why, or NULL */
+    const char *no_road;        /* why, or NULL */
+    char name[BLOB_NAME_BYTES]; /* of a generated town; otherwise empty */
 } Blob;
 
 typedef struct {
@@ -99,7 +102,10 @@ Status overlay_split_paths(Overlay *overlay);
 /* Gives the same node to the places and ends of paths that coincide, and numbers the blobs. */
 Status overlay_number(Overlay *overlay);
 
-/* Adds a blob's name: its mark's, and then its number. */
+/* Gives each generated town a name of its own, from the seed and its place. */
+void overlay_name_towns(Overlay *overlay, int64_t seed);
+
+/* Adds a blob's name: its own, or else its mark's and then its number. */
 void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob);
 
 /* Fills an RGBA picture with the colours of a raster's marks. */

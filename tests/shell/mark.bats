@@ -268,3 +268,10 @@ PY
 @test "the same bytes at any thread count and instruction set" {
     same_bytes_everywhere graben mark --marks generate.json --overlay painted.png baked.grid
 }
+
+@test "generated towns have distinct names that can be said, and that follow the seed" {
+    jq -en '[inputs | [.blobs[] | select(.generated and .kind == "settlement").name]]
+        | all(length == 9 and (unique | length) == 9) and (.[0] - .[1] | length) > 6
+          and all(.[][]; test("^[A-Z][a-z]{3,14}$") and (test("[^aeiouyAEIOU]{6}") | not))' \
+        "$BATS_FILE_TMPDIR"/overlay[12].json
+}
