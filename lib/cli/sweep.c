@@ -41,7 +41,7 @@ void sweep_tiles(const char *folder, const char *manifest) {
         left += rmdir(path) != 0;
     }
     if (removed)
-        note("removed %lld tiles that are no longer listed", removed);
+        note("deleted %lld tiles that are no longer listed", removed);
     if (left)
         note("%lld of their folders stay in %s, since they hold other files", left, folder);
 }

@@ -47,8 +47,9 @@ remade() {
     mkdir w/out/tiles/xmas && echo mine >w/out/tiles/xmas/tile.grid
     [ "$(remade)" = "x2_y1/eroded x2_y1/tile" ]
     [ "$(<w/out/tiles/tiles.txt)" = x2_y1/tile.grid ]
-    grep 'removed 7 tiles that are no longer listed' said
-    [ "$(cd w/out/tiles && echo x* x1_y1/* xmas/*)" = 'x1_y1 x2_y1 xmas x1_y1/notes.txt xmas/tile.grid' ]
+    grep 'deleted 7 tiles that are no longer listed' said
+    run -0 find w/out/tiles -mindepth 1 -path '*/x2_y1' -prune -o -name tiles.txt -o -printf '%P\n'
+    [ "$(sort <<<"$output" | xargs)" = 'x1_y1 x1_y1/notes.txt xmas xmas/tile.grid' ]
     graben diff part.grid w/out/tiles/x2_y1/tile.grid
 }
 
