@@ -44,12 +44,12 @@ remade() {
     graben crop --window-m 4000,3000,500,500 w/out/tiles/x1_y1/tile.grid --out part.grid
     edit w/planet.json '.tiles += {size_m: 2000, window_m: [4000, 3000, 500, 500]}'
     echo mine >w/out/tiles/x1_y1/notes.txt
-    mkdir w/out/tiles/xmas && echo mine >w/out/tiles/xmas/tile.grid
+    mkdir w/out/tiles/xmas && echo mine >w/out/tiles/xmas/flow.png
     [ "$(remade)" = "x2_y1/eroded x2_y1/tile" ]
     [ "$(<w/out/tiles/tiles.txt)" = x2_y1/tile.grid ]
     grep 'deleted 7 tiles that are no longer listed' said
     run -0 find w/out/tiles -mindepth 1 -path '*/x2_y1' -prune -o -name tiles.txt -o -printf '%P\n'
-    [ "$(sort <<<"$output" | xargs)" = 'x1_y1 x1_y1/notes.txt xmas xmas/tile.grid' ]
+    [ "$(sort <<<"$output" | xargs)" = 'x1_y1 x1_y1/notes.txt xmas xmas/flow.png' ]
     graben diff part.grid w/out/tiles/x2_y1/tile.grid
 }
 
