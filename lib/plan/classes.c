@@ -20,7 +20,16 @@ enum { SAMPLES = 2047, FIT_ROUNDS = 5 };
 #define SCATTER_POWER 0.28F
 /* The sketch shows only the floors of large rivers. Those of the rest add about half as much. */
 #define FLATTENING_POWER 1.5
-#define UNCUT_SHARE 0.088 /* of the angle that a plateau would have once it was dissected */
+#define UNCUT_SHARE 0.086 /* of the angle that a plateau would have once it was dissected */
+/* A plateau's rim is a band, whose slopes lie between those of tableland and gorge. These are its
+ * height and the depth of its middle, in rises of one cell of the gorge. Gorges that end at a rim
+ * are short, and have this share of the slope that older ones have, once so much is uncut. */
+#define RIM_RISES 1.75
+#define RIM_DEPTH_RISES 0.69
+#define GORGE_SHARE 0.89
+#define GORGES_SHORT_FROM 0.2
+/* With an uncut share this near a half, the median lies on the rim, and needs a closer look. */
+#define DOUBTFUL_SHARE 0.2
 #define GOLDEN_SHARE 0.6180339887498949
 
 typedef struct {
@@ -167,20 +176,29 @@ static Status find_flattening(Survey *s, Pool *pool) {
     return OK;
 }
 
+/* From 0 on the tableland to 1 in a gorge. */
+static double cut_share(double depth_m, double typical_deg, double cell_m) {
+    const double angle = typical_deg * PI / 180;
+    const double rise_m = fmax(cell_m * portable_sin(angle) / portable_cos(angle), 1e-9);
+    return fmax(0, fmin(0.5 + (depth_m / rise_m - RIM_DEPTH_RISES) / RIM_RISES, 1));
+}
+
 static void predict_class(const Survey *s, int class) {
     enum { RATE, ROCK, DIVIDE, TYPICAL, RELIEF, FIGURES };
     const Proposal *p = s->proposal;
     const Sample *sample = &s->samples[class];
     Outlook *outlook = &s->outlooks[class];
     const double gain = s->gains[class];
-    double values[FIGURES][SAMPLES], uncut = 0;
+    double values[FIGURES][SAMPLES], cuts[SAMPLES], uncut = 0;
     for (int64_t i = 0; i < sample->count; i++) {
         const int64_t cell = sample->cells[i];
         Ground ground = {gain * p->uplift_mm_yr[cell], p->erodibility ? p->erodibility[cell] : 1,
                          p->frame->cell_m};
         const Prediction own = predict_ground(p->model, ground);
         const double highest_m = ceiling_m(p, cell, gain);
-        const bool is_uncut = sketch_standing(p, s->sketch, cell, gain).middle_m > highest_m;
+        cuts[i] = cut_share(highest_m - sketch_standing(p, s->sketch, cell, gain).middle_m,
+                            own.typical_deg, ground.cell_m);
+        const bool is_uncut = cuts[i] < 0.5;
         const float share = clamp_f((float)fmod(0.5 + GOLDEN_SHARE * (double)i, 1), 0.01F, 0.99F);
         values[RATE][i] = ground.uplift_mm_yr;
         values[ROCK][i] = ground.k_mult;
@@ -188,19 +206,38 @@ static void predict_class(const Survey *s, int class) {
         values[RELIEF][i] = fmin(own.relief_m, fmin(highest_m, outlook->top_m));
         ground.uplift_mm_yr = fmax(ground.uplift_mm_yr, p->model->min_uplift_mm_yr) *
                               fast_pow(share / (1 - share), SCATTER_POWER);
-        values[TYPICAL][i] =
-            (is_uncut ? UNCUT_SHARE : 1) * predict_ground(p->model, ground).typical_deg;
+        values[TYPICAL][i] = predict_ground(p->model, ground).typical_deg;
         uncut += is_uncut;
     }
+    outlook->plateau_share = uncut / (double)sample->count;
+    const double gorge =
+        1 - (1 - GORGE_SHARE) * fmin(outlook->plateau_share / GORGES_SHORT_FROM, 1);
+    for (int64_t i = 0; i < sample->count; i++)
+        values[TYPICAL][i] *= cuts[i] * gorge + (1 - cuts[i]) * UNCUT_SHARE;
     double medians[FIGURES];
     for (int i = 0; i < FIGURES; i++)
         medians[i] = median(values[i], sample->count);
     outlook->uplift_mm_yr = medians[RATE];
     outlook->k_mult = medians[ROCK];
-    outlook->plateau_share = uncut / (double)sample->count;
     outlook->prediction =
         (Prediction){medians[DIVIDE], medians[TYPICAL] * s->flattening[class], medians[RELIEF],
                      outlook->plateau_share > 0.5 ? "plateau" : relief_word(medians[RELIEF])};
+}
+
+static Status look_closer(Survey survey, Pool *pool) {
+    const Proposal *p = survey.proposal;
+    Sketch young = {0};
+    survey.sketch = &young;
+    for (int class = 0; p->age_myr && class < proposal_class_count(p); class ++) {
+        if (fabs(survey.outlooks[class].plateau_share - 0.5) > DOUBTFUL_SHARE)
+            continue;
+        if (!young.land) {
+            TRY(sketch_make(p, true, pool, &young));
+            TRY(sketch_solve(p, survey.gains, &young));
+        }
+        predict_class(&survey, class);
+    }
+    return OK;
 }
 
 /* A class that is mostly under lakes has no ground to foretell. */
@@ -242,5 +279,5 @@ Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sk
     for (int class = 0; class < count; class ++)
         if (outlooks[class].cells)
             predict_class(&survey, class);
-    return OK;
+    return look_closer(survey, pool);
 }

@@ -103,7 +103,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
     Thin thin;
     Outlook outlooks[GRID_MAX_CLASSES] = {{0}};
     TRY(landmasses_find(p->frame, p->land, pool, &masses));
-    TRY(sketch_make(p, pool, &sketch));
+    TRY(sketch_make(p, false, pool, &sketch));
     TRY(plan_classes(p, &masses, &sketch, pool, outlooks));
     find_thin_features(p, &thin);
     double top_m = 0;

@@ -51,10 +51,12 @@ typedef struct {
     Frame frame;
     uint8_t *land; /* where all of a cell is */
     float *land_share, *uplift_mm_yr, *erodibility, *height_m;
+    float *age_myr; /* or NULL */
     int64_t negative_rates;
 } Sketch;
 
-Status sketch_make(const Proposal *proposal, Pool *pool, Sketch *sketch);
+/* A young one is finer, and its young ground is as far dissected as the bake's will be. */
+Status sketch_make(const Proposal *proposal, bool is_young, Pool *pool, Sketch *sketch);
 
 /* Solves it with each class's rate multiplied by its `gains`. */
 Status sketch_solve(const Proposal *proposal, const double *gains, const Sketch *sketch);

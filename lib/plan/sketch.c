@@ -2,13 +2,13 @@
 #include "base/parallel.h"
 #include "plan/plan.h"
 
-enum { LEAST_FACTOR = 4, MOST_CELLS = 1 << 20 };
+enum { LEAST_FACTOR = 4, LEAST_YOUNG_FACTOR = 2, MOST_CELLS = 1 << 20 };
 
 /* Beyond this many of the sketch's cells from a divide, its rivers are as steep as the bake's. */
 #define RESOLVED_CELLS 8
 
 /* Of what finer cells add to a top, the share that they add to the ground round it. */
-#define MIDDLE_SHARE 0.5
+#define MIDDLE_SHARE 0.16
 
 static int64_t edge(int64_t index, int64_t coarse, int64_t fine) {
     return index * fine / coarse;
@@ -33,7 +33,7 @@ static void sum_cells(const Proposal *p, int64_t first, int64_t end, Sums *sums)
         if (!isfinite(rate) || !isfinite(k) || k < 0)
             sums->bad = cell + 1;
         sums->land++;
-        sums->negative += rate < 0;
+        sums->negative += rate < 0 && !(p->lake && p->lake[cell]);
         sums->uplift += max_f(rate, 0);
         sums->erodibility += k;
     }
@@ -50,19 +50,23 @@ static Sums gather_cell(const Proposal *p, const Sketch *sketch, int64_t x, int6
         sum_cells(p, row * fine->width + left, row * fine->width + right, &sums);
     const int64_t cell = y * coarse->width + x, cells = (right - left) * (bottom - top);
     sketch->land[cell] = sums.land == cells;
+    if (sketch->age_myr && sketch->land[cell])
+        sketch->age_myr[cell] = p->age_myr[cell_under(coarse, cell, fine)];
     sketch->land_share[cell] = (float)sums.land / (float)cells;
     sketch->uplift_mm_yr[cell] = (float)(sums.uplift / (double)max_i64(sums.land, 1));
     sketch->erodibility[cell] = (float)(sums.erodibility / (double)max_i64(sums.land, 1));
     return sums;
 }
 
-Status sketch_make(const Proposal *p, Pool *pool, Sketch *sketch) {
+Status sketch_make(const Proposal *p, bool is_young, Pool *pool, Sketch *sketch) {
     const Frame *fine = p->frame;
-    const double factor = fmax(sqrt((double)frame_cells(fine) / MOST_CELLS), LEAST_FACTOR);
+    const double factor = fmax(sqrt((double)frame_cells(fine) / MOST_CELLS),
+                               is_young ? LEAST_YOUNG_FACTOR : LEAST_FACTOR);
     const int64_t width = (int64_t)ceil((double)fine->width / factor),
                   height = (int64_t)ceil((double)fine->height / factor), cells = width * height;
     *sketch = (Sketch){frame_of_world(width, height, fine->cell_m * factor, frame_wraps(fine)),
                        .land = POOL_ARRAY(pool, uint8_t, cells),
+                       .age_myr = is_young ? POOL_ARRAY(pool, float, cells) : NULL,
                        .land_share = POOL_ARRAY(pool, float, cells),
                        .uplift_mm_yr = POOL_ARRAY(pool, float, cells),
                        .erodibility = POOL_ARRAY(pool, float, cells),
@@ -99,6 +103,7 @@ Status sketch_solve(const Proposal *p, const double *gains, const Sketch *sketch
                             .land = sketch->land,
                             .uplift_mm_yr = uplift,
                             .erodibility = sketch->erodibility,
+                            .age_myr = sketch->age_myr,
                             .height_m = sketch->height_m,
                             .discharge_m3_yr = discharge};
     SolveReport report;

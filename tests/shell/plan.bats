@@ -170,3 +170,17 @@ plan_and_bake() {
     plan_and_bake rates.grid
     foretells 0.25 typical_deg slope_median_deg
 }
+
+@test "so is that of a plateau which is about half uncut" {
+    slow
+    for age_myr in 0.12 0.156 0.204; do
+        grid 256 256 50 'land = hypot(column - 128, row - 128) < 120' 'uplift = 0.5' "age = $age_myr" >rates.grid
+        plan_and_bake rates.grid
+        foretells 0.25 typical_deg slope_median_deg
+    done
+}
+
+@test "ground that sinks under a lake is not warned of" {
+    island 50 '_in = hypot(column - 96, row - 96) < 9' 'uplift = _in ? -1 : 1' |
+        graben calc --type u8 'lake = uplift < 0' | graben plan --json | jq -e '.warnings == []'
+}
