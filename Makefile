@@ -55,7 +55,7 @@ MAKEOVERRIDES :=
 
 # These are targets of a world. One run of graben make gets all that were asked for.
 CORE_GOALS := world plan draft heightmap satellite tiles why seeds
-WORLD_GOALS := $(CORE_GOALS) scatter walk views unreal unity godot jolt gltf web gis atlas publish
+WORLD_GOALS := $(CORE_GOALS) scatter walk volumes views unreal unity godot jolt gltf web gis atlas publish
 ASKED_GOALS := $(filter $(WORLD_GOALS),$(MAKECMDGOALS))
 .PHONY: $(WORLD_GOALS) world-goals
 $(WORLD_GOALS): world-goals ; @:

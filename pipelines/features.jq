@@ -8,6 +8,11 @@ def word:
   elif type == "array" and length > 0 and all(type == "number") then map(tostring) | join(",")
   else "-" end;
 
+# A length may have been saved as text. One that is no number must not pass for missing.
+def length_word:
+  if . == null or type == "number" then word
+  elif type == "string" and test("^[-+.0-9eE]{1,32}\\z") then . else "?" end;
+
 def part:
   (try (map(arrays | length) | unique) catch []) as $sizes
   | if . == [] then empty
@@ -31,7 +36,7 @@ def features:
 
 def flatten($names):
   features | range(length) as $i | .[$i]
-  | try ([.properties[$names[]] | word] as $values
+  | try ([$names[] as $name | .properties[$name] | if $name | endswith("_m") then length_word else word end] as $values
          | .geometry | geometries
          | (["feature", (.type | tostring | ltrimstr("Multi") | ascii_downcase | word)] + $values | @tsv),
            parts)

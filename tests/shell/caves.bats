@@ -120,8 +120,8 @@ walked() {
     for west in 200 1800; do
         carved $west,800,400,400 >whole.grid
         for half in $west $((west + 200)); do
-            carved $half,800,200,400 >half.grid
-            graben crop --window-m $half,800,200,400 whole.grid | graben diff --layer volume --layer hole - half.grid
+            carved "$half,800,200,400" >half.grid
+            graben crop --window-m "$half,800,200,400" whole.grid | graben diff --layer volume --layer hole - half.grid
         done
         graben crop --window-m $((west + 198)),800,4,400 whole.grid | graben info --json --layer volume |
             jq -e '.layers[0].cavities > 4'
@@ -138,7 +138,7 @@ walked() {
 
 @test "tunnels are read as people save them, and bad ones are refused" {
     graben caves --list --karst 0 --sea-caves 0 --tunnels "$TUNNELS" "$STACKED" >clean.json
-    { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$TUNNELS"; } >saved.json
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/; s/"height_m": 4/"height_m": "4.0"/' "$TUNNELS"; } >saved.json
     graben caves --list --karst 0 --sea-caves 0 --tunnels saved.json "$STACKED" | cmp - clean.json
     while IFS='|' read -r filter cause; do
         jq "$filter" "$TUNNELS" >bad.json
@@ -146,6 +146,7 @@ walked() {
     done <<'EOF'
 .features[1].geometry.coordinates[] -= [2]|line 2, point 1 needs a third number
 .features[0].properties.width_m = 0|line 1: width_m must be a number
+.features[0].properties.height_m = "n/a"|line 1: height_m must be a number
 .features[1].geometry.coordinates = [[1, 2, 3]]|line 2 has only one point
 .features[0].geometry = {type: "Point", coordinates: [1, 2, 3]}|feature 1 is a point
 EOF
@@ -221,12 +222,9 @@ EOF
 }
 
 @test "nothing is scattered on a hole" {
-    grid 64 64 2 'height = 50' 'rain = 2' 'temperature = 12' | graben splat >wood.grid
-    graben calc --in wood.grid --type u8 'hole = x < 64' >holed.grid
-    westmost() {
-        graben scatter "$1" --csv | tail -n +2 | cut -d, -f"$2" | sort -g | head -n 1
-    }
-    holds "$(westmost wood.grid 2) < 50 && $(westmost holed.grid 2) > 64"
+    echo '{"kinds": [{"name": "tree", "spacing_m": 6}], "rules": [{"kind": "tree"}]}' >rules.json
+    grid 64 64 2 'height = 50' | graben calc --type u8 'hole = x < 64' | graben scatter --csv --rules rules.json >trees.csv
+    holds "abs($(tail -n +2 trees.csv | cut -d, -f4 | sort -g | sed -n 1p) - 67) < 3"
 }
 
 @test "a section shows each cavity where it is, and a plan finds each level" {
