@@ -33,6 +33,7 @@ static void read_from(int fd, int64_t from, Text *text) {
 }
 
 static Status spawn(const char *const *argv, const int streams[STREAMS], pid_t *process) {
+    extern char **environ;
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none, all;
