@@ -32,7 +32,7 @@ Status bundle_parse_ledger(char *text, List *entries, const char **kind) {
         if (!*line)
             continue;
         BundleEntry entry = {.checksum = (uint32_t)strtoul(next_field(&line, ' '), &end, 16)};
-        if (*end || !parse_integer(next_field(&line, ' '), &entry.bytes))
+        if (*end || !parse_integer(next_field(&line, ' '), &entry.bytes) || entry.bytes < 0)
             return FAIL("line %lld is damaged; remove the folder and export it again",
                         (long long)number);
         TRY(portable_path_check(line));

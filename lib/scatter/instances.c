@@ -7,6 +7,7 @@
 
 #define MAGIC "graben scatter 1"
 #define MAX_SIZE_M 1e4
+#define FURTHEST_M 1e10
 
 enum { MAX_LINE = 512 };
 
@@ -87,7 +88,7 @@ typedef struct {
 static bool read_instance(const char *line, Reading *reading, Instances *instances) {
     double v[6];
     for (int i = 0; i < COUNT_OF(v); i++)
-        if (!next_thousandths(&line, &v[i]))
+        if (!next_thousandths(&line, &v[i]) || fabs(v[i]) > FURTHEST_M)
             return false;
     if (*line || v[0] < 0 || v[0] >= (double)reading->kinds || v[0] != floor(v[0]) || v[5] < 0 ||
         v[5] > 1000)
@@ -107,7 +108,8 @@ static bool read_line(char *line, Reading *reading, Instances *instances) {
     if (strcmp(key, "chunk_m") == 0)
         return next_real(&line, 1, 1e9, &instances->chunk_m);
     if (strcmp(key, "end") == 0)
-        return reading->ended = parse_integer(line, &count) && count == reading->items;
+        return reading->ended =
+                   parse_integer(line, &count) && count == reading->items && instances->chunk_m > 0;
     if (strcmp(key, "kind") != 0)
         return strcmp(key, "chunk") == 0;
     if (!instance_kind_parse(line, &kind) || reading->kinds == INSTANCES_MAX_KINDS)

@@ -10,6 +10,7 @@
 
 /* A box that goes round the world more often than this is taken to mean all of it, once. */
 #define MAX_TURNS 16
+#define FURTHEST_M 1e10
 
 enum { REACHES, LAKES, RINGS, VERTICES, PARTS };
 
@@ -98,6 +99,12 @@ static int last_turn(const Waters *all, WaterBox own, WaterBox box, int *turn) {
     return (int)to;
 }
 
+/* Readers turn these into indices. The test fails for NaN too. */
+static bool is_plausible(const WaterVertex *v) {
+    return fabs(v->x) + fabs(v->y) + fabsf(v->z) + fabsf(v->width_m) + fabsf(v->depth_m) <=
+           FURTHEST_M;
+}
+
 static Status copy_vertices(const Waters *all, WaterRing span, uint32_t checksum, double east_m,
                             Waters *waters) {
     if (!lies_within(span.first, span.count, 0, all->vertices.count) ||
@@ -106,6 +113,8 @@ static Status copy_vertices(const Waters *all, WaterRing span, uint32_t checksum
     for (int64_t i = 0; i < span.count; i++) {
         WaterVertex vertex = *waters_vertex(all, span.first + i);
         vertex.x += east_m;
+        if (!is_plausible(&vertex))
+            return FAIL(DAMAGED);
         LIST_PUSH(&waters->vertices, WaterVertex, vertex);
     }
     return OK;

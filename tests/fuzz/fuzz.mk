@@ -1,7 +1,7 @@
 # make fuzz [ONLY="PARSER..."] [FUZZ_S=20] runs libFuzzer on each parser, under the sanitizers. It
 # starts from tests/fuzz/inputs/PARSER, which make test replays, so copy what it finds to there.
 FUZZ_S ?= 20
-FUZZ_OBJECTS := $(call objects,$(filter-out %/replay.c,$(wildcard tests/fuzz/*.c)))
+FUZZ_OBJECTS := $(call objects,$(filter-out %/replay.c %/mutate.c,$(wildcard tests/fuzz/*.c)))
 FUZZED_FOLDERS := base grid calc mosaic field formats
 FUZZED_SOURCES := $(wildcard $(FUZZED_FOLDERS:%=lib/%/*.c)) $(addprefix lib/,scatter/instances.c \
 	works/carve.c works/works.c works/works_text.c marks/mark.c marks/nearby.c marks/line.c \
@@ -18,7 +18,7 @@ fuzz: | $(BUILD)/test-packages.stamp
 
 # flags.c catches die, with which a tool refuses its command line.
 $(BUILD)/tests/fuzzer: private LIBRARIES += -fsanitize=fuzzer -Wl,--wrap=die
-$(BUILD)/tests/fuzzer: $(FUZZ_OBJECTS) $(BUILD)/lib/libfuzzed.a
+$(BUILD)/tests/fuzzer: $(call objects,tests/fuzz/mutate.c) $(FUZZ_OBJECTS) $(BUILD)/lib/libfuzzed.a
 	$(link)
 
 $(BUILD)/lib/libfuzzed.a: $(call objects,$(FUZZED_SOURCES))
