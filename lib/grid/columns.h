@@ -58,13 +58,13 @@ typedef struct {
 } ColumnCursor;
 
 static inline int32_t steps_of_m(double metres) {
-    const double steps = metres * COLUMN_STEPS_PER_M + 0.5, most = COLUMN_MAX_STEPS;
+    const double steps = metres * (double)COLUMN_STEPS_PER_M + 0.5, most = COLUMN_MAX_STEPS;
     const double held = steps > -most ? (steps < most ? steps : most) : -most;
     return (int32_t)held - (held < (int32_t)held);
 }
 
 static inline double m_of_steps(int64_t steps) {
-    return (double)steps / COLUMN_STEPS_PER_M;
+    return (double)steps / (double)COLUMN_STEPS_PER_M;
 }
 
 /* NaN for a column with nothing in it. */

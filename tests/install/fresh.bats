@@ -1,3 +1,4 @@
+# shellcheck disable=SC2030,SC2031 # some tests have an installation of their own
 load ../shell/helpers
 load ../shell/installed
 

@@ -7,6 +7,7 @@ if [ ! -e .git ]; then
     echo "graben: make dist packs a git checkout, and this folder is not one" >&2
     exit 2
 fi
+git update-index -q --refresh >/dev/null || true
 # This makes a commit that nothing refers to, and only if a file has been edited.
 edited=$(git -c user.name=graben -c user.email=graben@localhost stash create)
 [ -z "$edited" ] || echo "graben: the tarball holds edits that are not committed" >&2

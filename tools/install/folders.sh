@@ -19,6 +19,7 @@ case $prefix in
 esac
 root=$GRABEN_DESTDIR$prefix
 case $root in /*) ;; *) root=$PWD/$root ;; esac
+# shellcheck disable=SC2034 # the scripts that read this one use it
 record=share/graben/installed.txt
 
 # Removes the files that standard input names, and then those of graben's own folders that are empty.
