@@ -48,8 +48,8 @@ gives_the_same() {
     gives_the_same "$GRABEN_BUILD/clang/bin"
 }
 
-# graben and graben make only start other programs, which qemu-user cannot follow. Every other tool
-# is a script that starts the aarch64 one.
+# graben, make and check start other tools, which qemu-user cannot follow, and write no product. Each
+# other tool is a script that starts the aarch64 one.
 @test "aarch64 gives the same bytes as this machine" {
     mkdir bin
     ln -s "$GRABEN_BUILD/aarch64/share" share
@@ -57,6 +57,6 @@ gives_the_same() {
         printf '#!/bin/bash\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu %q "$@"\n' "$program" >"bin/${program##*/}"
     done
     chmod +x bin/*
-    cp "$GRABEN_BUILD"/bin/graben{,-make} bin
+    cp "$GRABEN_BUILD"/bin/graben{,-make,-check} bin
     gives_the_same "$PWD/bin"
 }
