@@ -81,7 +81,8 @@ static void report(const Drainage *d, const Waters *waters) {
         warn("the lake at %s has no way out at its lake_level, so it was filled until it spills",
              place_of(frame, drainage_centre(d, d->raised_cell)).text);
     if (d->level_arms)
-        warn("left out %lld steps of deltas' arms that do not fall", (long long)d->level_arms);
+        warn("left out %lld steps of deltas' arms that do not fall, or that cross",
+             (long long)d->level_arms);
     Point place;
     const int64_t dry = drawn_cells_left_dry(d, &place);
     if (dry)

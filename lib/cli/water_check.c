@@ -194,6 +194,7 @@ bool water_check(const Command *command, const WaterFiles *files) {
         tool_format("every reach lies within %g m of the ground (the furthest: %.3g m)",
                     audit.tolerance_m, audit.worst_m),
         "every reach ends in the sea, a lake, an edge or another reach",
+        "no reach crosses another, or itself",
         "no discharge is lost",
         "every lake is level",
         "every drawn river has water"};

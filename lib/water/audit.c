@@ -3,6 +3,8 @@
 
 #include <stdarg.h>
 
+#include "water/crossings.h"
+
 /* A drawn river may be missed by this many cells, since lines are smoothed. */
 enum { DRAWN_CELLS = 3 };
 
@@ -101,6 +103,19 @@ static void audit_drawn(WaterAudit *audit) {
         }
 }
 
+static Status audit_crossings(WaterAudit *audit) {
+    List crossings = {0};
+    const Status status =
+        crossings_find(audit->ground->frame, audit->waters, JOIN_CELLS, &crossings);
+    for (int64_t i = 0; i < crossings.count; i++) {
+        const Crossing *crossing = (const Crossing *)crossings.items + i;
+        audit_fault(audit, RULE_APART, &crossing->at, "reach %d crosses reach %d", crossing->ids[0],
+                    crossing->ids[1]);
+    }
+    list_free(&crossings);
+    return status;
+}
+
 static Status audit_all(WaterAudit *audit, Pool *pool) {
     audit->seen = POOL_ARRAY(pool, uint8_t, frame_cells(audit->ground->frame));
     TRY(pool_status(pool));
@@ -109,6 +124,7 @@ static Status audit_all(WaterAudit *audit, Pool *pool) {
         audit_lie(audit, waters_reach(audit->waters, i));
     }
     TRY(audit_network(audit, pool));
+    TRY(audit_crossings(audit));
     TRY(audit_lakes(audit));
     audit_drawn(audit);
     return OK;

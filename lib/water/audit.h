@@ -10,6 +10,7 @@ typedef enum {
     RULE_DESCENDS,
     RULE_ON_GROUND,
     RULE_ENDS,
+    RULE_APART,
     RULE_DISCHARGE,
     RULE_LEVEL,
     RULE_DRAWN,

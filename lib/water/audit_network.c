@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-#define JOIN_CELLS 0.02      /* two ends this close are one point */
+#include "water/crossings.h"
+
 #define DISCHARGE_SLACK 1e-5 /* a share that covers the rounding of a few floats */
 
 /* A reach, or after all of those, a lake. */

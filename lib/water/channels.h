@@ -20,6 +20,7 @@ typedef struct {
     int32_t down;  /* that of its receiver, or of its lake's way out, or -1 */
     int32_t reach; /* the index of the first reach that leaves it, or runs through it */
     uint8_t role, ways, donors, order;
+    bool is_held; /* near its cell's centre, and free of bends */
 } Node;
 
 typedef struct {
@@ -35,6 +36,9 @@ int32_t channels_index(const Channels *channels, int64_t cell, bool source);
 
 /* Moves the nodes off their cells' centres onto smooth lines, and gives them heights. */
 Status channels_smooth(Drainage *d, Channels *channels);
+
+/* Holds the nodes near a point, and takes each half of the way back to its cell's centre. */
+void channels_hold(const Drainage *d, Channels *channels, Point point);
 
 static inline bool node_starts_reach(const Node *node) {
     return node->role == NODE_SOURCE ||
@@ -75,6 +79,7 @@ typedef struct {
 typedef struct {
     Point at;
     double m3_s;
+    bool is_held;
     Point left;                  /* a unit vector across the valley */
     double swing[2];             /* how far bends may go to the left and the right, in cells */
     double wavelength;           /* in cells */

@@ -91,33 +91,46 @@ Status drainage_load(Drainage *d, const Ground *ground, const WaterOptions *opti
     return OK;
 }
 
-/* Only steps that fall are taken, so no arm can close a loop. */
 unsigned drainage_arms(const Drainage *d, int64_t cell) {
-    if (!d->ground.distributary || !drainage_is_free(d, cell) || d->marks[cell] & MARK_LAKE)
-        return 0;
-    unsigned arms = d->ground.distributary[drainage_on_map(d, cell)];
-    for (int k = 0; arms && k < NEIGHBOURS; k++)
-        if (!(d->surface[drainage_step(d, cell, k)] < d->surface[cell]))
-            arms &= ~(1U << k);
-    return arms;
+    return d->arms && !(d->marks[cell] & MARK_LAKE) ? d->arms[cell] : 0;
 }
 
-static void follow_arms(Drainage *d) {
-    int64_t level = 0;
-    PARALLEL_ROWS_WITH(d->lattice.size, reduction(+ : level))
+/* Water that would cross a diagonal step of an arm is turned into it, if it can fall there and is
+ * no arm itself. Returns whether the way is clear. */
+static bool clear_way(Drainage *d, int64_t cell, int k) {
+    for (int side = -1; k % 2 && side <= 1; side += 2) {
+        const int64_t other = drainage_step(d, cell, (k + side) & 7);
+        if (!((d->receivers[other] | d->arms[other]) & 1U << ((k - 2 * side) & 7)))
+            continue;
+        if (d->arms[other] || !(d->surface[drainage_step(d, cell, k)] < d->surface[other]))
+            return false;
+        d->receivers[other] = (uint8_t)(1U << ((k - side) & 7));
+    }
+    return true;
+}
+
+/* Only steps that fall are taken, so no arm can close a loop. */
+static Status follow_arms(Drainage *d) {
+    d->arms = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
+    TRY(pool_status(&d->pool));
     for (int64_t y = 0; y < d->lattice.height; y++) {
         const uint8_t *given = d->ground.distributary + y * d->lattice.width;
         for (int64_t x = d->lattice.spans[y].first; x < d->lattice.spans[y].end; x++) {
-            if (!given[x])
-                continue;
             const int64_t cell = lattice_at(&d->lattice, x, y);
-            const unsigned arms = drainage_arms(d, cell);
-            level += drainage_is_free(d, cell) && arms != given[x];
+            if (!given[x] || !drainage_is_free(d, cell))
+                continue;
+            unsigned arms = 0;
+            for (int k = 0; k < NEIGHBOURS; k++)
+                if (given[x] >> k & 1 && d->surface[drainage_step(d, cell, k)] < d->surface[cell] &&
+                    clear_way(d, cell, k))
+                    arms |= 1U << k;
+            d->level_arms += arms != given[x];
+            d->arms[cell] = (uint8_t)arms;
             if (arms)
                 d->receivers[cell] = (uint8_t)(arms & -arms);
         }
     }
-    d->level_arms = level;
+    return OK;
 }
 
 Status drainage_link(Drainage *d) {
@@ -132,9 +145,7 @@ Status drainage_link(Drainage *d) {
                        .column = frame->column,
                        .row = frame->row};
     TRY(network_fill_and_link(&network, d->bed, d->surface, true));
-    if (d->ground.distributary)
-        follow_arms(d);
-    return OK;
+    return d->ground.distributary ? follow_arms(d) : OK;
 }
 
 void drainage_finish(Drainage *d, float *basin) {

@@ -48,6 +48,7 @@ typedef struct {
     float *surface; /* of the ground, or of the water on it */
     float *bed;     /* the same before hollows were filled; gone once the ponds are found */
     uint8_t *marks, *receivers;
+    uint8_t *arms;       /* the steps of deltas that are taken; NULL if none are given */
     uint8_t *scratch;    /* zero between uses */
     uint32_t *area;      /* in cells */
     float *rain;         /* summed over those cells; NULL if it is the same everywhere */
@@ -57,7 +58,7 @@ typedef struct {
     List pond_cells;     /* of int64_t */
     int64_t basin_count; /* this and the next two are for the report */
     int64_t raised_cell; /* of a given lake that stands above its level; 0 for none */
-    int64_t level_arms;  /* steps of a delta's arms that do not fall, and so are not taken */
+    int64_t level_arms;  /* steps of a delta's arms that climb or cross, and so are not taken */
     Pool pool;
 } Drainage;
 

@@ -79,7 +79,7 @@ static void survey(const Line *line, int64_t i) {
     const double most = line->d->options.meander * SWING_WAVELENGTHS * s->wavelength *
                         unit_clamp((UPLAND_SLOPE - slope) / (UPLAND_SLOPE - LOWLAND_SLOPE)) *
                         unit_clamp(natural - 0.5);
-    if (most == 0 || line->reach->drawn || i == 0 || i == line->count - 1)
+    if (most == 0 || line->reach->drawn || s->is_held || i == 0 || i == line->count - 1)
         return;
     s->swing[0] = floor_room(line, s, 1, most);
     s->swing[1] = floor_room(line, s, -1, most);

@@ -2,8 +2,9 @@
 #include "water/rivers.h"
 
 #include "base/parallel.h"
+#include "water/crossings.h"
 
-enum { DRY_REACH_CELLS = 2 };
+enum { DRY_REACH_CELLS = 2, MOST_TRACES = 8 };
 
 typedef struct {
     int32_t head, second; /* nodes */
@@ -72,7 +73,8 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start start
     for (node = &nodes[start.second];; last = node, node = &nodes[node->down]) {
         at = point_near(d, node->at, at);
         flow = runs_on(node) ? node->out : flow;
-        LIST_PUSH(stations, Station, (Station){.at = at, .m3_s = flow.m3_s});
+        LIST_PUSH(stations, Station,
+                  (Station){.at = at, .m3_s = flow.m3_s, .is_held = node->is_held});
         if (!runs_on(node))
             break;
         drawn += (d->marks[node->cell] & MARK_DRAWN) != 0;
@@ -135,13 +137,31 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
     return OK;
 }
 
+/* The ways from cell to cell do not cross, so lines that do are drawn again, closer to those. */
+static Status trace_apart(const Drainage *d, Channels *channels, const List *starts,
+                          List *crossings, Waters *waters) {
+    const Frame *frame = d->ground.frame;
+    for (int trace = 1;; trace++) {
+        waters->reaches.count = waters->vertices.count = crossings->count = 0;
+        TRY(trace_all(d, channels, starts, waters));
+        TRY(crossings_find(frame, waters, JOIN_CELLS / 2, crossings));
+        if (!crossings->count || trace == MOST_TRACES)
+            return OK;
+        for (int64_t i = 0; i < crossings->count; i++) {
+            const WaterVertex at = ((const Crossing *)crossings->items)[i].at;
+            channels_hold(d, channels, point_from_world(frame, (Point){at.x, at.y, 0}));
+        }
+    }
+}
+
 Status reaches_trace(const Drainage *d, Channels *channels, Waters *waters) {
     const Frame *frame = d->ground.frame;
     waters->wrap_m = frame->wrap ? (double)frame->world_width * frame->cell_m : 0;
-    List starts = {0};
+    List starts = {0}, crossings = {0};
     Status status = list_starts(d, channels, &starts);
     if (!status.failed)
-        status = trace_all(d, channels, &starts, waters);
+        status = trace_apart(d, channels, &starts, &crossings, waters);
+    list_free(&crossings);
     list_free(&starts);
     return status;
 }

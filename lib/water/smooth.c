@@ -1,14 +1,21 @@
 /* Each node is drawn toward its neighbours on the main stream, and held near its own cell. */
 #include "water/channels.h"
 
+#include "base/hash.h"
 #include "base/parallel.h"
+#include "field/noise.h"
 
-enum { ROUNDS = 12 };
+enum { ROUNDS = 12, HELD_CELLS = 2, STREAM_SWAY = 0x5a7 };
 
 /* How far a node may go along each axis, in cells. Half a cell undoes the stairs of any straight
  * line. An open floor allows more, which rounds off the corners of the grid's eight directions. */
 #define VALLEY_ROOM 0.48F
 #define FLOOR_ROOM 1.2F
+
+/* Where a run of cells keeps to one of those directions, the grid does not say where in them the
+ * river lies. It sways there by about this many cells, so as not to be a ruled line. */
+#define SWAY_CELLS 0.25F
+#define SWAY_WAVELENGTH_CELLS 7.0
 
 typedef struct {
     float x, y;
@@ -48,6 +55,31 @@ static void relax(const Spring *springs, int64_t count, const Shift *from, Shift
     }
 }
 
+static Point shifted(const Drainage *d, const Node *nodes, const Shift *shifts, int64_t index) {
+    const Point centre = drainage_centre(d, nodes[index].cell);
+    return (Point){centre.x + shifts[index].x, centre.y + shifts[index].y, 0};
+}
+
+static Shift swayed(const Drainage *d, const Noise *noise, const Node *nodes, Spring spring,
+                    const Shift *shifts, int64_t index) {
+    const Point from = shifted(d, nodes, shifts, spring.up);
+    const Point to = point_near(d, shifted(d, nodes, shifts, spring.down), from);
+    const double length = point_distance(from, to);
+    if (length == 0 || d->marks[nodes[index].cell] & MARK_DRAWN)
+        return shifts[index];
+    const float east = (float)((to.x - from.x) / length), south = (float)((to.y - from.y) / length);
+    float cosine = east; /* of eight times its bearing */
+    for (int i = 0; i < 3; i++)
+        cosine = 2 * cosine * cosine - 1;
+    const Frame *frame = d->ground.frame;
+    const Point centre = drainage_centre(d, nodes[index].cell);
+    float aside = 0;
+    noise_add_row(noise, (double)frame->column + centre.x, (double)frame->row + centre.y, 1, 1,
+                  SWAY_CELLS * min_f((float)d->options.meander, 1) * max_f(cosine, 0), &aside);
+    return (Shift){clamp_f(shifts[index].x - aside * south, -spring.room, spring.room),
+                   clamp_f(shifts[index].y + aside * east, -spring.room, spring.room)};
+}
+
 static double surface_at(const Drainage *d, Point point) {
     const int64_t x = (int64_t)floor(point.x), y = (int64_t)floor(point.y);
     const double east = point.x - (double)x, south = point.y - (double)y;
@@ -81,14 +113,31 @@ Status channels_smooth(Drainage *d, Channels *channels) {
         relax(springs, count, shifts, shifts + count);
         relax(springs, count, shifts + count, shifts);
     }
+    const Noise noise = noise_make(d->ground.frame, SWAY_WAVELENGTH_CELLS,
+                                   hash_stream((uint64_t)d->options.seed, STREAM_SWAY));
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++) {
         Node *node = &channels->nodes[i];
-        const Point centre = drainage_centre(d, node->cell);
-        node->at = (Point){centre.x + shifts[i].x, centre.y + shifts[i].y, 0};
+        shifts[count + i] = swayed(d, &noise, channels->nodes, springs[i], shifts, i);
+        node->at = shifted(d, channels->nodes, shifts + count, i);
         node->at.z = height_of(d, node);
     }
     pool_drop(&d->pool, springs);
     pool_drop(&d->pool, shifts);
     return OK;
+}
+
+void channels_hold(const Drainage *d, Channels *channels, Point point) {
+    enum { SIDE = 2 * HELD_CELLS + 1 };
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const int64_t cell = drainage_cell(d, nearest_i64(point.x) + i % SIDE - HELD_CELLS,
+                                           nearest_i64(point.y) + i / SIDE - HELD_CELLS);
+        const int32_t index = channels_index(channels, cell, false);
+        if (index < 0)
+            continue;
+        Node *node = &channels->nodes[index];
+        node->is_held = true;
+        node->at = point_between(node->at, drainage_centre(d, cell), 0.5);
+        node->at.z = height_of(d, node);
+    }
 }

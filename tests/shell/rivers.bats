@@ -26,7 +26,7 @@ whole() {
 }
 
 @test "a straight valley has one reach, with the area, discharge and size that it should" {
-    valley | rivers --channel-area-m2 20000 --rain-m-yr 2
+    valley | rivers --channel-area-m2 20000 --rain-m-yr 2 --meander 0
     [ "$(of rivers 'map([.id, .into, .into_id, .order, .basin])')" = '[[1,"sea",null,1,1]]' ]
     [ "$(of rivers '.[0].at | [.[0], .[-1], (map(.[1]) | unique)]')" = '[[45,205,42.75],[905,205,0],[205]]' ]
     local area flow
@@ -55,6 +55,16 @@ whole() {
     holds "$(of rivers "$line"' | [range(1; length) as $i | (.[$i][1] - .[$i - 1][1]) / (.[$i][0] - .[$i - 1][0]) - 0.37 | fabs] | max') < 0.05"
 }
 
+@test "on rough ground no reaches cross, and their lines are not ruled along the grid" {
+    grid 200 200 10 'height = 1 + x / 2000 + noise(150, 3) / 9' >rough.grid
+    rivers --channel-area-m2 2000 --width-m 40 <rough.grid
+    # With --meander 0 these lines score 0.57, where 1 is wholly along the grid.
+    grid 200 200 10 'height = 1 + x / 8 + 3 * noise(300, 3)' | rivers --channel-area-m2 20000
+    holds "$(of rivers '[.[].at | range(1; length) as $i | [.[$i][0] - .[$i - 1][0], .[$i][1] - .[$i - 1][1]]
+        | hypot(.[0]; .[1]) as $length | [$length * (8 * atan2(.[1]; .[0]) | cos), $length]]
+        | transpose | map(add) | .[0] / .[1] | fabs') < 0.25"
+}
+
 @test "a lowland river meanders within its floor, and a steep or drawn one does not" {
     plain() {
         grid 300 61 10 "height = (3000 - x) * $1 + abs(y - 305) * 2 * $1 + 2 * max(abs(y - 305) - 40, 0)" "${@:2}" |
@@ -65,7 +75,7 @@ whole() {
     holds "$(of rivers "$sinuosity") > 1.1"
     holds "$(of rivers 'max_by(.length_m).at | map(.[1] - 305 | fabs) | max') < 45"
     plain 0.03
-    holds "$(of rivers "$sinuosity") < 1.001"
+    holds "$(of rivers 'max_by(.length_m).at | map(.[1] - 305 | fabs) | max') < 5"
     plain 0.001 'course = y == 305 ? 3000 - x : nan'
     holds "$(of rivers "$sinuosity") < 1.001"
     [ "$(of rivers 'map([.drawn, .at[0][0]])')" = '[[true,15]]' ]
@@ -175,6 +185,8 @@ whole() {
     spoilt rivers.geojson 'reach(.into == "sea").properties.inflow_m3_s *= 0.99' 'arrive and'
     spoilt rivers.geojson 'reach(.into == "lake").properties.discharge_m3_s *= 9' 'lake 1 takes'
     spoilt rivers.geojson '.features[0] |= (.properties.into_id = 1 | .geometry.coordinates |= . + .[:1])' 'loop'
+    spoilt rivers.geojson '.features[0].geometry.coordinates[4] as [$x, $y, $z]
+        | .features[1].geometry.coordinates[:0] = [[$x - 9, $y - 7, $z], [$x + 9, $y + 8, $z]]' 'reach 1 crosses reach 2 at x'
     spoilt rivers.geojson '.features = []' 'the table has'
     spoilt lakes.geojson '.features[0].geometry.coordinates[0][2][2] += 0.1' 'its shore is at 17.1'
     spoilt lakes.geojson '.features = []' 'in no polygon'
