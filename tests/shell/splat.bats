@@ -20,6 +20,7 @@ weight() {
     holds "$(measure min a.grid 'water > 5 ? color % 256 - floor(color / 65536) : nan') > 30"
 }
 
+# shellcheck disable=SC2094 # finish only reads its argument
 @test "a tile over the seam equals that part of the whole, and too small an apron does not" {
     coast >coast.grid
     finish() { graben splat --made-only | graben join - "$1" | graben hillshade --made-only --shadows --sky --reach 32 --altitude 12; }
