@@ -59,7 +59,7 @@ static void try_pair(Search *s, Entry one, Entry other, int64_t column, int64_t 
 static void visit(Search *s, Entry entry, int64_t column, int64_t row) {
     const int64_t own = s->squares_round ? wrap_i64(column, s->squares_round) : column;
     int32_t *bucket = &s->buckets[hash_at(0, (int32_t)own, (int32_t)row) & s->mask];
-    for (int32_t i = *bucket; i;) {
+    for (int32_t i = *bucket; i > 0 && i <= s->entries.count;) {
         const Entry other = ((const Entry *)s->entries.items)[i - 1];
         if (entry.vertex - other.vertex > 1)
             try_pair(s, entry, other, column, row);
