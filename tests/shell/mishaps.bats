@@ -95,7 +95,7 @@ fill_disk() {
         head -c $(($(df --output=avail -B 1 disk | tail -n 1) - 1024 * free_kb)) /dev/zero >disk/filler
         graben make -C w --quiet OUT=disk/out --disk-mb 1000 publish 2>"said-$free_kb" || echo "$free_kb" >>failed
         hashes disk/out >"hashes-$free_kb"
-        ((free_kb != 100)) || graben make -C w OUT=disk/out publish 2>refusal || true
+        ((free_kb != 300)) || graben make -C w OUT=disk/out publish 2>refusal || true
         rm disk/filler
     done
     graben make -C w --quiet OUT=disk/out publish
