@@ -149,16 +149,7 @@ static void invent_world(const char *folder) {
     draft.wrap = !no_wrap;
     check(invent_painting(&draft, land_share, &pool, &picture, &survey));
     const Frame frame = settle_scale(picture.width, picture.height);
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *memory = open_memstream(&bytes, &size);
-    if (!memory)
-        die("there is no memory for the painting");
-    check(picture_write(&picture, memory));
-    if (fclose(memory) != 0)
-        die("there is no memory for the painting");
-    text_add_bytes(&png, bytes, size);
-    free(bytes);
+    check(picture_encode(&picture, &png));
     contents[PAINTING] = &png;
     write_draft(folder, &frame, &survey);
     note("painted the world of seed %lld; another --seed gives another", (long long)draft.seed);

@@ -9,7 +9,7 @@
 #include "cli/tool.h"
 #include "cli/why.h"
 
-#define DIFFERENCE RELEASE_DRAFT "/.difference.png"
+static const char DIFFERENCE[] = RELEASE_DRAFT "/.difference.png";
 
 enum { MAX_WORDS = 16, MAX_SETTINGS_BYTES = 1 << 26, SHOWN_FILES = 40 };
 
@@ -78,7 +78,7 @@ static void draw_picture(bool has_before) {
     if (has_before && exists(RELEASE_LINK "/preview.png"))
         words[count++] = "before=" RELEASE_LINK "/preview.png";
     if (exists(DIFFERENCE))
-        words[count++] = "red rose, blue sank=" DIFFERENCE;
+        words[count++] = tool_format("red rose, blue sank=%s", DIFFERENCE);
     if (try_tool(words, said) != 0) {
         words[4] = NULL;
         run_tool(words, said);

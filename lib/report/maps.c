@@ -30,19 +30,12 @@ static void add_base64(Text *html, const uint8_t *bytes, size_t count) {
 }
 
 static Status add_image(Text *html, const Picture *picture, const char *name) {
-    char *bytes = NULL;
-    size_t count = 0;
-    FILE *memory = open_memstream(&bytes, &count);
-    const double most_bytes = 4.0 * (double)(picture->width * picture->height);
-    if (!memory)
-        return memory_exhausted(most_bytes);
-    Status status = picture_write(picture, memory);
-    if (fclose(memory) != 0)
-        status = memory_exhausted(most_bytes);
+    Text png = {0};
+    const Status status = picture_encode(picture, &png);
     text_add(html, "<img alt='%s' src='data:image/png;base64,", name);
-    add_base64(html, (const uint8_t *)bytes, count);
+    add_base64(html, png.items, (size_t)png.count);
     text_add(html, "'/>");
-    free(bytes);
+    list_free(&png);
     return status;
 }
 

@@ -27,7 +27,8 @@ stop() {
     ((status == 0)) || tail -n 8 "$scratch"/*.log >&2 || true
     ((${#daemons[@]} < 2)) || timeout 10 scancel --user "$(id -un)" || true
     for ((i = ${#daemons[@]} - 1; i >= 0; i--)); do
-        kill "${daemons[i]}" 2>/dev/null && wait "${daemons[i]}" || true
+        kill "${daemons[i]}" 2>/dev/null || true
+        wait "${daemons[i]}" || true
     done
     rm -rf "$scratch"
 }

@@ -67,12 +67,12 @@ fitting_cell() { sed 's/.*cell_m of \([0-9.]*\) would fit.*/\1/' .stderr; }
 case \$BASH_EXECUTION_STRING in '"\$GRABEN" '*' --out tiles/'*.grid)
     mkdir $PWD/running || echo >>$PWD/overlaps
     sleep 0.1
-    rmdir $PWD/running 2>/dev/null && echo >>$PWD/jobs ;;
+    rmdir $PWD/running 2>/dev/null && echo >>$PWD/ended ;;
 esac
 EOF
     BASH_ENV=$PWD/watch graben make -C w --quiet -j8 --memory-mb $((tile_mb * 2 - 1)) tiles
     [ ! -e overlaps ]
-    [ "$(wc -l <jobs)" = 4 ]
+    [ "$(wc -l <ended)" = 4 ]
 }
 
 @test "RUN is told each job's name and memory, and plan's forecasts hold what a bake takes" {

@@ -18,7 +18,14 @@ setup_file() {
 }
 
 built() { cp -a "$BATS_FILE_TMPDIR/a" w; }
-become() { cp "$BATS_FILE_TMPDIR/$1"/*.{json,png} w; }
+
+# become a|b: w gets that world's inputs. With jq's answers too, a build's time goes on writing
+# files, where a mishap can do harm.
+become() {
+    cp "$BATS_FILE_TMPDIR/$1"/*.{json,png} w
+    [ ! -d w/out/state ] || cp "$BATS_FILE_TMPDIR/$1"/out/state/{planet,legend}.memo w/out/state
+}
+
 is_world() { [ "$(hashes "${2:-w/out}")" = "$(<"$BATS_FILE_TMPDIR/$1.hashes")" ]; }
 
 # recovers a|b: a run gives that world, and leaves no litter.
@@ -31,18 +38,13 @@ recovers() {
 @test "a build that is killed at 50 seeded moments leaves the last release whole, and recovers" {
     slow
     built
-    # With jq's answers at hand, the time goes on writing files, where a kill can do harm.
-    become() {
-        cp "$BATS_FILE_TMPDIR/$1"/*.{json,png} w
-        [ ! -d w/out/state ] || cp "$BATS_FILE_TMPDIR/$1"/out/state/{planet,legend}.memo w/out/state
-    }
     become b
     started=${EPOCHREALTIME//[.,]/}
     recovers b
     span_ms=$(((${EPOCHREALTIME//[.,]/} - started) / 1000))
     RANDOM=7 now=b other=a
     for ((kills = 0; kills < 50; )); do
-        become $other
+        become "$other"
         ((kills % 10 != 9)) || rm -r w/out/{state,grids}
         ms=$((1 + span_ms * RANDOM / 32768)) status=0
         # timeout starts a process group, and kills all of it.
@@ -52,11 +54,11 @@ recovers() {
         is_world a || is_world b
         # Every other time, the author undoes the edit first.
         if ((kills % 2)); then
-            become $now
+            become "$now"
         else
             read -r now other <<<"$other $now"
         fi
-        recovers $now
+        recovers "$now"
     done
 }
 
@@ -121,7 +123,7 @@ fill_disk() {
 
 starving() {
     slow
-    cc -shared -fPIC -D_GNU_SOURCE -o starve.so "$ROOT/tests/shell/starve.c"
+    cc -shared -fPIC -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -o starve.so "$ROOT/tests/shell/starve.c"
     export STARVE_LIBRARY=$PWD/starve.so STARVE_LOG=$PWD/log STARVE_TRIES=${STARVE_TRIES:-5}
 }
 
@@ -185,11 +187,11 @@ starving() {
 
 @test "spoiled records in state/ and files dated in the future do no harm" {
     built
+    become b
     for file in planet.memo products.memo solve.args choices.mk rules.mk; do
         truncate -s -9 "w/out/state/$file"
     done
     touch -d 2100-01-01 w/out/{world.grid,preview.png,state/hillshade.args,tiles/x4_y2/tile.grid}
-    become b
     recovers b
 }
 

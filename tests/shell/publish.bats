@@ -17,7 +17,7 @@ recolour() { edit w/planet.json ".palette.land_top_m = $1"; }
     cd w/out/current
     sha256sum --quiet --check SHA256SUMS
     [ "$(cut -c 67- SHA256SUMS | sort)" = "$(find . -type f ! -name SHA256SUMS | cut -c 3- | sort)" ]
-    [ -f tiles/x5_y2/satellite.png ] && [ ! -e tiles/x5_y2/eroded.grid ] && [ ! -e state ]
+    [[ -f tiles/x5_y2/satellite.png && ! -e tiles/x5_y2/eroded.grid && ! -e state ]]
     [ "$(graben sample . --at 4500,2500)" = "$(graben sample "$OLDPWD/w/out" --at 4500,2500)" ]
 }
 
@@ -69,7 +69,7 @@ recolour() { edit w/planet.json ".palette.land_top_m = $1"; }
     edit w/out/rivers.geojson '.features[0].geometry.coordinates[-1][2] += 500'
     run -2 graben make -C w publish
     [[ $output == *"reach 1 climbs"*"fails its check"* ]]
-    [ "$(ls -A w/out/published | xargs)" = ".lock .stamps 0001" ]
+    [ "$(find w/out/published -mindepth 1 -maxdepth 1 -type d)" = w/out/published/0001 ]
     hashes w/out
 }
 

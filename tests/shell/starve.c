@@ -44,16 +44,16 @@ void *malloc(size_t size) {
     return refuses() ? NULL : real_malloc(size);
 }
 
-void *calloc(size_t count, size_t size) {
-    return refuses() ? NULL : real_calloc(count, size);
+void *calloc(size_t nmemb, size_t size) {
+    return refuses() ? NULL : real_calloc(nmemb, size);
 }
 
-void *realloc(void *old, size_t size) {
-    return refuses() ? NULL : real_realloc(old, size);
+void *realloc(void *ptr, size_t size) {
+    return refuses() ? NULL : real_realloc(ptr, size);
 }
 
-void *mmap(void *at, size_t size, int access, int flags, int fd, off_t offset) {
-    const long start = refuses() ? -1 : syscall(SYS_mmap, at, size, access, flags, fd, offset);
+void *mmap(void *addr, size_t len, int prot, int flags, int fd, off_t offset) {
+    const long start = refuses() ? -1 : syscall(SYS_mmap, addr, len, prot, flags, fd, offset);
     void *pointer;
     memcpy(&pointer, &start, sizeof pointer);
     return pointer;
