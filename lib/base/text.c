@@ -190,7 +190,7 @@ bool parse_color(const char *string, uint32_t *rgb) {
 }
 
 char *next_field(char **rest, char separator) {
-    char *field = *rest, *end = strchr(field, separator);
+    char *field = *rest, *end = separator ? strchr(field, separator) : NULL;
     *rest = end ? end + 1 : field + strlen(field);
     if (end)
         *end = 0;

@@ -4,10 +4,10 @@
 #include "base/numeric.h"
 #include "plan/plan.h"
 
-#define SOLVE_S_PER_LAND_CELL 0.55e-6
-#define SOLVE_S_PER_BOX_CELL 0.1e-6
+#define SOLVE_S_PER_LAND_CELL 1.0e-6
+#define SOLVE_S_PER_BOX_CELL 0.15e-6
 #define STEP_S_PER_LAND_CELL 0.05e-6 /* of one step in time */
-#define OTHER_S_PER_CELL 0.3e-6      /* of the world, for all other passes together */
+#define OTHER_S_PER_CELL 0.8e-6      /* of the world, for all other passes together */
 
 /* Memory is peak resident size, with the pages of mapped inputs. Each rate is about a tenth over
  * what was measured. */
