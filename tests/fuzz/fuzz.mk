@@ -2,9 +2,10 @@
 # starts from tests/fuzz/inputs/PARSER, which make test replays, so copy what it finds to there.
 FUZZ_S ?= 20
 FUZZ_OBJECTS := $(call objects,$(filter-out %/replay.c %/mutate.c,$(wildcard tests/fuzz/*.c)))
-FUZZED_FOLDERS := base grid calc mosaic field formats
+# Only what the parsers and their readers need is built.
+FUZZED_FOLDERS := base grid calc mosaic field formats works
 FUZZED_SOURCES := $(wildcard $(FUZZED_FOLDERS:%=lib/%/*.c)) $(addprefix lib/,scatter/instances.c \
-	works/carve.c works/works.c works/works_text.c marks/mark.c marks/nearby.c marks/line.c \
+	marks/mark.c marks/nearby.c marks/line.c \
 	settle/country.c water/table.c water/waters.c studio/patch.c studio/scan.c cli/bundle_ledger.c cli/option.c \
 	cli/output.c cli/report.c cli/system.c cli/tool.c cli/words.c)
 
