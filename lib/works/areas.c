@@ -9,6 +9,7 @@
 #define WANDER_PX 0.47 /* under a half, so that an edge stays between the pixels that make it */
 #define EASE_PX 0.3    /* noise of more than this eases onto that limit */
 #define PINNED_PX 0.05 /* this near its centre, a pixel always has its own mark */
+#define SPARSE_PX 64   /* with samples further apart, voting is quicker than looking between them */
 
 /* Lobes that bend a straight run of pixels, down to a fringe. */
 static const struct {
@@ -111,7 +112,7 @@ static void read_run(const Areas *areas, int64_t column, int64_t row, int64_t co
     const double y_m = ((double)(frame->world_height - row) - 0.5) * frame->cell_m;
     const double south = (1 - y_m / works->map.height_m) * (double)works->rows - 0.5;
     const double west = ((double)column + 0.5) * step - 0.5;
-    if (is_plain(areas, west, west + (double)count * step, south)) {
+    if (step < SPARSE_PX && is_plain(areas, west, west + (double)count * step, south)) {
         memset(marks, pixel_at(areas, (int64_t)floor(west), (int64_t)floor(south)), (size_t)count);
         return;
     }

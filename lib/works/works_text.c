@@ -1,5 +1,7 @@
 #include "works/works.h"
 
+#include "formats/picture.h"
+
 #define MAGIC "graben works 1"
 #define FURTHEST_M 1e10
 
@@ -39,8 +41,8 @@ static bool is_within(double number, int64_t low, int64_t high) {
 static bool parse_map(char *words, Works *works) {
     double n[MOST_NUMBERS];
     if (!parse_numbers(words, 5, n) || n[0] <= 0 || n[1] <= 0 || !is_within(n[2], 0, 1) ||
-        !is_within(n[3], 1, FRAME_MAX_SIDE) || !is_within(n[4], 1, FRAME_MAX_SIDE) ||
-        n[3] * n[4] > (double)FRAME_MAX_CELLS)
+        !is_within(n[3], 1, PICTURE_MAX_SIDE) || !is_within(n[4], 1, PICTURE_MAX_SIDE) ||
+        n[3] * n[4] > (double)PICTURE_MAX_PIXELS)
         return false;
     works->map = (MapSize){n[0], n[1], n[2] > 0};
     works->columns = (int64_t)n[3];

@@ -41,7 +41,7 @@ offers() {
 @test "every tool, page and pipeline is installed" {
     cd "$ROOT"
     [ "$(basename -s .c tools/*.c | sort)" = "$(basename -a "$INSTALLED"/bin/* | sort)" ]
-    [ "$(basename -a man/* | sort)" = "$(basename -a "$INSTALLED"/share/man/man?/* | sort)" ]
+    [ "$(basename -a man/*.[1-9] | sort)" = "$(basename -a "$INSTALLED"/share/man/man?/* | sort)" ]
     for file in pipelines/*; do
         cmp "$file" "$INSTALLED/share/graben/${file#*/}"
     done
