@@ -54,7 +54,7 @@ unexport WORLD OUT SEEDS RUN
 MAKEOVERRIDES :=
 
 # These are targets of a world. One run of graben make gets all that were asked for.
-CORE_GOALS := world plan draft heightmap satellite tiles why seeds
+CORE_GOALS := world plan draft check marks-draft heightmap satellite tiles why seeds
 WORLD_GOALS := $(CORE_GOALS) scatter walk volumes views unreal unity godot jolt gltf web gis atlas publish
 ASKED_GOALS := $(filter $(WORLD_GOALS),$(MAKECMDGOALS))
 .PHONY: $(WORLD_GOALS) world-goals
