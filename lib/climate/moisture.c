@@ -29,21 +29,21 @@ typedef struct {
 
 /* Trades, westerlies and polar easterlies, every 15 degrees from the equator: where the wind blows
  * to, east and poleward, with a length of 1 where it is steady. */
-static const float WINDS[][2] = {{-0.55F, 0},   {-0.9F, -0.4F},  {-0.05F, 0},   {0.97F, 0.25F},
-                                 {0.6F, 0.15F}, {-0.45F, -0.2F}, {-0.2F, -0.1F}};
+static const float EASTWARD[] = {-0.55F, -0.9F, -0.05F, 0.97F, 0.6F, -0.45F, -0.2F},
+                   POLEWARD[] = {0, -0.4F, 0, 0.25F, 0.15F, -0.2F, -0.1F};
 
 /* Every 7.5 degrees: wet where air rises at the equator and the polar front, dry where it sinks. */
 static const float BELTS[] = {2.3F, 1.95F, 0.9F, 0.33F, 0.38F, 0.9F, 1.2F,
                               1.2F, 0.95F, 0.6F, 0.38F, 0.25F, 0.2F};
 
-static float look_up(const float *table, int stride, int count, float latitude_deg) {
+static float look_up(const float *table, int count, float latitude_deg) {
     const float place = min_f(fabsf(latitude_deg) / 90, 1) * (float)(count - 1);
     const int64_t below = min_i64((int64_t)place, count - 2);
-    return lerp_f(table[below * stride], table[(below + 1) * stride], place - (float)below);
+    return lerp_f(table[below], table[below + 1], place - (float)below);
 }
 
 float moisture_belt(float latitude_deg) {
-    return look_up(BELTS, 1, COUNT_OF(BELTS), latitude_deg);
+    return look_up(BELTS, COUNT_OF(BELTS), latitude_deg);
 }
 
 /* Where a ray comes from, clockwise from north. None runs along a row or a column. */
@@ -54,9 +54,9 @@ static double ray_radians(int ray) {
 static void wind_rose(const Air *air, int64_t y, float shares[RAYS]) {
     const float latitude =
         (float)(air->ground->north_deg - ((double)y + 0.5) * air->ground->step_deg);
-    double from_east = -look_up(&WINDS[0][0], 2, COUNT_OF(WINDS), latitude);
+    double from_east = -look_up(EASTWARD, COUNT_OF(EASTWARD), latitude);
     double from_north =
-        look_up(&WINDS[0][1], 2, COUNT_OF(WINDS), latitude) * (latitude < 0 ? 1.0 : -1.0);
+        look_up(POLEWARD, COUNT_OF(POLEWARD), latitude) * (latitude < 0 ? 1.0 : -1.0);
     if (!isnan(air->options->wind_from_deg)) {
         from_east = portable_sin(air->options->wind_from_deg * PI / 180);
         from_north = portable_cos(air->options->wind_from_deg * PI / 180);

@@ -9,9 +9,9 @@
 #define BREACHED_WEAR 0.6F /* from here on, the floor has silted up and rivers cross the rim */
 #define RIVERS_CROSS 0.75F /* the openness at which they start to */
 #define RIVER_RADII2 0.25F /* the catchment of such a river, in square radii */
-#define FLOOR_RELIEF 0.12F /* the share of the old ground's relief that guides them on the floor   \
-                            */
-#define APRON_SHARE 0.12F  /* of the rim: how high the low ridges on floor and ejecta may stand */
+/* The share of the old ground's relief that guides them on the floor. */
+#define FLOOR_RELIEF 0.12F
+#define APRON_SHARE 0.12F /* of the rim: how high the low ridges on floor and ejecta may stand */
 #define YOUNGEST_STRETCH 1.25 /* of those valleys, which then only fade with youth */
 #define RIDGE_RATIO 0.85F     /* at half wear: the valleys' mean height over the rim's */
 

@@ -25,8 +25,8 @@ enum { CANDIDATES = 6, HEADINGS = 2, BEND_OCTAVES = 7 };
 #define ARC_BEHIND 0.3F
 
 #define CONTINENT_LATITUDES 0.7F /* the share of the map's height that continents are sown in */
-#define STRENGTH_DOUBLINGS 0.55F /* the noise that makes a belt swell and pinch along its length   \
-                                  */
+/* The noise that makes a belt swell and pinch along its length. */
+#define STRENGTH_DOUBLINGS 0.55F
 
 static double aspect_of(const Frame *frame) {
     return (double)frame->world_height / (double)frame->world_width;

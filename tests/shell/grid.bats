@@ -160,7 +160,7 @@ read_grid() { /usr/bin/python3 "$ROOT/tests/shell/read_grid.py" "$1"; }
         graben calc 'area = area + log(x)' "$1.grid" | graben diff - "$1.grid" || [ $? = 1 ]
         cat "$1.grid"
     }
-    OMP_NUM_THREADS=1 GRABEN_SIMD=scalar everything a >a
-    OMP_NUM_THREADS=2 GRABEN_SIMD=avx2 everything b | cmp - a
-    OMP_NUM_THREADS=7 GRABEN_SIMD=avx512 everything c | cmp - a
+    OMP_NUM_THREADS=1 GRABEN_SIMD=scalar everything a >first
+    OMP_NUM_THREADS=2 GRABEN_SIMD=avx2 everything b | cmp - first
+    OMP_NUM_THREADS=7 GRABEN_SIMD=avx512 everything c | cmp - first
 }

@@ -36,6 +36,7 @@ reach() {
     refuses 'scatter.txt is cut short' graben walk strip.grid --out walk
 }
 
+# shellcheck disable=SC2016 # the name must stay unexpanded
 @test "places that cannot be reached are named, landmass by landmass" {
     grid 90 30 1 'height = abs(x - 45) < 20 ? -9 : 1' >isles.grid
     # shellcheck disable=SC2016 # the name must stay text
