@@ -34,7 +34,8 @@ bool simd_setting_is_valid(void);
 /* Flattens a short loop inside a SIMD_LOOP, so that the outer one is vectorised. */
 #define UNROLLED _Pragma("GCC unroll 8")
 
-#if defined(__x86_64__)
+/* Under the sanitizers nothing is vectorised, so one version will do. */
+#if defined(__x86_64__) && !defined(GRABEN_SANITIZE)
 #define SIMD_KERNEL(name, parameters, arguments)                                                   \
     SIMD_INLINE void name##_plain parameters;                                                      \
     __attribute__((target("avx2,bmi,bmi2"))) static void name##_avx2 parameters {                  \

@@ -107,7 +107,8 @@ static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool,
     result->flow_m2 = POOL_ARRAY(pool, float, cells);
     TRY(pool_status(pool));
     rain(storm, input, result->flow_m2);
-    const void *done[] = {storm->wetted, storm->dropped, storm->puddles, storm->next_puddles};
+    const void *done[] = {storm->wetted, storm->dropped, storm->spare, storm->puddles,
+                          storm->next_puddles};
     for (int i = 0; i < COUNT_OF(done); i++)
         pool_drop(work, done[i]);
     result->height_m = POOL_ARRAY(pool, float, cells);

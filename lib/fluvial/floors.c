@@ -5,8 +5,9 @@
 #define LEAST_ROOT_AREA_M 600.0F /* a stream with a smaller basin has no floor */
 #define LEAST_RIVER_CELLS 16.0F
 #define GORGE_SLOPE 0.04F /* a river this steep has half the width */
-#define WALL_SLOPE 0.2F   /* a valley side this steep uses the width up twice as fast */
-#define TOE_CELLS 2.0F    /* over which the floor bends up into the side */
+#define WALL_SLOPE 0.22F  /* a valley side this steep uses the width up twice as fast */
+#define STEEPEST_WALL 0.8F
+#define TOE_CELLS 2.0F /* over which the floor bends up into the side */
 
 /* A floor is this much steeper than its river, so that the river keeps to its bends; but by no more
  * than MOST_CROSS_SLOPE, so that it still looks flat. */
@@ -30,7 +31,11 @@ static Floor floor_at(const Level *level, int64_t cell) {
 static Floor inherit(const Level *level, int64_t cell) {
     const int64_t *step = level->lattice.step[level->lattice.kind[cell]];
     const float hardness = 1.5F / (1 + WEAKNESS_UNIT * (float)level->weakness[cell]);
-    const float cost_m = level->law.cell_m * hardness * (1 + level->work[cell] / WALL_SLOPE);
+    /* Up a tributary the sides are still there to be moved, so its own gentle slope does not count.
+     */
+    const float side =
+        min_f(level->work[cell] * sqrtf(flow_cells(level->network.flow[cell])), STEEPEST_WALL);
+    const float cost_m = level->law.cell_m * hardness * (1 + side / WALL_SLOPE);
     Floor widest = {0};
     for (unsigned receivers = level->network.receivers[cell]; receivers;
          receivers &= receivers - 1) {

@@ -212,33 +212,34 @@ static Status spread(const Frame *lattice, const Fractal *strength, float *field
     return OK;
 }
 
-Status tectonics_make(const PlateOptions *options, const Frame *lattice, Pool *pool, Tectonics *t) {
+Status tectonics_make(const PlateOptions *options, const Frame *lattice, Pool *pool,
+                      Tectonics *made) {
     const int64_t width = lattice->width, cells = frame_cells(lattice);
-    *t = (Tectonics){.count = (int)options->count,
-                     .lattice = *lattice,
-                     .plate = POOL_ARRAY(pool, uint8_t, cells)};
-    float **const fields[] = {&t->bend_x, &t->bend_y, &t->belt, &t->arc, &t->rift};
+    *made = (Tectonics){.count = (int)options->count,
+                        .lattice = *lattice,
+                        .plate = POOL_ARRAY(pool, uint8_t, cells)};
+    float **const fields[] = {&made->bend_x, &made->bend_y, &made->belt, &made->arc, &made->rift};
     for (int i = 0; i < COUNT_OF(fields); i++)
         *fields[i] = POOL_ARRAY(pool, float, cells);
     TRY(pool_status(pool));
-    const float spacing = (float)sqrt(aspect_of(lattice) / t->count);
+    const float spacing = (float)sqrt(aspect_of(lattice) / made->count);
     const float belt_cells = (float)fmin(1000 * options->belt_km / lattice->cell_m, (double)cells);
-    sow(options, t, spacing);
-    outline(options, t, spacing);
+    sow(options, made, spacing);
+    outline(options, made, spacing);
     for (int64_t y = 0, i = 0; y < lattice->height; y++)
         for (int64_t x = 0; x < width; x++, i++) {
-            const int own = t->plate[i], north = t->plate[y ? i - width : i];
-            const int west = t->plate[y * width + extend_i64(x - 1, width, lattice->wrap)];
+            const int own = made->plate[i], north = made->plate[y ? i - width : i];
+            const int west = made->plate[y * width + extend_i64(x - 1, width, lattice->wrap)];
             if (west != own)
-                collide(t, west, own, (float)x, (float)y + 0.5F, false, belt_cells);
+                collide(made, west, own, (float)x, (float)y + 0.5F, false, belt_cells);
             if (north != own)
-                collide(t, north, own, (float)x + 0.5F, (float)y, true, belt_cells);
+                collide(made, north, own, (float)x + 0.5F, (float)y, true, belt_cells);
         }
     const Fractal strength = fractal_make(lattice, 3 * belt_cells, 4, 0.6,
                                           hash_stream((uint64_t)options->seed, USE_STRENGTH));
-    TRY(spread(lattice, &strength, t->belt, BELT_SIGMA * belt_cells));
-    TRY(spread(lattice, &strength, t->arc, ARC_SIGMA * belt_cells));
-    return spread(lattice, &strength, t->rift, RIFT_SIGMA * belt_cells);
+    TRY(spread(lattice, &strength, made->belt, BELT_SIGMA * belt_cells));
+    TRY(spread(lattice, &strength, made->arc, ARC_SIGMA * belt_cells));
+    return spread(lattice, &strength, made->rift, RIFT_SIGMA * belt_cells);
 }
 
 void tectonics_plates(const Tectonics *t, double x, double y, double step, int64_t count,

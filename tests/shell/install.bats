@@ -9,7 +9,7 @@ install_make() {
 
 # One installation serves, which is staged under DESTDIR and then moved.
 setup_file() {
-    [ -z "${GRABEN_SANITIZE:-}" ] || skip "not under the sanitizers"
+    [ -z "${GRABEN_SANITIZE:-}" ] || return 0
     PUBLIC=$(public_folder)
     export PUBLIC INSTALLED="$PUBLIC/moved here"
     (umask 077 && install_make install DESTDIR="$PUBLIC/it's \$taged" PREFIX=/opt/graben)
@@ -29,6 +29,7 @@ offers() {
 }
 
 @test "an installation that has been moved makes a world for an ordinary user" {
+    slow
     cd "$PUBLIC/home"
     graben verify w/out/world.grid
     graben verify w/out/tiles/x8_y11/tile.grid
@@ -39,6 +40,7 @@ offers() {
 }
 
 @test "every tool, page and pipeline is installed" {
+    slow
     cd "$ROOT"
     [ "$(basename -s .c tools/*.c | sort)" = "$(basename -a "$INSTALLED"/bin/* | sort)" ]
     [ "$(basename -a man/*.[1-9] | sort)" = "$(basename -a "$INSTALLED"/share/man/man?/* | sort)" ]
@@ -49,6 +51,7 @@ offers() {
 }
 
 @test "a program built by pkg-config samples a tile, and the coarse ground beside it" {
+    slow
     cd "$PUBLIC/home"
     compile_sample cc -std=c11 -o ground-at
     sample_agrees ./ground-at 4300.5 5900.25 4
@@ -57,11 +60,13 @@ offers() {
 }
 
 @test "all of libgraben goes into a plug-in, and lacks nothing" {
+    slow
     cc -shared -Wl,--no-undefined -Wl,--whole-archive "$INSTALLED/lib/libgraben.a" \
         -Wl,--no-whole-archive -lz -lm -fopenmp -o plugin.so
 }
 
 @test "bash completes tools, and flags and choices from the option tables" {
+    slow
     [ "$(offers graben hills)" = hillshade ]
     [ "$(offers graben mfd --exp)" = --exponent ]
     [ "$(offers graben solve --method '')" = 'steady transient' ]
@@ -71,6 +76,7 @@ offers() {
 }
 
 @test "installing again drops what is obsolete, and uninstall leaves only what is not ours" {
+    slow
     mkdir -p p/bin p/share/graben
     touch p/bin/other p/bin/graben-obsolete
     echo bin/graben-obsolete >p/share/graben/installed.txt
@@ -86,6 +92,7 @@ offers() {
 }
 
 @test "the build fails on a symbol that two files define" {
+    slow
     for name in one two; do
         echo "static int own; int $name(void) { return own++; } int twice(void) { return 0; }" |
             cc -c -x c - -o $name.o

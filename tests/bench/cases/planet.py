@@ -20,7 +20,7 @@ GB = 1e9
 LAND_SHARE = 0.44
 # GNU time stands in for Make's shell, and so logs each recipe.
 TIMED_SHELL = "SHELL=/usr/bin/time -a -o recipes.log -f %e/%M/%C bash"
-RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*?"\$GRABEN" ([a-z]+) .*--out (\S+)')
+RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*"\$GRABEN" ([a-z]+) .*--out (\S+)')
 
 
 @dataclass
