@@ -45,6 +45,7 @@ add_missing() {
         need gdal-bin runs gdal_translate
         need pngcheck runs pngcheck
         need python3-numpy imports numpy
+        need python3-scipy imports scipy
         need python3-gdal imports osgeo
         need python3-pil imports PIL
         need bsdutils runs script
