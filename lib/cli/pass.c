@@ -6,15 +6,12 @@
 #include "cli/system.h"
 #include "grid/wire.h"
 
-static List loaded; /* of const Grid * */
-
 Grid *load_grid_unverified(const char *path) {
     Grid *grid = tool_array(1, sizeof *grid);
     FILE *file = open_input(path);
     check_in(input_name(path), grid_read(fileno(file), grid));
     if (file != stdin)
         fclose(file);
-    LIST_PUSH(&loaded, const Grid *, grid);
     return grid;
 }
 
@@ -190,8 +187,8 @@ const uint8_t *pass_find_mask(Pass *pass, const char *name) {
 
 void pass_release(Pass *pass, const char *name) {
     const Layer *layer = grid_find(&pass->in, name);
-    for (int64_t i = 0; layer && i < loaded.count; i++)
-        grid_release_layer(((const Grid *const *)loaded.items)[i], layer);
+    if (layer)
+        grid_release_layer(&pass->in, layer);
 }
 
 void *pass_make_like(Pass *pass, const Layer *model) {
