@@ -35,10 +35,8 @@ announce := $(if $(findstring s,$(flags)),:,echo)
 run = $(eval planned.$@ := yes)@$(announce) "graben $1: making $@" >&2; $(RUN) "$$GRABEN" $1 $(QUIET) $2 --out $@
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
-# A layer that no pass has made so far, or that its grid turns out to lack, is left out. A pass
-# that writes a layer only when it changes it amends the list instead, and the last one there wins.
+# A layer that no pass has made so far, or that its grid turns out to lack, is left out.
 provide = $(foreach layer,$2,$(eval from.$(layer) := $1))
-amend = $(foreach layer,$2,$(eval from.$(layer) += $1))
 takes = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),--take $(layer)=grids/$(grid).grid))
 
 # A rule depends on the witnesses of the layers that it reads and not on their grids, so a rerun
