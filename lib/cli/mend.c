@@ -18,7 +18,7 @@
 #define FAILURES "state/failures"
 #define SETTLED "state/settled" /* dated when the last build ended */
 
-enum { MAX_FAILURES_BYTES = 1 << 26, CLOCK_SLACK_S = 1 };
+enum { MAX_FAILURES_BYTES = 1 << 26, CLOCK_SLACK_S = 1, LONG_AGO_S = 1000000000 };
 
 static bool exists(const char *folder, const char *name) {
     return access(tool_format("%s/%s", folder, name), F_OK) == 0;
@@ -59,6 +59,29 @@ static bool is_looked_after(const char *folder) {
            exists(folder, "state/lock");
 }
 
+/* Outside state/, a file may be one that a user put among the products, so it is kept. */
+static void make_stale(const char *path) {
+    const struct timespec long_ago[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = LONG_AGO_S}};
+    if (starts_with(path, "state/"))
+        unlink(path);
+    else if (utimensat(AT_FDCWD, path, long_ago, 0) != 0)
+        die("%s is dated in the future, and cannot be dated again: %s", path, strerror(errno));
+}
+
+/* A file in a folder of products is ours if it starts as our grids do, or as a power cut leaves
+ * one. */
+static bool may_be_ours(const char *path) {
+    static const char magic[] = "graben grid 1\n";
+    char start[sizeof magic] = {0};
+    if (!strchr(path, '/'))
+        return true;
+    const int fd = open(path, O_RDONLY);
+    const ssize_t got = fd < 0 ? -1 : read(fd, start, sizeof magic - 1);
+    if (fd >= 0)
+        close(fd);
+    return got >= 0 && strncmp(start, magic, strlen(start)) == 0;
+}
+
 static void mend_path(const char *path, struct timespec settled, time_t now) {
     struct stat info;
     if (lstat(path, &info) != 0 || strcmp(path, "state/lock") == 0)
@@ -73,9 +96,9 @@ static void mend_path(const char *path, struct timespec settled, time_t now) {
                 mend_path(tool_format("%s/%s", path, name), settled, now);
         }
     } else if (S_ISREG(info.st_mode) && info.st_mtime > now + CLOCK_SLACK_S) {
-        unlink(path); /* it would hide every edit until the clock caught up with it */
+        make_stale(path); /* it would hide every edit until the clock caught up with it */
     } else if (S_ISREG(info.st_mode) && ends_with(path, ".grid") && !starts_with(path, "state/") &&
-               is_later(info.st_ctim, settled)) {
+               is_later(info.st_ctim, settled) && may_be_ours(path)) {
         remove_if_damaged(path);
     }
 }

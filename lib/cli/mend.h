@@ -4,8 +4,9 @@
 
 #include "cli/dag.h"
 
-/* Removes from a product, or from the folder of them, what a killed build left, what is dated in
- * the future, and any grid that has been changed since the last build ended and is damaged. */
+/* Removes from a product, or from the folder of them, what a killed build left, and any grid that
+ * has been changed since the last build ended and is damaged. What is dated in the future is made
+ * stale. */
 void mend(const char *product);
 
 /* Removes only a killed build's unfinished files from the top of the output folder. */

@@ -195,6 +195,14 @@ starving() {
     recovers b
 }
 
+@test "a user's own files among the products are kept" {
+    built
+    echo 'my notes' | tee w/out/tiles/notes.grid w/out/grids/notes.grid >w/out/tiles/later.txt
+    touch -d 2100-01-01 w/out/tiles/later.txt
+    graben make -C w --quiet world tiles
+    [ "$(cat w/out/tiles/notes.grid w/out/grids/notes.grid w/out/tiles/later.txt | uniq -c | xargs)" = '3 my notes' ]
+}
+
 @test "inputs edited during a build are left for the next one" {
     built
     rm -r w/out/grids
