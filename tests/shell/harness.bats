@@ -57,6 +57,13 @@ ends_with() {
     [[ ${lines[-1]} == *" passed, 5 failed" ]]
 }
 
+@test "the runner tells of a unit test that skips, and does not fail it" {
+    small_project
+    unit skips 'skip()'
+    ends_with 0 "3 passed, 0 failed"
+    [[ $output == *"# SKIP tried"* && ${lines[-2]} == "1 skipped" ]]
+}
+
 @test "the runner stops a test that hangs" {
     mkdir -p tests/unit build/tests
     cp "$ROOT/tests/run" tests/
