@@ -1,8 +1,7 @@
 # Reading a JSON file strictly, and checking it against a schema.
 #
 # A schema is {type, ...}: a number or an integer has min and max; a choice has words; a list has
-# item, min and max; an object has keys, and may have required; either has alternatives. A schema
-# marked later is for a key that is checked, but that no pass of this version reads.
+# item, min and max; an object has keys, and may have required; either has alternatives.
 
 def number($min; $max): {type: "number", min: $min, max: $max};
 def integer($min; $max): {type: "integer", min: $min, max: $max};
@@ -17,7 +16,6 @@ def requiring($names): . + {required: $names};
 def file: line(1024);
 def length_m: number(0.001; 1e9);
 def position_m: list(number(-1e12; 1e12); 2; 2);
-def later: . + {later: true};
 
 # A name as part of a file's.
 def file_word($otherwise):
@@ -91,7 +89,7 @@ def wanted:
   elif .type == "boolean" then "true or false"
   else "an object" end;
 
-# Fails on the first fault, and emits the path of each key that is for later.
+# Fails on the first fault, and emits nothing.
 def check($schema; $path):
   . as $value
   | if fits($schema) | not then
@@ -105,15 +103,11 @@ def check($schema; $path):
          else fail($path + [$key]; "unknown key; the nearest is \"\($schema.keys | keys_unsorted | nearest($key))\"") end),
       (($schema.required // [])[] | . as $key | select($value | has($key) | not)
        | fail($path; "the key \"\($key)\" is missing"))
-    else empty end,
-    (select($schema.later) | $path);
+    else empty end;
 
 # Emits the lines that `flatten` makes of the checked document, or one "error" line.
 def run($schema; flatten):
-  try [document
-       | ([check($schema; []) | map(strings) | join(".")] | unique
-          | select(length > 0) | "warn no pass of this version reads \(join(", "))"),
-         flatten]
+  try [document | check($schema; []), flatten]
   catch ["error \(tostring | gsub("\\s+"; " "))"]
   | .[];
 
