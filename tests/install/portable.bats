@@ -1,16 +1,7 @@
 load ../shell/helpers
+load ../shell/solver-runs
 
-# Each build makes the same small world, with marks, caves and a tile, and then the runs below.
-RUNS=(
-    'solve --plain'
-    'solve --diffusion 2 --mfd-exponent 1.3 --m 0.45'
-    'solve --method transient --duration-yr 1e5'
-    'solve --method transient --duration-yr 1e5 --plain'
-    'mfd --filled'
-    'mfd --exponent 1.1'
-    'mfd --exponent 0'
-)
-
+# Each build makes the same small world, with marks, caves and a tile, and then the runs.
 # make_all BIN: the products go in the current folder.
 make_all() {
     local words i

@@ -1,16 +1,5 @@
 load helpers
-
-# Each is a tool and its flags.
-RUNS=(
-    'solve'
-    'solve --plain'
-    'solve --diffusion 2 --mfd-exponent 1.3 --m 0.45'
-    'solve --method transient --duration-yr 1e5'
-    'solve --method transient --duration-yr 1e5 --plain'
-    'mfd --filled'
-    'mfd --exponent 1.1'
-    'mfd --exponent 0'
-)
+load solver-runs
 
 # The planet is wide enough for seven threads to share its ring of land, and has islands too.
 setup_file() {

@@ -1,0 +1,12 @@
+# The ways through the solver whose bytes must never vary. Each is a tool and its flags.
+# shellcheck disable=SC2034 # the files that load this one use it
+RUNS=(
+    'solve'
+    'solve --plain'
+    'solve --diffusion 2 --mfd-exponent 1.3 --m 0.45'
+    'solve --method transient --duration-yr 1e5'
+    'solve --method transient --duration-yr 1e5 --plain'
+    'mfd --filled'
+    'mfd --exponent 1.1'
+    'mfd --exponent 0'
+)
