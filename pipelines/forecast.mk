@@ -2,22 +2,22 @@
 rates := land uplift erodibility rain age lake lake_level depth course
 goals := $(if $(fit),class summit)
 
-plan_reads := land class uplift erodibility summit age depth lake
-$(call product,plan.json,plan,$(plan_reads),@state/plan.args --json)
-$(call product,plan.txt,plan,$(plan_reads),@state/plan.args)
-world: plan.json
-plan: plan.json plan.txt ; @cat plan.txt
-
 # These solves are side branches: they leave the pipe's layers as they found them.
 shore := $(from.land)
 
-# The rain on a coarse first solve weights the discharge of the draft and of the bake.
+# The rain on a coarse first solve weights the discharge of the plan, the draft and the bake.
 ifdef rain
 $(call pass,first,solve,$(rates) $(goals),land height,--made-only)
 $(call product,grids/rain.grid,climate,land height,@state/climate.args --made-only)
 $(call provide,rain,rain)
 $(call provide,$(shore),land)
 endif
+
+plan_reads := land class uplift erodibility summit age depth lake rain
+$(call product,plan.json,plan,$(plan_reads),@state/plan.args --json)
+$(call product,plan.txt,plan,$(plan_reads),@state/plan.args)
+world: plan.json
+plan: plan.json plan.txt ; @cat plan.txt
 
 $(call pass,draft,solve,$(rates) $(goals),land height,--made-only)
 $(call product,grids/draft-relief.grid,hillshade,depth land height,@state/hillshade.args --tint --made-only)

@@ -34,6 +34,7 @@ def fluvial:
     bank_share: number(0; 1),
     floor_share: number(0; 1),
     fan_share: number(0; 2),
+    shoulder_share: number(0; 0.5),
     smoothing: number(0; 1),
     min_uplift_mm_yr: number(0; 1000),
     time_step_yr: number(0; 1e10),

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/parallel.h"
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/pass.h"
@@ -187,12 +188,14 @@ int main(int argc, char **argv) {
     check(regrid_classes(&pixels, painted, is_land, &frame, classes));
     const int64_t moved = roughen(&pixels, painted, &frame, jitter, classes);
     int64_t counts[256] = {0};
-    for (int64_t i = 0, end = 0; i < frame_cells(&frame); i = end) {
-        while (end < frame_cells(&frame) && classes[end] == classes[i])
-            end++;
-        memset(land + i, is_land[classes[i]], (size_t)(end - i));
-        counts[classes[i]] += end - i;
-    }
+    PARALLEL_ROWS_WITH(frame_cells(&frame), reduction(+ : counts))
+    for (int64_t y = 0; y < frame.height; y++)
+        for (int64_t i = y * frame.width, end = i, last = i + frame.width; i < last; i = end) {
+            while (end < last && classes[end] == classes[i])
+                end++;
+            memset(land + i, is_land[classes[i]], (size_t)(end - i));
+            counts[classes[i]] += end - i;
+        }
     pass_end(pass);
     report_cells(&frame, &census, counts);
     report_pixels(&census, &report);

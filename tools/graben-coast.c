@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "cli/pass.h"
+#include "cli/scratch.h"
 #include "coast/coast.h"
 
 static CoastOptions model = {.break_m = 130,
@@ -38,14 +39,6 @@ static const Option options[] = {
 
 static const Tool tool = {"coast", "sea floor, cliffs, beaches and deltas", NULL, TOOL_PASS,
                           options};
-
-static const uint8_t *find_bytes(const Pass *pass, const char *name) {
-    const Layer *layer = grid_find(&pass->in, name);
-    if (layer && layer->type != LAYER_U8)
-        die("%s: layer \"%s\" is %s; make it u8, with graben calc --type u8", pass->source, name,
-            layer_type_name(layer->type));
-    return layer ? layer->data : NULL;
-}
 
 static void release(void *context, const void *input) {
     Pass *pass = context;
@@ -89,6 +82,7 @@ static void tell(const CoastReport *report, double cell_m) {
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
+    scratch_settle(pass->frame);
     check_in(pass->source, coast_settle(pass->frame, &model));
     CoastData data = {.frame = pass->frame, .done_with = release, .context = pass};
     data.old_height_m = pass_need_f32(pass, "height");
@@ -97,8 +91,8 @@ int main(int argc, char **argv) {
     data.depth_m = pass_find_f32(pass, "depth");
     data.erodibility = pass_find_f32(pass, "erodibility");
     data.discharge_m3_yr = pass_find_f32(pass, "discharge");
-    data.jitter = find_bytes(pass, "jitter");
-    data.lake = find_bytes(pass, "lake");
+    data.jitter = pass_find_bytes(pass, "jitter");
+    data.lake = pass_find_bytes(pass, "lake");
     data.sediment_cm = pass_make(pass, "sediment", LAYER_U16, "cm");
     data.exposure = pass_make(pass, "exposure", LAYER_U8, "1/255");
     data.distributary = pass_make(pass, "distributary", LAYER_U8, "1");

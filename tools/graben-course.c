@@ -1,7 +1,7 @@
 /* course: an author's drawn rivers, as a layer for solve to follow. */
 #include "cli/geojson.h"
-#include "cli/ground.h"
 #include "cli/output.h"
+#include "cli/pass.h"
 #include "cli/system.h"
 #include "formats/picture.h"
 #include "water/course.h"
@@ -122,7 +122,7 @@ int main(int argc, char **argv) {
                  fmax(SNAP_SHARE_OF_WIDTH * (double)frame->world_width, LEAST_SNAP_CELLS);
     static List strokes;
     static CourseReport report;
-    const Drawing drawing = {frame, pass_find_mask(pass, "land"), ground_find_codes(pass, "lake"),
+    const Drawing drawing = {frame, pass_find_mask(pass, "land"), pass_find_codes(pass, "lake"),
                              &strokes, snap_m};
     for (int64_t i = 0; i < line_files.count; i++)
         read_lines(word_at(&line_files, i), &drawing, &strokes);

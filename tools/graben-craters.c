@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/ground.h"
+#include "cli/pass.h"
 #include "fluvial/solve.h"
 #include "geology/basins.h"
 #include "geology/craters.h"
@@ -109,7 +109,7 @@ static void renew_discharge(Pass *pass, const float *height, const uint8_t *land
 static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
                            const float *after) {
     const size_t cells = (size_t)frame_cells(pass->frame);
-    const uint8_t *old = ground_find_codes(pass, "lake");
+    const uint8_t *old = pass_find_codes(pass, "lake");
     const float *old_level = pass_find_f32(pass, "lake_level");
     const Struck struck = {pass->frame,
                            land,

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "cli/daylight.h"
-#include "cli/ground.h"
+#include "cli/pass.h"
 #include "render/horizon.h"
 #include "render/tint.h"
 
@@ -41,7 +41,7 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade) {
                            .depth = pass_find_f32(pass, "depth"),
                            .sediment = pass_find_mask(pass, "sediment"),
                            .water = pass_find_f32(pass, "water"),
-                           .cover = ground_find_codes(pass, "water_cover"),
+                           .cover = pass_find_codes(pass, "water_cover"),
                            .shade = shade,
                            .altitude_deg = light.altitude_deg};
     if (isnan(land_top_m))

@@ -1,6 +1,7 @@
 /* mfd: drainage area by multiple flow directions (Freeman 1991). */
 #include "base/parallel.h"
 #include "cli/pass.h"
+#include "cli/scratch.h"
 #include "flow/area.h"
 #include "flow/lake.h"
 
@@ -20,18 +21,15 @@ static const Tool tool = {"mfd", "drainage area of every cell", NULL, TOOL_PASS,
 /* A closed lake ends its rivers as the sea does. */
 static const uint8_t *draining_land(Pass *pass) {
     const uint8_t *land = pass_find_mask(pass, "land");
-    const Layer *lake = grid_find(&pass->in, "lake");
+    const uint8_t *lake = pass_find_codes(pass, "lake");
     if (!lake)
         return land;
     routing.open_edges |= !land;
     const int64_t cells = frame_cells(pass->frame);
     uint8_t *draining = tool_array(cells, sizeof *draining);
-    const uint8_t *bytes = lake->type == LAYER_U8 ? lake->data : NULL;
-    const float *floats = bytes ? NULL : pass_need_f32(pass, "lake");
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
-        draining[i] =
-            (!land || land[i]) && (bytes ? bytes[i] != LAKE_CLOSED : floats[i] != LAKE_CLOSED);
+        draining[i] = (!land || land[i]) && lake[i] != LAKE_CLOSED;
     pass_release(pass, "land");
     pass_release(pass, "lake");
     return draining;
@@ -39,6 +37,7 @@ static const uint8_t *draining_land(Pass *pass) {
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
+    scratch_settle(pass->frame);
     const float *height = pass_need_f32(pass, "height");
     const uint8_t *land = draining_land(pass);
     float *filled = keep_filled ? pass_make(pass, "filled", LAYER_F32, "m") : NULL;

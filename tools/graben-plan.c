@@ -101,8 +101,8 @@ int main(int argc, char **argv) {
     proposal.summit_m = pass_find_f32(pass, "summit");
     proposal.age_myr = pass_find_f32(pass, "age");
     proposal.depth_m = pass_find_f32(pass, "depth");
-    const Layer *lake = grid_find(&pass->in, "lake");
-    proposal.lake = lake && lake->type == LAYER_U8 ? lake->data : NULL;
+    proposal.lake = pass_find_codes(pass, "lake");
+    proposal.rain_m_yr = pass_find_f32(pass, "rain");
 
     Sheet *sheet = tool_array(1, sizeof *sheet);
     check_in(pass->source, plan_make(&proposal, sheet));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "cli/scratch.h"
 #include "cli/solving.h"
 #include "cli/system.h"
 #include "flow/lake.h"
@@ -81,6 +82,7 @@ static void release_inputs(void *results) {
 int main(int argc, char **argv) {
     tool.options = model_options_and(options);
     Pass *pass = pass_begin(argc, argv, &tool);
+    scratch_settle(pass->frame);
     SolveOptions model = model_settle(pass->frame->cell_m);
     settle_snapshots(&model);
     SolveData data = solving_inputs(pass);

@@ -5,13 +5,23 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/numeric.h"
+#include "base/parallel.h"
+
 #if defined(GRABEN_SANITIZE) /* the sanitizer guards only what malloc gives */
 #define MAP_FROM_BYTES SIZE_MAX
 #else
 #define MAP_FROM_BYTES ((size_t)1 << 20)
 #endif
 
-enum { HUGE_PAGE = 2 << 20, STAGGER_BYTES = 4096 + 320, STAGGERS = 13 };
+enum {
+    HUGE_PAGE = 2 << 20,
+    STAGGER_BYTES = 4096 + 320,
+    STAGGERS = 13,
+    SHARED_BYTES = 4 * HUGE_PAGE
+};
+
+enum { SORT_PARTS = 4 }; /* a power of 4, so that the merges end where they began */
 
 typedef struct PoolBlock {
     struct PoolBlock *next;
@@ -79,6 +89,33 @@ void memory_expect_sparse(void *array, int64_t bytes) {
 #endif
 }
 
+void memory_discard(void *array, int64_t bytes) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE),
+                 skip = (page - (uintptr_t)array % page) % page;
+    const size_t over = ((uintptr_t)array + (size_t)bytes) % HUGE_PAGE;
+    if ((size_t)bytes >= MAP_FROM_BYTES && (size_t)bytes > skip + over)
+        madvise((char *)array + skip, (size_t)bytes - skip - over, MADV_DONTNEED);
+}
+
+void memory_set(void *array, int value, int64_t bytes) {
+    PARALLEL_JOBS(bytes / SHARED_BYTES * PARALLEL_MIN_CELLS)
+    for (int64_t at = 0; at < bytes; at += SHARED_BYTES)
+        memset((char *)array + at, value, (size_t)min_i64(SHARED_BYTES, bytes - at));
+}
+
+void memory_copy(void *to, const void *from, int64_t bytes) {
+    PARALLEL_JOBS(bytes / SHARED_BYTES * PARALLEL_MIN_CELLS)
+    for (int64_t at = 0; at < bytes; at += SHARED_BYTES)
+        memcpy((char *)to + at, (const char *)from + at, (size_t)min_i64(SHARED_BYTES, bytes - at));
+}
+
+bool pool_holds(const Pool *pool, const void *array) {
+    const PoolBlock *block = pool->blocks;
+    while (block && block->array != array)
+        block = block->next;
+    return block;
+}
+
 char *pool_text(Pool *pool, const char *text, size_t length) {
     char *copy = POOL_ARRAY(pool, char, (int64_t)length + 1);
     if (copy)
@@ -138,19 +175,61 @@ void list_free(List *list) {
 }
 
 Status list_gather(List *all, List *lists, int64_t count, size_t size) {
+    int64_t total = 0;
     for (List *list = lists; list < lists + count; list++) {
         all->refused_bytes += list->refused_bytes;
-        if (list->count && list_reserve(all, list->count, size)) {
-            memcpy((char *)all->items + (size_t)all->count * size, list->items,
-                   (size_t)list->count * size);
-            all->count += list->count;
-        }
-        list_free(list);
+        list->capacity = all->count + total; /* where its items go */
+        total += list->count;
     }
+    const bool fits = list_reserve(all, total, size);
+    PARALLEL_ROWS(total)
+    for (int64_t i = 0; i < count; i++) {
+        if (fits && lists[i].count)
+            memcpy((char *)all->items + (size_t)lists[i].capacity * size, lists[i].items,
+                   (size_t)lists[i].count * size);
+        list_free(&lists[i]);
+    }
+    all->count += fits ? total : 0;
     return list_status(all);
 }
 
-void list_sort(List *list, size_t size, int (*compare)(const void *, const void *)) {
-    if (list->count > 1)
-        qsort(list->items, (size_t)list->count, size, compare);
+typedef int Comparer(const void *, const void *);
+
+static void merge(const char *from, const char *middle, const char *end, size_t size,
+                  Comparer *compare, char *to) {
+    const char *a = from, *b = middle;
+    for (; a < middle && b < end; to += size) {
+        const char **least = compare(b, a) < 0 ? &b : &a;
+        memcpy(to, *least, size);
+        *least += size;
+    }
+    memcpy(to, a < middle ? a : b, (size_t)(middle - a + (end - b)));
+}
+
+/* A long list is sorted in parts, the same whatever the threads, which are then merged in pairs. */
+void list_sort(List *list, size_t size, Comparer *compare) {
+    const int64_t count = list->count;
+    char *from = list->items,
+         *to = count >= SORT_PARTS * PARALLEL_MIN_CELLS ? malloc((size_t)count * size) : NULL;
+    if (!to) {
+        if (count > 1)
+            qsort(from, (size_t)count, size, compare);
+        return;
+    }
+    size_t starts[SORT_PARTS + 1];
+    for (int part = 0; part <= SORT_PARTS; part++)
+        starts[part] = (size_t)(count * part / SORT_PARTS) * size;
+    PARALLEL_JOBS(count)
+    for (int part = 0; part < SORT_PARTS; part++)
+        qsort(from + starts[part], (starts[part + 1] - starts[part]) / size, size, compare);
+    for (int step = 1; step < SORT_PARTS; step *= 2) {
+        PARALLEL_JOBS(count)
+        for (int part = 0; part < SORT_PARTS; part += 2 * step)
+            merge(from + starts[part], from + starts[part + step], from + starts[part + 2 * step],
+                  size, compare, to + starts[part]);
+        char *merged = to;
+        to = from;
+        from = merged;
+    }
+    free(to);
 }

@@ -2,6 +2,7 @@
 #ifndef GRABEN_BASE_MEMORY_H
 #define GRABEN_BASE_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,6 +22,15 @@ void *pool_take(Pool *pool, int64_t count, size_t size);
 
 /* Says that most of a new array will stay 0, so that only its written pages take up memory. */
 void memory_expect_sparse(void *array, int64_t bytes);
+
+/* Gives back the memory of an array's first `bytes`, whose values are then undefined. */
+void memory_discard(void *array, int64_t bytes);
+
+/* memset and memcpy on several threads, which share the cost of first touching the pages. */
+void memory_set(void *array, int value, int64_t bytes);
+void memory_copy(void *to, const void *from, int64_t bytes);
+
+bool pool_holds(const Pool *pool, const void *array);
 
 /* A NUL-terminated copy of `length` bytes, or NULL. */
 char *pool_text(Pool *pool, const char *text, size_t length);

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "cli/ground.h"
+#include "cli/pass.h"
 #include "cli/waters.h"
 
 /* NULL if nothing is. */
@@ -77,8 +77,8 @@ Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay) {
                         .area = pass_find_f32(pass, "area"),
                         .lake_level = pass_find_f32(pass, "lake_level"),
                         .water = rivers ? pass_find_f32(pass, "water") : NULL,
-                        .lake = ground_find_codes(pass, "lake"),
-                        .classes = ground_find_codes(pass, "class")};
+                        .lake = pass_find_codes(pass, "lake"),
+                        .classes = pass_find_codes(pass, "class")};
     ground->land = land_of(pass, ground->height);
     if (!ground->height) {
         float *height = tool_array(frame_cells(pass->frame), sizeof *height);

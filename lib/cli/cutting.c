@@ -4,14 +4,6 @@
 #include "cli/waters.h"
 #include "grid/columns.h"
 
-const uint8_t *pass_find_bytes(Pass *pass, const char *name) {
-    const Layer *layer = grid_find(&pass->in, name);
-    if (layer && layer->type != LAYER_U8)
-        die("%s: layer \"%s\" must be of type u8, not %s; graben calc --type u8 makes one",
-            pass->source, name, layer_type_name(layer->type));
-    return layer ? layer->data : NULL;
-}
-
 CoreBox pass_core(Pass *pass) {
     const CoreBox box = core_box(pass->frame, pass_find_bytes(pass, "core"));
     if (!box.width)

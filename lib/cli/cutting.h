@@ -6,9 +6,6 @@
 #include "detail/channel.h"
 #include "detail/core.h"
 
-/* An input layer of bytes, or NULL. */
-const uint8_t *pass_find_bytes(Pass *pass, const char *name);
-
 /* The tile's window inside its apron. */
 CoreBox pass_core(Pass *pass);
 

@@ -1,8 +1,8 @@
 #include "cli/inquiry.h"
 
 #include "base/hash.h"
-#include "cli/ground.h"
 #include "cli/output.h"
+#include "cli/pass.h"
 
 static double elevation_m[2] = {NAN, NAN}, window_m = NAN, channel_area_m2 = NAN;
 static const char *painted_path;
@@ -91,7 +91,7 @@ Findings *inquiry_findings(Pass *pass, double cell_m, bool with_painted) {
     terrain->land = pass_find_mask(pass, "land");
     terrain->classes = pass_find_classes(pass);
     terrain->water_m = pass_find_f32(pass, "water");
-    terrain->cover = ground_find_codes(pass, "water_cover");
+    terrain->cover = pass_find_codes(pass, "water_cover");
     terrain->window_m = isnan(window_m) ? usual_window_m(cell_m) : window_m;
     terrain->channel_area_m2 =
         isnan(channel_area_m2) ? usual_channel_area_m2(cell_m) : channel_area_m2;

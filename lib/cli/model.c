@@ -42,6 +42,8 @@ static const Option options[] = {
      "steady: a valley floor's half width over the root of its basin's area; 0 is none"},
     {"fan-share", OPTION_REAL(&model.fan_share, 0, 2),
      "steady: a fan's radius over the root of its basin's area; 0 is none"},
+    {"shoulder-share", OPTION_REAL(&model.shoulder_share, 0, 0.5),
+     "steady: the share of a plateau's height over which its rim is rounded; 0 makes mesas"},
     {"smoothing", OPTION_REAL(&model.smoothing, 0, 1),
      "steady: strength of the finishing diffusion"},
     {"min-uplift-mm-yr", OPTION_REAL(&model.min_uplift_mm_yr, 0, 1000),

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/scratch.h"
 #include "cli/tool.h"
 
 static FILE *file;
@@ -103,19 +104,15 @@ FILE *output_open(const char *path) {
     return file;
 }
 
-/* A grid's checksums show any damage from a power cut, so one that can be made again need not wait
- * for the disk. */
-static bool is_scratch(void) {
-    const char *folder = getenv("GRABEN_SCRATCH"), *suffix = strrchr(shown_name, '.');
-    return folder && *folder && strncmp(shown_name, folder, strlen(folder)) == 0 && suffix &&
-           strcmp(suffix, ".grid") == 0;
+bool output_will_sync(void) {
+    return temporary_path && !scratch_holds(shown_name);
 }
 
 void output_close(Status written) {
-    if (!written.failed && (fflush(file) != 0 || ferror(file) ||
-                            (temporary_path && !is_scratch() && fsync(fileno(file)) != 0) ||
-                            (file != stdout && fclose(file) != 0) ||
-                            (temporary_path && rename(temporary_path, final_path) != 0)))
+    if (!written.failed &&
+        (fflush(file) != 0 || ferror(file) || (output_will_sync() && fsync(fileno(file)) != 0) ||
+         (file != stdout && fclose(file) != 0) ||
+         (temporary_path && rename(temporary_path, final_path) != 0)))
         written = FAIL("%s", strerror(errno));
     if (written.failed)
         die("cannot write %s: %s", shown_name, written.cause);

@@ -18,6 +18,9 @@ void output_refuse_input(const char *path, const char *input);
 
 FILE *output_open(const char *path);
 
+/* Whether the open output will be synced to the disk. */
+bool output_will_sync(void);
+
 /* Dies if `written` or the stream has failed. Otherwise syncs the file and gives it its name. */
 void output_close(Status written);
 

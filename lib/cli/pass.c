@@ -185,6 +185,29 @@ const uint8_t *pass_find_mask(Pass *pass, const char *name) {
     return mask;
 }
 
+const uint8_t *pass_find_codes(Pass *pass, const char *name) {
+    const Layer *layer = grid_find(&pass->in, name);
+    if (!layer || layer->type == LAYER_U8)
+        return layer ? layer->data : NULL;
+    const float *values = pass_need_f32(pass, name);
+    uint8_t *codes = tool_array(frame_cells(pass->frame), 1);
+    for (int64_t i = 0; i < frame_cells(pass->frame); i++) {
+        codes[i] = values[i] >= 0 && values[i] <= UINT8_MAX ? (uint8_t)values[i] : 0;
+        if (values[i] != (float)codes[i])
+            die("%s: layer \"%s\" holds %g, which is not a whole number from 0 to 255",
+                pass->source, name, values[i]);
+    }
+    return codes;
+}
+
+const uint8_t *pass_find_bytes(Pass *pass, const char *name) {
+    const Layer *layer = grid_find(&pass->in, name);
+    if (layer && layer->type != LAYER_U8)
+        die("%s: layer \"%s\" must be of type u8, not %s; graben calc --type u8 makes one",
+            pass->source, name, layer_type_name(layer->type));
+    return layer ? layer->data : NULL;
+}
+
 void pass_release(Pass *pass, const char *name) {
     const Layer *layer = grid_find(&pass->in, name);
     if (layer)
@@ -228,10 +251,17 @@ void pass_write(Pass *pass, const char *path) {
     grid_merge_history(result, &pass->in);
     add_own_history(&result->history, pass->command);
     output_refuse_terminal(path);
-    output_close(grid_write(result, output_open(path)));
+    FILE *file = output_open(path);
+    output_close(output_will_sync() ? grid_write_for_sync(result, file) : grid_write(result, file));
 }
 
 int pass_end(Pass *pass) {
+    Grid *made = &pass->made;
+    for (Layer *layer = made->layers; layer < made->layers + made->layer_count; layer++) {
+        layer->is_spent = pool_holds(&made->pool, layer->data);
+        for (Layer *earlier = made->layers; earlier < layer; earlier++)
+            earlier->is_spent &= earlier->data != layer->data;
+    }
     pass_write(pass, pass->command->out);
     return 0;
 }

@@ -46,6 +46,11 @@ const float *pass_need_f32(Pass *pass, const char *name);
 const float *pass_find_f32(Pass *pass, const char *name);
 const uint8_t *pass_find_mask(Pass *pass, const char *name);
 
+/* An input layer of whole numbers from 0 to 255, or NULL. `bytes` is for shares of 255, which a
+ * layer of floats would be mistaken for, so it takes only u8. */
+const uint8_t *pass_find_codes(Pass *pass, const char *name);
+const uint8_t *pass_find_bytes(Pass *pass, const char *name);
+
 /* Gives back the memory of an input layer that lies in a file. It stays readable. */
 void pass_release(Pass *pass, const char *name);
 
@@ -56,7 +61,8 @@ void *pass_make_like(Pass *pass, const Layer *model);
 /* Writes the result so far to `path`, with this pass added to the history. */
 void pass_write(Pass *pass, const char *path);
 
-/* Writes the result where the command says, and returns the exit status. */
+/* Writes the result where the command says, and returns the exit status. The samples of the
+ * layers that the pass made are then gone. */
 int pass_end(Pass *pass);
 
 #endif

@@ -19,14 +19,6 @@ static const uint8_t *land_from_uplift(const Pass *pass, const float *uplift) {
     return land;
 }
 
-static const uint8_t *find_lakes(const Pass *pass) {
-    const Layer *lake = grid_find(&pass->in, "lake");
-    if (lake && lake->type != LAYER_U8)
-        die("%s: layer \"lake\" must be u8: 1 on a lake that spills, 2 on a closed one",
-            pass->source);
-    return lake ? lake->data : NULL;
-}
-
 SolveData solving_inputs(Pass *pass) {
     SolveData data = {.frame = pass->frame,
                       .uplift_mm_yr = pass_need_f32(pass, "uplift"),
@@ -35,7 +27,7 @@ SolveData solving_inputs(Pass *pass) {
                       .rain_m_yr = pass_find_f32(pass, "rain"),
                       .start_height_m = pass_find_f32(pass, "height"),
                       .age_myr = pass_find_f32(pass, "age"),
-                      .lake = find_lakes(pass),
+                      .lake = pass_find_codes(pass, "lake"),
                       .closed_level_m = pass_find_f32(pass, "lake_level"),
                       .lake_depth_m = pass_find_f32(pass, "depth"),
                       .course_m = pass_find_f32(pass, "course")};

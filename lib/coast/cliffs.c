@@ -90,9 +90,15 @@ static Status mend_faces(const Shore *shore, const List *covered) {
     float rise_m = LEAST_FALL_M;
     do {
         stuck.count = 0;
-        for (int64_t i = 0; i < covered->count; i++)
-            if (data->land[items[i].cell] == NEW_LAND && !drains(shore, items[i].cell))
-                LIST_PUSH(&stuck, Covered, items[i]);
+        List parts[PARALLEL_PARTS] = {{0}};
+        PARALLEL_JOBS(covered->count)
+        for (int64_t part = 0; part < PARALLEL_PARTS; part++)
+            for (int64_t i = covered->count * part / PARALLEL_PARTS;
+                 i < covered->count * (part + 1) / PARALLEL_PARTS; i++)
+                if (data->land[items[i].cell] == NEW_LAND && !drains(shore, items[i].cell))
+                    LIST_PUSH(&parts[part], Covered, items[i]);
+        if (list_gather(&stuck, parts, PARALLEL_PARTS, sizeof(Covered)).failed)
+            break;
         for (int64_t i = 0; i < stuck.count; i++) {
             const Covered *at = (const Covered *)stuck.items + i;
             data->height_m[at->cell] = min_f(data->height_m[at->cell] + rise_m, at->old_m);
@@ -157,6 +163,7 @@ Status surf_cut_cliffs(Shore *shore) {
     float *spare = POOL_ARRAY(&shore->pool, float, shore->line.count);
     TRY(pool_status(&shore->pool));
     plan_retreat(shore, retreat, spare);
+    PARALLEL_CELLS(shore->line.count)
     for (int64_t i = 0; i < shore->line.count; i++) {
         shore->discs[i] = (Disc){shore->line.slots[i], shore->point[i], retreat[i]};
         spare[i] = height_behind_m(shore, i, retreat[i]) / 2 * retreat[i] * shore->length[i] *

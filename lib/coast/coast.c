@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "coast/shore.h"
 
 /* The lengths for a world 100 km across. */
@@ -62,7 +63,9 @@ Status coast_settle(const Frame *frame, CoastOptions *options) {
 }
 
 static Status check_heights(const CoastData *data) {
-    const int64_t width = data->frame->width;
+    const int64_t width = data->frame->width, cells = frame_cells(data->frame);
+    int64_t first = cells;
+    PARALLEL_ROWS_WITH(cells, reduction(min : first))
     for (int64_t y = 0; y < data->frame->height; y++) {
         const float *row = data->old_height_m + y * width;
         int wild = 0;
@@ -70,10 +73,13 @@ static Status check_heights(const CoastData *data) {
             wild |= fabsf(row[x]) > HIGHEST_M;
         for (int64_t x = 0; wild && x < width; x++)
             if (fabsf(row[x]) > HIGHEST_M && data->old_land[y * width + x])
-                return FAIL("the land's height is %g m at column %lld, row %lld; make no-data NaN",
-                            row[x], (long long)x, (long long)y);
+                first = min_i64(first, y * width + x);
     }
-    return OK;
+    return first == cells
+               ? OK
+               : FAIL("the land's height is %g m at column %lld, row %lld; make no-data NaN",
+                      data->old_height_m[first], (long long)(first % width),
+                      (long long)(first / width));
 }
 
 static Status trace(Shore *shore) {
@@ -105,6 +111,7 @@ static Status trace(Shore *shore) {
 /* Cliffs and beaches taper off toward a stretch that is fixed, and toward a lake just inland. */
 static void find_freedom(Shore *shore) {
     const float reach = in_cells(shore, fmax(shore->options->retreat_m, shore->options->beach_m));
+    PARALLEL_CELLS(shore->line.count)
     for (int64_t i = 0; i < shore->line.count; i++) {
         const Slot slot = shore->line.slots[i];
         bool fixed = shore_is_fixed(shore, cell_at(shore->frame, slot.x, slot.y));
@@ -129,7 +136,7 @@ static Status run_stages(Shore *shore) {
     TRY(check_heights(data));
     TRY(trace(shore));
     TRY(floor_lay(shore));
-    memcpy(data->land, data->old_land, (size_t)frame_cells(shore->frame));
+    memory_copy(data->land, data->old_land, frame_cells(shore->frame));
     find_freedom(shore);
     surf_measure_exposure(shore);
     TRY(rivers_supply(shore));

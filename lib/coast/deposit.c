@@ -66,6 +66,7 @@ Status deposit_lay(Shore *shore, Deposit *deposit) {
     }
     TRY(shore_move(shore, &deposit->covered, NEW_LAND, (int64_t)(ISLET_FRONTS * deposit->front),
                    &report->gained_cells));
+    PARALLEL_CELLS(deposit->covered.count)
     for (int64_t i = 0; i < deposit->covered.count; i++) {
         const Covered *at = (const Covered *)deposit->covered.items + i;
         data->height_m[at->cell] = surface_m(deposit, at, data->land[at->cell]);
@@ -76,6 +77,7 @@ Status deposit_lay(Shore *shore, Deposit *deposit) {
 double deposit_finish(const Shore *shore, Deposit *deposit) {
     const CoastData *data = shore->data;
     int64_t total_um = 0;
+    PARALLEL_CELLS_WITH(deposit->covered.count, reduction(+ : total_um))
     for (int64_t i = 0; i < deposit->covered.count; i++) {
         const Covered *at = (const Covered *)deposit->covered.items + i;
         const double thickness_m = (double)data->height_m[at->cell] - at->old_m;

@@ -31,6 +31,7 @@ static void blend(const Shore *shore, Way *ways, int64_t count, int rounds, bool
             }
             ways[i].level_m = max_f((sum_m + 4 * data->height_m[cell]) / 16, SHALLOWEST_M);
         }
+        PARALLEL_CELLS(count)
         for (int64_t i = 0; i < count; i++)
             if (!data->distributary[ways[i].cell] &&
                 (may_rise || ways[i].level_m < data->height_m[ways[i].cell]))
@@ -144,6 +145,7 @@ static void carve(const Shore *shore, Way *ways, int64_t count) {
                 ways[i].level_m =
                     min_f(ways[i].level_m, fall_toward_sea(height_m[around[k]], ways[i].steps));
     }
+    PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)
         height_m[ways[i].cell] = ways[i].level_m;
     for (int64_t i = count - 1; i >= 0; i--) {

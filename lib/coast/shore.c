@@ -1,6 +1,7 @@
 #include "coast/shore.h"
 
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "flow/lake.h"
 
 #define RAY_GROWTH 1.2F /* a ray's steps lengthen, so it sees small things only when near */
@@ -116,13 +117,20 @@ Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t
     Pool pool = {0};
     Move move = {side, islet_slots, POOL_ARRAY(&pool, bool, frame_cells(shore->frame)), {0}, 0};
     TRY(pool_status(&pool));
-    List wanted = {0};
-    for (int64_t i = 0; i < covered->count; i++) {
-        const Covered *at = (const Covered *)covered->items + i;
-        if (at->inside > 0 && !shore->data->land[at->cell] != !side &&
-            !shore_is_fixed(shore, at->cell))
-            LIST_PUSH(&wanted, Covered, *at);
-    }
+    List wanted = {0}, parts[PARALLEL_PARTS] = {{0}};
+    PARALLEL_JOBS(covered->count)
+    for (int64_t part = 0; part < PARALLEL_PARTS; part++)
+        for (int64_t i = covered->count * part / PARALLEL_PARTS;
+             i < covered->count * (part + 1) / PARALLEL_PARTS; i++) {
+            const Covered *at = (const Covered *)covered->items + i;
+            if (at->inside > 0 && !shore->data->land[at->cell] != !side &&
+                !shore_is_fixed(shore, at->cell)) {
+                move.waiting[at->cell] = false; /* so that threads share the cost of its page */
+                LIST_PUSH(&parts[part], Covered, *at);
+            }
+        }
+    (void)list_gather(&wanted, parts, PARALLEL_PARTS,
+                      sizeof(Covered)); /* its status is asked below */
     list_sort(&wanted, sizeof(Covered), furthest_inside_first);
     for (int64_t i = 0; i < wanted.count; i++)
         turn(shore, &move, ((const Covered *)wanted.items)[i].cell);

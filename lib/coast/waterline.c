@@ -71,31 +71,46 @@ static Chain trace_chain(const Frame *frame, const uint8_t *land, Slot found, ui
     return chain;
 }
 
-static void trace_all(const Frame *frame, const uint8_t *land, uint8_t *seen, List *slots,
-                      List *chains) {
+static void find_edges(const Frame *frame, const uint8_t *land, int64_t y, uint8_t *seen,
+                       List *edges) {
     const int64_t width = frame->width;
-    for (int64_t y = 0; y < frame->height; y++) {
-        const uint8_t *row = land + y * width, *north = y ? row - width : row,
-                      *south = y + 1 < frame->height ? row + width : row;
-        for (int64_t x = 0; x < width; x++) {
-            if (!row[x] || (x && x + 1 < width && (row[x - 1] & row[x + 1] & north[x] & south[x])))
-                continue;
-            for (int side = 0; side < 8; side += 2) {
-                const int64_t sea =
-                    cell_at(frame, x + neighbour_east(side), y + neighbour_south(side));
-                if (sea >= 0 && !land[sea] && !(seen[y * width + x] >> side & 1))
-                    LIST_PUSH(chains, Chain,
-                              trace_chain(frame, land, slot_of(frame, x, y, side), seen, slots));
-            }
+    const uint8_t *row = land + y * width, *north = y ? row - width : row,
+                  *south = y + 1 < frame->height ? row + width : row;
+    for (int64_t x = 0; x < width; x++) {
+        if (!row[x] || (x && x + 1 < width && (row[x - 1] & row[x + 1] & north[x] & south[x])))
+            continue;
+        seen[y * width + x] = 0; /* so that threads share the cost of its page */
+        for (int side = 0; side < 8; side += 2) {
+            const int64_t sea = cell_at(frame, x + neighbour_east(side), y + neighbour_south(side));
+            if (sea >= 0 && !land[sea])
+                LIST_PUSH(edges, Slot, slot_of(frame, x, y, side));
         }
+    }
+}
+
+static void trace_all(const Frame *frame, const uint8_t *land, uint8_t *seen, List *rows,
+                      List *slots, List *chains) {
+    PARALLEL_ROWS(frame_cells(frame))
+    for (int64_t y = 0; y < frame->height; y++)
+        find_edges(frame, land, y, seen, &rows[y]);
+    for (List *row = rows; row < rows + frame->height; row++) {
+        for (int64_t i = 0; i < row->count; i++) {
+            const Slot edge = ((const Slot *)row->items)[i];
+            if (!(seen[edge.y * frame->width + edge.x] >> edge.side & 1))
+                LIST_PUSH(chains, Chain, trace_chain(frame, land, edge, seen, slots));
+        }
+        slots->refused_bytes += row->refused_bytes;
+        list_free(row);
     }
 }
 
 Status waterline_trace(const Frame *frame, const uint8_t *land, Pool *pool, Waterline *line) {
     List slots = {0}, chains = {0};
     uint8_t *seen = POOL_ARRAY(pool, uint8_t, frame_cells(frame));
+    List *rows = POOL_ARRAY(pool, List, frame->height);
     TRY(pool_status(pool));
-    trace_all(frame, land, seen, &slots, &chains);
+    trace_all(frame, land, seen, rows, &slots, &chains);
+    pool_drop(pool, rows);
     pool_drop(pool, seen);
     *line = (Waterline){frame,
                         POOL_ARRAY(pool, Slot, slots.count),

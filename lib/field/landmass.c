@@ -8,6 +8,8 @@
 /* A box of this many cells keeps several threads busy by itself. */
 enum { SHARED_BOX_CELLS = 1 << 17 };
 
+enum { SCANNED_PER_CELL = 32 }; /* cells that are scanned in the time that one is worked on */
+
 typedef struct {
     Run *runs; /* in raster order */
     int64_t *row_start, *parent;
@@ -134,19 +136,22 @@ Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Land
     *found = (Landmasses){0};
     RunTable table = {.row_start = POOL_ARRAY(pool, int64_t, frame->height + 1)};
     TRY(pool_status(pool));
+    PARALLEL_ROWS(frame_cells(frame) / SCANNED_PER_CELL)
     for (int64_t y = 0; y < frame->height; y++)
-        table.row_start[y + 1] = table.row_start[y] + scan_row(land, frame->width, y, NULL);
+        table.row_start[y + 1] = scan_row(land, frame->width, y, NULL);
+    for (int64_t y = 0; y < frame->height; y++)
+        table.row_start[y + 1] += table.row_start[y];
     const int64_t run_count = table.row_start[frame->height];
     table.runs = POOL_ARRAY(pool, Run, run_count);
     table.parent = POOL_ARRAY(pool, int64_t, run_count);
     TRY(pool_status(pool));
     for (int64_t i = 0; i < run_count; i++)
         table.parent[i] = i;
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_ROWS(frame_cells(frame) / SCANNED_PER_CELL)
+    for (int64_t y = 0; y < frame->height; y++)
         scan_row(land, frame->width, y, table.runs + table.row_start[y]);
-        if (y > 0)
-            unite_with_row_above(&table, y);
-    }
+    for (int64_t y = 1; y < frame->height; y++)
+        unite_with_row_above(&table, y);
     for (int64_t y = 0; y < frame->height && frame_wraps(frame); y++)
         unite_over_seam(frame, &table, y);
     TRY(group_runs(frame, &table, pool, found));

@@ -102,9 +102,12 @@ void piece_cut(const Frame *frame, const Piece *piece, const void *map, int64_t 
         for (int64_t i = 0; i < mass->run_count; i++) {
             const Run run = mass->runs[i];
             const int64_t x = wrap_i64(frame->column + run.column - to->column, frame->world_width);
-            memcpy((char *)window + ((frame->row + run.row - to->row) * to->width + x) * size,
-                   (const char *)map + (run.row * frame->width + run.column) * size,
-                   (size_t)(run.length * size));
+            const char *from = (const char *)map + (run.row * frame->width + run.column) * size;
+            const size_t bytes = (size_t)(run.length * size);
+            /* Memory that only zeros would go to is never touched, and so costs nothing. */
+            if (*from || memcmp(from, from + 1, bytes - 1) != 0)
+                memcpy((char *)window + ((frame->row + run.row - to->row) * to->width + x) * size,
+                       from, bytes);
         }
     }
 }

@@ -19,7 +19,7 @@ typedef struct {
 /* Reorders the landmasses, which the pieces point into. */
 Status pieces_make(const Frame *frame, Landmasses *landmasses, Pool *pool, Pieces *pieces);
 
-/* Copies a piece's own cells, of `size` bytes each, from the whole map into its window. */
+/* Copies a piece's own cells, of `size` bytes each, from the whole map into its zeroed window. */
 void piece_cut(const Frame *frame, const Piece *piece, const void *map, int64_t size, void *window);
 
 /* Copies a window's cells back where `land`, which is the window's, is not 0. */

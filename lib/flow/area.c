@@ -77,20 +77,15 @@ static void open_edges(Routing *r, bool always) {
     }
 }
 
-static void store_results(const Routing *r, float *area, float *filled, AreaReport *report) {
+static void store_fill(const Routing *r, float *filled, AreaReport *report) {
     const int64_t width = r->frame->width;
-    const float cell_m2 = (float)(r->frame->cell_m * r->frame->cell_m);
     int64_t raised = 0;
     uint32_t deepest = 0;
     PARALLEL_ROWS_WITH(r->lattice.size, reduction(+ : raised) reduction(max : deepest))
     for (int64_t y = 0; y < r->frame->height; y++) {
         const int64_t row = lattice_at(&r->lattice, 0, y), out = y * width;
         for (int64_t x = 0; x < width; x++) {
-            const bool uncounted =
-                !(r->lattice.kind[row + x] & CELL_FREE) && (!r->land || r->land[out + x]);
-            const float cells = flow_cells(r->network.flow[row + x]) + (uncounted ? 1.0F : 0.0F);
             const uint32_t depth = float_bits(fabsf(r->filled[row + x] - r->bed[row + x]));
-            area[out + x] = isnan(r->height[out + x]) ? NAN : cells * cell_m2;
             raised += depth > 0;
             deepest = depth > deepest ? depth : deepest;
         }
@@ -100,7 +95,24 @@ static void store_results(const Routing *r, float *area, float *filled, AreaRepo
     *report = (AreaReport){raised, bits_float(deepest)};
 }
 
-static Status route(Routing *r, AreaOptions options) {
+static void store_areas(const Routing *r, float *area) {
+    const int64_t width = r->frame->width;
+    const float cell_m2 = (float)(r->frame->cell_m * r->frame->cell_m);
+    PARALLEL_ROWS(r->lattice.size)
+    for (int64_t y = 0; y < r->frame->height; y++) {
+        const int64_t row = lattice_at(&r->lattice, 0, y), out = y * width;
+        for (int64_t x = 0; x < width; x++) {
+            const bool uncounted =
+                !(r->lattice.kind[row + x] & CELL_FREE) && (!r->land || r->land[out + x]);
+            const float cells = flow_cells(r->network.flow[row + x]) + (uncounted ? 1.0F : 0.0F);
+            area[out + x] = isnan(r->height[out + x]) ? NAN : cells * cell_m2;
+        }
+    }
+}
+
+/* Each array is dropped once it is spent, so that the next can have its memory. */
+static Status route(Routing *r, AreaOptions options, float *area, float *filled,
+                    AreaReport *report) {
     static const float walls[4] = {WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT};
     const Frame *frame = r->frame;
     TRY(lattice_create(&r->lattice, frame->width, frame->height, frame_wraps(frame), &r->pool));
@@ -118,17 +130,20 @@ static Status route(Routing *r, AreaOptions options) {
                options.open_edges || !r->land || !memchr(r->land, 0, (size_t)frame_cells(frame)));
     lattice_finish(&r->lattice);
     TRY(network_fill_and_link(&r->network, r->bed, r->filled, options.exponent == 0));
-    return network_accumulate(&r->network, r->filled, (Split){(float)options.exponent, INFINITY},
-                              NULL);
+    store_fill(r, filled, report);
+    pool_drop(&r->pool, r->bed);
+    const Split split = {(float)options.exponent, INFINITY};
+    TRY(network_accumulate(&r->network, r->filled, split, NULL));
+    pool_drop(&r->pool, r->filled);
+    pool_drop(&r->pool, r->network.order);
+    store_areas(r, area);
+    return OK;
 }
 
 Status flow_area(const Frame *frame, const float *height, const uint8_t *land, AreaOptions options,
                  float *area, float *filled, AreaReport *report) {
     Routing routing = {.frame = frame, .height = height, .land = land};
-    const Status status = route(&routing, options);
-    pool_drop(&routing.pool, routing.network.order);
-    if (!status.failed)
-        store_results(&routing, area, filled, report);
+    const Status status = route(&routing, options, area, filled, report);
     network_free(&routing.network);
     pool_free(&routing.pool);
     return status;

@@ -145,16 +145,27 @@ static void find_saddles(const Basins *basins, int64_t band, List *saddles) {
             LIST_PUSH(saddles, Saddle, cache[i]);
 }
 
-/* A radix sort, which ends in `saddles` since it makes four passes. */
+/* A radix sort, which ends in `saddles` since it makes four passes. Each part of the list has
+ * places of its own for each digit. */
 static void sort_saddles(Saddle *saddles, Saddle *spare, int64_t count) {
+    enum { MOST_PARTS = 8, DIGITS = 256 };
+    const int64_t parts = min_i64(parallel_threads(count / 8), MOST_PARTS);
     for (int shift = 0; shift < 32; shift += 8) {
-        int64_t start[257] = {0};
-        for (int64_t i = 0; i < count; i++)
-            start[(saddles[i].rank >> shift & 0xff) + 1]++;
-        for (int digit = 0; digit < 256; digit++)
-            start[digit + 1] += start[digit];
-        for (int64_t i = 0; i < count; i++)
-            spare[start[saddles[i].rank >> shift & 0xff]++] = saddles[i];
+        int64_t places[MOST_PARTS][DIGITS], place = 0;
+        memset(places, 0, (size_t)parts * sizeof *places);
+        PARALLEL_JOBS(count / 8)
+        for (int64_t part = 0; part < parts; part++)
+            for (int64_t i = count * part / parts, end = count * (part + 1) / parts; i < end; i++)
+                places[part][saddles[i].rank >> shift & 0xff]++;
+        for (int digit = 0; digit < DIGITS; digit++)
+            for (int64_t part = 0; part < parts; part++) {
+                place += places[part][digit];
+                places[part][digit] = place - places[part][digit];
+            }
+        PARALLEL_JOBS(count / 8)
+        for (int64_t part = 0; part < parts; part++)
+            for (int64_t i = count * part / parts, end = count * (part + 1) / parts; i < end; i++)
+                spare[places[part][saddles[i].rank >> shift & 0xff]++] = saddles[i];
         Saddle *sorted = spare;
         spare = saddles;
         saddles = sorted;
@@ -201,8 +212,8 @@ static Status fill_basins(const Basins *basins, float *filled, List *saddles, Po
     int64_t *first_label = POOL_ARRAY(pool, int64_t, bands + 1);
     List *found = POOL_ARRAY(pool, List, bands);
     TRY(pool_status(pool));
-    memset(basins->labels, 0, (size_t)lattice->size * sizeof *basins->labels);
-    memset(basins->pointers, LABELLED, (size_t)lattice->size);
+    memory_set(basins->labels, 0, lattice->size * (int64_t)sizeof *basins->labels);
+    memory_set(basins->pointers, LABELLED, lattice->size);
 
     PARALLEL_JOBS(lattice->size)
     for (int64_t band = 0; band < bands; band++)

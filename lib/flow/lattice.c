@@ -1,5 +1,9 @@
 #include "flow/lattice.h"
 
+#include "base/parallel.h"
+
+enum { ROW_END_CELLS = 16 }; /* a visit to the ends of a row costs as much as so many cells */
+
 Status lattice_create(Lattice *lattice, int64_t width, int64_t height, bool wrap, Pool *pool) {
     /* An odd number of cache lines to a row keeps a column's cells out of one cache set. */
     const int64_t stride = (ceil_div(width + 4, 16) | 1) * 16;
@@ -51,7 +55,10 @@ void lattice_finish(Lattice *lattice) {
 
 void lattice_mirror(const Lattice *lattice, void *array, size_t size) {
     const size_t row_bytes = (size_t)lattice->width * size;
-    for (int64_t y = -1; lattice->wrap && y <= lattice->height; y++) {
+    if (!lattice->wrap)
+        return;
+    PARALLEL_CELLS(ROW_END_CELLS * lattice->height)
+    for (int64_t y = -1; y <= lattice->height; y++) {
         char *row = (char *)array + (size_t)lattice_at(lattice, 0, y) * size;
         memcpy(row - size, row + row_bytes - size, size);
         memcpy(row + row_bytes, row, size);
@@ -59,6 +66,7 @@ void lattice_mirror(const Lattice *lattice, void *array, size_t size) {
 }
 
 void lattice_set_margin(const Lattice *lattice, float *height, const float sides[4]) {
+    PARALLEL_CELLS(ROW_END_CELLS * lattice->height)
     for (int64_t y = -1; y <= lattice->height; y++) {
         float *row = height + lattice_at(lattice, 0, y);
         const float across = y < 0 ? sides[0] : y == lattice->height ? sides[2] : -WALL_HEIGHT;

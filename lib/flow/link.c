@@ -69,7 +69,7 @@ Status network_fill_and_link(Network *network, float *bed, float *filled, bool s
     const Lattice *lattice = network->lattice;
     lattice_mirror(lattice, bed, sizeof *bed);
     TRY(flow_fill(lattice, bed, filled, network->order, network->receivers));
-    memset(network->receivers, 0, (size_t)lattice->size);
+    memory_set(network->receivers, 0, lattice->size);
     if (network_link(network, filled, single).stuck == 0)
         return OK;
     return flow_drain_flats(lattice, filled, bed, network->column, network->row,

@@ -1,17 +1,21 @@
-/* Kahn's order on several threads. The rows are cut into bands, and even and odd bands take
- * turns, so a band can write into its idle neighbours with no lock. A cell that becomes ready in
+/* Kahn's order on several threads. The rows are cut into bands, and a band takes a turn only while
+ * its neighbours are idle, so it can write into them with no lock. A cell that becomes ready in
  * another band waits in that band's inbox for its next turn. Each turn's cells are kept as a
  * segment of the order, and a climb replays the turns backwards. */
 #include "flow/network.h"
 
+#include "base/crew.h"
 #include "base/parallel.h"
 #include "flow/split.h"
 
 enum {
-    BANDS_PER_THREAD = 8,
+    BANDS_PER_THREAD = 6,
     MIN_BAND_ROWS = 16,
     TILE_ROWS = 32, /* sources are queued a tile at a time, which keeps the work in cache */
     TILE_COLUMNS = 64,
+    STACK_TILES =
+        8, /* go down so many, then across: the tiles that flow runs back into are fresh */
+    CACHED_CELLS = 1 << 17,   /* a lattice this small gains nothing from looking ahead */
     SOURCE = FLOW_COUNT_MASK, /* in place of a donor count of 0, which means "queued" */
 };
 #define BATCH_START 0x80000000U
@@ -24,31 +28,64 @@ typedef struct Band {
     int64_t done;     /* entries so far */
     int64_t recorded; /* of those, how many are in segments */
     List inbox[2];    /* of int64_t, from the north and from the south */
+    int64_t last,
+        climbing; /* its latest segment, and the latest that a climb has left; or NO_JOB */
+    bool is_busy, has_begun;
 } Band;
 
 typedef struct {
-    int64_t band, first, end, turn;
+    int64_t first, end;
+    int64_t previous; /* of the same band, or NO_JOB */
 } Segment;
 
-Status network_create(Network *network, const Lattice *lattice, Pool *pool) {
+static int64_t most_band_rows(const Lattice *lattice) {
+    return MAX_BAND_CELLS / lattice->stride;
+}
+
+static int64_t wanted_bands(const Lattice *lattice) {
     const int threads = parallel_threads(lattice->size);
-    int64_t rows = threads > 1 ? ceil_div(lattice->height, (int64_t)BANDS_PER_THREAD * threads)
-                               : lattice->height;
-    rows = clamp_i64(rows, MIN_BAND_ROWS, MAX_BAND_CELLS / lattice->stride);
-    const int64_t count = ceil_div(lattice->height, rows);
-    *network = (Network){.lattice = lattice, .band_count = count};
+    return threads > 1 ? (int64_t)BANDS_PER_THREAD * threads : 1;
+}
+
+Status network_create(Network *network, const Lattice *lattice, Pool *pool) {
+    const int64_t room = wanted_bands(lattice) + lattice->height / most_band_rows(lattice);
+    *network = (Network){.lattice = lattice, .band_room = room};
     network->receivers = POOL_ARRAY(pool, uint8_t, lattice->size);
     network->flow = POOL_ARRAY(pool, uint64_t, lattice->size);
     /* A band's queue also holds, for a moment, cells of the row on either side. */
-    network->order = POOL_ARRAY(pool, uint32_t, lattice->size + 2 * count * lattice->stride);
-    network->bands = POOL_ARRAY(pool, Band, count);
-    TRY(pool_status(pool));
-    for (int64_t i = 0; i < count; i++)
-        network->bands[i] = (Band){.top = i * rows,
-                                   .bottom = min_i64((i + 1) * rows, lattice->height),
-                                   .base = lattice_at(lattice, -1, i * rows - 1),
-                                   .order = network->order + i * (rows + 2) * lattice->stride};
-    return OK;
+    network->order = POOL_ARRAY(pool, uint32_t, lattice->size + 2 * room * lattice->stride);
+    network->bands = POOL_ARRAY(pool, Band, room);
+    return pool_status(pool);
+}
+
+/* Each band gets about as many free cells as the next, so that threads finish a turn together. */
+static void cut_bands(Network *network) {
+    const Lattice *lattice = network->lattice;
+    const int64_t shares = network->band_room - lattice->height / most_band_rows(lattice);
+    uint32_t *free_cells = network->order;
+    int64_t total = 0, seen = 0, share = 1;
+    PARALLEL_ROWS_WITH(lattice->size, reduction(+ : total))
+    for (int64_t y = 0; y < lattice->height; y++) {
+        const Span row = lattice_row(lattice, y);
+        uint32_t count = 0;
+        for (int64_t cell = row.first; cell < row.end; cell++)
+            count += lattice->kind[cell] & CELL_FREE;
+        total += free_cells[y] = count;
+    }
+    for (int64_t top = 0, y = 1; y <= lattice->height; y++) {
+        seen += free_cells[y - 1];
+        const bool is_full =
+            share < shares && y - top >= MIN_BAND_ROWS && seen * shares >= total * share;
+        if (!is_full && y < lattice->height && y - top < most_band_rows(lattice))
+            continue;
+        const int64_t i = network->band_count++;
+        network->bands[i] = (Band){.top = top,
+                                   .bottom = y,
+                                   .base = lattice_at(lattice, -1, top - 1),
+                                   .order = network->order + (top + 2 * i) * lattice->stride};
+        share += is_full;
+        top = y;
+    }
 }
 
 void network_free(Network *network) {
@@ -96,8 +133,9 @@ static void start_flows(const Network *network, const float *rain) {
 static uint32_t *queue_sources(const Network *network, const Band *band, const float *height,
                                int64_t tile, uint32_t *tail) {
     const Lattice *lattice = network->lattice;
-    const int64_t across = ceil_div(lattice->width, TILE_COLUMNS);
-    const int64_t left = tile % across * TILE_COLUMNS, top = band->top + tile / across * TILE_ROWS;
+    const int64_t across = ceil_div(lattice->width, TILE_COLUMNS), stack = tile / STACK_TILES;
+    const int64_t left = stack % across * TILE_COLUMNS;
+    const int64_t top = band->top + (stack / across * STACK_TILES + tile % STACK_TILES) * TILE_ROWS;
     const uint64_t *flow = network->flow + band->base;
     for (int64_t y = top; y < min_i64(top + TILE_ROWS, band->bottom); y++) {
         const int64_t row = lattice_at(lattice, 0, y) - band->base;
@@ -122,8 +160,9 @@ static void take_turn(const Network *network, Band *band, bool is_first, const f
     const Lattice *lattice = network->lattice;
     const int64_t north = lattice_at(lattice, -1, band->top);
     const int64_t south = lattice_at(lattice, -1, band->bottom), base = band->base;
-    const int64_t tiles = ceil_div(lattice->width, TILE_COLUMNS) *
-                          (is_first ? ceil_div(band->bottom - band->top, TILE_ROWS) : 0);
+    const int64_t stacks = ceil_div(lattice->width, TILE_COLUMNS) *
+                           ceil_div(band->bottom - band->top, (int64_t)STACK_TILES * TILE_ROWS);
+    const int64_t tiles = is_first ? stacks * STACK_TILES : 0;
     uint32_t *done = band->order + band->done, *head = done, *tail = done;
     for (List *inbox = band->inbox; inbox < band->inbox + 2; inbox++)
         while (inbox->count)
@@ -152,59 +191,139 @@ static void take_turn(const Network *network, Band *band, bool is_first, const f
     band->done = done - band->order;
 }
 
-static bool has_mail(const Band *band) {
-    return band->inbox[0].count || band->inbox[1].count;
+typedef struct {
+    Network *network;
+    const float *height;
+    Split split;
+} Descending;
+
+/* Every band has a first turn, and then those with the most waiting go first. */
+static int64_t claim_turn(void *context) {
+    const Network *network = ((const Descending *)context)->network;
+    Band *bands = network->bands;
+    int64_t best = NO_JOB, most = 0;
+    for (int64_t i = 0; i < network->band_count; i++) {
+        if (bands[i].is_busy || (i > 0 && bands[i - 1].is_busy) ||
+            (i + 1 < network->band_count && bands[i + 1].is_busy))
+            continue;
+        const int64_t waiting = bands[i].has_begun
+                                    ? bands[i].inbox[0].count + bands[i].inbox[1].count
+                                    : INT64_MAX - i % 2;
+        best = waiting > most ? i : best;
+        most = max_i64(most, waiting);
+    }
+    if (best != NO_JOB)
+        bands[best].is_busy = true;
+    return best;
+}
+
+static void work_turn(void *context, int64_t index) {
+    const Descending *d = context;
+    Band *band = &d->network->bands[index];
+    take_turn(d->network, band, !band->has_begun, d->height, d->split);
+}
+
+static void finish_turn(void *context, int64_t index) {
+    Network *network = ((const Descending *)context)->network;
+    Band *band = &network->bands[index];
+    if (band->done > band->recorded) {
+        LIST_PUSH(&network->segments, Segment, (Segment){band->recorded, band->done, band->last});
+        band->last = network->segments.count - 1;
+    }
+    band->recorded = band->done;
+    band->has_begun = true;
+    band->is_busy = false;
 }
 
 Status network_accumulate(Network *network, const float *height, Split split, const float *rain) {
-    Band *bands = network->bands;
-    const int64_t count = network->band_count;
+    static const Crew crew = {claim_turn, work_turn, finish_turn};
+    if (!network->band_count)
+        cut_bands(network);
     start_flows(network, rain);
     network->segments.count = 0;
-    for (int64_t i = 0; i < count; i++)
-        bands[i].done = bands[i].recorded = 0;
-    for (int64_t turn = 0;; turn++) {
-        int64_t busy = 0;
-        for (int64_t i = turn % 2; i < count; i += 2)
-            busy += turn < 2 || has_mail(&bands[i]);
-        if (!busy)
-            break;
-        PARALLEL_JOBS(busy > 1 ? network->lattice->size : 0)
-        for (int64_t i = turn % 2; i < count; i += 2)
-            take_turn(network, &bands[i], turn < 2, height, split);
-        for (int64_t i = turn % 2; i < count; i += 2) {
-            if (bands[i].done > bands[i].recorded)
-                LIST_PUSH(&network->segments, Segment,
-                          (Segment){i, bands[i].recorded, bands[i].done, turn});
-            bands[i].recorded = bands[i].done;
-        }
+    Band *bands = network->bands;
+    for (Band *band = bands; band < bands + network->band_count; band++) {
+        band->done = band->recorded = 0;
+        band->last = NO_JOB;
+        band->has_begun = false;
     }
-    for (int64_t i = 0; i < 2 * count; i++)
+    crew_run(&crew, parallel_threads(network->lattice->size),
+             &(Descending){network, height, split});
+    for (int64_t i = 0; i < 2 * network->band_count; i++)
         TRY(list_status(&bands[i / 2].inbox[i % 2]));
     return list_status(&network->segments);
 }
 
-static void climb_segment(const Band *band, const Segment *segment, Climber *visit, void *context) {
+typedef struct {
+    const Network *network;
+    Reads reads;
+    Climber *visit;
+    void *context;
+} Climbing;
+
+static const Segment *segment_of(const Network *network, const Band *band) {
+    return (const Segment *)network->segments.items + band->climbing;
+}
+
+/* A segment waits for all later ones of its own band and of those beside it. */
+static int64_t claim_segment(void *context) {
+    const Network *network = ((const Climbing *)context)->network;
+    Band *bands = network->bands;
+    int64_t best = NO_JOB, latest = NO_JOB;
+    for (int64_t i = 0; i < network->band_count; i++) {
+        const int64_t own = bands[i].climbing;
+        if (bands[i].is_busy || own <= latest || (i > 0 && bands[i - 1].climbing > own) ||
+            (i + 1 < network->band_count && bands[i + 1].climbing > own))
+            continue;
+        best = i;
+        latest = own;
+    }
+    if (best != NO_JOB)
+        bands[best].is_busy = true;
+    return best;
+}
+
+static inline void fetch_cell(const Network *network, Reads reads, int64_t cell) {
+    const char *middle = (const char *)reads.around + cell * reads.around_bytes;
+    const int64_t row_bytes = network->lattice->stride * reads.around_bytes;
+    __builtin_prefetch(middle - row_bytes);
+    __builtin_prefetch(middle);
+    __builtin_prefetch(middle + row_bytes);
+    __builtin_prefetch(reads.own + cell);
+    __builtin_prefetch(network->lattice->kind + cell);
+    __builtin_prefetch(network->receivers + cell);
+}
+
+static void climb_segment(void *context, int64_t index) {
+    const Climbing *climbing = context;
+    const Band *band = &climbing->network->bands[index];
+    const Segment segment = *segment_of(climbing->network, band);
+    const bool looks_ahead = climbing->network->lattice->size > CACHED_CELLS;
     int64_t cells[BATCH];
     int count = 0;
-    for (int64_t i = segment->end - 1; i >= segment->first; i--) {
+    for (int64_t i = segment.end - 1; i >= segment.first; i--) {
+        if (looks_ahead && i - BATCH >= segment.first)
+            fetch_cell(climbing->network, climbing->reads,
+                       band->base + (band->order[i - BATCH] & ~BATCH_START));
         cells[count++] = band->base + (band->order[i] & ~BATCH_START);
         if (band->order[i] & BATCH_START) {
-            visit(context, cells, count);
+            climbing->visit(climbing->context, cells, count);
             count = 0;
         }
     }
 }
 
-void network_climb(const Network *network, Climber *visit, void *context) {
-    const Segment *segments = network->segments.items;
-    for (int64_t end = network->segments.count; end > 0;) {
-        int64_t first = end, cells = 0;
-        for (; first > 0 && segments[first - 1].turn == segments[end - 1].turn; first--)
-            cells += segments[first - 1].end - segments[first - 1].first;
-        PARALLEL_JOBS(end - first > 1 && cells > 512 ? network->lattice->size : 0)
-        for (int64_t i = first; i < end; i++)
-            climb_segment(&network->bands[segments[i].band], &segments[i], visit, context);
-        end = first;
-    }
+static void finish_segment(void *context, int64_t index) {
+    const Network *network = ((const Climbing *)context)->network;
+    Band *band = &network->bands[index];
+    band->climbing = segment_of(network, band)->previous;
+    band->is_busy = false;
+}
+
+void network_climb(const Network *network, Reads reads, Climber *visit, void *context) {
+    static const Crew crew = {claim_segment, climb_segment, finish_segment};
+    for (int64_t i = 0; i < network->band_count; i++)
+        network->bands[i].climbing = network->bands[i].last;
+    crew_run(&crew, parallel_threads(network->lattice->size),
+             &(Climbing){network, reads, visit, context});
 }

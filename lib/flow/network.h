@@ -18,7 +18,7 @@ typedef struct {
     uint64_t *flow;     /* what passes through a free cell, or arrives at an outlet */
     uint32_t *order;
     struct Band *bands;
-    int64_t band_count;
+    int64_t band_count, band_room;
     List segments;
     int64_t column, row; /* of the lattice in the world */
 } Network;
@@ -58,8 +58,15 @@ Status network_fill_and_link(Network *network, float *bed, float *filled, bool s
 /* Sends each free cell's rain (1 if `rain` is NULL) to the outlets, in Kahn's order. */
 Status network_accumulate(Network *network, const float *height, Split split, const float *rain);
 
+/* What a climb will read, so that it can be fetched a batch ahead. */
+typedef struct {
+    const void *around; /* at a cell and its neighbours */
+    int64_t around_bytes;
+    const float *own; /* at the cell alone */
+} Reads;
+
 /* Visits every free cell after all its receivers, as last accumulated, on several threads. */
 typedef void Climber(void *context, const int64_t *cells, int count);
-void network_climb(const Network *network, Climber *visit, void *context);
+void network_climb(const Network *network, Reads reads, Climber *visit, void *context);
 
 #endif

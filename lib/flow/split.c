@@ -81,6 +81,8 @@ uint32_t *split_batch(const Network *network, const float *height, Split split,
         UNROLLED
         for (int k = 0; k < NEIGHBOURS; k++)
             s.share[k][i] = height[cell] - height[cell + step[k]];
+        __builtin_prefetch(flow + cell - lattice->stride, 1);
+        __builtin_prefetch(flow + cell + lattice->stride, 1);
         s.flow[i] = flow_cells(flow[cell]);
         s.receivers[i] = network->receivers[cell];
     }

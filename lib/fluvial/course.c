@@ -55,10 +55,11 @@ Status course_begin(Level *level) {
 
 void course_grade(const Level *level) {
     const Link *links = level->links.items;
-    for (int64_t i = 0; i < level->links.count; i++)
-        level->height[links[i].cell] = level->height[links[i].next] + level->work[links[i].cell] *
-                                                                          links[i].length *
-                                                                          level->law.cell_m;
+    for (int64_t i = 0; i < level->links.count; i++) {
+        const float foot_m = level->height[links[i].next];
+        level->height[links[i].cell] =
+            foot_m + level_rise(level, links[i].cell, foot_m, links[i].length);
+    }
 }
 
 void course_confine(const Level *level) {

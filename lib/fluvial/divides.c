@@ -26,8 +26,9 @@ static Tile tile_at(const Tiles *tiles, int64_t index) {
 }
 
 /* A cliff is a drop of more than the cell's own rise. */
-SIMD_KERNEL(lower_tile, (const Level *level, Tile tile, float *lowered, uint8_t *had_cliff),
-            (level, tile, lowered, had_cliff)) {
+SIMD_INLINE bool lower_cells(const Level *level, Tile tile, bool is_young, float *lowered) {
+    const Law law = level->law;
+    const float *plateau = level->plateau;
     const float *height = level->height, *slope = level->work, cell_m = level->law.cell_m;
     const uint8_t *kind = level->lattice.kind;
     const int64_t stride = level->lattice.stride;
@@ -37,20 +38,39 @@ SIMD_KERNEL(lower_tile, (const Level *level, Tile tile, float *lowered, uint8_t 
         for (int64_t i = row; i < row + tile.columns; i++) {
             float z[NEIGHBOURS];
             load_neighbours(height + i, stride, z);
-            const float rise = slope[i] * cell_m;
+            const float steady = slope[i] * cell_m;
+            const float rise =
+                is_young ? steady * young_share(law, plateau[i], lowest_of(z), steady) : steady;
             const float allowed = max_f(eikonal_height(z, rise), just_above(lowest_of(z)));
             lowered[i] = min_f(kind[i] & CELL_FREE ? allowed : INFINITY, height[i]);
             cliff |= height[i] - lowered[i] > rise;
         }
     }
-    *had_cliff = (uint8_t)cliff;
+    return cliff;
+}
+
+SIMD_KERNEL(lower_tile, (const Level *level, Tile tile, float *lowered, uint8_t *had_cliff),
+            (level, tile, lowered, had_cliff)) {
+    *had_cliff = level->plateau ? lower_cells(level, tile, true, lowered)
+                                : lower_cells(level, tile, false, lowered);
+}
+
+static void mirror_tile(const Tiles *tiles, int64_t index) {
+    const Lattice *lattice = &tiles->level->lattice;
+    const Tile tile = tile_at(tiles, index);
+    float *row = tiles->level->height + tile.cell;
+    for (int64_t y = 0; y < tile.rows; y++, row += lattice->stride) {
+        if (index % tiles->across == 0)
+            row[lattice->width] = row[0];
+        if (index % tiles->across == tiles->across - 1)
+            row[tile.columns - 1 - lattice->width] = row[tile.columns - 1];
+    }
 }
 
 static void lower_queued(const Tiles *tiles) {
     const Level *level = tiles->level;
     const int64_t cells = tiles->count * TILE_COLUMNS * TILE_ROWS, stride = level->lattice.stride;
     float *lowered = (float *)level->network.flow;
-    lattice_mirror(&level->lattice, level->height, sizeof(float));
     PARALLEL_ROWS(cells)
     for (int64_t i = 0; i < tiles->count; i++)
         lower_tile(level, tile_at(tiles, tiles->queue[i]), lowered, &tiles->had_cliff[i]);
@@ -59,6 +79,8 @@ static void lower_queued(const Tiles *tiles) {
         const Tile tile = tile_at(tiles, tiles->queue[i]);
         for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride)
             memcpy(level->height + row, lowered + row, (size_t)tile.columns * sizeof(float));
+        if (level->lattice.wrap)
+            mirror_tile(tiles, tiles->queue[i]);
     }
 }
 
@@ -78,17 +100,24 @@ static void queue_around_cliffs(Tiles *tiles, int64_t pass, int64_t *next) {
     tiles->count = count;
 }
 
+static bool has_land(const Lattice *lattice, Tile tile) {
+    uint8_t kinds = 0;
+    for (int64_t y = 0; y < tile.rows && !(kinds & CELL_FREE); y++)
+        for (int64_t x = 0; x < tile.columns; x++)
+            kinds |= lattice->kind[tile.cell + y * lattice->stride + x];
+    return kinds & CELL_FREE;
+}
+
 static void queue_land(Tiles *tiles) {
     const Lattice *lattice = &tiles->level->lattice;
-    for (int64_t index = 0; index < tiles->across * tiles->down; index++) {
-        const int64_t x = index % tiles->across * TILE_COLUMNS,
-                      top = index / tiles->across * TILE_ROWS;
-        bool near_land = false;
-        for (int64_t y = top; y < min_i64(top + TILE_ROWS, lattice->height) && !near_land; y++)
-            near_land = lattice->spans[y].first < x + TILE_COLUMNS && lattice->spans[y].end > x;
-        if (near_land)
+    const int64_t total = tiles->across * tiles->down;
+    uint8_t *is_land = tiles->had_cliff;
+    PARALLEL_CELLS(total * TILE_ROWS)
+    for (int64_t index = 0; index < total; index++)
+        is_land[index] = has_land(lattice, tile_at(tiles, index));
+    for (int64_t index = 0; index < total; index++)
+        if (is_land[index])
             tiles->queue[tiles->count++] = index;
-    }
 }
 
 Status surface_lower(Level *level, int64_t passes) {
@@ -103,6 +132,7 @@ Status surface_lower(Level *level, int64_t passes) {
     const Status status = pool_status(&pool);
     if (!status.failed)
         queue_land(&tiles);
+    lattice_mirror(&level->lattice, level->height, sizeof(float));
     for (int64_t pass = 1; pass <= passes && tiles.count; pass++) {
         lower_queued(&tiles);
         if (pass < passes)

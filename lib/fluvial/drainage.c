@@ -16,6 +16,11 @@ Status level_route(Level *level, Links *links) {
     return network_accumulate(&level->network, level->height, level->split, level->rain);
 }
 
+void level_climb(const Level *level, Climber *visit, void *context) {
+    const Reads reads = {level->height, sizeof *level->height, level->work};
+    network_climb(&level->network, reads, visit, context);
+}
+
 static void raise_to_drain(void *context, const int64_t *cells, int count) {
     Level *level = context;
     Surroundings around;
@@ -28,7 +33,7 @@ static void raise_to_drain(void *context, const int64_t *cells, int count) {
 }
 
 void level_keep_drained(Level *level) {
-    network_climb(&level->network, raise_to_drain, level);
+    level_climb(level, raise_to_drain, level);
 }
 
 Status level_route_finally(Level *level) {

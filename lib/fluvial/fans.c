@@ -1,6 +1,7 @@
 /* A stream that runs from fast-rising ground onto slow drops its load in a cone. All of a cone has
  * about one slope, whatever drains over it, so the solver is given that slope and finds the rest:
  * the shape, the stream's way down it, and its neighbours' ways round. */
+#include "base/parallel.h"
 #include "fluvial/alluvium.h"
 
 #define LEAST_BASIN_M2 3e5F
@@ -11,6 +12,8 @@
 #define STEEPEST_FAN 0.08F     /* for a basin of 1 km2; it falls as the fourth root of the area */
 #define BURIED_SHARE 0.85F     /* of the relief; what is left keeps each stream to its course */
 #define APART_RADII 0.8F
+
+enum { BAND_ROWS = 64 }; /* a job for one thread */
 
 typedef struct {
     float x, y, radius; /* from the corner of the box, in cells of the world */
@@ -59,12 +62,12 @@ static int by_falling_load(const void *one, const void *other) {
 
 /* Calls `visit` with the distance from the apex, in radii, of each free cell within `radii`. */
 typedef void Visitor(Level *level, const Fan *fan, int64_t cell, float out);
-static void each_cell(Level *level, const Fan *fan, float radii, Visitor *visit) {
+static void each_cell(Level *level, const Fan *fan, float radii, Span rows, Visitor *visit) {
     const Lattice *lattice = &level->lattice;
     const float scale_x = (float)level->scale_x, scale_y = (float)level->scale_y;
     const int64_t column = (int64_t)(fan->x / scale_x), row = (int64_t)(fan->y / scale_y),
                   reach = (int64_t)(radii * fan->radius / min_f(scale_x, scale_y)) + 1;
-    for (int64_t y = max_i64(row - reach, 0); y <= min_i64(row + reach, lattice->height - 1); y++)
+    for (int64_t y = max_i64(row - reach, rows.first); y < min_i64(row + reach + 1, rows.end); y++)
         for (int64_t x = column - reach; x <= column + reach; x++) {
             const float east = ((float)x + 0.5F) * scale_x - fan->x,
                         south = ((float)y + 0.5F) * scale_y - fan->y;
@@ -81,28 +84,37 @@ static void claim(Level *level, const Fan *fan, int64_t cell, float out) {
     level->work[cell] = -1;
 }
 
-Status alluvium_find_fans(Level *level, List *fans) {
+static void find_in_row(Level *level, int64_t y, List *fans) {
     const Lattice *lattice = &level->lattice;
     const float least = LEAST_BASIN_M2 / (level->law.cell_m * level->law.cell_m);
+    for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x++) {
+        const int64_t cell = lattice_at(lattice, x, y);
+        Fan fan = {(float)(((double)x + 0.5) * level->scale_x),
+                   (float)(((double)y + 0.5) * level->scale_y),
+                   .flow = flow_cells(level->network.flow[cell])};
+        level->work[cell] = 0;
+        if (fan.flow >= least && lattice->kind[cell] & CELL_FREE && size_fan(level, cell, &fan))
+            LIST_PUSH(fans, Fan, fan);
+    }
+}
+
+Status alluvium_find_fans(Level *level, List *fans) {
+    const Lattice *lattice = &level->lattice;
     Links links;
     TRY(level_route(level, &links));
-    for (int64_t y = 0; y < lattice->height; y++)
-        for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x++) {
-            const int64_t cell = lattice_at(lattice, x, y);
-            Fan fan = {(float)(((double)x + 0.5) * level->scale_x),
-                       (float)(((double)y + 0.5) * level->scale_y),
-                       .flow = flow_cells(level->network.flow[cell])};
-            level->work[cell] = 0;
-            if (fan.flow >= least && lattice->kind[cell] & CELL_FREE && size_fan(level, cell, &fan))
-                LIST_PUSH(fans, Fan, fan);
-        }
+    List parts[PARALLEL_PARTS] = {{0}};
+    PARALLEL_JOBS(lattice->size)
+    for (int64_t part = 0; part < PARALLEL_PARTS; part++)
+        for (int64_t y = part; y < lattice->height; y += PARALLEL_PARTS)
+            find_in_row(level, y, &parts[part]);
+    TRY(list_gather(fans, parts, PARALLEL_PARTS, sizeof(Fan)));
     list_sort(fans, sizeof(Fan), by_falling_load);
     Fan *all = fans->items;
     int64_t kept = 0;
     for (int64_t i = 0; i < fans->count; i++)
         if (level->work[lattice_at(lattice, (int64_t)(all[i].x / level->scale_x),
                                    (int64_t)(all[i].y / level->scale_y))] == 0) {
-            each_cell(level, &all[i], APART_RADII, claim);
+            each_cell(level, &all[i], APART_RADII, (Span){0, lattice->height}, claim);
             all[kept++] = all[i];
         }
     fans->count = kept;
@@ -128,9 +140,13 @@ Status alluvium_lay_fans(Level *level, const List *fans) {
     if (fans->count && !level->grade)
         level->grade = level_sparse_field(level);
     TRY(pool_status(&level->pool));
-    for (int64_t i = 0; i < fans->count; i++)
-        each_cell(level, (const Fan *)fans->items + i, 1, cover);
-    for (int64_t i = 0; i < fans->count; i++)
-        each_cell(level, (const Fan *)fans->items + i, 1, bury);
+    PARALLEL_JOBS(fans->count ? level->lattice.size : 0)
+    for (int64_t top = 0; top < level->lattice.height; top += BAND_ROWS) {
+        const Span rows = {top, min_i64(top + BAND_ROWS, level->lattice.height)};
+        for (int64_t i = 0; i < fans->count; i++)
+            each_cell(level, (const Fan *)fans->items + i, 1, rows, cover);
+        for (int64_t i = 0; i < fans->count; i++)
+            each_cell(level, (const Fan *)fans->items + i, 1, rows, bury);
+    }
     return OK;
 }

@@ -68,5 +68,6 @@ static void lay_floors(void *context, const int64_t *cells, int count) {
 }
 
 void alluvium_lay_floors(Level *level) {
-    network_climb(&level->network, lay_floors, level);
+    const Reads reads = {level->network.flow, sizeof(Floor), level->work};
+    network_climb(&level->network, reads, lay_floors, level);
 }

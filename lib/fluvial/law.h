@@ -10,6 +10,7 @@ typedef struct {
     float area_term;        /* (cell area) ^ m */
     float creep;            /* D / cell size */
     float inverse_critical; /* 1 / Sc, or 0 for no limit */
+    float shoulder;         /* of young ground, as a share of the height risen */
 } Law;
 
 /* How ground at one cell wears: by efficiency S / (1 - (S inverse_critical)^2) a year. */
@@ -48,6 +49,17 @@ SIMD_INLINE float law_slope(Wear wear, float rate) {
     const float gentle = min_f(rate / wear.efficiency, 1e12F);
     const float ratio = 2 * gentle * wear.inverse_critical;
     return 2 * gentle / (1 + sqrtf(1 + ratio * ratio));
+}
+
+/* With n = 1 a slope records the rate at the time that news of it left the sea (Royden and Perron
+ * 2013). So ground that has risen by `risen_m` is steady below that height, and above it keeps the
+ * gentle relief that it had before. The rise took time to gather speed, which leaves a shoulder. */
+#define RELICT_SHARE 0.1F /* of the steady slope */
+
+/* The share of its steady `rise` that a cell of young ground has, where it starts from `foot_m`. */
+SIMD_INLINE float young_share(Law law, float risen_m, float foot_m, float rise) {
+    const float reach = max_f(law.shoulder * risen_m + rise / 2, rise);
+    return clamp_f((risen_m - foot_m) / max_f(reach, 1e-20F), RELICT_SHARE, 1);
 }
 
 /* The lower of the two diagonal neighbours beside the straight neighbour k. */

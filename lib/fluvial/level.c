@@ -14,6 +14,7 @@ static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
     const double cell_m = ldexp(level->problem->data->frame->cell_m, level->depth);
     level->law = (Law){.cell_m = (float)cell_m,
                        .m = (float)options->m,
+                       .shoulder = (float)options->shoulder_share,
                        .area_term = (float)portable_pow(cell_m * cell_m, options->m)};
     if (!options->plain) {
         level->law.creep = (float)(options->diffusion_m2_yr / cell_m);

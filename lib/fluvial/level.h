@@ -75,6 +75,14 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells);
 /* Adds the heights, the weakness and the network. */
 Status level_activate(Level *level);
 
+/* How far a cell stands above a receiver at `foot_m`, `length` cells away, by the slope in `work`.
+ */
+static inline float level_rise(const Level *level, int64_t cell, float foot_m, float length) {
+    const float rise = level->work[cell] * level->law.cell_m * length;
+    return level->plateau ? rise * young_share(level->law, level->plateau[cell], foot_m, rise)
+                          : rise;
+}
+
 /* Takes the heights from the problem's starting surface. */
 void level_start_from_data(Level *level);
 
@@ -83,6 +91,9 @@ void level_pin_outlets(Level *level);
 
 /* Links the heights and accumulates flow, filling any depressions first. It may spoil `work`. */
 Status level_route(Level *level, Links *links);
+
+/* network_climb, for a visitor that reads the heights around a cell, and its `work`. */
+void level_climb(const Level *level, Climber *visit, void *context);
 
 /* Raises any cell that is not above one of its receivers until it just is. */
 void level_keep_drained(Level *level);
@@ -95,7 +106,7 @@ void level_find_residuals(Level *level);
 
 /* Adds the residuals in `work` to the problem's. Plateaus, lakes and alluvium are left out,
  * since the law is not meant to hold there. */
-void level_count_residuals(const Level *level);
+Status level_count_residuals(const Level *level);
 
 /* Frees most of what level_store does not need, before the results take up memory. */
 void level_drop_rates(Level *level);

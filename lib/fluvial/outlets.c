@@ -1,4 +1,5 @@
 /* Lakes on a level: one way out of each that spills, and none out of a closed one. */
+#include "base/parallel.h"
 #include "fluvial/lakes.h"
 
 enum { UNSEEN, SEEN, DRAINED };
@@ -53,6 +54,7 @@ static void drain_to(const Level *level, int64_t outlet, float spill, List *queu
 
 static void raise_shores(const Level *level) {
     const Lattice *lattice = &level->lattice;
+    PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++)
         for (int64_t cell = lattice_row(lattice, y).first; cell < lattice_row(lattice, y).end;
              cell++)
@@ -63,21 +65,39 @@ static void raise_shores(const Level *level) {
             }
 }
 
+/* Lists, in order, the cells at which a row enters a lake. */
+static Status find_lake_starts(const Level *level, List *starts) {
+    const Lattice *lattice = &level->lattice;
+    List parts[PARALLEL_PARTS] = {{0}};
+    PARALLEL_JOBS(lattice->size)
+    for (int64_t part = 0; part < PARALLEL_PARTS; part++)
+        for (int64_t y = lattice->height * part / PARALLEL_PARTS;
+             y < lattice->height * (part + 1) / PARALLEL_PARTS; y++)
+            for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++)
+                if (is_lake(level, row.first) && !is_lake(level, row.first - 1))
+                    LIST_PUSH(&parts[part], int64_t, row.first);
+    return list_gather(starts, parts, PARALLEL_PARTS, sizeof(int64_t));
+}
+
 Status level_settle_lakes(Level *level) {
     if (level->base)
         raise_shores(level);
     if (!level->lake)
         return OK;
-    List queue = {0};
-    memset(level->work, 0, (size_t)level->lattice.size * sizeof *level->work);
-    for (int64_t cell = 0; cell < level->lattice.size; cell++)
-        if (is_lake(level, cell) && level->work[cell] == UNSEEN) {
+    List queue = {0}, starts = {0};
+    memory_set(level->work, 0, level->lattice.size * (int64_t)sizeof *level->work);
+    Status status = find_lake_starts(level, &starts);
+    for (int64_t i = 0; i < starts.count; i++) {
+        const int64_t cell = ((const int64_t *)starts.items)[i];
+        if (level->work[cell] == UNSEEN) {
             float spill;
             const int64_t outlet = find_outlet(level, cell, &queue, &spill);
             drain_to(level, outlet, spill, &queue);
         }
+    }
     lattice_set_margin(&level->lattice, level->work, level->margin);
-    const Status status = list_status(&queue);
+    status = status.failed ? status : list_status(&queue);
+    list_free(&starts);
     list_free(&queue);
     return status;
 }

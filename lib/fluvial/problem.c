@@ -1,4 +1,5 @@
 /* What is settled once for a whole solve. */
+#include "base/parallel.h"
 #include "fluvial/level.h"
 
 #define MAX_UPLIFT_MM_YR 1e6F
@@ -28,9 +29,17 @@ static Status check_run(const Frame *frame, const Input *input, const Run *run) 
 
 static Status check_input(const Problem *problem, Input input) {
     const Landmasses *all = &problem->landmasses;
-    for (const Landmass *mass = all->items; input.values && mass < all->items + all->count; mass++)
-        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
-            TRY(check_run(problem->data->frame, &input, run));
+    const Frame *frame = problem->data->frame;
+    for (const Landmass *mass = all->items; input.values && mass < all->items + all->count;
+         mass++) {
+        int64_t bad = mass->run_count;
+        PARALLEL_ROWS_WITH(mass->cells, reduction(min : bad))
+        for (int64_t run = 0; run < mass->run_count; run++)
+            if (run < bad && check_run(frame, &input, &mass->runs[run]).failed)
+                bad = run;
+        if (bad < mass->run_count)
+            return check_run(frame, &input, &mass->runs[bad]);
+    }
     return OK;
 }
 
@@ -39,11 +48,14 @@ static int64_t count_sinking(const Problem *problem) {
     const SolveData *data = problem->data;
     const Landmasses *all = &problem->landmasses;
     int64_t count = 0;
-    for (const Landmass *mass = all->items; mass < all->items + all->count; mass++)
-        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
-            for (int64_t i = 0, at = run->row * data->frame->width + run->column; i < run->length;
-                 i++)
+    for (const Landmass *mass = all->items; mass < all->items + all->count; mass++) {
+        PARALLEL_ROWS_WITH(mass->cells, reduction(+ : count))
+        for (int64_t r = 0; r < mass->run_count; r++) {
+            const Run run = mass->runs[r];
+            for (int64_t i = 0, at = run.row * data->frame->width + run.column; i < run.length; i++)
                 count += data->uplift_mm_yr[at + i] < 0 && !(data->lake && data->lake[at + i]);
+        }
+    }
     return count;
 }
 

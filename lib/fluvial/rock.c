@@ -72,15 +72,36 @@ SIMD_KERNEL(apply_rock,
     }
 }
 
+/* A copy of the level that is placed over the `frame` whose rock it takes. */
+static Level rock_view(const Level *level, Frame *frame) {
+    const SolveData *data = level->problem->data;
+    Level view = *level;
+    *frame = *data->frame;
+    if (level->depth == 0 && data->rock_frame) {
+        view.scale_x = (double)data->rock_frame->width / (double)frame->width;
+        view.scale_y = (double)data->rock_frame->height / (double)frame->height;
+        *frame = *data->rock_frame;
+        view.column = wrap_i64(frame->column + (int64_t)(view.scale_x * (double)level->column),
+                               frame->world_width);
+        view.row = frame->row + (int64_t)(view.scale_y * (double)level->row);
+    }
+    return view;
+}
+
 void level_roughen(Level *level) {
     enum { OCTAVES = COUNT_OF(OCTAVE_AMPLITUDES) };
     const Lattice *lattice = &level->lattice;
     const SolveOptions *options = level->problem->options;
     if (options->plain || options->roughness == 0)
         return;
+    Frame frame;
+    const Level view = rock_view(level, &frame);
     Noise octaves[OCTAVES];
-    for (int i = 0; i < OCTAVES; i++)
-        octaves[i] = level_noise(level, NOISE_ROCK, level->depth + 2 * i, ROCK_WAVELENGTH_CELLS);
+    for (int i = 0; i < OCTAVES; i++) {
+        const int octave = level->depth + 2 * i;
+        octaves[i] = noise_make(&frame, ldexp(ROCK_WAVELENGTH_CELLS, octave),
+                                seed_for(level, NOISE_ROCK, octave));
+    }
     PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
@@ -88,7 +109,7 @@ void level_roughen(Level *level) {
                           at = lattice_at(lattice, x, y);
             float rock[PIECE] = {0};
             for (int i = 0; i < OCTAVES; i++)
-                level_add_noise(level, &octaves[i], x, y, count, OCTAVE_AMPLITUDES[i], rock);
+                level_add_noise(&view, &octaves[i], x, y, count, OCTAVE_AMPLITUDES[i], rock);
             apply_rock(rock, (float)options->roughness, count, level->k + at, level->weakness + at);
         }
 }

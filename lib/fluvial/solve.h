@@ -25,6 +25,7 @@ typedef struct {
     double bank_share;       /* of a river's flow that widens its floor */
     double floor_share;      /* a valley floor's half width, over the root of its basin's area */
     double fan_share;        /* a fan's radius, likewise */
+    double shoulder_share;   /* of the height that young ground has risen, which is rounded */
     double smoothing;        /* the strength of the finishing diffusion */
     double min_uplift_mm_yr; /* of a steady solve */
     bool plain;              /* D8 and the stream power term alone */
@@ -40,7 +41,7 @@ typedef struct {
         .k = 2e-5, .m = 0.5, .diffusion_m2_yr = 0.02, .critical_slope = 1.2, .mfd_exponent = 1,    \
         .channel_area_m2 = 2e4, .roughness = 0.22, .wander_cells = 0.7, .smoothing = 0.55,         \
         .bank_share = 0.1, .min_uplift_mm_yr = 1e-4, .seed = 1, .duration_yr = 2e6,                \
-        .initial_noise_m = 1, .floor_share = 0.06, .fan_share = 0.5,                               \
+        .initial_noise_m = 1, .floor_share = 0.06, .fan_share = 0.5, .shoulder_share = 0.25,       \
     }
 
 typedef struct {
@@ -54,9 +55,10 @@ typedef struct {
     const float *age_myr; /* of young ground; 0 where it is steady */
     const uint8_t *lake;  /* LAKE_SPILLS or LAKE_CLOSED on a lake, which is land too */
     const float *closed_level_m, *lake_depth_m; /* a depth of 0 suits the lake's size */
-    const float *course_m; /* along each drawn river, the distance to its mouth */
-    const float *grade;    /* added to the steady slope */
-    float *lake_level_m;   /* a result, written on the lakes alone */
+    const float *course_m;   /* along each drawn river, the distance to its mouth */
+    const float *grade;      /* added to the steady slope */
+    const Frame *rock_frame; /* finer cells over the same ground, whose rock noise to take */
+    float *lake_level_m;     /* a result, written on the lakes alone */
 
     /* Each may be NULL. A snapshot is taken when the results hold that moment's state. */
     void (*progress)(double done);

@@ -128,7 +128,7 @@ static Status finish(Level *level) {
     const SolveOptions *options = level->problem->options;
     TRY(level_route_finally(level));
     level_find_residuals(level);
-    level_count_residuals(level);
+    TRY(level_count_residuals(level));
     if (!options->plain && options->smoothing > 0)
         surface_smooth(level, (float)options->smoothing);
     if (options->plain && !level->lake && !level->base)

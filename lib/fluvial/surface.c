@@ -2,7 +2,6 @@
 
 #include "base/parallel.h"
 
-#define PLATEAU_SHARE 0.11F  /* of the steady slope, on ground that no gorge has reached */
 #define UNSILTED_CELLS 60.0F /* the flow at which smoothing raises a hollow half as much */
 
 SIMD_KERNEL(relax_slopes, (const Level *level, const WearPiece *piece, void *context),
@@ -29,7 +28,7 @@ static void climb_single(void *context, const int64_t *cells, int count) {
         float length;
         const float base = level->height[sole_receiver(&level->network, cells[i], &length)];
         level->height[cells[i]] =
-            max_f(base + level->work[cells[i]] * level->law.cell_m * length, just_above(base));
+            max_f(base + level_rise(level, cells[i], base, length), just_above(base));
     }
 }
 
@@ -37,10 +36,21 @@ SIMD_KERNEL(climb_facets, (void *context, const int64_t *cells, int count),
             (context, cells, count)) {
     const Level *level = context;
     Surroundings around;
-    float values[BATCH] = {0};
+    float values[BATCH] = {0}, risen[BATCH];
     gather_surroundings(&level->network, level->height, cells, count, &around);
     for (int i = 0; i < count; i++)
         values[i] = level->work[cells[i]] * level->law.cell_m;
+    if (level->plateau) {
+        const Law law = level->law;
+        for (int i = 0; i < around.lanes; i++)
+            risen[i] = level->plateau[cells[i < count ? i : 0]];
+        SIMD_LOOP
+        for (int i = 0; i < around.lanes; i++) {
+            float z[NEIGHBOURS];
+            load_receivers(&around, i, z);
+            values[i] *= young_share(law, risen[i], lowest_of(z), values[i]);
+        }
+    }
     SIMD_LOOP
     for (int i = 0; i < around.lanes; i++) {
         float z[NEIGHBOURS];
@@ -51,39 +61,8 @@ SIMD_KERNEL(climb_facets, (void *context, const int64_t *cells, int count),
         level->height[cells[i]] = values[i];
 }
 
-/* With n = 1, ground that has risen for a time t is steady wherever that is lower than U t, and at
- * U t elsewhere, since news of the sea has not reached it (Royden and Perron 2013). There it keeps
- * the gentle relief that it had before. The slopes are left as they came out. */
-SIMD_KERNEL(climb_young, (void *context, const int64_t *cells, int count),
-            (context, cells, count)) {
-    const Level *level = context;
-    Surroundings around;
-    float rise[BATCH] = {0}, height[BATCH] = {0};
-    gather_surroundings(&level->network, level->height, cells, count, &around);
-    for (int i = 0; i < count; i++) {
-        rise[i] = level->work[cells[i]] * level->law.cell_m;
-        height[i] = level->plateau[cells[i]];
-    }
-    SIMD_LOOP
-    for (int i = 0; i < around.lanes; i++) {
-        float z[NEIGHBOURS];
-        load_receivers(&around, i, z);
-        const float gentle = eikonal_height(z, PLATEAU_SHARE * rise[i]),
-                    steady = eikonal_height(z, rise[i]);
-        const float share =
-            height[i] >= steady ? 1 : max_f(height[i] - gentle, 0) / max_f(steady - gentle, 1e-20F);
-        rise[i] *= lerp_f(PLATEAU_SHARE, 1, share);
-        height[i] = max_f(clamp_f(height[i], gentle, steady), just_above(lowest_of(z)));
-    }
-    for (int i = 0; i < count; i++) {
-        level->height[cells[i]] = height[i];
-        level->work[cells[i]] = rise[i] / level->law.cell_m;
-    }
-}
-
 void surface_integrate(Level *level) {
-    Climber *mature = level->split.exponent == 0 ? climb_single : climb_facets;
-    network_climb(&level->network, level->plateau ? climb_young : mature, level);
+    level_climb(level, level->split.exponent == 0 ? climb_single : climb_facets, level);
 }
 
 /* Nine-point diffusion. It lowers crests freely, but fades where it would silt up a channel. */

@@ -134,8 +134,7 @@ static Status take_step(Step *step) {
         step->lift = step->creep.source;
     }
     level_each_wear(level, 0, keep_wear, step);
-    network_climb(&level->network, level->problem->options->plain ? erode_plain : erode_facets,
-                  step);
+    level_climb(level, level->problem->options->plain ? erode_plain : erode_facets, step);
     return OK;
 }
 
@@ -211,7 +210,7 @@ static Status end(const Step *step) {
     Level *level = step->level;
     TRY(level_route_finally(level));
     find_residuals(step);
-    level_count_residuals(level);
+    TRY(level_count_residuals(level));
     level_drop_rates(level);
     TRY(level_store(level));
     level_free(level);

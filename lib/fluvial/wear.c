@@ -125,13 +125,36 @@ static bool obeys_law(const Level *level, int64_t cell) {
     return level->lattice.kind[cell] & CELL_FREE &&
            (level->uplift[cell] > 0 || level->problem->options->method != METHOD_STEADY) &&
            !(level->lake && level->lake[cell] > 0) && !(level->grade && level->grade[cell] > 0) &&
-           !(level->plateau && level->height[cell] >= level->plateau[cell]);
+           !(level->plateau &&
+             level->height[cell] >= (1 - level->law.shoulder) * level->plateau[cell]);
 }
 
-void level_count_residuals(const Level *level) {
+static void count_rows(const Level *level, int64_t first, int64_t step, int64_t *counts) {
+    const Lattice *lattice = &level->lattice;
+    for (int64_t y = first; y < lattice->height; y += step)
+        for (int64_t cell = lattice_row(lattice, y).first, end = lattice_row(lattice, y).end;
+             cell < end; cell++)
+            if (obeys_law(level, cell))
+                counts[histogram_bin(level->work[cell])]++;
+}
+
+Status level_count_residuals(const Level *level) {
     int64_t *counts = level->problem->residuals->counts;
+    const int parts = parallel_threads(level->lattice.size / (HISTOGRAM_BINS / 1024));
+    if (parts == 1) {
 #pragma omp critical(residuals)
-    for (int64_t cell = 0; cell < level->lattice.size; cell++)
-        if (obeys_law(level, cell))
-            counts[histogram_bin(level->work[cell])]++;
+        count_rows(level, 0, 1, counts);
+        return OK;
+    }
+    Pool pool = {0};
+    Histogram *own = POOL_ARRAY(&pool, Histogram, parts);
+    TRY(pool_status(&pool));
+    PARALLEL_JOBS(level->lattice.size)
+    for (int part = 0; part < parts; part++)
+        count_rows(level, part, parts, own[part].counts);
+    for (int part = 0; part < parts; part++)
+        for (int bin = 0; bin < HISTOGRAM_BINS; bin++)
+            counts[bin] += own[part].counts[bin];
+    pool_free(&pool);
+    return OK;
 }

@@ -65,23 +65,31 @@ static Status make_blocks(const Blend *blend, const Landmass *mass, Pool *pool, 
     return OK;
 }
 
+static void add_run(const Blocks *blocks, const Run *run, const float *values, float *row) {
+    const int64_t from = map_index(blocks->frame, run);
+    const int32_t *block = blocks->block + run_box_column(blocks->frame, blocks->mass, run);
+    for (int64_t x = 0, end = 0; x < run->length; x = end) {
+        double sum = 0;
+        for (; end < run->length && block[end] == block[x]; end++)
+            sum += values ? values[from + end] : 1;
+        row[block[x]] += (float)sum;
+    }
+}
+
 /* Blurs the landmass's values, or ones if there are none, into a new array of blocks. */
 static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float *values, Pool *pool,
                           float **blurred) {
     const Landmass *mass = blocks->mass;
     float *sums = *blurred = POOL_ARRAY(pool, float, (blocks->columns * blocks->rows));
     TRY(pool_status(pool));
-    for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
-        const int64_t from = map_index(blocks->frame, run);
-        const int32_t *block = blocks->block + run_box_column(blocks->frame, mass, run);
-        float *row = sums + (run->row - mass->row) / blocks->side * blocks->columns;
-        for (int64_t x = 0, end = 0; x < run->length; x = end) {
-            double sum = 0;
-            for (; end < run->length && block[end] == block[x]; end++)
-                sum += values ? values[from + end] : 1;
-            row[block[x]] += (float)sum;
+    const int parts = parallel_threads(mass->cells);
+    PARALLEL_JOBS(mass->cells)
+    for (int part = 0; part < parts; part++)
+        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
+            const int64_t row = (run->row - mass->row) / blocks->side;
+            if (row % parts == part)
+                add_run(blocks, run, values, sums + row * blocks->columns);
         }
-    }
     return blur(sums, blocks->columns, blocks->rows, mass->rings,
                 blend->sigma_cells / (double)blocks->side);
 }

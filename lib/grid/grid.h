@@ -24,6 +24,7 @@ typedef struct {
     const uint8_t *checksums; /* of its blocks, as read; NULL for a new layer */
     const void *mapped;       /* equals `data` while that lies in a mapped file */
     int64_t column_bytes;     /* the length of a layer of columns */
+    bool is_spent;            /* writing it may discard its samples, which are a pool's array */
 } Layer;
 
 /* Starts as {0} with a frame. A grid may borrow layers from another that outlives it. */

@@ -1,73 +1,20 @@
 #include "grid/wire.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/checksum.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/blocks.h"
 #include "grid/columns.h"
 #include "grid/header.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "layers are used in place, so the machine must be little-endian"
 #endif
-
-enum { BLOCK_BYTES = 1 << 20, CHECKSUM_BYTES = 4, END_BYTES = 21 };
-
-/* A layer is verified and written a stretch at a time. Pages of a mapped one that is longer are
- * then given back, so that a pass holds only those that it uses. */
-enum { STRETCH_BLOCKS = 32, HOLE_BYTES = GRID_ALIGN };
-
-static const uint8_t ZEROS[GRID_ALIGN];
-
-static int64_t padding_bytes(const Frame *frame, const Layer *layer) {
-    return wrap_i64(-layer_bytes(frame, layer), GRID_ALIGN);
-}
-
-static int64_t block_count(const Frame *frame, const Layer *layer) {
-    return ceil_div(layer_bytes(frame, layer), BLOCK_BYTES);
-}
-
-static int64_t table_bytes(const Grid *grid) {
-    int64_t blocks = 0;
-    for (int i = 0; i < grid->layer_count; i++)
-        blocks += block_count(&grid->frame, &grid->layers[i]);
-    return blocks * CHECKSUM_BYTES;
-}
-
-static uint32_t block_checksum(const Frame *frame, const Layer *layer, int64_t block) {
-    const int64_t start = block * BLOCK_BYTES;
-    return checksum_of((const uint8_t *)layer->data + start,
-                       min_i64(BLOCK_BYTES, layer_bytes(frame, layer) - start));
-}
-
-static uint32_t stored_checksum(const Layer *layer, int64_t block) {
-    uint32_t checksum;
-    memcpy(&checksum, layer->checksums + block * CHECKSUM_BYTES, sizeof checksum);
-    return checksum;
-}
-
-static void release_blocks(const Frame *frame, const Layer *layer, int64_t first, int64_t end) {
-    if (layer->mapped != layer->data)
-        return;
-    uint8_t *start = (uint8_t *)layer->data + first * BLOCK_BYTES;
-    const size_t into_page = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    const int64_t bytes =
-        min_i64(end * BLOCK_BYTES, layer_bytes(frame, layer)) - first * BLOCK_BYTES;
-    madvise(start - into_page, into_page + (size_t)bytes, MADV_DONTNEED);
-}
-
-/* The marker's checksum ties the table to its header. */
-static void format_end(char end[END_BYTES + 16], const void *header, int64_t header_bytes,
-                       const uint8_t *table, int64_t bytes) {
-    snprintf(end, END_BYTES + 16, "\ngraben end %08lx\n",
-             crc32(crc32(0, header, (uInt)header_bytes), table, (uInt)bytes));
-}
 
 static Status read_up_to(int fd, void *buffer, int64_t wanted, int64_t *got) {
     for (*got = 0; *got < wanted;) {
@@ -190,97 +137,6 @@ Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
         }
     }
     return OK;
-}
-
-static Status put(FILE *file, const void *bytes, int64_t count) {
-    return fwrite(bytes, 1, (size_t)count, file) == (size_t)count ? OK
-                                                                  : FAIL("%s", strerror(errno));
-}
-
-/* Whether the file grows as it is written, so that zeros can be skipped and left as holes. */
-static bool takes_holes(FILE *file) {
-    struct stat info;
-    const int fd = fileno(file);
-    return fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) &&
-           !(fcntl(fd, F_GETFL) & O_APPEND) && ftello(file) >= info.st_size;
-}
-
-typedef struct {
-    bool at[BLOCK_BYTES / HOLE_BYTES];
-} Holes;
-
-static void find_holes(const uint8_t *block, int64_t bytes, Holes *holes) {
-    for (int64_t i = 0; i < bytes / HOLE_BYTES; i++)
-        holes->at[i] = memcmp(block + i * HOLE_BYTES, ZEROS, HOLE_BYTES) == 0;
-}
-
-static Status put_block(FILE *file, const uint8_t *block, int64_t bytes, const Holes *holes) {
-    for (int64_t start = 0, end = 0; start < bytes; start = end) {
-        const bool is_hole = holes->at[start / HOLE_BYTES];
-        while (end < bytes && holes->at[end / HOLE_BYTES] == is_hole)
-            end = min_i64(end + HOLE_BYTES, bytes);
-        if (!is_hole)
-            TRY(put(file, block + start, end - start));
-        else if (fseeko(file, end - start, SEEK_CUR) != 0)
-            return FAIL("%s", strerror(errno));
-    }
-    return OK;
-}
-
-/* While one thread writes a block, the others read the next. A forwarded layer keeps its checksums,
- * so damage to it never comes to look sound. */
-static Status put_blocks(FILE *file, const Frame *frame, const Layer *layer, int64_t first,
-                         uint32_t *table) {
-    const int64_t end = min_i64(first + STRETCH_BLOCKS, block_count(frame, layer));
-    const bool has_holes = takes_holes(file);
-    Status status = OK;
-    PARALLEL_JOBS_WITH((end - first - 1) * BLOCK_BYTES, ordered)
-    for (int64_t block = first; block < end; block++) {
-        const uint8_t *start = (const uint8_t *)layer->data + block * BLOCK_BYTES;
-        const int64_t bytes = min_i64(BLOCK_BYTES, layer_bytes(frame, layer) - block * BLOCK_BYTES);
-        table[block] =
-            layer->checksums ? stored_checksum(layer, block) : block_checksum(frame, layer, block);
-        Holes holes = {0};
-        if (has_holes)
-            find_holes(start, bytes, &holes);
-#pragma omp ordered
-        if (!status.failed)
-            status = put_block(file, start, bytes, &holes);
-    }
-    if (block_count(frame, layer) > STRETCH_BLOCKS) {
-        release_blocks(frame, layer, first, end);
-#ifdef SYNC_FILE_RANGE_WRITE /* so that the disk works while we do */
-        sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
-    }
-    return status;
-}
-
-static Status write_parts(const Grid *grid, FILE *file, Text *header, Pool *pool) {
-    const Frame *frame = &grid->frame;
-    uint32_t *table = pool_take(pool, table_bytes(grid), 1), *entry = table;
-    TRY(pool_status(pool));
-    TRY(header_format(grid, header));
-    TRY(put(file, header->items, header->count));
-    for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        for (int64_t block = 0; block < block_count(frame, layer); block += STRETCH_BLOCKS)
-            TRY(put_blocks(file, frame, layer, block, entry));
-        entry += block_count(frame, layer);
-        TRY(put(file, ZEROS, padding_bytes(frame, layer)));
-    }
-    char end[END_BYTES + 16];
-    format_end(end, header->items, header->count, (const uint8_t *)table, table_bytes(grid));
-    TRY(put(file, table, table_bytes(grid)));
-    return put(file, end, END_BYTES);
-}
-
-Status grid_write(const Grid *grid, FILE *file) {
-    Text header = {0};
-    Pool pool = {0};
-    const Status status = write_parts(grid, file, &header, &pool);
-    pool_free(&pool);
-    list_free(&header);
-    return status;
 }
 
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer) {

@@ -14,6 +14,9 @@ Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows);
 
 Status grid_write(const Grid *grid, FILE *file);
 
+/* Likewise, to a regular file that the caller will sync, which is then quicker. */
+Status grid_write_for_sync(const Grid *grid, FILE *file);
+
 /* Where a layer of a mapped grid starts in its file. */
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer);
 

@@ -1,13 +1,12 @@
 /* What each class will look like, from a sample of its cells: rates vary inside a class. */
 #include <stdlib.h>
 
-#include "base/hash.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "geology/basins.h"
-#include "plan/plan.h"
+#include "plan/sample.h"
 
-enum { SAMPLES = 2047, FIT_ROUNDS = 5 };
+enum { FIT_ROUNDS = 5 };
 
 #define FIT_TOLERANCE 0.03
 /* Of a top to its rate, as a power: the slope limit lowers it from 1. */
@@ -18,72 +17,44 @@ enum { SAMPLES = 2047, FIT_ROUNDS = 5 };
  * ground. They do so as if the rate were multiplied by the odds of a random share, to this power.
  */
 #define SCATTER_POWER 0.28F
-/* The sketch shows only the floors of large rivers. Those of the rest add about half as much. */
-#define FLATTENING_POWER 1.5
-#define UNCUT_SHARE 0.086 /* of the angle that a plateau would have once it was dissected */
-/* A plateau's rim is a band, whose slopes lie between those of tableland and gorge. These are its
- * height and the depth of its middle, in rises of one cell of the gorge. Gorges that end at a rim
- * are short, and have this share of the slope that older ones have, once so much is uncut. */
-#define RIM_RISES 1.75
-#define RIM_DEPTH_RISES 0.69
-#define GORGE_SHARE 0.89
-#define GORGES_SHORT_FROM 0.2
-/* With an uncut share this near a half, the median lies on the rim, and needs a closer look. */
-#define DOUBTFUL_SHARE 0.2
 #define GOLDEN_SHARE 0.6180339887498949
 
-typedef struct {
-    int64_t cells[SAMPLES], count;
-    int64_t seen, next;
-} Sample;
+/* The sketch shows only the floors of large rivers. Its flattening is raised to this power for each
+ * doubling of its cells, to stand for the rest. */
+#define FLATTENING_PER_DOUBLING 0.75
+
+/* The median of young ground lies between tableland and gorge, so how its slopes vary matters more.
+ * They have a tail of gentle ones, as twice a random share to this power. And they are steeper on
+ * high ground than on low where divides are sharp, but gentler where creep rounds them. */
+#define GENTLE_TAIL_POWER 0.2F
+#define HIGH_GROUND_STEEPENING 0.8
+#define NEUTRAL_SHARPNESS 0.7 /* of the divide angle to the typical one */
+#define SLOPE_REACH_CELLS 1.3 /* each way, of a slope that is measured on smoothed ground */
+#define UNCUT_BELOW 0.3       /* of the steady slope */
+
+/* A class whose uncut share is this near a half is sketched again by itself, finer. */
+#define DOUBTFUL_SHARE 0.4
+#define LEAST_CLOSE_FACTOR 2
+#define WORTH_A_LOOK 0.8 /* of the first sketch's cell */
 
 typedef struct {
     const Proposal *proposal;
     const Sketch *sketch;
     Outlook *outlooks;
     Sample *samples;
+    float (*values)[SAMPLES]; /* scratch, for each of FIGURES */
     double gains[GRID_MAX_CLASSES];
     double flattening[GRID_MAX_CLASSES]; /* what valley floors and fans leave of the median slope */
 } Survey;
 
-/* One cell at random from each of SAMPLES even stretches of the class. */
-static void choose_next(Sample *sample, int64_t cells) {
-    const int64_t wanted = min_i64(cells, SAMPLES), from = sample->count * cells / wanted;
-    const int64_t to = (sample->count + 1) * cells / wanted;
-    sample->next = from + hash_mix((uint32_t)sample->count) % (to - from);
-}
-
-static void take_samples(const Survey *s, const Landmasses *masses, bool is_census) {
-    for (const Landmass *mass = masses->items; mass < masses->items + masses->count; mass++)
-        for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
-            const int64_t first = run->row * s->proposal->frame->width + run->column;
-            for (int64_t cell = first, end = cell; cell < first + run->length; cell = end) {
-                const int class = proposal_class_at(s->proposal, cell);
-                while (end < first + run->length && proposal_class_at(s->proposal, end) == class)
-                    end++;
-                Sample *sample = &s->samples[class];
-                s->outlooks[class].cells += is_census ? end - cell : 0;
-                while (!is_census && sample->next < sample->seen + end - cell) {
-                    sample->cells[sample->count++] = cell + sample->next - sample->seen;
-                    choose_next(sample, s->outlooks[class].cells);
-                }
-                sample->seen += is_census ? 0 : end - cell;
-            }
-        }
-}
-
-/* Young ground stands no higher than it has had time to rise. */
-static double ceiling_m(const Proposal *p, int64_t cell, double gain) {
-    double years = p->age_myr && p->age_myr[cell] > 0 ? 1e6 * p->age_myr[cell] : INFINITY;
-    if (p->model->method == METHOD_TRANSIENT)
-        years = p->model->duration_yr;
-    return isinf(years) ? years : 1e-3 * gain * fmax(p->uplift_mm_yr[cell], 0) * years;
-}
-
+/* A transient run starts with no relief, so it stands no higher than it has risen. */
 static void raise_top(const Survey *s, int64_t cell, double *tops) {
-    const int class = proposal_class_at(s->proposal, cell);
-    const double top_m = sketch_standing(s->proposal, s->sketch, cell, s->gains[class]).top_m;
-    tops[class] = fmax(tops[class], fmin(top_m, ceiling_m(s->proposal, cell, s->gains[class])));
+    const Proposal *p = s->proposal;
+    const int class = proposal_class_at(p, cell);
+    const double risen_m = proposal_risen_m(p, cell, s->gains[class]);
+    const double top_m = sketch_top_m(p, s->sketch, cell, s->gains[class]);
+    tops[class] =
+        fmax(tops[class], p->model->method == METHOD_TRANSIENT ? fmin(top_m, risen_m) : top_m);
 }
 
 /* The samples stand in for classes that are too thin to show in the sketch. */
@@ -95,7 +66,7 @@ static void find_tops(const Survey *s) {
     for (int64_t y = 0; y < coarse->height; y++)
         for (int64_t at = y * coarse->width; at < (y + 1) * coarse->width; at++)
             if (s->sketch->land[at])
-                raise_top(s, cell_under(coarse, at, p->frame), tops);
+                raise_top(s, sketch_cell(p, s->sketch, at), tops);
     for (int class = 0; class < proposal_class_count(p); class ++) {
         const bool is_missed = tops[class] == 0;
         for (int64_t i = 0; is_missed && i < s->samples[class].count; i++)
@@ -138,19 +109,20 @@ static Status fit_summits(Survey *s) {
     return OK;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return COMPARE(*(const double *)a, *(const double *)b);
+static int compare_floats(const void *a, const void *b) {
+    return COMPARE(*(const float *)a, *(const float *)b);
 }
 
-static double median(double *values, int64_t count) {
-    qsort(values, (size_t)count, sizeof *values, compare_doubles);
-    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+static double median(float *values, int64_t count) {
+    qsort(values, (size_t)count, sizeof *values, compare_floats);
+    return ((double)values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+/* Young ground counts as if it were steady, since its own median is too easily moved. */
 static double median_sketch_slope(const Proposal *p, const Sketch *sketch, const Sample *sample) {
-    double slopes[SAMPLES];
+    float slopes[SAMPLES];
     for (int64_t i = 0; i < sample->count; i++)
-        slopes[i] = sketch_slope(sketch, cell_under(p->frame, sample->cells[i], &sketch->frame));
+        slopes[i] = (float)sketch_slope(p, sketch, sketch_at(p, sketch, sample->cells[i]));
     return sample->count ? median(slopes, sample->count) : 0;
 }
 
@@ -167,76 +139,98 @@ static Status find_flattening(Survey *s, Pool *pool) {
         TRY(pool_status(pool));
         TRY(sketch_solve(&proposal, s->gains, &bare));
     }
+    const double power = FLATTENING_PER_DOUBLING *
+                         portable_log(bare.frame.cell_m / proposal.frame->cell_m) / portable_log(2);
     for (int class = 0; class < proposal_class_count(&proposal); class ++) {
         const double with = median_sketch_slope(&proposal, s->sketch, &s->samples[class]),
                      without = median_sketch_slope(&proposal, &bare, &s->samples[class]);
-        s->flattening[class] =
-            with < without ? portable_pow(fmax(with / without, 1e-6), FLATTENING_POWER) : 1;
+        s->flattening[class] = with < without ? portable_pow(fmax(with / without, 1e-6), power) : 1;
     }
     return OK;
 }
 
-/* From 0 on the tableland to 1 in a gorge. */
-static double cut_share(double depth_m, double typical_deg, double cell_m) {
-    const double angle = typical_deg * PI / 180;
-    const double rise_m = fmax(cell_m * portable_sin(angle) / portable_cos(angle), 1e-9);
-    return fmax(0, fmin(0.5 + (depth_m / rise_m - RIM_DEPTH_RISES) / RIM_RISES, 1));
+static double tangent(double degrees) {
+    return portable_sin(degrees * PI / 180) / portable_cos(degrees * PI / 180);
+}
+
+static float random_share(int64_t i) {
+    return clamp_f((float)fmod(0.5 + GOLDEN_SHARE * (double)i, 1), 0.01F, 0.99F);
+}
+
+/* What is foretold for each of a class's samples. The last two figures are slopes. */
+enum { RATE, ROCK, RELIEF, KEPT, SHARPNESS, DIVIDE, TYPICAL, FIGURES };
+
+static void predict_sample(const Survey *s, int class, int64_t i, float (*values)[SAMPLES]) {
+    const Proposal *p = s->proposal;
+    const int64_t cell = s->samples[class].cells[i];
+    const double gain = s->gains[class];
+    Ground ground = proposal_ground(p, cell, gain);
+    const Prediction own = predict_ground(p->model, ground);
+    const double reach_m = SLOPE_REACH_CELLS * ground.cell_m * tangent(own.typical_deg);
+    const double kept = sketch_kept_share(p, s->sketch, cell, gain, reach_m),
+                 relief_m =
+                     own.relief_m * sketch_kept_share(p, s->sketch, cell, gain, own.relief_m / 2);
+    values[RATE][i] = (float)ground.uplift_mm_yr;
+    values[ROCK][i] = proposal_k_mult(p, cell);
+    values[RELIEF][i] = (float)fmin(relief_m, s->outlooks[class].top_m);
+    values[KEPT][i] = (float)kept;
+    values[SHARPNESS][i] = (float)fmin(own.divide_deg / fmax(own.typical_deg, 1e-30), 1);
+    values[DIVIDE][i] = (float)(kept * tangent(own.divide_deg));
+    const float share = random_share(i);
+    ground.uplift_mm_yr = fmax(ground.uplift_mm_yr, p->model->min_uplift_mm_yr) *
+                          fast_pow(share / (1 - share), SCATTER_POWER);
+    values[TYPICAL][i] = (float)(kept * tangent(predict_ground(p->model, ground).typical_deg));
+}
+
+static double mean(const float *values, int64_t count) {
+    double sum = 0;
+    for (int64_t i = 0; i < count; i++)
+        sum += values[i];
+    return sum / (double)count;
 }
 
 static void predict_class(const Survey *s, int class) {
-    enum { RATE, ROCK, DIVIDE, TYPICAL, RELIEF, FIGURES };
-    const Proposal *p = s->proposal;
-    const Sample *sample = &s->samples[class];
-    Outlook *outlook = &s->outlooks[class];
-    const double gain = s->gains[class];
-    double values[FIGURES][SAMPLES], cuts[SAMPLES], uncut = 0;
-    for (int64_t i = 0; i < sample->count; i++) {
-        const int64_t cell = sample->cells[i];
-        Ground ground = {gain * p->uplift_mm_yr[cell], p->erodibility ? p->erodibility[cell] : 1,
-                         p->frame->cell_m};
-        const Prediction own = predict_ground(p->model, ground);
-        const double highest_m = ceiling_m(p, cell, gain);
-        cuts[i] = cut_share(highest_m - sketch_standing(p, s->sketch, cell, gain).middle_m,
-                            own.typical_deg, ground.cell_m);
-        const bool is_uncut = cuts[i] < 0.5;
-        const float share = clamp_f((float)fmod(0.5 + GOLDEN_SHARE * (double)i, 1), 0.01F, 0.99F);
-        values[RATE][i] = ground.uplift_mm_yr;
-        values[ROCK][i] = ground.k_mult;
-        values[DIVIDE][i] = is_uncut ? 0 : own.divide_deg;
-        values[RELIEF][i] = fmin(own.relief_m, fmin(highest_m, outlook->top_m));
-        ground.uplift_mm_yr = fmax(ground.uplift_mm_yr, p->model->min_uplift_mm_yr) *
-                              fast_pow(share / (1 - share), SCATTER_POWER);
-        values[TYPICAL][i] = predict_ground(p->model, ground).typical_deg;
-        uncut += is_uncut;
+    const int64_t count = s->samples[class].count;
+    float(*values)[SAMPLES] = s->values;
+    PARALLEL_CELLS(s->outlooks[class].cells)
+    for (int64_t i = 0; i < count; i++)
+        predict_sample(s, class, i, values);
+    const double mean_kept = mean(values[KEPT], count),
+                 steepening =
+                     HIGH_GROUND_STEEPENING * (mean(values[SHARPNESS], count) - NEUTRAL_SHARPNESS);
+    int64_t uncut = 0;
+    for (int64_t i = 0; mean_kept < 1 && i < count; i++) {
+        values[TYPICAL][i] *= fast_pow(2 * random_share(i), GENTLE_TAIL_POWER) *
+                              (float)(1 + steepening * (mean_kept - values[KEPT][i]));
+        uncut += values[KEPT][i] < UNCUT_BELOW;
     }
-    outlook->plateau_share = uncut / (double)sample->count;
-    const double gorge =
-        1 - (1 - GORGE_SHARE) * fmin(outlook->plateau_share / GORGES_SHORT_FROM, 1);
-    for (int64_t i = 0; i < sample->count; i++)
-        values[TYPICAL][i] *= cuts[i] * gorge + (1 - cuts[i]) * UNCUT_SHARE;
-    double medians[FIGURES];
-    for (int i = 0; i < FIGURES; i++)
-        medians[i] = median(values[i], sample->count);
-    outlook->uplift_mm_yr = medians[RATE];
-    outlook->k_mult = medians[ROCK];
+    const double relief_m = median(values[RELIEF], count);
+    Outlook *outlook = &s->outlooks[class];
+    outlook->uncut_share = (double)uncut / (double)count;
+    outlook->uplift_mm_yr = median(values[RATE], count);
+    outlook->k_mult = median(values[ROCK], count);
     outlook->prediction =
-        (Prediction){medians[DIVIDE], medians[TYPICAL] * s->flattening[class], medians[RELIEF],
-                     outlook->plateau_share > 0.5 ? "plateau" : relief_word(medians[RELIEF])};
+        (Prediction){slope_degrees(median(values[DIVIDE], count)),
+                     slope_degrees(median(values[TYPICAL], count)) * s->flattening[class], relief_m,
+                     2 * uncut > count ? "plateau" : relief_word(relief_m)};
 }
 
-static Status look_closer(Survey survey, Pool *pool) {
+static bool is_doubtful(const Outlook *outlook) {
+    return outlook->cells && fabs(outlook->uncut_share - 0.5) < DOUBTFUL_SHARE;
+}
+
+static Status look_closer(Survey survey, int class, double most_cells, Pool *pool) {
     const Proposal *p = survey.proposal;
-    Sketch young = {0};
-    survey.sketch = &young;
-    for (int class = 0; p->age_myr && class < proposal_class_count(p); class ++) {
-        if (fabs(survey.outlooks[class].plateau_share - 0.5) > DOUBTFUL_SHARE)
-            continue;
-        if (!young.land) {
-            TRY(sketch_make(p, true, pool, &young));
-            TRY(sketch_solve(p, survey.gains, &young));
-        }
-        predict_class(&survey, class);
-    }
+    const Frame window = sample_window(p->frame, &survey.samples[class]);
+    const double factor = fmax(sqrt((double)frame_cells(&window) / most_cells), LEAST_CLOSE_FACTOR);
+    if (factor * p->frame->cell_m > WORTH_A_LOOK * survey.sketch->frame.cell_m)
+        return OK;
+    Sketch close;
+    TRY(sketch_make(p, &window, factor, pool, &close));
+    TRY(sketch_pin_rim(p, survey.sketch, pool, &close));
+    TRY(sketch_solve(p, survey.gains, &close));
+    survey.sketch = &close;
+    predict_class(&survey, class);
     return OK;
 }
 
@@ -251,7 +245,7 @@ static bool is_lake(const Proposal *p, const Sample *sample) {
 /* Nor has a sea, though specks of it may have become land. Only a legend's seas have a depth. */
 static void leave_out_seas(const Proposal *p, const Sketch *sketch, Outlook *outlooks) {
     for (int64_t at = 0; p->classes && p->depth_m && at < frame_cells(&sketch->frame); at++) {
-        const int64_t cell = cell_under(&sketch->frame, at, p->frame);
+        const int64_t cell = sketch_cell(p, sketch, at);
         if (!p->land[cell] && p->depth_m[cell] > 0)
             outlooks[proposal_class_at(p, cell)].cells = 0;
     }
@@ -260,14 +254,19 @@ static void leave_out_seas(const Proposal *p, const Sketch *sketch, Outlook *out
 Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sketch *sketch,
                     Pool *pool, Outlook *outlooks) {
     const int count = proposal_class_count(proposal);
-    Survey survey = {proposal, sketch, outlooks, POOL_ARRAY(pool, Sample, count), {0}, {0}};
+    Survey survey = {proposal,
+                     sketch,
+                     outlooks,
+                     POOL_ARRAY(pool, Sample, count),
+                     pool_take(pool, FIGURES, sizeof *survey.values),
+                     {0},
+                     {0}};
     TRY(pool_status(pool));
-    take_samples(&survey, masses, true);
-    take_samples(&survey, masses, false);
+    samples_take(proposal, masses, survey.samples);
     for (int class = 0; class < count; class ++) {
         survey.gains[class] = 1;
-        if (is_lake(proposal, &survey.samples[class]))
-            outlooks[class].cells = 0;
+        if (!is_lake(proposal, &survey.samples[class]))
+            outlooks[class].cells = survey.samples[class].class_cells;
         for (int64_t i = 0; proposal->summit_m && i < survey.samples[class].count; i++)
             outlooks[class].summit_m =
                 fmax(outlooks[class].summit_m, proposal->summit_m[survey.samples[class].cells[i]]);
@@ -275,9 +274,14 @@ Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sk
     leave_out_seas(proposal, sketch, outlooks);
     TRY(fit_summits(&survey));
     TRY(find_flattening(&survey, pool));
-    PARALLEL_JOBS(masses->cells)
     for (int class = 0; class < count; class ++)
         if (outlooks[class].cells)
             predict_class(&survey, class);
-    return look_closer(survey, pool);
+    int doubtful = 0;
+    for (int class = 0; class < count; class ++)
+        doubtful += is_doubtful(&outlooks[class]);
+    for (int class = 0; class < count; class ++)
+        if (is_doubtful(&outlooks[class]))
+            TRY(look_closer(survey, class, (double)SKETCH_MOST_CELLS / doubtful, pool));
+    return OK;
 }

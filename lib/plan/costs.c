@@ -1,13 +1,14 @@
-/* What a bake will cost. The rates were measured on two threads of a 2 GHz Xeon with AVX-512. */
+/* What a bake will cost. The rates were measured on two threads of a 2.6 GHz Xeon with AVX-512. */
 #include "plan/costs.h"
 
 #include "base/numeric.h"
 #include "plan/plan.h"
 
-#define SOLVE_S_PER_LAND_CELL 1.0e-6
-#define SOLVE_S_PER_BOX_CELL 0.15e-6
+#define SOLVE_S_PER_LAND_CELL 0.56e-6
+#define SOLVE_S_PER_BOX_CELL 0.07e-6
 #define STEP_S_PER_LAND_CELL 0.05e-6 /* of one step in time */
-#define OTHER_S_PER_CELL 0.8e-6      /* of the world, for all other passes together */
+#define START_S 1.5                  /* to read the settings, and start every pass */
+#define OTHER_S_PER_CELL 0.36e-6     /* of the world, for all other passes together */
 
 /* Memory is peak resident size, with the pages of mapped inputs. Each rate is about a tenth over
  * what was measured. */
@@ -88,7 +89,8 @@ void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Sheet *s
     const Cost cost = cost_of_bake(cells, masses->count ? box_cells(masses->items) : 0, land);
     sheet->section = "Expected cost, on two cores";
     sheet_add(sheet, "solve_s", "solving (s)", REAL(seconds));
-    sheet_add(sheet, "time_s", "the whole bake (s)", REAL(seconds + OTHER_S_PER_CELL * cells));
+    sheet_add(sheet, "time_s", "the whole bake (s)",
+              REAL(START_S + seconds + OTHER_S_PER_CELL * cells));
     sheet_add(sheet, "memory_mb", "memory (MB)", REAL(cost.memory_mb));
     sheet_add(sheet, "disk_mb", "disk (MB)", REAL(cost.disk_mb));
 }

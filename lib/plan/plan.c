@@ -7,6 +7,13 @@
 /* Under this share of its summit, a class is taken not to reach it. */
 #define SUMMIT_SHORTFALL 0.9
 
+/* With a shoulder_share under the first, and an uncut share within the second of a half, a few per
+ * cent more tableland or gorge move the median slope several times over. */
+#define SHARP_SHOULDER 0.2
+#define SHARP_DOUBT 0.2
+
+#define LEAST_FACTOR 4 /* of the sketch's cells to the grid's */
+
 static void add_world(const Proposal *p, const Landmasses *masses, double top_m, Sheet *sheet) {
     const Frame *frame = p->frame;
     sheet->section = "World";
@@ -60,6 +67,17 @@ static void warn_of_heights(const Proposal *p, const Outlook *outlooks, Text *wa
     }
 }
 
+static void warn_of_rims(const Proposal *p, const Outlook *outlooks, Text *warnings) {
+    if (p->model->method == METHOD_STEADY && p->model->shoulder_share >= SHARP_SHOULDER)
+        return;
+    for (int i = 0; i < proposal_class_count(p); i++)
+        if (outlooks[i].cells && fabs(outlooks[i].uncut_share - 0.5) < SHARP_DOUBT)
+            text_add(warnings,
+                     "class \"%s\" will be about half tableland and half gorge, with sharp rims, "
+                     "so its median slope may be that of either\n",
+                     proposal_class_name(p, i));
+}
+
 static void warn_of_depths(const Proposal *p, Text *warnings) {
     const int64_t width = p->frame->width;
     uint32_t deepest = float_rank(0);
@@ -103,7 +121,9 @@ static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
     Thin thin;
     Outlook outlooks[GRID_MAX_CLASSES] = {{0}};
     TRY(landmasses_find(p->frame, p->land, pool, &masses));
-    TRY(sketch_make(p, false, pool, &sketch));
+    TRY(sketch_make(p, p->frame,
+                    fmax(sqrt((double)frame_cells(p->frame) / SKETCH_MOST_CELLS), LEAST_FACTOR),
+                    pool, &sketch));
     TRY(plan_classes(p, &masses, &sketch, pool, outlooks));
     find_thin_features(p, &thin);
     double top_m = 0;
@@ -117,6 +137,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
     if (!masses.count)
         text_add(&sheet->warnings, "there is no land, so the world is all sea\n");
     warn_of_heights(p, outlooks, &sheet->warnings);
+    warn_of_rims(p, outlooks, &sheet->warnings);
     if (p->depth_m && !isnan(p->elevation_m[0]))
         warn_of_depths(p, &sheet->warnings);
     if (sketch.negative_rates && p->model->method == METHOD_STEADY)

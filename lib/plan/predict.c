@@ -87,7 +87,7 @@ static double fall_m(const Setting *s, const Profile *profile, double distance_m
     return fall * cell_m;
 }
 
-static double degrees(double slope) {
+double slope_degrees(double slope) {
     return portable_atan(slope) * 180 / PI;
 }
 
@@ -95,13 +95,18 @@ Prediction predict_ground(const SolveOptions *model, Ground ground) {
     const Setting s = setting_of(model, ground);
     const double window_m = fitted_window_m(usual_window_m(ground.cell_m), ground.cell_m);
     const double relief_m = fall_m(&s, &WINDOW, window_m, ground.cell_m);
-    return (Prediction){degrees(slope_at(&s, s.water + s.creep, 1)),
-                        degrees(typical_slope(model, &s)), relief_m, relief_word(relief_m)};
+    return (Prediction){slope_degrees(slope_at(&s, s.water + s.creep, 1)),
+                        slope_degrees(typical_slope(model, &s)), relief_m, relief_word(relief_m)};
 }
 
 double predict_summit_m(const SolveOptions *model, Ground ground, double distance_m) {
     const Setting s = setting_of(model, ground);
     return fall_m(&s, &SUMMIT, distance_m, ground.cell_m);
+}
+
+double predict_river_rise_m(const SolveOptions *model, Ground ground, double length_m) {
+    const Setting s = setting_of(model, ground);
+    return length_m * s.rate_m_yr / (s.water * power(length_m / ground.cell_m, 2 * s.m));
 }
 
 const char *relief_word(double relief_m) {

@@ -22,6 +22,10 @@ Prediction predict_ground(const SolveOptions *model, Ground ground);
 double predict_summit_m(const SolveOptions *model, Ground ground, double distance_m);
 
 /* "plain", "hills" or "mountains". */
+/* That length times the slope of a river that drains its square, with no limit to the slope. */
+double predict_river_rise_m(const SolveOptions *model, Ground ground, double length_m);
+
 const char *relief_word(double relief_m);
+double slope_degrees(double slope);
 
 #endif

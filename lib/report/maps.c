@@ -3,6 +3,7 @@
 
 #include "field/histogram.h"
 #include "formats/picture.h"
+#include "grid/wire.h"
 #include "render/hillshade.h"
 #include "render/ramp.h"
 #include "render/tint.h"
@@ -181,11 +182,14 @@ static Status draw_maps(Text *html, const Atlas *atlas, Pool *pool) {
                            POOL_ARRAY(pool, float, frame_cells(&to)),
                            POOL_ARRAY(pool, uint8_t, 4 * frame_cells(&to))};
     TRY(pool_status(pool));
+    for (int i = 0; i < grid->layer_count; i++)
+        grid_release_layer(grid, &grid->layers[i]);
     const bool has_sea = atlas->land && memchr(atlas->land, 0, (size_t)frame_cells(&grid->frame));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         TRY(add_map(html, canvas, layer, has_sea && is_of_land(layer) ? PART_LAND : PART_ALL));
         if (has_sea && strcmp(layer->name, "height") == 0)
             TRY(add_map(html, canvas, layer, PART_SEA));
+        grid_release_layer(grid, layer);
     }
     return OK;
 }

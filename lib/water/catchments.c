@@ -171,7 +171,7 @@ static void keep_drawn_ponds(Drainage *d) {
         Pond *pond = drainage_pond(d, p);
         pond->needs_river = pond->needs_river && !d->scratch[pond->exit];
     }
-    memset(d->scratch, 0, (size_t)d->lattice.size);
+    memory_set(d->scratch, 0, d->lattice.size);
 }
 
 static Status gather(Drainage *d, List *outlets) {

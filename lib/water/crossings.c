@@ -3,9 +3,13 @@
 #include "water/crossings.h"
 
 #include "base/hash.h"
+#include "base/parallel.h"
 
 /* No line that graben draws has a piece this many squares long. A longer one is tried in part. */
 enum { SQUARE_CELLS = 4, MOST_SQUARES = 16 };
+
+/* Bands of squares are dealt out in turn to searches that run side by side. */
+enum { SEARCHES = 4, BAND_SQUARES = 16 };
 
 typedef struct {
     int64_t vertex;      /* the piece's first */
@@ -18,6 +22,7 @@ typedef struct {
     int64_t squares_round; /* or 0 */
     int32_t *buckets;
     uint32_t mask;
+    int part;
     List entries, *crossings;
 } Search;
 
@@ -76,30 +81,41 @@ static void add_piece(Search *s, Entry entry) {
     const int64_t east = min_i64(square_of(s, fmax(v->x, v[1].x)), west + MOST_SQUARES);
     const int64_t north = min_i64(square_of(s, fmax(v->y, v[1].y)), south + MOST_SQUARES);
     for (int64_t row = south; row <= north; row++)
-        for (int64_t column = west; column <= east && !s->entries.refused_bytes; column++)
-            visit(s, entry, column, row);
+        if (wrap_i64(row, SEARCHES * BAND_SQUARES) / BAND_SQUARES == s->part)
+            for (int64_t column = west; column <= east && !s->entries.refused_bytes; column++)
+                visit(s, entry, column, row);
+}
+
+static void search(Search s) {
+    for (int32_t i = 0; i < s.waters->reaches.count; i++) {
+        const Reach *reach = waters_reach(s.waters, i);
+        for (int64_t vertex = reach->first; vertex + 1 < reach->first + reach->count; vertex++)
+            add_piece(&s, (Entry){vertex, i, 0});
+    }
+    s.crossings->refused_bytes += s.entries.refused_bytes;
+    list_free(&s.entries);
 }
 
 Status crossings_find(const Frame *frame, const Waters *waters, double join_cells,
                       List *crossings) {
-    Search s = {waters, SQUARE_CELLS * frame->cell_m, join_cells * frame->cell_m,
-                .crossings = crossings};
+    Search s = {waters, SQUARE_CELLS * frame->cell_m, join_cells * frame->cell_m, .part = 0};
     if (waters->wrap_m > 0) {
         s.squares_round = ceil_div(frame->world_width, SQUARE_CELLS);
         s.square_m = waters->wrap_m / (double)s.squares_round;
     }
-    while (s.mask < waters->vertices.count && s.mask < INT32_MAX)
+    while (s.mask < waters->vertices.count / SEARCHES && s.mask < INT32_MAX)
         s.mask = 2 * s.mask + 1;
     Pool pool = {0};
-    s.buckets = POOL_ARRAY(&pool, int32_t, (int64_t)s.mask + 1);
+    int32_t *buckets = POOL_ARRAY(&pool, int32_t, SEARCHES * ((int64_t)s.mask + 1));
     TRY(pool_status(&pool));
-    for (int32_t i = 0; i < waters->reaches.count; i++) {
-        const Reach *reach = waters_reach(waters, i);
-        for (int64_t vertex = reach->first; vertex + 1 < reach->first + reach->count; vertex++)
-            add_piece(&s, (Entry){vertex, i, 0});
+    List found[SEARCHES] = {{0}};
+    PARALLEL_JOBS_WITH(waters->vertices.count, firstprivate(s))
+    for (int part = 0; part < SEARCHES; part++) {
+        s.part = part;
+        s.buckets = buckets + part * ((int64_t)s.mask + 1);
+        s.crossings = &found[part];
+        search(s);
     }
-    const Status status = list_status(&s.entries);
-    list_free(&s.entries);
     pool_free(&pool);
-    return status.failed ? status : list_status(crossings);
+    return list_gather(crossings, found, SEARCHES, sizeof(Crossing));
 }

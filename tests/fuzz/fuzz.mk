@@ -7,7 +7,7 @@ FUZZED_FOLDERS := base grid calc mosaic field formats works
 FUZZED_SOURCES := $(wildcard $(FUZZED_FOLDERS:%=lib/%/*.c)) $(addprefix lib/,scatter/instances.c \
 	marks/mark.c marks/nearby.c marks/line.c \
 	settle/country.c water/table.c water/waters.c studio/patch.c studio/scan.c cli/bundle_ledger.c cli/option.c \
-	cli/output.c cli/report.c cli/system.c cli/tool.c cli/words.c)
+	cli/output.c cli/report.c cli/scratch.c cli/system.c cli/tool.c cli/words.c)
 
 .PHONY: fuzz
 fuzz: | $(BUILD)/test-packages.stamp
@@ -25,7 +25,8 @@ $(BUILD)/tests/fuzzer: $(call objects,tests/fuzz/mutate.c) $(FUZZ_OBJECTS) $(BUI
 $(BUILD)/lib/libfuzzed.a: $(call objects,$(FUZZED_SOURCES))
 	$(archive)
 
+# The replay links what the fuzzer does, so make test finds a source that the list above lacks.
 test-programs: $(BUILD)/tests/replay
 $(BUILD)/tests/replay: private LIBRARIES += -Wl,--wrap=die
-$(BUILD)/tests/replay: $(call objects,tests/fuzz/replay.c) $(FUZZ_OBJECTS) $(ARCHIVES)
+$(BUILD)/tests/replay: $(call objects,tests/fuzz/replay.c) $(FUZZ_OBJECTS) $(BUILD)/lib/libfuzzed.a
 	$(link)

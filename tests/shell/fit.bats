@@ -37,10 +37,28 @@ island() {
 
 @test "young ground is a plateau at uplift times age, cut by gorges" {
     island 'erodibility = 0.2' 'age = 0.3' | graben solve >young.grid
-    holds "$(measure mean young.grid 'land ? abs(height - 155) < 15 : nan') > 0.5"
+    holds "$(measure mean young.grid 'land ? abs(height - 160) < 30 : nan') > 0.5"
     holds "$(measure mean young.grid 'land && hypot(column - 100, 1.25 * (row - 80)) < 80 ? height < 100 : nan') > 0.01"
     island 'erodibility = 0.2' | graben solve >old.grid
     holds "$(measure max old.grid height) > 2 * $(measure max young.grid height)"
+}
+
+@test "young ground is steady ground with its heights squeezed, whatever the cells and the rim" {
+    for cell_m in 8 100; do
+        local rates=(160 160 "$cell_m" 'land = hypot(column - 80, row - 80) < 75' 'uplift = 1')
+        grid "${rates[@]}" | graben solve >old.grid
+        for share in 0.001 0.25; do
+            # It has risen 60 m. On the shoulder the height that is left falls off exponentially.
+            graben calc "_w = 60 * $share" '_past = height - 60 + _w' \
+                'height = _past < 0 ? height : _past < _w * log(10) ? 60 - _w * exp(-_past / _w) :
+                    60 + 0.1 * (_past - _w * log(10) - _w)' <old.grid >expected.grid
+            grid "${rates[@]}" 'age = 0.06' | graben solve --shoulder-share "$share" >young.grid
+            for figure in mean max; do
+                holds "abs($(measure $figure young.grid 'land ? height : nan') /
+                    $(measure $figure expected.grid 'land ? height : nan') - 1) < 0.04"
+            done
+        done
+    done
 }
 
 @test "a draft has the bake's ranges" {

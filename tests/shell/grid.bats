@@ -164,3 +164,15 @@ read_grid() { /usr/bin/python3 "$ROOT/tests/shell/read_grid.py" "$1"; }
     OMP_NUM_THREADS=2 GRABEN_SIMD=avx2 everything b | cmp - first
     OMP_NUM_THREADS=7 GRABEN_SIMD=avx512 everything c | cmp - first
 }
+
+@test "a large grid has the same bytes in a pipe, a file, a scratch file and a redirection" {
+    slow
+    local large=(--made-only 'height = row % 900 < 400 || column < 1500 ? 0 : column + row' 'twice = 2 * height')
+    grid 3100 3000 1 'one = 1' >in.grid
+    graben calc "${large[@]}" <in.grid | cat >piped.grid
+    graben calc "${large[@]}" <in.grid >redirected.grid
+    graben calc "${large[@]}" --out synced.grid <in.grid
+    GRABEN_SCRATCH=scr graben calc "${large[@]}" --out scratch.grid <in.grid
+    for file in redirected synced scratch; do cmp piped.grid $file.grid; done
+    holds "$(measure max synced.grid twice) == 2 * (3099 + 2699)"
+}

@@ -49,6 +49,15 @@ plan_and_bake() {
     done
 }
 
+@test "it allows for the rain" {
+    for rain_m_yr in 0.15 4; do
+        island 60 'uplift = 0.2' "rain = $rain_m_yr * exp(0.3 * noise(4000, 1))" >rates.grid
+        plan_and_bake rates.grid
+        foretells 0.25 typical_deg slope_median_deg
+        jq -e '.classes[0].k_mult == 1' plan.json
+    done
+}
+
 @test "each class of the demo is within 25 %" {
     slow
     local demo=$ROOT/fixtures/demo
@@ -120,7 +129,10 @@ plan_and_bake() {
 
 @test "young ground is a plateau as high as it has had time to rise" {
     island 50 'uplift = 1' 'age = 0.03' | graben plan --json >plan.json
-    jq -e '.classes[0].word == "plateau" and (.top_m - 30 | fabs < 0.01)' plan.json
+    jq -e '.classes[0].word == "plateau" and .top_m > 30' plan.json
+    island 50 'uplift = 1' 'age = 0.03' | graben solve --quiet | graben stats --json >stats.json
+    foretells 0.1 top_m height_max_m
+    island 50 'uplift = 1' | graben plan --json --method transient --duration-yr 30000 | jq -e '.top_m - 30 | fabs < 0.01'
     island 50 'uplift = 1' 'age = 50' | graben plan --json >old.json
     island 50 'uplift = 1' | graben plan --json | cmp - old.json
 }
@@ -178,6 +190,27 @@ plan_and_bake() {
         plan_and_bake rates.grid
         foretells 0.25 typical_deg slope_median_deg
     done
+}
+
+@test "so is that of a plateau in a lowland, over the seam as anywhere" {
+    slow
+    local legend=(--quiet --legend "$ROOT/fixtures/demo/legend.json")
+    graben classify "${legend[@]}" --width-km 130 --cell-m 65 --wrap "$ROOT/fixtures/demo/painting.png" |
+        graben uplift "${legend[@]}" >rates.grid
+    plan_and_bake rates.grid
+    foretells 0.25 typical_deg slope_median_deg
+    for middle in 0 400; do
+        grid 800 300 40 --wrap "land = hypot((column + 1200 - $middle) % 800 - 400, row - 150) < 140" \
+            'uplift = 0.5' 'age = 0.09' >rates.grid
+        plan_and_bake rates.grid
+        foretells 0.25 typical_deg slope_median_deg
+    done
+}
+
+@test "a mesa that is about half uncut is warned of" {
+    island 50 'uplift = 0.5' 'age = 0.13' >rates.grid
+    graben plan --shoulder-share 0 rates.grid | grep -q 'half tableland and half gorge'
+    graben plan --json rates.grid | jq -e '.warnings == []'
 }
 
 @test "ground that sinks under a lake is not warned of" {

@@ -137,7 +137,8 @@ static void a_climb_visits_each_cell_once_after_its_receivers(void **state) {
         assert_succeeds(network_fill_and_link(&network, bed, filled, split.exponent == 0));
         assert_succeeds(network_accumulate(&network, filled, split, NULL));
         Climb climb = {&network, filled, SCRATCH(uint8_t, lattice.size), 0};
-        network_climb(&network, visit_after_receivers, &climb);
+        network_climb(&network, (Reads){filled, sizeof *filled, bed}, visit_after_receivers,
+                      &climb);
         assert_int_equal(climb.faults, 0);
         for (int64_t at = 0; at < lattice.size; at++)
             assert_int_equal(climb.visits[at], lattice.kind[at] & CELL_FREE);
