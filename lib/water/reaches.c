@@ -8,6 +8,7 @@ enum { DRY_REACH_CELLS = 2, MOST_TRACES = 8 };
 
 typedef struct {
     int32_t head, second; /* nodes */
+    uint64_t digest;      /* of the stations that its line was last drawn through; 0 before that */
 } Start;
 
 void water_options_settle(WaterOptions *options, double cell_m) {
@@ -34,7 +35,7 @@ static Status list_starts(const Drainage *d, Channels *channels, List *starts) {
             const int32_t second = channels_index(channels, cell, false);
             for (Node *node = &nodes[second]; runs_on(node); node = &nodes[node->down])
                 node->reach = (int32_t)starts->count;
-            LIST_PUSH(starts, Start, (Start){i, second});
+            LIST_PUSH(starts, Start, (Start){i, second, 0});
         }
     }
     return list_status(starts);
@@ -59,9 +60,23 @@ static Station beyond(const Drainage *d, const Node *main, Point end, Point inne
     return (Station){.at = main ? point_near(d, main->at, end) : point_between(inner, end, 2)};
 }
 
-static void trace_reach(const Drainage *d, const Channels *channels, Start start, List *stations,
-                        Reach *reach, List *vertices) {
-    const Node *nodes = channels->nodes, *head = &nodes[start.head], *last = head, *node;
+static uint64_t digest_of(const Station *stations, int64_t count) {
+    uint64_t digest = 0;
+    for (const Station *s = stations; s < stations + count; s++) {
+        const double values[] = {s->at.x, s->at.y, s->at.z, s->is_held};
+        for (int i = 0; i < COUNT_OF(values); i++) {
+            uint64_t bits;
+            memcpy(&bits, &values[i], sizeof bits);
+            digest = ((digest ^ digest >> 32) + bits + 1) * 0x9e3779b97f4a7c15U;
+        }
+    }
+    return digest | 1;
+}
+
+/* A line whose stations have not moved is copied from the last trace. */
+static void trace_reach(const Drainage *d, const Channels *channels, Start *start, List *stations,
+                        const Waters *waters, Reach *reach, List *vertices) {
+    const Node *nodes = channels->nodes, *head = &nodes[start->head], *last = head, *node;
     const int arms = __builtin_popcount(head->ways);
     Flow flow = {head->out.m3_s / arms, head->out.cells / arms};
     Point at = head->at;
@@ -70,7 +85,7 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start start
     for (int i = 0; i < 2; i++)
         LIST_PUSH(stations, Station, (Station){.at = at, .m3_s = flow.m3_s});
     reach->inflow_m3_s = (float)(head->donors ? head->in.m3_s / arms : flow.m3_s);
-    for (node = &nodes[start.second];; last = node, node = &nodes[node->down]) {
+    for (node = &nodes[start->second];; last = node, node = &nodes[node->down]) {
         at = point_near(d, node->at, at);
         flow = runs_on(node) ? node->out : flow;
         LIST_PUSH(stations, Station,
@@ -87,6 +102,13 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start start
     const bool goes_on = node->role == NODE_RUN && &nodes[node->up] == last;
     s[-1] = beyond(d, head->up < 0 ? NULL : &nodes[head->up], s->at, s[1].at);
     s[count] = beyond(d, goes_on ? &nodes[node->down] : NULL, at, s[count - 2].at);
+    const uint64_t digest = digest_of(s - 1, count + 2);
+    if (digest == start->digest) {
+        for (int64_t i = 0; i < reach->count; i++)
+            LIST_PUSH(vertices, WaterVertex, *waters_vertex(waters, reach->first + i));
+        return;
+    }
+    start->digest = digest;
     set_destination(d, node, reach);
     reach->order = head->order;
     reach->basin = drainage_basin(d, head->cell);
@@ -112,7 +134,7 @@ static void measure(Waters *waters, Reach *reach) {
 static Status trace_all(const Drainage *d, const Channels *channels, const List *starts,
                         Waters *waters) {
     const int64_t count = starts->count;
-    for (int32_t i = 0; i < count; i++)
+    for (int32_t i = (int32_t)waters->reaches.count; i < count; i++)
         LIST_PUSH(&waters->reaches, Reach, (Reach){.id = i + 1});
     TRY(list_status(&waters->reaches));
     List parts[PARALLEL_PARTS] = {{0}};
@@ -121,13 +143,13 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
         List stations = {0}, vertices = {0};
         for (int64_t i = count * part / PARALLEL_PARTS; i < count * (part + 1) / PARALLEL_PARTS;
              i++)
-            trace_reach(d, channels, ((const Start *)starts->items)[i], &stations,
+            trace_reach(d, channels, (Start *)starts->items + i, &stations, waters,
                         waters_reach(waters, i), &vertices);
         vertices.refused_bytes += stations.refused_bytes;
         parts[part] = vertices;
         list_free(&stations);
     }
-    int64_t first = waters->vertices.count;
+    int64_t first = waters->vertices.count = 0;
     TRY(list_gather(&waters->vertices, parts, PARALLEL_PARTS, sizeof(WaterVertex)));
     for (int64_t i = 0; i < count; first += waters_reach(waters, i++)->count)
         waters_reach(waters, i)->first = first;
@@ -137,19 +159,35 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
     return OK;
 }
 
-/* The ways from cell to cell do not cross, so lines that do are drawn again, closer to those. */
+/* Takes the bends out of a reach within `cells` of a point. */
+static void straighten(const Drainage *d, Channels *channels, const Start *start, Point point,
+                       double cells) {
+    for (Node *node = &channels->nodes[start->second]; runs_on(node);
+         node = &channels->nodes[node->down])
+        node->is_held |= point_distance(point_near(d, node->at, point), point) <= cells;
+}
+
+/* The ways from cell to cell do not cross, so lines that do are drawn again, closer to those.
+ * A wide bend lies far from its own cells, so one that still crosses is sought ever further off. */
 static Status trace_apart(const Drainage *d, Channels *channels, const List *starts,
                           List *crossings, Waters *waters) {
     const Frame *frame = d->ground.frame;
+    waters->reaches.count = 0;
+    if (!starts->count)
+        return trace_all(d, channels, starts, waters);
     for (int trace = 1;; trace++) {
-        waters->reaches.count = waters->vertices.count = crossings->count = 0;
+        crossings->count = 0;
         TRY(trace_all(d, channels, starts, waters));
         TRY(crossings_find(frame, waters, JOIN_CELLS / 2, crossings));
         if (!crossings->count || trace == MOST_TRACES)
             return OK;
         for (int64_t i = 0; i < crossings->count; i++) {
-            const WaterVertex at = ((const Crossing *)crossings->items)[i].at;
-            channels_hold(d, channels, point_from_world(frame, (Point){at.x, at.y, 0}));
+            const Crossing crossing = ((const Crossing *)crossings->items)[i];
+            const Point at = point_from_world(frame, (Point){crossing.at.x, crossing.at.y, 0});
+            channels_hold(d, channels, at);
+            for (int line = 0; line < 2 && trace > 1; line++)
+                straighten(d, channels, (const Start *)starts->items + crossing.ids[line] - 1, at,
+                           1 << trace);
         }
     }
 }

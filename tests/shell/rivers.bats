@@ -65,6 +65,13 @@ whole() {
         | transpose | map(add) | .[0] / .[1] | fabs') < 0.25"
 }
 
+@test "bends that swing far from their cells do not cross" {
+    grid 200 200 10 'height = 1 + x / 2000 + noise(150, 3) / 9' >rough.grid
+    for seed in $(seq 16); do
+        rivers --channel-area-m2 100000 --width-m 150 --seed "$seed" <rough.grid
+    done
+}
+
 @test "a lowland river meanders within its floor, and a steep or drawn one does not" {
     plain() {
         grid 300 61 10 "height = (3000 - x) * $1 + abs(y - 305) * 2 * $1 + 2 * max(abs(y - 305) - 40, 0)" "${@:2}" |
