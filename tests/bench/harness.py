@@ -53,7 +53,8 @@ class Bench:
         words = [str(word) for word in command]
         done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, check=False)
         if done.returncode:
-            cause = done.stderr.strip().splitlines() or [f"{words[0]}: status {done.returncode}"]
+            failures = [line for line in done.stdout.splitlines() if line.startswith("FAIL")]
+            cause = done.stderr.strip().splitlines() or failures or [f"{words[0]}: status {done.returncode}"]
             raise Trouble(cause[-1])
         return done.stdout
 

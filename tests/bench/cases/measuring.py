@@ -56,5 +56,7 @@ def plan_and_stats(bench: Bench) -> None:
     bench.note(f"solve: {solve_s:.1f} s, and plan expected {plan['solve_s']:.1f} s")
     bench.note(f"top: {stats['height_max_m']:.0f} m, and plan expected {plan['top_m']:.0f} m")
     baked_deg = {row["name"]: row["slope_median_deg"] for row in stats["classes"]}
-    errors = [abs(row["typical_deg"] / baked_deg[row["name"]] - 1) for row in plan["classes"]]
+    ratios = {row["name"]: row["typical_deg"] / baked_deg[row["name"]] for row in plan["classes"]}
+    bench.note("typical over baked: " + ", ".join(f"{name} {ratio:.2f}" for name, ratio in ratios.items()))
+    errors = [abs(ratio - 1) for ratio in ratios.values()]
     bench.check("error of the typical slope, in the worst class", max(errors), "under", 0.25)

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from harness import ROOT, THREADS, Bench, Trouble, case
 
 GB = 1e9
 LAND_SHARE = 0.44
+ROUNDS = 3
 # GNU time stands in for Make's shell, and so logs each recipe.
 TIMED_SHELL = "SHELL=/usr/bin/time -a -o recipes.log -f %e/%M/%C bash"
 RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*"\$GRABEN" ([a-z]+) .*--out (\S+)')
@@ -26,6 +28,7 @@ RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*"\$GRABEN" ([a-z]+) .*--out (\S+)')
 @dataclass
 class Cost:
     seconds: float = 0
+    kernel_seconds: float = 0
     peak_bytes: int = 0
     disk_bytes: int = 0
 
@@ -50,8 +53,9 @@ def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]
     """Build world.grid from nothing. Return the whole cost, and that of each tool."""
     out = bench.folder / world / "out"
     shutil.rmtree(out, ignore_errors=True)
+    os.sync()  # or this bake would wait for the disk to finish with the last
     command = [str(bench.graben), "make", "-C", world, "--quiet", "--threads", str(threads)]
-    whole, start = Cost(), time.perf_counter()
+    whole, start, before = Cost(), time.perf_counter(), os.times()
     with open(bench.folder / "said", "w+", encoding="utf-8") as said:
         make = subprocess.Popen(
             [*command, TIMED_SHELL, "world.grid"], cwd=bench.folder, stderr=said, process_group=0
@@ -63,6 +67,7 @@ def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]
             except subprocess.TimeoutExpired:
                 pass
         whole.seconds = time.perf_counter() - start
+        whole.kernel_seconds = os.times().children_system - before.children_system
         if make.returncode:
             raise Trouble(" ".join((bench.folder / "said").read_text().splitlines()[-2:]))
     tools: dict[str, Cost] = defaultdict(Cost)
@@ -75,13 +80,18 @@ def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]
     return whole, tools
 
 
-def copy_rate() -> float:
-    """Bytes a second that one core copies in memory."""
-    source, target = np.ones(1 << 28, np.uint8), np.ones(1 << 28, np.uint8)
-    start = time.perf_counter()
-    for _ in range(4):
-        np.copyto(target, source)
-    return 4 * source.size / (time.perf_counter() - start)
+def middle(bakes: list[tuple[Cost, dict[str, Cost]]]) -> tuple[Cost, dict[str, Cost]]:
+    return sorted(bakes, key=lambda baked: baked[0].seconds)[len(bakes) // 2]
+
+
+def copy_rate(threads: int) -> float:
+    """Bytes a second that so many cores copy in memory."""
+    source, target = np.ones((2, threads, 1 << 28), np.uint8)
+    with ThreadPoolExecutor(threads) as cores:
+        start = time.perf_counter()
+        for _ in range(8):
+            list(cores.map(np.copyto, target, source))
+        return float(8 * source.size / (time.perf_counter() - start))
 
 
 def describe(bench: Bench, name: str, cost: Cost) -> None:
@@ -99,11 +109,19 @@ def planet(bench: Bench) -> None:
     """a planet 100 km round at 8 m, with 44 % land, from its painting to world.grid"""
     size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
     bench.run(bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
-    whole, tools = bake(bench, "planet", THREADS)
+    bakes = {threads: [bake(bench, "planet", threads)] for threads in (THREADS, 1)}
+    for _ in range(ROUNDS - 1):
+        for threads, costs in bakes.items():
+            costs.append(bake(bench, "planet", threads))
+    for threads, costs in bakes.items():
+        bench.note(f"threads {threads}: " + ", ".join(f"{cost.seconds:.1f} s" for cost, _ in costs))
+    whole, tools = middle(bakes[THREADS])
+    alone, alone_tools = middle(bakes[1])
     rows, columns = bench.shape("planet/out/grids/classify.grid")
     land = layer_mean(bench, "planet/out/grids/classify.grid", "land")
     bench.note(f"{columns} x {rows} cells, {100 * land:.1f} % land")
-    bench.note(f"one core copies {copy_rate() / GB:.1f} GB of memory a second")
+    bench.note(f"one core copies {copy_rate(1) / GB:.1f} GB of memory a second, two {copy_rate(2) / GB:.1f}")
+    bench.note(f"the kernel took {whole.kernel_seconds:.1f} s of two threads, and {alone.kernel_seconds:.1f} s of one")
     for name, cost in tools.items():
         describe(bench, name, cost)
     describe(bench, "in all", whole)
@@ -113,7 +131,6 @@ def planet(bench: Bench) -> None:
     bench.target("the solve over the next largest pass", tools["solve"].seconds / others, "at least", 1)
     idle = bench.ours("idle", "make", "-C", "planet", "world.grid")
     bench.target("a run with nothing to do, in seconds", idle.seconds, "under", 0.5)
-    alone, alone_tools = bake(bench, "planet", 1)
     gains = (f"{name} {alone_tools[name].seconds / max(cost.seconds, 0.01):.2f}" for name, cost in tools.items())
     bench.note("two threads over one: " + ", ".join(gains))
     bench.target("two threads over one", alone.seconds / whole.seconds, "at least", 1.7)

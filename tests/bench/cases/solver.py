@@ -97,6 +97,18 @@ def steady(bench: Bench) -> None:
 
 
 @case
+def young(bench: Bench) -> None:
+    """solve on the 2048 x 2048 island, steady and as a plateau that is about half cut"""
+    land = save_island(bench, 2048)
+    steady_timing, steady_m = solve(bench)
+    age_myr = float(np.median(steady_m[land])) / UPLIFT_M_YR / 1e6
+    bench.save("age", "age", age_myr * land)
+    timing, height = solve(bench, "age.grid")
+    bench.target("cost over that of steady ground", timing.seconds / steady_timing.seconds, "at most", 3)
+    bench.check("top over that of steady ground", float(height.max() / steady_m.max()), "under", 0.7)
+
+
+@case
 def step(bench: Bench) -> None:
     """solve --method transient --plain on the 1024 x 1024 island, from the peer's own noise"""
     land = save_island(bench, 1024)
