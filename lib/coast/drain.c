@@ -2,12 +2,13 @@
  * the lowest ways to the sea wherever water would still stand. The old land is never touched. */
 #include "base/parallel.h"
 #include "coast/deposit.h"
+#include "field/landmass.h"
 
 #define UNEVENNESS 0.45F  /* of a delta's plain, in doublings of its height */
 #define SWALE_DELTAS 0.08 /* the size of its hollows, in lengths of the largest delta */
 #define LEAST_SWALE_CELLS 9
 
-enum { BLEND_ROUNDS = 24, WIDEN_ROUNDS = 3, REACHED = NEW_LAND + 1 };
+enum { BLEND_ROUNDS = 24, WIDEN_ROUNDS = 3, REACHED = NEW_LAND + 1, BLOCK_CELLS = 16 };
 
 typedef struct {
     int64_t cell, receiver; /* the receiver is -1 beside the sea */
@@ -156,25 +157,75 @@ static void carve(const Shore *shore, Way *ways, int64_t count) {
     }
 }
 
-Status deposit_drain(const Shore *shore, const Deposit *deposit) {
-    const Covered *covered = deposit->covered.items;
-    int64_t count = 0;
-    for (int64_t i = 0; i < deposit->covered.count; i++)
-        count += shore->data->land[covered[i].cell] == NEW_LAND;
-    Pool pool = {0};
-    Way *ways = POOL_ARRAY(&pool, Way, 2 * count);
-    TRY(pool_status(&pool));
-    for (int64_t i = 0, way = 0; i < deposit->covered.count; i++)
-        if (shore->data->land[covered[i].cell] == NEW_LAND)
-            ways[way++].cell = covered[i].cell;
-    blend(shore, ways, count, BLEND_ROUNDS, true);
-    if (deposit->noise)
-        roughen(shore, ways, count);
-    flood(shore, ways, count, ways + count);
-    carve(shore, ways, count);
-    blend(shore, ways, count, WIDEN_ROUNDS, false); /* gives the cuts banks */
-    flood(shore, ways, count, ways + count);
-    carve(shore, ways, count);
-    pool_free(&pool);
+/* The new land, in patches that do not touch, so that threads can flood one each. */
+typedef struct {
+    Way *ways;
+    int64_t count, patches;
+    int64_t *starts; /* each patch's first way, and then `count` */
+} NewLand;
+
+static int64_t block_of(const Frame *frame, const Frame *blocks, int64_t cell) {
+    return cell / frame->width / BLOCK_CELLS * blocks->width + cell % frame->width / BLOCK_CELLS;
+}
+
+/* A patch is the new land in a connected set of blocks. */
+static Status find_patches(const Shore *shore, const List *covered, Pool *pool, NewLand *land) {
+    const Frame *frame = shore->frame;
+    const Covered *items = covered->items;
+    Frame blocks = *frame;
+    blocks.width = blocks.world_width = ceil_div(frame->width, BLOCK_CELLS);
+    blocks.height = blocks.world_height = ceil_div(frame->height, BLOCK_CELLS);
+    uint8_t *is_used = POOL_ARRAY(pool, uint8_t, frame_cells(&blocks));
+    int64_t *next = POOL_ARRAY(pool, int64_t, frame_cells(&blocks)); /* a count, and then a way */
+    TRY(pool_status(pool));
+    for (int64_t i = 0; i < covered->count; i++)
+        if (shore->data->land[items[i].cell] == NEW_LAND) {
+            const int64_t block = block_of(frame, &blocks, items[i].cell);
+            is_used[block] = 1;
+            next[block]++;
+            land->count++;
+        }
+    Landmasses patches;
+    TRY(landmasses_find(&blocks, is_used, pool, &patches));
+    land->ways = POOL_ARRAY(pool, Way, 2 * land->count);
+    land->starts = POOL_ARRAY(pool, int64_t, patches.count + 1);
+    TRY(pool_status(pool));
+    for (int64_t way = 0; land->patches < patches.count; land->starts[++land->patches] = way) {
+        const Landmass *patch = &patches.items[land->patches];
+        for (const Run *run = patch->runs; run < patch->runs + patch->run_count; run++)
+            for (int64_t x = run->column; x < run->column + run->length; x++) {
+                const int64_t cells = next[run->row * blocks.width + x];
+                next[run->row * blocks.width + x] = way;
+                way += cells;
+            }
+    }
+    for (int64_t i = 0; i < covered->count; i++)
+        if (shore->data->land[items[i].cell] == NEW_LAND)
+            land->ways[next[block_of(frame, &blocks, items[i].cell)]++].cell = items[i].cell;
     return OK;
+}
+
+static void cut_ways(const Shore *shore, const NewLand *land) {
+    PARALLEL_JOBS(land->count)
+    for (int64_t patch = 0; patch < land->patches; patch++) {
+        Way *ways = land->ways + land->starts[patch];
+        flood(shore, ways, land->starts[patch + 1] - land->starts[patch], ways + land->count);
+    }
+    carve(shore, land->ways, land->count);
+}
+
+Status deposit_drain(const Shore *shore, const Deposit *deposit) {
+    Pool pool = {0};
+    NewLand land = {0};
+    const Status status = find_patches(shore, &deposit->covered, &pool, &land);
+    if (!status.failed) {
+        blend(shore, land.ways, land.count, BLEND_ROUNDS, true);
+        if (deposit->noise)
+            roughen(shore, land.ways, land.count);
+        cut_ways(shore, &land);
+        blend(shore, land.ways, land.count, WIDEN_ROUNDS, false); /* gives the cuts banks */
+        cut_ways(shore, &land);
+    }
+    pool_free(&pool);
+    return status;
 }
