@@ -32,7 +32,14 @@ dry_run := $(findstring n,$(flags))$(findstring q,$(flags))
 announce := $(if $(findstring s,$(flags)),:,echo)
 
 # $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
-run = $(eval planned.$@ := yes)@$(announce) "graben $1: making $@" >&2; $(RUN) "$$GRABEN" $1 $(QUIET) $2 --out $@
+run = $(eval planned.$@ := yes)@$(announce) "graben $1: making $@" >&2; \
+	$(call $(if $(meanwhile.$@),accompanied,alone),$(RUN) "$$GRABEN" $1 $(QUIET) $2 --out $@)
+alone = $1
+
+# The command meanwhile.TARGET runs beside the tool. It may fail unheard, so nothing may depend on its
+# work. They share the cores, so a thread of the tool that has to wait soon gives up its own.
+accompanied = trap 'kill $$(jobs -p) 2>/dev/null; wait; exit 143' INT TERM HUP; \
+	$(meanwhile.$@) 2>/dev/null & GOMP_SPINCOUNT=3000 $1 & wait $$!; status=$$?; wait; exit $$status
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
 # A layer that no pass has made so far, or that its grid turns out to lack, is left out.

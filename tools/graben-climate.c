@@ -1,6 +1,5 @@
 /* climate: temperature, rain and biomes from latitude, height and the prevailing winds. */
 #include "cli/pass.h"
-#include "cli/scratch.h"
 #include "climate/biome.h"
 #include "climate/climate.h"
 
@@ -34,7 +33,6 @@ static const Tool tool = {"climate", "temperature, rain and biomes", NULL, TOOL_
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
-    scratch_settle(pass->frame);
     const Frame *frame = pass->frame;
     if (climate.latitude_deg[0] > climate.latitude_deg[1])
         die("--latitude-deg gives the south edge first, as in %g,%g", climate.latitude_deg[1],

@@ -134,7 +134,7 @@ int main(int argc, char **argv) {
     set_number(request, "TILE_MB", tile_mb);
     set_number(request, "EXPORT_MB", cost_of_export_mb(world_mb, tile_mb));
     if (orders->is_dry)
-        return dag_run(request);
+        return dag_run(request, NULL);
     const double free_mb = room_disk_mb();
     if (forecast_require(&forecast, request, orders->seeds, room_for(orders, free_mb))) {
         build_first(products, request, "state/manifest.mk");

@@ -1,7 +1,6 @@
 /* mfd: drainage area by multiple flow directions (Freeman 1991). */
 #include "base/parallel.h"
 #include "cli/pass.h"
-#include "cli/scratch.h"
 #include "flow/area.h"
 #include "flow/lake.h"
 
@@ -37,7 +36,6 @@ static const uint8_t *draining_land(Pass *pass) {
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
-    scratch_settle(pass->frame);
     const float *height = pass_need_f32(pass, "height");
     const uint8_t *land = draining_land(pass);
     float *filled = keep_filled ? pass_make(pass, "filled", LAYER_F32, "m") : NULL;

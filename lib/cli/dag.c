@@ -50,7 +50,7 @@ static void pass_on(int number) {
         kill(child, number);
 }
 
-int dag_run(const Request *request) {
+int dag_run(const Request *request, void (*tidy)(void)) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     const char *const *argv = command_line("make", request);
     const pid_t forked = fork();
@@ -74,6 +74,8 @@ int dag_run(const Request *request) {
     child = 0;
     for (int i = 0; i < COUNT_OF(endings); i++)
         signal(endings[i], before[i]);
+    if (tidy)
+        tidy();
     if (caught)
         raise(caught);
     if (!WIFEXITED(status))

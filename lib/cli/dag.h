@@ -9,8 +9,9 @@ typedef struct {
     List flags, variables, goals;
 } Request;
 
-/* Returns Make's exit status. A signal to end this program ends Make first. */
-int dag_run(const Request *request);
+/* Returns Make's exit status. A signal to end this program ends Make first. `tidy`, if given, is
+ * called once Make has ended, however it did. */
+int dag_run(const Request *request, void (*tidy)(void));
 
 /* What Make would do, as its --trace says it, in English. The request's flags are left out. */
 const char *dag_rehearse(const Request *request);

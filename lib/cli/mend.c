@@ -152,7 +152,7 @@ int mend_and_run(const Products *products, const Request *request) {
     do {
         touch(FAILURES);
         setenv(REPORT_FAILURES, FAILURES, 1);
-        status = dag_run(request);
+        status = dag_run(request, mend_top); /* world.grid may be begun, and never finished */
         unsetenv(REPORT_FAILURES);
     } while (status != 0 && remove_culprits(products, removed));
     touch(SETTLED);

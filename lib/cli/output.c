@@ -104,6 +104,19 @@ FILE *output_open(const char *path) {
     return file;
 }
 
+bool output_take_over(const char *path) {
+    struct stat ours, theirs;
+    const int fd = temporary_path ? open(path, O_RDWR | O_NOFOLLOW) : -1;
+    const bool is_taken = fd >= 0 && fstat(fileno(file), &ours) == 0 && fstat(fd, &theirs) == 0 &&
+                          S_ISREG(theirs.st_mode) && theirs.st_nlink == 1 &&
+                          fchmod(fd, ours.st_mode & 0777) == 0 && rename(path, temporary_path) == 0;
+    if (is_taken ? dup2(fd, fileno(file)) < 0 : unlink(path) != 0)
+        die("cannot use up %s: %s", path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return is_taken;
+}
+
 bool output_will_sync(void) {
     return temporary_path && !scratch_holds(shown_name);
 }

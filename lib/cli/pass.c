@@ -77,22 +77,25 @@ static const char *path_of_take(const char *take) {
     return equals + 1;
 }
 
-static const Grid *load_taken(const char *take) {
+static const Grid *load_taken(const char *take, const Grid *copied) {
     const char *path = path_of_take(take);
     const Grid *whole = load_grid_unverified(path);
-    Grid *taken = tool_array(1, sizeof *taken);
-    taken->frame = whole->frame;
+    Grid *taken = tool_array(1, sizeof *taken), *unsure = tool_array(1, sizeof *unsure);
+    taken->frame = unsure->frame = whole->frame;
     taken->history = whole->history;
     for (char *names = tool_format("%.*s", (int)(path - 1 - take), take); *names;) {
         const Layer *layer = grid_find(whole, next_field(&names, ','));
         if (layer)
             check(grid_put(taken, layer));
+        if (layer &&
+            !(copied && grid_same_layer(whole, layer, copied, grid_find(copied, layer->name))))
+            check(grid_put(unsure, layer));
     }
-    check_in(input_name(path), grid_verify_rows(taken, 0, taken->frame.height));
+    check_in(input_name(path), grid_verify_rows(unsure, 0, unsure->frame.height));
     return taken;
 }
 
-Pass *pass_read(const Command *command) {
+Pass *pass_read_beyond(const Command *command, const Grid *copied) {
     Pass *pass = NULL;
     for (int64_t i = 0; i < command->inputs.count; i++) {
         const char *path = word_at(&command->inputs, i);
@@ -100,13 +103,17 @@ Pass *pass_read(const Command *command) {
     }
     for (int64_t i = 0; i < command->takes.count; i++) {
         const char *take = word_at(&command->takes, i);
-        pass = add_input(pass, command, load_taken(take), input_name(path_of_take(take)));
+        pass = add_input(pass, command, load_taken(take, copied), input_name(path_of_take(take)));
     }
     if (!pass)
         return add_input(NULL, command, load_grid("-"), input_name("-"));
     if (!pass->in.layer_count)
         die("%s has none of the layers that --take names", pass->source);
     return pass;
+}
+
+Pass *pass_read(const Command *command) {
+    return pass_read_beyond(command, NULL);
 }
 
 void refuse_replacing_inputs(const Command *command) {
@@ -241,7 +248,7 @@ static void add_own_history(Text *history, const Command *command) {
     list_free(&line);
 }
 
-void pass_write(Pass *pass, const char *path) {
+const Grid *pass_result(Pass *pass) {
     Grid *result = tool_array(1, sizeof *result);
     result->frame = *pass->frame;
     for (int i = 0; i < pass->in.layer_count && !pass->command->made_only; i++)
@@ -250,6 +257,11 @@ void pass_write(Pass *pass, const char *path) {
         check(grid_put(result, &pass->made.layers[i]));
     grid_merge_history(result, &pass->in);
     add_own_history(&result->history, pass->command);
+    return result;
+}
+
+void pass_write(Pass *pass, const char *path) {
+    const Grid *result = pass_result(pass);
     output_refuse_terminal(path);
     FILE *file = output_open(path);
     output_close(output_will_sync() ? grid_write_for_sync(result, file) : grid_write(result, file));

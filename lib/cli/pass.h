@@ -23,6 +23,9 @@ const char *only_input(const Command *command);
 /* Reads and verifies the command's inputs: those of --in, then those of --take, else stdin. */
 Pass *pass_read(const Command *command);
 
+/* Likewise, but a layer of --take that `copied` has too is left unverified. */
+Pass *pass_read_beyond(const Command *command, const Grid *copied);
+
 /* For a tool whose output is not a grid: dies if --out names one of its inputs. */
 void refuse_replacing_inputs(const Command *command);
 
@@ -58,7 +61,10 @@ void pass_release(Pass *pass, const char *name);
 void *pass_make(Pass *pass, const char *name, LayerType type, const char *unit);
 void *pass_make_like(Pass *pass, const Layer *model);
 
-/* Writes the result so far to `path`, with this pass added to the history. */
+/* The result so far, with this pass added to the history. */
+const Grid *pass_result(Pass *pass);
+
+/* Writes that result to `path`. */
 void pass_write(Pass *pass, const char *path);
 
 /* Writes the result where the command says, and returns the exit status. The samples of the

@@ -24,9 +24,10 @@ bool scratch_holds(const char *path) {
 }
 
 #ifdef SYNC_FILE_RANGE_WRITE
-enum { SETTLE_FROM_CELLS = 1 << 23, STRETCH_BYTES = 16 << 20 };
+enum { SETTLE_FROM_CELLS = 1 << 23, STRETCH_BYTES = 8 << 20 };
 
-/* A stretch at a time, since the process cannot end while a call waits for room in the queue. */
+/* A stretch at a time, and each waited for. A call that waits for room in the disk's queue holds
+ * pages that the pass may need, and keeps the process from ending. */
 static void settle_folder(int parent, const char *name) {
     const int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *folder = fd < 0 ? NULL : fdopendir(fd);
@@ -39,7 +40,8 @@ static void settle_folder(int parent, const char *name) {
             continue;
         if (fstat(file, &info) == 0)
             for (off_t at = 0; at < info.st_size; at += STRETCH_BYTES)
-                sync_file_range(file, at, STRETCH_BYTES, SYNC_FILE_RANGE_WRITE);
+                sync_file_range(file, at, STRETCH_BYTES,
+                                SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
         close(file);
     }
     if (folder)

@@ -139,6 +139,14 @@ Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
     return OK;
 }
 
+bool grid_same_layer(const Grid *grid, const Layer *layer, const Grid *other, const Layer *theirs) {
+    return theirs && strcmp(layer->name, theirs->name) == 0 && layer->checksums &&
+           theirs->checksums &&
+           layer_bytes(&grid->frame, layer) == layer_bytes(&other->frame, theirs) &&
+           memcmp(layer->checksums, theirs->checksums,
+                  (size_t)block_count(&grid->frame, layer) * CHECKSUM_BYTES) == 0;
+}
+
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer) {
     return (const uint8_t *)layer->data - (const uint8_t *)grid->mapping;
 }

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "grid/blocks.h"
+#include "grid/direct.h"
 #include "grid/wire.h"
 
 enum {
@@ -14,7 +15,7 @@ enum {
     AHEAD_BYTES = 4 * HUGE_PAGE,
     PROBES = 16
 };
-enum { IN_FLIGHT_BYTES = 256 << 20, UNCACHED_BYTES = 1 << 30 };
+enum { IN_FLIGHT_BYTES = 256 << 20, DIRECT_BYTES = 256 << 20, UNCACHED_BYTES = 1 << 30 };
 
 static Status put(FILE *file, const void *bytes, int64_t count) {
     return fwrite(bytes, 1, (size_t)count, file) == (size_t)count ? OK
@@ -92,8 +93,7 @@ static void find_page(Pages pages, int64_t at) {
 #endif
 }
 
-/* While one thread writes a page's worth, the others prepare the next. A forwarded layer keeps its
- * checksums, so damage to it never comes to look sound. */
+/* While one thread writes a page's worth, the others prepare the next. */
 static Status put_blocks(FILE *file, bool has_holes, const Frame *frame, const Layer *layer,
                          int64_t first, uint32_t *table) {
     const int64_t end = min_i64(first + STRETCH_BLOCKS, block_count(frame, layer)),
@@ -108,8 +108,8 @@ static Status put_blocks(FILE *file, bool has_holes, const Frame *frame, const L
     for (int64_t from = first; from < end; from += PAGE_BLOCKS) {
         find_page(pages, (from - first) * BLOCK_BYTES);
         for (int64_t block = from; block < min_i64(from + PAGE_BLOCKS, end); block++)
-            table[block] = layer->checksums ? stored_checksum(layer, block)
-                                            : block_checksum(frame, layer, block);
+            if (!layer->checksums)
+                table[block] = block_checksum(frame, layer, block);
         const uint8_t *start = (const uint8_t *)layer->data + from * BLOCK_BYTES;
         const int64_t bytes = min_i64(HUGE_PAGE, total - from * BLOCK_BYTES);
         Holes holes = {0};
@@ -126,6 +126,20 @@ static Status put_blocks(FILE *file, bool has_holes, const Frame *frame, const L
     if (layer->is_spent) /* the file's next pages can then be these, which are still warm */
         memory_discard(layer->data, min_i64(end * BLOCK_BYTES, total));
     return status;
+}
+
+/* Puts a stretch of a layer that lies in a mapped file straight on the disk, if it can. */
+static bool pass_on_blocks(FILE *file, const Frame *frame, const Layer *layer, int64_t first,
+                           Status *status) {
+    const uint8_t *start = (const uint8_t *)layer->data + first * BLOCK_BYTES;
+    const int64_t bytes =
+        min_i64(STRETCH_BLOCKS * BLOCK_BYTES, layer_bytes(frame, layer) - first * BLOCK_BYTES);
+    const int64_t done = direct_write(file, start, bytes / GRID_ALIGN * GRID_ALIGN);
+    if (!done)
+        return false;
+    *status = put(file, start + done, bytes - done);
+    release_blocks(frame, layer, first, first + STRETCH_BLOCKS);
+    return true;
 }
 
 /* Keeps the disk working while we do. A very large file's pages are given back once they are on it,
@@ -147,41 +161,99 @@ static Status hasten(FILE *file, int64_t file_bytes) {
     return OK;
 }
 
-static Status write_parts(const Grid *grid, FILE *file, bool will_sync, Text *header, Pool *pool) {
+typedef struct {
+    FILE *file;
+    bool will_sync, has_holes;
+    int64_t bytes;   /* roughly */
+    int kept_layers; /* the first so many are in the file already */
+} Target;
+
+static Status put_layer(const Target *to, const Frame *frame, const Layer *layer, uint32_t *table) {
+    const bool may_pass_on = to->will_sync && to->has_holes && to->bytes >= DIRECT_BYTES &&
+                             layer->checksums && layer->mapped == layer->data;
+    for (int64_t block = 0; block < block_count(frame, layer); block += STRETCH_BLOCKS) {
+        Status status = OK;
+        if (may_pass_on && pass_on_blocks(to->file, frame, layer, block, &status)) {
+            TRY(status);
+            continue;
+        }
+        TRY(put_blocks(to->file, to->has_holes, frame, layer, block, table));
+        if (to->will_sync && block_count(frame, layer) > STRETCH_BLOCKS)
+            TRY(hasten(to->file, to->bytes));
+    }
+    return put(to->file, ZEROS, padding_bytes(frame, layer));
+}
+
+static Status write_parts(const Grid *grid, Target to, Text *header, Pool *pool) {
     const Frame *frame = &grid->frame;
     uint32_t *table = pool_take(pool, table_bytes(grid), 1), *entry = table;
     TRY(pool_status(pool));
-    const bool has_holes = takes_holes(file);
+    to.has_holes = to.kept_layers || takes_holes(to.file);
+    to.bytes = table_bytes(grid) / CHECKSUM_BYTES * BLOCK_BYTES;
     TRY(header_format(grid, header));
-    TRY(put(file, header->items, header->count));
+    TRY(put(to.file, header->items, header->count));
+    if (to.kept_layers && fseeko(to.file, 0, SEEK_END) != 0)
+        return FAIL("%s", strerror(errno));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
-        for (int64_t block = 0; block < block_count(frame, layer); block += STRETCH_BLOCKS) {
-            TRY(put_blocks(file, has_holes, frame, layer, block, entry));
-            if (will_sync && block_count(frame, layer) > STRETCH_BLOCKS)
-                TRY(hasten(file, table_bytes(grid) / CHECKSUM_BYTES * BLOCK_BYTES));
-        }
+        /* A forwarded layer keeps its checksums, so damage to it never comes to look sound. */
+        if (layer->checksums)
+            memcpy(entry, layer->checksums, (size_t)block_count(frame, layer) * CHECKSUM_BYTES);
+        if (layer >= grid->layers + to.kept_layers)
+            TRY(put_layer(&to, frame, layer, entry));
         entry += block_count(frame, layer);
-        TRY(put(file, ZEROS, padding_bytes(frame, layer)));
     }
     char end[END_BYTES + 16];
     format_end(end, header->items, header->count, (const uint8_t *)table, table_bytes(grid));
-    TRY(put(file, table, table_bytes(grid)));
-    return put(file, end, END_BYTES);
+    TRY(put(to.file, table, table_bytes(grid)));
+    return put(to.file, end, END_BYTES);
 }
 
-static Status write_grid(const Grid *grid, FILE *file, bool will_sync) {
+static Status write_grid(const Grid *grid, Target to) {
     Text header = {0};
     Pool pool = {0};
-    const Status status = write_parts(grid, file, will_sync, &header, &pool);
+    const Status status = write_parts(grid, to, &header, &pool);
     pool_free(&pool);
     list_free(&header);
     return status;
 }
 
 Status grid_write(const Grid *grid, FILE *file) {
-    return write_grid(grid, file, false);
+    return write_grid(grid, (Target){.file = file});
 }
 
 Status grid_write_for_sync(const Grid *grid, FILE *file) {
-    return write_grid(grid, file, true);
+    return write_grid(grid, (Target){.file = file, .will_sync = true});
+}
+
+/* Moves all of a file `bytes` further on, where that copies nothing. */
+static bool shift(FILE *file, int64_t bytes) {
+#ifdef FALLOC_FL_INSERT_RANGE
+    if (bytes > 0)
+        return fallocate(fileno(file), FALLOC_FL_INSERT_RANGE, 0, bytes) == 0;
+#else
+    (void)file;
+#endif
+    return bytes == 0;
+}
+
+Status grid_write_over(const Grid *grid, const Grid *old, FILE *file) {
+    Text header = {0};
+    const Status formatted = header_format(grid, &header);
+    const int64_t header_bytes = header.count;
+    list_free(&header);
+    TRY(formatted);
+    int kept = 0;
+    int64_t end = header_bytes;
+    for (; old->mapping && kept < min_i64(grid->layer_count, old->layer_count) &&
+           grid_same_layer(grid, &grid->layers[kept], old, &old->layers[kept]);
+         kept++)
+        end += layer_bytes(&grid->frame, &grid->layers[kept]) +
+               padding_bytes(&grid->frame, &grid->layers[kept]);
+    if (kept && !shift(file, header_bytes - grid_layer_offset(old, old->layers)))
+        kept = 0;
+    if (kept < old->layer_count)
+        TRY(grid_verify_rows(grid, 0, grid->frame.height));
+    if (ftruncate(fileno(file), kept ? end : 0) != 0)
+        return FAIL("%s", strerror(errno));
+    return write_grid(grid, (Target){.file = file, .will_sync = true, .kept_layers = kept});
 }

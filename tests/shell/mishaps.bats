@@ -195,6 +195,42 @@ starving() {
     recovers b
 }
 
+@test "world.grid is begun beside the last passes, and nothing is left if it is then not needed" {
+    built
+    cp w/out/world.grid before.grid
+    rm w/out/world.grid w/out/grids/{coast,rivers,mfd}.grid
+    # Make's shell notes what has been begun before each recipe.
+    printf '%s\n' '#!/bin/bash' 'graben info --json .graben-tmp-world >>../../begun 2>/dev/null' 'exec bash "$@"' >shell
+    chmod +x shell
+    graben make -C w --quiet "SHELL=$PWD/shell" world.grid
+    cmp before.grid w/out/world.grid
+    [ "$(jq -r '.layers[-1].name' begun | uniq | xargs)" = 'erodibility discharge water' ]
+    rm w/out/grids/mfd.grid
+    [ "$(ran world.grid)" = mfd ]
+    [ -z "$(find w/out -name '.graben-tmp-*')" ]
+}
+
+@test "a signal to graben make alone ends a pass and the join beside it" {
+    built
+    rm w/out/world.grid w/out/grids/mfd.grid
+    # In these two, graben is a program that never ends.
+    printf '%s\n' '#!/bin/bash' '[[ $1 == mfd || $1 == join ]] || exec graben "$@"' \
+        'touch .graben-tmp-world; echo $$ >>../../pids; exec sleep 100' >stuck
+    printf '%s\n' '#!/bin/bash' "GRABEN='$PWD/stuck' exec bash \"\$@\"" >shell
+    chmod +x stuck shell
+    touch pids
+    graben make -C w --quiet "SHELL=$PWD/shell" world.grid 2>said 3>&- &
+    until (($(wc -l <pids) == 2)); do
+        kill -0 $!
+        sleep 0.02
+    done
+    kill $!
+    wait $! || [ $? = 143 ]
+    while read -r pid; do run -1 kill -0 "$pid"; done <pids
+    [ -z "$(find w/out -name '.graben-tmp-*')" ]
+    recovers a
+}
+
 @test "a user's own files among the products are kept" {
     built
     echo 'my notes' | tee w/out/tiles/notes.grid w/out/grids/notes.grid >w/out/tiles/later.txt
