@@ -214,6 +214,7 @@ starving() {
     built
     rm w/out/world.grid w/out/grids/mfd.grid
     # In these two, graben is a program that never ends.
+    # shellcheck disable=SC2016 # the script expands them
     printf '%s\n' '#!/bin/bash' '[[ $1 == mfd || $1 == join ]] || exec graben "$@"' \
         'touch .graben-tmp-world; echo $$ >>../../pids; exec sleep 100' >stuck
     printf '%s\n' '#!/bin/bash' "GRABEN='$PWD/stuck' exec bash \"\$@\"" >shell
