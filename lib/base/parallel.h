@@ -26,12 +26,8 @@ enum { PARALLEL_PARTS = 64 };
 #define PARALLEL_ROWS_WITH(cells, clauses)                                                         \
     PRAGMA(omp parallel for schedule(dynamic, 16) num_threads(parallel_threads(cells)) clauses)
 
-/* Likewise, over `count` tiles, which are still shared when there are only a few. */
-#define PARALLEL_TILES(cells, count)                                                               \
-    PRAGMA(omp parallel for schedule(dynamic, (count) < 256 ? (count) / 16 + 1 : 16)               \
-               num_threads(parallel_threads(cells)))
-
-/* Precedes a loop over single cells, which all cost much the same. */
+/* Precedes a loop over cells or tiles that all cost much the same. A thread gets the same stretch
+ * of every such loop, and so finds it in its own cache. */
 #define PARALLEL_CELLS(cells) PARALLEL_CELLS_WITH(cells, )
 #define PARALLEL_CELLS_WITH(cells, clauses)                                                        \
     PRAGMA(omp parallel for schedule(static) num_threads(parallel_threads(cells)) clauses)

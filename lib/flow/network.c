@@ -9,7 +9,7 @@
 #include "flow/split.h"
 
 enum {
-    BANDS_PER_THREAD = 6,
+    BANDS_PER_THREAD = 4,
     MIN_BAND_ROWS = 16,
     TILE_ROWS = 32, /* sources are queued a tile at a time, which keeps the work in cache */
     TILE_COLUMNS = 64,

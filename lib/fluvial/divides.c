@@ -71,10 +71,10 @@ static void lower_queued(const Tiles *tiles) {
     const Level *level = tiles->level;
     const int64_t cells = tiles->count * TILE_COLUMNS * TILE_ROWS, stride = level->lattice.stride;
     float *lowered = (float *)level->network.flow;
-    PARALLEL_TILES(cells, tiles->count)
+    PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < tiles->count; i++)
         lower_tile(level, tile_at(tiles, tiles->queue[i]), lowered, &tiles->had_cliff[i]);
-    PARALLEL_TILES(cells, tiles->count)
+    PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < tiles->count; i++) {
         const Tile tile = tile_at(tiles, tiles->queue[i]);
         for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride)
