@@ -1,15 +1,33 @@
 #include "base/crew.h"
 
+#include <math.h>
 #include <omp.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <time.h>
+
+#define BRIEF_WAIT_S 1e-3
+#define LONGEST_NAP_S 0.02
 
 typedef struct {
     omp_lock_t lock;
     int running;
     atomic_llong finished;
 } Board;
+
+/* Most waits are brief. A long one, as for a pipe's reader, is slept through in growing naps. */
+static void await_finish(const Board *board, long long finished) {
+    for (const double start = omp_get_wtime(); board->finished == finished;) {
+        const double waited_s = omp_get_wtime() - start;
+        if (waited_s < BRIEF_WAIT_S)
+            sched_yield();
+        else
+            nanosleep(
+                &(struct timespec){.tv_nsec = (long)(fmin(waited_s / 16, LONGEST_NAP_S) * 1e9)},
+                NULL);
+    }
+}
 
 static void take_jobs(const Crew *crew, Board *board, void *context) {
     for (int64_t job = NO_JOB;;) {
@@ -28,8 +46,8 @@ static void take_jobs(const Crew *crew, Board *board, void *context) {
             return;
         if (job != NO_JOB)
             crew->work(context, job);
-        while (job == NO_JOB && board->finished == finished)
-            sched_yield();
+        else
+            await_finish(board, finished);
     }
 }
 
