@@ -26,8 +26,7 @@ enum { PARALLEL_PARTS = 64 };
 #define PARALLEL_ROWS_WITH(cells, clauses)                                                         \
     PRAGMA(omp parallel for schedule(dynamic, 16) num_threads(parallel_threads(cells)) clauses)
 
-/* Precedes a loop over cells or tiles that all cost much the same. A thread gets the same stretch
- * of every such loop, and so finds it in its own cache. */
+/* Precedes a loop over single cells, which all cost much the same. */
 #define PARALLEL_CELLS(cells) PARALLEL_CELLS_WITH(cells, )
 #define PARALLEL_CELLS_WITH(cells, clauses)                                                        \
     PRAGMA(omp parallel for schedule(static) num_threads(parallel_threads(cells)) clauses)

@@ -3,6 +3,7 @@
 #include "fluvial/surface.h"
 
 #include "base/parallel.h"
+#include "base/stretches.h"
 
 enum { TILE_COLUMNS = 64, TILE_ROWS = 8 };
 
@@ -67,15 +68,19 @@ static void mirror_tile(const Tiles *tiles, int64_t index) {
     }
 }
 
-static void lower_queued(const Tiles *tiles) {
+static void lower_tiles(void *context, int64_t first, int64_t end) {
+    const Tiles *tiles = context;
+    float *lowered = (float *)tiles->level->network.flow;
+    for (int64_t i = first; i < end; i++)
+        lower_tile(tiles->level, tile_at(tiles, tiles->queue[i]), lowered, &tiles->had_cliff[i]);
+}
+
+static void keep_tiles(void *context, int64_t first, int64_t end) {
+    const Tiles *tiles = context;
     const Level *level = tiles->level;
-    const int64_t cells = tiles->count * TILE_COLUMNS * TILE_ROWS, stride = level->lattice.stride;
-    float *lowered = (float *)level->network.flow;
-    PARALLEL_CELLS(cells)
-    for (int64_t i = 0; i < tiles->count; i++)
-        lower_tile(level, tile_at(tiles, tiles->queue[i]), lowered, &tiles->had_cliff[i]);
-    PARALLEL_CELLS(cells)
-    for (int64_t i = 0; i < tiles->count; i++) {
+    const float *lowered = (const float *)level->network.flow;
+    const int64_t stride = level->lattice.stride;
+    for (int64_t i = first; i < end; i++) {
         const Tile tile = tile_at(tiles, tiles->queue[i]);
         for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride)
             memcpy(level->height + row, lowered + row, (size_t)tile.columns * sizeof(float));
@@ -134,7 +139,9 @@ Status surface_lower(Level *level, int64_t passes) {
         queue_land(&tiles);
     lattice_mirror(&level->lattice, level->height, sizeof(float));
     for (int64_t pass = 1; pass <= passes && tiles.count; pass++) {
-        lower_queued(&tiles);
+        const int threads = parallel_threads(tiles.count * TILE_COLUMNS * TILE_ROWS);
+        stretches_each(tiles.count, threads, lower_tiles, &tiles);
+        stretches_each(tiles.count, threads, keep_tiles, &tiles);
         if (pass < passes)
             queue_around_cliffs(&tiles, pass, tiles.queue + total);
     }

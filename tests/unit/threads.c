@@ -2,11 +2,13 @@
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/crew.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "base/stretches.h"
 #include "support/check.h"
 
 static int compare_words(const void *a, const void *b) {
@@ -75,10 +77,46 @@ static void a_crew_does_every_job_once_and_after_those_it_needs(void **state) {
     }
 }
 
+static void count_visits(void *context, int64_t first, int64_t end) {
+    for (int64_t i = first; i < end; i++)
+        ((atomic_int *)context)[i]++;
+}
+
+static void stretches_cover_a_range_once(void **state) {
+    const int counts[] = {0, 1, 2, 127, 128, 10007}, threads[] = {1, 2, 3, 70};
+    for (int trial = 0; trial < COUNT_OF(counts) * COUNT_OF(threads); trial++) {
+        const int count = counts[trial / COUNT_OF(threads)];
+        atomic_int *visits = calloc(count + 200, sizeof *visits);
+        stretches_each(count, threads[trial % COUNT_OF(threads)], count_visits, visits);
+        for (int i = 0; i < count + 200; i++)
+            assert_int_equal(visits[i], i < count);
+        free(visits);
+    }
+}
+
+static int64_t claim_once(void *context) {
+    return (*(int *)context)++ ? NO_JOB : 0;
+}
+
+static void sleep_long(void *context, int64_t job) {
+    nanosleep(&(struct timespec){.tv_nsec = 400000000}, NULL);
+}
+
+static void do_nothing(void *context, int64_t job) {}
+
+static void a_crew_that_is_kept_waiting_leaves_the_cores_free(void **state) {
+    int claims = 0;
+    const clock_t before = clock();
+    crew_run(&(Crew){claim_once, sleep_long, do_nothing}, 2, &claims);
+    assert_true(clock() - before < CLOCKS_PER_SEC / 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_lists_are_gathered_in_order_and_sorted),
         cmocka_unit_test(a_crew_does_every_job_once_and_after_those_it_needs),
+        cmocka_unit_test(a_crew_that_is_kept_waiting_leaves_the_cores_free),
+        cmocka_unit_test(stretches_cover_a_range_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
