@@ -34,14 +34,15 @@ class Cost:
 
 
 def group_bytes(group: int) -> int:
-    """The resident memory of a process group, mapped files included."""
+    """The resident memory of a process group, mapped files included. It reads no other
+    process's files, since its own time comes out of a bake that is using every core."""
     pages = 0
-    for stat in Path("/proc").glob("[0-9]*/stat"):
+    for pid in filter(str.isdigit, os.listdir("/proc")):
         try:
-            fields = stat.read_text().rpartition(")")[2].split()
+            if os.getpgid(int(pid)) == group:
+                pages += int(Path(f"/proc/{pid}/statm").read_text().split()[1])
         except OSError:
             continue
-        pages += int(fields[21]) if int(fields[2]) == group else 0
     return pages * os.sysconf("SC_PAGE_SIZE")
 
 
