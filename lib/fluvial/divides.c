@@ -26,8 +26,20 @@ static Tile tile_at(const Tiles *tiles, int64_t index) {
                   min_i64(TILE_ROWS, lattice->height - y)};
 }
 
-/* A cliff is a drop of more than the cell's own rise. */
-SIMD_INLINE bool lower_cells(const Level *level, Tile tile, bool is_young, float *lowered) {
+/* A tile's rows are too short for the processor to see them coming. */
+SIMD_INLINE void fetch_row(const Level *level, int64_t row, const float *lowered) {
+    for (int64_t i = row; i <= row + TILE_COLUMNS; i += 16) {
+        __builtin_prefetch(level->height + i + level->lattice.stride);
+        __builtin_prefetch(level->work + i);
+        __builtin_prefetch(lowered + i, 1);
+    }
+    __builtin_prefetch(level->lattice.kind + row);
+    __builtin_prefetch(level->lattice.kind + row + TILE_COLUMNS);
+}
+
+/* A cliff is a drop of more than the cell's own rise. The next tile starts at the cell `next`. */
+SIMD_INLINE bool lower_cells(const Level *level, Tile tile, int64_t next, bool is_young,
+                             float *lowered) {
     const Law law = level->law;
     const float *plateau = level->plateau;
     const float *height = level->height, *slope = level->work, cell_m = level->law.cell_m;
@@ -35,6 +47,7 @@ SIMD_INLINE bool lower_cells(const Level *level, Tile tile, bool is_young, float
     const int64_t stride = level->lattice.stride;
     int32_t cliff = 0;
     for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride) {
+        fetch_row(level, row - tile.cell + next, lowered);
         SIMD_LOOP
         for (int64_t i = row; i < row + tile.columns; i++) {
             float z[NEIGHBOURS];
@@ -50,10 +63,11 @@ SIMD_INLINE bool lower_cells(const Level *level, Tile tile, bool is_young, float
     return cliff;
 }
 
-SIMD_KERNEL(lower_tile, (const Level *level, Tile tile, float *lowered, uint8_t *had_cliff),
-            (level, tile, lowered, had_cliff)) {
-    *had_cliff = level->plateau ? lower_cells(level, tile, true, lowered)
-                                : lower_cells(level, tile, false, lowered);
+SIMD_KERNEL(lower_tile,
+            (const Level *level, Tile tile, int64_t next, float *lowered, uint8_t *had_cliff),
+            (level, tile, next, lowered, had_cliff)) {
+    *had_cliff = level->plateau ? lower_cells(level, tile, next, true, lowered)
+                                : lower_cells(level, tile, next, false, lowered);
 }
 
 static void mirror_tile(const Tiles *tiles, int64_t index) {
@@ -72,7 +86,9 @@ static void lower_tiles(void *context, int64_t first, int64_t end) {
     const Tiles *tiles = context;
     float *lowered = (float *)tiles->level->network.flow;
     for (int64_t i = first; i < end; i++)
-        lower_tile(tiles->level, tile_at(tiles, tiles->queue[i]), lowered, &tiles->had_cliff[i]);
+        lower_tile(tiles->level, tile_at(tiles, tiles->queue[i]),
+                   tile_at(tiles, tiles->queue[min_i64(i + 1, tiles->count - 1)]).cell, lowered,
+                   &tiles->had_cliff[i]);
 }
 
 static void keep_tiles(void *context, int64_t first, int64_t end) {
