@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>
+#include <omp.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -15,8 +17,30 @@
 
 static const char *program;
 
+/* Under OMP_PROC_BIND and its like, the runtime ties the first thread to the first core. Every
+ * program run from here would inherit that one core, and jobs side by side would share it. */
+static void free_first_thread(void) {
+#ifdef CPU_SET
+    if (omp_get_proc_bind() == omp_proc_bind_false)
+        return;
+    cpu_set_t all;
+    CPU_ZERO(&all);
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int cores[CPU_SETSIZE];
+        const int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE)
+            return;
+        omp_get_place_proc_ids(place, cores);
+        for (int i = 0; i < count; i++)
+            CPU_SET((size_t)cores[i], &all);
+    }
+    sched_setaffinity(0, sizeof all, &all);
+#endif
+}
+
 void system_start(const char *argv0) {
     program = argv0;
+    free_first_thread();
 }
 
 static bool find_program(char path[PATH_MAX]) {

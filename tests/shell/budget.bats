@@ -97,3 +97,13 @@ EOF
     jq -e ".memory_mb / $most_mb | . >= 1 and . < 2" w/out/plan.json
     jq -e ".disk_mb / $disk_mb | . >= 1 and . < 2" w/out/plan.json
 }
+
+@test "a bake keeps every core when OpenMP is told to bind its threads" {
+    [ "$(nproc)" -gt 1 ] || skip "there is only one core"
+    tiny_world w
+    printf '#!/bin/sh\nenv -u OMP_NUM_THREADS nproc >>"%s"\nexec "$@"\n' "$PWD/cores" >count
+    chmod +x count
+    OMP_PROC_BIND=true graben make -C w --quiet RUN="$PWD/count" grids/classify.grid
+    OMP_PLACES=threads graben make -C w --quiet RUN="$PWD/count" grids/uplift.grid
+    [ "$(sort -u cores)" = "$(env -u OMP_NUM_THREADS nproc)" ]
+}
