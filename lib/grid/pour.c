@@ -37,9 +37,8 @@ typedef struct {
     char *pages;              /* the file's whole pages that the layer will fill, or NULL */
     int64_t page_count, skew; /* the first begins `skew` bytes into the layer */
     int64_t next[JOB_KINDS];  /* to be claimed */
-    int64_t written;          /* parts */
-    bool has_failed;
-    Status status; /* of the last write */
+    int64_t written;          /* parts; it stops at one that fails, and so the jobs run out */
+    Status status;            /* of the last write */
     Part ahead[PARTS_AHEAD];
 } Pour;
 
@@ -156,8 +155,6 @@ static int64_t claim_job(void *context) {
     Pour *pour = context;
     int64_t *next = pour->next;
     const int64_t written = pour->written;
-    if (pour->has_failed)
-        return NO_JOB;
     if (next[TIDY] * STRETCH_PARTS < pour->parts &&
         min_i64((next[TIDY] + 1) * STRETCH_PARTS, pour->parts) <= written)
         return next[TIDY]++ * JOB_KINDS + TIDY;
@@ -182,10 +179,8 @@ static void finish_job(void *context, int64_t job) {
     Pour *pour = context;
     if (job % JOB_KINDS != TIDY)
         pour->ahead[job / JOB_KINDS % PARTS_AHEAD].is_prepared = job % JOB_KINDS == PREPARE;
-    if (job % JOB_KINDS == WRITE) {
+    if (job % JOB_KINDS == WRITE && !pour->status.failed)
         pour->written++;
-        pour->has_failed = pour->status.failed;
-    }
 }
 
 Status pour_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_t first,
