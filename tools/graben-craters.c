@@ -118,7 +118,7 @@ static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
                            pass_make(pass, "lake", LAYER_U8, "1"),
                            pass_make(pass, "lake_level", LAYER_F32, "m")};
     if (old)
-        memcpy(struck.lake, old, cells);
+        memory_copy(struck.lake, old, (int64_t)cells);
     for (size_t i = 0; i < cells; i++)
         struck.level_m[i] = old_level ? old_level[i] : NAN;
     int64_t lakes;
@@ -133,7 +133,7 @@ int main(int argc, char **argv) {
     const uint8_t *land = pass_find_mask(pass, "land");
     const int64_t too_small = list_craters(pass->frame, &craters);
     float *height = pass_make(pass, "height", LAYER_F32, "m");
-    memcpy(height, before, (size_t)frame_cells(pass->frame) * sizeof *height);
+    memory_copy(height, before, frame_cells(pass->frame) * (int64_t)sizeof *height);
     CraterReport report;
     check(craters_strike(&model, pass->frame, land, &craters, height, &report));
     const bool has_discharge = grid_find(&pass->in, "discharge");

@@ -88,7 +88,7 @@ static int64_t add_lakes(Pass *pass, const uint8_t *land, const float *before, c
         die("%s: layer \"lake\" must be u8, as graben uplift makes it", pass->source);
     uint8_t *lake = pass_make(pass, "lake", LAYER_U8, "1");
     if (old)
-        memcpy(lake, old->data, (size_t)frame_cells(pass->frame));
+        memory_copy(lake, old->data, frame_cells(pass->frame));
     basins_mark(pass->frame, &basins, lake);
     list_free(&basins.runs);
     const Layer newest = *grid_find(&pass->made, "uplift");

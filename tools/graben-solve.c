@@ -59,7 +59,7 @@ static void fill_masks(const Results *results) {
     const uint8_t *land = results->data.land, *given = results->data.lake;
     uint8_t *lake = results->lake;
     float *level_m = results->data.lake_level_m;
-    memcpy(results->land, land, (size_t)cells);
+    memory_copy(results->land, land, cells);
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < (lake ? cells : 0); i++) {
         lake[i] = land[i] && given[i] <= LAKE_CLOSED ? given[i] : LAKE_NONE;

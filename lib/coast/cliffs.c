@@ -136,6 +136,7 @@ static Status cut(Shore *shore, float reach, List *covered) {
     }
     TRY(mend_faces(shore, covered));
     int64_t fallen_um = 0;
+    PARALLEL_CELLS_WITH(covered->count, reduction(+ : fallen_um))
     for (int64_t i = 0; i < covered->count; i++) {
         data->land[items[i].cell] = data->land[items[i].cell] != SEA;
         if (data->height_m[items[i].cell] < items[i].old_m)

@@ -6,7 +6,7 @@
 
 #define RAY_GROWTH 1.2F /* a ray's steps lengthen, so it sees small things only when near */
 
-enum { NOISE_STREAM = 0xc0a57 };
+enum { NOISE_STREAM = 0xc0a57, FETCH_AHEAD = 8 };
 
 Fractal shore_noise(const Shore *shore, const Frame *frame, int use, double wavelength_m,
                     int octaves, double gain) {
@@ -112,6 +112,15 @@ static void turn(const Shore *shore, Move *move, int64_t first) {
     }
 }
 
+/* One thread turns the cells, in an order that leaps all over the world. */
+static void fetch_around(const Shore *shore, const Move *move, int64_t cell) {
+    const int64_t width = shore->frame->width, last = frame_cells(shore->frame) - 1;
+    for (int64_t at = cell - width; at <= cell + width; at += width) {
+        __builtin_prefetch(shore->data->land + clamp_i64(at, 0, last));
+        __builtin_prefetch(move->waiting + clamp_i64(at, 0, last));
+    }
+}
+
 Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t islet_slots,
                   int64_t *moved) {
     Pool pool = {0};
@@ -132,8 +141,11 @@ Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t
     (void)list_gather(&wanted, parts, PARALLEL_PARTS,
                       sizeof(Covered)); /* its status is asked below */
     list_sort(&wanted, sizeof(Covered), furthest_inside_first);
-    for (int64_t i = 0; i < wanted.count; i++)
-        turn(shore, &move, ((const Covered *)wanted.items)[i].cell);
+    const Covered *sorted = wanted.items;
+    for (int64_t i = 0; i < wanted.count; i++) {
+        fetch_around(shore, &move, sorted[min_i64(i + FETCH_AHEAD, wanted.count - 1)].cell);
+        turn(shore, &move, sorted[i].cell);
+    }
     *moved += move.moved;
     wanted.refused_bytes += move.queue.refused_bytes;
     const Status status = list_status(&wanted);

@@ -1,6 +1,7 @@
 #include "field/dissolve.h"
 
 #include "base/numeric.h"
+#include "base/parallel.h"
 
 typedef struct {
     int64_t cell;
@@ -54,26 +55,38 @@ static int64_t peel(const Frame *frame, const ClassRole *roles, uint8_t *classes
     return ring->count;
 }
 
+/* The first ring: the cells of a row that dissolve and touch one that spreads. */
+static void list_row(const Frame *frame, const ClassRole *roles, const uint8_t *classes, int64_t y,
+                     uint8_t *listed, List *ring) {
+    const uint8_t *row = classes + y * frame->width, *end = row + frame->width;
+    for (int c = 0; c < 256; c++)
+        for (const uint8_t *at = row;
+             roles[c] == CLASS_DISSOLVES && (at = memchr(at, c, (size_t)(end - at))); at++)
+            if (commonest_beside(frame, roles, classes, at - classes) >= 0) {
+                listed[at - classes] = 1;
+                LIST_PUSH(ring, Front, (Front){at - classes, -1});
+            }
+}
+
 Status dissolve_classes(const Frame *frame, const ClassRole roles[256], uint8_t *classes,
                         int64_t *count) {
     *count = 0;
     Pool pool = {0};
     uint8_t *listed = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
-    TRY(pool_status(&pool));
-    List rings[2] = {0};
-    const uint8_t *end = classes + frame_cells(frame);
-    for (int c = 0; c < 256; c++)
-        for (const uint8_t *at = classes;
-             roles[c] == CLASS_DISSOLVES && (at = memchr(at, c, (size_t)(end - at))); at++)
-            if (commonest_beside(frame, roles, classes, at - classes) >= 0) {
-                listed[at - classes] = 1;
-                LIST_PUSH(&rings[0], Front, (Front){at - classes, -1});
-            }
+    List *rows = POOL_ARRAY(&pool, List, frame->height), rings[2] = {0};
+    Status status = pool_status(&pool);
+    if (!status.failed) {
+        PARALLEL_ROWS(frame_cells(frame))
+        for (int64_t y = 0; y < frame->height; y++)
+            list_row(frame, roles, classes, y, listed, &rows[y]);
+        status = list_gather(rings, rows, frame->height, sizeof(Front));
+    }
     for (int turn = 0; rings[turn].count; turn = 1 - turn) {
         *count += peel(frame, roles, classes, listed, &rings[turn], &rings[1 - turn]);
         rings[turn].count = 0;
     }
-    const Status status = list_status(&rings[rings[1].refused_bytes > 0]);
+    if (!status.failed)
+        status = list_status(&rings[rings[1].refused_bytes > 0]);
     list_free(&rings[0]);
     list_free(&rings[1]);
     pool_free(&pool);

@@ -149,7 +149,7 @@ Status creep_find_rates(Level *level, Creep *creep, float years) {
     PARALLEL_ROWS(lattice->size)
     for (int64_t y = 0; y < lattice->height; y++)
         find_sources(level, creep, reach, years, lattice_row(lattice, y));
-    memset(creep->solution, 0, (size_t)lattice->size * sizeof(float));
+    memory_set(creep->solution, 0, lattice->size * (int64_t)sizeof(float));
     poisson_solve(
         &(Poisson){lattice, creep->conductance, creep->source, NULL, creep->solution, creep->spare},
         sqrt(2.0 * typical(lattice, creep->conductance)), STEP_SHRINK);

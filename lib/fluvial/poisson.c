@@ -46,7 +46,7 @@ void poisson_solve(const Poisson *problem, double reach_cells, double shrink) {
     const double spread = (2 - middle) / middle;
     const int64_t sweeps = 2 * (int64_t)ceil(portable_log(2 / shrink) / sqrt(8 * least));
     float *const x[2] = {problem->x, problem->spare};
-    memcpy(problem->spare, problem->x, (size_t)lattice->size * sizeof(float));
+    memory_copy(problem->spare, problem->x, lattice->size * (int64_t)sizeof(float));
     double omega = 2;
     for (int64_t n = 0; n < sweeps; n++) {
         omega = n ? 1 / (1 - spread * spread * omega / 4) : omega;

@@ -128,7 +128,7 @@ static Status take_step(Step *step) {
     Links links;
     TRY(level_route(level, &links));
     if (step->before)
-        memcpy(step->before, level->height, (size_t)level->lattice.size * sizeof(float));
+        memory_copy(step->before, level->height, level->lattice.size * (int64_t)sizeof(float));
     if (level->law.creep > 0) {
         TRY(creep_find_rates(level, &step->creep, step->years));
         step->lift = step->creep.source;
