@@ -27,7 +27,8 @@ static Tile tile_at(const Tiles *tiles, int64_t index) {
 }
 
 /* A tile's rows are too short for the processor to see them coming. */
-SIMD_INLINE void fetch_row(const Level *level, int64_t row, const float *lowered) {
+SIMD_INLINE void fetch_row(const Level *level, int64_t wanted, const float *lowered) {
+    const int64_t row = min_i64(wanted, level->lattice.size - level->lattice.stride - TILE_COLUMNS);
     for (int64_t i = row; i <= row + TILE_COLUMNS; i += 16) {
         __builtin_prefetch(level->height + i + level->lattice.stride);
         __builtin_prefetch(level->work + i);
