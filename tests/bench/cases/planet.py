@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import time
+import zlib
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -95,6 +96,19 @@ def copy_rate(threads: int) -> float:
         return float(8 * source.size / (time.perf_counter() - start))
 
 
+def machine_gain() -> float:
+    """What a second core adds to work that shares nothing and stays in cache. A virtual machine's
+    cores may share the host's, and then no program gains twice."""
+    text = np.random.default_rng(1).integers(16, size=1 << 16, dtype=np.uint8).tobytes()
+    seconds = {1: 0.0, 2: 0.0}
+    with ThreadPoolExecutor(2) as cores:
+        for threads in 20 * [1, 2]:
+            start = time.perf_counter()
+            list(cores.map(lambda _: [zlib.compress(text) for _ in range(100)], range(threads)))
+            seconds[threads] += time.perf_counter() - start
+    return 2 * seconds[1] / seconds[2]
+
+
 def describe(bench: Bench, name: str, cost: Cost) -> None:
     memory, disk = cost.peak_bytes / GB, cost.disk_bytes / GB
     bench.note(f"{name:12}{cost.seconds:8.2f} s{memory:8.2f} GB of memory{disk:8.2f} GB of disk")
@@ -134,6 +148,7 @@ def planet(bench: Bench) -> None:
     bench.target("a run with nothing to do, in seconds", idle.seconds, "under", 0.5)
     gains = (f"{name} {alone_tools[name].seconds / max(cost.seconds, 0.01):.2f}" for name, cost in tools.items())
     bench.note("two threads over one: " + ", ".join(gains))
+    bench.note(f"two threads over one, compressing in cache: {machine_gain():.2f}")
     bench.target("two threads over one", alone.seconds / whole.seconds, "at least", 1.7)
 
 
