@@ -15,7 +15,7 @@ endif
 
 plan_reads := land class uplift erodibility summit age depth lake rain
 $(call product,plan.json,plan,$(plan_reads),@state/plan.args --json)
-$(call product,plan.txt,plan,$(plan_reads),@state/plan.args)
+$(call product,plan.txt,plan,$(plan_reads),@state/plan.args --no-echo)
 world: plan.json
 plan: plan.json plan.txt ; @cat plan.txt
 

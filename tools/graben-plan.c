@@ -6,7 +6,7 @@
 #include "plan/plan.h"
 
 static Proposal proposal = {.elevation_m = {NAN, NAN}};
-static bool json, pieces;
+static bool json, no_echo, pieces;
 static List grounds;
 
 static const Option options[] = {
@@ -15,6 +15,7 @@ static const Option options[] = {
     {"ground", OPTION_TEXTS(&grounds, "MM_YR,K_MULT,CELL_M"),
      "read no grid, and foretell even ground of this rate and rock; may be repeated"},
     {"json", OPTION_FLAG(&json), "write JSON, with every landmass"},
+    {"no-echo", OPTION_FLAG(&no_echo), "do not repeat the output's warnings on standard error"},
     {"pieces", OPTION_FLAG(&pieces),
      "write only FILE=MB for each input: the memory that solving it whole will need"},
     {0},
@@ -107,6 +108,8 @@ int main(int argc, char **argv) {
     Sheet *sheet = tool_array(1, sizeof *sheet);
     check_in(pass->source, plan_make(&proposal, sheet));
     output_sheet(command, sheet, NULL, json);
+    if (!no_echo)
+        echo_warnings(command, sheet, json);
     if (!painted)
         note("there is no land layer, so land is where uplift is above 0");
     return 0;

@@ -61,6 +61,7 @@ int main(int argc, char **argv) {
     if (csv_folder && theirs)
         write_csv(&theirs->sheet, "against_");
     output_sheet(command, &ours->sheet, theirs ? &theirs->sheet : NULL, json);
+    echo_warnings(command, &ours->sheet, json);
     if (other && other->frame->cell_m != pass->frame->cell_m)
         note("the cells differ in size, and larger cells make gentler slopes; graben resample "
              "evens them");

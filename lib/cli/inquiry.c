@@ -107,6 +107,9 @@ void output_sheet(const Command *command, const Sheet *sheet, const Sheet *other
     check(sheet_status(sheet));
     (json ? sheet_add_json : sheet_add_text)(text, sheet, other);
     output_text(command->out, text);
+}
+
+void echo_warnings(const Command *command, const Sheet *sheet, bool json) {
     for (char *rest = tool_format("%s", text_string(&sheet->warnings));
          *rest && (json || command->out);)
         warn("%s", next_field(&rest, '\n'));

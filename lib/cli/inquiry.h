@@ -20,8 +20,10 @@ const Layer *pass_find_classes(const Pass *pass);
 /* Reads one more grid, as a pass of its own. */
 Pass *pass_read_other(const Command *command, const char *path);
 
-/* Writes a sheet, and `other` beside it if that is given. Warnings that go into a file or into
- * JSON are also said on standard error. */
+/* Writes a sheet, and `other` beside it if that is given. */
 void output_sheet(const Command *command, const Sheet *sheet, const Sheet *other, bool json);
+
+/* Says a sheet's warnings on standard error, if they went into a file or into JSON. */
+void echo_warnings(const Command *command, const Sheet *sheet, bool json);
 
 #endif

@@ -96,6 +96,14 @@ built() {
     [ ! -e w/out/grids/solve.grid ]
 }
 
+@test "plan says a warning once on standard error, and once in its table" {
+    tiny_world w
+    edit w/legend.json '.classes[1].uplift_mm_yr = -0.1'
+    graben make -C w plan >table 2>said
+    [ "$(grep -c 'negative uplift' said)" = 1 ]
+    [ "$(grep -c 'negative uplift' table)" = 1 ]
+}
+
 @test "a run with nothing to do starts no program but Make" {
     built
     mkdir bin
