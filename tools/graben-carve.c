@@ -19,7 +19,7 @@ static void protect(Pass *pass, const Works *works) {
     const float *before = pass_find_f32(pass, "protect");
     float *share = pass_make(pass, "protect", LAYER_F32, "1");
     if (before)
-        memcpy(share, before, (size_t)frame_cells(pass->frame) * sizeof *share);
+        memory_copy(share, before, frame_cells(pass->frame) * (int64_t)sizeof *share);
     check(carve_protect(pass->frame, works, share));
 }
 

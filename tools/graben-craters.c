@@ -108,7 +108,7 @@ static void renew_discharge(Pass *pass, const float *height, const uint8_t *land
 /* Returns how many lakes the struck ground holds. */
 static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
                            const float *after) {
-    const size_t cells = (size_t)frame_cells(pass->frame);
+    const int64_t cells = frame_cells(pass->frame);
     const uint8_t *old = pass_find_codes(pass, "lake");
     const float *old_level = pass_find_f32(pass, "lake_level");
     const Struck struck = {pass->frame,
@@ -118,8 +118,8 @@ static int64_t renew_lakes(Pass *pass, const uint8_t *land, const float *before,
                            pass_make(pass, "lake", LAYER_U8, "1"),
                            pass_make(pass, "lake_level", LAYER_F32, "m")};
     if (old)
-        memory_copy(struck.lake, old, (int64_t)cells);
-    for (size_t i = 0; i < cells; i++)
+        memory_copy(struck.lake, old, cells);
+    for (int64_t i = 0; i < cells; i++)
         struck.level_m[i] = old_level ? old_level[i] : NAN;
     int64_t lakes;
     check_in(pass->source, basins_flood_struck(&struck, dry, &lakes));

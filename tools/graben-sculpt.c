@@ -67,9 +67,10 @@ static int apply(Pass *pass) {
     const Decal *sculpts = decals_load(pass->command, DECAL_SCULPT, &sculpt_texts, pass->frame);
     const uint8_t *land = pass_find_mask(pass, "land");
     Sculpted ground = {.frame = pass->frame, .core = pass_core(pass)};
-    if (land)
-        ground.land =
-            memcpy(pass_make(pass, "land", LAYER_U8, "1"), land, (size_t)frame_cells(pass->frame));
+    if (land) {
+        ground.land = pass_make(pass, "land", LAYER_U8, "1");
+        memory_copy(ground.land, land, frame_cells(pass->frame));
+    }
     if (grid_find(&pass->in, "water"))
         ground.water_m = pass_revise_metres(pass, "water");
     ground.height_m = pass_revise_metres(pass, "height");

@@ -39,7 +39,7 @@ float *pass_revise_metres(Pass *pass, const char *name) {
     const float *old = pass_find_f32(pass, name);
     float *values = pass_make(pass, name, LAYER_F32, "m");
     if (old)
-        memcpy(values, old, (size_t)frame_cells(pass->frame) * sizeof *values);
+        memory_copy(values, old, frame_cells(pass->frame) * (int64_t)sizeof *values);
     return values;
 }
 

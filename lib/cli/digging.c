@@ -86,7 +86,7 @@ void digging_end(const Digging *digging, List *cuts) {
     const uint8_t *old = pass_find_bytes(pass, "hole");
     uint8_t *hole = pass_make(pass, "hole", LAYER_U8, "1");
     if (old)
-        memcpy(hole, old, (size_t)frame_cells(frame));
+        memory_copy(hole, old, frame_cells(frame));
     Layer carved;
     check_in(pass->source,
              volume_carve(frame, grid_find(&pass->in, "volume"), pass_need_f32(pass, "height"),

@@ -176,7 +176,7 @@ Status regrid_classes(const Frame *from, const uint8_t *classes, const bool *sid
     const Regrid r = {from, to, classes, side ? side : no_sides, result};
     double refused = 0;
     if (from->width == to->width && from->height == to->height) {
-        memcpy(result, classes, (size_t)frame_cells(to));
+        memory_copy(result, classes, frame_cells(to));
     } else if ((double)from->width >= REGRID_COARSER * (double)to->width) {
         PARALLEL_ROWS(frame_cells(from))
         for (int64_t y = 0; y < to->height; y++)
