@@ -10,6 +10,7 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
 @test "a stroke copies and uploads no more on a large painting" { parts cost; }
 @test "a fill crosses the seam only where the world wraps" { parts fill; }
 @test "the sculpt brush raises by its strength, lowers and smooths" { parts sculpt; }
+@test "a first stroke outlasts a fetch of its picture that was under way" { parts overtaken; }
 @test "each view picks the place that it shows" { parts camera; }
 @test "decimals take a comma or a point, and no thousands marks" { parts decimals; }
 

@@ -4,6 +4,7 @@ import { drawLine, flood, sculpt } from "../../lib/studio/web/brushes.js";
 import { Camera } from "../../lib/studio/web/camera.js";
 import { parseDecimal } from "../../lib/studio/web/numbers.js";
 import { Raster, TILE } from "../../lib/studio/web/raster.js";
+import { World } from "../../lib/studio/web/world.js";
 import { runCase } from "./studio.js";
 
 let state = 1;
@@ -93,6 +94,21 @@ await runCase({
         assert.ok(raster.floats[raster.index(0, 30)] < top - 1 && Math.abs(sum() / volume - 1) < 0.01);
         sculpt(raster, { x: 100, y: 30.5 }, 10, "lower", 100);
         assert.ok(raster.floats[raster.index(100, 30)] < -20);
+    },
+
+    async overtaken() {
+        const blank = { text: "", version: "1", width: 0, height: 0 };
+        const files = { planet: blank, legend: blank, marks: blank, painting: blank, overlay: blank, sculpt: blank };
+        const world = new World({ files });
+        world.versions = { painting: "1", overlay: "1" };
+        world.rasters.painting = rasterOf(64, 64, false);
+        globalThis.fetch = async (url) => {
+            if (!url.includes("pixels")) return Response.json({ files });
+            sculpt(world.rasterFor("sculpt"), { x: 9, y: 9 }, 4, "raise", 60);
+            return new Response();
+        };
+        assert.ok(await world.refresh());
+        assert.ok(world.rasters.sculpt?.floats.some((height) => height > 0));
     },
 
     camera() {

@@ -112,11 +112,13 @@ export class World extends EventTarget {
 
     async #fetchPictures() {
         for (const picture of PICTURES) {
-            const { width, height, version } = this.state.files[picture], old = this.rasters[picture];
-            const isBusy = () => old && (old.before.size || old.unsent.size);
+            const { width, height, version } = this.state.files[picture];
+            // A first stroke may make the raster while the fetch is out.
+            const isBusy = () => this.rasters[picture]?.before.size || this.rasters[picture]?.unsent.size;
             if (version === this.versions[picture] || isBusy()) continue;
             const bytes = await get("pixels", { file: picture });
             if (bytes.byteLength !== 4 * width * height || isBusy()) continue;
+            const old = this.rasters[picture];
             this.versions[picture] = version;
             if (width) this.rasters[picture] = Object.assign(new Raster(width, height, bytes), { wraps: this.json.planet.wrap === true });
             else delete this.rasters[picture];
