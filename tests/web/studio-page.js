@@ -137,6 +137,7 @@ async function newcomer(page, studio) {
     await page.locator(".plan .error").getByText(/nearest legal/).waitFor();
     await page.getByLabel("Tile size").fill("");
     await page.getByLabel("Width").fill("100");
+    await page.getByLabel("West").fill("3000"); // the seed placed it, and a drag from inside would move it
     await drag(page, [[0.15, 0.2], [0.25, 0.3]]);
     assert.ok(Math.abs(await page.getByLabel("West").inputValue() - 600) < 20 && Math.abs(await page.getByLabel("Height").inputValue() - 400) < 20);
     await press(page, "Save and export");
