@@ -188,8 +188,7 @@ int main(int argc, char **argv) {
     check(regrid_classes(&pixels, painted, is_land, &frame, classes));
     const int64_t moved = roughen(&pixels, painted, &frame, jitter, classes);
     int64_t counts[256] = {0};
-    PARALLEL_ROWS_WITH(frame_cells(&frame), reduction(+ : counts))
-    for (int64_t y = 0; y < frame.height; y++)
+    PARALLEL_FOR_WITH(y, 0, frame.height, frame_cells(&frame), reduction(+ : counts))
         for (int64_t i = y * frame.width, end = i, last = i + frame.width; i < last; i = end) {
             while (end < last && classes[end] == classes[i])
                 end++;

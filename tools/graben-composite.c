@@ -44,8 +44,7 @@ static void paste(Pass *pass, const char *path, uint8_t *covered) {
 static int64_t mark_unsolved(const Frame *frame, const uint8_t *land, uint8_t *covered,
                              float *height) {
     int64_t unsolved = 0, drowned = 0;
-    PARALLEL_ROWS_WITH(frame_cells(frame), reduction(+ : unsolved, drowned))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, frame->height, frame_cells(frame), reduction(+ : unsolved, drowned)) {
         const int64_t row = y * frame->width;
         if (memcmp(land + row, covered + row, (size_t)frame->width) == 0)
             continue;

@@ -25,8 +25,7 @@ static void drape(const Frame *from, const float *values, const Frame *to, float
         east[x] = window_fold_column(from, at.index + 1);
         fraction[x] = at.fraction;
     }
-    PARALLEL_ROWS(frame_cells(to))
-    for (int64_t y = 0; y < to->height; y++) {
+    PARALLEL_FOR(y, 0, to->height, frame_cells(to)) {
         const Position at = window_source_row(from, to, y);
         const float *north = values + window_fold_row(from, at.index) * from->width;
         const float *south = values + window_fold_row(from, at.index + 1) * from->width;

@@ -113,8 +113,7 @@ static uint8_t *make_land(Pass *pass, const Classes *classes, Basins *basins) {
     need_layer(&pass->in, pass->source, "land");
     const uint8_t *painted = pass_find_mask(pass, "land");
     uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t i = y * frame->width, end = i + frame->width; i < end; i++)
             land[i] = painted[i] &&
                       !model.classes[classes->cells[i]].is_sea; /* as before any earlier run */
@@ -137,8 +136,7 @@ static void *copy_key(Pass *pass, const UpliftData *data, const Classes *classes
     void *layer = pass_make(pass, name, key == LAKE ? LAYER_U8 : LAYER_F32, unit);
     const int64_t width = pass->frame->width;
     const uint8_t *land = data->land, *cells = classes->cells;
-    PARALLEL_ROWS(frame_cells(pass->frame))
-    for (int64_t y = 0; y < pass->frame->height; y++)
+    PARALLEL_FOR(y, 0, pass->frame->height, frame_cells(pass->frame))
         for (int64_t i = y * width; i < (y + 1) * width; i++)
             if (key == LAKE)
                 ((uint8_t *)layer)[i] = (uint8_t)tables[land[i]][cells[i]];

@@ -18,8 +18,7 @@ Status paper_lay(Canvas *canvas, double pen, uint32_t seed) {
     Pool pool = {0};
     float *rows = POOL_ARRAY(&pool, float, width *omp_get_max_threads());
     TRY(pool_status(&pool));
-    PARALLEL_ROWS(width * canvas->height)
-    for (int64_t y = 0; y < canvas->height; y++) {
+    PARALLEL_FOR(y, 0, canvas->height, width * canvas->height) {
         float *stain = rows + width * omp_get_thread_num();
         memset(stain, 0, (size_t)width * sizeof *stain);
         fractal_add_row(&stains, 0, (double)y, 1, width, 1, stain);

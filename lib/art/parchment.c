@@ -33,8 +33,7 @@ static Status soften(const Frame *frame, double sigma, Pool *pool, float *values
     TRY(blur_of_ones(weights, frame->width, frame->wrap, sigma));
     TRY(blur_of_ones(weights + frame->width, frame->height, false, sigma));
     TRY(blur(values, frame->width, frame->height, frame->wrap, sigma));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x++)
             values[y * frame->width + x] /= weights[x] * weights[frame->width + y];
     return OK;
@@ -108,8 +107,7 @@ static Color land_on(Color paper, const Patch *patch, const Fields *fields, Look
 static void paint(const Patch *patch, const Fields *fields, Look look, uint8_t *rgb) {
     const Frame *frame = &patch->frame;
     const float shore_width = SHORE_WIDTH * (float)patch_pen(patch);
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x++) {
             const int64_t pixel = y * frame->width + x;
             if (isnan(patch->height[pixel]))
@@ -143,8 +141,7 @@ static void paint_contours(const Patch *patch, const float *ground, float interv
                            uint8_t *rgb) {
     const Frame *frame = &patch->frame;
     const float pen = (float)patch_pen(patch);
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x++) {
             const int64_t pixel = y * frame->width + x;
             const float level = floorf(ground[pixel] / interval_m + 0.5F);

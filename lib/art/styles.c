@@ -59,8 +59,7 @@ static Color pixel_color(const Patch *patch, Look look, int64_t x, int64_t y) {
 }
 
 void paint_style(const Patch *patch, Look look, uint8_t *rgb) {
-    PARALLEL_ROWS(frame_cells(&patch->frame))
-    for (int64_t y = 0; y < patch->frame.height; y++)
+    PARALLEL_FOR(y, 0, patch->frame.height, frame_cells(&patch->frame))
         for (int64_t x = 0; x < patch->frame.width; x++) {
             const int64_t pixel = y * patch->frame.width + x;
             const bool is_known = !isnan(patch->height[pixel]);

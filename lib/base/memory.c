@@ -182,8 +182,7 @@ Status list_gather(List *all, List *lists, int64_t count, size_t size) {
         total += list->count;
     }
     const bool fits = list_reserve(all, total, size);
-    PARALLEL_ROWS(total)
-    for (int64_t i = 0; i < count; i++) {
+    PARALLEL_FOR(i, 0, count, total) {
         if (fits && lists[i].count)
             memcpy((char *)all->items + (size_t)lists[i].capacity * size, lists[i].items,
                    (size_t)lists[i].count * size);

@@ -3,7 +3,10 @@
 #define GRABEN_BASE_PARALLEL_H
 
 #include <omp.h>
+#include <stddef.h>
 #include <stdint.h>
+
+#include "base/stretches.h"
 
 /* Below this many cells, waking threads costs more than they save. */
 enum { PARALLEL_MIN_CELLS = 1 << 13 };
@@ -21,10 +24,17 @@ enum { PARALLEL_PARTS = 64 };
 
 #define PRAGMA(text) _Pragma(#text)
 
-/* Precedes a loop over rows that together hold `cells` cells. Further clauses may follow. */
-#define PARALLEL_ROWS(cells) PARALLEL_ROWS_WITH(cells, )
-#define PARALLEL_ROWS_WITH(cells, clauses)                                                         \
-    PRAGMA(omp parallel for schedule(dynamic, 16) num_threads(parallel_threads(cells)) clauses)
+/* A loop of `index` from `from` up to `to`, over rows or the like that together hold `cells` cells.
+ * A thread may meet them in any order. Further clauses may follow. */
+#define PARALLEL_FOR(index, from, to, cells) PARALLEL_FOR_WITH(index, from, to, cells, )
+#define PARALLEL_FOR_WITH(index, from, to, cells, clauses)                                         \
+    for (Stretches stretches_,                                                                     \
+         *open_ = stretches_cut(&stretches_, (Turns){from, to}, parallel_threads(cells));          \
+         open_; open_ = NULL)                                                                      \
+        PRAGMA(omp parallel num_threads(open_->count) clauses)                                     \
+    for (Turns turns_;                                                                             \
+         turns_ = stretches_take(open_, omp_get_thread_num()), turns_.first < turns_.end;)         \
+        for (int64_t index = turns_.first; index < turns_.end; index++)
 
 /* Precedes a loop over single cells, which all cost much the same. */
 #define PARALLEL_CELLS(cells) PARALLEL_CELLS_WITH(cells, )

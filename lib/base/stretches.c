@@ -1,33 +1,60 @@
 #include "base/stretches.h"
 
-#include <omp.h>
-#include <stdalign.h>
-#include <stdatomic.h>
-
 #include "base/numeric.h"
 
-enum { MOST_SHARES = 64, STRETCHES_PER_SHARE = 64, CACHE_LINE_PAIR = 128 };
+enum { GRAINS_PER_STRETCH = 1024 };
 
-typedef struct {
-    alignas(CACHE_LINE_PAIR) atomic_llong next;
-    int64_t end;
-} Share;
+static uint64_t pack(int64_t first, int64_t end) {
+    return (uint64_t)first << 32 | (uint64_t)end;
+}
 
-void stretches_each(int64_t count, int threads, StretchWork *work, void *context) {
-    Share shares[MOST_SHARES];
-    const int64_t share_count = min_i64(threads, MOST_SHARES);
-    const int64_t length = 1 + count / (share_count * STRETCHES_PER_SHARE);
-    for (int64_t i = 0; i < share_count; i++) {
-        atomic_init(&shares[i].next, count * i / share_count);
-        shares[i].end = count * (i + 1) / share_count;
-    }
-#pragma omp parallel num_threads(threads)
-    for (int64_t i = 0; i < share_count; i++) {
-        Share *share = &shares[(omp_get_thread_num() + i) % share_count];
-        while (share->next < share->end) {
-            const int64_t first = atomic_fetch_add(&share->next, length);
-            if (first < share->end)
-                work(context, first, min_i64(first + length, share->end));
+static Turns unpack(uint64_t grains) {
+    return (Turns){(int64_t)(grains >> 32), (int64_t)(grains & UINT32_MAX)};
+}
+
+static int64_t length(uint64_t grains) {
+    return unpack(grains).end - unpack(grains).first;
+}
+
+Stretches *stretches_cut(Stretches *stretches, Turns all, int threads) {
+    const int64_t count = min_i64(threads, MOST_STRETCHES), turns = max_i64(all.end - all.first, 0);
+    stretches->all = all;
+    stretches->count = (int)count;
+    stretches->grain = 1 + (count > 1 ? turns / (count * GRAINS_PER_STRETCH) : turns);
+    const int64_t grains = ceil_div(turns, stretches->grain);
+    for (int64_t i = 0; i < count; i++)
+        atomic_init(&stretches->left[i].grains, pack(grains * i / count, grains * (i + 1) / count));
+    return stretches;
+}
+
+/* Gives the grains that it took from another's stretch, or none if all are empty. */
+static Turns take_over(Stretches *stretches) {
+    for (;;) {
+        uint64_t longest = 0;
+        int owner = 0;
+        for (int i = 0; i < stretches->count; i++) {
+            const uint64_t grains = stretches->left[i].grains;
+            owner = length(grains) > length(longest) ? i : owner;
+            longest = length(grains) > length(longest) ? grains : longest;
         }
+        const Turns all = unpack(longest);
+        const int64_t middle = (all.first + all.end) / 2;
+        if (!longest || atomic_compare_exchange_weak(&stretches->left[owner].grains, &longest,
+                                                     pack(all.first, middle)))
+            return (Turns){middle, all.end};
     }
+}
+
+Turns stretches_take(Stretches *stretches, int own) {
+    _Atomic uint64_t *left = &stretches->left[own].grains;
+    /* This may carry an empty stretch's first past its end, which is empty still. */
+    Turns grains = unpack(atomic_fetch_add(left, pack(1, 0)));
+    if (grains.first >= grains.end) {
+        grains = take_over(stretches);
+        *left = pack(grains.first + 1, grains.end);
+    }
+    if (grains.first >= grains.end)
+        return (Turns){0, 0};
+    const int64_t first = stretches->all.first + grains.first * stretches->grain;
+    return (Turns){first, min_i64(first + stretches->grain, stretches->all.end)};
 }

@@ -1,13 +1,35 @@
-/* A loop that is run again and again over much the same data. Each thread begins with the same
- * share of it every time, and so finds that in its own cache; then it helps with the others'. */
+/* A loop's turns, shared among threads so that each works along one long stretch of its own.
+ *
+ * Threads that took turns about would first touch each huge page together, and the kernel would
+ * clear it once for each of them. Kept apart, they also find their own rows in their own caches
+ * when a loop is run again. */
 #ifndef GRABEN_BASE_STRETCHES_H
 #define GRABEN_BASE_STRETCHES_H
 
+#include <stdalign.h>
+#include <stdatomic.h>
 #include <stdint.h>
 
-typedef void StretchWork(void *context, int64_t first, int64_t end);
+enum { MOST_STRETCHES = 256 };
 
-/* Covers [0, count) once, in stretches. */
-void stretches_each(int64_t count, int threads, StretchWork *work, void *context);
+typedef struct {
+    int64_t first, end;
+} Turns;
+
+typedef struct {
+    Turns all;
+    int64_t grain; /* the turns that are taken at once */
+    int count;
+    struct {
+        alignas(128) _Atomic uint64_t grains; /* the first and the end of those left, as halves */
+    } left[MOST_STRETCHES];
+} Stretches;
+
+/* Cuts a stretch for each thread, up to MOST_STRETCHES, and returns its first argument. */
+Stretches *stretches_cut(Stretches *stretches, Turns all, int threads);
+
+/* The next turns of a stretch, which only one thread may ask for. One that has run out takes over
+ * the later half of the longest. None come once all the stretches are empty. */
+Turns stretches_take(Stretches *stretches, int own);
 
 #endif

@@ -117,7 +117,6 @@ static void run_row(const Expression *expression, const Frame *frame, int64_t y,
 }
 
 void expression_run(const Expression *expression, const Frame *frame, float *result) {
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         run_row(expression, frame, y, result);
 }

@@ -115,8 +115,7 @@ static void coarsen_row(const Climate *c, int64_t y) {
 static void coarsen(Climate *c) {
     const int64_t cells = frame_cells(&c->ground.lattice);
     float *height = c->ground.height, lowest_m = INFINITY;
-    PARALLEL_ROWS(frame_cells(&c->frame))
-    for (int64_t y = 0; y < c->ground.lattice.height; y++)
+    PARALLEL_FOR(y, 0, c->ground.lattice.height, frame_cells(&c->frame))
         coarsen_row(c, y);
     for (int64_t i = 0; i < cells; i++)
         lowest_m = height[i] < lowest_m ? max_f(height[i], 0) : lowest_m;
@@ -142,8 +141,7 @@ static void add_latitudes(const Climate *c) {
     const Fractal weather = fractal_make(world, wavelength, WEATHER_OCTAVES, 0.7,
                                          hash_stream((uint64_t)o->seed, USE_WEATHER));
     const double step = (double)world->width / (double)lattice->width;
-    PARALLEL_ROWS(frame_cells(lattice))
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR(y, 0, lattice->height, frame_cells(lattice)) {
         float stray_deg[MOISTURE_SIDE] = {0}, doublings[MOISTURE_SIDE] = {0};
         const double west = (double)world->column + step / 2;
         const double row = (double)world->row +
@@ -221,8 +219,7 @@ static Status find(Climate *c, int64_t *capped) {
     TRY(spline_make(&lattice, c->rain, &c->frame, &c->pool, &c->rains));
     TRY(spline_make(&lattice, c->warmth, &c->frame, &c->pool, &c->warmths));
     int64_t over = 0;
-    PARALLEL_ROWS_WITH(frame_cells(frame), reduction(+ : over))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR_WITH(y, 0, frame->height, frame_cells(frame), reduction(+ : over))
         for (int64_t x = 0; x < frame->width; x += PIECE)
             refine(c, x, y, min_i64(PIECE, frame->width - x), &over);
     *capped = over;

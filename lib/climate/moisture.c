@@ -185,8 +185,7 @@ static Status blow(const Air *air, float *rain) {
         air->water[i] = 1;
     for (int step = steps; step >= 0; step--)
         TRY(take_step(air, cells[step + 1], cells[step]));
-    PARALLEL_ROWS(frame_cells(lattice))
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR(y, 0, lattice->height, frame_cells(lattice)) {
         float shares[RAYS];
         wind_rose(air, y, shares);
         for (int ray = 0; ray < RAYS; ray++) {

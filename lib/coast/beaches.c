@@ -79,16 +79,14 @@ static void plan(Shore *shore, float front, const Drift *drift) {
     const float full = in_cells(shore, shore->options->beach_m);
     carry_sand(shore, full, drift);
     float *fed = drift->trap, *advance = drift->spare;
-    PARALLEL_ROWS(shore->line.count)
-    for (int64_t i = 0; i < shore->line.count; i++) {
+    PARALLEL_FOR(i, 0, shore->line.count, shore->line.count) {
         fed[i] = fed_width(shore, i, full, front);
         advance[i] = min_f(fed[i] / 2 - full / 4, full / 2);
     }
     waterline_blur(&shore->line, SWEEP * full, advance);
     waterline_blur(&shore->line, SWEEP * full / 2, fed);
     measure_hollow(shore, SWEEP * full, drift);
-    PARALLEL_ROWS(shore->line.count)
-    for (int64_t i = 0; i < shore->line.count; i++) {
+    PARALLEL_FOR(i, 0, shore->line.count, shore->line.count) {
         const float open = shore_run(shore, i, drift->normal[i], SEA, 2 * full / MOST_OF_COVE + 2);
         const float width = min_f(min_f(drift->hollow[i] + advance[i], fed[i]),
                                   min_f(MOST_OF_COVE * open, 2 * full));

@@ -38,8 +38,7 @@ static void plan_retreat(Shore *shore, float *retreat, float *room) {
     const float full = in_cells(shore, options->retreat_m), probe = max_f(full, 1.5F);
     const Fractal coves =
         shore_noise(shore, shore->frame, NOISE_CLIFF, 14 * options->retreat_m, 5, 0.75);
-    PARALLEL_ROWS(shore->line.count * 16)
-    for (int64_t i = 0; i < shore->line.count; i++) {
+    PARALLEL_FOR(i, 0, shore->line.count, shore->line.count * 16) {
         const Slot slot = shore->line.slots[i];
         const float slope =
             height_behind_m(shore, i, probe) / (probe * (float)shore->frame->cell_m);
@@ -52,8 +51,7 @@ static void plan_retreat(Shore *shore, float *retreat, float *room) {
     }
     done_with(shore, shore->data->erodibility);
     waterline_blur(&shore->line, full / 2, retreat);
-    PARALLEL_ROWS(shore->line.count * 16)
-    for (int64_t i = 0; i < shore->line.count; i++) {
+    PARALLEL_FOR(i, 0, shore->line.count, shore->line.count * 16) {
         const Slot slot = shore->line.slots[i];
         const float noise =
             (float)options->noise * clamp_f(fractal_at(&coves, slot.x, slot.y), -3, 1.7F);

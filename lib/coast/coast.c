@@ -65,8 +65,7 @@ Status coast_settle(const Frame *frame, CoastOptions *options) {
 static Status check_heights(const CoastData *data) {
     const int64_t width = data->frame->width, cells = frame_cells(data->frame);
     int64_t first = cells;
-    PARALLEL_ROWS_WITH(cells, reduction(min : first))
-    for (int64_t y = 0; y < data->frame->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, data->frame->height, cells, reduction(min : first)) {
         const float *row = data->old_height_m + y * width;
         int wild = 0;
         for (int64_t x = 0; x < width; x++)

@@ -31,8 +31,8 @@ static Status survey(const Shore *shore, Deposit *deposit, double *volume_m3) {
     TRY(discs_cover(shore->frame, deposit->discs, deposit->count, deposit->front, shore->data->land,
                     &deposit->covered));
     int64_t total_mm = 0;
-    PARALLEL_ROWS_WITH(deposit->covered.count, reduction(+ : total_mm))
-    for (int64_t i = 0; i < deposit->covered.count; i++) {
+    PARALLEL_FOR_WITH(i, 0, deposit->covered.count, deposit->covered.count,
+                      reduction(+ : total_mm)) {
         Covered *at = (Covered *)deposit->covered.items + i;
         const int64_t x = at->cell % width, y = at->cell / width;
         at->old_m = shore->data->height_m[at->cell];

@@ -20,8 +20,7 @@ typedef struct {
 static void blend(const Shore *shore, Way *ways, int64_t count, int rounds, bool may_rise) {
     const CoastData *data = shore->data;
     for (int round = 0; round < rounds; round++) {
-        PARALLEL_ROWS(count)
-        for (int64_t i = 0; i < count; i++) {
+        PARALLEL_FOR(i, 0, count, count) {
             const int64_t cell = ways[i].cell;
             int64_t around[8];
             cells_around(shore->frame, cell, around);
@@ -49,8 +48,7 @@ static void roughen(const Shore *shore, const Way *ways, int64_t count) {
     const Fractal swales = shore_noise(shore, frame, NOISE_SWALES, swale_m, 3, 0.5);
     const float strength = UNEVENNESS * (float)shore->options->noise;
     float *height_m = shore->data->height_m;
-    PARALLEL_ROWS(count)
-    for (int64_t i = 0; i < count; i++) {
+    PARALLEL_FOR(i, 0, count, count) {
         const int64_t cell = ways[i].cell, x = cell % frame->width, y = cell / frame->width;
         if (!shore->data->distributary[cell])
             height_m[cell] =
@@ -134,8 +132,7 @@ static int64_t new_outlet(const Shore *shore, int64_t cell) {
 static void carve(const Shore *shore, Way *ways, int64_t count) {
     const CoastData *data = shore->data;
     float *height_m = data->height_m;
-    PARALLEL_ROWS(count)
-    for (int64_t i = 0; i < count; i++) {
+    PARALLEL_FOR(i, 0, count, count) {
         int64_t around[8];
         cells_around(shore->frame, ways[i].cell, around);
         ways[i].level_m = height_m[ways[i].cell];

@@ -21,8 +21,7 @@ void surf_measure_exposure(Shore *shore) {
         strength[r] = lerp_f(LEE_SHARE, 1, (1 + facing) / 2);
         full += facing > 0.01F ? strength[r] * (facing + WRAP_ROUND) : 0;
     }
-    PARALLEL_ROWS(shore->line.count * RAYS)
-    for (int64_t i = 0; i < shore->line.count; i++) {
+    PARALLEL_FOR(i, 0, shore->line.count, shore->line.count * RAYS) {
         float sum = 0;
         for (int r = 0; r < RAYS; r++) {
             const float facing = vector_dot(rays[r], shore->normal[i]) + WRAP_ROUND;

@@ -89,8 +89,7 @@ static Status lay(Floor *floor, Pool *pool) {
         floor->row_starts[y] = i;
     }
     int64_t replaced = 0;
-    PARALLEL_ROWS_WITH(frame_cells(frame), reduction(+ : replaced))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR_WITH(y, 0, frame->height, frame_cells(frame), reduction(+ : replaced))
         replaced += lay_row(floor, y, rows + omp_get_thread_num() * room + 2);
     shore->report->replaced_cells = replaced;
     return OK;

@@ -57,8 +57,7 @@ Status mud_settle(Shore *shore) {
     const double tick_m3 = cell_area_m2(shore) / TICKS_PER_M;
     RowSums *sums = POOL_ARRAY(&shore->pool, RowSums, rows);
     TRY(pool_status(&shore->pool));
-    PARALLEL_ROWS(width * rows)
-    for (int64_t y = 0; y < rows; y++)
+    PARALLEL_FOR(y, 0, rows, width * rows)
         sum_room(data->height_m + y * width, data->land + y * width, width, break_m, &sums[y]);
     double room_m3 = 0;
     for (int64_t y = 0; y < rows; y++)
@@ -68,8 +67,7 @@ Status mud_settle(Shore *shore) {
         fmax(0, report->cliffs_m3 + report->rivers_m3 - report->beaches_m3 - report->deltas_m3);
     report->surplus_m3 = fmax(0, mud_m3 - MOST_FILL * room_m3);
     const float fill = room_m3 > 0 ? (float)fmin(mud_m3 / room_m3, MOST_FILL) : 0;
-    PARALLEL_ROWS(width * rows)
-    for (int64_t y = 0; y < rows; y++)
+    PARALLEL_FOR(y, 0, rows, width * rows)
         drape(data->height_m + y * width, data->land + y * width, width, break_m, fill, &sums[y]);
     for (int64_t y = 0; y < rows; y++) {
         report->mud_m3 += (double)sums[y].laid * tick_m3;

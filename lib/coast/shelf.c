@@ -99,8 +99,7 @@ static Status round_creases(const Frame *frame, float margin, float *offshore, f
         Status status = blur_of_ones(across, frame->width, frame->wrap, sigma);
         if (!status.failed)
             status = blur_of_ones(across + frame->width, frame->height, false, sigma);
-        PARALLEL_ROWS(nodes)
-        for (int64_t y = 0; y < frame->height; y++)
+        PARALLEL_FOR(y, 0, frame->height, nodes)
             for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
                 const float soft = offshore[i] / (across[x] * across[frame->width + y]);
                 offshore[i] =
@@ -199,12 +198,10 @@ static void shape(const Shore *shore, Margin margin, const Fields *fields, const
                   gullies = shore_noise(shore, frame, NOISE_SLOPE, 0.42 * margin.margin_m, 4, 0.33),
                   hills = shore_noise(shore, frame, NOISE_ABYSS, hills_m, 6, 0.52);
     const float middle = SLOPE_MIDDLE * margin.margin_m / margin.node_m;
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         fractal_add_row(&gullies, 0, (double)y, 1, frame->width, 1,
                         fields->gullies + y * frame->width);
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x += RUN) {
             const int64_t count = min_i64(RUN, frame->width - x);
             Noises noises = {0};
@@ -244,8 +241,7 @@ Status shelf_make(const Shore *shore, Pool *pool, Shelf *shelf) {
     shelf->offshore = POOL_ARRAY(pool, float, nodes);
     shelf->depth_m = fields.spare;
     TRY(pool_status(pool));
-    PARALLEL_ROWS(frame_cells(shore->frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(shore->frame))
         for (int64_t x = 0; x < frame->width; x++)
             sample_node(shore, regrid_footprint(shore->frame, frame, x, y), &fields,
                         y * frame->width + x);

@@ -90,8 +90,7 @@ static void find_edges(const Frame *frame, const uint8_t *land, int64_t y, uint8
 
 static void trace_all(const Frame *frame, const uint8_t *land, uint8_t *seen, List *rows,
                       List *slots, List *chains) {
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         find_edges(frame, land, y, seen, &rows[y]);
     for (List *row = rows; row < rows + frame->height; row++) {
         for (int64_t i = 0; i < row->count; i++) {

@@ -92,8 +92,7 @@ static int64_t shape_line(const Storm *storm, CoreBox box, int64_t y, float cutt
 
 void storm_shape_bed(Storm *storm, CoreBox box, float cutting) {
     int64_t lost = 0;
-    PARALLEL_ROWS_WITH(box.width * box.height, reduction(+ : lost))
-    for (int64_t plot_row = 0; plot_row < storm->plot_rows; plot_row++) {
+    PARALLEL_FOR_WITH(plot_row, 0, storm->plot_rows, box.width * box.height, reduction(+ : lost)) {
         const int64_t top = 2 * plot_row - (storm->frame.row & 1);
         for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
             lost += shape_line(storm, box, y, cutting);

@@ -179,8 +179,7 @@ static int64_t run_square(const Round *round, int64_t column, int64_t row) {
 
 static void freeze(Storm *storm, CoreBox box) {
     const int64_t width = storm->frame.width;
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t y = box.top; y < box.top + box.height; y++) {
+    PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height) {
         const int64_t first = y * width + box.left;
         find_velocities(storm->height + first, width, box.width, storm->spare + first);
         memset(storm->wetted + first, 0, (size_t)box.width * sizeof *storm->wetted);

@@ -61,8 +61,7 @@ static void add_flow(const Storm *storm, int64_t rounds, float *flow_m2) {
     const CoreBox box = storm->window;
     const int64_t width = storm->frame.width;
     const float scale = (float)(storm->frame.cell_m * storm->frame.cell_m / 4 / (double)rounds);
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t y = 0; y < box.height; y++)
+    PARALLEL_FOR(y, 0, box.height, box.width * box.height)
         add_flow_row(storm->wetted + (box.top + y) * width + box.left, width, box.width, scale,
                      flow_m2 + y * box.width);
 }

@@ -29,12 +29,10 @@ static void filter_plane(Filter filter, float *plane, float *scratch, int64_t wi
                          int64_t widest) {
     for (int64_t step = 1; step <= widest; step *= 2) {
         const CoreBox part = core_grown(box, 2 * (widest - step));
-        PARALLEL_ROWS(box.width * box.height)
-        for (int64_t y = part.top - step; y < part.top + part.height + step; y++)
+        PARALLEL_FOR(y, part.top - step, part.top + part.height + step, box.width * box.height)
             filter_row(filter, plane + y * width + part.left, step, part.width,
                        scratch + y * width + part.left);
-        PARALLEL_ROWS(box.width * box.height)
-        for (int64_t y = part.top; y < part.top + part.height; y++)
+        PARALLEL_FOR(y, part.top, part.top + part.height, box.width * box.height)
             filter_row(filter, scratch + y * width + part.left, step * width, part.width,
                        plane + y * width + part.left);
     }
@@ -48,8 +46,7 @@ typedef struct {
 static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox box,
                            Slopes slopes) {
     const float scale = 0.5F / (float)storm->frame.cell_m;
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t y = box.top; y < box.top + box.height; y++)
+    PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
         for (int64_t x = box.left; x < box.left + box.width; x += STRIP_WIDTH) {
             const int32_t count = (int32_t)min_i64(STRIP_WIDTH, box.left + box.width - x);
             float rows[3][STRIP_WIDTH + 2];
@@ -70,8 +67,7 @@ static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox 
  */
 static void measure_smoothness(const Storm *storm, CoreBox box, Slopes slopes) {
     const int64_t width = storm->frame.width;
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t y = box.top; y < box.top + box.height; y++)
+    PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
         for (int64_t i = y * width + box.left; i < y * width + box.left + box.width; i++)
             slopes.smoothness[i] =
                 (sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]) +
@@ -108,16 +104,14 @@ static void keep_above_foot(const Storm *storm, const ErodeInput *input, CoreBox
     const int64_t width = storm->frame.width;
     const CoreBox around = core_grown(box, 2 * FAR_STEP - 1);
     float *height_m = slopes.east, *lowest_m = slopes.south, *depth_m = slopes.smoothness;
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t y = around.top; y < around.top + around.height; y++) {
+    PARALLEL_FOR(y, around.top, around.top + around.height, box.width * box.height) {
         const int64_t first = y * width + around.left;
         storm_read_heights(storm, input, around.left, y, (int32_t)around.width, height_m + first);
         for (int64_t i = first; i < first + around.width; i++)
             lowest_m[i] = isnan(height_m[i]) ? INFINITY : height_m[i];
     }
     filter_plane(LOWEST, lowest_m, slopes.steepness, width, box, FAR_STEP);
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t y = box.top; y < box.top + box.height; y++)
+    PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
         for (int64_t i = y * width + box.left; i < y * width + box.left + box.width; i++) {
             const float room_m = tamed(0.8F * (height_m[i] - lowest_m[i]));
             depth_m[i] *= room_m / sqrtf(room_m * room_m + depth_m[i] * depth_m[i] + 1e-12F);

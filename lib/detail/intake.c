@@ -59,8 +59,7 @@ void storm_read_masks(const Storm *storm, const ErodeInput *input) {
     const Frame *frame = input->frame;
     const int64_t dx = input->window.left - storm->window.left;
     const int64_t dy = input->window.top - storm->window.top, width = storm->frame.width;
-    PARALLEL_ROWS(frame_cells(&storm->frame))
-    for (int64_t y = 0; y < storm->frame.height; y++) {
+    PARALLEL_FOR(y, 0, storm->frame.height, frame_cells(&storm->frame)) {
         const int64_t start = fold_of(y + dy, frame->height, false).index * frame->width;
         for (int64_t x = 0, run; x < width; x += run) {
             const Fold at = fold_of(x + dx, frame->width, frame_wraps(frame));

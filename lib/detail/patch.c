@@ -43,8 +43,7 @@ static bool cut(const Work *work, int source, float otherwise, float *values) {
     const Layer *layer = grid_find(work->source, patch_source_name(source));
     const Frame *frame = &work->source->frame;
     const CoreBox box = work->patch->box;
-    PARALLEL_ROWS(work->cells)
-    for (int64_t y = 0; y < box.height; y++) {
+    PARALLEL_FOR(y, 0, box.height, work->cells) {
         const int64_t start = window_fold_row(frame, box.top + y) * frame->width;
         float *row = values + y * box.width;
         for (int64_t x = 0, run = 1; layer && x < box.width; x += run) {

@@ -92,8 +92,7 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
     const Noise joints =
         noise_make(frame, JOINT_M / frame->cell_m, hash_stream(seed, STREAM_JOINTS));
     const int64_t right = box.left + box.width;
-    PARALLEL_ROWS(box.width * box.height)
-    for (int64_t plot_row = 0; plot_row < storm->plot_rows; plot_row++) {
+    PARALLEL_FOR(plot_row, 0, storm->plot_rows, box.width * box.height) {
         const int64_t top = 2 * plot_row - (frame->row & 1);
         for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
             for (int64_t x = box.left; x < right;) {

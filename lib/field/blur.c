@@ -67,8 +67,7 @@ Status blur(float *values, int64_t width, int64_t height, bool wrap, double sigm
     float *spare = POOL_ARRAY(&pool, float, width *height);
     TRY(pool_status(&pool));
     const Box across = box_for(sigma_cells, width), down = box_for(sigma_cells, height);
-    PARALLEL_ROWS(width * height)
-    for (int64_t y = 0; y < height; y++) {
+    PARALLEL_FOR(y, 0, height, width * height) {
         float *rows[2] = {values + y * width, spare + y * width};
         for (int i = 0; i < BOXES; i++)
             box_along_row(rows[i % 2], width, wrap, across, rows[1 - i % 2]);

@@ -76,8 +76,7 @@ Status dissolve_classes(const Frame *frame, const ClassRole roles[256], uint8_t 
     List *rows = POOL_ARRAY(&pool, List, frame->height), rings[2] = {0};
     Status status = pool_status(&pool);
     if (!status.failed) {
-        PARALLEL_ROWS(frame_cells(frame))
-        for (int64_t y = 0; y < frame->height; y++)
+        PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
             list_row(frame, roles, classes, y, listed, &rows[y]);
         status = list_gather(rings, rows, frame->height, sizeof(Front));
     }

@@ -74,8 +74,7 @@ Status distance_to_mask(const Frame *frame, const uint8_t *mask, float reach, fl
     for (int64_t x = 0; x < width; x += STRIP)
         measure_columns(mask + x, width, frame->height, min_i64(STRIP, width - x), reach,
                         distance + x);
-    PARALLEL_ROWS(cells)
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, cells)
         measure_row(distance + y * width, width, margin, reach,
                     hulls + (width + 2 * margin) * omp_get_thread_num());
     pool_free(&pool);

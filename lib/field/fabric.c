@@ -17,8 +17,7 @@ Status fabric_make(const Frame *frame, const Fractal *fractal, Pool *pool, Fabri
     float *nodes = POOL_ARRAY(pool, float, (columns * rows));
     *fabric = (Fabric){frame, columns, rows, across / width, nodes, POOL_ARRAY(pool, Histogram, 1)};
     TRY(pool_status(pool));
-    PARALLEL_ROWS(columns * rows)
-    for (int64_t y = 0; y < rows; y++)
+    PARALLEL_FOR(y, 0, rows, columns * rows)
         fractal_add_row(fractal, 0, (double)y * spacing, spacing, columns, 1, nodes + y * columns);
     for (int64_t y = 1; y < rows - 2; y++)
         for (int64_t x = 1; x <= columns - CUBIC_TAPS; x++)

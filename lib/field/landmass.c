@@ -136,8 +136,7 @@ Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Land
     *found = (Landmasses){0};
     RunTable table = {.row_start = POOL_ARRAY(pool, int64_t, frame->height + 1)};
     TRY(pool_status(pool));
-    PARALLEL_ROWS(frame_cells(frame) / SCANNED_PER_CELL)
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame) / SCANNED_PER_CELL)
         table.row_start[y + 1] = scan_row(land, frame->width, y, NULL);
     for (int64_t y = 0; y < frame->height; y++)
         table.row_start[y + 1] += table.row_start[y];
@@ -147,8 +146,7 @@ Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Land
     TRY(pool_status(pool));
     for (int64_t i = 0; i < run_count; i++)
         table.parent[i] = i;
-    PARALLEL_ROWS(frame_cells(frame) / SCANNED_PER_CELL)
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame) / SCANNED_PER_CELL)
         scan_row(land, frame->width, y, table.runs + table.row_start[y]);
     for (int64_t y = 1; y < frame->height; y++)
         unite_with_row_above(&table, y);

@@ -98,8 +98,7 @@ void piece_cut(const Frame *frame, const Piece *piece, const void *map, int64_t 
                void *window) {
     const Frame *to = &piece->window;
     for (const Landmass *mass = piece->masses; mass < piece->masses + piece->count; mass++) {
-        PARALLEL_ROWS(mass->cells)
-        for (int64_t i = 0; i < mass->run_count; i++) {
+        PARALLEL_FOR(i, 0, mass->run_count, mass->cells) {
             const Run run = mass->runs[i];
             const int64_t x = wrap_i64(frame->column + run.column - to->column, frame->world_width);
             const char *from = (const char *)map + (run.row * frame->width + run.column) * size;
@@ -115,8 +114,7 @@ void piece_cut(const Frame *frame, const Piece *piece, const void *map, int64_t 
 void piece_paste(const Frame *frame, const Frame *window, const uint8_t *land, const void *values,
                  int64_t size, void *map) {
     const int64_t left = wrap_i64(window->column - frame->column, frame->world_width);
-    PARALLEL_ROWS(frame_cells(window))
-    for (int64_t y = 0; y < window->height; y++) {
+    PARALLEL_FOR(y, 0, window->height, frame_cells(window)) {
         const int64_t from = y * window->width, to = (window->row - frame->row + y) * frame->width;
         for (int64_t x = 0, end = 1; x < window->width; x = end++) {
             while (end < window->width && !land[from + end] == !land[from + x] &&

@@ -178,8 +178,7 @@ Status regrid_classes(const Frame *from, const uint8_t *classes, const bool *sid
     if (from->width == to->width && from->height == to->height) {
         memory_copy(result, classes, frame_cells(to));
     } else if ((double)from->width >= REGRID_COARSER * (double)to->width) {
-        PARALLEL_ROWS(frame_cells(from))
-        for (int64_t y = 0; y < to->height; y++)
+        PARALLEL_FOR(y, 0, to->height, frame_cells(from))
             for (int64_t x = 0; x < to->width; x++)
                 result[y * to->width + x] = commonest_under(&r, regrid_footprint(from, to, x, y));
     } else {

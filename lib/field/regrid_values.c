@@ -43,8 +43,7 @@ static float interpolate(const Frame *from, const float *values, Position x, Pos
 
 void regrid_values(const Frame *from, const float *values, const Frame *to, float *result) {
     const bool coarser = (double)from->width >= REGRID_COARSER * (double)to->width;
-    PARALLEL_ROWS(frame_cells(to))
-    for (int64_t y = 0; y < to->height; y++)
+    PARALLEL_FOR(y, 0, to->height, frame_cells(to))
         for (int64_t x = 0; x < to->width; x++)
             result[y * to->width + x] =
                 coarser ? mean_under(from, values, regrid_footprint(from, to, x, y))

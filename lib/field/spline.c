@@ -24,8 +24,7 @@ Status spline_make(const Frame *lattice, const float *values, const Frame *frame
     for (int64_t x = 0; x < frame->width; x++)
         places[x] = regrid_position((frame->column + x) % frame->world_width, lattice->width,
                                     frame->world_width);
-    PARALLEL_ROWS(lattice->height * frame->width)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->height * frame->width)
         for (int64_t x = 0; x < frame->width; x++) {
             float v[4];
             for (int i = 0; i < 4; i++)

@@ -132,8 +132,7 @@ Status goals_apply(const Goals *goals, float *uplift_mm_yr) {
     for (int64_t i = 0; i < frame_cells(frame); i++)
         goals->scratch[i] = log2_factors[goals->group[i]];
     TRY(blend_on_land(frame, goals->land, blend_m(frame), 1, &goals->scratch));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t i = y * frame->width; i < (y + 1) * frame->width; i++)
             uplift_mm_yr[i] = goals->data->uplift_mm_yr[i] * fast_exp2(goals->scratch[i]);
     for (const Goal *goal = goals->goals; goal < goals->goals + goals->count; goal++)

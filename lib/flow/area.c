@@ -16,8 +16,7 @@ typedef struct {
 static Status load_heights(Routing *r, bool *has_holes) {
     const int64_t width = r->frame->width, cells = frame_cells(r->frame);
     int64_t wild = cells, holes = 0;
-    PARALLEL_ROWS_WITH(cells, reduction(min : wild) reduction(+ : holes))
-    for (int64_t y = 0; y < r->frame->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, r->frame->height, cells, reduction(min : wild) reduction(+ : holes)) {
         const int64_t row = lattice_at(&r->lattice, 0, y);
         const float *z = r->height + y * width;
         uint8_t *kind = r->lattice.kind + row;
@@ -81,8 +80,8 @@ static void store_fill(const Routing *r, float *filled, AreaReport *report) {
     const int64_t width = r->frame->width;
     int64_t raised = 0;
     uint32_t deepest = 0;
-    PARALLEL_ROWS_WITH(r->lattice.size, reduction(+ : raised) reduction(max : deepest))
-    for (int64_t y = 0; y < r->frame->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, r->frame->height, r->lattice.size,
+                      reduction(+ : raised) reduction(max : deepest)) {
         const int64_t row = lattice_at(&r->lattice, 0, y), out = y * width;
         for (int64_t x = 0; x < width; x++) {
             const uint32_t depth = float_bits(fabsf(r->filled[row + x] - r->bed[row + x]));
@@ -98,8 +97,7 @@ static void store_fill(const Routing *r, float *filled, AreaReport *report) {
 static void store_areas(const Routing *r, float *area) {
     const int64_t width = r->frame->width;
     const float cell_m2 = (float)(r->frame->cell_m * r->frame->cell_m);
-    PARALLEL_ROWS(r->lattice.size)
-    for (int64_t y = 0; y < r->frame->height; y++) {
+    PARALLEL_FOR(y, 0, r->frame->height, r->lattice.size) {
         const int64_t row = lattice_at(&r->lattice, 0, y), out = y * width;
         for (int64_t x = 0; x < width; x++) {
             const bool uncounted =

@@ -233,10 +233,11 @@ static Status fill_basins(const Basins *basins, float *filled, List *saddles, Po
     float *level = POOL_ARRAY(pool, float, first_label[bands]);
     TRY(pool_status(pool));
     TRY(find_levels(saddles, first_label[bands], level, pool));
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t first = 0; first < lattice->size; first += lattice->stride)
+    PARALLEL_FOR(row, 0, ceil_div(lattice->size, lattice->stride), lattice->size) {
+        const int64_t first = row * lattice->stride;
         for (int64_t cell = first; cell < min_i64(first + lattice->stride, lattice->size); cell++)
             filled[cell] = max_f(level[basins->labels[cell]], basins->height[cell]);
+    }
     return OK;
 }
 

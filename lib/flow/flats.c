@@ -121,15 +121,13 @@ static Status drain(const Flats *flats, List *all, Pool *pool) {
     const Lattice *lattice = flats->lattice;
     List *by_row = POOL_ARRAY(pool, List, lattice->height);
     TRY(pool_status(pool));
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         find_exits(flats, y, &by_row[y]);
     TRY(list_gather(all, by_row, lattice->height, sizeof(Exit)));
     list_sort(all, sizeof(Exit), compare_exits);
     const Exit *exits = all->items;
     double refused = 0;
-    PARALLEL_ROWS_WITH(lattice->size, reduction(max : refused))
-    for (int64_t i = 0; i < all->count; i++)
+    PARALLEL_FOR_WITH(i, 0, all->count, lattice->size, reduction(max : refused))
         if (i == 0 || exits[i].level != exits[i - 1].level)
             refused = fmax(refused, search_level(flats, exits + i, exits + all->count));
     all->refused_bytes = refused;

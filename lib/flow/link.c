@@ -52,8 +52,7 @@ Links network_link(Network *network, float *height, bool single) {
     const Lattice *lattice = network->lattice;
     int64_t stuck = 0, changed = 0;
     lattice_mirror(lattice, height, sizeof *height);
-    PARALLEL_ROWS_WITH(lattice->size, reduction(+ : stuck, changed))
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, lattice->height, lattice->size, reduction(+ : stuck, changed)) {
         const Span span = lattice->spans[y];
         const int64_t at = lattice_at(lattice, span.first, y);
         Links links;

@@ -64,8 +64,7 @@ static void cut_bands(Network *network) {
     const int64_t shares = network->band_room - lattice->height / most_band_rows(lattice);
     uint32_t *free_cells = network->order;
     int64_t total = 0, seen = 0, share = 1;
-    PARALLEL_ROWS_WITH(lattice->size, reduction(+ : total))
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, lattice->height, lattice->size, reduction(+ : total)) {
         const Span row = lattice_row(lattice, y);
         uint32_t count = 0;
         for (int64_t cell = row.first; cell < row.end; cell++)
@@ -121,8 +120,7 @@ SIMD_KERNEL(start_row,
 static void start_flows(const Network *network, const float *rain) {
     const Lattice *lattice = network->lattice;
     lattice_mirror(lattice, network->receivers, 1);
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = -1; y <= lattice->height; y++) {
+    PARALLEL_FOR(y, -1, lattice->height + 1, lattice->size) {
         const Span span = lattice->spans[clamp_i64(y, 0, lattice->height - 1)];
         const int64_t at = lattice_at(lattice, span.first - 1, y);
         start_row(network->receivers + at, lattice->kind + at, rain ? rain + at : NULL,

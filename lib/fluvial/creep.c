@@ -32,8 +32,7 @@ static Status allocate(Level *level, Creep *creep, float **own) {
  * geometric mean, and a sum of integers is exact. */
 static float typical(const Lattice *lattice, const float *values) {
     uint64_t sum = 0, count = 0;
-    PARALLEL_ROWS_WITH(lattice->size, reduction(+ : sum, count))
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR_WITH(y, 0, lattice->height, lattice->size, reduction(+ : sum, count))
         for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++) {
             const uint64_t is_free = lattice->kind[row.first] & CELL_FREE;
             sum += is_free * float_bits(fabsf(values[row.first]));
@@ -87,8 +86,7 @@ Status creep_find_flow(Level *level, Creep *creep, double hillslope_cells) {
                              creep->solution, creep->spare},
                   hillslope_cells, shrink);
     level->creep_flow = creep->spare;
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         flow_of_potential(level, creep, lattice_row(lattice, y));
     return OK;
 }
@@ -141,13 +139,11 @@ Status creep_find_rates(Level *level, Creep *creep, float years) {
     TRY(allocate(level, creep, &creep->removed));
     const float reach = level->law.creep * years / level->law.cell_m;
     lattice_mirror(lattice, level->height, sizeof(float));
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         find_gains(level, creep, reach, lattice_row(lattice, y));
     lattice_mirror(lattice, creep->spare, sizeof(float));
     lattice_mirror(lattice, creep->conductance, sizeof(float));
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         find_sources(level, creep, reach, years, lattice_row(lattice, y));
     memory_set(creep->solution, 0, lattice->size * (int64_t)sizeof(float));
     poisson_solve(

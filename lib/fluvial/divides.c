@@ -3,7 +3,6 @@
 #include "fluvial/surface.h"
 
 #include "base/parallel.h"
-#include "base/stretches.h"
 
 enum { TILE_COLUMNS = 64, TILE_ROWS = 8 };
 
@@ -83,21 +82,19 @@ static void mirror_tile(const Tiles *tiles, int64_t index) {
     }
 }
 
-static void lower_tiles(void *context, int64_t first, int64_t end) {
-    const Tiles *tiles = context;
+static void lower_tiles(const Tiles *tiles) {
     float *lowered = (float *)tiles->level->network.flow;
-    for (int64_t i = first; i < end; i++)
+    PARALLEL_FOR(i, 0, tiles->count, tiles->count * TILE_COLUMNS * TILE_ROWS)
         lower_tile(tiles->level, tile_at(tiles, tiles->queue[i]),
                    tile_at(tiles, tiles->queue[min_i64(i + 1, tiles->count - 1)]).cell, lowered,
                    &tiles->had_cliff[i]);
 }
 
-static void keep_tiles(void *context, int64_t first, int64_t end) {
-    const Tiles *tiles = context;
+static void keep_tiles(const Tiles *tiles) {
     const Level *level = tiles->level;
     const float *lowered = (const float *)level->network.flow;
     const int64_t stride = level->lattice.stride;
-    for (int64_t i = first; i < end; i++) {
+    PARALLEL_FOR(i, 0, tiles->count, tiles->count * TILE_COLUMNS * TILE_ROWS) {
         const Tile tile = tile_at(tiles, tiles->queue[i]);
         for (int64_t row = tile.cell; row < tile.cell + tile.rows * stride; row += stride)
             memcpy(level->height + row, lowered + row, (size_t)tile.columns * sizeof(float));
@@ -156,9 +153,8 @@ Status surface_lower(Level *level, int64_t passes) {
         queue_land(&tiles);
     lattice_mirror(&level->lattice, level->height, sizeof(float));
     for (int64_t pass = 1; pass <= passes && tiles.count; pass++) {
-        const int threads = parallel_threads(tiles.count * TILE_COLUMNS * TILE_ROWS);
-        stretches_each(tiles.count, threads, lower_tiles, &tiles);
-        stretches_each(tiles.count, threads, keep_tiles, &tiles);
+        lower_tiles(&tiles);
+        keep_tiles(&tiles);
         if (pass < passes)
             queue_around_cliffs(&tiles, pass, tiles.queue + total);
     }

@@ -71,8 +71,7 @@ void surface_refine(Level *level, const Level *coarse) {
     const Noise east = level_noise(level, NOISE_EAST, level->depth, WANDER_WAVELENGTH_CELLS);
     const Noise south = level_noise(level, NOISE_SOUTH, level->depth, WANDER_WAVELENGTH_CELLS);
     const float wander = (float)level->problem->options->wander_cells;
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
             const int64_t count = min_i64(PIECE, lattice->spans[y].end - x),
                           at = lattice_at(lattice, x, y);

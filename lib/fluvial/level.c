@@ -121,8 +121,7 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box,
     level->grade = level_uses(level, problem->data->grade) ? level_sparse_field(level) : NULL;
     level->course = level_uses(level, problem->data->course_m) ? level_sparse_field(level) : NULL;
     TRY(pool_status(&level->pool));
-    PARALLEL_ROWS(box->cells)
-    for (int64_t i = 0; i < box->run_count; i++)
+    PARALLEL_FOR(i, 0, box->run_count, box->cells)
         load_run(level, &box->runs[i], (float)min_uplift_mm_yr);
     lattice_finish(&level->lattice);
     if (problem->data->release_inputs && box->cells >= RELEASE_FROM_CELLS)
@@ -147,8 +146,7 @@ static float least_given(float a, float b) {
 static float *coarsen_field(const Level *fine, const float *values, Merge merge, Level *coarse) {
     const Lattice *from = &fine->lattice, *to = &coarse->lattice;
     float *result = values ? level_field(coarse) : NULL;
-    PARALLEL_ROWS(to->size)
-    for (int64_t y = 0; y < (result ? to->height : 0); y++) {
+    PARALLEL_FOR(y, 0, result ? to->height : 0, to->size) {
         const Span rows = covered(y, to->height, from->height);
         const float *north = values + lattice_at(from, 0, rows.first),
                     *south = values + lattice_at(from, 0, rows.end);
@@ -167,8 +165,7 @@ static float *coarsen_field(const Level *fine, const float *values, Merge merge,
 
 static int64_t coarsen_land(const Lattice *from, Lattice *to) {
     int64_t land = 0;
-    PARALLEL_ROWS_WITH(to->size, reduction(+ : land))
-    for (int64_t y = 0; y < to->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, to->height, to->size, reduction(+ : land)) {
         const Span rows = covered(y, to->height, from->height);
         const uint8_t *north = from->kind + lattice_at(from, 0, rows.first),
                       *south = from->kind + lattice_at(from, 0, rows.end);

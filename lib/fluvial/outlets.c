@@ -54,8 +54,7 @@ static void drain_to(const Level *level, int64_t outlet, float spill, List *queu
 
 static void raise_shores(const Level *level) {
     const Lattice *lattice = &level->lattice;
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         for (int64_t cell = lattice_row(lattice, y).first; cell < lattice_row(lattice, y).end;
              cell++)
             for (int k = 0; k < NEIGHBOURS && lattice->kind[cell] & CELL_FREE; k++) {

@@ -52,8 +52,7 @@ void poisson_solve(const Poisson *problem, double reach_cells, double shrink) {
         omega = n ? 1 / (1 - spread * spread * omega / 4) : omega;
         const Weights weights = {(float)((n ? omega : 1) / middle), (float)(omega - 1)};
         lattice_mirror(lattice, x[n % 2], sizeof(float));
-        PARALLEL_ROWS(lattice->size / 8)
-        for (int64_t y = 0; y < lattice->height; y++)
+        PARALLEL_FOR(y, 0, lattice->height, lattice->size / 8)
             sweep_row(problem, lattice_row(lattice, y), weights, x[n % 2], x[1 - n % 2]);
     }
     lattice_mirror(lattice, problem->x, sizeof(float));

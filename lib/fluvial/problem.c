@@ -33,8 +33,7 @@ static Status check_input(const Problem *problem, Input input) {
     for (const Landmass *mass = all->items; input.values && mass < all->items + all->count;
          mass++) {
         int64_t bad = mass->run_count;
-        PARALLEL_ROWS_WITH(mass->cells, reduction(min : bad))
-        for (int64_t run = 0; run < mass->run_count; run++)
+        PARALLEL_FOR_WITH(run, 0, mass->run_count, mass->cells, reduction(min : bad))
             if (run < bad && check_run(frame, &input, &mass->runs[run]).failed)
                 bad = run;
         if (bad < mass->run_count)
@@ -49,8 +48,7 @@ static int64_t count_sinking(const Problem *problem) {
     const Landmasses *all = &problem->landmasses;
     int64_t count = 0;
     for (const Landmass *mass = all->items; mass < all->items + all->count; mass++) {
-        PARALLEL_ROWS_WITH(mass->cells, reduction(+ : count))
-        for (int64_t r = 0; r < mass->run_count; r++) {
+        PARALLEL_FOR_WITH(r, 0, mass->run_count, mass->cells, reduction(+ : count)) {
             const Run run = mass->runs[r];
             for (int64_t i = 0, at = run.row * data->frame->width + run.column; i < run.length; i++)
                 count += data->uplift_mm_yr[at + i] < 0 && !(data->lake && data->lake[at + i]);

@@ -49,8 +49,7 @@ void level_random(const Level *level, int64_t x, int64_t y, int64_t count, float
 
 void level_start_from_noise(Level *level, float relief_m) {
     const Lattice *lattice = &level->lattice;
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
         const Span row = lattice_row(lattice, y);
         level_random(level, lattice->spans[y].first, y, row.end - row.first,
                      level->height + row.first);
@@ -102,8 +101,7 @@ void level_roughen(Level *level) {
         octaves[i] = noise_make(&frame, ldexp(ROCK_WAVELENGTH_CELLS, octave),
                                 seed_for(level, NOISE_ROCK, octave));
     }
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
             const int64_t count = min_i64(PIECE, lattice->spans[y].end - x),
                           at = lattice_at(lattice, x, y);

@@ -13,8 +13,7 @@ Status level_store(const Level *level) {
     const Landmass *mass = level->mass;
     const float cell_m2 = (float)(data->frame->cell_m * data->frame->cell_m);
     int unbounded = 0;
-    PARALLEL_ROWS_WITH(mass->cells, reduction(| : unbounded))
-    for (int64_t run = 0; run < mass->run_count; run++) {
+    PARALLEL_FOR_WITH(run, 0, mass->run_count, mass->cells, reduction(| : unbounded)) {
         const Place at = level_place(level, &mass->runs[run]);
         for (int64_t i = 0; i < mass->runs[run].length; i++) {
             data->height_m[at.map + i] = level->height[at.cell + i];
@@ -59,7 +58,6 @@ static void enlarge_run(const Level *level, const Level *coarse, float gain, con
 
 void level_store_draft(const Level *level, const Level *coarse) {
     const float gain = (float)portable_pow(GAIN_PER_LEVEL, coarse->depth);
-    PARALLEL_ROWS(level->mass->cells)
-    for (int64_t run = 0; run < level->mass->run_count; run++)
+    PARALLEL_FOR(run, 0, level->mass->run_count, level->mass->cells)
         enlarge_run(level, coarse, gain, &level->mass->runs[run]);
 }

@@ -90,8 +90,7 @@ void surface_smooth(Level *level, float strength) {
     lattice_set_margin(lattice, level->work, level->margin);
     for (int step = 0; step < 2; step++) {
         lattice_mirror(lattice, heights[step], sizeof(float));
-        PARALLEL_ROWS(lattice->size)
-        for (int64_t y = 0; y < lattice->height; y++)
+        PARALLEL_FOR(y, 0, lattice->height, lattice->size)
             smooth_row(level, strength, lattice_row(lattice, y), heights[step], heights[1 - step]);
     }
     level_keep_drained(level);

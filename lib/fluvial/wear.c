@@ -84,8 +84,7 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
 void level_each_wear(const Level *level, float bank_share, WearUser *use, void *context) {
     const Lattice *lattice = &level->lattice;
     lattice_mirror(lattice, level->network.flow, sizeof(uint64_t));
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         for (int64_t x = lattice->spans[y].first; x < lattice->spans[y].end; x += PIECE) {
             WearPiece piece;
             piece.cell = lattice_at(lattice, x, y);

@@ -85,8 +85,7 @@ void ground_make_square(const Frame *frame, GroundCell cell, const float *values
     const Frame to = ground_square_frame(frame, cell);
     const bool along_rows = cell.width_m > cell.height_m;
     const double step = to.cell_m / fmax(cell.width_m, cell.height_m);
-    PARALLEL_ROWS(frame_cells(&to))
-    for (int64_t y = 0; y < to.height; y++)
+    PARALLEL_FOR(y, 0, to.height, frame_cells(&to))
         for (int64_t x = 0; x < to.width; x++) {
             const double at = ((double)(along_rows ? x : y) + 0.5) * step - 0.5;
             square[y * to.width + x] =

@@ -124,8 +124,7 @@ Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float 
     Pool pool = {0};
     uint8_t *sinks = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
     TRY(pool_status(&pool));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t i = y * frame->width, end = i + frame->width; i < end; i++)
             if (after[i] < 0 && before[i] >= 0)
                 sinks[i] = 1;

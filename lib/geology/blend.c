@@ -127,8 +127,7 @@ static Status blend_fields(const Blend *blend, const Landmass *mass, Pool *pool)
         TRY(blur_blocks(blend, &blocks, *field, pool, &means));
         for (int64_t i = 0; i < blocks.columns * blocks.rows; i++)
             means[i] /= max_f(weights[i], 1e-30F);
-        PARALLEL_ROWS(mass->cells)
-        for (int64_t i = 0; i < mass->run_count; i++)
+        PARALLEL_FOR(i, 0, mass->run_count, mass->cells)
             interpolate_run(&blocks, means, &mass->runs[i],
                             *field + map_index(blend->frame, &mass->runs[i]));
         pool_drop(pool, means);

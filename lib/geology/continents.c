@@ -108,8 +108,7 @@ static Status invent(Invention *v, int64_t seed, double land_share, uint8_t *ter
             fractal_make(frame, NOISE_SHAPES[i][0] * belt_cells, OCTAVES, NOISE_SHAPES[i][1],
                          hash_stream((uint64_t)seed, USE_CONTINENTS + i));
     TRY(lay_crust(v, belt_cells));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x += PIECE)
             shape_piece(v, x, y, min_i64(PIECE, frame->width - x));
     cut_terrains(v, land_share, terrain);

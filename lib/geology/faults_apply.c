@@ -103,9 +103,9 @@ int64_t faults_apply(const Faults *faults, const Frame *frame, const uint8_t *la
                      const float *before, float *faulting, float *after) {
     const Field field = {frame, land, before, faulting, after};
     int64_t sunk = 0;
-    PARALLEL_JOBS_WITH(frame_cells(frame), reduction(+ : sunk))
-    for (int64_t top = 0; top < frame->height; top += BAND_ROWS) {
-        const int64_t bottom = min_i64(top + BAND_ROWS, frame->height);
+    PARALLEL_FOR_WITH(band, 0, ceil_div(frame->height, BAND_ROWS), frame_cells(frame),
+                      reduction(+ : sunk)) {
+        const int64_t top = band * BAND_ROWS, bottom = min_i64(top + BAND_ROWS, frame->height);
         for (const Fault *fault = faults->items; fault < faults->items + faults->count; fault++) {
             const double reach =
                 fault->half_length + fault->swing + max_f(fault->footwall, fault->hanging_wall);

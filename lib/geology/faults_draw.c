@@ -171,8 +171,7 @@ static Status trace_all(const Draw *draw, const List *kept, Pool *pool, Faults *
         faults->items[i].offsets = offsets;
         offsets += drawn[i].steps + 1;
     }
-    PARALLEL_ROWS(points)
-    for (int64_t i = 0; i < faults->count; i++)
+    PARALLEL_FOR(i, 0, faults->count, points)
         trace(draw, &faults->items[i]);
     return OK;
 }

@@ -84,8 +84,7 @@ static void add_noise(const Impact *impact, const Form *form, const Fractal *fra
 static void find_radii(const Impact *impact, const Form *form) {
     const int64_t width = impact->window.width;
     const float stray = RIM_STRAY * (1 + form->complexity);
-    PARALLEL_ROWS(frame_cells(&impact->window))
-    for (int64_t y = 0; y < impact->window.height; y++) {
+    PARALLEL_FOR(y, 0, impact->window.height, frame_cells(&impact->window)) {
         float *radii = impact->radii + y * width, *inland = impact->inland + y * width;
         const float south = (float)((double)y + 0.5 - form->y), west = (float)(0.5 - form->x);
         add_noise(impact, form, &form->outline, y, radii);
@@ -180,8 +179,7 @@ static Status strike(const Target *target, const Crater *crater, Impact *impact,
     form.ground_m = ground_level_m(impact);
     const float deepest_m = form.ground_m + form.rim_m - form.depth_m;
     impact->floor_m = max_f(deepest_m, min_f(form.lowest_m, form.ground_m));
-    PARALLEL_ROWS(width * height)
-    for (int64_t y = 0; y < height; y++) {
+    PARALLEL_FOR(y, 0, height, width * height) {
         add_noise(impact, &form, &form.hummocks, y, impact->after + y * width);
         shape_row(impact, &form, y * width, impact->after + y * width);
     }

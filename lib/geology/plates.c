@@ -147,8 +147,7 @@ static void outline(const PlateOptions *options, const Tectonics *t, float spaci
                                       hash_stream((uint64_t)options->seed, USE_BEND_X));
     const Fractal south = fractal_make(&t->lattice, wavelength, BEND_OCTAVES, 0.45,
                                        hash_stream((uint64_t)options->seed, USE_BEND_Y));
-    PARALLEL_ROWS(frame_cells(&t->lattice))
-    for (int64_t y = 0; y < t->lattice.height; y++) {
+    PARALLEL_FOR(y, 0, t->lattice.height, frame_cells(&t->lattice)) {
         const double row = (double)y + 0.5;
         fractal_add_row(&east, 0.5, row, 1, width, BEND_SIZE * spacing, t->bend_x + y * width);
         fractal_add_row(&south, 0.5, row, 1, width, BEND_SIZE * spacing, t->bend_y + y * width);
@@ -199,8 +198,7 @@ static Status spread(const Frame *lattice, const Fractal *strength, float *field
     const double sigma = fmax(sigma_cells, 0.7);
     const float peak_of_line = (float)(sqrt(2 * PI) * sigma);
     TRY(blur(field, lattice->width, lattice->height, lattice->wrap, sigma));
-    PARALLEL_ROWS(frame_cells(lattice))
-    for (int64_t y = 0; y < lattice->height; y++)
+    PARALLEL_FOR(y, 0, lattice->height, frame_cells(lattice))
         for (int64_t x = 0; x < lattice->width; x += PLATES_PIECE) {
             const int64_t count = min_i64(PLATES_PIECE, lattice->width - x);
             float doublings[PLATES_PIECE] = {0}, *row = field + y * lattice->width + x;

@@ -41,8 +41,7 @@ Status tectonics_modulate(const Tectonics *t, Modulation modulation, const Frame
     const double step = 1 / (double)frame->world_width;
     const double row_step =
         (double)t->lattice.height / (double)(t->lattice.width * frame->world_height);
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < (status.failed ? 0 : frame->height); y++)
+    PARALLEL_FOR(y, 0, status.failed ? 0 : frame->height, frame_cells(frame))
         for (int64_t x = 0, count; x < frame->width; x += count) {
             const int64_t i = y * frame->width + x,
                           column = (frame->column + x) % frame->world_width;

@@ -86,8 +86,7 @@ SIMD_KERNEL(relax,
 static void load(Smoothing *s, const float *height, const uint8_t *land) {
     const Lattice *lattice = &s->lattice;
     const int64_t width = lattice->width;
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
         const int64_t row = lattice_at(lattice, 0, y);
         for (int64_t x = 0; x < width; x++) {
             const float z = height[y * width + x];
@@ -102,8 +101,7 @@ static void load(Smoothing *s, const float *height, const uint8_t *land) {
     lattice_finish(&s->lattice);
     lattice_mirror(lattice, lattice->kind, 1);
     memset(s->codes, NO_RECEIVER << LINE_BITS, (size_t)lattice->size);
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < lattice->height; y++) {
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
         const Span row = lattice_row(lattice, y);
         encode(s->height[0] + row.first, lattice->kind + row.first, lattice->stride,
                row.end - row.first, s->codes + row.first);
@@ -148,16 +146,14 @@ static Status run(Smoothing *s, const Frame *frame, const float *height, const u
     for (int64_t step = 0; step < steps; step++) {
         const float *from = s->height[step % 2];
         float *to = s->height[1 - step % 2];
-        PARALLEL_ROWS(lattice->size)
-        for (int64_t y = 0; y < lattice->height; y++) {
+        PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
             const Span row = lattice_row(lattice, y);
             relax(from + row.first, s->codes + row.first, lattice->stride, row.end - row.first,
                   (float)(radius * radius / (double)steps / 3), per_edge, to + row.first);
         }
         lattice_mirror(lattice, to, sizeof *to);
     }
-    PARALLEL_ROWS(lattice->size)
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, lattice->size) {
         const float *z = s->height[steps % 2] + lattice_at(lattice, 0, y);
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++)
             result[i] = z[x] == WALL_HEIGHT ? height[i] : z[x];

@@ -80,8 +80,7 @@ static Status dissolve_lakes(Work *work, Pool *pool) {
     }
     uint8_t *classes = POOL_ARRAY(pool, uint8_t, frame_cells(data->frame));
     TRY(pool_status(pool));
-    PARALLEL_ROWS(frame_cells(data->frame))
-    for (int64_t y = 0; y < data->frame->height; y++)
+    PARALLEL_FOR(y, 0, data->frame->height, frame_cells(data->frame))
         for (int64_t i = y * width; i < (y + 1) * width; i++)
             classes[i] = data->land[i] ? on_land[data->classes[i]] : data->classes[i];
     work->classes = classes;
@@ -134,8 +133,7 @@ static void paint_uplift(const Work *work, int64_t x, int64_t y, int64_t count) 
 /* Calls `paint` for every run of one class, in pieces that a fabric can fill. */
 static void paint_runs(const Work *work, Painter *paint) {
     const Frame *frame = work->data->frame;
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
         const uint8_t *classes = work->classes + y * frame->width,
                       *land = work->data->land + y * frame->width;
         for (int64_t x = 0, end = 0; x < frame->width; x = end) {

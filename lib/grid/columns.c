@@ -174,8 +174,9 @@ Status columns_check_rows(const Frame *frame, const Layer *layer, int64_t first_
             return FAIL("layer \"%s\" is malformed: contact %lld of its beds does not rise",
                         layer->name, (long long)i);
     int64_t bad = INT64_MAX, x = 0;
-    PARALLEL_ROWS_WITH(rows * columns.width, reduction(min : bad) firstprivate(x))
-    for (int64_t y = first_row; y < first_row + rows; y++)
+    PARALLEL_FOR_WITH(y, first_row, first_row + rows, rows * columns.width,
+                      reduction(min
+                                : bad) firstprivate(x))
         if (check_row(&columns, y, &x))
             bad = min_i64(bad, y);
     if (bad == INT64_MAX)

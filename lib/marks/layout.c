@@ -44,8 +44,7 @@ static void draw_parcels(const Layout *layout, bool is_overlay, uint8_t *rgba) {
     const Zone *zones = layout->zones.items, *end = zones + layout->zones.count;
     const double wavelength_px = fmax((double)pixels->width / WANDERS_ACROSS, 2);
     const Fractal fractal = fractal_make(pixels, wavelength_px, OCTAVES, 0.45, layout->seed);
-    PARALLEL_ROWS(frame_cells(pixels))
-    for (int64_t row = 0; row < pixels->height; row++)
+    PARALLEL_FOR(row, 0, pixels->height, frame_cells(pixels))
         for (int64_t left = 0; left < pixels->width; left += PIECE) {
             float noise[PIECE] = {0};
             const int64_t count = min_i64(PIECE, pixels->width - left);

@@ -21,8 +21,8 @@ static uint32_t color_at(const Picture *picture, int64_t index) {
 static void match_pixels(Overlay *overlay, const Picture *picture) {
     const int64_t width = picture->width, count = frame_cells(&overlay->pixels);
     int64_t dropped = 0, first = count;
-    PARALLEL_ROWS_WITH(count, reduction(+ : dropped) reduction(min : first))
-    for (int64_t row = 0; row < picture->height; row++) {
+    PARALLEL_FOR_WITH(row, 0, picture->height, count,
+                      reduction(+ : dropped) reduction(min : first)) {
         uint32_t last_rgb = UINT32_MAX;
         int mark = 0;
         for (int64_t i = row * width; i < (row + 1) * width; i++) {

@@ -4,8 +4,7 @@
 #include "base/parallel.h"
 
 static void pack_colors(const Census *census) {
-    PARALLEL_ROWS(census->width * census->height)
-    for (int64_t y = 0; y < census->height; y++) {
+    PARALLEL_FOR(y, 0, census->height, census->width * census->height) {
         uint32_t *row = census->pixels + y * census->width;
         for (int64_t x = 0; x < census->width; x++) /* alpha is the top byte */
             row[x] = row[x] >> 31 ? __builtin_bswap32(row[x]) >> 8 : COLOR_CLEAR;
@@ -56,8 +55,7 @@ static Status index_pixels(Census *census, uint32_t *slots, List *paints, Pool *
         census->paints[i] = ((const Paint *)paints->items)[i];
         slots[census->paints[i].rgb] = (uint32_t)i;
     }
-    PARALLEL_ROWS(census->width * census->height)
-    for (int64_t y = 0; y < census->height; y++)
+    PARALLEL_FOR(y, 0, census->height, census->width * census->height)
         for (int64_t i = y * census->width; i < (y + 1) * census->width; i++)
             census->pixels[i] = slots[census->pixels[i]];
     return OK;

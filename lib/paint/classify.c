@@ -130,8 +130,7 @@ static Status tally(const Census *census, const Palette *palette, const Match *m
 static int64_t assign(const Vote *vote, uint8_t *classes) {
     const Census *census = vote->census;
     int64_t outvoted = 0;
-    PARALLEL_ROWS_WITH(census->width * census->height, reduction(+ : outvoted))
-    for (int64_t y = 0; y < census->height; y++)
+    PARALLEL_FOR_WITH(y, 0, census->height, census->width * census->height, reduction(+ : outvoted))
         for (int64_t x = 0, i = y * census->width; x < census->width; x++, i++) {
             const Match match = vote->matches[census->pixels[i]];
             classes[i] = match.is_anchor ? match.class_index : hold_vote(vote, x, y);
@@ -146,8 +145,7 @@ Status classify(const Census *census, const Palette *palette, bool wrap, uint8_t
     Pool pool = {0};
     Match *matches = POOL_ARRAY(&pool, Match, census->count);
     TRY(pool_status(&pool));
-    PARALLEL_ROWS(census->count)
-    for (int64_t i = 0; i < census->count; i++)
+    PARALLEL_FOR(i, 0, census->count, census->count)
         matches[i] = match_paint(palette, &census->paints[i]);
     const Status status = tally(census, palette, matches, report);
     if (!status.failed)

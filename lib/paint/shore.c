@@ -82,12 +82,10 @@ static Status take_survey(const Shore *shore, Survey *survey, Pool *pool) {
     survey->depth = POOL_ARRAY(pool, float, frame_cells(frame));
     survey->room = POOL_ARRAY(pool, float, frame_cells(frame));
     TRY(pool_status(pool));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         mark_shore(shore, survey, y, marks);
     TRY(distance_to_mask(frame, marks, spine_reach + 3, survey->depth));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++)
             marks[i] = survey->depth[i] < spine_reach &&
                        (is_pinned(shore, survey, x, y) || is_spine(shore, survey, x, y));
@@ -162,8 +160,7 @@ static Status roughen(const Shore *shore, Survey *survey, Pool *pool, uint8_t *c
     TRY(take_survey(shore, survey, pool));
     for (int64_t x = 0; x < frame->width; x++)
         columns[x] = regrid_position(x, survey->frame->width, frame->width);
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         shift_row(shore, survey, &noise, columns, y, shift);
     return shore_advance(frame, shore->is_land, shift, shore->most_cells / INT16_MAX, classes,
                          moved);
@@ -198,8 +195,7 @@ static uint8_t darkest_under(const Picture *mask, Footprint box) {
 }
 
 void shore_read_mask(const Picture *mask, const Frame *frame, uint8_t *jitter) {
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
         Footprint box = {.top = y * mask->height / frame->height,
                          .bottom = ceil_div((y + 1) * mask->height, frame->height)};
         for (int64_t x = 0, end; x < frame->width; x = end) {

@@ -158,8 +158,7 @@ Status shore_advance(const Frame *frame, const bool *is_land, int16_t *shift, do
     List *rows = POOL_ARRAY(&pool, List, frame->height + count), *rings = rows;
     TRY(pool_status(&pool));
     rings += frame->height;
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         start_row(&advance, y, &rows[y]);
     Status status = list_gather(rings, rows, frame->height, sizeof(Step));
     *moved = 0;

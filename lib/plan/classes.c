@@ -62,8 +62,7 @@ static void find_tops(const Survey *s) {
     const Proposal *p = s->proposal;
     const Frame *coarse = &s->sketch->frame;
     double tops[GRID_MAX_CLASSES] = {0};
-    PARALLEL_ROWS_WITH(frame_cells(coarse), reduction(max : tops))
-    for (int64_t y = 0; y < coarse->height; y++)
+    PARALLEL_FOR_WITH(y, 0, coarse->height, frame_cells(coarse), reduction(max : tops))
         for (int64_t at = y * coarse->width; at < (y + 1) * coarse->width; at++)
             if (s->sketch->land[at])
                 raise_top(s, sketch_cell(p, s->sketch, at), tops);

@@ -81,8 +81,7 @@ static void warn_of_rims(const Proposal *p, const Outlook *outlooks, Text *warni
 static void warn_of_depths(const Proposal *p, Text *warnings) {
     const int64_t width = p->frame->width;
     uint32_t deepest = float_rank(0);
-    PARALLEL_ROWS_WITH(frame_cells(p->frame), reduction(max : deepest))
-    for (int64_t y = 0; y < p->frame->height; y++)
+    PARALLEL_FOR_WITH(y, 0, p->frame->height, frame_cells(p->frame), reduction(max : deepest))
         for (int64_t cell = y * width; cell < (y + 1) * width; cell++)
             deepest = max_u32(deepest, float_rank(max_f(p->depth_m[cell], 0)));
     if (rank_float(deepest) > 0 && -rank_float(deepest) < p->elevation_m[0])

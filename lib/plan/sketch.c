@@ -99,8 +99,8 @@ Status sketch_make(const Proposal *p, const Frame *window, double factor, Pool *
                        .height_m = POOL_ARRAY(pool, float, cells)};
     TRY(pool_status(pool));
     int64_t negative = 0, bad = 0;
-    PARALLEL_ROWS_WITH(frame_cells(window), reduction(+ : negative) reduction(max : bad))
-    for (int64_t y = 0; y < height; y++)
+    PARALLEL_FOR_WITH(y, 0, height, frame_cells(window),
+                      reduction(+ : negative) reduction(max : bad))
         for (int64_t x = 0; x < width; x++) {
             const Sums sums = gather_cell(p, sketch, x, y);
             negative += sums.negative;
@@ -184,8 +184,7 @@ Status sketch_solve(const Proposal *p, const double *gains, const Sketch *sketch
     Pool pool = {0};
     float *discharge = POOL_ARRAY(&pool, float, cells);
     Status status = pool_status(&pool);
-    PARALLEL_ROWS(cells)
-    for (int64_t y = 0; y < sketch->frame.height; y++)
+    PARALLEL_FOR(y, 0, sketch->frame.height, cells)
         for (int64_t at = y * width; at < (y + 1) * width; at++)
             if (sketch->land[at])
                 load_rates(p, gains, sketch, at);

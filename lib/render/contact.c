@@ -102,8 +102,7 @@ void contact_put(const Contact *sheet, int64_t place, const Picture *picture, co
     draw_caption(sheet, corner, caption);
     int64_t width = sheet->width, height = sheet->height;
     fit(picture, &width, &height);
-    PARALLEL_ROWS(picture->width * picture->height)
-    for (int64_t y = 0; y < height; y++)
+    PARALLEL_FOR(y, 0, height, picture->width * picture->height)
         for (int64_t x = 0; x < width; x++)
             average(picture,
                     (int64_t[]){x * picture->width / width, (x + 1) * picture->width / width},

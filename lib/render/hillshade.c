@@ -95,8 +95,7 @@ void hillshade(const Frame *frame, const float *height, Light light, uint8_t *sh
         lamps.east[i] = (float)portable_sin((light.azimuth_deg + turns_deg[i]) * PI / 180);
         lamps.north[i] = (float)portable_cos((light.azimuth_deg + turns_deg[i]) * PI / 180);
     }
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
         if (y == 0 || y == frame->height - 1 || width < 3) {
             for (int64_t x = 0; x < width; x += PIECE)
                 shade_with_edges(frame, height, &lamps, x, y, min_i64(PIECE, width - x), shade);

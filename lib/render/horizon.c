@@ -100,8 +100,7 @@ void horizon_shadows(const Frame *frame, const float *height, Light light, int64
     PARALLEL_CELLS_WITH(cells, reduction(max : top))
     for (int64_t i = 0; i < cells; i++)
         top = max_f(height[i], top);
-    PARALLEL_ROWS(cells)
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, cells)
         for (int64_t x = 0; x < frame->width; x += PIECE) {
             const Stretch at = {frame, height, x, y, min_i64(PIECE, frame->width - x)};
             float tangent[PIECE], lowest = INFINITY;
@@ -136,8 +135,7 @@ void horizon_sky(const Frame *frame, const float *height, double exaggeration, i
     for (int i = 0; i < directions; i++) /* rays step unalike, or a cliff would leave rings */
         counts[i] = lay_ray(360 * (i + 0.5) / directions, exaggeration / frame->cell_m, reach,
                             SKY_GROWTH * (0.8 + 0.2 * (i % 3)), MAX_SKY_STEPS, steps[i]);
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x += PIECE) {
             const Stretch at = {frame, height, x, y, min_i64(PIECE, frame->width - x)};
             float tangent[PIECE] = {0}, open[PIECE] = {0};

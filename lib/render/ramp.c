@@ -106,8 +106,8 @@ int64_t paint_layer(const Layer *layer, int64_t cells, const Scale *scale, uint8
             opaque_pixel(scale ? ramp_at(scale->ramp, (float)i / STEPS)
                                : color_of_rgb(i < layer->label_count ? layer->labels[i].rgb : 0));
     int64_t beyond = 0;
-    PARALLEL_ROWS_WITH(cells, reduction(+ : beyond))
-    for (int64_t first = 0; first < cells; first += BLOCK) {
+    PARALLEL_FOR_WITH(block, 0, ceil_div(cells, BLOCK), cells, reduction(+ : beyond)) {
+        const int64_t first = block * BLOCK;
         float values[BLOCK];
         uint32_t pixels[BLOCK];
         const int64_t count = min_i64(BLOCK, cells - first);

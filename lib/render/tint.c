@@ -36,8 +36,7 @@ Status tint_ceiling(const Relief *relief, double *top_m) {
 /* Painted depths are flat, so they are blurred, with land as 0, to look like a sea bed. */
 static Status soften_depths(const Relief *relief, float *depth, float *weight) {
     const Frame *frame = relief->frame;
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
             const float painted = relief->depth ? relief->depth[cell] : PLAIN_SEA_DEPTH_M;
             depth[cell] = is_land(relief, cell) ? 0 : clamp_f(painted, 0, 1e5F);
@@ -88,8 +87,7 @@ static void paint(const Relief *relief, float top_m, const float *depth, const f
     const int64_t width = relief->frame->width;
     const float level_shade =
         255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
-    PARALLEL_ROWS(frame_cells(relief->frame))
-    for (int64_t y = 0; y < relief->frame->height; y++)
+    PARALLEL_FOR(y, 0, relief->frame->height, frame_cells(relief->frame))
         for (int64_t x = 0; x < width; x++) {
             const int64_t cell = y * width + x;
             const float z = relief->height[cell];

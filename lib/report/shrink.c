@@ -70,7 +70,6 @@ static void shrink_row(const Shrinking *s, const Layer *layer, int64_t y, float 
 }
 
 void shrink_layer(const Shrinking *shrinking, const Layer *layer, float *values) {
-    PARALLEL_ROWS(frame_cells(shrinking->from))
-    for (int64_t y = 0; y < shrinking->to.height; y++)
+    PARALLEL_FOR(y, 0, shrinking->to.height, frame_cells(shrinking->from))
         shrink_row(shrinking, layer, y, values + y * shrinking->to.width);
 }

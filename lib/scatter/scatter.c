@@ -39,8 +39,7 @@ static void bar_ground(Sowing *sowing, SitePiece *pieces) {
     const uint8_t *mark = marks && marks->type == LAYER_U8 ? marks->data : NULL;
     const Layer *holes = grid_find(sowing->site->grid, "hole");
     const uint8_t *hole = holes && holes->type == LAYER_U8 ? holes->data : NULL;
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
         SitePiece *piece = &pieces[omp_get_thread_num()];
         for (piece->x = 0, piece->y = y; piece->x < frame->width; piece->x += SITE_PIECE) {
             piece->count = min_i64(SITE_PIECE, frame->width - piece->x);
@@ -180,8 +179,7 @@ static Status sow(Sowing *sowing, SitePiece *pieces, ScatterTally *tally, List *
     int64_t *admitted = POOL_ARRAY(&sowing->pool, int64_t, (int64_t)threads * (rules + 16));
     List *rows = POOL_ARRAY(&sowing->pool, List, frame->height);
     TRY(pool_status(&sowing->pool));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
         const int64_t thread = omp_get_thread_num(), *start = starts + y * sowing->pieces_across;
         SitePiece *piece = &pieces[thread];
         for (piece->x = 0, piece->y = y; piece->x < frame->width; piece->x += SITE_PIECE, start++) {

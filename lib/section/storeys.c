@@ -192,14 +192,12 @@ static Status draw_panel(Atlas *atlas, Spot corner) {
     Canvas *canvas = &atlas->sheet->canvas;
     const Frame *panel = &atlas->panel;
     const double pen = atlas->sheet->pen;
-    PARALLEL_ROWS(frame_cells(panel))
-    for (int64_t y = 0; y < panel->height; y++)
+    PARALLEL_FOR(y, 0, panel->height, frame_cells(panel))
         for (int64_t x = 0; x < panel->width; x++)
             atlas->inside[y * panel->width + x] =
                 !!(read_pixel(atlas, (double)x, (double)y, &(double){0}) & (ROOFED | BUILT));
     TRY(distance_to_mask(panel, atlas->inside, (float)(HATCH * pen + 1), atlas->to_inside));
-    PARALLEL_ROWS(frame_cells(panel))
-    for (int64_t y = 0; y < panel->height; y++)
+    PARALLEL_FOR(y, 0, panel->height, frame_cells(panel))
         for (int64_t x = 0; x < panel->width; x++) {
             uint8_t *rgb = canvas->rgb + 3 * ((y + (int64_t)(corner.y * pen)) * canvas->width + x +
                                               (int64_t)(corner.x * pen));

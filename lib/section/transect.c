@@ -148,8 +148,7 @@ static void find_kinds(Cutting *cutting) {
     const Frame *frame = &cutting->frame;
     const double most =
         mosaic_frame(underground_mosaic(cutting->sheet->underground))->cell_m * COLUMN_STEPS_PER_M;
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t x = 0; x < frame->width; x++) {
+    PARALLEL_FOR(x, 0, frame->width, frame_cells(frame)) {
         Probe probe = {.underground = cutting->sheet->underground};
         Core core;
         const bool has_rock =
@@ -199,8 +198,7 @@ static Status paint_kinds(Cutting *cutting, bool *seen) {
         seen[cutting->kinds[i]] = true;
     }
     TRY(distance_to_mask(frame, air, (float)(3 * pen + 1), to_air));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
             uint8_t *rgb = sheet->canvas.rgb +
                            3 * ((y + (int64_t)(SHEET_HEAD_PENS * pen)) * sheet->canvas.width + x +

@@ -117,8 +117,7 @@ Status blocks_survey(Blocks *blocks, const Country *ground, const bool *not_clas
     blocks->mass_of_piece = POOL_ARRAY(pool, int64_t, blocks->pieces.count + 1);
     TRY(pool_status(pool));
     claim_blocks(blocks);
-    PARALLEL_ROWS(frame_cells(cells))
-    for (int64_t y = 0; y < blocks->frame.height; y++)
+    PARALLEL_FOR(y, 0, blocks->frame.height, frame_cells(cells))
         for (int64_t x = 0; x < width; x++)
             measure_block(blocks, open, x, y);
     pool_drop(pool, open);

@@ -45,8 +45,8 @@ static uint16_t score_pixel(const Planting *planting, int64_t column, int64_t ro
 static int score_pixels(Planting *planting) {
     const Frame *pixels = &planting->overlay->pixels;
     int64_t counts[SCORE_STEPS] = {0};
-    PARALLEL_ROWS_WITH(frame_cells(pixels), reduction(+ : counts[:SCORE_STEPS]))
-    for (int64_t row = 0; row < pixels->height; row++)
+    PARALLEL_FOR_WITH(row, 0, pixels->height, frame_cells(pixels),
+                      reduction(+ : counts[:SCORE_STEPS]))
         for (int64_t left = 0; left < pixels->width; left += FABRIC_PIECE) {
             float noise[FABRIC_PIECE];
             const int64_t count = min_i64(FABRIC_PIECE, pixels->width - left);

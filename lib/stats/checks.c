@@ -14,8 +14,9 @@ static Usage find_usage(const Terrain *terrain, Coding coding) {
     const int64_t count = frame_cells(terrain->frame);
     int64_t below = 0, above = 0, cells = 0;
     uint8_t seen[LEVELS] = {0};
-    PARALLEL_ROWS_WITH(count, reduction(+ : below, above, cells) reduction(| : seen))
-    for (int64_t first = 0; first < count; first += PIECE) {
+    PARALLEL_FOR_WITH(piece, 0, ceil_div(count, PIECE), count,
+                      reduction(+ : below, above, cells) reduction(| : seen)) {
+        const int64_t first = piece * PIECE;
         uint16_t codes[PIECE];
         const float *z = terrain->height + first;
         const int64_t length = min_i64(PIECE, count - first);
@@ -64,8 +65,8 @@ void add_agreement_figures(const Inquiry *inquiry, Sheet *sheet) {
     const Terrain *terrain = &inquiry->terrain;
     const int64_t width = terrain->frame->width;
     int64_t kept = 0, painted = 0, final = 0;
-    PARALLEL_ROWS_WITH(frame_cells(terrain->frame), reduction(+ : kept, painted, final))
-    for (int64_t y = 0; y < terrain->frame->height; y++)
+    PARALLEL_FOR_WITH(y, 0, terrain->frame->height, frame_cells(terrain->frame),
+                      reduction(+ : kept, painted, final))
         for (int64_t cell = y * width; cell < (y + 1) * width; cell++) {
             const int is_land = terrain->land ? terrain->land[cell] : !isnan(terrain->height[cell]);
             kept += is_land & inquiry->painted_land[cell];

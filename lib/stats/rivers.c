@@ -62,14 +62,12 @@ static void set_edges(const Rivers *r) {
 /* Whatever is not this landmass lies below it all, so the sea's own heights play no part. */
 static void load(Rivers *r) {
     const Landmass *mass = r->mass;
-    PARALLEL_ROWS(r->lattice.size)
-    for (int64_t y = 0; y < mass->height; y++) {
+    PARALLEL_FOR(y, 0, mass->height, r->lattice.size) {
         float *row = r->height + lattice_at(&r->lattice, 0, y);
         for (int64_t x = 0; x < mass->width; x++)
             row[x] = -MAX_HEIGHT;
     }
-    PARALLEL_ROWS(mass->cells)
-    for (int64_t i = 0; i < mass->run_count; i++) {
+    PARALLEL_FOR(i, 0, mass->run_count, mass->cells) {
         const Run *run = &mass->runs[i];
         memset(r->lattice.kind + cell_of_run(r, run), CELL_FREE, (size_t)run->length);
         memcpy(r->height + cell_of_run(r, run),

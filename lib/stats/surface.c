@@ -83,8 +83,7 @@ static Status find_relief(const Terrain *terrain, const Landmass *mass, Pool *po
         gather_run(terrain, mass, &mass->runs[i], &blocks);
     if (mass->rings)
         close_ring(&blocks);
-    PARALLEL_ROWS(size)
-    for (int64_t y = 0; y < blocks.height; y++)
+    PARALLEL_FOR(y, 0, blocks.height, size)
         relief_row(blocks, block_at(&blocks, 0, y));
     *out = blocks;
     return OK;
@@ -175,8 +174,7 @@ Status tally_surface(const Terrain *terrain, const Landmass *mass, Tally *sets) 
     Blocks blocks;
     const Status status = find_relief(terrain, mass, &pool, &blocks);
     if (!status.failed) {
-        PARALLEL_ROWS(mass->cells)
-        for (int64_t i = 0; i < mass->run_count; i++)
+        PARALLEL_FOR(i, 0, mass->run_count, mass->cells)
             tally_run(terrain, mass, &blocks, mass->runs[i], tallies_of_thread(terrain, sets));
     }
     pool_free(&pool);

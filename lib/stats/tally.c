@@ -62,8 +62,8 @@ SIMD_KERNEL(mask_row,
 static Status find_ground(const Terrain *terrain, uint8_t *ground, int64_t *unsolved_cells) {
     const int64_t width = terrain->frame->width;
     int64_t unsolved = 0, wild = 0;
-    PARALLEL_ROWS_WITH(frame_cells(terrain->frame), reduction(+ : unsolved, wild))
-    for (int64_t y = 0; y < terrain->frame->height; y++) {
+    PARALLEL_FOR_WITH(y, 0, terrain->frame->height, frame_cells(terrain->frame),
+                      reduction(+ : unsolved, wild)) {
         RowCheck check;
         mask_row(terrain->height + y * width, terrain->land ? terrain->land + y * width : NULL,
                  width, ground + y * width, &check);

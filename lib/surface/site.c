@@ -88,8 +88,7 @@ static Status measure_to_water(Site *site) {
     site->water_distance = POOL_ARRAY(&site->pool, float, cells);
     SitePiece *pieces = POOL_ARRAY(&site->pool, SitePiece, parallel_threads(cells));
     TRY(pool_status(&site->pool));
-    PARALLEL_ROWS(cells)
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, cells) {
         SitePiece *piece = &pieces[omp_get_thread_num()];
         for (piece->x = 0, piece->y = y; piece->x < frame->width; piece->x += SITE_PIECE) {
             piece->count = min_i64(SITE_PIECE, frame->width - piece->x);

@@ -142,8 +142,7 @@ Status splat_paint(Site *site, const Splat *splat) {
     TRY(site_prepare(site));
     Canvas *canvases = POOL_ARRAY(&site->pool, Canvas, parallel_threads(frame_cells(frame)));
     TRY(pool_status(&site->pool));
-    PARALLEL_ROWS(frame_cells(frame))
-    for (int64_t y = 0; y < frame->height; y++) {
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
         Canvas *canvas = &canvases[omp_get_thread_num()];
         SitePiece *piece = &canvas->piece;
         for (piece->x = 0, piece->y = y; piece->x < frame->width; piece->x += SITE_PIECE) {

@@ -128,8 +128,7 @@ static bool is_out_of_sight(const Scene *scene, const Prop *prop) {
 }
 
 void props_draw(const Scene *scene) {
-    PARALLEL_ROWS(scene->prop_count * 100)
-    for (int64_t i = 0; i < scene->prop_count; i++) {
+    PARALLEL_FOR(i, 0, scene->prop_count, scene->prop_count * 100) {
         const Prop *prop = &scene->props[i];
         const double depth = scene_project(scene, prop->foot).z;
         if (is_out_of_sight(scene, prop))

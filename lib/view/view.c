@@ -58,8 +58,7 @@ static bool is_all_sky(const Scene *scene, int64_t x, int64_t y) {
 static void expose(const Scene *scene, uint8_t *rgb) {
     const Shot *shot = scene->shot;
     const Vec3 exposure = find_exposure(scene);
-    PARALLEL_ROWS(shot->width * shot->height * 16)
-    for (int64_t y = 0; y < shot->height; y++)
+    PARALLEL_FOR(y, 0, shot->height, shot->width * shot->height * 16)
         for (int64_t x = 0; x < shot->width; x++) {
             const int count = is_all_sky(scene, x, y) ? 1 : SAMPLES * SAMPLES;
             Vec3 sum = {0, 0, 0};

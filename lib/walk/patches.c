@@ -218,8 +218,7 @@ static Status add_sheet(Regions *regions, const Tread *tread, List *runs, Pool *
     sheet.runs = runs->items;
     name_patches(regions, &sheet, own);
     TRY(list_status(&regions->patches));
-    PARALLEL_ROWS(frame_cells(&tread->frame))
-    for (int64_t y = 0; y < rows; y++)
+    PARALLEL_FOR(y, 0, rows, frame_cells(&tread->frame))
         for (int64_t i = sheet.starts[y]; i < sheet.starts[y + 1]; i++)
             if (may_count(&sheet, sheet.runs[i].owner))
                 find_jumps(&sheet, &sheet.runs[i], &found[y]);

@@ -134,8 +134,7 @@ Status tread_read(Mosaic *ground, Frame frame, const Gait *gait, Tread *tread) {
     }
     const float steepest =
         (float)(frame.cell_m * sin_deg(gait->slope_deg) / cos_deg(gait->slope_deg));
-    PARALLEL_ROWS(stride * rows)
-    for (int64_t y = 1; y < rows - 1; y++)
+    PARALLEL_FOR(y, 1, rows - 1, stride * rows)
         shut_steep(height + y * stride, stride, steepest, max_f(steepest, (float)gait->step_m),
                    state + y * stride);
     *tread = (Tread){
@@ -174,8 +173,7 @@ void tread_block(Tread *tread, double east_m, double north_m, double radius_m) {
 
 void tread_pack(const Tread *tread, uint8_t *bits) {
     const int64_t width = tread->frame.width, row_bytes = ceil_div(width, 8);
-    PARALLEL_ROWS(frame_cells(&tread->frame))
-    for (int64_t y = 0; y < tread->frame.height; y++)
+    PARALLEL_FOR(y, 0, tread->frame.height, frame_cells(&tread->frame))
         for (int64_t x = 0; x < width; x += 8) {
             const uint8_t *state = tread->state + y * tread->stride + x;
             unsigned byte = 0;

@@ -39,8 +39,7 @@ static Status load_rain(Drainage *d) {
     d->rain = POOL_ARRAY(&d->pool, float, d->lattice.size);
     TRY(pool_status(&d->pool));
     int64_t wild = none;
-    PARALLEL_ROWS_WITH(d->lattice.size, reduction(min : wild))
-    for (int64_t y = 0; y < d->lattice.height; y++)
+    PARALLEL_FOR_WITH(y, 0, d->lattice.height, d->lattice.size, reduction(min : wild))
         for (int64_t x = 0; x < width; x++) {
             const int64_t cell = lattice_at(&d->lattice, x, y);
             if (d->marks[cell] & (MARK_SEA | MARK_VOID))
@@ -183,13 +182,11 @@ static Status gather(Drainage *d, List *outlets) {
     if (d->ground.rain_m_yr)
         TRY(load_rain(d));
     lattice_mirror(&d->lattice, d->receivers, 1);
-    PARALLEL_ROWS(d->lattice.size)
-    for (int64_t y = 0; y < d->lattice.height; y++)
+    PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
         find_outlets(d, y, &rows[y]);
     TRY(list_gather(outlets, rows, d->lattice.height, sizeof(int64_t)));
     const int64_t *cells = outlets->items;
-    PARALLEL_ROWS(d->lattice.size)
-    for (int64_t i = 0; i < outlets->count; i++)
+    PARALLEL_FOR(i, 0, outlets->count, d->lattice.size)
         walk_tree(d, cells[i], (uint32_t)i);
     TRY(rank_basins(d, cells, outlets->count));
     if (d->ground.course_m)

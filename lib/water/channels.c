@@ -79,8 +79,7 @@ static Status find_keys(Drainage *d, List *keys) {
         (uint32_t)fmin(fmax(ceil(d->options.channel_area_m2 / (cell_m * cell_m)), 1), UINT32_MAX);
     List *rows = POOL_ARRAY(&d->pool, List, d->lattice.height);
     TRY(pool_status(&d->pool));
-    PARALLEL_ROWS(d->lattice.size)
-    for (int64_t y = 0; y < d->lattice.height; y++)
+    PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
         find_seeds(d, y, least, &rows[y]);
     TRY(list_gather(keys, rows, d->lattice.height, sizeof(int64_t)));
     for (int64_t i = 0; i < keys->count; i++)

@@ -79,8 +79,7 @@ Status drainage_load(Drainage *d, const Ground *ground, const WaterOptions *opti
     d->marks = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
     TRY(pool_status(&d->pool));
     unsigned found = 0;
-    PARALLEL_ROWS_WITH(d->lattice.size, reduction(| : found))
-    for (int64_t y = 0; y < frame->height; y++)
+    PARALLEL_FOR_WITH(y, 0, frame->height, d->lattice.size, reduction(| : found))
         found |= load_row(d, y);
     if (found & MARK_VOID)
         TRY(open_voids(d));
@@ -154,8 +153,7 @@ void drainage_finish(Drainage *d, float *basin) {
     pool_drop(&d->pool, d->rain);
     pool_drop(&d->pool, d->receivers);
     pool_drop(&d->pool, d->scratch);
-    PARALLEL_ROWS(d->lattice.size)
-    for (int64_t y = 0; y < d->lattice.height; y++) {
+    PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size) {
         const int64_t row = lattice_at(&d->lattice, 0, y);
         for (int64_t x = 0; x < d->lattice.width; x++) {
             const uint8_t marks = d->marks[row + x];

@@ -70,8 +70,7 @@ void water_paint(const Drainage *d, const Waters *waters, float *depth_m, uint8_
     PARALLEL_JOBS(d->lattice.size)
     for (int64_t top = 0; top < rows; top += BAND_ROWS)
         paint_band(&(Band){d, {top, min_i64(top + BAND_ROWS, rows)}, depth_m, cover}, waters);
-    PARALLEL_ROWS(d->pond_cells.count)
-    for (int64_t p = 0; p < d->ponds.count; p++) {
+    PARALLEL_FOR(p, 0, d->ponds.count, d->pond_cells.count) {
         const Pond *pond = drainage_pond(d, p);
         for (int64_t i = 0; i < pond->cells.count; i++) {
             const int64_t cell = drainage_on_map(d, pond_cell(d, pond, i));

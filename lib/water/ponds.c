@@ -113,8 +113,7 @@ Status drainage_find_ponds(Drainage *d) {
     List *rows = POOL_ARRAY(&d->pool, List, d->lattice.height), starts = {0}, queue = {0};
     TRY(pool_status(&d->pool));
     mark_seam(d);
-    PARALLEL_ROWS(d->lattice.size)
-    for (int64_t y = 0; y < d->lattice.height; y++)
+    PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
         find_starts(d, y, &rows[y]);
     Status status = list_gather(&starts, rows, d->lattice.height, sizeof(int64_t));
     for (int64_t i = 0; i < starts.count && !status.failed; i++) {

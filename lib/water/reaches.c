@@ -153,8 +153,7 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
     TRY(list_gather(&waters->vertices, parts, PARALLEL_PARTS, sizeof(WaterVertex)));
     for (int64_t i = 0; i < count; first += waters_reach(waters, i++)->count)
         waters_reach(waters, i)->first = first;
-    PARALLEL_ROWS(first)
-    for (int64_t i = 0; i < count; i++)
+    PARALLEL_FOR(i, 0, count, first)
         measure(waters, waters_reach(waters, i));
     return OK;
 }

@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/numeric.h"
-#include "base/stretches.h"
+#include "base/parallel.h"
 #include "support/check.h"
 
 static int compare_words(const void *a, const void *b) {
@@ -77,20 +77,45 @@ static void a_crew_does_every_job_once_and_after_those_it_needs(void **state) {
     }
 }
 
-static void count_visits(void *context, int64_t first, int64_t end) {
-    for (int64_t i = first; i < end; i++)
-        ((atomic_int *)context)[i]++;
-}
-
-static void stretches_cover_a_range_once(void **state) {
-    const int counts[] = {0, 1, 2, 127, 128, 10007}, threads[] = {1, 2, 3, 70};
+static void a_parallel_loop_takes_each_turn_once(void **state) {
+    const int counts[] = {-3, 0, 1, 2, 3, 127, 128, 100003}, threads[] = {1, 2, 3, 70, 300};
+    enum { FIRST = 50, SPARE = 200 };
     for (int trial = 0; trial < COUNT_OF(counts) * COUNT_OF(threads); trial++) {
         const int count = counts[trial / COUNT_OF(threads)];
-        atomic_int *visits = calloc(count + 200, sizeof *visits);
-        stretches_each(count, threads[trial % COUNT_OF(threads)], count_visits, visits);
-        for (int i = 0; i < count + 200; i++)
-            assert_int_equal(visits[i], i < count);
+        atomic_int *visits = calloc(count + SPARE, sizeof *visits);
+        int64_t turns = 0;
+        omp_set_num_threads(threads[trial % COUNT_OF(threads)]);
+        PARALLEL_FOR_WITH(i, -FIRST / 2, count - FIRST / 2, INT32_MAX, reduction(+ : turns)) {
+            visits[i + FIRST]++;
+            turns++;
+        }
+        assert_int_equal(turns, max_i64(count, 0));
+        for (int i = 0; i < count + SPARE; i++)
+            assert_int_equal(visits[i], i >= FIRST / 2 && i < FIRST / 2 + count);
         free(visits);
+    }
+}
+
+/* One thread plays two, the second `pace` times as quick, or with 0 absent. */
+static void threads_keep_to_a_few_long_stretches_and_end_together(void **state) {
+    const int64_t counts[] = {6250, (int64_t)1 << 40};
+    for (int trial = 0; trial < 8; trial++) {
+        const int64_t count = counts[trial % 2], pace = trial / 2;
+        Stretches stretches;
+        stretches_cut(&stretches, (Turns){0, count}, 2);
+        int64_t next[2] = {0}, taken = 0, jumps = 0;
+        for (int64_t step = 0;; step++) {
+            const int thread = step % (pace + 1) > 0;
+            const Turns turns = stretches_take(&stretches, thread);
+            if (turns.first >= turns.end)
+                break;
+            assert_true(turns.end - turns.first < count / 1000);
+            jumps += turns.first != next[thread];
+            next[thread] = turns.end;
+            taken += turns.end - turns.first;
+        }
+        assert_int_equal(taken, count);
+        assert_in_range(jumps, 1, 14);
     }
 }
 
@@ -116,7 +141,8 @@ int main(void) {
         cmocka_unit_test(long_lists_are_gathered_in_order_and_sorted),
         cmocka_unit_test(a_crew_does_every_job_once_and_after_those_it_needs),
         cmocka_unit_test(a_crew_that_is_kept_waiting_leaves_the_cores_free),
-        cmocka_unit_test(stretches_cover_a_range_once),
+        cmocka_unit_test(a_parallel_loop_takes_each_turn_once),
+        cmocka_unit_test(threads_keep_to_a_few_long_stretches_and_end_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
