@@ -12,7 +12,7 @@ typedef struct {
     int64_t column, row, width, height; /* its box, which may run east over the seam */
     bool rings;                         /* the box spans a world that wraps */
     int64_t cells;
-    Run *runs;
+    Run *runs; /* by rows, or by columns if it spans a world that wraps */
     int64_t run_count;
 } Landmass;
 

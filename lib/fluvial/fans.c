@@ -121,13 +121,22 @@ Status alluvium_find_fans(Level *level, List *fans) {
     return list_status(fans);
 }
 
+/* A new page that is read and then written faults twice, and the second interrupts every thread. */
+static float read_by_writing(float *value) {
+    float old;
+    __atomic_exchange(value, &(float){0}, &old, __ATOMIC_RELAXED);
+    return old;
+}
+
 /* Leaves in `work` how deeply the cell is buried. Where fans overlap, the steepest shows. */
 static void cover(Level *level, const Fan *fan, int64_t cell, float out) {
     if (level->lake && level->lake[cell] > 0)
         return;
     const float uplift = level->uplift[cell], lowland = max_f(1 - uplift / fan->uplift, 0);
-    level->grade[cell] = max_f(level->grade[cell], fan->slope * (1 - out * out) * sqrtf(lowland));
-    level->work[cell] = max_f(level->work[cell], min_f(3 * (1 - out), 1) * min_f(2 * lowland, 1));
+    level->grade[cell] =
+        max_f(read_by_writing(&level->grade[cell]), fan->slope * (1 - out * out) * sqrtf(lowland));
+    level->work[cell] =
+        max_f(read_by_writing(&level->work[cell]), min_f(3 * (1 - out), 1) * min_f(2 * lowland, 1));
 }
 
 static void bury(Level *level, const Fan *fan, int64_t cell, float out) {
@@ -140,9 +149,10 @@ Status alluvium_lay_fans(Level *level, const List *fans) {
     if (fans->count && !level->grade)
         level->grade = level_sparse_field(level);
     TRY(pool_status(&level->pool));
-    PARALLEL_JOBS(fans->count ? level->lattice.size : 0)
-    for (int64_t top = 0; top < level->lattice.height; top += BAND_ROWS) {
-        const Span rows = {top, min_i64(top + BAND_ROWS, level->lattice.height)};
+    PARALLEL_FOR(band, 0, ceil_div(level->lattice.height, BAND_ROWS),
+                 fans->count ? level->lattice.size : 0) {
+        const Span rows = {band * BAND_ROWS,
+                           min_i64((band + 1) * BAND_ROWS, level->lattice.height)};
         for (int64_t i = 0; i < fans->count; i++)
             each_cell(level, (const Fan *)fans->items + i, 1, rows, cover);
         for (int64_t i = 0; i < fans->count; i++)

@@ -10,6 +10,7 @@
 /* A blend this close to a cell's own value differs only by rounding, and gets the value exactly. */
 #define ROUNDING 2e-5F
 #define BLOCKS_PER_SIGMA 4
+#define PARTS_PER_THREAD 4
 
 typedef struct {
     const Frame *frame;
@@ -82,14 +83,18 @@ static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float 
     const Landmass *mass = blocks->mass;
     float *sums = *blurred = POOL_ARRAY(pool, float, (blocks->columns * blocks->rows));
     TRY(pool_status(pool));
-    const int parts = parallel_threads(mass->cells);
-    PARALLEL_JOBS(mass->cells)
-    for (int part = 0; part < parts; part++)
+    const int parts = PARTS_PER_THREAD * parallel_threads(mass->cells);
+    PARALLEL_FOR(part, 0, parts, mass->cells) {
+        const int64_t top = blocks->rows * part / parts, bottom = blocks->rows * (part + 1) / parts;
+        /* Adding to a new page would read it first, and so fault twice. */
+        memset(sums + top * blocks->columns, 0,
+               (size_t)((bottom - top) * blocks->columns) * sizeof *sums);
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
-            const int64_t row = (run->row - mass->row) / blocks->side;
-            if (row % parts == part)
-                add_run(blocks, run, values, sums + row * blocks->columns);
+            const int64_t y = run->row - mass->row;
+            if (y >= top * blocks->side && y < bottom * blocks->side)
+                add_run(blocks, run, values, sums + y / blocks->side * blocks->columns);
         }
+    }
     return blur(sums, blocks->columns, blocks->rows, mass->rings,
                 blend->sigma_cells / (double)blocks->side);
 }
