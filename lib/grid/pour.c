@@ -4,6 +4,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
 
 #include "base/crew.h"
 #include "base/parallel.h"
@@ -15,7 +19,8 @@ enum {
     PART_BLOCKS = PART_BYTES / BLOCK_BYTES,
     STRETCH_PARTS = STRETCH_BLOCKS / PART_BLOCKS,
     PARTS_AHEAD = 16,
-    MOST_THREADS = 8, /* more would only wait for the writes */
+    RESERVED_BYTES = 256 << 10, /* at least */
+    MOST_THREADS = 8,           /* more would only wait for the writes */
     PROBES = 16
 };
 enum { IN_FLIGHT_BYTES = 256 << 20, UNCACHED_BYTES = 1 << 30 };
@@ -32,7 +37,7 @@ typedef struct {
     const Frame *frame;
     const Layer *layer;
     uint32_t *table;
-    bool is_long;
+    bool is_long, reserves;
     int64_t bytes, parts;
     char *pages;              /* the file's whole pages that the layer will fill, or NULL */
     int64_t page_count, skew; /* the first begins `skew` bytes into the layer */
@@ -123,6 +128,27 @@ static Status hasten(const Sink *to) {
     return OK;
 }
 
+/* ext4 writes nearly twice as fast into space that was reserved in one piece. Others need not gain,
+ * and Btrfs would not compress it. */
+static bool gains_by_reserving(FILE *file) {
+#ifdef __linux__
+    struct statfs system;
+    return fstatfs(fileno(file), &system) == 0 && system.f_type == EXT4_SUPER_MAGIC;
+#else
+    (void)file;
+    return false;
+#endif
+}
+
+/* If there is no room, the write says so. */
+static void reserve(FILE *file, int64_t bytes) {
+#ifdef __linux__
+    fallocate(fileno(file), FALLOC_FL_KEEP_SIZE, ftello(file), bytes);
+#else
+    (void)file, (void)bytes;
+#endif
+}
+
 static Status write_part(const Pour *pour, int64_t part) {
     const bool *is_hole = pour->ahead[part % PARTS_AHEAD].is_hole;
     const int64_t bytes = part_bytes(pour, part);
@@ -130,6 +156,8 @@ static Status write_part(const Pour *pour, int64_t part) {
         const bool skips = is_hole[start / HOLE_BYTES];
         while (end < bytes && is_hole[end / HOLE_BYTES] == skips)
             end = min_i64(end + HOLE_BYTES, bytes);
+        if (!skips && pour->reserves && end - start >= RESERVED_BYTES)
+            reserve(pour->to->file, end - start);
         if (!skips)
             TRY(pour_bytes(pour->to->file, layer_at(pour, part * PART_BYTES + start), end - start));
         else if (fseeko(pour->to->file, end - start, SEEK_CUR) != 0)
@@ -197,6 +225,7 @@ Status pour_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_
                  .next = {[PREPARE] = part, [WRITE] = part, [TIDY] = first / STRETCH_BLOCKS},
                  .written = part,
                  .status = OK};
+    pour.reserves = to->has_holes && pour.is_long && gains_by_reserving(to->file);
     if (to->has_holes && pour.is_long && first == 0)
         map_pages(&pour);
     const int threads = parallel_threads(max_i64(pour.parts - part - 1, 0) * PART_BYTES);
