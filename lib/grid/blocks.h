@@ -12,8 +12,8 @@
 
 enum { BLOCK_BYTES = 1 << 20, CHECKSUM_BYTES = 4, END_BYTES = 21 };
 
-/* A layer is verified and written a stretch at a time. Pages of a mapped one that is longer are
- * then given back, so that a pass holds only those that it uses. */
+/* A layer is written a stretch at a time. Pages of a mapped one that is longer are given back as
+ * they are verified or written, so that a pass holds only those that it uses. */
 enum { STRETCH_BLOCKS = 32 };
 
 static const uint8_t ZEROS[GRID_ALIGN];

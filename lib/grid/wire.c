@@ -11,10 +11,13 @@
 #include "grid/blocks.h"
 #include "grid/columns.h"
 #include "grid/header.h"
+#include "grid/holes.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "layers are used in place, so the machine must be little-endian"
 #endif
+
+enum { HELD_BLOCKS = 16 }; /* by each thread that verifies a long layer */
 
 static Status read_up_to(int fd, void *buffer, int64_t wanted, int64_t *got) {
     for (*got = 0; *got < wanted;) {
@@ -96,6 +99,8 @@ Status grid_read(int fd, Grid *grid) {
         if (memcmp(data, ZEROS, (size_t)padding_bytes(frame, layer)) != 0)
             return FAIL("the grid is damaged: the padding of layer \"%s\" is not zero",
                         layer->name);
+        if (grid->mapping)
+            TRY(holes_map_zeros(fd, grid, layer));
         if (layer->type == LAYER_COLUMNS)
             TRY(columns_check_sizes(frame, layer));
         data += padding_bytes(frame, layer);
@@ -106,11 +111,18 @@ Status grid_read(int fd, Grid *grid) {
 
 static Status verify_blocks(const Frame *frame, const Layer *layer, int64_t first, int64_t end) {
     const int64_t row_bytes = frame->width * layer_type_bytes(layer->type);
+    const bool is_long = end - first > STRETCH_BLOCKS;
     int64_t bad = end;
-    PARALLEL_JOBS_WITH((end - first - 1) * BLOCK_BYTES, reduction(min : bad))
-    for (int64_t block = first; block < end; block++)
-        if (block_checksum(frame, layer, block) != stored_checksum(layer, block))
-            bad = min_i64(bad, block);
+    PARALLEL_FOR_WITH(block, first, end, (end - first - 1) * PARALLEL_MIN_CELLS,
+                      reduction(min
+                                : bad)) {
+        if (block < bad && block_checksum(frame, layer, block) != stored_checksum(layer, block))
+            bad = block;
+        if (is_long && (block + 1) % HELD_BLOCKS == 0)
+            release_blocks(frame, layer, block + 1 - HELD_BLOCKS, block + 1);
+    }
+    if (is_long)
+        release_blocks(frame, layer, first, end);
     if (bad == end)
         return OK;
     if (layer->type == LAYER_COLUMNS)
@@ -130,11 +142,8 @@ Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
         const int64_t row_bytes = frame->width * layer_type_bytes(layer->type);
         const int64_t first = first_row * row_bytes / BLOCK_BYTES,
                       end = ceil_div((first_row + rows) * row_bytes, BLOCK_BYTES);
-        for (int64_t block = first; layer->checksums && block < end; block += STRETCH_BLOCKS) {
-            TRY(verify_blocks(frame, layer, block, min_i64(block + STRETCH_BLOCKS, end)));
-            if (end - first > STRETCH_BLOCKS)
-                release_blocks(frame, layer, block, block + STRETCH_BLOCKS);
-        }
+        if (layer->checksums && first < end)
+            TRY(verify_blocks(frame, layer, first, end));
     }
     return OK;
 }

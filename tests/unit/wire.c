@@ -1,6 +1,7 @@
 /* No damage to a stored grid or a PNG goes unnoticed, and none upsets its reader. */
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -110,6 +111,54 @@ static void a_write_that_fails_at_any_point_is_reported(void **state) {
     grid_free(&grid);
 }
 
+/* 40 MB, of which the 20 in the middle are zeros. */
+enum { SEA_WIDTH = 1 << 12, SEA_ROWS = 10 << 10, SEA_FIRST = 10 << 20, SEA_END = 30 << 20 };
+
+static uint8_t *write_sea(Grid *grid) {
+    uint8_t *cells;
+    Layer model;
+    grid->frame = frame_of_world(SEA_WIDTH, SEA_ROWS, 1, false);
+    assert_succeeds(layer_describe(&model, "land", LAYER_U8, "1"));
+    assert_succeeds(grid_make(grid, &model, (void **)&cells));
+    for (int i = 0; i < SEA_WIDTH * SEA_ROWS; i++)
+        cells[i] = i < SEA_FIRST - 5 || i >= SEA_END + 5 ? 1 + i % 251 : 0;
+    assert_int_equal(ftruncate(scratch, 0) + lseek(scratch, 0, SEEK_SET), 0);
+    FILE *file = fdopen(dup(scratch), "w+b");
+    assert_succeeds(grid_write(grid, file));
+    assert_int_equal(fclose(file) + lseek(scratch, 0, SEEK_SET), 0);
+    return cells;
+}
+
+/* The scratch file is in memory, so every page of it that is read takes up space. */
+static void a_long_hole_reads_as_zeros_and_takes_no_pages(void **state) {
+    static Grid made, read;
+    const uint8_t *cells = write_sea(&made);
+    struct stat before, after;
+    fstat(scratch, &before);
+    assert_succeeds(grid_read(scratch, &read));
+    assert_succeeds(grid_verify_rows(&read, 0, SEA_ROWS));
+    assert_int_equal(memcmp(read.layers[0].data, cells, SEA_WIDTH * SEA_ROWS), 0);
+    fstat(scratch, &after);
+    assert_at_most(512 * (after.st_blocks - before.st_blocks), (SEA_END - SEA_FIRST) / 4);
+    grid_free(&made);
+    grid_free(&read);
+}
+
+static void damage_in_or_beside_a_long_hole_is_found(void **state) {
+    const int64_t places[] = {SEA_FIRST - 1, SEA_FIRST, 20 << 20, SEA_END - 1, SEA_END, 0};
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        Grid *made = calloc(1, sizeof *made);
+        write_sea(made);
+        assert_int_equal(pwrite(scratch, "\377", 1, GRID_ALIGN + places[i]), 1);
+        assert_int_equal(pwrite(scratch, "\377", 1, GRID_ALIGN + (39 << 20)), 1);
+        char rows[32];
+        snprintf(rows, sizeof rows, "in rows %d to", (int)(places[i] >> 20 << 20) / SEA_WIDTH);
+        assert_non_null(strstr(read_whole(scratch).cause, rows));
+        grid_free(made);
+        free(made);
+    }
+}
+
 static void a_changed_png_is_refused_or_reads_the_same(void **state) {
     uint8_t pixels[9 * 7 * 8];
     for (int i = 0; i < COUNT_OF(pixels); i++)
@@ -143,6 +192,8 @@ int main(void) {
         cmocka_unit_test(a_cut_anywhere_is_refused),
         cmocka_unit_test(a_header_that_is_accepted_is_sound),
         cmocka_unit_test(a_write_that_fails_at_any_point_is_reported),
+        cmocka_unit_test(a_long_hole_reads_as_zeros_and_takes_no_pages),
+        cmocka_unit_test(damage_in_or_beside_a_long_hole_is_found),
         cmocka_unit_test(a_changed_png_is_refused_or_reads_the_same),
     };
     return cmocka_run_group_tests(tests, load_sample, NULL);
