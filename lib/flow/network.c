@@ -1,7 +1,8 @@
 /* Kahn's order on several threads. The rows are cut into bands, and a band takes a turn only while
- * its neighbours are idle, so it can write into them with no lock. A cell that becomes ready in
- * another band waits in that band's inbox for its next turn. Each turn's cells are kept as a
- * segment of the order, and a climb replays the turns backwards. */
+ * its neighbours are idle, so it can write into them with no lock. Every second band is a mere
+ * strip, so that the wide ones can all run at once. A cell that becomes ready in another band waits
+ * in that band's inbox for its next turn. Each turn's cells are kept as a segment of the order, and
+ * a climb replays the turns backwards. */
 #include "flow/network.h"
 
 #include "base/crew.h"
@@ -9,8 +10,8 @@
 #include "flow/split.h"
 
 enum {
-    BANDS_PER_THREAD = 4,
     MIN_BAND_ROWS = 16,
+    STRIP_ROWS = 2, /* one for each neighbour to write into */
     TILE_ROWS = 32, /* sources are queued a tile at a time, which keeps the work in cache */
     TILE_COLUMNS = 64,
     STACK_TILES =
@@ -18,6 +19,7 @@ enum {
     CACHED_CELLS = 1 << 17,   /* a lattice this small gains nothing from looking ahead */
     SOURCE = FLOW_COUNT_MASK, /* in place of a donor count of 0, which means "queued" */
 };
+#define LARGE_SHARES 0.84 /* of the cells */
 #define BATCH_START 0x80000000U
 #define MAX_BAND_CELLS ((int64_t)1 << 30)
 
@@ -42,13 +44,13 @@ static int64_t most_band_rows(const Lattice *lattice) {
     return MAX_BAND_CELLS / lattice->stride;
 }
 
-static int64_t wanted_bands(const Lattice *lattice) {
+static int64_t wanted_shares(const Lattice *lattice) {
     const int threads = parallel_threads(lattice->size);
-    return threads > 1 ? (int64_t)BANDS_PER_THREAD * threads : 1;
+    return threads > 1 ? 2 * (int64_t)threads : 1;
 }
 
 Status network_create(Network *network, const Lattice *lattice, Pool *pool) {
-    const int64_t room = wanted_bands(lattice) + lattice->height / most_band_rows(lattice);
+    const int64_t room = 2 * (wanted_shares(lattice) + lattice->height / most_band_rows(lattice));
     *network = (Network){.lattice = lattice, .band_room = room};
     network->receivers = POOL_ARRAY(pool, uint8_t, lattice->size);
     network->flow = POOL_ARRAY(pool, uint64_t, lattice->size);
@@ -58,10 +60,18 @@ Status network_create(Network *network, const Lattice *lattice, Pool *pool) {
     return pool_status(pool);
 }
 
-/* Each band gets about as many free cells as the next, so that threads finish a turn together. */
+/* The part of the free cells that the first `share` wide bands hold. All that lies downstream of a
+ * cut waits for a later turn, where it costs twice as much, so the cuts are few: each thread has
+ * one large band, and as many ever smaller ones let the threads finish together. */
+static double end_of_share(int64_t share, int64_t shares) {
+    const double done = 2 * (double)share / (double)shares, small = done - 1;
+    return small <= 0 ? LARGE_SHARES * done
+                      : LARGE_SHARES + (1 - LARGE_SHARES) * small * (3 - small) / 2;
+}
+
 static void cut_bands(Network *network) {
     const Lattice *lattice = network->lattice;
-    const int64_t shares = network->band_room - lattice->height / most_band_rows(lattice);
+    const int64_t shares = network->band_room / 2 - lattice->height / most_band_rows(lattice);
     uint32_t *free_cells = network->order;
     int64_t total = 0, seen = 0, share = 1;
     PARALLEL_FOR_WITH(y, 0, lattice->height, lattice->size, reduction(+ : total)) {
@@ -73,9 +83,11 @@ static void cut_bands(Network *network) {
     }
     for (int64_t top = 0, y = 1; y <= lattice->height; y++) {
         seen += free_cells[y - 1];
-        const bool is_full =
-            share < shares && y - top >= MIN_BAND_ROWS && seen * shares >= total * share;
-        if (!is_full && y < lattice->height && y - top < most_band_rows(lattice))
+        const bool is_strip = network->band_count % 2;
+        const bool is_full = !is_strip && share < shares && y - top >= MIN_BAND_ROWS &&
+                             (double)seen >= (double)total * end_of_share(share, shares);
+        if (!is_full && y < lattice->height &&
+            y - top < (is_strip ? STRIP_ROWS : most_band_rows(lattice)))
             continue;
         const int64_t i = network->band_count++;
         network->bands[i] = (Band){.top = top,
@@ -263,18 +275,20 @@ static const Segment *segment_of(const Network *network, const Band *band) {
     return (const Segment *)network->segments.items + band->climbing;
 }
 
-/* A segment waits for all later ones of its own band and of those beside it. */
+/* A segment waits for all later ones of its own band and of those beside it. The longest go first.
+ */
 static int64_t claim_segment(void *context) {
     const Network *network = ((const Climbing *)context)->network;
     Band *bands = network->bands;
-    int64_t best = NO_JOB, latest = NO_JOB;
+    int64_t best = NO_JOB, longest = 0;
     for (int64_t i = 0; i < network->band_count; i++) {
         const int64_t own = bands[i].climbing;
-        if (bands[i].is_busy || own <= latest || (i > 0 && bands[i - 1].climbing > own) ||
+        if (bands[i].is_busy || own == NO_JOB || (i > 0 && bands[i - 1].climbing > own) ||
             (i + 1 < network->band_count && bands[i + 1].climbing > own))
             continue;
-        best = i;
-        latest = own;
+        const Segment *segment = segment_of(network, &bands[i]);
+        best = segment->end - segment->first > longest ? i : best;
+        longest = max_i64(longest, segment->end - segment->first);
     }
     if (best != NO_JOB)
         bands[best].is_busy = true;
