@@ -146,7 +146,9 @@ static float least_given(float a, float b) {
 static float *coarsen_field(const Level *fine, const float *values, Merge merge, Level *coarse) {
     const Lattice *from = &fine->lattice, *to = &coarse->lattice;
     float *result = values ? level_field(coarse) : NULL;
-    PARALLEL_FOR(y, 0, result ? to->height : 0, to->size) {
+    if (!result)
+        return NULL;
+    PARALLEL_FOR(y, 0, to->height, to->size) {
         const Span rows = covered(y, to->height, from->height);
         const float *north = values + lattice_at(from, 0, rows.first),
                     *south = values + lattice_at(from, 0, rows.end);

@@ -139,7 +139,7 @@ static void a_long_hole_reads_as_zeros_and_takes_no_pages(void **state) {
     assert_succeeds(grid_verify_rows(&read, 0, SEA_ROWS));
     assert_int_equal(memcmp(read.layers[0].data, cells, SEA_WIDTH * SEA_ROWS), 0);
     fstat(scratch, &after);
-    assert_at_most(512 * (after.st_blocks - before.st_blocks), (SEA_END - SEA_FIRST) / 4);
+    assert_at_most(512 * (after.st_blocks - before.st_blocks), (SEA_END - SEA_FIRST) / 4.0);
     grid_free(&made);
     grid_free(&read);
 }
