@@ -4,7 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#ifdef __linux__
+#ifdef FALLOC_FL_KEEP_SIZE
 #include <linux/magic.h>
 #include <sys/vfs.h>
 #endif
@@ -131,7 +131,7 @@ static Status hasten(const Sink *to) {
 /* ext4 writes nearly twice as fast into space that was reserved in one piece. Others need not gain,
  * and Btrfs would not compress it. */
 static bool gains_by_reserving(FILE *file) {
-#ifdef __linux__
+#ifdef FALLOC_FL_KEEP_SIZE
     struct statfs system;
     return fstatfs(fileno(file), &system) == 0 && system.f_type == EXT4_SUPER_MAGIC;
 #else
@@ -142,7 +142,7 @@ static bool gains_by_reserving(FILE *file) {
 
 /* If there is no room, the write says so. */
 static void reserve(FILE *file, int64_t bytes) {
-#ifdef __linux__
+#ifdef FALLOC_FL_KEEP_SIZE
     fallocate(fileno(file), FALLOC_FL_KEEP_SIZE, ftello(file), bytes);
 #else
     (void)file, (void)bytes;
