@@ -83,12 +83,11 @@ static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float 
     const Landmass *mass = blocks->mass;
     float *sums = *blurred = POOL_ARRAY(pool, float, (blocks->columns * blocks->rows));
     TRY(pool_status(pool));
+    /* Adding to a new page would read it first, and so fault twice. */
+    memory_set(sums, 0, blocks->columns * blocks->rows * (int64_t)sizeof *sums);
     const int parts = PARTS_PER_THREAD * parallel_threads(mass->cells);
     PARALLEL_FOR(part, 0, parts, mass->cells) {
         const int64_t top = blocks->rows * part / parts, bottom = blocks->rows * (part + 1) / parts;
-        /* Adding to a new page would read it first, and so fault twice. */
-        memset(sums + top * blocks->columns, 0,
-               (size_t)((bottom - top) * blocks->columns) * sizeof *sums);
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
             const int64_t y = run->row - mass->row;
             if (y >= top * blocks->side && y < bottom * blocks->side)
