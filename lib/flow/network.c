@@ -275,8 +275,8 @@ static const Segment *segment_of(const Network *network, const Band *band) {
     return (const Segment *)network->segments.items + band->climbing;
 }
 
-/* A segment waits for all later ones of its own band and of those beside it. The longest go first.
- */
+/* A segment waits for all later ones of its own band and of those beside it. Of those that are
+ * ready, the longest goes first. */
 static int64_t claim_segment(void *context) {
     const Network *network = ((const Climbing *)context)->network;
     Band *bands = network->bands;
