@@ -11,6 +11,7 @@
 
 #include "cli/bundle.h"
 #include "cli/forecast.h"
+#include "cli/jobserver.h"
 #include "cli/mend.h"
 #include "cli/output.h"
 #include "cli/request.h"
@@ -43,6 +44,7 @@ static const Tool tool = {"make", "build whatever is stale in a world",
 /* cron gives a short PATH, and a daemon may have closed the standard streams, whose numbers the
  * lock must not take. */
 static void settle_environment(const Command *command) {
+    jobserver_forget_if_lost();
     int fd;
     while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO) {
     }

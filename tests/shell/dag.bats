@@ -131,6 +131,28 @@ built() {
     [ -s mine.grid ]
 }
 
+@test "under a Make that keeps its job slots to itself, landmasses still run side by side" {
+    tiny_world w
+    # RUN precedes each job, and notes the flags of the Make that started it.
+    cat >note <<'EOF'
+#!/bin/sh
+echo "$MAKEFLAGS" >>"${0%/*}/flags"
+exec "$@"
+EOF
+    chmod +x note
+    cat >outer.mk <<'EOF'
+kept: ; @$(BUILD)
+shared: ; +@$(BUILD)
+EOF
+    for case in kept=3 shared=5; do
+        rm -rf w/out flags
+        make -j5 -f outer.mk "${case%=*}" \
+            BUILD="graben make -C w --quiet --threads 3 RUN=$PWD/note grids/solve.grid" 2>said
+        [ ! -s said ]
+        grep -q -- " -j${case#*=} " flags
+    done
+}
+
 @test "the checkout's Makefile passes a world's targets on" {
     built
     run -0 make -C "$ROOT" BUILD="${GRABEN_BUILD:-build}" -o core why WORLD="$PWD/w"
