@@ -77,8 +77,8 @@ Status deposit_lay(Shore *shore, Deposit *deposit) {
 double deposit_finish(const Shore *shore, Deposit *deposit) {
     const CoastData *data = shore->data;
     int64_t total_um = 0;
-    PARALLEL_CELLS_WITH(deposit->covered.count, reduction(+ : total_um))
-    for (int64_t i = 0; i < deposit->covered.count; i++) {
+    PARALLEL_FOR_WITH(i, 0, deposit->covered.count, deposit->covered.count,
+                      reduction(+ : total_um)) {
         const Covered *at = (const Covered *)deposit->covered.items + i;
         const double thickness_m = (double)data->height_m[at->cell] - at->old_m;
         total_um += llround(1e6 * thickness_m);

@@ -66,8 +66,8 @@ void lattice_mirror(const Lattice *lattice, void *array, size_t size) {
 }
 
 void lattice_set_margin(const Lattice *lattice, float *height, const float sides[4]) {
-    PARALLEL_CELLS(ROW_END_CELLS * lattice->height)
-    for (int64_t y = -1; y <= lattice->height; y++) {
+    /* This is often the first touch of the array's pages, whose cost is not even. */
+    PARALLEL_FOR(y, -1, lattice->height + 1, ROW_END_CELLS * lattice->height) {
         float *row = height + lattice_at(lattice, 0, y);
         const float across = y < 0 ? sides[0] : y == lattice->height ? sides[2] : -WALL_HEIGHT;
         for (int64_t x = 0; across > -WALL_HEIGHT && x < lattice->width; x++)

@@ -93,15 +93,10 @@ static void join_catchments(const Drainage *d, Catchment *all) {
         for (int64_t i = 1; pond->exit < 0 && i < pond->cells.count; i++)
             join(d, all, pond_cell(d, pond, 0), pond_cell(d, pond, i));
     }
-    for (int64_t y = 0; d->ground.distributary && y < d->lattice.height; y++) {
-        const uint8_t *given = d->ground.distributary + y * d->lattice.width;
-        for (int64_t x = d->lattice.spans[y].first; x < d->lattice.spans[y].end; x++) {
-            if (!given[x])
-                continue;
-            const int64_t cell = lattice_at(&d->lattice, x, y);
-            for (unsigned arms = drainage_arms(d, cell); arms; arms &= arms - 1)
-                join(d, all, cell, drainage_step(d, cell, __builtin_ctz(arms)));
-        }
+    for (int64_t i = 0; i < d->arm_cells.count; i++) {
+        const int64_t cell = ((const int64_t *)d->arm_cells.items)[i];
+        for (unsigned arms = drainage_arms(d, cell); arms; arms &= arms - 1)
+            join(d, all, cell, drainage_step(d, cell, __builtin_ctz(arms)));
     }
 }
 

@@ -108,26 +108,34 @@ static bool clear_way(Drainage *d, int64_t cell, int k) {
     return true;
 }
 
+static void find_arm_cells(const Drainage *d, int64_t y, List *cells) {
+    const uint8_t *given = d->ground.distributary + y * d->lattice.width;
+    for (int64_t x = d->lattice.spans[y].first; x < d->lattice.spans[y].end; x++)
+        if (given[x] && drainage_is_free(d, lattice_at(&d->lattice, x, y)))
+            LIST_PUSH(cells, int64_t, lattice_at(&d->lattice, x, y));
+}
+
 /* Only steps that fall are taken, so no arm can close a loop. */
 static Status follow_arms(Drainage *d) {
+    List *rows = POOL_ARRAY(&d->pool, List, d->lattice.height);
     d->arms = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
     TRY(pool_status(&d->pool));
-    for (int64_t y = 0; y < d->lattice.height; y++) {
-        const uint8_t *given = d->ground.distributary + y * d->lattice.width;
-        for (int64_t x = d->lattice.spans[y].first; x < d->lattice.spans[y].end; x++) {
-            const int64_t cell = lattice_at(&d->lattice, x, y);
-            if (!given[x] || !drainage_is_free(d, cell))
-                continue;
-            unsigned arms = 0;
-            for (int k = 0; k < NEIGHBOURS; k++)
-                if (given[x] >> k & 1 && d->surface[drainage_step(d, cell, k)] < d->surface[cell] &&
-                    clear_way(d, cell, k))
-                    arms |= 1U << k;
-            d->level_arms += arms != given[x];
-            d->arms[cell] = (uint8_t)arms;
-            if (arms)
-                d->receivers[cell] = (uint8_t)(arms & -arms);
-        }
+    memory_expect_sparse(d->arms, d->lattice.size);
+    PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
+        find_arm_cells(d, y, &rows[y]);
+    TRY(list_gather(&d->arm_cells, rows, d->lattice.height, sizeof(int64_t)));
+    for (int64_t i = 0; i < d->arm_cells.count; i++) {
+        const int64_t cell = ((const int64_t *)d->arm_cells.items)[i];
+        const unsigned given = d->ground.distributary[drainage_on_map(d, cell)];
+        unsigned arms = 0;
+        for (int k = 0; k < NEIGHBOURS; k++)
+            if (given >> k & 1 && d->surface[drainage_step(d, cell, k)] < d->surface[cell] &&
+                clear_way(d, cell, k))
+                arms |= 1U << k;
+        d->level_arms += arms != given;
+        d->arms[cell] = (uint8_t)arms;
+        if (arms)
+            d->receivers[cell] = (uint8_t)(arms & -arms);
     }
     return OK;
 }
@@ -168,5 +176,6 @@ void drainage_finish(Drainage *d, float *basin) {
 void drainage_free(Drainage *d) {
     list_free(&d->ponds);
     list_free(&d->pond_cells);
+    list_free(&d->arm_cells);
     pool_free(&d->pool);
 }

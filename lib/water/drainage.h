@@ -56,6 +56,7 @@ typedef struct {
     int32_t *basins;     /* by outlet, from 1 for the largest */
     List ponds;          /* of Pond */
     List pond_cells;     /* of int64_t */
+    List arm_cells;      /* of int64_t: the free cells that are given an arm */
     int64_t basin_count; /* this and the next two are for the report */
     int64_t raised_cell; /* of a given lake that stands above its level; 0 for none */
     int64_t level_arms;  /* steps of a delta's arms that climb or cross, and so are not taken */
