@@ -119,11 +119,13 @@ int main(int argc, char **argv) {
     if (shot.light.altitude_deg < (daylight_moment.moon ? 0 : -8))
         warn("the light is far below the horizon, so the picture is dark; try another --hour");
     Mosaic *ground = source_open(command);
+    shot.is_part_painted = folder_has(command, "world.grid") &&
+                           folder_has(command, "tiles/tiles.txt") &&
+                           !folder_has(command, "surface.grid") && !source_fallbacks.count;
     if (!mosaic_layer(ground, "color"))
         note("the ground has no layer \"color\", so it is drawn as clay; graben splat makes one");
-    else if (folder_has(command, "world.grid") && folder_has(command, "tiles/tiles.txt") &&
-             !folder_has(command, "surface.grid") && !source_fallbacks.count)
-        warn("the ground beyond the tiles has no colour, and is drawn black; "
+    else if (shot.is_part_painted)
+        warn("the ground beyond the tiles has no colour, and is drawn as clay; "
              "graben make surface.grid paints it");
     shot.width = (int64_t)size_px[0];
     shot.height = (int64_t)size_px[1];

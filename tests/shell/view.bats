@@ -67,7 +67,7 @@ painted() { grid 200 200 10 "height = $1" | graben calc --type rgb8 "color = $2"
     refuses 'is off the ground' graben view --quiet hill.grid --look-at-m 900,0
 }
 
-@test "a build whose ground has colour only in its tiles gets a warning" {
+@test "a build whose ground has colour only in its tiles gets a warning, and clay beyond them" {
     mkdir -p out/tiles
     painted 10 8421504 >painted.grid
     graben pick height painted.grid >out/world.grid
@@ -75,6 +75,10 @@ painted() { grid 200 200 10 "height = $1" | graben calc --type rgb8 "color = $2"
     echo tile.grid >out/tiles/tiles.txt
     run -0 graben view --quiet --size-px 32,18 --out bare.png out
     [[ $output == *"graben make surface.grid"* ]]
+    camera=(--position-m 1500,500 --above-m 300 --pitch-deg -90 --fov-deg 30)
+    shot "${camera[@]}" out >beyond.grid
+    shot "${camera[@]}" out/world.grid >clay.grid
+    graben diff beyond.grid clay.grid
     mv painted.grid out/surface.grid
     run -0 graben view --quiet --size-px 32,18 --out painted.png out
     [ -z "$output" ]
