@@ -26,6 +26,9 @@ bool simd_setting_is_valid(void);
 
 /* Promises that a loop's iterations are independent. */
 #if defined(__clang__)
+/* clang warns of each such loop that it leaves scalar, and which those are varies with its version
+ * and the processor. The bytes are the same. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define SIMD_LOOP _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define SIMD_LOOP _Pragma("GCC ivdep")

@@ -43,10 +43,12 @@ static double group_bytes(const char *key, const char *root, const char *file) {
     return bytes;
 }
 
-static double limit_bytes(int resource) {
-    struct rlimit limit;
-    const bool is_set = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return is_set ? (double)limit.rlim_cur : INFINITY;
+static double limit_bytes(void) {
+    struct rlimit limits[2];
+    if (getrlimit(RLIMIT_AS, &limits[0]) != 0 || getrlimit(RLIMIT_DATA, &limits[1]) != 0)
+        return INFINITY;
+    const rlim_t least = limits[limits[1].rlim_cur < limits[0].rlim_cur].rlim_cur;
+    return least == RLIM_INFINITY ? INFINITY : (double)least;
 }
 
 double room_memory_mb(void) {
@@ -55,8 +57,7 @@ double room_memory_mb(void) {
         1024 * number_after("/proc/meminfo", "MemAvailable:"),
         group_bytes("0::", "/sys/fs/cgroup", "memory.max"),
         group_bytes(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-        limit_bytes(RLIMIT_AS),
-        limit_bytes(RLIMIT_DATA),
+        limit_bytes(),
     };
     double bytes = INFINITY;
     for (int i = 0; i < COUNT_OF(bounds); i++)

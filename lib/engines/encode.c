@@ -102,7 +102,7 @@ static bool fill_weights(Band *band, const Raster *raster, int64_t count) {
 static Status fill_heights(Band *band, const Raster *raster, Posts posts) {
     const Region *region = band->region;
     const int64_t count = posts.width * posts.height;
-    if (!region->engine->code_steps) {
+    if (region->engine->code_steps == 0) {
         TRY(sample_holes(region, posts, band->values, band->holes));
         for (int64_t i = 0; i < count; i++)
             ((float *)band->bytes)[i] = band->holes[i] ? FLT_MAX : band->values[i];

@@ -51,7 +51,7 @@ void region_window(const Region *region, double window_m[4]) {
 
 double region_step_m(const Region *region) {
     const double steps = region->engine->code_steps;
-    return (region->elevation_m[1] - region->elevation_m[0]) / (steps ? steps : UINT16_MAX - 1);
+    return (region->elevation_m[1] - region->elevation_m[0]) / (steps > 0 ? steps : UINT16_MAX - 1);
 }
 
 static EnginePoint from_corner(const Region *region, double east, double south, double height_m) {
@@ -94,6 +94,6 @@ Siting raster_siting(const Engine *engine, const Raster *raster) {
 
 int raster_sample_bytes(const Engine *engine, const Raster *raster) {
     if (raster->content == RASTER_HEIGHT)
-        return engine->code_steps ? 2 : 4;
+        return engine->code_steps > 0 ? 2 : 4;
     return raster->content == RASTER_CONTROL ? 4 : raster->channels;
 }

@@ -19,13 +19,13 @@ static void keep_edges(const Tile *tile, int64_t slot, const uint8_t *samples, i
 }
 
 static double height_at(const Region *region, const uint8_t *samples, int64_t i, double step_m) {
-    return step_m ? region->elevation_m[0] + ((const uint16_t *)samples)[i] * step_m
-                  : ((const float *)samples)[i];
+    return step_m != 0 ? region->elevation_m[0] + ((const uint16_t *)samples)[i] * step_m
+                       : ((const float *)samples)[i];
 }
 
 static void check_heights(const Tile *tile, const Raster *raster, const uint8_t *samples) {
     const Region *region = tile->region;
-    const double step_m = region->engine->code_steps ? region_step_m(region) : 0;
+    const double step_m = region->engine->code_steps > 0 ? region_step_m(region) : 0;
     const double most_m = step_m * (0.5 + SLACK_STEPS), missing_m = sample_missing_m(region);
     const double low_m = region->heights_m[0] - most_m, high_m = region->heights_m[1] + most_m;
     Tally beyond = {0}, off = {0}, holes = {0};
@@ -36,7 +36,7 @@ static void check_heights(const Tile *tile, const Raster *raster, const uint8_t 
         tally(&beyond, i, !is_hole && !(height_m >= low_m && height_m <= high_m));
         if (!tile->heights)
             continue;
-        tally(&holes, i, !step_m && is_hole != tile->holes[i]);
+        tally(&holes, i, step_m == 0 && is_hole != tile->holes[i]);
         const double off_m =
             fabs(height_m - (isnan(tile->heights[i]) ? missing_m : tile->heights[i]));
         tally(&off, i, !is_hole && !(off_m <= most_m));

@@ -24,7 +24,7 @@ SIMD_INLINE void sweep_cells(const Poisson *p, bool has_sink, Span cells, Weight
         }
         const float moved = x[i] + weights.step * residual / max_f(diagonal, 1e-12F) +
                             weights.momentum * (x[i] - next[i]);
-        next[i] = (g[i] > 0) & (fabsf(moved) > 1e-20F) ? moved : 0; /* denormals are slow */
+        next[i] = ((g[i] > 0) & (fabsf(moved) > 1e-20F)) ? moved : 0; /* denormals are slow */
     }
 }
 

@@ -66,7 +66,7 @@ void exr_assemble(int64_t width, int64_t height, const Text *blocks, Text *file)
     const int64_t start = file->count + 8 * ceil_div(height, EXR_BLOCK_ROWS);
     file->refused_bytes += blocks->refused_bytes;
     BlockHead head;
-    for (int64_t at = 0; at < blocks->count && !blocks->refused_bytes; at += 8 + head.bytes) {
+    for (int64_t at = 0; at < blocks->count && blocks->refused_bytes == 0; at += 8 + head.bytes) {
         memcpy(&head, text_string(blocks) + at, sizeof head);
         text_add_bytes(file, &(int64_t){start + at}, 8);
     }

@@ -22,7 +22,7 @@ SIMD_INLINE uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner) {
     const int16_t from_left = distance(above - corner), from_above = distance(left - corner);
     const int16_t from_corner = distance(left + above - 2 * corner);
     const uint8_t other = from_above <= from_corner ? above : corner;
-    return (from_left <= from_above) & (from_left <= from_corner) ? left : other;
+    return ((from_left <= from_above) & (from_left <= from_corner)) ? left : other;
 }
 
 SIMD_KERNEL(filter_row,

@@ -34,7 +34,7 @@ SIMD_KERNEL(encode,
         for (int k = 0; k < NEIGHBOURS; k++) {
             const int64_t to = neighbour_offset(k, stride);
             const float fall = (z[i] - z[i + to]) * neighbour_nearness(k);
-            receiver = (fall == 0) & (receiver == NO_RECEIVER) ? LEVEL : receiver;
+            receiver = ((fall == 0) & (receiver == NO_RECEIVER)) ? LEVEL : receiver;
             receiver = fall > steepest ? k : receiver;
             steepest = fall > steepest ? fall : steepest;
             lines |= (kind[i + to] & kind[i - to] & kind[i] & CELL_FREE) << k % LINES;
@@ -79,7 +79,7 @@ SIMD_KERNEL(relax,
             z[i] + clamp_f(rate * change, GAP_SHARE * (below - z[i]), GAP_SHARE * (above - z[i]));
         const bool keeps_order =
             (moved > (z[i] + below) / 2) & (moved < (z[i] + above) / 2 || moved < z[i]);
-        next[i] = keeps_order & (change != 0) ? moved : z[i];
+        next[i] = (keeps_order & (change != 0)) ? moved : z[i];
     }
 }
 

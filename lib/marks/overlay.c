@@ -105,7 +105,7 @@ static int64_t node_at(Nodes *nodes, Waypoint at, bool is_river) {
             return nearby_id(&nodes->found, i);
     }
     line_push(&nodes->places, at);
-    if (!nodes->places.refused_bytes)
+    if (nodes->places.refused_bytes == 0)
         nearby_add(&nodes->nearby, nodes->places.count - 1, at, 0);
     return nodes->places.count - 1;
 }

@@ -53,7 +53,7 @@ static void walk(Tracer *tracer, int64_t pixel) {
         tracer->walked[pixel] |= (uint8_t)(1 << (k ^ 4));
         LIST_PUSH(&tracer->steps, int64_t, pixel);
     } while (!is_node(tracer, pixel) && open_links(tracer, pixel));
-    if (!tracer->steps.refused_bytes)
+    if (tracer->steps.refused_bytes == 0)
         LIST_PUSH(&tracer->chains, Chain, (Chain){first, tracer->steps.count - first, false});
 }
 

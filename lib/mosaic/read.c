@@ -225,7 +225,7 @@ static Status fill_strip(Mosaic *mosaic, const Order *order, const Posts *posts,
     Block block = {
         .width = width, .height = min_i64(PATCH, posts->height - top), .stride = posts->width};
     bool copied = false;
-    if (step_m == frame->cell_m && !order->normal_reach_m &&
+    if (step_m == frame->cell_m && order->normal_reach_m == 0 &&
         (order->bytes == sizeof(float) || order->request.kind == READ_MIX)) {
         const int64_t x = posts->column + left, y = posts->row + top;
         block.column = first_sample(

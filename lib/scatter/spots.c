@@ -48,7 +48,7 @@ SIMD_KERNEL(find_rivals, (Board * board, int rows), (board, rows)) {
                     const int32_t rank = board->rank[other];
                     const bool close =
                         east * east + north * north < (float)(SPACING_CELLS * SPACING_CELLS);
-                    rival[x] = close & (rank > rival[x]) ? rank : rival[x];
+                    rival[x] = (close & (rank > rival[x])) ? rank : rival[x];
                 }
             }
     }

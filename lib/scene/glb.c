@@ -147,8 +147,8 @@ static int add_picture_places(Glb *glb, const MeshVertex *vertices, int64_t coun
 static int add_material(Glb *glb, GlbMaterial material) {
     static const char *const TEXTS[] = {
         [GLB_MATT] = "\"matt\",\"pbrMetallicRoughness\":{",
-        [GLB_WATER] = "\"water\",\"alphaMode\":\"BLEND\",\"pbrMetallicRoughness\":{"
-                      "\"baseColorFactor\":[0.03,0.14,0.22,0.7],\"roughnessFactor\":0.25,",
+        [GLB_WATER] = ("\"water\",\"alphaMode\":\"BLEND\",\"pbrMetallicRoughness\":{"
+                       "\"baseColorFactor\":[0.03,0.14,0.22,0.7],\"roughnessFactor\":0.25,"),
         [GLB_PICTURED] = "\"map\",\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0},"};
     if (!glb->material_numbers[material]) {
         glb->material_numbers[material] = 1 + glb_next_item(&glb->materials);

@@ -62,7 +62,7 @@ static inline int glb_next_item(GlbItems *items) {
 
 /* To a multiple of four bytes. */
 static inline void glb_pad(Text *text, char filler) {
-    while (text->count % 4 && !text->refused_bytes)
+    while (text->count % 4 && text->refused_bytes == 0)
         text_add_bytes(text, &filler, 1);
 }
 

@@ -93,7 +93,7 @@ static Status find_relief(const Terrain *terrain, const Landmass *mass, Pool *po
 SIMD_INLINE float difference(float before, float here, float after) {
     const bool has_before = before == before, has_after = after == after;
     return ((has_after ? after : here) - (has_before ? before : here)) *
-           (has_before & has_after ? 0.5F : 1);
+           ((has_before & has_after) ? 0.5F : 1);
 }
 
 /* For a slope of 0 or more, to within 0.001 degrees. The series is in t / (1 + sqrt(1 + t^2)), the

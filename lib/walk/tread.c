@@ -108,7 +108,7 @@ SIMD_KERNEL(shut_steep,
         const float east = tilt(e, w, steepest), north = tilt(n, s, steepest);
         const float most = max_f(max_f(fabsf(w), fabsf(e)), max_f(fabsf(n), fabsf(s)));
         const bool legal = (east * east + north * north <= steepest * steepest) & (most <= tallest);
-        state[x] = (state[x] == TREAD_OPEN) & !legal ? TREAD_SHUT : state[x];
+        state[x] = ((state[x] == TREAD_OPEN) & !legal) ? TREAD_SHUT : state[x];
     }
 }
 

@@ -82,7 +82,7 @@ static void add_piece(Search *s, Entry entry) {
     const int64_t north = min_i64(square_of(s, fmax(v->y, v[1].y)), south + MOST_SQUARES);
     for (int64_t row = south; row <= north; row++)
         if (wrap_i64(row, SEARCHES * BAND_SQUARES) / BAND_SQUARES == s->part)
-            for (int64_t column = west; column <= east && !s->entries.refused_bytes; column++)
+            for (int64_t column = west; column <= east && s->entries.refused_bytes == 0; column++)
                 visit(s, entry, column, row);
 }
 

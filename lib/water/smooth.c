@@ -107,8 +107,8 @@ Status channels_smooth(Drainage *d, Channels *channels) {
     Shift *shifts = POOL_ARRAY(&d->pool, Shift, 2 * count);
     TRY(pool_status(&d->pool));
     PARALLEL_CELLS(count)
-    for (int32_t i = 0; i < count; i++)
-        springs[i] = spring_of(d, channels->nodes, i);
+    for (int64_t i = 0; i < count; i++)
+        springs[i] = spring_of(d, channels->nodes, (int32_t)i);
     for (int round = 0; round < ROUNDS; round += 2) {
         relax(springs, count, shifts, shifts + count);
         relax(springs, count, shifts + count, shifts);

@@ -25,7 +25,7 @@ $(ARM_ROOT): | $(BUILD)/portable-packages.stamp
 # _DEFAULT_SOURCE leaves only those additions to POSIX that the BSDs and macOS have too.
 build-clang: | $(BUILD)/portable-packages.stamp
 	@$(MAKE) all BUILD=$(BUILD)/clang CC='$(LAUNCHER) clang' SYSTEM='-D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE' \
-		CFLAGS='$(PORTABLE_CFLAGS) -Werror=implicit-function-declaration'
+		CFLAGS='$(PORTABLE_CFLAGS) -Werror'
 
 build-aarch64: | $(ARM_ROOT)
 	@$(MAKE) core BUILD=$(BUILD)/aarch64 CC='$(LAUNCHER) aarch64-linux-gnu-gcc' AR=aarch64-linux-gnu-ar \
