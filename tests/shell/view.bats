@@ -75,7 +75,7 @@ painted() { grid 200 200 10 "height = $1" | graben calc --type rgb8 "color = $2"
     echo tile.grid >out/tiles/tiles.txt
     run -0 graben view --quiet --size-px 32,18 --out bare.png out
     [[ $output == *"graben make surface.grid"* ]]
-    camera=(--position-m 1500,500 --above-m 300 --pitch-deg -90 --fov-deg 30)
+    camera=(--position-m '1500,500' --above-m 300 --pitch-deg -90 --fov-deg 30)
     shot "${camera[@]}" out >beyond.grid
     shot "${camera[@]}" out/world.grid >clay.grid
     graben diff beyond.grid clay.grid
