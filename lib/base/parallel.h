@@ -29,7 +29,7 @@ enum { PARALLEL_PARTS = 64 };
 #define PARALLEL_FOR(index, from, to, cells) PARALLEL_FOR_WITH(index, from, to, cells, )
 #define PARALLEL_FOR_WITH(index, from, to, cells, clauses)                                         \
     for (Stretches stretches_,                                                                     \
-         *open_ = stretches_cut(&stretches_, (Turns){from, to}, parallel_threads(cells));          \
+         *open_ = stretches_cut(&stretches_, (Turns){from, to}, parallel_threads(cells), cells);   \
          open_; open_ = NULL)                                                                      \
         PRAGMA(omp parallel num_threads(open_->count) clauses)                                     \
     for (Turns turns_;                                                                             \

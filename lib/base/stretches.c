@@ -2,7 +2,9 @@
 
 #include "base/numeric.h"
 
-enum { GRAINS_PER_STRETCH = 1024 };
+/* Taking a grain waits for all of a thread's pending loads and stores, so it should hold many
+ * cells. A stretch still has enough of them for the threads to finish together. */
+enum { GRAIN_CELLS = 1 << 13, FEWEST_GRAINS = 64, MOST_GRAINS = 1024 };
 
 static uint64_t pack(int64_t first, int64_t end) {
     return (uint64_t)first << 32 | (uint64_t)end;
@@ -16,11 +18,12 @@ static int64_t length(uint64_t grains) {
     return unpack(grains).end - unpack(grains).first;
 }
 
-Stretches *stretches_cut(Stretches *stretches, Turns all, int threads) {
+Stretches *stretches_cut(Stretches *stretches, Turns all, int threads, int64_t cells) {
     const int64_t count = min_i64(threads, MOST_STRETCHES), turns = max_i64(all.end - all.first, 0);
     stretches->all = all;
     stretches->count = (int)count;
-    stretches->grain = 1 + (count > 1 ? turns / (count * GRAINS_PER_STRETCH) : turns);
+    const int64_t each = clamp_i64(cells / (count * GRAIN_CELLS), FEWEST_GRAINS, MOST_GRAINS);
+    stretches->grain = 1 + (count > 1 ? turns / (count * each) : turns);
     const int64_t grains = ceil_div(turns, stretches->grain);
     for (int64_t i = 0; i < count; i++)
         atomic_init(&stretches->left[i].grains, pack(grains * i / count, grains * (i + 1) / count));

@@ -25,8 +25,9 @@ typedef struct {
     } left[MOST_STRETCHES];
 } Stretches;
 
-/* Cuts a stretch for each thread, up to MOST_STRETCHES, and returns its first argument. */
-Stretches *stretches_cut(Stretches *stretches, Turns all, int threads);
+/* Cuts a stretch for each thread, up to MOST_STRETCHES, and returns its first argument. The turns
+ * together hold `cells` cells. */
+Stretches *stretches_cut(Stretches *stretches, Turns all, int threads, int64_t cells);
 
 /* The next turns of a stretch, which only one thread may ask for. One that has run out takes over
  * the later half of the longest. None come once all the stretches are empty. */

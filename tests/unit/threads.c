@@ -102,7 +102,7 @@ static void threads_keep_to_a_few_long_stretches_and_end_together(void **state) 
     for (int trial = 0; trial < 8; trial++) {
         const int64_t count = counts[trial % 2], pace = trial / 2;
         Stretches stretches;
-        stretches_cut(&stretches, (Turns){0, count}, 2);
+        stretches_cut(&stretches, (Turns){0, count}, 2, INT32_MAX);
         int64_t next[2] = {0}, taken = 0, jumps = 0;
         for (int64_t step = 0;; step++) {
             const int thread = step % (pace + 1) > 0;
@@ -116,6 +116,16 @@ static void threads_keep_to_a_few_long_stretches_and_end_together(void **state) 
         }
         assert_int_equal(taken, count);
         assert_in_range(jumps, 1, 14);
+    }
+}
+
+static void cheap_turns_are_taken_many_at_a_time(void **state) {
+    const int64_t count = 3000;
+    for (int64_t cells_each = 1; cells_each <= 512; cells_each *= 8) {
+        Stretches stretches;
+        stretches_cut(&stretches, (Turns){0, count}, 2, count * cells_each);
+        const Turns turns = stretches_take(&stretches, 0);
+        assert_in_range(turns.end - turns.first, 16, count / 100);
     }
 }
 
@@ -143,6 +153,7 @@ int main(void) {
         cmocka_unit_test(a_crew_that_is_kept_waiting_leaves_the_cores_free),
         cmocka_unit_test(a_parallel_loop_takes_each_turn_once),
         cmocka_unit_test(threads_keep_to_a_few_long_stretches_and_end_together),
+        cmocka_unit_test(cheap_turns_are_taken_many_at_a_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
