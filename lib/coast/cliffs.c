@@ -109,28 +109,33 @@ static Status mend_faces(const Shore *shore, const List *covered) {
     return status;
 }
 
+static float cut_height_m(const Shore *shore, float reach, const Covered *at) {
+    const float inside = at->inside, old_m = shore->data->height_m[at->cell];
+    const float full = in_cells(shore, shore->options->retreat_m);
+    if (shore->data->land[at->cell] == SEA)
+        return inside > 0 ? min_f(old_m, -SHALLOWEST_M - PLATFORM_DEPTH_M * inside / full) : old_m;
+    if (inside > 0) /* this land had to stay, and stands as a stack or a neck */
+        return old_m;
+    const float face_m =
+        LEAST_FALL_M - FACE_SLOPE * (float)shore->frame->cell_m * inside / (1 + inside / reach);
+    return face_m < old_m && !shore_is_fixed(shore, at->cell) ? face_m : old_m;
+}
+
 static Status cut(Shore *shore, float reach, List *covered) {
     const CoastData *data = shore->data;
-    const float full = in_cells(shore, shore->options->retreat_m);
     TRY(discs_cover(shore->frame, shore->discs, shore->line.count, reach, NULL, covered));
     Covered *items = covered->items;
     TRY(shore_move(shore, covered, SEA, 0, &shore->report->lost_cells));
-    for (int64_t i = 0; i < covered->count; i++) {
+    /* A cell's test reads its neighbours, so the new heights wait in old_m until all are known. */
+    PARALLEL_FOR(i, 0, covered->count, covered->count)
+        items[i].old_m = cut_height_m(shore, reach, &items[i]);
+    PARALLEL_FOR(i, 0, covered->count, covered->count) {
         const int64_t cell = items[i].cell;
-        const float inside = items[i].inside, old_m = items[i].old_m = data->height_m[cell];
-        if (data->land[cell] == SEA) {
-            if (inside > 0)
-                data->height_m[cell] =
-                    min_f(old_m, -SHALLOWEST_M - PLATFORM_DEPTH_M * inside / full);
-        } else if (inside <=
-                   0) { /* land further out had to stay, and stands as a stack or a neck */
-            const float face_m = LEAST_FALL_M - FACE_SLOPE * (float)shore->frame->cell_m * inside /
-                                                    (1 + inside / reach);
-            if (face_m < old_m && !shore_is_fixed(shore, cell)) {
-                data->height_m[cell] = face_m;
-                data->land[cell] = NEW_LAND;
-            }
-        }
+        const float new_m = items[i].old_m;
+        items[i].old_m = data->height_m[cell];
+        data->height_m[cell] = new_m;
+        if (data->land[cell] != SEA && new_m < items[i].old_m)
+            data->land[cell] = NEW_LAND;
     }
     TRY(mend_faces(shore, covered));
     int64_t fallen_um = 0;

@@ -129,6 +129,7 @@ static Status blend_fields(const Blend *blend, const Landmass *mass, Pool *pool)
             TRY(blur_blocks(blend, &blocks, NULL, pool, &weights));
         }
         TRY(blur_blocks(blend, &blocks, *field, pool, &means));
+        PARALLEL_CELLS(blocks.columns * blocks.rows)
         for (int64_t i = 0; i < blocks.columns * blocks.rows; i++)
             means[i] /= max_f(weights[i], 1e-30F);
         PARALLEL_FOR(i, 0, mass->run_count, mass->cells)
