@@ -5,6 +5,18 @@
 #include "grid/blocks.h"
 #include "grid/wire.h"
 
+Hole holes_find(const uint8_t *bytes, int64_t at, int64_t count) {
+    while (at + LEAST_HOLE_BYTES <= count) {
+        int64_t end = at;
+        while (end + GRID_ALIGN <= count && memcmp(bytes + end, ZEROS, GRID_ALIGN) == 0)
+            end += GRID_ALIGN;
+        if (end - at >= LEAST_HOLE_BYTES)
+            return (Hole){at, end};
+        at = end + GRID_ALIGN;
+    }
+    return (Hole){count, count};
+}
+
 #if defined(SEEK_DATA) && defined(MADV_HUGEPAGE)
 #define ZERO_BLOCK_CHECKSUM 0xa738ea1cU
 

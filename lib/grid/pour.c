@@ -12,16 +12,15 @@
 #include "base/crew.h"
 #include "base/parallel.h"
 #include "grid/blocks.h"
+#include "grid/holes.h"
 
 enum {
-    HOLE_BYTES = GRID_ALIGN,
     PART_BYTES = 2 << 20, /* a huge page */
     PART_BLOCKS = PART_BYTES / BLOCK_BYTES,
     STRETCH_PARTS = STRETCH_BLOCKS / PART_BLOCKS,
     PARTS_AHEAD = 16,
     RESERVED_BYTES = 256 << 10, /* at least */
-    MOST_THREADS = 8,           /* more would only wait for the writes */
-    PROBES = 16
+    MOST_THREADS = 8            /* more would only wait for the writes */
 };
 enum { IN_FLIGHT_BYTES = 256 << 20, UNCACHED_BYTES = 1 << 30 };
 
@@ -29,7 +28,8 @@ enum { IN_FLIGHT_BYTES = 256 << 20, UNCACHED_BYTES = 1 << 30 };
 enum { PREPARE, WRITE, TIDY, JOB_KINDS };
 
 typedef struct {
-    bool is_prepared, is_hole[PART_BYTES / HOLE_BYTES];
+    bool is_prepared;
+    Hole holes[PART_BYTES / LEAST_HOLE_BYTES]; /* up to one that ends where the part does */
 } Part;
 
 typedef struct {
@@ -85,10 +85,13 @@ static void map_pages(Pour *pour) {
 static void find_page(const Pour *pour, int64_t page) {
 #ifdef MADV_POPULATE_READ
     const uint8_t *coming = layer_at(pour, pour->skew + page * PART_BYTES);
-    int holes = 0;
-    for (int64_t probe = 0; probe < PROBES; probe++)
-        holes += memcmp(coming + probe * (PART_BYTES / PROBES), ZEROS, HOLE_BYTES) == 0;
-    if (holes <= PROBES * 3 / 4)
+    int64_t stored = 0;
+    for (int64_t at = 0; at < PART_BYTES;) {
+        const Hole hole = holes_find(coming, at, PART_BYTES);
+        stored += hole.first - at;
+        at = hole.end;
+    }
+    if (stored >= PART_BYTES / 4)
         madvise(pour->pages + page * PART_BYTES, PART_BYTES, MADV_POPULATE_READ);
 #else
     (void)pour, (void)page;
@@ -103,10 +106,9 @@ static void prepare_part(Pour *pour, int64_t part) {
     if (!pour->layer->checksums)
         for (int64_t block = first; block < first + ceil_div(bytes, BLOCK_BYTES); block++)
             pour->table[block] = block_checksum(pour->frame, pour->layer, block);
-    for (int64_t at = 0; at < bytes; at += HOLE_BYTES)
-        pour->ahead[part % PARTS_AHEAD].is_hole[at / HOLE_BYTES] =
-            pour->to->has_holes && at + HOLE_BYTES <= bytes &&
-            memcmp(start + at, ZEROS, HOLE_BYTES) == 0;
+    Hole *hole = pour->ahead[part % PARTS_AHEAD].holes;
+    for (int64_t at = 0; at < bytes; at = hole++->end)
+        *hole = pour->to->has_holes ? holes_find(start, at, bytes) : (Hole){bytes, bytes};
 }
 
 /* Keeps the disk working while we do. A very large file's pages are given back once they are on it,
@@ -150,17 +152,13 @@ static void reserve(FILE *file, int64_t bytes) {
 }
 
 static Status write_part(const Pour *pour, int64_t part) {
-    const bool *is_hole = pour->ahead[part % PARTS_AHEAD].is_hole;
-    const int64_t bytes = part_bytes(pour, part);
-    for (int64_t start = 0, end = 0; start < bytes; start = end) {
-        const bool skips = is_hole[start / HOLE_BYTES];
-        while (end < bytes && is_hole[end / HOLE_BYTES] == skips)
-            end = min_i64(end + HOLE_BYTES, bytes);
-        if (!skips && pour->reserves && end - start >= RESERVED_BYTES)
-            reserve(pour->to->file, end - start);
-        if (!skips)
-            TRY(pour_bytes(pour->to->file, layer_at(pour, part * PART_BYTES + start), end - start));
-        else if (fseeko(pour->to->file, end - start, SEEK_CUR) != 0)
+    const Hole *hole = pour->ahead[part % PARTS_AHEAD].holes;
+    FILE *file = pour->to->file;
+    for (int64_t at = 0; at < part_bytes(pour, part); at = hole++->end) {
+        if (pour->reserves && hole->first - at >= RESERVED_BYTES)
+            reserve(file, hole->first - at);
+        TRY(pour_bytes(file, layer_at(pour, part * PART_BYTES + at), hole->first - at));
+        if (hole->end > hole->first && fseeko(file, hole->end - hole->first, SEEK_CUR) != 0)
             return FAIL("%s", strerror(errno));
     }
     const bool ends_stretch = (part + 1) % STRETCH_PARTS == 0 || part + 1 == pour->parts;

@@ -9,6 +9,7 @@
 #include "base/numeric.h"
 #include "formats/picture.h"
 #include "grid/header.h"
+#include "grid/holes.h"
 #include "grid/wire.h"
 #include "support/check.h"
 
@@ -114,19 +115,57 @@ static void a_write_that_fails_at_any_point_is_reported(void **state) {
 /* 40 MB, of which the 20 in the middle are zeros. */
 enum { SEA_WIDTH = 1 << 12, SEA_ROWS = 10 << 10, SEA_FIRST = 10 << 20, SEA_END = 30 << 20 };
 
-static uint8_t *write_sea(Grid *grid) {
+static uint8_t *make_zeros(Grid *grid, int64_t width, int64_t rows) {
     uint8_t *cells;
     Layer model;
-    grid->frame = frame_of_world(SEA_WIDTH, SEA_ROWS, 1, false);
+    grid->frame = frame_of_world(width, rows, 1, false);
     assert_succeeds(layer_describe(&model, "land", LAYER_U8, "1"));
     assert_succeeds(grid_make(grid, &model, (void **)&cells));
-    for (int i = 0; i < SEA_WIDTH * SEA_ROWS; i++)
-        cells[i] = i < SEA_FIRST - 5 || i >= SEA_END + 5 ? 1 + i % 251 : 0;
+    return cells;
+}
+
+static void write_scratch(const Grid *grid) {
     assert_int_equal(ftruncate(scratch, 0) + lseek(scratch, 0, SEEK_SET), 0);
     FILE *file = fdopen(dup(scratch), "w+b");
     assert_succeeds(grid_write(grid, file));
     assert_int_equal(fclose(file) + lseek(scratch, 0, SEEK_SET), 0);
+}
+
+static uint8_t *write_sea(Grid *grid) {
+    uint8_t *cells = make_zeros(grid, SEA_WIDTH, SEA_ROWS);
+    for (int i = 0; i < SEA_WIDTH * SEA_ROWS; i++)
+        cells[i] = i < SEA_FIRST - 5 || i >= SEA_END + 5 ? 1 + i % 251 : 0;
+    write_scratch(grid);
     return cells;
+}
+
+/* Single bytes part the runs of zeros. The layer ends within a page. */
+static void only_long_runs_of_zeros_become_holes(void **state) {
+    enum { WIDTH = 4099, ROWS = 2500, BYTES = WIDTH * ROWS, LEAST = LEAST_HOLE_BYTES };
+    const int gaps[][2] = {{1, LEAST}, {LEAST + GRID_ALIGN, 1}, {1, 3 * LEAST}, {1, BYTES / 2}};
+    for (int i = 0; i < COUNT_OF(gaps); i++) {
+        static Grid made, read;
+        made = read = (Grid){0};
+        uint8_t *cells = make_zeros(&made, WIDTH, ROWS);
+        for (int64_t at = 0; at < BYTES; at += gaps[i][0] + hash_at(7, at, i) % gaps[i][1])
+            cells[at] = 1;
+        write_scratch(&made);
+        int64_t in_holes = 0;
+        for (off_t at = 0, end;
+             (end = lseek(scratch, at = lseek(scratch, at, SEEK_HOLE), SEEK_DATA)) > 0; at = end) {
+            assert_at_least(end - at, LEAST);
+            in_holes += end - at;
+        }
+        if (i == 0)
+            assert_int_equal(in_holes, 0);
+        else
+            assert_at_least(in_holes, BYTES * 0.7);
+        lseek(scratch, 0, SEEK_SET);
+        assert_succeeds(grid_read(scratch, &read));
+        assert_int_equal(memcmp(read.layers[0].data, cells, BYTES), 0);
+        grid_free(&made);
+        grid_free(&read);
+    }
 }
 
 /* The scratch file is in memory, so every page of it that is read takes up space. */
@@ -192,6 +231,7 @@ int main(void) {
         cmocka_unit_test(a_cut_anywhere_is_refused),
         cmocka_unit_test(a_header_that_is_accepted_is_sound),
         cmocka_unit_test(a_write_that_fails_at_any_point_is_reported),
+        cmocka_unit_test(only_long_runs_of_zeros_become_holes),
         cmocka_unit_test(a_long_hole_reads_as_zeros_and_takes_no_pages),
         cmocka_unit_test(damage_in_or_beside_a_long_hole_is_found),
         cmocka_unit_test(a_changed_png_is_refused_or_reads_the_same),
