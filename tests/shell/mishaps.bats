@@ -97,7 +97,10 @@ fill_disk() {
         head -c $(($(df --output=avail -B 1 disk | tail -n 1) - 1024 * free_kb)) /dev/zero >disk/filler
         graben make -C w --quiet OUT=disk/out --disk-mb 1000 publish 2>"said-$free_kb" || echo "$free_kb" >>failed
         hashes disk/out >"hashes-$free_kb"
-        ((free_kb != 300)) || graben make -C w OUT=disk/out publish 2>refusal || true
+        if ((free_kb == 300)); then
+            graben make -C w OUT=disk/out publish 2>refusal || true
+            echo $(($(df --output=avail -B 1 disk | tail -n 1) + $(du -s -B 1 disk/out/grids | cut -f 1))) >room
+        fi
         rm disk/filler
     done
     graben make -C w --quiet OUT=disk/out publish
@@ -117,7 +120,7 @@ fill_disk() {
         grep -Eq 'No space left on device|disk is full' "said-$free_kb"
         cmp "hashes-$free_kb" "$BATS_FILE_TMPDIR/a.hashes"
     done <failed
-    grep -q 'MB of disk, and there are 0 MB' refusal
+    grep -q "MB of disk, and there are $(($(<room) / 1000000)) MB" refusal
     cmp last "$BATS_FILE_TMPDIR/b.hashes"
 }
 
