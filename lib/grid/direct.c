@@ -1,8 +1,8 @@
 #include "grid/direct.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
-#include "grid/blocks.h"
 #include "grid/holes.h"
 
 #ifdef O_DIRECT

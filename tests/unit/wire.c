@@ -151,10 +151,11 @@ static void only_long_runs_of_zeros_become_holes(void **state) {
             cells[at] = 1;
         write_scratch(&made);
         int64_t in_holes = 0;
-        for (off_t at = 0, end;
-             (end = lseek(scratch, at = lseek(scratch, at, SEEK_HOLE), SEEK_DATA)) > 0; at = end) {
+        off_t at = lseek(scratch, 0, SEEK_HOLE), end;
+        while ((end = lseek(scratch, at, SEEK_DATA)) > 0) {
             assert_at_least(end - at, LEAST);
             in_holes += end - at;
+            at = lseek(scratch, end, SEEK_HOLE);
         }
         if (i == 0)
             assert_int_equal(in_holes, 0);
