@@ -38,6 +38,7 @@ typedef struct Band {
 typedef struct {
     int64_t first, end;
     int64_t previous; /* of the same band, or NO_JOB */
+    int64_t chain;    /* the cells that a climb must visit one after another, from here on */
 } Segment;
 
 static int64_t most_band_rows(const Lattice *lattice) {
@@ -233,11 +234,23 @@ static void work_turn(void *context, int64_t index) {
     take_turn(d->network, band, !band->has_begun, d->height, d->split);
 }
 
+/* Of the segments that a climb will hold back for the band's next one. */
+static int64_t longest_chain(const Network *network, int64_t index) {
+    const Segment *segments = network->segments.items;
+    int64_t longest = 0;
+    for (int64_t i = max_i64(index - 1, 0); i < min_i64(index + 2, network->band_count); i++)
+        if (network->bands[i].last != NO_JOB)
+            longest = max_i64(longest, segments[network->bands[i].last].chain);
+    return longest;
+}
+
 static void finish_turn(void *context, int64_t index) {
     Network *network = ((const Descending *)context)->network;
     Band *band = &network->bands[index];
     if (band->done > band->recorded) {
-        LIST_PUSH(&network->segments, Segment, (Segment){band->recorded, band->done, band->last});
+        const int64_t chain = band->done - band->recorded + longest_chain(network, index);
+        LIST_PUSH(&network->segments, Segment,
+                  (Segment){band->recorded, band->done, band->last, chain});
         band->last = network->segments.count - 1;
     }
     band->recorded = band->done;
@@ -276,7 +289,7 @@ static const Segment *segment_of(const Network *network, const Band *band) {
 }
 
 /* A segment waits for all later ones of its own band and of those beside it. Of those that are
- * ready, the longest goes first. */
+ * ready, the one that holds up the most goes first, which keeps the small bands for the end. */
 static int64_t claim_segment(void *context) {
     const Network *network = ((const Climbing *)context)->network;
     Band *bands = network->bands;
@@ -286,9 +299,9 @@ static int64_t claim_segment(void *context) {
         if (bands[i].is_busy || own == NO_JOB || (i > 0 && bands[i - 1].climbing > own) ||
             (i + 1 < network->band_count && bands[i + 1].climbing > own))
             continue;
-        const Segment *segment = segment_of(network, &bands[i]);
-        best = segment->end - segment->first > longest ? i : best;
-        longest = max_i64(longest, segment->end - segment->first);
+        const int64_t chain = segment_of(network, &bands[i])->chain;
+        best = chain > longest ? i : best;
+        longest = max_i64(longest, chain);
     }
     if (best != NO_JOB)
         bands[best].is_busy = true;
