@@ -1,6 +1,6 @@
 # What changes the solved ground before the waves reach it.
 ifdef smooth
-$(call pass,smooth,smooth,land height,height,--made-only)
+$(call pass,smooth,smooth,land lake height,height,--made-only)
 endif
 
 ifdef craters

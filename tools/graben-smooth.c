@@ -25,7 +25,8 @@ int main(int argc, char **argv) {
     const float *height = pass_need_f32(pass, "height");
     if (isnan(smoothing.radius_m))
         smoothing.radius_m = USUAL_RADIUS_CELLS * pass->frame->cell_m;
-    check(smooth_ground(pass->frame, height, pass_find_mask(pass, "land"), &smoothing,
+    check(smooth_ground(pass->frame, height, pass_find_mask(pass, "land"),
+                        pass_find_mask(pass, "lake"), &smoothing,
                         pass_make(pass, "height", LAYER_F32, "m")));
     pass_end(pass);
     note("smoothed over %g m, keeping breaks of slope from %.3g", smoothing.radius_m,

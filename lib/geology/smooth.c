@@ -109,6 +109,22 @@ static void load(Smoothing *s, const float *height, const uint8_t *land) {
     lattice_mirror(lattice, s->codes, 1);
 }
 
+/* A lake and its shore count as level water, so that its sill stays at its level. */
+static void hold_lakes(Smoothing *s, const uint8_t *lake) {
+    const Lattice *lattice = &s->lattice;
+    const int64_t width = lattice->width;
+    for (int64_t y = 0; y < lattice->height; y++)
+        for (int64_t x = 0; x < width; x++)
+            for (int k = 0; k < 9 && lake[y * width + x]; k++) {
+                const int64_t at =
+                    lattice_at(lattice, extend_i64(x + k % 3 - 1, width, lattice->wrap),
+                               clamp_i64(y + k / 3 - 1, 0, lattice->height - 1));
+                if (lattice->kind[at] & CELL_FREE)
+                    s->codes[at] = LEVEL << LINE_BITS;
+            }
+    lattice_mirror(lattice, s->codes, 1);
+}
+
 static Status usual_bend(Smoothing *s, double *bend_m) {
     Histogram *bends = POOL_ARRAY(&s->pool, Histogram, 1);
     TRY(pool_status(&s->pool));
@@ -126,7 +142,7 @@ static Status usual_bend(Smoothing *s, double *bend_m) {
 }
 
 static Status run(Smoothing *s, const Frame *frame, const float *height, const uint8_t *land,
-                  SmoothOptions *options, float *result) {
+                  const uint8_t *lake, SmoothOptions *options, float *result) {
     const Lattice *lattice = &s->lattice;
     TRY(lattice_create(&s->lattice, frame->width, frame->height, frame_wraps(frame), &s->pool));
     s->height[0] = POOL_ARRAY(&s->pool, float, lattice->size);
@@ -134,6 +150,8 @@ static Status run(Smoothing *s, const Frame *frame, const float *height, const u
     s->codes = POOL_ARRAY(&s->pool, uint8_t, lattice->size);
     TRY(pool_status(&s->pool));
     load(s, height, land);
+    if (lake)
+        hold_lakes(s, lake);
     if (isnan(options->edge_slope)) {
         double bend_m = 0;
         TRY(usual_bend(s, &bend_m));
@@ -162,13 +180,13 @@ static Status run(Smoothing *s, const Frame *frame, const float *height, const u
 }
 
 Status smooth_ground(const Frame *frame, const float *height, const uint8_t *land,
-                     SmoothOptions *options, float *result) {
+                     const uint8_t *lake, SmoothOptions *options, float *result) {
     if (options->radius_m > SMOOTH_MAX_RADIUS_CELLS * frame->cell_m)
         return FAIL("a radius of %g m is over %g cells; give at most %g m, or resample first",
                     options->radius_m, SMOOTH_MAX_RADIUS_CELLS,
                     SMOOTH_MAX_RADIUS_CELLS * frame->cell_m);
     Smoothing smoothing = {0};
-    const Status status = run(&smoothing, frame, height, land, options, result);
+    const Status status = run(&smoothing, frame, height, land, lake, options, result);
     pool_free(&smoothing.pool);
     return status;
 }

@@ -14,8 +14,8 @@ typedef struct {
 } SmoothOptions;
 
 /* Each land cell stays above the neighbour that it fell to most steeply. The sea, no-data and
- * level ground stay as they are. `land` may be NULL. */
+ * level ground stay as they are, and lakes with their shores. `land` and `lake` may be NULL. */
 Status smooth_ground(const Frame *frame, const float *height, const uint8_t *land,
-                     SmoothOptions *options, float *result);
+                     const uint8_t *lake, SmoothOptions *options, float *result);
 
 #endif

@@ -61,3 +61,11 @@ rough() {
     graben smooth sea.grid | graben diff - sea.grid
     refuses 'at most 320 m' graben smooth --radius-m 321 level.grid
 }
+
+@test "a lake keeps its level, and its way out" {
+    grid 48 48 100 'land = hypot(column - 24, row - 24) < 21' 'lake = hypot(column - 27, row - 24) < 4' 'uplift = 1' |
+        graben solve --quiet | graben smooth --quiet --radius-m 400 |
+        graben rivers --quiet --rivers rivers.geojson --lakes lakes.geojson >smooth.grid 2>said
+    [ ! -s said ]
+    graben check smooth.grid --rivers rivers.geojson --lakes lakes.geojson
+}
