@@ -39,11 +39,15 @@ static bool generates(const Overlay *overlay, int mark, MarkKind kind) {
     return overlay_kind(overlay, mark) == kind && overlay->marks->items[mark].generate.is_on;
 }
 
-/* From the mark's name, so that adding or moving a mark in the legend re-rolls no other. */
-static uint32_t seed_of(const Mark *mark, int64_t seed) {
+/* From the mark's kind, and its place among those of that kind that generate. So a new name or
+ * colour moves nothing, and nor does a mark of another kind, or one that is added at the end. */
+static uint32_t seed_of(const Overlay *overlay, int mark, int64_t seed) {
+    const MarkKind kind = overlay_kind(overlay, mark);
     uint32_t hash = hash_stream((uint64_t)seed, SEED_STREAM);
-    for (const char *letter = mark->name; *letter; letter++)
+    for (const char *letter = kind == MARK_FOREST ? "woods" : "town"; *letter; letter++)
         hash = hash_mix(hash + (uint8_t)*letter);
+    for (int earlier = 1; earlier < mark; earlier++)
+        hash = generates(overlay, earlier, kind) ? hash_mix(hash + 1) : hash;
     return hash;
 }
 
@@ -56,11 +60,11 @@ static Status generate(Overlay *overlay, const Country *ground, int64_t seed, Bl
     TRY(blocks_survey(blocks, ground, marks->items[road].generate.not_class));
     for (int mark = 1; mark < marks->count; mark++)
         if (generates(overlay, mark, MARK_SETTLEMENT))
-            TRY(settle_towns(overlay, blocks, mark, seed_of(&marks->items[mark], seed),
+            TRY(settle_towns(overlay, blocks, mark, seed_of(overlay, mark, seed),
                              &report->towns[mark]));
     for (int mark = 1; mark < marks->count; mark++)
         if (generates(overlay, mark, MARK_FOREST))
-            TRY(settle_woods(overlay, blocks, mark, seed_of(&marks->items[mark], seed), report));
+            TRY(settle_woods(overlay, blocks, mark, seed_of(overlay, mark, seed), report));
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         blob->landmass =
