@@ -27,8 +27,12 @@ void bins_count(Bins *bins, const float *values, int64_t count) {
 }
 
 void bins_add(Bins *sum, const Bins *more) {
-    for (int bin = 0; more->total && bin < BIN_COUNT; bin++)
-        sum->counts[bin] += more->counts[bin];
+    if (!more->total)
+        return;
+    const int last = bin_of(rank_float(more->top_rank));
+    for (int bin = bin_of(-rank_float(more->bottom_rank)); bin <= last; bin++)
+        if (more->counts[bin]) /* most pages of most classes are never written */
+            sum->counts[bin] += more->counts[bin];
     sum->total += more->total;
     sum->top_rank = max_u32(sum->top_rank, more->top_rank);
     sum->bottom_rank = max_u32(sum->bottom_rank, more->bottom_rank);

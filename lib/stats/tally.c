@@ -93,6 +93,7 @@ static Status tally_with(const Terrain *terrain, Pool *scratch, Tallies *tallies
     uint8_t *ground = POOL_ARRAY(scratch, uint8_t, frame_cells(terrain->frame));
     Work work = {terrain, POOL_ARRAY(scratch, Tally, set_count)};
     TRY(pool_status(scratch));
+    memory_expect_sparse(work.sets, set_count * (int64_t)sizeof(Tally));
     TRY(find_ground(terrain, ground, &tallies->unsolved_cells));
     Landmasses masses;
     TRY(landmasses_find(terrain->frame, ground, scratch, &masses));
@@ -113,6 +114,7 @@ Status tally_terrain(const Terrain *terrain, Pool *pool, Tallies *tallies) {
                          .class_count = count,
                          .window_m = fitted_window_m(terrain->window_m, terrain->frame->cell_m)};
     TRY(pool_status(pool));
+    memory_expect_sparse(tallies->classes, count * (int64_t)sizeof(Tally));
     Pool scratch = {0};
     const Status status = tally_with(terrain, &scratch, tallies);
     pool_free(&scratch);
