@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/system.h"
@@ -38,6 +39,7 @@ static void move_in(const char *world) {
     make_folders(STUDIO_FOLDER);
     if (!path_is_inside(".", STUDIO_FOLDER))
         die("%s/" STUDIO_FOLDER " leads out of the world folder; remove it", world);
+    chmod(STUDIO_FOLDER, S_IRWXU); /* it holds copies of files that may be private */
     const int lock = open(STUDIO_FOLDER "/lock", O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
     if (lock < 0)
         die("cannot write in %s/" STUDIO_FOLDER ": %s", world, strerror(errno));

@@ -48,6 +48,8 @@ static bool has_token(const Guard *guard, const char *token) {
 Status guard_admit(const Guard *guard, const Caller *caller, bool *is_guest) {
     const bool reads = strcmp(caller->method, "GET") == 0 || strcmp(caller->method, "HEAD") == 0;
     *is_guest = false;
+    if (!caller->is_own_account)
+        return FAIL("the studio answers only the account that started it");
     if (!is_own_host(guard, caller->host))
         return FAIL("the studio answers only as 127.0.0.1:%d or localhost:%d", guard->port,
                     guard->port);

@@ -18,6 +18,7 @@ typedef struct {
 /* A header that is absent is NULL. `site` is Sec-Fetch-Site. */
 typedef struct {
     const char *method, *path, *host, *origin, *site, *token;
+    bool is_own_account;
 } Caller;
 
 /* Sets `is_guest` for an allowed reader from another origin. */

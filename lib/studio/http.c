@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "studio/files.h"
+#include "studio/peer.h"
 
 enum { MAX_CONNECTIONS = 64, IDLE_S = 120, PAUSE_US = 4000, THREAD_STACK_BYTES = 8 << 20 };
 
@@ -120,6 +121,17 @@ static bool matches(const Route *route, const char *path, const char *method) {
            strncmp(path, route->path, length + (route->path[length - 1] != '/')) == 0;
 }
 
+/* Each connection has a thread of its own, so it is looked up once. */
+static bool is_from_own_account(const Server *server, const Request *request) {
+    static _Thread_local bool is_known;
+    const union MHD_ConnectionInfo *info =
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
+    is_known =
+        is_known || (info && info->client_addr->sa_family == AF_INET &&
+                     peer_is_own_account((const void *)info->client_addr, server->guard.port));
+    return is_known;
+}
+
 /* All that the headers can decide, before any of the body is read. */
 static Status admit(const Server *server, Exchange *exchange, const char *method) {
     Request *r = &exchange->request;
@@ -128,7 +140,8 @@ static Status admit(const Server *server, Exchange *exchange, const char *method
                            header(r, "Host"),
                            header(r, "Origin"),
                            header(r, "Sec-Fetch-Site"),
-                           header(r, "Graben-Token")};
+                           header(r, "Graben-Token"),
+                           is_from_own_account(server, r)};
     r->code = MHD_HTTP_FORBIDDEN;
     TRY(guard_admit(&server->guard, &caller, &exchange->is_guest));
     const Route *route = server->routes;

@@ -15,6 +15,11 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
 @test "decimals take a comma or a point, and no thousands marks" { parts decimals; }
 
 @test "changes need the token, the host and the origin" { tiny_world w && server guards; }
+@test "another account gets nothing, and the owner's scripts need no step" {
+    [ "$(id -u)" = 0 ] || skip "only root can act as a second account"
+    tiny_world w
+    server accounts
+}
 @test "dots and links in a path get nothing" { tiny_world w && server paths; }
 @test "large and malformed requests change nothing" { tiny_world w && server refusals; }
 @test "unsaved work survives a crash" { tiny_world w && server crash; }

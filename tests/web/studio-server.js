@@ -45,6 +45,24 @@ const CHANGES = ["paint?file=painting&width=160&height=80", "patch?file=planet&a
     "make?lane=bake", "cancel?lane=bake", "foretell", "plan-export?engine=unreal", "start?from=demo&width_km=1&seed=1"];
 
 await runCase({
+    async accounts() {
+        const s = await open(), before = await s.state();
+        const ask = (uid, host, method, path) => execFileSync("/usr/bin/python3", ["-c", `
+import http.client, sys
+link = http.client.HTTPConnection(sys.argv[1], ${s.port})
+link.request(*sys.argv[2:], headers={"Host": "127.0.0.1:${s.port}", "Graben-Token": "${s.token}"})
+print(link.getresponse().status)`, host, method, path], { uid, cwd: "/", encoding: "utf8" }).trim();
+        const NOBODY = 65534, hosts = ["127.0.0.1", ...existsSync("/proc/net/tcp6") ? ["::ffff:127.0.0.1"] : []];
+        for (const host of hosts) {
+            for (const [method, path] of [["GET", "/"], ["GET", "/world/planet.json"], ["GET", "/api/state"], ["POST", "/api/save"]]) {
+                assert.deepEqual([ask(0, host, method, path), ask(NOBODY, host, method, path)], ["200", "403"], `${host} ${path}`);
+            }
+        }
+        assert.deepEqual(await s.state(), before);
+        assert.equal(statSync("w/.graben-studio").mode & 0o77, 0);
+        await s.close();
+    },
+
     async guards() {
         const s = await open("--allow-origin", READER), before = await s.state();
         for (const path of CHANGES) {
