@@ -3,9 +3,9 @@
 # SIZE numbers each. A missing value is "-".
 
 def word:
-  if type == "number" then tostring
+  if type == "number" then . + 0 | tostring
   elif type == "string" and test("^[a-z]{1,16}\\z") then .
-  elif type == "array" and length > 0 and all(type == "number") then map(tostring) | join(",")
+  elif type == "array" and length > 0 and all(type == "number") then map(. + 0 | tostring) | join(",")
   else "-" end;
 
 # A length may have been saved as text. One that is no number must not pass for missing.

@@ -22,7 +22,7 @@ def refuse_repeats($key; value; $why):
   | group_by(.value)[] | select(length > 1)
   | fail(["marks", .[1].index, $key]; "\($why) .marks[\(.[0].index)]");
 
-def without_comments: walk(if type == "object" then with_entries(select(.key | is_comment | not)) else . end);
+def without_comments: throughout(if type == "object" then with_entries(select(.key | is_comment | not)) else . end);
 
 def spec:
   {color: (.color | hex), width_m, max_grade_deg, stray_m, pad_radius_m, coast_jitter}

@@ -44,25 +44,39 @@ def nearest($word):
   ($word | ascii_downcase) as $lower
   | min_by(if ($lower | length) > 2 and startswith($lower) then 0 else edit_distance($lower; .) end);
 
-# From the file's stream of events: a value may not start inside one that has already ended.
+# From the file's stream of events, in which each value ends once: at its own event, or at the one
+# that closes it.
 def refuse_duplicates:
-  reduce inputs as $event ({};
-    $event[0] as $path
-    | if ($path | length) > 32 then fail($path[:3]; "nested more than 32 deep")
-      elif any($path[]; is_comment) and (($event | length) == 2 or any($path[:-1][]; is_comment)) then .
-      elif ($event | length) == 1 then .[$path[:-1] | tojson] = true
-      else . as $ended
-        | [range(1; ($path | length) + 1) | $path[:.] | select($ended[tojson])] as $again
-        | if $again != [] then fail($again[0]; "this key is given twice") else .[$path | tojson] = true end
-      end)
-  | empty;
+  [inputs | (if length == 1 then .[0][:-1] else .[0] end) as $path
+   | if (.[0] | length) > 32 then fail(.[0][:3]; "nested more than 32 deep") else $path end
+   | select(length > 0 and (.[-1] | type) == "string" and all(.[]; is_comment | not))]
+  | sort | . as $ended
+  | [range(1; length) | select($ended[.] == $ended[. - 1]) | $ended[.]][:1][]
+  | fail(.; "this key is given twice");
 
-# In jq 1.6 a try also catches the errors of what it is piped into, unless a list ends it.
+# What people type that is not JSON, which jq's own message does not name.
+def slip:
+  match("\\A(?:\"(?:[^\"\\\\\\n]|\\\\.)*+\"|[^\"/#'\u2018\u2019\u201c\u201d,]|,(?!\\s*[\\]}]))*+").length as $at
+  | (.[:$at] | split("\n") | length) as $line | .[$at:$at + 2000] | split("\n")[0] // empty
+  | if test("\\A(//|/\\*|#(?![0-9a-fA-F]{3}))") then "JSON has no comments; use a key that starts with _"
+    elif startswith(",") then "a comma comes after the last item; remove it"
+    elif test("\\A(\"[^\"]*)?[\u2018\u2019\u201c\u201d]") then "these are curly quotes, as a word processor types them; use straight ones (\")"
+    elif startswith("'") then "text goes in double quotes, not single ones"
+    elif startswith("\"") then "a quote is not closed"
+    else empty end
+  | "line \([$line, 1] | max): \(.)";
+
+# jq's own walk orders keys by its version.
+def throughout(f):
+  if type == "object" then with_entries(.value |= throughout(f)) elif type == "array" then map(throughout(f)) else . end | f;
+
+# In jq 1.6 a try also catches the errors of what it is piped into, unless a list ends it. Later
+# versions keep a number as it was typed, until it is used.
 def document:
   input[1] as $text
   | if $text | test("^\\s*$") then error("the file is empty") else . end
-  | [try ($text | fromjson) catch error("not valid JSON: " + split(" (while parsing")[0])] as [$value]
-  | [refuse_duplicates] | $value;
+  | [try ($text | fromjson) catch error("not valid JSON: " + ([$text | slip][0] // split(" (while parsing")[0]))] as [$value]
+  | [refuse_duplicates] | $value | throughout(if type == "number" then . + 0 else . end);
 
 def is_number: type == "number" and (isnan | not);
 

@@ -1,16 +1,17 @@
 #include "cli/geojson.h"
 
+#include "cli/json.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
 /* How many widths or heights of its world a position may lie off the map. */
 #define MAX_WORLDS_AWAY 4
 
-static char *flatten(const char *path, const char *keys) {
+static char *flatten(const char *path, const char *text, const char *keys) {
     const char *const argv[] = {
         "jq", "-nr", "--arg", "keys", keys, "-f", shared_file("features.jq"), NULL};
     Text *output = tool_array(1, sizeof *output);
-    if (run_filter(argv, read_text_file(path, GEOJSON_MAX_BYTES), output) != 0)
+    if (run_filter(argv, text, output) != 0)
         die("%s: jq failed: %.*s", path, (int)strcspn(text_string(output), "\n"),
             text_string(output));
     text_add(output, "\n");
@@ -54,9 +55,14 @@ static Status read_part(char *words, const Frame *frame, Features *all) {
 
 const Features *geojson_read(const char *path, const char *keys, const Frame *frame) {
     Features *all = tool_array(1, sizeof *all);
-    for (char *rest = flatten(path, keys); *rest;) {
+    const char *text = read_text_file(path, GEOJSON_MAX_BYTES);
+    for (char *rest = flatten(path, text, keys); *rest;) {
         char *words = next_field(&rest, '\n');
         const char *tag = next_field(&words, '\t');
+        if (strcmp(tag, "error") == 0 && starts_with(words, "not valid JSON") &&
+            strlen(text) < JSON_MAX_BYTES)
+            json_flatten_text("syntax.jq", text,
+                              path); /* a file that was typed gets the better message */
         if (strcmp(tag, "error") == 0)
             die("%s: %s", path, words);
         if (strcmp(tag, "part") == 0)

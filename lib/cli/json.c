@@ -5,8 +5,6 @@
 #include "cli/system.h"
 #include "cli/tool.h"
 
-enum { MAX_JSON_BYTES = 1 << 20 };
-
 const char *json_lines(const char *flattened, const char *tag) {
     Text *lines = tool_array(1, sizeof *lines);
     for (char *rest = tool_format("%s", flattened); *rest;) {
@@ -19,7 +17,7 @@ const char *json_lines(const char *flattened, const char *tag) {
 }
 
 const char *json_read(const char *path) {
-    return read_text_file(path, MAX_JSON_BYTES);
+    return read_text_file(path, JSON_MAX_BYTES);
 }
 
 const char *json_flatten(const char *program, const char *path) {
@@ -55,6 +53,4 @@ void json_apply_legend(const char *path, const char *tool_name) {
         die("give --legend or --class, not both");
     const char *flattened = json_flatten("legend.jq", path);
     tool_parse_text(json_lines(flattened, tool_name), path);
-    if (strcmp(tool_name, "uplift") == 0) /* the pass that those keys would steer */
-        json_warn(flattened, path);
 }

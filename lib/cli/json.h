@@ -2,6 +2,8 @@
 #ifndef GRABEN_CLI_JSON_H
 #define GRABEN_CLI_JSON_H
 
+enum { JSON_MAX_BYTES = 1 << 20 };
+
 /* Runs one of the pipelines' jq programs on a file. It dies on the file's first fault. */
 const char *json_flatten(const char *program, const char *path);
 
