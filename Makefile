@@ -108,6 +108,6 @@ man: all
 include tools/install/install.mk tests/tests.mk tests/bench/bench.mk
 
 clean:
-	rm -rf $(BUILD) out
+	rm -rf $(BUILD)
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -2,8 +2,9 @@
 
 # $(call export_folder,TARGET,TOOL,ARGUMENTS,PREREQUISITES): the tool writes the folder TARGET, and
 # graben check reads it back. state/TARGET.exported lists the files that passed, so the export runs
-# again if one of them is edited or goes, and not only when what it is made from changes.
-export_folder = $(call export_rule,$1,$2,$(strip $3),$4,$(strip $(file <state/$1.exported)))
+# again if one of them is edited or goes, and not only when what it is made from changes. The receipt of
+# state/TARGET.written has the tool's warnings.
+export_folder = $(call export_rule,$1,$2,$(strip $3),$4,$(if $(LISTING),,$(strip $(file <state/$1.exported))))
 export_rule = $(eval $(export_text))
 define export_text
 .PHONY: $1
@@ -12,9 +13,11 @@ $1: state/$1.exported
 state/$1.exported: $4 state/$2.tool state/check.tool $(call record,state/$1.command,$2 $3) \
 	$(filter state/%,$(subst @,,$3)) $(wildcard $5) $(if $(filter-out $(wildcard $5),$5),always)
 	@$(announce) "graben $2: making $1/" >&2
-	@$$(RUN) "$$$$GRABEN" $2 $$(QUIET) $$(arguments.$1) --out $1
+	@$$(call plans,$1/)$$(RUN) $$(call job_for,state/$1.written,--capture) \
+		"$$$$GRABEN" $2 $$(QUIET) $$(arguments.$1) --out $1
 	@$$(RUN) "$$$$GRABEN" check $$(QUIET) $1 --source . >&2
-	@sed '1s|.*|$1/files.txt|; 2,$$$$s|.* |$1/|' $1/files.txt > $$@.new && mv $$@.new $$@
+	@$$(call job,--capture --from=world.grid) sed '1s|.*|$1/files.txt|; 2,$$$$s|.* |$1/|' $1/files.txt
+$$(call writes,state/$1.written)
 endef
 
 $(foreach engine,unreal unity godot jolt,\

@@ -5,7 +5,6 @@ $(call product,overlay.json,mark,class land lake lake_level area water height,@s
 	--rivers grids/rivers.table --geojson overlay.geojson --draft overlay-draft.png --works grids/marks.works)
 else
 $(call product,overlay.json,mark,height,@state/mark.args --geojson overlay.geojson)
-$(call retire,overlay-draft.png grids/marks.works)
 endif
 overlay.json: $(if $(marks),grids/rivers.grid)
 $(call beside,overlay.json,$(mark_files))
@@ -15,6 +14,7 @@ world: overlay.json $(mark_files)
 .PHONY: marks-draft
 $(call writes,marks-draft.png marks-draft.json)
 marks-draft: grids/classify.grid grids/uplift.grid $(filter state/%,$(overlay_flags))
-	@"$$GRABEN" mark $(QUIET) @state/mark.args $(if $(value SEED),--seed "$$SEED") $(overlay_flags) \
+	@$(call job_for,marks-draft.json marks-draft.png) \
+		"$$GRABEN" mark $(QUIET) @state/mark.args $(if $(value SEED),--seed "$$SEED") $(overlay_flags) \
 		--take class,land=grids/classify.grid --take uplift,erodibility,lake=grids/uplift.grid \
 		--bake world.grid --rivers grids/rivers.table --draft marks-draft.png --out marks-draft.json

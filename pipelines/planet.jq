@@ -13,6 +13,7 @@ include "engines";
 include "scenes";
 include "volumes";
 include "publish";
+include "glossary";
 
 def edge: either([choice(["auto", "wall"]), number(-1000000; 1000000)]);
 
@@ -93,4 +94,4 @@ def accounts:
 run(planet;
   "passes fit solve draft mfd hillshade heightmap plan stats report",
   geology_flags, terrain, accounts, coast_flags, water_flags, marks_flags, tiles_flags,
-  surface_flags, engines_flags, scenes_flags, volumes_flags, publish_flags)
+  surface_flags, engines_flags, scenes_flags, volumes_flags, publish_flags, glossary(planet), unnamed)

@@ -15,7 +15,8 @@ def publish_target($i):
 def forecast_sizes:
   (.tiles.size_m // 5000) as $side
   | [1000 * .width_km, .cell_m, (.tiles.window_m[2, 3] | [. // $side, $side] | min),
-     .tiles.cell_m // 2, .tiles.apron // 64, .pipeline.erode.rounds // -1];
+     .tiles.cell_m // 2, .tiles.apron // 64, .pipeline.erode.rounds // -1,
+     $side, if .wrap then 1 else 0 end, (.tiles.window_m // [0, 0, 0, 0])[]];
 
 def publish_flags:
   "passes publish", ({keep: .publish.keep} | options("publish")),

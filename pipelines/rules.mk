@@ -31,19 +31,28 @@ flags := $(firstword -$(MAKEFLAGS))
 dry_run := $(findstring n,$(flags))$(findstring q,$(flags))
 announce := $(if $(findstring s,$(flags)),:,echo)
 
-# $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
-run = $(eval planned.$@ := yes)@$(announce) "graben $1: making $@" >&2; \
-	$(call $(if $(meanwhile.$@),accompanied,alone),$(RUN) "$$GRABEN" $1 $(QUIET) $2 --out $@)
-alone = $1
+# In a dry run, what the first Make would give a second one may be missing.
+ifneq ($(if $(in_turn),,$(dry_run)),)
+.DEFAULT: ; @:
+endif
 
-# The command meanwhile.TARGET runs beside the tool. It may fail unheard, so nothing may depend on its
-# work. They share the cores, so a thread of the tool that has to wait soon gives up its own.
-accompanied = trap 'kill $$(jobs -p) 2>/dev/null; wait; exit 143' INT TERM HUP; \
-	$(meanwhile.$@) 2>/dev/null & GOMP_SPINCOUNT=3000 $1 & wait $$!; status=$$?; wait; exit $$status
+# graben make asks the rules two questions. With LISTING they name every file that is theirs, and
+# $(call writes,FILE...) adds those that are no rule's target; whatever else has a receipt is a
+# leftover. With PLANNED, each recipe that would run says there what it writes, by $(call plans,...).
+writes = $(if $(LISTING),$(eval .unlisted: $1))
+plans = $(if $(PLANNED),$(file >>$(PLANNED),$1))
+
+# $(call job_for,FILE...,FLAGS) precedes every command that writes, and keeps the files' receipts.
+# unlisted.TARGET stands for files whose names only the command knows, and which it records itself.
+job_for = $(call plans,$1)"$$GRABEN-job" $(1:%=--makes=%) $2 --
+job = $(eval planned.$@ := yes)$(call plans,$(unlisted.$@))$(call job_for,$@ $(sides.$@),$(job_flags.$@) $1)
+
+# $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
+run = @$(announce) "graben $1: making $@" >&2; $(RUN) $(call job) "$$GRABEN" $1 $(QUIET) $2 --out $@
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
 # A layer that no pass has made so far, or that its grid turns out to lack, is left out.
-provide = $(foreach layer,$2,$(eval from.$(layer) := $1))
+provide = $(foreach layer,$2,$(eval from.$(layer) := $1))$(call writes,$(1:%=state/%.layers))
 takes = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),--take $(layer)=grids/$(grid).grid))
 
 # A rule depends on the witnesses of the layers that it reads and not on their grids, so a rerun
@@ -52,16 +61,29 @@ witnesses = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),state/$(grid).$(l
 
 # $(call record,FILE,TEXT) gives FILE, having written the text there unless it was there already.
 same = $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>))
-record = $(if $(and $(realpath $1),$(call same,$(strip $(file <$1)),$(strip $2))),,$(file >$1,$(strip $2)))$1
+holds = $(and $(realpath $1),$(call same,$(strip $(file <$1)),$(strip $2)))
+claim = $(file >$(1:state/%=state/.graben-made/%.receipt),graben receipt 1)
+record = $(if $(LISTING)$(call holds,$1,$2),,$(call claim,$1)$(file >$1,$(strip $2)))$1
+
+# A grid's own history has only its own pass, or a change upstream that left its layers alone would
+# leave it telling of the old flags. $(call ancestors,LAYERS) are all the grids behind those layers,
+# in the order of the stages. A product that sets chronicle.TARGET tells of them all.
+ancestors = $(filter $(foreach layer,$1,$(lineage.$(from.$(layer)))),$(grids))
+descend = $(eval grids += $1)$(eval lineage.$1 := $(call ancestors,$2) $1)
+chronicled = $(if $(chronicle.$1),$(call ancestors,$2))
+
+# Once the layers are final, a product's receipt says which of them it was made from.
+ground_flags = $(if $(is_final),$(addprefix --witness=,$(call witnesses,$1)))
 
 # $(call product,TARGET,TOOL,LAYERS,ARGUMENTS): the tool makes the target from those layers. It is
 # stale when they, the tool, its command line or a file in state/ that the line names has changed.
-product = $(call rule,$1,$2,$3,$(strip $4 $(call takes,$3)))
-rule = $(eval $(rule_text))
+product = $(call rule,$1,$2,$3,$(strip $4 $(call takes,$3)),$(call chronicled,$1,$3))
+rule = $(eval $(rule_text))$(foreach grid,$(filter grids/%.grid,$1),$(call descend,$(basename $(notdir $1)),$3))
 define rule_text
 arguments.$1 := $4
-$1: $(call witnesses,$3) state/$2.tool $(call record,state/$(subst /,-,$1).command,$2 $4) \
-	$(filter state/%,$(subst @,,$4))
+job_flags.$1 := --history='$(5:%=grids/%.grid)' $(call ground_flags,$3)
+$1: $(call witnesses,$3) $(5:%=state/%.own-history.witness) state/$2.tool \
+	$(call record,state/$(subst /,-,$1).command,$2 $4 $5) $(filter state/%,$(subst @,,$4))
 	$$(call run,$2,$$(arguments.$1))
 endef
 
@@ -74,20 +96,18 @@ pass = $(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4
 # look at the date instead. $(call follow,RECIPE) runs RECIPE only in earnest.
 follow = $(if $(dry_run),$(if $(planned.$<),$(eval planned.$@ := yes)@: $@,+),$1)
 
-# $(call beside,TARGET,FILE...): the target's recipe writes these files first, so it reruns if one
-# has gone. $(call retire,FILE...) removes what a stage that is now switched off once made.
-beside = $(eval $2: $1 ; $$(call follow))$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
-retire = $(call writes,$1)$(if $(dry_run),,$(if $(wildcard $1),$(shell rm -f $1)))
-.PHONY: always
+# The recipe of a copy that keeps its date while its bytes stay the same.
+steady_copy = $(if $(dry_run),$(call plans,$@)$(call follow),@$(call job,--steady) cat $<)
 
-# graben make keeps the author's files out of the way of every target. $(call writes,FILE...) adds
-# files and folders that a recipe writes or removes, and that are no rule's target.
-writes = $(eval .unlisted: $1)
+# $(call beside,TARGET,FILE...): the target's recipe writes these files first, so it reruns if one
+# has gone.
+beside = $(eval sides.$1 += $2)$(eval $2: $1 ; $$(call follow))$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
+.PHONY: always
 
 # One process lists the witnesses of a new grid, and Make itself copies out each one that differs.
 .PRECIOUS: state/%.layers
 state/%.layers: grids/%.grid
-	$(eval planned.$@ := yes)@"$$GRABEN" info --witness $< > $@.new && mv $@.new $@
+	@$(call job,--capture) "$$GRABEN-info" --witness --with-history $<
 
 layer_witness = $(or $(filter $(patsubst .%,%,$(suffix $*))=%,$(file <$<)),absent)
 .SECONDEXPANSION:

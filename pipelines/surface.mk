@@ -15,6 +15,6 @@ ground := tiles/tiles.txt world.grid surface.grid
 scattered := tiles/scattered.txt
 
 .PHONY: scatter
-scatter: $(scattered) ; @:
+scatter: $(scattered) ; $(if $(dry_run),,@:)
 $(scattered): tiles/tiles.txt always
-	+@$(MAKE) $(tile_jobs) -f state/tile.mk marks=$(if $(marks),yes) $@
+	+@$(MAKE) $(tile_flags) -f state/tile.mk $@

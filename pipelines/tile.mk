@@ -8,16 +8,12 @@ export OMP_WAIT_POLICY ?= passive
 tiles: tiles/tiles.txt ; $(if $(dry_run),,@:)
 .DEFAULT_GOAL := tiles
 
-# What a killed build left.
-$(call retire,tiles/*/.graben-tmp-*)
-
 each = $(patsubst %,tiles/%/$1,$(tiles))
 stamps = $(patsubst %,state/%.tool,$1)
 
-# $(call chain,PIPE): a recipe. A pipe of passes is one job, and its last writes the target.
+# $(call chain,PIPE[,FLAGS]): a recipe. A pipe of passes is one job, and its last writes the target.
 step = "$$GRABEN" $1 $(QUIET)
-chain = @$(announce) "graben: making $@" >&2; $(RUN) bash -o pipefail -c '$(strip $1) --out $@'
-replace_if_new = $(if $(dry_run),+,@cmp -s $< $@ || { cp $< $@.new && mv $@.new $@; })
+chain = @$(announce) "graben: making $@" >&2; $(RUN) $(call job,$2) bash -o pipefail -c '$(strip $1) --out $@'
 
 ifdef marks
 works := tiles/%/marks.works
@@ -27,35 +23,34 @@ grounds := --marks state/marks.json
 
 # The cut is made whenever the world's works change, and replaces the tile's only if it differs.
 $(call each,marks.cut): tiles/%/marks.cut: grids/marks.works tiles/%/ground.witness $(call stamps,stake)
-	@$(call step,stake) --window-m $(surround.$*) $< --out $@
+	@$(call job) $(call step,stake) --window-m $(surround.$*) $< --out $@
 $(call each,marks.works): tiles/%/marks.works: tiles/%/marks.cut
-	$(replace_if_new)
+	$(steady_copy)
 endif
 
 # A tile depends on the list of the caves and dungeons that reach it, and not on the whole world.
 ifdef volumes
 cave_flags := @state/caves.args $(tunnels:%=--tunnels %) --world world.grid
-dungeon_flags := @state/dungeon.args @state/dungeon.entrances --world world.grid
-hollows := tiles/%/caves.geojson $(if $(dungeons),tiles/%/dungeons.json) state/volume.args state/caves.args \
+dungeon_flags := @state/dungeon.args @state/entrances.args @state/dungeon.entrances --world world.grid
+hollows := tiles/%/caves.geojson $(if $(dungeons),tiles/%/dungeons.json state/dungeon.args) state/volume.args state/caves.args \
 	$(call stamps,volume caves $(if $(dungeons),dungeon))
 hollow = | $(call step,volume) @state/volume.args | $(call step,caves) $(cave_flags) \
 	$(if $(dungeons),| $(call step,dungeon) --quiet $(dungeon_flags))
 
 $(call each,caves.cut): tiles/%/caves.cut: world.grid tiles/%/ground.witness state/caves.args $(tunnels) \
 		$(call record,state/caves.switches,tunnels $(tunnels)) $(call stamps,caves)
-	@$(call step,caves) $(cave_flags) --list --window-m $(surround.$*) --out $@
+	@$(call job) $(call step,caves) $(cave_flags) --list --window-m $(surround.$*) --out $@
 $(call each,dungeons.cut): tiles/%/dungeons.cut: dungeons.json tiles/%/ground.witness
-	@$(call step,dungeon) --quiet $(dungeon_flags) --list --window-m $(surround.$*) --out $@
-$(call each,caves.geojson): %.geojson: %.cut ; $(replace_if_new)
-$(call each,dungeons.json): %.json: %.cut ; $(replace_if_new)
+	@$(call job) $(call step,dungeon) --quiet $(dungeon_flags) --list --window-m $(surround.$*) --out $@
+$(call each,caves.geojson): %.geojson: %.cut ; $(steady_copy)
+$(call each,dungeons.json): %.json: %.cut ; $(steady_copy)
 endif
-$(call retire,$(if $(volumes),,tiles/*/caves.*) $(if $(dungeons),,tiles/*/dungeons.*))
 switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules) $(volumes) $(dungeons))
 
 $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 		$(call record,state/eroded.switches,marks=$(marks)) state/tile.args state/erode.args \
 		$(call stamps,tile erode $(if $(marks),carve))
-	$(call chain,$(call step,tile) @state/tile.args --window-m $(window.$*) --in world.grid \
+	$(call chain,GRABEN_HISTORY= $(call step,tile) @state/tile.args --window-m $(window.$*) --in world.grid \
 		$(spare_works) | $(call step,erode) @state/erode.args @state/protect-files.args)
 
 # The ground with its materials, and still with its apron.
@@ -68,15 +63,17 @@ painted = $(call step,channel) --rivers grids/rivers.table --in $< $(carve_works
 	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(hollow)
 
 $(call each,tile.grid): tiles/%/tile.grid: $(painted_inputs) state/tile-shade.args $(call stamps,hillshade trim)
-	$(call chain,$(call painted) | $(call step,hillshade) @state/tile-shade.args | $(call step,trim))
+	$(call chain,$(call painted) | $(call step,hillshade) @state/tile-shade.args | $(call step,trim),\
+		--outdates=tiles/tiles.txt)
 
 # Painting it again costs less than keeping every layer of the apron on disk.
-$(call each,scatter.txt): tiles/%/scatter.txt: $(painted_inputs) state/scatter.args state/scatter.tool \
+$(call each,scatter.txt): tiles/%/scatter.txt: $(painted_inputs) tiles/%/tile.grid state/scatter.args state/scatter.tool \
 		$(call record,state/scatter.switches,rules $(scatter_rules)) $(filter state/%,$(scatter_rules))
-	$(call chain,$(call painted,--quiet) | $(call step,scatter) @state/scatter.args $(scatter_rules))
+	$(call chain,$(call painted,--quiet) | $(call step,scatter) @state/scatter.args $(scatter_rules),\
+		--from=$(@D)/tile.grid)
 
-tiles/scattered.txt: $(call each,scatter.txt) $(call record,state/tiles.listed,$(tiles))
-	@sed 's| |/scatter.txt\n|g; s|$$|/scatter.txt|' state/tiles.listed > $@.new && mv $@.new $@
+tiles/scattered.txt: $(call each,scatter.txt) $(call record,state/tiles.listed,$(tiles)) | tiles/tiles.txt
+	@$(call job,--capture) sed 's| |/scatter.txt\n|g; s|$$|/scatter.txt|' state/tiles.listed
 
 # $(call map,NAME,LAYER,FLAGS[,LOW,HIGH]): a picture beside each tile. Its range is fixed, so that
 # neighbours match, and its ends stand for all that is beyond them.
@@ -84,7 +81,7 @@ define map_text
 maps += $(call each,$1.png)
 $(call each,$1.png): %/$1.png: %/tile.grid $(call stamps,calc export)
 	@$(if $4,$$(call step,calc) --take $2=$$< '$2 = clamp($2, $4, $5)' |) \
-		$$(call step,export) --quiet $(if $4,--range $4$(comma)$5,--take $2=$$<) $3 --out $$@
+		$$(call job) $$(call step,export) --quiet $(if $4,--range $4$(comma)$5,--take $2=$$<) $3 --out $$@
 endef
 comma := ,
 map = $(eval $(map_text))
@@ -93,7 +90,10 @@ $(call map,satellite,lit,--format png)
 $(call map,flow,flow,--format png --scale log,10,100000)
 $(call map,wear,wear,--format png,0,8)
 $(call map,deposit,deposit,--format png,0,4)
-$(if $(marks),$(call map,mark,mark,--format png8 --range 0$(comma)255),$(call retire,$(call each,mark.png)))
+$(if $(marks),$(call map,mark,mark,--format png8 --range 0$(comma)255))
 
-tiles/tiles.txt: $(call each,tile.grid) $(call record,state/tiles.listed,$(tiles)) | $(maps)
-	@sed 's| |/tile.grid\n|g; s|$$|/tile.grid|' state/tiles.listed > $@.new && mv $@.new $@
+# The list's receipt says which world the tiles go with, so it is renewed whenever that is.
+world_files := world.grid rivers.geojson overlay.geojson $(if $(marks),grids/marks.works)
+tiles/tiles.txt: $(call each,tile.grid) $(call record,state/tiles.listed,$(tiles)) $(world_files) | $(maps)
+	@$(call job,--capture $(world_files:%=--from=%)) \
+		sed 's| |/tile.grid\n|g; s|$$|/tile.grid|' state/tiles.listed

@@ -33,6 +33,13 @@ def decal_flags($key):
      | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | "\(join(",")) state/\($snapshot)"
      | option("\($key)-files"; $key));
 
+# Only a window can leave authored work without a tile.
+def unused_flags:
+  [.volumes | objects | .dungeons | objects | .entrances[]?.position_m] as $entrances
+  | select(.tiles.window_m and ($entrances + .sculpt + .protect != [] or .scatter or any(.volumes | objects; .tunnels)))
+  | "make unused := yes", "passes unused", ({window_m: .tiles.window_m} | options("unused")),
+    ($entrances[] | option("unused"; "entrance"));
+
 def tiles_flags:
   {cell_m: .tiles.cell_m, apron: (.tiles.apron // 64), rounds: .pipeline.erode.rounds} as $shape
   | "passes tiles tile erode sculpt sculpt-files protect-files",
@@ -41,4 +48,4 @@ def tiles_flags:
     ({seed} + $shape + .pipeline.tile | options("tile")),
     ({seed} + .pipeline.erode | options("erode")),
     (.pipeline.sculpt | options("sculpt")),
-    decal_flags("sculpt"), decal_flags("protect");
+    decal_flags("sculpt"), decal_flags("protect"), unused_flags;

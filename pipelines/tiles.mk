@@ -4,16 +4,30 @@ $(call product,state/manifest.mk,tiles,,@state/tiles.args @state/sculpt-files.ar
 	@state/protect-files.args --rivers grids/rivers.table --drape temperature --drape rain \
 	--dir tiles --in world.grid)
 state/manifest.mk: world.grid grids/rivers.grid $(decals)
+unlisted.state/manifest.mk := tiles/TILE/ground.witness tiles/TILE/finish.witness
 tile_witnesses := $(foreach tile,$(filter x%,$(file <state/manifest.mk)),\
 	tiles/$(tile)/ground.witness tiles/$(tile)/finish.witness)
 ifneq ($(words $(tile_witnesses)),$(words $(wildcard $(tile_witnesses))))
 state/manifest.mk: always
 endif
 
-# Every tile uses all the cores. A few at once keep them busy while one reads or writes.
-tile_jobs = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 + $(CORES) / 8)))
+# Every tile uses all the cores. A few at once keep them busy while one reads or writes. Until the
+# tiles are listed, one called TILE says what any of them would write.
+tile_flags = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 + $(CORES) / 8))) \
+	$(if $(and $(PLANNED),$(planned.state/manifest.mk)),tiles=TILE)
 
 .PHONY: tiles
 tiles: tiles/tiles.txt ; $(if $(dry_run),,@:)
-tiles/tiles.txt: state/manifest.mk $(if $(marks),grids/marks.works) always
-	+@$(MAKE) $(tile_jobs) -f state/tile.mk marks=$(if $(marks),yes)
+tiles/tiles.txt: state/manifest.mk overlay.json always
+	+@$(MAKE) $(tile_flags) -f state/tile.mk
+
+# Authored work that only tiles show, and that lies outside them.
+ifdef unused
+unused_flags := @state/unused.args @state/sculpt-files.args @state/protect-files.args $(scatter_rules) \
+	$(tunnels:%=--tunnels %)
+state/unused.txt: $(call witnesses,land) $(decals) $(filter state/%,$(subst @,,$(unused_flags))) \
+		$(call record,state/unused.command,$(unused_flags)) state/unused.tool
+	@$(call job,--capture --advisory) "$$GRABEN" unused $(unused_flags) $(unused_frame)
+unused_frame := $(call takes,land)
+world tiles/tiles.txt: state/unused.txt
+endif

@@ -42,12 +42,12 @@ def section_flags:
 
 def volumes_flags:
   select(.volumes) | .seed as $seed | .pipeline.erode.strata_m as $strata_m | .volumes | settings
-  | "make volumes := yes", "passes volume caves dungeon",
+  | "make volumes := yes", "passes volume caves dungeon entrances",
     ({seed: $seed, strata_m: $strata_m, base_m} | options("volume")),
     (.tunnels // empty | "input tunnels.geojson \(.)", "make tunnels := state/tunnels.geojson"),
     (if .caves == false then {karst: 0, sea_caves: 0} else .caves | settings end
      | ({seed: $seed} + del(.soluble) | options("caves")), (.soluble[]? | option("caves"; "soluble"))),
     (select(.dungeons != false) | .dungeons | settings
      | "make dungeons := yes", ({seed: $seed} + del(.entrances) | options("dungeon")),
-       (.entrances[]? | "\(.position_m[0]),\(.position_m[1]) \(.name // "")" | option("dungeon"; "entrance"))),
+       (.entrances[]? | "\(.position_m[0]),\(.position_m[1]) \(.name // "")" | option("entrances"; "entrance"))),
     (.sections // [] | section_flags);

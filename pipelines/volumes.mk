@@ -2,12 +2,12 @@
 .PHONY: volumes
 ifdef volumes
 entrance_flags := .blobs[] | select(.kind == "entrance") \
-	| "--entrance=" + ("\(.centre_m[0]),\(.centre_m[1]),\(.pad.height_m // .centre_m[2]) \(.name)" | @sh)
+	| "--entrance=" + ("\(.centre_m[0] + 0),\(.centre_m[1] + 0),\((.pad.height_m // .centre_m[2]) + 0) \(.name)" | @sh)
 state/dungeon.entrances: overlay.json
-	@jq -r '$(entrance_flags)' $< > $@.new && mv $@.new $@
+	@$(call job,--capture) jq -r '$(entrance_flags)' $<
 
 ifdef dungeons
-$(call product,dungeons.json,dungeon,,@state/dungeon.args @state/dungeon.entrances --list --world world.grid)
+$(call product,dungeons.json,dungeon,,@state/dungeon.args @state/entrances.args @state/dungeon.entrances --list --world world.grid)
 dungeons.json: world.grid
 volumes tiles/tiles.txt: dungeons.json
 endif
@@ -19,5 +19,3 @@ volumes: tiles/tiles.txt $(section_pictures) ; $(if $(dry_run),,@:)
 else
 volumes: ; @echo 'graben make: this world has no volumes; set "volumes": true in planet.json' >&2; exit 2
 endif
-$(if $(dungeons),,$(call retire,dungeons.json))
-$(call retire,$(filter-out $(section_pictures),$(wildcard section-*.png)))

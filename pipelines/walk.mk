@@ -1,7 +1,7 @@
 # Where one can walk on the tiles, and whether each town, arena and spawn point can be reached.
 walk_places := .blobs[] | select(.kind | IN("settlement", "spawn", "arena", "entrance")) \
-	| "--place=" + ("\(.centre_m[0]),\(.centre_m[1]),\(.landmass) \(.name)" | @sh)
+	| "--place=" + ("\(.centre_m[0] + 0),\(.centre_m[1] + 0),\(.landmass) \(.name)" | @sh)
 state/walk.places: overlay.json
-	@jq -r '$(walk_places)' $< > $@.new && mv $@.new $@
+	@$(call job,--capture) jq -r '$(walk_places)' $<
 
 $(call export_folder,walk,walk,@state/walk.args @state/walk.places .,$(ground) $(scattered))

@@ -16,7 +16,7 @@ stages := steering $(source) courses forecast terrain impacts coast weather wate
 	marks tiles surface views volumes engines walk scenes publish studio
 include $(stages:%=state/%.mk)
 
-$(if $(faults),,$(call retire,faults.geojson))
+$(call writes,$(addprefix state/,lock memory.lock failures settled))
 
 # split cuts its pieces again if one has gone.
 pieces := $(patsubst %,grids/land/%.in.grid,$(filter land-% islets-%,$(file <state/pieces.mk)))

@@ -7,6 +7,7 @@
 #include "cli/export_check.h"
 #include "cli/water_check.h"
 #include "engines/agreement.h"
+#include "mosaic/receipt.h"
 
 static WaterFiles water = {.tolerance_m = NAN};
 static const char *source;
@@ -46,6 +47,8 @@ static bool check_world(const Command *command, const char *out) {
     water.lakes = water.lakes ? water.lakes : tool_format("%s/lakes.geojson", out);
     water.table =
         tool_given("rivers") || tool_given("lakes") ? NULL : inside(out, "grids/rivers.table");
+    for (int i = 0; i < 2; i++)
+        check(receipt_check(i ? water.lakes : water.rivers));
     return water_check(command, &water);
 }
 

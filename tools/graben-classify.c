@@ -87,7 +87,15 @@ static void read_classes(void) {
         die("--transparent names \"%s\", which is not a class", transparent);
 }
 
-static void report_pixels(const Census *census, const ClassifyReport *report) {
+static void warn_at_pixel(const char *source, const Census *census, int64_t pixel,
+                          const char *text) {
+    const int64_t column = pixel % census->width, row = pixel / census->width;
+    const double pixel_m = 1000 * width_km / (double)census->width;
+    warn_at(((double)column + 0.5) * pixel_m, ((double)(census->height - row) - 0.5) * pixel_m,
+            "%s: %s, as at %lld,%lld", source, text, (long long)column, (long long)row);
+}
+
+static void report_pixels(const char *source, const Census *census, const ClassifyReport *report) {
     const double percent = 100 / (double)(census->width * census->height);
     if (report->transparent)
         note("%lld transparent pixels (%.2f %%) became %s", (long long)report->transparent,
@@ -98,13 +106,35 @@ static void report_pixels(const Census *census, const ClassifyReport *report) {
              (long long)report->inexact, (long long)report->outvoted);
     if (report->strokes)
         note("%lld pixels of strokes dissolved", (long long)report->strokes);
-    if (report->strays)
-        warn("%lld pixels (%.2f %%) are far from every class; the commonest colours are:",
-             (long long)report->strays, (double)report->strays * percent);
+    int64_t unlisted = report->strays;
     for (const Paint *p = report->commonest_strays;
-         p < report->commonest_strays + STRAY_COLORS && p->pixels; p++)
-        warn("  #%06x, %lld pixels, as at %lld,%lld", p->rgb, (long long)p->pixels,
-             (long long)(p->first % census->width), (long long)(p->first / census->width));
+         p < report->commonest_strays + STRAY_COLORS && p->pixels; unlisted -= p++->pixels)
+        warn_at_pixel(source, census, p->first,
+                      tool_format("no class of the legend is near #%06x, %lld pixels", p->rgb,
+                                  (long long)p->pixels));
+    if (unlisted)
+        warn("%s: %lld more pixels (%.2f %%) are far from every class", source, (long long)unlisted,
+             (double)unlisted * percent);
+    for (int i = 0; i < STRAY_COLORS && report->orphans[i].pixels; i++)
+        warn_at_pixel(
+            source, census, report->orphans[i].first,
+            tool_format(
+                "\"%s\" stands in for a colour that no class of the legend has: #%06x, %lld pixels",
+                labels[report->borrowed[i]].name, report->orphans[i].rgb,
+                (long long)report->orphans[i].pixels));
+}
+
+static void report_lost_classes(const char *source, const Census *census, const uint8_t *painted,
+                                const int64_t counts[256]) {
+    for (int i = 0; i < specs.count; i++) {
+        const uint8_t *first =
+            counts[i] ? NULL : memchr(painted, i, (size_t)(census->width * census->height));
+        if (first)
+            warn_at_pixel(
+                source, census, first - painted,
+                tool_format("\"%s\" gets no cell, since it is painted too small for --cell-m",
+                            labels[i].name));
+    }
 }
 
 static void report_cells(const Frame *frame, const Census *census, const int64_t counts[256]) {
@@ -197,7 +227,8 @@ int main(int argc, char **argv) {
         }
     pass_end(pass);
     report_cells(&frame, &census, counts);
-    report_pixels(&census, &report);
+    report_pixels(source, &census, &report);
+    report_lost_classes(source, &census, painted, counts);
     if (jitter_px > 0)
         note("the jitter moved the shore over %lld cells", (long long)moved);
     return 0;

@@ -59,7 +59,8 @@ static bool plan(const Digging *digging, const Entrance *entrances, int64_t inde
     if (!extents_touch(frame, digging->window, dungeon_extent(dungeon)))
         return false;
     if (dungeon->room_count < entrance->rooms)
-        warn(
+        warn_at(
+            entrance->at.east, entrance->at.north,
             "\"%s\" has %d of its %d rooms: the ground falls away, or another entrance is too near",
             entrance->name, dungeon->room_count, entrance->rooms);
     return dungeon->room_count > 0;
@@ -86,9 +87,11 @@ int main(int argc, char **argv) {
     static Text json;
     const char *before = "\n";
     text_add(&json, "{\"dungeons\": [");
+    List *built = tool_array(1, sizeof *built);
     for (int64_t i = 0; i < entrance_texts.count; i++) {
         if (!plan(digging, entrances, i, &dungeon))
             continue;
+        LIST_PUSH(built, const char *, word_at(&entrance_texts, i));
         if (digging->pass)
             dungeon_list_cuts(&dungeon, digging->pass->frame, &cuts);
         text_add(&json, "%s", before);
@@ -96,6 +99,7 @@ int main(int argc, char **argv) {
         before = ",\n";
     }
     text_add(&json, "\n]}\n");
+    entrance_texts = *built; /* a tile's history has only those that reach it */
     if (digging->pass)
         digging_end(digging, &cuts);
     if (json_path || !digging->pass)

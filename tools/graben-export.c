@@ -51,7 +51,7 @@ static void refuse_clipping(const Layer *layer, int64_t cells, int64_t clipped) 
                     (long long)clipped, (long long)cells, 100 * (double)clipped / (double)cells,
                     layer->name, summary.low, summary.high, range[0], range[1]);
     if (!allow_clip)
-        die("would clip %s; widen --range or pass --allow-clip", extent);
+        die("would clip %s; widen --range%s", extent, by_hand(" or pass --allow-clip"));
     warn("clipped %s", extent);
 }
 

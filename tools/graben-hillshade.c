@@ -91,11 +91,10 @@ int main(int argc, char **argv) {
                        grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));
     pass_end(pass);
     if (tint && tool_given("land-top-m"))
-        note("the tint's ceiling is %g m, as given by palette.land_top_m or --land-top-m",
-             land_top_m);
+        note("the tint's ceiling is %g m, as given by --land-top-m", land_top_m);
     else if (tint)
         note("the tint's ceiling is %.4g m, percentile %g of the land, so even a plain gets snow; "
-             "palette.land_top_m or --land-top-m sets it",
+             "--land-top-m sets it",
              land_top_m, TINT_PERCENTILE);
     return 0;
 }

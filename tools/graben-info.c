@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/checksum.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
@@ -10,7 +11,7 @@
 #include "formats/vrt.h"
 #include "grid/wire.h"
 
-static bool json, vrt, witness;
+static bool json, vrt, witness, with_history;
 static List names;
 
 static const Option options[] = {
@@ -18,6 +19,7 @@ static const Option options[] = {
     {"vrt", OPTION_FLAG(&vrt), "print a GDAL virtual raster that reads the grid file in place"},
     {"witness", OPTION_FLAG(&witness),
      "print text that changes when the frame or a layer does, but not with the history"},
+    {"with-history", OPTION_FLAG(&with_history), "with --witness, add a line for the history"},
     {"layer", OPTION_TEXTS(&names, "NAME"), "describe only this layer; may be repeated"},
     {0},
 };
@@ -40,6 +42,9 @@ static void add_witnesses(Text *text, const Grid *grid) {
         else
             text_add(text, "%s absent\n", word_at(&names, i));
     }
+    if (with_history)
+        text_add(text, "own-history=%08x\n",
+                 checksum_of(text_string(&grid->history), grid->history.count));
 }
 
 static void add_description(Text *text, const Grid *grid, const char *path) {
@@ -64,6 +69,8 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (json + vrt + witness > 1)
         die("give only one of --json, --vrt and --witness");
+    if (with_history)
+        tool_require("witness");
     const char *path = only_input(command);
     const Grid *grid = load_grid_unverified(path);
     Text *text = tool_array(1, sizeof *text);

@@ -9,13 +9,16 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/bundle.h"
 #include "cli/forecast.h"
 #include "cli/jobserver.h"
+#include "cli/legacy.h"
 #include "cli/mend.h"
 #include "cli/output.h"
+#include "cli/problems.h"
+#include "cli/rehearsal.h"
 #include "cli/request.h"
 #include "cli/state.h"
+#include "cli/survey.h"
 #include "cli/system.h"
 #include "cli/why.h"
 
@@ -44,11 +47,11 @@ static const Tool tool = {"make", "build whatever is stale in a world",
 /* cron gives a short PATH, and a daemon may have closed the standard streams, whose numbers the
  * lock must not take. */
 static void settle_environment(const Command *command) {
-    jobserver_forget_if_lost();
     int fd;
     while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO) {
     }
     close(fd);
+    jobserver_settle();
     signal(SIGCHLD, SIG_DFL);
     const char *path = getenv("PATH"), *usual = "/usr/local/bin:/opt/homebrew/bin:/usr/bin:/bin";
     if (setenv("PATH", path && *path ? tool_format("%s:%s", path, usual) : usual, 1) != 0 ||
@@ -58,34 +61,6 @@ static void settle_environment(const Command *command) {
         die("cannot set the environment: %s", strerror(errno));
 }
 
-/* Dies if an author's file is `top`, or under it. `top` is in the current folder. */
-static void refuse_sources_in(const char *top, const Sources *sources) {
-    char owned[PATH_MAX];
-    const Source *files = sources->files.items;
-    for (int64_t i = 0; i < sources->files.count && (i || realpath(top, owned)); i++)
-        if (starts_with(files[i].real_path, owned) &&
-            strchr("/", files[i].real_path[strlen(owned)]))
-            die("%s: the build's %s would replace this input; copy it out of the output folder",
-                files[i].path, top);
-}
-
-/* Brings state/ up to date in the current folder, and clears away what cannot be trusted. */
-static const Products *prepare(const Sources *sources) {
-    refuse_sources_in("state", sources);
-    mend("state");
-    const Products *products = dag_products(sources_save(sources));
-    for (int64_t i = 0; i < products->goals.count; i++)
-        if (access(tool_format("%s/" BUNDLE_LEDGER, word_at(&products->goals, i)), F_OK) == 0)
-            refuse_sources_in(word_at(&products->goals, i), sources);
-    for (int64_t i = 0; i < products->tops.count; i++)
-        refuse_sources_in(word_at(&products->tops, i), sources);
-    for (int64_t i = 0; i < products->tops.count; i++)
-        if (strcmp(word_at(&products->tops, i), "state") != 0)
-            mend(word_at(&products->tops, i));
-    mend_top();
-    return products;
-}
-
 /* A cluster's memory is for its scheduler to judge. */
 static Cost room_for(const Orders *orders, double disk_at_start_mb) {
     const double used_mb = fmax(disk_at_start_mb - room_disk_mb(), 0);
@@ -93,8 +68,8 @@ static Cost room_for(const Orders *orders, double disk_at_start_mb) {
                   tool_given("disk-mb") ? disk_mb - used_mb : room_disk_mb()};
 }
 
-static void build_first(const Products *products, const Request *request, const char *goal) {
-    const int status = mend_and_run(products, request_for(request, goal));
+static void build_first(const Request *request, const char *goal) {
+    const int status = mend_and_run(request_for(request, goal));
     if (status != 0)
         exit(status);
 }
@@ -103,44 +78,105 @@ static void set_number(Request *request, const char *name, double value) {
     request_set(request, name, tool_format("%.0f", fmin(floor(value), 1e9)));
 }
 
-int main(int argc, char **argv) {
-    Orders *orders = orders_read(argc, argv, &tool);
-    Request *request = &orders->make;
-    settle_environment(orders->command);
-    const char *out = orders->out ? orders->out : tool_format("%s/out", origin.world);
-    /* Every input is checked before anything is written, and may change during a wait. */
-    const Sources *sources = sources_read(&origin, out);
-    if (state_lock(out, !no_wait))
-        sources = sources_read(&origin, out);
-    if (chdir(out) != 0)
-        die("cannot build in %s: %s", out, strerror(errno));
-    const Products *products = prepare(sources);
-    sources_warn(sources, has_word(&request->goals, "publish"));
-    set_number(request, "CORES", omp_get_max_threads());
-    if (orders->asks_why) {
-        Text *text = tool_array(1, sizeof *text);
-        why_explain(dag_rehearse(request), sources, products, text);
-        output_text(NULL, text);
-        return 0;
-    }
-    if (!orders->is_dry)
-        state_commit();
-    if (!orders->is_dry && !sources_find(sources, "painting.png"))
-        build_first(products, request, "state/painting.png");
-
+/* Tells Make what its jobs need. */
+static Forecast set_costs(Request *request, const Sources *sources) {
     const Forecast forecast = forecast_read(sources->planet.lines);
-    memory_mb = tool_given("memory-mb") ? memory_mb : room_memory_mb();
-    set_number(request, "MEMORY_MB", memory_mb);
     const double world_mb = forecast_world_mb(&forecast), tile_mb = forecast_tile_mb(&forecast);
     set_number(request, "WORLD_MB", world_mb);
     set_number(request, "TILE_MB", tile_mb);
     set_number(request, "EXPORT_MB", cost_of_export_mb(world_mb, tile_mb));
-    if (orders->is_dry)
-        return dag_run(request, NULL);
+    return forecast;
+}
+
+/* Dies if the request would write where a user's file is. It changes nothing. */
+static void refuse_obstacles(const Request *request, const Sources *sources, const List *receipts) {
+    if (!survey_finds_strangers(receipts))
+        return;
+    rehearsal_enter(receipts, sources);
+    const Products *products = dag_products(sources_save(sources));
+    const Forecast forecast = forecast_read(sources->planet.lines);
+    const List planned = dag_plan(request);
+    rehearsal_leave();
+    survey_refuse_sources(products, sources);
+    survey_refuse_obstacles(products, &planned, &forecast);
+}
+
+/* -n, -q and why. */
+static int rehearse(Orders *orders, const Sources *sources, const List *receipts) {
+    rehearsal_enter(receipts, sources);
+    const Products *products = dag_products(sources_save(sources));
+    set_costs(&orders->make, sources);
+    if (!orders->asks_why)
+        return dag_run(&orders->make);
+    Text *text = tool_array(1, sizeof *text);
+    why_explain(dag_rehearse(&orders->make), sources, products, text);
+    output_text(NULL, text);
+    return 0;
+}
+
+static void require_room(Orders *orders, const Sources *sources) {
+    Request *request = &orders->make;
+    if (!sources_find(sources, "painting.png"))
+        build_first(request, "state/painting.png");
+    const Forecast forecast = set_costs(request, sources);
     const double free_mb = room_disk_mb();
     if (forecast_require(&forecast, request, orders->seeds, room_for(orders, free_mb))) {
-        build_first(products, request, "state/manifest.mk");
+        build_first(request, "state/manifest.mk");
         forecast_require_tiles(&forecast, request, room_for(orders, free_mb));
     }
-    return mend_and_run(products, request);
+}
+
+/* A release holds the problems, so it waits until they are all known. */
+static int build(Orders *orders, const Sources *sources, const List *receipts) {
+    ledger_start();
+    const struct timespec start = mend(receipts);
+    const Products *products = dag_products(sources_save(sources));
+    state_save_text("memory.lock", ""); /* for graben admit */
+    survey_refuse_sources(products, sources);
+    survey_remove_leftovers(receipts, products, sources);
+    require_room(orders, sources);
+    const bool publishes = has_word(&orders->make.goals, "publish");
+    const int status = mend_and_run(request_renamed(&orders->make, "publish", "publishable"));
+    problems_settle(&orders->make, sources, start, status == 0 && !publishes);
+    return status == 0 && publishes ? mend_and_run(request_for(&orders->make, "publish")) : status;
+}
+
+/* Moves into the output folder and takes its lock. The inputs may change during a wait. */
+static const Sources *move_in(const Orders *orders, const char *out, const Sources *sources) {
+    char home[PATH_MAX];
+    const bool has_home = getcwd(home, sizeof home);
+    if (chdir(out) != 0)
+        die("cannot build in %s: %s", out, strerror(errno));
+    if (!orders->is_dry && !state_has_lock() && !legacy_is_here()) { /* the lock is a file too */
+        const List receipts = ledger_list();
+        refuse_obstacles(&orders->make, sources, &receipts);
+    }
+    if (!state_lock(out, orders->is_dry, !no_wait))
+        return sources;
+    if (has_home && chdir(home) != 0)
+        die("%s: %s", home, strerror(errno));
+    sources = sources_read(&origin, out);
+    if (chdir(out) != 0)
+        die("cannot build in %s: %s", out, strerror(errno));
+    return sources;
+}
+
+int main(int argc, char **argv) {
+    Orders *orders = orders_read(argc, argv, &tool);
+    settle_environment(orders->command);
+    memory_mb = tool_given("memory-mb") ? memory_mb : room_memory_mb();
+    set_number(&orders->make, "MEMORY_MB", memory_mb);
+    set_number(&orders->make, "CORES", omp_get_max_threads());
+    const char *out = orders->out ? orders->out : tool_format("%s/out", origin.world);
+    /* Every input is checked before anything is written. */
+    const Sources *sources = sources_read(&origin, out);
+    if (orders->is_dry && access(out, F_OK) != 0)
+        return rehearse(orders, sources, &(List){0});
+    if (!orders->is_dry)
+        make_folders(out);
+    sources = move_in(orders, out, sources);
+    legacy_recognise();
+    const List receipts = ledger_list();
+    refuse_obstacles(&orders->make, sources, &receipts);
+    return (orders->is_dry ? rehearse : build)(orders, sources, &receipts);
 }

@@ -5,6 +5,8 @@
 #include "settle/settle.h"
 #include "works/grade.h"
 
+enum { SHOWN_STROKES = 20 };
+
 static OverlayFiles files;
 static const char *bake, *rivers, *geojson_path, *draft_path, *works_path;
 static int64_t seed = 1;
@@ -48,30 +50,59 @@ static void write_extras(const Overlay *overlay, const Country *ground) {
     }
 }
 
-static void report_marks(const Overlay *overlay, const SettleReport *report) {
+static Waypoint place_of_pixel(const Overlay *overlay, int64_t pixel) {
+    const int64_t row = pixel / overlay->pixels.width;
+    return overlay_place(overlay, (double)(pixel % overlay->pixels.width), (double)row);
+}
+
+static void report_paint(const Overlay *overlay) {
+    const int64_t width = overlay->pixels.width;
+    Waypoint at = place_of_pixel(overlay, overlay->first_dropped);
     if (overlay->dropped)
-        warn("%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld",
-             files.overlay, (long long)overlay->dropped, overlay->first_dropped_rgb,
-             (long long)(overlay->first_dropped % overlay->pixels.width),
-             (long long)(overlay->first_dropped / overlay->pixels.width));
+        warn_at(at.x, at.y,
+                "%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld",
+                files.overlay, (long long)overlay->dropped, overlay->first_dropped_rgb,
+                (long long)(overlay->first_dropped % width),
+                (long long)(overlay->first_dropped / width));
+    for (int64_t i = 0; i < min_i64(overlay->faint.count, SHOWN_STROKES); i++) {
+        const FaintStroke *stroke = (const FaintStroke *)overlay->faint.items + i;
+        at = place_of_pixel(overlay, stroke->at);
+        warn_at(at.x, at.y,
+                "%s: dropped %lld pixels of %s at %lld,%lld, which are under half opaque; paint at "
+                "full opacity",
+                files.overlay, (long long)stroke->pixels,
+                stroke->mark ? tool_format("\"%s\"", overlay->marks->items[stroke->mark].name)
+                             : "paint",
+                (long long)(stroke->at % width), (long long)(stroke->at / width));
+    }
+    if (overlay->faint.count > SHOWN_STROKES)
+        warn("%s: dropped %lld more strokes that are under half opaque", files.overlay,
+             (long long)overlay->faint.count - SHOWN_STROKES);
+    at = place_of_pixel(overlay, overlay->a_speck);
     if (overlay->specks)
-        warn("%s: left out %lld dabs of road or river that are too short to be lines",
-             files.overlay, (long long)overlay->specks);
+        warn_at(at.x, at.y,
+                "%s: left out %lld dabs of road or river that are too short to be lines",
+                files.overlay, (long long)overlay->specks);
+}
+
+static void report_marks(const Overlay *overlay, const SettleReport *report) {
     for (int i = 1; i < overlay->marks->count; i++) {
         const Mark *mark = &overlay->marks->items[i];
         if (!mark->generate.is_on || mark->kind == MARK_ROAD)
             continue;
         if (mark->kind == MARK_SETTLEMENT && (double)report->towns[i] < mark->generate.count)
-            warn("found room for only %lld of %.0f \"%s\"; lower its spacing_m or pad_radius_m, or "
+            warn("%s: found room for only %lld of %.0f \"%s\"; lower its spacing_m or "
+                 "pad_radius_m, or "
                  "raise its max_slope_deg",
-                 (long long)report->towns[i], mark->generate.count, mark->name);
+                 files.marks, (long long)report->towns[i], mark->generate.count, mark->name);
         else if (mark->kind == MARK_SETTLEMENT)
             note("generated %lld \"%s\"", (long long)report->towns[i], mark->name);
         else if (report->woods[i])
             note("generated %lld pixels of \"%s\", below a treeline at %.0f m",
                  (long long)report->woods[i], mark->name, report->treeline_m[i]);
         else
-            warn("found no ground for \"%s\"; raise its cover or treeline", mark->name);
+            warn("%s: found no ground for \"%s\"; raise its cover or treeline", files.marks,
+                 mark->name);
     }
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         const Blob *blob = overlay_blob(overlay, i);
@@ -79,8 +110,9 @@ static void report_marks(const Overlay *overlay, const SettleReport *report) {
             continue;
         Text *name = tool_array(1, sizeof *name);
         overlay_add_name(name, overlay, blob);
-        warn("no legal road reaches \"%s\" at %.0f, %.0f m: %s; move it, or paint a road there",
-             text_string(name), blob->centre.x, blob->centre.y, blob->no_road);
+        warn_at(blob->centre.x, blob->centre.y,
+                "no legal road reaches \"%s\" at %.0f, %.0f m: %s; move it, or paint a road there",
+                text_string(name), blob->centre.x, blob->centre.y, blob->no_road);
     }
 }
 
@@ -130,6 +162,7 @@ int main(int argc, char **argv) {
     Text *json = tool_array(1, sizeof *json);
     overlay_add_json(json, overlay, seed, is_baked);
     output_text(command->out, json);
+    report_paint(overlay);
     report_marks(overlay, &settled);
     report_roads(overlay, settled.stretches, &graded);
     return 0;

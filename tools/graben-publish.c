@@ -8,12 +8,14 @@
 #include "cli/bundle.h"
 #include "cli/changes.h"
 #include "cli/folder.h"
+#include "cli/ledger.h"
+#include "cli/legacy.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/release.h"
 #include "cli/system.h"
 
-#define STAMPS RELEASES "/.stamps"
+#define STAMPS RELEASES "/.graben-stamps"
 
 enum { MAX_LIST_BYTES = 1 << 28 };
 
@@ -49,10 +51,13 @@ static void add_file(const char *name) {
         die("%s: %s", name, strerror(errno));
     if (!S_ISREG(info.st_mode))
         die("%s is neither a file nor an export's folder", name);
-    LIST_PUSH(&files, Released, (Released){name, NULL});
+    if (!starts_with(name, "grids/"))
+        check(receipt_check(name));
+    LIST_PUSH(&files, Released, (Released){.name = name});
 }
 
-/* Each line of such a list names a file in a tile's folder. A tile's pictures go with it. */
+/* Each line of such a list names a file in a tile's folder. The pictures made of a tile go with it.
+ */
 static void add_tiles(const char *list) {
     for (char *rest = tool_format("%s", read_text_file(list, MAX_LIST_BYTES)); *rest;) {
         const char *path = tool_format("tiles/%s", next_field(&rest, '\n'));
@@ -60,13 +65,16 @@ static void add_tiles(const char *list) {
         const List pictures = list_folder(folder, "", ".png");
         add_file(path);
         for (int64_t i = 0; ends_with(path, "/tile.grid") && i < pictures.count; i++)
-            add_file(tool_format("%s/%s", folder, word_at(&pictures, i)));
+            if (ledger_receipt(tool_format("%s/%s", folder, word_at(&pictures, i))))
+                add_file(tool_format("%s/%s", folder, word_at(&pictures, i)));
     }
 }
 
 static void add_operand(const char *name) {
     List *entries = tool_array(1, sizeof *entries);
     const bool is_export = bundle_read_ledger(name, entries);
+    if (is_export)
+        check(receipt_check(tool_format("state/%s.exported", name)));
     add_file(is_export ? tool_format("%s/" BUNDLE_LEDGER, name) : name);
     for (int64_t i = 0; i < entries->count; i++)
         add_file(tool_format("%s/%s", name, ((BundleEntry *)entries->items)[i].name));
@@ -80,7 +88,7 @@ static int compare_files(const void *a, const void *b) {
 }
 
 static const Released *find_file(const List *sorted, const char *name) {
-    const Released key = {name, NULL};
+    const Released key = {.name = name};
     return sorted->count
                ? bsearch(&key, sorted->items, (size_t)sorted->count, sizeof key, compare_files)
                : NULL;
@@ -155,6 +163,7 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (!command->operands.count)
         die("name the files to publish; graben make publish builds a world and does so");
+    legacy_recognise();
     gather(&command->operands);
     const int64_t count = files.count;
     Changes *changes = tool_array(1, sizeof *changes);
@@ -164,14 +173,17 @@ int main(int argc, char **argv) {
         return 0;
     if (find_changes(changes)) {
         draft_and_check();
+        changes->problems = changes_read_problems();
         const Text *summary = changes_write(changes);
         for (int i = 0; i < COUNT_OF(OWN_FILES); i++)
             if (access(tool_format(RELEASE_DRAFT "/%s", OWN_FILES[i]), F_OK) == 0)
-                LIST_PUSH(&files, Released, (Released){OWN_FILES[i], NULL});
+                LIST_PUSH(&files, Released, (Released){.name = OWN_FILES[i]});
         check(list_status(&files));
         release_finish(&files, keep);
         if (!command->quiet)
             output_text(NULL, summary);
+        for (int64_t i = 0; command->quiet && i < changes->problems.count; i++)
+            warn("%s", word_at(&changes->problems, i));
     }
     output_text(STAMPS, stamps(count));
     return 0;

@@ -60,13 +60,16 @@ static void report(const Rulebook *book, const Scatter *scatter, const ScatterTa
             idle = tool_format("%s%s%s (%s)", idle, *idle ? ", " : "", book->rules[i].place,
                                scatter->species[book->rules[i].target].kind.name);
     if (*idle)
-        (rulebook_path ? warn : note)("no spot here is admitted by %s", idle);
+        (rulebook_path ? warn : note)("%s%sno spot here is admitted by %s",
+                                      rulebook_path ? rulebook_path : "", rulebook_path ? ": " : "",
+                                      idle);
     if (tally->over_budget)
         warn("%lld instances were dropped to keep within budget_per_chunk, which is %lld",
              (long long)tally->over_budget, (long long)scatter->budget);
     if (tally->wet_landmarks)
-        warn("%lld landmarks stand in water or on a road; they are kept where they were placed",
-             (long long)tally->wet_landmarks);
+        warn_at(tally->wet_east_m, tally->wet_north_m,
+                "%lld landmarks stand in water or on a road; they are kept where they were placed",
+                (long long)tally->wet_landmarks);
 }
 
 static void check_apron(const Frame *frame, const uint8_t *core) {

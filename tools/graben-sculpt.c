@@ -57,8 +57,8 @@ static void report_dams(Pass *pass, const float *water_m) {
         const int64_t dam = channel_find_dam(pass->frame, stretch, before_m, water_m);
         if (dam >= 0 && (!core || core[dam]) && stretch->from.reach != reported) {
             reported = stretch->from.reach;
-            warn("sculpting dams the river at %s (reach %d)", place_of_sample(pass->frame, dam),
-                 reported);
+            warn_at_sample(pass->frame, dam, "sculpting dams the river",
+                           by_hand(tool_format(" (reach %d)", reported)));
         }
     }
 }
@@ -78,8 +78,11 @@ static int apply(Pass *pass) {
         Drift drift;
         check(sculpt_apply(&sculpts[i], &ground, &drift));
         if (drift.most_m > drift_m)
-            warn("the ground under %s has moved since it was made, by up to %.3g m at %s",
-                 sculpts[i].name, drift.most_m, place_of_sample(pass->frame, drift.at));
+            warn_at_sample(
+                pass->frame, drift.at,
+                tool_format("the ground under %s has moved since it was made, by up to %.3g m",
+                            sculpts[i].name, drift.most_m),
+                "");
     }
     if (rivers && ground.water_m && sculpt_texts.count)
         report_dams(pass, ground.water_m);

@@ -110,7 +110,8 @@ int main(int argc, char **argv) {
             input_name(only_input(command)));
     sheet.lettering = fonts_load(font);
     if (!lettering_covers(sheet.lettering, sheet.title))
-        warn("the fonts lack some letters of the title; name one that has them with --font");
+        warn("the fonts lack some letters of the title%s",
+             by_hand("; name one that has them with --font"));
     if (plan)
         draw_plan(ground);
     else

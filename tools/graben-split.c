@@ -3,10 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "cli/system.h"
+#include "cli/sweep.h"
 #include "field/pieces.h"
 #include "grid/wire.h"
 
@@ -88,27 +87,14 @@ static bool save_piece(const Pass *whole, const Piece *piece) {
                   pass_make_like(pass, layer));
     drop_idle_layers(&pass->made);
     const char *path = tool_format("%s/%s" SUFFIX, folder, piece->name);
-    const bool changed = !is_stored(path, &pass->made);
-    if (changed)
+    const bool changed = !listed_is_whole(path) || !is_stored(path, &pass->made);
+    if (changed) {
+        listed_begin(path);
         pass_write(pass, path);
+        listed_finish(path);
+    }
     grid_free(&pass->made);
     return changed;
-}
-
-/* Removes NAME.in.grid, and the NAME.grid made from it, for each piece that is no more. */
-static void remove_others(const Pieces *pieces) {
-    const List files = list_folder(folder, "", SUFFIX);
-    for (int64_t i = 0; i < files.count; i++) {
-        const char *file = word_at(&files, i);
-        const char *name = tool_format("%.*s", (int)(strlen(file) - strlen(SUFFIX)), file);
-        bool is_stale = strncmp(name, "land-", 5) == 0 || strncmp(name, "islets-", 7) == 0;
-        for (int64_t piece = 0; piece < pieces->count && is_stale; piece++)
-            is_stale = strcmp(name, pieces->items[piece].name) != 0;
-        if (is_stale) {
-            unlink(tool_format("%s/%s.grid", folder, name));
-            unlink(tool_format("%s/%s", folder, file));
-        }
-    }
 }
 
 int main(int argc, char **argv) {
@@ -122,14 +108,16 @@ int main(int argc, char **argv) {
     check(landmasses_find(pass->frame, pass_find_mask(pass, "land"), pool, &landmasses));
     check(pieces_make(pass->frame, &landmasses, pool, &pieces));
 
-    make_folders(folder);
+    List *names = tool_array(1, sizeof *names);
     Text *list = tool_array(1, sizeof *list);
     int64_t changed = 0;
     for (const Piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
         changed += save_piece(pass, piece);
         text_add(list, "%s += %s\n", piece->cells >= LARGE_CELLS ? "large" : "small", piece->name);
+        LIST_PUSH(names, const char *, piece->name);
     }
-    remove_others(&pieces);
+    list_sort(names, sizeof(const char *), compare_words);
+    sweep_pieces(folder, names);
     output_text(command->out, list);
     note("landmasses: %lld, in pieces: %lld, of which new or changed: %lld",
          (long long)landmasses.count, (long long)pieces.count, (long long)changed);

@@ -5,6 +5,7 @@
 #include "detail/erode.h"
 #include "detail/tile.h"
 #include "grid/wire.h"
+#include "mosaic/origin.h"
 
 static double metres[4] = {NAN}, cell_m = 2;
 static int64_t rounds = ERODE_USUAL_ROUNDS, margin = -1, apron;
@@ -73,6 +74,7 @@ int main(int argc, char **argv) {
     const Frame frame = core_frame(&window, core_grown(core_box(&window, NULL), rim + apron));
     Pass *pass = pass_create(command, &frame, world);
     const Grid *source = load_source(world, name, &frame);
+    origin_add_stamp(&pass->in.history, source, &frame);
 
     if (rim)
         mark(pass, "margin", rim, 0);

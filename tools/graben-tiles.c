@@ -1,8 +1,7 @@
 /* tiles: lists a world's tiles for Make, with witnesses of just what each one reads. */
-#include <unistd.h>
-
 #include "cli/cutting.h"
 #include "cli/decals.h"
+#include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/sweep.h"
 #include "cli/system.h"
@@ -10,8 +9,6 @@
 #include "detail/patch.h"
 #include "detail/tiling.h"
 #include "detail/witness.h"
-
-enum { MAX_WITNESS_BYTES = 1 << 24 };
 
 static double size_m = 5000, cell_m = 2, metres[4] = {NAN};
 static int64_t rounds = ERODE_USUAL_ROUNDS, apron = 64;
@@ -40,6 +37,7 @@ static const Tool tool = {"tiles", "list a world's tiles, and what each depends 
 
 static const Grid *world;
 static const Decal *sculpts, *masks;
+static List names; /* of the tiles that are listed */
 
 static bool has_land(const Frame *window) {
     const Layer *land = grid_find(world, "land");
@@ -61,10 +59,12 @@ static bool has_land(const Frame *window) {
 static bool save(const char *name, const char *file, Text *witness) {
     const char *path = tool_format("%s/%s/%s", folder, name, file);
     const bool changed =
-        access(path, F_OK) != 0 ||
-        strcmp(text_string(read_file(path, MAX_WITNESS_BYTES)), text_string(witness)) != 0;
-    if (changed)
+        !listed_is_whole(path) || !file_holds(path, witness->items, witness->count);
+    if (changed) {
+        listed_begin(path);
         output_text(path, witness);
+        listed_finish(path);
+    }
     list_free(witness);
     return changed;
 }
@@ -105,7 +105,7 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     text_add(list, "tiles += %s\n", name);
     add_window(list, "window", name, window);
     add_window(list, "surround", name, &cut);
-    make_folders(tool_format("%s/%s", folder, name));
+    LIST_PUSH(&names, const char *, name);
     const bool changed = save(name, "ground.witness", &ground);
     return save(name, "finish.witness", &finish) || changed;
 }
@@ -132,10 +132,11 @@ int main(int argc, char **argv) {
     }
     const int64_t listed = outcomes[1] + outcomes[2];
     if (!listed)
-        die("every tile is open sea; move tiles.window_m, or set tiles.sea (--sea) to build them");
+        die("every tile is open sea; move --window-m, or set --sea to build them");
     output_text(command->out, list);
     note("tiles: %lld, of which new or changed: %lld; open sea, skipped: %lld", (long long)listed,
          (long long)outcomes[2], (long long)outcomes[0]);
-    sweep_tiles(folder, text_string(list));
+    list_sort(&names, sizeof(const char *), compare_words);
+    sweep_tiles(folder, &names);
     return 0;
 }

@@ -68,10 +68,12 @@ static bool report_places(void) {
         off += place->reach == PLACE_OFF_TILES;
         lost += place->reach == PLACE_SHUT_IN || place->reach == PLACE_APART;
         if (place->reach == PLACE_SHUT_IN)
-            warn("%s cannot be reached: no ground within %g m of it can be walked", place->name,
-                 PLACE_SNAP_M);
+            warn_at(place->east_m, place->north_m,
+                    "%s cannot be reached: no ground within %g m of it can be walked", place->name,
+                    PLACE_SNAP_M);
         else if (place->reach == PLACE_APART)
-            warn("%s cannot be reached from %s", place->name, regions.places[place->start].name);
+            warn_at(place->east_m, place->north_m, "%s cannot be reached from %s", place->name,
+                    regions.places[place->start].name);
         else if (place->reach == PLACE_BY_JUMPS)
             note("%s can be reached from %s only by jumping", place->name,
                  regions.places[place->start].name);

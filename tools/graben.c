@@ -68,6 +68,8 @@ static const struct {
     {NULL, "resample", "change the cell size"},
     {NULL, "calc", "make layers from expressions"},
     {"Mostly run by other tools", "admit", "refuse a job that cannot fit"},
+    {NULL, "job", "run one recipe of a build, and record what it makes"},
+    {NULL, "unused", "warn of authored work that lies outside the tiles"},
     {NULL, "steer", "an overlay's drawn rivers or pinned coasts"},
     {NULL, "split", "cut a map into landmasses"},
     {NULL, "composite", "put solved landmasses back"},

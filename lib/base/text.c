@@ -43,6 +43,18 @@ void text_add_json(Text *text, const char *string) {
     text_add(text, "\"");
 }
 
+bool is_formula(const char *string) {
+    string += strspn(string, " ");
+    return *string && strchr("=+-@\t\r", *string);
+}
+
+void text_add_csv(Text *text, const char *string) {
+    text_add(text, "\"%s", is_formula(string) ? "'" : "");
+    for (; *string; string++)
+        text_add(text, *string == '"' ? "\"%c" : "%c", *string);
+    text_add(text, "\"");
+}
+
 void text_add_xml(Text *text, const char *string) {
     for (; *string; string++)
         text_add(text, strchr("<>&\"'", *string) ? "&#%d;" : "%c", *string);

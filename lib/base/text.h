@@ -12,6 +12,8 @@ typedef List Text;
 void text_add(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_add_json(Text *text, const char *string); /* in quotes */
+/* In quotes, and after an apostrophe if a spreadsheet would run it as a formula. */
+void text_add_csv(Text *text, const char *string);
 void text_add_xml(Text *text, const char *string);
 void text_add_word(Text *text, const char *string); /* quoted for a shell where it has to be */
 const char *text_string(const Text *text);
@@ -39,6 +41,9 @@ const char *skip_bom(const char *string);
 
 bool starts_with(const char *string, const char *start);
 bool ends_with(const char *string, const char *end);
+
+/* Whether a spreadsheet would run this as a formula, as it does even in quotes. */
+bool is_formula(const char *string);
 
 /* True for valid UTF-8 with no control characters. */
 bool is_printable_line(const char *string);

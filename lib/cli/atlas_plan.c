@@ -2,6 +2,7 @@
 
 #include "cli/json.h"
 #include "cli/waters.h"
+#include "mosaic/receipt.h"
 
 #define MERGE_PENS 26
 
@@ -103,14 +104,17 @@ void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const cha
     if (off)
         warn("%s: %lld of its markers lie off the map", layers, (long long)off);
     if (overlay) {
+        check(receipt_check(overlay));
         const char *marks = scene_ask_file("overlay", overlay);
         read_markers(atlas, marks, tool_format("\n%s", json_lines(plan, "name")), overlay);
         read_roads(atlas, marks, overlay);
     }
     const Canvas shape = {.width = atlas->patch.frame.width, .wrap = atlas->patch.frame.wrap};
     check(markers_merge(&shape, atlas->markers.items, &atlas->markers.count, atlas->merge_px));
-    if (rivers)
-        atlas->waters =
-            waters_load(rivers, (WaterBox){window_m[0], window_m[1], window_m[0] + window_m[2],
-                                           window_m[1] + window_m[3]});
+    if (!rivers)
+        return;
+    check(receipt_check(rivers));
+    atlas->waters =
+        waters_load(rivers, (WaterBox){window_m[0], window_m[1], window_m[0] + window_m[2],
+                                       window_m[1] + window_m[3]});
 }

@@ -9,12 +9,10 @@
 #include <unistd.h>
 
 #include "base/checksum.h"
-#include "base/numeric.h"
+#include "cli/folder.h"
 #include "cli/stage.h"
 #include "cli/tool.h"
 #include "formats/portable.h"
-
-enum { BLOCK_BYTES = 1 << 16 };
 
 static const Stage *stage;
 static const char *own_kind;
@@ -39,21 +37,38 @@ static _Noreturn void fail(const char *name, const char *cause) {
     abort();
 }
 
+const char *bundle_obstacle(const char *folder, const char *kind) {
+    struct stat info;
+    if (stat(folder, &info) != 0)
+        return lstat(folder, &info) == 0
+                   ? tool_format("%s is a link to nothing, where the export's folder should go",
+                                 folder)
+                   : NULL;
+    if (!S_ISDIR(info.st_mode))
+        return tool_format("%s is a file, where the export's folder should go", folder);
+    const char *was = bundle_read_ledger(folder, tool_array(1, sizeof(List)));
+    if (was && strcmp(was, kind) != 0)
+        return tool_format("%s holds an export of graben %s; name another folder, or remove it",
+                           folder, was);
+    const List found = was ? (List){0} : stage_list(folder);
+    for (int64_t i = 0; i < found.count; i++)
+        if (!ends_with(word_at(&found, i), "/"))
+            return tool_format("%s has files, such as %s, but no " BUNDLE_LEDGER
+                               " of graben's, so it is "
+                               "not an earlier export; name a new folder, or move them",
+                               folder, word_at(&found, i));
+    return NULL;
+}
+
 void bundle_open(const char *folder, const char *kind) {
     if (!folder)
         die("--out is needed: the folder to write");
     stage = stage_open(folder);
     own_kind = kind;
-    struct stat info;
-    if (stat(stage->folder, &info) == 0 && !S_ISDIR(info.st_mode))
-        die("%s is a file, where the export's folder should go", folder);
-    const char *was = bundle_read_ledger(folder, &earlier);
-    if (was && strcmp(was, kind) != 0)
-        die("%s holds an export of graben %s; name another folder, or remove it", folder, was);
-    if (!was && stage_list_files(folder).count)
-        die("%s has files but no " BUNDLE_LEDGER ", so it is not an earlier export; name a new "
-            "folder, or remove it",
-            folder);
+    const char *obstacle = bundle_obstacle(folder, kind);
+    if (obstacle)
+        die("%s", obstacle);
+    bundle_read_ledger(folder, &earlier);
 }
 
 static void enter(BundleEntry entry) {
@@ -64,24 +79,28 @@ static void enter(BundleEntry entry) {
     }
 }
 
-static bool folder_holds(const char *name, const uint8_t *bytes, int64_t count) {
-    const int fd = open(path_in(stage->folder, name).text, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-    struct stat info;
-    bool same = fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && info.st_size == count;
-    uint8_t block[BLOCK_BYTES];
-    for (int64_t done = 0; same && done < count; done += BLOCK_BYTES) {
-        const size_t length = (size_t)min_i64(BLOCK_BYTES, count - done);
-        same = read(fd, block, length) == (ssize_t)length && !memcmp(block, bytes + done, length);
+/* Only a regular file of the last export may be replaced, and only in real folders. */
+static void refuse_obstacle(const char *name) {
+    Path path = path_in(stage->folder, name);
+    const size_t root = strlen(stage->folder) + 1;
+    bool is_last = true;
+    for (char *end = strchr(path.text, 0); end > path.text + root; is_last = false) {
+        struct stat info;
+        *end = 0;
+        const bool is_ours = strcmp(name, BUNDLE_LEDGER) == 0 || bundle_find(&earlier, name);
+        if (lstat(path.text, &info) == 0 &&
+            !(is_last ? S_ISREG(info.st_mode) && is_ours : S_ISDIR(info.st_mode)))
+            fail(path.text + root,
+                 "it is in the way, and graben did not make it; move it elsewhere");
+        end = strrchr(path.text, '/');
     }
-    if (fd >= 0)
-        close(fd);
-    return same;
 }
 
 static Path staged_path(const char *name) {
     const Status portable = portable_path_check(name);
     if (portable.failed)
         fail(name, portable.cause);
+    refuse_obstacle(name);
     const Path path = path_in(stage->stage, name);
     stage_make_parents(path.text);
     return path;
@@ -90,7 +109,7 @@ static Path staged_path(const char *name) {
 /* Returns whether the file had to be written. */
 static bool stage_bytes(const char *name, const uint8_t *bytes, int64_t count) {
     const Path path = staged_path(name);
-    if (folder_holds(name, bytes, count)) {
+    if (file_holds(path_in(stage->folder, name).text, bytes, count)) {
         stage_carry(name);
         return false;
     }
@@ -148,13 +167,39 @@ void bundle_put_written(const char *name) {
     enter(entry);
 }
 
-static void carry_foreign_files(void) {
-    const List files = stage_list_files(stage->folder);
-    for (int64_t i = 0; i < files.count; i++) {
-        const char *name = word_at(&files, i);
-        if (strcmp(name, BUNDLE_LEDGER) != 0 && !bundle_lists(&earlier, name) &&
-            !bundle_lists(&members, name))
+/* A file that only the last export had goes, unless it has since been changed. */
+static bool is_dropped(const char *name) {
+    const BundleEntry *was = bundle_find(&earlier, name);
+    const Path path = path_in(stage->folder, name);
+    BundleEntry now;
+    struct stat info;
+    return was && lstat(path.text, &info) == 0 && S_ISREG(info.st_mode) &&
+           bundle_measure(path.text, &now) && now.bytes == was->bytes &&
+           now.checksum == was->checksum;
+}
+
+static bool was_made_for_members(const char *folder) {
+    for (int64_t i = 0; i < earlier.count; i++)
+        if (starts_with(((const BundleEntry *)earlier.items)[i].name, folder))
+            return true;
+    return false;
+}
+
+/* A folder comes after its files, so it gets its mode when it is full. */
+static void carry_the_rest(void) {
+    const List found = stage_list(stage->folder);
+    for (int64_t i = 0; i < found.count; i++) {
+        const char *name = word_at(&found, i);
+        if (ends_with(name, "/")) {
+            const Path path = path_in(stage->stage, name);
+            if (access(path.text, F_OK) != 0 && !was_made_for_members(name))
+                stage_make_parents(path.text);
+            stage_match_mode(name);
+        } else if (strcmp(name, BUNDLE_LEDGER) == 0 || bundle_find(&members, name)) {
+            stage_match_mode(name);
+        } else if (!is_dropped(name)) {
             stage_carry(name);
+        }
     }
 }
 
@@ -185,11 +230,11 @@ void bundle_close(void) {
     check(list_status(ledger));
     const bool changed = stage_bytes(BUNDLE_LEDGER, ledger->items, ledger->count) || written;
     if (changed) {
-        carry_foreign_files();
         for (int64_t i = 0; i < members.count; i++)
             if (all[i].is_new)
                 sync_file(all[i].name);
         sync_file(BUNDLE_LEDGER);
+        carry_the_rest();
     }
     stage_close(changed);
     note("%s: %lld files, %.1f MB; %lld written, %lld unchanged", stage->shown,

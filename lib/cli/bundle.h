@@ -1,7 +1,8 @@
 /* An export's folder, which is replaced whole or not at all. Files gather in a hidden folder beside
  * it, and the two change places in one step. A file whose bytes did not change is not written: it
- * keeps its date, so an engine does not import it again. Files that the user or an engine added are
- * kept. A tool has one bundle open at a time, and each call dies on failure. */
+ * keeps its date, so an engine does not import it again. What the user or an engine added is
+ * kept, with its folders and modes, and is refused if it is in the way. A tool has one bundle open
+ * at a time, and each call dies on failure. */
 #ifndef GRABEN_CLI_BUNDLE_H
 #define GRABEN_CLI_BUNDLE_H
 
@@ -13,6 +14,9 @@
 
 /* The short note of the numbers to type. */
 #define BUNDLE_NOTE "README.txt"
+
+/* Why an export of that kind may not take the folder; NULL if it may. */
+const char *bundle_obstacle(const char *folder, const char *kind);
 
 /* `kind` is the name of the tool. `folder` must be missing, empty or an earlier export. */
 void bundle_open(const char *folder, const char *kind);
@@ -44,8 +48,8 @@ const char *bundle_read_ledger(const char *folder, List *entries);
 /* The same from the ledger's text, which it cuts up. */
 Status bundle_parse_ledger(char *text, List *entries, const char **kind);
 
-/* Whether those entries have a name. */
-bool bundle_lists(const List *entries, const char *name);
+/* The one of those entries that has a name, or NULL. */
+const BundleEntry *bundle_find(const List *entries, const char *name);
 
 /* Measures a file for an entry. False if it cannot be read. */
 bool bundle_measure(const char *path, BundleEntry *entry);

@@ -3,14 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <zlib.h>
 
-#include "base/checksum.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "formats/portable.h"
+#include "mosaic/receipt.h"
 
-enum { MAX_LEDGER_BYTES = 1 << 28, BLOCK_BYTES = 1 << 16 };
+enum { MAX_LEDGER_BYTES = 1 << 28 };
 
 int bundle_compare_entries(const void *a, const void *b) {
     return strcmp(((const BundleEntry *)a)->name, ((const BundleEntry *)b)->name);
@@ -48,29 +47,19 @@ const char *bundle_read_ledger(const char *folder, List *entries) {
     struct stat info;
     if (stat(path, &info) != 0 || !S_ISREG(info.st_mode))
         return NULL;
-    char *text = tool_format("%s", read_text_file(path, MAX_LEDGER_BYTES));
+    const char *content = as_utf8(read_file(path, MAX_LEDGER_BYTES));
+    char *text = tool_format("%s", content ? content : "");
     check_in(path, bundle_parse_ledger(text, entries, &kind));
     return kind;
 }
 
-bool bundle_lists(const List *entries, const char *name) {
+const BundleEntry *bundle_find(const List *entries, const char *name) {
     const BundleEntry key = {.name = name};
-    return entries->count && bsearch(&key, entries->items, (size_t)entries->count, sizeof key,
-                                     bundle_compare_entries);
+    return entries->count ? bsearch(&key, entries->items, (size_t)entries->count, sizeof key,
+                                    bundle_compare_entries)
+                          : NULL;
 }
 
 bool bundle_measure(const char *path, BundleEntry *entry) {
-    struct stat info;
-    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file)
-        return false;
-    uint8_t block[BLOCK_BYTES];
-    entry->bytes = entry->checksum = 0;
-    for (int64_t got = BLOCK_BYTES; got == BLOCK_BYTES; entry->bytes += got) {
-        got = (int64_t)fread(block, 1, sizeof block, file);
-        entry->checksum = (uint32_t)crc32_combine(entry->checksum, checksum_of(block, got), got);
-    }
-    const bool whole = !ferror(file);
-    fclose(file);
-    return whole;
+    return file_checksum(path, &entry->checksum, &entry->bytes);
 }

@@ -70,6 +70,18 @@ static void add_ground(Text *text) {
         unlink(DIFFERENCE);
 }
 
+List changes_read_problems(void) {
+    static const char stats[] = RELEASE_DRAFT "/stats.json";
+    const char *const argv[] = {"jq", "-r", ".problems[]?.text", stats, NULL};
+    Text *said = tool_array(1, sizeof *said);
+    List *problems = tool_array(1, sizeof *problems);
+    if (exists(stats) && run_filter(argv, "", said) != 0)
+        die("stats.json: %s", text_string(said));
+    for (char *rest = tool_format("%s", text_string(said)); *rest;)
+        LIST_PUSH(problems, const char *, next_field(&rest, '\n'));
+    return *problems;
+}
+
 static void draw_picture(bool has_before) {
     const char *words[MAX_WORDS] = {"contact", "--out", RELEASE_DRAFT "/" CHANGES_PICTURE,
                                     "now=" RELEASE_DRAFT "/preview.png"};
@@ -94,6 +106,8 @@ const Text *changes_write(const Changes *changes) {
     } else {
         text_add(text, "%s is the first release.\n", release_next_folder());
     }
+    for (int64_t i = 0; i < changes->problems.count; i++)
+        text_add(text, "%s  %s\n", i ? "" : "\nProblems\n", word_at(&changes->problems, i));
     add_files(text, "Changed files", &changes->changed);
     add_files(text, "New files", &changes->added);
     add_files(text, "Files that are gone", &changes->removed);

@@ -11,7 +11,11 @@
 typedef struct {
     const char *before;           /* the last release's folder, or NULL */
     List added, changed, removed; /* of const char * */
+    List problems;                /* likewise */
 } Changes;
+
+/* The text of each problem in the draft's stats.json. */
+List changes_read_problems(void);
 
 /* Writes the text in the draft, and the picture if the draft has a preview. Returns the text. */
 const Text *changes_write(const Changes *changes);

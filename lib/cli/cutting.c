@@ -50,11 +50,11 @@ const List *load_stretches(const char *path, const Frame *frame) {
     return stretches;
 }
 
-const char *place_of_sample(const Frame *frame, int64_t sample) {
+void warn_at_sample(const Frame *frame, int64_t sample, const char *before, const char *after) {
     const int64_t column = frame->column + sample % frame->width, y = sample / frame->width;
-    return tool_format(
-        "%.0f m east, %.0f m north",
+    const double east_m =
         ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
-            frame->cell_m,
-        ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m);
+        frame->cell_m;
+    const double north_m = ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m;
+    warn_at(east_m, north_m, "%s at %.0f m east, %.0f m north%s", before, east_m, north_m, after);
 }

@@ -19,7 +19,7 @@ float *pass_revise_metres(Pass *pass, const char *name);
 /* The rivers of a table that can change a frame, as a list of Stretch. */
 const List *load_stretches(const char *path, const Frame *frame);
 
-/* A sample's place in world metres, for a message. */
-const char *place_of_sample(const Frame *frame, int64_t sample);
+/* Warns "BEFORE at PLACE AFTER", where the place is a sample's. */
+void warn_at_sample(const Frame *frame, int64_t sample, const char *before, const char *after);
 
 #endif

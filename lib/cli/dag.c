@@ -1,28 +1,20 @@
 #include "cli/dag.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
+#include "cli/child.h"
 #include "cli/json.h"
+#include "cli/rehearsal.h"
 #include "cli/state.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
-enum { MAX_GOAL_DEPTH = 8 };
+#define WORLD_RULES "-f state/world.mk"
+#define PLANNED ".graben-planned"
 
-bool has_word(const List *words, const char *word) {
-    for (int64_t i = 0; i < words->count; i++)
-        if (strcmp(word_at(words, i), word) == 0)
-            return true;
-    return false;
-}
+enum { MAX_GOAL_DEPTH = 8, MAX_PLAN_BYTES = 1 << 28 };
 
 static void add_words(List *to, const List *words) {
     for (int64_t i = 0; i < words->count; i++)
@@ -32,7 +24,7 @@ static void add_words(List *to, const List *words) {
 /* `start` has spaces between its words. */
 static const char *const *command_line(const char *start, const Request *request) {
     List *line = tool_array(1, sizeof *line);
-    for (char *rest = tool_format("%s --no-print-directory -f state/world.mk", start); *rest;)
+    for (char *rest = tool_format("%s --no-print-directory", start); *rest;)
         LIST_PUSH(line, const char *, next_field(&rest, ' '));
     add_words(line, &request->flags);
     add_words(line, &request->variables);
@@ -42,62 +34,57 @@ static const char *const *command_line(const char *start, const Request *request
     return line->items;
 }
 
-static volatile sig_atomic_t child, caught;
-
-static void pass_on(int number) {
-    caught = number;
-    if (child > 0)
-        kill(child, number);
+int dag_run(const Request *request) {
+    const int status = child_run(command_line("make " WORLD_RULES, request), NULL);
+    rehearsal_leave();
+    child_heed_signal();
+    return status > EXIT_TROUBLE ? EXIT_TROUBLE : status;
 }
 
-int dag_run(const Request *request, void (*tidy)(void)) {
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    const char *const *argv = command_line("make", request);
-    const pid_t forked = fork();
-    if (forked == 0) {
-#ifdef __linux__
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-        execvp(argv[0], (char *const *)argv);
-    }
-    if (forked <= 0)
-        die("cannot run make: %s; is GNU Make installed?", strerror(errno));
-    child = forked;
-    void (*before[COUNT_OF(endings)])(int);
-    for (int i = 0; i < COUNT_OF(endings); i++)
-        if ((before[i] = signal(endings[i], pass_on)) == SIG_IGN)
-            signal(endings[i], SIG_IGN);
-    int status = 0;
-    while (waitpid(forked, &status, 0) < 0)
-        if (errno != EINTR)
-            die("cannot wait for make: %s", strerror(errno));
-    child = 0;
-    for (int i = 0; i < COUNT_OF(endings); i++)
-        signal(endings[i], before[i]);
-    if (tidy)
-        tidy();
-    if (caught)
-        raise(caught);
-    if (!WIFEXITED(status))
-        die("make was ended: %s", strsignal(WTERMSIG(status)));
-    return WEXITSTATUS(status);
+/* The request's flags are left out. */
+static int run_plainly(const char *flags, const Request *request, Text *said) {
+    const Request plain = {.variables = request->variables, .goals = request->goals};
+    const char *start = tool_format("env LC_ALL=C MAKEFLAGS= make %s", flags);
+    return run_filter(command_line(start, &plain), "", said);
 }
 
 static const char *ask(const char *flags, const Request *request) {
-    const Request plain = {.variables = request->variables, .goals = request->goals};
-    const char *start = tool_format("env LC_ALL=C MAKEFLAGS= make -n %s", flags);
     Text *said = tool_array(1, sizeof *said);
-    const int status = run_filter(command_line(start, &plain), "", said);
+    const int status = run_plainly(tool_format("-n %s", flags), request, said);
     const char *text = text_string(said), *error = strstr(text, "*** ");
     if (status != 0) {
         error = error ? error + strlen("*** ") : text;
-        die("make: %.*s", (int)strcspn(error, "\n"), error);
+        die("%.*s", (int)strcspn(error, "\n"), error);
     }
     return text;
 }
 
+bool dag_is_up_to_date(const Request *request, List goals) {
+    const Request other = {.variables = request->variables, .goals = goals};
+    return run_plainly("-q " WORLD_RULES, &other, tool_array(1, sizeof(Text))) == 0;
+}
+
 const char *dag_rehearse(const Request *request) {
-    return ask("--trace", request);
+    return ask("--trace " WORLD_RULES, request);
+}
+
+static void split_words(const char *text, List *words) {
+    for (char *rest = tool_format("%s", text); *rest;) {
+        const char *word = next_field(&rest, rest[strcspn(rest, " \n")]);
+        if (*word)
+            LIST_PUSH(words, const char *, word);
+    }
+    check(list_status(words));
+}
+
+List dag_plan(const Request *request) {
+    ask(tool_format("%sPLANNED=" PLANNED " " WORLD_RULES,
+                    has_word(&request->flags, "-B") ? "-B " : ""),
+        request);
+    List *planned = tool_array(1, sizeof *planned);
+    if (access(PLANNED, F_OK) == 0)
+        split_words(read_text_file(PLANNED, MAX_PLAN_BYTES), planned);
+    return *planned;
 }
 
 typedef struct {
@@ -106,10 +93,11 @@ typedef struct {
 } Target;
 
 /* In Make's data base a target is a line "NAME: PREREQUISITES", and comments on it follow. */
-static List list_targets(void) {
+static List list_targets(const char *rules) {
     Request *request = tool_array(1, sizeof *request);
     LIST_PUSH(&request->goals, const char *, "always");
-    const char *files = strstr(ask("-p", request), "\n# Files\n");
+    const char *files =
+        strstr(ask(tool_format("-p LISTING=yes %s", rules), request), "\n# Files\n");
     if (!files)
         die("make -p lists no files; graben needs GNU Make 4.2 or later");
     List *targets = tool_array(1, sizeof *targets);
@@ -138,10 +126,31 @@ static void add_files_of(const List *targets, const char *goal, const char *name
             add_files_of(targets, goal, next_field(&rest, ' '), depth + 1, answer);
 }
 
+static void add_names(const List *targets, Text *answer) {
+    for (const Target *at = targets->items; at < (Target *)targets->items + targets->count; at++)
+        if (!at->is_phony && *at->name != '.')
+            text_add(answer, "name %s\n", at->name);
+}
+
+/* Make lists them in an order of its own. */
+static const char *sorted_lines(const char *text) {
+    List *lines = tool_array(1, sizeof *lines);
+    for (char *rest = tool_format("%s", text); *rest;)
+        LIST_PUSH(lines, const char *, next_field(&rest, '\n'));
+    list_sort(lines, sizeof(const char *), compare_words);
+    Text *sorted = tool_array(1, sizeof *sorted);
+    for (int64_t i = 0; i < lines->count; i++)
+        text_add(sorted, "%s\n", word_at(lines, i));
+    return text_string(sorted);
+}
+
 static const char *describe_targets(void) {
-    const List targets = list_targets();
+    const List targets = list_targets(WORLD_RULES);
+    const List of_a_tile = list_targets("tiles=TILE -f state/tile.mk");
     List *tops = tool_array(1, sizeof *tops);
     Text *answer = tool_array(1, sizeof *answer);
+    add_names(&targets, answer);
+    add_names(&of_a_tile, answer);
     for (int64_t i = 0; i < targets.count; i++) {
         const Target *target = (const Target *)targets.items + i;
         const char *top = tool_format("%.*s", (int)strcspn(target->name, "/"), target->name);
@@ -154,21 +163,18 @@ static const char *describe_targets(void) {
         }
     }
     check(list_status(answer));
-    return text_string(answer);
-}
-
-static void split_lines(const char *lines, List *words) {
-    for (char *rest = tool_format("%s", lines); *rest;)
-        LIST_PUSH(words, const char *, next_field(&rest, '\n'));
-    check(list_status(words));
+    return sorted_lines(text_string(answer));
 }
 
 const Products *dag_products(const char *rules) {
-    const char *answer = state_recall(".", "products", rules);
-    if (!answer)
-        state_remember("products", rules, answer = describe_targets());
+    static const char *answer; /* a rehearsal may have found it */
+    static const char *asked;
+    if (!asked || strcmp(asked, rules) != 0)
+        answer = state_recall(".", "products", asked = rules);
+    state_remember("products", rules, answer = answer ? answer : describe_targets());
     Products *products = tool_array(1, sizeof *products);
-    split_lines(json_lines(answer, "top"), &products->tops);
-    split_lines(json_lines(answer, "goal"), &products->goals);
+    split_words(json_lines(answer, "top"), &products->tops);
+    split_words(json_lines(answer, "goal"), &products->goals);
+    split_words(json_lines(answer, "name"), &products->files);
     return products;
 }

@@ -148,7 +148,7 @@ void export_verify_region(Verifier *verifier, const char *folder, const List *en
         int count = 0;
         for (; strncmp(rest, "file ", 5) == 0 && count < REGION_MAX_RASTERS; count++) {
             rasters[count] = read_raster(region, next_field(&rest, '\n') + 5);
-            if (!bundle_lists(entries, rasters[count].name))
+            if (!bundle_find(entries, rasters[count].name))
                 verify_fault(verifier, EXPORT_FILES, INT64_MAX, 1,
                              FAIL("%s is not in " BUNDLE_LEDGER, rasters[count].name));
         }

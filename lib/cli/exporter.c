@@ -18,6 +18,9 @@
 
 /* A share of the window that is worth a word. */
 #define NOTABLE_SHARE 0.005
+#define FITTING_SHARE                                                                              \
+    0.1 /* of land beyond the tiles, which rounding up to a legal size may add                     \
+         */
 
 static Region region = {.elevation_m = {NAN, NAN}};
 static LayoutWish wish = {.spacing_m = NAN, .window_m = {NAN}, .centre_m = {NAN}};
@@ -110,8 +113,9 @@ static void report_ground(const Glance *glance) {
              "--size, --spacing-m and --window-m change the fit",
              100 * glance->beyond);
     if (glance->coarse_land > NOTABLE_SHARE)
-        warn("%.0f %% of the window's land has no detail tiles, and comes from the coarse grid",
-             100 * glance->coarse_land);
+        (glance->coarse_land > FITTING_SHARE ? warn : note)(
+            "%.0f %% of the window's land has no detail tiles, and comes from the coarse grid",
+            100 * glance->coarse_land);
     const Frame *frame = mosaic_frame(region.ground);
     double window_m[4];
     region_window(&region, window_m);

@@ -7,7 +7,8 @@
 /* The whole of a tool's main. */
 int exporter_run(int argc, char **argv, const Engine *engine, const char *summary);
 
-/* The path of a file in `folder` if that is a folder and has it; else NULL. */
+/* The path of a file in `folder` if that is a folder and has it; else NULL. It dies if the file
+ * is stale. */
 const char *exporter_find(const char *folder, const char *name);
 
 /* Add the splines of a table from graben rivers, and of the roads in a GeoJSON file. */

@@ -6,10 +6,14 @@
 #include "cli/tool.h"
 #include "cli/waters.h"
 #include "engines/splines.h"
+#include "mosaic/receipt.h"
 
 const char *exporter_find(const char *folder, const char *name) {
     const char *path = tool_format("%s/%s", folder, name);
-    return strcmp(folder, "-") != 0 && access(path, F_OK) == 0 ? path : NULL;
+    if (strcmp(folder, "-") == 0 || access(path, F_OK) != 0)
+        return NULL;
+    check(receipt_check(path));
+    return path;
 }
 
 void exporter_add_rivers(Text *json, const Region *region, const char *path) {

@@ -2,13 +2,16 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/numeric.h"
 #include "cli/tool.h"
 
-enum { OPEN_FOLDERS = 16, BYTES_PER_BLOCK = 512 };
+enum { OPEN_FOLDERS = 16, BYTES_PER_BLOCK = 512, READ_BYTES = 1 << 16 };
 
 List list_folder(const char *folder, const char *start, const char *end) {
     List *names = tool_array(1, sizeof *names);
@@ -32,6 +35,21 @@ const char *file_stamp(const char *path) {
         return NULL;
     return tool_format("%lld bytes, changed at %lld.%09ld", (long long)info.st_size,
                        (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
+}
+
+bool file_holds(const char *path, const void *bytes, int64_t count) {
+    const int fd = open(path, O_RDONLY | O_NONBLOCK);
+    struct stat info;
+    bool same = fd >= 0 && fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && info.st_size == count;
+    uint8_t block[READ_BYTES];
+    for (int64_t done = 0; same && done < count; done += READ_BYTES) {
+        const size_t length = (size_t)min_i64(READ_BYTES, count - done);
+        same = read(fd, block, length) == (ssize_t)length &&
+               !memcmp(block, (const uint8_t *)bytes + done, length);
+    }
+    if (fd >= 0)
+        close(fd);
+    return same;
 }
 
 static double counted_bytes;

@@ -9,6 +9,7 @@
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "detail/erode.h"
+#include "detail/tiling.h"
 
 enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, MAX_MANIFEST_BYTES = 1 << 28 };
 
@@ -30,8 +31,11 @@ static double painting_aspect(void) {
 Forecast forecast_read(const char *planet) {
     Forecast forecast = {0};
     double *const fields[] = {
-        &forecast.width_m,     &forecast.cell_m, &forecast.tile_width_m, &forecast.tile_height_m,
-        &forecast.tile_cell_m, &forecast.apron,  &forecast.rounds};
+        &forecast.width_m,       &forecast.cell_m,      &forecast.tile_width_m,
+        &forecast.tile_height_m, &forecast.tile_cell_m, &forecast.apron,
+        &forecast.rounds,        &forecast.tile_side_m, &forecast.wrap,
+        &forecast.window_m[0],   &forecast.window_m[1], &forecast.window_m[2],
+        &forecast.window_m[3]};
     char *rest = tool_format("%s", json_lines(planet, "forecast"));
     for (int i = 0; i < COUNT_OF(fields); i++)
         *fields[i] = strtod(rest, &rest);
@@ -40,6 +44,28 @@ Forecast forecast_read(const char *planet) {
     forecast.tile_width_m = fmin(forecast.tile_width_m, forecast.width_m);
     forecast.tile_height_m = fmin(forecast.tile_height_m, forecast.height_m);
     return forecast;
+}
+
+static Status list_tiles(const Forecast *forecast, List *tiles) {
+    enum { PIXELS = 1 << 24 }; /* only the shape counts */
+    Frame world, lattice;
+    TRY(frame_fit(PIXELS, (int64_t)fmin(PIXELS * forecast->height_m / forecast->width_m, 1e15),
+                  forecast->width_m, forecast->cell_m, forecast->wrap > 0, &world));
+    TRY(window_lattice(&world, forecast->tile_cell_m, &lattice));
+    return tiling_make(&world, &lattice, forecast->tile_side_m,
+                       forecast->window_m[2] > 0 ? forecast->window_m : NULL, tiles);
+}
+
+bool forecast_may_list_tile(const Forecast *forecast, const char *name) {
+    static List tiles, names;
+    if (!tiles.count && (forecast->height_m <= 0 || list_tiles(forecast, &tiles).failed))
+        return true;
+    if (!names.count) {
+        for (int64_t i = 0; i < tiles.count; i++)
+            LIST_PUSH(&names, const char *, ((const TilePlace *)tiles.items)[i].name);
+        list_sort(&names, sizeof(const char *), compare_words);
+    }
+    return has_sorted_word(&names, name);
 }
 
 typedef struct {

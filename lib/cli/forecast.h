@@ -8,10 +8,14 @@
 typedef struct {
     double width_m, height_m, cell_m;
     double tile_width_m, tile_height_m, tile_cell_m, apron, rounds;
+    double tile_side_m, wrap, window_m[4]; /* a window with no width is the whole world */
 } Forecast;
 
 /* Reads the line that publish.jq wrote, and state/painting.png. */
 Forecast forecast_read(const char *planet);
+
+/* Whether a tile of that name may be among the world's, whatever its land turns out to be. */
+bool forecast_may_list_tile(const Forecast *forecast, const char *name);
 
 /* The most memory that any pass over the world, and any tile, may need. */
 double forecast_world_mb(const Forecast *forecast);

@@ -61,7 +61,7 @@ static Status read_bands(const Text *file, const GisSheet *sheet, Pool *pool) {
 
 static void check_sheet(const GisSheet *sheet, void *context) {
     Audit *audit = context;
-    if (!bundle_lists(&audit->entries, sheet->name))
+    if (!bundle_find(&audit->entries, sheet->name))
         return;
     audit->seen++;
     FILE *stream = fopen(tool_format("%s/%s", audit->folder, sheet->name), "rb");

@@ -110,7 +110,9 @@ void output_sheet(const Command *command, const Sheet *sheet, const Sheet *other
 }
 
 void echo_warnings(const Command *command, const Sheet *sheet, bool json) {
-    for (char *rest = tool_format("%s", text_string(&sheet->warnings));
-         *rest && (json || command->out);)
-        warn("%s", next_field(&rest, '\n'));
+    char *const lines = tool_format("%s", text_string(&sheet->warnings));
+    for (char *rest = lines; *rest && (json || command->out);) {
+        const WarningPlace place = sheet_warning_place(sheet, rest - lines);
+        warn_at(place.east_m, place.north_m, "%s", next_field(&rest, '\n'));
+    }
 }

@@ -1,6 +1,7 @@
 #include "cli/jobserver.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,10 +15,16 @@ static bool is_pipe(const char *descriptor) {
            fstat((int)fd, &info) == 0 && S_ISFIFO(info.st_mode);
 }
 
-/* The address is READ,WRITE, or fifo:PATH, which needs no handing down. */
-static bool is_lost(char *address) {
-    return !starts_with(address, "fifo:") &&
-           !(is_pipe(next_field(&address, ',')) && is_pipe(address));
+/* The address is READ,WRITE, or from Make 4.4 fifo:PATH. Earlier Makes, which the PATH may hold,
+ * take only the first form. NULL if the slots cannot be had. */
+static const char *reachable(const char *address) {
+    if (starts_with(address, "fifo:")) {
+        const int ends[] = {open(address + strlen("fifo:"), O_RDWR),
+                            open(address + strlen("fifo:"), O_RDWR)};
+        address = tool_format("%d,%d", ends[0], ends[1]);
+    }
+    char *rest = tool_format("%s", address);
+    return is_pipe(next_field(&rest, ',')) && is_pipe(rest) ? address : NULL;
 }
 
 /* The length of the first word, in which a backslash keeps the next character. */
@@ -28,18 +35,23 @@ static int word_length(const char *text) {
     return length;
 }
 
-void jobserver_forget_if_lost(void) {
-    const char *rest = getenv("MAKEFLAGS"), *kept = "";
-    bool lost = false;
+void jobserver_settle(void) {
+    const char *rest = getenv("MAKEFLAGS"), *kept = "", *jobs = "", *address = NULL;
+    bool is_claimed = false;
     while (rest && *rest && !starts_with(rest, "-- ")) { /* variables follow that */
         const int length = word_length(rest);
-        char *word = tool_format("%.*s", length, rest);
-        if (starts_with(word, "--jobserver-auth="))
-            lost = is_lost(strchr(word, '=') + 1);
-        else if (!starts_with(word, "-j"))
+        const char *word = tool_format("%.*s", length, rest);
+        if (starts_with(word, "--jobserver-auth=")) {
+            is_claimed = true;
+            address = reachable(strchr(word, '=') + 1);
+        } else if (starts_with(word, "-j")) {
+            jobs = word;
+        } else {
             kept = tool_format("%s%s ", kept, word);
+        }
         rest += length + (rest[length] == ' ');
     }
-    if (lost && setenv("MAKEFLAGS", tool_format("%s%s", kept, rest), 1) != 0)
+    const char *slots = address ? tool_format("%s --jobserver-auth=%s ", jobs, address) : "";
+    if (is_claimed && setenv("MAKEFLAGS", tool_format("%s%s%s", kept, slots, rest), 1) != 0)
         die("cannot set the environment: %s", strerror(errno));
 }

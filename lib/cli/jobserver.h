@@ -4,7 +4,8 @@
 
 /* A Make names its slots in MAKEFLAGS even to a recipe that it does not hand them to, and a script
  * in between may close them. A Make below would then run one job at a time, or take our own files
- * for the slots. This removes such a claim, so call it before any file is opened. */
-void jobserver_forget_if_lost(void);
+ * for the slots. This removes such a claim, and puts a true one in the form that every Make takes,
+ * so call it before any file is opened. */
+void jobserver_settle(void);
 
 #endif

@@ -7,10 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/bundle.h"
 #include "cli/folder.h"
 #include "cli/output.h"
-#include "cli/release.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/wire.h"
@@ -20,141 +18,127 @@
 
 enum { MAX_FAILURES_BYTES = 1 << 26, CLOCK_SLACK_S = 1, LONG_AGO_S = 1000000000 };
 
-static bool exists(const char *folder, const char *name) {
-    return access(tool_format("%s/%s", folder, name), F_OK) == 0;
-}
-
 /* Empties or makes a file, and dates it by the file system's clock, which may be a server's. */
-static struct timespec touch(const char *path) {
+static struct timespec touch(const char *name) {
     struct stat info = {0};
-    const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    ledger_claim(name);
+    const int fd = open(name, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666);
     if (fd < 0 || futimens(fd, NULL) != 0 || fstat(fd, &info) != 0 || close(fd) != 0)
-        die("cannot write %s: %s", path, strerror(errno));
+        die("cannot write %s: %s", name, strerror(errno));
     return info.st_mtim;
 }
 
-static bool is_later(struct timespec a, struct timespec b) {
-    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
-static bool remove_if_damaged(const char *path) {
-    const int fd = open(path, O_RDONLY);
+static Status verify(const char *name) {
+    const int fd = open(name, O_RDONLY);
     if (fd < 0)
-        return false;
+        return OK;
     Grid *grid = tool_array(1, sizeof *grid);
     Status status = grid_read(fd, grid);
     if (!status.failed)
         status = grid_verify_rows(grid, 0, grid->frame.height);
     close(fd);
     grid_free(grid);
-    if (!status.failed || unlink(path) != 0)
+    return status;
+}
+
+static bool remove_if_damaged(const char *name) {
+    const Status status = verify(name);
+    if (!status.failed || !ledger_owns(name) || !ledger_remove(name))
         return false;
-    warn("%s is removed, to be made again: %s", path, status.cause);
+    warn("%s is removed, to be made again: %s", name, status.cause);
     return true;
 }
 
-/* An export, a release and another build each look after themselves. */
-static bool is_looked_after(const char *folder) {
-    return strcmp(folder, RELEASES) == 0 || exists(folder, BUNDLE_LEDGER) ||
-           exists(folder, "state/lock");
+static bool is_unchecked_grid(const char *name, const struct stat *info) {
+    struct stat settled;
+    return ends_with(name, ".grid") &&
+           (stat(SETTLED, &settled) != 0 || is_later(info->st_ctim, settled.st_mtim));
 }
 
-/* Outside state/, a file may be one that a user put among the products, so it is kept. */
-static void make_stale(const char *path) {
-    const struct timespec long_ago[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = LONG_AGO_S}};
-    if (starts_with(path, "state/"))
-        unlink(path);
-    else if (utimensat(AT_FDCWD, path, long_ago, 0) != 0)
-        die("%s is dated in the future, and cannot be dated again: %s", path, strerror(errno));
+/* A date in the future would hide every edit until the clock caught up with it. */
+static bool is_unsound(const Receipt *receipt, const struct stat *info, time_t now) {
+    return strcmp(receipt->name, "state/lock") != 0 &&
+           (!receipt_is_finished(receipt->text) || info->st_mtime > now + CLOCK_SLACK_S);
 }
 
-/* A file in a folder of products is ours if it starts as our grids do, or as a power cut leaves
- * one. */
-static bool may_be_ours(const char *path) {
-    static const char magic[] = "graben grid 1\n";
-    char start[sizeof magic] = {0};
-    if (!strchr(path, '/'))
-        return true;
-    const int fd = open(path, O_RDONLY);
-    const ssize_t got = fd < 0 ? -1 : read(fd, start, sizeof magic - 1);
-    if (fd >= 0)
-        close(fd);
-    return got >= 0 && strncmp(start, magic, strlen(start)) == 0;
-}
-
-static void mend_path(const char *path, struct timespec settled, time_t now) {
+bool mend_trusts(const Receipt *receipt) {
     struct stat info;
-    if (lstat(path, &info) != 0 || strcmp(path, "state/lock") == 0)
-        return;
-    if (S_ISDIR(info.st_mode) && !is_looked_after(path)) {
-        const List names = list_folder(path, "", "");
-        for (int64_t i = 0; i < names.count; i++) {
-            const char *name = word_at(&names, i);
-            if (starts_with(name, OUTPUT_TEMPORARY_PREFIX))
-                unlink(tool_format("%s/%s", path, name));
-            else if (*name != '.')
-                mend_path(tool_format("%s/%s", path, name), settled, now);
-        }
-    } else if (S_ISREG(info.st_mode) && info.st_mtime > now + CLOCK_SLACK_S) {
-        make_stale(path); /* it would hide every edit until the clock caught up with it */
-    } else if (S_ISREG(info.st_mode) && ends_with(path, ".grid") && !starts_with(path, "state/") &&
-               is_later(info.st_ctim, settled) && may_be_ours(path)) {
-        remove_if_damaged(path);
+    return lstat(receipt->name, &info) == 0 && S_ISREG(info.st_mode) &&
+           !is_unsound(receipt, &info, time(NULL)) &&
+           !(is_unchecked_grid(receipt->name, &info) && verify(receipt->name).failed);
+}
+
+/* A product stays until its successor is whole. */
+static void make_stale(const char *name) {
+    const struct timespec long_ago[2] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = LONG_AGO_S}};
+    if (starts_with(name, "state/")) {
+        ledger_remove(name);
+    } else if (ledger_owns(name)) {
+        ledger_restore(name, RECEIPT_BEGUN);
+        if (utimensat(AT_FDCWD, name, long_ago, AT_SYMLINK_NOFOLLOW) != 0)
+            die("%s is to be made again, and cannot be dated so: %s", name, strerror(errno));
     }
 }
 
-void mend(const char *product) {
+static void mend_file(const Receipt *receipt, time_t now) {
     struct stat info;
-    const time_t now = touch(FAILURES).tv_sec;
-    mend_path(product, stat(SETTLED, &info) == 0 ? info.st_mtim : (struct timespec){0}, now);
+    const bool is_there = lstat(receipt->name, &info) == 0 && S_ISREG(info.st_mode);
+    if (!is_there || !receipt_is_finished(receipt->text))
+        output_remove_halves(receipt->name);
+    if (!is_there)
+        ledger_restore(receipt->name, NULL);
+    else if (!(is_unchecked_grid(receipt->name, &info) && remove_if_damaged(receipt->name)) &&
+             is_unsound(receipt, &info, now))
+        make_stale(receipt->name);
 }
 
-void mend_top(void) {
-    const List names = list_folder(".", OUTPUT_TEMPORARY_PREFIX, "");
-    for (int64_t i = 0; i < names.count; i++)
-        unlink(word_at(&names, i));
+struct timespec mend(const List *receipts) {
+    const struct timespec now = touch(FAILURES);
+    ledger_remove_halves();
+    for (const Receipt *at = receipts->items; at < (Receipt *)receipts->items + receipts->count;
+         at++)
+        if (!ends_with(at->name, "/") && strcmp(at->name, FAILURES) != 0)
+            mend_file(at, now.tv_sec);
+    return now;
 }
 
 /* Grids can be checked here. For any other file in grids/, the word of its reader is taken. */
-static bool remove_if_at_fault(const char *path, const char *failure) {
-    if (ends_with(path, ".grid"))
-        return remove_if_damaged(path);
-    if (!starts_with(path, "grids/") || !starts_with(failure, tool_format("%s: ", path)) ||
-        unlink(path) != 0)
+static bool remove_if_at_fault(const char *name, const char *failure) {
+    if (ends_with(name, ".grid"))
+        return remove_if_damaged(name);
+    if (!starts_with(name, "grids/") || !starts_with(failure, tool_format("%s: ", name)) ||
+        !ledger_remove(name))
         return false;
-    warn("%s is removed, to be made again", path);
+    warn("%s is removed, to be made again", name);
     return true;
 }
 
 /* A file is removed only once, so a disk that spoils whatever is written ends in an error. */
-static bool remove_culprits(const Products *products, List *removed) {
+static bool remove_culprits(List *removed) {
     const int64_t before = removed->count;
     char *lines = tool_format("%s", text_string(read_file(FAILURES, MAX_FAILURES_BYTES)));
     while (*lines) {
         const char *failure = next_field(&lines, '\n');
         for (char *words = tool_format("%s", failure); *words;) {
-            const char *path = next_field(&words, words[strcspn(words, " ,:;")]);
-            while (starts_with(path, "./"))
-                path += strlen("./");
-            const char *top = tool_format("%.*s", (int)strcspn(path, "/"), path);
-            if (has_word(&products->tops, top) && !is_looked_after(top) && !strstr(path, "..") &&
-                !has_word(removed, path) && remove_if_at_fault(path, failure))
-                LIST_PUSH(removed, const char *, path);
+            const char *name = next_field(&words, words[strcspn(words, " ,:;")]);
+            while (starts_with(name, "./"))
+                name += strlen("./");
+            if (!has_word(removed, name) && ledger_owns(name) && remove_if_at_fault(name, failure))
+                LIST_PUSH(removed, const char *, name);
         }
     }
-    check(list_status(removed));
     return removed->count > before;
 }
 
-int mend_and_run(const Products *products, const Request *request) {
+int mend_and_run(const Request *request) {
     List *removed = tool_array(1, sizeof *removed);
     int status;
     do {
         touch(FAILURES);
         setenv(REPORT_FAILURES, FAILURES, 1);
-        status = dag_run(request, mend_top); /* world.grid may be begun, and never finished */
+        status = dag_run(request);
         unsetenv(REPORT_FAILURES);
-    } while (status != 0 && remove_culprits(products, removed));
+    } while (status != 0 && remove_culprits(removed));
     touch(SETTLED);
     return status;
 }

@@ -1,18 +1,20 @@
-/* Clearing up an output folder, which is the current one, after whatever went wrong in it. */
+/* Clearing up an output folder, which is the current one, after whatever went wrong in it. Only
+ * files with receipts are touched. */
 #ifndef GRABEN_CLI_MEND_H
 #define GRABEN_CLI_MEND_H
 
 #include "cli/dag.h"
+#include "cli/ledger.h"
 
-/* Removes from a product, or from the folder of them, what a killed build left, and any grid that
- * has been changed since the last build ended and is damaged. What is dated in the future is made
- * stale. */
-void mend(const char *product);
+/* Whether a file is there, and mend would leave it as it is. This changes nothing. */
+bool mend_trusts(const Receipt *receipt);
 
-/* Removes only a killed build's unfinished files from the top of the output folder. */
-void mend_top(void);
+/* Removes what a killed build left, and any grid that has been changed since the last build ended
+ * and is damaged. What is unfinished or dated in the future is made stale. Returns the time by the
+ * folder's clock. */
+struct timespec mend(const List *receipts);
 
 /* Runs Make. If it fails on a product that is damaged, that is removed and Make runs again. */
-int mend_and_run(const Products *products, const Request *request);
+int mend_and_run(const Request *request);
 
 #endif

@@ -1,5 +1,7 @@
 #include "cli/option.h"
 
+#include <stdlib.h>
+
 #include "base/numeric.h"
 
 static const char *choice_word(const char *words, int index, int *length) {
@@ -156,4 +158,20 @@ void options_print_words(const Option *options) {
             putchar(*at == '|' ? ' ' : *at);
         printf("\t%s\n", option->help);
     }
+}
+
+bool has_word(const List *words, const char *word) {
+    for (int64_t i = 0; i < words->count; i++)
+        if (strcmp(word_at(words, i), word) == 0)
+            return true;
+    return false;
+}
+
+int compare_words(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool has_sorted_word(const List *words, const char *word) {
+    return words->count &&
+           bsearch(&word, words->items, (size_t)words->count, sizeof word, compare_words);
 }

@@ -47,6 +47,11 @@ static inline const char *word_at(const List *words, int64_t index) {
     return ((const char *const *)words->items)[index];
 }
 
+/* Whether a List of const char * holds the word; and the order of such a list. */
+bool has_word(const List *words, const char *word);
+bool has_sorted_word(const List *words, const char *word);
+int compare_words(const void *a, const void *b);
+
 /* Sets the variable from `text`, which must outlive it. */
 Status option_set(const Option *option, const char *text);
 

@@ -9,8 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/folder.h"
 #include "cli/scratch.h"
 #include "cli/tool.h"
+
+enum { MOST_NAME_BYTES = 200 };
 
 static FILE *file;
 static const char *shown_name, *final_path;
@@ -74,19 +77,58 @@ static FILE *open_stdout(void) {
     return stdout;
 }
 
+static const char *base_of(const char *path) {
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static const char *start_of_halves(const char *path) {
+    return tool_format(OUTPUT_TEMPORARY_PREFIX "%.*s-", MOST_NAME_BYTES, base_of(path));
+}
+
+static char *template_beside(const char *path) {
+    return tool_format("%.*s%sXXXXXX", (int)(base_of(path) - path), path, start_of_halves(path));
+}
+
+static mode_t usual_mode(void) {
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+void output_remove_halves(const char *path) {
+    const char *folder = tool_format("%.*s.", (int)(base_of(path) - path), path);
+    const List halves = list_folder(folder, start_of_halves(path), "");
+    for (int64_t i = 0; i < halves.count; i++)
+        unlink(tool_format("%s/%s", folder, word_at(&halves, i)));
+}
+
+Status replace_file(const char *path, const void *bytes, int64_t count) {
+    char *half = template_beside(path);
+    const int fd = mkstemp(half);
+    if (fd < 0)
+        return FAIL("%s", strerror(errno));
+    fchmod(fd, usual_mode());
+    int64_t done = 0;
+    for (ssize_t wrote; done < count; done += wrote)
+        if ((wrote = write(fd, (const char *)bytes + done, (size_t)(count - done))) < 0)
+            break;
+    const int cause = errno;
+    if (close(fd) == 0 && done == count && rename(half, path) == 0)
+        return OK;
+    const Status status = FAIL("%s", strerror(done < count ? cause : errno));
+    unlink(half);
+    return status;
+}
+
 static FILE *open_temporary(const char *path, const struct stat *old) {
     char resolved[PATH_MAX]; /* a link stays a link */
     final_path = old && realpath(path, resolved) ? tool_format("%s", resolved) : path;
-    const char *slash = strrchr(final_path, '/');
-    char *name = tool_format("%.*s" OUTPUT_TEMPORARY_PREFIX "XXXXXX",
-                             slash ? (int)(slash + 1 - final_path) : 0, final_path);
+    char *name = template_beside(final_path);
     const int fd = mkstemp(name);
     if (fd < 0)
         return NULL;
     temporary_path = name;
-    const mode_t mask = umask(0);
-    umask(mask);
-    fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
+    fchmod(fd, old ? old->st_mode & 0777 : usual_mode());
     return fdopen(fd, "wb");
 }
 

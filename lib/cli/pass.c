@@ -1,10 +1,13 @@
 #include "cli/pass.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/output.h"
 #include "cli/system.h"
 #include "grid/wire.h"
+
+static const char MANY_INPUTS[] = "the input"; /* a list of them would bury the cause */
 
 Grid *load_grid_unverified(const char *path) {
     Grid *grid = tool_array(1, sizeof *grid);
@@ -38,7 +41,13 @@ Pass *pass_create(const Command *command, const Frame *frame, const Grid *from) 
     pass->command = command;
     pass->in.frame = pass->made.frame = *frame;
     pass->frame = &pass->made.frame;
-    if (from)
+    const char *listed = getenv(PASS_HISTORY);
+    for (char *rest = tool_format("%s", listed ? listed : ""); *rest;) {
+        Grid *earlier = load_grid_unverified(next_field(&rest, ' '));
+        grid_merge_history(&pass->in, earlier);
+        grid_free(earlier);
+    }
+    if (from && !listed)
         grid_merge_history(&pass->in, from);
     return pass;
 }
@@ -62,10 +71,14 @@ static Pass *add_input(Pass *pass, const Command *command, const Grid *grid, con
     Text *differences = tool_array(1, sizeof *differences);
     if (frame_differences(pass->frame, &grid->frame, ", ", differences))
         die("%s and %s cover different ground: %s", pass->source, source, text_string(differences));
-    pass->source = pass->source ? tool_format("%s + %s", pass->source, source) : source;
+    pass->source = !pass->source                       ? source
+                   : strcmp(pass->source, source) == 0 ? source
+                   : strstr(pass->source, " + ") || pass->source == MANY_INPUTS
+                       ? MANY_INPUTS
+                       : tool_format("%s + %s", pass->source, source);
     for (int i = 0; i < grid->layer_count; i++)
         add_layer(pass, &grid->layers[i], source);
-    if (grid->layer_count)
+    if (grid->layer_count && !getenv(PASS_HISTORY))
         grid_merge_history(&pass->in, grid);
     return pass;
 }

@@ -5,6 +5,11 @@
 #include "cli/tool.h"
 #include "grid/grid.h"
 
+/* If this environment variable is set, a pass continues the history of the grids that it lists, and
+ * not that of its inputs. A build sets it, so that no grid tells of a pass that it did not wait
+ * for. */
+#define PASS_HISTORY "GRABEN_HISTORY"
+
 typedef struct {
     const Command *command;
     const char *source; /* the inputs' names, for messages */

@@ -7,13 +7,17 @@
 
 #define RELEASES "published"
 #define RELEASE_LINK "current"
-#define RELEASE_DRAFT RELEASES "/.next"
+#define RELEASE_DRAFT RELEASES "/.graben-next"
 #define RELEASE_MANIFEST "SHA256SUMS"
 
 typedef struct {
     const char *name;
-    const char *hash; /* SHA-256 in hex; NULL until it is known */
+    const char *hash;   /* SHA-256 in hex; NULL until it is known */
+    const char *listed; /* what a manifest gives, though the file may have changed since */
 } Released;
+
+/* Why no release can be made here; NULL if one can. */
+const char *release_obstacle(void);
 
 /* Takes the lock, and clears away what a killed run left. Returns the folder that the link names,
  * or NULL if there is no release there. */
@@ -30,7 +34,7 @@ void release_share(const char *name);
 void release_copy(const char *path, const char *name);
 
 /* Writes the manifest of `files` (Released), numbers the draft, moves the link to it, and removes
- * all but the last `keep` releases. */
+ * all but the last `keep` releases. Only the files that a manifest lists are removed. */
 void release_finish(List *files, int64_t keep);
 
 /* The folder that release_finish will make. */

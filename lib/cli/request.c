@@ -26,6 +26,15 @@ const Request *request_for(const Request *request, const char *goal) {
     return other;
 }
 
+const Request *request_renamed(const Request *request, const char *goal, const char *other) {
+    Request *renamed = tool_array(1, sizeof *renamed);
+    *renamed = (Request){.flags = request->flags, .variables = request->variables};
+    for (int64_t i = 0; i < request->goals.count; i++)
+        LIST_PUSH(&renamed->goals, const char *,
+                  strcmp(word_at(&request->goals, i), goal) ? word_at(&request->goals, i) : other);
+    return renamed;
+}
+
 static void add_flag(Orders *orders, const char *flag) {
     LIST_PUSH(&orders->make.flags, const char *, flag);
     orders->is_dry |= strcmp(flag, "-n") == 0 || strcmp(flag, "-q") == 0;

@@ -24,4 +24,7 @@ void request_set(Request *request, const char *name, const char *value);
 /* The same request for another target, made only if it is stale. */
 const Request *request_for(const Request *request, const char *goal);
 
+/* The same request, with one of its goals, if it has that, replaced by another. */
+const Request *request_renamed(const Request *request, const char *goal, const char *other);
+
 #endif

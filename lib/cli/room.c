@@ -7,6 +7,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "cli/cgroup.h"
 #include "cli/tool.h"
 #include "grid/frame.h"
 
@@ -32,17 +33,6 @@ static double number_after(const char *path, const char *key) {
     return number > 0 ? number : INFINITY;
 }
 
-/* A container's or a batch job's limit: the least of its control group and those above it. */
-static double group_bytes(const char *key, const char *root, const char *file) {
-    char *group = line_after("/proc/self/cgroup", key);
-    double bytes = INFINITY;
-    for (char *end = group ? strchr(group, 0) : NULL; end; end = strrchr(group, '/')) {
-        *end = 0;
-        bytes = fmin(bytes, number_after(tool_format("%s%s/%s", root, group, file), ""));
-    }
-    return bytes;
-}
-
 static double limit_bytes(void) {
     struct rlimit limits[2];
     if (getrlimit(RLIMIT_AS, &limits[0]) != 0 || getrlimit(RLIMIT_DATA, &limits[1]) != 0)
@@ -55,8 +45,7 @@ double room_memory_mb(void) {
     const double bounds[] = {
         (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
         1024 * number_after("/proc/meminfo", "MemAvailable:"),
-        group_bytes("0::", "/sys/fs/cgroup", "memory.max"),
-        group_bytes(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+        cgroup_memory_bytes(),
         limit_bytes(),
     };
     double bytes = INFINITY;

@@ -63,8 +63,8 @@ static Status bind_range(Rulebook *book, const CoverRule *rule, char *fields, Co
     const double reach_m = (double)rulebook_site.reach * book->site.grid->frame.cell_m;
     const double asked_m = test->max < 1e30F ? test->max + test->falloff : test->min;
     if (rulebook_path && test->fields[0] == FIELD_WATER_DISTANCE && asked_m > reach_m)
-        warn("%s: %s asks about water %g m away, but all beyond %g m counts as far; raise --reach",
-             book->path, rule->place, asked_m, reach_m);
+        warn("%s: %s asks about water %g m away, but all beyond %g m counts as far; ask for less%s",
+             book->path, rule->place, asked_m, reach_m, by_hand(", or raise --reach"));
     return OK;
 }
 

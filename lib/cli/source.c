@@ -14,6 +14,8 @@ Mosaic *source_open(const Command *command) {
     const char *path = only_input(command);
     check(strcmp(path, "-") == 0 ? mosaic_of_grid(load_grid_unverified(path), &ground)
                                  : mosaic_open(path, &ground));
+    if (mosaic_omission(ground))
+        warn("left out: %s", mosaic_omission(ground));
     for (int64_t i = 0; i < source_fallbacks.count; i++) {
         output_refuse_input(command->out, word_at(&source_fallbacks, i));
         check(mosaic_add_fallback(ground, word_at(&source_fallbacks, i)));

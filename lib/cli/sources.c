@@ -8,6 +8,7 @@
 
 #include "base/checksum.h"
 #include "cli/folder.h"
+#include "cli/glossary.h"
 #include "cli/json.h"
 #include "cli/state.h"
 #include "cli/system.h"
@@ -81,19 +82,41 @@ static Flattened flatten(const char *name, const Source *file, int64_t seed, con
     Flattened result = {.question = tool_format("%llx %lld %s", (unsigned long long)programs,
                                                 (long long)seed, text)};
     result.lines = state_recall(out, name, result.question);
-    result.is_new = !result.lines;
-    if (result.is_new)
-        result.lines = json_flatten_text(program, text, file->path);
-    if (result.is_new && seed >= 0)
+    if (result.lines)
+        return result;
+    result.lines = json_flatten_text(program, text, file->path);
+    if (seed >= 0)
         result.lines = json_flatten_text(program, with_seed(text, seed), file->path);
     return result;
+}
+
+static bool is_read(const Sources *sources, const char *real_path) {
+    const Source *files = sources->files.items;
+    for (int64_t i = 0; i < sources->files.count; i++)
+        if (strcmp(files[i].real_path, real_path) == 0)
+            return true;
+    return false;
+}
+
+/* Each line is a file's usual name, and then the key that would name it. */
+static void find_unnamed(Sources *sources, const Origin *origin) {
+    for (char *rest = tool_format("%s", json_lines(sources->planet.lines, "unnamed")); *rest;) {
+        char *key = next_field(&rest, '\n'), resolved[PATH_MAX];
+        const char *name = next_field(&key, ' ');
+        if (realpath(tool_format("%s/%s", origin->world, name), resolved) &&
+            !is_read(sources, resolved))
+            LIST_PUSH(&sources->warnings, const char *,
+                      tool_format("%s has no effect, since planet.json does not name it; add %s "
+                                  "there, or remove the file",
+                                  name, key));
+    }
 }
 
 const Sources *sources_read(const Origin *origin, const char *out) {
     Sources *sources = tool_array(1, sizeof *sources);
     const Source planet = add_source(sources, origin, "planet.source", "planet.json");
     sources->planet = flatten("planet", &planet, origin->seed, out);
-    sources->legend = (Flattened){"", "", false};
+    sources->legend = (Flattened){"", ""};
     const char *legend_name = json_lines(sources->planet.lines, "legend");
     if (*legend_name) {
         const Source legend = add_source(sources, origin, SOURCES_LEGEND, legend_name);
@@ -105,6 +128,8 @@ const Sources *sources_read(const Origin *origin, const char *out) {
         const char *snapshot = next_field(&name, ' ');
         add_source(sources, origin, snapshot, name);
     }
+    if (!origin->snapshots && !origin->stand_ins.count)
+        find_unnamed(sources, origin);
     return sources;
 }
 
@@ -126,10 +151,19 @@ static void save_tool_stamps(void) {
     const List programs = list_folder(folder, "graben-", "");
     for (int64_t i = 0; i < programs.count; i++) {
         const char *name = word_at(&programs, i);
-        if (!strchr(name, '.'))
+        if (!name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
             state_save_stamp(tool_format("%s.tool", name + strlen("graben-")),
                              tool_format("%s/%s", folder, name));
     }
+}
+
+static void save_glossary(const Sources *sources) {
+    Text *text = tool_array(1, sizeof *text);
+    const Source *files = sources->files.items;
+    for (const Source *file = files; file < files + sources->files.count; file++)
+        text_add(text, "* state/%s %s\n", file->snapshot, file->name);
+    text_add(text, "%s\n", json_lines(sources->planet.lines, "means"));
+    state_save_text(&GLOSSARY_FILE[strlen("state/")], text_string(text));
 }
 
 /* state/settings.txt has all that the author chose, a line each, for publish to compare. */
@@ -157,16 +191,9 @@ const char *sources_save(const Sources *sources) {
     const char *choices = lines_of(sources, "make");
     state_save_text("choices.mk", choices);
     save_tool_stamps();
+    save_glossary(sources);
     state_remember("planet", sources->planet.question, sources->planet.lines);
     state_remember("legend", sources->legend.question, sources->legend.lines);
     return tool_format("%llx-%08x", (unsigned long long)read_pipelines(".mk", true),
                        checksum_of(choices, (int64_t)strlen(choices)));
-}
-
-void sources_warn(const Sources *sources, bool only_new) {
-    const Source *files = sources->files.items;
-    if (sources->planet.is_new || !only_new)
-        json_warn(sources->planet.lines, files[0].path);
-    if (*sources->legend.lines && (sources->legend.is_new || !only_new))
-        json_warn(sources->legend.lines, files[1].path);
 }

@@ -20,12 +20,12 @@ typedef struct {
 
 typedef struct {
     const char *question, *lines; /* what jq was asked, and its answer */
-    bool is_new;                  /* the last run read something else */
 } Flattened;
 
 typedef struct {
     List files; /* of Source: planet.json, the legend if there is one, and then the rest */
     Flattened planet, legend;
+    List warnings; /* of const char * */
 } Sources;
 
 /* It writes nothing. `out` may hold jq's answers from the last run. */
@@ -36,9 +36,6 @@ const Source *sources_find(const Sources *sources, const char *snapshot);
 
 /* Brings state/ up to date. Returns text that changes whenever the DAG's rules may have. */
 const char *sources_save(const Sources *sources);
-
-/* Passes on jq's warnings: all, or only those about files that have changed since the last run. */
-void sources_warn(const Sources *sources, bool only_new);
 
 /* A flag file has the lines from planet.json, then this, then those from the legend. */
 #define SOURCES_DIVIDER "\n\n"

@@ -29,7 +29,15 @@ static int remove_one(const char *path, const struct stat *info, int kind, struc
     return 0;
 }
 
+static int open_up(const char *path, const struct stat *info, int kind, struct FTW *place) {
+    (void)place;
+    if (kind == FTW_D && (info->st_mode & S_IRWXU) != S_IRWXU)
+        chmod(path, S_IRWXU);
+    return 0;
+}
+
 static void empty_folder(const char *path) {
+    nftw(path, open_up, OPEN_FOLDERS, FTW_PHYS);
     nftw(path, remove_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
@@ -138,8 +146,24 @@ void stage_carry(const char *name) {
     snprintf(from, sizeof from, "%s/%s", paths.folder, name);
     snprintf(to, sizeof to, "%s/%s", paths.stage, name);
     stage_make_parents(to);
-    if (link(from, to) != 0 && !copy(from, to))
+    char target[PATH_MAX] = {0};
+    const bool is_link = readlink(from, target, sizeof target - 1) >= 0;
+    if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0) != 0 &&
+        !(is_link ? symlink(target, to) == 0 : copy(from, to)))
         die("cannot keep %s/%s: %s", paths.shown, name, strerror(errno));
+}
+
+void stage_match_mode(const char *name) {
+    const char *to = tool_format("%s/%s", paths.stage, name);
+    struct stat old, now;
+    if (lstat(tool_format("%s/%s", paths.folder, name), &old) != 0 || lstat(to, &now) != 0 ||
+        old.st_ino == now.st_ino)
+        return;
+    if (chown(to, old.st_uid, old.st_gid) != 0 && chown(to, (uid_t)-1, old.st_gid) != 0)
+        errno = 0; /* only root gives a file away, and only a member to a group */
+    if (S_ISDIR(old.st_mode))
+        utimensat(AT_FDCWD, to, (struct timespec[]){old.st_atim, old.st_mtim}, 0);
+    chmod(to, old.st_mode & 07777);
 }
 
 static List *listed;
@@ -149,16 +173,17 @@ static int list_one(const char *path, const struct stat *info, int kind, struct 
     (void)info;
     if (kind == FTW_DNR)
         die("cannot read the folder %s", path);
-    if (kind != FTW_D && place->level > 0)
-        LIST_PUSH(listed, const char *, tool_format("%s", path + listed_prefix));
+    if (place->level > 0)
+        LIST_PUSH(listed, const char *,
+                  tool_format("%s%s", path + listed_prefix, kind == FTW_DP ? "/" : ""));
     return 0;
 }
 
-List stage_list_files(const char *folder) {
+List stage_list(const char *folder) {
     listed = tool_array(1, sizeof *listed);
     const char *root = tool_format("%s/.", folder);
     listed_prefix = strlen(root) + 1;
-    nftw(root, list_one, OPEN_FOLDERS, FTW_PHYS);
+    nftw(root, list_one, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     check(list_status(listed));
     return *listed;
 }

@@ -20,8 +20,13 @@ void stage_make_parents(const char *path);
 /* Gives the stage the folder's file, with its date. Threads may call it. */
 void stage_carry(const char *name);
 
-/* The relative names (const char *) of all that is under a folder and is not itself one. */
-List stage_list_files(const char *folder);
+/* Gives what the stage has of that name the mode and the owner that it has in the folder, and a
+ * folder its date too. */
+void stage_match_mode(const char *name);
+
+/* The relative names (const char *) of all that is under a folder. A folder's own ends in a slash,
+ * and follows those of its contents. */
+List stage_list(const char *folder);
 
 /* The stage takes the folder's place, if `replace`; what is left over is removed. */
 void stage_close(bool replace);

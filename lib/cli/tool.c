@@ -1,12 +1,14 @@
 #include "cli/tool.h"
 
 #include <errno.h>
+#include <math.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/simd.h"
+#include "cli/cgroup.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/words.h"
@@ -36,7 +38,7 @@ static const struct {
      {"made-only", OPTION_FLAG(&command.made_only), "write only the layers that this pass makes"}},
     {0,
      {"threads", OPTION_INTEGER(&command.threads, 1, 256),
-      "threads to use, by default one for each core"}},
+      "threads to use, by default one for each core that is allowed"}},
     {0, {"quiet", OPTION_FLAG(&command.quiet), "print only warnings and errors"}},
     {0, {"version", OPTION_FLAG(&wants_version), "print the version"}},
     {0, {"help", OPTION_FLAG(&wants_help), "print this"}},
@@ -195,6 +197,8 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
         die("GRABEN_SIMD must be scalar, avx2 or avx512, not \"%s\"", getenv("GRABEN_SIMD"));
     if (command.threads)
         omp_set_num_threads((int)command.threads);
+    else if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads((int)fmax(1, fmin(omp_get_max_threads(), ceil(cgroup_cores()))));
     report_start(tool->name, command.quiet);
     return &command;
 }

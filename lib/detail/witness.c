@@ -56,6 +56,8 @@ Status witness_add_decal(Text *text, const Frame *frame, const Decal *decal) {
     }
     if (sum)
         text_add(text, "decal %016llx\n", (unsigned long long)sum);
+    if (sum && decal->base_m) /* a warning of drift names it */
+        text_add(text, "  %s\n", decal->name);
     pool_free(&pool);
     return list_status(text);
 }

@@ -95,7 +95,7 @@ Status sample_fit_elevation(Region *region, const float heights_m[2]) {
     if (isnan(low))
         return OK;
     return FAIL("the heights run from %.7g to %.7g m, which the range %.10g to %.10g does not "
-                "hold; %.10g,%.10g would fit, as --elevation-m or as elevation_m in planet.json",
+                "hold; %.10g,%.10g would fit, as --elevation-m",
                 heights_m[0], heights_m[1], low, high, range[0], range[1]);
 }
 

@@ -76,12 +76,19 @@ static void add_bridge(Text *text, const Bridge *bridge) {
              waypoint_distance(bridge->from, bridge->to));
 }
 
+static int64_t dropped_pixels(const Overlay *overlay) {
+    int64_t pixels = overlay->dropped;
+    for (int64_t i = 0; i < overlay->faint.count; i++)
+        pixels += ((const FaintStroke *)overlay->faint.items)[i].pixels;
+    return pixels;
+}
+
 void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_baked) {
     text_add(text,
              "{\"width_m\":%.10g,\"height_m\":%.10g,\"wrap\":%s,\"seed\":%lld,\"ground\":\"%s\","
              "\"dropped_pixels\":%lld,\n\"marks\":[",
              overlay->map.width_m, overlay->map.height_m, overlay->map.wrap ? "true" : "false",
-             (long long)seed, is_baked ? "bake" : "painting", (long long)overlay->dropped);
+             (long long)seed, is_baked ? "bake" : "painting", (long long)dropped_pixels(overlay));
     for (int i = 1; i < overlay->marks->count; i++) {
         const Mark *mark = &overlay->marks->items[i];
         text_add(text, "%s\n{\"index\":%d,\"name\":", i > 1 ? "," : "", i);

@@ -13,11 +13,6 @@ static int mark_of_color(const Marks *marks, uint32_t rgb) {
     return 0;
 }
 
-static uint32_t color_at(const Picture *picture, int64_t index) {
-    const uint8_t *pixel = picture->pixels + 4 * index;
-    return (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
-}
-
 static void match_pixels(Overlay *overlay, const Picture *picture) {
     const int64_t width = picture->width, count = frame_cells(&overlay->pixels);
     int64_t dropped = 0, first = count;
@@ -26,10 +21,10 @@ static void match_pixels(Overlay *overlay, const Picture *picture) {
         uint32_t last_rgb = UINT32_MAX;
         int mark = 0;
         for (int64_t i = row * width; i < (row + 1) * width; i++) {
-            if (picture->pixels[4 * i + 3] < 128)
+            if (picture->pixels[4 * i + 3] < OVERLAY_SOLID_ALPHA)
                 continue;
-            if (color_at(picture, i) != last_rgb) {
-                last_rgb = color_at(picture, i);
+            if (overlay_color_at(picture, i) != last_rgb) {
+                last_rgb = overlay_color_at(picture, i);
                 mark = mark_of_color(overlay->marks, last_rgb);
             }
             overlay->painted[i] = (uint8_t)mark;
@@ -39,7 +34,7 @@ static void match_pixels(Overlay *overlay, const Picture *picture) {
     }
     overlay->dropped = dropped;
     overlay->first_dropped = first;
-    overlay->first_dropped_rgb = dropped ? color_at(picture, first) : 0;
+    overlay->first_dropped_rgb = dropped ? overlay_color_at(picture, first) : 0;
 }
 
 Status overlay_read(Overlay *overlay, const Picture *picture) {
@@ -51,6 +46,7 @@ Status overlay_read(Overlay *overlay, const Picture *picture) {
     if (!picture)
         return OK;
     match_pixels(overlay, picture);
+    TRY(overlay_find_faint(overlay, picture));
 
     /* A town that a road or river is painted across is still one town. */
     ClassRole roles[256] = {CLASS_SPREADS};
@@ -157,5 +153,6 @@ void overlay_free(Overlay *overlay) {
     list_free(&overlay->paths);
     list_free(&overlay->blobs);
     list_free(&overlay->bridges);
+    list_free(&overlay->faint);
     pool_free(&overlay->pool);
 }

@@ -6,7 +6,7 @@
 #include "marks/line.h"
 #include "marks/mark.h"
 
-enum { MAX_PLACES = 10000 };
+enum { MAX_PLACES = 10000, OVERLAY_SOLID_ALPHA = 128 };
 
 enum { BLOB_NAME_BYTES = 16 };
 
@@ -35,6 +35,11 @@ typedef struct {
     Waypoint from, to;
 } Bridge;
 
+typedef struct {
+    int mark; /* 0 if its colour is none's */
+    int64_t pixels, at;
+} FaintStroke;
+
 /* Starts with its marks, map and pixels. The rasters hold indices of marks. */
 typedef struct {
     const Marks *marks;
@@ -47,6 +52,8 @@ typedef struct {
     int64_t node_count;
     int64_t dropped, first_dropped; /* opaque pixels that match no mark */
     uint32_t first_dropped_rgb;
+    List faint; /* of FaintStroke: paint that is nowhere opaque enough to count */
+    int64_t a_speck;
     int64_t specks; /* dabs of a road or river that are too short to have a direction */
     Pool pool;
 } Overlay;
@@ -87,8 +94,15 @@ static inline int64_t raster_under(const Frame *frame, const MapSize *map, Waypo
                         (int64_t)floor((1 - at.y / map->height_m) * (double)frame->height));
 }
 
+static inline uint32_t overlay_color_at(const Picture *picture, int64_t index) {
+    const uint8_t *pixel = picture->pixels + 4 * index;
+    return (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
+}
+
 /* Reads the painted marks from an RGBA picture of the pixels' size, or NULL for a blank one. */
 Status overlay_read(Overlay *overlay, const Picture *picture);
+
+Status overlay_find_faint(Overlay *overlay, const Picture *picture);
 
 /* Adds the 8-connected blobs of a raster, which it clears. */
 Status overlay_find_blobs(Overlay *overlay, uint8_t *raster, bool is_generated);

@@ -154,9 +154,11 @@ static Status trace(Tracer *tracer) {
     for (int64_t c = 0; c < tracer->chains.count; c++)
         if (!((const Chain *)tracer->chains.items)[c].is_knot)
             add_path(tracer, (const Chain *)tracer->chains.items + c);
-    for (int64_t i = 0; i < tracer->skeleton.pixels.count; i++)
-        tracer->overlay->specks +=
-            !degree_of(tracer, ((const int64_t *)tracer->skeleton.pixels.items)[i]);
+    for (int64_t i = 0; i < tracer->skeleton.pixels.count; i++) {
+        const int64_t pixel = ((const int64_t *)tracer->skeleton.pixels.items)[i];
+        if (!degree_of(tracer, pixel) && !tracer->overlay->specks++)
+            tracer->overlay->a_speck = pixel;
+    }
     return list_status(&tracer->overlay->paths);
 }
 

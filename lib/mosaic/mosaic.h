@@ -22,13 +22,18 @@ enum { MOSAIC_OPEN_TILES = 9, MOSAIC_MAX_TILES = 1 << 20 };
 typedef struct Mosaic Mosaic;
 
 /* `path` is a grid, or a list of tiles whose name ends in .txt, or a build's output folder. A
- * folder stands for its tiles/tiles.txt, world.grid and surface.grid, as far as they exist. */
+ * folder stands for its tiles/tiles.txt, world.grid and surface.grid, as far as they exist. Tiles
+ * of an earlier world are refused, and a stale surface.grid is left out. */
 Status mosaic_open(const char *path, Mosaic **mosaic);
+
+/* What mosaic_open left out as stale, and the target to run; NULL if nothing. */
+const char *mosaic_omission(const Mosaic *mosaic);
 
 /* Over a grid in memory, which must outlive it. */
 Status mosaic_of_grid(const Grid *grid, Mosaic **mosaic);
 
-/* Adds a grid that serves wherever, and for whichever layer, all before it have nothing. */
+/* Adds a grid that serves wherever, and for whichever layer, all before it have nothing. It fails
+ * if the tiles were cut from other heights on that grid's cells. */
 Status mosaic_add_fallback(Mosaic *mosaic, const char *path);
 
 void mosaic_close(Mosaic *mosaic);

@@ -2,6 +2,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "mosaic/origin.h"
+#include "mosaic/receipt.h"
 #include "mosaic/rule.h"
 #include "mosaic/store.h"
 
@@ -62,6 +64,8 @@ static Status adopt(Mosaic *mosaic, const Grid *grid, const char *path) {
         TRY(grid_put(borrowed, &grid->layers[i]));
     for (int i = 0; i < grid->layer_count && grid != &mosaic->model; i++)
         TRY(grid_put(&mosaic->model, &grid->layers[i]));
+    if (grid != &mosaic->model)
+        grid_merge_history(&mosaic->model, grid);
     add_tile(mosaic, path, &grid->frame);
     return store_index(mosaic);
 }
@@ -122,6 +126,7 @@ static Status list_tiles(Mosaic *mosaic, const char *list, char *lines) {
 }
 
 static Status open_list(Mosaic *mosaic, const char *path) {
+    TRY(receipt_check(path));
     FILE *file = fopen(path, "re");
     if (!file)
         return FAIL("%s: %s", path, strerror(errno));
@@ -136,9 +141,27 @@ static Status open_list(Mosaic *mosaic, const char *path) {
     return status;
 }
 
+static Status check_origins(Mosaic *mosaic, const Grid *world, const char *path) {
+    for (int64_t i = 0; i < mosaic->tiles.count && grid_find(world, "height"); i++) {
+        Grid *tile = &mosaic->checked;
+        *tile = (Grid){0};
+        const Status status = i ? store_map(mosaic_tile_path(mosaic, i), tile) : OK;
+        const bool differs = !status.failed && origin_differs(i ? tile : &mosaic->model, world);
+        grid_free(tile);
+        *tile = (Grid){0};
+        TRY(status);
+        if (differs)
+            return FAIL("%s is stale: it was not cut from the present %s; run graben make tiles",
+                        mosaic_tile_path(mosaic, i), path);
+    }
+    return OK;
+}
+
 Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
     if (!mosaic->tiles.count)
         return open_grid(mosaic, path);
+    if (!ends_with(path, "world.grid"))
+        TRY(receipt_check(path));
     Mosaic *added = NULL;
     TRY(create(&added));
     Status status = open_grid(added, path);
@@ -149,6 +172,7 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
                                 (double)coarse->world_width * coarse->cell_m) > slack_m))
         status = FAIL("%s and %s are of different worlds", mosaic_tile_path(mosaic, 0), path);
     TRY(close_on_failure(status, &added));
+    TRY(close_on_failure(check_origins(mosaic, &added->model, path), &added));
     mosaic->frame.column = mosaic->frame.row = 0;
     mosaic->frame.width = fine->world_width;
     mosaic->frame.height = fine->world_height;
@@ -160,12 +184,17 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
 }
 
 static Status open_folder(Mosaic *mosaic, const char *folder) {
+    enum { TILES, WORLD, SURFACE };
     static const char *const names[] = {"/tiles/tiles.txt", "/world.grid", "/surface.grid"};
     for (int i = 0; i < COUNT_OF(names); i++) {
         const char *path = joined(&mosaic->pool, folder, strlen(folder), names[i]);
         TRY(pool_status(&mosaic->pool));
-        if (access(path, F_OK) == 0)
-            TRY(i ? mosaic_add_fallback(mosaic, path) : open_list(mosaic, path));
+        if (access(path, F_OK) != 0)
+            continue;
+        if (i == SURFACE)
+            mosaic->omission = receipt_check(path);
+        if (!mosaic->omission.failed)
+            TRY(i == TILES ? open_list(mosaic, path) : mosaic_add_fallback(mosaic, path));
     }
     return mosaic->tiles.count
                ? OK
@@ -181,6 +210,10 @@ Status mosaic_open(const char *path, Mosaic **mosaic) {
     if (ending && strcmp(ending, ".txt") == 0)
         return close_on_failure(open_list(*mosaic, path), mosaic);
     return close_on_failure(open_grid(*mosaic, path), mosaic);
+}
+
+const char *mosaic_omission(const Mosaic *mosaic) {
+    return mosaic->omission.failed ? mosaic->omission.cause : NULL;
 }
 
 const Frame *mosaic_frame(const Mosaic *mosaic) {

@@ -29,6 +29,7 @@ struct Mosaic {
     pthread_mutex_t lock; /* over `open`, `uses` and `checked` */
     Grid checked;         /* the one layer that is being verified */
     Mosaic *fallback;
+    Status omission;
     Pool pool;
 };
 

@@ -31,14 +31,10 @@ void table_add_label(const SampleTable *table, const Layer *layer, int value, Te
         text_add(text, table->json ? "\"%d\"" : "%d", value);
     else if (table->json)
         text_add_json(text, name);
-    else if (!strpbrk(name, ",\""))
+    else if (!strpbrk(name, ",\"") && !is_formula(name))
         text_add(text, "%s", name);
-    else {
-        text_add(text, "\"");
-        for (; *name; name++)
-            text_add(text, *name == '"' ? "\"%c" : "%c", *name);
-        text_add(text, "\"");
-    }
+    else
+        text_add_csv(text, name);
 }
 
 static Status add_materials(const SampleTable *table, const Layer *names, Posts at, Text *text) {

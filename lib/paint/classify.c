@@ -10,8 +10,10 @@
 enum {
     VOTE_RADIUS = 8,
     MAX_VOTERS = 16,
-    BLEND_SLACK = 16,      /* how far outside its sources a blend may fall, in each channel */
-    OWN_COLOR_RADIUS = 24, /* a thin mark this near a class's colour is taken to be that class */
+    MOST_FLAT_COLORS = 64,  /* of a picture that was painted in flat colours */
+    ROUNDING_DISTANCE2 = 3, /* one code in each channel */
+    BLEND_SLACK = 16,       /* how far outside its sources a blend may fall, in each channel */
+    OWN_COLOR_RADIUS = 24,  /* a thin mark this near a class's colour is taken to be that class */
 };
 
 typedef struct {
@@ -127,6 +129,29 @@ static Status tally(const Census *census, const Palette *palette, const Match *m
     return OK;
 }
 
+/* A picture that is a little off the legend's colours all over, as after a change of profile, has
+ * lost nothing, and a JPEG has countless flat blocks. But where a few flat colours stand beside
+ * exact ones, or two fall to one class, they were painted as something else. */
+static void find_orphans(const Census *census, const Palette *palette, const Match *matches,
+                         ClassifyReport *report) {
+    int64_t paints[256] = {0}, inexact = 0, exact = 0;
+    for (int64_t i = 0; i < census->count; i++)
+        if (census->paints[i].is_flat && census->paints[i].rgb != COLOR_CLEAR) {
+            paints[matches[i].class_index]++;
+            inexact += matches[i].distance2 > 0;
+            exact += matches[i].distance2 == 0;
+        }
+    for (int64_t i = 0, listed = 0; i < census->count && listed < STRAY_COLORS; i++) {
+        const Match match = matches[i];
+        if (census->paints[i].is_flat && match.distance2 > ROUNDING_DISTANCE2 &&
+            match.distance2 <= palette->far * palette->far && inexact <= MOST_FLAT_COLORS &&
+            (paints[match.class_index] > 1 || exact > inexact)) {
+            report->borrowed[listed] = match.class_index;
+            report->orphans[listed++] = census->paints[i];
+        }
+    }
+}
+
 static int64_t assign(const Vote *vote, uint8_t *classes) {
     const Census *census = vote->census;
     int64_t outvoted = 0;
@@ -148,8 +173,10 @@ Status classify(const Census *census, const Palette *palette, bool wrap, uint8_t
     PARALLEL_FOR(i, 0, census->count, census->count)
         matches[i] = match_paint(palette, &census->paints[i]);
     const Status status = tally(census, palette, matches, report);
-    if (!status.failed)
+    if (!status.failed) {
+        find_orphans(census, palette, matches, report);
         report->outvoted = assign(&(Vote){census, matches, wrap}, classes);
+    }
     pool_free(&pool);
     TRY(status);
     const Frame frame = frame_of_world(census->width, census->height, 1, wrap);

@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
     int64_t transparent, inexact, outvoted, strokes, strays; /* pixels */
     Paint commonest_strays[STRAY_COLORS];                    /* those not used have no pixels */
+    Paint orphans[STRAY_COLORS]; /* flat paint that is no stray, and only borrows a class */
+    uint8_t borrowed[STRAY_COLORS];
 } ClassifyReport;
 
 /* Gives each pixel a class that is not a stroke. */

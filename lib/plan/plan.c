@@ -12,6 +12,11 @@
 #define SHARP_SHOULDER 0.2
 #define SHARP_DOUBT 0.2
 
+/* Every ragged outline has slivers. Thin cells matter when they are this share of a class, or when
+ * those of the sea would reach this share of the way across the land. */
+#define THIN_CLASS_SHARE 0.25
+#define THIN_SEA_SHARE 0.25
+
 #define LEAST_FACTOR 4 /* of the sketch's cells to the grid's */
 
 static void add_world(const Proposal *p, const Landmasses *masses, double top_m, Sheet *sheet) {
@@ -91,27 +96,36 @@ static void warn_of_depths(const Proposal *p, Text *warnings) {
                  -rank_float(deepest), p->elevation_m[0]);
 }
 
-static void warn_of_thin(const Proposal *p, const Thin *thin, Text *warnings) {
+static void place_warning(const Frame *frame, int64_t cell, Sheet *sheet) {
+    const int64_t row = frame->row + cell / frame->width;
+    sheet_place_warning(sheet,
+                        ((double)(frame->column + cell % frame->width) + 0.5) * frame->cell_m,
+                        ((double)(frame->world_height - row) - 0.5) * frame->cell_m);
+}
+
+static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin *thin,
+                         int64_t land_cells, Sheet *sheet) {
     const int64_t width = p->frame->width;
-    int64_t cells = 0;
-    int worst = 0;
-    for (int i = 0; i < THIN_SEA; i++) {
-        cells += thin->cells[i];
-        worst = thin->cells[i] > thin->cells[worst] ? i : worst;
+    for (int i = 0; i < proposal_class_count(p); i++) {
+        if (!outlooks[i].cells ||
+            (double)thin->cells[i] <= THIN_CLASS_SHARE * (double)outlooks[i].cells)
+            continue;
+        place_warning(p->frame, thin->first[i], sheet);
+        text_add(&sheet->warnings,
+                 "%lld of the %lld cells of class \"%s\" lie in features under three cells wide "
+                 "(one is at "
+                 "column %lld, row %lld); a smaller cell_m would give them room\n",
+                 (long long)thin->cells[i], (long long)outlooks[i].cells, proposal_class_name(p, i),
+                 (long long)(thin->first[i] % width), (long long)(thin->first[i] / width));
     }
-    if (cells)
-        text_add(
-            warnings,
-            "%lld land cells lie in features under three cells wide, most of them of class "
-            "\"%s\" (one is at column %lld, row %lld); a smaller cell_m would give them room\n",
-            (long long)cells, proposal_class_name(p, worst),
-            (long long)(thin->first[worst] % width), (long long)(thin->first[worst] / width));
-    if (thin->cells[THIN_SEA])
-        text_add(warnings,
-                 "%lld sea cells lie in straits, inlets or pools under three cells wide (one is at "
-                 "column %lld, row %lld)\n",
-                 (long long)thin->cells[THIN_SEA], (long long)(thin->first[THIN_SEA] % width),
-                 (long long)(thin->first[THIN_SEA] / width));
+    if ((double)thin->cells[THIN_SEA] <= THIN_SEA_SHARE * sqrt((double)land_cells))
+        return;
+    place_warning(p->frame, thin->first[THIN_SEA], sheet);
+    text_add(&sheet->warnings,
+             "%lld sea cells lie in straits, inlets or pools under three cells wide (one is at "
+             "column %lld, row %lld)\n",
+             (long long)thin->cells[THIN_SEA], (long long)(thin->first[THIN_SEA] % width),
+             (long long)(thin->first[THIN_SEA] / width));
 }
 
 static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
@@ -130,6 +144,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
         top_m = fmax(top_m, outlooks[i].top_m);
 
     add_world(p, &masses, top_m, sheet);
+    sheet_add(sheet, "thin_sea_cells", "sea cells in narrows", COUNT(thin.cells[THIN_SEA]));
     plan_add_costs(p, &masses, sheet);
     plan_add_landmasses(p, &masses, sheet);
     add_classes(p, outlooks, &thin, sheet);
@@ -142,7 +157,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
     if (sketch.negative_rates && p->model->method == METHOD_STEADY)
         text_add(&sheet->warnings, "the negative uplift of %lld land cells will be floored\n",
                  (long long)sketch.negative_rates);
-    warn_of_thin(p, &thin, &sheet->warnings);
+    warn_of_thin(p, outlooks, &thin, masses.cells, sheet);
     return sheet_status(sheet);
 }
 

@@ -21,6 +21,18 @@ void table_add_row(Table *table, const Value *row) {
         LIST_PUSH(&table->values, Value, row[column]);
 }
 
+void sheet_place_warning(Sheet *sheet, double east_m, double north_m) {
+    LIST_PUSH(&sheet->places, WarningPlace, (WarningPlace){sheet->warnings.count, east_m, north_m});
+}
+
+WarningPlace sheet_warning_place(const Sheet *sheet, int64_t start) {
+    const WarningPlace *places = sheet->places.items;
+    for (int64_t i = 0; i < sheet->places.count; i++)
+        if (places[i].start == start)
+            return places[i];
+    return (WarningPlace){start, NAN, NAN};
+}
+
 const Figure *sheet_find(const Sheet *sheet, const char *key) {
     for (int64_t i = 0; i < sheet->figures.count; i++)
         if (strcmp(sheet_figure(sheet, i)->name.key, key) == 0)
@@ -39,6 +51,7 @@ Status sheet_status(const Sheet *sheet) {
     for (int i = 0; i < sheet->table_count; i++)
         TRY(list_status(&sheet->tables[i].values));
     TRY(list_status(&sheet->figures));
+    TRY(list_status(&sheet->places));
     return list_status(&sheet->warnings);
 }
 
@@ -47,6 +60,7 @@ void sheet_free(Sheet *sheet) {
         list_free(&sheet->tables[i].values);
     list_free(&sheet->figures);
     list_free(&sheet->warnings);
+    list_free(&sheet->places);
 }
 
 static void show_count(double count, Digits *digits) {

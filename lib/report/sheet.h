@@ -38,6 +38,11 @@ typedef struct {
     List values;        /* of Value, row by row */
 } Table;
 
+typedef struct {
+    int64_t start; /* of its line in the warnings */
+    double east_m, north_m;
+} WarningPlace;
+
 /* Starts as {0}. It borrows all its strings but the warnings. */
 typedef struct {
     const char *section; /* of the figures that are added next */
@@ -45,6 +50,7 @@ typedef struct {
     Table tables[SHEET_MAX_TABLES];
     int table_count;
     Text warnings; /* a line each */
+    List places;   /* of WarningPlace, for the warnings that have one */
 } Sheet;
 
 void sheet_add(Sheet *sheet, const char *key, const char *label, Value value);
@@ -66,6 +72,12 @@ static inline const Figure *sheet_figure(const Sheet *sheet, int64_t index) {
     return (const Figure *)sheet->figures.items + index;
 }
 
+/* Gives a place to the warning that is added next. */
+void sheet_place_warning(Sheet *sheet, double east_m, double north_m);
+
+/* That of the warning whose line starts there; NaN if it has none. */
+WarningPlace sheet_warning_place(const Sheet *sheet, int64_t start);
+
 /* Each gives NULL for a key that the sheet lacks. */
 const Figure *sheet_find(const Sheet *sheet, const char *key);
 const Table *sheet_find_table(const Sheet *sheet, const char *key);
@@ -81,6 +93,12 @@ void sheet_add_text(Text *text, const Sheet *sheet, const Sheet *other);
 
 /* One object, which holds `other`, if it is given, as "against". */
 void sheet_add_json(Text *text, const Sheet *sheet, const Sheet *other);
+
+/* That object's last member but "against" opens so, and these are its items. `position` is
+ * "EAST,NORTH" or NULL. */
+#define SHEET_PROBLEMS "\"problems\": ["
+void sheet_add_problem(Text *text, int64_t index, int indent, const char *words,
+                       const char *position);
 
 void sheet_add_figures_csv(Text *text, const Sheet *sheet);
 void table_add_csv(Text *text, const Table *table);

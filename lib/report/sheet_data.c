@@ -32,15 +32,32 @@ static void add_json_table(Text *text, const Table *table, int indent) {
     text_add(text, "],\n");
 }
 
-static void add_json_warnings(Text *text, const Sheet *sheet, int indent) {
+void sheet_add_problem(Text *text, int64_t index, int indent, const char *words,
+                       const char *position) {
+    text_add(text, "%s\n%*s{\"text\": ", index ? "," : "", indent + 2, "");
+    text_add_json(text, words);
+    if (position)
+        text_add(text, ", \"position_m\": [%s]", position);
+    text_add(text, "}");
+}
+
+static void add_json_warnings(Text *text, const Sheet *sheet, int indent, bool as_problems) {
     Text copy = {0};
     text_add(&copy, "%s", text_string(&sheet->warnings));
     text->refused_bytes += copy.refused_bytes;
-    text_add(text, "%*s\"warnings\": [", indent, "");
-    for (char *rest = copy.items; rest && *rest;) {
-        text_add(text, "%s\n%*s", rest == copy.items ? "" : ",", indent + 2, "");
-        text_add_json(text, next_field(&rest, '\n'));
-    }
+    text_add(text, "%*s%s", indent, "", as_problems ? SHEET_PROBLEMS : "\"warnings\": [");
+    char *rest = copy.items;
+    for (int64_t i = 0; rest && *rest; i++)
+        if (as_problems) {
+            const WarningPlace place = sheet_warning_place(sheet, rest - (char *)copy.items);
+            char position[64];
+            snprintf(position, sizeof position, "%.1f,%.1f", place.east_m, place.north_m);
+            sheet_add_problem(text, i, indent, next_field(&rest, '\n'),
+                              isnan(place.east_m) ? NULL : position);
+        } else {
+            text_add(text, "%s\n%*s", i ? "," : "", indent + 2, "");
+            text_add_json(text, next_field(&rest, '\n'));
+        }
     text_add(text, "]");
     list_free(&copy);
 }
@@ -53,7 +70,9 @@ static void add_json_members(Text *text, const Sheet *sheet, int indent) {
     }
     for (int i = 0; i < sheet->table_count; i++)
         add_json_table(text, &sheet->tables[i], indent);
-    add_json_warnings(text, sheet, indent);
+    add_json_warnings(text, sheet, indent, false);
+    text_add(text, ",\n");
+    add_json_warnings(text, sheet, indent, true);
 }
 
 void sheet_add_json(Text *text, const Sheet *sheet, const Sheet *other) {
@@ -67,16 +86,11 @@ void sheet_add_json(Text *text, const Sheet *sheet, const Sheet *other) {
     text_add(text, "\n}\n");
 }
 
-/* A spreadsheet runs a field that starts like a formula, even in quotes; an apostrophe stops it. */
 static void add_field(Text *text, Value value) {
-    if (value.kind != VALUE_WORDS) {
+    if (value.kind == VALUE_WORDS)
+        text_add_csv(text, value.words);
+    else
         add_number(text, value, "");
-        return;
-    }
-    text_add(text, "\"%s", value.words[0] && strchr("=+-@", value.words[0]) ? "'" : "");
-    for (const char *letter = value.words; *letter; letter++)
-        text_add(text, "%s%c", *letter == '"' ? "\"" : "", *letter);
-    text_add(text, "\"");
 }
 
 void sheet_add_figures_csv(Text *text, const Sheet *sheet) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/numeric.h"
+#include "mosaic/receipt.h"
 
 #define MAGIC "graben scatter 1"
 #define MAX_SIZE_M 1e4
@@ -148,7 +149,10 @@ Status instances_read_beside(const char *grid_path, Instances *instances) {
     Text path = {0};
     text_add(&path, "%.*sscatter.txt", slash ? (int)(slash + 1 - grid_path) : 0, grid_path);
     Status status = list_status(&path);
-    if (!status.failed && access(text_string(&path), F_OK) == 0)
+    const bool exists = !status.failed && access(text_string(&path), F_OK) == 0;
+    if (exists)
+        status = receipt_check(text_string(&path));
+    if (exists && !status.failed)
         status = instances_read(text_string(&path), instances);
     list_free(&path);
     return status;
@@ -193,13 +197,15 @@ Status instances_write_csv(const Instances *instances, FILE *file) {
     const InstanceKind *kinds = instances->kinds.items;
     const Instance *items = instances->items.items;
     fputs("chunk_x,chunk_y,kind,east_m,north_m,height_m,yaw_deg,scale\n", file);
+    Text name = {0};
     for (int64_t i = 0; i < instances->items.count; i++) {
-        fprintf(file, "%lld,%lld,\"", chunk_of(instances, items[i].east_m),
-                chunk_of(instances, items[i].north_m));
-        for (const char *c = kinds[items[i].kind].name; *c; c++)
-            fprintf(file, *c == '"' ? "\"%c" : "%c", *c);
-        fputc('"', file);
+        name.count = 0;
+        text_add_csv(&name, kinds[items[i].kind].name);
+        fprintf(file, "%lld,%lld,%s", chunk_of(instances, items[i].east_m),
+                chunk_of(instances, items[i].north_m), text_string(&name));
         put_place(&items[i], ',', file);
     }
-    return ferror(file) ? FAIL("%s", strerror(errno)) : OK;
+    const Status status = ferror(file) ? FAIL("%s", strerror(errno)) : list_status(&name);
+    list_free(&name);
+    return status;
 }

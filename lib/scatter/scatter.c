@@ -206,7 +206,10 @@ static void add_landmarks(const Sowing *sowing, ScatterTally *tally, List *seedl
         if (!rule_covers(frame, at.east_m, at.north_m) || (scatter->core && !scatter->core[cell]))
             continue;
         const double blocks_m = scatter->species[at.kind].kind.blocks_m * at.scale;
-        tally->wet_landmarks += sowing->barred[cell];
+        if (sowing->barred[cell] && !tally->wet_landmarks++) {
+            tally->wet_east_m = at.east_m;
+            tally->wet_north_m = at.north_m;
+        }
         at.height_m = foot_height(sowing, &at, fmin(blocks_m, SCATTER_REACH_M));
         at.height_m = isfinite(at.height_m) ? at.height_m : 0;
         LIST_PUSH(seedlings, Seedling,

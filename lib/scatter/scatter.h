@@ -37,6 +37,7 @@ typedef struct {
 typedef struct {
     int64_t *admitted; /* the caller's, for each rule: the spots that it gave any chance */
     int64_t over_budget, wet_landmarks;
+    double wet_east_m, wet_north_m; /* of one of those landmarks */
 } ScatterTally;
 
 /* Prepares the site, and fills zeroed `instances`. */

@@ -107,7 +107,7 @@ Status fuzz_ledger(char *text, size_t size) {
     for (int64_t i = 0; !status.failed && i < entries.count; i++) {
         const BundleEntry *entry = (const BundleEntry *)entries.items + i;
         REQUIRE(*entry->name && !strchr("/.", *entry->name) && !strstr(entry->name, "/."));
-        REQUIRE(bundle_lists(&entries, entry->name) && entry->bytes >= 0);
+        REQUIRE(bundle_find(&entries, entry->name) && entry->bytes >= 0);
     }
     list_free(&entries);
     return status.failed || kind ? status : FAIL("not a ledger");

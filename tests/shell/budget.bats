@@ -13,7 +13,7 @@ fitting_cell() { sed 's/.*cell_m of \([0-9.]*\) would fit.*/\1/' .stderr; }
         edit w/planet.json '.cell_m = 5'
         # shellcheck disable=SC2086 # a flag and its value
         refuses "MB of ${limit%-*}, and there are ${limit#* } MB" graben make -C w --$limit
-        [ -z "$(ls w/out/grids)" ]
+        [ ! -e w/out/grids ]
         cell_m=$(fitting_cell)
         edit w/planet.json ".cell_m = $cell_m - 1"
         # shellcheck disable=SC2086
@@ -64,7 +64,7 @@ fitting_cell() { sed 's/.*cell_m of \([0-9.]*\) would fit.*/\1/' .stderr; }
     tile_mb=$(graben make -C w --quiet state/manifest.mk && graben make -C w -n tiles | sed -n 's/.*--need-mb \([0-9]*\).*/\1/p' | sort -u)
     # Every shell that a tile's job starts reads this first.
     cat >watch <<EOF
-case \$BASH_EXECUTION_STRING in '"\$GRABEN" '*' --out tiles/'*.grid)
+case \$BASH_EXECUTION_STRING in *' --makes='*) ;; *'"\$GRABEN" '*' --out tiles/'*.grid)
     mkdir $PWD/running || echo >>$PWD/overlaps
     sleep 0.1
     rmdir $PWD/running 2>/dev/null && echo >>$PWD/ended ;;

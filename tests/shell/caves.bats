@@ -248,7 +248,7 @@ EOF
     edit w/planet.json '.tiles = {size_m: 400, window_m: [4000, 2800, 800, 400]} | .pipeline.erode.rounds = 2'
     ran tiles >/dev/null
     [[ $(layers w/out/tiles/x10_y7/tile.grid) != *volume* ]]
-    [ -z "$(find w/out -name '*caves*' -not -name '*.tool' -o -name 'dungeons*')" ]
+    [ -z "$(find w/out -name '*caves*' -not -name '*.tool*' -o -name 'dungeons*')" ]
     run ! graben make -C w volumes
     echo '{"type": "LineString", "coordinates": [[4010, 3000, -50], [4040, 3000, -50]]}' >w/t.json
     edit w/planet.json '.volumes = {tunnels: "t.json", dungeons: {rooms: 5, entrances: [{position_m: [4600, 3000]}]},

@@ -36,7 +36,8 @@ built() {
     edit w/legend.json '._note = "a comment" | .classes[0].color = "1B3A6B"'
     [ "$(ran)" = "" ]
     edit w/legend.json '.classes[3].uplift_mm_yr = 0.5'
-    [ "$(ran)" = "uplift" ]
+    # No cell has that class, so only the history changes.
+    [ "$(ran)" = "join report uplift" ]
 }
 
 @test "an input restored from a backup is noticed although it is old" {

@@ -94,8 +94,9 @@ d.rectangle((0, 0, 9, 9), "#d0342c7f"); d.rectangle((20, 0, 29, 9), "#d0342c80")
 d.rectangle((40, 3, 46, 3), "#d0342d"); d.point((50, 50), "#000000"); d.point((70, 70), road)
 PY
     mark_flat >o.json 2>said
-    is o.json '.dropped_pixels == 8 and [.blobs[].centre_m[0]] == [250] and .paths == []'
+    is o.json '.dropped_pixels == 108 and [.blobs[].centre_m[0]] == [250] and .paths == []'
     grep -q 'dropped 8 opaque pixels that match no mark, the first #d0342d at 40,3' said
+    grep -q 'dropped 100 pixels of "town" .* under half opaque' said
     grep -q 'left out 1 dabs' said
     marked <<<'Image.open("o.png").quantize(method=2).save("o.png")'
     mark_flat | jq -e '.blobs | length == 1'

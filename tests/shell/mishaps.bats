@@ -23,7 +23,10 @@ built() { cp -a "$BATS_FILE_TMPDIR/a" w; }
 # files, where a mishap can do harm.
 become() {
     cp "$BATS_FILE_TMPDIR/$1"/*.{json,png} w
-    [ ! -d w/out/state ] || cp "$BATS_FILE_TMPDIR/$1"/out/state/{planet,legend}.memo w/out/state
+    local memo
+    for memo in {planet,legend}.memo; do
+        [ ! -f "w/out/state/$memo" ] || cp "$BATS_FILE_TMPDIR/$1/out/state/$memo" w/out/state
+    done
 }
 
 is_world() { [ "$(hashes "${2:-w/out}")" = "$(<"$BATS_FILE_TMPDIR/$1.hashes")" ]; }
@@ -32,7 +35,7 @@ is_world() { [ "$(hashes "${2:-w/out}")" = "$(<"$BATS_FILE_TMPDIR/$1.hashes")" ]
 recovers() {
     graben make -C w --quiet publish 2>said || { cat said && false; }
     is_world "$1"
-    [ -z "$(find w/out -name '.graben-tmp-*' -o -name .next)" ]
+    [ -z "$(find w/out -name '.graben-tmp-*' -o -name .graben-next)" ]
 }
 
 @test "a build that is killed at 50 seeded moments leaves the last release whole, and recovers" {
@@ -196,43 +199,6 @@ starving() {
     done
     touch -d 2100-01-01 w/out/{world.grid,preview.png,state/hillshade.args,tiles/x4_y2/tile.grid}
     recovers b
-}
-
-@test "world.grid is begun beside the last passes, and nothing is left if it is then not needed" {
-    built
-    cp w/out/world.grid before.grid
-    rm w/out/world.grid w/out/grids/{coast,rivers,mfd}.grid
-    # Make's shell notes what has been begun before each recipe.
-    printf '%s\n' '#!/bin/bash' 'graben info --json .graben-tmp-world >>../../begun 2>/dev/null' 'exec bash "$@"' >shell
-    chmod +x shell
-    graben make -C w --quiet "SHELL=$PWD/shell" world.grid
-    cmp before.grid w/out/world.grid
-    [ "$(jq -r '.layers[-1].name' begun | uniq | xargs)" = 'erodibility discharge water' ]
-    rm w/out/grids/mfd.grid
-    [ "$(ran world.grid)" = mfd ]
-    [ -z "$(find w/out -name '.graben-tmp-*')" ]
-}
-
-@test "a signal to graben make alone ends a pass and the join beside it" {
-    built
-    rm w/out/world.grid w/out/grids/mfd.grid
-    # In these two, graben is a program that never ends.
-    # shellcheck disable=SC2016 # the script expands them
-    printf '%s\n' '#!/bin/bash' '[[ $1 == mfd || $1 == join ]] || exec graben "$@"' \
-        'touch .graben-tmp-world; echo $$ >>../../pids; exec sleep 100' >stuck
-    printf '%s\n' '#!/bin/bash' "GRABEN='$PWD/stuck' exec bash \"\$@\"" >shell
-    chmod +x stuck shell
-    touch pids
-    graben make -C w --quiet "SHELL=$PWD/shell" world.grid 2>said 3>&- &
-    until (($(wc -l <pids) == 2)); do
-        kill -0 $!
-        sleep 0.02
-    done
-    kill $!
-    wait $! || [ $? = 143 ]
-    while read -r pid; do run -1 kill -0 "$pid"; done <pids
-    [ -z "$(find w/out -name '.graben-tmp-*')" ]
-    recovers a
 }
 
 @test "a user's own files among the products are kept" {

@@ -28,3 +28,5 @@ for ((try = 1; try <= STARVE_TRIES && try <= most; try++)); do
     fi
 done >>"$STARVE_LOG"
 rm -f "$STARVE_COUNTS" "$said"
+# A refused run may have left the job unfinished.
+exec "$@"

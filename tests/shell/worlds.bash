@@ -57,3 +57,23 @@ same_world() {
         cmp "$1/$file" "$2/$file"
     done
 }
+
+# towns FILE: marks that generate three towns and their roads.
+towns() {
+    echo '{"marks": [{"name": "town", "kind": "settlement", "color": "#d0342c", "generate": {"count": 3}},
+        {"name": "road", "kind": "road", "color": "#e8c170", "generate": {}}]}' >"$1"
+}
+
+# wander strew|edit SEED STEPS: makes the world w, and runs wander.py on it.
+wander() {
+    small_world w
+    edit w/planet.json '.views = [{name: "near", size_px: [48, 32]}] | .pipeline.jolt = {size: 32}
+        | .pipeline.walk.cell_m = 25'
+    towns w/towns.json
+    paint 0xc9b26b >other.png
+    painting 4 4 0xffffff >w/hill.png
+    /usr/bin/python3 "$ROOT/tests/shell/wander.py" "$@"
+}
+
+# problems [OUT]: prints the text of each, a line each.
+problems() { jq -r '.problems[].text' "${1:-w/out}/stats.json"; }
