@@ -9,7 +9,7 @@ def test_schema:
 
 def rule_keys: {where: object(null), strength: number(0; 1), optional: flag};
 
-def fields($tag): "\($tag) \(map(tostring) | join("\t"))";
+def fields($tag): "\($tag) \(map(plain | tostring) | join("\t"))";
 
 def members: to_entries | map(select(.key | is_comment | not)) | sort_by(.key);
 

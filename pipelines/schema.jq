@@ -3,8 +3,11 @@
 # A schema is {type, ...}: a number or an integer has min and max; a choice has words; a list has
 # item, min and max; an object has keys, and may have required; either has alternatives.
 
-def number($min; $max): {type: "number", min: $min, max: $max};
-def integer($min; $max): {type: "integer", min: $min, max: $max};
+# From 1.7, jq prints a number as it was typed, here or in a file, until it is used.
+def plain: if type == "number" then . + 0 else . end;
+
+def number($min; $max): {type: "number", min: ($min | plain), max: ($max | plain)};
+def integer($min; $max): number($min; $max) + {type: "integer"};
 def flag: {type: "boolean"};
 def line($bytes): {type: "string", max: $bytes};
 def color: {type: "color"};
@@ -70,13 +73,12 @@ def slip:
 def throughout(f):
   if type == "object" then with_entries(.value |= throughout(f)) elif type == "array" then map(throughout(f)) else . end | f;
 
-# In jq 1.6 a try also catches the errors of what it is piped into, unless a list ends it. Later
-# versions keep a number as it was typed, until it is used.
+# In jq 1.6 a try also catches the errors of what it is piped into, unless a list ends it.
 def document:
   input[1] as $text
   | if $text | test("^\\s*$") then error("the file is empty") else . end
   | [try ($text | fromjson) catch error("not valid JSON: " + ([$text | slip][0] // split(" (while parsing")[0]))] as [$value]
-  | [refuse_duplicates] | $value | throughout(if type == "number" then . + 0 else . end);
+  | [refuse_duplicates] | $value | throughout(plain);
 
 def is_number: type == "number" and (isnan | not);
 
@@ -129,7 +131,7 @@ def run($schema; flatten):
 def option($tag; $name):
   if . == null or . == false then empty
   elif . == true then "\($tag) --\($name)"
-  else "\($tag) --\($name)=\(if type == "array" then map(tostring) | join(",") else tostring end | @sh)" end;
+  else "\($tag) --\($name)=\(if type == "array" then map(plain | tostring) | join(",") else plain | tostring end | @sh)" end;
 
 # In the order of the keys, so that moving a line in the file reruns nothing.
 def options($tag):

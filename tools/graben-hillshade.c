@@ -91,10 +91,11 @@ int main(int argc, char **argv) {
                        grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));
     pass_end(pass);
     if (tint && tool_given("land-top-m"))
-        note("the tint's ceiling is %g m, as given by --land-top-m", land_top_m);
+        note("the tint's ceiling is %g m, as given by palette.land_top_m%s", land_top_m,
+             by_hand(" or --land-top-m"));
     else if (tint)
         note("the tint's ceiling is %.4g m, percentile %g of the land, so even a plain gets snow; "
-             "--land-top-m sets it",
-             land_top_m, TINT_PERCENTILE);
+             "palette.land_top_m%s sets it",
+             land_top_m, TINT_PERCENTILE, by_hand(" or --land-top-m"));
     return 0;
 }

@@ -34,6 +34,12 @@ static Standing read_problem(char *line) {
     return (Standing){tool_format("%s", text), is_place ? position : "-", NULL, false};
 }
 
+/* An export's or a picture's warnings speak of "the window" or "the light", of which there are
+ * many. */
+static bool needs_naming(const char *name) {
+    return ends_with(name, ".written") || (ends_with(name, ".png") && !starts_with(name, "tiles/"));
+}
+
 static void gather(List *problems, struct timespec start) {
     const List receipts = ledger_list();
     for (const Receipt *at = receipts.items; at < (Receipt *)receipts.items + receipts.count;
@@ -45,6 +51,8 @@ static void gather(List *problems, struct timespec start) {
         for (char *rest = tool_format("%s", json_lines(at->text, "problem")); *rest;) {
             Standing problem = read_problem(next_field(&rest, '\n'));
             problem.target = tool_format("%s", receipt_target(at->name).text);
+            if (needs_naming(at->name))
+                problem.text = tool_format("%s: %s", problem.target, problem.text);
             problem.was_printed = !is_later(start, info.st_mtim);
             LIST_PUSH(problems, Standing, problem);
         }

@@ -77,10 +77,10 @@ double scene_land_top_m(const Scene *scene, double given_m) {
 
 void scene_refuse_outside(const double range_m[2], double low_m, double high_m) {
     if (low_m < range_m[0] || high_m > range_m[1])
-        die("the heights run from %g to %g m, outside --elevation-m %g to %g; "
-            "[%.0f, %.0f] would fit",
-            low_m, high_m, range_m[0], range_m[1], floor(fmin(low_m, range_m[0])),
-            ceil(fmax(high_m, range_m[1])));
+        die("the heights run from %g to %g m, outside elevation_m%s %g to %g; [%.0f, %.0f] would "
+            "fit",
+            low_m, high_m, by_hand(" (--elevation-m)"), range_m[0], range_m[1],
+            floor(fmin(low_m, range_m[0])), ceil(fmax(high_m, range_m[1])));
 }
 
 void scene_begin_manifest(const Scene *scene, const char *kind, const char *world_to_map,

@@ -1,6 +1,7 @@
 # Checks that each need whole builds of their own, and so are no part of make test.
 #   make test-install    installs from the tarball and from a clone, and unpacks the Debian package
-#   make test-portable   compares the bytes of gcc, of clang with POSIX alone, and of aarch64
+#   make test-portable   compares the bytes of gcc, of clang with POSIX alone, and of aarch64,
+#                        and those under each version of jq and Make
 PORTABLE_CFLAGS ?= -O3
 LAUNCHER ?= $(shell command -v ccache)
 ARM_ROOT := $(BUILD)/aarch64-root
@@ -12,7 +13,13 @@ test-install: all | $(BUILD)/test-packages.stamp
 	@tools/need-packages.sh deb install
 	$(call run_bats,tests/install/fresh.bats)
 
-test-portable: core build-clang build-aarch64
+VERSIONS := $(addprefix $(BUILD)/versions/,jq-1.6 jq-1.7 jq-1.8 make-4.3 make-4.4)
+$(VERSIONS):
+	@command -v micromamba >/dev/null || { echo "make test-portable needs micromamba: see mamba.readthedocs.io" >&2; exit 2; }
+	flock $(BUILD) micromamba create -y -q -p "$(abspath $@)" --override-channels -c conda-forge $(subst -,=,$(@F))
+
+$(VERSIONS): | $(BUILD)/portable-packages.stamp
+test-portable: core build-clang build-aarch64 $(VERSIONS)
 	$(call run_bats,tests/install/portable.bats)
 
 $(BUILD)/portable-packages.stamp: $(BUILD)/test-packages.stamp

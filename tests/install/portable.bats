@@ -5,7 +5,7 @@ load ../shell/solver-runs
 # make_all BIN: the products go in the current folder.
 make_all() {
     local words i
-    "$1/graben" make -C "$BATS_FILE_TMPDIR/w" OUT="$PWD/out" --quiet world tiles scatter walk godot
+    "$1/graben" make -C "$BATS_FILE_TMPDIR/w" OUT="$PWD/out" --quiet world tiles scatter walk godot views
     rm -r out/state
     for i in "${!RUNS[@]}"; do
         read -ra words <<<"${RUNS[i]}"
@@ -16,9 +16,18 @@ make_all() {
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     cp -r "$GRABEN_BUILD/share/graben/demo" w
-    jq '.width_km = 24 | .cell_m = 75 | del(.views) | .volumes = true
-        | .tiles = {size_m: 768, cell_m: 3, window_m: [6144, 9216, 768, 768]}' \
-        "$ROOT/fixtures/demo/planet.json" >w/planet.json
+    # Later versions of jq keep a number as it is typed, so these are typed oddly.
+    cat >w/planet.json <<'EOF'
+{"seed": 1.0, "marks": "marks.json", "splat": "splat.json", "width_km": 2.4e1, "wrap": true, "cell_m": 75.00,
+ "latitude_deg": [36.0, 52], "coast_jitter_px": 3, "pipeline": {"fluvial": {"k": 0.000020}},
+ "views": [{"name": "near", "size_px": [64.0, 48]}], "rivers": {"lines": "river.geojson", "skip_undrained": true},
+ "volumes": {"dungeons": {"rooms": 3.0, "entrances": [{"position_m": [6500.50, 9.6E3]}]}},
+ "tiles": {"size_m": 768, "cell_m": 2.0, "window_m": [6400, 9472, 256, 256]}}
+EOF
+    echo '{"type": "LineString", "coordinates": [[8000.0, 7.0e3], [7000.10, 10500]]}' >w/river.geojson
+    sed -i -E 's/(_mm_yr": [0-9]+[.][0-9]+)/\100/g' w/legend.json
+    sed -i 's/"kind": "settlement",/& "data": {"z": 1.50, "a": 1e2},/' w/marks.json
+    sed -E 's/("(min|max)": [0-9]+)([,}])/\1.0\3/g' "$ROOT/pipelines/splat.json" >w/splat.json
     grid 157 130 60 --wrap 'land = abs(row - 55) < 50 + 2 * noise(900, 1) || noise(400, 1) > 0.8' \
         'uplift = exp(0.5 * noise(2000, 1))' 'erodibility = exp(0.3 * noise(700, 1))' \
         'rain = 1 + row / 100' >solve.in
@@ -39,7 +48,7 @@ gives_the_same() {
     gives_the_same "$GRABEN_BUILD/clang/bin"
 }
 
-# graben, make and check start other tools, which qemu-user cannot follow, and write no product. Each
+# graben, make, check and job start other tools, which qemu-user cannot follow, and write no product. Each
 # other tool is a script that starts the aarch64 one.
 @test "aarch64 gives the same bytes as this machine" {
     mkdir bin
@@ -48,6 +57,40 @@ gives_the_same() {
         printf '#!/bin/bash\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu %q "$@"\n' "$program" >"bin/${program##*/}"
     done
     chmod +x bin/*
-    cp "$GRABEN_BUILD"/bin/graben{,-make,-check} bin
+    cp "$GRABEN_BUILD"/bin/graben{,-make,-check,-job} bin
     gives_the_same "$PWD/bin"
+}
+
+# under PROGRAM VERSION: puts that version first on the PATH.
+under() {
+    PATH=$GRABEN_BUILD/versions/$1-$2/bin:$PATH
+    [[ $("$1" --version) == *[\ -]$2* ]]
+}
+
+@test "jq 1.6 and Make 4.3 give the same bytes" {
+    under jq 1.6
+    under make 4.3
+    gives_the_same "$GRABEN_BUILD/bin"
+}
+
+@test "jq 1.7 gives the same bytes" {
+    under jq 1.7
+    gives_the_same "$GRABEN_BUILD/bin"
+}
+
+@test "jq 1.8 and Make 4.4 give the same bytes" {
+    under jq 1.8
+    under make 4.4
+    gives_the_same "$GRABEN_BUILD/bin"
+}
+
+@test "either Make shares its job slots with the other" {
+    # shellcheck disable=SC2016 # Make expands them
+    echo 'all: ; +@graben make -C $$WORLD OUT=$$OUT --quiet world tiles' >outer.mk
+    for versions in 4.4/4.3 4.3/4.4; do
+        under make "${versions#*/}"
+        WORLD=$BATS_FILE_TMPDIR/w OUT=$versions "$GRABEN_BUILD/versions/make-${versions%/*}/bin/make" -j3 -f outer.mk 2>said
+        run -1 grep -i jobserver said
+        cmp "$versions/world.grid" "$BATS_FILE_TMPDIR/gcc/out/world.grid"
+    done
 }

@@ -66,7 +66,7 @@ table() { graben scatter --csv --rules rules.json "$@"; }
     grid 20 20 2 'height = 5' >flat.grid
     rules '.rules += [{kind: "tree", where: {slope: {min: 50}}}]'
     table flat.grid 2>said >/dev/null
-    [ "$(<said)" = 'graben scatter: no spot here is admitted by .rules[1] (tree)' ]
+    [ "$(<said)" = 'graben scatter: rules.json: no spot here is admitted by .rules[1] (tree)' ]
     rules '.rules[0].where = {moisture: {min: 1}}'
     refuses 'unknown layer "moisture"' table flat.grid
     refuses 'run graben splat first' graben scatter flat.grid
