@@ -2,7 +2,7 @@
  * tree over the borders between their shares is a minimum spanning tree of all their distances. */
 #include "settle/links.h"
 
-#include "marks/queue.h"
+#include "base/queue.h"
 #include "settle/route.h"
 
 enum { MOVES = 16 };

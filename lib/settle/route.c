@@ -1,6 +1,6 @@
 /* Dijkstra's method with moves in 32 directions. With only 8, no move on a steep slope would lie
  * near enough to the contour to keep the grade, and switchbacks could not form. */
-#include "marks/queue.h"
+#include "base/queue.h"
 #include "settle/corridor.h"
 
 enum { MOVES = 32, NO_MOVE = MOVES, SETTLED = 0x80 };

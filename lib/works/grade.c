@@ -8,7 +8,7 @@
  * deepest of either as shallow as it can be. */
 #include "works/grade.h"
 
-#include "marks/queue.h"
+#include "base/queue.h"
 #include "settle/route.h"
 #include "works/works.h"
 

@@ -1,7 +1,7 @@
 /* The priority queue of Dijkstra's method: a List of keys, each a cost above a number, so that ties
  * fall the same way everywhere. */
-#ifndef GRABEN_MARKS_QUEUE_H
-#define GRABEN_MARKS_QUEUE_H
+#ifndef GRABEN_BASE_QUEUE_H
+#define GRABEN_BASE_QUEUE_H
 
 #include "base/memory.h"
 #include "base/numeric.h"
