@@ -2,7 +2,7 @@
 include "schema";
 
 def water_keys: {
-  rivers: object({lines: file, mask: file, snap_m: number(0; 1e9), skip_undrained: flag})
+  rivers: object({lines: file, mask: file, snap_m: number(0; 1e9), skip_undrained: flag, meander: number(0; 2)})
 };
 
 def water_pipeline: {
@@ -18,4 +18,4 @@ def water_flags:
   ({seed} + .pipeline.rivers | options("rivers")),
   (.rivers.lines // empty | "input drawn-rivers.geojson \(.)", "make course_lines := state/drawn-rivers.geojson"),
   (.rivers.mask // empty | "input drawn-rivers.png \(.)", "make course_mask := state/drawn-rivers.png"),
-  (.rivers | {snap_m, skip_undrained} | options("course"));
+  ({seed} + (.rivers | {snap_m, skip_undrained, meander}) | options("course"));

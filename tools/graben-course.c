@@ -9,12 +9,15 @@
 /* A hand that draws on the whole map misses by about this much. */
 #define SNAP_SHARE_OF_WIDTH 0.01
 #define LEAST_SNAP_CELLS 4
+/* Points this far apart leave a river room to wind, and still pass through each. */
+#define EXACT_APART_CELLS 16
 
 enum { MAX_PLACES = 5 };
 
 static List line_files;
 static const char *mask;
-static double snap_m = NAN;
+static double snap_m = NAN, meander = 1;
+static int64_t seed = 1;
 static bool skip_undrained;
 
 static const Option options[] = {
@@ -25,6 +28,9 @@ static const Option options[] = {
      "world's width, or 4 cells if that is more"},
     {"skip-undrained", OPTION_FLAG(&skip_undrained),
      "leave out a line that cannot drain, with a warning instead of an error"},
+    {"meander", OPTION_REAL(&meander, 0, 2),
+     "multiplies the swing of the bends between the drawn points; 0 keeps the lines straight"},
+    {"seed", OPTION_SEED(&seed), "chooses the bends"},
     {0},
 };
 
@@ -59,7 +65,7 @@ static void object(const char *message) {
 
 static void read_lines(const char *lines, const Drawing *drawing, List *strokes) {
     List *astray = tool_array(1, sizeof *astray); /* the start of each line that touches no land */
-    const Features *all = geojson_read(lines, "kind", drawing->frame);
+    const Features *all = geojson_read(lines, "kind,width_m", drawing->frame);
     const Feature *features = all->features.items;
     int64_t others = 0;
     for (int64_t f = 0; f < all->features.count; f++) {
@@ -68,12 +74,19 @@ static void read_lines(const char *lines, const Drawing *drawing, List *strokes)
             continue;
         const bool is_line = strcmp(features[f].type, "linestring") == 0;
         others += !is_line;
+        double width_m;
+        if (!parse_real(features[f].values[1], &width_m) || width_m < 0)
+            width_m = 0;
         for (int64_t p = 0; is_line && p < features[f].parts.count; p++) {
             const Range part = ((const Range *)all->parts.items)[features[f].parts.first + p];
             const Point *points = (const Point *)all->points.items + part.first;
             bool on_land = false;
             for (int64_t i = 1; i < part.count; i++) {
-                LIST_PUSH(strokes, Stroke, (Stroke){points[i - 1], points[i]});
+                const bool is_exact =
+                    width_m == 0 && point_distance(points[i - 1], points[i]) > EXACT_APART_CELLS;
+                const double leeway =
+                    is_exact ? 0 : stroke_leeway(width_m / drawing->frame->cell_m);
+                LIST_PUSH(strokes, Stroke, (Stroke){points[i - 1], points[i], leeway});
                 on_land = on_land || crosses_land(drawing, points[i - 1], points[i]);
             }
             if (!on_land)
@@ -122,8 +135,13 @@ int main(int argc, char **argv) {
                  fmax(SNAP_SHARE_OF_WIDTH * (double)frame->world_width, LEAST_SNAP_CELLS);
     static List strokes;
     static CourseReport report;
-    const Drawing drawing = {frame, pass_find_mask(pass, "land"), pass_find_codes(pass, "lake"),
-                             &strokes, snap_m};
+    const Drawing drawing = {frame,
+                             pass_find_mask(pass, "land"),
+                             pass_find_codes(pass, "lake"),
+                             &strokes,
+                             snap_m,
+                             meander,
+                             seed};
     for (int64_t i = 0; i < line_files.count; i++)
         read_lines(word_at(&line_files, i), &drawing, &strokes);
     if (mask)

@@ -45,14 +45,6 @@ static inline bool node_starts_reach(const Node *node) {
            (node->role == NODE_RUN && (node->donors != 1 || __builtin_popcount(node->ways) > 1));
 }
 
-/* A point, moved round the seam to be near another. */
-static inline Point point_near(const Drainage *d, Point point, Point near) {
-    const double width = (double)d->lattice.width;
-    if (d->lattice.wrap && fabs(point.x - near.x) > width / 2)
-        point.x -= width * (double)nearest_i64((point.x - near.x) / width);
-    return point;
-}
-
 /* Whether a cell is dry ground at about the height of a river. */
 static inline bool is_floor(const Drainage *d, int64_t cell, double z) {
     const double bank_m = 1.5; /* a flood covers this much */

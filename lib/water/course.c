@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "water/ground.h"
-#include "water/ink.h"
+#include "water/winding.h"
 
 enum { MIN_RIVER_CELLS = 3 };
 
@@ -42,9 +42,8 @@ static bool is_on_shore(const Tracing *t, int64_t cell) {
     return false;
 }
 
-/* A step is at most one cell on each axis, so a line from centre to centre is one cell wide. */
 static void draw(Tracing *t, Point from, Point to) {
-    const int64_t steps = (int64_t)fmax(ceil(fmax(fabs(to.x - from.x), fabs(to.y - from.y))), 1);
+    const int64_t steps = ink_steps(from, to);
     const double nudge = 1e-6; /* or rounding could part a line that runs along cells' sides */
     for (int64_t i = 0; i <= steps; i++) {
         const Point point = point_between(from, to, (double)i / (double)steps);
@@ -168,6 +167,35 @@ static void erase_undrained(Tracing *t, bool from_tips) {
     }
 }
 
+static bool has_own_donor(const Tracing *t, int64_t cell) {
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        const int64_t other = map_neighbour(t->frame, cell, k);
+        if (other >= 0 && t->ink.marks[other] &&
+            ink_downstream(&t->ink, t->course_m, other) == cell)
+            return true;
+    }
+    return false;
+}
+
+/* A line that joins at the very place where two ways down part hides that crest. The longer way is
+ * then cleared until it no longer touches the line above. */
+static void clear_forks(Tracing *t) {
+    for (int64_t i = 0; i < t->ink.cells.count; i++) {
+        const int64_t cell = ink_cell(&t->ink, i);
+        const int64_t down = ink_downstream(&t->ink, t->course_m, cell);
+        for (int k = 0; k < NEIGHBOURS && t->ink.marks[cell]; k++) {
+            const int64_t other = map_neighbour(t->frame, cell, k);
+            if (other < 0 || !t->ink.marks[other] || t->course_m[other] > t->course_m[cell] ||
+                map_cells_touch(t->frame, other, down) || has_own_donor(t, other))
+                continue;
+            if (t->course_m[other] > MIN_RIVER_CELLS * t->frame->cell_m)
+                LIST_PUSH(&t->report->cuts, Point, map_centre(t->frame, other));
+            t->ink.marks[other] = 0;
+            t->course_m[other] = 0;
+        }
+    }
+}
+
 /* A crest has no neighbour further from a mouth. One that is not a tip has two ways down, or is a
  * mouth that nothing flows through. Each is cleared, which leaves trees. */
 static void clear_crests(Tracing *t) {
@@ -191,6 +219,26 @@ static void clear_crests(Tracing *t) {
             t->course_m[ink_cell(&t->ink, i)] = 0;
 }
 
+static Status part_trees(Tracing *t) {
+    t->report->rivers = 0;
+    clear_crests(t);
+    clear_forks(t);
+    return ink_tidy(&t->ink);
+}
+
+/* The mouths stay where they are, and the distances are found again from them. */
+static Status wind(Tracing *t) {
+    const float mouth_m = (float)t->frame->cell_m / 2;
+    for (int64_t i = 0; i < t->ink.cells.count; i++)
+        if (t->course_m[ink_cell(&t->ink, i)] == mouth_m)
+            LIST_PUSH(&t->queue, int64_t, ink_cell(&t->ink, i));
+    TRY(winding_redraw(t->drawing, &t->ink, t->course_m));
+    for (int64_t i = 0; i < t->queue.count; i++)
+        t->course_m[((const int64_t *)t->queue.items)[i]] = mouth_m;
+    spread(t);
+    return part_trees(t);
+}
+
 static Status trace(Tracing *t) {
     const Stroke *strokes = t->drawing->strokes->items;
     for (int64_t i = 0; i < t->drawing->strokes->count; i++)
@@ -202,8 +250,9 @@ static Status trace(Tracing *t) {
         TRY(list_status(&t->ink.cells));
     erase_undrained(t, true);
     erase_undrained(t, false);
-    clear_crests(t);
-    TRY(ink_tidy(&t->ink));
+    TRY(part_trees(t));
+    if (t->drawing->meander > 0)
+        TRY(wind(t));
     t->report->cells = t->ink.cells.count;
     TRY(list_status(&t->report->undrained));
     TRY(list_status(&t->report->cuts));

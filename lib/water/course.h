@@ -6,7 +6,13 @@
 
 typedef struct {
     Point from, to;
+    double leeway; /* how far from those two the river may pass, in cells */
 } Stroke;
+
+/* A river keeps to the stroke that was drawn, or to the cell beside it. */
+static inline double stroke_leeway(double width_cells) {
+    return width_cells / 2 + 1;
+}
 
 /* The centre lines of what a picture of the whole world marks, as a List of Stroke. Opaque pixels
  * are marks if most of the picture is clear. Otherwise they must be bright too. */
@@ -18,7 +24,9 @@ typedef struct {
     const uint8_t *land;
     const uint8_t *lake; /* or NULL */
     const List *strokes;
-    double snap_m; /* the widest gap that a line is extended over */
+    double snap_m;  /* the widest gap that a line is extended over */
+    double meander; /* multiplies the swing of bends */
+    int64_t seed;
 } Drawing;
 
 /* Each List holds Points, and the caller frees it. */

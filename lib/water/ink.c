@@ -50,6 +50,15 @@ unsigned ink_links(const Ink *ink, int64_t cell) {
     return bits & ~(straight << 1 | straight >> 1 | straight << 7);
 }
 
+int64_t ink_downstream(const Ink *ink, const float *course_m, int64_t cell) {
+    int64_t next = cell;
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        const int64_t other = map_neighbour(&ink->frame, cell, k);
+        next = has_ink(ink, cell, k) && course_m[other] < course_m[next] ? other : next;
+    }
+    return next;
+}
+
 /* A cell can go if it is no tip and its neighbours stay one piece (Yokoi's number is 1). */
 static bool is_spare(unsigned bits) {
     const unsigned twice = bits | bits << 8;

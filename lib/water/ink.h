@@ -21,6 +21,11 @@ static inline int64_t map_neighbour(const Frame *frame, int64_t cell, int k) {
     return map_cell(frame, cell - row * frame->width + east, row + neighbour_offset(k, 1) - east);
 }
 
+/* A step is at most one cell on each axis, so a line from centre to centre is one cell wide. */
+static inline int64_t ink_steps(Point from, Point to) {
+    return (int64_t)fmax(ceil(fmax(fabs(to.x - from.x), fabs(to.y - from.y))), 1);
+}
+
 void ink_add(Ink *ink, int64_t cell);
 
 /* Drops the cells whose marks were cleared, and sorts the rest. */
@@ -32,6 +37,9 @@ int64_t ink_index(const Ink *ink, int64_t cell);
 /* Bit k is set if a line leads to neighbour k. A diagonal is left out where two straight steps
  * make the same way, so a cell in the run of a line has two bits and a tip has one. */
 unsigned ink_links(const Ink *ink, int64_t cell);
+
+/* The neighbour with ink that is nearest its mouth; the cell itself if none is nearer than that. */
+int64_t ink_downstream(const Ink *ink, const float *course_m, int64_t cell);
 
 /* Peels strokes down to 8-connected centre lines, and cuts off the side shoots that are no longer
  * than their stroke is wide. */

@@ -27,11 +27,8 @@ static Status mark_pixels(const uint8_t *rgba, Ink *ink) {
 
 /* The point of a linked pixel, on this side of the seam. */
 static Point linked_point(const Ink *ink, const Point *points, int64_t index, int k) {
-    Point point = points[ink_index(ink, map_neighbour(&ink->frame, ink_cell(ink, index), k))];
-    const double width = (double)ink->frame.width;
-    if (frame_wraps(&ink->frame))
-        point.x -= width * (double)nearest_i64((point.x - points[index].x) / width);
-    return point;
+    const int64_t other = ink_index(ink, map_neighbour(&ink->frame, ink_cell(ink, index), k));
+    return point_near(&ink->frame, points[other], points[index]);
 }
 
 static void smooth(const Ink *ink, const Point *from, Point *to) {
@@ -67,16 +64,19 @@ static Status trace(const Frame *frame, const uint8_t *rgba, Ink *ink, Pool *poo
         smooth(ink, points, spare);
         smooth(ink, spare, points);
     }
+    const double pixel_cells = (double)frame->world_width / (double)ink->frame.width;
     for (int64_t i = 0; i < ink->cells.count; i++) {
         const Point from = on_grid(frame, &ink->frame, points[i]);
         const unsigned links = ink_links(ink, ink_cell(ink, i));
+        const double leeway = stroke_leeway(2 * ink->marks[ink_cell(ink, i)] * pixel_cells);
         if (!links)
-            LIST_PUSH(strokes, Stroke, (Stroke){from, from});
+            LIST_PUSH(strokes, Stroke, (Stroke){from, from, leeway});
         for (int k = 0; k < NEIGHBOURS / 2; k++)
             if (links >> k & 1)
-                LIST_PUSH(
-                    strokes, Stroke,
-                    (Stroke){from, on_grid(frame, &ink->frame, linked_point(ink, points, i, k))});
+                LIST_PUSH(strokes, Stroke,
+                          (Stroke){from,
+                                   on_grid(frame, &ink->frame, linked_point(ink, points, i, k)),
+                                   leeway});
     }
     return list_status(strokes);
 }

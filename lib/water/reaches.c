@@ -57,7 +57,8 @@ static void set_destination(const Drainage *d, const Node *foot, Reach *reach) {
 
 /* Where a line comes from or goes to beyond its end: along the main stream, or else straight on. */
 static Station beyond(const Drainage *d, const Node *main, Point end, Point inner) {
-    return (Station){.at = main ? point_near(d, main->at, end) : point_between(inner, end, 2)};
+    return (Station){.at = main ? point_near(d->ground.frame, main->at, end)
+                                : point_between(inner, end, 2)};
 }
 
 static uint64_t digest_of(const Station *stations, int64_t count) {
@@ -86,7 +87,7 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
         LIST_PUSH(stations, Station, (Station){.at = at, .m3_s = flow.m3_s});
     reach->inflow_m3_s = (float)(head->donors ? head->in.m3_s / arms : flow.m3_s);
     for (node = &nodes[start->second];; last = node, node = &nodes[node->down]) {
-        at = point_near(d, node->at, at);
+        at = point_near(d->ground.frame, node->at, at);
         flow = runs_on(node) ? node->out : flow;
         LIST_PUSH(stations, Station,
                   (Station){.at = at, .m3_s = flow.m3_s, .is_held = node->is_held});
@@ -163,7 +164,8 @@ static void straighten(const Drainage *d, Channels *channels, const Start *start
                        double cells) {
     for (Node *node = &channels->nodes[start->second]; runs_on(node);
          node = &channels->nodes[node->down])
-        node->is_held |= point_distance(point_near(d, node->at, point), point) <= cells;
+        node->is_held |=
+            point_distance(point_near(d->ground.frame, node->at, point), point) <= cells;
 }
 
 /* The ways from cell to cell do not cross, so lines that do are drawn again, closer to those.

@@ -53,6 +53,20 @@ static inline Point map_centre(const Frame *frame, int64_t cell) {
     return (Point){(double)(cell - row * frame->width), (double)row, 0};
 }
 
+/* A point, moved round the seam to be near another. */
+static inline Point point_near(const Frame *frame, Point point, Point near) {
+    const double width = (double)frame->width;
+    if (frame_wraps(frame) && fabs(point.x - near.x) > width / 2)
+        point.x -= width * (double)nearest_i64((point.x - near.x) / width);
+    return point;
+}
+
+/* Whether two cells are the same or neighbours. */
+static inline bool map_cells_touch(const Frame *frame, int64_t cell, int64_t other) {
+    const Point at = map_centre(frame, cell);
+    return point_distance(at, point_near(frame, map_centre(frame, other), at)) < 2;
+}
+
 /* To and from a file's coordinates: world metres, or the CRS of a georeferenced grid. */
 Point point_to_file(const Frame *frame, Point point);
 Point point_from_file(const Frame *frame, Point point);

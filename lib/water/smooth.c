@@ -33,9 +33,9 @@ static Spring spring_of(const Drainage *d, const Node *nodes, int32_t index) {
     if (node->role != NODE_RUN || node->up < 0)
         return (Spring){index, index, {0, 0}, 0};
     const Point here = drainage_centre(d, node->cell);
-    const Point middle =
-        point_between(point_near(d, drainage_centre(d, nodes[node->up].cell), here),
-                      point_near(d, drainage_centre(d, nodes[node->down].cell), here), 0.5);
+    const Point middle = point_between(
+        point_near(d->ground.frame, drainage_centre(d, nodes[node->up].cell), here),
+        point_near(d->ground.frame, drainage_centre(d, nodes[node->down].cell), here), 0.5);
     bool is_open = !(d->marks[node->cell] & MARK_DRAWN);
     for (int k = 0; k < NEIGHBOURS && is_open; k++)
         is_open = is_floor(d, drainage_step(d, node->cell, k), d->surface[node->cell]);
@@ -63,7 +63,7 @@ static Point shifted(const Drainage *d, const Node *nodes, const Shift *shifts, 
 static Shift swayed(const Drainage *d, const Noise *noise, const Node *nodes, Spring spring,
                     const Shift *shifts, int64_t index) {
     const Point from = shifted(d, nodes, shifts, spring.up);
-    const Point to = point_near(d, shifted(d, nodes, shifts, spring.down), from);
+    const Point to = point_near(d->ground.frame, shifted(d, nodes, shifts, spring.down), from);
     const double length = point_distance(from, to);
     if (length == 0 || d->marks[nodes[index].cell] & MARK_DRAWN)
         return shifts[index];
