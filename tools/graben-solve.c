@@ -87,10 +87,9 @@ int main(int argc, char **argv) {
     settle_snapshots(&model);
     SolveData data = solving_inputs(pass);
     model.draft = draft;
-    if (model.method != METHOD_STEADY && (draft || data.age_myr || data.course_m))
-        die("%s needs --method steady", draft           ? "--draft"
-                                        : data.course_m ? "a drawn river (the layer course)"
-                                                        : "young ground (age_myr, the layer age)");
+    if (model.method != METHOD_STEADY && (draft || data.age_myr))
+        die("%s needs --method steady",
+            draft ? "--draft" : "young ground (age_myr, the layer age)");
     solving_fit(pass, &model, &peaks, &data);
     Results results = {pass, .data = data};
     make_results(&results);

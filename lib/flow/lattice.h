@@ -45,6 +45,11 @@ static inline Span lattice_row(const Lattice *lattice, int64_t y) {
                   lattice_at(lattice, lattice->spans[y].end, y)};
 }
 
+/* A cell's neighbour k, over the seam too. */
+static inline int64_t lattice_beside(const Lattice *lattice, int64_t cell, int k) {
+    return cell + lattice->step[lattice->kind[cell]][k];
+}
+
 /* The offset of neighbour k in a row loop, which reads the margin instead of crossing the seam. */
 SIMD_INLINE int64_t neighbour_offset(int k, int64_t stride) {
     const int east = (k < 2 || k == 7) - (k > 2 && k < 6), south = (k > 0 && k < 4) - (k > 4);

@@ -16,6 +16,19 @@ Status level_route(Level *level, Links *links) {
     return network_accumulate(&level->network, level->height, level->split, level->rain);
 }
 
+int level_steepest(const Level *level, int64_t cell) {
+    const int64_t *step = level->lattice.step[level->lattice.kind[cell]];
+    int best = -1;
+    float steepest = 0;
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        const float slope =
+            (level->height[cell] - level->height[cell + step[k]]) * neighbour_nearness(k);
+        best = slope > steepest ? k : best;
+        steepest = max_f(steepest, slope);
+    }
+    return best;
+}
+
 void level_climb(const Level *level, Climber *visit, void *context) {
     const Reads reads = {level->height, sizeof *level->height, level->work};
     network_climb(&level->network, reads, visit, context);

@@ -3,6 +3,7 @@
  * the shape, the stream's way down it, and its neighbours' ways round. */
 #include "base/parallel.h"
 #include "fluvial/alluvium.h"
+#include "fluvial/course.h"
 
 #define LEAST_BASIN_M2 3e5F
 #define LEAST_RADIUS_CELLS 2
@@ -21,26 +22,17 @@ typedef struct {
     float slope, uplift, water; /* at the apex; the last is the stream's efficiency */
 } Fan;
 
-static int64_t steepest_receiver(const Level *level, int64_t cell) {
-    const int64_t *step = level->lattice.step[level->lattice.kind[cell]];
-    int64_t best = cell;
-    float steepest = 0;
-    for (int k = 0; k < NEIGHBOURS; k++) {
-        const float slope =
-            (level->height[cell] - level->height[cell + step[k]]) * neighbour_nearness(k);
-        best = slope > steepest ? cell + step[k] : best;
-        steepest = max_f(steepest, slope);
-    }
-    return best;
-}
-
-/* Whether a fan could start here: its stream must reach slow ground without meeting water. */
+/* Whether a fan could start here: its stream must reach slow ground without meeting water. A drawn
+ * river keeps to the bottom of its valley, and so builds none. */
 static bool size_fan(const Level *level, int64_t cell, Fan *fan) {
+    if (level->course && level_is_drawn(level, cell))
+        return false;
     const float radius = min_f((float)level->problem->options->fan_share * sqrtf(fan->flow),
                                MOST_RADIUS_M / level->law.cell_m);
     int64_t toe = cell;
     for (int i = 0; i < (int)(radius / 2 + 1); i++) {
-        toe = steepest_receiver(level, toe);
+        const int k = level_steepest(level, toe);
+        toe = k < 0 ? toe : lattice_beside(&level->lattice, toe, k);
         if (!(level->lattice.kind[toe] & CELL_FREE) || (level->lake && level->lake[toe] > 0))
             return false;
     }

@@ -14,6 +14,9 @@
 #define USUAL_GRADE 0.04F /* the mean added slope around a closed lake, where there is room */
 #define STEEPEST_GRADE 0.4F
 #define GRADE_SURPLUS 1.25F /* so that the divide lies beyond the shore, and short of the sea */
+#define LEAST_SWELL_CELLS                                                                          \
+    60 /* beside a river; ground that rose in fewer would be an embankment                         \
+        */
 
 /* A part of the map around a lake, with a mask of the lake's cells. */
 typedef struct {
@@ -70,6 +73,27 @@ Status lakes_find(const SolveData *data, int kind, Pool *pool, Landmasses *lakes
     return status;
 }
 
+Status lakes_find_with_rivers(const SolveData *data, Pool *pool, Landmasses *waters) {
+    const int64_t cells = frame_cells(data->frame);
+    uint8_t *mask = POOL_ARRAY(pool, uint8_t, cells);
+    TRY(pool_status(pool));
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++)
+        mask[i] = data->land[i] && (data->lake[i] == LAKE_CLOSED || data->course_m[i] > 0);
+    const Status status = landmasses_find(data->frame, mask, pool, waters);
+    pool_drop(pool, mask);
+    return status;
+}
+
+const Landmass *lake_among(const Landmasses *waters, const Landmass *lake) {
+    for (const Landmass *water = waters->items; water < waters->items + waters->count; water++)
+        for (const Run *run = water->runs; run < water->runs + water->run_count; run++)
+            if (run->row == lake->runs->row && run->column <= lake->runs->column &&
+                lake->runs->column < run->column + run->length)
+                return water->cells > lake->cells ? water : lake;
+    return lake;
+}
+
 float lake_spill_m(const Frame *frame, const Landmass *lake, const float *height_m) {
     float lowest = INFINITY;
     for (const Run *run = lake->runs; run < lake->runs + lake->run_count; run++)
@@ -89,8 +113,8 @@ float lake_given_level_m(const SolveData *data, const Landmass *lake) {
     return lowest;
 }
 
-static Status add_grade(const SolveData *data, const Landmass *lake, float step_m, float reach,
-                        const Box *box, float *grade) {
+static Status add_grade(const SolveData *data, const Landmass *lake, const char *what, float step_m,
+                        float reach, const Box *box, float *grade) {
     const int64_t cells = frame_cells(&box->frame);
     const float cell_m = (float)data->frame->cell_m;
     TRY(distance_to_mask(&box->frame, box->mask, reach + 1, box->distance));
@@ -98,9 +122,9 @@ static Status add_grade(const SolveData *data, const Landmass *lake, float step_
         if (!data->land[map_cell(box, i)])
             reach = min_f(reach, box->distance[i] - 1);
     if (step_m > STEEPEST_GRADE * reach * cell_m)
-        return FAIL("the closed lake at column %d, row %d is too near the sea to stand at %g m; "
+        return FAIL("%s at column %d, row %d is too near the sea to stand at %g m; "
                     "move it inland, or bring its level_m %.0f m nearer to 0",
-                    lake->runs->column, lake->runs->row, lake_given_level_m(data, lake),
+                    what, lake->runs->column, lake->runs->row, lake_given_level_m(data, lake),
                     ceil(step_m - STEEPEST_GRADE * reach * cell_m));
     const float steepest = 2 * GRADE_SURPLUS * step_m / (reach * cell_m);
     for (int64_t i = 0; i < cells; i++) {
@@ -110,12 +134,16 @@ static Status add_grade(const SolveData *data, const Landmass *lake, float step_
     return OK;
 }
 
-Status lake_add_grade(const SolveData *data, const Landmass *lake, float step_m, float *grade) {
-    const float reach = clamp_f(step_m / USUAL_GRADE / (float)data->frame->cell_m, 2, 1e5F);
+Status lake_add_grade(const SolveData *data, const Landmass *lake, const Landmass *water,
+                      float step_m, float *grade) {
+    const char *what =
+        water == lake ? "the closed lake" : "a drawn river that ends in the closed lake";
+    const float reach = clamp_f(step_m / USUAL_GRADE / (float)data->frame->cell_m,
+                                water == lake ? 2 : LEAST_SWELL_CELLS, 1e5F);
     Box box;
-    Status status = box_open(&box, data->frame, lake, (int64_t)reach + 2, true);
+    Status status = box_open(&box, data->frame, water, (int64_t)reach + 2, true);
     if (!status.failed)
-        status = add_grade(data, lake, step_m, reach, &box, grade);
+        status = add_grade(data, lake, what, step_m, reach, &box, grade);
     pool_free(&box.pool);
     return status;
 }

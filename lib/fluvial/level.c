@@ -241,5 +241,6 @@ void level_drop_rates(Level *level) {
 void level_free(Level *level) {
     network_free(&level->network);
     list_free(&level->links);
+    list_free(&level->sides);
     pool_free(&level->pool);
 }

@@ -41,7 +41,7 @@ typedef struct {
     float *base;       /* or NULL: the height of an outlet, where that is not 0 */
     float *grade;      /* or NULL: added to the steady slope */
     float *course;     /* or NULL: on a drawn river, the distance to its mouth; else 0 */
-    List links;        /* of the drawn cells */
+    List links, sides; /* the drawn cells and the ground beside them, as in course.h */
     float *height;
     float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
@@ -91,6 +91,9 @@ void level_pin_outlets(Level *level);
 
 /* Links the heights and accumulates flow, filling any depressions first. It may spoil `work`. */
 Status level_route(Level *level, Links *links);
+
+/* The neighbour that a cell falls to most steeply, or -1 in a pit. */
+int level_steepest(const Level *level, int64_t cell);
 
 /* network_climb, for a visitor that reads the heights around a cell, and its `work`. */
 void level_climb(const Level *level, Climber *visit, void *context);

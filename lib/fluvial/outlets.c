@@ -4,10 +4,6 @@
 
 enum { UNSEEN, SEEN, DRAINED };
 
-static bool is_lake(const Level *level, int64_t cell) {
-    return level->lattice.kind[cell] & CELL_FREE && level->lake[cell] > 0.5F;
-}
-
 /* Marks one lake as seen, and returns the cell of it that lies beside its lowest shore. */
 static int64_t find_outlet(const Level *level, int64_t start, List *queue, float *spill) {
     const Lattice *lattice = &level->lattice;
@@ -20,10 +16,10 @@ static int64_t find_outlet(const Level *level, int64_t start, List *queue, float
         const int64_t cell = ((int64_t *)queue->items)[i];
         for (int k = 0; k < NEIGHBOURS; k++) {
             const int64_t next = cell + lattice->step[lattice->kind[cell]][k];
-            if (!is_lake(level, next) && level->height[next] < *spill) {
+            if (!level_is_lake(level, next) && level->height[next] < *spill) {
                 *spill = level->height[next];
                 outlet = cell;
-            } else if (is_lake(level, next) && level->work[next] == UNSEEN) {
+            } else if (level_is_lake(level, next) && level->work[next] == UNSEEN) {
                 level->work[next] = SEEN;
                 LIST_PUSH(queue, int64_t, next);
             }
@@ -73,7 +69,7 @@ static Status find_lake_starts(const Level *level, List *starts) {
         for (int64_t y = lattice->height * part / PARALLEL_PARTS;
              y < lattice->height * (part + 1) / PARALLEL_PARTS; y++)
             for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++)
-                if (is_lake(level, row.first) && !is_lake(level, row.first - 1))
+                if (level_is_lake(level, row.first) && !level_is_lake(level, row.first - 1))
                     LIST_PUSH(&parts[part], int64_t, row.first);
     return list_gather(starts, parts, PARALLEL_PARTS, sizeof(int64_t));
 }

@@ -5,7 +5,7 @@
 #include "field/noise.h"
 #include "fluvial/level.h"
 
-typedef enum { NOISE_BUMPS, NOISE_EAST, NOISE_SOUTH, NOISE_ROCK } NoiseUse;
+typedef enum { NOISE_BUMPS, NOISE_EAST, NOISE_SOUTH, NOISE_ROCK, NOISE_OUTFLOW } NoiseUse;
 
 /* The noise for one use, whose wavelength is `wavelength_cells` doubled `octave` times. */
 Noise level_noise(const Level *level, NoiseUse use, int octave, double wavelength_cells);

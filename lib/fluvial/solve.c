@@ -11,7 +11,8 @@ static Status solve_ground(const SolveOptions *options, const SolveData *data,
 }
 
 /* A closed lake is an outlet, like the sea. Ground that is too high for one below 0, or too low for
- * one above its natural level, is given a slope that makes up the difference. */
+ * one above its natural level, is given a slope that makes up the difference. So is the
+ * ground beside a drawn river that ends in it, since that river cannot be cut any lower. */
 static Status grade_to_lakes(const SolveOptions *options, SolveData *data, const Landmasses *closed,
                              Pool *pool) {
     const int64_t cells = frame_cells(data->frame);
@@ -28,12 +29,20 @@ static Status grade_to_lakes(const SolveOptions *options, SolveData *data, const
     SolveReport ignored;
     TRY(solve_steady(&rough, &natural, &ignored));
     pool_drop(pool, spilling);
+    Landmasses waters = {0};
+    if (data->course_m)
+        TRY(lakes_find_with_rivers(data, pool, &waters));
     for (const Landmass *lake = closed->items; lake < closed->items + closed->count; lake++) {
         const float level_m = lake_given_level_m(data, lake),
                     spill_m = NATURAL_TRUST * lake_spill_m(data->frame, lake, data->height_m);
         const float step_m = level_m < 0 ? -level_m : level_m - spill_m;
         if (step_m > 0)
-            TRY(lake_add_grade(data, lake, step_m, grade));
+            TRY(lake_add_grade(data, lake, lake, step_m, grade));
+        const Landmass *water = lake_among(&waters, lake);
+        const float lift_m =
+            level_m - NATURAL_TRUST * lake_spill_m(data->frame, water, data->height_m);
+        if (water != lake && lift_m > 0)
+            TRY(lake_add_grade(data, lake, water, lift_m, grade));
     }
     data->grade = grade;
     return OK;

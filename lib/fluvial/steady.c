@@ -92,14 +92,14 @@ static Status iterate(Task *task, Level *level) {
         const bool is_fresh = options->plain || i == 0 || links.stuck;
         surface_update_slopes(level, is_fresh ? 1 : relaxation,
                               is_last ? (float)options->bank_share : 0);
+        course_set_slopes(level);
         if (is_last && options->floor_share > 0)
             alluvium_lay_floors(level);
         surface_integrate(level);
         if (!options->plain)
             TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height
                                              : LOWERING_PASSES));
-        course_grade(level);
-        course_confine(level);
+        course_carve(level);
         add_progress(task, ldexp(1, -2 * level->depth));
     }
     return OK;
@@ -111,6 +111,7 @@ static Status build_levels(Task *task, int *coarsest) {
     Level *level = task->levels;
     task->level_count = 1;
     TRY(level_load(level, problem, task->mass, problem->options->min_uplift_mm_yr));
+    TRY(course_add_outflows(level));
     for (;; level++) {
         *coarsest = level->depth;
         if (problem->data->start_height_m ||
@@ -129,12 +130,14 @@ static Status finish(Level *level) {
     TRY(level_route_finally(level));
     level_find_residuals(level);
     TRY(level_count_residuals(level));
-    if (!options->plain && options->smoothing > 0)
+    if (!options->plain && options->smoothing > 0) {
+        course_flush(level);
         surface_smooth(level, (float)options->smoothing);
+    }
     if (options->plain && !level->lake && !level->base)
         return OK;
     TRY(level_settle_lakes(level));
-    course_confine(level);
+    TRY(course_finish(level));
     return level_route_finally(level);
 }
 
@@ -160,7 +163,7 @@ static Status solve_levels(Task *task) {
             level_free(level + 1);
         level_pin_outlets(level);
         TRY(course_begin(level));
-        course_confine(level);
+        course_carve(level);
         TRY(iterate(task, level));
         if (depth == FAN_DEPTH && depth > last && !problem->options->plain)
             TRY(alluvium_find_fans(level, &task->fans));

@@ -3,7 +3,9 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
+#include "fluvial/course.h"
 #include "fluvial/creep.h"
+#include "fluvial/lakes.h"
 #include "fluvial/rock.h"
 
 #define MAX_STEPS 1e9
@@ -134,7 +136,9 @@ static Status take_step(Step *step) {
         step->lift = step->creep.source;
     }
     level_each_wear(level, 0, keep_wear, step);
+    course_set_efficiencies(level);
     level_climb(level, level->problem->options->plain ? erode_plain : erode_facets, step);
+    course_carve(level);
     return OK;
 }
 
@@ -170,6 +174,7 @@ static Status begin(Problem *problem, const Landmass *mass, Step *step) {
     const SolveOptions *options = problem->options;
     Level *level = step->level;
     TRY(level_load(level, problem, mass, 0));
+    TRY(course_add_outflows(level));
     TRY(level_activate(level));
     level_roughen(level);
     step->lift = level->uplift;
@@ -181,7 +186,9 @@ static Status begin(Problem *problem, const Landmass *mass, Step *step) {
         level_start_from_data(level);
     else
         level_start_from_noise(level, (float)options->initial_noise_m);
-    return pool_status(&level->pool);
+    TRY(pool_status(&level->pool));
+    TRY(course_begin(level));
+    return course_open_valleys(level);
 }
 
 static int64_t steps_in(const History *history) {
@@ -211,6 +218,11 @@ static Status end(const Step *step) {
     TRY(level_route_finally(level));
     find_residuals(step);
     TRY(level_count_residuals(level));
+    if (level->links.count && level->lake) {
+        TRY(level_settle_lakes(level));
+        TRY(course_finish(level));
+        TRY(level_route_finally(level));
+    }
     level_drop_rates(level);
     TRY(level_store(level));
     level_free(level);

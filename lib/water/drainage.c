@@ -140,6 +140,26 @@ static Status follow_arms(Drainage *d) {
     return OK;
 }
 
+/* A drawn river that runs along a lake, or starts on its shore, is no higher than the water by more
+ * than rounding. It keeps to its line wherever that falls. */
+static void follow_shore_courses(const Drainage *d, int64_t y) {
+    const Span row = lattice_row(&d->lattice, y);
+    for (int64_t cell = row.first; cell < row.end; cell++) {
+        if ((d->marks[cell] & (MARK_DRAWN | MARK_GIVEN)) != MARK_DRAWN || !d->receivers[cell] ||
+            !(d->marks[drainage_step(d, cell, __builtin_ctz(d->receivers[cell]))] & MARK_GIVEN))
+            continue;
+        float nearest_m = d->ground.course_m[drainage_on_map(d, cell)];
+        for (int k = 0; k < NEIGHBOURS; k++) {
+            const int64_t next = drainage_step(d, cell, k);
+            if (d->marks[next] & MARK_DRAWN && d->surface[next] < d->surface[cell] &&
+                d->ground.course_m[drainage_on_map(d, next)] < nearest_m) {
+                nearest_m = d->ground.course_m[drainage_on_map(d, next)];
+                d->receivers[cell] = (uint8_t)(1U << k);
+            }
+        }
+    }
+}
+
 Status drainage_link(Drainage *d) {
     const Frame *frame = d->ground.frame;
     d->surface = POOL_ARRAY(&d->pool, float, d->lattice.size);
@@ -152,6 +172,8 @@ Status drainage_link(Drainage *d) {
                        .column = frame->column,
                        .row = frame->row};
     TRY(network_fill_and_link(&network, d->bed, d->surface, true));
+    for (int64_t y = 0; d->ground.course_m && y < d->lattice.height; y++)
+        follow_shore_courses(d, y);
     return d->ground.distributary ? follow_arms(d) : OK;
 }
 
