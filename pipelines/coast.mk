@@ -1,2 +1,2 @@
 # Shores and the sea floor, over the whole world at once.
-$(call pass,coast,coast,jitter erodibility depth lake discharge land height,sediment exposure distributary land height,--made-only)
+$(call pass,coast,coast,jitter erodibility depth lake course discharge land height,sediment exposure distributary land height,--made-only)

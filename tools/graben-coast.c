@@ -92,6 +92,7 @@ int main(int argc, char **argv) {
     data.erodibility = pass_find_f32(pass, "erodibility");
     data.discharge_m3_yr = pass_find_f32(pass, "discharge");
     data.jitter = pass_find_bytes(pass, "jitter");
+    data.course_m = pass_find_f32(pass, "course");
     data.lake = pass_find_bytes(pass, "lake");
     data.sediment_cm = pass_make(pass, "sediment", LAYER_U16, "cm");
     data.exposure = pass_make(pass, "exposure", LAYER_U8, "1/255");

@@ -6,6 +6,7 @@
 #include "fluvial/solve.h"
 #include "geology/basins.h"
 #include "geology/craters.h"
+#include "water/breach.h"
 
 static CraterOptions model = {NAN, {NAN, NAN}, 1.8, NAN, NAN, NAN, NAN, 1};
 static SolveOptions routing = SOLVE_DEFAULTS;
@@ -136,6 +137,9 @@ int main(int argc, char **argv) {
     memory_copy(height, before, frame_cells(pass->frame) * (int64_t)sizeof *height);
     CraterReport report;
     check(craters_strike(&model, pass->frame, land, &craters, height, &report));
+    const float *course_m = pass_find_f32(pass, "course");
+    if (course_m)
+        check(breach_deposits(pass->frame, course_m, before, height));
     const bool has_discharge = grid_find(&pass->in, "discharge");
     if (has_discharge)
         renew_discharge(pass, height, land);

@@ -22,12 +22,12 @@ static const Tool tool = {"smooth", "edge-preserving smoothing of the ground", N
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
-    const float *height = pass_need_f32(pass, "height");
+    const SmoothGround ground = {pass_need_f32(pass, "height"), pass_find_f32(pass, "course"),
+                                 pass_find_mask(pass, "land"), pass_find_mask(pass, "lake")};
     if (isnan(smoothing.radius_m))
         smoothing.radius_m = USUAL_RADIUS_CELLS * pass->frame->cell_m;
-    check(smooth_ground(pass->frame, height, pass_find_mask(pass, "land"),
-                        pass_find_mask(pass, "lake"), &smoothing,
-                        pass_make(pass, "height", LAYER_F32, "m")));
+    check(
+        smooth_ground(pass->frame, &ground, &smoothing, pass_make(pass, "height", LAYER_F32, "m")));
     pass_end(pass);
     note("smoothed over %g m, keeping breaks of slope from %.3g", smoothing.radius_m,
          smoothing.edge_slope);

@@ -13,6 +13,9 @@
 #define BOLD_SLOPE 0.15F /* of the land behind a shore that takes their whole force */
 #define SAND_SHARE 0.3F  /* of fallen rock; the rest is mud */
 #define LEAST_FALL_M 0.02F
+#define DETOUR_RATIO                                                                               \
+    2.0F /* a river whose mouth is so much further than the shore is only passing */
+#define RIVER_MARGIN_CELLS 3.0F
 
 static float weakness(const Shore *shore, int64_t cell) {
     const float *erodibility = shore->data->erodibility;
@@ -31,6 +34,21 @@ static float height_behind_m(const Shore *shore, int64_t i, float cells) {
             height_m = max_f(shore->data->height_m[cell], height_m);
     }
     return height_m;
+}
+
+/* Shortens a slot's retreat to spare any drawn river that is on its way to a mouth elsewhere. */
+static float spare_rivers(const Shore *shore, Slot slot, float retreat) {
+    const int32_t reach = (int32_t)(retreat + RIVER_MARGIN_CELLS);
+    for (int32_t y = -reach; shore->data->course_m && y <= reach; y++)
+        for (int32_t x = -reach; x <= reach; x++) {
+            const int64_t cell = cell_at(shore->frame, slot.x + x, slot.y + y);
+            if (cell < 0 || !(shore->data->course_m[cell] > 0))
+                continue;
+            const float apart = sqrtf((float)(x * x + y * y));
+            if (in_cells(shore, shore->data->course_m[cell]) > DETOUR_RATIO * (apart + 1))
+                retreat = min_f(retreat, max_f(apart - RIVER_MARGIN_CELLS, 0));
+        }
+    return retreat;
 }
 
 static void plan_retreat(Shore *shore, float *retreat, float *room) {
@@ -56,6 +74,7 @@ static void plan_retreat(Shore *shore, float *retreat, float *room) {
         const float noise =
             (float)options->noise * clamp_f(fractal_at(&coves, slot.x, slot.y), -3, 1.7F);
         retreat[i] = min_f(retreat[i] * fast_exp2(RAGGEDNESS * noise), room[i]) * shore->freedom[i];
+        retreat[i] = spare_rivers(shore, slot, retreat[i]);
     }
 }
 

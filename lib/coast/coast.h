@@ -26,8 +26,8 @@ typedef struct {
     const Frame *frame;
     const float *old_height_m;
     const uint8_t *old_land;
-    const float *depth_m, *discharge_m3_yr, *erodibility; /* each may be NULL */
-    const uint8_t *jitter, *lake;                         /* and these */
+    const float *depth_m, *discharge_m3_yr, *erodibility, *course_m; /* each may be NULL */
+    const uint8_t *jitter, *lake;                                    /* and these */
 
     /* The results, which start zeroed. */
     float *height_m;

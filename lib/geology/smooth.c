@@ -109,19 +109,21 @@ static void load(Smoothing *s, const float *height, const uint8_t *land) {
     lattice_mirror(lattice, s->codes, 1);
 }
 
-/* A lake and its shore count as level water, so that its sill stays at its level. */
-static void hold_lakes(Smoothing *s, const uint8_t *lake) {
+/* Lakes and drawn rivers, with the cells round them, count as level water. So a sill stays at its
+ * lake's level, and nothing dams a river. */
+static void hold_waters(Smoothing *s, const SmoothGround *ground) {
     const Lattice *lattice = &s->lattice;
-    const int64_t width = lattice->width;
-    for (int64_t y = 0; y < lattice->height; y++)
-        for (int64_t x = 0; x < width; x++)
-            for (int k = 0; k < 9 && lake[y * width + x]; k++) {
-                const int64_t at =
-                    lattice_at(lattice, extend_i64(x + k % 3 - 1, width, lattice->wrap),
-                               clamp_i64(y + k / 3 - 1, 0, lattice->height - 1));
-                if (lattice->kind[at] & CELL_FREE)
-                    s->codes[at] = LEVEL << LINE_BITS;
-            }
+    for (int64_t i = 0; (ground->lake || ground->course_m) && i < lattice->width * lattice->height;
+         i++) {
+        if (!(ground->lake && ground->lake[i]) && !(ground->course_m && ground->course_m[i] > 0))
+            continue;
+        const int64_t cell = lattice_at(lattice, i % lattice->width, i / lattice->width);
+        for (int k = 0; k <= NEIGHBOURS; k++) {
+            const int64_t at = k < NEIGHBOURS ? lattice_beside(lattice, cell, k) : cell;
+            if (lattice->kind[at] & CELL_FREE)
+                s->codes[at] = LEVEL << LINE_BITS;
+        }
+    }
     lattice_mirror(lattice, s->codes, 1);
 }
 
@@ -141,17 +143,16 @@ static Status usual_bend(Smoothing *s, double *bend_m) {
     return OK;
 }
 
-static Status run(Smoothing *s, const Frame *frame, const float *height, const uint8_t *land,
-                  const uint8_t *lake, SmoothOptions *options, float *result) {
+static Status run(Smoothing *s, const Frame *frame, const SmoothGround *ground,
+                  SmoothOptions *options, float *result) {
     const Lattice *lattice = &s->lattice;
     TRY(lattice_create(&s->lattice, frame->width, frame->height, frame_wraps(frame), &s->pool));
     s->height[0] = POOL_ARRAY(&s->pool, float, lattice->size);
     s->height[1] = POOL_ARRAY(&s->pool, float, lattice->size);
     s->codes = POOL_ARRAY(&s->pool, uint8_t, lattice->size);
     TRY(pool_status(&s->pool));
-    load(s, height, land);
-    if (lake)
-        hold_lakes(s, lake);
+    load(s, ground->height, ground->land);
+    hold_waters(s, ground);
     if (isnan(options->edge_slope)) {
         double bend_m = 0;
         TRY(usual_bend(s, &bend_m));
@@ -174,19 +175,19 @@ static Status run(Smoothing *s, const Frame *frame, const float *height, const u
     PARALLEL_FOR(y, 0, frame->height, lattice->size) {
         const float *z = s->height[steps % 2] + lattice_at(lattice, 0, y);
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++)
-            result[i] = z[x] == WALL_HEIGHT ? height[i] : z[x];
+            result[i] = z[x] == WALL_HEIGHT ? ground->height[i] : z[x];
     }
     return OK;
 }
 
-Status smooth_ground(const Frame *frame, const float *height, const uint8_t *land,
-                     const uint8_t *lake, SmoothOptions *options, float *result) {
+Status smooth_ground(const Frame *frame, const SmoothGround *ground, SmoothOptions *options,
+                     float *result) {
     if (options->radius_m > SMOOTH_MAX_RADIUS_CELLS * frame->cell_m)
         return FAIL("a radius of %g m is over %g cells; give at most %g m, or resample first",
                     options->radius_m, SMOOTH_MAX_RADIUS_CELLS,
                     SMOOTH_MAX_RADIUS_CELLS * frame->cell_m);
     Smoothing smoothing = {0};
-    const Status status = run(&smoothing, frame, height, land, lake, options, result);
+    const Status status = run(&smoothing, frame, ground, options, result);
     pool_free(&smoothing.pool);
     return status;
 }

@@ -13,9 +13,15 @@ typedef struct {
         edge_slope; /* a break of slope that is smoothed half as fast; NaN is set from the land */
 } SmoothOptions;
 
+/* All but the heights may be NULL. */
+typedef struct {
+    const float *height, *course_m;
+    const uint8_t *land, *lake;
+} SmoothGround;
+
 /* Each land cell stays above the neighbour that it fell to most steeply. The sea, no-data and
- * level ground stay as they are, and lakes with their shores. `land` and `lake` may be NULL. */
-Status smooth_ground(const Frame *frame, const float *height, const uint8_t *land,
-                     const uint8_t *lake, SmoothOptions *options, float *result);
+ * level ground stay as they are, and so do lakes and drawn rivers, with their banks. */
+Status smooth_ground(const Frame *frame, const SmoothGround *ground, SmoothOptions *options,
+                     float *result);
 
 #endif
