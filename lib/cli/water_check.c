@@ -2,10 +2,13 @@
 
 #include "cli/geojson.h"
 #include "cli/ground.h"
+#include "cli/history.h"
 #include "cli/output.h"
 #include "cli/waters.h"
 #include "water/audit.h"
 #include "water/rivers.h"
+
+#define STEEPEST_LIMIT 3.0 /* a critical slope above this is as good as none */
 
 #define REACH_KEYS "id,into,into_id,discharge_m3_s,inflow_m3_s,arms"
 #define LAKE_KEYS "id,into,into_id,discharge_m3_s,level_m"
@@ -143,17 +146,21 @@ static const Waters *read_waters(const WaterFiles *files, const Frame *frame) {
 
 /* The one that graben rivers last recorded in a grid's history, or else its default. */
 static double tolerance_of(const Grid *grid) {
-    static const char flag[] = " --tolerance-m ";
     WaterOptions options = {.tolerance_m = NAN};
     water_options_settle(&options, grid->frame.cell_m);
-    for (char *rest = tool_format("%s", text_string(&grid->history)); *rest;) {
-        char *line = next_field(&rest, '\n'), *value = strstr(line, flag);
-        if (strncmp(line, "rivers ", strlen("rivers ")) != 0 || !value)
-            continue;
-        value += strlen(flag);
-        parse_real(next_field(&value, ' '), &options.tolerance_m);
-    }
+    const List lines = history_lines(grid, "rivers");
+    for (int64_t i = 0; i < lines.count; i++)
+        options.tolerance_m =
+            history_number(word_at(&lines, i), "--tolerance-m", options.tolerance_m);
     return options.tolerance_m;
+}
+
+/* With no limit to its slopes, every ridge of a steep range is a blade. */
+static bool has_slope_limit(const Grid *grid) {
+    const List lines = history_lines(grid, "solve");
+    const char *line = lines.count ? word_at(&lines, lines.count - 1) : "";
+    return !history_says(line, "--plain") &&
+           history_number(line, "--critical-slope", 0) <= STEEPEST_LIMIT;
 }
 
 static bool add_verdict(Text *text, const char *rule, const WaterFaults *faults) {
@@ -197,13 +204,18 @@ bool water_check(const Command *command, const WaterFiles *files) {
         "no reach crosses another, or itself",
         "no discharge is lost",
         "every lake is level",
+        "no river is perched on a wall or an embankment",
+        "the ground has no wall or fin",
         "every drawn river has water"};
     Text *text = tool_array(1, sizeof *text);
     text_add(text, "reaches: %lld; lakes: %lld\n", (long long)audit.waters->reaches.count,
              (long long)audit.waters->lakes.count);
     bool holds = true;
     for (int rule = 0; rule < WATER_RULES; rule++)
-        if (rule != RULE_DRAWN || ground.course_m)
+        if (rule == RULE_NO_FIN && !has_slope_limit(&pass->in))
+            text_add(text, "skip  %s: the solve was asked for slopes as steep as walls\n",
+                     rules[rule]);
+        else if (rule != RULE_DRAWN || ground.course_m)
             holds &= add_verdict(text, rules[rule], &audit.faults[rule]);
     if (files->table)
         holds &= add_table_verdict(text, files->table, audit.waters);

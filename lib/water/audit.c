@@ -127,7 +127,8 @@ static Status audit_all(WaterAudit *audit, Pool *pool) {
     TRY(audit_crossings(audit));
     TRY(audit_lakes(audit));
     audit_drawn(audit);
-    return OK;
+    TRY(audit_walls(audit, RULE_NO_WALL));
+    return audit_walls(audit, RULE_NO_FIN);
 }
 
 Status water_audit(WaterAudit *audit) {

@@ -13,6 +13,8 @@ typedef enum {
     RULE_APART,
     RULE_DISCHARGE,
     RULE_LEVEL,
+    RULE_NO_WALL,
+    RULE_NO_FIN,
     RULE_DRAWN,
     WATER_RULES
 } WaterRule;
@@ -42,6 +44,7 @@ void audit_fault(WaterAudit *audit, WaterRule rule, const WaterVertex *at, const
     PRINTF_LIKE(4, 5);
 Status audit_network(WaterAudit *audit, Pool *pool);
 Status audit_lakes(WaterAudit *audit);
+Status audit_walls(WaterAudit *audit, WaterRule rule); /* after the lakes, whose cells it reads */
 
 static inline Point audit_point(const WaterAudit *audit, const WaterVertex *vertex) {
     return point_from_world(audit->ground->frame, (Point){vertex->x, vertex->y, vertex->z});
