@@ -106,7 +106,8 @@ int main(int argc, char **argv) {
     if (!grid_find(&pass->in, "land"))
         note("there is no land layer, so land is where uplift is above 0");
     if (data.start_height_m)
-        note("started from the input's height");
+        note("started from the input's height%s",
+             report.holds_edges ? "; the open edges keep theirs, short of standing as cliffs" : "");
     if (report.negative_rates)
         warn("floored the negative uplift of %lld cells", (long long)report.negative_rates);
     if (report.lakes)

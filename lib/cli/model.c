@@ -80,6 +80,7 @@ static void settle_time(double cell_m) {
 
 SolveOptions model_settle(double cell_m) {
     settle_time(cell_m);
+    model.holds_edges = model.method == METHOD_TRANSIENT;
     for (int side = 0; side < 4; side++) {
         Edge *edge = &model.edges[side];
         if (strcmp(edges[side], "wall") == 0)

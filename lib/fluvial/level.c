@@ -242,5 +242,6 @@ void level_free(Level *level) {
     network_free(&level->network);
     list_free(&level->links);
     list_free(&level->sides);
+    list_free(&level->rim);
     pool_free(&level->pool);
 }

@@ -12,6 +12,7 @@ typedef struct {
     const SolveOptions *options;
     const SolveData *data;
     float edge_heights[4]; /* beyond the map's north, east, south and west edges */
+    bool is_held[4];       /* the edge's own cells are outlets, at their starting heights */
     Landmasses landmasses;
     Histogram *residuals;
     Pool pool;
@@ -42,6 +43,7 @@ typedef struct {
     float *grade;      /* or NULL: added to the steady slope */
     float *course;     /* or NULL: on a drawn river, the distance to its mouth; else 0 */
     List links, sides; /* the drawn cells and the ground beside them, as in course.h */
+    List rim;          /* the cells of held edges */
     float *height;
     float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
@@ -85,6 +87,12 @@ static inline float level_rise(const Level *level, int64_t cell, float foot_m, f
 
 /* Takes the heights from the problem's starting surface. */
 void level_start_from_data(Level *level);
+
+/* Makes outlets of the cells along the problem's held edges, and lists them in `rim`. */
+Status level_hold_edges(Level *level);
+
+/* Lowers those that would otherwise stand as a cliff over the ground inside them. */
+void level_slump_edges(const Level *level);
 
 /* Puts the closed lakes at their levels. */
 void level_pin_outlets(Level *level);

@@ -162,7 +162,7 @@ static Status search(Search *s, Pool *pool) {
     TRY(pool_status(pool));
     memory_expect_sparse(s->outlets, size * (int64_t)sizeof(float));
     for (int side = 0; side < 4; side++)
-        sides[side] = level->margin[side];
+        sides[side] = level->problem->is_held[side] ? 0 : level->margin[side];
     lattice_set_margin(&level->lattice, s->outlets, sides);
     for (int64_t cell = 0; cell < size; cell++)
         if (level_is_drawn(level, cell) && is_dead_end(s, cell))

@@ -57,7 +57,7 @@ static int64_t count_sinking(const Problem *problem) {
     return count;
 }
 
-static Status settle_edges(Problem *problem) {
+static Status settle_edges(Problem *problem, SolveReport *report) {
     const Frame *frame = problem->data->frame;
     const bool has_shore = problem->landmasses.cells < frame_cells(frame);
     bool drains = has_shore;
@@ -67,7 +67,10 @@ static Status settle_edges(Problem *problem) {
         if (is_seam && edge.kind != EDGE_AUTO)
             return FAIL("the map wraps, so it has no east or west edge to set");
         const bool is_outlet = edge.kind == EDGE_OUTLET || (edge.kind == EDGE_AUTO && !has_shore);
-        problem->edge_heights[side] = is_outlet ? (float)edge.height_m : WALL_HEIGHT;
+        const bool is_held = is_outlet && edge.kind == EDGE_AUTO && !is_seam &&
+                             problem->options->holds_edges && problem->data->start_height_m;
+        problem->edge_heights[side] = is_outlet && !is_held ? (float)edge.height_m : WALL_HEIGHT;
+        report->holds_edges |= problem->is_held[side] = is_held;
         drains |= is_outlet && !is_seam;
     }
     return drains ? OK : FAIL("water has nowhere to go: there is no sea, and every edge is a wall");
@@ -87,7 +90,7 @@ Status problem_begin(Problem *problem, SolveReport *report) {
     for (int i = 0; i < COUNT_OF(inputs); i++)
         TRY(check_input(problem, inputs[i]));
     report->negative_rates = count_sinking(problem);
-    return settle_edges(problem);
+    return settle_edges(problem, report);
 }
 
 void problem_report_residuals(const Problem *problem, SolveReport *report) {

@@ -32,7 +32,8 @@ typedef struct {
     int64_t iterations;      /* on the finest level; 0 chooses */
     int64_t draft;           /* how many levels short of the finest to stop */
     int64_t seed;
-    Edge edges[4]; /* north, east, south, west */
+    Edge edges[4];    /* north, east, south, west */
+    bool holds_edges; /* transient: those that open by themselves keep their starting heights */
     double time_step_yr, duration_yr, snapshot_every_yr, initial_noise_m;
 } SolveOptions;
 
@@ -69,7 +70,8 @@ typedef struct {
 
 typedef struct {
     int64_t land_cells, landmasses, negative_rates, steps, lakes;
-    double residual_median, residual_p95; /* of |slope / the law's steady slope - 1| on land */
+    double residual_median, residual_p95; /* of |slope / the law's - 1|; NaN if no land rises */
+    bool holds_edges;
 } SolveReport;
 
 /* The longest step that keeps creep and water in step: a longer one leaves slots in the ground. */

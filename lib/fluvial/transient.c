@@ -139,6 +139,7 @@ static Status take_step(Step *step) {
     course_set_efficiencies(level);
     level_climb(level, level->problem->options->plain ? erode_plain : erode_facets, step);
     course_carve(level);
+    level_slump_edges(level);
     return OK;
 }
 
@@ -188,7 +189,10 @@ static Status begin(Problem *problem, const Landmass *mass, Step *step) {
         level_start_from_noise(level, (float)options->initial_noise_m);
     TRY(pool_status(&level->pool));
     TRY(course_begin(level));
-    return course_open_valleys(level);
+    TRY(course_open_valleys(level));
+    TRY(level_hold_edges(level));
+    /* A drawn river has now cut through a held edge, where it gets a new mouth. */
+    return level->rim.count ? course_begin(level) : OK;
 }
 
 static int64_t steps_in(const History *history) {

@@ -85,6 +85,21 @@ island() {
     refuses 'needs --method transient' graben solve --snapshots shots island.grid
 }
 
+@test "the open edges of given ground keep their heights, unless a flag sets them" {
+    grid 60 40 30 'uplift = 0' 'land = 1' 'height = 1500 + x / 10 + 10 * noise(300, 1)' 'start = height' >dem.grid
+    rim='row % 39 == 0 || column % 59 == 0'
+    graben solve --method transient --duration-yr 2e4 dem.grid >worn.grid
+    holds "$(measure max worn.grid "$rim ? abs(height - start) : 0") == 0"
+    holds "abs($(measure max worn.grid 'start - height') - 20) < 18"
+    graben solve --method transient --duration-yr 2e4 --edge-west 1000 dem.grid >cut.grid
+    holds "$(measure max cut.grid 'column == 0 && row % 39 ? height : 0') < 1040"
+    holds "$(measure max cut.grid 'column == 59 ? abs(height - start) : 0') == 0"
+    # Worn flat, the ground comes to its lowest edge, and the rest stand no steeper than 1.2.
+    graben solve --method transient --duration-yr 1e7 dem.grid >flat.grid
+    holds "$(measure min flat.grid height) == $(measure min dem.grid "$rim ? height : nan")"
+    holds "$(measure max flat.grid 'column == 59 && row % 39 ? height : 0') < $(measure max flat.grid "$rim ? 0 : height") + 36.1"
+}
+
 @test "a plain run can be continued from its height" {
     run_for() { graben solve --method transient --plain --duration-yr "$1"; }
     island | run_for 2e5 >whole.grid
