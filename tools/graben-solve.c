@@ -79,6 +79,13 @@ static void release_inputs(void *results) {
         pass_release(pass, pass->in.layers[i].name);
 }
 
+static const char *residual_of(const SolveReport *report) {
+    return isnan(report->residual_median)
+               ? "no residual, since no ground rises under the law"
+               : tool_format("residual: median %.2g, 95th percentile %.2g", report->residual_median,
+                             report->residual_p95);
+}
+
 int main(int argc, char **argv) {
     tool.options = model_options_and(options);
     Pass *pass = pass_begin(argc, argv, &tool);
@@ -115,11 +122,10 @@ int main(int argc, char **argv) {
     if (!report.land_cells)
         note("there is no land, so the world is all sea");
     else
-        note("%lld land cells in %lld landmass%s%s; residual: median %.2g, 95th percentile %.2g",
-             (long long)report.land_cells, (long long)report.landmasses,
-             report.landmasses == 1 ? "" : "es",
+        note("%lld land cells in %lld landmass%s%s; %s", (long long)report.land_cells,
+             (long long)report.landmasses, report.landmasses == 1 ? "" : "es",
              model.method == METHOD_STEADY ? ""
                                            : tool_format(", %lld steps", (long long)report.steps),
-             report.residual_median, report.residual_p95);
+             residual_of(&report));
     return 0;
 }

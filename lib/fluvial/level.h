@@ -116,7 +116,7 @@ Status level_route_finally(Level *level);
 void level_find_residuals(Level *level);
 
 /* Adds the residuals in `work` to the problem's. Plateaus, lakes and alluvium are left out,
- * since the law is not meant to hold there. */
+ * since the law is not meant to hold there, and so is ground with no uplift to be a share of. */
 Status level_count_residuals(const Level *level);
 
 /* Frees most of what level_store does not need, before the results take up memory. */

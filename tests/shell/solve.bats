@@ -100,6 +100,15 @@ island() {
     holds "$(measure max flat.grid 'column == 59 && row % 39 ? height : 0') < $(measure max flat.grid "$rim ? 0 : height") + 36.1"
 }
 
+@test "ground with no uplift has no part in the residual" {
+    dome() { island 'land = uplift' 'height = land * (40 - hypot(column - 32, row - 32))' "uplift = $1"; }
+    dome 0 | graben solve --method transient --duration-yr 2e4 2>&1 >/dev/null | grep 'no residual'
+    dome 0 | graben solve --method transient --duration-yr 2e4 --plain 2>&1 >/dev/null | grep 'no residual'
+    # With nothing to wear it, ground that rises does so at its whole uplift.
+    dome 'column < 20' | graben solve --method transient --k 0 --diffusion 0 --duration-yr 1 2>said >/dev/null
+    grep -q 'residual: median 1,' said
+}
+
 @test "a plain run can be continued from its height" {
     run_for() { graben solve --method transient --plain --duration-yr "$1"; }
     island | run_for 2e5 >whole.grid
