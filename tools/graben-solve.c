@@ -4,11 +4,12 @@
 
 #include "base/parallel.h"
 #include "cli/scratch.h"
+#include "cli/snapshots.h"
 #include "cli/solving.h"
 #include "cli/system.h"
 #include "flow/lake.h"
 
-static const char *snapshots;
+static Snapshots snapshots;
 static double every_yr;
 static int64_t draft;
 static List peaks;
@@ -17,7 +18,8 @@ static const Option options[] = {
     {"draft", OPTION_INTEGER(&draft, 1, 16),
      "steady: stop this many halvings short of the cell size, and enlarge the result"},
     PEAK_OPTION(&peaks),
-    {"snapshots", OPTION_PATH(&snapshots, "DIR"), "transient: write snapshots as DIR/YEARS.grid"},
+    {"snapshots", OPTION_PATH(&snapshots.folder, "DIR"),
+     "transient: write snapshots as DIR/YEARS.grid"},
     {"snapshot-every-yr", OPTION_REAL(&every_yr, 0, 1e12),
      "transient: time between snapshots; 0 is a tenth of the run"},
     {0},
@@ -25,16 +27,19 @@ static const Option options[] = {
 
 static Tool tool = {"solve", "eroded terrain from rates of uplift", NULL, TOOL_PASS, options};
 
-static void settle_snapshots(SolveOptions *model) {
+static void settle_snapshots(SolveOptions *model, const Grid *input) {
     if (tool_given("snapshot-every-yr"))
         tool_require("snapshots");
-    if (!snapshots)
+    if (!snapshots.folder)
         return;
     if (model->method != METHOD_TRANSIENT)
         die("--snapshots needs --method transient");
     model->snapshot_every_yr = every_yr > 0 ? every_yr : fmax(model->duration_yr / 10, 1);
     if (model->snapshot_every_yr < 1)
         die("--snapshot-every-yr must be at least 1, since snapshots are named by the year");
+    snapshots.every_yr = model->snapshot_every_yr;
+    snapshots.duration_yr = model->duration_yr;
+    snapshots_claim(&snapshots, input);
 }
 
 typedef struct {
@@ -69,8 +74,8 @@ static void fill_masks(const Results *results) {
 
 static void write_snapshot(void *results, double years) {
     fill_masks(results);
-    make_folders(snapshots);
-    pass_write(((Results *)results)->pass, tool_format("%s/%012.0f.grid", snapshots, years));
+    make_folders(snapshots.folder);
+    pass_write(((Results *)results)->pass, snapshot_path(&snapshots, years));
 }
 
 static void release_inputs(void *results) {
@@ -91,7 +96,7 @@ int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     scratch_settle(pass->frame);
     SolveOptions model = model_settle(pass->frame->cell_m);
-    settle_snapshots(&model);
+    settle_snapshots(&model, &pass->in);
     SolveData data = solving_inputs(pass);
     model.draft = draft;
     if (model.method != METHOD_STEADY && (draft || data.age_myr))
@@ -101,7 +106,7 @@ int main(int argc, char **argv) {
     Results results = {pass, .data = data};
     make_results(&results);
     results.data.progress = report_progress;
-    results.data.snapshot = snapshots ? write_snapshot : NULL;
+    results.data.snapshot = snapshots.folder ? write_snapshot : NULL;
     results.data.release_inputs = release_inputs;
     results.data.context = &results;
 
@@ -115,6 +120,9 @@ int main(int argc, char **argv) {
     if (data.start_height_m)
         note("started from the input's height%s",
              report.holds_edges ? "; the open edges keep theirs, short of standing as cliffs" : "");
+    if (snapshots.start_yr > 0)
+        note("the snapshots count on from year %.0f, where the input's own end",
+             snapshots.start_yr);
     if (report.negative_rates)
         warn("floored the negative uplift of %lld cells", (long long)report.negative_rates);
     if (report.lakes)

@@ -85,6 +85,33 @@ island() {
     refuses 'needs --method transient' graben solve --snapshots shots island.grid
 }
 
+@test "piped runs share a folder of snapshots, and can be run again" {
+    run_for() { graben solve --method transient --plain --snapshots film --snapshot-every-yr 4e4 --duration-yr 8e4 "$@"; }
+    for k in 2e-5 4e-5; do
+        island | run_for --k $k | tee half.grid | run_for --k $k >end.grid
+        [ "$(cd film && echo *)" = "$(printf '%012d.grid\n' 40000 80000 120000 160000 | paste -sd ' ')" ]
+        graben diff half.grid film/000000080000.grid
+        graben diff end.grid film/000000160000.grid
+    done
+}
+
+@test "a snapshot's name that something else has taken is refused before anything is written" {
+    island >island.grid
+    graben calc --in island.grid 'rain = 2' | graben solve --method transient --duration-yr 2e4 >other.grid
+    graben solve --method transient --duration-yr 2e4 island.grid >alike.grid
+    mkdir film
+    for plant in 'cp island.grid' 'cp other.grid' 'ln -s ../alike.grid' touch; do
+        $plant film/000000080000.grid
+        before=$(stat -c '%i %s' film/*)
+        refuses 'film/000000080000.grid is in the way' \
+            graben solve --method transient --duration-yr 1e5 --snapshots film island.grid
+        [ "$(stat -c '%i %s' film/*)" = "$before" ]
+        mv film/000000080000.grid film/000000080001.grid
+        graben solve --method transient --duration-yr 1e5 --snapshots film island.grid >end.grid
+        rm film/*
+    done
+}
+
 @test "the open edges of given ground keep their heights, unless a flag sets them" {
     grid 60 40 30 'uplift = 0' 'land = 1' 'height = 1500 + x / 10 + 10 * noise(300, 1)' 'start = height' >dem.grid
     rim='row % 39 == 0 || column % 59 == 0'
