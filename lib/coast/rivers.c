@@ -16,16 +16,35 @@
 
 enum { LEAST_MOUTH_SLOTS = 4, FAN_RAYS = 5 };
 
-/* A shore cell's discharge is shared among its slots. */
-static float load_m3(const Shore *shore, Slot slot) {
-    const int64_t cell = cell_at(shore->frame, slot.x, slot.y);
-    const float discharge = shore->data->discharge_m3_yr[cell];
+static float sides_of(const Shore *shore, int64_t cell) {
     int64_t around[8];
     cells_around(shore->frame, cell, around);
     float sides = 0;
     for (int k = 0; k < 8; k += 2)
         sides += around[k] >= 0 && !shore->data->old_land[around[k]];
-    return clamp_f(discharge, 0, 1e20F) * (float)shore->options->river_yield_m / sides;
+    return sides;
+}
+
+static float yield_m3(const Shore *shore, int64_t cell) {
+    return clamp_f(shore->data->discharge_m3_yr[cell], 0, 1e20F) *
+           (float)shore->options->river_yield_m;
+}
+
+/* A shore cell's discharge is shared among its slots. A drawn river's mouth may meet the sea at a
+ * corner alone, and then shares all its load between the two slots there. */
+static float load_m3(const Shore *shore, Slot slot) {
+    const float *course_m = shore->data->course_m;
+    const int64_t cell = cell_at(shore->frame, slot.x, slot.y);
+    float load = yield_m3(shore, cell) / sides_of(shore, cell);
+    for (int turn = 2; course_m && turn < 8; turn += 4) {
+        const int k = (slot.side + turn) % 8;
+        const int64_t mouth =
+            cell_at(shore->frame, slot.x + neighbour_east(k), slot.y + neighbour_south(k));
+        if (mouth >= 0 && in_cells(shore, course_m[mouth]) < 1 && course_m[mouth] > 0 &&
+            sides_of(shore, mouth) == 0)
+            load += yield_m3(shore, mouth) / 2;
+    }
+    return load;
 }
 
 /* The radius of the half circle of sea that `volume_m3` would fill. */

@@ -91,6 +91,12 @@ assert max(abs(np.diff(z, axis=axis)).max() for axis in (0, 1)) < 2 * 30'
     holds "$(measure min world.grid 'course > 300 ? land : nan') == 1"
 }
 
+@test "with all its sediment, where its mouth meets the sea at a corner" {
+    grid 80 80 10 'land = x + y < 1200' 'height = land * (1200 - x - y) / 100' \
+        'course = land && x == y ? 1.414 * (595 - x) + 5 : nan' 'discharge = x == 595 && y == 595 ? 1e4 : 0' >shore.grid
+    graben coast --river-yield-m 2 shore.grid 2>&1 >/dev/null | grep 'rivers 20000 '
+}
+
 @test "two lines may leave one lake, and one may cross it twice" {
     grid 120 120 30 'land = hypot(x - 1800, y - 1800) < 1600' 'uplift = 0.5' \
         'lake = hypot(x - 1800, y - 1800) < 600 && (abs(x - 1800) > 200 || y < 1500)' >island.grid
