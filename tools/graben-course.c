@@ -57,13 +57,20 @@ static bool crosses_land(const Drawing *drawing, Point from, Point to) {
     return false;
 }
 
-static void object(const char *message) {
-    if (!skip_undrained)
-        die("%s, or give --skip-undrained", message);
-    warn("%s", message);
+/* The warning lies at the first of the points that it names. */
+static void warn_of(const Frame *frame, const List *points, const char *message) {
+    const Point at = point_to_world(frame, *(const Point *)points->items);
+    warn_at(at.x, at.y, "%s", message);
 }
 
-static void read_lines(const char *lines, const Drawing *drawing, List *strokes) {
+static void object(const Frame *frame, const List *points, const char *message) {
+    if (!skip_undrained)
+        die("%s, or give --skip-undrained", message);
+    warn_of(frame, points, message);
+}
+
+/* Returns whether the file has any feature. */
+static bool read_lines(const char *lines, const Drawing *drawing, List *strokes) {
     List *astray = tool_array(1, sizeof *astray); /* the start of each line that touches no land */
     const Features *all = geojson_read(lines, "kind,width_m", drawing->frame);
     const Feature *features = all->features.items;
@@ -100,9 +107,11 @@ static void read_lines(const char *lines, const Drawing *drawing, List *strokes)
     check(list_status(strokes));
     check(list_status(astray));
     if (astray->count)
-        object(tool_format("%s: a line touches no land at %s; draw it on land, in metres from the "
+        object(drawing->frame, astray,
+               tool_format("%s: a line touches no land at %s; draw it on land, in metres from the "
                            "map's south-west corner",
                            lines, places(drawing->frame, astray)));
+    return all->features.count > 0;
 }
 
 static void read_mask(const Frame *frame, List *strokes) {
@@ -142,24 +151,30 @@ int main(int argc, char **argv) {
                              snap_m,
                              meander,
                              seed};
+    bool is_drawn = mask; /* an overlay need have no river */
     for (int64_t i = 0; i < line_files.count; i++)
-        read_lines(word_at(&line_files, i), &drawing, &strokes);
+        is_drawn |= read_lines(word_at(&line_files, i), &drawing, &strokes);
     if (mask)
         read_mask(frame, &strokes);
     check(course_trace(&drawing, pass_make(pass, "course", LAYER_F32, "m"), &report));
     if (report.undrained.count)
-        object(tool_format("%s: a line cannot drain at %s; draw it to within %.6g m of the sea, a "
+        object(frame, &report.undrained,
+               tool_format("%s: a line cannot drain at %s; draw it to within %.6g m of the sea, a "
                            "lake or a line that drains",
                            source, places(frame, &report.undrained), snap_m));
     pass_end(pass);
     if (report.cuts.count)
-        warn("%s: parted a line that has two ways to the water at %s", source,
-             places(frame, &report.cuts));
+        warn_of(frame, &report.cuts,
+                tool_format("%s: parted a line that has two ways to the water at %s", source,
+                            places(frame, &report.cuts)));
     if (report.specks.count)
-        warn("%s: left out specks at %s", source, places(frame, &report.specks));
-    (report.rivers ? note : warn)("%lld drawn river%s on %lld cells; extended %lld line%s",
-                                  (long long)report.rivers, report.rivers == 1 ? "" : "s",
-                                  (long long)report.cells, (long long)report.extended,
-                                  report.extended == 1 ? "" : "s");
+        warn_of(frame, &report.specks,
+                tool_format("%s: left out specks at %s", source, places(frame, &report.specks)));
+    if (is_drawn && !report.rivers)
+        warn("%s: 0 drawn rivers came of it", source);
+    else
+        note("%lld drawn river%s on %lld cells; extended %lld line%s", (long long)report.rivers,
+             report.rivers == 1 ? "" : "s", (long long)report.cells, (long long)report.extended,
+             report.extended == 1 ? "" : "s");
     return 0;
 }

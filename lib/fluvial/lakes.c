@@ -14,9 +14,8 @@
 #define USUAL_GRADE 0.04F /* the mean added slope around a closed lake, where there is room */
 #define STEEPEST_GRADE 0.4F
 #define GRADE_SURPLUS 1.25F /* so that the divide lies beyond the shore, and short of the sea */
-#define LEAST_SWELL_CELLS                                                                          \
-    60 /* beside a river; ground that rose in fewer would be an embankment                         \
-        */
+/* Beside a river. Ground that rose in fewer would be an embankment. */
+#define LEAST_SWELL_CELLS 60
 
 /* A part of the map around a lake, with a mask of the lake's cells. */
 typedef struct {

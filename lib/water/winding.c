@@ -15,9 +15,8 @@
 /* A large river has no bend shorter than 14 widths, which by Hack's law is about this share of the
  * length upstream. */
 #define SHORTEST_WAVE_PER_LENGTH 0.02
-#define LEEWAY_SWINGS                                                                              \
-    1.5 /* an octave is left loose where the leeway holds so many of its swings                    \
-         */
+/* An octave is left loose where the leeway holds so many of its swings. */
+#define LEEWAY_SWINGS 1.5
 
 #define NARROWING 0.7
 #define LEAST_GAIN 0.02
