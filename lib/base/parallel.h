@@ -19,6 +19,14 @@ static inline int parallel_threads(int64_t cells) {
     return useful < omp_get_max_threads() ? (int)useful : omp_get_max_threads();
 }
 
+/* From this many cells, a loop outlasts any wait for a core. */
+enum { PARALLEL_LONG_CELLS = 1 << 22 };
+
+/* The threads that such a loop gets now. It is never more than parallel_threads, which sizes their
+ * scratch, and for a short loop no more than a program's governor finds cores for. */
+int parallel_team(int64_t cells);
+void parallel_set_governor(int (*free_cores)(void));
+
 /* A sum of floats is split into this many parts, whatever the threads, and they add in order. */
 enum { PARALLEL_PARTS = 64 };
 
@@ -29,7 +37,7 @@ enum { PARALLEL_PARTS = 64 };
 #define PARALLEL_FOR(index, from, to, cells) PARALLEL_FOR_WITH(index, from, to, cells, )
 #define PARALLEL_FOR_WITH(index, from, to, cells, clauses)                                         \
     for (Stretches stretches_,                                                                     \
-         *open_ = stretches_cut(&stretches_, (Turns){from, to}, parallel_threads(cells), cells);   \
+         *open_ = stretches_cut(&stretches_, (Turns){from, to}, parallel_team(cells), cells);      \
          open_; open_ = NULL)                                                                      \
         PRAGMA(omp parallel num_threads(open_->count) clauses)                                     \
     for (Turns turns_;                                                                             \
@@ -39,11 +47,11 @@ enum { PARALLEL_PARTS = 64 };
 /* Precedes a loop over single cells, which all cost much the same. */
 #define PARALLEL_CELLS(cells) PARALLEL_CELLS_WITH(cells, )
 #define PARALLEL_CELLS_WITH(cells, clauses)                                                        \
-    PRAGMA(omp parallel for schedule(static) num_threads(parallel_threads(cells)) clauses)
+    PRAGMA(omp parallel for schedule(static) num_threads(parallel_team(cells)) clauses)
 
 /* Precedes a loop over a few large jobs of unequal cost. */
 #define PARALLEL_JOBS(cells) PARALLEL_JOBS_WITH(cells, )
 #define PARALLEL_JOBS_WITH(cells, clauses)                                                         \
-    PRAGMA(omp parallel for schedule(dynamic, 1) num_threads(parallel_threads(cells)) clauses)
+    PRAGMA(omp parallel for schedule(dynamic, 1) num_threads(parallel_team(cells)) clauses)
 
 #endif

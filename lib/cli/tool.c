@@ -1,14 +1,13 @@
 #include "cli/tool.h"
 
 #include <errno.h>
-#include <math.h>
 #include <omp.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/simd.h"
-#include "cli/cgroup.h"
+#include "cli/cores.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/words.h"
@@ -198,7 +197,7 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
     if (command.threads)
         omp_set_num_threads((int)command.threads);
     else if (!getenv("OMP_NUM_THREADS"))
-        omp_set_num_threads((int)fmax(1, fmin(omp_get_max_threads(), ceil(cgroup_cores()))));
+        cores_adapt();
     report_start(tool->name, command.quiet);
     return &command;
 }

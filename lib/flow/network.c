@@ -270,8 +270,7 @@ Status network_accumulate(Network *network, const float *height, Split split, co
         band->last = NO_JOB;
         band->has_begun = false;
     }
-    crew_run(&crew, parallel_threads(network->lattice->size),
-             &(Descending){network, height, split});
+    crew_run(&crew, parallel_team(network->lattice->size), &(Descending){network, height, split});
     for (int64_t i = 0; i < 2 * network->band_count; i++)
         TRY(list_status(&bands[i / 2].inbox[i % 2]));
     return list_status(&network->segments);
@@ -349,6 +348,6 @@ void network_climb(const Network *network, Reads reads, Climber *visit, void *co
     static const Crew crew = {claim_segment, climb_segment, finish_segment};
     for (int64_t i = 0; i < network->band_count; i++)
         network->bands[i].climbing = network->bands[i].last;
-    crew_run(&crew, parallel_threads(network->lattice->size),
+    crew_run(&crew, parallel_team(network->lattice->size),
              &(Climbing){network, reads, visit, context});
 }

@@ -7,7 +7,7 @@ FUZZED_FOLDERS := base grid calc mosaic field formats works
 FUZZED_SOURCES := $(wildcard $(FUZZED_FOLDERS:%=lib/%/*.c)) $(addprefix lib/,scatter/instances.c \
 	marks/mark.c marks/nearby.c marks/line.c \
 	settle/country.c water/table.c water/waters.c studio/patch.c studio/scan.c cli/bundle_ledger.c cli/option.c \
-	cli/cgroup.c cli/folder.c cli/glossary.c cli/output.c cli/report.c cli/scratch.c cli/system.c cli/tool.c cli/words.c)
+	cli/cgroup.c cli/cores.c cli/folder.c cli/glossary.c cli/output.c cli/report.c cli/scratch.c cli/system.c cli/tool.c cli/words.c)
 
 .PHONY: fuzz
 fuzz: | $(BUILD)/test-packages.stamp

@@ -2,6 +2,7 @@
 #include <omp.h>
 
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "flow/network.h"
 #include "support/routed.h"
 
@@ -81,10 +82,17 @@ static void area_is_the_textbooks_outside_flats(void **state) {
     assert_at_least(compared, 5e4);
 }
 
+static int fickle_cores(void) {
+    static uint32_t asked;
+    return 1 + (int)(hash_at(asked++, 0, 0) % 5);
+}
+
 static void threads_change_no_byte(void **state) {
     for (uint32_t seed = 0; seed < SEEDS; seed += 3) {
         const Terrain terrain = random_terrain(seed);
+        parallel_set_governor(seed % 2 ? fickle_cores : NULL);
         const Routed shared = terrain_route(&terrain, exponent_for(seed));
+        parallel_set_governor(NULL);
         omp_set_num_threads(1);
         assert_memory_equal(terrain_route(&terrain, exponent_for(seed)).area_m2, shared.area_m2,
                             4 * terrain.cells);
