@@ -20,6 +20,16 @@ page() {
     holds "$counted == $(cat "$ROOT"/man/*.[157] | grep -c '^\.Bd') && ${lines[-1]%% *} > 80"
 }
 
+@test "the tutorial warns of nothing" {
+    slow
+    stage
+    sed '/^graben make/ { s/$/ --quiet 2>\&1 >\/dev\/null | diff - \/dev\/null/; /plan/! a\
+jq -e ".problems == []" out/stats.json
+}' "$ROOT/man/graben-tutorial.7" >quiet.7
+    (($(grep -c '^jq -e' quiet.7) >= 5))
+    examples . quiet.7
+}
+
 @test "a wrong example fails, whichever way it is wrong" {
     slow
     mkdir -p world checkout/build/share
