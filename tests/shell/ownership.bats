@@ -177,6 +177,7 @@ unchanged() {
 
 @test "the frozen receipts of format 1 are honoured" {
     tar -xJf "$ROOT/fixtures/receipts-1/world.tar.xz"
+    problems | grep 'found room for only'
     refuses 'tiles.txt is stale.*run graben make tiles' graben sample w/out --at 4500,2500
     echo mine >>w/out/preview.png
     refuses 'preview.png is in the way: it has been changed' graben make -C w
