@@ -42,7 +42,8 @@ def flatten($names):
            parts)
     catch "error\t.features[\($i)]: \(tostring | gsub("\\s+"; " "))";
 
-try ((try [inputs] catch error("not valid JSON: " + .))
+# In jq 1.6 a try also catches the errors of what it is piped into, unless a list ends it.
+try ([try [inputs] catch error("not valid JSON: " + .)][0]
      | if length == 1 then .[0] elif length == 0 then error("the file is empty")
        else error("it holds several JSON values; save it as one FeatureCollection") end
      | flatten($keys | split(",")))

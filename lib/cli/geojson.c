@@ -59,10 +59,10 @@ const Features *geojson_read(const char *path, const char *keys, const Frame *fr
     for (char *rest = flatten(path, text, keys); *rest;) {
         char *words = next_field(&rest, '\n');
         const char *tag = next_field(&words, '\t');
+        /* A file that is small enough to have been typed gets the message that names the slip. */
         if (strcmp(tag, "error") == 0 && starts_with(words, "not valid JSON") &&
             strlen(text) < JSON_MAX_BYTES)
-            json_flatten_text("syntax.jq", text,
-                              path); /* a file that was typed gets the better message */
+            json_flatten_text("syntax.jq", text, path);
         if (strcmp(tag, "error") == 0)
             die("%s: %s", path, words);
         if (strcmp(tag, "part") == 0)

@@ -84,21 +84,22 @@ static int compare_problems(const void *a, const void *b) {
 
 static List standing_problems(const Request *request, const Sources *sources,
                               struct timespec start) {
-    List *all = tool_array(2, sizeof *all), *kept = all + 1;
+    List *all = tool_array(1, sizeof *all);
     for (int64_t i = 0; i < sources->warnings.count; i++)
         LIST_PUSH(all, Standing,
                   read_problem(tool_format("make - %s", word_at(&sources->warnings, i))));
     gather(all, start);
     const List current = current_targets(request, all);
     list_sort(all, sizeof(Standing), compare_problems);
-    for (const Standing *at = all->items; at < (Standing *)all->items + all->count; at++) {
-        Standing *last = kept->count ? (Standing *)kept->items + kept->count - 1 : NULL;
-        if (last && compare_problems(last, at) == 0)
-            last->was_printed |= at->was_printed;
-        else if (!at->target || has_word(&current, at->target))
-            LIST_PUSH(kept, Standing, *at);
-    }
-    return *kept;
+    Standing *items = all->items;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < all->count; i++)
+        if (kept && compare_problems(&items[kept - 1], &items[i]) == 0)
+            items[kept - 1].was_printed |= items[i].was_printed;
+        else if (!items[i].target || has_word(&current, items[i].target))
+            items[kept++] = items[i];
+    all->count = kept;
+    return *all;
 }
 
 /* graben stats writes the member last, with only its own warnings in it. */

@@ -65,13 +65,13 @@ void rehearsal_enter(const List *receipts, const Sources *sources) {
          at++) {
         if (!mend_trusts(at))
             continue;
-        const char *record = starts_with(at->name, "state/") ? at->name + strlen("state/") : NULL;
+        const bool is_record = starts_with(at->name, "state/");
         make_folders(tool_format("%s/%s", stand_in, folder_of_name(at->name)));
-        if (record && sources_find(sources, record))
+        if (is_record && sources_find(sources, at->name + strlen("state/")))
             add_link(at->name);
         else
-            add_file(at->name, record);
-        if (record && ends_with(record, ".exported"))
+            add_file(at->name, is_record);
+        if (is_record && ends_with(at->name, ".exported"))
             add_link(receipt_target(at->name).text);
     }
     if (chdir(stand_in) != 0)

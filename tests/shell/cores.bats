@@ -24,7 +24,9 @@ teams() {
         file=cpu/cpu.cfs_quota_us one=100000 two=150000 none=-1
     fi
     [ "$(teams "$file" "$one" graben make -C w)" = 0 ]
-    shade=(graben hillshade w/out/world.grid --out shade.png)
+    # A loop this long keeps its threads however busy the machine is.
+    grid 2048 2048 10 'height = x' >large.grid
+    shade=(graben hillshade large.grid --out shade.png)
     [ "$(teams "$file" "$one" "${shade[@]}")" = 0 ]
     [ "$(teams "$file" "$two" "${shade[@]}")" = 2 ]
     (($(teams "$file" "$none" "${shade[@]}") >= 2))
