@@ -57,18 +57,6 @@ static const char *describe_ground(void) {
     return text_string(lines);
 }
 
-/* The passes of a pipe warn in no fixed order. */
-static const char *sorted_problems(const char *receipt) {
-    List *problems = tool_array(1, sizeof *problems);
-    for (char *rest = tool_format("%s", json_lines(receipt, "problem")); *rest;)
-        LIST_PUSH(problems, const char *, next_field(&rest, '\n'));
-    list_sort(problems, sizeof(const char *), compare_words);
-    Text *lines = tool_array(1, sizeof *lines);
-    for (int64_t i = 0; i < problems->count; i++)
-        text_add(lines, "problem %s\n", word_at(problems, i));
-    return text_string(lines);
-}
-
 static void set_environment(const char *target) {
     if (setenv(LEDGER_JOB, target, 1) != 0 || setenv(GLOSSARY_VARIABLE, GLOSSARY_FILE, 1) != 0 ||
         setenv(REPORT_PROBLEMS, receipt_path(".", target).text, 1) != 0 ||
@@ -131,7 +119,9 @@ int main(int argc, char **argv) {
     for (int64_t i = 1; i < targets.count; i++)
         ledger_finish(word_at(&targets, i), ground);
     const char *said = ledger_receipt(target);
-    ledger_finish(target, tool_format("%s%s", ground, sorted_problems(said ? said : "")));
+    /* The passes of a pipe warn in no fixed order. */
+    const char *problems = sorted_lines(json_lines(said ? said : "", "problem"), "problem ");
+    ledger_finish(target, tool_format("%s%s", ground, problems));
     child_heed_signal();
     return 0;
 }

@@ -132,18 +132,6 @@ static void add_names(const List *targets, Text *answer) {
             text_add(answer, "name %s\n", at->name);
 }
 
-/* Make lists them in an order of its own. */
-static const char *sorted_lines(const char *text) {
-    List *lines = tool_array(1, sizeof *lines);
-    for (char *rest = tool_format("%s", text); *rest;)
-        LIST_PUSH(lines, const char *, next_field(&rest, '\n'));
-    list_sort(lines, sizeof(const char *), compare_words);
-    Text *sorted = tool_array(1, sizeof *sorted);
-    for (int64_t i = 0; i < lines->count; i++)
-        text_add(sorted, "%s\n", word_at(lines, i));
-    return text_string(sorted);
-}
-
 static const char *describe_targets(void) {
     const List targets = list_targets(WORLD_RULES);
     const List of_a_tile = list_targets("tiles=TILE -f state/tile.mk");
@@ -163,7 +151,7 @@ static const char *describe_targets(void) {
         }
     }
     check(list_status(answer));
-    return sorted_lines(text_string(answer));
+    return sorted_lines(text_string(answer), ""); /* Make has an order of its own */
 }
 
 const Products *dag_products(const char *rules) {

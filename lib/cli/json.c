@@ -16,6 +16,17 @@ const char *json_lines(const char *flattened, const char *tag) {
     return text_string(lines);
 }
 
+const char *sorted_lines(const char *text, const char *prefix) {
+    List *lines = tool_array(1, sizeof *lines);
+    for (char *rest = tool_format("%s", text); *rest;)
+        LIST_PUSH(lines, const char *, next_field(&rest, '\n'));
+    list_sort(lines, sizeof(const char *), compare_words);
+    Text *sorted = tool_array(1, sizeof *sorted);
+    for (int64_t i = 0; i < lines->count; i++)
+        text_add(sorted, "%s%s\n", prefix, word_at(lines, i));
+    return text_string(sorted);
+}
+
 const char *json_read(const char *path) {
     return read_text_file(path, JSON_MAX_BYTES);
 }

@@ -14,6 +14,9 @@ const char *json_flatten_text(const char *program, const char *text, const char 
 /* The words of each line that has `tag`, a line each; "" if there are none. */
 const char *json_lines(const char *flattened, const char *tag);
 
+/* The lines of `text` in byte order, each after `prefix`. */
+const char *sorted_lines(const char *text, const char *prefix);
+
 /* Passes on what the program had to say about keys that have no effect. */
 void json_warn(const char *flattened, const char *path);
 

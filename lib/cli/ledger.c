@@ -238,7 +238,7 @@ void ledger_finish(const char *name, const char *lines) {
 }
 
 void ledger_remove_halves(void) {
-    static const char *const folders[] = {RECEIPTS, "state/" RECEIPTS, "state", "state/earlier"};
+    static const char *const folders[] = {RECEIPTS, ("state/" RECEIPTS), "state", "state/earlier"};
     for (int i = 0; i < COUNT_OF(folders); i++) {
         const List halves = list_folder(folders[i], OUTPUT_TEMPORARY_PREFIX, "");
         for (int64_t k = 0; k < halves.count; k++) {
