@@ -29,8 +29,8 @@ static const Frame *world;
 
 static bool is_tiled(double east_m, double north_m) {
     const double turn_m = (double)world->world_width * world->cell_m;
-    double along_m = east_m - window_m[0];
-    along_m -= world->wrap ? turn_m * floor(along_m / turn_m) : 0;
+    const double along_m =
+        world->wrap ? wrap_real(east_m - window_m[0], turn_m) : east_m - window_m[0];
     return along_m >= 0 && along_m <= window_m[2] && north_m >= window_m[1] &&
            north_m <= window_m[1] + window_m[3];
 }
@@ -73,8 +73,8 @@ static bool meets_tiles(Point from, Point to) {
     const double step_m = fmax(fmin(window_m[2], window_m[3]) / 16, world->cell_m / 4);
     const int64_t steps = 1 + (int64_t)(fmax(fabs(to.x - from.x), fabs(to.y - from.y)) / step_m);
     for (int64_t i = 0; i <= steps; i++) {
-        const double share = (double)i / (double)steps;
-        if (is_tiled(from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)))
+        const Point at = point_between(from, to, (double)i / (double)steps);
+        if (is_tiled(at.x, at.y))
             return true;
     }
     return false;

@@ -33,7 +33,7 @@ static void absorb(const Canvas *canvas, Marker *into, Marker *other) {
     const double share = (double)other->count / (double)into->count, width = (double)canvas->width;
     into->spot.x += share * canvas_east_of(canvas, into->spot.x, other->spot.x);
     into->spot.y += share * (other->spot.y - into->spot.y);
-    into->spot.x -= canvas->wrap ? width * floor(into->spot.x / width) : 0;
+    into->spot.x = canvas->wrap ? wrap_real(into->spot.x, width) : into->spot.x;
     into->name = "";
     other->count = 0;
 }

@@ -33,6 +33,10 @@ SIMD_INLINE int64_t wrap_i64(int64_t value, int64_t period) {
     return rest < 0 ? rest + period : rest;
 }
 
+static inline double wrap_real(double value, double period) {
+    return value - period * floor(value / period);
+}
+
 /* The index that stands in for one past the end of a row: round the seam, or the nearest. */
 SIMD_INLINE int64_t extend_i64(int64_t index, int64_t count, bool wrap) {
     return wrap ? wrap_i64(index, count) : clamp_i64(index, 0, count - 1);

@@ -55,6 +55,6 @@ void warn_at_sample(const Frame *frame, int64_t sample, const char *before, cons
     const double east_m =
         ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
         frame->cell_m;
-    const double north_m = ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m;
+    const double north_m = frame_north_m(frame, y);
     warn_at(east_m, north_m, "%s at %.0f m east, %.0f m north%s", before, east_m, north_m, after);
 }

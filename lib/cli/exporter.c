@@ -18,9 +18,8 @@
 
 /* A share of the window that is worth a word. */
 #define NOTABLE_SHARE 0.005
-#define FITTING_SHARE                                                                              \
-    0.1 /* of land beyond the tiles, which rounding up to a legal size may add                     \
-         */
+/* Of land beyond the tiles: what rounding up to a legal size may add. */
+#define FITTING_SHARE 0.1
 
 static Region region = {.elevation_m = {NAN, NAN}};
 static LayoutWish wish = {.spacing_m = NAN, .window_m = {NAN}, .centre_m = {NAN}};

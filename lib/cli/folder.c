@@ -52,6 +52,14 @@ bool file_holds(const char *path, const void *bytes, int64_t count) {
     return same;
 }
 
+int64_t file_opening(const char *path, char *bytes, size_t count) {
+    const int fd = open(path, O_RDONLY);
+    const ssize_t got = fd < 0 ? -1 : read(fd, bytes, count);
+    if (fd >= 0)
+        close(fd);
+    return got;
+}
+
 static double counted_bytes;
 
 static int count_one(const char *path, const struct stat *info, int kind, struct FTW *place) {

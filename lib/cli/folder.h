@@ -20,6 +20,9 @@ static inline bool is_later(struct timespec a, struct timespec b) {
 /* Whether there is a regular file with just these bytes. */
 bool file_holds(const char *path, const void *bytes, int64_t count);
 
+/* Reads up to `count` bytes from the start of a file. Returns how many, or -1. */
+int64_t file_opening(const char *path, char *bytes, size_t count);
+
 /* The megabytes of disk that a file takes, or a folder and all that is under it. */
 double megabytes_under(const char *path);
 

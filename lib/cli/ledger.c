@@ -1,7 +1,6 @@
 #include "cli/ledger.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -127,11 +126,8 @@ List ledger_list(void) {
 static bool starts_as_a_grid(const char *name) {
     static const char magic[] = "graben grid 1\n";
     char start[sizeof magic] = {0};
-    const int fd = open(name, O_RDONLY);
-    const ssize_t got = fd < 0 ? -1 : read(fd, start, sizeof magic - 1);
-    if (fd >= 0)
-        close(fd);
-    return got >= 0 && strncmp(start, magic, strlen(start)) == 0;
+    return file_opening(name, start, sizeof magic - 1) >= 0 &&
+           strncmp(start, magic, strlen(start)) == 0;
 }
 
 static bool is_edited(const char *name, const char *receipt, const struct stat *info) {

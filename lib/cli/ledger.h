@@ -14,10 +14,6 @@ typedef struct {
     const char *name, *text;
 } Receipt;
 
-static inline bool receipt_is_finished(const char *text) {
-    return starts_with(text, RECEIPT_FINISHED);
-}
-
 /* Whether this folder keeps receipts. One that the first release built does not yet. */
 bool ledger_exists(void);
 

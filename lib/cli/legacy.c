@@ -1,6 +1,5 @@
 #include "cli/legacy.h"
 
-#include <fcntl.h>
 #include <regex.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -22,7 +21,7 @@ enum { OPENING_BYTES = 80, MAX_CHOICES_BYTES = 1 << 24 };
 #define DUNGEONS "^[{]\"dungeons\": "
 #define WORKS "^graben works 1 "
 #define TILE "tiles/x[0-9]+_y[0-9]+/"
-#define ANY ""
+#define ANY "^"
 
 typedef struct {
     const char *name, *opening; /* regular expressions */
@@ -95,11 +94,8 @@ static void compile(regex_t *pattern, const char *text) {
 
 static bool opens_so(const char *name, const regex_t *pattern) {
     char opening[OPENING_BYTES + 1] = {0};
-    const int fd = open(name, O_RDONLY);
-    const ssize_t got = fd < 0 ? -1 : read(fd, opening, OPENING_BYTES);
-    if (fd >= 0)
-        close(fd);
-    for (ssize_t i = 0; i < got; i++)
+    const int64_t got = file_opening(name, opening, OPENING_BYTES);
+    for (int64_t i = 0; i < got; i++)
         opening[i] = opening[i] < ' ' || opening[i] > '~' ? ' ' : opening[i];
     return got >= 0 && regexec(pattern, opening, 0, NULL, 0) == 0;
 }
@@ -168,7 +164,7 @@ void legacy_recognise(void) {
     migration->ground = world.text[0] ? tool_format("from world.grid %s\n", world.text) : "";
     for (int i = 0; i < COUNT_OF(KINDS); i++) {
         compile(&migration->names[i], tool_format("^(%s)$", KINDS[i].name));
-        compile(&migration->openings[i], *KINDS[i].opening ? KINDS[i].opening : "^");
+        compile(&migration->openings[i], KINDS[i].opening);
     }
     recognise_folder(migration, "");
     for (int i = 0; i < COUNT_OF(KINDS); i++) {

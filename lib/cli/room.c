@@ -13,24 +13,15 @@
 
 enum { LINE_BYTES = 4096 };
 
-/* The rest of the first line of a system file that starts with `key`; NULL if there is none. */
-static char *line_after(const char *path, const char *key) {
-    char line[LINE_BYTES], *rest = NULL;
-    FILE *file = fopen(path, "r");
-    while (file && !rest && fgets(line, sizeof line, file)) {
-        const char *at = strstr(line, key);
-        line[strcspn(line, "\n")] = 0;
-        rest = at ? tool_format("%s", at + strlen(key)) : NULL;
-    }
+static double available_bytes(void) {
+    static const char key[] = "MemAvailable:";
+    double kilobytes = 0;
+    FILE *file = fopen("/proc/meminfo", "r");
+    for (char line[LINE_BYTES]; file && kilobytes == 0 && fgets(line, sizeof line, file);)
+        kilobytes = starts_with(line, key) ? strtod(line + strlen(key), NULL) : 0;
     if (file)
         fclose(file);
-    return rest;
-}
-
-static double number_after(const char *path, const char *key) {
-    const char *text = line_after(path, key);
-    const double number = text ? strtod(text, NULL) : 0;
-    return number > 0 ? number : INFINITY;
+    return kilobytes > 0 ? 1024 * kilobytes : INFINITY;
 }
 
 static double limit_bytes(void) {
@@ -44,7 +35,7 @@ static double limit_bytes(void) {
 double room_memory_mb(void) {
     const double bounds[] = {
         (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
-        1024 * number_after("/proc/meminfo", "MemAvailable:"),
+        available_bytes(),
         cgroup_memory_bytes(),
         limit_bytes(),
     };

@@ -13,8 +13,8 @@
 #define BOLD_SLOPE 0.15F /* of the land behind a shore that takes their whole force */
 #define SAND_SHARE 0.3F  /* of fallen rock; the rest is mud */
 #define LEAST_FALL_M 0.02F
-#define DETOUR_RATIO                                                                               \
-    2.0F /* a river whose mouth is so much further than the shore is only passing */
+/* A river whose mouth is so much further than the shore is only passing. */
+#define DETOUR_RATIO 2.0F
 #define RIVER_MARGIN_CELLS 3.0F
 
 static float weakness(const Shore *shore, int64_t cell) {

@@ -3,6 +3,7 @@
 #define GRABEN_COAST_WATERLINE_H
 
 #include "base/numeric.h"
+#include "flow/lattice.h"
 #include "grid/frame.h"
 
 typedef struct {
@@ -26,15 +27,6 @@ typedef struct {
     int64_t count, chain_count;
     Vector *spare; /* scratch, one for each slot */
 } Waterline;
-
-/* Neighbours are numbered as in flow/lattice.h. */
-static inline int neighbour_east(int k) {
-    return (k < 2 || k == 7) - (k > 2 && k < 6);
-}
-
-static inline int neighbour_south(int k) {
-    return (k > 0 && k < 4) - (k > 4);
-}
 
 /* A cell's index, round the seam if need be, or -1 off the map. */
 static inline int64_t cell_at(const Frame *frame, int64_t x, int64_t y) {

@@ -31,7 +31,7 @@ static float along(const float *row, Position x) {
 bool decal_row(const Decal *decal, const float *raster, const Frame *frame, int64_t y,
                float *values) {
     memset(values, 0, (size_t)frame->width * sizeof *values);
-    const double north_m = ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m;
+    const double north_m = frame_north_m(frame, y);
     const double down = (decal->south_m + decal->height_m - north_m) / decal->height_m;
     if (down < 0 || down >= 1)
         return false;

@@ -13,7 +13,7 @@ Status lattice_create(Lattice *lattice, int64_t width, int64_t height, bool wrap
     lattice->spans = POOL_ARRAY(pool, Span, height);
     for (int kind = 0; kind < CELL_KINDS; kind++)
         for (int k = 0; k < NEIGHBOURS; k++) {
-            const int64_t east = neighbour_offset(k, 0);
+            const int64_t east = neighbour_east(k);
             const bool crosses = kind & (east < 0 ? CELL_WEST_SEAM : CELL_EAST_SEAM);
             lattice->step[kind][k] = neighbour_offset(k, stride) - (crosses ? east * width : 0);
         }

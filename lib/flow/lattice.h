@@ -50,10 +50,17 @@ static inline int64_t lattice_beside(const Lattice *lattice, int64_t cell, int k
     return cell + lattice->step[lattice->kind[cell]][k];
 }
 
+SIMD_INLINE int neighbour_east(int k) {
+    return (k < 2 || k == 7) - (k > 2 && k < 6);
+}
+
+SIMD_INLINE int neighbour_south(int k) {
+    return (k > 0 && k < 4) - (k > 4);
+}
+
 /* The offset of neighbour k in a row loop, which reads the margin instead of crossing the seam. */
 SIMD_INLINE int64_t neighbour_offset(int k, int64_t stride) {
-    const int east = (k < 2 || k == 7) - (k > 2 && k < 6), south = (k > 0 && k < 4) - (k > 4);
-    return south * stride + east;
+    return neighbour_south(k) * stride + neighbour_east(k);
 }
 
 /* One over the distance to neighbour k, in cells. */

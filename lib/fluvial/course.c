@@ -90,7 +90,7 @@ static void spread_sides(Level *level, List *found, uint32_t *claims) {
         /* A lake that a river crosses is all a part of that river. */
         const bool is_afloat = square_of(from) == 0 && level_is_lake(level, from.cell);
         for (int k = 0; k < NEIGHBOURS && claims[from.cell] == i + 1; k++) {
-            const int64_t east = neighbour_offset(k, 0), south = neighbour_offset(k, 1) - east;
+            const int64_t east = neighbour_east(k), south = neighbour_south(k);
             CourseSide to = {lattice_beside(&level->lattice, from.cell, k), from.link,
                              (int16_t)(from.east + east), (int16_t)(from.south + south), false};
             if (is_afloat && level_is_lake(level, to.cell))

@@ -188,7 +188,7 @@ Status columns_check_rows(const Frame *frame, const Layer *layer, int64_t first_
         "north) %s",
         layer->name, (long long)x, (long long)bad,
         ((double)(frame->wrap ? column % frame->world_width : column) + 0.5) * frame->cell_m,
-        ((double)(frame->world_height - frame->row - bad) - 0.5) * frame->cell_m, FAULTS[fault]);
+        frame_north_m(frame, bad), FAULTS[fault]);
 }
 
 const Column *columns_at(const Columns *columns, int64_t x, int64_t y, ColumnCursor *cursor) {

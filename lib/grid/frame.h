@@ -40,6 +40,15 @@ static inline bool frame_wraps(const Frame *frame) {
     return frame->wrap && frame->width == frame->world_width;
 }
 
+/* The centre of this window's column, or row, in world metres. East runs on past the seam. */
+static inline double frame_east_m(const Frame *frame, int64_t x) {
+    return ((double)(frame->column + x) + 0.5) * frame->cell_m;
+}
+
+static inline double frame_north_m(const Frame *frame, int64_t y) {
+    return ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m;
+}
+
 /* GDAL's geotransform for this window: in its CRS if it has one, else in world metres. */
 void frame_geotransform(const Frame *frame, double transform[6]);
 

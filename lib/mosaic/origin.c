@@ -14,20 +14,12 @@ typedef struct {
     int64_t left, top, width, height; /* the columns may run on over the seam */
 } Cells;
 
-static double east_of(const Frame *frame, int64_t x) {
-    return ((double)(frame->column + x) + 0.5) * frame->cell_m;
-}
-
-static double north_of(const Frame *frame, int64_t y) {
-    return ((double)(frame->world_height - frame->row - y) - 0.5) * frame->cell_m;
-}
-
 static Cells cells_under(const Frame *world, const Frame *tile) {
-    const int64_t left = rule_column(world, east_of(tile, 0)).first;
-    const int64_t top = rule_row(world, north_of(tile, 0)).first;
+    const int64_t left = rule_column(world, frame_east_m(tile, 0)).first;
+    const int64_t top = rule_row(world, frame_north_m(tile, 0)).first;
     const int64_t across = (int64_t)((double)tile->width * tile->cell_m / world->cell_m) + 2;
     return (Cells){left, top, min_i64(across, world->width - (frame_wraps(world) ? 0 : left)),
-                   rule_row(world, north_of(tile, tile->height - 1)).second - top + 1};
+                   rule_row(world, frame_north_m(tile, tile->height - 1)).second - top + 1};
 }
 
 static uint32_t checksum_under(const Frame *frame, const Layer *layer, Cells box) {
@@ -81,7 +73,7 @@ static bool drape_differs(const Grid *tile, const Grid *world) {
     for (int64_t i = 0; i < DRAPE_PROBES * DRAPE_PROBES; i++) {
         const int64_t x = i % DRAPE_PROBES * frame->width / DRAPE_PROBES;
         const int64_t y = i / DRAPE_PROBES * frame->height / DRAPE_PROBES;
-        const double east_m = east_of(frame, x), north_m = north_of(frame, y);
+        const double east_m = frame_east_m(frame, x), north_m = frame_north_m(frame, y);
         if (rule_covers(&world->frame, east_m, north_m) &&
             fabsf(rule_sample(&world->frame, theirs->data, east_m, north_m) -
                   ((const float *)ours->data)[y * frame->width + x]) > DRAPE_TOLERANCE_C)

@@ -60,10 +60,9 @@ static Status read_absent(Mosaic *mosaic, Request request, Crossings at) {
     const Frame *frame = &mosaic->frame;
     Patch centres = {.width = at.width, .height = at.height, .stride = at.stride, .data = at.data};
     for (int64_t x = 0; x < at.width; x++)
-        centres.east_m[x] = ((double)(frame->column + at.columns[x]) + 0.5) * frame->cell_m;
+        centres.east_m[x] = frame_east_m(frame, at.columns[x]);
     for (int64_t y = 0; y < at.height; y++)
-        centres.north_m[y] =
-            ((double)(frame->world_height - frame->row - at.rows[y]) - 0.5) * frame->cell_m;
+        centres.north_m[y] = frame_north_m(frame, at.rows[y]);
     return read_patch(behind, request, &centres);
 }
 

@@ -39,8 +39,8 @@ Status receipt_read(const char *out, const char *name, Text *text, bool *exists)
     if (status.failed)
         return FAIL("%.300s: %.200s", path.text, status.cause);
     /* A power cut may leave one empty. */
-    *exists = !text->count || starts_with(text->items, RECEIPT_FINISHED) ||
-              starts_with(text->items, RECEIPT_BEGUN);
+    *exists =
+        !text->count || receipt_is_finished(text->items) || starts_with(text->items, RECEIPT_BEGUN);
     return OK;
 }
 
@@ -133,13 +133,13 @@ static void compare(const char *out, char *receipt, const char *world, const cha
 static Status judge(const char *out, const char *name, const char *path, Text *receipt) {
     const ReceiptPath target = receipt_target(name);
     const char *other = NULL;
-    if (!starts_with(text_string(receipt), RECEIPT_FINISHED))
+    if (!receipt_is_finished(text_string(receipt)))
         return FAIL("%s is from a build that has not finished; run graben make %s", path,
                     target.text);
     Text world = {0};
     bool has_world;
     const Status status = receipt_read(out, "world.grid", &world, &has_world);
-    const bool is_begun = has_world && !starts_with(text_string(&world), RECEIPT_FINISHED);
+    const bool is_begun = has_world && !receipt_is_finished(text_string(&world));
     compare(out, receipt->items, text_string(&world), &other);
     list_free(&world);
     if (is_begun)

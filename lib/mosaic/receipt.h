@@ -16,6 +16,10 @@ typedef struct {
     char text[PATH_MAX];
 } ReceiptPath;
 
+static inline bool receipt_is_finished(const char *text) {
+    return starts_with(text, RECEIPT_FINISHED);
+}
+
 /* Where the receipt of `name` lies. `name` is a path from the output folder `out`. */
 ReceiptPath receipt_path(const char *out, const char *name);
 

@@ -97,10 +97,8 @@ static void warn_of_depths(const Proposal *p, Text *warnings) {
 }
 
 static void place_warning(const Frame *frame, int64_t cell, Sheet *sheet) {
-    const int64_t row = frame->row + cell / frame->width;
-    sheet_place_warning(sheet,
-                        ((double)(frame->column + cell % frame->width) + 0.5) * frame->cell_m,
-                        ((double)(frame->world_height - row) - 0.5) * frame->cell_m);
+    sheet_place_warning(sheet, frame_east_m(frame, cell % frame->width),
+                        frame_north_m(frame, cell / frame->width));
 }
 
 static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin *thin,

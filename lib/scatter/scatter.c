@@ -201,7 +201,7 @@ static void add_landmarks(const Sowing *sowing, ScatterTally *tally, List *seedl
     const double world_m = (double)frame->world_width * frame->cell_m;
     for (int64_t i = 0; i < scatter->landmark_count; i++) {
         Instance at = scatter->landmarks[i].instance;
-        at.east_m -= frame->wrap ? world_m * floor(at.east_m / world_m) : 0;
+        at.east_m = frame->wrap ? wrap_real(at.east_m, world_m) : at.east_m;
         const int64_t cell = rule_cell(frame, at.east_m, at.north_m);
         if (!rule_covers(frame, at.east_m, at.north_m) || (scatter->core && !scatter->core[cell]))
             continue;

@@ -37,8 +37,7 @@ static int64_t *slot_of(const Nursery *nursery, int64_t plot) {
 }
 
 static double around(const Nursery *nursery, double east_m) {
-    return nursery->turn_m > 0 ? east_m - nursery->turn_m * floor(east_m / nursery->turn_m)
-                               : east_m;
+    return nursery->turn_m > 0 ? wrap_real(east_m, nursery->turn_m) : east_m;
 }
 
 static bool are_within(const Nursery *nursery, const Instance *a, const Instance *b,

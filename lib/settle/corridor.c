@@ -96,7 +96,7 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
             continue;
         if (column >= noise_end) {
             memset(noise, 0, sizeof noise);
-            fractal_add_row(whim, (at.x - width_m * floor(at.x / width_m)) / cell_m,
+            fractal_add_row(whim, wrap_real(at.x, width_m) / cell_m,
                             (ground->map.height_m - at.y) / cell_m, corridor->step_m / cell_m,
                             WHIM_PIECE, WHIM, noise);
             noise_end = column + WHIM_PIECE;

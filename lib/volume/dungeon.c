@@ -247,7 +247,7 @@ void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count
     const Entrance *entrance = &entrances[index];
     const double turn_m = (double)upland->frame.world_width * upland->frame.cell_m;
     const double east_m =
-        entrance->at.east - (upland->frame.wrap ? turn_m * floor(entrance->at.east / turn_m) : 0);
+        upland->frame.wrap ? wrap_real(entrance->at.east, turn_m) : entrance->at.east;
     const double height_m =
         isnan(entrance->height_m) ? upland_height_m(upland, entrance->at) : entrance->height_m;
     dungeon->entrance = entrance;

@@ -166,7 +166,7 @@ void tread_block(Tread *tread, double east_m, double north_m, double radius_m) {
     double x = floor(64 * east_m / frame->cell_m) / 64 - (double)frame->column;
     const double y = (double)(frame->world_height - frame->row) -
                      (floor(64 * north_m / frame->cell_m) + 0.5) / 64;
-    x -= frame->wrap ? turn * floor(x / turn) : 0;
+    x = frame->wrap ? wrap_real(x, turn) : x;
     for (int turns = -frame->wrap; turns <= frame->wrap; turns++)
         block_disc(tread, x + turns * turn, y, radius_m / frame->cell_m);
 }

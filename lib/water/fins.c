@@ -22,7 +22,7 @@ typedef struct {
 
 /* The step down from a cell to its neighbour k. */
 static Flank flank_of(const Walls *walls, int64_t x, int64_t y, int k) {
-    const int64_t east = neighbour_offset(k, 0), south = neighbour_offset(k, 1) - east;
+    const int64_t east = neighbour_east(k), south = neighbour_south(k);
     const Frame *frame = walls->frame;
     const float run_m = (float)frame->cell_m / neighbour_nearness(k);
     const float brow_m = walls_surface_m(walls, map_cell(frame, x, y));
@@ -58,7 +58,7 @@ static bool spans(int grade, int steps, int k) {
 
 /* Each axis is a test of its own, so that a string keeps to one bearing. */
 static void mark_brow(const Walls *walls, int64_t x, int64_t y, int k) {
-    const int64_t east = neighbour_offset(k, 0), south = neighbour_offset(k, 1) - east;
+    const int64_t east = neighbour_east(k), south = neighbour_south(k);
     const Flank near = flank_of(walls, x, y, k);
     for (int i = 0; near.grades && spans(0, i, k); i++) {
         const Flank far = flank_of(walls, x - i * east, y - i * south, k ^ 4);

@@ -17,8 +17,8 @@ static inline int64_t ink_cell(const Ink *ink, int64_t index) {
 
 /* The cell beside another, in the order of flow/lattice.h; -1 off the map. */
 static inline int64_t map_neighbour(const Frame *frame, int64_t cell, int k) {
-    const int64_t east = neighbour_offset(k, 0), row = cell / frame->width;
-    return map_cell(frame, cell - row * frame->width + east, row + neighbour_offset(k, 1) - east);
+    const int64_t row = cell / frame->width;
+    return map_cell(frame, cell - row * frame->width + neighbour_east(k), row + neighbour_south(k));
 }
 
 /* A step is at most one cell on each axis, so a line from centre to centre is one cell wide. */

@@ -117,8 +117,7 @@ static void string_beads(Winding *w, const Node *node) {
 static double noise_at(const Frame *frame, const Noise *noise, Point at) {
     const double width = (double)frame->world_width, x = (double)frame->column + at.x + 0.5;
     float value = 0;
-    noise_add_row(noise, x - width * floor(x / width), (double)frame->row + at.y + 0.5, 1, 1, 1,
-                  &value);
+    noise_add_row(noise, wrap_real(x, width), (double)frame->row + at.y + 0.5, 1, 1, 1, &value);
     return value;
 }
 

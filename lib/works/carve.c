@@ -112,8 +112,7 @@ static void gather(const Frame *frame, const Works *works, int64_t index, Block 
         block->x[i] =
             ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
             frame->cell_m;
-        block->y[i] =
-            ((double)(frame->world_height - frame->row - block->top - i) - 0.5) * frame->cell_m;
+        block->y[i] = frame_north_m(frame, block->top + i);
         for (int j = 0; j < BLOCK; j++)
             block->demands[i][j] =
                 (Demand){INFINITY, -INFINITY, INFINITY, -INFINITY, INFINITY, INFINITY, 0, 0};
