@@ -21,20 +21,24 @@ SYSTEM ?= -D_GNU_SOURCE
 LIBRARIES := -Wl,--as-needed -lpng -lz -lm
 endif
 # These follow CFLAGS, since identical bytes on every machine depend on them.
-LANGUAGE := -std=c11 $(SYSTEM) -D_FILE_OFFSET_BITS=64 -Ilib -fopenmp \
+LANGUAGE := -std=c11 $(SYSTEM) -D_FILE_OFFSET_BITS=64 -Ilib -Itools -fopenmp \
 	-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+# $(call below,FOLDER...,PATTERN): the files that match, at any depth.
+below = $(foreach folder,$1,$(wildcard $(folder)/$2) $(call below,$(patsubst %/.,%,$(wildcard $(folder)/*/.)),$2))
 
 # Each tools/NAME.mk describes tools that need a further library, and that make world does without.
-# It adds them to EXTRA_TOOLS, and the sources in lib/ that only they use to EXTRA_SOURCES.
+# It adds them to EXTRA_TOOLS, and the sources that only they use to EXTRA_SOURCES.
 .DEFAULT_GOAL := all
 include $(wildcard tools/*.mk)
 
-CLI_SOURCES := $(filter-out $(EXTRA_SOURCES),$(wildcard lib/cli/*.c))
-LIB_SOURCES := $(filter-out $(CLI_SOURCES) $(EXTRA_SOURCES),$(wildcard lib/*/*.c))
+# Each main is in tools/. The rest of a large program is in a folder beside it.
 TOOL_SOURCES := $(wildcard tools/*.c)
-ARCHIVES := $(BUILD)/lib/libgraben-cli.a $(BUILD)/lib/libgraben.a
+PART_SOURCES := $(filter-out tools/install/% $(EXTRA_SOURCES),$(wildcard tools/*/*.c))
+CLI_SOURCES := $(filter-out $(EXTRA_SOURCES),$(call below,lib/cli,*.c))
+LIB_SOURCES := $(filter-out lib/cli/% $(EXTRA_SOURCES),$(call below,lib,*.c))
+ARCHIVES := $(addprefix $(BUILD)/lib/,libgraben-parts.a libgraben-cli.a libgraben.a)
 PROGRAMS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(TOOL_SOURCES))
 CORE_PROGRAMS := $(filter-out $(EXTRA_TOOLS:%=$(BUILD)/bin/graben-%),$(PROGRAMS))
 SHARED := $(patsubst pipelines/%,$(BUILD)/share/graben/%,$(wildcard pipelines/*)) \
@@ -80,13 +84,14 @@ $(BUILD)/obj/%.o: %.c Makefile | $(BUILD)/packages.stamp
 	@mv $@.d.tmp $@.d && mv $@.tmp $@
 
 $(BUILD)/all.symbols: $(call objects,$(EXTRA_SOURCES))
-$(BUILD)/all.symbols $(BUILD)/core.symbols: $(call objects,$(LIB_SOURCES) $(CLI_SOURCES))
+$(BUILD)/all.symbols $(BUILD)/core.symbols: $(call objects,$(LIB_SOURCES) $(CLI_SOURCES) $(PART_SOURCES))
 	@tools/check-symbols.sh $^ && touch $@
 
 archive = @mkdir -p $(@D) && rm -f $@.tmp && $(AR) qcs $@.tmp $^ && mv $@.tmp $@
 
 $(BUILD)/lib/libgraben.a: $(call objects,$(LIB_SOURCES))
 $(BUILD)/lib/libgraben-cli.a: $(call objects,$(CLI_SOURCES))
+$(BUILD)/lib/libgraben-parts.a: $(call objects,$(PART_SOURCES))
 $(ARCHIVES):
 	$(archive)
 
@@ -110,4 +115,4 @@ include tools/install/install.mk tests/tests.mk tests/bench/bench.mk
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(call below,$(BUILD)/obj,*.d)

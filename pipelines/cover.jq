@@ -1,4 +1,4 @@
-# The "where" of a rule for splat or scatter, as lines for lib/cli/rulebook.c.
+# The "where" of a rule for splat or scatter, as lines for lib/cli/inputs/rulebook.c.
 include "schema";
 
 def amount: number(-1e30; 1e30);

@@ -11,7 +11,7 @@ def publish_target($i):
       "make published_targets += \(.)"
     else fail(["publish", "targets", $i]; "must name a target that can be published, such as \"tiles\"") end;
 
-# The order of Forecast in lib/cli/forecast.h, less the height. Rounds below 0 are the usual number.
+# The order of Forecast in tools/make/forecast.h, less the height. Rounds below 0 are the usual number.
 def forecast_sizes:
   (.tiles.size_m // 5000) as $side
   | [1000 * .width_km, .cell_m, (.tiles.window_m[2, 3] | [. // $side, $side] | min),

@@ -2,18 +2,18 @@
 # A stamp for each file makes a second run check only what changed.
 LINT := $(BUILD)/lint
 linted = $(filter $(addsuffix %,$(or $(ONLY),. lib man tests tools fixtures pipelines)),$(wildcard $1))
-LINT_C := $(call linted,lib/*/*.c tools/*.c tests/*/*.c)
-LINT_HEADERS := $(call linted,lib/*/*.h tests/*/*.h)
-LINT_SHELL := $(call linted,.ci/run tests/run tools/*.sh tools/*/*.sh tools/*/*.bash fixtures/*/*.sh pipelines/*.sh \
-	$(addprefix tests/*/*.,sh bash bats))
-LINT_PYTHON := $(call linted,tests/*/*.py)
-LINT_SCRIPTS := $(call linted,$(foreach depth,* */*,lib/$(depth)/*.js tests/$(depth)/*.js tests/$(depth)/*.mjs) pipelines/*.js)
+SOURCE_FOLDERS := lib tools $(filter-out tests/web,$(patsubst %/.,%,$(wildcard tests/*/.)))
+LINT_C := $(call linted,$(call below,$(SOURCE_FOLDERS),*.c))
+LINT_HEADERS := $(call linted,$(call below,$(SOURCE_FOLDERS),*.h))
+LINT_SHELL := $(call linted,.ci/run tests/run $(foreach kind,sh bash bats,$(call below,$(SOURCE_FOLDERS) fixtures,*.$(kind))))
+LINT_PYTHON := $(call linted,tests/*.py $(call below,$(SOURCE_FOLDERS),*.py))
+LINT_SCRIPTS := $(call linted,tests/web/*.js $(call below,$(SOURCE_FOLDERS) pipelines,*.js))
 LINT_TYPED := $(filter-out tests/%,$(LINT_SCRIPTS))
 LINT_PAGES := $(call linted,man/*.[157])
 LINT_TOOLS := $(patsubst tools/%.c,%,$(call linted,tools/*.c))
 LINT_STAMPS := $(patsubst %,$(LINT)/%.ok,$(LINT_C) $(LINT_HEADERS) $(LINT_SHELL) $(LINT_PAGES)) \
 	$(LINT_TOOLS:%=$(LINT)/%.manual) $(if $(LINT_PYTHON),$(LINT)/python.ok) \
-	$(if $(LINT_SCRIPTS),$(LINT)/eslint.ok) $(if $(LINT_TYPED),$(LINT)/types.ok)
+	$(if $(LINT_SCRIPTS),$(LINT)/eslint.ok) $(if $(LINT_TYPED),$(LINT)/types.ok) $(LINT)/layout.ok
 
 .PHONY: lint
 lint: $(LINT_STAMPS)
@@ -66,14 +66,18 @@ $(LINT)/python.ok: $(LINT_PYTHON)
 		--cache-dir $(LINT)/mypy $(LINT_PYTHON)
 	@$(stamp)
 
+$(LINT)/layout.ok: tests/layout.py man/graben-architecture.7 $(call below,lib tools,*.[ch])
+	@python3 -B $<
+	@$(stamp)
+
 # These check many files at once, so a run on only some of them leaves no stamp.
 $(LINT)/eslint.ok: $(LINT_SCRIPTS) tests/web/eslint.config.js | web-packages
 	@$(WEB_MODULES)/.bin/eslint --config tests/web/eslint.config.js --max-warnings 0 $(LINT_SCRIPTS)
 	@$(if $(ONLY),,$(stamp))
 
-$(LINT)/types.ok: $(LINT_TYPED) $(wildcard lib/*/*.d.ts) | web-packages
+$(LINT)/types.ok: $(LINT_TYPED) | web-packages
 	@$(WEB_MODULES)/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --target es2023 \
-		--module preserve --lib es2023,dom,dom.iterable $(LINT_TYPED) $(wildcard lib/*/*.d.ts)
+		--module preserve --lib es2023,dom,dom.iterable $(LINT_TYPED)
 	@$(if $(ONLY),,$(stamp))
 
 -include $(wildcard $(LINT_C:%=$(LINT)/%.ok.d))

@@ -1,10 +1,12 @@
-# make test [ONLY="NAME..."] runs tests/unit/NAME.c and tests/shell/NAME.bats, by default all.
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
+# make test [ONLY="NAME..."] runs each NAME.c under tests/unit and NAME.bats under tests/shell, by
+# default all. A name may also be a folder there.
+UNIT_SOURCES := $(call below,tests/unit,*.c)
+CHOSEN_UNITS := $(if $(ONLY),$(filter $(addprefix %/,$(ONLY:=.c)) $(foreach name,$(ONLY),tests/unit/$(name)/%),$(UNIT_SOURCES)),$(UNIT_SOURCES))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TEST_WARNINGS := -Wall -Wextra -Wno-unused-parameter
 
 .PHONY: test test-programs web-packages
-test-programs: all web-packages $(if $(ONLY),$(filter $(ONLY:%=$(BUILD)/tests/%),$(UNIT_TESTS)),$(UNIT_TESTS))
+test-programs: all web-packages $(CHOSEN_UNITS:tests/%.c=$(BUILD)/tests/%)
 test: test-programs
 	@tests/run $(BUILD) $(ONLY)
 
@@ -26,12 +28,12 @@ web-packages: | $(BUILD)/test-packages.stamp
 		npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2 && \
 		cp package-lock.json node_modules/.installed; }
 
-$(call objects,$(wildcard tests/*/*.c)): | $(BUILD)/test-packages.stamp
+$(call objects,$(wildcard tests/*/*.c) $(UNIT_SOURCES)): | $(BUILD)/test-packages.stamp
 $(BUILD)/obj/tests/%.o: LANGUAGE += -Itests
 $(BUILD)/obj/tests/%.o: WARNINGS := $(TEST_WARNINGS)
 
 $(BUILD)/tests/%: LIBRARIES += -lcmocka
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(TEST_SUPPORT) $(BUILD)/lib/libgraben.a
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(TEST_SUPPORT) $(ARCHIVES)
 	$(link)
 
 include tests/lint.mk tests/fuzz/fuzz.mk tests/install/install.mk

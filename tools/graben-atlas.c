@@ -1,9 +1,9 @@
 /* atlas: maps for a game's screens, in the projection of one of its exports. */
 #include <unistd.h>
 
+#include "atlas/atlas.h"
 #include "base/hash.h"
-#include "cli/atlas.h"
-#include "cli/bundle.h"
+#include "cli/export/bundle.h"
 #include "cli/json.h"
 
 static const char *layers, *export, *overlay, *rivers, *font, *checked, *source;

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "calc/expression.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "field/calc/expression.h"
 #include "field/histogram.h"
 
 static int type = LAYER_F32;

@@ -1,7 +1,7 @@
 /* carve: roads, pads and the index of marks, in a tile. */
-#include "cli/marks.h"
+#include "cli/inputs/marks.h"
 #include "cli/output.h"
-#include "works/carve.h"
+#include "tile/earthworks/carve.h"
 
 static const char *works_path;
 static bool protect_only;

@@ -1,8 +1,8 @@
 /* caves: passages in soluble rock, sea caves, and an author's tunnels. */
-#include "cli/digging.h"
-#include "cli/geojson.h"
+#include "cli/inputs/geojson.h"
+#include "cli/inputs/volume_pass.h"
 #include "cli/output.h"
-#include "volume/caves.h"
+#include "tile/volume/caves.h"
 
 #define TUNNEL_PIECE_M 16.0 /* a long line is carved in pieces, each with a small box */
 #define TUNNEL_MOST_M 1e6

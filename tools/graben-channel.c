@@ -1,5 +1,5 @@
 /* channel: cuts the rivers' beds and banks into a tile, and fills them. */
-#include "cli/cutting.h"
+#include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
 
 static const char *rivers;

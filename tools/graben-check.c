@@ -3,10 +3,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/bundle.h"
-#include "cli/export_check.h"
-#include "cli/water_check.h"
-#include "engines/agreement.h"
+#include "check/water.h"
+#include "cli/export/bundle.h"
+#include "cli/export/check.h"
+#include "export/engines/picture_match.h"
 #include "mosaic/receipt.h"
 
 static WaterFiles water = {.tolerance_m = NAN};

@@ -8,8 +8,8 @@
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "field/regrid.h"
-#include "paint/classify.h"
-#include "paint/shore.h"
+#include "world/paint/classify.h"
+#include "world/paint/shore.h"
 
 /* Longer bays than this would read as a shifted shore, and shorter ones as fur. */
 #define WAVELENGTH_PER_JITTER 14

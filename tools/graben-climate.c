@@ -1,7 +1,7 @@
 /* climate: temperature, rain and biomes from latitude, height and the prevailing winds. */
 #include "cli/pass.h"
-#include "climate/biome.h"
-#include "climate/climate.h"
+#include "world/climate/biome.h"
+#include "world/climate/climate.h"
 
 static ClimateOptions climate = CLIMATE_DEFAULTS;
 

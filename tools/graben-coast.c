@@ -3,7 +3,7 @@
 
 #include "cli/pass.h"
 #include "cli/scratch.h"
-#include "coast/coast.h"
+#include "world/coast/coast.h"
 
 static CoastOptions model = {.break_m = 130,
                              .depth_m = NAN,

@@ -4,7 +4,7 @@
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
-#include "render/contact.h"
+#include "draw/relief/contact.h"
 
 static int64_t side = 800, columns;
 

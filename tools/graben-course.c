@@ -1,10 +1,10 @@
 /* course: an author's drawn rivers, as a layer for solve to follow. */
-#include "cli/geojson.h"
+#include "cli/inputs/geojson.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "formats/picture.h"
-#include "water/course.h"
+#include "world/courses/course.h"
 
 /* A hand that draws on the whole map misses by about this much. */
 #define SNAP_SHARE_OF_WIDTH 0.01

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "cli/pass.h"
-#include "fluvial/solve.h"
-#include "geology/basins.h"
-#include "geology/craters.h"
-#include "water/breach.h"
+#include "world/courses/breach.h"
+#include "world/geology/basins.h"
+#include "world/geology/craters.h"
+#include "world/solver/solve.h"
 
 static CraterOptions model = {NAN, {NAN, NAN}, 1.8, NAN, NAN, NAN, NAN, 1};
 static SolveOptions routing = SOLVE_DEFAULTS;

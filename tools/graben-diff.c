@@ -5,9 +5,9 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
+#include "draw/relief/ramp.h"
 #include "field/compare.h"
 #include "formats/picture.h"
-#include "render/ramp.h"
 
 static double tolerance;
 static List names;

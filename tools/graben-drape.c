@@ -2,8 +2,8 @@
 #include "base/parallel.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "detail/window.h"
-#include "grid/wire.h"
+#include "grid/file.h"
+#include "tile/refine/window.h"
 
 static const char *path;
 

@@ -1,8 +1,8 @@
 /* dungeon: connected rooms and corridors under each entrance. */
-#include "cli/digging.h"
+#include "cli/inputs/volume_pass.h"
 #include "cli/output.h"
-#include "mosaic/rule.h"
-#include "volume/dungeon.h"
+#include "grid/bilinear.h"
+#include "tile/volume/dungeon.h"
 
 enum { MOST_ENTRANCES = 10000 };
 

@@ -1,8 +1,8 @@
 /* erode: ledges, gullies, fans and talus, the same in every window. */
-#include "cli/cutting.h"
-#include "cli/decals.h"
-#include "detail/erode.h"
-#include "detail/strata.h"
+#include "cli/inputs/decals.h"
+#include "cli/inputs/tile_pass.h"
+#include "tile/erode/erode.h"
+#include "tile/refine/strata.h"
 
 static ErodeOptions weather = {.seed = 1,
                                .rounds = ERODE_USUAL_ROUNDS,

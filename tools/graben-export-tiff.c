@@ -5,7 +5,7 @@
 
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "geotiff/geotiff.h"
+#include "formats/geotiff/geotiff.h"
 
 static const char *name;
 static int compression = GEOTIFF_DEFLATE;

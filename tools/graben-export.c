@@ -2,14 +2,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/handover.h"
+#include "cli/delegate.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "draw/relief/ramp.h"
 #include "field/histogram.h"
 #include "formats/ascii.h"
 #include "formats/codes.h"
-#include "geotiff/geotiff.h"
-#include "render/ramp.h"
+#include "formats/geotiff/geotiff.h"
 
 #define ASCII_NODATA (-9999)
 

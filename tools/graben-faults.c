@@ -1,11 +1,11 @@
 /* faults: range fronts and grabens, as differences in the rate of uplift. */
 #include <string.h>
 
-#include "cli/classes.h"
+#include "cli/inputs/classes.h"
 #include "cli/output.h"
-#include "geology/basins.h"
-#include "geology/faults.h"
-#include "geology/scale.h"
+#include "world/geology/basins.h"
+#include "world/geology/faults.h"
+#include "world/geology/scale.h"
 
 static const char *legend, *traces;
 static List class_texts;

@@ -1,5 +1,5 @@
 /* fit: the uplift that gives the summits and peaks an author asked for. */
-#include "cli/solving.h"
+#include "cli/inputs/solve.h"
 
 static List peaks;
 

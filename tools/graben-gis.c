@@ -2,12 +2,12 @@
 #include <errno.h>
 
 #include "base/numeric.h"
-#include "cli/bundle.h"
-#include "cli/exporter.h"
-#include "cli/gis_sheets.h"
+#include "cli/export/bundle.h"
+#include "cli/export/exporter.h"
 #include "cli/system.h"
-#include "engines/layout.h"
-#include "geotiff/geotiff.h"
+#include "export/engines/layout.h"
+#include "formats/geotiff/geotiff.h"
+#include "gis/sheets.h"
 
 static const char *out, *checked, *source;
 static List layers;

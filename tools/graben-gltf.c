@@ -2,10 +2,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "cli/bundle.h"
-#include "cli/gltf.h"
-#include "scene/chunk_file.h"
-#include "scene/glb.h"
+#include "cli/export/bundle.h"
+#include "export/gltf/chunk_file.h"
+#include "formats/gltf/glb.h"
+#include "gltf/gltf.h"
 
 static int64_t chunk_m = 256;
 static double window_m[4] = {NAN, NAN, NAN, NAN}, elevation_m[2] = {NAN, NAN}, land_top_m = NAN;

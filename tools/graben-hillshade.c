@@ -1,10 +1,10 @@
 /* hillshade: shaded relief (Horn 1981), with shadows, sky and a picture on request. */
 #include <math.h>
 
-#include "cli/daylight.h"
+#include "cli/inputs/daylight.h"
 #include "cli/pass.h"
-#include "render/horizon.h"
-#include "render/tint.h"
+#include "draw/relief/horizon.h"
+#include "draw/relief/tint.h"
 
 static Light light = {.azimuth_deg = 315, .altitude_deg = 45, .exaggeration = 1};
 enum { SKY_DIRECTIONS = 16, SKY_REACH = 128 };

@@ -3,9 +3,9 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
-#include "formats/ground.h"
+#include "formats/geotiff/geotiff.h"
 #include "formats/picture.h"
-#include "geotiff/geotiff.h"
+#include "formats/square_cells.h"
 
 /* Past this, slopes along a row would be wrong by more than a DEM's own error. */
 #define MOST_STRETCH 0.05

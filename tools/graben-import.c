@@ -4,13 +4,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/handover.h"
+#include "cli/delegate.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "formats/ascii.h"
 #include "formats/codes.h"
-#include "formats/ground.h"
+#include "formats/square_cells.h"
 
 enum { F32, R16, PNG, PNG8, PNG16, ASC, TIF };
 

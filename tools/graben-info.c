@@ -7,9 +7,9 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
-#include "formats/describe.h"
 #include "formats/vrt.h"
-#include "grid/wire.h"
+#include "grid/file.h"
+#include "measure/report/describe.h"
 
 static bool json, vrt, witness, with_history;
 static List names;

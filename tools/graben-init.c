@@ -10,7 +10,7 @@
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/frame.h"
-#include "paint/invent.h"
+#include "world/paint/invent.h"
 
 enum { PAINTING, LEGEND, PLANET, MARKS, FILES };
 enum { AS_CLASSES, AS_UPLIFT };

@@ -9,9 +9,9 @@
 #include "cli/folder.h"
 #include "cli/glossary.h"
 #include "cli/json.h"
-#include "cli/ledger.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/receipts/ledger.h"
 #include "cli/system.h"
 
 enum { MAX_WITNESS_BYTES = 1 << 24 };

@@ -5,7 +5,7 @@
 
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "grid/wire.h"
+#include "grid/file.h"
 
 static const char *begun_path;
 

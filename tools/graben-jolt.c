@@ -1,5 +1,5 @@
-/* jolt: ground as Jolt Physics height fields. lib/engines/jolt.c describes the format. */
-#include "cli/exporter.h"
+/* jolt: ground as Jolt Physics height fields. lib/export/engines/jolt.c describes the format. */
+#include "cli/export/exporter.h"
 
 int main(int argc, char **argv) {
     return exporter_run(argc, argv, &JOLT, "ground as Jolt Physics height fields");

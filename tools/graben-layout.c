@@ -1,11 +1,11 @@
 /* layout: zones in JSON to a painting, an overlay and the overlay's legend. */
 #include "base/hash.h"
+#include "cli/argfile.h"
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
-#include "cli/words.h"
-#include "marks/layout.h"
+#include "world/overlay/layout.h"
 
 enum { PAINTING, OVERLAY, MARKS };
 enum { MOST_PIXELS = 16384, SEED_STREAM = 0x7a6f6e65 };

@@ -9,18 +9,18 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/forecast.h"
-#include "cli/jobserver.h"
-#include "cli/legacy.h"
-#include "cli/mend.h"
 #include "cli/output.h"
-#include "cli/problems.h"
-#include "cli/rehearsal.h"
-#include "cli/request.h"
-#include "cli/state.h"
-#include "cli/survey.h"
+#include "cli/receipts/migrate.h"
 #include "cli/system.h"
-#include "cli/why.h"
+#include "make/dry_run.h"
+#include "make/forecast.h"
+#include "make/jobserver.h"
+#include "make/ownership.h"
+#include "make/problems.h"
+#include "make/recover.h"
+#include "make/request.h"
+#include "make/state.h"
+#include "make/why.h"
 
 static Origin origin = {.world = ".", .seed = -1};
 static double memory_mb = NAN, disk_mb = NAN;

@@ -1,9 +1,9 @@
 /* mark: an overlay's painted and generated marks, placed and graded on the ground. */
-#include "cli/country.h"
-#include "cli/marks.h"
+#include "cli/inputs/marks.h"
 #include "cli/output.h"
-#include "settle/settle.h"
-#include "works/grade.h"
+#include "mark/load_terrain.h"
+#include "world/earthworks/grade.h"
+#include "world/settle/settle.h"
 
 enum { SHOWN_STROKES = 20 };
 

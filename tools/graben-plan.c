@@ -1,9 +1,9 @@
 /* plan: what a bake will cost and what it will look like, before it is run. */
-#include "cli/inquiry.h"
-#include "cli/model.h"
+#include "cli/inputs/measure.h"
+#include "cli/inputs/model.h"
 #include "cli/output.h"
-#include "plan/costs.h"
-#include "plan/plan.h"
+#include "measure/plan/costs.h"
+#include "measure/plan/plan.h"
 
 static Proposal proposal = {.elevation_m = {NAN, NAN}};
 static bool json, no_echo, pieces;

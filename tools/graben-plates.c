@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "cli/pass.h"
 #include "field/spline.h"
-#include "geology/plates.h"
+#include "world/geology/plates.h"
 
 enum { LATTICE_SIDE = 768 };
 

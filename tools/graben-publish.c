@@ -5,15 +5,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/bundle.h"
-#include "cli/changes.h"
+#include "cli/export/bundle.h"
 #include "cli/folder.h"
-#include "cli/ledger.h"
-#include "cli/legacy.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "cli/release.h"
+#include "cli/receipts/ledger.h"
+#include "cli/receipts/migrate.h"
 #include "cli/system.h"
+#include "publish/changes.h"
+#include "publish/release.h"
 
 #define STAMPS RELEASES "/.graben-stamps"
 

@@ -1,7 +1,7 @@
 /* report: one self-contained page with the map of each layer, the plots and the tables. */
-#include "cli/inquiry.h"
+#include "cli/inputs/measure.h"
 #include "cli/output.h"
-#include "report/page.h"
+#include "measure/report/page.h"
 
 static const char *title = "Terrain report";
 

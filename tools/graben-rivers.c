@@ -1,8 +1,8 @@
 /* rivers: reaches and lakes as lines and polygons, with layers of depth and basins. */
-#include "cli/ground.h"
+#include "cli/inputs/water_layers.h"
 #include "cli/output.h"
-#include "water/rivers.h"
-#include "water/table.h"
+#include "mosaic/water/table.h"
+#include "world/rivers/rivers.h"
 
 static WaterOptions model = {.channel_area_m2 = NAN,
                              .lake_area_m2 = NAN,

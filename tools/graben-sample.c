@@ -1,11 +1,11 @@
 /* sample: height, normal and material at world points, by the one bilinear rule. */
 #include "base/numeric.h"
+#include "cli/inputs/mosaic.h"
+#include "cli/inputs/points.h"
+#include "cli/inputs/walker.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "cli/points.h"
-#include "cli/source.h"
-#include "cli/stances.h"
-#include "mosaic/rule.h"
+#include "grid/bilinear.h"
 #include "mosaic/table.h"
 
 static List at_texts, layer_names;

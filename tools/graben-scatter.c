@@ -1,10 +1,10 @@
 /* scatter: trees, rocks and the like, spaced as blue noise, from rules over the ground. */
 #include "base/numeric.h"
+#include "cli/inputs/rulebook.h"
 #include "cli/json.h"
 #include "cli/output.h"
-#include "cli/rulebook.h"
-#include "detail/core.h"
-#include "scatter/scatter.h"
+#include "tile/refine/core.h"
+#include "tile/scatter/scatter.h"
 
 static bool csv;
 

@@ -1,9 +1,9 @@
 /* sculpt: adds an author's changes to a tile, or finds them in one that was edited elsewhere. */
 #include <string.h>
 
-#include "cli/cutting.h"
-#include "cli/decals.h"
-#include "detail/sculpt.h"
+#include "cli/inputs/decals.h"
+#include "cli/inputs/tile_pass.h"
+#include "tile/earthworks/sculpt.h"
 
 static List sculpt_texts;
 static const char *edited, *rivers;

@@ -1,13 +1,13 @@
 /* section: a cross-section of a volume, or a plan of each level of its cavities. */
 #include <string.h>
 
-#include "cli/fonts.h"
+#include "cli/inputs/fonts.h"
+#include "cli/inputs/mosaic.h"
+#include "cli/inputs/points.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "cli/points.h"
-#include "cli/source.h"
 #include "cli/system.h"
-#include "section/sheet.h"
+#include "draw/section/drawing.h"
 
 static Sheet sheet = {.width_px = 1600};
 static Transect transect = {.range_m = {NAN, NAN}, .exaggeration = NAN};

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "cli/pass.h"
-#include "geology/smooth.h"
+#include "flow/smooth.h"
 
 #define USUAL_RADIUS_CELLS 2
 

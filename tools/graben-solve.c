@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "cli/inputs/solve.h"
 #include "cli/scratch.h"
-#include "cli/snapshots.h"
-#include "cli/solving.h"
 #include "cli/system.h"
 #include "flow/lake.h"
+#include "solve/snapshots.h"
 
 static Snapshots snapshots;
 static double every_yr;

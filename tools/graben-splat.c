@@ -1,10 +1,10 @@
 /* splat: material weights and a satellite colour, from rules over the ground. */
 #include <string.h>
 
+#include "cli/inputs/rulebook.h"
 #include "cli/json.h"
 #include "cli/output.h"
-#include "cli/rulebook.h"
-#include "surface/splat.h"
+#include "tile/materials/splat.h"
 
 static const char *marks_path;
 

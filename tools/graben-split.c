@@ -5,9 +5,9 @@
 
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "cli/sweep.h"
+#include "cli/receipts/sweep.h"
 #include "field/pieces.h"
-#include "grid/wire.h"
+#include "grid/file.h"
 
 #define SUFFIX ".in.grid"
 

@@ -1,5 +1,5 @@
 /* stake: the part of a world's works that reaches one window. */
-#include "cli/marks.h"
+#include "cli/inputs/marks.h"
 #include "cli/output.h"
 
 static double window_m[4] = {NAN};

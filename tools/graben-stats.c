@@ -1,5 +1,5 @@
 /* stats: the heights, slopes, relief and rivers of a bake or a DEM, or of two side by side. */
-#include "cli/inquiry.h"
+#include "cli/inputs/measure.h"
 #include "cli/output.h"
 #include "cli/system.h"
 

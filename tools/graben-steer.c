@@ -1,8 +1,8 @@
 /* steer: the two things in an overlay that the geology reads. */
-#include "cli/marks.h"
+#include "cli/inputs/marks.h"
 #include "cli/output.h"
 #include "cli/system.h"
-#include "paint/shore.h"
+#include "world/paint/shore.h"
 
 enum { RIVERS, JITTER };
 

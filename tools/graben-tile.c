@@ -2,10 +2,10 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
-#include "detail/erode.h"
-#include "detail/tile.h"
-#include "grid/wire.h"
+#include "grid/file.h"
 #include "mosaic/origin.h"
+#include "tile/erode/erode.h"
+#include "tile/refine/tile.h"
 
 static double metres[4] = {NAN}, cell_m = 2;
 static int64_t rounds = ERODE_USUAL_ROUNDS, margin = -1, apron;

@@ -1,14 +1,14 @@
 /* tiles: lists a world's tiles for Make, with witnesses of just what each one reads. */
-#include "cli/cutting.h"
-#include "cli/decals.h"
 #include "cli/folder.h"
+#include "cli/inputs/decals.h"
+#include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
-#include "cli/sweep.h"
+#include "cli/receipts/sweep.h"
 #include "cli/system.h"
-#include "detail/erode.h"
-#include "detail/patch.h"
-#include "detail/tiling.h"
-#include "detail/witness.h"
+#include "tile/erode/erode.h"
+#include "tile/refine/patch.h"
+#include "tile/refine/tiling.h"
+#include "tiles/witness.h"
 
 static double size_m = 5000, cell_m = 2, metres[4] = {NAN};
 static int64_t rounds = ERODE_USUAL_ROUNDS, apron = 64;

@@ -1,5 +1,5 @@
 /* trim: cuts a tile's apron off. */
-#include "cli/cutting.h"
+#include "cli/inputs/tile_pass.h"
 
 static const Option options[] = {{0}};
 

@@ -1,5 +1,5 @@
-/* unreal: ground as Unreal Engine landscapes. lib/engines/unreal.c describes the format. */
-#include "cli/exporter.h"
+/* unreal: ground as Unreal Engine landscapes. lib/export/engines/unreal.c describes the format. */
+#include "cli/export/exporter.h"
 
 int main(int argc, char **argv) {
     return exporter_run(argc, argv, &UNREAL, "ground as Unreal Engine landscapes");

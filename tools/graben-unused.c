@@ -1,9 +1,9 @@
 /* unused: warns of authored work that only tiles show, and that lies outside them. */
 #include "base/numeric.h"
-#include "cli/decals.h"
-#include "cli/geojson.h"
+#include "cli/inputs/decals.h"
+#include "cli/inputs/geojson.h"
+#include "cli/inputs/rulebook.h"
 #include "cli/json.h"
-#include "cli/rulebook.h"
 
 #define OUTSIDE "outside --window-m, so no tile shows it"
 

@@ -1,8 +1,8 @@
 /* uplift: classes to rates of uplift and erosion, and to what later passes need of the legend. */
 #include "base/parallel.h"
-#include "cli/classes.h"
-#include "geology/basins.h"
-#include "geology/uplift.h"
+#include "cli/inputs/classes.h"
+#include "world/geology/basins.h"
+#include "world/geology/uplift.h"
 
 #define LAKE_SHARE_OF_MAP 3e-4 /* on Earth, Lake Superior is under it and the Caspian is over */
 

@@ -1,14 +1,14 @@
 /* view: a perspective picture of the ground, under a sky that follows the sun. */
 #include <unistd.h>
 
-#include "cli/daylight.h"
+#include "cli/inputs/daylight.h"
+#include "cli/inputs/mosaic.h"
+#include "cli/inputs/points.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "cli/points.h"
-#include "cli/source.h"
+#include "draw/view/view.h"
 #include "formats/picture.h"
-#include "mosaic/rule.h"
-#include "view/view.h"
+#include "grid/bilinear.h"
 
 #define TALLEST_PROP_M 60.0   /* tiles too far off to show one of these are not read for any */
 #define SUN_OFF_YAW_DEG 105.0 /* side light shows the most form */

@@ -1,7 +1,7 @@
 /* volume: a heightfield as columns of rock, which caves and dungeon can hollow. */
 #include "cli/pass.h"
-#include "detail/strata.h"
-#include "volume/build.h"
+#include "tile/refine/strata.h"
+#include "tile/volume/build.h"
 
 static VolumeOptions model = {.seed = 1, .strata_m = STRATA_USUAL_M, .base_m = -1024};
 

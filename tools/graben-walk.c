@@ -1,11 +1,11 @@
 /* walk: where one can stand, the regions that this makes, and the places that cannot be reached. */
 #include <math.h>
 
-#include "cli/bundle.h"
-#include "cli/source.h"
-#include "cli/stances.h"
-#include "cli/walkway.h"
-#include "walk/account.h"
+#include "cli/export/bundle.h"
+#include "cli/inputs/mosaic.h"
+#include "cli/inputs/walker.h"
+#include "tile/walk/tables.h"
+#include "walk/output.h"
 
 static Regions regions = {.gait = {.cell_m = 1,
                                    .slope_deg = 38,

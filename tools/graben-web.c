@@ -1,7 +1,7 @@
 /* web: Terrarium and colour XYZ tiles, with a page that shows them in MapLibre. */
-#include "cli/bundle.h"
+#include "cli/export/bundle.h"
 #include "cli/system.h"
-#include "cli/web.h"
+#include "web/pyramids.h"
 
 enum { MAX_SCRIPT_BYTES = 1 << 24 };
 

@@ -1,6 +1,6 @@
-# The studio. Its pure parts stay in the library, where tests reach them without libmicrohttpd.
-STUDIO_SOURCES := $(filter-out $(patsubst %,lib/studio/%.c,canvas guard patch scan),$(wildcard lib/studio/*.c))
-STUDIO_PAGE := $(patsubst lib/studio/web/%,$(BUILD)/share/graben/studio/%,$(wildcard lib/studio/web/*))
+# The studio. Its pure parts need no libmicrohttpd, so the unit tests reach them.
+STUDIO_SOURCES := $(filter-out $(patsubst %,tools/studio/%.c,canvas guard patch scan),$(wildcard tools/studio/*.c))
+STUDIO_PAGE := $(patsubst tools/studio/web/%,$(BUILD)/share/graben/studio/%,$(wildcard tools/studio/web/*))
 EXTRA_TOOLS += studio
 EXTRA_SOURCES += $(STUDIO_SOURCES)
 $(BUILD)/bin/graben-studio: $(call objects,$(STUDIO_SOURCES))
@@ -8,5 +8,5 @@ $(BUILD)/bin/graben-studio: private LIBRARIES += -lmicrohttpd
 all: $(STUDIO_PAGE)
 bench: web-packages
 
-$(BUILD)/share/graben/studio/%: lib/studio/web/%
+$(BUILD)/share/graben/studio/%: tools/studio/web/%
 	$(copy)

@@ -65,3 +65,17 @@ double portable_atan(double x) {
     const double angle = 4 * odd_series(tangent, -1);
     return copysign(fabs(x) > 1 ? PI / 2 - angle : angle, x);
 }
+
+double sin_deg(double degrees) {
+    return portable_sin(fmod(degrees, 360) * PI / 180);
+}
+
+double cos_deg(double degrees) {
+    return portable_cos(fmod(degrees, 360) * PI / 180);
+}
+
+double angle_deg(double y, double x) {
+    if (fabs(y) > fabs(x))
+        return (y > 0 ? 90 : -90) - portable_atan(x / y) * 180 / PI;
+    return x == 0 ? 0 : portable_atan(y / x) * 180 / PI + (x > 0 ? 0 : y < 0 ? -180 : 180);
+}

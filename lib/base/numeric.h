@@ -129,4 +129,9 @@ double portable_sin(double radians);
 double portable_cos(double radians);
 double portable_atan(double x);
 
+/* In degrees. angle_deg is that of the point (x, y) from the x axis, from -180 to 180. */
+double sin_deg(double degrees);
+double cos_deg(double degrees);
+double angle_deg(double y, double x);
+
 #endif

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/stretches.h"
+#include "base/work_stealing.h"
 
 /* Below this many cells, waking threads costs more than they save. */
 enum { PARALLEL_MIN_CELLS = 1 << 13 };

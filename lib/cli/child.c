@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #endif
 
-#include "cli/report.h"
+#include "cli/messages.h"
 
 static volatile sig_atomic_t child, caught;
 

@@ -5,7 +5,7 @@
 
 #include "cli/output.h"
 #include "cli/system.h"
-#include "grid/wire.h"
+#include "grid/file.h"
 
 static const char MANY_INPUTS[] = "the input"; /* a list of them would bury the cause */
 

@@ -7,10 +7,10 @@
 #include <string.h>
 
 #include "base/simd.h"
+#include "cli/argfile.h"
 #include "cli/cores.h"
 #include "cli/output.h"
 #include "cli/system.h"
-#include "cli/words.h"
 
 enum { MAX_OPTIONS = 64, MAX_FILE_DEPTH = 8, MAX_FILES = 256, MAX_FILE_BYTES = 1 << 20 };
 

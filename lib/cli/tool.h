@@ -2,8 +2,8 @@
 #ifndef GRABEN_CLI_TOOL_H
 #define GRABEN_CLI_TOOL_H
 
+#include "cli/messages.h"
 #include "cli/option.h"
-#include "cli/report.h"
 
 #define GRABEN_VERSION "0.1.0"
 

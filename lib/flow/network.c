@@ -5,7 +5,7 @@
  * a climb replays the turns backwards. */
 #include "flow/network.h"
 
-#include "base/crew.h"
+#include "base/jobs.h"
 #include "base/parallel.h"
 #include "flow/split.h"
 

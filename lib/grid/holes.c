@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "grid/blocks.h"
-#include "grid/wire.h"
+#include "grid/file.h"
 
 Hole holes_find(const uint8_t *bytes, int64_t at, int64_t count) {
     while (at + LEAST_HOLE_BYTES <= count) {

@@ -5,8 +5,8 @@
 
 #include "grid/blocks.h"
 #include "grid/direct.h"
-#include "grid/pour.h"
-#include "grid/wire.h"
+#include "grid/file.h"
+#include "grid/write_layer.h"
 
 enum { DIRECT_BYTES = 256 << 20 };
 

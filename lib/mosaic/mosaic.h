@@ -6,7 +6,7 @@
  *     TRY(mosaic_values(ground, "height", posts_at(east_m, north_m), &height_m));
  *     mosaic_close(ground);
  *
- * Every call follows mosaic/rule.h. Where no tile lies, the tiles' lattice is filled from the
+ * Every call follows grid/bilinear.h. Where no tile lies, the tiles' lattice is filled from the
  * coarse grid by the same rule, so the ground has no step at a tile's edge. At most
  * MOSAIC_OPEN_TILES files are mapped at a time, and a block's checksum is verified when it is first
  * read. Once it is open, threads may share a mosaic; a call from outside a parallel loop uses them

@@ -2,9 +2,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "grid/bilinear.h"
 #include "mosaic/origin.h"
 #include "mosaic/receipt.h"
-#include "mosaic/rule.h"
 #include "mosaic/store.h"
 
 #define MAX_LIST_BYTES ((int64_t)1 << 27)

@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include "base/checksum.h"
-#include "mosaic/rule.h"
+#include "grid/bilinear.h"
 
 #define STAMP "ground "
 #define DRAPE_TOLERANCE_C 0.005 /* under a metre of height, and far over a float's rounding */

@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "mosaic/rule.h"
+#include "grid/bilinear.h"
 #include "mosaic/store.h"
 
 /* Posts are read in square patches of this side, whose scratch fits a thread's stack. */

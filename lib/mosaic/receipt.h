@@ -1,5 +1,6 @@
 /* Receipts: a build's record of each file that it made, and of the ground that it made it from.
- * graben-receipt(5) gives the format. This is the reading side; cli/ledger.h writes them. */
+ * graben-receipt(5) gives the format. This is the reading side; cli/receipts/ledger.h writes them.
+ */
 #ifndef GRABEN_MOSAIC_RECEIPT_H
 #define GRABEN_MOSAIC_RECEIPT_H
 

@@ -3,11 +3,9 @@
 FUZZ_S ?= 20
 FUZZ_OBJECTS := $(call objects,$(filter-out %/replay.c %/mutate.c,$(wildcard tests/fuzz/*.c)))
 # Only what the parsers and their readers need is built.
-FUZZED_FOLDERS := base grid calc mosaic field formats works
-FUZZED_SOURCES := $(wildcard $(FUZZED_FOLDERS:%=lib/%/*.c)) $(addprefix lib/,scatter/instances.c \
-	marks/mark.c marks/nearby.c marks/line.c \
-	settle/country.c water/table.c water/waters.c studio/patch.c studio/scan.c cli/bundle_ledger.c cli/option.c \
-	cli/cgroup.c cli/cores.c cli/folder.c cli/glossary.c cli/output.c cli/report.c cli/scratch.c cli/system.c cli/tool.c cli/words.c)
+FUZZED_SOURCES := $(filter-out $(EXTRA_SOURCES),$(call below,lib/base lib/grid lib/field lib/formats lib/mosaic,*.c)) \
+	$(wildcard lib/cli/*.c lib/world/earthworks/*.c) lib/world/overlay/mark.c lib/world/settle/terrain.c \
+	lib/cli/export/bundle_ledger.c tools/studio/patch.c tools/studio/scan.c
 
 .PHONY: fuzz
 fuzz: | $(BUILD)/test-packages.stamp

@@ -3,11 +3,11 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "formats/describe.h"
 #include "fuzz/fuzz.h"
 #include "grid/columns.h"
+#include "grid/file.h"
 #include "grid/header.h"
-#include "grid/wire.h"
+#include "measure/report/describe.h"
 #include "mosaic/mosaic.h"
 
 enum { MOST_BYTES = 1 << 16, POSTS = 3 };

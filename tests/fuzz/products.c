@@ -1,10 +1,10 @@
 /* The files that one tool writes for another: rivers, works, instances and an export's ledger. */
 #include "base/checksum.h"
-#include "cli/bundle.h"
+#include "cli/export/bundle.h"
 #include "fuzz/fuzz.h"
-#include "scatter/instances.h"
-#include "water/table.h"
-#include "works/carve.h"
+#include "mosaic/scatter/instances.h"
+#include "mosaic/water/table.h"
+#include "tile/earthworks/carve.h"
 
 /* As graben-water(5) gives it. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* What people type: ESRI ASCII grids, calc's expressions, and the JSON that the studio patches. */
-#include "calc/expression.h"
+#include "field/calc/expression.h"
 #include "formats/ascii.h"
 #include "fuzz/fuzz.h"
 #include "studio/patch.h"

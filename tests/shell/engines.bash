@@ -1,5 +1,5 @@
 # The ground that the tests of exports share. No flip or transposition of it is like it.
-load helpers
+load ../helpers
 
 GROUND=$BATS_FILE_TMPDIR/ground.grid
 SLOPES='height = 0.5 * x - 0.21 * y + 30 * noise(170, 1) + 3 * noise(21, 2) - 30'

@@ -1,7 +1,7 @@
 # What every shell test starts from: the tools on the PATH, in an empty folder of its own.
 bats_require_minimum_version 1.5.0
 
-ROOT=$(realpath "$BATS_TEST_DIRNAME/../..")
+ROOT=$(realpath "${BASH_SOURCE[0]%/*}/../..")
 DATA=${GRABEN_DATA:-$ROOT/../shared/data}
 PATH=${GRABEN_BUILD:-$ROOT/build}/bin:$PATH
 

@@ -3,8 +3,8 @@
 #define GRABEN_TESTS_TERRAIN_H
 
 #include "base/memory.h"
-#include "fluvial/solve.h"
 #include "support/check.h"
+#include "world/solver/solve.h"
 
 typedef struct {
     Frame frame;

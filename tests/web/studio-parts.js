@@ -1,10 +1,10 @@
 // The studio's modules that need no browser, against plain loops.
 import assert from "node:assert/strict";
-import { drawLine, flood, sculpt } from "../../lib/studio/web/brushes.js";
-import { Camera } from "../../lib/studio/web/camera.js";
-import { parseDecimal } from "../../lib/studio/web/numbers.js";
-import { Raster, TILE } from "../../lib/studio/web/raster.js";
-import { World } from "../../lib/studio/web/world.js";
+import { drawLine, flood, sculpt } from "../../tools/studio/web/brushes.js";
+import { Camera } from "../../tools/studio/web/camera.js";
+import { parseDecimal } from "../../tools/studio/web/numbers.js";
+import { Raster, TILE } from "../../tools/studio/web/raster.js";
+import { World } from "../../tools/studio/web/world.js";
 import { runCase } from "./studio.js";
 
 let state = 1;

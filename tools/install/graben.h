@@ -17,10 +17,10 @@ extern "C" {
 #endif
 
 #include "grid/columns.h"
-#include "grid/wire.h"
+#include "grid/file.h"
 #include "mosaic/mosaic.h"
-#include "scatter/instances.h"
-#include "water/table.h"
+#include "mosaic/scatter/instances.h"
+#include "mosaic/water/table.h"
 
 #ifdef __cplusplus
 }

@@ -9,8 +9,7 @@ export GRABEN_PREFIX GRABEN_DESTDIR
 unexport PREFIX DESTDIR
 
 # A game gets only what reads finished ground, in code that can go into an engine's plug-in.
-READER_OBJECTS := $(call objects,$(wildcard lib/base/*.c lib/grid/*.c lib/mosaic/*.c) \
-	lib/scatter/instances.c lib/water/table.c lib/water/waters.c)
+READER_OBJECTS := $(call objects,$(call below,lib/base lib/grid lib/mosaic,*.c))
 READER := $(BUILD)/lib/libgraben-reader.a
 $(READER_OBJECTS): LANGUAGE += -fPIC -fno-semantic-interposition
 $(READER): $(READER_OBJECTS)

@@ -1,0 +1,20 @@
+/* Threads that share jobs which become ready as others finish, with no barrier between them. */
+#ifndef GRABEN_BASE_JOBS_H
+#define GRABEN_BASE_JOBS_H
+
+#include <stdint.h>
+
+enum { NO_JOB = -1 };
+
+/* Only `work` runs on several threads at once. `claim` gives a job that may start now, or NO_JOB.
+ */
+typedef struct {
+    int64_t (*claim)(void *context);
+    void (*work)(void *context, int64_t job);
+    void (*finish)(void *context, int64_t job);
+} Crew;
+
+/* Returns when no job is running and none can be claimed. */
+void crew_run(const Crew *crew, int threads, void *context);
+
+#endif

@@ -1,0 +1,48 @@
+#include "cli/delegate.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/argfile.h"
+#include "cli/system.h"
+
+const char *handover_program(const char *name) {
+    const char *path = tool_format("%s/graben-%s", program_folder(), name);
+    if (access(path, X_OK) != 0)
+        die("this needs graben-%s, which is not built; run make with no target", name);
+    return path;
+}
+
+static void add_each(List *words, const char *flag, const List *values) {
+    for (int64_t i = 0; i < values->count; i++)
+        LIST_PUSH(words, const char *, tool_format("--%s=%s", flag, word_at(values, i)));
+}
+
+void hand_over(const Command *command, const char *name, const Text *input) {
+    List *words = tool_array(1, sizeof *words);
+    Text *flags = tool_array(1, sizeof *flags);
+    LIST_PUSH(words, const char *, handover_program(name));
+    options_add_provenance(flags, command->tool->options);
+    if (command->threads)
+        text_add(flags, " --threads %lld", (long long)command->threads);
+    if (command->quiet)
+        text_add(flags, " --quiet");
+    check(list_status(flags));
+    check(words_split(tool_format("%s", text_string(flags)), words));
+    if (command->out)
+        LIST_PUSH(words, const char *, tool_format("--out=%s", command->out));
+    add_each(words, "take", &command->takes);
+    if (input) {
+        FILE *copy = tmpfile();
+        if (!copy || fwrite(input->items, (size_t)input->count, 1, copy) != 1 ||
+            fseek(copy, 0, SEEK_SET) != 0 || dup2(fileno(copy), STDIN_FILENO) < 0)
+            die("cannot keep the input in a temporary file: %s", strerror(errno));
+    } else {
+        add_each(words, "in", &command->inputs);
+    }
+    LIST_PUSH(words, const char *, NULL);
+    check(list_status(words));
+    execv(word_at(words, 0), words->items);
+    die("cannot run %s: %s", word_at(words, 0), strerror(errno));
+}

@@ -1,0 +1,236 @@
+#include "cli/export/exporter.h"
+
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "base/numeric.h"
+#include "cli/export/bundle.h"
+#include "cli/inputs/mosaic.h"
+#include "cli/output.h"
+#include "cli/pass.h"
+#include "cli/system.h"
+#include "export/engines/encode.h"
+#include "export/engines/layout.h"
+#include "export/engines/manifest.h"
+#include "export/engines/sample.h"
+
+/* A share of the window that is worth a word. */
+#define NOTABLE_SHARE 0.005
+/* Of land beyond the tiles: what rounding up to a legal size may add. */
+#define FITTING_SHARE 0.1
+
+static Region region = {.elevation_m = {NAN, NAN}};
+static LayoutWish wish = {.spacing_m = NAN, .window_m = {NAN}, .centre_m = {NAN}};
+static double tiles[2] = {NAN}, latitude_deg[2] = {NAN}, fade_m = 32;
+static const char *out, *rivers, *roads;
+static int64_t max_layers;
+static List keep;
+static int layout;
+static bool find_land, dry_run, as_json;
+
+static const Option shared_options[] = {
+    {"out", OPTION_PATH(&out, "DIR"), "the folder to write, whole or not at all"},
+    {"size", OPTION_INTEGER(&wish.size, 1, 1000000),
+     "a tile's vertices each way; by default a legal size that suits the window"},
+    {"window-m", OPTION_REALS(wish.window_m, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
+     "the ground to cover, from its north-west corner; by default all of it, or all its tiles"},
+    {"tiles", OPTION_REALS(tiles, "COLUMNS,ROWS", 1, REGION_MAX_TILES),
+     "how many tiles; by default as many as cover the window"},
+    {"centre-m", OPTION_REALS(wish.centre_m, "EAST,NORTH", -1e12, 1e12),
+     "put the middle of the tiles here"},
+    {"find-land", OPTION_FLAG(&find_land), "put the tiles where they hold the most land"},
+    {"spacing-m", OPTION_REAL(&wish.spacing_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
+     "the distance between vertices; by default the ground's own"},
+    {"elevation-m", OPTION_REALS(region.elevation_m, "LOW,HIGH", -1e6, 1e6),
+     "the range of heights that the engine is given; by default a round one that fits"},
+    {"rivers", OPTION_PATH(&rivers, "FILE"),
+     "a table from graben rivers, for splines; by default a build's own"},
+    {"roads", OPTION_PATH(&roads, "FILE"),
+     "GeoJSON with roads, for splines; by default a build's own"},
+    SOURCE_OPTIONS,
+    {"dry-run", OPTION_FLAG(&dry_run), "print what the export would hold, and write nothing"},
+    {"json", OPTION_FLAG(&as_json), "print the dry run as JSON"},
+    {"latitude-deg", OPTION_REALS(latitude_deg, "SOUTH,NORTH", -90, 90),
+     "the world's edges on a globe, for the dry run's stretch"},
+};
+
+static const Option chunk_options[] = {
+    {"max-layers", OPTION_INTEGER(&max_layers, 1, QUOTA_MATERIALS),
+     "the most materials in one Unreal component or Unity tile; by default all"},
+    {"keep", OPTION_TEXTS(&keep, "MATERIAL"),
+     "a material to keep before heavier ones; by default road"},
+    {"fade-m", OPTION_REAL(&fade_m, 0, 1e6), "the distance over which a dropped material fades"},
+};
+
+static const Option layout_option = {
+    "layout", OPTION_CHOICE(&layout, "landscapes|tiled"),
+    "a landscape for each tile, or the tiles of one for the editor's tiled import"};
+
+static const Option *options_for(const Engine *engine) {
+    static Option options[COUNT_OF(shared_options) + COUNT_OF(chunk_options) + 2];
+    int count = 0;
+    for (int i = 0; i < COUNT_OF(shared_options); i++)
+        options[count++] = shared_options[i];
+    for (int i = 0; i < COUNT_OF(chunk_options) && engine->chunk_quads; i++)
+        options[count++] = chunk_options[i];
+    if (engine == &UNREAL)
+        options[count] = layout_option;
+    return options;
+}
+
+static void read_wishes(void) {
+    if (!out && !dry_run)
+        die("--out is needed: the folder to write; --dry-run only shows the plan");
+    if (as_json && !dry_run)
+        die("--json is for --dry-run; an export's own figures are in its " REGION_MANIFEST);
+    if (region.elevation_m[0] >= region.elevation_m[1])
+        die("--elevation-m must rise from LOW to HIGH");
+    if (region.engine->chunk_quads && !max_layers && (keep.count || tool_given("fade-m")))
+        die("--keep and --fade-m are for --max-layers");
+    if (latitude_deg[0] > latitude_deg[1])
+        die("--latitude-deg gives the south edge first");
+    if (tool_given("centre-m") && (find_land || tool_given("window-m")))
+        die("--centre-m places the tiles, so it goes with neither --window-m nor --find-land");
+    if (tool_given("tiles")) {
+        if (tiles[0] != floor(tiles[0]) || tiles[1] != floor(tiles[1]))
+            die("--tiles takes whole numbers");
+        wish.columns = (int64_t)tiles[0];
+        wish.rows = (int64_t)tiles[1];
+    } else if (find_land && !tool_given("window-m")) {
+        wish.columns = wish.rows = 1;
+    }
+    wish.is_joined = layout;
+    if (wish.size)
+        check(layout_check_size(region.engine, wish.size));
+}
+
+static void report_ground(const Glance *glance) {
+    if (glance->beyond > NOTABLE_SHARE)
+        warn("%.0f %% of the window lies past the ground's edge, whose heights it continues; "
+             "--size, --spacing-m and --window-m change the fit",
+             100 * glance->beyond);
+    if (glance->coarse_land > NOTABLE_SHARE)
+        (glance->coarse_land > FITTING_SHARE ? warn : note)(
+            "%.0f %% of the window's land has no detail tiles, and comes from the coarse grid",
+            100 * glance->coarse_land);
+    const Frame *frame = mosaic_frame(region.ground);
+    double window_m[4];
+    region_window(&region, window_m);
+    if (frame->wrap && window_m[2] > (double)frame->world_width * frame->cell_m)
+        note("the window is wider than the world, so its east end repeats its west");
+}
+
+static void print_plan(const char *source, const Glance *glance) {
+    Region fitted = region;
+    if (!isfinite(glance->heights_m[1] - glance->heights_m[0]))
+        die("the window holds no heights, or infinite ones");
+    const Status fits = sample_fit_elevation(&fitted, glance->heights_m);
+    Text *text = tool_array(1, sizeof *text);
+    manifest_add_plan(text, fits.failed ? &region : &fitted, glance,
+                      fits.failed ? fits.cause : NULL,
+                      exporter_find(source, "overlay.json") != NULL, as_json);
+    output_text(NULL, text);
+    if (fits.failed)
+        warn("the export would be refused: %s", fits.cause);
+}
+
+static uint64_t material_bit(const char *name) {
+    for (int i = 0; i < region.material_count; i++)
+        if (strcmp(region.materials[i].name, name) == 0)
+            return (uint64_t)1 << i;
+    return 0;
+}
+
+/* A road covers little of any chunk, and would be the first to go. */
+static uint64_t favoured_materials(void) {
+    uint64_t bits = keep.count ? 0 : material_bit("road");
+    for (int64_t i = 0; i < keep.count; i++) {
+        if (!material_bit(word_at(&keep, i)))
+            die("--keep: the ground has no material \"%s\"", word_at(&keep, i));
+        bits |= material_bit(word_at(&keep, i));
+    }
+    return bits;
+}
+
+static void write_tiles(void) {
+#ifdef __GLIBC__
+    /* A finished file goes straight back to the system, and a band's scratch does not. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+    Encoder encoder = {bundle_put_text, {0}};
+    for (int64_t i = 0; i < region_tiles(&region); i++) {
+        check(encode_tile(&region, region_tile(&region, i), &encoder));
+#ifdef __GLIBC__
+        malloc_trim(0); /* or each thread would keep the most that it ever held */
+#endif
+        report_progress((double)(i + 1) / (double)region_tiles(&region));
+    }
+    for (int i = 0; i < REGION_MAPS; i++)
+        if (encoder.saturated[i])
+            note("%lld samples of %s are past the top of its map, %g %s, and are white",
+                 (long long)encoder.saturated[i], REGION_MAP[i].name, REGION_MAP[i].top,
+                 REGION_MAP[i].unit);
+    if (region.missing)
+        warn("%lld vertices have no data, and are holes", (long long)region.missing);
+    if (region.quota.chunks_that_drop)
+        warn("%lld of %lld chunks had more than %d materials; the lightest fade out",
+             (long long)region.quota.chunks_that_drop,
+             (long long)region.quota.columns * region.quota.rows, region.quota.limit);
+}
+
+static void write_folder(const char *source, const Glance *glance) {
+    enum { RIVERS, ROADS, MANIFEST, NOTE, TEXTS };
+    Text *texts = tool_array(TEXTS, sizeof *texts);
+    check_in(input_name(source), sample_heights(&region));
+    check(sample_fit_elevation(&region, region.heights_m));
+    if ((rivers = rivers ? rivers : exporter_find(source, "grids/rivers.table")))
+        exporter_add_rivers(&texts[RIVERS], &region, rivers);
+    if ((roads = roads ? roads : exporter_find(source, "overlay.geojson")))
+        exporter_add_roads(&texts[ROADS], &region, roads);
+    bundle_open(out, region.engine->name);
+    if (max_layers)
+        check(sample_quota(&region, (int)max_layers, fade_m, favoured_materials(),
+                           tool_array(1, sizeof(Pool))));
+    write_tiles();
+    manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
+    bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);
+    const char *overlay = exporter_find(source, "overlay.json");
+    if (overlay)
+        bundle_put_text("overlay.json", read_file(overlay, PICTURE_MAX_FILE_BYTES));
+    manifest_add_note(&texts[NOTE], &region);
+    bundle_put_text(BUNDLE_NOTE, &texts[NOTE]);
+    bundle_close();
+    report_ground(glance);
+}
+
+int exporter_run(int argc, char **argv, const Engine *engine, const char *summary) {
+    static Tool tool;
+    tool = (Tool){engine->name, summary, NULL, TOOL_READS | TOOL_NO_TAKE, options_for(engine)};
+    const Command *command = tool_start(argc, argv, &tool);
+    const char *source = only_input(command);
+    region.engine = engine;
+    read_wishes();
+    region.ground = source_open(command);
+    /* A glance at the tiles would read every one of them. */
+    const char *world = exporter_find(source, "world.grid");
+    static Mosaic *coarse;
+    coarse = region.ground;
+    if (world)
+        check(mosaic_open(world, &coarse));
+    check(layout_name_layers(&region));
+    check(layout_choose(&region, &wish));
+    if (find_land)
+        check_in(input_name(source), glance_find_land(&region, coarse));
+    Glance glance;
+    check(glance_at(&region, coarse, latitude_deg, &glance));
+    if (dry_run) {
+        print_plan(source, &glance);
+        report_ground(&glance);
+    } else {
+        write_folder(source, &glance);
+    }
+    return 0;
+}

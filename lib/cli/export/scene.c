@@ -1,0 +1,188 @@
+#include "cli/export/scene.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "cli/json.h"
+#include "cli/pass.h"
+#include "cli/system.h"
+#include "draw/map/raster.h"
+#include "draw/relief/tint.h"
+
+enum { MOST_FAULTS_SHOWN = 12, SURVEY_PIXELS = 256, MAX_MANIFEST_BYTES = 1 << 28 };
+
+static int64_t faults;
+
+static void find_tiles_window(const Mosaic *ground, const double whole_m[4], double window_m[4]) {
+    for (int axis = 0; axis < 2; axis++) {
+        double low = INFINITY, high = -INFINITY;
+        for (int64_t i = 0; i < mosaic_tile_count(ground); i++) {
+            const Frame frame = mosaic_tile_frame(ground, i);
+            double tile_m[4];
+            layout_window_of(&frame, tile_m);
+            low = fmin(low, tile_m[axis]);
+            high = fmax(high, tile_m[axis] + tile_m[axis + 2]);
+        }
+        const double end = whole_m[axis] + whole_m[axis + 2];
+        window_m[axis] = isinf(low) ? whole_m[axis] : fmax(low, whole_m[axis]);
+        window_m[axis + 2] = (isinf(low) ? end : fmin(high, end)) - window_m[axis];
+    }
+}
+
+static void check_window(const Frame *frame, const double whole_m[4], const double window_m[4]) {
+    if (window_m[2] < frame->cell_m / 2 || window_m[3] < frame->cell_m / 2)
+        die("the window is %g by %g m; give WEST,SOUTH,WIDTH,HEIGHT, at least a cell of %g m each "
+            "way",
+            window_m[2], window_m[3], frame->cell_m);
+    for (int axis = 0; axis < 2; axis++) {
+        const double slack_m = axis == 0 && frame_wraps(frame) ? whole_m[2] : 0;
+        const double start_m = window_m[axis] - whole_m[axis];
+        if (start_m + window_m[axis + 2] <= -slack_m || start_m >= whole_m[axis + 2] + slack_m)
+            die("the window lies off the ground, which covers %.10g,%.10g,%.10g,%.10g", whole_m[0],
+                whole_m[1], whole_m[2], whole_m[3]);
+        if (slack_m == 0 &&
+            fmax(-start_m, start_m + window_m[axis + 2] - whole_m[axis + 2]) > frame->cell_m)
+            warn("the window passes the ground's %s edge, which is drawn out to fill it",
+                 axis ? "south or north" : "west or east");
+    }
+}
+
+Scene scene_open(const Command *command, const double window_m[4]) {
+    if (!command->out || strcmp(command->out, "-") == 0)
+        die("this writes a folder; name it with --out");
+    Scene scene = {.ground = source_open(command),
+                   .source = input_name(only_input(command)),
+                   .is_given = !isnan(window_m[0])};
+    double whole_m[4];
+    layout_window_of(mosaic_frame(scene.ground), whole_m);
+    find_tiles_window(scene.ground, whole_m, scene.window_m);
+    if (scene.is_given) {
+        check_window(mosaic_frame(scene.ground), whole_m, window_m);
+        memcpy(scene.window_m, window_m, sizeof scene.window_m);
+    }
+    return scene;
+}
+
+double scene_land_top_m(const Scene *scene, double given_m) {
+    if (!isnan(given_m))
+        return given_m;
+    Pool pool = {0};
+    Patch patch = patch_over(mosaic_frame(scene->ground), scene->window_m, SURVEY_PIXELS);
+    check(patch_read(scene->ground, 0, &pool, &patch));
+    check(tint_ceiling(&(Relief){.frame = &patch.frame, .height = patch.height}, &given_m));
+    pool_free(&pool);
+    return fmax(given_m, 1);
+}
+
+void scene_refuse_outside(const double range_m[2], double low_m, double high_m) {
+    if (low_m < range_m[0] || high_m > range_m[1])
+        die("the heights run from %g to %g m, outside elevation_m%s %g to %g; [%.0f, %.0f] would "
+            "fit",
+            low_m, high_m, by_hand(" (--elevation-m)"), range_m[0], range_m[1],
+            floor(fmin(low_m, range_m[0])), ceil(fmax(high_m, range_m[1])));
+}
+
+void scene_begin_manifest(const Scene *scene, const char *kind, const char *world_to_map,
+                          Text *text) {
+    const double *window_m = scene->window_m;
+    text_add(text, "{\n  \"kind\": \"%s\",\n  \"source_cell_m\": %s,\n  \"window_m\": [", kind,
+             digits_of_double(mosaic_frame(scene->ground)->cell_m).text);
+    for (int i = 0; i < 4; i++)
+        text_add(text, "%s%s", i ? ", " : "", digits_of_double(window_m[i]).text);
+    text_add(text, "],\n  \"world_to_map\": %s,\n", world_to_map);
+}
+
+const char *scene_world_to_map(const Scene *scene, bool from_x_z) {
+    const double *window_m = scene->window_m, north = from_x_z ? -1 : 1;
+    return tool_format("{\"from\": %s, \"east_m\": [1, 0, 0], \"north_m\": [0, %g, 0], \"u\": [%s, "
+                       "0, %s], \"v\": [0, %s, %s]}",
+                       from_x_z ? "[\"x\", \"z\"]" : "[\"east\", \"north\"]", north,
+                       digits_of_double(1 / window_m[2]).text,
+                       digits_of_double(0 - window_m[0] / window_m[2]).text,
+                       digits_of_double(-north / window_m[3]).text,
+                       digits_of_double(1 + window_m[1] / window_m[3]).text);
+}
+
+const char *scene_ask(const char *question, const char *json, const char *name) {
+    const char *const argv[] = {
+        "jq", "-nr", "--arg", "question", question, "-f", shared_file("manifests.jq"), NULL};
+    Text *output = tool_array(1, sizeof *output);
+    const int status = run_filter(argv, json, output);
+    const char *answer = text_string(output), *error = json_lines(answer, "error");
+    if (*error || status != 0)
+        die("%s: %.*s", name, (int)strcspn(*error ? error : answer, "\n"), *error ? error : answer);
+    return answer;
+}
+
+const char *scene_ask_file(const char *question, const char *path) {
+    return scene_ask(question, read_text_file(path, MAX_MANIFEST_BYTES), path);
+}
+
+void scene_numbers(char **words, int count, double *numbers, const char *name) {
+    for (int i = 0; i < count; i++) {
+        const char *word = next_field(words, ' ');
+        if (!parse_real(word, &numbers[i]) || fabs(numbers[i]) > 1e15)
+            die("%s: \"%.40s\" stands where a number should; export it again", name, word);
+    }
+}
+
+Mosaic *scene_open_source(const char *path, double cell_m) {
+    if (!path)
+        return NULL;
+    Mosaic **source = tool_array(1, sizeof(Mosaic *));
+    const char *coarse = tool_format("%s/world.grid", path);
+    if (access(coarse, R_OK) == 0 && load_grid_unverified(coarse)->frame.cell_m == cell_m)
+        path = coarse;
+    check(mosaic_open(path, source));
+    return *source;
+}
+
+bool scene_read(const char *folder, const char *name, Text *file) {
+    Text path = {0};
+    text_add(&path, "%s/%s", folder, name);
+    FILE *stream = fopen(text_string(&path), "rb");
+    const Status status =
+        stream ? text_read(file, stream, MAX_MANIFEST_BYTES) : FAIL("%s", strerror(errno));
+    if (stream)
+        fclose(stream);
+    list_free(&path);
+    if (status.failed)
+        scene_fault("%s: %s", name, status.cause);
+    return !status.failed;
+}
+
+bool scene_read_picture(const char *folder, const char *name, int64_t width, int64_t height,
+                        Pool *pool, Picture *picture) {
+    Text file = {0};
+    const bool is_read = scene_read(folder, name, &file);
+    Status status = is_read ? picture_decode(&file, 8, pool, picture) : OK;
+    list_free(&file);
+    if (is_read && !status.failed && (picture->width != width || picture->height != height))
+        status = FAIL("it is %lld by %lld pixels, not %lld by %lld", (long long)picture->width,
+                      (long long)picture->height, (long long)width, (long long)height);
+    if (status.failed)
+        scene_fault("%s: %s", name, status.cause);
+    return is_read && !status.failed;
+}
+
+void scene_fault(const char *format, ...) {
+    char line[600];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+#pragma omp critical(scene_fault)
+    if (faults++ < MOST_FAULTS_SHOWN)
+        warn("%s", line);
+}
+
+int scene_verdict(const char *folder, const char *checked, bool has_source) {
+    if (faults)
+        warn("%s fails its check, with %lld fault%s", folder, (long long)faults,
+             faults > 1 ? "s" : "");
+    else
+        note("%s is sound: %s%s", folder, checked,
+             has_source ? "" : "; give --source to compare it with the ground");
+    return faults ? EXIT_DIFFERENT : 0;
+}

@@ -1,0 +1,161 @@
+#include "cli/inputs/decals.h"
+
+#include <sys/stat.h>
+
+#include "base/numeric.h"
+#include "cli/inputs/classes.h"
+#include "cli/output.h"
+#include "cli/system.h"
+#include "formats/picture.h"
+
+#define LARGEST_M 1e7F
+
+enum { WEST, SOUTH, WIDTH, HEIGHT, LOW, HIGH, ITEM };
+static const SpecKey KEYS[] = {
+    {"west", -1e12, 1e12}, {"south", -1e12, 1e12}, {"width", 1e-3, 1e12}, {"height", 1e-3, 1e12},
+    {"low", -1e6, 1e6},    {"high", -1e6, 1e6},    {"item", 0, 1e6},      {0}};
+static const char *const FLAGS[] = {"sculpt", "protect", "edited"};
+
+static bool is_png(const char *path) {
+    char start[4] = {0};
+    FILE *file = open_input(path);
+    const bool png = fread(start, 1, 4, file) == 4 && memcmp(start, "\x89PNG", 4) == 0;
+    fclose(file);
+    return png;
+}
+
+/* An 8-bit picture that was saved at 16 bits has each byte twice, and keeps its coarse greys. */
+static int top_code(const Picture *picture) {
+    for (int64_t i = 0; i < 4 * picture->width * picture->height; i++)
+        if (picture->pixels[2 * i] != picture->pixels[2 * i + 1])
+            return 65535;
+    return 255;
+}
+
+static void read_png(DecalUse use, const Spec *spec, Decal *decal) {
+    Pool pool = {0};
+    Picture picture;
+    check_in(decal->name,
+             picture_decode(read_file(spec->name, PICTURE_MAX_FILE_BYTES), 16, &pool, &picture));
+    const bool mask = use == DECAL_PROTECT;
+    const double low = spec_value_or(spec, LOW,
+                                     mask                ? 0
+                                     : picture.has_range ? picture.range[0]
+                                                         : NAN);
+    const double high = spec_value_or(spec, HIGH,
+                                      mask                ? 1
+                                      : picture.has_range ? picture.range[1]
+                                                          : NAN);
+    if (!(low < high))
+        die("%s: a PNG needs the metres of black and white, rising: range_m in planet.json, or "
+            "low=X,high=X before its name",
+            decal->name);
+    /* No grey is exactly the middle of the range, so the one or two nearest to 0 stand for it. */
+    const double nil = use == DECAL_SCULPT ? 0.501 * (high - low) / top_code(&picture) : 0;
+    float *values = tool_array(picture.width * picture.height, sizeof *values);
+    for (int64_t i = 0; i < picture.width * picture.height; i++) {
+        const uint8_t *p = picture.pixels + 8 * i;
+        const int sum = (p[0] + p[2] + p[4]) * 256 + p[1] + p[3] + p[5], alpha = p[6] * 256 + p[7];
+        const double value = low + (high - low) * sum / (3 * 65535.0);
+        if (use == DECAL_EDITED)
+            values[i] = alpha ? (float)value : NAN;
+        else
+            values[i] = fabs(value) <= nil ? 0 : (float)(value * alpha / 65535);
+    }
+    decal->values = values;
+    decal->width = picture.width;
+    decal->height = picture.height;
+    pool_free(&pool);
+}
+
+static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal *decal) {
+    static const char *const usual[] = {"delta", "protect", "height"};
+    const Grid *grid = load_grid(spec->name);
+    const Frame *frame = &grid->frame;
+    const Layer *layer =
+        grid->layer_count == 1 ? grid->layers : need_layer(grid, decal->name, usual[use]);
+    if (layer->type == LAYER_RGB8 || !isnan(spec->values[LOW]) || !isnan(spec->values[HIGH]))
+        die("%s: a grid must hold numbers, and takes no range", decal->name);
+    float *values = tool_array(frame_cells(frame), sizeof *values);
+    layer_read(layer, 0, frame_cells(frame), values);
+    for (int64_t i = 0; i < frame_cells(frame); i++) {
+        values[i] /= use == DECAL_PROTECT && layer->type == LAYER_U8 ? 255 : 1;
+        if (fabsf(values[i]) > LARGEST_M)
+            die("%s holds the value %g; mark no data as NaN", decal->name, values[i]);
+    }
+    const Layer *base = grid_find(grid, "base");
+    const double cell_m = frame->cell_m;
+    *decal = (Decal){decal->name,
+                     values,
+                     base && base != layer ? layer_as_f32(frame, base) : NULL,
+                     frame->width,
+                     frame->height,
+                     (double)frame->column * cell_m,
+                     (double)(frame->world_height - frame->row - frame->height) * cell_m,
+                     (double)frame->width * cell_m,
+                     (double)frame->height * cell_m};
+    const double its_m = (double)frame->world_width * cell_m;
+    const double ours_m = (double)world->world_width * world->cell_m;
+    if (use != DECAL_EDITED && isnan(spec->values[WEST]) && fabs(its_m / ours_m - 1) > 1e-6)
+        die("%s does not fit: it was made for a world %g m wide, and this one is %g m; place it "
+            "with "
+            "window_m, or west=X,south=X,width=X,height=X",
+            decal->name, its_m, ours_m);
+}
+
+static void place(const Spec *spec, const Frame *world, Decal *decal) {
+    const double *v = spec->values;
+    if (isnan(v[WEST] + v[SOUTH] + v[WIDTH] + v[HEIGHT]))
+        die("%s needs a place: window_m in planet.json, or west=X,south=X,width=X,height=X before "
+            "its name",
+            decal->name);
+    const double width_m = (double)world->world_width * world->cell_m, slack_m = world->cell_m;
+    const double height_m = (double)world->world_height * world->cell_m;
+    const double overhang_m =
+        world->wrap ? v[WIDTH] - width_m : fmax(-v[WEST], v[WEST] + v[WIDTH] - width_m);
+    if (overhang_m > slack_m || v[SOUTH] < -slack_m || v[SOUTH] + v[HEIGHT] > height_m + slack_m)
+        die("%s does not fit: its window %.10g,%.10g,%.10g,%.10g is not inside the world's %.10g x "
+            "%.10g m",
+            decal->name, v[WEST], v[SOUTH], v[WIDTH], v[HEIGHT], width_m, height_m);
+    if (fabs(v[HEIGHT] / v[WIDTH] * (double)decal->width - (double)decal->height) > 1)
+        die("%s does not fit: %lld x %lld pixels are not the shape of its window of %g x %g m",
+            decal->name, (long long)decal->width, (long long)decal->height, v[WIDTH], v[HEIGHT]);
+    decal->west_m = v[WEST];
+    decal->south_m = v[SOUTH];
+    decal->width_m = v[WIDTH];
+    decal->height_m = v[HEIGHT];
+}
+
+static Spec parse(DecalUse use, const char *text) {
+    for (const SpecKey *key = KEYS; key->name; key++)
+        if (strncmp(text, tool_format("%s=", key->name), strlen(key->name) + 1) == 0)
+            return spec_parse(FLAGS[use], text, KEYS);
+    return spec_parse(FLAGS[use], tool_format(" %s", text), KEYS);
+}
+
+Decal decal_load(const Command *command, DecalUse use, const char *text, const Frame *frame) {
+    const Spec spec = parse(use, text);
+    const double *v = spec.values;
+    Decal decal = {.name = isnan(v[ITEM])
+                               ? spec.name
+                               : tool_format("planet.json's %s[%.0f]", FLAGS[use], v[ITEM])};
+    output_refuse_input(command->out, spec.name);
+    struct stat file; /* a pipe can be read only once, so it is taken for a grid */
+    const bool png = stat(spec.name, &file) == 0 && S_ISREG(file.st_mode) && is_png(spec.name);
+    if (png)
+        read_png(use, &spec, &decal);
+    else
+        read_grid(use, &spec, frame, &decal);
+    if (use != DECAL_EDITED &&
+        (png || !(isnan(v[WEST]) && isnan(v[SOUTH]) && isnan(v[WIDTH]) && isnan(v[HEIGHT]))))
+        place(&spec, frame, &decal);
+    return decal;
+}
+
+const Decal *decals_load(const Command *command, DecalUse use, const List *texts,
+                         const Frame *frame) {
+    Decal *decals = tool_array(texts->count, sizeof *decals);
+    for (int64_t i = 0; i < texts->count; i++)
+        decals[i] = decal_load(command, use, word_at(texts, i), frame);
+    return decals;
+}

@@ -1,0 +1,79 @@
+#include "cli/inputs/geojson.h"
+
+#include "cli/json.h"
+#include "cli/system.h"
+#include "cli/tool.h"
+
+/* How many widths or heights of its world a position may lie off the map. */
+#define MAX_WORLDS_AWAY 4
+
+static char *flatten(const char *path, const char *text, const char *keys) {
+    const char *const argv[] = {
+        "jq", "-nr", "--arg", "keys", keys, "-f", shared_file("features.jq"), NULL};
+    Text *output = tool_array(1, sizeof *output);
+    if (run_filter(argv, text, output) != 0)
+        die("%s: jq failed: %.*s", path, (int)strcspn(text_string(output), "\n"),
+            text_string(output));
+    text_add(output, "\n");
+    check(list_status(output));
+    return output->items;
+}
+
+static Status read_point(char **words, int64_t size, const Frame *frame, Point *point) {
+    double numbers[3] = {0, 0, NAN}, number;
+    for (int64_t i = 0; i < size; i++) {
+        const char *word = next_field(words, '\t');
+        if (!parse_real(word, &number))
+            return FAIL("a position holds \"%.40s\", which is not a number", word);
+        if (i < 3)
+            numbers[i] = number;
+    }
+    *point = point_from_file(frame, (Point){numbers[0], numbers[1], numbers[2]});
+    if (fabs(point->x) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_width &&
+        fabs(point->y) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_height)
+        return OK;
+    return FAIL("the position [%.10g, %.10g] is far off the map; give positions in %s", numbers[0],
+                numbers[1],
+                frame->georeferenced ? "the grid's CRS" : "metres from its south-west corner");
+}
+
+static Status read_part(char *words, const Frame *frame, Features *all) {
+    Range part = {all->points.count, 0};
+    int64_t size;
+    if (!all->features.count || !parse_integer(next_field(&words, '\t'), &size))
+        return FAIL("features.jq is not of this version; install graben again");
+    for (; *words; part.count++) {
+        Point point;
+        TRY(read_point(&words, size, frame, &point));
+        LIST_PUSH(&all->points, Point, point);
+    }
+    LIST_PUSH(&all->parts, Range, part);
+    ((Feature *)all->features.items)[all->features.count - 1].parts.count++;
+    TRY(list_status(&all->points));
+    return list_status(&all->parts);
+}
+
+const Features *geojson_read(const char *path, const char *keys, const Frame *frame) {
+    Features *all = tool_array(1, sizeof *all);
+    const char *text = read_text_file(path, GEOJSON_MAX_BYTES);
+    for (char *rest = flatten(path, text, keys); *rest;) {
+        char *words = next_field(&rest, '\n');
+        const char *tag = next_field(&words, '\t');
+        /* A file that is small enough to have been typed gets the message that names the slip. */
+        if (strcmp(tag, "error") == 0 && starts_with(words, "not valid JSON") &&
+            strlen(text) < JSON_MAX_BYTES)
+            json_flatten_text("syntax.jq", text, path);
+        if (strcmp(tag, "error") == 0)
+            die("%s: %s", path, words);
+        if (strcmp(tag, "part") == 0)
+            check_in(path, read_part(words, frame, all));
+        if (strcmp(tag, "feature") != 0)
+            continue;
+        Feature feature = {.type = next_field(&words, '\t'), .parts = {all->parts.count, 0}};
+        for (int i = 0; i < GEOJSON_MAX_KEYS; i++)
+            feature.values[i] = next_field(&words, '\t');
+        LIST_PUSH(&all->features, Feature, feature);
+        check(list_status(&all->features));
+    }
+    return all;
+}

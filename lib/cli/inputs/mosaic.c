@@ -1,0 +1,39 @@
+#include "cli/inputs/mosaic.h"
+
+#include <string.h>
+
+#include "cli/output.h"
+#include "cli/pass.h"
+#include "cli/system.h"
+#include "grid/bilinear.h"
+
+List source_fallbacks;
+
+Mosaic *source_open(const Command *command) {
+    static Mosaic *ground;
+    const char *path = only_input(command);
+    check(strcmp(path, "-") == 0 ? mosaic_of_grid(load_grid_unverified(path), &ground)
+                                 : mosaic_open(path, &ground));
+    if (mosaic_omission(ground))
+        warn("left out: %s", mosaic_omission(ground));
+    for (int64_t i = 0; i < source_fallbacks.count; i++) {
+        output_refuse_input(command->out, word_at(&source_fallbacks, i));
+        check(mosaic_add_fallback(ground, word_at(&source_fallbacks, i)));
+    }
+    if (!mosaic_layer(ground, "height"))
+        die("%s has %s", input_name(path),
+            mosaic_tile_count(ground) ? "no layer \"height\"; run graben solve first" : "no tiles");
+    return ground;
+}
+
+void source_need_point(const Mosaic *ground, const char *what, double east_m, double north_m) {
+    const Frame *frame = mosaic_frame(ground);
+    const double west_m = (double)frame->column * frame->cell_m;
+    const double top_m = (double)(frame->world_height - frame->row) * frame->cell_m;
+    if (!rule_covers(frame, east_m, north_m))
+        die("%s, %.10g,%.10g, is off the ground, which runs from %.10g to %.10g m east and %.10g "
+            "to "
+            "%.10g m north",
+            what, east_m, north_m, west_m, west_m + (double)frame->width * frame->cell_m,
+            top_m - (double)frame->height * frame->cell_m, top_m);
+}

@@ -1,0 +1,75 @@
+#include "cli/inputs/solve.h"
+
+#include <math.h>
+
+#include "world/fit/fit.h"
+
+#define MAX_PEAK_M 1e6
+
+static const uint8_t *land_from_uplift(const Pass *pass, const float *uplift) {
+    const int64_t width = pass->frame->width, cells = frame_cells(pass->frame);
+    uint8_t *land = tool_array(cells, 1);
+    for (int64_t i = 0; i < cells; i++) {
+        if (isnan(uplift[i]))
+            die("%s: layer \"uplift\" is NaN at column %lld, row %lld; give it a rate, or add a "
+                "land layer that makes it sea",
+                pass->source, (long long)(i % width), (long long)(i / width));
+        land[i] = uplift[i] > 0;
+    }
+    return land;
+}
+
+SolveData solving_inputs(Pass *pass) {
+    SolveData data = {.frame = pass->frame,
+                      .uplift_mm_yr = pass_need_f32(pass, "uplift"),
+                      .land = pass_find_mask(pass, "land"),
+                      .erodibility = pass_find_f32(pass, "erodibility"),
+                      .rain_m_yr = pass_find_f32(pass, "rain"),
+                      .start_height_m = pass_find_f32(pass, "height"),
+                      .age_myr = pass_find_f32(pass, "age"),
+                      .lake = pass_find_codes(pass, "lake"),
+                      .closed_level_m = pass_find_f32(pass, "lake_level"),
+                      .lake_depth_m = pass_find_f32(pass, "depth"),
+                      .course_m = pass_find_f32(pass, "course")};
+    data.land = data.land ? data.land : land_from_uplift(pass, data.uplift_mm_yr);
+    return data;
+}
+
+static Peak parse_peak(const char *text) {
+    Peak peak;
+    char *rest = tool_format("%s", text);
+    if (!parse_real(next_field(&rest, ','), &peak.east_m) ||
+        !parse_real(next_field(&rest, ','), &peak.north_m) || !parse_real(rest, &peak.height_m) ||
+        fmax(fabs(peak.east_m), fabs(peak.north_m)) > 1e12 || peak.height_m < 1 ||
+        peak.height_m > MAX_PEAK_M)
+        die("--peak takes EAST,NORTH,HEIGHT in metres, with a height from 1 to %g, not \"%s\"",
+            MAX_PEAK_M, text);
+    return peak;
+}
+
+int solving_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data) {
+    const Layer *classes = grid_find(&pass->in, "class");
+    Peak *parsed = tool_array(peaks->count, sizeof *parsed);
+    for (int64_t i = 0; i < peaks->count; i++)
+        parsed[i] = parse_peak(word_at(peaks, i));
+    const Wishes wishes = {pass_find_f32(pass, "summit"),
+                           classes && classes->type == LAYER_U8 ? classes : NULL, parsed,
+                           (int)peaks->count};
+    if (!wishes.summit_m && !wishes.peak_count)
+        return 0;
+    FitReport *report = tool_array(1, sizeof *report);
+    float *fitted = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
+    check(fit_uplift(model, data, &wishes, fitted, report));
+    data->uplift_mm_yr = fitted;
+    if (wishes.summit_m &&
+        !pass->command->made_only) /* it is met, and a later solve need not fit again */
+        pass_make(pass, "summit", LAYER_F32, "m");
+    for (const Outcome *goal = report->goals; goal < report->goals + report->count; goal++)
+        note("%s reaches %.0f m for %g m%s, at %.3g times its uplift", goal->name, goal->reached_m,
+             goal->wanted_m,
+             goal->offset_m > 0 ? tool_format(" (the top is %.0f m away)", goal->offset_m) : "",
+             goal->factor);
+    if (report->solves)
+        note("the fit took %d full solve%s", report->solves, report->solves == 1 ? "" : "s");
+    return report->count;
+}

@@ -1,0 +1,22 @@
+/* What graben solve and graben fit share: the layers that they read, and the fitting. */
+#ifndef GRABEN_CLI_INPUTS_SOLVE_H
+#define GRABEN_CLI_INPUTS_SOLVE_H
+
+#include "cli/inputs/model.h"
+#include "cli/pass.h"
+
+/* The row of an option table for --peak, whose variable is a List. */
+#define PEAK_OPTION(list)                                                                          \
+    {                                                                                              \
+        "peak", OPTION_TEXTS(list, "EAST,NORTH,HEIGHT"),                                           \
+            "fit the uplift to put a summit here, all in metres; may be repeated"                  \
+    }
+
+/* The solver's inputs. With no land layer, land is where the uplift is above 0. */
+SolveData solving_inputs(Pass *pass);
+
+/* If there are peaks or a summit layer, makes the layer uplift to meet them and points `data` at
+ * it. Returns how many goals there were. */
+int solving_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data);
+
+#endif

@@ -1,0 +1,10 @@
+/* The layers that the tools of lib/water read. Each call dies on failure. */
+#ifndef GRABEN_CLI_INPUTS_WATER_LAYERS_H
+#define GRABEN_CLI_INPUTS_WATER_LAYERS_H
+
+#include "cli/pass.h"
+#include "world/rivers/ground.h"
+
+Ground ground_read(Pass *pass);
+
+#endif

@@ -1,0 +1,150 @@
+#include "draw/map/ornaments.h"
+
+#include "draw/map/paper.h"
+#include "field/distance.h"
+
+/* In pens. */
+#define TITLE_SIZE 34
+#define SMALL_SIZE 14
+#define SCALE_LENGTH 260
+#define ROSE_RADIUS 84
+
+/* Open water is looked for at every this many pixels. */
+enum { STRIDE = 4 };
+
+typedef struct {
+    const Patch *patch;
+    Frame frame;
+    float *room; /* pixels to the nearest land, edge or ornament */
+} Openings;
+
+static Spot spot_of(int64_t x, int64_t y) {
+    return (Spot){STRIDE * ((double)x + 0.5), STRIDE * ((double)y + 0.5)};
+}
+
+static Status find_openings(const Patch *patch, Pool *pool, Openings *open) {
+    const Frame *full = &patch->frame;
+    const Frame frame = frame_of_world(ceil_div(full->width, STRIDE),
+                                       ceil_div(full->height, STRIDE), 1, full->wrap);
+    *open = (Openings){patch, frame, POOL_ARRAY(pool, float, frame_cells(&frame))};
+    uint8_t *taken = POOL_ARRAY(pool, uint8_t, frame_cells(&frame));
+    TRY(pool_status(pool));
+    const int64_t margin = (int64_t)paper_margin(patch_pen(patch));
+    for (int64_t y = 0; y < full->height; y++)
+        for (int64_t x = 0; x < full->width; x++)
+            taken[y / STRIDE * frame.width + x / STRIDE] |=
+                patch->sea[y * full->width + x] < 255 || min_i64(x, full->width - 1 - x) < margin ||
+                min_i64(y, full->height - 1 - y) < margin;
+    TRY(distance_to_mask(&frame, taken, (float)(frame.width + frame.height), open->room));
+    for (int64_t i = 0; i < frame_cells(&frame); i++)
+        open->room[i] *= STRIDE;
+    return OK;
+}
+
+/* Takes the place where a level line, `half` to each side, has most room, if that is enough. */
+static bool take_opening(Openings *open, double half, double room, Spot *centre) {
+    const int64_t width = open->frame.width, reach = (int64_t)(half / STRIDE);
+    float best = 0;
+    for (int64_t y = 0; y < open->frame.height; y++)
+        for (int64_t x = reach; x < width - reach; x++) {
+            float least = INFINITY;
+            for (int64_t k = -4; k <= 4; k++)
+                least = min_f(least, open->room[y * width + x + k * reach / 4]);
+            if (least > best) {
+                best = least;
+                *centre = spot_of(x, y);
+            }
+        }
+    if (best < room)
+        return false;
+    for (int64_t y = 0; y < open->frame.height; y++)
+        for (int64_t x = 0; x < width; x++) {
+            const double east = fmax(fabs(spot_of(x, y).x - centre->x) - half, 0);
+            const double south = spot_of(x, y).y - centre->y;
+            float *here = &open->room[y * width + x];
+            *here = min_f(*here, (float)(sqrt(east * east + south * south) - 1.5 * room));
+        }
+    return true;
+}
+
+static void stencil_centred(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
+                            Spot middle) {
+    middle.x -= lettering_width(lettering, text, type) / 2;
+    stencil_text(canvas, lettering, text, type, middle);
+}
+
+static void stencil_box(Canvas *canvas, Spot centre, double half_width, double half_height,
+                        double line) {
+    const Spot corners[] = {{centre.x - half_width, centre.y - half_height},
+                            {centre.x + half_width, centre.y - half_height},
+                            {centre.x + half_width, centre.y + half_height},
+                            {centre.x - half_width, centre.y + half_height}};
+    if (line > 0)
+        stencil_path(canvas, corners, 4, true, line);
+    else
+        stencil_polygon(canvas, corners, 4);
+}
+
+static void stencil_scale(const Patch *patch, const Lettering *lettering, double contour_m,
+                          Spot centre, Canvas *canvas) {
+    enum { PARTS = 5 };
+    const double pen = patch_pen(patch);
+    const double length_m = round_figure(SCALE_LENGTH * pen * patch->frame.cell_m);
+    const double half = length_m / patch->frame.cell_m / 2;
+    stencil_box(canvas, centre, half, 2.5 * pen, pen);
+    for (int i = 0; i < PARTS; i += 2)
+        stencil_box(canvas, (Spot){centre.x + half * (2 * i + 1 - PARTS) / PARTS, centre.y},
+                    half / PARTS, 2.5 * pen, 0);
+    const Type type = {.size = SMALL_SIZE * pen, .tracking = 0.03, .spread = 0.1 * pen};
+    char text[96];
+    const int used = snprintf(text, sizeof text, "%g %s", length_m / (length_m < 1000 ? 1 : 1000),
+                              length_m < 1000 ? "m" : "km");
+    if (contour_m > 0)
+        snprintf(text + used, sizeof text - (size_t)used, "  \u00b7  contours at %g m", contour_m);
+    stencil_centred(canvas, lettering, text, type, (Spot){centre.x, centre.y + 21 * pen});
+}
+
+static void draw_title(Openings *open, const Lettering *lettering, const char *title,
+                       double contour_m, Canvas *canvas) {
+    const double pen = patch_pen(open->patch), half_height = (*title ? 56 : 30) * pen;
+    Type type = {.size = TITLE_SIZE * pen, .tracking = 0.1, .spread = 0.15 * pen};
+    type.size *=
+        fmin(0.4 * (double)canvas->width / (lettering_width(lettering, title, type) + 1), 1);
+    const double half_width =
+        fmax(lettering_width(lettering, title, type), SCALE_LENGTH * pen) / 2 + 28 * pen;
+    if (4 * half_width > (double)canvas->width || 6 * half_height > (double)canvas->height)
+        return;
+    Spot centre = {0, 0};
+    if (!take_opening(open, half_width - half_height, 1.5 * half_height, &centre))
+        centre = (Spot){2 * paper_margin(pen) + half_width,
+                        (double)canvas->height - 2 * paper_margin(pen) - half_height};
+    stencil_box(canvas, (Spot){centre.x + 3 * pen, centre.y + 3 * pen}, half_width, half_height, 0);
+    canvas_paint(canvas, INK_BLACK, 0.18F);
+    stencil_box(canvas, centre, half_width, half_height, 0);
+    canvas_paint(canvas, PAPER_PALE, 0.95F);
+    stencil_box(canvas, centre, half_width, half_height, 1.8 * pen);
+    stencil_box(canvas, centre, half_width - 5 * pen, half_height - 5 * pen, 0.7 * pen);
+    stencil_centred(canvas, lettering, title, type, (Spot){centre.x, centre.y - 6 * pen});
+    stencil_scale(open->patch, lettering, contour_m,
+                  (Spot){centre.x, centre.y + half_height - 40 * pen}, canvas);
+    canvas_paint(canvas, INK_BLACK, 0.92F);
+}
+
+Status draw_ornaments(const Patch *patch, const Lettering *lettering, const char *title,
+                      double contour_m, Canvas *canvas) {
+    const double pen = patch_pen(patch), radius = ROSE_RADIUS * pen;
+    Pool pool = {0};
+    Openings open;
+    const Status status = find_openings(patch, &pool, &open);
+    Spot centre = {0, 0};
+    if (!status.failed)
+        draw_title(&open, lettering, title, contour_m, canvas);
+    if (!status.failed && take_opening(&open, 0, 1.35 * radius, &centre)) {
+        paper_compass(canvas, centre, radius, pen);
+        stencil_centred(canvas, lettering, "N", (Type){.size = 22 * pen, .spread = 0.2 * pen},
+                        (Spot){centre.x, centre.y - radius - 6 * pen});
+        canvas_paint(canvas, INK_BLACK, 0.92F);
+    }
+    pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,205 @@
+#include "draw/map/raster.h"
+
+#include "base/parallel.h"
+#include "world/climate/biome.h"
+
+enum { BAND_ROWS = 32, MOST_TAPS = 3, WOODED_BIOME = 128 };
+#define WET_FROM_M 0.02F
+
+/* Some rows of a patch, with `taps` samples each way in a pixel. */
+typedef struct {
+    Mosaic *ground;
+    Patch *patch;
+    int64_t first, pixels, taps;
+    Posts posts;
+    float *values;
+    uint8_t *labels, *bytes;
+} Band;
+
+Patch patch_over(const Frame *world, const double window_m[4], int64_t side) {
+    const double step_m = fmax(window_m[2], window_m[3]) / (double)side;
+    const int64_t width = max_i64((int64_t)(window_m[2] / step_m + 0.5), 1);
+    const int64_t height = max_i64((int64_t)(window_m[3] / step_m + 0.5), 1);
+    const double turn_m = (double)world->world_width * world->cell_m;
+    const bool wrap = frame_wraps(world) && fabs(window_m[2] - turn_m) < step_m / 100;
+    return (Patch){.frame = frame_of_world(width, height, window_m[2] / (double)width, wrap),
+                   .west_m = window_m[0],
+                   .north_m = window_m[1] + window_m[3],
+                   .row_m = window_m[3] / (double)height};
+}
+
+/* Takes the mean of each pixel's samples in `bytes`. */
+static void shrink_bytes(const Band *band, int64_t channels, uint8_t *out) {
+    const int64_t width = band->patch->frame.width, taps = band->taps;
+    out += channels * band->first;
+    for (int64_t y = 0; y < band->pixels / width; y++)
+        for (int64_t x = 0; x < width; x++)
+            for (int64_t c = 0; c < channels; c++) {
+                uint32_t sum = 0;
+                for (int64_t row = y * taps; row < (y + 1) * taps; row++)
+                    for (int64_t column = x * taps; column < (x + 1) * taps; column++)
+                        sum += band->bytes[channels * (row * band->posts.width + column) + c];
+                *out++ = (uint8_t)((float)sum / (float)(taps * taps) + 0.5F);
+            }
+}
+
+static void shrink_heights(const Band *band) {
+    const int64_t width = band->patch->frame.width, taps = band->taps;
+    for (int64_t y = 0; y < band->pixels / width; y++)
+        for (int64_t x = 0; x < width; x++) {
+            float sum = 0;
+            for (int64_t row = y * taps; row < (y + 1) * taps; row++)
+                for (int64_t column = x * taps; column < (x + 1) * taps; column++)
+                    sum += band->values[row * band->posts.width + column];
+            band->patch->height[band->first + y * width + x] = sum / (float)(taps * taps);
+        }
+}
+
+/* The shore is where the heights pass through 0, but ground below that with no sea cell at any of
+ * its corners is a dry basin or a lake. */
+static Status find_sea(const Band *band) {
+    const Posts posts = band->posts;
+    const bool has_land = mosaic_layer(band->ground, "land");
+    const double cell_m = mosaic_frame(band->ground)->cell_m;
+    if (has_land)
+        TRY(mosaic_labels(band->ground, "land", posts, band->labels));
+    for (int64_t i = 0; i < posts.width * posts.height; i++) {
+        bool is_sea = band->values[i] <= 0;
+        if (is_sea && has_land && band->labels[i]) {
+            const int64_t row = i / posts.width, column = i % posts.width;
+            const Posts round = {.east_m =
+                                     posts.east_m + (double)column * posts.step_m - cell_m / 2,
+                                 .north_m = posts.north_m - (double)row * posts.step_m + cell_m / 2,
+                                 .step_m = cell_m,
+                                 .width = 2,
+                                 .height = 2};
+            uint8_t land[4];
+            TRY(mosaic_labels(band->ground, "land", round, land));
+            is_sea = !(land[0] && land[1] && land[2] && land[3]);
+        }
+        band->bytes[i] = is_sea ? 255 : 0;
+    }
+    shrink_bytes(band, 1, band->patch->sea);
+    return OK;
+}
+
+/* A coarse grid says how much of each cell is wet. In tiles the rivers have their own width. */
+static Status find_wet(const Band *band) {
+    const Frame first = mosaic_tile_frame(band->ground, 0);
+    const bool has_cover = mosaic_layer(band->ground, "water_cover") &&
+                           frame_cells(&first) == frame_cells(mosaic_frame(band->ground));
+    if (!has_cover && !mosaic_layer(band->ground, "water"))
+        return OK;
+    TRY(mosaic_values(band->ground, has_cover ? "water_cover" : "water", band->posts,
+                      band->values));
+    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
+        const float cover = has_cover ? band->values[i] : band->values[i] > WET_FROM_M ? 255 : 0;
+        band->bytes[i] = (uint8_t)(band->bytes[i] || !(cover > 0) ? 0 : min_f(cover, 255));
+    }
+    shrink_bytes(band, 1, band->patch->wet);
+    return OK;
+}
+
+static Status read_biomes(const Band *band) {
+    const Layer *layer = mosaic_layer(band->ground, "biome");
+    TRY(mosaic_labels(band->ground, "biome", band->posts, band->labels));
+    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
+        /* Land that is nearest to a sea cell is a strip of shore, and is coloured as sand. */
+        const int label = band->labels[i] == BIOME_SEA ? BIOME_DESERT : band->labels[i];
+        const uint32_t rgb = label < layer->label_count ? layer->labels[label].rgb : 0x808080;
+        for (int c = 0; c < 3; c++)
+            band->bytes[3 * i + c] = (uint8_t)(rgb >> (16 - 8 * c));
+    }
+    shrink_bytes(band, 3, band->patch->biome);
+    return OK;
+}
+
+/* Gives `value` to the pixels whose label has "forest" or "taiga" in its name. */
+static Status read_woods(const Band *band, const char *name, uint8_t value) {
+    const Layer *layer = mosaic_layer(band->ground, name);
+    if (!layer)
+        return OK;
+    bool is_wooded[256] = {false};
+    for (int i = 0; i < layer->label_count; i++)
+        is_wooded[i] =
+            strstr(layer->labels[i].name, "forest") || strstr(layer->labels[i].name, "taiga");
+    TRY(mosaic_labels(band->ground, name, band->posts, band->labels));
+    const int64_t width = band->patch->frame.width;
+    for (int64_t i = 0; i < band->pixels; i++)
+        if (is_wooded[band->labels[band->taps * (i / width * band->posts.width + i % width)]])
+            band->patch->woods[band->first + i] = value;
+    return OK;
+}
+
+static Status read_layers(const Band *band) {
+    Patch *patch = band->patch;
+    TRY(mosaic_values(band->ground, "height", band->posts, band->values));
+    shrink_heights(band);
+    TRY(find_sea(band));
+    TRY(find_wet(band));
+    if (patch->biome)
+        TRY(read_biomes(band));
+    if (patch->woods) {
+        TRY(read_woods(band, "biome", WOODED_BIOME));
+        TRY(read_woods(band, "mark_kind", 255));
+    }
+    if (patch->ground) {
+        TRY(mosaic_colors(band->ground, "color", band->posts, band->bytes));
+        shrink_bytes(band, 3, patch->ground);
+    }
+    return OK;
+}
+
+static Status read_band(Mosaic *ground, Patch *patch, int64_t taps, int64_t top) {
+    const Frame *frame = &patch->frame;
+    const int64_t rows = min_i64(BAND_ROWS, frame->height - top);
+    const double step_m = frame->cell_m / (double)taps;
+    const double middle_m = patch->north_m - ((double)top + (double)rows / 2) * patch->row_m;
+    const int64_t count = frame->width * rows * taps * taps;
+    Pool pool = {0};
+    const Band band = {.ground = ground,
+                       .patch = patch,
+                       .first = top * frame->width,
+                       .pixels = rows * frame->width,
+                       .taps = taps,
+                       .posts = {.east_m = patch->west_m + step_m / 2,
+                                 .north_m = middle_m + (double)(rows * taps - 1) * step_m / 2,
+                                 .step_m = step_m,
+                                 .width = frame->width * taps,
+                                 .height = rows * taps},
+                       .values = POOL_ARRAY(&pool, float, count),
+                       .labels = POOL_ARRAY(&pool, uint8_t, count),
+                       .bytes = POOL_ARRAY(&pool, uint8_t, 3 * count)};
+    Status status = pool_status(&pool);
+    if (!status.failed)
+        status = read_layers(&band);
+    pool_free(&pool);
+    return status;
+}
+
+Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, Patch *patch) {
+    const int64_t count = frame_cells(&patch->frame);
+    patch->height = POOL_ARRAY(pool, float, count);
+    patch->sea = POOL_ARRAY(pool, uint8_t, count);
+    patch->wet = POOL_ARRAY(pool, uint8_t, count);
+    if (extras & PATCH_WOODS)
+        patch->woods = POOL_ARRAY(pool, uint8_t, count);
+    if (extras & PATCH_GROUND && mosaic_layer(ground, "color"))
+        patch->ground = POOL_ARRAY(pool, uint8_t, 3 * count);
+    if (extras & PATCH_BIOME && mosaic_layer(ground, "biome"))
+        patch->biome = POOL_ARRAY(pool, uint8_t, 3 * count);
+    const double cells = patch->frame.cell_m / mosaic_frame(ground)->cell_m;
+    const bool is_smooth = extras == PATCH_GROUND && patch->ground;
+    const int64_t taps = clamp_i64((int64_t)(cells + 0.5), is_smooth ? 1 : 2, MOST_TAPS);
+    Status status = pool_status(pool);
+    TRY(status);
+    PARALLEL_JOBS(count)
+    for (int64_t top = 0; top < patch->frame.height; top += BAND_ROWS) {
+        const Status read = read_band(ground, patch, taps, top);
+        if (read.failed) {
+#pragma omp critical(patch_failure)
+            status = read;
+        }
+    }
+    return status;
+}

@@ -1,0 +1,86 @@
+/* A rectangle of the world, sampled for a picture: north row first, at the centres of pixels. */
+#ifndef GRABEN_DRAW_MAP_RASTER_H
+#define GRABEN_DRAW_MAP_RASTER_H
+
+#include "base/numeric.h"
+#include "draw/map/canvas.h"
+#include "mosaic/mosaic.h"
+
+typedef struct {
+    Frame frame;            /* a cell for each pixel; it wraps if the picture does */
+    double west_m, north_m; /* the picture's outer corner */
+    double row_m;           /* rounding can make this differ a little from frame.cell_m */
+    float *height;
+    uint8_t *sea, *wet; /* 255 where a pixel is all sea, or all river and lake */
+    uint8_t *woods;     /* 255 in a marked forest, and less but above 0 in a wooded biome */
+    uint8_t *ground;    /* RGB: the materials' colour. NULL if the world has none */
+    uint8_t *biome;     /* RGB, or NULL */
+} Patch;
+
+/* An empty patch over a window, in world metres: west, south, width and height. Its longer side has
+ * `side` pixels, and it wraps if the window goes once round a world that does. */
+Patch patch_over(const Frame *world, const double window_m[4], int64_t side);
+
+/* What to read besides heights and water. With the materials' colour alone the shore is already
+ * smooth, so pixels no larger than the cells then take one sample each. */
+enum { PATCH_GROUND = 1, PATCH_BIOME = 2, PATCH_WOODS = 4 };
+
+/* Fills an empty patch. A pixel is the mean of a few samples, so that small things do not flicker.
+ */
+Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, Patch *patch);
+
+static inline Spot patch_spot(const Patch *patch, double east_m, double north_m) {
+    return (Spot){(east_m - patch->west_m) / patch->frame.cell_m,
+                  (patch->north_m - north_m) / patch->row_m};
+}
+
+/* The pixel under a spot, round the seam if need be; -1 off the picture. */
+static inline int64_t patch_pixel(const Patch *patch, Spot spot) {
+    const Frame *frame = &patch->frame;
+    if (!(spot.y >= 0 && spot.y < (double)frame->height && fabs(spot.x) < 1e15))
+        return -1;
+    const int64_t x = (int64_t)floor(spot.x), column = wrap_i64(x, frame->width);
+    return frame->wrap || x == column ? (int64_t)spot.y * frame->width + column : -1;
+}
+
+/* The rise of a field for each pixel east and south. */
+typedef struct {
+    float east, south;
+} Rise;
+
+static inline Rise rise_at(const Frame *frame, const float *field, int64_t x, int64_t y) {
+    const int64_t west = extend_i64(x - 1, frame->width, frame->wrap);
+    const int64_t east = extend_i64(x + 1, frame->width, frame->wrap);
+    const int64_t north = max_i64(y - 1, 0), south = min_i64(y + 1, frame->height - 1);
+    const float *row = field + y * frame->width;
+    return (Rise){(row[east] - row[west]) / (frame->wrap || east - west == 2 ? 2.0F : 1.0F),
+                  (field[south * frame->width + x] - field[north * frame->width + x]) /
+                      (south - north == 2 ? 2.0F : 1.0F)};
+}
+
+static inline float rise_length(Rise rise) {
+    return sqrtf(rise.east * rise.east + rise.south * rise.south);
+}
+
+/* The light from the north-west on ground that rises so in each metre: 1 where it is level. */
+static inline float light_on(Rise slope) {
+    const float lit = (1 + 0.75F * (slope.east + slope.south)) /
+                      sqrtf(1 + slope.east * slope.east + slope.south * slope.south);
+    return max_f(lit, 0);
+}
+
+static inline float patch_light(const Patch *patch, const float *height, int64_t x, int64_t y,
+                                float exaggeration) {
+    const Rise rise = rise_at(&patch->frame, height, x, y);
+    const float per_m = exaggeration / (float)patch->frame.cell_m;
+    const float light = light_on((Rise){rise.east * per_m, rise.south * per_m});
+    return isnan(rise.east + rise.south) ? 1 : light;
+}
+
+/* The size of the pen, in pixels: lines and letters grow with the picture. */
+static inline double patch_pen(const Patch *patch) {
+    const double side = (double)max_i64(patch->frame.width, patch->frame.height);
+    return fmax(side / 2048, 0.8);
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* The styles in which a pixel depends only on its neighbours, so that tiles of them meet. */
+#ifndef GRABEN_DRAW_MAP_STYLES_H
+#define GRABEN_DRAW_MAP_STYLES_H
+
+#include "draw/map/raster.h"
+
+typedef enum { STYLE_RELIEF, STYLE_BIOME, STYLE_SATELLITE, STYLE_PARCHMENT } Style;
+#define LOCAL_STYLE_WORDS "relief|biome|satellite"
+#define STYLE_WORDS LOCAL_STYLE_WORDS "|parchment"
+
+typedef struct {
+    Style style;
+    double land_top_m;   /* where the colours by height end in snow */
+    double exaggeration; /* of the slopes that are lit; 0 leaves the light out */
+} Look;
+
+/* The colour of ground with no materials of its own, from its height and slope. */
+void plain_ground(float share_of_top, float slope, uint8_t rgb[3]);
+
+/* Any style but parchment. Biome needs the patch's biomes. No data is black. */
+void paint_style(const Patch *patch, Look look, uint8_t *rgb);
+
+#endif

@@ -1,0 +1,121 @@
+#include "draw/relief/tint.h"
+
+#include "base/parallel.h"
+#include "draw/relief/ramp.h"
+#include "field/blur.h"
+#include "field/histogram.h"
+
+#define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
+#define HALF_DARK_DEPTH_M 220.0F
+#define HALF_DARK_LAKE_M 25.0F
+#define RIVER_INK 2.5F       /* a river a sixth of a cell wide is drawn solid */
+#define SHALLOWS_SHARE 0.005 /* of the world's width: how far the water pales toward a shore */
+
+/* What the sky gives ground that the sun misses, and where the sun's own share tops out. */
+static const Color SKYLIGHT = {{0.27F, 0.31F, 0.40F}};
+#define BRIGHTEST 1.22F
+#define FLOOR_SHADING 0.5F /* of the light and shade that shows through the water */
+#define SAND_COVER 0.7F
+
+static bool is_land(const Relief *relief, int64_t cell) {
+    return relief->land ? relief->land[cell] : relief->height[cell] > 0;
+}
+
+Status tint_ceiling(const Relief *relief, double *top_m) {
+    Pool pool = {0};
+    Histogram *heights = POOL_ARRAY(&pool, Histogram, 1);
+    TRY(pool_status(&pool));
+    for (int64_t cell = 0; cell < frame_cells(relief->frame); cell++)
+        if (is_land(relief, cell) && isfinite(relief->height[cell]))
+            heights->counts[histogram_bin(relief->height[cell])]++;
+    *top_m = fmax(histogram_quantile(heights, TINT_PERCENTILE / 100), 0.001);
+    pool_free(&pool);
+    return OK;
+}
+
+/* Painted depths are flat, so they are blurred, with land as 0, to look like a sea bed. */
+static Status soften_depths(const Relief *relief, float *depth, float *weight) {
+    const Frame *frame = relief->frame;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
+            const float painted = relief->depth ? relief->depth[cell] : PLAIN_SEA_DEPTH_M;
+            depth[cell] = is_land(relief, cell) ? 0 : clamp_f(painted, 0, 1e5F);
+        }
+    const double sigma = SHALLOWS_SHARE * (double)frame->world_width;
+    TRY(blur_of_ones(weight, frame->width, frame_wraps(frame), sigma));
+    TRY(blur_of_ones(weight + frame->width, frame->height, false, sigma));
+    return blur(depth, frame->width, frame->height, frame_wraps(frame), sigma);
+}
+
+static Color sea_color(float depth_m, float light) {
+    const Color shallow = color_hex(0x9fd4d9), deep = color_hex(0x0b2a5c);
+    Color color;
+    for (int c = 0; c < 3; c++)
+        color.channel[c] =
+            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M)) *
+            lerp_f(1, min_f(light, BRIGHTEST), FLOOR_SHADING);
+    return color;
+}
+
+static Color land_color(float share_of_top, bool sandy, float light) {
+    Color color = ramp_at(RAMP_TERRAIN, share_of_top);
+    for (int c = 0; sandy && c < 3; c++)
+        color.channel[c] = lerp_f(color.channel[c], color_hex(0xe2d6a4).channel[c], SAND_COVER);
+    for (int c = 0; c < 3; c++)
+        color.channel[c] *= min_f(lerp_f(SKYLIGHT.channel[c], 1, light), BRIGHTEST);
+    return color;
+}
+
+/* Most rivers are narrower than a cell, so the root of their share is drawn, as a map widens them.
+ */
+static Color with_water(const Relief *relief, int64_t cell, Color land) {
+    const float depth_m = relief->water ? max_f(min_f(1e5F, relief->water[cell]), 0) : 0;
+    const float share = relief->cover ? (float)relief->cover[cell] / 255 : (float)(depth_m > 0);
+    if (share == 0)
+        return land;
+    const Color shallow = color_hex(0x2f78c8), deep = color_hex(0x1a4a8c);
+    for (int c = 0; c < 3; c++) {
+        const float water =
+            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_LAKE_M));
+        land.channel[c] = lerp_f(land.channel[c], water, min_f(RIVER_INK * sqrtf(share), 1));
+    }
+    return land;
+}
+
+static void paint(const Relief *relief, float top_m, const float *depth, const float *weight,
+                  uint8_t *rgb) {
+    const int64_t width = relief->frame->width;
+    const float level_shade =
+        255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
+    PARALLEL_FOR(y, 0, relief->frame->height, frame_cells(relief->frame))
+        for (int64_t x = 0; x < width; x++) {
+            const int64_t cell = y * width + x;
+            const float z = relief->height[cell];
+            const float light = (float)relief->shade[cell] / level_shade;
+            Color color;
+            if (is_land(relief, cell))
+                color = with_water(
+                    relief, cell,
+                    land_color(z / top_m, relief->sediment && relief->sediment[cell], light));
+            else if (z < 0)
+                color = sea_color(min_f(-z, 1e5F), light);
+            else
+                color = sea_color(max_f(depth[cell], 0) / (weight[x] * weight[width + y]), 1);
+            for (int c = 0; c < 3; c++)
+                rgb[3 * cell + c] =
+                    isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
+        }
+}
+
+Status tint_relief(const Relief *relief, double top_m, uint8_t *rgb) {
+    Pool pool = {0};
+    float *depth = POOL_ARRAY(&pool, float, frame_cells(relief->frame));
+    float *weight = POOL_ARRAY(&pool, float, relief->frame->width + relief->frame->height);
+    Status status = pool_status(&pool);
+    if (!status.failed)
+        status = soften_depths(relief, depth, weight);
+    if (!status.failed)
+        paint(relief, (float)top_m, depth, weight, rgb);
+    pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,63 @@
+/* Jolt Physics height fields: X east, Y up, Z south, in metres. Samples are floats. */
+#include "export/engines/manifest.h"
+
+static bool is_legal(int64_t size) {
+    return __builtin_popcountll((uint64_t)size) == 1;
+}
+
+static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+    const long long x = tile.x, y = tile.y;
+    rasters[0] = raster_named(region->engine, RASTER_HEIGHT, "height_%lld_%lld.f32", x, y);
+    rasters[1] = raster_named(region->engine, RASTER_TOP, "materials_%lld_%lld.u8", x, y);
+    return 2;
+}
+
+static void describe(Text *json, const Region *region) {
+    manifest_add_numbers(json, "scale", (double[]){region->spacing_m, 1, region->spacing_m}, 3);
+}
+
+static void describe_tile(Text *json, const Region *region, TilePlace tile) {
+    manifest_add_numbers(
+        json, "location",
+        region_vertex(region, tile.x * region->stride, tile.y * region->stride, 0).at, 3);
+}
+
+static void explain(Text *note, const Region *region) {
+    const double side_m = (double)region->stride * region->spacing_m;
+    text_add(note,
+             "For each tile X_Y fill a HeightFieldShapeSettings:\n\n"
+             "  mHeightSamples     height_X_Y.f32, little-endian floats; FLT_MAX is a hole\n"
+             "  mSampleCount       %lld\n  mScale             %.12g, 1, %.12g\n"
+             "  mOffset            X * %.12g, 0, Y * %.12g\n"
+             "  mMinHeightValue    %.12g\n  mMaxHeightValue    %.12g\n"
+             "  mMaterialIndices   materials_X_Y.u8, a byte for each quad\n\n"
+             "With that range every tile rounds its heights to the same %.3g cm, and SetHeights\n"
+             "clamps later edits to it without a word.\n\n"
+             "The sea is at Y = 0. X runs east and Z south. mMaterials is in this order:\n\n",
+             (long long)region->size, region->spacing_m, region->spacing_m, side_m, side_m,
+             region->elevation_m[0], region->elevation_m[1], 100 * region_step_m(region));
+    for (int i = 0; i < region->material_count; i++)
+        text_add(note, "  %2d  %s\n", i, region->materials[i].name);
+}
+
+const Engine JOLT = {
+    .name = "jolt",
+    .title = "Jolt",
+    .least_size = 8,
+    .most_size = 4096,
+    .usual_sizes = {128, 512},
+    .is_legal = is_legal,
+    .is_usual = is_legal,
+    .size_rule = "a power of two, from 8 to 4096",
+    .shares_edges = true,
+    .heights = STORED_RAW,
+    .most_materials = QUOTA_MATERIALS,
+    .paint = ON_QUADS,
+    .units_per_m = 1,
+    .south = 1,
+    .is_y_up = true,
+    .list_rasters = list_rasters,
+    .describe = describe,
+    .describe_tile = describe_tile,
+    .explain = explain,
+};

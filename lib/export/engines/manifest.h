@@ -1,0 +1,28 @@
+/* What an export says of itself: its manifest, its note, and the plan that a dry run prints. */
+#ifndef GRABEN_EXPORT_ENGINES_MANIFEST_H
+#define GRABEN_EXPORT_ENGINES_MANIFEST_H
+
+#include "export/engines/preview.h"
+
+/* `rivers` and `roads` are as splines_add leaves them. */
+void manifest_add(Text *json, const Region *region, const Text *rivers, const Text *roads);
+
+/* With Windows line ends. */
+void manifest_add_note(Text *note, const Region *region);
+
+/* `clips` is why the heights that the glance saw do not fit, or NULL. */
+void manifest_add_plan(Text *text, const Region *region, const Glance *glance, const char *clips,
+                       int more_files, bool as_json);
+
+/* For engines: ` "key": [a, b, c],` and "a, b, c". */
+void manifest_add_numbers(Text *json, const char *key, const double *numbers, int count);
+typedef struct {
+    char text[96];
+} Triple;
+Triple manifest_triple(EnginePoint point);
+
+/* The manifest's members that describe components, if the engine has them; and the same in words.
+ */
+void unreal_add_components(Text *text, const Region *region, bool as_json);
+
+#endif

@@ -1,0 +1,113 @@
+/* Unity terrains: X east, Y up, Z north, in metres. y = code / 65536 * height + position_y. */
+#include "export/engines/manifest.h"
+
+enum { CHANNELS = 4 };
+
+static bool is_legal(int64_t size) {
+    return __builtin_popcountll((uint64_t)size - 1) == 1;
+}
+
+static TilePlace origin(const Region *region) {
+    return (TilePlace){0, region->rows * region->stride};
+}
+
+/* A splat map has a power of two of texels, and the shaders put the outer ones on the edges. */
+static int64_t chunk_quads(const Region *region) {
+    return region->stride - 1;
+}
+
+static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+    const long long x = tile.x, z = region->rows - 1 - tile.y;
+    const uint64_t kept = region->quota.chunks
+                              ? region->quota.chunks[tile.y * region->columns + tile.x].kept
+                              : UINT64_MAX;
+    int count = 0, used = 0;
+    rasters[count++] =
+        raster_named(region->engine, RASTER_HEIGHT, "heights/height_%lld_%lld.raw", x, z);
+    for (int material = 0; material < region->material_count; material++) {
+        if (!(kept >> material & 1))
+            continue;
+        if (used % CHANNELS == 0)
+            rasters[count++] = raster_named(region->engine, RASTER_WEIGHTS,
+                                            "splats/splat%d_%lld_%lld.png", used / CHANNELS, x, z);
+        rasters[count - 1].channels = CHANNELS;
+        rasters[count - 1].which[used++ % CHANNELS] = material;
+    }
+    if (region->has_holes)
+        rasters[count++] =
+            raster_named(region->engine, RASTER_HOLES, "holes/holes_%lld_%lld.png", x, z);
+    return count;
+}
+
+static EnginePoint size_of(const Region *region) {
+    const double side_m = (double)region->stride * region->spacing_m;
+    return (EnginePoint){{side_m, region->elevation_m[1] - region->elevation_m[0], side_m}};
+}
+
+static void describe(Text *json, const Region *region) {
+    manifest_add_numbers(json, "terrain_size", size_of(region).at, 3);
+}
+
+static void describe_tile(Text *json, const Region *region, TilePlace tile) {
+    const EnginePoint corner = region_vertex(region, tile.x * region->stride,
+                                             (tile.y + 1) * region->stride, region->elevation_m[0]);
+    manifest_add_numbers(json, "location", corner.at, 3);
+}
+
+static void explain(Text *note, const Region *region) {
+    const EnginePoint size = size_of(region);
+    text_add(note,
+             "For each tile X_Z make a Terrain, and in its settings choose Import Raw.\n\n"
+             "  File               heights/height_X_Z.raw\n  Depth              Bit 16\n"
+             "  Resolution         %lld\n  Byte Order         Windows\n  Flip Vertically    off\n"
+             "  Terrain Size       %s\n  Position           X * %.12g, %.12g, Z * %.12g\n"
+             "  Control Texture    %lld\n\nThe sea is at Y = 0. X runs east and Z north.\n\n",
+             (long long)region->size, manifest_triple(size).text, size.at[0],
+             region->elevation_m[0], size.at[2], (long long)region->stride);
+    text_add(note,
+             "The splat maps go in through the Terrain Tools package, or SetAlphamaps. Import\n"
+             "them with sRGB and Alpha Is Transparency off, Read/Write on, no compression,\n"
+             "and a Max Size of at least %lld. ",
+             (long long)region->stride);
+    if (region->quota.limit)
+        text_add(note, "Each tile has its own layers, which its\n\"layers\" in " REGION_MANIFEST
+                       " lists by these numbers, four to a map:\n\n");
+    else
+        text_add(note, "Add the Terrain Layers in this order:\n\n");
+    for (int i = 0; i < region->material_count; i++)
+        if (region->quota.limit)
+            text_add(note, "  %2d  %s\n", i, region->materials[i].name);
+        else
+            text_add(note, "  splat%d %c  %s\n", i / CHANNELS, "RGBA"[i % CHANNELS],
+                     region -> materials[i].name);
+    if (region->has_holes)
+        text_add(note,
+                 "\nholes/ has a pixel for each quad, for SetHoles: white is ground (true).\n");
+}
+
+const Engine UNITY = {
+    .name = "unity",
+    .title = "Unity",
+    .least_size = 33,
+    .most_size = 4097,
+    .usual_sizes = {257, 2049},
+    .is_legal = is_legal,
+    .is_usual = is_legal,
+    .size_rule = "a power of two plus 1, from 33 to 4097",
+    .shares_edges = true,
+    .code_steps = 65536,
+    .heights = STORED_RAW_SOUTH_FIRST,
+    .most_materials = QUOTA_MATERIALS,
+    .paint = ON_SPAN,
+    .holes = ON_QUADS,
+    .hole_value = 0,
+    .units_per_m = 1,
+    .south = -1,
+    .is_y_up = true,
+    .origin = origin,
+    .chunk_quads = chunk_quads,
+    .list_rasters = list_rasters,
+    .describe = describe,
+    .describe_tile = describe_tile,
+    .explain = explain,
+};

@@ -1,0 +1,191 @@
+/* Unreal Engine 5 landscapes: X east, Y south, Z up, in centimetres.
+ * z = (code - 32768) / 128 * scale_z + actor_z. */
+#include "export/engines/manifest.h"
+
+#include "base/numeric.h"
+
+enum { USUAL_QUADS = 255, MOST_COMPONENTS = 32, MOST_JOINED_COMPONENTS = 256, LISTED_TILES = 64 };
+
+typedef struct {
+    int64_t quads, sections, across; /* each way: in a section, in a component, in a landscape */
+} Components;
+
+/* The editor's own order of preference. `across` is 0 for an illegal size. */
+static Components components_of(int64_t size) {
+    for (int64_t quads = USUAL_QUADS; quads >= 7; quads /= 2)
+        for (int64_t sections = 1; sections <= 2; sections++)
+            if ((size - 1) % (quads * sections) == 0 &&
+                size - 1 <= MOST_COMPONENTS * quads * sections)
+                return (Components){quads, sections, (size - 1) / (quads * sections)};
+    return (Components){USUAL_QUADS, 1, 0};
+}
+
+static bool is_legal(int64_t size) {
+    return components_of(size).across > 0;
+}
+
+static bool is_usual(int64_t size) {
+    return is_legal(size) && (size - 1) % USUAL_QUADS == 0;
+}
+
+static int64_t chunk_quads(const Region *region) {
+    return components_of(region->size).quads * components_of(region->size).sections;
+}
+
+/* The tiles that make one landscape. */
+static TilePlace landscape_tiles(const Region *region) {
+    return region->is_joined ? (TilePlace){region->columns, region->rows} : (TilePlace){1, 1};
+}
+
+static Status admit(const Region *region) {
+    const int64_t across =
+        components_of(region->size).across * max_i64(region->columns, region->rows);
+    if (region->is_joined && across > MOST_JOINED_COMPONENTS)
+        return FAIL("one landscape holds at most %d components a side, and this would have %lld; "
+                    "use --layout landscapes, or a smaller window",
+                    MOST_JOINED_COMPONENTS, (long long)across);
+    return OK;
+}
+
+/* The editor takes x0_y0 in a file's own name for the tiled layout, but not in its folder's. */
+static Raster file_of(const Region *region, TilePlace tile, RasterContent content, const char *word,
+                      int which) {
+    const long long x = tile.x, y = tile.y;
+    Raster raster =
+        region->is_joined
+            ? raster_named(region->engine, content, "%s/%s_x%lld_y%lld.png", word, word, x, y)
+            : raster_named(region->engine, content, "x%lld_y%lld/%s.png", x, y, word);
+    raster.which[0] = which;
+    return raster;
+}
+
+static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+    int count = 0;
+    rasters[count++] = file_of(region, tile, RASTER_HEIGHT, "height", -1);
+    for (int i = 0; i < REGION_MAPS; i++)
+        if (region->map_layers[i])
+            rasters[count++] = file_of(region, tile, RASTER_MAP, REGION_MAP[i].name, i);
+    for (int i = 0; i < region->material_count; i++)
+        rasters[count++] = file_of(region, tile, RASTER_WEIGHTS, region->words[i].text, i);
+    if (region->has_holes)
+        rasters[count++] = file_of(region, tile, RASTER_HOLES, "visibility", -1);
+    return count;
+}
+
+static EnginePoint scale_of(const Region *region) {
+    const double range_m = region->elevation_m[1] - region->elevation_m[0];
+    return (EnginePoint){{region->spacing_m * 100, region->spacing_m * 100, range_m * 100 / 512}};
+}
+
+/* An actor stands at its first vertex, but the import panel asks for the middle one. */
+static EnginePoint location_of(const Region *region, TilePlace tile, bool for_panel) {
+    const TilePlace tiles = for_panel ? landscape_tiles(region) : (TilePlace){0, 0};
+    return region_vertex(region, tile.x * region->stride + tiles.x * region->stride / 2,
+                         tile.y * region->stride + tiles.y * region->stride / 2,
+                         (region->elevation_m[0] + region->elevation_m[1]) / 2);
+}
+
+void unreal_add_components(Text *text, const Region *region, bool as_json) {
+    const Components each = components_of(region->size);
+    const TilePlace tiles = landscape_tiles(region);
+    text_add(text,
+             as_json
+                 ? "\n  \"components\": {\"total\": %lld, \"per_landscape\": [%lld, %lld], "
+                   "\"sections\": %lld, \"quads\": %lld},"
+                 : "components  %lld: %lld x %lld in a landscape, with sections %lld a side, of "
+                   "%lld quads\n",
+             (long long)region_tiles(region) * each.across * each.across,
+             (long long)tiles.x * each.across, (long long)tiles.y * each.across,
+             (long long)each.sections, (long long)each.quads);
+}
+
+static void describe(Text *json, const Region *region) {
+    text_add(json, " \"layout\": \"%s\",", region->is_joined ? "tiled" : "landscapes");
+    manifest_add_numbers(json, "scale", scale_of(region).at, 3);
+    manifest_add_numbers(json, "location", location_of(region, (TilePlace){0, 0}, false).at, 3);
+    unreal_add_components(json, region, true);
+}
+
+static void describe_tile(Text *json, const Region *region, TilePlace tile) {
+    manifest_add_numbers(json, "location", location_of(region, tile, false).at, 3);
+    if (!region->is_joined || (!tile.x && !tile.y))
+        manifest_add_numbers(json, "import_location", location_of(region, tile, true).at, 3);
+}
+
+static void explain_locations(Text *note, const Region *region) {
+    const int64_t count = region->is_joined ? 1 : region_tiles(region);
+    text_add(note,
+             "\nThe panel's Location is a landscape's middle, and the actor's is then its "
+             "corner:\n\n  %-10s%-40s%s\n",
+             "tile", "Location to type", "the actor's Location");
+    for (int64_t i = 0; i < min_i64(count, LISTED_TILES); i++) {
+        const TilePlace tile = region_tile(region, i);
+        char name[48];
+        snprintf(name, sizeof name, "x%lld_y%lld", (long long)tile.x, (long long)tile.y);
+        text_add(note, "  %-10s%-39s %s\n", region->is_joined ? "all" : name,
+                 manifest_triple(location_of(region, tile, true)).text,
+                 manifest_triple(location_of(region, tile, false)).text);
+    }
+    if (count > LISTED_TILES)
+        text_add(note, "  and so on: " REGION_MANIFEST " has each tile's import_location.\n");
+}
+
+static void explain(Text *note, const Region *region) {
+    const Components each = components_of(region->size);
+    const TilePlace tiles = landscape_tiles(region), first = {0, 0};
+    text_add(note, "In Landscape mode choose Manage, New, Import from File%s\n\n",
+             region->is_joined ? ", in a level with World\nPartition. Say yes to the tiled image."
+                               : ", once for each tile.");
+    text_add(note,
+             "  Heightmap File          %s\n  Flip Y Axis             off\n"
+             "  Scale                   %s\n  Section Size            %lld x %lld Quads\n"
+             "  Sections Per Component  %lld x %lld\n  Number of Components    %lld x %lld\n"
+             "  Overall Resolution      %lld x %lld\n",
+             file_of(region, first, RASTER_HEIGHT, "height", -1).name,
+             manifest_triple(scale_of(region)).text, (long long)each.quads, (long long)each.quads,
+             (long long)each.sections, (long long)each.sections, (long long)tiles.x * each.across,
+             (long long)tiles.y * each.across, (long long)tiles.x * region->stride + 1,
+             (long long)tiles.y * region->stride + 1);
+    if (region->is_joined)
+        text_add(note, "\nThe tiles share no edges, and are together one vertex short of that each "
+                       "way.\nLet the editor pad them; do not resample.\n");
+    explain_locations(note, region);
+    text_add(note, "\nThe sea is at Z = 0. X runs east and Y south.\n\n"
+                   "Give the material a weight-blended layer for each of these, with its PNG:\n");
+    for (int i = 0; i < region->material_count; i++)
+        text_add(note, "%s%s", i % 6 ? ", " : i ? ",\n  " : "  ", region->words[i].text);
+    text_add(note, "\n");
+    if (region->has_holes)
+        text_add(note, "visibility is for the Landscape Visibility layer: white is a hole.\n");
+    for (int i = 0; i < REGION_MAPS; i++)
+        if (region->map_layers[i])
+            text_add(note,
+                     REGION_MAP[i].is_logarithmic
+                         ? "%s is a mask to import without sRGB: %s = %g ^ value.\n"
+                         : "%s is a mask to import without sRGB: %s = %g * value ^ 2.\n",
+                     REGION_MAP[i].name, REGION_MAP[i].unit, REGION_MAP[i].top);
+}
+
+const Engine UNREAL = {
+    .name = "unreal",
+    .title = "Unreal",
+    .least_size = 8,
+    .most_size = MOST_COMPONENTS * 2 * USUAL_QUADS + 1,
+    .usual_sizes = {USUAL_QUADS + 1, 10 * USUAL_QUADS + 1},
+    .is_legal = is_legal,
+    .is_usual = is_usual,
+    .size_rule = "components x sections x quads + 1, usually 255 N + 1",
+    .shares_edges = true,
+    .code_steps = 65536,
+    .heights = STORED_PNG,
+    .most_materials = QUOTA_MATERIALS,
+    .hole_value = 255,
+    .units_per_m = 100,
+    .south = 1,
+    .chunk_quads = chunk_quads,
+    .admit = admit,
+    .list_rasters = list_rasters,
+    .describe = describe,
+    .describe_tile = describe_tile,
+    .explain = explain,
+};

@@ -1,0 +1,168 @@
+#include "export/gltf/chunk_file.h"
+
+#include "draw/map/styles.h"
+#include "export/gltf/props.h"
+#include "formats/picture.h"
+
+/* So many that 16-bit indices still do, and a picture with this many pixels for each quad. */
+enum { OVERVIEW_VERTICES = 60000, OVERVIEW_MOST_QUADS = 512, OVERVIEW_PIXELS = 4 };
+
+static void hold_mesh(const Mesh *mesh, const double origin_m[3], double bounds_m[6]) {
+    const MeshVertex *vertices = mesh->vertices.items;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int64_t i = 0; i < mesh->vertices.count; i++) {
+            low = min_f(low, vertices[i].position[axis]);
+            high = max_f(high, vertices[i].position[axis]);
+        }
+        bounds_m[axis] = fmin(bounds_m[axis], origin_m[axis] + low);
+        bounds_m[3 + axis] = fmax(bounds_m[3 + axis], origin_m[axis] + high);
+    }
+}
+
+/* Water may lie far above a deep sea's floor, so it counts from its own lowest point. */
+static double rebase(Mesh *mesh, int axis) {
+    MeshVertex *vertices = mesh->vertices.items;
+    float low = INFINITY;
+    for (int64_t i = 0; i < mesh->vertices.count; i++)
+        low = min_f(low, vertices[i].position[axis]);
+    for (int64_t i = 0; i < mesh->vertices.count; i++)
+        vertices[i].position[axis] -= low;
+    return mesh->vertices.count ? low : 0;
+}
+
+/* Their walls bulge past the chunk's sides. Cavities too deep for 16 bits keep their floats. */
+static Status add_cavities(Glb *glb, Mesh *mesh, const double corner_m[3], double step_m,
+                           ChunkFile *file) {
+    GlbNode node = {.name = "cavities", .material = GLB_MATT};
+    double own_m[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    for (int axis = 0; axis < 3; axis++)
+        node.origin_m[axis] = corner_m[axis] + rebase(mesh, axis);
+    hold_mesh(mesh, node.origin_m, own_m);
+    hold_mesh(mesh, node.origin_m, file->bounds_m);
+    node.step_m = own_m[4] - own_m[1] <= UINT16_MAX * step_m ? step_m : 0;
+    file->triangles += mesh->indices.count / 3;
+    return glb_add(glb, &node, mesh);
+}
+
+static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkContents *contents,
+                        Mesh meshes[3], ChunkFile *file) {
+    static const char *const NAMES[] = {"ground", "skirt", "water"};
+    const double chunk_m = chunk->plan.chunk_m, step_m = chunk_step_m(&chunk->plan);
+    const double corner_m[] = {(double)chunk->x * chunk_m, 0, (double)(-chunk->y - 1) * chunk_m};
+    if (glb->packed && chunk->high_m - chunk->base_m > UINT16_MAX * step_m)
+        return FAIL("the ground rises %.0f m in the chunk at east %g, north %g, and with its skirt "
+                    "a packed chunk holds %.0f m; give a larger --chunk-m, or --plain",
+                    chunk->high_m - chunk->low_m, corner_m[0], (double)chunk->y * chunk_m,
+                    UINT16_MAX * step_m);
+    TRY(chunk_ground(chunk, level, &meshes[0], &meshes[1]));
+    TRY(chunk_water(chunk, &meshes[2]));
+    for (int i = 0; i < COUNT_OF(NAMES); i++) {
+        const bool is_water = i == 2;
+        const double base_m = chunk->base_m + (is_water ? rebase(&meshes[i], 1) : 0);
+        const GlbNode node = {.name = NAMES[i],
+                              .material = is_water ? GLB_WATER : GLB_MATT,
+                              .origin_m = {corner_m[0], base_m, corner_m[2]},
+                              .step_m = step_m};
+        TRY(glb_add(glb, &node, &meshes[i]));
+        hold_mesh(&meshes[i], node.origin_m, file->bounds_m);
+        file->triangles += meshes[i].indices.count / 3;
+    }
+    if (contents->cavities && level == 0)
+        TRY(add_cavities(glb, contents->cavities, corner_m, step_m, file));
+    TRY(props_add(glb, contents->kinds, contents->items, contents->item_count, corner_m,
+                  file->bounds_m));
+    return glb->nodes.count ? glb_finish(glb, &file->bytes) : OK;
+}
+
+Status chunk_encode(const Chunk *chunk, int level, const ChunkContents *contents, ChunkFile *file) {
+    *file =
+        (ChunkFile){.error_m = chunk_error_m(chunk->height, level),
+                    .bounds_m = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    Glb glb = {.packed = contents->packed};
+    Mesh meshes[3] = {0};
+    const Status status = add_nodes(&glb, chunk, level, contents, meshes, file);
+    for (int i = 0; i < COUNT_OF(meshes); i++)
+        mesh_free(&meshes[i]);
+    glb_free(&glb);
+    return status;
+}
+
+static Status paint_overview(Mosaic *ground, Patch *patch, double land_top_m, Pool *pool,
+                             Text *png) {
+    Picture picture = {
+        .width = patch->frame.width, .height = patch->frame.height, .channels = 3, .bits = 8};
+    picture.pixels = POOL_ARRAY(pool, uint8_t, 3 * frame_cells(&patch->frame));
+    TRY(patch_read(ground, PATCH_GROUND, pool, patch));
+    /* A little light is painted in, for the valleys that are too small for the mesh. */
+    paint_style(patch, (Look){STYLE_SATELLITE, land_top_m, 0.5}, picture.pixels);
+    return picture_encode(&picture, png);
+}
+
+/* The sea is a level part of the mesh, since not every viewer sorts clear surfaces well. */
+static Status add_overview_row(Mosaic *ground, const Patch *patch, int64_t across, double south_m,
+                               Mesh *mesh) {
+    const double quad_m = patch->frame.cell_m * (double)patch->frame.width / (double)across;
+    const Posts posts = {patch->west_m, patch->north_m - south_m, quad_m, 0, 0, across + 1, 1};
+    float heights[OVERVIEW_MOST_QUADS + 1], normals[OVERVIEW_MOST_QUADS + 1][3];
+    TRY(mosaic_values(ground, "height", posts, heights));
+    TRY(mosaic_normals(ground, posts, quad_m, normals[0]));
+    for (int64_t x = 0; x <= across; x++) {
+        const double east_m = (double)x * quad_m;
+        const Spot spot = {fmin(east_m / patch->frame.cell_m, (double)patch->frame.width - 1),
+                           fmin(south_m / patch->row_m, (double)patch->frame.height - 1)};
+        MeshVertex vertex = {.position = {(float)east_m, heights[x], (float)south_m},
+                             .normal = {0, 1, 0}};
+        if (heights[x] <= 0 && patch->sea[patch_pixel(patch, spot)])
+            vertex.position[1] = 0;
+        else if (!isnan(heights[x]))
+            memcpy(vertex.normal, (float[]){normals[x][0], normals[x][2], 0 - normals[x][1]},
+                   sizeof vertex.normal);
+        mesh_vertex(mesh, vertex);
+    }
+    return OK;
+}
+
+static Status shape_overview(Mosaic *ground, const Patch *patch, const double window_m[4],
+                             Mesh *mesh) {
+    const int64_t across = ceil_div(patch->frame.width, OVERVIEW_PIXELS);
+    const int64_t down = ceil_div(patch->frame.height, OVERVIEW_PIXELS);
+    for (int64_t y = 0; y <= down; y++)
+        TRY(add_overview_row(ground, patch, across, (double)y * window_m[3] / (double)down, mesh));
+    TRY(mesh_status(mesh));
+    MeshVertex *vertices = mesh->vertices.items;
+    for (int64_t i = 0; vertices && i < across * down; i++) {
+        const uint32_t above = (uint32_t)(i + i / across), below = above + (uint32_t)across + 1;
+        const float falls = vertices[above].position[1] - vertices[below + 1].position[1];
+        const float rises = vertices[above + 1].position[1] - vertices[below].position[1];
+        if (!isnan(falls + rises))
+            mesh_quad(mesh, (uint32_t[]){above, above + 1, below, below + 1},
+                      fabsf(falls) <= fabsf(rises));
+    }
+    for (int64_t i = 0; vertices && i < mesh->vertices.count; i++)
+        if (isnan(vertices[i].position[1]))
+            vertices[i].position[1] = 0;
+    return mesh->indices.count ? mesh_status(mesh) : FAIL("too little of the ground has heights");
+}
+
+Status overview_encode(Mosaic *ground, const double window_m[4], double land_top_m, Text *file) {
+    const Frame *frame = mosaic_frame(ground);
+    const double long_m = fmax(window_m[2], window_m[3]), short_m = fmin(window_m[2], window_m[3]);
+    const double quads = fmin(fmin(sqrt(OVERVIEW_VERTICES * long_m / short_m), OVERVIEW_MOST_QUADS),
+                              ceil(long_m / frame->cell_m));
+    Patch patch = patch_over(frame, window_m, OVERVIEW_PIXELS * (int64_t)quads);
+    Pool pool = {0};
+    Text png = {0};
+    Mesh mesh = {0};
+    Glb glb = {.png = &png, .picture_m = {(float)window_m[2], (float)window_m[3]}};
+    const GlbNode node = {"world", GLB_PICTURED, {patch.west_m, 0, -patch.north_m}, 0, NULL, 0};
+    Status status = paint_overview(ground, &patch, land_top_m, &pool, &png);
+    status = status.failed ? status : shape_overview(ground, &patch, window_m, &mesh);
+    status = status.failed ? status : glb_add(&glb, &node, &mesh);
+    status = status.failed ? status : glb_finish(&glb, file);
+    glb_free(&glb);
+    mesh_free(&mesh);
+    list_free(&png);
+    pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Numbered things on the map, found again by place: a hash table of square buckets. */
+#ifndef GRABEN_FIELD_SPATIAL_HASH_H
+#define GRABEN_FIELD_SPATIAL_HASH_H
+
+#include "field/polyline.h"
+
+typedef struct {
+    double bucket_m;
+    int64_t round; /* buckets round a map that wraps, or else 0 */
+    int64_t *heads;
+    uint32_t head_mask;
+    List entries;
+    Pool pool;
+} Nearby;
+
+/* Free it even if this fails. */
+Status nearby_start(Nearby *nearby, const MapSize *map, double bucket_m, int64_t expected);
+
+/* Adds a thing that lies within `radius_m` of a point. */
+void nearby_add(Nearby *nearby, int64_t id, Waypoint at, double radius_m);
+
+/* Refills a List of int64_t with every thing that may lie within `radius_m`. Some lie further off,
+ * and some come twice. Threads may search at the same time. */
+void nearby_find(const Nearby *nearby, Waypoint at, double radius_m, List *ids);
+
+static inline int64_t nearby_id(const List *ids, int64_t index) {
+    return ((const int64_t *)ids->items)[index];
+}
+
+/* Fails if an addition found no memory. */
+Status nearby_free(Nearby *nearby);
+
+#endif

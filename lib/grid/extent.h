@@ -1,0 +1,44 @@
+/* Rectangles in world metres. On a world that wraps, east may run on past the seam. */
+#ifndef GRABEN_GRID_EXTENT_H
+#define GRABEN_GRID_EXTENT_H
+
+#include <math.h>
+
+#include "grid/frame.h"
+
+typedef struct {
+    double west, south, east, north;
+} Extent;
+
+#define EXTENT_EMPTY ((Extent){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+static inline Extent extent_of_frame(const Frame *frame) {
+    const double cell_m = frame->cell_m, top = (double)(frame->world_height - frame->row);
+    return (Extent){(double)frame->column * cell_m, (top - (double)frame->height) * cell_m,
+                    (double)(frame->column + frame->width) * cell_m, top * cell_m};
+}
+
+/* Widens an extent to hold a disc. */
+static inline Extent extent_with(Extent extent, double east_m, double north_m, double radius_m) {
+    return (Extent){fmin(extent.west, east_m - radius_m), fmin(extent.south, north_m - radius_m),
+                    fmax(extent.east, east_m + radius_m), fmax(extent.north, north_m + radius_m)};
+}
+
+static inline Extent extent_grown(Extent extent, double by_m) {
+    return (Extent){extent.west - by_m, extent.south - by_m, extent.east + by_m,
+                    extent.north + by_m};
+}
+
+/* How far east something is, by the shorter way round the frame's world. */
+static inline double shorter_way_m(const Frame *frame, double east_m) {
+    const double turn_m = (double)frame->world_width * frame->cell_m;
+    return frame->wrap ? east_m - turn_m * floor(east_m / turn_m + 0.5) : east_m;
+}
+
+static inline bool extents_touch(const Frame *frame, Extent a, Extent b) {
+    return a.south <= b.north && b.south <= a.north &&
+           fabs(shorter_way_m(frame, (a.west + a.east - b.west - b.east) / 2)) <=
+               (a.east - a.west + b.east - b.west) / 2;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* Whether rivers and lakes keep their promises, judged from their own figures and the ground. */
+#ifndef GRABEN_MEASURE_AUDIT_AUDIT_H
+#define GRABEN_MEASURE_AUDIT_AUDIT_H
+
+#include "grid/cells.h"
+#include "mosaic/water/waters.h"
+#include "world/rivers/ground.h"
+
+typedef enum {
+    RULE_DESCENDS,
+    RULE_ON_GROUND,
+    RULE_ENDS,
+    RULE_APART,
+    RULE_DISCHARGE,
+    RULE_LEVEL,
+    RULE_NO_WALL,
+    RULE_NO_FIN,
+    RULE_DRAWN,
+    WATER_RULES
+} WaterRule;
+
+typedef struct {
+    int64_t count;
+    char first[400]; /* what is wrong, and where */
+} WaterFaults;
+
+/* The caller sets the first four, and the rest starts as zeros. */
+typedef struct {
+    const Ground *ground;
+    const float *water_m; /* or NULL */
+    const Waters *waters; /* each kind in the order of its ids */
+    double tolerance_m;
+    WaterFaults faults[WATER_RULES];
+    double worst_m; /* the furthest that a reach lies off the ground */
+    uint8_t *seen;  /* for each cell, the SEEN_ bits; only while the audit runs */
+} WaterAudit;
+
+enum { SEEN_RIVER = 1, SEEN_LAKE = 2 };
+
+Status water_audit(WaterAudit *audit);
+
+/* Its parts. */
+void audit_fault(WaterAudit *audit, WaterRule rule, const WaterVertex *at, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+Status audit_network(WaterAudit *audit, Pool *pool);
+Status audit_lakes(WaterAudit *audit);
+Status audit_walls(WaterAudit *audit, WaterRule rule); /* after the lakes, whose cells it reads */
+
+static inline Point audit_point(const WaterAudit *audit, const WaterVertex *vertex) {
+    return point_from_world(audit->ground->frame, (Point){vertex->x, vertex->y, vertex->z});
+}
+
+/* Heights in files are rounded to a millimetre, and then to a float. */
+static inline bool heights_agree(double a_m, double b_m) {
+    return fabs(a_m - b_m) <= 0.002 + 1e-6 * fabs(a_m);
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* From marked cells to the walls and fins that are reported. */
+#include "measure/audit/walls.h"
+#include "field/landmass.h"
+
+static int64_t length_of(const Landmass *string) {
+    return max_i64(string->width, string->height);
+}
+
+static void fill_string(const Frame *frame, const Landmass *string, uint8_t *mask) {
+    for (const Run *run = string->runs; run < string->runs + string->run_count; run++)
+        memset(mask + run->row * frame->width + run->column, 1, (size_t)run->length);
+}
+
+/* Adds to `found` the strings that pass one test and are long enough. */
+static Status confirm(const Walls *walls, const List *marked, int test, uint8_t *mask,
+                      uint8_t *found, Pool *pool) {
+    const int64_t *cells = marked->items;
+    int64_t count = 0;
+    for (int64_t i = 0; i < marked->count; i++)
+        count += mask[cells[i]] = walls->marks[cells[i]] >> test & 1;
+    Landmasses strings = {0};
+    if (count && count >= walls->least_cells[test])
+        TRY(landmasses_find(walls->frame, mask, pool, &strings));
+    for (int64_t i = 0; i < strings.count; i++)
+        if (length_of(&strings.items[i]) >= walls->least_cells[test])
+            fill_string(walls->frame, &strings.items[i], found);
+    return OK;
+}
+
+static void report(WaterAudit *audit, WaterRule rule, const Walls *walls, const Landmass *string) {
+    const Frame *frame = walls->frame;
+    int64_t top = string->runs->row * frame->width + string->runs->column;
+    for (const Run *run = string->runs; run < string->runs + string->run_count; run++)
+        for (int64_t i = 0, first = run->row * frame->width + run->column; i < run->length; i++)
+            top = walls->height_m[first + i] > walls->height_m[top] ? first + i : top;
+    const Point world = point_to_world(frame, map_centre(frame, top));
+    audit_fault(audit, rule, &(WaterVertex){.x = world.x, .y = world.y},
+                "for %.0f m one stands above the ground beside it, by %.3g m",
+                (double)length_of(string) * frame->cell_m, walls->height_m[top]);
+}
+
+static Status search(WaterAudit *audit, WaterRule rule, List *marked, Pool *pool) {
+    const Frame *frame = audit->ground->frame;
+    const int64_t cells = frame_cells(frame);
+    Walls walls = {audit, frame, POOL_ARRAY(pool, uint8_t, cells),
+                   .height_m = POOL_ARRAY(pool, float, cells)};
+    uint8_t *mask = POOL_ARRAY(pool, uint8_t, cells), *found = POOL_ARRAY(pool, uint8_t, cells);
+    TRY(pool_status(pool));
+    memory_expect_sparse(walls.height_m, cells * (int64_t)sizeof *walls.height_m);
+    (rule == RULE_NO_FIN ? walls_mark_fins : walls_mark_rivers)(&walls);
+    for (int64_t cell = 0; cell < cells; cell++)
+        if (walls.marks[cell])
+            LIST_PUSH(marked, int64_t, cell);
+    TRY(list_status(marked));
+    for (int test = 0; test < WALL_MOST_TESTS; test++)
+        TRY(confirm(&walls, marked, test, mask, found, pool));
+    Landmasses strings;
+    TRY(landmasses_find(frame, found, pool, &strings));
+    for (int64_t i = 0; i < strings.count; i++)
+        report(audit, rule, &walls, &strings.items[i]);
+    return OK;
+}
+
+Status audit_walls(WaterAudit *audit, WaterRule rule) {
+    Pool pool = {0};
+    List marked = {0};
+    const Status status = search(audit, rule, &marked, &pool);
+    list_free(&marked);
+    pool_free(&pool);
+    return status;
+}

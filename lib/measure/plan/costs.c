@@ -1,0 +1,114 @@
+/* What a bake will cost. The rates were measured on two threads of a 2.6 GHz Xeon with AVX-512. */
+#include "measure/plan/costs.h"
+
+#include "base/numeric.h"
+#include "measure/plan/plan.h"
+
+#define SOLVE_S_PER_LAND_CELL 0.56e-6
+#define SOLVE_S_PER_BOX_CELL 0.07e-6
+#define STEP_S_PER_LAND_CELL 0.05e-6 /* of one step in time */
+#define START_S 1.5                  /* to read the settings, and start every pass */
+#define OTHER_S_PER_CELL 0.36e-6     /* of the world, for all other passes together */
+
+/* Memory is peak resident size, with the pages of mapped inputs. Each rate is about a tenth over
+ * what was measured. */
+#define PROGRAM_MB 12.0
+#define PAGE_MB 60.0    /* the most that the report's pictures take */
+#define EXPORT_MB 250.0 /* beside the ground that it reads */
+#define SOLVE_BYTES_PER_BOX_CELL 40.0
+#define RATES_BYTES_PER_CELL 28.0
+#define OTHER_BYTES_PER_CELL 45.0  /* of the world, in the hungriest other pass */
+#define TILE_BYTES_PER_SAMPLE 88.0 /* with the margin, in the passes of a pipe that overlap */
+
+#define SMALL_FILES_MB 5.0
+#define RATES_DISK_BYTES_PER_CELL 40.0
+#define DISK_BYTES_PER_CELL 130.0
+#define DISK_BYTES_PER_LAND_CELL 30.0
+#define SOLVE_DISK_BYTES_PER_BOX_CELL 30.0
+#define RELEASE_DISK_BYTES_PER_CELL 50.0
+#define TILE_DISK_BYTES_PER_SAMPLE 60.0
+#define ERODED_DISK_BYTES_PER_SAMPLE 30.0 /* with the apron */
+
+Cost cost_of_rates(double cells) {
+    return (Cost){PROGRAM_MB + RATES_BYTES_PER_CELL * cells / 1e6,
+                  SMALL_FILES_MB + RATES_DISK_BYTES_PER_CELL * cells / 1e6};
+}
+
+Cost cost_of_solve(double box_cells) {
+    return (Cost){ceil(PROGRAM_MB + SOLVE_BYTES_PER_BOX_CELL * box_cells / 1e6),
+                  SOLVE_DISK_BYTES_PER_BOX_CELL * box_cells / 1e6};
+}
+
+Cost cost_of_bake(double cells, double largest_box_cells, double land_cells) {
+    const double other_mb = OTHER_BYTES_PER_CELL * cells / 1e6;
+    return (Cost){fmax(cost_of_solve(largest_box_cells).memory_mb,
+                       ceil(PROGRAM_MB + other_mb + fmin(other_mb, PAGE_MB))),
+                  SMALL_FILES_MB +
+                      (DISK_BYTES_PER_CELL * cells + DISK_BYTES_PER_LAND_CELL * land_cells) / 1e6};
+}
+
+Cost cost_of_release(double cells) {
+    return (Cost){cost_of_rates(cells).memory_mb, RELEASE_DISK_BYTES_PER_CELL * cells / 1e6};
+}
+
+static double grown(double columns, double rows, double rim) {
+    return (columns + 2 * rim) * (rows + 2 * rim);
+}
+
+Cost cost_of_tile(double columns, double rows, double apron, double margin) {
+    return (Cost){PROGRAM_MB + TILE_BYTES_PER_SAMPLE * grown(columns, rows, apron + margin) / 1e6,
+                  (TILE_DISK_BYTES_PER_SAMPLE * columns * rows +
+                   ERODED_DISK_BYTES_PER_SAMPLE * grown(columns, rows, apron)) /
+                      1e6};
+}
+
+double cost_of_export_mb(double world_mb, double tile_mb) {
+    return world_mb + tile_mb + EXPORT_MB;
+}
+
+enum { SHOWN_LANDMASSES = 10 };
+
+static double box_cells(const Landmass *mass) {
+    return (double)(mass->width * mass->height);
+}
+
+static double solve_s(const SolveOptions *model, const Landmass *mass) {
+    if (model->method == METHOD_TRANSIENT)
+        return STEP_S_PER_LAND_CELL * (double)mass->cells *
+               ceil(model->duration_yr / model->time_step_yr);
+    return SOLVE_S_PER_LAND_CELL * (double)mass->cells + SOLVE_S_PER_BOX_CELL * box_cells(mass);
+}
+
+void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Sheet *sheet) {
+    const double cells = (double)frame_cells(proposal->frame);
+    double seconds = 0, land = 0;
+    for (int64_t i = 0; i < masses->count; i++) {
+        seconds += solve_s(proposal->model, &masses->items[i]);
+        land += (double)masses->items[i].cells;
+    }
+    const Cost cost = cost_of_bake(cells, masses->count ? box_cells(masses->items) : 0, land);
+    sheet->section = "Expected cost, on two cores";
+    sheet_add(sheet, "solve_s", "solving (s)", REAL(seconds));
+    sheet_add(sheet, "time_s", "the whole bake (s)",
+              REAL(START_S + seconds + OTHER_S_PER_CELL * cells));
+    sheet_add(sheet, "memory_mb", "memory (MB)", REAL(cost.memory_mb));
+    sheet_add(sheet, "disk_mb", "disk (MB)", REAL(cost.disk_mb));
+}
+
+void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Sheet *sheet) {
+    static const Name columns[] = {{"column", "column"},    {"row", "row"},
+                                   {"width", "width"},      {"height", "height"},
+                                   {"cells", "land cells"}, {"area_km2", "km2"},
+                                   {"solve_s", "time s"},   {"memory_mb", "memory MB"},
+                                   {"disk_mb", "disk MB"}};
+    Table *table = sheet_add_table(sheet, (Name){"landmasses", "Landmasses, the largest box first"},
+                                   columns, COUNT_OF(columns), SHOWN_LANDMASSES);
+    const double cell_km = proposal->frame->cell_m / 1000;
+    for (const Landmass *mass = masses->items; mass < masses->items + masses->count; mass++)
+        table_add_row(table, (Value[]){COUNT(mass->column), COUNT(mass->row), COUNT(mass->width),
+                                       COUNT(mass->height), COUNT(mass->cells),
+                                       REAL((double)mass->cells * cell_km * cell_km),
+                                       REAL(solve_s(proposal->model, mass)),
+                                       REAL(cost_of_solve(box_cells(mass)).memory_mb),
+                                       REAL(cost_of_solve(box_cells(mass)).disk_mb)});
+}

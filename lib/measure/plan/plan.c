@@ -1,0 +1,167 @@
+#include "measure/plan/plan.h"
+
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "measure/stats/tally.h"
+
+/* Under this share of its summit, a class is taken not to reach it. */
+#define SUMMIT_SHORTFALL 0.9
+
+/* With a shoulder_share under the first, and an uncut share within the second of a half, a few per
+ * cent more tableland or gorge move the median slope several times over. */
+#define SHARP_SHOULDER 0.2
+#define SHARP_DOUBT 0.2
+
+/* Every ragged outline has slivers. Thin cells matter when they are this share of a class, or when
+ * those of the sea would reach this share of the way across the land. */
+#define THIN_CLASS_SHARE 0.25
+#define THIN_SEA_SHARE 0.25
+
+#define LEAST_FACTOR 4 /* of the sketch's cells to the grid's */
+
+static void add_world(const Proposal *p, const Landmasses *masses, double top_m, Sheet *sheet) {
+    const Frame *frame = p->frame;
+    sheet->section = "World";
+    sheet_add(sheet, "width", "columns", COUNT(frame->width));
+    sheet_add(sheet, "height", "rows", COUNT(frame->height));
+    sheet_add(sheet, "cell_m", "cell size (m)", REAL(frame->cell_m));
+    sheet_add(sheet, "landmass_count", "landmasses", COUNT(masses->count));
+    sheet_add(sheet, "land_cells", "land cells", COUNT(masses->cells));
+    sheet_add(sheet, "land_share", "share of the grid",
+              REAL((double)masses->cells / (double)frame_cells(frame)));
+    sheet_add(sheet, "top_m", "expected top (m)", REAL(top_m));
+    sheet_add(sheet, "relief_window_m", "relief is taken over (m)",
+              REAL(fitted_window_m(usual_window_m(frame->cell_m), frame->cell_m)));
+}
+
+static void add_classes(const Proposal *p, const Outlook *outlooks, const Thin *thin,
+                        Sheet *sheet) {
+    static const Name columns[] = {
+        {"name", "class"},        {"cells", "cells"},           {"uplift_mm_yr", "mm/yr"},
+        {"k_mult", "k_mult"},     {"divide_deg", "divide deg"}, {"typical_deg", "typical deg"},
+        {"relief_m", "relief m"}, {"top_m", "top m"},           {"thin_cells", "thin"},
+        {"word", "ground"}};
+    Table *table = sheet_add_table(sheet, (Name){"classes", "Classes"}, columns, COUNT_OF(columns),
+                                   GRID_MAX_CLASSES);
+    for (int i = 0; i < proposal_class_count(p); i++) {
+        const Outlook *o = &outlooks[i];
+        if (o->cells)
+            table_add_row(table,
+                          (Value[]){WORDS(proposal_class_name(p, i)), COUNT(o->cells),
+                                    REAL(o->uplift_mm_yr), REAL(o->k_mult),
+                                    REAL(o->prediction.divide_deg), REAL(o->prediction.typical_deg),
+                                    REAL(o->prediction.relief_m), REAL(o->top_m),
+                                    COUNT(thin->cells[i]), WORDS(o->prediction.word)});
+    }
+}
+
+static void warn_of_heights(const Proposal *p, const Outlook *outlooks, Text *warnings) {
+    for (int i = 0; i < proposal_class_count(p); i++) {
+        const Outlook *o = &outlooks[i];
+        if (o->top_m < SUMMIT_SHORTFALL * o->summit_m)
+            text_add(warnings,
+                     "class \"%s\" reaches only about %.0f m of its summit_m of %g; paint it wider "
+                     "or further inland, or ask for less\n",
+                     proposal_class_name(p, i), o->top_m, o->summit_m);
+        if (o->cells && o->top_m > p->elevation_m[1])
+            text_add(warnings,
+                     "class \"%s\" is too hot for elevation_m: it will reach about %.0f m, and "
+                     "heights clip at %g m; %s, or widen elevation_m\n",
+                     proposal_class_name(p, i), o->top_m, p->elevation_m[1],
+                     o->summit_m > 0 ? "lower its summit_m" : "lower its uplift, raise its k_mult");
+    }
+}
+
+static void warn_of_rims(const Proposal *p, const Outlook *outlooks, Text *warnings) {
+    if (p->model->method == METHOD_STEADY && p->model->shoulder_share >= SHARP_SHOULDER)
+        return;
+    for (int i = 0; i < proposal_class_count(p); i++)
+        if (outlooks[i].cells && fabs(outlooks[i].uncut_share - 0.5) < SHARP_DOUBT)
+            text_add(warnings,
+                     "class \"%s\" will be about half tableland and half gorge, with sharp rims, "
+                     "so its median slope may be that of either\n",
+                     proposal_class_name(p, i));
+}
+
+static void warn_of_depths(const Proposal *p, Text *warnings) {
+    const int64_t width = p->frame->width;
+    uint32_t deepest = float_rank(0);
+    PARALLEL_FOR_WITH(y, 0, p->frame->height, frame_cells(p->frame), reduction(max : deepest))
+        for (int64_t cell = y * width; cell < (y + 1) * width; cell++)
+            deepest = max_u32(deepest, float_rank(max_f(p->depth_m[cell], 0)));
+    if (rank_float(deepest) > 0 && -rank_float(deepest) < p->elevation_m[0])
+        text_add(warnings,
+                 "the sea is too deep for elevation_m: it reaches %g m, and heights clip at %g m; "
+                 "lessen depth_m, or widen elevation_m\n",
+                 -rank_float(deepest), p->elevation_m[0]);
+}
+
+static void place_warning(const Frame *frame, int64_t cell, Sheet *sheet) {
+    sheet_place_warning(sheet, frame_east_m(frame, cell % frame->width),
+                        frame_north_m(frame, cell / frame->width));
+}
+
+static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin *thin,
+                         int64_t land_cells, Sheet *sheet) {
+    const int64_t width = p->frame->width;
+    for (int i = 0; i < proposal_class_count(p); i++) {
+        if (!outlooks[i].cells ||
+            (double)thin->cells[i] <= THIN_CLASS_SHARE * (double)outlooks[i].cells)
+            continue;
+        place_warning(p->frame, thin->first[i], sheet);
+        text_add(&sheet->warnings,
+                 "%lld of the %lld cells of class \"%s\" lie in features under three cells wide "
+                 "(one is at "
+                 "column %lld, row %lld); a smaller cell_m would give them room\n",
+                 (long long)thin->cells[i], (long long)outlooks[i].cells, proposal_class_name(p, i),
+                 (long long)(thin->first[i] % width), (long long)(thin->first[i] / width));
+    }
+    if ((double)thin->cells[THIN_SEA] <= THIN_SEA_SHARE * sqrt((double)land_cells))
+        return;
+    place_warning(p->frame, thin->first[THIN_SEA], sheet);
+    text_add(&sheet->warnings,
+             "%lld sea cells lie in straits, inlets or pools under three cells wide (one is at "
+             "column %lld, row %lld)\n",
+             (long long)thin->cells[THIN_SEA], (long long)(thin->first[THIN_SEA] % width),
+             (long long)(thin->first[THIN_SEA] / width));
+}
+
+static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
+    Landmasses masses;
+    Sketch sketch;
+    Thin thin;
+    Outlook outlooks[GRID_MAX_CLASSES] = {{0}};
+    TRY(landmasses_find(p->frame, p->land, pool, &masses));
+    TRY(sketch_make(p, p->frame,
+                    fmax(sqrt((double)frame_cells(p->frame) / SKETCH_MOST_CELLS), LEAST_FACTOR),
+                    pool, &sketch));
+    TRY(plan_classes(p, &masses, &sketch, pool, outlooks));
+    find_thin_features(p, &thin);
+    double top_m = 0;
+    for (int i = 0; i < proposal_class_count(p); i++)
+        top_m = fmax(top_m, outlooks[i].top_m);
+
+    add_world(p, &masses, top_m, sheet);
+    sheet_add(sheet, "thin_sea_cells", "sea cells in narrows", COUNT(thin.cells[THIN_SEA]));
+    plan_add_costs(p, &masses, sheet);
+    plan_add_landmasses(p, &masses, sheet);
+    add_classes(p, outlooks, &thin, sheet);
+    if (!masses.count)
+        text_add(&sheet->warnings, "there is no land, so the world is all sea\n");
+    warn_of_heights(p, outlooks, &sheet->warnings);
+    warn_of_rims(p, outlooks, &sheet->warnings);
+    if (p->depth_m && !isnan(p->elevation_m[0]))
+        warn_of_depths(p, &sheet->warnings);
+    if (sketch.negative_rates && p->model->method == METHOD_STEADY)
+        text_add(&sheet->warnings, "the negative uplift of %lld land cells will be floored\n",
+                 (long long)sketch.negative_rates);
+    warn_of_thin(p, outlooks, &thin, masses.cells, sheet);
+    return sheet_status(sheet);
+}
+
+Status plan_make(const Proposal *proposal, Sheet *sheet) {
+    Pool pool = {0};
+    const Status status = plan_with(proposal, &pool, sheet);
+    pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* One HTML page that needs nothing else. */
+#ifndef GRABEN_MEASURE_REPORT_PAGE_H
+#define GRABEN_MEASURE_REPORT_PAGE_H
+
+#include "grid/grid.h"
+#include "measure/report/results.h"
+
+void page_open(Text *html, const char *title, const Frame *frame);
+void page_close(Text *html, const char *history);
+
+void page_add_warnings(Text *html, const Sheet *sheet);
+
+/* A few figures in large type. `names` gives their keys, and new labels. */
+void page_add_headlines(Text *html, const Sheet *sheet, const Name *names, int count);
+void page_add_figures(Text *html, const Sheet *sheet);
+
+/* Rows that start with the name of one of `classes`, if that is given, get its colour. */
+void page_add_table(Text *html, const Table *table, const Layer *classes);
+
+/* What the maps are drawn from. */
+typedef struct {
+    const Grid *grid;
+    const uint8_t *land; /* or NULL */
+} Atlas;
+
+/* The shaded ground, from the layer height. */
+Status page_add_relief(Text *html, const Atlas *atlas);
+
+/* A figure for each layer, with its key. */
+Status page_add_maps(Text *html, const Atlas *atlas);
+
+#endif

@@ -1,0 +1,106 @@
+/* Findings, kept apart from how they are shown: as text, JSON, CSV or HTML. */
+#ifndef GRABEN_MEASURE_REPORT_RESULTS_H
+#define GRABEN_MEASURE_REPORT_RESULTS_H
+
+#include "base/text.h"
+
+typedef enum { VALUE_REAL, VALUE_COUNT, VALUE_FLAG, VALUE_WORDS } ValueKind;
+
+typedef struct {
+    ValueKind kind;
+    double number; /* NaN where there is nothing to measure */
+    const char *words;
+} Value;
+
+#define REAL(number) ((Value){VALUE_REAL, number, NULL})
+#define COUNT(number) ((Value){VALUE_COUNT, (double)(number), NULL})
+#define FLAG(truth) ((Value){VALUE_FLAG, (truth) ? 1 : 0, NULL})
+#define WORDS(words) ((Value){VALUE_WORDS, 0, words})
+
+/* Programs see the key, and people the label. A key that ends in "share" is shown in per cent. */
+typedef struct {
+    const char *key, *label;
+} Name;
+
+typedef struct {
+    Name name;
+    const char *section;
+    Value value;
+} Figure;
+
+enum { SHEET_MAX_TABLES = 8, TABLE_MAX_COLUMNS = 16 };
+
+typedef struct {
+    Name name;
+    const Name *columns;
+    int column_count;
+    int64_t shown_rows; /* the most that people are shown; programs get them all */
+    List values;        /* of Value, row by row */
+} Table;
+
+typedef struct {
+    int64_t start; /* of its line in the warnings */
+    double east_m, north_m;
+} WarningPlace;
+
+/* Starts as {0}. It borrows all its strings but the warnings. */
+typedef struct {
+    const char *section; /* of the figures that are added next */
+    List figures;
+    Table tables[SHEET_MAX_TABLES];
+    int table_count;
+    Text warnings; /* a line each */
+    List places;   /* of WarningPlace, for the warnings that have one */
+} Sheet;
+
+void sheet_add(Sheet *sheet, const char *key, const char *label, Value value);
+Table *sheet_add_table(Sheet *sheet, Name name, const Name *columns, int column_count,
+                       int64_t shown_rows);
+
+/* Takes a value for each column. */
+void table_add_row(Table *table, const Value *row);
+
+static inline int64_t table_rows(const Table *table) {
+    return table->values.count / table->column_count;
+}
+
+static inline const Value *table_row(const Table *table, int64_t row) {
+    return (const Value *)table->values.items + row * table->column_count;
+}
+
+static inline const Figure *sheet_figure(const Sheet *sheet, int64_t index) {
+    return (const Figure *)sheet->figures.items + index;
+}
+
+/* Gives a place to the warning that is added next. */
+void sheet_place_warning(Sheet *sheet, double east_m, double north_m);
+
+/* That of the warning whose line starts there; NaN if it has none. */
+WarningPlace sheet_warning_place(const Sheet *sheet, int64_t start);
+
+/* Each gives NULL for a key that the sheet lacks. */
+const Figure *sheet_find(const Sheet *sheet, const char *key);
+const Table *sheet_find_table(const Sheet *sheet, const char *key);
+
+Status sheet_status(const Sheet *sheet);
+void sheet_free(Sheet *sheet);
+
+/* A value as people read it. Words are not escaped, and the result may point into `digits`. */
+const char *value_shown(Value value, const char *key, Digits *digits);
+
+/* The figures, with those of `other` beside them if it is given; then each sheet's tables. */
+void sheet_add_text(Text *text, const Sheet *sheet, const Sheet *other);
+
+/* One object, which holds `other`, if it is given, as "against". */
+void sheet_add_json(Text *text, const Sheet *sheet, const Sheet *other);
+
+/* That object's last member but "against" opens so, and these are its items. `position` is
+ * "EAST,NORTH" or NULL. */
+#define SHEET_PROBLEMS "\"problems\": ["
+void sheet_add_problem(Text *text, int64_t index, int indent, const char *words,
+                       const char *position);
+
+void sheet_add_figures_csv(Text *text, const Sheet *sheet);
+void table_add_csv(Text *text, const Table *table);
+
+#endif

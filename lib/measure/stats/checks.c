@@ -1,0 +1,83 @@
+/* The ground against what was asked for: the 16-bit range, and the painted land. */
+#include "base/parallel.h"
+#include "formats/codes.h"
+#include "measure/stats/findings.h"
+
+enum { PIECE = 1024, LEVELS = UINT16_MAX + 1 };
+
+typedef struct {
+    int64_t below, above, cells;
+    int64_t lowest, highest, levels; /* the codes that occur */
+} Usage;
+
+static Usage find_usage(const Terrain *terrain, Coding coding) {
+    const int64_t count = frame_cells(terrain->frame);
+    int64_t below = 0, above = 0, cells = 0;
+    uint8_t seen[LEVELS] = {0};
+    PARALLEL_FOR_WITH(piece, 0, ceil_div(count, PIECE), count,
+                      reduction(+ : below, above, cells) reduction(| : seen)) {
+        const int64_t first = piece * PIECE;
+        uint16_t codes[PIECE];
+        const float *z = terrain->height + first;
+        const int64_t length = min_i64(PIECE, count - first);
+        const Clipping clipping = codes_encode(coding, z, length, codes);
+        below += clipping.below;
+        above += clipping.above;
+        for (int64_t i = 0; i < length; i++)
+            if (!isnan(z[i])) {
+                seen[codes[i]] = 1;
+                cells++;
+            }
+    }
+    Usage usage = {below, above, cells, LEVELS, 0, 0};
+    for (int64_t code = 0; code < LEVELS; code++)
+        if (seen[code]) {
+            usage.lowest = min_i64(usage.lowest, code);
+            usage.highest = code;
+            usage.levels++;
+        }
+    return usage;
+}
+
+void add_range_figures(const Inquiry *inquiry, Sheet *sheet) {
+    const Coding coding = {inquiry->elevation_m[0], inquiry->elevation_m[1], UINT16_MAX, -1};
+    const Usage usage = find_usage(&inquiry->terrain, coding);
+    sheet->section = "16-bit range, land and sea";
+    sheet_add(sheet, "range_low_m", "from (m)", REAL(coding.low));
+    sheet_add(sheet, "range_high_m", "to (m)", REAL(coding.high));
+    sheet_add(sheet, "range_step_m", "one level (m)",
+              REAL((coding.high - coding.low) / coding.top));
+    sheet_add(sheet, "range_used_share", "share spanned",
+              REAL((double)max_i64(usage.highest - usage.lowest, 0) / coding.top));
+    sheet_add(sheet, "range_levels", "levels that occur", COUNT(usage.levels));
+    sheet_add(sheet, "clipped_below_cells", "cells clipped below", COUNT(usage.below));
+    sheet_add(sheet, "clipped_above_cells", "cells clipped above", COUNT(usage.above));
+    sheet_add(sheet, "clipped_share", "share clipped",
+              REAL((double)(usage.below + usage.above) / (double)usage.cells));
+    if (usage.below || usage.above)
+        text_add(&sheet->warnings,
+                 "16-bit heights clip %lld cells below %g m and %lld above %g m; widen "
+                 "elevation_m\n",
+                 (long long)usage.below, coding.low, (long long)usage.above, coding.high);
+}
+
+void add_agreement_figures(const Inquiry *inquiry, Sheet *sheet) {
+    const Terrain *terrain = &inquiry->terrain;
+    const int64_t width = terrain->frame->width;
+    int64_t kept = 0, painted = 0, final = 0;
+    PARALLEL_FOR_WITH(y, 0, terrain->frame->height, frame_cells(terrain->frame),
+                      reduction(+ : kept, painted, final))
+        for (int64_t cell = y * width; cell < (y + 1) * width; cell++) {
+            const int is_land = terrain->land ? terrain->land[cell] : !isnan(terrain->height[cell]);
+            kept += is_land & inquiry->painted_land[cell];
+            painted += inquiry->painted_land[cell];
+            final += is_land;
+        }
+    const int64_t either = painted + final - kept;
+    sheet->section = "Painted and final land";
+    sheet_add(sheet, "painted_cells", "land cells painted", COUNT(painted));
+    sheet_add(sheet, "lost_cells", "lost to the sea", COUNT(painted - kept));
+    sheet_add(sheet, "gained_cells", "gained from the sea", COUNT(final - kept));
+    sheet_add(sheet, "agreement_share", "agreement (both / either)",
+              REAL(either ? (double)kept / (double)either : 1));
+}

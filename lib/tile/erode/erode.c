@@ -1,0 +1,136 @@
+#include "base/parallel.h"
+#include "tile/erode/state.h"
+
+enum {
+    ROUND_REACH = DROPLETS_REACH + 1 + TALUS_REACH,
+
+    MEND_REACH = 1,
+    WEATHER_REACH = 2,
+    FLOW_ROUNDS = 3,
+};
+
+int64_t erode_reach(int64_t rounds) {
+    return WEATHER_REACH + rounds * ROUND_REACH + MEND_REACH;
+}
+
+/* A plot starts at each even column of the world, so one at the seam may be a single column. */
+static void lay_plots(Storm *storm) {
+    const Frame *frame = &storm->frame;
+    int32_t count = 0;
+    for (int32_t x = 0; x < frame->width; x++) {
+        const int64_t column = frame->column + x;
+        if (x == 0 || !((frame->wrap ? wrap_i64(column, frame->world_width) : column) & 1))
+            storm->column_of_plot[count++] = x;
+        storm->plot_of_column[x] = count - 1;
+    }
+    storm->column_of_plot[count] = (int32_t)frame->width;
+    storm->plot_columns = count;
+    storm->plot_rows = storm_plot_row(storm, frame->height - 1) + 1;
+}
+
+static Status allocate(Storm *storm, Pool *pool) {
+    const int64_t cells = frame_cells(&storm->frame);
+    storm->plot_of_column = POOL_ARRAY(pool, int32_t, storm->frame.width);
+    storm->column_of_plot = POOL_ARRAY(pool, int32_t, storm->frame.width + 1);
+    TRY(pool_status(pool));
+    lay_plots(storm);
+    uint32_t **planes[] = {&storm->height, &storm->loose, &storm->spare, &storm->wetted,
+                           &storm->dropped};
+    for (int i = 0; i < COUNT_OF(planes); i++)
+        *planes[i] = POOL_ARRAY(pool, uint32_t, cells);
+    storm->give = POOL_ARRAY(pool, uint8_t, cells);
+    storm->hardness = POOL_ARRAY(pool, uint8_t, cells);
+    storm->puddles = POOL_ARRAY(pool, Puddle, storm->plot_columns * storm->plot_rows);
+    storm->next_puddles = POOL_ARRAY(pool, Puddle, storm->plot_columns * storm->plot_rows);
+    return pool_status(pool);
+}
+
+SIMD_KERNEL(add_flow_row,
+            (const uint32_t *wetted, int64_t w, int64_t count, float scale, float *flow),
+            (wetted, w, count, scale, flow)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t sum =
+            4 * wetted[i] + wetted[i - 1] + wetted[i + 1] + wetted[i - w] + wetted[i + w];
+        flow[i] += scale * (float)(int32_t)(sum >> 1);
+    }
+}
+
+/* A droplet's water is the cells that it has drained, so the tally is a catchment in cells. */
+static void add_flow(const Storm *storm, int64_t rounds, float *flow_m2) {
+    const CoreBox box = storm->window;
+    const int64_t width = storm->frame.width;
+    const float scale = (float)(storm->frame.cell_m * storm->frame.cell_m / 4 / (double)rounds);
+    PARALLEL_FOR(y, 0, box.height, box.width * box.height)
+        add_flow_row(storm->wetted + (box.top + y) * width + box.left, width, box.width, scale,
+                     flow_m2 + y * box.width);
+}
+
+/* What the water still holds when the rain stops goes on down to the rivers. Dropped where it is,
+ * it would lie in ridges along the gullies. */
+static void drain(Storm *storm) {
+    for (int64_t row = 0; row < storm->plot_rows; row++)
+        for (int64_t plot = 0; plot < storm->plot_columns; plot++)
+            if (storm_in_window(storm, storm->column_of_plot[plot],
+                                2 * row - (storm->frame.row & 1)))
+                storm->washed_units +=
+                    (int64_t)storm->puddles[row * storm->plot_columns + plot].grains * GRAIN_UNITS;
+}
+
+static void rain(Storm *storm, const ErodeInput *input, float *flow_m2) {
+    const int rounds = (int)storm->options->rounds;
+    CoreBox box = core_grown(storm->window, erode_reach(rounds) - WEATHER_REACH + 1);
+    storm_read_masks(storm, input);
+    if (storm->options->gullies > 0)
+        storm_furrow(storm, input, box);
+    storm_weather(storm, input, box);
+    box = core_grown(box, -1);
+    for (int round = 0; round < rounds; round++) {
+        const int left = rounds - 1 - round;
+
+        box = core_grown(box, -DROPLETS_REACH);
+        storm_run_droplets(storm, box, round);
+        if (left < FLOW_ROUNDS)
+            add_flow(storm, min_i64(rounds, FLOW_ROUNDS), flow_m2);
+        box = core_grown(box, -1);
+        storm_shape_bed(storm, box, (float)storm->options->strength);
+        box = core_grown(box, -TALUS_REACH);
+        storm_slide(storm, box);
+    }
+    drain(storm);
+}
+
+static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool, Eroded *result) {
+    const int64_t cells = input->window.width * input->window.height;
+    TRY(allocate(storm, work));
+    result->flow_m2 = POOL_ARRAY(pool, float, cells);
+    TRY(pool_status(pool));
+    rain(storm, input, result->flow_m2);
+    const void *done[] = {storm->wetted, storm->dropped, storm->spare, storm->puddles,
+                          storm->next_puddles};
+    for (int i = 0; i < COUNT_OF(done); i++)
+        pool_drop(work, done[i]);
+    result->height_m = POOL_ARRAY(pool, float, cells);
+    result->wear_m = POOL_ARRAY(pool, float, cells);
+    result->deposit_m = POOL_ARRAY(pool, float, cells);
+    result->hardness = POOL_ARRAY(pool, uint8_t, cells);
+    if (input->mends_shores) {
+        result->water_m = POOL_ARRAY(pool, float, cells);
+        result->land = POOL_ARRAY(pool, uint8_t, cells);
+    }
+    TRY(pool_status(pool));
+    storm_finish(storm, input, result);
+    return OK;
+}
+
+Status erode(const ErodeInput *input, const ErodeOptions *options, Pool *pool, Eroded *result) {
+    const int64_t reach = erode_reach_with(options);
+    Storm storm = {.frame = core_frame(input->frame, core_grown(input->window, reach)),
+                   .window = {reach, reach, input->window.width, input->window.height},
+                   .options = options};
+    Pool work = {0};
+    *result = (Eroded){0};
+    const Status status = run(&storm, input, &work, pool, result);
+    pool_free(&work);
+    return status;
+}

@@ -1,0 +1,53 @@
+/* Weathering, running water and talus, with the same bytes in every window.
+ *
+ * Rain falls in rounds. In each, every droplet reads a frozen surface and adds whole numbers to a
+ * tally, so their order does not matter, and none goes further than its steps. A sample therefore
+ * depends only on those within erode_reach of it. */
+#ifndef GRABEN_TILE_ERODE_ERODE_H
+#define GRABEN_TILE_ERODE_ERODE_H
+
+#include "tile/refine/core.h"
+
+enum { ERODE_USUAL_ROUNDS = 10, ERODE_MAX_ROUNDS = 64, ERODE_STEPS = 16 };
+
+typedef struct {
+    int64_t seed, rounds;
+    double strength, ledges, gullies; /* multipliers */
+    double strata_m, repose_deg;
+} ErodeOptions;
+
+/* All but the heights may be NULL. Ground under water, and beside a hole, never erodes. */
+typedef struct {
+    const Frame *frame;
+    CoreBox window; /* beyond the frame, the ground goes round the seam or keeps its slope */
+    const float *height_m, *water_m;
+    const uint8_t *land, *hardness, *calm;
+    /* Shores that tile made lose their spikes too, wet or calm, except where `protect` is 255. This
+     * needs water_m, land and calm. */
+    bool mends_shores;
+    const uint8_t *protect;
+} ErodeInput;
+
+/* Volumes are of the window. */
+typedef struct {
+    float *height_m, *flow_m2, *wear_m, *deposit_m;
+    uint8_t *hardness;
+    float *water_m; /* this and the next only with mends_shores */
+    uint8_t *land;
+    double worn_m3, laid_m3;
+    double washed_m3; /* into water, or carried off by a stream that was full */
+    int64_t steps;    /* of all droplets, in the margin too */
+} Eroded;
+
+/* The margin that so many rounds need, as tile cuts it. Furrows need more. */
+int64_t erode_reach(int64_t rounds);
+enum { ERODE_FURROW_REACH = 38 };
+
+static inline int64_t erode_reach_with(const ErodeOptions *options) {
+    return erode_reach(options->rounds) + (options->gullies > 0 ? ERODE_FURROW_REACH : 0);
+}
+
+/* The results are taken from `pool`, once the room that the work needs has been given back. */
+Status erode(const ErodeInput *input, const ErodeOptions *options, Pool *pool, Eroded *result);
+
+#endif

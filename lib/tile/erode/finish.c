@@ -1,0 +1,136 @@
+/* The last step of erosion: from whole units back to metres. */
+#include "base/parallel.h"
+#include "tile/erode/state.h"
+
+#define AWASH_M 0.1F /* a spike in the sea is cut down only to this, since it stays land */
+
+enum {
+    PADDED = STRIP_WIDTH + 2,
+    SHORE_CALM = 128 /* all ground at the waterline is calmer than this */
+};
+
+/* The change is added to the input, so that ground which kept its height keeps its bits. */
+SIMD_KERNEL(add_change,
+            (const float *before_m, const uint32_t *height, float cell_m, int32_t count,
+             float *after_m),
+            (before_m, height, cell_m, count, after_m)) {
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        const float change = units_between(height[i], units_of_height(before_m[i], cell_m));
+        after_m[i] = before_m[i] + change * (cell_m / UNITS_PER_CELL);
+    }
+}
+
+/* Holding every cell between its lowest and its highest neighbour makes no new spike or pit. */
+SIMD_KERNEL(mend_row,
+            (const Storm *storm, int64_t from, const float *before_m, float (*after_m)[PADDED],
+             int32_t count, float dry_m, Eroded out, int64_t to),
+            (storm, from, before_m, after_m, count, dry_m, out, to)) {
+    const float *north = after_m[0] + 1, *here = after_m[1] + 1, *south = after_m[2] + 1;
+    const float unit_m = (float)storm->frame.cell_m / UNITS_PER_CELL;
+    const uint32_t *loose = storm->loose + from;
+    const uint8_t *give = storm->give + from;
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        const float low =
+            min_f(min_f(min_f(north[i - 1], north[i]), min_f(north[i + 1], here[i - 1])),
+                  min_f(min_f(south[i - 1], south[i]), min_f(south[i + 1], here[i + 1])));
+        const float high =
+            max_f(max_f(max_f(north[i - 1], north[i]), max_f(north[i + 1], here[i - 1])),
+                  max_f(max_f(south[i - 1], south[i]), max_f(south[i + 1], here[i + 1])));
+        const bool free = give[i] != 0;
+        const float height_m =
+            free ? clamp_f(here[i], low, max_f(high, min_f(here[i], dry_m))) : here[i];
+        const float change_m = free ? height_m - before_m[i] : 0;
+        const float cover_m = free ? (float)(int32_t)loose[i] * unit_m + (height_m - here[i]) : 0;
+        const float deposit_m = max_f(max_f(cover_m, change_m), 0);
+        out.height_m[to + i] = height_m;
+        out.deposit_m[to + i] = deposit_m;
+        out.wear_m[to + i] = deposit_m - change_m;
+    }
+}
+
+/* A sample that erosion may not touch, and that is a spike or a pit, becomes like the neighbour
+ * that is nearest in height: as wet or as dry, and of the same water. */
+static void mend_shore(const ErodeInput *input, int64_t x, int64_t y, float (*after_m)[PADDED],
+                       int32_t i, const Eroded *out, int64_t to) {
+    const float here_m = after_m[1][i + 1];
+    const float side = here_m > after_m[1][i] ? 1 : -1;
+    int nearest = 0;
+    float gap_m = INFINITY;
+    for (int n = 0; n < 9; n++) {
+        const float step_m = n == 4 ? INFINITY : side * (here_m - after_m[n / 3][i + n % 3]);
+        if (!(step_m > 0))
+            return;
+        nearest = step_m < gap_m ? n : nearest;
+        gap_m = min_f(gap_m, step_m);
+    }
+    const Frame *frame = input->frame;
+    const int64_t like = clamp_i64(y + nearest / 3 - 1, 0, frame->height - 1) * frame->width +
+                         extend_i64(x + nearest % 3 - 1, frame->width, frame_wraps(frame));
+    const float height_m = after_m[nearest / 3][i + nearest % 3];
+    out->wear_m[to] += max_f(out->height_m[to] - height_m, 0);
+    out->deposit_m[to] += max_f(height_m - out->height_m[to], 0);
+    out->height_m[to] = height_m;
+    out->water_m[to] = input->water_m[like];
+    out->land[to] = input->land[like];
+}
+
+static void mend_shores(const ErodeInput *input, int64_t x, int64_t y, int32_t count,
+                        float (*after_m)[PADDED], const Eroded *out) {
+    const CoreBox box = input->window;
+    const int64_t from = (box.top + y) * input->frame->width + box.left + x, to = y * box.width + x;
+    memcpy(out->water_m + to, input->water_m + from, (size_t)count * sizeof *out->water_m);
+    memcpy(out->land + to, input->land + from, (size_t)count);
+    for (int32_t i = 0; i < count; i++)
+        if ((input->calm[from + i] >= SHORE_CALM || input->water_m[from + i] > 0) &&
+            !(input->protect && input->protect[from + i] == 255))
+            mend_shore(input, box.left + x + i, box.top + y, after_m, i, out, to + i);
+}
+
+static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y,
+                       const Eroded *result) {
+    const CoreBox box = storm->window;
+    const int64_t width = storm->frame.width, first = (box.top + y) * width + box.left;
+    for (int64_t x = 0; x < box.width; x += STRIP_WIDTH) {
+        const int32_t count = (int32_t)min_i64(STRIP_WIDTH, box.width - x);
+        float before_m[3][PADDED], after_m[3][PADDED];
+        for (int k = 0; k < 3; k++) {
+            storm_read_heights(storm, input, box.left + x - 1, box.top + y + k - 1, count + 2,
+                               before_m[k]);
+            add_change(before_m[k], storm->height + first + (k - 1) * width + x - 1,
+                       (float)storm->frame.cell_m, count + 2, after_m[k]);
+        }
+        mend_row(storm, first + x, before_m[1] + 1, after_m, count,
+                 input->land ? AWASH_M : -INFINITY, *result, y * box.width + x);
+        if (input->mends_shores)
+            mend_shores(input, x, y, count, after_m, result);
+    }
+    memcpy(result->hardness + y * box.width, storm->hardness + first, (size_t)box.width);
+}
+
+void storm_finish(const Storm *storm, const ErodeInput *input, Eroded *result) {
+    const CoreBox box = storm->window;
+    double worn[PARALLEL_PARTS] = {0}, laid[PARALLEL_PARTS] = {0};
+    PARALLEL_JOBS(box.width * box.height)
+    for (int part = 0; part < PARALLEL_PARTS; part++) {
+        double wear = 0, deposit = 0;
+        for (int64_t y = box.height * part / PARALLEL_PARTS;
+             y < box.height * (part + 1) / PARALLEL_PARTS; y++) {
+            finish_row(storm, input, y, result);
+            for (int64_t i = y * box.width; i < (y + 1) * box.width; i++) {
+                wear += result->wear_m[i];
+                deposit += result->deposit_m[i];
+            }
+        }
+        worn[part] = wear;
+        laid[part] = deposit;
+    }
+    const double cell_m = storm->frame.cell_m;
+    for (int part = 0; part < PARALLEL_PARTS; part++) {
+        result->worn_m3 += worn[part] * cell_m * cell_m;
+        result->laid_m3 += laid[part] * cell_m * cell_m;
+    }
+    result->washed_m3 = (double)storm->washed_units * cell_m * cell_m * cell_m / UNITS_PER_CELL;
+    result->steps = storm->steps;
+}

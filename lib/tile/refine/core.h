@@ -1,0 +1,27 @@
+/* Boxes of samples within a frame, such as a tile's window inside its apron. */
+#ifndef GRABEN_TILE_REFINE_CORE_H
+#define GRABEN_TILE_REFINE_CORE_H
+
+#include "grid/frame.h"
+
+typedef struct {
+    int64_t left, top, width, height;
+} CoreBox;
+
+/* The box round the samples that are not 0 in a tile's layer `core`; all of them for NULL. */
+CoreBox core_box(const Frame *frame, const uint8_t *core);
+
+/* The box round the samples that are 0 in the layer `margin`; all of them for NULL. */
+CoreBox core_inside_margin(const Frame *frame, const uint8_t *margin);
+
+static inline CoreBox core_grown(CoreBox box, int64_t by) {
+    return (CoreBox){box.left - by, box.top - by, box.width + 2 * by, box.height + 2 * by};
+}
+
+/* The frame of a box, which may reach outside `frame`. */
+Frame core_frame(const Frame *frame, CoreBox box);
+
+/* Copies the samples of a box, of `size` bytes each. */
+void core_cut(const Frame *frame, CoreBox box, const void *samples, int64_t size, void *result);
+
+#endif

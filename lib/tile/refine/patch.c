@@ -1,0 +1,266 @@
+#include "tile/refine/patch.h"
+
+#include "base/parallel.h"
+#include "field/distance.h"
+#include "tile/refine/strip.h"
+
+#define DUNE_BELT_M 240.0
+#define HIGHEST_M 1e7F
+#define LAKE_COVER 255 /* a river covers at most 254 */
+#define FULL_SAND_CM 40.0F
+#define HIGHEST_SAND_M 8.0F
+/* A valley's floor starts to be spared at the first of these areas, and fully is at the second. */
+#define BROOK_M2 1e5F
+#define RIVER_M2 1e6F
+
+enum { LEVEL_RINGS = 4, CLIFF_SPREADS = 6, SAND_SPREADS = 2, SHORE_PUSHES = 3 };
+
+const char *patch_source_name(int source) {
+    static const char *const names[FROM_LAYERS] = {
+        "height", "land",     "lake",     "lake_level", "water", "water_cover", "erodibility",
+        "area",   "sediment", "exposure", "protect",    "class", "rock",        "biome"};
+    return names[source];
+}
+
+static int64_t shore_reach_cells(const Frame *source) {
+    return (int64_t)fmin(fmax(ceil(DUNE_BELT_M / source->cell_m), 5), 256);
+}
+
+int64_t patch_halo(const Frame *source) {
+    return shore_reach_cells(source) + 1 + SHORE_PUSHES + CLIFF_SPREADS + 2;
+}
+
+typedef struct {
+    const Grid *source;
+    Patch *patch;
+    int64_t width, height, cells;
+    float *a, *b; /* scratch */
+    uint8_t *mask;
+} Work;
+
+/* Returns whether the source has the layer. If not, every value is `otherwise`. */
+static bool cut(const Work *work, int source, float otherwise, float *values) {
+    const Layer *layer = grid_find(work->source, patch_source_name(source));
+    const Frame *frame = &work->source->frame;
+    const CoreBox box = work->patch->box;
+    PARALLEL_FOR(y, 0, box.height, work->cells) {
+        const int64_t start = window_fold_row(frame, box.top + y) * frame->width;
+        float *row = values + y * box.width;
+        for (int64_t x = 0, run = 1; layer && x < box.width; x += run) {
+            const int64_t column = window_fold_column(frame, box.left + x);
+            const bool forward = window_fold_column(frame, box.left + x + 1) == column + 1;
+            run = forward ? min_i64(box.width - x, frame->width - column) : 1;
+            layer_read(layer, start + column, run, row + x);
+        }
+        for (int64_t x = 0; x < box.width; x++)
+            row[x] = layer && !isnan(row[x]) ? row[x] : otherwise;
+    }
+    return layer;
+}
+
+SIMD_KERNEL(filter_row, (const float *in, int64_t step, int64_t count, float side, float *out),
+            (in, step, count, side, out)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++)
+        out[i] = in[i] + side * ((in[i - step] - in[i]) + (in[i + step] - in[i]));
+}
+
+/* Three taps each way. Running sums would be quicker, but would round by where they started. */
+static void filter(const Work *work, float *values, float side, int times, float *scratch) {
+    const int64_t width = work->width;
+    for (int i = 0; i < times; i++) {
+        scratch[0] = scratch[work->cells - 1] = 0;
+        filter_row(values + 1, 1, work->cells - 2, side, scratch + 1);
+        filter_row(scratch + width, width, work->cells - 2 * width, side, values + width);
+    }
+}
+
+#define BLUR 0.25F
+#define AS_SPLINE (1.0F / 6) /* gives the spline's values at its control points */
+
+/* Leaves each lake's level in `level_m`, and NaN elsewhere. Rivers also finds lakes that the solve
+ * did not make, and raises those that have no way out. */
+static void find_lakes(const Work *work) {
+    float *level_m = work->patch->level_m;
+    cut(work, FROM_LAKE, 0, work->a);
+    cut(work, FROM_LAKE_LEVEL, NAN, level_m);
+    for (int64_t i = 0; i < work->cells; i++)
+        level_m[i] = work->a[i] != 0 ? level_m[i] : NAN;
+    cut(work, FROM_WATER_COVER, 0, work->a);
+    cut(work, FROM_WATER, NAN, work->b);
+    for (int64_t i = 0; i < work->cells; i++) {
+        const float surface_m = work->patch->fields[FIELD_HEIGHT_M][i] + work->b[i];
+        if (work->a[i] == LAKE_COVER && !(fabsf(surface_m - level_m[i]) < 0.01F))
+            level_m[i] = surface_m;
+    }
+}
+
+static void find_water(const Work *work) {
+    Patch *patch = work->patch;
+    find_lakes(work);
+    cut(work, FROM_LAND, 1, work->a);
+    for (int64_t i = 0; i < work->cells; i++) {
+        const bool lake = fabsf(patch->level_m[i]) < HIGHEST_M;
+        patch->body[i] = (uint8_t)(lake ? BODY_LAKE : work->a[i] > 0 ? BODY_NONE : BODY_SEA);
+        patch->level_m[i] = lake ? patch->level_m[i] : 0;
+        patch->kinds[i] = (uint32_t)(patch->body[i] == BODY_SEA) << 24;
+    }
+}
+
+static Status measure_shore(const Work *work) {
+    const Patch *patch = work->patch;
+    const Frame frame = frame_of_world(work->width, work->height, 1, false);
+    const float reach = (float)shore_reach_cells(&work->source->frame);
+    float *shore = patch->fields[FIELD_SHORE_M];
+    for (int64_t i = 0; i < work->cells; i++)
+        work->mask[i] = patch->body[i] == BODY_NONE;
+    TRY(distance_to_mask(&frame, patch->body, reach, shore));
+    TRY(distance_to_mask(&frame, work->mask, reach, work->a));
+    for (int64_t i = 0; i < work->cells; i++)
+        shore[i] = (work->mask[i] ? shore[i] - 0.5F : 0.5F - work->a[i]) * patch->cell_m;
+    /* Smoothing rounds the stairs off. Cells that it puts on the wrong side are pushed back, or it
+     * would also drown an islet and close a strait. */
+    filter(work, shore, BLUR, 1, work->b);
+    for (int push = 0; push < SHORE_PUSHES; push++) {
+        memcpy(work->a, shore, (size_t)work->cells * sizeof *shore);
+        filter(work, work->a, AS_SPLINE, 1, work->b);
+        for (int64_t i = 0; i < work->cells; i++) {
+            const float side = work->mask[i] ? 1 : -1;
+            shore[i] += side * 1.8F * max_f(0.12F * patch->cell_m - side * work->a[i], 0);
+        }
+    }
+    return OK;
+}
+
+static void measure_cliffs(const Work *work) {
+    const Patch *patch = work->patch;
+    const float *shore = patch->fields[FIELD_SHORE_M], *height = patch->fields[FIELD_HEIGHT_M];
+    float *cliff = patch->fields[FIELD_CLIFF_M];
+    for (int64_t i = 0; i < work->cells; i++) {
+        work->a[i] = shore[i] > 0 && shore[i] < 2 * patch->cell_m;
+        cliff[i] = work->a[i] * max_f(height[i], 0);
+    }
+    filter(work, cliff, BLUR, CLIFF_SPREADS, work->b);
+    filter(work, work->a, BLUR, CLIFF_SPREADS, work->b);
+    for (int64_t i = 0; i < work->cells; i++)
+        cliff[i] /= work->a[i] + 1e-3F;
+}
+
+/* Gives the land near water that water's level; the highest, where there is a choice. */
+static void spread_levels(const Work *work) {
+    const Patch *patch = work->patch;
+    const int64_t width = work->width;
+    for (int ring = 0; ring < LEVEL_RINGS; ring++) {
+        memcpy(work->mask, patch->body, (size_t)work->cells);
+        for (int64_t i = width + 1; i < work->cells - width - 1; i++) {
+            if (work->mask[i] || patch->fields[FIELD_SHORE_M][i] > LEVEL_RINGS * patch->cell_m)
+                continue;
+            for (int k = 0; k < 9; k++) {
+                const int64_t n = i + (k / 3 - 1) * width + k % 3 - 1;
+                if (work->mask[n] && (!patch->body[i] || patch->level_m[n] > patch->level_m[i])) {
+                    patch->body[i] = work->mask[n];
+                    patch->level_m[i] = patch->level_m[n];
+                }
+            }
+        }
+    }
+}
+
+static void read_ground(const Work *work) {
+    float *const *fields = work->patch->fields;
+    cut(work, FROM_ERODIBILITY, 1, fields[FIELD_HARDNESS]);
+    cut(work, FROM_AREA, 0, fields[FIELD_STREAM]);
+    cut(work, FROM_PROTECT, 0, fields[FIELD_PROTECT]);
+    cut(work, FROM_SEDIMENT, 0, fields[FIELD_SAND]);
+    cut(work, FROM_EXPOSURE, 0, fields[FIELD_SURF]);
+    const Layer *protect = grid_find(work->source, patch_source_name(FROM_PROTECT));
+    const float whole = protect && protect->type == LAYER_U8 ? 255 : 1;
+    const float brook = max_f(BROOK_M2, 100 * work->patch->cell_m * work->patch->cell_m);
+    PARALLEL_CELLS(work->cells)
+    for (int64_t i = 0; i < work->cells; i++) {
+        const float softness = fast_log2(clamp_f(fields[FIELD_HARDNESS][i], 1e-3F, 1e3F));
+        fields[FIELD_HARDNESS][i] = clamp_f(0.5F - 0.18F * softness, 0, 1);
+        fields[FIELD_STREAM][i] =
+            ease_between(0, fast_log2(RIVER_M2 / BROOK_M2),
+                         fast_log2(clamp_f(fields[FIELD_STREAM][i] / brook, 1, 1e9F)));
+        fields[FIELD_PROTECT][i] = clamp_f(fields[FIELD_PROTECT][i] / whole, 0, 1);
+        fields[FIELD_SAND][i] = clamp_f(fields[FIELD_SAND][i] / FULL_SAND_CM, 0, 1);
+        fields[FIELD_SURF][i] = clamp_f(fields[FIELD_SURF][i] / 255, 0, 1);
+    }
+    filter(work, fields[FIELD_SAND], BLUR, SAND_SPREADS, work->a);
+    for (int64_t i = 0; i < work->cells; i++)
+        fields[FIELD_SAND][i] *=
+            1 - ease_between(0.5F * HIGHEST_SAND_M, HIGHEST_SAND_M, fields[FIELD_HEIGHT_M][i]);
+    for (int kind = 0; kind < PATCH_KINDS; kind++)
+        if (cut(work, FROM_CLASS + kind, 0, work->a))
+            for (int64_t i = 0; i < work->cells; i++)
+                work->patch->kinds[i] |= (uint32_t)clamp_f(work->a[i], 0, 255) << 8 * kind;
+}
+
+static Status read_height(const Work *work) {
+    float *height = work->patch->fields[FIELD_HEIGHT_M];
+    const CoreBox box = work->patch->box;
+    cut(work, FROM_HEIGHT, NAN, height);
+    for (int64_t i = 0; i < work->cells; i++)
+        if (!(fabsf(height[i]) < HIGHEST_M))
+            return FAIL(
+                "there is no usable height at column %lld, row %lld, under the tile or its "
+                "margin; fill the hole with graben calc, or move the window",
+                (long long)window_fold_column(&work->source->frame, box.left + i % box.width),
+                (long long)window_fold_row(&work->source->frame, box.top + i / box.width));
+    return OK;
+}
+
+/* A B-spline has no creases, but it blunts its control points. This undoes that, though not by the
+ * water, where the ringing beside a cliff would show. */
+static void sharpen(const Work *work) {
+    const Patch *patch = work->patch;
+    float *height = patch->fields[FIELD_HEIGHT_M];
+    memcpy(work->a, height, (size_t)work->cells * sizeof *height);
+    filter(work, work->a, -AS_SPLINE, 1, work->b);
+    for (int64_t i = 0; i < work->cells; i++)
+        height[i] = lerp_f(height[i], work->a[i],
+                           ease_between(1, 3, patch->fields[FIELD_SHORE_M][i] / patch->cell_m));
+}
+
+static Status fill(const Work *work) {
+    TRY(read_height(work));
+    find_water(work);
+    read_ground(work);
+    TRY(measure_shore(work));
+    measure_cliffs(work);
+    spread_levels(work);
+    sharpen(work);
+    return OK;
+}
+
+Status patch_make(const Grid *source, const Frame *tile, Pool *pool, Patch *patch) {
+    const Frame *frame = &source->frame;
+    const CoreBox box = window_source_box(frame, tile, patch_halo(frame));
+    if ((double)box.width * (double)box.height > (double)FRAME_MAX_CELLS)
+        return FAIL("the tile and its margin cover over %lld of the world's cells; use a smaller "
+                    "window or smaller cells",
+                    (long long)FRAME_MAX_CELLS);
+    const int64_t cells = box.width * box.height;
+    *patch = (Patch){.box = box,
+                     .cell_m = (float)frame->cell_m,
+                     .body = POOL_ARRAY(pool, uint8_t, cells),
+                     .level_m = POOL_ARRAY(pool, float, cells),
+                     .kinds = POOL_ARRAY(pool, uint32_t, cells),
+                     .shore_reach_m = (float)((double)shore_reach_cells(frame) * frame->cell_m)};
+    for (int field = 0; field < PATCH_FIELDS; field++)
+        patch->fields[field] = POOL_ARRAY(pool, float, cells);
+    TRY(pool_status(pool));
+    Pool scratch = {0};
+    const Work work = {source,
+                       patch,
+                       box.width,
+                       box.height,
+                       cells,
+                       POOL_ARRAY(&scratch, float, cells),
+                       POOL_ARRAY(&scratch, float, cells),
+                       POOL_ARRAY(&scratch, uint8_t, cells)};
+    const Status status = scratch.refused_bytes > 0 ? pool_status(&scratch) : fill(&work);
+    pool_free(&scratch);
+    return status;
+}

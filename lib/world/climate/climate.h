@@ -1,0 +1,42 @@
+/* Temperature, rain and biomes of finished ground. graben-climate(1) gives the model. */
+#ifndef GRABEN_WORLD_CLIMATE_CLIMATE_H
+#define GRABEN_WORLD_CLIMATE_CLIMATE_H
+
+#include "grid/frame.h"
+
+#define CLIMATE_MAX_RAIN_M_YR 100.0F
+
+typedef struct {
+    double latitude_deg[2]; /* of the world's south and north edges */
+    double equator_c, pole_c, lapse_c_km;
+    double rain_m_yr;     /* the mean over the land */
+    double wind_from_deg; /* clockwise from north; NaN goes by latitude */
+    double barrier_m;     /* the climb that leaves air 1 / e of its water */
+    double shadow_km;     /* over which air gets back what a range took */
+    double lift_km;       /* over which a slope lifts the air */
+    double weather_km;    /* the size of the wet and dry patches that nothing explains */
+    int64_t seed;
+} ClimateOptions;
+
+#define CLIMATE_DEFAULTS                                                                           \
+    {                                                                                              \
+        .latitude_deg = {NAN, NAN}, .equator_c = 27, .pole_c = -20, .lapse_c_km = 6.5,             \
+        .rain_m_yr = 1, .wind_from_deg = NAN, .barrier_m = NAN, .shadow_km = NAN, .lift_km = NAN,  \
+        .weather_km = NAN, .seed = 1,                                                              \
+    }
+
+/* Replaces each NaN but the wind's with what suits the world's size. */
+void climate_settle(ClimateOptions *options, const Frame *frame);
+
+typedef struct {
+    const Frame *frame;
+    const float *height_m;
+    const uint8_t *land; /* NULL takes all but a height of exactly 0 for land */
+    float *temperature_c, *rain_m_yr;
+    uint8_t *biome;
+} ClimateData;
+
+/* `capped` counts the cells whose rain was held to CLIMATE_MAX_RAIN_M_YR. */
+Status climate_find(const ClimateOptions *options, const ClimateData *data, int64_t *capped);
+
+#endif

@@ -1,0 +1,262 @@
+#include "world/coast/shelf.h"
+
+#include "base/parallel.h"
+#include "field/blur.h"
+#include "field/distance.h"
+#include "field/regrid.h"
+
+#define MOST_NODES 4e6 /* about half a second's work */
+
+/* Nodes repeat this many times round a planet, so a painting that is turned by a half, a quarter
+ * and so on meets them in the same places. */
+enum { SECTORS = 16 };
+
+/* Shares of the margin. */
+#define NARROWEST_SHELF 0.06F
+#define WIDEST_SHELF 0.55F
+#define SLOPE_SPAN 0.45F
+#define SLOPE_MIDDLE 0.4F /* from the shore, as a rule */
+#define RELIEF_BLUR 0.25
+#define ABYSS_BLUR 0.11
+#define ROOM_BLUR 0.4
+
+#define HALVING_RELIEF_M 0.75F  /* times the root of the margin: the height that halves a shelf */
+#define ISLET_SHARE 0.01F       /* less land than this nearby is too little to have a wide shelf */
+#define DEEPEST_BREAK 0.6F      /* of the abyss, so that a shallow sea still has a slope */
+#define STEEPEST_FLOOR 0.7F     /* beside the shore, so that a creek is not a chasm */
+#define TIGHTEST_SQUEEZE 0.2F   /* of the margin, in a narrow sea */
+#define HALF_WIDTH_PER_RMS 1.5F /* of a strait: a little under the root of 3 */
+#define HILLS_SHARE 0.04        /* of the world's width: the least size of the abyss's hills */
+#define SHALLOWS 0.2F           /* of the shelf, where waves keep it gentler than the rest */
+#define GULLY_PULL 0.8F         /* so a gully is five times as long as it is wide */
+#define LEAST_OFFSHORE 0.5F
+
+typedef struct {
+    uint8_t *land;
+    float *sea;   /* 1 where there is any */
+    float *abyss; /* the root of its depth, which keeps a shallow sea shallow beside a deep one */
+    float *relief_m; /* mean height of the land nearby */
+    float *room;     /* mean square of the distance from land of the sea nearby */
+    float *gullies;  /* noise */
+    float *spare;
+} Fields;
+
+static Frame coarsen(const Frame *frame) {
+    const double step = fmax(1, sqrt((double)frame_cells(frame) / MOST_NODES));
+    const int64_t width =
+        min_i64(frame->width, SECTORS * (int64_t)ceil((double)frame->width / step / SECTORS));
+    return frame_of_world(width, (int64_t)ceil((double)frame->height / step),
+                          frame->cell_m * (double)frame->width / (double)width, frame->wrap);
+}
+
+static void sample_node(const Shore *shore, Footprint box, const Fields *fields, int64_t node) {
+    const CoastData *data = shore->data;
+    float height_m = 0, depth_m = 0, land = 0, sea = 0;
+    for (int64_t row = box.top * shore->frame->width; row < box.bottom * shore->frame->width;
+         row += shore->frame->width)
+        for (int64_t i = row + box.left; i < row + box.right; i++)
+            if (data->old_land[i]) {
+                land++;
+                height_m += clamp_f(data->old_height_m[i], 0, 1e5F);
+            } else {
+                sea++;
+                depth_m += data->depth_m && data->depth_m[i] > 0 ? min_f(data->depth_m[i], 1e5F)
+                                                                 : (float)shore->options->depth_m;
+            }
+    fields->land[node] = land > 0;
+    fields->relief_m[node] = height_m / max_f(land, 1);
+    fields->sea[node] = sea > 0;
+    fields->abyss[node] = sqrtf(depth_m / max_f(sea, 1));
+}
+
+static Status blur_field(const Frame *frame, float *values, double sigma) {
+    return blur(values, frame->width, frame->height, frame->wrap, sigma);
+}
+
+/* The mean nearby of `values`, which are 0 wherever `weights` is. It overwrites the weights. Where
+ * they come to less than `prior_weight`, the mean tends to `prior`. */
+static Status spread(const Frame *frame, float *values, float *weights, double sigma, float prior,
+                     float prior_weight) {
+    TRY(blur_field(frame, values, sigma));
+    TRY(blur_field(frame, weights, sigma));
+    for (int64_t i = 0; i < frame_cells(frame); i++)
+        values[i] =
+            (max_f(values[i], 0) + prior * prior_weight) / (max_f(weights[i], 0) + prior_weight);
+    return OK;
+}
+
+/* A distance has a crease wherever two shores are equally near. Blurring it by a fixed share of
+ * itself rounds them all, and leaves the shore where it is. */
+static Status round_creases(const Frame *frame, float margin, float *offshore, float *spare) {
+    const int64_t nodes = frame_cells(frame);
+    float *sharp = spare;
+    for (float sigma = 1.2F; sigma < max_f(margin / 4, 2); sigma *= 2.2F) {
+        memcpy(spare, offshore, (size_t)nodes * sizeof *spare);
+        TRY(blur_field(frame, offshore, sigma));
+        Pool pool = {0};
+        float *across = POOL_ARRAY(&pool, float, frame->width + frame->height);
+        TRY(pool_status(&pool));
+        Status status = blur_of_ones(across, frame->width, frame->wrap, sigma);
+        if (!status.failed)
+            status = blur_of_ones(across + frame->width, frame->height, false, sigma);
+        PARALLEL_FOR(y, 0, frame->height, nodes)
+            for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
+                const float soft = offshore[i] / (across[x] * across[frame->width + y]);
+                offshore[i] =
+                    sigma < 2 ? soft : lerp_f(sharp[i], soft, smoothstep_f(0, 3 * sigma, sharp[i]));
+            }
+        pool_free(&pool);
+        TRY(status);
+    }
+    return OK;
+}
+
+/* Near the lesser of two positive numbers, and never above it. */
+SIMD_INLINE float soft_min(float a, float b) {
+    const float ratio = min_f(a, b) / max_f(a, b), square = ratio * ratio;
+    return min_f(a, b) / sqrtf(sqrtf(1 + square * square));
+}
+
+/* From noise of deviation 1 to between -1 and 1. */
+SIMD_INLINE float bounded(float noise) {
+    return noise / sqrtf(2 + noise * noise);
+}
+
+typedef struct {
+    float margin_m, break_m, halving_relief_m, node_m, noise;
+} Margin;
+
+enum { RUN = 256 };
+typedef struct {
+    float shelf[RUN], slope[RUN], abyss[RUN];
+} Noises;
+
+SIMD_KERNEL(shape_run,
+            (Margin margin, const Fields *fields, const Noises *noises, int64_t first,
+             int64_t count, const Shelf *shelf),
+            (margin, fields, noises, first, count, shelf)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t node = first + i;
+        const float offshore_m = shelf->offshore[node] * margin.node_m;
+        const float room_m = HALF_WIDTH_PER_RMS * sqrtf(fields->room[node]) * margin.node_m;
+        const float span_m =
+            soft_min(room_m + TIGHTEST_SQUEEZE * margin.margin_m, 1.1F * margin.margin_m) / 1.1F;
+        const float relief = fields->relief_m[node] / margin.halving_relief_m;
+        const float plain = 1 / (1 + relief * sqrtf(relief));
+        const float shelf_m = span_m * lerp_f(NARROWEST_SHELF, WIDEST_SHELF, plain) *
+                              (1 - 0.3F * margin.noise * (1 + bounded(noises->shelf[i])));
+
+        const float hills = 1 + bounded(noises->abyss[i]);
+        const float painted_m = max_f(fields->abyss[node] * fields->abyss[node], SHALLOWEST_M);
+        const float abyss_m = painted_m * (1 - 0.035F * margin.noise * hills);
+        const float break_m = min_f(margin.break_m, DEEPEST_BREAK * painted_m);
+        const float banks = 1 + 0.1F * margin.noise * (1 - hills);
+        const float out = offshore_m / shelf_m;
+        const float shallows = (out + 0.4F * SHALLOWS) / (out + SHALLOWS) * (1 + 0.55F * SHALLOWS);
+        const float top_m = soft_min(break_m * banks * out * shallows, abyss_m);
+
+        /* Gullies lie along the noise's zeros, and spurs between them. */
+        const float gully = sqrtf(noises->slope[i] * noises->slope[i] + 0.12F);
+        const float past = (offshore_m - shelf_m) / (SLOPE_SPAN * span_m);
+        const float clear = min_f(min_f(out, offshore_m / (SLOPE_MIDDLE * span_m)), 1);
+        const float cut = 0.16F * margin.noise * (1 - bounded(gully)) * clear * clear;
+        const float down = clamp_f(past + cut, 0, 1), left = 1 - down;
+        const float depth_m = lerp_f(abyss_m, top_m, left * left * left * (1 + 3 * down));
+        const float inshore = max_f(1 - offshore_m / margin.margin_m, 1e-6F);
+        shelf->depth_m[node] = soft_min(depth_m, STEEPEST_FLOOR * offshore_m / inshore);
+    }
+}
+
+/* The gullies' noise is read from further up or down the slope, nearer to its middle. That draws
+ * its features out along the fall line, as canyons run. */
+static float gully_at(const Shelf *shelf, const float *gullies, float middle, int64_t x,
+                      int64_t y) {
+    const Frame *frame = &shelf->frame;
+    const int64_t width = frame->width, last = frame->height - 1;
+    const float *row = shelf->offshore + y * width;
+    const float east =
+        row[extend_i64(x + 1, width, frame->wrap)] - row[extend_i64(x - 1, width, frame->wrap)];
+    const float south = row[y < last ? x + width : x] - row[y ? x - width : x];
+    const float pull = GULLY_PULL / 2 * clamp_f(middle - row[x], -2 * middle, middle);
+    const int32_t across = floor_i32(pull * east), down = floor_i32(pull * south);
+    float values[2];
+    for (int j = 0; j < 2; j++) {
+        const float *from = gullies + clamp_i64(y + down + j, 0, last) * width;
+        values[j] = lerp_f(from[extend_i64(x + across, width, frame->wrap)],
+                           from[extend_i64(x + across + 1, width, frame->wrap)],
+                           pull * east - (float)across);
+    }
+    return lerp_f(values[0], values[1], pull * south - (float)down);
+}
+
+static void shape(const Shore *shore, Margin margin, const Fields *fields, const Shelf *shelf) {
+    const Frame *frame = &shelf->frame;
+    const double hills_m =
+        fmax(0.9 * margin.margin_m, HILLS_SHARE * (double)frame->width * frame->cell_m);
+    const Fractal wander = shore_noise(shore, frame, NOISE_SHELF, 1.2 * margin.margin_m, 4, 0.45),
+                  gullies = shore_noise(shore, frame, NOISE_SLOPE, 0.42 * margin.margin_m, 4, 0.33),
+                  hills = shore_noise(shore, frame, NOISE_ABYSS, hills_m, 6, 0.52);
+    const float middle = SLOPE_MIDDLE * margin.margin_m / margin.node_m;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        fractal_add_row(&gullies, 0, (double)y, 1, frame->width, 1,
+                        fields->gullies + y * frame->width);
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t x = 0; x < frame->width; x += RUN) {
+            const int64_t count = min_i64(RUN, frame->width - x);
+            Noises noises = {0};
+            if (margin.noise > 0) {
+                fractal_add_row(&wander, (double)x, (double)y, 1, count, 1, noises.shelf);
+                for (int64_t i = 0; i < count; i++)
+                    noises.slope[i] = gully_at(shelf, fields->gullies, middle, x + i, y);
+                fractal_add_row(&hills, (double)x, (double)y, 1, count, 1, noises.abyss);
+            }
+            shape_run(margin, fields, &noises, y * frame->width + x, count, shelf);
+        }
+}
+
+static Status measure_offshore(const Shelf *shelf, const Fields *fields, float margin) {
+    const Frame *frame = &shelf->frame;
+    const int64_t nodes = frame_cells(frame);
+    TRY(distance_to_mask(frame, fields->land, 2 * margin + 8, shelf->offshore));
+    for (int64_t i = 0; i < nodes; i++)
+        shelf->offshore[i] = max_f(shelf->offshore[i] - 0.5F, LEAST_OFFSHORE);
+    TRY(round_creases(frame, margin, shelf->offshore, fields->spare));
+    for (int64_t i = 0; i < nodes; i++) {
+        fields->spare[i] = fields->sea[i];
+        fields->room[i] = fields->sea[i] * shelf->offshore[i] * shelf->offshore[i];
+    }
+    return spread(frame, fields->room, fields->spare, ROOM_BLUR * margin, 0, 1e-9F);
+}
+
+Status shelf_make(const Shore *shore, Pool *pool, Shelf *shelf) {
+    const CoastOptions *options = shore->options;
+    const Frame *frame = &shelf->frame;
+    shelf->frame = coarsen(shore->frame);
+    const int64_t nodes = frame_cells(frame);
+    const Fields fields = {POOL_ARRAY(pool, uint8_t, nodes), POOL_ARRAY(pool, float, nodes),
+                           POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes),
+                           POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes),
+                           POOL_ARRAY(pool, float, nodes)};
+    shelf->offshore = POOL_ARRAY(pool, float, nodes);
+    shelf->depth_m = fields.spare;
+    TRY(pool_status(pool));
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(shore->frame))
+        for (int64_t x = 0; x < frame->width; x++)
+            sample_node(shore, regrid_footprint(shore->frame, frame, x, y), &fields,
+                        y * frame->width + x);
+    done_with(shore, shore->data->depth_m);
+
+    const Margin margin = {(float)options->margin_m, (float)options->break_m,
+                           HALVING_RELIEF_M * sqrtf((float)options->margin_m), (float)frame->cell_m,
+                           (float)options->noise};
+    const float span = margin.margin_m / margin.node_m;
+    TRY(measure_offshore(shelf, &fields, span));
+    for (int64_t i = 0; i < nodes; i++)
+        fields.spare[i] = fields.land[i];
+    TRY(spread(frame, fields.relief_m, fields.spare, RELIEF_BLUR * span, margin.halving_relief_m,
+               ISLET_SHARE));
+    TRY(spread(frame, fields.abyss, fields.sea, fmax(ABYSS_BLUR * span, 1.5), 1, 1e-9F));
+    shape(shore, margin, &fields, shelf);
+    return OK;
+}

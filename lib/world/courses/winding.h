@@ -1,0 +1,13 @@
+/* Bends for drawn rivers, between the points that the author gave. */
+#ifndef GRABEN_WORLD_COURSES_WINDING_H
+#define GRABEN_WORLD_COURSES_WINDING_H
+
+#include "flow/ink.h"
+#include "world/courses/course.h"
+
+/* Redraws the trees in `ink`, which is tidy and has its distances in `course_m`. Heads, mouths,
+ * junctions and what lies in or beside a lake stay put, and no bend touches water or another line.
+ * It leaves `course_m` 0. */
+Status winding_redraw(const Drawing *drawing, Ink *ink, float *course_m);
+
+#endif

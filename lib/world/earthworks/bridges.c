@@ -1,0 +1,132 @@
+/* Where roads meet water. */
+#include "world/earthworks/grade.h"
+
+/* A road keeps this far above water, and a bridge more over a wide river. */
+#define FREEBOARD_M 0.6
+#define FREEBOARD_PER_WIDTH 0.08
+#define MOST_FREEBOARD_M 4.0
+
+/* A bridge runs this far onto each bank, and a road is held up this far from a river's edge. */
+#define ABUTMENT_M 1.5
+#define BANK_M 4.0
+
+/* A crossing is taken to be no more glancing than this sine. */
+#define MOST_SKEW 0.35
+
+/* The copy of a stream that is nearest to a point. */
+static Stream stream_near(const Country *ground, int64_t index, Waypoint at) {
+    Stream stream = ((const Stream *)ground->streams.items)[index];
+    const double shift_m = map_near(&ground->map, stream.from.x, at.x) - stream.from.x;
+    stream.from.x += shift_m;
+    stream.to.x += shift_m;
+    return stream;
+}
+
+double level_above_water(const Country *ground, Waypoint at, double radius_m, List *scratch) {
+    double level_m = -INFINITY, nearest_m = radius_m + BANK_M;
+    nearby_find(&ground->near_streams, at, nearest_m, scratch);
+    for (int64_t i = 0; i < scratch->count; i++) {
+        const Stream stream = stream_near(ground, nearby_id(scratch, i), at);
+        const Waypoint water =
+            waypoint_between(stream.from, stream.to, waypoint_along(stream.from, stream.to, at));
+        const double gap_m = waypoint_distance(at, water) - stream.width_m / 2;
+        if (gap_m < nearest_m) {
+            nearest_m = gap_m;
+            level_m = water.z +
+                      fmin(FREEBOARD_M + FREEBOARD_PER_WIDTH * stream.width_m, MOST_FREEBOARD_M);
+        }
+    }
+    const double cell_m = ground->frame->cell_m;
+    for (int i = 0; i < 9; i++) {
+        const int north = i / 3 - 1;
+        Waypoint probe = {.x = at.x + (i % 3 - 1) * (radius_m + cell_m),
+                          .y = at.y + north * (radius_m + cell_m)};
+        const int64_t cell = country_cell(ground, probe);
+        if (cell < 0 || ground->wet[cell] != STILL_WATER)
+            continue;
+        probe.x = (floor(probe.x / cell_m) + 0.5) * cell_m;
+        probe.y = (floor(probe.y / cell_m) + 0.5) * cell_m;
+        /* Ground that lies below a lake beside it, as under a dam, is dry where it is. */
+        level_m = fmax(level_m, min_f(country_height(ground, probe), country_height(ground, at)) +
+                                    FREEBOARD_M);
+    }
+    return level_m;
+}
+
+/* Distances along a path. */
+typedef struct {
+    double from_m, to_m;
+} Span;
+
+static void add_river_spans(const Country *ground, Waypoint a, Waypoint b, double passed_m,
+                            List *scratch, List *spans) {
+    const double length_m = waypoint_distance(a, b);
+    nearby_find(&ground->near_streams, a, length_m, scratch);
+    for (int64_t i = 0; i < scratch->count; i++) {
+        const Stream stream = stream_near(ground, nearby_id(scratch, i), a);
+        const double east = stream.to.x - stream.from.x, north = stream.to.y - stream.from.y;
+        const double cross = (b.x - a.x) * north - (b.y - a.y) * east;
+        if (cross == 0)
+            continue;
+        const double x = stream.from.x - a.x, y = stream.from.y - a.y;
+        const double on_road = (x * north - y * east) / cross;
+        const double on_river = (x * (b.y - a.y) - y * (b.x - a.x)) / cross;
+        if (on_road < 0 || on_road > 1 || on_river < 0 || on_river > 1)
+            continue;
+        const double sine = fmax(fabs(cross) / (length_m * length_of(east, north)), MOST_SKEW);
+        const double half_m = stream.width_m / 2 / sine + ABUTMENT_M;
+        const double middle_m = passed_m + on_road * length_m;
+        LIST_PUSH(spans, Span, (Span){middle_m - half_m, middle_m + half_m});
+    }
+}
+
+static int earliest_first(const void *a, const void *b) {
+    return COMPARE(((const Span *)a)->from_m, ((const Span *)b)->from_m);
+}
+
+static Waypoint point_along(const Line *line, double distance_m) {
+    for (int64_t i = 1; i < line->count; i++) {
+        const double leg_m = waypoint_distance(*line_at(line, i - 1), *line_at(line, i));
+        if (distance_m < leg_m)
+            return waypoint_between(*line_at(line, i - 1), *line_at(line, i),
+                                    fmax(distance_m, 0) / leg_m);
+        distance_m -= leg_m;
+    }
+    return *line_last(line);
+}
+
+static void bridge_path(Overlay *overlay, const Country *ground, int64_t path, List *scratch,
+                        List *spans) {
+    const Line *line = &overlay_path(overlay, path)->line;
+    double passed_m = 0;
+    spans->count = 0;
+    for (int64_t i = 1; i < line->count; i++) {
+        const Waypoint a = *line_at(line, i - 1), b = *line_at(line, i);
+        const double length_m = waypoint_distance(a, b);
+        const int64_t cell = country_cell(ground, waypoint_between(a, b, 0.5));
+        add_river_spans(ground, a, b, passed_m, scratch, spans);
+        if (cell >= 0 && ground->wet[cell] == STILL_WATER)
+            LIST_PUSH(spans, Span, (Span){passed_m - ABUTMENT_M, passed_m + length_m + ABUTMENT_M});
+        passed_m += length_m;
+    }
+    list_sort(spans, sizeof(Span), earliest_first);
+    const Span *items = spans->items;
+    for (int64_t i = 0; i < spans->count;) {
+        Span span = items[i];
+        for (; i < spans->count && items[i].from_m <= span.to_m; i++)
+            span.to_m = fmax(span.to_m, items[i].to_m);
+        LIST_PUSH(&overlay->bridges, Bridge,
+                  (Bridge){path, point_along(line, span.from_m), point_along(line, span.to_m)});
+    }
+}
+
+Status find_bridges(Overlay *overlay, const Country *ground) {
+    List scratch = {0}, spans = {0};
+    for (int64_t p = 0; p < overlay->paths.count; p++)
+        if (overlay_kind(overlay, overlay_path(overlay, p)->mark) == MARK_ROAD)
+            bridge_path(overlay, ground, p, &scratch, &spans);
+    overlay->bridges.refused_bytes += scratch.refused_bytes + spans.refused_bytes;
+    list_free(&scratch);
+    list_free(&spans);
+    return list_status(&overlay->bridges);
+}

@@ -1,0 +1,117 @@
+#include "world/earthworks/earthworks.h"
+
+#include "world/earthworks/areas.h"
+
+/* Banks get this much room, and more for each metre of cut or fill at the road's edge. */
+#define LEAST_BANKS_M 16.0
+#define BANKS_PER_DEPTH 4.0
+
+enum { RIM_SAMPLES = 16 };
+
+bool work_reaches(const Work *work, const MapSize *map, WorksBox box) {
+    const Waypoint middle = waypoint_between(work->from, work->to, 0.5);
+    const double reach_m = work_reach_m(work), x = (box.west + box.east) / 2;
+    return fabs(middle.y - (box.south + box.north) / 2) <=
+               (box.north - box.south + fabs(work->to.y - work->from.y)) / 2 + reach_m &&
+           fabs(map_near(map, middle.x, x) - x) <=
+               (box.east - box.west + fabs(work->to.x - work->from.x)) / 2 + reach_m;
+}
+
+static void add_work(Works *works, const Country *ground, Work work) {
+    const int samples = work.core_m > 0 ? RIM_SAMPLES : 4;
+    const double edge_m = work.core_m + work.half_m + SHOULDER_M;
+    double depth_m = 0;
+    for (int i = 0; i < samples; i++) {
+        const Waypoint at = {.x = work.from.x + edge_m * portable_cos(2 * PI * i / samples),
+                             .y = work.from.y + edge_m * portable_sin(2 * PI * i / samples)};
+        depth_m = fmax(depth_m, fabs(country_height(ground, at) - work.from.z));
+    }
+    work.banks_m = ceil(LEAST_BANKS_M + work.half_m + BANKS_PER_DEPTH * depth_m);
+    LIST_PUSH(&works->works, Work, work);
+}
+
+Status works_gather(Works *works, const Overlay *overlay, const Country *ground) {
+    const Mark *marks = overlay->marks->items;
+    *works = (Works){.map = overlay->map,
+                     .columns = overlay->pixels.width,
+                     .rows = overlay->pixels.height,
+                     .mark_count = overlay->marks->count};
+    for (int i = 0; i < works->mark_count; i++) {
+        works->labels[i] = (ClassLabel){marks[i].name, marks[i].rgb};
+        works->kinds[i] = (uint8_t)marks[i].kind;
+    }
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        const Blob *blob = overlay_blob(overlay, i);
+        if (blob->pad_radius_m > 0)
+            add_work(works, ground,
+                     (Work){blob->mark, blob->centre, blob->centre, blob->pad_radius_m, 0,
+                            marks[blob->mark].grade, 0});
+    }
+    for (int64_t p = 0; p < overlay->paths.count; p++) {
+        const Path *path = overlay_path(overlay, p);
+        const Mark *mark = &marks[path->mark];
+        for (int64_t i = 1; mark->kind == MARK_ROAD && i < path->line.count; i++)
+            add_work(works, ground,
+                     (Work){path->mark, *line_at(&path->line, i - 1), *line_at(&path->line, i), 0,
+                            mark->width_m / 2, mark->grade, 0});
+    }
+    for (int32_t row = 0; row < works->rows && works->mark_count > 1; row++) {
+        const uint8_t *pixels = overlay->areas + row * works->columns;
+        for (int32_t column = 0, end = 0; column < works->columns; column = end) {
+            while (end < works->columns && pixels[end] == pixels[column])
+                end++;
+            if (pixels[column])
+                LIST_PUSH(&works->patches, Patch,
+                          (Patch){row, column, end - column, pixels[column]});
+        }
+    }
+    TRY(list_status(&works->works));
+    return list_status(&works->patches);
+}
+
+/* The pixel whose centre is at or before a share of the way across, kept to a sane range. */
+static int64_t pixel_before(double share, int64_t count) {
+    return (int64_t)floor(fmax(-3, fmin(share, 3)) * (double)count - 0.5);
+}
+
+Status works_keep(Works *works, WorksBox box) {
+    const MapSize *map = &works->map;
+    Work *items = works->works.items;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < works->works.count; i++)
+        if (work_reaches(&items[i], map, box))
+            items[kept++] = items[i];
+    works->works.count = kept;
+
+    const double turns = map->wrap ? floor(box.west / map->width_m) : 0;
+    const int64_t columns = works->columns, rows = works->rows;
+    const int64_t top = pixel_before(1 - box.north / map->height_m, rows) - AREAS_REACH_PX;
+    const int64_t bottom = pixel_before(1 - box.south / map->height_m, rows) + 1 + AREAS_REACH_PX;
+    int64_t left = pixel_before(box.west / map->width_m - turns, columns) - AREAS_REACH_PX;
+    int64_t right = pixel_before(box.east / map->width_m - turns, columns) + 1 + AREAS_REACH_PX;
+    if (map->wrap && right - left >= columns) {
+        left = 0;
+        right = columns - 1;
+    }
+    List all = works->patches;
+    works->patches = (List){0};
+    for (int64_t i = 0; i < all.count; i++) {
+        const Patch patch = ((const Patch *)all.items)[i];
+        for (int turn = -map->wrap; patch.row >= top && patch.row <= bottom && turn <= map->wrap;
+             turn++) {
+            const int64_t first = max_i64(patch.column, left + turn * columns);
+            const int64_t last = min_i64(patch.column + patch.count - 1, right + turn * columns);
+            if (first <= last)
+                LIST_PUSH(
+                    &works->patches, Patch,
+                    (Patch){patch.row, (int32_t)first, (int32_t)(last - first + 1), patch.mark});
+        }
+    }
+    list_free(&all);
+    return list_status(&works->patches);
+}
+
+void works_free(Works *works) {
+    list_free(&works->works);
+    list_free(&works->patches);
+}

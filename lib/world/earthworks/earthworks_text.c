@@ -1,0 +1,117 @@
+#include "world/earthworks/earthworks.h"
+
+#include "formats/picture.h"
+
+#define MAGIC "graben works 1"
+#define FURTHEST_M 1e10
+
+enum { MOST_NUMBERS = 11 };
+
+void works_add_text(Text *text, const Works *works) {
+    text_add(text, MAGIC "\nmap %s %s %d %lld %lld\n", digits_of_double(works->map.width_m).text,
+             digits_of_double(works->map.height_m).text, works->map.wrap, (long long)works->columns,
+             (long long)works->rows);
+    for (int i = 1; i < works->mark_count; i++)
+        text_add(text, "mark %s #%06x %s\n", MARK_KIND_LABELS[works->kinds[i]].name,
+                 works->labels[i].rgb, works->labels[i].name);
+    for (int64_t i = 0; i < works->works.count; i++) {
+        const Work *work = (const Work *)works->works.items + i;
+        text_add(text, "work %d %.3f %.3f %.3f %.3f %.3f %.3f %.2f %.2f %.5f %.0f\n", work->mark,
+                 work->from.x, work->from.y, work->from.z, work->to.x, work->to.y, work->to.z,
+                 work->core_m, work->half_m, work->grade, work->banks_m);
+    }
+    for (int64_t i = 0; i < works->patches.count; i++) {
+        const Patch *patch = (const Patch *)works->patches.items + i;
+        text_add(text, "area %d %d %d %d\n", patch->mark, patch->row, patch->column, patch->count);
+    }
+    text_add(text, "end\n");
+}
+
+static bool parse_numbers(char *words, int count, double *numbers) {
+    for (int i = 0; i < count; i++)
+        if (!parse_real(next_field(&words, ' '), &numbers[i]) || fabs(numbers[i]) > FURTHEST_M)
+            return false;
+    return !*words;
+}
+
+static bool is_within(double number, int64_t low, int64_t high) {
+    return number == floor(number) && number >= (double)low && number <= (double)high;
+}
+
+static bool parse_map(char *words, Works *works) {
+    double n[MOST_NUMBERS];
+    if (!parse_numbers(words, 5, n) || n[0] <= 0 || n[1] <= 0 || !is_within(n[2], 0, 1) ||
+        !is_within(n[3], 1, PICTURE_MAX_SIDE) || !is_within(n[4], 1, PICTURE_MAX_SIDE) ||
+        n[3] * n[4] > (double)PICTURE_MAX_PIXELS)
+        return false;
+    works->map = (MapSize){n[0], n[1], n[2] > 0};
+    works->columns = (int64_t)n[3];
+    works->rows = (int64_t)n[4];
+    return true;
+}
+
+static bool parse_mark(char *words, Works *works) {
+    const int mark = works->mark_count;
+    if (mark > MAX_MARKS)
+        return false;
+    works->kinds[mark] = (uint8_t)mark_kind_named(next_field(&words, ' '));
+    const bool has_color = parse_color(next_field(&words, ' '), &works->labels[mark].rgb);
+    works->labels[mark].name = words;
+    works->mark_count++;
+    return works->kinds[mark] && has_color && *words && is_printable_line(words);
+}
+
+static bool parse_work(char *words, Works *works) {
+    double n[MOST_NUMBERS];
+    if (!parse_numbers(words, MOST_NUMBERS, n) || !is_within(n[0], 1, works->mark_count - 1) ||
+        n[7] < 0 || n[8] < 0 || n[9] <= 0 || n[10] < 1)
+        return false;
+    LIST_PUSH(&works->works, Work,
+              (Work){(int)n[0],
+                     {n[1], n[2], n[3], false},
+                     {n[4], n[5], n[6], false},
+                     n[7],
+                     n[8],
+                     n[9],
+                     n[10]});
+    return true;
+}
+
+static bool parse_area(char *words, Works *works) {
+    double n[MOST_NUMBERS];
+    if (!parse_numbers(words, 4, n) || !is_within(n[0], 1, works->mark_count - 1) ||
+        !is_within(n[1], 0, works->rows - 1) || !is_within(n[2], 0, works->columns - 1) ||
+        !is_within(n[3], 1, works->columns - (int64_t)n[2]))
+        return false;
+    LIST_PUSH(&works->patches, Patch,
+              (Patch){(int32_t)n[1], (int32_t)n[2], (int32_t)n[3], (int32_t)n[0]});
+    return true;
+}
+
+static char *next_line(char **rest) {
+    char *line = next_field(rest, '\n');
+    line[strcspn(line, "\r")] = '\0';
+    return line;
+}
+
+Status works_parse(char *text, Works *works) {
+    *works = (Works){.labels = {MARK_KIND_LABELS[MARK_NONE]}, .mark_count = 1};
+    if (strcmp(next_line(&text), MAGIC) != 0)
+        return FAIL("not a file of works; graben mark --works writes one");
+    for (int64_t number = 2; *text; number++) {
+        char *words = next_line(&text);
+        const char *tag = next_field(&words, ' ');
+        if (number > 2 && strcmp(tag, "end") == 0) {
+            TRY(list_status(&works->works));
+            return list_status(&works->patches);
+        }
+        const bool is_sound = number == 2 ? strcmp(tag, "map") == 0 && parse_map(words, works)
+                              : strcmp(tag, "mark") == 0 ? parse_mark(words, works)
+                              : strcmp(tag, "work") == 0
+                                  ? parse_work(words, works)
+                                  : strcmp(tag, "area") == 0 && parse_area(words, works);
+        if (!is_sound)
+            return FAIL("line %lld is damaged; run graben mark again", (long long)number);
+    }
+    return FAIL("the file is cut short; run graben mark again");
+}

@@ -1,0 +1,224 @@
+/* Every point of a road, and every pad, is a station. Two stations that are near each other may
+ * differ in level only by the grade times the distance between them, whether or not they are on one
+ * road. That one rule gives junctions a common level, hairpins a landing, and roads a way onto
+ * pads.
+ *
+ * Of the levels that obey it, one set is the highest that is nowhere above the ground and one the
+ * lowest that is nowhere below. Their mean obeys it too, balances cut against fill, and makes the
+ * deepest of either as shallow as it can be. */
+#include "world/earthworks/grade.h"
+
+#include "base/heap.h"
+#include "world/earthworks/earthworks.h"
+#include "world/settle/route.h"
+
+/* Stations that are further apart than a shared surface may differ by this slope more. */
+#define BETWEEN_SLOPE 1.5
+
+/* Smoothing rounds crests and dips, and each pass keeps this share of the way back to the ground.
+ */
+enum { SMOOTHINGS = 12 };
+#define GROUND_PULL 0.06F
+
+typedef struct {
+    Waypoint *at;
+    double core_m, flat_m, grade; /* a pad's radius; a road's half width with its shoulder */
+    bool has_before, has_after;   /* on its road */
+    int64_t first_tie;
+} Station;
+
+typedef struct {
+    int32_t other;
+    float slack_m;
+} Tie;
+
+typedef struct {
+    const Country *ground;
+    List stations, ties, found; /* one more station marks the end of the ties */
+    int64_t count;
+    float *ground_m, *floor_m, *level_m, *lowest_m;
+    Nearby nearby;
+    Pool pool;
+} Grading;
+
+static void list_stations(Grading *grading, const Overlay *overlay) {
+    for (int64_t p = 0; p < overlay->paths.count; p++) {
+        const Path *path = overlay_path(overlay, p);
+        const Mark *mark = &overlay->marks->items[path->mark];
+        for (int64_t i = 0; mark->kind == MARK_ROAD && i < path->line.count; i++)
+            LIST_PUSH(&grading->stations, Station,
+                      (Station){line_at(&path->line, i), 0, mark->width_m / 2 + SHOULDER_M,
+                                PROFILE_SHARE * mark->grade, i > 0, i + 1 < path->line.count, 0});
+    }
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        Blob *blob = overlay_blob(overlay, i);
+        if (blob->pad_radius_m > 0)
+            LIST_PUSH(&grading->stations, Station,
+                      (Station){&blob->centre, blob->pad_radius_m, SHOULDER_M, 1, false, false, 0});
+    }
+    grading->count = grading->stations.count;
+    LIST_PUSH(&grading->stations, Station, (Station){0});
+}
+
+/* Within this distance of a station, another is part of the same surface. */
+static double shared_m(const Grading *grading, const Station *station) {
+    return (SURFACE_REACH + 1) * station->flat_m + route_step_m(grading->ground) / 4;
+}
+
+/* How far from straight ahead another station lies, as a sine. */
+static double sine_to(const Grading *grading, const Station *own, const Station *other) {
+    const Waypoint a = own->at[-own->has_before], b = own->at[own->has_after];
+    const double east = map_near(&grading->ground->map, other->at->x, own->at->x) - own->at->x;
+    const double north = other->at->y - own->at->y;
+    return fabs((b.x - a.x) * north - (b.y - a.y) * east) /
+           fmax(waypoint_distance(a, b) * length_of(east, north), 1e-9);
+}
+
+/* The grade has only the ground between two roads' edges to act over, so a bend is eased. */
+static double run_between_m(const Grading *grading, const Station *own, const Station *other,
+                            double gap_m) {
+    const double flat_m = fmax(own->flat_m, other->flat_m);
+    const double sine = fmax(sine_to(grading, own, other), sine_to(grading, other, own));
+    return gap_m - 2 * sine * fmin(flat_m, gap_m / (SURFACE_REACH + 0.5));
+}
+
+static void tie_station(Grading *grading, int64_t index) {
+    Station *stations = grading->stations.items, *own = &stations[index];
+    const double spacing_m = route_step_m(grading->ground) / 2;
+    own->first_tie = grading->ties.count;
+    nearby_find(&grading->nearby, *own->at, own->core_m + 2 * shared_m(grading, own) + spacing_m,
+                &grading->found);
+    for (int64_t i = 0; i < grading->found.count; i++) {
+        const int64_t id = nearby_id(&grading->found, i);
+        const Station *other = &stations[id];
+        const double near_m = fmax(shared_m(grading, own), shared_m(grading, other));
+        const double cores_m = own->core_m + other->core_m;
+        /* A road is level from its last point before a pad, so that all of the pad is. */
+        const double gap_m = fmax(0, map_distance(&grading->ground->map, *own->at, *other->at) -
+                                         (cores_m > 0 ? cores_m + spacing_m : 0));
+        if (id != index && gap_m < 2 * near_m + (cores_m > 0 ? 0 : spacing_m / 2))
+            LIST_PUSH(&grading->ties, Tie,
+                      (Tie){(int32_t)id, (float)(fmin(own->grade, other->grade) *
+                                                     run_between_m(grading, own, other, gap_m) +
+                                                 BETWEEN_SLOPE * fmax(0, gap_m - near_m))});
+    }
+    own[1].first_tie = grading->ties.count;
+}
+
+/* Lowers each value as little as makes them all obey the ties. */
+static Status lower_to_fit(const Grading *grading, float *values) {
+    const Station *stations = grading->stations.items;
+    const Tie *ties = grading->ties.items;
+    List queue = {0};
+    for (int64_t i = 0; i < grading->count; i++)
+        queue_push(&queue, values[i], i);
+    while (queue.count) {
+        float value;
+        const int64_t i = queue_pop(&queue, &value);
+        for (int64_t t = stations[i].first_tie; value == values[i] && t < stations[i + 1].first_tie;
+             t++)
+            if (value + ties[t].slack_m < values[ties[t].other]) {
+                values[ties[t].other] = value + ties[t].slack_m;
+                queue_push(&queue, values[ties[t].other], ties[t].other);
+            }
+    }
+    return queue_free(&queue);
+}
+
+static Status raise_to_fit(const Grading *grading, float *values) {
+    for (int64_t i = 0; i < grading->count; i++)
+        values[i] = -values[i];
+    const Status status = lower_to_fit(grading, values);
+    for (int64_t i = 0; i < grading->count; i++)
+        values[i] = -values[i];
+    return status;
+}
+
+static void smooth(const Grading *grading) {
+    const Station *stations = grading->stations.items;
+    const Tie *ties = grading->ties.items;
+    float *level_m = grading->level_m;
+    for (int64_t i = 0; i < grading->count; i++) {
+        if (!stations[i].has_before || !stations[i].has_after)
+            continue;
+        float low_m = grading->floor_m[i], high_m = INFINITY;
+        for (int64_t t = stations[i].first_tie; t < stations[i + 1].first_tie; t++) {
+            low_m = max_f(low_m, level_m[ties[t].other] - ties[t].slack_m);
+            high_m = min_f(high_m, level_m[ties[t].other] + ties[t].slack_m);
+        }
+        const float even_m = (level_m[i - 1] + level_m[i + 1]) / 2;
+        if (low_m < high_m)
+            level_m[i] = clamp_f(lerp_f(even_m, grading->ground_m[i], GROUND_PULL), low_m, high_m);
+    }
+}
+
+/* A road on a pad wants the pad's level, and not that of the ground that was there. */
+static void measure_ground(Grading *grading) {
+    const Station *stations = grading->stations.items;
+    const Tie *ties = grading->ties.items;
+    for (int64_t i = 0; i < grading->count; i++) {
+        const Station *own = &stations[i];
+        float ground_m =
+            own->core_m > 0 ? (float)own->at->z : country_height(grading->ground, *own->at);
+        for (int64_t t = own->first_tie; own->core_m == 0 && t < own[1].first_tie; t++) {
+            const float pad_m = (float)stations[ties[t].other].at->z;
+            if (stations[ties[t].other].core_m > 0)
+                ground_m = clamp_f(ground_m, pad_m - ties[t].slack_m, pad_m + ties[t].slack_m);
+        }
+        grading->ground_m[i] = grading->level_m[i] = grading->lowest_m[i] = ground_m;
+        grading->floor_m[i] = (float)level_above_water(grading->ground, *own->at,
+                                                       own->core_m + own->flat_m, &grading->found);
+    }
+}
+
+static Status solve(Grading *grading, const Overlay *overlay, GradeReport *report) {
+    list_stations(grading, overlay);
+    TRY(list_status(&grading->stations));
+    const Station *stations = grading->stations.items;
+    const int64_t count = grading->count;
+    float **const arrays[] = {&grading->ground_m, &grading->floor_m, &grading->level_m,
+                              &grading->lowest_m};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        *arrays[i] = POOL_ARRAY(&grading->pool, float, count);
+    TRY(pool_status(&grading->pool));
+    TRY(nearby_start(&grading->nearby, &overlay->map, 8 * route_step_m(grading->ground), count));
+    for (int64_t i = 0; i < count; i++)
+        nearby_add(&grading->nearby, i, *stations[i].at,
+                   stations[i].core_m + 2 * shared_m(grading, &stations[i]));
+    for (int64_t i = 0; i < count; i++)
+        tie_station(grading, i);
+    TRY(list_status(&grading->ties));
+
+    measure_ground(grading);
+    TRY(lower_to_fit(grading, grading->level_m));
+    TRY(raise_to_fit(grading, grading->lowest_m));
+    for (int64_t i = 0; i < count; i++)
+        grading->level_m[i] =
+            max_f((grading->level_m[i] + grading->lowest_m[i]) / 2, grading->floor_m[i]);
+    TRY(raise_to_fit(grading, grading->level_m));
+    for (int pass = 0; pass < SMOOTHINGS; pass++)
+        smooth(grading);
+
+    for (int64_t i = 0; i < count; i++) {
+        Waypoint *at = stations[i].at;
+        at->z = grading->level_m[i];
+        const double fill_m = at->z - country_height(grading->ground, *at);
+        if (fill_m > report->highest_fill_m)
+            report->highest_fill_m = fill_m, report->highest_fill_at = *at;
+        if (-fill_m > report->deepest_cut_m)
+            report->deepest_cut_m = -fill_m, report->deepest_cut_at = *at;
+    }
+    return list_status(&grading->found);
+}
+
+Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report) {
+    *report = (GradeReport){0};
+    Grading grading = {.ground = ground};
+    const Status status = solve(&grading, overlay, report);
+    list_free(&grading.stations);
+    list_free(&grading.ties);
+    list_free(&grading.found);
+    pool_free(&grading.pool);
+    TRY(nearby_free(&grading.nearby));
+    return status;
+}

@@ -1,0 +1,22 @@
+/* The levels of all the roads and pads of a world, found together. */
+#ifndef GRABEN_WORLD_EARTHWORKS_GRADE_H
+#define GRABEN_WORLD_EARTHWORKS_GRADE_H
+
+#include "world/settle/terrain.h"
+
+typedef struct {
+    double deepest_cut_m, highest_fill_m;
+    Waypoint deepest_cut_at, highest_fill_at;
+} GradeReport;
+
+/* Sets z for each point of a road and the centre of each pad. */
+Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report);
+
+/* Lists where graded roads cross rivers, lakes and the sea. */
+Status find_bridges(Overlay *overlay, const Country *ground);
+
+/* The lowest that a road or pad which reaches `radius_m` from a point can lie and stay dry.
+ * `scratch` is a List for nearby_find. */
+double level_above_water(const Country *ground, Waypoint at, double radius_m, List *scratch);
+
+#endif

@@ -1,0 +1,40 @@
+/* Uplift that gives the heights an author asked for. graben-fit(1) gives the method. */
+#ifndef GRABEN_WORLD_FIT_FIT_H
+#define GRABEN_WORLD_FIT_FIT_H
+
+#include "grid/grid.h"
+#include "world/solver/solve.h"
+
+#define FIT_TOLERANCE 0.03
+enum { FIT_MAX_GOALS = 255 };
+
+typedef struct {
+    double east_m, north_m, height_m;
+} Peak;
+
+typedef struct {
+    const float
+        *summit_m; /* or NULL: 0, or what the highest ground of the cell's class must reach */
+    const Layer *classes; /* or NULL: cells then share a goal if they share a summit */
+    const Peak *peaks;
+    int peak_count;
+} Wishes;
+
+typedef struct {
+    char name[300];
+    double wanted_m, reached_m;
+    double factor;   /* on the uplift */
+    double offset_m; /* of a peak, from where it was asked for */
+} Outcome;
+
+typedef struct {
+    Outcome goals[FIT_MAX_GOALS];
+    int count, solves;
+} FitReport;
+
+/* Fills `fitted`, which is as large as the uplift. A draft is fitted by drafts alone, and keeps
+ * its closest try; otherwise a goal that cannot be met fails, with the height that can. */
+Status fit_uplift(const SolveOptions *options, const SolveData *data, const Wishes *wishes,
+                  float *fitted, FitReport *report);
+
+#endif

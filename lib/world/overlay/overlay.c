@@ -1,0 +1,158 @@
+#include "world/overlay/overlay.h"
+
+#include "base/parallel.h"
+#include "field/dissolve.h"
+#include "field/spatial_hash.h"
+
+#define SAME_PLACE_M 1e-3
+
+static int mark_of_color(const Marks *marks, uint32_t rgb) {
+    for (int mark = 1; mark < marks->count; mark++)
+        if (marks->items[mark].rgb == rgb)
+            return mark;
+    return 0;
+}
+
+static void match_pixels(Overlay *overlay, const Picture *picture) {
+    const int64_t width = picture->width, count = frame_cells(&overlay->pixels);
+    int64_t dropped = 0, first = count;
+    PARALLEL_FOR_WITH(row, 0, picture->height, count,
+                      reduction(+ : dropped) reduction(min : first)) {
+        uint32_t last_rgb = UINT32_MAX;
+        int mark = 0;
+        for (int64_t i = row * width; i < (row + 1) * width; i++) {
+            if (picture->pixels[4 * i + 3] < OVERLAY_SOLID_ALPHA)
+                continue;
+            if (overlay_color_at(picture, i) != last_rgb) {
+                last_rgb = overlay_color_at(picture, i);
+                mark = mark_of_color(overlay->marks, last_rgb);
+            }
+            overlay->painted[i] = (uint8_t)mark;
+            dropped += !mark;
+            first = mark ? first : min_i64(first, i);
+        }
+    }
+    overlay->dropped = dropped;
+    overlay->first_dropped = first;
+    overlay->first_dropped_rgb = dropped ? overlay_color_at(picture, first) : 0;
+}
+
+Status overlay_read(Overlay *overlay, const Picture *picture) {
+    const int64_t count = frame_cells(&overlay->pixels);
+    overlay->painted = POOL_ARRAY(&overlay->pool, uint8_t, count);
+    overlay->areas = POOL_ARRAY(&overlay->pool, uint8_t, count);
+    overlay->drafted = POOL_ARRAY(&overlay->pool, uint8_t, count);
+    TRY(pool_status(&overlay->pool));
+    if (!picture)
+        return OK;
+    match_pixels(overlay, picture);
+    TRY(overlay_find_faint(overlay, picture));
+
+    /* A town that a road or river is painted across is still one town. */
+    ClassRole roles[256] = {CLASS_SPREADS};
+    for (int mark = 1; mark < overlay->marks->count; mark++)
+        roles[mark] = mark_is_line(overlay_kind(overlay, mark)) ? CLASS_DISSOLVES : CLASS_SPREADS;
+    int64_t dissolved;
+    memcpy(overlay->areas, overlay->painted, (size_t)count);
+    TRY(dissolve_classes(&overlay->pixels, roles, overlay->areas, &dissolved));
+    memcpy(overlay->drafted, overlay->areas, (size_t)count);
+    TRY(overlay_find_blobs(overlay, overlay->drafted, false));
+    for (int64_t i = 0; dissolved && i < count; i++)
+        if (overlay_kind(overlay, overlay->painted[i]) == MARK_RIVER)
+            overlay->areas[i] = overlay->painted[i];
+    TRY(overlay_trace(overlay, MARK_RIVER));
+    return overlay_trace(overlay, MARK_ROAD);
+}
+
+Status overlay_split_paths(Overlay *overlay) {
+    List whole = overlay->paths;
+    overlay->paths = (List){.refused_bytes = whole.refused_bytes};
+    for (int64_t p = 0; p < whole.count; p++) {
+        Path *path = (Path *)whole.items + p, part = *path;
+        for (int64_t first = 0, i = 1; i < path->line.count; i++) {
+            if (!line_at(&path->line, i)->is_junction && i + 1 < path->line.count)
+                continue;
+            part.line = (Line){0};
+            line_append(&part.line, &path->line, first, i);
+            overlay->paths.refused_bytes += part.line.refused_bytes;
+            LIST_PUSH(&overlay->paths, Path, part);
+            first = i;
+        }
+        overlay->paths.refused_bytes += path->line.refused_bytes;
+        list_free(&path->line);
+    }
+    list_free(&whole);
+    return list_status(&overlay->paths);
+}
+
+typedef struct {
+    const MapSize *map;
+    Nearby nearby;
+    Line places; /* z is 1 for a river's, which is never a road's too */
+    List found;
+} Nodes;
+
+static int64_t node_at(Nodes *nodes, Waypoint at, bool is_river) {
+    at.z = is_river;
+    nearby_find(&nodes->nearby, at, SAME_PLACE_M, &nodes->found);
+    for (int64_t i = 0; i < nodes->found.count; i++) {
+        const Waypoint *other = line_at(&nodes->places, nearby_id(&nodes->found, i));
+        if (other->z == at.z && map_distance(nodes->map, at, *other) < SAME_PLACE_M)
+            return nearby_id(&nodes->found, i);
+    }
+    line_push(&nodes->places, at);
+    if (nodes->places.refused_bytes == 0)
+        nearby_add(&nodes->nearby, nodes->places.count - 1, at, 0);
+    return nodes->places.count - 1;
+}
+
+Status overlay_number(Overlay *overlay) {
+    Nodes nodes = {.map = &overlay->map};
+    TRY(nearby_start(&nodes.nearby, &overlay->map, overlay_pixel_m(overlay), overlay->paths.count));
+    int64_t counts[256] = {0};
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        Blob *blob = overlay_blob(overlay, i);
+        blob->number = ++counts[blob->mark];
+        blob->node = mark_is_place(overlay_kind(overlay, blob->mark))
+                         ? node_at(&nodes, blob->centre, false)
+                         : -1;
+    }
+    for (int64_t i = 0; i < overlay->blobs.count; i++)
+        if (counts[overlay_blob(overlay, i)->mark] == 1)
+            overlay_blob(overlay, i)->number = 0;
+    for (int64_t i = 0; i < overlay->paths.count; i++) {
+        Path *path = overlay_path(overlay, i);
+        const bool is_river = overlay_kind(overlay, path->mark) == MARK_RIVER;
+        path->from = node_at(&nodes, *line_at(&path->line, 0), is_river);
+        path->to = node_at(&nodes, *line_last(&path->line), is_river);
+    }
+    overlay->node_count = nodes.places.count;
+    const Status status = list_status(&nodes.places);
+    list_free(&nodes.places);
+    list_free(&nodes.found);
+    TRY(nearby_free(&nodes.nearby));
+    return status;
+}
+
+void overlay_color(const Overlay *overlay, const uint8_t *raster, uint8_t *rgba) {
+    uint8_t colors[256][4] = {{0}};
+    for (int mark = 1; mark < overlay->marks->count; mark++) {
+        const uint32_t rgb = overlay->marks->items[mark].rgb;
+        memcpy(colors[mark],
+               (uint8_t[]){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, UINT8_MAX}, 4);
+    }
+    const int64_t count = frame_cells(&overlay->pixels);
+    PARALLEL_CELLS(count)
+    for (int64_t i = 0; i < count; i++)
+        memcpy(rgba + 4 * i, colors[raster[i]], 4);
+}
+
+void overlay_free(Overlay *overlay) {
+    for (int64_t i = 0; i < overlay->paths.count; i++)
+        list_free(&overlay_path(overlay, i)->line);
+    list_free(&overlay->paths);
+    list_free(&overlay->blobs);
+    list_free(&overlay->bridges);
+    list_free(&overlay->faint);
+    pool_free(&overlay->pool);
+}

@@ -1,0 +1,133 @@
+/* An overlay: its pixels, and the blobs and paths that they and the generator give. */
+#ifndef GRABEN_WORLD_OVERLAY_OVERLAY_H
+#define GRABEN_WORLD_OVERLAY_OVERLAY_H
+
+#include "field/polyline.h"
+#include "formats/picture.h"
+#include "world/overlay/mark.h"
+
+enum { MAX_PLACES = 10000, OVERLAY_SOLID_ALPHA = 128 };
+
+enum { BLOB_NAME_BYTES = 16 };
+
+typedef struct {
+    int mark;
+    bool is_generated;
+    int64_t number; /* among its mark's blobs, from 1; 0 for the only one */
+    Waypoint centre;
+    double area_m2, west, south, east, north;
+    double pad_radius_m, pad_depth_m; /* the depth is that of its greatest cut or fill */
+    int64_t landmass, node;
+    const char *no_road;        /* why, or NULL */
+    char name[BLOB_NAME_BYTES]; /* of a generated town; otherwise empty */
+} Blob;
+
+typedef struct {
+    int mark;
+    bool is_generated;
+    int64_t from, to; /* nodes */
+    double stroke_m;  /* how wide it was painted */
+    Line line;
+} Path;
+
+typedef struct {
+    int64_t path;
+    Waypoint from, to;
+} Bridge;
+
+typedef struct {
+    int mark; /* 0 if its colour is none's */
+    int64_t pixels, at;
+} FaintStroke;
+
+/* Starts with its marks, map and pixels. The rasters hold indices of marks. */
+typedef struct {
+    const Marks *marks;
+    MapSize map;
+    Frame pixels;
+    uint8_t *painted;
+    uint8_t *areas;   /* the painted marks and the woods, as they lie under the roads */
+    uint8_t *drafted; /* all that was generated, and 0 wherever a mark is painted */
+    List blobs, paths, bridges;
+    int64_t node_count;
+    int64_t dropped, first_dropped; /* opaque pixels that match no mark */
+    uint32_t first_dropped_rgb;
+    List faint; /* of FaintStroke: paint that is nowhere opaque enough to count */
+    int64_t a_speck;
+    int64_t specks; /* dabs of a road or river that are too short to have a direction */
+    Pool pool;
+} Overlay;
+
+static inline Blob *overlay_blob(const Overlay *overlay, int64_t index) {
+    return (Blob *)overlay->blobs.items + index;
+}
+
+static inline Path *overlay_path(const Overlay *overlay, int64_t index) {
+    return (Path *)overlay->paths.items + index;
+}
+
+static inline MarkKind overlay_kind(const Overlay *overlay, int mark) {
+    return overlay->marks->items[mark].kind;
+}
+
+static inline double overlay_pixel_m(const Overlay *overlay) {
+    return overlay->map.width_m / (double)overlay->pixels.width;
+}
+
+/* The place of a pixel's centre. */
+static inline Waypoint overlay_place(const Overlay *overlay, double column, double row) {
+    return (Waypoint){.x = (column + 0.5) * overlay_pixel_m(overlay),
+                      .y = overlay->map.height_m *
+                           (1 - (row + 0.5) / (double)overlay->pixels.height)};
+}
+
+/* The index of a cell of a whole world, round the seam too; or -1 past an edge. */
+static inline int64_t raster_index(const Frame *frame, int64_t column, int64_t row) {
+    if (row < 0 || row >= frame->height || (!frame->wrap && (column < 0 || column >= frame->width)))
+        return -1;
+    return row * frame->width + wrap_i64(column, frame->width);
+}
+
+/* The same, for the cell under a point when the frame is stretched over the map. */
+static inline int64_t raster_under(const Frame *frame, const MapSize *map, Waypoint at) {
+    return raster_index(frame, (int64_t)floor(at.x / map->width_m * (double)frame->width),
+                        (int64_t)floor((1 - at.y / map->height_m) * (double)frame->height));
+}
+
+static inline uint32_t overlay_color_at(const Picture *picture, int64_t index) {
+    const uint8_t *pixel = picture->pixels + 4 * index;
+    return (uint32_t)(pixel[0] << 16 | pixel[1] << 8 | pixel[2]);
+}
+
+/* Reads the painted marks from an RGBA picture of the pixels' size, or NULL for a blank one. */
+Status overlay_read(Overlay *overlay, const Picture *picture);
+
+Status overlay_find_faint(Overlay *overlay, const Picture *picture);
+
+/* Adds the 8-connected blobs of a raster, which it clears. */
+Status overlay_find_blobs(Overlay *overlay, uint8_t *raster, bool is_generated);
+
+/* Adds the centre lines of the painted roads or rivers, split where they meet. */
+Status overlay_trace(Overlay *overlay, MarkKind kind);
+
+/* Splits the paths at their points that are junctions. */
+Status overlay_split_paths(Overlay *overlay);
+
+/* Gives the same node to the places and ends of paths that coincide, and numbers the blobs. */
+Status overlay_number(Overlay *overlay);
+
+/* Gives each generated town a name of its own, from the seed and its place. */
+void overlay_name_towns(Overlay *overlay, int64_t seed);
+
+/* Adds a blob's name: its own, or else its mark's and then its number. */
+void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob);
+
+/* Fills an RGBA picture with the colours of a raster's marks. */
+void overlay_color(const Overlay *overlay, const uint8_t *raster, uint8_t *rgba);
+
+void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_baked);
+void overlay_add_geojson(Text *text, const Overlay *overlay);
+
+void overlay_free(Overlay *overlay);
+
+#endif

@@ -1,0 +1,127 @@
+/* Where each cell's water goes when it has one receiver, and where it stands. */
+#ifndef GRABEN_WORLD_RIVERS_DRAINAGE_H
+#define GRABEN_WORLD_RIVERS_DRAINAGE_H
+
+#include "flow/lattice.h"
+#include "grid/cells.h"
+#include "world/rivers/ground.h"
+
+typedef struct {
+    double channel_area_m2, lake_area_m2;
+    double tolerance_m;      /* how far a reach may lie above or below the ground */
+    double rain_m_yr;        /* where the ground has none of its own */
+    double width_m, depth_m; /* of a river of 1 m3/s */
+    double meander;          /* multiplies the swing of bends */
+    int64_t seed;
+    bool open_edges;
+} WaterOptions;
+
+/* Of the tolerance, hollows that a river crosses dry may use this share, and bends the rest. */
+#define HOLLOW_SHARE 0.75
+
+enum {
+    MARK_SEA = 1,
+    MARK_VOID = 2,   /* no data */
+    MARK_GIVEN = 4,  /* the ground has a lake here, with a level */
+    MARK_HOLLOW = 8, /* water would stand here */
+    MARK_LAKE = 16,
+    MARK_DRAWN = 32,
+    MARK_CHANNEL = 64,
+    MARK_PIT = 128, /* of a hollow that is deep, but too small to be a lake */
+};
+
+/* Standing water with one level and one way out, or none. */
+typedef struct {
+    Range cells;  /* in `pond_cells` */
+    int64_t exit; /* its last cell on the way out; -1 if it is closed or lies on an open edge */
+    double volume_m3;
+    float level_m, depth_m;
+    int32_t basin;
+    bool closed, is_given, needs_river;
+} Pond;
+
+/* Starts as {0}. Cells are the lattice's. */
+typedef struct {
+    Ground ground;
+    WaterOptions options;
+    Lattice lattice;
+    float *surface; /* of the ground, or of the water on it */
+    float *bed;     /* the same before hollows were filled; gone once the ponds are found */
+    uint8_t *marks, *receivers;
+    uint8_t *arms;       /* the steps of deltas that are taken; NULL if none are given */
+    uint8_t *scratch;    /* zero between uses */
+    uint32_t *area;      /* in cells */
+    float *rain;         /* summed over those cells; NULL if it is the same everywhere */
+    uint32_t *label;     /* a lake cell's pond, and any other's outlet */
+    int32_t *basins;     /* by outlet, from 1 for the largest */
+    List ponds;          /* of Pond */
+    List pond_cells;     /* of int64_t */
+    List arm_cells;      /* of int64_t: the free cells that are given an arm */
+    int64_t basin_count; /* this and the next two are for the report */
+    int64_t raised_cell; /* of a given lake that stands above its level; 0 for none */
+    int64_t level_arms;  /* steps of a delta's arms that climb or cross, and so are not taken */
+    Pool pool;
+} Drainage;
+
+/* The steps, in order. After the first, only the heights of lakes are read from the ground. */
+Status drainage_load(Drainage *d, const Ground *ground, const WaterOptions *options);
+Status drainage_link(Drainage *d);
+Status drainage_find_ponds(Drainage *d);
+Status drainage_gather(Drainage *d);
+
+/* Writes each cell's basin, 0 in the sea, and frees all but the marks and the ponds. */
+void drainage_finish(Drainage *d, float *basin);
+void drainage_free(Drainage *d);
+
+/* The neighbours that a cell of a delta's arm sends water to, as bits; 0 for any other cell. */
+unsigned drainage_arms(const Drainage *d, int64_t cell);
+
+static inline int64_t drainage_step(const Drainage *d, int64_t cell, int k) {
+    return cell + d->lattice.step[d->lattice.kind[cell]][k];
+}
+
+static inline bool drainage_is_free(const Drainage *d, int64_t cell) {
+    return d->lattice.kind[cell] & CELL_FREE;
+}
+
+static inline Point drainage_centre(const Drainage *d, int64_t cell) {
+    const int64_t offset = cell - lattice_at(&d->lattice, 0, 0), row = offset / d->lattice.stride;
+    return (Point){(double)(offset - row * d->lattice.stride), (double)row, 0};
+}
+
+/* The same cell's index in a layer. */
+static inline int64_t drainage_on_map(const Drainage *d, int64_t cell) {
+    const int64_t offset = cell - lattice_at(&d->lattice, 0, 0);
+    return offset - offset / d->lattice.stride * (d->lattice.stride - d->lattice.width);
+}
+
+/* The cell of a column and row, round the seam if need be; off the map, one of the margin. */
+static inline int64_t drainage_cell(const Drainage *d, int64_t x, int64_t y) {
+    const Lattice *lattice = &d->lattice;
+    return lattice_at(
+        lattice, lattice->wrap ? wrap_i64(x, lattice->width) : clamp_i64(x, -1, lattice->width),
+        clamp_i64(y, -1, lattice->height));
+}
+
+static inline Pond *drainage_pond(const Drainage *d, int64_t index) {
+    return (Pond *)d->ponds.items + index;
+}
+
+static inline int64_t pond_cell(const Drainage *d, const Pond *pond, int64_t index) {
+    return ((const int64_t *)d->pond_cells.items)[pond->cells.first + index];
+}
+
+static inline int32_t drainage_basin(const Drainage *d, int64_t cell) {
+    return d->marks[cell] & MARK_LAKE ? drainage_pond(d, d->label[cell])->basin
+                                      : d->basins[d->label[cell]];
+}
+
+#define SECONDS_PER_YEAR 31557600.0
+
+static inline double drainage_m3_s(const Drainage *d, int64_t cell) {
+    const double cell_m = d->ground.frame->cell_m;
+    return (d->rain ? d->rain[cell] : d->area[cell] * d->options.rain_m_yr) * cell_m * cell_m /
+           SECONDS_PER_YEAR;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* The layers that say where water can go. */
+#ifndef GRABEN_WORLD_RIVERS_GROUND_H
+#define GRABEN_WORLD_RIVERS_GROUND_H
+
+#include "flow/lake.h"
+#include "flow/lattice.h"
+#include "grid/frame.h"
+
+/* Only the frame and the heights are needed. With no land layer there is no sea. Lakes
+ * count as land, and their height is their bed. */
+typedef struct {
+    const Frame *frame;
+    const float *height;
+    const uint8_t *land, *lake, *distributary;
+    const float *lake_level, *rain_m_yr, *course_m;
+} Ground;
+
+/* A lake needs a level, and ground that is no higher than that. */
+static inline bool ground_has_lake(const Ground *g, int64_t cell) {
+    return g->lake && g->lake_level &&
+           (g->lake[cell] == LAKE_SPILLS || g->lake[cell] == LAKE_CLOSED) &&
+           (!g->land || g->land[cell]) && g->lake_level[cell] >= g->height[cell] &&
+           g->lake_level[cell] <= MAX_HEIGHT;
+}
+
+#endif

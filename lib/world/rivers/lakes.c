@@ -1,0 +1,176 @@
+/* A shore has a vertex between each lake cell and each dry cell beside it. It starts where the
+ * ground crosses the level, and smoothing only slides it between those two centres. So every
+ * centre stays on its own side, and no ring can cross or touch another. */
+#include "world/rivers/rivers.h"
+
+enum { SMOOTHING_ROUNDS = 8 };
+#define LEAST_SHARE 0.08 /* of the way between the centres */
+#define GROUND_PULL 0.05 /* how much each round goes back to the crossing */
+
+typedef struct {
+    Point wet, dry;
+    double crossing, share, next_share;
+    bool is_edge; /* of the map */
+} Post;
+
+typedef struct {
+    Drainage *d;
+    const Pond *pond;
+    uint32_t index;
+    int64_t west; /* the lake is traced in the map's width of columns from here */
+    List posts;
+} Shore;
+
+/* -1 off the map. */
+static int64_t cell_at(const Shore *s, int64_t x, int64_t y) {
+    const Lattice *lattice = &s->d->lattice;
+    return x < s->west || x >= s->west + lattice->width || y < 0 || y >= lattice->height
+               ? -1
+               : drainage_cell(s->d, x, y);
+}
+
+static Point beside(Point point, int k) {
+    const int64_t east = neighbour_offset(k & 7, 0), south = neighbour_offset(k & 7, 1) - east;
+    return (Point){point.x + (double)east, point.y + (double)south, 0};
+}
+
+static bool is_in_lake(const Shore *s, Point centre) {
+    const int64_t cell = cell_at(s, (int64_t)centre.x, (int64_t)centre.y);
+    return cell >= 0 && s->d->marks[cell] & MARK_LAKE && s->d->label[cell] == s->index;
+}
+
+static double held(double share) {
+    return fmin(fmax(share, LEAST_SHARE), 1 - LEAST_SHARE);
+}
+
+static Post post_at(const Shore *s, int64_t cell, Point wet, int side) {
+    const Point dry = beside(wet, side);
+    const int64_t other = cell_at(s, (int64_t)dry.x, (int64_t)dry.y);
+    const double depth = s->pond->level_m - s->d->ground.height[drainage_on_map(s->d, cell)];
+    const double rise = other < 0 ? 0 : s->d->surface[other] - s->pond->level_m;
+    const double share = rise > 0 ? held(depth / (depth + rise)) : 0.5;
+    return (Post){wet, dry, share, share, share, other < 0};
+}
+
+static Point point_of(const Post *post) {
+    return point_between(post->wet, post->dry, post->share);
+}
+
+static void smooth(Post *posts, int64_t count) {
+    for (int round = 0; round < SMOOTHING_ROUNDS; round++) {
+        for (int64_t i = 0; i < count; i++) {
+            Post *post = &posts[i];
+            const Point middle = point_between(point_of(&posts[wrap_i64(i - 1, count)]),
+                                               point_of(&posts[wrap_i64(i + 1, count)]), 0.5);
+            const double evened = (post->share + point_project(middle, post->wet, post->dry)) / 2;
+            if (!post->is_edge)
+                post->next_share = held(evened + (post->crossing - evened) * GROUND_PULL);
+        }
+        for (int64_t i = 0; i < count; i++)
+            posts[i].share = posts[i].next_share;
+    }
+}
+
+/* Goes round with the water on the left, and ticks off each side of a cell in the scratch. Cells
+ * that touch at a corner are one lake. */
+static void trace_ring(Shore *s, Point at, int side, Waters *waters) {
+    s->posts.count = 0;
+    for (;;) {
+        const int64_t cell = cell_at(s, (int64_t)at.x, (int64_t)at.y);
+        if (s->d->scratch[cell] >> side & 1)
+            break;
+        s->d->scratch[cell] |= (uint8_t)(1 << side);
+        LIST_PUSH(&s->posts, Post, post_at(s, cell, at, side));
+        if (is_in_lake(s, beside(at, side + 7))) {
+            at = beside(at, side + 7);
+            side = (side + 2) % NEIGHBOURS;
+        } else if (is_in_lake(s, beside(at, side + 6))) {
+            at = beside(at, side + 6);
+        } else {
+            side = (side + 6) % NEIGHBOURS;
+        }
+    }
+    const int64_t count = s->posts.count;
+    Post *posts = s->posts.items;
+    if (!count)
+        return;
+    smooth(posts, count);
+    LIST_PUSH(&waters->rings, WaterRing, (WaterRing){waters->vertices.count, count + 1});
+    for (int64_t i = 0; i <= count; i++) {
+        const Point world = point_to_world(s->d->ground.frame, point_of(&posts[i % count]));
+        LIST_PUSH(&waters->vertices, WaterVertex,
+                  (WaterVertex){.x = world.x, .y = world.y, .z = s->pond->level_m});
+    }
+}
+
+/* A column that a lake across the seam leaves free. One that girdles the world is cut at 0. */
+static int64_t free_column(const Drainage *d, const Pond *pond) {
+    bool at_seam = false;
+    for (int64_t i = 0; i < pond->cells.count; i++)
+        at_seam |= (d->lattice.kind[pond_cell(d, pond, i)] & CELL_WEST_SEAM) != 0;
+    if (!at_seam)
+        return 0;
+    uint8_t *taken = d->scratch; /* its first row lies in the margin */
+    for (int64_t i = 0; i < pond->cells.count; i++)
+        taken[(int64_t)drainage_centre(d, pond_cell(d, pond, i)).x] = 1;
+    int64_t west = d->lattice.width;
+    while (west > 0 && taken[west - 1])
+        west--;
+    memset(taken, 0, (size_t)d->lattice.width);
+    return west;
+}
+
+/* A pond's first cell is its northernmost, so the outer shore is traced first. */
+static void trace_rings(Shore *s, Waters *waters) {
+    s->west = free_column(s->d, s->pond);
+    for (int64_t i = 0; i < s->pond->cells.count; i++) {
+        Point at = drainage_centre(s->d, pond_cell(s->d, s->pond, i));
+        at.x += at.x < (double)s->west ? (double)s->d->lattice.width : 0;
+        for (int side = 6; side >= 0; side -= 2)
+            if (!is_in_lake(s, beside(at, side)))
+                trace_ring(s, at, side, waters);
+    }
+}
+
+static void set_outflow(const Drainage *d, const Channels *channels, const Pond *pond, Lake *lake) {
+    const int32_t source = pond->exit < 0 ? -1 : channels_index(channels, pond->exit, true);
+    double m3_s = 0;
+    if (source >= 0) {
+        lake->into = INTO_REACH;
+        lake->into_id = channels->nodes[source].reach + 1;
+        m3_s = channels->nodes[source].out.m3_s;
+    } else if (pond->exit >= 0) {
+        lake->into = INTO_GROUND;
+        m3_s = drainage_m3_s(d, pond->exit);
+    } else {
+        lake->into = pond->closed ? INTO_NONE : INTO_EDGE;
+        for (int64_t i = 0; i < pond->cells.count; i++)
+            m3_s += drainage_m3_s(d, pond_cell(d, pond, i));
+    }
+    lake->discharge_m3_s = (float)m3_s;
+}
+
+Status lakes_trace(Drainage *d, const Channels *channels, Waters *waters) {
+    const double cell_m = d->ground.frame->cell_m;
+    Shore shore = {.d = d};
+    for (; shore.index < d->ponds.count; shore.index++) {
+        const Pond *pond = shore.pond = drainage_pond(d, shore.index);
+        Lake lake = {.first = waters->vertices.count,
+                     .first_ring = waters->rings.count,
+                     .id = (int32_t)shore.index + 1,
+                     .basin = pond->basin,
+                     .level_m = pond->level_m,
+                     .depth_m = pond->depth_m,
+                     .area_m2 = (float)((double)pond->cells.count * cell_m * cell_m),
+                     .volume_m3 = (float)pond->volume_m3};
+        trace_rings(&shore, waters);
+        lake.count = waters->vertices.count - lake.first;
+        lake.rings = waters->rings.count - lake.first_ring;
+        lake.box = waters_box(waters, lake.first, lake.count);
+        set_outflow(d, channels, pond, &lake);
+        LIST_PUSH(&waters->lakes, Lake, lake);
+    }
+    const Status status = list_status(&shore.posts);
+    list_free(&shore.posts);
+    return status.failed ? status : waters_status(waters);
+}

@@ -1,0 +1,223 @@
+/* The graph of channels, cut at its junctions. */
+#include "world/rivers/rivers.h"
+
+#include "base/parallel.h"
+#include "world/rivers/crossings.h"
+
+enum { DRY_REACH_CELLS = 2, MOST_TRACES = 8 };
+
+typedef struct {
+    int32_t head, second; /* nodes */
+    uint64_t digest;      /* of the stations that its line was last drawn through; 0 before that */
+} Start;
+
+void water_options_settle(WaterOptions *options, double cell_m) {
+    if (isnan(options->channel_area_m2))
+        options->channel_area_m2 = fmax(5e5, 250 * cell_m * cell_m);
+    if (isnan(options->lake_area_m2))
+        options->lake_area_m2 = fmax(5e4, 50 * cell_m * cell_m);
+    if (isnan(options->tolerance_m))
+        options->tolerance_m = fmin(fmax(cell_m / 4, 2), 10);
+}
+
+static bool runs_on(const Node *node) {
+    return node->role == NODE_RUN && !node_starts_reach(node);
+}
+
+static Status list_starts(const Drainage *d, Channels *channels, List *starts) {
+    Node *nodes = channels->nodes;
+    for (int32_t i = 0; i < channels->count; i++) {
+        if (!node_starts_reach(&nodes[i]))
+            continue;
+        nodes[i].reach = (int32_t)starts->count;
+        for (unsigned ways = nodes[i].ways; ways; ways &= ways - 1) {
+            const int64_t cell = drainage_step(d, nodes[i].cell, __builtin_ctz(ways));
+            const int32_t second = channels_index(channels, cell, false);
+            for (Node *node = &nodes[second]; runs_on(node); node = &nodes[node->down])
+                node->reach = (int32_t)starts->count;
+            LIST_PUSH(starts, Start, (Start){i, second, 0});
+        }
+    }
+    return list_status(starts);
+}
+
+static void set_destination(const Drainage *d, const Node *foot, Reach *reach) {
+    const uint8_t marks = d->marks[foot->cell];
+    if (foot->role == NODE_RUN) {
+        reach->into = INTO_REACH;
+        reach->into_id = foot->reach + 1;
+        reach->arms = __builtin_popcount(foot->ways);
+    } else if (marks & MARK_LAKE) {
+        reach->into = INTO_LAKE;
+        reach->into_id = (int32_t)d->label[foot->cell] + 1;
+    } else {
+        reach->into = marks & MARK_SEA ? INTO_SEA : INTO_EDGE;
+    }
+}
+
+/* Where a line comes from or goes to beyond its end: along the main stream, or else straight on. */
+static Station beyond(const Drainage *d, const Node *main, Point end, Point inner) {
+    return (Station){.at = main ? point_near(d->ground.frame, main->at, end)
+                                : point_between(inner, end, 2)};
+}
+
+static uint64_t digest_of(const Station *stations, int64_t count) {
+    uint64_t digest = 0;
+    for (const Station *s = stations; s < stations + count; s++) {
+        const double values[] = {s->at.x, s->at.y, s->at.z, s->is_held};
+        for (int i = 0; i < COUNT_OF(values); i++) {
+            uint64_t bits;
+            memcpy(&bits, &values[i], sizeof bits);
+            digest = ((digest ^ digest >> 32) + bits + 1) * 0x9e3779b97f4a7c15U;
+        }
+    }
+    return digest | 1;
+}
+
+/* A line whose stations have not moved is copied from the last trace. */
+static void trace_reach(const Drainage *d, const Channels *channels, Start *start, List *stations,
+                        const Waters *waters, Reach *reach, List *vertices) {
+    const Node *nodes = channels->nodes, *head = &nodes[start->head], *last = head, *node;
+    const int arms = __builtin_popcount(head->ways);
+    Flow flow = {head->out.m3_s / arms, head->out.cells / arms};
+    Point at = head->at;
+    int64_t drawn = (d->marks[head->cell] & MARK_DRAWN) != 0;
+    stations->count = 0;
+    for (int i = 0; i < 2; i++)
+        LIST_PUSH(stations, Station, (Station){.at = at, .m3_s = flow.m3_s});
+    reach->inflow_m3_s = (float)(head->donors ? head->in.m3_s / arms : flow.m3_s);
+    for (node = &nodes[start->second];; last = node, node = &nodes[node->down]) {
+        at = point_near(d->ground.frame, node->at, at);
+        flow = runs_on(node) ? node->out : flow;
+        LIST_PUSH(stations, Station,
+                  (Station){.at = at, .m3_s = flow.m3_s, .is_held = node->is_held});
+        if (!runs_on(node))
+            break;
+        drawn += (d->marks[node->cell] & MARK_DRAWN) != 0;
+    }
+    LIST_PUSH(stations, Station, (Station){.at = at});
+    if (stations->refused_bytes > 0)
+        return;
+    Station *s = (Station *)stations->items + 1;
+    const int64_t count = stations->count - 2;
+    const bool goes_on = node->role == NODE_RUN && &nodes[node->up] == last;
+    s[-1] = beyond(d, head->up < 0 ? NULL : &nodes[head->up], s->at, s[1].at);
+    s[count] = beyond(d, goes_on ? &nodes[node->down] : NULL, at, s[count - 2].at);
+    const uint64_t digest = digest_of(s - 1, count + 2);
+    if (digest == start->digest) {
+        for (int64_t i = 0; i < reach->count; i++)
+            LIST_PUSH(vertices, WaterVertex, *waters_vertex(waters, reach->first + i));
+        return;
+    }
+    start->digest = digest;
+    set_destination(d, node, reach);
+    reach->order = head->order;
+    reach->basin = drainage_basin(d, head->cell);
+    reach->drawn = 2 * drawn >= count;
+    reach->discharge_m3_s = (float)flow.m3_s;
+    reach->area_m2 = (float)(flow.cells * d->ground.frame->cell_m * d->ground.frame->cell_m);
+    reach->width_m = river_width_m(d, flow.m3_s);
+    reach->depth_m = river_depth_m(d, flow.m3_s);
+    reach->count = -vertices->count;
+    line_draw(d, channels, reach, s, count, vertices);
+    reach->count += vertices->count;
+}
+
+static void measure(Waters *waters, Reach *reach) {
+    const WaterVertex *v = waters_vertex(waters, reach->first);
+    double length_m = 0;
+    for (int64_t i = 1; i < reach->count; i++)
+        length_m += point_distance((Point){v[i - 1].x, v[i - 1].y, 0}, (Point){v[i].x, v[i].y, 0});
+    reach->length_m = (float)length_m;
+    reach->box = waters_box(waters, reach->first, reach->count);
+}
+
+static Status trace_all(const Drainage *d, const Channels *channels, const List *starts,
+                        Waters *waters) {
+    const int64_t count = starts->count;
+    for (int32_t i = (int32_t)waters->reaches.count; i < count; i++)
+        LIST_PUSH(&waters->reaches, Reach, (Reach){.id = i + 1});
+    TRY(list_status(&waters->reaches));
+    List parts[PARALLEL_PARTS] = {{0}};
+    PARALLEL_JOBS(16 * channels->count)
+    for (int64_t part = 0; part < PARALLEL_PARTS; part++) {
+        List stations = {0}, vertices = {0};
+        for (int64_t i = count * part / PARALLEL_PARTS; i < count * (part + 1) / PARALLEL_PARTS;
+             i++)
+            trace_reach(d, channels, (Start *)starts->items + i, &stations, waters,
+                        waters_reach(waters, i), &vertices);
+        vertices.refused_bytes += stations.refused_bytes;
+        parts[part] = vertices;
+        list_free(&stations);
+    }
+    int64_t first = waters->vertices.count = 0;
+    TRY(list_gather(&waters->vertices, parts, PARALLEL_PARTS, sizeof(WaterVertex)));
+    for (int64_t i = 0; i < count; first += waters_reach(waters, i++)->count)
+        waters_reach(waters, i)->first = first;
+    PARALLEL_FOR(i, 0, count, first)
+        measure(waters, waters_reach(waters, i));
+    return OK;
+}
+
+/* Takes the bends out of a reach within `cells` of a point. */
+static void straighten(const Drainage *d, Channels *channels, const Start *start, Point point,
+                       double cells) {
+    for (Node *node = &channels->nodes[start->second]; runs_on(node);
+         node = &channels->nodes[node->down])
+        node->is_held |=
+            point_distance(point_near(d->ground.frame, node->at, point), point) <= cells;
+}
+
+/* The ways from cell to cell do not cross, so lines that do are drawn again, closer to those.
+ * A wide bend lies far from its own cells, so one that still crosses is sought ever further off. */
+static Status trace_apart(const Drainage *d, Channels *channels, const List *starts,
+                          List *crossings, Waters *waters) {
+    const Frame *frame = d->ground.frame;
+    waters->reaches.count = 0;
+    if (!starts->count)
+        return trace_all(d, channels, starts, waters);
+    for (int trace = 1;; trace++) {
+        crossings->count = 0;
+        TRY(trace_all(d, channels, starts, waters));
+        TRY(crossings_find(frame, waters, JOIN_CELLS / 2, crossings));
+        if (!crossings->count || trace == MOST_TRACES)
+            return OK;
+        for (int64_t i = 0; i < crossings->count; i++) {
+            const Crossing crossing = ((const Crossing *)crossings->items)[i];
+            const Point at = point_from_world(frame, (Point){crossing.at.x, crossing.at.y, 0});
+            channels_hold(d, channels, at);
+            for (int line = 0; line < 2 && trace > 1; line++)
+                straighten(d, channels, (const Start *)starts->items + crossing.ids[line] - 1, at,
+                           1 << trace);
+        }
+    }
+}
+
+Status reaches_trace(const Drainage *d, Channels *channels, Waters *waters) {
+    const Frame *frame = d->ground.frame;
+    waters->wrap_m = frame->wrap ? (double)frame->world_width * frame->cell_m : 0;
+    List starts = {0}, crossings = {0};
+    Status status = list_starts(d, channels, &starts);
+    if (!status.failed)
+        status = trace_apart(d, channels, &starts, &crossings, waters);
+    list_free(&crossings);
+    list_free(&starts);
+    return status;
+}
+
+int64_t drawn_cells_left_dry(const Drainage *d, Point *first) {
+    enum { SIDE = 2 * DRY_REACH_CELLS + 1 };
+    int64_t dry = 0;
+    for (int64_t cell = 0; d->ground.course_m && cell < d->lattice.size; cell++) {
+        if (!(d->marks[cell] & MARK_DRAWN))
+            continue;
+        const Point at = drainage_centre(d, cell);
+        unsigned near = 0;
+        for (int i = 0; i < SIDE * SIDE; i++)
+            near |= d->marks[drainage_cell(d, (int64_t)at.x + i % SIDE - DRY_REACH_CELLS,
+                                           (int64_t)at.y + i / SIDE - DRY_REACH_CELLS)];
+        if (!(near & (MARK_CHANNEL | MARK_LAKE | MARK_SEA)) && dry++ == 0)
+            *first = at;
+    }
+    return dry;
+}

@@ -1,0 +1,227 @@
+/* Generated roads. Each link is routed by itself, and then cut short where it meets a road that is
+ * already there, so that roads fork and do not run side by side. */
+#include "base/parallel.h"
+#include "world/settle/links.h"
+#include "world/settle/route.h"
+#include "world/settle/settle.h"
+
+/* The first corridor's half width, in blocks and at least in lattice steps. It is widened where it
+ * holds no way. */
+enum { CORRIDOR_BLOCKS = 6, CORRIDOR_STEPS = 36, WIDENING = 4 };
+
+/* Roads this many lattice steps apart have met. A fork this many points from a junction is at it.
+ */
+#define MEETING_STEPS 2.0
+enum { SAME_JUNCTION_POINTS = 5 };
+
+typedef struct {
+    Overlay *overlay;
+    Blocks *blocks;
+    int mark;
+    int64_t *groups; /* of nodes that roads join */
+    List terminals, links, found;
+    Nearby points; /* of roads: the path's index above the point's */
+    Pool pool;
+} Network;
+
+static bool is_road(const Overlay *overlay, int64_t path) {
+    return overlay_kind(overlay, overlay_path(overlay, path)->mark) == MARK_ROAD;
+}
+
+static bool is_town(const Overlay *overlay, const Blob *blob) {
+    return overlay_kind(overlay, blob->mark) == MARK_SETTLEMENT;
+}
+
+static void group_painted(Network *network) {
+    const Overlay *overlay = network->overlay;
+    for (int64_t node = 0; node < overlay->node_count; node++)
+        network->groups[node] = node;
+    for (int64_t p = 0; p < overlay->paths.count; p++)
+        group_join(network->groups, overlay_path(overlay, p)->from, overlay_path(overlay, p)->to);
+}
+
+static bool add_terminal(Network *network, Waypoint at, int64_t node) {
+    const Country *ground = network->blocks->ground;
+    const int64_t piece =
+        landmass_holding(&network->blocks->pieces, ground->frame, country_cell(ground, at));
+    if (piece)
+        LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece});
+    return piece;
+}
+
+static void list_terminals(Network *network) {
+    const Overlay *overlay = network->overlay;
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        Blob *blob = overlay_blob(overlay, i);
+        if (is_town(overlay, blob) && !add_terminal(network, blob->centre, blob->node) &&
+            !blob->no_road)
+            blob->no_road = "it stands on a class in the road's not_classes";
+    }
+    for (int64_t p = 0; p < overlay->paths.count; p++) {
+        const Path *path = overlay_path(overlay, p);
+        for (int64_t i = 0; is_road(overlay, p) && i < path->line.count; i++)
+            add_terminal(network, *line_at(&path->line, i), path->from);
+    }
+}
+
+static Status route_link(const Network *network, Link *link) {
+    const Country *ground = network->blocks->ground;
+    const Mark *mark = &network->overlay->marks->items[network->mark];
+    Route route = {ground,
+                   network->overlay,
+                   mark->generate.not_class,
+                   mark->grade,
+                   fmax(CORRIDOR_BLOCKS * network->blocks->frame.cell_m,
+                        CORRIDOR_STEPS * route_step_m(ground)),
+                   INFINITY};
+    const double widest_m = fmax(ground->map.width_m, ground->map.height_m);
+    do {
+        TRY(route_road(&route, &link->guide, &link->road));
+        route.reach_m *= WIDENING;
+    } while (!link->road.count && route.reach_m < WIDENING * widest_m);
+    return OK;
+}
+
+static Status route_links(Network *network) {
+    Status result = OK;
+    PARALLEL_JOBS(network->links.count * PARALLEL_MIN_CELLS)
+    for (int64_t i = network->links.count - 1; i >= 0; i--) { /* the longest first */
+        const Status status = route_link(network, (Link *)network->links.items + i);
+        if (status.failed) {
+#pragma omp critical
+            result = status;
+        }
+    }
+    return result;
+}
+
+static void index_road(Network *network, int64_t path) {
+    const Line *line = &overlay_path(network->overlay, path)->line;
+    for (int64_t i = 0; i < line->count; i++)
+        nearby_add(&network->points, path << 32 | i, *line_at(line, i), 0);
+}
+
+/* The nearest point of a road in the node's group that `at` is beside and level with, or -1. */
+static int64_t road_met(Network *network, Waypoint at, int64_t node) {
+    const Country *ground = network->blocks->ground;
+    const double grade = network->overlay->marks->items[network->mark].grade;
+    double best_m = MEETING_STEPS * route_step_m(ground);
+    int64_t best = -1;
+    nearby_find(&network->points, at, best_m, &network->found);
+    for (int64_t i = 0; i < network->found.count; i++) {
+        const int64_t id = nearby_id(&network->found, i);
+        const Path *path = overlay_path(network->overlay, id >> 32);
+        const Waypoint other = *line_at(&path->line, id & UINT32_MAX);
+        const double distance_m = map_distance(&ground->map, at, other);
+        if (distance_m < best_m &&
+            group_of(network->groups, path->from) == group_of(network->groups, node) &&
+            fabsf(country_height(ground, at) - country_height(ground, other)) <=
+                grade * distance_m + 0.5) {
+            best = id;
+            best_m = distance_m;
+        }
+    }
+    return best;
+}
+
+static Waypoint fork_at(const Network *network, int64_t id) {
+    const Line *line = &overlay_path(network->overlay, id >> 32)->line;
+    const int64_t met = id & UINT32_MAX;
+    for (int64_t away = 0; away <= 2 * SAME_JUNCTION_POINTS; away++) {
+        const int64_t i = met + (away % 2 ? -(away + 1) / 2 : away / 2);
+        if (i == 0 || i == line->count - 1 ||
+            (i > 0 && i < line->count && line_at(line, i)->is_junction))
+            return *line_at(line, i);
+    }
+    line_at(line, met)->is_junction = true;
+    return *line_at(line, met);
+}
+
+static void build_link(Network *network, const Link *link) {
+    Overlay *overlay = network->overlay;
+    const Line *road = &link->road;
+    int64_t last = 0, head = -1, tail = -1;
+    while ((tail = road_met(network, *line_at(road, last), link->to)) < 0 && last + 1 < road->count)
+        last++;
+    int64_t first = last;
+    while ((head = road_met(network, *line_at(road, first), link->from)) < 0 && first > 0)
+        first--;
+
+    Path path = {.mark = network->mark, .is_generated = true, .from = link->from, .to = link->to};
+    if (head >= 0)
+        line_push(&path.line, fork_at(network, head));
+    for (int64_t i = first; i <= last; i++)
+        line_continue(&path.line, &overlay->map, *line_at(road, i));
+    if (tail >= 0)
+        line_continue(&path.line, &overlay->map, fork_at(network, tail));
+    for (int64_t i = 0; i < path.line.count; i++)
+        line_at(&path.line, i)->is_junction = false;
+    line_resample(&path.line, route_step_m(network->blocks->ground) / 2);
+    line_smooth(&path.line, 2);
+    LIST_PUSH(&overlay->paths, Path, path);
+    index_road(network, overlay->paths.count - 1);
+    group_join(network->groups, link->from, link->to);
+}
+
+/* On each landmass the group with the most towns is the network, and the others are cut off. */
+static void explain_strays(Network *network, int64_t *towns_in_group, int64_t *main_group) {
+    const Overlay *overlay = network->overlay;
+    for (int pass = 0; pass < 3; pass++)
+        for (int64_t i = 0; i < overlay->blobs.count; i++) {
+            Blob *blob = overlay_blob(overlay, i);
+            if (!is_town(overlay, blob) || blob->no_road)
+                continue;
+            const int64_t group = group_of(network->groups, blob->node) + 1;
+            int64_t *best = &main_group[blob->landmass];
+            if (pass == 0)
+                towns_in_group[group]++;
+            else if (pass == 1 && towns_in_group[group] > towns_in_group[*best])
+                *best = group;
+            else if (pass == 2 && group != *best)
+                blob->no_road = "water, or a class in the road's not_classes, cuts it off from the "
+                                "other towns of its landmass";
+        }
+}
+
+static Status build_network(Network *network) {
+    Overlay *overlay = network->overlay;
+    TRY(overlay_number(overlay));
+    network->groups = POOL_ARRAY(&network->pool, int64_t, overlay->node_count);
+    int64_t *towns_in_group = POOL_ARRAY(&network->pool, int64_t, overlay->node_count + 1);
+    int64_t *main_group = POOL_ARRAY(&network->pool, int64_t, network->blocks->masses.count + 1);
+    TRY(pool_status(&network->pool));
+    group_painted(network);
+    list_terminals(network);
+    TRY(list_status(&network->terminals));
+    TRY(links_find(network->blocks, &network->terminals, overlay->marks->items[network->mark].grade,
+                   network->groups, &network->links));
+    TRY(route_links(network));
+
+    group_painted(network);
+    TRY(nearby_start(&network->points, &overlay->map,
+                     2 * MEETING_STEPS * route_step_m(network->blocks->ground),
+                     256 * (network->links.count + overlay->paths.count)));
+    for (int64_t p = 0; p < overlay->paths.count; p++)
+        if (is_road(overlay, p))
+            index_road(network, p);
+    for (int64_t i = 0; i < network->links.count; i++)
+        if (((const Link *)network->links.items)[i].road.count)
+            build_link(network, (const Link *)network->links.items + i);
+    explain_strays(network, towns_in_group, main_group);
+    return overlay_split_paths(overlay);
+}
+
+Status settle_roads(Overlay *overlay, Blocks *blocks, int mark) {
+    Network network = {.overlay = overlay, .blocks = blocks, .mark = mark};
+    const Status status = build_network(&network);
+    for (int64_t i = 0; i < network.links.count; i++) {
+        list_free(&((Link *)network.links.items)[i].guide);
+        list_free(&((Link *)network.links.items)[i].road);
+    }
+    list_free(&network.links);
+    list_free(&network.terminals);
+    list_free(&network.found);
+    pool_free(&network.pool);
+    TRY(nearby_free(&network.points));
+    return status;
+}

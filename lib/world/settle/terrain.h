@@ -1,0 +1,56 @@
+/* The ground that marks are placed on, read at any point. */
+#ifndef GRABEN_WORLD_SETTLE_TERRAIN_H
+#define GRABEN_WORLD_SETTLE_TERRAIN_H
+
+#include "field/spatial_hash.h"
+#include "world/overlay/overlay.h"
+
+/* A cell's wetness is 0, a river's width in metres plus 1, or this for the sea and lakes. */
+enum { STILL_WATER = 255 };
+
+/* A short piece of river. z is its surface. */
+typedef struct {
+    Waypoint from, to;
+    double width_m;
+} Stream;
+
+/* All but the frame, the height and the land may be NULL. */
+typedef struct {
+    const Frame *frame; /* of a whole world */
+    const float *height, *area, *lake_level, *water;
+    const uint8_t *land, *lake, *classes;
+    List streams;
+
+    /* Made by country_prepare. */
+    MapSize map;
+    uint8_t *wet;
+    Nearby near_streams;
+    Pool pool;
+} Country;
+
+/* Heights for a painting that has no bake: they rise from the shore to the relief that the rates
+ * promise. The rates may be NULL. */
+Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
+                     const float *erodibility, float *height);
+
+Status country_prepare(Country *ground);
+void country_free(Country *ground);
+
+/* Bilinear, with the sea and lakes at their surface. */
+float country_height(const Country *ground, Waypoint at);
+
+/* Rise over run, measured across `span_m`. */
+float country_slope(const Country *ground, Waypoint at, double span_m);
+
+/* -1 off the map. */
+static inline int64_t country_cell(const Country *ground, Waypoint at) {
+    return raster_under(ground->frame, &ground->map, at);
+}
+
+/* Not under still water, and of no class that is barred. `not_class` may be NULL. */
+static inline bool country_is_open(const Country *ground, int64_t cell, const bool *not_class) {
+    return cell >= 0 && ground->wet[cell] != STILL_WATER &&
+           !(not_class && ground->classes && not_class[ground->classes[cell]]);
+}
+
+#endif

@@ -1,0 +1,155 @@
+#include "world/solver/creep.h"
+
+#include "base/parallel.h"
+#include "world/solver/poisson.h"
+
+/* Of Roering's flux over the linear one; the slope limit takes over there. */
+#define MOST_GAIN 16.0F
+
+/* What is left of the error. Each potential starts from the last, but the first from nothing. */
+#define FIRST_POTENTIAL_SHRINK 0.02
+#define POTENTIAL_SHRINK 0.2
+#define STEP_SHRINK 0.01
+
+static Status allocate(Level *level, Creep *creep, float **own) {
+    const Lattice *lattice = &level->lattice;
+    if (creep->conductance)
+        return OK;
+    float **const arrays[] = {&creep->conductance, &creep->solution, &creep->spare, &creep->source,
+                              own};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        *arrays[i] = POOL_ARRAY(&level->pool, float, lattice->size);
+    TRY(pool_status(&level->pool));
+    for (int64_t i = 0; i < lattice->size; i++)
+        creep->conductance[i] = lattice->kind[i] & CELL_FREE     ? 1.0F
+                                : level->height[i] < WALL_HEIGHT ? 0.0F
+                                                                 : -1.0F;
+    lattice_mirror(lattice, creep->conductance, sizeof(float));
+    return OK;
+}
+
+/* The mean of a positive field over the free cells, as one of float bits. That is close to the
+ * geometric mean, and a sum of integers is exact. */
+static float typical(const Lattice *lattice, const float *values) {
+    uint64_t sum = 0, count = 0;
+    PARALLEL_FOR_WITH(y, 0, lattice->height, lattice->size, reduction(+ : sum, count))
+        for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++) {
+            const uint64_t is_free = lattice->kind[row.first] & CELL_FREE;
+            sum += is_free * float_bits(fabsf(values[row.first]));
+            count += is_free;
+        }
+    return bits_float((uint32_t)(count ? sum / count : 0));
+}
+
+double creep_hillslope_cells(const Level *level) {
+    const Law law = level->law;
+    if (law.creep == 0)
+        return 0;
+    return portable_pow(law.creep / ((double)law.area_term * typical(&level->lattice, level->k)),
+                        1 / (1.0 + law.m));
+}
+
+/* Water absorbs creep over a length of D / (K A^m). */
+static void set_sinks(const Level *level, const WearPiece *piece, void *context) {
+    const Creep *creep = context;
+    for (int64_t i = 0; i < piece->count; i++) {
+        const float per_cell = min_f(piece->water[i] / level->law.creep, 100);
+        creep->sink[piece->cell + i] = per_cell * per_cell;
+        creep->source[piece->cell + i] = 1e3F * level->uplift[piece->cell + i];
+    }
+}
+
+SIMD_KERNEL(flow_of_potential, (const Level *level, const Creep *creep, Span cells),
+            (level, creep, cells)) {
+    const int64_t stride = level->lattice.stride;
+    const float *potential = creep->solution, *conductance = creep->conductance,
+                *source = creep->source;
+    float *flow = level->creep_flow;
+    SIMD_LOOP
+    for (int64_t i = cells.first; i < cells.end; i++) {
+        float z[NEIGHBOURS];
+        load_neighbours(potential + i, stride, z);
+        UNROLLED
+        for (int k = 0; k < NEIGHBOURS; k++)
+            z[k] = conductance[i + neighbour_offset(k, stride)] < 0 ? WALL_HEIGHT : z[k];
+        flow[i] = max_f(facet_descent(z, potential[i]).fall / max_f(source[i], 1e-12F), 0.25F);
+    }
+}
+
+Status creep_find_flow(Level *level, Creep *creep, double hillslope_cells) {
+    const Lattice *lattice = &level->lattice;
+    const double shrink = creep->conductance ? POTENTIAL_SHRINK : FIRST_POTENTIAL_SHRINK;
+    TRY(allocate(level, creep, &creep->sink));
+    level->creep_flow = NULL;
+    level_each_wear(level, 0, set_sinks, creep);
+    poisson_solve(&(Poisson){lattice, creep->conductance, creep->source, creep->sink,
+                             creep->solution, creep->spare},
+                  hillslope_cells, shrink);
+    level->creep_flow = creep->spare;
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        flow_of_potential(level, creep, lattice_row(lattice, y));
+    return OK;
+}
+
+/* The gain 1 / (1 - (S / Sc)^2) goes in `spare`. The conductance is the flux's derivative, which
+ * makes the step Newton's: the gain alone would swing from step to step near Sc. */
+SIMD_KERNEL(find_gains, (const Level *level, const Creep *creep, float reach, Span cells),
+            (level, creep, reach, cells)) {
+    const int64_t stride = level->lattice.stride;
+    const float *height = level->height, per_fall = level->law.inverse_critical / level->law.cell_m;
+    const uint8_t *kind = level->lattice.kind;
+    float *gains = creep->spare, *conductance = creep->conductance;
+    SIMD_LOOP
+    for (int64_t i = cells.first; i < cells.end; i++) {
+        float z[NEIGHBOURS];
+        load_neighbours(height + i, stride, z);
+        const float ratio = facet_descent(z, height[i]).fall * per_fall;
+        const float gain = 1 / max_f(1 - ratio * ratio, 1 / MOST_GAIN);
+        gains[i] = gain;
+        conductance[i] = kind[i] & CELL_FREE ? max_f(reach * gain * (2 * gain - 1), 1e-20F) : 0;
+    }
+}
+
+/* How far each cell would move in a step at today's rates. A face has its higher cell's gain. */
+SIMD_KERNEL(find_sources,
+            (const Level *level, const Creep *creep, float reach, float years, Span cells),
+            (level, creep, reach, years, cells)) {
+    const int64_t stride = level->lattice.stride;
+    const float *z = level->height, *uplift = level->uplift, *gains = creep->spare,
+                *removed = creep->removed;
+    float *source = creep->source;
+    SIMD_LOOP
+    for (int64_t i = cells.first; i < cells.end; i++) {
+        float inflow = 0;
+        UNROLLED
+        for (int k = 0; k < NEIGHBOURS; k += 2) {
+            const int64_t other = i + neighbour_offset(k, stride);
+            const float above = z[other] < WALL_HEIGHT ? z[other] - z[i] : 0;
+            const float theirs = max_f(gains[other], 1), ours = gains[i];
+            inflow += above * (above > 0 ? theirs : ours);
+        }
+        source[i] = years * (uplift[i] - removed[i]) + reach * inflow;
+    }
+}
+
+/* Allowing for the last step's water is Douglas and Rachford's splitting. Unlike taking the two
+ * processes in turn, it comes to rest at the true steady state whatever the step's length. */
+Status creep_find_rates(Level *level, Creep *creep, float years) {
+    const Lattice *lattice = &level->lattice;
+    TRY(allocate(level, creep, &creep->removed));
+    const float reach = level->law.creep * years / level->law.cell_m;
+    lattice_mirror(lattice, level->height, sizeof(float));
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        find_gains(level, creep, reach, lattice_row(lattice, y));
+    lattice_mirror(lattice, creep->spare, sizeof(float));
+    lattice_mirror(lattice, creep->conductance, sizeof(float));
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        find_sources(level, creep, reach, years, lattice_row(lattice, y));
+    memory_set(creep->solution, 0, lattice->size * (int64_t)sizeof(float));
+    poisson_solve(
+        &(Poisson){lattice, creep->conductance, creep->source, NULL, creep->solution, creep->spare},
+        sqrt(2.0 * typical(lattice, creep->conductance)), STEP_SHRINK);
+    for (int64_t i = 0; i < lattice->size; i++)
+        creep->solution[i] = creep->solution[i] / years - level->uplift[i] + creep->removed[i];
+    return OK;
+}

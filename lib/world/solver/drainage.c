@@ -1,0 +1,58 @@
+/* What both methods do with a level's water. */
+#include "world/solver/level.h"
+
+static bool is_single(const Level *level) {
+    return level->split.exponent == 0;
+}
+
+Status level_route(Level *level, Links *links) {
+    *links = network_link(&level->network, level->height, is_single(level));
+    if (links->stuck) {
+        float *bed = level->height;
+        level->height = level->work;
+        level->work = bed;
+        TRY(network_fill_and_link(&level->network, bed, level->height, is_single(level)));
+    }
+    return network_accumulate(&level->network, level->height, level->split, level->rain);
+}
+
+int level_steepest(const Level *level, int64_t cell) {
+    const int64_t *step = level->lattice.step[level->lattice.kind[cell]];
+    int best = -1;
+    float steepest = 0;
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        const float slope =
+            (level->height[cell] - level->height[cell + step[k]]) * neighbour_nearness(k);
+        best = slope > steepest ? k : best;
+        steepest = max_f(steepest, slope);
+    }
+    return best;
+}
+
+void level_climb(const Level *level, Climber *visit, void *context) {
+    const Reads reads = {level->height, sizeof *level->height, level->work};
+    network_climb(&level->network, reads, visit, context);
+}
+
+static void raise_to_drain(void *context, const int64_t *cells, int count) {
+    Level *level = context;
+    Surroundings around;
+    gather_surroundings(&level->network, level->height, cells, count, &around);
+    for (int i = 0; i < count; i++) {
+        float z[NEIGHBOURS];
+        load_receivers(&around, i, z);
+        level->height[cells[i]] = max_f(level->height[cells[i]], just_above(lowest_of(z)));
+    }
+}
+
+void level_keep_drained(Level *level) {
+    level_climb(level, raise_to_drain, level);
+}
+
+Status level_route_finally(Level *level) {
+    Links links;
+    TRY(level_route(level, &links));
+    if (links.stuck)
+        level_keep_drained(level);
+    return OK;
+}

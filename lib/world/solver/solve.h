@@ -1,0 +1,86 @@
+/* Landscapes from rates: dz/dt = U - (K A^m + D w / A) S / (1 - (S / Sc)^2).
+ * graben-method(7) gives the reasoning. */
+#ifndef GRABEN_WORLD_SOLVER_SOLVE_H
+#define GRABEN_WORLD_SOLVER_SOLVE_H
+
+#include "grid/frame.h"
+
+enum { METHOD_STEADY, METHOD_TRANSIENT };
+
+typedef enum { EDGE_AUTO, EDGE_WALL, EDGE_OUTLET } EdgeKind;
+
+typedef struct {
+    EdgeKind kind;
+    double height_m; /* of an outlet */
+} Edge;
+
+typedef struct {
+    int method;
+    double k, m;
+    double diffusion_m2_yr, critical_slope;
+    double mfd_exponent;     /* 0 is D8 */
+    double channel_area_m2;  /* where flow is half way from spreading to gathering */
+    double roughness;        /* the standard deviation of ln K at the finest scale */
+    double wander_cells;     /* how far each level bends the last one's valleys */
+    double bank_share;       /* of a river's flow that widens its floor */
+    double floor_share;      /* a valley floor's half width, over the root of its basin's area */
+    double fan_share;        /* a fan's radius, likewise */
+    double shoulder_share;   /* of the height that young ground has risen, which is rounded */
+    double smoothing;        /* the strength of the finishing diffusion */
+    double min_uplift_mm_yr; /* of a steady solve */
+    bool plain;              /* D8 and the stream power term alone */
+    int64_t iterations;      /* on the finest level; 0 chooses */
+    int64_t draft;           /* how many levels short of the finest to stop */
+    int64_t seed;
+    Edge edges[4];    /* north, east, south, west */
+    bool holds_edges; /* transient: those that open by themselves keep their starting heights */
+    double time_step_yr, duration_yr, snapshot_every_yr, initial_noise_m;
+} SolveOptions;
+
+#define SOLVE_DEFAULTS                                                                             \
+    {                                                                                              \
+        .k = 2e-5, .m = 0.5, .diffusion_m2_yr = 0.02, .critical_slope = 1.2, .mfd_exponent = 1,    \
+        .channel_area_m2 = 2e4, .roughness = 0.22, .wander_cells = 0.7, .smoothing = 0.55,         \
+        .bank_share = 0.1, .min_uplift_mm_yr = 1e-4, .seed = 1, .duration_yr = 2e6,                \
+        .initial_noise_m = 1, .floor_share = 0.06, .fan_share = 0.5, .shoulder_share = 0.25,       \
+    }
+
+typedef struct {
+    const Frame *frame;
+    const uint8_t *land; /* 0 or 1 */
+    const float *uplift_mm_yr;
+    float *height_m, *discharge_m3_yr; /* the results, which start as zeros */
+
+    /* Each may be NULL. */
+    const float *erodibility, *rain_m_yr, *start_height_m;
+    const float *age_myr; /* of young ground; 0 where it is steady */
+    const uint8_t *lake;  /* LAKE_SPILLS or LAKE_CLOSED on a lake, which is land too */
+    const float *closed_level_m, *lake_depth_m; /* a depth of 0 suits the lake's size */
+    const float *course_m;   /* along each drawn river, the distance to its mouth */
+    const float *grade;      /* added to the steady slope */
+    const Frame *rock_frame; /* finer cells over the same ground, whose rock noise to take */
+    float *lake_level_m;     /* a result, written on the lakes alone */
+
+    /* Each may be NULL. A snapshot is taken when the results hold that moment's state. */
+    void (*progress)(double done);
+    void (*snapshot)(void *context, double years);
+    void (*release_inputs)(void *context); /* for now: they must stay readable */
+    void *context;
+} SolveData;
+
+typedef struct {
+    int64_t land_cells, landmasses, negative_rates, steps, lakes;
+    double residual_median, residual_p95; /* of |slope / the law's - 1|; NaN if no land rises */
+    bool holds_edges;
+} SolveReport;
+
+/* The longest step that keeps creep and water in step: a longer one leaves slots in the ground. */
+double solve_safe_step_yr(const SolveOptions *options, double cell_m);
+
+Status solve_steady(const SolveOptions *options, const SolveData *data, SolveReport *report);
+Status solve_transient(const SolveOptions *options, const SolveData *data, SolveReport *report);
+
+/* By the options' method, and with lakes given their levels and beds. */
+Status solve(const SolveOptions *options, const SolveData *data, SolveReport *report);
+
+#endif

@@ -1,0 +1,103 @@
+load ../helpers
+load ../installed
+
+# This installs the build that is under test. make test-install starts from the source.
+install_make() {
+    local build=${GRABEN_BUILD:-$ROOT/build}
+    make -s -C "$ROOT" BUILD="${build#"$ROOT"/}" -o all -o core "$@"
+}
+
+# One installation serves, which is staged under DESTDIR and then moved.
+setup_file() {
+    [ -z "${GRABEN_SANITIZE:-}" ] || return 0
+    PUBLIC=$(public_folder)
+    export PUBLIC INSTALLED="$PUBLIC/moved here"
+    (umask 077 && install_make install DESTDIR="$PUBLIC/it's \$taged" PREFIX=/opt/graben)
+    mv "$PUBLIC/it's \$taged/opt/graben" "$INSTALLED"
+    cd "$PUBLIC/home" && make_small_world
+}
+
+teardown_file() {
+    rm -rf "${PUBLIC:-}"
+}
+
+# offers WORD...: prints what bash would offer for the last word.
+offers() {
+    # shellcheck disable=SC2016 # the inner shell expands them
+    as_user bash -c '. "$0"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _graben; echo "${COMPREPLY[*]}"' \
+        "$INSTALLED/share/bash-completion/completions/graben" "$@"
+}
+
+@test "an installation that has been moved makes a world for an ordinary user" {
+    slow
+    cd "$PUBLIC/home"
+    graben verify w/out/world.grid
+    graben verify w/out/tiles/x8_y11/tile.grid
+    [ "$(stat -c %u w/out/world.grid)" != 0 ]
+    [ -z "$(find "$PUBLIC/it's \$taged" -type f)" ]
+    [ -z "$(find "$INSTALLED" ! -perm -004)" ]
+    run ! grep -rIlF -e /opt/graben -e "$ROOT/" "$INSTALLED/lib" "$INSTALLED/share/graben"
+}
+
+@test "every tool, page and pipeline is installed" {
+    slow
+    cd "$ROOT"
+    [ "$(basename -s .c tools/*.c | sort)" = "$(basename -a "$INSTALLED"/bin/* | sort)" ]
+    [ "$(basename -a man/*.[1-9] | sort)" = "$(basename -a "$INSTALLED"/share/man/man?/* | sort)" ]
+    for file in pipelines/*; do
+        cmp "$file" "$INSTALLED/share/graben/${file#*/}"
+    done
+    diff -r tools/studio/web "$INSTALLED/share/graben/studio"
+}
+
+@test "a program built by pkg-config samples a tile, and the coarse ground beside it" {
+    slow
+    cd "$PUBLIC/home"
+    compile_sample cc -std=c11 -o ground-at
+    sample_agrees ./ground-at 4300.5 5900.25 4
+    sample_agrees ./ground-at 5000 5000 90
+    refuses 'no world.grid' ./ground-at . 1 1
+}
+
+@test "all of libgraben goes into a plug-in, and lacks nothing" {
+    slow
+    cc -shared -Wl,--no-undefined -Wl,--whole-archive "$INSTALLED/lib/libgraben.a" \
+        -Wl,--no-whole-archive -lz -lm -fopenmp -o plugin.so
+}
+
+@test "bash completes tools, and flags and choices from the option tables" {
+    slow
+    [ "$(offers graben hills)" = hillshade ]
+    [ "$(offers graben mfd --exp)" = --exponent ]
+    [ "$(offers graben solve --method '')" = 'steady transient' ]
+    [ "$(offers graben solve --method = t)" = transient ]
+    [ "$(offers graben make -C w unr)" = unreal ]
+    [ -z "$(offers graben solve --out '')$(offers graben make -C w)$(offers graben nothing --)" ]
+}
+
+@test "installing again drops what is obsolete, and uninstall leaves only what is not ours" {
+    slow
+    mkdir -p p/bin p/share/graben
+    touch p/bin/other p/bin/graben-obsolete
+    echo bin/graben-obsolete >p/share/graben/installed.txt
+    install_make install-core PREFIX="$PWD/p"
+    [ "$(p/bin/graben --version)" = "$(graben --version)" ]
+    [ "$(find p/bin -name other -o -name graben-obsolete -o -name graben-gltf)" = p/bin/other ]
+    install_make uninstall PREFIX="$PWD/p"
+    [ "$(find p -type f)" = p/bin/other ]
+    run -2 install_make uninstall PREFIX="$PWD/p"
+    [[ $output == *"not installed in"* ]]
+    run -2 install_make install PREFIX="$PWD/p/bin/other"
+    [[ $output == *"cannot write to"*"PREFIX="* ]]
+}
+
+@test "the build fails on a symbol that two files define" {
+    slow
+    for name in one two; do
+        echo "static int own; int $name(void) { return own++; } int twice(void) { return 0; }" |
+            cc -c -x c - -o $name.o
+    done
+    "$ROOT/tools/check-symbols.sh" one.o
+    run -1 "$ROOT/tools/check-symbols.sh" one.o two.o
+    [ "$output" = "one.c and two.c both define twice; rename one, or make it static" ]
+}

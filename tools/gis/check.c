@@ -1,0 +1,111 @@
+#include "gis/sheets.h"
+
+#include <unistd.h>
+
+#include "base/numeric.h"
+#include "cli/export/bundle.h"
+#include "cli/output.h"
+#include "cli/system.h"
+#include "formats/geotiff/geotiff.h"
+
+typedef struct {
+    const char *folder;
+    List entries;
+    int64_t seen, faults;
+    Status first;
+} Audit;
+
+static Status compare_band(const GisSheet *sheet, const GeotiffHeader *header, int band,
+                           const float *values, Pool *pool) {
+    const int64_t width = sheet->frame->width;
+    double wanted[6];
+    frame_geotransform(sheet->frame, wanted);
+    if (header->frame.width != width || header->frame.height != sheet->frame->height)
+        return FAIL("its size is not the ground's");
+    for (int i = 0; i < 6; i++)
+        if (header->frame.geotransform[i] != wanted[i])
+            return FAIL("it does not lie where the ground does");
+    float *row = POOL_ARRAY(pool, float, width);
+    TRY(pool_status(pool));
+    for (int64_t y = 0; y < sheet->frame->height; y++) {
+        layer_read(sheet->layer, y * width, width, row);
+        for (int64_t x = 0; x < width; x++) {
+            const float found = values[y * width + x];
+            const float own = sheet->layer->type == LAYER_RGB8
+                                  ? (float)((uint32_t)row[x] >> (16 - 8 * band) & 0xff)
+                                  : row[x];
+            if (found != own && !(isnan(found) && isnan(own)))
+                return FAIL("column %lld, row %lld: %.9g where the ground has %.9g", (long long)x,
+                            (long long)y, found, own);
+        }
+    }
+    return OK;
+}
+
+static Status read_bands(const Text *file, const GisSheet *sheet, Pool *pool) {
+    GeotiffHeader header;
+    TRY(geotiff_read_header(file, 0, pool, &header));
+    if (!header.frame.georeferenced)
+        return FAIL("it has no position");
+    if (sheet->layer && header.bands != (sheet->layer->type == LAYER_RGB8 ? 3 : 1))
+        return FAIL("it has %d bands", header.bands);
+    float *values = POOL_ARRAY(pool, float, frame_cells(&header.frame));
+    TRY(pool_status(pool));
+    for (int band = 0; band < header.bands; band++) {
+        TRY(geotiff_read_values(file, band, &header, values));
+        if (sheet->layer)
+            TRY(compare_band(sheet, &header, band, values, pool));
+    }
+    return OK;
+}
+
+static void check_sheet(const GisSheet *sheet, void *context) {
+    Audit *audit = context;
+    if (!bundle_find(&audit->entries, sheet->name))
+        return;
+    audit->seen++;
+    FILE *stream = fopen(tool_format("%s/%s", audit->folder, sheet->name), "rb");
+    Text file = {0};
+    Pool pool = {0};
+    Status status =
+        stream ? text_read(&file, stream, GEOTIFF_MAX_FILE_BYTES) : FAIL("it is missing");
+    if (stream)
+        fclose(stream);
+    if (!status.failed)
+        status = read_bands(&file, sheet, &pool);
+    if (status.failed && !audit->faults++)
+        audit->first = FAIL("%s: %s", sheet->name, status.cause);
+    list_free(&file);
+    pool_free(&pool);
+}
+
+bool gis_check(const Command *command, const char *folder, const char *source) {
+    static Audit audit;
+    audit.folder = folder;
+    if (!bundle_read_ledger(folder, &audit.entries))
+        die("%s has no " BUNDLE_LEDGER ", so it is not an export", folder);
+    int64_t sheets = 0;
+    for (int64_t i = 0; i < audit.entries.count; i++) {
+        const char *name = ((const BundleEntry *)audit.entries.items)[i].name;
+        const bool is_sheet = strrchr(name, '.') && strcmp(strrchr(name, '.'), ".tif") == 0;
+        sheets += is_sheet;
+        if (is_sheet && !source)
+            check_sheet(&(GisSheet){.name = name}, &audit);
+    }
+    if (source) {
+        const GisGround ground = gis_open(source);
+        gis_each_sheet(&ground, NULL, check_sheet, &audit);
+    }
+    if (audit.seen < sheets && !audit.faults++)
+        audit.first = FAIL("%lld of its GeoTIFFs are of no layer or tile of the ground",
+                           (long long)(sheets - audit.seen));
+    const char *rule = source ? "every GeoTIFF has the ground's own place and values"
+                              : "every GeoTIFF decodes, and has a place";
+    Text *text = tool_array(1, sizeof *text);
+    if (audit.faults)
+        text_add(text, "FAIL  %s: %s\n", rule, audit.first.cause);
+    else if (!command->quiet)
+        text_add(text, "ok    %s\n", rule);
+    output_text(NULL, text);
+    return !audit.faults;
+}

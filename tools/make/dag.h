@@ -1,0 +1,35 @@
+/* GNU Make on state/world.mk in the current folder: running it, and asking it questions. */
+#ifndef GRABEN_MAKE_DAG_H
+#define GRABEN_MAKE_DAG_H
+
+#include "base/text.h"
+
+/* Make's command line, in lists of const char *. */
+typedef struct {
+    List flags, variables, goals;
+} Request;
+
+/* Returns Make's exit status. A signal to end this program ends Make first. */
+int dag_run(const Request *request);
+
+/* Whether Make has nothing to do for these goals, in place of the request's own. */
+bool dag_is_up_to_date(const Request *request, List goals);
+
+/* The files (const char *) that the request may write, and with a last slash the folders that keep
+ * their own records. It leaves a file of its own, so it is for a rehearsal. */
+List dag_plan(const Request *request);
+
+/* What Make would do, as its --trace says it, in English. The request's flags are left out. */
+const char *dag_rehearse(const Request *request);
+
+/* What the rules make, as Make itself lists it. `rules` changes whenever they may have. */
+typedef struct {
+    List tops;  /* of const char *: the files and folders of the output folder that they own */
+    List goals; /* of const char *: the phony targets */
+    List files; /* of const char *, sorted: all that they name. TILE and PIECE stand for any */
+} Products;
+
+/* state/products.memo also gets a word GOAL=FILE for each file that a phony target stands for. */
+const Products *dag_products(const char *rules);
+
+#endif

@@ -1,0 +1,162 @@
+#include "make/forecast.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/folder.h"
+#include "cli/json.h"
+#include "cli/system.h"
+#include "cli/tool.h"
+#include "tile/erode/erode.h"
+#include "tile/refine/tiling.h"
+
+enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, MAX_MANIFEST_BYTES = 1 << 28 };
+
+static double big_endian(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* Height over width. It is 0 if there is no header, and the first pass then says what is wrong. */
+static double painting_aspect(void) {
+    uint8_t header[PNG_HEIGHT_AT + 4] = {0};
+    FILE *file = fopen("state/painting.png", "rb");
+    const bool is_whole = file && fread(header, sizeof header, 1, file) == 1;
+    if (file)
+        fclose(file);
+    const double width = big_endian(header + PNG_WIDTH_AT);
+    return is_whole && width > 0 ? big_endian(header + PNG_HEIGHT_AT) / width : 0;
+}
+
+Forecast forecast_read(const char *planet) {
+    Forecast forecast = {0};
+    double *const fields[] = {
+        &forecast.width_m,       &forecast.cell_m,      &forecast.tile_width_m,
+        &forecast.tile_height_m, &forecast.tile_cell_m, &forecast.apron,
+        &forecast.rounds,        &forecast.tile_side_m, &forecast.wrap,
+        &forecast.window_m[0],   &forecast.window_m[1], &forecast.window_m[2],
+        &forecast.window_m[3]};
+    char *rest = tool_format("%s", json_lines(planet, "forecast"));
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = strtod(rest, &rest);
+    forecast.rounds = forecast.rounds < 0 ? ERODE_USUAL_ROUNDS : forecast.rounds;
+    forecast.height_m = forecast.width_m * painting_aspect();
+    forecast.tile_width_m = fmin(forecast.tile_width_m, forecast.width_m);
+    forecast.tile_height_m = fmin(forecast.tile_height_m, forecast.height_m);
+    return forecast;
+}
+
+static Status list_tiles(const Forecast *forecast, List *tiles) {
+    enum { PIXELS = 1 << 24 }; /* only the shape counts */
+    Frame world, lattice;
+    TRY(frame_fit(PIXELS, (int64_t)fmin(PIXELS * forecast->height_m / forecast->width_m, 1e15),
+                  forecast->width_m, forecast->cell_m, forecast->wrap > 0, &world));
+    TRY(window_lattice(&world, forecast->tile_cell_m, &lattice));
+    return tiling_make(&world, &lattice, forecast->tile_side_m,
+                       forecast->window_m[2] > 0 ? forecast->window_m : NULL, tiles);
+}
+
+bool forecast_may_list_tile(const Forecast *forecast, const char *name) {
+    static List tiles, names;
+    if (!tiles.count && (forecast->height_m <= 0 || list_tiles(forecast, &tiles).failed))
+        return true;
+    if (!names.count) {
+        for (int64_t i = 0; i < tiles.count; i++)
+            LIST_PUSH(&names, const char *, ((const TilePlace *)tiles.items)[i].name);
+        list_sort(&names, sizeof(const char *), compare_words);
+    }
+    return has_sorted_word(&names, name);
+}
+
+typedef struct {
+    const Forecast *forecast;
+    bool bakes, publishes;
+    double count; /* of worlds, or of whole tiles */
+} Work;
+
+static Cost world_cost(const void *what, double cell_m) {
+    const Work *work = what;
+    const double cells = work->forecast->width_m * work->forecast->height_m / (cell_m * cell_m);
+    Cost cost = work->bakes ? cost_of_bake(cells, cells, cells) : cost_of_rates(cells);
+    cost.disk_mb =
+        cost.disk_mb * work->count + (work->publishes ? cost_of_release(cells).disk_mb : 0);
+    return cost;
+}
+
+static Cost tiles_cost(const void *what, double cell_m) {
+    const Work *work = what;
+    const Forecast *forecast = work->forecast;
+    Cost cost = cost_of_tile(forecast->tile_width_m / cell_m, forecast->tile_height_m / cell_m,
+                             forecast->apron, (double)erode_reach((int64_t)forecast->rounds));
+    cost.disk_mb *= work->count;
+    return cost;
+}
+
+double forecast_world_mb(const Forecast *forecast) {
+    return ceil(world_cost(&(Work){forecast, true, false, 1}, forecast->cell_m).memory_mb);
+}
+
+double forecast_tile_mb(const Forecast *forecast) {
+    return ceil(tiles_cost(&(Work){.forecast = forecast}, forecast->tile_cell_m).memory_mb);
+}
+
+static Job tiles_job(const Work *work, const char *name) {
+    return (Job){name, "tiles.cell_m", tiles_cost, work, work->forecast->tile_cell_m};
+}
+
+static bool would_make(const char *rehearsal, const char *file) {
+    return strstr(rehearsal, tool_format("--out %s", file));
+}
+
+bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost room) {
+    Work world = {forecast, true, has_word(&request->goals, "publish"), fmax(seeds, 1)};
+    Work tiles = {.forecast = forecast,
+                  .count = ceil(forecast->width_m / forecast->tile_width_m + 1) *
+                           ceil(forecast->height_m / fmax(forecast->tile_height_m, 1) + 1)};
+    Cost most = world_cost(&world, forecast->cell_m);
+    most.memory_mb = fmax(most.memory_mb, forecast_tile_mb(forecast));
+    most.disk_mb += tiles_cost(&tiles, forecast->tile_cell_m).disk_mb;
+    if (room_fits(most, room))
+        return false;
+
+    /* Only what is stale counts, and the files that it replaces give their space back. The largest
+     * of them stays until its successor is whole. */
+    const char *rehearsal = dag_rehearse(request);
+    world.bakes = seeds || would_make(rehearsal, "world.grid");
+    if (world.bakes || would_make(rehearsal, "grids/uplift.grid") ||
+        would_make(rehearsal, "grids/draft.grid")) {
+        Cost with_old = room;
+        with_old.disk_mb += megabytes_under(seeds ? "seeds" : "grids");
+        const char *name = seeds > 1 ? tool_format("%d seeds of this world", seeds) : "this world";
+        room_require(&(Job){name, "cell_m", world_cost, &world, forecast->cell_m}, with_old);
+    }
+    if (!would_make(rehearsal, "state/manifest.mk") && !would_make(rehearsal, "tiles/"))
+        return false;
+    tiles.count = 1;
+    const Job one = tiles_job(&tiles, "one tile");
+    room_require(&one, room);
+    return true;
+}
+
+void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost room) {
+    Work tiles = {.forecast = forecast};
+    int count = 0;
+    /* Each tile has a line "window.NAME := WEST,SOUTH,WIDTH,HEIGHT". */
+    char *lines = tool_format("%s", read_text_file("state/manifest.mk", MAX_MANIFEST_BYTES));
+    while (*lines) {
+        char *line = next_field(&lines, '\n');
+        if (!starts_with(line, "window."))
+            continue;
+        const char *name = next_field(&line, ' ') + strlen("window.");
+        next_field(&line, ',');
+        next_field(&line, ',');
+        const double width_m = strtod(next_field(&line, ','), NULL), height_m = strtod(line, NULL);
+        tiles.count += width_m * height_m / (forecast->tile_width_m * forecast->tile_height_m);
+        room.disk_mb += megabytes_under(tool_format("tiles/%s", name));
+        count++;
+    }
+    if (has_word(&request->goals, "publish"))
+        tiles.count *= 2; /* the release is a copy */
+    const Job all = tiles_job(&tiles, tool_format("the %d tiles", count));
+    room_require(&all, room);
+}

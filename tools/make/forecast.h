@@ -1,0 +1,31 @@
+/* What a request will cost, from planet.json and the painting's shape, before any pass has run. */
+#ifndef GRABEN_MAKE_FORECAST_H
+#define GRABEN_MAKE_FORECAST_H
+
+#include "make/dag.h"
+#include "make/limits.h"
+
+typedef struct {
+    double width_m, height_m, cell_m;
+    double tile_width_m, tile_height_m, tile_cell_m, apron, rounds;
+    double tile_side_m, wrap, window_m[4]; /* a window with no width is the whole world */
+} Forecast;
+
+/* Reads the line that publish.jq wrote, and state/painting.png. */
+Forecast forecast_read(const char *planet);
+
+/* Whether a tile of that name may be among the world's, whatever its land turns out to be. */
+bool forecast_may_list_tile(const Forecast *forecast, const char *name);
+
+/* The most memory that any pass over the world, and any tile, may need. */
+double forecast_world_mb(const Forecast *forecast);
+double forecast_tile_mb(const Forecast *forecast);
+
+/* Dies unless what the request would make fits in `room`. `seeds` is how many it bakes. Returns
+ * whether there are tiles that may not fit the disk, which only their manifest can tell. */
+bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost room);
+
+/* Dies unless the tiles of state/manifest.mk fit in `room`. */
+void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost room);
+
+#endif

@@ -1,0 +1,16 @@
+/* The ground that graben mark works on. Each call dies on failure. */
+#ifndef GRABEN_MARK_LOAD_TERRAIN_H
+#define GRABEN_MARK_LOAD_TERRAIN_H
+
+#include "cli/pass.h"
+#include "world/settle/terrain.h"
+
+/* The bake at `path`, if it was made from the painting whose classes `painted` holds. Otherwise it
+ * says why not, and gives `painted`. */
+Pass *country_choose(Pass *painted, const char *path);
+
+/* Prepared. With no heights they are guessed, and with no table of rivers the painted ones serve.
+ */
+Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay);
+
+#endif

@@ -1,0 +1,178 @@
+/* The handlers that run graben make, and hand over what it made. */
+#include <string.h>
+#include <unistd.h>
+
+#include "grid/file.h"
+#include "studio/patch.h"
+#include "studio/studio.h"
+
+enum { MAX_TARGETS = 16, FOLLOW_PAUSES = 50, MAX_VIEW_SIDE = 4096 };
+
+#define TARGET_LETTERS LAYER_NAME_LETTERS "./-"
+
+static const struct {
+    const char *name, *folder;
+} PLACES[LANES] = {{"draft", DRAFT_FOLDER}, {"plan", STUDIO_FOLDER "/plan"}, {"bake", "out"}};
+
+static Status find_lane(const Request *request, int *lane) {
+    for (*lane = 0; *lane < LANES; ++*lane)
+        if (strcmp(http_word(request, "lane"), PLACES[*lane].name) == 0)
+            return OK;
+    return FAIL("lane must be draft, plan or bake");
+}
+
+/* The draft's planet.json has larger cells, and does without stepping in time. */
+static Status write_draft_planet(const Document *planet, double cell_m, Path *path) {
+    const Digits cell = digits_of_double(cell_m);
+    const char *const changes[][2] = {{"/cell_m", cell.text},
+                                      {"/sculpt", NULL},
+                                      {"/pipeline/fluvial/method", NULL},
+                                      {"/pipeline/fluvial/time_step_yr", NULL},
+                                      {"/pipeline/fluvial/duration_yr", NULL},
+                                      {"/pipeline/fluvial/initial_noise_m", NULL}};
+    Text text = {0};
+    text_add(&text, "%s", text_string(&planet->text));
+    for (int i = 0; i < COUNT_OF(changes); i++) {
+        Text patched = {0}; /* graben make says better what is wrong with a text that fails */
+        if (!patch_json(text_string(&text), (size_t)text.count, changes[i][0], changes[i][1],
+                        &patched)
+                 .failed)
+            text_take(&text, &patched);
+        list_free(&patched);
+    }
+    *path = path_of(STUDIO_FOLDER "/planet.draft");
+    const Status status = file_replace(path->text, &text);
+    list_free(&text);
+    return status;
+}
+
+static Status name_stand_ins(Studio *studio, const Request *request, int lane, Path flags[ROLES]) {
+    for (int i = 0; i < ROLES; i++) {
+        Document *document = &studio->desk.documents[i];
+        Path path;
+        double cell_m;
+        if (lane == LANE_DRAFT && i == PLANET) {
+            TRY(http_number(request, "cell_m", FRAME_MIN_CELL_M, FRAME_MAX_CELL_M, &cell_m));
+            TRY(write_draft_planet(document, cell_m, &path));
+        } else if (document->is_unsaved && !(lane == LANE_DRAFT && i == SCULPT)) {
+            TRY(document_stand_in(document, &path));
+        } else {
+            continue;
+        }
+        flags[i] = path_of("--instead=%s=%s", document->name.text, path.text);
+    }
+    return OK;
+}
+
+/* The body names the targets, a line each. */
+Status studio_make(void *context, Request *request) {
+    Studio *studio = context;
+    int lane;
+    TRY(find_lane(request, &lane));
+    const Path out = path_of("OUT=%s", PLACES[lane].folder);
+    const char *argv[5 + ROLES + MAX_TARGETS] = {studio->graben, "make", out.text};
+    int count = 3;
+    if (*http_word(request, "dry"))
+        argv[count++] = "-n";
+    for (char *rest = request->body.items; rest && *rest; count++) {
+        const char *target = argv[count] = next_field(&rest, '\n');
+        if (count == MAX_TARGETS || target[strspn(target, TARGET_LETTERS)] || *target == '-' ||
+            !guard_is_plain_path(target))
+            return FAIL("the body must be a few targets of graben make, a line each");
+    }
+    Path flags[ROLES] = {0};
+    if (lane != LANE_BAKE) {
+        job_cancel(&studio->jobs[lane]); /* what it is making is out of date */
+        TRY(name_stand_ins(studio, request, lane, flags));
+    }
+    for (int i = 0; i < ROLES; i++)
+        if (flags[i].text[0])
+            argv[count++] = flags[i].text;
+    TRY(job_start(&studio->jobs[lane], argv));
+    text_add(&request->reply, "{}");
+    return OK;
+}
+
+/* Waits a moment for the job to end, and gives the whole lines of its log after `from`. */
+Status studio_follow(void *studio, Request *request) {
+    int lane;
+    double from;
+    TRY(find_lane(request, &lane));
+    TRY(http_number(request, "from", 0, 1e15, &from));
+    Job *job = &((Studio *)studio)->jobs[lane];
+    for (int i = 0; i < FOLLOW_PAUSES && job_is_running(job); i++)
+        http_pause();
+    const bool is_running = job_is_running(job);
+    Text log = {0};
+    job_read_log(job, (int64_t)from, &log);
+    for (char *letters = log.items; is_running && log.count && letters[log.count - 1] != '\n';)
+        letters[--log.count] = 0;
+    text_add(&request->reply, "{\"running\": %s, \"status\": %d, \"next\": %.0f, \"log\": ",
+             is_running ? "true" : "false", job->status, from + (double)log.count);
+    text_add_json(&request->reply, text_string(&log));
+    text_add(&request->reply, "}");
+    list_free(&log);
+    return OK;
+}
+
+Status studio_cancel(void *studio, Request *request) {
+    int lane;
+    TRY(find_lane(request, &lane));
+    job_cancel(&((Studio *)studio)->jobs[lane]);
+    text_add(&request->reply, "{}");
+    return OK;
+}
+
+Status studio_send_product(void *studio, Request *request) {
+    (void)studio;
+    int lane;
+    TRY(find_lane(request, &lane));
+    const char *folder = PLACES[lane].folder;
+    TRY(http_send_file(request, folder,
+                       path_is_inside(".", folder) ? http_word(request, "name") : ""));
+    request->type = "application/octet-stream"; /* so that no page of a world runs as ours */
+    return OK;
+}
+
+/* A line of JSON, padded to a multiple of four bytes, and then the samples. */
+static Status add_layer(const Grid *grid, const char *name, Text *reply) {
+    const Frame *frame = &grid->frame;
+    const Layer *layer = grid_find(grid, name);
+    if (!layer)
+        return FAIL("the grid has no layer \"%.63s\"", name);
+    const int64_t longer = frame->width > frame->height ? frame->width : frame->height;
+    const int64_t step = (longer + MAX_VIEW_SIDE - 1) / MAX_VIEW_SIDE;
+    const int64_t width = (frame->width + step - 1) / step,
+                  height = (frame->height + step - 1) / step;
+    text_add(reply,
+             "{\"width\": %lld, \"height\": %lld, \"cell_m\": %s, \"type\": \"%s\", \"labels\": [",
+             (long long)width, (long long)height, digits_of_double(frame->cell_m).text,
+             layer_type_name(layer->type));
+    for (int i = 0; i < layer->label_count; i++) {
+        text_add(reply, "%s{\"color\": \"#%06x\", \"name\": ", i ? ", " : "", layer->labels[i].rgb);
+        text_add_json(reply, layer->labels[i].name);
+        text_add(reply, "}");
+    }
+    text_add(reply, "]}%*s\n", (int)(3 - (reply->count + 2) % 4), "");
+    const int64_t size = layer_type_bytes(layer->type), run = step == 1 ? width : 1;
+    for (int64_t y = 0; y < height; y++) {
+        const int64_t row = (2 * y + 1) * frame->height / (2 * height);
+        for (int64_t x = 0; x < width; x += run) {
+            const int64_t cell = row * frame->width + (2 * x + 1) * frame->width / (2 * width);
+            text_add_bytes(reply, (const char *)layer->data + cell * size, (size_t)(run * size));
+        }
+    }
+    return OK;
+}
+
+Status studio_send_layer(void *studio, Request *request) {
+    TRY(studio_send_product(studio, request));
+    Grid grid = {0};
+    Status status = grid_read(request->file, &grid);
+    close(request->file);
+    request->file = -1;
+    status =
+        status.failed ? status : add_layer(&grid, http_word(request, "layer"), &request->reply);
+    grid_free(&grid);
+    return status;
+}

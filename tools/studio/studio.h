@@ -1,0 +1,38 @@
+/* What the page can ask of the server. graben-studio(1) lists the paths. */
+#ifndef GRABEN_STUDIO_STUDIO_H
+#define GRABEN_STUDIO_STUDIO_H
+
+#include "studio/http.h"
+#include "studio/jobs.h"
+#include "studio/workspace.h"
+
+/* Each has a build folder, and one job at a time. Only the bake is of the saved files. */
+enum { LANE_DRAFT, LANE_PLAN, LANE_BAKE, LANES };
+
+typedef struct {
+    Desk desk;
+    Job jobs[LANES];
+    const Guard *guard;
+    const char *graben, *page_folder, *world_folder;
+} Studio;
+
+extern const Route STUDIO_ROUTES[];
+
+/* The handlers of building.c. */
+Status studio_make(void *context, Request *request);
+Status studio_follow(void *studio, Request *request);
+Status studio_cancel(void *studio, Request *request);
+Status studio_send_product(void *studio, Request *request);
+Status studio_send_layer(void *studio, Request *request);
+
+/* The handlers of asking.c. */
+Status studio_foretell(void *studio, Request *request);
+Status studio_plan_export(void *studio, Request *request);
+Status studio_start_world(void *context, Request *request);
+
+/* Answers with the files and the jobs as they now are. */
+Status studio_send_state(void *studio, Request *request);
+
+#define DRAFT_FOLDER STUDIO_FOLDER "/draft"
+
+#endif
