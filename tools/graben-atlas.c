@@ -21,7 +21,7 @@ static const Option options[] = {
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "where the colours by height end; by default a percentile of the land"},
     {"seed", OPTION_SEED(&seed), "varies the paper, the trees and the regions"},
-    SOURCE_OPTIONS,
+    GROUND_OPTIONS,
     {"check", OPTION_PATH(&checked, "DIR"), "write nothing, and check earlier maps"},
     {"source", OPTION_PATH(&source, "PATH"), "the ground that --check compares them with"},
     {0},

@@ -3,11 +3,11 @@
 #include "cli/output.h"
 #include "tile/earthworks/carve.h"
 
-static const char *works_path;
+static const char *earthworks_path;
 static bool protect_only;
 
 static const Option options[] = {
-    {"works", OPTION_PATH(&works_path, "FILE"), "from graben mark --works, or graben stake"},
+    {"works", OPTION_PATH(&earthworks_path, "FILE"), "from graben mark --works, or graben stake"},
     {"protect-only", OPTION_FLAG(&protect_only),
      "make only the layer protect, which keeps erosion off the roads and pads"},
     {0},
@@ -15,7 +15,7 @@ static const Option options[] = {
 
 static const Tool tool = {"carve", "grade roads and flatten pads", NULL, TOOL_PASS, options};
 
-static void protect(Pass *pass, const Works *works) {
+static void protect(Pass *pass, const Earthworks *works) {
     const float *before = pass_find_f32(pass, "protect");
     float *share = pass_make(pass, "protect", LAYER_F32, "1");
     if (before)
@@ -23,7 +23,7 @@ static void protect(Pass *pass, const Works *works) {
     check(carve_protect(pass->frame, works, share));
 }
 
-static void carve_layers(Pass *pass, const Works *works) {
+static void carve_layers(Pass *pass, const Earthworks *works) {
     Carving carving = {.ground_m = pass_need_f32(pass, "height"),
                        .water_m = pass_find_f32(pass, "water"),
                        .land = pass_find_mask(pass, "land")};
@@ -41,9 +41,9 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     tool_require("works");
     output_refuse_terminal(command->out);
-    output_refuse_input(command->out, works_path);
+    output_refuse_input(command->out, earthworks_path);
     Pass *pass = pass_read(command);
-    const Works *works = works_load_for(works_path, pass->frame);
+    const Earthworks *works = earthworks_load_for(earthworks_path, pass->frame);
     if (protect_only)
         protect(pass, works);
     else

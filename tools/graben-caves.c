@@ -33,32 +33,32 @@ static const Option options[] = {
      "the share of exposed cliffs that are tried"},
     {"tunnels", OPTION_PATH(&tunnels, "FILE"),
      "tunnels, as GeoJSON lines with a height at each point"},
-    DIGGING_OPTIONS,
+    VOLUME_PASS_OPTIONS,
     {0},
 };
 
 static const Tool tool = {"caves", "hollow caves and tunnels out of a volume", NULL, TOOL_PASS,
                           options};
 
-static bool dissolve(Upland *upland, const char *name) {
+static bool dissolve(CoarseGround *coarse, const char *name) {
     bool found = false;
-    for (int i = 0; i < upland->rock->label_count; i++)
-        if (strcmp(name, "all") == 0 || strcmp(name, upland->rock->labels[i].name) == 0)
-            found = upland->soluble[i] = true;
+    for (int i = 0; i < coarse->rock->label_count; i++)
+        if (strcmp(name, "all") == 0 || strcmp(name, coarse->rock->labels[i].name) == 0)
+            found = coarse->soluble[i] = true;
     return found;
 }
 
-static void choose_rocks(Upland *upland) {
+static void choose_rocks(CoarseGround *coarse) {
     static const char *const USUAL[] = {"limestone", "dolomite", "chalk", "marble", "gypsum"};
-    upland->soluble[0] = !upland->rock;
-    bool any = !upland->rock || soluble.count;
-    for (int i = 0; upland->rock && !soluble.count && i < COUNT_OF(USUAL); i++)
-        any |= dissolve(upland, USUAL[i]);
+    coarse->soluble[0] = !coarse->rock;
+    bool any = !coarse->rock || soluble.count;
+    for (int i = 0; coarse->rock && !soluble.count && i < COUNT_OF(USUAL); i++)
+        any |= dissolve(coarse, USUAL[i]);
     const char *names = "";
-    for (int i = 0; upland->rock && i < upland->rock->label_count; i++)
-        names = tool_format("%s%s%s", names, i ? ", " : "", upland->rock->labels[i].name);
-    for (int64_t i = 0; upland->rock && i < soluble.count; i++)
-        if (!dissolve(upland, word_at(&soluble, i)))
+    for (int i = 0; coarse->rock && i < coarse->rock->label_count; i++)
+        names = tool_format("%s%s%s", names, i ? ", " : "", coarse->rock->labels[i].name);
+    for (int64_t i = 0; coarse->rock && i < soluble.count; i++)
+        if (!dissolve(coarse, word_at(&soluble, i)))
             die("--soluble: there is no rock \"%s\" (there are: %s)", word_at(&soluble, i), names);
     if (!any && model.karst > 0)
         warn("none of the rocks (%s) is soluble; name one with --soluble", names);
@@ -73,7 +73,7 @@ static double measure_of(const Feature *feature, int key, int64_t index, double 
     return metres;
 }
 
-static void add_tunnel(const Frame *world, const Point *points, int64_t count, Station station,
+static void add_tunnel(const Frame *world, const Point *points, int64_t count, CaveStation station,
                        int64_t index, Caves *caves) {
     const int64_t first = caves->stations.count;
     if (count < 2)
@@ -100,18 +100,18 @@ static void add_tunnel(const Frame *world, const Point *points, int64_t count, S
     caves_add_passage(caves, PASSAGE_TUNNEL, -index - 1, 0, first);
 }
 
-static void add_tunnels(const Digging *digging, Caves *caves) {
-    Frame world = digging->upland.frame;
+static void add_tunnels(const VolumePass *carving, Caves *caves) {
+    Frame world = carving->coarse.frame;
     world.column = world.row = 0;
     const Features *all = geojson_read(tunnels, "width_m,height_m", &world);
-    const double least_m = digging->pass ? PASSAGE_LEAST_CELLS * digging->pass->frame->cell_m : 0;
+    const double least_m = carving->pass ? PASSAGE_LEAST_CELLS * carving->pass->frame->cell_m : 0;
     for (int64_t i = 0; i < all->features.count; i++) {
         const Feature *feature = (const Feature *)all->features.items + i;
         if (strcmp(feature->type, "linestring") != 0)
             die("%s: feature %lld is a %s, and a tunnel is a LineString", tunnels, (long long)i + 1,
                 feature->type);
-        const Station size = {.radius_m = measure_of(feature, 0, i, 6) / 2,
-                              .height_m = measure_of(feature, 1, i, 4)};
+        const CaveStation size = {.radius_m = measure_of(feature, 0, i, 6) / 2,
+                                  .height_m = measure_of(feature, 1, i, 4)};
         if (2 * size.radius_m < least_m)
             warn("%s: line %lld is widened to %g m, the least that these cells keep open", tunnels,
                  (long long)i + 1, least_m);
@@ -127,19 +127,19 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (tunnels)
         output_refuse_input(command->out, tunnels);
-    Digging *digging = digging_begin(command, CAVES_REACH_M);
-    choose_rocks(&digging->upland);
+    VolumePass *carving = volume_pass_begin(command, CAVES_REACH_M);
+    choose_rocks(&carving->coarse);
     static Caves caves;
     static List cuts;
     static Text text;
     if (tunnels)
-        add_tunnels(digging, &caves);
-    check(caves_plan(&digging->upland, &model, digging->window, &caves));
-    if (digging->pass) {
-        check(caves_list_cuts(&caves, digging->pass->frame, model.seed, &cuts));
-        digging_end(digging, &cuts);
+        add_tunnels(carving, &caves);
+    check(caves_plan(&carving->coarse, &model, carving->window, &caves));
+    if (carving->pass) {
+        check(caves_list_cuts(&caves, carving->pass->frame, model.seed, &cuts));
+        volume_pass_end(carving, &cuts);
     } else {
-        caves_add_geojson(&text, &caves, &digging->upland.frame, digging->window);
+        caves_add_geojson(&text, &caves, &carving->coarse.frame, carving->window);
         output_text(command->out, &text);
     }
     return 0;

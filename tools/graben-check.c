@@ -11,7 +11,7 @@
 
 static WaterFiles water = {.tolerance_m = NAN};
 static const char *source;
-static double window_m[4] = {NAN}, agreement = AGREEMENT_ENOUGH;
+static double window_m[4] = {NAN}, agreement = MATCH_ENOUGH;
 
 static const Option options[] = {
     {"source", OPTION_PATH(&source, "GROUND"),

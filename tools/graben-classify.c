@@ -175,12 +175,13 @@ static int64_t roughen(const Frame *pixels, const uint8_t *painted, const Frame 
     if (jitter_px > 0 && isnan(wavelength_px))
         wavelength_px = WAVELENGTH_PER_JITTER * jitter_px;
     const double scale = (double)frame->width / (double)pixels->width;
-    const Shore shore = {frame,
-                         is_land,
-                         jitter,
-                         fmin(jitter_px * scale, (double)max_i64(frame->width, frame->height)),
-                         wavelength_px * scale,
-                         seed};
+    const PaintedShore shore = {
+        frame,
+        is_land,
+        jitter,
+        fmin(jitter_px * scale, (double)max_i64(frame->width, frame->height)),
+        wavelength_px * scale,
+        seed};
     int64_t moved;
     check(shore_roughen(&shore, pixels, painted, classes, &moved));
     return moved;

@@ -18,7 +18,7 @@ static const Option options[] = {
     {"floors", OPTION_INTEGER(&floors, 1, DUNGEON_MAX_FLOORS),
      "the floors that they are shared among"},
     {"json", OPTION_PATH(&json_path, "FILE"), "also write the room graphs and spawn points here"},
-    DIGGING_OPTIONS,
+    VOLUME_PASS_OPTIONS,
     {0},
 };
 
@@ -44,19 +44,19 @@ static Entrance *read_entrances(void) {
 }
 
 /* False for a dungeon that is far from the window, or that cannot be built. */
-static bool plan(const Digging *digging, const Entrance *entrances, int64_t index,
+static bool plan(const VolumePass *carving, const Entrance *entrances, int64_t index,
                  Dungeon *dungeon) {
     const Entrance *entrance = &entrances[index];
-    const Frame *frame = &digging->upland.frame;
+    const Frame *frame = &carving->coarse.frame;
     if (!rule_covers(frame, entrance->at.east, entrance->at.north))
         die("the entrance \"%s\" lies outside the ground that is planned from%s", entrance->name,
-            digging_world ? "" : "; give --world");
+            volume_pass_world ? "" : "; give --world");
     const Extent near =
         extent_with(EXTENT_EMPTY, entrance->at.east, entrance->at.north, DUNGEON_REACH_M);
-    if (!extents_touch(frame, digging->window, near))
+    if (!extents_touch(frame, carving->window, near))
         return false;
-    dungeon_plan(&digging->upland, entrances, entrance_texts.count, index, seed, dungeon);
-    if (!extents_touch(frame, digging->window, dungeon_extent(dungeon)))
+    dungeon_plan(&carving->coarse, entrances, entrance_texts.count, index, seed, dungeon);
+    if (!extents_touch(frame, carving->window, dungeon_extent(dungeon)))
         return false;
     if (dungeon->room_count < entrance->rooms)
         warn_at(
@@ -69,17 +69,18 @@ static bool plan(const Digging *digging, const Entrance *entrances, int64_t inde
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     const Entrance *entrances = read_entrances();
-    if (json_path && (digging_lists || strcmp(json_path, command->out ? command->out : "-") == 0))
+    if (json_path &&
+        (volume_pass_lists || strcmp(json_path, command->out ? command->out : "-") == 0))
         die("--json needs a file apart from the grid; --list writes the JSON alone");
     for (int64_t i = 0; json_path && i <= command->inputs.count; i++)
-        output_refuse_input(json_path, i               ? word_at(&command->inputs, i - 1)
-                                       : digging_world ? digging_world
-                                                       : "-");
-    const Digging *digging = digging_begin(command, 2 * DUNGEON_REACH_M + 20);
-    if (digging->pass && entrance_texts.count && digging->pass->frame->cell_m > DUNGEON_MAX_CELL_M)
+        output_refuse_input(json_path, i                   ? word_at(&command->inputs, i - 1)
+                                       : volume_pass_world ? volume_pass_world
+                                                           : "-");
+    const VolumePass *carving = volume_pass_begin(command, 2 * DUNGEON_REACH_M + 20);
+    if (carving->pass && entrance_texts.count && carving->pass->frame->cell_m > DUNGEON_MAX_CELL_M)
         die("%s has cells of %g m, and corridors need %g m or less; cut the tile with a smaller "
             "--cell-m",
-            digging->pass->source, digging->pass->frame->cell_m, DUNGEON_MAX_CELL_M);
+            carving->pass->source, carving->pass->frame->cell_m, DUNGEON_MAX_CELL_M);
     if (!entrance_texts.count)
         note("there is no --entrance, and so no dungeon");
     static Dungeon dungeon;
@@ -89,20 +90,20 @@ int main(int argc, char **argv) {
     text_add(&json, "{\"dungeons\": [");
     List *built = tool_array(1, sizeof *built);
     for (int64_t i = 0; i < entrance_texts.count; i++) {
-        if (!plan(digging, entrances, i, &dungeon))
+        if (!plan(carving, entrances, i, &dungeon))
             continue;
         LIST_PUSH(built, const char *, word_at(&entrance_texts, i));
-        if (digging->pass)
-            dungeon_list_cuts(&dungeon, digging->pass->frame, &cuts);
+        if (carving->pass)
+            dungeon_list_cuts(&dungeon, carving->pass->frame, &cuts);
         text_add(&json, "%s", before);
         dungeon_add_json(&json, &dungeon);
         before = ",\n";
     }
     text_add(&json, "\n]}\n");
     entrance_texts = *built; /* a tile's history has only those that reach it */
-    if (digging->pass)
-        digging_end(digging, &cuts);
-    if (json_path || !digging->pass)
-        output_text(digging->pass ? json_path : command->out, &json);
+    if (carving->pass)
+        volume_pass_end(carving, &cuts);
+    if (json_path || !carving->pass)
+        output_text(carving->pass ? json_path : command->out, &json);
     return 0;
 }

@@ -159,7 +159,7 @@ int main(int argc, char **argv) {
         die("--compress is only for --format tif, which holds the values and takes no --range");
     if (format == TIF) {
         format = -1;
-        hand_over(command, "export-tiff", NULL);
+        delegate(command, "export-tiff", NULL);
     }
     if (format != ASC)
         output_refuse_terminal(command->out);

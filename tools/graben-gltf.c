@@ -22,7 +22,7 @@ static const Option options[] = {
      "refuse heights outside this range"},
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "the snow line of ground that has no colour; by default a percentile of the land"},
-    SOURCE_OPTIONS,
+    GROUND_OPTIONS,
     {"check", OPTION_PATH(&checked, "DIR"), "write nothing, and check an earlier export"},
     {"source", OPTION_PATH(&source, "PATH"), "the ground that --check compares it with"},
     {0},

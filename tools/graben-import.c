@@ -144,7 +144,7 @@ static _Noreturn void import_tiff(const char *path, const Text *file) {
     const bool reads_again = strcmp(path, "-") != 0 && strncmp(path, "/dev/", 5) != 0 &&
                              stat(path, &info) == 0 && S_ISREG(info.st_mode);
     format = -1;
-    hand_over(command, "import-tiff", reads_again ? NULL : file);
+    delegate(command, "import-tiff", reads_again ? NULL : file);
 }
 
 static Pass *import_described(const char *path) {

@@ -59,7 +59,7 @@ static const char *describe_ground(void) {
 
 static void set_environment(const char *target) {
     if (setenv(LEDGER_JOB, target, 1) != 0 || setenv(GLOSSARY_VARIABLE, GLOSSARY_FILE, 1) != 0 ||
-        setenv(REPORT_PROBLEMS, receipt_path(".", target).text, 1) != 0 ||
+        setenv(PROBLEMS_VARIABLE, receipt_path(".", target).text, 1) != 0 ||
         (history && setenv(PASS_HISTORY, history, 1) != 0))
         die("cannot set the environment: %s", strerror(errno));
 }
@@ -104,7 +104,7 @@ int main(int argc, char **argv) {
     Text *printed = captures || is_steady ? tool_array(1, sizeof *printed) : NULL;
     set_environment(target);
     const int status = child_run(command->operands.items, printed);
-    unsetenv(REPORT_PROBLEMS);
+    unsetenv(PROBLEMS_VARIABLE);
     if (status != 0 && !(is_advisory && status == EXIT_TROUBLE)) {
         undo(before);
         child_heed_signal();

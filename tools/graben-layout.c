@@ -101,7 +101,8 @@ int main(int argc, char **argv) {
         output_refuse_terminal(command->out);
     const char *path = only_input(command);
     source = input_name(path);
-    check(words_split(tool_format("%s", json_lines(json_flatten("legend.jq", legend), "classify")),
+    check(
+        argfile_split(tool_format("%s", json_lines(json_flatten("legend.jq", legend), "classify")),
                       &class_flags));
 
     Layout *layout = tool_array(1, sizeof *layout);

@@ -63,13 +63,13 @@ static void settle_environment(const Command *command) {
 
 /* A cluster's memory is for its scheduler to judge. */
 static Cost room_for(const Orders *orders, double disk_at_start_mb) {
-    const double used_mb = fmax(disk_at_start_mb - room_disk_mb(), 0);
+    const double used_mb = fmax(disk_at_start_mb - free_disk_mb(), 0);
     return (Cost){orders->is_remote && !tool_given("memory-mb") ? INFINITY : memory_mb,
-                  tool_given("disk-mb") ? disk_mb - used_mb : room_disk_mb()};
+                  tool_given("disk-mb") ? disk_mb - used_mb : free_disk_mb()};
 }
 
 static void build_first(const Request *request, const char *goal) {
-    const int status = mend_and_run(request_for(request, goal));
+    const int status = run_and_recover(request_for(request, goal));
     if (status != 0)
         exit(status);
 }
@@ -90,36 +90,36 @@ static Forecast set_costs(Request *request, const Sources *sources) {
 
 /* Dies if the request would write where a user's file is. It changes nothing. */
 static void refuse_obstacles(const Request *request, const Sources *sources, const List *receipts) {
-    if (!survey_finds_strangers(receipts))
+    if (!ownership_finds_strangers(receipts))
         return;
-    rehearsal_enter(receipts, sources);
+    dry_run_enter(receipts, sources);
     const Products *products = dag_products(sources_save(sources));
     const Forecast forecast = forecast_read(sources->planet.lines);
     const List planned = dag_plan(request);
-    rehearsal_leave();
-    survey_refuse_sources(products, sources);
-    survey_refuse_obstacles(products, &planned, &forecast);
+    dry_run_leave();
+    ownership_refuse_sources(products, sources);
+    ownership_refuse_obstacles(products, &planned, &forecast);
 }
 
 /* -n, -q and why. */
 static int rehearse(Orders *orders, const Sources *sources, const List *receipts) {
-    rehearsal_enter(receipts, sources);
+    dry_run_enter(receipts, sources);
     const Products *products = dag_products(sources_save(sources));
     set_costs(&orders->make, sources);
     if (!orders->asks_why)
         return dag_run(&orders->make);
     Text *text = tool_array(1, sizeof *text);
-    why_explain(dag_rehearse(&orders->make), sources, products, text);
+    why_explain(dag_trace(&orders->make), sources, products, text);
     output_text(NULL, text);
     return 0;
 }
 
-static void require_room(Orders *orders, const Sources *sources) {
+static void require_limits(Orders *orders, const Sources *sources) {
     Request *request = &orders->make;
     if (!sources_find(sources, "painting.png"))
         build_first(request, "state/painting.png");
     const Forecast forecast = set_costs(request, sources);
-    const double free_mb = room_disk_mb();
+    const double free_mb = free_disk_mb();
     if (forecast_require(&forecast, request, orders->seeds, room_for(orders, free_mb))) {
         build_first(request, "state/manifest.mk");
         forecast_require_tiles(&forecast, request, room_for(orders, free_mb));
@@ -129,16 +129,17 @@ static void require_room(Orders *orders, const Sources *sources) {
 /* A release holds the problems, so it waits until they are all known. */
 static int build(Orders *orders, const Sources *sources, const List *receipts) {
     ledger_start();
-    const struct timespec start = mend(receipts);
+    const struct timespec start = recover(receipts);
     const Products *products = dag_products(sources_save(sources));
     state_save_text("memory.lock", ""); /* for graben admit */
-    survey_refuse_sources(products, sources);
-    survey_remove_leftovers(receipts, products, sources);
-    require_room(orders, sources);
+    ownership_refuse_sources(products, sources);
+    ownership_remove_leftovers(receipts, products, sources);
+    require_limits(orders, sources);
     const bool publishes = has_word(&orders->make.goals, "publish");
-    const int status = mend_and_run(request_renamed(&orders->make, "publish", "publishable"));
+    const int status = run_and_recover(request_renamed(&orders->make, "publish", "publishable"));
     problems_settle(&orders->make, sources, start, status == 0 && !publishes);
-    return status == 0 && publishes ? mend_and_run(request_for(&orders->make, "publish")) : status;
+    return status == 0 && publishes ? run_and_recover(request_for(&orders->make, "publish"))
+                                    : status;
 }
 
 /* Moves into the output folder and takes its lock. The inputs may change during a wait. */
@@ -147,7 +148,8 @@ static const Sources *move_in(const Orders *orders, const char *out, const Sourc
     const bool has_home = getcwd(home, sizeof home);
     if (chdir(out) != 0)
         die("cannot build in %s: %s", out, strerror(errno));
-    if (!orders->is_dry && !state_has_lock() && !legacy_is_here()) { /* the lock is a file too */
+    if (!orders->is_dry && !state_has_lock() &&
+        !migration_is_needed()) { /* the lock is a file too */
         const List receipts = ledger_list();
         refuse_obstacles(&orders->make, sources, &receipts);
     }
@@ -164,7 +166,7 @@ static const Sources *move_in(const Orders *orders, const char *out, const Sourc
 int main(int argc, char **argv) {
     Orders *orders = orders_read(argc, argv, &tool);
     settle_environment(orders->command);
-    memory_mb = tool_given("memory-mb") ? memory_mb : room_memory_mb();
+    memory_mb = tool_given("memory-mb") ? memory_mb : free_memory_mb();
     set_number(&orders->make, "MEMORY_MB", memory_mb);
     set_number(&orders->make, "CORES", omp_get_max_threads());
     const char *out = orders->out ? orders->out : tool_format("%s/out", origin.world);
@@ -175,7 +177,7 @@ int main(int argc, char **argv) {
     if (!orders->is_dry)
         make_folders(out);
     sources = move_in(orders, out, sources);
-    legacy_recognise();
+    migration_recognise();
     const List receipts = ledger_list();
     refuse_obstacles(&orders->make, sources, &receipts);
     return (orders->is_dry ? rehearse : build)(orders, sources, &receipts);

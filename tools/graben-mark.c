@@ -8,7 +8,7 @@
 enum { SHOWN_STROKES = 20 };
 
 static OverlayFiles files;
-static const char *bake, *rivers, *geojson_path, *draft_path, *works_path;
+static const char *bake, *rivers, *geojson_path, *draft_path, *earthworks_path;
 static int64_t seed = 1;
 
 static const Option options[] = {
@@ -20,20 +20,20 @@ static const Option options[] = {
     {"seed", OPTION_SEED(&seed), "seed of the generated marks"},
     {"geojson", OPTION_PATH(&geojson_path, "FILE"), "also write the features as GeoJSON"},
     {"draft", OPTION_PATH(&draft_path, "PNG"), "also write the generated marks as an overlay"},
-    {"works", OPTION_PATH(&works_path, "FILE"), "also write what graben carve needs"},
+    {"works", OPTION_PATH(&earthworks_path, "FILE"), "also write what graben carve needs"},
     {0},
 };
 
 static const Tool tool = {"mark", "towns, roads, woods and zones, painted or generated", NULL,
                           TOOL_READS | TOOL_WRITES, options};
 
-static void write_extras(const Overlay *overlay, const Country *ground) {
+static void write_extras(const Overlay *overlay, const Terrain *ground) {
     Text *geojson = tool_array(1, sizeof *geojson), *text = tool_array(1, sizeof *text);
-    if (works_path) {
-        Works *works = tool_array(1, sizeof *works);
-        check(works_gather(works, overlay, ground));
-        works_add_text(text, works);
-        output_text(works_path, text);
+    if (earthworks_path) {
+        Earthworks *works = tool_array(1, sizeof *works);
+        check(earthworks_gather(works, overlay, ground));
+        earthworks_add_text(text, works);
+        output_text(earthworks_path, text);
     }
     if (geojson_path) {
         overlay_add_geojson(geojson, overlay);
@@ -134,11 +134,11 @@ static void report_roads(const Overlay *overlay, int64_t stretches, const GradeR
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     refuse_replacing_inputs(command);
-    const char *const outputs[] = {command->out, geojson_path, draft_path, works_path};
+    const char *const outputs[] = {command->out, geojson_path, draft_path, earthworks_path};
     for (int i = 0; i < COUNT_OF(outputs); i++)
         overlay_refuse_output(&files, outputs[i]);
     Pass *pass = pass_read(command);
-    pass = bake ? country_choose(pass, bake) : pass;
+    pass = bake ? terrain_choose(pass, bake) : pass;
     const Frame *frame = pass->frame;
     if (frame->width != frame->world_width || frame->height != frame->world_height)
         die("%s is a window, and marks are placed on a whole world; give world.grid", pass->source);
@@ -146,11 +146,11 @@ int main(int argc, char **argv) {
     const Layer *classes = grid_find(&pass->in, "class");
     Overlay *overlay = overlay_load(&files, frame, classes ? classes : &(Layer){0});
 
-    const Country *ground = NULL;
+    const Terrain *ground = NULL;
     SettleReport settled = {0};
     GradeReport graded = {0};
     if (overlay->marks->count > 1) {
-        ground = country_read(pass, is_baked ? rivers : NULL, overlay);
+        ground = terrain_read(pass, is_baked ? rivers : NULL, overlay);
         note(is_baked ? "placing marks on the baked ground"
                       : "placing marks on the painting alone, with no bake: heights are guesses");
         check(settle(overlay, ground, seed, &settled));

@@ -31,8 +31,8 @@ static const uint8_t *land_from_uplift(const float *uplift, int64_t cells) {
     return land;
 }
 
-static Ground parse_ground(const char *text) {
-    Ground ground;
+static Rates parse_ground(const char *text) {
+    Rates ground;
     char *rest = tool_format("%s", text);
     if (!parse_real(next_field(&rest, ','), &ground.uplift_mm_yr) ||
         !parse_real(next_field(&rest, ','), &ground.k_mult) || !parse_real(rest, &ground.cell_m) ||
@@ -44,12 +44,12 @@ static Ground parse_ground(const char *text) {
     return ground;
 }
 
-static int foretell(const Command *command) {
+static int predict(const Command *command) {
     Text *text = tool_array(1, sizeof *text);
     if (command->inputs.count || command->takes.count)
         die("--ground reads no grid; give one or the other");
     for (int64_t i = 0; i < grounds.count; i++) {
-        const Ground ground = parse_ground(word_at(&grounds, i));
+        const Rates ground = parse_ground(word_at(&grounds, i));
         const SolveOptions model = model_settle(ground.cell_m);
         const Prediction p = predict_ground(&model, ground);
         if (json)
@@ -89,7 +89,7 @@ int main(int argc, char **argv) {
     if (pieces)
         return list_pieces(command);
     if (grounds.count)
-        return foretell(command);
+        return predict(command);
     Pass *pass = pass_read(command);
     const SolveOptions model = model_settle(pass->frame->cell_m);
     proposal.frame = pass->frame;
@@ -105,11 +105,11 @@ int main(int argc, char **argv) {
     proposal.lake = pass_find_codes(pass, "lake");
     proposal.rain_m_yr = pass_find_f32(pass, "rain");
 
-    Sheet *sheet = tool_array(1, sizeof *sheet);
-    check_in(pass->source, plan_make(&proposal, sheet));
-    output_sheet(command, sheet, NULL, json);
+    Results *results = tool_array(1, sizeof *results);
+    check_in(pass->source, plan_make(&proposal, results));
+    output_results(command, results, NULL, json);
     if (!no_echo)
-        echo_warnings(command, sheet, json);
+        echo_warnings(command, results, json);
     if (!painted)
         note("there is no land layer, so land is where uplift is above 0");
     return 0;

@@ -163,7 +163,7 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (!command->operands.count)
         die("name the files to publish; graben make publish builds a world and does so");
-    legacy_recognise();
+    migration_recognise();
     gather(&command->operands);
     const int64_t count = files.count;
     Changes *changes = tool_array(1, sizeof *changes);

@@ -23,29 +23,29 @@ static const Name headlines[] = {
 };
 
 int main(int argc, char **argv) {
-    tool.options = inquiry_options_and(options);
+    tool.options = measure_options_and(options);
     const Command *command = tool_start(argc, argv, &tool);
     if (!is_printable_line(title))
         die("--title must be one line of UTF-8 text");
     refuse_replacing_inputs(command);
     Pass *pass = pass_read(command);
-    const Findings *findings = inquiry_findings(pass, pass->frame->cell_m, true);
-    const Sheet *sheet = &findings->sheet;
+    const Findings *findings = measure_pass(pass, pass->frame->cell_m, true);
+    const Results *results = &findings->results;
     const Layer *classes = pass_find_classes(pass);
-    const Atlas atlas = {&pass->in, pass_find_mask(pass, "land")};
+    const PageMaps atlas = {&pass->in, pass_find_mask(pass, "land")};
 
     Text *html = tool_array(1, sizeof *html);
     page_open(html, title, pass->frame);
-    page_add_warnings(html, sheet);
+    page_add_warnings(html, results);
     check(page_add_relief(html, &atlas));
-    page_add_headlines(html, sheet, headlines, COUNT_OF(headlines));
-    page_add_table(html, sheet_find_table(sheet, "classes"), classes);
+    page_add_headlines(html, results, headlines, COUNT_OF(headlines));
+    page_add_table(html, results_find_table(results, "classes"), classes);
     text_add(html, "<h2>Plots</h2>\n<div class='cards'>\n");
     check(findings_add_plots(html, findings, classes, pass->frame->cell_m));
     text_add(html, "</div>\n<h2>Layers</h2>\n<div class='cards'>\n");
     check(page_add_maps(html, &atlas));
     text_add(html, "</div>\n<h2>Figures</h2>\n");
-    page_add_figures(html, sheet);
+    page_add_figures(html, results);
     page_close(html, text_string(&pass->in.history));
     output_text(command->out, html);
     return 0;

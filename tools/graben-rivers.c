@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     check_paths(command);
     Pass *pass = pass_read(command);
-    const Ground ground = ground_read(pass);
+    const WaterGround ground = ground_read(pass);
     if (ground.rain_m_yr && tool_given("rain-m-yr"))
         die("%s has a rain layer, so --rain-m-yr would do nothing; drop one of them", pass->source);
     water_options_settle(&model, pass->frame->cell_m);

@@ -26,8 +26,8 @@ static const Option options[] = {
     {"step-m", OPTION_REAL(&step_m, 0, 1000), "in a volume: the tallest step, up or down"},
     {"slope-deg", OPTION_REAL(&slope_deg, 0, 89),
      "in a volume: the steepest floor that can be walked"},
-    STANCE_OPTIONS,
-    SOURCE_OPTIONS,
+    WALKER_OPTIONS,
+    GROUND_OPTIONS,
     {0},
 };
 
@@ -70,7 +70,7 @@ static List read_points(const Command *command) {
 
 /* A body with no height given comes down from the sky. */
 static const Stance *find_stances(Mosaic *ground, const List *points) {
-    stances_open(ground, step_m, slope_deg, &probe, &body);
+    walker_open(ground, step_m, slope_deg, &probe, &body);
     if (!probe.underground && (is_path || with_column))
         die("--path and --column need ground with a volume; run graben volume first");
     if (with_column && !json)
@@ -91,9 +91,9 @@ static void add_row(const SampleTable *table, const WorldPoint *point, const Sta
     check(table_begin_row(table, stance ? stance->east_m : point->east_m,
                           stance ? stance->north_m : point->north_m, rows));
     if (stance)
-        stances_add_fields(table, &probe, stance, rows);
+        walker_add_fields(table, &probe, stance, rows);
     if (stance && with_column)
-        stances_add_column(&probe, stance->cell, rows);
+        walker_add_column(&probe, stance->cell, rows);
     text_add(rows, "%s", json ? "}" : "");
 }
 
@@ -102,11 +102,11 @@ int main(int argc, char **argv) {
     static List points, visits;
     points = read_points(command);
     const WorldPoint *point = points.items;
-    const SampleTable table = {source_open(command), layer_names.items, layer_names.count, json};
+    const SampleTable table = {open_ground(command), layer_names.items, layer_names.count, json};
     for (int64_t i = 0; i < points.count; i++) {
         if (!rule_covers(mosaic_frame(table.ground), point[i].east_m, point[i].north_m))
-            source_need_point(table.ground, tool_format("point %lld", (long long)i + 1),
-                              point[i].east_m, point[i].north_m);
+            need_point_on(table.ground, tool_format("point %lld", (long long)i + 1),
+                          point[i].east_m, point[i].north_m);
         LIST_PUSH(&visits, Visit,
                   (Visit){z_order(&point[i], mosaic_frame(table.ground)->cell_m), i});
     }
@@ -118,7 +118,7 @@ int main(int argc, char **argv) {
     const Stance *stances = find_stances(table.ground, &points);
     check(table_begin_header(&table, &text));
     if (stances)
-        stances_add_header(&table, &text);
+        walker_add_header(&table, &text);
     text_add(&text, "\n");
     for (int64_t i = 0; i < points.count; i++) {
         const int64_t index = ((const Visit *)visits.items)[i].index;

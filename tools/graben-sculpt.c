@@ -48,15 +48,15 @@ static int subtract(Pass *whole) {
 }
 
 static void report_dams(Pass *pass, const float *water_m) {
-    const List *stretches = load_stretches(rivers, pass->frame);
+    const List *segments = load_channel_segments(rivers, pass->frame);
     const float *before_m = pass_need_f32(pass, "water");
     const uint8_t *core = pass_find_bytes(pass, "core");
     int32_t reported = 0;
-    for (int64_t i = 0; i < stretches->count; i++) {
-        const Stretch *stretch = (const Stretch *)stretches->items + i;
-        const int64_t dam = channel_find_dam(pass->frame, stretch, before_m, water_m);
-        if (dam >= 0 && (!core || core[dam]) && stretch->from.reach != reported) {
-            reported = stretch->from.reach;
+    for (int64_t i = 0; i < segments->count; i++) {
+        const ChannelSegment *segment = (const ChannelSegment *)segments->items + i;
+        const int64_t dam = channel_find_dam(pass->frame, segment, before_m, water_m);
+        if (dam >= 0 && (!core || core[dam]) && segment->from.reach != reported) {
+            reported = segment->from.reach;
             warn_at_sample(pass->frame, dam, "sculpting dams the river",
                            by_hand(tool_format(" (reach %d)", reported)));
         }

@@ -9,7 +9,7 @@
 #include "cli/system.h"
 #include "draw/section/drawing.h"
 
-static Sheet sheet = {.width_px = 1600};
+static SectionDrawing drawing = {.width_px = 1600};
 static Transect transect = {.range_m = {NAN, NAN}, .exaggeration = NAN};
 static double window_m[4] = {NAN};
 static List at_texts, level_texts;
@@ -28,8 +28,8 @@ static const Option options[] = {
      "the ground that a plan looks under; by default all the tiles"},
     {"level-m", OPTION_TEXTS(&level_texts, "HEIGHT"),
      "once for each level of a plan; by default the heights at which most floor lies"},
-    {"title", OPTION_TEXT(&sheet.title, "TEXT"), "the heading"},
-    {"width-px", OPTION_INTEGER(&sheet.width_px, 300, 6000), "the picture's width"},
+    {"title", OPTION_TEXT(&drawing.title, "TEXT"), "the heading"},
+    {"width-px", OPTION_INTEGER(&drawing.width_px, 300, 6000), "the picture's width"},
     {"font", OPTION_PATH(&font, "FILE"), "a TrueType or OpenType font to letter in"},
     {0},
 };
@@ -55,8 +55,8 @@ static void draw_section(const Command *command, const Mosaic *ground) {
         output_refuse_input(command->out, points_path);
         points_add_file(&points, points_path);
     }
-    if (points.count == 1 || points.count > SHEET_MAX_POINTS)
-        die("a line has 2 to %d points, not %lld", SHEET_MAX_POINTS, (long long)points.count);
+    if (points.count == 1 || points.count > DRAWING_MAX_POINTS)
+        die("a line has 2 to %d points, not %lld", DRAWING_MAX_POINTS, (long long)points.count);
     const Extent all = extent_of_tiles(ground);
     Bearing *line = tool_array(points.count + 2, sizeof *line);
     line[0] = (Bearing){all.west, (all.south + all.north) / 2};
@@ -67,7 +67,7 @@ static void draw_section(const Command *command, const Mosaic *ground) {
     }
     transect.points = line;
     transect.count = points.count ? points.count : 2;
-    check(section_draw(&sheet, &transect));
+    check(section_draw(&drawing, &transect));
     note("heights from %g to %g m, exaggerated %g times", transect.range_m[0], transect.range_m[1],
          transect.exaggeration);
 }
@@ -77,12 +77,12 @@ static void draw_plan(const Mosaic *ground) {
     if (tool_given("window-m"))
         storeys.window = (Extent){window_m[0], window_m[1], window_m[0] + window_m[2],
                                   window_m[1] + window_m[3]};
-    if (level_texts.count > SHEET_MAX_LEVELS)
-        die("a sheet has at most %d levels", SHEET_MAX_LEVELS);
+    if (level_texts.count > DRAWING_MAX_LEVELS)
+        die("a sheet has at most %d levels", DRAWING_MAX_LEVELS);
     for (int i = 0; i < storeys.count; i++)
         if (!parse_real(word_at(&level_texts, i), &storeys.levels_m[i]))
             die("--level-m takes a height in metres, not \"%s\"", word_at(&level_texts, i));
-    check(storeys_draw(&sheet, &storeys));
+    check(storeys_draw(&drawing, &storeys));
     const char *heights = "";
     for (int i = 0; i < storeys.count; i++)
         heights = tool_format("%s%s%.0f", heights, i ? ", " : "", storeys.levels_m[i]);
@@ -99,17 +99,17 @@ int main(int argc, char **argv) {
         die("--range-m must rise by a metre or more");
     if (tool_given("window-m") && (window_m[2] <= 0 || window_m[3] <= 0))
         die("--window-m needs a width and a height above 0");
-    const char *title = sheet.title = sheet.title ? sheet.title : plan ? "Plan" : "Section";
+    const char *title = drawing.title = drawing.title ? drawing.title : plan ? "Plan" : "Section";
     if (strlen(title) > 200 || !is_printable_line(title))
         die("--title takes one line of UTF-8, of up to 200 bytes");
     output_refuse_terminal(command->out);
-    Mosaic *ground = source_open(command);
-    check(underground_open(ground, &sheet.underground));
-    if (!sheet.underground)
+    Mosaic *ground = open_ground(command);
+    check(underground_open(ground, &drawing.underground));
+    if (!drawing.underground)
         die("%s has no volume; run graben volume, or set \"volumes\" in planet.json",
             input_name(only_input(command)));
-    sheet.lettering = fonts_load(font);
-    if (!lettering_covers(sheet.lettering, sheet.title))
+    drawing.lettering = fonts_load(font);
+    if (!lettering_covers(drawing.lettering, drawing.title))
         warn("the fonts lack some letters of the title%s",
              by_hand("; name one that has them with --font"));
     if (plan)
@@ -117,7 +117,7 @@ int main(int argc, char **argv) {
     else
         draw_section(command, ground);
     Picture picture;
-    check(sheet_finish(&sheet, &picture));
+    check(drawing_finish(&drawing, &picture));
     output_close(picture_write(&picture, output_open(command->out)));
     return 0;
 }

@@ -97,15 +97,15 @@ int main(int argc, char **argv) {
     scratch_settle(pass->frame);
     SolveOptions model = model_settle(pass->frame->cell_m);
     settle_snapshots(&model, &pass->in);
-    SolveData data = solving_inputs(pass);
+    SolveData data = solve_inputs(pass);
     model.draft = draft;
     if (model.method != METHOD_STEADY && (draft || data.age_myr))
         die("%s needs --method steady",
             draft ? "--draft" : "young ground (age_myr, the layer age)");
-    solving_fit(pass, &model, &peaks, &data);
+    solve_fit(pass, &model, &peaks, &data);
     Results results = {pass, .data = data};
     make_results(&results);
-    results.data.progress = report_progress;
+    results.data.progress = show_progress;
     results.data.snapshot = snapshots.folder ? write_snapshot : NULL;
     results.data.release_inputs = release_inputs;
     results.data.context = &results;
@@ -113,7 +113,7 @@ int main(int argc, char **argv) {
     SolveReport report;
     check_in(pass->source, solve(&model, &results.data, &report));
     fill_masks(&results);
-    report_progress(1);
+    show_progress(1);
     pass_end(pass);
     if (!grid_find(&pass->in, "land"))
         note("there is no land layer, so land is where uplift is above 0");

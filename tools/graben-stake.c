@@ -18,11 +18,11 @@ int main(int argc, char **argv) {
     tool_require("window-m");
     if (window_m[2] <= 0 || window_m[3] <= 0)
         die("--window-m needs a width and a height above 0");
-    Works *works = works_load(only_input(command));
-    check(works_keep(works, (WorksBox){window_m[0], window_m[1], window_m[0] + window_m[2],
-                                       window_m[1] + window_m[3]}));
+    Earthworks *works = earthworks_load(only_input(command));
+    check(earthworks_keep(works, (WorksBox){window_m[0], window_m[1], window_m[0] + window_m[2],
+                                            window_m[1] + window_m[3]}));
     Text *text = tool_array(1, sizeof *text);
-    works_add_text(text, works);
+    earthworks_add_text(text, works);
     output_text(command->out, text);
     return 0;
 }

@@ -30,38 +30,38 @@ static void settle_operands(Command *command) {
     refuse_replacing_inputs(command);
 }
 
-static void write_csv(const Sheet *sheet, const char *prefix) {
-    for (int i = -1; i < sheet->table_count; i++) {
+static void write_csv(const Results *results, const char *prefix) {
+    for (int i = -1; i < results->table_count; i++) {
         Text *text = tool_array(1, sizeof *text);
         if (i < 0)
-            sheet_add_figures_csv(text, sheet);
+            results_add_figures_csv(text, results);
         else
-            table_add_csv(text, &sheet->tables[i]);
+            table_add_csv(text, &results->tables[i]);
         output_text(tool_format("%s/%s%s.csv", csv_folder, prefix,
-                                i < 0 ? "figures" : sheet->tables[i].name.key),
+                                i < 0 ? "figures" : results->tables[i].name.key),
                     text);
     }
 }
 
 int main(int argc, char **argv) {
-    tool.options = inquiry_options_and(options);
+    tool.options = measure_options_and(options);
     Command *command = tool_start(argc, argv, &tool);
     settle_operands(command);
     Pass *pass = pass_read(command), *other = against ? pass_read_other(command, against) : NULL;
     /* Two grids are measured with the same lengths, which must suit the coarser. */
     const double cell_m = fmax(pass->frame->cell_m, other ? other->frame->cell_m : 0);
-    Findings *ours = inquiry_findings(pass, cell_m, true);
-    const Findings *theirs = other ? inquiry_findings(other, cell_m, false) : NULL;
+    Findings *ours = measure_pass(pass, cell_m, true);
+    const Findings *theirs = other ? measure_pass(other, cell_m, false) : NULL;
     if (theirs)
         findings_compare(ours, theirs);
     if (csv_folder) {
         make_folders(csv_folder);
-        write_csv(&ours->sheet, "");
+        write_csv(&ours->results, "");
     }
     if (csv_folder && theirs)
-        write_csv(&theirs->sheet, "against_");
-    output_sheet(command, &ours->sheet, theirs ? &theirs->sheet : NULL, json);
-    echo_warnings(command, &ours->sheet, json);
+        write_csv(&theirs->results, "against_");
+    output_results(command, &ours->results, theirs ? &theirs->results : NULL, json);
+    echo_warnings(command, &ours->results, json);
     if (other && other->frame->cell_m != pass->frame->cell_m)
         note("the cells differ in size, and larger cells make gentler slopes; graben resample "
              "evens them");

@@ -56,8 +56,8 @@ static void serve_until_stopped(Studio *studio, Server *server, const sigset_t *
     fflush(stdout);
     note("open that address in a browser; Ctrl-C stops the studio, and keeps unsaved work");
     for (int i = 0; i < ROLES; i++)
-        if (studio->desk.documents[i].is_unsaved)
-            note("took up the unsaved work on %s", studio->desk.documents[i].name.text);
+        if (studio->workspace.documents[i].is_unsaved)
+            note("took up the unsaved work on %s", studio->workspace.documents[i].name.text);
     int which;
     sigwait(stops, &which);
     http_stop(server);
@@ -92,12 +92,12 @@ int main(int argc, char **argv) {
     const char *world = word_at(&command->operands, 0);
     studio.graben = tool_format("%s/graben", program_folder());
     studio.page_folder = shared_file("studio");
-    studio.desk.names_program = shared_file("studio.jq");
+    studio.workspace.names_program = shared_file("studio.jq");
     studio.guard = &server.guard;
     make_folders(world);
     studio.world_folder = absolute(world);
     move_in(world);
-    check_in(world, desk_open(&studio.desk));
+    check_in(world, workspace_open(&studio.workspace));
     server = (Server){.guard = {.port = (int)port, .readers = &readers},
                       .routes = STUDIO_ROUTES,
                       .context = &studio};

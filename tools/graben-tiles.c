@@ -92,8 +92,8 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     for (int64_t i = 0; i < draped.count; i++)
         witness_add_layer(&finish, source, need_layer(world, "the world", word_at(&draped, i)),
                           window_source_box(source, &kept, 0));
-    const List *stretches = rivers ? load_stretches(rivers, &kept) : &(List){0};
-    witness_add_stretches(&finish, stretches);
+    const List *segments = rivers ? load_channel_segments(rivers, &kept) : &(List){0};
+    witness_add_segments(&finish, segments);
     witness_add_frame(&ground, source);
     witness_add_frame(&ground, &cut);
     for (int i = 0; i < FROM_LAYERS; i++)

@@ -48,7 +48,7 @@ static const Option options[] = {
     {"seed", OPTION_SEED(&shot.seed), "seed of the clouds"},
     {"bare", OPTION_FLAG(&bare),
      "leave out the instances of each scatter.txt that lies beside a grid"},
-    SOURCE_OPTIONS,
+    GROUND_OPTIONS,
     {0},
 };
 
@@ -67,7 +67,7 @@ static Vec3 given_target(Mosaic *ground) {
     const WorldPoint *given = points.items;
     if (!isnan(given->up_m))
         return (Vec3){given->east_m, given->north_m, given->up_m};
-    source_need_point(ground, "--look-at-m", given->east_m, given->north_m);
+    need_point_on(ground, "--look-at-m", given->east_m, given->north_m);
     return on_ground(ground, given->east_m, given->north_m);
 }
 
@@ -118,10 +118,10 @@ int main(int argc, char **argv) {
         shot.light = daylight_body();
     if (shot.light.altitude_deg < (daylight_moment.moon ? 0 : -8))
         warn("the light is far below the horizon, so the picture is dark; try another --hour");
-    Mosaic *ground = source_open(command);
+    Mosaic *ground = open_ground(command);
     shot.is_part_painted = folder_has(command, "world.grid") &&
                            folder_has(command, "tiles/tiles.txt") &&
-                           !folder_has(command, "surface.grid") && !source_fallbacks.count;
+                           !folder_has(command, "surface.grid") && !ground_fallbacks.count;
     if (!mosaic_layer(ground, "color"))
         note("the ground has no layer \"color\", so it is drawn as clay; graben splat makes one");
     else if (shot.is_part_painted)

@@ -37,8 +37,8 @@ static const Option options[] = {
     {"strict", OPTION_FLAG(&strict), "exit 1 if a place cannot be reached"},
     {"bare", OPTION_FLAG(&bare),
      "leave out the instances of each scatter.txt that lies beside a grid"},
-    STANCE_OPTIONS,
-    SOURCE_OPTIONS,
+    WALKER_OPTIONS,
+    GROUND_OPTIONS,
     {"check", OPTION_PATH(&check_folder, "DIR"), "only check that a folder's runs and bits agree"},
     {"source", OPTION_PATH(&check_source, "PATH"), "passed by graben check, and not read"},
     {0},
@@ -48,8 +48,8 @@ static const Tool tool = {"walk", "walkable ground, its regions and its jumps", 
                           TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
 
 static void read_places(void) {
-    regions.places = tool_array(place_texts.count + 1, sizeof(Place));
-    for (Place *place = regions.places; regions.place_count < place_texts.count; place++) {
+    regions.places = tool_array(place_texts.count + 1, sizeof(Destination));
+    for (Destination *place = regions.places; regions.place_count < place_texts.count; place++) {
         const char *text = word_at(&place_texts, regions.place_count++);
         char *name = tool_format("%s", text), *numbers = next_field(&name, ' ');
         if (!parse_real(next_field(&numbers, ','), &place->east_m) ||
@@ -63,7 +63,7 @@ static void read_places(void) {
 
 static bool report_places(void) {
     int64_t off = 0, lost = 0;
-    for (const Place *place = regions.places; place < regions.places + regions.place_count;
+    for (const Destination *place = regions.places; place < regions.places + regions.place_count;
          place++) {
         off += place->reach == PLACE_OFF_TILES;
         lost += place->reach == PLACE_SHUT_IN || place->reach == PLACE_APART;
@@ -87,27 +87,27 @@ static bool report_places(void) {
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (check_folder)
-        return walkway_check(check_folder) ? 0 : EXIT_DIFFERENT;
+        return walk_output_check(check_folder) ? 0 : EXIT_DIFFERENT;
     read_places();
-    Mosaic *ground = source_open(command);
+    Mosaic *ground = open_ground(command);
     Frame *windows = tool_array(mosaic_tile_count(ground), sizeof *windows);
     int64_t count = 0;
     static Probe probe;
     static Walker body;
-    stances_open(ground, regions.gait.step_m, regions.gait.slope_deg, &probe, &body);
+    walker_open(ground, regions.gait.step_m, regions.gait.slope_deg, &probe, &body);
     if (probe.underground)
-        stances_survey(&probe, &body, &regions);
+        walker_survey(&probe, &body, &regions);
     bundle_open(command->out, "walk");
     for (int64_t tile = 0; tile < mosaic_tile_count(ground); tile++) {
-        windows[count] = tread_frame(ground, tile, &regions.gait);
+        windows[count] = walkable_frame(ground, tile, &regions.gait);
         if (windows[count].width > 0 && windows[count].height > 0)
-            walkway_add(ground, &windows[count++], !bare && command->inputs.count, &regions);
+            walk_output_add(ground, &windows[count++], !bare && command->inputs.count, &regions);
     }
     if (!count)
         die("the ground is smaller than a cell of %g m; lower --cell-m", regions.gait.cell_m);
     check(regions_finish(&regions));
     for (int64_t i = 0; i < count; i++)
-        walkway_finish(&windows[i], &regions);
+        walk_output_finish(&windows[i], &regions);
     static Text json, areas, jumps;
     walk_add_json(&json, &regions, windows, count);
     walk_add_regions(&areas, &regions);
@@ -115,8 +115,12 @@ int main(int argc, char **argv) {
     bundle_put_text("walk.json", &json);
     bundle_put_text("regions.csv", &areas);
     bundle_put_text("jumps.csv", &jumps);
-    if (probe.underground)
-        stances_put_caves(&probe, &regions);
+    if (probe.underground) {
+        static Text caves, floors;
+        walker_add_caves(&probe, &regions, &caves, &floors);
+        bundle_put_text("caves.csv", &caves);
+        bundle_put_text("floors.csv", &floors);
+    }
     bundle_close();
     return report_places() || !strict ? 0 : EXIT_DIFFERENT;
 }

@@ -13,7 +13,7 @@ static const char *title = "graben", *maplibre, *maplibre_url, *checked, *source
 static const Option options[] = {
     {"window-m", OPTION_REALS(window_m, "WEST,SOUTH,WIDTH,HEIGHT", -1e9, 1e9),
      "the ground to show; by default all of the tiles, or of the grid"},
-    {"max-zoom", OPTION_INTEGER(&max_zoom, 0, SLIPPY_MAX_ZOOM),
+    {"max-zoom", OPTION_INTEGER(&max_zoom, 0, XYZ_MAX_ZOOM),
      "the finest tiles; by default those whose pixels are nearest to the cells in size"},
     {"style", OPTION_CHOICE(&style, LOCAL_STYLE_WORDS), "how the colour tiles are painted"},
     {"title", OPTION_TEXT(&title, "TEXT"), "the page's title"},
@@ -25,7 +25,7 @@ static const Option options[] = {
      "refuse heights outside this range"},
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "where the colours by height end; by default a percentile of the land"},
-    SOURCE_OPTIONS,
+    GROUND_OPTIONS,
     {"check", OPTION_PATH(&checked, "DIR"), "write nothing, and check an earlier export"},
     {"source", OPTION_PATH(&source, "PATH"), "the ground that --check compares it with"},
     {0},
@@ -37,7 +37,7 @@ static const Tool tool = {"web", "export Terrarium and colour tiles, with a MapL
 /* The first zoom at which a pixel is no larger than that. */
 static int64_t zoom_for(double pixel_m) {
     int64_t zoom = 0;
-    while (zoom < SLIPPY_MAX_ZOOM && slippy_pixel_m(zoom) > pixel_m)
+    while (zoom < XYZ_MAX_ZOOM && xyz_pixel_m(zoom) > pixel_m)
         zoom++;
     return zoom;
 }
@@ -64,7 +64,7 @@ static void put_texts(const Scene *scene, const Pyramid *pyramid) {
         "  \"crs\": \"EPSG:3857\",\n  \"tile_px\": %d,\n  \"min_zoom\": %d,\n  \"max_zoom\": %d,\n"
         "  \"terrarium\": \"terrarium/{z}/{x}/{y}.png\",\n  \"color\": "
         "\"color/{z}/{x}/{y}.png\",\n  \"title\": ",
-        SLIPPY_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom);
+        XYZ_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom);
     text_add_json(&manifest, title);
     text_add(&manifest, ",\n  \"maplibre\": ");
     text_add_json(&manifest, maplibre_url ? maplibre_url : "maplibre/");
@@ -86,8 +86,7 @@ static void put_texts(const Scene *scene, const Pyramid *pyramid) {
             : "To put it there, run this here; later exports keep it:\n\n"
               "  mkdir maplibre && npm pack maplibre-gl@6 &&\n"
               "    tar -xzf maplibre-gl-6*.tgz -C maplibre --strip-components 2 package/dist\n",
-        SLIPPY_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom,
-        slippy_pixel_m(pyramid->max_zoom));
+        XYZ_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom, xyz_pixel_m(pyramid->max_zoom));
     bundle_put_text(BUNDLE_NOTE, &text);
     list_free(&manifest);
     list_free(&text);
@@ -109,7 +108,7 @@ int main(int argc, char **argv) {
     memcpy(pyramid.window_m, scene.window_m, sizeof pyramid.window_m);
     /* The coarsest zoom shows the window in about half a tile. */
     const double side_m = fmax(scene.window_m[2], scene.window_m[3]);
-    pyramid.min_zoom = min_i64(zoom_for(2 * side_m / SLIPPY_SIDE), pyramid.max_zoom);
+    pyramid.min_zoom = min_i64(zoom_for(2 * side_m / XYZ_SIDE), pyramid.max_zoom);
     const int64_t count = web_count(&pyramid);
     if (frame->georeferenced)
         note("the ground is not reprojected: its south-west corner lies at 0 E, 0 N");

@@ -1,5 +1,5 @@
 # The studio. Its pure parts need no libmicrohttpd, so the unit tests reach them.
-STUDIO_SOURCES := $(filter-out $(patsubst %,tools/studio/%.c,canvas guard patch scan),$(wildcard tools/studio/*.c))
+STUDIO_SOURCES := $(filter-out $(patsubst %,tools/studio/%.c,bitmap guard patch scan),$(wildcard tools/studio/*.c))
 STUDIO_PAGE := $(patsubst tools/studio/web/%,$(BUILD)/share/graben/studio/%,$(wildcard tools/studio/web/*))
 EXTRA_TOOLS += studio
 EXTRA_SOURCES += $(STUDIO_SOURCES)

@@ -36,13 +36,12 @@ enum { PARALLEL_PARTS = 64 };
  * A thread may meet them in any order. Further clauses may follow. */
 #define PARALLEL_FOR(index, from, to, cells) PARALLEL_FOR_WITH(index, from, to, cells, )
 #define PARALLEL_FOR_WITH(index, from, to, cells, clauses)                                         \
-    for (Stretches stretches_,                                                                     \
-         *open_ = stretches_cut(&stretches_, (Turns){from, to}, parallel_team(cells), cells);      \
+    for (WorkRanges ranges_,                                                                       \
+         *open_ = work_split(&ranges_, (Span){from, to}, parallel_team(cells), cells);             \
          open_; open_ = NULL)                                                                      \
         PRAGMA(omp parallel num_threads(open_->count) clauses)                                     \
-    for (Turns turns_;                                                                             \
-         turns_ = stretches_take(open_, omp_get_thread_num()), turns_.first < turns_.end;)         \
-        for (int64_t index = turns_.first; index < turns_.end; index++)
+    for (Span span_; span_ = work_take(open_, omp_get_thread_num()), span_.first < span_.end;)     \
+        for (int64_t index = span_.first; index < span_.end; index++)
 
 /* Precedes a loop over single cells, which all cost much the same. */
 #define PARALLEL_CELLS(cells) PARALLEL_CELLS_WITH(cells, )

@@ -21,7 +21,7 @@ static char *unquote(char **cursor) {
     return quote ? NULL : to;
 }
 
-Status words_split(char *text, List *words) {
+Status argfile_split(char *text, List *words) {
     bool starts_line = true;
     for (char *at = text + (skip_bom(text) - text); *at;) {
         if (strchr(SPACE, *at)) {

@@ -7,6 +7,6 @@
 /* Splits `text` in place, and appends its words to a List of const char *. White space separates
  * words. Quotes of either kind keep it, and a backslash outside them keeps the next character.
  * A # that starts a line, or stands alone, starts a comment. Nothing is expanded. */
-Status words_split(char *text, List *words);
+Status argfile_split(char *text, List *words);
 
 #endif

@@ -7,7 +7,7 @@
 #include "cli/argfile.h"
 #include "cli/system.h"
 
-const char *handover_program(const char *name) {
+const char *delegate_path(const char *name) {
     const char *path = tool_format("%s/graben-%s", program_folder(), name);
     if (access(path, X_OK) != 0)
         die("this needs graben-%s, which is not built; run make with no target", name);
@@ -19,17 +19,17 @@ static void add_each(List *words, const char *flag, const List *values) {
         LIST_PUSH(words, const char *, tool_format("--%s=%s", flag, word_at(values, i)));
 }
 
-void hand_over(const Command *command, const char *name, const Text *input) {
+void delegate(const Command *command, const char *name, const Text *input) {
     List *words = tool_array(1, sizeof *words);
     Text *flags = tool_array(1, sizeof *flags);
-    LIST_PUSH(words, const char *, handover_program(name));
+    LIST_PUSH(words, const char *, delegate_path(name));
     options_add_provenance(flags, command->tool->options);
     if (command->threads)
         text_add(flags, " --threads %lld", (long long)command->threads);
     if (command->quiet)
         text_add(flags, " --quiet");
     check(list_status(flags));
-    check(words_split(tool_format("%s", text_string(flags)), words));
+    check(argfile_split(tool_format("%s", text_string(flags)), words));
     if (command->out)
         LIST_PUSH(words, const char *, tool_format("--out=%s", command->out));
     add_each(words, "take", &command->takes);

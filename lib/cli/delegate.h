@@ -5,10 +5,10 @@
 #include "cli/tool.h"
 
 /* The path of graben-NAME. It dies if that was not built. */
-const char *handover_program(const char *name);
+const char *delegate_path(const char *name);
 
 /* Becomes graben-NAME, with those of this tool's flags that are set. If `input` is given, it was
  * read from a pipe, and is the other tool's standard input. */
-_Noreturn void hand_over(const Command *command, const char *name, const Text *input);
+_Noreturn void delegate(const Command *command, const char *name, const Text *input);
 
 #endif

@@ -17,7 +17,7 @@ enum { LINE_BYTES = 4096 };
 static const char *tool;
 static bool be_quiet, bar_is_drawn;
 
-void report_start(const char *tool_name, bool quiet) {
+void messages_start(const char *tool_name, bool quiet) {
     tool = tool_name;
     be_quiet = quiet;
 }
@@ -54,7 +54,7 @@ static bool keep_problem(double east_m, double north_m, const char *line) {
         snprintf(start, sizeof start, "problem %s %.1f,%.1f ", tool, east_m, north_m);
     else
         snprintf(start, sizeof start, "problem %s - ", tool ? tool : "graben");
-    return append(REPORT_PROBLEMS, start, line);
+    return append(PROBLEMS_VARIABLE, start, line);
 }
 
 static void warn_with(double east_m, double north_m, const char *format, va_list arguments) {
@@ -106,7 +106,7 @@ void die(const char *format, ...) {
     exit(EXIT_TROUBLE);
 }
 
-void report_progress(double done) {
+void show_progress(double done) {
     static const char full[] = "##############################";
     static double started, drawn;
     const double now = omp_get_wtime();

@@ -6,7 +6,7 @@
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
-void report_start(const char *tool_name, bool quiet);
+void messages_start(const char *tool_name, bool quiet);
 
 /* One line that names the tool. --quiet drops notes, and keeps warnings. */
 void note(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -17,7 +17,7 @@ void warn_at(double east_m, double north_m, const char *format, ...) PRINTF_LIKE
 
 /* The environment variable that names the receipt to which warnings are appended, to stand among
  * the build's problems. */
-#define REPORT_PROBLEMS "GRABEN_PROBLEMS"
+#define PROBLEMS_VARIABLE "GRABEN_PROBLEMS"
 
 /* The environment variable that names a file to which die appends its line too. graben make looks
  * there for the names of damaged files. */
@@ -41,6 +41,6 @@ static inline void check_in(const char *input, Status status) {
 }
 
 /* Draws a bar with an ETA where standard error is a terminal. `done` runs from 0 to 1. */
-void report_progress(double done);
+void show_progress(double done);
 
 #endif

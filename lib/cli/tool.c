@@ -132,7 +132,7 @@ static void parse_words(const char *const *words, int64_t count) {
 
 void tool_parse_text(const char *text, const char *source) {
     List words = {0};
-    check_in(source, words_split(tool_format("%s", text), &words));
+    check_in(source, argfile_split(tool_format("%s", text), &words));
     parse_words(words.items, words.count);
     list_free(&words);
 }
@@ -159,7 +159,7 @@ static void end_for_memory(Status cause) {
 
 Command *tool_start(int argc, char **argv, const Tool *tool) {
     command.tool = tool;
-    report_start(tool->name, false);
+    messages_start(tool->name, false);
     system_start(argv[0]);
     output_guard();
     list_on_refusal(end_for_memory);
@@ -198,7 +198,7 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
         omp_set_num_threads((int)command.threads);
     else if (!getenv("OMP_NUM_THREADS"))
         cores_adapt();
-    report_start(tool->name, command.quiet);
+    messages_start(tool->name, command.quiet);
     return &command;
 }
 

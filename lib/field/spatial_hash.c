@@ -11,19 +11,20 @@ typedef struct {
     int64_t west, east, south, north;
 } Buckets;
 
-Status nearby_start(Nearby *nearby, const MapSize *map, double bucket_m, int64_t expected) {
+Status spatial_hash_start(SpatialHash *nearby, const MapSize *map, double bucket_m,
+                          int64_t expected) {
     const double across = fmin(fmax(1, floor(map->width_m / bucket_m)), 0x1p24);
     int64_t heads = 1024;
     while (heads < expected && heads < 1 << 24)
         heads *= 2;
-    *nearby = (Nearby){.bucket_m = map->wrap ? map->width_m / across : bucket_m,
-                       .round = map->wrap ? (int64_t)across : 0,
-                       .head_mask = (uint32_t)heads - 1};
+    *nearby = (SpatialHash){.bucket_m = map->wrap ? map->width_m / across : bucket_m,
+                            .round = map->wrap ? (int64_t)across : 0,
+                            .head_mask = (uint32_t)heads - 1};
     nearby->heads = POOL_ARRAY(&nearby->pool, int64_t, heads);
     return pool_status(&nearby->pool);
 }
 
-static Buckets buckets_under(const Nearby *nearby, Waypoint at, double radius_m) {
+static Buckets buckets_under(const SpatialHash *nearby, Waypoint at, double radius_m) {
     Buckets box = {(int64_t)floor((at.x - radius_m) / nearby->bucket_m),
                    (int64_t)floor((at.x + radius_m) / nearby->bucket_m),
                    (int64_t)floor((at.y - radius_m) / nearby->bucket_m),
@@ -33,13 +34,13 @@ static Buckets buckets_under(const Nearby *nearby, Waypoint at, double radius_m)
     return box;
 }
 
-static int64_t *head_of(const Nearby *nearby, int64_t column, int64_t row, Entry *key) {
+static int64_t *head_of(const SpatialHash *nearby, int64_t column, int64_t row, Entry *key) {
     key->column = (int32_t)(nearby->round ? wrap_i64(column, nearby->round) : column);
     key->row = (int32_t)row;
     return &nearby->heads[hash_at(0, key->column, key->row) & nearby->head_mask];
 }
 
-void nearby_add(Nearby *nearby, int64_t id, Waypoint at, double radius_m) {
+void spatial_hash_add(SpatialHash *nearby, int64_t id, Waypoint at, double radius_m) {
     const Buckets box = buckets_under(nearby, at, radius_m);
     for (int64_t row = box.south; row <= box.north; row++)
         for (int64_t column = box.west; column <= box.east; column++) {
@@ -51,7 +52,7 @@ void nearby_add(Nearby *nearby, int64_t id, Waypoint at, double radius_m) {
         }
 }
 
-void nearby_find(const Nearby *nearby, Waypoint at, double radius_m, List *ids) {
+void spatial_hash_find(const SpatialHash *nearby, Waypoint at, double radius_m, List *ids) {
     const Buckets box = buckets_under(nearby, at, radius_m);
     const Entry *entries = nearby->entries.items;
     ids->count = 0;
@@ -64,7 +65,7 @@ void nearby_find(const Nearby *nearby, Waypoint at, double radius_m, List *ids) 
         }
 }
 
-Status nearby_free(Nearby *nearby) {
+Status spatial_hash_free(SpatialHash *nearby) {
     const Status status = list_status(&nearby->entries);
     list_free(&nearby->entries);
     pool_free(&nearby->pool);

@@ -11,23 +11,24 @@ typedef struct {
     uint32_t head_mask;
     List entries;
     Pool pool;
-} Nearby;
+} SpatialHash;
 
 /* Free it even if this fails. */
-Status nearby_start(Nearby *nearby, const MapSize *map, double bucket_m, int64_t expected);
+Status spatial_hash_start(SpatialHash *nearby, const MapSize *map, double bucket_m,
+                          int64_t expected);
 
 /* Adds a thing that lies within `radius_m` of a point. */
-void nearby_add(Nearby *nearby, int64_t id, Waypoint at, double radius_m);
+void spatial_hash_add(SpatialHash *nearby, int64_t id, Waypoint at, double radius_m);
 
 /* Refills a List of int64_t with every thing that may lie within `radius_m`. Some lie further off,
  * and some come twice. Threads may search at the same time. */
-void nearby_find(const Nearby *nearby, Waypoint at, double radius_m, List *ids);
+void spatial_hash_find(const SpatialHash *nearby, Waypoint at, double radius_m, List *ids);
 
-static inline int64_t nearby_id(const List *ids, int64_t index) {
+static inline int64_t spatial_hash_id(const List *ids, int64_t index) {
     return ((const int64_t *)ids->items)[index];
 }
 
 /* Fails if an addition found no memory. */
-Status nearby_free(Nearby *nearby);
+Status spatial_hash_free(SpatialHash *nearby);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "base/span.h"
 
 #define WALL_HEIGHT 1e18F
 #define MAX_HEIGHT 1e9F
@@ -16,10 +17,6 @@ enum { CELL_FREE = 1, CELL_WEST_SEAM = 2, CELL_EAST_SEAM = 4, CELL_KINDS = 8 };
 /* Neighbours go clockwise from the east: E, SE, S, SW, W, NW, N, NE. Odd ones are diagonal, and
  * k ^ 4 is the opposite of k. */
 enum { NEIGHBOURS = 8 };
-
-typedef struct {
-    int64_t first, end;
-} Span;
 
 typedef struct {
     int64_t width, height, stride;

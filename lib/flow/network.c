@@ -5,8 +5,8 @@
  * a climb replays the turns backwards. */
 #include "flow/network.h"
 
-#include "base/jobs.h"
 #include "base/parallel.h"
+#include "base/scheduler.h"
 #include "flow/split.h"
 
 enum {
@@ -259,7 +259,7 @@ static void finish_turn(void *context, int64_t index) {
 }
 
 Status network_accumulate(Network *network, const float *height, Split split, const float *rain) {
-    static const Crew crew = {claim_turn, work_turn, finish_turn};
+    static const Scheduler scheduler = {claim_turn, work_turn, finish_turn};
     if (!network->band_count)
         cut_bands(network);
     start_flows(network, rain);
@@ -270,7 +270,8 @@ Status network_accumulate(Network *network, const float *height, Split split, co
         band->last = NO_JOB;
         band->has_begun = false;
     }
-    crew_run(&crew, parallel_team(network->lattice->size), &(Descending){network, height, split});
+    scheduler_run(&scheduler, parallel_team(network->lattice->size),
+                  &(Descending){network, height, split});
     for (int64_t i = 0; i < 2 * network->band_count; i++)
         TRY(list_status(&bands[i / 2].inbox[i % 2]));
     return list_status(&network->segments);
@@ -345,9 +346,9 @@ static void finish_segment(void *context, int64_t index) {
 }
 
 void network_climb(const Network *network, Reads reads, Climber *visit, void *context) {
-    static const Crew crew = {claim_segment, climb_segment, finish_segment};
+    static const Scheduler scheduler = {claim_segment, climb_segment, finish_segment};
     for (int64_t i = 0; i < network->band_count; i++)
         network->bands[i].climbing = network->bands[i].last;
-    crew_run(&crew, parallel_team(network->lattice->size),
-             &(Climbing){network, reads, visit, context});
+    scheduler_run(&scheduler, parallel_team(network->lattice->size),
+                  &(Climbing){network, reads, visit, context});
 }

@@ -24,12 +24,12 @@ int frame_decimals(const Frame *frame, double steps) {
     return decimals;
 }
 
-Place place_of(const Frame *frame, Point point) {
+PlaceText place_of(const Frame *frame, Point point) {
     if (frame_wraps(frame))
         point.x -= floor((point.x + 0.5) / (double)frame->width) * (double)frame->width;
     const int decimals = frame_decimals(frame, 2);
     const Point file = point_to_file(frame, point);
-    Place place;
+    PlaceText place;
     snprintf(place.text, sizeof place.text, "x %.*f y %.*f (column %.0f, row %.0f)", decimals,
              file.x, decimals, file.y, floor(point.x + 0.5), floor(point.y + 0.5));
     return place;

@@ -3,6 +3,7 @@
 #define GRABEN_GRID_CELLS_H
 
 #include "base/numeric.h"
+#include "base/span.h"
 #include "grid/frame.h"
 
 /* In cells, east and south from the centre of the window's north-west cell; z is in metres. On a
@@ -10,11 +11,6 @@
 typedef struct {
     double x, y, z;
 } Point;
-
-/* Consecutive items of a list. */
-typedef struct {
-    int64_t first, count;
-} Range;
 
 static inline double point_distance(Point a, Point b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
@@ -90,7 +86,7 @@ int frame_decimals(const Frame *frame, double steps);
 /* "x 1234 y 567 (column 49, row 12)", for messages. */
 typedef struct {
     char text[128];
-} Place;
-Place place_of(const Frame *frame, Point point);
+} PlaceText;
+PlaceText place_of(const Frame *frame, Point point);
 
 #endif

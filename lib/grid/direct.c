@@ -13,7 +13,7 @@ int64_t direct_write(FILE *file, const uint8_t *bytes, int64_t count) {
         return 0;
     int64_t at = 0;
     while (at < count) {
-        const Hole hole = holes_find(bytes, at, count);
+        const Span hole = holes_find(bytes, at, count);
         const int64_t run = hole.first - at;
         if (run && pwrite(fd, bytes + at, (size_t)run, start + at) != run)
             break;

@@ -5,16 +5,16 @@
 #include "grid/blocks.h"
 #include "grid/file.h"
 
-Hole holes_find(const uint8_t *bytes, int64_t at, int64_t count) {
+Span holes_find(const uint8_t *bytes, int64_t at, int64_t count) {
     while (at + LEAST_HOLE_BYTES <= count) {
         int64_t end = at;
         while (end + GRID_ALIGN <= count && memcmp(bytes + end, ZEROS, GRID_ALIGN) == 0)
             end += GRID_ALIGN;
         if (end - at >= LEAST_HOLE_BYTES)
-            return (Hole){at, end};
+            return (Span){at, end};
         at = end + GRID_ALIGN;
     }
-    return (Hole){count, count};
+    return (Span){count, count};
 }
 
 #if defined(SEEK_DATA) && defined(MADV_HUGEPAGE)

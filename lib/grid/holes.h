@@ -2,18 +2,15 @@
 #ifndef GRABEN_GRID_HOLES_H
 #define GRABEN_GRID_HOLES_H
 
+#include "base/span.h"
 #include "grid/grid.h"
 
 /* A hole ends one write, one extent and one request to the disk, and starts another of each. A
  * shorter one costs more than its zeros would, when it is written and again when it is removed. */
 enum { LEAST_HOLE_BYTES = 64 << 10 };
 
-typedef struct {
-    int64_t first, end;
-} Hole;
-
 /* The first hole from `at` on, in whole pages of GRID_ALIGN; or else an empty one at `count`. */
-Hole holes_find(const uint8_t *bytes, int64_t at, int64_t count);
+Span holes_find(const uint8_t *bytes, int64_t at, int64_t count);
 
 /* Reading a hole of a mapped file fills the cache with pages of zeros, so this has the longest read
  * from the kernel's one page of zeros instead. `layer` lies in the grid's mapping of the file `fd`.

@@ -27,7 +27,7 @@ static bool pass_on_blocks(FILE *file, const Frame *frame, const Layer *layer, i
     const int64_t done = direct_write(file, start, bytes / GRID_ALIGN * GRID_ALIGN);
     if (!done)
         return false;
-    *status = pour_bytes(file, start + done, bytes - done);
+    *status = write_bytes(file, start + done, bytes - done);
     release_blocks(frame, layer, first, first + STRETCH_BLOCKS);
     return true;
 }
@@ -42,8 +42,8 @@ static Status put_layer(const Sink *to, const Frame *frame, const Layer *layer, 
          block += STRETCH_BLOCKS)
         TRY(status);
     if (block < blocks)
-        TRY(pour_layer(to, frame, layer, block, table));
-    return pour_bytes(to->file, ZEROS, padding_bytes(frame, layer));
+        TRY(write_layer(to, frame, layer, block, table));
+    return write_bytes(to->file, ZEROS, padding_bytes(frame, layer));
 }
 
 /* The first `kept_layers` are in the file already. */
@@ -54,7 +54,7 @@ static Status write_parts(const Grid *grid, Sink to, int kept_layers, Text *head
     to.has_holes = kept_layers || takes_holes(to.file);
     to.bytes = table_bytes(grid) / CHECKSUM_BYTES * BLOCK_BYTES;
     TRY(header_format(grid, header));
-    TRY(pour_bytes(to.file, header->items, header->count));
+    TRY(write_bytes(to.file, header->items, header->count));
     if (kept_layers && fseeko(to.file, 0, SEEK_END) != 0)
         return FAIL("%s", strerror(errno));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
@@ -67,8 +67,8 @@ static Status write_parts(const Grid *grid, Sink to, int kept_layers, Text *head
     }
     char end[END_BYTES + 16];
     format_end(end, header->items, header->count, (const uint8_t *)table, table_bytes(grid));
-    TRY(pour_bytes(to.file, table, table_bytes(grid)));
-    return pour_bytes(to.file, end, END_BYTES);
+    TRY(write_bytes(to.file, table, table_bytes(grid)));
+    return write_bytes(to.file, end, END_BYTES);
 }
 
 static Status write_grid(const Grid *grid, Sink to, int kept_layers) {

@@ -9,8 +9,8 @@
 #include <sys/vfs.h>
 #endif
 
-#include "base/jobs.h"
 #include "base/parallel.h"
+#include "base/scheduler.h"
 #include "grid/blocks.h"
 #include "grid/holes.h"
 
@@ -29,7 +29,7 @@ enum { PREPARE, WRITE, TIDY, JOB_KINDS };
 
 typedef struct {
     bool is_prepared;
-    Hole holes[PART_BYTES / LEAST_HOLE_BYTES]; /* up to one that ends where the part does */
+    Span holes[PART_BYTES / LEAST_HOLE_BYTES]; /* up to one that ends where the part does */
 } Part;
 
 typedef struct {
@@ -47,7 +47,7 @@ typedef struct {
     Part ahead[PARTS_AHEAD];
 } Pour;
 
-Status pour_bytes(FILE *file, const void *bytes, int64_t count) {
+Status write_bytes(FILE *file, const void *bytes, int64_t count) {
     return fwrite(bytes, 1, (size_t)count, file) == (size_t)count ? OK
                                                                   : FAIL("%s", strerror(errno));
 }
@@ -87,7 +87,7 @@ static void find_page(const Pour *pour, int64_t page) {
     const uint8_t *coming = layer_at(pour, pour->skew + page * PART_BYTES);
     int64_t stored = 0;
     for (int64_t at = 0; at < PART_BYTES;) {
-        const Hole hole = holes_find(coming, at, PART_BYTES);
+        const Span hole = holes_find(coming, at, PART_BYTES);
         stored += hole.first - at;
         at = hole.end;
     }
@@ -106,9 +106,9 @@ static void prepare_part(Pour *pour, int64_t part) {
     if (!pour->layer->checksums)
         for (int64_t block = first; block < first + ceil_div(bytes, BLOCK_BYTES); block++)
             pour->table[block] = block_checksum(pour->frame, pour->layer, block);
-    Hole *hole = pour->ahead[part % PARTS_AHEAD].holes;
+    Span *hole = pour->ahead[part % PARTS_AHEAD].holes;
     for (int64_t at = 0; at < bytes; at = hole++->end)
-        *hole = pour->to->has_holes ? holes_find(start, at, bytes) : (Hole){bytes, bytes};
+        *hole = pour->to->has_holes ? holes_find(start, at, bytes) : (Span){bytes, bytes};
 }
 
 /* Keeps the disk working while we do. A very large file's pages are given back once they are on it,
@@ -152,12 +152,12 @@ static void reserve(FILE *file, int64_t bytes) {
 }
 
 static Status write_part(const Pour *pour, int64_t part) {
-    const Hole *hole = pour->ahead[part % PARTS_AHEAD].holes;
+    const Span *hole = pour->ahead[part % PARTS_AHEAD].holes;
     FILE *file = pour->to->file;
     for (int64_t at = 0; at < part_bytes(pour, part); at = hole++->end) {
         if (pour->reserves && hole->first - at >= RESERVED_BYTES)
             reserve(file, hole->first - at);
-        TRY(pour_bytes(file, layer_at(pour, part * PART_BYTES + at), hole->first - at));
+        TRY(write_bytes(file, layer_at(pour, part * PART_BYTES + at), hole->first - at));
         if (hole->end > hole->first && fseeko(file, hole->end - hole->first, SEEK_CUR) != 0)
             return FAIL("%s", strerror(errno));
     }
@@ -209,9 +209,9 @@ static void finish_job(void *context, int64_t job) {
         pour->written++;
 }
 
-Status pour_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_t first,
-                  uint32_t *table) {
-    static const Crew crew = {claim_job, work_job, finish_job};
+Status write_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_t first,
+                   uint32_t *table) {
+    static const Scheduler scheduler = {claim_job, work_job, finish_job};
     const int64_t bytes = layer_bytes(frame, layer), part = first / PART_BLOCKS;
     Pour pour = {.to = to,
                  .frame = frame,
@@ -227,7 +227,7 @@ Status pour_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_
     if (to->has_holes && pour.is_long && first == 0)
         map_pages(&pour);
     const int threads = parallel_threads(max_i64(pour.parts - part - 1, 0) * PART_BYTES);
-    crew_run(&crew, (int)min_i64(threads, MOST_THREADS), &pour);
+    scheduler_run(&scheduler, (int)min_i64(threads, MOST_THREADS), &pour);
     if (pour.pages)
         munmap(pour.pages, (size_t)pour.page_count * PART_BYTES);
     return pour.status;

@@ -11,10 +11,10 @@ typedef struct {
     int64_t bytes;  /* roughly, in all */
 } Sink;
 
-Status pour_bytes(FILE *file, const void *bytes, int64_t count);
+Status write_bytes(FILE *file, const void *bytes, int64_t count);
 
 /* Writes a layer from block `first` on. If it has no checksums yet, they go in `table`. */
-Status pour_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_t first,
-                  uint32_t *table);
+Status write_layer(const Sink *to, const Frame *frame, const Layer *layer, int64_t first,
+                   uint32_t *table);
 
 #endif

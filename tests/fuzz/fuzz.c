@@ -6,10 +6,10 @@ static const struct {
     const char *name;
     Fuzzed *function;
 } parsers[] = {
-    {"grid", fuzz_grid},   {"volume", fuzz_volume},       {"tiles", fuzz_tiles},
-    {"ascii", fuzz_ascii}, {"calc", fuzz_calc},           {"patch", fuzz_patch},
-    {"flags", fuzz_flags}, {"ledger", fuzz_ledger},       {"rivers", fuzz_rivers},
-    {"works", fuzz_works}, {"instances", fuzz_instances},
+    {"grid", fuzz_grid},        {"volume", fuzz_volume},       {"tiles", fuzz_tiles},
+    {"ascii", fuzz_ascii},      {"calc", fuzz_calc},           {"patch", fuzz_patch},
+    {"flags", fuzz_flags},      {"ledger", fuzz_ledger},       {"rivers", fuzz_rivers},
+    {"works", fuzz_earthworks}, {"instances", fuzz_instances},
 };
 
 void fuzz_broken(const char *file, int line, const char *promise) {

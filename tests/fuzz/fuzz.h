@@ -15,7 +15,7 @@ typedef Status Fuzzed(char *text, size_t size);
 Fuzzed fuzz_grid, fuzz_volume, fuzz_tiles;
 Fuzzed fuzz_ascii, fuzz_calc, fuzz_patch;
 Fuzzed fuzz_flags, fuzz_ledger;
-Fuzzed fuzz_rivers, fuzz_works, fuzz_instances;
+Fuzzed fuzz_rivers, fuzz_earthworks, fuzz_instances;
 
 /* Runs the parser that the variable GRABEN_FUZZ names, and gives its verdict. */
 Status fuzz_run(const uint8_t *data, size_t size);

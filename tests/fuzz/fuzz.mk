@@ -5,6 +5,7 @@ FUZZ_OBJECTS := $(call objects,$(filter-out %/replay.c %/mutate.c,$(wildcard tes
 # Only what the parsers and their readers need is built.
 FUZZED_SOURCES := $(filter-out $(EXTRA_SOURCES),$(call below,lib/base lib/grid lib/field lib/formats lib/mosaic,*.c)) \
 	$(wildcard lib/cli/*.c lib/world/earthworks/*.c) lib/world/overlay/mark.c lib/world/settle/terrain.c \
+	lib/measure/report/describe.c lib/tile/earthworks/carve.c \
 	lib/cli/export/bundle_ledger.c tools/studio/patch.c tools/studio/scan.c
 
 .PHONY: fuzz

@@ -57,7 +57,7 @@ Status fuzz_rivers(char *text, size_t size) {
     return status;
 }
 
-static void carve_small_map(const Works *works) {
+static void carve_small_map(const Earthworks *works) {
     enum { SIDE = 8, CELLS = SIDE * SIDE };
     const Frame frame = frame_of_world(SIDE, SIDE, works->map.width_m / SIDE, works->map.wrap);
     if (frame_check(&frame).failed || fabs(works->map.height_m / works->map.width_m - 1) > 0.1)
@@ -71,14 +71,14 @@ static void carve_small_map(const Works *works) {
             REQUIRE(isfinite(height_m[i]) && mark[i] < works->mark_count);
 }
 
-Status fuzz_works(char *text, size_t size) {
-    Works works;
-    const Status status = works_parse(text, &works);
+Status fuzz_earthworks(char *text, size_t size) {
+    Earthworks works;
+    const Status status = earthworks_parse(text, &works);
     if (!status.failed) {
         carve_small_map(&works);
-        works_keep(&works, (WorksBox){10, 10, 50, 50});
+        earthworks_keep(&works, (WorksBox){10, 10, 50, 50});
     }
-    works_free(&works);
+    earthworks_free(&works);
     return status;
 }
 

@@ -46,8 +46,8 @@ Status fuzz_patch(char *text, size_t size) {
     REQUIRE(!status.failed || !once.count);
     if (!status.failed) {
         const char *result = text_string(&once);
-        REQUIRE(
-            scan_document((Span){skip_bom(result), result + once.count}, PATCH_MAX_DEPTH).start);
+        REQUIRE(scan_document((TextSpan){skip_bom(result), result + once.count}, PATCH_MAX_DEPTH)
+                    .start);
     }
     /* Setting it again changes nothing, unless the pointer means the end of a list. */
     if (!status.failed && *value && !strstr(pointer, "/-")) {

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const Scene *scene;
-    Patch patch;
+    MapRaster patch;
     const char *title;
     uint32_t seed;
     double merge_px;
@@ -40,7 +40,7 @@ void atlas_put_regions(Atlas *atlas, Text *manifest);
 
 /* How well a map's land and sea agree with the ground, from 0 to 1; 0 with too little coast to
  * tell. */
-double atlas_agreement(const Picture *picture, Mosaic *ground, const double window_m[4]);
+double atlas_match(const Picture *picture, Mosaic *ground, const double window_m[4]);
 
 /* Adds a few heights to the manifest, by which the ground can be told from another seed's. */
 void atlas_add_probes(const Atlas *atlas, Text *manifest);

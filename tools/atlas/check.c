@@ -10,11 +10,11 @@ enum { PROBES = 48 };
 
 /* Ink and lettering on the shore lower a true map's score, so each is held to the score that it had
  * when it was drawn, less this, where that is under the usual mark. */
-#define AGREEMENT_SLACK 0.01
+#define MATCH_SLACK 0.01
 
-double atlas_agreement(const Picture *picture, Mosaic *ground, const double window_m[4]) {
-    Agreement found;
-    return agreement_measure(picture, ground, window_m, &found).failed
+double atlas_match(const Picture *picture, Mosaic *ground, const double window_m[4]) {
+    PictureMatch found;
+    return picture_match(picture, ground, window_m, &found).failed
                ? 0
                : fmin(found.overall, found.shore);
 }
@@ -54,13 +54,13 @@ static void check_probes(Mosaic *source, char *rest, const char *path) {
 static void check_layer(const char *folder, char *words, const double stated[6], Mosaic *source) {
     double drawn;
     scene_numbers(&words, 1, &drawn, folder);
-    const double needed = fmin(AGREEMENT_ENOUGH, drawn - AGREEMENT_SLACK);
+    const double needed = fmin(MATCH_ENOUGH, drawn - MATCH_SLACK);
     Pool pool = {0};
     Picture picture;
     if (scene_read_picture(folder, words, (int64_t)stated[4], (int64_t)stated[5], &pool,
                            &picture) &&
         source && needed > 0) {
-        const double found = atlas_agreement(&picture, source, stated);
+        const double found = atlas_match(&picture, source, stated);
         if (found < needed)
             scene_fault("%s: it does not show this ground: land and sea agree on %.1f %% of its "
                         "shore, where %.1f %% is needed",
@@ -92,7 +92,7 @@ int atlas_check(const char *folder, const char *source_path) {
     char *words = tool_format("%s %s", json_lines(answer, "ground"), json_lines(answer, "size"));
     double stated[7];
     scene_numbers(&words, COUNT_OF(stated), stated, path);
-    Mosaic *source = scene_open_source(source_path, stated[0]);
+    Mosaic *source = scene_open_ground(source_path, stated[0]);
     for (char *rest = tool_format("%s", json_lines(answer, "layer")); *rest;)
         check_layer(folder, next_field(&rest, '\n'), stated + 1, source);
     check_regions(folder, tool_format("%s", json_lines(answer, "regions")), path);

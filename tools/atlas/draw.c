@@ -36,7 +36,7 @@ static void draw_lettered(const Atlas *atlas, const AtlasLayer *layer, const Let
 }
 
 static void draw_ground(const Atlas *atlas, const AtlasLayer *layer, Canvas *canvas) {
-    const Patch *patch = &atlas->patch;
+    const MapRaster *patch = &atlas->patch;
     const bool inked = layer->look.style == STYLE_PARCHMENT;
     if (inked)
         check(parchment_ground(patch, layer->look, atlas->seed, canvas));
@@ -100,14 +100,14 @@ void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
             "%s\n    {\"file\": \"%s\", \"style\": \"%s\", \"contour_m\": %s, \"agreement\": %.4f}",
             i ? "," : "", name, STYLES[layers[i].look.style],
             digits_of_double(layers[i].contour_m + 0).text,
-            atlas_agreement(&picture, atlas->scene->ground, atlas->scene->window_m));
+            atlas_match(&picture, atlas->scene->ground, atlas->scene->window_m));
     }
     text_add(manifest, "\n  ],\n");
     add_markers(atlas, manifest);
 }
 
 void atlas_put_regions(Atlas *atlas, Text *manifest) {
-    Patch patch =
+    MapRaster patch =
         patch_over(mosaic_frame(atlas->scene->ground), atlas->scene->window_m, atlas->region_px);
     const Frame *frame = &patch.frame;
     uint8_t *ids = tool_array(frame_cells(frame), 1);

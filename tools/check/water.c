@@ -189,7 +189,7 @@ bool water_check(const Command *command, const WaterFiles *files) {
     LIST_PUSH(&reading->inputs, const char *, files->grid);
     check(list_status(&reading->inputs));
     Pass *pass = pass_read(reading);
-    const Ground ground = ground_read(pass);
+    const WaterGround ground = ground_read(pass);
     WaterAudit audit = {.ground = &ground,
                         .water_m = pass_find_f32(pass, "water"),
                         .waters = read_waters(files, pass->frame),

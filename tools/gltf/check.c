@@ -230,7 +230,7 @@ int gltf_check(const char *folder, const char *source_path) {
     double numbers[2];
     scene_numbers(&words, 2, numbers, path);
     chunk_m = numbers[0];
-    source = scene_open_source(source_path, numbers[1]);
+    source = scene_open_ground(source_path, numbers[1]);
     Square *squares;
     const int64_t count =
         read_manifest(tool_format("%s", json_lines(answer, "file")), path, &squares);

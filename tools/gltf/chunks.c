@@ -196,7 +196,7 @@ GltfTally gltf_put_chunks(const Scene *scene, const ChunkPlan *plan, bool packed
             if (row.is_wanted[i])
                 put_chunk(&row, i, &chunks[omp_get_thread_num()]);
         gather(&row, &all);
-        report_progress((double)(done + 1) / count[1]);
+        show_progress((double)(done + 1) / count[1]);
     }
     instances_free(&row.instances);
     underground_close(row.underground);

@@ -36,7 +36,7 @@ static const char *const *command_line(const char *start, const Request *request
 
 int dag_run(const Request *request) {
     const int status = child_run(command_line("make " WORLD_RULES, request), NULL);
-    rehearsal_leave();
+    dry_run_leave();
     child_heed_signal();
     return status > EXIT_TROUBLE ? EXIT_TROUBLE : status;
 }
@@ -64,7 +64,7 @@ bool dag_is_up_to_date(const Request *request, List goals) {
     return run_plainly("-q " WORLD_RULES, &other, tool_array(1, sizeof(Text))) == 0;
 }
 
-const char *dag_rehearse(const Request *request) {
+const char *dag_trace(const Request *request) {
     return ask("--trace " WORLD_RULES, request);
 }
 

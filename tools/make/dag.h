@@ -20,7 +20,7 @@ bool dag_is_up_to_date(const Request *request, List goals);
 List dag_plan(const Request *request);
 
 /* What Make would do, as its --trace says it, in English. The request's flags are left out. */
-const char *dag_rehearse(const Request *request);
+const char *dag_trace(const Request *request);
 
 /* What the rules make, as Make itself lists it. `rules` changes whenever they may have. */
 typedef struct {

@@ -18,7 +18,7 @@ enum { MAX_RECORD_BYTES = 1 << 28 };
 static const char *stand_in;
 static char home[PATH_MAX];
 
-bool rehearsal_is_on(void) {
+bool dry_run_is_on(void) {
     return stand_in;
 }
 
@@ -50,7 +50,7 @@ static void add_file(const char *name, bool with_content) {
         fail();
 }
 
-void rehearsal_enter(const List *receipts, const Sources *sources) {
+void dry_run_enter(const List *receipts, const Sources *sources) {
     const char *place = getenv("TMPDIR");
     char *made = tool_format("%s/graben-XXXXXX", place && *place == '/' ? place : "/tmp");
     if (!mkdtemp(made))
@@ -63,7 +63,7 @@ void rehearsal_enter(const List *receipts, const Sources *sources) {
     make_folders(tool_format("%s/state/" RECEIPTS, stand_in));
     for (const Receipt *at = receipts->items; at < (Receipt *)receipts->items + receipts->count;
          at++) {
-        if (!mend_trusts(at))
+        if (!recover_trusts(at))
             continue;
         const bool is_record = starts_with(at->name, "state/");
         make_folders(tool_format("%s/%s", stand_in, folder_of_name(at->name)));
@@ -78,7 +78,7 @@ void rehearsal_enter(const List *receipts, const Sources *sources) {
         fail();
 }
 
-void rehearsal_leave(void) {
+void dry_run_leave(void) {
     if (stand_in && chdir(home) != 0)
         die("%s: %s", home, strerror(errno));
     discard();

@@ -6,10 +6,10 @@
 #include "make/snapshots.h"
 
 /* Makes it from the receipts of the current folder, and moves into it. It goes when this program
- * ends, or at rehearsal_leave, which moves back. */
-void rehearsal_enter(const List *receipts, const Sources *sources);
-void rehearsal_leave(void);
+ * ends, or at dry_run_leave, which moves back. */
+void dry_run_enter(const List *receipts, const Sources *sources);
+void dry_run_leave(void);
 
-bool rehearsal_is_on(void);
+bool dry_run_is_on(void);
 
 #endif

@@ -100,15 +100,15 @@ double forecast_tile_mb(const Forecast *forecast) {
     return ceil(tiles_cost(&(Work){.forecast = forecast}, forecast->tile_cell_m).memory_mb);
 }
 
-static Job tiles_job(const Work *work, const char *name) {
-    return (Job){name, "tiles.cell_m", tiles_cost, work, work->forecast->tile_cell_m};
+static SizedJob tiles_job(const Work *work, const char *name) {
+    return (SizedJob){name, "tiles.cell_m", tiles_cost, work, work->forecast->tile_cell_m};
 }
 
 static bool would_make(const char *rehearsal, const char *file) {
     return strstr(rehearsal, tool_format("--out %s", file));
 }
 
-bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost room) {
+bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost limits) {
     Work world = {forecast, true, has_word(&request->goals, "publish"), fmax(seeds, 1)};
     Work tiles = {.forecast = forecast,
                   .count = ceil(forecast->width_m / forecast->tile_width_m + 1) *
@@ -116,29 +116,29 @@ bool forecast_require(const Forecast *forecast, const Request *request, int seed
     Cost most = world_cost(&world, forecast->cell_m);
     most.memory_mb = fmax(most.memory_mb, forecast_tile_mb(forecast));
     most.disk_mb += tiles_cost(&tiles, forecast->tile_cell_m).disk_mb;
-    if (room_fits(most, room))
+    if (limits_admit(most, limits))
         return false;
 
     /* Only what is stale counts, and the files that it replaces give their space back. The largest
      * of them stays until its successor is whole. */
-    const char *rehearsal = dag_rehearse(request);
+    const char *rehearsal = dag_trace(request);
     world.bakes = seeds || would_make(rehearsal, "world.grid");
     if (world.bakes || would_make(rehearsal, "grids/uplift.grid") ||
         would_make(rehearsal, "grids/draft.grid")) {
-        Cost with_old = room;
+        Cost with_old = limits;
         with_old.disk_mb += megabytes_under(seeds ? "seeds" : "grids");
         const char *name = seeds > 1 ? tool_format("%d seeds of this world", seeds) : "this world";
-        room_require(&(Job){name, "cell_m", world_cost, &world, forecast->cell_m}, with_old);
+        limits_require(&(SizedJob){name, "cell_m", world_cost, &world, forecast->cell_m}, with_old);
     }
     if (!would_make(rehearsal, "state/manifest.mk") && !would_make(rehearsal, "tiles/"))
         return false;
     tiles.count = 1;
-    const Job one = tiles_job(&tiles, "one tile");
-    room_require(&one, room);
+    const SizedJob one = tiles_job(&tiles, "one tile");
+    limits_require(&one, limits);
     return true;
 }
 
-void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost room) {
+void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost limits) {
     Work tiles = {.forecast = forecast};
     int count = 0;
     /* Each tile has a line "window.NAME := WEST,SOUTH,WIDTH,HEIGHT". */
@@ -152,11 +152,11 @@ void forecast_require_tiles(const Forecast *forecast, const Request *request, Co
         next_field(&line, ',');
         const double width_m = strtod(next_field(&line, ','), NULL), height_m = strtod(line, NULL);
         tiles.count += width_m * height_m / (forecast->tile_width_m * forecast->tile_height_m);
-        room.disk_mb += megabytes_under(tool_format("tiles/%s", name));
+        limits.disk_mb += megabytes_under(tool_format("tiles/%s", name));
         count++;
     }
     if (has_word(&request->goals, "publish"))
         tiles.count *= 2; /* the release is a copy */
-    const Job all = tiles_job(&tiles, tool_format("the %d tiles", count));
-    room_require(&all, room);
+    const SizedJob all = tiles_job(&tiles, tool_format("the %d tiles", count));
+    limits_require(&all, limits);
 }

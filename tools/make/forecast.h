@@ -21,11 +21,11 @@ bool forecast_may_list_tile(const Forecast *forecast, const char *name);
 double forecast_world_mb(const Forecast *forecast);
 double forecast_tile_mb(const Forecast *forecast);
 
-/* Dies unless what the request would make fits in `room`. `seeds` is how many it bakes. Returns
+/* Dies unless what the request would make fits in `limits`. `seeds` is how many it bakes. Returns
  * whether there are tiles that may not fit the disk, which only their manifest can tell. */
-bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost room);
+bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost limits);
 
-/* Dies unless the tiles of state/manifest.mk fit in `room`. */
-void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost room);
+/* Dies unless the tiles of state/manifest.mk fit in `limits`. */
+void forecast_require_tiles(const Forecast *forecast, const Request *request, Cost limits);
 
 #endif

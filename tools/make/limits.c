@@ -32,7 +32,7 @@ static double limit_bytes(void) {
     return least == RLIM_INFINITY ? INFINITY : (double)least;
 }
 
-double room_memory_mb(void) {
+double free_memory_mb(void) {
     const double bounds[] = {
         (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
         available_bytes(),
@@ -45,38 +45,38 @@ double room_memory_mb(void) {
     return bytes / 1e6;
 }
 
-double room_disk_mb(void) {
+double free_disk_mb(void) {
     struct statvfs disk;
     if (statvfs(".", &disk) != 0 || !disk.f_blocks)
         return INFINITY;
     return (double)disk.f_bavail * (double)disk.f_frsize / 1e6;
 }
 
-bool room_fits(Cost need, Cost room) {
-    return need.memory_mb <= room.memory_mb && need.disk_mb <= room.disk_mb;
+bool limits_admit(Cost need, Cost limits) {
+    return need.memory_mb <= limits.memory_mb && need.disk_mb <= limits.disk_mb;
 }
 
 /* The finest size of two significant digits that fits, or 0. */
-static double fitting_cell_m(const Job *job, Cost room) {
+static double fitting_cell_m(const SizedJob *job, Cost limits) {
     for (int power = (int)floor(log10(job->cell_m)) - 1; pow(10, power) < FRAME_MAX_CELL_M; power++)
         for (int digits = 10; digits < 100; digits++) {
             const double cell_m = digits * pow(10, power);
-            if (cell_m > job->cell_m && room_fits(job->cost(job->what, cell_m), room))
+            if (cell_m > job->cell_m && limits_admit(job->cost(job->what, cell_m), limits))
                 return cell_m;
         }
     return 0;
 }
 
-void room_require(const Job *job, Cost room) {
+void limits_require(const SizedJob *job, Cost limits) {
     const Cost need = job->cost(job->what, job->cell_m);
-    if (room_fits(need, room))
+    if (limits_admit(need, limits))
         return;
-    const bool is_memory = need.memory_mb > room.memory_mb;
-    const double cell_m = fitting_cell_m(job, room);
+    const bool is_memory = need.memory_mb > limits.memory_mb;
+    const double cell_m = fitting_cell_m(job, limits);
     die("%s would need about %.0f MB of %s, and there are %.0f MB; %s (--%s-mb says how much to "
         "count on)",
         job->name, ceil(is_memory ? need.memory_mb : need.disk_mb), is_memory ? "memory" : "disk",
-        floor(is_memory ? room.memory_mb : room.disk_mb),
+        floor(is_memory ? limits.memory_mb : limits.disk_mb),
         cell_m > 0 ? tool_format("a %s of %.10g would fit", job->key, cell_m)
                    : tool_format("no %s would fit", job->key),
         is_memory ? "memory" : "disk");

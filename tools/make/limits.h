@@ -8,19 +8,19 @@
 #include <stdbool.h>
 
 /* What this process can have without swapping: free memory, within any limits that are set. */
-double room_memory_mb(void);
+double free_memory_mb(void);
 
 /* The free space of the current folder's disk. */
-double room_disk_mb(void);
+double free_disk_mb(void);
 
 typedef struct {
     const char *name, *key; /* of the job, and of its cell size in planet.json */
     Cost (*cost)(const void *what, double cell_m); /* falls as the cells grow */
     const void *what;
     double cell_m;
-} Job;
+} SizedJob;
 
-bool room_fits(Cost need, Cost room);
-void room_require(const Job *job, Cost room);
+bool limits_admit(Cost need, Cost limits);
+void limits_require(const SizedJob *job, Cost limits);
 
 #endif

@@ -67,7 +67,7 @@ static bool holds_strangers(const char *folder, const List *known) {
     return false;
 }
 
-bool survey_finds_strangers(const List *receipts) {
+bool ownership_finds_strangers(const List *receipts) {
     List *known = tool_array(1, sizeof *known);
     for (const Receipt *at = receipts->items; at < (Receipt *)receipts->items + receipts->count;
          at++) {
@@ -99,8 +99,8 @@ static void refuse_any(const char *name, const Forecast *forecast) {
     }
 }
 
-void survey_refuse_obstacles(const Products *products, const List *planned,
-                             const Forecast *forecast) {
+void ownership_refuse_obstacles(const Products *products, const List *planned,
+                                const Forecast *forecast) {
     for (int64_t i = 0; i < state_files()->count; i++)
         refuse(ledger_obstacle(word_at(state_files(), i)));
     /* Make reads these whatever it is asked for. */
@@ -127,7 +127,7 @@ static void refuse_sources_in(const char *top, const Sources *sources) {
                 files[i].path, top);
 }
 
-void survey_refuse_sources(const Products *products, const Sources *sources) {
+void ownership_refuse_sources(const Products *products, const Sources *sources) {
     for (int64_t i = 0; i < products->goals.count; i++)
         if (access(tool_format("%s/" BUNDLE_LEDGER, word_at(&products->goals, i)), F_OK) == 0)
             refuse_sources_in(word_at(&products->goals, i), sources);
@@ -135,8 +135,8 @@ void survey_refuse_sources(const Products *products, const Sources *sources) {
         refuse_sources_in(word_at(&products->tops, i), sources);
 }
 
-void survey_remove_leftovers(const List *receipts, const Products *products,
-                             const Sources *sources) {
+void ownership_remove_leftovers(const List *receipts, const Products *products,
+                                const Sources *sources) {
     List saved = *state_files();
     list_sort(&saved, sizeof(const char *), compare_words);
     for (int64_t i = receipts->count; i-- > 0;) { /* a folder's files come before it */

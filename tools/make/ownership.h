@@ -8,17 +8,17 @@
 #include "make/snapshots.h"
 
 /* False if every file beside the products is surely graben's, so that none can be in the way. */
-bool survey_finds_strangers(const List *receipts);
+bool ownership_finds_strangers(const List *receipts);
 
 /* Dies, naming it, if a file is in the way of state/ or of `planned`, from dag_plan. */
-void survey_refuse_obstacles(const Products *products, const List *planned,
-                             const Forecast *forecast);
+void ownership_refuse_obstacles(const Products *products, const List *planned,
+                                const Forecast *forecast);
 
 /* Dies if an author's file lies where a rule writes. */
-void survey_refuse_sources(const Products *products, const Sources *sources);
+void ownership_refuse_sources(const Products *products, const Sources *sources);
 
 /* Removes what graben made and no rule makes any more, and the folders that this empties. */
-void survey_remove_leftovers(const List *receipts, const Products *products,
-                             const Sources *sources);
+void ownership_remove_leftovers(const List *receipts, const Products *products,
+                                const Sources *sources);
 
 #endif

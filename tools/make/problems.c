@@ -107,15 +107,15 @@ static void write_into_stats(const Request *request, const List *problems) {
     const char *receipt = ledger_owns(STATS) ? ledger_receipt(STATS) : "";
     const char *old =
         receipt_is_finished(receipt) ? text_string(read_file(STATS, MAX_STATS_BYTES)) : "";
-    const char *member = strstr(old, "\n  " SHEET_PROBLEMS);
+    const char *member = strstr(old, "\n  " RESULTS_PROBLEMS);
     if (!member)
         return;
     Text *text = tool_array(1, sizeof *text);
-    text_add(text, "%.*s\n  " SHEET_PROBLEMS, (int)(member - old), old);
+    text_add(text, "%.*s\n  " RESULTS_PROBLEMS, (int)(member - old), old);
     for (int64_t i = 0; i < problems->count; i++) {
         const Standing *problem = (const Standing *)problems->items + i;
-        sheet_add_problem(text, i, 2, problem->text,
-                          strchr(problem->position, ',') ? problem->position : NULL);
+        results_add_problem(text, i, 2, problem->text,
+                            strchr(problem->position, ',') ? problem->position : NULL);
     }
     text_add(text, "]\n}\n");
     const char *name = STATS;

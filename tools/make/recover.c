@@ -61,7 +61,7 @@ static bool is_unsound(const Receipt *receipt, const struct stat *info, time_t n
            (!receipt_is_finished(receipt->text) || info->st_mtime > now + CLOCK_SLACK_S);
 }
 
-bool mend_trusts(const Receipt *receipt) {
+bool recover_trusts(const Receipt *receipt) {
     struct stat info;
     return lstat(receipt->name, &info) == 0 && S_ISREG(info.st_mode) &&
            !is_unsound(receipt, &info, time(NULL)) &&
@@ -80,7 +80,7 @@ static void make_stale(const char *name) {
     }
 }
 
-static void mend_file(const Receipt *receipt, time_t now) {
+static void recover_file(const Receipt *receipt, time_t now) {
     struct stat info;
     const bool is_there = lstat(receipt->name, &info) == 0 && S_ISREG(info.st_mode);
     if (!is_there || !receipt_is_finished(receipt->text))
@@ -92,13 +92,13 @@ static void mend_file(const Receipt *receipt, time_t now) {
         make_stale(receipt->name);
 }
 
-struct timespec mend(const List *receipts) {
+struct timespec recover(const List *receipts) {
     const struct timespec now = touch(FAILURES);
     ledger_remove_halves();
     for (const Receipt *at = receipts->items; at < (Receipt *)receipts->items + receipts->count;
          at++)
         if (!ends_with(at->name, "/") && strcmp(at->name, FAILURES) != 0)
-            mend_file(at, now.tv_sec);
+            recover_file(at, now.tv_sec);
     return now;
 }
 
@@ -130,7 +130,7 @@ static bool remove_culprits(List *removed) {
     return removed->count > before;
 }
 
-int mend_and_run(const Request *request) {
+int run_and_recover(const Request *request) {
     List *removed = tool_array(1, sizeof *removed);
     int status;
     do {

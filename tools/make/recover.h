@@ -6,15 +6,15 @@
 #include "cli/receipts/ledger.h"
 #include "make/dag.h"
 
-/* Whether a file is there, and mend would leave it as it is. This changes nothing. */
-bool mend_trusts(const Receipt *receipt);
+/* Whether a file is there, and recover() would leave it as it is. This changes nothing. */
+bool recover_trusts(const Receipt *receipt);
 
 /* Removes what a killed build left, and any grid that has been changed since the last build ended
  * and is damaged. What is unfinished or dated in the future is made stale. Returns the time by the
  * folder's clock. */
-struct timespec mend(const List *receipts);
+struct timespec recover(const List *receipts);
 
 /* Runs Make. If it fails on a product that is damaged, that is removed and Make runs again. */
-int mend_and_run(const Request *request);
+int run_and_recover(const Request *request);
 
 #endif

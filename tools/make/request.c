@@ -108,7 +108,7 @@ static int take_seeds(Request *request, const char *text) {
 }
 
 Orders *orders_read(int argc, char **argv, const Tool *tool) {
-    report_start(tool->name, false);
+    messages_start(tool->name, false);
     Orders *orders = tool_array(1, sizeof *orders);
     Request *make = &orders->make;
     orders->command = tool_start(take_flags(orders, argc, argv), argv, tool);

@@ -30,14 +30,14 @@ const List *state_files(void) {
 bool state_has_lock(void) {
     struct stat info;
     return lstat(LOCK, &info) == 0 && S_ISREG(info.st_mode) &&
-           (ledger_receipt(LOCK) || legacy_is_here());
+           (ledger_receipt(LOCK) || migration_is_needed());
 }
 
 bool state_lock(const char *shown, bool only_reads, bool may_wait) {
     if (!state_has_lock() && only_reads)
         return false;
     if (!state_has_lock()) {
-        legacy_recognise();
+        migration_recognise();
         ledger_start();
         ledger_claim(LOCK);
     }
@@ -69,7 +69,7 @@ static const char *text_if_any(const char *path) {
 
 /* It needs no sync: each run compares these files, so it mends one that a power cut spoiled. */
 static void write_whole(const char *path, const void *bytes, int64_t count) {
-    if (rehearsal_is_on())
+    if (dry_run_is_on())
         make_folders(folder_of_name(path));
     else
         ledger_claim(path);

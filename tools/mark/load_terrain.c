@@ -23,7 +23,7 @@ static const char *what_differs(const Pass *painted, const Pass *bake) {
                    : NULL;
 }
 
-Pass *country_choose(Pass *painted, const char *path) {
+Pass *terrain_choose(Pass *painted, const char *path) {
     if (access(path, F_OK) != 0)
         return painted;
     const Grid *grid = load_grid(path);
@@ -37,7 +37,7 @@ Pass *country_choose(Pass *painted, const char *path) {
     return reason ? painted : bake;
 }
 
-static void add_reaches(Country *ground, const char *path) {
+static void add_reaches(Terrain *ground, const char *path) {
     Waters waters = waters_load(path, WATER_EVERYWHERE);
     for (int64_t r = 0; r < waters.reaches.count; r++) {
         const Reach *reach = waters_reach(&waters, r);
@@ -50,7 +50,7 @@ static void add_reaches(Country *ground, const char *path) {
 }
 
 /* Their levels come later, once the ground is prepared. */
-static void add_painted_rivers(Country *ground, const Overlay *overlay) {
+static void add_painted_rivers(Terrain *ground, const Overlay *overlay) {
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
         for (int64_t i = 1; overlay_kind(overlay, path->mark) == MARK_RIVER && i < path->line.count;
@@ -70,9 +70,9 @@ static const uint8_t *land_of(Pass *pass, const float *height) {
                          (size_t)frame_cells(pass->frame));
 }
 
-Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay) {
-    Country *ground = tool_array(1, sizeof *ground);
-    *ground = (Country){.frame = pass->frame,
+Terrain *terrain_read(Pass *pass, const char *rivers, const Overlay *overlay) {
+    Terrain *ground = tool_array(1, sizeof *ground);
+    *ground = (Terrain){.frame = pass->frame,
                         .height = pass_find_f32(pass, "height"),
                         .area = pass_find_f32(pass, "area"),
                         .lake_level = pass_find_f32(pass, "lake_level"),
@@ -82,7 +82,7 @@ Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay) {
     ground->land = land_of(pass, ground->height);
     if (!ground->height) {
         float *height = tool_array(frame_cells(pass->frame), sizeof *height);
-        check(country_guess(pass->frame, ground->land, pass_find_f32(pass, "uplift"),
+        check(terrain_guess(pass->frame, ground->land, pass_find_f32(pass, "uplift"),
                             pass_find_f32(pass, "erodibility"), height));
         ground->height = height;
     }
@@ -90,11 +90,11 @@ Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay) {
         add_reaches(ground, rivers);
     else
         add_painted_rivers(ground, overlay);
-    check(country_prepare(ground));
+    check(terrain_prepare(ground));
     for (int64_t i = 0; !rivers && i < ground->streams.count; i++) {
         Stream *stream = (Stream *)ground->streams.items + i;
-        stream->from.z = country_height(ground, stream->from);
-        stream->to.z = country_height(ground, stream->to);
+        stream->from.z = terrain_height(ground, stream->from);
+        stream->to.z = terrain_height(ground, stream->to);
     }
     return ground;
 }

@@ -7,10 +7,10 @@
 
 /* The bake at `path`, if it was made from the painting whose classes `painted` holds. Otherwise it
  * says why not, and gives `painted`. */
-Pass *country_choose(Pass *painted, const char *path);
+Pass *terrain_choose(Pass *painted, const char *path);
 
 /* Prepared. With no heights they are guessed, and with no table of rivers the painted ones serve.
  */
-Country *country_read(Pass *pass, const char *rivers, const Overlay *overlay);
+Terrain *terrain_read(Pass *pass, const char *rivers, const Overlay *overlay);
 
 #endif

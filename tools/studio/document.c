@@ -10,7 +10,7 @@
 
 /* The kinds are "base", "work" (the text, or a journal), "unsaved" (the stand-in) and "blank"
  * (what the journal starts from where there is no file). */
-static Path own_file(const Document *document, const char *kind) {
+static FileName own_file(const Document *document, const char *kind) {
     return path_of(STUDIO_FOLDER "/%s.%s", document->role, kind);
 }
 
@@ -50,9 +50,9 @@ static Status take_up(Document *document, const char *path) {
     if (!document->is_picture)
         status = text_of_file(&content, &document->text);
     else if (content.count)
-        status = canvas_decode(&document->canvas, &content);
+        status = bitmap_decode(&document->canvas, &content);
     else
-        canvas_free(&document->canvas);
+        bitmap_free(&document->canvas);
     if (!status.failed)
         set_base(document, &content);
     list_free(&content);
@@ -65,7 +65,7 @@ static void forget_work(const Document *document) {
 }
 
 Status document_open(Document *document, const char *name) {
-    const Path work = own_file(document, "work"), base = own_file(document, "base");
+    const FileName work = own_file(document, "work"), base = own_file(document, "base");
     const bool has_work = file_exists(work.text) && file_exists(base.text);
     TRY(take_up(document, has_work ? base.text : name));
     document->name = path_of("%s", name);
@@ -124,54 +124,54 @@ Status document_set_text(Document *document, const Text *text) {
 Status document_start_picture(Document *document, int64_t width, int64_t height) {
     if (document->canvas.pixels)
         return OK;
-    TRY(canvas_blank(&document->canvas, width, height));
+    TRY(bitmap_blank(&document->canvas, width, height));
     Text png = {0};
-    Status status = canvas_encode(&document->canvas, &document->base, &png);
+    Status status = bitmap_encode(&document->canvas, &document->base, &png);
     status = status.failed ? status : file_replace(own_file(document, "blank").text, &png);
     status = status.failed ? status : begin_work(document);
     status = status.failed ? status : file_replace(own_file(document, "work").text, &(Text){0});
     list_free(&png);
     document->is_unsaved = !status.failed;
     if (status.failed)
-        canvas_free(&document->canvas);
+        bitmap_free(&document->canvas);
     return status;
 }
 
 Status document_paint(Document *document, const Text *rectangles) {
     if (!rectangles->count)
         return OK;
-    TRY(canvas_paste(&document->canvas, rectangles->items, rectangles->count, true));
+    TRY(bitmap_paste(&document->canvas, rectangles->items, rectangles->count, true));
     TRY(begin_work(document));
     TRY(journal_add(own_file(document, "work").text, rectangles, &document->journal_bytes));
     document->is_unsaved = true;
-    return canvas_paste(&document->canvas, rectangles->items, rectangles->count, false);
+    return bitmap_paste(&document->canvas, rectangles->items, rectangles->count, false);
 }
 
 /* Strokes that were all undone must not rewrite the author's file. */
 static bool is_as_it_began(const Document *document) {
-    Canvas original = {.is_heights = document->canvas.is_heights};
-    const bool same = document->base.count && !canvas_decode(&original, &document->base).failed &&
-                      canvas_equal(&original, &document->canvas);
-    canvas_free(&original);
+    Bitmap original = {.is_heights = document->canvas.is_heights};
+    const bool same = document->base.count && !bitmap_decode(&original, &document->base).failed &&
+                      bitmap_equal(&original, &document->canvas);
+    bitmap_free(&original);
     return same;
 }
 
 Status document_content(const Document *document, Text *content) {
     if (document->is_picture && !is_as_it_began(document))
-        return canvas_encode(&document->canvas, &document->base, content);
+        return bitmap_encode(&document->canvas, &document->base, content);
     const Text *bytes = document->is_picture ? &document->base : &document->text;
     text_add_bytes(content, text_string(bytes), (size_t)bytes->count);
     return list_status(content);
 }
 
-Status document_stand_in(Document *document, Path *path) {
+Status document_stand_in(Document *document, FileName *path) {
     *path = own_file(document, "unsaved");
     if (!document->is_picture)
         return file_replace(path->text, &document->text);
     if (document->stand_in_bytes == document->journal_bytes)
         return OK;
     Text png = {0};
-    Status status = canvas_encode(&document->canvas, &document->base, &png);
+    Status status = bitmap_encode(&document->canvas, &document->base, &png);
     status = status.failed ? status : file_replace(path->text, &png);
     list_free(&png);
     document->stand_in_bytes = status.failed ? -1 : document->journal_bytes;

@@ -3,7 +3,7 @@
 #ifndef GRABEN_STUDIO_DOCUMENT_H
 #define GRABEN_STUDIO_DOCUMENT_H
 
-#include "studio/canvas.h"
+#include "studio/bitmap.h"
 #include "studio/files.h"
 
 enum { MAX_TEXT_BYTES = 1 << 20, MAX_PICTURE_BYTES = 1 << 28 };
@@ -11,11 +11,11 @@ enum { MAX_TEXT_BYTES = 1 << 20, MAX_PICTURE_BYTES = 1 << 28 };
 typedef struct {
     const char *role; /* such as "legend" */
     bool is_picture;
-    Path name; /* the author's, in the world folder */
-    Text base; /* the file, as it was when the work began; empty if there was none */
+    FileName name; /* the author's, in the world folder */
+    Text base;     /* the file, as it was when the work began; empty if there was none */
     uint32_t base_sum;
     Text text;     /* the work, unless it is a picture */
-    Canvas canvas; /* without pixels while there is neither a file nor a stroke */
+    Bitmap canvas; /* without pixels while there is neither a file nor a stroke */
     int64_t journal_bytes;
     int64_t stand_in_bytes; /* journal_bytes when the stand-in was written */
     bool is_unsaved, in_conflict;
@@ -39,7 +39,7 @@ Status document_start_picture(Document *document, int64_t width, int64_t height)
 Status document_content(const Document *document, Text *content);
 
 /* Brings up to date the file that stands for unsaved work in a draft, and names it. */
-Status document_stand_in(Document *document, Path *path);
+Status document_stand_in(Document *document, FileName *path);
 
 /* Ends the unsaved work, which the file now holds as `content`. That is taken. */
 void document_saved(Document *document, Text *content);

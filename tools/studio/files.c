@@ -10,8 +10,8 @@
 
 #include "cli/output.h"
 
-Path path_of(const char *format, ...) {
-    Path path;
+FileName path_of(const char *format, ...) {
+    FileName path;
     va_list arguments;
     va_start(arguments, format);
     if (vsnprintf(path.text, sizeof path.text, format, arguments) >= (int)sizeof path.text)
@@ -21,15 +21,15 @@ Path path_of(const char *format, ...) {
 }
 
 /* With its slash; "" for a bare name. */
-static Path folder_of(const char *path) {
+static FileName folder_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return path_of("%.*s", slash ? (int)(slash + 1 - path) : 0, path);
 }
 
 bool path_is_inside(const char *folder, const char *name) {
-    Path root, real;
+    FileName root, real;
     struct stat info;
-    const Path path = *name == '/' ? path_of("%s", name) : path_of("%s/%s", folder, name);
+    const FileName path = *name == '/' ? path_of("%s", name) : path_of("%s/%s", folder, name);
     const bool exists = lstat(path.text, &info) == 0;
     if (!path.text[0] || !realpath(folder, root.text) ||
         !realpath(exists ? path.text : folder_of(path.text).text, real.text))

@@ -11,10 +11,10 @@
 
 typedef struct {
     char text[PATH_MAX];
-} Path;
+} FileName;
 
 /* A name that is too long comes back empty, and so names no file. */
-Path path_of(const char *format, ...) PRINTF_LIKE(1, 2);
+FileName path_of(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Whether `name`, with its links followed, lies in `folder`. Its last part need not exist. */
 bool path_is_inside(const char *folder, const char *name);
@@ -26,7 +26,7 @@ Status file_load(const char *path, int64_t limit, Text *content);
 
 /* New content for a file, which waits beside it under a temporary name. Starts as {0}. */
 typedef struct {
-    Path path, temporary;
+    FileName path, temporary;
 } Staged;
 
 Status file_stage(const char *path, const Text *content, Staged *staged);

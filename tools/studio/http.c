@@ -21,8 +21,8 @@ enum { MAX_CONNECTIONS = 64, IDLE_S = 120, PAUSE_US = 4000, THREAD_STACK_BYTES =
 #define OWN_POLICY "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 typedef struct {
-    Request request;
-    const Route *route;
+    HttpRequest request;
+    const HttpRoute *route;
     bool is_guest;
 } Exchange;
 
@@ -34,24 +34,24 @@ void http_pause(void) {
     pthread_mutex_lock(&turn);
 }
 
-const char *http_word(const Request *request, const char *name) {
+const char *http_word(const HttpRequest *request, const char *name) {
     const char *word =
         MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, name);
     return word ? word : "";
 }
 
-Status http_number(const Request *request, const char *name, double low, double high,
+Status http_number(const HttpRequest *request, const char *name, double low, double high,
                    double *value) {
     if (!parse_real(http_word(request, name), value) || *value < low || *value > high)
         return FAIL("%s must be a number from %g to %g", name, low, high);
     return OK;
 }
 
-static const char *header(const Request *request, const char *name) {
+static const char *header(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
-Status http_send_file(Request *request, const char *folder, const char *name) {
+Status http_send_file(HttpRequest *request, const char *folder, const char *name) {
     static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
                                            {".txt", "text/plain; charset=utf-8"},
                                            {".js", "text/javascript"},
@@ -76,7 +76,7 @@ Status http_send_file(Request *request, const char *folder, const char *name) {
     return OK;
 }
 
-static struct MHD_Response *make_response(Request *request, Status status) {
+static struct MHD_Response *make_response(HttpRequest *request, Status status) {
     struct stat info;
     if (status.failed) {
         request->type = "text/plain; charset=utf-8";
@@ -93,7 +93,7 @@ static struct MHD_Response *make_response(Request *request, Status status) {
 }
 
 static enum MHD_Result answer(Exchange *exchange, Status status) {
-    Request *request = &exchange->request;
+    HttpRequest *request = &exchange->request;
     struct MHD_Response *response = make_response(request, status);
     if (!response)
         return MHD_NO;
@@ -115,14 +115,14 @@ static enum MHD_Result answer(Exchange *exchange, Status status) {
     return result;
 }
 
-static bool matches(const Route *route, const char *path, const char *method) {
+static bool matches(const HttpRoute *route, const char *path, const char *method) {
     const size_t length = strlen(route->path);
     return route->changes == (strcmp(method, "POST") == 0) &&
            strncmp(path, route->path, length + (route->path[length - 1] != '/')) == 0;
 }
 
 /* Each connection has a thread of its own, so it is looked up once. */
-static bool is_from_own_account(const Server *server, const Request *request) {
+static bool is_from_own_account(const Server *server, const HttpRequest *request) {
     static _Thread_local bool is_known;
     const union MHD_ConnectionInfo *info =
         MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
@@ -134,7 +134,7 @@ static bool is_from_own_account(const Server *server, const Request *request) {
 
 /* All that the headers can decide, before any of the body is read. */
 static Status admit(const Server *server, Exchange *exchange, const char *method) {
-    Request *r = &exchange->request;
+    HttpRequest *r = &exchange->request;
     const Caller caller = {method,
                            r->path,
                            header(r, "Host"),
@@ -144,7 +144,7 @@ static Status admit(const Server *server, Exchange *exchange, const char *method
                            is_from_own_account(server, r)};
     r->code = MHD_HTTP_FORBIDDEN;
     TRY(guard_admit(&server->guard, &caller, &exchange->is_guest));
-    const Route *route = server->routes;
+    const HttpRoute *route = server->routes;
     while (route->path && !matches(route, r->path, method))
         route++;
     r->code = MHD_HTTP_NOT_FOUND;
@@ -174,11 +174,11 @@ static enum MHD_Result on_request(void *given, struct MHD_Connection *connection
         *kept = exchange = calloc(1, sizeof *exchange);
         if (!exchange)
             return MHD_NO;
-        exchange->request = (Request){.connection = connection, .path = path, .file = -1};
+        exchange->request = (HttpRequest){.connection = connection, .path = path, .file = -1};
         const Status status = admit(server, exchange, method);
         return status.failed ? answer(exchange, status) : MHD_YES;
     }
-    Request *request = &exchange->request;
+    HttpRequest *request = &exchange->request;
     if (!exchange->route || request->body.count + (int64_t)*size > exchange->route->body_limit)
         return MHD_NO;
     if (*size) {

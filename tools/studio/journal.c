@@ -33,7 +33,7 @@ Status journal_add(const char *path, const Text *rectangles, int64_t *length) {
     return status;
 }
 
-Status journal_replay(const char *path, Canvas *canvas, int64_t *length) {
+Status journal_replay(const char *path, Bitmap *canvas, int64_t *length) {
     Text journal = {0};
     Pool pool = {0};
     uint8_t *plain = POOL_ARRAY(&pool, uint8_t, JOURNAL_MAX_ENTRY_BYTES);
@@ -49,7 +49,7 @@ Status journal_replay(const char *path, Canvas *canvas, int64_t *length) {
             uncompress(plain, &bytes, at + sizeof entry, entry.packed_bytes) != Z_OK ||
             bytes != entry.plain_bytes)
             break;
-        status = canvas_paste(canvas, plain, (int64_t)bytes, false);
+        status = bitmap_paste(canvas, plain, (int64_t)bytes, false);
         *length = end;
     }
     list_free(&journal);

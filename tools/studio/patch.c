@@ -6,7 +6,7 @@
 
 /* The text outside `cut` stays, and `put` goes in its place. */
 typedef struct {
-    Span cut;
+    TextSpan cut;
     Text put;
     Text step; /* the pointer's current step, unescaped */
 } Splice;
@@ -41,7 +41,7 @@ static Status check_pointer(const char *pointer) {
 }
 
 /* The value, inside the parents that `pointer` still names. */
-static void add_nested(Splice *splice, const char *pointer, Span value) {
+static void add_nested(Splice *splice, const char *pointer, TextSpan value) {
     if (!*pointer) {
         add_span(&splice->put, value.start, value.end);
         return;
@@ -57,7 +57,7 @@ static void add_nested(Splice *splice, const char *pointer, Span value) {
     text_add(&splice->put, is_list ? "]" : " }");
 }
 
-static Status search(Span container, const Text *step, Search *s) {
+static Status search(TextSpan container, const Text *step, Search *s) {
     const char *name = text_string(step);
     int64_t index = -1;
     if (*container.start == '[' && strcmp(name, "-") != 0 &&
@@ -78,16 +78,17 @@ static Status search(Span container, const Text *step, Search *s) {
     return index >= s->count ? FAIL("the list has no item %lld", (long long)index) : OK;
 }
 
-static void append(Splice *splice, Span container, const Search *s, const char *rest, Span value) {
+static void append(Splice *splice, TextSpan container, const Search *s, const char *rest,
+                   TextSpan value) {
     const bool has_keys = *container.start == '{';
     const Member *last = &s->last;
     Text *put = &splice->put;
     if (s->count) {
-        splice->cut = (Span){last->value.end, last->value.end};
+        splice->cut = (TextSpan){last->value.end, last->value.end};
         text_add(put, s->count == 1 && last->lead.start == last->lead.end ? ", " : ",");
         add_span(put, last->lead.start, last->lead.end);
     } else {
-        splice->cut = (Span){container.start + 1, container.end - 1};
+        splice->cut = (TextSpan){container.start + 1, container.end - 1};
         text_add(put, "%s", has_keys ? " " : "");
     }
     if (has_keys)
@@ -100,15 +101,15 @@ static void append(Splice *splice, Span container, const Search *s, const char *
     text_add(put, "%s", has_keys && !s->count ? " " : "");
 }
 
-static Span span_to_remove(Span container, const Search *s) {
+static TextSpan span_to_remove(TextSpan container, const Search *s) {
     if (s->before.value.end)
-        return (Span){s->before.value.end, s->found.value.end};
+        return (TextSpan){s->before.value.end, s->found.value.end};
     if (s->after.value.end)
-        return (Span){s->found.key.start, s->after.key.start};
-    return (Span){container.start + 1, container.end - 1};
+        return (TextSpan){s->found.key.start, s->after.key.start};
+    return (TextSpan){container.start + 1, container.end - 1};
 }
 
-static Status plan_splice(Splice *splice, Span at, const char *pointer, Span value) {
+static Status plan_splice(Splice *splice, TextSpan at, const char *pointer, TextSpan value) {
     while (*pointer) {
         pointer = take_step(pointer, &splice->step);
         TRY(list_status(&splice->step));
@@ -139,13 +140,14 @@ Status patch_json(const char *text, size_t length, const char *pointer, const ch
                   Text *patched) {
     TRY(check_pointer(pointer));
     const size_t bom = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    const Span root = scan_document((Span){text + bom, text + length}, PATCH_MAX_DEPTH);
+    const TextSpan root = scan_document((TextSpan){text + bom, text + length}, PATCH_MAX_DEPTH);
     if (!root.start)
         return FAIL("the text is not JSON, or is nested more than %d deep", PATCH_MAX_DEPTH);
     int room = PATCH_MAX_DEPTH;
     for (const char *at = pointer; *at; at++)
         room -= *at == '/';
-    const Span new = value ? scan_document((Span){value, value + strlen(value)}, room) : (Span){0};
+    const TextSpan new =
+        value ? scan_document((TextSpan){value, value + strlen(value)}, room) : (TextSpan){0};
     if (value && !new.start)
         return FAIL("the new value is not JSON, or would be nested more than %d deep",
                     PATCH_MAX_DEPTH);

@@ -34,8 +34,8 @@ bool peer_is_own_account(const struct sockaddr_in *peer, int port) {
     long owner = -1;
     for (int i = 0; i < 2 * LISTINGS && owner < 0; i++) {
         /* Java, for one, reaches 127.0.0.1 through a socket of IPv6. */
-        const Path start = i % 2 ? path_of("%016X%08X", 0, htonl(0xffff)) : path_of("%s", "");
-        const Path ends =
+        const FileName start = i % 2 ? path_of("%016X%08X", 0, htonl(0xffff)) : path_of("%s", "");
+        const FileName ends =
             path_of(": %s%08X:%04X %s%08X:%04X ", start.text, peer->sin_addr.s_addr,
                     ntohs(peer->sin_port), start.text, htonl(INADDR_LOOPBACK), (unsigned)port);
         owner = owner_in(i % 2 ? "/proc/net/tcp6" : "/proc/net/tcp", ends.text);
@@ -47,8 +47,8 @@ bool peer_is_own_account(const struct sockaddr_in *peer, int port) {
 bool peer_is_own_account(const struct sockaddr_in *peer, int port) {
     char address[INET_ADDRSTRLEN] = "";
     inet_ntop(AF_INET, &peer->sin_addr, address, sizeof address);
-    const Path account = path_of("-u%ld", (long)geteuid()), sockets = path_of("-iTCP:%d", port);
-    const Path ends = path_of("\nn%s:%d->127.0.0.1:%d\n", address, ntohs(peer->sin_port), port);
+    const FileName account = path_of("-u%ld", (long)geteuid()), sockets = path_of("-iTCP:%d", port);
+    const FileName ends = path_of("\nn%s:%d->127.0.0.1:%d\n", address, ntohs(peer->sin_port), port);
     Text listing = {0};
     job_ask((const char *[]){"lsof", "-nPa", "-Fn", account.text, sockets.text, NULL}, "",
             &listing);

@@ -9,32 +9,33 @@ enum { MAX_WORDS_BYTES = 1 << 16, CONFLICT = 409 };
 
 /* Leaves the object open for the handler's own members. */
 static void add_state(Studio *studio, Text *json) {
-    desk_watch(&studio->desk, false);
+    workspace_watch(&studio->workspace, false);
     text_add(json, "{\"token\": \"%s\", \"folder\": ", studio->guard->token);
     text_add_json(json, studio->world_folder);
     text_add(json, ", \"baking\": %s, ",
              job_is_running(&studio->jobs[LANE_BAKE]) ? "true" : "false");
-    desk_add_json(&studio->desk, json);
+    workspace_add_json(&studio->workspace, json);
 }
 
-Status studio_send_state(void *studio, Request *request) {
+Status studio_send_state(void *studio, HttpRequest *request) {
     add_state(studio, &request->reply);
     text_add(&request->reply, "}");
     return OK;
 }
 
-static Status find(Studio *studio, const Request *request, bool is_picture, Document **document) {
-    *document = desk_find(&studio->desk, http_word(request, "file"));
+static Status find(Studio *studio, const HttpRequest *request, bool is_picture,
+                   Document **document) {
+    *document = workspace_find(&studio->workspace, http_word(request, "file"));
     if (!*document || (*document)->is_picture != is_picture)
         return FAIL("file must be %s",
                     is_picture ? "painting, overlay or sculpt" : "planet, legend or marks");
     return OK;
 }
 
-static Status send_pixels(void *studio, Request *request) {
+static Status send_pixels(void *studio, HttpRequest *request) {
     Document *document;
     TRY(find(studio, request, true, &document));
-    const Canvas *canvas = &document->canvas;
+    const Bitmap *canvas = &document->canvas;
     request->type = "application/octet-stream";
     if (canvas->pixels)
         text_add_bytes(&request->reply, canvas->pixels,
@@ -43,14 +44,15 @@ static Status send_pixels(void *studio, Request *request) {
 }
 
 /* The reply gives the version that was painted on, so a page learns of strokes not its own. */
-static Status paint(void *context, Request *request) {
+static Status paint(void *context, HttpRequest *request) {
     Studio *studio = context;
     Document *document;
     double width, height;
     TRY(find(studio, request, true, &document));
-    TRY(http_number(request, "width", 1, CANVAS_MAX_SIDE, &width));
-    TRY(http_number(request, "height", 1, CANVAS_MAX_SIDE, &height));
-    const Path before = path_of("%x.%lld", document->base_sum, (long long)document->journal_bytes);
+    TRY(http_number(request, "width", 1, BITMAP_MAX_SIDE, &width));
+    TRY(http_number(request, "height", 1, BITMAP_MAX_SIDE, &height));
+    const FileName before =
+        path_of("%x.%lld", document->base_sum, (long long)document->journal_bytes);
     TRY(document_start_picture(document, (int64_t)width, (int64_t)height));
     if (document->canvas.width != (int64_t)width || document->canvas.height != (int64_t)height)
         return FAIL("%s has changed its size, so that stroke is lost", document->name.text);
@@ -61,7 +63,7 @@ static Status paint(void *context, Request *request) {
 }
 
 /* An empty body removes the value. */
-static Status patch(void *studio, Request *request) {
+static Status patch(void *studio, HttpRequest *request) {
     Document *document;
     TRY(find(studio, request, false, &document));
     Text patched = {0};
@@ -74,26 +76,26 @@ static Status patch(void *studio, Request *request) {
     return status.failed ? status : studio_send_state(studio, request);
 }
 
-static Status rewrite(void *studio, Request *request) {
+static Status rewrite(void *studio, HttpRequest *request) {
     Document *document;
     TRY(find(studio, request, false, &document));
     TRY(document_set_text(document, &request->body));
     return studio_send_state(studio, request);
 }
 
-static Status save(void *studio, Request *request) {
+static Status save(void *studio, HttpRequest *request) {
     request->code = CONFLICT;
-    TRY(desk_save(&((Studio *)studio)->desk));
+    TRY(workspace_save(&((Studio *)studio)->workspace));
     return studio_send_state(studio, request);
 }
 
-static Status revert(void *studio, Request *request) {
-    Document *document = desk_find(&((Studio *)studio)->desk, http_word(request, "file"));
+static Status revert(void *studio, HttpRequest *request) {
+    Document *document = workspace_find(&((Studio *)studio)->workspace, http_word(request, "file"));
     if (!document)
         return FAIL("file must name one of the world's files");
-    Path copy = {""};
+    FileName copy = {""};
     const bool keeps = *http_word(request, "keep") && document->is_unsaved;
-    TRY(keeps ? desk_keep_both(document, &copy) : document_revert(document));
+    TRY(keeps ? workspace_keep_both(document, &copy) : document_revert(document));
     add_state(studio, &request->reply);
     text_add(&request->reply, ", \"copy\": ");
     text_add_json(&request->reply, copy.text);
@@ -101,17 +103,17 @@ static Status revert(void *studio, Request *request) {
     return OK;
 }
 
-static Status send_world_file(void *studio, Request *request) {
+static Status send_world_file(void *studio, HttpRequest *request) {
     (void)studio;
     return http_send_file(request, ".", request->path + strlen(WORLD_PREFIX));
 }
 
-static Status send_page(void *studio, Request *request) {
+static Status send_page(void *studio, HttpRequest *request) {
     return http_send_file(request, ((Studio *)studio)->page_folder,
                           request->path[1] ? request->path + 1 : "index.html");
 }
 
-const Route STUDIO_ROUTES[] = {
+const HttpRoute STUDIO_ROUTES[] = {
     {"/api/state", studio_send_state, false, 0},
     {"/api/pixels", send_pixels, false, 0},
     {"/api/job", studio_follow, false, 0},
@@ -124,7 +126,7 @@ const Route STUDIO_ROUTES[] = {
     {"/api/revert", revert, true, 0},
     {"/api/make", studio_make, true, MAX_WORDS_BYTES},
     {"/api/cancel", studio_cancel, true, 0},
-    {"/api/foretell", studio_foretell, true, MAX_WORDS_BYTES},
+    {"/api/foretell", studio_predict, true, MAX_WORDS_BYTES},
     {"/api/plan-export", studio_plan_export, true, MAX_WORDS_BYTES},
     {"/api/start", studio_start_world, true, MAX_PICTURE_BYTES / 4},
     {WORLD_PREFIX, send_world_file, false, 0},

@@ -14,7 +14,7 @@ static const struct {
     const char *name, *folder;
 } PLACES[LANES] = {{"draft", DRAFT_FOLDER}, {"plan", STUDIO_FOLDER "/plan"}, {"bake", "out"}};
 
-static Status find_lane(const Request *request, int *lane) {
+static Status find_lane(const HttpRequest *request, int *lane) {
     for (*lane = 0; *lane < LANES; ++*lane)
         if (strcmp(http_word(request, "lane"), PLACES[*lane].name) == 0)
             return OK;
@@ -22,7 +22,7 @@ static Status find_lane(const Request *request, int *lane) {
 }
 
 /* The draft's planet.json has larger cells, and does without stepping in time. */
-static Status write_draft_planet(const Document *planet, double cell_m, Path *path) {
+static Status write_draft_planet(const Document *planet, double cell_m, FileName *path) {
     const Digits cell = digits_of_double(cell_m);
     const char *const changes[][2] = {{"/cell_m", cell.text},
                                       {"/sculpt", NULL},
@@ -46,10 +46,11 @@ static Status write_draft_planet(const Document *planet, double cell_m, Path *pa
     return status;
 }
 
-static Status name_stand_ins(Studio *studio, const Request *request, int lane, Path flags[ROLES]) {
+static Status name_stand_ins(Studio *studio, const HttpRequest *request, int lane,
+                             FileName flags[ROLES]) {
     for (int i = 0; i < ROLES; i++) {
-        Document *document = &studio->desk.documents[i];
-        Path path;
+        Document *document = &studio->workspace.documents[i];
+        FileName path;
         double cell_m;
         if (lane == LANE_DRAFT && i == PLANET) {
             TRY(http_number(request, "cell_m", FRAME_MIN_CELL_M, FRAME_MAX_CELL_M, &cell_m));
@@ -65,11 +66,11 @@ static Status name_stand_ins(Studio *studio, const Request *request, int lane, P
 }
 
 /* The body names the targets, a line each. */
-Status studio_make(void *context, Request *request) {
+Status studio_make(void *context, HttpRequest *request) {
     Studio *studio = context;
     int lane;
     TRY(find_lane(request, &lane));
-    const Path out = path_of("OUT=%s", PLACES[lane].folder);
+    const FileName out = path_of("OUT=%s", PLACES[lane].folder);
     const char *argv[5 + ROLES + MAX_TARGETS] = {studio->graben, "make", out.text};
     int count = 3;
     if (*http_word(request, "dry"))
@@ -80,7 +81,7 @@ Status studio_make(void *context, Request *request) {
             !guard_is_plain_path(target))
             return FAIL("the body must be a few targets of graben make, a line each");
     }
-    Path flags[ROLES] = {0};
+    FileName flags[ROLES] = {0};
     if (lane != LANE_BAKE) {
         job_cancel(&studio->jobs[lane]); /* what it is making is out of date */
         TRY(name_stand_ins(studio, request, lane, flags));
@@ -94,7 +95,7 @@ Status studio_make(void *context, Request *request) {
 }
 
 /* Waits a moment for the job to end, and gives the whole lines of its log after `from`. */
-Status studio_follow(void *studio, Request *request) {
+Status studio_follow(void *studio, HttpRequest *request) {
     int lane;
     double from;
     TRY(find_lane(request, &lane));
@@ -115,7 +116,7 @@ Status studio_follow(void *studio, Request *request) {
     return OK;
 }
 
-Status studio_cancel(void *studio, Request *request) {
+Status studio_cancel(void *studio, HttpRequest *request) {
     int lane;
     TRY(find_lane(request, &lane));
     job_cancel(&((Studio *)studio)->jobs[lane]);
@@ -123,7 +124,7 @@ Status studio_cancel(void *studio, Request *request) {
     return OK;
 }
 
-Status studio_send_product(void *studio, Request *request) {
+Status studio_send_product(void *studio, HttpRequest *request) {
     (void)studio;
     int lane;
     TRY(find_lane(request, &lane));
@@ -165,7 +166,7 @@ static Status add_layer(const Grid *grid, const char *name, Text *reply) {
     return OK;
 }
 
-Status studio_send_layer(void *studio, Request *request) {
+Status studio_send_layer(void *studio, HttpRequest *request) {
     TRY(studio_send_product(studio, request));
     Grid grid = {0};
     Status status = grid_read(request->file, &grid);

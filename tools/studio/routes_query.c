@@ -11,7 +11,7 @@ enum { MAX_FLAGS = 1024 };
 
 /* Runs `argv` with the body's lines added. Each is one of the `known` flags, with or without "="
  * and numbers. */
-static Status ask_with_flags(const char **argv, const char *const *known, Request *request) {
+static Status ask_with_flags(const char **argv, const char *const *known, HttpRequest *request) {
     int count = 0;
     while (argv[count])
         count++;
@@ -28,14 +28,14 @@ static Status ask_with_flags(const char **argv, const char *const *known, Reques
     return job_ask(argv, "", &request->reply);
 }
 
-Status studio_foretell(void *studio, Request *request) {
+Status studio_predict(void *studio, HttpRequest *request) {
     static const char *const known[] = {"--ground", NULL};
     const char *argv[MAX_FLAGS] = {((Studio *)studio)->graben, "plan", "--json",
                                    file_exists(PLAN_FLAGS) ? "@" PLAN_FLAGS : NULL};
     return ask_with_flags(argv, known, request);
 }
 
-Status studio_plan_export(void *studio, Request *request) {
+Status studio_plan_export(void *studio, HttpRequest *request) {
     static const char *const engines[] = {"unreal", "unity", "godot", "jolt"};
     static const char *const known[] = {"--window-m",    "--spacing-m",    "--size",
                                         "--elevation-m", "--latitude-deg", NULL};
@@ -51,14 +51,14 @@ Status studio_plan_export(void *studio, Request *request) {
 
 /* graben init, which replaces nothing: of the demo, an invented map, or a picture. That is the
  * body, or else the folder's own painting. */
-Status studio_start_world(void *context, Request *request) {
+Status studio_start_world(void *context, HttpRequest *request) {
     Studio *studio = context;
     const char *from = http_word(request, "from");
     double width_km, seed;
     TRY(http_number(request, "width_km", 0.1, 1e6, &width_km));
     TRY(http_number(request, "seed", 0, 1e15, &seed));
-    const Path width = path_of("--width-km=%s", digits_of_double(width_km).text);
-    const Path chance = path_of("--seed=%.0f", seed);
+    const FileName width = path_of("--width-km=%s", digits_of_double(width_km).text);
+    const FileName chance = path_of("--seed=%.0f", seed);
     const char *source = strcmp(from, "random") == 0    ? "--random"
                          : strcmp(from, "picture") != 0 ? NULL
                          : request->body.count          ? "--painting=" UPLOAD

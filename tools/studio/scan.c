@@ -57,16 +57,16 @@ static const char *skip_value(const char *at, const char *end, int depth);
 
 static const char *skip_member(const char *at, const char *end, bool has_key, int depth,
                                Member *member) {
-    member->lead = (Span){at, skip_space(at, end)};
+    member->lead = (TextSpan){at, skip_space(at, end)};
     at = member->lead.end;
-    member->key = (Span){at, has_key ? skip_string(at, end) : at};
+    member->key = (TextSpan){at, has_key ? skip_string(at, end) : at};
     if (has_key) {
         at = skip_space(member->key.end, end);
         if (!is_among(at, end, ":"))
             return NULL;
         at = skip_space(at + 1, end);
     }
-    member->value = (Span){at, skip_value(at, end, depth)};
+    member->value = (TextSpan){at, skip_value(at, end, depth)};
     return member->value.end;
 }
 
@@ -92,12 +92,12 @@ static const char *skip_value(const char *at, const char *end, int depth) {
     return is_among(at, end, "\"") ? skip_string(at, end) : skip_number(at, end);
 }
 
-Span scan_document(Span text, int depth) {
+TextSpan scan_document(TextSpan text, int depth) {
     const char *start = skip_space(text.start, text.end), *end = skip_value(start, text.end, depth);
-    return end && skip_space(end, text.end) == text.end ? (Span){start, end} : (Span){0};
+    return end && skip_space(end, text.end) == text.end ? (TextSpan){start, end} : (TextSpan){0};
 }
 
-bool scan_next_member(Span container, Member *member) {
+bool scan_next_member(TextSpan container, Member *member) {
     const char *end = container.end;
     const char *at = member->value.end ? skip_space(member->value.end, end) : container.start;
     return at + 1 < end && skip_space(at + 1, end) + 1 < end &&
@@ -128,7 +128,7 @@ static size_t unescape(const char **at, char bytes[4]) {
     return count;
 }
 
-bool scan_key_is(Span key, const char *name, size_t length) {
+bool scan_key_is(TextSpan key, const char *name, size_t length) {
     for (const char *at = key.start + 1; at < key.end - 1;) {
         char bytes[4] = {*at++};
         const size_t count = bytes[0] == '\\' ? unescape(&at, bytes) : 1;

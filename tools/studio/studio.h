@@ -10,28 +10,28 @@
 enum { LANE_DRAFT, LANE_PLAN, LANE_BAKE, LANES };
 
 typedef struct {
-    Desk desk;
+    Workspace workspace;
     Job jobs[LANES];
     const Guard *guard;
     const char *graben, *page_folder, *world_folder;
 } Studio;
 
-extern const Route STUDIO_ROUTES[];
+extern const HttpRoute STUDIO_ROUTES[];
 
 /* The handlers of building.c. */
-Status studio_make(void *context, Request *request);
-Status studio_follow(void *studio, Request *request);
-Status studio_cancel(void *studio, Request *request);
-Status studio_send_product(void *studio, Request *request);
-Status studio_send_layer(void *studio, Request *request);
+Status studio_make(void *context, HttpRequest *request);
+Status studio_follow(void *studio, HttpRequest *request);
+Status studio_cancel(void *studio, HttpRequest *request);
+Status studio_send_product(void *studio, HttpRequest *request);
+Status studio_send_layer(void *studio, HttpRequest *request);
 
 /* The handlers of asking.c. */
-Status studio_foretell(void *studio, Request *request);
-Status studio_plan_export(void *studio, Request *request);
-Status studio_start_world(void *context, Request *request);
+Status studio_predict(void *studio, HttpRequest *request);
+Status studio_plan_export(void *studio, HttpRequest *request);
+Status studio_start_world(void *context, HttpRequest *request);
 
 /* Answers with the files and the jobs as they now are. */
-Status studio_send_state(void *studio, Request *request);
+Status studio_send_state(void *studio, HttpRequest *request);
 
 #define DRAFT_FOLDER STUDIO_FOLDER "/draft"
 

@@ -10,63 +10,67 @@ static const struct {
                   {"sculpt", "studio-sculpt.png"}, {"legend", "legend.json"},
                   {"marks", "marks.json"},         {"planet", "planet.json"}};
 
-Document *desk_find(Desk *desk, const char *role) {
+Document *workspace_find(Workspace *workspace, const char *role) {
     for (int i = 0; i < ROLES; i++)
         if (strcmp(role, FILES[i].role) == 0)
-            return &desk->documents[i];
+            return &workspace->documents[i];
     return NULL;
 }
 
-static Status rename_document(Desk *desk, Document *document, const char *name) {
+static Status rename_document(Workspace *workspace, Document *document, const char *name) {
     if (strcmp(name, document->name.text) == 0)
         return OK;
     if (document->is_unsaved)
         return FAIL("planet.json now names %s, but %s has unsaved work; save or discard that", name,
                     document->name.text);
-    for (const Document *other = desk->documents; other < desk->documents + ROLES; other++)
+    for (const Document *other = workspace->documents; other < workspace->documents + ROLES;
+         other++)
         if (strcmp(name, other->name.text) == 0)
             return FAIL("%s cannot be both the %s and the %s", name, other->role, document->role);
     return document_open(document, name);
 }
 
 /* While planet.json does not parse, the names stay, and the draft reports the fault. */
-static Status follow_names(Desk *desk) {
-    const Document *planet = &desk->documents[PLANET];
-    if (desk->named_by.count && text_equal(&desk->named_by, &planet->text) && !desk->trouble.failed)
+static Status follow_names(Workspace *workspace) {
+    const Document *planet = &workspace->documents[PLANET];
+    if (workspace->named_by.count && text_equal(&workspace->named_by, &planet->text) &&
+        !workspace->trouble.failed)
         return OK;
-    desk->named_by.count = 0;
-    text_add(&desk->named_by, "%s", text_string(&planet->text));
+    workspace->named_by.count = 0;
+    text_add(&workspace->named_by, "%s", text_string(&planet->text));
     Text lines = {0};
-    const char *const argv[] = {"jq", "-r", "-f", desk->names_program, NULL};
+    const char *const argv[] = {"jq", "-r", "-f", workspace->names_program, NULL};
     const bool parses = !job_ask(argv, skip_bom(text_string(&planet->text)), &lines).failed;
     char *rest = parses && lines.count ? lines.items : (char[]){0};
     Status status = OK;
     for (int i = 0; i < PLANET && !status.failed; i++) {
         const char *name = next_field(&rest, '\n');
-        if (parses || !desk->documents[i].name.text[0])
-            status = rename_document(desk, &desk->documents[i], *name ? name : FILES[i].usual_name);
+        if (parses || !workspace->documents[i].name.text[0])
+            status = rename_document(workspace, &workspace->documents[i],
+                                     *name ? name : FILES[i].usual_name);
     }
     list_free(&lines);
     return status;
 }
 
-Status desk_open(Desk *desk) {
+Status workspace_open(Workspace *workspace) {
     for (int i = 0; i < ROLES; i++)
-        desk->documents[i] = (Document){
+        workspace->documents[i] = (Document){
             .role = FILES[i].role, .is_picture = i < LEGEND, .canvas.is_heights = i == SCULPT};
-    TRY(document_open(&desk->documents[PLANET], FILES[PLANET].usual_name));
-    return follow_names(desk);
+    TRY(document_open(&workspace->documents[PLANET], FILES[PLANET].usual_name));
+    return follow_names(workspace);
 }
 
-void desk_watch(Desk *desk, bool fully) {
-    document_watch(&desk->documents[PLANET], fully);
-    desk->trouble = follow_names(desk);
+void workspace_watch(Workspace *workspace, bool fully) {
+    document_watch(&workspace->documents[PLANET], fully);
+    workspace->trouble = follow_names(workspace);
     for (int i = 0; i < PLANET; i++)
-        document_watch(&desk->documents[i], fully);
+        document_watch(&workspace->documents[i], fully);
 }
 
-static Status refuse_conflicts(Desk *desk) {
-    for (Document *document = desk->documents; document < desk->documents + ROLES; document++) {
+static Status refuse_conflicts(Workspace *workspace) {
+    for (Document *document = workspace->documents; document < workspace->documents + ROLES;
+         document++) {
         document_watch(document, document->is_unsaved);
         if (document->in_conflict)
             return FAIL("%s has changed on disk since you began on it, so nothing was saved",
@@ -75,16 +79,16 @@ static Status refuse_conflicts(Desk *desk) {
     return OK;
 }
 
-static Status stage_and_commit(Desk *desk, Text *contents, Staged *staged) {
-    Document *documents = desk->documents;
-    TRY(refuse_conflicts(desk));
+static Status stage_and_commit(Workspace *workspace, Text *contents, Staged *staged) {
+    Document *documents = workspace->documents;
+    TRY(refuse_conflicts(workspace));
     for (int i = 0; i < ROLES; i++) {
         if (documents[i].is_unsaved)
             TRY(document_content(&documents[i], &contents[i]));
         if (documents[i].is_unsaved && !text_equal(&contents[i], &documents[i].base))
             TRY(file_stage(documents[i].name.text, &contents[i], &staged[i]));
     }
-    TRY(refuse_conflicts(desk)); /* again, since a large picture takes a while to compress */
+    TRY(refuse_conflicts(workspace)); /* again, since a large picture takes a while to compress */
     for (int i = 0; i < ROLES; i++) {
         if (staged[i].temporary.text[0])
             TRY(file_commit(&staged[i]));
@@ -94,10 +98,10 @@ static Status stage_and_commit(Desk *desk, Text *contents, Staged *staged) {
     return OK;
 }
 
-Status desk_save(Desk *desk) {
+Status workspace_save(Workspace *workspace) {
     Text contents[ROLES] = {0};
     Staged staged[ROLES] = {0};
-    const Status status = stage_and_commit(desk, contents, staged);
+    const Status status = stage_and_commit(workspace, contents, staged);
     for (int i = 0; i < ROLES; i++) {
         file_abandon(&staged[i]);
         list_free(&contents[i]);
@@ -105,7 +109,7 @@ Status desk_save(Desk *desk) {
     return status;
 }
 
-Status desk_keep_both(Document *document, Path *copy) {
+Status workspace_keep_both(Document *document, FileName *copy) {
     const char *name = document->name.text, *dot = strrchr(name, '.');
     const char *suffix = dot && !strchr(dot, '/') ? dot : name + strlen(name);
     *copy = path_of("%.*s.mine%s", (int)(suffix - name), name, suffix);
@@ -118,11 +122,11 @@ Status desk_keep_both(Document *document, Path *copy) {
     return status.failed ? status : document_revert(document);
 }
 
-void desk_add_json(const Desk *desk, Text *json) {
-    Status trouble = desk->trouble;
+void workspace_add_json(const Workspace *workspace, Text *json) {
+    Status trouble = workspace->trouble;
     text_add(json, "\"files\": {");
-    for (const Document *d = desk->documents; d < desk->documents + ROLES; d++) {
-        text_add(json, "%s\"%s\": {\"name\": ", d > desk->documents ? ", " : "", d->role);
+    for (const Document *d = workspace->documents; d < workspace->documents + ROLES; d++) {
+        text_add(json, "%s\"%s\": {\"name\": ", d > workspace->documents ? ", " : "", d->role);
         text_add_json(json, d->name.text);
         text_add(json, ", \"unsaved\": %s, \"conflict\": %s, \"version\": \"%x.%lld\"",
                  d->is_unsaved ? "true" : "false", d->in_conflict ? "true" : "false", d->base_sum,

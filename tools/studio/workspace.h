@@ -12,23 +12,23 @@ typedef struct {
     const char *names_program; /* the path of studio.jq */
     Text named_by;             /* the planet.json that the names were last read from */
     Status trouble;
-} Desk;
+} Workspace;
 
-Status desk_open(Desk *desk);
+Status workspace_open(Workspace *workspace);
 
 /* NULL if there is no such role. */
-Document *desk_find(Desk *desk, const char *role);
+Document *workspace_find(Workspace *workspace, const char *role);
 
 /* Follows changes to the files, and to the names that planet.json gives them. */
-void desk_watch(Desk *desk, bool fully);
+void workspace_watch(Workspace *workspace, bool fully);
 
 /* Writes every unsaved file, or none: not if any is in conflict. */
-Status desk_save(Desk *desk);
+Status workspace_save(Workspace *workspace);
 
 /* Saves a document's work under a new name, which it gives, and then takes up the file. */
-Status desk_keep_both(Document *document, Path *copy);
+Status workspace_keep_both(Document *document, FileName *copy);
 
 /* The members of a JSON object that tells the page all this. */
-void desk_add_json(const Desk *desk, Text *json);
+void workspace_add_json(const Workspace *workspace, Text *json);
 
 #endif

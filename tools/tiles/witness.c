@@ -62,12 +62,12 @@ Status witness_add_decal(Text *text, const Frame *frame, const Decal *decal) {
     return list_status(text);
 }
 
-void witness_add_stretches(Text *text, const List *stretches) {
+void witness_add_segments(Text *text, const List *segments) {
     uint64_t sum = 0;
-    for (int64_t i = 0; i < stretches->count; i++) {
-        const Stretch *stretch = (const Stretch *)stretches->items + i;
-        sum += fold(checksum_of(&stretch->from, offsetof(ChannelEnd, reach)) * 0x100000001U,
-                    checksum_of(&stretch->to, offsetof(ChannelEnd, reach)));
+    for (int64_t i = 0; i < segments->count; i++) {
+        const ChannelSegment *segment = (const ChannelSegment *)segments->items + i;
+        sum += fold(checksum_of(&segment->from, offsetof(ChannelEnd, reach)) * 0x100000001U,
+                    checksum_of(&segment->to, offsetof(ChannelEnd, reach)));
     }
     text_add(text, "rivers %016llx\n", (unsigned long long)sum);
 }

@@ -14,6 +14,6 @@ void witness_add_layer(Text *text, const Frame *source, const Layer *layer, Core
 Status witness_add_decal(Text *text, const Frame *frame, const Decal *decal);
 
 /* Ids are left out, since a change anywhere in the world renumbers the reaches. */
-void witness_add_stretches(Text *text, const List *stretches);
+void witness_add_segments(Text *text, const List *segments);
 
 #endif

@@ -11,8 +11,8 @@
 
 #define MAX_FILE_BYTES ((int64_t)1 << 33)
 
-static void add_blockers(const Mosaic *ground, Tread *tread) {
-    const Posts at = posts_of_frame(&tread->frame);
+static void add_blockers(const Mosaic *ground, Walkable *walkable) {
+    const Posts at = posts_of_frame(&walkable->frame);
     const double half_m = at.step_m * (double)max_i64(at.width, at.height) / 2;
     const double east_m = at.step_m * (double)(2 * at.column + at.width) / 2;
     const double north_m = at.north_m - at.step_m * (double)(2 * at.row + at.height) / 2;
@@ -25,7 +25,7 @@ static void add_blockers(const Mosaic *ground, Tread *tread) {
             const Instance *item = (const Instance *)near.items.items + i;
             const double blocks_m = ((const InstanceKind *)near.kinds.items)[item->kind].blocks_m;
             if (blocks_m > 0)
-                tread_block(tread, item->east_m, item->north_m, blocks_m * item->scale);
+                walkable_block(walkable, item->east_m, item->north_m, blocks_m * item->scale);
         }
         instances_free(&near);
     }
@@ -49,27 +49,27 @@ static Text read_whole(const char *path) {
     return text;
 }
 
-void walkway_add(Mosaic *ground, const Frame *window, bool blockers, Regions *regions) {
-    Tread tread = {0};
+void walk_output_add(Mosaic *ground, const Frame *window, bool blockers, Regions *regions) {
+    Walkable walkable = {0};
     List runs = {0};
     Text pbm = {0};
-    check(tread_read(ground, *window, &regions->gait, &tread));
+    check(walkable_read(ground, *window, &regions->gait, &walkable));
     if (blockers)
-        add_blockers(ground, &tread);
+        add_blockers(ground, &walkable);
     const int64_t bytes = ceil_div(window->width, 8) * window->height;
     text_add(&pbm, "P4\n%lld %lld\n", (long long)window->width, (long long)window->height);
     list_reserve(&pbm, bytes, 1);
     check(list_status(&pbm));
-    tread_pack(&tread, (uint8_t *)pbm.items + pbm.count);
+    walkable_pack(&walkable, (uint8_t *)pbm.items + pbm.count);
     bundle_put(tool_format("%s.pbm", walk_window_name(window).text), pbm.items, pbm.count + bytes);
-    check(regions_add(regions, &tread, &runs));
+    check(regions_add(regions, &walkable, &runs));
     write_runs(runs_name(window), runs.items, (size_t)runs.count * sizeof(OpenRun));
     list_free(&runs);
     list_free(&pbm);
-    pool_free(&tread.pool);
+    pool_free(&walkable.pool);
 }
 
-void walkway_finish(const Frame *window, const Regions *regions) {
+void walk_output_finish(const Frame *window, const Regions *regions) {
     const char *name = runs_name(window);
     Text file = read_whole(bundle_path(name));
     OpenRun *runs = file.items;
@@ -106,7 +106,7 @@ static bool runs_cover_bits(const Text *file, Text *pbm) {
     return !left;
 }
 
-bool walkway_check(const char *folder) {
+bool walk_output_check(const char *folder) {
     static List entries;
     bool sound = true;
     if (!bundle_read_ledger(folder, &entries))

@@ -5,12 +5,12 @@
 #include "tile/walk/regions.h"
 
 /* Reads one window, adds it to the regions, and writes its bits and its runs. */
-void walkway_add(Mosaic *ground, const Frame *window, bool blockers, Regions *regions);
+void walk_output_add(Mosaic *ground, const Frame *window, bool blockers, Regions *regions);
 
 /* After regions_finish: gives the window's runs their regions in place of their patches. */
-void walkway_finish(const Frame *window, const Regions *regions);
+void walk_output_finish(const Frame *window, const Regions *regions);
 
 /* Whether the runs of a finished folder cover exactly its bits. It warns of each that does not. */
-bool walkway_check(const char *folder);
+bool walk_output_check(const char *folder);
 
 #endif

@@ -7,68 +7,67 @@
 int64_t web_count(const Pyramid *pyramid) {
     const double *window_m = pyramid->window_m;
     for (int axis = 0; axis < 2; axis++)
-        if (window_m[axis] < -SLIPPY_REACH_M ||
-            window_m[axis] + window_m[axis + 2] > SLIPPY_REACH_M)
+        if (window_m[axis] < -XYZ_REACH_M || window_m[axis] + window_m[axis + 2] > XYZ_REACH_M)
             die("a web map reaches %.0f km from the world's corner; give a --window-m within that",
-                SLIPPY_REACH_M / 1000);
+                XYZ_REACH_M / 1000);
     int64_t count = 0;
     for (int64_t zoom = pyramid->min_zoom; zoom <= pyramid->max_zoom; zoom++)
-        if ((count += slippy_count(window_m, zoom)) > WEB_MAX_TILES)
+        if ((count += xyz_count(window_m, zoom)) > WEB_MAX_TILES)
             die("zoom %lld takes it past %d tiles; give --max-zoom %lld, or a smaller --window-m",
                 (long long)zoom, WEB_MAX_TILES, (long long)zoom - 1);
     return count;
 }
 
-static Slip tile_at(const Pyramid *pyramid, int64_t index) {
+static XyzTile tile_at(const Pyramid *pyramid, int64_t index) {
     int64_t zoom = pyramid->min_zoom;
-    for (; index >= slippy_count(pyramid->window_m, zoom); zoom++)
-        index -= slippy_count(pyramid->window_m, zoom);
-    return slippy_tile(pyramid->window_m, zoom, index);
+    for (; index >= xyz_count(pyramid->window_m, zoom); zoom++)
+        index -= xyz_count(pyramid->window_m, zoom);
+    return xyz_tile(pyramid->window_m, zoom, index);
 }
 
-static void put_tile(Mosaic *ground, const double window_m[4], Slip tile, Look look,
+static void put_tile(Mosaic *ground, const double window_m[4], XyzTile tile, Look look,
                      double range_m[2]) {
     Pool pool = {0};
-    Picture picture = {.width = SLIPPY_SIDE, .height = SLIPPY_SIDE, .channels = 3, .bits = 8};
-    picture.pixels = POOL_ARRAY(&pool, uint8_t, 4 * SLIPPY_PIXELS);
+    Picture picture = {.width = XYZ_SIDE, .height = XYZ_SIDE, .channels = 3, .bits = 8};
+    picture.pixels = POOL_ARRAY(&pool, uint8_t, 4 * XYZ_PIXELS);
     check(pool_status(&pool));
-    check(slippy_terrarium(ground, window_m, tile, picture.pixels, range_m));
-    bundle_put_picture(slippy_name("terrarium", tile).text, &picture);
-    check(slippy_colors(ground, window_m, tile, look, picture.pixels));
+    check(xyz_terrarium(ground, window_m, tile, picture.pixels, range_m));
+    bundle_put_picture(xyz_name("terrarium", tile).text, &picture);
+    check(xyz_colors(ground, window_m, tile, look, picture.pixels));
     picture.channels = 4;
-    bundle_put_picture(slippy_name("color", tile).text, &picture);
+    bundle_put_picture(xyz_name("color", tile).text, &picture);
     pool_free(&pool);
 }
 
 void web_put_tiles(Mosaic *ground, const Pyramid *pyramid, Look look, double range_m[2]) {
     const int64_t count = web_count(pyramid);
     double low_m = INFINITY, high_m = -INFINITY;
-    PARALLEL_JOBS_WITH(count * SLIPPY_PIXELS, reduction(min : low_m) reduction(max : high_m))
+    PARALLEL_JOBS_WITH(count * XYZ_PIXELS, reduction(min : low_m) reduction(max : high_m))
     for (int64_t i = 0; i < count; i++) {
         double seen_m[2] = {low_m, high_m};
         put_tile(ground, pyramid->window_m, tile_at(pyramid, i), look, seen_m);
         low_m = seen_m[0];
         high_m = seen_m[1];
         if (omp_get_thread_num() == 0)
-            report_progress((double)i / (double)count);
+            show_progress((double)i / (double)count);
     }
-    report_progress(1);
+    show_progress(1);
     range_m[0] = low_m;
     range_m[1] = high_m;
 }
 
-static void check_heights(Mosaic *source, Slip tile, const Picture *picture, Pool *pool) {
-    float *wanted = POOL_ARRAY(pool, float, SLIPPY_PIXELS);
+static void check_heights(Mosaic *source, XyzTile tile, const Picture *picture, Pool *pool) {
+    float *wanted = POOL_ARRAY(pool, float, XYZ_PIXELS);
     check(pool_status(pool));
-    check(mosaic_values(source, "height", slippy_posts(tile), wanted));
-    for (int64_t i = 0; i < SLIPPY_PIXELS; i++) {
+    check(mosaic_values(source, "height", xyz_posts(tile), wanted));
+    for (int64_t i = 0; i < XYZ_PIXELS; i++) {
         const uint8_t *rgb = picture->pixels + 4 * i;
         const double height_m =
             (rgb[0] << 16 | rgb[1] << 8 | rgb[2]) * TERRARIUM_STEP_M - TERRARIUM_OFFSET_M;
         if (fabs(height_m - (isnan(wanted[i]) ? 0 : wanted[i])) > TERRARIUM_STEP_M / 2 + 1e-9) {
             scene_fault("%s: column %d, row %d is at %.7g m, and the source at %.7g m",
-                        slippy_name("terrarium", tile).text, (int)(i % SLIPPY_SIDE),
-                        (int)(i / SLIPPY_SIDE), height_m, wanted[i]);
+                        xyz_name("terrarium", tile).text, (int)(i % XYZ_SIDE), (int)(i / XYZ_SIDE),
+                        height_m, wanted[i]);
             return;
         }
     }
@@ -80,21 +79,21 @@ int web_check(const char *folder, const char *source_path) {
     char *words = tool_format("%s %s", json_lines(answer, "ground"), json_lines(answer, "zooms"));
     double n[7];
     scene_numbers(&words, COUNT_OF(n), n, path);
-    if (n[5] < 0 || n[5] > n[6] || n[6] > SLIPPY_MAX_ZOOM || n[3] <= 0 || n[4] <= 0)
+    if (n[5] < 0 || n[5] > n[6] || n[6] > XYZ_MAX_ZOOM || n[3] <= 0 || n[4] <= 0)
         die("%s: its zooms or its window make no sense; export it again", path);
     const Pyramid pyramid = {{n[1], n[2], n[3], n[4]}, (int64_t)n[5], (int64_t)n[6]};
     const int64_t count = web_count(&pyramid);
-    Mosaic *source = scene_open_source(source_path, n[0]);
-    PARALLEL_JOBS(count * SLIPPY_PIXELS)
+    Mosaic *source = scene_open_ground(source_path, n[0]);
+    PARALLEL_JOBS(count * XYZ_PIXELS)
     for (int64_t i = 0; i < count; i++) {
-        const Slip tile = tile_at(&pyramid, i);
+        const XyzTile tile = tile_at(&pyramid, i);
         Pool pool = {0};
         Picture picture;
-        if (scene_read_picture(folder, slippy_name("terrarium", tile).text, SLIPPY_SIDE,
-                               SLIPPY_SIDE, &pool, &picture) &&
+        if (scene_read_picture(folder, xyz_name("terrarium", tile).text, XYZ_SIDE, XYZ_SIDE, &pool,
+                               &picture) &&
             source)
             check_heights(source, tile, &picture, &pool);
-        scene_read_picture(folder, slippy_name("color", tile).text, SLIPPY_SIDE, SLIPPY_SIDE, &pool,
+        scene_read_picture(folder, xyz_name("color", tile).text, XYZ_SIDE, XYZ_SIDE, &pool,
                            &picture);
         pool_free(&pool);
     }

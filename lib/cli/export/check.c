@@ -103,8 +103,8 @@ static bool print_rules(const Command *command, const Verifier *verifier, int ru
             rule >= EXPORT_HEIGHTS && !region->ground ? "it needs --source"
             : rule == EXPORT_SEAMS && (region->side == region->stride || region_tiles(region) == 1)
                 ? "there are none"
-            : rule == EXPORT_PAINT && region->quota.limit ? "a limit on layers changed the paint"
-                                                          : NULL;
+            : rule == EXPORT_PAINT && region->limits.limit ? "a limit on layers changed the paint"
+                                                           : NULL;
         passes &= !faults->count;
         if (faults->count)
             text_add(text, "FAIL  %s: %lld %s: %s\n", said, (long long)faults->count,
@@ -123,7 +123,7 @@ static bool print_rules(const Command *command, const Verifier *verifier, int ru
 static bool run_own_check(const Command *command, const char *kind, const char *source) {
     if (!*kind || kind[strspn(kind, LAYER_NAME_LETTERS)])
         die("%s/" BUNDLE_LEDGER " names no kind of export", root);
-    const char *argv[6] = {handover_program(kind), tool_format("--check=%s", root)};
+    const char *argv[6] = {delegate_path(kind), tool_format("--check=%s", root)};
     int count = 2, status;
     if (source)
         argv[count++] = tool_format("--source=%s", source);
@@ -192,9 +192,8 @@ bool picture_check(const Command *command, const char *path, const char *source,
     double all_m[4];
     layout_window_of(mosaic_frame(ground), all_m);
     read_atlas_window(path, all_m);
-    Agreement found;
-    check_in(path,
-             agreement_measure(&picture, ground, isnan(window_m[0]) ? all_m : window_m, &found));
+    PictureMatch found;
+    check_in(path, picture_match(&picture, ground, isnan(window_m[0]) ? all_m : window_m, &found));
     const bool passes = fmin(found.overall, found.shore) >= least_share;
     Text *text = tool_array(1, sizeof *text);
     if (!passes || !command->quiet)

@@ -48,9 +48,9 @@ static bool read_region(Verifier *verifier, char *words) {
     region->size = region->side + region->is_joined;
     region->columns = next_whole(&words, 1, REGION_MAX_TILES);
     region->rows = next_whole(&words, 1, REGION_MAX_TILES / region->columns);
-    region->material_count = (int)next_whole(&words, 1, QUOTA_MATERIALS);
-    region->quota.limit =
-        (int)next_whole(&words, 0, region->engine->chunk_quads ? QUOTA_MATERIALS : 0);
+    region->material_count = (int)next_whole(&words, 1, LIMIT_MATERIALS);
+    region->limits.limit =
+        (int)next_whole(&words, 0, region->engine->chunk_quads ? LIMIT_MATERIALS : 0);
     region->spacing_m = next_real(&words);
     region->east_m = next_real(&words);
     region->north_m = next_real(&words);
@@ -76,9 +76,9 @@ static bool read_region(Verifier *verifier, char *words) {
     return !legal.failed;
 }
 
-static TilePlace read_place(Verifier *verifier, int64_t index, char *words) {
+static TileIndex read_place(Verifier *verifier, int64_t index, char *words) {
     const Region *region = &verifier->region;
-    const TilePlace tile = region_tile(region, index);
+    const TileIndex tile = region_tile(region, index);
     if (next_real(&words) != (double)tile.x || next_real(&words) != (double)tile.y ||
         tile.y >= region->rows)
         die("%s: its tiles do not make up %lld x %lld; export it again", manifest,
@@ -143,7 +143,7 @@ void export_verify_region(Verifier *verifier, const char *folder, const List *en
         char *words = next_field(&rest, '\n');
         if (strcmp(next_field(&words, ' '), "tile") != 0)
             die("%s: some of its tiles are missing; export it again", manifest);
-        const TilePlace tile = read_place(verifier, index, words);
+        const TileIndex tile = read_place(verifier, index, words);
         Raster rasters[REGION_MAX_RASTERS];
         int count = 0;
         for (; strncmp(rest, "file ", 5) == 0 && count < REGION_MAX_RASTERS; count++) {
@@ -153,6 +153,6 @@ void export_verify_region(Verifier *verifier, const char *folder, const List *en
                              FAIL("%s is not in " BUNDLE_LEDGER, rasters[count].name));
         }
         check(verify_tile(verifier, tile, rasters, count));
-        report_progress((double)(index + 1) / (double)region_tiles(region));
+        show_progress((double)(index + 1) / (double)region_tiles(region));
     }
 }

@@ -49,7 +49,7 @@ static const Option shared_options[] = {
      "a table from graben rivers, for splines; by default a build's own"},
     {"roads", OPTION_PATH(&roads, "FILE"),
      "GeoJSON with roads, for splines; by default a build's own"},
-    SOURCE_OPTIONS,
+    GROUND_OPTIONS,
     {"dry-run", OPTION_FLAG(&dry_run), "print what the export would hold, and write nothing"},
     {"json", OPTION_FLAG(&as_json), "print the dry run as JSON"},
     {"latitude-deg", OPTION_REALS(latitude_deg, "SOUTH,NORTH", -90, 90),
@@ -57,7 +57,7 @@ static const Option shared_options[] = {
 };
 
 static const Option chunk_options[] = {
-    {"max-layers", OPTION_INTEGER(&max_layers, 1, QUOTA_MATERIALS),
+    {"max-layers", OPTION_INTEGER(&max_layers, 1, LIMIT_MATERIALS),
      "the most materials in one Unreal component or Unity tile; by default all"},
     {"keep", OPTION_TEXTS(&keep, "MATERIAL"),
      "a material to keep before heavier ones; by default road"},
@@ -106,15 +106,15 @@ static void read_wishes(void) {
         check(layout_check_size(region.engine, wish.size));
 }
 
-static void report_ground(const Glance *glance) {
-    if (glance->beyond > NOTABLE_SHARE)
+static void report_ground(const Preview *preview) {
+    if (preview->beyond > NOTABLE_SHARE)
         warn("%.0f %% of the window lies past the ground's edge, whose heights it continues; "
              "--size, --spacing-m and --window-m change the fit",
-             100 * glance->beyond);
-    if (glance->coarse_land > NOTABLE_SHARE)
-        (glance->coarse_land > FITTING_SHARE ? warn : note)(
+             100 * preview->beyond);
+    if (preview->coarse_land > NOTABLE_SHARE)
+        (preview->coarse_land > FITTING_SHARE ? warn : note)(
             "%.0f %% of the window's land has no detail tiles, and comes from the coarse grid",
-            100 * glance->coarse_land);
+            100 * preview->coarse_land);
     const Frame *frame = mosaic_frame(region.ground);
     double window_m[4];
     region_window(&region, window_m);
@@ -122,13 +122,13 @@ static void report_ground(const Glance *glance) {
         note("the window is wider than the world, so its east end repeats its west");
 }
 
-static void print_plan(const char *source, const Glance *glance) {
+static void print_plan(const char *source, const Preview *preview) {
     Region fitted = region;
-    if (!isfinite(glance->heights_m[1] - glance->heights_m[0]))
+    if (!isfinite(preview->heights_m[1] - preview->heights_m[0]))
         die("the window holds no heights, or infinite ones");
-    const Status fits = sample_fit_elevation(&fitted, glance->heights_m);
+    const Status fits = sample_fit_elevation(&fitted, preview->heights_m);
     Text *text = tool_array(1, sizeof *text);
-    manifest_add_plan(text, fits.failed ? &region : &fitted, glance,
+    manifest_add_plan(text, fits.failed ? &region : &fitted, preview,
                       fits.failed ? fits.cause : NULL,
                       exporter_find(source, "overlay.json") != NULL, as_json);
     output_text(NULL, text);
@@ -166,7 +166,7 @@ static void write_tiles(void) {
 #ifdef __GLIBC__
         malloc_trim(0); /* or each thread would keep the most that it ever held */
 #endif
-        report_progress((double)(i + 1) / (double)region_tiles(&region));
+        show_progress((double)(i + 1) / (double)region_tiles(&region));
     }
     for (int i = 0; i < REGION_MAPS; i++)
         if (encoder.saturated[i])
@@ -175,13 +175,13 @@ static void write_tiles(void) {
                  REGION_MAP[i].unit);
     if (region.missing)
         warn("%lld vertices have no data, and are holes", (long long)region.missing);
-    if (region.quota.chunks_that_drop)
+    if (region.limits.chunks_that_drop)
         warn("%lld of %lld chunks had more than %d materials; the lightest fade out",
-             (long long)region.quota.chunks_that_drop,
-             (long long)region.quota.columns * region.quota.rows, region.quota.limit);
+             (long long)region.limits.chunks_that_drop,
+             (long long)region.limits.columns * region.limits.rows, region.limits.limit);
 }
 
-static void write_folder(const char *source, const Glance *glance) {
+static void write_folder(const char *source, const Preview *preview) {
     enum { RIVERS, ROADS, MANIFEST, NOTE, TEXTS };
     Text *texts = tool_array(TEXTS, sizeof *texts);
     check_in(input_name(source), sample_heights(&region));
@@ -192,8 +192,8 @@ static void write_folder(const char *source, const Glance *glance) {
         exporter_add_roads(&texts[ROADS], &region, roads);
     bundle_open(out, region.engine->name);
     if (max_layers)
-        check(sample_quota(&region, (int)max_layers, fade_m, favoured_materials(),
-                           tool_array(1, sizeof(Pool))));
+        check(sample_limits(&region, (int)max_layers, fade_m, favoured_materials(),
+                            tool_array(1, sizeof(Pool))));
     write_tiles();
     manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
     bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);
@@ -203,7 +203,7 @@ static void write_folder(const char *source, const Glance *glance) {
     manifest_add_note(&texts[NOTE], &region);
     bundle_put_text(BUNDLE_NOTE, &texts[NOTE]);
     bundle_close();
-    report_ground(glance);
+    report_ground(preview);
 }
 
 int exporter_run(int argc, char **argv, const Engine *engine, const char *summary) {
@@ -213,8 +213,8 @@ int exporter_run(int argc, char **argv, const Engine *engine, const char *summar
     const char *source = only_input(command);
     region.engine = engine;
     read_wishes();
-    region.ground = source_open(command);
-    /* A glance at the tiles would read every one of them. */
+    region.ground = open_ground(command);
+    /* A preview at the tiles would read every one of them. */
     const char *world = exporter_find(source, "world.grid");
     static Mosaic *coarse;
     coarse = region.ground;
@@ -223,14 +223,14 @@ int exporter_run(int argc, char **argv, const Engine *engine, const char *summar
     check(layout_name_layers(&region));
     check(layout_choose(&region, &wish));
     if (find_land)
-        check_in(input_name(source), glance_find_land(&region, coarse));
-    Glance glance;
-    check(glance_at(&region, coarse, latitude_deg, &glance));
+        check_in(input_name(source), preview_find_land(&region, coarse));
+    Preview preview;
+    check(preview_at(&region, coarse, latitude_deg, &preview));
     if (dry_run) {
-        print_plan(source, &glance);
-        report_ground(&glance);
+        print_plan(source, &preview);
+        report_ground(&preview);
     } else {
-        write_folder(source, &glance);
+        write_folder(source, &preview);
     }
     return 0;
 }

@@ -51,7 +51,7 @@ static void check_window(const Frame *frame, const double whole_m[4], const doub
 Scene scene_open(const Command *command, const double window_m[4]) {
     if (!command->out || strcmp(command->out, "-") == 0)
         die("this writes a folder; name it with --out");
-    Scene scene = {.ground = source_open(command),
+    Scene scene = {.ground = open_ground(command),
                    .source = input_name(only_input(command)),
                    .is_given = !isnan(window_m[0])};
     double whole_m[4];
@@ -68,7 +68,7 @@ double scene_land_top_m(const Scene *scene, double given_m) {
     if (!isnan(given_m))
         return given_m;
     Pool pool = {0};
-    Patch patch = patch_over(mosaic_frame(scene->ground), scene->window_m, SURVEY_PIXELS);
+    MapRaster patch = patch_over(mosaic_frame(scene->ground), scene->window_m, SURVEY_PIXELS);
     check(patch_read(scene->ground, 0, &pool, &patch));
     check(tint_ceiling(&(Relief){.frame = &patch.frame, .height = patch.height}, &given_m));
     pool_free(&pool);
@@ -127,7 +127,7 @@ void scene_numbers(char **words, int count, double *numbers, const char *name) {
     }
 }
 
-Mosaic *scene_open_source(const char *path, double cell_m) {
+Mosaic *scene_open_ground(const char *path, double cell_m) {
     if (!path)
         return NULL;
     Mosaic **source = tool_array(1, sizeof(Mosaic *));

@@ -43,7 +43,7 @@ void scene_numbers(char **words, int count, double *numbers, const char *name);
 
 /* The source of a folder that is being checked; NULL for a NULL path. Of a build's folder, it is
  * world.grid if that has the cells that the export was made from. */
-Mosaic *scene_open_source(const char *path, double cell_m);
+Mosaic *scene_open_ground(const char *path, double cell_m);
 
 /* A file of the folder, to be freed by the caller. If it cannot be read, that is a fault. */
 bool scene_read(const char *folder, const char *name, Text *file);

@@ -151,15 +151,16 @@ Overlay *overlay_load(const OverlayFiles *files, const Frame *world, const Layer
     return overlay;
 }
 
-Works *works_load(const char *path) {
-    Works *works = tool_array(1, sizeof *works);
+Earthworks *earthworks_load(const char *path) {
+    Earthworks *works = tool_array(1, sizeof *works);
     check_in(input_name(path),
-             works_parse(tool_format("%s", read_text_file(path, WORKS_MAX_FILE_BYTES)), works));
+             earthworks_parse(tool_format("%s", read_text_file(path, EARTHWORKS_MAX_FILE_BYTES)),
+                              works));
     return works;
 }
 
-Works *works_load_for(const char *path, const Frame *tile) {
-    Works *works = works_load(path);
+Earthworks *earthworks_load_for(const char *path, const Frame *tile) {
+    Earthworks *works = earthworks_load(path);
     const MapSize map = map_size(tile);
     if (fabs(map.width_m - works->map.width_m) > tile->cell_m ||
         fabs(map.height_m - works->map.height_m) > tile->cell_m || map.wrap != works->map.wrap)

@@ -29,9 +29,9 @@ Frame overlay_pixels(const OverlayFiles *files, const Frame *otherwise);
  * with NULL those lists are passed over. */
 Overlay *overlay_load(const OverlayFiles *files, const Frame *world, const Layer *classes);
 
-Works *works_load(const char *path);
+Earthworks *earthworks_load(const char *path);
 
 /* The works of a tile's world. */
-Works *works_load_for(const char *path, const Frame *tile);
+Earthworks *earthworks_load_for(const char *path, const Frame *tile);
 
 #endif

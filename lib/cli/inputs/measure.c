@@ -18,7 +18,7 @@ static const Option options[] = {
      "drainage area at which a channel starts; by default 250000, or 64 cells if that is more"},
 };
 
-const Option *inquiry_options_and(const Option *own) {
+const Option *measure_options_and(const Option *own) {
     int count = 0;
     while (own[count].name)
         count++;
@@ -82,12 +82,12 @@ static const uint8_t *read_painted(const Pass *pass) {
     return pass_find_mask(painted, "land");
 }
 
-Findings *inquiry_findings(Pass *pass, double cell_m, bool with_painted) {
+Findings *measure_pass(Pass *pass, double cell_m, bool with_painted) {
     check_elevation(elevation_m);
     Inquiry inquiry = {{.frame = pass->frame, .height = pass_need_f32(pass, "height")},
                        .history = text_string(&pass->in.history),
                        .elevation_m = {elevation_m[0], elevation_m[1]}};
-    Terrain *terrain = &inquiry.terrain;
+    MeasuredGround *terrain = &inquiry.terrain;
     terrain->land = pass_find_mask(pass, "land");
     terrain->classes = pass_find_classes(pass);
     terrain->water_m = pass_find_f32(pass, "water");
@@ -102,17 +102,18 @@ Findings *inquiry_findings(Pass *pass, double cell_m, bool with_painted) {
     return findings;
 }
 
-void output_sheet(const Command *command, const Sheet *sheet, const Sheet *other, bool json) {
+void output_results(const Command *command, const Results *results, const Results *other,
+                    bool json) {
     Text *text = tool_array(1, sizeof *text);
-    check(sheet_status(sheet));
-    (json ? sheet_add_json : sheet_add_text)(text, sheet, other);
+    check(results_status(results));
+    (json ? results_add_json : results_add_text)(text, results, other);
     output_text(command->out, text);
 }
 
-void echo_warnings(const Command *command, const Sheet *sheet, bool json) {
-    char *const lines = tool_format("%s", text_string(&sheet->warnings));
+void echo_warnings(const Command *command, const Results *results, bool json) {
+    char *const lines = tool_format("%s", text_string(&results->warnings));
     for (char *rest = lines; *rest && (json || command->out);) {
-        const WarningPlace place = sheet_warning_place(sheet, rest - lines);
+        const WarningPlace place = results_warning_place(results, rest - lines);
         warn_at(place.east_m, place.north_m, "%s", next_field(&rest, '\n'));
     }
 }

@@ -6,10 +6,10 @@
 #include "measure/stats/findings.h"
 
 /* The flags that say what to measure, and then a tool's own. */
-const Option *inquiry_options_and(const Option *own);
+const Option *measure_options_and(const Option *own);
 
 /* Measures a pass's inputs. The lengths that were not given suit cells of `cell_m`. */
-Findings *inquiry_findings(Pass *pass, double cell_m, bool with_painted);
+Findings *measure_pass(Pass *pass, double cell_m, bool with_painted);
 
 /* Dies unless the two ends of --elevation-m are in order. They may be unset. */
 void check_elevation(const double range_m[2]);
@@ -20,10 +20,11 @@ const Layer *pass_find_classes(const Pass *pass);
 /* Reads one more grid, as a pass of its own. */
 Pass *pass_read_other(const Command *command, const char *path);
 
-/* Writes a sheet, and `other` beside it if that is given. */
-void output_sheet(const Command *command, const Sheet *sheet, const Sheet *other, bool json);
+/* Writes results, and `other` beside it if that is given. */
+void output_results(const Command *command, const Results *results, const Results *other,
+                    bool json);
 
-/* Says a sheet's warnings on standard error, if they went into a file or into JSON. */
-void echo_warnings(const Command *command, const Sheet *sheet, bool json);
+/* Says the results' warnings on standard error, if they went into a file or into JSON. */
+void echo_warnings(const Command *command, const Results *results, bool json);
 
 #endif

@@ -7,18 +7,18 @@
 #include "cli/system.h"
 #include "grid/bilinear.h"
 
-List source_fallbacks;
+List ground_fallbacks;
 
-Mosaic *source_open(const Command *command) {
+Mosaic *open_ground(const Command *command) {
     static Mosaic *ground;
     const char *path = only_input(command);
     check(strcmp(path, "-") == 0 ? mosaic_of_grid(load_grid_unverified(path), &ground)
                                  : mosaic_open(path, &ground));
     if (mosaic_omission(ground))
         warn("left out: %s", mosaic_omission(ground));
-    for (int64_t i = 0; i < source_fallbacks.count; i++) {
-        output_refuse_input(command->out, word_at(&source_fallbacks, i));
-        check(mosaic_add_fallback(ground, word_at(&source_fallbacks, i)));
+    for (int64_t i = 0; i < ground_fallbacks.count; i++) {
+        output_refuse_input(command->out, word_at(&ground_fallbacks, i));
+        check(mosaic_add_fallback(ground, word_at(&ground_fallbacks, i)));
     }
     if (!mosaic_layer(ground, "height"))
         die("%s has %s", input_name(path),
@@ -26,7 +26,7 @@ Mosaic *source_open(const Command *command) {
     return ground;
 }
 
-void source_need_point(const Mosaic *ground, const char *what, double east_m, double north_m) {
+void need_point_on(const Mosaic *ground, const char *what, double east_m, double north_m) {
     const Frame *frame = mosaic_frame(ground);
     const double west_m = (double)frame->column * frame->cell_m;
     const double top_m = (double)(frame->world_height - frame->row) * frame->cell_m;

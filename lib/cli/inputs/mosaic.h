@@ -6,19 +6,19 @@
 #include "mosaic/mosaic.h"
 
 /* The variable of the flag below: a list of paths. */
-extern List source_fallbacks;
+extern List ground_fallbacks;
 
 // clang-format off
-#define SOURCE_OPTIONS \
-    {"fallback", OPTION_PATHS(&source_fallbacks, "GRID"), \
+#define GROUND_OPTIONS \
+    {"fallback", OPTION_PATHS(&ground_fallbacks, "GRID"), \
      "a coarser grid that serves where the input has nothing"}
 // clang-format on
 
 /* A grid, a list of tiles or a build's folder; by default a grid on standard input. It must have
  * `height`, and it lasts as long as the program. */
-Mosaic *source_open(const Command *command);
+Mosaic *open_ground(const Command *command);
 
 /* Dies unless a point lies on the ground. `what` names the point. */
-void source_need_point(const Mosaic *ground, const char *what, double east_m, double north_m);
+void need_point_on(const Mosaic *ground, const char *what, double east_m, double north_m);
 
 #endif

@@ -19,7 +19,7 @@ static const uint8_t *land_from_uplift(const Pass *pass, const float *uplift) {
     return land;
 }
 
-SolveData solving_inputs(Pass *pass) {
+SolveData solve_inputs(Pass *pass) {
     SolveData data = {.frame = pass->frame,
                       .uplift_mm_yr = pass_need_f32(pass, "uplift"),
                       .land = pass_find_mask(pass, "land"),
@@ -47,7 +47,7 @@ static Peak parse_peak(const char *text) {
     return peak;
 }
 
-int solving_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data) {
+int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data) {
     const Layer *classes = grid_find(&pass->in, "class");
     Peak *parsed = tool_array(peaks->count, sizeof *parsed);
     for (int64_t i = 0; i < peaks->count; i++)

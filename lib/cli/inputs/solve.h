@@ -13,10 +13,10 @@
     }
 
 /* The solver's inputs. With no land layer, land is where the uplift is above 0. */
-SolveData solving_inputs(Pass *pass);
+SolveData solve_inputs(Pass *pass);
 
 /* If there are peaks or a summit layer, makes the layer uplift to meet them and points `data` at
  * it. Returns how many goals there were. */
-int solving_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data);
+int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data);
 
 #endif

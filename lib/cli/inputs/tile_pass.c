@@ -43,11 +43,11 @@ float *pass_revise_metres(Pass *pass, const char *name) {
     return values;
 }
 
-const List *load_stretches(const char *path, const Frame *frame) {
+const List *load_channel_segments(const char *path, const Frame *frame) {
     const Waters waters = waters_load(path, channel_box(frame));
-    List *stretches = tool_array(1, sizeof *stretches);
-    check(channel_stretches(frame, &waters, stretches));
-    return stretches;
+    List *segments = tool_array(1, sizeof *segments);
+    check(channel_segments(frame, &waters, segments));
+    return segments;
 }
 
 void warn_at_sample(const Frame *frame, int64_t sample, const char *before, const char *after) {

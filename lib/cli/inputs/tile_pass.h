@@ -16,8 +16,8 @@ Pass *pass_cut(Pass *whole, CoreBox box, const char *const *leave);
 /* A new layer in metres that starts as a copy of the input's, or as zeros if there is none. */
 float *pass_revise_metres(Pass *pass, const char *name);
 
-/* The rivers of a table that can change a frame, as a list of Stretch. */
-const List *load_stretches(const char *path, const Frame *frame);
+/* The rivers of a table that can change a frame, as a list of ChannelSegment. */
+const List *load_channel_segments(const char *path, const Frame *frame);
 
 /* Warns "BEFORE at PLACE AFTER", where the place is a sample's. */
 void warn_at_sample(const Frame *frame, int64_t sample, const char *before, const char *after);

@@ -1,12 +1,11 @@
 #include "cli/inputs/walker.h"
 
 #include "base/numeric.h"
-#include "cli/export/bundle.h"
 #include "cli/tool.h"
 #include "tile/volume/floors.h"
 
-double stances_head_m = 1.8;
-List stances_slopes;
+double walker_head_m = 1.8;
+List walker_slopes;
 
 static List floors, doorways;
 
@@ -30,22 +29,22 @@ static void set_slope(const Pile *pile, const char *text, Walker *body) {
         die("--material-slope: the volume has no material \"%s\" (it has: %s)", name, names);
 }
 
-void stances_open(Mosaic *ground, double step_m, double slope_deg, Probe *probe, Walker *body) {
+void walker_open(Mosaic *ground, double step_m, double slope_deg, Probe *probe, Walker *body) {
     check(underground_open(ground, &probe->underground));
-    if (!probe->underground && (tool_given("head-m") || stances_slopes.count))
+    if (!probe->underground && (tool_given("head-m") || walker_slopes.count))
         warn("the ground has no volume, so --head-m and --material-slope have no effect");
-    *body = (Walker){step_m, stances_head_m, {0}};
+    *body = (Walker){step_m, walker_head_m, {0}};
     for (int i = 0; i < COUNT_OF(body->steepest); i++)
         body->steepest[i] = sin_deg(slope_deg) / cos_deg(slope_deg);
-    for (int64_t i = 0; probe->underground && i < stances_slopes.count; i++)
-        set_slope(underground_pile(probe->underground), word_at(&stances_slopes, i), body);
+    for (int64_t i = 0; probe->underground && i < walker_slopes.count; i++)
+        set_slope(underground_pile(probe->underground), word_at(&walker_slopes, i), body);
 }
 
-void stances_add_header(const SampleTable *table, Text *text) {
+void walker_add_header(const SampleTable *table, Text *text) {
     text_add(text, "%s", table->json ? "" : ",floor_m,roof_m,floor_material,footing");
 }
 
-void stances_add_fields(const SampleTable *table, Probe *probe, const Stance *stance, Text *text) {
+void walker_add_fields(const SampleTable *table, Probe *probe, const Stance *stance, Text *text) {
     const bool stands = !isnan(stance->floor_m);
     text_add(text, table->json ? ",\"floor_m\":" : ",");
     table_add_number(table, (float)stance->floor_m, text);
@@ -61,7 +60,7 @@ void stances_add_fields(const SampleTable *table, Probe *probe, const Stance *st
     check(underground_status(probe->underground));
 }
 
-void stances_add_column(Probe *probe, Cell cell, Text *text) {
+void walker_add_column(Probe *probe, Cell cell, Text *text) {
     const Column *column = probe_column(probe, cell);
     List intervals = {0};
     if (column)
@@ -83,7 +82,7 @@ static double centre_m(const Probe *probe, int64_t index) {
     return ((double)index + 0.5) * mosaic_frame(underground_mosaic(probe->underground))->cell_m;
 }
 
-void stances_survey(Probe *probe, const Walker *body, Regions *regions) {
+void walker_survey(Probe *probe, const Walker *body, Regions *regions) {
     check(floors_survey(probe->underground, body, &floors, &doorways));
     for (int64_t i = 0; i < doorways.count; i++) {
         const Doorway *doorway = (const Doorway *)doorways.items + i;
@@ -123,40 +122,37 @@ static CaveTally *tally_caves(const Regions *regions) {
     return tallies;
 }
 
-void stances_put_caves(const Probe *probe, const Regions *regions) {
+void walker_add_caves(const Probe *probe, const Regions *regions, Text *caves, Text *rows) {
     const SampleTable table = {.ground = underground_mosaic(probe->underground)};
     const double cell_m2 = mosaic_frame(table.ground)->cell_m * mosaic_frame(table.ground)->cell_m;
     CaveTally *tallies = tally_caves(regions);
-    static Text caves, rows;
     int64_t count = 0, sealed = 0;
-    text_add(&caves,
+    text_add(caves,
              "cave,area_m2,lowest_m,highest_m,region,mouth_east_m,mouth_north_m,mouth_height_m\n");
-    text_add(&rows, "east_m,north_m,floor_m,roof_m,cave,material\n");
+    text_add(rows, "east_m,north_m,floor_m,roof_m,cave,material\n");
     for (int64_t i = 0; i < floors.count; i++) {
         CaveTally *tally = &tallies[i];
         if ((double)tally->roofed * cell_m2 >= fmax(regions->gait.min_region_m2, cell_m2)) {
             tally->number = ++count;
             sealed += !tally->region;
-            text_add(&caves, "%lld,%.15g,%.15g,%.15g,%d", (long long)count,
+            text_add(caves, "%lld,%.15g,%.15g,%.15g,%d", (long long)count,
                      (double)tally->cells * cell_m2, m_of_steps(tally->low),
                      m_of_steps(tally->high), tally->region);
             if (tally->mouth)
-                text_add(&caves, ",%.15g,%.15g,%.15g\n", centre_m(probe, tally->mouth->cell.east),
+                text_add(caves, ",%.15g,%.15g,%.15g\n", centre_m(probe, tally->mouth->cell.east),
                          centre_m(probe, tally->mouth->cell.north),
                          m_of_steps(tally->mouth->floor));
             else
-                text_add(&caves, ",,,\n");
+                text_add(caves, ",,,\n");
         }
         const Floor *floor = (const Floor *)floors.items + i;
-        text_add(&rows, "%.15g,%.15g,%.15g,", centre_m(probe, floor->cell.east),
+        text_add(rows, "%.15g,%.15g,%.15g,", centre_m(probe, floor->cell.east),
                  centre_m(probe, floor->cell.north), m_of_steps(floor->gap.floor));
         table_add_number(&table, floor->gap.roof == SKY ? NAN : (float)m_of_steps(floor->gap.roof),
-                         &rows);
-        text_add(&rows, ",%lld,", (long long)tallies[floor->cave].number);
-        table_add_label(&table, mosaic_layer(table.ground, "volume"), floor->gap.material, &rows);
-        text_add(&rows, "\n");
+                         rows);
+        text_add(rows, ",%lld,", (long long)tallies[floor->cave].number);
+        table_add_label(&table, mosaic_layer(table.ground, "volume"), floor->gap.material, rows);
+        text_add(rows, "\n");
     }
-    bundle_put_text("caves.csv", &caves);
-    bundle_put_text("floors.csv", &rows);
     note("caves: %lld, of which %lld cannot be walked into", (long long)count, (long long)sealed);
 }

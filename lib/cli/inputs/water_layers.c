@@ -1,12 +1,12 @@
 #include "cli/inputs/water_layers.h"
 
-Ground ground_read(Pass *pass) {
-    return (Ground){.frame = pass->frame,
-                    .height = pass_need_f32(pass, "height"),
-                    .land = pass_find_mask(pass, "land"),
-                    .lake = pass_find_codes(pass, "lake"),
-                    .distributary = pass_find_codes(pass, "distributary"),
-                    .lake_level = pass_find_f32(pass, "lake_level"),
-                    .rain_m_yr = pass_find_f32(pass, "rain"),
-                    .course_m = pass_find_f32(pass, "course")};
+WaterGround ground_read(Pass *pass) {
+    return (WaterGround){.frame = pass->frame,
+                         .height = pass_need_f32(pass, "height"),
+                         .land = pass_find_mask(pass, "land"),
+                         .lake = pass_find_codes(pass, "lake"),
+                         .distributary = pass_find_codes(pass, "distributary"),
+                         .lake_level = pass_find_f32(pass, "lake_level"),
+                         .rain_m_yr = pass_find_f32(pass, "rain"),
+                         .course_m = pass_find_f32(pass, "course")};
 }

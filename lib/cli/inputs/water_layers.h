@@ -5,6 +5,6 @@
 #include "cli/pass.h"
 #include "world/rivers/ground.h"
 
-Ground ground_read(Pass *pass);
+WaterGround ground_read(Pass *pass);
 
 #endif

@@ -143,7 +143,7 @@ static bool recognise_folder(const Migration *migration, const char *folder) {
     return has_ours;
 }
 
-bool legacy_is_here(void) {
+bool migration_is_needed(void) {
     if (ledger_exists() || access("state/choices.mk", R_OK) != 0 ||
         access("state/world.mk", R_OK) != 0)
         return false;
@@ -151,8 +151,8 @@ bool legacy_is_here(void) {
                        "# The DAG of one world.");
 }
 
-void legacy_recognise(void) {
-    if (!legacy_is_here())
+void migration_recognise(void) {
+    if (!migration_is_needed())
         return;
     Migration *migration = tool_array(1, sizeof *migration);
     char *choices =

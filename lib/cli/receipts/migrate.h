@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-bool legacy_is_here(void);
+bool migration_is_needed(void);
 
 /* If the current folder is one, the ledger assumes a receipt for each file that has the name and
  * the opening bytes of a product, of a stage that was then switched on. It writes nothing. */
-void legacy_recognise(void);
+void migration_recognise(void);
 
 #endif

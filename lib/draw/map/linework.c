@@ -6,11 +6,11 @@
 #define HEAD_PENS 26
 #define WIDEST_RIVER_PENS 3.4
 
-static Spot spot_of(const Patch *patch, const WaterVertex *vertex) {
+static Spot spot_of(const MapRaster *patch, const WaterVertex *vertex) {
     return patch_spot(patch, vertex->x, vertex->y);
 }
 
-static void stencil_reach(const Patch *patch, const Waters *waters, const Reach *reach,
+static void stencil_reach(const MapRaster *patch, const Waters *waters, const Reach *reach,
                           Canvas *canvas) {
     const double pen = patch_pen(patch), head_m = HEAD_PENS * pen * patch->frame.cell_m;
     const WaterVertex *vertices = waters_vertex(waters, reach->first);
@@ -27,7 +27,7 @@ static void stencil_reach(const Patch *patch, const Waters *waters, const Reach 
 }
 
 /* Going back to the first vertex after each ring makes one outline whose joins cancel. */
-static Status stencil_lake(const Patch *patch, const Waters *waters, const Lake *lake,
+static Status stencil_lake(const MapRaster *patch, const Waters *waters, const Lake *lake,
                            Canvas *canvas) {
     List spots = {0};
     for (int64_t r = 0; r < lake->rings; r++) {
@@ -43,7 +43,7 @@ static Status stencil_lake(const Patch *patch, const Waters *waters, const Lake 
     return status;
 }
 
-static void stencil_shores(const Patch *patch, const Waters *waters, const Lake *lake,
+static void stencil_shores(const MapRaster *patch, const Waters *waters, const Lake *lake,
                            Canvas *canvas) {
     for (int64_t r = 0; r < lake->rings; r++) {
         const WaterRing *ring = waters_ring(waters, lake->first_ring + r);
@@ -54,7 +54,7 @@ static void stencil_shores(const Patch *patch, const Waters *waters, const Lake 
     }
 }
 
-Status draw_waters(const Patch *patch, const Waters *waters, bool inked, Canvas *canvas) {
+Status draw_waters(const MapRaster *patch, const Waters *waters, bool inked, Canvas *canvas) {
     for (int64_t i = 0; i < waters->reaches.count; i++)
         stencil_reach(patch, waters, waters_reach(waters, i), canvas);
     canvas_paint(canvas, inked ? INK_BLUE : 0x4f93c4, 0.9F);
@@ -73,7 +73,7 @@ Status draw_waters(const Patch *patch, const Waters *waters, bool inked, Canvas 
     return OK;
 }
 
-void draw_roads(const Patch *patch, const List *spots, bool inked, Canvas *canvas) {
+void draw_roads(const MapRaster *patch, const List *spots, bool inked, Canvas *canvas) {
     const Spot *all = spots->items;
     const double pen = patch_pen(patch);
     for (int coat = 0; coat < 2; coat++) {

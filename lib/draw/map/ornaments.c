@@ -13,7 +13,7 @@
 enum { STRIDE = 4 };
 
 typedef struct {
-    const Patch *patch;
+    const MapRaster *patch;
     Frame frame;
     float *room; /* pixels to the nearest land, edge or ornament */
 } Openings;
@@ -22,7 +22,7 @@ static Spot spot_of(int64_t x, int64_t y) {
     return (Spot){STRIDE * ((double)x + 0.5), STRIDE * ((double)y + 0.5)};
 }
 
-static Status find_openings(const Patch *patch, Pool *pool, Openings *open) {
+static Status find_openings(const MapRaster *patch, Pool *pool, Openings *open) {
     const Frame *full = &patch->frame;
     const Frame frame = frame_of_world(ceil_div(full->width, STRIDE),
                                        ceil_div(full->height, STRIDE), 1, full->wrap);
@@ -85,7 +85,7 @@ static void stencil_box(Canvas *canvas, Spot centre, double half_width, double h
         stencil_polygon(canvas, corners, 4);
 }
 
-static void stencil_scale(const Patch *patch, const Lettering *lettering, double contour_m,
+static void stencil_scale(const MapRaster *patch, const Lettering *lettering, double contour_m,
                           Spot centre, Canvas *canvas) {
     enum { PARTS = 5 };
     const double pen = patch_pen(patch);
@@ -130,7 +130,7 @@ static void draw_title(Openings *open, const Lettering *lettering, const char *t
     canvas_paint(canvas, INK_BLACK, 0.92F);
 }
 
-Status draw_ornaments(const Patch *patch, const Lettering *lettering, const char *title,
+Status draw_ornaments(const MapRaster *patch, const Lettering *lettering, const char *title,
                       double contour_m, Canvas *canvas) {
     const double pen = patch_pen(patch), radius = ROSE_RADIUS * pen;
     Pool pool = {0};

@@ -7,7 +7,7 @@
 
 /* Each goes in the widest open sea. Where there is too little, the title takes a panel in the
  * south-west corner and the rose is left out. `contour_m` is stated if it is above 0. */
-Status draw_ornaments(const Patch *patch, const Lettering *lettering, const char *title,
+Status draw_ornaments(const MapRaster *patch, const Lettering *lettering, const char *title,
                       double contour_m, Canvas *canvas);
 
 #endif

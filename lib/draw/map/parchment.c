@@ -39,7 +39,7 @@ static Status soften(const Frame *frame, double sigma, Pool *pool, float *values
     return OK;
 }
 
-static Status soft_ground(const Patch *patch, double sigma, Pool *pool, float **ground) {
+static Status soft_ground(const MapRaster *patch, double sigma, Pool *pool, float **ground) {
     const int64_t count = frame_cells(&patch->frame);
     float *values = *ground = POOL_ARRAY(pool, float, count);
     TRY(pool_status(pool));
@@ -49,7 +49,7 @@ static Status soft_ground(const Patch *patch, double sigma, Pool *pool, float **
     return soften(&patch->frame, sigma, pool, values);
 }
 
-static Status make_fields(const Patch *patch, Pool *pool, Fields *fields) {
+static Status make_fields(const MapRaster *patch, Pool *pool, Fields *fields) {
     const Frame *frame = &patch->frame;
     const int64_t count = frame_cells(frame);
     const double pen = patch_pen(patch);
@@ -76,7 +76,8 @@ static float line_cover(float off, float rise, float width) {
     return rise > 0 ? clamp_f(max_f(width, 1) / 2 + 0.5F - away, 0, 1) * min_f(width, 1) : 0;
 }
 
-static Color sea_on(Color paper, const Patch *patch, const Fields *fields, int64_t x, int64_t y) {
+static Color sea_on(Color paper, const MapRaster *patch, const Fields *fields, int64_t x,
+                    int64_t y) {
     const float pen = (float)patch_pen(patch);
     const float out = fields->offshore[y * patch->frame.width + x] / pen;
     const float near = max_f(1 - out / SHORE_REACH, 0), fourth = near * near * near * near;
@@ -91,8 +92,8 @@ static Color sea_on(Color paper, const Patch *patch, const Fields *fields, int64
     return color;
 }
 
-static Color land_on(Color paper, const Patch *patch, const Fields *fields, Look look, int64_t x,
-                     int64_t y) {
+static Color land_on(Color paper, const MapRaster *patch, const Fields *fields, Look look,
+                     int64_t x, int64_t y) {
     const int64_t pixel = y * patch->frame.width + x;
     const float share_of_top = fields->ground[pixel] / (float)look.land_top_m;
     const float edge = max_f(1 - fields->inland[pixel] / (14 * (float)patch_pen(patch)), 0);
@@ -104,7 +105,7 @@ static Color land_on(Color paper, const Patch *patch, const Fields *fields, Look
     return color_mix(color, color_hex(0xfdf6e0), 1.1F * (light - 1));
 }
 
-static void paint(const Patch *patch, const Fields *fields, Look look, uint8_t *rgb) {
+static void paint(const MapRaster *patch, const Fields *fields, Look look, uint8_t *rgb) {
     const Frame *frame = &patch->frame;
     const float shore_width = SHORE_WIDTH * (float)patch_pen(patch);
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
@@ -126,7 +127,7 @@ static void paint(const Patch *patch, const Fields *fields, Look look, uint8_t *
         }
 }
 
-Status parchment_ground(const Patch *patch, Look look, uint32_t seed, Canvas *canvas) {
+Status parchment_ground(const MapRaster *patch, Look look, uint32_t seed, Canvas *canvas) {
     TRY(paper_lay(canvas, patch_pen(patch), seed));
     Pool pool = {0};
     Fields fields = {0};
@@ -137,7 +138,7 @@ Status parchment_ground(const Patch *patch, Look look, uint32_t seed, Canvas *ca
     return status;
 }
 
-static void paint_contours(const Patch *patch, const float *ground, float interval_m,
+static void paint_contours(const MapRaster *patch, const float *ground, float interval_m,
                            uint8_t *rgb) {
     const Frame *frame = &patch->frame;
     const float pen = (float)patch_pen(patch);
@@ -159,7 +160,7 @@ static void paint_contours(const Patch *patch, const float *ground, float interv
         }
 }
 
-double contour_interval_m(const Patch *patch) {
+double contour_interval_m(const MapRaster *patch) {
     double sum_m = 0, count = 0;
     for (int64_t y = 0; y < patch->frame.height; y += 3)
         for (int64_t x = 0; x < patch->frame.width; x += 3) {
@@ -172,7 +173,7 @@ double contour_interval_m(const Patch *patch) {
     return round_figure(fmax(CONTOUR_PITCH * patch_pen(patch) * sum_m / fmax(count, 1), 1));
 }
 
-Status draw_contours(const Patch *patch, double interval_m, Canvas *canvas) {
+Status draw_contours(const MapRaster *patch, double interval_m, Canvas *canvas) {
     Pool pool = {0};
     float *ground;
     const Status status = soft_ground(patch, 1.5 * patch_pen(patch), &pool, &ground);
@@ -182,7 +183,7 @@ Status draw_contours(const Patch *patch, double interval_m, Canvas *canvas) {
     return status;
 }
 
-static bool has_room_for_tree(const Patch *patch, Spot foot, double size) {
+static bool has_room_for_tree(const MapRaster *patch, Spot foot, double size) {
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++) {
             const int64_t pixel =
@@ -219,7 +220,7 @@ static void draw_tree(Canvas *canvas, Spot foot, double size, double pen) {
     }
 }
 
-void parchment_woods(const Patch *patch, uint32_t seed, Canvas *canvas) {
+void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas) {
     const double pen = patch_pen(patch), width = (double)canvas->width;
     const Fractal groves = fractal_make(&patch->frame, GROVE_WAVELENGTH * pen, 3, 0.5, seed);
     const int32_t columns = (int32_t)ceil(width / (TREE_PITCH * pen));

@@ -5,13 +5,13 @@
 #include "draw/map/styles.h"
 
 /* The canvas is of the patch's size. */
-Status parchment_ground(const Patch *patch, Look look, uint32_t seed, Canvas *canvas);
-void parchment_woods(const Patch *patch, uint32_t seed, Canvas *canvas);
+Status parchment_ground(const MapRaster *patch, Look look, uint32_t seed, Canvas *canvas);
+void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas);
 
 /* A round interval at which the lines stand well apart on the land's mean slope. */
-double contour_interval_m(const Patch *patch);
+double contour_interval_m(const MapRaster *patch);
 
 /* Lines on the land, every fifth heavier. They fade where they would run together. */
-Status draw_contours(const Patch *patch, double interval_m, Canvas *canvas);
+Status draw_contours(const MapRaster *patch, double interval_m, Canvas *canvas);
 
 #endif

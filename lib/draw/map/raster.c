@@ -9,23 +9,23 @@ enum { BAND_ROWS = 32, MOST_TAPS = 3, WOODED_BIOME = 128 };
 /* Some rows of a patch, with `taps` samples each way in a pixel. */
 typedef struct {
     Mosaic *ground;
-    Patch *patch;
+    MapRaster *patch;
     int64_t first, pixels, taps;
     Posts posts;
     float *values;
     uint8_t *labels, *bytes;
 } Band;
 
-Patch patch_over(const Frame *world, const double window_m[4], int64_t side) {
+MapRaster patch_over(const Frame *world, const double window_m[4], int64_t side) {
     const double step_m = fmax(window_m[2], window_m[3]) / (double)side;
     const int64_t width = max_i64((int64_t)(window_m[2] / step_m + 0.5), 1);
     const int64_t height = max_i64((int64_t)(window_m[3] / step_m + 0.5), 1);
     const double turn_m = (double)world->world_width * world->cell_m;
     const bool wrap = frame_wraps(world) && fabs(window_m[2] - turn_m) < step_m / 100;
-    return (Patch){.frame = frame_of_world(width, height, window_m[2] / (double)width, wrap),
-                   .west_m = window_m[0],
-                   .north_m = window_m[1] + window_m[3],
-                   .row_m = window_m[3] / (double)height};
+    return (MapRaster){.frame = frame_of_world(width, height, window_m[2] / (double)width, wrap),
+                       .west_m = window_m[0],
+                       .north_m = window_m[1] + window_m[3],
+                       .row_m = window_m[3] / (double)height};
 }
 
 /* Takes the mean of each pixel's samples in `bytes`. */
@@ -132,7 +132,7 @@ static Status read_woods(const Band *band, const char *name, uint8_t value) {
 }
 
 static Status read_layers(const Band *band) {
-    Patch *patch = band->patch;
+    MapRaster *patch = band->patch;
     TRY(mosaic_values(band->ground, "height", band->posts, band->values));
     shrink_heights(band);
     TRY(find_sea(band));
@@ -150,7 +150,7 @@ static Status read_layers(const Band *band) {
     return OK;
 }
 
-static Status read_band(Mosaic *ground, Patch *patch, int64_t taps, int64_t top) {
+static Status read_band(Mosaic *ground, MapRaster *patch, int64_t taps, int64_t top) {
     const Frame *frame = &patch->frame;
     const int64_t rows = min_i64(BAND_ROWS, frame->height - top);
     const double step_m = frame->cell_m / (double)taps;
@@ -177,7 +177,7 @@ static Status read_band(Mosaic *ground, Patch *patch, int64_t taps, int64_t top)
     return status;
 }
 
-Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, Patch *patch) {
+Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, MapRaster *patch) {
     const int64_t count = frame_cells(&patch->frame);
     patch->height = POOL_ARRAY(pool, float, count);
     patch->sea = POOL_ARRAY(pool, uint8_t, count);

@@ -15,11 +15,11 @@ typedef struct {
     uint8_t *woods;     /* 255 in a marked forest, and less but above 0 in a wooded biome */
     uint8_t *ground;    /* RGB: the materials' colour. NULL if the world has none */
     uint8_t *biome;     /* RGB, or NULL */
-} Patch;
+} MapRaster;
 
 /* An empty patch over a window, in world metres: west, south, width and height. Its longer side has
  * `side` pixels, and it wraps if the window goes once round a world that does. */
-Patch patch_over(const Frame *world, const double window_m[4], int64_t side);
+MapRaster patch_over(const Frame *world, const double window_m[4], int64_t side);
 
 /* What to read besides heights and water. With the materials' colour alone the shore is already
  * smooth, so pixels no larger than the cells then take one sample each. */
@@ -27,15 +27,15 @@ enum { PATCH_GROUND = 1, PATCH_BIOME = 2, PATCH_WOODS = 4 };
 
 /* Fills an empty patch. A pixel is the mean of a few samples, so that small things do not flicker.
  */
-Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, Patch *patch);
+Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, MapRaster *patch);
 
-static inline Spot patch_spot(const Patch *patch, double east_m, double north_m) {
+static inline Spot patch_spot(const MapRaster *patch, double east_m, double north_m) {
     return (Spot){(east_m - patch->west_m) / patch->frame.cell_m,
                   (patch->north_m - north_m) / patch->row_m};
 }
 
 /* The pixel under a spot, round the seam if need be; -1 off the picture. */
-static inline int64_t patch_pixel(const Patch *patch, Spot spot) {
+static inline int64_t patch_pixel(const MapRaster *patch, Spot spot) {
     const Frame *frame = &patch->frame;
     if (!(spot.y >= 0 && spot.y < (double)frame->height && fabs(spot.x) < 1e15))
         return -1;
@@ -69,7 +69,7 @@ static inline float light_on(Rise slope) {
     return max_f(lit, 0);
 }
 
-static inline float patch_light(const Patch *patch, const float *height, int64_t x, int64_t y,
+static inline float patch_light(const MapRaster *patch, const float *height, int64_t x, int64_t y,
                                 float exaggeration) {
     const Rise rise = rise_at(&patch->frame, height, x, y);
     const float per_m = exaggeration / (float)patch->frame.cell_m;
@@ -78,7 +78,7 @@ static inline float patch_light(const Patch *patch, const float *height, int64_t
 }
 
 /* The size of the pen, in pixels: lines and letters grow with the picture. */
-static inline double patch_pen(const Patch *patch) {
+static inline double patch_pen(const MapRaster *patch) {
     const double side = (double)max_i64(patch->frame.width, patch->frame.height);
     return fmax(side / 2048, 0.8);
 }

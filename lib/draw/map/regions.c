@@ -13,17 +13,17 @@
 enum { COST_UNITS = 64, CANDIDATES = 24 };
 
 typedef struct {
-    const Patch *patch;
+    const MapRaster *patch;
     int64_t *reached; /* the cost from a seed, times 256, plus that seed's id */
     int32_t *costs, shore_cost;
 } Growth;
 
-static bool is_sea(const Patch *patch, int64_t pixel) {
+static bool is_sea(const MapRaster *patch, int64_t pixel) {
     return patch->sea[pixel] > 127;
 }
 
 static void find_costs(Growth *growth, double spacing, uint32_t seed) {
-    const Patch *patch = growth->patch;
+    const MapRaster *patch = growth->patch;
     const Fractal rough = fractal_make(&patch->frame, spacing, 5, 0.7, seed);
     for (int64_t y = 0, pixel = 0; y < patch->frame.height; y++)
         for (int64_t x = 0; x < patch->frame.width; x++, pixel++) {
@@ -69,7 +69,7 @@ static int sow(Growth *growth, int wanted, uint32_t seed) {
 /* One pass over the picture, forward for a `way` of 1 and backward for -1. */
 static bool sweep(Growth *growth, int64_t way) {
     static const int64_t BEHIND[][3] = {{-1, 0, 10}, {-1, -1, 14}, {0, -1, 10}, {1, -1, 14}};
-    const Patch *patch = growth->patch;
+    const MapRaster *patch = growth->patch;
     const int64_t count = frame_cells(&patch->frame), width = patch->frame.width;
     bool changed = false;
     for (int64_t pixel = way > 0 ? 0 : count - 1; pixel >= 0 && pixel < count; pixel += way)
@@ -90,7 +90,7 @@ static bool sweep(Growth *growth, int64_t way) {
     return changed;
 }
 
-Status regions_make(const Patch *patch, int wanted, uint32_t seed, uint8_t *ids, int *count) {
+Status regions_make(const MapRaster *patch, int wanted, uint32_t seed, uint8_t *ids, int *count) {
     const int64_t pixels = frame_cells(&patch->frame);
     Pool pool = {0};
     Growth growth = {.patch = patch,

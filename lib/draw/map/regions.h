@@ -9,6 +9,6 @@ enum { REGIONS_MAX = 255 };
 /* Gives every pixel an id from 1 to `*count`, which is at most `wanted`. Each region is one piece,
  * across the seam too. Regions grow from spread seeds, and slowly over steep ground and shores, so
  * that is where they tend to meet. */
-Status regions_make(const Patch *patch, int wanted, uint32_t seed, uint8_t *ids, int *count);
+Status regions_make(const MapRaster *patch, int wanted, uint32_t seed, uint8_t *ids, int *count);
 
 #endif

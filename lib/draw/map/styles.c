@@ -25,7 +25,7 @@ void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     color_write(color_mix(color, color_hex(0x7d766d), (slope - 0.7F) * 2.5F), rgb);
 }
 
-static Color land_color(const Patch *patch, Look look, int64_t x, int64_t y) {
+static Color land_color(const MapRaster *patch, Look look, int64_t x, int64_t y) {
     const int64_t pixel = y * patch->frame.width + x;
     const float share_of_top = patch->height[pixel] / (float)look.land_top_m;
     if (look.style == STYLE_RELIEF)
@@ -39,7 +39,7 @@ static Color land_color(const Patch *patch, Look look, int64_t x, int64_t y) {
     return color_read(rgb);
 }
 
-static Color pixel_color(const Patch *patch, Look look, int64_t x, int64_t y) {
+static Color pixel_color(const MapRaster *patch, Look look, int64_t x, int64_t y) {
     const Palette *palette = &PALETTES[look.style];
     const int64_t pixel = y * patch->frame.width + x;
     const float depth_m = clamp_f(-patch->height[pixel], 0, 1e5F);
@@ -59,7 +59,7 @@ static Color pixel_color(const Patch *patch, Look look, int64_t x, int64_t y) {
     return color_mix(color, sea, (float)patch->sea[pixel] / 255);
 }
 
-void paint_style(const Patch *patch, Look look, uint8_t *rgb) {
+void paint_style(const MapRaster *patch, Look look, uint8_t *rgb) {
     PARALLEL_FOR(y, 0, patch->frame.height, frame_cells(&patch->frame))
         for (int64_t x = 0; x < patch->frame.width; x++) {
             const int64_t pixel = y * patch->frame.width + x;

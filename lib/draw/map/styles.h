@@ -18,6 +18,6 @@ typedef struct {
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]);
 
 /* Any style but parchment. Biome needs the patch's biomes. No data is black. */
-void paint_style(const Patch *patch, Look look, uint8_t *rgb);
+void paint_style(const MapRaster *patch, Look look, uint8_t *rgb);
 
 #endif

@@ -28,7 +28,7 @@
 enum { ELSEWHERE = 1, ROOFED = 2, OPEN = 4, BUILT = 8, SPARE_CELLS = 6 };
 
 typedef struct {
-    Sheet *sheet;
+    SectionDrawing *drawing;
     Storeys *storeys;
     List floors;
     Cell corner; /* the north-west one */
@@ -37,24 +37,24 @@ typedef struct {
     uint8_t *cells, *inside;
     float *floor_m, *room, *to_inside; /* `room` is 1 but where the roof comes down to a wall */
     Frame panel;
-} Atlas;
+} PlanSheet;
 
 static int compare_down(const void *a, const void *b) {
     return COMPARE(*(const double *)b, *(const double *)a);
 }
 
 /* Levels are the heights at which most floor lies. */
-static Status find_levels(Atlas *atlas) {
+static Status find_levels(PlanSheet *atlas) {
     const Floor *floors = atlas->floors.items;
     Storeys *storeys = atlas->storeys;
-    double *heights_m = POOL_ARRAY(&atlas->sheet->pool, double, atlas->floors.count);
-    TRY(pool_status(&atlas->sheet->pool));
+    double *heights_m = POOL_ARRAY(&atlas->drawing->pool, double, atlas->floors.count);
+    TRY(pool_status(&atlas->drawing->pool));
     int64_t count = 0, largest = 0;
     for (int64_t i = 0; i < atlas->floors.count; i++)
         if (floors[i].gap.roof != SKY)
             heights_m[count++] = m_of_steps(floors[i].gap.floor);
     qsort(heights_m, (size_t)count, sizeof *heights_m, compare_down);
-    while (storeys->count < SHEET_MAX_LEVELS) {
+    while (storeys->count < DRAWING_MAX_LEVELS) {
         int64_t most = 0;
         for (int64_t first = 0, end = 0; first < count; first++) {
             while (end < count && heights_m[end] > heights_m[first] - 2)
@@ -75,8 +75,8 @@ static Status find_levels(Atlas *atlas) {
     return storeys->count ? OK : FAIL("nothing in the window has a roof");
 }
 
-static Status find_floors(Atlas *atlas) {
-    Underground *underground = atlas->sheet->underground;
+static Status find_floors(PlanSheet *atlas) {
+    Underground *underground = atlas->drawing->underground;
     const Extent window = atlas->storeys->window;
     if ((window.east - window.west) * (window.north - window.south) >
             MOST_CELLS * atlas->cell_m * atlas->cell_m ||
@@ -103,9 +103,9 @@ static Status find_floors(Atlas *atlas) {
 }
 
 /* Each floor belongs to the level that is nearest in height. */
-static void mark_cells(Atlas *atlas, int level) {
+static void mark_cells(PlanSheet *atlas, int level) {
     const Storeys *storeys = atlas->storeys;
-    const int masonry = pile_material(underground_pile(atlas->sheet->underground), MASONRY);
+    const int masonry = pile_material(underground_pile(atlas->drawing->underground), MASONRY);
     memset(atlas->cells, 0, (size_t)(atlas->width * atlas->height));
     for (int64_t i = 0; i < atlas->floors.count; i++) {
         const Floor *floor = (const Floor *)atlas->floors.items + i;
@@ -132,7 +132,7 @@ static void mark_cells(Atlas *atlas, int level) {
 
 /* What a pixel shows. Natural outlines run between the cells' centres, and built ones along their
  * sides. */
-static int read_pixel(const Atlas *atlas, double x, double y, double *floor_m) {
+static int read_pixel(const PlanSheet *atlas, double x, double y, double *floor_m) {
     x = fmin(fmax(x / atlas->pixels - 0.5, 0), (double)atlas->width - 1.5);
     y = fmin(fmax(y / atlas->pixels - 0.5, 0), (double)atlas->height - 1.5);
     const int64_t first = (int64_t)y * atlas->width + (int64_t)x;
@@ -170,8 +170,8 @@ static bool is_hatched(Spot at, double from_wall) {
 }
 
 /* Floors have a line at every metre of height, stairs one for each tread, and rooms their flags. */
-static Color paint_floor(const Atlas *atlas, int shown, double floor_m, int64_t x, int64_t y) {
-    const double line = 0.7 * atlas->sheet->pen, rise_m = shown & BUILT ? 0.5 : 1;
+static Color paint_floor(const PlanSheet *atlas, int shown, double floor_m, int64_t x, int64_t y) {
+    const double line = 0.7 * atlas->drawing->pen, rise_m = shown & BUILT ? 0.5 : 1;
     double east_m, south_m;
     const bool are_inside = read_pixel(atlas, (double)x + line, (double)y, &east_m) > ELSEWHERE &&
                             read_pixel(atlas, (double)x, (double)y + line, &south_m) > ELSEWHERE;
@@ -188,10 +188,10 @@ static Color paint_floor(const Atlas *atlas, int shown, double floor_m, int64_t 
     return color_mix(plain, color_hex(INK_BROWN), is_joint ? 0.25F : 0);
 }
 
-static Status draw_panel(Atlas *atlas, Spot corner) {
-    Canvas *canvas = &atlas->sheet->canvas;
+static Status draw_panel(PlanSheet *atlas, Spot corner) {
+    Canvas *canvas = &atlas->drawing->canvas;
     const Frame *panel = &atlas->panel;
-    const double pen = atlas->sheet->pen;
+    const double pen = atlas->drawing->pen;
     PARALLEL_FOR(y, 0, panel->height, frame_cells(panel))
         for (int64_t x = 0; x < panel->width; x++)
             atlas->inside[y * panel->width + x] =
@@ -217,27 +217,27 @@ static Status draw_panel(Atlas *atlas, Spot corner) {
     return OK;
 }
 
-static void draw_foot(const Atlas *atlas, double y) {
-    Sheet *sheet = atlas->sheet;
-    const double pens_per_m = atlas->pixels / sheet->pen / atlas->cell_m,
+static void draw_foot(const PlanSheet *atlas, double y) {
+    SectionDrawing *drawing = atlas->drawing;
+    const double pens_per_m = atlas->pixels / drawing->pen / atlas->cell_m,
                  bar_m = round_figure(220 / pens_per_m);
     const double left = EDGE + 20, right = left + bar_m * pens_per_m;
-    sheet_rule(sheet, (Spot){left, y}, (Spot){right, y}, 1.6);
+    drawing_rule(drawing, (Spot){left, y}, (Spot){right, y}, 1.6);
     for (int i = 0; i <= 5; i++)
-        sheet_rule(sheet, (Spot){left + (right - left) * i / 5, y - 4},
-                   (Spot){left + (right - left) * i / 5, y}, 1);
-    sheet_write(sheet, (Spot){right + 10, y + 3}, 14, 0, "%g m", bar_m);
-    sheet_write(sheet, (Spot){SHEET_PENS - EDGE - 70, y + 3}, 13, 1,
-                "red is open to the sky  \u00b7  each plan starts at %.0f east, %.0f north",
-                (double)atlas->corner.east * atlas->cell_m,
-                (double)(atlas->corner.north + 1 - atlas->height) * atlas->cell_m);
-    paper_compass(&sheet->canvas,
-                  (Spot){(SHEET_PENS - EDGE - 26) * sheet->pen, (y - 4) * sheet->pen},
-                  25 * sheet->pen, 0.6 * sheet->pen);
+        drawing_rule(drawing, (Spot){left + (right - left) * i / 5, y - 4},
+                     (Spot){left + (right - left) * i / 5, y}, 1);
+    drawing_write(drawing, (Spot){right + 10, y + 3}, 14, 0, "%g m", bar_m);
+    drawing_write(drawing, (Spot){DRAWING_PENS - EDGE - 70, y + 3}, 13, 1,
+                  "red is open to the sky  \u00b7  each plan starts at %.0f east, %.0f north",
+                  (double)atlas->corner.east * atlas->cell_m,
+                  (double)(atlas->corner.north + 1 - atlas->height) * atlas->cell_m);
+    paper_compass(&drawing->canvas,
+                  (Spot){(DRAWING_PENS - EDGE - 26) * drawing->pen, (y - 4) * drawing->pen},
+                  25 * drawing->pen, 0.6 * drawing->pen);
 }
 
-static Status draw_all(Atlas *atlas) {
-    Sheet *sheet = atlas->sheet;
+static Status draw_all(PlanSheet *atlas) {
+    SectionDrawing *drawing = atlas->drawing;
     Storeys *storeys = atlas->storeys;
     TRY(find_floors(atlas));
     if (!storeys->count)
@@ -246,36 +246,37 @@ static Status draw_all(Atlas *atlas) {
     const double shape = (double)atlas->height / (double)atlas->width;
     const int across =
         (int)fmin(fmax(floor(sqrt(storeys->count * shape) + 0.5), 1), storeys->count);
-    const double wide = (SHEET_PENS - 2 * EDGE) / across,
-                 cell_pens = fmin(wide / (double)atlas->width, SHEET_PENS / (double)atlas->height);
+    const double wide = (DRAWING_PENS - 2 * EDGE) / across,
+                 cell_pens =
+                     fmin(wide / (double)atlas->width, DRAWING_PENS / (double)atlas->height);
     const double tall = cell_pens * (double)atlas->height + CAPTION,
-                 foot = SHEET_HEAD_PENS + tall * (double)ceil_div(storeys->count, across);
-    TRY(sheet_begin(sheet, foot + FOOT));
-    atlas->pixels = cell_pens * sheet->pen;
+                 foot = DRAWING_HEAD_PENS + tall * (double)ceil_div(storeys->count, across);
+    TRY(drawing_begin(drawing, foot + FOOT));
+    atlas->pixels = cell_pens * drawing->pen;
     atlas->panel = frame_of_world((int64_t)ceil(atlas->pixels * (double)atlas->width),
                                   (int64_t)ceil(atlas->pixels * (double)atlas->height), 1, false);
-    atlas->cells = POOL_ARRAY(&sheet->pool, uint8_t, atlas->width * atlas->height);
-    atlas->floor_m = POOL_ARRAY(&sheet->pool, float, atlas->width * atlas->height);
-    atlas->room = POOL_ARRAY(&sheet->pool, float, atlas->width * atlas->height);
-    atlas->inside = POOL_ARRAY(&sheet->pool, uint8_t, frame_cells(&atlas->panel));
-    atlas->to_inside = POOL_ARRAY(&sheet->pool, float, frame_cells(&atlas->panel));
-    TRY(pool_status(&sheet->pool));
+    atlas->cells = POOL_ARRAY(&drawing->pool, uint8_t, atlas->width * atlas->height);
+    atlas->floor_m = POOL_ARRAY(&drawing->pool, float, atlas->width * atlas->height);
+    atlas->room = POOL_ARRAY(&drawing->pool, float, atlas->width * atlas->height);
+    atlas->inside = POOL_ARRAY(&drawing->pool, uint8_t, frame_cells(&atlas->panel));
+    atlas->to_inside = POOL_ARRAY(&drawing->pool, float, frame_cells(&atlas->panel));
+    TRY(pool_status(&drawing->pool));
     for (int level = 0; level < storeys->count; level++) {
         const int row = level / across;
-        const Spot head = {EDGE + wide * (level % across + 0.5), SHEET_HEAD_PENS + tall * row};
+        const Spot head = {EDGE + wide * (level % across + 0.5), DRAWING_HEAD_PENS + tall * row};
         mark_cells(atlas, level);
         TRY(draw_panel(atlas,
                        (Spot){head.x - cell_pens * (double)atlas->width / 2, head.y + CAPTION}));
-        sheet_write(sheet, (Spot){head.x, head.y + CAPTION - 8}, 17, 0.5, "Level %d, at %.0f m",
-                    level + 1, storeys->levels_m[level]);
+        drawing_write(drawing, (Spot){head.x, head.y + CAPTION - 8}, 17, 0.5, "Level %d, at %.0f m",
+                      level + 1, storeys->levels_m[level]);
     }
     draw_foot(atlas, foot + 26);
     return OK;
 }
 
-Status storeys_draw(Sheet *sheet, Storeys *storeys) {
-    Atlas atlas = {sheet, storeys,
-                   .cell_m = mosaic_frame(underground_mosaic(sheet->underground))->cell_m};
+Status storeys_draw(SectionDrawing *drawing, Storeys *storeys) {
+    PlanSheet atlas = {drawing, storeys,
+                       .cell_m = mosaic_frame(underground_mosaic(drawing->underground))->cell_m};
     const Status status = draw_all(&atlas);
     list_free(&atlas.floors);
     return status;

@@ -20,7 +20,7 @@ enum { KEYS_IN_A_ROW = 6 };
 enum { OPEN_AIR = GRID_MAX_LABELS, CAVITY, WATER };
 
 typedef struct {
-    Sheet *sheet;
+    SectionDrawing *drawing;
     Transect *transect;
     double length_m, m_per_row;
     Frame frame; /* of the drawing, in pixels */
@@ -40,7 +40,7 @@ static Bearing point_along(const Transect *transect, double along_m) {
 
 static Status choose_range(Cutting *cutting) {
     Transect *transect = cutting->transect;
-    Probe probe = {.underground = cutting->sheet->underground};
+    Probe probe = {.underground = cutting->drawing->underground};
     double low_m = INFINITY, high_m = -INFINITY;
     for (int64_t x = 0; x < cutting->frame.width; x++) {
         const Bearing at = point_along(transect, cutting->length_m * ((double)x + 0.5) /
@@ -146,10 +146,10 @@ static int kind_at(const Core *core, const Pile *pile, double height, double mos
 
 static void find_kinds(Cutting *cutting) {
     const Frame *frame = &cutting->frame;
-    const double most =
-        mosaic_frame(underground_mosaic(cutting->sheet->underground))->cell_m * COLUMN_STEPS_PER_M;
+    const double most = mosaic_frame(underground_mosaic(cutting->drawing->underground))->cell_m *
+                        COLUMN_STEPS_PER_M;
     PARALLEL_FOR(x, 0, frame->width, frame_cells(frame)) {
-        Probe probe = {.underground = cutting->sheet->underground};
+        Probe probe = {.underground = cutting->drawing->underground};
         Core core;
         const bool has_rock =
             take_core(cutting, &probe,
@@ -172,7 +172,7 @@ static void find_kinds(Cutting *cutting) {
 
 /* Bricks for hard beds, dashes for soft, and dots for what is loose. `at` is in pens. */
 static Color paint_material(const Cutting *cutting, int material, Spot at, Color paper) {
-    const Pile *pile = underground_pile(cutting->sheet->underground);
+    const Pile *pile = underground_pile(cutting->drawing->underground);
     if (material == cutting->masonry)
         return color_mix(paper, color_hex(INK_RED), 0.8F);
     const double row = floor(at.y / COURSE), down = at.y - row * COURSE;
@@ -187,12 +187,12 @@ static Color paint_material(const Cutting *cutting, int material, Spot at, Color
 }
 
 static Status paint_kinds(Cutting *cutting, bool *seen) {
-    Sheet *sheet = cutting->sheet;
+    SectionDrawing *drawing = cutting->drawing;
     const Frame *frame = &cutting->frame;
-    const double pen = sheet->pen;
-    uint8_t *air = POOL_ARRAY(&sheet->pool, uint8_t, frame_cells(frame));
-    float *to_air = POOL_ARRAY(&sheet->pool, float, frame_cells(frame));
-    TRY(pool_status(&sheet->pool));
+    const double pen = drawing->pen;
+    uint8_t *air = POOL_ARRAY(&drawing->pool, uint8_t, frame_cells(frame));
+    float *to_air = POOL_ARRAY(&drawing->pool, float, frame_cells(frame));
+    TRY(pool_status(&drawing->pool));
     for (int64_t i = 0; i < frame_cells(frame); i++) {
         air[i] = cutting->kinds[i] >= OPEN_AIR;
         seen[cutting->kinds[i]] = true;
@@ -200,9 +200,9 @@ static Status paint_kinds(Cutting *cutting, bool *seen) {
     TRY(distance_to_mask(frame, air, (float)(3 * pen + 1), to_air));
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
-            uint8_t *rgb = sheet->canvas.rgb +
-                           3 * ((y + (int64_t)(SHEET_HEAD_PENS * pen)) * sheet->canvas.width + x +
-                                (int64_t)(LEFT * pen));
+            uint8_t *rgb = drawing->canvas.rgb +
+                           3 * ((y + (int64_t)(DRAWING_HEAD_PENS * pen)) * drawing->canvas.width +
+                                x + (int64_t)(LEFT * pen));
             const int kind = cutting->kinds[i];
             Color color = color_read(rgb);
             if (kind < OPEN_AIR) {
@@ -223,62 +223,64 @@ static Status paint_kinds(Cutting *cutting, bool *seen) {
 }
 
 static void draw_key(Cutting *cutting, const bool *seen, double top) {
-    Sheet *sheet = cutting->sheet;
-    const Pile *pile = underground_pile(sheet->underground);
+    SectionDrawing *drawing = cutting->drawing;
+    const Pile *pile = underground_pile(drawing->underground);
     for (int material = 0, count = 0; material < pile->materials && count < 2 * KEYS_IN_A_ROW;
          material++) {
         if (!seen[material])
             continue;
         const int row = count / KEYS_IN_A_ROW;
         const Spot corner = {LEFT + KEY_WIDE * (count++ % KEYS_IN_A_ROW), top + 22 * row};
-        for (int64_t y = (int64_t)(corner.y * sheet->pen); (double)y < (corner.y + 15) * sheet->pen;
-             y++)
-            for (int64_t x = (int64_t)(corner.x * sheet->pen);
-                 (double)x < (corner.x + 34) * sheet->pen; x++) {
-                uint8_t *rgb = sheet->canvas.rgb + 3 * (y * sheet->canvas.width + x);
-                color_write(paint_material(cutting, material,
-                                           (Spot){(double)x / sheet->pen, (double)y / sheet->pen},
-                                           color_read(rgb)),
-                            rgb);
+        for (int64_t y = (int64_t)(corner.y * drawing->pen);
+             (double)y < (corner.y + 15) * drawing->pen; y++)
+            for (int64_t x = (int64_t)(corner.x * drawing->pen);
+                 (double)x < (corner.x + 34) * drawing->pen; x++) {
+                uint8_t *rgb = drawing->canvas.rgb + 3 * (y * drawing->canvas.width + x);
+                color_write(
+                    paint_material(cutting, material,
+                                   (Spot){(double)x / drawing->pen, (double)y / drawing->pen},
+                                   color_read(rgb)),
+                    rgb);
             }
-        sheet_write(sheet, (Spot){corner.x + 42, corner.y + 12}, 13, 0, "%.40s",
-                    pile->labels[material].name);
+        drawing_write(drawing, (Spot){corner.x + 42, corner.y + 12}, 13, 0, "%.40s",
+                      pile->labels[material].name);
     }
 }
 
 static void draw_axes(const Cutting *cutting, double tall) {
-    Sheet *sheet = cutting->sheet;
+    SectionDrawing *drawing = cutting->drawing;
     const Transect *transect = cutting->transect;
-    const double top = SHEET_HEAD_PENS, foot = top + tall,
+    const double top = DRAWING_HEAD_PENS, foot = top + tall,
                  span_m = transect->range_m[1] - transect->range_m[0];
     const double rise_m = round_figure(span_m * 70 / tall),
                  run_m = round_figure(cutting->length_m / 6);
-    sheet_rule(sheet, (Spot){LEFT, top}, (Spot){LEFT, foot}, 1);
-    sheet_rule(sheet, (Spot){LEFT, foot}, (Spot){LEFT + WIDE, foot}, 1);
+    drawing_rule(drawing, (Spot){LEFT, top}, (Spot){LEFT, foot}, 1);
+    drawing_rule(drawing, (Spot){LEFT, foot}, (Spot){LEFT + WIDE, foot}, 1);
     for (int64_t i = (int64_t)ceil(transect->range_m[0] / rise_m);
          (double)i * rise_m <= transect->range_m[1]; i++) {
         const double y = foot - tall * ((double)i * rise_m - transect->range_m[0]) / span_m;
-        sheet_rule(sheet, (Spot){LEFT - 5, y}, (Spot){LEFT, y}, 1);
-        sheet_write(sheet, (Spot){LEFT - 9, y + 4}, 13, 1, "%g m", (double)i * rise_m);
+        drawing_rule(drawing, (Spot){LEFT - 5, y}, (Spot){LEFT, y}, 1);
+        drawing_write(drawing, (Spot){LEFT - 9, y + 4}, 13, 1, "%g m", (double)i * rise_m);
     }
     for (int i = 0; i * run_m <= cutting->length_m; i++) {
         const double x = LEFT + WIDE * i * run_m / cutting->length_m;
-        sheet_rule(sheet, (Spot){x, foot}, (Spot){x, foot + 5}, 1);
-        sheet_write(sheet, (Spot){x, foot + 19}, 13, 0.5, "%g m", i * run_m);
+        drawing_rule(drawing, (Spot){x, foot}, (Spot){x, foot + 5}, 1);
+        drawing_write(drawing, (Spot){x, foot + 19}, 13, 0.5, "%g m", i * run_m);
     }
     for (int end = 0; end < 2; end++) {
         const Bearing at = transect->points[end ? transect->count - 1 : 0];
-        sheet_write(sheet, (Spot){LEFT + end * WIDE, foot + 37}, 12, end, "%.0f east, %.0f north",
-                    at.east, at.north);
+        drawing_write(drawing, (Spot){LEFT + end * WIDE, foot + 37}, 12, end,
+                      "%.0f east, %.0f north", at.east, at.north);
     }
-    sheet_write(sheet, (Spot){LEFT + WIDE / 2, foot + 37}, 12, 0.5, "heights \u00d7 %g",
-                transect->exaggeration);
+    drawing_write(drawing, (Spot){LEFT + WIDE / 2, foot + 37}, 12, 0.5, "heights \u00d7 %g",
+                  transect->exaggeration);
 }
 
-Status section_draw(Sheet *sheet, Transect *transect) {
-    const double pen = (double)(sheet->width_px * SHEET_FINER) / SHEET_PENS;
-    Cutting cutting = {sheet, transect, .frame = frame_of_world((int64_t)(WIDE * pen), 1, 1, false),
-                       .masonry = pile_material(underground_pile(sheet->underground), MASONRY)};
+Status section_draw(SectionDrawing *drawing, Transect *transect) {
+    const double pen = (double)(drawing->width_px * DRAWING_FINER) / DRAWING_PENS;
+    Cutting cutting = {drawing, transect,
+                       .frame = frame_of_world((int64_t)(WIDE * pen), 1, 1, false),
+                       .masonry = pile_material(underground_pile(drawing->underground), MASONRY)};
     for (int64_t i = 1; i < transect->count; i++)
         cutting.length_m += bearing_distance(transect->points[i - 1], transect->points[i]);
     if (cutting.length_m < 1)
@@ -286,15 +288,15 @@ Status section_draw(Sheet *sheet, Transect *transect) {
     TRY(choose_range(&cutting));
     cutting.m_per_row = cutting.length_m / (double)cutting.frame.width / transect->exaggeration;
     const double rows = ceil((transect->range_m[1] - transect->range_m[0]) / cutting.m_per_row);
-    TRY(sheet_begin(sheet, SHEET_HEAD_PENS + rows / pen + FOOT));
+    TRY(drawing_begin(drawing, DRAWING_HEAD_PENS + rows / pen + FOOT));
     cutting.frame = frame_of_world(cutting.frame.width, (int64_t)rows, 1, false);
-    cutting.kinds = POOL_ARRAY(&sheet->pool, uint16_t, frame_cells(&cutting.frame));
-    cutting.fold_rows = POOL_ARRAY(&sheet->pool, float, cutting.frame.width);
-    TRY(pool_status(&sheet->pool));
+    cutting.kinds = POOL_ARRAY(&drawing->pool, uint16_t, frame_cells(&cutting.frame));
+    cutting.fold_rows = POOL_ARRAY(&drawing->pool, float, cutting.frame.width);
+    TRY(pool_status(&drawing->pool));
     find_kinds(&cutting);
     bool seen[WATER + 1] = {0};
     TRY(paint_kinds(&cutting, seen));
     draw_axes(&cutting, rows / pen);
-    draw_key(&cutting, seen, SHEET_HEAD_PENS + rows / pen + 50);
+    draw_key(&cutting, seen, DRAWING_HEAD_PENS + rows / pen + 50);
     return OK;
 }

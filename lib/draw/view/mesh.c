@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "draw/view/scene.h"
+#include "draw/view/state.h"
 
 enum { BAND = 16 };
 #define OVERLAP_STEPS 4.0 /* by which a ring starts inside the last, to leave no crack */
@@ -12,7 +12,7 @@ typedef struct {
     int off;
 } Vertex;
 
-static Vertex vertex_at(const Scene *scene, const Ring *ring, int64_t column, int64_t row) {
+static Vertex vertex_at(const ViewState *scene, const Ring *ring, int64_t column, int64_t row) {
     const double step_m = ring->posts.step_m;
     Vec3 point = {ring->west_m + (double)column * step_m, ring->top_m - (double)row * step_m,
                   ring->surface[row * ring->posts.width + column]};
@@ -42,7 +42,8 @@ static int64_t sample_from(float place, int64_t size) {
 
 /* In homogeneous coordinates (Olano and Greer 1997), so that nothing needs clipping. Two triangles
  * test their common edge with opposite signs of the same number, so no sample falls between. */
-static void draw_triangle(const Scene *scene, const Vertex *a, const Vertex *b, const Vertex *c) {
+static void draw_triangle(const ViewState *scene, const Vertex *a, const Vertex *b,
+                          const Vertex *c) {
     const int any = a->off | b->off | c->off;
     if (any & UNUSED || a->off & b->off & c->off)
         return;
@@ -68,7 +69,7 @@ static void draw_triangle(const Scene *scene, const Vertex *a, const Vertex *b, 
         }
 }
 
-static void draw_band(const Scene *scene, const Ring *ring, int64_t top, Vertex *rows) {
+static void draw_band(const ViewState *scene, const Ring *ring, int64_t top, Vertex *rows) {
     const int64_t width = ring->posts.width;
     for (int64_t y = top; y <= top + BAND && y < ring->posts.height; y++) {
         Vertex *below = rows + (y & 1) * width, *above = rows + (~y & 1) * width;
@@ -84,7 +85,7 @@ static void draw_band(const Scene *scene, const Ring *ring, int64_t top, Vertex 
     }
 }
 
-Status mesh_draw(Scene *scene) {
+Status mesh_draw(ViewState *scene) {
     for (const Ring *ring = scene->rings; ring < scene->rings + scene->ring_count; ring++) {
         const int64_t width = ring->posts.width, count = width * ring->posts.height;
         Vertex *rows = POOL_ARRAY(&scene->pool, Vertex, 2 * width * parallel_threads(count));

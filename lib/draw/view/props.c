@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "draw/view/scene.h"
+#include "draw/view/state.h"
 
 enum { PART_BITS = 4, MAX_PARTS = 1 << PART_BITS, MAX_PROPS = 1 << 27 };
 #define DETAILED_SAMPLES 14.0 /* a prop with a smaller radius on the screen is one plain shape */
@@ -69,7 +69,7 @@ static Vec3 normal_of(const Part *part, Vec3 point) {
     return vec_unit((Vec3){at.x, at.y, -part->radius_m * part->radius_m * flare / part->half_m});
 }
 
-static void draw_part(const Scene *scene, const Prop *prop, int index) {
+static void draw_part(const ViewState *scene, const Prop *prop, int index) {
     const Part part = find_part(prop, index);
     const Vec3 eye = scene->shot->eye, middle = scene_project(scene, part.centre);
     const double bound_m = part.radius_m + part.half_m * fabs(scene->forward.z),
@@ -118,7 +118,7 @@ static void draw_part(const Scene *scene, const Prop *prop, int index) {
 }
 
 /* Whether a ball round the prop lies wholly off one side of the picture. */
-static bool is_out_of_sight(const Scene *scene, const Prop *prop) {
+static bool is_out_of_sight(const ViewState *scene, const Prop *prop) {
     const Vec3 at = scene_project(scene, vec_along(prop->foot, (Vec3){0, 0, 0.5}, prop->height_m));
     const double width = (double)scene->width, height = (double)scene->height;
     const double slack =
@@ -127,7 +127,7 @@ static bool is_out_of_sight(const Scene *scene, const Prop *prop) {
            at.y > height * at.z + slack;
 }
 
-void props_draw(const Scene *scene) {
+void props_draw(const ViewState *scene) {
     PARALLEL_FOR(i, 0, scene->prop_count, scene->prop_count * 100) {
         const Prop *prop = &scene->props[i];
         const double depth = scene_project(scene, prop->foot).z;
@@ -142,7 +142,7 @@ void props_draw(const Scene *scene) {
     }
 }
 
-Finish props_finish(const Scene *scene, uint32_t what, Vec3 point, double blur_m) {
+Finish props_finish(const ViewState *scene, uint32_t what, Vec3 point, double blur_m) {
     const Prop *prop = &scene->props[(what >> PART_BITS) - 1];
     const int index = (int)(what & (MAX_PARTS - 1));
     const Part part = find_part(prop, index), whole = find_part(prop, 0);
@@ -161,7 +161,7 @@ Finish props_finish(const Scene *scene, uint32_t what, Vec3 point, double blur_m
         leafy ? 0.3 + 0.75 * rise : 0.55 + 0.4 * rise, leafy ? 0.22 : 0};
 }
 
-void props_cover(const Scene *scene, const Ring *ring, float *canopy) {
+void props_cover(const ViewState *scene, const Ring *ring, float *canopy) {
     const double step_m = ring->posts.step_m;
     for (const Prop *prop = scene->props; prop < scene->props + scene->prop_count; prop++) {
         const double x = (prop->foot.x - ring->west_m) / step_m,
@@ -182,7 +182,7 @@ void props_cover(const Scene *scene, const Ring *ring, float *canopy) {
     }
 }
 
-Status props_gather(Scene *scene, const Frame *frame, const Instances *instances) {
+Status props_gather(ViewState *scene, const Frame *frame, const Instances *instances) {
     const Instance *items = instances->items.items;
     const double turn_m = (double)frame->world_width * frame->cell_m,
                  range = view_range_m(scene->shot, 1);

@@ -1,5 +1,5 @@
 #include "draw/relief/horizon.h"
-#include "draw/view/scene.h"
+#include "draw/view/state.h"
 
 #define STEP_PIXELS 1.5   /* what a ring's step spans at its outer edge */
 #define MOST_STEPS 1600.0 /* from the eye to that edge, which bounds the memory */
@@ -73,7 +73,7 @@ Status rings_read(Mosaic *ground, Posts posts, float *surface, uint8_t *wet, uin
 }
 
 /* West, south, east and north of the ground that the picture's edges enclose, for a radius of 1. */
-static void find_footprint(const Scene *scene, double box[4]) {
+static void find_footprint(const ViewState *scene, double box[4]) {
     enum { PARTS = 32 };
     for (int i = 0; i < 4 * PARTS; i++) {
         const double along = (double)(i % PARTS) / PARTS;
@@ -96,7 +96,7 @@ static void lay_axis(double low_m, double high_m, const double span_m[2], double
     *count = max_i64((int64_t)ceil(fmin(high_m, span_m[1]) / step_m + slack) - *first + 1, 4);
 }
 
-static void lay_rings(Scene *scene, const Frame *frame) {
+static void lay_rings(ViewState *scene, const Frame *frame) {
     const Vec3 eye = scene->shot->eye;
     const Posts cells = posts_of_frame(frame);
     const double cell_m = frame->cell_m, width_m = (double)frame->width * cell_m;
@@ -132,7 +132,7 @@ static void lay_rings(Scene *scene, const Frame *frame) {
     }
 }
 
-static float coarser_shadow(const Scene *scene, const Ring *own, int64_t x, int64_t y) {
+static float coarser_shadow(const ViewState *scene, const Ring *own, int64_t x, int64_t y) {
     RingPlace place;
     for (const Ring *ring = own + 1; ring < scene->rings + scene->ring_count; ring++)
         if (ring_place(ring, own->west_m + (double)x * own->posts.step_m,
@@ -142,7 +142,7 @@ static float coarser_shadow(const Scene *scene, const Ring *own, int64_t x, int6
 }
 
 /* The shadow's top falls along the light, and each post that it passes may lift it. */
-static void sweep_shadows(const Scene *scene, const Ring *ring, const float *canopy) {
+static void sweep_shadows(const ViewState *scene, const Ring *ring, const float *canopy) {
     const Vec3 sun = scene->sky.to_sun;
     const bool by_rows = fabs(sun.y) >= fabs(sun.x);
     const double major = by_rows ? -sun.y : sun.x,
@@ -165,7 +165,7 @@ static void sweep_shadows(const Scene *scene, const Ring *ring, const float *can
         }
 }
 
-static Status make_ring(Scene *scene, Mosaic *ground, Ring *ring) {
+static Status make_ring(ViewState *scene, Mosaic *ground, Ring *ring) {
     const Posts posts = ring->posts;
     const int64_t count = posts.width * posts.height;
     ring->surface = POOL_ARRAY(&scene->pool, float, count);
@@ -193,7 +193,7 @@ static Status make_ring(Scene *scene, Mosaic *ground, Ring *ring) {
     return OK;
 }
 
-Status rings_make(Scene *scene, Mosaic *ground) {
+Status rings_make(ViewState *scene, Mosaic *ground) {
     lay_rings(scene, mosaic_frame(ground));
     for (int i = scene->ring_count - 1; i >= 0; i--)
         TRY(make_ring(scene, ground, &scene->rings[i]));

@@ -1,4 +1,4 @@
-#include "draw/view/scene.h"
+#include "draw/view/state.h"
 
 #define WAVE_M 14.0
 #define WAVE_SLOPE 0.045
@@ -33,14 +33,15 @@ static Patch patch_of(const Ring *ring, RingPlace at, double height_m) {
         RING_BLEND(ring, at, ring->wet, 1) / 255};
 }
 
-static const Ring *ring_for(const Scene *scene, Vec3 point, double distance_m, RingPlace *place) {
+static const Ring *ring_for(const ViewState *scene, Vec3 point, double distance_m,
+                            RingPlace *place) {
     for (const Ring *ring = scene->rings; ring < scene->rings + scene->ring_count; ring++)
         if (distance_m <= ring->reach_m && ring_place(ring, point.x, point.y, place))
             return ring;
     return NULL;
 }
 
-static bool find_patch(const Scene *scene, Vec3 point, double height_m, Patch *patch) {
+static bool find_patch(const ViewState *scene, Vec3 point, double height_m, Patch *patch) {
     const double distance_m = scene_distance_m(scene, point.x, point.y);
     RingPlace place;
     const Ring *ring = ring_for(scene, point, distance_m, &place);
@@ -75,13 +76,14 @@ static Vec3 lit(const Sky *sky, Finish finish, double sun) {
                      vec_along(vec_scale(sky->skylight, diffuse), sky->sunlight, direct + bounced));
 }
 
-static Vec3 lit_patch(const Scene *scene, const Patch *patch) {
+static Vec3 lit_patch(const ViewState *scene, const Patch *patch) {
     return lit(&scene->sky, (Finish){patch->color, normal_of(patch->slope), patch->open, 0},
                patch->sun);
 }
 
 /* What water mirrors: the first ground that a ray of lengthening steps goes under, or the sky. */
-static Vec3 mirrored(const Scene *scene, Vec3 from, Vec3 direction, double blur_m, double blur) {
+static Vec3 mirrored(const ViewState *scene, Vec3 from, Vec3 direction, double blur_m,
+                     double blur) {
     enum { STEPS = 33 };
     double out_m = 2 + 4 * blur_m;
     for (int i = 0; i < STEPS && direction.z * out_m < 2500; i++, out_m *= 1.37) {
@@ -99,7 +101,7 @@ static Vec3 mirrored(const Scene *scene, Vec3 from, Vec3 direction, double blur_
     return sky_color(&scene->sky, direction, blur, false);
 }
 
-static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 point, Vec3 ray,
+static Vec3 add_water(const ViewState *scene, const Patch *patch, Vec3 below, Vec3 point, Vec3 ray,
                       double blur_m) {
     const double drawn_out_m = blur_m / sqrt(fabs(ray.z) + 0.01);
     const Vec3 waves = ripples(1, point.x * 0.55, point.y, WAVE_M, drawn_out_m, 7, 0.8);
@@ -123,7 +125,7 @@ static Vec3 add_water(const Scene *scene, const Patch *patch, Vec3 below, Vec3 p
 
 /* Texture too small for the grid, so that coarse ground does not look blurred. It frays the edges
  * between colours and roughens the light, and it moves no outline. */
-static Patch add_texture(const Scene *scene, Patch patch, Vec3 point, double blur_m) {
+static Patch add_texture(const ViewState *scene, Patch patch, Vec3 point, double blur_m) {
     const double cell_m = mosaic_cell_m(scene->ground, point.x, point.y), dry = 1 - patch.wet;
     const double steep = smooth_step(0.05, 1, vec_dot(patch.slope, patch.slope));
     const Vec3 grit = ripples(3, point.x, point.y, 2.4 * cell_m, 1.6 * blur_m, 6, 0.8);
@@ -136,14 +138,14 @@ static Patch add_texture(const Scene *scene, Patch patch, Vec3 point, double blu
     return patch;
 }
 
-static Vec3 shade_ground(const Scene *scene, Patch patch, Vec3 point, Vec3 ray, double blur_m) {
+static Vec3 shade_ground(const ViewState *scene, Patch patch, Vec3 point, Vec3 ray, double blur_m) {
     if (patch.wet < 1)
         patch = add_texture(scene, patch, point, blur_m);
     const Vec3 color = lit_patch(scene, &patch);
     return patch.wet > 0.3 ? add_water(scene, &patch, color, point, ray, blur_m) : color;
 }
 
-Vec3 shade_sample(const Scene *scene, int64_t x, int64_t y) {
+Vec3 shade_sample(const ViewState *scene, int64_t x, int64_t y) {
     const uint64_t entry =
         atomic_load_explicit(&scene->depths[y * scene->width + x], memory_order_relaxed);
     const Vec3 eye = scene->shot->eye, scaled = scene_ray(scene, (double)x + 0.5, (double)y + 0.5);

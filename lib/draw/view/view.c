@@ -1,5 +1,5 @@
 #include "base/parallel.h"
-#include "draw/view/scene.h"
+#include "draw/view/state.h"
 
 #define SMALLEST_PIXELS 1.3 /* of a prop that is drawn */
 #define BRIGHTNESS 1.5
@@ -26,7 +26,7 @@ static double luminance(Vec3 color) {
 }
 
 /* The eye adapts most of the way, so that dusk is dimmer than noon but can still be seen. */
-static Vec3 find_exposure(const Scene *scene) {
+static Vec3 find_exposure(const ViewState *scene) {
     const Sky *sky = &scene->sky;
     const Vec3 light =
         vec_along(vec_along(sky->skylight, sky->sunlight, 0.3 + 0.7 * fmax(sky->to_sun.z, 0)),
@@ -48,14 +48,14 @@ static Vec3 developed(Vec3 color, bool moon) {
 }
 
 /* The sky is smooth enough for one sample a pixel. */
-static bool is_all_sky(const Scene *scene, int64_t x, int64_t y) {
+static bool is_all_sky(const ViewState *scene, int64_t x, int64_t y) {
     for (int i = 0; i < SAMPLES * SAMPLES; i++)
         if (scene->depths[(SAMPLES * y + i / SAMPLES) * scene->width + SAMPLES * x + i % SAMPLES])
             return false;
     return true;
 }
 
-static void expose(const Scene *scene, uint8_t *rgb) {
+static void expose(const ViewState *scene, uint8_t *rgb) {
     const Shot *shot = scene->shot;
     const Vec3 exposure = find_exposure(scene);
     PARALLEL_FOR(y, 0, shot->height, shot->width * shot->height * 16)
@@ -76,7 +76,7 @@ static void expose(const Scene *scene, uint8_t *rgb) {
         }
 }
 
-static Status render(Scene *scene, Mosaic *ground, const Instances *instances, uint8_t *rgb) {
+static Status render(ViewState *scene, Mosaic *ground, const Instances *instances, uint8_t *rgb) {
     const Shot *shot = scene->shot;
     const double level = cos_deg(shot->pitch_deg), east = sin_deg(shot->yaw_deg),
                  north = cos_deg(shot->yaw_deg);
@@ -101,7 +101,7 @@ static Status render(Scene *scene, Mosaic *ground, const Instances *instances, u
 }
 
 Status view_render(Mosaic *ground, const Instances *instances, const Shot *shot, uint8_t *rgb) {
-    Scene scene = {.shot = shot, .ground = ground};
+    ViewState scene = {.shot = shot, .ground = ground};
     const Status status = render(&scene, ground, instances, rgb);
     pool_free(&scene.pool);
     return status;

@@ -11,7 +11,7 @@
 /* One thread's view of a band. Each array is read from the ground when it is first wanted. */
 typedef struct {
     const Region *region;
-    TilePlace tile;
+    TileIndex tile;
     int64_t index;
     float *values;
     uint8_t *holes, *bytes;
@@ -215,7 +215,7 @@ static Status encode_band(Band *band, const Raster *rasters, int count, int64_t 
     return status;
 }
 
-Status encode_tile(const Region *region, TilePlace tile, Encoder *encoder) {
+Status encode_tile(const Region *region, TileIndex tile, Encoder *encoder) {
     Raster rasters[REGION_MAX_RASTERS];
     const int count = region->engine->list_rasters(region, tile, rasters);
     const int64_t bands = ceil_div(region->side, BAND_ROWS), cells = region->side * region->side;

@@ -11,6 +11,6 @@ typedef struct {
     int64_t saturated[REGION_MAPS]; /* counts up the samples that were past a map's top */
 } Encoder;
 
-Status encode_tile(const Region *region, TilePlace tile, Encoder *encoder);
+Status encode_tile(const Region *region, TileIndex tile, Encoder *encoder);
 
 #endif

@@ -28,9 +28,9 @@ static int64_t region_size(const Region *region) {
 }
 
 /* Regions lie to both sides of the origin. */
-static TilePlace origin(const Region *region) {
+static TileIndex origin(const Region *region) {
     const int64_t size = region_size(region);
-    return (TilePlace){ceil_div(region->columns * region->size, size) / 2 * size,
+    return (TileIndex){ceil_div(region->columns * region->size, size) / 2 * size,
                        ceil_div(region->rows * region->size, size) / 2 * size};
 }
 
@@ -42,15 +42,15 @@ static Status admit(const Region *region) {
     return OK;
 }
 
-static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+static int list_rasters(const Region *region, TileIndex tile, Raster *rasters) {
     const long long x = tile.x, y = tile.y;
     rasters[0] = raster_named(region->engine, RASTER_HEIGHT, "height_%lld_%lld.r16", x, y);
     rasters[1] = raster_named(region->engine, RASTER_CONTROL, "control_%lld_%lld.exr", x, y);
     return 2;
 }
 
-static TilePlace import_position(const Region *region, TilePlace tile) {
-    return (TilePlace){tile.x * region->size - origin(region).x,
+static TileIndex import_position(const Region *region, TileIndex tile) {
+    return (TileIndex){tile.x * region->size - origin(region).x,
                        tile.y * region->size - origin(region).y};
 }
 
@@ -60,8 +60,8 @@ static void describe(Text *json, const Region *region) {
     manifest_add_numbers(json, "r16_range", region->elevation_m, 2);
 }
 
-static void describe_tile(Text *json, const Region *region, TilePlace tile) {
-    const TilePlace position = import_position(region, tile);
+static void describe_tile(Text *json, const Region *region, TileIndex tile) {
+    const TileIndex position = import_position(region, tile);
     manifest_add_numbers(json, "location",
                          region_vertex(region, tile.x * region->size, tile.y * region->size, 0).at,
                          3);
@@ -82,7 +82,7 @@ static void explain(Text *note, const Region *region) {
     for (int64_t i = 0; i < min_i64(region_tiles(region), LISTED_TILES); i++) {
         Raster files[2];
         list_rasters(region, region_tile(region, i), files);
-        const TilePlace position = import_position(region, region_tile(region, i));
+        const TileIndex position = import_position(region, region_tile(region, i));
         text_add(note, "  %-22s%-22s%lld, %lld\n", files[0].name, files[1].name,
                  (long long)position.x, (long long)position.y);
     }

@@ -5,7 +5,7 @@ static bool is_legal(int64_t size) {
     return __builtin_popcountll((uint64_t)size) == 1;
 }
 
-static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+static int list_rasters(const Region *region, TileIndex tile, Raster *rasters) {
     const long long x = tile.x, y = tile.y;
     rasters[0] = raster_named(region->engine, RASTER_HEIGHT, "height_%lld_%lld.f32", x, y);
     rasters[1] = raster_named(region->engine, RASTER_TOP, "materials_%lld_%lld.u8", x, y);
@@ -16,7 +16,7 @@ static void describe(Text *json, const Region *region) {
     manifest_add_numbers(json, "scale", (double[]){region->spacing_m, 1, region->spacing_m}, 3);
 }
 
-static void describe_tile(Text *json, const Region *region, TilePlace tile) {
+static void describe_tile(Text *json, const Region *region, TileIndex tile) {
     manifest_add_numbers(
         json, "location",
         region_vertex(region, tile.x * region->stride, tile.y * region->stride, 0).at, 3);
@@ -51,7 +51,7 @@ const Engine JOLT = {
     .size_rule = "a power of two, from 8 to 4096",
     .shares_edges = true,
     .heights = STORED_RAW,
-    .most_materials = QUOTA_MATERIALS,
+    .most_materials = LIMIT_MATERIALS,
     .paint = ON_QUADS,
     .units_per_m = 1,
     .south = 1,

@@ -189,7 +189,7 @@ Status layout_name_layers(Region *region) {
         return FAIL("the ground names %d materials, and the %s export takes 1 to %d; change the "
                     "rules of graben splat",
                     region->material_count, region->engine->title, region->engine->most_materials);
-    const char *names[QUOTA_MATERIALS];
+    const char *names[LIMIT_MATERIALS];
     for (int i = 0; i < region->material_count; i++)
         names[i] = region->materials[i].name;
     portable_words(names, region->material_count, taken, region->words);

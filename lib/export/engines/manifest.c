@@ -60,7 +60,7 @@ static void add_transform(Text *json, const Region *region) {
 }
 
 static void add_layers(Text *json, const Region *region) {
-    text_add(json, "\n  \"max_layers\": %d,\n  \"layers\": [", region->quota.limit);
+    text_add(json, "\n  \"max_layers\": %d,\n  \"layers\": [", region->limits.limit);
     for (int i = 0; i < region->material_count; i++) {
         text_add(json, "\n    {\"name\": ");
         text_add_json(json, region->materials[i].name);
@@ -68,7 +68,7 @@ static void add_layers(Text *json, const Region *region) {
     }
     close_with(json, "],\n  \"maps\": {");
     Raster rasters[REGION_MAX_RASTERS];
-    const int count = region->engine->list_rasters(region, (TilePlace){0, 0}, rasters);
+    const int count = region->engine->list_rasters(region, (TileIndex){0, 0}, rasters);
     for (int i = 0; i < count; i++)
         if (rasters[i].content == RASTER_MAP) {
             const RegionMap *map = &REGION_MAP[rasters[i].which[0]];
@@ -78,7 +78,7 @@ static void add_layers(Text *json, const Region *region) {
     close_with(json, "},");
 }
 
-static void add_tile(Text *json, const Region *region, TilePlace tile) {
+static void add_tile(Text *json, const Region *region, TileIndex tile) {
     Raster rasters[REGION_MAX_RASTERS];
     const int count = region->engine->list_rasters(region, tile, rasters);
     text_add(json, "\n    {\"x\": %lld, \"y\": %lld,", (long long)tile.x, (long long)tile.y);
@@ -135,61 +135,62 @@ void manifest_add_note(Text *note, const Region *region) {
     list_free(&text);
 }
 
-static void add_plan_words(Text *text, const Region *region, const Glance *glance, int64_t files) {
+static void add_plan_words(Text *text, const Region *region, const Preview *preview,
+                           int64_t files) {
     double w[4];
     region_window(region, w);
     text_add(text, "ground      %.6g x %.6g km (%.4g km2): --window-m %.10g,%.10g,%.10g,%.10g\n",
              w[2] / 1000, w[3] / 1000, w[2] * w[3] / 1e6, w[0], w[1], w[2], w[3]);
-    text_add(text, "land        %.4g km2 (%.0f %%)\n", glance->land * w[2] * w[3] / 1e6,
-             100 * glance->land);
+    text_add(text, "land        %.4g km2 (%.0f %%)\n", preview->land * w[2] * w[3] / 1e6,
+             100 * preview->land);
     text_add(text, "tiles       %lld x %lld of %lld x %lld vertices\n", (long long)region->columns,
              (long long)region->rows, (long long)region->side, (long long)region->side);
     if (region->engine == &UNREAL)
         unreal_add_components(text, region, false);
     text_add(text, "files       %lld\nspacing     %.10g m\n", (long long)files, region->spacing_m);
     text_add(text, "heights     about %.0f to %.0f m, coded from %.10g to %.10g m\n",
-             glance->heights_m[0], glance->heights_m[1], region->elevation_m[0],
+             preview->heights_m[0], preview->heights_m[1], region->elevation_m[0],
              region->elevation_m[1]);
     text_add(text, "height step %.3g cm\n", 100 * region_step_m(region));
-    if (glance->is_on_globe)
+    if (preview->is_on_globe)
         text_add(
             text,
             "stretch     east-west, on a globe: %.3f at the south edge (latitude %.1f), %.3f at "
             "the north (%.1f)\n",
-            glance->stretch[0], glance->latitude_deg[0], glance->stretch[1],
-            glance->latitude_deg[1]);
+            preview->stretch[0], preview->latitude_deg[0], preview->stretch[1],
+            preview->latitude_deg[1]);
     else
         text_add(text,
                  "stretch     none: the map is flat, unless --latitude-deg puts it on a globe\n");
 }
 
-void manifest_add_plan(Text *text, const Region *region, const Glance *glance, const char *clips,
+void manifest_add_plan(Text *text, const Region *region, const Preview *preview, const char *clips,
                        int more_files, bool as_json) {
     enum { OTHER_FILES = 3 }; /* the manifest, the note and the ledger */
     Raster rasters[REGION_MAX_RASTERS];
     const int64_t files =
-        region_tiles(region) * region->engine->list_rasters(region, (TilePlace){0, 0}, rasters) +
+        region_tiles(region) * region->engine->list_rasters(region, (TileIndex){0, 0}, rasters) +
         OTHER_FILES + more_files;
     if (!as_json) {
-        add_plan_words(text, region, glance, files);
+        add_plan_words(text, region, preview, files);
         return;
     }
     double w[4];
     region_window(region, w);
     add_lattice(text, region);
-    manifest_add_numbers(text, "heights_m", (double[]){glance->heights_m[0], glance->heights_m[1]},
-                         2);
+    manifest_add_numbers(text, "heights_m",
+                         (double[]){preview->heights_m[0], preview->heights_m[1]}, 2);
     text_add(text,
              "\n  \"area_km2\": %.6g, \"land_km2\": %.6g, \"land_share\": %.4g, \"beyond_share\": "
              "%.4g, \"coarse_land_share\": %.4g,\n  \"files\": %lld,",
-             w[2] * w[3] / 1e6, glance->land * w[2] * w[3] / 1e6, glance->land, glance->beyond,
-             glance->coarse_land, (long long)files);
+             w[2] * w[3] / 1e6, preview->land * w[2] * w[3] / 1e6, preview->land, preview->beyond,
+             preview->coarse_land, (long long)files);
     if (region->engine == &UNREAL)
         unreal_add_components(text, region, true);
     text_add(text, "\n ");
-    if (glance->is_on_globe) {
-        manifest_add_numbers(text, "latitude_deg", glance->latitude_deg, 2);
-        manifest_add_numbers(text, "stretch", glance->stretch, 2);
+    if (preview->is_on_globe) {
+        manifest_add_numbers(text, "latitude_deg", preview->latitude_deg, 2);
+        manifest_add_numbers(text, "stretch", preview->stretch, 2);
     } else {
         text_add(text, " \"latitude_deg\": null, \"stretch\": null,");
     }

@@ -10,8 +10,8 @@ void manifest_add(Text *json, const Region *region, const Text *rivers, const Te
 /* With Windows line ends. */
 void manifest_add_note(Text *note, const Region *region);
 
-/* `clips` is why the heights that the glance saw do not fit, or NULL. */
-void manifest_add_plan(Text *text, const Region *region, const Glance *glance, const char *clips,
+/* `clips` is why the heights that the preview saw do not fit, or NULL. */
+void manifest_add_plan(Text *text, const Region *region, const Preview *preview, const char *clips,
                        int more_files, bool as_json);
 
 /* For engines: ` "key": [a, b, c],` and "a, b, c". */

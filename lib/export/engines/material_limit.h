@@ -10,29 +10,30 @@
 #include "base/memory.h"
 #include "mosaic/mix.h"
 
-enum { QUOTA_MATERIALS = 64 };
+enum { LIMIT_MATERIALS = 64 };
 
 typedef struct {
-    uint32_t weights[QUOTA_MATERIALS]; /* summed over the chunk */
+    uint32_t weights[LIMIT_MATERIALS]; /* summed over the chunk */
     uint64_t kept, dropped;            /* a bit for each material */
-} QuotaChunk;
+} LimitChunk;
 
 typedef struct {
     int limit;             /* 0 for none */
     int64_t quads, fade;   /* a chunk's side, and the width of a fade */
     int64_t columns, rows; /* of chunks */
     uint64_t favoured;     /* materials that a chunk keeps before heavier ones */
-    QuotaChunk *chunks;    /* north row first */
+    LimitChunk *chunks;    /* north row first */
     uint8_t *anchors;      /* at the chunks' corners */
     int64_t chunks_that_drop;
-} Quota;
+} MaterialLimit;
 
 /* Allocates for the fields up to `favoured`. The caller then sums every chunk's weights, and calls
- * quota_choose. */
-Status quota_start(Quota *quota, Pool *pool);
-void quota_choose(Quota *quota);
+ * material_limit_choose. */
+Status material_limit_start(MaterialLimit *limits, Pool *pool);
+void material_limit_choose(MaterialLimit *limits);
 
 /* Changes `count` mixes of a row of the lattice, from `column`. */
-void quota_apply(const Quota *quota, int64_t column, int64_t row, int64_t count, Mix *mixes);
+void material_limit_apply(const MaterialLimit *limits, int64_t column, int64_t row, int64_t count,
+                          Mix *mixes);
 
 #endif

@@ -102,7 +102,7 @@ static Status read_truth(const Scene *scene, Mosaic *ground, const double window
         const Posts row = {window_m[0] + step_m / 2,
                            window_m[1] + window_m[3] - ((double)y + 0.5) * row_m, step_m,
                            .width = picture->width, .height = 1};
-        TRY(glance_land(ground, row, land));
+        TRY(preview_land(ground, row, land));
         if (mosaic_layer(ground, "water"))
             TRY(mosaic_values(ground, "water", row, water));
         for (int64_t x = 0, i = y * picture->width; x < picture->width; x++, i++) {
@@ -127,20 +127,20 @@ static Status read_truth(const Scene *scene, Mosaic *ground, const double window
 }
 
 static Status measure(const Picture *picture, Mosaic *ground, const double window_m[4], Pool *pool,
-                      Agreement *agreement) {
+                      PictureMatch *agreement) {
     const int64_t count = picture->width * picture->height;
     Scene scene = {picture, POOL_ARRAY(pool, uint8_t, count), POOL_ARRAY(pool, float, count), NULL};
     scene.votes = pool_take(pool, 4 << KEY_BITS, sizeof *scene.votes);
     TRY(pool_status(pool));
     TRY(read_truth(&scene, ground, window_m, pool));
-    *agreement = (Agreement){score(&scene, 1, INFINITY), score(&scene, 1, SHORE_BAND + 0.5F)};
+    *agreement = (PictureMatch){score(&scene, 1, INFINITY), score(&scene, 1, SHORE_BAND + 0.5F)};
     return isnan(agreement->shore)
                ? FAIL("the ground has too little coast there, at this size, to tell a picture by")
                : OK;
 }
 
-Status agreement_measure(const Picture *picture, Mosaic *ground, const double window_m[4],
-                         Agreement *agreement) {
+Status picture_match(const Picture *picture, Mosaic *ground, const double window_m[4],
+                     PictureMatch *agreement) {
     if (!(window_m[2] > 0 && window_m[3] > 0))
         return FAIL("the window needs a width and a height above 0");
     const double rows = (double)picture->width * window_m[3] / window_m[2];

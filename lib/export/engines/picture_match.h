@@ -10,16 +10,16 @@
 #include "mosaic/mosaic.h"
 
 /* Both shares of a true picture are above this. */
-#define AGREEMENT_ENOUGH 0.97
+#define MATCH_ENOUGH 0.97
 
 /* Each is the mean of the land's share and the sea's, so that chance gives a half. */
 typedef struct {
     double overall, shore;
-} Agreement;
+} PictureMatch;
 
 /* The picture covers `window_m`: west, south, width and height. Clear pixels, rivers, lakes and the
  * pixels that touch the coastline do not count. Fails if there is too little coast to tell by. */
-Status agreement_measure(const Picture *picture, Mosaic *ground, const double window_m[4],
-                         Agreement *agreement);
+Status picture_match(const Picture *picture, Mosaic *ground, const double window_m[4],
+                     PictureMatch *agreement);
 
 #endif

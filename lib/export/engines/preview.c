@@ -6,7 +6,7 @@
 /* Samples along the longer side: a share is then good to about 1 %, in a few milliseconds. */
 enum { NET = 256, SEARCH_NET = 1024, ROWS_HELD = 8 };
 
-Status glance_land(Mosaic *ground, Posts posts, float *land) {
+Status preview_land(Mosaic *ground, Posts posts, float *land) {
     TRY(mosaic_values(ground, mosaic_layer(ground, "land") ? "land" : "height", posts, land));
     for (int64_t i = 0; i < posts.width * posts.height; i++)
         land[i] = isnan(land[i]) ? NAN : (float)(land[i] > 0);
@@ -27,7 +27,7 @@ static Status read_net(Mosaic *coarse, Posts net, float *land, float *heights) {
         Posts rows = net;
         rows.row = top;
         rows.height = min_i64(ROWS_HELD, net.height - top);
-        TRY(glance_land(coarse, rows, land + top * net.width));
+        TRY(preview_land(coarse, rows, land + top * net.width));
         if (heights)
             TRY(mosaic_values(coarse, "height", rows, heights + top * net.width));
         mosaic_release(coarse);
@@ -49,8 +49,8 @@ static void mark_covered(const Frame *frame, Posts net, uint8_t flag, uint8_t *f
 }
 
 static void place_on_globe(const Frame *frame, const double window_m[4], const double given_deg[2],
-                           Glance *glance) {
-    glance->is_on_globe = frame->wrap || !isnan(given_deg[0]);
+                           Preview *preview) {
+    preview->is_on_globe = frame->wrap || !isnan(given_deg[0]);
     const double half = fmin(180 * (double)frame->world_height / (double)frame->world_width, 90);
     const double south = isnan(given_deg[0]) ? -half : given_deg[0];
     const double north = isnan(given_deg[0]) ? half : given_deg[1];
@@ -60,13 +60,13 @@ static void place_on_globe(const Frame *frame, const double window_m[4], const d
         const double up =
             (window_m[1] + edge * window_m[3]) / frame->cell_m / (double)frame->world_height;
         const double latitude = south + (north - south) * fmin(fmax(up, 0), 1);
-        glance->latitude_deg[edge] = latitude;
-        glance->stretch[edge] =
+        preview->latitude_deg[edge] = latitude;
+        preview->stretch[edge] =
             fabs(latitude) < 90 ? true_at / portable_cos(latitude * PI / 180) : INFINITY;
     }
 }
 
-static Status look(const Region *region, Mosaic *coarse, Posts net, Pool *pool, Glance *glance) {
+static Status look(const Region *region, Mosaic *coarse, Posts net, Pool *pool, Preview *preview) {
     enum { ON_GROUND = 1, IN_TILE = 2 };
     const int64_t count = net.width * net.height;
     float *land = POOL_ARRAY(pool, float, count), *heights = POOL_ARRAY(pool, float, count);
@@ -79,27 +79,27 @@ static Status look(const Region *region, Mosaic *coarse, Posts net, Pool *pool, 
         mark_covered(&tile, net, IN_TILE, flags);
     }
     for (int64_t i = 0; i < count; i++) {
-        glance->beyond += !(flags[i] & ON_GROUND);
-        glance->land += flags[i] & ON_GROUND && land[i] > 0;
-        glance->coarse_land += flags[i] == ON_GROUND && land[i] > 0;
-        glance->heights_m[0] = fminf(glance->heights_m[0], heights[i]);
-        glance->heights_m[1] = fmaxf(glance->heights_m[1], heights[i]);
+        preview->beyond += !(flags[i] & ON_GROUND);
+        preview->land += flags[i] & ON_GROUND && land[i] > 0;
+        preview->coarse_land += flags[i] == ON_GROUND && land[i] > 0;
+        preview->heights_m[0] = fminf(preview->heights_m[0], heights[i]);
+        preview->heights_m[1] = fmaxf(preview->heights_m[1], heights[i]);
     }
-    glance->coarse_land /= fmax(glance->land, 1);
-    glance->land /= (double)count;
-    glance->beyond /= (double)count;
+    preview->coarse_land /= fmax(preview->land, 1);
+    preview->land /= (double)count;
+    preview->beyond /= (double)count;
     return OK;
 }
 
-Status glance_at(const Region *region, Mosaic *coarse, const double latitude_deg[2],
-                 Glance *glance) {
-    *glance = (Glance){.heights_m = {NAN, NAN}};
+Status preview_at(const Region *region, Mosaic *coarse, const double latitude_deg[2],
+                  Preview *preview) {
+    *preview = (Preview){.heights_m = {NAN, NAN}};
     double window_m[4];
     region_window(region, window_m);
-    place_on_globe(mosaic_frame(region->ground), window_m, latitude_deg, glance);
+    place_on_globe(mosaic_frame(region->ground), window_m, latitude_deg, preview);
     Pool pool = {0};
     const Posts net = net_over(window_m, fmax(window_m[2], window_m[3]) / NET);
-    const Status status = look(region, coarse, net, &pool, glance);
+    const Status status = look(region, coarse, net, &pool, preview);
     pool_free(&pool);
     return status;
 }
@@ -159,7 +159,7 @@ static Status search(Region *region, Mosaic *coarse, Pool *pool) {
     return OK;
 }
 
-Status glance_find_land(Region *region, Mosaic *coarse) {
+Status preview_find_land(Region *region, Mosaic *coarse) {
     Pool pool = {0};
     const Status status = search(region, coarse, &pool);
     pool_free(&pool);

@@ -12,17 +12,17 @@ typedef struct {
     bool is_on_globe;
     double latitude_deg[2]; /* of the window's south and north edges */
     double stretch[2];      /* there: how much wider the flat ground is than the globe's */
-} Glance;
+} Preview;
 
 /* 1 for land, 0 for sea and NaN for no data: the layer `land`, or else heights above 0. */
-Status glance_land(Mosaic *ground, Posts posts, float *land);
+Status preview_land(Mosaic *ground, Posts posts, float *land);
 
 /* `latitude_deg` gives the world's south and north edges. With NaN, a world that wraps is a globe
  * with its equator along the middle, and any other is flat. */
-Status glance_at(const Region *region, Mosaic *coarse, const double latitude_deg[2],
-                 Glance *glance);
+Status preview_at(const Region *region, Mosaic *coarse, const double latitude_deg[2],
+                  Preview *preview);
 
 /* Moves the region to where it holds the most land, as near the middle of that land as it can. */
-Status glance_find_land(Region *region, Mosaic *coarse);
+Status preview_find_land(Region *region, Mosaic *coarse);
 
 #endif

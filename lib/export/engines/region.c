@@ -26,7 +26,7 @@ Posts region_posts(const Region *region) {
                    .height = region->rows * region->stride + shared};
 }
 
-Posts region_tile_posts(const Region *region, TilePlace tile, Siting siting) {
+Posts region_tile_posts(const Region *region, TileIndex tile, Siting siting) {
     Posts posts = region_posts(region);
     const int64_t stride = region->stride - (siting == ON_SPAN);
     posts.width = posts.height = region->side - (siting != ON_VERTICES);
@@ -56,7 +56,7 @@ double region_step_m(const Region *region) {
 
 static EnginePoint from_corner(const Region *region, double east, double south, double height_m) {
     const Engine *engine = region->engine;
-    const TilePlace origin = engine->origin ? engine->origin(region) : (TilePlace){0, 0};
+    const TileIndex origin = engine->origin ? engine->origin(region) : (TileIndex){0, 0};
     const double step = region->spacing_m * engine->units_per_m;
     EnginePoint point = {{(east - (double)origin.x) * step}};
     point.at[engine->is_y_up ? 2 : 1] = 0 + (south - (double)origin.y) * step * engine->south;

@@ -9,7 +9,7 @@
 
 #define REGION_MANIFEST "Region.json"
 
-enum { REGION_MAX_TILES = 1 << 16, REGION_MAPS = 3, REGION_MAX_RASTERS = QUOTA_MATERIALS + 8 };
+enum { REGION_MAX_TILES = 1 << 16, REGION_MAPS = 3, REGION_MAX_RASTERS = LIMIT_MATERIALS + 8 };
 
 typedef struct Engine Engine;
 
@@ -30,15 +30,15 @@ typedef struct {
 
     int material_count;
     const ClassLabel *materials;
-    PortableWord words[QUOTA_MATERIALS];
+    PortableWord words[LIMIT_MATERIALS];
     const char *map_layers[REGION_MAPS]; /* where each of REGION_MAP comes from, or NULL */
-    Quota quota;
+    MaterialLimit limits;
 } Region;
 
 /* x runs east and y south, from 0. */
 typedef struct {
     int64_t x, y;
-} TilePlace;
+} TileIndex;
 
 typedef enum {
     RASTER_HEIGHT,  /* 16-bit codes, or floats where the engine has no codes */
@@ -88,15 +88,15 @@ struct Engine {
     /* The engine's first level axis runs east. Its second runs south, or north if `south` is -1. */
     double units_per_m, south;
     bool is_y_up;
-    TilePlace (*origin)(const Region *region); /* the vertex at 0, 0 */
+    TileIndex (*origin)(const Region *region); /* the vertex at 0, 0 */
 
     int64_t (*chunk_quads)(const Region *region); /* where layers can be limited; else NULL */
     Status (*admit)(const Region *region);        /* its further limits; or NULL */
-    int (*list_rasters)(const Region *region, TilePlace tile, Raster *rasters);
+    int (*list_rasters)(const Region *region, TileIndex tile, Raster *rasters);
 
     /* Each adds `"key": value,` members of the manifest, or lines of the note. */
     void (*describe)(Text *json, const Region *region);
-    void (*describe_tile)(Text *json, const Region *region, TilePlace tile);
+    void (*describe_tile)(Text *json, const Region *region, TileIndex tile);
     void (*explain)(Text *note, const Region *region);
 };
 
@@ -118,13 +118,13 @@ static inline int64_t region_tiles(const Region *region) {
     return region->columns * region->rows;
 }
 
-static inline TilePlace region_tile(const Region *region, int64_t index) {
-    return (TilePlace){index % region->columns, index / region->columns};
+static inline TileIndex region_tile(const Region *region, int64_t index) {
+    return (TileIndex){index % region->columns, index / region->columns};
 }
 
 /* Every vertex of the region, and those samples of one tile that are sited so. */
 Posts region_posts(const Region *region);
-Posts region_tile_posts(const Region *region, TilePlace tile, Siting siting);
+Posts region_tile_posts(const Region *region, TileIndex tile, Siting siting);
 
 /* From the first vertex to the last: west, south, width, height. */
 void region_window(const Region *region, double window_m[4]);

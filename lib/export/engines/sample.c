@@ -18,9 +18,10 @@ void band_finish(const Region *region, int64_t band) {
 typedef struct {
     uint32_t low, high; /* as float_rank gives them */
     int64_t missing;
-} Span;
+} HeightRange;
 
-SIMD_KERNEL(widen_span, (const float *heights, int64_t count, Span *span), (heights, count, span)) {
+SIMD_KERNEL(widen_span, (const float *heights, int64_t count, HeightRange *span),
+            (heights, count, span)) {
     uint32_t low = span->low, high = span->high, missing = 0;
     for (int64_t i = 0; i < count; i++) {
         const uint32_t gap = -(uint32_t)(heights[i] != heights[i]), rank = float_rank(heights[i]);
@@ -28,7 +29,7 @@ SIMD_KERNEL(widen_span, (const float *heights, int64_t count, Span *span), (heig
         high = (rank & ~gap) > high ? rank & ~gap : high;
         missing -= gap;
     }
-    *span = (Span){low, high, span->missing + missing};
+    *span = (HeightRange){low, high, span->missing + missing};
 }
 
 static void keep_failure(Status *kept, Status status) {
@@ -49,7 +50,7 @@ Status sample_heights(Region *region) {
         const Posts posts = band_of(
             region_tile_posts(region, region_tile(region, job / bands), ON_VERTICES), job % bands);
         List heights = {0};
-        Span span = {low, high, missing};
+        HeightRange span = {low, high, missing};
         const Status read = list_reserve(&heights, posts.width * posts.height, sizeof(float))
                                 ? mosaic_values(region->ground, "height", posts, heights.items)
                                 : list_status(&heights);
@@ -127,17 +128,17 @@ Status sample_mixes(const Region *region, Posts posts, Mix *mixes) {
         return FAIL("the ground has %s; run graben splat again",
                     last ? "a material with no name" : "weights that do not sum to 255");
     for (int64_t y = 0; y < posts.height; y++)
-        quota_apply(&region->quota, posts.column, posts.row + y, posts.width,
-                    mixes + y * posts.width);
+        material_limit_apply(&region->limits, posts.column, posts.row + y, posts.width,
+                             mixes + y * posts.width);
     return OK;
 }
 
 static Status weigh_chunk(const Region *region, int64_t index) {
-    const Quota *quota = &region->quota;
-    Posts posts = region_tile_posts(region, (TilePlace){0, 0}, region->engine->paint);
-    posts.column = index % quota->columns * quota->quads;
-    posts.row = index / quota->columns * quota->quads;
-    posts.width = posts.height = quota->quads + 1;
+    const MaterialLimit *limits = &region->limits;
+    Posts posts = region_tile_posts(region, (TileIndex){0, 0}, region->engine->paint);
+    posts.column = index % limits->columns * limits->quads;
+    posts.row = index / limits->columns * limits->quads;
+    posts.width = posts.height = limits->quads + 1;
     List mixes = {0};
     list_reserve(&mixes, posts.width * BAND_ROWS, sizeof(Mix));
     Status status = list_status(&mixes);
@@ -146,30 +147,30 @@ static Status weigh_chunk(const Region *region, int64_t index) {
         const Mix *mix = mixes.items, *end = mix + posts.width * band_of(posts, band).height;
         for (; mix < end && !status.failed; mix++)
             for (int slot = 0; slot < MIX_SLOTS; slot++)
-                quota->chunks[index].weights[mix->material[slot]] += mix->weight[slot];
+                limits->chunks[index].weights[mix->material[slot]] += mix->weight[slot];
     }
     list_free(&mixes);
-    if (index % quota->columns == 0)
+    if (index % limits->columns == 0)
         mosaic_release(region->ground);
     return status;
 }
 
-Status sample_quota(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool) {
+Status sample_limits(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool) {
     const int64_t quads = region->engine->chunk_quads(region), across = region->stride / quads;
-    Quota *quota = &region->quota;
-    *quota = (Quota){limit,
-                     quads,
-                     (int64_t)fmin(ceil(fade_m / region->spacing_m), (double)quads),
-                     region->columns * across,
-                     region->rows * across,
-                     .favoured = favoured};
-    TRY(quota_start(quota, pool));
+    MaterialLimit *limits = &region->limits;
+    *limits = (MaterialLimit){limit,
+                              quads,
+                              (int64_t)fmin(ceil(fade_m / region->spacing_m), (double)quads),
+                              region->columns * across,
+                              region->rows * across,
+                              .favoured = favoured};
+    TRY(material_limit_start(limits, pool));
     Status status = OK;
-    PARALLEL_JOBS(quota->columns * quota->rows * quads * quads)
-    for (int64_t i = 0; i < quota->columns * quota->rows; i++)
+    PARALLEL_JOBS(limits->columns * limits->rows * quads * quads)
+    for (int64_t i = 0; i < limits->columns * limits->rows; i++)
         keep_failure(&status, weigh_chunk(region, i));
     TRY(status);
-    quota_choose(quota);
+    material_limit_choose(limits);
     return OK;
 }
 

@@ -20,9 +20,9 @@ Status sample_heights(Region *region);
 Status sample_fit_elevation(Region *region, const float heights_m[2]);
 
 /* Limits each chunk to so many materials, with fades of that width. */
-Status sample_quota(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool);
+Status sample_limits(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool);
 
-/* With the quota applied. Ground that has no materials is all material 0. */
+/* With the limits applied. Ground that has no materials is all material 0. */
 Status sample_mixes(const Region *region, Posts posts, Mix *mixes);
 
 /* 1 where the layer `hole` is set or there is no height. `heights` is filled on the way. */

@@ -7,8 +7,8 @@ static bool is_legal(int64_t size) {
     return __builtin_popcountll((uint64_t)size - 1) == 1;
 }
 
-static TilePlace origin(const Region *region) {
-    return (TilePlace){0, region->rows * region->stride};
+static TileIndex origin(const Region *region) {
+    return (TileIndex){0, region->rows * region->stride};
 }
 
 /* A splat map has a power of two of texels, and the shaders put the outer ones on the edges. */
@@ -16,10 +16,10 @@ static int64_t chunk_quads(const Region *region) {
     return region->stride - 1;
 }
 
-static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+static int list_rasters(const Region *region, TileIndex tile, Raster *rasters) {
     const long long x = tile.x, z = region->rows - 1 - tile.y;
-    const uint64_t kept = region->quota.chunks
-                              ? region->quota.chunks[tile.y * region->columns + tile.x].kept
+    const uint64_t kept = region->limits.chunks
+                              ? region->limits.chunks[tile.y * region->columns + tile.x].kept
                               : UINT64_MAX;
     int count = 0, used = 0;
     rasters[count++] =
@@ -48,7 +48,7 @@ static void describe(Text *json, const Region *region) {
     manifest_add_numbers(json, "terrain_size", size_of(region).at, 3);
 }
 
-static void describe_tile(Text *json, const Region *region, TilePlace tile) {
+static void describe_tile(Text *json, const Region *region, TileIndex tile) {
     const EnginePoint corner = region_vertex(region, tile.x * region->stride,
                                              (tile.y + 1) * region->stride, region->elevation_m[0]);
     manifest_add_numbers(json, "location", corner.at, 3);
@@ -69,13 +69,13 @@ static void explain(Text *note, const Region *region) {
              "them with sRGB and Alpha Is Transparency off, Read/Write on, no compression,\n"
              "and a Max Size of at least %lld. ",
              (long long)region->stride);
-    if (region->quota.limit)
+    if (region->limits.limit)
         text_add(note, "Each tile has its own layers, which its\n\"layers\" in " REGION_MANIFEST
                        " lists by these numbers, four to a map:\n\n");
     else
         text_add(note, "Add the Terrain Layers in this order:\n\n");
     for (int i = 0; i < region->material_count; i++)
-        if (region->quota.limit)
+        if (region->limits.limit)
             text_add(note, "  %2d  %s\n", i, region->materials[i].name);
         else
             text_add(note, "  splat%d %c  %s\n", i / CHANNELS, "RGBA"[i % CHANNELS],
@@ -97,7 +97,7 @@ const Engine UNITY = {
     .shares_edges = true,
     .code_steps = 65536,
     .heights = STORED_RAW_SOUTH_FIRST,
-    .most_materials = QUOTA_MATERIALS,
+    .most_materials = LIMIT_MATERIALS,
     .paint = ON_SPAN,
     .holes = ON_QUADS,
     .hole_value = 0,

@@ -33,8 +33,8 @@ static int64_t chunk_quads(const Region *region) {
 }
 
 /* The tiles that make one landscape. */
-static TilePlace landscape_tiles(const Region *region) {
-    return region->is_joined ? (TilePlace){region->columns, region->rows} : (TilePlace){1, 1};
+static TileIndex landscape_tiles(const Region *region) {
+    return region->is_joined ? (TileIndex){region->columns, region->rows} : (TileIndex){1, 1};
 }
 
 static Status admit(const Region *region) {
@@ -48,7 +48,7 @@ static Status admit(const Region *region) {
 }
 
 /* The editor takes x0_y0 in a file's own name for the tiled layout, but not in its folder's. */
-static Raster file_of(const Region *region, TilePlace tile, RasterContent content, const char *word,
+static Raster file_of(const Region *region, TileIndex tile, RasterContent content, const char *word,
                       int which) {
     const long long x = tile.x, y = tile.y;
     Raster raster =
@@ -59,7 +59,7 @@ static Raster file_of(const Region *region, TilePlace tile, RasterContent conten
     return raster;
 }
 
-static int list_rasters(const Region *region, TilePlace tile, Raster *rasters) {
+static int list_rasters(const Region *region, TileIndex tile, Raster *rasters) {
     int count = 0;
     rasters[count++] = file_of(region, tile, RASTER_HEIGHT, "height", -1);
     for (int i = 0; i < REGION_MAPS; i++)
@@ -78,8 +78,8 @@ static EnginePoint scale_of(const Region *region) {
 }
 
 /* An actor stands at its first vertex, but the import panel asks for the middle one. */
-static EnginePoint location_of(const Region *region, TilePlace tile, bool for_panel) {
-    const TilePlace tiles = for_panel ? landscape_tiles(region) : (TilePlace){0, 0};
+static EnginePoint location_of(const Region *region, TileIndex tile, bool for_panel) {
+    const TileIndex tiles = for_panel ? landscape_tiles(region) : (TileIndex){0, 0};
     return region_vertex(region, tile.x * region->stride + tiles.x * region->stride / 2,
                          tile.y * region->stride + tiles.y * region->stride / 2,
                          (region->elevation_m[0] + region->elevation_m[1]) / 2);
@@ -87,7 +87,7 @@ static EnginePoint location_of(const Region *region, TilePlace tile, bool for_pa
 
 void unreal_add_components(Text *text, const Region *region, bool as_json) {
     const Components each = components_of(region->size);
-    const TilePlace tiles = landscape_tiles(region);
+    const TileIndex tiles = landscape_tiles(region);
     text_add(text,
              as_json
                  ? "\n  \"components\": {\"total\": %lld, \"per_landscape\": [%lld, %lld], "
@@ -102,11 +102,11 @@ void unreal_add_components(Text *text, const Region *region, bool as_json) {
 static void describe(Text *json, const Region *region) {
     text_add(json, " \"layout\": \"%s\",", region->is_joined ? "tiled" : "landscapes");
     manifest_add_numbers(json, "scale", scale_of(region).at, 3);
-    manifest_add_numbers(json, "location", location_of(region, (TilePlace){0, 0}, false).at, 3);
+    manifest_add_numbers(json, "location", location_of(region, (TileIndex){0, 0}, false).at, 3);
     unreal_add_components(json, region, true);
 }
 
-static void describe_tile(Text *json, const Region *region, TilePlace tile) {
+static void describe_tile(Text *json, const Region *region, TileIndex tile) {
     manifest_add_numbers(json, "location", location_of(region, tile, false).at, 3);
     if (!region->is_joined || (!tile.x && !tile.y))
         manifest_add_numbers(json, "import_location", location_of(region, tile, true).at, 3);
@@ -119,7 +119,7 @@ static void explain_locations(Text *note, const Region *region) {
              "corner:\n\n  %-10s%-40s%s\n",
              "tile", "Location to type", "the actor's Location");
     for (int64_t i = 0; i < min_i64(count, LISTED_TILES); i++) {
-        const TilePlace tile = region_tile(region, i);
+        const TileIndex tile = region_tile(region, i);
         char name[48];
         snprintf(name, sizeof name, "x%lld_y%lld", (long long)tile.x, (long long)tile.y);
         text_add(note, "  %-10s%-39s %s\n", region->is_joined ? "all" : name,
@@ -132,7 +132,7 @@ static void explain_locations(Text *note, const Region *region) {
 
 static void explain(Text *note, const Region *region) {
     const Components each = components_of(region->size);
-    const TilePlace tiles = landscape_tiles(region), first = {0, 0};
+    const TileIndex tiles = landscape_tiles(region), first = {0, 0};
     text_add(note, "In Landscape mode choose Manage, New, Import from File%s\n\n",
              region->is_joined ? ", in a level with World\nPartition. Say yes to the tiled image."
                                : ", once for each tile.");
@@ -178,7 +178,7 @@ const Engine UNREAL = {
     .shares_edges = true,
     .code_steps = 65536,
     .heights = STORED_PNG,
-    .most_materials = QUOTA_MATERIALS,
+    .most_materials = LIMIT_MATERIALS,
     .hole_value = 255,
     .units_per_m = 100,
     .south = 1,

@@ -14,8 +14,8 @@ void verify_fault(Verifier *verifier, ExportRule rule, int64_t rank, int64_t cou
     }
 }
 
-void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t side, Tally found,
-                   Status what) {
+void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t side,
+                   FaultCount found, Status what) {
     if (found.count)
         verify_fault(tile->verifier, rule, tile->rank, found.count,
                      FAIL("%s, column %lld, row %lld from the north: %s", name,
@@ -25,19 +25,19 @@ void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t 
 
 static void check_sums(const Tile *tile, const char *name, int64_t side) {
     const Region *region = tile->region;
-    Tally off = {0};
+    FaultCount off = {0};
     for (int64_t i = 0; i < side * side; i++)
         tally(&off, i, tile->sums[i] != MIX_TOTAL);
     verify_report(tile, EXPORT_WEIGHTS, name, side, off,
                   FAIL("the weights sum to %d", tile->sums[off.first]));
-    const int64_t quads = region->quota.limit ? region->engine->chunk_quads(region) : side;
+    const int64_t quads = region->limits.limit ? region->engine->chunk_quads(region) : side;
     for (int64_t across = ceil_div(side - 1, quads), i = 0;
-         i < across * across && region->quota.limit; i++)
+         i < across * across && region->limits.limit; i++)
         verify_report(tile, EXPORT_WEIGHTS, name, side,
-                      (Tally){tile->chunk_layers[i] > region->quota.limit,
-                              (i / across * side + i % across) * quads},
+                      (FaultCount){tile->chunk_layers[i] > region->limits.limit,
+                                   (i / across * side + i % across) * quads},
                       FAIL("this chunk has %d materials, past the limit of %d",
-                           tile->chunk_layers[i], region->quota.limit));
+                           tile->chunk_layers[i], region->limits.limit));
 }
 
 /* `kept` is the neighbour's edge, and then becomes this tile's opposite one. Its last word says
@@ -47,12 +47,12 @@ static void check_seam(const Tile *tile, const char *name, int side, uint32_t *k
     const int64_t length = tile->region->side, count = tile->slots * length;
     const uint32_t *own = edge_of(tile, side, 0);
     const bool meets = is_whole && kept[count] && (side == WEST ? tile->place.x : tile->place.y);
-    Tally off = {0};
+    FaultCount off = {0};
     for (int64_t i = 0; i < count && meets; i++)
         tally(&off, i, own[i] != kept[i]);
     const int64_t slot = off.first / length;
     verify_report(tile, EXPORT_SEAMS, name, length,
-                  (Tally){off.count, off.first % length * (side == WEST ? length : 1)},
+                  (FaultCount){off.count, off.first % length * (side == WEST ? length : 1)},
                   FAIL("its %s differs from that of the tile to the %s",
                        !slot                   ? "height"
                        : slot == SLOT_HOLES    ? "hole"
@@ -68,13 +68,13 @@ static Status start_tile(Tile *tile, Pool *pool) {
     const int64_t cells = region->side * region->side;
     tile->edges = POOL_ARRAY(pool, uint32_t, SIDES * tile->slots * region->side);
     tile->sums = POOL_ARRAY(pool, uint16_t, cells);
-    tile->chunk_layers = POOL_ARRAY(pool, uint8_t, region->quota.limit ? cells : 0);
+    tile->chunk_layers = POOL_ARRAY(pool, uint8_t, region->limits.limit ? cells : 0);
     if (!region->ground)
         return pool_status(pool);
     tile->heights = POOL_ARRAY(pool, float, cells);
     tile->holes = POOL_ARRAY(pool, uint8_t, cells);
     tile->mixes =
-        region->quota.limit || tile->verifier->skips_paint ? NULL : POOL_ARRAY(pool, Mix, cells);
+        region->limits.limit || tile->verifier->skips_paint ? NULL : POOL_ARRAY(pool, Mix, cells);
     TRY(pool_status(pool));
     TRY(sample_holes(region, region_tile_posts(region, tile->place, ON_VERTICES), tile->heights,
                      tile->holes));
@@ -112,7 +112,7 @@ static void check_tile(const Tile *tile, const Raster *rasters, int count) {
     }
 }
 
-Status verify_tile(Verifier *verifier, TilePlace place, const Raster *rasters, int count) {
+Status verify_tile(Verifier *verifier, TileIndex place, const Raster *rasters, int count) {
     const Region *region = &verifier->region;
     Tile tile = {verifier, region, place,
                  (place.y * region->columns + place.x) * REGION_MAX_RASTERS,

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     /* As the manifest gives it, with `elevation_m` worked back from the numbers that the engine is
-     * told. Its ground may be NULL. Of its quota only the limit is set. */
+     * told. Its ground may be NULL. Of its limits only the limit is set. */
     Region region;
     Status (*load)(const char *name, Text *file); /* on any thread */
     bool skips_paint;                             /* the ground has other materials */
@@ -38,6 +38,6 @@ typedef struct {
 void verify_fault(Verifier *verifier, ExportRule rule, int64_t rank, int64_t count, Status first);
 
 /* Tiles must come row by row. It fails only if the check itself cannot go on. */
-Status verify_tile(Verifier *verifier, TilePlace place, const Raster *rasters, int count);
+Status verify_tile(Verifier *verifier, TileIndex place, const Raster *rasters, int count);
 
 #endif

@@ -28,7 +28,7 @@ static void check_heights(const Tile *tile, const Raster *raster, const uint8_t 
     const double step_m = region->engine->code_steps > 0 ? region_step_m(region) : 0;
     const double most_m = step_m * (0.5 + SLACK_STEPS), missing_m = sample_missing_m(region);
     const double low_m = region->heights_m[0] - most_m, high_m = region->heights_m[1] + most_m;
-    Tally beyond = {0}, off = {0}, holes = {0};
+    FaultCount beyond = {0}, off = {0}, holes = {0};
     double worst_m = 0;
     for (int64_t i = 0; i < region->side * region->side; i++) {
         const double height_m = height_at(region, samples, i, step_m);
@@ -80,7 +80,7 @@ static void check_weights(const Tile *tile, const Raster *raster, const uint8_t 
     if (material >= 0)
         keep_edges(tile, SLOT_MATERIALS + material, weights, side, step, 1);
     /* Where the sums hold, a weight that is wrongly 0 makes another wrong. */
-    Tally off = {0};
+    FaultCount off = {0};
     for (int64_t i = 0; i < side * side && (tile->mixes || material < 0); i++)
         if (weights[i * step])
             tally(&off, i,
@@ -91,7 +91,7 @@ static void check_weights(const Tile *tile, const Raster *raster, const uint8_t 
     {
         for (int64_t i = 0; i < side * side; i++)
             tile->sums[i] = (uint16_t)(tile->sums[i] + weights[i * step]);
-        if (tile->region->quota.limit)
+        if (tile->region->limits.limit)
             count_chunks(tile, weights, side, step);
     }
 }
@@ -100,7 +100,7 @@ static void check_labels(const Tile *tile, const Raster *raster, const uint8_t *
                          int64_t side) {
     const uint32_t *words = (const uint32_t *)samples,
                    count = (uint32_t)tile->region->material_count;
-    Tally unknown = {0}, off = {0};
+    FaultCount unknown = {0}, off = {0};
     for (int64_t i = 0; i < side * side; i++) {
         const bool is_word = raster->content == RASTER_CONTROL;
         tally(&unknown, i,
@@ -128,7 +128,7 @@ static Status check_holes(const Tile *tile, const Raster *raster, const uint8_t 
     uint8_t *holes = POOL_ARRAY(pool, uint8_t, posts.width * posts.height);
     TRY(pool_status(pool));
     TRY(sample_holes(region, posts, heights, holes));
-    Tally off = {0};
+    FaultCount off = {0};
     for (int64_t i = 0; i < posts.width * posts.height; i++)
         tally(&off, i,
               samples[i] !=

@@ -11,12 +11,12 @@ enum { WEST, NORTH, EAST, SOUTH, SIDES };
 typedef struct {
     Verifier *verifier;
     const Region *region;
-    TilePlace place;
+    TileIndex place;
     int64_t rank, slots;
     uint32_t *edges; /* for each side and slot, `side` samples */
     uint16_t *sums;
     uint8_t *chunk_layers;
-    Mix *mixes;     /* the ground's; NULL if there is none, or if a quota changed them */
+    Mix *mixes;     /* the ground's; NULL if there is none, or if a limit changed them */
     float *heights; /* the ground's */
     uint8_t *holes;
 } Tile;
@@ -24,9 +24,9 @@ typedef struct {
 /* The faults of one rule in one file, and the sample of the first. */
 typedef struct {
     int64_t count, first;
-} Tally;
+} FaultCount;
 
-static inline void tally(Tally *tally, int64_t index, bool is_fault) {
+static inline void tally(FaultCount *tally, int64_t index, bool is_fault) {
     if (is_fault && !tally->count++)
         tally->first = index;
 }
@@ -36,8 +36,8 @@ static inline uint32_t *edge_of(const Tile *tile, int side, int64_t slot) {
 }
 
 /* Records a tally, if it has any faults, as lying in the file `name` of `side` columns. */
-void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t side, Tally found,
-                   Status what);
+void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t side,
+                   FaultCount found, Status what);
 
 /* Reads one file, checks what it can alone, and adds it to the tile's edges and sums. Fails if it
  * cannot be read. */

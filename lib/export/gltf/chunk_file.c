@@ -88,7 +88,7 @@ Status chunk_encode(const Chunk *chunk, int level, const ChunkContents *contents
     return status;
 }
 
-static Status paint_overview(Mosaic *ground, Patch *patch, double land_top_m, Pool *pool,
+static Status paint_overview(Mosaic *ground, MapRaster *patch, double land_top_m, Pool *pool,
                              Text *png) {
     Picture picture = {
         .width = patch->frame.width, .height = patch->frame.height, .channels = 3, .bits = 8};
@@ -100,8 +100,8 @@ static Status paint_overview(Mosaic *ground, Patch *patch, double land_top_m, Po
 }
 
 /* The sea is a level part of the mesh, since not every viewer sorts clear surfaces well. */
-static Status add_overview_row(Mosaic *ground, const Patch *patch, int64_t across, double south_m,
-                               Mesh *mesh) {
+static Status add_overview_row(Mosaic *ground, const MapRaster *patch, int64_t across,
+                               double south_m, Mesh *mesh) {
     const double quad_m = patch->frame.cell_m * (double)patch->frame.width / (double)across;
     const Posts posts = {patch->west_m, patch->north_m - south_m, quad_m, 0, 0, across + 1, 1};
     float heights[OVERVIEW_MOST_QUADS + 1], normals[OVERVIEW_MOST_QUADS + 1][3];
@@ -123,7 +123,7 @@ static Status add_overview_row(Mosaic *ground, const Patch *patch, int64_t acros
     return OK;
 }
 
-static Status shape_overview(Mosaic *ground, const Patch *patch, const double window_m[4],
+static Status shape_overview(Mosaic *ground, const MapRaster *patch, const double window_m[4],
                              Mesh *mesh) {
     const int64_t across = ceil_div(patch->frame.width, OVERVIEW_PIXELS);
     const int64_t down = ceil_div(patch->frame.height, OVERVIEW_PIXELS);
@@ -150,7 +150,7 @@ Status overview_encode(Mosaic *ground, const double window_m[4], double land_top
     const double long_m = fmax(window_m[2], window_m[3]), short_m = fmin(window_m[2], window_m[3]);
     const double quads = fmin(fmin(sqrt(OVERVIEW_VERTICES * long_m / short_m), OVERVIEW_MOST_QUADS),
                               ceil(long_m / frame->cell_m));
-    Patch patch = patch_over(frame, window_m, OVERVIEW_PIXELS * (int64_t)quads);
+    MapRaster patch = patch_over(frame, window_m, OVERVIEW_PIXELS * (int64_t)quads);
     Pool pool = {0};
     Text png = {0};
     Mesh mesh = {0};

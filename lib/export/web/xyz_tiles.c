@@ -2,63 +2,58 @@
 
 /* The tiles that a window touches, east and south from the plane's middle. */
 static void find_span(const double window_m[4], int64_t zoom, int64_t first[2], int64_t count[2]) {
-    const double tile_m = SLIPPY_SIDE * slippy_pixel_m(zoom);
+    const double tile_m = XYZ_SIDE * xyz_pixel_m(zoom);
     const double start_m[] = {window_m[0], -window_m[1] - window_m[3]};
     for (int axis = 0; axis < 2; axis++) {
-        const double from = (start_m[axis] + SLIPPY_REACH_M) / tile_m;
+        const double from = (start_m[axis] + XYZ_REACH_M) / tile_m;
         first[axis] = (int64_t)floor(from + 1e-7);
         count[axis] =
             max_i64((int64_t)ceil(from + window_m[axis + 2] / tile_m - 1e-7) - first[axis], 1);
     }
 }
 
-int64_t slippy_count(const double window_m[4], int64_t zoom) {
+int64_t xyz_count(const double window_m[4], int64_t zoom) {
     int64_t first[2], count[2];
     find_span(window_m, zoom, first, count);
     return count[0] * count[1];
 }
 
-Slip slippy_tile(const double window_m[4], int64_t zoom, int64_t index) {
+XyzTile xyz_tile(const double window_m[4], int64_t zoom, int64_t index) {
     int64_t first[2], count[2];
     find_span(window_m, zoom, first, count);
-    return (Slip){zoom, first[0] + index % count[0], first[1] + index / count[0]};
+    return (XyzTile){zoom, first[0] + index % count[0], first[1] + index / count[0]};
 }
 
-SlipName slippy_name(const char *set, Slip tile) {
-    SlipName name;
+XyzName xyz_name(const char *set, XyzTile tile) {
+    XyzName name;
     snprintf(name.text, sizeof name.text, "%s/%d/%d/%d.png", set, (int)tile.zoom, (int)tile.x,
              (int)tile.y);
     return name;
 }
 
-Posts slippy_posts(Slip tile) {
-    const double step_m = slippy_pixel_m(tile.zoom);
-    const int64_t middle = (int64_t)SLIPPY_SIDE / 2 << tile.zoom;
-    return (Posts){step_m / 2,
-                   -step_m / 2,
-                   step_m,
-                   tile.x * SLIPPY_SIDE - middle,
-                   tile.y * SLIPPY_SIDE - middle,
-                   SLIPPY_SIDE,
-                   SLIPPY_SIDE};
+Posts xyz_posts(XyzTile tile) {
+    const double step_m = xyz_pixel_m(tile.zoom);
+    const int64_t middle = (int64_t)XYZ_SIDE / 2 << tile.zoom;
+    return (Posts){
+        step_m / 2, -step_m / 2, step_m, tile.x * XYZ_SIDE - middle, tile.y * XYZ_SIDE - middle,
+        XYZ_SIDE,   XYZ_SIDE};
 }
 
 static bool is_in_window(const double window_m[4], const Posts *posts, int64_t pixel) {
-    const int64_t column = posts->column + pixel % SLIPPY_SIDE,
-                  row = posts->row + pixel / SLIPPY_SIDE;
+    const int64_t column = posts->column + pixel % XYZ_SIDE, row = posts->row + pixel / XYZ_SIDE;
     const double east_m = posts->east_m + (double)column * posts->step_m - window_m[0];
     const double north_m = posts->north_m - (double)row * posts->step_m - window_m[1];
     return east_m >= 0 && east_m < window_m[2] && north_m >= 0 && north_m < window_m[3];
 }
 
-Status slippy_terrarium(Mosaic *ground, const double window_m[4], Slip tile, uint8_t *rgb,
-                        double range_m[2]) {
-    const Posts posts = slippy_posts(tile);
+Status xyz_terrarium(Mosaic *ground, const double window_m[4], XyzTile tile, uint8_t *rgb,
+                     double range_m[2]) {
+    const Posts posts = xyz_posts(tile);
     Pool pool = {0};
-    float *height = POOL_ARRAY(&pool, float, SLIPPY_PIXELS);
+    float *height = POOL_ARRAY(&pool, float, XYZ_PIXELS);
     TRY(pool_status(&pool));
     Status status = mosaic_values(ground, "height", posts, height);
-    for (int64_t i = 0; i < SLIPPY_PIXELS && !status.failed; i++) {
+    for (int64_t i = 0; i < XYZ_PIXELS && !status.failed; i++) {
         const double height_m = isnan(height[i]) ? 0 : height[i];
         const double steps = (height_m + TERRARIUM_OFFSET_M) / TERRARIUM_STEP_M + 0.5;
         if (!(steps >= 0 && steps < 1 << 24)) {
@@ -79,14 +74,14 @@ Status slippy_terrarium(Mosaic *ground, const double window_m[4], Slip tile, uin
 }
 
 /* A rim of one pixel is painted too, so that slopes at the tile's edge see both sides. */
-Status slippy_colors(Mosaic *ground, const double window_m[4], Slip tile, Look look,
-                     uint8_t *rgba) {
-    enum { WIDE = SLIPPY_SIDE + 2 };
-    const Posts posts = slippy_posts(tile);
-    Patch patch = {.frame = frame_of_world(WIDE, WIDE, posts.step_m, false),
-                   .west_m = (double)(posts.column - 1) * posts.step_m,
-                   .north_m = (double)(1 - posts.row) * posts.step_m,
-                   .row_m = posts.step_m};
+Status xyz_colors(Mosaic *ground, const double window_m[4], XyzTile tile, Look look,
+                  uint8_t *rgba) {
+    enum { WIDE = XYZ_SIDE + 2 };
+    const Posts posts = xyz_posts(tile);
+    MapRaster patch = {.frame = frame_of_world(WIDE, WIDE, posts.step_m, false),
+                       .west_m = (double)(posts.column - 1) * posts.step_m,
+                       .north_m = (double)(1 - posts.row) * posts.step_m,
+                       .row_m = posts.step_m};
     Pool pool = {0};
     uint8_t *rgb = POOL_ARRAY(&pool, uint8_t, 3 * WIDE * WIDE);
     const unsigned extras = look.style == STYLE_BIOME       ? PATCH_BIOME
@@ -95,8 +90,8 @@ Status slippy_colors(Mosaic *ground, const double window_m[4], Slip tile, Look l
     const Status status = patch_read(ground, extras, &pool, &patch);
     if (!status.failed)
         paint_style(&patch, look, rgb);
-    for (int64_t i = 0; i < SLIPPY_PIXELS && !status.failed; i++) {
-        const int64_t from = (i / SLIPPY_SIDE + 1) * WIDE + i % SLIPPY_SIDE + 1;
+    for (int64_t i = 0; i < XYZ_PIXELS && !status.failed; i++) {
+        const int64_t from = (i / XYZ_SIDE + 1) * WIDE + i % XYZ_SIDE + 1;
         const bool shows = is_in_window(window_m, &posts, i) && !isnan(patch.height[from]);
         for (int c = 0; c < 4; c++)
             rgba[4 * i + c] = !shows ? 0 : c < 3 ? rgb[3 * from + c] : 255;

@@ -24,7 +24,7 @@ void audit_fault(WaterAudit *audit, WaterRule rule, const WaterVertex *at, const
 
 /* How far a point is above the highest, or below the lowest, of the nine cells round it. Water
  * counts as ground from its bed to its surface. */
-static double off_ground_m(const Ground *g, Point point) {
+static double off_ground_m(const WaterGround *g, Point point) {
     float low = INFINITY, high = -INFINITY;
     for (int i = 0; i < 9; i++) {
         const int64_t cell =
@@ -83,7 +83,7 @@ static void audit_descent(WaterAudit *audit, const Reach *reach) {
 
 static bool has_water_near(const WaterAudit *audit, int64_t cell) {
     enum { SIDE = 2 * DRAWN_CELLS + 1 };
-    const Ground *g = audit->ground;
+    const WaterGround *g = audit->ground;
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int64_t other = map_cell(g->frame, cell % g->frame->width + i % SIDE - DRAWN_CELLS,
                                        cell / g->frame->width + i / SIDE - DRAWN_CELLS);
@@ -94,7 +94,7 @@ static bool has_water_near(const WaterAudit *audit, int64_t cell) {
 }
 
 static void audit_drawn(WaterAudit *audit) {
-    const Ground *g = audit->ground;
+    const WaterGround *g = audit->ground;
     for (int64_t cell = 0; g->course_m && cell < frame_cells(g->frame); cell++)
         if (g->course_m[cell] > 0 && !has_water_near(audit, cell)) {
             const Point world = point_to_world(g->frame, map_centre(g->frame, cell));

@@ -26,7 +26,7 @@ typedef struct {
 
 /* The caller sets the first four, and the rest starts as zeros. */
 typedef struct {
-    const Ground *ground;
+    const WaterGround *ground;
     const float *water_m; /* or NULL */
     const Waters *waters; /* each kind in the order of its ids */
     double tolerance_m;

@@ -48,8 +48,8 @@ static void mark_embanked(const Walls *walls, const Reach *reach) {
     }
 }
 
-/* Ground beside a drawn river may be lower than it only by lying above other water near by: the
- * same river downstream, another drawn one, a lake or the sea. */
+/* Ground beside a drawn river may be lower than it only by lying above other water near by:
+ * the same river downstream, another drawn one, a lake or the sea. */
 static void mark_perched(const Walls *walls, int64_t cell) {
     enum { REACH = 2 * VALLEY_CELLS };
     const Frame *frame = walls->frame;

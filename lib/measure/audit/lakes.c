@@ -32,7 +32,7 @@ static Status find_crossings(const WaterAudit *audit, const Lake *lake, List *cr
 
 /* The height of a cell's water, by the first layer that disagrees with `level_m`. */
 static double level_at(const WaterAudit *audit, int64_t cell, double level_m) {
-    const Ground *g = audit->ground;
+    const WaterGround *g = audit->ground;
     if (ground_has_lake(g, cell) && !heights_agree(level_m, g->lake_level[cell]))
         return g->lake_level[cell];
     if (audit->water_m)
@@ -78,7 +78,7 @@ static void audit_shore(WaterAudit *audit, const Lake *lake) {
 }
 
 Status audit_lakes(WaterAudit *audit) {
-    const Ground *g = audit->ground;
+    const WaterGround *g = audit->ground;
     List crossings = {0};
     Status status = OK;
     for (int64_t i = 0; i < audit->waters->lakes.count && !status.failed; i++) {

@@ -55,7 +55,7 @@ static bool is_on_lake(const Web *web, const Lake *lake, const WaterVertex *v) {
     return heights_agree(v->z, lake->level_m) && lake_contains(web->waters, lake, x, v->y);
 }
 
-static bool is_at_edge(const Ground *g, Point point) {
+static bool is_at_edge(const WaterGround *g, Point point) {
     for (int i = 0; i < 9; i++) {
         const int64_t cell =
             map_cell(g->frame, nearest_i64(point.x) + i % 3 - 1, nearest_i64(point.y) + i / 3 - 1);
@@ -77,7 +77,7 @@ static void link_to(const Web *web, Member *member, int64_t first, int64_t count
 /* Returns whether it does end where it says. Arms have consecutive ids. */
 static bool link_reach(const Web *web, const Reach *reach, Member *member) {
     const Waters *waters = web->waters;
-    const Ground *g = web->audit->ground;
+    const WaterGround *g = web->audit->ground;
     const WaterVertex *foot = waters_vertex(waters, reach->first + reach->count - 1);
     const int64_t cell = map_cell_at(g->frame, audit_point(web->audit, foot));
     if (reach->into == INTO_SEA)

@@ -19,13 +19,13 @@ typedef struct {
 } Walls;
 
 static inline bool walls_is_water(const Walls *walls, int64_t cell) {
-    const Ground *g = walls->audit->ground;
+    const WaterGround *g = walls->audit->ground;
     return cell >= 0 && ((g->land && !g->land[cell]) || walls->audit->seen[cell] & SEEN_LAKE);
 }
 
 /* Of the ground, or of the sea or the lake on it; NaN off the map. */
 static inline float walls_surface_m(const Walls *walls, int64_t cell) {
-    const Ground *g = walls->audit->ground;
+    const WaterGround *g = walls->audit->ground;
     if (!walls_is_water(walls, cell))
         return cell < 0 ? NAN : g->height[cell];
     if (g->land && !g->land[cell])

@@ -156,14 +156,14 @@ static float random_share(int64_t i) {
     return clamp_f((float)fmod(0.5 + GOLDEN_SHARE * (double)i, 1), 0.01F, 0.99F);
 }
 
-/* What is foretold for each of a class's samples. The last two figures are slopes. */
+/* What is predicted for each of a class's samples. The last two figures are slopes. */
 enum { RATE, ROCK, RELIEF, KEPT, SHARPNESS, DIVIDE, TYPICAL, FIGURES };
 
 static void predict_sample(const Survey *s, int class, int64_t i, float (*values)[SAMPLES]) {
     const Proposal *p = s->proposal;
     const int64_t cell = s->samples[class].cells[i];
     const double gain = s->gains[class];
-    Ground ground = proposal_ground(p, cell, gain);
+    Rates ground = proposal_ground(p, cell, gain);
     const Prediction own = predict_ground(p->model, ground);
     const double reach_m = SLOPE_REACH_CELLS * ground.cell_m * tangent(own.typical_deg);
     const double kept = sketch_kept_share(p, s->sketch, cell, gain, reach_m),
@@ -233,7 +233,7 @@ static Status look_closer(Survey survey, int class, double most_cells, Pool *poo
     return OK;
 }
 
-/* A class that is mostly under lakes has no ground to foretell. */
+/* A class that is mostly under lakes has no ground to predict. */
 static bool is_lake(const Proposal *p, const Sample *sample) {
     int64_t wet = 0;
     for (int64_t i = 0; p->lake && i < sample->count; i++)

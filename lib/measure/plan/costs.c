@@ -79,7 +79,7 @@ static double solve_s(const SolveOptions *model, const Landmass *mass) {
     return SOLVE_S_PER_LAND_CELL * (double)mass->cells + SOLVE_S_PER_BOX_CELL * box_cells(mass);
 }
 
-void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Sheet *sheet) {
+void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Results *results) {
     const double cells = (double)frame_cells(proposal->frame);
     double seconds = 0, land = 0;
     for (int64_t i = 0; i < masses->count; i++) {
@@ -87,22 +87,23 @@ void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Sheet *s
         land += (double)masses->items[i].cells;
     }
     const Cost cost = cost_of_bake(cells, masses->count ? box_cells(masses->items) : 0, land);
-    sheet->section = "Expected cost, on two cores";
-    sheet_add(sheet, "solve_s", "solving (s)", REAL(seconds));
-    sheet_add(sheet, "time_s", "the whole bake (s)",
-              REAL(START_S + seconds + OTHER_S_PER_CELL * cells));
-    sheet_add(sheet, "memory_mb", "memory (MB)", REAL(cost.memory_mb));
-    sheet_add(sheet, "disk_mb", "disk (MB)", REAL(cost.disk_mb));
+    results->section = "Expected cost, on two cores";
+    results_add(results, "solve_s", "solving (s)", REAL(seconds));
+    results_add(results, "time_s", "the whole bake (s)",
+                REAL(START_S + seconds + OTHER_S_PER_CELL * cells));
+    results_add(results, "memory_mb", "memory (MB)", REAL(cost.memory_mb));
+    results_add(results, "disk_mb", "disk (MB)", REAL(cost.disk_mb));
 }
 
-void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Sheet *sheet) {
+void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Results *results) {
     static const Name columns[] = {{"column", "column"},    {"row", "row"},
                                    {"width", "width"},      {"height", "height"},
                                    {"cells", "land cells"}, {"area_km2", "km2"},
                                    {"solve_s", "time s"},   {"memory_mb", "memory MB"},
                                    {"disk_mb", "disk MB"}};
-    Table *table = sheet_add_table(sheet, (Name){"landmasses", "Landmasses, the largest box first"},
-                                   columns, COUNT_OF(columns), SHOWN_LANDMASSES);
+    Table *table =
+        results_add_table(results, (Name){"landmasses", "Landmasses, the largest box first"},
+                          columns, COUNT_OF(columns), SHOWN_LANDMASSES);
     const double cell_km = proposal->frame->cell_m / 1000;
     for (const Landmass *mass = masses->items; mass < masses->items + masses->count; mass++)
         table_add_row(table, (Value[]){COUNT(mass->column), COUNT(mass->row), COUNT(mass->width),

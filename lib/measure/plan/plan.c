@@ -19,30 +19,30 @@
 
 #define LEAST_FACTOR 4 /* of the sketch's cells to the grid's */
 
-static void add_world(const Proposal *p, const Landmasses *masses, double top_m, Sheet *sheet) {
+static void add_world(const Proposal *p, const Landmasses *masses, double top_m, Results *results) {
     const Frame *frame = p->frame;
-    sheet->section = "World";
-    sheet_add(sheet, "width", "columns", COUNT(frame->width));
-    sheet_add(sheet, "height", "rows", COUNT(frame->height));
-    sheet_add(sheet, "cell_m", "cell size (m)", REAL(frame->cell_m));
-    sheet_add(sheet, "landmass_count", "landmasses", COUNT(masses->count));
-    sheet_add(sheet, "land_cells", "land cells", COUNT(masses->cells));
-    sheet_add(sheet, "land_share", "share of the grid",
-              REAL((double)masses->cells / (double)frame_cells(frame)));
-    sheet_add(sheet, "top_m", "expected top (m)", REAL(top_m));
-    sheet_add(sheet, "relief_window_m", "relief is taken over (m)",
-              REAL(fitted_window_m(usual_window_m(frame->cell_m), frame->cell_m)));
+    results->section = "World";
+    results_add(results, "width", "columns", COUNT(frame->width));
+    results_add(results, "height", "rows", COUNT(frame->height));
+    results_add(results, "cell_m", "cell size (m)", REAL(frame->cell_m));
+    results_add(results, "landmass_count", "landmasses", COUNT(masses->count));
+    results_add(results, "land_cells", "land cells", COUNT(masses->cells));
+    results_add(results, "land_share", "share of the grid",
+                REAL((double)masses->cells / (double)frame_cells(frame)));
+    results_add(results, "top_m", "expected top (m)", REAL(top_m));
+    results_add(results, "relief_window_m", "relief is taken over (m)",
+                REAL(fitted_window_m(usual_window_m(frame->cell_m), frame->cell_m)));
 }
 
 static void add_classes(const Proposal *p, const Outlook *outlooks, const Thin *thin,
-                        Sheet *sheet) {
+                        Results *results) {
     static const Name columns[] = {
         {"name", "class"},        {"cells", "cells"},           {"uplift_mm_yr", "mm/yr"},
         {"k_mult", "k_mult"},     {"divide_deg", "divide deg"}, {"typical_deg", "typical deg"},
         {"relief_m", "relief m"}, {"top_m", "top m"},           {"thin_cells", "thin"},
         {"word", "ground"}};
-    Table *table = sheet_add_table(sheet, (Name){"classes", "Classes"}, columns, COUNT_OF(columns),
-                                   GRID_MAX_CLASSES);
+    Table *table = results_add_table(results, (Name){"classes", "Classes"}, columns,
+                                     COUNT_OF(columns), GRID_MAX_CLASSES);
     for (int i = 0; i < proposal_class_count(p); i++) {
         const Outlook *o = &outlooks[i];
         if (o->cells)
@@ -96,20 +96,20 @@ static void warn_of_depths(const Proposal *p, Text *warnings) {
                  -rank_float(deepest), p->elevation_m[0]);
 }
 
-static void place_warning(const Frame *frame, int64_t cell, Sheet *sheet) {
-    sheet_place_warning(sheet, frame_east_m(frame, cell % frame->width),
-                        frame_north_m(frame, cell / frame->width));
+static void place_warning(const Frame *frame, int64_t cell, Results *results) {
+    results_place_warning(results, frame_east_m(frame, cell % frame->width),
+                          frame_north_m(frame, cell / frame->width));
 }
 
 static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin *thin,
-                         int64_t land_cells, Sheet *sheet) {
+                         int64_t land_cells, Results *results) {
     const int64_t width = p->frame->width;
     for (int i = 0; i < proposal_class_count(p); i++) {
         if (!outlooks[i].cells ||
             (double)thin->cells[i] <= THIN_CLASS_SHARE * (double)outlooks[i].cells)
             continue;
-        place_warning(p->frame, thin->first[i], sheet);
-        text_add(&sheet->warnings,
+        place_warning(p->frame, thin->first[i], results);
+        text_add(&results->warnings,
                  "%lld of the %lld cells of class \"%s\" lie in features under three cells wide "
                  "(one is at "
                  "column %lld, row %lld); a smaller cell_m would give them room\n",
@@ -118,15 +118,15 @@ static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin 
     }
     if ((double)thin->cells[THIN_SEA] <= THIN_SEA_SHARE * sqrt((double)land_cells))
         return;
-    place_warning(p->frame, thin->first[THIN_SEA], sheet);
-    text_add(&sheet->warnings,
+    place_warning(p->frame, thin->first[THIN_SEA], results);
+    text_add(&results->warnings,
              "%lld sea cells lie in straits, inlets or pools under three cells wide (one is at "
              "column %lld, row %lld)\n",
              (long long)thin->cells[THIN_SEA], (long long)(thin->first[THIN_SEA] % width),
              (long long)(thin->first[THIN_SEA] / width));
 }
 
-static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
+static Status plan_with(const Proposal *p, Pool *pool, Results *results) {
     Landmasses masses;
     Sketch sketch;
     Thin thin;
@@ -141,27 +141,27 @@ static Status plan_with(const Proposal *p, Pool *pool, Sheet *sheet) {
     for (int i = 0; i < proposal_class_count(p); i++)
         top_m = fmax(top_m, outlooks[i].top_m);
 
-    add_world(p, &masses, top_m, sheet);
-    sheet_add(sheet, "thin_sea_cells", "sea cells in narrows", COUNT(thin.cells[THIN_SEA]));
-    plan_add_costs(p, &masses, sheet);
-    plan_add_landmasses(p, &masses, sheet);
-    add_classes(p, outlooks, &thin, sheet);
+    add_world(p, &masses, top_m, results);
+    results_add(results, "thin_sea_cells", "sea cells in narrows", COUNT(thin.cells[THIN_SEA]));
+    plan_add_costs(p, &masses, results);
+    plan_add_landmasses(p, &masses, results);
+    add_classes(p, outlooks, &thin, results);
     if (!masses.count)
-        text_add(&sheet->warnings, "there is no land, so the world is all sea\n");
-    warn_of_heights(p, outlooks, &sheet->warnings);
-    warn_of_rims(p, outlooks, &sheet->warnings);
+        text_add(&results->warnings, "there is no land, so the world is all sea\n");
+    warn_of_heights(p, outlooks, &results->warnings);
+    warn_of_rims(p, outlooks, &results->warnings);
     if (p->depth_m && !isnan(p->elevation_m[0]))
-        warn_of_depths(p, &sheet->warnings);
+        warn_of_depths(p, &results->warnings);
     if (sketch.negative_rates && p->model->method == METHOD_STEADY)
-        text_add(&sheet->warnings, "the negative uplift of %lld land cells will be floored\n",
+        text_add(&results->warnings, "the negative uplift of %lld land cells will be floored\n",
                  (long long)sketch.negative_rates);
-    warn_of_thin(p, outlooks, &thin, masses.cells, sheet);
-    return sheet_status(sheet);
+    warn_of_thin(p, outlooks, &thin, masses.cells, results);
+    return results_status(results);
 }
 
-Status plan_make(const Proposal *proposal, Sheet *sheet) {
+Status plan_make(const Proposal *proposal, Results *results) {
     Pool pool = {0};
-    const Status status = plan_with(proposal, &pool, sheet);
+    const Status status = plan_with(proposal, &pool, results);
     pool_free(&pool);
     return status;
 }

@@ -19,8 +19,8 @@ typedef struct {
     double elevation_m[2];                                               /* or NaN */
 } Proposal;
 
-/* `sheet` starts as {0}, and the caller frees it even on failure. */
-Status plan_make(const Proposal *proposal, Sheet *sheet);
+/* `results` starts as {0}, and the caller frees it even on failure. */
+Status plan_make(const Proposal *proposal, Results *results);
 
 /* The rest is shared by the parts of plan_make. */
 
@@ -47,14 +47,14 @@ static inline float proposal_wetting(const Proposal *proposal, int64_t cell) {
                                : 1;
 }
 
-static inline Ground proposal_ground(const Proposal *proposal, int64_t cell, double gain) {
-    return (Ground){gain * proposal->uplift_mm_yr[cell],
-                    proposal_k_mult(proposal, cell) * proposal_wetting(proposal, cell),
-                    proposal->frame->cell_m};
+static inline Rates proposal_ground(const Proposal *proposal, int64_t cell, double gain) {
+    return (Rates){gain * proposal->uplift_mm_yr[cell],
+                   proposal_k_mult(proposal, cell) * proposal_wetting(proposal, cell),
+                   proposal->frame->cell_m};
 }
 
-void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Sheet *sheet);
-void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Sheet *sheet);
+void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Results *results);
+void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Results *results);
 
 /* Cells in features under three cells wide, for each class of land and then for the sea. */
 enum { THIN_SEA = GRID_MAX_CLASSES, THIN_KINDS };

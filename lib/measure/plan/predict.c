@@ -43,7 +43,7 @@ static double power(double x, double exponent) {
     return x > 0 ? fast_pow((float)fmin(fmax(x, 1e-30), 1e30), (float)exponent) : 0;
 }
 
-static Setting setting_of(const SolveOptions *model, Ground ground) {
+static Setting setting_of(const SolveOptions *model, Rates ground) {
     Setting s = {.rate_m_yr = 1e-3 * fmax(ground.uplift_mm_yr, model->min_uplift_mm_yr),
                  .m = model->m,
                  .water =
@@ -91,7 +91,7 @@ double slope_degrees(double slope) {
     return portable_atan(slope) * 180 / PI;
 }
 
-Prediction predict_ground(const SolveOptions *model, Ground ground) {
+Prediction predict_ground(const SolveOptions *model, Rates ground) {
     const Setting s = setting_of(model, ground);
     const double window_m = fitted_window_m(usual_window_m(ground.cell_m), ground.cell_m);
     const double relief_m = fall_m(&s, &WINDOW, window_m, ground.cell_m);
@@ -99,12 +99,12 @@ Prediction predict_ground(const SolveOptions *model, Ground ground) {
                         slope_degrees(typical_slope(model, &s)), relief_m, relief_word(relief_m)};
 }
 
-double predict_summit_m(const SolveOptions *model, Ground ground, double distance_m) {
+double predict_summit_m(const SolveOptions *model, Rates ground, double distance_m) {
     const Setting s = setting_of(model, ground);
     return fall_m(&s, &SUMMIT, distance_m, ground.cell_m);
 }
 
-double predict_river_rise_m(const SolveOptions *model, Ground ground, double length_m) {
+double predict_river_rise_m(const SolveOptions *model, Rates ground, double length_m) {
     const Setting s = setting_of(model, ground);
     return length_m * s.rate_m_yr / (s.water * power(length_m / ground.cell_m, 2 * s.m));
 }

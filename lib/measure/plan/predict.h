@@ -7,7 +7,7 @@
 
 typedef struct {
     double uplift_mm_yr, k_mult, cell_m;
-} Ground;
+} Rates;
 
 typedef struct {
     double divide_deg;  /* the law's slope where a cell drains only itself */
@@ -16,14 +16,14 @@ typedef struct {
     const char *word;
 } Prediction;
 
-Prediction predict_ground(const SolveOptions *model, Ground ground);
+Prediction predict_ground(const SolveOptions *model, Rates ground);
 
 /* The height of a summit that lies `distance_m` from the shore. */
-double predict_summit_m(const SolveOptions *model, Ground ground, double distance_m);
+double predict_summit_m(const SolveOptions *model, Rates ground, double distance_m);
 
 /* "plain", "hills" or "mountains". */
 /* That length times the slope of a river that drains its square, with no limit to the slope. */
-double predict_river_rise_m(const SolveOptions *model, Ground ground, double length_m);
+double predict_river_rise_m(const SolveOptions *model, Rates ground, double length_m);
 
 const char *relief_word(double relief_m);
 double slope_degrees(double slope);

@@ -139,21 +139,21 @@ Status sketch_pin_rim(const Proposal *p, const Sketch *whole, Pool *pool, Sketch
     return OK;
 }
 
-static double added_to_top_m(const SolveOptions *model, Ground ground, double coarse_m) {
+static double added_to_top_m(const SolveOptions *model, Rates ground, double coarse_m) {
     const double fine_m = predict_summit_m(model, ground, RESOLVED_CELLS * coarse_m);
     ground.cell_m = coarse_m;
     return fine_m - predict_summit_m(model, ground, RESOLVED_CELLS * coarse_m);
 }
 
 /* What winding rivers add to ground of the sketch, over the root of its height. */
-static double winding_of(const SolveOptions *model, Ground ground, double coarse_m) {
+static double winding_of(const SolveOptions *model, Rates ground, double coarse_m) {
     const double doublings = portable_log(coarse_m / ground.cell_m) / portable_log(2);
     return WINDING_SHARE * (doublings - WINDING_FROM_DOUBLINGS) *
            sqrt(predict_river_rise_m(model, ground, RESOLVED_CELLS * coarse_m));
 }
 
 /* The sketch's height, as a share of the bake's, on ground where that is `height_m`. */
-static double height_share(const SolveOptions *model, Ground ground, double coarse_m,
+static double height_share(const SolveOptions *model, Rates ground, double coarse_m,
                            double height_m) {
     const double winding = winding_of(model, ground, coarse_m);
     const double rest_m =
@@ -165,8 +165,8 @@ static double height_share(const SolveOptions *model, Ground ground, double coar
 /* Coarse ground stands lower, so it is made as much younger. Then as much of it is cut. */
 static void load_rates(const Proposal *p, const double *gains, const Sketch *sketch, int64_t at) {
     const int64_t cell = sketch_cell(p, sketch, at);
-    const Ground ground = {sketch->uplift_mm_yr[at] * gains[proposal_class_at(p, cell)],
-                           sketch->erodibility[at], p->frame->cell_m};
+    const Rates ground = {sketch->uplift_mm_yr[at] * gains[proposal_class_at(p, cell)],
+                          sketch->erodibility[at], p->frame->cell_m};
     const double age_myr = proposal_age_myr(p, cell);
     sketch->fitted_mm_yr[at] = (float)ground.uplift_mm_yr;
     if (age_myr > 0)
@@ -228,7 +228,7 @@ double sketch_slope(const Proposal *p, const Sketch *sketch, int64_t at) {
 
 double sketch_top_m(const Proposal *p, const Sketch *sketch, int64_t cell, double gain) {
     const int64_t at = sketch_at(p, sketch, cell);
-    const Ground ground = proposal_ground(p, cell, gain);
+    const Rates ground = proposal_ground(p, cell, gain);
     const double coarse_m = sketch->frame.cell_m;
     const double height_m = height_as_steady_m(p, sketch, at);
     const double added_m =

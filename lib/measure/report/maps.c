@@ -40,7 +40,7 @@ static Status add_image(Text *html, const Picture *picture, const char *name) {
     return status;
 }
 
-static Status draw_relief(Text *html, const Atlas *atlas, Pool *pool) {
+static Status draw_relief(Text *html, const PageMaps *atlas, Pool *pool) {
     const Frame *frame = &atlas->grid->frame;
     Shrinking shrinking = {frame, shrunk_frame(frame, RELIEF_SIDE, RELIEF_CELLS),
                            .rule = SHRINK_MEAN};
@@ -76,7 +76,7 @@ static Status draw_relief(Text *html, const Atlas *atlas, Pool *pool) {
     return add_image(html, &picture, "shaded relief");
 }
 
-Status page_add_relief(Text *html, const Atlas *atlas) {
+Status page_add_relief(Text *html, const PageMaps *atlas) {
     Pool pool = {0};
     const Status status = draw_relief(html, atlas, &pool);
     pool_free(&pool);
@@ -175,7 +175,7 @@ static bool is_of_land(const Layer *layer) {
     return false;
 }
 
-static Status draw_maps(Text *html, const Atlas *atlas, Pool *pool) {
+static Status draw_maps(Text *html, const PageMaps *atlas, Pool *pool) {
     const Grid *grid = atlas->grid;
     const Frame to = shrunk_frame(&grid->frame, MAP_SIDE, (int64_t)MAP_SIDE * MAP_SIDE);
     const Canvas canvas = {{&grid->frame, to, .mask = atlas->land},
@@ -194,7 +194,7 @@ static Status draw_maps(Text *html, const Atlas *atlas, Pool *pool) {
     return OK;
 }
 
-Status page_add_maps(Text *html, const Atlas *atlas) {
+Status page_add_maps(Text *html, const PageMaps *atlas) {
     Pool pool = {0};
     const Status status = draw_maps(html, atlas, &pool);
     pool_free(&pool);

@@ -67,34 +67,34 @@ void page_close(Text *html, const char *history) {
     add_element(html, "<h2>How it was made</h2>\n<pre>", history, "</pre>\n</body></html>\n");
 }
 
-void page_add_warnings(Text *html, const Sheet *sheet) {
+void page_add_warnings(Text *html, const Results *results) {
     Text copy = {0};
-    text_add(&copy, "%s", text_string(&sheet->warnings));
+    text_add(&copy, "%s", text_string(&results->warnings));
     html->refused_bytes += copy.refused_bytes;
     for (char *rest = copy.items; rest && *rest;)
         add_element(html, "<p class='warning'>", next_field(&rest, '\n'), "</p>\n");
     list_free(&copy);
 }
 
-void page_add_headlines(Text *html, const Sheet *sheet, const Name *names, int count) {
+void page_add_headlines(Text *html, const Results *results, const Name *names, int count) {
     text_add(html, "<div class='headlines'>\n");
     for (const Name *name = names; name < names + count; name++) {
         text_add(html, "<figure><b>");
-        add_value(html, sheet_find(sheet, name->key)->value, name->key, "</b>");
+        add_value(html, results_find(results, name->key)->value, name->key, "</b>");
         text_add(html, "<small>%s</small></figure>\n", name->label);
     }
     text_add(html, "</div>\n");
 }
 
-void page_add_figures(Text *html, const Sheet *sheet) {
+void page_add_figures(Text *html, const Results *results) {
     text_add(html, "<div class='flow'>\n");
-    for (int64_t i = 0; i < sheet->figures.count; i++) {
-        const Figure *figure = sheet_figure(sheet, i);
+    for (int64_t i = 0; i < results->figures.count; i++) {
+        const Figure *figure = results_figure(results, i);
         if (i == 0 || figure->section != figure[-1].section)
             add_element(html, "<figure><h3>", figure->section, "</h3><table><tbody>\n");
         add_element(html, "<tr><td>", figure->name.label, "</td><td>");
         add_value(html, figure->value, figure->name.key, "</td></tr>\n");
-        if (i + 1 == sheet->figures.count || figure->section != figure[1].section)
+        if (i + 1 == results->figures.count || figure->section != figure[1].section)
             text_add(html, "</tbody></table></figure>\n");
     }
     text_add(html, "</div>\n");

@@ -8,11 +8,11 @@
 void page_open(Text *html, const char *title, const Frame *frame);
 void page_close(Text *html, const char *history);
 
-void page_add_warnings(Text *html, const Sheet *sheet);
+void page_add_warnings(Text *html, const Results *results);
 
 /* A few figures in large type. `names` gives their keys, and new labels. */
-void page_add_headlines(Text *html, const Sheet *sheet, const Name *names, int count);
-void page_add_figures(Text *html, const Sheet *sheet);
+void page_add_headlines(Text *html, const Results *results, const Name *names, int count);
+void page_add_figures(Text *html, const Results *results);
 
 /* Rows that start with the name of one of `classes`, if that is given, get its colour. */
 void page_add_table(Text *html, const Table *table, const Layer *classes);
@@ -21,12 +21,12 @@ void page_add_table(Text *html, const Table *table, const Layer *classes);
 typedef struct {
     const Grid *grid;
     const uint8_t *land; /* or NULL */
-} Atlas;
+} PageMaps;
 
 /* The shaded ground, from the layer height. */
-Status page_add_relief(Text *html, const Atlas *atlas);
+Status page_add_relief(Text *html, const PageMaps *atlas);
 
 /* A figure for each layer, with its key. */
-Status page_add_maps(Text *html, const Atlas *atlas);
+Status page_add_maps(Text *html, const PageMaps *atlas);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-typedef enum { MARK_AREA, MARK_DOTS, MARK_DASHES } MarkKind;
+typedef enum { MARK_AREA, MARK_DOTS, MARK_DASHES } SeriesKind;
 
 typedef struct {
     double x, y;
@@ -13,7 +13,7 @@ typedef struct {
 enum { SERIES_MAX_POINTS = 160 };
 
 typedef struct {
-    MarkKind kind;
+    SeriesKind kind;
     uint32_t rgb;
     const char *name; /* or NULL */
     int count;

@@ -4,14 +4,14 @@
 
 #include "base/numeric.h"
 
-void sheet_add(Sheet *sheet, const char *key, const char *label, Value value) {
-    LIST_PUSH(&sheet->figures, Figure, (Figure){{key, label}, sheet->section, value});
+void results_add(Results *results, const char *key, const char *label, Value value) {
+    LIST_PUSH(&results->figures, Figure, (Figure){{key, label}, results->section, value});
 }
 
-Table *sheet_add_table(Sheet *sheet, Name name, const Name *columns, int column_count,
-                       int64_t shown_rows) {
-    assert(sheet->table_count < SHEET_MAX_TABLES && column_count <= TABLE_MAX_COLUMNS);
-    Table *table = &sheet->tables[sheet->table_count++];
+Table *results_add_table(Results *results, Name name, const Name *columns, int column_count,
+                         int64_t shown_rows) {
+    assert(results->table_count < RESULTS_MAX_TABLES && column_count <= TABLE_MAX_COLUMNS);
+    Table *table = &results->tables[results->table_count++];
     *table = (Table){name, columns, column_count, shown_rows, {0}};
     return table;
 }
@@ -21,46 +21,47 @@ void table_add_row(Table *table, const Value *row) {
         LIST_PUSH(&table->values, Value, row[column]);
 }
 
-void sheet_place_warning(Sheet *sheet, double east_m, double north_m) {
-    LIST_PUSH(&sheet->places, WarningPlace, (WarningPlace){sheet->warnings.count, east_m, north_m});
+void results_place_warning(Results *results, double east_m, double north_m) {
+    LIST_PUSH(&results->places, WarningPlace,
+              (WarningPlace){results->warnings.count, east_m, north_m});
 }
 
-WarningPlace sheet_warning_place(const Sheet *sheet, int64_t start) {
-    const WarningPlace *places = sheet->places.items;
-    for (int64_t i = 0; i < sheet->places.count; i++)
+WarningPlace results_warning_place(const Results *results, int64_t start) {
+    const WarningPlace *places = results->places.items;
+    for (int64_t i = 0; i < results->places.count; i++)
         if (places[i].start == start)
             return places[i];
     return (WarningPlace){start, NAN, NAN};
 }
 
-const Figure *sheet_find(const Sheet *sheet, const char *key) {
-    for (int64_t i = 0; i < sheet->figures.count; i++)
-        if (strcmp(sheet_figure(sheet, i)->name.key, key) == 0)
-            return sheet_figure(sheet, i);
+const Figure *results_find(const Results *results, const char *key) {
+    for (int64_t i = 0; i < results->figures.count; i++)
+        if (strcmp(results_figure(results, i)->name.key, key) == 0)
+            return results_figure(results, i);
     return NULL;
 }
 
-const Table *sheet_find_table(const Sheet *sheet, const char *key) {
-    for (int i = 0; i < sheet->table_count; i++)
-        if (strcmp(sheet->tables[i].name.key, key) == 0)
-            return &sheet->tables[i];
+const Table *results_find_table(const Results *results, const char *key) {
+    for (int i = 0; i < results->table_count; i++)
+        if (strcmp(results->tables[i].name.key, key) == 0)
+            return &results->tables[i];
     return NULL;
 }
 
-Status sheet_status(const Sheet *sheet) {
-    for (int i = 0; i < sheet->table_count; i++)
-        TRY(list_status(&sheet->tables[i].values));
-    TRY(list_status(&sheet->figures));
-    TRY(list_status(&sheet->places));
-    return list_status(&sheet->warnings);
+Status results_status(const Results *results) {
+    for (int i = 0; i < results->table_count; i++)
+        TRY(list_status(&results->tables[i].values));
+    TRY(list_status(&results->figures));
+    TRY(list_status(&results->places));
+    return list_status(&results->warnings);
 }
 
-void sheet_free(Sheet *sheet) {
-    for (int i = 0; i < sheet->table_count; i++)
-        list_free(&sheet->tables[i].values);
-    list_free(&sheet->figures);
-    list_free(&sheet->warnings);
-    list_free(&sheet->places);
+void results_free(Results *results) {
+    for (int i = 0; i < results->table_count; i++)
+        list_free(&results->tables[i].values);
+    list_free(&results->figures);
+    list_free(&results->warnings);
+    list_free(&results->places);
 }
 
 static void show_count(double count, Digits *digits) {

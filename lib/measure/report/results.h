@@ -28,7 +28,7 @@ typedef struct {
     Value value;
 } Figure;
 
-enum { SHEET_MAX_TABLES = 8, TABLE_MAX_COLUMNS = 16 };
+enum { RESULTS_MAX_TABLES = 8, TABLE_MAX_COLUMNS = 16 };
 
 typedef struct {
     Name name;
@@ -47,15 +47,15 @@ typedef struct {
 typedef struct {
     const char *section; /* of the figures that are added next */
     List figures;
-    Table tables[SHEET_MAX_TABLES];
+    Table tables[RESULTS_MAX_TABLES];
     int table_count;
     Text warnings; /* a line each */
     List places;   /* of WarningPlace, for the warnings that have one */
-} Sheet;
+} Results;
 
-void sheet_add(Sheet *sheet, const char *key, const char *label, Value value);
-Table *sheet_add_table(Sheet *sheet, Name name, const Name *columns, int column_count,
-                       int64_t shown_rows);
+void results_add(Results *results, const char *key, const char *label, Value value);
+Table *results_add_table(Results *results, Name name, const Name *columns, int column_count,
+                         int64_t shown_rows);
 
 /* Takes a value for each column. */
 void table_add_row(Table *table, const Value *row);
@@ -68,39 +68,39 @@ static inline const Value *table_row(const Table *table, int64_t row) {
     return (const Value *)table->values.items + row * table->column_count;
 }
 
-static inline const Figure *sheet_figure(const Sheet *sheet, int64_t index) {
-    return (const Figure *)sheet->figures.items + index;
+static inline const Figure *results_figure(const Results *results, int64_t index) {
+    return (const Figure *)results->figures.items + index;
 }
 
 /* Gives a place to the warning that is added next. */
-void sheet_place_warning(Sheet *sheet, double east_m, double north_m);
+void results_place_warning(Results *results, double east_m, double north_m);
 
 /* That of the warning whose line starts there; NaN if it has none. */
-WarningPlace sheet_warning_place(const Sheet *sheet, int64_t start);
+WarningPlace results_warning_place(const Results *results, int64_t start);
 
-/* Each gives NULL for a key that the sheet lacks. */
-const Figure *sheet_find(const Sheet *sheet, const char *key);
-const Table *sheet_find_table(const Sheet *sheet, const char *key);
+/* Each gives NULL for a key that the results lack. */
+const Figure *results_find(const Results *results, const char *key);
+const Table *results_find_table(const Results *results, const char *key);
 
-Status sheet_status(const Sheet *sheet);
-void sheet_free(Sheet *sheet);
+Status results_status(const Results *results);
+void results_free(Results *results);
 
 /* A value as people read it. Words are not escaped, and the result may point into `digits`. */
 const char *value_shown(Value value, const char *key, Digits *digits);
 
-/* The figures, with those of `other` beside them if it is given; then each sheet's tables. */
-void sheet_add_text(Text *text, const Sheet *sheet, const Sheet *other);
+/* The figures, with those of `other` beside them if it is given; then the tables of each. */
+void results_add_text(Text *text, const Results *results, const Results *other);
 
 /* One object, which holds `other`, if it is given, as "against". */
-void sheet_add_json(Text *text, const Sheet *sheet, const Sheet *other);
+void results_add_json(Text *text, const Results *results, const Results *other);
 
 /* That object's last member but "against" opens so, and these are its items. `position` is
  * "EAST,NORTH" or NULL. */
-#define SHEET_PROBLEMS "\"problems\": ["
-void sheet_add_problem(Text *text, int64_t index, int indent, const char *words,
-                       const char *position);
+#define RESULTS_PROBLEMS "\"problems\": ["
+void results_add_problem(Text *text, int64_t index, int indent, const char *words,
+                         const char *position);
 
-void sheet_add_figures_csv(Text *text, const Sheet *sheet);
+void results_add_figures_csv(Text *text, const Results *results);
 void table_add_csv(Text *text, const Table *table);
 
 #endif

@@ -1,4 +1,4 @@
-/* A sheet for programs: JSON and CSV. */
+/* Results for programs: JSON and CSV. */
 #include "base/numeric.h"
 #include "measure/report/results.h"
 
@@ -32,8 +32,8 @@ static void add_json_table(Text *text, const Table *table, int indent) {
     text_add(text, "],\n");
 }
 
-void sheet_add_problem(Text *text, int64_t index, int indent, const char *words,
-                       const char *position) {
+void results_add_problem(Text *text, int64_t index, int indent, const char *words,
+                         const char *position) {
     text_add(text, "%s\n%*s{\"text\": ", index ? "," : "", indent + 2, "");
     text_add_json(text, words);
     if (position)
@@ -41,19 +41,19 @@ void sheet_add_problem(Text *text, int64_t index, int indent, const char *words,
     text_add(text, "}");
 }
 
-static void add_json_warnings(Text *text, const Sheet *sheet, int indent, bool as_problems) {
+static void add_json_warnings(Text *text, const Results *results, int indent, bool as_problems) {
     Text copy = {0};
-    text_add(&copy, "%s", text_string(&sheet->warnings));
+    text_add(&copy, "%s", text_string(&results->warnings));
     text->refused_bytes += copy.refused_bytes;
-    text_add(text, "%*s%s", indent, "", as_problems ? SHEET_PROBLEMS : "\"warnings\": [");
+    text_add(text, "%*s%s", indent, "", as_problems ? RESULTS_PROBLEMS : "\"warnings\": [");
     char *rest = copy.items;
     for (int64_t i = 0; rest && *rest; i++)
         if (as_problems) {
-            const WarningPlace place = sheet_warning_place(sheet, rest - (char *)copy.items);
+            const WarningPlace place = results_warning_place(results, rest - (char *)copy.items);
             char position[64];
             snprintf(position, sizeof position, "%.1f,%.1f", place.east_m, place.north_m);
-            sheet_add_problem(text, i, indent, next_field(&rest, '\n'),
-                              isnan(place.east_m) ? NULL : position);
+            results_add_problem(text, i, indent, next_field(&rest, '\n'),
+                                isnan(place.east_m) ? NULL : position);
         } else {
             text_add(text, "%s\n%*s", i ? "," : "", indent + 2, "");
             text_add_json(text, next_field(&rest, '\n'));
@@ -62,22 +62,22 @@ static void add_json_warnings(Text *text, const Sheet *sheet, int indent, bool a
     list_free(&copy);
 }
 
-static void add_json_members(Text *text, const Sheet *sheet, int indent) {
-    for (int64_t i = 0; i < sheet->figures.count; i++) {
+static void add_json_members(Text *text, const Results *results, int indent) {
+    for (int64_t i = 0; i < results->figures.count; i++) {
         text_add(text, "%*s", indent, "");
-        add_member(text, sheet_figure(sheet, i)->name.key, sheet_figure(sheet, i)->value);
+        add_member(text, results_figure(results, i)->name.key, results_figure(results, i)->value);
         text_add(text, ",\n");
     }
-    for (int i = 0; i < sheet->table_count; i++)
-        add_json_table(text, &sheet->tables[i], indent);
-    add_json_warnings(text, sheet, indent, false);
+    for (int i = 0; i < results->table_count; i++)
+        add_json_table(text, &results->tables[i], indent);
+    add_json_warnings(text, results, indent, false);
     text_add(text, ",\n");
-    add_json_warnings(text, sheet, indent, true);
+    add_json_warnings(text, results, indent, true);
 }
 
-void sheet_add_json(Text *text, const Sheet *sheet, const Sheet *other) {
+void results_add_json(Text *text, const Results *results, const Results *other) {
     text_add(text, "{\n");
-    add_json_members(text, sheet, 2);
+    add_json_members(text, results, 2);
     if (other) {
         text_add(text, ",\n  \"against\": {\n");
         add_json_members(text, other, 4);
@@ -93,11 +93,11 @@ static void add_field(Text *text, Value value) {
         add_number(text, value, "");
 }
 
-void sheet_add_figures_csv(Text *text, const Sheet *sheet) {
+void results_add_figures_csv(Text *text, const Results *results) {
     text_add(text, "figure,value\n");
-    for (int64_t i = 0; i < sheet->figures.count; i++) {
-        text_add(text, "%s,", sheet_figure(sheet, i)->name.key);
-        add_field(text, sheet_figure(sheet, i)->value);
+    for (int64_t i = 0; i < results->figures.count; i++) {
+        text_add(text, "%s,", results_figure(results, i)->name.key);
+        add_field(text, results_figure(results, i)->value);
         text_add(text, "\n");
     }
 }

@@ -1,4 +1,4 @@
-/* A sheet for a terminal. */
+/* Results for a terminal. */
 #include "base/numeric.h"
 #include "measure/report/results.h"
 
@@ -21,12 +21,12 @@ static void add_value(Text *text, Value value, const char *key) {
     add_padded(text, value_shown(value, key, &digits), VALUE_WIDTH, false);
 }
 
-static void add_figure(Text *text, const Figure *figure, const Sheet *other) {
+static void add_figure(Text *text, const Figure *figure, const Results *other) {
     const char *key = figure->name.key;
     const Value ours = figure->value;
     add_padded(text, figure->name.label, LABEL_WIDTH, true);
     add_value(text, ours, key);
-    const Figure *theirs = other ? sheet_find(other, key) : NULL;
+    const Figure *theirs = other ? results_find(other, key) : NULL;
     if (theirs)
         add_value(text, theirs->value, key);
     if (theirs && (ours.kind == VALUE_REAL || ours.kind == VALUE_COUNT))
@@ -34,9 +34,9 @@ static void add_figure(Text *text, const Figure *figure, const Sheet *other) {
     text_add(text, "\n");
 }
 
-static void add_figures(Text *text, const Sheet *sheet, const Sheet *other) {
-    for (int64_t i = 0; i < sheet->figures.count; i++) {
-        const Figure *figure = sheet_figure(sheet, i);
+static void add_figures(Text *text, const Results *results, const Results *other) {
+    for (int64_t i = 0; i < results->figures.count; i++) {
+        const Figure *figure = results_figure(results, i);
         if (i == 0 || figure->section != figure[-1].section) {
             text_add(text, "%s%-*s", i ? "\n" : "", other && !i ? LABEL_WIDTH + 2 : 0,
                      figure->section);
@@ -76,20 +76,20 @@ static void add_table(Text *text, const Table *table, const char *suffix) {
         text_add(text, "  and %lld more\n", (long long)(table_rows(table) - rows));
 }
 
-static void add_warnings(Text *text, const Sheet *sheet, const char *prefix) {
-    for (const char *line = text_string(&sheet->warnings); *line; line = strchr(line, '\n') + 1)
+static void add_warnings(Text *text, const Results *results, const char *prefix) {
+    for (const char *line = text_string(&results->warnings); *line; line = strchr(line, '\n') + 1)
         text_add(text, "%s%.*s\n", prefix, (int)strcspn(line, "\n"), line);
 }
 
-void sheet_add_text(Text *text, const Sheet *sheet, const Sheet *other) {
-    add_figures(text, sheet, other);
-    for (int i = 0; i < sheet->table_count; i++)
-        add_table(text, &sheet->tables[i], other ? " of A" : "");
+void results_add_text(Text *text, const Results *results, const Results *other) {
+    add_figures(text, results, other);
+    for (int i = 0; i < results->table_count; i++)
+        add_table(text, &results->tables[i], other ? " of A" : "");
     for (int i = 0; other && i < other->table_count; i++)
         add_table(text, &other->tables[i], " of B");
-    if (sheet->warnings.count || (other && other->warnings.count))
+    if (results->warnings.count || (other && other->warnings.count))
         text_add(text, "\nWarnings\n");
-    add_warnings(text, sheet, other ? "  A: " : "  ");
+    add_warnings(text, results, other ? "  A: " : "  ");
     if (other)
         add_warnings(text, other, "  B: ");
 }

@@ -10,7 +10,7 @@ typedef struct {
     int64_t lowest, highest, levels; /* the codes that occur */
 } Usage;
 
-static Usage find_usage(const Terrain *terrain, Coding coding) {
+static Usage find_usage(const MeasuredGround *terrain, Coding coding) {
     const int64_t count = frame_cells(terrain->frame);
     int64_t below = 0, above = 0, cells = 0;
     uint8_t seen[LEVELS] = {0};
@@ -39,30 +39,30 @@ static Usage find_usage(const Terrain *terrain, Coding coding) {
     return usage;
 }
 
-void add_range_figures(const Inquiry *inquiry, Sheet *sheet) {
+void add_range_figures(const Inquiry *inquiry, Results *results) {
     const Coding coding = {inquiry->elevation_m[0], inquiry->elevation_m[1], UINT16_MAX, -1};
     const Usage usage = find_usage(&inquiry->terrain, coding);
-    sheet->section = "16-bit range, land and sea";
-    sheet_add(sheet, "range_low_m", "from (m)", REAL(coding.low));
-    sheet_add(sheet, "range_high_m", "to (m)", REAL(coding.high));
-    sheet_add(sheet, "range_step_m", "one level (m)",
-              REAL((coding.high - coding.low) / coding.top));
-    sheet_add(sheet, "range_used_share", "share spanned",
-              REAL((double)max_i64(usage.highest - usage.lowest, 0) / coding.top));
-    sheet_add(sheet, "range_levels", "levels that occur", COUNT(usage.levels));
-    sheet_add(sheet, "clipped_below_cells", "cells clipped below", COUNT(usage.below));
-    sheet_add(sheet, "clipped_above_cells", "cells clipped above", COUNT(usage.above));
-    sheet_add(sheet, "clipped_share", "share clipped",
-              REAL((double)(usage.below + usage.above) / (double)usage.cells));
+    results->section = "16-bit range, land and sea";
+    results_add(results, "range_low_m", "from (m)", REAL(coding.low));
+    results_add(results, "range_high_m", "to (m)", REAL(coding.high));
+    results_add(results, "range_step_m", "one level (m)",
+                REAL((coding.high - coding.low) / coding.top));
+    results_add(results, "range_used_share", "share spanned",
+                REAL((double)max_i64(usage.highest - usage.lowest, 0) / coding.top));
+    results_add(results, "range_levels", "levels that occur", COUNT(usage.levels));
+    results_add(results, "clipped_below_cells", "cells clipped below", COUNT(usage.below));
+    results_add(results, "clipped_above_cells", "cells clipped above", COUNT(usage.above));
+    results_add(results, "clipped_share", "share clipped",
+                REAL((double)(usage.below + usage.above) / (double)usage.cells));
     if (usage.below || usage.above)
-        text_add(&sheet->warnings,
+        text_add(&results->warnings,
                  "16-bit heights clip %lld cells below %g m and %lld above %g m; widen "
                  "elevation_m\n",
                  (long long)usage.below, coding.low, (long long)usage.above, coding.high);
 }
 
-void add_agreement_figures(const Inquiry *inquiry, Sheet *sheet) {
-    const Terrain *terrain = &inquiry->terrain;
+void add_match_figures(const Inquiry *inquiry, Results *results) {
+    const MeasuredGround *terrain = &inquiry->terrain;
     const int64_t width = terrain->frame->width;
     int64_t kept = 0, painted = 0, final = 0;
     PARALLEL_FOR_WITH(y, 0, terrain->frame->height, frame_cells(terrain->frame),
@@ -74,10 +74,10 @@ void add_agreement_figures(const Inquiry *inquiry, Sheet *sheet) {
             final += is_land;
         }
     const int64_t either = painted + final - kept;
-    sheet->section = "Painted and final land";
-    sheet_add(sheet, "painted_cells", "land cells painted", COUNT(painted));
-    sheet_add(sheet, "lost_cells", "lost to the sea", COUNT(painted - kept));
-    sheet_add(sheet, "gained_cells", "gained from the sea", COUNT(final - kept));
-    sheet_add(sheet, "agreement_share", "agreement (both / either)",
-              REAL(either ? (double)kept / (double)either : 1));
+    results->section = "Painted and final land";
+    results_add(results, "painted_cells", "land cells painted", COUNT(painted));
+    results_add(results, "lost_cells", "lost to the sea", COUNT(painted - kept));
+    results_add(results, "gained_cells", "gained from the sea", COUNT(final - kept));
+    results_add(results, "agreement_share", "agreement (both / either)",
+                REAL(either ? (double)kept / (double)either : 1));
 }

@@ -24,101 +24,108 @@ static bool is_draft(const char *history) {
     return drafts > 0 && drafts == solves;
 }
 
-static void add_state(const Inquiry *inquiry, const Tallies *tallies, Sheet *sheet) {
+static void add_state(const Inquiry *inquiry, const Tallies *tallies, Results *results) {
     const Frame *frame = inquiry->terrain.frame;
     const bool is_window = frame->width < frame->world_width || frame->height < frame->world_height;
     const bool partial = is_window || tallies->unsolved_cells, draft = is_draft(inquiry->history);
-    sheet->section = "Grid";
-    sheet_add(sheet, "bake", "bake",
-              WORDS(partial ? (draft ? "PARTIAL DRAFT" : "PARTIAL") : (draft ? "DRAFT" : "whole")));
+    results->section = "Grid";
+    results_add(
+        results, "bake", "bake",
+        WORDS(partial ? (draft ? "PARTIAL DRAFT" : "PARTIAL") : (draft ? "DRAFT" : "whole")));
     if (tallies->unsolved_cells)
-        text_add(&sheet->warnings, "PARTIAL: %lld of the %lld land cells have no height\n",
+        text_add(&results->warnings, "PARTIAL: %lld of the %lld land cells have no height\n",
                  (long long)tallies->unsolved_cells,
                  (long long)tallies->unsolved_cells + tallies->all->height_m.total);
     if (is_window)
-        text_add(&sheet->warnings,
+        text_add(&results->warnings,
                  "PARTIAL: this is a window of %lld x %lld cells on a world of %lld x %lld\n",
                  (long long)frame->width, (long long)frame->height, (long long)frame->world_width,
                  (long long)frame->world_height);
     if (draft)
-        text_add(&sheet->warnings, "DRAFT: the solve stopped at a coarse level, so its slopes and "
-                                   "streams are not those of the full bake\n");
-    sheet_add(sheet, "width", "columns", COUNT(frame->width));
-    sheet_add(sheet, "height", "rows", COUNT(frame->height));
-    sheet_add(sheet, "cell_m", "cell size (m)", REAL(frame->cell_m));
+        text_add(&results->warnings,
+                 "DRAFT: the solve stopped at a coarse level, so its slopes and "
+                 "streams are not those of the full bake\n");
+    results_add(results, "width", "columns", COUNT(frame->width));
+    results_add(results, "height", "rows", COUNT(frame->height));
+    results_add(results, "cell_m", "cell size (m)", REAL(frame->cell_m));
 }
 
-static void add_land(const Frame *frame, const Tallies *tallies, Sheet *sheet) {
+static void add_land(const Frame *frame, const Tallies *tallies, Results *results) {
     const double cells = (double)tallies->all->height_m.total;
-    sheet_add(sheet, "landmass_count", "landmasses", COUNT(tallies->landmasses));
-    sheet_add(sheet, "land_cells", "land cells", COUNT(cells));
-    sheet_add(sheet, "unsolved_cells", "land cells with no height", COUNT(tallies->unsolved_cells));
-    sheet_add(sheet, "land_km2", "land (km2)", REAL(cells * frame->cell_m * frame->cell_m / 1e6));
-    sheet_add(sheet, "land_share", "share of the grid", REAL(cells / (double)frame_cells(frame)));
+    results_add(results, "landmass_count", "landmasses", COUNT(tallies->landmasses));
+    results_add(results, "land_cells", "land cells", COUNT(cells));
+    results_add(results, "unsolved_cells", "land cells with no height",
+                COUNT(tallies->unsolved_cells));
+    results_add(results, "land_km2", "land (km2)",
+                REAL(cells * frame->cell_m * frame->cell_m / 1e6));
+    results_add(results, "land_share", "share of the grid",
+                REAL(cells / (double)frame_cells(frame)));
 }
 
-static void add_heights(const Tally *all, Sheet *sheet) {
+static void add_heights(const Tally *all, Results *results) {
     const double low = bins_quantile(&all->height_m, 0), high = bins_quantile(&all->height_m, 1);
-    sheet->section = "Heights of the land";
-    sheet_add(sheet, "height_min_m", "lowest (m)", REAL(low));
-    sheet_add(sheet, "height_median_m", "median (m)", REAL(bins_quantile(&all->height_m, 0.5)));
-    sheet_add(sheet, "height_mean_m", "mean (m)", REAL(tally_mean_height_m(all)));
-    sheet_add(sheet, "height_p90_m", "90th percentile (m)",
-              REAL(bins_quantile(&all->height_m, 0.9)));
-    sheet_add(sheet, "height_max_m", "highest (m)", REAL(high));
-    sheet_add(sheet, "hypsometric_integral", "hypsometric integral",
-              REAL((tally_mean_height_m(all) - low) / (high - low)));
+    results->section = "Heights of the land";
+    results_add(results, "height_min_m", "lowest (m)", REAL(low));
+    results_add(results, "height_median_m", "median (m)", REAL(bins_quantile(&all->height_m, 0.5)));
+    results_add(results, "height_mean_m", "mean (m)", REAL(tally_mean_height_m(all)));
+    results_add(results, "height_p90_m", "90th percentile (m)",
+                REAL(bins_quantile(&all->height_m, 0.9)));
+    results_add(results, "height_max_m", "highest (m)", REAL(high));
+    results_add(results, "hypsometric_integral", "hypsometric integral",
+                REAL((tally_mean_height_m(all) - low) / (high - low)));
 }
 
-static void add_slopes(const Tallies *tallies, Sheet *sheet) {
+static void add_slopes(const Tallies *tallies, Results *results) {
     const Bins *slope = &tallies->all->slope_deg, *relief = &tallies->all->relief_m;
-    sheet->section = "Slopes";
-    sheet_add(sheet, "slope_median_deg", "median (deg)", REAL(bins_quantile(slope, 0.5)));
-    sheet_add(sheet, "slope_p90_deg", "90th percentile (deg)", REAL(bins_quantile(slope, 0.9)));
-    sheet_add(sheet, "slope_p99_deg", "99th percentile (deg)", REAL(bins_quantile(slope, 0.99)));
-    sheet_add(sheet, "slope_max_deg", "steepest (deg)", REAL(bins_quantile(slope, 1)));
-    sheet->section = "Local relief";
-    sheet_add(sheet, "relief_window_m", "window (m)", REAL(tallies->window_m));
-    sheet_add(sheet, "relief_median_m", "median (m)", REAL(bins_quantile(relief, 0.5)));
-    sheet_add(sheet, "relief_p90_m", "90th percentile (m)", REAL(bins_quantile(relief, 0.9)));
-    sheet_add(sheet, "relief_max_m", "greatest (m)", REAL(bins_quantile(relief, 1)));
+    results->section = "Slopes";
+    results_add(results, "slope_median_deg", "median (deg)", REAL(bins_quantile(slope, 0.5)));
+    results_add(results, "slope_p90_deg", "90th percentile (deg)", REAL(bins_quantile(slope, 0.9)));
+    results_add(results, "slope_p99_deg", "99th percentile (deg)",
+                REAL(bins_quantile(slope, 0.99)));
+    results_add(results, "slope_max_deg", "steepest (deg)", REAL(bins_quantile(slope, 1)));
+    results->section = "Local relief";
+    results_add(results, "relief_window_m", "window (m)", REAL(tallies->window_m));
+    results_add(results, "relief_median_m", "median (m)", REAL(bins_quantile(relief, 0.5)));
+    results_add(results, "relief_p90_m", "90th percentile (m)", REAL(bins_quantile(relief, 0.9)));
+    results_add(results, "relief_max_m", "greatest (m)", REAL(bins_quantile(relief, 1)));
 }
 
-static void add_rivers(const Terrain *terrain, const Findings *findings, Sheet *sheet) {
+static void add_rivers(const MeasuredGround *terrain, const Findings *findings, Results *results) {
     const Tally *all = findings->tallies.all;
     const double cell_m = terrain->frame->cell_m, length_km = tally_channel_km(all, cell_m);
-    sheet->section = "Rivers";
-    sheet_add(sheet, "channel_area_m2", "channels start at (m2)", REAL(terrain->channel_area_m2));
-    sheet_add(sheet, "channel_km", "length of channels (km)", REAL(length_km));
-    sheet_add(sheet, "drainage_density_per_km", "drainage density (km/km2)",
-              REAL(length_km / ((double)all->height_m.total * cell_m * cell_m / 1e6)));
-    sheet_add(sheet, "slope_area_exponent", "slope-area exponent",
-              REAL(findings->slope_area.exponent));
-    sheet_add(sheet, "hack_exponent", "Hack's exponent", REAL(findings->hack.exponent));
+    results->section = "Rivers";
+    results_add(results, "channel_area_m2", "channels start at (m2)",
+                REAL(terrain->channel_area_m2));
+    results_add(results, "channel_km", "length of channels (km)", REAL(length_km));
+    results_add(results, "drainage_density_per_km", "drainage density (km/km2)",
+                REAL(length_km / ((double)all->height_m.total * cell_m * cell_m / 1e6)));
+    results_add(results, "slope_area_exponent", "slope-area exponent",
+                REAL(findings->slope_area.exponent));
+    results_add(results, "hack_exponent", "Hack's exponent", REAL(findings->hack.exponent));
 }
 
 Status findings_make(const Inquiry *inquiry, Findings *findings) {
-    const Terrain *terrain = &inquiry->terrain;
+    const MeasuredGround *terrain = &inquiry->terrain;
     Tallies *tallies = &findings->tallies;
-    Sheet *sheet = &findings->sheet;
+    Results *results = &findings->results;
     TRY(tally_terrain(terrain, &findings->pool, tallies));
     findings->slope_area = fit_reaches(tallies->classes, tallies->class_count, OF_SLOPE);
     findings->hack = fit_reaches(tallies->all, 1, OF_LENGTH);
-    add_state(inquiry, tallies, sheet);
-    add_land(terrain->frame, tallies, sheet);
-    add_heights(tallies->all, sheet);
-    add_slopes(tallies, sheet);
-    add_rivers(terrain, findings, sheet);
+    add_state(inquiry, tallies, results);
+    add_land(terrain->frame, tallies, results);
+    add_heights(tallies->all, results);
+    add_slopes(tallies, results);
+    add_rivers(terrain, findings, results);
     if (!isnan(inquiry->elevation_m[0]))
-        add_range_figures(inquiry, sheet);
+        add_range_figures(inquiry, results);
     if (inquiry->painted_land)
-        add_agreement_figures(inquiry, sheet);
-    add_stats_tables(terrain, tallies, sheet);
-    return sheet_status(sheet);
+        add_match_figures(inquiry, results);
+    add_stats_tables(terrain, tallies, results);
+    return results_status(results);
 }
 
 void findings_free(Findings *findings) {
-    sheet_free(&findings->sheet);
+    results_free(&findings->results);
     pool_free(&findings->pool);
 }
 
@@ -135,9 +142,9 @@ static Value distance(const Bins *a, const Bins *b) {
 
 void findings_compare(Findings *a, const Findings *b) {
     const Tally *p = a->tallies.all, *q = b->tallies.all;
-    Sheet *sheet = &a->sheet;
-    sheet->section = "Distance between the histograms, from 0 to 1";
-    sheet_add(sheet, "height_distance", "heights", distance(&p->height_m, &q->height_m));
-    sheet_add(sheet, "slope_distance", "slopes", distance(&p->slope_deg, &q->slope_deg));
-    sheet_add(sheet, "relief_distance", "local relief", distance(&p->relief_m, &q->relief_m));
+    Results *results = &a->results;
+    results->section = "Distance between the histograms, from 0 to 1";
+    results_add(results, "height_distance", "heights", distance(&p->height_m, &q->height_m));
+    results_add(results, "slope_distance", "slopes", distance(&p->slope_deg, &q->slope_deg));
+    results_add(results, "relief_distance", "local relief", distance(&p->relief_m, &q->relief_m));
 }

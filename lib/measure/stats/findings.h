@@ -6,7 +6,7 @@
 #include "measure/stats/tally.h"
 
 typedef struct {
-    Terrain terrain;
+    MeasuredGround terrain;
     const char *history;
     const uint8_t *painted_land; /* or NULL */
     double elevation_m[2];       /* what 16-bit heights span, or NaN */
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Tallies tallies;
     PowerLaw slope_area, hack;
-    Sheet sheet;
+    Results results;
     Pool pool;
 } Findings;
 
@@ -31,9 +31,9 @@ Status findings_add_plots(Text *html, const Findings *findings, const Layer *cla
                           double cell_m);
 
 /* The parts of findings_make. */
-void add_range_figures(const Inquiry *inquiry, Sheet *sheet);
-void add_agreement_figures(const Inquiry *inquiry, Sheet *sheet);
-void add_stats_tables(const Terrain *terrain, const Tallies *tallies, Sheet *sheet);
+void add_range_figures(const Inquiry *inquiry, Results *results);
+void add_match_figures(const Inquiry *inquiry, Results *results);
+void add_stats_tables(const MeasuredGround *terrain, const Tallies *tallies, Results *results);
 
 double tally_mean_height_m(const Tally *tally);
 double tally_channel_km(const Tally *tally, double cell_m);

@@ -3,7 +3,7 @@
 
 enum { LEAST_CELLS = 8, LEAST_POINTS = 3 };
 
-bool reach_point(const Reach *reach, ReachValue value, double *log_area, double *log_value) {
+bool reach_point(const AreaBin *reach, ReachValue value, double *log_area, double *log_value) {
     if (value == OF_SLOPE ? reach->sloped_cells < LEAST_CELLS || reach->slope <= 0
                           : reach->cells < LEAST_CELLS)
         return false;

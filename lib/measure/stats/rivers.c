@@ -17,7 +17,7 @@ typedef struct {
 } Upstream; /* of a cell, not counting itself */
 
 typedef struct {
-    const Terrain *terrain;
+    const MeasuredGround *terrain;
     const Landmass *mass;
     Lattice lattice;
     Network network;
@@ -115,11 +115,11 @@ static int64_t map_cell(const Rivers *r, int64_t cell) {
 }
 
 static void tally_channel(const Rivers *r, int64_t cell, int k, int64_t receiver, Tally *tallies) {
-    const Terrain *terrain = r->terrain;
+    const MeasuredGround *terrain = r->terrain;
     const int64_t on_map = map_cell(r, cell);
     const float log_area = fast_log2((float)r->upstream[cell].area + 1);
     Tally *tally = &tallies[terrain_class_at(terrain, on_map)];
-    Reach *reach = &tally->reaches[(int)(log_area * REACHES_PER_OCTAVE)];
+    AreaBin *reach = &tally->reaches[(int)(log_area * REACHES_PER_OCTAVE)];
     reach->cells++;
     reach->log_area += (int64_t)(log_area / LOG_UNIT);
     reach->log_length += (int64_t)(fast_log2(r->upstream[cell].length + 1) / LOG_UNIT);
@@ -190,7 +190,7 @@ static void accumulate(const Rivers *r, Tally *sets) {
         descend_from(r, y, HELD, (Span){0, lattice->size}, tallies_of_thread(r->terrain, sets));
 }
 
-Status tally_rivers(const Terrain *terrain, const Landmass *mass, Tally *sets) {
+Status tally_rivers(const MeasuredGround *terrain, const Landmass *mass, Tally *sets) {
     const double cell_m = terrain->frame->cell_m;
     Rivers rivers = {terrain, mass, .channel_cells = terrain->channel_area_m2 / (cell_m * cell_m)};
     if ((double)mass->cells < rivers.channel_cells)

@@ -24,7 +24,7 @@ static int64_t block_at(const Blocks *blocks, int64_t x, int64_t y) {
     return (y + REACH_BLOCKS) * blocks->stride + x + REACH_BLOCKS;
 }
 
-static void gather_run(const Terrain *terrain, const Landmass *mass, const Run *run,
+static void gather_run(const MeasuredGround *terrain, const Landmass *mass, const Run *run,
                        const Blocks *blocks) {
     const float *z = terrain->height + run->row * terrain->frame->width + run->column;
     const int64_t start = run_box_column(terrain->frame, mass, run), side = blocks->side;
@@ -69,7 +69,8 @@ SIMD_KERNEL(relief_row, (Blocks blocks, int64_t first), (blocks, first)) {
                              rank_float(window_top(blocks.bottom + i, blocks.stride));
 }
 
-static Status find_relief(const Terrain *terrain, const Landmass *mass, Pool *pool, Blocks *out) {
+static Status find_relief(const MeasuredGround *terrain, const Landmass *mass, Pool *pool,
+                          Blocks *out) {
     Blocks blocks = {.side = block_cells(terrain->window_m, terrain->frame->cell_m)};
     blocks.width = ceil_div(mass->width, blocks.side);
     blocks.height = ceil_div(mass->height, blocks.side);
@@ -124,7 +125,7 @@ static float height_beside(const Frame *frame, const float *row, int64_t x) {
                                         : row[x];
 }
 
-static void find_slopes(const Terrain *terrain, Run piece, float *slope_deg) {
+static void find_slopes(const MeasuredGround *terrain, Run piece, float *slope_deg) {
     const Frame *frame = terrain->frame;
     const float *row = terrain->height + piece.row * frame->width, *z = row + piece.column;
     float padded[PIECE + 2], beyond[PIECE];
@@ -138,7 +139,7 @@ static void find_slopes(const Terrain *terrain, Run piece, float *slope_deg) {
                 (float)(1 / frame->cell_m), piece.length, slope_deg);
 }
 
-static void tally_piece(const Terrain *terrain, const Landmass *mass, const Blocks *blocks,
+static void tally_piece(const MeasuredGround *terrain, const Landmass *mass, const Blocks *blocks,
                         Run piece, Tally *tally) {
     const float *z = terrain->height + piece.row * terrain->frame->width + piece.column;
     float values[PIECE];
@@ -155,8 +156,8 @@ static void tally_piece(const Terrain *terrain, const Landmass *mass, const Bloc
     bins_count(&tally->relief_m, values, piece.length);
 }
 
-static void tally_run(const Terrain *terrain, const Landmass *mass, const Blocks *blocks, Run run,
-                      Tally *tallies) {
+static void tally_run(const MeasuredGround *terrain, const Landmass *mass, const Blocks *blocks,
+                      Run run, Tally *tallies) {
     const int64_t row = run.row * terrain->frame->width;
     for (int32_t x = run.column, end = x + run.length; x < end;) {
         const int class = terrain_class_at(terrain, row + x);
@@ -169,7 +170,7 @@ static void tally_run(const Terrain *terrain, const Landmass *mass, const Blocks
     }
 }
 
-Status tally_surface(const Terrain *terrain, const Landmass *mass, Tally *sets) {
+Status tally_surface(const MeasuredGround *terrain, const Landmass *mass, Tally *sets) {
     Pool pool = {0};
     Blocks blocks;
     const Status status = find_relief(terrain, mass, &pool, &blocks);

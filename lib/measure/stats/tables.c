@@ -21,14 +21,14 @@ static void add_histogram(Table *table, const Bins *bins, double narrowest) {
     }
 }
 
-static void add_histograms(const Tally *all, Sheet *sheet) {
+static void add_histograms(const Tally *all, Results *results) {
     static const Name metres[] = {{"from_m", "from"}, {"to_m", "to"}, {"cells", "cells"}};
     static const Name degrees[] = {{"from_deg", "from"}, {"to_deg", "to"}, {"cells", "cells"}};
-    add_histogram(sheet_add_table(sheet, (Name){"hypsometry", "Heights"}, metres, 3, 0),
+    add_histogram(results_add_table(results, (Name){"hypsometry", "Heights"}, metres, 3, 0),
                   &all->height_m, NARROWEST_M);
-    add_histogram(sheet_add_table(sheet, (Name){"slopes", "Slopes"}, degrees, 3, 0),
+    add_histogram(results_add_table(results, (Name){"slopes", "Slopes"}, degrees, 3, 0),
                   &all->slope_deg, NARROWEST_DEG);
-    add_histogram(sheet_add_table(sheet, (Name){"relief", "Local relief"}, metres, 3, 0),
+    add_histogram(results_add_table(results, (Name){"relief", "Local relief"}, metres, 3, 0),
                   &all->relief_m, NARROWEST_M);
 }
 
@@ -36,14 +36,14 @@ static double power_of_two(double exponent) {
     return portable_pow(2, exponent);
 }
 
-static void add_channels(const Tally *all, double cell_m, Sheet *sheet) {
+static void add_channels(const Tally *all, double cell_m, Results *results) {
     static const Name columns[] = {{"from_m2", "from"}, {"to_m2", "to"},    {"cells", "cells"},
                                    {"area_m2", "area"}, {"slope", "slope"}, {"length_m", "length"}};
     Table *table =
-        sheet_add_table(sheet, (Name){"channels", "Channels"}, columns, COUNT_OF(columns), 0);
+        results_add_table(results, (Name){"channels", "Channels"}, columns, COUNT_OF(columns), 0);
     const double cell_m2 = cell_m * cell_m;
     for (int i = 0; i < REACH_COUNT; i++) {
-        const Reach *reach = &all->reaches[i];
+        const AreaBin *reach = &all->reaches[i];
         if (!reach->cells)
             continue;
         const double per_cell = LOG_UNIT / (double)reach->cells;
@@ -57,7 +57,7 @@ static void add_channels(const Tally *all, double cell_m, Sheet *sheet) {
     }
 }
 
-static void add_classes(const Terrain *terrain, const Tallies *tallies, Sheet *sheet) {
+static void add_classes(const MeasuredGround *terrain, const Tallies *tallies, Results *results) {
     static const Name columns[] = {{"name", "class"},
                                    {"cells", "cells"},
                                    {"land_share", "of land"},
@@ -68,8 +68,8 @@ static void add_classes(const Terrain *terrain, const Tallies *tallies, Sheet *s
                                    {"relief_median_m", "relief m"},
                                    {"slope_area_exponent", "slope-area"},
                                    {"drainage_density_per_km", "km/km2"}};
-    Table *table = sheet_add_table(sheet, (Name){"classes", "Classes"}, columns, COUNT_OF(columns),
-                                   GRID_MAX_CLASSES);
+    Table *table = results_add_table(results, (Name){"classes", "Classes"}, columns,
+                                     COUNT_OF(columns), GRID_MAX_CLASSES);
     const double cell_m = terrain->frame->cell_m;
     for (int i = 0; terrain->classes && i < tallies->class_count; i++) {
         const Tally *tally = &tallies->classes[i];
@@ -89,8 +89,8 @@ static void add_classes(const Terrain *terrain, const Tallies *tallies, Sheet *s
     }
 }
 
-void add_stats_tables(const Terrain *terrain, const Tallies *tallies, Sheet *sheet) {
-    add_classes(terrain, tallies, sheet);
-    add_histograms(tallies->all, sheet);
-    add_channels(tallies->all, terrain->frame->cell_m, sheet);
+void add_stats_tables(const MeasuredGround *terrain, const Tallies *tallies, Results *results) {
+    add_classes(terrain, tallies, results);
+    add_histograms(tallies->all, results);
+    add_channels(tallies->all, terrain->frame->cell_m, results);
 }

@@ -18,16 +18,16 @@ void tally_add(Tally *sum, const Tally *more) {
     bins_add(&sum->relief_m, &more->relief_m);
     sum->height_sum += more->height_sum;
     for (int i = 0; i < REACH_COUNT; i++) {
-        const Reach a = sum->reaches[i], b = more->reaches[i];
+        const AreaBin a = sum->reaches[i], b = more->reaches[i];
         sum->reaches[i] =
-            (Reach){a.cells + b.cells, a.log_area + b.log_area, a.log_length + b.log_length,
-                    a.sloped_cells + b.sloped_cells, a.slope + b.slope};
+            (AreaBin){a.cells + b.cells, a.log_area + b.log_area, a.log_length + b.log_length,
+                      a.sloped_cells + b.sloped_cells, a.slope + b.slope};
     }
     for (int i = 0; i < 2; i++)
         sum->channel_steps[i] += more->channel_steps[i];
 }
 
-Tally *tallies_of_thread(const Terrain *terrain, Tally *sets) {
+Tally *tallies_of_thread(const MeasuredGround *terrain, Tally *sets) {
     int thread = 0; /* of nested teams, at most one has several threads */
     for (int level = omp_get_level(); level > 0; level--)
         thread += omp_get_ancestor_thread_num(level);
@@ -59,7 +59,7 @@ SIMD_KERNEL(mask_row,
 }
 
 /* Marks the land that has a height. */
-static Status find_ground(const Terrain *terrain, uint8_t *ground, int64_t *unsolved_cells) {
+static Status find_ground(const MeasuredGround *terrain, uint8_t *ground, int64_t *unsolved_cells) {
     const int64_t width = terrain->frame->width;
     int64_t unsolved = 0, wild = 0;
     PARALLEL_FOR_WITH(y, 0, terrain->frame->height, frame_cells(terrain->frame),
@@ -78,7 +78,7 @@ static Status find_ground(const Terrain *terrain, uint8_t *ground, int64_t *unso
 }
 
 typedef struct {
-    const Terrain *terrain;
+    const MeasuredGround *terrain;
     Tally *sets;
 } Work;
 
@@ -88,7 +88,7 @@ static Status tally_landmass(void *context, const Landmass *mass) {
     return tally_rivers(work->terrain, mass, work->sets);
 }
 
-static Status tally_with(const Terrain *terrain, Pool *scratch, Tallies *tallies) {
+static Status tally_with(const MeasuredGround *terrain, Pool *scratch, Tallies *tallies) {
     const int64_t set_count = (int64_t)omp_get_max_threads() * tallies->class_count;
     uint8_t *ground = POOL_ARRAY(scratch, uint8_t, frame_cells(terrain->frame));
     Work work = {terrain, POOL_ARRAY(scratch, Tally, set_count)};
@@ -107,7 +107,7 @@ static Status tally_with(const Terrain *terrain, Pool *scratch, Tallies *tallies
     return OK;
 }
 
-Status tally_terrain(const Terrain *terrain, Pool *pool, Tallies *tallies) {
+Status tally_terrain(const MeasuredGround *terrain, Pool *pool, Tallies *tallies) {
     const int count = terrain_class_count(terrain);
     *tallies = (Tallies){.classes = POOL_ARRAY(pool, Tally, count),
                          .all = POOL_ARRAY(pool, Tally, 1),

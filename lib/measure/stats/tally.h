@@ -16,7 +16,7 @@ typedef struct {
     const uint8_t *cover;   /* or NULL: water is a river, and no lake, where this is under 255 */
     double window_m;        /* the side of the square that local relief is taken over */
     double channel_area_m2; /* the drainage area at which a channel starts */
-} Terrain;
+} MeasuredGround;
 
 /* The defaults of those two lengths. */
 double usual_window_m(double cell_m);
@@ -32,12 +32,12 @@ enum { REACHES_PER_OCTAVE = 2, REACH_COUNT = 32 * REACHES_PER_OCTAVE + 1 };
 typedef struct {
     int64_t cells, log_area, log_length;
     int64_t sloped_cells, slope; /* of those that drain to land and lie in no lake */
-} Reach;
+} AreaBin;
 
 typedef struct {
     Bins height_m, slope_deg, relief_m;
     uint64_t height_sum;
-    Reach reaches[REACH_COUNT];
+    AreaBin reaches[REACH_COUNT];
     int64_t channel_steps[2]; /* straight and diagonal */
 } Tally;
 
@@ -48,23 +48,23 @@ typedef struct {
     double window_m;                    /* as it was fitted to whole cells */
 } Tallies;
 
-Status tally_terrain(const Terrain *terrain, Pool *pool, Tallies *tallies);
+Status tally_terrain(const MeasuredGround *terrain, Pool *pool, Tallies *tallies);
 void tally_add(Tally *sum, const Tally *more);
 
-static inline int terrain_class_count(const Terrain *terrain) {
+static inline int terrain_class_count(const MeasuredGround *terrain) {
     return terrain->classes ? terrain->classes->label_count : 1;
 }
 
-static inline int terrain_class_at(const Terrain *terrain, int64_t cell) {
+static inline int terrain_class_at(const MeasuredGround *terrain, int64_t cell) {
     return terrain->classes ? ((const uint8_t *)terrain->classes->data)[cell] : 0;
 }
 
 /* The calling thread's own tallies, out of a set for each thread. */
-Tally *tallies_of_thread(const Terrain *terrain, Tally *sets);
+Tally *tallies_of_thread(const MeasuredGround *terrain, Tally *sets);
 
 /* The parts of tally_terrain. Each adds one landmass to `sets`. */
-Status tally_surface(const Terrain *terrain, const Landmass *mass, Tally *sets);
-Status tally_rivers(const Terrain *terrain, const Landmass *mass, Tally *sets);
+Status tally_surface(const MeasuredGround *terrain, const Landmass *mass, Tally *sets);
+Status tally_rivers(const MeasuredGround *terrain, const Landmass *mass, Tally *sets);
 
 /* The side of the window, in metres, once it is fitted to whole cells. */
 double fitted_window_m(double window_m, double cell_m);
@@ -78,7 +78,7 @@ typedef struct {
 typedef enum { OF_SLOPE, OF_LENGTH } ReachValue;
 
 /* The logarithms of a bin's area and value; false if it has too few cells to give them. */
-bool reach_point(const Reach *reach, ReachValue value, double *log_area, double *log_value);
+bool reach_point(const AreaBin *reach, ReachValue value, double *log_area, double *log_value);
 
 /* Fits channels with one exponent, and an intercept for each tally: otherwise large rivers that
  * cross slow plains would pass for a steeper law. */

@@ -101,7 +101,7 @@ static void demand(const Work *work, double east, double north, Demand *sample) 
     sample->under_m = max_f(sample->under_m, surface(&to, release_m, -1));
 }
 
-static void gather(const Frame *frame, const Works *works, int64_t index, Block *block) {
+static void gather(const Frame *frame, const Earthworks *works, int64_t index, Block *block) {
     const int64_t across = ceil_div(frame->width, BLOCK);
     block->left = index % across * BLOCK;
     block->top = index / across * BLOCK;
@@ -174,8 +174,8 @@ static bool is_by_water(const Frame *frame, const Carving *carving, int64_t i) {
     return false;
 }
 
-static void carve_sample(const Frame *frame, const Works *works, const Demand *sample, uint8_t area,
-                         const Carving *carving, int64_t i) {
+static void carve_sample(const Frame *frame, const Earthworks *works, const Demand *sample,
+                         uint8_t area, const Carving *carving, int64_t i) {
     const float ground_m = carving->ground_m[i];
     const bool is_wet = is_under_water(carving, i);
     const bool is_bridge = sample->road_m <= 0 && is_by_water(frame, carving, i);
@@ -191,7 +191,7 @@ static int64_t block_count(const Frame *frame) {
     return ceil_div(frame->width, BLOCK) * ceil_div(frame->height, BLOCK);
 }
 
-Status carve(const Frame *frame, const Works *works, const Carving *carving) {
+Status carve(const Frame *frame, const Earthworks *works, const Carving *carving) {
     Pool pool = {0};
     Areas areas;
     Block *blocks = POOL_ARRAY(&pool, Block, parallel_threads(frame_cells(frame)));
@@ -213,7 +213,7 @@ Status carve(const Frame *frame, const Works *works, const Carving *carving) {
     return status;
 }
 
-Status carve_protect(const Frame *frame, const Works *works, float *protect) {
+Status carve_protect(const Frame *frame, const Earthworks *works, float *protect) {
     Pool pool = {0};
     Block *blocks = POOL_ARRAY(&pool, Block, parallel_threads(frame_cells(frame)));
     TRY(pool_status(&pool));

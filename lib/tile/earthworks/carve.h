@@ -12,9 +12,9 @@ typedef struct {
     uint8_t *mark, *kind;
 } Carving;
 
-Status carve(const Frame *frame, const Works *works, const Carving *carving);
+Status carve(const Frame *frame, const Earthworks *works, const Carving *carving);
 
 /* Raises `protect` to 1 on roads and pads, fading to nothing up their banks. */
-Status carve_protect(const Frame *frame, const Works *works, float *protect);
+Status carve_protect(const Frame *frame, const Earthworks *works, float *protect);
 
 #endif

@@ -40,49 +40,49 @@ static ChannelEnd end_of(const Frame *frame, const WaterVertex *vertex, int32_t 
                         reach};
 }
 
-static double span_cells(const Frame *frame, const Stretch *stretch) {
-    const float half_m = max_f(stretch->from.half_width_m, stretch->to.half_width_m);
+static double span_cells(const Frame *frame, const ChannelSegment *segment) {
+    const float half_m = max_f(segment->from.half_width_m, segment->to.half_width_m);
     return (half_m + bank_width_m(half_m, (float)frame->cell_m)) / frame->cell_m;
 }
 
-static void add_stretch(const Frame *frame, Stretch s, List *stretches) {
+static void add_stretch(const Frame *frame, ChannelSegment s, List *segments) {
     const double span = span_cells(frame, &s);
     if (fmax(s.from.x, s.to.x) > -span && fmin(s.from.x, s.to.x) < (double)frame->width + span &&
         fmax(s.from.y, s.to.y) > -span && fmin(s.from.y, s.to.y) < (double)frame->height + span)
-        LIST_PUSH(stretches, Stretch, s);
+        LIST_PUSH(segments, ChannelSegment, s);
 }
 
-static void run_on(const Frame *frame, ChannelEnd before, ChannelEnd last, List *stretches) {
+static void run_on(const Frame *frame, ChannelEnd before, ChannelEnd last, List *segments) {
     const double dx = last.x - before.x, dy = last.y - before.y;
     const double scale = RUN_ON_M / frame->cell_m / sqrt(dx * dx + dy * dy + 1e-9);
     ChannelEnd beyond = last;
     beyond.x += to_lattice(dx * scale);
     beyond.y += to_lattice(dy * scale);
-    add_stretch(frame, (Stretch){last, beyond}, stretches);
+    add_stretch(frame, (ChannelSegment){last, beyond}, segments);
 }
 
-Status channel_stretches(const Frame *frame, const Waters *waters, List *stretches) {
+Status channel_segments(const Frame *frame, const Waters *waters, List *segments) {
     for (int64_t r = 0; r < waters->reaches.count; r++) {
         const Reach *reach = waters_reach(waters, r);
         const WaterVertex *vertices = waters_vertex(waters, reach->first);
         for (int64_t i = 1; i < reach->count; i++) {
-            const Stretch stretch = {end_of(frame, &vertices[i - 1], reach->id),
-                                     end_of(frame, &vertices[i], reach->id)};
-            add_stretch(frame, stretch, stretches);
+            const ChannelSegment segment = {end_of(frame, &vertices[i - 1], reach->id),
+                                            end_of(frame, &vertices[i], reach->id)};
+            add_stretch(frame, segment, segments);
             if (i == reach->count - 1 && reach->into != INTO_REACH)
-                run_on(frame, stretch.from, stretch.to, stretches);
+                run_on(frame, segment.from, segment.to, segments);
         }
     }
-    return list_status(stretches);
+    return list_status(segments);
 }
 
-/* What the stretches ask of a sample. Each part is a least or a greatest, so order is free. */
+/* What the segments ask of a sample. Each part is a least or a greatest, so order is free. */
 typedef struct {
     float ceiling_m, floor_m;
-    float inside, surface_m; /* of the stretch whose middle is nearest, for its width */
+    float inside, surface_m; /* of the segment whose middle is nearest, for its width */
 } Demand;
 
-static void add_demand(const Stretch *s, float cell_m, float x, float y, Demand *demand) {
+static void add_demand(const ChannelSegment *s, float cell_m, float x, float y, Demand *demand) {
     const float dx = (float)(s->to.x - s->from.x), dy = (float)(s->to.y - s->from.y);
     const float length2 = dx * dx + dy * dy + 1e-9F, t = clamp_f((x * dx + y * dy) / length2, 0, 1);
     const float off_m = cell_m * sqrtf((x - t * dx) * (x - t * dx) + (y - t * dy) * (y - t * dy));
@@ -105,7 +105,7 @@ static void add_demand(const Stretch *s, float cell_m, float x, float y, Demand 
         return;
     }
     /* Both limits run away to infinity at the bank's outer edge, so no step is left there. The
-     * banks of a torrent are steeper than its bed, or each stretch would undercut the one above. */
+     * banks of a torrent are steeper than its bed, or each segment would undercut the one above. */
     const float fall = fabsf(s->from.surface_m - s->to.surface_m) / (sqrtf(length2) * cell_m);
     const float flare = bank_m / (1 - out * out), steeper = min_f(fall, 2);
     demand->ceiling_m = min_f(demand->ceiling_m,
@@ -115,7 +115,7 @@ static void add_demand(const Stretch *s, float cell_m, float x, float y, Demand 
                                    LEVEE_SLOPE * max_f(flare - cell_m, 0) * (1 + 4 * out));
 }
 
-static void demand_band(const Frame *frame, const Stretch *s, int64_t top, int64_t bottom,
+static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top, int64_t bottom,
                         Demand *band) {
     const double span = span_cells(frame, s), width = (double)frame->width;
     const int64_t first = (int64_t)fmax(ceil(fmin(s->from.y, s->to.y) - span), (double)top);
@@ -139,7 +139,7 @@ static void meet(Demand demand, float *height_m, float *water_m) {
     *water_m = max_f(level_m - ground_m, 0);
 }
 
-Status channel_cut(const Frame *frame, const List *stretches, float *height_m, float *water_m) {
+Status channel_cut(const Frame *frame, const List *segments, float *height_m, float *water_m) {
     const int64_t cells = frame_cells(frame), band_cells = BAND_ROWS * frame->width;
     Pool pool = {0};
     Demand *bands = POOL_ARRAY(&pool, Demand, band_cells * parallel_threads(cells));
@@ -150,8 +150,8 @@ Status channel_cut(const Frame *frame, const List *stretches, float *height_m, f
         const int64_t bottom = min_i64(top + BAND_ROWS, frame->height), first = top * frame->width;
         for (int64_t i = 0; i < band_cells; i++)
             band[i] = (Demand){INFINITY, -INFINITY, 0, -INFINITY};
-        for (int64_t i = 0; i < stretches->count; i++)
-            demand_band(frame, (const Stretch *)stretches->items + i, top, bottom, band);
+        for (int64_t i = 0; i < segments->count; i++)
+            demand_band(frame, (const ChannelSegment *)segments->items + i, top, bottom, band);
         for (int64_t i = 0; i < (bottom - top) * frame->width; i++)
             if (band[i].ceiling_m < INFINITY)
                 meet(band[i], &height_m[first + i], &water_m[first + i]);
@@ -166,7 +166,7 @@ static int64_t sample_at(const Frame *frame, double x, double y) {
     return inside ? (int64_t)(y + 0.5) * frame->width + (int64_t)(x + 0.5) : -1;
 }
 
-int64_t channel_find_dam(const Frame *frame, const Stretch *s, const float *before_m,
+int64_t channel_find_dam(const Frame *frame, const ChannelSegment *s, const float *before_m,
                          const float *after_m) {
     const double dx = s->to.x - s->from.x, dy = s->to.y - s->from.y;
     const double length = sqrt(dx * dx + dy * dy) + 1e-9;

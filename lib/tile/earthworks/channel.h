@@ -5,7 +5,7 @@
 #include "grid/frame.h"
 #include "mosaic/water/waters.h"
 
-/* One end of a stretch of river. Its place is in cells from the frame's first sample, and is a
+/* One end of a segment of river. Its place is in cells from the frame's first sample, and is a
  * multiple of 1/256, so that its distance from a sample is the same in every frame. */
 typedef struct {
     double x, y;
@@ -15,21 +15,21 @@ typedef struct {
 
 typedef struct {
     ChannelEnd from, to;
-} Stretch;
+} ChannelSegment;
 
 /* The box that holds every river that can change a frame. */
 WaterBox channel_box(const Frame *frame);
 
-/* Appends the stretches that can change a frame. */
-Status channel_stretches(const Frame *frame, const Waters *waters, List *stretches);
+/* Appends the segments that can change a frame. */
+Status channel_segments(const Frame *frame, const Waters *waters, List *segments);
 
 /* Cuts the beds and banks, and fills the beds. `water_m` is depth: lakes and the sea keep their
  * levels. */
-Status channel_cut(const Frame *frame, const List *stretches, float *height_m, float *water_m);
+Status channel_cut(const Frame *frame, const List *segments, float *height_m, float *water_m);
 
-/* The first sample along a stretch that was wet `before`, and where all its width is dry `after`;
+/* The first sample along a segment that was wet `before`, and where all its width is dry `after`;
  * -1 if there is none. */
-int64_t channel_find_dam(const Frame *frame, const Stretch *stretch, const float *before_m,
+int64_t channel_find_dam(const Frame *frame, const ChannelSegment *segment, const float *before_m,
                          const float *after_m);
 
 #endif

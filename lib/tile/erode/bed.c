@@ -26,14 +26,14 @@ SIMD_INLINE uint32_t ring(const uint32_t *h, int64_t i, int64_t w) {
 
 /* `taken` gets the grains that the water leaves with, and `sunk` those lost on fixed ground. */
 SIMD_KERNEL(shape_row,
-            (const Storm *storm, int64_t first, int64_t count, float cutting, uint32_t *taken,
+            (const ErodeState *state, int64_t first, int64_t count, float cutting, uint32_t *taken,
              uint32_t *sunk),
-            (storm, first, count, cutting, taken, sunk)) {
-    const int64_t w = storm->frame.width;
-    const uint32_t *h = storm->height + first, *wetted = storm->wetted + first;
-    const uint32_t *dropped = storm->dropped + first;
-    const uint8_t *give = storm->give + first, *hardness = storm->hardness + first;
-    uint32_t *next = storm->spare + first, *loose = storm->loose + first;
+            (state, first, count, cutting, taken, sunk)) {
+    const int64_t w = state->frame.width;
+    const uint32_t *h = state->height + first, *wetted = state->wetted + first;
+    const uint32_t *dropped = state->dropped + first;
+    const uint8_t *give = state->give + first, *hardness = state->hardness + first;
+    uint32_t *next = state->spare + first, *loose = state->loose + first;
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const float west = units_between(h[i], h[i - 1]), east = units_between(h[i], h[i + 1]);
@@ -74,31 +74,31 @@ SIMD_KERNEL(shape_row,
 }
 
 /* Returns the units that were lost in the window. */
-static int64_t shape_line(const Storm *storm, CoreBox box, int64_t y, float cutting) {
-    const CoreBox window = storm->window;
+static int64_t shape_line(const ErodeState *state, CoreBox box, int64_t y, float cutting) {
+    const CoreBox window = state->window;
     int64_t lost = 0;
     for (int64_t x = box.left; x < box.left + box.width; x += STRIP_WIDTH) {
         uint32_t taken[STRIP_WIDTH], sunk[STRIP_WIDTH];
         const int64_t count = min_i64(STRIP_WIDTH, box.left + box.width - x);
-        shape_row(storm, y * storm->frame.width + x, count, INCISION * cutting, taken, sunk);
-        storm_wash(storm, x, y, count, taken);
+        shape_row(state, y * state->frame.width + x, count, INCISION * cutting, taken, sunk);
+        erode_wash(state, x, y, count, taken);
         const int64_t end = min_i64(count, window.left + window.width - x);
-        if (storm_in_window(storm, window.left, y))
+        if (erode_in_window(state, window.left, y))
             for (int64_t i = max_i64(window.left - x, 0); i < end; i++)
                 lost += sunk[i];
     }
     return lost;
 }
 
-void storm_shape_bed(Storm *storm, CoreBox box, float cutting) {
+void erode_shape_bed(ErodeState *state, CoreBox box, float cutting) {
     int64_t lost = 0;
-    PARALLEL_FOR_WITH(plot_row, 0, storm->plot_rows, box.width * box.height, reduction(+ : lost)) {
-        const int64_t top = 2 * plot_row - (storm->frame.row & 1);
+    PARALLEL_FOR_WITH(plot_row, 0, state->plot_rows, box.width * box.height, reduction(+ : lost)) {
+        const int64_t top = 2 * plot_row - (state->frame.row & 1);
         for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
-            lost += shape_line(storm, box, y, cutting);
+            lost += shape_line(state, box, y, cutting);
     }
-    storm->washed_units += lost;
-    uint32_t *const old = storm->height;
-    storm->height = storm->spare;
-    storm->spare = old;
+    state->washed_units += lost;
+    uint32_t *const old = state->height;
+    state->height = state->spare;
+    state->spare = old;
 }

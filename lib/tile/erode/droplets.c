@@ -87,27 +87,27 @@ SIMD_KERNEL(advance, (Batch * b), (b)) {
 }
 
 typedef struct {
-    Storm *storm;
+    ErodeState *state;
     CoreBox box, plots; /* the cells that have a velocity, and the plots wholly among them */
     uint32_t seed;
 
 } Round;
 
-static int64_t first_row_of(const Storm *storm, int64_t plot_row) {
-    return 2 * plot_row - (storm->frame.row & 1);
+static int64_t first_row_of(const ErodeState *state, int64_t plot_row) {
+    return 2 * plot_row - (state->frame.row & 1);
 }
 
 /* Starts a droplet on each of a row of plots, and returns the grains that streams took. */
 static int64_t spawn(const Round *round, CoreBox plots, int64_t left, int64_t top, Batch *b) {
-    const Storm *storm = round->storm;
-    const Frame *frame = &storm->frame;
-    const int64_t y = first_row_of(storm, plots.top);
+    const ErodeState *state = round->state;
+    const Frame *frame = &state->frame;
+    const int64_t y = first_row_of(state, plots.top);
     const uint32_t row_seed = hash_at(round->seed, 0, (int32_t)(frame->row + y));
-    const Puddle *puddles = storm->puddles + plots.top * storm->plot_columns;
+    const Puddle *puddles = state->puddles + plots.top * state->plot_columns;
     int64_t washed = 0;
     for (int64_t plot = plots.left; plot < plots.left + plots.width; plot++) {
-        const int64_t x = storm->column_of_plot[plot], column = frame->column + x;
-        const int32_t width = (int32_t)(storm->column_of_plot[plot + 1] - x), i = b->count++;
+        const int64_t x = state->column_of_plot[plot], column = frame->column + x;
+        const int32_t width = (int32_t)(state->column_of_plot[plot + 1] - x), i = b->count++;
         const int64_t place = frame->wrap ? wrap_i64(column, frame->world_width) : column;
         const uint32_t h = hash_mix(row_seed + (uint32_t)place * 0x85ebca6bU);
         b->x[i] = (int32_t)((x - left) << FRACTION_BITS) + (int32_t)(h & 0xfff) * width;
@@ -118,17 +118,17 @@ static int64_t spawn(const Round *round, CoreBox plots, int64_t left, int64_t to
         b->vy[i] = ((float)(h >> 28) - 7.5F) * 0.004F;
         b->water[i] = (int32_t)min_i64(puddles[plot].water, MOST_WATER) + 2 * width;
         b->grains[i] = (int32_t)min_i64(puddles[plot].grains, MOST_GRAINS);
-        if (puddles[plot].grains > MOST_GRAINS && storm_in_window(storm, x, y))
+        if (puddles[plot].grains > MOST_GRAINS && erode_in_window(state, x, y))
             washed += puddles[plot].grains - MOST_GRAINS;
     }
     return washed;
 }
 
 static void run_batch(const Round *round, int64_t left, int64_t top, Batch *b) {
-    const Storm *storm = round->storm;
-    const int64_t origin = top * storm->frame.width + left;
-    const uint32_t *velocity = storm->spare + origin;
-    uint32_t *wetted = storm->wetted + origin, *dropped = storm->dropped + origin;
+    const ErodeState *state = round->state;
+    const int64_t origin = top * state->frame.width + left;
+    const uint32_t *velocity = state->spare + origin;
+    uint32_t *wetted = state->wetted + origin, *dropped = state->dropped + origin;
     const int32_t count = b->count;
     for (int32_t i = 0; i < count; i++)
         b->velocity[i] = velocity[b->cell[i]];
@@ -143,9 +143,9 @@ static void run_batch(const Round *round, int64_t left, int64_t top, Batch *b) {
     }
     for (int32_t i = 0; i < count; i++) {
         Puddle *puddle =
-            storm->next_puddles +
-            storm_plot_row(storm, top + (b->y[i] >> FRACTION_BITS)) * storm->plot_columns +
-            storm->plot_of_column[left + (b->x[i] >> FRACTION_BITS)];
+            state->next_puddles +
+            erode_plot_row(state, top + (b->y[i] >> FRACTION_BITS)) * state->plot_columns +
+            state->plot_of_column[left + (b->x[i] >> FRACTION_BITS)];
         puddle->water += (uint32_t)b->water[i];
         puddle->grains += (uint32_t)b->grains[i];
     }
@@ -160,9 +160,9 @@ static int64_t run_square(const Round *round, int64_t column, int64_t row) {
     CoreBox plots = {all.left + column, all.top + row, min_i64(SQUARE_PLOTS, all.width - column),
                      1};
     const int64_t end = min_i64(plots.top + SQUARE_PLOTS, all.top + all.height);
-    const int64_t left = round->storm->column_of_plot[plots.left];
-    const int64_t top = first_row_of(round->storm, plots.top);
-    Batch batch = {.stride = (int32_t)round->storm->frame.width,
+    const int64_t left = round->state->column_of_plot[plots.left];
+    const int64_t top = first_row_of(round->state, plots.top);
+    Batch batch = {.stride = (int32_t)round->state->frame.width,
                    .left = limit(box.left - left),
                    .top = limit(box.top - top),
                    .right = limit(box.left + box.width - left) - 1,
@@ -177,29 +177,29 @@ static int64_t run_square(const Round *round, int64_t column, int64_t row) {
     return washed;
 }
 
-static void freeze(Storm *storm, CoreBox box) {
-    const int64_t width = storm->frame.width;
+static void freeze(ErodeState *state, CoreBox box) {
+    const int64_t width = state->frame.width;
     PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height) {
         const int64_t first = y * width + box.left;
-        find_velocities(storm->height + first, width, box.width, storm->spare + first);
-        memset(storm->wetted + first, 0, (size_t)box.width * sizeof *storm->wetted);
-        memset(storm->dropped + first, 0, (size_t)box.width * sizeof *storm->dropped);
-        if (y == box.top || first_row_of(storm, storm_plot_row(storm, y)) == y)
-            memset(storm->next_puddles + storm_plot_row(storm, y) * storm->plot_columns, 0,
-                   (size_t)storm->plot_columns * sizeof(Puddle));
+        find_velocities(state->height + first, width, box.width, state->spare + first);
+        memset(state->wetted + first, 0, (size_t)box.width * sizeof *state->wetted);
+        memset(state->dropped + first, 0, (size_t)box.width * sizeof *state->dropped);
+        if (y == box.top || first_row_of(state, erode_plot_row(state, y)) == y)
+            memset(state->next_puddles + erode_plot_row(state, y) * state->plot_columns, 0,
+                   (size_t)state->plot_columns * sizeof(Puddle));
     }
 }
 
-void storm_run_droplets(Storm *storm, CoreBox box, int number) {
+void erode_run_droplets(ErodeState *state, CoreBox box, int number) {
     box = core_grown(box, DROPLETS_REACH - 1);
-    freeze(storm, box);
-    const int64_t left = storm->plot_of_column[box.left - 1] + 1;
-    const int64_t top = storm_plot_row(storm, box.top - 1) + 1;
-    const CoreBox plots = {left, top, storm->plot_of_column[box.left + box.width] - left,
-                           storm_plot_row(storm, box.top + box.height) - top};
+    freeze(state, box);
+    const int64_t left = state->plot_of_column[box.left - 1] + 1;
+    const int64_t top = erode_plot_row(state, box.top - 1) + 1;
+    const CoreBox plots = {left, top, state->plot_of_column[box.left + box.width] - left,
+                           erode_plot_row(state, box.top + box.height) - top};
     const Round round = {
-        storm, box, plots,
-        hash_stream((uint64_t)storm->options->seed, STREAM_DROPLETS + (uint32_t)number)};
+        state, box, plots,
+        hash_stream((uint64_t)state->options->seed, STREAM_DROPLETS + (uint32_t)number)};
     /* Every other band of squares at a time: a band is run from west to east while it is cached. */
     int64_t washed = 0;
     for (int64_t first = 0; first <= SQUARE_PLOTS; first += SQUARE_PLOTS) {
@@ -208,9 +208,9 @@ void storm_run_droplets(Storm *storm, CoreBox box, int number) {
             for (int64_t column = 0; column < plots.width; column += SQUARE_PLOTS)
                 washed += run_square(&round, column, row);
     }
-    storm->washed_units += washed * GRAIN_UNITS;
-    storm->steps += plots.width * plots.height * ERODE_STEPS;
-    Puddle *const emptied = storm->puddles;
-    storm->puddles = storm->next_puddles;
-    storm->next_puddles = emptied;
+    state->washed_units += washed * GRAIN_UNITS;
+    state->steps += plots.width * plots.height * ERODE_STEPS;
+    Puddle *const emptied = state->puddles;
+    state->puddles = state->next_puddles;
+    state->next_puddles = emptied;
 }

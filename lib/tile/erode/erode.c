@@ -14,34 +14,34 @@ int64_t erode_reach(int64_t rounds) {
 }
 
 /* A plot starts at each even column of the world, so one at the seam may be a single column. */
-static void lay_plots(Storm *storm) {
-    const Frame *frame = &storm->frame;
+static void lay_plots(ErodeState *state) {
+    const Frame *frame = &state->frame;
     int32_t count = 0;
     for (int32_t x = 0; x < frame->width; x++) {
         const int64_t column = frame->column + x;
         if (x == 0 || !((frame->wrap ? wrap_i64(column, frame->world_width) : column) & 1))
-            storm->column_of_plot[count++] = x;
-        storm->plot_of_column[x] = count - 1;
+            state->column_of_plot[count++] = x;
+        state->plot_of_column[x] = count - 1;
     }
-    storm->column_of_plot[count] = (int32_t)frame->width;
-    storm->plot_columns = count;
-    storm->plot_rows = storm_plot_row(storm, frame->height - 1) + 1;
+    state->column_of_plot[count] = (int32_t)frame->width;
+    state->plot_columns = count;
+    state->plot_rows = erode_plot_row(state, frame->height - 1) + 1;
 }
 
-static Status allocate(Storm *storm, Pool *pool) {
-    const int64_t cells = frame_cells(&storm->frame);
-    storm->plot_of_column = POOL_ARRAY(pool, int32_t, storm->frame.width);
-    storm->column_of_plot = POOL_ARRAY(pool, int32_t, storm->frame.width + 1);
+static Status allocate(ErodeState *state, Pool *pool) {
+    const int64_t cells = frame_cells(&state->frame);
+    state->plot_of_column = POOL_ARRAY(pool, int32_t, state->frame.width);
+    state->column_of_plot = POOL_ARRAY(pool, int32_t, state->frame.width + 1);
     TRY(pool_status(pool));
-    lay_plots(storm);
-    uint32_t **planes[] = {&storm->height, &storm->loose, &storm->spare, &storm->wetted,
-                           &storm->dropped};
+    lay_plots(state);
+    uint32_t **planes[] = {&state->height, &state->loose, &state->spare, &state->wetted,
+                           &state->dropped};
     for (int i = 0; i < COUNT_OF(planes); i++)
         *planes[i] = POOL_ARRAY(pool, uint32_t, cells);
-    storm->give = POOL_ARRAY(pool, uint8_t, cells);
-    storm->hardness = POOL_ARRAY(pool, uint8_t, cells);
-    storm->puddles = POOL_ARRAY(pool, Puddle, storm->plot_columns * storm->plot_rows);
-    storm->next_puddles = POOL_ARRAY(pool, Puddle, storm->plot_columns * storm->plot_rows);
+    state->give = POOL_ARRAY(pool, uint8_t, cells);
+    state->hardness = POOL_ARRAY(pool, uint8_t, cells);
+    state->puddles = POOL_ARRAY(pool, Puddle, state->plot_columns * state->plot_rows);
+    state->next_puddles = POOL_ARRAY(pool, Puddle, state->plot_columns * state->plot_rows);
     return pool_status(pool);
 }
 
@@ -57,57 +57,58 @@ SIMD_KERNEL(add_flow_row,
 }
 
 /* A droplet's water is the cells that it has drained, so the tally is a catchment in cells. */
-static void add_flow(const Storm *storm, int64_t rounds, float *flow_m2) {
-    const CoreBox box = storm->window;
-    const int64_t width = storm->frame.width;
-    const float scale = (float)(storm->frame.cell_m * storm->frame.cell_m / 4 / (double)rounds);
+static void add_flow(const ErodeState *state, int64_t rounds, float *flow_m2) {
+    const CoreBox box = state->window;
+    const int64_t width = state->frame.width;
+    const float scale = (float)(state->frame.cell_m * state->frame.cell_m / 4 / (double)rounds);
     PARALLEL_FOR(y, 0, box.height, box.width * box.height)
-        add_flow_row(storm->wetted + (box.top + y) * width + box.left, width, box.width, scale,
+        add_flow_row(state->wetted + (box.top + y) * width + box.left, width, box.width, scale,
                      flow_m2 + y * box.width);
 }
 
 /* What the water still holds when the rain stops goes on down to the rivers. Dropped where it is,
  * it would lie in ridges along the gullies. */
-static void drain(Storm *storm) {
-    for (int64_t row = 0; row < storm->plot_rows; row++)
-        for (int64_t plot = 0; plot < storm->plot_columns; plot++)
-            if (storm_in_window(storm, storm->column_of_plot[plot],
-                                2 * row - (storm->frame.row & 1)))
-                storm->washed_units +=
-                    (int64_t)storm->puddles[row * storm->plot_columns + plot].grains * GRAIN_UNITS;
+static void drain(ErodeState *state) {
+    for (int64_t row = 0; row < state->plot_rows; row++)
+        for (int64_t plot = 0; plot < state->plot_columns; plot++)
+            if (erode_in_window(state, state->column_of_plot[plot],
+                                2 * row - (state->frame.row & 1)))
+                state->washed_units +=
+                    (int64_t)state->puddles[row * state->plot_columns + plot].grains * GRAIN_UNITS;
 }
 
-static void rain(Storm *storm, const ErodeInput *input, float *flow_m2) {
-    const int rounds = (int)storm->options->rounds;
-    CoreBox box = core_grown(storm->window, erode_reach(rounds) - WEATHER_REACH + 1);
-    storm_read_masks(storm, input);
-    if (storm->options->gullies > 0)
-        storm_furrow(storm, input, box);
-    storm_weather(storm, input, box);
+static void rain(ErodeState *state, const ErodeInput *input, float *flow_m2) {
+    const int rounds = (int)state->options->rounds;
+    CoreBox box = core_grown(state->window, erode_reach(rounds) - WEATHER_REACH + 1);
+    erode_read_masks(state, input);
+    if (state->options->gullies > 0)
+        erode_furrow(state, input, box);
+    erode_weather(state, input, box);
     box = core_grown(box, -1);
     for (int round = 0; round < rounds; round++) {
         const int left = rounds - 1 - round;
 
         box = core_grown(box, -DROPLETS_REACH);
-        storm_run_droplets(storm, box, round);
+        erode_run_droplets(state, box, round);
         if (left < FLOW_ROUNDS)
-            add_flow(storm, min_i64(rounds, FLOW_ROUNDS), flow_m2);
+            add_flow(state, min_i64(rounds, FLOW_ROUNDS), flow_m2);
         box = core_grown(box, -1);
-        storm_shape_bed(storm, box, (float)storm->options->strength);
+        erode_shape_bed(state, box, (float)state->options->strength);
         box = core_grown(box, -TALUS_REACH);
-        storm_slide(storm, box);
+        erode_slide(state, box);
     }
-    drain(storm);
+    drain(state);
 }
 
-static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool, Eroded *result) {
+static Status run(ErodeState *state, const ErodeInput *input, Pool *work, Pool *pool,
+                  Eroded *result) {
     const int64_t cells = input->window.width * input->window.height;
-    TRY(allocate(storm, work));
+    TRY(allocate(state, work));
     result->flow_m2 = POOL_ARRAY(pool, float, cells);
     TRY(pool_status(pool));
-    rain(storm, input, result->flow_m2);
-    const void *done[] = {storm->wetted, storm->dropped, storm->spare, storm->puddles,
-                          storm->next_puddles};
+    rain(state, input, result->flow_m2);
+    const void *done[] = {state->wetted, state->dropped, state->spare, state->puddles,
+                          state->next_puddles};
     for (int i = 0; i < COUNT_OF(done); i++)
         pool_drop(work, done[i]);
     result->height_m = POOL_ARRAY(pool, float, cells);
@@ -119,18 +120,18 @@ static Status run(Storm *storm, const ErodeInput *input, Pool *work, Pool *pool,
         result->land = POOL_ARRAY(pool, uint8_t, cells);
     }
     TRY(pool_status(pool));
-    storm_finish(storm, input, result);
+    erode_finish(state, input, result);
     return OK;
 }
 
 Status erode(const ErodeInput *input, const ErodeOptions *options, Pool *pool, Eroded *result) {
     const int64_t reach = erode_reach_with(options);
-    Storm storm = {.frame = core_frame(input->frame, core_grown(input->window, reach)),
-                   .window = {reach, reach, input->window.width, input->window.height},
-                   .options = options};
+    ErodeState state = {.frame = core_frame(input->frame, core_grown(input->window, reach)),
+                        .window = {reach, reach, input->window.width, input->window.height},
+                        .options = options};
     Pool work = {0};
     *result = (Eroded){0};
-    const Status status = run(&storm, input, &work, pool, result);
+    const Status status = run(&state, input, &work, pool, result);
     pool_free(&work);
     return status;
 }

@@ -23,13 +23,13 @@ SIMD_KERNEL(add_change,
 
 /* Holding every cell between its lowest and its highest neighbour makes no new spike or pit. */
 SIMD_KERNEL(mend_row,
-            (const Storm *storm, int64_t from, const float *before_m, float (*after_m)[PADDED],
+            (const ErodeState *state, int64_t from, const float *before_m, float (*after_m)[PADDED],
              int32_t count, float dry_m, Eroded out, int64_t to),
-            (storm, from, before_m, after_m, count, dry_m, out, to)) {
+            (state, from, before_m, after_m, count, dry_m, out, to)) {
     const float *north = after_m[0] + 1, *here = after_m[1] + 1, *south = after_m[2] + 1;
-    const float unit_m = (float)storm->frame.cell_m / UNITS_PER_CELL;
-    const uint32_t *loose = storm->loose + from;
-    const uint8_t *give = storm->give + from;
+    const float unit_m = (float)state->frame.cell_m / UNITS_PER_CELL;
+    const uint32_t *loose = state->loose + from;
+    const uint8_t *give = state->give + from;
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const float low =
@@ -88,36 +88,36 @@ static void mend_shores(const ErodeInput *input, int64_t x, int64_t y, int32_t c
             mend_shore(input, box.left + x + i, box.top + y, after_m, i, out, to + i);
 }
 
-static void finish_row(const Storm *storm, const ErodeInput *input, int64_t y,
+static void finish_row(const ErodeState *state, const ErodeInput *input, int64_t y,
                        const Eroded *result) {
-    const CoreBox box = storm->window;
-    const int64_t width = storm->frame.width, first = (box.top + y) * width + box.left;
+    const CoreBox box = state->window;
+    const int64_t width = state->frame.width, first = (box.top + y) * width + box.left;
     for (int64_t x = 0; x < box.width; x += STRIP_WIDTH) {
         const int32_t count = (int32_t)min_i64(STRIP_WIDTH, box.width - x);
         float before_m[3][PADDED], after_m[3][PADDED];
         for (int k = 0; k < 3; k++) {
-            storm_read_heights(storm, input, box.left + x - 1, box.top + y + k - 1, count + 2,
+            erode_read_heights(state, input, box.left + x - 1, box.top + y + k - 1, count + 2,
                                before_m[k]);
-            add_change(before_m[k], storm->height + first + (k - 1) * width + x - 1,
-                       (float)storm->frame.cell_m, count + 2, after_m[k]);
+            add_change(before_m[k], state->height + first + (k - 1) * width + x - 1,
+                       (float)state->frame.cell_m, count + 2, after_m[k]);
         }
-        mend_row(storm, first + x, before_m[1] + 1, after_m, count,
+        mend_row(state, first + x, before_m[1] + 1, after_m, count,
                  input->land ? AWASH_M : -INFINITY, *result, y * box.width + x);
         if (input->mends_shores)
             mend_shores(input, x, y, count, after_m, result);
     }
-    memcpy(result->hardness + y * box.width, storm->hardness + first, (size_t)box.width);
+    memcpy(result->hardness + y * box.width, state->hardness + first, (size_t)box.width);
 }
 
-void storm_finish(const Storm *storm, const ErodeInput *input, Eroded *result) {
-    const CoreBox box = storm->window;
+void erode_finish(const ErodeState *state, const ErodeInput *input, Eroded *result) {
+    const CoreBox box = state->window;
     double worn[PARALLEL_PARTS] = {0}, laid[PARALLEL_PARTS] = {0};
     PARALLEL_JOBS(box.width * box.height)
     for (int part = 0; part < PARALLEL_PARTS; part++) {
         double wear = 0, deposit = 0;
         for (int64_t y = box.height * part / PARALLEL_PARTS;
              y < box.height * (part + 1) / PARALLEL_PARTS; y++) {
-            finish_row(storm, input, y, result);
+            finish_row(state, input, y, result);
             for (int64_t i = y * box.width; i < (y + 1) * box.width; i++) {
                 wear += result->wear_m[i];
                 deposit += result->deposit_m[i];
@@ -126,11 +126,11 @@ void storm_finish(const Storm *storm, const ErodeInput *input, Eroded *result) {
         worn[part] = wear;
         laid[part] = deposit;
     }
-    const double cell_m = storm->frame.cell_m;
+    const double cell_m = state->frame.cell_m;
     for (int part = 0; part < PARALLEL_PARTS; part++) {
         result->worn_m3 += worn[part] * cell_m * cell_m;
         result->laid_m3 += laid[part] * cell_m * cell_m;
     }
-    result->washed_m3 = (double)storm->washed_units * cell_m * cell_m * cell_m / UNITS_PER_CELL;
-    result->steps = storm->steps;
+    result->washed_m3 = (double)state->washed_units * cell_m * cell_m * cell_m / UNITS_PER_CELL;
+    result->steps = state->steps;
 }

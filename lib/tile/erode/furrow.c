@@ -43,16 +43,16 @@ typedef struct {
     float *smoothness;               /* which the furrows' depth replaces */
 } Slopes;
 
-static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox box,
+static void measure_slopes(const ErodeState *state, const ErodeInput *input, CoreBox box,
                            Slopes slopes) {
-    const float scale = 0.5F / (float)storm->frame.cell_m;
+    const float scale = 0.5F / (float)state->frame.cell_m;
     PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
         for (int64_t x = box.left; x < box.left + box.width; x += STRIP_WIDTH) {
             const int32_t count = (int32_t)min_i64(STRIP_WIDTH, box.left + box.width - x);
             float rows[3][STRIP_WIDTH + 2];
             for (int k = 0; k < 3; k++)
-                storm_read_heights(storm, input, x - 1, y + k - 1, count + 2, rows[k]);
-            for (int64_t i = 0, at = y * storm->frame.width + x; i < count; i++) {
+                erode_read_heights(state, input, x - 1, y + k - 1, count + 2, rows[k]);
+            for (int64_t i = 0, at = y * state->frame.width + x; i < count; i++) {
                 const float gx = (rows[1][i + 2] - rows[1][i]) * scale;
                 const float gy = (rows[2][i + 1] - rows[0][i + 1]) * scale;
                 const float size = sqrtf(gx * gx + gy * gy);
@@ -65,29 +65,30 @@ static void measure_slopes(const Storm *storm, const ErodeInput *input, CoreBox 
 
 /* Ground that has its own gullies slopes every way, so its mean slope falls short of its steepness.
  */
-static void measure_smoothness(const Storm *storm, CoreBox box, Slopes slopes) {
-    const int64_t width = storm->frame.width;
+static void measure_smoothness(const ErodeState *state, CoreBox box, Slopes slopes) {
+    const int64_t width = state->frame.width;
     PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
         for (int64_t i = y * width + box.left; i < y * width + box.left + box.width; i++)
             slopes.smoothness[i] =
                 (sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]) +
                  0.01F) /
                     (slopes.steepness[i] + 0.01F) -
-                FIXED_WEIGHT * (float)(255 - storm->give[i]) / 255;
+                FIXED_WEIGHT * (float)(255 - state->give[i]) / 255;
 }
 
 static float sides_for(float slope) {
     return SIDES * min_f(slope, 0.9F) * ease_between(0.02F, 0.3F, slope);
 }
 
-static void furrow_row(const Storm *storm, const Gullies *gullies, Slopes slopes, int64_t row) {
+static void furrow_row(const ErodeState *state, const Gullies *gullies, Slopes slopes,
+                       int64_t row) {
     float sides[STRIP_WIDTH], relief_m[STRIP_WIDTH];
-    const float depth_m = MEAN_DEPTH * WIDEST_CELLS / 4 * (float)storm->frame.cell_m;
+    const float depth_m = MEAN_DEPTH * WIDEST_CELLS / 4 * (float)state->frame.cell_m;
     for (int32_t i = 0; i < gullies->count; i++) {
         const float slope =
             sqrtf(slopes.east[i] * slopes.east[i] + slopes.south[i] * slopes.south[i]);
         const float amount =
-            (float)storm->options->gullies * ease_between(0.72F, 0.93F, slopes.smoothness[i]);
+            (float)state->options->gullies * ease_between(0.72F, 0.93F, slopes.smoothness[i]);
         sides[i] = amount * sides_for(slope);
         /* By the steepness of the whole neighbourhood, or a valley's floor would be left as a dam.
          */
@@ -99,14 +100,14 @@ static void furrow_row(const Storm *storm, const Gullies *gullies, Slopes slopes
 }
 
 /* No furrow goes down to the low ground near it, or a hill would stand in a moat. */
-static void keep_above_foot(const Storm *storm, const ErodeInput *input, CoreBox box,
+static void keep_above_foot(const ErodeState *state, const ErodeInput *input, CoreBox box,
                             Slopes slopes) {
-    const int64_t width = storm->frame.width;
+    const int64_t width = state->frame.width;
     const CoreBox around = core_grown(box, 2 * FAR_STEP - 1);
     float *height_m = slopes.east, *lowest_m = slopes.south, *depth_m = slopes.smoothness;
     PARALLEL_FOR(y, around.top, around.top + around.height, box.width * box.height) {
         const int64_t first = y * width + around.left;
-        storm_read_heights(storm, input, around.left, y, (int32_t)around.width, height_m + first);
+        erode_read_heights(state, input, around.left, y, (int32_t)around.width, height_m + first);
         for (int64_t i = first; i < first + around.width; i++)
             lowest_m[i] = isnan(height_m[i]) ? INFINITY : height_m[i];
     }
@@ -118,17 +119,17 @@ static void keep_above_foot(const Storm *storm, const ErodeInput *input, CoreBox
         }
 }
 
-void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box) {
-    const Frame *frame = &storm->frame;
-    const Slopes slopes = {(float *)storm->height, (float *)storm->loose, (float *)storm->wetted,
-                           (float *)storm->spare};
-    float *scratch = (float *)storm->dropped;
+void erode_furrow(ErodeState *state, const ErodeInput *input, CoreBox box) {
+    const Frame *frame = &state->frame;
+    const Slopes slopes = {(float *)state->height, (float *)state->loose, (float *)state->wetted,
+                           (float *)state->spare};
+    float *scratch = (float *)state->dropped;
     const CoreBox around = core_grown(box, 2 * FAR_STEP - 1);
-    measure_slopes(storm, input, core_grown(box, ERODE_FURROW_REACH), slopes);
+    measure_slopes(state, input, core_grown(box, ERODE_FURROW_REACH), slopes);
     filter_plane(BLUR, slopes.east, scratch, frame->width, around, NEAR_STEP);
     filter_plane(BLUR, slopes.south, scratch, frame->width, around, NEAR_STEP);
     filter_plane(BLUR, slopes.steepness, scratch, frame->width, around, NEAR_STEP);
-    measure_smoothness(storm, around, slopes);
+    measure_smoothness(state, around, slopes);
     filter_plane(BLUR, slopes.smoothness, scratch, frame->width, box, FAR_STEP);
     filter_plane(BLUR, slopes.steepness, scratch, frame->width, box, FAR_STEP);
     PARALLEL_JOBS(box.width * box.height)
@@ -137,15 +138,15 @@ void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box) {
             const Strip strip = strip_until(frame, x, box.left + box.width);
             Gullies gullies;
             gullies_begin(&gullies, frame, strip, WIDEST_CELLS * frame->cell_m,
-                          hash_stream((uint64_t)storm->options->seed, STREAM_FURROWS));
+                          hash_stream((uint64_t)state->options->seed, STREAM_FURROWS));
             for (int64_t y = top; y < min_i64(top + BAND_ROWS, box.top + box.height); y++) {
                 const int64_t at = y * frame->width + x;
-                furrow_row(storm, &gullies,
+                furrow_row(state, &gullies,
                            (Slopes){slopes.east + at, slopes.south + at, slopes.steepness + at,
                                     slopes.smoothness + at},
                            frame->row + y);
             }
             x += strip.count;
         }
-    keep_above_foot(storm, input, box, slopes);
+    keep_above_foot(state, input, box, slopes);
 }

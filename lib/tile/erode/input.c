@@ -21,11 +21,11 @@ static float height_along(const float *row, Fold x) {
     return x.index == x.edge ? row[x.index] : 2 * row[x.edge] - row[x.index];
 }
 
-void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, int64_t y,
+void erode_read_heights(const ErodeState *state, const ErodeInput *input, int64_t x, int64_t y,
                         int32_t count, float *heights_m) {
     const Frame *frame = input->frame;
-    const int64_t left = x + input->window.left - storm->window.left;
-    const Fold down = fold_of(y + input->window.top - storm->window.top, frame->height, false);
+    const int64_t left = x + input->window.left - state->window.left;
+    const Fold down = fold_of(y + input->window.top - state->window.top, frame->height, false);
     const float *row = input->height_m + down.index * frame->width;
     const float *edge = input->height_m + down.edge * frame->width;
     if (row == edge && left >= 0 && left + count <= frame->width) {
@@ -40,11 +40,12 @@ void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, 
 }
 
 SIMD_KERNEL(read_mask_run,
-            (const Storm *storm, const ErodeInput *input, int64_t from, int64_t count, int64_t to),
-            (storm, input, from, count, to)) {
+            (const ErodeState *state, const ErodeInput *input, int64_t from, int64_t count,
+             int64_t to),
+            (state, input, from, count, to)) {
     const uint8_t *calm = input->calm, *land = input->land, *hard = input->hardness;
     const float *water_m = input->water_m;
-    uint8_t *give = storm->give + to, *hardness = storm->hardness + to;
+    uint8_t *give = state->give + to, *hardness = state->hardness + to;
     for (int64_t i = 0; i < count; i++)
         give[i] = (uint8_t)(calm ? 255 - calm[from + i] : 255);
     for (int64_t i = 0; land && i < count; i++)
@@ -55,16 +56,16 @@ SIMD_KERNEL(read_mask_run,
         hardness[i] = hard ? hard[from + i] : USUAL_HARDNESS;
 }
 
-void storm_read_masks(const Storm *storm, const ErodeInput *input) {
+void erode_read_masks(const ErodeState *state, const ErodeInput *input) {
     const Frame *frame = input->frame;
-    const int64_t dx = input->window.left - storm->window.left;
-    const int64_t dy = input->window.top - storm->window.top, width = storm->frame.width;
-    PARALLEL_FOR(y, 0, storm->frame.height, frame_cells(&storm->frame)) {
+    const int64_t dx = input->window.left - state->window.left;
+    const int64_t dy = input->window.top - state->window.top, width = state->frame.width;
+    PARALLEL_FOR(y, 0, state->frame.height, frame_cells(&state->frame)) {
         const int64_t start = fold_of(y + dy, frame->height, false).index * frame->width;
         for (int64_t x = 0, run; x < width; x += run) {
             const Fold at = fold_of(x + dx, frame->width, frame_wraps(frame));
             run = at.index == x + dx ? min_i64(width - x, frame->width - at.index) : 1;
-            read_mask_run(storm, input, start + at.index, run, y * width + x);
+            read_mask_run(state, input, start + at.index, run, y * width + x);
         }
     }
 }

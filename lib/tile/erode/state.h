@@ -29,18 +29,18 @@ typedef struct {
     int32_t *plot_of_column, *column_of_plot;
     int64_t plot_columns, plot_rows;
     int64_t washed_units, steps;
-} Storm;
+} ErodeState;
 
-static inline int64_t storm_plot_row(const Storm *storm, int64_t y) {
-    return (y + (storm->frame.row & 1)) / 2;
+static inline int64_t erode_plot_row(const ErodeState *state, int64_t y) {
+    return (y + (state->frame.row & 1)) / 2;
 }
 
 SIMD_INLINE float units_between(uint32_t high, uint32_t low) {
     return (float)(int32_t)(high - low);
 }
 
-static inline bool storm_in_window(const Storm *storm, int64_t x, int64_t y) {
-    const CoreBox box = storm->window;
+static inline bool erode_in_window(const ErodeState *state, int64_t x, int64_t y) {
+    const CoreBox box = state->window;
     return x >= box.left && x < box.left + box.width && y >= box.top && y < box.top + box.height;
 }
 
@@ -50,37 +50,38 @@ SIMD_INLINE uint32_t units_of_height(float height_m, float cell_m) {
     return ((uint32_t)whole << 16) + (uint32_t)(int32_t)((cells - (float)whole) * UNITS_PER_CELL);
 }
 
-/* The input's heights at `count` cells from (x, y) of the storm's frame, wherever that is. */
-void storm_read_heights(const Storm *storm, const ErodeInput *input, int64_t x, int64_t y,
+/* The input's heights at `count` cells from (x, y) of the state's frame, wherever that is. */
+void erode_read_heights(const ErodeState *state, const ErodeInput *input, int64_t x, int64_t y,
                         int32_t count, float *heights_m);
 
 /* Fills in `give`, and the `hardness` of the rock before its beds are known. */
-void storm_read_masks(const Storm *storm, const ErodeInput *input);
+void erode_read_masks(const ErodeState *state, const ErodeInput *input);
 
 /* Adds the grains of `count` cells from (x, y) to their puddles. */
-void storm_wash(const Storm *storm, int64_t x, int64_t y, int64_t count, const uint32_t *grains);
+void erode_wash(const ErodeState *state, int64_t x, int64_t y, int64_t count,
+                const uint32_t *grains);
 
 /* Each step leaves exact values in `box`, given exact ones for as far round it as it says. */
 
 /* Leaves in `spare`, as floats, the metres by which smooth slopes are to be furrowed. */
-void storm_furrow(Storm *storm, const ErodeInput *input, CoreBox box);
+void erode_furrow(ErodeState *state, const ErodeInput *input, CoreBox box);
 
 /* Loads the ground, less what `spare` says, and wears the soft beds back from under the hard. */
-void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box);
+void erode_weather(ErodeState *state, const ErodeInput *input, CoreBox box);
 
 /* Runs a round's droplets. */
 enum { DROPLETS_REACH = ERODE_STEPS + 2 };
-void storm_run_droplets(Storm *storm, CoreBox box, int number);
+void erode_run_droplets(ErodeState *state, CoreBox box, int number);
 
 /* Cuts where the water ran, and lays what it dropped. Reaches 1 in the tallies, and 2 in the
  * heights, which the droplets left as they were. */
-void storm_shape_bed(Storm *storm, CoreBox box, float cutting);
+void erode_shape_bed(ErodeState *state, CoreBox box, float cutting);
 
 /* Lets rock fall, and loose ground slide and creep. */
 enum { TALUS_REACH = 2 };
-void storm_slide(Storm *storm, CoreBox box);
+void erode_slide(ErodeState *state, CoreBox box);
 
 /* Writes the window's layers in metres, with no spike or pit of one cell. Reaches 1. */
-void storm_finish(const Storm *storm, const ErodeInput *input, Eroded *result);
+void erode_finish(const ErodeState *state, const ErodeInput *input, Eroded *result);
 
 #endif

@@ -29,10 +29,10 @@ typedef struct {
 } Row;
 
 SIMD_KERNEL(read_row,
-            (const Storm *storm, const Sweep *s, float repose, int64_t first, int32_t count,
+            (const ErodeState *state, const Sweep *s, float repose, int64_t first, int32_t count,
              Row *row),
-            (storm, s, repose, first, count, row)) {
-    const uint8_t *give = storm->give + first, *hardness = storm->hardness + first;
+            (state, s, repose, first, count, row)) {
+    const uint8_t *give = state->give + first, *hardness = state->hardness + first;
     const uint32_t *loose = s->loose + first;
     const float soft = repose + SOFT_STANDS * s->distance;
     const float hard = HARD_STANDS * s->distance / (255 * 255);
@@ -87,15 +87,15 @@ SIMD_KERNEL(settle_row, (Sweep s, const Row *above, const Row *row, int64_t firs
     }
 }
 
-static void sweep_box(const Storm *storm, const Sweep *s, float repose, CoreBox box) {
-    const int64_t width = storm->frame.width;
+static void sweep_box(const ErodeState *state, const Sweep *s, float repose, CoreBox box) {
+    const int64_t width = state->frame.width;
     const int32_t count = (int32_t)box.width;
     Row rows[3];
-    read_row(storm, s, repose, (box.top - 1) * width + box.left - 1, count + 2, &rows[0]);
+    read_row(state, s, repose, (box.top - 1) * width + box.left - 1, count + 2, &rows[0]);
     for (int64_t k = 0; k <= box.height; k++) {
         const int64_t first = (box.top - 1 + k) * width + box.left - 1;
         Row *row = &rows[k % 3], *below = &rows[(k + 1) % 3];
-        read_row(storm, s, repose, first + width, count + 2, below);
+        read_row(state, s, repose, first + width, count + 2, below);
         for (int pair = 0; pair < 2; pair++)
             exchange(s->height + first, s->height + first + s->south[pair] * width, row,
                      s->south[pair] ? below : row, pair, s->east[pair], count, repose);
@@ -104,24 +104,24 @@ static void sweep_box(const Storm *storm, const Sweep *s, float repose, CoreBox 
     }
 }
 
-static void sweep(const Storm *storm, const Sweep *s, CoreBox box) {
-    const double angle = storm->options->repose_deg * PI / 180;
+static void sweep(const ErodeState *state, const Sweep *s, CoreBox box) {
+    const double angle = state->options->repose_deg * PI / 180;
     const float repose = (float)(portable_sin(angle) / portable_cos(angle)) * s->distance;
     const int64_t right = box.left + box.width, bottom = box.top + box.height;
     PARALLEL_JOBS(box.width * box.height)
     for (int64_t y = box.top; y < bottom; y += BAND_ROWS)
         for (int64_t x = box.left; x < right; x += RUN)
-            sweep_box(storm, s, repose,
+            sweep_box(state, s, repose,
                       (CoreBox){x, y, min_i64(RUN, right - x), min_i64(BAND_ROWS, bottom - y)});
 }
 
 /* Across the corners and then across the sides, so that cones are round. */
-void storm_slide(Storm *storm, CoreBox box) {
-    const Sweep corners = {storm->height,           storm->loose, storm->spare,
-                           storm->dropped,          {-1, 1},      {1, 1},
+void erode_slide(ErodeState *state, CoreBox box) {
+    const Sweep corners = {state->height,           state->loose, state->spare,
+                           state->dropped,          {-1, 1},      {1, 1},
                            SQRT2_F * UNITS_PER_CELL};
-    const Sweep sides = {storm->spare, storm->dropped, storm->height, storm->loose,
+    const Sweep sides = {state->spare, state->dropped, state->height, state->loose,
                          {1, 0},       {0, 1},         UNITS_PER_CELL};
-    sweep(storm, &corners, core_grown(box, 1));
-    sweep(storm, &sides, box);
+    sweep(state, &corners, core_grown(box, 1));
+    sweep(state, &sides, box);
 }

@@ -20,14 +20,14 @@ typedef struct {
 } Rows;
 
 SIMD_KERNEL(wear_beds,
-            (const Storm *storm, Strata strata, Rows *rows, int64_t first, int32_t count),
-            (storm, strata, rows, first, count)) {
-    const float cell_m = (float)storm->frame.cell_m, ledges = (float)storm->options->ledges;
+            (const ErodeState *state, Strata strata, Rows *rows, int64_t first, int32_t count),
+            (state, strata, rows, first, count)) {
+    const float cell_m = (float)state->frame.cell_m, ledges = (float)state->options->ledges;
     const float *north = rows->height_m[0] + 1, *here = rows->height_m[1] + 1;
     const float *south = rows->height_m[2] + 1;
-    uint32_t *height = storm->height + first, *loose = storm->loose + first;
-    uint8_t *give = storm->give + first, *hardness = storm->hardness + first;
-    const float *furrow_m = (const float *)storm->spare + first;
+    uint32_t *height = state->height + first, *loose = state->loose + first;
+    uint8_t *give = state->give + first, *hardness = state->hardness + first;
+    const float *furrow_m = (const float *)state->spare + first;
     float rise_m[STRIP_WIDTH], rock[STRIP_WIDTH], free[STRIP_WIDTH], worn[STRIP_WIDTH];
     float scree[STRIP_WIDTH], within[STRIP_WIDTH], thickness_m[STRIP_WIDTH];
     SIMD_LOOP
@@ -76,30 +76,31 @@ SIMD_KERNEL(wear_beds,
     }
 }
 
-void storm_wash(const Storm *storm, int64_t x, int64_t y, int64_t count, const uint32_t *grains) {
-    Puddle *puddles = storm->puddles + storm_plot_row(storm, y) * storm->plot_columns;
-    const int32_t *plots = storm->plot_of_column + x;
+void erode_wash(const ErodeState *state, int64_t x, int64_t y, int64_t count,
+                const uint32_t *grains) {
+    Puddle *puddles = state->puddles + erode_plot_row(state, y) * state->plot_columns;
+    const int32_t *plots = state->plot_of_column + x;
     for (int64_t i = 0; i < count; i++)
         puddles[plots[i]].grains += grains[i];
 }
 
-void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
-    const Frame *frame = &storm->frame;
-    const uint64_t seed = (uint64_t)storm->options->seed;
-    const Strata strata = strata_make(frame, storm->options->seed, storm->options->strata_m);
+void erode_weather(ErodeState *state, const ErodeInput *input, CoreBox box) {
+    const Frame *frame = &state->frame;
+    const uint64_t seed = (uint64_t)state->options->seed;
+    const Strata strata = strata_make(frame, state->options->seed, state->options->strata_m);
     const Noise outcrops =
         noise_make(frame, OUTCROP_M / frame->cell_m, hash_stream(seed, STREAM_OUTCROPS));
     const Noise joints =
         noise_make(frame, JOINT_M / frame->cell_m, hash_stream(seed, STREAM_JOINTS));
     const int64_t right = box.left + box.width;
-    PARALLEL_FOR(plot_row, 0, storm->plot_rows, box.width * box.height) {
+    PARALLEL_FOR(plot_row, 0, state->plot_rows, box.width * box.height) {
         const int64_t top = 2 * plot_row - (frame->row & 1);
         for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
             for (int64_t x = box.left; x < right;) {
                 const Strip strip = strip_until(frame, x, right);
                 Rows rows;
                 for (int k = 0; k < 3; k++)
-                    storm_read_heights(storm, input, x - 1, y + k - 1, strip.count + 2,
+                    erode_read_heights(state, input, x - 1, y + k - 1, strip.count + 2,
                                        rows.height_m[k]);
 
                 strata_fold_row(&strata, frame, x, y, strip.count, rows.fold_m);
@@ -107,8 +108,8 @@ void storm_weather(Storm *storm, const ErodeInput *input, CoreBox box) {
                 strip_add_broad_noise(&outcrops, strip, frame->row + y, 0.3F, rows.outcrop);
                 strip_add_noise(&joints, strip, frame->row + y, 0.035F * strata.cycle_m,
                                 rows.fold_m);
-                wear_beds(storm, strata, &rows, y * frame->width + x, strip.count);
-                storm_wash(storm, x, y, strip.count, rows.grains);
+                wear_beds(state, strata, &rows, y * frame->width + x, strip.count);
+                erode_wash(state, x, y, strip.count, rows.grains);
                 x += strip.count;
             }
     }

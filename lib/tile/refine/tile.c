@@ -30,13 +30,13 @@ typedef struct {
     float noise[SHORE_NOISES][STRIP_WIDTH];
     float sides[STRIP_WIDTH], calm[STRIP_WIDTH], level_m[STRIP_WIDTH];
     float sand[STRIP_WIDTH], rocky[STRIP_WIDTH];
-} Desk;
+} StripScratch;
 
 /* Adds the rough grain of the rock, and settles how deep the gullies are to be. */
-SIMD_KERNEL(roughen, (Desk * desk, float gullies, float roughness, float coarse_m),
-            (desk, gullies, roughness, coarse_m)) {
-    float(*field)[STRIP_WIDTH] = desk->spline.values, (*noise)[STRIP_WIDTH] = desk->noise;
-    const int32_t count = desk->strip.count;
+SIMD_KERNEL(roughen, (StripScratch * scratch, float gullies, float roughness, float coarse_m),
+            (scratch, gullies, roughness, coarse_m)) {
+    float(*field)[STRIP_WIDTH] = scratch->spline.values, (*noise)[STRIP_WIDTH] = scratch->noise;
+    const int32_t count = scratch->strip.count;
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const float gx = field[FIELD_EAST_SLOPE][i], gy = field[FIELD_SOUTH_SLOPE][i];
@@ -46,8 +46,8 @@ SIMD_KERNEL(roughen, (Desk * desk, float gullies, float roughness, float coarse_
                            (1 - ease_between(0.1F, 0.5F, field[FIELD_SAND][i])) *
                            ease_between(0, 3, field[FIELD_SHORE_M][i] / coarse_m);
         const float region = clamp_f(1 + 0.3F * noise[SHORE_REGION][i], 0.3F, 1.6F);
-        desk->sides[i] = gullies * GULLY_SIDES * free * slope * ease_between(0.02F, 0.35F, slope) *
-                         region * (1.3F - 0.5F * hard);
+        scratch->sides[i] = gullies * GULLY_SIDES * free * slope *
+                            ease_between(0.02F, 0.35F, slope) * region * (1.3F - 0.5F * hard);
         const float crags = ease_between(0.3F, 1, slope) * hard *
                             clamp_f(0.5F + 0.3F * noise[SHORE_BROAD][i], 0.1F, 1);
         const float grain = TURF_SLOPE * min_f(slope * 10, 3) + CRAG_SLOPE * crags;
@@ -58,7 +58,7 @@ SIMD_KERNEL(roughen, (Desk * desk, float gullies, float roughness, float coarse_
         /* A gully that wanders a little looks less combed. */
         field[FIELD_EAST_SLOPE][i] = gx - 0.12F * gy * noise[SHORE_BROAD][i];
         field[FIELD_SOUTH_SLOPE][i] = gy + 0.12F * gx * noise[SHORE_BROAD][i];
-        desk->calm[i] = field[FIELD_PROTECT][i];
+        scratch->calm[i] = field[FIELD_PROTECT][i];
     }
 }
 
@@ -93,18 +93,18 @@ static float nudged(float fraction, float noise) {
     return fraction + fraction * (1 - fraction) * clamp_f(0.6F * noise, -1, 1);
 }
 
-static void carry_kinds(const Tile *tile, const Desk *desk, Position at, int64_t first) {
+static void carry_kinds(const Tile *tile, const StripScratch *scratch, Position at, int64_t first) {
     const uint32_t *north = tile->patch.kinds + at.index * tile->patch.box.width;
     const uint32_t *south = north + tile->patch.box.width;
-    const int32_t count = desk->strip.count;
+    const int32_t count = scratch->strip.count;
     uint32_t kinds[STRIP_WIDTH];
     for (int32_t i = 0; i < count; i++) {
-        const int32_t x = desk->spline.column[i];
+        const int32_t x = scratch->spline.column[i];
         kinds[i] = north[x];
         if (north[x] != north[x + 1] || north[x] != south[x] || north[x] != south[x + 1])
             kinds[i] = vote((uint32_t[]){north[x], north[x + 1], south[x], south[x + 1]},
-                            nudged(desk->spline.fraction[i], desk->noise[SHORE_MIDDLE][i]),
-                            nudged(at.fraction, desk->noise[SHORE_FINE][i]),
+                            nudged(scratch->spline.fraction[i], scratch->noise[SHORE_MIDDLE][i]),
+                            nudged(at.fraction, scratch->noise[SHORE_FINE][i]),
                             !tile->layers->land[first + i]);
     }
     for (int kind = 0; kind < PATCH_KINDS; kind++) {
@@ -114,77 +114,79 @@ static void carry_kinds(const Tile *tile, const Desk *desk, Position at, int64_t
     }
 }
 
-static void meet_water(const Tile *tile, Desk *desk, Position at, int64_t first) {
+static void meet_water(const Tile *tile, StripScratch *scratch, Position at, int64_t first) {
     const Patch *patch = &tile->patch;
     const TileLayers *layers = tile->layers;
-    const Upsampler *spline = &desk->spline;
+    const Upsampler *spline = &scratch->spline;
     const int64_t row = (at.index + (at.fraction >= 0.5F)) * patch->box.width;
-    const int32_t count = desk->strip.count;
+    const int32_t count = scratch->strip.count;
     for (int32_t i = 0; i < count; i++)
-        desk->level_m[i] = patch->level_m[row + spline->column[i] + (spline->fraction[i] >= 0.5F)];
-    shore_shape(&(ShoreRow){spline,
-                            desk->level_m,
-                            {desk->noise[0], desk->noise[1], desk->noise[2], desk->noise[3]},
-                            (float)layers->frame->cell_m,
-                            (float)tile->options->shore,
-                            desk->spline.values[FIELD_HEIGHT_M],
-                            layers->water_m + first,
-                            desk->sand,
-                            desk->rocky,
-                            desk->calm});
-    store_shares(desk->sand, count, layers->sand + first);
-    store_shares(desk->rocky, count, layers->rocky + first);
+        scratch->level_m[i] =
+            patch->level_m[row + spline->column[i] + (spline->fraction[i] >= 0.5F)];
+    shore_shape(
+        &(ShoreRow){spline,
+                    scratch->level_m,
+                    {scratch->noise[0], scratch->noise[1], scratch->noise[2], scratch->noise[3]},
+                    (float)layers->frame->cell_m,
+                    (float)tile->options->shore,
+                    scratch->spline.values[FIELD_HEIGHT_M],
+                    layers->water_m + first,
+                    scratch->sand,
+                    scratch->rocky,
+                    scratch->calm});
+    store_shares(scratch->sand, count, layers->sand + first);
+    store_shares(scratch->rocky, count, layers->rocky + first);
     for (int32_t i = 0; i < count; i++)
         if (layers->water_m[first + i] > 0)
             layers->land[first + i] =
                 patch->body[row + spline->column[i] + (spline->fraction[i] >= 0.5F)] == BODY_LAKE;
 }
 
-static void make_row(const Tile *tile, Desk *desk, int64_t y) {
+static void make_row(const Tile *tile, StripScratch *scratch, int64_t y) {
     const TileLayers *layers = tile->layers;
     const Frame *frame = layers->frame;
-    const int64_t first = y * frame->width + desk->strip.left;
-    const int32_t count = desk->strip.count;
-    float(*field)[STRIP_WIDTH] = desk->spline.values;
+    const int64_t first = y * frame->width + scratch->strip.left;
+    const int32_t count = scratch->strip.count;
+    float(*field)[STRIP_WIDTH] = scratch->spline.values;
     Position at = window_source_row(tile->source, frame, y);
     at.index -= tile->patch.box.top;
-    upsample_row(&desk->spline, at);
+    upsample_row(&scratch->spline, at);
     for (int k = 0; k < SHORE_NOISES; k++) {
-        memset(desk->noise[k], 0, sizeof desk->noise[k]);
+        memset(scratch->noise[k], 0, sizeof scratch->noise[k]);
         if (WAVELENGTHS_M[k] >= 2 * frame->cell_m)
             (k == SHORE_REGION ? strip_add_broad_noise : strip_add_noise)(
-                &tile->noises[k], desk->strip, frame->row + y, 1, desk->noise[k]);
+                &tile->noises[k], scratch->strip, frame->row + y, 1, scratch->noise[k]);
     }
-    roughen(desk, (float)tile->options->gullies, (float)tile->options->roughness,
+    roughen(scratch, (float)tile->options->gullies, (float)tile->options->roughness,
             tile->patch.cell_m);
     int gullied = 0, coastal = 0;
     for (int32_t i = 0; i < count; i++) {
-        gullied |= desk->sides[i] > 0;
+        gullied |= scratch->sides[i] > 0;
         coastal |= field[FIELD_SHORE_M][i] < 0.86F * tile->patch.shore_reach_m;
     }
     if (gullied)
-        gullies_add(&desk->gullies, frame->row + y,
+        gullies_add(&scratch->gullies, frame->row + y,
                     &(GullyRow){field[FIELD_HEIGHT_M], field[FIELD_EAST_SLOPE],
-                                field[FIELD_SOUTH_SLOPE], desk->sides});
+                                field[FIELD_SOUTH_SLOPE], scratch->sides});
     memset(layers->land + first, 1, (uint32_t)count);
     if (coastal)
-        meet_water(tile, desk, at, first);
+        meet_water(tile, scratch, at, first);
     for (int32_t i = 0; i < count; i++) /* a shortcut above must not show even in a zero's sign */
         layers->height_m[first + i] = field[FIELD_HEIGHT_M][i] + 0.0F;
-    store_shares(desk->calm, count, layers->calm + first);
+    store_shares(scratch->calm, count, layers->calm + first);
     store_shares(field[FIELD_HARDNESS], count, layers->hardness + first);
-    carry_kinds(tile, desk, at, first);
+    carry_kinds(tile, scratch, at, first);
 }
 
-static void make_band(const Tile *tile, Desk *desk, int64_t top, int64_t bottom) {
+static void make_band(const Tile *tile, StripScratch *scratch, int64_t top, int64_t bottom) {
     const Frame *frame = tile->layers->frame;
-    for (int64_t left = 0; left < frame->width; left += desk->strip.count) {
-        desk->strip = strip_until(frame, left, frame->width);
-        upsample_begin(&desk->spline, &tile->patch, tile->source, frame, desk->strip);
-        gullies_begin(&desk->gullies, frame, desk->strip, tile->gully_m,
+    for (int64_t left = 0; left < frame->width; left += scratch->strip.count) {
+        scratch->strip = strip_until(frame, left, frame->width);
+        upsample_begin(&scratch->spline, &tile->patch, tile->source, frame, scratch->strip);
+        gullies_begin(&scratch->gullies, frame, scratch->strip, tile->gully_m,
                       hash_stream((uint64_t)tile->options->seed, STREAM_GULLIES));
         for (int64_t y = top; y < bottom; y++)
-            make_row(tile, desk, y);
+            make_row(tile, scratch, y);
     }
 }
 
@@ -197,12 +199,12 @@ Status tile_make(const Grid *source, const TileOptions *options, const TileLayer
         tile.noises[k] = noise_make(frame, WAVELENGTHS_M[k] / frame->cell_m,
                                     hash_stream((uint64_t)options->seed, STREAM_NOISE + k));
     Pool pool = {0};
-    Desk *desks = POOL_ARRAY(&pool, Desk, parallel_threads(frame_cells(frame)));
+    StripScratch *scratches = POOL_ARRAY(&pool, StripScratch, parallel_threads(frame_cells(frame)));
     const Status status = patch_make(source, frame, &pool, &tile.patch);
     if (!status.failed) {
         PARALLEL_JOBS(frame_cells(frame))
         for (int64_t top = 0; top < frame->height; top += BAND_ROWS)
-            make_band(&tile, &desks[omp_get_thread_num()], top,
+            make_band(&tile, &scratches[omp_get_thread_num()], top,
                       min_i64(top + BAND_ROWS, frame->height));
     }
     pool_free(&pool);

@@ -1,12 +1,10 @@
 #include "tile/refine/tiling.h"
 
-typedef struct {
-    int64_t from, to;
-} Span;
+#include "base/span.h"
 
 /* Along one axis, the part of a tile that lies in `wanted`. */
 static Span part_of_tile(int64_t tile, int64_t side, Span wanted) {
-    return (Span){max_i64(tile * side, wanted.from), min_i64((tile + 1) * side, wanted.to)};
+    return (Span){max_i64(tile * side, wanted.first), min_i64((tile + 1) * side, wanted.end)};
 }
 
 Status tiling_make(const Frame *source, const Frame *lattice, double size_m, const double *metres,
@@ -24,25 +22,25 @@ Status tiling_make(const Frame *source, const Frame *lattice, double size_m, con
         east = (Span){window.column, window.column + window.width};
         north = (Span){height - window.row - window.height, height - window.row};
     }
-    const Span over_seam = {0, lattice->wrap && metres ? east.to - width : 0};
-    east.to = lattice->wrap ? min_i64(east.to, width) : east.to;
-    const int64_t first_column = over_seam.to > 0 ? 0 : max_i64(east.from, 0) / side;
-    for (int64_t y = max_i64(north.from, 0) / side; y * side < min_i64(north.to, height); y++)
-        for (int64_t x = first_column; x * side < min_i64(east.to, width); x++) {
+    const Span over_seam = {0, lattice->wrap && metres ? east.end - width : 0};
+    east.end = lattice->wrap ? min_i64(east.end, width) : east.end;
+    const int64_t first_column = over_seam.end > 0 ? 0 : max_i64(east.first, 0) / side;
+    for (int64_t y = max_i64(north.first, 0) / side; y * side < min_i64(north.end, height); y++)
+        for (int64_t x = first_column; x * side < min_i64(east.end, width); x++) {
             const Span up = part_of_tile(y, side, north), beyond = part_of_tile(x, side, over_seam);
             Span across = part_of_tile(x, side, east);
-            if (beyond.to > beyond.from)
-                across = (Span){beyond.from, across.to > across.from ? across.to : beyond.to};
-            if (across.to <= across.from) {
-                x = east.from / side - 1;
+            if (beyond.end > beyond.first)
+                across = (Span){beyond.first, across.end > across.first ? across.end : beyond.end};
+            if (across.end <= across.first) {
+                x = east.first / side - 1;
                 continue;
             }
             if (tiles->count == TILING_MAX_TILES)
                 return FAIL("there would be over %d tiles; make them larger, or name a window",
                             TILING_MAX_TILES);
-            TilePlace tile = {
-                .window = core_frame(lattice, (CoreBox){across.from, height - up.to,
-                                                        across.to - across.from, up.to - up.from})};
+            TilePlace tile = {.window = core_frame(lattice, (CoreBox){across.first, height - up.end,
+                                                                      across.end - across.first,
+                                                                      up.end - up.first})};
             snprintf(tile.name, sizeof tile.name, "x%d_y%d", (int)x, (int)y);
             LIST_PUSH(tiles, TilePlace, tile);
         }

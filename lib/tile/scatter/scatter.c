@@ -9,7 +9,7 @@ enum { LUCK_SPECIES, LUCK_YAW, LUCK_SCALE, LUCK_RANK };
 
 /* A spot, with the spacing that it was thrown for. */
 typedef struct {
-    Spot spot;
+    Dart spot;
     int32_t column, species; /* the first of that spacing */
 } Chance;
 
@@ -104,7 +104,7 @@ static Status throw_spots(Sowing *sowing, List *spots) {
     int64_t *starts = sowing->starts = POOL_ARRAY(&sowing->pool, int64_t, pieces + 2);
     sowing->chances = POOL_ARRAY(&sowing->pool, Chance, spots->count + 1);
     TRY(pool_status(&sowing->pool));
-    const Spot *spot = spots->items;
+    const Dart *spot = spots->items;
     PARALLEL_CELLS(spots->count)
     for (int64_t i = 0; i < spots->count; i++)
         cells[i] = rule_cell(sowing->frame, spot[i].east_m, spot[i].north_m);
@@ -122,7 +122,7 @@ static Status throw_spots(Sowing *sowing, List *spots) {
     return OK;
 }
 
-static void sprout(const Sowing *sowing, const Spot *spot, int kind, bool in_core,
+static void sprout(const Sowing *sowing, const Dart *spot, int kind, bool in_core,
                    List *seedlings) {
     const Species *species = &sowing->scatter->species[kind];
     /* The mean of two throws makes middling sizes the commonest. */

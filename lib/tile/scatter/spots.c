@@ -85,14 +85,14 @@ static void collect(const Frame *frame, const Darts *darts, const Board *board, 
             const int i = y * SIDE + x;
             if (board->rank[i] != STAYS)
                 continue;
-            const Spot spot = {
+            const Dart spot = {
                 millimetres(((double)column_of(darts, column + x) + board->x[i]) * darts->cell_m),
                 millimetres(((double)(row + y) + board->y[i]) * darts->cell_m),
                 hash_mix(~luck_of(darts, column + x, row + y))};
             if (rule_covers(frame, spot.east_m, spot.north_m) && spot.east_m >= 0 &&
                 spot.north_m >= 0 && spot.east_m < (double)frame->world_width * frame->cell_m &&
                 spot.north_m < (double)frame->world_height * frame->cell_m)
-                LIST_PUSH(spots, Spot, spot);
+                LIST_PUSH(spots, Dart, spot);
         }
 }
 
@@ -133,7 +133,7 @@ Status spots_find(const Frame *frame, double spacing_m, uint32_t seed, List *spo
             collect(frame, &darts, board, west + x - MARGIN, south + y - MARGIN,
                     min_i64(INNER, width - x), rows, &found[i]);
         }
-        status = list_gather(spots, found, boards, sizeof(Spot));
+        status = list_gather(spots, found, boards, sizeof(Dart));
     }
     pool_free(&pool);
     return status;

@@ -11,9 +11,9 @@
 typedef struct {
     double east_m, north_m; /* to the millimetre; inside the world, where it wraps */
     uint32_t luck;          /* a hash of its own */
-} Spot;
+} Dart;
 
-/* Appends those in both the frame's window and its world to a List of Spot. */
+/* Appends those in both the frame's window and its world to a List of Dart. */
 Status spots_find(const Frame *frame, double spacing_m, uint32_t seed, List *spots);
 
 #endif

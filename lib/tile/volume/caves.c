@@ -13,12 +13,12 @@ static double to_the_mm(double metres) {
     return floor(metres * 1000 + 0.5) / 1000;
 }
 
-void caves_add_station(Caves *caves, Station station) {
-    LIST_PUSH(&caves->stations, Station,
-              (Station){{to_the_mm(station.at.east), to_the_mm(station.at.north)},
-                        to_the_mm(station.floor_m),
-                        to_the_mm(station.radius_m),
-                        to_the_mm(station.height_m)});
+void caves_add_station(Caves *caves, CaveStation station) {
+    LIST_PUSH(&caves->stations, CaveStation,
+              (CaveStation){{to_the_mm(station.at.east), to_the_mm(station.at.north)},
+                            to_the_mm(station.floor_m),
+                            to_the_mm(station.radius_m),
+                            to_the_mm(station.height_m)});
 }
 
 void caves_add_passage(Caves *caves, PassageKind kind, int64_t cave, int level, int64_t first) {
@@ -35,14 +35,14 @@ void caves_free(Caves *caves) {
 static Status gather(Caves *all, Caves *more) {
     for (int64_t i = 0; i < more->passages.count; i++)
         ((Passage *)more->passages.items)[i].first += all->stations.count;
-    const Status stations = list_gather(&all->stations, &more->stations, 1, sizeof(Station));
+    const Status stations = list_gather(&all->stations, &more->stations, 1, sizeof(CaveStation));
     TRY(list_gather(&all->passages, &more->passages, 1, sizeof(Passage)));
     return stations;
 }
 
 /* A whole number of squares spans the world, so they meet at its seam. */
 static Status plan_squares(CaveSite model, bool at_sea, Caves *caves) {
-    const Frame *frame = &model.upland->frame;
+    const Frame *frame = &model.coarse->frame;
     const CaveOptions *options = model.options;
     const double width_m = (double)frame->world_width * frame->cell_m;
     const double across =
@@ -89,8 +89,9 @@ static Status plan_squares(CaveSite model, bool at_sea, Caves *caves) {
     return status;
 }
 
-Status caves_plan(const Upland *upland, const CaveOptions *options, Extent window, Caves *caves) {
-    const CaveSite model = {.upland = upland, .options = options, .window = window};
+Status caves_plan(const CoarseGround *coarse, const CaveOptions *options, Extent window,
+                  Caves *caves) {
+    const CaveSite model = {.coarse = coarse, .options = options, .window = window};
     TRY(plan_squares(model, false, caves));
     return plan_squares(model, true, caves);
 }
@@ -110,7 +111,7 @@ static void add_feature(Text *text, const Caves *caves, const Passage *passage,
     for (int list = 0; list < COUNT_OF(LISTS); list++) {
         text_add(text, "%s", LISTS[list] + (list == 0));
         for (int64_t i = 0; i < passage->count; i++) {
-            const Station *station = caves_station(
+            const CaveStation *station = caves_station(
                 caves,
                 passage->first + (passage->kind == PASSAGE_SPRING ? passage->count - 1 - i : i));
             const Point point = point_to_file(

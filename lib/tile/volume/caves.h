@@ -13,7 +13,7 @@ enum { CAVES_MAX_LEVELS = 6, CAVES_MAX_SITES = 1 << 22 };
 typedef struct {
     Bearing at;
     double floor_m, radius_m, height_m;
-} Station;
+} CaveStation;
 
 typedef enum {
     PASSAGE_SINK,   /* from the surface down to the highest chamber */
@@ -44,11 +44,12 @@ typedef struct {
 } CaveOptions;
 
 /* Appends every natural cave that may reach a window. A cave does not depend on the window. */
-Status caves_plan(const Upland *upland, const CaveOptions *options, Extent window, Caves *caves);
+Status caves_plan(const CoarseGround *coarse, const CaveOptions *options, Extent window,
+                  Caves *caves);
 
 /* Each appends the cave of a square of ground, if it has one that may reach the window. */
 typedef struct {
-    const Upland *upland;
+    const CoarseGround *coarse;
     const CaveOptions *options;
     Extent square, window;
     int64_t number;
@@ -59,11 +60,11 @@ void sea_cave_plan(CaveSite *site, Caves *caves);
 
 /* Appends a station, rounded to the millimetre so that a listing holds all that a tile depends on;
  * and then makes a passage of those from `first` on. */
-void caves_add_station(Caves *caves, Station station);
+void caves_add_station(Caves *caves, CaveStation station);
 void caves_add_passage(Caves *caves, PassageKind kind, int64_t cave, int level, int64_t first);
 
-static inline Station *caves_station(const Caves *caves, int64_t index) {
-    return (Station *)caves->stations.items + index;
+static inline CaveStation *caves_station(const Caves *caves, int64_t index) {
+    return (CaveStation *)caves->stations.items + index;
 }
 
 /* The ground that a passage may take, on a lattice of some spacing. */

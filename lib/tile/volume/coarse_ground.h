@@ -17,20 +17,20 @@ typedef struct {
     const float *height_m;
     const Layer *rock, *land, *water, *exposure; /* each may be NULL */
     bool soluble[256];                           /* by the value of `rock` */
-} Upland;
+} CoarseGround;
 
 /* NaN off the grid, so a test that must hold there fails. */
-double upland_height_m(const Upland *upland, Bearing at);
+double coarse_height_m(const CoarseGround *coarse, Bearing at);
 
 /* A layer's nearest sample, or `otherwise` for NULL. */
-float upland_value(const Upland *upland, const Layer *layer, Bearing at, float otherwise);
+float coarse_value(const CoarseGround *coarse, const Layer *layer, Bearing at, float otherwise);
 
-bool upland_is_sea(const Upland *upland, Bearing at);
-bool upland_is_soluble(const Upland *upland, Bearing at);
+bool coarse_is_sea(const CoarseGround *coarse, Bearing at);
+bool coarse_is_soluble(const CoarseGround *coarse, Bearing at);
 
 /* The direction, of sixteen, in which the ground `reach_m` away is highest; or lowest, for a
  * `sign` of -1. */
-Bearing upland_toward(const Upland *upland, Bearing at, double reach_m, int sign);
+Bearing coarse_toward(const CoarseGround *coarse, Bearing at, double reach_m, int sign);
 
 static inline Bearing bearing_on(Bearing from, Bearing way, double by) {
     return (Bearing){from.east + way.east * by, from.north + way.north * by};

@@ -23,19 +23,19 @@ typedef struct {
     const Dig *dig;
     const Caves *caves;
     int64_t first; /* of its own stations */
-    Station here;
+    CaveStation here;
     Bearing heading;
     double wander, swell, side;
 } Digger;
 
-static double cover_m(const Digger *digger, const Station *station, Bearing at) {
-    return upland_height_m(digger->site->upland, at) - station->floor_m - station->height_m;
+static double cover_m(const Digger *digger, const CaveStation *station, Bearing at) {
+    return coarse_height_m(digger->site->coarse, at) - station->floor_m - station->height_m;
 }
 
 /* Whether a station would break the floor of another, or have its own broken. */
-static bool clashes(const Digger *digger, const Station *station) {
+static bool clashes(const Digger *digger, const CaveStation *station) {
     const int64_t end = max_i64(digger->first, digger->caves->stations.count - OWN_TAIL);
-    for (const Station *other = caves_station(digger->caves, 0);
+    for (const CaveStation *other = caves_station(digger->caves, 0);
          other < caves_station(digger->caves, end); other++) {
         const double east = other->at.east - station->at.east,
                      north = other->at.north - station->at.north;
@@ -52,7 +52,7 @@ static bool clashes(const Digger *digger, const Station *station) {
 
 /* What is left of the way, short of the level ground about the goal. */
 static double run_left_m(const Digger *digger) {
-    const Station *goal = &digger->dig->goal;
+    const CaveStation *goal = &digger->dig->goal;
     return bearing_distance(digger->here.at, goal->at) - 1.2 * goal->radius_m - 2 * PACE_M;
 }
 
@@ -71,7 +71,7 @@ static double next_floor_m(const Digger *digger) {
 
 /* With more height to lose than way to go, it circles the goal. */
 static Bearing wanted_heading(const Digger *digger) {
-    const Station *goal = &digger->dig->goal;
+    const CaveStation *goal = &digger->dig->goal;
     const double run_m = run_left_m(digger);
     const double needed_m = fabs(goal->floor_m - digger->here.floor_m) / DIG_STEEP;
     const double aside = needed_m > fmax(run_m, 1) ? 4 * digger->side
@@ -88,9 +88,9 @@ static bool take_pace(Digger *digger) {
     const double swell = fmin(fmax(digger->swell, -0.6), 0.8), size = site->options->size;
     const Bearing wanted = wanted_heading(digger), from = digger->here.at,
                   heading = digger->heading;
-    Station next = {.floor_m = next_floor_m(digger),
-                    .radius_m = size * (3.3 + 1.1 * swell),
-                    .height_m = size * (4.6 + 1.3 * swell)};
+    CaveStation next = {.floor_m = next_floor_m(digger),
+                        .radius_m = size * (3.3 + 1.1 * swell),
+                        .height_m = size * (4.6 + 1.3 * swell)};
     double best = -INFINITY;
     for (int i = 0; i < COUNT_OF(TURNS); i++) {
         const Bearing way = bearing_turned(heading, TURNS[i]),
@@ -98,10 +98,10 @@ static bool take_pace(Digger *digger) {
         const double lack_m = DIG_COVER_M - cover_m(digger, &next, ahead);
         const double score = way.east * wanted.east + way.north * wanted.north -
                              (lack_m < 0 ? 0 : 0.4 * lack_m) -
-                             !upland_is_soluble(site->upland, ahead);
+                             !coarse_is_soluble(site->coarse, ahead);
         if (!(score > best))
             continue;
-        Station far = next;
+        CaveStation far = next;
         far.at = bearing_on(from, way, 3 * PACE_M);
         far.floor_m +=
             next.floor_m - caves_station(digger->caves, digger->caves->stations.count - 1)->floor_m;
@@ -126,11 +126,11 @@ bool dig_passage(CaveSite *site, const Dig *dig, Caves *caves) {
         caves_add_station(caves, digger.here);
         if (list_status(&caves->stations).failed)
             return false;
-        const Station *here = &digger.here;
+        const CaveStation *here = &digger.here;
         if (bearing_distance(here->at, dig->goal.at) < fmax(dig->goal.radius_m / 2, 2 * PACE_M) &&
             fabs(here->floor_m - dig->goal.floor_m) < 0.01) {
-            caves_add_station(
-                caves, (Station){dig->goal.at, dig->goal.floor_m, here->radius_m, here->height_m});
+            caves_add_station(caves, (CaveStation){dig->goal.at, dig->goal.floor_m, here->radius_m,
+                                                   here->height_m});
             return true;
         }
         if (!take_pace(&digger))
@@ -138,7 +138,7 @@ bool dig_passage(CaveSite *site, const Dig *dig, Caves *caves) {
         const double over_m = cover_m(&digger, here, here->at);
         is_open &= over_m < LEAST_COVER_M && pace * PACE_M < LONGEST_MOUTH_M;
         if (!(over_m >= (is_open ? -here->height_m - 1 : LEAST_COVER_M)) ||
-            !upland_is_soluble(site->upland, here->at) || here->at.east < dig->bounds.west ||
+            !coarse_is_soluble(site->coarse, here->at) || here->at.east < dig->bounds.west ||
             here->at.east > dig->bounds.east || here->at.north < dig->bounds.south ||
             here->at.north > dig->bounds.north)
             return false;

@@ -10,7 +10,7 @@
 #define DIG_COVER_M 9.0 /* the rock wanted over a roof, since a tile's gullies cut into it */
 
 typedef struct {
-    Station start, goal; /* the radius of either, if it is a chamber's, is kept level */
+    CaveStation start, goal; /* the radius of either, if it is a chamber's, is kept level */
     Bearing heading;
     bool from_surface;
     Extent bounds;

@@ -31,7 +31,7 @@ typedef struct {
 } Slot;
 
 typedef struct {
-    const Upland *upland;
+    const CoarseGround *coarse;
     const Entrance *entrances;
     int64_t entrance_count;
     Dungeon *dungeon;
@@ -50,7 +50,7 @@ static bool has_room_at(const Architect *architect, Offset centre) {
     const Bearing at = bearing_on(dungeon->origin, (Bearing){centre.east, centre.north}, 1);
     for (int k = 0; k < 9; k++) {
         const int east = k % 3 - 1, north = k / 3 - 1;
-        if (!(upland_height_m(architect->upland,
+        if (!(coarse_height_m(architect->coarse,
                               bearing_on(at, (Bearing){east, north}, PITCH_M / 2.0)) >=
               dungeon->origin_m + centre.up + TALLEST_M + COVER_M))
             return false;
@@ -59,7 +59,7 @@ static bool has_room_at(const Architect *architect, Offset centre) {
     for (int64_t i = 0; i < architect->entrance_count; i++) {
         const Entrance *other = &architect->entrances[i];
         const double east_m =
-            at.east + shorter_way_m(&architect->upland->frame, other->at.east - at.east);
+            at.east + shorter_way_m(&architect->coarse->frame, other->at.east - at.east);
         if (other != dungeon->entrance &&
             bearing_distance(at, (Bearing){east_m, other->at.north}) < own_m + APART_M)
             return false;
@@ -108,7 +108,7 @@ static void add_link(Dungeon *dungeon, int from, int to, int way) {
     const Offset a = dungeon->rooms[from].centre, b = dungeon->rooms[to].centre;
     const int landing_m = a.up == b.up ? 0 : LANDING_M;
     dungeon->links[dungeon->link_count++] =
-        (Link){from, to, {a, offset_on(a, way, landing_m), offset_on(b, way, -landing_m), b}};
+        (Hallway){from, to, {a, offset_on(a, way, landing_m), offset_on(b, way, -landing_m), b}};
 }
 
 /* The shortest stair that leads to a place for the first room. So it heads into any hill. */
@@ -131,7 +131,7 @@ static bool add_entry(Architect *architect, int least_run_m) {
             const Slot first = {MIDDLE, MIDDLE, 0};
             take_slot(architect, slot_on(first, way, -1, 0), STAIRWELL);
             architect->dungeon->links[architect->dungeon->link_count++] =
-                (Link){-1, add_room(architect, first), {head, head, foot, centre}};
+                (Hallway){-1, add_room(architect, first), {head, head, foot, centre}};
             return true;
         }
     return false;
@@ -165,7 +165,7 @@ static void add_loops(Architect *architect) {
         for (int way = 0; way < 2; way++) {
             const int to = slot_holds(architect, slot_on(architect->places[from], way, 1, 0)) - 1;
             bool is_new = to >= 0 && dice_roll(&architect->dice, 0, 1) < LOOP_CHANCE;
-            for (const Link *link = dungeon->links; link < dungeon->links + dungeon->link_count;
+            for (const Hallway *link = dungeon->links; link < dungeon->links + dungeon->link_count;
                  link++)
                 is_new &= !(link->from == from && link->to == to) &&
                           !(link->from == to && link->to == from);
@@ -181,7 +181,7 @@ static int count_steps(Dungeon *dungeon, int *doors) {
         rooms[i].steps = i ? DUNGEON_MAX_ROOMS : 0;
     int farthest = 0;
     for (int steps = 0; steps <= rooms[farthest].steps; steps++)
-        for (const Link *link = dungeon->links + 1; link < dungeon->links + dungeon->link_count;
+        for (const Hallway *link = dungeon->links + 1; link < dungeon->links + dungeon->link_count;
              link++)
             for (int end = 0; end < 2; end++) {
                 const int near = end ? link->to : link->from, far = end ? link->from : link->to;
@@ -242,14 +242,14 @@ static void lay_out(Architect architect, int least_run_m) {
     furnish(&architect);
 }
 
-void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count, int64_t index,
-                  int64_t seed, Dungeon *dungeon) {
+void dungeon_plan(const CoarseGround *coarse, const Entrance *entrances, int64_t count,
+                  int64_t index, int64_t seed, Dungeon *dungeon) {
     const Entrance *entrance = &entrances[index];
-    const double turn_m = (double)upland->frame.world_width * upland->frame.cell_m;
+    const double turn_m = (double)coarse->frame.world_width * coarse->frame.cell_m;
     const double east_m =
-        upland->frame.wrap ? wrap_real(entrance->at.east, turn_m) : entrance->at.east;
+        coarse->frame.wrap ? wrap_real(entrance->at.east, turn_m) : entrance->at.east;
     const double height_m =
-        isnan(entrance->height_m) ? upland_height_m(upland, entrance->at) : entrance->height_m;
+        isnan(entrance->height_m) ? coarse_height_m(coarse, entrance->at) : entrance->height_m;
     dungeon->entrance = entrance;
     dungeon->origin =
         (Bearing){2 * floor(east_m / 2 + 0.5), 2 * floor(entrance->at.north / 2 + 0.5)};
@@ -258,7 +258,7 @@ void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count
         hash_at(hash_stream((uint64_t)seed, STREAM_DUNGEON), (int32_t)(int64_t)dungeon->origin.east,
                 (int32_t)(int64_t)dungeon->origin.north);
     /* Where the ground is cramped, a longer stair finds more room. */
-    const Architect architect = {upland, entrances, count, .dungeon = dungeon};
+    const Architect architect = {coarse, entrances, count, .dungeon = dungeon};
     int best_run_m = SHORTEST_STAIR_M, most = 0;
     for (int run_m = SHORTEST_STAIR_M; run_m <= LONGEST_STAIR_M && most < entrance->rooms;
          run_m += 12) {

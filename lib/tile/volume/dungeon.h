@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     int from, to; /* `from` is -1 for the surface */
     Offset points[4];
-} Link;
+} Hallway;
 
 typedef struct {
     const Entrance *entrance;
@@ -52,13 +52,13 @@ typedef struct {
     uint32_t seed;
     int room_count, link_count;
     Room rooms[DUNGEON_MAX_ROOMS];
-    Link links[DUNGEON_MAX_LINKS];
+    Hallway links[DUNGEON_MAX_LINKS];
 } Dungeon;
 
 /* Lays out the dungeon of one of `count` entrances, nearer to it than to any other. It has fewer
  * rooms than were asked for, or none, where the ground leaves no room. */
-void dungeon_plan(const Upland *upland, const Entrance *entrances, int64_t count, int64_t index,
-                  int64_t seed, Dungeon *dungeon);
+void dungeon_plan(const CoarseGround *coarse, const Entrance *entrances, int64_t count,
+                  int64_t index, int64_t seed, Dungeon *dungeon);
 
 Extent dungeon_extent(const Dungeon *dungeon);
 

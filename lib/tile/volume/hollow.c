@@ -16,7 +16,7 @@ enum { STREAM_ROUGH = 0xca7f0 };
 Extent passage_extent(const Caves *caves, const Passage *passage, double cell_m) {
     Extent extent = EXTENT_EMPTY;
     for (int64_t i = passage->first; i < passage->first + passage->count; i++) {
-        const Station *station = caves_station(caves, i);
+        const CaveStation *station = caves_station(caves, i);
         extent = extent_with(extent, station->at.east, station->at.north,
                              MOST_SWELL * station->radius_m + cell_m);
     }
@@ -24,7 +24,7 @@ Extent passage_extent(const Caves *caves, const Passage *passage, double cell_m)
 }
 
 /* Where a point lies along the line from a station to the next: 0 at one, and 1 at the other. */
-static double share_along(const Station *from, Bearing at) {
+static double share_along(const CaveStation *from, Bearing at) {
     const double east = from[1].at.east - from->at.east, north = from[1].at.north - from->at.north;
     const double square = east * east + north * north;
     return square > 0
@@ -36,7 +36,7 @@ static double between(double a, double b, double share) {
     return a + (b - a) * fmin(fmax(share, 0), 1);
 }
 
-static bool is_shaft(const Station *from) {
+static bool is_shaft(const CaveStation *from) {
     return fabs(from[1].floor_m - from->floor_m) > 1.5 * bearing_distance(from->at, from[1].at);
 }
 
@@ -44,22 +44,22 @@ typedef struct {
     const Frame *frame;
     Fractal rough;
     const Passage *passage;
-    const Station *first, *last;
+    const CaveStation *first, *last;
 } Hollowing;
 
 /* Only the nearest part of a line shapes a column. The round ends of the others would cut a ramp
  * into terraces. */
-static bool is_nearest(const Hollowing *work, const Station *from, double share, Bearing at) {
+static bool is_nearest(const Hollowing *work, const CaveStation *from, double share, Bearing at) {
     if (share < 0 && from > work->first)
         return is_shaft(from - 1);
     return share <= 1 || from + 1 == work->last || is_shaft(from + 1) ||
            share_along(from + 1, at) < 0;
 }
 
-static void hollow_column(const Hollowing *work, const Station *from, int64_t x, int64_t y,
+static void hollow_column(const Hollowing *work, const CaveStation *from, int64_t x, int64_t y,
                           List *cuts) {
     const Frame *frame = work->frame;
-    const Station *to = from + 1;
+    const CaveStation *to = from + 1;
     const Bearing at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
     const double share = share_along(from, at);
     const double away_m =
@@ -98,7 +98,7 @@ static void hollow_column(const Hollowing *work, const Station *from, int64_t x,
 }
 
 static void hollow_passage(const Hollowing *work, List *cuts) {
-    for (const Station *from = work->first; from < work->last; from++) {
+    for (const CaveStation *from = work->first; from < work->last; from++) {
         const double reach_m =
             MOST_SWELL * fmax(from->radius_m, from[1].radius_m) + work->frame->cell_m;
         const CellRange cells = cells_of_extent(
@@ -122,7 +122,7 @@ Status caves_list_cuts(const Caves *caves, const Frame *frame, int64_t seed, Lis
     PARALLEL_JOBS(caves->stations.count * 64)
     for (int64_t i = 0; i < caves->passages.count; i++) {
         const Passage *passage = (const Passage *)caves->passages.items + i;
-        const Station *first = caves_station(caves, passage->first);
+        const CaveStation *first = caves_station(caves, passage->first);
         hollow_passage(&(Hollowing){frame, rough, passage, first, first + passage->count - 1},
                        &found[i]);
     }

@@ -21,7 +21,7 @@ typedef struct {
     List knots, faces;
 } Hull;
 
-static int32_t knot_of(Hull *hull, Node cube) {
+static int32_t knot_of(Hull *hull, NetVertex cube) {
     const int32_t layer = net_is_on_rim(&hull->net, cube) ? RIM : cube.at[1];
     int32_t *chain = &hull->chains[net_quad(&hull->net, cube)];
     for (int32_t i = *chain; i; i = ((const Knot *)hull->knots.items)[i - 1].next)
@@ -45,10 +45,11 @@ static void find_area(const Hull *hull, const Face *face, float area[3]) {
 }
 
 /* The face between a sample in the air and the rock that lies `toward` along an axis. */
-static Status add_face(Hull *hull, Node air, int axis, int toward, bool is_built, bool is_own) {
+static Status add_face(Hull *hull, NetVertex air, int axis, int toward, bool is_built,
+                       bool is_own) {
     Face face = {.is_built = is_built};
     for (int i = 0; i < 4; i++) {
-        Node cube = air;
+        NetVertex cube = air;
         cube.at[axis] -= toward < 0;
         cube.at[(axis + 1) % 3] -= i == 0 || i == 3;
         cube.at[(axis + 2) % 3] -= i < 2;
@@ -71,10 +72,10 @@ static int32_t first_layer_from(const Net *net, int32_t height) {
 
 /* Under the sky, walls end at the highest floor of the holes beside. Those toward the heightfield
  * have no height, since all their vertices are on the rim. */
-static int32_t roof_of(const Net *net, Node node, const Gap *gap) {
+static int32_t roof_of(const Net *net, NetVertex node, const Gap *gap) {
     int64_t roof = gap->roof == SKY ? gap->floor : gap->roof;
     for (int side = 0; side < 4 && gap->roof == SKY; side++) {
-        Node beside = node;
+        NetVertex beside = node;
         beside.at[side & 2] += side & 1 ? 1 : -1;
         const Shaft shaft = net->shafts[net_quad(net, beside)];
         if (shaft.count)
@@ -84,12 +85,12 @@ static int32_t roof_of(const Net *net, Node node, const Gap *gap) {
     return (int32_t)roof + (gap->roof == SKY ? net->layer : 0);
 }
 
-static Status add_gap(Hull *hull, Node node, const Gap *gap, bool is_own) {
+static Status add_gap(Hull *hull, NetVertex node, const Gap *gap, bool is_own) {
     const Net *net = &hull->net;
     const int32_t end = first_layer_from(net, roof_of(net, node, gap));
     for (node.at[1] = first_layer_from(net, gap->floor); node.at[1] < end; node.at[1]++)
         for (int side = 0; side < 6; side++) {
-            Node beside = node;
+            NetVertex beside = node;
             beside.at[side / 2] += side % 2 ? 1 : -1;
             if (!net_air(net, beside))
                 TRY(add_face(hull, node, side / 2, side % 2 ? 1 : -1, gap->material == net->masonry,
@@ -143,7 +144,7 @@ static Status read_air(Net *net, Pool *pool) {
     TRY(pool_status(pool));
     if (mosaic_layer(ground, "hole"))
         TRY(mosaic_labels(ground, "hole", net->centres, net->holes));
-    Node node = {{0}};
+    NetVertex node = {{0}};
     for (node.at[2] = 0; node.at[2] < net->centres.height; node.at[2]++)
         for (node.at[0] = 0; node.at[0] < net->centres.width; node.at[0]++) {
             Gap gaps[COLUMN_MAX_SLABS];
@@ -181,7 +182,7 @@ static Status weave(Hull *hull, Pool *pool, Mesh *mesh) {
                   bottom = net->centres.height - NET_MARGIN;
     for (int32_t y = 1; y <= bottom; y++)
         for (int32_t x = 1; x <= right; x++) {
-            const Node node = {{x, 0, y}};
+            const NetVertex node = {{x, 0, y}};
             const Shaft shaft = net->shafts[net_quad(net, node)];
             for (int i = 0; i < shaft.count; i++)
                 TRY(add_gap(hull, node, (const Gap *)net->gaps.items + shaft.first + i,

@@ -14,20 +14,20 @@
 enum { MOST_POINTS = 48, STARTS = 5, LAYOUTS = 4, HUB_TRIES = 30, DIG_TRIES = 3 };
 
 typedef struct {
-    Station points[MOST_POINTS]; /* on the ground, from the sink to the spring */
+    CaveStation points[MOST_POINTS]; /* on the ground, from the sink to the spring */
     int count;
     Extent bounds;
 } Valley;
 
-static bool is_karst(const Upland *upland, Bearing at) {
-    return upland_height_m(upland, at) > 1 && upland_is_soluble(upland, at) &&
-           !upland_is_sea(upland, at) && !(upland_value(upland, upland->water, at, 0) > 0);
+static bool is_karst(const CoarseGround *coarse, Bearing at) {
+    return coarse_height_m(coarse, at) > 1 && coarse_is_soluble(coarse, at) &&
+           !coarse_is_sea(coarse, at) && !(coarse_value(coarse, coarse->water, at, 0) > 0);
 }
 
 /* Follows the drainage until it has fallen enough for every level, or meets water or other rock. */
 static bool find_valley(CaveSite *site, Valley *valley) {
-    const Upland *upland = site->upland;
-    const double pace_m = fmin(fmax(upland->frame.cell_m, 20), 60);
+    const CoarseGround *coarse = site->coarse;
+    const double pace_m = fmin(fmax(coarse->frame.cell_m, 20), 60);
     const double wanted_m = SINK_DROP_M +
                             site->options->level_m * (double)(site->options->levels - 1) +
                             dice_roll(&site->dice, 12, 36);
@@ -36,50 +36,51 @@ static bool find_valley(CaveSite *site, Valley *valley) {
     at.north = dice_roll(&site->dice, site->square.south, site->square.north);
     *valley = (Valley){.bounds = EXTENT_EMPTY};
     double ground_m = INFINITY, drop_m = 0, apart_m = 0;
-    for (int pace = 0; pace * pace_m <= LONGEST_WAY_M && is_karst(upland, at); pace++) {
-        if (!(upland_height_m(upland, at) < ground_m))
+    for (int pace = 0; pace * pace_m <= LONGEST_WAY_M && is_karst(coarse, at); pace++) {
+        if (!(coarse_height_m(coarse, at) < ground_m))
             break;
-        ground_m = upland_height_m(upland, at);
+        ground_m = coarse_height_m(coarse, at);
         if (pace * pace_m >= GATHER_M) {
-            valley->points[valley->count++] = (Station){.at = at, .floor_m = ground_m};
+            valley->points[valley->count++] = (CaveStation){.at = at, .floor_m = ground_m};
             valley->bounds = extent_with(valley->bounds, at.east, at.north, STRAY_M);
             drop_m = valley->points->floor_m - ground_m;
             apart_m = bearing_distance(valley->points->at, at);
         }
         if (drop_m >= wanted_m && apart_m >= 1.5 * SHORTEST_WAY_M)
             break;
-        at = bearing_on(at, upland_toward(upland, at, pace_m, -1), pace_m);
+        at = bearing_on(at, coarse_toward(coarse, at, pace_m, -1), pace_m);
     }
     return drop_m >= SINK_DROP_M + 4 && apart_m >= SHORTEST_WAY_M;
 }
 
-static bool is_buried(const Upland *upland, const Station *chamber) {
+static bool is_buried(const CoarseGround *coarse, const CaveStation *chamber) {
     for (int k = 0; k < 9; k += 2) {
         const int east = k % 3 - 1, north = k / 3 - 1;
         const Bearing at = bearing_on(chamber->at, (Bearing){east, north}, chamber->radius_m);
-        if (!(upland_height_m(upland, at) - chamber->floor_m - chamber->height_m >= DIG_COVER_M) ||
-            !upland_is_soluble(upland, at))
+        if (!(coarse_height_m(coarse, at) - chamber->floor_m - chamber->height_m >= DIG_COVER_M) ||
+            !coarse_is_soluble(coarse, at))
             return false;
     }
     return true;
 }
 
-static void add_chamber(CaveSite *site, Station middle, int level, Caves *caves) {
+static void add_chamber(CaveSite *site, CaveStation middle, int level, Caves *caves) {
     const int64_t first = caves->stations.count;
     Bearing axis;
     axis.east = dice_roll(&site->dice, -0.3, 0.3);
     axis.north = dice_roll(&site->dice, -0.3, 0.3);
     for (int end = -1; end <= 1; end += 2)
-        caves_add_station(caves, (Station){bearing_on(middle.at, axis, end * middle.radius_m),
-                                           middle.floor_m, middle.radius_m, middle.height_m});
+        caves_add_station(caves, (CaveStation){bearing_on(middle.at, axis, end * middle.radius_m),
+                                               middle.floor_m, middle.radius_m, middle.height_m});
     caves_add_passage(caves, PASSAGE_CHAMBER, site->number, level, first);
 }
 
 /* The chamber of a level lies under the valley's side, the higher the nearer the sink. */
-static bool place_hub(CaveSite *site, const Valley *valley, int level, int levels, Station *hubs) {
-    const Station *spring = &valley->points[valley->count - 1];
+static bool place_hub(CaveSite *site, const Valley *valley, int level, int levels,
+                      CaveStation *hubs) {
+    const CaveStation *spring = &valley->points[valley->count - 1];
     const Bearing middle = valley->points[(valley->count - 1) * (levels - level) / (levels + 1)].at;
-    Station *hub = &hubs[level];
+    CaveStation *hub = &hubs[level];
     hub->radius_m = site->options->size * dice_roll(&site->dice, 8, 14);
     hub->height_m = fmin(0.7 * hub->radius_m, 0.65 * site->options->level_m);
     for (int i = 0; i < HUB_TRIES; i++) {
@@ -91,7 +92,7 @@ static bool place_hub(CaveSite *site, const Valley *valley, int level, int level
                         bearing_distance(hub->at, valley->points->at) > HUB_APART_M;
         for (int other = 0; other < level; other++)
             is_apart &= bearing_distance(hub->at, hubs[other].at) > HUB_APART_M;
-        if (is_apart && is_buried(site->upland, hub))
+        if (is_apart && is_buried(site->coarse, hub))
             return true;
     }
     return false;
@@ -106,13 +107,13 @@ static bool dig_way(CaveSite *site, Dig dig, PassageKind kind, int level, Caves 
     if (dig.from_surface)
         dig.heading = bearing_toward(
             (Bearing){0, 0},
-            bearing_on(upland_toward(site->upland, dig.start.at, 30, 1), dig.heading, 0.7));
+            bearing_on(coarse_toward(site->coarse, dig.start.at, 30, 1), dig.heading, 0.7));
     for (int i = 0; i < DIG_TRIES; i++, caves->stations.count = first) {
         if (!dig_passage(site, &dig, caves))
             continue;
         if (dig.from_surface) {
             caves_add_station(caves, dig.start);
-            Station *own = caves_station(caves, first);
+            CaveStation *own = caves_station(caves, first);
             memmove(own + 1, own, (size_t)(caves->stations.count - first - 1) * sizeof *own);
             own->at.east = floor(own->at.east - LEAD_M * dig.heading.east + 0.5);
             own->at.north = floor(own->at.north - LEAD_M * dig.heading.north + 0.5);
@@ -125,7 +126,7 @@ static bool dig_way(CaveSite *site, Dig dig, PassageKind kind, int level, Caves 
 }
 
 /* A gallery that is barred just ends. One that is not ends in a small chamber. */
-static void dig_gallery(CaveSite *site, const Valley *valley, const Station *hub, int level,
+static void dig_gallery(CaveSite *site, const Valley *valley, const CaveStation *hub, int level,
                         Caves *caves) {
     enum { FEWEST_STATIONS = 9 };
     Dig dig = {.start = *hub, .goal = *hub, .bounds = valley->bounds};
@@ -142,7 +143,7 @@ static void dig_gallery(CaveSite *site, const Valley *valley, const Station *hub
         return;
     }
     caves_add_passage(caves, PASSAGE_GALLERY, site->number, level + 1, first);
-    bool has_room = arrives && is_buried(site->upland, &dig.goal);
+    bool has_room = arrives && is_buried(site->coarse, &dig.goal);
     for (int64_t i = 0; i < first && has_room; i++)
         has_room = bearing_distance(caves_station(caves, i)->at, dig.goal.at) >
                    1.6 * dig.goal.radius_m + caves_station(caves, i)->radius_m;
@@ -151,11 +152,11 @@ static void dig_gallery(CaveSite *site, const Valley *valley, const Station *hub
 }
 
 static bool lay_out(CaveSite *site, const Valley *valley, Caves *caves) {
-    const Station *sink = valley->points, *spring = sink + valley->count - 1;
+    const CaveStation *sink = valley->points, *spring = sink + valley->count - 1;
     const double room_m = sink->floor_m - SINK_DROP_M - spring->floor_m - 4;
     const int levels =
         (int)min_i64(site->options->levels, 1 + (int64_t)(room_m / site->options->level_m));
-    Station hubs[CAVES_MAX_LEVELS] = {0};
+    CaveStation hubs[CAVES_MAX_LEVELS] = {0};
     for (int level = 0; level < levels; level++) {
         if (!place_hub(site, valley, level, levels, hubs))
             return false;
@@ -182,7 +183,7 @@ void karst_plan(CaveSite *site, Caves *caves) {
         if (++starts == STARTS)
             return;
     const double spill_m = LEAD_M + 24 * site->options->size; /* of a mouth or a chamber */
-    if (!extents_touch(&site->upland->frame, site->window, extent_grown(valley.bounds, spill_m)))
+    if (!extents_touch(&site->coarse->frame, site->window, extent_grown(valley.bounds, spill_m)))
         return;
     for (int i = 0; i < LAYOUTS && !lay_out(site, &valley, caves); i++)
         caves->stations.count = caves->passages.count = 0;

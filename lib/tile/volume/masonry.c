@@ -15,7 +15,7 @@ static Extent extent_of_room(const Dungeon *dungeon, const Room *room) {
                     north_m + room->reach[1]};
 }
 
-static Extent extent_of_link(const Dungeon *dungeon, const Link *link) {
+static Extent extent_of_link(const Dungeon *dungeon, const Hallway *link) {
     Extent extent = EXTENT_EMPTY;
     for (int i = 0; i < 4; i += 3)
         extent = extent_with(extent, dungeon->origin.east + link->points[i].east,
@@ -43,7 +43,7 @@ static bool is_open_in(const Room *room, double east_m, double north_m) {
            fabs(north_m - PILLAR_M) >= 1;
 }
 
-static double floor_of_link(const Link *link, double east_m, double north_m) {
+static double floor_of_link(const Hallway *link, double east_m, double north_m) {
     const Offset a = link->points[1], b = link->points[2];
     const double share = a.east != b.east ? (east_m - a.east) / (b.east - a.east)
                                           : (north_m - a.north) / (b.north - a.north);
@@ -51,8 +51,8 @@ static double floor_of_link(const Link *link, double east_m, double north_m) {
 }
 
 /* One of `room` and `link` is NULL. The floor is built, so that it bridges any cave. */
-static void cut_out(const Dungeon *dungeon, const Room *room, const Link *link, const Frame *frame,
-                    List *cuts) {
+static void cut_out(const Dungeon *dungeon, const Room *room, const Hallway *link,
+                    const Frame *frame, List *cuts) {
     const Extent extent = room ? extent_of_room(dungeon, room) : extent_of_link(dungeon, link);
     const CellRange cells = cells_of_extent(frame, extent);
     const double height_m = room                                       ? room->height
@@ -106,7 +106,7 @@ static void add_room(Text *text, const Dungeon *dungeon, int index) {
              extent.south, extent.east, extent.north, room->height);
 }
 
-static void add_link(Text *text, const Dungeon *dungeon, const Link *link) {
+static void add_link(Text *text, const Dungeon *dungeon, const Hallway *link) {
     const bool is_level = link->points[1].up == link->points[2].up;
     if (link->from < 0)
         text_add(text, "\n    {\"from\": null");

@@ -13,16 +13,16 @@ typedef struct {
     double cliff_m;
 } Cliff;
 
-static void try_shore(const Upland *upland, Bearing sea, Bearing land, Cliff *best) {
+static void try_shore(const CoarseGround *coarse, Bearing sea, Bearing land, Cliff *best) {
     for (int i = 0; i < HALVINGS; i++) {
         const Bearing middle = {(sea.east + land.east) / 2, (sea.north + land.north) / 2};
-        *(upland_is_sea(upland, middle) ? &sea : &land) = middle;
+        *(coarse_is_sea(coarse, middle) ? &sea : &land) = middle;
     }
-    const Bearing inland = upland_toward(upland, land, CLIFF_REACH_M, 1);
-    const double cliff_m = upland_height_m(upland, bearing_on(land, inland, CLIFF_REACH_M));
+    const Bearing inland = coarse_toward(coarse, land, CLIFF_REACH_M, 1);
+    const double cliff_m = coarse_height_m(coarse, bearing_on(land, inland, CLIFF_REACH_M));
     if (cliff_m > best->cliff_m &&
-        upland_is_sea(upland, bearing_on(land, inland, -CLIFF_REACH_M)) &&
-        upland_value(upland, upland->exposure, land, 255) >= LEAST_EXPOSURE)
+        coarse_is_sea(coarse, bearing_on(land, inland, -CLIFF_REACH_M)) &&
+        coarse_value(coarse, coarse->exposure, land, 255) >= LEAST_EXPOSURE)
         *best = (Cliff){land, inland, cliff_m};
 }
 
@@ -36,11 +36,11 @@ static Cliff find_cliff(const CaveSite *site) {
         for (int x = 0; x < PROBES; x++, i++) {
             at[i] = (Bearing){site->square.west + (x + 0.5) * step_m,
                               site->square.south + (y + 0.5) * step_m};
-            is_sea[i] = upland_is_sea(site->upland, at[i]);
+            is_sea[i] = coarse_is_sea(site->coarse, at[i]);
             const int others[] = {x ? i - 1 : i, y ? i - PROBES : i};
             for (int k = 0; k < 2; k++)
                 if (is_sea[i] != is_sea[others[k]])
-                    try_shore(site->upland, at[is_sea[i] ? i : others[k]],
+                    try_shore(site->coarse, at[is_sea[i] ? i : others[k]],
                               at[is_sea[i] ? others[k] : i], &best);
         }
     return best;
@@ -57,10 +57,10 @@ void sea_cave_plan(CaveSite *site, Caves *caves) {
     for (int pace = -LEAD_PACES; pace <= paces; pace++) {
         const double in = fmax((double)pace / paces, 0);
         const double bulge = pace >= paces - 1 ? 1.7 : dice_roll(&site->dice, 0.85, 1.15);
-        const Station station = {at, 0.3 + 1.6 * in, size * bulge * (4.8 - 1.8 * in),
-                                 size * (7 - 3 * in) * (0.7 + 0.3 * bulge)};
+        const CaveStation station = {at, 0.3 + 1.6 * in, size * bulge * (4.8 - 1.8 * in),
+                                     size * (7 - 3 * in) * (0.7 + 0.3 * bulge)};
         const bool is_roofed =
-            upland_height_m(site->upland, at) > station.floor_m + station.height_m + 4;
+            coarse_height_m(site->coarse, at) > station.floor_m + station.height_m + 4;
         if (roofed && !is_roofed)
             break;
         caves_add_station(caves, station);

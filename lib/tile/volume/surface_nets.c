@@ -9,17 +9,17 @@
 #define BURIED_M 0.125 /* the least that a roof keeps under the heightfield */
 #define UNCUT_M 0.3    /* air this near the heightfield was not dug, so the ground's colour holds */
 
-static Node corner_of(Node cube, int corner) {
-    return (Node){
+static NetVertex corner_of(NetVertex cube, int corner) {
+    return (NetVertex){
         {cube.at[0] + (corner & 1), cube.at[1] + (corner >> 1 & 1), cube.at[2] + (corner >> 2)}};
 }
 
-static int count_holes(const Net *net, Node cube) {
+static int count_holes(const Net *net, NetVertex cube) {
     const uint8_t *hole = net->holes + net_quad(net, cube), *below = hole + net->centres.width;
     return !!hole[0] + !!hole[1] + !!below[0] + !!below[1];
 }
 
-bool net_is_on_rim(const Net *net, Node cube) {
+bool net_is_on_rim(const Net *net, NetVertex cube) {
     if (count_holes(net, cube) % 4 == 0 || isnan(net->posts_m[net_quad(net, cube)]))
         return false;
     for (int corner = 0; corner < 8; corner++) {
@@ -33,7 +33,7 @@ bool net_is_on_rim(const Net *net, Node cube) {
 /* How far from a sample in the air toward one beside it in the rock the surface lies. A floor or a
  * roof that runs on into the next column is a slope. Else it is a wall: upright if it was built,
  * and if not, bellied by the height of the air, which tapers toward the true wall. */
-static double reach_sideways(const Net *net, Node air, Node rock, bool *is_upright) {
+static double reach_sideways(const Net *net, NetVertex air, NetVertex rock, bool *is_upright) {
     const Gap *own = net_air(net, air);
     const Shaft shaft = net->shafts[net_quad(net, rock)];
     const double height = net_height(net, air), quad = net->centres.step_m * COLUMN_STEPS_PER_M;
@@ -63,11 +63,11 @@ typedef struct {
     Mean slopes, walls;
     bool is_pinned[3];
     int floors, uncut;
-    Node rock, air;
+    NetVertex rock, air;
 } Crossings;
 
-static void cross_edge(const Net *net, Node cube, int corner, int axis, Crossings *all) {
-    const Node ends[] = {corner_of(cube, corner), corner_of(cube, corner | 1 << axis)};
+static void cross_edge(const Net *net, NetVertex cube, int corner, int axis, Crossings *all) {
+    const NetVertex ends[] = {corner_of(cube, corner), corner_of(cube, corner | 1 << axis)};
     const Gap *gaps[] = {net_air(net, ends[0]), net_air(net, ends[1])};
     if (!gaps[0] == !gaps[1])
         return;
@@ -107,7 +107,7 @@ static Color color_of_rock(Net *net, const Crossings *all) {
     return color_mix(color, color_hex(0), 0.1F * stain);
 }
 
-MeshVertex net_vertex(Net *net, Node cube) {
+MeshVertex net_vertex(Net *net, NetVertex cube) {
     const int64_t post = net_quad(net, cube);
     const bool is_on_rim = net_is_on_rim(net, cube);
     Crossings all = {0};

@@ -29,13 +29,13 @@ typedef struct {
 
 typedef struct {
     int32_t at[3];
-} Node;
+} NetVertex;
 
-static inline int64_t net_quad(const Net *net, Node node) {
+static inline int64_t net_quad(const Net *net, NetVertex node) {
     return node.at[2] * net->centres.width + node.at[0];
 }
 
-static inline Cell net_cell(const Net *net, Node node) {
+static inline Cell net_cell(const Net *net, NetVertex node) {
     const Posts *at = &net->centres;
     return underground_cell(net->probe.underground,
                             at->east_m + (double)(at->column + node.at[0]) * at->step_m,
@@ -43,12 +43,12 @@ static inline Cell net_cell(const Net *net, Node node) {
 }
 
 /* A sample lies half a step up, so never on a floor or a roof. */
-static inline double net_height(const Net *net, Node node) {
+static inline double net_height(const Net *net, NetVertex node) {
     return (double)node.at[1] * net->layer + 0.5;
 }
 
 /* The gap that a sample lies in, or NULL for rock. */
-static inline const Gap *net_air(const Net *net, Node node) {
+static inline const Gap *net_air(const Net *net, NetVertex node) {
     const Shaft shaft = net->shafts[net_quad(net, node)];
     const int32_t height = node.at[1] * net->layer;
     for (int i = 0; i < shaft.count; i++) {
@@ -60,9 +60,9 @@ static inline const Gap *net_air(const Net *net, Node node) {
 }
 
 /* Whether the vertex of the cube whose least corner is `cube` is a post on the rim of a hole. */
-bool net_is_on_rim(const Net *net, Node cube);
+bool net_is_on_rim(const Net *net, NetVertex cube);
 
 /* That vertex, with no normal yet. */
-MeshVertex net_vertex(Net *net, Node cube);
+MeshVertex net_vertex(Net *net, NetVertex cube);
 
 #endif

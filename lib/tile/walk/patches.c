@@ -4,7 +4,7 @@
 
 /* One tile's runs, by row. */
 typedef struct {
-    const Tread *tread;
+    const Walkable *walkable;
     const Regions *regions;
     OpenRun *runs;
     int64_t *starts;
@@ -43,7 +43,7 @@ int32_t runs_owner(const OpenRun *runs, int64_t count, int64_t column, int64_t r
 }
 
 static int32_t owner_at(const Sheet *sheet, int64_t x, int64_t y) {
-    if (y < 0 || y >= sheet->tread->frame.height)
+    if (y < 0 || y >= sheet->walkable->frame.height)
         return -1;
     return runs_owner(sheet->runs + sheet->starts[y], sheet->starts[y + 1] - sheet->starts[y], x,
                       y);
@@ -54,22 +54,22 @@ static int32_t world_column(const Frame *frame, int64_t x) {
                                  : frame->column + x);
 }
 
-static bool is_on_rim(const Tread *tread, const OpenRun *run) {
-    return run->row < tread->margin || run->row >= tread->frame.height - tread->margin ||
-           run->column < tread->margin ||
-           run->column + run->length > tread->frame.width - tread->margin;
+static bool is_on_rim(const Walkable *walkable, const OpenRun *run) {
+    return run->row < walkable->margin || run->row >= walkable->frame.height - walkable->margin ||
+           run->column < walkable->margin ||
+           run->column + run->length > walkable->frame.width - walkable->margin;
 }
 
 /* A run ends at the seam too, so that it lies in order in the world. */
-static Status find_runs(const Tread *tread, List *runs, int64_t *starts) {
-    const Frame *frame = &tread->frame;
+static Status find_runs(const Walkable *walkable, List *runs, int64_t *starts) {
+    const Frame *frame = &walkable->frame;
     const int64_t seam = frame->world_width - frame->column;
     for (int32_t y = 0; y < frame->height; y++) {
-        const uint8_t *row = tread->state + y * tread->stride, *open;
-        for (int64_t x = 0; (open = memchr(row + x, TREAD_OPEN, (size_t)(frame->width - x)));) {
+        const uint8_t *row = walkable->state + y * walkable->stride, *open;
+        for (int64_t x = 0; (open = memchr(row + x, WALKABLE_OPEN, (size_t)(frame->width - x)));) {
             const int64_t from = x = open - row,
                           end = min_i64(frame->width, from < seam ? seam : INT64_MAX);
-            while (x < end && row[x] == TREAD_OPEN)
+            while (x < end && row[x] == WALKABLE_OPEN)
                 x++;
             LIST_PUSH(runs, OpenRun, (OpenRun){y, (int32_t)from, (int32_t)(x - from), 0});
         }
@@ -79,14 +79,14 @@ static Status find_runs(const Tread *tread, List *runs, int64_t *starts) {
 }
 
 static void name_patches(Regions *regions, const Sheet *sheet, OpenPatch *own) {
-    const Frame *frame = &sheet->tread->frame;
+    const Frame *frame = &sheet->walkable->frame;
     OpenRun *runs = sheet->runs;
     for (int32_t i = 0, above = 0; i < sheet->starts[frame->height]; i++) {
         const OpenRun *run = &runs[i];
         own[i] = (OpenPatch){run->length,
                              (frame->row + run->row) * frame->world_width +
                                  world_column(frame, run->column),
-                             i, 0, is_on_rim(sheet->tread, run)};
+                             i, 0, is_on_rim(sheet->walkable, run)};
         if (i && run[-1].row == run->row && run[-1].column + run[-1].length == run->column)
             patches_join(own, i - 1, i);
         while (
@@ -104,7 +104,7 @@ static void name_patches(Regions *regions, const Sheet *sheet, OpenPatch *own) {
         if (root == i)
             LIST_PUSH(&regions->patches, OpenPatch, own[i]);
         own[i].parent = root;
-        if (is_on_rim(sheet->tread, &runs[i]))
+        if (is_on_rim(sheet->walkable, &runs[i]))
             LIST_PUSH(&regions->rim, OpenRun,
                       (OpenRun){(int32_t)frame->row + runs[i].row,
                                 world_column(frame, runs[i].column), runs[i].length,
@@ -114,7 +114,7 @@ static void name_patches(Regions *regions, const Sheet *sheet, OpenPatch *own) {
 
 static bool may_count(const Sheet *sheet, int32_t patch) {
     const OpenPatch *own = (const OpenPatch *)sheet->regions->patches.items + patch;
-    const double cell_m = sheet->tread->frame.cell_m;
+    const double cell_m = sheet->walkable->frame.cell_m;
     return own->on_rim ||
            (double)own->cells * cell_m * cell_m >= sheet->regions->gait.min_region_m2;
 }
@@ -122,31 +122,32 @@ static bool may_count(const Sheet *sheet, int32_t patch) {
 /* `to` is -1 where the far end lies in another tile. */
 static Jump jump_between(const Sheet *sheet, int32_t from, int64_t x, int64_t y, int64_t dx,
                          int64_t dy) {
-    const Frame *frame = &sheet->tread->frame;
-    const float *height = sheet->tread->height + y * sheet->tread->stride + x;
+    const Frame *frame = &sheet->walkable->frame;
+    const float *height = sheet->walkable->height + y * sheet->walkable->stride + x;
     return (Jump){from,
                   owner_at(sheet, x + dx, y + dy),
                   {world_column(frame, x), world_column(frame, x + dx)},
                   {(int32_t)(frame->row + y), (int32_t)(frame->row + y + dy)},
-                  {height[0], height[dy * sheet->tread->stride + dx]},
+                  {height[0], height[dy * sheet->walkable->stride + dx]},
                   (float)(frame->cell_m * sqrt((double)(dx * dx + dy * dy)))};
 }
 
 static void try_jump(const Sheet *sheet, int32_t from, int64_t x, int64_t y, int dx, int dy,
                      List *jumps) {
-    const Tread *tread = sheet->tread;
+    const Walkable *walkable = sheet->walkable;
     const Gait *gait = &sheet->regions->gait;
-    const int64_t start = y * tread->stride + x, step = dy * tread->stride + dx;
-    const double step_m = tread->frame.cell_m * (dx && dy ? SQRT2_F : 1);
+    const int64_t start = y * walkable->stride + x, step = dy * walkable->stride + dx;
+    const double step_m = walkable->frame.cell_m * (dx && dy ? SQRT2_F : 1);
     float highest_m = -INFINITY;
     int64_t out = 1;
-    for (; (double)out * step_m <= gait->jump_m && tread->state[start + out * step] == TREAD_SHUT;
+    for (; (double)out * step_m <= gait->jump_m &&
+           walkable->state[start + out * step] == WALKABLE_SHUT;
          out++)
-        highest_m = max_f(tread->height[start + out * step], highest_m);
-    const float from_m = tread->height[start], to_m = tread->height[start + out * step];
-    if ((double)out * step_m > gait->jump_m || tread->state[start + out * step] != TREAD_OPEN ||
-        to_m - from_m > gait->climb_m || from_m - to_m > gait->drop_m ||
-        highest_m > max_f(from_m, to_m) + gait->step_m)
+        highest_m = max_f(walkable->height[start + out * step], highest_m);
+    const float from_m = walkable->height[start], to_m = walkable->height[start + out * step];
+    if ((double)out * step_m > gait->jump_m ||
+        walkable->state[start + out * step] != WALKABLE_OPEN || to_m - from_m > gait->climb_m ||
+        from_m - to_m > gait->drop_m || highest_m > max_f(from_m, to_m) + gait->step_m)
         return;
     const Jump jump = jump_between(sheet, from, x, y, out * dx, out * dy);
     if (jump.to < 0 || (jump.to != from && may_count(sheet, jump.to)))
@@ -154,12 +155,12 @@ static void try_jump(const Sheet *sheet, int32_t from, int64_t x, int64_t y, int
 }
 
 static void find_jumps(const Sheet *sheet, const OpenRun *run, List *jumps) {
-    const int64_t stride = sheet->tread->stride;
+    const int64_t stride = sheet->walkable->stride;
     for (int dy = -1; dy <= 1; dy++) {
-        const uint8_t *row = sheet->tread->state + (run->row + dy) * stride, *shut;
+        const uint8_t *row = sheet->walkable->state + (run->row + dy) * stride, *shut;
         const int64_t end = run->column + run->length;
         for (int64_t x = run->column - 1;
-             (shut = memchr(row + x, TREAD_SHUT, (size_t)(end + 1 - x))); x++) {
+             (shut = memchr(row + x, WALKABLE_SHUT, (size_t)(end + 1 - x))); x++) {
             x = shut - row;
             for (int dx = -1; dx <= 1; dx++)
                 if (x - dx >= run->column && x - dx < end)
@@ -169,18 +170,18 @@ static void find_jumps(const Sheet *sheet, const OpenRun *run, List *jumps) {
 }
 
 static void add_joins(Regions *regions, const Sheet *sheet, const OpenRun *run) {
-    const Tread *tread = sheet->tread;
+    const Walkable *walkable = sheet->walkable;
     const int64_t last = run->column + run->length - 1;
-    const uint8_t *state = tread->state + run->row * tread->stride;
-    if (last == tread->frame.width - 1 && state[last + 1] == TREAD_OPEN)
+    const uint8_t *state = walkable->state + run->row * walkable->stride;
+    if (last == walkable->frame.width - 1 && state[last + 1] == WALKABLE_OPEN)
         LIST_PUSH(&regions->joins, Jump, jump_between(sheet, run->owner, last, run->row, 1, 0));
-    for (int64_t x = run->column; run->row == tread->frame.height - 1 && x <= last; x++)
-        if (state[x + tread->stride] == TREAD_OPEN)
+    for (int64_t x = run->column; run->row == walkable->frame.height - 1 && x <= last; x++)
+        if (state[x + walkable->stride] == WALKABLE_OPEN)
             LIST_PUSH(&regions->joins, Jump, jump_between(sheet, run->owner, x, run->row, 0, 1));
 }
 
-static void find_footing(const Sheet *sheet, Place *place) {
-    const Frame *frame = &sheet->tread->frame;
+static void find_footing(const Sheet *sheet, Destination *place) {
+    const Frame *frame = &sheet->walkable->frame;
     if (rule_distance_m(frame, place->east_m, place->north_m) > PLACE_SNAP_M)
         return;
     if (rule_covers(frame, place->east_m, place->north_m))
@@ -205,11 +206,11 @@ static void find_footing(const Sheet *sheet, Place *place) {
         }
 }
 
-static Status add_sheet(Regions *regions, const Tread *tread, List *runs, Pool *pool) {
-    const int64_t rows = tread->frame.height;
-    Sheet sheet = {tread, regions, NULL, POOL_ARRAY(pool, int64_t, rows + 1)};
+static Status add_sheet(Regions *regions, const Walkable *walkable, List *runs, Pool *pool) {
+    const int64_t rows = walkable->frame.height;
+    Sheet sheet = {walkable, regions, NULL, POOL_ARRAY(pool, int64_t, rows + 1)};
     TRY(pool_status(pool));
-    TRY(find_runs(tread, runs, sheet.starts));
+    TRY(find_runs(walkable, runs, sheet.starts));
     if (regions->patches.count + runs->count > INT32_MAX)
         return FAIL("the open ground is in too many pieces; raise --cell-m");
     OpenPatch *own = POOL_ARRAY(pool, OpenPatch, runs->count + 1);
@@ -218,7 +219,7 @@ static Status add_sheet(Regions *regions, const Tread *tread, List *runs, Pool *
     sheet.runs = runs->items;
     name_patches(regions, &sheet, own);
     TRY(list_status(&regions->patches));
-    PARALLEL_FOR(y, 0, rows, frame_cells(&tread->frame))
+    PARALLEL_FOR(y, 0, rows, frame_cells(&walkable->frame))
         for (int64_t i = sheet.starts[y]; i < sheet.starts[y + 1]; i++)
             if (may_count(&sheet, sheet.runs[i].owner))
                 find_jumps(&sheet, &sheet.runs[i], &found[y]);
@@ -231,18 +232,18 @@ static Status add_sheet(Regions *regions, const Tread *tread, List *runs, Pool *
         find_footing(&sheet, &regions->places[i]);
     for (int64_t i = 0; i < regions->doors.count; i++) {
         Door *door = (Door *)regions->doors.items + i;
-        if (door->patch >= 0 || !rule_covers(&tread->frame, door->east_m, door->north_m))
+        if (door->patch >= 0 || !rule_covers(&walkable->frame, door->east_m, door->north_m))
             continue;
-        const int64_t cell = rule_cell(&tread->frame, door->east_m, door->north_m);
-        door->patch = owner_at(&sheet, cell % tread->frame.width, cell / tread->frame.width);
+        const int64_t cell = rule_cell(&walkable->frame, door->east_m, door->north_m);
+        door->patch = owner_at(&sheet, cell % walkable->frame.width, cell / walkable->frame.width);
     }
     return gathered;
 }
 
-Status regions_add(Regions *regions, const Tread *tread, List *runs) {
+Status regions_add(Regions *regions, const Walkable *walkable, List *runs) {
     Pool pool = {0};
-    regions->world = tread->frame;
-    const Status status = add_sheet(regions, tread, runs, &pool);
+    regions->world = walkable->frame;
+    const Status status = add_sheet(regions, walkable, runs, &pool);
     pool_free(&pool);
     return status;
 }

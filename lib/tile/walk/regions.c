@@ -104,7 +104,7 @@ static void settle_jumps(Regions *regions) {
     jumps_thin(&regions->jumps);
 }
 
-static void stand(const Regions *regions, Place *place) {
+static void stand(const Regions *regions, Destination *place) {
     const Jump *near = place->near.items, *best = NULL;
     for (int64_t i = 0; i < place->near.count; i++)
         if (regions_of_patch(regions, near[i].to) &&
@@ -142,7 +142,7 @@ static Status reach_places(Regions *regions, Pool *pool) {
         firsts[((const Jump *)regions->jumps.items)[i].from + 1]++;
     for (int64_t i = 1; i < count; i++)
         firsts[i] += firsts[i - 1];
-    Place *places = regions->places;
+    Destination *places = regions->places;
     for (int64_t i = 0; i < regions->place_count; i++) {
         TRY(list_status(&places[i].near));
         stand(regions, &places[i]);
@@ -152,7 +152,7 @@ static Status reach_places(Regions *regions, Pool *pool) {
         if (!places[start].region || places[start].start >= 0)
             continue;
         follow_jumps(regions, firsts, places[start].region, start + 1, seen, queue);
-        for (Place *place = places + start; place < places + regions->place_count; place++)
+        for (Destination *place = places + start; place < places + regions->place_count; place++)
             if (place->region && place->landmass == places[start].landmass) {
                 place->start = start;
                 place->reach = place->region == places[start].region ? PLACE_BY_WALKING

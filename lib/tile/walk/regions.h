@@ -44,7 +44,7 @@ typedef struct {
     int64_t start;     /* the place that it was tried from */
     double stand_m[2]; /* the nearest open ground of a region */
     List near;         /* of Jump: from the place to each patch about it */
-} Place;
+} Destination;
 
 /* Open ground from which one can step into a cave. The doors of a cave join their regions. */
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
 /* Starts as {0} but for the gait, the places and the doors, which are sorted by cave. */
 typedef struct {
     Gait gait;
-    Place *places;
+    Destination *places;
     int64_t place_count;
     List doors; /* of Door */
     Frame world;
@@ -68,7 +68,7 @@ typedef struct {
 } Regions;
 
 /* Adds a tile, and gives its runs, in its own columns and rows. */
-Status regions_add(Regions *regions, const Tread *tread, List *runs);
+Status regions_add(Regions *regions, const Walkable *walkable, List *runs);
 
 /* Joins the tiles, and numbers the regions. A patch in one too small to count gets region 0. */
 Status regions_finish(Regions *regions);

@@ -19,7 +19,7 @@ WindowName walk_window_name(const Frame *window) {
     return name;
 }
 
-static void add_place(Text *text, const Regions *regions, const Place *place) {
+static void add_place(Text *text, const Regions *regions, const Destination *place) {
     static const char *const words[] = {"off_tiles", "shut_in", "apart", "jumps", "walking"};
     text_add(text, "{\"name\": ");
     text_add_json(text, place->name);

@@ -10,7 +10,7 @@ static int64_t nearest_edge(int64_t cells, double scale) {
     return (int64_t)floor((double)cells * scale + 0.5);
 }
 
-Frame tread_frame(const Mosaic *ground, int64_t tile, const Gait *gait) {
+Frame walkable_frame(const Mosaic *ground, int64_t tile, const Gait *gait) {
     const Frame *all = mosaic_frame(ground), own = mosaic_tile_frame(ground, tile);
     const int64_t columns = max_i64(nearest_edge(all->world_width, all->cell_m / gait->cell_m), 1);
     const double cell_m =
@@ -44,24 +44,24 @@ static Status read_band(Mosaic *ground, Posts posts, const Gait *gait, float *he
         const bool sea = wet ? spare[i] == 0 : height[i] <= 0;
         const bool deep = wet && *wet == 'w' ? spare[i] > wade_m
                                              : sea && !(height[i] < 0 && height[i] >= -wade_m);
-        state[i] = !deep && isfinite(height[i]) ? TREAD_OPEN : TREAD_SHUT;
+        state[i] = !deep && isfinite(height[i]) ? WALKABLE_OPEN : WALKABLE_SHUT;
     }
     if (mosaic_layer(ground, "hole")) {
         TRY(mosaic_values(ground, "hole", posts, spare));
         for (int64_t i = 0; i < count; i++)
-            state[i] = spare[i] >= 0.5F ? TREAD_SHUT : state[i];
+            state[i] = spare[i] >= 0.5F ? WALKABLE_SHUT : state[i];
     }
     if (mosaic_layer(ground, "deck")) {
         TRY(mosaic_values(ground, "deck", posts, spare));
         for (int64_t i = 0; i < count; i++) {
-            state[i] = isfinite(spare[i]) ? TREAD_OPEN : state[i];
+            state[i] = isfinite(spare[i]) ? WALKABLE_OPEN : state[i];
             height[i] = isfinite(spare[i]) ? spare[i] : height[i];
         }
     }
     if (mosaic_layer(ground, "blocked")) {
         TRY(mosaic_values(ground, "blocked", posts, spare));
         for (int64_t i = 0; i < count; i++)
-            state[i] = spare[i] >= 0.5F ? TREAD_SOLID : state[i];
+            state[i] = spare[i] >= 0.5F ? WALKABLE_SOLID : state[i];
     }
     return OK;
 }
@@ -80,7 +80,7 @@ static void shut_outside(const Frame *map, Posts posts, float *height, uint8_t *
             for (int64_t j = 0; j < (axis ? posts.width : posts.height); j++) {
                 const int64_t cell = axis ? i * posts.width + j : j * posts.width + i;
                 height[cell] = NAN;
-                state[cell] = TREAD_SOLID;
+                state[cell] = WALKABLE_SOLID;
             }
         }
 }
@@ -107,21 +107,21 @@ SIMD_KERNEL(shut_steep,
         const float east = tilt(e, w, steepest), north = tilt(n, s, steepest);
         const float most = max_f(max_f(fabsf(w), fabsf(e)), max_f(fabsf(n), fabsf(s)));
         const bool legal = (east * east + north * north <= steepest * steepest) & (most <= tallest);
-        state[x] = ((state[x] == TREAD_OPEN) & !legal) ? TREAD_SHUT : state[x];
+        state[x] = ((state[x] == WALKABLE_OPEN) & !legal) ? WALKABLE_SHUT : state[x];
     }
 }
 
-Status tread_read(Mosaic *ground, Frame frame, const Gait *gait, Tread *tread) {
+Status walkable_read(Mosaic *ground, Frame frame, const Gait *gait, Walkable *walkable) {
     const int64_t margin = (int64_t)(gait->jump_m / frame.cell_m) + 2;
     const int64_t stride = frame.width + 2 * margin, rows = frame.height + 2 * margin;
-    if ((double)stride * (double)rows > TREAD_MAX_CELLS)
+    if ((double)stride * (double)rows > WALKABLE_MAX_CELLS)
         return FAIL("a tile of %lld x %lld cells is past the limit of %.0f; walk smaller tiles, or "
                     "raise --cell-m",
-                    (long long)frame.width, (long long)frame.height, TREAD_MAX_CELLS);
-    float *height = POOL_ARRAY(&tread->pool, float, stride *rows);
-    float *spare = POOL_ARRAY(&tread->pool, float, stride *BAND);
-    uint8_t *state = POOL_ARRAY(&tread->pool, uint8_t, stride * rows);
-    TRY(pool_status(&tread->pool));
+                    (long long)frame.width, (long long)frame.height, WALKABLE_MAX_CELLS);
+    float *height = POOL_ARRAY(&walkable->pool, float, stride *rows);
+    float *spare = POOL_ARRAY(&walkable->pool, float, stride *BAND);
+    uint8_t *state = POOL_ARRAY(&walkable->pool, uint8_t, stride * rows);
+    TRY(pool_status(&walkable->pool));
     Posts posts = posts_of_frame(&frame);
     posts.column -= margin;
     posts.width = stride;
@@ -136,17 +136,20 @@ Status tread_read(Mosaic *ground, Frame frame, const Gait *gait, Tread *tread) {
     PARALLEL_FOR(y, 1, rows - 1, stride * rows)
         shut_steep(height + y * stride, stride, steepest, max_f(steepest, (float)gait->step_m),
                    state + y * stride);
-    *tread = (Tread){
-        frame,      margin, stride, height + margin * (stride + 1), state + margin * (stride + 1),
-        tread->pool};
+    *walkable = (Walkable){frame,
+                           margin,
+                           stride,
+                           height + margin * (stride + 1),
+                           state + margin * (stride + 1),
+                           walkable->pool};
     return OK;
 }
 
-static void block_disc(Tread *tread, double x, double y, double radius) {
-    const double margin = (double)tread->margin, reach = radius + 1;
+static void block_disc(Walkable *walkable, double x, double y, double radius) {
+    const double margin = (double)walkable->margin, reach = radius + 1;
     const double left = fmax(floor(x - reach), -margin), top = fmax(floor(y - reach), -margin);
-    const double right = fmin(x + reach, (double)tread->frame.width + margin - 1);
-    const double bottom = fmin(y + reach, (double)tread->frame.height + margin - 1);
+    const double right = fmin(x + reach, (double)walkable->frame.width + margin - 1);
+    const double bottom = fmin(y + reach, (double)walkable->frame.height + margin - 1);
     if (left > right || top > bottom)
         return;
     for (int64_t row = (int64_t)top; (double)row <= bottom; row++)
@@ -154,12 +157,12 @@ static void block_disc(Tread *tread, double x, double y, double radius) {
             const double east = (double)column + 0.5 - x, south = (double)row + 0.5 - y;
             if (east * east + south * south <= radius * radius ||
                 ((double)column == floor(x) && (double)row == floor(y)))
-                tread->state[row * tread->stride + column] = TREAD_SOLID;
+                walkable->state[row * walkable->stride + column] = WALKABLE_SOLID;
         }
 }
 
-void tread_block(Tread *tread, double east_m, double north_m, double radius_m) {
-    const Frame *frame = &tread->frame;
+void walkable_block(Walkable *walkable, double east_m, double north_m, double radius_m) {
+    const Frame *frame = &walkable->frame;
     const double turn = (double)frame->world_width;
     /* In sixty-fourths of a cell, which every window subtracts exactly. */
     double x = floor(64 * east_m / frame->cell_m) / 64 - (double)frame->column;
@@ -167,17 +170,17 @@ void tread_block(Tread *tread, double east_m, double north_m, double radius_m) {
                      (floor(64 * north_m / frame->cell_m) + 0.5) / 64;
     x = frame->wrap ? wrap_real(x, turn) : x;
     for (int turns = -frame->wrap; turns <= frame->wrap; turns++)
-        block_disc(tread, x + turns * turn, y, radius_m / frame->cell_m);
+        block_disc(walkable, x + turns * turn, y, radius_m / frame->cell_m);
 }
 
-void tread_pack(const Tread *tread, uint8_t *bits) {
-    const int64_t width = tread->frame.width, row_bytes = ceil_div(width, 8);
-    PARALLEL_FOR(y, 0, tread->frame.height, frame_cells(&tread->frame))
+void walkable_pack(const Walkable *walkable, uint8_t *bits) {
+    const int64_t width = walkable->frame.width, row_bytes = ceil_div(width, 8);
+    PARALLEL_FOR(y, 0, walkable->frame.height, frame_cells(&walkable->frame))
         for (int64_t x = 0; x < width; x += 8) {
-            const uint8_t *state = tread->state + y * tread->stride + x;
+            const uint8_t *state = walkable->state + y * walkable->stride + x;
             unsigned byte = 0;
             for (int64_t bit = 0; bit < min_i64(8, width - x); bit++)
-                byte |= (unsigned)(state[bit] == TREAD_OPEN) << (7 - bit);
+                byte |= (unsigned)(state[bit] == WALKABLE_OPEN) << (7 - bit);
             bits[y * row_bytes + x / 8] = (uint8_t)byte;
         }
 }

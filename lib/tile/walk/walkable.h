@@ -5,7 +5,7 @@
 
 #include "mosaic/mosaic.h"
 
-#define TREAD_MAX_CELLS 5e8
+#define WALKABLE_MAX_CELLS 5e8
 
 typedef struct {
     double cell_m, slope_deg, step_m, wade_m;
@@ -14,7 +14,7 @@ typedef struct {
 } Gait;
 
 /* A jump can pass over ground that is SHUT, but not through a SOLID. */
-enum { TREAD_SHUT, TREAD_OPEN, TREAD_SOLID };
+enum { WALKABLE_SHUT, WALKABLE_OPEN, WALKABLE_SOLID };
 
 /* One tile's window, with a margin that holds the end of any jump from inside it. */
 typedef struct {
@@ -23,18 +23,18 @@ typedef struct {
     float *height; /* these two point at the window's first cell */
     uint8_t *state;
     Pool pool;
-} Tread;
+} Walkable;
 
 /* The window of the walking lattice whose cell centres lie in a tile. It may be empty. */
-Frame tread_frame(const Mosaic *ground, int64_t tile, const Gait *gait);
+Frame walkable_frame(const Mosaic *ground, int64_t tile, const Gait *gait);
 
-/* Fills a zeroed tread from the layers height, water, land, hole, deck and blocked. */
-Status tread_read(Mosaic *ground, Frame frame, const Gait *gait, Tread *tread);
+/* Fills a zeroed Walkable from the layers height, water, land, hole, deck and blocked. */
+Status walkable_read(Mosaic *ground, Frame frame, const Gait *gait, Walkable *walkable);
 
 /* Makes solid the cell under a point, and those whose centres are within the radius. */
-void tread_block(Tread *tread, double east_m, double north_m, double radius_m);
+void walkable_block(Walkable *walkable, double east_m, double north_m, double radius_m);
 
 /* Rows of whole bytes, with the highest bit first and 1 for open: the body of a PBM file. */
-void tread_pack(const Tread *tread, uint8_t *bits);
+void walkable_pack(const Walkable *walkable, uint8_t *bits);
 
 #endif

@@ -51,7 +51,7 @@ typedef struct {
     const ClimateOptions *options;
     const ClimateData *data;
     Frame frame; /* the window, as a world of its own */
-    Ground ground;
+    WindLattice ground;
     float lowest_m;
     float *rain, *warmth; /* on the lattice: log2 of the rain, and the temperature at sea level */
     Spline rains, warmths;
@@ -205,10 +205,10 @@ static Status find(Climate *c, int64_t *capped) {
     const double row_deg = (span_deg[1] - span_deg[0]) / (double)frame->world_height;
     const Frame lattice = spline_lattice(&c->frame, MOISTURE_SIDE);
     const int64_t cells = frame_cells(&lattice);
-    c->ground =
-        (Ground){lattice, POOL_ARRAY(&c->pool, float, cells), POOL_ARRAY(&c->pool, float, cells),
-                 span_deg[1] - row_deg * (double)frame->row,
-                 row_deg * (double)frame->height / (double)lattice.height};
+    c->ground = (WindLattice){lattice, POOL_ARRAY(&c->pool, float, cells),
+                              POOL_ARRAY(&c->pool, float, cells),
+                              span_deg[1] - row_deg * (double)frame->row,
+                              row_deg * (double)frame->height / (double)lattice.height};
     c->rain = POOL_ARRAY(&c->pool, float, cells);
     c->warmth = POOL_ARRAY(&c->pool, float, cells);
     TRY(pool_status(&c->pool));

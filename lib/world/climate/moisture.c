@@ -21,7 +21,7 @@ enum { RAYS = 16, MAX_STEPS = 40 };
 
 typedef struct {
     const ClimateOptions *options;
-    const Ground *ground;
+    const WindLattice *ground;
     float *height, *land; /* as one step sees them */
     float *water;         /* for each ray and cell, of what air at sea level holds */
     float *lift;          /* likewise: the height that the air has come up from */
@@ -197,7 +197,7 @@ static Status blow(const Air *air, float *rain) {
     return OK;
 }
 
-Status moisture_rain(const ClimateOptions *options, const Ground *ground, float *rain) {
+Status moisture_rain(const ClimateOptions *options, const WindLattice *ground, float *rain) {
     Pool pool = {0};
     const int64_t cells = frame_cells(&ground->lattice);
     const Air air = {options,

@@ -12,10 +12,10 @@ typedef struct {
     float *land;      /* the share of each cell */
     double north_deg; /* the latitude of the lattice's north edge */
     double step_deg;  /* and how much less each row's is */
-} Ground;
+} WindLattice;
 
 /* The rain at each cell, where level ground beside an upwind sea gets 1. `rain` starts as zeros. */
-Status moisture_rain(const ClimateOptions *options, const Ground *ground, float *rain);
+Status moisture_rain(const ClimateOptions *options, const WindLattice *ground, float *rain);
 
 /* What the rising and sinking air of a latitude multiplies that by. */
 float moisture_belt(float latitude_deg);

@@ -16,7 +16,8 @@ static Box box_of(const Frame *frame, const Disc *disc, float reach) {
                  min_i64(disc->slot.y + floor_i32(half + at.y), frame->height - 1)};
 }
 
-/* Works in whole vectors. What it writes past the box is as true as the rest, so rows are padded.
+/* Works in whole vectors. What it writes past the box is as true as the rest, so rows are
+ * padded.
  */
 SIMD_KERNEL(stamp, (const Disc *disc, Box box, int64_t stride, float *corner),
             (disc, box, stride, corner)) {

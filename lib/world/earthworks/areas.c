@@ -26,16 +26,16 @@ typedef struct {
     double weights[VOTERS];
 } Ballot;
 
-static double columns_per_m(const Works *works) {
+static double columns_per_m(const Earthworks *works) {
     return (double)works->columns / works->map.width_m;
 }
 
-Status areas_start(Areas *areas, const Frame *frame, const Works *works, Pool *pool) {
+Status areas_start(Areas *areas, const Frame *frame, const Earthworks *works, Pool *pool) {
     *areas =
         (Areas){frame, works, .marks = POOL_ARRAY(pool, uint8_t, works->columns * works->rows)};
     TRY(pool_status(pool));
     for (int64_t i = 0; i < works->patches.count; i++) {
-        const Patch *patch = (const Patch *)works->patches.items + i;
+        const MarkRun *patch = (const MarkRun *)works->patches.items + i;
         memset(areas->marks + patch->row * works->columns + patch->column, patch->mark,
                (size_t)patch->count);
     }
@@ -50,7 +50,7 @@ Status areas_start(Areas *areas, const Frame *frame, const Works *works, Pool *p
 }
 
 static uint8_t pixel_at(const Areas *areas, int64_t column, int64_t row) {
-    const Works *works = areas->works;
+    const Earthworks *works = areas->works;
     return areas->marks[clamp_i64(row, 0, works->rows - 1) * works->columns +
                         extend_i64(column, works->columns, works->map.wrap)];
 }
@@ -107,7 +107,7 @@ static bool is_plain(const Areas *areas, double west, double east, double south)
 static void read_run(const Areas *areas, int64_t column, int64_t row, int64_t count,
                      uint8_t *marks) {
     const Frame *frame = areas->frame;
-    const Works *works = areas->works;
+    const Earthworks *works = areas->works;
     const double step = frame->cell_m * columns_per_m(works);
     const double y_m = ((double)(frame->world_height - row) - 0.5) * frame->cell_m;
     const double south = (1 - y_m / works->map.height_m) * (double)works->rows - 0.5;

@@ -14,7 +14,7 @@
 #define MOST_SKEW 0.35
 
 /* The copy of a stream that is nearest to a point. */
-static Stream stream_near(const Country *ground, int64_t index, Waypoint at) {
+static Stream stream_near(const Terrain *ground, int64_t index, Waypoint at) {
     Stream stream = ((const Stream *)ground->streams.items)[index];
     const double shift_m = map_near(&ground->map, stream.from.x, at.x) - stream.from.x;
     stream.from.x += shift_m;
@@ -22,11 +22,11 @@ static Stream stream_near(const Country *ground, int64_t index, Waypoint at) {
     return stream;
 }
 
-double level_above_water(const Country *ground, Waypoint at, double radius_m, List *scratch) {
+double level_above_water(const Terrain *ground, Waypoint at, double radius_m, List *scratch) {
     double level_m = -INFINITY, nearest_m = radius_m + BANK_M;
-    nearby_find(&ground->near_streams, at, nearest_m, scratch);
+    spatial_hash_find(&ground->near_streams, at, nearest_m, scratch);
     for (int64_t i = 0; i < scratch->count; i++) {
-        const Stream stream = stream_near(ground, nearby_id(scratch, i), at);
+        const Stream stream = stream_near(ground, spatial_hash_id(scratch, i), at);
         const Waypoint water =
             waypoint_between(stream.from, stream.to, waypoint_along(stream.from, stream.to, at));
         const double gap_m = waypoint_distance(at, water) - stream.width_m / 2;
@@ -41,13 +41,13 @@ double level_above_water(const Country *ground, Waypoint at, double radius_m, Li
         const int north = i / 3 - 1;
         Waypoint probe = {.x = at.x + (i % 3 - 1) * (radius_m + cell_m),
                           .y = at.y + north * (radius_m + cell_m)};
-        const int64_t cell = country_cell(ground, probe);
+        const int64_t cell = terrain_cell(ground, probe);
         if (cell < 0 || ground->wet[cell] != STILL_WATER)
             continue;
         probe.x = (floor(probe.x / cell_m) + 0.5) * cell_m;
         probe.y = (floor(probe.y / cell_m) + 0.5) * cell_m;
         /* Ground that lies below a lake beside it, as under a dam, is dry where it is. */
-        level_m = fmax(level_m, min_f(country_height(ground, probe), country_height(ground, at)) +
+        level_m = fmax(level_m, min_f(terrain_height(ground, probe), terrain_height(ground, at)) +
                                     FREEBOARD_M);
     }
     return level_m;
@@ -56,14 +56,14 @@ double level_above_water(const Country *ground, Waypoint at, double radius_m, Li
 /* Distances along a path. */
 typedef struct {
     double from_m, to_m;
-} Span;
+} Crossing;
 
-static void add_river_spans(const Country *ground, Waypoint a, Waypoint b, double passed_m,
+static void add_river_spans(const Terrain *ground, Waypoint a, Waypoint b, double passed_m,
                             List *scratch, List *spans) {
     const double length_m = waypoint_distance(a, b);
-    nearby_find(&ground->near_streams, a, length_m, scratch);
+    spatial_hash_find(&ground->near_streams, a, length_m, scratch);
     for (int64_t i = 0; i < scratch->count; i++) {
-        const Stream stream = stream_near(ground, nearby_id(scratch, i), a);
+        const Stream stream = stream_near(ground, spatial_hash_id(scratch, i), a);
         const double east = stream.to.x - stream.from.x, north = stream.to.y - stream.from.y;
         const double cross = (b.x - a.x) * north - (b.y - a.y) * east;
         if (cross == 0)
@@ -76,12 +76,12 @@ static void add_river_spans(const Country *ground, Waypoint a, Waypoint b, doubl
         const double sine = fmax(fabs(cross) / (length_m * length_of(east, north)), MOST_SKEW);
         const double half_m = stream.width_m / 2 / sine + ABUTMENT_M;
         const double middle_m = passed_m + on_road * length_m;
-        LIST_PUSH(spans, Span, (Span){middle_m - half_m, middle_m + half_m});
+        LIST_PUSH(spans, Crossing, (Crossing){middle_m - half_m, middle_m + half_m});
     }
 }
 
 static int earliest_first(const void *a, const void *b) {
-    return COMPARE(((const Span *)a)->from_m, ((const Span *)b)->from_m);
+    return COMPARE(((const Crossing *)a)->from_m, ((const Crossing *)b)->from_m);
 }
 
 static Waypoint point_along(const Line *line, double distance_m) {
@@ -95,7 +95,7 @@ static Waypoint point_along(const Line *line, double distance_m) {
     return *line_last(line);
 }
 
-static void bridge_path(Overlay *overlay, const Country *ground, int64_t path, List *scratch,
+static void bridge_path(Overlay *overlay, const Terrain *ground, int64_t path, List *scratch,
                         List *spans) {
     const Line *line = &overlay_path(overlay, path)->line;
     double passed_m = 0;
@@ -103,16 +103,17 @@ static void bridge_path(Overlay *overlay, const Country *ground, int64_t path, L
     for (int64_t i = 1; i < line->count; i++) {
         const Waypoint a = *line_at(line, i - 1), b = *line_at(line, i);
         const double length_m = waypoint_distance(a, b);
-        const int64_t cell = country_cell(ground, waypoint_between(a, b, 0.5));
+        const int64_t cell = terrain_cell(ground, waypoint_between(a, b, 0.5));
         add_river_spans(ground, a, b, passed_m, scratch, spans);
         if (cell >= 0 && ground->wet[cell] == STILL_WATER)
-            LIST_PUSH(spans, Span, (Span){passed_m - ABUTMENT_M, passed_m + length_m + ABUTMENT_M});
+            LIST_PUSH(spans, Crossing,
+                      (Crossing){passed_m - ABUTMENT_M, passed_m + length_m + ABUTMENT_M});
         passed_m += length_m;
     }
-    list_sort(spans, sizeof(Span), earliest_first);
-    const Span *items = spans->items;
+    list_sort(spans, sizeof(Crossing), earliest_first);
+    const Crossing *items = spans->items;
     for (int64_t i = 0; i < spans->count;) {
-        Span span = items[i];
+        Crossing span = items[i];
         for (; i < spans->count && items[i].from_m <= span.to_m; i++)
             span.to_m = fmax(span.to_m, items[i].to_m);
         LIST_PUSH(&overlay->bridges, Bridge,
@@ -120,7 +121,7 @@ static void bridge_path(Overlay *overlay, const Country *ground, int64_t path, L
     }
 }
 
-Status find_bridges(Overlay *overlay, const Country *ground) {
+Status find_bridges(Overlay *overlay, const Terrain *ground) {
     List scratch = {0}, spans = {0};
     for (int64_t p = 0; p < overlay->paths.count; p++)
         if (overlay_kind(overlay, overlay_path(overlay, p)->mark) == MARK_ROAD)

@@ -17,25 +17,25 @@ bool work_reaches(const Work *work, const MapSize *map, WorksBox box) {
                (box.east - box.west + fabs(work->to.x - work->from.x)) / 2 + reach_m;
 }
 
-static void add_work(Works *works, const Country *ground, Work work) {
+static void add_work(Earthworks *works, const Terrain *ground, Work work) {
     const int samples = work.core_m > 0 ? RIM_SAMPLES : 4;
     const double edge_m = work.core_m + work.half_m + SHOULDER_M;
     double depth_m = 0;
     for (int i = 0; i < samples; i++) {
         const Waypoint at = {.x = work.from.x + edge_m * portable_cos(2 * PI * i / samples),
                              .y = work.from.y + edge_m * portable_sin(2 * PI * i / samples)};
-        depth_m = fmax(depth_m, fabs(country_height(ground, at) - work.from.z));
+        depth_m = fmax(depth_m, fabs(terrain_height(ground, at) - work.from.z));
     }
     work.banks_m = ceil(LEAST_BANKS_M + work.half_m + BANKS_PER_DEPTH * depth_m);
     LIST_PUSH(&works->works, Work, work);
 }
 
-Status works_gather(Works *works, const Overlay *overlay, const Country *ground) {
+Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrain *ground) {
     const Mark *marks = overlay->marks->items;
-    *works = (Works){.map = overlay->map,
-                     .columns = overlay->pixels.width,
-                     .rows = overlay->pixels.height,
-                     .mark_count = overlay->marks->count};
+    *works = (Earthworks){.map = overlay->map,
+                          .columns = overlay->pixels.width,
+                          .rows = overlay->pixels.height,
+                          .mark_count = overlay->marks->count};
     for (int i = 0; i < works->mark_count; i++) {
         works->labels[i] = (ClassLabel){marks[i].name, marks[i].rgb};
         works->kinds[i] = (uint8_t)marks[i].kind;
@@ -61,8 +61,8 @@ Status works_gather(Works *works, const Overlay *overlay, const Country *ground)
             while (end < works->columns && pixels[end] == pixels[column])
                 end++;
             if (pixels[column])
-                LIST_PUSH(&works->patches, Patch,
-                          (Patch){row, column, end - column, pixels[column]});
+                LIST_PUSH(&works->patches, MarkRun,
+                          (MarkRun){row, column, end - column, pixels[column]});
         }
     }
     TRY(list_status(&works->works));
@@ -74,7 +74,7 @@ static int64_t pixel_before(double share, int64_t count) {
     return (int64_t)floor(fmax(-3, fmin(share, 3)) * (double)count - 0.5);
 }
 
-Status works_keep(Works *works, WorksBox box) {
+Status earthworks_keep(Earthworks *works, WorksBox box) {
     const MapSize *map = &works->map;
     Work *items = works->works.items;
     int64_t kept = 0;
@@ -96,22 +96,22 @@ Status works_keep(Works *works, WorksBox box) {
     List all = works->patches;
     works->patches = (List){0};
     for (int64_t i = 0; i < all.count; i++) {
-        const Patch patch = ((const Patch *)all.items)[i];
+        const MarkRun patch = ((const MarkRun *)all.items)[i];
         for (int turn = -map->wrap; patch.row >= top && patch.row <= bottom && turn <= map->wrap;
              turn++) {
             const int64_t first = max_i64(patch.column, left + turn * columns);
             const int64_t last = min_i64(patch.column + patch.count - 1, right + turn * columns);
             if (first <= last)
                 LIST_PUSH(
-                    &works->patches, Patch,
-                    (Patch){patch.row, (int32_t)first, (int32_t)(last - first + 1), patch.mark});
+                    &works->patches, MarkRun,
+                    (MarkRun){patch.row, (int32_t)first, (int32_t)(last - first + 1), patch.mark});
         }
     }
     list_free(&all);
     return list_status(&works->patches);
 }
 
-void works_free(Works *works) {
+void earthworks_free(Earthworks *works) {
     list_free(&works->works);
     list_free(&works->patches);
 }

@@ -5,7 +5,7 @@
 
 #include "world/settle/terrain.h"
 
-#define WORKS_MAX_FILE_BYTES ((int64_t)1 << 30)
+#define EARTHWORKS_MAX_FILE_BYTES ((int64_t)1 << 30)
 
 /* The level strip beside a road or pad, which keeps a bank out of the samples at its edge. */
 #define SHOULDER_M 1.0
@@ -30,7 +30,7 @@ typedef struct {
 /* Pixels of the overlay in one row. */
 typedef struct {
     int32_t row, column, count, mark;
-} Patch;
+} MarkRun;
 
 /* Starts as {0}. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
     uint8_t kinds[MAX_MARKS + 1];
     int mark_count;
     List works, patches;
-} Works;
+} Earthworks;
 
 typedef struct {
     double west, south, east, north;
@@ -55,16 +55,16 @@ static inline double work_reach_m(const Work *work) {
 bool work_reaches(const Work *work, const MapSize *map, WorksBox box);
 
 /* From an overlay whose roads are graded. The labels are borrowed from its marks. */
-Status works_gather(Works *works, const Overlay *overlay, const Country *ground);
+Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrain *ground);
 
 /* Drops what has no effect inside a box. */
-Status works_keep(Works *works, WorksBox box);
+Status earthworks_keep(Earthworks *works, WorksBox box);
 
-void works_add_text(Text *text, const Works *works);
+void earthworks_add_text(Text *text, const Earthworks *works);
 
 /* Cuts up `text`, which the labels then point into. */
-Status works_parse(char *text, Works *works);
+Status earthworks_parse(char *text, Earthworks *works);
 
-void works_free(Works *works);
+void earthworks_free(Earthworks *works);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { MOST_NUMBERS = 11 };
 
-void works_add_text(Text *text, const Works *works) {
+void earthworks_add_text(Text *text, const Earthworks *works) {
     text_add(text, MAGIC "\nmap %s %s %d %lld %lld\n", digits_of_double(works->map.width_m).text,
              digits_of_double(works->map.height_m).text, works->map.wrap, (long long)works->columns,
              (long long)works->rows);
@@ -21,7 +21,7 @@ void works_add_text(Text *text, const Works *works) {
                  work->core_m, work->half_m, work->grade, work->banks_m);
     }
     for (int64_t i = 0; i < works->patches.count; i++) {
-        const Patch *patch = (const Patch *)works->patches.items + i;
+        const MarkRun *patch = (const MarkRun *)works->patches.items + i;
         text_add(text, "area %d %d %d %d\n", patch->mark, patch->row, patch->column, patch->count);
     }
     text_add(text, "end\n");
@@ -38,7 +38,7 @@ static bool is_within(double number, int64_t low, int64_t high) {
     return number == floor(number) && number >= (double)low && number <= (double)high;
 }
 
-static bool parse_map(char *words, Works *works) {
+static bool parse_map(char *words, Earthworks *works) {
     double n[MOST_NUMBERS];
     if (!parse_numbers(words, 5, n) || n[0] <= 0 || n[1] <= 0 || !is_within(n[2], 0, 1) ||
         !is_within(n[3], 1, PICTURE_MAX_SIDE) || !is_within(n[4], 1, PICTURE_MAX_SIDE) ||
@@ -50,7 +50,7 @@ static bool parse_map(char *words, Works *works) {
     return true;
 }
 
-static bool parse_mark(char *words, Works *works) {
+static bool parse_mark(char *words, Earthworks *works) {
     const int mark = works->mark_count;
     if (mark > MAX_MARKS)
         return false;
@@ -61,7 +61,7 @@ static bool parse_mark(char *words, Works *works) {
     return works->kinds[mark] && has_color && *words && is_printable_line(words);
 }
 
-static bool parse_work(char *words, Works *works) {
+static bool parse_work(char *words, Earthworks *works) {
     double n[MOST_NUMBERS];
     if (!parse_numbers(words, MOST_NUMBERS, n) || !is_within(n[0], 1, works->mark_count - 1) ||
         n[7] < 0 || n[8] < 0 || n[9] <= 0 || n[10] < 1)
@@ -77,14 +77,14 @@ static bool parse_work(char *words, Works *works) {
     return true;
 }
 
-static bool parse_area(char *words, Works *works) {
+static bool parse_area(char *words, Earthworks *works) {
     double n[MOST_NUMBERS];
     if (!parse_numbers(words, 4, n) || !is_within(n[0], 1, works->mark_count - 1) ||
         !is_within(n[1], 0, works->rows - 1) || !is_within(n[2], 0, works->columns - 1) ||
         !is_within(n[3], 1, works->columns - (int64_t)n[2]))
         return false;
-    LIST_PUSH(&works->patches, Patch,
-              (Patch){(int32_t)n[1], (int32_t)n[2], (int32_t)n[3], (int32_t)n[0]});
+    LIST_PUSH(&works->patches, MarkRun,
+              (MarkRun){(int32_t)n[1], (int32_t)n[2], (int32_t)n[3], (int32_t)n[0]});
     return true;
 }
 
@@ -94,8 +94,8 @@ static char *next_line(char **rest) {
     return line;
 }
 
-Status works_parse(char *text, Works *works) {
-    *works = (Works){.labels = {MARK_KIND_LABELS[MARK_NONE]}, .mark_count = 1};
+Status earthworks_parse(char *text, Earthworks *works) {
+    *works = (Earthworks){.labels = {MARK_KIND_LABELS[MARK_NONE]}, .mark_count = 1};
     if (strcmp(next_line(&text), MAGIC) != 0)
         return FAIL("not a file of works; graben mark --works writes one");
     for (int64_t number = 2; *text; number++) {

@@ -33,11 +33,11 @@ typedef struct {
 } Tie;
 
 typedef struct {
-    const Country *ground;
+    const Terrain *ground;
     List stations, ties, found; /* one more station marks the end of the ties */
     int64_t count;
     float *ground_m, *floor_m, *level_m, *lowest_m;
-    Nearby nearby;
+    SpatialHash nearby;
     Pool pool;
 } Grading;
 
@@ -86,10 +86,10 @@ static void tie_station(Grading *grading, int64_t index) {
     Station *stations = grading->stations.items, *own = &stations[index];
     const double spacing_m = route_step_m(grading->ground) / 2;
     own->first_tie = grading->ties.count;
-    nearby_find(&grading->nearby, *own->at, own->core_m + 2 * shared_m(grading, own) + spacing_m,
-                &grading->found);
+    spatial_hash_find(&grading->nearby, *own->at,
+                      own->core_m + 2 * shared_m(grading, own) + spacing_m, &grading->found);
     for (int64_t i = 0; i < grading->found.count; i++) {
-        const int64_t id = nearby_id(&grading->found, i);
+        const int64_t id = spatial_hash_id(&grading->found, i);
         const Station *other = &stations[id];
         const double near_m = fmax(shared_m(grading, own), shared_m(grading, other));
         const double cores_m = own->core_m + other->core_m;
@@ -159,7 +159,7 @@ static void measure_ground(Grading *grading) {
     for (int64_t i = 0; i < grading->count; i++) {
         const Station *own = &stations[i];
         float ground_m =
-            own->core_m > 0 ? (float)own->at->z : country_height(grading->ground, *own->at);
+            own->core_m > 0 ? (float)own->at->z : terrain_height(grading->ground, *own->at);
         for (int64_t t = own->first_tie; own->core_m == 0 && t < own[1].first_tie; t++) {
             const float pad_m = (float)stations[ties[t].other].at->z;
             if (stations[ties[t].other].core_m > 0)
@@ -181,10 +181,11 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     for (int i = 0; i < COUNT_OF(arrays); i++)
         *arrays[i] = POOL_ARRAY(&grading->pool, float, count);
     TRY(pool_status(&grading->pool));
-    TRY(nearby_start(&grading->nearby, &overlay->map, 8 * route_step_m(grading->ground), count));
+    TRY(spatial_hash_start(&grading->nearby, &overlay->map, 8 * route_step_m(grading->ground),
+                           count));
     for (int64_t i = 0; i < count; i++)
-        nearby_add(&grading->nearby, i, *stations[i].at,
-                   stations[i].core_m + 2 * shared_m(grading, &stations[i]));
+        spatial_hash_add(&grading->nearby, i, *stations[i].at,
+                         stations[i].core_m + 2 * shared_m(grading, &stations[i]));
     for (int64_t i = 0; i < count; i++)
         tie_station(grading, i);
     TRY(list_status(&grading->ties));
@@ -202,7 +203,7 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     for (int64_t i = 0; i < count; i++) {
         Waypoint *at = stations[i].at;
         at->z = grading->level_m[i];
-        const double fill_m = at->z - country_height(grading->ground, *at);
+        const double fill_m = at->z - terrain_height(grading->ground, *at);
         if (fill_m > report->highest_fill_m)
             report->highest_fill_m = fill_m, report->highest_fill_at = *at;
         if (-fill_m > report->deepest_cut_m)
@@ -211,7 +212,7 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     return list_status(&grading->found);
 }
 
-Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report) {
+Status grade_roads(Overlay *overlay, const Terrain *ground, GradeReport *report) {
     *report = (GradeReport){0};
     Grading grading = {.ground = ground};
     const Status status = solve(&grading, overlay, report);
@@ -219,6 +220,6 @@ Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report)
     list_free(&grading.ties);
     list_free(&grading.found);
     pool_free(&grading.pool);
-    TRY(nearby_free(&grading.nearby));
+    TRY(spatial_hash_free(&grading.nearby));
     return status;
 }

@@ -10,13 +10,13 @@ typedef struct {
 } GradeReport;
 
 /* Sets z for each point of a road and the centre of each pad. */
-Status grade_roads(Overlay *overlay, const Country *ground, GradeReport *report);
+Status grade_roads(Overlay *overlay, const Terrain *ground, GradeReport *report);
 
 /* Lists where graded roads cross rivers, lakes and the sea. */
-Status find_bridges(Overlay *overlay, const Country *ground);
+Status find_bridges(Overlay *overlay, const Terrain *ground);
 
 /* The lowest that a road or pad which reaches `radius_m` from a point can lie and stay dry.
- * `scratch` is a List for nearby_find. */
-double level_above_water(const Country *ground, Waypoint at, double radius_m, List *scratch);
+ * `scratch` is a List for spatial_hash_find. */
+double level_above_water(const Terrain *ground, Waypoint at, double radius_m, List *scratch);
 
 #endif

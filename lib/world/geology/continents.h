@@ -13,9 +13,10 @@ typedef enum {
     TERRAIN_MOUNTAINS,
     TERRAIN_PEAKS,
     TERRAINS
-} Terrain;
+} TerrainClass;
 
-/* Gives each cell a Terrain. About `land_share` of them are land, which keeps off the edges. */
+/* Gives each cell a TerrainClass. About `land_share` of them are land, which keeps off the edges.
+ */
 Status continents_invent(const Frame *frame, int64_t seed, double land_share, uint8_t *terrain);
 
 #endif

@@ -87,28 +87,29 @@ Status overlay_split_paths(Overlay *overlay) {
 
 typedef struct {
     const MapSize *map;
-    Nearby nearby;
+    SpatialHash nearby;
     Line places; /* z is 1 for a river's, which is never a road's too */
     List found;
 } Nodes;
 
 static int64_t node_at(Nodes *nodes, Waypoint at, bool is_river) {
     at.z = is_river;
-    nearby_find(&nodes->nearby, at, SAME_PLACE_M, &nodes->found);
+    spatial_hash_find(&nodes->nearby, at, SAME_PLACE_M, &nodes->found);
     for (int64_t i = 0; i < nodes->found.count; i++) {
-        const Waypoint *other = line_at(&nodes->places, nearby_id(&nodes->found, i));
+        const Waypoint *other = line_at(&nodes->places, spatial_hash_id(&nodes->found, i));
         if (other->z == at.z && map_distance(nodes->map, at, *other) < SAME_PLACE_M)
-            return nearby_id(&nodes->found, i);
+            return spatial_hash_id(&nodes->found, i);
     }
     line_push(&nodes->places, at);
     if (nodes->places.refused_bytes == 0)
-        nearby_add(&nodes->nearby, nodes->places.count - 1, at, 0);
+        spatial_hash_add(&nodes->nearby, nodes->places.count - 1, at, 0);
     return nodes->places.count - 1;
 }
 
 Status overlay_number(Overlay *overlay) {
     Nodes nodes = {.map = &overlay->map};
-    TRY(nearby_start(&nodes.nearby, &overlay->map, overlay_pixel_m(overlay), overlay->paths.count));
+    TRY(spatial_hash_start(&nodes.nearby, &overlay->map, overlay_pixel_m(overlay),
+                           overlay->paths.count));
     int64_t counts[256] = {0};
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
@@ -130,7 +131,7 @@ Status overlay_number(Overlay *overlay) {
     const Status status = list_status(&nodes.places);
     list_free(&nodes.places);
     list_free(&nodes.found);
-    TRY(nearby_free(&nodes.nearby));
+    TRY(spatial_hash_free(&nodes.nearby));
     return status;
 }
 

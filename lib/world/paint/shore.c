@@ -31,7 +31,7 @@ static int64_t index_at(const Frame *frame, int64_t x, int64_t y) {
            extend_i64(x, frame->width, frame->wrap);
 }
 
-static void mark_shore(const Shore *shore, const Survey *survey, int64_t y, uint8_t *marks) {
+static void mark_shore(const PaintedShore *shore, const Survey *survey, int64_t y, uint8_t *marks) {
     const Frame *frame = survey->frame;
     const uint8_t *row = survey->classes + y * frame->width,
                   *north = survey->classes + index_at(frame, 0, y - 1),
@@ -46,7 +46,7 @@ static void mark_shore(const Shore *shore, const Survey *survey, int64_t y, uint
 }
 
 /* Whether a cell is on the middle line of an isthmus, a strait, an islet or a sharp cape. */
-static bool is_spine(const Shore *shore, const Survey *survey, int64_t x, int64_t y) {
+static bool is_spine(const PaintedShore *shore, const Survey *survey, int64_t x, int64_t y) {
     static const int ways[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     const int64_t here = y * survey->frame->width + x;
     for (int way = 0; way < 4; way++)
@@ -68,14 +68,14 @@ static bool is_spine(const Shore *shore, const Survey *survey, int64_t x, int64_
     return false;
 }
 
-static bool is_pinned(const Shore *shore, const Survey *survey, int64_t x, int64_t y) {
+static bool is_pinned(const PaintedShore *shore, const Survey *survey, int64_t x, int64_t y) {
     const Frame *frame = shore->frame;
     return shore->jitter &&
            !shore->jitter[(2 * y + 1) * frame->height / (2 * survey->frame->height) * frame->width +
                           (2 * x + 1) * frame->width / (2 * survey->frame->width)];
 }
 
-static Status take_survey(const Shore *shore, Survey *survey, Pool *pool) {
+static Status take_survey(const PaintedShore *shore, Survey *survey, Pool *pool) {
     const Frame *frame = survey->frame;
     const float spine_reach = 2 * survey->most + 1; /* a deeper spine hinders no move */
     uint8_t *marks = POOL_ARRAY(pool, uint8_t, frame_cells(frame));
@@ -113,8 +113,8 @@ SIMD_KERNEL(add_octave,
     }
 }
 
-static void shift_piece(const Shore *shore, const Fractal *noise, const float *room, int64_t x,
-                        int64_t y, int64_t count, int16_t *shift) {
+static void shift_piece(const PaintedShore *shore, const Fractal *noise, const float *room,
+                        int64_t x, int64_t y, int64_t count, int16_t *shift) {
     float sum[PIECE] = {0}, octave[PIECE];
     for (int i = 0; i < noise->count; i++) {
         memset(octave, 0, (size_t)count * sizeof *octave);
@@ -130,7 +130,7 @@ static void shift_piece(const Shore *shore, const Fractal *noise, const float *r
     }
 }
 
-static void shift_row(const Shore *shore, const Survey *survey, const Fractal *noise,
+static void shift_row(const PaintedShore *shore, const Survey *survey, const Fractal *noise,
                       const Position *columns, int64_t y, int16_t *shift) {
     const Frame *frame = shore->frame;
     const Position row = regrid_position(y, survey->frame->height, frame->height);
@@ -146,7 +146,7 @@ static void shift_row(const Shore *shore, const Survey *survey, const Fractal *n
     }
 }
 
-static Status roughen(const Shore *shore, Survey *survey, Pool *pool, uint8_t *classes,
+static Status roughen(const PaintedShore *shore, Survey *survey, Pool *pool, uint8_t *classes,
                       int64_t *moved) {
     const Frame *frame = shore->frame;
     int octaves = 1;
@@ -166,7 +166,7 @@ static Status roughen(const Shore *shore, Survey *survey, Pool *pool, uint8_t *c
                          moved);
 }
 
-Status shore_roughen(const Shore *shore, const Frame *pixels, const uint8_t *painted,
+Status shore_roughen(const PaintedShore *shore, const Frame *pixels, const uint8_t *painted,
                      uint8_t *classes, int64_t *moved) {
     *moved = 0;
     if (shore->most_cells <= 0.5) /* no cell's centre is nearer the shore than that */

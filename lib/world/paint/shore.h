@@ -11,13 +11,13 @@ typedef struct {
     const uint8_t *jitter; /* of each cell, from 0 for pinned to 255; or NULL */
     double most_cells, wavelength_cells;
     int64_t seed;
-} Shore;
+} PaintedShore;
 
 /* Adds fractal noise to the signed distance from the shore. Cells that change side take the class
  * of the shore that reached them, and are counted. No piece of land or water is made, lost, cut or
  * joined, and narrow ones keep about half their width or more. `painted` is the classes on
  * `pixels`, from which `classes` was regridded. */
-Status shore_roughen(const Shore *shore, const Frame *pixels, const uint8_t *painted,
+Status shore_roughen(const PaintedShore *shore, const Frame *pixels, const uint8_t *painted,
                      uint8_t *classes, int64_t *moved);
 
 /* Gives each cell the darkest grey that it touches in an 8-bit RGBA picture that is stretched over

@@ -17,7 +17,7 @@ int32_t channels_index(const Channels *channels, int64_t cell, bool source) {
     const int64_t key = key_of(cell, source);
     for (int64_t low = 0, high = channels->count; low < high;) {
         const int64_t middle = (low + high) / 2;
-        const Node *node = &channels->nodes[middle];
+        const ChannelNode *node = &channels->nodes[middle];
         const int64_t found = key_of(node->cell, node->role == NODE_SOURCE);
         if (found == key)
             return (int32_t)middle;
@@ -50,8 +50,8 @@ static void find_seeds(Drainage *d, int64_t y, uint32_t least_cells, List *keys)
             LIST_PUSH(keys, int64_t, key_of(cell, false));
 }
 
-static Node node_of(const Drainage *d, int64_t key) {
-    Node node = {.cell = key / 2, .up = -1, .down = -1, .reach = -1};
+static ChannelNode node_of(const Drainage *d, int64_t key) {
+    ChannelNode node = {.cell = key / 2, .up = -1, .down = -1, .reach = -1};
     node.role = key % 2 ? NODE_SOURCE : can_run(d, node.cell) ? NODE_RUN : NODE_END;
     if (node.role != NODE_END)
         node.ways = (uint8_t)(drainage_arms(d, node.cell) | d->receivers[node.cell]);
@@ -93,7 +93,7 @@ static Status find_keys(Drainage *d, List *keys) {
             add_key(d, pond->exit, true, keys);
     }
     for (int64_t i = 0; i < keys->count; i++) {
-        const Node node = node_of(d, ((const int64_t *)keys->items)[i]);
+        const ChannelNode node = node_of(d, ((const int64_t *)keys->items)[i]);
         for (unsigned ways = node.ways; ways; ways &= ways - 1)
             add_key(d, drainage_step(d, node.cell, __builtin_ctz(ways)), false, keys);
         if (node.role == NODE_END && lake_exit(d, node.cell) >= 0)
@@ -108,7 +108,7 @@ static Status find_keys(Drainage *d, List *keys) {
 }
 
 /* Lists the nodes that one passes its water to, its receiver's first, and returns how many. */
-static int list_below(const Drainage *d, const Channels *channels, const Node *node,
+static int list_below(const Drainage *d, const Channels *channels, const ChannelNode *node,
                       int32_t below[NEIGHBOURS]) {
     int count = node->down >= 0;
     below[0] = node->down;
@@ -124,7 +124,7 @@ static Flow flow_sum(Flow a, Flow b) {
 
 /* A node's water is what the nodes above give it, and what its cell gathers from other ground.
  * Returns its cell's part in the total of the node below. */
-static Flow settle(const Drainage *d, Node *node, const Tally *tally) {
+static Flow settle(const Drainage *d, ChannelNode *node, const Tally *tally) {
     const Flow total = {drainage_m3_s(d, node->cell), d->area[node->cell]};
     node->order = (uint8_t)(node->order + (tally->of_top_order != 1));
     node->out = node->in;
@@ -135,7 +135,8 @@ static Flow settle(const Drainage *d, Node *node, const Tally *tally) {
     return total;
 }
 
-static void give(const Node *from, int32_t index, int shares, Node *to, Tally *tally) {
+static void give(const ChannelNode *from, int32_t index, int shares, ChannelNode *to,
+                 Tally *tally) {
     const Flow share = {from->out.m3_s / shares, from->out.cells / shares};
     to->in = flow_sum(to->in, share);
     if (to->role != NODE_SOURCE) {
@@ -150,7 +151,7 @@ static void give(const Node *from, int32_t index, int shares, Node *to, Tally *t
 }
 
 static Status pass_flows(Drainage *d, Channels *channels) {
-    Node *nodes = channels->nodes;
+    ChannelNode *nodes = channels->nodes;
     Tally *tallies = POOL_ARRAY(&d->pool, Tally, channels->count);
     int32_t *queue = POOL_ARRAY(&d->pool, int32_t, channels->count), queued = 0, below[NEIGHBOURS];
     TRY(pool_status(&d->pool));
@@ -179,7 +180,7 @@ static Status pass_flows(Drainage *d, Channels *channels) {
 }
 
 static Status make_nodes(Drainage *d, const List *keys, Channels *channels) {
-    Node *nodes = POOL_ARRAY(&d->pool, Node, keys->count);
+    ChannelNode *nodes = POOL_ARRAY(&d->pool, ChannelNode, keys->count);
     TRY(pool_status(&d->pool));
     *channels = (Channels){nodes, keys->count};
     PARALLEL_CELLS(keys->count)

@@ -21,10 +21,10 @@ typedef struct {
     int32_t reach; /* the index of the first reach that leaves it, or runs through it */
     uint8_t role, ways, donors, order;
     bool is_held; /* near its cell's centre, and free of bends */
-} Node;
+} ChannelNode;
 
 typedef struct {
-    Node *nodes; /* in order of cell, and then with a source last */
+    ChannelNode *nodes; /* in order of cell, and then with a source last */
     int64_t count;
 } Channels;
 
@@ -40,7 +40,7 @@ Status channels_smooth(Drainage *d, Channels *channels);
 /* Holds the nodes near a point, and takes each half of the way back to its cell's centre. */
 void channels_hold(const Drainage *d, Channels *channels, Point point);
 
-static inline bool node_starts_reach(const Node *node) {
+static inline bool node_starts_reach(const ChannelNode *node) {
     return node->role == NODE_SOURCE ||
            (node->role == NODE_RUN && (node->donors != 1 || __builtin_popcount(node->ways) > 1));
 }

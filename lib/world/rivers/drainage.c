@@ -7,7 +7,7 @@
 
 /* Returns the marks of all its cells together. The sea's surface is at 0 m. */
 static unsigned load_row(Drainage *d, int64_t y) {
-    const Ground *g = &d->ground;
+    const WaterGround *g = &d->ground;
     const int64_t width = g->frame->width, at = y * width, row = lattice_at(&d->lattice, 0, y);
     uint8_t *restrict kind = d->lattice.kind + row, *restrict marks = d->marks + row;
     float *restrict bed = d->bed + row;
@@ -68,7 +68,7 @@ static void open_edges(Drainage *d, bool always) {
     }
 }
 
-Status drainage_load(Drainage *d, const Ground *ground, const WaterOptions *options) {
+Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions *options) {
     const Frame *frame = ground->frame;
     d->ground = *ground;
     d->options = *options;

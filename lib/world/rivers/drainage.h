@@ -42,7 +42,7 @@ typedef struct {
 
 /* Starts as {0}. Cells are the lattice's. */
 typedef struct {
-    Ground ground;
+    WaterGround ground;
     WaterOptions options;
     Lattice lattice;
     float *surface; /* of the ground, or of the water on it */
@@ -64,7 +64,7 @@ typedef struct {
 } Drainage;
 
 /* The steps, in order. After the first, only the heights of lakes are read from the ground. */
-Status drainage_load(Drainage *d, const Ground *ground, const WaterOptions *options);
+Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions *options);
 Status drainage_link(Drainage *d);
 Status drainage_find_ponds(Drainage *d);
 Status drainage_gather(Drainage *d);

@@ -13,10 +13,10 @@ typedef struct {
     const float *height;
     const uint8_t *land, *lake, *distributary;
     const float *lake_level, *rain_m_yr, *course_m;
-} Ground;
+} WaterGround;
 
 /* A lake needs a level, and ground that is no higher than that. */
-static inline bool ground_has_lake(const Ground *g, int64_t cell) {
+static inline bool ground_has_lake(const WaterGround *g, int64_t cell) {
     return g->lake && g->lake_level &&
            (g->lake[cell] == LAKE_SPILLS || g->lake[cell] == LAKE_CLOSED) &&
            (!g->land || g->land[cell]) && g->lake_level[cell] >= g->height[cell] &&

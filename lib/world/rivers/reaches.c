@@ -20,12 +20,12 @@ void water_options_settle(WaterOptions *options, double cell_m) {
         options->tolerance_m = fmin(fmax(cell_m / 4, 2), 10);
 }
 
-static bool runs_on(const Node *node) {
+static bool runs_on(const ChannelNode *node) {
     return node->role == NODE_RUN && !node_starts_reach(node);
 }
 
 static Status list_starts(const Drainage *d, Channels *channels, List *starts) {
-    Node *nodes = channels->nodes;
+    ChannelNode *nodes = channels->nodes;
     for (int32_t i = 0; i < channels->count; i++) {
         if (!node_starts_reach(&nodes[i]))
             continue;
@@ -33,7 +33,7 @@ static Status list_starts(const Drainage *d, Channels *channels, List *starts) {
         for (unsigned ways = nodes[i].ways; ways; ways &= ways - 1) {
             const int64_t cell = drainage_step(d, nodes[i].cell, __builtin_ctz(ways));
             const int32_t second = channels_index(channels, cell, false);
-            for (Node *node = &nodes[second]; runs_on(node); node = &nodes[node->down])
+            for (ChannelNode *node = &nodes[second]; runs_on(node); node = &nodes[node->down])
                 node->reach = (int32_t)starts->count;
             LIST_PUSH(starts, Start, (Start){i, second, 0});
         }
@@ -41,7 +41,7 @@ static Status list_starts(const Drainage *d, Channels *channels, List *starts) {
     return list_status(starts);
 }
 
-static void set_destination(const Drainage *d, const Node *foot, Reach *reach) {
+static void set_destination(const Drainage *d, const ChannelNode *foot, Reach *reach) {
     const uint8_t marks = d->marks[foot->cell];
     if (foot->role == NODE_RUN) {
         reach->into = INTO_REACH;
@@ -56,7 +56,7 @@ static void set_destination(const Drainage *d, const Node *foot, Reach *reach) {
 }
 
 /* Where a line comes from or goes to beyond its end: along the main stream, or else straight on. */
-static Station beyond(const Drainage *d, const Node *main, Point end, Point inner) {
+static Station beyond(const Drainage *d, const ChannelNode *main, Point end, Point inner) {
     return (Station){.at = main ? point_near(d->ground.frame, main->at, end)
                                 : point_between(inner, end, 2)};
 }
@@ -77,7 +77,7 @@ static uint64_t digest_of(const Station *stations, int64_t count) {
 /* A line whose stations have not moved is copied from the last trace. */
 static void trace_reach(const Drainage *d, const Channels *channels, Start *start, List *stations,
                         const Waters *waters, Reach *reach, List *vertices) {
-    const Node *nodes = channels->nodes, *head = &nodes[start->head], *last = head, *node;
+    const ChannelNode *nodes = channels->nodes, *head = &nodes[start->head], *last = head, *node;
     const int arms = __builtin_popcount(head->ways);
     Flow flow = {head->out.m3_s / arms, head->out.cells / arms};
     Point at = head->at;
@@ -162,7 +162,7 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
 /* Takes the bends out of a reach within `cells` of a point. */
 static void straighten(const Drainage *d, Channels *channels, const Start *start, Point point,
                        double cells) {
-    for (Node *node = &channels->nodes[start->second]; runs_on(node);
+    for (ChannelNode *node = &channels->nodes[start->second]; runs_on(node);
          node = &channels->nodes[node->down])
         node->is_held |=
             point_distance(point_near(d->ground.frame, node->at, point), point) <= cells;

@@ -28,8 +28,8 @@ typedef struct {
     float room;
 } Spring;
 
-static Spring spring_of(const Drainage *d, const Node *nodes, int32_t index) {
-    const Node *node = &nodes[index];
+static Spring spring_of(const Drainage *d, const ChannelNode *nodes, int32_t index) {
+    const ChannelNode *node = &nodes[index];
     if (node->role != NODE_RUN || node->up < 0)
         return (Spring){index, index, {0, 0}, 0};
     const Point here = drainage_centre(d, node->cell);
@@ -55,12 +55,13 @@ static void relax(const Spring *springs, int64_t count, const Shift *from, Shift
     }
 }
 
-static Point shifted(const Drainage *d, const Node *nodes, const Shift *shifts, int64_t index) {
+static Point shifted(const Drainage *d, const ChannelNode *nodes, const Shift *shifts,
+                     int64_t index) {
     const Point centre = drainage_centre(d, nodes[index].cell);
     return (Point){centre.x + shifts[index].x, centre.y + shifts[index].y, 0};
 }
 
-static Shift swayed(const Drainage *d, const Noise *noise, const Node *nodes, Spring spring,
+static Shift swayed(const Drainage *d, const Noise *noise, const ChannelNode *nodes, Spring spring,
                     const Shift *shifts, int64_t index) {
     const Point from = shifted(d, nodes, shifts, spring.up);
     const Point to = point_near(d->ground.frame, shifted(d, nodes, shifts, spring.down), from);
@@ -91,7 +92,7 @@ static double surface_at(const Drainage *d, Point point) {
 }
 
 /* It follows the ground down, but no lower than the cells that it drains to, so no river climbs. */
-static float height_of(const Drainage *d, const Node *node) {
+static float height_of(const Drainage *d, const ChannelNode *node) {
     const float own = d->surface[node->cell];
     if (node->role != NODE_RUN)
         return own;
@@ -117,7 +118,7 @@ Status channels_smooth(Drainage *d, Channels *channels) {
                                    hash_stream((uint64_t)d->options.seed, STREAM_SWAY));
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++) {
-        Node *node = &channels->nodes[i];
+        ChannelNode *node = &channels->nodes[i];
         shifts[count + i] = swayed(d, &noise, channels->nodes, springs[i], shifts, i);
         node->at = shifted(d, channels->nodes, shifts + count, i);
         node->at.z = height_of(d, node);
@@ -135,7 +136,7 @@ void channels_hold(const Drainage *d, Channels *channels, Point point) {
         const int32_t index = channels_index(channels, cell, false);
         if (index < 0)
             continue;
-        Node *node = &channels->nodes[index];
+        ChannelNode *node = &channels->nodes[index];
         node->is_held = true;
         node->at = point_between(node->at, drainage_centre(d, cell), 0.5);
         node->at.z = height_of(d, node);

@@ -42,7 +42,7 @@ static Status find_in_order(const Frame *frame, const uint8_t *mask, Pool *pool,
 }
 
 static void measure_block(Blocks *blocks, const uint8_t *open, int64_t x, int64_t y) {
-    const Country *ground = blocks->ground;
+    const Terrain *ground = blocks->ground;
     const int64_t width = ground->frame->width, block = y * blocks->frame.width + x;
     const Footprint box = regrid_footprint(ground->frame, &blocks->frame, x, y);
     int64_t count = 0, rivers = 0;
@@ -91,7 +91,7 @@ static void claim_blocks(Blocks *blocks) {
     }
 }
 
-Status blocks_survey(Blocks *blocks, const Country *ground, const bool *not_class) {
+Status blocks_survey(Blocks *blocks, const Terrain *ground, const bool *not_class) {
     const Frame *cells = ground->frame;
     const double factor = ceil(
         fmax(sqrt((double)frame_cells(cells) / MOST_BLOCKS), SMALLEST_BLOCK_M / cells->cell_m));
@@ -111,7 +111,7 @@ Status blocks_survey(Blocks *blocks, const Country *ground, const bool *not_clas
     TRY(pool_status(pool));
     PARALLEL_CELLS(frame_cells(cells))
     for (int64_t i = 0; i < frame_cells(cells); i++)
-        open[i] = country_is_open(ground, i, not_class);
+        open[i] = terrain_is_open(ground, i, not_class);
     TRY(find_in_order(cells, ground->land, pool, &blocks->masses));
     TRY(find_in_order(cells, open, pool, &blocks->pieces));
     blocks->mass_of_piece = POOL_ARRAY(pool, int64_t, blocks->pieces.count + 1);

@@ -7,7 +7,7 @@
 #include "world/settle/terrain.h"
 
 typedef struct {
-    const Country *ground;
+    const Terrain *ground;
     Frame frame; /* of the blocks, stretched over the map */
     Landmasses masses;
     Landmasses pieces; /* of the ground that a road can cross */
@@ -21,7 +21,7 @@ typedef struct {
 } Blocks;
 
 /* Free its pool even if this fails. */
-Status blocks_survey(Blocks *blocks, const Country *ground, const bool *not_class);
+Status blocks_survey(Blocks *blocks, const Terrain *ground, const bool *not_class);
 
 /* The index plus 1 of the landmass that holds a cell, or 0. */
 int64_t landmass_holding(const Landmasses *masses, const Frame *frame, int64_t cell);

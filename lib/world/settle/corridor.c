@@ -82,7 +82,7 @@ static Status lay_out(const Route *route, const Line *guide, const Corridor *cor
 /* Sets the heights, and the tolls that a node has by itself. */
 static void sample_row(const Route *route, const Fractal *whim, const float *depth, int64_t row,
                        Corridor *corridor) {
-    const Country *ground = route->ground;
+    const Terrain *ground = route->ground;
     const double cell_m = ground->frame->cell_m, width_m = ground->map.width_m;
     const float reach2 = (float)(route->reach_m * route->reach_m);
     float noise[WHIM_PIECE];
@@ -91,8 +91,8 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
         if (depth[node] <= 0)
             continue;
         const Waypoint at = corridor_place(corridor, node);
-        const int64_t cell = country_cell(ground, at);
-        if (!country_is_open(ground, cell, route->not_class))
+        const int64_t cell = terrain_cell(ground, at);
+        if (!terrain_is_open(ground, cell, route->not_class))
             continue;
         if (column >= noise_end) {
             memset(noise, 0, sizeof noise);
@@ -104,7 +104,7 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
         const float river_m = (float)ground->wet[cell];
         const float bridge = (BRIDGE_M + BRIDGE_M_PER_M * river_m) / (river_m + 2 * (float)cell_m);
         const float stray = (reach2 - depth[node]) / (float)(route->stray_m * route->stray_m);
-        corridor->height_m[node] = country_height(ground, at);
+        corridor->height_m[node] = terrain_height(ground, at);
         corridor->toll[node] = fast_exp2(1.5F * noise[column - noise_end + WHIM_PIECE]) +
                                (river_m > 0 ? bridge : 0) + 2 * stray / (1 + stray);
     }

@@ -110,12 +110,12 @@ static void add_link(const Spread *spread, const Terminal *a, const Terminal *b,
     if (group_of(groups, a->node) == group_of(groups, b->node))
         return;
     group_join(groups, a->node, b->node);
-    Link link = {.from = a->node, .to = b->node};
+    RoadLink link = {.from = a->node, .to = b->node};
     follow_home(spread, border.from, a, &link.guide);
     line_reverse(&link.guide);
     follow_home(spread, border.to, b, &link.guide);
     links->refused_bytes += link.guide.refused_bytes;
-    LIST_PUSH(links, Link, link);
+    LIST_PUSH(links, RoadLink, link);
 }
 
 /* Blocks can miss a way, where two terminals share one or another piece of ground claims it. */

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     int64_t from, to; /* nodes */
     Line guide, road;
-} Link;
+} RoadLink;
 
 /* Disjoint sets: each item leads to the one that stands for its set. */
 static inline int64_t group_of(int64_t *groups, int64_t item) {

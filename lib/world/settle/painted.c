@@ -11,10 +11,10 @@
 enum { APPROACH_STEPS = 12, SWING_STEPS = 25 };
 
 /* The centre of a crescent, or of a port, may lie off its paint or in the water. */
-static void move_onto_paint(const Overlay *overlay, const Country *ground, Blob *blob) {
+static void move_onto_paint(const Overlay *overlay, const Terrain *ground, Blob *blob) {
     const int64_t under = raster_under(&overlay->pixels, &overlay->map, blob->centre);
     if (overlay->areas[under] == blob->mark &&
-        country_is_open(ground, country_cell(ground, blob->centre), NULL))
+        terrain_is_open(ground, terrain_cell(ground, blob->centre), NULL))
         return;
     const double pixel_m = overlay_pixel_m(overlay);
     const int64_t columns = (int64_t)((blob->east - blob->west) / pixel_m + 0.5);
@@ -27,7 +27,7 @@ static void move_onto_paint(const Overlay *overlay, const Country *ground, Blob 
                                  .y = blob->north - ((double)row + 0.5) * pixel_m};
             const int64_t pixel = raster_under(&overlay->pixels, &overlay->map, at);
             if (pixel >= 0 && overlay->painted[pixel] == blob->mark &&
-                country_is_open(ground, country_cell(ground, at), NULL) &&
+                terrain_is_open(ground, terrain_cell(ground, at), NULL) &&
                 waypoint_distance(at, blob->centre) < best_m) {
                 best = at;
                 best_m = waypoint_distance(at, blob->centre);
@@ -121,7 +121,7 @@ static void lead_roads_in(Overlay *overlay, const Blob *blob) {
     LIST_PUSH(&overlay->paths, Path, side);
 }
 
-Status settle_painted_places(Overlay *overlay, const Country *ground) {
+Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         if (!mark_is_place(overlay_kind(overlay, blob->mark)))
@@ -135,10 +135,10 @@ Status settle_painted_places(Overlay *overlay, const Country *ground) {
 
 /* Leaves in each z how deep a cut or fill the grade needs there. It is half the gap between the
  * highest profile that is nowhere above the ground and the lowest that is nowhere below. */
-static void measure_depths(const Country *ground, double grade, Line *line, double *under_m) {
+static void measure_depths(const Terrain *ground, double grade, Line *line, double *under_m) {
     Waypoint *points = line->items;
     for (int64_t i = 0; i < line->count; i++)
-        under_m[i] = points[i].z = country_height(ground, points[i]);
+        under_m[i] = points[i].z = terrain_height(ground, points[i]);
     for (int64_t n = 1; n < 2 * line->count - 1; n++) {
         const int64_t i = n < line->count ? n : 2 * line->count - 2 - n;
         const int64_t before = n < line->count ? i - 1 : i + 1;
@@ -167,7 +167,7 @@ static Status reroute(const Route *route, const Line *line, int64_t first, int64
     return status;
 }
 
-static Status hold_road(const Overlay *overlay, const Country *ground, Path *path,
+static Status hold_road(const Overlay *overlay, const Terrain *ground, Path *path,
                         int64_t *stretches) {
     const Mark *mark = &overlay->marks->items[path->mark];
     const double step_m = route_step_m(ground);
@@ -202,7 +202,7 @@ static Status hold_road(const Overlay *overlay, const Country *ground, Path *pat
     return status.failed ? status : list_status(line);
 }
 
-Status settle_painted_roads(Overlay *overlay, const Country *ground, int64_t *stretches) {
+Status settle_painted_roads(Overlay *overlay, const Terrain *ground, int64_t *stretches) {
     Status result = OK;
     int64_t count = 0;
     PARALLEL_JOBS_WITH(overlay->paths.count * PARALLEL_MIN_CELLS, reduction(+ : count))

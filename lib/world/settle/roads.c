@@ -20,7 +20,7 @@ typedef struct {
     int mark;
     int64_t *groups; /* of nodes that roads join */
     List terminals, links, found;
-    Nearby points; /* of roads: the path's index above the point's */
+    SpatialHash points; /* of roads: the path's index above the point's */
     Pool pool;
 } Network;
 
@@ -41,9 +41,9 @@ static void group_painted(Network *network) {
 }
 
 static bool add_terminal(Network *network, Waypoint at, int64_t node) {
-    const Country *ground = network->blocks->ground;
+    const Terrain *ground = network->blocks->ground;
     const int64_t piece =
-        landmass_holding(&network->blocks->pieces, ground->frame, country_cell(ground, at));
+        landmass_holding(&network->blocks->pieces, ground->frame, terrain_cell(ground, at));
     if (piece)
         LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece});
     return piece;
@@ -64,8 +64,8 @@ static void list_terminals(Network *network) {
     }
 }
 
-static Status route_link(const Network *network, Link *link) {
-    const Country *ground = network->blocks->ground;
+static Status route_link(const Network *network, RoadLink *link) {
+    const Terrain *ground = network->blocks->ground;
     const Mark *mark = &network->overlay->marks->items[network->mark];
     Route route = {ground,
                    network->overlay,
@@ -86,7 +86,7 @@ static Status route_links(Network *network) {
     Status result = OK;
     PARALLEL_JOBS(network->links.count * PARALLEL_MIN_CELLS)
     for (int64_t i = network->links.count - 1; i >= 0; i--) { /* the longest first */
-        const Status status = route_link(network, (Link *)network->links.items + i);
+        const Status status = route_link(network, (RoadLink *)network->links.items + i);
         if (status.failed) {
 #pragma omp critical
             result = status;
@@ -98,24 +98,24 @@ static Status route_links(Network *network) {
 static void index_road(Network *network, int64_t path) {
     const Line *line = &overlay_path(network->overlay, path)->line;
     for (int64_t i = 0; i < line->count; i++)
-        nearby_add(&network->points, path << 32 | i, *line_at(line, i), 0);
+        spatial_hash_add(&network->points, path << 32 | i, *line_at(line, i), 0);
 }
 
 /* The nearest point of a road in the node's group that `at` is beside and level with, or -1. */
 static int64_t road_met(Network *network, Waypoint at, int64_t node) {
-    const Country *ground = network->blocks->ground;
+    const Terrain *ground = network->blocks->ground;
     const double grade = network->overlay->marks->items[network->mark].grade;
     double best_m = MEETING_STEPS * route_step_m(ground);
     int64_t best = -1;
-    nearby_find(&network->points, at, best_m, &network->found);
+    spatial_hash_find(&network->points, at, best_m, &network->found);
     for (int64_t i = 0; i < network->found.count; i++) {
-        const int64_t id = nearby_id(&network->found, i);
+        const int64_t id = spatial_hash_id(&network->found, i);
         const Path *path = overlay_path(network->overlay, id >> 32);
         const Waypoint other = *line_at(&path->line, id & UINT32_MAX);
         const double distance_m = map_distance(&ground->map, at, other);
         if (distance_m < best_m &&
             group_of(network->groups, path->from) == group_of(network->groups, node) &&
-            fabsf(country_height(ground, at) - country_height(ground, other)) <=
+            fabsf(terrain_height(ground, at) - terrain_height(ground, other)) <=
                 grade * distance_m + 0.5) {
             best = id;
             best_m = distance_m;
@@ -137,7 +137,7 @@ static Waypoint fork_at(const Network *network, int64_t id) {
     return *line_at(line, met);
 }
 
-static void build_link(Network *network, const Link *link) {
+static void build_link(Network *network, const RoadLink *link) {
     Overlay *overlay = network->overlay;
     const Line *road = &link->road;
     int64_t last = 0, head = -1, tail = -1;
@@ -198,15 +198,15 @@ static Status build_network(Network *network) {
     TRY(route_links(network));
 
     group_painted(network);
-    TRY(nearby_start(&network->points, &overlay->map,
-                     2 * MEETING_STEPS * route_step_m(network->blocks->ground),
-                     256 * (network->links.count + overlay->paths.count)));
+    TRY(spatial_hash_start(&network->points, &overlay->map,
+                           2 * MEETING_STEPS * route_step_m(network->blocks->ground),
+                           256 * (network->links.count + overlay->paths.count)));
     for (int64_t p = 0; p < overlay->paths.count; p++)
         if (is_road(overlay, p))
             index_road(network, p);
     for (int64_t i = 0; i < network->links.count; i++)
-        if (((const Link *)network->links.items)[i].road.count)
-            build_link(network, (const Link *)network->links.items + i);
+        if (((const RoadLink *)network->links.items)[i].road.count)
+            build_link(network, (const RoadLink *)network->links.items + i);
     explain_strays(network, towns_in_group, main_group);
     return overlay_split_paths(overlay);
 }
@@ -215,13 +215,13 @@ Status settle_roads(Overlay *overlay, Blocks *blocks, int mark) {
     Network network = {.overlay = overlay, .blocks = blocks, .mark = mark};
     const Status status = build_network(&network);
     for (int64_t i = 0; i < network.links.count; i++) {
-        list_free(&((Link *)network.links.items)[i].guide);
-        list_free(&((Link *)network.links.items)[i].road);
+        list_free(&((RoadLink *)network.links.items)[i].guide);
+        list_free(&((RoadLink *)network.links.items)[i].road);
     }
     list_free(&network.links);
     list_free(&network.terminals);
     list_free(&network.found);
     pool_free(&network.pool);
-    TRY(nearby_free(&network.points));
+    TRY(spatial_hash_free(&network.points));
     return status;
 }

@@ -5,7 +5,7 @@
 #include "world/settle/terrain.h"
 
 typedef struct {
-    const Country *ground;
+    const Terrain *ground;
     const Overlay *overlay; /* for its pads, which a road must meet at their level */
     const bool *not_class;  /* or NULL */
     double grade;
@@ -14,7 +14,7 @@ typedef struct {
 } Route;
 
 /* The lattice that roads are sought on. Their points are half as far apart. */
-static inline double route_step_m(const Country *ground) {
+static inline double route_step_m(const Terrain *ground) {
     return fmax(8, ground->frame->cell_m / 2);
 }
 

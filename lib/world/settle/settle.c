@@ -5,14 +5,14 @@
 
 enum { SEED_STREAM = 0x6d61726b, PAD_SAMPLES = 4 };
 
-void settle_level(const Country *ground, Blob *blob) {
+void settle_level(const Terrain *ground, Blob *blob) {
     double sum_m = 0, count = 0;
     for (int north = -PAD_SAMPLES; north <= PAD_SAMPLES; north++)
         for (int east = -PAD_SAMPLES; east <= PAD_SAMPLES; east++) {
             const Waypoint at = {.x = blob->centre.x + blob->pad_radius_m * east / PAD_SAMPLES,
                                  .y = blob->centre.y + blob->pad_radius_m * north / PAD_SAMPLES};
             if (length_of(east, north) <= PAD_SAMPLES) {
-                sum_m += country_height(ground, at);
+                sum_m += terrain_height(ground, at);
                 count++;
             }
         }
@@ -51,7 +51,7 @@ static uint32_t seed_of(const Overlay *overlay, int mark, int64_t seed) {
     return hash;
 }
 
-static Status generate(Overlay *overlay, const Country *ground, int64_t seed, Blocks *blocks,
+static Status generate(Overlay *overlay, const Terrain *ground, int64_t seed, Blocks *blocks,
                        SettleReport *report) {
     const Marks *marks = overlay->marks;
     int road = 0;
@@ -68,7 +68,7 @@ static Status generate(Overlay *overlay, const Country *ground, int64_t seed, Bl
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         blob->landmass =
-            landmass_holding(&blocks->masses, ground->frame, country_cell(ground, blob->centre));
+            landmass_holding(&blocks->masses, ground->frame, terrain_cell(ground, blob->centre));
         if (!mark_is_place(overlay_kind(overlay, blob->mark)))
             settle_level(ground, blob);
     }
@@ -76,14 +76,14 @@ static Status generate(Overlay *overlay, const Country *ground, int64_t seed, Bl
 }
 
 /* A painted river lies on the ground, and runs from its higher end. */
-static void lay_river(const Country *ground, Line *line) {
+static void lay_river(const Terrain *ground, Line *line) {
     for (int64_t i = 0; i < line->count; i++)
-        line_at(line, i)->z = country_height(ground, *line_at(line, i));
+        line_at(line, i)->z = terrain_height(ground, *line_at(line, i));
     if (line_at(line, 0)->z < line_last(line)->z)
         line_reverse(line);
 }
 
-Status settle(Overlay *overlay, const Country *ground, int64_t seed, SettleReport *report) {
+Status settle(Overlay *overlay, const Terrain *ground, int64_t seed, SettleReport *report) {
     *report = (SettleReport){0};
     if (overlay->marks->count == 1)
         return OK;

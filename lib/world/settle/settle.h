@@ -13,16 +13,16 @@ typedef struct {
 
 /* Does all that follows, in order. The ground is prepared. Afterwards roads have lines but not yet
  * levels. */
-Status settle(Overlay *overlay, const Country *ground, int64_t seed, SettleReport *report);
+Status settle(Overlay *overlay, const Terrain *ground, int64_t seed, SettleReport *report);
 
 /* Sets a place's height to the mean of the ground under its pad. */
-void settle_level(const Country *ground, Blob *blob);
+void settle_level(const Terrain *ground, Blob *blob);
 
 /* Moves each painted place's centre onto its own dry paint, and leads painted roads there. */
-Status settle_painted_places(Overlay *overlay, const Country *ground);
+Status settle_painted_places(Overlay *overlay, const Terrain *ground);
 
 /* Gives the painted roads switchbacks where they are too steep, and counts those stretches. */
-Status settle_painted_roads(Overlay *overlay, const Country *ground, int64_t *stretches);
+Status settle_painted_roads(Overlay *overlay, const Terrain *ground, int64_t *stretches);
 
 Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t seed,
                     int64_t *placed);

@@ -13,7 +13,7 @@
 /* Shallower water that is no river's is a puddle, which a road fills. */
 #define LAKE_DEPTH_M 0.5F
 
-Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
+Status terrain_guess(const Frame *frame, const uint8_t *land, const float *uplift,
                      const float *erodibility, float *height) {
     const int64_t cells = frame_cells(frame);
     const float half_cells = SHORE_SHARE * (float)frame->width;
@@ -36,7 +36,7 @@ Status country_guess(const Frame *frame, const uint8_t *land, const float *uplif
 }
 
 /* Marks every cell that the river's width touches, with no gap at a corner to slip through. */
-static void wet_stream(Country *ground, const Stream *stream) {
+static void wet_stream(Terrain *ground, const Stream *stream) {
     const double cell_m = ground->frame->cell_m, reach_m = stream->width_m / 2 + 0.71 * cell_m;
     const Waypoint a = stream->from, b = stream->to;
     const uint8_t wetness = (uint8_t)fmin(1 + stream->width_m, STILL_WATER - 1);
@@ -55,19 +55,19 @@ static void wet_stream(Country *ground, const Stream *stream) {
         }
 }
 
-Status country_prepare(Country *ground) {
+Status terrain_prepare(Terrain *ground) {
     const int64_t cells = frame_cells(ground->frame);
     ground->map = map_size(ground->frame);
     uint8_t *wet = ground->wet = POOL_ARRAY(&ground->pool, uint8_t, cells);
     TRY(pool_status(&ground->pool));
     TRY(list_status(&ground->streams));
-    TRY(nearby_start(&ground->near_streams, &ground->map, fmax(32, 4 * ground->frame->cell_m),
-                     ground->streams.count));
+    TRY(spatial_hash_start(&ground->near_streams, &ground->map, fmax(32, 4 * ground->frame->cell_m),
+                           ground->streams.count));
     for (int64_t i = 0; i < ground->streams.count; i++) {
         const Stream *stream = (const Stream *)ground->streams.items + i;
         wet_stream(ground, stream);
-        nearby_add(&ground->near_streams, i, waypoint_between(stream->from, stream->to, 0.5),
-                   (waypoint_distance(stream->from, stream->to) + stream->width_m) / 2);
+        spatial_hash_add(&ground->near_streams, i, waypoint_between(stream->from, stream->to, 0.5),
+                         (waypoint_distance(stream->from, stream->to) + stream->width_m) / 2);
     }
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
@@ -77,13 +77,13 @@ Status country_prepare(Country *ground) {
     return list_status(&ground->near_streams.entries);
 }
 
-void country_free(Country *ground) {
-    nearby_free(&ground->near_streams);
+void terrain_free(Terrain *ground) {
+    spatial_hash_free(&ground->near_streams);
     list_free(&ground->streams);
     pool_free(&ground->pool);
 }
 
-static float surface_at(const Country *ground, int64_t column, int64_t row) {
+static float surface_at(const Terrain *ground, int64_t column, int64_t row) {
     const Frame *frame = ground->frame;
     const int64_t cell = clamp_i64(row, 0, frame->height - 1) * frame->width +
                          extend_i64(column, frame->width, frame->wrap);
@@ -97,7 +97,7 @@ static float surface_at(const Country *ground, int64_t column, int64_t row) {
     return ground->water ? height + ground->water[cell] : height;
 }
 
-float country_height(const Country *ground, Waypoint at) {
+float terrain_height(const Terrain *ground, Waypoint at) {
     const double east = at.x / ground->frame->cell_m - 0.5;
     const double south = (ground->map.height_m - at.y) / ground->frame->cell_m - 0.5;
     const int64_t column = (int64_t)floor(east), row = (int64_t)floor(south);
@@ -109,11 +109,11 @@ float country_height(const Country *ground, Waypoint at) {
         (float)(south - (double)row));
 }
 
-float country_slope(const Country *ground, Waypoint at, double span_m) {
+float terrain_slope(const Terrain *ground, Waypoint at, double span_m) {
     const double half_m = span_m / 2;
-    const float east = country_height(ground, (Waypoint){.x = at.x + half_m, .y = at.y}) -
-                       country_height(ground, (Waypoint){.x = at.x - half_m, .y = at.y});
-    const float north = country_height(ground, (Waypoint){.x = at.x, .y = at.y + half_m}) -
-                        country_height(ground, (Waypoint){.x = at.x, .y = at.y - half_m});
+    const float east = terrain_height(ground, (Waypoint){.x = at.x + half_m, .y = at.y}) -
+                       terrain_height(ground, (Waypoint){.x = at.x - half_m, .y = at.y});
+    const float north = terrain_height(ground, (Waypoint){.x = at.x, .y = at.y + half_m}) -
+                        terrain_height(ground, (Waypoint){.x = at.x, .y = at.y - half_m});
     return (float)(length_of(east, north) / span_m);
 }

@@ -21,34 +21,34 @@ typedef struct {
     const uint8_t *land, *lake, *classes;
     List streams;
 
-    /* Made by country_prepare. */
+    /* Made by terrain_prepare. */
     MapSize map;
     uint8_t *wet;
-    Nearby near_streams;
+    SpatialHash near_streams;
     Pool pool;
-} Country;
+} Terrain;
 
 /* Heights for a painting that has no bake: they rise from the shore to the relief that the rates
  * promise. The rates may be NULL. */
-Status country_guess(const Frame *frame, const uint8_t *land, const float *uplift,
+Status terrain_guess(const Frame *frame, const uint8_t *land, const float *uplift,
                      const float *erodibility, float *height);
 
-Status country_prepare(Country *ground);
-void country_free(Country *ground);
+Status terrain_prepare(Terrain *ground);
+void terrain_free(Terrain *ground);
 
 /* Bilinear, with the sea and lakes at their surface. */
-float country_height(const Country *ground, Waypoint at);
+float terrain_height(const Terrain *ground, Waypoint at);
 
 /* Rise over run, measured across `span_m`. */
-float country_slope(const Country *ground, Waypoint at, double span_m);
+float terrain_slope(const Terrain *ground, Waypoint at, double span_m);
 
 /* -1 off the map. */
-static inline int64_t country_cell(const Country *ground, Waypoint at) {
+static inline int64_t terrain_cell(const Terrain *ground, Waypoint at) {
     return raster_under(ground->frame, &ground->map, at);
 }
 
 /* Not under still water, and of no class that is barred. `not_class` may be NULL. */
-static inline bool country_is_open(const Country *ground, int64_t cell, const bool *not_class) {
+static inline bool terrain_is_open(const Terrain *ground, int64_t cell, const bool *not_class) {
     return cell >= 0 && ground->wet[cell] != STILL_WATER &&
            !(not_class && ground->classes && not_class[ground->classes[cell]]);
 }

@@ -114,21 +114,21 @@ static bool visit_pixels(const Siting *siting, Waypoint centre, int mark) {
 
 /* The whole pad is on dry, allowed ground that is not too steep. */
 static bool has_room(const Siting *siting, Waypoint centre) {
-    const Country *ground = siting->blocks->ground;
+    const Terrain *ground = siting->blocks->ground;
     const Recipe *recipe = &siting->overlay->marks->items[siting->mark].generate;
-    if (!country_is_open(ground, country_cell(ground, centre), recipe->not_class))
+    if (!terrain_is_open(ground, terrain_cell(ground, centre), recipe->not_class))
         return false;
-    const double centre_m = country_height(ground, centre);
+    const double centre_m = terrain_height(ground, centre);
     const int rings = (int)fmin(ceil(siting->radius_m / ground->frame->cell_m), RIM_SAMPLES);
     for (int ring = rings; ring > 0; ring--)
         for (int i = 0; i < RIM_SAMPLES; i++) {
             const double angle = 2 * PI * i / RIM_SAMPLES, out_m = siting->radius_m * ring / rings;
             const Waypoint at = {.x = centre.x + out_m * portable_cos(angle),
                                  .y = centre.y + out_m * portable_sin(angle)};
-            const int64_t cell = country_cell(ground, at);
-            if (!country_is_open(ground, cell, recipe->not_class) ||
+            const int64_t cell = terrain_cell(ground, at);
+            if (!terrain_is_open(ground, cell, recipe->not_class) ||
                 (ground->wet[cell] && ground->frame->cell_m < siting->radius_m) ||
-                fabs(country_height(ground, at) - centre_m) > recipe->max_slope * siting->radius_m)
+                fabs(terrain_height(ground, at) - centre_m) > recipe->max_slope * siting->radius_m)
                 return false;
         }
     return visit_pixels(siting, centre, 0);
@@ -179,7 +179,7 @@ static Status site_towns(Siting *siting, uint32_t seed, Pool *pool, List *sites,
     int64_t *piece_of_mass = POOL_ARRAY(pool, int64_t, blocks->masses.count + 1);
     TRY(pool_status(pool));
     for (int64_t i = 0; i < count; i++)
-        sea[i] = !blocks->ground->land[country_cell(blocks->ground, block_place(blocks, i))];
+        sea[i] = !blocks->ground->land[terrain_cell(blocks->ground, block_place(blocks, i))];
     TRY(distance_to_mask(&blocks->frame, sea, 10 * SEA_BLOCKS, siting->sea_blocks));
     TRY(measure_rivers(blocks, siting->river));
     find_homelands(blocks, piece_of_mass);

@@ -23,17 +23,17 @@ typedef struct {
 
 static uint16_t score_pixel(const Planting *planting, int64_t column, int64_t row, float noise) {
     const Overlay *overlay = planting->overlay;
-    const Country *ground = planting->blocks->ground;
+    const Terrain *ground = planting->blocks->ground;
     const int64_t pixel = row * overlay->pixels.width + column;
     const Waypoint at = overlay_place(overlay, (double)column, (double)row);
-    const int64_t cell = country_cell(ground, at);
+    const int64_t cell = terrain_cell(ground, at);
     if (overlay->painted[pixel] || overlay->areas[pixel] || overlay->drafted[pixel] ||
-        !country_is_open(ground, cell, planting->recipe->not_class))
+        !terrain_is_open(ground, cell, planting->recipe->not_class))
         return 0;
-    const float below_m = planting->treeline_m - country_height(ground, at);
+    const float below_m = planting->treeline_m - terrain_height(ground, at);
     if (below_m < 0)
         return 0;
-    const float slope = country_slope(ground, at, 2 * planting->blocks->frame.cell_m);
+    const float slope = terrain_slope(ground, at, 2 * planting->blocks->frame.cell_m);
     if (slope > planting->recipe->max_slope)
         return 0;
     const float score = noise + SLOPE_WEIGHT * slope / (slope + 0.15F) -

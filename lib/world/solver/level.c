@@ -26,11 +26,11 @@ static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
     return lattice_create(&level->lattice, width, height, wrap, &level->pool);
 }
 
-Place level_place(const Level *level, const Run *run) {
+RunStart level_place(const Level *level, const Run *run) {
     const Frame *frame = level->problem->data->frame;
-    return (Place){lattice_at(&level->lattice, run_box_column(frame, level->mass, run),
-                              run->row - level->mass->row),
-                   run->row * frame->width + run->column};
+    return (RunStart){lattice_at(&level->lattice, run_box_column(frame, level->mass, run),
+                                 run->row - level->mass->row),
+                      run->row * frame->width + run->column};
 }
 
 float *level_sparse_field(Level *level) {
@@ -57,7 +57,7 @@ static bool has_lake(const Level *level, int kind) {
     return false;
 }
 
-static void load_water(Level *level, Place at, int64_t count) {
+static void load_water(Level *level, RunStart at, int64_t count) {
     const SolveData *data = level->problem->data;
     for (int64_t i = 0; level->lake && i < count; i++)
         if (data->lake[at.map + i] == LAKE_SPILLS) {
@@ -79,7 +79,7 @@ static void load_water(Level *level, Place at, int64_t count) {
 
 static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
     const SolveData *data = level->problem->data;
-    const Place at = level_place(level, run);
+    const RunStart at = level_place(level, run);
     const float k = (float)level->problem->options->k;
     memset(level->lattice.kind + at.cell, CELL_FREE, (size_t)run->length);
     for (int64_t i = 0; i < run->length; i++) {
@@ -220,7 +220,7 @@ Status level_activate(Level *level) {
 void level_start_from_data(Level *level) {
     for (const Run *run = level->mass->runs; run < level->mass->runs + level->mass->run_count;
          run++) {
-        const Place at = level_place(level, run);
+        const RunStart at = level_place(level, run);
         memcpy(level->height + at.cell, level->problem->data->start_height_m + at.map,
                (size_t)run->length * sizeof(float));
     }

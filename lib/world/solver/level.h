@@ -57,8 +57,8 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box,
 /* Where one of the landmass's runs starts in the finest level's arrays, and in the map's. */
 typedef struct {
     int64_t cell, map;
-} Place;
-Place level_place(const Level *level, const Run *run);
+} RunStart;
+RunStart level_place(const Level *level, const Run *run);
 
 /* A zeroed array over the level, from its pool. */
 static inline float *level_field(Level *level) {

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 
 /* Each octave is four times as long as the last. The short ones bend gullies; the long ones mix
- * smooth country with rough. */
+ * smooth terrain with rough. */
 #define ROCK_WAVELENGTH_CELLS 4
 static const float OCTAVE_AMPLITUDES[] = {1, 1, 0.65F, 0.5F};
 

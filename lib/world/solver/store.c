@@ -14,7 +14,7 @@ Status level_store(const Level *level) {
     const float cell_m2 = (float)(data->frame->cell_m * data->frame->cell_m);
     int unbounded = 0;
     PARALLEL_FOR_WITH(run, 0, mass->run_count, mass->cells, reduction(| : unbounded)) {
-        const Place at = level_place(level, &mass->runs[run]);
+        const RunStart at = level_place(level, &mass->runs[run]);
         for (int64_t i = 0; i < mass->runs[run].length; i++) {
             data->height_m[at.map + i] = level->height[at.cell + i];
             data->discharge_m3_yr[at.map + i] =

@@ -5,10 +5,10 @@
 #include <time.h>
 
 #include "base/hash.h"
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "base/scheduler.h"
 #include "support/check.h"
 
 static int compare_words(const void *a, const void *b) {
@@ -67,10 +67,10 @@ static void finish(void *context, int64_t job) {
     ((Tree *)context)->finished[job] = true;
 }
 
-static void a_crew_does_every_job_once_and_after_those_it_needs(void **state) {
+static void every_job_runs_once_and_after_those_it_needs(void **state) {
     for (int threads = 1; threads <= 9; threads += 2) {
         Tree tree = {.runs = 0};
-        crew_run(&(Crew){claim, work, finish}, threads, &tree);
+        scheduler_run(&(Scheduler){claim, work, finish}, threads, &tree);
         assert_int_equal(tree.runs, JOBS);
         for (int job = 0; job < JOBS; job++)
             assert_int_equal(tree.depth[job], 32 - __builtin_clz(job + 1));
@@ -83,13 +83,13 @@ static void a_parallel_loop_takes_each_turn_once(void **state) {
     for (int trial = 0; trial < COUNT_OF(counts) * COUNT_OF(threads); trial++) {
         const int count = counts[trial / COUNT_OF(threads)];
         atomic_int *visits = calloc(count + SPARE, sizeof *visits);
-        int64_t turns = 0;
+        int64_t iterations = 0;
         omp_set_num_threads(threads[trial % COUNT_OF(threads)]);
-        PARALLEL_FOR_WITH(i, -FIRST / 2, count - FIRST / 2, INT32_MAX, reduction(+ : turns)) {
+        PARALLEL_FOR_WITH(i, -FIRST / 2, count - FIRST / 2, INT32_MAX, reduction(+ : iterations)) {
             visits[i + FIRST]++;
-            turns++;
+            iterations++;
         }
-        assert_int_equal(turns, max_i64(count, 0));
+        assert_int_equal(iterations, max_i64(count, 0));
         for (int i = 0; i < count + SPARE; i++)
             assert_int_equal(visits[i], i >= FIRST / 2 && i < FIRST / 2 + count);
         free(visits);
@@ -101,18 +101,18 @@ static void threads_keep_to_a_few_long_stretches_and_end_together(void **state) 
     const int64_t counts[] = {6250, (int64_t)1 << 40};
     for (int trial = 0; trial < 8; trial++) {
         const int64_t count = counts[trial % 2], pace = trial / 2;
-        Stretches stretches;
-        stretches_cut(&stretches, (Turns){0, count}, 2, INT32_MAX);
+        WorkRanges ranges;
+        work_split(&ranges, (Span){0, count}, 2, INT32_MAX);
         int64_t next[2] = {0}, taken = 0, jumps = 0;
         for (int64_t step = 0;; step++) {
             const int thread = step % (pace + 1) > 0;
-            const Turns turns = stretches_take(&stretches, thread);
-            if (turns.first >= turns.end)
+            const Span iterations = work_take(&ranges, thread);
+            if (iterations.first >= iterations.end)
                 break;
-            assert_true(turns.end - turns.first < count / 1000);
-            jumps += turns.first != next[thread];
-            next[thread] = turns.end;
-            taken += turns.end - turns.first;
+            assert_true(iterations.end - iterations.first < count / 1000);
+            jumps += iterations.first != next[thread];
+            next[thread] = iterations.end;
+            taken += iterations.end - iterations.first;
         }
         assert_int_equal(taken, count);
         assert_in_range(jumps, 1, 14);
@@ -122,10 +122,10 @@ static void threads_keep_to_a_few_long_stretches_and_end_together(void **state) 
 static void cheap_turns_are_taken_many_at_a_time(void **state) {
     const int64_t count = 3000;
     for (int64_t cells_each = 1; cells_each <= 512; cells_each *= 8) {
-        Stretches stretches;
-        stretches_cut(&stretches, (Turns){0, count}, 2, count * cells_each);
-        const Turns turns = stretches_take(&stretches, 0);
-        assert_in_range(turns.end - turns.first, 16, count / 100);
+        WorkRanges ranges;
+        work_split(&ranges, (Span){0, count}, 2, count * cells_each);
+        const Span iterations = work_take(&ranges, 0);
+        assert_in_range(iterations.end - iterations.first, 16, count / 100);
     }
 }
 
@@ -139,18 +139,18 @@ static void sleep_long(void *context, int64_t job) {
 
 static void do_nothing(void *context, int64_t job) {}
 
-static void a_crew_that_is_kept_waiting_leaves_the_cores_free(void **state) {
+static void threads_that_wait_for_jobs_leave_the_cores_free(void **state) {
     int claims = 0;
     const clock_t before = clock();
-    crew_run(&(Crew){claim_once, sleep_long, do_nothing}, 2, &claims);
+    scheduler_run(&(Scheduler){claim_once, sleep_long, do_nothing}, 2, &claims);
     assert_true(clock() - before < CLOCKS_PER_SEC / 5);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(long_lists_are_gathered_in_order_and_sorted),
-        cmocka_unit_test(a_crew_does_every_job_once_and_after_those_it_needs),
-        cmocka_unit_test(a_crew_that_is_kept_waiting_leaves_the_cores_free),
+        cmocka_unit_test(every_job_runs_once_and_after_those_it_needs),
+        cmocka_unit_test(threads_that_wait_for_jobs_leave_the_cores_free),
         cmocka_unit_test(a_parallel_loop_takes_each_turn_once),
         cmocka_unit_test(threads_keep_to_a_few_long_stretches_and_end_together),
         cmocka_unit_test(cheap_turns_are_taken_many_at_a_time),

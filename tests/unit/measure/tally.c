@@ -40,7 +40,7 @@ static Tallies tally_ramp(const Frame *frame, Pool *pool) {
     for (int i = 0; i < CELLS; i++)
         height[i] =
             i < CELLS - WIDTH ? (float)(int)(HEIGHT - i / WIDTH) + 0.49F * random_at(2, i) : 0;
-    const Terrain terrain = {frame, height, .window_m = 5, .channel_area_m2 = 20};
+    const MeasuredGround terrain = {frame, height, .window_m = 5, .channel_area_m2 = 20};
     Tallies tallies;
     assert_succeeds(tally_terrain(&terrain, pool, &tallies));
     return tallies;
@@ -77,7 +77,7 @@ static void rivers_are_those_of_a_sweep_down_the_rows(void **state) {
         log_area += log2(area[cell] + 1);
         log_length += log2(length[cell] + 1);
     }
-    Reach sum = {0};
+    AreaBin sum = {0};
     for (int i = 0; i < REACH_COUNT; i++) {
         sum.cells += all->reaches[i].cells;
         sum.log_area += all->reaches[i].log_area;
@@ -141,8 +141,8 @@ static void predictions_rise_with_the_rate_and_stay_under_the_limit(void **state
     const SolveOptions model = SOLVE_DEFAULTS;
     const double limit_deg = atan(model.critical_slope) * 180 / PI;
     for (int trial = 0; trial < 50; trial++) {
-        Ground ground = {-1, trial ? exp2(20 * random_at(4, trial) - 10) : 0,
-                         exp2(18 * random_at(5, trial))};
+        Rates ground = {-1, trial ? exp2(20 * random_at(4, trial) - 10) : 0,
+                        exp2(18 * random_at(5, trial))};
         Prediction last = predict_ground(&model, ground);
         for (int octave = -14; octave < 20; octave++) {
             ground.uplift_mm_yr = ldexp(1, octave);

@@ -235,7 +235,7 @@ static void add_random_tunnels(uint32_t dice, Bearing about, double reach_m, dou
     List cuts = {0};
     for (int i = 0; i < 8; i++) {
         for (int end = 0; end < 2; end++) {
-            Station station = {about, floor_m + dice_roll(&dice, -14, 6), 3, 4};
+            CaveStation station = {about, floor_m + dice_roll(&dice, -14, 6), 3, 4};
             station.at.east += dice_roll(&dice, -reach_m, reach_m);
             station.at.north += dice_roll(&dice, -reach_m, reach_m);
             caves_add_station(&caves, station);
@@ -314,7 +314,7 @@ static void walk_through(Probe *probe, const Dungeon *dungeon) {
                                       dungeon->origin.north + 1.5 * head.north, INFINITY);
     assert_int_equal(outside.gap.roof, SKY);
     rooms[0] = walk_to(probe, dungeon, outside, dungeon->rooms->centre);
-    for (const Link *link = dungeon->links + 1; link < dungeon->links + dungeon->link_count;
+    for (const Hallway *link = dungeon->links + 1; link < dungeon->links + dungeon->link_count;
          link++) {
         assert_true(reached[link->from]);
         rooms[link->to] =
@@ -335,11 +335,11 @@ static void a_walker_reaches_every_room_of_every_dungeon(void **state) {
         Bearing tilt;
         tilt.east = dice_roll(&dice, -0.25, 0.25);
         tilt.north = dice_roll(&dice, -0.25, 0.25);
-        Plot *coarse = plot_of((Extent){600, 600, 1400, 1400}, 20, tilt);
-        const Upland upland = {.frame = coarse->grid.frame, .height_m = coarse->height_m};
+        Plot *planned = plot_of((Extent){600, 600, 1400, 1400}, 20, tilt);
+        const CoarseGround coarse = {.frame = planned->grid.frame, .height_m = planned->height_m};
         const Entrance entrance = {
             "test", {990 + seed % 23, 990 + seed % 19}, NAN, 6 + seed % 25, 1 + seed % 4};
-        dungeon_plan(&upland, &entrance, 1, 0, seed, &dungeon);
+        dungeon_plan(&coarse, &entrance, 1, 0, seed, &dungeon);
         assert_int_equal(dungeon.room_count, entrance.rooms);
         assert_int_equal(dungeon.rooms[dungeon.room_count - 1].floor, entrance.floors - 1);
         Plot *plot = plot_of(extent_grown(dungeon_extent(&dungeon), 16),
@@ -354,7 +354,7 @@ static void a_walker_reaches_every_room_of_every_dungeon(void **state) {
         plot_carve(plot, &cuts);
         walk_through(plot_open(plot), &dungeon);
         plot_free(plot);
-        plot_free(coarse);
+        plot_free(planned);
     }
 }
 

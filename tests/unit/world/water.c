@@ -11,7 +11,7 @@ enum { SEEDS = 256, CELL_M = 10 };
 
 typedef struct {
     Frame frame;
-    Ground ground;
+    WaterGround ground;
     WaterOptions options;
     Waters waters;
     float *basin, *water_m;
@@ -46,13 +46,13 @@ static void make_ground(uint32_t seed, Found *f) {
         rain[cell] = fmaxf(3 * random_at(seed + 5, x / 9, y / 9) - 1, 0);
         arms[cell] = random_at(seed + 6, x, y) < 0.2F ? (uint8_t)hash_at(seed, x, y) : 0;
     }
-    f->ground = (Ground){.frame = &f->frame,
-                         .height = height,
-                         .land = land,
-                         .lake = seed & 16 ? lake : NULL,
-                         .lake_level = level,
-                         .rain_m_yr = seed & 32 ? rain : NULL,
-                         .distributary = seed & 64 ? arms : NULL};
+    f->ground = (WaterGround){.frame = &f->frame,
+                              .height = height,
+                              .land = land,
+                              .lake = seed & 16 ? lake : NULL,
+                              .lake_level = level,
+                              .rain_m_yr = seed & 32 ? rain : NULL,
+                              .distributary = seed & 64 ? arms : NULL};
     f->options = (WaterOptions){.channel_area_m2 = CELL_M * CELL_M * (1 + seed % 23),
                                 .lake_area_m2 = CELL_M * CELL_M * (1 + seed % 11),
                                 .tolerance_m = 2,

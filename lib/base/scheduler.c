@@ -1,4 +1,4 @@
-#include "base/jobs.h"
+#include "base/scheduler.h"
 
 #include <math.h>
 #include <omp.h>
@@ -29,15 +29,15 @@ static void await_finish(const Board *board, long long finished) {
     }
 }
 
-static void take_jobs(const Crew *crew, Board *board, void *context) {
+static void take_jobs(const Scheduler *scheduler, Board *board, void *context) {
     for (int64_t job = NO_JOB;;) {
         omp_set_lock(&board->lock);
         if (job != NO_JOB) {
-            crew->finish(context, job);
+            scheduler->finish(context, job);
             board->running--;
             board->finished++;
         }
-        job = crew->claim(context);
+        job = scheduler->claim(context);
         board->running += job != NO_JOB;
         const bool is_over = !board->running;
         const long long finished = board->finished;
@@ -45,16 +45,16 @@ static void take_jobs(const Crew *crew, Board *board, void *context) {
         if (is_over)
             return;
         if (job != NO_JOB)
-            crew->work(context, job);
+            scheduler->work(context, job);
         else
             await_finish(board, finished);
     }
 }
 
-void crew_run(const Crew *crew, int threads, void *context) {
+void scheduler_run(const Scheduler *scheduler, int threads, void *context) {
     Board board = {.running = 0};
     omp_init_lock(&board.lock);
 #pragma omp parallel num_threads(threads)
-    take_jobs(crew, &board, context);
+    take_jobs(scheduler, &board, context);
     omp_destroy_lock(&board.lock);
 }

@@ -1,6 +1,6 @@
 /* Inside a view: the camera, the rings of ground, the things on it, and the depth buffer. */
-#ifndef GRABEN_DRAW_VIEW_SCENE_H
-#define GRABEN_DRAW_VIEW_SCENE_H
+#ifndef GRABEN_DRAW_VIEW_STATE_H
+#define GRABEN_DRAW_VIEW_STATE_H
 
 #include <stdatomic.h>
 
@@ -42,10 +42,10 @@ typedef struct {
      * wins, so the order of drawing does not matter. */
     _Atomic uint64_t *depths;
     Pool pool;
-} Scene;
+} ViewState;
 
 /* A point as samples right of and below the picture's corner, each times its depth, z. */
-static inline Vec3 scene_project(const Scene *scene, Vec3 point) {
+static inline Vec3 scene_project(const ViewState *scene, Vec3 point) {
     const Vec3 from_eye = vec_along(point, scene->shot->eye, -1);
     const double depth = vec_dot(from_eye, scene->forward);
     return (Vec3){(double)scene->width / 2 * depth + scene->focal * vec_dot(from_eye, scene->right),
@@ -54,21 +54,22 @@ static inline Vec3 scene_project(const Scene *scene, Vec3 point) {
 }
 
 /* The ray through a place in the picture, scaled to a depth of 1. */
-static inline Vec3 scene_ray(const Scene *scene, double x, double y) {
+static inline Vec3 scene_ray(const ViewState *scene, double x, double y) {
     const double per_sample = 1 / scene->focal;
     return vec_along(
         vec_along(scene->forward, scene->right, (x - (double)scene->width / 2) * per_sample),
         scene->up, ((double)scene->height / 2 - y) * per_sample);
 }
 
-static inline void scene_plot(const Scene *scene, int64_t sample, double nearness, uint32_t what) {
+static inline void scene_plot(const ViewState *scene, int64_t sample, double nearness,
+                              uint32_t what) {
     const uint64_t entry = (uint64_t)float_bits((float)nearness) << 32 | what;
     uint64_t old = atomic_load_explicit(&scene->depths[sample], memory_order_relaxed);
     while (entry > old && !atomic_compare_exchange_weak(&scene->depths[sample], &old, entry))
         ;
 }
 
-static inline double scene_distance_m(const Scene *scene, double east_m, double north_m) {
+static inline double scene_distance_m(const ViewState *scene, double east_m, double north_m) {
     const double x = east_m - scene->shot->eye.x, y = north_m - scene->shot->eye.y;
     return sqrt(x * x + y * y + scene->lift_m * scene->lift_m);
 }
@@ -107,15 +108,15 @@ static inline bool ring_place(const Ring *ring, double east_m, double north_m, R
 Status rings_read(Mosaic *ground, Posts posts, float *surface, uint8_t *wet, uint8_t *rgb);
 
 /* Reads and lights the rings. The props cast their shadows, so they come first. */
-Status rings_make(Scene *scene, Mosaic *ground);
+Status rings_make(ViewState *scene, Mosaic *ground);
 
-Status mesh_draw(Scene *scene);
+Status mesh_draw(ViewState *scene);
 
-Status props_gather(Scene *scene, const Frame *frame, const Instances *instances);
-void props_draw(const Scene *scene);
+Status props_gather(ViewState *scene, const Frame *frame, const Instances *instances);
+void props_draw(const ViewState *scene);
 
 /* Raises `canopy`, which covers a ring, to the tops of the props. */
-void props_cover(const Scene *scene, const Ring *ring, float *canopy);
+void props_cover(const ViewState *scene, const Ring *ring, float *canopy);
 
 typedef struct {
     Vec3 color, normal;
@@ -123,9 +124,9 @@ typedef struct {
     double glow; /* the share of the sun's that passes through, as in leaves */
 } Finish;
 
-Finish props_finish(const Scene *scene, uint32_t what, Vec3 point, double blur_m);
+Finish props_finish(const ViewState *scene, uint32_t what, Vec3 point, double blur_m);
 
 /* The light that reaches the eye through one sample. */
-Vec3 shade_sample(const Scene *scene, int64_t x, int64_t y);
+Vec3 shade_sample(const ViewState *scene, int64_t x, int64_t y);
 
 #endif

@@ -1,4 +1,4 @@
-#include "studio/canvas.h"
+#include "studio/bitmap.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,24 +10,24 @@
 enum { TOP_GREY = 65535, PNG_SIZE_AT = 16, PNG_BITS_AT = 24 };
 
 static Status check_size(int64_t width, int64_t height) {
-    if (width < 1 || height < 1 || width > CANVAS_MAX_SIDE || height > CANVAS_MAX_SIDE)
+    if (width < 1 || height < 1 || width > BITMAP_MAX_SIDE || height > BITMAP_MAX_SIDE)
         return FAIL("it is %lld x %lld pixels, and the studio takes from 1 to %d a side",
-                    (long long)width, (long long)height, CANVAS_MAX_SIDE);
+                    (long long)width, (long long)height, BITMAP_MAX_SIDE);
     return OK;
 }
 
-void canvas_free(Canvas *canvas) {
+void bitmap_free(Bitmap *canvas) {
     pool_free(&canvas->pool);
-    *canvas = (Canvas){.is_heights = canvas->is_heights};
+    *canvas = (Bitmap){.is_heights = canvas->is_heights};
 }
 
-Status canvas_blank(Canvas *canvas, int64_t width, int64_t height) {
+Status bitmap_blank(Bitmap *canvas, int64_t width, int64_t height) {
     TRY(check_size(width, height));
     Pool pool = {0};
     uint32_t *pixels = POOL_ARRAY(&pool, uint32_t, width * height);
     TRY(pool_status(&pool));
-    canvas_free(canvas);
-    *canvas = (Canvas){canvas->is_heights, width, height, pixels, pool};
+    bitmap_free(canvas);
+    *canvas = (Bitmap){canvas->is_heights, width, height, pixels, pool};
     return OK;
 }
 
@@ -36,7 +36,7 @@ static int64_t big_endian(const Text *file, int at) {
     return (int64_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
 }
 
-static void take_heights(Canvas *canvas, const Picture *picture) {
+static void take_heights(Bitmap *canvas, const Picture *picture) {
     const double low = picture->has_range ? picture->range[0] : -HEIGHTS_LIMIT_M;
     const double step =
         ((picture->has_range ? picture->range[1] : HEIGHTS_LIMIT_M) - low) / TOP_GREY;
@@ -48,14 +48,14 @@ static void take_heights(Canvas *canvas, const Picture *picture) {
     }
 }
 
-Status canvas_decode(Canvas *canvas, const Text *png) {
+Status bitmap_decode(Bitmap *canvas, const Text *png) {
     TRY(picture_check_signature(png));
     if (png->count > PNG_BITS_AT)
         TRY(check_size(big_endian(png, PNG_SIZE_AT), big_endian(png, PNG_SIZE_AT + 4)));
     Pool pool = {0};
     Picture picture;
     Status status = picture_decode(png, canvas->is_heights ? 16 : 8, &pool, &picture);
-    status = status.failed ? status : canvas_blank(canvas, picture.width, picture.height);
+    status = status.failed ? status : bitmap_blank(canvas, picture.width, picture.height);
     if (!status.failed && canvas->is_heights)
         take_heights(canvas, &picture);
     else if (!status.failed)
@@ -64,7 +64,7 @@ Status canvas_decode(Canvas *canvas, const Text *png) {
     return status;
 }
 
-static void give_heights(const Canvas *canvas, Picture *picture) {
+static void give_heights(const Bitmap *canvas, Picture *picture) {
     for (int64_t i = 0; i < canvas->width * canvas->height; i++) {
         float metres;
         memcpy(&metres, canvas->pixels + i, sizeof metres);
@@ -80,7 +80,7 @@ static void give_heights(const Canvas *canvas, Picture *picture) {
     picture->range[1] = HEIGHTS_LIMIT_M;
 }
 
-static Status paint_over_deep(const Canvas *canvas, const Text *original, Pool *pool,
+static Status paint_over_deep(const Bitmap *canvas, const Text *original, Pool *pool,
                               Picture *deep) {
     Picture shallow;
     TRY(picture_decode(original, 8, pool, &shallow));
@@ -93,7 +93,7 @@ static Status paint_over_deep(const Canvas *canvas, const Text *original, Pool *
     return OK;
 }
 
-static Status make_picture(const Canvas *canvas, const Text *original, Pool *pool,
+static Status make_picture(const Bitmap *canvas, const Text *original, Pool *pool,
                            Picture *picture) {
     if (!canvas->is_heights && original->count > PNG_BITS_AT &&
         text_string(original)[PNG_BITS_AT] == 16)
@@ -112,7 +112,7 @@ static Status make_picture(const Canvas *canvas, const Text *original, Pool *poo
     return OK;
 }
 
-Status canvas_encode(const Canvas *canvas, const Text *original, Text *png) {
+Status bitmap_encode(const Bitmap *canvas, const Text *original, Text *png) {
     Pool pool = {0};
     Picture picture;
     Status status = make_picture(canvas, original, &pool, &picture);
@@ -121,7 +121,7 @@ Status canvas_encode(const Canvas *canvas, const Text *original, Text *png) {
     return status;
 }
 
-static Status paste_each(Canvas *canvas, const uint8_t *at, const uint8_t *end, bool writes) {
+static Status paste_each(Bitmap *canvas, const uint8_t *at, const uint8_t *end, bool writes) {
     while (at < end) {
         uint32_t box[4];
         if (end - at < (int64_t)sizeof box)
@@ -141,13 +141,13 @@ static Status paste_each(Canvas *canvas, const uint8_t *at, const uint8_t *end, 
     return OK;
 }
 
-Status canvas_paste(Canvas *canvas, const void *rectangles, int64_t bytes, bool check_only) {
+Status bitmap_paste(Bitmap *canvas, const void *rectangles, int64_t bytes, bool check_only) {
     const uint8_t *start = rectangles;
     TRY(paste_each(canvas, start, start + bytes, false));
     return check_only ? OK : paste_each(canvas, start, start + bytes, true);
 }
 
-bool canvas_equal(const Canvas *a, const Canvas *b) {
+bool bitmap_equal(const Bitmap *a, const Bitmap *b) {
     return a->width == b->width && a->height == b->height &&
            memcmp(a->pixels, b->pixels, (size_t)(4 * a->width * a->height)) == 0;
 }

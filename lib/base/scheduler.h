@@ -1,6 +1,6 @@
-/* Threads that share jobs which become ready as others finish, with no barrier between them. */
-#ifndef GRABEN_BASE_JOBS_H
-#define GRABEN_BASE_JOBS_H
+/* A job scheduler: threads share jobs that become ready as others finish, with no barrier. */
+#ifndef GRABEN_BASE_SCHEDULER_H
+#define GRABEN_BASE_SCHEDULER_H
 
 #include <stdint.h>
 
@@ -12,9 +12,9 @@ typedef struct {
     int64_t (*claim)(void *context);
     void (*work)(void *context, int64_t job);
     void (*finish)(void *context, int64_t job);
-} Crew;
+} Scheduler;
 
 /* Returns when no job is running and none can be claimed. */
-void crew_run(const Crew *crew, int threads, void *context);
+void scheduler_run(const Scheduler *scheduler, int threads, void *context);
 
 #endif
