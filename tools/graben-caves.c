@@ -73,7 +73,7 @@ static double measure_of(const Feature *feature, int key, int64_t index, double 
     return metres;
 }
 
-static void add_tunnel(const Frame *world, const Point *points, int64_t count, CaveStation station,
+static void add_tunnel(const Frame *world, const Vec3 *points, int64_t count, CaveStation station,
                        int64_t index, Caves *caves) {
     const int64_t first = caves->stations.count;
     if (count < 2)
@@ -83,16 +83,16 @@ static void add_tunnel(const Frame *world, const Point *points, int64_t count, C
             die("%s: line %lld, point %lld needs a third number, the height of the floor, within "
                 "%g m of the sea",
                 tunnels, (long long)index + 1, (long long)i + 1, TUNNEL_MOST_M);
-        const Point from = point_to_world(world, points[i ? i - 1 : 0]),
-                    to = point_to_world(world, points[i]);
+        const Vec3 from = point_to_world(world, points[i ? i - 1 : 0]),
+                   to = point_to_world(world, points[i]);
         const double pieces =
             fmax(ceil(point_distance(from, to) / TUNNEL_PIECE_M), !i || from.z != to.z);
         if ((double)caves->stations.count + pieces > TUNNEL_MOST_STATIONS)
             die("%s: the tunnels are too long; the limit is %d pieces of up to %g m", tunnels,
                 TUNNEL_MOST_STATIONS, TUNNEL_PIECE_M);
         for (int64_t piece = 1; piece <= (int64_t)pieces; piece++) {
-            const Point point = point_between(from, to, (double)piece / pieces);
-            station.at = (Bearing){point.x, point.y};
+            const Vec3 point = point_between(from, to, (double)piece / pieces);
+            station.at = (Vec2){point.x, point.y};
             station.floor_m = point.z;
             caves_add_station(caves, station);
         }
@@ -117,7 +117,7 @@ static void add_tunnels(const VolumePass *carving, Caves *caves) {
                  (long long)i + 1, least_m);
         for (int64_t k = 0; k < feature->parts.count; k++) {
             const Range part = ((const Range *)all->parts.items)[feature->parts.first + k];
-            add_tunnel(&world, (const Point *)all->points.items + part.first, part.count, size, i,
+            add_tunnel(&world, (const Vec3 *)all->points.items + part.first, part.count, size, i,
                        caves);
         }
     }

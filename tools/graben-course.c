@@ -40,17 +40,17 @@ static const char *places(const Frame *frame, const List *points) {
     const char *text = "";
     for (int64_t i = 0; i < min_i64(points->count, MAX_PLACES); i++)
         text = tool_format("%s%s%s", text, i ? ", " : "",
-                           place_of(frame, ((const Point *)points->items)[i]).text);
+                           place_of(frame, ((const Vec3 *)points->items)[i]).text);
     return points->count > MAX_PLACES
                ? tool_format("%s and %lld more", text, (long long)points->count - MAX_PLACES)
                : text;
 }
 
-static bool crosses_land(const Drawing *drawing, Point from, Point to) {
+static bool crosses_land(const Drawing *drawing, Vec3 from, Vec3 to) {
     const int64_t steps = (int64_t)point_distance(from, to) + 1;
     for (int64_t i = 0; i <= steps; i++) {
         const int64_t cell =
-            map_cell_at(drawing->frame, point_between(from, to, (double)i / (double)steps));
+            frame_cell_at(drawing->frame, point_between(from, to, (double)i / (double)steps));
         if (cell >= 0 && drawing->land[cell])
             return true;
     }
@@ -59,7 +59,7 @@ static bool crosses_land(const Drawing *drawing, Point from, Point to) {
 
 /* The warning lies at the first of the points that it names. */
 static void warn_of(const Frame *frame, const List *points, const char *message) {
-    const Point at = point_to_world(frame, *(const Point *)points->items);
+    const Vec3 at = point_to_world(frame, *(const Vec3 *)points->items);
     warn_at(at.x, at.y, "%s", message);
 }
 
@@ -86,7 +86,7 @@ static bool read_lines(const char *lines, const Drawing *drawing, List *strokes)
             width_m = 0;
         for (int64_t p = 0; is_line && p < features[f].parts.count; p++) {
             const Range part = ((const Range *)all->parts.items)[features[f].parts.first + p];
-            const Point *points = (const Point *)all->points.items + part.first;
+            const Vec3 *points = (const Vec3 *)all->points.items + part.first;
             bool on_land = false;
             for (int64_t i = 1; i < part.count; i++) {
                 const bool is_exact =
@@ -97,7 +97,7 @@ static bool read_lines(const char *lines, const Drawing *drawing, List *strokes)
                 on_land = on_land || crosses_land(drawing, points[i - 1], points[i]);
             }
             if (!on_land)
-                LIST_PUSH(astray, Point, points[0]);
+                LIST_PUSH(astray, Vec3, points[0]);
         }
     }
     if (others && others == all->features.count)

@@ -57,8 +57,7 @@ static Crater parse_crater(const Frame *frame, const char *text) {
         die("--crater takes east, north and diameter in metres and an age in Myr, such as "
             "12000,8000,1500,10, not \"%.80s\"",
             text);
-    const double width_m = (double)frame->world_width * frame->cell_m,
-                 height_m = (double)frame->world_height * frame->cell_m;
+    const double width_m = frame_world_width_m(frame), height_m = frame_world_height_m(frame);
     if (crater.x_m < 0 || crater.x_m > width_m || crater.y_m < 0 || crater.y_m > height_m)
         die("--crater %.80s lies outside the world, which runs from 0,0 to %g,%g m", text, width_m,
             height_m);

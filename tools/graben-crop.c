@@ -5,6 +5,7 @@
 #include "cli/system.h"
 #include "grid/columns.h"
 #include "grid/file.h"
+#include "grid/seam.h"
 
 static double cells[4] = {NAN}, metres[4] = {NAN};
 
@@ -47,8 +48,7 @@ static Frame window_of(const Frame *from, int64_t *left) {
             "%lld x %lld",
             (long long)to.width, (long long)to.height, cells[0], cells[1], (long long)from->width,
             (long long)from->height);
-    to.column =
-        from->wrap ? wrap_i64(from->column + *left, from->world_width) : from->column + *left;
+    to.column = frame_wrap_column(from, from->column + *left);
     to.row = from->row + top;
     return to;
 }

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "grid/bilinear.h"
 #include "grid/file.h"
 #include "tile/refine/window.h"
 
@@ -30,9 +31,8 @@ static void drape(const Frame *from, const float *values, const Frame *to, float
         const float *north = values + window_fold_row(from, at.index) * from->width;
         const float *south = values + window_fold_row(from, at.index + 1) * from->width;
         for (int64_t x = 0; x < to->width; x++)
-            result[y * to->width + x] =
-                lerp_f(lerp_f(north[west[x]], north[east[x]], fraction[x]),
-                       lerp_f(south[west[x]], south[east[x]], fraction[x]), at.fraction);
+            result[y * to->width + x] = bilerp_f(north[west[x]], north[east[x]], south[west[x]],
+                                                 south[east[x]], fraction[x], at.fraction);
     }
 }
 
@@ -46,8 +46,8 @@ int main(int argc, char **argv) {
     Pass *pass = pass_read(command);
     const Grid *world = load_grid_unverified(path);
     const Frame *from = &world->frame, *to = pass->frame;
-    const double its_m = (double)from->world_width * from->cell_m;
-    const double ours_m = (double)to->world_width * to->cell_m;
+    const double its_m = frame_world_width_m(from);
+    const double ours_m = frame_world_width_m(to);
     if (fabs(its_m / ours_m - 1) > 1e-6)
         die("%s is of a world %g m wide, and %s of one %g m wide", path, its_m, pass->source,
             ours_m);

@@ -34,10 +34,10 @@ static Entrance *read_entrances(void) {
         char *name = tool_format("%s", text), *numbers = next_field(&name, ' ');
         Entrance *one = &all[i];
         *one = (Entrance){*name ? name : text, .height_m = NAN, (int)rooms, (int)floors};
-        if (!parse_real(next_field(&numbers, ','), &one->at.east) ||
-            !parse_real(next_field(&numbers, ','), &one->at.north) ||
+        if (!parse_real(next_field(&numbers, ','), &one->at.x) ||
+            !parse_real(next_field(&numbers, ','), &one->at.y) ||
             (*numbers && !parse_real(numbers, &one->height_m)) || !is_printable_line(name) ||
-            fabs(one->at.east) + fabs(one->at.north) > 1e12 || fabs(one->height_m) > 1e6)
+            fabs(one->at.x) + fabs(one->at.y) > 1e12 || fabs(one->height_m) > 1e6)
             die("--entrance takes EAST,NORTH[,HEIGHT] NAME, not \"%s\"", text);
     }
     return all;
@@ -48,11 +48,10 @@ static bool plan(const VolumePass *carving, const Entrance *entrances, int64_t i
                  Dungeon *dungeon) {
     const Entrance *entrance = &entrances[index];
     const Frame *frame = &carving->coarse.frame;
-    if (!rule_covers(frame, entrance->at.east, entrance->at.north))
+    if (!bilinear_covers(frame, entrance->at.x, entrance->at.y))
         die("the entrance \"%s\" lies outside the ground that is planned from%s", entrance->name,
             volume_pass_world ? "" : "; give --world");
-    const Extent near =
-        extent_with(EXTENT_EMPTY, entrance->at.east, entrance->at.north, DUNGEON_REACH_M);
+    const Extent near = extent_with(EXTENT_EMPTY, entrance->at.x, entrance->at.y, DUNGEON_REACH_M);
     if (!extents_touch(frame, carving->window, near))
         return false;
     dungeon_plan(&carving->coarse, entrances, entrance_texts.count, index, seed, dungeon);
@@ -60,7 +59,7 @@ static bool plan(const VolumePass *carving, const Entrance *entrances, int64_t i
         return false;
     if (dungeon->room_count < entrance->rooms)
         warn_at(
-            entrance->at.east, entrance->at.north,
+            entrance->at.x, entrance->at.y,
             "\"%s\" has %d of its %d rooms: the ground falls away, or another entrance is too near",
             entrance->name, dungeon->room_count, entrance->rooms);
     return dungeon->room_count > 0;

@@ -86,7 +86,7 @@ static void read_trail(char *words, bool is_river, Layout *layout) {
     Trail trail = {.rgb = next_color(&words, ' '), .is_river = is_river};
     while (*words) {
         const double east = next_number(&words);
-        line_push(&trail.line, (Waypoint){.x = east, .y = next_number(&words)});
+        line_push(&trail.line, (Vec3){.x = east, .y = next_number(&words)});
     }
     check(list_status(&trail.line));
     LIST_PUSH(&layout->trails, Trail, trail);

@@ -50,14 +50,14 @@ static void write_extras(const Overlay *overlay, const Terrain *ground) {
     }
 }
 
-static Waypoint place_of_pixel(const Overlay *overlay, int64_t pixel) {
+static Vec3 place_of_pixel(const Overlay *overlay, int64_t pixel) {
     const int64_t row = pixel / overlay->pixels.width;
     return overlay_place(overlay, (double)(pixel % overlay->pixels.width), (double)row);
 }
 
 static void report_paint(const Overlay *overlay) {
     const int64_t width = overlay->pixels.width;
-    Waypoint at = place_of_pixel(overlay, overlay->first_dropped);
+    Vec3 at = place_of_pixel(overlay, overlay->first_dropped);
     if (overlay->dropped)
         warn_at(at.x, at.y,
                 "%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld",

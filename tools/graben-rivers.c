@@ -78,7 +78,7 @@ static void report(const Drainage *d, const Waters *waters) {
          (long long)waters->reaches.count, model.channel_area_m2 / 1e6, length_m / 1000, order,
          (long long)waters->lakes.count, (long long)d->basin_count);
     if (d->raised_cell) {
-        const Point lake = drainage_centre(d, d->raised_cell), at = point_to_world(frame, lake);
+        const Vec3 lake = drainage_centre(d, d->raised_cell), at = point_to_world(frame, lake);
         warn_at(at.x, at.y,
                 "the lake at %s has no way out at its lake_level, so it was filled until it spills",
                 place_of(frame, lake).text);
@@ -86,7 +86,7 @@ static void report(const Drainage *d, const Waters *waters) {
     if (d->level_arms)
         warn("left out %lld steps of deltas' arms that do not fall, or that cross",
              (long long)d->level_arms);
-    Point place = {0};
+    Vec3 place = {0};
     const int64_t dry = drawn_cells_left_dry(d, &place);
     if (dry)
         warn_at(point_to_world(frame, place).x, point_to_world(frame, place).y,

@@ -44,9 +44,9 @@ static int compare_visits(const void *a, const void *b) {
     return COMPARE(((const Visit *)a)->key, ((const Visit *)b)->key);
 }
 
-static uint64_t z_order(const WorldPoint *point, double cell_m) {
-    const uint64_t x = (uint64_t)(int64_t)(point->east_m / cell_m),
-                   y = (uint64_t)(int64_t)(point->north_m / cell_m);
+static uint64_t z_order(const Vec3 *point, double cell_m) {
+    const uint64_t x = (uint64_t)(int64_t)(point->x / cell_m),
+                   y = (uint64_t)(int64_t)(point->y / cell_m);
     uint64_t key = 0;
     for (int bit = 31; bit >= 0; bit--)
         key = key << 2 | (y >> bit & 1) << 1 | (x >> bit & 1);
@@ -77,19 +77,17 @@ static const Stance *find_stances(Mosaic *ground, const List *points) {
         die("--column needs --json");
     Stance *stances = probe.underground ? tool_array(points->count, sizeof *stances) : NULL;
     for (int64_t i = 0; stances && i < points->count; i++) {
-        const WorldPoint *point = (const WorldPoint *)points->items + i;
-        stances[i] = is_path && i
-                         ? body_move(&probe, &body, stances[i - 1], point->east_m, point->north_m)
-                         : body_stand(&probe, &body, point->east_m, point->north_m,
-                                      isnan(point->up_m) ? INFINITY : point->up_m);
+        const Vec3 *point = (const Vec3 *)points->items + i;
+        stances[i] = is_path && i ? body_move(&probe, &body, stances[i - 1], point->x, point->y)
+                                  : body_stand(&probe, &body, point->x, point->y,
+                                               isnan(point->z) ? INFINITY : point->z);
     }
     return stances;
 }
 
-static void add_row(const SampleTable *table, const WorldPoint *point, const Stance *stance,
-                    Text *rows) {
-    check(table_begin_row(table, stance ? stance->east_m : point->east_m,
-                          stance ? stance->north_m : point->north_m, rows));
+static void add_row(const SampleTable *table, const Vec3 *point, const Stance *stance, Text *rows) {
+    check(table_begin_row(table, stance ? stance->east_m : point->x,
+                          stance ? stance->north_m : point->y, rows));
     if (stance)
         walker_add_fields(table, &probe, stance, rows);
     if (stance && with_column)
@@ -101,12 +99,12 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     static List points, visits;
     points = read_points(command);
-    const WorldPoint *point = points.items;
+    const Vec3 *point = points.items;
     const SampleTable table = {open_ground(command), layer_names.items, layer_names.count, json};
     for (int64_t i = 0; i < points.count; i++) {
-        if (!rule_covers(mosaic_frame(table.ground), point[i].east_m, point[i].north_m))
-            need_point_on(table.ground, tool_format("point %lld", (long long)i + 1),
-                          point[i].east_m, point[i].north_m);
+        if (!bilinear_covers(mosaic_frame(table.ground), point[i].x, point[i].y))
+            need_point_on(table.ground, tool_format("point %lld", (long long)i + 1), point[i].x,
+                          point[i].y);
         LIST_PUSH(&visits, Visit,
                   (Visit){z_order(&point[i], mosaic_frame(table.ground)->cell_m), i});
     }

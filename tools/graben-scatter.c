@@ -33,8 +33,7 @@ static void read_species(const Rulebook *book, Scatter *scatter) {
 
 static void read_landmarks(const Rulebook *book, const Frame *frame, Scatter *scatter) {
     static List landmarks;
-    const double width_m = (double)frame->world_width * frame->cell_m,
-                 height_m = (double)frame->world_height * frame->cell_m;
+    const double width_m = frame_world_width_m(frame), height_m = frame_world_height_m(frame);
     for (char *rest = tool_format("%s", json_lines(book->flattened, "landmark")); *rest;) {
         char *fields = next_field(&rest, '\n');
         Instance at = {.kind = (int32_t)rulebook_number(&fields)};

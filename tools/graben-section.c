@@ -58,12 +58,12 @@ static void draw_section(const Command *command, const Mosaic *ground) {
     if (points.count == 1 || points.count > DRAWING_MAX_POINTS)
         die("a line has 2 to %d points, not %lld", DRAWING_MAX_POINTS, (long long)points.count);
     const Extent all = extent_of_tiles(ground);
-    Bearing *line = tool_array(points.count + 2, sizeof *line);
-    line[0] = (Bearing){all.west, (all.south + all.north) / 2};
-    line[1] = (Bearing){all.east, line[0].north};
+    Vec2 *line = tool_array(points.count + 2, sizeof *line);
+    line[0] = (Vec2){all.west, (all.south + all.north) / 2};
+    line[1] = (Vec2){all.east, line[0].y};
     for (int64_t i = 0; i < points.count; i++) {
-        const WorldPoint *point = (const WorldPoint *)points.items + i;
-        line[i] = (Bearing){point->east_m, point->north_m};
+        const Vec3 *point = (const Vec3 *)points.items + i;
+        line[i] = (Vec2){point->x, point->y};
     }
     transect.points = line;
     transect.count = points.count ? points.count : 2;

@@ -19,8 +19,8 @@ int main(int argc, char **argv) {
     if (window_m[2] <= 0 || window_m[3] <= 0)
         die("--window-m needs a width and a height above 0");
     Earthworks *works = earthworks_load(only_input(command));
-    check(earthworks_keep(works, (WorksBox){window_m[0], window_m[1], window_m[0] + window_m[2],
-                                            window_m[1] + window_m[3]}));
+    check(earthworks_keep(works, (Extent){window_m[0], window_m[1], window_m[0] + window_m[2],
+                                          window_m[1] + window_m[3]}));
     Text *text = tool_array(1, sizeof *text);
     earthworks_add_text(text, works);
     output_text(command->out, text);

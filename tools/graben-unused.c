@@ -28,9 +28,8 @@ static const Tool tool = {"unused", "warn of authored work that lies outside the
 static const Frame *world;
 
 static bool is_tiled(double east_m, double north_m) {
-    const double turn_m = (double)world->world_width * world->cell_m;
-    const double along_m =
-        world->wrap ? wrap_real(east_m - window_m[0], turn_m) : east_m - window_m[0];
+
+    const double along_m = seam_wrap(east_m - window_m[0], frame_turn_m(world));
     return along_m >= 0 && along_m <= window_m[2] && north_m >= window_m[1] &&
            north_m <= window_m[1] + window_m[3];
 }
@@ -38,10 +37,10 @@ static bool is_tiled(double east_m, double north_m) {
 /* A mask has nothing to do where there are no tiles, so only one that is wholly outside is idle. */
 static void check_decal(const Decal *decal, bool in_part) {
     int64_t painted = 0, outside = 0;
-    Point strongest = {0};
+    Vec3 strongest = {0};
     for (int64_t y = 0; y < decal->height; y++)
         for (int64_t x = 0; x < decal->width; x++) {
-            const Point at = {
+            const Vec3 at = {
                 decal->west_m + ((double)x + 0.5) / (double)decal->width * decal->width_m,
                 decal->south_m + (1 - ((double)y + 0.5) / (double)decal->height) * decal->height_m,
                 fabsf(decal->values[y * decal->width + x])};
@@ -69,11 +68,11 @@ static void check_landmarks(void) {
     }
 }
 
-static bool meets_tiles(Point from, Point to) {
+static bool meets_tiles(Vec3 from, Vec3 to) {
     const double step_m = fmax(fmin(window_m[2], window_m[3]) / 16, world->cell_m / 4);
     const int64_t steps = 1 + (int64_t)(fmax(fabs(to.x - from.x), fabs(to.y - from.y)) / step_m);
     for (int64_t i = 0; i <= steps; i++) {
-        const Point at = point_between(from, to, (double)i / (double)steps);
+        const Vec3 at = point_between(from, to, (double)i / (double)steps);
         if (is_tiled(at.x, at.y))
             return true;
     }
@@ -84,13 +83,13 @@ static void check_tunnels(void) {
     const Features *all = geojson_read(tunnels, "width_m", world);
     for (int64_t i = 0; i < all->features.count; i++) {
         const Range parts = ((const Feature *)all->features.items)[i].parts;
-        Point at = {NAN, NAN, NAN};
+        Vec3 at = {NAN, NAN, NAN};
         bool is_shown = false;
         for (int64_t p = parts.first; p < parts.first + parts.count; p++) {
             const Range part = ((const Range *)all->parts.items)[p];
             for (int64_t k = 0; k < part.count; k++) {
-                const Point next =
-                    point_to_world(world, ((const Point *)all->points.items)[part.first + k]);
+                const Vec3 next =
+                    point_to_world(world, ((const Vec3 *)all->points.items)[part.first + k]);
                 is_shown = is_shown || meets_tiles(k ? at : next, next);
                 at = next;
             }

@@ -9,6 +9,7 @@
 #include "draw/view/view.h"
 #include "formats/picture.h"
 #include "grid/bilinear.h"
+#include "grid/seam.h"
 
 #define TALLEST_PROP_M 60.0   /* tiles too far off to show one of these are not read for any */
 #define SUN_OFF_YAW_DEG 105.0 /* side light shows the most form */
@@ -64,11 +65,11 @@ static Vec3 on_ground(Mosaic *ground, double east_m, double north_m) {
 static Vec3 given_target(Mosaic *ground) {
     static List points;
     points_add_flag(&points, "look-at-m", look_at);
-    const WorldPoint *given = points.items;
-    if (!isnan(given->up_m))
-        return (Vec3){given->east_m, given->north_m, given->up_m};
-    need_point_on(ground, "--look-at-m", given->east_m, given->north_m);
-    return on_ground(ground, given->east_m, given->north_m);
+    const Vec3 *given = points.items;
+    if (!isnan(given->z))
+        return (Vec3){given->x, given->y, given->z};
+    need_point_on(ground, "--look-at-m", given->x, given->y);
+    return on_ground(ground, given->x, given->y);
 }
 
 static void place_camera(Mosaic *ground) {
@@ -80,13 +81,13 @@ static void place_camera(Mosaic *ground) {
         shot.eye = vec_add(on_ground(ground, position_m[0], position_m[1]), (Vec3){0, 0, 100});
     const double under_m = on_ground(ground, shot.eye.x, shot.eye.y).z;
     shot.eye.z = !isnan(height_m) ? height_m : !isnan(above_m) ? under_m + above_m : shot.eye.z;
-    if (shot.eye.z <= under_m && rule_covers(frame, shot.eye.x, shot.eye.y))
+    if (shot.eye.z <= under_m && bilinear_covers(frame, shot.eye.x, shot.eye.y))
         die("the camera is buried: the surface there is at %.1f m; raise --height-m, or give "
             "--above-m",
             under_m);
     Vec3 aim = isnan(target.x) ? (Vec3){0, 1, -0.1} : vec_along(target, shot.eye, -1);
-    const double turn_m = (double)frame->world_width * frame->cell_m;
-    aim.x -= frame->wrap ? turn_m * floor(aim.x / turn_m + 0.5) : 0;
+
+    aim.x = seam_nearest(aim.x, 0, frame_turn_m(frame));
     shot.yaw_deg = isnan(shot.yaw_deg) ? angle_deg(aim.x, aim.y) : shot.yaw_deg;
     shot.pitch_deg = isnan(shot.pitch_deg) ? angle_deg(aim.z, sqrt(aim.x * aim.x + aim.y * aim.y))
                                            : shot.pitch_deg;
@@ -98,7 +99,8 @@ static void place_camera(Mosaic *ground) {
 static void read_instances(const Command *command, const Mosaic *ground, Instances *instances) {
     for (int64_t i = 0; i < mosaic_tile_count(ground) && command->inputs.count; i++) {
         const Frame tile = mosaic_tile_frame(ground, i);
-        if (rule_distance_m(&tile, shot.eye.x, shot.eye.y) < view_range_m(&shot, TALLEST_PROP_M))
+        if (bilinear_distance_m(&tile, shot.eye.x, shot.eye.y) <
+            view_range_m(&shot, TALLEST_PROP_M))
             check(instances_read_beside(mosaic_tile_path(ground, i), instances));
     }
 }

@@ -68,6 +68,13 @@ static inline Status list_status(const List *list) {
     return list->refused_bytes > 0 ? status_as_failure(memory_exhausted(list->refused_bytes)) : OK;
 }
 
+/* Frees a list, and fails if a push to it found no memory. */
+static inline Status list_end(List *list) {
+    const Status status = list_status(list);
+    list_free(list);
+    return status;
+}
+
 /* Moves the items of `count` lists, in order, onto the end of `all`, and frees those lists. */
 Status list_gather(List *all, List *lists, int64_t count, size_t size);
 

@@ -33,10 +33,6 @@ SIMD_INLINE int64_t wrap_i64(int64_t value, int64_t period) {
     return rest < 0 ? rest + period : rest;
 }
 
-static inline double wrap_real(double value, double period) {
-    return value - period * floor(value / period);
-}
-
 /* The index that stands in for one past the end of a row: round the seam, or the nearest. */
 SIMD_INLINE int64_t extend_i64(int64_t index, int64_t count, bool wrap) {
     return wrap ? wrap_i64(index, count) : clamp_i64(index, 0, count - 1);
@@ -63,6 +59,24 @@ SIMD_INLINE float clamp_f(float value, float low, float high) {
 
 SIMD_INLINE float lerp_f(float a, float b, float t) {
     return a + (b - a) * t;
+}
+
+/* NaN gives `low`. */
+static inline double clamp_d(double value, double low, double high) {
+    return value > low ? (value < high ? value : high) : low;
+}
+
+/* Smoothstep: rises from 0 to 1 as `t` does, and is level at both ends. */
+#define SMOOTHSTEP(t) ((t) * (t) * (3 - 2 * (t)))
+
+SIMD_INLINE float smoothstep_f(float from, float to, float value) {
+    const float t = clamp_f((value - from) / (to - from), 0, 1);
+    return SMOOTHSTEP(t);
+}
+
+static inline double smoothstep_d(double from, double to, double value) {
+    const double t = clamp_d((value - from) / (to - from), 0, 1);
+    return SMOOTHSTEP(t);
 }
 
 /* For |value| < 2^31. */

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "base/sets.h"
 
 /* A box of this many cells keeps several threads busy by itself. */
 enum { SHARED_BOX_CELLS = 1 << 17 };
@@ -12,7 +13,8 @@ enum { SCANNED_PER_CELL = 32 }; /* cells that are scanned in the time that one i
 
 typedef struct {
     Run *runs; /* in raster order */
-    int64_t *row_start, *parent;
+    int64_t *row_start;
+    uint32_t *parent;
 } RunTable;
 
 /* Returns the number of runs in a row, and stores them if `runs` is given. */
@@ -29,19 +31,6 @@ static int64_t scan_row(const uint8_t *land, int64_t width, int64_t y, Run *runs
     return count;
 }
 
-static int64_t root_of(int64_t *parent, int64_t run) {
-    while (parent[run] != run)
-        run = parent[run] = parent[parent[run]];
-    return run;
-}
-
-/* The earlier run stays the root. */
-static void unite(int64_t *parent, int64_t a, int64_t b) {
-    a = root_of(parent, a);
-    b = root_of(parent, b);
-    parent[max_i64(a, b)] = min_i64(a, b);
-}
-
 static void unite_over_seam(const Frame *frame, const RunTable *table, int64_t y) {
     const int64_t *start = table->row_start;
     if (start[y] == start[y + 1] || table->runs[start[y]].column != 0)
@@ -50,7 +39,7 @@ static void unite_over_seam(const Frame *frame, const RunTable *table, int64_t y
         const int64_t last = start[other + 1] - 1;
         if (last >= start[other] &&
             table->runs[last].column + table->runs[last].length == frame->width)
-            unite(table->parent, start[y], last);
+            sets_join(table->parent, start[y], last);
     }
 }
 
@@ -59,7 +48,7 @@ static void unite_with_row_above(const RunTable *table, int64_t y) {
     while (above < table->row_start[y] && here < table->row_start[y + 1]) {
         const Run a = table->runs[above], b = table->runs[here];
         if (a.column <= b.column + b.length && b.column <= a.column + a.length)
-            unite(table->parent, above, here);
+            sets_join(table->parent, above, here);
         if (a.column + a.length < b.column + b.length)
             above++;
         else
@@ -107,9 +96,9 @@ static int compare_sizes(const void *a, const void *b) {
 
 static Status group_runs(const Frame *frame, const RunTable *table, Pool *pool, Landmasses *found) {
     const int64_t run_count = table->row_start[frame->height];
-    int64_t *label = table->parent; /* a parent precedes its child, so it is labelled first */
+    uint32_t *label = table->parent; /* a parent precedes its child, so it is labelled first */
     for (int64_t i = 0; i < run_count; i++)
-        label[i] = label[i] == i ? found->count++ : label[label[i]];
+        label[i] = label[i] == i ? (uint32_t)found->count++ : label[label[i]];
     found->items = POOL_ARRAY(pool, Landmass, found->count);
     Run *runs = POOL_ARRAY(pool, Run, run_count);
     TRY(pool_status(pool));
@@ -142,10 +131,9 @@ Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Land
         table.row_start[y + 1] += table.row_start[y];
     const int64_t run_count = table.row_start[frame->height];
     table.runs = POOL_ARRAY(pool, Run, run_count);
-    table.parent = POOL_ARRAY(pool, int64_t, run_count);
+    table.parent = POOL_ARRAY(pool, uint32_t, run_count);
     TRY(pool_status(pool));
-    for (int64_t i = 0; i < run_count; i++)
-        table.parent[i] = i;
+    sets_start(table.parent, run_count);
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame) / SCANNED_PER_CELL)
         scan_row(land, frame->width, y, table.runs + table.row_start[y]);
     for (int64_t y = 1; y < frame->height; y++)

@@ -1,10 +1,10 @@
 #include "field/polyline.h"
 
-void line_push(Line *line, Waypoint point) {
-    LIST_PUSH(line, Waypoint, point);
+void line_push(Line *line, Vec3 point) {
+    LIST_PUSH(line, Vec3, point);
 }
 
-void line_continue(Line *line, const MapSize *map, Waypoint point) {
+void line_continue(Line *line, const MapSize *map, Vec3 point) {
     if (line->count)
         point.x = map_near(map, point.x, line_last(line)->x);
     line_push(line, point);
@@ -18,13 +18,13 @@ void line_append(Line *line, const Line *from, int64_t first, int64_t last) {
 double line_length(const Line *line) {
     double length_m = 0;
     for (int64_t i = 1; i < line->count; i++)
-        length_m += waypoint_distance(*line_at(line, i - 1), *line_at(line, i));
+        length_m += point_distance(*line_at(line, i - 1), *line_at(line, i));
     return length_m;
 }
 
 void line_reverse(Line *line) {
     for (int64_t i = 0, j = line->count - 1; i < j; i++, j--) {
-        const Waypoint swapped = *line_at(line, i);
+        const Vec3 swapped = *line_at(line, i);
         *line_at(line, i) = *line_at(line, j);
         *line_at(line, j) = swapped;
     }
@@ -33,19 +33,19 @@ void line_reverse(Line *line) {
 void line_resample(Line *line, double spacing_m) {
     if (line->count < 2)
         return;
-    const Waypoint *points = line->items;
+    const Vec3 *points = line->items;
     const double length_m = line_length(line);
     const int64_t steps = max_i64(1, (int64_t)ceil(length_m / spacing_m));
     Line even = {.refused_bytes = line->refused_bytes};
     line_push(&even, points[0]);
-    double passed_m = 0, leg_m = waypoint_distance(points[0], points[1]);
+    double passed_m = 0, leg_m = point_distance(points[0], points[1]);
     for (int64_t step = 1, i = 1; step < steps; step++) {
         const double wanted_m = length_m * (double)step / (double)steps;
         for (; passed_m + leg_m < wanted_m && i + 1 < line->count; i++) {
             passed_m += leg_m;
-            leg_m = waypoint_distance(points[i], points[i + 1]);
+            leg_m = point_distance(points[i], points[i + 1]);
         }
-        line_push(&even, waypoint_between(points[i - 1], points[i], (wanted_m - passed_m) / leg_m));
+        line_push(&even, point_between(points[i - 1], points[i], (wanted_m - passed_m) / leg_m));
     }
     line_push(&even, *line_last(line));
     list_free(line);
@@ -53,12 +53,12 @@ void line_resample(Line *line, double spacing_m) {
 }
 
 void line_smooth(Line *line, int64_t passes) {
-    Waypoint *points = line->items;
+    Vec3 *points = line->items;
     for (int64_t pass = 0; pass < passes && line->count > 2; pass++) {
-        Waypoint before = points[0];
+        Vec3 before = points[0];
         for (int64_t i = 1; i + 1 < line->count; i++) {
-            const Waypoint old = points[i];
-            points[i] = waypoint_between(old, waypoint_between(before, points[i + 1], 0.5), 0.5);
+            const Vec3 old = points[i];
+            points[i] = point_between(old, point_between(before, points[i + 1], 0.5), 0.5);
             before = old;
         }
     }

@@ -24,7 +24,7 @@ Status spatial_hash_start(SpatialHash *nearby, const MapSize *map, double bucket
     return pool_status(&nearby->pool);
 }
 
-static Buckets buckets_under(const SpatialHash *nearby, Waypoint at, double radius_m) {
+static Buckets buckets_under(const SpatialHash *nearby, Vec3 at, double radius_m) {
     Buckets box = {(int64_t)floor((at.x - radius_m) / nearby->bucket_m),
                    (int64_t)floor((at.x + radius_m) / nearby->bucket_m),
                    (int64_t)floor((at.y - radius_m) / nearby->bucket_m),
@@ -40,7 +40,7 @@ static int64_t *head_of(const SpatialHash *nearby, int64_t column, int64_t row, 
     return &nearby->heads[hash_at(0, key->column, key->row) & nearby->head_mask];
 }
 
-void spatial_hash_add(SpatialHash *nearby, int64_t id, Waypoint at, double radius_m) {
+void spatial_hash_add(SpatialHash *nearby, int64_t id, Vec3 at, double radius_m) {
     const Buckets box = buckets_under(nearby, at, radius_m);
     for (int64_t row = box.south; row <= box.north; row++)
         for (int64_t column = box.west; column <= box.east; column++) {
@@ -52,7 +52,7 @@ void spatial_hash_add(SpatialHash *nearby, int64_t id, Waypoint at, double radiu
         }
 }
 
-void spatial_hash_find(const SpatialHash *nearby, Waypoint at, double radius_m, List *ids) {
+void spatial_hash_find(const SpatialHash *nearby, Vec3 at, double radius_m, List *ids) {
     const Buckets box = buckets_under(nearby, at, radius_m);
     const Entry *entries = nearby->entries.items;
     ids->count = 0;

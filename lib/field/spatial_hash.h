@@ -18,11 +18,11 @@ Status spatial_hash_start(SpatialHash *nearby, const MapSize *map, double bucket
                           int64_t expected);
 
 /* Adds a thing that lies within `radius_m` of a point. */
-void spatial_hash_add(SpatialHash *nearby, int64_t id, Waypoint at, double radius_m);
+void spatial_hash_add(SpatialHash *nearby, int64_t id, Vec3 at, double radius_m);
 
 /* Refills a List of int64_t with every thing that may lie within `radius_m`. Some lie further off,
  * and some come twice. Threads may search at the same time. */
-void spatial_hash_find(const SpatialHash *nearby, Waypoint at, double radius_m, List *ids);
+void spatial_hash_find(const SpatialHash *nearby, Vec3 at, double radius_m, List *ids);
 
 static inline int64_t spatial_hash_id(const List *ids, int64_t index) {
     return ((const int64_t *)ids->items)[index];

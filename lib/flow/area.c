@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "flow/network.h"
+#include "flow/outlets.h"
 
 typedef struct {
     const Frame *frame;
@@ -45,35 +46,9 @@ static Status load_heights(Routing *r, bool *has_holes) {
 static void open_holes(Routing *r) {
     const Lattice *lattice = &r->lattice;
     for (int64_t y = 0; y < lattice->height; y++)
-        for (int64_t x = 0; x < lattice->width; x++) {
-            if (!isnan(r->height[y * lattice->width + x]))
-                continue;
-            r->bed[lattice_at(lattice, x, y)] = WALL_HEIGHT;
-            for (int i = 0; i < 9; i++) {
-                const int64_t column = extend_i64(x + i % 3 - 1, lattice->width, lattice->wrap);
-                lattice->kind[lattice_at(lattice, column, y + i / 3 - 1)] = 0;
-            }
-        }
-}
-
-static void open_edge_cell(Routing *r, int64_t x, int64_t y, bool always) {
-    const int64_t cell = lattice_at(&r->lattice, x, y);
-    for (int k = 0; k < NEIGHBOURS && !always; k++)
-        if (r->bed[cell + r->lattice.step[0][k]] < r->bed[cell])
-            return;
-    r->lattice.kind[cell] = 0;
-}
-
-static void open_edges(Routing *r, bool always) {
-    const int64_t width = r->lattice.width, height = r->lattice.height;
-    for (int64_t x = 0; x < width; x++) {
-        open_edge_cell(r, x, 0, always);
-        open_edge_cell(r, x, height - 1, always);
-    }
-    for (int64_t y = 0; y < height && !r->lattice.wrap; y++) {
-        open_edge_cell(r, 0, y, always);
-        open_edge_cell(r, width - 1, y, always);
-    }
+        for (int64_t x = 0; x < lattice->width; x++)
+            if (isnan(r->height[y * lattice->width + x]))
+                outlets_open_void(lattice, r->bed, x, y);
 }
 
 static void store_fill(const Routing *r, float *filled, AreaReport *report) {
@@ -111,7 +86,6 @@ static void store_areas(const Routing *r, float *area) {
 /* Each array is dropped once it is spent, so that the next can have its memory. */
 static Status route(Routing *r, AreaOptions options, float *area, float *filled,
                     AreaReport *report) {
-    static const float walls[4] = {WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT};
     const Frame *frame = r->frame;
     TRY(lattice_create(&r->lattice, frame->width, frame->height, frame_wraps(frame), &r->pool));
     r->bed = POOL_ARRAY(&r->pool, float, r->lattice.size);
@@ -123,9 +97,8 @@ static Status route(Routing *r, AreaOptions options, float *area, float *filled,
     TRY(load_heights(r, &has_holes));
     if (has_holes)
         open_holes(r);
-    lattice_set_margin(&r->lattice, r->bed, walls);
-    open_edges(r,
-               options.open_edges || !r->land || !memchr(r->land, 0, (size_t)frame_cells(frame)));
+    const bool has_sea = r->land && memchr(r->land, 0, (size_t)frame_cells(frame));
+    outlets_open_edges(&r->lattice, r->bed, (Edges){.always = options.open_edges || !has_sea});
     lattice_finish(&r->lattice);
     TRY(network_fill_and_link(&r->network, r->bed, r->filled, options.exponent == 0));
     store_fill(r, filled, report);

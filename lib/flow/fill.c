@@ -7,6 +7,7 @@
 #include "flow/fill.h"
 
 #include "base/parallel.h"
+#include "base/sets.h"
 
 enum { BAND_ROWS = 64, OUTLET_BASIN = 0, PIT = NEIGHBOURS, LABELLED };
 
@@ -172,12 +173,6 @@ static void sort_saddles(Saddle *saddles, Saddle *spare, int64_t count) {
     }
 }
 
-static uint32_t root_of(uint32_t *parent, uint32_t basin) {
-    while (parent[basin] != basin)
-        basin = parent[basin] = parent[parent[basin]];
-    return basin;
-}
-
 /* Kruskal's algorithm: lakes merge as the water rises, until each one spills to an outlet. */
 static Status find_levels(List *list, int64_t basin_count, float *level, Pool *pool) {
     uint32_t *parent = POOL_ARRAY(pool, uint32_t, basin_count);
@@ -189,7 +184,7 @@ static Status find_levels(List *list, int64_t basin_count, float *level, Pool *p
         parent[basin] = ring[basin] = (uint32_t)basin;
     level[OUTLET_BASIN] = -INFINITY;
     for (int64_t i = 0; i < list->count; i++) {
-        const uint32_t a = root_of(parent, saddles[i].a), b = root_of(parent, saddles[i].b);
+        const uint32_t a = sets_root(parent, saddles[i].a), b = sets_root(parent, saddles[i].b);
         const uint32_t low = a < b ? a : b, high = a < b ? b : a, after = ring[high];
         if (a == b)
             continue;

@@ -3,6 +3,7 @@
 #include "flow/flats.h"
 
 #include "base/hash.h"
+#include "base/heap.h"
 #include "base/parallel.h"
 
 typedef struct {
@@ -23,30 +24,8 @@ typedef struct {
     uint8_t *receivers;
 } Flats;
 
-static void heap_push(List *heap, Visit visit) {
-    if (heap->count == heap->capacity && !list_reserve(heap, 1, sizeof visit))
-        return;
-    Visit *items = heap->items;
-    int64_t at = heap->count++;
-    for (; at > 0 && items[(at - 1) / 2].key > visit.key; at = (at - 1) / 2)
-        items[at] = items[(at - 1) / 2];
-    items[at] = visit;
-}
-
-static Visit heap_pop(List *heap) {
-    Visit *items = heap->items;
-    const int64_t count = --heap->count;
-    const Visit top = items[0], last = items[count];
-    int64_t at = 0;
-    for (int64_t child = 1; child < count; child = 2 * at + 1) {
-        child += items[child + 1].key < items[child].key;
-        if (items[child].key >= last.key)
-            break;
-        items[at] = items[child];
-        at = child;
-    }
-    items[at] = last;
-    return top;
+static bool precedes(const void *first, const void *second) {
+    return ((const Visit *)first)->key < ((const Visit *)second)->key;
 }
 
 static bool is_stuck(const Flats *flats, int64_t cell) {
@@ -88,10 +67,12 @@ static double search_level(const Flats *flats, const Exit *exits, const Exit *en
     List heap = {0};
     for (const Exit *way = exits; way < end && way->level == exits->level; way++) {
         flats->receivers[way->cell] = way->receivers;
-        heap_push(&heap, (Visit){(uint64_t)float_rank(flats->bed[way->cell]) << 32, way->cell});
+        heap_push(&heap, &(Visit){(uint64_t)float_rank(flats->bed[way->cell]) << 32, way->cell},
+                  sizeof(Visit), precedes);
     }
     while (heap.count) {
-        const Visit visit = heap_pop(&heap);
+        Visit visit;
+        heap_pop(&heap, &visit, sizeof visit, precedes);
         const int64_t *step = lattice->step[lattice->kind[visit.cell]];
         unsigned stuck = 0;
         UNROLLED
@@ -104,7 +85,7 @@ static double search_level(const Flats *flats, const Exit *exits, const Exit *en
             const uint32_t cost =
                 rank == visit.key >> 32 ? (uint32_t)visit.key + crossing_cost(flats, cell, k) : 0;
             flats->receivers[cell] = (uint8_t)(1 << (k ^ 4));
-            heap_push(&heap, (Visit){rank << 32 | cost, cell});
+            heap_push(&heap, &(Visit){rank << 32 | cost, cell}, sizeof(Visit), precedes);
         }
     }
     const double refused = heap.refused_bytes;

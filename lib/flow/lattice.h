@@ -8,15 +8,12 @@
 #include "base/memory.h"
 #include "base/numeric.h"
 #include "base/span.h"
+#include "grid/cells.h"
 
 #define WALL_HEIGHT 1e18F
 #define MAX_HEIGHT 1e9F
 
 enum { CELL_FREE = 1, CELL_WEST_SEAM = 2, CELL_EAST_SEAM = 4, CELL_KINDS = 8 };
-
-/* Neighbours go clockwise from the east: E, SE, S, SW, W, NW, N, NE. Odd ones are diagonal, and
- * k ^ 4 is the opposite of k. */
-enum { NEIGHBOURS = 8 };
 
 typedef struct {
     int64_t width, height, stride;
@@ -45,14 +42,6 @@ static inline Span lattice_row(const Lattice *lattice, int64_t y) {
 /* A cell's neighbour k, over the seam too. */
 static inline int64_t lattice_beside(const Lattice *lattice, int64_t cell, int k) {
     return cell + lattice->step[lattice->kind[cell]][k];
-}
-
-SIMD_INLINE int neighbour_east(int k) {
-    return (k < 2 || k == 7) - (k > 2 && k < 6);
-}
-
-SIMD_INLINE int neighbour_south(int k) {
-    return (k > 0 && k < 4) - (k > 4);
 }
 
 /* The offset of neighbour k in a row loop, which reads the margin instead of crossing the seam. */

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/seam.h"
 
 typedef enum {
     SOUND,
@@ -187,8 +188,8 @@ Status columns_check_rows(const Frame *frame, const Layer *layer, int64_t first_
         "layer \"%s\" is malformed: the rock at column %lld, row %lld (%.10g m east, %.10g m "
         "north) %s",
         layer->name, (long long)x, (long long)bad,
-        ((double)(frame->wrap ? column % frame->world_width : column) + 0.5) * frame->cell_m,
-        frame_north_m(frame, bad), FAULTS[fault]);
+        frame_wrapped_east_m(frame, column - frame->column), frame_north_m(frame, bad),
+        FAULTS[fault]);
 }
 
 const Column *columns_at(const Columns *columns, int64_t x, int64_t y, ColumnCursor *cursor) {

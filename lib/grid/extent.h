@@ -1,14 +1,8 @@
-/* Rectangles in world metres. On a world that wraps, east may run on past the seam. */
+/* Arithmetic on extents. */
 #ifndef GRABEN_GRID_EXTENT_H
 #define GRABEN_GRID_EXTENT_H
 
-#include <math.h>
-
-#include "grid/frame.h"
-
-typedef struct {
-    double west, south, east, north;
-} Extent;
+#include "grid/seam.h"
 
 #define EXTENT_EMPTY ((Extent){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
@@ -29,15 +23,9 @@ static inline Extent extent_grown(Extent extent, double by_m) {
                     extent.north + by_m};
 }
 
-/* How far east something is, by the shorter way round the frame's world. */
-static inline double shorter_way_m(const Frame *frame, double east_m) {
-    const double turn_m = (double)frame->world_width * frame->cell_m;
-    return frame->wrap ? east_m - turn_m * floor(east_m / turn_m + 0.5) : east_m;
-}
-
 static inline bool extents_touch(const Frame *frame, Extent a, Extent b) {
     return a.south <= b.north && b.south <= a.north &&
-           fabs(shorter_way_m(frame, (a.west + a.east - b.west - b.east) / 2)) <=
+           fabs(frame_offset_m(frame, (a.west + a.east - b.west - b.east) / 2)) <=
                (a.east - a.west + b.east - b.west) / 2;
 }
 

@@ -20,6 +20,11 @@ typedef struct {
     const char *crs;        /* or NULL */
 } Frame;
 
+/* A rectangle in world metres. On a world that wraps, east may run on past the seam. */
+typedef struct {
+    double west, south, east, north;
+} Extent;
+
 /* A frame that is its own whole world. */
 Frame frame_of_world(int64_t width, int64_t height, double cell_m, bool wrap);
 
@@ -38,6 +43,14 @@ static inline int64_t frame_cells(const Frame *frame) {
 /* Whether this window's own first and last columns are neighbours. */
 static inline bool frame_wraps(const Frame *frame) {
     return frame->wrap && frame->width == frame->world_width;
+}
+
+static inline double frame_world_width_m(const Frame *frame) {
+    return (double)frame->world_width * frame->cell_m;
+}
+
+static inline double frame_world_height_m(const Frame *frame) {
+    return (double)frame->world_height * frame->cell_m;
 }
 
 /* The centre of this window's column, or row, in world metres. East runs on past the seam. */

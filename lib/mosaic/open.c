@@ -168,8 +168,7 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
     const Frame *fine = &mosaic->frame, *coarse = &added->frame;
     const double slack_m = 2 * fmax(fine->cell_m, coarse->cell_m); /* each rounds its own size */
     if (!status.failed && (fine->wrap != coarse->wrap ||
-                           fabs((double)fine->world_width * fine->cell_m -
-                                (double)coarse->world_width * coarse->cell_m) > slack_m))
+                           fabs(frame_world_width_m(fine) - frame_world_width_m(coarse)) > slack_m))
         status = FAIL("%s and %s are of different worlds", mosaic_tile_path(mosaic, 0), path);
     TRY(close_on_failure(status, &added));
     TRY(close_on_failure(check_origins(mosaic, &added->model, path), &added));
@@ -231,7 +230,7 @@ double mosaic_cell_m(const Mosaic *mosaic, double east_m, double north_m) {
     const Frame *frame = &mosaic->frame;
     if (!mosaic->fallback)
         return frame->cell_m;
-    const int64_t cell = rule_cell(frame, east_m, north_m);
+    const int64_t cell = bilinear_cell(frame, east_m, north_m);
     return store_owner(mosaic, cell % frame->width, cell / frame->width) < 0
                ? mosaic->fallback->frame.cell_m
                : frame->cell_m;

@@ -15,11 +15,11 @@ typedef struct {
 } Cells;
 
 static Cells cells_under(const Frame *world, const Frame *tile) {
-    const int64_t left = rule_column(world, frame_east_m(tile, 0)).first;
-    const int64_t top = rule_row(world, frame_north_m(tile, 0)).first;
+    const int64_t left = bilinear_column(world, frame_east_m(tile, 0)).first;
+    const int64_t top = bilinear_row(world, frame_north_m(tile, 0)).first;
     const int64_t across = (int64_t)((double)tile->width * tile->cell_m / world->cell_m) + 2;
     return (Cells){left, top, min_i64(across, world->width - (frame_wraps(world) ? 0 : left)),
-                   rule_row(world, frame_north_m(tile, tile->height - 1)).second - top + 1};
+                   bilinear_row(world, frame_north_m(tile, tile->height - 1)).second - top + 1};
 }
 
 static uint32_t checksum_under(const Frame *frame, const Layer *layer, Cells box) {
@@ -74,8 +74,8 @@ static bool drape_differs(const Grid *tile, const Grid *world) {
         const int64_t x = i % DRAPE_PROBES * frame->width / DRAPE_PROBES;
         const int64_t y = i / DRAPE_PROBES * frame->height / DRAPE_PROBES;
         const double east_m = frame_east_m(frame, x), north_m = frame_north_m(frame, y);
-        if (rule_covers(&world->frame, east_m, north_m) &&
-            fabsf(rule_sample(&world->frame, theirs->data, east_m, north_m) -
+        if (bilinear_covers(&world->frame, east_m, north_m) &&
+            fabsf(bilinear_sample(&world->frame, theirs->data, east_m, north_m) -
                   ((const float *)ours->data)[y * frame->width + x]) > DRAPE_TOLERANCE_C)
             return true;
     }

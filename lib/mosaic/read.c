@@ -88,13 +88,13 @@ static Status gather(Mosaic *mosaic, Request request, const Axis *columns, const
 
 static inline Datum blend(ReadKind kind, const Datum c[4], double east, double south) {
     if (kind == READ_LABEL || (east == 0 && south == 0))
-        return c[rule_nearest(east, south)];
+        return c[bilinear_nearest(east, south)];
     if (kind == READ_NUMBER)
-        return (Datum){.number =
-                           rule_blend((float[]){c[0].number, c[1].number, c[2].number, c[3].number},
-                                      east, south)};
+        return (Datum){
+            .number = bilinear_blend((float[]){c[0].number, c[1].number, c[2].number, c[3].number},
+                                     east, south)};
     double f[4];
-    rule_factors(east, south, f);
+    bilinear_factors(east, south, f);
     if (kind == READ_MIX)
         return (Datum){.mix = mix_blend((Mix[]){c[0].mix, c[1].mix, c[2].mix, c[3].mix}, f)};
     Datum color = {.bytes = {0}};
@@ -114,8 +114,8 @@ static Status read_patch(Mosaic *mosaic, Request request, const Patch *patch) {
                     request.kind == READ_COLOR ? "numbers, not colours" : "colours, not numbers");
     Axis columns, rows;
     Datum data[CORNERS * CORNERS];
-    lay_axis(&mosaic->frame, rule_column, patch->east_m, patch->width, &columns);
-    lay_axis(&mosaic->frame, rule_row, patch->north_m, patch->height, &rows);
+    lay_axis(&mosaic->frame, bilinear_column, patch->east_m, patch->width, &columns);
+    lay_axis(&mosaic->frame, bilinear_row, patch->north_m, patch->height, &rows);
     TRY(gather(mosaic, request, &columns, &rows, data));
     for (int64_t y = 0; y < patch->height; y++) {
         const Datum *above = data + rows.at[y].first * columns.count,
@@ -143,8 +143,8 @@ typedef struct {
 static double span_m(const Frame *frame, int axis, double from_m, double to_m) {
     if (!axis && frame_wraps(frame))
         return to_m - from_m;
-    const Between a = (axis ? rule_row : rule_column)(frame, from_m),
-                  b = (axis ? rule_row : rule_column)(frame, to_m);
+    const Between a = (axis ? bilinear_row : bilinear_column)(frame, from_m),
+                  b = (axis ? bilinear_row : bilinear_column)(frame, to_m);
     return fabs((double)(b.first - a.first) + b.share - a.share) * frame->cell_m;
 }
 
@@ -228,12 +228,12 @@ static Status fill_strip(Mosaic *mosaic, const Order *order, const Posts *posts,
         (order->bytes == sizeof(float) || order->request.kind == READ_MIX)) {
         const int64_t x = posts->column + left, y = posts->row + top;
         block.column = first_sample(
-            rule_column(frame, posts->east_m + (double)x * step_m),
-            rule_column(frame, posts->east_m + (double)(x + width - 1) * step_m), width);
-        block.row =
-            first_sample(rule_row(frame, posts->north_m - (double)y * step_m),
-                         rule_row(frame, posts->north_m - (double)(y + block.height - 1) * step_m),
-                         block.height);
+            bilinear_column(frame, posts->east_m + (double)x * step_m),
+            bilinear_column(frame, posts->east_m + (double)(x + width - 1) * step_m), width);
+        block.row = first_sample(
+            bilinear_row(frame, posts->north_m - (double)y * step_m),
+            bilinear_row(frame, posts->north_m - (double)(y + block.height - 1) * step_m),
+            block.height);
         block.out = (uint8_t *)order->out + (size_t)(top * posts->width + left) * order->bytes;
         if (block.column >= 0 && block.row >= 0)
             TRY(store_copy(mosaic, order->request.layer, order->request.kind, block, &copied));

@@ -42,7 +42,7 @@ Status fuzz_rivers(char *text, size_t size) {
     if (size >= sizeof(TableHeader))
         seal_table(text, size);
     Waters waters = {0};
-    const Status status = water_table_decode(text, size, (WaterBox){0, 0, 100, 100}, &waters);
+    const Status status = water_table_decode(text, size, (Extent){0, 0, 100, 100}, &waters);
     for (int64_t i = 0; !status.failed && i < waters.reaches.count; i++) {
         const Reach *reach = waters_reach(&waters, i);
         REQUIRE(*into_word(reach->into) && reach->first + reach->count <= waters.vertices.count);
@@ -76,7 +76,7 @@ Status fuzz_earthworks(char *text, size_t size) {
     const Status status = earthworks_parse(text, &works);
     if (!status.failed) {
         carve_small_map(&works);
-        earthworks_keep(&works, (WorksBox){10, 10, 50, 50});
+        earthworks_keep(&works, (Extent){10, 10, 50, 50});
     }
     earthworks_free(&works);
     return status;

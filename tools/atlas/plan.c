@@ -38,10 +38,9 @@ static void read_layers(Atlas *atlas, const char *given, const char *path, doubl
 /* Of a place's copies round a world that wraps, the one nearest to the middle of the map. */
 static double nearest_east_m(const Atlas *atlas, double east_m) {
     const Frame *frame = mosaic_frame(atlas->scene->ground);
-    const double turn_m = (double)frame->world_width * frame->cell_m;
+
     const double middle_m = atlas->scene->window_m[0] + atlas->scene->window_m[2] / 2;
-    return frame_wraps(frame) ? east_m - turn_m * floor((east_m - middle_m) / turn_m + 0.5)
-                              : east_m;
+    return seam_nearest(east_m, middle_m, frame_wraps(frame) ? frame_turn_m(frame) : 0);
 }
 
 /* `names` has "OLD\tNEW" after each of its line ends. */
@@ -58,7 +57,7 @@ static int64_t read_markers(Atlas *atlas, const char *answer, const char *names,
         char *words = next_field(&rest, '\n');
         double n[3];
         scene_numbers(&words, COUNT_OF(n), n, path);
-        const Spot spot = patch_spot(&atlas->patch, nearest_east_m(atlas, n[0]), n[1]);
+        const Vec2 spot = patch_spot(&atlas->patch, nearest_east_m(atlas, n[0]), n[1]);
         if (patch_pixel(&atlas->patch, spot) < 0)
             off++;
         else
@@ -77,12 +76,12 @@ static void read_roads(Atlas *atlas, const char *answer, const char *path) {
         for (char *words = next_field(&rest, '\n'); *words;) {
             scene_numbers(&words, 2, at, path);
             shift_m = isnan(shift_m) ? nearest_east_m(atlas, at[0]) - at[0] : shift_m;
-            const Spot spot = patch_spot(&atlas->patch, at[0] + shift_m, at[1]);
+            const Vec2 spot = patch_spot(&atlas->patch, at[0] + shift_m, at[1]);
             if (fabs(spot.x) > 1e8 || fabs(spot.y) > 1e8)
                 die("%s: a road goes to [%g, %g], far off the map", path, at[0], at[1]);
-            LIST_PUSH(&atlas->roads, Spot, spot);
+            LIST_PUSH(&atlas->roads, Vec2, spot);
         }
-        LIST_PUSH(&atlas->roads, Spot, (Spot){NAN, NAN});
+        LIST_PUSH(&atlas->roads, Vec2, (Vec2){NAN, NAN});
     }
     check(list_status(&atlas->roads));
 }
@@ -115,6 +114,6 @@ void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const cha
         return;
     check(receipt_check(rivers));
     atlas->waters =
-        waters_load(rivers, (WaterBox){window_m[0], window_m[1], window_m[0] + window_m[2],
-                                       window_m[1] + window_m[3]});
+        waters_load(rivers, (Extent){window_m[0], window_m[1], window_m[0] + window_m[2],
+                                     window_m[1] + window_m[3]});
 }

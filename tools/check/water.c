@@ -67,8 +67,8 @@ static WaterRing add_part(const Reading *r, int64_t index, Waters *waters) {
     const Range part = ((const Range *)r->all->parts.items)[feature_of(r)->parts.first + index];
     const WaterRing added = {waters->vertices.count, part.count};
     for (int64_t i = 0; i < part.count; i++) {
-        const Point point =
-            point_to_world(r->frame, ((const Point *)r->all->points.items)[part.first + i]);
+        const Vec3 point =
+            point_to_world(r->frame, ((const Vec3 *)r->all->points.items)[part.first + i]);
         if (isnan(point.z) || part.count < 2)
             refuse(r, "two positions or more, each with a height");
         LIST_PUSH(&waters->vertices, WaterVertex,
@@ -130,7 +130,7 @@ static void sort_by_id(const char *path, List *list, size_t size,
 
 static const Waters *read_waters(const WaterFiles *files, const Frame *frame) {
     Waters *waters = tool_array(1, sizeof *waters);
-    waters->wrap_m = frame->wrap ? (double)frame->world_width * frame->cell_m : 0;
+    waters->wrap_m = frame_turn_m(frame);
     Reading r = {files->rivers, frame, geojson_read(files->rivers, REACH_KEYS, frame), 0};
     for (; r.index < r.all->features.count; r.index++)
         read_reach(&r, waters);

@@ -22,7 +22,7 @@ typedef struct {
 
 static double turn_m(const Row *row) {
     const Frame *frame = mosaic_frame(row->scene->ground);
-    return frame_wraps(frame) ? (double)frame->world_width * frame->cell_m : 0;
+    return frame_wraps(frame) ? frame_world_width_m(frame) : 0;
 }
 
 /* Marks the chunks that overlap a tile, and says whether there are any. */

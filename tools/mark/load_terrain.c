@@ -44,7 +44,7 @@ static void add_reaches(Terrain *ground, const char *path) {
         for (int64_t i = reach->first + 1; i < reach->first + reach->count; i++) {
             const WaterVertex *a = waters_vertex(&waters, i - 1), *b = waters_vertex(&waters, i);
             LIST_PUSH(&ground->streams, Stream,
-                      (Stream){{a->x, a->y, a->z, false}, {b->x, b->y, b->z, false}, b->width_m});
+                      (Stream){{a->x, a->y, a->z}, {b->x, b->y, b->z}, b->width_m});
         }
     }
 }

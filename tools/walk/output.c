@@ -19,7 +19,7 @@ static void add_blockers(const Mosaic *ground, Walkable *walkable) {
     for (int64_t tile = 0; tile < mosaic_tile_count(ground); tile++) {
         const Frame frame = mosaic_tile_frame(ground, tile);
         Instances near = {0};
-        if (rule_distance_m(&frame, east_m, north_m) < 2 * half_m + 100)
+        if (bilinear_distance_m(&frame, east_m, north_m) < 2 * half_m + 100)
             check(instances_read_beside(mosaic_tile_path(ground, tile), &near));
         for (int64_t i = 0; i < near.items.count; i++) {
             const Instance *item = (const Instance *)near.items.items + i;

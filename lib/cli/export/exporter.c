@@ -118,7 +118,7 @@ static void report_ground(const Preview *preview) {
     const Frame *frame = mosaic_frame(region.ground);
     double window_m[4];
     region_window(&region, window_m);
-    if (frame->wrap && window_m[2] > (double)frame->world_width * frame->cell_m)
+    if (frame->wrap && window_m[2] > frame_world_width_m(frame))
         note("the window is wider than the world, so its east end repeats its west");
 }
 

@@ -25,7 +25,7 @@ void exporter_add_rivers(Text *json, const Region *region, const char *path) {
         points.count = 0;
         for (int64_t k = 0; k < reach->count; k++) {
             const WaterVertex *at = waters_vertex(waters, reach->first + k);
-            LIST_PUSH(&points, SplinePoint, (SplinePoint){at->x, at->y, at->z, at->width_m});
+            LIST_PUSH(&points, SplineVertex, (SplineVertex){at->x, at->y, at->z, at->width_m});
         }
         check(list_status(&points));
         splines_add(json, region, reach->id, points.items, points.count);
@@ -33,10 +33,9 @@ void exporter_add_rivers(Text *json, const Region *region, const char *path) {
     list_free(&points);
 }
 
-static SplinePoint road_point(const Region *region, const Frame *frame, Point at, double width_m) {
-    SplinePoint point = {((double)frame->column + at.x + 0.5) * frame->cell_m,
-                         ((double)(frame->world_height - frame->row) - at.y - 0.5) * frame->cell_m,
-                         at.z, width_m};
+static SplineVertex road_point(const Region *region, const Frame *frame, Vec3 at, double width_m) {
+    const Vec3 world = point_to_world(frame, at);
+    SplineVertex point = {world.x, world.y, at.z, width_m};
     float height_m = 0;
     if (isnan(at.z)) {
         check(mosaic_values(region->ground, "height", posts_at(point.east_m, point.north_m),
@@ -63,8 +62,8 @@ void exporter_add_roads(Text *json, const Region *region, const char *path) {
             const Range range = ((const Range *)all->parts.items)[feature->parts.first + part];
             points.count = 0;
             for (int64_t k = 0; k < range.count; k++) {
-                const Point at = ((const Point *)all->points.items)[range.first + k];
-                LIST_PUSH(&points, SplinePoint, road_point(region, frame, at, width_m));
+                const Vec3 at = ((const Vec3 *)all->points.items)[range.first + k];
+                LIST_PUSH(&points, SplineVertex, road_point(region, frame, at, width_m));
             }
             check(list_status(&points));
             splines_add(json, region, i, points.items, points.count);

@@ -95,7 +95,7 @@ static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal 
                      (double)frame->width * cell_m,
                      (double)frame->height * cell_m};
     const double its_m = (double)frame->world_width * cell_m;
-    const double ours_m = (double)world->world_width * world->cell_m;
+    const double ours_m = frame_world_width_m(world);
     if (use != DECAL_EDITED && isnan(spec->values[WEST]) && fabs(its_m / ours_m - 1) > 1e-6)
         die("%s does not fit: it was made for a world %g m wide, and this one is %g m; place it "
             "with "
@@ -109,8 +109,8 @@ static void place(const Spec *spec, const Frame *world, Decal *decal) {
         die("%s needs a place: window_m in planet.json, or west=X,south=X,width=X,height=X before "
             "its name",
             decal->name);
-    const double width_m = (double)world->world_width * world->cell_m, slack_m = world->cell_m;
-    const double height_m = (double)world->world_height * world->cell_m;
+    const double width_m = frame_world_width_m(world), slack_m = world->cell_m;
+    const double height_m = frame_world_height_m(world);
     const double overhang_m =
         world->wrap ? v[WIDTH] - width_m : fmax(-v[WEST], v[WEST] + v[WIDTH] - width_m);
     if (overhang_m > slack_m || v[SOUTH] < -slack_m || v[SOUTH] + v[HEIGHT] > height_m + slack_m)

@@ -19,7 +19,7 @@ static char *flatten(const char *path, const char *text, const char *keys) {
     return output->items;
 }
 
-static Status read_point(char **words, int64_t size, const Frame *frame, Point *point) {
+static Status read_point(char **words, int64_t size, const Frame *frame, Vec3 *point) {
     double numbers[3] = {0, 0, NAN}, number;
     for (int64_t i = 0; i < size; i++) {
         const char *word = next_field(words, '\t');
@@ -28,7 +28,7 @@ static Status read_point(char **words, int64_t size, const Frame *frame, Point *
         if (i < 3)
             numbers[i] = number;
     }
-    *point = point_from_file(frame, (Point){numbers[0], numbers[1], numbers[2]});
+    *point = point_from_file(frame, (Vec3){numbers[0], numbers[1], numbers[2]});
     if (fabs(point->x) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_width &&
         fabs(point->y) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_height)
         return OK;
@@ -43,9 +43,9 @@ static Status read_part(char *words, const Frame *frame, Features *all) {
     if (!all->features.count || !parse_integer(next_field(&words, '\t'), &size))
         return FAIL("features.jq is not of this version; install graben again");
     for (; *words; part.count++) {
-        Point point;
+        Vec3 point;
         TRY(read_point(&words, size, frame, &point));
-        LIST_PUSH(&all->points, Point, point);
+        LIST_PUSH(&all->points, Vec3, point);
     }
     LIST_PUSH(&all->parts, Range, part);
     ((Feature *)all->features.items)[all->features.count - 1].parts.count++;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     List features; /* of Feature */
     List parts;    /* of Range: the points of a line or a ring */
-    List points;   /* of Point, whose z is NaN where the file gives none */
+    List points;   /* of Vec3, whose z is NaN where the file gives none */
 } Features;
 
 /* Reads a file, with the properties that `keys` names between commas. It dies on the first fault,

@@ -30,7 +30,7 @@ void need_point_on(const Mosaic *ground, const char *what, double east_m, double
     const Frame *frame = mosaic_frame(ground);
     const double west_m = (double)frame->column * frame->cell_m;
     const double top_m = (double)(frame->world_height - frame->row) * frame->cell_m;
-    if (!rule_covers(frame, east_m, north_m))
+    if (!bilinear_covers(frame, east_m, north_m))
         die("%s, %.10g,%.10g, is off the ground, which runs from %.10g to %.10g m east and %.10g "
             "to "
             "%.10g m north",

@@ -33,22 +33,22 @@ static int split(char *line, char separator, char **fields) {
     return count;
 }
 
-static bool read_point(char **fields, int count, const int columns[3], WorldPoint *point) {
-    double *values[3] = {&point->east_m, &point->north_m, &point->up_m};
+static bool read_point(char **fields, int count, const int columns[3], Vec3 *point) {
+    double *values[3] = {&point->x, &point->y, &point->z};
     for (int i = 0; i < 3; i++)
         if (columns[i] >= count || !parse_real(fields[columns[i]], values[i]) ||
             fabs(*values[i]) > FARTHEST_M)
             *values[i] = NAN;
-    return !isnan(point->east_m) && !isnan(point->north_m);
+    return !isnan(point->x) && !isnan(point->y);
 }
 
 void points_add_flag(List *points, const char *flag, const char *text) {
     char *fields[MAX_COLUMNS];
-    WorldPoint point;
+    Vec3 point;
     const int count = split(tool_format("%s", text), ',', fields);
-    if (!read_point(fields, count, (int[]){0, 1, 2}, &point) || count != 3 - !!isnan(point.up_m))
+    if (!read_point(fields, count, (int[]){0, 1, 2}, &point) || count != 3 - !!isnan(point.z))
         die("--%s takes EAST,NORTH in metres, not \"%s\"", flag, text);
-    LIST_PUSH(points, WorldPoint, point);
+    LIST_PUSH(points, Vec3, point);
 }
 
 static bool is_heading(const char *field, int axis) {
@@ -96,13 +96,13 @@ void points_add_file(List *points, const char *path) {
                           : strchr(line, ',')  ? ","
                                                : " ");
         const int count = split(line, separator, fields);
-        WorldPoint point;
+        Vec3 point;
         if (first && read_header(path, fields, count, columns))
             continue;
         if (!read_point(fields, count, columns, &point))
             die("%s: line %lld does not give east and north in metres", input_name(path),
                 (long long)number);
-        LIST_PUSH(points, WorldPoint, point);
+        LIST_PUSH(points, Vec3, point);
     }
     check(list_status(points));
     if (!points->count)

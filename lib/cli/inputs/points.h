@@ -3,13 +3,11 @@
 #define GRABEN_CLI_INPUTS_POINTS_H
 
 #include "base/memory.h"
+#include "base/vector.h"
 
 enum { POINTS_MAX_BYTES = 1 << 28 };
 
-typedef struct {
-    double east_m, north_m;
-    double up_m; /* NaN where no third number is given */
-} WorldPoint;
+/* A point is a Vec3: east, north and up, which is NaN where no third number is given. */
 
 /* Appends the value of a flag: "EAST,NORTH" or "EAST,NORTH,UP". */
 void points_add_flag(List *points, const char *flag, const char *text);

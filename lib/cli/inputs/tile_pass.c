@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "cli/inputs/waters.h"
 #include "grid/columns.h"
+#include "grid/seam.h"
 
 CoreBox pass_core(Pass *pass) {
     const CoreBox box = core_box(pass->frame, pass_find_bytes(pass, "core"));
@@ -51,10 +52,7 @@ const List *load_channel_segments(const char *path, const Frame *frame) {
 }
 
 void warn_at_sample(const Frame *frame, int64_t sample, const char *before, const char *after) {
-    const int64_t column = frame->column + sample % frame->width, y = sample / frame->width;
-    const double east_m =
-        ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
-        frame->cell_m;
-    const double north_m = frame_north_m(frame, y);
+    const double east_m = frame_wrapped_east_m(frame, sample % frame->width);
+    const double north_m = frame_north_m(frame, sample / frame->width);
     warn_at(east_m, north_m, "%s at %.0f m east, %.0f m north%s", before, east_m, north_m, after);
 }

@@ -42,8 +42,8 @@ static void read_coarse_ground(const Grid *grid, const char *source, Extent near
 static void need_same_world(const Frame *coarse, const Pass *pass) {
     const Frame *fine = pass->frame;
     if (fine->wrap != coarse->wrap ||
-        fabs((double)fine->world_width * fine->cell_m -
-             (double)coarse->world_width * coarse->cell_m) > fmax(fine->cell_m, coarse->cell_m))
+        fabs(frame_world_width_m(fine) - frame_world_width_m(coarse)) >
+            fmax(fine->cell_m, coarse->cell_m))
         die("%s and %s are of different worlds", pass->source, volume_pass_world);
 }
 

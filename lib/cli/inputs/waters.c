@@ -7,7 +7,7 @@
 #include "cli/tool.h"
 #include "mosaic/water/table.h"
 
-Waters waters_load(const char *path, WaterBox box) {
+Waters waters_load(const char *path, Extent box) {
     FILE *file = open_input(path);
     struct stat info;
     const size_t size = fstat(fileno(file), &info) == 0 ? (size_t)info.st_size : 0;

@@ -6,6 +6,6 @@
 
 /* The reaches and lakes that touch a box, as water_table_decode gives them. It dies on failure, and
  * the result lasts as long as the program. */
-Waters waters_load(const char *path, WaterBox box);
+Waters waters_load(const char *path, Extent box);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "draw/relief/ramp.h"
+#include "grid/seam.h"
 
 /* Each row of a polygon is measured along this many lines. */
 enum { SUBROWS = 8 };
@@ -44,56 +45,46 @@ static int64_t column_at(const Canvas *canvas, double x) {
     return (int64_t)floor(fmin(fmax(x, -beyond), (double)canvas->width + beyond));
 }
 
-static Spot between(Spot from, Spot to, double share) {
-    return (Spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
-static double length_of(Spot from, Spot to) {
-    return sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y));
-}
-
-static void stencil_piece(Canvas *canvas, Spot from, Spot to, double width) {
-    const double reach = fmax(width, 1) / 2 + 0.5, dx = to.x - from.x, dy = to.y - from.y;
-    const double square = fmax(dx * dx + dy * dy, 1e-12), strength = fmin(width, 1);
+static void stencil_piece(Canvas *canvas, Vec2 from, Vec2 to, double width) {
+    const double reach = fmax(width, 1) / 2 + 0.5, strength = fmin(width, 1);
     const int64_t left = column_at(canvas, fmin(from.x, to.x) - reach);
     const int64_t right = column_at(canvas, fmax(from.x, to.x) + reach);
     const int64_t bottom = row_at(canvas, fmax(from.y, to.y) + reach);
     for (int64_t y = row_at(canvas, fmin(from.y, to.y) - reach); y <= bottom; y++)
         for (int64_t x = left; x <= right; x++) {
-            const Spot here = {(double)x + 0.5, (double)y + 0.5};
-            const double along = ((here.x - from.x) * dx + (here.y - from.y) * dy) / square;
-            const Spot nearest = between(from, to, along < 0 ? 0 : along > 1 ? 1 : along);
-            const float inside = (float)(reach - length_of(here, nearest));
+            const Vec2 here = {(double)x + 0.5, (double)y + 0.5};
+            const Vec2 nearest = vec2_between(from, to, vec2_project(here, from, to));
+            const float inside = (float)(reach - vec2_distance(here, nearest));
             stencil_pixel(canvas, x, y, min_f(inside, 1) * (float)strength);
         }
 }
 
-void stencil_line(Canvas *canvas, Spot from, Spot to, double width) {
-    const int64_t pieces = 1 + (int64_t)fmin(length_of(from, to) / PIECE_PX, 4096);
+void stencil_line(Canvas *canvas, Vec2 from, Vec2 to, double width) {
+    const int64_t pieces = 1 + (int64_t)fmin(vec2_distance(from, to) / PIECE_PX, 4096);
     for (int64_t i = 0; i < pieces; i++)
-        stencil_piece(canvas, between(from, to, (double)i / (double)pieces),
-                      between(from, to, (double)(i + 1) / (double)pieces), width);
+        stencil_piece(canvas, vec2_between(from, to, (double)i / (double)pieces),
+                      vec2_between(from, to, (double)(i + 1) / (double)pieces), width);
 }
 
-void stencil_disc(Canvas *canvas, Spot centre, double radius) {
+void stencil_disc(Canvas *canvas, Vec2 centre, double radius) {
     stencil_piece(canvas, centre, centre, 2 * radius);
 }
 
-void stencil_path(Canvas *canvas, const Spot *spots, int64_t count, bool closed, double width) {
+void stencil_path(Canvas *canvas, const Vec2 *spots, int64_t count, bool closed, double width) {
     for (int64_t i = 0; i < count - !closed; i++)
         stencil_line(canvas, spots[i], spots[(i + 1) % count], width);
 }
 
-void stencil_dashes(Canvas *canvas, const Spot *spots, int64_t count, double width, double dash) {
+void stencil_dashes(Canvas *canvas, const Vec2 *spots, int64_t count, double width, double dash) {
     const double period = dash * 5 / 3;
     double phase = 0;
     for (int64_t i = 0; i + 1 < count; i++) {
-        const double length = length_of(spots[i], spots[i + 1]);
+        const double length = vec2_distance(spots[i], spots[i + 1]);
         for (int64_t k = 0; length > 0 && (double)k * period - phase < length; k++) {
             const double start = (double)k * period - phase;
             if (start + dash > 0)
-                stencil_line(canvas, between(spots[i], spots[i + 1], fmax(start, 0) / length),
-                             between(spots[i], spots[i + 1], fmin((start + dash) / length, 1)),
+                stencil_line(canvas, vec2_between(spots[i], spots[i + 1], fmax(start, 0) / length),
+                             vec2_between(spots[i], spots[i + 1], fmin((start + dash) / length, 1)),
                              width);
         }
         phase = fmod(phase + length, period);
@@ -101,13 +92,13 @@ void stencil_dashes(Canvas *canvas, const Spot *spots, int64_t count, double wid
 }
 
 /* Where the outline crosses the line at `y`, from west to east. */
-static int find_crossings(const Spot *spots, int64_t count, double y, double *crossings) {
+static int find_crossings(const Vec2 *spots, int64_t count, double y, double *crossings) {
     int found = 0;
     for (int64_t i = 0; i < count && found < STENCIL_MAX_CROSSINGS; i++) {
-        const Spot from = spots[i], to = spots[(i + 1) % count];
+        const Vec2 from = spots[i], to = spots[(i + 1) % count];
         if ((from.y <= y) == (to.y <= y))
             continue;
-        const double x = between(from, to, (y - from.y) / (to.y - from.y)).x;
+        const double x = vec2_between(from, to, (y - from.y) / (to.y - from.y)).x;
         int place = found++;
         for (; place > 0 && crossings[place - 1] > x; place--)
             crossings[place] = crossings[place - 1];
@@ -116,11 +107,11 @@ static int find_crossings(const Spot *spots, int64_t count, double y, double *cr
     return found;
 }
 
-void stencil_polygon(Canvas *canvas, const Spot *spots, int64_t count) {
-    Spot low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+void stencil_polygon(Canvas *canvas, const Vec2 *spots, int64_t count) {
+    Vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (int64_t i = 0; i < count; i++) {
-        low = (Spot){fmin(low.x, spots[i].x), fmin(low.y, spots[i].y)};
-        high = (Spot){fmax(high.x, spots[i].x), fmax(high.y, spots[i].y)};
+        low = (Vec2){fmin(low.x, spots[i].x), fmin(low.y, spots[i].y)};
+        high = (Vec2){fmax(high.x, spots[i].x), fmax(high.y, spots[i].y)};
     }
     double crossings[SUBROWS][STENCIL_MAX_CROSSINGS];
     for (int64_t y = row_at(canvas, low.y); y <= row_at(canvas, high.y); y++) {
@@ -156,6 +147,5 @@ void canvas_paint(Canvas *canvas, uint32_t rgb, float opacity) {
 }
 
 double canvas_east_of(const Canvas *canvas, double from, double to) {
-    const double width = (double)canvas->width, east = to - from;
-    return canvas->wrap ? east - width * floor(east / width + 0.5) : east;
+    return seam_offset(from, to, canvas->wrap ? (double)canvas->width : 0);
 }

@@ -5,10 +5,7 @@
 #define GRABEN_DRAW_MAP_CANVAS_H
 
 #include "base/memory.h"
-
-typedef struct {
-    double x, y;
-} Spot;
+#include "base/vector.h"
 
 typedef struct {
     int64_t width, height;
@@ -24,16 +21,16 @@ Status canvas_make(int64_t width, int64_t height, bool wrap, Pool *pool, Canvas 
 void stencil_pixel(Canvas *canvas, int64_t x, int64_t y, float share);
 
 /* A line with round ends. One that is under a pixel wide is drawn fainter instead. */
-void stencil_line(Canvas *canvas, Spot from, Spot to, double width);
-void stencil_disc(Canvas *canvas, Spot centre, double radius);
-void stencil_path(Canvas *canvas, const Spot *spots, int64_t count, bool closed, double width);
+void stencil_line(Canvas *canvas, Vec2 from, Vec2 to, double width);
+void stencil_disc(Canvas *canvas, Vec2 centre, double radius);
+void stencil_path(Canvas *canvas, const Vec2 *spots, int64_t count, bool closed, double width);
 
 /* A path in dashes, with gaps two thirds as long. */
-void stencil_dashes(Canvas *canvas, const Spot *spots, int64_t count, double width, double dash);
+void stencil_dashes(Canvas *canvas, const Vec2 *spots, int64_t count, double width, double dash);
 
 /* Fills by the even-odd rule. A row may cross its outline STENCIL_MAX_CROSSINGS times. */
 enum { STENCIL_MAX_CROSSINGS = 512 };
-void stencil_polygon(Canvas *canvas, const Spot *spots, int64_t count);
+void stencil_polygon(Canvas *canvas, const Vec2 *spots, int64_t count);
 
 /* Lays a colour, 0xRRGGBB, through the stencil, and clears the stencil. */
 void canvas_paint(Canvas *canvas, uint32_t rgb, float opacity);

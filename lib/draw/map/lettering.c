@@ -50,7 +50,7 @@ bool lettering_covers(const Lettering *lettering, const char *text) {
     return true;
 }
 
-static void stencil_glyph(Canvas *canvas, FT_GlyphSlot glyph, double spread, Spot at) {
+static void stencil_glyph(Canvas *canvas, FT_GlyphSlot glyph, double spread, Vec2 at) {
     const FT_Pos wider = (FT_Pos)(spread * UNITS);
     const double column = floor(at.x), row = floor(at.y + 0.5);
     FT_Outline_Embolden(&glyph->outline, 2 * wider);
@@ -67,7 +67,7 @@ static void stencil_glyph(Canvas *canvas, FT_GlyphSlot glyph, double spread, Spo
 
 /* Gives the width, and draws if there is a canvas. */
 static double set_text(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
-                       Spot start) {
+                       Vec2 start) {
     double width = 0;
     while (*text) {
         const uint32_t letter = next_letter(&text);
@@ -78,17 +78,17 @@ static double set_text(Canvas *canvas, const Lettering *lettering, const char *t
             continue;
         const double advance = (double)font->glyph->advance.x / UNITS;
         if (canvas)
-            stencil_glyph(canvas, font->glyph, type.spread, (Spot){start.x + width, start.y});
+            stencil_glyph(canvas, font->glyph, type.spread, (Vec2){start.x + width, start.y});
         width += advance + (*text ? type.tracking * type.size : 0);
     }
     return width;
 }
 
 double lettering_width(const Lettering *lettering, const char *text, Type type) {
-    return set_text(NULL, lettering, text, type, (Spot){0, 0});
+    return set_text(NULL, lettering, text, type, (Vec2){0, 0});
 }
 
 void stencil_text(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
-                  Spot start) {
+                  Vec2 start) {
     set_text(canvas, lettering, text, type, start);
 }

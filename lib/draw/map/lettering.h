@@ -31,6 +31,6 @@ double lettering_width(const Lettering *lettering, const char *text, Type type);
 
 /* `start` is the west end of the baseline. */
 void stencil_text(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
-                  Spot start);
+                  Vec2 start);
 
 #endif

@@ -6,7 +6,7 @@
 #define HEAD_PENS 26
 #define WIDEST_RIVER_PENS 3.4
 
-static Spot spot_of(const MapRaster *patch, const WaterVertex *vertex) {
+static Vec2 spot_of(const MapRaster *patch, const WaterVertex *vertex) {
     return patch_spot(patch, vertex->x, vertex->y);
 }
 
@@ -33,8 +33,8 @@ static Status stencil_lake(const MapRaster *patch, const Waters *waters, const L
     for (int64_t r = 0; r < lake->rings; r++) {
         const WaterRing *ring = waters_ring(waters, lake->first_ring + r);
         for (int64_t i = 0; i < ring->count; i++)
-            LIST_PUSH(&spots, Spot, spot_of(patch, waters_vertex(waters, ring->first + i)));
-        LIST_PUSH(&spots, Spot, spot_of(patch, waters_vertex(waters, lake->first)));
+            LIST_PUSH(&spots, Vec2, spot_of(patch, waters_vertex(waters, ring->first + i)));
+        LIST_PUSH(&spots, Vec2, spot_of(patch, waters_vertex(waters, lake->first)));
     }
     const Status status = list_status(&spots);
     if (!status.failed && spots.count)
@@ -74,7 +74,7 @@ Status draw_waters(const MapRaster *patch, const Waters *waters, bool inked, Can
 }
 
 void draw_roads(const MapRaster *patch, const List *spots, bool inked, Canvas *canvas) {
-    const Spot *all = spots->items;
+    const Vec2 *all = spots->items;
     const double pen = patch_pen(patch);
     for (int coat = 0; coat < 2; coat++) {
         for (int64_t first = 0, end = 0; end < spots->count; end++) {

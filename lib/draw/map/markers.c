@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "draw/map/paper.h"
+#include "grid/seam.h"
 
 /* In pens. */
 #define NAME_SIZE 17
@@ -13,7 +14,7 @@ typedef struct {
 } Nearest;
 
 typedef struct {
-    Spot centre;
+    Vec2 centre;
     double half_width, half_height;
 } Claim;
 
@@ -33,7 +34,7 @@ static void absorb(const Canvas *canvas, Marker *into, Marker *other) {
     const double share = (double)other->count / (double)into->count, width = (double)canvas->width;
     into->spot.x += share * canvas_east_of(canvas, into->spot.x, other->spot.x);
     into->spot.y += share * (other->spot.y - into->spot.y);
-    into->spot.x = canvas->wrap ? wrap_real(into->spot.x, width) : into->spot.x;
+    into->spot.x = seam_wrap(into->spot.x, canvas->wrap ? width : 0);
     into->name = "";
     other->count = 0;
 }
@@ -73,9 +74,9 @@ static double radius_of(const Marker *marker, double pen) {
 }
 
 static void stencil_symbol(Canvas *canvas, const Marker *marker, double radius) {
-    const Spot at = marker->spot;
+    const Vec2 at = marker->spot;
     const double far = 1.25 * radius;
-    const Spot diamond[] = {
+    const Vec2 diamond[] = {
         {at.x, at.y - far}, {at.x + far, at.y}, {at.x, at.y + far}, {at.x - far, at.y}};
     if (marker->is_town || marker->count > 1)
         stencil_disc(canvas, at, radius);
@@ -99,13 +100,13 @@ static void draw_symbol(Canvas *canvas, const Lettering *lettering, const Marker
     const Type type = {.size = COUNT_SIZE * pen, .spread = 0.2 * pen};
     const double width = lettering_width(lettering, number, type);
     stencil_text(canvas, lettering, number, type,
-                 (Spot){marker->spot.x - width / 2, marker->spot.y + 0.34 * type.size});
+                 (Vec2){marker->spot.x - width / 2, marker->spot.y + 0.34 * type.size});
     canvas_paint(canvas, 0xfff8e4, 1);
 }
 
 static bool is_free(const Canvas *canvas, const Claim *claims, int64_t count, Claim wanted,
                     double margin) {
-    const Spot at = wanted.centre;
+    const Vec2 at = wanted.centre;
     if (fmin(at.y, (double)canvas->height - at.y) < wanted.half_height + margin ||
         fmin(at.x, (double)canvas->width - at.x) < wanted.half_width + (canvas->wrap ? 0 : margin))
         return false;
@@ -119,19 +120,19 @@ static bool is_free(const Canvas *canvas, const Claim *claims, int64_t count, Cl
 
 static bool draw_name(Canvas *canvas, const Lettering *lettering, const Marker *marker, double pen,
                       Claim *claims, int64_t *claimed) {
-    static const Spot SIDES[] = {{1, 0},  {-1, 0},  {0, -1}, {0, 1},
+    static const Vec2 SIDES[] = {{1, 0},  {-1, 0},  {0, -1}, {0, 1},
                                  {1, -1}, {-1, -1}, {1, 1},  {-1, 1}};
     Type type = {.size = NAME_SIZE * pen, .tracking = 0.03, .spread = 2.2 * pen};
     const double gap = radius_of(marker, pen) + 4 * pen;
     Claim claim = {.half_width = lettering_width(lettering, marker->name, type) / 2,
                    .half_height = 0.5 * type.size};
     for (int i = 0; i < COUNT_OF(SIDES); i++) {
-        claim.centre = (Spot){marker->spot.x + SIDES[i].x * (gap + claim.half_width),
+        claim.centre = (Vec2){marker->spot.x + SIDES[i].x * (gap + claim.half_width),
                               marker->spot.y + SIDES[i].y * (gap + claim.half_height)};
         if (!is_free(canvas, claims, *claimed, claim, paper_margin(pen)))
             continue;
         claims[(*claimed)++] = claim;
-        const Spot start = {claim.centre.x - claim.half_width, claim.centre.y + 0.28 * type.size};
+        const Vec2 start = {claim.centre.x - claim.half_width, claim.centre.y + 0.28 * type.size};
         stencil_text(canvas, lettering, marker->name, type, start);
         canvas_paint(canvas, PAPER_PALE, 0.8F);
         type.spread = 0.12 * pen;

@@ -7,7 +7,7 @@
 enum { MARKERS_MAX = 10000 };
 
 typedef struct {
-    Spot spot;
+    Vec2 spot;
     const char *name; /* or "" */
     bool is_town;
     int64_t count; /* of the places that it stands for */

@@ -18,8 +18,8 @@ typedef struct {
     float *room; /* pixels to the nearest land, edge or ornament */
 } Openings;
 
-static Spot spot_of(int64_t x, int64_t y) {
-    return (Spot){STRIDE * ((double)x + 0.5), STRIDE * ((double)y + 0.5)};
+static Vec2 spot_of(int64_t x, int64_t y) {
+    return (Vec2){STRIDE * ((double)x + 0.5), STRIDE * ((double)y + 0.5)};
 }
 
 static Status find_openings(const MapRaster *patch, Pool *pool, Openings *open) {
@@ -42,7 +42,7 @@ static Status find_openings(const MapRaster *patch, Pool *pool, Openings *open) 
 }
 
 /* Takes the place where a level line, `half` to each side, has most room, if that is enough. */
-static bool take_opening(Openings *open, double half, double room, Spot *centre) {
+static bool take_opening(Openings *open, double half, double room, Vec2 *centre) {
     const int64_t width = open->frame.width, reach = (int64_t)(half / STRIDE);
     float best = 0;
     for (int64_t y = 0; y < open->frame.height; y++)
@@ -68,14 +68,14 @@ static bool take_opening(Openings *open, double half, double room, Spot *centre)
 }
 
 static void stencil_centred(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
-                            Spot middle) {
+                            Vec2 middle) {
     middle.x -= lettering_width(lettering, text, type) / 2;
     stencil_text(canvas, lettering, text, type, middle);
 }
 
-static void stencil_box(Canvas *canvas, Spot centre, double half_width, double half_height,
+static void stencil_box(Canvas *canvas, Vec2 centre, double half_width, double half_height,
                         double line) {
-    const Spot corners[] = {{centre.x - half_width, centre.y - half_height},
+    const Vec2 corners[] = {{centre.x - half_width, centre.y - half_height},
                             {centre.x + half_width, centre.y - half_height},
                             {centre.x + half_width, centre.y + half_height},
                             {centre.x - half_width, centre.y + half_height}};
@@ -86,14 +86,14 @@ static void stencil_box(Canvas *canvas, Spot centre, double half_width, double h
 }
 
 static void stencil_scale(const MapRaster *patch, const Lettering *lettering, double contour_m,
-                          Spot centre, Canvas *canvas) {
+                          Vec2 centre, Canvas *canvas) {
     enum { PARTS = 5 };
     const double pen = patch_pen(patch);
     const double length_m = round_figure(SCALE_LENGTH * pen * patch->frame.cell_m);
     const double half = length_m / patch->frame.cell_m / 2;
     stencil_box(canvas, centre, half, 2.5 * pen, pen);
     for (int i = 0; i < PARTS; i += 2)
-        stencil_box(canvas, (Spot){centre.x + half * (2 * i + 1 - PARTS) / PARTS, centre.y},
+        stencil_box(canvas, (Vec2){centre.x + half * (2 * i + 1 - PARTS) / PARTS, centre.y},
                     half / PARTS, 2.5 * pen, 0);
     const Type type = {.size = SMALL_SIZE * pen, .tracking = 0.03, .spread = 0.1 * pen};
     char text[96];
@@ -101,7 +101,7 @@ static void stencil_scale(const MapRaster *patch, const Lettering *lettering, do
                               length_m < 1000 ? "m" : "km");
     if (contour_m > 0)
         snprintf(text + used, sizeof text - (size_t)used, "  \u00b7  contours at %g m", contour_m);
-    stencil_centred(canvas, lettering, text, type, (Spot){centre.x, centre.y + 21 * pen});
+    stencil_centred(canvas, lettering, text, type, (Vec2){centre.x, centre.y + 21 * pen});
 }
 
 static void draw_title(Openings *open, const Lettering *lettering, const char *title,
@@ -114,19 +114,19 @@ static void draw_title(Openings *open, const Lettering *lettering, const char *t
         fmax(lettering_width(lettering, title, type), SCALE_LENGTH * pen) / 2 + 28 * pen;
     if (4 * half_width > (double)canvas->width || 6 * half_height > (double)canvas->height)
         return;
-    Spot centre = {0, 0};
+    Vec2 centre = {0, 0};
     if (!take_opening(open, half_width - half_height, 1.5 * half_height, &centre))
-        centre = (Spot){2 * paper_margin(pen) + half_width,
+        centre = (Vec2){2 * paper_margin(pen) + half_width,
                         (double)canvas->height - 2 * paper_margin(pen) - half_height};
-    stencil_box(canvas, (Spot){centre.x + 3 * pen, centre.y + 3 * pen}, half_width, half_height, 0);
+    stencil_box(canvas, (Vec2){centre.x + 3 * pen, centre.y + 3 * pen}, half_width, half_height, 0);
     canvas_paint(canvas, INK_BLACK, 0.18F);
     stencil_box(canvas, centre, half_width, half_height, 0);
     canvas_paint(canvas, PAPER_PALE, 0.95F);
     stencil_box(canvas, centre, half_width, half_height, 1.8 * pen);
     stencil_box(canvas, centre, half_width - 5 * pen, half_height - 5 * pen, 0.7 * pen);
-    stencil_centred(canvas, lettering, title, type, (Spot){centre.x, centre.y - 6 * pen});
+    stencil_centred(canvas, lettering, title, type, (Vec2){centre.x, centre.y - 6 * pen});
     stencil_scale(open->patch, lettering, contour_m,
-                  (Spot){centre.x, centre.y + half_height - 40 * pen}, canvas);
+                  (Vec2){centre.x, centre.y + half_height - 40 * pen}, canvas);
     canvas_paint(canvas, INK_BLACK, 0.92F);
 }
 
@@ -136,13 +136,13 @@ Status draw_ornaments(const MapRaster *patch, const Lettering *lettering, const 
     Pool pool = {0};
     Openings open;
     const Status status = find_openings(patch, &pool, &open);
-    Spot centre = {0, 0};
+    Vec2 centre = {0, 0};
     if (!status.failed)
         draw_title(&open, lettering, title, contour_m, canvas);
     if (!status.failed && take_opening(&open, 0, 1.35 * radius, &centre)) {
         paper_compass(canvas, centre, radius, pen);
         stencil_centred(canvas, lettering, "N", (Type){.size = 22 * pen, .spread = 0.2 * pen},
-                        (Spot){centre.x, centre.y - radius - 6 * pen});
+                        (Vec2){centre.x, centre.y - radius - 6 * pen});
         canvas_paint(canvas, INK_BLACK, 0.92F);
     }
     pool_free(&pool);

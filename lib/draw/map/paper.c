@@ -39,15 +39,15 @@ Status paper_lay(Canvas *canvas, double pen, uint32_t seed) {
 }
 
 /* One side of the border, as a function of the distance along it and in from the edge. */
-static Spot on_side(const Canvas *canvas, int side, double along, double inset) {
+static Vec2 on_side(const Canvas *canvas, int side, double along, double inset) {
     const double far = (double)(side < 2 ? canvas->height : canvas->width);
     const double across = side & 1 ? far - inset : inset;
-    return side < 2 ? (Spot){along, across} : (Spot){across, along};
+    return side < 2 ? (Vec2){along, across} : (Vec2){across, along};
 }
 
 static void stencil_band(Canvas *canvas, int side, double from, double to, double outer,
                          double inner) {
-    const Spot corners[] = {on_side(canvas, side, from, outer), on_side(canvas, side, to, outer),
+    const Vec2 corners[] = {on_side(canvas, side, from, outer), on_side(canvas, side, to, outer),
                             on_side(canvas, side, to, inner), on_side(canvas, side, from, inner)};
     stencil_polygon(canvas, corners, 4);
 }
@@ -75,14 +75,14 @@ void paper_border(Canvas *canvas, double pen, double bar) {
 }
 
 /* `turn` runs clockwise from north, 1 for a whole circle. */
-static Spot polar(Spot centre, double radius, double turn) {
-    return (Spot){centre.x + radius * portable_sin(2 * PI * turn),
+static Vec2 polar(Vec2 centre, double radius, double turn) {
+    return (Vec2){centre.x + radius * portable_sin(2 * PI * turn),
                   centre.y - radius * portable_cos(2 * PI * turn)};
 }
 
-static void draw_point(Canvas *canvas, Spot centre, double length, double turn, uint32_t ink,
+static void draw_point(Canvas *canvas, Vec2 centre, double length, double turn, uint32_t ink,
                        double pen) {
-    const Spot point[] = {polar(centre, length, turn), polar(centre, length * 0.2, turn + 0.125),
+    const Vec2 point[] = {polar(centre, length, turn), polar(centre, length * 0.2, turn + 0.125),
                           centre, polar(centre, length * 0.2, turn - 0.125)};
     stencil_polygon(canvas, point, 4);
     canvas_paint(canvas, PAPER_PALE, 1);
@@ -92,7 +92,7 @@ static void draw_point(Canvas *canvas, Spot centre, double length, double turn, 
     canvas_paint(canvas, INK_BLACK, 0.9F);
 }
 
-void paper_compass(Canvas *canvas, Spot centre, double radius, double pen) {
+void paper_compass(Canvas *canvas, Vec2 centre, double radius, double pen) {
     enum { TICKS = 64 };
     for (int i = 0; i < TICKS; i++) {
         const double turn = (double)i / TICKS, next = (double)(i + 1) / TICKS;

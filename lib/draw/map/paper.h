@@ -25,7 +25,7 @@ static inline double paper_margin(double pen) {
     return 16 * pen;
 }
 
-void paper_compass(Canvas *canvas, Spot centre, double radius, double pen);
+void paper_compass(Canvas *canvas, Vec2 centre, double radius, double pen);
 
 /* The largest of 1, 2 or 5 times a power of ten that is no more than `value`, which is above 0. */
 double round_figure(double value);

@@ -183,11 +183,11 @@ Status draw_contours(const MapRaster *patch, double interval_m, Canvas *canvas) 
     return status;
 }
 
-static bool has_room_for_tree(const MapRaster *patch, Spot foot, double size) {
+static bool has_room_for_tree(const MapRaster *patch, Vec2 foot, double size) {
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++) {
             const int64_t pixel =
-                patch_pixel(patch, (Spot){foot.x + 2 * size * dx, foot.y + size * (2.4 * dy - 1)});
+                patch_pixel(patch, (Vec2){foot.x + 2 * size * dx, foot.y + size * (2.4 * dy - 1)});
             if (pixel < 0 || patch->sea[pixel] || patch->wet[pixel] > 127 || !patch->woods[pixel])
                 return false;
             const Rise rise = rise_at(&patch->frame, patch->height, pixel % patch->frame.width,
@@ -199,11 +199,11 @@ static bool has_room_for_tree(const MapRaster *patch, Spot foot, double size) {
     return true;
 }
 
-static void draw_tree(Canvas *canvas, Spot foot, double size, double pen) {
-    static const Spot LOBES[] = {{-0.45, -1.15}, {0.45, -1.15}, {0, -1.75}};
-    stencil_line(canvas, foot, (Spot){foot.x + 1.2 * size, foot.y}, pen);
+static void draw_tree(Canvas *canvas, Vec2 foot, double size, double pen) {
+    static const Vec2 LOBES[] = {{-0.45, -1.15}, {0.45, -1.15}, {0, -1.75}};
+    stencil_line(canvas, foot, (Vec2){foot.x + 1.2 * size, foot.y}, pen);
     canvas_paint(canvas, INK_GREEN, 0.35F);
-    stencil_line(canvas, foot, (Spot){foot.x, foot.y - size}, pen);
+    stencil_line(canvas, foot, (Vec2){foot.x, foot.y - size}, pen);
     const struct {
         double shift, radius;
         uint32_t rgb;
@@ -213,7 +213,7 @@ static void draw_tree(Canvas *canvas, Spot foot, double size, double pen) {
     for (int coat = 0; coat < COUNT_OF(coats); coat++) {
         for (int i = 0; i < COUNT_OF(LOBES); i++)
             stencil_disc(canvas,
-                         (Spot){foot.x + LOBES[i].x * size + coats[coat].shift,
+                         (Vec2){foot.x + LOBES[i].x * size + coats[coat].shift,
                                 foot.y + LOBES[i].y * size + coats[coat].shift},
                          coats[coat].radius);
         canvas_paint(canvas, coats[coat].rgb, 0.92F);
@@ -228,13 +228,13 @@ void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas) {
     for (int32_t row = 0; (row + 1) * row_pitch < (double)canvas->height; row++)
         for (int32_t column = 0; column < columns; column++) {
             const uint32_t chance = hash_at(seed, column, row), more = hash_mix(chance);
-            const Spot foot = {(column + 0.5 * (row & 1) + 0.55 * hash_unit(chance)) * pitch,
+            const Vec2 foot = {(column + 0.5 * (row & 1) + 0.55 * hash_unit(chance)) * pitch,
                                (row + 0.6 * hash_unit(more)) * row_pitch};
             const double size = pen * (2.7 + 0.8 * hash_unit(hash_mix(more)));
             if (!has_room_for_tree(patch, foot, size))
                 continue;
             /* A forest that was marked is drawn whole, and one that only could grow, as groves. */
-            if (patch->woods[patch_pixel(patch, (Spot){foot.x, foot.y - size})] == 255 ||
+            if (patch->woods[patch_pixel(patch, (Vec2){foot.x, foot.y - size})] == 255 ||
                 fractal_at(&groves, foot.x, foot.y) > 0.55F)
                 draw_tree(canvas, foot, size, pen);
         }

@@ -20,7 +20,7 @@ MapRaster patch_over(const Frame *world, const double window_m[4], int64_t side)
     const double step_m = fmax(window_m[2], window_m[3]) / (double)side;
     const int64_t width = max_i64((int64_t)(window_m[2] / step_m + 0.5), 1);
     const int64_t height = max_i64((int64_t)(window_m[3] / step_m + 0.5), 1);
-    const double turn_m = (double)world->world_width * world->cell_m;
+    const double turn_m = frame_world_width_m(world);
     const bool wrap = frame_wraps(world) && fabs(window_m[2] - turn_m) < step_m / 100;
     return (MapRaster){.frame = frame_of_world(width, height, window_m[2] / (double)width, wrap),
                        .west_m = window_m[0],

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "draw/map/canvas.h"
+#include "grid/cells.h"
 #include "mosaic/mosaic.h"
 
 typedef struct {
@@ -29,18 +30,17 @@ enum { PATCH_GROUND = 1, PATCH_BIOME = 2, PATCH_WOODS = 4 };
  */
 Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, MapRaster *patch);
 
-static inline Spot patch_spot(const MapRaster *patch, double east_m, double north_m) {
-    return (Spot){(east_m - patch->west_m) / patch->frame.cell_m,
+static inline Vec2 patch_spot(const MapRaster *patch, double east_m, double north_m) {
+    return (Vec2){(east_m - patch->west_m) / patch->frame.cell_m,
                   (patch->north_m - north_m) / patch->row_m};
 }
 
 /* The pixel under a spot, round the seam if need be; -1 off the picture. */
-static inline int64_t patch_pixel(const MapRaster *patch, Spot spot) {
+static inline int64_t patch_pixel(const MapRaster *patch, Vec2 spot) {
     const Frame *frame = &patch->frame;
     if (!(spot.y >= 0 && spot.y < (double)frame->height && fabs(spot.x) < 1e15))
         return -1;
-    const int64_t x = (int64_t)floor(spot.x), column = wrap_i64(x, frame->width);
-    return frame->wrap || x == column ? (int64_t)spot.y * frame->width + column : -1;
+    return frame_cell(frame, (int64_t)floor(spot.x), (int64_t)spot.y);
 }
 
 /* The rise of a field for each pixel east and south. */

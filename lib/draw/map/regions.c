@@ -76,7 +76,7 @@ static bool sweep(Growth *growth, int64_t way) {
         for (int k = 0; k < COUNT_OF(BEHIND); k++) {
             const int64_t x = pixel % width + way * BEHIND[k][0];
             const int64_t y = pixel / width + way * BEHIND[k][1];
-            const int64_t from = patch_pixel(patch, (Spot){(double)x, (double)y});
+            const int64_t from = patch_pixel(patch, (Vec2){(double)x, (double)y});
             if (from < 0)
                 continue;
             const int64_t cost =

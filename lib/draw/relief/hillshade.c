@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/seam.h"
 
 enum { LAMPS = 4, PIECE = 1024 };
 
@@ -66,7 +67,7 @@ SIMD_KERNEL(shade_piece,
 
 /* Past an edge the ground goes on at the same slope, so that a plane is even to its last cell. */
 static float extended(const Frame *frame, const float *height, int64_t x, int64_t y) {
-    x = frame_wraps(frame) ? wrap_i64(x, frame->width) : x;
+    x = frame_wrap_x(frame, x);
     const int64_t column = clamp_i64(x, 0, frame->width - 1),
                   row = clamp_i64(y, 0, frame->height - 1);
     const int64_t mirror = clamp_i64(2 * row - y, 0, frame->height - 1) * frame->width +

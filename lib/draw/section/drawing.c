@@ -19,7 +19,7 @@ Status drawing_begin(SectionDrawing *drawing, double height_pens) {
     return paper_lay(&drawing->canvas, drawing->pen, 1);
 }
 
-void drawing_write(SectionDrawing *drawing, Spot spot, double size, double align,
+void drawing_write(SectionDrawing *drawing, Vec2 spot, double size, double align,
                    const char *format, ...) {
     char text[512];
     va_list arguments;
@@ -32,21 +32,21 @@ void drawing_write(SectionDrawing *drawing, Spot spot, double size, double align
                       1);
     stencil_text(
         &drawing->canvas, drawing->lettering, text, type,
-        (Spot){spot.x * drawing->pen - align * lettering_width(drawing->lettering, text, type),
+        (Vec2){spot.x * drawing->pen - align * lettering_width(drawing->lettering, text, type),
                spot.y * drawing->pen});
     canvas_paint(&drawing->canvas, INK_BLACK, 0.92F);
 }
 
-void drawing_rule(SectionDrawing *drawing, Spot from, Spot to, double width) {
+void drawing_rule(SectionDrawing *drawing, Vec2 from, Vec2 to, double width) {
     const double pen = drawing->pen;
-    stencil_line(&drawing->canvas, (Spot){from.x * pen, from.y * pen},
-                 (Spot){to.x * pen, to.y * pen}, width * pen);
+    stencil_line(&drawing->canvas, (Vec2){from.x * pen, from.y * pen},
+                 (Vec2){to.x * pen, to.y * pen}, width * pen);
     canvas_paint(&drawing->canvas, INK_BLACK, 0.85F);
 }
 
 Status drawing_finish(SectionDrawing *drawing, Picture *picture) {
     const Canvas *canvas = &drawing->canvas;
-    drawing_write(drawing, (Spot){DRAWING_PENS / 2, DRAWING_HEAD_PENS - 20}, 26, 0.5, "%s",
+    drawing_write(drawing, (Vec2){DRAWING_PENS / 2, DRAWING_HEAD_PENS - 20}, 26, 0.5, "%s",
                   drawing->title);
     paper_border(&drawing->canvas, drawing->pen, 50 * drawing->pen);
     *picture = (Picture){canvas->width / DRAWING_FINER, canvas->height / DRAWING_FINER,

@@ -23,7 +23,7 @@ typedef struct {
 
 /* A cut along a line. A range or an exaggeration that is NaN is chosen to suit, and given back. */
 typedef struct {
-    const Bearing *points;
+    const Vec2 *points;
     int64_t count;
     double range_m[2], exaggeration;
 } Transect;
@@ -47,8 +47,8 @@ Status drawing_finish(SectionDrawing *drawing, Picture *picture);
 Status drawing_begin(SectionDrawing *drawing, double height_pens);
 
 /* In pens. `align` is the share of the text's width that lies west of the spot. */
-void drawing_write(SectionDrawing *drawing, Spot spot, double size, double align,
+void drawing_write(SectionDrawing *drawing, Vec2 spot, double size, double align,
                    const char *format, ...) PRINTF_LIKE(5, 6);
-void drawing_rule(SectionDrawing *drawing, Spot from, Spot to, double width);
+void drawing_rule(SectionDrawing *drawing, Vec2 from, Vec2 to, double width);
 
 #endif

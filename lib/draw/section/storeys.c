@@ -137,8 +137,8 @@ static int read_pixel(const PlanSheet *atlas, double x, double y, double *floor_
     y = fmin(fmax(y / atlas->pixels - 0.5, 0), (double)atlas->height - 1.5);
     const int64_t first = (int64_t)y * atlas->width + (int64_t)x;
     double weights[4], own = 0, room = 0, elsewhere = 0, heaviest = 0;
-    rule_factors(x - floor(x), y - floor(y), weights);
-    const int nearest = rule_nearest(x - floor(x), y - floor(y));
+    bilinear_factors(x - floor(x), y - floor(y), weights);
+    const int nearest = bilinear_nearest(x - floor(x), y - floor(y));
     int all = 0, shown = 0;
     *floor_m = 0;
     for (int i = 0; i < 4; i++) {
@@ -160,12 +160,12 @@ static int read_pixel(const PlanSheet *atlas, double x, double y, double *floor_
 }
 
 /* Small patches of parallel strokes, each at an angle of its own. `at` is in pens. */
-static bool is_hatched(Spot at, double from_wall) {
+static bool is_hatched(Vec2 at, double from_wall) {
     const double x = at.x / HATCH, y = at.y / HATCH + 0.5 * floor(at.x / HATCH);
     const uint32_t luck = hash_at(3, (int32_t)x, (int32_t)y);
-    const Bearing way =
-        bearing_toward((Bearing){0.5, 0.5}, (Bearing){hash_unit(luck), hash_unit(hash_mix(luck))});
-    const double across = (way.east * at.x + way.north * at.y) / 2.1;
+    const Vec2 way =
+        bearing_toward((Vec2){0.5, 0.5}, (Vec2){hash_unit(luck), hash_unit(hash_mix(luck))});
+    const double across = (way.x * at.x + way.y * at.y) / 2.1;
     return from_wall < HATCH * (0.65 + 0.35 * (luck & 3) / 3) && across - floor(across) < 0.3;
 }
 
@@ -188,7 +188,7 @@ static Color paint_floor(const PlanSheet *atlas, int shown, double floor_m, int6
     return color_mix(plain, color_hex(INK_BROWN), is_joint ? 0.25F : 0);
 }
 
-static Status draw_panel(PlanSheet *atlas, Spot corner) {
+static Status draw_panel(PlanSheet *atlas, Vec2 corner) {
     Canvas *canvas = &atlas->drawing->canvas;
     const Frame *panel = &atlas->panel;
     const double pen = atlas->drawing->pen;
@@ -205,7 +205,7 @@ static Status draw_panel(PlanSheet *atlas, Spot corner) {
             const int shown = read_pixel(atlas, (double)x, (double)y, &floor_m);
             const double from_wall = atlas->to_inside[y * panel->width + x] / pen;
             const float ink = from_wall <= WALL ? 0.95F
-                              : is_hatched((Spot){(double)x / pen, (double)y / pen}, from_wall)
+                              : is_hatched((Vec2){(double)x / pen, (double)y / pen}, from_wall)
                                   ? 0.6F
                                   : 0;
             color_write(shown > ELSEWHERE
@@ -222,17 +222,17 @@ static void draw_foot(const PlanSheet *atlas, double y) {
     const double pens_per_m = atlas->pixels / drawing->pen / atlas->cell_m,
                  bar_m = round_figure(220 / pens_per_m);
     const double left = EDGE + 20, right = left + bar_m * pens_per_m;
-    drawing_rule(drawing, (Spot){left, y}, (Spot){right, y}, 1.6);
+    drawing_rule(drawing, (Vec2){left, y}, (Vec2){right, y}, 1.6);
     for (int i = 0; i <= 5; i++)
-        drawing_rule(drawing, (Spot){left + (right - left) * i / 5, y - 4},
-                     (Spot){left + (right - left) * i / 5, y}, 1);
-    drawing_write(drawing, (Spot){right + 10, y + 3}, 14, 0, "%g m", bar_m);
-    drawing_write(drawing, (Spot){DRAWING_PENS - EDGE - 70, y + 3}, 13, 1,
+        drawing_rule(drawing, (Vec2){left + (right - left) * i / 5, y - 4},
+                     (Vec2){left + (right - left) * i / 5, y}, 1);
+    drawing_write(drawing, (Vec2){right + 10, y + 3}, 14, 0, "%g m", bar_m);
+    drawing_write(drawing, (Vec2){DRAWING_PENS - EDGE - 70, y + 3}, 13, 1,
                   "red is open to the sky  \u00b7  each plan starts at %.0f east, %.0f north",
                   (double)atlas->corner.east * atlas->cell_m,
                   (double)(atlas->corner.north + 1 - atlas->height) * atlas->cell_m);
     paper_compass(&drawing->canvas,
-                  (Spot){(DRAWING_PENS - EDGE - 26) * drawing->pen, (y - 4) * drawing->pen},
+                  (Vec2){(DRAWING_PENS - EDGE - 26) * drawing->pen, (y - 4) * drawing->pen},
                   25 * drawing->pen, 0.6 * drawing->pen);
 }
 
@@ -263,11 +263,11 @@ static Status draw_all(PlanSheet *atlas) {
     TRY(pool_status(&drawing->pool));
     for (int level = 0; level < storeys->count; level++) {
         const int row = level / across;
-        const Spot head = {EDGE + wide * (level % across + 0.5), DRAWING_HEAD_PENS + tall * row};
+        const Vec2 head = {EDGE + wide * (level % across + 0.5), DRAWING_HEAD_PENS + tall * row};
         mark_cells(atlas, level);
         TRY(draw_panel(atlas,
-                       (Spot){head.x - cell_pens * (double)atlas->width / 2, head.y + CAPTION}));
-        drawing_write(drawing, (Spot){head.x, head.y + CAPTION - 8}, 17, 0.5, "Level %d, at %.0f m",
+                       (Vec2){head.x - cell_pens * (double)atlas->width / 2, head.y + CAPTION}));
+        drawing_write(drawing, (Vec2){head.x, head.y + CAPTION - 8}, 17, 0.5, "Level %d, at %.0f m",
                       level + 1, storeys->levels_m[level]);
     }
     draw_foot(atlas, foot + 26);

@@ -29,8 +29,8 @@ typedef struct {
     float *fold_rows; /* for each column of pixels */
 } Cutting;
 
-static Bearing point_along(const Transect *transect, double along_m) {
-    const Bearing *from = transect->points;
+static Vec2 point_along(const Transect *transect, double along_m) {
+    const Vec2 *from = transect->points;
     for (; from + 2 < transect->points + transect->count &&
            along_m > bearing_distance(from[0], from[1]);
          from++)
@@ -43,11 +43,10 @@ static Status choose_range(Cutting *cutting) {
     Probe probe = {.underground = cutting->drawing->underground};
     double low_m = INFINITY, high_m = -INFINITY;
     for (int64_t x = 0; x < cutting->frame.width; x++) {
-        const Bearing at = point_along(transect, cutting->length_m * ((double)x + 0.5) /
-                                                     (double)cutting->frame.width);
+        const Vec2 at = point_along(transect, cutting->length_m * ((double)x + 0.5) /
+                                                  (double)cutting->frame.width);
         Gap gaps[COLUMN_MAX_SLABS];
-        const int count =
-            probe_gaps(&probe, underground_cell(probe.underground, at.east, at.north), gaps);
+        const int count = probe_gaps(&probe, underground_cell(probe.underground, at.x, at.y), gaps);
         low_m = count ? fmin(low_m, m_of_steps(gaps[0].floor)) : low_m;
         high_m = count ? fmax(high_m, m_of_steps(gaps[count - 1].floor)) : high_m;
     }
@@ -90,12 +89,12 @@ typedef struct {
     bool is_built;
 } Core;
 
-static bool take_core(const Cutting *cutting, Probe *probe, Bearing at, Core *core) {
+static bool take_core(const Cutting *cutting, Probe *probe, Vec2 at, Core *core) {
     Mosaic *ground = underground_mosaic(probe->underground);
     const double cell_m = mosaic_frame(ground)->cell_m;
-    const double x = at.east / cell_m - 0.5, y = at.north / cell_m - 0.5;
-    rule_factors(x - floor(x), y - floor(y), core->weights);
-    const int nearest = rule_nearest(x - floor(x), y - floor(y));
+    const double x = at.x / cell_m - 0.5, y = at.y / cell_m - 0.5;
+    bilinear_factors(x - floor(x), y - floor(y), core->weights);
+    const int nearest = bilinear_nearest(x - floor(x), y - floor(y));
     core->nearest = &core->columns[nearest];
     core->top = 0;
     core->is_built = false;
@@ -112,7 +111,7 @@ static bool take_core(const Cutting *cutting, Probe *probe, Bearing at, Core *co
             core->is_built |= column->slabs[slab].material == cutting->masonry;
     }
     float water_m = 0, height_m = 0;
-    const Posts post = posts_at(at.east, at.north);
+    const Posts post = posts_at(at.x, at.y);
     const bool is_wet = mosaic_layer(ground, "water") &&
                         !mosaic_values(ground, "water", post, &water_m).failed && water_m > 0 &&
                         !mosaic_values(ground, "height", post, &height_m).failed;
@@ -171,7 +170,7 @@ static void find_kinds(Cutting *cutting) {
 }
 
 /* Bricks for hard beds, dashes for soft, and dots for what is loose. `at` is in pens. */
-static Color paint_material(const Cutting *cutting, int material, Spot at, Color paper) {
+static Color paint_material(const Cutting *cutting, int material, Vec2 at, Color paper) {
     const Pile *pile = underground_pile(cutting->drawing->underground);
     if (material == cutting->masonry)
         return color_mix(paper, color_hex(INK_RED), 0.8F);
@@ -208,7 +207,7 @@ static Status paint_kinds(Cutting *cutting, bool *seen) {
             if (kind < OPEN_AIR) {
                 color = paint_material(
                     cutting, kind,
-                    (Spot){(double)x / pen, ((double)y - cutting->fold_rows[x]) / pen}, color);
+                    (Vec2){(double)x / pen, ((double)y - cutting->fold_rows[x]) / pen}, color);
                 const bool is_contact = y > 1 && cutting->kinds[i - 2 * frame->width] != kind;
                 color = color_mix(color, color_hex(INK_BLACK),
                                   to_air[i] <= 1.2 * pen ? 0.92F
@@ -230,7 +229,7 @@ static void draw_key(Cutting *cutting, const bool *seen, double top) {
         if (!seen[material])
             continue;
         const int row = count / KEYS_IN_A_ROW;
-        const Spot corner = {LEFT + KEY_WIDE * (count++ % KEYS_IN_A_ROW), top + 22 * row};
+        const Vec2 corner = {LEFT + KEY_WIDE * (count++ % KEYS_IN_A_ROW), top + 22 * row};
         for (int64_t y = (int64_t)(corner.y * drawing->pen);
              (double)y < (corner.y + 15) * drawing->pen; y++)
             for (int64_t x = (int64_t)(corner.x * drawing->pen);
@@ -238,11 +237,11 @@ static void draw_key(Cutting *cutting, const bool *seen, double top) {
                 uint8_t *rgb = drawing->canvas.rgb + 3 * (y * drawing->canvas.width + x);
                 color_write(
                     paint_material(cutting, material,
-                                   (Spot){(double)x / drawing->pen, (double)y / drawing->pen},
+                                   (Vec2){(double)x / drawing->pen, (double)y / drawing->pen},
                                    color_read(rgb)),
                     rgb);
             }
-        drawing_write(drawing, (Spot){corner.x + 42, corner.y + 12}, 13, 0, "%.40s",
+        drawing_write(drawing, (Vec2){corner.x + 42, corner.y + 12}, 13, 0, "%.40s",
                       pile->labels[material].name);
     }
 }
@@ -254,25 +253,25 @@ static void draw_axes(const Cutting *cutting, double tall) {
                  span_m = transect->range_m[1] - transect->range_m[0];
     const double rise_m = round_figure(span_m * 70 / tall),
                  run_m = round_figure(cutting->length_m / 6);
-    drawing_rule(drawing, (Spot){LEFT, top}, (Spot){LEFT, foot}, 1);
-    drawing_rule(drawing, (Spot){LEFT, foot}, (Spot){LEFT + WIDE, foot}, 1);
+    drawing_rule(drawing, (Vec2){LEFT, top}, (Vec2){LEFT, foot}, 1);
+    drawing_rule(drawing, (Vec2){LEFT, foot}, (Vec2){LEFT + WIDE, foot}, 1);
     for (int64_t i = (int64_t)ceil(transect->range_m[0] / rise_m);
          (double)i * rise_m <= transect->range_m[1]; i++) {
         const double y = foot - tall * ((double)i * rise_m - transect->range_m[0]) / span_m;
-        drawing_rule(drawing, (Spot){LEFT - 5, y}, (Spot){LEFT, y}, 1);
-        drawing_write(drawing, (Spot){LEFT - 9, y + 4}, 13, 1, "%g m", (double)i * rise_m);
+        drawing_rule(drawing, (Vec2){LEFT - 5, y}, (Vec2){LEFT, y}, 1);
+        drawing_write(drawing, (Vec2){LEFT - 9, y + 4}, 13, 1, "%g m", (double)i * rise_m);
     }
     for (int i = 0; i * run_m <= cutting->length_m; i++) {
         const double x = LEFT + WIDE * i * run_m / cutting->length_m;
-        drawing_rule(drawing, (Spot){x, foot}, (Spot){x, foot + 5}, 1);
-        drawing_write(drawing, (Spot){x, foot + 19}, 13, 0.5, "%g m", i * run_m);
+        drawing_rule(drawing, (Vec2){x, foot}, (Vec2){x, foot + 5}, 1);
+        drawing_write(drawing, (Vec2){x, foot + 19}, 13, 0.5, "%g m", i * run_m);
     }
     for (int end = 0; end < 2; end++) {
-        const Bearing at = transect->points[end ? transect->count - 1 : 0];
-        drawing_write(drawing, (Spot){LEFT + end * WIDE, foot + 37}, 12, end,
-                      "%.0f east, %.0f north", at.east, at.north);
+        const Vec2 at = transect->points[end ? transect->count - 1 : 0];
+        drawing_write(drawing, (Vec2){LEFT + end * WIDE, foot + 37}, 12, end,
+                      "%.0f east, %.0f north", at.x, at.y);
     }
-    drawing_write(drawing, (Spot){LEFT + WIDE / 2, foot + 37}, 12, 0.5, "heights \u00d7 %g",
+    drawing_write(drawing, (Vec2){LEFT + WIDE / 2, foot + 37}, 12, 0.5, "heights \u00d7 %g",
                   transect->exaggeration);
 }
 

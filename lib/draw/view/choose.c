@@ -10,7 +10,8 @@ static int count_surroundings(const Frame *frame, Vec3 point, double radius_m) {
     int count = 0;
     for (int y = -1; y <= 1; y++)
         for (int x = -1; x <= 1; x++)
-            count += (x || y) && rule_covers(frame, point.x + x * radius_m, point.y + y * radius_m);
+            count +=
+                (x || y) && bilinear_covers(frame, point.x + x * radius_m, point.y + y * radius_m);
     return count;
 }
 
@@ -49,8 +50,8 @@ static Status find_summit(Mosaic *ground, double away_m, Vec3 *summit) {
 static bool is_on_a_tile(const Mosaic *ground, Vec3 point) {
     for (int64_t tile = 0; tile < mosaic_tile_count(ground); tile++) {
         const Frame frame = mosaic_tile_frame(ground, tile);
-        if (rule_covers(&frame, point.x, point.y))
-            return rule_covers(mosaic_frame(ground), point.x, point.y);
+        if (bilinear_covers(&frame, point.x, point.y))
+            return bilinear_covers(mosaic_frame(ground), point.x, point.y);
     }
     return false;
 }

@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 #include "draw/view/state.h"
+#include "grid/seam.h"
 
 enum { PART_BITS = 4, MAX_PARTS = 1 << PART_BITS, MAX_PROPS = 1 << 27 };
 #define DETAILED_SAMPLES 14.0 /* a prop with a smaller radius on the screen is one plain shape */
@@ -184,8 +185,7 @@ void props_cover(const ViewState *scene, const Ring *ring, float *canopy) {
 
 Status props_gather(ViewState *scene, const Frame *frame, const Instances *instances) {
     const Instance *items = instances->items.items;
-    const double turn_m = (double)frame->world_width * frame->cell_m,
-                 range = view_range_m(scene->shot, 1);
+    const double range = view_range_m(scene->shot, 1);
     const Vec3 eye = scene->shot->eye;
     if (instances->items.count >= MAX_PROPS)
         return FAIL("a view holds at most %d instances", MAX_PROPS);
@@ -197,7 +197,7 @@ Status props_gather(ViewState *scene, const Frame *frame, const Instances *insta
         const uint32_t luck =
             hash_at(float_bits(items[i].yaw_deg), (int32_t)float_bits((float)foot.x),
                     (int32_t)float_bits((float)foot.y));
-        foot.x -= frame->wrap ? turn_m * floor((foot.x - eye.x) / turn_m + 0.5) : 0;
+        foot.x = seam_nearest(foot.x, eye.x, frame_turn_m(frame));
         const Vec3 away = vec_along(foot, eye, -1);
         const double height_m = kind->height_m * items[i].scale;
         if (vec_dot(away, away) < range * range * height_m * height_m)

@@ -1,5 +1,6 @@
 #include "draw/relief/horizon.h"
 #include "draw/view/state.h"
+#include "grid/seam.h"
 
 #define STEP_PIXELS 1.5   /* what a ring's step spans at its outer edge */
 #define MOST_STEPS 1600.0 /* from the eye to that edge, which bounds the memory */
@@ -100,9 +101,8 @@ static void lay_rings(ViewState *scene, const Frame *frame) {
     const Vec3 eye = scene->shot->eye;
     const Posts cells = posts_of_frame(frame);
     const double cell_m = frame->cell_m, width_m = (double)frame->width * cell_m;
-    const double turn_m = (double)frame->world_width * cell_m;
-    double west_m = ((double)frame->column - 0.5) * cell_m;
-    west_m += frame->wrap ? turn_m * floor((eye.x - west_m - width_m / 2) / turn_m + 0.5) : 0;
+    const double west_m = seam_nearest(((double)frame->column - 0.5) * cell_m, eye.x - width_m / 2,
+                                       frame_turn_m(frame));
     const double across[2] = {frame_wraps(frame) ? -1e15 : west_m,
                               frame_wraps(frame) ? 1e15 : west_m + width_m};
     const double down[2] = {((double)frame->row - 0.5) * cell_m,

@@ -14,7 +14,7 @@ typedef struct {
 
 static double sun_at(const Ring *ring, RingPlace place, double height_m) {
     const double soft_m = 0.4 + 0.45 * ring->posts.step_m;
-    return smooth_step(-soft_m, 0.2 * soft_m, height_m - RING_BLEND(ring, place, ring->shadow, 1));
+    return smoothstep_d(-soft_m, 0.2 * soft_m, height_m - RING_BLEND(ring, place, ring->shadow, 1));
 }
 
 /* A prop's `height_m` is its own; the ground's is NaN, for the ring's own surface. */
@@ -115,24 +115,24 @@ static Vec3 add_water(const ViewState *scene, const Patch *patch, Vec3 below, Ve
     Vec3 bounce = vec_along(ray, normal, 2 * facing);
     bounce.z = fabs(bounce.z);
     /* Waves too small to draw widen the sun's glitter. */
-    const double spread = 0.0015 + 0.012 * smooth_step(0.3, WAVE_M, drawn_out_m);
+    const double spread = 0.0015 + 0.012 * smoothstep_d(0.3, WAVE_M, drawn_out_m);
     const Vec3 half = vec_unit(vec_along(scene->sky.to_sun, ray, -1));
     const double off = 2 * (1 - vec_dot(half, normal));
     const Vec3 above = vec_along(mirrored(scene, point, bounce, blur_m, 0.1), scene->sky.sunlight,
                                  patch->sun * fading(off / spread) * 0.22 / spread);
-    return vec_mix(below, above, reflects * smooth_step(0.3, 1, patch->wet));
+    return vec_mix(below, above, reflects * smoothstep_d(0.3, 1, patch->wet));
 }
 
 /* Texture too small for the grid, so that coarse ground does not look blurred. It frays the edges
  * between colours and roughens the light, and it moves no outline. */
 static Patch add_texture(const ViewState *scene, Patch patch, Vec3 point, double blur_m) {
     const double cell_m = mosaic_cell_m(scene->ground, point.x, point.y), dry = 1 - patch.wet;
-    const double steep = smooth_step(0.05, 1, vec_dot(patch.slope, patch.slope));
+    const double steep = smoothstep_d(0.05, 1, vec_dot(patch.slope, patch.slope));
     const Vec3 grit = ripples(3, point.x, point.y, 2.4 * cell_m, 1.6 * blur_m, 6, 0.8);
     Patch aside;
     if (cell_m > 3 * blur_m && find_patch(scene, vec_along(point, grit, 0.3 * cell_m), NAN, &aside))
         patch.color = vec_mix(patch.color, aside.color,
-                              dry * (1 - aside.wet) * smooth_step(3, 6, cell_m / blur_m));
+                              dry * (1 - aside.wet) * smoothstep_d(3, 6, cell_m / blur_m));
     patch.color = vec_scale(patch.color, 1 + dry * (0.09 + 0.1 * steep) * grit.z);
     patch.slope = vec_along(patch.slope, grit, dry * (0.025 + 0.2 * steep));
     return patch;

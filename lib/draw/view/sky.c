@@ -55,7 +55,7 @@ static Vec3 scattered(Vec3 eye, Vec3 direction, Vec3 to_sun) {
     /* Light that has bounced comes down from the whole sky, so it is as blue as at that height. */
     const Vec3 bounced =
         vec_times(sunlight_at((Vec3){0, 0, EARTH_M + 14e3}, to_sun), (Vec3){0.55, 0.8, 1.25});
-    const double bounces = LATER_BOUNCES * (0.3 + 0.7 * smooth_step(-0.05, 0.5, to_sun.z));
+    const double bounces = LATER_BOUNCES * (0.3 + 0.7 * smoothstep_d(-0.05, 0.5, to_sun.z));
     Vec3 light = {0, 0, 0}, depth = {0, 0, 0};
     for (int i = 0; i < STEPS; i++) {
         const double share = (i + 0.5) / STEPS, step_m = length_m * 2 * share / STEPS;
@@ -81,7 +81,7 @@ void sky_make(const Shot *shot, Sky *sky) {
     sky->shot = shot;
     sky->to_sun = (Vec3){level * sin_deg(shot->light.azimuth_deg),
                          level * cos_deg(shot->light.azimuth_deg), up};
-    sky->sunlight = vec_scale(sunlight_at(eye, sun), smooth_step(-0.01, 0.01, up));
+    sky->sunlight = vec_scale(sunlight_at(eye, sun), smoothstep_d(-0.01, 0.01, up));
     sky->cloudlight = sunlight_at((Vec3){0, 0, eye.z + CLOUDS_ABOVE_M}, sun);
     sky->skylight = (Vec3){0, 0, 0};
     double total = 0;
@@ -134,8 +134,8 @@ static Vec3 add_clouds(const Sky *sky, Vec3 behind, Vec3 direction, double blur)
                        0.5 * dust_phase(vec_dot(direction, sky->to_sun)) * fading(3 * density);
     const Vec3 cloud = vec_along(vec_scale(sky->skylight, 1.3), sky->cloudlight, lit);
     return vec_mix(behind, cloud,
-                   smooth_step(0, 0.55, density) * fading(distance_m / 45e3) *
-                       smooth_step(0.01, 0.09, direction.z));
+                   smoothstep_d(0, 0.55, density) * fading(distance_m / 45e3) *
+                       smoothstep_d(0.01, 0.09, direction.z));
 }
 
 Vec3 sky_color(const Sky *sky, Vec3 direction, double blur, bool with_disc) {
@@ -144,7 +144,7 @@ Vec3 sky_color(const Sky *sky, Vec3 direction, double blur, bool with_disc) {
     const double off = sqrt(fmax(2 - 2 * vec_dot(direction, sky->to_sun), 0)) / DISC_RADIUS;
     if (with_disc)
         color = vec_along(color, sky->sunlight,
-                          shot->moon ? 9 * smooth_step(1.1, 0.9, off)
+                          shot->moon ? 9 * smoothstep_d(1.1, 0.9, off)
                                      : 60 / (1 + off * off * (1 + off * off)));
     if (shot->clouds > 0 && direction.z > 0.01)
         color = add_clouds(sky, color, direction, blur);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "draw/view/sky.h"
+#include "grid/bilinear.h"
 
 enum { SAMPLES = 2 /* along each side of a pixel */, MAX_RINGS = 24 };
 
@@ -76,7 +77,7 @@ static inline double scene_distance_m(const ViewState *scene, double east_m, dou
 
 /* How far a ring has turned into the next at that distance, from 0 to 1. */
 static inline double ring_fade(const Ring *ring, double distance_m) {
-    return smooth_step(0.72, 0.97, distance_m / ring->reach_m);
+    return smoothstep_d(0.72, 0.97, distance_m / ring->reach_m);
 }
 
 /* A place among a ring's posts, with a post to spare on every side. */
@@ -98,11 +99,10 @@ static inline bool ring_place(const Ring *ring, double east_m, double north_m, R
 }
 
 #define RING_BLEND(ring, place, values, stride)                                                    \
-    lerp_f(lerp_f((values)[(stride) * (place).post], (values)[(stride) * ((place).post + 1)],      \
-                  (place).east),                                                                   \
-           lerp_f((values)[(stride) * ((place).post + (ring)->posts.width)],                       \
-                  (values)[(stride) * ((place).post + (ring)->posts.width + 1)], (place).east),    \
-           (place).south)
+    bilerp_f((values)[(stride) * (place).post], (values)[(stride) * ((place).post + 1)],           \
+             (values)[(stride) * ((place).post + (ring)->posts.width)],                            \
+             (values)[(stride) * ((place).post + (ring)->posts.width + 1)], (place).east,          \
+             (place).south)
 
 /* Reads the surface at posts. `wet` and `rgb` may be NULL together. */
 Status rings_read(Mosaic *ground, Posts posts, float *surface, uint8_t *wet, uint8_t *rgb);

@@ -1,57 +1,9 @@
-/* Points, directions and linear colours, and a cheap noise for what is too small for any grid. */
+/* Linear colours, held as Vec3, and a cheap noise for what is too small for any grid. */
 #ifndef GRABEN_DRAW_VIEW_VECTOR_H
 #define GRABEN_DRAW_VIEW_VECTOR_H
 
 #include "base/hash.h"
-#include "base/numeric.h"
-
-/* East, north and up; or red, green and blue. */
-typedef struct {
-    double x, y, z;
-} Vec3;
-
-static inline Vec3 vec_add(Vec3 a, Vec3 b) {
-    return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-static inline Vec3 vec_scale(Vec3 a, double by) {
-    return (Vec3){a.x * by, a.y * by, a.z * by};
-}
-
-/* a + b t */
-static inline Vec3 vec_along(Vec3 a, Vec3 b, double t) {
-    return vec_add(a, vec_scale(b, t));
-}
-
-static inline Vec3 vec_times(Vec3 a, Vec3 b) {
-    return (Vec3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
-static inline Vec3 vec_mix(Vec3 a, Vec3 b, double t) {
-    return vec_along(vec_scale(a, 1 - t), b, t);
-}
-
-static inline double vec_dot(Vec3 a, Vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline Vec3 vec_cross(Vec3 a, Vec3 b) {
-    return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static inline Vec3 vec_unit(Vec3 a) {
-    return vec_scale(a, 1 / sqrt(vec_dot(a, a) + 1e-30));
-}
-
-/* NaN gives `low`. */
-static inline double clamp_d(double value, double low, double high) {
-    return value > low ? (value < high ? value : high) : low;
-}
-
-static inline double smooth_step(double from, double to, double value) {
-    const double t = clamp_d((value - from) / (to - from), 0, 1);
-    return t * t * (3 - 2 * t);
-}
+#include "base/vector.h"
 
 /* e to the minus `depth`. */
 static inline double fading(double depth) {
@@ -71,7 +23,7 @@ static inline Vec3 vec_of_srgb(double red, double green, double blue) {
 static inline Vec3 ripple(uint32_t seed, double x, double y) {
     const int64_t column = (int64_t)x - (x < 0), row = (int64_t)y - (y < 0);
     const double u = x - (double)column, v = y - (double)row;
-    const double s = u * u * (3 - 2 * u), t = v * v * (3 - 2 * v);
+    const double s = SMOOTHSTEP(u), t = SMOOTHSTEP(v);
     double c[4];
     for (int i = 0; i < 4; i++)
         c[i] = 2 * hash_unit(hash_mix(seed + (uint32_t)(column + (i & 1)) * 0x85ebca6bU +
@@ -93,7 +45,7 @@ static inline Vec3 ripples(uint32_t seed, double x, double y, double longest, do
                                 (along * y - across * x) / longest);
         sum = vec_along(
             sum, (Vec3){along * one.x - across * one.y, across * one.x + along * one.y, one.z},
-            weight * smooth_step(blur, 2.5 * blur, longest));
+            weight * smoothstep_d(blur, 2.5 * blur, longest));
         const double turned = 0.8 * along - 0.6 * across;
         across = 0.6 * along + 0.8 * across;
         along = turned;

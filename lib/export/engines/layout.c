@@ -1,6 +1,7 @@
 #include "export/engines/layout.h"
 
 #include "base/numeric.h"
+#include "grid/seam.h"
 
 /* Fewer and larger tiles are worth this much more ground than the tightest fit. */
 #define SPARE_GROUND 1.3
@@ -53,8 +54,7 @@ static int64_t columns_from(const Mosaic *ground, int64_t start) {
     for (int64_t i = 0; i < mosaic_tile_count(ground); i++) {
         const Frame tile = mosaic_tile_frame(ground, i);
         const int64_t ahead = tile.column - start;
-        width = max_i64(width,
-                        (whole->wrap ? wrap_i64(ahead, whole->world_width) : ahead) + tile.width);
+        width = max_i64(width, (frame_wrap_column(whole, ahead)) + tile.width);
     }
     return min_i64(width, whole->wrap ? whole->width : whole->column + whole->width - start);
 }
@@ -134,9 +134,9 @@ static Status check_place(const Region *region) {
     double ours[4], all[4];
     region_window(region, ours);
     layout_window_of(frame, all);
-    const double turn_m = (double)frame->world_width * frame->cell_m;
+
     const double apart_m = ours[0] + ours[2] / 2 - all[0] - all[2] / 2;
-    if (fabs(frame->wrap ? remainder(apart_m, turn_m) : apart_m) >= (ours[2] + all[2]) / 2 ||
+    if (fabs(seam_offset(0, apart_m, frame_turn_m(frame))) >= (ours[2] + all[2]) / 2 ||
         ours[1] >= all[1] + all[3] || ours[1] + ours[3] <= all[1])
         return FAIL("the window lies outside the ground, which covers %.10g,%.10g,%.10g,%.10g "
                     "(west, south, width, height in metres)",

@@ -98,7 +98,7 @@ static bool find_factors(const MaterialLimit *limits, int64_t column, int64_t ro
             const float t = sqrtf((float)(dx * dx + dy * dy)) / (float)limits->fade;
             for (int slot = 0; slot < MIX_SLOTS; slot++)
                 if (mix->weight[slot] && dropped & bit(mix->material[slot])) {
-                    factors[slot] = min_f(factors[slot], t * t * (3 - 2 * t));
+                    factors[slot] = min_f(factors[slot], SMOOTHSTEP(t));
                     fades = true;
                 }
         }

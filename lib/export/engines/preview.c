@@ -41,9 +41,9 @@ static void mark_covered(const Frame *frame, Posts net, uint8_t flag, uint8_t *f
     const double middle_m[2] = {window_m[0] + window_m[2] / 2, window_m[1] + window_m[3] / 2};
     bool in_column[NET] = {0};
     for (int64_t x = 0; x < net.width; x++)
-        in_column[x] = rule_covers(frame, net.east_m + (double)x * net.step_m, middle_m[1]);
+        in_column[x] = bilinear_covers(frame, net.east_m + (double)x * net.step_m, middle_m[1]);
     for (int64_t y = 0; y < net.height; y++)
-        if (rule_covers(frame, middle_m[0], net.north_m - (double)y * net.step_m))
+        if (bilinear_covers(frame, middle_m[0], net.north_m - (double)y * net.step_m))
             for (int64_t x = 0; x < net.width; x++)
                 flags[y * net.width + x] |= in_column[x] ? flag : 0;
 }

@@ -25,9 +25,9 @@ static void add_length(Text *text, const char *before, const Region *region, dou
     text_add(text, "%s%.12g", before, floor(length * per_unit + 0.5) / per_unit);
 }
 
-static void add_point(Stretch *stretch, const Region *region, const SplinePoint *a, double t,
+static void add_point(Stretch *stretch, const Region *region, const SplineVertex *a, double t,
                       double shift_m) {
-    const SplinePoint *b = a + 1;
+    const SplineVertex *b = a + 1;
     const EnginePoint point = region_to_engine(
         region, a->east_m + (b->east_m - a->east_m) * t + shift_m,
         a->north_m + (b->north_m - a->north_m) * t, a->height_m + (b->height_m - a->height_m) * t);
@@ -51,12 +51,12 @@ static void end_stretch(Text *json, int64_t id, Stretch *stretch) {
     list_free(&stretch->widths);
 }
 
-static void add_shifted(Text *json, const Region *region, int64_t id, const SplinePoint *points,
+static void add_shifted(Text *json, const Region *region, int64_t id, const SplineVertex *points,
                         int64_t count, double shift_m) {
     double window_m[4];
     region_window(region, window_m);
     Stretch stretch = {{0}, {0}};
-    for (const SplinePoint *a = points; a + 1 < points + count; a++) {
+    for (const SplineVertex *a = points; a + 1 < points + count; a++) {
         double t[2] = {0, 1};
         clip(a->east_m + shift_m, a[1].east_m + shift_m, window_m[0], window_m[0] + window_m[2], t);
         clip(a->north_m, a[1].north_m, window_m[1], window_m[1] + window_m[3], t);
@@ -70,7 +70,7 @@ static void add_shifted(Text *json, const Region *region, int64_t id, const Spli
     end_stretch(json, id, &stretch);
 }
 
-void splines_add(Text *json, const Region *region, int64_t id, const SplinePoint *points,
+void splines_add(Text *json, const Region *region, int64_t id, const SplineVertex *points,
                  int64_t count) {
     const Frame *frame = mosaic_frame(region->ground);
     if (!frame->wrap) {
@@ -83,7 +83,7 @@ void splines_add(Text *json, const Region *region, int64_t id, const SplinePoint
         west_m = fmin(west_m, points[i].east_m);
         east_m = fmax(east_m, points[i].east_m);
     }
-    const double turn_m = (double)frame->world_width * frame->cell_m;
+    const double turn_m = frame_world_width_m(frame);
     const double first = ceil((window_m[0] - east_m) / turn_m);
     for (int i = 0; i < MOST_TURNS && west_m + (first + i) * turn_m <= window_m[0] + window_m[2];
          i++)

@@ -109,7 +109,7 @@ static Status add_overview_row(Mosaic *ground, const MapRaster *patch, int64_t a
     TRY(mosaic_normals(ground, posts, quad_m, normals[0]));
     for (int64_t x = 0; x <= across; x++) {
         const double east_m = (double)x * quad_m;
-        const Spot spot = {fmin(east_m / patch->frame.cell_m, (double)patch->frame.width - 1),
+        const Vec2 spot = {fmin(east_m / patch->frame.cell_m, (double)patch->frame.width - 1),
                            fmin(south_m / patch->row_m, (double)patch->frame.height - 1)};
         MeshVertex vertex = {.position = {(float)east_m, heights[x], (float)south_m},
                              .normal = {0, 1, 0}};

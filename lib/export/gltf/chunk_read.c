@@ -96,7 +96,7 @@ static Status read_levels(Mosaic *ground, Posts cells, float *levels, float *dep
 static float blend_wet(const float *corner, int64_t width, double east, double south) {
     const float levels[] = {corner[0], corner[1], corner[width], corner[width + 1]};
     double factors[4], sum = 0, weight = 0;
-    rule_factors(east, south, factors);
+    bilinear_factors(east, south, factors);
     for (int i = 0; i < 4; i++)
         if (!isnan(levels[i])) {
             sum += factors[i] * levels[i];

@@ -3,6 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/seam.h"
 
 enum { BLOCK = 128 };
 
@@ -23,15 +24,12 @@ static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t
     if (step->op == OP_LAYER || step->op == OP_NOISE) {
         load_samples(step, frame, x, y, count, out);
     } else if (step->op == OP_X || step->op == OP_COLUMN) {
-        for (int i = 0; i < count; i++) {
-            const int64_t place = frame->column + x + i;
-            const double column =
-                (double)(frame->wrap ? wrap_i64(place, frame->world_width) : place);
-            out[i] = step->op == OP_X ? (column + 0.5) * frame->cell_m : column;
-        }
+        for (int i = 0; i < count; i++)
+            out[i] = step->op == OP_X ? frame_wrapped_east_m(frame, x + i)
+                                      : (double)frame_wrap_column(frame, frame->column + x + i);
     } else {
         const double row = (double)(frame->row + y);
-        const double north_m = ((double)frame->world_height - row - 0.5) * frame->cell_m;
+        const double north_m = frame_north_m(frame, y);
         const double value = step->op == OP_ROW ? row : step->op == OP_Y ? north_m : step->number;
         for (int i = 0; i < count; i++)
             out[i] = value;

@@ -79,9 +79,7 @@ static Status set_tags(TIFF *tiff, const GeotiffImage *image) {
     Text xml = {0};
     add_metadata(&xml, image);
     TIFFSetField(tiff, TIFFTAG_GDAL_METADATA, text_string(&xml));
-    const Status status = list_status(&xml);
-    list_free(&xml);
-    return status;
+    return list_end(&xml);
 }
 
 /* TIFF's predictors: each sample less the last. Floats first part into planes of bytes. */

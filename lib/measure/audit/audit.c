@@ -24,11 +24,11 @@ void audit_fault(WaterAudit *audit, WaterRule rule, const WaterVertex *at, const
 
 /* How far a point is above the highest, or below the lowest, of the nine cells round it. Water
  * counts as ground from its bed to its surface. */
-static double off_ground_m(const WaterGround *g, Point point) {
+static double off_ground_m(const WaterGround *g, Vec3 point) {
     float low = INFINITY, high = -INFINITY;
     for (int i = 0; i < 9; i++) {
-        const int64_t cell =
-            map_cell(g->frame, nearest_i64(point.x) + i % 3 - 1, nearest_i64(point.y) + i / 3 - 1);
+        const int64_t cell = frame_cell(g->frame, nearest_i64(point.x) + i % 3 - 1,
+                                        nearest_i64(point.y) + i / 3 - 1);
         if (cell < 0 || isnan(g->height[cell]))
             continue;
         float surface = g->height[cell];
@@ -48,16 +48,16 @@ static void audit_lie(WaterAudit *audit, const Reach *reach) {
     WaterVertex worst_at = *v;
     double worst_m = 0;
     for (int64_t i = 1; i < reach->count; i++) {
-        const Point from = audit_point(audit, &v[i - 1]), to = audit_point(audit, &v[i]);
+        const Vec3 from = audit_point(audit, &v[i - 1]), to = audit_point(audit, &v[i]);
         const int64_t steps = (int64_t)point_distance(from, to) + 1;
         for (int64_t step = i > 1; step <= steps; step++) {
-            const Point point = point_between(from, to, (double)step / (double)steps);
-            const int64_t cell = map_cell_at(audit->ground->frame, point);
+            const Vec3 point = point_between(from, to, (double)step / (double)steps);
+            const int64_t cell = frame_cell_at(audit->ground->frame, point);
             const double off_m = cell < 0 ? INFINITY : off_ground_m(audit->ground, point);
             if (cell >= 0)
                 audit->seen[cell] |= SEEN_RIVER;
             if (fabs(off_m) > fabs(worst_m)) {
-                const Point world = point_to_world(audit->ground->frame, point);
+                const Vec3 world = point_to_world(audit->ground->frame, point);
                 worst_at = (WaterVertex){.x = world.x, .y = world.y};
                 worst_m = off_m;
             }
@@ -85,8 +85,8 @@ static bool has_water_near(const WaterAudit *audit, int64_t cell) {
     enum { SIDE = 2 * DRAWN_CELLS + 1 };
     const WaterGround *g = audit->ground;
     for (int i = 0; i < SIDE * SIDE; i++) {
-        const int64_t other = map_cell(g->frame, cell % g->frame->width + i % SIDE - DRAWN_CELLS,
-                                       cell / g->frame->width + i / SIDE - DRAWN_CELLS);
+        const int64_t other = frame_cell(g->frame, cell % g->frame->width + i % SIDE - DRAWN_CELLS,
+                                         cell / g->frame->width + i / SIDE - DRAWN_CELLS);
         if (other >= 0 && (audit->seen[other] || (g->land && !g->land[other])))
             return true;
     }
@@ -97,7 +97,7 @@ static void audit_drawn(WaterAudit *audit) {
     const WaterGround *g = audit->ground;
     for (int64_t cell = 0; g->course_m && cell < frame_cells(g->frame); cell++)
         if (g->course_m[cell] > 0 && !has_water_near(audit, cell)) {
-            const Point world = point_to_world(g->frame, map_centre(g->frame, cell));
+            const Vec3 world = point_to_world(g->frame, frame_centre(g->frame, cell));
             audit_fault(audit, RULE_DRAWN, &(WaterVertex){.x = world.x, .y = world.y},
                         "a drawn river is dry");
         }

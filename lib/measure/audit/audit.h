@@ -46,8 +46,8 @@ Status audit_network(WaterAudit *audit, Pool *pool);
 Status audit_lakes(WaterAudit *audit);
 Status audit_walls(WaterAudit *audit, WaterRule rule); /* after the lakes, whose cells it reads */
 
-static inline Point audit_point(const WaterAudit *audit, const WaterVertex *vertex) {
-    return point_from_world(audit->ground->frame, (Point){vertex->x, vertex->y, vertex->z});
+static inline Vec3 audit_point(const WaterAudit *audit, const WaterVertex *vertex) {
+    return point_from_world(audit->ground->frame, (Vec3){vertex->x, vertex->y, vertex->z});
 }
 
 /* Heights in files are rounded to a millimetre, and then to a float. */

@@ -13,12 +13,12 @@ enum { PERCHED_CELLS = 12, VALLEY_CELLS = 4 };
 
 /* How far the ground falls below a river on one side, where it does so steeply and by much more
  * than the bank in between is high; or 0. */
-static float embankment_m(const Walls *walls, Point at, double east, double south) {
+static float embankment_m(const Walls *walls, Vec3 at, double east, double south) {
     float bank_m = 0, most_m = 0;
     for (int i = 1; i <= SIDE_CELLS; i++) {
-        const Point beside = {at.x + i * east, at.y + i * south, 0};
+        const Vec3 beside = {at.x + i * east, at.y + i * south, 0};
         const float drop_m =
-            (float)at.z - walls_surface_m(walls, map_cell_at(walls->frame, beside));
+            (float)at.z - walls_surface_m(walls, frame_cell_at(walls->frame, beside));
         if (isnan(drop_m))
             break;
         bank_m = max_f(bank_m, -drop_m);
@@ -33,17 +33,17 @@ static float embankment_m(const Walls *walls, Point at, double east, double sout
 static void mark_embanked(const Walls *walls, const Reach *reach) {
     const WaterVertex *v = waters_vertex(walls->audit->waters, reach->first);
     for (int64_t i = 1; i < reach->count; i++) {
-        const Point from = audit_point(walls->audit, &v[i - 1]),
-                    to = audit_point(walls->audit, &v[i]);
+        const Vec3 from = audit_point(walls->audit, &v[i - 1]),
+                   to = audit_point(walls->audit, &v[i]);
         const double length = point_distance(from, to);
         for (int64_t step = 0; (double)step < length; step++) {
-            const Point at = point_between(from, to, (double)step / length);
+            const Vec3 at = point_between(from, to, (double)step / length);
             const double east = (to.y - from.y) / length, south = (from.x - to.x) / length;
             const float left_m = embankment_m(walls, at, east, south);
             const float drop_m =
                 left_m > 0 ? min_f(left_m, embankment_m(walls, at, -east, -south)) : 0;
-            if (drop_m > 0 && map_cell_at(walls->frame, at) >= 0)
-                walls_mark(walls, map_cell_at(walls->frame, at), TEST_EMBANKED, drop_m);
+            if (drop_m > 0 && frame_cell_at(walls->frame, at) >= 0)
+                walls_mark(walls, frame_cell_at(walls->frame, at), TEST_EMBANKED, drop_m);
         }
     }
 }
@@ -56,7 +56,8 @@ static void mark_perched(const Walls *walls, int64_t cell) {
     float ground_m = INFINITY, water_m = INFINITY;
     for (int64_t y = -REACH; y <= REACH; y++)
         for (int64_t x = -REACH; x <= REACH; x++) {
-            const int64_t other = map_cell(frame, cell % frame->width + x, cell / frame->width + y);
+            const int64_t other =
+                frame_cell(frame, cell % frame->width + x, cell / frame->width + y);
             if (other < 0)
                 continue;
             if (walls->audit->ground->course_m[other] > 0 || walls_is_water(walls, other))

@@ -25,18 +25,18 @@ static Flank flank_of(const Walls *walls, int64_t x, int64_t y, int k) {
     const int64_t east = neighbour_east(k), south = neighbour_south(k);
     const Frame *frame = walls->frame;
     const float run_m = (float)frame->cell_m / neighbour_nearness(k);
-    const float brow_m = walls_surface_m(walls, map_cell(frame, x, y));
-    const float below_m = walls_surface_m(walls, map_cell(frame, x + east, y + south));
+    const float brow_m = walls_surface_m(walls, frame_cell(frame, x, y));
+    const float below_m = walls_surface_m(walls, frame_cell(frame, x + east, y + south));
     const float step_m = brow_m - below_m;
     if (!(2 * step_m >= max_f((float)walls->audit->tolerance_m,
                               min_f(GRADES[0].sheer * run_m, WALL_ANY_HEIGHT_M))))
         return (Flank){0};
-    const int64_t foot = map_cell(frame, x + 2 * east, y + 2 * south);
+    const int64_t foot = frame_cell(frame, x + 2 * east, y + 2 * south);
     const int64_t toe =
-        map_cell(frame, x + (2 + APRON_CELLS) * east, y + (2 + APRON_CELLS) * south);
+        frame_cell(frame, x + (2 + APRON_CELLS) * east, y + (2 + APRON_CELLS) * south);
     const float foot_m = walls_surface_m(walls, foot);
     const float apron_m = (foot_m - walls_surface_m(walls, toe)) / APRON_CELLS;
-    const float above_m = walls_surface_m(walls, map_cell(frame, x - east, y - south));
+    const float above_m = walls_surface_m(walls, frame_cell(frame, x - east, y - south));
     const float steep_m = step_m - max_f(0, apron_m);
     const float sheer_m = step_m - max_f(above_m - brow_m, below_m - foot_m);
     const uint8_t *land = walls->audit->ground->land;

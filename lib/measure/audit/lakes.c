@@ -18,8 +18,8 @@ static Status find_crossings(const WaterAudit *audit, const Lake *lake, List *cr
         const WaterRing *ring = waters_ring(audit->waters, lake->first_ring + r);
         const WaterVertex *v = waters_vertex(audit->waters, ring->first);
         for (int64_t i = 0; i < ring->count; i++) {
-            const Point a = audit_point(audit, &v[i]);
-            const Point b = audit_point(audit, &v[(i + 1) % ring->count]);
+            const Vec3 a = audit_point(audit, &v[i]);
+            const Vec3 b = audit_point(audit, &v[(i + 1) % ring->count]);
             for (int64_t row = (int64_t)ceil(fmin(a.y, b.y)); (double)row < fmax(a.y, b.y); row++)
                 LIST_PUSH(
                     crossings, Crossing,
@@ -41,7 +41,7 @@ static double level_at(const WaterAudit *audit, int64_t cell, double level_m) {
 }
 
 static WaterVertex vertex_of(const Frame *frame, int64_t cell) {
-    const Point world = point_to_world(frame, map_centre(frame, cell));
+    const Vec3 world = point_to_world(frame, frame_centre(frame, cell));
     return (WaterVertex){.x = world.x, .y = world.y};
 }
 
@@ -51,7 +51,7 @@ static void audit_cells(WaterAudit *audit, const Lake *lake, const List *crossin
     bool is_level = true;
     for (int64_t i = 0; i + 1 < crossings->count; i += 2)
         for (int64_t x = (int64_t)ceil(all[i].x); (double)x < all[i + 1].x; x++) {
-            const int64_t cell = map_cell(frame, x, all[i].row);
+            const int64_t cell = frame_cell(frame, x, all[i].row);
             if (cell < 0)
                 continue;
             audit->seen[cell] |= SEEN_LAKE;

@@ -42,23 +42,21 @@ static bool is_less(double a_m3_s, double b_m3_s) {
 }
 
 static bool meet(const Web *web, const WaterVertex *a, const WaterVertex *b) {
-    const double wrap_m = web->waters->wrap_m;
-    const double east_m = wrap_m > 0 ? remainder(a->x - b->x, wrap_m) : a->x - b->x;
+    const double east_m = seam_offset(b->x, a->x, web->waters->wrap_m);
     return fmax(fabs(east_m), fabs(a->y - b->y)) <=
                JOIN_CELLS * web->audit->ground->frame->cell_m &&
            heights_agree(a->z, b->z);
 }
 
 static bool is_on_lake(const Web *web, const Lake *lake, const WaterVertex *v) {
-    const double wrap_m = web->waters->wrap_m;
-    const double x = wrap_m > 0 ? v->x - wrap_m * floor((v->x - lake->box.west) / wrap_m) : v->x;
+    const double x = v->x - seam_shift(v->x - lake->box.west, web->waters->wrap_m);
     return heights_agree(v->z, lake->level_m) && lake_contains(web->waters, lake, x, v->y);
 }
 
-static bool is_at_edge(const WaterGround *g, Point point) {
+static bool is_at_edge(const WaterGround *g, Vec3 point) {
     for (int i = 0; i < 9; i++) {
-        const int64_t cell =
-            map_cell(g->frame, nearest_i64(point.x) + i % 3 - 1, nearest_i64(point.y) + i / 3 - 1);
+        const int64_t cell = frame_cell(g->frame, nearest_i64(point.x) + i % 3 - 1,
+                                        nearest_i64(point.y) + i / 3 - 1);
         if (cell < 0 || isnan(g->height[cell]))
             return true;
     }
@@ -79,7 +77,7 @@ static bool link_reach(const Web *web, const Reach *reach, Member *member) {
     const Waters *waters = web->waters;
     const WaterGround *g = web->audit->ground;
     const WaterVertex *foot = waters_vertex(waters, reach->first + reach->count - 1);
-    const int64_t cell = map_cell_at(g->frame, audit_point(web->audit, foot));
+    const int64_t cell = frame_cell_at(g->frame, audit_point(web->audit, foot));
     if (reach->into == INTO_SEA)
         return cell >= 0 && g->land && !g->land[cell] && heights_agree(foot->z, 0);
     if (reach->into == INTO_EDGE)

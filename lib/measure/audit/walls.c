@@ -2,7 +2,7 @@
 #include "measure/audit/walls.h"
 #include "field/landmass.h"
 
-static int64_t length_of(const Landmass *string) {
+static int64_t longest_side(const Landmass *string) {
     return max_i64(string->width, string->height);
 }
 
@@ -22,7 +22,7 @@ static Status confirm(const Walls *walls, const List *marked, int test, uint8_t 
     if (count && count >= walls->least_cells[test])
         TRY(landmasses_find(walls->frame, mask, pool, &strings));
     for (int64_t i = 0; i < strings.count; i++)
-        if (length_of(&strings.items[i]) >= walls->least_cells[test])
+        if (longest_side(&strings.items[i]) >= walls->least_cells[test])
             fill_string(walls->frame, &strings.items[i], found);
     return OK;
 }
@@ -33,10 +33,10 @@ static void report(WaterAudit *audit, WaterRule rule, const Walls *walls, const 
     for (const Run *run = string->runs; run < string->runs + string->run_count; run++)
         for (int64_t i = 0, first = run->row * frame->width + run->column; i < run->length; i++)
             top = walls->height_m[first + i] > walls->height_m[top] ? first + i : top;
-    const Point world = point_to_world(frame, map_centre(frame, top));
+    const Vec3 world = point_to_world(frame, frame_centre(frame, top));
     audit_fault(audit, rule, &(WaterVertex){.x = world.x, .y = world.y},
                 "for %.0f m one stands above the ground beside it, by %.3g m",
-                (double)length_of(string) * frame->cell_m, walls->height_m[top]);
+                (double)longest_side(string) * frame->cell_m, walls->height_m[top]);
 }
 
 static Status search(WaterAudit *audit, WaterRule rule, List *marked, Pool *pool) {

@@ -21,7 +21,7 @@ static double round_step(double least) {
 static Axis fit_axis(const Series *series, int count, bool is_y, bool logarithmic) {
     Axis axis = {INFINITY, -INFINITY, 0, is_y ? BOTTOM : LEFT, is_y ? TOP : RIGHT};
     for (const Series *one = series; one < series + count; one++)
-        for (const PlotPoint *point = one->points; point < one->points + one->count; point++) {
+        for (const Vec2 *point = one->points; point < one->points + one->count; point++) {
             axis.low = fmin(axis.low, is_y ? point->y : point->x);
             axis.high = fmax(axis.high, is_y ? point->y : point->x);
         }
@@ -59,7 +59,7 @@ static void add_ticks(Text *html, Axis axis, bool is_y, bool logarithmic) {
 }
 
 static void add_series(Text *html, const Series *series, Axis x, Axis y) {
-    const PlotPoint *first = series->points, *end = first + series->count;
+    const Vec2 *first = series->points, *end = first + series->count;
     text_add(html, "<g fill='#%06x' stroke='#%06x'>", series->rgb, series->rgb);
     if (series->name) {
         text_add(html, "<title>");
@@ -67,14 +67,14 @@ static void add_series(Text *html, const Series *series, Axis x, Axis y) {
         text_add(html, "</title>");
     }
     if (series->kind == MARK_DOTS) {
-        for (const PlotPoint *point = first; point < end; point++)
+        for (const Vec2 *point = first; point < end; point++)
             text_add(html, "<circle cx='%.1f' cy='%.1f' r='3.2'/>", place(x, point->x),
                      place(y, point->y));
     } else {
         text_add(html, "<polyline class='%s' points='", series->kind == MARK_AREA ? "area" : "fit");
         if (series->kind == MARK_AREA)
             text_add(html, "%.1f,%d ", place(x, first->x), BOTTOM);
-        for (const PlotPoint *point = first; point < end; point++)
+        for (const Vec2 *point = first; point < end; point++)
             text_add(html, "%.1f,%.1f ", place(x, point->x), place(y, point->y));
         if (series->kind == MARK_AREA)
             text_add(html, "%.1f,%d", place(x, end[-1].x), BOTTOM);

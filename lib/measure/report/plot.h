@@ -3,12 +3,9 @@
 #define GRABEN_MEASURE_REPORT_PLOT_H
 
 #include "base/text.h"
+#include "base/vector.h"
 
 typedef enum { MARK_AREA, MARK_DOTS, MARK_DASHES } SeriesKind;
-
-typedef struct {
-    double x, y;
-} PlotPoint;
 
 enum { SERIES_MAX_POINTS = 160 };
 
@@ -17,7 +14,7 @@ typedef struct {
     uint32_t rgb;
     const char *name; /* or NULL */
     int count;
-    PlotPoint points[SERIES_MAX_POINTS];
+    Vec2 points[SERIES_MAX_POINTS];
 } Series;
 
 typedef struct {

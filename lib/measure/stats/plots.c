@@ -17,7 +17,7 @@ static void add_hypsometry(Text *html, const Bins *heights) {
     Series curve = {MARK_AREA, LEAF, .count = heights->total ? SERIES_MAX_POINTS : 0};
     for (int i = 0; i < curve.count; i++) {
         const double t = (double)i / (curve.count - 1), above = t * t; /* it is steep at the top */
-        curve.points[i] = (PlotPoint){100 * above, bins_quantile(heights, 1 - above)};
+        curve.points[i] = (Vec2){100 * above, bins_quantile(heights, 1 - above)};
     }
     plot_add(html,
              (Plot){"Hypsometry", "How much of the land lies above each height.", "land above (%)",
@@ -31,17 +31,17 @@ static void add_histogram(Text *html, Plot plot, const Bins *bins, uint32_t rgb)
     for (int i = 0; i < bars.count; i += 2) {
         const double from = width * i / 2, to = from + width;
         const double share = 100 * (bins_share_below(bins, to) - bins_share_below(bins, from));
-        bars.points[i] = (PlotPoint){from, share};
-        bars.points[i + 1] = (PlotPoint){to, share};
+        bars.points[i] = (Vec2){from, share};
+        bars.points[i + 1] = (Vec2){to, share};
     }
     plot_add(html, plot, &bars, 1);
 }
 
 /* From base-2 logarithms in cells to base-10 ones in kilometres. */
-static PlotPoint on_plot(ReachValue value, double cell_m, double log_area, double log_value) {
+static Vec2 on_plot(ReachValue value, double cell_m, double log_area, double log_value) {
     const double log_cell_km = portable_log(cell_m / 1000) / portable_log(10);
-    return (PlotPoint){LOG10_OF_2 * log_area + 2 * log_cell_km,
-                       LOG10_OF_2 * log_value + (value == OF_LENGTH ? log_cell_km : 0)};
+    return (Vec2){LOG10_OF_2 * log_area + 2 * log_cell_km,
+                  LOG10_OF_2 * log_value + (value == OF_LENGTH ? log_cell_km : 0)};
 }
 
 /* Fills a series for each tally, and one more for the law. */

@@ -2,6 +2,7 @@
  * over several cells, each of which would count as a channel, and it has no one length. */
 #include "base/parallel.h"
 #include "flow/network.h"
+#include "flow/outlets.h"
 #include "measure/stats/tally.h"
 
 enum { BAND_ROWS = 128 };
@@ -33,30 +34,14 @@ static int64_t cell_of_run(const Rivers *r, const Run *run) {
                       run->row - r->mass->row);
 }
 
-/* At the map's edge water stays on the map for as long as it can fall. */
-static void open_edge_cell(const Rivers *r, int64_t x, int64_t y) {
-    const int64_t cell = lattice_at(&r->lattice, x, y);
-    for (int k = 0; k < NEIGHBOURS; k++)
-        if (r->height[cell + r->lattice.step[0][k]] < r->height[cell])
-            return;
-    r->lattice.kind[cell] = 0;
-}
-
 static void set_edges(const Rivers *r) {
     const Frame *frame = r->terrain->frame;
     const Landmass *box = r->mass;
-    const bool has_sides = !frame_wraps(frame);
-    const bool at_edge[4] = {box->row == 0, has_sides && box->column + box->width == frame->width,
-                             box->row + box->height == frame->height,
-                             has_sides && box->column == 0};
-    float margin[4];
-    for (int side = 0; side < 4; side++)
-        margin[side] = at_edge[side] ? WALL_HEIGHT : -MAX_HEIGHT;
-    lattice_set_margin(&r->lattice, r->height, margin);
-    for (int side = 0; side < 4; side++)
-        for (int64_t i = 0; at_edge[side] && i < (side % 2 ? box->height : box->width); i++)
-            open_edge_cell(r, side % 2 ? (side == 1) * (box->width - 1) : i,
-                           side % 2 ? i : (side == 2) * (box->height - 1));
+    const bool wraps = frame_wraps(frame);
+    outlets_open_edges(
+        &r->lattice, r->height,
+        (Edges){.is_inland = {box->row > 0, wraps || box->column + box->width < frame->width,
+                              box->row + box->height < frame->height, wraps || box->column > 0}});
 }
 
 /* Whatever is not this landmass lies below it all, so the sea's own heights play no part. */

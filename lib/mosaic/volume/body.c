@@ -101,7 +101,7 @@ static double floor_at(Probe *probe, const Walker *body, const Stance *stance) {
                  plane = rises[1] + rises[2];
     rises[3] = fabs(corner - plane) <= most_m || (is_steep && !isnan(corner)) ? corner : plane;
     double factors[4], floor_m = m_of_steps(stance->gap.floor);
-    rule_factors(fabs(off[0]), fabs(off[1]), factors);
+    bilinear_factors(fabs(off[0]), fabs(off[1]), factors);
     for (int i = 1; i < 4; i++)
         floor_m += factors[i] * rises[i];
     return floor_m;
@@ -143,7 +143,7 @@ Stance body_move(Probe *probe, const Walker *body, Stance from, double east_m, d
         return from;
     const Frame *frame = mosaic_frame(underground_mosaic(probe->underground));
     const double way_m = east_m - from.east_m;
-    east_m += shorter_way_m(frame, way_m) - way_m;
+    east_m += frame_offset_m(frame, way_m) - way_m;
     const double cell_m = cell_m_of(probe);
     const Cell last = underground_cell(probe->underground, east_m, north_m);
     Stance stance = {east_m,    north_m,  NAN,

@@ -4,6 +4,7 @@
 
 #include "grid/bilinear.h"
 #include "grid/file.h"
+#include "grid/seam.h"
 #include "mosaic/store.h"
 
 typedef struct {
@@ -111,8 +112,7 @@ const Column *probe_column(Probe *probe, Cell cell) {
     const Mosaic *ground = probe->underground->ground;
     const Frame *frame = &ground->frame;
     const int64_t row = frame->world_height - 1 - cell.north, y = row - frame->row;
-    const int64_t x = frame->wrap ? wrap_i64(cell.east - frame->column, frame->world_width)
-                                  : cell.east - frame->column;
+    const int64_t x = frame_wrap_column(frame, cell.east - frame->column);
     const int64_t index =
         x >= 0 && x < frame->width && y >= 0 && y < frame->height ? store_owner(ground, x, y) : -1;
     const Columns *columns = index < 0 ? NULL : need_vault(probe->underground, index);
@@ -121,8 +121,8 @@ const Column *probe_column(Probe *probe, Cell cell) {
     const MosaicTile *tile = (const MosaicTile *)ground->tiles.items + index;
     const int64_t along = cell.east - tile->column;
     probe->pile = &columns->pile;
-    return columns_at(columns, frame->wrap ? wrap_i64(along, frame->world_width) : along,
-                      row - tile->row, &probe->cursors[wrap_i64(row, COUNT_OF(probe->cursors))]);
+    return columns_at(columns, frame_wrap_column(frame, along), row - tile->row,
+                      &probe->cursors[wrap_i64(row, COUNT_OF(probe->cursors))]);
 }
 
 int probe_gaps(Probe *probe, Cell cell, Gap gaps[COLUMN_MAX_SLABS]) {

@@ -87,7 +87,7 @@ static bool lies_within(int64_t first, int64_t count, int64_t low, int64_t end) 
 }
 
 /* Finds the turns round the world, from `*turn` to the result, that bring `own` to `box`. */
-static int last_turn(const Waters *all, WaterBox own, WaterBox box, int *turn) {
+static int last_turn(const Waters *all, Extent own, Extent box, int *turn) {
     *turn = 0;
     if (!(own.south <= box.north && own.north >= box.south))
         return -1;
@@ -120,8 +120,8 @@ static Status copy_vertices(const Waters *all, WaterRing span, uint32_t checksum
     return OK;
 }
 
-static WaterBox moved(WaterBox box, double east_m) {
-    return (WaterBox){box.west + east_m, box.south, box.east + east_m, box.north};
+static Extent moved(Extent box, double east_m) {
+    return (Extent){box.west + east_m, box.south, box.east + east_m, box.north};
 }
 
 static Status copy_reach(const Waters *all, Reach reach, double east_m, Waters *waters) {
@@ -154,7 +154,7 @@ static Status copy_lake(const Waters *all, const Lake *lake, double east_m, Wate
     return OK;
 }
 
-Status water_table_decode(const void *bytes, int64_t size, WaterBox box, Waters *waters) {
+Status water_table_decode(const void *bytes, int64_t size, Extent box, Waters *waters) {
     Waters all = {0};
     TRY(open_table(bytes, size, &all));
     waters->wrap_m = all.wrap_m;

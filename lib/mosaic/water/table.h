@@ -11,6 +11,6 @@ Status water_table_encode(Waters *waters, List *bytes);
 /* Copies out, whole and in the order of their ids, the reaches and lakes whose boxes touch `box`.
  * Each is moved round a world that wraps to where the box is, twice if it touches twice. Only what
  * is copied is verified. `bytes` is aligned to 8. */
-Status water_table_decode(const void *bytes, int64_t size, WaterBox box, Waters *waters);
+Status water_table_decode(const void *bytes, int64_t size, Extent box, Waters *waters);
 
 #endif

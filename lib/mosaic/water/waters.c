@@ -5,13 +5,13 @@ const char *into_word(int into) {
     return words[into];
 }
 
-WaterBox waters_box(const Waters *waters, int64_t first_vertex, int64_t count) {
-    WaterBox box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+Extent waters_box(const Waters *waters, int64_t first_vertex, int64_t count) {
+    Extent box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     for (int64_t i = first_vertex; i < first_vertex + count; i++) {
         const WaterVertex *v = waters_vertex(waters, i);
         const double half_m = v->width_m / 2;
-        box = (WaterBox){fmin(box.west, v->x - half_m), fmin(box.south, v->y - half_m),
-                         fmax(box.east, v->x + half_m), fmax(box.north, v->y + half_m)};
+        box = (Extent){fmin(box.west, v->x - half_m), fmin(box.south, v->y - half_m),
+                       fmax(box.east, v->x + half_m), fmax(box.north, v->y + half_m)};
     }
     return box;
 }

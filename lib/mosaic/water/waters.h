@@ -6,12 +6,9 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "grid/frame.h"
 
-typedef struct {
-    double west, south, east, north;
-} WaterBox;
-
-#define WATER_EVERYWHERE ((WaterBox){-INFINITY, -INFINITY, INFINITY, INFINITY})
+#define WATER_EVERYWHERE ((Extent){-INFINITY, -INFINITY, INFINITY, INFINITY})
 
 /* z is the water's surface, and a river's bed lies `depth_m` below it. A shore has only x, y, z. */
 typedef struct {
@@ -25,7 +22,7 @@ enum { INTO_REACH, INTO_LAKE, INTO_SEA, INTO_EDGE, INTO_GROUND, INTO_NONE, INTO_
 /* A river between two junctions. Its vertices run downstream, and its last is the first of the
  * reach that it flows into. */
 typedef struct {
-    WaterBox box;         /* holds its banks */
+    Extent box;           /* holds its banks */
     int64_t first, count; /* of its vertices */
     int32_t id, into, into_id;
     int32_t arms; /* how many reaches it flows into: their ids count up from `into_id` */
@@ -42,7 +39,7 @@ typedef struct {
 } WaterRing;
 
 typedef struct {
-    WaterBox box;
+    Extent box;
     int64_t first, count;      /* of the vertices of all its rings */
     int64_t first_ring, rings; /* its shore, and then its islands */
     int32_t id, into, into_id, basin;
@@ -75,7 +72,7 @@ static inline WaterVertex *waters_vertex(const Waters *waters, int64_t index) {
 /* The word for one of INTO_KINDS, as GeoJSON has it. */
 const char *into_word(int into);
 
-WaterBox waters_box(const Waters *waters, int64_t first_vertex, int64_t count);
+Extent waters_box(const Waters *waters, int64_t first_vertex, int64_t count);
 
 /* Whether a point lies in a lake and on none of its islands. */
 bool lake_contains(const Waters *waters, const Lake *lake, double x, double y);

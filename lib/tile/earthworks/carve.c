@@ -43,12 +43,12 @@ typedef struct {
 typedef struct {
     const Work *work;
     double length_m, slope, along_m, aside_m;
-} Bearing;
+} Approach;
 
 /* A cone of `steepness`, opening up (side 1) or down (-1), touches a sloping line not at its
  * nearest point but a little down or up it. Gives the level there, and the distance from the work's
  * core. */
-static double touch(const Bearing *to, double steepness, int side, double *distance_m) {
+static double touch(const Approach *to, double steepness, int side, double *distance_m) {
     const double lead_m =
         to->aside_m * to->slope / sqrt(fmax(steepness * steepness - to->slope * to->slope, 1e-6));
     const double touch_m = fmax(0, fmin(to->along_m - side * lead_m, to->length_m));
@@ -56,7 +56,7 @@ static double touch(const Bearing *to, double steepness, int side, double *dista
     return to->work->from.z + to->slope * touch_m;
 }
 
-static float bank(const Bearing *to, double steepness, int side) {
+static float bank(const Approach *to, double steepness, int side) {
     double distance_m;
     const double level_m = touch(to, steepness, side, &distance_m);
     const double run_m = fmax(0, distance_m - to->work->half_m - SHOULDER_M);
@@ -65,7 +65,7 @@ static float bank(const Bearing *to, double steepness, int side) {
                    side * steepness * run_m / fmax(1 - share * share * share * share, 1e-9));
 }
 
-static float surface(const Bearing *to, double release_m, int side) {
+static float surface(const Approach *to, double release_m, int side) {
     const double grade = SURFACE_SHARE * to->work->grade;
     double distance_m;
     const double level_m = touch(to, grade, side, &distance_m);
@@ -75,7 +75,7 @@ static float surface(const Bearing *to, double release_m, int side) {
 static void demand(const Work *work, double east, double north, Demand *sample) {
     const double dx = work->to.x - work->from.x, dy = work->to.y - work->from.y;
     const double length_m = length_of(dx, dy), per_m = length_m > 0 ? 1 / length_m : 0;
-    const Bearing to = {
+    const Approach to = {
         work, length_m, (work->to.z - work->from.z) * per_m, (east * dx + north * dy) * per_m,
         length_m > 0 ? fabs(north * dx - east * dy) * per_m : length_of(east, north)};
     const double beyond_m = to.along_m - fmax(0, fmin(to.along_m, length_m));
@@ -109,21 +109,19 @@ static void gather(const Frame *frame, const Earthworks *works, int64_t index, B
     block->height = min_i64(BLOCK, frame->height - block->top);
     for (int i = 0; i < BLOCK; i++) {
         const int64_t column = frame->column + block->left + i;
-        block->x[i] =
-            ((double)(frame->wrap ? wrap_i64(column, frame->world_width) : column) + 0.5) *
-            frame->cell_m;
+        block->x[i] = frame_wrapped_east_m(frame, column - frame->column);
         block->y[i] = frame_north_m(frame, block->top + i);
         for (int j = 0; j < BLOCK; j++)
             block->demands[i][j] =
                 (Demand){INFINITY, -INFINITY, INFINITY, -INFINITY, INFINITY, INFINITY, 0, 0};
     }
-    const WorksBox box = {block->x[0] - frame->cell_m, block->y[BLOCK - 1] - frame->cell_m,
-                          block->x[0] + BLOCK * frame->cell_m, block->y[0] + frame->cell_m};
+    const Extent box = {block->x[0] - frame->cell_m, block->y[BLOCK - 1] - frame->cell_m,
+                        block->x[0] + BLOCK * frame->cell_m, block->y[0] + frame->cell_m};
     for (int64_t w = 0; w < works->works.count; w++) {
         const Work *work = (const Work *)works->works.items + w;
         if (!work_reaches(work, &works->map, box))
             continue;
-        const double reach_m = work_reach_m(work) + waypoint_distance(work->from, work->to);
+        const double reach_m = work_reach_m(work) + point_distance(work->from, work->to);
         for (int64_t y = 0; y < block->height; y++) {
             const double north = block->y[y] - work->from.y,
                          room = reach_m * reach_m - north * north;

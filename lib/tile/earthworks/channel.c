@@ -17,12 +17,12 @@ static float bank_width_m(float half_width_m, float cell_m) {
     return min_f(14 + 2 * half_width_m, WIDEST_BANK_M) + 3 * cell_m;
 }
 
-WaterBox channel_box(const Frame *frame) {
+Extent channel_box(const Frame *frame) {
     const double cell_m = frame->cell_m, rim_m = WIDEST_BANK_M + RUN_ON_M + 5 * cell_m;
     const double west = (double)frame->column * cell_m;
     const double north = (double)(frame->world_height - frame->row) * cell_m;
-    return (WaterBox){west - rim_m, north - (double)frame->height * cell_m - rim_m,
-                      west + (double)frame->width * cell_m + rim_m, north + rim_m};
+    return (Extent){west - rim_m, north - (double)frame->height * cell_m - rim_m,
+                    west + (double)frame->width * cell_m + rim_m, north + rim_m};
 }
 
 static double to_lattice(double cells) {

@@ -18,7 +18,7 @@ typedef struct {
 } ChannelSegment;
 
 /* The box that holds every river that can change a frame. */
-WaterBox channel_box(const Frame *frame);
+Extent channel_box(const Frame *frame);
 
 /* Appends the segments that can change a frame. */
 Status channel_segments(const Frame *frame, const Waters *waters, List *segments);

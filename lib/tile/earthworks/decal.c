@@ -1,6 +1,8 @@
 #include "tile/earthworks/decal.h"
 
 #include "field/regrid.h"
+#include "grid/bilinear.h"
+#include "grid/seam.h"
 
 /* In pixels. Rounding must not blur a raster that lies on the frame's own lattice. */
 #define SNAP 1e-5
@@ -24,10 +26,6 @@ static float known(float value) {
     return isnan(value) ? 0 : value;
 }
 
-static float along(const float *row, Position x) {
-    return lerp_f(known(row[x.index]), known(row[x.index + (x.fraction > 0)]), x.fraction);
-}
-
 bool decal_row(const Decal *decal, const float *raster, const Frame *frame, int64_t y,
                float *values) {
     memset(values, 0, (size_t)frame->width * sizeof *values);
@@ -38,19 +36,16 @@ bool decal_row(const Decal *decal, const float *raster, const Frame *frame, int6
     const Position row = locate(down, decal->height);
     const float *upper = raster + row.index * decal->width;
     const float *lower = upper + (row.fraction > 0 ? decal->width : 0);
-    const double world_m = (double)frame->world_width * frame->cell_m;
-    const double west_m =
-        decal->west_m - (frame->wrap ? floor(decal->west_m / world_m) * world_m : 0);
+    const double turn_m = frame_turn_m(frame), west_m = seam_wrap(decal->west_m, turn_m);
     bool any = false;
     for (int64_t x = 0; x < frame->width; x++) {
-        const int64_t column =
-            frame->wrap ? wrap_i64(frame->column + x, frame->world_width) : frame->column + x;
-        double in_m = ((double)column + 0.5) * frame->cell_m - west_m;
-        in_m += frame->wrap && in_m < 0 ? world_m : 0;
+        const double in_m = seam_wrap(frame_wrapped_east_m(frame, x) - west_m, turn_m);
         if (in_m < 0 || in_m >= decal->width_m)
             continue;
         const Position at = locate(in_m / decal->width_m, decal->width);
-        values[x] = lerp_f(along(upper, at), along(lower, at), row.fraction);
+        const int64_t next = at.index + (at.fraction > 0);
+        values[x] = bilerp_f(known(upper[at.index]), known(upper[next]), known(lower[at.index]),
+                             known(lower[next]), at.fraction, row.fraction);
         any |= values[x] != 0;
     }
     return any;

@@ -1,6 +1,7 @@
 /* One round of droplets over a frozen surface. */
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "grid/seam.h"
 #include "tile/erode/state.h"
 
 #define SPEED_UNITS 8192.0F /* to a speed of 1, which is that on a slope of 1 */
@@ -108,7 +109,7 @@ static int64_t spawn(const Round *round, CoreBox plots, int64_t left, int64_t to
     for (int64_t plot = plots.left; plot < plots.left + plots.width; plot++) {
         const int64_t x = state->column_of_plot[plot], column = frame->column + x;
         const int32_t width = (int32_t)(state->column_of_plot[plot + 1] - x), i = b->count++;
-        const int64_t place = frame->wrap ? wrap_i64(column, frame->world_width) : column;
+        const int64_t place = frame_wrap_column(frame, column);
         const uint32_t h = hash_mix(row_seed + (uint32_t)place * 0x85ebca6bU);
         b->x[i] = (int32_t)((x - left) << FRACTION_BITS) + (int32_t)(h & 0xfff) * width;
         b->y[i] = (int32_t)((y - top) << FRACTION_BITS) + (int32_t)(h >> 12 & 0xfff) * 2;

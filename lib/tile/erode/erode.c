@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "grid/seam.h"
 #include "tile/erode/state.h"
 
 enum {
@@ -19,7 +20,7 @@ static void lay_plots(ErodeState *state) {
     int32_t count = 0;
     for (int32_t x = 0; x < frame->width; x++) {
         const int64_t column = frame->column + x;
-        if (x == 0 || !((frame->wrap ? wrap_i64(column, frame->world_width) : column) & 1))
+        if (x == 0 || !((frame_wrap_column(frame, column)) & 1))
             state->column_of_plot[count++] = x;
         state->plot_of_column[x] = count - 1;
     }

@@ -19,7 +19,7 @@ SIMD_INLINE void apply_range(const CoverTest *test, const SitePiece *piece, floa
         /* No data fails the last comparison, and so the test. */
         const float outside = max_f(low - values[x], values[x] - high);
         const float t = max_f(1 - max_f(0, outside) * per_unit, 0);
-        cover[x] *= t * t * (3 - 2 * t);
+        cover[x] *= SMOOTHSTEP(t);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "base/numeric.h"
+#include "grid/seam.h"
 #include "tile/materials/site.h"
 
 /* The climate of ground that has none: mild, with a treeline near 2100 m. */
@@ -34,7 +35,7 @@ static const float *heights(const Site *site, const SitePiece *piece, int64_t do
     for (int64_t i = from ? 0 : to; i < count; i = i + 1 == from ? to : i + 1) {
         int64_t x = west + i;
         if (x < 0 || x >= frame->width)
-            x = frame_wraps(frame) ? wrap_i64(x, frame->width) : x;
+            x = frame_wrap_x(frame, x);
         const int64_t column = clamp_i64(x, 0, frame->width - 1);
         spare[i] = near[column];
         if (column != x || row != y)
@@ -153,7 +154,7 @@ static void read_noise(const Site *site, int which, SitePiece *piece) {
 
     for (int64_t x = 0, count; x < piece->count; x += count) {
         int64_t column = frame->column + piece->x + x;
-        column = frame->wrap ? wrap_i64(column, frame->world_width) : column;
+        column = frame_wrap_column(frame, column);
         count = min_i64(piece->count - x, frame->wrap ? frame->world_width - column : SITE_PIECE);
         fill_fractal(&site->noises[which], column, (double)(frame->row + piece->y) + 0.5, count,
                      values + x);

@@ -53,14 +53,14 @@ SIMD_KERNEL(add_octave,
             (const GullyOctave *octave, int32_t count, uint32_t north, uint32_t south, float v,
              GullyRow ground, float *share),
             (octave, count, north, south, v, ground, share)) {
-    const float lower = v * v * (3 - 2 * v), quarter_m = octave->wavelength_m / 4;
+    const float lower = SMOOTHSTEP(v), quarter_m = octave->wavelength_m / 4;
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const float gx = ground.east_slope[i], gy = ground.south_slope[i], u = octave->fraction[i];
         const float inverse = 1 / sqrtf(gx * gx + gy * gy + 1e-4F);
         const float ax = -gy * inverse, ay = gx * inverse; /* along the contour */
         const float dx = ax * WAVES_PER_NODE, dy = ay * WAVES_PER_NODE, across = u * dx + v * dy;
-        const float right = u * u * (3 - 2 * u);
+        const float right = SMOOTHSTEP(u);
         Phasor p = {0, 0};
         p = add_node(p, north + octave->west[i], across, (1 - right) * (1 - lower));
         p = add_node(p, north + octave->east[i], across - dx, right * (1 - lower));

@@ -34,7 +34,7 @@ void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float a
 /* Rises smoothly from 0 at `from` to 1 at `to`. */
 SIMD_INLINE float ease_between(float from, float to, float value) {
     const float t = clamp_f((value - from) * (1 / (to - from)), 0, 1);
-    return t * t * (3 - 2 * t);
+    return SMOOTHSTEP(t);
 }
 
 /* The value if it is within 1e9 of 0; else, and for NaN, 0. As a mask, since GCC does not vectorise

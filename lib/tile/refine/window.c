@@ -5,7 +5,7 @@
 #define LATTICE_MAX_SIDE 0x1p30
 
 Status window_lattice(const Frame *source, double cell_m, Frame *lattice) {
-    const double width_m = (double)source->world_width * source->cell_m;
+    const double width_m = frame_world_width_m(source);
     const double columns = floor(width_m / cell_m + 0.5);
     const double ratio = (double)source->world_width / columns;
     const double rows = fmax(1, floor((double)source->world_height / ratio + 0.5));
@@ -35,7 +35,7 @@ Status window_of_metres(const Frame *source, const Frame *lattice, const double 
     if (width < 1 || height < 1)
         return FAIL("a window of %g x %g m holds no cell of %g m", metres[2], metres[3],
                     lattice->cell_m);
-    const double world_m = (double)source->world_width * source->cell_m;
+    const double world_m = frame_world_width_m(source);
     const double left_m = (double)source->column * source->cell_m;
     const double right_m = left_m + (double)source->width * source->cell_m;
     const double top_m = (double)(source->world_height - source->row) * source->cell_m;

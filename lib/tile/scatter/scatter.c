@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "grid/bilinear.h"
+#include "grid/seam.h"
 #include "tile/scatter/spots.h"
 
 enum { LUCK_SPECIES, LUCK_YAW, LUCK_SCALE, LUCK_RANK };
@@ -55,10 +56,10 @@ static void bar_ground(Sowing *sowing, SitePiece *pieces) {
 /* Whether any sample that the rule would read under its foot is barred. */
 static bool is_barred(const Sowing *sowing, const Instance *at, double radius_m) {
     const Frame *frame = sowing->frame;
-    const int64_t west = rule_column(frame, at->east_m - radius_m).first,
-                  east = rule_column(frame, at->east_m + radius_m).second;
-    const int64_t south = rule_row(frame, at->north_m - radius_m).second;
-    for (int64_t y = rule_row(frame, at->north_m + radius_m).first; y <= south; y++)
+    const int64_t west = bilinear_column(frame, at->east_m - radius_m).first,
+                  east = bilinear_column(frame, at->east_m + radius_m).second;
+    const int64_t south = bilinear_row(frame, at->north_m - radius_m).second;
+    for (int64_t y = bilinear_row(frame, at->north_m + radius_m).first; y <= south; y++)
         for (int64_t x = west; x <= (east < west ? east + frame->width : east); x++)
             if (sowing->barred[y * frame->width + wrap_i64(x, frame->width)])
                 return true;
@@ -67,11 +68,11 @@ static bool is_barred(const Sowing *sowing, const Instance *at, double radius_m)
 
 /* The lowest of its centre and of a square round its foot, so that no side of it is in the air. */
 static float foot_height(const Sowing *sowing, const Instance *at, double radius_m) {
-    float lowest = rule_sample(sowing->frame, sowing->site->height, at->east_m, at->north_m);
+    float lowest = bilinear_sample(sowing->frame, sowing->site->height, at->east_m, at->north_m);
     for (int corner = 0; corner < 4 && radius_m > 0; corner++)
-        lowest = min_f(rule_sample(sowing->frame, sowing->site->height,
-                                   at->east_m + (corner & 1 ? radius_m : -radius_m),
-                                   at->north_m + (corner & 2 ? radius_m : -radius_m)),
+        lowest = min_f(bilinear_sample(sowing->frame, sowing->site->height,
+                                       at->east_m + (corner & 1 ? radius_m : -radius_m),
+                                       at->north_m + (corner & 2 ? radius_m : -radius_m)),
                        lowest);
     return (float)(floor((double)lowest * 1000) / 1000);
 }
@@ -107,7 +108,7 @@ static Status throw_spots(Sowing *sowing, List *spots) {
     const Dart *spot = spots->items;
     PARALLEL_CELLS(spots->count)
     for (int64_t i = 0; i < spots->count; i++)
-        cells[i] = rule_cell(sowing->frame, spot[i].east_m, spot[i].north_m);
+        cells[i] = bilinear_cell(sowing->frame, spot[i].east_m, spot[i].north_m);
     for (int64_t i = 0; i < spots->count; i++)
         starts[piece_of(sowing, cells[i]) + 2]++;
     for (int64_t i = 0; i < pieces; i++)
@@ -198,12 +199,13 @@ static Status sow(Sowing *sowing, SitePiece *pieces, ScatterTally *tally, List *
 static void add_landmarks(const Sowing *sowing, ScatterTally *tally, List *seedlings) {
     const Scatter *scatter = sowing->scatter;
     const Frame *frame = sowing->frame;
-    const double world_m = (double)frame->world_width * frame->cell_m;
+
     for (int64_t i = 0; i < scatter->landmark_count; i++) {
         Instance at = scatter->landmarks[i].instance;
-        at.east_m = frame->wrap ? wrap_real(at.east_m, world_m) : at.east_m;
-        const int64_t cell = rule_cell(frame, at.east_m, at.north_m);
-        if (!rule_covers(frame, at.east_m, at.north_m) || (scatter->core && !scatter->core[cell]))
+        at.east_m = seam_wrap(at.east_m, frame_turn_m(frame));
+        const int64_t cell = bilinear_cell(frame, at.east_m, at.north_m);
+        if (!bilinear_covers(frame, at.east_m, at.north_m) ||
+            (scatter->core && !scatter->core[cell]))
             continue;
         const double blocks_m = scatter->species[at.kind].kind.blocks_m * at.scale;
         if (sowing->barred[cell] && !tally->wet_landmarks++) {

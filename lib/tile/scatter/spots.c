@@ -89,16 +89,16 @@ static void collect(const Frame *frame, const Darts *darts, const Board *board, 
                 millimetres(((double)column_of(darts, column + x) + board->x[i]) * darts->cell_m),
                 millimetres(((double)(row + y) + board->y[i]) * darts->cell_m),
                 hash_mix(~luck_of(darts, column + x, row + y))};
-            if (rule_covers(frame, spot.east_m, spot.north_m) && spot.east_m >= 0 &&
-                spot.north_m >= 0 && spot.east_m < (double)frame->world_width * frame->cell_m &&
-                spot.north_m < (double)frame->world_height * frame->cell_m)
+            if (bilinear_covers(frame, spot.east_m, spot.north_m) && spot.east_m >= 0 &&
+                spot.north_m >= 0 && spot.east_m < frame_world_width_m(frame) &&
+                spot.north_m < frame_world_height_m(frame))
                 LIST_PUSH(spots, Dart, spot);
         }
 }
 
 Status spots_find(const Frame *frame, double spacing_m, uint32_t seed, List *spots) {
     Darts darts = {.cell_m = (spacing_m + 0.002) / SPACING_CELLS, .seed = seed};
-    const double world_m = (double)frame->world_width * frame->cell_m;
+    const double world_m = frame_world_width_m(frame);
     if (frame->wrap && world_m < darts.cell_m)
         return OK;
     if (frame->wrap) {

@@ -1,5 +1,6 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/seam.h"
 #include "tile/scatter/scatter.h"
 
 enum { PLOTS = SCATTER_CHUNK_M / SCATTER_PLOT_M, PLOT_BITS = 8, CHUNK_BITS = 26 };
@@ -37,7 +38,7 @@ static int64_t *slot_of(const Nursery *nursery, int64_t plot) {
 }
 
 static double around(const Nursery *nursery, double east_m) {
-    return nursery->turn_m > 0 ? wrap_real(east_m, nursery->turn_m) : east_m;
+    return seam_wrap(east_m, nursery->turn_m);
 }
 
 static bool are_within(const Nursery *nursery, const Instance *a, const Instance *b,
@@ -122,7 +123,7 @@ Status scatter_thin(const Frame *frame, const Scatter *scatter, List *seedlings,
                     ScatterTally *tally) {
     sort_by_plot(seedlings);
     Nursery nursery = {.all = seedlings->items, .count = seedlings->count, .mask = 1};
-    nursery.turn_m = frame->wrap ? (double)frame->world_width * frame->cell_m : 0;
+    nursery.turn_m = frame_turn_m(frame);
     while (nursery.mask <= nursery.count * 5 / 4)
         nursery.mask = 2 * nursery.mask + 1;
     Pool pool = {0};

@@ -1,6 +1,7 @@
 #include "tile/volume/carve.h"
 
 #include "base/numeric.h"
+#include "grid/cells.h"
 #include "tile/volume/build.h"
 
 /* A cavity this near under a neighbour's surface would show through the slope between them. */
@@ -101,8 +102,8 @@ static int64_t first_cut_from(const Carving *carving, int64_t cell) {
 
 /* The nine cells about one. At an edge that does not wrap, some are the same. */
 static int64_t cell_near(const Frame *frame, int64_t cell, int k) {
-    return clamp_i64(cell / frame->width + k / 3 - 1, 0, frame->height - 1) * frame->width +
-           extend_i64(cell % frame->width + k % 3 - 1, frame->width, frame_wraps(frame));
+    return frame_nearest_cell(frame, cell % frame->width + k % 3 - 1,
+                              cell / frame->width + k / 3 - 1);
 }
 
 /* Makes the cuts of one cell, and gives the first of the next. */

@@ -15,7 +15,7 @@ static double to_the_mm(double metres) {
 
 void caves_add_station(Caves *caves, CaveStation station) {
     LIST_PUSH(&caves->stations, CaveStation,
-              (CaveStation){{to_the_mm(station.at.east), to_the_mm(station.at.north)},
+              (CaveStation){{to_the_mm(station.at.x), to_the_mm(station.at.y)},
                             to_the_mm(station.floor_m),
                             to_the_mm(station.radius_m),
                             to_the_mm(station.height_m)});
@@ -44,11 +44,11 @@ static Status gather(Caves *all, Caves *more) {
 static Status plan_squares(CaveSite model, bool at_sea, Caves *caves) {
     const Frame *frame = &model.coarse->frame;
     const CaveOptions *options = model.options;
-    const double width_m = (double)frame->world_width * frame->cell_m;
+    const double width_m = frame_world_width_m(frame);
     const double across =
         fmax(floor(width_m / (at_sea ? SEA_SPACING_M : options->spacing_m) + 0.5), 1);
     const double side_m = width_m / across;
-    const double down = ceil((double)frame->world_height * frame->cell_m / side_m);
+    const double down = ceil(frame_world_height_m(frame) / side_m);
     const Extent near = extent_grown(model.window, at_sea ? SEA_REACH_M : KARST_REACH_M);
     double west = floor(near.west / side_m), east = ceil(near.east / side_m);
     if (!frame->wrap || east - west >= across) {
@@ -114,8 +114,8 @@ static void add_feature(Text *text, const Caves *caves, const Passage *passage,
             const CaveStation *station = caves_station(
                 caves,
                 passage->first + (passage->kind == PASSAGE_SPRING ? passage->count - 1 - i : i));
-            const Point point = point_to_file(
-                frame, point_from_world(frame, (Point){station->at.east, station->at.north, 0}));
+            const Vec3 point = point_to_file(
+                frame, point_from_world(frame, (Vec3){station->at.x, station->at.y, 0}));
             text_add(text, "%s", i ? "," : "");
             if (list < 2)
                 text_add(text, "%.10g", list ? station->height_m : 2 * station->radius_m);

@@ -11,7 +11,7 @@ enum { CAVES_MAX_LEVELS = 6, CAVES_MAX_SITES = 1 << 22 };
 
 /* A point on the middle of a passage's floor. */
 typedef struct {
-    Bearing at;
+    Vec2 at;
     double floor_m, radius_m, height_m;
 } CaveStation;
 

@@ -4,13 +4,9 @@
 #define GRABEN_TILE_VOLUME_COARSE_GROUND_H
 
 #include "base/hash.h"
+#include "base/vector.h"
 #include "grid/extent.h"
 #include "grid/grid.h"
-
-/* A place in world metres, or a direction. */
-typedef struct {
-    double east, north;
-} Bearing;
 
 typedef struct {
     Frame frame;
@@ -20,35 +16,34 @@ typedef struct {
 } CoarseGround;
 
 /* NaN off the grid, so a test that must hold there fails. */
-double coarse_height_m(const CoarseGround *coarse, Bearing at);
+double coarse_height_m(const CoarseGround *coarse, Vec2 at);
 
 /* A layer's nearest sample, or `otherwise` for NULL. */
-float coarse_value(const CoarseGround *coarse, const Layer *layer, Bearing at, float otherwise);
+float coarse_value(const CoarseGround *coarse, const Layer *layer, Vec2 at, float otherwise);
 
-bool coarse_is_sea(const CoarseGround *coarse, Bearing at);
-bool coarse_is_soluble(const CoarseGround *coarse, Bearing at);
+bool coarse_is_sea(const CoarseGround *coarse, Vec2 at);
+bool coarse_is_soluble(const CoarseGround *coarse, Vec2 at);
 
 /* The direction, of sixteen, in which the ground `reach_m` away is highest; or lowest, for a
  * `sign` of -1. */
-Bearing coarse_toward(const CoarseGround *coarse, Bearing at, double reach_m, int sign);
+Vec2 coarse_toward(const CoarseGround *coarse, Vec2 at, double reach_m, int sign);
 
-static inline Bearing bearing_on(Bearing from, Bearing way, double by) {
-    return (Bearing){from.east + way.east * by, from.north + way.north * by};
+static inline Vec2 bearing_on(Vec2 from, Vec2 way, double by) {
+    return (Vec2){from.x + way.x * by, from.y + way.y * by};
 }
 
 /* Turns anticlockwise by the angle that `turn` makes with the east. */
-static inline Bearing bearing_turned(Bearing way, Bearing turn) {
-    return (Bearing){way.east * turn.east - way.north * turn.north,
-                     way.east * turn.north + way.north * turn.east};
+static inline Vec2 bearing_turned(Vec2 way, Vec2 turn) {
+    return (Vec2){way.x * turn.x - way.y * turn.y, way.x * turn.y + way.y * turn.x};
 }
 
-static inline double bearing_distance(Bearing a, Bearing b) {
-    return sqrt((a.east - b.east) * (a.east - b.east) + (a.north - b.north) * (a.north - b.north));
+static inline double bearing_distance(Vec2 a, Vec2 b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
-static inline Bearing bearing_toward(Bearing from, Bearing to) {
+static inline Vec2 bearing_toward(Vec2 from, Vec2 to) {
     const double distance = fmax(bearing_distance(from, to), 1e-9);
-    return (Bearing){(to.east - from.east) / distance, (to.north - from.north) / distance};
+    return (Vec2){(to.x - from.x) / distance, (to.y - from.y) / distance};
 }
 
 /* The next of a stream of numbers from `low` up to `high`. C leaves the order of operands open, so

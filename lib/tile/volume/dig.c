@@ -12,11 +12,11 @@
 enum { MOST_PACES = 160, OWN_TAIL = 7 };
 
 /* Up to 26 degrees to either side, so a passage turns no tighter than a radius of 11 m. */
-static const Bearing TURNS[] = {{1, 0},
-                                {0.97437006478523525, 0.22495105434386498},
-                                {0.97437006478523525, -0.22495105434386498},
-                                {0.89879404629916704, 0.4383711467890774},
-                                {0.89879404629916704, -0.4383711467890774}};
+static const Vec2 TURNS[] = {{1, 0},
+                             {0.97437006478523525, 0.22495105434386498},
+                             {0.97437006478523525, -0.22495105434386498},
+                             {0.89879404629916704, 0.4383711467890774},
+                             {0.89879404629916704, -0.4383711467890774}};
 
 typedef struct {
     CaveSite *site;
@@ -24,11 +24,11 @@ typedef struct {
     const Caves *caves;
     int64_t first; /* of its own stations */
     CaveStation here;
-    Bearing heading;
+    Vec2 heading;
     double wander, swell, side;
 } Digger;
 
-static double cover_m(const Digger *digger, const CaveStation *station, Bearing at) {
+static double cover_m(const Digger *digger, const CaveStation *station, Vec2 at) {
     return coarse_height_m(digger->site->coarse, at) - station->floor_m - station->height_m;
 }
 
@@ -37,8 +37,7 @@ static bool clashes(const Digger *digger, const CaveStation *station) {
     const int64_t end = max_i64(digger->first, digger->caves->stations.count - OWN_TAIL);
     for (const CaveStation *other = caves_station(digger->caves, 0);
          other < caves_station(digger->caves, end); other++) {
-        const double east = other->at.east - station->at.east,
-                     north = other->at.north - station->at.north;
+        const double east = other->at.x - station->at.x, north = other->at.y - station->at.y;
         const double reach_m = 1.2 * (other->radius_m + station->radius_m);
         if (east * east + north * north >= reach_m * reach_m)
             continue;
@@ -70,14 +69,14 @@ static double next_floor_m(const Digger *digger) {
 }
 
 /* With more height to lose than way to go, it circles the goal. */
-static Bearing wanted_heading(const Digger *digger) {
+static Vec2 wanted_heading(const Digger *digger) {
     const CaveStation *goal = &digger->dig->goal;
     const double run_m = run_left_m(digger);
     const double needed_m = fabs(goal->floor_m - digger->here.floor_m) / DIG_STEEP;
     const double aside = needed_m > fmax(run_m, 1) ? 4 * digger->side
                                                    : digger->wander * fmin(fmax(run_m / 40, 0), 1);
     return bearing_turned(bearing_toward(digger->here.at, goal->at),
-                          bearing_toward((Bearing){0, 0}, (Bearing){1, aside}));
+                          bearing_toward((Vec2){0, 0}, (Vec2){1, aside}));
 }
 
 /* False if every way on is barred. */
@@ -86,18 +85,15 @@ static bool take_pace(Digger *digger) {
     digger->wander = 0.8 * digger->wander + dice_roll(&site->dice, -1.1, 1.1);
     digger->swell = 0.75 * digger->swell + dice_roll(&site->dice, -0.4, 0.4);
     const double swell = fmin(fmax(digger->swell, -0.6), 0.8), size = site->options->size;
-    const Bearing wanted = wanted_heading(digger), from = digger->here.at,
-                  heading = digger->heading;
+    const Vec2 wanted = wanted_heading(digger), from = digger->here.at, heading = digger->heading;
     CaveStation next = {.floor_m = next_floor_m(digger),
                         .radius_m = size * (3.3 + 1.1 * swell),
                         .height_m = size * (4.6 + 1.3 * swell)};
     double best = -INFINITY;
     for (int i = 0; i < COUNT_OF(TURNS); i++) {
-        const Bearing way = bearing_turned(heading, TURNS[i]),
-                      ahead = bearing_on(from, way, LOOK_M);
+        const Vec2 way = bearing_turned(heading, TURNS[i]), ahead = bearing_on(from, way, LOOK_M);
         const double lack_m = DIG_COVER_M - cover_m(digger, &next, ahead);
-        const double score = way.east * wanted.east + way.north * wanted.north -
-                             (lack_m < 0 ? 0 : 0.4 * lack_m) -
+        const double score = way.x * wanted.x + way.y * wanted.y - (lack_m < 0 ? 0 : 0.4 * lack_m) -
                              !coarse_is_soluble(site->coarse, ahead);
         if (!(score > best))
             continue;
@@ -138,9 +134,9 @@ bool dig_passage(CaveSite *site, const Dig *dig, Caves *caves) {
         const double over_m = cover_m(&digger, here, here->at);
         is_open &= over_m < LEAST_COVER_M && pace * PACE_M < LONGEST_MOUTH_M;
         if (!(over_m >= (is_open ? -here->height_m - 1 : LEAST_COVER_M)) ||
-            !coarse_is_soluble(site->coarse, here->at) || here->at.east < dig->bounds.west ||
-            here->at.east > dig->bounds.east || here->at.north < dig->bounds.south ||
-            here->at.north > dig->bounds.north)
+            !coarse_is_soluble(site->coarse, here->at) || here->at.x < dig->bounds.west ||
+            here->at.x > dig->bounds.east || here->at.y < dig->bounds.south ||
+            here->at.y > dig->bounds.north)
             return false;
     }
     return false;

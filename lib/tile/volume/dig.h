@@ -11,7 +11,7 @@
 
 typedef struct {
     CaveStation start, goal; /* the radius of either, if it is a chamber's, is kept level */
-    Bearing heading;
+    Vec2 heading;
     bool from_surface;
     Extent bounds;
 } Dig;

@@ -47,21 +47,20 @@ static int pick(Architect *architect, int count) {
 
 static bool has_room_at(const Architect *architect, Offset centre) {
     const Dungeon *dungeon = architect->dungeon;
-    const Bearing at = bearing_on(dungeon->origin, (Bearing){centre.east, centre.north}, 1);
+    const Vec2 at = bearing_on(dungeon->origin, (Vec2){centre.east, centre.north}, 1);
     for (int k = 0; k < 9; k++) {
         const int east = k % 3 - 1, north = k / 3 - 1;
         if (!(coarse_height_m(architect->coarse,
-                              bearing_on(at, (Bearing){east, north}, PITCH_M / 2.0)) >=
+                              bearing_on(at, (Vec2){east, north}, PITCH_M / 2.0)) >=
               dungeon->origin_m + centre.up + TALLEST_M + COVER_M))
             return false;
     }
     const double own_m = bearing_distance(at, dungeon->origin);
     for (int64_t i = 0; i < architect->entrance_count; i++) {
         const Entrance *other = &architect->entrances[i];
-        const double east_m =
-            at.east + shorter_way_m(&architect->coarse->frame, other->at.east - at.east);
+        const double east_m = at.x + frame_offset_m(&architect->coarse->frame, other->at.x - at.x);
         if (other != dungeon->entrance &&
-            bearing_distance(at, (Bearing){east_m, other->at.north}) < own_m + APART_M)
+            bearing_distance(at, (Vec2){east_m, other->at.y}) < own_m + APART_M)
             return false;
     }
     return true;
@@ -245,18 +244,16 @@ static void lay_out(Architect architect, int least_run_m) {
 void dungeon_plan(const CoarseGround *coarse, const Entrance *entrances, int64_t count,
                   int64_t index, int64_t seed, Dungeon *dungeon) {
     const Entrance *entrance = &entrances[index];
-    const double turn_m = (double)coarse->frame.world_width * coarse->frame.cell_m;
-    const double east_m =
-        coarse->frame.wrap ? wrap_real(entrance->at.east, turn_m) : entrance->at.east;
+
+    const double east_m = seam_wrap(entrance->at.x, frame_turn_m(&coarse->frame));
     const double height_m =
         isnan(entrance->height_m) ? coarse_height_m(coarse, entrance->at) : entrance->height_m;
     dungeon->entrance = entrance;
-    dungeon->origin =
-        (Bearing){2 * floor(east_m / 2 + 0.5), 2 * floor(entrance->at.north / 2 + 0.5)};
+    dungeon->origin = (Vec2){2 * floor(east_m / 2 + 0.5), 2 * floor(entrance->at.y / 2 + 0.5)};
     dungeon->origin_m = floor(4 * height_m + 0.5) / 4;
     dungeon->seed =
-        hash_at(hash_stream((uint64_t)seed, STREAM_DUNGEON), (int32_t)(int64_t)dungeon->origin.east,
-                (int32_t)(int64_t)dungeon->origin.north);
+        hash_at(hash_stream((uint64_t)seed, STREAM_DUNGEON), (int32_t)(int64_t)dungeon->origin.x,
+                (int32_t)(int64_t)dungeon->origin.y);
     /* Where the ground is cramped, a longer stair finds more room. */
     const Architect architect = {coarse, entrances, count, .dungeon = dungeon};
     int best_run_m = SHORTEST_STAIR_M, most = 0;

@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
     const char *name;
-    Bearing at;
+    Vec2 at;
     double height_m; /* NaN for that of the ground */
     int rooms, floors;
 } Entrance;
@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     const Entrance *entrance;
-    Bearing origin;
+    Vec2 origin;
     double origin_m; /* its height */
     uint32_t seed;
     int room_count, link_count;

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/seam.h"
 
 enum { BAND_ROWS = 64 };
 
@@ -69,7 +70,7 @@ static int64_t first_of_cave(Floor *floors, int64_t index) {
 }
 
 static Cell in_world(const Frame *frame, Cell cell) {
-    return (Cell){frame->wrap ? wrap_i64(cell.east, frame->world_width) : cell.east, cell.north};
+    return (Cell){frame_wrap_column(frame, cell.east), cell.north};
 }
 
 /* A step can be taken back, so it is enough to try each one from the earlier of its floors. */

@@ -17,19 +17,17 @@ Extent passage_extent(const Caves *caves, const Passage *passage, double cell_m)
     Extent extent = EXTENT_EMPTY;
     for (int64_t i = passage->first; i < passage->first + passage->count; i++) {
         const CaveStation *station = caves_station(caves, i);
-        extent = extent_with(extent, station->at.east, station->at.north,
+        extent = extent_with(extent, station->at.x, station->at.y,
                              MOST_SWELL * station->radius_m + cell_m);
     }
     return extent;
 }
 
 /* Where a point lies along the line from a station to the next: 0 at one, and 1 at the other. */
-static double share_along(const CaveStation *from, Bearing at) {
-    const double east = from[1].at.east - from->at.east, north = from[1].at.north - from->at.north;
+static double share_along(const CaveStation *from, Vec2 at) {
+    const double east = from[1].at.x - from->at.x, north = from[1].at.y - from->at.y;
     const double square = east * east + north * north;
-    return square > 0
-               ? ((at.east - from->at.east) * east + (at.north - from->at.north) * north) / square
-               : 0.5;
+    return square > 0 ? ((at.x - from->at.x) * east + (at.y - from->at.y) * north) / square : 0.5;
 }
 
 static double between(double a, double b, double share) {
@@ -49,7 +47,7 @@ typedef struct {
 
 /* Only the nearest part of a line shapes a column. The round ends of the others would cut a ramp
  * into terraces. */
-static bool is_nearest(const Hollowing *work, const CaveStation *from, double share, Bearing at) {
+static bool is_nearest(const Hollowing *work, const CaveStation *from, double share, Vec2 at) {
     if (share < 0 && from > work->first)
         return is_shaft(from - 1);
     return share <= 1 || from + 1 == work->last || is_shaft(from + 1) ||
@@ -60,11 +58,10 @@ static void hollow_column(const Hollowing *work, const CaveStation *from, int64_
                           List *cuts) {
     const Frame *frame = work->frame;
     const CaveStation *to = from + 1;
-    const Bearing at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
+    const Vec2 at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
     const double share = share_along(from, at);
-    const double away_m =
-        bearing_distance(at, (Bearing){between(from->at.east, to->at.east, share),
-                                       between(from->at.north, to->at.north, share)});
+    const double away_m = bearing_distance(
+        at, (Vec2){between(from->at.x, to->at.x, share), between(from->at.y, to->at.y, share)});
     double radius_m = between(from->radius_m, to->radius_m, share);
     const double least_m = PASSAGE_LEAST_CELLS / 2 * frame->cell_m;
     if (away_m >= fmax(MOST_SWELL * radius_m, least_m) ||
@@ -102,9 +99,8 @@ static void hollow_passage(const Hollowing *work, List *cuts) {
         const double reach_m =
             MOST_SWELL * fmax(from->radius_m, from[1].radius_m) + work->frame->cell_m;
         const CellRange cells = cells_of_extent(
-            work->frame,
-            extent_with(extent_with(EXTENT_EMPTY, from->at.east, from->at.north, reach_m),
-                        from[1].at.east, from[1].at.north, reach_m));
+            work->frame, extent_with(extent_with(EXTENT_EMPTY, from->at.x, from->at.y, reach_m),
+                                     from[1].at.x, from[1].at.y, reach_m));
         for (int64_t y = cells.south; y <= cells.north; y++)
             for (int64_t x = cells.west; x <= cells.east; x++)
                 hollow_column(work, from, x, y, cuts);

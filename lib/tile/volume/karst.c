@@ -19,7 +19,7 @@ typedef struct {
     Extent bounds;
 } Valley;
 
-static bool is_karst(const CoarseGround *coarse, Bearing at) {
+static bool is_karst(const CoarseGround *coarse, Vec2 at) {
     return coarse_height_m(coarse, at) > 1 && coarse_is_soluble(coarse, at) &&
            !coarse_is_sea(coarse, at) && !(coarse_value(coarse, coarse->water, at, 0) > 0);
 }
@@ -31,9 +31,9 @@ static bool find_valley(CaveSite *site, Valley *valley) {
     const double wanted_m = SINK_DROP_M +
                             site->options->level_m * (double)(site->options->levels - 1) +
                             dice_roll(&site->dice, 12, 36);
-    Bearing at;
-    at.east = dice_roll(&site->dice, site->square.west, site->square.east);
-    at.north = dice_roll(&site->dice, site->square.south, site->square.north);
+    Vec2 at;
+    at.x = dice_roll(&site->dice, site->square.west, site->square.east);
+    at.y = dice_roll(&site->dice, site->square.south, site->square.north);
     *valley = (Valley){.bounds = EXTENT_EMPTY};
     double ground_m = INFINITY, drop_m = 0, apart_m = 0;
     for (int pace = 0; pace * pace_m <= LONGEST_WAY_M && is_karst(coarse, at); pace++) {
@@ -42,7 +42,7 @@ static bool find_valley(CaveSite *site, Valley *valley) {
         ground_m = coarse_height_m(coarse, at);
         if (pace * pace_m >= GATHER_M) {
             valley->points[valley->count++] = (CaveStation){.at = at, .floor_m = ground_m};
-            valley->bounds = extent_with(valley->bounds, at.east, at.north, STRAY_M);
+            valley->bounds = extent_with(valley->bounds, at.x, at.y, STRAY_M);
             drop_m = valley->points->floor_m - ground_m;
             apart_m = bearing_distance(valley->points->at, at);
         }
@@ -56,7 +56,7 @@ static bool find_valley(CaveSite *site, Valley *valley) {
 static bool is_buried(const CoarseGround *coarse, const CaveStation *chamber) {
     for (int k = 0; k < 9; k += 2) {
         const int east = k % 3 - 1, north = k / 3 - 1;
-        const Bearing at = bearing_on(chamber->at, (Bearing){east, north}, chamber->radius_m);
+        const Vec2 at = bearing_on(chamber->at, (Vec2){east, north}, chamber->radius_m);
         if (!(coarse_height_m(coarse, at) - chamber->floor_m - chamber->height_m >= DIG_COVER_M) ||
             !coarse_is_soluble(coarse, at))
             return false;
@@ -66,9 +66,9 @@ static bool is_buried(const CoarseGround *coarse, const CaveStation *chamber) {
 
 static void add_chamber(CaveSite *site, CaveStation middle, int level, Caves *caves) {
     const int64_t first = caves->stations.count;
-    Bearing axis;
-    axis.east = dice_roll(&site->dice, -0.3, 0.3);
-    axis.north = dice_roll(&site->dice, -0.3, 0.3);
+    Vec2 axis;
+    axis.x = dice_roll(&site->dice, -0.3, 0.3);
+    axis.y = dice_roll(&site->dice, -0.3, 0.3);
     for (int end = -1; end <= 1; end += 2)
         caves_add_station(caves, (CaveStation){bearing_on(middle.at, axis, end * middle.radius_m),
                                                middle.floor_m, middle.radius_m, middle.height_m});
@@ -79,13 +79,13 @@ static void add_chamber(CaveSite *site, CaveStation middle, int level, Caves *ca
 static bool place_hub(CaveSite *site, const Valley *valley, int level, int levels,
                       CaveStation *hubs) {
     const CaveStation *spring = &valley->points[valley->count - 1];
-    const Bearing middle = valley->points[(valley->count - 1) * (levels - level) / (levels + 1)].at;
+    const Vec2 middle = valley->points[(valley->count - 1) * (levels - level) / (levels + 1)].at;
     CaveStation *hub = &hubs[level];
     hub->radius_m = site->options->size * dice_roll(&site->dice, 8, 14);
     hub->height_m = fmin(0.7 * hub->radius_m, 0.65 * site->options->level_m);
     for (int i = 0; i < HUB_TRIES; i++) {
-        hub->at.east = middle.east + dice_roll(&site->dice, -1, 1) * (50 + 3 * i);
-        hub->at.north = middle.north + dice_roll(&site->dice, -1, 1) * (50 + 3 * i);
+        hub->at.x = middle.x + dice_roll(&site->dice, -1, 1) * (50 + 3 * i);
+        hub->at.y = middle.y + dice_roll(&site->dice, -1, 1) * (50 + 3 * i);
         hub->floor_m = level ? hubs[level - 1].floor_m + site->options->level_m
                              : spring->floor_m + DIG_GENTLE * bearing_distance(spring->at, hub->at);
         bool is_apart = bearing_distance(hub->at, spring->at) > HUB_APART_M &&
@@ -106,7 +106,7 @@ static bool dig_way(CaveSite *site, Dig dig, PassageKind kind, int level, Caves 
     dig.heading = bearing_toward(dig.start.at, dig.goal.at);
     if (dig.from_surface)
         dig.heading = bearing_toward(
-            (Bearing){0, 0},
+            (Vec2){0, 0},
             bearing_on(coarse_toward(site->coarse, dig.start.at, 30, 1), dig.heading, 0.7));
     for (int i = 0; i < DIG_TRIES; i++, caves->stations.count = first) {
         if (!dig_passage(site, &dig, caves))
@@ -115,8 +115,8 @@ static bool dig_way(CaveSite *site, Dig dig, PassageKind kind, int level, Caves 
             caves_add_station(caves, dig.start);
             CaveStation *own = caves_station(caves, first);
             memmove(own + 1, own, (size_t)(caves->stations.count - first - 1) * sizeof *own);
-            own->at.east = floor(own->at.east - LEAD_M * dig.heading.east + 0.5);
-            own->at.north = floor(own->at.north - LEAD_M * dig.heading.north + 0.5);
+            own->at.x = floor(own->at.x - LEAD_M * dig.heading.x + 0.5);
+            own->at.y = floor(own->at.y - LEAD_M * dig.heading.y + 0.5);
             own->floor_m += floor(LEAD_M * DIG_STEEP);
         }
         caves_add_passage(caves, kind, site->number, level + 1, first);
@@ -130,8 +130,8 @@ static void dig_gallery(CaveSite *site, const Valley *valley, const CaveStation 
                         Caves *caves) {
     enum { FEWEST_STATIONS = 9 };
     Dig dig = {.start = *hub, .goal = *hub, .bounds = valley->bounds};
-    dig.goal.at.east += dice_roll(&site->dice, -170, 170);
-    dig.goal.at.north += dice_roll(&site->dice, -170, 170);
+    dig.goal.at.x += dice_roll(&site->dice, -170, 170);
+    dig.goal.at.y += dice_roll(&site->dice, -170, 170);
     dig.goal.floor_m += DIG_GENTLE / 2 * bearing_distance(hub->at, dig.goal.at);
     dig.goal.radius_m = site->options->size * dice_roll(&site->dice, 5, 8);
     dig.goal.height_m = 0.9 * dig.goal.radius_m;

@@ -9,8 +9,8 @@
 #define PILLAR_M 5.0 /* east and north of a hall's centre, clear of the ways through it */
 
 static Extent extent_of_room(const Dungeon *dungeon, const Room *room) {
-    const double east_m = dungeon->origin.east + room->centre.east;
-    const double north_m = dungeon->origin.north + room->centre.north;
+    const double east_m = dungeon->origin.x + room->centre.east;
+    const double north_m = dungeon->origin.y + room->centre.north;
     return (Extent){east_m - room->reach[2], north_m - room->reach[3], east_m + room->reach[0],
                     north_m + room->reach[1]};
 }
@@ -18,13 +18,13 @@ static Extent extent_of_room(const Dungeon *dungeon, const Room *room) {
 static Extent extent_of_link(const Dungeon *dungeon, const Hallway *link) {
     Extent extent = EXTENT_EMPTY;
     for (int i = 0; i < 4; i += 3)
-        extent = extent_with(extent, dungeon->origin.east + link->points[i].east,
-                             dungeon->origin.north + link->points[i].north, CORRIDOR_HALF_M);
+        extent = extent_with(extent, dungeon->origin.x + link->points[i].east,
+                             dungeon->origin.y + link->points[i].north, CORRIDOR_HALF_M);
     return extent;
 }
 
 Extent dungeon_extent(const Dungeon *dungeon) {
-    Extent all = extent_with(EXTENT_EMPTY, dungeon->origin.east, dungeon->origin.north, 0);
+    Extent all = extent_with(EXTENT_EMPTY, dungeon->origin.x, dungeon->origin.y, 0);
     for (int i = 0; i < dungeon->room_count + dungeon->link_count; i++) {
         const Extent one = i < dungeon->room_count
                                ? extent_of_room(dungeon, &dungeon->rooms[i])
@@ -64,14 +64,13 @@ static void cut_out(const Dungeon *dungeon, const Room *room, const Hallway *lin
         (link && link->points[1].up != link->points[2].up ? frame->cell_m / STAIR_RUN : 0);
     for (int64_t y = cells.south; y <= cells.north; y++)
         for (int64_t x = cells.west; x <= cells.east; x++) {
-            const Bearing at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
-            const Bearing own = bearing_on(at, dungeon->origin, -1);
-            if (at.east < extent.west || at.east >= extent.east || at.north < extent.south ||
-                at.north >= extent.north || (room && !is_open_in(room, own.east, own.north)))
+            const Vec2 at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
+            const Vec2 own = bearing_on(at, dungeon->origin, -1);
+            if (at.x < extent.west || at.x >= extent.east || at.y < extent.south ||
+                at.y >= extent.north || (room && !is_open_in(room, own.x, own.y)))
                 continue;
             const double floor_m =
-                dungeon->origin_m +
-                (room ? room->centre.up : floor_of_link(link, own.east, own.north));
+                dungeon->origin_m + (room ? room->centre.up : floor_of_link(link, own.x, own.y));
             cuts_add(cuts, frame, x, y, floor_m - slab_m, floor_m, CUT_BUILD);
             cuts_add(cuts, frame, x, y, floor_m, floor_m + height_m, CUT_AIR);
             cuts_add(cuts, frame, x, y, floor_m + height_m, floor_m + height_m + LINING_M,
@@ -87,8 +86,8 @@ void dungeon_list_cuts(const Dungeon *dungeon, const Frame *frame, List *cuts) {
 }
 
 static void add_point(Text *text, const char *before, const Dungeon *dungeon, Offset at) {
-    text_add(text, "%s[%.15g, %.15g, %.15g]", before, dungeon->origin.east + at.east,
-             dungeon->origin.north + at.north, dungeon->origin_m + at.up);
+    text_add(text, "%s[%.15g, %.15g, %.15g]", before, dungeon->origin.x + at.east,
+             dungeon->origin.y + at.north, dungeon->origin_m + at.up);
 }
 
 static void add_room(Text *text, const Dungeon *dungeon, int index) {

@@ -9,16 +9,16 @@
 enum { PROBES = 5, LEAD_PACES = 5, HALVINGS = 5 };
 
 typedef struct {
-    Bearing at, inland;
+    Vec2 at, inland;
     double cliff_m;
 } Cliff;
 
-static void try_shore(const CoarseGround *coarse, Bearing sea, Bearing land, Cliff *best) {
+static void try_shore(const CoarseGround *coarse, Vec2 sea, Vec2 land, Cliff *best) {
     for (int i = 0; i < HALVINGS; i++) {
-        const Bearing middle = {(sea.east + land.east) / 2, (sea.north + land.north) / 2};
+        const Vec2 middle = {(sea.x + land.x) / 2, (sea.y + land.y) / 2};
         *(coarse_is_sea(coarse, middle) ? &sea : &land) = middle;
     }
-    const Bearing inland = coarse_toward(coarse, land, CLIFF_REACH_M, 1);
+    const Vec2 inland = coarse_toward(coarse, land, CLIFF_REACH_M, 1);
     const double cliff_m = coarse_height_m(coarse, bearing_on(land, inland, CLIFF_REACH_M));
     if (cliff_m > best->cliff_m &&
         coarse_is_sea(coarse, bearing_on(land, inland, -CLIFF_REACH_M)) &&
@@ -29,13 +29,13 @@ static void try_shore(const CoarseGround *coarse, Bearing sea, Bearing land, Cli
 /* The highest exposed cliff on the shores that run between a lattice of probes. */
 static Cliff find_cliff(const CaveSite *site) {
     const double step_m = (site->square.east - site->square.west) / PROBES;
-    Bearing at[PROBES * PROBES];
+    Vec2 at[PROBES * PROBES];
     bool is_sea[PROBES * PROBES];
     Cliff best = {.cliff_m = LEAST_CLIFF_M};
     for (int y = 0, i = 0; y < PROBES; y++)
         for (int x = 0; x < PROBES; x++, i++) {
-            at[i] = (Bearing){site->square.west + (x + 0.5) * step_m,
-                              site->square.south + (y + 0.5) * step_m};
+            at[i] = (Vec2){site->square.west + (x + 0.5) * step_m,
+                           site->square.south + (y + 0.5) * step_m};
             is_sea[i] = coarse_is_sea(site->coarse, at[i]);
             const int others[] = {x ? i - 1 : i, y ? i - PROBES : i};
             for (int k = 0; k < 2; k++)
@@ -52,7 +52,7 @@ void sea_cave_plan(CaveSite *site, Caves *caves) {
         return;
     const double size = site->options->size * fmin(0.6 + cliff.cliff_m / 50, 1.2);
     const int paces = (int)dice_roll(&site->dice, 8, 15);
-    Bearing way = cliff.inland, at = bearing_on(cliff.at, way, -LEAD_PACES * PACE_M);
+    Vec2 way = cliff.inland, at = bearing_on(cliff.at, way, -LEAD_PACES * PACE_M);
     int64_t kept = 0, roofed = 0;
     for (int pace = -LEAD_PACES; pace <= paces; pace++) {
         const double in = fmax((double)pace / paces, 0);
@@ -68,8 +68,7 @@ void sea_cave_plan(CaveSite *site, Caves *caves) {
         kept = is_roofed ? caves->stations.count : kept;
         if (pace > 2)
             way = bearing_turned(
-                way,
-                bearing_toward((Bearing){0, 0}, (Bearing){1, dice_roll(&site->dice, -0.35, 0.35)}));
+                way, bearing_toward((Vec2){0, 0}, (Vec2){1, dice_roll(&site->dice, -0.35, 0.35)}));
         at = bearing_on(at, way, PACE_M);
     }
     caves->stations.count = roofed >= 3 ? kept : 0;

@@ -1,5 +1,7 @@
 #include "base/parallel.h"
+#include "base/sets.h"
 #include "grid/bilinear.h"
+#include "grid/seam.h"
 #include "tile/walk/regions.h"
 
 /* One tile's runs, by row. */
@@ -11,9 +13,7 @@ typedef struct {
 } Sheet;
 
 int32_t patch_root(OpenPatch *patches, int32_t patch) {
-    while (patches[patch].parent != patch)
-        patch = patches[patch].parent = patches[patches[patch].parent].parent;
-    return patch;
+    return (int32_t)sets_root_among((uint32_t *)&patches->parent, sizeof *patches, (uint32_t)patch);
 }
 
 void patches_join(OpenPatch *patches, int32_t a, int32_t b) {
@@ -50,8 +50,7 @@ static int32_t owner_at(const Sheet *sheet, int64_t x, int64_t y) {
 }
 
 static int32_t world_column(const Frame *frame, int64_t x) {
-    return (int32_t)(frame->wrap ? wrap_i64(frame->column + x, frame->world_width)
-                                 : frame->column + x);
+    return (int32_t)(frame_wrap_column(frame, frame->column + x));
 }
 
 static bool is_on_rim(const Walkable *walkable, const OpenRun *run) {
@@ -182,21 +181,19 @@ static void add_joins(Regions *regions, const Sheet *sheet, const OpenRun *run) 
 
 static void find_footing(const Sheet *sheet, Destination *place) {
     const Frame *frame = &sheet->walkable->frame;
-    if (rule_distance_m(frame, place->east_m, place->north_m) > PLACE_SNAP_M)
+    if (bilinear_distance_m(frame, place->east_m, place->north_m) > PLACE_SNAP_M)
         return;
-    if (rule_covers(frame, place->east_m, place->north_m))
+    if (bilinear_covers(frame, place->east_m, place->north_m))
         place->reach = PLACE_SHUT_IN;
-    const double turn = (double)frame->world_width;
-    double x = place->east_m / frame->cell_m - (double)frame->column;
-    x -= frame->wrap ? turn * floor((x - (double)frame->width / 2) / turn + 0.5) : 0;
+    const double x = seam_nearest(place->east_m / frame->cell_m - (double)frame->column,
+                                  (double)frame->width / 2, frame_turn_cells(frame));
     const double y = (double)(frame->world_height - frame->row) - place->north_m / frame->cell_m;
     const int64_t reach = (int64_t)(PLACE_SNAP_M / frame->cell_m) + 1;
     for (int64_t row = (int64_t)y - reach; row <= (int64_t)y + reach; row++)
         for (int64_t column = (int64_t)x - reach; column <= (int64_t)x + reach; column++) {
             const double east = (double)column + 0.5 - x, south = (double)row + 0.5 - y;
             const float away_m = (float)(frame->cell_m * sqrt(east * east + south * south));
-            const int32_t owner =
-                owner_at(sheet, frame_wraps(frame) ? wrap_i64(column, frame->width) : column, row);
+            const int32_t owner = owner_at(sheet, frame_wrap_x(frame, column), row);
             if (owner >= 0 && away_m <= fmax(PLACE_SNAP_M, frame->cell_m))
                 LIST_PUSH(&place->near, Jump,
                           (Jump){.to = owner,
@@ -232,9 +229,9 @@ static Status add_sheet(Regions *regions, const Walkable *walkable, List *runs, 
         find_footing(&sheet, &regions->places[i]);
     for (int64_t i = 0; i < regions->doors.count; i++) {
         Door *door = (Door *)regions->doors.items + i;
-        if (door->patch >= 0 || !rule_covers(&walkable->frame, door->east_m, door->north_m))
+        if (door->patch >= 0 || !bilinear_covers(&walkable->frame, door->east_m, door->north_m))
             continue;
-        const int64_t cell = rule_cell(&walkable->frame, door->east_m, door->north_m);
+        const int64_t cell = bilinear_cell(&walkable->frame, door->east_m, door->north_m);
         door->patch = owner_at(&sheet, cell % walkable->frame.width, cell / walkable->frame.width);
     }
     return gathered;
@@ -242,7 +239,8 @@ static Status add_sheet(Regions *regions, const Walkable *walkable, List *runs, 
 
 Status regions_add(Regions *regions, const Walkable *walkable, List *runs) {
     Pool pool = {0};
-    regions->world = walkable->frame;
+    regions->world = frame_of_world(walkable->frame.world_width, walkable->frame.world_height,
+                                    walkable->frame.cell_m, walkable->frame.wrap);
     const Status status = add_sheet(regions, walkable, runs, &pool);
     pool_free(&pool);
     return status;

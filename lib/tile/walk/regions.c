@@ -117,9 +117,8 @@ static void stand(const Regions *regions, Destination *place) {
         return;
     place->reach = PLACE_APART;
     place->region = regions_of_patch(regions, best->to);
-    place->stand_m[0] = (best->column[0] + 0.5) * regions->world.cell_m;
-    place->stand_m[1] =
-        ((double)(regions->world.world_height - best->row[0]) - 0.5) * regions->world.cell_m;
+    place->stand_m[0] = frame_east_m(&regions->world, best->column[0]);
+    place->stand_m[1] = frame_north_m(&regions->world, best->row[0]);
 }
 
 /* Marks with `stamp` each region that jumps lead to. They are sorted by the one that they leave. */

@@ -1,13 +1,5 @@
 #include "tile/walk/tables.h"
 
-static double east_of(const Regions *regions, int64_t column) {
-    return ((double)column + 0.5) * regions->world.cell_m;
-}
-
-static double north_of(const Regions *regions, int64_t row) {
-    return ((double)(regions->world.world_height - row) - 0.5) * regions->world.cell_m;
-}
-
 static long long rows_below(const Frame *window) {
     return window->world_height - window->row - window->height;
 }
@@ -72,7 +64,8 @@ void walk_add_regions(Text *text, const Regions *regions) {
     for (int64_t i = 0; i < regions->regions.count; i++)
         text_add(text, "%lld,%.15g,%.3f,%.3f\n", (long long)i + 1,
                  (double)all[i].cells * regions->world.cell_m * regions->world.cell_m,
-                 east_of(regions, all[i].first % width), north_of(regions, all[i].first / width));
+                 frame_east_m(&regions->world, all[i].first % width),
+                 frame_north_m(&regions->world, all[i].first / width));
 }
 
 void walk_add_jumps(Text *text, const Regions *regions) {
@@ -82,8 +75,8 @@ void walk_add_jumps(Text *text, const Regions *regions) {
     for (int64_t i = 0; i < regions->jumps.count; i++) {
         text_add(text, "%d,%d", all[i].from, all[i].to);
         for (int end = 0; end < 2; end++)
-            text_add(text, ",%.3f,%.3f,%.3f", east_of(regions, all[i].column[end]),
-                     north_of(regions, all[i].row[end]), all[i].height_m[end]);
+            text_add(text, ",%.3f,%.3f,%.3f", frame_east_m(&regions->world, all[i].column[end]),
+                     frame_north_m(&regions->world, all[i].row[end]), all[i].height_m[end]);
         text_add(text, "\n");
     }
 }

@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "grid/bilinear.h"
+#include "grid/seam.h"
 
 enum { BAND = 256 };
 
@@ -13,8 +14,7 @@ static int64_t nearest_edge(int64_t cells, double scale) {
 Frame walkable_frame(const Mosaic *ground, int64_t tile, const Gait *gait) {
     const Frame *all = mosaic_frame(ground), own = mosaic_tile_frame(ground, tile);
     const int64_t columns = max_i64(nearest_edge(all->world_width, all->cell_m / gait->cell_m), 1);
-    const double cell_m =
-        all->wrap ? (double)all->world_width * all->cell_m / (double)columns : gait->cell_m;
+    const double cell_m = all->wrap ? frame_world_width_m(all) / (double)columns : gait->cell_m;
     const double scale = all->cell_m / cell_m;
     Frame frame =
         frame_of_world(columns, nearest_edge(all->world_height, scale), cell_m, all->wrap);
@@ -68,14 +68,14 @@ static Status read_band(Mosaic *ground, Posts posts, const Gait *gait, float *he
 
 /* Past the map the rule holds the edge, and that level strip would be a way round any cliff. */
 static void shut_outside(const Frame *map, Posts posts, float *height, uint8_t *state) {
-    const double middle_m = ((double)map->column + 0.5) * map->cell_m;
-    const double level_m = ((double)(map->world_height - map->row) - 0.5) * map->cell_m;
+    const double middle_m = frame_east_m(map, 0);
+    const double level_m = frame_north_m(map, 0);
     for (int axis = 0; axis < 2; axis++)
         for (int64_t i = 0; i < (axis ? posts.height : posts.width); i++) {
-            if (axis ? rule_covers(map, middle_m,
-                                   posts.north_m - (double)(posts.row + i) * posts.step_m)
-                     : rule_covers(map, posts.east_m + (double)(posts.column + i) * posts.step_m,
-                                   level_m))
+            if (axis ? bilinear_covers(map, middle_m,
+                                       posts.north_m - (double)(posts.row + i) * posts.step_m)
+                     : bilinear_covers(
+                           map, posts.east_m + (double)(posts.column + i) * posts.step_m, level_m))
                 continue;
             for (int64_t j = 0; j < (axis ? posts.width : posts.height); j++) {
                 const int64_t cell = axis ? i * posts.width + j : j * posts.width + i;
@@ -168,7 +168,7 @@ void walkable_block(Walkable *walkable, double east_m, double north_m, double ra
     double x = floor(64 * east_m / frame->cell_m) / 64 - (double)frame->column;
     const double y = (double)(frame->world_height - frame->row) -
                      (floor(64 * north_m / frame->cell_m) + 0.5) / 64;
-    x = frame->wrap ? wrap_real(x, turn) : x;
+    x = seam_wrap(x, frame_turn_cells(frame));
     for (int turns = -frame->wrap; turns <= frame->wrap; turns++)
         block_disc(walkable, x + turns * turn, y, radius_m / frame->cell_m);
 }

@@ -27,7 +27,7 @@ enum { PIECE = 1024, WEATHER_OCTAVES = 6 };
 #define MAX_BARRIERS 30.0F
 
 void climate_settle(ClimateOptions *o, const Frame *frame) {
-    const double width_km = (double)frame->world_width * frame->cell_m / 1000;
+    const double width_km = frame_world_width_m(frame) / 1000;
     const double aspect = (double)frame->world_height / (double)frame->world_width;
     const double size_km = width_km * fmax(aspect, 1);
     if (isnan(o->latitude_deg[0])) {

@@ -18,7 +18,7 @@
 #define LEAST_GRADIENT 0.02F
 
 typedef struct {
-    Vector *curve, *normal;
+    Vec2f *curve, *normal;
     float *hollow; /* how far the shore lies behind a smoothed line */
     float *trap, *spare;
 } Drift;
@@ -29,7 +29,7 @@ static void measure_hollow(const Shore *shore, double sigma_slots, const Drift *
     waterline_normals(&shore->line, drift->curve, drift->normal, NULL);
     for (int64_t i = 0; i < shore->line.count; i++)
         drift->hollow[i] =
-            vector_dot(vector_step(drift->curve[i], shore->point[i], -1), drift->normal[i]);
+            vec2f_dot(vec2f_step(drift->curve[i], shore->point[i], -1), drift->normal[i]);
 }
 
 /* Each slot's sand is shared among those within `range_slots`, in proportion to how well they trap
@@ -68,7 +68,7 @@ static void carry_sand(Shore *shore, float full, const Drift *drift) {
 static float fed_width(const Shore *shore, int64_t i, float full, float front) {
     const float cell_m = (float)shore->frame->cell_m, out = full + front;
     const float depth_m =
-        depth_near_m(shore, i, vector_step(shore->point[i], shore->normal[i], out));
+        depth_near_m(shore, i, vec2f_step(shore->point[i], shore->normal[i], out));
     const float gradient =
         max_f((depth_m + BERM_M) / (out * cell_m), LEAST_GRADIENT * min_f(1, 100 / (out * cell_m)));
     const float section_m2 = shore->sand_m3[i] / (shore->length[i] * cell_m);
@@ -100,7 +100,7 @@ Status beaches_build(Shore *shore) {
         return OK;
     Pool *pool = &shore->pool;
     const int64_t count = shore->line.count;
-    const Drift drift = {POOL_ARRAY(pool, Vector, count), POOL_ARRAY(pool, Vector, count),
+    const Drift drift = {POOL_ARRAY(pool, Vec2f, count), POOL_ARRAY(pool, Vec2f, count),
                          POOL_ARRAY(pool, float, count), POOL_ARRAY(pool, float, count),
                          POOL_ARRAY(pool, float, count)};
     TRY(pool_status(pool));

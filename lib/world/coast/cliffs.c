@@ -28,7 +28,7 @@ static float weakness(const Shore *shore, int64_t cell) {
 static float height_behind_m(const Shore *shore, int64_t i, float cells) {
     float height_m = 0;
     for (int part = 1; part <= 3; part++) {
-        const Vector at = vector_step(shore->point[i], shore->normal[i], -cells * (float)part / 3);
+        const Vec2f at = vec2f_step(shore->point[i], shore->normal[i], -cells * (float)part / 3);
         const int64_t cell = cell_near(shore->frame, shore->line.slots[i], at);
         if (cell >= 0)
             height_m = max_f(shore->data->height_m[cell], height_m);
@@ -41,7 +41,7 @@ static float spare_rivers(const Shore *shore, Slot slot, float retreat) {
     const int32_t reach = (int32_t)(retreat + RIVER_MARGIN_CELLS);
     for (int32_t y = -reach; shore->data->course_m && y <= reach; y++)
         for (int32_t x = -reach; x <= reach; x++) {
-            const int64_t cell = cell_at(shore->frame, slot.x + x, slot.y + y);
+            const int64_t cell = frame_cell(shore->frame, slot.x + x, slot.y + y);
             if (cell < 0 || !(shore->data->course_m[cell] > 0))
                 continue;
             const float apart = sqrtf((float)(x * x + y * y));
@@ -61,9 +61,9 @@ static void plan_retreat(Shore *shore, float *retreat, float *room) {
         const float slope =
             height_behind_m(shore, i, probe) / (probe * (float)shore->frame->cell_m);
         retreat[i] = full * shore->exposure[i] *
-                     weakness(shore, cell_at(shore->frame, slot.x, slot.y)) *
+                     weakness(shore, frame_cell(shore->frame, slot.x, slot.y)) *
                      lerp_f(LOW_SHORE_SHARE, 1, min_f(slope / BOLD_SLOPE, 1));
-        const Vector inland = {-shore->normal[i].x, -shore->normal[i].y};
+        const Vec2f inland = {-shore->normal[i].x, -shore->normal[i].y};
         room[i] =
             MOST_OF_THICKNESS * shore_run(shore, i, inland, LAND, 3 * probe / MOST_OF_THICKNESS);
     }
@@ -123,9 +123,7 @@ static Status mend_faces(const Shore *shore, const List *covered) {
         }
         rise_m *= 2;
     } while (stuck.count);
-    const Status status = list_status(&stuck);
-    list_free(&stuck);
-    return status;
+    return list_end(&stuck);
 }
 
 static float cut_height_m(const Shore *shore, float reach, const Covered *at) {
@@ -191,7 +189,7 @@ Status surf_cut_cliffs(Shore *shore) {
         shore->discs[i] = (Disc){shore->line.slots[i], shore->point[i], retreat[i]};
         spare[i] = height_behind_m(shore, i, retreat[i]) / 2 * retreat[i] * shore->length[i] *
                    (float)cell_area_m2(shore);
-        shore->point[i] = vector_step(shore->point[i], shore->normal[i], -retreat[i]);
+        shore->point[i] = vec2f_step(shore->point[i], shore->normal[i], -retreat[i]);
     }
     List covered = {0};
     const Status status =

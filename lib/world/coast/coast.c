@@ -85,19 +85,19 @@ static Status trace(Shore *shore) {
     Pool *pool = &shore->pool;
     const Waterline *line = &shore->line;
     TRY(waterline_trace(shore->frame, shore->data->old_land, pool, &shore->line));
-    shore->point = POOL_ARRAY(pool, Vector, line->count);
-    shore->normal = POOL_ARRAY(pool, Vector, line->count);
+    shore->point = POOL_ARRAY(pool, Vec2f, line->count);
+    shore->normal = POOL_ARRAY(pool, Vec2f, line->count);
     shore->length = POOL_ARRAY(pool, float, line->count);
     shore->exposure = POOL_ARRAY(pool, float, line->count);
     shore->freedom = POOL_ARRAY(pool, float, line->count);
     shore->sand_m3 = POOL_ARRAY(pool, float, line->count);
     shore->discs = POOL_ARRAY(pool, Disc, line->count);
-    Vector *facing = POOL_ARRAY(pool, Vector, line->count);
+    Vec2f *facing = POOL_ARRAY(pool, Vec2f, line->count);
     TRY(pool_status(pool));
     for (int64_t i = 0; i < line->count; i++) {
         const int side = line->slots[i].side;
         facing[i] = shore->point[i] =
-            (Vector){0.5F * (float)neighbour_east(side), 0.5F * (float)neighbour_south(side)};
+            (Vec2f){0.5F * (float)neighbour_east(side), 0.5F * (float)neighbour_south(side)};
     }
     waterline_smooth_curve(line, STAIR_SLOTS, shore->point);
     waterline_smooth_curve(line, FACING_SLOTS + in_cells(shore, shore->options->retreat_m) / 2,
@@ -113,11 +113,11 @@ static void find_freedom(Shore *shore) {
     PARALLEL_CELLS(shore->line.count)
     for (int64_t i = 0; i < shore->line.count; i++) {
         const Slot slot = shore->line.slots[i];
-        bool fixed = shore_is_fixed(shore, cell_at(shore->frame, slot.x, slot.y));
+        bool fixed = shore_is_fixed(shore, frame_cell(shore->frame, slot.x, slot.y));
         for (int part = -1; part <= 3 && !fixed; part++) {
             const float inland = part < 0 ? -0.75F : reach * (float)(part + 1) / 4;
             const int64_t cell = cell_near(shore->frame, slot,
-                                           vector_step(shore->point[i], shore->normal[i], -inland));
+                                           vec2f_step(shore->point[i], shore->normal[i], -inland));
             fixed = cell >= 0 && shore_is_fixed(shore, cell);
         }
         shore->freedom[i] = !fixed;

@@ -20,7 +20,7 @@
 enum { MOST_FORKS = 3 };
 
 typedef struct {
-    Vector at;      /* from the mouth's cell */
+    Vec2f at;       /* from the mouth's cell */
     int64_t parent; /* or -1 */
 } Node;
 
@@ -69,10 +69,10 @@ static void step_arm(const Shore *shore, Arm *arm, Arms *arms) {
     const float along = arm->run / arm->mouth.length;
     const double angle =
         arm->heading + WANDER_RADIANS * min_f(6 * along, 1) * sway(arm->key, 8 * along);
-    const Vector turn = {(float)portable_cos(angle), (float)portable_sin(angle)};
+    const Vec2f turn = {(float)portable_cos(angle), (float)portable_sin(angle)};
     LIST_PUSH(&arms->nodes, Node, arm->node);
     arm->node =
-        (Node){vector_step(arm->node.at, vector_turn(shore->normal[arm->mouth.slot], turn), STEP),
+        (Node){vec2f_step(arm->node.at, vector_turn(shore->normal[arm->mouth.slot], turn), STEP),
                arms->nodes.count - 1};
     arm->run += STEP;
 }
@@ -143,7 +143,7 @@ static void mark_arm(const Shore *shore, Tip tip, Arms *arms) {
     const CoastData *data = shore->data;
     const Node *nodes = arms->nodes.items;
     const Slot slot = shore->line.slots[tip.slot];
-    const int64_t mouth = cell_at(shore->frame, slot.x, slot.y);
+    const int64_t mouth = frame_cell(shore->frame, slot.x, slot.y);
     arms->path.count = arms->loose.count = 0;
     for (int64_t node = tip.node; node >= 0; node = nodes[node].parent)
         LIST_PUSH(&arms->path, int64_t, cell_near(shore->frame, slot, nodes[node].at));
@@ -184,11 +184,11 @@ static Status build(Shore *shore, Arms *arms, Deposit *deposit) {
         const Slot slot = shore->line.slots[mouth.slot];
         add_flanks(shore, mouth, deposit->front, arms);
         const uint32_t seed = hash_stream((uint64_t)options->seed, NOISE_ARMS);
-        const Vector start = {0.5F * (float)neighbour_east(slot.side),
-                              0.5F * (float)neighbour_south(slot.side)};
+        const Vec2f start = {0.5F * (float)neighbour_east(slot.side),
+                             0.5F * (float)neighbour_south(slot.side)};
         grow_arm(shore,
                  (Arm){.mouth = mouth,
-                       .node = {vector_step(start, start, 0.9F), -1},
+                       .node = {vec2f_step(start, start, 0.9F), -1},
                        .end = 0.85F * mouth.length,
                        .key = options->noise > 0 ? hash_at(seed, slot.x, slot.y) : 1},
                  arms);

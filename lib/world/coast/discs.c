@@ -10,7 +10,7 @@ typedef struct {
 
 static Box box_of(const Frame *frame, const Disc *disc, float reach) {
     const float half = disc->radius + reach;
-    const Vector at = disc->offset;
+    const Vec2f at = disc->offset;
     return (Box){disc->slot.x - floor_i32(half - at.x), disc->slot.x + floor_i32(half + at.x),
                  max_i64(disc->slot.y - floor_i32(half - at.y), 0),
                  min_i64(disc->slot.y + floor_i32(half + at.y), frame->height - 1)};
@@ -21,7 +21,7 @@ static Box box_of(const Frame *frame, const Disc *disc, float reach) {
  */
 SIMD_KERNEL(stamp, (const Disc *disc, Box box, int64_t stride, float *corner),
             (disc, box, stride, corner)) {
-    const Vector at = disc->offset;
+    const Vec2f at = disc->offset;
     const float radius = disc->radius;
     for (int64_t y = box.top; y <= box.bottom; y++) {
         const float south = (float)(y - disc->slot.y) - at.y;

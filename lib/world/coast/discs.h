@@ -8,8 +8,8 @@
 
 typedef struct {
     Slot slot;
-    Vector offset; /* of its centre, from that of the slot's cell */
-    float radius;  /* in cells; it may be negative */
+    Vec2f offset; /* of its centre, from that of the slot's cell */
+    float radius; /* in cells; it may be negative */
 } Disc;
 
 typedef struct {

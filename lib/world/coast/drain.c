@@ -1,5 +1,6 @@
 /* New land must not dam the old. It is blended into the shore behind it, and then cut down along
  * the lowest ways to the sea wherever water would still stand. The old land is never touched. */
+#include "base/heap.h"
 #include "base/parallel.h"
 #include "field/landmass.h"
 #include "world/coast/deposit.h"
@@ -57,30 +58,11 @@ static void roughen(const Shore *shore, const Way *ways, int64_t count) {
     }
 }
 
-static bool comes_first(const Way *a, const Way *b) {
+static bool comes_first(const void *first, const void *second) {
+    const Way *a = first, *b = second;
     return a->level_m != b->level_m ? a->level_m < b->level_m
            : a->steps != b->steps   ? a->steps < b->steps
                                     : a->cell < b->cell;
-}
-
-static void heap_push(Way *heap, int64_t *count, Way way) {
-    int64_t at = (*count)++;
-    for (; at && comes_first(&way, &heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = way;
-}
-
-static Way heap_pop(Way *heap, int64_t *count) {
-    const Way first = heap[0], last = heap[--*count];
-    int64_t at = 0;
-    for (int64_t child = 1; child < *count; at = child, child = 2 * child + 1) {
-        child += child + 1 < *count && comes_first(&heap[child + 1], &heap[child]);
-        if (!comes_first(&heap[child], &last))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
 }
 
 static bool touches_sea(const Shore *shore, const int64_t around[8]) {
@@ -92,25 +74,28 @@ static bool touches_sea(const Shore *shore, const int64_t around[8]) {
 
 /* Spreads from the sea, always at the lowest cell in reach, so ways keep to the floors of hollows.
  * It puts them in order, each after its receiver. */
-static void flood(const Shore *shore, Way *ways, int64_t count, Way *heap) {
+static void flood(const Shore *shore, Way *ways, int64_t count, Way *spare) {
     const CoastData *data = shore->data;
-    int64_t waiting = 0, around[8];
+    List heap = {.items = spare, .capacity = count}; /* each way is pushed once */
+    int64_t around[8];
     for (int64_t i = 0; i < count; i++) {
         const int64_t cell = ways[i].cell;
         cells_around(shore->frame, cell, around);
         if (touches_sea(shore, around)) {
             data->land[cell] = REACHED;
-            heap_push(heap, &waiting, (Way){cell, -1, 1, data->height_m[cell]});
+            heap_push(&heap, &(Way){cell, -1, 1, data->height_m[cell]}, sizeof(Way), comes_first);
         }
     }
-    for (int64_t i = 0; waiting; i++) {
-        const Way way = ways[i] = heap_pop(heap, &waiting);
+    for (int64_t i = 0; heap.count; i++) {
+        heap_pop(&heap, &ways[i], sizeof(Way), comes_first);
+        const Way way = ways[i];
         cells_around(shore->frame, way.cell, around);
         for (int k = 0; k < 8; k++)
             if (around[k] >= 0 && data->land[around[k]] == NEW_LAND) {
                 data->land[around[k]] = REACHED;
-                heap_push(heap, &waiting,
-                          (Way){around[k], way.cell, way.steps + 1, data->height_m[around[k]]});
+                heap_push(&heap,
+                          &(Way){around[k], way.cell, way.steps + 1, data->height_m[around[k]]},
+                          sizeof(Way), comes_first);
             }
     }
 }

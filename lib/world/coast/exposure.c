@@ -11,12 +11,12 @@ enum { RAYS = 24 };
 
 void surf_measure_exposure(Shore *shore) {
     const float limit = clamp_f(in_cells(shore, shore->options->fetch_m), 4, 1e6F);
-    Vector rays[RAYS];
+    Vec2f rays[RAYS];
     float strength[RAYS], full = 0;
     for (int r = 0; r < RAYS; r++) {
         const double turn = 2 * PI * r / RAYS,
                      bearing = shore->options->swell_deg * PI / 180 + turn;
-        rays[r] = (Vector){(float)portable_sin(bearing), (float)-portable_cos(bearing)};
+        rays[r] = (Vec2f){(float)portable_sin(bearing), (float)-portable_cos(bearing)};
         const float facing = (float)portable_cos(turn);
         strength[r] = lerp_f(LEE_SHARE, 1, (1 + facing) / 2);
         full += facing > 0.01F ? strength[r] * (facing + WRAP_ROUND) : 0;
@@ -24,7 +24,7 @@ void surf_measure_exposure(Shore *shore) {
     PARALLEL_FOR(i, 0, shore->line.count, shore->line.count * RAYS) {
         float sum = 0;
         for (int r = 0; r < RAYS; r++) {
-            const float facing = vector_dot(rays[r], shore->normal[i]) + WRAP_ROUND;
+            const float facing = vec2f_dot(rays[r], shore->normal[i]) + WRAP_ROUND;
             if (facing > 0)
                 sum +=
                     strength[r] * facing * sqrtf(shore_run(shore, i, rays[r], SEA, limit) / limit);

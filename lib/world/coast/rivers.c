@@ -34,12 +34,12 @@ static float yield_m3(const Shore *shore, int64_t cell) {
  * corner alone, and then shares all its load between the two slots there. */
 static float load_m3(const Shore *shore, Slot slot) {
     const float *course_m = shore->data->course_m;
-    const int64_t cell = cell_at(shore->frame, slot.x, slot.y);
+    const int64_t cell = frame_cell(shore->frame, slot.x, slot.y);
     float load = yield_m3(shore, cell) / sides_of(shore, cell);
     for (int turn = 2; course_m && turn < 8; turn += 4) {
         const int k = (slot.side + turn) % 8;
         const int64_t mouth =
-            cell_at(shore->frame, slot.x + neighbour_east(k), slot.y + neighbour_south(k));
+            frame_cell(shore->frame, slot.x + neighbour_east(k), slot.y + neighbour_south(k));
         if (mouth >= 0 && in_cells(shore, course_m[mouth]) < 1 && course_m[mouth] > 0 &&
             sides_of(shore, mouth) == 0)
             load += yield_m3(shore, mouth) / 2;
@@ -49,15 +49,15 @@ static float load_m3(const Shore *shore, Slot slot) {
 
 /* The radius of the half circle of sea that `volume_m3` would fill. */
 static float delta_length(const Shore *shore, int64_t i, float volume_m3, float longest) {
-    static const Vector fan[FAN_RAYS] = {
+    static const Vec2f fan[FAN_RAYS] = {
         {0.31F, -0.95F}, {0.81F, -0.59F}, {1, 0}, {0.81F, 0.59F}, {0.31F, 0.95F}};
     const float wedge_m2 = FAN_FILL * (float)(PI / FAN_RAYS * cell_area_m2(shore));
     float radius = 0;
     while (volume_m3 > 0 && radius < longest) {
         radius++;
         for (int r = 0; r < FAN_RAYS; r++) {
-            const Vector at =
-                vector_step(shore->point[i], vector_turn(shore->normal[i], fan[r]), radius);
+            const Vec2f at =
+                vec2f_step(shore->point[i], vector_turn(shore->normal[i], fan[r]), radius);
             volume_m3 -= wedge_m2 * radius * (depth_near_m(shore, i, at) + BERM_M);
         }
     }

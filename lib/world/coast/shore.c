@@ -32,11 +32,11 @@ bool shore_is_fixed(const Shore *shore, int64_t cell) {
     return false;
 }
 
-float shore_run(const Shore *shore, int64_t slot, Vector direction, int side, float limit) {
+float shore_run(const Shore *shore, int64_t slot, Vec2f direction, int side, float limit) {
     float cells = 1.25F;
     while (cells < limit) {
         const int64_t cell = cell_near(shore->frame, shore->line.slots[slot],
-                                       vector_step(shore->point[slot], direction, cells));
+                                       vec2f_step(shore->point[slot], direction, cells));
         if (cell < 0)
             break;
         if (shore->data->land[cell] != side)

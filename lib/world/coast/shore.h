@@ -29,8 +29,8 @@ typedef struct {
     Waterline line; /* as it was before anything moved */
 
     /* One for each slot. Lengths are in cells. */
-    Vector *point;  /* on the shore, free of the grid's stairs; it retreats with its cliff */
-    Vector *normal; /* seaward */
+    Vec2f *point;  /* on the shore, free of the grid's stairs; it retreats with its cliff */
+    Vec2f *normal; /* seaward */
     float *length;
     float *exposure; /* 0 to 1 */
     float *freedom;  /* 0 where the shore must stay as it is, rising to 1 */
@@ -39,11 +39,6 @@ typedef struct {
 
     List mouths; /* of Mouth */
 } Shore;
-
-static inline float smoothstep_f(float low, float high, float value) {
-    const float t = clamp_f((value - low) / (high - low), 0, 1);
-    return t * t * (3 - 2 * t);
-}
 
 static inline float in_cells(const Shore *shore, double metres) {
     return (float)(metres / shore->frame->cell_m);
@@ -67,7 +62,7 @@ Fractal shore_noise(const Shore *shore, const Frame *frame, int use, double wave
 bool shore_is_fixed(const Shore *shore, int64_t cell);
 
 /* How far the cells stay on the `side` that a ray from a slot's point enters, up to `limit`. */
-float shore_run(const Shore *shore, int64_t slot, Vector direction, int side, float limit);
+float shore_run(const Shore *shore, int64_t slot, Vec2f direction, int side, float limit);
 
 /* Turns the covered cells with `inside` above 0 to `side`, the furthest inside first, but for those
  * that are fixed or that would join, split, make or remove any land or water. New land may take in

@@ -16,11 +16,11 @@ static bool advance(const Frame *frame, const uint8_t *land, int turn, Slot *slo
     const int side = slot->side, ahead = (side + turn) & 7;
     const int64_t x = slot->x + neighbour_east(ahead), y = slot->y + neighbour_south(ahead);
     const int64_t out_x = x + neighbour_east(side), out_y = y + neighbour_south(side);
-    if (cell_at(frame, x, y) < 0)
+    if (frame_cell(frame, x, y) < 0)
         return false;
-    if (land[cell_at(frame, out_x, out_y)])
+    if (land[frame_cell(frame, out_x, out_y)])
         *slot = slot_of(frame, out_x, out_y, side + 8 - turn);
-    else if (land[cell_at(frame, x, y)])
+    else if (land[frame_cell(frame, x, y)])
         *slot = slot_of(frame, x, y, side);
     else
         slot->side = ahead;
@@ -36,7 +36,7 @@ bool waterline_ties_islet(const Frame *frame, const uint8_t *land, int64_t cell,
     for (int side = 0; side < 8; side += 2) {
         const Slot start = slot_of(frame, cell % frame->width, cell / frame->width, side);
         const int64_t sea =
-            cell_at(frame, start.x + neighbour_east(side), start.y + neighbour_south(side));
+            frame_cell(frame, start.x + neighbour_east(side), start.y + neighbour_south(side));
         if (sea < 0 || land[sea])
             continue;
         /* Round an islet, the waterline passes this cell and leaves again before it is back. */
@@ -81,7 +81,8 @@ static void find_edges(const Frame *frame, const uint8_t *land, int64_t y, uint8
             continue;
         seen[y * width + x] = 0; /* so that threads share the cost of its page */
         for (int side = 0; side < 8; side += 2) {
-            const int64_t sea = cell_at(frame, x + neighbour_east(side), y + neighbour_south(side));
+            const int64_t sea =
+                frame_cell(frame, x + neighbour_east(side), y + neighbour_south(side));
             if (sea >= 0 && !land[sea])
                 LIST_PUSH(edges, Slot, slot_of(frame, x, y, side));
         }
@@ -116,7 +117,7 @@ Status waterline_trace(const Frame *frame, const uint8_t *land, Pool *pool, Wate
                         POOL_ARRAY(pool, Chain, chains.count),
                         slots.count,
                         chains.count,
-                        POOL_ARRAY(pool, Vector, slots.count)};
+                        POOL_ARRAY(pool, Vec2f, slots.count)};
     pool->refused_bytes += slots.refused_bytes + chains.refused_bytes;
     const Status status = pool_status(pool);
     if (!status.failed && slots.count) {
@@ -163,28 +164,28 @@ void waterline_blur(const Waterline *line, double sigma_slots, float *values) {
 }
 
 /* Where slot `to`'s point is, seen from the centre of slot `from`'s cell. */
-static Vector seen_from(const Waterline *line, const Vector *curve, int64_t from, int64_t to) {
+static Vec2f seen_from(const Waterline *line, const Vec2f *curve, int64_t from, int64_t to) {
     const int64_t width = line->frame->width;
     int64_t east = line->slots[to].x - line->slots[from].x;
     if (line->frame->wrap)
         east += 2 * east > width ? -width : 2 * east <= -width ? width : 0;
-    return (Vector){curve[to].x + (float)east,
-                    curve[to].y + (float)(line->slots[to].y - line->slots[from].y)};
+    return (Vec2f){curve[to].x + (float)east,
+                   curve[to].y + (float)(line->slots[to].y - line->slots[from].y)};
 }
 
-static void smooth_chain(const Waterline *line, const Chain *chain, Rounds rounds, Vector *curve) {
+static void smooth_chain(const Waterline *line, const Chain *chain, Rounds rounds, Vec2f *curve) {
     const int64_t end = chain->first + chain->count;
     for (int64_t i = chain->first; i < end; i++) {
         const int64_t room = chain->closed ? chain->count : min_i64(i - chain->first, end - 1 - i);
         const int64_t stride = min_i64(rounds.stride, room);
-        line->spare[i] = vector_step(seen_from(line, curve, i, chain_along(chain, i, -stride)),
-                                     seen_from(line, curve, i, chain_along(chain, i, stride)), 1);
+        line->spare[i] = vec2f_step(seen_from(line, curve, i, chain_along(chain, i, -stride)),
+                                    seen_from(line, curve, i, chain_along(chain, i, stride)), 1);
     }
     for (int64_t i = chain->first; i < end; i++)
-        curve[i] = vector_step(curve[i], vector_step(line->spare[i], curve[i], -2), rounds.weight);
+        curve[i] = vec2f_step(curve[i], vec2f_step(line->spare[i], curve[i], -2), rounds.weight);
 }
 
-void waterline_smooth_curve(const Waterline *line, double sigma_slots, Vector *curve) {
+void waterline_smooth_curve(const Waterline *line, double sigma_slots, Vec2f *curve) {
     PARALLEL_JOBS(line->count)
     for (int64_t c = 0; c < line->chain_count; c++) {
         const Chain *chain = &line->chains[c];
@@ -194,20 +195,19 @@ void waterline_smooth_curve(const Waterline *line, double sigma_slots, Vector *c
     }
 }
 
-void waterline_normals(const Waterline *line, const Vector *curve, Vector *normals,
-                       float *lengths) {
+void waterline_normals(const Waterline *line, const Vec2f *curve, Vec2f *normals, float *lengths) {
     PARALLEL_JOBS(line->count)
     for (int64_t c = 0; c < line->chain_count; c++) {
         const Chain *chain = &line->chains[c];
         for (int64_t i = chain->first; i < chain->first + chain->count; i++) {
-            const Vector along =
-                vector_step(seen_from(line, curve, i, chain_along(chain, i, 1)),
-                            seen_from(line, curve, i, chain_along(chain, i, -1)), -1);
-            const float length = sqrtf(vector_dot(along, along));
+            const Vec2f along =
+                vec2f_step(seen_from(line, curve, i, chain_along(chain, i, 1)),
+                           seen_from(line, curve, i, chain_along(chain, i, -1)), -1);
+            const float length = sqrtf(vec2f_dot(along, along));
             const int side = line->slots[i].side;
             normals[i] = length > 1e-3F
-                             ? (Vector){along.y / length, -along.x / length}
-                             : (Vector){(float)neighbour_east(side), (float)neighbour_south(side)};
+                             ? (Vec2f){along.y / length, -along.x / length}
+                             : (Vec2f){(float)neighbour_east(side), (float)neighbour_south(side)};
             if (lengths)
                 lengths[i] = max_f(length / 2, 0.25F);
         }

@@ -7,10 +7,6 @@
 #include "grid/frame.h"
 
 typedef struct {
-    float x, y; /* in cells, east and south */
-} Vector;
-
-typedef struct {
     int32_t x, y; /* of the land cell */
     int32_t side; /* the neighbour that is sea: 0, 2, 4 or 6 */
 } Slot;
@@ -25,37 +21,13 @@ typedef struct {
     Slot *slots;
     Chain *chains;
     int64_t count, chain_count;
-    Vector *spare; /* scratch, one for each slot */
+    Vec2f *spare; /* scratch, one for each slot */
 } Waterline;
 
-/* A cell's index, round the seam if need be, or -1 off the map. */
-static inline int64_t cell_at(const Frame *frame, int64_t x, int64_t y) {
-    if (y < 0 || y >= frame->height || (!frame->wrap && (x < 0 || x >= frame->width)))
-        return -1;
-    return y * frame->width + wrap_i64(x, frame->width);
-}
-
-/* The eight neighbours, as cell_at gives them. */
-static inline void cells_around(const Frame *frame, int64_t cell, int64_t around[8]) {
-    const int64_t y = cell / frame->width, x = cell - y * frame->width;
-    const bool inner = x && y && x + 1 < frame->width && y + 1 < frame->height;
-    UNROLLED
-    for (int k = 0; k < 8; k++)
-        around[k] = inner ? cell + neighbour_south(k) * frame->width + neighbour_east(k)
-                          : cell_at(frame, x + neighbour_east(k), y + neighbour_south(k));
-}
-
 /* The cell that holds the point at `offset` from the centre of a slot's land cell. */
-static inline int64_t cell_near(const Frame *frame, Slot slot, Vector offset) {
-    return cell_at(frame, slot.x + floor_i32(offset.x + 0.5F), slot.y + floor_i32(offset.y + 0.5F));
-}
-
-static inline Vector vector_step(Vector from, Vector direction, float cells) {
-    return (Vector){from.x + direction.x * cells, from.y + direction.y * cells};
-}
-
-static inline float vector_dot(Vector a, Vector b) {
-    return a.x * b.x + a.y * b.y;
+static inline int64_t cell_near(const Frame *frame, Slot slot, Vec2f offset) {
+    return frame_cell(frame, slot.x + floor_i32(offset.x + 0.5F),
+                      slot.y + floor_i32(offset.y + 0.5F));
 }
 
 /* The slot `step` further on. A chain that is not closed is mirrored at its ends. */
@@ -77,10 +49,10 @@ bool waterline_ties_islet(const Frame *frame, const uint8_t *land, int64_t cell,
 void waterline_blur(const Waterline *line, double sigma_slots, float *values);
 
 /* Smooths a curve that has a point for each slot, given from the centre of its land cell. */
-void waterline_smooth_curve(const Waterline *line, double sigma_slots, Vector *curve);
+void waterline_smooth_curve(const Waterline *line, double sigma_slots, Vec2f *curve);
 
 /* The curve's seaward unit normals and, unless `lengths` is NULL, each slot's share of its length.
  */
-void waterline_normals(const Waterline *line, const Vector *curve, Vector *normals, float *lengths);
+void waterline_normals(const Waterline *line, const Vec2f *curve, Vec2f *normals, float *lengths);
 
 #endif

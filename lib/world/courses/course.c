@@ -15,7 +15,7 @@ typedef struct {
     const Drawing *drawing;
     const Frame *frame;
     bool edges_drain; /* as in the solver, only on a map with no sea */
-    Ink ink;
+    Skeleton skeleton;
     List queue; /* of int64_t */
     float *course_m;
     CourseReport *report;
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     int64_t tip;
-    Point to;
+    Vec3 to;
     double cells;
 } Gap;
 
@@ -37,19 +37,19 @@ static bool is_sink(const Tracing *t, int64_t cell) {
 
 static bool is_on_shore(const Tracing *t, int64_t cell) {
     for (int k = 0; k < NEIGHBOURS; k++)
-        if (is_sink(t, map_neighbour(t->frame, cell, k)))
+        if (is_sink(t, frame_neighbour(t->frame, cell, k)))
             return true;
     return false;
 }
 
-static void draw(Tracing *t, Point from, Point to) {
-    const int64_t steps = ink_steps(from, to);
+static void draw(Tracing *t, Vec3 from, Vec3 to) {
+    const int64_t steps = skeleton_steps(from, to);
     const double nudge = 1e-6; /* or rounding could part a line that runs along cells' sides */
     for (int64_t i = 0; i <= steps; i++) {
-        const Point point = point_between(from, to, (double)i / (double)steps);
-        const int64_t cell = map_cell_at(t->frame, (Point){point.x + nudge, point.y + nudge, 0});
+        const Vec3 point = point_between(from, to, (double)i / (double)steps);
+        const int64_t cell = frame_cell_at(t->frame, (Vec3){point.x + nudge, point.y + nudge, 0});
         if (cell >= 0 && !is_sink(t, cell))
-            ink_add(&t->ink, cell);
+            skeleton_add(&t->skeleton, cell);
     }
 }
 
@@ -65,9 +65,9 @@ static void spread(Tracing *t) {
         const int64_t cell = ((const int64_t *)t->queue.items)[i];
         const float here = t->course_m[cell];
         for (int k = 0; k < NEIGHBOURS; k++) {
-            const int64_t other = map_neighbour(t->frame, cell, k);
+            const int64_t other = frame_neighbour(t->frame, cell, k);
             const float step_m = (float)t->frame->cell_m / neighbour_nearness(k);
-            if (other >= 0 && t->ink.marks[other])
+            if (other >= 0 && t->skeleton.marks[other])
                 reach(t, other, max_f(here + step_m, just_above(here)));
         }
     }
@@ -80,8 +80,8 @@ static void spread_from_mouth(Tracing *t, int64_t cell) {
 }
 
 static void spread_from_shores(Tracing *t) {
-    for (int64_t i = 0; i < t->ink.cells.count; i++) {
-        const int64_t cell = ink_cell(&t->ink, i);
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++) {
+        const int64_t cell = skeleton_cell(&t->skeleton, i);
         if (t->course_m[cell] > 0)
             LIST_PUSH(&t->queue, int64_t, cell);
         else if (is_on_shore(t, cell))
@@ -92,12 +92,12 @@ static void spread_from_shores(Tracing *t) {
 
 /* The nearest goal, if it is nearer than `best`. Squares about the tip are searched outwards. */
 static Gap narrow_gap(const Tracing *t, int64_t tip, Goal goal, Gap best) {
-    const Point from = map_centre(t->frame, tip);
+    const Vec3 from = frame_centre(t->frame, tip);
     for (int64_t r = 0; (double)r < best.cells; r++)
         for (int64_t dy = -r; dy <= r; dy++)
             for (int64_t dx = -r; dx <= r; dx += dy == -r || dy == r ? 1 : 2 * r) {
-                const Point to = {from.x + (double)dx, from.y + (double)dy, 0};
-                const int64_t cell = map_cell_at(t->frame, to);
+                const Vec3 to = {from.x + (double)dx, from.y + (double)dy, 0};
+                const int64_t cell = frame_cell_at(t->frame, to);
                 const bool found = goal == GOAL_OPEN_LAKE
                                        ? cell >= 0 && lake_at(t, cell) == LAKE_SPILLS
                                        : is_sink(t, cell) || (cell >= 0 && t->course_m[cell] > 0);
@@ -108,7 +108,7 @@ static Gap narrow_gap(const Tracing *t, int64_t tip, Goal goal, Gap best) {
 }
 
 static bool is_loose_end(const Tracing *t, int64_t cell) {
-    return t->course_m[cell] == 0 && __builtin_popcount(ink_links(&t->ink, cell)) == 1;
+    return t->course_m[cell] == 0 && __builtin_popcount(skeleton_links(&t->skeleton, cell)) == 1;
 }
 
 /* Of several ends in lakes, the one nearest the sea is taken to be downstream. */
@@ -116,38 +116,39 @@ static Gap choose_gap(const Tracing *t, Goal goal) {
     const double side = (double)max_i64(t->frame->width, t->frame->height);
     Gap best = {.tip = -1, .cells = fmin(t->drawing->snap_m / t->frame->cell_m, side) + 1};
     Gap seaward = {.tip = -1, .cells = side};
-    for (int64_t i = 0; i < t->ink.cells.count; i++) {
-        const int64_t cell = ink_cell(&t->ink, i);
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++) {
+        const int64_t cell = skeleton_cell(&t->skeleton, i);
         if (!is_loose_end(t, cell))
             continue;
         best = narrow_gap(t, cell, goal, best);
         if (goal == GOAL_OPEN_LAKE && lake_at(t, cell) == LAKE_SPILLS)
             seaward = narrow_gap(t, cell, GOAL_SHORE_OR_LINE, seaward);
     }
-    return seaward.tip < 0 ? best : (Gap){seaward.tip, map_centre(t->frame, seaward.tip), 0};
+    return seaward.tip < 0 ? best : (Gap){seaward.tip, frame_centre(t->frame, seaward.tip), 0};
 }
 
 static bool close_a_gap(Tracing *t, Goal goal) {
     const Gap gap = choose_gap(t, goal);
     if (gap.tip < 0)
         return false;
-    draw(t, map_centre(t->frame, gap.tip), gap.to);
+    draw(t, frame_centre(t->frame, gap.tip), gap.to);
     t->report->extended += gap.cells > 0;
     if (goal == GOAL_OPEN_LAKE)
-        spread_from_mouth(t, map_cell_at(t->frame, gap.to));
+        spread_from_mouth(t, frame_cell_at(t->frame, gap.to));
     spread_from_shores(t);
     return t->course_m[gap.tip] > 0;
 }
 
 /* Erases the piece that holds a cell, and returns its size. */
 static int64_t erase_piece(Tracing *t, int64_t start) {
-    t->ink.marks[start] = 0;
+    t->skeleton.marks[start] = 0;
     LIST_PUSH(&t->queue, int64_t, start);
     for (int64_t i = 0; i < t->queue.count; i++)
         for (int k = 0; k < NEIGHBOURS; k++) {
-            const int64_t other = map_neighbour(t->frame, ((const int64_t *)t->queue.items)[i], k);
-            if (other >= 0 && t->ink.marks[other]) {
-                t->ink.marks[other] = 0;
+            const int64_t other =
+                frame_neighbour(t->frame, ((const int64_t *)t->queue.items)[i], k);
+            if (other >= 0 && t->skeleton.marks[other]) {
+                t->skeleton.marks[other] = 0;
                 LIST_PUSH(&t->queue, int64_t, other);
             }
         }
@@ -157,21 +158,22 @@ static int64_t erase_piece(Tracing *t, int64_t start) {
 }
 
 static void erase_undrained(Tracing *t, bool from_tips) {
-    for (int64_t i = 0; i < t->ink.cells.count; i++) {
-        const int64_t cell = ink_cell(&t->ink, i);
-        if (!t->ink.marks[cell] || !(from_tips ? is_loose_end(t, cell) : t->course_m[cell] == 0))
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++) {
+        const int64_t cell = skeleton_cell(&t->skeleton, i);
+        if (!t->skeleton.marks[cell] ||
+            !(from_tips ? is_loose_end(t, cell) : t->course_m[cell] == 0))
             continue;
         List *list =
             erase_piece(t, cell) < MIN_RIVER_CELLS ? &t->report->specks : &t->report->undrained;
-        LIST_PUSH(list, Point, map_centre(t->frame, cell));
+        LIST_PUSH(list, Vec3, frame_centre(t->frame, cell));
     }
 }
 
 static bool has_own_donor(const Tracing *t, int64_t cell) {
     for (int k = 0; k < NEIGHBOURS; k++) {
-        const int64_t other = map_neighbour(t->frame, cell, k);
-        if (other >= 0 && t->ink.marks[other] &&
-            ink_downstream(&t->ink, t->course_m, other) == cell)
+        const int64_t other = frame_neighbour(t->frame, cell, k);
+        if (other >= 0 && t->skeleton.marks[other] &&
+            skeleton_downstream(&t->skeleton, t->course_m, other) == cell)
             return true;
     }
     return false;
@@ -180,17 +182,17 @@ static bool has_own_donor(const Tracing *t, int64_t cell) {
 /* A line that joins at the very place where two ways down part hides that crest. The longer way is
  * then cleared until it no longer touches the line above. */
 static void clear_forks(Tracing *t) {
-    for (int64_t i = 0; i < t->ink.cells.count; i++) {
-        const int64_t cell = ink_cell(&t->ink, i);
-        const int64_t down = ink_downstream(&t->ink, t->course_m, cell);
-        for (int k = 0; k < NEIGHBOURS && t->ink.marks[cell]; k++) {
-            const int64_t other = map_neighbour(t->frame, cell, k);
-            if (other < 0 || !t->ink.marks[other] || t->course_m[other] > t->course_m[cell] ||
-                map_cells_touch(t->frame, other, down) || has_own_donor(t, other))
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++) {
+        const int64_t cell = skeleton_cell(&t->skeleton, i);
+        const int64_t down = skeleton_downstream(&t->skeleton, t->course_m, cell);
+        for (int k = 0; k < NEIGHBOURS && t->skeleton.marks[cell]; k++) {
+            const int64_t other = frame_neighbour(t->frame, cell, k);
+            if (other < 0 || !t->skeleton.marks[other] || t->course_m[other] > t->course_m[cell] ||
+                frame_cells_touch(t->frame, other, down) || has_own_donor(t, other))
                 continue;
             if (t->course_m[other] > MIN_RIVER_CELLS * t->frame->cell_m)
-                LIST_PUSH(&t->report->cuts, Point, map_centre(t->frame, other));
-            t->ink.marks[other] = 0;
+                LIST_PUSH(&t->report->cuts, Vec3, frame_centre(t->frame, other));
+            t->skeleton.marks[other] = 0;
             t->course_m[other] = 0;
         }
     }
@@ -199,40 +201,40 @@ static void clear_forks(Tracing *t) {
 /* A crest has no neighbour further from a mouth. One that is not a tip has two ways down, or is a
  * mouth that nothing flows through. Each is cleared, which leaves trees. */
 static void clear_crests(Tracing *t) {
-    for (int64_t i = 0; i < t->ink.cells.count; i++) {
-        const int64_t cell = ink_cell(&t->ink, i);
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++) {
+        const int64_t cell = skeleton_cell(&t->skeleton, i);
         const bool is_mouth = t->course_m[cell] == (float)t->frame->cell_m / 2;
-        bool is_crest = t->ink.marks[cell];
+        bool is_crest = t->skeleton.marks[cell];
         for (int k = 0; k < NEIGHBOURS && is_crest; k++) {
-            const int64_t other = map_neighbour(t->frame, cell, k);
+            const int64_t other = frame_neighbour(t->frame, cell, k);
             is_crest = other < 0 || t->course_m[other] <= t->course_m[cell];
         }
         t->report->rivers += is_mouth && !is_crest;
-        if (!is_crest || (!is_mouth && __builtin_popcount(ink_links(&t->ink, cell)) < 2))
+        if (!is_crest || (!is_mouth && __builtin_popcount(skeleton_links(&t->skeleton, cell)) < 2))
             continue;
         if (t->course_m[cell] > MIN_RIVER_CELLS * t->frame->cell_m)
-            LIST_PUSH(&t->report->cuts, Point, map_centre(t->frame, cell));
-        t->ink.marks[cell] = 0;
+            LIST_PUSH(&t->report->cuts, Vec3, frame_centre(t->frame, cell));
+        t->skeleton.marks[cell] = 0;
     }
-    for (int64_t i = 0; i < t->ink.cells.count; i++)
-        if (!t->ink.marks[ink_cell(&t->ink, i)])
-            t->course_m[ink_cell(&t->ink, i)] = 0;
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++)
+        if (!t->skeleton.marks[skeleton_cell(&t->skeleton, i)])
+            t->course_m[skeleton_cell(&t->skeleton, i)] = 0;
 }
 
 static Status part_trees(Tracing *t) {
     t->report->rivers = 0;
     clear_crests(t);
     clear_forks(t);
-    return ink_tidy(&t->ink);
+    return skeleton_tidy(&t->skeleton);
 }
 
 /* The mouths stay where they are, and the distances are found again from them. */
 static Status wind(Tracing *t) {
     const float mouth_m = (float)t->frame->cell_m / 2;
-    for (int64_t i = 0; i < t->ink.cells.count; i++)
-        if (t->course_m[ink_cell(&t->ink, i)] == mouth_m)
-            LIST_PUSH(&t->queue, int64_t, ink_cell(&t->ink, i));
-    TRY(winding_redraw(t->drawing, &t->ink, t->course_m));
+    for (int64_t i = 0; i < t->skeleton.cells.count; i++)
+        if (t->course_m[skeleton_cell(&t->skeleton, i)] == mouth_m)
+            LIST_PUSH(&t->queue, int64_t, skeleton_cell(&t->skeleton, i));
+    TRY(winding_redraw(t->drawing, &t->skeleton, t->course_m));
     for (int64_t i = 0; i < t->queue.count; i++)
         t->course_m[((const int64_t *)t->queue.items)[i]] = mouth_m;
     spread(t);
@@ -243,17 +245,18 @@ static Status trace(Tracing *t) {
     const Stroke *strokes = t->drawing->strokes->items;
     for (int64_t i = 0; i < t->drawing->strokes->count; i++)
         draw(t, strokes[i].from, strokes[i].to);
-    TRY(ink_thin(&t->ink));
+    TRY(skeleton_thin(&t->skeleton));
+    TRY(skeleton_prune(&t->skeleton));
     spread_from_shores(t);
     while (close_a_gap(t, GOAL_SHORE_OR_LINE) ||
            (t->drawing->lake && close_a_gap(t, GOAL_OPEN_LAKE)))
-        TRY(list_status(&t->ink.cells));
+        TRY(list_status(&t->skeleton.cells));
     erase_undrained(t, true);
     erase_undrained(t, false);
     TRY(part_trees(t));
     if (t->drawing->meander > 0)
         TRY(wind(t));
-    t->report->cells = t->ink.cells.count;
+    t->report->cells = t->skeleton.cells.count;
     TRY(list_status(&t->report->undrained));
     TRY(list_status(&t->report->cuts));
     TRY(list_status(&t->report->specks));
@@ -263,12 +266,13 @@ static Status trace(Tracing *t) {
 Status course_trace(const Drawing *drawing, float *course_m, CourseReport *report) {
     const Frame *frame = drawing->frame;
     Pool pool = {0};
-    Tracing t = {.drawing = drawing,
-                 .frame = frame,
-                 .edges_drain = !memchr(drawing->land, 0, (size_t)frame_cells(frame)),
-                 .ink = {.frame = *frame, .marks = POOL_ARRAY(&pool, uint8_t, frame_cells(frame))},
-                 .course_m = course_m,
-                 .report = report};
+    Tracing t = {
+        .drawing = drawing,
+        .frame = frame,
+        .edges_drain = !memchr(drawing->land, 0, (size_t)frame_cells(frame)),
+        .skeleton = {.frame = *frame, .marks = POOL_ARRAY(&pool, uint8_t, frame_cells(frame))},
+        .course_m = course_m,
+        .report = report};
     *report = (CourseReport){0};
     Status status = pool_status(&pool);
     if (!status.failed)
@@ -276,7 +280,7 @@ Status course_trace(const Drawing *drawing, float *course_m, CourseReport *repor
     PARALLEL_CELLS(frame_cells(frame))
     for (int64_t cell = 0; cell < frame_cells(frame); cell++)
         course_m[cell] = course_m[cell] > 0 ? course_m[cell] : NAN;
-    list_free(&t.ink.cells);
+    list_free(&t.skeleton.cells);
     list_free(&t.queue);
     pool_free(&pool);
     return status;

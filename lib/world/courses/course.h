@@ -5,7 +5,7 @@
 #include "grid/cells.h"
 
 typedef struct {
-    Point from, to;
+    Vec3 from, to;
     double leeway; /* how far from those two the river may pass, in cells */
 } Stroke;
 

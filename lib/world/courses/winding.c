@@ -35,13 +35,13 @@ typedef struct {
 /* A node of the stretch that is being bent. */
 typedef struct {
     const Node *node;
-    Point drawn, bent, shift;
+    Vec3 drawn, bent, shift;
     double gain, next_gain; /* of the way from where it was drawn to where it is bent */
 } Bead;
 
 typedef struct {
     const Drawing *drawing;
-    Ink *ink;
+    Skeleton *skeleton;
     float *stamps; /* by cell, one more than the bead of this stretch that passes there */
     Node *nodes;
     Bead *beads;
@@ -58,13 +58,14 @@ static bool is_wet(const Drawing *drawing, int64_t cell) {
 static void link_nodes(const Winding *w) {
     const float *course_m = w->stamps;
     for (Node *node = w->nodes; node < w->nodes + w->node_count; node++) {
-        node->cell = ink_cell(w->ink, node - w->nodes);
+        node->cell = skeleton_cell(w->skeleton, node - w->nodes);
         node->to_mouth_m = course_m[node->cell];
         node->leeway = INFINITY;
         for (int k = 0; k < NEIGHBOURS; k++)
-            node->is_fixed |= is_wet(w->drawing, map_neighbour(&w->ink->frame, node->cell, k));
-        const int64_t next = ink_downstream(w->ink, course_m, node->cell);
-        node->down = next == node->cell ? -1 : ink_index(w->ink, next);
+            node->is_fixed |=
+                is_wet(w->drawing, frame_neighbour(&w->skeleton->frame, node->cell, k));
+        const int64_t next = skeleton_downstream(w->skeleton, course_m, node->cell);
+        node->down = next == node->cell ? -1 : skeleton_index(w->skeleton, next);
         if (node->down >= 0)
             w->nodes[node->down].donors++;
     }
@@ -79,21 +80,21 @@ static void link_nodes(const Winding *w) {
 }
 
 /* Thinning may have cut the corner at a drawn point, so it ties the nearest cell that is left. */
-static void tie(const Winding *w, Point point, double leeway) {
+static void tie(const Winding *w, Vec3 point, double leeway) {
     enum { SIDE = 2 * TIE_CELLS + 1 };
     int64_t nearest = -1;
     double least = INFINITY;
     for (int64_t i = 0; i < SIDE * SIDE; i++) {
         const int64_t x = nearest_i64(point.x) + i % SIDE - TIE_CELLS,
                       y = nearest_i64(point.y) + i / SIDE - TIE_CELLS;
-        const int64_t cell = map_cell(&w->ink->frame, x, y);
-        const double distance = point_distance(point, (Point){(double)x, (double)y, 0});
-        if (cell >= 0 && w->ink->marks[cell] && distance < least) {
+        const int64_t cell = frame_cell(&w->skeleton->frame, x, y);
+        const double distance = point_distance(point, (Vec3){(double)x, (double)y, 0});
+        if (cell >= 0 && w->skeleton->marks[cell] && distance < least) {
             nearest = cell;
             least = distance;
         }
     }
-    Node *node = nearest < 0 ? NULL : &w->nodes[ink_index(w->ink, nearest)];
+    Node *node = nearest < 0 ? NULL : &w->nodes[skeleton_index(w->skeleton, nearest)];
     if (node) {
         node->leeway = fmin(node->leeway, leeway);
         node->is_fixed |= leeway == 0;
@@ -104,8 +105,8 @@ static void tie(const Winding *w, Point point, double leeway) {
 static void string_beads(Winding *w, const Node *node) {
     Bead *beads = w->beads;
     for (w->count = 0; w->count < 2 || !beads[w->count - 1].node->is_fixed; w->count++) {
-        Point at = map_centre(&w->ink->frame, node->cell);
-        at = w->count ? point_near(&w->ink->frame, at, beads[w->count - 1].drawn) : at;
+        Vec3 at = frame_centre(&w->skeleton->frame, node->cell);
+        at = w->count ? point_near(&w->skeleton->frame, at, beads[w->count - 1].drawn) : at;
         beads[w->count] = (Bead){node, at, at, .gain = 1, .next_gain = 1};
         node = &w->nodes[max_i64(node->down, 0)];
     }
@@ -114,10 +115,10 @@ static void string_beads(Winding *w, const Node *node) {
             beads[i].drawn, point_between(beads[i - 1].drawn, beads[i + 1].drawn, 0.5), 2.0 / 3);
 }
 
-static double noise_at(const Frame *frame, const Noise *noise, Point at) {
+static double noise_at(const Frame *frame, const Noise *noise, Vec3 at) {
     const double width = (double)frame->world_width, x = (double)frame->column + at.x + 0.5;
     float value = 0;
-    noise_add_row(noise, wrap_real(x, width), (double)frame->row + at.y + 0.5, 1, 1, 1, &value);
+    noise_add_row(noise, seam_wrap(x, width), (double)frame->row + at.y + 0.5, 1, 1, 1, &value);
     return value;
 }
 
@@ -128,7 +129,7 @@ static double swing_of(const Winding *w, double wave) {
 /* The noise is a vector, of which the part across the river is taken. So lines that lie side by
  * side bend together, whichever way they flow. */
 static void find_shifts(const Winding *w, int octave, double wave) {
-    const Frame *frame = &w->ink->frame;
+    const Frame *frame = &w->skeleton->frame;
     const uint64_t seed = (uint64_t)w->drawing->seed;
     const uint32_t use = STREAM_WINDING + 2 * (uint32_t)octave;
     const Noise east = noise_make(frame, wave, hash_stream(seed, use)),
@@ -136,16 +137,16 @@ static void find_shifts(const Winding *w, int octave, double wave) {
     const int64_t half = (int64_t)(wave / 2);
     for (int64_t i = 0; i < w->count; i++) {
         Bead *bead = &w->beads[i];
-        const Point a = w->beads[max_i64(i - half, 0)].bent,
-                    b = w->beads[min_i64(i + half, w->count - 1)].bent;
+        const Vec3 a = w->beads[max_i64(i - half, 0)].bent,
+                   b = w->beads[min_i64(i + half, w->count - 1)].bent;
         const double chord = fmax(point_distance(a, b), 1e-6);
-        const Point left = {(b.y - a.y) / chord, (a.x - b.x) / chord, 0};
+        const Vec3 left = {(b.y - a.y) / chord, (a.x - b.x) / chord, 0};
         const double shortest = SHORTEST_WAVE_PER_LENGTH *
                                 (bead->node->source_m - bead->node->to_mouth_m) / frame->cell_m;
         const double swing = swing_of(w, wave) * fmin(fmax(2 - shortest / wave, 0), 1) *
                              (left.x * noise_at(frame, &east, bead->bent) +
                               left.y * noise_at(frame, &south, bead->bent));
-        bead->shift = (Point){swing * left.x, swing * left.y, 0};
+        bead->shift = (Vec3){swing * left.x, swing * left.y, 0};
     }
 }
 
@@ -166,14 +167,14 @@ static void add_octave(const Winding *w, int octave, double wave) {
     for (int64_t from = 0, to = 1; to < w->count; to++) {
         if (isinf(leeway_of(&beads[to])))
             continue;
-        const Point none = {0}, first = beads[from].shift, last = beads[to].shift;
-        const Point first_kept =
-                        point_between(none, first, looseness(&beads[from], swing_of(w, wave))),
-                    last_kept = point_between(none, last, looseness(&beads[to], swing_of(w, wave)));
+        const Vec3 none = {0}, first = beads[from].shift, last = beads[to].shift;
+        const Vec3 first_kept =
+                       point_between(none, first, looseness(&beads[from], swing_of(w, wave))),
+                   last_kept = point_between(none, last, looseness(&beads[to], swing_of(w, wave)));
         const double span = (double)(to - from), fit = fmin(span / wave, 1);
         for (int64_t i = from + 1; i <= to; i++) {
-            const Point chord = point_between(first, last, (double)(i - from) / span),
-                        kept = point_between(first_kept, last_kept, (double)(i - from) / span);
+            const Vec3 chord = point_between(first, last, (double)(i - from) / span),
+                       kept = point_between(first_kept, last_kept, (double)(i - from) / span);
             beads[i].bent.x += kept.x + fit * (beads[i].shift.x - chord.x);
             beads[i].bent.y += kept.y + fit * (beads[i].shift.y - chord.y);
         }
@@ -181,21 +182,21 @@ static void add_octave(const Winding *w, int octave, double wave) {
     }
 }
 
-static Point place_bead(const Bead *bead) {
+static Vec3 place_bead(const Bead *bead) {
     return point_between(bead->drawn, bead->bent, bead->gain);
 }
 
 /* The further a bead has gone, the more room it must leave round it. */
-static bool is_clear(const Winding *w, int64_t index, Point at) {
+static bool is_clear(const Winding *w, int64_t index, Vec3 at) {
     const double moved = point_distance(place_bead(&w->beads[index]), w->beads[index].drawn);
     const int64_t room = (int64_t)fmin(1 + moved / 2, MOST_CLEARANCE_CELLS);
     for (int64_t y = -room; y <= room; y++)
         for (int64_t x = -room; x <= room; x++) {
             const int64_t cell =
-                map_cell(&w->ink->frame, nearest_i64(at.x) + x, nearest_i64(at.y) + y);
+                frame_cell(&w->skeleton->frame, nearest_i64(at.x) + x, nearest_i64(at.y) + y);
             const bool is_end =
                 cell == w->beads->node->cell || cell == w->beads[w->count - 1].node->cell;
-            if (is_wet(w->drawing, cell) || (w->ink->marks[cell] && !is_end) ||
+            if (is_wet(w->drawing, cell) || (w->skeleton->marks[cell] && !is_end) ||
                 (x * x + y * y <= 2 && w->stamps[cell] > 0 &&
                  (int64_t)w->stamps[cell] <= index - OWN_BEND_CELLS))
                 return false;
@@ -229,7 +230,7 @@ static void keep_stamps(Winding *w, int64_t count) {
 
 static bool touches_earlier(const Winding *w, int64_t cell) {
     for (int k = 0; k < NEIGHBOURS; k++) {
-        const int64_t other = map_neighbour(&w->ink->frame, cell, k);
+        const int64_t other = frame_neighbour(&w->skeleton->frame, cell, k);
         if (other >= 0 && w->stamps[other] > 0 && other != stamped(w, 1))
             return true;
     }
@@ -250,18 +251,18 @@ static void stamp(Winding *w, int64_t cell, int64_t index) {
 
 /* Stamps the stretch's cells, and returns whether it had to be narrowed. */
 static bool try_line(Winding *w) {
-    const Frame *frame = &w->ink->frame;
+    const Frame *frame = &w->skeleton->frame;
     bool is_narrowed = false;
     keep_stamps(w, 0);
     stamp(w, w->beads->node->cell, 0);
     for (int64_t i = 1; i < w->count; i++) {
         const Bead *bead = &w->beads[i];
-        const Point from = place_bead(bead - 1), to = place_bead(bead);
-        const int64_t steps = ink_steps(from, to);
+        const Vec3 from = place_bead(bead - 1), to = place_bead(bead);
+        const int64_t steps = skeleton_steps(from, to);
         bool fits = point_distance(to, bead->drawn) <= leeway_of(bead) + 0.5;
         for (int64_t step = 1; step <= steps; step++) {
-            const Point at = point_between(from, to, (double)step / (double)steps);
-            const int64_t cell = map_cell_at(frame, at);
+            const Vec3 at = point_between(from, to, (double)step / (double)steps);
+            const int64_t cell = frame_cell_at(frame, at);
             if (cell != bead->node->cell && cell != bead[-1].node->cell)
                 fits = fits && is_clear(w, i, at);
             if (cell >= 0)
@@ -282,11 +283,11 @@ static void wind_stretch(Winding *w, const Node *head) {
     for (; octave >= 0; octave--)
         add_octave(w, octave, ldexp(SHORTEST_WAVE_CELLS, octave));
     for (int64_t i = 1; i < w->count - 1; i++)
-        w->ink->marks[w->beads[i].node->cell] = 0;
+        w->skeleton->marks[w->beads[i].node->cell] = 0;
     while (try_line(w))
         continue;
     for (int64_t i = 0; i < w->cells.count; i++)
-        ink_add(w->ink, ((const int64_t *)w->cells.items)[i]);
+        skeleton_add(w->skeleton, ((const int64_t *)w->cells.items)[i]);
     keep_stamps(w, 0);
 }
 
@@ -297,23 +298,23 @@ static void wind(Winding *w) {
         tie(w, stroke->from, stroke->leeway);
         tie(w, stroke->to, stroke->leeway);
     }
-    w->ink->cells.count = 0;
+    w->skeleton->cells.count = 0;
     for (const Node *node = w->nodes; node < w->nodes + w->node_count; node++)
         if (node->is_fixed)
-            LIST_PUSH(&w->ink->cells, int64_t, node->cell);
+            LIST_PUSH(&w->skeleton->cells, int64_t, node->cell);
     for (const Node *node = w->nodes; node < w->nodes + w->node_count; node++)
         if (node->is_fixed && node->down >= 0 && !w->nodes[node->down].is_fixed)
             wind_stretch(w, node);
 }
 
-Status winding_redraw(const Drawing *drawing, Ink *ink, float *course_m) {
+Status winding_redraw(const Drawing *drawing, Skeleton *skeleton, float *course_m) {
     Pool pool = {0};
     Winding w = {drawing,
-                 ink,
+                 skeleton,
                  course_m,
-                 POOL_ARRAY(&pool, Node, ink->cells.count),
-                 POOL_ARRAY(&pool, Bead, ink->cells.count),
-                 .node_count = ink->cells.count};
+                 POOL_ARRAY(&pool, Node, skeleton->cells.count),
+                 POOL_ARRAY(&pool, Bead, skeleton->cells.count),
+                 .node_count = skeleton->cells.count};
     Status status = pool_status(&pool);
     if (!status.failed) {
         wind(&w);

@@ -141,7 +141,7 @@ void areas_read(const Areas *areas, int64_t x, int64_t y, int64_t count, uint8_t
         return;
     for (int64_t done = 0, run; done < count; done += run) {
         const int64_t place = frame->column + x + done;
-        const int64_t column = frame->wrap ? wrap_i64(place, frame->world_width) : place;
+        const int64_t column = frame_wrap_column(frame, place);
         if (column >= frame->world_width)
             return;
         run = min_i64(count - done, column < 0 ? -column : frame->world_width - column);

@@ -14,7 +14,7 @@
 #define MOST_SKEW 0.35
 
 /* The copy of a stream that is nearest to a point. */
-static Stream stream_near(const Terrain *ground, int64_t index, Waypoint at) {
+static Stream stream_near(const Terrain *ground, int64_t index, Vec3 at) {
     Stream stream = ((const Stream *)ground->streams.items)[index];
     const double shift_m = map_near(&ground->map, stream.from.x, at.x) - stream.from.x;
     stream.from.x += shift_m;
@@ -22,14 +22,14 @@ static Stream stream_near(const Terrain *ground, int64_t index, Waypoint at) {
     return stream;
 }
 
-double level_above_water(const Terrain *ground, Waypoint at, double radius_m, List *scratch) {
+double level_above_water(const Terrain *ground, Vec3 at, double radius_m, List *scratch) {
     double level_m = -INFINITY, nearest_m = radius_m + BANK_M;
     spatial_hash_find(&ground->near_streams, at, nearest_m, scratch);
     for (int64_t i = 0; i < scratch->count; i++) {
         const Stream stream = stream_near(ground, spatial_hash_id(scratch, i), at);
-        const Waypoint water =
-            waypoint_between(stream.from, stream.to, waypoint_along(stream.from, stream.to, at));
-        const double gap_m = waypoint_distance(at, water) - stream.width_m / 2;
+        const Vec3 water =
+            point_between(stream.from, stream.to, point_project(at, stream.from, stream.to));
+        const double gap_m = point_distance(at, water) - stream.width_m / 2;
         if (gap_m < nearest_m) {
             nearest_m = gap_m;
             level_m = water.z +
@@ -39,8 +39,8 @@ double level_above_water(const Terrain *ground, Waypoint at, double radius_m, Li
     const double cell_m = ground->frame->cell_m;
     for (int i = 0; i < 9; i++) {
         const int north = i / 3 - 1;
-        Waypoint probe = {.x = at.x + (i % 3 - 1) * (radius_m + cell_m),
-                          .y = at.y + north * (radius_m + cell_m)};
+        Vec3 probe = {.x = at.x + (i % 3 - 1) * (radius_m + cell_m),
+                      .y = at.y + north * (radius_m + cell_m)};
         const int64_t cell = terrain_cell(ground, probe);
         if (cell < 0 || ground->wet[cell] != STILL_WATER)
             continue;
@@ -58,9 +58,9 @@ typedef struct {
     double from_m, to_m;
 } Crossing;
 
-static void add_river_spans(const Terrain *ground, Waypoint a, Waypoint b, double passed_m,
-                            List *scratch, List *spans) {
-    const double length_m = waypoint_distance(a, b);
+static void add_river_spans(const Terrain *ground, Vec3 a, Vec3 b, double passed_m, List *scratch,
+                            List *spans) {
+    const double length_m = point_distance(a, b);
     spatial_hash_find(&ground->near_streams, a, length_m, scratch);
     for (int64_t i = 0; i < scratch->count; i++) {
         const Stream stream = stream_near(ground, spatial_hash_id(scratch, i), a);
@@ -84,12 +84,12 @@ static int earliest_first(const void *a, const void *b) {
     return COMPARE(((const Crossing *)a)->from_m, ((const Crossing *)b)->from_m);
 }
 
-static Waypoint point_along(const Line *line, double distance_m) {
+static Vec3 point_along(const Line *line, double distance_m) {
     for (int64_t i = 1; i < line->count; i++) {
-        const double leg_m = waypoint_distance(*line_at(line, i - 1), *line_at(line, i));
+        const double leg_m = point_distance(*line_at(line, i - 1), *line_at(line, i));
         if (distance_m < leg_m)
-            return waypoint_between(*line_at(line, i - 1), *line_at(line, i),
-                                    fmax(distance_m, 0) / leg_m);
+            return point_between(*line_at(line, i - 1), *line_at(line, i),
+                                 fmax(distance_m, 0) / leg_m);
         distance_m -= leg_m;
     }
     return *line_last(line);
@@ -101,9 +101,9 @@ static void bridge_path(Overlay *overlay, const Terrain *ground, int64_t path, L
     double passed_m = 0;
     spans->count = 0;
     for (int64_t i = 1; i < line->count; i++) {
-        const Waypoint a = *line_at(line, i - 1), b = *line_at(line, i);
-        const double length_m = waypoint_distance(a, b);
-        const int64_t cell = terrain_cell(ground, waypoint_between(a, b, 0.5));
+        const Vec3 a = *line_at(line, i - 1), b = *line_at(line, i);
+        const double length_m = point_distance(a, b);
+        const int64_t cell = terrain_cell(ground, point_between(a, b, 0.5));
         add_river_spans(ground, a, b, passed_m, scratch, spans);
         if (cell >= 0 && ground->wet[cell] == STILL_WATER)
             LIST_PUSH(spans, Crossing,

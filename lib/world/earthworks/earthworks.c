@@ -8,8 +8,8 @@
 
 enum { RIM_SAMPLES = 16 };
 
-bool work_reaches(const Work *work, const MapSize *map, WorksBox box) {
-    const Waypoint middle = waypoint_between(work->from, work->to, 0.5);
+bool work_reaches(const Work *work, const MapSize *map, Extent box) {
+    const Vec3 middle = point_between(work->from, work->to, 0.5);
     const double reach_m = work_reach_m(work), x = (box.west + box.east) / 2;
     return fabs(middle.y - (box.south + box.north) / 2) <=
                (box.north - box.south + fabs(work->to.y - work->from.y)) / 2 + reach_m &&
@@ -22,8 +22,8 @@ static void add_work(Earthworks *works, const Terrain *ground, Work work) {
     const double edge_m = work.core_m + work.half_m + SHOULDER_M;
     double depth_m = 0;
     for (int i = 0; i < samples; i++) {
-        const Waypoint at = {.x = work.from.x + edge_m * portable_cos(2 * PI * i / samples),
-                             .y = work.from.y + edge_m * portable_sin(2 * PI * i / samples)};
+        const Vec3 at = {.x = work.from.x + edge_m * portable_cos(2 * PI * i / samples),
+                         .y = work.from.y + edge_m * portable_sin(2 * PI * i / samples)};
         depth_m = fmax(depth_m, fabs(terrain_height(ground, at) - work.from.z));
     }
     work.banks_m = ceil(LEAST_BANKS_M + work.half_m + BANKS_PER_DEPTH * depth_m);
@@ -74,7 +74,7 @@ static int64_t pixel_before(double share, int64_t count) {
     return (int64_t)floor(fmax(-3, fmin(share, 3)) * (double)count - 0.5);
 }
 
-Status earthworks_keep(Earthworks *works, WorksBox box) {
+Status earthworks_keep(Earthworks *works, Extent box) {
     const MapSize *map = &works->map;
     Work *items = works->works.items;
     int64_t kept = 0;

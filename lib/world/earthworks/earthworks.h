@@ -20,7 +20,7 @@
 /* A straight piece of road, or a pad, whose two ends are one point. */
 typedef struct {
     int mark;
-    Waypoint from, to;
+    Vec3 from, to;
     double core_m;  /* a pad's radius */
     double half_m;  /* a road's half width */
     double grade;   /* the greatest of its surface */
@@ -42,23 +42,19 @@ typedef struct {
     List works, patches;
 } Earthworks;
 
-typedef struct {
-    double west, south, east, north;
-} WorksBox;
-
 /* How far from its line a work can change anything. */
 static inline double work_reach_m(const Work *work) {
     return work->core_m + work->half_m + SHOULDER_M + work->banks_m;
 }
 
 /* Whether it can change anything in a box, round the seam too. */
-bool work_reaches(const Work *work, const MapSize *map, WorksBox box);
+bool work_reaches(const Work *work, const MapSize *map, Extent box);
 
 /* From an overlay whose roads are graded. The labels are borrowed from its marks. */
 Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrain *ground);
 
 /* Drops what has no effect inside a box. */
-Status earthworks_keep(Earthworks *works, WorksBox box);
+Status earthworks_keep(Earthworks *works, Extent box);
 
 void earthworks_add_text(Text *text, const Earthworks *works);
 

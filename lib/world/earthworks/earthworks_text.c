@@ -67,13 +67,7 @@ static bool parse_work(char *words, Earthworks *works) {
         n[7] < 0 || n[8] < 0 || n[9] <= 0 || n[10] < 1)
         return false;
     LIST_PUSH(&works->works, Work,
-              (Work){(int)n[0],
-                     {n[1], n[2], n[3], false},
-                     {n[4], n[5], n[6], false},
-                     n[7],
-                     n[8],
-                     n[9],
-                     n[10]});
+              (Work){(int)n[0], {n[1], n[2], n[3]}, {n[4], n[5], n[6]}, n[7], n[8], n[9], n[10]});
     return true;
 }
 

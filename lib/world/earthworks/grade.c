@@ -21,7 +21,7 @@ enum { SMOOTHINGS = 12 };
 #define GROUND_PULL 0.06F
 
 typedef struct {
-    Waypoint *at;
+    Vec3 *at;
     double core_m, flat_m, grade; /* a pad's radius; a road's half width with its shoulder */
     bool has_before, has_after;   /* on its road */
     int64_t first_tie;
@@ -67,11 +67,11 @@ static double shared_m(const Grading *grading, const Station *station) {
 
 /* How far from straight ahead another station lies, as a sine. */
 static double sine_to(const Grading *grading, const Station *own, const Station *other) {
-    const Waypoint a = own->at[-own->has_before], b = own->at[own->has_after];
+    const Vec3 a = own->at[-own->has_before], b = own->at[own->has_after];
     const double east = map_near(&grading->ground->map, other->at->x, own->at->x) - own->at->x;
     const double north = other->at->y - own->at->y;
     return fabs((b.x - a.x) * north - (b.y - a.y) * east) /
-           fmax(waypoint_distance(a, b) * length_of(east, north), 1e-9);
+           fmax(point_distance(a, b) * length_of(east, north), 1e-9);
 }
 
 /* The grade has only the ground between two roads' edges to act over, so a bend is eased. */
@@ -122,7 +122,7 @@ static Status lower_to_fit(const Grading *grading, float *values) {
                 queue_push(&queue, values[ties[t].other], ties[t].other);
             }
     }
-    return queue_free(&queue);
+    return list_end(&queue);
 }
 
 static Status raise_to_fit(const Grading *grading, float *values) {
@@ -201,7 +201,7 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
         smooth(grading);
 
     for (int64_t i = 0; i < count; i++) {
-        Waypoint *at = stations[i].at;
+        Vec3 *at = stations[i].at;
         at->z = grading->level_m[i];
         const double fill_m = at->z - terrain_height(grading->ground, *at);
         if (fill_m > report->highest_fill_m)

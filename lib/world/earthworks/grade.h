@@ -6,7 +6,7 @@
 
 typedef struct {
     double deepest_cut_m, highest_fill_m;
-    Waypoint deepest_cut_at, highest_fill_at;
+    Vec3 deepest_cut_at, highest_fill_at;
 } GradeReport;
 
 /* Sets z for each point of a road and the centre of each pad. */
@@ -17,6 +17,6 @@ Status find_bridges(Overlay *overlay, const Terrain *ground);
 
 /* The lowest that a road or pad which reaches `radius_m` from a point can lie and stay dry.
  * `scratch` is a List for spatial_hash_find. */
-double level_above_water(const Terrain *ground, Waypoint at, double radius_m, List *scratch);
+double level_above_water(const Terrain *ground, Vec3 at, double radius_m, List *scratch);
 
 #endif

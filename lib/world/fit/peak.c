@@ -2,6 +2,7 @@
 #include "world/fit/goal.h"
 
 #include "base/numeric.h"
+#include "grid/seam.h"
 
 /* A mountain is this many times as wide, from top to foot, as it is high; on a world too large
  * for that to be seen, it is this many cells. */
@@ -14,16 +15,15 @@
 
 /* East of `x` to `column`, the shorter way round. */
 static double east_of(const Frame *frame, double x, double column) {
-    const double east = column - x, width = (double)frame->width;
-    return frame_wraps(frame) ? east - width * floor(east / width + 0.5) : east;
+    return seam_offset(x, column, frame_wraps(frame) ? (double)frame->width : 0);
 }
 
 typedef struct {
     int64_t cell;
     double east, south, reach; /* the last is a share of the disc's radius */
-} Spot;
+} PeakCell;
 
-typedef void Visit(void *context, Spot spot);
+typedef void Visit(void *context, PeakCell spot);
 
 /* Visits the cells of a peak's landmass that lie in a disc. */
 static void each_within(const Frame *frame, const Goal *goal, double x, double y, double radius,
@@ -35,7 +35,7 @@ static void each_within(const Frame *frame, const Goal *goal, double x, double y
             const double reach = sqrt(east * east + south * south) / radius;
             if (reach < 1)
                 visit(context,
-                      (Spot){run->row * frame->width + run->column + i, east, south, reach});
+                      (PeakCell){run->row * frame->width + run->column + i, east, south, reach});
         }
     }
 }
@@ -57,11 +57,10 @@ Status peak_place(Goals *goals, const Peak *peak, Goal *goal) {
     int64_t column = (int64_t)floor(peak->east_m / frame->cell_m) - frame->column;
     const int64_t row =
         frame->world_height - 1 - (int64_t)floor(peak->north_m / frame->cell_m) - frame->row;
-    column = frame->wrap ? wrap_i64(column, frame->world_width) : column;
+    column = frame_wrap_column(frame, column);
     if (column < 0 || column >= frame->width || row < 0 || row >= frame->height)
         return FAIL("%s is off the map, which is %.10g by %.10g m from its south-west corner",
-                    outcome->name, (double)frame->world_width * frame->cell_m,
-                    (double)frame->world_height * frame->cell_m);
+                    outcome->name, frame_world_width_m(frame), frame_world_height_m(frame));
     goal->mass = landmass_at(&goals->landmasses, column, row);
     if (!goal->mass)
         return FAIL(
@@ -83,7 +82,7 @@ typedef struct {
 } Shaping;
 
 /* A cusp draws the divides to its point. A cut is broad instead, or it would leave a crater. */
-static void shape(void *context, Spot spot) {
+static void shape(void *context, PeakCell spot) {
     const Shaping *s = context;
     const float near = 1 - (float)spot.reach, bell = 1 - (float)(spot.reach * spot.reach);
     if (s->strength > 0)
@@ -101,10 +100,10 @@ void peak_apply(const Goals *goals, const Goal *goal, float *uplift_mm_yr) {
 
 typedef struct {
     const float *height;
-    Spot top;
+    PeakCell top;
 } Search;
 
-static void consider(void *context, Spot spot) {
+static void consider(void *context, PeakCell spot) {
     Search *search = context;
     if (search->top.cell < 0 || search->height[spot.cell] > search->height[search->top.cell])
         search->top = spot;
@@ -127,7 +126,7 @@ void peak_steer(Goal *goal) {
     goal->sharpness = fmin(goal->sharpness + 0.5, MOST_SHARPNESS);
 }
 
-static void clear(void *counts, Spot spot) {
+static void clear(void *counts, PeakCell spot) {
     ((uint8_t *)counts)[spot.cell] = 0;
 }
 

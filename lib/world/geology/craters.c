@@ -9,21 +9,14 @@ enum { USE_CRATERS = 710, USUAL_COUNT = 60, MAX_TOGETHER = 32 };
 #define USUAL_HALF_LIFE_MYR 20.0
 #define USUAL_OLDEST_HALF_LIVES 3.0
 
-static double world_width_m(const Frame *frame) {
-    return (double)frame->world_width * frame->cell_m;
-}
-
-static double world_height_m(const Frame *frame) {
-    return (double)frame->world_height * frame->cell_m;
-}
-
 double craters_widest_m(const Frame *frame) {
-    return frame->wrap ? world_width_m(frame) / 3
-                       : fmax(world_width_m(frame), world_height_m(frame));
+    return frame->wrap ? frame_world_width_m(frame) / 3
+                       : fmax(frame_world_width_m(frame), frame_world_height_m(frame));
 }
 
 void craters_settle(CraterOptions *o, const Frame *frame) {
-    const double area_m2 = world_width_m(frame) * world_height_m(frame), size_m = sqrt(area_m2);
+    const double area_m2 = frame_world_width_m(frame) * frame_world_height_m(frame),
+                 size_m = sqrt(area_m2);
     if (isnan(o->per_1000km2))
         o->per_1000km2 = USUAL_COUNT / (area_m2 / 1e9);
     if (isnan(o->diameter_m[0])) {
@@ -40,8 +33,8 @@ void craters_settle(CraterOptions *o, const Frame *frame) {
 
 Status craters_draw(const CraterOptions *o, const Frame *frame, List *craters) {
     const uint32_t seed = hash_stream((uint64_t)o->seed, USE_CRATERS);
-    const double count =
-        floor(o->per_1000km2 * world_width_m(frame) * world_height_m(frame) / 1e9 + 0.5);
+    const double count = floor(
+        o->per_1000km2 * frame_world_width_m(frame) * frame_world_height_m(frame) / 1e9 + 0.5);
     if (count > CRATERS_MAX)
         return FAIL("that density is %.3g craters, and the most is %d; lower --per-1000km2", count,
                     CRATERS_MAX);
@@ -49,8 +42,8 @@ Status craters_draw(const CraterOptions *o, const Frame *frame, List *craters) {
     for (int32_t i = 0; i < (int32_t)count; i++) {
         const double larger = 1 - (1 - rarest) * hash_unit(hash_at(seed, i, 2));
         LIST_PUSH(craters, Crater,
-                  (Crater){world_width_m(frame) * hash_unit(hash_at(seed, i, 0)),
-                           world_height_m(frame) * hash_unit(hash_at(seed, i, 1)),
+                  (Crater){frame_world_width_m(frame) * hash_unit(hash_at(seed, i, 0)),
+                           frame_world_height_m(frame) * hash_unit(hash_at(seed, i, 1)),
                            o->diameter_m[0] * portable_pow(larger, -1 / o->size_exponent),
                            o->oldest_myr * hash_unit(hash_at(seed, i, 3))});
     }
@@ -71,7 +64,7 @@ static bool windows_meet(const Frame *frame, const Crater *a, const Crater *b) {
                            2 * (IMPACT_MARGIN + 2) * frame->cell_m;
     const double east_m = fabs(a->x_m - b->x_m);
     return fabs(a->y_m - b->y_m) < reach_m &&
-           (east_m < reach_m || (frame->wrap && world_width_m(frame) - east_m < reach_m));
+           (east_m < reach_m || (frame->wrap && frame_world_width_m(frame) - east_m < reach_m));
 }
 
 /* How many of the next craters can strike at once, since their windows share no cell. */

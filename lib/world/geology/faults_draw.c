@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "field/fractal.h"
+#include "grid/seam.h"
 #include "world/geology/scale.h"
 
 enum { SET_SIZE = 3, STREAM_SETS = 0xfa0, STREAM_GRAIN, STREAM_WIGGLE };
@@ -38,10 +39,6 @@ void faults_suit_flanks(const Frame *frame, FaultClass *class) {
         class->hanging_wall_m = class->footwall_m * 2 / 3;
 }
 
-static double wrapped(double value, int64_t period) {
-    return value - floor(value / (double)period) * (double)period;
-}
-
 /* The next of a stream of numbers between `low` and `high`. */
 static double roll(uint32_t *state, double low, double high) {
     *state = hash_mix(*state + 0x9e3779b9U);
@@ -49,7 +46,7 @@ static double roll(uint32_t *state, double low, double high) {
 }
 
 static double noise_at(const Frame *frame, const Fractal *noise, double x, double y) {
-    return fractal_at(noise, frame->wrap ? wrapped(x, frame->world_width) : fabs(x), y);
+    return fractal_at(noise, frame->wrap ? seam_wrap(x, frame_turn_cells(frame)) : fabs(x), y);
 }
 
 static void aim(const Draw *draw, double turn, Fault *fault) {
@@ -65,8 +62,8 @@ static void place_set(const Draw *draw, int64_t set, uint32_t *state, Fault *fau
     const double stray = 0.35 / sqrt((double)set + 1); /* enough to hide the sequence's lattice */
     const double x = hash_unit(draw->seed) + (double)set * 0.7548776662466927;
     const double y = hash_unit(hash_mix(draw->seed)) + (double)set * 0.5698402909980532;
-    fault->x = wrapped(x + roll(state, -stray, stray), 1) * (double)frame->world_width;
-    fault->y = wrapped(y + roll(state, -stray, stray), 1) * (double)frame->world_height;
+    fault->x = seam_wrap(x + roll(state, -stray, stray), 1) * (double)frame->world_width;
+    fault->y = seam_wrap(y + roll(state, -stray, stray), 1) * (double)frame->world_height;
 }
 
 /* A set is a master fault, one beyond its hanging wall and one behind its footwall, staggered. In
@@ -90,8 +87,10 @@ static Fault candidate(const Draw *draw, const FaultClass *class, int64_t index)
                                        : (fault.footwall + fault.hanging_wall) *
                                              roll(&own, 0.55, 0.9) * (member == 1 ? -1 : 1);
         aim(draw, turn, &fault);
-        fault.x = wrapped(fault.x + along * fault.east - right * fault.south, frame->world_width);
-        fault.y = wrapped(fault.y + along * fault.south + right * fault.east, frame->world_height);
+        fault.x = seam_wrap(fault.x + along * fault.east - right * fault.south,
+                            (double)frame->world_width);
+        fault.y = seam_wrap(fault.y + along * fault.south + right * fault.east,
+                            (double)frame->world_height);
         turn += is_graben ? PI : 0;
         fault.bend *= is_graben ? -1 : 1;
     }

@@ -1,17 +1,14 @@
 #include "world/geology/faults.h"
 
 #include "base/numeric.h"
-
-typedef struct {
-    double x, y;
-} Point;
+#include "base/vector.h"
 
 /* In cells from the world's north-west corner, and not brought back over the seam. */
-static Point trace_point(const Fault *fault, int32_t step) {
+static Vec2 trace_point(const Fault *fault, int32_t step) {
     const double along = (2.0 * step / fault->steps - 1) * fault->half_length,
                  right = fault->offsets[step];
-    return (Point){fault->x + along * fault->east - right * fault->south,
-                   fault->y + along * fault->south + right * fault->east};
+    return (Vec2){fault->x + along * fault->east - right * fault->south,
+                  fault->y + along * fault->south + right * fault->east};
 }
 
 /* Narrows `part`, a range of the way from `a` to `b`, to where that lies from 0 to `size`. */
@@ -21,7 +18,7 @@ static void clip(double a, double b, int64_t size, double part[2]) {
     part[1] = fmin(part[1], fmax(first, second));
 }
 
-static void add_point(Text *text, const Frame *frame, Point a, Point b, double part) {
+static void add_point(Text *text, const Frame *frame, Vec2 a, Vec2 b, double part) {
     const double width = (double)frame->world_width, height = (double)frame->world_height;
     text_add(text, "[%.10g,%.10g]", fmin(fmax(a.x + (b.x - a.x) * part, 0), width) * frame->cell_m,
              (height - fmin(fmax(a.y + (b.y - a.y) * part, 0), height)) * frame->cell_m);
@@ -32,7 +29,7 @@ static void add_pieces(Text *text, const Frame *frame, const Fault *fault, doubl
                        int *pieces) {
     bool is_open = false;
     for (int32_t step = 0; step < fault->steps; step++) {
-        Point a = trace_point(fault, step), b = trace_point(fault, step + 1);
+        Vec2 a = trace_point(fault, step), b = trace_point(fault, step + 1);
         a.x += shift;
         b.x += shift;
         double part[2] = {0, 1};

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "field/blur.h"
 #include "field/fractal.h"
+#include "grid/seam.h"
 
 enum { USE_IMPACT = 711, OCTAVES = 8 };
 
@@ -34,11 +35,11 @@ typedef struct {
 static bool place_window(const Frame *frame, const Crater *crater, Impact *impact, Form *form,
                          int64_t corner[2]) {
     const double reach = CRATER_REACH * impact->radius_cells + IMPACT_MARGIN;
-    const double round = (double)frame->world_width;
+
     double x = crater->x_m / frame->cell_m - (double)frame->column;
     const double y = (double)(frame->world_height - frame->row) - crater->y_m / frame->cell_m;
-    if (frame->wrap && !frame_wraps(frame))
-        x -= round * floor((x - (double)frame->width / 2) / round + 0.5);
+    if (!frame_wraps(frame))
+        x = seam_nearest(x, (double)frame->width / 2, frame_turn_cells(frame));
     int64_t left = (int64_t)floor(x - reach), right = (int64_t)ceil(x + reach);
     if (!frame_wraps(frame)) {
         left = max_i64(left, 0);
@@ -91,8 +92,9 @@ static void find_radii(const Impact *impact, const Form *form) {
         for (int32_t x = 0; x < width; x++) {
             const float east = west + (float)x;
             const float plain = sqrtf(east * east + south * south) / impact->radius_cells;
-            radii[x] = plain * (1 + stray * radii[x] * ease((float)CRATER_REACH, 1.5F, plain));
-            inland[x] = ease(0.45F, 0.001F, inland[x]);
+            radii[x] =
+                plain * (1 + stray * radii[x] * smoothstep_f((float)CRATER_REACH, 1.5F, plain));
+            inland[x] = smoothstep_f(0.45F, 0.001F, inland[x]);
         }
     }
 }
@@ -125,11 +127,12 @@ SIMD_KERNEL(shape_row, (const Impact *impact, const Form *form, int64_t first, f
     SIMD_LOOP
     for (int64_t x = 0; x < count; x++) {
         const float r = radii[x], beyond = max_f(r, 1), hummock = row[x];
-        const float ejecta_m = rim_m *
-                               max_f(1 + HUMMOCK_SHARE * hummock * (0.4F + ease(1, 1.5F, r)), 0) *
-                               ease((float)CRATER_REACH, 1.6F, r) / (beyond * beyond * beyond);
+        const float ejecta_m =
+            rim_m * max_f(1 + HUMMOCK_SHARE * hummock * (0.4F + smoothstep_f(1, 1.5F, r)), 0) *
+            smoothstep_f((float)CRATER_REACH, 1.6F, r) / (beyond * beyond * beyond);
         const float outside =
-            lerp_f(ground_m, before[x], 0.45F * ease(0.4F, 1, r) + 0.55F * ease(0.9F, 1.7F, r)) +
+            lerp_f(ground_m, before[x],
+                   0.45F * smoothstep_f(0.4F, 1, r) + 0.55F * smoothstep_f(0.9F, 1.7F, r)) +
             ejecta_m;
         const float up = clamp_f((r - floor_radii) / (1 - floor_radii), 0, 1);
         const float slumps = (0.01F + 0.03F * slumped) * hummock * 4 * up * (1 - up);
@@ -146,7 +149,7 @@ SIMD_KERNEL(shape_row, (const Impact *impact, const Form *form, int64_t first, f
 static void proportion(const Target *target, const Crater *crater, const Impact *impact,
                        Form *form) {
     const double complex_m = target->options->complex_m, size = crater->diameter_m / complex_m;
-    form->complexity = ease(0.8F, 1.5F, (float)size);
+    form->complexity = smoothstep_f(0.8F, 1.5F, (float)size);
     form->depth_m = (float)(DEPTH_PER_DIAMETER * complex_m *
                             fmin(size, portable_pow(size, COMPLEX_DEPTH_EXPONENT)));
     form->rim_m = form->depth_m * lerp_f(RIM_PER_DEPTH, COMPLEX_RIM_PER_DEPTH, form->complexity);

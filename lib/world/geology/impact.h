@@ -28,11 +28,6 @@ typedef struct {
     Pool pool;
 } Impact;
 
-SIMD_INLINE float ease(float from, float to, float value) {
-    const float t = clamp_f((value - from) / (to - from), 0, 1);
-    return t * t * (3 - 2 * t);
-}
-
 /* A larger crater takes longer to wear away. */
 static inline double crater_half_life_myr(const CraterOptions *options, double diameter_m) {
     return options->half_life_myr * sqrt(diameter_m / options->complex_m);

@@ -51,7 +51,7 @@ static Status find_base(const Wearing *w) {
     const float level_m = lerp_f(impact->floor_m, max_f(outlet_m, impact->floor_m), w->openness);
     for (int64_t i = 0; i < w->cells; i++) {
         const float inside =
-            isinf(outlet_m) ? 0 : ease(1.3F, 0.55F, impact->radii[i]) * impact->inland[i];
+            isinf(outlet_m) ? 0 : smoothstep_f(1.3F, 0.55F, impact->radii[i]) * impact->inland[i];
         const float floor_m = level_m + FLOOR_RELIEF * w->openness * (impact->before[i] - outlet_m);
         w->base[i] = inside > 0 ? lerp_f(impact->before[i], floor_m, inside) : impact->before[i];
     }
@@ -102,7 +102,7 @@ static void cut(const Wearing *w) {
             continue;
         const float rim_m = max_f(impact->after[i] - w->base[i], 0);
         const float apron_m = APRON_SHARE * w->thickest_m * w->openness * impact->inland[i] *
-                              ease((float)CRATER_REACH, 1, impact->radii[i]);
+                              smoothstep_f((float)CRATER_REACH, 1, impact->radii[i]);
         /* The lower of the two, with no crease where they cross. */
         const float cap_m = 1.25F * rim_m + apron_m, ridge_m = w->stretch * w->ridges[i];
         const float left_m = cap_m * ridge_m / sqrtf(cap_m * cap_m + ridge_m * ridge_m + 1e-30F);
@@ -118,7 +118,8 @@ static Status silt(const Wearing *w) {
     TRY(fill(w, impact->after, w->filled));
     for (int64_t i = 0; i < w->cells; i++)
         if (is_struck(impact, i) && (w->base[i] == impact->before[i] || impact->radii[i] < 1)) {
-            const float share = impact->radii[i] < 1 ? ease(0.8F, 1, w->openness) : w->openness;
+            const float share =
+                impact->radii[i] < 1 ? smoothstep_f(0.8F, 1, w->openness) : w->openness;
             impact->after[i] =
                 share < 1 ? lerp_f(impact->after[i], w->filled[i], share) : w->filled[i];
         }

@@ -33,8 +33,7 @@ static double aspect_of(const Frame *frame) {
 }
 
 void plates_settle(PlateOptions *options, const Frame *frame) {
-    const double size_km =
-        (double)frame->world_width * frame->cell_m / 1000 * sqrt(aspect_of(frame));
+    const double size_km = frame_world_width_m(frame) / 1000 * sqrt(aspect_of(frame));
     /* A small world has fewer plates and wider belts, so that its ranges have room for valleys. */
     const double largeness = fmin(fmax(portable_log(size_km / 10) / portable_log(3000), 0), 1);
     if (options->count < 2)

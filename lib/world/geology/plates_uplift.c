@@ -44,7 +44,7 @@ Status tectonics_modulate(const Tectonics *t, Modulation modulation, const Frame
     PARALLEL_FOR(y, 0, status.failed ? 0 : frame->height, frame_cells(frame))
         for (int64_t x = 0, count; x < frame->width; x += count) {
             const int64_t i = y * frame->width + x,
-                          column = (frame->column + x) % frame->world_width;
+                          column = wrap_i64(frame->column + x, frame->world_width);
             float values[SPLINES][PLATES_PIECE];
             count = min_i64(min_i64(PLATES_PIECE, frame->width - x), frame->world_width - column);
             for (int spline = 0; spline < SPLINES; spline++)

@@ -93,7 +93,7 @@ SIMD_KERNEL(raise_massifs, (float outline, float floor, float full, int64_t coun
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const float t = clamp_f((values[i] - outline) / MASSIF_FLANK + 0.5F, 0, 1);
-        values[i] = t < 1 ? lerp_f(floor, full, t * t * (3 - 2 * t)) : full;
+        values[i] = t < 1 ? lerp_f(floor, full, SMOOTHSTEP(t)) : full;
     }
 }
 

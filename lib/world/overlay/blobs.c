@@ -18,7 +18,7 @@ static void flood(const Frame *frame, uint8_t *raster, int64_t start, List *memb
         const Pixel from = ((const Pixel *)members->items)[next];
         for (int32_t row = from.row - 1; row <= from.row + 1; row++)
             for (int32_t column = from.column - 1; column <= from.column + 1; column++) {
-                const int64_t index = raster_index(frame, column, row);
+                const int64_t index = frame_cell(frame, column, row);
                 if (index >= 0 && raster[index] == mark) {
                     raster[index] = 0;
                     LIST_PUSH(members, Pixel, (Pixel){column, row});
@@ -32,8 +32,7 @@ static int64_t keep_painted(const Overlay *overlay, int mark, List *members) {
     Pixel *pixels = members->items;
     int64_t kept = 0;
     for (int64_t i = 0; i < members->count; i++)
-        if (overlay->painted[raster_index(&overlay->pixels, pixels[i].column, pixels[i].row)] ==
-            mark)
+        if (overlay->painted[frame_cell(&overlay->pixels, pixels[i].column, pixels[i].row)] == mark)
             pixels[kept++] = pixels[i];
     return kept;
 }
@@ -51,13 +50,13 @@ static Blob measure(const Overlay *overlay, Pixel *pixels, int64_t count) {
     const bool rings = right - left + 1 >= width;
     for (int64_t i = 0; i < count; i++)
         columns += rings ? wrap_i64(pixels[i].column, width) : pixels[i].column;
-    const Waypoint north_west =
+    const Vec3 north_west =
         overlay_place(overlay, (double)(rings ? 0 : left) - 0.5, (double)top - 0.5);
-    const Waypoint south_east =
+    const Vec3 south_east =
         overlay_place(overlay, (double)(rings ? width - 1 : right) + 0.5, (double)bottom + 0.5);
-    Waypoint centre =
+    Vec3 centre =
         overlay_place(overlay, (double)columns / (double)count, (double)rows / (double)count);
-    const double shift_m = overlay->map.width_m * floor(centre.x / overlay->map.width_m);
+    const double shift_m = seam_shift(centre.x, overlay->map.width_m);
     centre.x -= shift_m;
     return (Blob){.centre = centre,
                   .area_m2 = overlay->map.width_m * overlay->map.height_m * (double)count /

@@ -39,7 +39,7 @@ static bool fill_stroke(const Overlay *overlay, const Picture *picture, uint8_t 
         const int64_t at = ((int64_t *)pixels->items)[i];
         for (int k = 0; k < 9; k++) {
             const int64_t next =
-                raster_index(&overlay->pixels, at % width + k % 3 - 1, at / width + k / 3 - 1);
+                frame_cell(&overlay->pixels, at % width + k % 3 - 1, at / width + k / 3 - 1);
             const int other = next < 0 ? 0 : mark_at(overlay, picture, next);
             const bool is_solid = other && alpha_at(picture, next) >= OVERLAY_SOLID_ALPHA;
             is_fringe |= other == mark

@@ -7,7 +7,7 @@ void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob) {
         text_add(text, " %lld", (long long)blob->number);
 }
 
-static void add_point(Text *text, const char *before, Waypoint point) {
+static void add_point(Text *text, const char *before, Vec3 point) {
     text_add(text, "%s[%.2f,%.2f,%.3f]", before, point.x, point.y, point.z);
 }
 
@@ -55,8 +55,8 @@ static void add_blob(Text *text, const Overlay *overlay, const Blob *blob) {
 static double steepest_deg(const Line *line) {
     double steepest = 0;
     for (int64_t i = 1; i < line->count; i++) {
-        const Waypoint a = *line_at(line, i - 1), b = *line_at(line, i);
-        steepest = fmax(steepest, fabs(b.z - a.z) / fmax(waypoint_distance(a, b), 1e-3));
+        const Vec3 a = *line_at(line, i - 1), b = *line_at(line, i);
+        steepest = fmax(steepest, fabs(b.z - a.z) / fmax(point_distance(a, b), 1e-3));
     }
     return portable_atan(steepest) * 180 / PI;
 }
@@ -73,7 +73,7 @@ static void add_path(Text *text, const Overlay *overlay, const Path *path) {
 
 static void add_bridge(Text *text, const Bridge *bridge) {
     text_add(text, "\"kind\":\"bridge\",\"path\":%lld,\"length_m\":%.2f", (long long)bridge->path,
-             waypoint_distance(bridge->from, bridge->to));
+             point_distance(bridge->from, bridge->to));
 }
 
 static int64_t dropped_pixels(const Overlay *overlay) {

@@ -20,13 +20,13 @@ static void put(const Layout *layout, uint8_t *rgba, int64_t column, int64_t row
         memcpy(rgba + 4 * (row * layout->pixels.width + column), pixel, sizeof pixel);
 }
 
-static Waypoint place_of(const Frame *pixels, int64_t column, int64_t row) {
-    return (Waypoint){.x = ((double)column + 0.5) * pixels->cell_m,
-                      .y = ((double)(pixels->height - row) - 0.5) * pixels->cell_m};
+static Vec3 place_of(const Frame *pixels, int64_t column, int64_t row) {
+    return (Vec3){.x = ((double)column + 0.5) * pixels->cell_m,
+                  .y = ((double)(pixels->height - row) - 0.5) * pixels->cell_m};
 }
 
 /* A parcel never leaves its bounds, and always holds the ground round its centre. */
-static bool holds(const Zone *zone, Waypoint at, double wavelength_m, float noise) {
+static bool holds(const Zone *zone, Vec3 at, double wavelength_m, float noise) {
     if (at.x < zone->west || at.x >= zone->east || at.y < zone->south || at.y >= zone->north)
         return false;
     const double half_m = fmin(zone->east - zone->west, zone->north - zone->south) / 2;
@@ -36,7 +36,7 @@ static bool holds(const Zone *zone, Waypoint at, double wavelength_m, float nois
     const double inside_m = corner_m - length_of(fmax(east, 0), fmax(north, 0));
     return inside_m >= WANDER_SHARE * fmin(half_m, wavelength_m) *
                            (0.5 + 0.5 * noise / (1 + fabsf(noise))) ||
-           waypoint_distance(at, zone->centre) < 1.5 * zone->radius_m;
+           point_distance(at, zone->centre) < 1.5 * zone->radius_m;
 }
 
 static void draw_parcels(const Layout *layout, bool is_overlay, uint8_t *rgba) {
@@ -68,7 +68,7 @@ void layout_paint(const Layout *layout, uint8_t *rgba) {
 }
 
 /* It always takes the pixel under its centre. */
-static void draw_disc(const Layout *layout, Waypoint centre, double radius_px, uint32_t rgb,
+static void draw_disc(const Layout *layout, Vec3 centre, double radius_px, uint32_t rgb,
                       uint8_t *rgba) {
     const Frame *pixels = &layout->pixels;
     const int64_t x = (int64_t)floor(centre.x / pixels->cell_m), reach = (int64_t)radius_px + 1;
@@ -77,8 +77,7 @@ static void draw_disc(const Layout *layout, Waypoint centre, double radius_px, u
     for (int64_t row = max_i64(y - reach, 0); row <= min_i64(y + reach, pixels->height - 1); row++)
         for (int64_t column = max_i64(x - reach, 0);
              column <= min_i64(x + reach, pixels->width - 1); column++)
-            if (waypoint_distance(centre, place_of(pixels, column, row)) <=
-                radius_px * pixels->cell_m)
+            if (point_distance(centre, place_of(pixels, column, row)) <= radius_px * pixels->cell_m)
                 put(layout, rgba, column, row, rgb);
 }
 
@@ -87,8 +86,8 @@ static void round_corners(Line *line) {
     Line cut = {.refused_bytes = line->refused_bytes};
     line_push(&cut, *line_at(line, 0));
     for (int64_t i = 1; i < line->count; i++) {
-        line_push(&cut, waypoint_between(*line_at(line, i - 1), *line_at(line, i), 0.25));
-        line_push(&cut, waypoint_between(*line_at(line, i - 1), *line_at(line, i), 0.75));
+        line_push(&cut, point_between(*line_at(line, i - 1), *line_at(line, i), 0.25));
+        line_push(&cut, point_between(*line_at(line, i - 1), *line_at(line, i), 0.75));
     }
     line_push(&cut, *line_last(line));
     list_free(line);

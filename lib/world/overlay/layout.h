@@ -7,7 +7,7 @@
 
 typedef struct {
     double west, south, east, north;
-    Waypoint centre;
+    Vec3 centre;
     double radius_m; /* of the mark at its centre; below 0 for none */
     uint32_t class_rgb, parcel_rgb, centre_rgb;
 } Zone;

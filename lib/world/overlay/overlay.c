@@ -64,22 +64,30 @@ Status overlay_read(Overlay *overlay, const Picture *picture) {
     return overlay_trace(overlay, MARK_ROAD);
 }
 
+bool path_has_junction(const Path *path, Vec3 at) {
+    for (int64_t i = 0; i < path->junctions.count; i++)
+        if (line_at(&path->junctions, i)->x == at.x && line_at(&path->junctions, i)->y == at.y)
+            return true;
+    return false;
+}
+
 Status overlay_split_paths(Overlay *overlay) {
     List whole = overlay->paths;
     overlay->paths = (List){.refused_bytes = whole.refused_bytes};
     for (int64_t p = 0; p < whole.count; p++) {
         Path *path = (Path *)whole.items + p, part = *path;
         for (int64_t first = 0, i = 1; i < path->line.count; i++) {
-            if (!line_at(&path->line, i)->is_junction && i + 1 < path->line.count)
+            if (!path_has_junction(path, *line_at(&path->line, i)) && i + 1 < path->line.count)
                 continue;
-            part.line = (Line){0};
+            part.line = part.junctions = (Line){0};
             line_append(&part.line, &path->line, first, i);
             overlay->paths.refused_bytes += part.line.refused_bytes;
             LIST_PUSH(&overlay->paths, Path, part);
             first = i;
         }
-        overlay->paths.refused_bytes += path->line.refused_bytes;
+        overlay->paths.refused_bytes += path->line.refused_bytes + path->junctions.refused_bytes;
         list_free(&path->line);
+        list_free(&path->junctions);
     }
     list_free(&whole);
     return list_status(&overlay->paths);
@@ -92,11 +100,11 @@ typedef struct {
     List found;
 } Nodes;
 
-static int64_t node_at(Nodes *nodes, Waypoint at, bool is_river) {
+static int64_t node_at(Nodes *nodes, Vec3 at, bool is_river) {
     at.z = is_river;
     spatial_hash_find(&nodes->nearby, at, SAME_PLACE_M, &nodes->found);
     for (int64_t i = 0; i < nodes->found.count; i++) {
-        const Waypoint *other = line_at(&nodes->places, spatial_hash_id(&nodes->found, i));
+        const Vec3 *other = line_at(&nodes->places, spatial_hash_id(&nodes->found, i));
         if (other->z == at.z && map_distance(nodes->map, at, *other) < SAME_PLACE_M)
             return spatial_hash_id(&nodes->found, i);
     }
@@ -149,8 +157,10 @@ void overlay_color(const Overlay *overlay, const uint8_t *raster, uint8_t *rgba)
 }
 
 void overlay_free(Overlay *overlay) {
-    for (int64_t i = 0; i < overlay->paths.count; i++)
+    for (int64_t i = 0; i < overlay->paths.count; i++) {
         list_free(&overlay_path(overlay, i)->line);
+        list_free(&overlay_path(overlay, i)->junctions);
+    }
     list_free(&overlay->paths);
     list_free(&overlay->blobs);
     list_free(&overlay->bridges);

@@ -4,6 +4,7 @@
 
 #include "field/polyline.h"
 #include "formats/picture.h"
+#include "grid/cells.h"
 #include "world/overlay/mark.h"
 
 enum { MAX_PLACES = 10000, OVERLAY_SOLID_ALPHA = 128 };
@@ -14,7 +15,7 @@ typedef struct {
     int mark;
     bool is_generated;
     int64_t number; /* among its mark's blobs, from 1; 0 for the only one */
-    Waypoint centre;
+    Vec3 centre;
     double area_m2, west, south, east, north;
     double pad_radius_m, pad_depth_m; /* the depth is that of its greatest cut or fill */
     int64_t landmass, node;
@@ -28,11 +29,14 @@ typedef struct {
     int64_t from, to; /* nodes */
     double stroke_m;  /* how wide it was painted */
     Line line;
+    Line junctions; /* the points of the line where other paths end, until it is split there */
 } Path;
+
+bool path_has_junction(const Path *path, Vec3 at);
 
 typedef struct {
     int64_t path;
-    Waypoint from, to;
+    Vec3 from, to;
 } Bridge;
 
 typedef struct {
@@ -75,23 +79,15 @@ static inline double overlay_pixel_m(const Overlay *overlay) {
 }
 
 /* The place of a pixel's centre. */
-static inline Waypoint overlay_place(const Overlay *overlay, double column, double row) {
-    return (Waypoint){.x = (column + 0.5) * overlay_pixel_m(overlay),
-                      .y = overlay->map.height_m *
-                           (1 - (row + 0.5) / (double)overlay->pixels.height)};
+static inline Vec3 overlay_place(const Overlay *overlay, double column, double row) {
+    return (Vec3){.x = (column + 0.5) * overlay_pixel_m(overlay),
+                  .y = overlay->map.height_m * (1 - (row + 0.5) / (double)overlay->pixels.height)};
 }
 
-/* The index of a cell of a whole world, round the seam too; or -1 past an edge. */
-static inline int64_t raster_index(const Frame *frame, int64_t column, int64_t row) {
-    if (row < 0 || row >= frame->height || (!frame->wrap && (column < 0 || column >= frame->width)))
-        return -1;
-    return row * frame->width + wrap_i64(column, frame->width);
-}
-
-/* The same, for the cell under a point when the frame is stretched over the map. */
-static inline int64_t raster_under(const Frame *frame, const MapSize *map, Waypoint at) {
-    return raster_index(frame, (int64_t)floor(at.x / map->width_m * (double)frame->width),
-                        (int64_t)floor((1 - at.y / map->height_m) * (double)frame->height));
+/* The cell under a point when the frame is stretched over the map; -1 past an edge. */
+static inline int64_t raster_under(const Frame *frame, const MapSize *map, Vec3 at) {
+    return frame_cell(frame, (int64_t)floor(at.x / map->width_m * (double)frame->width),
+                      (int64_t)floor((1 - at.y / map->height_m) * (double)frame->height));
 }
 
 static inline uint32_t overlay_color_at(const Picture *picture, int64_t index) {

@@ -1,5 +1,5 @@
 /* A skeleton's chains of pixels, as smooth paths between its ends and junctions. */
-#include "world/overlay/skeleton.h"
+#include "world/overlay/strokes.h"
 
 /* Enough passes to lose the stairs of a line at any angle, which move it by under a pixel. */
 enum { SMOOTHING_PASSES = 6, PRUNINGS = 2 };
@@ -31,8 +31,9 @@ static int own_mark(const Tracer *tracer, int64_t pixel) {
 static bool is_node(const Tracer *tracer, int64_t pixel) {
     const unsigned links = skeleton_links(&tracer->skeleton, pixel);
     for (int k = 0; k < 8; k++) {
-        const int other =
-            links >> k & 1 ? own_mark(tracer, skeleton_beside(&tracer->skeleton, pixel, k)) : 0;
+        const int other = links >> k & 1
+                              ? own_mark(tracer, frame_neighbour(&tracer->skeleton.frame, pixel, k))
+                              : 0;
         if (other && other < own_mark(tracer, pixel))
             return true;
     }
@@ -49,7 +50,7 @@ static void walk(Tracer *tracer, int64_t pixel) {
     do {
         const int k = __builtin_ctz(open_links(tracer, pixel));
         tracer->walked[pixel] |= (uint8_t)(1 << k);
-        pixel = skeleton_beside(&tracer->skeleton, pixel, k);
+        pixel = frame_neighbour(&tracer->skeleton.frame, pixel, k);
         tracer->walked[pixel] |= (uint8_t)(1 << (k ^ 4));
         LIST_PUSH(&tracer->steps, int64_t, pixel);
     } while (!is_node(tracer, pixel) && open_links(tracer, pixel));
@@ -58,7 +59,7 @@ static void walk(Tracer *tracer, int64_t pixel) {
 }
 
 static void find_chains(Tracer *tracer) {
-    const int64_t *pixels = tracer->skeleton.pixels.items, count = tracer->skeleton.pixels.count;
+    const int64_t *pixels = tracer->skeleton.cells.items, count = tracer->skeleton.cells.count;
     tracer->chains.count = tracer->steps.count = 0;
     for (int64_t i = 0; i < count; i++)
         tracer->walked[pixels[i]] = 0;
@@ -75,7 +76,7 @@ static const int64_t *steps_of(const Tracer *tracer, const Chain *chain) {
 /* No longer than the stroke is wide, and so an accident of its outline. */
 static bool is_short(const Tracer *tracer, const Chain *chain) {
     const int64_t *steps = steps_of(tracer, chain);
-    const uint8_t *on = tracer->skeleton.on;
+    const uint8_t *on = tracer->skeleton.marks;
     return chain->count <= 2 * max_i64(on[steps[0]], on[steps[chain->count - 1]]) + 1;
 }
 
@@ -86,11 +87,11 @@ static void prune_spurs(Tracer *tracer) {
         const int head = degree_of(tracer, steps[0]), tail = degree_of(tracer, steps[last]);
         if (is_short(tracer, &chains[c]) && min_i64(head, tail) == 1 && max_i64(head, tail) > 2)
             for (int64_t i = head > 1; i <= last - (tail > 1); i++)
-                tracer->skeleton.on[steps[i]] = 0;
+                tracer->skeleton.marks[steps[i]] = 0;
     }
 }
 
-static Waypoint place_of(const Tracer *tracer, int64_t pixel) {
+static Vec3 pixel_centre(const Tracer *tracer, int64_t pixel) {
     const int64_t width = tracer->overlay->pixels.width, row = pixel / width;
     return overlay_place(tracer->overlay, (double)(pixel % width), (double)row);
 }
@@ -120,8 +121,8 @@ static void add_path(Tracer *tracer, const Chain *chain) {
         const int mark = own_mark(tracer, steps[i]);
         votes[mark] += mark > 0;
         path.mark = votes[mark] > votes[path.mark] ? mark : path.mark;
-        depths += tracer->skeleton.on[steps[i]];
-        line_continue(&path.line, &overlay->map, place_of(tracer, steps[i]));
+        depths += tracer->skeleton.marks[steps[i]];
+        line_continue(&path.line, &overlay->map, pixel_centre(tracer, steps[i]));
     }
     const int64_t depth = depths / chain->count;
     path.stroke_m = (double)(2 * depth - 1) * overlay_pixel_m(overlay);
@@ -136,13 +137,13 @@ static void add_path(Tracer *tracer, const Chain *chain) {
 enum { MAX_CHAINS = 50000 };
 
 static Status trace(Tracer *tracer) {
-    skeleton_select(&tracer->skeleton, tracer->overlay, tracer->kind);
+    strokes_select(&tracer->skeleton, tracer->overlay, tracer->kind);
     for (int round = 0; round <= PRUNINGS; round++) {
         prune_spurs(tracer);
-        skeleton_thin(&tracer->skeleton);
+        TRY(skeleton_thin(&tracer->skeleton));
         find_chains(tracer);
     }
-    TRY(list_status(&tracer->skeleton.pixels));
+    TRY(list_status(&tracer->skeleton.cells));
     TRY(list_status(&tracer->steps));
     TRY(list_status(&tracer->chains));
     if (tracer->chains.count > MAX_CHAINS)
@@ -154,8 +155,8 @@ static Status trace(Tracer *tracer) {
     for (int64_t c = 0; c < tracer->chains.count; c++)
         if (!((const Chain *)tracer->chains.items)[c].is_knot)
             add_path(tracer, (const Chain *)tracer->chains.items + c);
-    for (int64_t i = 0; i < tracer->skeleton.pixels.count; i++) {
-        const int64_t pixel = ((const int64_t *)tracer->skeleton.pixels.items)[i];
+    for (int64_t i = 0; i < tracer->skeleton.cells.count; i++) {
+        const int64_t pixel = ((const int64_t *)tracer->skeleton.cells.items)[i];
         if (!degree_of(tracer, pixel) && !tracer->overlay->specks++)
             tracer->overlay->a_speck = pixel;
     }
@@ -164,13 +165,13 @@ static Status trace(Tracer *tracer) {
 
 Status overlay_trace(Overlay *overlay, MarkKind kind) {
     Pool pool = {0};
-    Tracer tracer = {.overlay = overlay, .kind = kind, .skeleton.frame = &overlay->pixels};
-    tracer.skeleton.on = POOL_ARRAY(&pool, uint8_t, frame_cells(&overlay->pixels));
+    Tracer tracer = {.overlay = overlay, .kind = kind, .skeleton.frame = overlay->pixels};
+    tracer.skeleton.marks = POOL_ARRAY(&pool, uint8_t, frame_cells(&overlay->pixels));
     tracer.walked = POOL_ARRAY(&pool, uint8_t, frame_cells(&overlay->pixels));
     Status status = pool_status(&pool);
     if (!status.failed)
         status = trace(&tracer);
-    list_free(&tracer.skeleton.pixels);
+    list_free(&tracer.skeleton.cells);
     list_free(&tracer.chains);
     list_free(&tracer.steps);
     pool_free(&pool);

@@ -7,6 +7,7 @@
 #include "field/distance.h"
 #include "field/fractal.h"
 #include "field/regrid.h"
+#include "grid/cells.h"
 
 enum { STREAM_SHORE = 0x5a0, PIECE = 256 };
 
@@ -26,16 +27,11 @@ typedef struct {
     float *room;  /* the distance to a spine or a pinned cell, up to `most` */
 } Survey;
 
-static int64_t index_at(const Frame *frame, int64_t x, int64_t y) {
-    return clamp_i64(y, 0, frame->height - 1) * frame->width +
-           extend_i64(x, frame->width, frame->wrap);
-}
-
 static void mark_shore(const PaintedShore *shore, const Survey *survey, int64_t y, uint8_t *marks) {
     const Frame *frame = survey->frame;
     const uint8_t *row = survey->classes + y * frame->width,
-                  *north = survey->classes + index_at(frame, 0, y - 1),
-                  *south = survey->classes + index_at(frame, 0, y + 1);
+                  *north = survey->classes + frame_nearest_cell(frame, 0, y - 1),
+                  *south = survey->classes + frame_nearest_cell(frame, 0, y + 1);
     const bool *is_land = shore->is_land;
     for (int64_t x = 0; x < frame->width; x++) {
         const int around = is_land[north[x]] + is_land[south[x]] +
@@ -54,8 +50,8 @@ static bool is_spine(const PaintedShore *shore, const Survey *survey, int64_t x,
             float falls[2];
             for (int side = 0; side < 2; side++) {
                 const int64_t steps = side ? stride : -stride,
-                              there = index_at(survey->frame, x + steps * ways[way][0],
-                                               y + steps * ways[way][1]);
+                              there = frame_nearest_cell(survey->frame, x + steps * ways[way][0],
+                                                         y + steps * ways[way][1]);
                 const bool is_across =
                     shore->is_land[survey->classes[there]] != shore->is_land[survey->classes[here]];
                 falls[side] = survey->depth[here] -
@@ -95,9 +91,9 @@ static Status take_survey(const PaintedShore *shore, Survey *survey, Pool *pool)
 static float room_at(const Survey *survey, Position x, Position y) {
     float rows[2];
     for (int j = 0; j < 2; j++)
-        rows[j] =
-            lerp_f(survey->room[index_at(survey->frame, x.index, y.index + j)],
-                   survey->room[index_at(survey->frame, x.index + 1, y.index + j)], x.fraction);
+        rows[j] = lerp_f(survey->room[frame_nearest_cell(survey->frame, x.index, y.index + j)],
+                         survey->room[frame_nearest_cell(survey->frame, x.index + 1, y.index + j)],
+                         x.fraction);
     return lerp_f(rows[0], rows[1], y.fraction);
 }
 
@@ -134,7 +130,7 @@ static void shift_row(const PaintedShore *shore, const Survey *survey, const Fra
                       const Position *columns, int64_t y, int16_t *shift) {
     const Frame *frame = shore->frame;
     const Position row = regrid_position(y, survey->frame->height, frame->height);
-    const float *depth = survey->depth + index_at(survey->frame, 0, row.index);
+    const float *depth = survey->depth + frame_nearest_cell(survey->frame, 0, row.index);
     for (int64_t x = 0, count = 0; x < frame->width; x += count ? count : 1) {
         float room[PIECE];
         for (count = 0; count < PIECE && x + count < frame->width &&

@@ -6,6 +6,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/cells.h"
 
 enum { RINGS_PER_CELL = 2, POCKET_REACH = 16, GIVEN_UP = INT16_MAX };
 
@@ -27,17 +28,10 @@ typedef struct {
 static const int AROUND[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
                                  {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
 
-/* Or -1 past an edge. */
-static int64_t cell_at(const Frame *frame, int64_t x, int64_t y) {
-    if (y < 0 || y >= frame->height || (!frame->wrap && (x < 0 || x >= frame->width)))
-        return -1;
-    return y * frame->width + wrap_i64(x, frame->width);
-}
-
 enum { NEITHER, WATER, LAND, BOTH };
 
 static int side_at(const Advance *advance, int64_t x, int64_t y) {
-    const int64_t cell = cell_at(advance->frame, x, y);
+    const int64_t cell = frame_cell(advance->frame, x, y);
     return cell < 0 ? NEITHER : advance->is_land[advance->classes[cell]] ? LAND : WATER;
 }
 
@@ -56,7 +50,7 @@ static bool may_change_side(const Advance *advance, int64_t x, int64_t y) {
     return borders == BOTH && changes == (is_inside ? 2 : 1);
 }
 
-static double length_of(const Step *step) {
+static double step_length(const Step *step) {
     return sqrt((double)step->dx * step->dx + (double)step->dy * step->dy);
 }
 
@@ -64,7 +58,7 @@ static bool is_within_reach(const Advance *advance, const Step *step) {
     const int64_t cell = step->y * advance->frame->width + step->x;
     const bool is_land = advance->is_land[step->class_index];
     return advance->is_land[advance->classes[cell]] != is_land &&
-           length_of(step) - 0.5 < (is_land ? 1 : -1) * advance->shift[cell] * advance->unit;
+           step_length(step) - 0.5 < (is_land ? 1 : -1) * advance->shift[cell] * advance->unit;
 }
 
 /* The step to neighbour k, and whether it is worth taking. */
@@ -72,14 +66,14 @@ static bool step_on(const Advance *advance, const Step *from, int k, Step *next)
     const int64_t x = from->x + AROUND[k][0], y = from->y + AROUND[k][1];
     *next = (Step){(int32_t)wrap_i64(x, advance->frame->width), (int32_t)y, from->dx + AROUND[k][0],
                    from->dy + AROUND[k][1], from->class_index};
-    return cell_at(advance->frame, x, y) >= 0 && is_within_reach(advance, next);
+    return frame_cell(advance->frame, x, y) >= 0 && is_within_reach(advance, next);
 }
 
 static void start_row(const Advance *advance, int64_t y, List *steps) {
     const Frame *frame = advance->frame;
     for (int64_t x = 0; x < frame->width; x++)
         for (int k = 0; k < 8 && advance->shift[y * frame->width + x]; k += 2) {
-            const int64_t source = cell_at(frame, x - AROUND[k][0], y - AROUND[k][1]);
+            const int64_t source = frame_cell(frame, x - AROUND[k][0], y - AROUND[k][1]);
             if (source < 0)
                 continue;
             const Step step = {(int32_t)x, (int32_t)y, AROUND[k][0], AROUND[k][1],
@@ -103,7 +97,7 @@ static void give_up_pocket(const Advance *advance, const Step *blocked, int k, L
     seen[MIDDLE] = seen[MIDDLE + AROUND[k][1] * SIDE + AROUND[k][0]] = true;
     for (int i = 0; i < count; i++) {
         const int dx = queue[i] % SIDE - POCKET_REACH, dy = queue[i] / SIDE - POCKET_REACH;
-        cells[i] = cell_at(advance->frame, blocked->x + dx, blocked->y + dy);
+        cells[i] = frame_cell(advance->frame, blocked->x + dx, blocked->y + dy);
         const int shift = abs(advance->shift[cells[i]]);
         if (abs(dx) == POCKET_REACH || abs(dy) == POCKET_REACH || shift == 0 || shift == GIVEN_UP)
             return;
@@ -143,7 +137,7 @@ static int64_t take_ring(const Advance *advance, List *rings, int64_t ring) {
         Step next;
         for (int k = 0; k < 8; k += 2)
             if (step_on(advance, &step, k, &next)) {
-                List *list = &rings[max_i64(ring, (int64_t)(RINGS_PER_CELL * length_of(&next)))];
+                List *list = &rings[max_i64(ring, (int64_t)(RINGS_PER_CELL * step_length(&next)))];
                 LIST_PUSH(list, Step, next);
             }
     }

@@ -51,7 +51,7 @@ static Status load_rain(Drainage *d) {
     if (wild == none)
         return OK;
     return FAIL("the rain is %g m/yr at %s; it must be from 0 to %g", d->ground.rain_m_yr[wild],
-                place_of(d->ground.frame, map_centre(d->ground.frame, wild)).text, FLOW_MAX_RAIN);
+                place_of(d->ground.frame, frame_centre(d->ground.frame, wild)).text, FLOW_MAX_RAIN);
 }
 
 static void walk_tree(const Drainage *d, int64_t outlet, uint32_t label) {

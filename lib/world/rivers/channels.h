@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     int64_t cell;
-    Point at;      /* where its river passes */
+    Vec3 at;       /* where its river passes */
     Flow in, out;  /* from the nodes above it, and then with what it gathers itself */
     int32_t up;    /* the node that gives it the most, or -1 */
     int32_t down;  /* that of its receiver, or of its lake's way out, or -1 */
@@ -38,7 +38,7 @@ int32_t channels_index(const Channels *channels, int64_t cell, bool source);
 Status channels_smooth(Drainage *d, Channels *channels);
 
 /* Holds the nodes near a point, and takes each half of the way back to its cell's centre. */
-void channels_hold(const Drainage *d, Channels *channels, Point point);
+void channels_hold(const Drainage *d, Channels *channels, Vec3 point);
 
 static inline bool node_starts_reach(const ChannelNode *node) {
     return node->role == NODE_SOURCE ||
@@ -69,10 +69,10 @@ typedef struct {
 
 /* A node of one reach, as its line is drawn. */
 typedef struct {
-    Point at;
+    Vec3 at;
     double m3_s;
     bool is_held;
-    Point left;                  /* a unit vector across the valley */
+    Vec3 left;                   /* a unit vector across the valley */
     double swing[2];             /* how far bends may go to the left and the right, in cells */
     double wavelength;           /* in cells */
     Bend bends[STATION_SAMPLES]; /* on the way to the next station, the last at it */

@@ -27,8 +27,7 @@ typedef struct {
 } Search;
 
 static double east_of(const Search *s, double x, double from) {
-    const double wrap_m = s->waters->wrap_m;
-    return wrap_m > 0 && fabs(x - from) > wrap_m / 2 ? remainder(x - from, wrap_m) : x - from;
+    return seam_offset(from, x, s->waters->wrap_m);
 }
 
 static int64_t square_of(const Search *s, double metres) {

@@ -1,9 +1,10 @@
 /* The surface that water runs over, its outlets, and each cell's receiver. The outlets are those
- * of flow/area.h, and closed lakes. */
+ * of flow/outlets.h, and closed lakes. */
 #include "world/rivers/drainage.h"
 
 #include "base/parallel.h"
 #include "flow/network.h"
+#include "flow/outlets.h"
 
 /* Returns the marks of all its cells together. The sea's surface is at 0 m. */
 static unsigned load_row(Drainage *d, int64_t y) {
@@ -44,28 +45,9 @@ static Status open_voids(Drainage *d) {
                 return FAIL("%g m at %s is not ground; if it marks no data, give it to graben "
                             "import as --nodata",
                             z, place_of(d->ground.frame, drainage_centre(d, cell)).text);
-            d->bed[cell] = WALL_HEIGHT;
-            for (int i = 0; i < 9; i++)
-                d->lattice.kind[drainage_cell(d, x + i % 3 - 1, y + i / 3 - 1)] = 0;
+            outlets_open_void(&d->lattice, d->bed, x, y);
         }
     return OK;
-}
-
-/* Where there is a sea, water keeps to the map for as long as it can fall or lies in a lake. */
-static void open_edges(Drainage *d, bool always) {
-    const int64_t width = d->lattice.width, height = d->lattice.height;
-    for (int64_t y = 0; y < height; y++) {
-        const bool is_edge_row = y == 0 || y == height - 1;
-        for (int64_t x = 0; x < width && (is_edge_row || !d->lattice.wrap);
-             x += is_edge_row ? 1 : max_i64(width - 1, 1)) {
-            const int64_t cell = lattice_at(&d->lattice, x, y);
-            bool stays = d->marks[cell] & MARK_GIVEN;
-            for (int k = 0; k < NEIGHBOURS; k++)
-                stays |= d->bed[cell + d->lattice.step[0][k]] < d->bed[cell];
-            if (always || !stays)
-                d->lattice.kind[cell] = 0;
-        }
-    }
 }
 
 Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions *options) {
@@ -83,9 +65,10 @@ Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions 
         found |= load_row(d, y);
     if (found & MARK_VOID)
         TRY(open_voids(d));
-    lattice_set_margin(&d->lattice, d->bed,
-                       (const float[]){WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT, WALL_HEIGHT});
-    open_edges(d, options->open_edges || !(found & MARK_SEA));
+    outlets_open_edges(&d->lattice, d->bed,
+                       (Edges){.always = options->open_edges || !(found & MARK_SEA),
+                               .held = d->marks,
+                               .held_bits = MARK_GIVEN});
     lattice_finish(&d->lattice);
     return OK;
 }

@@ -84,9 +84,9 @@ static inline bool drainage_is_free(const Drainage *d, int64_t cell) {
     return d->lattice.kind[cell] & CELL_FREE;
 }
 
-static inline Point drainage_centre(const Drainage *d, int64_t cell) {
+static inline Vec3 drainage_centre(const Drainage *d, int64_t cell) {
     const int64_t offset = cell - lattice_at(&d->lattice, 0, 0), row = offset / d->lattice.stride;
-    return (Point){(double)(offset - row * d->lattice.stride), (double)row, 0};
+    return (Vec3){(double)(offset - row * d->lattice.stride), (double)row, 0};
 }
 
 /* The same cell's index in a layer. */

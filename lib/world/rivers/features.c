@@ -42,7 +42,7 @@ static char *put_fixed(char *end, double value, int decimals) {
 static void add_positions(Text *text, const Writer *writer, int64_t first, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         const WaterVertex *v = waters_vertex(writer->waters, first + i);
-        Point point = {v->x, v->y, v->z};
+        Vec3 point = {v->x, v->y, v->z};
         if (writer->frame->georeferenced)
             point = point_to_file(writer->frame, point_from_world(writer->frame, point));
         char position[96], *end = position;

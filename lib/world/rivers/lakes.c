@@ -8,7 +8,7 @@ enum { SMOOTHING_ROUNDS = 8 };
 #define GROUND_PULL 0.05 /* how much each round goes back to the crossing */
 
 typedef struct {
-    Point wet, dry;
+    Vec3 wet, dry;
     double crossing, share, next_share;
     bool is_edge; /* of the map */
 } Post;
@@ -29,12 +29,12 @@ static int64_t cell_at(const Shore *s, int64_t x, int64_t y) {
                : drainage_cell(s->d, x, y);
 }
 
-static Point beside(Point point, int k) {
+static Vec3 beside(Vec3 point, int k) {
     const int64_t east = neighbour_offset(k & 7, 0), south = neighbour_offset(k & 7, 1) - east;
-    return (Point){point.x + (double)east, point.y + (double)south, 0};
+    return (Vec3){point.x + (double)east, point.y + (double)south, 0};
 }
 
-static bool is_in_lake(const Shore *s, Point centre) {
+static bool is_in_lake(const Shore *s, Vec3 centre) {
     const int64_t cell = cell_at(s, (int64_t)centre.x, (int64_t)centre.y);
     return cell >= 0 && s->d->marks[cell] & MARK_LAKE && s->d->label[cell] == s->index;
 }
@@ -43,8 +43,8 @@ static double held(double share) {
     return fmin(fmax(share, LEAST_SHARE), 1 - LEAST_SHARE);
 }
 
-static Post post_at(const Shore *s, int64_t cell, Point wet, int side) {
-    const Point dry = beside(wet, side);
+static Post post_at(const Shore *s, int64_t cell, Vec3 wet, int side) {
+    const Vec3 dry = beside(wet, side);
     const int64_t other = cell_at(s, (int64_t)dry.x, (int64_t)dry.y);
     const double depth = s->pond->level_m - s->d->ground.height[drainage_on_map(s->d, cell)];
     const double rise = other < 0 ? 0 : s->d->surface[other] - s->pond->level_m;
@@ -52,7 +52,7 @@ static Post post_at(const Shore *s, int64_t cell, Point wet, int side) {
     return (Post){wet, dry, share, share, share, other < 0};
 }
 
-static Point point_of(const Post *post) {
+static Vec3 point_of(const Post *post) {
     return point_between(post->wet, post->dry, post->share);
 }
 
@@ -60,8 +60,8 @@ static void smooth(Post *posts, int64_t count) {
     for (int round = 0; round < SMOOTHING_ROUNDS; round++) {
         for (int64_t i = 0; i < count; i++) {
             Post *post = &posts[i];
-            const Point middle = point_between(point_of(&posts[wrap_i64(i - 1, count)]),
-                                               point_of(&posts[wrap_i64(i + 1, count)]), 0.5);
+            const Vec3 middle = point_between(point_of(&posts[wrap_i64(i - 1, count)]),
+                                              point_of(&posts[wrap_i64(i + 1, count)]), 0.5);
             const double evened = (post->share + point_project(middle, post->wet, post->dry)) / 2;
             if (!post->is_edge)
                 post->next_share = held(evened + (post->crossing - evened) * GROUND_PULL);
@@ -73,7 +73,7 @@ static void smooth(Post *posts, int64_t count) {
 
 /* Goes round with the water on the left, and ticks off each side of a cell in the scratch. Cells
  * that touch at a corner are one lake. */
-static void trace_ring(Shore *s, Point at, int side, Waters *waters) {
+static void trace_ring(Shore *s, Vec3 at, int side, Waters *waters) {
     s->posts.count = 0;
     for (;;) {
         const int64_t cell = cell_at(s, (int64_t)at.x, (int64_t)at.y);
@@ -97,7 +97,7 @@ static void trace_ring(Shore *s, Point at, int side, Waters *waters) {
     smooth(posts, count);
     LIST_PUSH(&waters->rings, WaterRing, (WaterRing){waters->vertices.count, count + 1});
     for (int64_t i = 0; i <= count; i++) {
-        const Point world = point_to_world(s->d->ground.frame, point_of(&posts[i % count]));
+        const Vec3 world = point_to_world(s->d->ground.frame, point_of(&posts[i % count]));
         LIST_PUSH(&waters->vertices, WaterVertex,
                   (WaterVertex){.x = world.x, .y = world.y, .z = s->pond->level_m});
     }
@@ -124,7 +124,7 @@ static int64_t free_column(const Drainage *d, const Pond *pond) {
 static void trace_rings(Shore *s, Waters *waters) {
     s->west = free_column(s->d, s->pond);
     for (int64_t i = 0; i < s->pond->cells.count; i++) {
-        Point at = drainage_centre(s->d, pond_cell(s->d, s->pond, i));
+        Vec3 at = drainage_centre(s->d, pond_cell(s->d, s->pond, i));
         at.x += at.x < (double)s->west ? (double)s->d->lattice.width : 0;
         for (int side = 6; side >= 0; side -= 2)
             if (!is_in_lake(s, beside(at, side)))

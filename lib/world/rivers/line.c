@@ -41,11 +41,11 @@ static double unit_clamp(double value) {
     return value < 0 ? 0 : value > 1 ? 1 : value;
 }
 
-static Point moved(Point point, Point direction, double by) {
-    return (Point){point.x + direction.x * by, point.y + direction.y * by, point.z};
+static Vec3 moved(Vec3 point, Vec3 direction, double by) {
+    return (Vec3){point.x + direction.x * by, point.y + direction.y * by, point.z};
 }
 
-static int64_t cell_under(const Drainage *d, Point point) {
+static int64_t cell_under(const Drainage *d, Vec3 point) {
     return drainage_cell(d, nearest_i64(point.x), nearest_i64(point.y));
 }
 
@@ -71,10 +71,10 @@ static void survey(const Line *line, int64_t i) {
     s->wavelength = natural + EXTRA_WAVELENGTH_CELLS;
     s->swing[0] = s->swing[1] = 0;
     const int64_t half = (int64_t)fmin(s->wavelength / 2 + 1, (double)line->count);
-    const Point a = line->stations[max_i64(i - half, 0)].at;
-    const Point b = line->stations[min_i64(i + half, line->count - 1)].at;
+    const Vec3 a = line->stations[max_i64(i - half, 0)].at;
+    const Vec3 b = line->stations[min_i64(i + half, line->count - 1)].at;
     const double chord = fmax(point_distance(a, b), 1e-6), slope = (a.z - b.z) / (chord * cell_m);
-    s->left = (Point){(b.y - a.y) / chord, (a.x - b.x) / chord, 0};
+    s->left = (Vec3){(b.y - a.y) / chord, (a.x - b.x) / chord, 0};
     /* Bends that are in truth much shorter than a cell are left out. */
     const double most = line->d->options.meander * SWING_WAVELENGTHS * s->wavelength *
                         unit_clamp((UPLAND_SLOPE - slope) / (UPLAND_SLOPE - LOWLAND_SLOPE)) *
@@ -139,18 +139,18 @@ static double share_of(int sample) {
     return (sample + 1.0) / STATION_SAMPLES;
 }
 
-static Point on_axis(const Station *s, int sample) {
+static Vec3 on_axis(const Station *s, int sample) {
     const double t = share_of(sample);
-    return (Point){spline(s[-1].at.x, s->at.x, s[1].at.x, s[2].at.x, t),
-                   spline(s[-1].at.y, s->at.y, s[1].at.y, s[2].at.y, t),
-                   s->at.z + (s[1].at.z - s->at.z) * t};
+    return (Vec3){spline(s[-1].at.x, s->at.x, s[1].at.x, s[2].at.x, t),
+                  spline(s[-1].at.y, s->at.y, s[1].at.y, s[2].at.y, t),
+                  s->at.z + (s[1].at.z - s->at.z) * t};
 }
 
 static bool swings(const Station *s) {
     return s->swing[0] + s->swing[1] + s[1].swing[0] + s[1].swing[1] > 0;
 }
 
-static Point on_line(const Line *line, const Station *s, int sample) {
+static Vec3 on_line(const Line *line, const Station *s, int sample) {
     if (!swings(s))
         return on_axis(s, sample);
     const double t = share_of(sample);
@@ -160,25 +160,25 @@ static Point on_line(const Line *line, const Station *s, int sample) {
     const double left = s->swing[0] + (s[1].swing[0] - s->swing[0]) * ease;
     const double right = s->swing[1] + (s[1].swing[1] - s->swing[1]) * ease;
     const double room = (left + right) / 2;
-    const Point across = point_between(s->left, s[1].left, t);
-    const Point aside =
+    const Vec3 across = point_between(s->left, s[1].left, t);
+    const Vec3 aside =
         moved(on_axis(s, sample), across, left - room + room * s->bends[sample].left);
-    return moved(aside, (Point){-across.y, across.x, 0}, room * s->bends[sample].ahead);
+    return moved(aside, (Vec3){-across.y, across.x, 0}, room * s->bends[sample].ahead);
 }
 
-static bool turns_by(Point from, Point at, Point to, double tangent) {
+static bool turns_by(Vec3 from, Vec3 at, Vec3 to, double tangent) {
     const double ax = at.x - from.x, ay = at.y - from.y, bx = to.x - at.x, by = to.y - at.y;
     return fabs(ax * by - ay * bx) > tangent * (ax * bx + ay * by);
 }
 
 /* Narrows the swing wherever the line leaves the floor or kinks, and returns whether it did. */
 static bool narrow_faults(const Line *line) {
-    Point before = line->stations->at, here = before;
+    Vec3 before = line->stations->at, here = before;
     bool found = false;
     for (Station *s = line->stations; s + 1 < line->stations + line->count; s++) {
         bool is_faulty = false;
         for (int i = 0; i < STATION_SAMPLES; i++) {
-            const Point next = on_line(line, s, i);
+            const Vec3 next = on_line(line, s, i);
             is_faulty |= swings(s) && (turns_by(before, here, next, KINK_TANGENT) ||
                                        (!is_floor(line->d, cell_under(line->d, next), next.z) &&
                                         point_distance(next, on_axis(s, i)) > LEAST_SWING));
@@ -209,8 +209,8 @@ static void fit_bends(const Line *line) {
     } while (narrow_faults(line));
 }
 
-static void add_vertex(const Drainage *d, Point point, double m3_s, List *vertices) {
-    const Point world = point_to_world(d->ground.frame, point);
+static void add_vertex(const Drainage *d, Vec3 point, double m3_s, List *vertices) {
+    const Vec3 world = point_to_world(d->ground.frame, point);
     LIST_PUSH(vertices, WaterVertex,
               (WaterVertex){world.x, world.y, (float)point.z, river_width_m(d, m3_s),
                             river_depth_m(d, m3_s), (float)m3_s});
@@ -224,12 +224,12 @@ void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, 
                                   (int32_t)(frame->row + nearest_i64(stations->at.y)));
     const Line line = {d, channels, reach, stations, count, seed};
     fit_bends(&line);
-    Point kept = stations->at;
+    Vec3 kept = stations->at;
     add_vertex(d, kept, reach->inflow_m3_s, vertices);
     for (const Station *s = stations; s + 1 < stations + count; s++) {
-        Point here = on_line(&line, s, 0);
+        Vec3 here = on_line(&line, s, 0);
         for (int i = 1; i < STATION_SAMPLES; i++) {
-            const Point next = on_line(&line, s, i);
+            const Vec3 next = on_line(&line, s, i);
             if (turns_by(kept, here, next, KEPT_TURN_TANGENT))
                 add_vertex(d, kept = here, s->m3_s, vertices);
             here = next;

@@ -17,8 +17,8 @@ typedef struct {
 
 static void paint_segment(const Band *band, const WaterVertex *from) {
     const Frame *frame = band->d->ground.frame;
-    const Point a = point_from_world(frame, (Point){from->x, from->y, 0});
-    const Point b = point_from_world(frame, (Point){from[1].x, from[1].y, 0});
+    const Vec3 a = point_from_world(frame, (Vec3){from->x, from->y, 0});
+    const Vec3 b = point_from_world(frame, (Vec3){from[1].x, from[1].y, 0});
     const double width = from[1].width_m / frame->cell_m;
     const double half = fmax(width / 2, LEAST_HALF_WIDTH), reach = half + 0.5;
     const int64_t top = max_i64((int64_t)ceil(fmin(a.y, b.y) - reach), band->rows.first);
@@ -27,10 +27,10 @@ static void paint_segment(const Band *band, const WaterVertex *from) {
     const int64_t right = (int64_t)fmin(floor(fmax(a.x, b.x) + reach), a.x + (double)frame->width);
     for (int64_t y = top; y <= bottom; y++)
         for (int64_t x = left; x <= right; x++) {
-            const Point centre = {(double)x, (double)y, 0};
+            const Vec3 centre = {(double)x, (double)y, 0};
             const double away =
                 point_distance(centre, point_between(a, b, point_project(centre, a, b)));
-            const int64_t cell = map_cell(frame, x, y);
+            const int64_t cell = frame_cell(frame, x, y);
             if (cell < 0 || away >= reach ||
                 band->d->marks[drainage_cell(band->d, x, y)] & (MARK_SEA | MARK_LAKE | MARK_VOID))
                 continue;
@@ -54,8 +54,8 @@ static void paint_band(const Band *band, const Waters *waters) {
                          : marks[x] & MARK_SEA ? max_f(-height[x], 0)
                                                : 0;
     }
-    const double north_m = point_to_world(frame, (Point){0, (double)band->rows.first - 2, 0}).y;
-    const double south_m = point_to_world(frame, (Point){0, (double)band->rows.end + 1, 0}).y;
+    const double north_m = point_to_world(frame, (Vec3){0, (double)band->rows.first - 2, 0}).y;
+    const double south_m = point_to_world(frame, (Vec3){0, (double)band->rows.end + 1, 0}).y;
     for (int64_t r = 0; r < waters->reaches.count; r++) {
         const Reach *reach = waters_reach(waters, r);
         if (reach->box.south > north_m || reach->box.north < south_m)

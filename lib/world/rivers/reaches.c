@@ -56,7 +56,7 @@ static void set_destination(const Drainage *d, const ChannelNode *foot, Reach *r
 }
 
 /* Where a line comes from or goes to beyond its end: along the main stream, or else straight on. */
-static Station beyond(const Drainage *d, const ChannelNode *main, Point end, Point inner) {
+static Station beyond(const Drainage *d, const ChannelNode *main, Vec3 end, Vec3 inner) {
     return (Station){.at = main ? point_near(d->ground.frame, main->at, end)
                                 : point_between(inner, end, 2)};
 }
@@ -80,7 +80,7 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
     const ChannelNode *nodes = channels->nodes, *head = &nodes[start->head], *last = head, *node;
     const int arms = __builtin_popcount(head->ways);
     Flow flow = {head->out.m3_s / arms, head->out.cells / arms};
-    Point at = head->at;
+    Vec3 at = head->at;
     int64_t drawn = (d->marks[head->cell] & MARK_DRAWN) != 0;
     stations->count = 0;
     for (int i = 0; i < 2; i++)
@@ -127,7 +127,7 @@ static void measure(Waters *waters, Reach *reach) {
     const WaterVertex *v = waters_vertex(waters, reach->first);
     double length_m = 0;
     for (int64_t i = 1; i < reach->count; i++)
-        length_m += point_distance((Point){v[i - 1].x, v[i - 1].y, 0}, (Point){v[i].x, v[i].y, 0});
+        length_m += point_distance((Vec3){v[i - 1].x, v[i - 1].y, 0}, (Vec3){v[i].x, v[i].y, 0});
     reach->length_m = (float)length_m;
     reach->box = waters_box(waters, reach->first, reach->count);
 }
@@ -160,7 +160,7 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
 }
 
 /* Takes the bends out of a reach within `cells` of a point. */
-static void straighten(const Drainage *d, Channels *channels, const Start *start, Point point,
+static void straighten(const Drainage *d, Channels *channels, const Start *start, Vec3 point,
                        double cells) {
     for (ChannelNode *node = &channels->nodes[start->second]; runs_on(node);
          node = &channels->nodes[node->down])
@@ -184,7 +184,7 @@ static Status trace_apart(const Drainage *d, Channels *channels, const List *sta
             return OK;
         for (int64_t i = 0; i < crossings->count; i++) {
             const Crossing crossing = ((const Crossing *)crossings->items)[i];
-            const Point at = point_from_world(frame, (Point){crossing.at.x, crossing.at.y, 0});
+            const Vec3 at = point_from_world(frame, (Vec3){crossing.at.x, crossing.at.y, 0});
             channels_hold(d, channels, at);
             for (int line = 0; line < 2 && trace > 1; line++)
                 straighten(d, channels, (const Start *)starts->items + crossing.ids[line] - 1, at,
@@ -195,7 +195,7 @@ static Status trace_apart(const Drainage *d, Channels *channels, const List *sta
 
 Status reaches_trace(const Drainage *d, Channels *channels, Waters *waters) {
     const Frame *frame = d->ground.frame;
-    waters->wrap_m = frame->wrap ? (double)frame->world_width * frame->cell_m : 0;
+    waters->wrap_m = frame_turn_m(frame);
     List starts = {0}, crossings = {0};
     Status status = list_starts(d, channels, &starts);
     if (!status.failed)
@@ -205,13 +205,13 @@ Status reaches_trace(const Drainage *d, Channels *channels, Waters *waters) {
     return status;
 }
 
-int64_t drawn_cells_left_dry(const Drainage *d, Point *first) {
+int64_t drawn_cells_left_dry(const Drainage *d, Vec3 *first) {
     enum { SIDE = 2 * DRY_REACH_CELLS + 1 };
     int64_t dry = 0;
     for (int64_t cell = 0; d->ground.course_m && cell < d->lattice.size; cell++) {
         if (!(d->marks[cell] & MARK_DRAWN))
             continue;
-        const Point at = drainage_centre(d, cell);
+        const Vec3 at = drainage_centre(d, cell);
         unsigned near = 0;
         for (int i = 0; i < SIDE * SIDE; i++)
             near |= d->marks[drainage_cell(d, (int64_t)at.x + i % SIDE - DRY_REACH_CELLS,

@@ -14,7 +14,7 @@ Status reaches_trace(const Drainage *d, Channels *channels, Waters *waters);
 Status lakes_trace(Drainage *d, const Channels *channels, Waters *waters);
 
 /* Counts the drawn cells with no river or lake within two cells, and gives the first. */
-int64_t drawn_cells_left_dry(const Drainage *d, Point *first);
+int64_t drawn_cells_left_dry(const Drainage *d, Vec3 *first);
 
 /* Writes the depth of sea, lakes and rivers, and the share of each cell, out of 255, that rivers
  * and lakes cover. Only a lake gives 255. Both start as zeros. */

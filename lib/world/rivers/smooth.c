@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "field/noise.h"
+#include "grid/bilinear.h"
 
 enum { ROUNDS = 12, HELD_CELLS = 2, STREAM_SWAY = 0x5a7 };
 
@@ -17,14 +18,10 @@ enum { ROUNDS = 12, HELD_CELLS = 2, STREAM_SWAY = 0x5a7 };
 #define SWAY_CELLS 0.25F
 #define SWAY_WAVELENGTH_CELLS 7.0
 
-typedef struct {
-    float x, y;
-} Shift;
-
 /* With no room it does not move. */
 typedef struct {
     int32_t up, down;
-    Shift bend; /* from its centre to the middle of theirs */
+    Vec2f bend; /* from its centre to the middle of theirs */
     float room;
 } Spring;
 
@@ -32,8 +29,8 @@ static Spring spring_of(const Drainage *d, const ChannelNode *nodes, int32_t ind
     const ChannelNode *node = &nodes[index];
     if (node->role != NODE_RUN || node->up < 0)
         return (Spring){index, index, {0, 0}, 0};
-    const Point here = drainage_centre(d, node->cell);
-    const Point middle = point_between(
+    const Vec3 here = drainage_centre(d, node->cell);
+    const Vec3 middle = point_between(
         point_near(d->ground.frame, drainage_centre(d, nodes[node->up].cell), here),
         point_near(d->ground.frame, drainage_centre(d, nodes[node->down].cell), here), 0.5);
     bool is_open = !(d->marks[node->cell] & MARK_DRAWN);
@@ -45,26 +42,26 @@ static Spring spring_of(const Drainage *d, const ChannelNode *nodes, int32_t ind
                     is_open ? FLOOR_ROOM : VALLEY_ROOM};
 }
 
-static void relax(const Spring *springs, int64_t count, const Shift *from, Shift *to) {
+static void relax(const Spring *springs, int64_t count, const Vec2f *from, Vec2f *to) {
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++) {
         const Spring s = springs[i];
         const float x = from[i].x + s.bend.x + (from[s.up].x + from[s.down].x) / 2;
         const float y = from[i].y + s.bend.y + (from[s.up].y + from[s.down].y) / 2;
-        to[i] = (Shift){clamp_f(x / 2, -s.room, s.room), clamp_f(y / 2, -s.room, s.room)};
+        to[i] = (Vec2f){clamp_f(x / 2, -s.room, s.room), clamp_f(y / 2, -s.room, s.room)};
     }
 }
 
-static Point shifted(const Drainage *d, const ChannelNode *nodes, const Shift *shifts,
-                     int64_t index) {
-    const Point centre = drainage_centre(d, nodes[index].cell);
-    return (Point){centre.x + shifts[index].x, centre.y + shifts[index].y, 0};
+static Vec3 shifted(const Drainage *d, const ChannelNode *nodes, const Vec2f *shifts,
+                    int64_t index) {
+    const Vec3 centre = drainage_centre(d, nodes[index].cell);
+    return (Vec3){centre.x + shifts[index].x, centre.y + shifts[index].y, 0};
 }
 
-static Shift swayed(const Drainage *d, const Noise *noise, const ChannelNode *nodes, Spring spring,
-                    const Shift *shifts, int64_t index) {
-    const Point from = shifted(d, nodes, shifts, spring.up);
-    const Point to = point_near(d->ground.frame, shifted(d, nodes, shifts, spring.down), from);
+static Vec2f swayed(const Drainage *d, const Noise *noise, const ChannelNode *nodes, Spring spring,
+                    const Vec2f *shifts, int64_t index) {
+    const Vec3 from = shifted(d, nodes, shifts, spring.up);
+    const Vec3 to = point_near(d->ground.frame, shifted(d, nodes, shifts, spring.down), from);
     const double length = point_distance(from, to);
     if (length == 0 || d->marks[nodes[index].cell] & MARK_DRAWN)
         return shifts[index];
@@ -73,21 +70,20 @@ static Shift swayed(const Drainage *d, const Noise *noise, const ChannelNode *no
     for (int i = 0; i < 3; i++)
         cosine = 2 * cosine * cosine - 1;
     const Frame *frame = d->ground.frame;
-    const Point centre = drainage_centre(d, nodes[index].cell);
+    const Vec3 centre = drainage_centre(d, nodes[index].cell);
     float aside = 0;
     noise_add_row(noise, (double)frame->column + centre.x, (double)frame->row + centre.y, 1, 1,
                   SWAY_CELLS * min_f((float)d->options.meander, 1) * max_f(cosine, 0), &aside);
-    return (Shift){clamp_f(shifts[index].x - aside * south, -spring.room, spring.room),
+    return (Vec2f){clamp_f(shifts[index].x - aside * south, -spring.room, spring.room),
                    clamp_f(shifts[index].y + aside * east, -spring.room, spring.room)};
 }
 
-static double surface_at(const Drainage *d, Point point) {
+static double surface_at(const Drainage *d, Vec3 point) {
     const int64_t x = (int64_t)floor(point.x), y = (int64_t)floor(point.y);
-    const double east = point.x - (double)x, south = point.y - (double)y;
-    double z = 0;
+    double factors[4], z = 0;
+    bilinear_factors(point.x - (double)x, point.y - (double)y, factors);
     for (int i = 0; i < 4; i++)
-        z += (i % 2 ? east : 1 - east) * (i / 2 ? south : 1 - south) *
-             d->surface[drainage_cell(d, x + i % 2, y + i / 2)];
+        z += factors[i] * d->surface[drainage_cell(d, x + i % 2, y + i / 2)];
     return z;
 }
 
@@ -105,7 +101,7 @@ static float height_of(const Drainage *d, const ChannelNode *node) {
 Status channels_smooth(Drainage *d, Channels *channels) {
     const int64_t count = channels->count;
     Spring *springs = POOL_ARRAY(&d->pool, Spring, count);
-    Shift *shifts = POOL_ARRAY(&d->pool, Shift, 2 * count);
+    Vec2f *shifts = POOL_ARRAY(&d->pool, Vec2f, 2 * count);
     TRY(pool_status(&d->pool));
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)
@@ -128,7 +124,7 @@ Status channels_smooth(Drainage *d, Channels *channels) {
     return OK;
 }
 
-void channels_hold(const Drainage *d, Channels *channels, Point point) {
+void channels_hold(const Drainage *d, Channels *channels, Vec3 point) {
     enum { SIDE = 2 * HELD_CELLS + 1 };
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int64_t cell = drainage_cell(d, nearest_i64(point.x) + i % SIDE - HELD_CELLS,

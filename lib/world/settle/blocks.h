@@ -26,14 +26,14 @@ Status blocks_survey(Blocks *blocks, const Terrain *ground, const bool *not_clas
 /* The index plus 1 of the landmass that holds a cell, or 0. */
 int64_t landmass_holding(const Landmasses *masses, const Frame *frame, int64_t cell);
 
-static inline Waypoint block_place(const Blocks *blocks, int64_t block) {
+static inline Vec3 block_place(const Blocks *blocks, int64_t block) {
     const int64_t row = block / blocks->frame.width;
-    return (Waypoint){.x = ((double)(block % blocks->frame.width) + 0.5) * blocks->frame.cell_m,
-                      .y = blocks->ground->map.height_m *
-                           (1 - ((double)row + 0.5) / (double)blocks->frame.height)};
+    return (Vec3){.x = ((double)(block % blocks->frame.width) + 0.5) * blocks->frame.cell_m,
+                  .y = blocks->ground->map.height_m *
+                       (1 - ((double)row + 0.5) / (double)blocks->frame.height)};
 }
 
-static inline int64_t block_under(const Blocks *blocks, Waypoint at) {
+static inline int64_t block_under(const Blocks *blocks, Vec3 at) {
     return raster_under(&blocks->frame, &blocks->ground->map, at);
 }
 

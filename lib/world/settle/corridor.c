@@ -45,7 +45,7 @@ typedef struct {
     int64_t left, right, bottom, top;
 } Nodes;
 
-static Nodes nodes_round(const Corridor *corridor, Waypoint at, double radius_m) {
+static Nodes nodes_round(const Corridor *corridor, Vec3 at, double radius_m) {
     const double x = (at.x - corridor->west_m) / corridor->step_m, r = radius_m / corridor->step_m;
     const double y = (at.y - corridor->south_m) / corridor->step_m;
     return (Nodes){max_i64((int64_t)(x - r), CORRIDOR_RIM),
@@ -62,7 +62,7 @@ static Status lay_out(const Route *route, const Line *guide, const Corridor *cor
     line_resample(&even, fmax(corridor->step_m, fmin(route->reach_m / 3, route->stray_m / 2)));
     const float step_m = (float)corridor->step_m, reach_m = (float)route->reach_m;
     for (int64_t i = 0; i < even.count; i++) {
-        const Waypoint at = *line_at(&even, i);
+        const Vec3 at = *line_at(&even, i);
         const Nodes box = nodes_round(corridor, at, route->reach_m);
         const float x = (float)(at.x - corridor->west_m), y = (float)(at.y - corridor->south_m);
         for (int64_t row = box.bottom; row <= box.top; row++) {
@@ -74,9 +74,7 @@ static Status lay_out(const Route *route, const Line *guide, const Corridor *cor
             }
         }
     }
-    const Status status = list_status(&even);
-    list_free(&even);
-    return status;
+    return list_end(&even);
 }
 
 /* Sets the heights, and the tolls that a node has by itself. */
@@ -90,13 +88,13 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
         const int64_t node = row * corridor->width + column;
         if (depth[node] <= 0)
             continue;
-        const Waypoint at = corridor_place(corridor, node);
+        const Vec3 at = corridor_place(corridor, node);
         const int64_t cell = terrain_cell(ground, at);
         if (!terrain_is_open(ground, cell, route->not_class))
             continue;
         if (column >= noise_end) {
             memset(noise, 0, sizeof noise);
-            fractal_add_row(whim, wrap_real(at.x, width_m) / cell_m,
+            fractal_add_row(whim, seam_wrap(at.x, width_m) / cell_m,
                             (ground->map.height_m - at.y) / cell_m, corridor->step_m / cell_m,
                             WHIM_PIECE, WHIM, noise);
             noise_end = column + WHIM_PIECE;
@@ -116,14 +114,14 @@ static void level_pads(const Route *route, Corridor *corridor) {
         const Blob *blob = overlay_blob(route->overlay, i);
         if (blob->pad_radius_m <= 0)
             continue;
-        Waypoint centre = blob->centre;
+        Vec3 centre = blob->centre;
         centre.x = map_near(&route->ground->map, centre.x, middle_m);
         const Nodes box = nodes_round(corridor, centre, blob->pad_radius_m + PAD_BANK_M);
         for (int64_t row = box.bottom; row <= box.top; row++)
             for (int64_t column = box.left; column <= box.right; column++) {
                 const int64_t node = row * corridor->width + column;
                 const double out_m =
-                    waypoint_distance(centre, corridor_place(corridor, node)) - blob->pad_radius_m;
+                    point_distance(centre, corridor_place(corridor, node)) - blob->pad_radius_m;
                 const double room_m = PAD_BANK * fmax(out_m, 0);
                 if (out_m < PAD_BANK_M)
                     corridor->height_m[node] =

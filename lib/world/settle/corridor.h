@@ -17,10 +17,10 @@ typedef struct {
 
 Status corridor_make(const Route *route, const Line *guide, Pool *pool, Corridor *corridor);
 
-static inline Waypoint corridor_place(const Corridor *corridor, int64_t node) {
+static inline Vec3 corridor_place(const Corridor *corridor, int64_t node) {
     const int64_t row = node / corridor->width;
-    return (Waypoint){.x = corridor->west_m + (double)(node % corridor->width) * corridor->step_m,
-                      .y = corridor->south_m + (double)row * corridor->step_m};
+    return (Vec3){.x = corridor->west_m + (double)(node % corridor->width) * corridor->step_m,
+                  .y = corridor->south_m + (double)row * corridor->step_m};
 }
 
 /* Moves a line's inner points off the lattice, to where the road costs least and bends evenly. */

@@ -3,6 +3,7 @@
 #include "world/settle/links.h"
 
 #include "base/heap.h"
+#include "base/sets.h"
 #include "world/settle/route.h"
 
 enum { MOVES = 16 };
@@ -41,12 +42,12 @@ static float toll_of(const Blocks *blocks, int64_t block) {
 static int64_t move_from(const Blocks *blocks, int64_t block, int m) {
     const Frame *frame = &blocks->frame;
     const int64_t x = block % frame->width, y = block / frame->width;
-    const int64_t to = raster_index(frame, x + EAST[m], y + SOUTH[m]);
+    const int64_t to = frame_cell(frame, x + EAST[m], y + SOUTH[m]);
     if (to < 0 || blocks->piece[to] != blocks->piece[block])
         return -1;
     for (int side = -1; m % 2 && side <= 1; side += 2) {
         const int n = (m + side) % MOVES;
-        if (blocks->piece[raster_index(frame, x + EAST[n], y + SOUTH[n])] != blocks->piece[block])
+        if (blocks->piece[frame_cell(frame, x + EAST[n], y + SOUTH[n])] != blocks->piece[block])
             return -1;
     }
     return to;
@@ -61,19 +62,19 @@ static float move_cost(const Spread *spread, int64_t from, int64_t to, int m) {
                        route_climb_toll(least_m / length_m));
 }
 
-static Status divide_land(Spread *spread, List *queue, int64_t *groups) {
+static Status divide_land(Spread *spread, List *queue, uint32_t *groups) {
     while (queue->count) {
         float cost;
         const int64_t block = queue_pop(queue, &cost);
         if (spread->is_settled[block])
             continue;
         spread->is_settled[block] = 1;
-        const int64_t group = group_of(groups, spread->terminals[spread->owner[block] - 1].node);
+        const int64_t group = sets_root(groups, spread->terminals[spread->owner[block] - 1].node);
         for (int m = 0; m < MOVES; m++) {
             const int64_t to = move_from(spread->blocks, block, m);
             if (to < 0 ||
                 (spread->is_settled[to] &&
-                 group_of(groups, spread->terminals[spread->owner[to] - 1].node) == group))
+                 sets_root(groups, spread->terminals[spread->owner[to] - 1].node) == group))
                 continue;
             const float total = cost + move_cost(spread, block, to, m);
             if (spread->is_settled[to]) {
@@ -106,10 +107,10 @@ static void follow_home(const Spread *spread, int64_t block, const Terminal *hom
 
 /* A border whose blocks are -1 gives a straight guide. */
 static void add_link(const Spread *spread, const Terminal *a, const Terminal *b, Border border,
-                     int64_t *groups, List *links) {
-    if (group_of(groups, a->node) == group_of(groups, b->node))
+                     uint32_t *groups, List *links) {
+    if (sets_root(groups, a->node) == sets_root(groups, b->node))
         return;
-    group_join(groups, a->node, b->node);
+    sets_join(groups, a->node, b->node);
     RoadLink link = {.from = a->node, .to = b->node};
     follow_home(spread, border.from, a, &link.guide);
     line_reverse(&link.guide);
@@ -120,14 +121,14 @@ static void add_link(const Spread *spread, const Terminal *a, const Terminal *b,
 
 /* Blocks can miss a way, where two terminals share one or another piece of ground claims it. */
 static void join_the_rest(const Spread *spread, int64_t count, int64_t *first_on_piece,
-                          int64_t *groups, List *links) {
+                          uint32_t *groups, List *links) {
     const MapSize *map = &spread->blocks->ground->map;
     for (int64_t t = 0; t < count; t++) {
         const Terminal *own = &spread->terminals[t];
         int64_t *first = &first_on_piece[own->piece];
         *first = *first ? *first : t + 1;
         const Terminal *nearest = &spread->terminals[*first - 1];
-        if (group_of(groups, own->node) == group_of(groups, nearest->node))
+        if (sets_root(groups, own->node) == sets_root(groups, nearest->node))
             continue;
         for (const Terminal *other = nearest; other < own; other++)
             if (other->piece == own->piece &&
@@ -137,7 +138,7 @@ static void join_the_rest(const Spread *spread, int64_t count, int64_t *first_on
     }
 }
 
-Status links_find(Blocks *blocks, const List *terminals, double grade, int64_t *groups,
+Status links_find(Blocks *blocks, const List *terminals, double grade, uint32_t *groups,
                   List *links) {
     const int64_t count = frame_cells(&blocks->frame);
     Pool pool = {0};
@@ -170,6 +171,6 @@ Status links_find(Blocks *blocks, const List *terminals, double grade, int64_t *
         join_the_rest(&spread, terminals->count, first_on_piece, groups, links);
     list_free(&spread.borders);
     pool_free(&pool);
-    TRY(queue_free(&queue));
+    TRY(list_end(&queue));
     return status.failed ? status : list_status(links);
 }

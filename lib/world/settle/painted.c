@@ -19,22 +19,22 @@ static void move_onto_paint(const Overlay *overlay, const Terrain *ground, Blob 
     const double pixel_m = overlay_pixel_m(overlay);
     const int64_t columns = (int64_t)((blob->east - blob->west) / pixel_m + 0.5);
     const int64_t rows = (int64_t)((blob->north - blob->south) / pixel_m + 0.5);
-    Waypoint best = blob->centre;
+    Vec3 best = blob->centre;
     double best_m = INFINITY;
     for (int64_t row = 0; row < rows; row++)
         for (int64_t column = 0; column < columns; column++) {
-            const Waypoint at = {.x = blob->west + ((double)column + 0.5) * pixel_m,
-                                 .y = blob->north - ((double)row + 0.5) * pixel_m};
+            const Vec3 at = {.x = blob->west + ((double)column + 0.5) * pixel_m,
+                             .y = blob->north - ((double)row + 0.5) * pixel_m};
             const int64_t pixel = raster_under(&overlay->pixels, &overlay->map, at);
             if (pixel >= 0 && overlay->painted[pixel] == blob->mark &&
                 terrain_is_open(ground, terrain_cell(ground, at), NULL) &&
-                waypoint_distance(at, blob->centre) < best_m) {
+                point_distance(at, blob->centre) < best_m) {
                 best = at;
-                best_m = waypoint_distance(at, blob->centre);
+                best_m = point_distance(at, blob->centre);
             }
         }
-    const double shift_m = overlay->map.width_m * floor(best.x / overlay->map.width_m);
-    blob->centre = (Waypoint){.x = best.x - shift_m, .y = best.y};
+    const double shift_m = seam_shift(best.x, overlay->map.width_m);
+    blob->centre = (Vec3){.x = best.x - shift_m, .y = best.y};
     blob->west -= shift_m;
     blob->east -= shift_m;
     if (isinf(best_m))
@@ -42,24 +42,24 @@ static void move_onto_paint(const Overlay *overlay, const Terrain *ground, Blob 
 }
 
 /* Whether the place's paint is within a stroke's width of a point, on the way to its centre. */
-static bool touches(const Overlay *overlay, const Blob *blob, const Path *path, Waypoint at) {
+static bool touches(const Overlay *overlay, const Blob *blob, const Path *path, Vec3 at) {
     const double pixel_m = overlay_pixel_m(overlay), slack_m = path->stroke_m + 1.5 * pixel_m;
     at.x = map_near(&overlay->map, at.x, blob->centre.x);
     if (at.x < blob->west - slack_m || at.x > blob->east + slack_m ||
         at.y < blob->south - slack_m || at.y > blob->north + slack_m)
         return false;
-    const double distance_m = waypoint_distance(at, blob->centre);
+    const double distance_m = point_distance(at, blob->centre);
     for (int step = 0; distance_m > slack_m && step * pixel_m / 2 <= slack_m; step++) {
         const int64_t pixel =
             raster_under(&overlay->pixels, &overlay->map,
-                         waypoint_between(at, blob->centre, step * pixel_m / 2 / distance_m));
+                         point_between(at, blob->centre, step * pixel_m / 2 / distance_m));
         if (pixel >= 0 && overlay->areas[pixel] == blob->mark)
             return true;
     }
     return distance_m <= slack_m;
 }
 
-static bool is_shared_end(const Overlay *overlay, const Path *own, Waypoint end) {
+static bool is_shared_end(const Overlay *overlay, const Path *own, Vec3 end) {
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
         if (path != own && overlay_kind(overlay, path->mark) == MARK_ROAD &&
@@ -74,18 +74,18 @@ static bool is_shared_end(const Overlay *overlay, const Path *own, Waypoint end)
 static void lead_roads_in(Overlay *overlay, const Blob *blob) {
     const MapSize *map = &overlay->map;
     Path *passer = NULL;
-    Waypoint *nearest = NULL;
+    Vec3 *nearest = NULL;
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         Path *path = overlay_path(overlay, p);
         if (overlay_kind(overlay, path->mark) != MARK_ROAD)
             continue;
         for (int end = 0; end < 2; end++) {
-            const Waypoint last = *line_last(&path->line);
-            if (!last.is_junction && touches(overlay, blob, path, last) &&
+            const Vec3 last = *line_last(&path->line);
+            if (!path_has_junction(path, last) && touches(overlay, blob, path, last) &&
                 map_distance(map, *line_at(&path->line, 0), blob->centre) > 1e-3 &&
                 !is_shared_end(overlay, path, last)) {
                 line_continue(&path->line, map, blob->centre);
-                line_last(&path->line)->is_junction = true;
+                line_push(&path->junctions, *line_last(&path->line));
             }
             line_reverse(&path->line);
         }
@@ -94,7 +94,7 @@ static void lead_roads_in(Overlay *overlay, const Blob *blob) {
         Path *path = overlay_path(overlay, p);
         for (int64_t i = 0; overlay_kind(overlay, path->mark) == MARK_ROAD && i < path->line.count;
              i++) {
-            Waypoint *at = line_at(&path->line, i);
+            Vec3 *at = line_at(&path->line, i);
             if (touches(overlay, blob, path, *at) &&
                 (!nearest || map_distance(map, *at, blob->centre) <
                                  map_distance(map, *nearest, blob->centre))) {
@@ -103,21 +103,21 @@ static void lead_roads_in(Overlay *overlay, const Blob *blob) {
             }
         }
     }
-    if (!nearest || map_distance(map, *nearest, blob->centre) < 1e-3) {
-        if (nearest)
-            nearest->is_junction = true;
+    if (!nearest)
         return;
-    }
-    nearest->is_junction = true;
+    const double apart_m = map_distance(map, *nearest, blob->centre);
     const bool is_inner =
         nearest != line_at(&passer->line, 0) && nearest != line_last(&passer->line);
-    if (is_inner && map_distance(map, *nearest, blob->centre) < overlay_pixel_m(overlay)) {
-        *nearest = (Waypoint){map_near(map, blob->centre.x, nearest->x), blob->centre.y, 0, true};
+    const bool bends = apart_m >= 1e-3 && is_inner && apart_m < overlay_pixel_m(overlay);
+    if (bends)
+        *nearest = (Vec3){map_near(map, blob->centre.x, nearest->x), blob->centre.y, 0};
+    line_push(&passer->junctions, *nearest);
+    if (bends || apart_m < 1e-3)
         return;
-    }
     Path side = {.mark = passer->mark, .stroke_m = passer->stroke_m};
     line_push(&side.line, *nearest);
-    line_continue(&side.line, map, (Waypoint){blob->centre.x, blob->centre.y, 0, true});
+    line_continue(&side.line, map, (Vec3){blob->centre.x, blob->centre.y, 0});
+    line_append(&side.junctions, &side.line, 0, side.line.count - 1);
     LIST_PUSH(&overlay->paths, Path, side);
 }
 
@@ -136,13 +136,13 @@ Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
 /* Leaves in each z how deep a cut or fill the grade needs there. It is half the gap between the
  * highest profile that is nowhere above the ground and the lowest that is nowhere below. */
 static void measure_depths(const Terrain *ground, double grade, Line *line, double *under_m) {
-    Waypoint *points = line->items;
+    Vec3 *points = line->items;
     for (int64_t i = 0; i < line->count; i++)
         under_m[i] = points[i].z = terrain_height(ground, points[i]);
     for (int64_t n = 1; n < 2 * line->count - 1; n++) {
         const int64_t i = n < line->count ? n : 2 * line->count - 2 - n;
         const int64_t before = n < line->count ? i - 1 : i + 1;
-        const double rise_m = 0.85 * grade * waypoint_distance(points[before], points[i]);
+        const double rise_m = 0.85 * grade * point_distance(points[before], points[i]);
         under_m[i] = fmin(under_m[i], under_m[before] + rise_m);
         points[i].z = fmax(points[i].z, points[before].z - rise_m);
     }
@@ -155,7 +155,7 @@ static Status reroute(const Route *route, const Line *line, int64_t first, int64
                       Line *result) {
     const Line guide = {line_at(line, first), last - first + 1, 0, 0};
     if (guide.count > 2 * SWING_STEPS && /* a loop, which the search would cut short */
-        waypoint_distance(*line_at(line, first), *line_at(line, last)) < line_length(&guide) / 2) {
+        point_distance(*line_at(line, first), *line_at(line, last)) < line_length(&guide) / 2) {
         TRY(reroute(route, line, first, (first + last) / 2, result));
         return reroute(route, line, (first + last) / 2, last, result);
     }

@@ -1,6 +1,7 @@
 /* Generated roads. Each link is routed by itself, and then cut short where it meets a road that is
  * already there, so that roads fork and do not run side by side. */
 #include "base/parallel.h"
+#include "base/sets.h"
 #include "world/settle/links.h"
 #include "world/settle/route.h"
 #include "world/settle/settle.h"
@@ -18,7 +19,7 @@ typedef struct {
     Overlay *overlay;
     Blocks *blocks;
     int mark;
-    int64_t *groups; /* of nodes that roads join */
+    uint32_t *groups; /* of nodes that roads join */
     List terminals, links, found;
     SpatialHash points; /* of roads: the path's index above the point's */
     Pool pool;
@@ -34,13 +35,12 @@ static bool is_town(const Overlay *overlay, const Blob *blob) {
 
 static void group_painted(Network *network) {
     const Overlay *overlay = network->overlay;
-    for (int64_t node = 0; node < overlay->node_count; node++)
-        network->groups[node] = node;
+    sets_start(network->groups, overlay->node_count);
     for (int64_t p = 0; p < overlay->paths.count; p++)
-        group_join(network->groups, overlay_path(overlay, p)->from, overlay_path(overlay, p)->to);
+        sets_join(network->groups, overlay_path(overlay, p)->from, overlay_path(overlay, p)->to);
 }
 
-static bool add_terminal(Network *network, Waypoint at, int64_t node) {
+static bool add_terminal(Network *network, Vec3 at, int64_t node) {
     const Terrain *ground = network->blocks->ground;
     const int64_t piece =
         landmass_holding(&network->blocks->pieces, ground->frame, terrain_cell(ground, at));
@@ -102,7 +102,7 @@ static void index_road(Network *network, int64_t path) {
 }
 
 /* The nearest point of a road in the node's group that `at` is beside and level with, or -1. */
-static int64_t road_met(Network *network, Waypoint at, int64_t node) {
+static int64_t road_met(Network *network, Vec3 at, int64_t node) {
     const Terrain *ground = network->blocks->ground;
     const double grade = network->overlay->marks->items[network->mark].grade;
     double best_m = MEETING_STEPS * route_step_m(ground);
@@ -111,10 +111,10 @@ static int64_t road_met(Network *network, Waypoint at, int64_t node) {
     for (int64_t i = 0; i < network->found.count; i++) {
         const int64_t id = spatial_hash_id(&network->found, i);
         const Path *path = overlay_path(network->overlay, id >> 32);
-        const Waypoint other = *line_at(&path->line, id & UINT32_MAX);
+        const Vec3 other = *line_at(&path->line, id & UINT32_MAX);
         const double distance_m = map_distance(&ground->map, at, other);
         if (distance_m < best_m &&
-            group_of(network->groups, path->from) == group_of(network->groups, node) &&
+            sets_root(network->groups, path->from) == sets_root(network->groups, node) &&
             fabsf(terrain_height(ground, at) - terrain_height(ground, other)) <=
                 grade * distance_m + 0.5) {
             best = id;
@@ -124,16 +124,17 @@ static int64_t road_met(Network *network, Waypoint at, int64_t node) {
     return best;
 }
 
-static Waypoint fork_at(const Network *network, int64_t id) {
-    const Line *line = &overlay_path(network->overlay, id >> 32)->line;
+static Vec3 fork_at(const Network *network, int64_t id) {
+    Path *path = overlay_path(network->overlay, id >> 32);
+    const Line *line = &path->line;
     const int64_t met = id & UINT32_MAX;
     for (int64_t away = 0; away <= 2 * SAME_JUNCTION_POINTS; away++) {
         const int64_t i = met + (away % 2 ? -(away + 1) / 2 : away / 2);
         if (i == 0 || i == line->count - 1 ||
-            (i > 0 && i < line->count && line_at(line, i)->is_junction))
+            (i > 0 && i < line->count && path_has_junction(path, *line_at(line, i))))
             return *line_at(line, i);
     }
-    line_at(line, met)->is_junction = true;
+    line_push(&path->junctions, *line_at(line, met));
     return *line_at(line, met);
 }
 
@@ -154,13 +155,12 @@ static void build_link(Network *network, const RoadLink *link) {
         line_continue(&path.line, &overlay->map, *line_at(road, i));
     if (tail >= 0)
         line_continue(&path.line, &overlay->map, fork_at(network, tail));
-    for (int64_t i = 0; i < path.line.count; i++)
-        line_at(&path.line, i)->is_junction = false;
+
     line_resample(&path.line, route_step_m(network->blocks->ground) / 2);
     line_smooth(&path.line, 2);
     LIST_PUSH(&overlay->paths, Path, path);
     index_road(network, overlay->paths.count - 1);
-    group_join(network->groups, link->from, link->to);
+    sets_join(network->groups, link->from, link->to);
 }
 
 /* On each landmass the group with the most towns is the network, and the others are cut off. */
@@ -171,7 +171,7 @@ static void explain_strays(Network *network, int64_t *towns_in_group, int64_t *m
             Blob *blob = overlay_blob(overlay, i);
             if (!is_town(overlay, blob) || blob->no_road)
                 continue;
-            const int64_t group = group_of(network->groups, blob->node) + 1;
+            const int64_t group = sets_root(network->groups, blob->node) + 1;
             int64_t *best = &main_group[blob->landmass];
             if (pass == 0)
                 towns_in_group[group]++;
@@ -186,7 +186,7 @@ static void explain_strays(Network *network, int64_t *towns_in_group, int64_t *m
 static Status build_network(Network *network) {
     Overlay *overlay = network->overlay;
     TRY(overlay_number(overlay));
-    network->groups = POOL_ARRAY(&network->pool, int64_t, overlay->node_count);
+    network->groups = POOL_ARRAY(&network->pool, uint32_t, overlay->node_count);
     int64_t *towns_in_group = POOL_ARRAY(&network->pool, int64_t, overlay->node_count + 1);
     int64_t *main_group = POOL_ARRAY(&network->pool, int64_t, network->blocks->masses.count + 1);
     TRY(pool_status(&network->pool));

@@ -100,11 +100,11 @@ static Status spread(Search *search, int64_t start, int64_t goal) {
             }
         }
     }
-    return queue_free(&queue);
+    return list_end(&queue);
 }
 
 /* The nearest open node of the four round a point, or -1. */
-static int64_t node_beside(const Corridor *corridor, Waypoint at) {
+static int64_t node_beside(const Corridor *corridor, Vec3 at) {
     const int64_t corner =
         (int64_t)((at.y - corridor->south_m) / corridor->step_m) * corridor->width +
         (int64_t)((at.x - corridor->west_m) / corridor->step_m);
@@ -112,8 +112,8 @@ static int64_t node_beside(const Corridor *corridor, Waypoint at) {
     for (int i = 0; i < 4; i++) {
         const int64_t node = corner + i % 2 + i / 2 * corridor->width;
         if (corridor->toll[node] > 0 &&
-            (best < 0 || waypoint_distance(at, corridor_place(corridor, node)) <
-                             waypoint_distance(at, corridor_place(corridor, best))))
+            (best < 0 || point_distance(at, corridor_place(corridor, node)) <
+                             point_distance(at, corridor_place(corridor, best))))
             best = node;
     }
     return best;

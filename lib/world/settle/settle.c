@@ -9,8 +9,8 @@ void settle_level(const Terrain *ground, Blob *blob) {
     double sum_m = 0, count = 0;
     for (int north = -PAD_SAMPLES; north <= PAD_SAMPLES; north++)
         for (int east = -PAD_SAMPLES; east <= PAD_SAMPLES; east++) {
-            const Waypoint at = {.x = blob->centre.x + blob->pad_radius_m * east / PAD_SAMPLES,
-                                 .y = blob->centre.y + blob->pad_radius_m * north / PAD_SAMPLES};
+            const Vec3 at = {.x = blob->centre.x + blob->pad_radius_m * east / PAD_SAMPLES,
+                             .y = blob->centre.y + blob->pad_radius_m * north / PAD_SAMPLES};
             if (length_of(east, north) <= PAD_SAMPLES) {
                 sum_m += terrain_height(ground, at);
                 count++;
@@ -22,12 +22,11 @@ void settle_level(const Terrain *ground, Blob *blob) {
 static void draft_road(Overlay *overlay, const Path *path) {
     const double pixel_m = overlay_pixel_m(overlay);
     for (int64_t i = 1; i < path->line.count; i++) {
-        const Waypoint a = *line_at(&path->line, i - 1), b = *line_at(&path->line, i);
-        const int64_t steps = 1 + (int64_t)(2 * waypoint_distance(a, b) / pixel_m);
+        const Vec3 a = *line_at(&path->line, i - 1), b = *line_at(&path->line, i);
+        const int64_t steps = 1 + (int64_t)(2 * point_distance(a, b) / pixel_m);
         for (int64_t step = 0; step <= steps; step++) {
-            const int64_t pixel =
-                raster_under(&overlay->pixels, &overlay->map,
-                             waypoint_between(a, b, (double)step / (double)steps));
+            const int64_t pixel = raster_under(&overlay->pixels, &overlay->map,
+                                               point_between(a, b, (double)step / (double)steps));
             if (pixel >= 0 && !overlay->painted[pixel] &&
                 overlay_kind(overlay, overlay->drafted[pixel]) != MARK_SETTLEMENT)
                 overlay->drafted[pixel] = (uint8_t)path->mark;

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "field/distance.h"
+#include "grid/bilinear.h"
 
 /* Typical ground stands at about half of a summit's 5.5 U / K, with K = 2e-5 k_mult. */
 #define RELIEF_M_PER_MM_YR 140.0F
@@ -38,7 +39,7 @@ Status terrain_guess(const Frame *frame, const uint8_t *land, const float *uplif
 /* Marks every cell that the river's width touches, with no gap at a corner to slip through. */
 static void wet_stream(Terrain *ground, const Stream *stream) {
     const double cell_m = ground->frame->cell_m, reach_m = stream->width_m / 2 + 0.71 * cell_m;
-    const Waypoint a = stream->from, b = stream->to;
+    const Vec3 a = stream->from, b = stream->to;
     const uint8_t wetness = (uint8_t)fmin(1 + stream->width_m, STILL_WATER - 1);
     const int64_t top = (int64_t)floor((ground->map.height_m - fmax(a.y, b.y) - reach_m) / cell_m);
     const int64_t left = (int64_t)floor((fmin(a.x, b.x) - reach_m) / cell_m);
@@ -46,11 +47,11 @@ static void wet_stream(Terrain *ground, const Stream *stream) {
     const int64_t columns = (int64_t)((fabs(b.x - a.x) + 2 * reach_m) / cell_m) + 2;
     for (int64_t row = top; row < top + rows; row++)
         for (int64_t column = left; column < left + columns; column++) {
-            const int64_t cell = raster_index(ground->frame, column, row);
-            const Waypoint at = {.x = ((double)column + 0.5) * cell_m,
-                                 .y = ground->map.height_m - ((double)row + 0.5) * cell_m};
+            const int64_t cell = frame_cell(ground->frame, column, row);
+            const Vec3 at = {.x = ((double)column + 0.5) * cell_m,
+                             .y = ground->map.height_m - ((double)row + 0.5) * cell_m};
             if (cell >= 0 && ground->wet[cell] < wetness &&
-                waypoint_distance(at, waypoint_between(a, b, waypoint_along(a, b, at))) < reach_m)
+                point_distance(at, point_between(a, b, point_project(at, a, b))) < reach_m)
                 ground->wet[cell] = wetness;
         }
 }
@@ -66,8 +67,8 @@ Status terrain_prepare(Terrain *ground) {
     for (int64_t i = 0; i < ground->streams.count; i++) {
         const Stream *stream = (const Stream *)ground->streams.items + i;
         wet_stream(ground, stream);
-        spatial_hash_add(&ground->near_streams, i, waypoint_between(stream->from, stream->to, 0.5),
-                         (waypoint_distance(stream->from, stream->to) + stream->width_m) / 2);
+        spatial_hash_add(&ground->near_streams, i, point_between(stream->from, stream->to, 0.5),
+                         (point_distance(stream->from, stream->to) + stream->width_m) / 2);
     }
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
@@ -97,23 +98,20 @@ static float surface_at(const Terrain *ground, int64_t column, int64_t row) {
     return ground->water ? height + ground->water[cell] : height;
 }
 
-float terrain_height(const Terrain *ground, Waypoint at) {
+float terrain_height(const Terrain *ground, Vec3 at) {
     const double east = at.x / ground->frame->cell_m - 0.5;
     const double south = (ground->map.height_m - at.y) / ground->frame->cell_m - 0.5;
     const int64_t column = (int64_t)floor(east), row = (int64_t)floor(south);
-    const float across = (float)(east - (double)column);
-    return lerp_f(
-        lerp_f(surface_at(ground, column, row), surface_at(ground, column + 1, row), across),
-        lerp_f(surface_at(ground, column, row + 1), surface_at(ground, column + 1, row + 1),
-               across),
-        (float)(south - (double)row));
+    return bilerp_f(surface_at(ground, column, row), surface_at(ground, column + 1, row),
+                    surface_at(ground, column, row + 1), surface_at(ground, column + 1, row + 1),
+                    (float)(east - (double)column), (float)(south - (double)row));
 }
 
-float terrain_slope(const Terrain *ground, Waypoint at, double span_m) {
+float terrain_slope(const Terrain *ground, Vec3 at, double span_m) {
     const double half_m = span_m / 2;
-    const float east = terrain_height(ground, (Waypoint){.x = at.x + half_m, .y = at.y}) -
-                       terrain_height(ground, (Waypoint){.x = at.x - half_m, .y = at.y});
-    const float north = terrain_height(ground, (Waypoint){.x = at.x, .y = at.y + half_m}) -
-                        terrain_height(ground, (Waypoint){.x = at.x, .y = at.y - half_m});
+    const float east = terrain_height(ground, (Vec3){.x = at.x + half_m, .y = at.y}) -
+                       terrain_height(ground, (Vec3){.x = at.x - half_m, .y = at.y});
+    const float north = terrain_height(ground, (Vec3){.x = at.x, .y = at.y + half_m}) -
+                        terrain_height(ground, (Vec3){.x = at.x, .y = at.y - half_m});
     return (float)(length_of(east, north) / span_m);
 }

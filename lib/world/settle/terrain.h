@@ -10,7 +10,7 @@ enum { STILL_WATER = 255 };
 
 /* A short piece of river. z is its surface. */
 typedef struct {
-    Waypoint from, to;
+    Vec3 from, to;
     double width_m;
 } Stream;
 
@@ -37,13 +37,13 @@ Status terrain_prepare(Terrain *ground);
 void terrain_free(Terrain *ground);
 
 /* Bilinear, with the sea and lakes at their surface. */
-float terrain_height(const Terrain *ground, Waypoint at);
+float terrain_height(const Terrain *ground, Vec3 at);
 
 /* Rise over run, measured across `span_m`. */
-float terrain_slope(const Terrain *ground, Waypoint at, double span_m);
+float terrain_slope(const Terrain *ground, Vec3 at, double span_m);
 
 /* -1 off the map. */
-static inline int64_t terrain_cell(const Terrain *ground, Waypoint at) {
+static inline int64_t terrain_cell(const Terrain *ground, Vec3 at) {
     return raster_under(ground->frame, &ground->map, at);
 }
 

@@ -94,7 +94,7 @@ static void list_sites(const Siting *siting, const int64_t *piece_of_mass, uint3
 
 /* Visits the pixels of a town at `centre`, and drafts them if `mark` is not 0. Returns whether all
  * were blank. */
-static bool visit_pixels(const Siting *siting, Waypoint centre, int mark) {
+static bool visit_pixels(const Siting *siting, Vec3 centre, int mark) {
     Overlay *overlay = siting->overlay;
     const int64_t middle = raster_under(&overlay->pixels, &overlay->map, centre);
     const double radius_px = siting->radius_m / overlay_pixel_m(overlay);
@@ -102,7 +102,7 @@ static bool visit_pixels(const Siting *siting, Waypoint centre, int mark) {
     for (int64_t south = -reach; south <= reach; south++)
         for (int64_t east = -reach; east <= reach; east++) {
             const int64_t pixel =
-                raster_index(&overlay->pixels, middle % width + east, middle / width + south);
+                frame_cell(&overlay->pixels, middle % width + east, middle / width + south);
             if (pixel < 0 || length_of((double)east, (double)south) > radius_px + 0.5)
                 continue;
             if (overlay->painted[pixel] || overlay->drafted[pixel])
@@ -113,7 +113,7 @@ static bool visit_pixels(const Siting *siting, Waypoint centre, int mark) {
 }
 
 /* The whole pad is on dry, allowed ground that is not too steep. */
-static bool has_room(const Siting *siting, Waypoint centre) {
+static bool has_room(const Siting *siting, Vec3 centre) {
     const Terrain *ground = siting->blocks->ground;
     const Recipe *recipe = &siting->overlay->marks->items[siting->mark].generate;
     if (!terrain_is_open(ground, terrain_cell(ground, centre), recipe->not_class))
@@ -123,8 +123,8 @@ static bool has_room(const Siting *siting, Waypoint centre) {
     for (int ring = rings; ring > 0; ring--)
         for (int i = 0; i < RIM_SAMPLES; i++) {
             const double angle = 2 * PI * i / RIM_SAMPLES, out_m = siting->radius_m * ring / rings;
-            const Waypoint at = {.x = centre.x + out_m * portable_cos(angle),
-                                 .y = centre.y + out_m * portable_sin(angle)};
+            const Vec3 at = {.x = centre.x + out_m * portable_cos(angle),
+                             .y = centre.y + out_m * portable_sin(angle)};
             const int64_t cell = terrain_cell(ground, at);
             if (!terrain_is_open(ground, cell, recipe->not_class) ||
                 (ground->wet[cell] && ground->frame->cell_m < siting->radius_m) ||
@@ -134,7 +134,7 @@ static bool has_room(const Siting *siting, Waypoint centre) {
     return visit_pixels(siting, centre, 0);
 }
 
-static void keep_away_from(Siting *siting, Waypoint town) {
+static void keep_away_from(Siting *siting, Vec3 town) {
     const Blocks *blocks = siting->blocks;
     const int64_t middle = block_under(blocks, town), width = blocks->frame.width;
     const double reach = 1.1 * siting->spacing_m / blocks->frame.cell_m + 2;
@@ -143,14 +143,14 @@ static void keep_away_from(Siting *siting, Waypoint town) {
     for (int64_t row = middle / width - down; row <= middle / width + down; row++)
         for (int64_t column = middle % width - across; column <= middle % width + across;
              column++) {
-            const int64_t block = raster_index(&blocks->frame, column, row);
+            const int64_t block = frame_cell(&blocks->frame, column, row);
             if (block >= 0 && map_distance(&siting->overlay->map, town,
                                            block_place(blocks, block)) < siting->spacing_m)
                 siting->taken[block] = 1;
         }
 }
 
-static void found_town(Siting *siting, Waypoint centre) {
+static void found_town(Siting *siting, Vec3 centre) {
     const double radius_m = siting->radius_m;
     Blob blob = {.mark = siting->mark,
                  .is_generated = true,

@@ -25,7 +25,7 @@ static uint16_t score_pixel(const Planting *planting, int64_t column, int64_t ro
     const Overlay *overlay = planting->overlay;
     const Terrain *ground = planting->blocks->ground;
     const int64_t pixel = row * overlay->pixels.width + column;
-    const Waypoint at = overlay_place(overlay, (double)column, (double)row);
+    const Vec3 at = overlay_place(overlay, (double)column, (double)row);
     const int64_t cell = terrain_cell(ground, at);
     if (overlay->painted[pixel] || overlay->areas[pixel] || overlay->drafted[pixel] ||
         !terrain_is_open(ground, cell, planting->recipe->not_class))

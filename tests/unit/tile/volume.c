@@ -133,7 +133,7 @@ typedef struct {
     Probe probe;
 } Plot;
 
-static Plot *plot_of(Extent extent, double cell_m, Bearing tilt) {
+static Plot *plot_of(Extent extent, double cell_m, Vec2 tilt) {
     Plot *plot = test_calloc(1, sizeof *plot);
     Frame *frame = &plot->grid.frame;
     *frame = frame_of_world(2000 / cell_m, 2000 / cell_m, cell_m, false);
@@ -150,7 +150,7 @@ static Plot *plot_of(Extent extent, double cell_m, Bearing tilt) {
         const double north =
             cell_centre_m(frame, frame->world_height - 1 - frame->row - i / frame->width) - 1000;
         plot->height_m[i] =
-            500 + tilt.east * east + tilt.north * north + 4 * sin(east / 70) * cos(north / 90);
+            500 + tilt.x * east + tilt.y * north + 4 * sin(east / 70) * cos(north / 90);
     }
     Layer volume = {.name = "volume", .unit = "m"};
     assert_succeeds(volume_build(&plot->grid, &USUAL, &plot->grid.pool, &volume));
@@ -190,7 +190,7 @@ static Walker usual_walker(void) {
 }
 
 static void the_beds_are_those_that_erode_wears(void **state) {
-    Plot *plot = plot_of((Extent){900, 900, 1100, 920}, 2, (Bearing){1.5, 0});
+    Plot *plot = plot_of((Extent){900, 900, 1100, 920}, 2, (Vec2){1.5, 0});
     const Frame *frame = &plot->grid.frame;
     const Strata strata = strata_make(frame, USUAL.seed, USUAL.strata_m);
     const Columns columns = columns_view(grid_find(&plot->grid, "volume"));
@@ -214,11 +214,12 @@ static void the_beds_are_those_that_erode_wears(void **state) {
 static void on_uncarved_ground_the_floor_is_the_height(void **state) {
     const Walker walker = usual_walker();
     for (int steep = 0; steep < 2; steep++) {
-        Plot *plot = plot_of((Extent){900, 900, 1000, 1000}, 2, (Bearing){steep ? 1.4 : 0.3, -0.2});
+        Plot *plot = plot_of((Extent){900, 900, 1000, 1000}, 2, (Vec2){steep ? 1.4 : 0.3, -0.2});
         Probe *probe = plot_open(plot);
         for (uint32_t i = 0, dice = 1; i < 500; i++) {
             const double east_m = dice_roll(&dice, 904, 996), north_m = dice_roll(&dice, 904, 996);
-            const double height_m = rule_sample(&plot->grid.frame, plot->height_m, east_m, north_m);
+            const double height_m =
+                bilinear_sample(&plot->grid.frame, plot->height_m, east_m, north_m);
             const Stance stance = body_stand(probe, &walker, east_m, north_m, height_m);
             assert_at_most(fabs(stance.floor_m - height_m), 0.5 / COLUMN_STEPS_PER_M + 1e-4);
             assert_int_equal(stance.footing, steep ? FOOTING_STEEP : FOOTING_FIRM);
@@ -229,15 +230,15 @@ static void on_uncarved_ground_the_floor_is_the_height(void **state) {
     }
 }
 
-static void add_random_tunnels(uint32_t dice, Bearing about, double reach_m, double floor_m,
+static void add_random_tunnels(uint32_t dice, Vec2 about, double reach_m, double floor_m,
                                Plot *plot) {
     Caves caves = {0};
     List cuts = {0};
     for (int i = 0; i < 8; i++) {
         for (int end = 0; end < 2; end++) {
             CaveStation station = {about, floor_m + dice_roll(&dice, -14, 6), 3, 4};
-            station.at.east += dice_roll(&dice, -reach_m, reach_m);
-            station.at.north += dice_roll(&dice, -reach_m, reach_m);
+            station.at.x += dice_roll(&dice, -reach_m, reach_m);
+            station.at.y += dice_roll(&dice, -reach_m, reach_m);
             caves_add_station(&caves, station);
         }
         caves_add_passage(&caves, i % 2 ? PASSAGE_TUNNEL : PASSAGE_GALLERY, 1, 0, 2 * i);
@@ -252,8 +253,8 @@ static void a_move_never_passes_rock_or_drops(void **state) {
     const Walker walker = usual_walker();
     int below = 0, barred = 0;
     for (uint32_t seed = 0; seed < 20; seed++) {
-        Plot *plot = plot_of((Extent){960, 960, 1040, 1040}, 2, (Bearing){0.1, 0});
-        add_random_tunnels(seed, (Bearing){1000, 1000}, 40, 496, plot);
+        Plot *plot = plot_of((Extent){960, 960, 1040, 1040}, 2, (Vec2){0.1, 0});
+        add_random_tunnels(seed, (Vec2){1000, 1000}, 40, 496, plot);
         Probe *probe = plot_open(plot);
         for (uint32_t i = 0, dice = ~seed; i < 300; i++) {
             double numbers[5];
@@ -263,12 +264,12 @@ static void a_move_never_passes_rock_or_drops(void **state) {
                                             1000 + 20 * numbers[1], 492 + 10 * numbers[2]);
             if (start.footing != FOOTING_FIRM)
                 continue;
-            const Bearing way = {30 * numbers[3], 30 * numbers[4]};
+            const Vec2 way = {30 * numbers[3], 30 * numbers[4]};
             Stance here = start;
             for (int part = 1; part <= 200 && here.footing == FOOTING_FIRM; part++) {
                 const Stance before = here;
-                here = body_move(probe, &walker, here, start.east_m + way.east * part / 200,
-                                 start.north_m + way.north * part / 200);
+                here = body_move(probe, &walker, here, start.east_m + way.x * part / 200,
+                                 start.north_m + way.y * part / 200);
                 const int cells = labs(here.cell.east - before.cell.east) +
                                   labs(here.cell.north - before.cell.north);
                 assert_at_most(m_of_steps(abs(here.gap.floor - before.gap.floor)),
@@ -277,8 +278,8 @@ static void a_move_never_passes_rock_or_drops(void **state) {
                                            max_i64(here.gap.floor, before.gap.floor)),
                                 cells < 2 ? walker.head_m : 0);
             }
-            const Stance end = body_move(probe, &walker, start, start.east_m + way.east,
-                                         start.north_m + way.north);
+            const Stance end =
+                body_move(probe, &walker, start, start.east_m + way.x, start.north_m + way.y);
             assert_true(end.cell.east == here.cell.east && end.cell.north == here.cell.north);
             assert_int_equal(end.gap.floor, here.gap.floor);
             below += end.gap.roof != SKY;
@@ -292,12 +293,12 @@ static void a_move_never_passes_rock_or_drops(void **state) {
 
 static Stance walk_to(Probe *probe, const Dungeon *dungeon, Stance from, Offset to) {
     const Walker walker = usual_walker();
-    const Stance stance = body_move(probe, &walker, from, dungeon->origin.east + to.east,
-                                    dungeon->origin.north + to.north);
+    const Stance stance =
+        body_move(probe, &walker, from, dungeon->origin.x + to.east, dungeon->origin.y + to.north);
     if (stance.footing != FOOTING_FIRM)
         fail_msg("dungeon %x: the way to %d,%d,%d is barred (%s) at %.1f,%.1f,%.1f", dungeon->seed,
                  to.east, to.north, to.up, footing_name(stance.footing),
-                 stance.east_m - dungeon->origin.east, stance.north_m - dungeon->origin.north,
+                 stance.east_m - dungeon->origin.x, stance.north_m - dungeon->origin.y,
                  stance.floor_m - dungeon->origin_m);
     assert_at_most(fabs(stance.floor_m - dungeon->origin_m - to.up), 0.4);
     return stance;
@@ -310,8 +311,8 @@ static void walk_through(Probe *probe, const Dungeon *dungeon) {
     const Offset head = dungeon->links->points[0];
     Stance rooms[DUNGEON_MAX_ROOMS];
     bool reached[DUNGEON_MAX_ROOMS] = {true};
-    const Stance outside = body_stand(probe, &walker, dungeon->origin.east + 1.5 * head.east,
-                                      dungeon->origin.north + 1.5 * head.north, INFINITY);
+    const Stance outside = body_stand(probe, &walker, dungeon->origin.x + 1.5 * head.east,
+                                      dungeon->origin.y + 1.5 * head.north, INFINITY);
     assert_int_equal(outside.gap.roof, SKY);
     rooms[0] = walk_to(probe, dungeon, outside, dungeon->rooms->centre);
     for (const Hallway *link = dungeon->links + 1; link < dungeon->links + dungeon->link_count;
@@ -332,9 +333,9 @@ static void walk_through(Probe *probe, const Dungeon *dungeon) {
 static void a_walker_reaches_every_room_of_every_dungeon(void **state) {
     static Dungeon dungeon;
     for (uint32_t seed = 0, dice = 7; seed < DUNGEONS; seed++) {
-        Bearing tilt;
-        tilt.east = dice_roll(&dice, -0.25, 0.25);
-        tilt.north = dice_roll(&dice, -0.25, 0.25);
+        Vec2 tilt;
+        tilt.x = dice_roll(&dice, -0.25, 0.25);
+        tilt.y = dice_roll(&dice, -0.25, 0.25);
         Plot *planned = plot_of((Extent){600, 600, 1400, 1400}, 20, tilt);
         const CoarseGround coarse = {.frame = planned->grid.frame, .height_m = planned->height_m};
         const Entrance entrance = {

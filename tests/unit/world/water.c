@@ -155,7 +155,7 @@ static void threads_change_no_byte(void **state) {
     omp_set_num_threads(threads);
 }
 
-static int64_t vertices_in(const Waters *waters, WaterBox box, double east_m) {
+static int64_t vertices_in(const Waters *waters, Extent box, double east_m) {
     int64_t count = 0;
     for (int64_t i = 0; i < waters->vertices.count; i++) {
         const WaterVertex *v = waters_vertex(waters, i);
@@ -166,7 +166,7 @@ static int64_t vertices_in(const Waters *waters, WaterBox box, double east_m) {
 }
 
 static void a_window_holds_all_that_lies_in_it_across_the_seam_too(void **state) {
-    const WaterBox box = {-83.21, 51.23, 97.89, 243.21};
+    const Extent box = {-83.21, 51.23, 97.89, 243.21};
     int64_t found = 0, left_out = 0;
     for (uint32_t seed = 0; seed < SEEDS; seed += 7) {
         List bytes = table_of(seed);

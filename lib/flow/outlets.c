@@ -1,0 +1,34 @@
+#include "flow/outlets.h"
+
+void outlets_open_void(const Lattice *lattice, float *height, int64_t x, int64_t y) {
+    height[lattice_at(lattice, x, y)] = WALL_HEIGHT;
+    for (int i = 0; i < 9; i++) {
+        const int64_t column = extend_i64(x + i % 3 - 1, lattice->width, lattice->wrap);
+        lattice->kind[lattice_at(lattice, column, y + i / 3 - 1)] = 0;
+    }
+}
+
+static bool keeps_water(const Lattice *lattice, const float *height, Edges edges, int64_t cell) {
+    bool keeps = edges.held && edges.held[cell] & edges.held_bits;
+    for (int k = 0; k < NEIGHBOURS; k++)
+        keeps |= height[cell + neighbour_offset(k, lattice->stride)] < height[cell];
+    return keeps && !edges.always;
+}
+
+void outlets_open_edges(const Lattice *lattice, float *height, Edges edges) {
+    float margin[4];
+    for (int side = 0; side < 4; side++)
+        margin[side] = edges.is_inland[side] ? -MAX_HEIGHT : WALL_HEIGHT;
+    lattice_set_margin(lattice, height, margin);
+    for (int side = 0; side < 4; side++) {
+        if (edges.is_inland[side] || (side % 2 && lattice->wrap))
+            continue;
+        const int64_t first = lattice_at(lattice, side == 1 ? lattice->width - 1 : 0,
+                                         side == 2 ? lattice->height - 1 : 0);
+        for (int64_t i = 0; i < (side % 2 ? lattice->height : lattice->width); i++) {
+            const int64_t cell = first + i * (side % 2 ? lattice->stride : 1);
+            if (!keeps_water(lattice, height, edges, cell))
+                lattice->kind[cell] = 0;
+        }
+    }
+}
