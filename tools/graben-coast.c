@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "cli/pass.h"
-#include "cli/scratch.h"
 #include "world/coast/coast.h"
 
 static CoastOptions model = {.break_m = 130,
@@ -82,7 +81,6 @@ static void tell(const CoastReport *report, double cell_m) {
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
-    scratch_settle(pass->frame);
     check_in(pass->source, coast_settle(pass->frame, &model));
     CoastData data = {.frame = pass->frame, .done_with = release, .context = pass};
     data.old_height_m = pass_need_f32(pass, "height");

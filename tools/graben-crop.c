@@ -4,7 +4,7 @@
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "grid/columns.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "grid/seam.h"
 
 static double cells[4] = {NAN}, metres[4] = {NAN};

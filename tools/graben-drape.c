@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "grid/bilinear.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "tile/refine/window.h"
 
 static const char *path;

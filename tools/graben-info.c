@@ -8,7 +8,7 @@
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "formats/vrt.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "measure/report/describe.h"
 
 static bool json, vrt, witness, with_history;

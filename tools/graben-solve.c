@@ -4,7 +4,6 @@
 
 #include "base/parallel.h"
 #include "cli/inputs/solve.h"
-#include "cli/scratch.h"
 #include "cli/system.h"
 #include "flow/lake.h"
 #include "solve/snapshots.h"
@@ -94,7 +93,6 @@ static const char *residual_of(const SolveReport *report) {
 int main(int argc, char **argv) {
     tool.options = model_options_and(options);
     Pass *pass = pass_begin(argc, argv, &tool);
-    scratch_settle(pass->frame);
     SolveOptions model = model_settle(pass->frame->cell_m);
     settle_snapshots(&model, &pass->in);
     SolveData data = solve_inputs(pass);

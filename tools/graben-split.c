@@ -7,7 +7,7 @@
 #include "cli/pass.h"
 #include "cli/receipts/sweep.h"
 #include "field/pieces.h"
-#include "grid/file.h"
+#include "grid/read.h"
 
 #define SUFFIX ".in.grid"
 

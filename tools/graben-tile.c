@@ -2,7 +2,7 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "mosaic/origin.h"
 #include "tile/erode/erode.h"
 #include "tile/refine/tile.h"

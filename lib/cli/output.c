@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "cli/folder.h"
-#include "cli/scratch.h"
 #include "cli/tool.h"
 
 enum { MOST_NAME_BYTES = 200 };
@@ -146,26 +145,21 @@ FILE *output_open(const char *path) {
     return file;
 }
 
-bool output_take_over(const char *path) {
-    struct stat ours, theirs;
-    const int fd = temporary_path ? open(path, O_RDWR | O_NOFOLLOW) : -1;
-    const bool is_taken = fd >= 0 && fstat(fileno(file), &ours) == 0 && fstat(fd, &theirs) == 0 &&
-                          S_ISREG(theirs.st_mode) && theirs.st_nlink == 1 &&
-                          fchmod(fd, ours.st_mode & 0777) == 0 && rename(path, temporary_path) == 0;
-    if (is_taken ? dup2(fd, fileno(file)) < 0 : unlink(path) != 0)
-        die("cannot use up %s: %s", path, strerror(errno));
-    if (fd >= 0)
-        close(fd);
-    return is_taken;
+/* Grids in the folder that GRABEN_SCRATCH names are not synced. Their checksums show any damage
+ * from a power cut, and they can be made again. */
+static bool needs_sync(void) {
+    const char *scratch = getenv("GRABEN_SCRATCH");
+    return temporary_path && !(scratch && *scratch && starts_with(shown_name, scratch) &&
+                               ends_with(shown_name, ".grid"));
 }
 
 bool output_will_sync(void) {
-    return temporary_path && !scratch_holds(shown_name);
+    return needs_sync();
 }
 
 void output_close(Status written) {
     if (!written.failed &&
-        (fflush(file) != 0 || ferror(file) || (output_will_sync() && fsync(fileno(file)) != 0) ||
+        (fflush(file) != 0 || ferror(file) || (needs_sync() && fsync(fileno(file)) != 0) ||
          (file != stdout && fclose(file) != 0) ||
          (temporary_path && rename(temporary_path, final_path) != 0)))
         written = FAIL("%s", strerror(errno));

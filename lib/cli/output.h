@@ -25,10 +25,6 @@ void output_refuse_input(const char *path, const char *input);
 
 FILE *output_open(const char *path);
 
-/* Makes the file at `path` the open output, with what it holds, unless that needs a copy or the
- * file has other names. The output must be unwritten. Either way, `path` is then gone. */
-bool output_take_over(const char *path);
-
 /* Whether the open output will be synced to the disk. */
 bool output_will_sync(void);
 

@@ -5,7 +5,8 @@
 
 #include "cli/output.h"
 #include "cli/system.h"
-#include "grid/file.h"
+#include "grid/read.h"
+#include "grid/write.h"
 
 static const char MANY_INPUTS[] = "the input"; /* a list of them would bury the cause */
 
@@ -90,25 +91,22 @@ static const char *path_of_take(const char *take) {
     return equals + 1;
 }
 
-static const Grid *load_taken(const char *take, const Grid *copied) {
+static const Grid *load_taken(const char *take) {
     const char *path = path_of_take(take);
     const Grid *whole = load_grid_unverified(path);
-    Grid *taken = tool_array(1, sizeof *taken), *unsure = tool_array(1, sizeof *unsure);
-    taken->frame = unsure->frame = whole->frame;
+    Grid *taken = tool_array(1, sizeof *taken);
+    taken->frame = whole->frame;
     taken->history = whole->history;
     for (char *names = tool_format("%.*s", (int)(path - 1 - take), take); *names;) {
         const Layer *layer = grid_find(whole, next_field(&names, ','));
         if (layer)
             check(grid_put(taken, layer));
-        if (layer &&
-            !(copied && grid_same_layer(whole, layer, copied, grid_find(copied, layer->name))))
-            check(grid_put(unsure, layer));
     }
-    check_in(input_name(path), grid_verify_rows(unsure, 0, unsure->frame.height));
+    check_in(input_name(path), grid_verify_rows(taken, 0, taken->frame.height));
     return taken;
 }
 
-Pass *pass_read_beyond(const Command *command, const Grid *copied) {
+Pass *pass_read(const Command *command) {
     Pass *pass = NULL;
     for (int64_t i = 0; i < command->inputs.count; i++) {
         const char *path = word_at(&command->inputs, i);
@@ -116,17 +114,13 @@ Pass *pass_read_beyond(const Command *command, const Grid *copied) {
     }
     for (int64_t i = 0; i < command->takes.count; i++) {
         const char *take = word_at(&command->takes, i);
-        pass = add_input(pass, command, load_taken(take, copied), input_name(path_of_take(take)));
+        pass = add_input(pass, command, load_taken(take), input_name(path_of_take(take)));
     }
     if (!pass)
         return add_input(NULL, command, load_grid("-"), input_name("-"));
     if (!pass->in.layer_count)
         die("%s has none of the layers that --take names", pass->source);
     return pass;
-}
-
-Pass *pass_read(const Command *command) {
-    return pass_read_beyond(command, NULL);
 }
 
 void refuse_replacing_inputs(const Command *command) {

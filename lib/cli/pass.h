@@ -28,9 +28,6 @@ const char *only_input(const Command *command);
 /* Reads and verifies the command's inputs: those of --in, then those of --take, else stdin. */
 Pass *pass_read(const Command *command);
 
-/* Likewise, but a layer of --take that `copied` has too is left unverified. */
-Pass *pass_read_beyond(const Command *command, const Grid *copied);
-
 /* For a tool whose output is not a grid: dies if --out names one of its inputs. */
 void refuse_replacing_inputs(const Command *command);
 

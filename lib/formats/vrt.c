@@ -1,7 +1,7 @@
 #include "formats/vrt.h"
 
 #include "base/numeric.h"
-#include "grid/file.h"
+#include "grid/read.h"
 
 static void add_element(Text *xml, const char *indent, const char *name, const char *content) {
     text_add(xml, "%s<%s>", indent, name);

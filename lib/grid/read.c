@@ -1,4 +1,4 @@
-#include "grid/file.h"
+#include "grid/read.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -11,7 +11,6 @@
 #include "grid/blocks.h"
 #include "grid/columns.h"
 #include "grid/header.h"
-#include "grid/holes.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "layers are used in place, so the machine must be little-endian"
@@ -99,8 +98,7 @@ Status grid_read(int fd, Grid *grid) {
         if (memcmp(data, ZEROS, (size_t)padding_bytes(frame, layer)) != 0)
             return FAIL("the grid is damaged: the padding of layer \"%s\" is not zero",
                         layer->name);
-        if (grid->mapping)
-            TRY(holes_map_zeros(fd, grid, layer));
+
         if (layer->type == LAYER_COLUMNS)
             TRY(columns_check_sizes(frame, layer));
         data += padding_bytes(frame, layer);
@@ -146,14 +144,6 @@ Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows) {
             TRY(verify_blocks(frame, layer, first, end));
     }
     return OK;
-}
-
-bool grid_same_layer(const Grid *grid, const Layer *layer, const Grid *other, const Layer *theirs) {
-    return theirs && strcmp(layer->name, theirs->name) == 0 && layer->checksums &&
-           theirs->checksums &&
-           layer_bytes(&grid->frame, layer) == layer_bytes(&other->frame, theirs) &&
-           memcmp(layer->checksums, theirs->checksums,
-                  (size_t)block_count(&grid->frame, layer) * CHECKSUM_BYTES) == 0;
 }
 
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer) {

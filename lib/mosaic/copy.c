@@ -1,6 +1,6 @@
 /* The quick way to read posts that are the samples themselves. */
 #include "base/numeric.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "mosaic/store.h"
 
 SIMD_KERNEL(interleave, (const uint8_t *const planes[], int64_t first, int64_t count, uint8_t *out),

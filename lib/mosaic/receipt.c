@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "base/checksum.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "mosaic/store.h"
 
 enum { MAX_RECEIPT_BYTES = 1 << 26, BLOCK_BYTES = 1 << 16, DEEPEST_PRODUCT = 3 };

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/numeric.h"
-#include "grid/file.h"
+#include "grid/read.h"
 
 enum { BLOCK_SHIFT = 20 /* the format's checksum blocks */, MAX_RECTANGLES = 1 << 26 };
 

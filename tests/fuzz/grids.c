@@ -5,8 +5,9 @@
 
 #include "fuzz/fuzz.h"
 #include "grid/columns.h"
-#include "grid/file.h"
 #include "grid/header.h"
+#include "grid/read.h"
+#include "grid/write.h"
 #include "measure/report/describe.h"
 #include "mosaic/mosaic.h"
 

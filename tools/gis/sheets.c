@@ -8,7 +8,7 @@
 #include "cli/system.h"
 #include "formats/file_names.h"
 #include "formats/vrt.h"
-#include "grid/file.h"
+#include "grid/read.h"
 
 GisGround gis_open(const char *path) {
     static Mosaic *tiles;

@@ -17,7 +17,8 @@ extern "C" {
 #endif
 
 #include "grid/columns.h"
-#include "grid/file.h"
+#include "grid/read.h"
+#include "grid/write.h"
 #include "mosaic/mosaic.h"
 #include "mosaic/scatter/instances.h"
 #include "mosaic/water/table.h"

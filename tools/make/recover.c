@@ -11,7 +11,7 @@
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
-#include "grid/file.h"
+#include "grid/read.h"
 
 #define FAILURES "state/failures"
 #define SETTLED "state/settled" /* dated when the last build ended */

@@ -8,7 +8,7 @@
 
 #include "cli/folder.h"
 #include "cli/inputs/history.h"
-#include "grid/file.h"
+#include "grid/read.h"
 
 #define SUFFIX ".grid"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "grid/file.h"
+#include "grid/read.h"
 #include "studio/patch.h"
 #include "studio/studio.h"
 

@@ -4,7 +4,7 @@
 #include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
 #include "cli/system.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "tile/volume/carve.h"
 
 const char *volume_pass_world;

@@ -7,7 +7,7 @@
 #include "field/histogram.h"
 #include "field/shrink.h"
 #include "formats/picture.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "measure/report/page.h"
 
 enum { RELIEF_SIDE = 1280, RELIEF_CELLS = 1 << 20, MAP_SIDE = 512, RAMP_STOPS = 20 };

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "grid/bilinear.h"
-#include "grid/file.h"
+#include "grid/read.h"
 #include "grid/seam.h"
 #include "mosaic/store.h"
 

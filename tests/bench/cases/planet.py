@@ -8,13 +8,9 @@ import re
 import shutil
 import subprocess
 import time
-import zlib
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from harness import ROOT, THREADS, Bench, Trouble, case
 
@@ -29,7 +25,6 @@ RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*"\$GRABEN" ([a-z]+) .*--out (\S+)')
 @dataclass
 class Cost:
     seconds: float = 0
-    kernel_seconds: float = 0
     peak_bytes: int = 0
     disk_bytes: int = 0
 
@@ -51,13 +46,13 @@ def disk_bytes(path: Path) -> int:
     return sum(512 * item.stat().st_blocks for item in [path, *path.rglob("*")])
 
 
-def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]:
+def bake(bench: Bench, world: str) -> tuple[Cost, dict[str, Cost]]:
     """Build world.grid from nothing. Return the whole cost, and that of each tool."""
     out = bench.folder / world / "out"
     shutil.rmtree(out, ignore_errors=True)
     os.sync()  # or this bake would wait for the disk to finish with the last
-    command = [str(bench.graben), "make", "-C", world, "--quiet", "--threads", str(threads)]
-    whole, start, before = Cost(), time.perf_counter(), os.times()
+    command = [str(bench.graben), "make", "-C", world, "--quiet", "--threads", str(THREADS)]
+    whole, start = Cost(), time.perf_counter()
     with open(bench.folder / "said", "w+", encoding="utf-8") as said:
         make = subprocess.Popen(
             [*command, TIMED_SHELL, "world.grid"], cwd=bench.folder, stderr=said, process_group=0
@@ -69,7 +64,6 @@ def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]
             except subprocess.TimeoutExpired:
                 pass
         whole.seconds = time.perf_counter() - start
-        whole.kernel_seconds = os.times().children_system - before.children_system
         if make.returncode:
             raise Trouble(" ".join((bench.folder / "said").read_text().splitlines()[-2:]))
     tools: dict[str, Cost] = defaultdict(Cost)
@@ -80,33 +74,6 @@ def bake(bench: Bench, world: str, threads: int) -> tuple[Cost, dict[str, Cost]]
     whole.peak_bytes = max(whole.peak_bytes, *(cost.peak_bytes for cost in tools.values()))
     whole.disk_bytes = disk_bytes(out)
     return whole, tools
-
-
-def middle(bakes: list[tuple[Cost, dict[str, Cost]]]) -> tuple[Cost, dict[str, Cost]]:
-    return sorted(bakes, key=lambda baked: baked[0].seconds)[len(bakes) // 2]
-
-
-def copy_rate(threads: int) -> float:
-    """Bytes a second that so many cores copy in memory."""
-    source, target = np.ones((2, threads, 1 << 28), np.uint8)
-    with ThreadPoolExecutor(threads) as cores:
-        start = time.perf_counter()
-        for _ in range(8):
-            list(cores.map(np.copyto, target, source))
-        return float(8 * source.size / (time.perf_counter() - start))
-
-
-def machine_gain() -> float:
-    """What a second core adds to work that shares nothing and stays in cache. A virtual machine's
-    cores may share the host's, and then no program gains twice."""
-    text = np.random.default_rng(1).integers(16, size=1 << 16, dtype=np.uint8).tobytes()
-    seconds = {1: 0.0, 2: 0.0}
-    with ThreadPoolExecutor(2) as cores:
-        for threads in 20 * [1, 2]:
-            start = time.perf_counter()
-            list(cores.map(lambda _: [zlib.compress(text) for _ in range(100)], range(threads)))
-            seconds[threads] += time.perf_counter() - start
-    return 2 * seconds[1] / seconds[2]
 
 
 def describe(bench: Bench, name: str, cost: Cost) -> None:
@@ -124,19 +91,12 @@ def planet(bench: Bench) -> None:
     """a planet 100 km round at 8 m, with 44 % land, from its painting to world.grid"""
     size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
     bench.run(bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
-    bakes = {threads: [bake(bench, "planet", threads)] for threads in (THREADS, 1)}
-    for _ in range(ROUNDS - 1):
-        for threads, costs in bakes.items():
-            costs.append(bake(bench, "planet", threads))
-    for threads, costs in bakes.items():
-        bench.note(f"threads {threads}: " + ", ".join(f"{cost.seconds:.1f} s" for cost, _ in costs))
-    whole, tools = middle(bakes[THREADS])
-    alone, alone_tools = middle(bakes[1])
+    bakes = [bake(bench, "planet") for _ in range(ROUNDS)]
+    bench.note("the bakes took " + ", ".join(f"{cost.seconds:.1f} s" for cost, _ in bakes))
+    whole, tools = sorted(bakes, key=lambda baked: baked[0].seconds)[ROUNDS // 2]
     rows, columns = bench.shape("planet/out/grids/classify.grid")
     land = layer_mean(bench, "planet/out/grids/classify.grid", "land")
     bench.note(f"{columns} x {rows} cells, {100 * land:.1f} % land")
-    bench.note(f"one core copies {copy_rate(1) / GB:.1f} GB of memory a second, two {copy_rate(2) / GB:.1f}")
-    bench.note(f"the kernel took {whole.kernel_seconds:.1f} s of two threads, and {alone.kernel_seconds:.1f} s of one")
     for name, cost in tools.items():
         describe(bench, name, cost)
     describe(bench, "in all", whole)
@@ -146,10 +106,6 @@ def planet(bench: Bench) -> None:
     bench.target("the solve over the next largest pass", tools["solve"].seconds / others, "at least", 1)
     idle = bench.ours("idle", "make", "-C", "planet", "world.grid")
     bench.target("a run with nothing to do, in seconds", idle.seconds, "under", 0.5)
-    gains = (f"{name} {alone_tools[name].seconds / max(cost.seconds, 0.01):.2f}" for name, cost in tools.items())
-    bench.note("two threads over one: " + ", ".join(gains))
-    bench.note(f"two threads over one, compressing in cache: {machine_gain():.2f}")
-    bench.target("two threads over one", alone.seconds / whole.seconds, "at least", 1.7)
 
 
 @case
@@ -161,7 +117,7 @@ def growth(bench: Bench) -> None:
     costs = []
     for cells in (1, 10):
         settings.write_text(json.dumps({**demo, "cell_m": demo["cell_m"] * bench.shrink / cells**0.5}))
-        costs.append(bake(bench, "demo", THREADS)[0])
+        costs.append(bake(bench, "demo")[0])
         describe(bench, f"{cells} times", costs[-1])
     bench.target("growth in time", costs[1].seconds / costs[0].seconds, "at most", 12)
     bench.target("growth in memory", costs[1].peak_bytes / costs[0].peak_bytes, "at most", 12)

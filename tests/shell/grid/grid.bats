@@ -176,3 +176,12 @@ read_grid() { /usr/bin/python3 "$ROOT/tests/shell/read_grid.py" "$1"; }
     for file in redirected synced scratch; do cmp piped.grid $file.grid; done
     holds "$(measure max synced.grid twice) == 2 * (3099 + 2699)"
 }
+
+@test "a grid so large that it goes past the page cache has the same bytes, and keeps its holes" {
+    slow
+    grid 4100 4200 1 'a = row < 2000 ? 0 : column' 'b = a' 'c = 2 * a' 'd = row' >large.grid
+    graben join --in large.grid | cat >piped.grid
+    graben join --in large.grid --out synced.grid
+    cmp piped.grid synced.grid
+    (($(stat -c %b synced.grid) < $(stat -c %b piped.grid) * 3 / 4))
+}

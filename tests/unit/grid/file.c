@@ -8,9 +8,9 @@
 #include "base/hash.h"
 #include "base/numeric.h"
 #include "formats/picture.h"
-#include "grid/file.h"
 #include "grid/header.h"
-#include "grid/holes.h"
+#include "grid/read.h"
+#include "grid/write.h"
 #include "support/check.h"
 
 static Text sample;
@@ -169,21 +169,6 @@ static void only_long_runs_of_zeros_become_holes(void **state) {
     }
 }
 
-/* The scratch file is in memory, so every page of it that is read takes up space. */
-static void a_long_hole_reads_as_zeros_and_takes_no_pages(void **state) {
-    static Grid made, read;
-    const uint8_t *cells = write_sea(&made);
-    struct stat before, after;
-    fstat(scratch, &before);
-    assert_succeeds(grid_read(scratch, &read));
-    assert_succeeds(grid_verify_rows(&read, 0, SEA_ROWS));
-    assert_int_equal(memcmp(read.layers[0].data, cells, SEA_WIDTH * SEA_ROWS), 0);
-    fstat(scratch, &after);
-    assert_at_most(512 * (after.st_blocks - before.st_blocks), (SEA_END - SEA_FIRST) / 4.0);
-    grid_free(&made);
-    grid_free(&read);
-}
-
 static void damage_in_or_beside_a_long_hole_is_found(void **state) {
     const int64_t places[] = {SEA_FIRST - 1, SEA_FIRST, 20 << 20, SEA_END - 1, SEA_END, 0};
     for (int i = 0; i < COUNT_OF(places); i++) {
@@ -233,7 +218,6 @@ int main(void) {
         cmocka_unit_test(a_header_that_is_accepted_is_sound),
         cmocka_unit_test(a_write_that_fails_at_any_point_is_reported),
         cmocka_unit_test(only_long_runs_of_zeros_become_holes),
-        cmocka_unit_test(a_long_hole_reads_as_zeros_and_takes_no_pages),
         cmocka_unit_test(damage_in_or_beside_a_long_hole_is_found),
         cmocka_unit_test(a_changed_png_is_refused_or_reads_the_same),
     };

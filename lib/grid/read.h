@@ -1,6 +1,6 @@
-/* Grids in files and pipes, as graben-grid(5) describes them. */
-#ifndef GRABEN_GRID_FILE_H
-#define GRABEN_GRID_FILE_H
+/* Reading grids from files and pipes, as graben-grid(5) describes them. */
+#ifndef GRABEN_GRID_READ_H
+#define GRABEN_GRID_READ_H
 
 #include "grid/grid.h"
 
@@ -11,19 +11,6 @@ Status grid_read(int fd, Grid *grid);
 /* Checks the blocks that hold `rows` rows from `first_row`, in every layer that was read, and
  * that the rock columns of those rows are canonical. */
 Status grid_verify_rows(const Grid *grid, int64_t first_row, int64_t rows);
-
-Status grid_write(const Grid *grid, FILE *file);
-
-/* Likewise, to a regular file that the caller will sync, which is then quicker. */
-Status grid_write_for_sync(const Grid *grid, FILE *file);
-
-/* Likewise, from the start of a file that holds `old`, whose samples are then gone. Where the two
- * begin with the same layers, those stay where they lie. Layers that `old` has too need not have
- * been verified. */
-Status grid_write_over(const Grid *grid, const Grid *old, FILE *file);
-
-/* Whether two layers that were read have one name and the same checksums. `theirs` may be NULL. */
-bool grid_same_layer(const Grid *grid, const Layer *layer, const Grid *other, const Layer *theirs);
 
 /* Where a layer of a mapped grid starts in its file. */
 int64_t grid_layer_offset(const Grid *grid, const Layer *layer);
