@@ -10,6 +10,7 @@ define export_text
 .PHONY: $1
 arguments.$1 := $3
 $1: state/$1.exported
+files.$1 := $1
 state/$1.exported: $4 state/$2.tool state/check.tool $(call record,state/$1.command,$2 $3) \
 	$(filter state/%,$(subst @,,$3)) $(wildcard $5) $(if $(filter-out $(wildcard $5),$5),always)
 	@$(announce) "graben $2: making $1/" >&2
@@ -17,7 +18,7 @@ state/$1.exported: $4 state/$2.tool state/check.tool $(call record,state/$1.comm
 		"$$$$GRABEN" $2 $$(QUIET) $$(arguments.$1) --out $1
 	@$$(RUN) "$$$$GRABEN" check $$(QUIET) $1 --source . >&2
 	@$$(call job,--capture --from=world.grid) sed '1s|.*|$1/files.txt|; 2,$$$$s|.* |$1/|' $1/files.txt
-$$(call writes,state/$1.written)
+$$(call writes,state/$1.written state/$1.exported)$$(if $$(LISTING),$$(info export $1))
 endef
 
 $(foreach engine,unreal unity godot jolt,\

@@ -1,5 +1,5 @@
 # GeoJSON as lines of words. Each feature gives "feature TYPE VALUE...", with the properties that
-# $keys names, and then "part SIZE NUMBER..." for each of its lines or rings, whose positions have
+# $argument names, and then "part SIZE NUMBER..." for each of its lines or rings, whose positions have
 # SIZE numbers each. A missing value is "-".
 
 def word:
@@ -46,5 +46,5 @@ def flatten($names):
 try ([try [inputs] catch error("not valid JSON: " + .)][0]
      | if length == 1 then .[0] elif length == 0 then error("the file is empty")
        else error("it holds several JSON values; save it as one FeatureCollection") end
-     | flatten($keys | split(",")))
+     | flatten($argument | split(",")))
 catch "error\t\(tostring | gsub("\\s+"; " "))"

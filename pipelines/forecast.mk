@@ -16,8 +16,9 @@ endif
 plan_reads := land class uplift erodibility summit age depth lake rain
 $(call product,plan.json,plan,$(plan_reads),@state/plan.args --json)
 $(call product,plan.txt,plan,$(plan_reads),@state/plan.args --no-echo)
-world: plan.json
-plan: plan.json plan.txt ; @cat plan.txt
+$(call goal,world,plan.json)
+$(call goal,plan,plan.json plan.txt)
+plan: ; @cat plan.txt
 
 $(call pass,draft,solve,$(rates) $(goals),land height,--made-only)
 $(call product,grids/draft-relief.grid,hillshade,depth land height,@state/hillshade.args --tint --made-only)
@@ -25,4 +26,4 @@ $(call provide,draft-relief,relief)
 $(call product,draft.png,export,relief,--format png)
 $(call provide,$(shore),land)
 $(call provide,,height relief)
-draft: draft.png
+$(call goal,draft,draft.png)

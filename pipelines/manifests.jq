@@ -50,13 +50,13 @@ def overlay:
     (.paths[] | select(.kind == "road") | .points_m | map(.[:2]) | words("road"));
 
 try ([inputs]
-     | if $question == "meshes" then meshes
+     | if $argument == "meshes" then meshes
        elif length != 1 then error("it must hold one JSON value")
        else .[0]
-         | if $question == "projection" then projection
-           elif $question == "gltf" then gltf
-           elif $question == "web" then web
-           elif $question == "atlas" then atlas
+         | if $argument == "projection" then projection
+           elif $argument == "gltf" then gltf
+           elif $argument == "web" then web
+           elif $argument == "atlas" then atlas
            else overlay end
        end)
 catch "error \(tostring | gsub("\\s+"; " "))"

@@ -8,7 +8,7 @@ $(call product,overlay.json,mark,height,@state/mark.args --geojson overlay.geojs
 endif
 overlay.json: $(if $(marks),grids/rivers.grid)
 $(call beside,overlay.json,$(mark_files))
-world: overlay.json $(mark_files)
+$(call goal,world,overlay.json $(mark_files))
 
 # A trial with the seed SEED, which starts no bake but uses one that is there.
 .PHONY: marks-draft

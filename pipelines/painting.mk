@@ -9,5 +9,5 @@ endif
 ifdef faults
 $(call pass,faults,faults,class land lake uplift,lake faulting uplift,--made-only --traces faults.geojson)
 $(call beside,grids/faults.grid,faults.geojson)
-world: faults.geojson
+$(call goal,world,faults.geojson)
 endif

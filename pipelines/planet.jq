@@ -82,7 +82,7 @@ def terrain:
   (.peaks[]? | "make fit := yes", (.position_m + [.height_m] | option("fit", "draft"; "peak"))),
   ({exponent: .pipeline.fluvial.mfd_exponent} | options("mfd"));
 
-def accounts:
+def reports:
   (.elevation_m // [-1024, 2048]) as $range
   | if $range[0] >= $range[1] then fail(["elevation_m"]; "must rise from its first number to its second") else . end
   | (.palette | options("hillshade")),
@@ -93,5 +93,5 @@ def accounts:
 
 run(planet;
   "passes fit solve draft mfd hillshade heightmap plan stats report",
-  geology_flags, terrain, accounts, coast_flags, water_flags, marks_flags, tiles_flags,
+  geology_flags, terrain, reports, coast_flags, water_flags, marks_flags, tiles_flags,
   surface_flags, engines_flags, scenes_flags, volumes_flags, publish_flags, glossary(planet), unnamed)

@@ -36,23 +36,30 @@ ifneq ($(if $(in_turn),,$(dry_run)),)
 .DEFAULT: ; @:
 endif
 
-# graben make asks the rules two questions. With LISTING they name every file that is theirs, and
-# $(call writes,FILE...) adds those that are no rule's target; whatever else has a receipt is a
-# leftover. With PLANNED, each recipe that would run says there what it writes, by $(call plans,...).
-writes = $(if $(LISTING),$(eval .unlisted: $1))
-plans = $(if $(PLANNED),$(file >>$(PLANNED),$1))
+# graben make asks the rules three questions, each in a dry run. With LISTING they print every file
+# that is theirs, as $(call writes,FILE...) declares it; whatever else has a receipt is a leftover.
+# With PLANNED, each recipe that would run prints what it writes, by $(call plans,...).
+# With TRACED, it prints which prerequisites are newer than its target.
+writes = $(strip $(foreach name,$1,$(eval declared.$(name) := yes)$(if $(LISTING),$(info name $(name)))))
+plans = $(if $(PLANNED),$(info planned $1))
+traces = $(if $(TRACED),$(info traced $1 $@ $?))
+
+# $(call goal,NAME,FILE...): the phony target NAME stands for these files too.
+goal = $(eval .PHONY: $1)$(eval $1: $2)$(eval files.$1 += $2)
 
 # $(call job_for,FILE...,FLAGS) precedes every command that writes, and keeps the files' receipts.
 # unlisted.TARGET stands for files whose names only the command knows, and which it records itself.
 job_for = $(call plans,$1)"$$GRABEN-job" $(1:%=--makes=%) $2 --
-job = $(eval planned.$@ := yes)$(call plans,$(unlisted.$@))$(call job_for,$@ $(sides.$@),$(job_flags.$@) $1)
+undeclared = $(if $(in_turn),$(if $(declared.$@),,$(error the rule for $@ lacks $$(call writes,$@))))
+job = $(undeclared)$(call traces,stale)$(eval planned.$@ := yes)$(call plans,$(unlisted.$@))$(call job_for,$@ $(sides.$@),$(job_flags.$@) $1)
 
 # $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
 run = @$(announce) "graben $1: making $@" >&2; $(RUN) $(call job) "$$GRABEN" $1 $(QUIET) $2 --out $@
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
 # A layer that no pass has made so far, or that its grid turns out to lack, is left out.
-provide = $(foreach layer,$2,$(eval from.$(layer) := $1))$(call writes,$(1:%=state/%.layers))
+provide = $(foreach layer,$2,$(eval from.$(layer) := $1))$\
+	$(call writes,$(foreach grid,$1,state/$(grid).layers $(patsubst %,state/$(grid).%.witness,own-history $2)))
 takes = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),--take $(layer)=grids/$(grid).grid))
 
 # A rule depends on the witnesses of the layers that it reads and not on their grids, so a rerun
@@ -63,7 +70,7 @@ witnesses = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),state/$(grid).$(l
 same = $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>))
 holds = $(and $(realpath $1),$(call same,$(strip $(file <$1)),$(strip $2)))
 claim = $(file >$(1:state/%=state/.graben-made/%.receipt),graben receipt 1)
-record = $(if $(LISTING)$(call holds,$1,$2),,$(call claim,$1)$(file >$1,$(strip $2)))$1
+record = $(call writes,$1)$(if $(LISTING)$(call holds,$1,$2),,$(call claim,$1)$(file >$1,$(strip $2)))$1
 
 # A grid's own history has only its own pass, or a change upstream that left its layers alone would
 # leave it telling of the old flags. $(call ancestors,LAYERS) are all the grids behind those layers,
@@ -78,7 +85,7 @@ ground_flags = $(if $(is_final),$(addprefix --witness=,$(call witnesses,$1)))
 # $(call product,TARGET,TOOL,LAYERS,ARGUMENTS): the tool makes the target from those layers. It is
 # stale when they, the tool, its command line or a file in state/ that the line names has changed.
 product = $(call rule,$1,$2,$3,$(strip $4 $(call takes,$3)),$(call chronicled,$1,$3))
-rule = $(eval $(rule_text))$(foreach grid,$(filter grids/%.grid,$1),$(call descend,$(basename $(notdir $1)),$3))
+rule = $(call writes,$1)$(eval $(rule_text))$(foreach grid,$(filter grids/%.grid,$1),$(call descend,$(basename $(notdir $1)),$3))
 define rule_text
 arguments.$1 := $4
 job_flags.$1 := --history='$(5:%=grids/%.grid)' $(call ground_flags,$3)
@@ -94,14 +101,14 @@ pass = $(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4
 # The recipe of a file that stays older than its source while it has not changed, so that its rule
 # runs every time. A dry run would then take all that follows for stale; a recipe of just + makes it
 # look at the date instead. $(call follow,RECIPE) runs RECIPE only in earnest.
-follow = $(if $(dry_run),$(if $(planned.$<),$(eval planned.$@ := yes)@: $@,+),$1)
+follow = $(if $(dry_run),$(if $(planned.$<),$(call traces,stale)$(eval planned.$@ := yes)@: $@,+),$1)
 
 # The recipe of a copy that keeps its date while its bytes stay the same.
 steady_copy = $(if $(dry_run),$(call plans,$@)$(call follow),@$(call job,--steady) cat $<)
 
 # $(call beside,TARGET,FILE...): the target's recipe writes these files first, so it reruns if one
 # has gone.
-beside = $(eval sides.$1 += $2)$(eval $2: $1 ; $$(call follow))$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
+beside = $(call writes,$2)$(eval sides.$1 += $2)$(eval $2: $1 ; $$(call follow))$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
 .PHONY: always
 
 # One process lists the witnesses of a new grid, and Make itself copies out each one that differs.

@@ -12,4 +12,4 @@ seeds.png: $(baked) state/contact.tool $(call record,state/seeds.listed,seeds $(
 
 # A seed that is up to date does not wait in a cluster's queue to find that out.
 $(baked): seeds/%/preview.png: always
-	$(call plans,seeds/$*/)@$(bake) -q || { $(announce) "graben make: making seeds/$*" >&2; $(RUN) $(bake); }
+	$(call traces,stale)$(call plans,seeds/$*/)@$(bake) -q || { $(announce) "graben make: making seeds/$*" >&2; $(RUN) $(bake); }

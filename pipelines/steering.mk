@@ -2,7 +2,7 @@
 
 # $(call steady,FILE,TOOL,ARGUMENTS): a product state/FILE that keeps its date while its bytes stay
 # the same, as a witness does, so that moving a town wakes no pass of the geology.
-steady = $(call product,grids/$1,$2,,$3)$(eval state/$1: grids/$1 state/choices.mk ; $$(steady_copy))
+steady = $(call product,grids/$1,$2,,$3)$(call writes,state/$1)$(eval state/$1: grids/$1 state/choices.mk ; $$(steady_copy))
 
 ifdef zones
 layout_flags := @state/layout.args --legend state/legend.json state/zones.json

@@ -8,13 +8,13 @@ $(call product,satellite.png,export,,--format png --take lit=grids/satellite.gri
 grids/satellite.grid: surface.grid
 satellite.png: grids/satellite.grid
 
-.PHONY: satellite
-satellite: satellite.png
+$(call goal,satellite,satellite.png)
 
 ground := tiles/tiles.txt world.grid surface.grid
 scattered := tiles/scattered.txt
 
-.PHONY: scatter
-scatter: $(scattered) ; $(if $(dry_run),,@:)
+$(call goal,scatter,$(scattered))
+$(call writes,$(scattered))
+scatter: ; $(if $(dry_run),,@:)
 $(scattered): tiles/tiles.txt always
-	+@$(MAKE) $(tile_flags) -f state/tile.mk $@
+	+@$(call traces,asks)$(MAKE) $(tile_flags) -f state/tile.mk $@

@@ -6,7 +6,7 @@ endif
 # split lists the landmasses, and a second Make solves those whose own cells changed.
 $(call product,state/pieces.mk,split,$(rates),--dir grids/land)
 unlisted.state/pieces.mk := grids/land/PIECE.in.grid grids/land/PIECE.grid
-$(call writes,$(unlisted.state/pieces.mk))
+$(call writes,$(unlisted.state/pieces.mk) grids/solve.grid)
 $(call descend,solve,$(rates))
 job_flags.grids/solve.grid := --history=
 grids/solve.grid: state/pieces.mk state/solve.args state/solve.tool state/composite.tool

@@ -8,7 +8,7 @@ export OMP_WAIT_POLICY ?= passive
 tiles: tiles/tiles.txt ; $(if $(dry_run),,@:)
 .DEFAULT_GOAL := tiles
 
-each = $(patsubst %,tiles/%/$1,$(tiles))
+each = $(if $(LISTING),$(call writes,tiles/TILE/$1))$(patsubst %,tiles/%/$1,$(tiles))
 stamps = $(patsubst %,state/%.tool,$1)
 
 # $(call chain,PIPE[,FLAGS]): a recipe. A pipe of passes is one job, and its last writes the target.

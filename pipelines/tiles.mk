@@ -5,6 +5,7 @@ $(call product,state/manifest.mk,tiles,,@state/tiles.args @state/sculpt-files.ar
 	--dir tiles --in world.grid)
 state/manifest.mk: world.grid grids/rivers.grid $(decals)
 unlisted.state/manifest.mk := tiles/TILE/ground.witness tiles/TILE/finish.witness
+$(call writes,$(unlisted.state/manifest.mk))
 tile_witnesses := $(foreach tile,$(filter x%,$(file <state/manifest.mk)),\
 	tiles/$(tile)/ground.witness tiles/$(tile)/finish.witness)
 ifneq ($(words $(tile_witnesses)),$(words $(wildcard $(tile_witnesses))))
@@ -16,10 +17,11 @@ endif
 tile_flags = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 + $(CORES) / 8))) \
 	$(if $(and $(PLANNED),$(planned.state/manifest.mk)),tiles=TILE)
 
-.PHONY: tiles
-tiles: tiles/tiles.txt ; $(if $(dry_run),,@:)
+$(call goal,tiles,tiles/tiles.txt)
+$(call writes,tiles/tiles.txt)
+tiles: ; $(if $(dry_run),,@:)
 tiles/tiles.txt: state/manifest.mk overlay.json always
-	+@$(MAKE) $(tile_flags) -f state/tile.mk
+	+@$(call traces,asks)$(MAKE) $(tile_flags) -f state/tile.mk
 
 # Authored work that only tiles show, and that lies outside them.
 ifdef unused
@@ -28,6 +30,7 @@ unused_flags := @state/unused.args @state/sculpt-files.args @state/protect-files
 state/unused.txt: $(call witnesses,land) $(decals) $(filter state/%,$(subst @,,$(unused_flags))) \
 		$(call record,state/unused.command,$(unused_flags)) state/unused.tool
 	@$(call job,--capture --advisory) "$$GRABEN" unused $(unused_flags) $(unused_frame)
+$(call writes,state/unused.txt)
 unused_frame := $(call takes,land)
 world tiles/tiles.txt: state/unused.txt
 endif

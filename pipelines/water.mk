@@ -13,8 +13,8 @@ world_layers := class rock erodibility biome temperature rain land lake lake_lev
 	distributary sediment exposure discharge basin water_cover water area height
 chronicle.world.grid := yes
 $(call product,world.grid,join,$(world_layers))
-world: world.grid rivers.geojson lakes.geojson grids/rivers.table
+$(call goal,world,world.grid rivers.geojson lakes.geojson grids/rivers.table)
 
-.PHONY: check
-check: world.grid rivers.geojson lakes.geojson grids/rivers.table
+$(call goal,check,world.grid rivers.geojson lakes.geojson grids/rivers.table)
+check:
 	@"$$GRABEN" check $(QUIET) .

@@ -9,10 +9,9 @@ in_turn := yes
 .NOTPARALLEL:
 include state/rules.mk state/choices.mk
 .DEFAULT_GOAL := world
-.PHONY: world plan draft heightmap
 
 # Each stage adds to what the target world makes.
-stages := steering $(source) courses forecast terrain impacts coast weather water accounts \
+stages := steering $(source) courses forecast terrain reshaping coast climate water reports \
 	marks tiles surface views volumes engines walk scenes publish studio
 include $(stages:%=state/%.mk)
 

@@ -40,7 +40,7 @@ static const char *copy_projection(double window_m[4]) {
             path = tool_format("%s/%s", export, MANIFESTS[i]);
     const char *answer = scene_ask_file("projection", path);
     char *words = tool_format("%s", json_lines(answer, "window"));
-    scene_numbers(&words, 4, window_m, path);
+    need_reals(&words, 4, window_m, path);
     return json_lines(answer, "transform");
 }
 

@@ -1,4 +1,5 @@
 /* dungeon: connected rooms and corridors under each entrance. */
+#include "base/records.h"
 #include "cli/inputs/volume_pass.h"
 #include "cli/output.h"
 #include "grid/bilinear.h"
@@ -34,10 +35,10 @@ static Entrance *read_entrances(void) {
         char *name = tool_format("%s", text), *numbers = next_field(&name, ' ');
         Entrance *one = &all[i];
         *one = (Entrance){*name ? name : text, .height_m = NAN, (int)rooms, (int)floors};
-        if (!parse_real(next_field(&numbers, ','), &one->at.x) ||
-            !parse_real(next_field(&numbers, ','), &one->at.y) ||
+        if (!next_real(&numbers, ',', -1e12, 1e12, &one->at.x) ||
+            !next_real(&numbers, ',', -1e12, 1e12, &one->at.y) ||
             (*numbers && !parse_real(numbers, &one->height_m)) || !is_printable_line(name) ||
-            fabs(one->at.x) + fabs(one->at.y) > 1e12 || fabs(one->height_m) > 1e6)
+            fabs(one->height_m) > 1e6)
             die("--entrance takes EAST,NORTH[,HEIGHT] NAME, not \"%s\"", text);
     }
     return all;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/checksum.h"
+#include "base/file.h"
 #include "cli/child.h"
 #include "cli/folder.h"
 #include "cli/glossary.h"
@@ -77,7 +78,7 @@ static void undo(const Before *before) {
     }
     for (int64_t i = 0; i < targets.count; i++) {
         const char *name = word_at(&targets, i);
-        output_remove_halves(name);
+        file_remove_temporaries(name);
         if (is_untouched || !file_stamp(name))
             ledger_restore(name, file_stamp(name) ? before[i].receipt : NULL);
     }
@@ -112,7 +113,7 @@ int main(int argc, char **argv) {
     }
     if (printed && !(is_steady && before->receipt && receipt_is_finished(before->receipt) &&
                      file_holds(target, printed->items, printed->count))) {
-        const Status written = replace_file(target, printed->items, printed->count);
+        const Status written = file_replace(target, printed->items, printed->count, 0);
         if (written.failed)
             die("cannot write %s: %s", target, written.cause);
     }

@@ -10,6 +10,8 @@
 enum { PAINTING, OVERLAY, MARKS };
 enum { MOST_PIXELS = 16384, SEED_STREAM = 0x7a6f6e65 };
 
+#define ZONES "the zones"
+
 static const char *legend, *source;
 static int what = -1;
 static double width_km = NAN;
@@ -25,19 +27,6 @@ static const Option options[] = {
 static const Tool tool = {"layout", "draw a map that is described as zones", NULL,
                           TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
 
-/* jq wrote these, so they parse. */
-static double next_number(char **words) {
-    double number = 0;
-    parse_real(next_field(words, ' '), &number);
-    return number;
-}
-
-static uint32_t next_color(char **words, char separator) {
-    uint32_t rgb = 0;
-    parse_color(next_field(words, separator), &rgb);
-    return rgb;
-}
-
 static uint32_t color_of_class(const char *name) {
     const char *nearest = NULL;
     for (int64_t i = 0; i < class_flags.count; i++) {
@@ -48,7 +37,7 @@ static uint32_t color_of_class(const char *name) {
             *colors != '#')
             continue;
         if (strcmp(words, name) == 0)
-            return next_color(&colors, ',');
+            return need_color(&colors, ',', ZONES);
         if (!nearest || edit_distance(name, words) < edit_distance(name, nearest))
             nearest = words;
     }
@@ -57,8 +46,8 @@ static uint32_t color_of_class(const char *name) {
 }
 
 static void read_map(char *words, Layout *layout) {
-    const double width_m = next_number(&words), height_m = next_number(&words);
-    const double columns = fmax(1, floor(width_m / next_number(&words) + 0.5));
+    const double width_m = need_real(&words, ' ', ZONES), height_m = need_real(&words, ' ', ZONES);
+    const double columns = fmax(1, floor(width_m / need_real(&words, ' ', ZONES) + 0.5));
     const double rows = fmax(1, floor(columns * height_m / width_m + 0.5));
     if (fmax(columns, rows) > MOST_PIXELS)
         die("%s: .pixel_m gives %.0f x %.0f pixels, past the limit of %d a side; raise it", source,
@@ -67,26 +56,26 @@ static void read_map(char *words, Layout *layout) {
         die("%s: .size_m is %.10g m wide, and the world %.10g m; make them agree", source, width_m,
             1000 * width_km);
     layout->pixels = frame_of_world((int64_t)columns, (int64_t)rows, width_m / columns, false);
-    layout->seed = hash_stream((uint64_t)next_number(&words), SEED_STREAM);
+    layout->seed = hash_stream((uint64_t)need_real(&words, ' ', ZONES), SEED_STREAM);
     layout->background_rgb = color_of_class(words);
 }
 
 static void read_zone(char *words, Layout *layout) {
-    Zone zone = {.parcel_rgb = next_color(&words, ' ')};
-    zone.centre_rgb = next_color(&words, ' ');
+    Zone zone = {.parcel_rgb = need_color(&words, ' ', ZONES)};
+    zone.centre_rgb = need_color(&words, ' ', ZONES);
     double *const numbers[] = {&zone.west,     &zone.south,    &zone.east,    &zone.north,
                                &zone.centre.x, &zone.centre.y, &zone.radius_m};
     for (int i = 0; i < COUNT_OF(numbers); i++)
-        *numbers[i] = next_number(&words);
+        *numbers[i] = need_real(&words, ' ', ZONES);
     zone.class_rgb = color_of_class(words);
     LIST_PUSH(&layout->zones, Zone, zone);
 }
 
 static void read_trail(char *words, bool is_river, Layout *layout) {
-    Trail trail = {.rgb = next_color(&words, ' '), .is_river = is_river};
+    Trail trail = {.rgb = need_color(&words, ' ', ZONES), .is_river = is_river};
     while (*words) {
-        const double east = next_number(&words);
-        line_push(&trail.line, (Vec3){.x = east, .y = next_number(&words)});
+        const double east = need_real(&words, ' ', ZONES);
+        line_push(&trail.line, (Vec3){.x = east, .y = need_real(&words, ' ', ZONES)});
     }
     check(list_status(&trail.line));
     LIST_PUSH(&layout->trails, Trail, trail);

@@ -102,14 +102,14 @@ static void refuse_obstacles(const Request *request, const Sources *sources, con
 }
 
 /* -n, -q and why. */
-static int rehearse(Orders *orders, const Sources *sources, const List *receipts) {
+static int dry_run(Orders *orders, const Sources *sources, const List *receipts) {
     dry_run_enter(receipts, sources);
-    const Products *products = dag_products(sources_save(sources));
+    sources_save(sources);
     set_costs(&orders->make, sources);
     if (!orders->asks_why)
         return dag_run(&orders->make);
     Text *text = tool_array(1, sizeof *text);
-    why_explain(dag_trace(&orders->make), sources, products, text);
+    why_explain(dag_trace(&orders->make), sources, text);
     output_text(NULL, text);
     return 0;
 }
@@ -173,12 +173,12 @@ int main(int argc, char **argv) {
     /* Every input is checked before anything is written. */
     const Sources *sources = sources_read(&origin, out);
     if (orders->is_dry && access(out, F_OK) != 0)
-        return rehearse(orders, sources, &(List){0});
+        return dry_run(orders, sources, &(List){0});
     if (!orders->is_dry)
         make_folders(out);
     sources = move_in(orders, out, sources);
     migration_recognise();
     const List receipts = ledger_list();
     refuse_obstacles(&orders->make, sources, &receipts);
-    return (orders->is_dry ? rehearse : build)(orders, sources, &receipts);
+    return (orders->is_dry ? dry_run : build)(orders, sources, &receipts);
 }

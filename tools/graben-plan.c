@@ -1,4 +1,5 @@
 /* plan: what a bake will cost and what it will look like, before it is run. */
+#include "base/records.h"
 #include "cli/inputs/measure.h"
 #include "cli/inputs/model.h"
 #include "cli/output.h"
@@ -34,10 +35,9 @@ static const uint8_t *land_from_uplift(const float *uplift, int64_t cells) {
 static Rates parse_ground(const char *text) {
     Rates ground;
     char *rest = tool_format("%s", text);
-    if (!parse_real(next_field(&rest, ','), &ground.uplift_mm_yr) ||
-        !parse_real(next_field(&rest, ','), &ground.k_mult) || !parse_real(rest, &ground.cell_m) ||
-        fabs(ground.uplift_mm_yr) > 1000 || ground.k_mult < 0 || ground.k_mult > 1e6 ||
-        ground.cell_m < FRAME_MIN_CELL_M || ground.cell_m > FRAME_MAX_CELL_M)
+    if (!next_real(&rest, ',', -1000, 1000, &ground.uplift_mm_yr) ||
+        !next_real(&rest, ',', 0, 1e6, &ground.k_mult) ||
+        !next_real(&rest, '\n', FRAME_MIN_CELL_M, FRAME_MAX_CELL_M, &ground.cell_m))
         die("--ground takes a legend's uplift_mm_yr and k_mult and a cell size, such as "
             "0.8,0.35,25, not \"%s\"",
             text);

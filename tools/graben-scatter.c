@@ -23,9 +23,9 @@ static void read_species(const Rulebook *book, Scatter *scatter) {
     for (char *rest = tool_format("%s", json_lines(book->flattened, "kind")); *rest;) {
         char *fields = next_field(&rest, '\n');
         Species *next = &species[scatter->species_count++];
-        next->spacing_m = rulebook_number(&fields);
-        next->scale[0] = rulebook_number(&fields);
-        next->scale[1] = rulebook_number(&fields);
+        next->spacing_m = need_real(&fields, '\t', RULES);
+        next->scale[0] = need_real(&fields, '\t', RULES);
+        next->scale[1] = need_real(&fields, '\t', RULES);
         if (!instance_kind_parse(fields, &next->kind))
             die("%s: .kinds[%d] cannot be read", book->path, scatter->species_count - 1);
     }
@@ -36,16 +36,16 @@ static void read_landmarks(const Rulebook *book, const Frame *frame, Scatter *sc
     const double width_m = frame_world_width_m(frame), height_m = frame_world_height_m(frame);
     for (char *rest = tool_format("%s", json_lines(book->flattened, "landmark")); *rest;) {
         char *fields = next_field(&rest, '\n');
-        Instance at = {.kind = (int32_t)rulebook_number(&fields)};
-        at.east_m = floor(rulebook_number(&fields) * 1000 + 0.5) / 1000;
-        at.north_m = floor(rulebook_number(&fields) * 1000 + 0.5) / 1000;
-        at.yaw_deg = (float)rulebook_number(&fields);
-        at.scale = (float)rulebook_number(&fields);
+        Instance at = {.kind = (int32_t)need_real(&fields, '\t', RULES)};
+        at.east_m = floor(need_real(&fields, '\t', RULES) * 1000 + 0.5) / 1000;
+        at.north_m = floor(need_real(&fields, '\t', RULES) * 1000 + 0.5) / 1000;
+        at.yaw_deg = (float)need_real(&fields, '\t', RULES);
+        at.scale = (float)need_real(&fields, '\t', RULES);
         if (at.north_m < 0 || at.north_m > height_m ||
             (!frame->wrap && (at.east_m < 0 || at.east_m > width_m)))
             die("%s: .landmarks[%lld] is outside the world, which is %g by %g m", book->path,
                 (long long)landmarks.count, width_m, height_m);
-        LIST_PUSH(&landmarks, Landmark, (Landmark){at, rulebook_number(&fields)});
+        LIST_PUSH(&landmarks, Landmark, (Landmark){at, need_real(&fields, '\t', RULES)});
     }
     check(list_status(&landmarks));
     scatter->landmarks = landmarks.items;
@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
     Scatter scatter = {
         .rules = book->rules, .rule_count = book->rule_count, .core = pass_find_mask(pass, "core")};
     char *budget = tool_format("%s", json_lines(book->flattened, "budget"));
-    scatter.budget = (int64_t)rulebook_number(&budget);
+    scatter.budget = (int64_t)need_real(&budget, '\t', RULES);
     read_species(book, &scatter);
     read_landmarks(book, pass->frame, &scatter);
 

@@ -23,9 +23,9 @@ static int read_materials(const Rulebook *book, Material *materials, ClassLabel 
     for (char *rest = tool_format("%s", json_lines(book->flattened, "material")); *rest; count++) {
         char *fields = next_field(&rest, '\n');
         labels[count].name = next_field(&fields, '\t');
-        labels[count].rgb = materials[count].rgb = rulebook_color(&fields);
-        materials[count].mottle = (float)rulebook_number(&fields);
-        materials[count].grain = (float)rulebook_number(&fields);
+        labels[count].rgb = materials[count].rgb = need_color(&fields, '\t', RULES);
+        materials[count].mottle = (float)need_real(&fields, '\t', RULES);
+        materials[count].grain = (float)need_real(&fields, '\t', RULES);
     }
     return count;
 }

@@ -47,7 +47,7 @@ static void move_in(const char *world) {
         die("another studio has %s open; use that one, or stop it first", world);
     Text *everything = tool_array(1, sizeof *everything);
     text_add(everything, "*\n");
-    check(file_replace(STUDIO_FOLDER "/.gitignore", everything));
+    check(file_save(STUDIO_FOLDER "/.gitignore", everything));
 }
 
 static void serve_until_stopped(Studio *studio, Server *server, const sigset_t *stops) {
@@ -92,7 +92,6 @@ int main(int argc, char **argv) {
     const char *world = word_at(&command->operands, 0);
     studio.graben = tool_format("%s/graben", program_folder());
     studio.page_folder = shared_file("studio");
-    studio.workspace.names_program = shared_file("studio.jq");
     studio.guard = &server.guard;
     make_folders(world);
     studio.world_folder = absolute(world);

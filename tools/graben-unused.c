@@ -61,8 +61,9 @@ static void check_landmarks(void) {
     char *lines = tool_format("%s", json_lines(json_flatten("scatter.jq", rules), "landmark"));
     for (int i = 0; *lines; i++) {
         char *fields = next_field(&lines, '\n');
-        rulebook_number(&fields);
-        const double east_m = rulebook_number(&fields), north_m = rulebook_number(&fields);
+        need_real(&fields, '\t', RULES);
+        const double east_m = need_real(&fields, '\t', RULES),
+                     north_m = need_real(&fields, '\t', RULES);
         if (!is_tiled(east_m, north_m))
             warn_at(east_m, north_m, "%s: .landmarks[%d] lies " OUTSIDE, rules, i);
     }

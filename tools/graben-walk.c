@@ -1,6 +1,7 @@
 /* walk: where one can stand, the regions that this makes, and the places that cannot be reached. */
 #include <math.h>
 
+#include "base/records.h"
 #include "cli/export/bundle.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/inputs/walker.h"
@@ -52,10 +53,9 @@ static void read_places(void) {
     for (Destination *place = regions.places; regions.place_count < place_texts.count; place++) {
         const char *text = word_at(&place_texts, regions.place_count++);
         char *name = tool_format("%s", text), *numbers = next_field(&name, ' ');
-        if (!parse_real(next_field(&numbers, ','), &place->east_m) ||
-            !parse_real(next_field(&numbers, ','), &place->north_m) ||
-            (*numbers && !parse_integer(numbers, &place->landmass)) || !is_printable_line(name) ||
-            fabs(place->east_m) > 1e12)
+        if (!next_real(&numbers, ',', -1e12, 1e12, &place->east_m) ||
+            !next_real(&numbers, ',', -1e12, 1e12, &place->north_m) ||
+            (*numbers && !parse_integer(numbers, &place->landmass)) || !is_printable_line(name))
             die("--place takes EAST,NORTH[,LANDMASS] NAME, not \"%s\"", text);
         place->name = *name ? name : text;
     }

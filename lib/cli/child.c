@@ -3,12 +3,9 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
+#include "base/process.h"
 #include "cli/messages.h"
 
 static volatile sig_atomic_t child, caught;
@@ -17,23 +14,6 @@ static void pass_on(int number) {
     caught = number;
     if (child > 0)
         kill(child, number);
-}
-
-static pid_t start(const char *const *argv, const int *pipe_ends) {
-    const pid_t forked = fork();
-    if (forked == 0) {
-#ifdef __linux__
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-        if (!pipe_ends || (dup2(pipe_ends[1], STDOUT_FILENO) >= 0 && close(pipe_ends[0]) == 0 &&
-                           close(pipe_ends[1]) == 0))
-            execvp(argv[0], (char *const *)argv);
-    }
-    if (forked <= 0)
-        warn("cannot run %s: %s; is it installed?", argv[0], strerror(errno));
-    if (forked <= 0)
-        _exit(EXIT_TROUBLE);
-    return forked;
 }
 
 static void read_all(int fd, Text *output) {
@@ -48,10 +28,12 @@ static void read_all(int fd, Text *output) {
 
 int child_run(const char *const *argv, Text *output) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    int ends[2], status = 0;
-    if (output && pipe(ends) != 0)
-        die("cannot run %s: %s", argv[0], strerror(errno));
-    child = start(argv, output ? ends : NULL);
+    int ends[2] = {-1, -1};
+    pid_t started = 0;
+    if (output)
+        check(process_pipe(ends));
+    check(process_start(argv, (int[]){-1, ends[1], -1}, PROCESS_TIED, &started));
+    child = started;
     void (*before[COUNT_OF(endings)])(int);
     for (int i = 0; i < COUNT_OF(endings); i++)
         if ((before[i] = signal(endings[i], pass_on)) == SIG_IGN)
@@ -60,17 +42,13 @@ int child_run(const char *const *argv, Text *output) {
         close(ends[1]);
         read_all(ends[0], output);
     }
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            die("cannot wait for %s: %s", argv[0], strerror(errno));
+    const int status = process_status(started, true);
     child = 0;
     for (int i = 0; i < COUNT_OF(endings); i++)
         signal(endings[i], before[i]);
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status);
-    if (!caught)
-        warn("%s was ended: %s", argv[0], strsignal(WTERMSIG(status)));
-    return 128 + WTERMSIG(status);
+    if (status > PROCESS_SIGNALLED && !caught)
+        warn("%s was ended: %s", argv[0], strsignal(status - PROCESS_SIGNALLED));
+    return status;
 }
 
 void child_heed_signal(void) {

@@ -1,7 +1,10 @@
 #include "cli/json.h"
 
+#include <float.h>
 #include <string.h>
 
+#include "base/records.h"
+#include "cli/jq.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
@@ -14,6 +17,40 @@ const char *json_lines(const char *flattened, const char *tag) {
     }
     check(list_status(lines));
     return text_string(lines);
+}
+
+static _Noreturn void refuse_field(const char *source, const char *field, const char *wanted) {
+    die("%s: it has \"%.40s\" where %s should be", source, field, wanted);
+}
+
+double need_real(char **rest, char separator, const char *source) {
+    const char *field = *rest;
+    double value = 0;
+    if (!next_real(rest, separator, -DBL_MAX, DBL_MAX, &value))
+        refuse_field(source, field, "a number");
+    return value;
+}
+
+void need_reals(char **rest, int count, double *values, const char *source) {
+    for (const char *field = *rest; count > 0; count--, field = *rest)
+        if (!next_real(rest, ' ', -1e15, 1e15, values++))
+            refuse_field(source, field, "a number");
+}
+
+int64_t need_integer(char **rest, int64_t low, int64_t high, const char *source) {
+    const char *field = *rest;
+    int64_t value = 0;
+    if (!next_integer(rest, ' ', low, high, &value))
+        refuse_field(source, field, tool_format("%lld to %lld", (long long)low, (long long)high));
+    return value;
+}
+
+uint32_t need_color(char **rest, char separator, const char *source) {
+    const char *field = next_field(rest, separator);
+    uint32_t rgb = 0;
+    if (!parse_color(field, &rgb))
+        refuse_field(source, field, "a colour");
+    return rgb;
 }
 
 const char *sorted_lines(const char *text, const char *prefix) {
@@ -38,19 +75,12 @@ const char *json_flatten(const char *program, const char *path) {
 const char *json_flatten_text(const char *program, const char *text, const char *path) {
     /* The text goes in twice. jq's streaming parser shows duplicate keys, but lets some bad syntax
      * by, so its strict parser reads the file first. */
-    Text input = {0}, *output = tool_array(1, sizeof *output);
+    Text input = {0};
     text_add_json(&input, text);
     text_add(&input, "\n%s\n", text);
     check(list_status(&input));
-    const char *const argv[] = {"jq", "--stream",           "-n", "-r", "-L", shared_file("."),
-                                "-f", shared_file(program), NULL};
-    const int status = run_filter(argv, text_string(&input), output);
+    const char *flattened = jq_lines((Jq){program, .streams = true}, text_string(&input), path);
     list_free(&input);
-    const char *flattened = text_string(output), *error = json_lines(flattened, "error");
-    if (*error)
-        die("%s: %s", path, error);
-    if (status != 0)
-        die("%s: jq failed: %.*s", path, (int)strcspn(flattened, "\n"), flattened);
     return flattened;
 }
 

@@ -1,6 +1,8 @@
-/* JSON files, which jq checks and flattens to lines of "TAG words". No C parses JSON. */
+/* JSON files, which jq checks and flattens to lines of "TAG words". */
 #ifndef GRABEN_CLI_JSON_H
 #define GRABEN_CLI_JSON_H
+
+#include <stdint.h>
 
 enum { JSON_MAX_BYTES = 1 << 20 };
 
@@ -13,6 +15,12 @@ const char *json_flatten_text(const char *program, const char *text, const char 
 
 /* The words of each line that has `tag`, a line each; "" if there are none. */
 const char *json_lines(const char *flattened, const char *tag);
+
+/* The next field of such a line. Each dies, naming `source`, if it is of another kind. */
+double need_real(char **rest, char separator, const char *source);
+void need_reals(char **rest, int count, double *values, const char *source);
+int64_t need_integer(char **rest, int64_t low, int64_t high, const char *source);
+uint32_t need_color(char **rest, char separator, const char *source);
 
 /* The lines of `text` in byte order, each after `prefix`. */
 const char *sorted_lines(const char *text, const char *prefix);

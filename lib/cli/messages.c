@@ -48,6 +48,11 @@ static bool append(const char *variable, const char *start, const char *line) {
     return (fd < 0 || close(fd) == 0) && is_written;
 }
 
+void blame(const char *path) {
+    if (!strchr(path, '\n') && strlen(path) < LINE_BYTES)
+        append(FAILURES_VARIABLE, "", path);
+}
+
 static bool keep_problem(double east_m, double north_m, const char *line) {
     char start[128];
     if (fabs(east_m) < 1e15 && fabs(north_m) < 1e15)
@@ -100,7 +105,7 @@ void die(const char *format, ...) {
     va_start(arguments, format);
     compose(line, format, arguments);
     va_end(arguments);
-    append(REPORT_FAILURES, "", line);
+
     keep_problem(NAN, NAN, line); /* it stands if the job is only advisory */
     say(line);
     exit(EXIT_TROUBLE);

@@ -19,9 +19,12 @@ void warn_at(double east_m, double north_m, const char *format, ...) PRINTF_LIKE
  * the build's problems. */
 #define PROBLEMS_VARIABLE "GRABEN_PROBLEMS"
 
-/* The environment variable that names a file to which die appends its line too. graben make looks
- * there for the names of damaged files. */
-#define REPORT_FAILURES "GRABEN_FAILURES"
+/* The environment variable that names a file of the inputs that have been refused, a path to a
+ * line. graben make remakes those that are its own and are damaged. */
+#define FAILURES_VARIABLE "GRABEN_FAILURES"
+
+/* Adds a path to that file. */
+void blame(const char *path);
 
 /* `words` where the user typed the command, and "" in a build, whose author cannot use them. */
 const char *by_hand(const char *words);
@@ -36,8 +39,10 @@ static inline void check(Status status) {
 
 /* As check, naming the input that the cause lies in. */
 static inline void check_in(const char *input, Status status) {
-    if (status.failed)
+    if (status.failed) {
+        blame(input);
         die("%s: %s", input, status.cause);
+    }
 }
 
 /* Draws a bar with an ETA where standard error is a terminal. `done` runs from 0 to 1. */

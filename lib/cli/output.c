@@ -2,26 +2,23 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/folder.h"
+#include "base/file.h"
 #include "cli/tool.h"
 
-enum { MOST_NAME_BYTES = 200 };
-
 static FILE *file;
-static const char *shown_name, *final_path;
-static const char *volatile temporary_path;
+static const char *shown_name;
+static AtomicFile staged;                /* unless the output is a stream or a device */
 static volatile off_t stdout_start = -1; /* where our bytes begin, if stdout is a regular file */
 
 static void discard(void) {
-    if (temporary_path)
-        unlink(temporary_path);
+    if (staged.temporary[0])
+        unlink(staged.temporary);
     if (stdout_start >= 0 && ftruncate(STDOUT_FILENO, stdout_start) == 0)
         close(STDOUT_FILENO); /* or exit would flush the buffer after the cut */
 }
@@ -76,96 +73,42 @@ static FILE *open_stdout(void) {
     return stdout;
 }
 
-static const char *base_of(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
-static const char *start_of_halves(const char *path) {
-    return tool_format(OUTPUT_TEMPORARY_PREFIX "%.*s-", MOST_NAME_BYTES, base_of(path));
-}
-
-static char *template_beside(const char *path) {
-    return tool_format("%.*s%sXXXXXX", (int)(base_of(path) - path), path, start_of_halves(path));
-}
-
-static mode_t usual_mode(void) {
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-void output_remove_halves(const char *path) {
-    const char *folder = tool_format("%.*s.", (int)(base_of(path) - path), path);
-    const List halves = list_folder(folder, start_of_halves(path), "");
-    for (int64_t i = 0; i < halves.count; i++)
-        unlink(tool_format("%s/%s", folder, word_at(&halves, i)));
-}
-
-Status replace_file(const char *path, const void *bytes, int64_t count) {
-    char *half = template_beside(path);
-    const int fd = mkstemp(half);
-    if (fd < 0)
-        return FAIL("%s", strerror(errno));
-    fchmod(fd, usual_mode());
-    int64_t done = 0;
-    for (ssize_t wrote; done < count; done += wrote)
-        if ((wrote = write(fd, (const char *)bytes + done, (size_t)(count - done))) < 0)
-            break;
-    const int cause = errno;
-    if (close(fd) == 0 && done == count && rename(half, path) == 0)
-        return OK;
-    const Status status = FAIL("%s", strerror(done < count ? cause : errno));
-    unlink(half);
-    return status;
-}
-
-static FILE *open_temporary(const char *path, const struct stat *old) {
-    char resolved[PATH_MAX]; /* a link stays a link */
-    final_path = old && realpath(path, resolved) ? tool_format("%s", resolved) : path;
-    char *name = template_beside(final_path);
-    const int fd = mkstemp(name);
-    if (fd < 0)
-        return NULL;
-    temporary_path = name;
-    fchmod(fd, old ? old->st_mode & 0777 : usual_mode());
-    return fdopen(fd, "wb");
+/* Grids in the folder that GRABEN_SCRATCH names are not synced. Their checksums show any damage
+ * from a power cut, and they can be made again. */
+static bool is_scratch(const char *path) {
+    const char *scratch = getenv("GRABEN_SCRATCH");
+    return scratch && *scratch && starts_with(path, scratch) && ends_with(path, ".grid");
 }
 
 FILE *output_open(const char *path) {
     struct stat old;
+    Status status = OK;
     shown_name = is_stdout(path) ? "stdout" : path;
-    if (is_stdout(path))
+    if (is_stdout(path)) {
         file = open_stdout();
-    else if (stat(path, &old) != 0)
-        file = open_temporary(path, NULL);
-    else
-        file = S_ISREG(old.st_mode) ? open_temporary(path, &old) : fopen(path, "wb");
-    if (!file)
-        die("cannot write %s: %s", shown_name, strerror(errno));
+    } else if (stat(path, &old) == 0 && !S_ISREG(old.st_mode)) {
+        status = (file = fopen(path, "wb")) ? OK : FAIL("%s", strerror(errno));
+    } else {
+        status = atomic_open(&staged, path, FILE_INHERITS | (is_scratch(path) ? 0 : FILE_SYNCS));
+        file = staged.stream;
+    }
+    if (status.failed)
+        die("cannot write %s: %s", shown_name, status.cause);
     return file;
 }
 
-/* Grids in the folder that GRABEN_SCRATCH names are not synced. Their checksums show any damage
- * from a power cut, and they can be made again. */
-static bool needs_sync(void) {
-    const char *scratch = getenv("GRABEN_SCRATCH");
-    return temporary_path && !(scratch && *scratch && starts_with(shown_name, scratch) &&
-                               ends_with(shown_name, ".grid"));
-}
-
 bool output_will_sync(void) {
-    return needs_sync();
+    return staged.stream && staged.traits & FILE_SYNCS;
 }
 
 void output_close(Status written) {
-    if (!written.failed &&
-        (fflush(file) != 0 || ferror(file) || (needs_sync() && fsync(fileno(file)) != 0) ||
-         (file != stdout && fclose(file) != 0) ||
-         (temporary_path && rename(temporary_path, final_path) != 0)))
+    if (!written.failed && staged.stream)
+        written = atomic_commit(&staged);
+    else if (!written.failed &&
+             (fflush(file) != 0 || ferror(file) || (file != stdout && fclose(file) != 0)))
         written = FAIL("%s", strerror(errno));
     if (written.failed)
         die("cannot write %s: %s", shown_name, written.cause);
-    temporary_path = NULL;
     stdout_start = -1;
 }
 

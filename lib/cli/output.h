@@ -4,18 +4,8 @@
 
 #include "base/text.h"
 
-/* Files are written under a name that starts with this and their own, in the same folder. */
-#define OUTPUT_TEMPORARY_PREFIX ".graben-tmp-"
-
 /* Arranges for an unfinished output to be removed if the tool exits or is interrupted. */
 void output_guard(void);
-
-/* Removes what killed writers of `path` left. */
-void output_remove_halves(const char *path);
-
-/* Replaces a file whole, with no sync, and while an output may be open. It is for a build's
- * records, which each run checks. */
-Status replace_file(const char *path, const void *bytes, int64_t count);
 
 /* Dies if `path` (NULL or "-" is standard output) is a terminal. */
 void output_refuse_terminal(const char *path);

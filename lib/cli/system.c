@@ -5,14 +5,12 @@
 #include <limits.h>
 #include <omp.h>
 #include <sched.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/process.h"
 #include "cli/tool.h"
 
 static const char *program;
@@ -134,37 +132,8 @@ void make_folders(const char *path) {
     }
 }
 
-static pid_t spawn_between(const char *const *argv, const int to[2], const int from[2]) {
-    extern char **environ;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, to[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, from[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, from[1], STDERR_FILENO);
-    posix_spawn_file_actions_addclose(&actions, to[1]);
-    pid_t child;
-    const int error = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error)
-        die("cannot run %s: %s; is it installed?", argv[0], strerror(error));
-    close(to[0]);
-    close(from[1]);
-    return child;
-}
-
-int run_filter(const char *const *argv, const char *input, Text *output) {
-    int to[2], from[2], status;
-    if (pipe(to) != 0 || pipe(from) != 0)
-        die("cannot run %s: %s", argv[0], strerror(errno));
-    const pid_t child = spawn_between(argv, to, from);
-    FILE *writer = fdopen(to[1], "w"), *reader = fdopen(from[0], "r");
-    if (!writer || !reader)
-        die("cannot run %s: %s", argv[0], strerror(errno));
-    void (*before)(int) = signal(SIGPIPE, SIG_IGN); /* an early exit shows in its status */
-    fputs(input, writer);
-    fclose(writer);
-    signal(SIGPIPE, before);
-    check_in(argv[0], text_read(output, reader, (int64_t)1 << 26));
-    fclose(reader);
-    return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+int run_filter(const char *const *argv, Text *output) {
+    int status = 0;
+    check(process_filter(argv, "", output, output, &status));
+    return status;
 }

@@ -27,8 +27,7 @@ const char *read_text_file(const char *path, int64_t limit);
 
 void make_folders(const char *path);
 
-/* Runs a program with `input` on its standard input, and appends what it prints on either stream
- * to `output`. The program must read all its input before it prints much. */
-int run_filter(const char *const *argv, const char *input, Text *output);
+/* Runs a program, appends what it prints on either stream to `output`, and returns its status. */
+int run_filter(const char *const *argv, Text *output);
 
 #endif

@@ -11,6 +11,7 @@
 #include "cli/cores.h"
 #include "cli/output.h"
 #include "cli/system.h"
+#include "mosaic/mosaic.h"
 
 enum { MAX_OPTIONS = 64, MAX_FILE_DEPTH = 8, MAX_FILES = 256, MAX_FILE_BYTES = 1 << 20 };
 
@@ -163,6 +164,7 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
     system_start(argv[0]);
     output_guard();
     list_on_refusal(end_for_memory);
+    mosaic_on_damage(blame);
     int count = 0;
     for (const Option *option = tool->options; option->name; option++)
         options[count++] = *option;

@@ -92,4 +92,7 @@ Status mosaic_materials(Mosaic *mosaic, Posts posts, Mix *mixes);
  * `reach_m` to either side; 0 stands for one cell, and a coarse mesh wants its own step. */
 Status mosaic_normals(Mosaic *mosaic, Posts posts, double reach_m, float *normals);
 
+/* A program may name a function to hear the path of each grid that is found damaged. */
+void mosaic_on_damage(void (*handler)(const char *path));
+
 #endif

@@ -99,13 +99,25 @@ int64_t store_run(const Mosaic *mosaic, int axis, const int64_t *places, int64_t
     return run;
 }
 
+static void (*on_damage)(const char *path);
+
+void mosaic_on_damage(void (*handler)(const char *path)) {
+    on_damage = handler;
+}
+
+Status store_blame(const char *path, Status status) {
+    if (status.failed && on_damage)
+        on_damage(path);
+    return status.failed ? FAIL("%s: %s", path, status.cause) : OK;
+}
+
 Status store_map(const char *path, Grid *grid) {
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return FAIL("%s: %s", path, strerror(errno));
     const Status status = grid_read(fd, grid);
     close(fd);
-    return status.failed ? FAIL("%s: %s", path, status.cause) : OK;
+    return store_blame(path, status);
 }
 
 void store_close(OpenTile *open) {
@@ -196,7 +208,7 @@ Status store_layer(Mosaic *mosaic, int64_t tile, const char *name, ReadKind kind
         const Status status =
             verify_row(mosaic, open, *layer, row + y + mosaic->frame.row - (*frame)->row);
         if (status.failed)
-            return FAIL("%s: %s", mosaic_tile_path(mosaic, tile), status.cause);
+            return store_blame(mosaic_tile_path(mosaic, tile), status);
     }
     return OK;
 }

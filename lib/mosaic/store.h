@@ -80,4 +80,7 @@ void store_close(OpenTile *open);
 /* Makes `cuts` and `owners` from `tiles`. */
 Status store_index(Mosaic *mosaic);
 
+/* Names the grid in the cause of a failure to read it. */
+Status store_blame(const char *path, Status status);
+
 #endif

@@ -40,7 +40,7 @@ static void check_probes(Mosaic *source, char *rest, const char *path) {
         char *words = next_field(&rest, '\n');
         double at[3];
         float height_m;
-        scene_numbers(&words, 3, at, path);
+        need_reals(&words, 3, at, path);
         check(mosaic_values(source, "height", posts_at(at[0], at[1]), &height_m));
         wrong += !(fabs(height_m - at[2]) <= PROBE_STEP_M);
     }
@@ -53,7 +53,7 @@ static void check_probes(Mosaic *source, char *rest, const char *path) {
 /* `stated` holds the window, and then the size in pixels. */
 static void check_layer(const char *folder, char *words, const double stated[6], Mosaic *source) {
     double drawn;
-    scene_numbers(&words, 1, &drawn, folder);
+    need_reals(&words, 1, &drawn, folder);
     const double needed = fmin(MATCH_ENOUGH, drawn - MATCH_SLACK);
     Pool pool = {0};
     Picture picture;
@@ -71,7 +71,7 @@ static void check_layer(const char *folder, char *words, const double stated[6],
 
 static void check_regions(const char *folder, char *words, const char *path) {
     double stated[3];
-    scene_numbers(&words, 3, stated, path);
+    need_reals(&words, 3, stated, path);
     Pool pool = {0};
     Picture mask;
     if (scene_read_picture(folder, words, (int64_t)stated[0], (int64_t)stated[1], &pool, &mask)) {
@@ -91,7 +91,7 @@ int atlas_check(const char *folder, const char *source_path) {
                *answer = scene_ask_file("atlas", path);
     char *words = tool_format("%s %s", json_lines(answer, "ground"), json_lines(answer, "size"));
     double stated[7];
-    scene_numbers(&words, COUNT_OF(stated), stated, path);
+    need_reals(&words, COUNT_OF(stated), stated, path);
     Mosaic *source = scene_open_ground(source_path, stated[0]);
     for (char *rest = tool_format("%s", json_lines(answer, "layer")); *rest;)
         check_layer(folder, next_field(&rest, '\n'), stated + 1, source);

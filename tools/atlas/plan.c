@@ -15,7 +15,7 @@ static void read_layers(Atlas *atlas, const char *given, const char *path, doubl
     for (char *rest = tool_format("%s", *given ? given : PLAIN_LAYERS); *rest;) {
         char *words = next_field(&rest, '\n');
         double n[8];
-        scene_numbers(&words, COUNT_OF(n), n, path);
+        need_reals(&words, COUNT_OF(n), n, path);
         const AtlasLayer layer = {.name = words,
                                   .look = {(Style)n[0], land_top_m, n[1]},
                                   .contour_m = n[2],
@@ -56,7 +56,7 @@ static int64_t read_markers(Atlas *atlas, const char *answer, const char *names,
     for (char *rest = tool_format("%s", json_lines(answer, "marker")); *rest;) {
         char *words = next_field(&rest, '\n');
         double n[3];
-        scene_numbers(&words, COUNT_OF(n), n, path);
+        need_reals(&words, COUNT_OF(n), n, path);
         const Vec2 spot = patch_spot(&atlas->patch, nearest_east_m(atlas, n[0]), n[1]);
         if (patch_pixel(&atlas->patch, spot) < 0)
             off++;
@@ -74,7 +74,7 @@ static void read_roads(Atlas *atlas, const char *answer, const char *path) {
     for (char *rest = tool_format("%s", json_lines(answer, "road")); *rest;) {
         double shift_m = NAN, at[2];
         for (char *words = next_field(&rest, '\n'); *words;) {
-            scene_numbers(&words, 2, at, path);
+            need_reals(&words, 2, at, path);
             shift_m = isnan(shift_m) ? nearest_east_m(atlas, at[0]) - at[0] : shift_m;
             const Vec2 spot = patch_spot(&atlas->patch, at[0] + shift_m, at[1]);
             if (fabs(spot.x) > 1e8 || fabs(spot.y) > 1e8)
@@ -92,7 +92,7 @@ void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const cha
     const double *window_m = atlas->scene->window_m;
     char *words = tool_format("%s", json_lines(plan, "sheet"));
     double sheet[4];
-    scene_numbers(&words, COUNT_OF(sheet), sheet, layers);
+    need_reals(&words, COUNT_OF(sheet), sheet, layers);
     atlas->patch = patch_over(mosaic_frame(atlas->scene->ground), window_m, (int64_t)sheet[0]);
     atlas->merge_px = sheet[1] < 0 ? MERGE_PENS * patch_pen(&atlas->patch) : sheet[1];
     atlas->region_px = (int64_t)sheet[2];

@@ -169,7 +169,7 @@ static void locate_meshes(const char *folder, File *files, int64_t count) {
          *rest;) {
         char *words = next_field(&rest, '\n');
         double numbers[2 + sizeof(Located) / sizeof(double)];
-        scene_numbers(&words, COUNT_OF(numbers), numbers, folder);
+        need_reals(&words, COUNT_OF(numbers), numbers, folder);
         memcpy(&files[(int64_t)numbers[0]].meshes[(int)numbers[1]], numbers + 2, sizeof(Located));
     }
     list_free(&all);
@@ -211,7 +211,7 @@ static int64_t read_manifest(char *rest, const char *path, Square **squares) {
     for (; *rest; file++) {
         char *words = next_field(&rest, '\n');
         double numbers[sizeof(Stated) / sizeof(double)];
-        scene_numbers(&words, COUNT_OF(numbers), numbers, path);
+        need_reals(&words, COUNT_OF(numbers), numbers, path);
         memcpy(&file->stated, numbers, sizeof numbers);
         file->name = words;
         if (file->stated.level < 0 || file->stated.level >= CHUNK_LEVELS)
@@ -228,7 +228,7 @@ int gltf_check(const char *folder, const char *source_path) {
                *answer = scene_ask_file("gltf", path);
     char *words = tool_format("%s %s", json_lines(answer, "chunk_m"), json_lines(answer, "ground"));
     double numbers[2];
-    scene_numbers(&words, 2, numbers, path);
+    need_reals(&words, 2, numbers, path);
     chunk_m = numbers[0];
     source = scene_open_ground(source_path, numbers[1]);
     Square *squares;

@@ -16,20 +16,21 @@ int dag_run(const Request *request);
 bool dag_is_up_to_date(const Request *request, List goals);
 
 /* The files (const char *) that the request may write, and with a last slash the folders that keep
- * their own records. It leaves a file of its own, so it is for a rehearsal. */
+ * their own records. It changes records in state/, so it is for a dry run's folder. */
 List dag_plan(const Request *request);
 
-/* What Make would do, as its --trace says it, in English. The request's flags are left out. */
+/* A line "KIND TARGET PREREQUISITE..." for each recipe that would run, with the prerequisites that
+ * are newer. KIND is "asks" for one that only runs a second Make, and else "stale". */
 const char *dag_trace(const Request *request);
 
-/* What the rules make, as Make itself lists it. `rules` changes whenever they may have. */
+/* What the rules make, as they list it. */
 typedef struct {
-    List tops;  /* of const char *: the files and folders of the output folder that they own */
-    List goals; /* of const char *: the phony targets */
-    List files; /* of const char *, sorted: all that they name. TILE and PIECE stand for any */
+    List tops;    /* of const char *: the files and folders of the output folder that they own */
+    List exports; /* of const char *: the folders of the exports */
+    List files;   /* of const char *, sorted: all that they name. TILE and PIECE stand for any */
 } Products;
 
-/* state/products.memo also gets a word GOAL=FILE for each file that a phony target stands for. */
+/* `rules` changes whenever they may have. */
 const Products *dag_products(const char *rules);
 
 #endif

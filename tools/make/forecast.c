@@ -33,12 +33,11 @@ Forecast forecast_read(const char *planet) {
     double *const fields[] = {
         &forecast.width_m,       &forecast.cell_m,      &forecast.tile_width_m,
         &forecast.tile_height_m, &forecast.tile_cell_m, &forecast.apron,
-        &forecast.rounds,        &forecast.tile_side_m, &forecast.wrap,
-        &forecast.window_m[0],   &forecast.window_m[1], &forecast.window_m[2],
-        &forecast.window_m[3]};
+        &forecast.rounds,        &forecast.tile_side_m, &forecast.wrap};
     char *rest = tool_format("%s", json_lines(planet, "forecast"));
     for (int i = 0; i < COUNT_OF(fields); i++)
-        *fields[i] = strtod(rest, &rest);
+        *fields[i] = need_real(&rest, ' ', "planet.json");
+    need_reals(&rest, COUNT_OF(forecast.window_m), forecast.window_m, "planet.json");
     forecast.rounds = forecast.rounds < 0 ? ERODE_USUAL_ROUNDS : forecast.rounds;
     forecast.height_m = forecast.width_m * painting_aspect();
     forecast.tile_width_m = fmin(forecast.tile_width_m, forecast.width_m);
@@ -104,8 +103,8 @@ static SizedJob tiles_job(const Work *work, const char *name) {
     return (SizedJob){name, "tiles.cell_m", tiles_cost, work, work->forecast->tile_cell_m};
 }
 
-static bool would_make(const char *rehearsal, const char *file) {
-    return strstr(rehearsal, tool_format("--out %s", file));
+static bool would_make(const char *trace, const char *file) {
+    return strstr(trace, tool_format("stale %s", file));
 }
 
 bool forecast_require(const Forecast *forecast, const Request *request, int seeds, Cost limits) {
@@ -121,16 +120,16 @@ bool forecast_require(const Forecast *forecast, const Request *request, int seed
 
     /* Only what is stale counts, and the files that it replaces give their space back. The largest
      * of them stays until its successor is whole. */
-    const char *rehearsal = dag_trace(request);
-    world.bakes = seeds || would_make(rehearsal, "world.grid");
-    if (world.bakes || would_make(rehearsal, "grids/uplift.grid") ||
-        would_make(rehearsal, "grids/draft.grid")) {
+    const char *trace = dag_trace(request);
+    world.bakes = seeds || would_make(trace, "world.grid");
+    if (world.bakes || would_make(trace, "grids/uplift.grid") ||
+        would_make(trace, "grids/draft.grid")) {
         Cost with_old = limits;
         with_old.disk_mb += megabytes_under(seeds ? "seeds" : "grids");
         const char *name = seeds > 1 ? tool_format("%d seeds of this world", seeds) : "this world";
         limits_require(&(SizedJob){name, "cell_m", world_cost, &world, forecast->cell_m}, with_old);
     }
-    if (!would_make(rehearsal, "state/manifest.mk") && !would_make(rehearsal, "tiles/"))
+    if (!would_make(trace, "state/manifest.mk") && !would_make(trace, "tiles/"))
         return false;
     tiles.count = 1;
     const SizedJob one = tiles_job(&tiles, "one tile");

@@ -128,9 +128,9 @@ static void refuse_sources_in(const char *top, const Sources *sources) {
 }
 
 void ownership_refuse_sources(const Products *products, const Sources *sources) {
-    for (int64_t i = 0; i < products->goals.count; i++)
-        if (access(tool_format("%s/" BUNDLE_LEDGER, word_at(&products->goals, i)), F_OK) == 0)
-            refuse_sources_in(word_at(&products->goals, i), sources);
+    for (int64_t i = 0; i < products->exports.count; i++)
+        if (access(tool_format("%s/" BUNDLE_LEDGER, word_at(&products->exports, i)), F_OK) == 0)
+            refuse_sources_in(word_at(&products->exports, i), sources);
     for (int64_t i = 0; i < products->tops.count; i++)
         refuse_sources_in(word_at(&products->tops, i), sources);
 }

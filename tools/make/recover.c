@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/records.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/system.h"
@@ -84,7 +86,7 @@ static void recover_file(const Receipt *receipt, time_t now) {
     struct stat info;
     const bool is_there = lstat(receipt->name, &info) == 0 && S_ISREG(info.st_mode);
     if (!is_there || !receipt_is_finished(receipt->text))
-        output_remove_halves(receipt->name);
+        file_remove_temporaries(receipt->name);
     if (!is_there)
         ledger_restore(receipt->name, NULL);
     else if (!(is_unchecked_grid(receipt->name, &info) && remove_if_damaged(receipt->name)) &&
@@ -94,7 +96,7 @@ static void recover_file(const Receipt *receipt, time_t now) {
 
 struct timespec recover(const List *receipts) {
     const struct timespec now = touch(FAILURES);
-    ledger_remove_halves();
+    ledger_remove_temporaries();
     for (const Receipt *at = receipts->items; at < (Receipt *)receipts->items + receipts->count;
          at++)
         if (!ends_with(at->name, "/") && strcmp(at->name, FAILURES) != 0)
@@ -103,11 +105,10 @@ struct timespec recover(const List *receipts) {
 }
 
 /* Grids can be checked here. For any other file in grids/, the word of its reader is taken. */
-static bool remove_if_at_fault(const char *name, const char *failure) {
+static bool remove_if_at_fault(const char *name) {
     if (ends_with(name, ".grid"))
         return remove_if_damaged(name);
-    if (!starts_with(name, "grids/") || !starts_with(failure, tool_format("%s: ", name)) ||
-        !ledger_remove(name))
+    if (!starts_with(name, "grids/") || !ledger_remove(name))
         return false;
     warn("%s is removed, to be made again", name);
     return true;
@@ -118,14 +119,11 @@ static bool remove_culprits(List *removed) {
     const int64_t before = removed->count;
     char *lines = tool_format("%s", text_string(read_file(FAILURES, MAX_FAILURES_BYTES)));
     while (*lines) {
-        const char *failure = next_field(&lines, '\n');
-        for (char *words = tool_format("%s", failure); *words;) {
-            const char *name = next_field(&words, words[strcspn(words, " ,:;")]);
-            while (starts_with(name, "./"))
-                name += strlen("./");
-            if (!has_word(removed, name) && ledger_owns(name) && remove_if_at_fault(name, failure))
-                LIST_PUSH(removed, const char *, name);
-        }
+        const char *name = next_line(&lines);
+        while (starts_with(name, "./"))
+            name += strlen("./");
+        if (!has_word(removed, name) && ledger_owns(name) && remove_if_at_fault(name))
+            LIST_PUSH(removed, const char *, name);
     }
     return removed->count > before;
 }
@@ -135,9 +133,9 @@ int run_and_recover(const Request *request) {
     int status;
     do {
         touch(FAILURES);
-        setenv(REPORT_FAILURES, FAILURES, 1);
+        setenv(FAILURES_VARIABLE, FAILURES, 1);
         status = dag_run(request);
-        unsetenv(REPORT_FAILURES);
+        unsetenv(FAILURES_VARIABLE);
     } while (status != 0 && remove_culprits(removed));
     touch(SETTLED);
     return status;

@@ -9,6 +9,7 @@
 #include "base/checksum.h"
 #include "cli/folder.h"
 #include "cli/glossary.h"
+#include "cli/jq.h"
 #include "cli/json.h"
 #include "cli/system.h"
 #include "cli/tool.h"
@@ -66,14 +67,6 @@ static uint64_t read_pipelines(const char *ending, bool saves) {
     return sum;
 }
 
-static const char *with_seed(const char *planet, int64_t seed) {
-    const char *const argv[] = {"jq", tool_format(".seed = %lld", (long long)seed), NULL};
-    Text *changed = tool_array(1, sizeof *changed);
-    if (run_filter(argv, planet, changed) != 0)
-        die("jq could not set the seed: %s", text_string(changed));
-    return text_string(changed);
-}
-
 /* jq takes far longer to compile its programs than Make takes to find that nothing is stale. */
 static Flattened flatten(const char *name, const Source *file, int64_t seed, const char *out) {
     static uint64_t programs;
@@ -86,7 +79,11 @@ static Flattened flatten(const char *name, const Source *file, int64_t seed, con
         return result;
     result.lines = json_flatten_text(program, text, file->path);
     if (seed >= 0)
-        result.lines = json_flatten_text(program, with_seed(text, seed), file->path);
+        result.lines = json_flatten_text(
+            program,
+            jq_lines((Jq){.program = tool_format(".seed = %lld", (long long)seed)}, text,
+                     file->path),
+            file->path);
     return result;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/checksum.h"
+#include "base/file.h"
 #include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/receipts/ledger.h"
@@ -73,7 +74,7 @@ static void write_whole(const char *path, const void *bytes, int64_t count) {
         make_folders(folder_of_name(path));
     else
         ledger_claim(path);
-    check_in(tool_format("cannot write %s", path), replace_file(path, bytes, count));
+    check_in(tool_format("cannot write %s", path), file_replace(path, bytes, count, 0));
 }
 
 void state_save(const char *name, const void *bytes, int64_t count) {

@@ -84,34 +84,20 @@ static void add_cause(Step *step, const char *heading, List *headings) {
     LIST_PUSH(&step->causes, const char *, heading);
 }
 
-/* Make says "FILE:LINE: update target 'NAME' due to: PREREQUISITES" or "FILE:LINE: target 'NAME'
- * does not exist", and then prints the recipe. Returns what follows the first quote, or NULL. */
-static const char *traced_target(const char *line) {
-    const char *at = starts_with(line, "state/") ? strpbrk(line, "'\n") : NULL;
-    return at && *at == '\'' ? at + 1 : NULL;
-}
-
-static Step *read_step(char *trace, const char *recipe, const Sources *sources, List *headings) {
-    const char *command = tool_format("%.*s", (int)strcspn(recipe, "\n"), recipe);
-    const bool is_second_make = strstr(command, " -f state/");
-    if (traced_target(recipe) || !command[strspn(command, ": ")] ||
-        (starts_with(command, "make") && !is_second_make))
-        return NULL;
+static Step *read_step(const char *target, char *needs, bool only_asks, const Sources *sources,
+                       List *headings) {
     Step *step = tool_array(1, sizeof *step);
-    const char *target = next_field(&trace, '\'');
     step->name = shown_name(target);
     if (access(target, F_OK) != 0) {
         add_cause(step, UNBUILT, headings);
         return step;
     }
-    /* A second Make that always runs says for itself what it finds stale. */
-    const bool only_asks = is_second_make && strstr(trace, " always");
-    for (next_field(&trace, ':'); *trace;) {
-        char *need = next_field(&trace, ' ');
+    while (*needs) {
+        char *need = next_field(&needs, ' ');
         const ENTRY *found = hsearch((ENTRY){need, NULL}, FIND);
         if (found)
             LIST_PUSH(&step->after, Step *, found->data);
-        else if (*need && !only_asks)
+        else if (!only_asks) /* a second Make says for itself what it finds stale */
             add_cause(step, describe(sources, need), headings);
     }
     check(list_status(&step->after));
@@ -155,24 +141,20 @@ static void add_paragraph(Text *text, const char *heading, const List *steps) {
     add_files(text, "may follow", following);
 }
 
-void why_explain(const char *rehearsal, const Sources *sources, const Products *products,
-                 Text *text) {
+void why_explain(const char *trace, const Sources *sources, Text *text) {
     List *steps = tool_array(1, sizeof *steps), *headings = tool_array(1, sizeof *headings);
     size_t lines = 1;
-    for (const char *at = rehearsal; *at; at++)
+    for (const char *at = trace; *at; at++)
         lines += *at == '\n';
     if (!hcreate(2 * lines))
         check(memory_exhausted((double)lines));
-    for (char *rest = tool_format("%s", rehearsal); *rest;) {
-        char *trace = (char *)traced_target(next_field(&rest, '\n'));
-        if (!trace ||
-            has_word(&products->goals, tool_format("%.*s", (int)strcspn(trace, "'"), trace)))
-            continue;
-        Step *step = read_step(trace, rest, sources, headings);
-        if (step) {
-            LIST_PUSH(steps, Step *, step);
-            hsearch((ENTRY){trace, step}, ENTER);
-        }
+    for (char *rest = tool_format("%s", trace); *rest;) {
+        char *words = next_field(&rest, '\n');
+        const bool only_asks = strcmp(next_field(&words, ' '), "asks") == 0;
+        char *target = next_field(&words, ' ');
+        Step *step = read_step(target, words, only_asks, sources, headings);
+        LIST_PUSH(steps, Step *, step);
+        hsearch((ENTRY){target, step}, ENTER);
     }
     check(list_status(steps));
     check(list_status(headings));

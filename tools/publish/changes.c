@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/jq.h"
 #include "cli/line_diff.h"
 #include "cli/output.h"
 #include "cli/system.h"
@@ -17,7 +18,7 @@ static int try_tool(const char *const *words, Text *said) {
     const char *argv[MAX_WORDS] = {tool_format("%s/graben", program_folder())};
     for (int i = 0; words[i]; i++)
         argv[i + 1] = words[i];
-    return run_filter(argv, "", said);
+    return run_filter(argv, said);
 }
 
 int run_tool(const char *const *words, Text *said) {
@@ -72,12 +73,9 @@ static void add_ground(Text *text) {
 
 List changes_read_problems(void) {
     static const char stats[] = RELEASE_DRAFT "/stats.json";
-    const char *const argv[] = {"jq", "-r", ".problems[]?.text", stats, NULL};
-    Text *said = tool_array(1, sizeof *said);
     List *problems = tool_array(1, sizeof *problems);
-    if (exists(stats) && run_filter(argv, "", said) != 0)
-        die("stats.json: %s", text_string(said));
-    for (char *rest = tool_format("%s", text_string(said)); *rest;)
+    const char *text = exists(stats) ? read_text_file(stats, MAX_SETTINGS_BYTES) : "";
+    for (char *rest = jq_lines((Jq){.program = ".problems[]?.text"}, text, "stats.json"); *rest;)
         LIST_PUSH(problems, const char *, next_field(&rest, '\n'));
     return *problems;
 }

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/numeric.h"
 #include "cli/folder.h"
 #include "cli/output.h"
@@ -169,29 +170,11 @@ static const char *drafted(const char *name) {
     return path;
 }
 
-/* A copy, since a link would let whatever spoils the build's file spoil the release too. Blocks of
- * zeros become holes. */
+/* A copy, since a link would let whatever spoils the build's file spoil the release too. */
 void release_copy(const char *path, const char *name) {
-    static uint8_t block[BLOCK_BYTES];
-    const char *copy = drafted(name);
-    FILE *from = open_input(path);
-    struct stat info;
-    const int to = open(copy, O_WRONLY | O_CREAT | O_EXCL, 0444);
-    if (to < 0 || fstat(fileno(from), &info) != 0)
-        fail(copy);
-    off_t at = 0;
-    for (size_t got; (got = fread(block, 1, sizeof block, from)) > 0; at += (off_t)got) {
-        const bool is_blank = !block[0] && memcmp(block, block + 1, got - 1) == 0;
-        for (ssize_t done = 0, wrote; !is_blank && done < (ssize_t)got; done += wrote)
-            if ((wrote = pwrite(to, block + done, got - (size_t)done, at + done)) < 0)
-                fail(copy);
-    }
-    if (ferror(from))
-        die("%s: %s", path, strerror(errno));
-    fclose(from);
-    if (ftruncate(to, at) != 0 || futimens(to, (struct timespec[]){info.st_atim, info.st_mtim}) ||
-        fsync(to) != 0 || close(to) != 0)
-        fail(copy);
+    const Status status = file_copy(path, drafted(name), 0333);
+    if (status.failed)
+        die("cannot copy %s into " RELEASES ": %s", path, status.cause);
 }
 
 void release_share(const char *name) {
@@ -206,18 +189,9 @@ static const char *hash_of(const char *path) {
     const char *const argv[] = {"sha256sum", path, NULL};
 #endif
     Text *said = tool_array(1, sizeof *said);
-    if (run_filter(argv, "", said) != 0 || strcspn(text_string(said), " ") != HASH_DIGITS)
+    if (run_filter(argv, said) != 0 || strcspn(text_string(said), " ") != HASH_DIGITS)
         die("%s failed on %s: %s", argv[0], path, text_string(said));
     return tool_format("%.*s", HASH_DIGITS, text_string(said));
-}
-
-/* Some file systems cannot sync a folder, and need not. */
-static void sync_folder(const char *path) {
-    const int fd = open(path, O_RDONLY);
-    if (fd >= 0) {
-        fsync(fd);
-        close(fd);
-    }
 }
 
 static bool passes_a_link(const char *folder, const char *name) {
@@ -267,16 +241,16 @@ void release_finish(List *files, int64_t keep) {
                  file->name);
     }
     output_text(drafted(RELEASE_MANIFEST), manifest);
-    sync_folder(RELEASE_DRAFT);
+    file_sync(RELEASE_DRAFT); /* some file systems cannot sync a folder, and need not */
     const char *folder = release_next_folder();
     if (symlink(folder, NEXT_LINK) != 0)
         fail(RELEASE_LINK);
     if (rename(RELEASE_DRAFT, folder) != 0)
         fail(folder);
-    sync_folder(RELEASES);
+    file_sync(RELEASES);
     if (rename(NEXT_LINK, RELEASE_LINK) != 0)
         fail(RELEASE_LINK);
-    sync_folder(".");
+    file_sync(".");
     const List *numbers = release_numbers();
     for (int64_t i = 0; i < numbers->count - keep; i++)
         retire(folder_of(((int64_t *)numbers->items)[i]));

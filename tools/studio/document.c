@@ -105,14 +105,14 @@ static Status begin_work(Document *document) {
         return OK;
     forget_work(document);
     document->stamp[0] = 0;
-    return file_replace(own_file(document, "base").text, &document->base);
+    return file_save(own_file(document, "base").text, &document->base);
 }
 
 Status document_set_text(Document *document, const Text *text) {
     if (text->count > MAX_TEXT_BYTES || (int64_t)strlen(text_string(text)) != text->count)
         return FAIL("%s must be text of at most %d bytes", document->name.text, MAX_TEXT_BYTES);
     TRY(begin_work(document));
-    TRY(file_replace(own_file(document, "work").text, text));
+    TRY(file_save(own_file(document, "work").text, text));
     TRY(text_of_file(text, &document->text));
     document->is_unsaved = !text_equal(text, &document->base);
     document->stamp[0] = 0;
@@ -127,9 +127,9 @@ Status document_start_picture(Document *document, int64_t width, int64_t height)
     TRY(bitmap_blank(&document->canvas, width, height));
     Text png = {0};
     Status status = bitmap_encode(&document->canvas, &document->base, &png);
-    status = status.failed ? status : file_replace(own_file(document, "blank").text, &png);
+    status = status.failed ? status : file_save(own_file(document, "blank").text, &png);
     status = status.failed ? status : begin_work(document);
-    status = status.failed ? status : file_replace(own_file(document, "work").text, &(Text){0});
+    status = status.failed ? status : file_save(own_file(document, "work").text, &(Text){0});
     list_free(&png);
     document->is_unsaved = !status.failed;
     if (status.failed)
@@ -167,12 +167,12 @@ Status document_content(const Document *document, Text *content) {
 Status document_stand_in(Document *document, FileName *path) {
     *path = own_file(document, "unsaved");
     if (!document->is_picture)
-        return file_replace(path->text, &document->text);
+        return file_save(path->text, &document->text);
     if (document->stand_in_bytes == document->journal_bytes)
         return OK;
     Text png = {0};
     Status status = bitmap_encode(&document->canvas, &document->base, &png);
-    status = status.failed ? status : file_replace(path->text, &png);
+    status = status.failed ? status : file_save(path->text, &png);
     list_free(&png);
     document->stand_in_bytes = status.failed ? -1 : document->journal_bytes;
     return status;

@@ -8,8 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/output.h"
-
 FileName path_of(const char *format, ...) {
     FileName path;
     va_list arguments;
@@ -73,49 +71,29 @@ Status file_load(const char *path, int64_t limit, Text *content) {
     return status.failed ? FAIL("%s: %s", path, status.cause) : OK;
 }
 
-void file_abandon(Staged *staged) {
-    if (staged->temporary.text[0])
-        unlink(staged->temporary.text);
-    staged->temporary.text[0] = 0;
+static Status named(const char *path, Status status) {
+    return status.failed ? FAIL("cannot write %s: %s", path, status.cause) : OK;
 }
 
-static Status give_up(Staged *staged) {
-    const Status status = FAIL("cannot write %s: %s", staged->path.text, strerror(errno));
-    file_abandon(staged);
-    return status;
-}
-
-Status file_stage(const char *path, const Text *content, Staged *staged) {
+Status file_stage(const char *path, const Text *content, AtomicFile *staged) {
     TRY(list_status(content));
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (!exists || !realpath(path, staged->path.text)) /* a link stays a link */
-        staged->path = path_of("%s", path);
-    if (!path_is_inside(".", staged->path.text))
+    FileName real;
+    if (!realpath(path, real.text))
+        real = path_of("%s", path);
+    if (!path_is_inside(".", real.text))
         return FAIL("%s is not in the world folder, and the studio writes nowhere else", path);
-    staged->temporary =
-        path_of("%s" OUTPUT_TEMPORARY_PREFIX "studio-%s", folder_of(staged->path.text).text,
-                staged->path.text + strlen(folder_of(staged->path.text).text));
-    unlink(staged->temporary.text); /* what a crash left */
-    FILE *file = fopen(staged->temporary.text, "wbxe");
-    if (!file)
-        return give_up(staged);
-    if (exists)
-        fchmod(fileno(file), old.st_mode & 0777);
-    fwrite(text_string(content), 1, (size_t)content->count, file);
-    const bool is_whole = fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
-    return fclose(file) == 0 && is_whole ? OK : give_up(staged);
+    file_remove_temporaries(real.text);
+    TRY(named(path, atomic_open(staged, real.text, FILE_SYNCS | FILE_INHERITS)));
+    fwrite(text_string(content), 1, (size_t)content->count, staged->stream);
+    return named(path, atomic_close(staged));
 }
 
-Status file_commit(Staged *staged) {
-    if (rename(staged->temporary.text, staged->path.text) != 0)
-        return give_up(staged);
-    staged->temporary.text[0] = 0;
-    return OK;
+Status file_commit(AtomicFile *staged) {
+    return named(staged->path, atomic_commit(staged));
 }
 
-Status file_replace(const char *path, const Text *content) {
-    Staged staged = {0};
+Status file_save(const char *path, const Text *content) {
+    AtomicFile staged = {0};
     TRY(file_stage(path, content, &staged));
     return file_commit(&staged);
 }

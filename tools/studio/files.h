@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "base/file.h"
 #include "base/text.h"
 
 /* Unsaved work and its drafts. Nothing whose name starts with a dot is served as a file. */
@@ -24,17 +25,12 @@ bool file_exists(const char *path);
 /* Replaces `content`. A file that is absent is empty. */
 Status file_load(const char *path, int64_t limit, Text *content);
 
-/* New content for a file, which waits beside it under a temporary name. Starts as {0}. */
-typedef struct {
-    FileName path, temporary;
-} Staged;
-
-Status file_stage(const char *path, const Text *content, Staged *staged);
-Status file_commit(Staged *staged);
-void file_abandon(Staged *staged);
+/* Writes new content for a file of the world, which then waits beside it for file_commit. */
+Status file_stage(const char *path, const Text *content, AtomicFile *staged);
+Status file_commit(AtomicFile *staged);
 
 /* Stages and commits. */
-Status file_replace(const char *path, const Text *content);
+Status file_save(const char *path, const Text *content);
 
 bool text_equal(const Text *a, const Text *b);
 

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { INPUT, OUTPUT, MESSAGES, STREAMS };
+#include "base/process.h"
+#include "base/records.h"
 
 /* Files, unlike pipes, never fill, and can be read again after the page is reloaded. */
 static int unnamed_file(void) {
@@ -26,46 +25,17 @@ static int unnamed_file(void) {
     return fd;
 }
 
-static void read_from(int fd, int64_t from, Text *text) {
-    char block[1 << 14];
-    for (ssize_t count; (count = pread(fd, block, sizeof block, from)) > 0; from += count)
-        text_add_bytes(text, block, (size_t)count);
-}
-
-static Status spawn(const char *const *argv, const int streams[STREAMS], pid_t *process) {
-    extern char **environ;
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    int error = 0;
-    for (int i = 0; i < STREAMS && !error; i++)
-        error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
-                                              POSIX_SPAWN_SETSIGDEF);
-    if (!error)
-        error = posix_spawnp(process, argv[0], &actions, &attributes, (char *const *)argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return error ? FAIL("cannot run %s: %s", argv[0], strerror(error)) : OK;
-}
-
-static bool has_ended(Job *job, int how) {
-    int status = 0;
-    if (job->process && waitpid(job->process, &status, how) != 0) {
+static bool has_ended(Job *job, bool waits) {
+    const int status = job->process ? process_status(job->process, waits) : PROCESS_RUNNING;
+    if (status != PROCESS_RUNNING) {
         job->process = 0;
-        job->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+        job->status = status < PROCESS_SIGNALLED ? status : -1;
     }
     return !job->process;
 }
 
 bool job_is_running(Job *job) {
-    return !has_ended(job, WNOHANG);
+    return !has_ended(job, false);
 }
 
 Status job_start(Job *job, const char *const *argv) {
@@ -76,7 +46,8 @@ Status job_start(Job *job, const char *const *argv) {
     job->log = unnamed_file();
     job->status = -1;
     const int nothing = unnamed_file();
-    const Status status = spawn(argv, (int[]){nothing, job->log, job->log}, &job->process);
+    const Status status =
+        process_start(argv, (int[]){nothing, job->log, job->log}, PROCESS_GROUPED, &job->process);
     close(nothing);
     return status;
 }
@@ -84,37 +55,25 @@ Status job_start(Job *job, const char *const *argv) {
 void job_cancel(Job *job) {
     if (job_is_running(job))
         kill(-job->process, SIGTERM);
-    has_ended(job, 0);
+    has_ended(job, true);
 }
 
 void job_read_log(const Job *job, int64_t from, Text *text) {
-    if (job->number)
-        read_from(job->log, from, text);
+    char block[1 << 14];
+    for (ssize_t count; job->number && (count = pread(job->log, block, sizeof block, from)) > 0;
+         from += count)
+        text_add_bytes(text, block, (size_t)count);
 }
 
-static Status last_message(int fd, const char *program) {
+Status job_ask(const char *const *argv, Text *output) {
     Text messages = {0};
-    read_from(fd, 0, &messages);
-    const char *last = program;
+    int exit_status = 0;
+    Status status = process_filter(argv, "", output, &messages, &exit_status);
+    const char *last = argv[0];
     for (char *rest = messages.items; rest && *rest;)
-        last = next_field(&rest, '\n');
-    const Status status = FAIL("%s%s", last, last == program ? " failed" : "");
+        last = next_line(&rest);
+    if (exit_status != 0)
+        status = FAIL("%s%s", last, last == argv[0] ? " failed" : "");
     list_free(&messages);
     return status;
-}
-
-Status job_ask(const char *const *argv, const char *input, Text *output) {
-    const int streams[STREAMS] = {unnamed_file(), unnamed_file(), unnamed_file()};
-    Job job = {0};
-    Status status = write(streams[INPUT], input, strlen(input)) == (ssize_t)strlen(input) &&
-                            lseek(streams[INPUT], 0, SEEK_SET) == 0
-                        ? spawn(argv, streams, &job.process)
-                        : FAIL("cannot run %s: %s", argv[0], strerror(errno));
-    has_ended(&job, 0);
-    if (job.status != 0)
-        status = last_message(streams[MESSAGES], argv[0]);
-    read_from(streams[OUTPUT], 0, output);
-    for (int i = 0; i < STREAMS; i++)
-        close(streams[i]);
-    return status.failed ? status : list_status(output);
 }

@@ -26,6 +26,6 @@ void job_read_log(const Job *job, int64_t from, Text *text);
 
 /* Runs a program to its end, and appends what it prints. If it fails, the cause is the last line
  * of its messages. */
-Status job_ask(const char *const *argv, const char *input, Text *output);
+Status job_ask(const char *const *argv, Text *output);
 
 #endif

@@ -50,8 +50,7 @@ bool peer_is_own_account(const struct sockaddr_in *peer, int port) {
     const FileName account = path_of("-u%ld", (long)geteuid()), sockets = path_of("-iTCP:%d", port);
     const FileName ends = path_of("\nn%s:%d->127.0.0.1:%d\n", address, ntohs(peer->sin_port), port);
     Text listing = {0};
-    job_ask((const char *[]){"lsof", "-nPa", "-Fn", account.text, sockets.text, NULL}, "",
-            &listing);
+    job_ask((const char *[]){"lsof", "-nPa", "-Fn", account.text, sockets.text, NULL}, &listing);
     const bool is_listed = strstr(text_string(&listing), ends.text);
     list_free(&listing);
     return is_listed;

@@ -41,7 +41,7 @@ static Status write_draft_planet(const Document *planet, double cell_m, FileName
         list_free(&patched);
     }
     *path = path_of(STUDIO_FOLDER "/planet.draft");
-    const Status status = file_replace(path->text, &text);
+    const Status status = file_save(path->text, &text);
     list_free(&text);
     return status;
 }

@@ -25,7 +25,7 @@ static Status ask_with_flags(const char **argv, const char *const *known, HttpRe
             count == MAX_FLAGS - 1)
             return FAIL("the body must be flags such as %s, with numbers, a line each", *known);
     }
-    return job_ask(argv, "", &request->reply);
+    return job_ask(argv, &request->reply);
 }
 
 Status studio_predict(void *studio, HttpRequest *request) {
@@ -72,9 +72,9 @@ Status studio_start_world(void *context, HttpRequest *request) {
                                 *http_word(request, "wrap") ? "--wrap" : "--no-wrap",
                                 NULL};
     if (request->body.count)
-        TRY(file_replace(UPLOAD, &request->body));
+        TRY(file_save(UPLOAD, &request->body));
     Text printed = {0};
-    const Status status = job_ask(argv, "", &printed);
+    const Status status = job_ask(argv, &printed);
     list_free(&printed);
     unlink(UPLOAD);
     return status.failed ? status : studio_send_state(studio, request);

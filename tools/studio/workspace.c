@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/jq.h"
 #include "studio/jobs.h"
 
 static const struct {
@@ -39,8 +40,8 @@ static Status follow_names(Workspace *workspace) {
     workspace->named_by.count = 0;
     text_add(&workspace->named_by, "%s", text_string(&planet->text));
     Text lines = {0};
-    const char *const argv[] = {"jq", "-r", "-f", workspace->names_program, NULL};
-    const bool parses = !job_ask(argv, skip_bom(text_string(&planet->text)), &lines).failed;
+    const bool parses =
+        !jq_run((Jq){.program = "studio.jq"}, skip_bom(text_string(&planet->text)), &lines).failed;
     char *rest = parses && lines.count ? lines.items : (char[]){0};
     Status status = OK;
     for (int i = 0; i < PLANET && !status.failed; i++) {
@@ -79,7 +80,7 @@ static Status refuse_conflicts(Workspace *workspace) {
     return OK;
 }
 
-static Status stage_and_commit(Workspace *workspace, Text *contents, Staged *staged) {
+static Status stage_and_commit(Workspace *workspace, Text *contents, AtomicFile *staged) {
     Document *documents = workspace->documents;
     TRY(refuse_conflicts(workspace));
     for (int i = 0; i < ROLES; i++) {
@@ -90,7 +91,7 @@ static Status stage_and_commit(Workspace *workspace, Text *contents, Staged *sta
     }
     TRY(refuse_conflicts(workspace)); /* again, since a large picture takes a while to compress */
     for (int i = 0; i < ROLES; i++) {
-        if (staged[i].temporary.text[0])
+        if (staged[i].temporary[0])
             TRY(file_commit(&staged[i]));
         if (documents[i].is_unsaved)
             document_saved(&documents[i], &contents[i]);
@@ -100,10 +101,10 @@ static Status stage_and_commit(Workspace *workspace, Text *contents, Staged *sta
 
 Status workspace_save(Workspace *workspace) {
     Text contents[ROLES] = {0};
-    Staged staged[ROLES] = {0};
+    AtomicFile staged[ROLES] = {0};
     const Status status = stage_and_commit(workspace, contents, staged);
     for (int i = 0; i < ROLES; i++) {
-        file_abandon(&staged[i]);
+        atomic_abandon(&staged[i]);
         list_free(&contents[i]);
     }
     return status;
@@ -117,7 +118,7 @@ Status workspace_keep_both(Document *document, FileName *copy) {
         *copy = path_of("%.*s.mine-%d%s", (int)(suffix - name), name, number, suffix);
     Text content = {0};
     Status status = document_content(document, &content);
-    status = status.failed ? status : file_replace(copy->text, &content);
+    status = status.failed ? status : file_save(copy->text, &content);
     list_free(&content);
     return status.failed ? status : document_revert(document);
 }

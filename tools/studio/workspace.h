@@ -9,8 +9,7 @@ enum { PAINTING, OVERLAY, SCULPT, LEGEND, MARKS, PLANET, ROLES };
 
 typedef struct {
     Document documents[ROLES];
-    const char *names_program; /* the path of studio.jq */
-    Text named_by;             /* the planet.json that the names were last read from */
+    Text named_by; /* the planet.json that the names were last read from */
     Status trouble;
 } Workspace;
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/records.h"
 #include "cli/export/bundle.h"
 #include "cli/system.h"
 #include "cli/tool.h"
@@ -85,9 +86,8 @@ static bool runs_cover_bits(const Text *file, Text *pbm) {
     char *rest = pbm->items;
     int64_t width, height;
     if (!pbm->count || strcmp(next_field(&rest, '\n'), "P4") != 0 ||
-        !parse_integer(next_field(&rest, ' '), &width) ||
-        !parse_integer(next_field(&rest, '\n'), &height) || width < 1 || height < 1 ||
-        width > INT32_MAX || height > INT32_MAX)
+        !next_integer(&rest, ' ', 1, INT32_MAX, &width) ||
+        !next_integer(&rest, '\n', 1, INT32_MAX, &height))
         return false;
     const int64_t row_bytes = ceil_div(width, 8);
     if (pbm->count - (rest - (char *)pbm->items) != row_bytes * height ||

@@ -78,7 +78,7 @@ int web_check(const char *folder, const char *source_path) {
                *answer = scene_ask_file("web", path);
     char *words = tool_format("%s %s", json_lines(answer, "ground"), json_lines(answer, "zooms"));
     double n[7];
-    scene_numbers(&words, COUNT_OF(n), n, path);
+    need_reals(&words, COUNT_OF(n), n, path);
     if (n[5] < 0 || n[5] > n[6] || n[6] > XYZ_MAX_ZOOM || n[3] <= 0 || n[4] <= 0)
         die("%s: its zooms or its window make no sense; export it again", path);
     const Pyramid pyramid = {{n[1], n[2], n[3], n[4]}, (int64_t)n[5], (int64_t)n[6]};

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/checksum.h"
+#include "base/file.h"
 #include "cli/export/stage.h"
 #include "cli/folder.h"
 #include "cli/tool.h"
@@ -204,9 +205,9 @@ static void carry_the_rest(void) {
 }
 
 static void sync_file(const char *name) {
-    const int fd = open(path_in(stage->stage, name).text, O_RDONLY);
-    if (fd < 0 || fsync(fd) != 0 || close(fd) != 0)
-        fail(name, strerror(errno));
+    const Status status = file_sync(path_in(stage->stage, name).text);
+    if (status.failed)
+        fail(name, status.cause);
 }
 
 void bundle_close(void) {

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/records.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "formats/file_names.h"
@@ -15,13 +16,6 @@ int bundle_compare_entries(const void *a, const void *b) {
     return strcmp(((const BundleEntry *)a)->name, ((const BundleEntry *)b)->name);
 }
 
-/* Git and editors on Windows may have ended it with CR. */
-static char *next_line(char **rest) {
-    char *line = next_field(rest, '\n');
-    line[strcspn(line, "\r")] = 0;
-    return line;
-}
-
 Status bundle_parse_ledger(char *text, List *entries, const char **kind) {
     static const char start[] = "graben export ";
     const char *first = next_line(&text);
@@ -31,7 +25,7 @@ Status bundle_parse_ledger(char *text, List *entries, const char **kind) {
         if (!*line)
             continue;
         BundleEntry entry = {.checksum = (uint32_t)strtoul(next_field(&line, ' '), &end, 16)};
-        if (*end || !parse_integer(next_field(&line, ' '), &entry.bytes) || entry.bytes < 0)
+        if (*end || !next_integer(&line, ' ', 0, INT64_MAX, &entry.bytes))
             return FAIL("line %lld is damaged; remove the folder and export it again",
                         (long long)number);
         TRY(portable_path_check(line));

@@ -2,16 +2,18 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "base/records.h"
+#include "cli/child.h"
 #include "cli/delegate.h"
 #include "cli/export/bundle.h"
+#include "cli/jq.h"
+#include "cli/json.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "export/engines/layout.h"
@@ -124,21 +126,18 @@ static bool run_own_check(const Command *command, const char *kind, const char *
     if (!*kind || kind[strspn(kind, LAYER_NAME_LETTERS)])
         die("%s/" BUNDLE_LEDGER " names no kind of export", root);
     const char *argv[6] = {delegate_path(kind), tool_format("--check=%s", root)};
-    int count = 2, status;
+    int count = 2;
     if (source)
         argv[count++] = tool_format("--source=%s", source);
     if (command->quiet)
         argv[count++] = "--quiet";
     if (command->threads)
         argv[count] = tool_format("--threads=%lld", (long long)command->threads);
-    pid_t child;
-    extern char **environ;
-    const int error = posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ);
-    if (error || waitpid(child, &status, 0) != child || !WIFEXITED(status))
-        die("graben %s --check did not finish", kind);
-    if (WEXITSTATUS(status) > EXIT_DIFFERENT)
+    const int status = child_run(argv, NULL);
+    child_heed_signal();
+    if (status > EXIT_DIFFERENT)
         exit(EXIT_TROUBLE);
-    return WEXITSTATUS(status) == 0;
+    return status == 0;
 }
 
 bool export_check(const Command *command, const char *folder, const char *source) {
@@ -168,19 +167,15 @@ bool export_check(const Command *command, const char *folder, const char *source
 static void read_atlas_window(const char *path, double window_m[4]) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     const char *manifest = tool_format("%.*smanifest.json", (int)(name - path), path);
-    const char *const argv[] = {
-        "jq",   "-r", "--arg",
-        "name", name, "select(any(.layers[]; .file == $name)) | .window_m | @csv",
-        NULL};
+    const Jq jq = {"select(any(.layers[]; .file == $argument)) | .window_m | join(\" \")",
+                   .argument = name};
     Text *output = tool_array(1, sizeof *output);
     if (access(manifest, R_OK) != 0 ||
-        run_filter(argv, read_text_file(manifest, PICTURE_MAX_FILE_BYTES), output) != 0 ||
+        jq_run(jq, read_text_file(manifest, PICTURE_MAX_FILE_BYTES), output).failed ||
         !output->count)
         return;
-    char *rest = output->items;
-    for (int i = 0; i < 4; i++)
-        if (!parse_real(next_field(&rest, i < 3 ? ',' : '\n'), &window_m[i]))
-            die("%s: its window_m is not four numbers", manifest);
+    char *rest = output->items, *line = next_line(&rest);
+    need_reals(&line, 4, window_m, manifest);
 }
 
 bool picture_check(const Command *command, const char *path, const char *source,

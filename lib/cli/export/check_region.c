@@ -3,6 +3,8 @@
 
 #include "base/numeric.h"
 #include "cli/export/bundle.h"
+#include "cli/jq.h"
+#include "cli/json.h"
 #include "cli/system.h"
 #include "export/engines/layout.h"
 
@@ -13,52 +15,26 @@ enum { MAX_MANIFEST_BYTES = 1 << 28 };
 
 static const char *manifest;
 
-static double next_real(char **words) {
-    double number;
-    if (!parse_real(next_field(words, ' '), &number))
-        die("%s: a number is missing; export it again", manifest);
-    return number;
-}
-
-static int64_t next_whole(char **words, int64_t low, int64_t high) {
-    const double number = next_real(words);
-    if (number < (double)low || number > (double)high || number != floor(number))
-        die("%s: it has %g where %lld to %lld should be; export it again", manifest, number,
-            (long long)low, (long long)high);
-    return (int64_t)number;
-}
-
-static char *flatten(void) {
-    const char *const argv[] = {"jq", "-nr", "-f", shared_file("region.jq"), NULL};
-    Text *output = tool_array(1, sizeof *output);
-    const int status = run_filter(argv, read_text_file(manifest, MAX_MANIFEST_BYTES), output);
-    const char *lines = text_string(output);
-    if (status != 0 || strncmp(lines, "engine ", 7) != 0)
-        die("%s: not an export's manifest: %.*s", manifest,
-            (int)min_i64((int64_t)strcspn(lines, "\n"), 200), lines);
-    return output->items;
-}
-
 /* False if the tiles cannot be read at this size. */
 static bool read_region(Verifier *verifier, char *words) {
     Region *region = &verifier->region;
-    region->side = next_whole(&words, 1, INT32_MAX);
-    region->stride = region->side - next_whole(&words, 0, region->engine->shares_edges);
+    region->side = need_integer(&words, 1, INT32_MAX, manifest);
+    region->stride = region->side - need_integer(&words, 0, region->engine->shares_edges, manifest);
     region->is_joined = region->engine->shares_edges && region->side == region->stride;
     region->size = region->side + region->is_joined;
-    region->columns = next_whole(&words, 1, REGION_MAX_TILES);
-    region->rows = next_whole(&words, 1, REGION_MAX_TILES / region->columns);
-    region->material_count = (int)next_whole(&words, 1, LIMIT_MATERIALS);
+    region->columns = need_integer(&words, 1, REGION_MAX_TILES, manifest);
+    region->rows = need_integer(&words, 1, REGION_MAX_TILES / region->columns, manifest);
+    region->material_count = (int)need_integer(&words, 1, LIMIT_MATERIALS, manifest);
     region->limits.limit =
-        (int)next_whole(&words, 0, region->engine->chunk_quads ? LIMIT_MATERIALS : 0);
-    region->spacing_m = next_real(&words);
-    region->east_m = next_real(&words);
-    region->north_m = next_real(&words);
+        (int)need_integer(&words, 0, region->engine->chunk_quads ? LIMIT_MATERIALS : 0, manifest);
+    region->spacing_m = need_real(&words, ' ', manifest);
+    region->east_m = need_real(&words, ' ', manifest);
+    region->north_m = need_real(&words, ' ', manifest);
     for (int end = 0; end < 2; end++)
-        region->heights_m[end] = (float)next_real(&words);
-    const double told_m = next_real(&words);
+        region->heights_m[end] = (float)need_real(&words, ' ', manifest);
+    const double told_m = need_real(&words, ' ', manifest);
     for (int end = 0; end < 2; end++)
-        region->elevation_m[end] = next_real(&words);
+        region->elevation_m[end] = need_real(&words, ' ', manifest);
     if (!(region->spacing_m > 0 && fabs(told_m / region->spacing_m - 1) < 1e-9))
         verify_fault(
             verifier, EXPORT_PLACES, -1, 1,
@@ -79,14 +55,16 @@ static bool read_region(Verifier *verifier, char *words) {
 static TileIndex read_place(Verifier *verifier, int64_t index, char *words) {
     const Region *region = &verifier->region;
     const TileIndex tile = region_tile(region, index);
-    if (next_real(&words) != (double)tile.x || next_real(&words) != (double)tile.y ||
-        tile.y >= region->rows)
+    if (need_real(&words, ' ', manifest) != (double)tile.x ||
+        need_real(&words, ' ', manifest) != (double)tile.y || tile.y >= region->rows)
         die("%s: its tiles do not make up %lld x %lld; export it again", manifest,
             (long long)region->columns, (long long)region->rows);
     const double tile_m = (double)region->stride * region->spacing_m;
-    const double east_m = next_real(&words) - region->east_m - (double)tile.x * tile_m;
-    const double north_m = next_real(&words) - region->north_m + (double)tile.y * tile_m;
-    const double up = next_real(&words);
+    const double east_m =
+        need_real(&words, ' ', manifest) - region->east_m - (double)tile.x * tile_m;
+    const double north_m =
+        need_real(&words, ' ', manifest) - region->north_m + (double)tile.y * tile_m;
+    const double up = need_real(&words, ' ', manifest);
     if (fabs(east_m) + fabs(north_m) > PLACE_SLACK * region->spacing_m || up != 0)
         verify_fault(
             verifier, EXPORT_PLACES, index, 1,
@@ -107,7 +85,7 @@ static Raster read_raster(const Region *region, char *words) {
         if (strcmp(key, REGION_MAP[i].name) == 0)
             raster.which[0] = i;
     for (int c = 0; raster.content == RASTER_WEIGHTS && *words && c < COUNT_OF(raster.which); c++) {
-        raster.which[c] = (int)next_whole(&words, -1, region->material_count - 1);
+        raster.which[c] = (int)need_integer(&words, -1, region->material_count - 1, manifest);
         raster.channels = c + 1;
     }
     if (raster.content == RASTER_CONTROL && region->engine->paint != ON_VERTICES)
@@ -129,7 +107,9 @@ static void match_materials(Verifier *verifier) {
 
 void export_verify_region(Verifier *verifier, const char *folder, const List *entries) {
     manifest = tool_format("%s/" REGION_MANIFEST, folder);
-    char *rest = flatten();
+    char *rest =
+        jq_lines((Jq){.program = "region.jq"}, read_text_file(manifest, MAX_MANIFEST_BYTES),
+                 tool_format("%s: not an export's manifest", manifest));
     Region *region = &verifier->region;
     region->engine = engine_named(next_field(&rest, '\n') + strlen("engine "));
     if (!region->engine)

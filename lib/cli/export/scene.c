@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+#include "cli/jq.h"
 #include "cli/json.h"
 #include "cli/pass.h"
 #include "cli/system.h"
@@ -105,26 +106,11 @@ const char *scene_world_to_map(const Scene *scene, bool from_x_z) {
 }
 
 const char *scene_ask(const char *question, const char *json, const char *name) {
-    const char *const argv[] = {
-        "jq", "-nr", "--arg", "question", question, "-f", shared_file("manifests.jq"), NULL};
-    Text *output = tool_array(1, sizeof *output);
-    const int status = run_filter(argv, json, output);
-    const char *answer = text_string(output), *error = json_lines(answer, "error");
-    if (*error || status != 0)
-        die("%s: %.*s", name, (int)strcspn(*error ? error : answer, "\n"), *error ? error : answer);
-    return answer;
+    return jq_lines((Jq){"manifests.jq", .argument = question}, json, name);
 }
 
 const char *scene_ask_file(const char *question, const char *path) {
     return scene_ask(question, read_text_file(path, MAX_MANIFEST_BYTES), path);
-}
-
-void scene_numbers(char **words, int count, double *numbers, const char *name) {
-    for (int i = 0; i < count; i++) {
-        const char *word = next_field(words, ' ');
-        if (!parse_real(word, &numbers[i]) || fabs(numbers[i]) > 1e15)
-            die("%s: \"%.40s\" stands where a number should; export it again", name, word);
-    }
 }
 
 Mosaic *scene_open_ground(const char *path, double cell_m) {

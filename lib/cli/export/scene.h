@@ -38,9 +38,6 @@ void scene_begin_manifest(const Scene *scene, const char *kind, const char *worl
 const char *scene_ask(const char *question, const char *json, const char *name);
 const char *scene_ask_file(const char *question, const char *path);
 
-/* Takes `count` numbers from the front of some words. */
-void scene_numbers(char **words, int count, double *numbers, const char *name);
-
 /* The source of a folder that is being checked; NULL for a NULL path. Of a build's folder, it is
  * world.grid if that has the cells that the export was made from. */
 Mosaic *scene_open_ground(const char *path, double cell_m);

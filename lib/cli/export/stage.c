@@ -10,10 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
-enum { OPEN_FOLDERS = 16, BLOCK_BYTES = 1 << 16 };
+enum { OPEN_FOLDERS = 16 };
 
 static Stage paths;
 static int lock = -1;
@@ -120,27 +121,6 @@ void stage_make_parents(const char *path) {
     }
 }
 
-/* For file systems with no hard links, such as exFAT. */
-static bool copy(const char *from, const char *to) {
-    struct stat info;
-    const int source = open(from, O_RDONLY | O_NONBLOCK);
-    if (source < 0)
-        return false;
-    const int target =
-        fstat(source, &info) == 0 ? open(to, O_WRONLY | O_CREAT | O_EXCL, info.st_mode) : -1;
-    uint8_t block[BLOCK_BYTES];
-    ssize_t got = -1;
-    while (target >= 0 && (got = read(source, block, sizeof block)) > 0 &&
-           write(target, block, (size_t)got) == got) {
-    }
-    close(source);
-    if (target < 0)
-        return false;
-    futimens(target, (struct timespec[]){info.st_atim, info.st_mtim});
-    const bool synced = got == 0 && fsync(target) == 0;
-    return close(target) == 0 && synced;
-}
-
 void stage_carry(const char *name) {
     char from[PATH_MAX], to[PATH_MAX];
     snprintf(from, sizeof from, "%s/%s", paths.folder, name);
@@ -149,7 +129,7 @@ void stage_carry(const char *name) {
     char target[PATH_MAX] = {0};
     const bool is_link = readlink(from, target, sizeof target - 1) >= 0;
     if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0) != 0 &&
-        !(is_link ? symlink(target, to) == 0 : copy(from, to)))
+        !(is_link ? symlink(target, to) == 0 : !file_copy(from, to, 0).failed))
         die("cannot keep %s/%s: %s", paths.shown, name, strerror(errno));
 }
 

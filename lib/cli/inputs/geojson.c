@@ -1,23 +1,12 @@
 #include "cli/inputs/geojson.h"
 
+#include "cli/jq.h"
 #include "cli/json.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
 /* How many widths or heights of its world a position may lie off the map. */
 #define MAX_WORLDS_AWAY 4
-
-static char *flatten(const char *path, const char *text, const char *keys) {
-    const char *const argv[] = {
-        "jq", "-nr", "--arg", "keys", keys, "-f", shared_file("features.jq"), NULL};
-    Text *output = tool_array(1, sizeof *output);
-    if (run_filter(argv, text, output) != 0)
-        die("%s: jq failed: %.*s", path, (int)strcspn(text_string(output), "\n"),
-            text_string(output));
-    text_add(output, "\n");
-    check(list_status(output));
-    return output->items;
-}
 
 static Status read_point(char **words, int64_t size, const Frame *frame, Vec3 *point) {
     double numbers[3] = {0, 0, NAN}, number;
@@ -56,7 +45,9 @@ static Status read_part(char *words, const Frame *frame, Features *all) {
 const Features *geojson_read(const char *path, const char *keys, const Frame *frame) {
     Features *all = tool_array(1, sizeof *all);
     const char *text = read_text_file(path, GEOJSON_MAX_BYTES);
-    for (char *rest = flatten(path, text, keys); *rest;) {
+    Text *lines = tool_array(1, sizeof *lines);
+    check_in(path, jq_run((Jq){"features.jq", .argument = keys}, text, lines));
+    for (char *rest = lines->items; rest && *rest;) {
         char *words = next_field(&rest, '\n');
         const char *tag = next_field(&words, '\t');
         /* A file that is small enough to have been typed gets the message that names the slip. */

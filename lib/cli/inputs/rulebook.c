@@ -30,22 +30,6 @@ Rulebook *rulebook_read(const Command *command) {
     return book;
 }
 
-double rulebook_number(char **fields) {
-    const char *field = next_field(fields, '\t');
-    double value;
-    if (!parse_real(field, &value))
-        die("the rules' \"%s\" is not a number", field);
-    return value;
-}
-
-uint32_t rulebook_color(char **fields) {
-    const char *field = next_field(fields, '\t');
-    uint32_t rgb;
-    if (!parse_color(field, &rgb))
-        die("the rules' \"%s\" is not a colour", field);
-    return rgb;
-}
-
 static Status add_term(Site *site, const char *name, double factor, CoverTest *test) {
     test->factors[test->field_count] = (float)factor;
     return site_want(site, name, &test->fields[test->field_count++]);
@@ -53,12 +37,12 @@ static Status add_term(Site *site, const char *name, double factor, CoverTest *t
 
 static Status bind_range(Rulebook *book, const CoverRule *rule, char *fields, CoverTest *test) {
     TRY(add_term(&book->site, next_field(&fields, '\t'), 1, test));
-    test->min = (float)rulebook_number(&fields);
-    test->max = (float)rulebook_number(&fields);
-    test->falloff = (float)rulebook_number(&fields);
+    test->min = (float)need_real(&fields, '\t', RULES);
+    test->max = (float)need_real(&fields, '\t', RULES);
+    test->falloff = (float)need_real(&fields, '\t', RULES);
     while (*fields) {
         const char *name = next_field(&fields, '\t');
-        TRY(add_term(&book->site, name, rulebook_number(&fields), test));
+        TRY(add_term(&book->site, name, need_real(&fields, '\t', RULES), test));
     }
     const double reach_m = (double)rulebook_site.reach * book->site.grid->frame.cell_m;
     const double asked_m = test->max < 1e30F ? test->max + test->falloff : test->min;
@@ -86,7 +70,7 @@ static Status admit(const Layer *layer, const char *name, CoverTest *test) {
 /* A layer of labels that the ground lacks matches no name. */
 static Status bind_labels(Site *site, bool optional, char *fields, CoverTest *test) {
     const char *name = next_field(&fields, '\t');
-    const bool negated = rulebook_number(&fields) != 0;
+    const bool negated = need_real(&fields, '\t', RULES) != 0;
     const bool is_mix = strcmp(name, "material") == 0;
     test->kind = is_mix ? TEST_MATERIALS : TEST_LABELS;
     for (int i = 0; i < (is_mix ? COUNT_OF(MIX_LAYERS) : 1); i++) {
@@ -139,10 +123,10 @@ void rulebook_bind(Rulebook *book, Pass *pass) {
         if (strcmp(kind, "rule") == 0) {
             rule = &book->rules[book->rule_count++];
             *rule = (CoverRule){.place = next_field(&fields, '\t'), .tests = test};
-            rule->target = (int)rulebook_number(&fields);
-            rule->strength = (float)rulebook_number(&fields);
-            optional = rulebook_number(&fields) != 0;
-            rule->rgb = *fields ? (int64_t)rulebook_color(&fields) : -1;
+            rule->target = (int)need_real(&fields, '\t', RULES);
+            rule->strength = (float)need_real(&fields, '\t', RULES);
+            optional = need_real(&fields, '\t', RULES) != 0;
+            rule->rgb = *fields ? (int64_t)need_color(&fields, '\t', RULES) : -1;
             continue;
         }
         const Status status = strcmp(kind, "range") == 0

@@ -5,6 +5,9 @@
 #include "cli/pass.h"
 #include "tile/materials/cover.h"
 
+/* What need_real and its like call the lines of a rulebook. */
+#define RULES "the rules"
+
 typedef struct {
     const char *path;
     const char *flattened; /* for json_lines; fields are separated by tabs */
@@ -34,9 +37,5 @@ Rulebook *rulebook_read(const Command *command);
 
 /* Looks up each layer and label that the rules name, and notes the rules in the pass's history. */
 void rulebook_bind(Rulebook *book, Pass *pass);
-
-/* The next tab-separated field of a flattened line, as a number or a colour. */
-double rulebook_number(char **fields);
-uint32_t rulebook_color(char **fields);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/records.h"
 #include "world/fit/fit.h"
 
 #define MAX_PEAK_M 1e6
@@ -38,10 +39,9 @@ SolveData solve_inputs(Pass *pass) {
 static Peak parse_peak(const char *text) {
     Peak peak;
     char *rest = tool_format("%s", text);
-    if (!parse_real(next_field(&rest, ','), &peak.east_m) ||
-        !parse_real(next_field(&rest, ','), &peak.north_m) || !parse_real(rest, &peak.height_m) ||
-        fmax(fabs(peak.east_m), fabs(peak.north_m)) > 1e12 || peak.height_m < 1 ||
-        peak.height_m > MAX_PEAK_M)
+    if (!next_real(&rest, ',', -1e12, 1e12, &peak.east_m) ||
+        !next_real(&rest, ',', -1e12, 1e12, &peak.north_m) ||
+        !next_real(&rest, '\n', 1, MAX_PEAK_M, &peak.height_m))
         die("--peak takes EAST,NORTH,HEIGHT in metres, with a height from 1 to %g, not \"%s\"",
             MAX_PEAK_M, text);
     return peak;

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/folder.h"
 #include "cli/json.h"
 #include "cli/output.h"
@@ -79,7 +80,7 @@ void ledger_restore(const char *name, const char *text) {
         unlink(path.text);
         return;
     }
-    const Status status = replace_file(path.text, text, (int64_t)strlen(text));
+    const Status status = file_replace(path.text, text, (int64_t)strlen(text), 0);
     if (status.failed)
         die("cannot write %s: %s", name, status.cause);
 }
@@ -93,7 +94,7 @@ void ledger_start(void) {
         ledger_restore(((Receipt *)written.items)[i].name, ((Receipt *)written.items)[i].text);
     list_free(&written);
     if (!ledger_exists())
-        check_in("cannot write " FORMAT, replace_file(FORMAT, "1\n", 2));
+        check_in("cannot write " FORMAT, file_replace(FORMAT, "1\n", 2, 0));
 }
 
 static void list_receipts(const char *folder, List *receipts) {
@@ -233,18 +234,18 @@ void ledger_finish(const char *name, const char *lines) {
     ledger_restore(name, finished_text(name, lines));
 }
 
-void ledger_remove_halves(void) {
+void ledger_remove_temporaries(void) {
     static const char *const folders[] = {RECEIPTS, ("state/" RECEIPTS), "state", "state/earlier"};
     for (int i = 0; i < COUNT_OF(folders); i++) {
-        const List halves = list_folder(folders[i], OUTPUT_TEMPORARY_PREFIX, "");
+        const List halves = list_folder(folders[i], TEMPORARY_PREFIX, "");
         for (int64_t k = 0; k < halves.count; k++) {
-            const char *half = word_at(&halves, k) + strlen(OUTPUT_TEMPORARY_PREFIX);
+            const char *half = word_at(&halves, k) + strlen(TEMPORARY_PREFIX);
             const char *end = strrchr(half, '-');
             const char *name =
                 tool_format("%s/%.*s", folders[i], end ? (int)(end - half) : 0, half);
             if (ends_with(name, RECEIPT_ENDING) || strcmp(name, FORMAT) == 0 ||
                 ledger_receipt(name))
-                output_remove_halves(name);
+                file_remove_temporaries(name);
         }
     }
 }

@@ -55,7 +55,7 @@ void ledger_restore(const char *name, const char *text);
 bool ledger_remove(const char *name);
 
 /* Removes what killed writers of receipts, and of the files of state/, left. */
-void ledger_remove_halves(void);
+void ledger_remove_temporaries(void);
 
 /* The folder part of a name, with its slash; "" at the top. */
 const char *folder_of_name(const char *name);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/numeric.h"
+#include "base/records.h"
 #include "mosaic/receipt.h"
 
 #define MAGIC "graben scatter 1"
@@ -20,10 +21,6 @@ void instances_free(Instances *instances) {
     *instances = (Instances){0};
 }
 
-static bool next_real(char **words, double low, double high, double *value) {
-    return parse_real(next_field(words, ' '), value) && *value >= low && *value <= high;
-}
-
 bool instance_kind_parse(char *words, InstanceKind *kind) {
     memset(kind, 0, sizeof *kind);
     const char *shape = next_field(&words, ' ');
@@ -31,9 +28,9 @@ bool instance_kind_parse(char *words, InstanceKind *kind) {
     while (index < COUNT_OF(SHAPES) && strcmp(shape, SHAPES[index]) != 0)
         index++;
     if (index == COUNT_OF(SHAPES) || !parse_color(next_field(&words, ' '), &kind->rgb) ||
-        !next_real(&words, 0, MAX_SIZE_M, &kind->height_m) ||
-        !next_real(&words, 0, MAX_SIZE_M, &kind->radius_m) ||
-        !next_real(&words, 0, MAX_SIZE_M, &kind->blocks_m) || !*words ||
+        !next_real(&words, ' ', 0, MAX_SIZE_M, &kind->height_m) ||
+        !next_real(&words, ' ', 0, MAX_SIZE_M, &kind->radius_m) ||
+        !next_real(&words, ' ', 0, MAX_SIZE_M, &kind->blocks_m) || !*words ||
         strlen(words) > INSTANCES_MAX_NAME || !is_printable_line(words))
         return false;
     kind->shape = (KindShape)index;
@@ -107,7 +104,7 @@ static bool read_line(char *line, Reading *reading, Instances *instances) {
     int64_t count;
     InstanceKind kind;
     if (strcmp(key, "chunk_m") == 0)
-        return next_real(&line, 1, 1e9, &instances->chunk_m);
+        return next_real(&line, ' ', 1, 1e9, &instances->chunk_m);
     if (strcmp(key, "end") == 0)
         return reading->ended =
                    parse_integer(line, &count) && count == reading->items && instances->chunk_m > 0;

@@ -90,7 +90,7 @@ static Status open_vault(Underground *underground, int64_t tile, Vault *vault) {
     grid->layer_count = 1;
     const Status status = grid_verify_rows(grid, 0, listed.height);
     if (status.failed)
-        return FAIL("%s: %s", path, status.cause);
+        return store_blame(path, status);
     vault->columns = columns_view(grid->layers);
     return OK;
 }

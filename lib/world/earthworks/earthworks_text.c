@@ -1,11 +1,12 @@
 #include "world/earthworks/earthworks.h"
 
+#include <float.h>
+
+#include "base/records.h"
 #include "formats/picture.h"
 
 #define MAGIC "graben works 1"
 #define FURTHEST_M 1e10
-
-enum { MOST_NUMBERS = 11 };
 
 void earthworks_add_text(Text *text, const Earthworks *works) {
     text_add(text, MAGIC "\nmap %s %s %d %lld %lld\n", digits_of_double(works->map.width_m).text,
@@ -27,27 +28,15 @@ void earthworks_add_text(Text *text, const Earthworks *works) {
     text_add(text, "end\n");
 }
 
-static bool parse_numbers(char *words, int count, double *numbers) {
-    for (int i = 0; i < count; i++)
-        if (!parse_real(next_field(&words, ' '), &numbers[i]) || fabs(numbers[i]) > FURTHEST_M)
-            return false;
-    return !*words;
-}
-
-static bool is_within(double number, int64_t low, int64_t high) {
-    return number == floor(number) && number >= (double)low && number <= (double)high;
-}
-
 static bool parse_map(char *words, Earthworks *works) {
-    double n[MOST_NUMBERS];
-    if (!parse_numbers(words, 5, n) || n[0] <= 0 || n[1] <= 0 || !is_within(n[2], 0, 1) ||
-        !is_within(n[3], 1, PICTURE_MAX_SIDE) || !is_within(n[4], 1, PICTURE_MAX_SIDE) ||
-        n[3] * n[4] > (double)PICTURE_MAX_PIXELS)
-        return false;
-    works->map = (MapSize){n[0], n[1], n[2] > 0};
-    works->columns = (int64_t)n[3];
-    works->rows = (int64_t)n[4];
-    return true;
+    int64_t wrap = 0;
+    const bool is_sound = next_real(&words, ' ', DBL_MIN, FURTHEST_M, &works->map.width_m) &&
+                          next_real(&words, ' ', DBL_MIN, FURTHEST_M, &works->map.height_m) &&
+                          next_integer(&words, ' ', 0, 1, &wrap) &&
+                          next_integer(&words, ' ', 1, PICTURE_MAX_SIDE, &works->columns) &&
+                          next_integer(&words, ' ', 1, PICTURE_MAX_SIDE, &works->rows);
+    works->map.wrap = wrap;
+    return is_sound && !*words && works->columns * works->rows <= PICTURE_MAX_PIXELS;
 }
 
 static bool parse_mark(char *words, Earthworks *works) {
@@ -62,30 +51,27 @@ static bool parse_mark(char *words, Earthworks *works) {
 }
 
 static bool parse_work(char *words, Earthworks *works) {
-    double n[MOST_NUMBERS];
-    if (!parse_numbers(words, MOST_NUMBERS, n) || !is_within(n[0], 1, works->mark_count - 1) ||
-        n[7] < 0 || n[8] < 0 || n[9] <= 0 || n[10] < 1)
+    int64_t mark;
+    double n[10];
+    if (!next_integer(&words, ' ', 1, works->mark_count - 1, &mark) ||
+        !next_reals(&words, ' ', FURTHEST_M, COUNT_OF(n), n) || *words || n[6] < 0 || n[7] < 0 ||
+        n[8] <= 0 || n[9] < 1)
         return false;
     LIST_PUSH(&works->works, Work,
-              (Work){(int)n[0], {n[1], n[2], n[3]}, {n[4], n[5], n[6]}, n[7], n[8], n[9], n[10]});
+              (Work){(int)mark, {n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6], n[7], n[8], n[9]});
     return true;
 }
 
 static bool parse_area(char *words, Earthworks *works) {
-    double n[MOST_NUMBERS];
-    if (!parse_numbers(words, 4, n) || !is_within(n[0], 1, works->mark_count - 1) ||
-        !is_within(n[1], 0, works->rows - 1) || !is_within(n[2], 0, works->columns - 1) ||
-        !is_within(n[3], 1, works->columns - (int64_t)n[2]))
+    int64_t mark, row, column, count;
+    if (!next_integer(&words, ' ', 1, works->mark_count - 1, &mark) ||
+        !next_integer(&words, ' ', 0, works->rows - 1, &row) ||
+        !next_integer(&words, ' ', 0, works->columns - 1, &column) ||
+        !next_integer(&words, ' ', 1, works->columns - column, &count) || *words)
         return false;
     LIST_PUSH(&works->patches, MarkRun,
-              (MarkRun){(int32_t)n[1], (int32_t)n[2], (int32_t)n[3], (int32_t)n[0]});
+              (MarkRun){(int32_t)row, (int32_t)column, (int32_t)count, (int32_t)mark});
     return true;
-}
-
-static char *next_line(char **rest) {
-    char *line = next_field(rest, '\n');
-    line[strcspn(line, "\r")] = '\0';
-    return line;
 }
 
 Status earthworks_parse(char *text, Earthworks *works) {
