@@ -24,6 +24,8 @@ endif
 LANGUAGE := -std=c11 $(SYSTEM) -D_FILE_OFFSET_BITS=64 -Ilib -Itools -fopenmp \
 	-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
 
+ENGINES := $(sort $(basename $(notdir $(wildcard lib/export/targets/*.c))))
+
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 # $(call below,FOLDER...,PATTERN): the files that match, at any depth.
 below = $(foreach folder,$1,$(wildcard $(folder)/$2) $(call below,$(patsubst %/.,%,$(wildcard $(folder)/*/.)),$2))
@@ -59,7 +61,7 @@ MAKEOVERRIDES :=
 
 # These are targets of a world. One run of graben make gets all that were asked for.
 CORE_GOALS := world plan draft check marks-draft heightmap satellite tiles why seeds
-WORLD_GOALS := $(CORE_GOALS) scatter walk volumes views unreal unity godot jolt gltf web gis atlas publish
+WORLD_GOALS := $(CORE_GOALS) scatter walk volumes views $(ENGINES) gltf web gis atlas publish
 ASKED_GOALS := $(filter $(WORLD_GOALS),$(MAKECMDGOALS))
 .PHONY: $(WORLD_GOALS) world-goals
 $(WORLD_GOALS): world-goals ; @:
@@ -83,6 +85,10 @@ $(BUILD)/obj/%.o: %.c Makefile | $(BUILD)/packages.stamp
 	@$(CC) $(CPPFLAGS) $(CFLAGS) $(LANGUAGE) $(WARNINGS) -MMD -MP -MT $@ -MF $@.d.tmp -c $< -o $@.tmp
 	@mv $@.d.tmp $@.d && mv $@.tmp $@
 
+$(call objects,lib/export/engines/region.c): lib/export/targets
+%/lib/export/engines/region.o %/lib/export/engines/region.c.ok: private LANGUAGE += \
+	'-DENGINES=$(foreach name,$(ENGINES),ENGINE($(name)))'
+
 $(BUILD)/all.symbols: $(call objects,$(EXTRA_SOURCES))
 $(BUILD)/all.symbols $(BUILD)/core.symbols: $(call objects,$(LIB_SOURCES) $(CLI_SOURCES) $(PART_SOURCES))
 	@tools/check-symbols.sh $^ && touch $@
@@ -101,14 +107,23 @@ link = @mkdir -p $(@D) && $(CC) $(CFLAGS) -fopenmp $(LDFLAGS) $(filter %.o,$^) $
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(ARCHIVES)
 	$(link)
 
+# graben --help has the headings and the order of graben(1), and each page's own summary.
+$(BUILD)/obj/tools/graben.o $(BUILD)/lint/tools/graben.c.ok: $(BUILD)/include/tool_list.h
+$(BUILD)/obj/tools/graben.o $(BUILD)/lint/tools/graben.c.ok: private LANGUAGE += -I$(BUILD)/include
+$(BUILD)/include/tool_list.h: tools/list-tools.awk $(wildcard man/graben-*.1) man/graben.1
+	@mkdir -p $(@D) && awk -f $^ >$@.tmp && mv $@.tmp $@
+
 $(BUILD)/share/graben/%: pipelines/%
 	$(copy)
 
 $(BUILD)/share/graben/demo/%: fixtures/demo/%
 	$(copy)
 
+# The pages' OPTIONS, and the ranges of the keys in a world's JSON, come from the option tables.
 man: all
 	@tools/refresh-man.sh $(BUILD)/bin man/graben-*.1
+	@tools/refresh-options.sh $(BUILD)/bin >$(BUILD)/options.json
+	@cmp -s $(BUILD)/options.json pipelines/options.json || cp $(BUILD)/options.json pipelines/
 
 include tools/install/install.mk tests/tests.mk tests/bench/bench.mk
 

@@ -21,6 +21,6 @@ state/$1.exported: $4 state/$2.tool state/check.tool $(call record,state/$1.comm
 $$(call writes,state/$1.written state/$1.exported)$$(if $$(LISTING),$$(info export $1))
 endef
 
-$(foreach engine,unreal unity godot jolt,\
+$(foreach engine,$(engines),\
 	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table overlay.json overlay.geojson))
 $(call export_folder,gis,gis,@state/gis.args .,$(ground) rivers.geojson lakes.geojson overlay.geojson)

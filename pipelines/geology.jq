@@ -3,42 +3,35 @@
 include "schema";
 
 def rock:
-  object({name: line(200), k_mult: number(0.001; 1000), share: number(0; 1000000), color: color})
+  object(tools.uplift.rock.keys + {name: line(200), color: color})
   | requiring(["name", "k_mult"]);
 
 def crater:
   object({name: line(200), position_m: position_m, diameter_m: length_m, age_myr: number(0; 1000000)})
   | requiring(["position_m", "diameter_m"]);
 
-def length_km: number(0.000001; 1000000);
-
 # A pass that is off unless it is true or has an object.
 def optional($keys): either([flag, object($keys)]);
 
+# Passes that need only their own flags. Each has its rule in reshaping.mk.
+def plain_passes: "smooth";
+
 def geology_keys: {
-  latitude_deg: list(number(-90; 90); 2; 2),
+  latitude_deg: tools.climate.latitude_deg,
   craters: list(crater; 0; 10000),
-  coast_jitter_px: number(0; 1000),
+  coast_jitter_px: tools.classify.coast_jitter_px,
   coast_jitter_mask: file
 };
 
 def geology_pipeline: {
-  classify: object({far: number(0; 442), coast_jitter_wavelength_px: number(0.01; 1000000)}),
-  uplift: object({blend_m: number(0; 1e9), massif_m: length_m, swell: number(0; 1), swell_m: length_m,
-                  lake_area_km2: number(0; 1e12)}),
-  lithology: object({wavelength_m: length_m, types: list(rock; 1; 255)}),
-  faults: object({duration_myr: number(0.001; 10000), footwall_m: length_m, hanging_wall_m: length_m,
-                  grain_deg: number(-360; 360)}),
-  plates: optional({count: integer(2; 64), continental_share: number(0; 1), belt_km: length_km,
-                    gain: number(1; 1000), belt_mm_yr: number(0; 1000)}),
-  craters: optional({per_1000km2: number(0; 1e12), diameter_m: list(length_m; 2; 2), size_exponent: number(0.1; 8),
-                     oldest_myr: number(0; 1000000), complex_m: length_m, half_life_myr: number(0.000001; 1000000),
-                     lowest_m: number(-1000000; 1000000), dry: flag}),
-  smooth: optional({radius_m: number(0; 1e9), edge_slope: number(0; 1000000)}),
-  climate: object({erodes: flag, equator_c: number(-273; 1000), pole_c: number(-273; 1000),
-                   lapse_c_km: number(0; 1000), rain_m_yr: number(0.001; 100), wind_from_deg: number(-360; 360),
-                   barrier_m: number(1; 1000000), shadow_km: length_km, lift_km: length_km, weather_km: length_km})
-};
+  classify: object(flags_of("classify") | only("far", "coast_jitter_wavelength_px")),
+  uplift: object(keys_of_pass("uplift") | without("rock_m")),
+  lithology: object({wavelength_m: tools.uplift.rock_m, types: list(rock; 1; 255)}),
+  faults: object(keys_of_pass("faults")),
+  plates: optional(keys_of_pass("plates")),
+  craters: optional(keys_of_pass("craters") | without("mfd_exponent")),
+  climate: object(keys_of_pass("climate") | without("latitude_deg") + {erodes: flag})
+} + ([plain_passes | {(.): optional(keys_of_pass(.))}] | add);
 
 def rock_spec:
   "\({k_mult, share, color} | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | join(",")) \(.name)";
@@ -89,6 +82,9 @@ def climate:
         | del(.method, .time_step_yr, .duration_yr, .initial_noise_m) | options("first")),
        (.peaks[]? | .position_m + [.height_m] | option("first"; "peak")));
 
+def plain_pass($name):
+  "passes \($name)", (.pipeline[$name] | switched($name)), (select(tools[$name].seed) | {seed} | options($name));
+
 def geology_flags:
-  "passes import classify uplift plates faults first craters smooth climate",
-  source, plates, craters, (.pipeline.smooth | switched("smooth")), climate;
+  "passes import classify uplift plates faults first craters climate",
+  source, plates, craters, plain_pass(plain_passes), climate;

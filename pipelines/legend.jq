@@ -1,26 +1,17 @@
 # legend.json to the flags of classify, uplift and faults. graben-legend(5) describes the keys.
 include "schema";
 
-def rate: number(-1000; 1000);
-
 def class:
-  object({
+  tools.uplift.class.keys
+  | object(only("depth_m", "level_m", "uplift_mm_yr", "summit_m", "age_myr", "k_mult", "lithology_mix") + {
     name: line(200),
     color: either([color, list(color; 1; 256)]),
     sea: flag,
     stroke: flag,
     lake: flag,
     transparent: flag,
-    depth_m: number(0; 100000),
-    level_m: number(-100000; 100000),
-    uplift_mm_yr: rate,
-    summit_m: number(0.001; 100000),
-    age_myr: number(0.000001; 10000),
-    k_mult: number(0; 1000000),
-    lithology_mix: number(0; 1),
-    massif: (object({floor_mm_yr: rate, fraction: number(0; 1)}) | requiring(["floor_mm_yr", "fraction"])),
-    faults: (object({per_1000km2: number(0; 1000000), throw_m: number(0; 100000), length_km: number(0.001; 1000000)})
-             | requiring(["per_1000km2", "throw_m", "length_km"]))
+    massif: (object(only("floor_mm_yr", "fraction")) | requiring(.keys | keys_unsorted)),
+    faults: (tools.faults.class | requiring(.keys | keys_unsorted))
   }) | requiring(["name"]);
 
 def kind: if .sea then "sea" elif .stroke then "stroke" else "land" end;

@@ -2,24 +2,17 @@
 include "schema";
 
 def marks_keys: {marks: file, overlay: file, zones: file};
-def marks_pipeline: {marks: object({seed: integer(0; 9007199254740991)})};
+def marks_pipeline: {marks: object(flags_of("mark"))};
 
 def marks_mark:
-  object({
+  tools.mark.marks.keys
+  | object(only("width_m", "max_grade_deg", "stray_m", "pad_radius_m", "coast_jitter") + {
     name: line(200),
     kind: choice(["forest", "settlement", "road", "river", "zone", "coast", "arena", "spawn", "entrance", "landmark"]),
     color: color,
-    width_m: number(0.5; 200),
-    max_grade_deg: number(1; 35),
-    stray_m: number(0; 100000),
-    pad_radius_m: number(0; 5000),
-    coast_jitter: number(0; 1),
     data: {type: "object"},
-    generate: object({
-      cover: number(0; 1), treeline: number(0; 1), patch_m: length_m,
-      count: integer(0; 2000), spacing_m: length_m,
-      max_slope_deg: number(0; 89), not_classes: list(line(200); 0; 255)
-    })
+    generate: object(only("cover", "treeline", "patch_m", "spacing_m", "max_slope_deg")
+                     + {count: (.count | whole), not_classes: list(line(200); 0; 255)})
   }) | requiring(["name", "kind", "color"]);
 
 def marks_sources:

@@ -17,60 +17,28 @@ include "glossary";
 
 def edge: either([choice(["auto", "wall"]), number(-1000000; 1000000)]);
 
-# Each key is the flag of solve that has the same name.
 def fluvial:
-  object({
-    method: choice(["steady", "transient"]),
-    plain: flag,
-    k: number(0; 1),
-    m: number(0; 2),
-    diffusion: number(0; 1000000),
-    critical_slope: number(0.01; 1000),
-    mfd_exponent: number(0; 16),
-    channel_area_m2: number(0; 1e18),
-    roughness: number(0; 2),
-    edge_north: edge, edge_east: edge, edge_south: edge, edge_west: edge,
-    iterations: integer(0; 1000000),
-    wander_cells: number(0; 4),
-    bank_share: number(0; 1),
-    floor_share: number(0; 1),
-    fan_share: number(0; 2),
-    shoulder_share: number(0; 0.5),
-    smoothing: number(0; 1),
-    min_uplift_mm_yr: number(0; 1000),
-    time_step_yr: number(0; 1e10),
-    duration_yr: number(0; 1e12),
-    initial_noise_m: number(0; 10000)
-  });
+  object(keys_of_pass("solve") | without("draft", "snapshot_every_yr")
+         | . + {edge_north: edge, edge_east: edge, edge_south: edge, edge_west: edge});
 
 def peak: object({name: line(200), position_m: position_m, height_m: number(1; 1000000)}) | requiring(["position_m", "height_m"]);
 
 def planet:
-  object({
-    seed: integer(0; 9007199254740991),
+  object((flags_of("classify") | only("seed", "width_km", "wrap", "cell_m")) + {
     painting: file,
     legend: file,
-    uplift_range_mm_yr: list(number(-1000; 1000); 2; 2),
-    width_km: number(0.000001; 1000000),
-    wrap: flag,
-    cell_m: number(0.000001; 10000000),
-    elevation_m: list(number(-1000000; 1000000); 2; 2),
+    uplift_range_mm_yr: list(tools.uplift.class.keys.uplift_mm_yr; 2; 2),
+    elevation_m: tools.gltf.elevation_m,
     peaks: list(peak; 0; 200),
     pipeline: object({
       fluvial: fluvial,
-      draft: object({levels: integer(1; 16)}),
-      stats: object({relief_window_m: length_m, channel_area_m2: number(0; 1e18)}),
+      draft: object({levels: tools.solve.draft}),
+      stats: object(flags_of("stats") | without("elevation_m", "json")),
       report: object({title: line(200)})
     } + geology_pipeline + coast_pipeline + water_pipeline + marks_pipeline + tiles_pipeline
       + surface_pipeline + engines_pipeline + scenes_pipeline + volumes_pipeline + publish_pipeline),
-    palette: object({
-      land_top_m: number(0.001; 1000000),
-      azimuth: number(-360; 360),
-      altitude: number(0; 90),
-      exaggeration: number(0; 1000000),
-      multidirectional: flag,
-      shadows: flag
-    })
+    palette: object(flags_of("hillshade")
+                    | only("land_top_m", "azimuth", "altitude", "exaggeration", "multidirectional", "shadows"))
   } + geology_keys + coast_keys + water_keys + marks_keys + tiles_keys
     + surface_keys + engines_keys + scenes_keys + volumes_keys + publish_keys)
   | requiring(["width_km", "cell_m"]);

@@ -1,7 +1,7 @@
 # What graben make publish releases, and the sizes from which a build's cost is forecast.
 include "schema";
 
-def publish_keys: {publish: object({keep: integer(1; 10000), targets: list(line(64); 0; 64)})};
+def publish_keys: {publish: object({keep: tools.publish.keep, targets: list(line(64); 0; 64)})};
 def publish_pipeline: {};
 
 # A target's name goes into a makefile.

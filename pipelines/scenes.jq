@@ -1,15 +1,14 @@
 # The keys of the glTF and web exports, and of the map art. Their tools' pages describe them.
 include "schema";
 
-def scene_window: list(number(-1e9; 1e9); 4; 4);
+def scene($tool): flags_of($tool) | without("elevation_m", "land_top_m") + {detail: flag};
 
 def scenes_keys: {};
 
 def scenes_pipeline: {
-  gltf: object({window_m: scene_window, chunk_m: integer(16; 65536), plain: flag, detail: flag}),
-  web: object({window_m: scene_window, max_zoom: integer(0; 22), style: choice(["relief", "biome", "satellite"]),
-               title: line(200), maplibre: file, maplibre_url: line(1024), detail: flag}),
-  atlas: object({layers: file, font: file, export: choice(["unreal", "unity", "godot", "jolt", "gis", "gltf", "web"])})
+  gltf: object(scene("gltf")),
+  web: object(scene("web") + {title: line(200), maplibre: file, maplibre_url: line(1024)}),
+  atlas: object({layers: file, font: file, export: choice([engines, "gis", "gltf", "web"])})
 };
 
 def maplibre_flags:

@@ -2,6 +2,7 @@
 #
 # A schema is {type, ...}: a number or an integer has min and max; a choice has words; a list has
 # item, min and max; an object has keys, and may have required; either has alternatives.
+import "options" as $options;
 
 # From 1.7, jq prints a number as it was typed, here or in a file, until it is used.
 def plain: if type == "number" then . + 0 else . end;
@@ -19,6 +20,18 @@ def requiring($names): . + {required: $names};
 def file: line(1024);
 def length_m: number(0.001; 1e9);
 def position_m: list(number(-1e12; 1e12); 2; 2);
+
+# The schemas of a tool's flags that take a number, a choice or nothing, by their names as keys.
+# make man copies them to options.json from the tools' option tables.
+def tools: $options::options[0];
+def engines: tools | to_entries[] | select(.value.find_land) | .key;
+def flags_of($tool): tools[$tool] | map_values(select(.type != "object"));
+def only(names): . as $all | reduce names as $key ({}; .[$key] = ($all[$key] // error("no flag is called \($key)")));
+def without(names): del(.[names]);
+def whole: if .item then .item.type = "integer" else .type = "integer" end;
+
+# The keys of a pass in planet.json, which gives it the world's seed.
+def keys_of_pass($tool): flags_of($tool) | del(.seed);
 
 # A name as part of a file's.
 def file_word($otherwise):
@@ -95,8 +108,8 @@ def fits($schema):
   else type == $schema.type end;
 
 def wanted:
-  if .type == "number" then "a number from \(.min) to \(.max)"
-  elif .type == "integer" then "a whole number from \(.min) to \(.max)"
+  if .type == "number" then "a number from \(.min | plain) to \(.max | plain)"
+  elif .type == "integer" then "a whole number from \(.min | plain) to \(.max | plain)"
   elif .type == "string" then "one line of text, of 1 to \(.max) bytes"
   elif .type == "color" then "a hex colour such as \"#7fb069\""
   elif .type == "choice" then .words | map(tojson) | join(" or ")

@@ -1,22 +1,20 @@
 # The keys of the detail tiles. graben-tiles(1) describes them.
 include "schema";
 
-def window_m: list(number(-1e12; 1e12); 4; 4);
+def window_m: tools.tiles.window_m;
 def decal($more): object({file: file, window_m: window_m} + $more) | requiring(["file"]);
 def decals($more): list(either([file, decal($more)]); 0; 1000);
 
 def tiles_keys: {
-  tiles: object({size_m: number(1; 1e9), cell_m: number(0.01; 1000000), window_m: window_m, sea: flag,
-                 apron: integer(64; 4096)}),
+  tiles: object(flags_of("tiles") | without("rounds") | .apron.min = 64), # the reach of the passes
   sculpt: decals({range_m: list(number(-1000000; 1000000); 2; 2)}),
   protect: decals({})
 };
 
 def tiles_pipeline: {
-  tile: object({gullies: number(0; 4), gully_m: number(0.1; 1000000), roughness: number(0; 4), shore: number(0; 1)}),
-  erode: object({rounds: integer(0; 64), strength: number(0; 16), ledges: number(0; 2),
-                 strata_m: number(0.1; 10000), repose_deg: number(5; 80)}),
-  sculpt: object({drift_m: number(0; 1000000)})
+  tile: object(keys_of_pass("tile") | without("window_m", "cell_m", "rounds", "margin", "apron")),
+  erode: object(keys_of_pass("erode") | without("gullies")),
+  sculpt: object(flags_of("sculpt") | only("drift_m"))
 };
 
 def need_extent($path):

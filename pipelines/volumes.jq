@@ -2,25 +2,20 @@
 include "schema";
 
 def underground_section:
-  object({
-    name: line(100), line_m: list(position_m; 2; 10000), window_m: list(number(-1e9; 1e9); 4; 4),
-    range_m: list(number(-1000000; 1000000); 2; 2), exaggeration: number(0.01; 100),
-    levels_m: list(number(-1000000; 1000000); 1; 9), width_px: integer(300; 6000)
-  }) | requiring(["name"]);
+  object(flags_of("section") | without("plan")
+         + {name: line(100), line_m: list(position_m; 2; 10000), levels_m: list(.range_m.item; 1; 9)})
+  | requiring(["name"]);
+
+def carving($tool; $more): either([flag, object(flags_of($tool) | without("list", "window_m") + $more)]);
 
 def volumes_keys: {
   volumes: either([flag, object({
-    base_m: number(-12000; 9000),
+    base_m: tools.volume.base_m,
     tunnels: file,
-    caves: either([flag, object({
-      seed: integer(0; 9007199254740991), soluble: list(line(200); 1; 255), spacing_m: number(200; 100000),
-      karst: number(0; 1), levels: integer(1; 6), level_m: number(10; 60), size: number(0.7; 2),
-      sea_caves: number(0; 1)
-    })]),
-    dungeons: either([flag, object({
-      seed: integer(0; 9007199254740991), rooms: integer(1; 200), floors: integer(1; 8),
+    caves: carving("caves"; {soluble: list(line(200); 1; 255)}),
+    dungeons: carving("dungeon"; {
       entrances: list(object({name: line(200), position_m: position_m}) | requiring(["position_m"]); 0; 1000)
-    })]),
+    }),
     sections: list(underground_section; 0; 200)
   })])
 };

@@ -10,7 +10,7 @@ def zone:
     bounds_m: list(number(-1e9; 1e9); 4; 4),
     class: line(200),
     kind: choice(["settlement", "arena", "spawn", "entrance", "landmark", "forest"]),
-    pad_radius_m: number(0; 5000),
+    pad_radius_m: tools.mark.marks.keys.pad_radius_m,
     materials: list(line(200); 0; 255),
     mood: {type: "object"}
   }) | requiring(["name", "bounds_m", "class"]);

@@ -13,7 +13,8 @@ LINT_PAGES := $(call linted,man/*.[157])
 LINT_TOOLS := $(patsubst tools/%.c,%,$(call linted,tools/*.c))
 LINT_STAMPS := $(patsubst %,$(LINT)/%.ok,$(LINT_C) $(LINT_HEADERS) $(LINT_SHELL) $(LINT_PAGES)) \
 	$(LINT_TOOLS:%=$(LINT)/%.manual) $(if $(LINT_PYTHON),$(LINT)/python.ok) \
-	$(if $(LINT_SCRIPTS),$(LINT)/eslint.ok) $(if $(LINT_TYPED),$(LINT)/types.ok) $(LINT)/layout.ok
+	$(if $(LINT_SCRIPTS),$(LINT)/eslint.ok) $(if $(LINT_TYPED),$(LINT)/types.ok) $(LINT)/layout.ok \
+	$(if $(ONLY),,$(LINT)/options.ok)
 
 .PHONY: lint
 lint: $(LINT_STAMPS)
@@ -59,6 +60,10 @@ $(LINT)/graben-%.manual: man/graben-%.1 $(BUILD)/bin/graben-% tools/refresh-man.
 
 $(filter-out $(wildcard man/*),$(LINT_TOOLS:%=man/%.1)):
 	@echo "$@ is missing: every tool has a page" >&2 && false
+
+$(LINT)/options.ok: pipelines/options.json $(PROGRAMS) tools/refresh-options.sh
+	@tools/refresh-options.sh $(BUILD)/bin | cmp -s - $< || { echo "$<: it is out of date; run make man" >&2; false; }
+	@$(stamp)
 
 $(LINT)/python.ok: $(LINT_PYTHON)
 	@pyflakes3 $(LINT_PYTHON)

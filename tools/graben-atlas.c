@@ -77,17 +77,17 @@ int main(int argc, char **argv) {
     *atlas = (Atlas){.scene = &scene, .seed = hash_stream((uint64_t)seed, 0xa71a5)};
     atlas_plan(atlas, layers, overlay, rivers, scene_land_top_m(&scene, land_top_m));
 
-    Text manifest = {0};
+    Json manifest = {.text = tool_array(1, sizeof(Text))};
     bundle_open(command->out, tool.name);
     scene_begin_manifest(&scene, tool.name,
                          export ? world_to_map : scene_world_to_map(&scene, false), &manifest);
     atlas_put_layers(atlas, font, &manifest);
     atlas_put_regions(atlas, &manifest);
     atlas_add_probes(atlas, &manifest);
-    text_add(&manifest, "}\n");
-    bundle_put_text(SCENE_MANIFEST, &manifest);
+    json_finish(&manifest);
+    bundle_put_text(SCENE_MANIFEST, manifest.text);
     put_note(atlas);
     bundle_close();
-    list_free(&manifest);
+
     return 0;
 }

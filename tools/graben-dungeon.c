@@ -85,9 +85,10 @@ int main(int argc, char **argv) {
         note("there is no --entrance, and so no dungeon");
     static Dungeon dungeon;
     static List cuts;
-    static Text json;
-    const char *before = "\n";
-    text_add(&json, "{\"dungeons\": [");
+    static Text text;
+    Json json = {.text = &text};
+    json_object(&json, NULL);
+    json_array(&json, "dungeons");
     List *built = tool_array(1, sizeof *built);
     for (int64_t i = 0; i < entrance_texts.count; i++) {
         if (!plan(carving, entrances, i, &dungeon))
@@ -95,15 +96,16 @@ int main(int argc, char **argv) {
         LIST_PUSH(built, const char *, word_at(&entrance_texts, i));
         if (carving->pass)
             dungeon_list_cuts(&dungeon, carving->pass->frame, &cuts);
-        text_add(&json, "%s", before);
+
         dungeon_add_json(&json, &dungeon);
-        before = ",\n";
     }
-    text_add(&json, "\n]}\n");
+    json_end(json_break(&json, 0));
+    json_end(&json);
+    text_add(&text, "\n");
     entrance_texts = *built; /* a tile's history has only those that reach it */
     if (carving->pass)
         volume_pass_end(carving, &cuts);
     if (json_path || !carving->pass)
-        output_text(carving->pass ? json_path : command->out, &json);
+        output_text(carving->pass ? json_path : command->out, &text);
     return 0;
 }

@@ -12,6 +12,10 @@ static List class_texts;
 static double footwall_m = NAN, hanging_wall_m = NAN;
 static FaultOptions model = {.duration_myr = 1, .grain_deg = NAN, .seed = 1};
 
+enum { DENSITY, THROW, LENGTH };
+static const SpecKey CLASS_KEYS[] = {
+    {"per_1000km2", 0, 1e6}, {"throw_m", 0, 1e5}, {"length_km", 1e-3, 1e6}, {0}};
+
 static const Option options[] = {
     {"legend", OPTION_PATH(&legend, "FILE"), "the legend, in JSON"},
     {"seed", OPTION_SEED(&model.seed), "seed of the faults' places and shapes"},
@@ -25,17 +29,13 @@ static const Option options[] = {
     {"grain-deg", OPTION_REAL(&model.grain_deg, -360, 360),
      "the mean strike, clockwise from north; by default the seed chooses"},
     {"traces", OPTION_PATH(&traces, "FILE"), "also write the traces, as GeoJSON in world metres"},
-    {"class", OPTION_TEXTS(&class_texts, "SPEC"),
+    {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
      "in place of --legend, once for each class: per_1000km2=X,throw_m=X,length_km=X NAME"},
     {0},
 };
 
 static const Tool tool = {"faults", "range fronts and grabens in the rates of uplift", NULL,
                           TOOL_PASS, options};
-
-enum { DENSITY, THROW, LENGTH };
-static const SpecKey CLASS_KEYS[] = {
-    {"per_1000km2", 0, 1e6}, {"throw_m", 0, 1e5}, {"length_km", 1e-3, 1e6}, {0}};
 
 static FaultClass class_of(const Frame *frame, const Spec *spec) {
     FaultClass class = {spec->name,          spec_value_or(spec, DENSITY, 0),

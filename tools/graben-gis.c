@@ -43,7 +43,7 @@ static void write_note(const GisGround *ground) {
     double t[6], w[4];
     frame_geotransform(frame, t);
     layout_window_of(frame, w);
-    Text *note = tool_array(1, sizeof *note), *json = tool_array(1, sizeof *json);
+    Text *note = tool_array(1, sizeof *note);
     text_add(
         note,
         "GeoTIFFs of %lld x %lld cells of %.10g m. Open them as they are.\r\n\r\n"
@@ -57,16 +57,21 @@ static void write_note(const GisGround *ground) {
         ground->tiles ? "detail/ has the finer tiles, and a VRT that joins those of each layer.\r\n"
                       : "");
     bundle_put_text(BUNDLE_NOTE, note);
-    text_add(
-        json,
-        "{\n  \"engine\": \"gis\", \"spacing_m\": %.15g, \"window_m\": [%.15g, %.15g, %.15g, "
-        "%.15g],\n"
-        "  \"unit\": \"m\",\n  \"world_to_map\": {\"from\": [\"east_m\", \"north_m\"], \"east_m\": "
-        "[1, 0, 0], "
-        "\"north_m\": [0, 1, 0],\n    \"u\": [%.15g, 0, %.15g], \"v\": [0, %.15g, %.15g]}\n}\n",
-        frame->cell_m, w[0], w[1], w[2], w[3], 1 / w[2], 0 - w[0] / w[2], -1 / w[3],
-        1 + w[1] / w[3]);
-    bundle_put_text(REGION_MANIFEST, json);
+    Json *json = &(Json){.text = tool_array(1, sizeof(Text))};
+    json_object(json, NULL);
+    json_string(json_break(json, 2), "engine", "gis");
+    json_real(json, "spacing_m", JSON_PLAIN, frame->cell_m);
+    json_reals(json, "window_m", JSON_PLAIN, w, 4);
+    json_string(json_break(json, 2), "unit", "m");
+    json_object(json_break(json, 2), "world_to_map");
+    json_raw(json, "from", "[\"east_m\", \"north_m\"]");
+    JSON_REALS(json, "east_m", NULL, 1, 0, 0);
+    JSON_REALS(json, "north_m", NULL, 0, 1, 0);
+    JSON_REALS(json_break(json, 4), "u", JSON_PLAIN, 1 / w[2], 0, -w[0] / w[2]);
+    JSON_REALS(json, "v", JSON_PLAIN, 0, -1 / w[3], 1 + w[1] / w[3]);
+    json_end(json);
+    json_finish(json);
+    bundle_put_text(REGION_MANIFEST, json->text);
 }
 
 static void write_folder(const char *path) {

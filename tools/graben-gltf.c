@@ -33,14 +33,16 @@ static const Tool tool = {"gltf", "export glTF chunks for streaming, and the wor
 
 static void put_manifest(const Scene *scene, const ChunkPlan *plan, const GltfTally *tally) {
     Text text = {0};
-    scene_begin_manifest(scene, tool.name, scene_world_to_map(scene, true), &text);
-    text_add(
-        &text,
-        "  \"axes\": {\"x\": \"east\", \"y\": \"up\", \"z\": \"south\"},\n"
-        "  \"chunk_m\": %lld,\n  \"level_vertices\": [129, 65, 33],\n  \"height_step_m\": %s,\n"
-        "  \"compressed\": %s,\n  \"world\": \"world.glb\",\n  \"chunks\": [%s\n  ]\n}\n",
-        (long long)chunk_m, digits_of_double(chunk_step_m(plan)).text, plain ? "false" : "true",
-        text_string(&tally->entries));
+    Json *json = &(Json){.text = &text};
+    scene_begin_manifest(scene, tool.name, scene_world_to_map(scene, true), json);
+    json_raw(json_break(json, 2), "axes", "{\"x\": \"east\", \"y\": \"up\", \"z\": \"south\"}");
+    json_integer(json_break(json, 2), "chunk_m", chunk_m);
+    JSON_REALS(json_break(json, 2), "level_vertices", NULL, 129, 65, 33);
+    json_real(json_break(json, 2), "height_step_m", NULL, chunk_step_m(plan));
+    json_bool(json_break(json, 2), "compressed", !plain);
+    json_string(json_break(json, 2), "world", "world.glb");
+    json_raw(json_break(json, 2), "chunks", "[%s\n  ]", text_string(&tally->entries));
+    json_finish(json);
     bundle_put_text(SCENE_MANIFEST, &text);
     list_free(&text);
 }

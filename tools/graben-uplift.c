@@ -12,6 +12,25 @@ static List class_texts, rock_texts;
 static UpliftOptions model = {
     .blend_m = NAN, .massif_m = NAN, .swell_m = NAN, .rock_m = NAN, .swell = 0.15, .seed = 1};
 
+enum { UPLIFT, K_MULT, MIX, FLOOR, FRACTION, SEA, LAKE, DEPTH, LEVEL, AGE, SUMMIT };
+static const SpecKey CLASS_KEYS[] = {
+    [UPLIFT] = {"uplift_mm_yr", -1000, 1000},
+    [K_MULT] = {"k_mult", 0, 1e6},
+    [MIX] = {"lithology_mix", 0, 1},
+    [FLOOR] = {"floor_mm_yr", -1000, 1000},
+    [FRACTION] = {"fraction", 0, 1},
+    [SEA] = {"sea", 0, 1},
+    [LAKE] = {"lake", 0, 3},
+    [DEPTH] = {"depth_m", 0, 1e5},
+    [LEVEL] = {"level_m", -1e5, 1e5},
+    [AGE] = {"age_myr", 1e-6, 1e4},
+    [SUMMIT] = {"summit_m", 1e-3, 1e5},
+    {0},
+};
+
+enum { ROCK_K_MULT, ROCK_SHARE, ROCK_COLOR };
+static const SpecKey ROCK_KEYS[] = {{"k_mult", 1e-3, 1e3}, {"share", 0, 1e6}, {"color", 0, 0}, {0}};
+
 static const Option options[] = {
     {"legend", OPTION_PATH(&legend, "FILE"), "the legend, in JSON"},
     {"seed", OPTION_SEED(&model.seed), "seed of the massifs, the swell and the rock"},
@@ -28,34 +47,15 @@ static const Option options[] = {
      "wavelength of the rock field; by default 30000 on a world of 100 km"},
     {"lake-area-km2", OPTION_REAL(&lake_km2, 0, 1e12),
      "enclosed sea smaller than this becomes a lake; by default 0.03 % of the map; 0 is off"},
-    {"rock", OPTION_TEXTS(&rock_texts, "SPEC"),
+    {"rock", OPTION_SPECS(&rock_texts, ROCK_KEYS),
      "once for each type of rock, in place of the usual five: k_mult=X,share=X,color=HEX NAME"},
-    {"class", OPTION_TEXTS(&class_texts, "SPEC"),
+    {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
      "in place of --legend, once for each class: KEY=X,... NAME"},
     {0},
 };
 
 static const Tool tool = {"uplift", "classes to rates of uplift and erosion", NULL, TOOL_PASS,
                           options};
-
-enum { UPLIFT, K_MULT, MIX, FLOOR, FRACTION, SEA, LAKE, DEPTH, LEVEL, AGE, SUMMIT };
-static const SpecKey CLASS_KEYS[] = {
-    {"uplift_mm_yr", -1e6, 1e6},
-    {"k_mult", 0, 1e6},
-    {"lithology_mix", 0, 1},
-    {"floor_mm_yr", -1e6, 1e6},
-    {"fraction", 0, 1},
-    {"sea", 0, 1},
-    {"lake", 0, 3},
-    {"depth_m", 0, 1e6},
-    {"level_m", -1e6, 1e6},
-    {"age_myr", 0, 1e6},
-    {"summit_m", 0, 1e6},
-    {0},
-};
-
-enum { ROCK_K_MULT, ROCK_SHARE, ROCK_COLOR };
-static const SpecKey ROCK_KEYS[] = {{"k_mult", 1e-3, 1e3}, {"share", 0, 1e6}, {"color", 0, 0}, {0}};
 
 /* Hard beds alternate with soft, so that neighbours differ. Their geometric mean is 1. */
 static const char *const USUAL_ROCKS[] = {

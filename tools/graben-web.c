@@ -58,17 +58,17 @@ static void put_page(void) {
 
 static void put_texts(const Scene *scene, const Pyramid *pyramid) {
     Text manifest = {0}, text = {0};
-    scene_begin_manifest(scene, tool.name, scene_world_to_map(scene, false), &manifest);
-    text_add(
-        &manifest,
-        "  \"crs\": \"EPSG:3857\",\n  \"tile_px\": %d,\n  \"min_zoom\": %d,\n  \"max_zoom\": %d,\n"
-        "  \"terrarium\": \"terrarium/{z}/{x}/{y}.png\",\n  \"color\": "
-        "\"color/{z}/{x}/{y}.png\",\n  \"title\": ",
-        XYZ_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom);
-    text_add_json(&manifest, title);
-    text_add(&manifest, ",\n  \"maplibre\": ");
-    text_add_json(&manifest, maplibre_url ? maplibre_url : "maplibre/");
-    text_add(&manifest, "\n}\n");
+    Json *json = &(Json){.text = &manifest};
+    scene_begin_manifest(scene, tool.name, scene_world_to_map(scene, false), json);
+    json_string(json_break(json, 2), "crs", "EPSG:3857");
+    json_integer(json_break(json, 2), "tile_px", XYZ_SIDE);
+    json_integer(json_break(json, 2), "min_zoom", pyramid->min_zoom);
+    json_integer(json_break(json, 2), "max_zoom", pyramid->max_zoom);
+    json_string(json_break(json, 2), "terrarium", "terrarium/{z}/{x}/{y}.png");
+    json_string(json_break(json, 2), "color", "color/{z}/{x}/{y}.png");
+    json_string(json_break(json, 2), "title", title);
+    json_string(json_break(json, 2), "maplibre", maplibre_url ? maplibre_url : "maplibre/");
+    json_finish(json);
     bundle_put_text(SCENE_MANIFEST, &manifest);
     text_add(
         &text,

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <locale.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "base/numeric.h"
@@ -11,17 +10,20 @@ static char *text_end(Text *text) {
     return (char *)text->items + text->count;
 }
 
+void text_add_list(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    if (length >= 0 && list_reserve(text, length + 1, 1))
+        text->count += vsnprintf(text_end(text), (size_t)length + 1, format, again);
+    va_end(again);
+}
+
 void text_add(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    text_add_list(text, format, arguments);
     va_end(arguments);
-    if (length < 0 || !list_reserve(text, length + 1, 1))
-        return;
-    va_start(arguments, format);
-    vsnprintf(text_end(text), (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    text->count += length;
 }
 
 void text_add_bytes(Text *text, const void *bytes, size_t length) {
@@ -33,14 +35,17 @@ void text_add_bytes(Text *text, const void *bytes, size_t length) {
 }
 
 void text_add_json(Text *text, const char *string) {
-    text_add(text, "\"");
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ')
-            text_add(text, "\\u%04x", (unsigned)*string);
-        else
-            text_add(text, strchr("\"\\", *string) ? "\\%c" : "%c", *string);
+    text_add_bytes(text, "\"", 1);
+    while (*string) {
+        const char *plain = string;
+        while ((unsigned char)*string >= ' ' && *string != '"' && *string != '\\')
+            string++;
+        text_add_bytes(text, plain, (size_t)(string - plain));
+        if (*string)
+            text_add(text, (unsigned char)*string < ' ' ? "\\u%04x" : "\\%c", *string);
+        string += *string != 0;
     }
-    text_add(text, "\"");
+    text_add_bytes(text, "\"", 1);
 }
 
 bool is_formula(const char *string) {

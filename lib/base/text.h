@@ -2,6 +2,7 @@
 #ifndef GRABEN_BASE_TEXT_H
 #define GRABEN_BASE_TEXT_H
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/memory.h"
@@ -10,6 +11,7 @@
 typedef List Text;
 
 void text_add(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_add_list(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_add_json(Text *text, const char *string); /* in quotes */
 /* In quotes, and after an apostrophe if a spreadsheet would run it as a formula. */

@@ -43,6 +43,17 @@ static inline float vec2f_dot(Vec2f a, Vec2f b) {
     return a.x * b.x + a.y * b.y;
 }
 
+/* Liang and Barsky: narrows [t[0], t[1]] to where from + t * (to - from) is in [low, high]. */
+static inline void clip_segment(double from, double to, double low, double high, double t[2]) {
+    if (from == to) {
+        t[1] = from < low || from > high ? -1 : t[1];
+        return;
+    }
+    const double a = (low - from) / (to - from), b = (high - from) / (to - from);
+    t[0] = fmax(t[0], fmin(a, b));
+    t[1] = fmin(t[1], fmax(a, b));
+}
+
 /* Points on a map, whose z is carried along but does not count toward a distance. */
 static inline double point_distance(Vec3 a, Vec3 b) {
     return length_of(b.x - a.x, b.y - a.y);

@@ -20,7 +20,9 @@ Status jq_run(Jq jq, const char *input, Text *output) {
                                 "--arg",
                                 "argument",
                                 jq.argument ? jq.argument : "",
-                                is_file ? "-nrf" : "-r",
+                                is_file                               ? "-nrf"
+                                : starts_with(jq.program, "include ") ? "-nr"
+                                                                      : "-r",
                                 is_file ? path : jq.program,
                                 jq.streams ? "--stream" : NULL,
                                 NULL};

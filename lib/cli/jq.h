@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 typedef struct {
-    /* A file of pipelines/, whose name ends in .jq and which reads its own inputs; or a filter. */
+    /* A file of pipelines/, whose name ends in .jq; or a filter. A file, or a filter that starts by
+     * including one, reads its own inputs. */
     const char *program;
     const char *argument; /* its $argument, or NULL */
     bool streams;         /* it reads events, as jq --stream gives them */

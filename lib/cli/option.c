@@ -160,6 +160,53 @@ void options_print_words(const Option *options) {
     }
 }
 
+static void add_range(Json *json, const char *key, const char *type, double low, double high) {
+    json_object(json, key);
+    json_string(json, "type", type);
+    json_real(json, "min", NULL, low);
+    json_real(json, "max", NULL, high);
+}
+
+static void add_schema(Json *json, const char *key, const OptionValue *value) {
+    if (value->kind == TAKES_REALS && value->count > 1) {
+        add_range(json, key, "list", value->count, value->count);
+        add_range(json, "item", "number", value->low, value->high);
+        json_end(json);
+    } else if (value->kind == TAKES_REALS || value->kind == TAKES_INTEGER) {
+        add_range(json, key, value->kind == TAKES_REALS ? "number" : "integer", value->low,
+                  value->high);
+    } else {
+        json_object(json, key);
+        json_string(json, "type",
+                    value->keys                   ? "object"
+                    : value->kind == TAKES_CHOICE ? "choice"
+                                                  : "boolean");
+    }
+    if (value->kind == TAKES_CHOICE) {
+        json_array(json, "words");
+        const char *word;
+        for (int index = 0, length; (word = choice_word(value->shape, index, &length)); index++)
+            json_raw(json, NULL, "\"%.*s\"", length, word);
+        json_end(json);
+    }
+    if (value->keys) {
+        json_object(json, "keys");
+        for (const SpecKey *inner = value->keys; inner->name; inner++) {
+            add_range(json, inner->name, "number", inner->low, inner->high);
+            json_end(json);
+        }
+        json_end(json);
+    }
+    json_end(json);
+}
+
+void options_add_schemas(Json *json, const Option *options) {
+    for (const Option *option = options; option->name; option++)
+        if (option->value.keys ||
+            (option->value.kind != TAKES_TEXT && option->value.kind != TAKES_TEXTS))
+            add_schema(json, option->name, &option->value);
+}
+
 bool has_word(const List *words, const char *word) {
     for (int64_t i = 0; i < words->count; i++)
         if (strcmp(word_at(words, i), word) == 0)

@@ -177,6 +177,14 @@ Command *tool_start(int argc, char **argv, const Tool *tool) {
         options_print(tool->options, true);
         finish_printing();
     }
+    if (argc == 2 && strcmp(argv[1], "--help=json") == 0) {
+        Json json = {.text = tool_array(1, sizeof(Text))};
+        json_object(&json, NULL);
+        options_add_schemas(&json, tool->options);
+        json_finish(&json);
+        fputs(text_string(json.text), stdout);
+        finish_printing();
+    }
     if (argc == 2 && strcmp(argv[1], "--help=words") == 0) {
         options_print_words(options);
         finish_printing();

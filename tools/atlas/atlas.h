@@ -35,15 +35,15 @@ void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const cha
                 double land_top_m);
 
 /* Puts the pictures in the open bundle, and adds their keys to the manifest. */
-void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest);
-void atlas_put_regions(Atlas *atlas, Text *manifest);
+void atlas_put_layers(Atlas *atlas, const char *font, Json *manifest);
+void atlas_put_regions(Atlas *atlas, Json *manifest);
 
 /* How well a map's land and sea agree with the ground, from 0 to 1; 0 with too little coast to
  * tell. */
 double atlas_match(const Picture *picture, Mosaic *ground, const double window_m[4]);
 
 /* Adds a few heights to the manifest, by which the ground can be told from another seed's. */
-void atlas_add_probes(const Atlas *atlas, Text *manifest);
+void atlas_add_probes(const Atlas *atlas, Json *manifest);
 
 /* Gives the exit status. `source` may be NULL. */
 int atlas_check(const char *folder, const char *source);

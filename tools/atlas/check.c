@@ -19,19 +19,18 @@ double atlas_match(const Picture *picture, Mosaic *ground, const double window_m
                : fmin(found.overall, found.shore);
 }
 
-void atlas_add_probes(const Atlas *atlas, Text *manifest) {
+void atlas_add_probes(const Atlas *atlas, Json *manifest) {
     const double *window_m = atlas->scene->window_m;
-    text_add(manifest, "  \"probes_m\": [");
-    for (int i = 0, listed = 0; i < PROBES; i++) {
+    json_array(json_break(manifest, 2), "probes_m");
+    for (int i = 0; i < PROBES; i++) {
         const double east_m = floor(window_m[0] + window_m[2] * (i + 0.5) / PROBES);
         const double north_m = floor(window_m[1] + window_m[3] * hash_unit(hash_at(0, i, 1)));
         float height_m;
         check(mosaic_values(atlas->scene->ground, "height", posts_at(east_m, north_m), &height_m));
         if (isfinite(height_m))
-            text_add(manifest, "%s[%.0f, %.0f, %.3f]", listed++ ? ", " : "", east_m, north_m,
-                     height_m);
+            json_raw(manifest, NULL, "[%.0f, %.0f, %.3f]", east_m, north_m, height_m);
     }
-    text_add(manifest, "]\n");
+    json_end(manifest);
 }
 
 static void check_probes(Mosaic *source, char *rest, const char *path) {

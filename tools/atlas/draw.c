@@ -52,20 +52,20 @@ static void draw_ground(const Atlas *atlas, const AtlasLayer *layer, Canvas *can
         draw_roads(patch, &atlas->roads, inked, canvas);
 }
 
-static void add_markers(const Atlas *atlas, Text *manifest) {
-    text_add(manifest, "  \"markers\": [");
+static void add_markers(const Atlas *atlas, Json *manifest) {
+    json_array(json_break(manifest, 2), "markers");
     for (int64_t i = 0; i < atlas->markers.count; i++) {
         const Marker *marker = (const Marker *)atlas->markers.items + i;
-        text_add(manifest,
-                 "%s\n    {\"pixel\": [%.2f, %.2f], \"count\": %lld, \"name\": ", i ? "," : "",
-                 marker->spot.x, marker->spot.y, (long long)marker->count);
-        text_add_json(manifest, marker->name);
-        text_add(manifest, "}");
+        json_object(json_break(manifest, 4), NULL);
+        JSON_REALS(manifest, "pixel", "%.2f", marker->spot.x, marker->spot.y);
+        json_integer(manifest, "count", marker->count);
+        json_string(manifest, "name", marker->name);
+        json_end(manifest);
     }
-    text_add(manifest, "\n  ],\n");
+    json_end(json_break(manifest, 2));
 }
 
-void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
+void atlas_put_layers(Atlas *atlas, const char *font, Json *manifest) {
     static const char *const STYLES[] = {"relief", "biome", "satellite", "parchment"};
     static const unsigned EXTRAS[] = {0, PATCH_BIOME, PATCH_GROUND, 0};
     AtlasLayer *layers = atlas->layers.items;
@@ -80,9 +80,10 @@ void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
     check(patch_read(atlas->scene->ground, extras, &atlas->pool, &atlas->patch));
     Canvas canvas;
     check(canvas_make(frame->width, frame->height, frame->wrap, &atlas->pool, &canvas));
-    text_add(manifest,
-             "  \"width_px\": %lld,\n  \"height_px\": %lld,\n  \"wrap\": %s,\n  \"layers\": [",
-             (long long)frame->width, (long long)frame->height, frame->wrap ? "true" : "false");
+    json_integer(json_break(manifest, 2), "width_px", frame->width);
+    json_integer(json_break(manifest, 2), "height_px", frame->height);
+    json_bool(json_break(manifest, 2), "wrap", frame->wrap);
+    json_array(json_break(manifest, 2), "layers");
     for (int64_t i = 0; i < atlas->layers.count; i++) {
         if (layers[i].contour_m < 0)
             layers[i].contour_m = contour_interval_m(&atlas->patch);
@@ -95,18 +96,19 @@ void atlas_put_layers(Atlas *atlas, const char *font, Text *manifest) {
                                  .bits = 8,
                                  .pixels = canvas.rgb};
         bundle_put_picture(name, &picture);
-        text_add(
-            manifest,
-            "%s\n    {\"file\": \"%s\", \"style\": \"%s\", \"contour_m\": %s, \"agreement\": %.4f}",
-            i ? "," : "", name, STYLES[layers[i].look.style],
-            digits_of_double(layers[i].contour_m + 0).text,
-            atlas_match(&picture, atlas->scene->ground, atlas->scene->window_m));
+        json_object(json_break(manifest, 4), NULL);
+        json_string(manifest, "file", name);
+        json_string(manifest, "style", STYLES[layers[i].look.style]);
+        json_real(manifest, "contour_m", NULL, layers[i].contour_m);
+        json_real(manifest, "agreement", "%.4f",
+                  atlas_match(&picture, atlas->scene->ground, atlas->scene->window_m));
+        json_end(manifest);
     }
-    text_add(manifest, "\n  ],\n");
+    json_end(json_break(manifest, 2));
     add_markers(atlas, manifest);
 }
 
-void atlas_put_regions(Atlas *atlas, Text *manifest) {
+void atlas_put_regions(Atlas *atlas, Json *manifest) {
     MapRaster patch =
         patch_over(mosaic_frame(atlas->scene->ground), atlas->scene->window_m, atlas->region_px);
     const Frame *frame = &patch.frame;
@@ -130,19 +132,23 @@ void atlas_put_regions(Atlas *atlas, Text *manifest) {
         pixels[ids[i]]++;
         sea[ids[i]] += patch.sea[i];
     }
-    text_add(manifest,
-             "  \"regions\": {\"file\": \"regions.png\", \"width_px\": %lld, \"height_px\": %lld, "
-             "\"list\": [",
-             (long long)frame->width, (long long)frame->height);
+    json_object(json_break(manifest, 2), "regions");
+    json_string(manifest, "file", "regions.png");
+    json_integer(manifest, "width_px", frame->width);
+    json_integer(manifest, "height_px", frame->height);
+    json_array(manifest, "list");
     for (int id = 1; id <= count; id++) {
-        text_add(manifest,
-                 "%s\n    {\"id\": %d, \"area_m2\": %.0f, \"land_share\": %.3f, \"neighbours\": [",
-                 id > 1 ? "," : "", id, (double)pixels[id] * frame->cell_m * patch.row_m,
-                 1 - (double)sea[id] / (double)(255 * pixels[id]));
-        for (int other = 1, listed = 0; other <= count; other++)
+        json_object(json_break(manifest, 4), NULL);
+        json_integer(manifest, "id", id);
+        json_real(manifest, "area_m2", "%.0f", (double)pixels[id] * frame->cell_m * patch.row_m);
+        json_real(manifest, "land_share", "%.3f", 1 - (double)sea[id] / (double)(255 * pixels[id]));
+        json_array(manifest, "neighbours");
+        for (int other = 1; other <= count; other++)
             if (other != id && meets[id][other])
-                text_add(manifest, "%s%d", listed++ ? ", " : "", other);
-        text_add(manifest, "]}");
+                json_integer(manifest, NULL, other);
+        json_end(manifest);
+        json_end(manifest);
     }
-    text_add(manifest, "\n  ]},\n");
+    json_end(json_break(manifest, 2));
+    json_end(manifest);
 }

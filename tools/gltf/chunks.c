@@ -81,20 +81,21 @@ static void share_instances(Row *row) {
 
 static void add_entry(const Chunk *chunk, const double bounds_m[6], const Text *levels,
                       GltfTally *tally) {
-    Text *text = &tally->entries;
-    text_add(text, "\n    {\"x\": %lld, \"y\": %lld, \"bounds\": {", (long long)chunk->x,
-             (long long)chunk->y);
+    double outer_m[6];
     for (int i = 0; i < 6; i++) /* outward to a 64th of a metre, which prints briefly */
-        text_add(
-            text, "%s%s",
-            i == 0   ? "\"min\": ["
-            : i == 3 ? "], \"max\": ["
-                     : ", ",
-            digits_of_double((i < 3 ? floor(64 * bounds_m[i]) : ceil(64 * bounds_m[i])) / 64 + 0)
-                .text);
-    text_add(text, "]}, \"skirt_m\": %s, \"instances\": %lld, \"levels\": [%s]}",
-             digits_of_double(chunk->skirt_m).text, (long long)tally->instances,
-             text_string(levels));
+        outer_m[i] = (i < 3 ? floor(64 * bounds_m[i]) : ceil(64 * bounds_m[i])) / 64;
+    Json *json = &(Json){.text = &tally->entries};
+    json_object(json_break(json, 4), NULL);
+    json_integer(json, "x", chunk->x);
+    json_integer(json, "y", chunk->y);
+    json_object(json, "bounds");
+    json_reals(json, "min", NULL, outer_m, 3);
+    json_reals(json, "max", NULL, outer_m + 3, 3);
+    json_end(json);
+    json_real(json, "skirt_m", NULL, chunk->skirt_m);
+    json_integer(json, "instances", tally->instances);
+    json_raw(json, "levels", "[%s]", text_string(levels));
+    json_end(json);
     tally->chunks = 1;
     tally->low_m = chunk->low_m;
     tally->high_m = chunk->high_m;
@@ -116,6 +117,7 @@ static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
                         chunk_step_m(row->plan), &cavities));
     double bounds_m[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
     Text levels = {0};
+    Json *json = &(Json){.text = &levels};
     for (int level = 0; level < CHUNK_LEVELS && !isinf(chunk->low_m); level++) {
         ChunkFile file;
         if (level && row->underground) /* from afar, the ground closes over a cave */
@@ -127,12 +129,13 @@ static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
         snprintf(name, sizeof name, "chunks/x%lld_y%lld_lod%d.glb", (long long)chunk->x,
                  (long long)chunk->y, level);
         bundle_put(name, file.bytes.items, file.bytes.count);
-        text_add(
-            &levels,
-            "%s\n      {\"level\": %d, \"file\": \"%s\", \"bytes\": %lld, \"triangles\": %lld, "
-            "\"geometric_error_m\": %s}",
-            levels.count ? "," : "", level, name, (long long)file.bytes.count,
-            (long long)file.triangles, digits_of_double(ceil(1000.0 * file.error_m) / 1000).text);
+        json_object(json_break(json, 6), NULL);
+        json_integer(json, "level", level);
+        json_string(json, "file", name);
+        json_integer(json, "bytes", file.bytes.count);
+        json_integer(json, "triangles", file.triangles);
+        json_real(json, "geometric_error_m", NULL, ceil(1000.0 * file.error_m) / 1000);
+        json_end(json);
         for (int i = 0; i < 6; i++)
             bounds_m[i] = (i < 3 ? fmin : fmax)(bounds_m[i], file.bounds_m[i]);
         tally->bytes += file.bytes.count;

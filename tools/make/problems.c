@@ -107,17 +107,20 @@ static void write_into_stats(const Request *request, const List *problems) {
     const char *receipt = ledger_owns(STATS) ? ledger_receipt(STATS) : "";
     const char *old =
         receipt_is_finished(receipt) ? text_string(read_file(STATS, MAX_STATS_BYTES)) : "";
-    const char *member = strstr(old, "\n  " RESULTS_PROBLEMS);
+    const char *member = strstr(old, "\n  \"" RESULTS_PROBLEMS "\": [");
     if (!member)
         return;
     Text *text = tool_array(1, sizeof *text);
-    text_add(text, "%.*s\n  " RESULTS_PROBLEMS, (int)(member - old), old);
+    text_add_bytes(text, old, (size_t)(member - old));
+    Json json = {.text = text};
+    json_array(json_break(&json, 2), RESULTS_PROBLEMS);
     for (int64_t i = 0; i < problems->count; i++) {
         const Standing *problem = (const Standing *)problems->items + i;
-        results_add_problem(text, i, 2, problem->text,
+        results_add_problem(&json, 2, problem->text,
                             strchr(problem->position, ',') ? problem->position : NULL);
     }
-    text_add(text, "]\n}\n");
+    json_end(&json);
+    json_finish(&json);
     const char *name = STATS;
     if (strcmp(text_string(text), old) == 0 ||
         !dag_is_up_to_date(request, (List){.items = &name, .count = 1}))

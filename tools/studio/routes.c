@@ -7,19 +7,22 @@
 
 enum { MAX_WORDS_BYTES = 1 << 16, CONFLICT = 409 };
 
-/* Leaves the object open for the handler's own members. */
-static void add_state(Studio *studio, Text *json) {
+/* `key` is that of one more member, or NULL. */
+static void add_state(Studio *studio, HttpRequest *request, const char *key, const char *value) {
+    Json *json = &(Json){.text = &request->reply};
     workspace_watch(&studio->workspace, false);
-    text_add(json, "{\"token\": \"%s\", \"folder\": ", studio->guard->token);
-    text_add_json(json, studio->world_folder);
-    text_add(json, ", \"baking\": %s, ",
-             job_is_running(&studio->jobs[LANE_BAKE]) ? "true" : "false");
+    json_object(json, NULL);
+    json_string(json, "token", studio->guard->token);
+    json_string(json, "folder", studio->world_folder);
+    json_bool(json, "baking", job_is_running(&studio->jobs[LANE_BAKE]));
     workspace_add_json(&studio->workspace, json);
+    if (key)
+        json_string(json, key, value);
+    json_end(json);
 }
 
 Status studio_send_state(void *studio, HttpRequest *request) {
-    add_state(studio, &request->reply);
-    text_add(&request->reply, "}");
+    add_state(studio, request, NULL, NULL);
     return OK;
 }
 
@@ -57,8 +60,7 @@ static Status paint(void *context, HttpRequest *request) {
     if (document->canvas.width != (int64_t)width || document->canvas.height != (int64_t)height)
         return FAIL("%s has changed its size, so that stroke is lost", document->name.text);
     TRY(document_paint(document, &request->body));
-    add_state(studio, &request->reply);
-    text_add(&request->reply, ", \"before\": \"%s\"}", before.text);
+    add_state(studio, request, "before", before.text);
     return OK;
 }
 
@@ -96,10 +98,7 @@ static Status revert(void *studio, HttpRequest *request) {
     FileName copy = {""};
     const bool keeps = *http_word(request, "keep") && document->is_unsaved;
     TRY(keeps ? workspace_keep_both(document, &copy) : document_revert(document));
-    add_state(studio, &request->reply);
-    text_add(&request->reply, ", \"copy\": ");
-    text_add_json(&request->reply, copy.text);
-    text_add(&request->reply, "}");
+    add_state(studio, request, "copy", copy.text);
     return OK;
 }
 

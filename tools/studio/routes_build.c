@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "grid/read.h"
+#include "measure/report/describe.h"
 #include "studio/patch.h"
 #include "studio/studio.h"
 
@@ -108,10 +109,13 @@ Status studio_follow(void *studio, HttpRequest *request) {
     job_read_log(job, (int64_t)from, &log);
     for (char *letters = log.items; is_running && log.count && letters[log.count - 1] != '\n';)
         letters[--log.count] = 0;
-    text_add(&request->reply, "{\"running\": %s, \"status\": %d, \"next\": %.0f, \"log\": ",
-             is_running ? "true" : "false", job->status, from + (double)log.count);
-    text_add_json(&request->reply, text_string(&log));
-    text_add(&request->reply, "}");
+    Json *json = &(Json){.text = &request->reply};
+    json_object(json, NULL);
+    json_bool(json, "running", is_running);
+    json_integer(json, "status", job->status);
+    json_integer(json, "next", (int64_t)from + log.count);
+    json_string(json, "log", text_string(&log));
+    json_end(json);
     list_free(&log);
     return OK;
 }
@@ -145,16 +149,15 @@ static Status add_layer(const Grid *grid, const char *name, Text *reply) {
     const int64_t step = (longer + MAX_VIEW_SIDE - 1) / MAX_VIEW_SIDE;
     const int64_t width = (frame->width + step - 1) / step,
                   height = (frame->height + step - 1) / step;
-    text_add(reply,
-             "{\"width\": %lld, \"height\": %lld, \"cell_m\": %s, \"type\": \"%s\", \"labels\": [",
-             (long long)width, (long long)height, digits_of_double(frame->cell_m).text,
-             layer_type_name(layer->type));
-    for (int i = 0; i < layer->label_count; i++) {
-        text_add(reply, "%s{\"color\": \"#%06x\", \"name\": ", i ? ", " : "", layer->labels[i].rgb);
-        text_add_json(reply, layer->labels[i].name);
-        text_add(reply, "}");
-    }
-    text_add(reply, "]}%*s\n", (int)(3 - (reply->count + 2) % 4), "");
+    Json *json = &(Json){.text = reply};
+    json_object(json, NULL);
+    json_integer(json, "width", width);
+    json_integer(json, "height", height);
+    json_real(json, "cell_m", NULL, frame->cell_m);
+    json_string(json, "type", layer_type_name(layer->type));
+    describe_labels(json, "labels", layer);
+    json_end(json);
+    text_add(reply, "%*s\n", (int)(3 - reply->count % 4), "");
     const int64_t size = layer_type_bytes(layer->type), run = step == 1 ? width : 1;
     for (int64_t y = 0; y < height; y++) {
         const int64_t row = (2 * y + 1) * frame->height / (2 * height);

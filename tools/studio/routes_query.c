@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "export/engines/region.h"
 #include "studio/studio.h"
 
 enum { MAX_FLAGS = 1024 };
@@ -36,17 +37,15 @@ Status studio_predict(void *studio, HttpRequest *request) {
 }
 
 Status studio_plan_export(void *studio, HttpRequest *request) {
-    static const char *const engines[] = {"unreal", "unity", "godot", "jolt"};
     static const char *const known[] = {"--window-m",    "--spacing-m",    "--size",
                                         "--elevation-m", "--latitude-deg", NULL};
     static const char ground[] = DRAFT_FOLDER "/grids/coast.grid";
-    for (int i = 0; i < COUNT_OF(engines); i++)
-        if (strcmp(http_word(request, "engine"), engines[i]) == 0) {
-            const char *argv[MAX_FLAGS] = {((Studio *)studio)->graben, engines[i], "--dry-run",
-                                           "--json", ground};
-            return ask_with_flags(argv, known, request);
-        }
-    return FAIL("engine must be unreal, unity, godot or jolt");
+    const Engine *engine = engine_named(http_word(request, "engine"));
+    if (!engine)
+        return FAIL("engine must be one that graben exports to, such as unreal");
+    const char *argv[MAX_FLAGS] = {((Studio *)studio)->graben, engine->name, "--dry-run", "--json",
+                                   ground};
+    return ask_with_flags(argv, known, request);
 }
 
 /* graben init, which replaces nothing: of the demo, an invented map, or a picture. That is the

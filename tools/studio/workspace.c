@@ -123,22 +123,21 @@ Status workspace_keep_both(Document *document, FileName *copy) {
     return status.failed ? status : document_revert(document);
 }
 
-void workspace_add_json(const Workspace *workspace, Text *json) {
+void workspace_add_json(const Workspace *workspace, Json *json) {
     Status trouble = workspace->trouble;
-    text_add(json, "\"files\": {");
+    json_object(json, "files");
     for (const Document *d = workspace->documents; d < workspace->documents + ROLES; d++) {
-        text_add(json, "%s\"%s\": {\"name\": ", d > workspace->documents ? ", " : "", d->role);
-        text_add_json(json, d->name.text);
-        text_add(json, ", \"unsaved\": %s, \"conflict\": %s, \"version\": \"%x.%lld\"",
-                 d->is_unsaved ? "true" : "false", d->in_conflict ? "true" : "false", d->base_sum,
-                 (long long)d->journal_bytes);
-        text_add(json,
-                 ", \"width\": %lld, \"height\": %lld, \"text\": ", (long long)d->canvas.width,
-                 (long long)d->canvas.height);
-        text_add_json(json, text_string(&d->text));
-        text_add(json, "}");
+        json_object(json, d->role);
+        json_string(json, "name", d->name.text);
+        json_bool(json, "unsaved", d->is_unsaved);
+        json_bool(json, "conflict", d->in_conflict);
+        json_raw(json, "version", "\"%x.%lld\"", d->base_sum, (long long)d->journal_bytes);
+        json_integer(json, "width", d->canvas.width);
+        json_integer(json, "height", d->canvas.height);
+        json_string(json, "text", text_string(&d->text));
+        json_end(json);
         trouble = d->trouble.failed ? d->trouble : trouble;
     }
-    text_add(json, "}, \"trouble\": ");
-    text_add_json(json, trouble.failed ? trouble.cause : "");
+    json_end(json);
+    json_string(json, "trouble", trouble.failed ? trouble.cause : "");
 }

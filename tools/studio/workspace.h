@@ -2,6 +2,7 @@
 #ifndef GRABEN_STUDIO_WORKSPACE_H
 #define GRABEN_STUDIO_WORKSPACE_H
 
+#include "base/json_write.h"
 #include "studio/document.h"
 
 /* In the order of saving: a file is there before planet.json names it. */
@@ -28,6 +29,6 @@ Status workspace_save(Workspace *workspace);
 Status workspace_keep_both(Document *document, FileName *copy);
 
 /* The members of a JSON object that tells the page all this. */
-void workspace_add_json(const Workspace *workspace, Text *json);
+void workspace_add_json(const Workspace *workspace, Json *json);
 
 #endif

@@ -2,6 +2,7 @@
 #include "cli/export/check.h"
 
 #include "base/numeric.h"
+#include "base/records.h"
 #include "cli/export/bundle.h"
 #include "cli/jq.h"
 #include "cli/json.h"
@@ -107,13 +108,18 @@ static void match_materials(Verifier *verifier) {
 
 void export_verify_region(Verifier *verifier, const char *folder, const List *entries) {
     manifest = tool_format("%s/" REGION_MANIFEST, folder);
-    char *rest =
-        jq_lines((Jq){.program = "region.jq"}, read_text_file(manifest, MAX_MANIFEST_BYTES),
-                 tool_format("%s: not an export's manifest", manifest));
+    const char *text = read_text_file(manifest, MAX_MANIFEST_BYTES),
+               *source = tool_format("%s: not an export's manifest", manifest);
     Region *region = &verifier->region;
-    region->engine = engine_named(next_field(&rest, '\n') + strlen("engine "));
-    if (!region->engine)
-        die("%s: it names no engine that graben knows", manifest);
+    char *name = jq_lines((Jq){.program = ".engine"}, text, source);
+    const Engine *engine = region->engine = engine_named(next_line(&name));
+    if (!engine)
+        die("%s: it names no engine that graben knows", source);
+    const Jq reading = {
+        .program = tool_format("include \"region\"; region(%s; .[0] as $all | .[1] | %s; %s; %d)",
+                               engine->scales, engine->corner, engine->faults,
+                               engine->weight_channels ? engine->weight_channels : 1)};
+    char *rest = jq_lines(reading, text, source);
     if (!read_region(verifier, next_field(&rest, '\n') + strlen("region ")))
         return;
     while (strncmp(rest, "fault ", 6) == 0)

@@ -75,7 +75,7 @@ static const Option *options_for(const Engine *engine) {
         options[count++] = shared_options[i];
     for (int i = 0; i < COUNT_OF(chunk_options) && engine->chunk_quads; i++)
         options[count++] = chunk_options[i];
-    if (engine == &UNREAL)
+    if (engine->can_join)
         options[count] = layout_option;
     return options;
 }

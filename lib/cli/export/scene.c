@@ -85,24 +85,25 @@ void scene_refuse_outside(const double range_m[2], double low_m, double high_m) 
 }
 
 void scene_begin_manifest(const Scene *scene, const char *kind, const char *world_to_map,
-                          Text *text) {
-    const double *window_m = scene->window_m;
-    text_add(text, "{\n  \"kind\": \"%s\",\n  \"source_cell_m\": %s,\n  \"window_m\": [", kind,
-             digits_of_double(mosaic_frame(scene->ground)->cell_m).text);
-    for (int i = 0; i < 4; i++)
-        text_add(text, "%s%s", i ? ", " : "", digits_of_double(window_m[i]).text);
-    text_add(text, "],\n  \"world_to_map\": %s,\n", world_to_map);
+                          Json *json) {
+    json_object(json, NULL);
+    json_string(json_break(json, 2), "kind", kind);
+    json_real(json_break(json, 2), "source_cell_m", NULL, mosaic_frame(scene->ground)->cell_m);
+    json_reals(json_break(json, 2), "window_m", NULL, scene->window_m, 4);
+    json_raw(json_break(json, 2), "world_to_map", "%s", world_to_map);
 }
 
 const char *scene_world_to_map(const Scene *scene, bool from_x_z) {
     const double *window_m = scene->window_m, north = from_x_z ? -1 : 1;
-    return tool_format("{\"from\": %s, \"east_m\": [1, 0, 0], \"north_m\": [0, %g, 0], \"u\": [%s, "
-                       "0, %s], \"v\": [0, %s, %s]}",
-                       from_x_z ? "[\"x\", \"z\"]" : "[\"east\", \"north\"]", north,
-                       digits_of_double(1 / window_m[2]).text,
-                       digits_of_double(0 - window_m[0] / window_m[2]).text,
-                       digits_of_double(-north / window_m[3]).text,
-                       digits_of_double(1 + window_m[1] / window_m[3]).text);
+    Json *json = &(Json){.text = tool_array(1, sizeof(Text))};
+    json_object(json, NULL);
+    json_raw(json, "from", from_x_z ? "[\"x\", \"z\"]" : "[\"east\", \"north\"]");
+    JSON_REALS(json, "east_m", NULL, 1, 0, 0);
+    JSON_REALS(json, "north_m", NULL, 0, north, 0);
+    JSON_REALS(json, "u", NULL, 1 / window_m[2], 0, -window_m[0] / window_m[2]);
+    JSON_REALS(json, "v", NULL, 0, -north / window_m[3], 1 + window_m[1] / window_m[3]);
+    json_end(json);
+    return text_string(json->text);
 }
 
 const char *scene_ask(const char *question, const char *json, const char *name) {

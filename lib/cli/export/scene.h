@@ -3,6 +3,7 @@
 #ifndef GRABEN_CLI_EXPORT_SCENE_H
 #define GRABEN_CLI_EXPORT_SCENE_H
 
+#include "base/json_write.h"
 #include "cli/inputs/mosaic.h"
 #include "export/engines/layout.h"
 #include "formats/picture.h"
@@ -32,7 +33,7 @@ const char *scene_world_to_map(const Scene *scene, bool from_x_z);
 
 /* Opens a manifest, with the keys that all have. */
 void scene_begin_manifest(const Scene *scene, const char *kind, const char *world_to_map,
-                          Text *text);
+                          Json *json);
 
 /* What pipelines/manifests.jq makes of some JSON, for a `question`: lines of "TAG words". */
 const char *scene_ask(const char *question, const char *json, const char *name);

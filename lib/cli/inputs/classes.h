@@ -6,12 +6,6 @@
 
 #include "cli/pass.h"
 
-/* A table of these ends with {0}. The key "color" takes hex, and gives 0xRRGGBB. */
-typedef struct {
-    const char *name;
-    double low, high;
-} SpecKey;
-
 enum { SPEC_MAX_KEYS = 16 };
 
 typedef struct {

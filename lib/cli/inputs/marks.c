@@ -22,13 +22,13 @@ enum {
 };
 
 /* overlay.jq has checked the ranges. */
-static const SpecKey KEYS[] = {{"color", 0, 0},          {"width_m", 0, 1e9},
-                               {"max_grade_deg", 0, 90}, {"stray_m", 0, 1e9},
-                               {"pad_radius_m", 0, 1e9}, {"coast_jitter", 0, 1},
-                               {"generate", 0, 1},       {"cover", 0, 1},
-                               {"treeline", 0, 1},       {"patch_m", 0, 1e9},
-                               {"count", 0, 1e9},        {"spacing_m", 0, 1e9},
-                               {"max_slope_deg", 0, 90}, {0}};
+const SpecKey MARK_KEYS[] = {{"color", 0, 0},           {"width_m", 0.5, 200},
+                             {"max_grade_deg", 1, 35},  {"stray_m", 0, 1e5},
+                             {"pad_radius_m", 0, 5000}, {"coast_jitter", 0, 1},
+                             {"generate", 0, 1},        {"cover", 0, 1},
+                             {"treeline", 0, 1},        {"patch_m", 1e-3, 1e9},
+                             {"count", 0, 2000},        {"spacing_m", 1e-3, 1e9},
+                             {"max_slope_deg", 0, 89},  {0}};
 
 static double tangent(double degrees) {
     return portable_sin(degrees * PI / 180) / portable_cos(degrees * PI / 180);
@@ -36,7 +36,7 @@ static double tangent(double degrees) {
 
 static Mark parse_mark(char *line) {
     const MarkKind kind = mark_kind_named(next_field(&line, ' '));
-    const Spec spec = spec_parse("marks", line, KEYS);
+    const Spec spec = spec_parse("marks", line, MARK_KEYS);
     return (Mark){.name = spec.name,
                   .kind = kind,
                   .rgb = (uint32_t)spec.values[COLOR],

@@ -11,9 +11,11 @@ typedef struct {
 } OverlayFiles;
 
 /* The rows of an option table for them. */
+extern const SpecKey MARK_KEYS[];
+
 // clang-format off
 #define OVERLAY_OPTIONS(files) \
-    {"marks", OPTION_PATH(&(files).marks, "FILE"), "the legend of marks, in JSON"}, \
+    {"marks", OPTION_KEYED_PATH(&(files).marks, MARK_KEYS), "the legend of marks, in JSON"}, \
     {"overlay", OPTION_PATH(&(files).overlay, "PNG"), "the painted marks; by default none"}, \
     {"painting", OPTION_PATH(&(files).painting, "PNG"), "the painting, whose size the overlay must have"}
 // clang-format on

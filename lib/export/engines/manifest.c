@@ -2,17 +2,6 @@
 
 #include "base/numeric.h"
 
-/* 15 digits hide the rounding of a product such as 1.1 * 100, and lose nothing that matters. */
-#define NUMBER "%.15g"
-
-void manifest_add_numbers(Text *json, const char *key, const double *numbers, int count) {
-    text_add(json, " \"%s\": [", key);
-    for (int i = 0; i < count; i++)
-        text_add(json, isfinite(numbers[i]) ? "%s" NUMBER : "%snull", i ? ", " : "",
-                 numbers[i] + 0.0);
-    text_add(json, "],");
-}
-
 Triple manifest_triple(EnginePoint point) {
     Triple triple;
     snprintf(triple.text, sizeof triple.text, "%.12g, %.12g, %.12g", point.at[0], point.at[1],
@@ -20,102 +9,108 @@ Triple manifest_triple(EnginePoint point) {
     return triple;
 }
 
-/* Replaces the comma after the last member. */
-static void close_with(Text *json, const char *end) {
-    json->count -= json->count && text_string(json)[json->count - 1] == ',';
-    text_add(json, "%s", end);
-}
-
-static void add_lattice(Text *json, const Region *region) {
+static void begin_with_lattice(Json *json, const Region *region) {
     double window_m[4];
     region_window(region, window_m);
-    text_add(json,
-             "{\n  \"engine\": \"%s\", \"size\": %lld, \"shared_edges\": %s, \"columns\": %lld, "
-             "\"rows\": %lld,\n  \"spacing_m\": %s, \"height_step_m\": " NUMBER ",\n ",
-             region->engine->name, (long long)region->side,
-             region->side > region->stride ? "true" : "false", (long long)region->columns,
-             (long long)region->rows, digits_of_double(region->spacing_m).text,
-             region_step_m(region));
-    text_add(json, " \"window_m\": [");
-    for (int i = 0; i < 4; i++)
-        text_add(json, "%s%s", digits_of_double(window_m[i]).text, i < 3 ? ", " : "],");
-    manifest_add_numbers(json, "elevation_m", region->elevation_m, 2);
+    json_object(json, NULL);
+    json_string(json_break(json, 2), "engine", region->engine->name);
+    json_integer(json, "size", region->side);
+    json_bool(json, "shared_edges", region->side > region->stride);
+    json_integer(json, "columns", region->columns);
+    json_integer(json, "rows", region->rows);
+    json_real(json_break(json, 2), "spacing_m", NULL, region->spacing_m);
+    json_real(json, "height_step_m", JSON_PLAIN, region_step_m(region));
+    json_reals(json_break(json, 2), "window_m", NULL, window_m, 4);
+    json_reals(json, "elevation_m", JSON_PLAIN, region->elevation_m, 2);
 }
 
-static void add_transform(Text *json, const Region *region) {
+static void add_transform(Json *json, const Region *region) {
     const Engine *engine = region->engine;
     double w[4];
     region_window(region, w);
     const EnginePoint corner = region_vertex(region, 0, 0, 0);
     const double east = 1 / engine->units_per_m, south = east * engine->south;
     const double x_m = corner.at[0] * east, y_m = corner.at[engine->is_y_up ? 2 : 1] * south;
-    text_add(json, "\n  \"unit\": \"%s\",\n  \"world_to_map\": {\"from\": [\"x\", \"%s\"],\n   ",
-             engine->units_per_m == 1 ? "m" : "cm", engine->is_y_up ? "z" : "y");
-    manifest_add_numbers(json, "east_m", (double[]){east, 0, region->east_m - x_m}, 3);
-    manifest_add_numbers(json, "north_m", (double[]){0, -south, region->north_m + y_m}, 3);
-    text_add(json, "\n   ");
-    manifest_add_numbers(json, "u", (double[]){east / w[2], 0, -x_m / w[2]}, 3);
-    manifest_add_numbers(json, "v", (double[]){0, south / w[3], -y_m / w[3]}, 3);
-    close_with(json, "},\n ");
+    json_string(json_break(json, 2), "unit", engine->units_per_m == 1 ? "m" : "cm");
+    json_object(json_break(json, 2), "world_to_map");
+    json_raw(json, "from", "[\"x\", \"%s\"]", engine->is_y_up ? "z" : "y");
+    JSON_REALS(json_break(json, 4), "east_m", JSON_PLAIN, east, 0, region->east_m - x_m);
+    JSON_REALS(json, "north_m", JSON_PLAIN, 0, -south, region->north_m + y_m);
+    JSON_REALS(json_break(json, 4), "u", JSON_PLAIN, east / w[2], 0, -x_m / w[2]);
+    JSON_REALS(json, "v", JSON_PLAIN, 0, south / w[3], -y_m / w[3]);
+    json_end(json);
 }
 
-static void add_layers(Text *json, const Region *region) {
-    text_add(json, "\n  \"max_layers\": %d,\n  \"layers\": [", region->limits.limit);
+static void add_layers(Json *json, const Region *region) {
+    json_integer(json_break(json, 2), "max_layers", region->limits.limit);
+    json_array(json_break(json, 2), "layers");
     for (int i = 0; i < region->material_count; i++) {
-        text_add(json, "\n    {\"name\": ");
-        text_add_json(json, region->materials[i].name);
-        text_add(json, ", \"color\": \"#%06x\"},", region->materials[i].rgb);
+        json_object(json_break(json, 4), NULL);
+        json_string(json, "name", region->materials[i].name);
+        json_color(json, "color", region->materials[i].rgb);
+        json_end(json);
     }
-    close_with(json, "],\n  \"maps\": {");
+    json_end(json);
+    json_object(json_break(json, 2), "maps");
     Raster rasters[REGION_MAX_RASTERS];
     const int count = region->engine->list_rasters(region, (TileIndex){0, 0}, rasters);
     for (int i = 0; i < count; i++)
         if (rasters[i].content == RASTER_MAP) {
             const RegionMap *map = &REGION_MAP[rasters[i].which[0]];
-            text_add(json, "\n    \"%s\": {\"unit\": \"%s\", \"scale\": \"%s\", \"top\": %g},",
-                     map->name, map->unit, map->is_logarithmic ? "log" : "square", map->top);
+            json_object(json_break(json, 4), map->name);
+            json_string(json, "unit", map->unit);
+            json_string(json, "scale", map->is_logarithmic ? "log" : "square");
+            json_real(json, "top", "%g", map->top);
+            json_end(json);
         }
-    close_with(json, "},");
+    json_end(json);
 }
 
-static void add_tile(Text *json, const Region *region, TileIndex tile) {
+static void add_tile(Json *json, const Region *region, TileIndex tile) {
     Raster rasters[REGION_MAX_RASTERS];
-    const int count = region->engine->list_rasters(region, tile, rasters);
-    text_add(json, "\n    {\"x\": %lld, \"y\": %lld,", (long long)tile.x, (long long)tile.y);
+    const Raster *end = rasters + region->engine->list_rasters(region, tile, rasters);
+    json_object(json_break(json, 4), NULL);
+    json_integer(json, "x", tile.x);
+    json_integer(json, "y", tile.y);
     region->engine->describe_tile(json, region, tile);
-    text_add(json, "\n    ");
-    for (const Raster *raster = rasters; raster < rasters + count; raster++)
+    json_break(json, 5);
+    for (const Raster *raster = rasters; raster < end; raster++)
         if (raster->content != RASTER_WEIGHTS)
-            text_add(json, " \"%s\": \"%s\",",
-                     raster->content == RASTER_MAP ? REGION_MAP[raster->which[0]].name
-                                                   : RASTER_KEYS[raster->content],
-                     raster->name);
-    text_add(json, "\n     \"weights\": [");
-    for (const Raster *raster = rasters; raster < rasters + count; raster++)
+            json_string(json,
+                        raster->content == RASTER_MAP ? REGION_MAP[raster->which[0]].name
+                                                      : RASTER_KEYS[raster->content],
+                        raster->name);
+    json_compact_array(json_break(json, 5), "weights");
+    for (const Raster *raster = rasters; raster < end; raster++)
         if (raster->content == RASTER_WEIGHTS)
-            text_add(json, "\"%s\",", raster->name);
-    close_with(json, "],\n     \"layers\": [");
-    for (const Raster *raster = rasters; raster < rasters + count; raster++)
+            json_string(json, NULL, raster->name);
+    json_end(json);
+    json_compact_array(json_break(json, 5), "layers");
+    for (const Raster *raster = rasters; raster < end; raster++)
         for (int c = 0; raster->content == RASTER_WEIGHTS && c < raster->channels; c++)
             if (raster->which[c] >= 0)
-                text_add(json, "%d,", raster->which[c]);
-    close_with(json, "]},");
+                json_integer(json, NULL, raster->which[c]);
+    json_end(json);
+    json_end(json);
 }
 
-void manifest_add(Text *json, const Region *region, const Text *rivers, const Text *roads) {
-    add_lattice(json, region);
-    text_add(json, " \"heights_m\": [%s, %s],", digits_of_double(region->heights_m[0]).text,
-             digits_of_double(region->heights_m[1]).text);
+void manifest_add(Text *text, const Region *region, const Text *rivers, const Text *roads) {
+    Json *json = &(Json){.text = text};
+    begin_with_lattice(json, region);
+    JSON_REALS(json, "heights_m", NULL, region->heights_m[0], region->heights_m[1]);
     add_transform(json, region);
-    region->engine->describe(json, region);
+    region->engine->describe(json_break(json, 2), region);
     add_layers(json, region);
-    text_add(json, "\n  \"tiles\": [");
+    json_array(json_break(json, 2), "tiles");
     for (int64_t i = 0; i < region_tiles(region); i++)
         add_tile(json, region, region_tile(region, i));
-    close_with(json, "],\n");
-    text_add(json, "  \"splines\": {\n    \"rivers\": [%s],\n    \"roads\": [%s]}\n}\n",
-             text_string(rivers), text_string(roads));
-    json->refused_bytes += rivers->refused_bytes + roads->refused_bytes;
+    json_end(json);
+    json_object(json_break(json, 2), "splines");
+    json_raw(json_break(json, 4), "rivers", "[%s]", text_string(rivers));
+    json_raw(json_break(json, 4), "roads", "[%s]", text_string(roads));
+    json_end(json);
+    json_finish(json);
+    text->refused_bytes += rivers->refused_bytes + roads->refused_bytes;
 }
 
 void manifest_add_note(Text *note, const Region *region) {
@@ -145,8 +140,8 @@ static void add_plan_words(Text *text, const Region *region, const Preview *prev
              100 * preview->land);
     text_add(text, "tiles       %lld x %lld of %lld x %lld vertices\n", (long long)region->columns,
              (long long)region->rows, (long long)region->side, (long long)region->side);
-    if (region->engine == &UNREAL)
-        unreal_add_components(text, region, false);
+    if (region->engine->explain_plan)
+        region->engine->explain_plan(text, region);
     text_add(text, "files       %lld\nspacing     %.10g m\n", (long long)files, region->spacing_m);
     text_add(text, "heights     about %.0f to %.0f m, coded from %.10g to %.10g m\n",
              preview->heights_m[0], preview->heights_m[1], region->elevation_m[0],
@@ -177,25 +172,24 @@ void manifest_add_plan(Text *text, const Region *region, const Preview *preview,
     }
     double w[4];
     region_window(region, w);
-    add_lattice(text, region);
-    manifest_add_numbers(text, "heights_m",
-                         (double[]){preview->heights_m[0], preview->heights_m[1]}, 2);
-    text_add(text,
-             "\n  \"area_km2\": %.6g, \"land_km2\": %.6g, \"land_share\": %.4g, \"beyond_share\": "
-             "%.4g, \"coarse_land_share\": %.4g,\n  \"files\": %lld,",
-             w[2] * w[3] / 1e6, preview->land * w[2] * w[3] / 1e6, preview->land, preview->beyond,
-             preview->coarse_land, (long long)files);
-    if (region->engine == &UNREAL)
-        unreal_add_components(text, region, true);
-    text_add(text, "\n ");
-    if (preview->is_on_globe) {
-        manifest_add_numbers(text, "latitude_deg", preview->latitude_deg, 2);
-        manifest_add_numbers(text, "stretch", preview->stretch, 2);
-    } else {
-        text_add(text, " \"latitude_deg\": null, \"stretch\": null,");
-    }
-    text_add(text, "\n  \"clips\": %s", clips ? "" : "null");
-    if (clips)
-        text_add_json(text, clips);
-    text_add(text, "\n}\n");
+    Json *json = &(Json){.text = text};
+    begin_with_lattice(json, region);
+    JSON_REALS(json, "heights_m", JSON_PLAIN, preview->heights_m[0], preview->heights_m[1]);
+    json_real(json_break(json, 2), "area_km2", "%.6g", w[2] * w[3] / 1e6);
+    json_real(json, "land_km2", "%.6g", preview->land * w[2] * w[3] / 1e6);
+    json_real(json, "land_share", "%.4g", preview->land);
+    json_real(json, "beyond_share", "%.4g", preview->beyond);
+    json_real(json, "coarse_land_share", "%.4g", preview->coarse_land);
+    json_integer(json_break(json, 2), "files", files);
+    if (region->engine->describe_plan)
+        region->engine->describe_plan(json, region);
+    json_break(json, 2);
+    for (int i = 0; i < 2; i++)
+        if (preview->is_on_globe)
+            json_reals(json, i ? "stretch" : "latitude_deg", JSON_PLAIN,
+                       i ? preview->stretch : preview->latitude_deg, 2);
+        else
+            json_string(json, i ? "stretch" : "latitude_deg", NULL);
+    json_string(json_break(json, 2), "clips", clips);
+    json_finish(json);
 }

@@ -5,7 +5,7 @@
 #include "export/engines/preview.h"
 
 /* `rivers` and `roads` are as splines_add leaves them. */
-void manifest_add(Text *json, const Region *region, const Text *rivers, const Text *roads);
+void manifest_add(Text *text, const Region *region, const Text *rivers, const Text *roads);
 
 /* With Windows line ends. */
 void manifest_add_note(Text *note, const Region *region);
@@ -14,15 +14,10 @@ void manifest_add_note(Text *note, const Region *region);
 void manifest_add_plan(Text *text, const Region *region, const Preview *preview, const char *clips,
                        int more_files, bool as_json);
 
-/* For engines: ` "key": [a, b, c],` and "a, b, c". */
-void manifest_add_numbers(Text *json, const char *key, const double *numbers, int count);
+/* For an engine's note: "a, b, c". */
 typedef struct {
     char text[96];
 } Triple;
 Triple manifest_triple(EnginePoint point);
-
-/* The manifest's members that describe components, if the engine has them; and the same in words.
- */
-void unreal_add_components(Text *text, const Region *region, bool as_json);
 
 #endif

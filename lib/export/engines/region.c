@@ -11,8 +11,14 @@ const RegionMap REGION_MAP[REGION_MAPS] = {{"flow", "m2", "area", 1e8F, true},
 
 const char *const RASTER_KEYS[RASTER_MAP] = {"height", "weights", "control", "materials", "holes"};
 
+/* The Makefile defines ENGINES. */
+#define ENGINE(name) extern const Engine name##_engine;
+ENGINES
+#undef ENGINE
+
 const Engine *engine_named(const char *name) {
-    static const Engine *const engines[] = {&UNREAL, &UNITY, &GODOT, &JOLT, NULL};
+#define ENGINE(name) &name##_engine,
+    static const Engine *const engines[] = {ENGINES NULL};
     for (int i = 0; engines[i]; i++)
         if (strcmp(name, engines[i]->name) == 0)
             return engines[i];

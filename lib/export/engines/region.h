@@ -3,6 +3,7 @@
 #ifndef GRABEN_EXPORT_ENGINES_REGION_H
 #define GRABEN_EXPORT_ENGINES_REGION_H
 
+#include "base/json_write.h"
 #include "export/engines/material_limit.h"
 #include "formats/file_names.h"
 #include "mosaic/mosaic.h"
@@ -77,11 +78,11 @@ struct Engine {
     int64_t usual_sizes[2]; /* a size that nobody chose is between these, and passes is_usual */
     bool (*is_legal)(int64_t size), (*is_usual)(int64_t size);
     const char *size_rule;
-    bool shares_edges;
+    bool shares_edges, can_join; /* its importer can make one landscape of the tiles */
 
     double code_steps; /* the code that would stand for the top of the range; 0 for floats */
     RasterStorage heights;
-    int most_materials;
+    int most_materials, weight_channels; /* 0 channels stands for 1 */
     Siting paint, holes;
     uint8_t hole_value; /* in a RASTER_HOLES; its complement is ground */
 
@@ -94,15 +95,20 @@ struct Engine {
     Status (*admit)(const Region *region);        /* its further limits; or NULL */
     int (*list_rasters)(const Region *region, TileIndex tile, Raster *rasters);
 
-    /* Each adds `"key": value,` members of the manifest, or lines of the note. */
-    void (*describe)(Text *json, const Region *region);
-    void (*describe_tile)(Text *json, const Region *region, TileIndex tile);
+    /* Each adds members of the manifest, or lines of the note. */
+    void (*describe)(Json *json, const Region *region);
+    void (*describe_tile)(Json *json, const Region *region, TileIndex tile);
     void (*explain)(Text *note, const Region *region);
+    /* The same for a dry run's plan; or NULL. */
+    void (*describe_plan)(Json *json, const Region *region);
+    void (*explain_plan)(Text *text, const Region *region);
+
+    /* How graben check reads the manifest back, from only the numbers that the engine is told.
+     * These are the arguments of `region` in pipelines/region.jq. */
+    const char *scales, *corner, *faults;
 };
 
-extern const Engine UNREAL, UNITY, GODOT, JOLT;
-
-/* NULL if there is none. */
+/* Each file NAME.c in lib/export/targets defines NAME_engine. NULL if there is none. */
 const Engine *engine_named(const char *name);
 
 /* A map's code is 255 times a share: of `top` under a square root, or of its logarithm. The scales

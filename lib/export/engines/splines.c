@@ -1,28 +1,18 @@
 #include "export/engines/splines.h"
 
 #include "base/numeric.h"
+#include "base/vector.h"
 
 enum { MOST_TURNS = 16 };
-
-/* Liang and Barsky: narrows [t[0], t[1]] to where from + t * (to - from) is in [low, high]. */
-static void clip(double from, double to, double low, double high, double t[2]) {
-    if (from == to) {
-        t[1] = from < low || from > high ? -1 : t[1];
-        return;
-    }
-    const double a = (low - from) / (to - from), b = (high - from) / (to - from);
-    t[0] = fmax(t[0], fmin(a, b));
-    t[1] = fmin(t[1], fmax(a, b));
-}
 
 typedef struct {
     Text points, widths;
 } Stretch;
 
 /* To the centimetre. */
-static void add_length(Text *text, const char *before, const Region *region, double length) {
+static void add_length(Json *json, const Region *region, double length) {
     const double per_unit = 100 / region->engine->units_per_m;
-    text_add(text, "%s%.12g", before, floor(length * per_unit + 0.5) / per_unit);
+    json_real(json, NULL, "%.12g", floor(length * per_unit + 0.5) / per_unit);
 }
 
 static void add_point(Stretch *stretch, const Region *region, const SplineVertex *a, double t,
@@ -31,22 +21,26 @@ static void add_point(Stretch *stretch, const Region *region, const SplineVertex
     const EnginePoint point = region_to_engine(
         region, a->east_m + (b->east_m - a->east_m) * t + shift_m,
         a->north_m + (b->north_m - a->north_m) * t, a->height_m + (b->height_m - a->height_m) * t);
+    Json points = {&stretch->points, .is_compact = true, .has_item = stretch->points.count};
+    Json widths = {&stretch->widths, .is_compact = true, .has_item = stretch->widths.count};
+    json_array(&points, NULL);
     for (int axis = 0; axis < 3; axis++)
-        add_length(&stretch->points,
-                   axis                    ? ","
-                   : stretch->points.count ? "],["
-                                           : "[",
-                   region, point.at[axis]);
-    add_length(&stretch->widths, stretch->widths.count ? "," : "", region,
+        add_length(&points, region, point.at[axis]);
+    json_end(&points);
+    add_length(&widths, region,
                (a->width_m + (b->width_m - a->width_m) * t) * region->engine->units_per_m);
 }
 
-static void end_stretch(Text *json, int64_t id, Stretch *stretch) {
-    if (stretch->points.count)
-        text_add(json, "%s\n      {\"id\": %lld, \"points\": [%s]], \"widths\": [%s]}",
-                 json->count ? "," : "", (long long)id, text_string(&stretch->points),
-                 text_string(&stretch->widths));
-    json->refused_bytes += stretch->points.refused_bytes + stretch->widths.refused_bytes;
+static void end_stretch(Text *text, int64_t id, Stretch *stretch) {
+    if (stretch->points.count) {
+        Json *json = &(Json){text, .has_item = text->count};
+        json_object(json_break(json, 6), NULL);
+        json_integer(json, "id", id);
+        json_raw(json, "points", "[%s]", text_string(&stretch->points));
+        json_raw(json, "widths", "[%s]", text_string(&stretch->widths));
+        json_end(json);
+    }
+    text->refused_bytes += stretch->points.refused_bytes + stretch->widths.refused_bytes;
     list_free(&stretch->points);
     list_free(&stretch->widths);
 }
@@ -58,8 +52,9 @@ static void add_shifted(Text *json, const Region *region, int64_t id, const Spli
     Stretch stretch = {{0}, {0}};
     for (const SplineVertex *a = points; a + 1 < points + count; a++) {
         double t[2] = {0, 1};
-        clip(a->east_m + shift_m, a[1].east_m + shift_m, window_m[0], window_m[0] + window_m[2], t);
-        clip(a->north_m, a[1].north_m, window_m[1], window_m[1] + window_m[3], t);
+        clip_segment(a->east_m + shift_m, a[1].east_m + shift_m, window_m[0],
+                     window_m[0] + window_m[2], t);
+        clip_segment(a->north_m, a[1].north_m, window_m[1], window_m[1] + window_m[3], t);
         if (t[0] < t[1] && !stretch.points.count)
             add_point(&stretch, region, a, t[0], shift_m);
         if (t[0] < t[1])

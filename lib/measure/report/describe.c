@@ -77,73 +77,67 @@ void describe_in_words(Text *text, const Grid *grid) {
         text_add(text, "made by %.*s\n", (int)strcspn(line, "\n"), line);
 }
 
-static void add_number(Text *text, const char *before, double value, Digits digits) {
-    text_add(text, "%s%s", before, isfinite(value) ? digits.text : "null");
+void describe_labels(Json *json, const char *key, const Layer *layer) {
+    json_array(json, key);
+    for (int i = 0; i < layer->label_count; i++) {
+        json_object(json, NULL);
+        json_color(json, "color", layer->labels[i].rgb);
+        json_string(json, "name", layer->labels[i].name);
+        json_end(json);
+    }
+    json_end(json);
 }
 
-static void add_json_layer(Text *text, const Frame *frame, const Layer *layer) {
+static void add_json_layer(Json *json, const Frame *frame, const Layer *layer) {
     const Summary summary = summarise(layer, frame_cells(frame));
-    text_add(text, "{\"name\": \"%s\", \"type\": \"%s\", \"unit\": ", layer->name,
-             layer_type_name(layer->type));
-    text_add_json(text, layer->unit);
-    add_number(text, ", \"min\": ", summary.low, digits_of_float(summary.low));
-    add_number(text, ", \"max\": ", summary.high, digits_of_float(summary.high));
-    add_number(text, ", \"mean\": ", summary.mean, digits_of_double(summary.mean));
+    json_object(json_break(json, 4), NULL);
+    json_string(json, "name", layer->name);
+    json_string(json, "type", layer_type_name(layer->type));
+    json_string(json, "unit", layer->unit);
+    json_raw(json, "min", "%s", isfinite(summary.low) ? digits_of_float(summary.low).text : "null");
+    json_raw(json, "max", "%s",
+             isfinite(summary.high) ? digits_of_float(summary.high).text : "null");
+    json_real(json, "mean", NULL, summary.mean);
     if (layer->type == LAYER_COLUMNS) {
         const Hollows hollows = count_hollows(frame, layer);
-        text_add(text,
-                 ", \"step_m\": %g, \"bytes\": %lld, \"cavities\": %lld, \"hollow_columns\": %lld, "
-                 "\"cavity_m3\": %s",
-                 m_of_steps(1), (long long)layer->column_bytes, (long long)hollows.cavities,
-                 (long long)hollows.columns, digits_of_double(hollows.m3).text);
+        json_real(json, "step_m", "%g", m_of_steps(1));
+        json_integer(json, "bytes", layer->column_bytes);
+        json_integer(json, "cavities", hollows.cavities);
+        json_integer(json, "hollow_columns", hollows.columns);
+        json_real(json, "cavity_m3", NULL, hollows.m3);
     }
-    text_add(text, ", \"nodata\": %lld, \"classes\": [", (long long)summary.missing);
-    for (int i = 0; i < layer->label_count; i++) {
-        text_add(text, "%s{\"color\": \"#%06x\", \"name\": ", i ? ", " : "", layer->labels[i].rgb);
-        text_add_json(text, layer->labels[i].name);
-        text_add(text, "}");
-    }
-    text_add(text, "]}");
-}
-
-static void add_json_history(Text *text, const Grid *grid) {
-    Text lines = {0};
-    text_add(&lines, "%s", text_string(&grid->history));
-    const char *separator = "";
-    for (char *rest = lines.items; rest && *rest; separator = ",") {
-        text_add(text, "%s\n    ", separator);
-        text_add_json(text, next_field(&rest, '\n'));
-    }
-    text->refused_bytes += lines.refused_bytes;
-    list_free(&lines);
+    json_integer(json, "nodata", summary.missing);
+    describe_labels(json, "classes", layer);
+    json_end(json);
 }
 
 void describe_in_json(Text *text, const Grid *grid) {
     const Frame *frame = &grid->frame;
-    text_add(text,
-             "{\n  \"version\": %d,\n  \"width\": %lld,\n  \"height\": %lld,\n  \"cell_m\": %s,\n",
-             GRID_VERSION, (long long)frame->width, (long long)frame->height,
-             digits_of_double(frame->cell_m).text);
-    text_add(
-        text,
-        "  \"origin\": [%lld, %lld],\n  \"world\": [%lld, %lld],\n  \"wrap\": %s,\n  \"crs\": ",
-        (long long)frame->column, (long long)frame->row, (long long)frame->world_width,
-        (long long)frame->world_height, frame->wrap ? "true" : "false");
-    if (frame->crs)
-        text_add_json(text, frame->crs);
-    else
-        text_add(text, "null");
+    Json *json = &(Json){.text = text};
     double transform[6];
     frame_geotransform(frame, transform);
-    for (int i = 0; i < 6; i++)
-        add_number(text, i ? ", " : ",\n  \"geotransform\": [", transform[i],
-                   digits_of_double(transform[i]));
-    text_add(text, "],\n  \"layers\": [");
-    for (int i = 0; i < grid->layer_count; i++) {
-        text_add(text, i ? ",\n    " : "\n    ");
-        add_json_layer(text, frame, &grid->layers[i]);
-    }
-    text_add(text, "\n  ],\n  \"history\": [");
-    add_json_history(text, grid);
-    text_add(text, "\n  ]\n}\n");
+    json_object(json, NULL);
+    json_integer(json_break(json, 2), "version", GRID_VERSION);
+    json_integer(json_break(json, 2), "width", frame->width);
+    json_integer(json_break(json, 2), "height", frame->height);
+    json_real(json_break(json, 2), "cell_m", NULL, frame->cell_m);
+    JSON_REALS(json_break(json, 2), "origin", "%.0f", (double)frame->column, (double)frame->row);
+    JSON_REALS(json_break(json, 2), "world", "%.0f", (double)frame->world_width,
+               (double)frame->world_height);
+    json_bool(json_break(json, 2), "wrap", frame->wrap);
+    json_string(json_break(json, 2), "crs", frame->crs);
+    json_reals(json_break(json, 2), "geotransform", NULL, transform, COUNT_OF(transform));
+    json_array(json_break(json, 2), "layers");
+    for (int i = 0; i < grid->layer_count; i++)
+        add_json_layer(json, frame, &grid->layers[i]);
+    json_end(json_break(json, 2));
+    json_array(json_break(json, 2), "history");
+    Text lines = {0};
+    text_add(&lines, "%s", text_string(&grid->history));
+    for (char *rest = lines.items; rest && *rest;)
+        json_string(json_break(json, 4), NULL, next_field(&rest, '\n'));
+    text->refused_bytes += lines.refused_bytes;
+    list_free(&lines);
+    json_end(json_break(json, 2));
+    json_finish(json);
 }

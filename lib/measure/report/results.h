@@ -2,6 +2,7 @@
 #ifndef GRABEN_MEASURE_REPORT_RESULTS_H
 #define GRABEN_MEASURE_REPORT_RESULTS_H
 
+#include "base/json_write.h"
 #include "base/text.h"
 
 typedef enum { VALUE_REAL, VALUE_COUNT, VALUE_FLAG, VALUE_WORDS } ValueKind;
@@ -96,9 +97,8 @@ void results_add_json(Text *text, const Results *results, const Results *other);
 
 /* That object's last member but "against" opens so, and these are its items. `position` is
  * "EAST,NORTH" or NULL. */
-#define RESULTS_PROBLEMS "\"problems\": ["
-void results_add_problem(Text *text, int64_t index, int indent, const char *words,
-                         const char *position);
+#define RESULTS_PROBLEMS "problems"
+void results_add_problem(Json *json, int indent, const char *words, const char *position);
 
 void results_add_figures_csv(Text *text, const Results *results);
 void table_add_csv(Text *text, const Table *table);

@@ -11,79 +11,71 @@ static void add_number(Text *text, Value value, const char *none) {
         text_add(text, value.kind == VALUE_COUNT ? "%.0f" : "%.7g", value.number + 0.0);
 }
 
-static void add_member(Text *text, const char *key, Value value) {
-    text_add(text, "\"%s\": ", key);
+static void add_member(Json *json, const char *key, Value value) {
     if (value.kind == VALUE_WORDS)
-        text_add_json(text, value.words);
+        json_string(json, key, value.words);
     else
-        add_number(text, value, "null");
+        add_number(json_key(json, key), value, "null");
 }
 
-static void add_json_table(Text *text, const Table *table, int indent) {
-    text_add(text, "%*s\"%s\": [", indent, "", table->name.key);
+static void add_json_table(Json *json, const Table *table, int indent) {
+    json_array(json_break(json, indent), table->name.key);
     for (int64_t row = 0; row < table_rows(table); row++) {
-        text_add(text, "%s\n%*s{", row ? "," : "", indent + 2, "");
-        for (int i = 0; i < table->column_count; i++) {
-            text_add(text, "%s", i ? ", " : "");
-            add_member(text, table->columns[i].key, table_row(table, row)[i]);
-        }
-        text_add(text, "}");
+        json_object(json_break(json, indent + 2), NULL);
+        for (int i = 0; i < table->column_count; i++)
+            add_member(json, table->columns[i].key, table_row(table, row)[i]);
+        json_end(json);
     }
-    text_add(text, "],\n");
+    json_end(json);
 }
 
-void results_add_problem(Text *text, int64_t index, int indent, const char *words,
-                         const char *position) {
-    text_add(text, "%s\n%*s{\"text\": ", index ? "," : "", indent + 2, "");
-    text_add_json(text, words);
+void results_add_problem(Json *json, int indent, const char *words, const char *position) {
+    json_object(json_break(json, indent + 2), NULL);
+    json_string(json, "text", words);
     if (position)
-        text_add(text, ", \"position_m\": [%s]", position);
-    text_add(text, "}");
+        json_raw(json, "position_m", "[%s]", position);
+    json_end(json);
 }
 
-static void add_json_warnings(Text *text, const Results *results, int indent, bool as_problems) {
+static void add_json_warnings(Json *json, const Results *results, int indent, bool as_problems) {
     Text copy = {0};
     text_add(&copy, "%s", text_string(&results->warnings));
-    text->refused_bytes += copy.refused_bytes;
-    text_add(text, "%*s%s", indent, "", as_problems ? RESULTS_PROBLEMS : "\"warnings\": [");
-    char *rest = copy.items;
-    for (int64_t i = 0; rest && *rest; i++)
+    json->text->refused_bytes += copy.refused_bytes;
+    json_array(json_break(json, indent), as_problems ? RESULTS_PROBLEMS : "warnings");
+    for (char *rest = copy.items; rest && *rest;)
         if (as_problems) {
             const WarningPlace place = results_warning_place(results, rest - (char *)copy.items);
             char position[64];
             snprintf(position, sizeof position, "%.1f,%.1f", place.east_m, place.north_m);
-            results_add_problem(text, i, indent, next_field(&rest, '\n'),
+            results_add_problem(json, indent, next_field(&rest, '\n'),
                                 isnan(place.east_m) ? NULL : position);
         } else {
-            text_add(text, "%s\n%*s", i ? "," : "", indent + 2, "");
-            text_add_json(text, next_field(&rest, '\n'));
+            json_string(json_break(json, indent + 2), NULL, next_field(&rest, '\n'));
         }
-    text_add(text, "]");
+    json_end(json);
     list_free(&copy);
 }
 
-static void add_json_members(Text *text, const Results *results, int indent) {
-    for (int64_t i = 0; i < results->figures.count; i++) {
-        text_add(text, "%*s", indent, "");
-        add_member(text, results_figure(results, i)->name.key, results_figure(results, i)->value);
-        text_add(text, ",\n");
-    }
+static void add_json_members(Json *json, const Results *results, int indent) {
+    for (int64_t i = 0; i < results->figures.count; i++)
+        add_member(json_break(json, indent), results_figure(results, i)->name.key,
+                   results_figure(results, i)->value);
     for (int i = 0; i < results->table_count; i++)
-        add_json_table(text, &results->tables[i], indent);
-    add_json_warnings(text, results, indent, false);
-    text_add(text, ",\n");
-    add_json_warnings(text, results, indent, true);
+        add_json_table(json, &results->tables[i], indent);
+    add_json_warnings(json, results, indent, false);
+    add_json_warnings(json, results, indent, true);
 }
 
 void results_add_json(Text *text, const Results *results, const Results *other) {
-    text_add(text, "{\n");
-    add_json_members(text, results, 2);
+    Json json = {.text = text};
+    json_object(&json, NULL);
+    add_json_members(&json, results, 2);
     if (other) {
-        text_add(text, ",\n  \"against\": {\n");
-        add_json_members(text, other, 4);
-        text_add(text, "\n  }");
+        json_object(json_break(&json, 2), "against");
+        add_json_members(&json, other, 4);
+        json_end(json_break(&json, 2));
     }
-    text_add(text, "\n}\n");
+    json_finish(&json);
 }
 
 static void add_field(Text *text, Value value) {

@@ -1,6 +1,7 @@
 #include "tile/volume/caves.h"
 
 #include "base/parallel.h"
+#include "formats/geojson.h"
 #include "grid/cells.h"
 
 #define SEA_SPACING_M 170.0
@@ -96,47 +97,45 @@ Status caves_plan(const CoarseGround *coarse, const CaveOptions *options, Extent
     return plan_squares(model, true, caves);
 }
 
-static void add_feature(Text *text, const Caves *caves, const Passage *passage,
+static void add_feature(Json *json, const Caves *caves, const Passage *passage,
                         const Frame *frame) {
     static const char *const KINDS[] = {"sink",    "stream", "spring", "gallery",
                                         "chamber", "sea",    "tunnel"};
-    static const char *const LISTS[] = {
-        "], \"width_m\": [", "], \"height_m\": [",
-        "]}, \"geometry\": {\"type\": \"LineString\", \"coordinates\": ["};
+    static const char *const LISTS[] = {"width_m", "height_m", "coordinates"};
     const int decimals = frame_decimals(frame, frame->cell_m * 1000);
-    text_add(
-        text,
-        "{\"type\": \"Feature\", \"properties\": {\"kind\": \"%s\", \"cave\": %lld, \"level\": %d",
-        KINDS[passage->kind], (long long)passage->cave, passage->level);
+    geojson_feature(json);
+    json_string(json, "kind", KINDS[passage->kind]);
+    json_integer(json, "cave", passage->cave);
+    json_integer(json, "level", passage->level);
     for (int list = 0; list < COUNT_OF(LISTS); list++) {
-        text_add(text, "%s", LISTS[list] + (list == 0));
+        if (list == 2)
+            geojson_geometry(json, "LineString");
+        json_compact_array(json, LISTS[list]);
         for (int64_t i = 0; i < passage->count; i++) {
             const CaveStation *station = caves_station(
                 caves,
                 passage->first + (passage->kind == PASSAGE_SPRING ? passage->count - 1 - i : i));
             const Vec3 point = point_to_file(
                 frame, point_from_world(frame, (Vec3){station->at.x, station->at.y, 0}));
-            text_add(text, "%s", i ? "," : "");
             if (list < 2)
-                text_add(text, "%.10g", list ? station->height_m : 2 * station->radius_m);
+                json_real(json, NULL, "%.10g", list ? station->height_m : 2 * station->radius_m);
             else
-                text_add(text, "[%.*f,%.*f,%.10g]", decimals, point.x, decimals, point.y,
+                json_raw(json, NULL, "[%.*f,%.*f,%.10g]", decimals, point.x, decimals, point.y,
                          station->floor_m);
         }
+        json_end(json);
     }
-    text_add(text, "]}}");
+    geojson_end_feature(json);
 }
 
 void caves_add_geojson(Text *text, const Caves *caves, const Frame *frame, Extent window) {
-    const char *before = "\n";
-    text_add(text, "{\"type\": \"FeatureCollection\", \"features\": [");
+    Json json = {.text = text};
+    geojson_begin(&json);
+    geojson_begin_features(&json);
     for (int64_t i = 0; i < caves->passages.count; i++) {
         const Passage *passage = (const Passage *)caves->passages.items + i;
-        if (!extents_touch(frame, window, passage_extent(caves, passage, 0)))
-            continue;
-        text_add(text, "%s", before);
-        add_feature(text, caves, passage, frame);
-        before = ",\n";
+        if (extents_touch(frame, window, passage_extent(caves, passage, 0)))
+            add_feature(&json, caves, passage, frame);
     }
-    text_add(text, "\n]}\n");
+    geojson_end(&json);
 }

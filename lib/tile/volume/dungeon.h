@@ -3,6 +3,7 @@
 #ifndef GRABEN_TILE_VOLUME_DUNGEON_H
 #define GRABEN_TILE_VOLUME_DUNGEON_H
 
+#include "base/json_write.h"
 #include "tile/volume/coarse_ground.h"
 
 enum {
@@ -66,6 +67,6 @@ Extent dungeon_extent(const Dungeon *dungeon);
 void dungeon_list_cuts(const Dungeon *dungeon, const Frame *frame, List *cuts);
 
 /* The object that graben-dungeon(1) describes. */
-void dungeon_add_json(Text *text, const Dungeon *dungeon);
+void dungeon_add_json(Json *json, const Dungeon *dungeon);
 
 #endif

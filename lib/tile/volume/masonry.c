@@ -85,73 +85,76 @@ void dungeon_list_cuts(const Dungeon *dungeon, const Frame *frame, List *cuts) {
         cut_out(dungeon, NULL, &dungeon->links[i], frame, cuts);
 }
 
-static void add_point(Text *text, const char *before, const Dungeon *dungeon, Offset at) {
-    text_add(text, "%s[%.15g, %.15g, %.15g]", before, dungeon->origin.x + at.east,
-             dungeon->origin.y + at.north, dungeon->origin_m + at.up);
+static void add_point(Json *json, const char *key, const Dungeon *dungeon, Offset at) {
+    JSON_REALS(json, key, JSON_PLAIN, dungeon->origin.x + at.east, dungeon->origin.y + at.north,
+               dungeon->origin_m + at.up);
 }
 
-static void add_room(Text *text, const Dungeon *dungeon, int index) {
+static void add_room(Json *json, const Dungeon *dungeon, int index) {
     static const char *const SHAPES[] = {"plain", "round", "hall", "crossing"};
     static const char *const ROLES[] = {"entry", "boss", "treasure", "guard", "passage"};
     const Room *room = &dungeon->rooms[index];
     const Extent extent = extent_of_room(dungeon, room);
-    text_add(
-        text,
-        "%s\n    {\"id\": %d, \"floor\": %d, \"role\": \"%s\", \"shape\": \"%s\", \"steps\": %d",
-        index ? "," : "", index, room->floor + 1, ROLES[room->role], SHAPES[room->shape],
-        room->steps);
-    add_point(text, ", \"centre_m\": ", dungeon, room->centre);
-    text_add(text, ", \"extent_m\": [%.15g, %.15g, %.15g, %.15g], \"height_m\": %d}", extent.west,
-             extent.south, extent.east, extent.north, room->height);
+    json_object(json_break(json, 4), NULL);
+    json_integer(json, "id", index);
+    json_integer(json, "floor", room->floor + 1);
+    json_string(json, "role", ROLES[room->role]);
+    json_string(json, "shape", SHAPES[room->shape]);
+    json_integer(json, "steps", room->steps);
+    add_point(json, "centre_m", dungeon, room->centre);
+    JSON_REALS(json, "extent_m", JSON_PLAIN, extent.west, extent.south, extent.east, extent.north);
+    json_integer(json, "height_m", room->height);
+    json_end(json);
 }
 
-static void add_link(Text *text, const Dungeon *dungeon, const Hallway *link) {
+static void add_link(Json *json, const Dungeon *dungeon, const Hallway *link) {
     const bool is_level = link->points[1].up == link->points[2].up;
-    if (link->from < 0)
-        text_add(text, "\n    {\"from\": null");
-    else
-        text_add(text, ",\n    {\"from\": %d", link->from);
-    text_add(text, ", \"to\": %d, \"kind\": \"%s\", \"width_m\": %d", link->to,
-             link->from < 0 ? "entrance"
-             : is_level     ? "corridor"
-                            : "stair",
-             2 * CORRIDOR_HALF_M);
-    add_point(text, ", \"points_m\": [", dungeon,
-              link->from < 0 ? (Offset){0, 0, 0} : link->points[0]);
+    json_object(json_break(json, 4), NULL);
+    json_raw(json, "from", link->from < 0 ? "null" : "%d", link->from);
+    json_integer(json, "to", link->to);
+    json_string(json, "kind", link->from < 0 ? "entrance" : is_level ? "corridor" : "stair");
+    json_integer(json, "width_m", 2 * (int64_t)CORRIDOR_HALF_M);
+    json_array(json, "points_m");
+    add_point(json, NULL, dungeon, link->from < 0 ? (Offset){0, 0, 0} : link->points[0]);
     for (int i = link->from < 0 ? 2 : is_level ? 3 : 1; i < 4; i++)
-        add_point(text, ", ", dungeon, link->points[i]);
-    text_add(text, "]}");
+        add_point(json, NULL, dungeon, link->points[i]);
+    json_end(json);
+    json_end(json);
 }
 
 /* Each stands within 2 m of its room's centre, east and north, where every shape is open. */
-static void add_spawns(Text *text, const Dungeon *dungeon, int index) {
+static void add_spawns(Json *json, const Dungeon *dungeon, int index) {
     static const char *const KINDS[] = {"start", "boss", "treasure", "monster"};
     const Room *room = &dungeon->rooms[index];
     const uint32_t luck = hash_at(dungeon->seed, index, 0);
     const int monsters = room->role == ROLE_ENTRY ? 0 : (int)(luck % 3) + (room->role == ROLE_BOSS);
     for (int i = 0; i <= monsters && room->role != ROLE_PASSAGE; i++) {
         const int corner = (int)(luck >> 8 & 3) + i, out = i ? 2 : 0;
-        text_add(text, "%s\n    {\"kind\": \"%s\", \"room\": %d", index || i ? "," : "",
-                 KINDS[i ? ROLE_GUARD : room->role], index);
-        add_point(text, ", \"position_m\": ", dungeon,
+        json_object(json_break(json, 4), NULL);
+        json_string(json, "kind", KINDS[i ? ROLE_GUARD : room->role]);
+        json_integer(json, "room", index);
+        add_point(json, "position_m", dungeon,
                   (Offset){room->centre.east + (corner & 1 ? out : -out),
                            room->centre.north + (corner & 2 ? out : -out), room->centre.up});
-        text_add(text, "}");
+        json_end(json);
     }
 }
 
-void dungeon_add_json(Text *text, const Dungeon *dungeon) {
-    text_add(text, "{\"name\": ");
-    text_add_json(text, dungeon->entrance->name);
-    add_point(text, ", \"entrance_m\": ", dungeon, (Offset){0, 0, 0});
-    text_add(text, ",\n  \"rooms\": [");
+void dungeon_add_json(Json *json, const Dungeon *dungeon) {
+    json_object(json_break(json, 0), NULL);
+    json_string(json, "name", dungeon->entrance->name);
+    add_point(json, "entrance_m", dungeon, (Offset){0, 0, 0});
+    json_array(json_break(json, 2), "rooms");
     for (int i = 0; i < dungeon->room_count; i++)
-        add_room(text, dungeon, i);
-    text_add(text, "],\n  \"links\": [");
+        add_room(json, dungeon, i);
+    json_end(json);
+    json_array(json_break(json, 2), "links");
     for (int i = 0; i < dungeon->link_count; i++)
-        add_link(text, dungeon, &dungeon->links[i]);
-    text_add(text, "],\n  \"spawns\": [");
+        add_link(json, dungeon, &dungeon->links[i]);
+    json_end(json);
+    json_array(json_break(json, 2), "spawns");
     for (int i = 0; i < dungeon->room_count; i++)
-        add_spawns(text, dungeon, i);
-    text_add(text, "]}");
+        add_spawns(json, dungeon, i);
+    json_end(json);
+    json_end(json);
 }

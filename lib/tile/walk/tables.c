@@ -1,5 +1,7 @@
 #include "tile/walk/tables.h"
 
+#include "base/json_write.h"
+
 static long long rows_below(const Frame *window) {
     return window->world_height - window->row - window->height;
 }
@@ -11,50 +13,55 @@ WindowName walk_window_name(const Frame *window) {
     return name;
 }
 
-static void add_place(Text *text, const Regions *regions, const Destination *place) {
+static void add_place(Json *json, const Regions *regions, const Destination *place) {
     static const char *const words[] = {"off_tiles", "shut_in", "apart", "jumps", "walking"};
-    text_add(text, "{\"name\": ");
-    text_add_json(text, place->name);
-    text_add(
-        text,
-        ", \"position_m\": [%.15g, %.15g], \"landmass\": %lld, \"reach\": \"%s\", \"region\": %d",
-        place->east_m, place->north_m, (long long)place->landmass, words[place->reach],
-        place->region);
+    json_object(json_break(json, 4), NULL);
+    json_string(json, "name", place->name);
+    JSON_REALS(json, "position_m", JSON_PLAIN, place->east_m, place->north_m);
+    json_integer(json, "landmass", place->landmass);
+    json_string(json, "reach", words[place->reach]);
+    json_integer(json, "region", place->region);
     if (place->region) {
-        text_add(text, ", \"stand_m\": [%.15g, %.15g], \"from\": ", place->stand_m[0],
-                 place->stand_m[1]);
-        text_add_json(text, regions->places[place->start].name);
+        json_reals(json, "stand_m", JSON_PLAIN, place->stand_m, 2);
+        json_string(json, "from", regions->places[place->start].name);
     }
-    text_add(text, "}");
+    json_end(json);
 }
 
 void walk_add_json(Text *text, const Regions *regions, const Frame *windows, int64_t count) {
     const Gait *gait = &regions->gait;
-    const double cell_m = regions->world.cell_m;
-    text_add(text, "{\n  \"cell_m\": %s, \"world_cells\": [%lld, %lld], \"wrap\": %s,\n",
-             digits_of_double(cell_m).text, (long long)regions->world.world_width,
-             (long long)regions->world.world_height, regions->world.wrap ? "true" : "false");
-    text_add(text,
-             "  \"slope_deg\": %.15g, \"step_m\": %.15g, \"wade_m\": %.15g, \"jump_m\": %.15g, "
-             "\"climb_m\": %.15g, "
-             "\"drop_m\": %.15g, \"min_region_m2\": %.15g,\n  \"regions\": %lld, \"jumps\": "
-             "%lld,\n  \"tiles\": [",
-             gait->slope_deg, gait->step_m, gait->wade_m, gait->jump_m, gait->climb_m, gait->drop_m,
-             gait->min_region_m2, (long long)regions->regions.count,
-             (long long)regions->jumps.count);
-    for (const Frame *at = windows; at < windows + count; at++)
-        text_add(text,
-                 "%s\n    {\"bits\": \"%s.pbm\", \"runs\": \"%s.runs\", \"west_m\": %.15g, "
-                 "\"south_m\": %.15g, \"width\": %lld, \"height\": %lld}",
-                 at > windows ? "," : "", walk_window_name(at).text, walk_window_name(at).text,
-                 (double)at->column * cell_m, (double)rows_below(at) * cell_m, (long long)at->width,
-                 (long long)at->height);
-    text_add(text, "\n  ],\n  \"places\": [");
-    for (int64_t i = 0; i < regions->place_count; i++) {
-        text_add(text, i ? ",\n    " : "\n    ");
-        add_place(text, regions, &regions->places[i]);
+    const Frame *world = &regions->world;
+    Json *json = &(Json){.text = text};
+    json_object(json, NULL);
+    json_real(json_break(json, 2), "cell_m", NULL, world->cell_m);
+    JSON_REALS(json, "world_cells", "%.0f", (double)world->width, (double)world->height);
+    json_bool(json, "wrap", world->wrap);
+    json_real(json_break(json, 2), "slope_deg", JSON_PLAIN, gait->slope_deg);
+    json_real(json, "step_m", JSON_PLAIN, gait->step_m);
+    json_real(json, "wade_m", JSON_PLAIN, gait->wade_m);
+    json_real(json, "jump_m", JSON_PLAIN, gait->jump_m);
+    json_real(json, "climb_m", JSON_PLAIN, gait->climb_m);
+    json_real(json, "drop_m", JSON_PLAIN, gait->drop_m);
+    json_real(json, "min_region_m2", JSON_PLAIN, gait->min_region_m2);
+    json_integer(json_break(json, 2), "regions", regions->regions.count);
+    json_integer(json, "jumps", regions->jumps.count);
+    json_array(json_break(json, 2), "tiles");
+    for (const Frame *at = windows; at < windows + count; at++) {
+        json_object(json_break(json, 4), NULL);
+        json_raw(json, "bits", "\"%s.pbm\"", walk_window_name(at).text);
+        json_raw(json, "runs", "\"%s.runs\"", walk_window_name(at).text);
+        json_real(json, "west_m", JSON_PLAIN, (double)at->column * world->cell_m);
+        json_real(json, "south_m", JSON_PLAIN, (double)rows_below(at) * world->cell_m);
+        json_integer(json, "width", at->width);
+        json_integer(json, "height", at->height);
+        json_end(json);
     }
-    text_add(text, "\n  ]\n}\n");
+    json_end(json_break(json, 2));
+    json_array(json_break(json, 2), "places");
+    for (int64_t i = 0; i < regions->place_count; i++)
+        add_place(json, regions, &regions->places[i]);
+    json_end(json_break(json, 2));
+    json_finish(json);
 }
 
 void walk_add_regions(Text *text, const Regions *regions) {

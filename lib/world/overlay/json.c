@@ -1,55 +1,12 @@
 /* An overlay as JSON and as GeoJSON, whose features have the same properties. */
 #include "world/overlay/overlay.h"
 
+#include "formats/geojson.h"
+
 void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob) {
     text_add(text, "%s", *blob->name ? blob->name : overlay->marks->items[blob->mark].name);
     if (blob->number && !*blob->name)
         text_add(text, " %lld", (long long)blob->number);
-}
-
-static void add_point(Text *text, const char *before, Vec3 point) {
-    text_add(text, "%s[%.2f,%.2f,%.3f]", before, point.x, point.y, point.z);
-}
-
-static void add_points(Text *text, const Line *line) {
-    for (int64_t i = 0; i < line->count; i++)
-        add_point(text, i ? "," : "[", *line_at(line, i));
-    text_add(text, "]");
-}
-
-static void add_identity(Text *text, const char *name, const Mark *mark, bool is_generated) {
-    text_add(text, "\"name\":");
-    text_add_json(text, name);
-    text_add(text, ",\"mark\":");
-    text_add_json(text, mark->name);
-    text_add(text, ",\"kind\":\"%s\",\"generated\":%s", MARK_KIND_LABELS[mark->kind].name,
-             is_generated ? "true" : "false");
-    if (mark->data)
-        text_add(text, ",\"data\":%s", mark->data);
-}
-
-static void add_blob(Text *text, const Overlay *overlay, const Blob *blob) {
-    Text name = {0};
-    overlay_add_name(&name, overlay, blob);
-    add_identity(text, text_string(&name), &overlay->marks->items[blob->mark], blob->is_generated);
-    text->refused_bytes += name.refused_bytes;
-    list_free(&name);
-    add_point(text, ",\"centre_m\":", blob->centre);
-    text_add(text, ",\"area_m2\":%.1f,\"extent_m\":[%.2f,%.2f,%.2f,%.2f],\"landmass\":%lld",
-             blob->area_m2, blob->west, blob->south, blob->east, blob->north,
-             (long long)blob->landmass);
-    if (blob->node >= 0)
-        text_add(text, ",\"node\":%lld", (long long)blob->node);
-    if (blob->pad_radius_m > 0)
-        text_add(text, ",\"pad\":{\"radius_m\":%.2f,\"height_m\":%.3f}", blob->pad_radius_m,
-                 blob->centre.z);
-    else
-        text_add(text, ",\"pad\":null");
-    text_add(text, ",\"no_road\":");
-    if (blob->no_road)
-        text_add_json(text, blob->no_road);
-    else
-        text_add(text, "null");
 }
 
 static double steepest_deg(const Line *line) {
@@ -61,21 +18,6 @@ static double steepest_deg(const Line *line) {
     return portable_atan(steepest) * 180 / PI;
 }
 
-static void add_path(Text *text, const Overlay *overlay, const Path *path) {
-    const Mark *mark = &overlay->marks->items[path->mark];
-    add_identity(text, mark->name, mark, path->is_generated);
-    text_add(text,
-             ",\"from\":%lld,\"to\":%lld,\"width_m\":%.2f,\"length_m\":%.2f,\"steepest_deg\":%.2f",
-             (long long)path->from, (long long)path->to,
-             mark->kind == MARK_ROAD ? mark->width_m : path->stroke_m, line_length(&path->line),
-             steepest_deg(&path->line));
-}
-
-static void add_bridge(Text *text, const Bridge *bridge) {
-    text_add(text, "\"kind\":\"bridge\",\"path\":%lld,\"length_m\":%.2f", (long long)bridge->path,
-             point_distance(bridge->from, bridge->to));
-}
-
 static int64_t dropped_pixels(const Overlay *overlay) {
     int64_t pixels = overlay->dropped;
     for (int64_t i = 0; i < overlay->faint.count; i++)
@@ -83,75 +25,142 @@ static int64_t dropped_pixels(const Overlay *overlay) {
     return pixels;
 }
 
-void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_baked) {
-    text_add(text,
-             "{\"width_m\":%.10g,\"height_m\":%.10g,\"wrap\":%s,\"seed\":%lld,\"ground\":\"%s\","
-             "\"dropped_pixels\":%lld,\n\"marks\":[",
-             overlay->map.width_m, overlay->map.height_m, overlay->map.wrap ? "true" : "false",
-             (long long)seed, is_baked ? "bake" : "painting", (long long)dropped_pixels(overlay));
-    for (int i = 1; i < overlay->marks->count; i++) {
-        const Mark *mark = &overlay->marks->items[i];
-        text_add(text, "%s\n{\"index\":%d,\"name\":", i > 1 ? "," : "", i);
-        text_add_json(text, mark->name);
-        text_add(text, ",\"kind\":\"%s\",\"color\":\"#%06x\",\"data\":%s}",
-                 MARK_KIND_LABELS[mark->kind].name, mark->rgb, mark->data ? mark->data : "null");
-    }
-    text_add(text, "],\n\"blobs\":[");
-    for (int64_t i = 0; i < overlay->blobs.count; i++) {
-        text_add(text, i ? ",\n{" : "\n{");
-        add_blob(text, overlay, overlay_blob(overlay, i));
-        text_add(text, "}");
-    }
-    text_add(text, "],\n\"paths\":[");
-    for (int64_t i = 0; i < overlay->paths.count; i++) {
-        text_add(text, i ? ",\n{" : "\n{");
-        add_path(text, overlay, overlay_path(overlay, i));
-        text_add(text, ",\"points_m\":");
-        add_points(text, &overlay_path(overlay, i)->line);
-        text_add(text, "}");
-    }
-    text_add(text, "],\n\"bridges\":[");
-    for (int64_t i = 0; i < overlay->bridges.count; i++) {
-        const Bridge *bridge = (const Bridge *)overlay->bridges.items + i;
-        text_add(text, i ? ",\n{" : "\n{");
-        add_bridge(text, bridge);
-        add_point(text, ",\"from_m\":", bridge->from);
-        add_point(text, ",\"to_m\":", bridge->to);
-        text_add(text, "}");
-    }
-    text_add(text, "]}\n");
+static void add_point(Json *json, const char *key, Vec3 point) {
+    json_raw(json, key, "[%.2f,%.2f,%.3f]", point.x, point.y, point.z);
 }
 
-static void start_feature(Text *text, int64_t *count) {
-    text_add(text, "%s\n{\"type\":\"Feature\",\"properties\":{", (*count)++ ? "," : "");
+static void add_points(Json *json, const char *key, const Vec3 *points, int64_t count) {
+    json_array(json, key);
+    for (int64_t i = 0; i < count; i++)
+        add_point(json, NULL, points[i]);
+    json_end(json);
+}
+
+static void add_identity(Json *json, const char *name, const Mark *mark, bool is_generated) {
+    json_string(json, "name", name);
+    json_string(json, "mark", mark->name);
+    json_string(json, "kind", MARK_KIND_LABELS[mark->kind].name);
+    json_bool(json, "generated", is_generated);
+    if (mark->data)
+        json_raw(json, "data", "%s", mark->data);
+}
+
+static void add_blob(Json *json, const Overlay *overlay, const Blob *blob) {
+    Text name = {0};
+    overlay_add_name(&name, overlay, blob);
+    add_identity(json, text_string(&name), &overlay->marks->items[blob->mark], blob->is_generated);
+    json->text->refused_bytes += name.refused_bytes;
+    list_free(&name);
+    add_point(json, "centre_m", blob->centre);
+    json_real(json, "area_m2", "%.1f", blob->area_m2);
+    JSON_REALS(json, "extent_m", "%.2f", blob->west, blob->south, blob->east, blob->north);
+    json_integer(json, "landmass", blob->landmass);
+    if (blob->node >= 0)
+        json_integer(json, "node", blob->node);
+    json_raw(json, "pad", blob->pad_radius_m > 0 ? "{\"radius_m\":%.2f,\"height_m\":%.3f}" : "null",
+             blob->pad_radius_m, blob->centre.z);
+    json_string(json, "no_road", blob->no_road);
+}
+
+static void add_path(Json *json, const Overlay *overlay, const Path *path) {
+    const Mark *mark = &overlay->marks->items[path->mark];
+    add_identity(json, mark->name, mark, path->is_generated);
+    json_integer(json, "from", path->from);
+    json_integer(json, "to", path->to);
+    json_real(json, "width_m", "%.2f", mark->kind == MARK_ROAD ? mark->width_m : path->stroke_m);
+    json_real(json, "length_m", "%.2f", line_length(&path->line));
+    json_real(json, "steepest_deg", "%.2f", steepest_deg(&path->line));
+}
+
+static void add_bridge(Json *json, const Bridge *bridge) {
+    json_string(json, "kind", "bridge");
+    json_integer(json, "path", bridge->path);
+    json_real(json, "length_m", "%.2f", point_distance(bridge->from, bridge->to));
+}
+
+static void add_marks(Json *json, const Overlay *overlay) {
+    json_array(json_break(json, 0), "marks");
+    for (int i = 1; i < overlay->marks->count; i++) {
+        const Mark *mark = &overlay->marks->items[i];
+        json_object(json_break(json, 0), NULL);
+        json_integer(json, "index", i);
+        json_string(json, "name", mark->name);
+        json_string(json, "kind", MARK_KIND_LABELS[mark->kind].name);
+        json_color(json, "color", mark->rgb);
+        json_raw(json, "data", "%s", mark->data ? mark->data : "null");
+        json_end(json);
+    }
+    json_end(json);
+}
+
+void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_baked) {
+    Json *json = &(Json){text, .is_compact = true};
+    json_object(json, NULL);
+    json_real(json, "width_m", "%.10g", overlay->map.width_m);
+    json_real(json, "height_m", "%.10g", overlay->map.height_m);
+    json_bool(json, "wrap", overlay->map.wrap);
+    json_integer(json, "seed", seed);
+    json_string(json, "ground", is_baked ? "bake" : "painting");
+    json_integer(json, "dropped_pixels", dropped_pixels(overlay));
+    add_marks(json, overlay);
+    json_array(json_break(json, 0), "blobs");
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        json_object(json_break(json, 0), NULL);
+        add_blob(json, overlay, overlay_blob(overlay, i));
+        json_end(json);
+    }
+    json_end(json);
+    json_array(json_break(json, 0), "paths");
+    for (int64_t i = 0; i < overlay->paths.count; i++) {
+        const Path *path = overlay_path(overlay, i);
+        json_object(json_break(json, 0), NULL);
+        add_path(json, overlay, path);
+        add_points(json, "points_m", path->line.items, path->line.count);
+        json_end(json);
+    }
+    json_end(json);
+    json_array(json_break(json, 0), "bridges");
+    for (int64_t i = 0; i < overlay->bridges.count; i++) {
+        const Bridge *bridge = (const Bridge *)overlay->bridges.items + i;
+        json_object(json_break(json, 0), NULL);
+        add_bridge(json, bridge);
+        add_point(json, "from_m", bridge->from);
+        add_point(json, "to_m", bridge->to);
+        json_end(json);
+    }
+    json_end(json);
+    json_end(json);
+    text_add(text, "\n");
+}
+
+static void end_as_line(Json *json, const Vec3 *points, int64_t count) {
+    geojson_geometry(json, "LineString");
+    add_points(json, "coordinates", points, count);
+    geojson_end_feature(json);
 }
 
 void overlay_add_geojson(Text *text, const Overlay *overlay) {
-    static const char line_string[] = "},\"geometry\":{\"type\":\"LineString\",\"coordinates\":";
-    int64_t count = 0;
-    text_add(text, "{\"type\":\"FeatureCollection\",\"features\":[");
+    Json *json = &(Json){text, .is_compact = true};
+    geojson_begin(json);
+    geojson_begin_features(json);
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
-        start_feature(text, &count);
-        add_blob(text, overlay, overlay_blob(overlay, i));
-        add_point(text, "},\"geometry\":{\"type\":\"Point\",\"coordinates\":",
-                  overlay_blob(overlay, i)->centre);
-        text_add(text, "}}");
+        geojson_feature(json);
+        add_blob(json, overlay, overlay_blob(overlay, i));
+        geojson_geometry(json, "Point");
+        add_point(json, "coordinates", overlay_blob(overlay, i)->centre);
+        geojson_end_feature(json);
     }
     for (int64_t i = 0; i < overlay->paths.count; i++) {
-        start_feature(text, &count);
-        add_path(text, overlay, overlay_path(overlay, i));
-        text_add(text, "%s", line_string);
-        add_points(text, &overlay_path(overlay, i)->line);
-        text_add(text, "}}");
+        const Path *path = overlay_path(overlay, i);
+        geojson_feature(json);
+        add_path(json, overlay, path);
+        end_as_line(json, path->line.items, path->line.count);
     }
     for (int64_t i = 0; i < overlay->bridges.count; i++) {
         const Bridge *bridge = (const Bridge *)overlay->bridges.items + i;
-        start_feature(text, &count);
-        add_bridge(text, bridge);
-        text_add(text, "%s", line_string);
-        add_point(text, "[", bridge->from);
-        add_point(text, ",", bridge->to);
-        text_add(text, "]}}");
+        geojson_feature(json);
+        add_bridge(json, bridge);
+        end_as_line(json, (Vec3[]){bridge->from, bridge->to}, 2);
     }
-    text_add(text, "\n]}\n");
+    geojson_end(json);
 }

@@ -2,8 +2,7 @@
 #include "world/rivers/rivers.h"
 
 #include "base/parallel.h"
-
-#define COLLECTION "{\"type\":\"FeatureCollection\","
+#include "formats/geojson.h"
 
 enum { HEIGHT_DECIMALS = 3, STEPS_PER_CELL = 500 };
 
@@ -13,7 +12,7 @@ typedef struct {
     int decimals; /* of x and y */
 } Writer;
 
-typedef void AddFeature(Text *text, const Writer *writer, int64_t index);
+typedef void AddFeature(Json *json, const Writer *writer, int64_t index);
 
 /* printf would take longer over a planet's positions than finding them does. */
 static char *put_fixed(char *end, double value, int decimals) {
@@ -39,7 +38,9 @@ static char *put_fixed(char *end, double value, int decimals) {
     return end;
 }
 
-static void add_positions(Text *text, const Writer *writer, int64_t first, int64_t count) {
+static void add_positions(Json *json, const char *key, const Writer *writer, int64_t first,
+                          int64_t count) {
+    Text *text = json_key(json, key);
     for (int64_t i = 0; i < count; i++) {
         const WaterVertex *v = waters_vertex(writer->waters, first + i);
         Vec3 point = {v->x, v->y, v->z};
@@ -59,29 +60,34 @@ static void add_positions(Text *text, const Writer *writer, int64_t first, int64
     text_add_bytes(text, "]", 1);
 }
 
-static void add_start(Text *text, const char *kind, int id, int into, int into_id, int basin) {
-    text_add(text,
-             "{\"type\":\"Feature\",\"properties\":{\"kind\":\"%s\",\"id\":%d,\"into\":\"%s\",",
-             kind, id, into_word(into));
-    if (into_id)
-        text_add(text, "\"into_id\":%d,\"basin\":%d", into_id, basin);
-    else
-        text_add(text, "\"into_id\":null,\"basin\":%d", basin);
+static void begin_feature(Json *json, const char *kind, int id, int into, int into_id, int basin) {
+    geojson_feature(json);
+    json_string(json, "kind", kind);
+    json_integer(json, "id", id);
+    json_string(json, "into", into_word(into));
+    json_raw(json, "into_id", into_id ? "%d" : "null", into_id);
+    json_integer(json, "basin", basin);
 }
 
-static void add_reach(Text *text, const Writer *writer, int64_t index) {
+static void add_reach(Json *json, const Writer *writer, int64_t index) {
     const Reach *r = waters_reach(writer->waters, index);
-    add_start(text, "river", r->id, r->into, r->into_id, r->basin);
-    for (int arm = 0; r->arms > 1 && arm < r->arms; arm++)
-        text_add(text, "%s%d%s", arm ? "," : ",\"arms\":[", r->into_id + arm,
-                 arm + 1 == r->arms ? "]" : "");
-    text_add(text,
-             ",\"order\":%d,\"area_m2\":%.7g,\"inflow_m3_s\":%.7g,\"discharge_m3_s\":%.7g,"
-             "\"width_m\":%.4g,\"depth_m\":%.4g,\"length_m\":%.6g,\"drawn\":%s},"
-             "\"geometry\":{\"type\":\"LineString\",\"coordinates\":",
-             r->order, r->area_m2, r->inflow_m3_s, r->discharge_m3_s, r->width_m, r->depth_m,
-             r->length_m, r->drawn ? "true" : "false");
-    add_positions(text, writer, r->first, r->count);
+    begin_feature(json, "river", r->id, r->into, r->into_id, r->basin);
+    if (r->arms > 1) {
+        json_array(json, "arms");
+        for (int arm = 0; arm < r->arms; arm++)
+            json_integer(json, NULL, r->into_id + arm);
+        json_end(json);
+    }
+    json_integer(json, "order", r->order);
+    json_real(json, "area_m2", "%.7g", r->area_m2);
+    json_real(json, "inflow_m3_s", "%.7g", r->inflow_m3_s);
+    json_real(json, "discharge_m3_s", "%.7g", r->discharge_m3_s);
+    json_real(json, "width_m", "%.4g", r->width_m);
+    json_real(json, "depth_m", "%.4g", r->depth_m);
+    json_real(json, "length_m", "%.6g", r->length_m);
+    json_bool(json, "drawn", r->drawn);
+    geojson_geometry(json, "LineString");
+    add_positions(json, "coordinates", writer, r->first, r->count);
 }
 
 static bool is_island(const Waters *waters, const WaterRing *ring) {
@@ -93,78 +99,85 @@ static bool is_island(const Waters *waters, const WaterRing *ring) {
 }
 
 /* Only a lake that girdles the world, and so is cut at the seam, has several outer shores. */
-static void add_rings(Text *text, const Writer *writer, const Lake *lake) {
+static void add_rings(Json *json, const Writer *writer, const Lake *lake) {
     const Waters *waters = writer->waters;
     const WaterRing *rings = waters_ring(waters, lake->first_ring);
-    int64_t shores = 0, written = 0;
+    int64_t shores = 0;
     for (int64_t r = 0; r < lake->rings; r++)
         shores += !is_island(waters, &rings[r]);
-    text_add(text,
-             shores > 1 ? "\"MultiPolygon\",\"coordinates\":[" : "\"Polygon\",\"coordinates\":");
+    geojson_geometry(json, shores > 1 ? "MultiPolygon" : "Polygon");
+    if (shores > 1)
+        json_array(json, "coordinates");
     for (int64_t r = 0; r < lake->rings; r++) {
         if (is_island(waters, &rings[r]))
             continue;
         const Lake piece = {.box = lake->box, .first_ring = lake->first_ring + r, .rings = 1};
-        text_add(text, written++ ? ",[" : "[");
-        add_positions(text, writer, rings[r].first, rings[r].count);
+        json_array(json, shores > 1 ? NULL : "coordinates");
+        add_positions(json, NULL, writer, rings[r].first, rings[r].count);
         for (const WaterRing *ring = rings; ring < rings + lake->rings; ring++) {
             const WaterVertex *v = waters_vertex(waters, ring->first);
             if (is_island(waters, ring) &&
-                (shores == 1 || lake_contains(waters, &piece, v->x, v->y))) {
-                text_add(text, ",");
-                add_positions(text, writer, ring->first, ring->count);
-            }
+                (shores == 1 || lake_contains(waters, &piece, v->x, v->y)))
+                add_positions(json, NULL, writer, ring->first, ring->count);
         }
-        text_add(text, "]");
+        json_end(json);
     }
-    text_add(text, "%s", shores > 1 ? "]" : "");
+    if (shores > 1)
+        json_end(json);
 }
 
-static void add_lake(Text *text, const Writer *writer, int64_t index) {
+static void add_lake(Json *json, const Writer *writer, int64_t index) {
     const Lake *lake = waters_lake(writer->waters, index);
     char level[32];
     *put_fixed(level, lake->level_m, HEIGHT_DECIMALS) = 0;
-    add_start(text, "lake", lake->id, lake->into, lake->into_id, lake->basin);
-    text_add(text,
-             ",\"level_m\":%s,\"depth_m\":%.5g,\"area_m2\":%.7g,\"volume_m3\":%.7g,"
-             "\"discharge_m3_s\":%.7g},\"geometry\":{\"type\":",
-             level, lake->depth_m, lake->area_m2, lake->volume_m3, lake->discharge_m3_s);
-    add_rings(text, writer, lake);
+    begin_feature(json, "lake", lake->id, lake->into, lake->into_id, lake->basin);
+    json_raw(json, "level_m", "%s", level);
+    json_real(json, "depth_m", "%.5g", lake->depth_m);
+    json_real(json, "area_m2", "%.7g", lake->area_m2);
+    json_real(json, "volume_m3", "%.7g", lake->volume_m3);
+    json_real(json, "discharge_m3_s", "%.7g", lake->discharge_m3_s);
+    add_rings(json, writer, lake);
 }
 
-static Status add_collection(Text *text, const Frame *frame, const Waters *waters, int64_t count,
-                             AddFeature *add) {
+static Status add_features(Json *json, const Frame *frame, const Waters *waters, int64_t count,
+                           AddFeature *add) {
     const Writer writer = {frame, waters, frame_decimals(frame, STEPS_PER_CELL)};
     if (frame->georeferenced && frame->crs) {
-        text_add(text, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
-        text_add_json(text, frame->crs);
-        text_add(text, "}},");
+        json_object(json, "crs");
+        json_string(json, "type", "name");
+        json_object(json, "properties");
+        json_string(json, "name", frame->crs);
+        json_end(json);
+        json_end(json);
     }
-    text_add(text, "\"features\":[");
+    geojson_begin_features(json);
     Text parts[PARALLEL_PARTS] = {{0}};
     PARALLEL_JOBS(waters->vertices.count)
     for (int64_t part = 0; part < PARALLEL_PARTS; part++) {
-        Text own = {0};
-        for (int64_t i = count * part / PARALLEL_PARTS; i < count * (part + 1) / PARALLEL_PARTS;
-             i++) {
-            text_add(&own, i ? ",\n" : "\n");
+        Text text = {0};
+        const int64_t first = count * part / PARALLEL_PARTS;
+        Json own = {&text, .is_compact = true, .has_item = first > 0};
+        for (int64_t i = first; i < count * (part + 1) / PARALLEL_PARTS; i++) {
             add(&own, &writer, i);
-            text_add(&own, "}}");
+            geojson_end_feature(&own);
         }
-        parts[part] = own;
+        parts[part] = text;
     }
-    TRY(list_gather(text, parts, PARALLEL_PARTS, 1));
-    text_add(text, "\n]}\n");
-    return list_status(text);
+    TRY(list_gather(json->text, parts, PARALLEL_PARTS, 1));
+    geojson_end(json);
+    return list_status(json->text);
 }
 
 Status reaches_add_geojson(Text *text, const Frame *frame, const Waters *waters,
                            double tolerance_m) {
-    text_add(text, COLLECTION "\"tolerance_m\":%s,", digits_of_double(tolerance_m).text);
-    return add_collection(text, frame, waters, waters->reaches.count, add_reach);
+    Json json = {text, .is_compact = true};
+    geojson_begin(&json);
+    json_real(&json, "tolerance_m", NULL, tolerance_m);
+    return add_features(&json, frame, waters, waters->reaches.count, add_reach);
 }
 
 Status lakes_add_geojson(Text *text, const Frame *frame, const Waters *waters) {
-    text_add(text, COLLECTION);
-    return add_collection(text, frame, waters, waters->lakes.count, add_lake);
+    Json json = {text, .is_compact = true};
+    geojson_begin(&json);
+    return add_features(&json, frame, waters, waters->lakes.count, add_lake);
 }

@@ -47,7 +47,7 @@ offers() {
     for file in pipelines/*; do
         cmp "$file" "$INSTALLED/share/graben/${file#*/}"
     done
-    diff -r tools/studio/web "$INSTALLED/share/graben/studio"
+    diff -r -x options.json tools/studio/web "$INSTALLED/share/graben/studio"
 }
 
 @test "a program built by pkg-config samples a tile, and the coarse ground beside it" {

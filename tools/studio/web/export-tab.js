@@ -4,12 +4,15 @@ import { box, button, element, facts, fill, hint } from "./dom.js";
 import { menuField, numberField } from "./fields.js";
 import { post } from "./link.js";
 import { shown, shownLength } from "./numbers.js";
+import { ENGINES } from "./options.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 
-const TARGETS = { unreal: "Unreal Engine", unity: "Unity", godot: "Godot Terrain3D", jolt: "Jolt", gltf: "glTF", gis: "GeoTIFF", web: "Web map", atlas: "Map art" };
-/** Those that lay out a window of their own, and so have a dry run. */
-const ENGINES = ["unreal", "unity", "godot", "jolt"];
+/** @type {Record<string, string>} */
+const TARGETS = {
+    ...Object.fromEntries(ENGINES.map((name) => [name, name[0].toUpperCase() + name.slice(1)])),
+    unreal: "Unreal Engine", godot: "Godot Terrain3D", gltf: "glTF", gis: "GeoTIFF", web: "Web map", atlas: "Map art",
+};
 const SIDES = ["West", "South", "Width", "Height"];
 const GRIP_PX = 8, USUAL_SPACING_M = 2, USUAL_VERTICES = 2040;
 

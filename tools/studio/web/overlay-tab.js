@@ -5,19 +5,20 @@ import { together } from "./history.js";
 import { starterText } from "./link.js";
 import { Palette } from "./palette.js";
 import { isArea } from "./pins.js";
+import { rangeOf } from "./options.js";
 
-const PLACE = { pad_radius_m: { label: "Level pad", unit: "m", low: 0, high: 5000, usual: "as painted" } };
+const PLACE = { pad_radius_m: { label: "Level pad", unit: "m", ...rangeOf("pad_radius_m"), usual: "as painted" } };
 
 /** What each kind is, its keys, and what its "generate" starts as. The ranges are those of marks.jq.
  * @type {Record<string, {about: string, keys?: Record<string, import("./fields.js").Quantity>, generate?: object, recipe?: Record<string, import("./fields.js").Quantity>}>} */
 const KINDS = {
-    settlement: { about: "A dab is a town.", keys: PLACE, generate: { count: 12 }, recipe: { count: { label: "How many", low: 0, high: 2000, whole: true, usual: "to suit" } } },
+    settlement: { about: "A dab is a town.", keys: PLACE, generate: { count: 12 }, recipe: { count: { label: "How many", ...rangeOf("count"), whole: true, usual: "to suit" } } },
     road: { about: "A thin line is a road.", generate: {}, keys: {
-        width_m: { label: "Width", unit: "m", low: 0.5, high: 200, usual: "usual" }, max_grade_deg: { label: "Steepest", unit: "°", low: 1, high: 35, usual: "usual" } } },
-    forest: { about: "Paint the ground that it covers.", generate: { cover: 0.3 }, recipe: { cover: { label: "Share of land", low: 0, high: 1, usual: "usual" } } },
+        width_m: { label: "Width", unit: "m", ...rangeOf("width_m"), usual: "usual" }, max_grade_deg: { label: "Steepest", unit: "°", ...rangeOf("max_grade_deg"), usual: "usual" } } },
+    forest: { about: "Paint the ground that it covers.", generate: { cover: 0.3 }, recipe: { cover: { label: "Share of land", ...rangeOf("cover"), usual: "usual" } } },
     river: { about: "Draw a thin line down to the sea, and a valley forms along it." },
     zone: { about: "An area for your game to read." },
-    coast: { about: "Paint along a shore to pin it.", keys: { coast_jitter: { label: "Roughness", low: 0, high: 1, usual: "usual" } } },
+    coast: { about: "Paint along a shore to pin it.", keys: { coast_jitter: { label: "Roughness", ...rangeOf("coast_jitter"), usual: "usual" } } },
     arena: { about: "A dab is a level place.", keys: PLACE },
     spawn: { about: "A dab is where players start.", keys: PLACE },
     entrance: { about: "A dab is a way underground.", keys: PLACE },

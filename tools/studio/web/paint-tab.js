@@ -5,23 +5,24 @@ import { checkField, sliderField } from "./fields.js";
 import { post } from "./link.js";
 import { shown } from "./numbers.js";
 import { Palette } from "./palette.js";
+import { rangeOf } from "./options.js";
 
 /** @typedef {import("./main.js").App} App */
 
-/** The ranges are those of legend.jq. @type {Record<string, import("./fields.js").Quantity>} */
+/** @type {Record<string, import("./fields.js").Quantity>} */
 const QUANTITIES = {
-    "uplift_mm_yr": { label: "Uplift", unit: "mm/yr", low: -1000, high: 1000, about: "How fast the rock rises. More makes higher, steeper ground." },
-    "k_mult": { label: "Erodibility", low: 0, high: 1e6, usual: 1, about: "How easily it wears. More makes lower, gentler ground." },
-    "lithology_mix": { label: "Rock variety", low: 0, high: 1, usual: 0, about: "How much hard and soft rocks show, from 0 to 1." },
-    "summit_m": { label: "Summit", unit: "m", low: 0.001, high: 1e5, usual: "any", about: "Fits the uplift so that the highest point has this height." },
-    "age_myr": { label: "Age", unit: "Myr", low: 1e-6, high: 1e4, usual: "mature", about: "Young ground is a plateau that rivers have only begun to cut." },
-    "massif/floor_mm_yr": { label: "Between massifs", unit: "mm/yr", low: -1000, high: 1000 },
-    "massif/fraction": { label: "Share of massifs", low: 0, high: 1 },
-    "faults/per_1000km2": { label: "Faults", unit: "/1000 km²", low: 0, high: 1e6 },
-    "faults/throw_m": { label: "Their throw", unit: "m", low: 0, high: 1e5 },
-    "faults/length_km": { label: "Their length", unit: "km", low: 0.001, high: 1e6 },
-    "depth_m": { label: "Depth", unit: "m", low: 0, high: 1e5, usual: "usual" },
-    "level_m": { label: "Level", unit: "m", low: -1e5, high: 1e5, usual: "spills", about: "A lake with a level has no outlet." },
+    "uplift_mm_yr": { label: "Uplift", unit: "mm/yr", ...rangeOf("uplift_mm_yr"), about: "How fast the rock rises. More makes higher, steeper ground." },
+    "k_mult": { label: "Erodibility", ...rangeOf("k_mult"), usual: 1, about: "How easily it wears. More makes lower, gentler ground." },
+    "lithology_mix": { label: "Rock variety", ...rangeOf("lithology_mix"), usual: 0, about: "How much hard and soft rocks show, from 0 to 1." },
+    "summit_m": { label: "Summit", unit: "m", ...rangeOf("summit_m"), usual: "any", about: "Fits the uplift so that the highest point has this height." },
+    "age_myr": { label: "Age", unit: "Myr", ...rangeOf("age_myr"), usual: "mature", about: "Young ground is a plateau that rivers have only begun to cut." },
+    "massif/floor_mm_yr": { label: "Between massifs", unit: "mm/yr", ...rangeOf("floor_mm_yr") },
+    "massif/fraction": { label: "Share of massifs", ...rangeOf("fraction") },
+    "faults/per_1000km2": { label: "Faults", unit: "/1000 km²", ...rangeOf("per_1000km2") },
+    "faults/throw_m": { label: "Their throw", unit: "m", ...rangeOf("throw_m") },
+    "faults/length_km": { label: "Their length", unit: "km", ...rangeOf("length_km") },
+    "depth_m": { label: "Depth", unit: "m", ...rangeOf("depth_m"), usual: "usual" },
+    "level_m": { label: "Level", unit: "m", ...rangeOf("level_m"), usual: "spills", about: "A lake with a level has no outlet." },
 };
 
 /** @param {any} entry */

@@ -44,14 +44,14 @@ static EnginePoint size_of(const Region *region) {
     return (EnginePoint){{side_m, region->elevation_m[1] - region->elevation_m[0], side_m}};
 }
 
-static void describe(Text *json, const Region *region) {
-    manifest_add_numbers(json, "terrain_size", size_of(region).at, 3);
+static void describe(Json *json, const Region *region) {
+    json_reals(json, "terrain_size", JSON_PLAIN, size_of(region).at, 3);
 }
 
-static void describe_tile(Text *json, const Region *region, TileIndex tile) {
+static void describe_tile(Json *json, const Region *region, TileIndex tile) {
     const EnginePoint corner = region_vertex(region, tile.x * region->stride,
                                              (tile.y + 1) * region->stride, region->elevation_m[0]);
-    manifest_add_numbers(json, "location", corner.at, 3);
+    json_reals(json, "location", JSON_PLAIN, corner.at, 3);
 }
 
 static void explain(Text *note, const Region *region) {
@@ -85,7 +85,7 @@ static void explain(Text *note, const Region *region) {
                  "\nholes/ has a pixel for each quad, for SetHoles: white is ground (true).\n");
 }
 
-const Engine UNITY = {
+const Engine unity_engine = {
     .name = "unity",
     .title = "Unity",
     .least_size = 33,
@@ -98,6 +98,7 @@ const Engine UNITY = {
     .code_steps = 65536,
     .heights = STORED_RAW_SOUTH_FIRST,
     .most_materials = LIMIT_MATERIALS,
+    .weight_channels = CHANNELS,
     .paint = ON_SPAN,
     .holes = ON_QUADS,
     .hole_value = 0,
@@ -110,4 +111,8 @@ const Engine UNITY = {
     .describe = describe,
     .describe_tile = describe_tile,
     .explain = explain,
+    .scales = "[.terrain_size[0] / (.size - 1), .tiles[0].location[1] + (0, .terrain_size[1])]",
+    .corner = "[.location[0], .location[2] + $all.terrain_size[2], .location[1] - "
+              "$all.tiles[0].location[1]]",
+    .faults = "select(.terrain_size[0] != .terrain_size[2]) | \"the terrain is not square\"",
 };

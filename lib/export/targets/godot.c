@@ -54,19 +54,17 @@ static TileIndex import_position(const Region *region, TileIndex tile) {
                        tile.y * region->size - origin(region).y};
 }
 
-static void describe(Text *json, const Region *region) {
-    text_add(json, " \"region_size\": %lld, \"vertex_spacing\": %.15g,",
-             (long long)region_size(region), region->spacing_m);
-    manifest_add_numbers(json, "r16_range", region->elevation_m, 2);
+static void describe(Json *json, const Region *region) {
+    json_integer(json, "region_size", region_size(region));
+    json_real(json, "vertex_spacing", JSON_PLAIN, region->spacing_m);
+    json_reals(json, "r16_range", JSON_PLAIN, region->elevation_m, 2);
 }
 
-static void describe_tile(Text *json, const Region *region, TileIndex tile) {
+static void describe_tile(Json *json, const Region *region, TileIndex tile) {
     const TileIndex position = import_position(region, tile);
-    manifest_add_numbers(json, "location",
-                         region_vertex(region, tile.x * region->size, tile.y * region->size, 0).at,
-                         3);
-    text_add(json, " \"import_position\": [%lld, %lld],", (long long)position.x,
-             (long long)position.y);
+    json_reals(json, "location", JSON_PLAIN,
+               region_vertex(region, tile.x * region->size, tile.y * region->size, 0).at, 3);
+    JSON_REALS(json, "import_position", "%.0f", (double)position.x, (double)position.y);
 }
 
 static void explain(Text *note, const Region *region) {
@@ -99,7 +97,7 @@ static void explain(Text *note, const Region *region) {
         text_add(note, "  %2d  %s\n", i, region->materials[i].name);
 }
 
-const Engine GODOT = {
+const Engine godot_engine = {
     .name = "godot",
     .title = "Godot Terrain3D",
     .least_size = 64,
@@ -120,4 +118,7 @@ const Engine GODOT = {
     .describe = describe,
     .describe_tile = describe_tile,
     .explain = explain,
+    .scales = "[.vertex_spacing] + .r16_range",
+    .corner = "[.import_position[] * $all.vertex_spacing, 0]",
+    .faults = "empty",
 };

@@ -12,14 +12,13 @@ static int list_rasters(const Region *region, TileIndex tile, Raster *rasters) {
     return 2;
 }
 
-static void describe(Text *json, const Region *region) {
-    manifest_add_numbers(json, "scale", (double[]){region->spacing_m, 1, region->spacing_m}, 3);
+static void describe(Json *json, const Region *region) {
+    json_reals(json, "scale", JSON_PLAIN, (double[]){region->spacing_m, 1, region->spacing_m}, 3);
 }
 
-static void describe_tile(Text *json, const Region *region, TileIndex tile) {
-    manifest_add_numbers(
-        json, "location",
-        region_vertex(region, tile.x * region->stride, tile.y * region->stride, 0).at, 3);
+static void describe_tile(Json *json, const Region *region, TileIndex tile) {
+    json_reals(json, "location", JSON_PLAIN,
+               region_vertex(region, tile.x * region->stride, tile.y * region->stride, 0).at, 3);
 }
 
 static void explain(Text *note, const Region *region) {
@@ -40,7 +39,7 @@ static void explain(Text *note, const Region *region) {
         text_add(note, "  %2d  %s\n", i, region->materials[i].name);
 }
 
-const Engine JOLT = {
+const Engine jolt_engine = {
     .name = "jolt",
     .title = "Jolt",
     .least_size = 8,
@@ -60,4 +59,7 @@ const Engine JOLT = {
     .describe = describe,
     .describe_tile = describe_tile,
     .explain = explain,
+    .scales = "[.scale[0]] + .elevation_m",
+    .corner = "[.location[0], .location[2], .location[1]]",
+    .faults = "select(.scale != [.scale[0], 1, .scale[0]]) | \"the scale is uneven\"",
 };

@@ -85,31 +85,40 @@ static EnginePoint location_of(const Region *region, TileIndex tile, bool for_pa
                          (region->elevation_m[0] + region->elevation_m[1]) / 2);
 }
 
-void unreal_add_components(Text *text, const Region *region, bool as_json) {
+static void describe_components(Json *json, const Region *region) {
     const Components each = components_of(region->size);
     const TileIndex tiles = landscape_tiles(region);
-    text_add(text,
-             as_json
-                 ? "\n  \"components\": {\"total\": %lld, \"per_landscape\": [%lld, %lld], "
-                   "\"sections\": %lld, \"quads\": %lld},"
-                 : "components  %lld: %lld x %lld in a landscape, with sections %lld a side, of "
-                   "%lld quads\n",
-             (long long)region_tiles(region) * each.across * each.across,
-             (long long)tiles.x * each.across, (long long)tiles.y * each.across,
-             (long long)each.sections, (long long)each.quads);
+    json_object(json_break(json, 2), "components");
+    json_integer(json, "total", region_tiles(region) * each.across * each.across);
+    JSON_REALS(json, "per_landscape", "%.0f", (double)(tiles.x * each.across),
+               (double)(tiles.y * each.across));
+    json_integer(json, "sections", each.sections);
+    json_integer(json, "quads", each.quads);
+    json_end(json);
 }
 
-static void describe(Text *json, const Region *region) {
-    text_add(json, " \"layout\": \"%s\",", region->is_joined ? "tiled" : "landscapes");
-    manifest_add_numbers(json, "scale", scale_of(region).at, 3);
-    manifest_add_numbers(json, "location", location_of(region, (TileIndex){0, 0}, false).at, 3);
-    unreal_add_components(json, region, true);
+static void explain_components(Text *text, const Region *region) {
+    const Components each = components_of(region->size);
+    const TileIndex tiles = landscape_tiles(region);
+    text_add(
+        text,
+        "components  %lld: %lld x %lld in a landscape, with sections %lld a side, of %lld quads\n",
+        (long long)region_tiles(region) * each.across * each.across,
+        (long long)tiles.x * each.across, (long long)tiles.y * each.across,
+        (long long)each.sections, (long long)each.quads);
 }
 
-static void describe_tile(Text *json, const Region *region, TileIndex tile) {
-    manifest_add_numbers(json, "location", location_of(region, tile, false).at, 3);
+static void describe(Json *json, const Region *region) {
+    json_string(json, "layout", region->is_joined ? "tiled" : "landscapes");
+    json_reals(json, "scale", JSON_PLAIN, scale_of(region).at, 3);
+    json_reals(json, "location", JSON_PLAIN, location_of(region, (TileIndex){0, 0}, false).at, 3);
+    describe_components(json, region);
+}
+
+static void describe_tile(Json *json, const Region *region, TileIndex tile) {
+    json_reals(json, "location", JSON_PLAIN, location_of(region, tile, false).at, 3);
     if (!region->is_joined || (!tile.x && !tile.y))
-        manifest_add_numbers(json, "import_location", location_of(region, tile, true).at, 3);
+        json_reals(json, "import_location", JSON_PLAIN, location_of(region, tile, true).at, 3);
 }
 
 static void explain_locations(Text *note, const Region *region) {
@@ -166,7 +175,7 @@ static void explain(Text *note, const Region *region) {
                      REGION_MAP[i].name, REGION_MAP[i].unit, REGION_MAP[i].top);
 }
 
-const Engine UNREAL = {
+const Engine unreal_engine = {
     .name = "unreal",
     .title = "Unreal",
     .least_size = 8,
@@ -176,6 +185,7 @@ const Engine UNREAL = {
     .is_usual = is_usual,
     .size_rule = "components x sections x quads + 1, usually 255 N + 1",
     .shares_edges = true,
+    .can_join = true,
     .code_steps = 65536,
     .heights = STORED_PNG,
     .most_materials = LIMIT_MATERIALS,
@@ -188,4 +198,13 @@ const Engine UNREAL = {
     .describe = describe,
     .describe_tile = describe_tile,
     .explain = explain,
+    .describe_plan = describe_components,
+    .explain_plan = explain_components,
+    .scales =
+        "[.scale[0], .location[2] - 256 * .scale[2], .location[2] + 256 * .scale[2] | . / 100]",
+    .corner = "[.location[0], .location[1], .location[2] - $all.location[2]]",
+    .faults = "(select(.scale[0] != .scale[1]) | \"the X and Y scales differ\"), ((if "
+              ".shared_edges then [.size - 1, .size - 1] else [.columns * .size, .rows * .size] "
+              "end) as $quads | .components | select([.per_landscape[] * .sections * .quads] != "
+              "$quads) | \"the components do not make up the size\")",
 };
