@@ -43,8 +43,11 @@ $(LINT)/%.h.ok: %.h .clang-format
 	@clang-format --dry-run -Werror $<
 	@$(stamp)
 
+# In mid-test, bash goes on past "[ A ] && [ B ]" when A is false, and past any "! COMMAND".
+DEAD_ASSERTION := ^ *(! |(\[.*\]|\(\(.*\)\)|(grep|cmp|diff|test|holds) .*) && )
 $(LINT_SHELL:%=$(LINT)/%.ok): $(LINT)/%.ok: %
 	@shellcheck --external-sources --format=gcc $<
+	@$(if $(filter %.bats,$<),! grep -HnE '$(DEAD_ASSERTION)' $< | grep -v '||')
 	@$(stamp)
 
 $(LINT_PAGES:%=$(LINT)/%.ok): $(LINT)/%.ok: %

@@ -3,7 +3,7 @@
 UNIT_SOURCES := $(call below,tests/unit,*.c)
 CHOSEN_UNITS := $(if $(ONLY),$(filter $(addprefix %/,$(ONLY:=.c)) $(foreach name,$(ONLY),tests/unit/$(name)/%),$(UNIT_SOURCES)),$(UNIT_SOURCES))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
-TEST_WARNINGS := -Wall -Wextra -Wno-unused-parameter
+TEST_WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
 
 .PHONY: test test-programs web-packages
 test-programs: all web-packages $(CHOSEN_UNITS:tests/%.c=$(BUILD)/tests/%)
@@ -34,6 +34,20 @@ $(BUILD)/obj/tests/%.o: WARNINGS := $(TEST_WARNINGS)
 
 $(BUILD)/tests/%: LIBRARIES += -lcmocka
 $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(TEST_SUPPORT) $(ARCHIVES)
+	$(link)
+
+# A program looks for share/ beside its own folder.
+$(BUILD)/tests/unit/cli/jq: | $(BUILD)/tests/unit/share
+$(BUILD)/tests/unit/share:
+	@mkdir -p $(@D) && ln -sfn ../../share $@
+
+# make calibrate fits the constants of graben plan to the solver as it now is.
+.PHONY: calibrate
+calibrate: $(BUILD)/tests/calibrate
+	@$<
+
+test-programs: $(BUILD)/tests/calibrate
+$(BUILD)/tests/calibrate: $(BUILD)/obj/tests/calibrate/plan.o $(TEST_SUPPORT) $(ARCHIVES)
 	$(link)
 
 include tests/lint.mk tests/fuzz/fuzz.mk tests/install/install.mk

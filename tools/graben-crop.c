@@ -38,7 +38,7 @@ static Frame window_of(const Frame *from, int64_t *left) {
         if (cells[i] != floor(cells[i]) || fabs(cells[i]) > 1e12 || (i > 1 && cells[i] < 1))
             die("a window needs whole numbers of cells, and a width and height of at least 1");
     Frame to = *from;
-    *left = from->wrap ? wrap_i64((int64_t)cells[0], from->world_width) : (int64_t)cells[0];
+    *left = frame_wrap_column(from, (int64_t)cells[0]);
     const int64_t top = (int64_t)cells[1];
     to.width = (int64_t)cells[2];
     to.height = (int64_t)cells[3];

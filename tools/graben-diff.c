@@ -1,5 +1,4 @@
 /* diff: whether two grids differ, where, and by how much. Provenance never counts. */
-#include <math.h>
 #include <string.h>
 
 #include "cli/output.h"

@@ -1,7 +1,8 @@
 /* gis: a folder of GeoTIFFs, with a build's lines and polygons beside them. */
 #include <errno.h>
+#include <math.h>
+#include <string.h>
 
-#include "base/numeric.h"
 #include "cli/export/bundle.h"
 #include "cli/export/exporter.h"
 #include "cli/system.h"

@@ -10,7 +10,6 @@
 #include "cli/folder.h"
 #include "cli/glossary.h"
 #include "cli/json.h"
-#include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/receipts/ledger.h"
 #include "cli/system.h"

@@ -1,5 +1,4 @@
 /* plates: seeded plates, whose boundaries raise belts and arcs and sink rifts in the uplift. */
-#include <math.h>
 
 #include "base/hash.h"
 #include "cli/pass.h"

@@ -1,5 +1,6 @@
 /* scatter: trees, rocks and the like, spaced as blue noise, from rules over the ground. */
-#include "base/numeric.h"
+#include <math.h>
+
 #include "cli/inputs/rulebook.h"
 #include "cli/json.h"
 #include "cli/output.h"

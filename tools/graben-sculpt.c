@@ -1,5 +1,4 @@
 /* sculpt: adds an author's changes to a tile, or finds them in one that was edited elsewhere. */
-#include <string.h>
 
 #include "cli/inputs/decals.h"
 #include "cli/inputs/tile_pass.h"

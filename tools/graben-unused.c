@@ -1,5 +1,4 @@
 /* unused: warns of authored work that only tiles show, and that lies outside them. */
-#include "base/numeric.h"
 #include "cli/inputs/decals.h"
 #include "cli/inputs/geojson.h"
 #include "cli/inputs/rulebook.h"

@@ -1,5 +1,4 @@
 /* walk: where one can stand, the regions that this makes, and the places that cannot be reached. */
-#include <math.h>
 
 #include "base/records.h"
 #include "cli/export/bundle.h"

@@ -1,6 +1,5 @@
 /* graben: runs graben-TOOL from the folder that this program is in, or else from the PATH. */
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 

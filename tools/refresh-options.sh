@@ -12,5 +12,5 @@ done)
 printf '%s\n' "$tables" | jq -nr '
     def plain: if type == "number" then . + 0 elif type == "object" or type == "array" then .[] |= plain else . end;
     [inputs | [., input] | select(.[1] != {})] | sort_by(.[0])
-    | map("\"\(.[0])\": {\n" + (.[1] | to_entries | map(" \"\(.key | gsub("-"; "_"))\": \(.value | plain | tojson)") | join(",\n")) + "}")
+    | map("\"\(.[0])\": \(.[1] | with_entries(.key |= gsub("-"; "_")) | plain | tojson)")
     | "{\n" + join(",\n") + "\n}"'

@@ -91,6 +91,18 @@ Status file_replace(const char *path, const void *bytes, int64_t count, int trai
     return atomic_commit(&file);
 }
 
+Status file_read(const char *path, int64_t limit, Text *text) {
+    struct stat info;
+    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
+        return FAIL("not a plain file");
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return FAIL("%s", strerror(errno));
+    const Status status = text_read(text, stream, limit);
+    fclose(stream);
+    return status;
+}
+
 void file_remove_temporaries(const char *path) {
     char start[PATH_MAX], folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);

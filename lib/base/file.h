@@ -30,6 +30,9 @@ void atomic_abandon(AtomicFile *file);
 /* Opens, writes and commits. */
 Status file_replace(const char *path, const void *bytes, int64_t count, int traits);
 
+/* Appends a regular file, and fails if it has more than `limit` bytes. */
+Status file_read(const char *path, int64_t limit, Text *text);
+
 /* Removes what killed writers of `path` left. */
 void file_remove_temporaries(const char *path);
 

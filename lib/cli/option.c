@@ -1,8 +1,8 @@
 #include "cli/option.h"
 
+#include <math.h>
 #include <stdlib.h>
-
-#include "base/numeric.h"
+#include <string.h>
 
 static const char *choice_word(const char *words, int index, int *length) {
     for (; index > 0 && words; index--) {

@@ -1,11 +1,11 @@
 #include "mosaic/receipt.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
 #include "base/checksum.h"
+#include "base/file.h"
 #include "grid/read.h"
 #include "mosaic/store.h"
 
@@ -31,11 +31,7 @@ Status receipt_read(const char *out, const char *name, Text *text, bool *exists)
     *exists = false;
     if (stat(path.text, &info) != 0 || !S_ISREG(info.st_mode))
         return OK;
-    FILE *file = fopen(path.text, "rbe");
-    const Status status =
-        file ? text_read(text, file, MAX_RECEIPT_BYTES) : FAIL("%s", strerror(errno));
-    if (file)
-        fclose(file);
+    const Status status = file_read(path.text, MAX_RECEIPT_BYTES, text);
     if (status.failed)
         return FAIL("%.300s: %.200s", path.text, status.cause);
     /* A power cut may leave one empty. */

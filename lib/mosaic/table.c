@@ -1,6 +1,7 @@
 #include "mosaic/table.h"
 
-#include "base/numeric.h"
+#include <math.h>
+#include <string.h>
 
 Status table_begin_header(const SampleTable *table, Text *text) {
     text_add(text, "%s",

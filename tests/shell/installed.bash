@@ -25,13 +25,15 @@ make_small_world() {
     as_user graben make -C w --quiet world tiles
 }
 
-# compile_sample COMPILER [FLAG...]: compiles the installed sample as pkg-config says.
-compile_sample() {
+# compile_with PACKAGE COMPILER [ARGUMENT...]: compiles against the installation, as pkg-config says.
+compile_with() {
     local flags
     # shellcheck disable=SC2162 # pkg-config puts a backslash before each space in a name
-    read -a flags < <(PKG_CONFIG_PATH=$INSTALLED/lib/pkgconfig pkg-config --cflags --libs graben)
-    "$@" -Wall -Wextra -Werror "$INSTALLED/share/doc/graben/ground-at.c" "${flags[@]}"
+    read -a flags < <(PKG_CONFIG_PATH=$INSTALLED/lib/pkgconfig pkg-config --cflags --libs "$1")
+    "${@:2}" -Wall -Wextra -Werror "${flags[@]}"
 }
+
+compile_sample() { compile_with graben "$@" "$INSTALLED/share/doc/graben/ground-at.c"; }
 
 # sample_agrees PROGRAM EAST NORTH CELL_M: it reads what graben sample does, at that spacing.
 sample_agrees() {

@@ -1,11 +1,12 @@
 #include "gis/sheets.h"
 
+#include <math.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "base/numeric.h"
+#include "base/file.h"
 #include "cli/export/bundle.h"
 #include "cli/output.h"
-#include "cli/system.h"
 #include "formats/geotiff/geotiff.h"
 
 typedef struct {
@@ -64,13 +65,11 @@ static void check_sheet(const GisSheet *sheet, void *context) {
     if (!bundle_find(&audit->entries, sheet->name))
         return;
     audit->seen++;
-    FILE *stream = fopen(tool_format("%s/%s", audit->folder, sheet->name), "rb");
+    const char *path = tool_format("%s/%s", audit->folder, sheet->name);
     Text file = {0};
     Pool pool = {0};
-    Status status =
-        stream ? text_read(&file, stream, GEOTIFF_MAX_FILE_BYTES) : FAIL("it is missing");
-    if (stream)
-        fclose(stream);
+    Status status = access(path, F_OK) == 0 ? file_read(path, GEOTIFF_MAX_FILE_BYTES, &file)
+                                            : FAIL("it is missing");
     if (!status.failed)
         status = read_bands(&file, sheet, &pool);
     if (status.failed && !audit->faults++)

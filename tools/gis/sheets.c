@@ -1,8 +1,8 @@
 #include "gis/sheets.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
-#include "base/numeric.h"
 #include "cli/export/bundle.h"
 #include "cli/export/exporter.h"
 #include "cli/system.h"

@@ -1,6 +1,7 @@
 #include "gltf/gltf.h"
 
-#include "base/numeric.h"
+#include <string.h>
+
 #include "base/parallel.h"
 #include "cli/export/bundle.h"
 #include "export/gltf/chunk_file.h"

@@ -13,7 +13,7 @@ GRABEN_DESTDIR=$stage GRABEN_PREFIX=/usr tools/install/install.sh "$@" >/dev/nul
 rm "$stage/usr/share/graben/installed.txt"
 mv "$stage/usr/share/zsh/site-functions" "$stage/usr/share/zsh/vendor-completions"
 strip "$stage"/usr/bin/*
-strip --strip-debug --enable-deterministic-archives "$stage/usr/lib/libgraben.a"
+strip --strip-debug --enable-deterministic-archives "$stage/usr/lib/"libgraben*.a
 gzip -9n "$stage"/usr/share/man/man?/*
 
 mkdir "$stage/DEBIAN"

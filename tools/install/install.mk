@@ -12,7 +12,10 @@ unexport PREFIX DESTDIR
 READER_OBJECTS := $(call objects,$(call below,lib/base lib/grid lib/mosaic,*.c))
 READER := $(BUILD)/lib/libgraben-reader.a
 $(READER_OBJECTS): LANGUAGE += -fPIC -fno-semantic-interposition
+PASS_LIBRARY := $(BUILD)/lib/libgraben-pass.a
 $(READER): $(READER_OBJECTS)
+$(PASS_LIBRARY): $(call objects,$(wildcard lib/cli/*.c))
+$(READER) $(PASS_LIBRARY):
 	$(archive)
 
 # $(call installer,ACTION,FILE...)
@@ -20,16 +23,16 @@ installer = @VERSION='$(VERSION)' GOALS='$(WORLD_GOALS)' tools/install/$1.sh '$(
 INSTALLED := $(PROGRAMS) $(SHARED) $(STUDIO_PAGE)
 
 .PHONY: install install-core uninstall dist deb
-install: all $(READER)
+install: all $(READER) $(PASS_LIBRARY)
 	$(call installer,install,$(INSTALLED))
 
-install-core: core $(READER)
+install-core: core $(READER) $(PASS_LIBRARY)
 	$(call installer,install,$(CORE_PROGRAMS) $(SHARED))
 
 uninstall:
 	$(call installer,uninstall)
 
-deb: all $(READER)
+deb: all $(READER) $(PASS_LIBRARY)
 	$(call installer,deb,$(INSTALLED))
 
 dist:

@@ -29,10 +29,13 @@ $text
 END
 }
 
-# Puts a header and those that it includes, under names that cannot clash with a game's own.
+# Puts a header and those that it includes, under names that cannot clash with a game's own. The
+# folders inside mosaic/ are installed beside it.
+beside='s|mosaic/\([a-z]*/\)|\1|'
 put_header() {
-    case $names in *"include/graben/$1"*) return ;; esac
-    put_edited "include/graben/$1" "$2" 's|^#include "|&graben/|'
+    installed=include/graben/$(echo "$1" | sed "$beside")
+    case $names in *"$installed"*) return ;; esac
+    put_edited "$installed" "$2" "/^#include \"/{ $beside; s|\"|&graben/|; }"
     # shellcheck disable=SC2013 # the names hold no spaces
     for included in $(sed -n 's|^#include "\(.*\)"|\1|p' "$2"); do
         put_header "$included" "lib/$included"
@@ -61,8 +64,14 @@ put_edited share/zsh/site-functions/_graben tools/install/completion.zsh "$fill"
 put_edited share/fish/vendor_completions.d/graben.fish tools/install/completion.fish "$fill"
 
 put 644 lib/libgraben.a <"$build/lib/libgraben-reader.a"
-put_edited lib/pkgconfig/graben.pc tools/install/graben.pc "$fill"
+put 644 lib/libgraben-pass.a <"$build/lib/libgraben-pass.a"
+for package in graben graben-pass; do
+    put_edited "lib/pkgconfig/$package.pc" "tools/install/$package.pc" "$fill"
+done
 put_header graben.h tools/install/graben.h
+for header in mosaic/volume/body.h cli/pass.h base/parallel.h base/numeric.h; do
+    put_header "$header" "lib/$header"
+done
 put 644 share/doc/graben/ground-at.c <tools/install/ground-at.c
 put 644 share/doc/graben/copyright <LICENSE
 

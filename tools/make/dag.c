@@ -1,6 +1,5 @@
 #include "make/dag.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "cli/child.h"

@@ -8,24 +8,21 @@
 #include "cli/json.h"
 #include "cli/system.h"
 #include "cli/tool.h"
+#include "formats/picture.h"
 #include "tile/erode/erode.h"
 #include "tile/refine/tiling.h"
 
-enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, MAX_MANIFEST_BYTES = 1 << 28 };
-
-static double big_endian(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
+enum { MAX_MANIFEST_BYTES = 1 << 28 };
 
 /* Height over width. It is 0 if there is no header, and the first pass then says what is wrong. */
 static double painting_aspect(void) {
-    uint8_t header[PNG_HEIGHT_AT + 4] = {0};
-    FILE *file = fopen("state/painting.png", "rb");
-    const bool is_whole = file && fread(header, sizeof header, 1, file) == 1;
-    if (file)
-        fclose(file);
-    const double width = big_endian(header + PNG_WIDTH_AT);
-    return is_whole && width > 0 ? big_endian(header + PNG_HEIGHT_AT) / width : 0;
+    char start[64];
+    const Text file = {.items = start,
+                       .count = file_opening("state/painting.png", start, sizeof start)};
+    PictureHead head = {0};
+    return file.count <= 0 || picture_read_head(&file, &head).failed
+               ? 0
+               : (double)head.height / (double)head.width;
 }
 
 Forecast forecast_read(const char *planet) {

@@ -10,7 +10,6 @@
 #include "base/file.h"
 #include "base/records.h"
 #include "cli/folder.h"
-#include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/read.h"

@@ -10,7 +10,6 @@
 #include "base/checksum.h"
 #include "base/file.h"
 #include "cli/folder.h"
-#include "cli/output.h"
 #include "cli/receipts/ledger.h"
 #include "cli/receipts/migrate.h"
 #include "cli/system.h"

@@ -7,7 +7,7 @@
 
 /* What black and white stand for in a sculpt. A grey level is then about 3 cm. */
 #define HEIGHTS_LIMIT_M 1024.0
-enum { TOP_GREY = 65535, PNG_SIZE_AT = 16, PNG_BITS_AT = 24 };
+enum { TOP_GREY = 65535, PNG_BITS_AT = 24 };
 
 static Status check_size(int64_t width, int64_t height) {
     if (width < 1 || height < 1 || width > BITMAP_MAX_SIDE || height > BITMAP_MAX_SIDE)
@@ -31,11 +31,6 @@ Status bitmap_blank(Bitmap *canvas, int64_t width, int64_t height) {
     return OK;
 }
 
-static int64_t big_endian(const Text *file, int at) {
-    const uint8_t *bytes = (const uint8_t *)file->items + at;
-    return (int64_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
-}
-
 static void take_heights(Bitmap *canvas, const Picture *picture) {
     const double low = picture->has_range ? picture->range[0] : -HEIGHTS_LIMIT_M;
     const double step =
@@ -49,9 +44,9 @@ static void take_heights(Bitmap *canvas, const Picture *picture) {
 }
 
 Status bitmap_decode(Bitmap *canvas, const Text *png) {
-    TRY(picture_check_signature(png));
-    if (png->count > PNG_BITS_AT)
-        TRY(check_size(big_endian(png, PNG_SIZE_AT), big_endian(png, PNG_SIZE_AT + 4)));
+    PictureHead head = {0};
+    TRY(picture_read_head(png, &head));
+    TRY(check_size(head.width, head.height));
     Pool pool = {0};
     Picture picture;
     Status status = picture_decode(png, canvas->is_heights ? 16 : 8, &pool, &picture);

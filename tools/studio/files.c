@@ -1,7 +1,6 @@
 #include "studio/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,17 +53,8 @@ void text_take(Text *text, Text *from) {
 
 Status file_load(const char *path, int64_t limit, Text *content) {
     Text read = {0};
-    struct stat info;
-    Status status = OK;
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
-        return FAIL("%s is not a plain file", path);
-    FILE *file = fopen(path, "rbe");
-    if (file) {
-        status = text_read(&read, file, limit);
-        fclose(file);
-    } else if (errno != ENOENT) {
-        status = FAIL("%s", strerror(errno));
-    }
+    const bool is_absent = access(path, F_OK) != 0 && errno == ENOENT;
+    const Status status = is_absent ? OK : file_read(path, limit, &read);
     if (!status.failed)
         text_take(content, &read);
     list_free(&read);

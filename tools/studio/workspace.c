@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/jq.h"
-#include "studio/jobs.h"
 
 static const struct {
     const char *role, *usual_name;

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 
+#include "base/file.h"
 #include "base/records.h"
 #include "cli/export/bundle.h"
-#include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/bilinear.h"
 #include "mosaic/scatter/instances.h"
@@ -44,9 +44,7 @@ static void write_runs(const char *name, const void *runs, size_t bytes) {
 
 static Text read_whole(const char *path) {
     Text text = {0};
-    FILE *file = open_input(path);
-    check_in(path, text_read(&text, file, MAX_FILE_BYTES));
-    fclose(file);
+    check_in(path, file_read(path, MAX_FILE_BYTES, &text));
     return text;
 }
 

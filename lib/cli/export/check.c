@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "base/records.h"
@@ -43,16 +44,8 @@ static Mosaic *open_source(const char *path) {
 
 static Status load(const char *name, Text *file) {
     char path[PATH_MAX];
-    struct stat info;
     snprintf(path, sizeof path, "%s/%s", root, name);
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
-        return FAIL("not a plain file");
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return FAIL("%s", strerror(errno));
-    const Status status = text_read(file, stream, PICTURE_MAX_FILE_BYTES);
-    fclose(stream);
-    return status;
+    return file_read(path, PICTURE_MAX_FILE_BYTES, file);
 }
 
 static Status check_entry(const BundleEntry *entry) {

@@ -1,7 +1,9 @@
 /* From the lines of pipelines/region.jq to a verifier. */
 #include "cli/export/check.h"
 
-#include "base/numeric.h"
+#include <math.h>
+#include <string.h>
+
 #include "base/records.h"
 #include "cli/export/bundle.h"
 #include "cli/jq.h"

@@ -1,11 +1,11 @@
 #include "cli/export/exporter.h"
 
-#include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <math.h>
+#include <string.h>
 #endif
 
-#include "base/numeric.h"
 #include "cli/export/bundle.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/output.h"

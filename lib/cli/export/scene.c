@@ -1,11 +1,10 @@
 #include "cli/export/scene.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/jq.h"
-#include "cli/json.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "draw/map/raster.h"
@@ -128,11 +127,7 @@ Mosaic *scene_open_ground(const char *path, double cell_m) {
 bool scene_read(const char *folder, const char *name, Text *file) {
     Text path = {0};
     text_add(&path, "%s/%s", folder, name);
-    FILE *stream = fopen(text_string(&path), "rb");
-    const Status status =
-        stream ? text_read(file, stream, MAX_MANIFEST_BYTES) : FAIL("%s", strerror(errno));
-    if (stream)
-        fclose(stream);
+    const Status status = file_read(text_string(&path), MAX_MANIFEST_BYTES, file);
     list_free(&path);
     if (status.failed)
         scene_fault("%s: %s", name, status.cause);

@@ -1,8 +1,8 @@
 #include "cli/inputs/decals.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
-#include "base/numeric.h"
 #include "cli/inputs/classes.h"
 #include "cli/output.h"
 #include "cli/system.h"

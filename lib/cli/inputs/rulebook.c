@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/checksum.h"
-#include "base/numeric.h"
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/system.h"

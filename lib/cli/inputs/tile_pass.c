@@ -1,6 +1,5 @@
 #include "cli/inputs/tile_pass.h"
 
-#include "base/numeric.h"
 #include "cli/inputs/waters.h"
 #include "grid/columns.h"
 #include "grid/seam.h"

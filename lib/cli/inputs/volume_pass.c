@@ -1,7 +1,5 @@
 #include "cli/inputs/volume_pass.h"
 
-#include "base/numeric.h"
-#include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "grid/read.h"

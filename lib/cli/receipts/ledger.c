@@ -9,7 +9,6 @@
 #include "base/file.h"
 #include "cli/folder.h"
 #include "cli/json.h"
-#include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/grid.h"

@@ -22,11 +22,6 @@ Status lettering_add_font(Lettering *lettering, const Text *file) {
     return OK;
 }
 
-void lettering_free(Lettering *lettering) {
-    FT_Done_FreeType(lettering->library);
-    *lettering = (Lettering){0};
-}
-
 static uint32_t next_letter(const char **text) {
     const uint32_t first = (uint8_t)(*(*text)++);
     int more = (first >= 0xc0) + (first >= 0xe0) + (first >= 0xf0);

@@ -22,8 +22,6 @@ typedef struct {
 
 /* The bytes of a TrueType or OpenType file, which must outlive the lettering. */
 Status lettering_add_font(Lettering *lettering, const Text *file);
-void lettering_free(Lettering *lettering);
-
 /* Whether the fonts have every letter of some UTF-8. */
 bool lettering_covers(const Lettering *lettering, const char *text);
 

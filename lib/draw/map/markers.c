@@ -1,6 +1,5 @@
 #include "draw/map/markers.h"
 
-#include "base/numeric.h"
 #include "draw/map/paper.h"
 #include "grid/seam.h"
 

@@ -6,7 +6,6 @@
 
 typedef enum { STYLE_RELIEF, STYLE_BIOME, STYLE_SATELLITE, STYLE_PARCHMENT } Style;
 #define LOCAL_STYLE_WORDS "relief|biome|satellite"
-#define STYLE_WORDS LOCAL_STYLE_WORDS "|parchment"
 
 typedef struct {
     Style style;

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 
-#include "base/numeric.h"
 #include "draw/map/paper.h"
 
 #define MOST_PIXELS 2e8

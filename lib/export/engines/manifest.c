@@ -1,7 +1,5 @@
 #include "export/engines/manifest.h"
 
-#include "base/numeric.h"
-
 Triple manifest_triple(EnginePoint point) {
     Triple triple;
     snprintf(triple.text, sizeof triple.text, "%.12g, %.12g, %.12g", point.at[0], point.at[1],

@@ -1,8 +1,7 @@
 #include "export/engines/region.h"
 
 #include <stdarg.h>
-
-#include "base/numeric.h"
+#include <string.h>
 
 /* Tops that few samples of a tile pass. */
 const RegionMap REGION_MAP[REGION_MAPS] = {{"flow", "m2", "area", 1e8F, true},

@@ -1,6 +1,5 @@
 #include "export/engines/splines.h"
 
-#include "base/numeric.h"
 #include "base/vector.h"
 
 enum { MOST_TURNS = 16 };

@@ -5,10 +5,10 @@
 
 #include <geotiff/geo_normalize.h>
 #include <geotiff/geovalues.h>
+#include <math.h>
 #include <proj.h>
 #include <stdlib.h>
-
-#include "base/numeric.h"
+#include <string.h>
 
 #define KEYS_MARK "+geokeys="
 #define WGS84_RADIUS_M 6378137.0

@@ -1,7 +1,6 @@
 /* What a bake will cost. The rates were measured on two threads of a 2.6 GHz Xeon with AVX-512. */
 #include "measure/plan/costs.h"
 
-#include "base/numeric.h"
 #include "measure/plan/plan.h"
 
 #define SOLVE_S_PER_LAND_CELL 0.56e-6

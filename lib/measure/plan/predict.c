@@ -1,23 +1,22 @@
-/* Each figure is the solver's law at the flow that stands for a whole landscape. The constants were
- * fitted to solves of islands, with rates of 0.005 to 5 mm/yr, k_mult of 0.05 to 5, cells of 6 m to
- * 16 km, m of 0.35 to 0.6, D of 0 to 0.1 m2/yr and critical slopes of 0.6 to 2. */
+/* Each figure is the solver's law at the flow that stands for a whole landscape. The constants are
+ * fitted to solves of islands by tests/calibrate/plan.c. */
 #include "measure/plan/predict.h"
 
 #include "base/numeric.h"
 #include "measure/stats/tally.h"
 
 /* The median cell's flow, in cells: of a bare network, and what smoothing and creep add to it. */
-#define MEDIAN_FLOW 2.5
-#define FLOW_PER_SMOOTHING 4.55
-#define FLOW_PER_HILLSLOPE 4.44
-#define HILLSLOPE_POWER 1.2
+FITTED double MEDIAN_FLOW = 2.5;
+FITTED double FLOW_PER_SMOOTHING = 4.55;
+FITTED double FLOW_PER_HILLSLOPE = 4.44;
+FITTED double HILLSLOPE_POWER = 1.2;
 
 /* How far the median stays under the critical slope. Weak rock adds to it, but only on hillslopes
- * of fewer than about GULLY_CELLS. */
-#define MEDIAN_MARGIN 1.32
-#define MARGIN_OF_SHORT_SLOPES (-0.36)
-#define MARGIN_PER_ROUGHNESS 3.77
-#define GULLY_CELLS 3.63
+ * of fewer than about SHORT_SLOPE_CELLS. */
+FITTED double MEDIAN_MARGIN = 1.32;
+FITTED double MARGIN_OF_SHORT_SLOPES = -0.36;
+FITTED double MARGIN_PER_ROUGHNESS = 3.77;
+FITTED double SHORT_SLOPE_CELLS = 3.63;
 
 /* At x cells from its top, a way down carries start + hillslope * H + growth * x ^ power cells. */
 typedef struct {
@@ -25,8 +24,8 @@ typedef struct {
     double start, hillslope, growth, power, margin;
 } Profile;
 
-static const Profile WINDOW = {0.738, 2.36, 2.88, 0.238, 2.08, 1.2};
-static const Profile SUMMIT = {1.077, 1.08, 3.27, 0.145, 2.2, 1.46};
+FITTED Profile WINDOW = {0.738, 2.36, 2.88, 0.238, 2.08, 1.2};
+FITTED Profile SUMMIT = {1.077, 1.08, 3.27, 0.145, 2.2, 1.46};
 enum { PROFILE_STEPS = 16 };
 
 /* The usual bounds of plains and of mountains, in metres of local relief. */
@@ -69,7 +68,7 @@ static double typical_slope(const SolveOptions *model, const Setting *s) {
                         FLOW_PER_HILLSLOPE * s->hillslope_flow;
     const double margin =
         MEDIAN_MARGIN + (MARGIN_OF_SHORT_SLOPES + MARGIN_PER_ROUGHNESS * model->roughness) /
-                            (1 + s->hillslope_cells / GULLY_CELLS);
+                            (1 + s->hillslope_cells / SHORT_SLOPE_CELLS);
     return slope_at(s, s->water * power(flow, s->m), margin);
 }
 

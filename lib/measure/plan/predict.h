@@ -5,6 +5,12 @@
 
 #include "world/solver/solve.h"
 
+/* Marks a constant that make calibrate fits. That program defines this itself, so as to vary them.
+ */
+#ifndef FITTED
+#define FITTED static const
+#endif
+
 typedef struct {
     double uplift_mm_yr, k_mult, cell_m;
 } Rates;
@@ -21,10 +27,10 @@ Prediction predict_ground(const SolveOptions *model, Rates ground);
 /* The height of a summit that lies `distance_m` from the shore. */
 double predict_summit_m(const SolveOptions *model, Rates ground, double distance_m);
 
-/* "plain", "hills" or "mountains". */
 /* That length times the slope of a river that drains its square, with no limit to the slope. */
 double predict_river_rise_m(const SolveOptions *model, Rates ground, double length_m);
 
+/* "plain", "hills" or "mountains". */
 const char *relief_word(double relief_m);
 double slope_degrees(double slope);
 

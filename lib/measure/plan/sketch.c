@@ -7,11 +7,10 @@
 #define RESOLVED_CELLS 8
 
 /* Finer cells raise the ground round a top by a share of what they add to the top, and by more for
- * each doubling, as its rivers wind further. These were fitted to 200 islands, with cells of 6 to
- * 300 m and sketches 2 to 11 times as coarse, and give their median heights to 1.8 % (RMS). */
-#define MIDDLE_SHARE 0.269
-#define WINDING_SHARE 0.112
-#define WINDING_FROM_DOUBLINGS 0.69
+ * each doubling, as its rivers wind further. */
+FITTED double MIDDLE_SHARE = 0.269;
+FITTED double WINDING_SHARE = 0.112;
+FITTED double WINDING_FROM_DOUBLINGS = 0.69;
 #define TOP_WINDING 0.5 /* of that: a top gains it even where its slopes are at their limit */
 #define LEAST_HEIGHT_SHARE 0.25
 

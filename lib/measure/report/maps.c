@@ -1,10 +1,8 @@
 /* The maps of the page, as inline PNGs. */
-#include <stdlib.h>
 
 #include "draw/relief/hillshade.h"
 #include "draw/relief/ramp.h"
 #include "draw/relief/tint.h"
-#include "field/histogram.h"
 #include "field/shrink.h"
 #include "formats/picture.h"
 #include "grid/read.h"

@@ -1,8 +1,8 @@
 #include "measure/report/results.h"
 
 #include <assert.h>
-
-#include "base/numeric.h"
+#include <math.h>
+#include <string.h>
 
 void results_add(Results *results, const char *key, const char *label, Value value) {
     LIST_PUSH(&results->figures, Figure, (Figure){{key, label}, results->section, value});

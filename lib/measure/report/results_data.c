@@ -1,6 +1,7 @@
 /* Results for programs: JSON and CSV. */
-#include "base/numeric.h"
 #include "measure/report/results.h"
+
+#include <math.h>
 
 static void add_number(Text *text, Value value, const char *none) {
     if (value.kind == VALUE_FLAG)

@@ -124,11 +124,6 @@ Status findings_make(const Inquiry *inquiry, Findings *findings) {
     return results_status(results);
 }
 
-void findings_free(Findings *findings) {
-    results_free(&findings->results);
-    pool_free(&findings->pool);
-}
-
 /* Kolmogorov and Smirnov's: the widest gap between the two cumulative shares. */
 static Value distance(const Bins *a, const Bins *b) {
     double widest = 0, below_a = 0, below_b = 0;

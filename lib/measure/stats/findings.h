@@ -21,8 +21,6 @@ typedef struct {
 
 /* `findings` starts as {0}, and the caller frees it even on failure. */
 Status findings_make(const Inquiry *inquiry, Findings *findings);
-void findings_free(Findings *findings);
-
 /* Adds to `a` how far its histograms lie from those of `b`. */
 void findings_compare(Findings *a, const Findings *b);
 

@@ -1,9 +1,10 @@
 #include "mosaic/scatter/instances.h"
 
 #include <errno.h>
+#include <math.h>
+#include <string.h>
 #include <unistd.h>
 
-#include "base/numeric.h"
 #include "base/records.h"
 #include "mosaic/receipt.h"
 

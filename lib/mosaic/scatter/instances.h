@@ -8,8 +8,6 @@ enum { INSTANCES_MAX_KINDS = 255, INSTANCES_MAX_NAME = 200 };
 
 /* What to draw where a game has no model of its own. */
 typedef enum { SHAPE_CONIFER, SHAPE_BROADLEAF, SHAPE_BUSH, SHAPE_ROCK, SHAPE_PILLAR } KindShape;
-#define SHAPE_WORDS "conifer|broadleaf|bush|rock|pillar"
-
 /* Its sizes are those at scale 1. */
 typedef struct {
     char name[INSTANCES_MAX_NAME + 1];

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 
-#include "grid/bilinear.h"
 #include "grid/read.h"
 #include "grid/seam.h"
 #include "mosaic/store.h"

@@ -127,7 +127,3 @@ Status site_prepare(Site *site) {
         site->blur[i] = (float)(bell[i] / sum);
     return fields[FIELD_WATER_DISTANCE].wanted ? measure_to_water(site) : OK;
 }
-
-void site_free(Site *site) {
-    pool_free(&site->pool);
-}

@@ -81,6 +81,4 @@ void site_read(const Site *site, SitePiece *piece);
 /* Only height, land and water, which need no site_prepare. */
 void site_read_water(const Site *site, SitePiece *piece);
 
-void site_free(Site *site);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "base/sets.h"
 #include "grid/seam.h"
 
 enum { BAND_ROWS = 64 };
@@ -63,10 +64,8 @@ static int compare_doorways(const void *first, const void *second) {
                : compare_floors(&(Floor){.cell = a->cell}, &(Floor){.cell = b->cell});
 }
 
-static int64_t first_of_cave(Floor *floors, int64_t index) {
-    while (floors[index].cave != index)
-        index = floors[index].cave = floors[floors[index].cave].cave;
-    return index;
+static uint32_t first_of_cave(Floor *floors, int64_t index) {
+    return sets_root_among(&floors->cave, sizeof *floors, (uint32_t)index);
 }
 
 static Cell in_world(const Frame *frame, Cell cell) {
@@ -92,7 +91,7 @@ static void join_floor(Probe *probe, const Walker *body, const List *all, int64_
             continue;
         }
         const int64_t a = first_of_cave(floors, index), b = first_of_cave(floors, found - floors);
-        floors[max_i64(a, b)].cave = min_i64(a, b);
+        floors[max_i64(a, b)].cave = (uint32_t)min_i64(a, b);
     }
 }
 
@@ -117,7 +116,7 @@ Status floors_survey(Underground *underground, const Walker *body, List *floors,
     floors->count = kept;
     list_sort(floors, sizeof(Floor), compare_floors);
     for (int64_t i = 0; i < kept; i++)
-        all[i].cave = i;
+        all[i].cave = (uint32_t)i;
     for (int64_t i = 0; i < kept; i++)
         join_floor(&probe, body, floors, i, doorways);
     for (int64_t i = 0; i < kept; i++)

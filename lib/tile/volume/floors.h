@@ -8,7 +8,7 @@
 typedef struct {
     Cell cell;
     Gap gap;
-    int64_t cave; /* the index of the first floor that it is joined to */
+    uint32_t cave; /* the index of the first floor that it is joined to */
 } Floor;
 
 /* Where a body can step out of a cave onto the heightfield. */

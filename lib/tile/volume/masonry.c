@@ -1,5 +1,4 @@
 /* A dungeon's plan as cuts in the rock, and as JSON. */
-#include "base/numeric.h"
 #include "tile/volume/carve.h"
 #include "tile/volume/dungeon.h"
 

@@ -173,14 +173,3 @@ Status regions_finish(Regions *regions) {
     pool_free(&pool);
     return status;
 }
-
-void regions_free(Regions *regions) {
-    list_free(&regions->patches);
-    list_free(&regions->rim);
-    list_free(&regions->joins);
-    list_free(&regions->jumps);
-    list_free(&regions->regions);
-    list_free(&regions->doors);
-    for (int64_t i = 0; i < regions->place_count; i++)
-        list_free(&regions->places[i].near);
-}

@@ -77,8 +77,6 @@ static inline int32_t regions_of_patch(const Regions *regions, int32_t patch) {
     return ((const OpenPatch *)regions->patches.items)[patch].region;
 }
 
-void regions_free(Regions *regions);
-
 /* For the above: the owner of a cell among sorted runs, or -1; the root of a patch; and the
  * dropping of all but the easiest jump of each block. */
 int32_t runs_owner(const OpenRun *runs, int64_t count, int64_t column, int64_t row);

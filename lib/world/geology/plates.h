@@ -2,6 +2,8 @@
 #ifndef GRABEN_WORLD_GEOLOGY_PLATES_H
 #define GRABEN_WORLD_GEOLOGY_PLATES_H
 
+#include <math.h>
+
 #include "grid/frame.h"
 
 enum { PLATES_MAX = 64, PLATES_PIECE = 1024 };

@@ -155,15 +155,3 @@ void overlay_color(const Overlay *overlay, const uint8_t *raster, uint8_t *rgba)
     for (int64_t i = 0; i < count; i++)
         memcpy(rgba + 4 * i, colors[raster[i]], 4);
 }
-
-void overlay_free(Overlay *overlay) {
-    for (int64_t i = 0; i < overlay->paths.count; i++) {
-        list_free(&overlay_path(overlay, i)->line);
-        list_free(&overlay_path(overlay, i)->junctions);
-    }
-    list_free(&overlay->paths);
-    list_free(&overlay->blobs);
-    list_free(&overlay->bridges);
-    list_free(&overlay->faint);
-    pool_free(&overlay->pool);
-}

@@ -124,6 +124,4 @@ void overlay_color(const Overlay *overlay, const uint8_t *raster, uint8_t *rgba)
 void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_baked);
 void overlay_add_geojson(Text *text, const Overlay *overlay);
 
-void overlay_free(Overlay *overlay);
-
 #endif

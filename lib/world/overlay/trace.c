@@ -1,5 +1,7 @@
 /* A skeleton's chains of pixels, as smooth paths between its ends and junctions. */
-#include "world/overlay/strokes.h"
+#include "world/overlay/overlay.h"
+
+#include "field/skeleton.h"
 
 /* Enough passes to lose the stairs of a line at any angle, which move it by under a pixel. */
 enum { SMOOTHING_PASSES = 6, PRUNINGS = 2 };
@@ -134,10 +136,43 @@ static void add_path(Tracer *tracer, const Chain *chain) {
         list_free(&path.line);
 }
 
+enum { WIDEST_CROSSING_PX = 24 };
+
+static bool may_cover(MarkKind over, MarkKind kind) {
+    return mark_is_line(over) || (kind == MARK_RIVER && mark_is_place(over));
+}
+
+/* Whether `kind` is the first thing met on the way out from under what covers it. */
+static bool leads_to(const Skeleton *skeleton, const Overlay *overlay, int64_t pixel, int k,
+                     MarkKind kind) {
+    for (int step = 0; step < WIDEST_CROSSING_PX; step++) {
+        pixel = frame_neighbour(&skeleton->frame, pixel, k);
+        const MarkKind met = pixel < 0 ? MARK_NONE : overlay_kind(overlay, overlay->painted[pixel]);
+        if (met == kind || !may_cover(met, kind))
+            return met == kind;
+    }
+    return false;
+}
+
+/* Adds the pixels of one kind, and those where it runs under the other kind of line, or a river
+ * runs under a place. */
+static void select_strokes(Skeleton *skeleton, const Overlay *overlay, MarkKind kind) {
+    for (int64_t i = 0; i < frame_cells(&skeleton->frame); i++) {
+        if (!overlay->painted[i] || !may_cover(overlay_kind(overlay, overlay->painted[i]), kind))
+            continue;
+        bool is_on = overlay_kind(overlay, overlay->painted[i]) == kind;
+        for (int k = 0; k < 4 && !is_on; k++)
+            is_on = leads_to(skeleton, overlay, i, k, kind) &&
+                    leads_to(skeleton, overlay, i, k + 4, kind);
+        if (is_on)
+            skeleton_add(skeleton, i);
+    }
+}
+
 enum { MAX_CHAINS = 50000 };
 
 static Status trace(Tracer *tracer) {
-    strokes_select(&tracer->skeleton, tracer->overlay, tracer->kind);
+    select_strokes(&tracer->skeleton, tracer->overlay, tracer->kind);
     for (int round = 0; round <= PRUNINGS; round++) {
         prune_spurs(tracer);
         TRY(skeleton_thin(&tracer->skeleton));

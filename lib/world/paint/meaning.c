@@ -1,7 +1,7 @@
 /* Guessing which classes are sea, and which land is high, from the habits of map makers. */
 #include "world/paint/survey.h"
 
-#include "base/numeric.h"
+#include <math.h>
 
 #define OCEAN_SHARE 0.12   /* a blue that covers this much is sea whatever else there is */
 #define BACKDROP_SHARE 0.3 /* a grey that covers this much may be a sea */

@@ -3,6 +3,7 @@
 #include "world/rivers/drainage.h"
 
 #include "base/parallel.h"
+#include "base/sets.h"
 #include "flow/network.h"
 
 /* A float counts no further. */
@@ -73,9 +74,7 @@ static void walk_tree(const Drainage *d, int64_t outlet, uint32_t label) {
 }
 
 static uint32_t leader_of(Catchment *all, uint32_t outlet) {
-    while (all[outlet].outlet != outlet)
-        outlet = all[outlet].outlet = all[all[outlet].outlet].outlet;
-    return outlet;
+    return sets_root_among(&all->outlet, sizeof *all, outlet);
 }
 
 static void join(const Drainage *d, Catchment *all, int64_t cell, int64_t other) {

@@ -78,12 +78,6 @@ Status terrain_prepare(Terrain *ground) {
     return list_status(&ground->near_streams.entries);
 }
 
-void terrain_free(Terrain *ground) {
-    spatial_hash_free(&ground->near_streams);
-    list_free(&ground->streams);
-    pool_free(&ground->pool);
-}
-
 static float surface_at(const Terrain *ground, int64_t column, int64_t row) {
     const Frame *frame = ground->frame;
     const int64_t cell = clamp_i64(row, 0, frame->height - 1) * frame->width +

@@ -34,8 +34,6 @@ Status terrain_guess(const Frame *frame, const uint8_t *land, const float *uplif
                      const float *erodibility, float *height);
 
 Status terrain_prepare(Terrain *ground);
-void terrain_free(Terrain *ground);
-
 /* Bilinear, with the sea and lakes at their surface. */
 float terrain_height(const Terrain *ground, Vec3 at);
 

@@ -1,6 +1,5 @@
 /* Towns go to the best sites first: level, by a river that drains much land, near the sea but
  * above its floods. */
-#include "base/hash.h"
 #include "field/blur.h"
 #include "field/distance.h"
 #include "field/fractal.h"

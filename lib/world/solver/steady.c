@@ -1,8 +1,8 @@
 /* The steady state, from a coarse grid to the fine one. With n = 1 the flow gives the slope
  * directly, so each iteration routes the water and then integrates the slope up from the sea. */
+#include <omp.h>
 #include <stdatomic.h>
 
-#include "base/parallel.h"
 #include "world/solver/alluvium.h"
 #include "world/solver/course.h"
 #include "world/solver/creep.h"

@@ -1,8 +1,8 @@
 /* Time stepping (Braun and Willett 2013): route the water, then solve each cell's new height
  * implicitly from its receivers' new heights. Any step is stable. */
+#include <omp.h>
 #include <stdatomic.h>
 
-#include "base/parallel.h"
 #include "world/solver/course.h"
 #include "world/solver/creep.h"
 #include "world/solver/lakes.h"

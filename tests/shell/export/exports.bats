@@ -84,7 +84,8 @@ END
     unreal dug.grid
     [ "$(find u -type f -newermt 2002-01-01 | sort | xargs)" = 'u/files.txt u/x0_y0/rock.png u/x1_y1/height.png' ]
     graben unreal "$GROUND" --size 64 --tiles 1,1 --out u
-    [ "$(echo u/x*)" = u/x0_y0 ] && [ "$(<u/x0_y0/height.png.meta)" = guid ]
+    [ "$(echo u/x*)" = u/x0_y0 ]
+    [ "$(<u/x0_y0/height.png.meta)" = guid ]
     graben check u --source "$GROUND"
 }
 
@@ -116,7 +117,8 @@ END
     [ "$(<mine/README.txt)" = words ]
     mkdir real && ln -s real link
     graben jolt "$GROUND" --tiles 1,1 --size 8 --out link/
-    [ -L link ] && [ -f real/Region.json ]
+    [ -L link ]
+    [ -f real/Region.json ]
 }
 
 @test "any names of materials give files that Windows and the tiled import accept" {

@@ -5,8 +5,8 @@ island() {
     grid 192 192 "$1" 'land = hypot(column - 96, row - 96) < 90' "${@:2}"
 }
 
-# foretells SHARE PLANNED BAKED: for each class in plan.json and stats.json, and for at least one.
-foretells() {
+# predicts SHARE PLANNED BAKED: for each class in plan.json and stats.json, and for at least one.
+predicts() {
     jq -en --slurpfile plan plan.json --slurpfile stats stats.json "
         [\$plan[0].classes[] as \$class
          | (\$stats[0] | if .classes == [] then . else .classes[] | select(.name == \$class.name) end)
@@ -25,9 +25,9 @@ plan_and_bake() {
         for ground in '0.01 1' '0.2 0.2' '1 3' '4 0.5'; do
             island "$cell_m" "uplift = ${ground% *}" "erodibility = ${ground#* }" >rates.grid
             plan_and_bake rates.grid
-            foretells 0.25 typical_deg slope_median_deg
-            foretells 0.3 relief_m relief_median_m
-            foretells 0.2 top_m height_max_m
+            predicts 0.25 typical_deg slope_median_deg
+            predicts 0.3 relief_m relief_median_m
+            predicts 0.2 top_m height_max_m
         done
     done
 }
@@ -37,7 +37,7 @@ plan_and_bake() {
     for flags in --plain '--m 0.4' '--k 1e-4' '--critical-slope 0.5' '--diffusion 0' '--smoothing 0'; do
         # shellcheck disable=SC2086 # the flags are separate words
         plan_and_bake rates.grid $flags
-        foretells 0.25 typical_deg slope_median_deg
+        predicts 0.25 typical_deg slope_median_deg
     done
 }
 
@@ -45,7 +45,7 @@ plan_and_bake() {
     for share in 0.25 0.75; do
         island 40 "uplift = if(column < 192 * $share, 1, 0.04)" 'erodibility = exp(noise(2000, 1))' >rates.grid
         plan_and_bake rates.grid
-        foretells 0.25 typical_deg slope_median_deg
+        predicts 0.25 typical_deg slope_median_deg
     done
 }
 
@@ -53,7 +53,7 @@ plan_and_bake() {
     for rain_m_yr in 0.15 4; do
         island 60 'uplift = 0.2' "rain = $rain_m_yr * exp(0.3 * noise(4000, 1))" >rates.grid
         plan_and_bake rates.grid
-        foretells 0.25 typical_deg slope_median_deg
+        predicts 0.25 typical_deg slope_median_deg
         jq -e '.classes[0].k_mult == 1' plan.json
     done
 }
@@ -65,8 +65,17 @@ plan_and_bake() {
         graben uplift --quiet --legend "$demo/legend.json" >rates.grid
     plan_and_bake rates.grid
     holds "$(jq '.classes | length' plan.json) >= 5"
-    foretells 0.25 typical_deg slope_median_deg
+    predicts 0.25 typical_deg slope_median_deg
     holds "abs($(jq .top_m plan.json) / $(jq .height_max_m stats.json) - 1) < 0.2"
+}
+
+@test "so is each class of the vale, which nothing was fitted to" {
+    slow
+    cp -r "$ROOT/fixtures/vale" .
+    jq '.cell_m = 10' "$ROOT/fixtures/vale/planet.json" >vale/planet.json
+    graben make -C vale --quiet plan.json stats.json
+    cp vale/out/{plan,stats}.json .
+    predicts 0.25 typical_deg slope_median_deg
 }
 
 @test "the divide angle of the plain model is U / (K A^m), and there is a word for the ground" {
@@ -120,8 +129,8 @@ plan_and_bake() {
         holds "abs($(jq .top_m plan.json) / 300 - 1) < 0.04"
         island 50 "uplift = $(jq '.classes[0].uplift_mm_yr' plan.json)" | graben solve --quiet |
             graben stats --json >stats.json
-        foretells 0.2 top_m height_max_m
-        foretells 0.25 typical_deg slope_median_deg
+        predicts 0.2 top_m height_max_m
+        predicts 0.25 typical_deg slope_median_deg
     done
     island 50 'uplift = 1' 'summit = 9000' | graben plan >said
     grep -q 'reaches only about [0-9]* m of its summit_m of 9000' said
@@ -131,7 +140,7 @@ plan_and_bake() {
     island 50 'uplift = 1' 'age = 0.03' | graben plan --json >plan.json
     jq -e '.classes[0].word == "plateau" and .top_m > 30' plan.json
     island 50 'uplift = 1' 'age = 0.03' | graben solve --quiet | graben stats --json >stats.json
-    foretells 0.1 top_m height_max_m
+    predicts 0.1 top_m height_max_m
     island 50 'uplift = 1' | graben plan --json --method transient --duration-yr 30000 | jq -e '.top_m - 30 | fabs < 0.01'
     island 50 'uplift = 1' 'age = 50' | graben plan --json >old.json
     island 50 'uplift = 1' | graben plan --json | cmp - old.json
@@ -161,7 +170,7 @@ plan_and_bake() {
     refuses 'run graben uplift first' graben plan bare.grid
 }
 
-@test "seas and lakes are not foretold as ground" {
+@test "seas and lakes are not predicted as ground" {
     local demo=$ROOT/fixtures/demo
     graben classify --quiet --legend "$demo/legend.json" --width-km 64 --cell-m 200 --wrap <"$demo/painting.png" |
         graben uplift --quiet --legend "$demo/legend.json" | graben plan --json >plan.json
@@ -180,7 +189,7 @@ plan_and_bake() {
 @test "the typical slope of a plateau is within 25 % of the bake's" {
     island 50 'uplift = 0.5' 'age = 0.03' >rates.grid
     plan_and_bake rates.grid
-    foretells 0.25 typical_deg slope_median_deg
+    predicts 0.25 typical_deg slope_median_deg
 }
 
 @test "so is that of a plateau which is about half uncut" {
@@ -188,7 +197,7 @@ plan_and_bake() {
     for age_myr in 0.12 0.156 0.204; do
         grid 256 256 50 'land = hypot(column - 128, row - 128) < 120' 'uplift = 0.5' "age = $age_myr" >rates.grid
         plan_and_bake rates.grid
-        foretells 0.25 typical_deg slope_median_deg
+        predicts 0.25 typical_deg slope_median_deg
     done
 }
 
@@ -198,12 +207,12 @@ plan_and_bake() {
     graben classify "${legend[@]}" --width-km 130 --cell-m 65 --wrap "$ROOT/fixtures/demo/painting.png" |
         graben uplift "${legend[@]}" >rates.grid
     plan_and_bake rates.grid
-    foretells 0.25 typical_deg slope_median_deg
+    predicts 0.25 typical_deg slope_median_deg
     for middle in 0 400; do
         grid 800 300 40 --wrap "land = hypot((column + 1200 - $middle) % 800 - 400, row - 150) < 140" \
             'uplift = 0.5' 'age = 0.09' >rates.grid
         plan_and_bake rates.grid
-        foretells 0.25 typical_deg slope_median_deg
+        predicts 0.25 typical_deg slope_median_deg
     done
 }
 

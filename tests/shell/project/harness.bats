@@ -29,7 +29,8 @@ END
 # ends_with STATUS LINE: of the runner, which must not inherit this run's bats.
 ends_with() {
     run env -i PATH="${PATH//$BATS_LIBEXEC:/}" GRABEN_TEST_LIMIT_S="${limit_s:-60}" tests/run build
-    [ "$status" -eq "$1" ] && [ "${lines[-1]}" = "$2" ]
+    [ "$status" -eq "$1" ]
+    [ "${lines[-1]}" = "$2" ]
 }
 
 @test "the runner counts passes, skips and a failing shell test" {

@@ -59,6 +59,43 @@ offers() {
     refuses 'no world.grid' ./ground-at . 1 1
 }
 
+@test "every header that the manual names compiles by itself from the installation" {
+    slow
+    sed -n 's/^\.In \([a-z/]*\.h\).*/\1/p' "$ROOT"/man/*.[157] | sort -u >headers
+    (($(wc -l <headers) >= 5))
+    while read -r header; do
+        echo "#include <graben/${header#graben/}>" >one.c
+        compile_with graben cc -std=c11 -fopenmp -fsyntax-only one.c
+    done <headers
+}
+
+@test "a game walks a body through a volume with the installed library" {
+    slow
+    grid 8 8 2 'height = 10' | graben volume >volume.grid
+    cat >body.c <<'END'
+#include <graben/volume/body.h>
+int main(void) {
+    Mosaic *ground;
+    Probe probe = {0};
+    if (mosaic_open("volume.grid", &ground).failed || underground_open(ground, &probe.underground).failed)
+        return 1;
+    const Walker body = {.step_m = 0.5, .head_m = 2};
+    const Stance start = body_stand(&probe, &body, 3, 3, 11), end = body_move(&probe, &body, start, 13, 9);
+    printf("%g %g %s\n", end.east_m, end.floor_m, footing_name(end.footing));
+}
+END
+    compile_with graben cc body.c -o body
+    [ "$(./body)" = "13 10 firm" ]
+}
+
+@test "the manual's pass builds against the installation, and runs in a pipe" {
+    slow
+    sed -n '/^\/\* terrace:/,/^\.Ed/p' "$ROOT/man/graben-passes.7" | sed '$d' >terrace.c
+    compile_with graben-pass cc terrace.c -o graben-terrace
+    grid 4 4 10 'height = 25 * column' | ./graben-terrace --step-m 100 >terraced.grid
+    holds "$(measure max terraced.grid height) == 82.5"
+}
+
 @test "all of libgraben goes into a plug-in, and lacks nothing" {
     slow
     cc -shared -Wl,--no-undefined -Wl,--whole-archive "$INSTALLED/lib/libgraben.a" \
@@ -89,6 +126,14 @@ offers() {
     [[ $output == *"not installed in"* ]]
     run -2 install_make install PREFIX="$PWD/p/bin/other"
     [[ $output == *"cannot write to"*"PREFIX="* ]]
+}
+
+@test "the build fails if the library takes a transcendental from libm" {
+    slow
+    mkdir -p obj/lib
+    echo 'double exp(double); double grow(double x) { return exp(x); }' | cc -c -x c - -o obj/lib/grow.o
+    run -1 "$ROOT/tools/check-symbols.sh" ./obj/lib/grow.o
+    [[ $output == "lib/grow.c calls exp;"* ]]
 }
 
 @test "the build fails on a symbol that two files define" {

@@ -103,7 +103,7 @@ assert wear[r > 165].max() < 0.3"
     numpy 'h, deep = layer("valley.grid", "height").astype(float), layer("valley.grid", "deposit") > 1
 # Sixth differences both ways pass a chequerboard whole, and little else.
 twist = np.abs(np.diff(np.diff(h, 6, axis=0), 6, axis=1))[deep[3:-3, 3:-3]] / 4096
-assert twist.size > 500 and np.percentile(twist, 75) < 0.004, np.percentile(twist, 75)'
+assert twist.size > 500 and np.percentile(twist, 75) < 0.003, np.percentile(twist, 75)'
 }
 
 @test "a rocky shore keeps its stacks but no spike, its water follows, and its platform is rock" {

@@ -10,7 +10,8 @@ table() { graben scatter --csv --rules rules.json "$@"; }
     rules
     grid 120 120 2 --wrap 'height = 5' | table >spots.csv
     read -r least density spread < <(oracle spacing spots.csv 240)
-    holds "$least >= 6 && $least < 6.2 && $density * 36 > 0.45 && $spread < 0.3"
+    # The lattice of darts is stretched to 59 cells round this world, which makes the spacing 6.102 m.
+    holds "$least >= 6.1 && $least < 6.11 && $density * 36 > 0.45 && $spread < 0.3"
 }
 
 @test "tiles with an apron hold just what the whole does there" {

@@ -28,7 +28,8 @@ tunnel() {
     [ "$(jq -c '.[0].column[-2:]' both.json)" = '[[95,98,"sediment"],[98,100,"sand"]]' ]
     [ "$(jq -c '.[1].column | [.[0][0], .[-1], (.[:-1] | map(.[2]) | unique)]' both.json)" = \
         '[-200,[97,100,"sediment"],["hard rock","rock"]]' ]
-    holds "abs($(jq '.[1].column | length' both.json) - 2 * 297 / 22) < 5"
+    # 297 m hold 13.5 cycles of two beds. Uneven cycles and cut ends move that by up to three beds.
+    holds "abs($(jq '.[1].column[:-1] | length' both.json) - 2 * 297 / 22) <= 3"
 }
 
 @test "the frozen sample reads as it always has, here and by a reader written from the manual" {

@@ -93,8 +93,8 @@ classes = layer("a.grid", "class")
 y, x = np.mgrid[:800, :800] - 399.5
 for least, radius in (1, 42 * 8), (2, 30 * 8):
     wrong = (classes >= least) != (np.hypot(x, y) < radius)
-    # Stairs put the outline a mean of 0.25 pixels off.
-    near(wrong.sum() / (2 * np.pi * radius) / 8, 0, 0.15)
+    # Stairs put the outline a mean of 0.25 pixels off. The shore is 0.08 off, and the inner edge 0.125.
+    near(wrong.sum() / (2 * np.pi * radius) / 8, 0, 0.1 if least == 1 else 0.135)
 PY
 }
 

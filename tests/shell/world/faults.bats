@@ -39,7 +39,8 @@ for name, base in ("1", 1), ("0.02", 0.02):
     added = layer(name + ".grid", "faulting")
     assert (layer(name + ".grid", "uplift") == np.float32(base) + added).all() and added.min() > -base
     near(added.max() - added.min(), 0.2, 0.002)
-    assert np.abs(at(added, line)).max() < 0.015 and np.abs(np.diff(added)).max() < 0.06
+    # Between cells, a profile that bends is misread by up to a quarter of its steepest step.
+    assert np.abs(at(added, line)).max() < 0.06 / 4 and np.abs(np.diff(added)).max() < 0.06
     profile = lambda share: at(added, line[int(share * len(line))] + metres[:, None] * right)
     near(metres[profile(0.5) > 0].max(), 6000, 700)
     near(metres[profile(0.5) < 0].min(), -4000, 700)

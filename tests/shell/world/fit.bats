@@ -37,7 +37,8 @@ island() {
 
 @test "young ground is a plateau at uplift times age, cut by gorges" {
     island 'erodibility = 0.2' 'age = 0.3' | graben solve >young.grid
-    holds "$(measure mean young.grid 'land ? abs(height - 160) < 30 : nan') > 0.5"
+    # It has risen 150 m. Its rim is rounded below that, and its middle keeps a little relief above.
+    holds "$(measure mean young.grid 'land ? abs(height - 155) < 15 : nan') > 0.5"
     holds "$(measure mean young.grid 'land && hypot(column - 100, 1.25 * (row - 80)) < 80 ? height < 100 : nan') > 0.01"
     island 'erodibility = 0.2' | graben solve >old.grid
     holds "$(measure max old.grid height) > 2 * $(measure max young.grid height)"

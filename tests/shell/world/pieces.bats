@@ -31,7 +31,8 @@ archipelago() {
     grid 400 200 30 --type u8 'land = column % 4 == 1 && row % 4 == 1' | graben calc 'uplift = 1' >islets.grid
     in_pieces islets.grid 2>said | graben diff - <(graben solve --made-only islets.grid)
     grep -q 'landmasses: 5000,' said
-    (($(wc -l <list) < 40))
+    # Islets are batched by square blocks, six across the map, so this one has 6 x 3.
+    (($(wc -l <list) == 18))
 }
 
 @test "a missing piece gives a PARTIAL map, and a stranger is refused" {
