@@ -25,7 +25,7 @@ def position_m: list(number(-1e12; 1e12); 2; 2);
 # make man copies them to options.json from the tools' option tables.
 def tools: $options::options[0];
 def engines: tools | to_entries[] | select(.value.find_land) | .key;
-def flags_of($tool): tools[$tool] | map_values(select(.type != "object"));
+def flags_of($tool): tools[$tool] // {} | map_values(select(.type != "object"));
 def only(names): . as $all | reduce names as $key ({}; .[$key] = ($all[$key] // error("no flag is called \($key)")));
 def without(names): del(.[names]);
 def whole: if .item then .item.type = "integer" else .type = "integer" end;

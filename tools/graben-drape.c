@@ -13,8 +13,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"drape", "lay layers of the world over a tile", "LAYER...", TOOL_PASS,
-                          options};
+static const Tool tool = {"drape", "resample layers of the world onto a tile", "LAYER...",
+                          TOOL_PASS, options};
 
 static void drape(const Frame *from, const float *values, const Frame *to, float *result) {
     int64_t *west = tool_array(to->width, sizeof *west),

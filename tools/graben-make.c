@@ -90,7 +90,7 @@ static Forecast set_costs(Request *request, const Sources *sources) {
 
 /* Dies if the request would write where a user's file is. It changes nothing. */
 static void refuse_obstacles(const Request *request, const Sources *sources, const List *receipts) {
-    if (!ownership_finds_strangers(receipts))
+    if (!ownership_finds_foreign(receipts))
         return;
     dry_run_enter(receipts, sources);
     const Products *products = dag_products(sources_save(sources));

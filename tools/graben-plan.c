@@ -14,7 +14,7 @@ static const Option options[] = {
     {"elevation-m", OPTION_REALS(proposal.elevation_m, "LOW,HIGH", -1e9, 1e9),
      "what 16-bit heights span, to be warned of ground that will not fit"},
     {"ground", OPTION_TEXTS(&grounds, "MM_YR,K_MULT,CELL_M"),
-     "read no grid, and foretell even ground of this rate and rock; may be repeated"},
+     "read no grid, and predict even ground of this rate and rock; may be repeated"},
     {"json", OPTION_FLAG(&json), "write JSON, with every landmass"},
     {"no-echo", OPTION_FLAG(&no_echo), "do not repeat the output's warnings on standard error"},
     {"pieces", OPTION_FLAG(&pieces),

@@ -10,7 +10,7 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"stake", "the roads, pads and marks of one window", NULL,
+static const Tool tool = {"stake", "crop the file of earthworks to one window", NULL,
                           TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
 
 int main(int argc, char **argv) {

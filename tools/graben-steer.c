@@ -25,8 +25,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"steer", "an overlay's drawn rivers or pinned coasts", "", TOOL_WRITES,
-                          options};
+static const Tool tool = {"steer", "extract an overlay's drawn rivers or pinned coasts", "",
+                          TOOL_WRITES, options};
 
 static void write_rivers(Overlay *overlay, const char *out) {
     Overlay *rivers = tool_array(1, sizeof *rivers);

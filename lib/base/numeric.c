@@ -79,3 +79,11 @@ double angle_deg(double y, double x) {
         return (y > 0 ? 90 : -90) - portable_atan(x / y) * 180 / PI;
     return x == 0 ? 0 : portable_atan(y / x) * 180 / PI + (x > 0 ? 0 : y < 0 ? -180 : 180);
 }
+
+double tan_deg(double degrees) {
+    return sin_deg(degrees) / cos_deg(degrees);
+}
+
+double atan_deg(double slope) {
+    return portable_atan(slope) * 180 / PI;
+}

@@ -45,6 +45,10 @@ SIMD_INLINE int64_t ceil_div(int64_t value, int64_t divisor) {
 /* -1, 0 or 1, as qsort wants. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+static inline int compare_i64(const void *a, const void *b) {
+    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
 SIMD_INLINE float min_f(float a, float b) {
     return a < b ? a : b;
 }
@@ -146,6 +150,8 @@ double portable_atan(double x);
 /* In degrees. angle_deg is that of the point (x, y) from the x axis, from -180 to 180. */
 double sin_deg(double degrees);
 double cos_deg(double degrees);
+double tan_deg(double degrees);
+double atan_deg(double slope);
 double angle_deg(double y, double x);
 
 #endif

@@ -28,6 +28,20 @@ static inline Vec2 vec2_between(Vec2 a, Vec2 b, double t) {
     return (Vec2){a.x + (b.x - a.x) * t, a.y + (b.y - a.y) * t};
 }
 
+static inline Vec2 vec2_step(Vec2 from, Vec2 way, double by) {
+    return (Vec2){from.x + way.x * by, from.y + way.y * by};
+}
+
+/* Turns anticlockwise by the angle that `turn` makes with the east. */
+static inline Vec2 vec2_turn(Vec2 way, Vec2 turn) {
+    return (Vec2){way.x * turn.x - way.y * turn.y, way.x * turn.y + way.y * turn.x};
+}
+
+static inline Vec2 vec2_toward(Vec2 from, Vec2 to) {
+    const double distance = fmax(vec2_distance(from, to), 1e-9);
+    return (Vec2){(to.x - from.x) / distance, (to.y - from.y) / distance};
+}
+
 /* How far from `a` to `b`, from 0 to 1, the point nearest to `p` lies. */
 static inline double vec2_project(Vec2 p, Vec2 a, Vec2 b) {
     const double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;
@@ -37,6 +51,11 @@ static inline double vec2_project(Vec2 p, Vec2 a, Vec2 b) {
 
 static inline Vec2f vec2f_step(Vec2f from, Vec2f direction, float cells) {
     return (Vec2f){from.x + direction.x * cells, from.y + direction.y * cells};
+}
+
+/* Turns by the angle whose cosine and sine are `turn`. */
+static inline Vec2f vec2f_turn(Vec2f v, Vec2f turn) {
+    return (Vec2f){v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
 }
 
 static inline float vec2f_dot(Vec2f a, Vec2f b) {

@@ -8,10 +8,6 @@ void skeleton_add(Skeleton *skeleton, int64_t cell) {
     skeleton->marks[cell] = 1;
 }
 
-static int compare_cells(const void *a, const void *b) {
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static void drop_cleared(Skeleton *skeleton) {
     int64_t *cells = skeleton->cells.items, kept = 0;
     for (int64_t i = 0; i < skeleton->cells.count; i++)
@@ -22,14 +18,14 @@ static void drop_cleared(Skeleton *skeleton) {
 
 Status skeleton_tidy(Skeleton *skeleton) {
     drop_cleared(skeleton);
-    list_sort(&skeleton->cells, sizeof(int64_t), compare_cells);
+    list_sort(&skeleton->cells, sizeof(int64_t), compare_i64);
     return list_status(&skeleton->cells);
 }
 
 int64_t skeleton_index(const Skeleton *skeleton, int64_t cell) {
     const int64_t *cells = skeleton->cells.items;
     return (const int64_t *)bsearch(&cell, cells, (size_t)skeleton->cells.count, sizeof cell,
-                                    compare_cells) -
+                                    compare_i64) -
            cells;
 }
 

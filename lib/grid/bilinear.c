@@ -1,5 +1,6 @@
 #include "grid/bilinear.h"
 
+#include "base/vector.h"
 #include "grid/seam.h"
 
 #define STEPS_PER_CELL 0x1p20
@@ -74,5 +75,5 @@ double bilinear_distance_m(const Frame *frame, double east_m, double north_m) {
     const double x = cells_east(frame, east_m) + 0.5, y = cells_south(frame, north_m) + 0.5;
     const double across = fmax(fmax(-x, x - (double)frame->width), 0),
                  down = fmax(fmax(-y, y - (double)frame->height), 0);
-    return frame->cell_m * sqrt(across * across + down * down);
+    return frame->cell_m * length_of(across, down);
 }

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/records.h"
 #include "grid/bilinear.h"
 #include "mosaic/origin.h"
 #include "mosaic/receipt.h"
@@ -111,8 +112,7 @@ static Status list_tiles(Mosaic *mosaic, const char *list, char *lines) {
     const char *slash = strrchr(list, '/');
     const size_t folder = slash ? (size_t)(slash + 1 - list) : 0;
     while (*lines) {
-        char *line = next_field(&lines, '\n');
-        line[strcspn(line, "\r")] = 0;
+        char *line = next_line(&lines);
         if (!*line)
             continue;
         /* A line starts from the list's folder, or from the build's, which is one above. */

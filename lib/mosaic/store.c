@@ -9,10 +9,6 @@
 
 enum { BLOCK_SHIFT = 20 /* the format's checksum blocks */, MAX_RECTANGLES = 1 << 26 };
 
-static int compare_places(const void *a, const void *b) {
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 /* The last cut at or before a place. The first cut is 0. */
 static int64_t cut_before(const List *cuts, int64_t place) {
     int64_t low = 0;
@@ -44,7 +40,7 @@ static Status find_cuts(Mosaic *mosaic, int axis) {
         LIST_PUSH(cuts, int64_t, span[1]);
     }
     TRY(list_status(cuts));
-    list_sort(cuts, sizeof(int64_t), compare_places);
+    list_sort(cuts, sizeof(int64_t), compare_i64);
     int64_t *places = cuts->items, kept = 1;
     for (int64_t i = 1; i < cuts->count; i++)
         if (places[i] != places[kept - 1])

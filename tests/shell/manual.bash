@@ -12,7 +12,7 @@ stage_checkout() {
     mkdir -p checkout/build
     tar -C "$ROOT" -c --format=posix --exclude=node_modules --exclude=out \
         Makefile lib tools pipelines fixtures man tests | tar -C checkout -x
-    cp -a "$built"/{bin,lib,obj,share,*.stamp} checkout/build
+    cp -a "$built"/{bin,include,lib,obj,share,*.stamp} checkout/build
     coarsen checkout/fixtures/demo/planet.json '.cell_m = 200 | .tiles.cell_m = 16 | .pipeline.erode.rounds = 1'
     coarsen checkout/fixtures/vale/planet.json '.cell_m = 32 | .tiles.cell_m = 16 | .pipeline.erode.rounds = 1'
     cp checkout/fixtures/demo/planet.json checkout/build/share/graben/demo

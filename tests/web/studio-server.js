@@ -42,7 +42,7 @@ async function open(...flags) {
 const square = (x, y, side, pixel) => Buffer.from(Uint32Array.of(x, y, side, side, ...Array(side * side).fill(pixel)).buffer);
 
 const CHANGES = ["paint?file=painting&width=160&height=80", "patch?file=planet&at=/seed", "rewrite?file=legend", "save", "revert?file=planet",
-    "make?lane=bake", "cancel?lane=bake", "foretell", "plan-export?engine=unreal", "start?from=demo&width_km=1&seed=1"];
+    "make?lane=bake", "cancel?lane=bake", "predict", "plan-export?engine=unreal", "start?from=demo&width_km=1&seed=1"];
 
 await runCase({
     async accounts() {
@@ -119,7 +119,7 @@ print(link.getresponse().status)`, host, method, path], { uid, cwd: "/", encodin
             [paint, square(2 ** 32 - 1, 0, 2, HILLS), {}, 400], ["paint?file=overlay&width=16385&height=1", square(0, 0, 1, HILLS), {}, 400],
             ["patch?file=planet&at=/seed", '1, "wrap": false', {}, 400], ["patch?file=painting&at=/seed", "1", {}, 400],
             ["make?lane=bake", "OUT=elsewhere", {}, 400], ["make?lane=bake", "-B", {}, 400], ["make?lane=other", "world", {}, 400],
-            ["foretell", "--out=1", {}, 400], ["plan-export?engine=init", "", {}, 400], [CHANGES.at(-1), "", {}, 400]]) {
+            ["predict", "--out=1", {}, 400], ["plan-export?engine=init", "", {}, 400], [CHANGES.at(-1), "", {}, 400]]) {
             assert.equal((await s.post(path, body, headers)).status, status, `${path} ${body}`);
         }
         assert.deepEqual(await s.state(), before);

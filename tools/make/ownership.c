@@ -50,7 +50,7 @@ static bool is_looked_after(const char *name) {
     return ledger_receipt(tool_format("state/%s.exported", name)) && !bundle_obstacle(name, name);
 }
 
-static bool holds_strangers(const char *folder, const List *known) {
+static bool holds_foreign(const char *folder, const List *known) {
     const List names = list_folder(*folder ? folder : ".", "", "");
     for (int64_t i = 0; i < names.count; i++) {
         const char *base = word_at(&names, i), *name = tool_format("%s%s", folder, base);
@@ -60,14 +60,14 @@ static bool holds_strangers(const char *folder, const List *known) {
             continue;
         const char *inner = tool_format("%s/", name);
         if (S_ISDIR(info.st_mode) && (has_sorted_word(known, inner) || !strcmp(name, "state"))
-                ? holds_strangers(inner, known)
+                ? holds_foreign(inner, known)
                 : *folder || !is_looked_after(name))
             return true;
     }
     return false;
 }
 
-bool ownership_finds_strangers(const List *receipts) {
+bool ownership_finds_foreign(const List *receipts) {
     List *known = tool_array(1, sizeof *known);
     for (const Receipt *at = receipts->items; at < (Receipt *)receipts->items + receipts->count;
          at++) {
@@ -75,7 +75,7 @@ bool ownership_finds_strangers(const List *receipts) {
             return true;
         LIST_PUSH(known, const char *, at->name);
     }
-    return holds_strangers("", known);
+    return holds_foreign("", known);
 }
 
 static void refuse(const char *obstacle) {

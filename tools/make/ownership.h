@@ -8,7 +8,7 @@
 #include "make/snapshots.h"
 
 /* False if every file beside the products is surely graben's, so that none can be in the way. */
-bool ownership_finds_strangers(const List *receipts);
+bool ownership_finds_foreign(const List *receipts);
 
 /* Dies, naming it, if a file is in the way of state/ or of `planned`, from dag_plan. */
 void ownership_refuse_obstacles(const Products *products, const List *planned,

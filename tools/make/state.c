@@ -67,7 +67,7 @@ static const char *text_if_any(const char *path) {
                : NULL;
 }
 
-/* It needs no sync: each run compares these files, so it mends one that a power cut spoiled. */
+/* It needs no sync: each run compares these files, so it rewrites one that a power cut spoiled. */
 static void write_whole(const char *path, const void *bytes, int64_t count) {
     if (dry_run_is_on())
         make_folders(folder_of_name(path));

@@ -32,10 +32,6 @@ static _Noreturn void fail(const char *path) {
     die("cannot write %s: %s", path, strerror(errno));
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static const char *folder_of(int64_t number) {
     return tool_format(RELEASES "/%04lld", (long long)number);
 }
@@ -74,7 +70,7 @@ static const List *release_numbers(void) {
             LIST_PUSH(numbers, int64_t, number_of(folder));
     }
     check(list_status(numbers));
-    list_sort(numbers, sizeof(int64_t), compare_numbers);
+    list_sort(numbers, sizeof(int64_t), compare_i64);
     return numbers;
 }
 

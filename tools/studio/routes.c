@@ -125,7 +125,7 @@ const HttpRoute STUDIO_ROUTES[] = {
     {"/api/revert", revert, true, 0},
     {"/api/make", studio_make, true, MAX_WORDS_BYTES},
     {"/api/cancel", studio_cancel, true, 0},
-    {"/api/foretell", studio_predict, true, MAX_WORDS_BYTES},
+    {"/api/predict", studio_predict, true, MAX_WORDS_BYTES},
     {"/api/plan-export", studio_plan_export, true, MAX_WORDS_BYTES},
     {"/api/start", studio_start_world, true, MAX_PICTURE_BYTES / 4},
     {WORLD_PREFIX, send_world_file, false, 0},

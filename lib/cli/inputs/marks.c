@@ -30,10 +30,6 @@ const SpecKey MARK_KEYS[] = {{"color", 0, 0},           {"width_m", 0.5, 200},
                              {"count", 0, 2000},        {"spacing_m", 1e-3, 1e9},
                              {"max_slope_deg", 0, 89},  {0}};
 
-static double tangent(double degrees) {
-    return portable_sin(degrees * PI / 180) / portable_cos(degrees * PI / 180);
-}
-
 static Mark parse_mark(char *line) {
     const MarkKind kind = mark_kind_named(next_field(&line, ' '));
     const Spec spec = spec_parse("marks", line, MARK_KEYS);
@@ -41,7 +37,7 @@ static Mark parse_mark(char *line) {
                   .kind = kind,
                   .rgb = (uint32_t)spec.values[COLOR],
                   .width_m = spec_value_or(&spec, WIDTH, 6),
-                  .grade = tangent(spec_value_or(&spec, GRADE, 12)),
+                  .grade = tan_deg(spec_value_or(&spec, GRADE, 12)),
                   .stray_m = spec_value_or(&spec, STRAY, 0),
                   .pad_radius_m = spec.values[PAD],
                   .coast_jitter = spec_value_or(&spec, JITTER, kind == MARK_COAST ? 0 : 1),
@@ -51,7 +47,7 @@ static Mark parse_mark(char *line) {
                                .patch_m = spec.values[PATCH],
                                .count = spec_value_or(&spec, COUNT, 12),
                                .spacing_m = spec.values[SPACING],
-                               .max_slope = tangent(
+                               .max_slope = tan_deg(
                                    spec_value_or(&spec, SLOPE, kind == MARK_FOREST ? 42 : 10))}};
 }
 

@@ -84,10 +84,10 @@ static const uint8_t *read_painted(const Pass *pass) {
 
 Findings *measure_pass(Pass *pass, double cell_m, bool with_painted) {
     check_elevation(elevation_m);
-    Inquiry inquiry = {{.frame = pass->frame, .height = pass_need_f32(pass, "height")},
-                       .history = text_string(&pass->in.history),
-                       .elevation_m = {elevation_m[0], elevation_m[1]}};
-    MeasuredGround *terrain = &inquiry.terrain;
+    StatsInputs inputs = {{.frame = pass->frame, .height = pass_need_f32(pass, "height")},
+                          .history = text_string(&pass->in.history),
+                          .elevation_m = {elevation_m[0], elevation_m[1]}};
+    MeasuredGround *terrain = &inputs.terrain;
     terrain->land = pass_find_mask(pass, "land");
     terrain->classes = pass_find_classes(pass);
     terrain->water_m = pass_find_f32(pass, "water");
@@ -96,9 +96,9 @@ Findings *measure_pass(Pass *pass, double cell_m, bool with_painted) {
     terrain->channel_area_m2 =
         isnan(channel_area_m2) ? usual_channel_area_m2(cell_m) : channel_area_m2;
     if (with_painted && painted_path)
-        inquiry.painted_land = read_painted(pass);
+        inputs.painted_land = read_painted(pass);
     Findings *findings = tool_array(1, sizeof *findings);
-    check_in(pass->source, findings_make(&inquiry, findings));
+    check_in(pass->source, findings_make(&inputs, findings));
     return findings;
 }
 

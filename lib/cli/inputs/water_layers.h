@@ -1,4 +1,4 @@
-/* The layers that the tools of lib/water read. Each call dies on failure. */
+/* The layers that rivers and check read. Each call dies on failure. */
 #ifndef GRABEN_CLI_INPUTS_WATER_LAYERS_H
 #define GRABEN_CLI_INPUTS_WATER_LAYERS_H
 

@@ -34,7 +34,7 @@ const char *folder_of_name(const char *name) {
     return tool_format("%.*s", length, name);
 }
 
-/* graben mends these by itself, whatever has befallen them. */
+/* graben remakes these, whatever they hold. */
 static bool is_scratch(const char *name) {
     return starts_with(name, "state/") || ends_with(name, "/") ||
            (starts_with(name, "grids/") && !ends_with(name, ".grid"));
@@ -236,12 +236,12 @@ void ledger_finish(const char *name, const char *lines) {
 void ledger_remove_temporaries(void) {
     static const char *const folders[] = {RECEIPTS, ("state/" RECEIPTS), "state", "state/earlier"};
     for (int i = 0; i < COUNT_OF(folders); i++) {
-        const List halves = list_folder(folders[i], TEMPORARY_PREFIX, "");
-        for (int64_t k = 0; k < halves.count; k++) {
-            const char *half = word_at(&halves, k) + strlen(TEMPORARY_PREFIX);
-            const char *end = strrchr(half, '-');
+        const List temporaries = list_folder(folders[i], TEMPORARY_PREFIX, "");
+        for (int64_t k = 0; k < temporaries.count; k++) {
+            const char *temporary = word_at(&temporaries, k) + strlen(TEMPORARY_PREFIX);
+            const char *end = strrchr(temporary, '-');
             const char *name =
-                tool_format("%s/%.*s", folders[i], end ? (int)(end - half) : 0, half);
+                tool_format("%s/%.*s", folders[i], end ? (int)(end - temporary) : 0, temporary);
             if (ends_with(name, RECEIPT_ENDING) || strcmp(name, FORMAT) == 0 ||
                 ledger_receipt(name))
                 file_remove_temporaries(name);

@@ -62,7 +62,7 @@ static bool take_opening(Openings *open, double half, double room, Vec2 *centre)
             const double east = fmax(fabs(spot_of(x, y).x - centre->x) - half, 0);
             const double south = spot_of(x, y).y - centre->y;
             float *here = &open->room[y * width + x];
-            *here = min_f(*here, (float)(sqrt(east * east + south * south) - 1.5 * room));
+            *here = min_f(*here, (float)(length_of(east, south) - 1.5 * room));
         }
     return true;
 }

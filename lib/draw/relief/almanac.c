@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numeric.h"
+#include "base/vector.h"
 
 #define EARTH_RADIUS_KM 6378.14
 #define SUN_DISTANCE_KM 1.496e8
@@ -48,8 +49,8 @@ static Body seen_from(Ecliptic body, double days, double latitude_deg, double lo
     const double north = pole * cos_deg(latitude_deg) - meridian * sin_deg(latitude_deg);
     const double up = pole * sin_deg(latitude_deg) + meridian * cos_deg(latitude_deg) -
                       EARTH_RADIUS_KM / body.distance_km;
-    return (Body){fmod(angle_deg(east, north) + 360, 360),
-                  angle_deg(up, sqrt(east * east + north * north)), 1};
+    return (Body){fmod(angle_deg(east, north) + 360, 360), angle_deg(up, length_of(east, north)),
+                  1};
 }
 
 static double sun_anomaly(double days) {

@@ -164,7 +164,7 @@ static bool is_hatched(Vec2 at, double from_wall) {
     const double x = at.x / HATCH, y = at.y / HATCH + 0.5 * floor(at.x / HATCH);
     const uint32_t luck = hash_at(3, (int32_t)x, (int32_t)y);
     const Vec2 way =
-        bearing_toward((Vec2){0.5, 0.5}, (Vec2){hash_unit(luck), hash_unit(hash_mix(luck))});
+        vec2_toward((Vec2){0.5, 0.5}, (Vec2){hash_unit(luck), hash_unit(hash_mix(luck))});
     const double across = (way.x * at.x + way.y * at.y) / 2.1;
     return from_wall < HATCH * (0.65 + 0.35 * (luck & 3) / 3) && across - floor(across) < 0.3;
 }

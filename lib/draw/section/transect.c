@@ -31,11 +31,11 @@ typedef struct {
 
 static Vec2 point_along(const Transect *transect, double along_m) {
     const Vec2 *from = transect->points;
-    for (; from + 2 < transect->points + transect->count &&
-           along_m > bearing_distance(from[0], from[1]);
+    for (;
+         from + 2 < transect->points + transect->count && along_m > vec2_distance(from[0], from[1]);
          from++)
-        along_m -= bearing_distance(from[0], from[1]);
-    return bearing_on(from[0], bearing_toward(from[0], from[1]), along_m);
+        along_m -= vec2_distance(from[0], from[1]);
+    return vec2_step(from[0], vec2_toward(from[0], from[1]), along_m);
 }
 
 static Status choose_range(Cutting *cutting) {
@@ -281,7 +281,7 @@ Status section_draw(SectionDrawing *drawing, Transect *transect) {
                        .frame = frame_of_world((int64_t)(WIDE * pen), 1, 1, false),
                        .masonry = pile_material(underground_pile(drawing->underground), MASONRY)};
     for (int64_t i = 1; i < transect->count; i++)
-        cutting.length_m += bearing_distance(transect->points[i - 1], transect->points[i]);
+        cutting.length_m += vec2_distance(transect->points[i - 1], transect->points[i]);
     if (cutting.length_m < 1)
         return FAIL("the line is under a metre long");
     TRY(choose_range(&cutting));

@@ -110,7 +110,7 @@ static void lay_rings(ViewState *scene, const Frame *frame) {
     const double x = eye.x - cells.east_m, y = cells.north_m - eye.y;
     const double far_x = frame_wraps(frame) ? width_m : fmax(x - across[0], across[1] - x);
     const double far_y = fmax(y - down[0], down[1] - y);
-    const double far_m = fmin(sqrt(far_x * far_x + far_y * far_y), FARTHEST_M + 2 * scene->lift_m);
+    const double far_m = fmin(length_of(far_x, far_y), FARTHEST_M + 2 * scene->lift_m);
     const double steps = clamp_d(scene->focal / SAMPLES / STEP_PIXELS, 64, MOST_STEPS);
     double box[4] = {0}, radius_m = 0, step_m = cell_m;
     find_footprint(scene, box);

@@ -13,6 +13,9 @@ enum { FIT_ROUNDS = 5 };
 #define LEAST_RESPONSE 0.15
 #define GAIN_LIMIT 1e4
 
+/* The constants from here on are set by hand, not fitted; the tests of plateaus and of mixed
+ * classes hold them to the bake. */
+
 /* Slopes scatter round the typical one, which moves the median of a class that has two kinds of
  * ground. They do so as if the rate were multiplied by the odds of a random share, to this power.
  */
@@ -148,10 +151,6 @@ static Status find_flattening(Survey *s, Pool *pool) {
     return OK;
 }
 
-static double tangent(double degrees) {
-    return portable_sin(degrees * PI / 180) / portable_cos(degrees * PI / 180);
-}
-
 static float random_share(int64_t i) {
     return clamp_f((float)fmod(0.5 + GOLDEN_SHARE * (double)i, 1), 0.01F, 0.99F);
 }
@@ -165,7 +164,7 @@ static void predict_sample(const Survey *s, int class, int64_t i, float (*values
     const double gain = s->gains[class];
     Rates ground = proposal_ground(p, cell, gain);
     const Prediction own = predict_ground(p->model, ground);
-    const double reach_m = SLOPE_REACH_CELLS * ground.cell_m * tangent(own.typical_deg);
+    const double reach_m = SLOPE_REACH_CELLS * ground.cell_m * tan_deg(own.typical_deg);
     const double kept = sketch_kept_share(p, s->sketch, cell, gain, reach_m),
                  relief_m =
                      own.relief_m * sketch_kept_share(p, s->sketch, cell, gain, own.relief_m / 2);
@@ -174,11 +173,11 @@ static void predict_sample(const Survey *s, int class, int64_t i, float (*values
     values[RELIEF][i] = (float)fmin(relief_m, s->outlooks[class].top_m);
     values[KEPT][i] = (float)kept;
     values[SHARPNESS][i] = (float)fmin(own.divide_deg / fmax(own.typical_deg, 1e-30), 1);
-    values[DIVIDE][i] = (float)(kept * tangent(own.divide_deg));
+    values[DIVIDE][i] = (float)(kept * tan_deg(own.divide_deg));
     const float share = random_share(i);
     ground.uplift_mm_yr = fmax(ground.uplift_mm_yr, p->model->min_uplift_mm_yr) *
                           fast_pow(share / (1 - share), SCATTER_POWER);
-    values[TYPICAL][i] = (float)(kept * tangent(predict_ground(p->model, ground).typical_deg));
+    values[TYPICAL][i] = (float)(kept * tan_deg(predict_ground(p->model, ground).typical_deg));
 }
 
 static double mean(const float *values, int64_t count) {
@@ -209,8 +208,8 @@ static void predict_class(const Survey *s, int class) {
     outlook->uplift_mm_yr = median(values[RATE], count);
     outlook->k_mult = median(values[ROCK], count);
     outlook->prediction =
-        (Prediction){slope_degrees(median(values[DIVIDE], count)),
-                     slope_degrees(median(values[TYPICAL], count)) * s->flattening[class], relief_m,
+        (Prediction){atan_deg(median(values[DIVIDE], count)),
+                     atan_deg(median(values[TYPICAL], count)) * s->flattening[class], relief_m,
                      2 * uncut > count ? "plateau" : relief_word(relief_m)};
 }
 

@@ -86,16 +86,12 @@ static double fall_m(const Setting *s, const Profile *profile, double distance_m
     return fall * cell_m;
 }
 
-double slope_degrees(double slope) {
-    return portable_atan(slope) * 180 / PI;
-}
-
 Prediction predict_ground(const SolveOptions *model, Rates ground) {
     const Setting s = setting_of(model, ground);
     const double window_m = fitted_window_m(usual_window_m(ground.cell_m), ground.cell_m);
     const double relief_m = fall_m(&s, &WINDOW, window_m, ground.cell_m);
-    return (Prediction){slope_degrees(slope_at(&s, s.water + s.creep, 1)),
-                        slope_degrees(typical_slope(model, &s)), relief_m, relief_word(relief_m)};
+    return (Prediction){atan_deg(slope_at(&s, s.water + s.creep, 1)),
+                        atan_deg(typical_slope(model, &s)), relief_m, relief_word(relief_m)};
 }
 
 double predict_summit_m(const SolveOptions *model, Rates ground, double distance_m) {

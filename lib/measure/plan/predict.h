@@ -32,6 +32,4 @@ double predict_river_rise_m(const SolveOptions *model, Rates ground, double leng
 
 /* "plain", "hills" or "mountains". */
 const char *relief_word(double relief_m);
-double slope_degrees(double slope);
-
 #endif

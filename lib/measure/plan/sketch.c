@@ -1,5 +1,6 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "flow/lake.h"
 #include "measure/plan/plan.h"
 
@@ -222,7 +223,7 @@ double sketch_slope(const Proposal *p, const Sketch *sketch, int64_t at) {
     for (int i = 0; i < 4; i++)
         z[i] = steady_height_m(p->model, sketch_risen_m(sketch, at), sketch->height_m[beside[i]]);
     const double east = z[0] - z[1], south = z[2] - z[3];
-    return sqrt(east * east + south * south) / (2 * frame->cell_m);
+    return length_of(east, south) / (2 * frame->cell_m);
 }
 
 double sketch_top_m(const Proposal *p, const Sketch *sketch, int64_t cell, double gain) {

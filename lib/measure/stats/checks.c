@@ -39,9 +39,9 @@ static Usage find_usage(const MeasuredGround *terrain, Coding coding) {
     return usage;
 }
 
-void add_range_figures(const Inquiry *inquiry, Results *results) {
-    const Coding coding = {inquiry->elevation_m[0], inquiry->elevation_m[1], UINT16_MAX, -1};
-    const Usage usage = find_usage(&inquiry->terrain, coding);
+void add_range_figures(const StatsInputs *inputs, Results *results) {
+    const Coding coding = {inputs->elevation_m[0], inputs->elevation_m[1], UINT16_MAX, -1};
+    const Usage usage = find_usage(&inputs->terrain, coding);
     results->section = "16-bit range, land and sea";
     results_add(results, "range_low_m", "from (m)", REAL(coding.low));
     results_add(results, "range_high_m", "to (m)", REAL(coding.high));
@@ -61,16 +61,16 @@ void add_range_figures(const Inquiry *inquiry, Results *results) {
                  (long long)usage.below, coding.low, (long long)usage.above, coding.high);
 }
 
-void add_match_figures(const Inquiry *inquiry, Results *results) {
-    const MeasuredGround *terrain = &inquiry->terrain;
+void add_match_figures(const StatsInputs *inputs, Results *results) {
+    const MeasuredGround *terrain = &inputs->terrain;
     const int64_t width = terrain->frame->width;
     int64_t kept = 0, painted = 0, final = 0;
     PARALLEL_FOR_WITH(y, 0, terrain->frame->height, frame_cells(terrain->frame),
                       reduction(+ : kept, painted, final))
         for (int64_t cell = y * width; cell < (y + 1) * width; cell++) {
             const int is_land = terrain->land ? terrain->land[cell] : !isnan(terrain->height[cell]);
-            kept += is_land & inquiry->painted_land[cell];
-            painted += inquiry->painted_land[cell];
+            kept += is_land & inputs->painted_land[cell];
+            painted += inputs->painted_land[cell];
             final += is_land;
         }
     const int64_t either = painted + final - kept;

@@ -24,10 +24,10 @@ static bool is_draft(const char *history) {
     return drafts > 0 && drafts == solves;
 }
 
-static void add_state(const Inquiry *inquiry, const Tallies *tallies, Results *results) {
-    const Frame *frame = inquiry->terrain.frame;
+static void add_state(const StatsInputs *inputs, const Tallies *tallies, Results *results) {
+    const Frame *frame = inputs->terrain.frame;
     const bool is_window = frame->width < frame->world_width || frame->height < frame->world_height;
-    const bool partial = is_window || tallies->unsolved_cells, draft = is_draft(inquiry->history);
+    const bool partial = is_window || tallies->unsolved_cells, draft = is_draft(inputs->history);
     results->section = "Grid";
     results_add(
         results, "bake", "bake",
@@ -104,22 +104,22 @@ static void add_rivers(const MeasuredGround *terrain, const Findings *findings, 
     results_add(results, "hack_exponent", "Hack's exponent", REAL(findings->hack.exponent));
 }
 
-Status findings_make(const Inquiry *inquiry, Findings *findings) {
-    const MeasuredGround *terrain = &inquiry->terrain;
+Status findings_make(const StatsInputs *inputs, Findings *findings) {
+    const MeasuredGround *terrain = &inputs->terrain;
     Tallies *tallies = &findings->tallies;
     Results *results = &findings->results;
     TRY(tally_terrain(terrain, &findings->pool, tallies));
     findings->slope_area = fit_reaches(tallies->classes, tallies->class_count, OF_SLOPE);
     findings->hack = fit_reaches(tallies->all, 1, OF_LENGTH);
-    add_state(inquiry, tallies, results);
+    add_state(inputs, tallies, results);
     add_land(terrain->frame, tallies, results);
     add_heights(tallies->all, results);
     add_slopes(tallies, results);
     add_rivers(terrain, findings, results);
-    if (!isnan(inquiry->elevation_m[0]))
-        add_range_figures(inquiry, results);
-    if (inquiry->painted_land)
-        add_match_figures(inquiry, results);
+    if (!isnan(inputs->elevation_m[0]))
+        add_range_figures(inputs, results);
+    if (inputs->painted_land)
+        add_match_figures(inputs, results);
     add_stats_tables(terrain, tallies, results);
     return results_status(results);
 }

@@ -10,7 +10,7 @@ typedef struct {
     const char *history;
     const uint8_t *painted_land; /* or NULL */
     double elevation_m[2];       /* what 16-bit heights span, or NaN */
-} Inquiry;
+} StatsInputs;
 
 typedef struct {
     Tallies tallies;
@@ -20,7 +20,7 @@ typedef struct {
 } Findings;
 
 /* `findings` starts as {0}, and the caller frees it even on failure. */
-Status findings_make(const Inquiry *inquiry, Findings *findings);
+Status findings_make(const StatsInputs *inputs, Findings *findings);
 /* Adds to `a` how far its histograms lie from those of `b`. */
 void findings_compare(Findings *a, const Findings *b);
 
@@ -29,8 +29,8 @@ Status findings_add_plots(Text *html, const Findings *findings, const Layer *cla
                           double cell_m);
 
 /* The parts of findings_make. */
-void add_range_figures(const Inquiry *inquiry, Results *results);
-void add_match_figures(const Inquiry *inquiry, Results *results);
+void add_range_figures(const StatsInputs *inputs, Results *results);
+void add_match_figures(const StatsInputs *inputs, Results *results);
 void add_stats_tables(const MeasuredGround *terrain, const Tallies *tallies, Results *results);
 
 double tally_mean_height_m(const Tally *tally);

@@ -1,6 +1,7 @@
 #include "tile/earthworks/channel.h"
 
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "tile/refine/strip.h"
 
 #define LEAST_HALF_WIDTH 0.8F /* in cells: the water of a brook is unbroken, side to side */
@@ -169,7 +170,7 @@ static int64_t sample_at(const Frame *frame, double x, double y) {
 int64_t channel_find_dam(const Frame *frame, const ChannelSegment *s, const float *before_m,
                          const float *after_m) {
     const double dx = s->to.x - s->from.x, dy = s->to.y - s->from.y;
-    const double length = sqrt(dx * dx + dy * dy) + 1e-9;
+    const double length = length_of(dx, dy) + 1e-9;
     const int64_t half = (int64_t)(2 * s->from.half_width_m / frame->cell_m); /* in half cells */
     for (int64_t step = 0; (double)step < 2 * length; step++) {
         const double t = (double)step / 2 / length, x = s->from.x + t * dx, y = s->from.y + t * dy;

@@ -27,8 +27,8 @@ Vec2 coarse_toward(const CoarseGround *coarse, Vec2 at, double reach_m, int sign
     const Vec2 sixteenth = {0.92387953251128674, 0.38268343236508978};
     Vec2 way = {1, 0}, best = way;
     double most = -INFINITY;
-    for (int i = 0; i < 16; i++, way = bearing_turned(way, sixteenth)) {
-        const double height_m = sign * coarse_height_m(coarse, bearing_on(at, way, reach_m));
+    for (int i = 0; i < 16; i++, way = vec2_turn(way, sixteenth)) {
+        const double height_m = sign * coarse_height_m(coarse, vec2_step(at, way, reach_m));
         best = height_m > most ? way : best;
         most = fmax(most, height_m);
     }

@@ -28,24 +28,6 @@ bool coarse_is_soluble(const CoarseGround *coarse, Vec2 at);
  * `sign` of -1. */
 Vec2 coarse_toward(const CoarseGround *coarse, Vec2 at, double reach_m, int sign);
 
-static inline Vec2 bearing_on(Vec2 from, Vec2 way, double by) {
-    return (Vec2){from.x + way.x * by, from.y + way.y * by};
-}
-
-/* Turns anticlockwise by the angle that `turn` makes with the east. */
-static inline Vec2 bearing_turned(Vec2 way, Vec2 turn) {
-    return (Vec2){way.x * turn.x - way.y * turn.y, way.x * turn.y + way.y * turn.x};
-}
-
-static inline double bearing_distance(Vec2 a, Vec2 b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
-
-static inline Vec2 bearing_toward(Vec2 from, Vec2 to) {
-    const double distance = fmax(bearing_distance(from, to), 1e-9);
-    return (Vec2){(to.x - from.x) / distance, (to.y - from.y) / distance};
-}
-
 /* The next of a stream of numbers from `low` up to `high`. C leaves the order of operands open, so
  * roll at most once in an expression. */
 static inline double dice_roll(uint32_t *dice, double low, double high) {

@@ -52,14 +52,14 @@ static bool clashes(const Digger *digger, const CaveStation *station) {
 /* What is left of the way, short of the level ground about the goal. */
 static double run_left_m(const Digger *digger) {
     const CaveStation *goal = &digger->dig->goal;
-    return bearing_distance(digger->here.at, goal->at) - 1.2 * goal->radius_m - 2 * PACE_M;
+    return vec2_distance(digger->here.at, goal->at) - 1.2 * goal->radius_m - 2 * PACE_M;
 }
 
 /* Water drops as soon as it can, and then runs nearly level. */
 static double next_floor_m(const Digger *digger) {
     const Dig *dig = digger->dig;
     if (!dig->from_surface &&
-        bearing_distance(digger->here.at, dig->start.at) < 1.2 * dig->start.radius_m + PACE_M)
+        vec2_distance(digger->here.at, dig->start.at) < 1.2 * dig->start.radius_m + PACE_M)
         return digger->here.floor_m;
     const double left_m = dig->goal.floor_m - digger->here.floor_m;
     const double run_m = fmax(run_left_m(digger), PACE_M);
@@ -75,8 +75,8 @@ static Vec2 wanted_heading(const Digger *digger) {
     const double needed_m = fabs(goal->floor_m - digger->here.floor_m) / DIG_STEEP;
     const double aside = needed_m > fmax(run_m, 1) ? 4 * digger->side
                                                    : digger->wander * fmin(fmax(run_m / 40, 0), 1);
-    return bearing_turned(bearing_toward(digger->here.at, goal->at),
-                          bearing_toward((Vec2){0, 0}, (Vec2){1, aside}));
+    return vec2_turn(vec2_toward(digger->here.at, goal->at),
+                     vec2_toward((Vec2){0, 0}, (Vec2){1, aside}));
 }
 
 /* False if every way on is barred. */
@@ -91,18 +91,18 @@ static bool take_pace(Digger *digger) {
                         .height_m = size * (4.6 + 1.3 * swell)};
     double best = -INFINITY;
     for (int i = 0; i < COUNT_OF(TURNS); i++) {
-        const Vec2 way = bearing_turned(heading, TURNS[i]), ahead = bearing_on(from, way, LOOK_M);
+        const Vec2 way = vec2_turn(heading, TURNS[i]), ahead = vec2_step(from, way, LOOK_M);
         const double lack_m = DIG_COVER_M - cover_m(digger, &next, ahead);
         const double score = way.x * wanted.x + way.y * wanted.y - (lack_m < 0 ? 0 : 0.4 * lack_m) -
                              !coarse_is_soluble(site->coarse, ahead);
         if (!(score > best))
             continue;
         CaveStation far = next;
-        far.at = bearing_on(from, way, 3 * PACE_M);
+        far.at = vec2_step(from, way, 3 * PACE_M);
         far.floor_m +=
             next.floor_m - caves_station(digger->caves, digger->caves->stations.count - 1)->floor_m;
         const double risk = 2.0 * (run_left_m(digger) > 3 * PACE_M && clashes(digger, &far));
-        next.at = bearing_on(from, way, PACE_M);
+        next.at = vec2_step(from, way, PACE_M);
         if (score - risk > best && !clashes(digger, &next)) {
             best = score - risk;
             digger->here = next;
@@ -123,7 +123,7 @@ bool dig_passage(CaveSite *site, const Dig *dig, Caves *caves) {
         if (list_status(&caves->stations).failed)
             return false;
         const CaveStation *here = &digger.here;
-        if (bearing_distance(here->at, dig->goal.at) < fmax(dig->goal.radius_m / 2, 2 * PACE_M) &&
+        if (vec2_distance(here->at, dig->goal.at) < fmax(dig->goal.radius_m / 2, 2 * PACE_M) &&
             fabs(here->floor_m - dig->goal.floor_m) < 0.01) {
             caves_add_station(caves, (CaveStation){dig->goal.at, dig->goal.floor_m, here->radius_m,
                                                    here->height_m});

@@ -47,20 +47,20 @@ static int pick(Architect *architect, int count) {
 
 static bool has_room_at(const Architect *architect, Offset centre) {
     const Dungeon *dungeon = architect->dungeon;
-    const Vec2 at = bearing_on(dungeon->origin, (Vec2){centre.east, centre.north}, 1);
+    const Vec2 at = vec2_step(dungeon->origin, (Vec2){centre.east, centre.north}, 1);
     for (int k = 0; k < 9; k++) {
         const int east = k % 3 - 1, north = k / 3 - 1;
         if (!(coarse_height_m(architect->coarse,
-                              bearing_on(at, (Vec2){east, north}, PITCH_M / 2.0)) >=
+                              vec2_step(at, (Vec2){east, north}, PITCH_M / 2.0)) >=
               dungeon->origin_m + centre.up + TALLEST_M + COVER_M))
             return false;
     }
-    const double own_m = bearing_distance(at, dungeon->origin);
+    const double own_m = vec2_distance(at, dungeon->origin);
     for (int64_t i = 0; i < architect->entrance_count; i++) {
         const Entrance *other = &architect->entrances[i];
         const double east_m = at.x + frame_offset_m(&architect->coarse->frame, other->at.x - at.x);
         if (other != dungeon->entrance &&
-            bearing_distance(at, (Vec2){east_m, other->at.y}) < own_m + APART_M)
+            vec2_distance(at, (Vec2){east_m, other->at.y}) < own_m + APART_M)
             return false;
     }
     return true;

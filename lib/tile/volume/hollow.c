@@ -35,7 +35,7 @@ static double between(double a, double b, double share) {
 }
 
 static bool is_shaft(const CaveStation *from) {
-    return fabs(from[1].floor_m - from->floor_m) > 1.5 * bearing_distance(from->at, from[1].at);
+    return fabs(from[1].floor_m - from->floor_m) > 1.5 * vec2_distance(from->at, from[1].at);
 }
 
 typedef struct {
@@ -60,7 +60,7 @@ static void hollow_column(const Hollowing *work, const CaveStation *from, int64_
     const CaveStation *to = from + 1;
     const Vec2 at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
     const double share = share_along(from, at);
-    const double away_m = bearing_distance(
+    const double away_m = vec2_distance(
         at, (Vec2){between(from->at.x, to->at.x, share), between(from->at.y, to->at.y, share)});
     double radius_m = between(from->radius_m, to->radius_m, share);
     const double least_m = PASSAGE_LEAST_CELLS / 2 * frame->cell_m;
@@ -80,7 +80,7 @@ static void hollow_column(const Hollowing *work, const CaveStation *from, int64_
     const double height_m = between(from->height_m, to->height_m, share),
                  dome = sqrt(1 - out * out);
     const double spread =
-        is_shaft(from) ? radius_m / fmax(bearing_distance(from->at, to->at), 1e-9) : 0;
+        is_shaft(from) ? radius_m / fmax(vec2_distance(from->at, to->at), 1e-9) : 0;
     const double ends_m[] = {between(from->floor_m, to->floor_m, share - spread),
                              between(from->floor_m, to->floor_m, share + spread)};
     double foot_m = fmin(ends_m[0], ends_m[1]), top_m = fmax(ends_m[0], ends_m[1]);

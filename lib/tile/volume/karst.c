@@ -44,11 +44,11 @@ static bool find_valley(CaveSite *site, Valley *valley) {
             valley->points[valley->count++] = (CaveStation){.at = at, .floor_m = ground_m};
             valley->bounds = extent_with(valley->bounds, at.x, at.y, STRAY_M);
             drop_m = valley->points->floor_m - ground_m;
-            apart_m = bearing_distance(valley->points->at, at);
+            apart_m = vec2_distance(valley->points->at, at);
         }
         if (drop_m >= wanted_m && apart_m >= 1.5 * SHORTEST_WAY_M)
             break;
-        at = bearing_on(at, coarse_toward(coarse, at, pace_m, -1), pace_m);
+        at = vec2_step(at, coarse_toward(coarse, at, pace_m, -1), pace_m);
     }
     return drop_m >= SINK_DROP_M + 4 && apart_m >= SHORTEST_WAY_M;
 }
@@ -56,7 +56,7 @@ static bool find_valley(CaveSite *site, Valley *valley) {
 static bool is_buried(const CoarseGround *coarse, const CaveStation *chamber) {
     for (int k = 0; k < 9; k += 2) {
         const int east = k % 3 - 1, north = k / 3 - 1;
-        const Vec2 at = bearing_on(chamber->at, (Vec2){east, north}, chamber->radius_m);
+        const Vec2 at = vec2_step(chamber->at, (Vec2){east, north}, chamber->radius_m);
         if (!(coarse_height_m(coarse, at) - chamber->floor_m - chamber->height_m >= DIG_COVER_M) ||
             !coarse_is_soluble(coarse, at))
             return false;
@@ -70,7 +70,7 @@ static void add_chamber(CaveSite *site, CaveStation middle, int level, Caves *ca
     axis.x = dice_roll(&site->dice, -0.3, 0.3);
     axis.y = dice_roll(&site->dice, -0.3, 0.3);
     for (int end = -1; end <= 1; end += 2)
-        caves_add_station(caves, (CaveStation){bearing_on(middle.at, axis, end * middle.radius_m),
+        caves_add_station(caves, (CaveStation){vec2_step(middle.at, axis, end * middle.radius_m),
                                                middle.floor_m, middle.radius_m, middle.height_m});
     caves_add_passage(caves, PASSAGE_CHAMBER, site->number, level, first);
 }
@@ -87,11 +87,11 @@ static bool place_hub(CaveSite *site, const Valley *valley, int level, int level
         hub->at.x = middle.x + dice_roll(&site->dice, -1, 1) * (50 + 3 * i);
         hub->at.y = middle.y + dice_roll(&site->dice, -1, 1) * (50 + 3 * i);
         hub->floor_m = level ? hubs[level - 1].floor_m + site->options->level_m
-                             : spring->floor_m + DIG_GENTLE * bearing_distance(spring->at, hub->at);
-        bool is_apart = bearing_distance(hub->at, spring->at) > HUB_APART_M &&
-                        bearing_distance(hub->at, valley->points->at) > HUB_APART_M;
+                             : spring->floor_m + DIG_GENTLE * vec2_distance(spring->at, hub->at);
+        bool is_apart = vec2_distance(hub->at, spring->at) > HUB_APART_M &&
+                        vec2_distance(hub->at, valley->points->at) > HUB_APART_M;
         for (int other = 0; other < level; other++)
-            is_apart &= bearing_distance(hub->at, hubs[other].at) > HUB_APART_M;
+            is_apart &= vec2_distance(hub->at, hubs[other].at) > HUB_APART_M;
         if (is_apart && is_buried(site->coarse, hub))
             return true;
     }
@@ -103,11 +103,11 @@ static bool place_hub(CaveSite *site, const Valley *valley, int level, int level
 static bool dig_way(CaveSite *site, Dig dig, PassageKind kind, int level, Caves *caves) {
     const int64_t first = caves->stations.count;
     dig.from_surface = kind != PASSAGE_STREAM;
-    dig.heading = bearing_toward(dig.start.at, dig.goal.at);
+    dig.heading = vec2_toward(dig.start.at, dig.goal.at);
     if (dig.from_surface)
-        dig.heading = bearing_toward(
-            (Vec2){0, 0},
-            bearing_on(coarse_toward(site->coarse, dig.start.at, 30, 1), dig.heading, 0.7));
+        dig.heading =
+            vec2_toward((Vec2){0, 0}, vec2_step(coarse_toward(site->coarse, dig.start.at, 30, 1),
+                                                dig.heading, 0.7));
     for (int i = 0; i < DIG_TRIES; i++, caves->stations.count = first) {
         if (!dig_passage(site, &dig, caves))
             continue;
@@ -132,10 +132,10 @@ static void dig_gallery(CaveSite *site, const Valley *valley, const CaveStation 
     Dig dig = {.start = *hub, .goal = *hub, .bounds = valley->bounds};
     dig.goal.at.x += dice_roll(&site->dice, -170, 170);
     dig.goal.at.y += dice_roll(&site->dice, -170, 170);
-    dig.goal.floor_m += DIG_GENTLE / 2 * bearing_distance(hub->at, dig.goal.at);
+    dig.goal.floor_m += DIG_GENTLE / 2 * vec2_distance(hub->at, dig.goal.at);
     dig.goal.radius_m = site->options->size * dice_roll(&site->dice, 5, 8);
     dig.goal.height_m = 0.9 * dig.goal.radius_m;
-    dig.heading = bearing_toward(hub->at, dig.goal.at);
+    dig.heading = vec2_toward(hub->at, dig.goal.at);
     const int64_t first = caves->stations.count;
     const bool arrives = dig_passage(site, &dig, caves);
     if (caves->stations.count - first < FEWEST_STATIONS) {
@@ -145,7 +145,7 @@ static void dig_gallery(CaveSite *site, const Valley *valley, const CaveStation 
     caves_add_passage(caves, PASSAGE_GALLERY, site->number, level + 1, first);
     bool has_room = arrives && is_buried(site->coarse, &dig.goal);
     for (int64_t i = 0; i < first && has_room; i++)
-        has_room = bearing_distance(caves_station(caves, i)->at, dig.goal.at) >
+        has_room = vec2_distance(caves_station(caves, i)->at, dig.goal.at) >
                    1.6 * dig.goal.radius_m + caves_station(caves, i)->radius_m;
     if (has_room)
         add_chamber(site, dig.goal, level + 1, caves);

@@ -64,7 +64,7 @@ static void cut_out(const Dungeon *dungeon, const Room *room, const Hallway *lin
     for (int64_t y = cells.south; y <= cells.north; y++)
         for (int64_t x = cells.west; x <= cells.east; x++) {
             const Vec2 at = {cell_centre_m(frame, x), cell_centre_m(frame, y)};
-            const Vec2 own = bearing_on(at, dungeon->origin, -1);
+            const Vec2 own = vec2_step(at, dungeon->origin, -1);
             if (at.x < extent.west || at.x >= extent.east || at.y < extent.south ||
                 at.y >= extent.north || (room && !is_open_in(room, own.x, own.y)))
                 continue;

@@ -19,9 +19,8 @@ static void try_shore(const CoarseGround *coarse, Vec2 sea, Vec2 land, Cliff *be
         *(coarse_is_sea(coarse, middle) ? &sea : &land) = middle;
     }
     const Vec2 inland = coarse_toward(coarse, land, CLIFF_REACH_M, 1);
-    const double cliff_m = coarse_height_m(coarse, bearing_on(land, inland, CLIFF_REACH_M));
-    if (cliff_m > best->cliff_m &&
-        coarse_is_sea(coarse, bearing_on(land, inland, -CLIFF_REACH_M)) &&
+    const double cliff_m = coarse_height_m(coarse, vec2_step(land, inland, CLIFF_REACH_M));
+    if (cliff_m > best->cliff_m && coarse_is_sea(coarse, vec2_step(land, inland, -CLIFF_REACH_M)) &&
         coarse_value(coarse, coarse->exposure, land, 255) >= LEAST_EXPOSURE)
         *best = (Cliff){land, inland, cliff_m};
 }
@@ -52,7 +51,7 @@ void sea_cave_plan(CaveSite *site, Caves *caves) {
         return;
     const double size = site->options->size * fmin(0.6 + cliff.cliff_m / 50, 1.2);
     const int paces = (int)dice_roll(&site->dice, 8, 15);
-    Vec2 way = cliff.inland, at = bearing_on(cliff.at, way, -LEAD_PACES * PACE_M);
+    Vec2 way = cliff.inland, at = vec2_step(cliff.at, way, -LEAD_PACES * PACE_M);
     int64_t kept = 0, roofed = 0;
     for (int pace = -LEAD_PACES; pace <= paces; pace++) {
         const double in = fmax((double)pace / paces, 0);
@@ -67,9 +66,9 @@ void sea_cave_plan(CaveSite *site, Caves *caves) {
         roofed += is_roofed;
         kept = is_roofed ? caves->stations.count : kept;
         if (pace > 2)
-            way = bearing_turned(
-                way, bearing_toward((Vec2){0, 0}, (Vec2){1, dice_roll(&site->dice, -0.35, 0.35)}));
-        at = bearing_on(at, way, PACE_M);
+            way = vec2_turn(
+                way, vec2_toward((Vec2){0, 0}, (Vec2){1, dice_roll(&site->dice, -0.35, 0.35)}));
+        at = vec2_step(at, way, PACE_M);
     }
     caves->stations.count = roofed >= 3 ? kept : 0;
     caves_add_passage(caves, PASSAGE_SEA, site->number, 0, 0);

@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 #include "base/sets.h"
+#include "base/vector.h"
 #include "grid/bilinear.h"
 #include "grid/seam.h"
 #include "tile/walk/regions.h"
@@ -192,7 +193,7 @@ static void find_footing(const Sheet *sheet, Destination *place) {
     for (int64_t row = (int64_t)y - reach; row <= (int64_t)y + reach; row++)
         for (int64_t column = (int64_t)x - reach; column <= (int64_t)x + reach; column++) {
             const double east = (double)column + 0.5 - x, south = (double)row + 0.5 - y;
-            const float away_m = (float)(frame->cell_m * sqrt(east * east + south * south));
+            const float away_m = (float)(frame->cell_m * length_of(east, south));
             const int32_t owner = owner_at(sheet, frame_wrap_x(frame, column), row);
             if (owner >= 0 && away_m <= fmax(PLACE_SNAP_M, frame->cell_m))
                 LIST_PUSH(&place->near, Jump,

@@ -72,7 +72,7 @@ static void step_arm(const Shore *shore, Arm *arm, Arms *arms) {
     const Vec2f turn = {(float)portable_cos(angle), (float)portable_sin(angle)};
     LIST_PUSH(&arms->nodes, Node, arm->node);
     arm->node =
-        (Node){vec2f_step(arm->node.at, vector_turn(shore->normal[arm->mouth.slot], turn), STEP),
+        (Node){vec2f_step(arm->node.at, vec2f_turn(shore->normal[arm->mouth.slot], turn), STEP),
                arms->nodes.count - 1};
     arm->run += STEP;
 }

@@ -35,11 +35,6 @@ static inline float fall_toward_sea(float above_m, int64_t steps) {
     return above_m * min_f((float)steps / (float)(steps + 1), 1 - 0x1p-16F);
 }
 
-/* Turns by the angle whose cosine and sine are `turn`. */
-static inline Vec2f vector_turn(Vec2f v, Vec2f turn) {
-    return (Vec2f){v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x};
-}
-
 /* At `offset` from a slot's cell; 0 on land and off the map. */
 static inline float depth_near_m(const Shore *shore, int64_t slot, Vec2f offset) {
     const int64_t cell = cell_near(shore->frame, shore->line.slots[slot], offset);

@@ -57,7 +57,7 @@ static float delta_length(const Shore *shore, int64_t i, float volume_m3, float 
         radius++;
         for (int r = 0; r < FAN_RAYS; r++) {
             const Vec2f at =
-                vec2f_step(shore->point[i], vector_turn(shore->normal[i], fan[r]), radius);
+                vec2f_step(shore->point[i], vec2f_turn(shore->normal[i], fan[r]), radius);
             volume_m3 -= wedge_m2 * radius * (depth_near_m(shore, i, at) + BERM_M);
         }
     }

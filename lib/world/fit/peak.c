@@ -2,6 +2,7 @@
 #include "world/fit/goal.h"
 
 #include "base/numeric.h"
+#include "base/vector.h"
 #include "grid/seam.h"
 
 /* A mountain is this many times as wide, from top to foot, as it is high; on a world too large
@@ -32,7 +33,7 @@ static void each_within(const Frame *frame, const Goal *goal, double x, double y
         const double south = run->row - y;
         for (int64_t i = 0; fabs(south) < radius && i < run->length; i++) {
             const double east = east_of(frame, x, (double)(run->column + i));
-            const double reach = sqrt(east * east + south * south) / radius;
+            const double reach = length_of(east, south) / radius;
             if (reach < 1)
                 visit(context,
                       (PeakCell){run->row * frame->width + run->column + i, east, south, reach});

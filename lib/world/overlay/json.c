@@ -15,7 +15,7 @@ static double steepest_deg(const Line *line) {
         const Vec3 a = *line_at(line, i - 1), b = *line_at(line, i);
         steepest = fmax(steepest, fabs(b.z - a.z) / fmax(point_distance(a, b), 1e-3));
     }
-    return portable_atan(steepest) * 180 / PI;
+    return atan_deg(steepest);
 }
 
 static int64_t dropped_pixels(const Overlay *overlay) {

@@ -69,10 +69,6 @@ static void add_key(Drainage *d, int64_t cell, bool source, List *keys) {
     *marks |= MARK_CHANNEL;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static Status find_keys(Drainage *d, List *keys) {
     const double cell_m = d->ground.frame->cell_m;
     const uint32_t least =
@@ -103,7 +99,7 @@ static Status find_keys(Drainage *d, List *keys) {
         d->scratch[max_i64(drainage_pond(d, p)->exit, 0)] = 0;
     if (keys->count > INT32_MAX / NEIGHBOURS)
         return FAIL("%lld cells are channels; raise --channel-area-m2", (long long)keys->count);
-    list_sort(keys, sizeof(int64_t), compare_keys);
+    list_sort(keys, sizeof(int64_t), compare_i64);
     return list_status(keys);
 }
 

@@ -34,13 +34,14 @@ lint_with() {
         | .pipeline.smooth = true | .pipeline.craters = true' "$ROOT/fixtures/demo/planet.json" >w/planet.json
     graben make -C w --quiet state/walk.args
     cd w/out
+    # The oracle is Make's own data base: each target that has a recipe.
     for rules in '-f state/world.mk' '-f state/tile.mk tiles=TILE'; do
         # shellcheck disable=SC2086 # they are separate words
-        LC_ALL=C make -np LISTING=yes $rules always >said
-        sed -n 's/^name //p' said | sort -u >declared
-        awk '/^# Files/ { on = 1 } on && /^[^#\t.][^ =]*:/ && !/=/ { name = $1; sub(/:.*/, "", name) }
-            /^#  Phony/ { name = "" } /^#  recipe to execute/ && name { print name }' said | sort -u >made
-        (($(wc -l <made) > 15))
-        comm -13 declared made | diff /dev/null -
-    done
+        LC_ALL=C make -np LISTING=yes $rules always
+    done >said
+    sed -n 's/^name //p' said | sort -u >declared
+    awk '/^[^#\t.][^ =]*:/ && !/=/ { name = $1; sub(/:.*/, "", name) } /^$|^#  Phony/ { name = "" }
+        /^#  recipe to execute/ && name && name !~ /%|\.mk$/ { print name }' said | sort -u >made
+    (($(wc -l <made) > 80))
+    comm -13 declared made | diff /dev/null -
 }

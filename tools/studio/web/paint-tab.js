@@ -44,7 +44,7 @@ function fieldsOf(palette, entry) {
 
 /** Asks graben plan about each class's main rate, and its other one if it has massifs.
  * @param {Palette} palette @param {HTMLElement[]} labels @param {() => boolean} isLatest */
-async function foretell(palette, labels, isLatest) {
+async function predict(palette, labels, isLatest) {
     const classes = palette.entries.flatMap((entry, index) => {
         const [rate, floor, fraction, k, summit_m, age] = ["uplift_mm_yr", "massif/floor_mm_yr", "massif/fraction", "k_mult", "summit_m", "age_myr"]
             .map((key) => palette.value(index, key));
@@ -58,7 +58,7 @@ async function foretell(palette, labels, isLatest) {
         return [{ index, age, other: hasFloor && (isMostlyFloor ? "On its massifs" : "Between its massifs"), rates, k: k ?? 1 }];
     });
     const flags = classes.flatMap(({ rates, k }) => rates.map((rate) => `--ground=${rate},${k},${palette.world.json.planet.cell_m}`));
-    const answers = flags.length ? await post("foretell", {}, flags.join("\n")).catch(() => undefined) : undefined;
+    const answers = flags.length ? await post("predict", {}, flags.join("\n")).catch(() => undefined) : undefined;
     if (!answers || !isLatest()) return;
     classes.forEach(({ index, age, other }, i) => {
         const { typical_deg, divide_deg, relief_m, word } = answers[2 * i], second = answers[2 * i + 1];
@@ -92,7 +92,7 @@ export function paintTab(app, panel) {
     let labels = [];
     const update = () => {
         const number = ++asked;
-        foretell(palette, labels, () => number === asked);
+        predict(palette, labels, () => number === asked);
     };
     const draw = () => {
         const wasOpen = panel.querySelector("details.more[open]"), old = labels;
