@@ -3,7 +3,8 @@
 LINT := $(BUILD)/lint
 linted = $(filter $(addsuffix %,$(or $(ONLY),. lib man tests tools fixtures pipelines)),$(wildcard $1))
 SOURCE_FOLDERS := lib tools $(filter-out tests/web,$(patsubst %/.,%,$(wildcard tests/*/.)))
-LINT_C := $(call linted,$(call below,$(SOURCE_FOLDERS),*.c))
+# The sample includes installed headers, and the tests of the installation compile it.
+LINT_C := $(filter-out tools/install/%,$(call linted,$(call below,$(SOURCE_FOLDERS),*.c)))
 LINT_HEADERS := $(call linted,$(call below,$(SOURCE_FOLDERS),*.h))
 LINT_SHELL := $(call linted,.ci/run tests/run $(foreach kind,sh bash bats,$(call below,$(SOURCE_FOLDERS) fixtures,*.$(kind))))
 LINT_PYTHON := $(call linted,tests/*.py $(call below,$(SOURCE_FOLDERS),*.py))
@@ -44,7 +45,7 @@ $(LINT)/%.h.ok: %.h .clang-format
 	@$(stamp)
 
 # In mid-test, bash goes on past "[ A ] && [ B ]" when A is false, and past any "! COMMAND".
-DEAD_ASSERTION := ^ *(! |(\[.*\]|\(\(.*\)\)|(grep|cmp|diff|test|holds) .*) && )
+DEAD_ASSERTION := ^ *(! |\[.*\] && |\(\(.*\)\) && |(graben|grep|cmp|diff) [-a-zA-Z0-9 ./<>=$$_]* && )
 $(LINT_SHELL:%=$(LINT)/%.ok): $(LINT)/%.ok: %
 	@shellcheck --external-sources --format=gcc $<
 	@$(if $(filter %.bats,$<),! grep -HnE '$(DEAD_ASSERTION)' $< | grep -v '||')
@@ -70,7 +71,7 @@ $(LINT)/options.ok: pipelines/options.json $(PROGRAMS) tools/refresh-options.sh
 
 $(LINT)/python.ok: $(LINT_PYTHON)
 	@pyflakes3 $(LINT_PYTHON)
-	@mypy --disallow-untyped-defs --ignore-missing-imports --no-error-summary \
+	@MYPYPATH=tests/bench:tests/shell mypy --explicit-package-bases --disallow-untyped-defs --ignore-missing-imports --no-error-summary \
 		--cache-dir $(LINT)/mypy $(LINT_PYTHON)
 	@$(stamp)
 

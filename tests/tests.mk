@@ -1,7 +1,7 @@
 # make test [ONLY="NAME..."] runs each NAME.c under tests/unit and NAME.bats under tests/shell, by
-# default all. A name may also be a folder there.
+# default all. FOLDER/ stands for the files in it.
 UNIT_SOURCES := $(call below,tests/unit,*.c)
-CHOSEN_UNITS := $(if $(ONLY),$(filter $(addprefix %/,$(ONLY:=.c)) $(foreach name,$(ONLY),tests/unit/$(name)/%),$(UNIT_SOURCES)),$(UNIT_SOURCES))
+CHOSEN_UNITS := $(if $(ONLY),$(filter $(addprefix %/,$(ONLY:=.c)) $(foreach name,$(ONLY),$(if $(filter %/,$(name)),tests/unit/$(name)%)),$(UNIT_SOURCES)),$(UNIT_SOURCES))
 TEST_SUPPORT := $(call objects,$(wildcard tests/support/*.c))
 TEST_WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
 

@@ -102,6 +102,7 @@ int main(int argc, char **argv) {
     json_end(json_break(&json, 0));
     json_end(&json);
     text_add(&text, "\n");
+    list_free(&entrance_texts);
     entrance_texts = *built; /* a tile's history has only those that reach it */
     if (carving->pass)
         volume_pass_end(carving, &cuts);

@@ -82,15 +82,20 @@ static void find_horizon(const Stretch *at, const Step *steps, int count, float 
     }
 }
 
+/* Finite even for a light overhead. */
+static float tangent_of(double degrees) {
+    return (float)tan_deg(fmin(degrees, 89.99));
+}
+
 void horizon_shadows(const Frame *frame, const float *height, Light light, int64_t reach,
                      uint8_t *shade) {
     const int64_t cells = frame_cells(frame);
     Step steps[MAX_STEPS];
     const int count = lay_ray(light.azimuth_deg, light.exaggeration / frame->cell_m, reach,
                               SHADOW_GROWTH, MAX_STEPS, steps);
-    const float clear = (float)tan_deg(light.altitude_deg - PENUMBRA_DEG);
+    const float clear = tangent_of(light.altitude_deg - PENUMBRA_DEG);
     const float per_tangent =
-        1 / max_f((float)tan_deg(light.altitude_deg + PENUMBRA_DEG) - clear, 1e-6F);
+        1 / max_f(tangent_of(light.altitude_deg + PENUMBRA_DEG) - clear, 1e-6F);
     float top = -INFINITY;
     PARALLEL_CELLS_WITH(cells, reduction(max : top))
     for (int64_t i = 0; i < cells; i++)

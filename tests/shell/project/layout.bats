@@ -42,6 +42,8 @@ lint_with() {
     sed -n 's/^name //p' said | sort -u >declared
     awk '/^[^#\t.][^ =]*:/ && !/=/ { name = $1; sub(/:.*/, "", name) } /^$|^#  Phony/ { name = "" }
         /^#  recipe to execute/ && name && name !~ /%|\.mk$/ { print name }' said | sort -u >made
-    (($(wc -l <made) > 80))
+    grep -qx world.grid made
+    grep -qx tiles/TILE/tile.grid made
+    grep -qx state/walk.places made
     comm -13 declared made | diff /dev/null -
 }
