@@ -27,7 +27,7 @@ def compare(bench: Bench, what: str, work: Callable[..., object]) -> None:
             start = time.perf_counter()
             work(*flags)
             times.append(time.perf_counter() - start)
-    default, alone = map(statistics.median, seconds)
+    default, alone = (statistics.median(times) for times in seconds)
     bench.note(f"{what}: {default:.2f} s by default, and {alone:.2f} s on one thread")
     bench.target(f"{what}, over one thread", default / alone, "at most", MOST_RATIO)
 

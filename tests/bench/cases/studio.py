@@ -19,7 +19,7 @@ def in_browser(bench: Bench, what: str, world: str) -> Figures:
 @case
 def studio_pointer(bench: Bench) -> None:
     """a pointer event of the studio on the demo painted at 8192 x 4096, beside 1024 x 512"""
-    costs = []
+    costs: list[Figures] = []
     for width in (1024, 8192 // bench.shrink):
         world = bench.folder / f"world-{len(costs)}"
         bench.run(bench.graben, "init", world)

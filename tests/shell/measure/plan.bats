@@ -69,7 +69,7 @@ plan_and_bake() {
     holds "abs($(jq .top_m plan.json) / $(jq .height_max_m stats.json) - 1) < 0.2"
 }
 
-@test "so are those of the vale, which nothing was fitted to, but for its valley floors" {
+@test "so are those of the vale, which nothing was fitted to, but for its gentlest" {
     slow
     cp -r "$ROOT/fixtures/vale" .
     graben make -C vale --quiet plan.json stats.json
