@@ -1,6 +1,6 @@
 # marks.json to a line for each mark whose data lists materials, for graben splat.
-include "schema";
 include "marks";
+include "schema";
 
 run(object({marks: list(marks_mark; 0; 255)}) | requiring(["marks"]);
   .marks[] | [.name, (.data.materials | arrays[] | strings | select(test("^[^[:cntrl:]]+\\z")))]

@@ -1,6 +1,6 @@
 # marks.json to a line for each mark. graben-marks(5) describes the keys.
-include "schema";
 include "marks";
+include "schema";
 
 def hex: ltrimstr("#") | ascii_downcase | if length == 3 then explode | map(., .) | implode else . end;
 

@@ -2,7 +2,6 @@
 # graben-world(5) describes the keys.
 #
 # Each later stage has a module that gives its top-level keys, its keys in "pipeline", and its flags.
-include "schema";
 include "geology";
 include "coast";
 include "water";
@@ -14,6 +13,7 @@ include "scenes";
 include "volumes";
 include "publish";
 include "glossary";
+include "schema";
 
 def edge: either([choice(["auto", "wall"]), number(-1000000; 1000000)]);
 

@@ -1,6 +1,6 @@
 # A file of kinds, rules and landmarks, as graben-scatter(1) describes it.
-include "schema";
 include "cover";
+include "schema";
 
 def size_m: number(0; 10000);
 def scale: number(0.001; 1000);

@@ -1,6 +1,6 @@
 # A file of materials and rules, as graben-splat(1) describes it.
-include "schema";
 include "cover";
+include "schema";
 
 def material:
   object({name: line(200), color: color, mottle: number(0; 1), grain: number(0; 1)}) | requiring(["name", "color"]);

@@ -1,7 +1,7 @@
 # zones.json to the shapes that graben layout draws, and the legend of their marks.
 # graben-layout(1) describes the keys.
-include "schema";
 include "marks";
+include "schema";
 
 def zone:
   object({

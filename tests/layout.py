@@ -33,4 +33,14 @@ def faults() -> Iterator[str]:
                 if len(headers) > 1)
 
 
-sys.exit("\n".join(faults()) or None)
+def jq_faults() -> Iterator[str]:
+    """jq 1.8.2 frees functions that are in use, and crashes, if a module is named before one that includes it."""
+    includes = {path.stem: re.findall(r'^include "(\w+)";', path.read_text(), re.M)
+                for path in sorted(Path("pipelines").glob("*.jq"))}
+    for program, modules in includes.items():
+        for place, module in enumerate(modules):
+            yield from (f"pipelines/{program}.jq must include {inner} after {module}, which includes it"
+                        for inner in includes[module] if inner not in modules[place + 1:])
+
+
+sys.exit("\n".join([*faults(), *jq_faults()]) or None)

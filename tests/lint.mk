@@ -75,7 +75,7 @@ $(LINT)/python.ok: $(LINT_PYTHON)
 		--cache-dir $(LINT)/mypy $(LINT_PYTHON)
 	@$(stamp)
 
-$(LINT)/layout.ok: tests/layout.py man/graben-architecture.7 $(call below,lib tools,*.[ch])
+$(LINT)/layout.ok: tests/layout.py man/graben-architecture.7 $(call below,lib tools,*.[ch]) $(wildcard pipelines/*.jq)
 	@python3 -B $<
 	@$(stamp)
 

@@ -29,7 +29,9 @@ Status jq_run(Jq jq, const char *input, Text *output) {
     Text messages = {0};
     int exit_status = 0;
     Status status = process_filter(argv, input, output, &messages, &exit_status);
-    if (exit_status != 0)
+    if (exit_status > PROCESS_SIGNALLED)
+        status = FAIL("jq was ended by a signal: %s", strsignal(exit_status - PROCESS_SIGNALLED));
+    else if (exit_status != 0)
         status = FAIL("jq failed: %.*s", (int)strcspn(text_string(&messages), "\n"),
                       text_string(&messages));
     list_free(&messages);

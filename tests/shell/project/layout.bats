@@ -5,7 +5,7 @@ load ../helpers
 lint_with() {
     rm -rf copy
     mkdir copy
-    cp -r "$ROOT"/{lib,tools,man} copy
+    cp -r "$ROOT"/{lib,tools,man,pipelines} copy
     mkdir -p "copy/${1%/*}"
     echo "$2" >>"copy/$1"
     (cd copy && python3 -B "$ROOT/tests/layout.py")
@@ -19,6 +19,20 @@ lint_with() {
     [ "$output" = "lib/flow/area.h and lib/grid/frame.h define the type Frame" ]
     run -1 lint_with lib/ice/flow.c ''
     [[ $output == "lib has 13 folders"*"has no line for lib/ice" ]]
+}
+
+@test "the lint refuses the order of modules that crashes jq 1.8.2" {
+    lint_with pipelines/ice.jq $'include "marks";\ninclude "schema";'
+    run -1 lint_with pipelines/ice.jq $'include "schema";\ninclude "marks";'
+    [ "$output" = "pipelines/ice.jq must include schema after marks, which includes it" ]
+}
+
+@test "a jq that crashes is said to have crashed" {
+    mkdir bin
+    printf '#!/bin/sh\nkill -KILL $$\n' >bin/jq
+    chmod +x bin/jq
+    PATH=$PWD/bin:$PATH refuses 'legend.json: jq was ended by a signal: Killed' \
+        graben classify --width-km 9 --legend "$ROOT/fixtures/demo/legend.json"
 }
 
 @test "a key of planet.json has the range of its flag" {
