@@ -1,4 +1,5 @@
 /* plan: what a bake will cost and what it will look like, before it is run. */
+#include "base/json_write.h"
 #include "base/records.h"
 #include "cli/inputs/measure.h"
 #include "cli/inputs/model.h"
@@ -44,24 +45,34 @@ static Rates parse_ground(const char *text) {
     return ground;
 }
 
+static void add_prediction(Json *list, Prediction p) {
+    json_object(list, NULL);
+    json_real(list, "divide_deg", "%.7g", p.divide_deg);
+    json_real(list, "typical_deg", "%.7g", p.typical_deg);
+    json_real(list, "relief_m", "%.7g", p.relief_m);
+    json_string(list, "word", p.word);
+    json_end(list);
+}
+
 static int predict(const Command *command) {
     Text *text = tool_array(1, sizeof *text);
     if (command->inputs.count || command->takes.count)
         die("--ground reads no grid; give one or the other");
+    Json list = {.text = text};
+    if (json)
+        json_array(&list, NULL);
     for (int64_t i = 0; i < grounds.count; i++) {
         const Rates ground = parse_ground(word_at(&grounds, i));
         const SolveOptions model = model_settle(ground.cell_m);
         const Prediction p = predict_ground(&model, ground);
         if (json)
-            text_add(text,
-                     "%s{\"divide_deg\": %.7g, \"typical_deg\": %.7g, \"relief_m\": %.7g, "
-                     "\"word\": \"%s\"}%s\n",
-                     i ? " " : "[", p.divide_deg, p.typical_deg, p.relief_m, p.word,
-                     i + 1 < grounds.count ? "," : "]");
+            add_prediction(i ? json_break(&list, 1) : &list, p);
         else
             text_add(text, "%s: typically %.3g deg, %.3g deg at divides, %.0f m of relief\n",
                      p.word, p.typical_deg, p.divide_deg, p.relief_m);
     }
+    json_end_all(&list);
+    text_add(text, "%s", json ? "\n" : "");
     output_text(command->out, text);
     return 0;
 }

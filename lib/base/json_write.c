@@ -31,6 +31,7 @@ Text *json_key(Json *json, const char *key) {
 static void open_bracket(Json *json, const char *key, bool is_array) {
     text_add_bytes(json_key(json, key), is_array ? "[" : "{", 1);
     json->open = json->open << 2 | (is_array ? IS_ARRAY : 0) | (json->is_compact ? WAS_COMPACT : 0);
+    json->depth++;
     json->has_item = false;
 }
 
@@ -52,7 +53,13 @@ void json_end(Json *json) {
     text_add_bytes(json->text, json->open & IS_ARRAY ? "]" : "}", 1);
     json->is_compact = json->open & WAS_COMPACT;
     json->open >>= 2;
+    json->depth--;
     json->has_item = true;
+}
+
+void json_end_all(Json *json) {
+    while (json->depth > 0)
+        json_end(json);
 }
 
 void json_finish(Json *json) {

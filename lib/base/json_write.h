@@ -11,6 +11,7 @@ typedef struct {
     bool is_compact; /* no space follows a comma or a colon */
     bool has_item;   /* the next one needs a comma */
     int indent;      /* one more than that of the line that the next item starts; or 0 */
+    int depth;       /* the number of open brackets */
     uint64_t open;   /* two bits for each open bracket, the innermost lowest */
 } Json;
 
@@ -21,6 +22,7 @@ void json_object(Json *json, const char *key);
 void json_array(Json *json, const char *key);
 void json_compact_array(Json *json, const char *key); /* with no spaces inside */
 void json_end(Json *json);
+void json_end_all(Json *json);
 
 /* Ends the outermost bracket on a line of its own. */
 void json_finish(Json *json);

@@ -51,45 +51,45 @@ static void add_bytes(Glb *glb, Format format, const void *data, int64_t count) 
 }
 
 static int add_view(Glb *glb, Format format, const void *data, int64_t count) {
-    const long long offset = glb->binary.count, bytes = count * format.stride;
+    const int64_t offset = glb->binary.count, bytes = count * format.stride;
     add_bytes(glb, format, data, count);
-    const int view = glb_next_item(&glb->views);
-    Text *text = &glb->views.text;
-    text_add(text, "{\"buffer\":%d,\"byteOffset\":%lld,\"byteLength\":%lld", glb->packed,
-             glb->packed ? (long long)glb->unpacked_bytes : offset, bytes);
+    Json json = glb_next_item(&glb->views);
+    glb_add_range(&json, glb->packed, glb->packed ? glb->unpacked_bytes : offset, bytes);
     if (format.target)
-        text_add(text, ",\"target\":%d", format.target);
+        json_integer(&json, "target", format.target);
     if (format.target == VERTEX_BUFFER)
-        text_add(text, ",\"byteStride\":%d", (int)format.stride);
-    if (glb->packed)
-        text_add(text,
-                 ",\"extensions\":{\"EXT_meshopt_compression\":{\"buffer\":0,\"byteOffset\":%lld,"
-                 "\"byteLength\":%lld,\"byteStride\":%d,\"mode\":\"%s\",\"count\":%lld}}",
-                 offset, glb->binary.count - offset, (int)format.stride,
-                 format.target == INDEX_BUFFER ? "TRIANGLES" : "ATTRIBUTES", (long long)count);
-    text_add(text, "}");
+        json_integer(&json, "byteStride", format.stride);
+    if (glb->packed) {
+        json_object(&json, "extensions");
+        json_object(&json, GLB_MESHOPT);
+        glb_add_range(&json, 0, offset, glb->binary.count - offset);
+        json_integer(&json, "byteStride", format.stride);
+        json_string(&json, "mode", format.target == INDEX_BUFFER ? "TRIANGLES" : "ATTRIBUTES");
+        json_integer(&json, "count", count);
+    }
+    json_end_all(&json);
     glb->unpacked_bytes += ceil_div(bytes, 4) * 4;
     glb_pad(&glb->binary, 0);
-    return view;
+    return glb->views.count - 1;
 }
 
 /* `bounds` is NULL, or the three least values and then the three greatest. */
 static int add_accessor(Glb *glb, Format format, const void *data, int64_t count,
                         const float *bounds) {
     static const char *const TYPES[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
-    const int view = add_view(glb, format, data, count), accessor = glb_next_item(&glb->accessors);
-    Text *text = &glb->accessors.text;
-    text_add(text, "{\"bufferView\":%d,\"componentType\":%d,\"count\":%lld,\"type\":\"%s\"%s", view,
-             format.component, (long long)count, TYPES[format.lanes],
-             format.normalized ? ",\"normalized\":true" : "");
-    for (int i = 0; bounds && i < 6; i++)
-        text_add(text, "%s%s%s",
-                 i == 0   ? ",\"min\":["
-                 : i == 3 ? "],\"max\":["
-                          : ",",
-                 digits_of_double(bounds[i]).text, i == 5 ? "]" : "");
-    text_add(text, "}");
-    return accessor;
+    Json json = glb_next_item(&glb->accessors);
+    json_integer(&json, "bufferView", add_view(glb, format, data, count));
+    json_integer(&json, "componentType", format.component);
+    json_integer(&json, "count", count);
+    json_string(&json, "type", TYPES[format.lanes]);
+    if (format.normalized)
+        json_bool(&json, "normalized", true);
+    if (bounds) {
+        JSON_REALS(&json, "min", NULL, bounds[0], bounds[1], bounds[2]);
+        JSON_REALS(&json, "max", NULL, bounds[3], bounds[4], bounds[5]);
+    }
+    json_end(&json);
+    return glb->accessors.count - 1;
 }
 
 static Status add_positions(Glb *glb, const MeshVertex *vertices, int64_t count, double step_m,
@@ -145,36 +145,47 @@ static int add_picture_places(Glb *glb, const MeshVertex *vertices, int64_t coun
 }
 
 static int add_material(Glb *glb, GlbMaterial material) {
-    static const char *const TEXTS[] = {
-        [GLB_MATT] = "\"matt\",\"pbrMetallicRoughness\":{",
-        [GLB_WATER] = ("\"water\",\"alphaMode\":\"BLEND\",\"pbrMetallicRoughness\":{"
-                       "\"baseColorFactor\":[0.03,0.14,0.22,0.7],\"roughnessFactor\":0.25,"),
-        [GLB_PICTURED] = "\"map\",\"pbrMetallicRoughness\":{\"baseColorTexture\":{\"index\":0},"};
-    if (!glb->material_numbers[material]) {
-        glb->material_numbers[material] = 1 + glb_next_item(&glb->materials);
-        text_add(&glb->materials.text, "{\"name\":%s\"metallicFactor\":0}}", TEXTS[material]);
+    static const char *const NAMES[] = {
+        [GLB_MATT] = "matt", [GLB_WATER] = "water", [GLB_PICTURED] = "map"};
+    if (glb->material_numbers[material])
+        return glb->material_numbers[material] - 1;
+    Json json = glb_next_item(&glb->materials);
+    json_string(&json, "name", NAMES[material]);
+    if (material == GLB_WATER)
+        json_string(&json, "alphaMode", "BLEND");
+    json_object(&json, "pbrMetallicRoughness");
+    if (material == GLB_WATER) {
+        JSON_REALS(&json, "baseColorFactor", NULL, 0.03, 0.14, 0.22, 0.7);
+        json_real(&json, "roughnessFactor", NULL, 0.25);
     }
-    return glb->material_numbers[material] - 1;
+    if (material == GLB_PICTURED)
+        json_raw(&json, "baseColorTexture", "{\"index\":0}");
+    json_integer(&json, "metallicFactor", 0);
+    json_end_all(&json);
+    glb->material_numbers[material] = glb->materials.count;
+    return glb->materials.count - 1;
 }
 
-static void add_copies(Glb *glb, const GlbNode *node, float *scratch) {
+/* Leaves its brackets open. */
+static void add_copies(Glb *glb, const GlbNode *node, float *scratch, Json *json) {
     static const struct {
-        const char *before;
+        const char *name;
         size_t offset;
         int lanes;
-    } PARTS[] = {{",\"extensions\":{\"EXT_mesh_gpu_instancing\":{\"attributes\":{\"TRANSLATION\"",
-                  offsetof(GlbCopy, translation), 3},
-                 {",\"ROTATION\"", offsetof(GlbCopy, rotation), 4},
-                 {",\"SCALE\"", offsetof(GlbCopy, scale), 3}};
+    } PARTS[] = {{"TRANSLATION", offsetof(GlbCopy, translation), 3},
+                 {"ROTATION", offsetof(GlbCopy, rotation), 4},
+                 {"SCALE", offsetof(GlbCopy, scale), 3}};
+    json_object(json, "extensions");
+    json_object(json, GLB_INSTANCING);
+    json_object(json, "attributes");
     for (int part = 0; part < COUNT_OF(PARTS); part++) {
         const Format format = {FLOAT, PARTS[part].lanes, 4 * PARTS[part].lanes, false, 0};
         for (int64_t i = 0; i < node->copy_count; i++)
             memcpy(scratch + format.lanes * i, (const char *)&node->copies[i] + PARTS[part].offset,
                    (size_t)format.stride);
-        text_add(&glb->nodes.text, "%s:%d", PARTS[part].before,
-                 add_accessor(glb, format, scratch, node->copy_count, NULL));
+        json_integer(json, PARTS[part].name,
+                     add_accessor(glb, format, scratch, node->copy_count, NULL));
     }
-    text_add(&glb->nodes.text, "}}}");
     glb->has_copies = true;
 }
 
@@ -184,34 +195,34 @@ static Status add_node(Glb *glb, const GlbNode *node, const Mesh *mesh, void *sc
     const double step_m = glb->packed ? node->step_m : 0;
     int positions;
     TRY(add_positions(glb, vertices, count, step_m, scratch, &positions));
-    const int index = glb_next_item(&glb->meshes);
-    Text *text = &glb->meshes.text;
-    text_add(text, "{\"primitives\":[{\"attributes\":{\"POSITION\":%d,\"NORMAL\":%d", positions,
-             add_normals(glb, vertices, count, scratch));
+    Json json = glb_next_item(&glb->meshes);
+    json_array(&json, "primitives");
+    json_object(&json, NULL);
+    json_object(&json, "attributes");
+    json_integer(&json, "POSITION", positions);
+    json_integer(&json, "NORMAL", add_normals(glb, vertices, count, scratch));
     if (node->material == GLB_MATT)
-        text_add(text, ",\"COLOR_0\":%d", add_colors(glb, vertices, count, scratch));
+        json_integer(&json, "COLOR_0", add_colors(glb, vertices, count, scratch));
     if (node->material == GLB_PICTURED)
-        text_add(text, ",\"TEXCOORD_0\":%d", add_picture_places(glb, vertices, count, scratch));
+        json_integer(&json, "TEXCOORD_0", add_picture_places(glb, vertices, count, scratch));
+    json_end(&json);
     const bool is_small = count < UINT16_MAX;
     const Format format = {is_small ? UNSIGNED_SHORT : UNSIGNED_INT, 1, is_small ? 2 : 4, false,
                            INDEX_BUFFER};
-    text_add(text, "},\"indices\":%d,\"material\":%d}]}",
-             add_accessor(glb, format, mesh->indices.items, mesh->indices.count, NULL),
-             add_material(glb, node->material));
+    json_integer(&json, "indices",
+                 add_accessor(glb, format, mesh->indices.items, mesh->indices.count, NULL));
+    json_integer(&json, "material", add_material(glb, node->material));
+    json_end_all(&json);
 
-    glb_next_item(&glb->nodes);
-    text = &glb->nodes.text;
-    text_add(text, "{\"name\":");
-    text_add_json(text, node->name);
-    text_add(text, ",\"mesh\":%d,\"translation\":[%s,%s,%s]", index,
-             digits_of_double(node->origin_m[0]).text, digits_of_double(node->origin_m[1]).text,
-             digits_of_double(node->origin_m[2]).text);
-    const Digits step = digits_of_double(step_m);
+    json = glb_next_item(&glb->nodes);
+    json_string(&json, "name", node->name);
+    json_integer(&json, "mesh", glb->meshes.count - 1);
+    json_reals(&json, "translation", NULL, node->origin_m, 3);
     if (step_m > 0)
-        text_add(text, ",\"scale\":[%s,%s,%s]", step.text, step.text, step.text);
+        JSON_REALS(&json, "scale", NULL, step_m, step_m, step_m);
     if (node->copy_count)
-        add_copies(glb, node, scratch);
-    text_add(text, "}");
+        add_copies(glb, node, scratch, &json);
+    json_end_all(&json);
     return OK;
 }
 

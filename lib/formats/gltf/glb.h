@@ -2,7 +2,7 @@
 #ifndef GRABEN_FORMATS_GLTF_GLB_H
 #define GRABEN_FORMATS_GLTF_GLB_H
 
-#include "base/text.h"
+#include "base/json_write.h"
 #include "formats/mesh.h"
 
 typedef enum {
@@ -54,10 +54,18 @@ Status glb_add(Glb *glb, const GlbNode *node, const Mesh *mesh);
 Status glb_finish(Glb *glb, Text *file);
 void glb_free(Glb *glb);
 
-/* Starts the next item, and gives its index. */
-static inline int glb_next_item(GlbItems *items) {
-    text_add(&items->text, "%s", items->count ? "," : "");
-    return items->count++;
+/* Opens the next item's object. */
+static inline Json glb_next_item(GlbItems *items) {
+    Json json = {&items->text, .is_compact = true, .has_item = items->count++ > 0};
+    json_object(&json, NULL);
+    return json;
+}
+
+/* Where a view's bytes lie. */
+static inline void glb_add_range(Json *json, int buffer, int64_t offset, int64_t bytes) {
+    json_integer(json, "buffer", buffer);
+    json_integer(json, "byteOffset", offset);
+    json_integer(json, "byteLength", bytes);
 }
 
 /* To a multiple of four bytes. */
@@ -65,6 +73,9 @@ static inline void glb_pad(Text *text, char filler) {
     while (text->count % 4 && text->refused_bytes == 0)
         text_add_bytes(text, &filler, 1);
 }
+
+#define GLB_MESHOPT "EXT_meshopt_compression"
+#define GLB_INSTANCING "EXT_mesh_gpu_instancing"
 
 enum { GLB_MAGIC = 0x46546c67, GLB_JSON = 0x4e4f534a, GLB_BINARY = 0x004e4942 };
 

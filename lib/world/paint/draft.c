@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/json_write.h"
 #include "base/numeric.h"
 #include "world/solver/solve.h"
 
@@ -69,36 +70,44 @@ void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
         to_two_digits(1000 * draft->summit_m / per_steepness * model.k * draft->k_mult);
 }
 
-void draft_planet(Text *json, const Draft *draft, const Survey *survey) {
+void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
     const SolveOptions model = SOLVE_DEFAULTS;
     double ceiling_m = 64;
     while (ceiling_m < 2 * draft->summit_m)
         ceiling_m *= 2;
-    text_add(json, "{\n  \"_about\": \"graben-world(5) describes every key. Keys that start with _ "
-                   "are comments.\",\n");
-    text_add(json, "  \"seed\": %lld,\n  \"painting\": \"painting.png\",\n",
-             (long long)draft->seed);
+    Json *json = &(Json){.text = text};
+    json_object(json, NULL);
+    json_string(json_break(json, 2), "_about",
+                "graben-world(5) describes every key. Keys that start with _ are comments.");
+    json_integer(json_break(json, 2), "seed", (int64_t)draft->seed);
+    json_string(json_break(json, 2), "painting", "painting.png");
     if (survey)
-        text_add(json, "  \"legend\": \"legend.json\",\n");
+        json_string(json_break(json, 2), "legend", "legend.json");
     else
-        text_add(json, "  \"uplift_range_mm_yr\": [0, %g],\n", draft->top_uplift_mm_yr);
-    text_add(json, "  \"width_km\": %s,\n  \"wrap\": %s,\n  \"cell_m\": %s,\n",
-             digits_of_double(draft->width_km).text, draft->wrap ? "true" : "false",
-             digits_of_double(draft->cell_m).text);
+        JSON_REALS(json_break(json, 2), "uplift_range_mm_yr", "%g", 0, draft->top_uplift_mm_yr);
+    json_real(json_break(json, 2), "width_km", NULL, draft->width_km);
+    json_bool(json_break(json, 2), "wrap", draft->wrap);
+    json_real(json_break(json, 2), "cell_m", NULL, draft->cell_m);
     if (draft->wrap && fabs(draft->aspect - 0.5) < GLOBE_ASPECT_SLACK)
-        text_add(json, "  \"latitude_deg\": [-90, 90],\n");
+        JSON_REALS(json_break(json, 2), "latitude_deg", "%g", -90, 90);
     if (survey)
-        text_add(json, "  \"coast_jitter_px\": %g,\n", COAST_JITTER_PX);
-    text_add(json, "  \"elevation_m\": [-1024, %g],\n", ceiling_m);
-    if (!survey)
-        text_add(json, "  \"pipeline\": { \"fluvial\": { \"k\": %g } },\n",
-                 model.k * draft->k_mult);
+        json_real(json_break(json, 2), "coast_jitter_px", "%g", COAST_JITTER_PX);
+    JSON_REALS(json_break(json, 2), "elevation_m", "%g", -1024, ceiling_m);
+    if (!survey) {
+        json_object(json_break(json, 2), "pipeline");
+        json_object(json, "fluvial");
+        json_real(json, "k", "%g", model.k * draft->k_mult);
+        json_end(json);
+        json_end(json);
+    }
     const double exaggeration =
         to_two_digits(VISIBLE_SUMMIT_CELLS * draft->cell_m / draft->summit_m);
-    text_add(json, "  \"palette\": { \"land_top_m\": %g", to_two_digits(draft->summit_m));
+    json_object(json_break(json, 2), "palette");
+    json_real(json, "land_top_m", "%g", to_two_digits(draft->summit_m));
     if (exaggeration > 1.2)
-        text_add(json, ", \"exaggeration\": %g", exaggeration);
-    text_add(json, " }\n}\n");
+        json_real(json, "exaggeration", "%g", exaggeration);
+    json_end(json);
+    json_finish(json);
 }
 
 static const char *word_for(const Guess *guess) {
@@ -112,18 +121,21 @@ static const char *word_for(const Guess *guess) {
                                                    : "mountains";
 }
 
-static void add_faults(Text *json, const Draft *draft, double uplift_mm_yr) {
+static void add_faults(Json *json, const Draft *draft, double uplift_mm_yr) {
     const double length_km =
         to_two_digits(FAULT_AT_100_KM_KM * portable_pow(draft->width_km / 100, 0.8));
-    if (1000 * length_km >= FAULT_CELLS * draft->cell_m && length_km < draft->width_km / 2)
-        text_add(json,
-                 ",\n      \"faults\": { \"per_1000km2\": %g, \"throw_m\": %g, \"length_km\": %g }",
-                 to_two_digits(1000 * FAULTS_PER_SQUARE_LENGTH / (length_km * length_km)),
-                 to_two_digits(THROW_SHARE * 1000 * uplift_mm_yr), length_km);
+    if (1000 * length_km < FAULT_CELLS * draft->cell_m || length_km >= draft->width_km / 2)
+        return;
+    json_object(json_break(json, 6), "faults");
+    json_real(json, "per_1000km2", "%g",
+              to_two_digits(1000 * FAULTS_PER_SQUARE_LENGTH / (length_km * length_km)));
+    json_real(json, "throw_m", "%g", to_two_digits(THROW_SHARE * 1000 * uplift_mm_yr));
+    json_real(json, "length_km", "%g", length_km);
+    json_end(json);
 }
 
 /* Plains get a few hill masses, hills get basins and faults, and mountains stay as painted. */
-static void add_geology(Text *json, const Draft *draft, const Guess *guess) {
+static void add_geology(Json *json, const Draft *draft, const Guess *guess) {
     const double rate =
         draft->top_uplift_mm_yr * portable_pow(PLAIN_SHARE_OF_UPLIFT, 1 - guess->relief);
     const bool is_plain = guess->relief < HILLS_FROM_RELIEF;
@@ -131,43 +143,49 @@ static void add_geology(Text *json, const Draft *draft, const Guess *guess) {
     const double highest = is_mountain ? rate
                            : is_plain  ? rate + 0.08 * draft->top_uplift_mm_yr
                                        : 1.3 * rate;
-    text_add(json, ",\n      \"uplift_mm_yr\": %g, \"k_mult\": %g, \"lithology_mix\": %g",
-             to_two_digits(highest), draft->k_mult, is_mountain ? 0.3 : 0.6);
-    if (!is_mountain)
-        text_add(json, ",\n      \"massif\": { \"floor_mm_yr\": %g, \"fraction\": %g }",
-                 to_two_digits((is_plain ? 0.7 : 0.5) * rate), is_plain ? 0.15 : 0.5);
+    json_real(json_break(json, 6), "uplift_mm_yr", "%g", to_two_digits(highest));
+    json_real(json, "k_mult", "%g", draft->k_mult);
+    json_real(json, "lithology_mix", "%g", is_mountain ? 0.3 : 0.6);
+    if (!is_mountain) {
+        json_object(json_break(json, 6), "massif");
+        json_real(json, "floor_mm_yr", "%g", to_two_digits((is_plain ? 0.7 : 0.5) * rate));
+        json_real(json, "fraction", "%g", is_plain ? 0.15 : 0.5);
+        json_end(json);
+    }
     if (!is_plain && !is_mountain)
         add_faults(json, draft, rate);
 }
 
-static void add_class(Text *json, const Draft *draft, const Survey *survey, const Guess *guess) {
+static void add_class(Json *json, const Draft *draft, const Survey *survey, const Guess *guess) {
     int namesakes = 0;
     for (const Guess *other = survey->classes; other < guess; other++)
         namesakes += strcmp(word_for(other), word_for(guess)) == 0;
-    text_add(json, namesakes ? "    { \"name\": \"%s %d\", " : "    { \"name\": \"%s\", ",
-             word_for(guess), namesakes + 1);
+    char name[64];
+    snprintf(name, sizeof name, namesakes ? "%s %d" : "%s", word_for(guess), namesakes + 1);
+    json_object(json_break(json, 4), NULL);
+    json_string(json, "name", name);
     if (guess->rgb == COLOR_CLEAR)
-        text_add(json, "\"transparent\": true, ");
+        json_bool(json, "transparent", true);
     else
-        text_add(json, "\"color\": \"#%06x\", ", guess->rgb);
-    text_add(json, "\"_share\": \"%.2f %%\"", 100 * guess->share);
+        json_color(json, "color", guess->rgb);
+    json_real(json, "_share", "\"%.2f %%\"", 100 * guess->share);
     if (guess->kind == GUESS_LAND)
         add_geology(json, draft, guess);
-    else if (guess->kind == GUESS_SEA)
-        text_add(json, ", \"sea\": true, \"depth_m\": %g",
-                 guess->depth_m > 0 ? guess->depth_m : USUAL_DEPTH_M);
     else
-        text_add(json, ", \"stroke\": true");
-    text_add(json, " }");
+        json_bool(json, guess->kind == GUESS_SEA ? "sea" : "stroke", true);
+    if (guess->kind == GUESS_SEA)
+        json_real(json, "depth_m", "%g", guess->depth_m > 0 ? guess->depth_m : USUAL_DEPTH_M);
+    json_end(json);
 }
 
-void draft_legend(Text *json, const Draft *draft, const Survey *survey) {
-    text_add(json, "{\n  \"_about\": \"A first draft. Relief grows with "
-                   "uplift_mm_yr / k_mult.\",\n"
-                   "  \"classes\": [\n");
-    for (int i = 0; i < survey->count; i++) {
+void draft_legend(Text *text, const Draft *draft, const Survey *survey) {
+    Json *json = &(Json){.text = text};
+    json_object(json, NULL);
+    json_string(json_break(json, 2), "_about",
+                "A first draft. Relief grows with uplift_mm_yr / k_mult.");
+    json_array(json_break(json, 2), "classes");
+    for (int i = 0; i < survey->count; i++)
         add_class(json, draft, survey, &survey->classes[i]);
-        text_add(json, i + 1 < survey->count ? ",\n" : "\n");
-    }
-    text_add(json, "  ]\n}\n");
+    json_end(json_break(json, 2));
+    json_finish(json);
 }

@@ -17,7 +17,7 @@ typedef struct {
 void draft_scale(Draft *draft, int64_t width_px, int64_t height_px);
 
 /* With no survey, the painting is a greyscale map of uplift. */
-void draft_planet(Text *json, const Draft *draft, const Survey *survey);
-void draft_legend(Text *json, const Draft *draft, const Survey *survey);
+void draft_planet(Text *text, const Draft *draft, const Survey *survey);
+void draft_legend(Text *text, const Draft *draft, const Survey *survey);
 
 #endif

@@ -26,6 +26,18 @@ static void json_has_its_commas_escapes_and_lines(void **state) {
     list_free(&text);
 }
 
+static void json_can_end_every_bracket_at_once(void **state) {
+    Text text = {0};
+    Json *json = &(Json){&text, true};
+    json_array(json, NULL);
+    json_object(json, NULL);
+    json_array(json, "a");
+    json_end_all(json);
+    json_end_all(json);
+    assert_string_equal(text_string(&text), "[{\"a\":[]}]");
+    list_free(&text);
+}
+
 static void geojson_has_a_feature_to_a_line(void **state) {
     Text text = {0};
     Json *json = &(Json){&text, true};
@@ -67,6 +79,7 @@ static void fields_are_read_within_their_ranges(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_has_its_commas_escapes_and_lines),
+        cmocka_unit_test(json_can_end_every_bracket_at_once),
         cmocka_unit_test(geojson_has_a_feature_to_a_line),
         cmocka_unit_test(fields_are_read_within_their_ranges),
     };
