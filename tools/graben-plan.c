@@ -71,8 +71,10 @@ static int predict(const Command *command) {
             text_add(text, "%s: typically %.3g deg, %.3g deg at divides, %.0f m of relief\n",
                      p.word, p.typical_deg, p.divide_deg, p.relief_m);
     }
-    json_end_all(&list);
-    text_add(text, "%s", json ? "\n" : "");
+    if (json) {
+        json_end(&list);
+        text_add(text, "\n");
+    }
     output_text(command->out, text);
     return 0;
 }

@@ -166,7 +166,6 @@ static int add_material(Glb *glb, GlbMaterial material) {
     return glb->materials.count - 1;
 }
 
-/* Leaves its brackets open. */
 static void add_copies(Glb *glb, const GlbNode *node, float *scratch, Json *json) {
     static const struct {
         const char *name;
@@ -186,6 +185,9 @@ static void add_copies(Glb *glb, const GlbNode *node, float *scratch, Json *json
         json_integer(json, PARTS[part].name,
                      add_accessor(glb, format, scratch, node->copy_count, NULL));
     }
+    json_end(json);
+    json_end(json);
+    json_end(json);
     glb->has_copies = true;
 }
 
@@ -222,7 +224,7 @@ static Status add_node(Glb *glb, const GlbNode *node, const Mesh *mesh, void *sc
         JSON_REALS(&json, "scale", NULL, step_m, step_m, step_m);
     if (node->copy_count)
         add_copies(glb, node, scratch, &json);
-    json_end_all(&json);
+    json_end(&json);
     return OK;
 }
 
