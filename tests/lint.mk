@@ -45,10 +45,12 @@ $(LINT)/%.h.ok: %.h .clang-format
 	@$(stamp)
 
 # In mid-test, bash goes on past "[ A ] && [ B ]" when A is false, and past any "! COMMAND".
-DEAD_ASSERTION := ^ *(! |\[.*\] && |\(\(.*\)\) && |(graben|grep|cmp|diff) [-a-zA-Z0-9 ./<>=$$_]* && )
+DEAD_ASSERTION := ^ *(! |(\[.*\]|\(\(.*\)\)|(graben|grep|cmp|diff|test|holds) .*) && )
+# An && in a substitution or in quotes is an argument's.
+WITHOUT_QUOTES := sed -E -e 's/\$$\([^()]*\)//g' -e "s/'[^']*'|\"([^\"\\]|\\\\.)*\"/''/g"
 $(LINT_SHELL:%=$(LINT)/%.ok): $(LINT)/%.ok: %
 	@shellcheck --external-sources --format=gcc $<
-	@$(if $(filter %.bats,$<),! grep -HnE '$(DEAD_ASSERTION)' $< | grep -v '||')
+	@$(if $(filter %.bats,$<),! $(WITHOUT_QUOTES) $< | grep -HnE --label=$< '$(DEAD_ASSERTION)' | grep -v '||')
 	@$(stamp)
 
 $(LINT_PAGES:%=$(LINT)/%.ok): $(LINT)/%.ok: %

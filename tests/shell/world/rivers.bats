@@ -4,7 +4,8 @@ load ../helpers
 
 # rivers [flags...]: makes a world's three files here from the grid on stdin, and checks them.
 rivers() {
-    graben rivers --quiet --rivers rivers.geojson --lakes lakes.geojson "$@" >world.grid && graben check --quiet .
+    graben rivers --quiet --rivers rivers.geojson --lakes lakes.geojson "$@" >world.grid || return
+    graben check --quiet .
 }
 
 # of rivers|lakes FILTER: the filter sees a list of features, each as its properties and `at`.
