@@ -14,7 +14,7 @@ static ErodeOptions weather = {.seed = 1,
 static List protect_texts;
 
 static const Option options[] = {
-    {"seed", OPTION_SEED(&weather.seed), "seed of the droplets and the strata"},
+    {"seed", OPTION_SEED(&weather.seed), "seed of the rills, the joints and the strata"},
     {"rounds", OPTION_INTEGER(&weather.rounds, 0, ERODE_MAX_ROUNDS),
      "rounds of rain; more give longer and deeper gullies, and need a wider margin"},
     {"strength", OPTION_REAL(&weather.strength, 0, 16), "scales how fast water cuts"},
@@ -64,7 +64,7 @@ static const uint8_t *greater(const uint8_t *a, const uint8_t *b, int64_t count)
     return most;
 }
 
-static CoreBox find_window(Pass *pass) {
+static CoreBox find_window(Pass *pass, int64_t reach) {
     const Frame *frame = pass->frame;
     const uint8_t *margin = pass_find_bytes(pass, "margin");
     const CoreBox box = core_inside_margin(frame, margin);
@@ -73,10 +73,10 @@ static CoreBox find_window(Pass *pass) {
     const int64_t rim = min_i64(min_i64(box.left, frame->width - box.left - box.width),
                                 min_i64(box.top, frame->height - box.top - box.height));
     const bool is_part = frame->width != frame->world_width || frame->height != frame->world_height;
-    if ((margin || is_part) && rim < erode_reach_with(&weather))
+    if ((margin || is_part) && rim < reach)
         warn("the margin is %lld samples, but %lld rounds reach %lld, so this window may not match "
              "its neighbours; give tile the same --rounds, or that --margin",
-             (long long)rim, (long long)weather.rounds, (long long)erode_reach_with(&weather));
+             (long long)rim, (long long)weather.rounds, (long long)reach);
     return box;
 }
 
@@ -93,18 +93,24 @@ int main(int argc, char **argv) {
     input.water_m = pass_find_f32(whole, "water");
     input.land = pass_find_mask(whole, "land");
     input.hardness = pass_find_bytes(whole, "hardness");
+    input.bare = pass_find_bytes(whole, "bare");
+    input.mantle = pass_find_bytes(whole, "mantle");
+    input.debris = pass_find_bytes(whole, "debris");
+    input.inflow = pass_find_bytes(whole, "inflow");
+    input.strata_m = pass_find_f32(whole, "strata");
+    input.tilt_m = pass_find_f32(whole, "tilt");
     if (isnan(weather.gullies))
         weather.gullies = !input.hardness;
     const uint8_t *calm = pass_find_bytes(whole, "calm");
     input.protect = gather_protect(whole);
     input.calm = greater(calm, input.protect, frame_cells(whole->frame));
     input.mends_shores = calm && input.land && input.water_m;
-    input.window = find_window(whole);
+    input.window = find_window(whole, erode_reach_of(&input, &weather));
     Eroded eroded;
     check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));
 
     Pass *pass = pass_cut(whole, input.window,
-                          (const char *[]){"margin", "calm", "hardness", "height", NULL});
+                          (const char *[]){"margin", "calm", "bare", "mantle", "debris", "inflow", "strata", "tilt", "hardness", "height", NULL});
     if (input.mends_shores) {
         put(pass, "land", LAYER_U8, "1", eroded.land);
         put(pass, "water", LAYER_F32, "m", eroded.water_m);
@@ -113,11 +119,10 @@ int main(int argc, char **argv) {
     put(pass, "flow", LAYER_F32, "m2", eroded.flow_m2);
     put(pass, "wear", LAYER_F32, "m", eroded.wear_m);
     put(pass, "deposit", LAYER_F32, "m", eroded.deposit_m);
+    put(pass, "soil", LAYER_F32, "m", eroded.soil_m);
     put(pass, "height", LAYER_F32, "m", eroded.height_m);
     pass_end(pass);
-    note("%lld droplet steps wore %.1f m3: %.1f laid down, %.1f washed into water and rivers, %.1f "
-         "over the window's edges",
-         (long long)eroded.steps, eroded.worn_m3, eroded.laid_m3, eroded.washed_m3,
-         eroded.worn_m3 - eroded.laid_m3 - eroded.washed_m3);
+    note("wore %.1f m3: %.1f laid down, %.1f washed away or over the window's edges", eroded.worn_m3,
+         eroded.laid_m3, eroded.worn_m3 - eroded.laid_m3);
     return 0;
 }

@@ -4,12 +4,12 @@
 #include "cli/system.h"
 #include "grid/read.h"
 #include "mosaic/origin.h"
+#include "tile/detail/tile.h"
 #include "tile/erode/erode.h"
-#include "tile/refine/tile.h"
 
 static double metres[4] = {NAN}, cell_m = 2;
 static int64_t rounds = ERODE_USUAL_ROUNDS, margin = -1, apron;
-static TileOptions detail = {.seed = 1, .gullies = 1, .roughness = 1, .shore = 1, .gully_m = NAN};
+static DetailOptions detail = {.seed = 1, .gullies = 1, .roughness = 1, .shore = 1, .gully_m = NAN};
 
 static const Option options[] = {
     {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
@@ -46,7 +46,8 @@ static const Grid *load_source(const Grid *world, const char *name, const Frame 
             check(grid_put(source, layer));
     }
     const Frame *frame = &world->frame;
-    const CoreBox rows = window_rows_read(frame, window_source_box(frame, tile, patch_halo(frame)));
+    const int64_t halo = detail_halo(frame, tile->cell_m, detail.gully_m);
+    const CoreBox rows = window_rows_read(frame, window_source_box(frame, tile, halo));
     check_in(name, grid_verify_rows(source, rows.top, rows.height));
     return source;
 }
@@ -86,6 +87,10 @@ int main(int argc, char **argv) {
         layers.kinds[kind] = layer ? pass_make_like(pass, layer) : NULL;
     }
     layers.hardness = pass_make(pass, "hardness", LAYER_U8, "1");
+    layers.bare = pass_make(pass, "bare", LAYER_U8, "1");
+    layers.mantle = pass_make(pass, "mantle", LAYER_U8, "3cm");
+    layers.debris = pass_make(pass, "debris", LAYER_U8, "3cm");
+    layers.inflow = pass_make(pass, "inflow", LAYER_U8, "1");
     layers.calm = pass_make(pass, "calm", LAYER_U8, "1");
     layers.sand = pass_make(pass, "sand", LAYER_U8, "1");
     layers.rocky = pass_make(pass, "rocky", LAYER_U8, "1");

@@ -5,12 +5,12 @@
 #include "cli/output.h"
 #include "cli/receipts/sweep.h"
 #include "cli/system.h"
+#include "tile/detail/detail.h"
 #include "tile/erode/erode.h"
-#include "tile/refine/patch.h"
 #include "tile/refine/tiling.h"
 #include "tiles/witness.h"
 
-static double size_m = 5000, cell_m = 2, metres[4] = {NAN};
+static double size_m = 5000, cell_m = 2, gully_m = NAN, metres[4] = {NAN};
 static int64_t rounds = ERODE_USUAL_ROUNDS, apron = 64;
 static bool sea;
 static const char *folder, *rivers;
@@ -25,6 +25,7 @@ static const Option options[] = {
     {"sea", OPTION_FLAG(&sea), "list the tiles of open sea too"},
     {"rounds", OPTION_INTEGER(&rounds, 0, ERODE_MAX_ROUNDS), "as tile will be given"},
     {"apron", OPTION_INTEGER(&apron, 0, 1 << 12), "as tile will be given"},
+    {"gully-m", OPTION_REAL(&gully_m, 0.1, 1e6), "as tile will be given"},
     {"rivers", OPTION_PATH(&rivers, "TABLE"), "as channel will be given"},
     {"sculpt", OPTION_PATHS(&sculpt_texts, DECAL_SHAPE), "as sculpt will be given"},
     {"protect", OPTION_PATHS(&protect_texts, DECAL_SHAPE), "as erode will be given"},
@@ -99,7 +100,7 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     for (int i = 0; i < FROM_LAYERS; i++)
         if (grid_find(world, patch_source_name(i)))
             witness_add_layer(&ground, source, grid_find(world, patch_source_name(i)),
-                              window_source_box(source, &cut, patch_halo(source)));
+                              window_source_box(source, &cut, detail_halo(source, cut.cell_m, gully_m)));
     for (int64_t i = 0; i < protect_texts.count; i++)
         check(witness_add_decal(&ground, &cut, &masks[i]));
     text_add(list, "tiles += %s\n", name);

@@ -1,127 +1,96 @@
-/* Thermal weathering. What one cell of a pair loses the other gains, in whole units. */
+/* Loose ground slides. What one cell of a pair loses the other gains. The pairs are far apart at
+ * first, so that debris travels a long way in few sweeps, and they turn, so that cones are round. */
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "tile/erode/state.h"
 
-/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable.
- */
-#define SLIDING 0.11F
-#define CREEP 0.07F
-#define FALLING 0.06F
-/* Above the angle of repose, the slope at which rock stands: when soft, and more when hardest. */
-#define SOFT_STANDS 0.45F
-#define HARD_STANDS 5.0F
+/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable. */
+#define SLIDING 0.16F
+#define CREEP 0.08F
+#define TURN_DEG 34.38 /* the golden section of a right angle */
 
-enum { BAND_ROWS = 48, RUN = 512, PADDED = RUN + 2 };
+#define LOBE_CELLS 60
+
+enum { STREAM_LOBES = 0x7a105, FINEST_SWEEPS = 4, CREEP_STEP = 3, LONGEST_STEP = 10 };
 
 typedef struct {
-    const uint32_t *height, *loose;
-    uint32_t *next_height, *next_loose;
-    int east[2], south[2]; /* to two neighbours; the other two are opposite */
-    float distance;        /* to each, in units */
-} Sweep;
+    int64_t east, south; /* to one neighbour; the other three are at right angles */
+} Stride;
 
-/* One row of cells, and what passes between each and its two neighbours. */
-typedef struct {
-    float free[PADDED];
-    float slides[PADDED], stands[PADDED]; /* the most that can slide; the drop that rock bears */
-    int32_t gained[2][PADDED];
-    int32_t broken[2][PADDED]; /* the part of that which was rock */
-} Row;
-
-SIMD_KERNEL(read_row,
-            (const ErodeState *state, const Sweep *s, float repose, int64_t first, int32_t count,
-             Row *row),
-            (state, s, repose, first, count, row)) {
-    const uint8_t *give = state->give + first, *hardness = state->hardness + first;
-    const uint32_t *loose = s->loose + first;
-    const float soft = repose + SOFT_STANDS * s->distance;
-    const float hard = HARD_STANDS * s->distance / (255 * 255);
-    SIMD_LOOP
-    for (int32_t i = 0; i < count; i++) {
-        row->free[i] = (float)give[i] * (1.0F / 255);
-        row->slides[i] = 0.24F * (float)(int32_t)loose[i];
-        row->stands[i] = soft + hard * (float)hardness[i] * (float)hardness[i];
-    }
+SIMD_INLINE float slid_m(float drop_m, float loose_m, float repose_m, float creep) {
+    return min_f(SLIDING * max_f(drop_m - repose_m, 0) + creep * drop_m, 0.25F * loose_m);
 }
 
-SIMD_KERNEL(exchange,
-            (const uint32_t *own, const uint32_t *other, Row *a, const Row *b, int pair, int east,
-             int32_t count, float repose),
-            (own, other, a, b, pair, east, count, repose)) {
-    const int64_t from = east > 0 ? 0 : 1, to = count + (east < 0 ? 2 : 1);
-    SIMD_LOOP
-    for (int64_t i = from; i < to; i++) {
-        const float rise = units_between(other[i + east], own[i]);
-        const float drop = min_f(fabsf(rise), 64 * UNITS_PER_CELL);
-        const float own_slides = a->slides[i], other_slides = b->slides[i + east];
-        const float own_stands = a->stands[i], other_stands = b->stands[i + east];
-        const float free = copysignf(min_f(a->free[i], b->free[i + east]), rise);
-        const float slid = min_f(SLIDING * max_f(drop - repose, 0) + CREEP * drop,
-                                 rise > 0 ? other_slides : own_slides);
-        const float fell = FALLING * max_f(drop - (rise > 0 ? other_stands : own_stands), 0);
-        a->broken[pair][i] = (int32_t)(fell * free);
-        a->gained[pair][i] = (int32_t)(slid * free) + (int32_t)(fell * free);
-    }
-}
-
-SIMD_INLINE int32_t positive(int32_t value) {
-    return value > 0 ? value : 0;
-}
-
-/* All that arrives is loose, but rock that leaves takes nothing from the loose cover. */
-SIMD_KERNEL(settle_row, (Sweep s, const Row *above, const Row *row, int64_t first, int32_t count),
-            (s, above, row, first, count)) {
-    const Row *a = s.south[0] ? above : row, *b = s.south[1] ? above : row;
-    const int32_t *a_gained = a->gained[0] + 1 - s.east[0],
-                  *a_broken = a->broken[0] + 1 - s.east[0];
-    const int32_t *b_gained = b->gained[1] + 1 - s.east[1],
-                  *b_broken = b->broken[1] + 1 - s.east[1];
+/* Debris that reaches a stream, standing water or protected ground is gone. */
+SIMD_KERNEL(slide_row,
+            (const ErodeState *state, int64_t first, int64_t count, Stride stride, float repose_m,
+             float creep),
+            (state, first, count, stride, repose_m, creep)) {
+    const int64_t w = state->frame.width;
+    const int64_t a = stride.south * w + stride.east, b = stride.east * w - stride.south;
+    const int64_t others[4] = {a, -a, b, -b};
+    const float *bed_m = state->bed_m + first, *loose_m = state->loose_m + first;
+    const uint8_t *holds = (const uint8_t *)state->spare[1] + first;
+    float *next_m = (float *)state->spare[0] + first;
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
-        const int32_t change =
-            row->gained[0][i + 1] + row->gained[1][i + 1] - a_gained[i] - b_gained[i];
-        const int32_t rock = positive(-row->broken[0][i + 1]) + positive(-row->broken[1][i + 1]) +
-                             positive(a_broken[i]) + positive(b_broken[i]);
-        s.next_height[first + i] = s.height[first + i] + (uint32_t)change;
-        s.next_loose[first + i] = s.loose[first + i] + (uint32_t)(change + rock);
+        float sum_m = loose_m[i];
+        UNROLLED
+        for (int k = 0; k < 4; k++) {
+            const int64_t j = i + others[k];
+            const float own_m = loose_m[i], other_m = loose_m[j];
+            const float rise_m = tamed((bed_m[j] - bed_m[i]) + (other_m - own_m));
+            sum_m += copysignf(slid_m(fabsf(rise_m), rise_m > 0 ? other_m : own_m, repose_m * (float)(holds[i] + holds[j]) * (1.0F / 510), creep), rise_m);
+        }
+        next_m[i] = (holds[i] != 0) & (sum_m > 1e-6F) ? sum_m : 0;
     }
 }
 
-static void sweep_box(const ErodeState *state, const Sweep *s, float repose, CoreBox box) {
+/* Marks each sample with the share of the angle of repose at which debris lies there, or 0 for a
+ * sink. Where it is finer or wetter it runs further, so an apron has lobes. */
+static void mark_holding(const ErodeState *state) {
+    const Frame *frame = &state->frame;
+    const Noise lobes = noise_make(frame, LOBE_CELLS, hash_stream((uint64_t)state->options->seed, STREAM_LOBES));
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t x = 0; x < frame->width;) {
+            const Strip strip = strip_until(frame, x, frame->width);
+            uint8_t *holds = (uint8_t *)state->spare[1] + y * frame->width + x, inflow[STRIP_WIDTH];
+            const uint8_t *give = state->give + y * frame->width + x;
+            float share[STRIP_WIDTH] = {0};
+            erode_read_layer(state, state->input->inflow, 1, x, y, strip.count, inflow);
+            strip_add_noise(&lobes, strip, frame->row + y, 0.3F, share);
+            for (int32_t i = 0; i < strip.count; i++)
+                share[i] = (inflow[i] == 0) & (give[i] != 0) ? max_f(share[i] + 0.8F, 0.35F) : 0;
+            strip_store_shares(share, strip.count, holds);
+            x += strip.count;
+        }
+}
+
+SIMD_KERNEL(feather_row, (float *loose_m, const uint8_t *give, int64_t count), (loose_m, give, count)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++)
+        loose_m[i] *= (float)give[i] / 255;
+}
+
+void erode_slide(ErodeState *state, CoreBox box, int64_t reach) {
     const int64_t width = state->frame.width;
-    const int32_t count = (int32_t)box.width;
-    Row rows[3];
-    read_row(state, s, repose, (box.top - 1) * width + box.left - 1, count + 2, &rows[0]);
-    for (int64_t k = 0; k <= box.height; k++) {
-        const int64_t first = (box.top - 1 + k) * width + box.left - 1;
-        Row *row = &rows[k % 3], *below = &rows[(k + 1) % 3];
-        read_row(state, s, repose, first + width, count + 2, below);
-        for (int pair = 0; pair < 2; pair++)
-            exchange(s->height + first, s->height + first + s->south[pair] * width, row,
-                     s->south[pair] ? below : row, pair, s->east[pair], count, repose);
-        if (k)
-            settle_row(*s, &rows[(k - 1) % 3], row, first + 1, count);
+    const double repose_m = tan_deg(state->options->repose_deg) * state->frame.cell_m;
+    mark_holding(state);
+    for (int sweep = 0; reach > 0; sweep++) {
+        const double step = clamp_d((double)(reach - FINEST_SWEEPS) / 6.5, 1, LONGEST_STEP);
+        Stride stride = {(int64_t)floor(step * cos_deg(TURN_DEG * sweep) + 0.5),
+                         (int64_t)floor(step * sin_deg(TURN_DEG * sweep) + 0.5)};
+        stride = step < 1.5 ? (Stride){1, reach % 2 == 0} : stride;
+        reach -= max_i64(max_i64(stride.east, -stride.east), max_i64(stride.south, -stride.south));
+        const double apart = sqrt((double)(stride.east * stride.east + stride.south * stride.south));
+        const CoreBox part = core_grown(box, reach);
+        PARALLEL_FOR(y, part.top, part.top + part.height, part.width * part.height)
+            slide_row(state, y * width + part.left, part.width, stride, (float)(repose_m * apart),
+                      step <= CREEP_STEP ? CREEP : 0);
+        float *const old = state->loose_m;
+        state->loose_m = state->spare[0];
+        state->spare[0] = old;
     }
-}
-
-static void sweep(const ErodeState *state, const Sweep *s, CoreBox box) {
-    const double angle = state->options->repose_deg * PI / 180;
-    const float repose = (float)(portable_sin(angle) / portable_cos(angle)) * s->distance;
-    const int64_t right = box.left + box.width, bottom = box.top + box.height;
-    PARALLEL_JOBS(box.width * box.height)
-    for (int64_t y = box.top; y < bottom; y += BAND_ROWS)
-        for (int64_t x = box.left; x < right; x += RUN)
-            sweep_box(state, s, repose,
-                      (CoreBox){x, y, min_i64(RUN, right - x), min_i64(BAND_ROWS, bottom - y)});
-}
-
-/* Across the corners and then across the sides, so that cones are round. */
-void erode_slide(ErodeState *state, CoreBox box) {
-    const Sweep corners = {state->height,           state->loose, state->spare,
-                           state->dropped,          {-1, 1},      {1, 1},
-                           SQRT2_F * UNITS_PER_CELL};
-    const Sweep sides = {state->spare, state->dropped, state->height, state->loose,
-                         {1, 0},       {0, 1},         UNITS_PER_CELL};
-    sweep(state, &corners, core_grown(box, 1));
-    sweep(state, &sides, box);
+    PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
+        feather_row(state->loose_m + y * width + box.left, state->give + y * width + box.left, box.width);
 }

@@ -1,116 +1,105 @@
-/* The first step of erosion: the ground in whole units, with ledges where hard beds crop out. */
+/* Where rock is bare, hard beds stand out as bands of cliffs, and steep faces shatter. */
 #include "base/parallel.h"
 #include "tile/erode/state.h"
 #include "tile/refine/strata.h"
 
-#define LEDGE_DEPTH 0.34F /* the most that a soft bed wears back, as a share of its cycle */
-#define SCREE_SHARE                                                                                \
-    0.45F /* of what falls from a ledge, the part that is too coarse to wash away                  \
-           */
-#define DEEPEST_CELLS 256.0F
-#define OUTCROP_M 170.0
-#define JOINT_M 21.0
+#define LEDGE_DEPTH 0.5F /* the most that a soft bed wears back, as a share of its cycle */
+#define SCREE_SHARE 0.55F /* of that, the part that is too coarse to wash away */
+#define SHATTER_M 1.2F
+#define OUTCROP_M 420.0
+#define BUTTRESS_M 46.0
+#define JOINT_M 13.0
 
-enum { STREAM_OUTCROPS = 0xe70d0, STREAM_JOINTS, PADDED = STRIP_WIDTH + 2 };
+enum { STREAM_OUTCROPS = 0xe70d0, OUTCROPS = 0, BUTTRESSES, JOINTS, NOISES };
 
 typedef struct {
-    float height_m[3][PADDED];
-    float fold_m[STRIP_WIDTH], outcrop[STRIP_WIDTH];
-    uint32_t grains[STRIP_WIDTH];
-} Rows;
+    uint8_t bare[STRIP_WIDTH];
+    float strata_m[STRIP_WIDTH], tilt_m[STRIP_WIDTH], fold_m[STRIP_WIDTH];
+    float noise[NOISES][STRIP_WIDTH];
+} Rock;
 
 SIMD_KERNEL(wear_beds,
-            (const ErodeState *state, Strata strata, Rows *rows, int64_t first, int32_t count),
-            (state, strata, rows, first, count)) {
+            (const ErodeState *state, Strata strata, const Rock *rock, int64_t first, int32_t count),
+            (state, strata, rock, first, count)) {
     const float cell_m = (float)state->frame.cell_m, ledges = (float)state->options->ledges;
-    const float *north = rows->height_m[0] + 1, *here = rows->height_m[1] + 1;
-    const float *south = rows->height_m[2] + 1;
-    uint32_t *height = state->height + first, *loose = state->loose + first;
-    uint8_t *give = state->give + first, *hardness = state->hardness + first;
-    const float *furrow_m = (const float *)state->spare + first;
-    float rise_m[STRIP_WIDTH], rock[STRIP_WIDTH], free[STRIP_WIDTH], worn[STRIP_WIDTH];
-    float scree[STRIP_WIDTH], within[STRIP_WIDTH], thickness_m[STRIP_WIDTH];
+    const float *here = state->bed_m + first;
+    const float *north = here - state->frame.width, *south = here + state->frame.width;
+    float *next_m = (float *)state->spare[0] + first, *loose_m = state->loose_m + first;
+    const uint8_t *give = state->give + first;
+    uint8_t *hardness = state->hardness + first;
+    float rise_m[STRIP_WIDTH], within[STRIP_WIDTH], thickness_m[STRIP_WIDTH], strength[STRIP_WIDTH];
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
-        const float around = north[i - 1] + north[i] + north[i + 1] + here[i - 1] + here[i] +
-                             here[i + 1] + south[i - 1] + south[i] + south[i + 1];
         /* To each side, since a central difference is 0 on a crest and would leave a fin there. */
         const float w = here[i - 1] - here[i], e = here[i + 1] - here[i];
         const float n = north[i] - here[i], s = south[i] - here[i];
-        const float given = (float)give[i] * (1.0F / 255);
         rise_m[i] = tamed(sqrtf(0.5F * (w * w + e * e + n * n + s * s)));
-        free[i] = fabsf(around) < 1e30F ? given : 0; /* 0 beside a hole */
-        rock[i] = (float)hardness[i] * (1.0F / 255);
-    }
-    SIMD_LOOP
-    for (int32_t i = 0; i < count; i++) {
-        const Bed bed = strata_bed(&strata, here[i] - furrow_m[i] + rows->fold_m[i]);
+        Strata own = strata;
+        own.cycle_m = rock->strata_m[i] > 0 ? max_f(rock->strata_m[i], 0.1F) : strata.cycle_m;
+        /* Folding the noise at 0 gives the brink sharp corners between its bays. */
+        const float joints = 0.09F * fabsf(rock->noise[BUTTRESSES][i]) + 0.015F * fabsf(rock->noise[JOINTS][i]);
+        const Bed bed = strata_bed(&own, here[i] + rock->fold_m[i] + rock->tilt_m[i] - joints * min_f(own.cycle_m, 30));
         within[i] = bed.within;
         thickness_m[i] = bed.thickness_m;
-        rows->outcrop[i] += bed.strength;
+        strength[i] = bed.strength;
     }
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
+        const float free = (float)give[i] * (1.0F / 255), hard = (float)hardness[i] * (1.0F / 255);
+        const float bare = (float)rock->bare[i] * (1.0F / 255), slope = rise_m[i] / cell_m;
         /* A face under two cells wide would be drawn in stairs. */
-        const float cap = clamp_f(1.8F * rise_m[i] / thickness_m[i], 0.8F * STRATA_CAP_SHARE, 0.9F);
-        const float crop = ease_between(0.5F, 0.95F, rows->outcrop[i]) *
-                           ease_between(0.3F, 0.75F, rise_m[i] / cell_m) *
-                           ease_between(0.15F, 0.8F, rock[i]) *
-                           (1 - ease_between(0.35F, 0.6F, cap));
+        const float cap = clamp_f(1.6F * rise_m[i] / thickness_m[i], 0.4F * STRATA_CAP_SHARE, 0.9F);
+        /* The strongest beds show first, through soil too. */
+        const float crop = ease_between(0.85F, 1.1F, strength[i] + 0.12F * rock->noise[OUTCROPS][i] + 0.3F * bare + (rock->strata_m[i] > 0 ? 0.6F : 0)) *
+                           ease_between(0.08F, 0.4F, bare) * ease_between(0.15F, 0.7F, hard) *
+                           (1 - ease_between(0.15F, 0.4F, cap));
         const float below = within[i] / (1 - cap), above = (1 - within[i]) / cap;
-        const float notch = clamp_f(min_f(below * (0.55F + 0.45F * below), above), 0, 1);
-        const float ledge_m = min_f(ledges * crop, 1.4F) * LEDGE_DEPTH * thickness_m[i] * notch;
+        const float notch = clamp_f(min_f(below * (0.4F + 0.6F * below), above), 0, 1);
+        const float ledge_m = free * min_f(ledges * crop, 1.3F) * LEDGE_DEPTH * thickness_m[i] * notch;
+        const float shattered_m = free * SHATTER_M * bare * ease_between(0.8F, 1.8F, slope) * min_f(cell_m, 1);
         const float face = ease_between(0.92F, 1.02F, below);
-        const float scale = free[i] * UNITS_PER_CELL / cell_m;
-        worn[i] = min_f((ledge_m + furrow_m[i]) * scale, DEEPEST_CELLS * UNITS_PER_CELL);
-        scree[i] = min_f(ledge_m * scale * SCREE_SHARE * (1 - face) * min_f(below, 1), worn[i]);
-        rock[i] = lerp_f(0.6F * rock[i], lerp_f(0.3F * rock[i], 1, face), crop);
-    }
-    SIMD_LOOP
-    for (int32_t i = 0; i < count; i++) {
-        loose[i] = (uint32_t)(int32_t)scree[i];
-        rows->grains[i] = (uint32_t)(int32_t)(worn[i] - scree[i]) / GRAIN_UNITS;
-        height[i] = units_of_height(here[i], cell_m) - rows->grains[i] * GRAIN_UNITS;
-        give[i] = (uint8_t)(int32_t)(free[i] * 255 + 0.5F);
-        hardness[i] = (uint8_t)(int32_t)(rock[i] * 255 + 0.5F);
+        next_m[i] = here[i] - ledge_m - shattered_m;
+        loose_m[i] += SCREE_SHARE * ledge_m + shattered_m;
+        hardness[i] = byte_of_share(lerp_f(0.6F * hard, lerp_f(0.3F * hard, 1, face), crop));
     }
 }
 
-void erode_wash(const ErodeState *state, int64_t x, int64_t y, int64_t count,
-                const uint32_t *grains) {
-    Puddle *puddles = state->puddles + erode_plot_row(state, y) * state->plot_columns;
-    const int32_t *plots = state->plot_of_column + x;
-    for (int64_t i = 0; i < count; i++)
-        puddles[plots[i]].grains += grains[i];
+static bool any_bare(const Rock *rock, int32_t count) {
+    int any = 0;
+    for (int32_t i = 0; i < count; i++)
+        any |= rock->bare[i];
+    return any;
 }
 
-void erode_weather(ErodeState *state, const ErodeInput *input, CoreBox box) {
+void erode_weather(ErodeState *state, CoreBox box, const uint8_t *bare) {
     const Frame *frame = &state->frame;
-    const uint64_t seed = (uint64_t)state->options->seed;
+    const ErodeInput *input = state->input;
     const Strata strata = strata_make(frame, state->options->seed, state->options->strata_m);
-    const Noise outcrops =
-        noise_make(frame, OUTCROP_M / frame->cell_m, hash_stream(seed, STREAM_OUTCROPS));
-    const Noise joints =
-        noise_make(frame, JOINT_M / frame->cell_m, hash_stream(seed, STREAM_JOINTS));
-    const int64_t right = box.left + box.width;
-    PARALLEL_FOR(plot_row, 0, state->plot_rows, box.width * box.height) {
-        const int64_t top = 2 * plot_row - (frame->row & 1);
-        for (int64_t y = max_i64(top, box.top); y < min_i64(top + 2, box.top + box.height); y++)
-            for (int64_t x = box.left; x < right;) {
-                const Strip strip = strip_until(frame, x, right);
-                Rows rows;
-                for (int k = 0; k < 3; k++)
-                    erode_read_heights(state, input, x - 1, y + k - 1, strip.count + 2,
-                                       rows.height_m[k]);
-
-                strata_fold_row(&strata, frame, x, y, strip.count, rows.fold_m);
-                memset(rows.outcrop, 0, sizeof rows.outcrop);
-                strip_add_broad_noise(&outcrops, strip, frame->row + y, 0.3F, rows.outcrop);
-                strip_add_noise(&joints, strip, frame->row + y, 0.035F * strata.cycle_m,
-                                rows.fold_m);
-                wear_beds(state, strata, &rows, y * frame->width + x, strip.count);
-                erode_wash(state, x, y, strip.count, rows.grains);
-                x += strip.count;
+    const double wavelengths_m[NOISES] = {OUTCROP_M, BUTTRESS_M, JOINT_M};
+    Noise noises[NOISES];
+    for (uint32_t k = 0; k < NOISES; k++)
+        noises[k] = noise_make(frame, fmax(wavelengths_m[k] / frame->cell_m, 5),
+                               hash_stream((uint64_t)state->options->seed, STREAM_OUTCROPS + k));
+    PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
+        for (int64_t x = box.left; x < box.left + box.width;) {
+            const Strip strip = strip_until(frame, x, box.left + box.width);
+            Rock rock = {{0}, {0}, {0}, {0}, {{0}}};
+            if (bare)
+                memcpy(rock.bare, bare + y * frame->width + x, (size_t)strip.count);
+            else
+                erode_read_layer(state, input->bare, 1, x, y, strip.count, rock.bare);
+            if (any_bare(&rock, strip.count)) { /* elsewhere these make no difference */
+                erode_read_layer(state, input->strata_m, sizeof(float), x, y, strip.count, rock.strata_m);
+                erode_read_layer(state, input->tilt_m, sizeof(float), x, y, strip.count, rock.tilt_m);
+                strata_fold_row(&strata, frame, x, y, strip.count, rock.fold_m);
+                for (int k = 0; k < NOISES; k++)
+                    (k == OUTCROPS ? strip_add_broad_noise : strip_add_noise)(
+                        &noises[k], strip, frame->row + y, 1, rock.noise[k]);
             }
-    }
+            wear_beds(state, strata, &rock, y * frame->width + x, strip.count);
+            x += strip.count;
+        }
+    float *const old = state->bed_m;
+    state->bed_m = state->spare[0];
+    state->spare[0] = old;
 }

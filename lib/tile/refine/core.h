@@ -18,6 +18,10 @@ static inline CoreBox core_grown(CoreBox box, int64_t by) {
     return (CoreBox){box.left - by, box.top - by, box.width + 2 * by, box.height + 2 * by};
 }
 
+static inline bool core_holds(CoreBox box, int64_t x, int64_t y) {
+    return x >= box.left && x < box.left + box.width && y >= box.top && y < box.top + box.height;
+}
+
 /* The frame of a box, which may reach outside `frame`. */
 Frame core_frame(const Frame *frame, CoreBox box);
 

@@ -26,7 +26,7 @@ static int64_t shore_reach_cells(const Frame *source) {
     return (int64_t)fmin(fmax(ceil(DUNE_BELT_M / source->cell_m), 5), 256);
 }
 
-int64_t patch_halo(const Frame *source) {
+int64_t patch_reach(const Frame *source) {
     return shore_reach_cells(source) + 1 + SHORE_PUSHES + CLIFF_SPREADS + 2;
 }
 
@@ -36,6 +36,7 @@ typedef struct {
     int64_t width, height, cells;
     float *a, *b; /* scratch */
     uint8_t *mask;
+    CoreBox whole; /* of the source: where it may have no hole */
 } Work;
 
 /* Returns whether the source has the layer. If not, every value is `otherwise`. */
@@ -58,24 +59,11 @@ static bool cut(const Work *work, int source, float otherwise, float *values) {
     return layer;
 }
 
-SIMD_KERNEL(filter_row, (const float *in, int64_t step, int64_t count, float side, float *out),
-            (in, step, count, side, out)) {
-    SIMD_LOOP
-    for (int64_t i = 0; i < count; i++)
-        out[i] = in[i] + side * ((in[i - step] - in[i]) + (in[i + step] - in[i]));
-}
-
-/* Three taps each way. Running sums would be quicker, but would round by where they started. */
 static void filter(const Work *work, float *values, float side, int times, float *scratch) {
-    const int64_t width = work->width;
-    for (int i = 0; i < times; i++) {
-        scratch[0] = scratch[work->cells - 1] = 0;
-        filter_row(values + 1, 1, work->cells - 2, side, scratch + 1);
-        filter_row(scratch + width, width, work->cells - 2 * width, side, values + width);
-    }
+    for (int i = 0; i < times; i++)
+        plane_filter(&(Plane){work->width, work->height, scratch}, values, side, 1);
 }
 
-#define BLUR 0.25F
 #define AS_SPLINE (1.0F / 6) /* gives the spline's values at its control points */
 
 /* Leaves each lake's level in `level_m`, and NaN elsewhere. Rivers also finds lakes that the solve
@@ -89,9 +77,10 @@ static void find_lakes(const Work *work) {
     cut(work, FROM_WATER_COVER, 0, work->a);
     cut(work, FROM_WATER, NAN, work->b);
     for (int64_t i = 0; i < work->cells; i++) {
-        const float surface_m = work->patch->fields[FIELD_HEIGHT_M][i] + work->b[i];
+        const float surface_m = work->patch->height_m[i] + work->b[i];
         if (work->a[i] == LAKE_COVER && !(fabsf(surface_m - level_m[i]) < 0.01F))
             level_m[i] = surface_m;
+        work->patch->wet[i] = work->a[i] > 0;
     }
 }
 
@@ -102,6 +91,7 @@ static void find_water(const Work *work) {
     for (int64_t i = 0; i < work->cells; i++) {
         const bool lake = fabsf(patch->level_m[i]) < HIGHEST_M;
         patch->body[i] = (uint8_t)(lake ? BODY_LAKE : work->a[i] > 0 ? BODY_NONE : BODY_SEA);
+        patch->wet[i] |= patch->body[i] != BODY_NONE;
         patch->level_m[i] = lake ? patch->level_m[i] : 0;
         patch->kinds[i] = (uint32_t)(patch->body[i] == BODY_SEA) << 24;
     }
@@ -120,7 +110,7 @@ static Status measure_shore(const Work *work) {
         shore[i] = (work->mask[i] ? shore[i] - 0.5F : 0.5F - work->a[i]) * patch->cell_m;
     /* Smoothing rounds the stairs off. Cells that it puts on the wrong side are pushed back, or it
      * would also drown an islet and close a strait. */
-    filter(work, shore, BLUR, 1, work->b);
+    filter(work, shore, PLANE_BLUR, 1, work->b);
     for (int push = 0; push < SHORE_PUSHES; push++) {
         memcpy(work->a, shore, (size_t)work->cells * sizeof *shore);
         filter(work, work->a, AS_SPLINE, 1, work->b);
@@ -134,14 +124,14 @@ static Status measure_shore(const Work *work) {
 
 static void measure_cliffs(const Work *work) {
     const Patch *patch = work->patch;
-    const float *shore = patch->fields[FIELD_SHORE_M], *height = patch->fields[FIELD_HEIGHT_M];
+    const float *shore = patch->fields[FIELD_SHORE_M], *height = patch->height_m;
     float *cliff = patch->fields[FIELD_CLIFF_M];
     for (int64_t i = 0; i < work->cells; i++) {
         work->a[i] = shore[i] > 0 && shore[i] < 2 * patch->cell_m;
         cliff[i] = work->a[i] * max_f(height[i], 0);
     }
-    filter(work, cliff, BLUR, CLIFF_SPREADS, work->b);
-    filter(work, work->a, BLUR, CLIFF_SPREADS, work->b);
+    filter(work, cliff, PLANE_BLUR, CLIFF_SPREADS, work->b);
+    filter(work, work->a, PLANE_BLUR, CLIFF_SPREADS, work->b);
     for (int64_t i = 0; i < work->cells; i++)
         cliff[i] /= work->a[i] + 1e-3F;
 }
@@ -169,8 +159,8 @@ static void spread_levels(const Work *work) {
 static void read_ground(const Work *work) {
     float *const *fields = work->patch->fields;
     cut(work, FROM_ERODIBILITY, 1, fields[FIELD_HARDNESS]);
-    cut(work, FROM_AREA, 0, fields[FIELD_STREAM]);
-    cut(work, FROM_PROTECT, 0, fields[FIELD_PROTECT]);
+    cut(work, FROM_AREA, 0, work->patch->area_m2);
+    cut(work, FROM_PROTECT, 0, work->a);
     cut(work, FROM_SEDIMENT, 0, fields[FIELD_SAND]);
     cut(work, FROM_EXPOSURE, 0, fields[FIELD_SURF]);
     const Layer *protect = grid_find(work->source, patch_source_name(FROM_PROTECT));
@@ -180,17 +170,18 @@ static void read_ground(const Work *work) {
     for (int64_t i = 0; i < work->cells; i++) {
         const float softness = fast_log2(clamp_f(fields[FIELD_HARDNESS][i], 1e-3F, 1e3F));
         fields[FIELD_HARDNESS][i] = clamp_f(0.5F - 0.18F * softness, 0, 1);
+        work->patch->area_m2[i] = clamp_f(work->patch->area_m2[i], 0, 1e15F);
         fields[FIELD_STREAM][i] =
             ease_between(0, fast_log2(RIVER_M2 / BROOK_M2),
-                         fast_log2(clamp_f(fields[FIELD_STREAM][i] / brook, 1, 1e9F)));
-        fields[FIELD_PROTECT][i] = clamp_f(fields[FIELD_PROTECT][i] / whole, 0, 1);
+                         fast_log2(clamp_f(work->patch->area_m2[i] / brook, 1, 1e9F)));
+        fields[FIELD_PROTECT][i] = clamp_f(work->a[i] / whole, fields[FIELD_PROTECT][i], 1);
         fields[FIELD_SAND][i] = clamp_f(fields[FIELD_SAND][i] / FULL_SAND_CM, 0, 1);
         fields[FIELD_SURF][i] = clamp_f(fields[FIELD_SURF][i] / 255, 0, 1);
     }
-    filter(work, fields[FIELD_SAND], BLUR, SAND_SPREADS, work->a);
+    filter(work, fields[FIELD_SAND], PLANE_BLUR, SAND_SPREADS, work->a);
     for (int64_t i = 0; i < work->cells; i++)
         fields[FIELD_SAND][i] *=
-            1 - ease_between(0.5F * HIGHEST_SAND_M, HIGHEST_SAND_M, fields[FIELD_HEIGHT_M][i]);
+            1 - ease_between(0.5F * HIGHEST_SAND_M, HIGHEST_SAND_M, work->patch->height_m[i]);
     for (int kind = 0; kind < PATCH_KINDS; kind++)
         if (cut(work, FROM_CLASS + kind, 0, work->a))
             for (int64_t i = 0; i < work->cells; i++)
@@ -198,29 +189,23 @@ static void read_ground(const Work *work) {
 }
 
 static Status read_height(const Work *work) {
-    float *height = work->patch->fields[FIELD_HEIGHT_M];
+    float *height = work->patch->height_m;
     const CoreBox box = work->patch->box;
     cut(work, FROM_HEIGHT, NAN, height);
-    for (int64_t i = 0; i < work->cells; i++)
-        if (!(fabsf(height[i]) < HIGHEST_M))
+    for (int64_t i = 0; i < work->cells; i++) {
+        if (fabsf(height[i]) < HIGHEST_M)
+            continue;
+        const int64_t x = box.left + i % box.width, y = box.top + i / box.width;
+        if (core_holds(work->whole, x, y))
             return FAIL(
                 "there is no usable height at column %lld, row %lld, under the tile or its "
                 "margin; fill the hole with graben calc, or move the window",
-                (long long)window_fold_column(&work->source->frame, box.left + i % box.width),
-                (long long)window_fold_row(&work->source->frame, box.top + i / box.width));
+                (long long)window_fold_column(&work->source->frame, x),
+                (long long)window_fold_row(&work->source->frame, y));
+        height[i] = 0;
+        work->patch->fields[FIELD_PROTECT][i] = 1;
+    }
     return OK;
-}
-
-/* A B-spline has no creases, but it blunts its control points. This undoes that, though not by the
- * water, where the ringing beside a cliff would show. */
-static void sharpen(const Work *work) {
-    const Patch *patch = work->patch;
-    float *height = patch->fields[FIELD_HEIGHT_M];
-    memcpy(work->a, height, (size_t)work->cells * sizeof *height);
-    filter(work, work->a, -AS_SPLINE, 1, work->b);
-    for (int64_t i = 0; i < work->cells; i++)
-        height[i] = lerp_f(height[i], work->a[i],
-                           ease_between(1, 3, patch->fields[FIELD_SHORE_M][i] / patch->cell_m));
 }
 
 static Status fill(const Work *work) {
@@ -230,19 +215,22 @@ static Status fill(const Work *work) {
     TRY(measure_shore(work));
     measure_cliffs(work);
     spread_levels(work);
-    sharpen(work);
     return OK;
 }
 
-Status patch_make(const Grid *source, const Frame *tile, Pool *pool, Patch *patch) {
+Status patch_make(const Grid *source, const Frame *tile, int64_t halo, Pool *pool, Patch *patch) {
     const Frame *frame = &source->frame;
-    const CoreBox box = window_source_box(frame, tile, patch_halo(frame));
+    const CoreBox box = window_source_box(frame, tile, halo);
     if ((double)box.width * (double)box.height > (double)FRAME_MAX_CELLS)
         return FAIL("the tile and its margin cover over %lld of the world's cells; use a smaller "
                     "window or smaller cells",
                     (long long)FRAME_MAX_CELLS);
     const int64_t cells = box.width * box.height;
-    *patch = (Patch){.box = box,
+    *patch = (Patch){.source = source,
+.box = box,
+.height_m = POOL_ARRAY(pool, float, cells),
+.area_m2 = POOL_ARRAY(pool, float, cells),
+.wet = POOL_ARRAY(pool, uint8_t, cells),
                      .cell_m = (float)frame->cell_m,
                      .body = POOL_ARRAY(pool, uint8_t, cells),
                      .level_m = POOL_ARRAY(pool, float, cells),
@@ -259,7 +247,8 @@ Status patch_make(const Grid *source, const Frame *tile, Pool *pool, Patch *patc
                        cells,
                        POOL_ARRAY(&scratch, float, cells),
                        POOL_ARRAY(&scratch, float, cells),
-                       POOL_ARRAY(&scratch, uint8_t, cells)};
+                       POOL_ARRAY(&scratch, uint8_t, cells),
+window_source_box(frame, tile, patch_reach(frame))};
     const Status status = scratch.refused_bytes > 0 ? pool_status(&scratch) : fill(&work);
     pool_free(&scratch);
     return status;

@@ -42,3 +42,14 @@ void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float a
                   (skip + strip.count - 1) / STRIDE + 2, amplitude, nodes);
     add_between(nodes, skip, strip.count, values);
 }
+
+SIMD_KERNEL(store_shares, (const float *shares, int32_t count, uint8_t *bytes),
+            (shares, count, bytes)) {
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++)
+        bytes[i] = byte_of_share(shares[i]);
+}
+
+void strip_store_shares(const float *shares, int32_t count, uint8_t *bytes) {
+    store_shares(shares, count, bytes);
+}

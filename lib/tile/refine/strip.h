@@ -47,6 +47,8 @@ SIMD_INLINE uint8_t byte_of_share(float share) {
     return (uint8_t)(int32_t)(clamp_f(share, 0, 1) * 255 + 0.5F);
 }
 
+void strip_store_shares(const float *shares, int32_t count, uint8_t *bytes);
+
 /* The index that stands in for one outside a row, as if a mirror stood at each end. */
 static inline int64_t mirrored_index(int64_t index, int64_t count) {
     const int64_t folded = wrap_i64(index, 2 * count);

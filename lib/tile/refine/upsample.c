@@ -12,12 +12,14 @@ static void basis(float t, float cell_m, float weights[4], float slopes[4]) {
     slopes[3] = t * t / 2 / cell_m;
 }
 
-void upsample_begin(Upsampler *spline, const Patch *patch, const Frame *source, const Frame *tile,
-                    Strip strip) {
+void upsample_begin(Upsampler *spline, const Patch *patch, PatchField first, PatchField end,
+ const Frame *tile, Strip strip) {
     spline->patch = patch;
+    spline->first = first;
+    spline->end = end;
     spline->count = strip.count;
     for (int32_t i = 0; i < strip.count; i++) {
-        const Position at = window_source_column(source, tile, strip.left + i);
+        const Position at = window_source_column(&patch->source->frame, tile, strip.left + i);
         float weights[4], slopes[4];
         basis(at.fraction, patch->cell_m, weights, slopes);
         spline->column[i] = (int32_t)(at.index - patch->box.left);
@@ -51,12 +53,11 @@ SIMD_KERNEL(blend_across,
 }
 
 SIMD_KERNEL(blend_down,
-            (Upsampler * spline, int64_t row, int from, const float *w, float base, int to),
-            (spline, row, from, w, base, to)) {
+            (Upsampler * spline, int64_t row, int from, const float *w, float base, float *values),
+            (spline, row, from, w, base, values)) {
     const float *a = spline->across[(row - 1) & 3][from], *b = spline->across[row & 3][from];
     const float *c = spline->across[(row + 1) & 3][from], *d = spline->across[(row + 2) & 3][from];
     const float wa = w[0], wc = w[2], wd = w[3];
-    float *values = spline->values[to];
     const int32_t count = spline->count;
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++)
@@ -71,18 +72,24 @@ static bool is_level(const Upsampler *spline, const float *row) {
 static void hold_row(Upsampler *spline, int64_t row) {
     const Patch *patch = spline->patch;
     spline->held[row & 3] = row;
-    for (int field = 0; field <= FIELD_EAST_SLOPE; field++) {
-        const bool slope = field == FIELD_EAST_SLOPE;
-        const float *points =
-            patch->fields[slope ? FIELD_HEIGHT_M : field] + row * patch->box.width;
-        float *across = spline->across[row & 3][field];
-        if (!slope && is_level(spline, points))
+    for (int field = spline->first; field < spline->end; field++) {
+        const float *points = patch->fields[field] + row * patch->box.width;
+        float(*across)[STRIP_WIDTH] = spline->across[row & 3];
+        if (is_level(spline, points))
             for (int32_t i = 0; i < spline->count; i++)
-                across[i] = points[spline->column[0]] + 0.0F;
+                across[field][i] = points[spline->column[0]] + 0.0F;
         else
-            blend_across(points, spline->column, slope ? spline->slopes : spline->weights, !slope,
-                         spline->count, across);
+            blend_across(points, spline->column, spline->weights, 1, spline->count, across[field]);
+        if (field < SLOPED_FIELDS)
+            blend_across(points, spline->column, spline->slopes, 0, spline->count,
+                         across[PATCH_FIELDS + field]);
     }
+}
+
+Position upsample_position(const Patch *patch, const Frame *tile, int64_t y) {
+    Position at = window_source_row(&patch->source->frame, tile, y);
+    at.index -= patch->box.top;
+    return at;
 }
 
 void upsample_row(Upsampler *spline, Position at) {
@@ -91,7 +98,24 @@ void upsample_row(Upsampler *spline, Position at) {
             hold_row(spline, row);
     float weights[4], slopes[4];
     basis(at.fraction, spline->patch->cell_m, weights, slopes);
-    for (int field = 0; field <= FIELD_EAST_SLOPE; field++)
-        blend_down(spline, at.index, field, weights, 1, field);
-    blend_down(spline, at.index, FIELD_HEIGHT_M, slopes, 0, FIELD_SOUTH_SLOPE);
+    for (int field = spline->first; field < spline->end; field++) {
+        blend_down(spline, at.index, field, weights, 1, spline->values[field]);
+        if (field >= SLOPED_FIELDS)
+            continue;
+        blend_down(spline, at.index, PATCH_FIELDS + field, weights, 1, spline->east[field]);
+        blend_down(spline, at.index, field, slopes, 0, spline->south[field]);
+    }
+}
+
+float upsample_point(const Patch *patch, PatchField field, int64_t cell, float east, float south) {
+    const int32_t x = floor_i32(east), y = floor_i32(south);
+    const int64_t width = patch->box.width;
+    float u[4], v[4], unused[4], rows[4];
+    basis(east - (float)x, 1, u, unused);
+    basis(south - (float)y, 1, v, unused);
+    for (int k = 0; k < 4; k++) {
+        const float *at = patch->fields[field] + cell + (y + k - 1) * width + x;
+        rows[k] = blend(at[-1], at[0], at[1], at[2], 1, u[0], u[2], u[3]);
+    }
+    return blend(rows[0], rows[1], rows[2], rows[3], 1, v[0], v[2], v[3]);
 }

@@ -1,7 +1,7 @@
 /* Where the ground meets the sea or a lake: a clean waterline, broken cliffs with stacks and a
  * platform where there is surf, and a berm and dunes where there is sand. */
-#ifndef GRABEN_TILE_REFINE_SHORE_H
-#define GRABEN_TILE_REFINE_SHORE_H
+#ifndef GRABEN_TILE_DETAIL_SHORE_H
+#define GRABEN_TILE_DETAIL_SHORE_H
 
 #include "tile/refine/upsample.h"
 

@@ -1,4 +1,4 @@
-#include "tile/refine/shore.h"
+#include "tile/detail/shore.h"
 
 #define FREEBOARD_M 0.3F /* the least that land stands above the water, a cell from it */
 #define PLATFORM_M 38.0F

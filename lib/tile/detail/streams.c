@@ -1,0 +1,317 @@
+#include "tile/detail/streams.h"
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "grid/seam.h"
+#include "tile/detail/character.h"
+#include "tile/refine/upsample.h"
+
+#define HEAD_M2 4000.0F /* the least that a stream drains */
+#define HEAD_CELLS 6.0F
+#define DEPTH_M 0.26F /* at a head, on a gentle slope */
+#define BANKS 3.2F   /* their width over their height */
+#define WIDEST_M 26.0F
+#define BREACH_M 2.5F /* how much deeper it may cut to leave a hollow that averaging made */
+
+enum {
+    STREAM_BENDS = 0x57e0,
+    RUN_ON = 8,   /* cells that a stream goes on for, after the last that could be a head */
+    GRADINGS = 5, /* cells over which its bed is made to fall */
+    SHEAF_ROWS = 8,
+    SNAP_STEPS = 3,
+    PLACE_REACH = 7 /* of a node's place and ground, and of the strokes that use them */
+};
+
+/* A stream has a node in each cell that it crosses. */
+typedef struct {
+    float place[2]; /* in cells from the centre */
+    float ground_m, thalweg_m; /* where it is, and at the lowest place abreast */
+    float bed_m, radius_m, rounded;
+} StreamNode;
+
+typedef struct {
+    const Patch *patch;
+    const DetailOptions *options;
+    Frame frame; /* of the patch */
+    int8_t *receiver, *donor; /* one of the nine cells about, where 4 is none; the largest donor */
+    uint8_t *runs, *next_runs;
+    int32_t *node_of; /* in a stream's cell */
+    int64_t *cell_of, count;
+    StreamNode *nodes, *next;
+} Drainage;
+
+enum { HERE = 4 };
+
+static int64_t toward(const Drainage *net, int64_t cell, int way) {
+    return cell + (way / 3 - 1) * net->frame.width + way % 3 - 1;
+}
+
+static int64_t radius_cells(const Frame *source) {
+    return (int64_t)ceil(WIDEST_M / source->cell_m);
+}
+
+int64_t streams_height_reach(const Frame *source) {
+    return radius_cells(source) + PLACE_REACH + GRADINGS;
+}
+
+int64_t streams_reach(const Frame *source) {
+    return streams_height_reach(source) + RUN_ON + 2;
+}
+
+/* The area says where the world's water went, out of hollows too. Among the cells that have more,
+ * the steepest and fullest takes it; on a fan, where none has, a lower one does. */
+static int8_t find_receiver(const Drainage *net, int64_t cell) {
+    const float *z = net->patch->height_m, *area = net->patch->area_m2;
+    int8_t best = HERE;
+    float most = 0;
+    for (int8_t way = 0; way < 9; way++) {
+        const int64_t other = toward(net, cell, way);
+        const float fall = (z[cell] - z[other]) * (way & 1 ? 1 : SQRT_HALF_F) / net->patch->cell_m;
+        const bool fuller = area[other] > area[cell] || net->patch->wet[other];
+        const float pull = (max_f(fall, 0) + (fuller ? 1e-4F : 0)) * sqrtf(area[other] + 1) *
+                           (fuller ? 1 : 1e-9F);
+        best = way != HERE && pull > most ? way : best;
+        most = way != HERE ? max_f(most, pull) : most;
+    }
+    return best;
+}
+
+/* Water that is spread over a slope has no line. A head has more than the cells to its sides. */
+static bool could_be_head(const Drainage *net, int64_t cell) {
+    const Patch *patch = net->patch;
+    const int way = net->receiver[cell];
+    const int64_t side = (way % 3 - 1) * net->frame.width - (way / 3 - 1);
+    const float *area = patch->area_m2 + cell;
+    const float least = max_f(HEAD_M2, HEAD_CELLS * patch->cell_m * patch->cell_m);
+    const float hollow = ease_between(0, 0.03F, -patch->fields[FIELD_BEND_M][cell] / patch->cell_m);
+    return *area > least * (5 - 4 * hollow) && *area > max_f(area[side], area[-side]) &&
+           *area > 0.8F * (area[side] + area[-side]);
+}
+
+static void route(Drainage *net) {
+    const Patch *patch = net->patch;
+    const int64_t width = net->frame.width, cells = patch_cells(patch);
+    const CoreBox inner = core_grown(core_box(&net->frame, NULL), -6);
+    const float least = 0.25F * max_f(HEAD_M2, HEAD_CELLS * patch->cell_m * patch->cell_m);
+    PARALLEL_FOR(y, 0, net->frame.height, cells)
+        for (int64_t x = 0, i = y * width; x < width; x++, i++) {
+            const bool flows = core_holds(inner, x, y) && !patch->wet[i] && patch->area_m2[i] > least;
+            net->receiver[i] = flows ? find_receiver(net, i) : HERE;
+            net->runs[i] = net->receiver[i] != HERE && could_be_head(net, i) ? RUN_ON : 0;
+            net->donor[i] = HERE;
+        }
+    for (uint8_t left = RUN_ON; left > 1; left--)
+        for (int64_t i = 0; i < cells; i++)
+            if (net->runs[i] == left) {
+                uint8_t *next = &net->runs[toward(net, i, net->receiver[i])];
+                *next = *next > left - 1 ? *next : left - 1;
+            }
+    for (int64_t i = 0; i < cells; i++) {
+        net->receiver[i] = net->runs[i] > 1 ? net->receiver[i] : HERE;
+        net->count += net->runs[i] > 0;
+        const int64_t to = toward(net, i, net->receiver[i]);
+        if (to != i && (net->donor[to] == HERE ||
+                        patch->area_m2[i] > patch->area_m2[toward(net, to, net->donor[to])]))
+            net->donor[to] = (int8_t)(8 - net->receiver[i]);
+    }
+}
+
+static const StreamNode *node_toward(const Drainage *net, int64_t cell, int way) {
+    return &net->nodes[net->node_of[toward(net, cell, way)]];
+}
+
+/* The place of a neighbour's node, in cells from this cell's centre. */
+static void place_toward(const Drainage *net, int64_t cell, int way, float place[2]) {
+    const StreamNode *node = node_toward(net, cell, way);
+    const int east = way % 3 - 1, south = way / 3 - 1;
+    place[0] = node->place[0] + (float)east;
+    place[1] = node->place[1] + (float)south;
+}
+
+typedef void NodeStep(const Drainage *net, int64_t cell, StreamNode *node);
+
+static void step_nodes(Drainage *net, NodeStep *step) {
+    PARALLEL_CELLS(net->count)
+    for (int64_t k = 0; k < net->count; k++) {
+        net->next[k] = net->nodes[k];
+        step(net, net->cell_of[k], &net->next[k]);
+    }
+    StreamNode *const old = net->nodes;
+    net->nodes = net->next;
+    net->next = old;
+}
+
+static void straighten(const Drainage *net, int64_t cell, StreamNode *node) {
+    float above[2], below[2];
+    place_toward(net, cell, net->donor[cell], above);
+    place_toward(net, cell, net->receiver[cell], below);
+    for (int k = 0; k < 2 && net->donor[cell] != HERE && net->receiver[cell] != HERE; k++)
+        node->place[k] = clamp_f(0.5F * node->place[k] + 0.25F * (above[k] + below[k]), -0.7F, 0.7F);
+}
+
+static float hashed(const Drainage *net, int64_t cell, uint32_t use) {
+    const Frame *frame = &net->frame;
+    const uint32_t seed = hash_stream((uint64_t)net->options->seed, STREAM_BENDS + use);
+    return hash_unit(hash_at(seed, (int32_t)frame_wrap_column(frame, frame->column + cell % frame->width),
+                             (int32_t)(frame->row + cell / frame->width))) -
+           0.5F;
+}
+
+/* The ground at a place, if a crease runs through it. */
+static float floor_m(const Drainage *net, int64_t cell, const float at[2]) {
+    const Patch *patch = net->patch;
+    return upsample_point(patch, FIELD_HEIGHT_M, cell, at[0], at[1]) +
+           patch->fields[FIELD_FREE][cell] * crease_gain(-1, 0, (float)net->options->gullies, 0) *
+               min_f(upsample_point(patch, FIELD_BEND_M, cell, at[0], at[1]), 0);
+}
+
+/* Moves a node across its valley to the lowest ground, or on an open floor to one side. */
+static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
+    const Patch *patch = net->patch;
+    if (net->receiver[cell] == HERE) {
+        node->ground_m = node->thalweg_m = patch->wet[cell] ? patch->height_m[cell] : floor_m(net, cell, node->place);
+        return;
+    }
+    float above[2], below[2], z[2 * SNAP_STEPS + 1];
+    place_toward(net, cell, net->donor[cell], above);
+    place_toward(net, cell, net->receiver[cell], below);
+    const float dx = below[0] - above[0], dy = below[1] - above[1];
+    const float scale = 0.25F / sqrtf(dx * dx + dy * dy + 1e-6F), side[2] = {-dy * scale, dx * scale};
+    const float sway = 1.6F * SNAP_STEPS * hashed(net, cell, 0);
+    int best = 0;
+    for (int k = 0; k < COUNT_OF(z); k++) {
+        const float off = (float)(k - SNAP_STEPS);
+        const float east = node->place[0] + off * side[0], south = node->place[1] + off * side[1];
+        z[k] = upsample_point(patch, FIELD_HEIGHT_M, cell, east, south) +
+               2 * upsample_point(patch, FIELD_BEND_M, cell, east, south) +
+               0.003F * patch->cell_m * (off - sway) * (off - sway);
+        best = z[k] < z[best] ? k : best;
+    }
+    best = (int)clamp_i64(best, 1, COUNT_OF(z) - 2);
+    const float curve = max_f(z[best - 1] + z[best + 1] - 2 * z[best], 1e-6F);
+    const float off = (float)(best - SNAP_STEPS) + clamp_f((z[best - 1] - z[best + 1]) / (2 * curve), -1, 1);
+    const float thalweg[2] = {node->place[0] + off * side[0], node->place[1] + off * side[1]};
+    /* Even in a ravine, a stream with enough water swings from side to side. */
+    const float swing = 2.4F * ease_between(1e4F, 6e4F, patch->area_m2[cell]) * hashed(net, cell, 2);
+    for (int k = 0; k < 2; k++)
+        node->place[k] = clamp_f(node->place[k] + (off + swing) * side[k], -0.95F, 0.95F);
+    node->ground_m = floor_m(net, cell, node->place);
+    node->thalweg_m = min_f(node->ground_m, floor_m(net, cell, thalweg));
+}
+
+/* A channel's size follows its area, and it is sharp where area times slope squared is large
+ * (Montgomery and Dietrich 1992). */
+static void dig(const Drainage *net, int64_t cell, StreamNode *node) {
+    const Patch *patch = net->patch;
+    const float *at = node->place, area_m2 = min_f(max_f(patch->area_m2[cell], HEAD_M2), 1e7F);
+    const float bend_m = min_f(upsample_point(patch, FIELD_BEND_M, cell, at[0], at[1]), 0);
+    const float fall = fabsf(patch->height_m[toward(net, cell, net->donor[cell])] -
+                             patch->height_m[toward(net, cell, net->receiver[cell])]) /
+                       (2.4F * patch->cell_m);
+    const float gullies = (float)net->options->gullies, size = fast_pow(area_m2 / HEAD_M2, 0.3F);
+    const float sharp = ease_between(5, 60, area_m2 * (fall * fall + 3e-4F) * (1 - 100 * bend_m / patch->cell_m));
+    const float depth_m = gullies * DEPTH_M * size * lerp_f(1 - min_f(fall, 0.6F), 1 + 2.5F * min_f(fall, 0.6F), ease_between(0, 0.025F, -bend_m / patch->cell_m)) *
+                          (1 + 0.5F * hashed(net, cell, 1)) * (1 - patch->fields[FIELD_PROTECT][cell]);
+    node->bed_m = node->thalweg_m - (net->donor[cell] == HERE || net->receiver[cell] == HERE ? 0 : depth_m);
+    node->rounded = 1 - sharp;
+    node->radius_m = lerp_f(9 * size, 1 - 4 * bend_m, sharp);
+}
+
+/* A bed falls from its donor's, and is held up by the water that it runs into. */
+static void grade(const Drainage *net, int64_t cell, StreamNode *node) {
+    if (net->patch->wet[cell] || net->patch->fields[FIELD_PROTECT][cell] > 0)
+        return;
+    const float above_m = node_toward(net, cell, net->donor[cell])->bed_m;
+    node->bed_m = min_f(node->bed_m, max_f(above_m, node->ground_m - 2 * BREACH_M));
+    int64_t mouth = cell;
+    for (int k = 0; k < GRADINGS; k++)
+        mouth = toward(net, mouth, net->receiver[mouth]);
+    if (net->patch->wet[mouth])
+        node->bed_m = max_f(node->bed_m, net->patch->height_m[mouth]);
+}
+
+static float bezier(float from, float by, float to, float t) {
+    return lerp_f(lerp_f(from, by, t), lerp_f(by, to, t), t);
+}
+
+/* The curve from half way to a cell's receiver, round that, to half way to the next. So a tributary
+ * bends into its stream. */
+static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List *strokes) {
+    const int64_t cell = toward(net, from, net->receiver[from]), width = net->frame.width;
+    const int ways[3] = {8 - net->receiver[from], HERE, net->receiver[cell]};
+    const float shares[3] = {net->donor[from] == HERE ? 1 : 0.5F, 0, 0.5F};
+    enum { BED = 2, RADIUS, BANKS_HEIGHT, VALUES };
+    float control[3][VALUES];
+    for (int k = 0; k < 3; k++) {
+        const StreamNode *node = node_toward(net, cell, ways[k]);
+        place_toward(net, cell, ways[k], control[k]);
+        control[k][BED] = node->bed_m;
+        control[k][BANKS_HEIGHT] = node->ground_m - node->bed_m;
+        control[k][RADIUS] = clamp_f(node->radius_m + BANKS * (node->ground_m - node->bed_m), 2 * (float)tile->cell_m, WIDEST_M);
+    }
+    for (int k = 0; k < 3; k += 2)
+        for (int v = 0; v < VALUES; v++)
+            control[k][v] = lerp_f(control[1][v], control[k][v], shares[k]);
+    const int pieces = (int)clamp_d(net->frame.cell_m / tile->cell_m / 3 + 0.5, 1, 5);
+    const float rounded = node_toward(net, from, HERE)->rounded;
+    Stroke stroke = {.area_m2 = net->patch->area_m2[from]};
+    stroke_set_section(&stroke, 0.2F, rounded);
+    float head[VALUES], foot[VALUES];
+    for (int piece = 0; piece <= pieces; piece++) {
+        const float t = (float)piece / (float)pieces;
+        for (int v = 0; v < VALUES; v++)
+            foot[v] = bezier(control[0][v], control[1][v], control[2][v], t);
+        for (uint32_t v = 0; v < 2 && piece % pieces; v++)
+            foot[v] += 0.7F * (1 - rounded) * ease_between(5e3F, 5e4F, stroke.area_m2) / (float)pieces * hashed(net, cell, 3 + v + 2 * (uint32_t)piece);
+        stroke.banks_m = 1.3F * foot[BANKS_HEIGHT];
+        stroke.head = stroke.foot;
+        stroke.foot = (StrokeEnd){foot[RADIUS], foot[BED]};
+        if (piece) {
+            stroke_place(&stroke, &net->frame, cell % width, cell / width, head, foot);
+            LIST_PUSH(strokes, Stroke, stroke);
+        }
+        memcpy(head, foot, sizeof head);
+    }
+}
+
+static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams) {
+    const int64_t cells = patch_cells(net->patch), width = net->frame.width;
+    net->receiver = POOL_ARRAY(work, int8_t, cells);
+    net->donor = POOL_ARRAY(work, int8_t, cells);
+    net->runs = POOL_ARRAY(work, uint8_t, cells);
+    net->node_of = POOL_ARRAY(work, int32_t, cells);
+    TRY(pool_status(work));
+    route(net);
+    net->cell_of = POOL_ARRAY(work, int64_t, net->count + 1);
+    net->nodes = POOL_ARRAY(work, StreamNode, net->count + 1);
+    net->next = POOL_ARRAY(work, StreamNode, net->count + 1);
+    TRY(pool_status(work));
+    for (int64_t i = 0, k = 0; i < cells; i++)
+        if (net->runs[i]) {
+            net->node_of[i] = (int32_t)k;
+            net->cell_of[k++] = i;
+        }
+    NodeStep *const steps[] = {straighten, straighten, settle, dig};
+    for (int k = 0; k < COUNT_OF(steps) + GRADINGS; k++)
+        step_nodes(net, k < COUNT_OF(steps) ? steps[k] : grade);
+    PARALLEL_JOBS(cells)
+    for (int64_t k = 0; k < streams->count; k++)
+        for (int64_t i = k * SHEAF_ROWS * width; i < min_i64((k + 1) * SHEAF_ROWS * width, cells); i++)
+            if (net->receiver[i] != HERE)
+                add_curve(net, i, tile, &streams->sheaves[k].items);
+    return stamps_finish(streams, sizeof(Stroke));
+}
+
+Status streams_find(const Patch *patch, const DetailOptions *options, const Frame *tile, Pool *pool,
+                    Stamps *streams) {
+    Drainage net = {patch, options, patch->source->frame, .count = 0};
+    net.frame.column += patch->box.left;
+    net.frame.row += patch->box.top;
+    net.frame.width = patch->box.width;
+    net.frame.height = patch->box.height;
+    TRY(stamps_begin(streams, ceil_div(net.frame.height, SHEAF_ROWS), pool));
+    Pool work = {0};
+    const Status status = find(&net, tile, &work, streams);
+    pool_free(&work);
+    return status;
+}
