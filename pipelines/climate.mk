@@ -1,2 +1,2 @@
-# The climate of the finished ground.
-$(call pass,climate,climate,land height,temperature rain biome,--made-only)
+# The climate of the finished ground, with the biomes and the snow that classes choose.
+$(call pass,climate,climate,$(if $(covers),class) land height,temperature rain biome $(snow),$(if $(covers),@state/covers.args) --made-only)

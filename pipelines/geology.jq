@@ -86,5 +86,5 @@ def plain_pass($name):
   "passes \($name)", (.pipeline[$name] | switched($name)), (select(tools[$name].seed) | {seed} | options($name));
 
 def geology_flags:
-  "passes import classify uplift plates faults first craters climate",
+  "passes import classify uplift plates faults first craters climate covers",
   source, plates, craters, plain_pass(plain_passes), climate;

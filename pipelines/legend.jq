@@ -1,6 +1,12 @@
 # legend.json to the flags of classify, uplift and faults. graben-legend(5) describes the keys.
 include "schema";
 
+def surface:
+  object((tools.tile.class.keys | only("rocky", "gullied")) + (tools.climate.class.keys | only("snow")) + {
+    bedding: object(tools.tile.class.keys | only("thickness_m", "dip_deg", "strike_deg")),
+    biome: choice(tools.climate.class.keys | without("snow") | keys_unsorted)
+  });
+
 def class:
   tools.uplift.class.keys
   | object(only("depth_m", "level_m", "uplift_mm_yr", "summit_m", "age_myr", "k_mult", "lithology_mix") + {
@@ -10,6 +16,7 @@ def class:
     stroke: flag,
     lake: flag,
     transparent: flag,
+    surface: surface,
     massif: (object(only("floor_mm_yr", "fraction")) | requiring(.keys | keys_unsorted)),
     faults: (tools.faults.class | requiring(.keys | keys_unsorted))
   }) | requiring(["name"]);
@@ -30,9 +37,11 @@ def check_class($path):
   if [.sea, .stroke, .lake | select(.)] | length > 1 then
     fail($path; "a class can be only one of \"sea\", \"stroke\" and \"lake\"")
   elif colors == [] and (.transparent | not) then fail($path; "the key \"color\" is missing")
+  elif .surface.bedding | .strike_deg and .dip_deg == null then
+    fail($path + ["surface", "bedding", "strike_deg"]; "a strike needs a \"dip_deg\"")
   elif has("level_m") and (.lake | not) then fail($path + ["level_m"]; "only a lake has a level")
   elif kind != "land" then
-    refuse_all(["uplift_mm_yr", "summit_m", "age_myr", "lithology_mix", "massif", "faults"]; "only land can have this")
+    refuse_all(["uplift_mm_yr", "summit_m", "age_myr", "lithology_mix", "massif", "faults", "surface"]; "only land can have this")
   elif uplift == null and .lake then
     refuse_all(["k_mult", "lithology_mix", "massif"]; "a lake with no \"uplift_mm_yr\" takes this from the land around it")
   elif uplift == null then
@@ -65,7 +74,11 @@ def flags:
     floor_mm_yr: .massif.floor_mm_yr, fraction: .massif.fraction,
     sea: (if .sea then 1 else null end), lake: lake_code,
     depth_m: (.depth_m // (if .sea then 512 else null end)), level_m, age_myr, summit_m}),
-  spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km});
+  spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km}),
+  (.surface as $surface
+   | ($surface | {rocky, gullied} + (.bedding | {thickness_m, dip_deg, strike_deg})) as $ground
+   | ($surface | {snow} + if .biome then {(.biome): 1} else {} end) as $cover
+   | (select(any($ground[]; .)) | spec("tile"; $ground)), (select(any($cover[]; .)) | spec("covers"; $cover)));
 
 run(object({classes: list(class; 1; 255)}) | requiring(["classes"]);
   .classes
@@ -75,5 +88,7 @@ run(object({classes: list(class; 1; 255)}) | requiring(["classes"]);
   | refuse_shared("transparent"; .transparent | select(.))
   | if all(kind == "stroke") then fail(["classes"]; "every class is a stroke") else . end
   | (select(any(.faults.per_1000km2 > 0)) | "make faults := yes"),
+    (select(any(.surface | .biome or .snow)) | "make covers := yes"),
+    (select(any(.surface.snow)) | "make snow := snow"),
     (select(any(.summit_m)) | "make fit := yes"),
     (.[] | flags))

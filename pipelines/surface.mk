@@ -1,7 +1,7 @@
 # What covers the ground, and where one can walk on it.
 
 # The whole world's materials and colours, which serve where there are no tiles.
-site_layers := class rock biome temperature rain sediment area water_cover water land height
+site_layers := class rock biome temperature rain $(snow) sediment area water_cover water land height
 $(call product,surface.grid,splat,$(site_layers),@state/splat.args $(splat_rules) --made-only)
 $(call product,grids/satellite.grid,hillshade,water height,@state/satellite.args --made-only --take color=surface.grid)
 $(call product,satellite.png,export,,--format png --take lit=grids/satellite.grid)

@@ -45,7 +45,7 @@ $(call each,dungeons.cut): tiles/%/dungeons.cut: dungeons.json tiles/%/ground.wi
 $(call each,caves.geojson): %.geojson: %.cut ; $(steady_copy)
 $(call each,dungeons.json): %.json: %.cut ; $(steady_copy)
 endif
-switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules) $(volumes) $(dungeons))
+switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules) $(volumes) $(dungeons) $(snow))
 
 $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 		$(call record,state/eroded.switches,marks=$(marks)) state/tile.args state/erode.args \
@@ -59,7 +59,7 @@ painted_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(hollows)
 	$(call stamps,channel sculpt drape splat)
 painted = $(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
 	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table $1 \
-	| $(call step,drape) --world world.grid temperature rain \
+	| $(call step,drape) --world world.grid temperature rain $(snow) \
 	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(hollow)
 
 $(call each,tile.grid): tiles/%/tile.grid: $(painted_inputs) state/tile-shade.args $(call stamps,hillshade trim)

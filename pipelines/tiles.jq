@@ -6,13 +6,13 @@ def decal($more): object({file: file, window_m: window_m} + $more) | requiring([
 def decals($more): list(either([file, decal($more)]); 0; 1000);
 
 def tiles_keys: {
-  tiles: object(flags_of("tiles") | without("rounds") | .apron.min = 64), # the reach of the passes
+  tiles: object(flags_of("tiles") | without("rounds", "gully_m") | .apron.min = 64), # the reach of the passes
   sculpt: decals({range_m: list(number(-1000000; 1000000); 2; 2)}),
   protect: decals({})
 };
 
 def tiles_pipeline: {
-  tile: object(keys_of_pass("tile") | without("window_m", "cell_m", "rounds", "margin", "apron")),
+  tile: object(keys_of_pass("tile") | without("window_m", "cell_m", "rounds", "margin", "apron", "class")),
   erode: object(keys_of_pass("erode") | without("gullies")),
   sculpt: object(flags_of("sculpt") | only("drift_m"))
 };
@@ -42,7 +42,7 @@ def tiles_flags:
   {cell_m: .tiles.cell_m, apron: (.tiles.apron // 64), rounds: .pipeline.erode.rounds} as $shape
   | "passes tiles tile erode sculpt sculpt-files protect-files",
     (.tiles.window_m | need_extent(["tiles", "window_m"])),
-    ($shape + .tiles | options("tiles")),
+    ($shape + .tiles + {gully_m: .pipeline.tile.gully_m} | options("tiles")),
     ({seed} + $shape + .pipeline.tile | options("tile")),
     ({seed} + .pipeline.erode | options("erode")),
     (.pipeline.sculpt | options("sculpt")),

@@ -9,7 +9,7 @@ $(call pass,rivers,rivers,land lake lake_level distributary course height,basin 
 grids/rivers.grid: $(if $(rain),state/rain.rain.witness)
 $(call beside,grids/rivers.grid,rivers.geojson lakes.geojson grids/rivers.table)
 
-world_layers := class rock erodibility biome temperature rain land lake lake_level course \
+world_layers := class rock erodibility biome temperature rain $(snow) land lake lake_level course \
 	distributary sediment exposure discharge basin water_cover water area height
 chronicle.world.grid := yes
 $(call product,world.grid,join,$(world_layers))

@@ -1,9 +1,16 @@
 /* climate: temperature, rain and biomes from latitude, height and the prevailing winds. */
-#include "cli/pass.h"
+#include "cli/inputs/classes.h"
 #include "world/climate/biome.h"
-#include "world/climate/climate.h"
+#include "world/climate/chosen.h"
 
 static ClimateOptions climate = CLIMATE_DEFAULTS;
+static List class_texts;
+
+/* The biomes of the land, in the order of their numbers, and then snow. */
+enum { SNOW = BIOMES - BIOME_ICE };
+static const SpecKey CLASS_KEYS[] = {{"ice", 1, 1}, {"tundra", 1, 1}, {"taiga", 1, 1}, {"cold_desert", 1, 1}, {"steppe", 1, 1},
+    {"temperate_forest", 1, 1}, {"temperate_rainforest", 1, 1}, {"desert", 1, 1}, {"shrubland", 1, 1}, {"savanna", 1, 1},
+    {"seasonal_forest", 1, 1}, {"rainforest", 1, 1}, [SNOW] = {"snow", 0, 1}, {0}};
 
 static const Option options[] = {
     {"latitude-deg", OPTION_REALS(climate.latitude_deg, "SOUTH,NORTH", -90, 90),
@@ -25,11 +32,31 @@ static const Option options[] = {
      "the distance over which a slope lifts the air; by default 1/32 of the world, up to 150"},
     {"weather-km", OPTION_REAL(&climate.weather_km, 1e-6, 1e6),
      "the size of chance differences in climate; by default 1/8 of the world"},
-    {"seed", OPTION_SEED(&climate.seed), "seed of those"},
+    {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
+     "a class's own biome or share of snow, as in desert=1,snow=0.2 NAME; may be repeated"},
+    {"seed", OPTION_SEED(&climate.seed), "seed of the chance differences"},
     {0},
 };
 
 static const Tool tool = {"climate", "temperature, rain and biomes", NULL, TOOL_PASS, options};
+
+static void choose_covers(Pass *pass, const ClimateData *data, const Spec *specs) {
+    ChosenCover chosen[GRID_MAX_LABELS] = {{0}};
+    bool has_snow = false;
+    for (int c = 0; c < GRID_MAX_LABELS; c++) {
+        for (int key = 0; key < SNOW; key++) {
+            if (isnan(specs[c].values[key]))
+                continue;
+            if (chosen[c].biome)
+                die("--class \"%s\" has two biomes, and can have one", specs[c].name);
+            chosen[c].biome = (uint8_t)(BIOME_ICE + key);
+        }
+        chosen[c].snow = (float)spec_value_or(&specs[c], SNOW, 0);
+        has_snow |= !isnan(specs[c].values[SNOW]);
+    }
+    float *snow = has_snow ? pass_make(pass, "snow", LAYER_F32, "1") : NULL;
+    check(climate_choose(data, grid_find(&pass->in, "class")->data, chosen, snow));
+}
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
@@ -37,6 +64,7 @@ int main(int argc, char **argv) {
     if (climate.latitude_deg[0] > climate.latitude_deg[1])
         die("--latitude-deg gives the south edge first, as in %g,%g", climate.latitude_deg[1],
             climate.latitude_deg[0]);
+    const Spec *specs = classes_named(&pass->in, pass->source, &class_texts, CLASS_KEYS);
     climate_settle(&climate, frame);
     ClimateData data = {frame, pass_need_f32(pass, "height"), .land = pass_find_mask(pass, "land")};
     data.temperature_c = pass_make(pass, "temperature", LAYER_F32, "C");
@@ -45,6 +73,8 @@ int main(int argc, char **argv) {
         pass, &(Layer){"biome", "1", LAYER_U8, .labels = BIOME_LABELS, .label_count = BIOMES});
     int64_t capped = 0;
     check(climate_find(&climate, &data, &capped));
+    if (specs)
+        choose_covers(pass, &data, specs);
     pass_end(pass);
     if (!tool_given("latitude-deg"))
         note("took the world to span latitudes %.4g to %.4g; --latitude-deg overrules that",

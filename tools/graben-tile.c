@@ -1,4 +1,5 @@
 /* tile: a window of the world at a finer spacing, with detail, and a margin for erode to trim. */
+#include "cli/inputs/classes.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
@@ -6,10 +7,16 @@
 #include "mosaic/origin.h"
 #include "tile/detail/tile.h"
 #include "tile/erode/erode.h"
+#include "tile/refine/strata.h"
 
 static double metres[4] = {NAN}, cell_m = 2;
 static int64_t rounds = ERODE_USUAL_ROUNDS, margin = -1, apron;
 static DetailOptions detail = {.seed = 1, .gullies = 1, .roughness = 1, .shore = 1, .gully_m = NAN};
+static List class_texts;
+
+enum { ROCKY, GULLIED, THICKNESS, DIP, STRIKE };
+static const SpecKey CLASS_KEYS[] = {[ROCKY] = {"rocky", 0, 1}, [GULLIED] = {"gullied", 0, 1}, [THICKNESS] = {"thickness_m", 0.1, 1e4},
+    [DIP] = {"dip_deg", 0, 80}, [STRIKE] = {"strike_deg", -360, 360}, {0}};
 
 static const Option options[] = {
     {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
@@ -21,6 +28,8 @@ static const Option options[] = {
      "spacing of the largest gullies; by default 4.4 of the world's cells, and at least 64"},
     {"roughness", OPTION_REAL(&detail.roughness, 0, 4), "scales the grain of rock and turf"},
     {"shore", OPTION_REAL(&detail.shore, 0, 1), "scales cliffs, stacks, berms and dunes"},
+    {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
+     "a class's own surface, by any of rocky=X,gullied=X,thickness_m=X,dip_deg=X,strike_deg=X NAME; may be repeated"},
     {"rounds", OPTION_INTEGER(&rounds, 0, ERODE_MAX_ROUNDS),
      "the rounds that erode will run, which set the margin"},
     {"margin", OPTION_INTEGER(&margin, 0, 1 << 16),
@@ -50,6 +59,24 @@ static const Grid *load_source(const Grid *world, const char *name, const Frame 
     const CoreBox rows = window_rows_read(frame, window_source_box(frame, tile, halo));
     check_in(name, grid_verify_rows(source, rows.top, rows.height));
     return source;
+}
+
+/* Beds dip to the right of their strike. */
+static bool choose_surfaces(const Spec *specs) {
+    static ClassSurface surfaces[GRID_MAX_LABELS];
+    bool has_bedding = false;
+    for (int c = 0; specs && c < GRID_MAX_LABELS; c++) {
+        const Spec *spec = &specs[c];
+        const double dip = tan_deg(spec_value_or(spec, DIP, 0)), strike_deg = spec_value_or(spec, STRIKE, 0);
+        const bool bedded = !isnan(spec->values[THICKNESS]) || !isnan(spec->values[DIP]);
+        surfaces[c] = (ClassSurface){(float)spec_value_or(spec, ROCKY, CLASS_SURFACE_USUAL.rocky),
+                                     (float)spec_value_or(spec, GULLIED, CLASS_SURFACE_USUAL.gullied),
+                                     (float)spec_value_or(spec, THICKNESS, bedded ? STRATA_USUAL_M : 0),
+                                     (float)(dip * cos_deg(strike_deg)), (float)(-dip * sin_deg(strike_deg))};
+        has_bedding |= bedded;
+    }
+    detail.classes = specs ? surfaces : NULL;
+    return has_bedding;
 }
 
 /* A layer of 0 and 1, which holds `inside` from `rim` samples in. */
@@ -85,6 +112,10 @@ int main(int argc, char **argv) {
     for (int kind = 0; kind < PATCH_KINDS; kind++) {
         const Layer *layer = grid_find(source, patch_source_name(FROM_CLASS + kind));
         layers.kinds[kind] = layer ? pass_make_like(pass, layer) : NULL;
+    }
+    if (choose_surfaces(classes_named(world, name, &class_texts, CLASS_KEYS))) {
+        layers.strata_m = pass_make(pass, "strata", LAYER_F32, "m");
+        layers.tilt_m = pass_make(pass, "tilt", LAYER_F32, "m");
     }
     layers.hardness = pass_make(pass, "hardness", LAYER_U8, "1");
     layers.bare = pass_make(pass, "bare", LAYER_U8, "1");

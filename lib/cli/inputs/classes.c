@@ -52,17 +52,46 @@ Pass *classes_begin(const Command *command, const char *legend, const List *text
     return pass_read(command);
 }
 
-Classes classes_match(const Pass *pass, const List *texts, const SpecKey *keys) {
-    const Layer *layer = need_layer(&pass->in, pass->source, "class");
+static const Layer *need_classes(const Grid *grid, const char *source) {
+    const Layer *layer = need_layer(grid, source, "class");
     if (layer->type != LAYER_U8 || !layer->label_count)
-        die("%s: layer \"class\" has no class names; make it with graben classify", pass->source);
-    Spec *specs = tool_array(layer->label_count, sizeof *specs);
+        die("%s: layer \"class\" has no class names; make it with graben classify", source);
+    return layer;
+}
+
+/* Returns the name in a text that is none of the layer's, or NULL. */
+static const char *match_specs(const Layer *layer, const List *texts, const SpecKey *keys, Spec *specs) {
+    const char *unknown = NULL;
+    for (int c = 0; c < GRID_MAX_LABELS; c++)
+        for (int key = 0; key < SPEC_MAX_KEYS; key++)
+            specs[c].values[key] = NAN;
     for (int64_t i = 0; i < texts->count; i++) {
         const Spec spec = spec_parse("class", word_at(texts, i), keys);
+        bool known = false;
         for (int c = 0; c < layer->label_count; c++)
-            if (strcmp(spec.name, layer->labels[c].name) == 0)
+            if (strcmp(spec.name, layer->labels[c].name) == 0) {
                 specs[c] = spec;
+                known = true;
+            }
+        unknown = known ? unknown : spec.name;
     }
+    return unknown;
+}
+
+const Spec *classes_named(const Grid *grid, const char *source, const List *texts, const SpecKey *keys) {
+    if (!texts->count)
+        return NULL;
+    Spec *specs = tool_array(GRID_MAX_LABELS, sizeof *specs);
+    const char *unknown = match_specs(need_classes(grid, source), texts, keys, specs);
+    if (unknown)
+        die("--class names \"%s\", and %s has no such class", unknown, source);
+    return specs;
+}
+
+Classes classes_match(const Pass *pass, const List *texts, const SpecKey *keys) {
+    const Layer *layer = need_classes(&pass->in, pass->source);
+    Spec *specs = tool_array(GRID_MAX_LABELS, sizeof *specs);
+    match_specs(layer, texts, keys, specs);
     for (int c = 0; c < layer->label_count; c++)
         if (!specs[c].name)
             die("%s has the class \"%s\", which the legend lacks; run graben classify again",

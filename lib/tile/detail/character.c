@@ -191,7 +191,7 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
         fields[FIELD_CRESTED][i] = max_f(ease_between(-0.2F, 0.2F, (stress - BARE_FROM) / BARE_WITHIN), 0.8F * young);
         fields[FIELD_GULLIED][i] *= region * (1 - 0.5F * hard) * dry *
                                     (min_f(least + 7 * rough + 0.5F * bare, 1) + young);
-        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.008F + 0.14F * slope * slope * min_f(slope, 0.7F) + (0.2F + 9 * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.25F * slope + 0.003F);
+        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.008F + 0.14F * slope * slope * min_f(slope, 0.7F) + (0.2F + 9 * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.25F * slope + min_f(0.5F * slope, 0.003F));
     }
 }
 

@@ -71,7 +71,7 @@ static int deepen(const Octave *octave, Path *path) {
         most = max_f(most, power);
         const float t = min_f(((float)i + 0.3F) / HEAD_STEPS, 1);
         const float width_m = radius_m * t * (2 - t) * (0.88F + 0.24F * origin_draw(&path->origin));
-        path->ends[i] = (StrokeEnd){width_m, octave->gullies * power * width_m * (i > 0)};
+        path->ends[i] = (StrokeEnd){width_m, octave->gullies * power * width_m * (i > 0), 0};
         last = own < 0.4F * most && i > 2 ? i : last;
     }
     for (int i = last; i >= 0; i--) {

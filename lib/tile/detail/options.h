@@ -20,8 +20,4 @@ typedef struct {
     const ClassSurface *classes;      /* one for each value that the layer class has; or NULL */
 } DetailOptions;
 
-static inline bool class_has_bedding(ClassSurface surface) {
-    return surface.strata_m > 0 || surface.dip_east != 0 || surface.dip_north != 0;
-}
-
 #endif

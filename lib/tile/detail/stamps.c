@@ -150,10 +150,11 @@ SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (sta
     EACH_SAMPLE(imprint, {
         const Beside b = beside(&s, scale, x, y);
         /* The bed rises on behind the head, or a steep stretch would undercut the one above it. */
-        const float bed_m = lerp_f(s.head.depth_m, s.foot.depth_m, min_f(b.along, 1));
+        const float bed_m = lerp_f(s.head.bed_m, s.foot.bed_m, min_f(b.along, 1));
+        const float banks_m = lerp_f(s.head.depth_m, s.foot.depth_m, clamp_f(b.along, 0, 1));
         /* What stands above the banks is only notched, or a V would become a trough. */
         const float above_m = to.ground_m[i] - bed_m, square = b.section * b.section;
-        const float cut_m = b.section * min_f(above_m, s.banks_m) + square * square * square * max_f(above_m - s.banks_m, 0);
+        const float cut_m = b.section * min_f(above_m, banks_m) + square * square * square * max_f(above_m - banks_m, 0);
         to.most[i] = max_f(cut_m, to.most[i]);
         to.also[i] = max_f(b.off_m < THREAD_CELLS * imprint.cell_m ? s.area_m2 : 0, to.also[i]);
     })

@@ -18,7 +18,8 @@ Anchor anchor_at(const Frame *frame, int64_t x, int64_t y, float east, float sou
 
 typedef struct {
     float radius_m;
-    float depth_m; /* a stream has the height of its bed here */
+    float depth_m; /* for a stream, of its bed below its banks */
+    float bed_m;   /* a stream's only */
 } StrokeEnd;
 
 /* A stretch of a gully, a fan or a stream. */
@@ -28,7 +29,7 @@ typedef struct {
     StrokeEnd head, foot;
     /* Its section is u (1 + (1 - u) (a + b u)), as u goes from 0 at the rim to 1 on the axis. */
     float a, b;
-    float area_m2, banks_m; /* that a stream drains, and how high its banks should be */
+    float area_m2; /* that a stream drains */
 } Stroke;
 
 /* Sets a section between a V with straight sides, one with convex shoulders, and a rounded trough. */

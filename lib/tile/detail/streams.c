@@ -11,7 +11,8 @@
 #define DEPTH_M 0.26F /* at a head, on a gentle slope */
 #define BANKS 3.2F   /* their width over their height */
 #define WIDEST_M 26.0F
-#define BREACH_M 2.5F /* how much deeper it may cut to leave a hollow that averaging made */
+#define GRADED_M 120.0F /* a channel is no deeper than the ground falls in this distance */
+#define BREACH_M 4.0F /* how much deeper it may cut to leave a hollow that averaging made */
 
 enum {
     STREAM_BENDS = 0x57e0,
@@ -51,7 +52,7 @@ static int64_t radius_cells(const Frame *source) {
 }
 
 int64_t streams_height_reach(const Frame *source) {
-    return radius_cells(source) + PLACE_REACH + GRADINGS;
+    return radius_cells(source) + PLACE_REACH + 2 * GRADINGS;
 }
 
 int64_t streams_reach(const Frame *source) {
@@ -157,6 +158,11 @@ static float hashed(const Drainage *net, int64_t cell, uint32_t use) {
            0.5F;
 }
 
+/* The surface of the river, lake or sea in a cell. */
+static float water_m(const Patch *patch, int64_t cell) {
+    return patch->body[cell] ? max_f(patch->height_m[cell], patch->level_m[cell]) : patch->height_m[cell];
+}
+
 /* The ground at a place, if a crease runs through it. */
 static float floor_m(const Drainage *net, int64_t cell, const float at[2]) {
     const Patch *patch = net->patch;
@@ -169,7 +175,7 @@ static float floor_m(const Drainage *net, int64_t cell, const float at[2]) {
 static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
     const Patch *patch = net->patch;
     if (net->receiver[cell] == HERE) {
-        node->ground_m = node->thalweg_m = patch->wet[cell] ? patch->height_m[cell] : floor_m(net, cell, node->place);
+        node->ground_m = node->thalweg_m = patch->wet[cell] ? water_m(patch, cell) : floor_m(net, cell, node->place);
         return;
     }
     float above[2], below[2], z[2 * SNAP_STEPS + 1];
@@ -212,22 +218,34 @@ static void dig(const Drainage *net, int64_t cell, StreamNode *node) {
     const float sharp = ease_between(5, 60, area_m2 * (fall * fall + 3e-4F) * (1 - 100 * bend_m / patch->cell_m));
     const float depth_m = gullies * DEPTH_M * size * lerp_f(1 - min_f(fall, 0.6F), 1 + 2.5F * min_f(fall, 0.6F), ease_between(0, 0.025F, -bend_m / patch->cell_m)) *
                           (1 + 0.5F * hashed(net, cell, 1)) * (1 - patch->fields[FIELD_PROTECT][cell]);
-    node->bed_m = node->thalweg_m - (net->donor[cell] == HERE || net->receiver[cell] == HERE ? 0 : depth_m);
+    /* On level ground a channel would be a pit. */
+    int64_t below = cell;
+    for (int k = 0; k < GRADINGS; k++)
+        below = toward(net, below, net->receiver[below]);
+    const float drop_m = max_f(node->thalweg_m - node_toward(net, below, HERE)->thalweg_m, 0);
+    const float room_m = drop_m * max_f(GRADED_M / (GRADINGS * patch->cell_m), 0.8F);
+    node->bed_m = node->thalweg_m - (net->donor[cell] == HERE ? 0 : min_f(depth_m, room_m));
     node->rounded = 1 - sharp;
     node->radius_m = lerp_f(9 * size, 1 - 4 * bend_m, sharp);
 }
 
-/* A bed falls from its donor's, and is held up by the water that it runs into. */
+/* A bed cuts on through a sill if there is lower ground beyond it, and is held up by the water that
+ * it runs into. */
 static void grade(const Drainage *net, int64_t cell, StreamNode *node) {
-    if (net->patch->wet[cell] || net->patch->fields[FIELD_PROTECT][cell] > 0)
+    const Patch *patch = net->patch;
+    if (patch->wet[cell] || patch->fields[FIELD_PROTECT][cell] > 0)
         return;
-    const float above_m = node_toward(net, cell, net->donor[cell])->bed_m;
-    node->bed_m = min_f(node->bed_m, max_f(above_m, node->ground_m - 2 * BREACH_M));
-    int64_t mouth = cell;
-    for (int k = 0; k < GRADINGS; k++)
-        mouth = toward(net, mouth, net->receiver[mouth]);
-    if (net->patch->wet[mouth])
-        node->bed_m = max_f(node->bed_m, net->patch->height_m[mouth]);
+    int64_t above = cell, below = cell;
+    float behind_m = node->bed_m, ahead_m = node->bed_m;
+    for (int k = 0; k < GRADINGS; k++) {
+        above = toward(net, above, net->donor[above]);
+        below = toward(net, below, net->receiver[below]);
+        behind_m = min_f(behind_m, node_toward(net, above, HERE)->bed_m);
+        ahead_m = min_f(ahead_m, node_toward(net, below, HERE)->bed_m);
+    }
+    node->bed_m = max_f(max_f(behind_m, ahead_m), node->bed_m - BREACH_M);
+    if (patch->wet[below])
+        node->bed_m = max_f(node->bed_m, water_m(patch, below));
 }
 
 static float bezier(float from, float by, float to, float t) {
@@ -263,9 +281,8 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
             foot[v] = bezier(control[0][v], control[1][v], control[2][v], t);
         for (uint32_t v = 0; v < 2 && piece % pieces; v++)
             foot[v] += 0.7F * (1 - rounded) * ease_between(5e3F, 5e4F, stroke.area_m2) / (float)pieces * hashed(net, cell, 3 + v + 2 * (uint32_t)piece);
-        stroke.banks_m = 1.3F * foot[BANKS_HEIGHT];
         stroke.head = stroke.foot;
-        stroke.foot = (StrokeEnd){foot[RADIUS], foot[BED]};
+        stroke.foot = (StrokeEnd){foot[RADIUS], 1.3F * foot[BANKS_HEIGHT], foot[BED]};
         if (piece) {
             stroke_place(&stroke, &net->frame, cell % width, cell / width, head, foot);
             LIST_PUSH(strokes, Stroke, stroke);
@@ -291,9 +308,9 @@ static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams
             net->node_of[i] = (int32_t)k;
             net->cell_of[k++] = i;
         }
-    NodeStep *const steps[] = {straighten, straighten, settle, dig};
-    for (int k = 0; k < COUNT_OF(steps) + GRADINGS; k++)
-        step_nodes(net, k < COUNT_OF(steps) ? steps[k] : grade);
+    NodeStep *const steps[] = {straighten, straighten, settle, dig, grade};
+    for (int k = 0; k < COUNT_OF(steps); k++)
+        step_nodes(net, steps[k]);
     PARALLEL_JOBS(cells)
     for (int64_t k = 0; k < streams->count; k++)
         for (int64_t i = k * SHEAF_ROWS * width; i < min_i64((k + 1) * SHEAF_ROWS * width, cells); i++)

@@ -23,7 +23,7 @@ SIMD_KERNEL(route_strip, (const ErodeState *state, Strip strip, int64_t y, uint3
     const int64_t first = y * w + strip.left;
     const float *bed_m = state->bed_m + first, *loose_m = state->loose_m + first;
     int32_t *leap = (int32_t *)state->spare[0] + first;
-    uint32_t *drained = (uint32_t *)state->spare[2] + first;
+    uint32_t *drained = (uint32_t *)state->spare[1] + first;
     SIMD_LOOP
     for (int32_t i = 0; i < strip.count; i++) {
         const float here = ground_m(bed_m, loose_m, i);
@@ -61,7 +61,7 @@ static void pass_down(const int32_t *leap, const uint32_t *drained, int64_t coun
         next[i + leap[i]] += leap[i] ? drained[i] : 0;
 }
 
-const uint32_t *erode_drain(const ErodeState *state, CoreBox box, int64_t path) {
+const uint32_t *erode_drain(ErodeState *state, CoreBox box, int64_t path) {
     const Frame *frame = &state->frame;
     const int64_t width = frame->width, cells = box.width * box.height;
     const uint32_t seed = hash_stream((uint64_t)state->options->seed, STREAM_WAYS);
@@ -72,18 +72,12 @@ const uint32_t *erode_drain(const ErodeState *state, CoreBox box, int64_t path) 
             route_strip(state, strip, y, hash_at(seed, 0, (int32_t)(frame->row + y)));
             x += strip.count;
         }
-    int now = 0;
-    for (int64_t length = 1; length < path; length *= 2, now = !now) {
-        const int32_t *leap = state->spare[now];
-        const uint32_t *drained = state->spare[2 + now];
-        uint32_t *next = state->spare[3 - now];
+    int32_t *leap = state->spare[0];
+    uint32_t *drained = state->spare[1], *next = state->spare[2];
+    for (int64_t length = 1; length < path; length *= 2) {
         const CoreBox to = core_grown(from, -length);
-        PARALLEL_FOR(y, to.top, to.top + to.height, cells) {
-            const int64_t first = y * width + to.left;
-            memcpy(next + first, drained + first, (size_t)to.width * sizeof *next);
-            if (2 * length < path)
-                double_leaps(leap + first, (int32_t)to.width, (int32_t *)state->spare[!now] + first);
-        }
+        PARALLEL_FOR(y, to.top, to.top + to.height, cells)
+            memcpy(next + y * width + to.left, drained + y * width + to.left, (size_t)to.width * sizeof *next);
         /* Bands that are not neighbours add to no sample in common. */
         const int64_t rows = max_i64(2 * length, LEAST_BAND_ROWS), bottom = from.top + from.height;
         for (int64_t odd = 0; odd < 2; odd++) {
@@ -94,9 +88,18 @@ const uint32_t *erode_drain(const ErodeState *state, CoreBox box, int64_t path) 
                     pass_down(leap + first, drained + first, from.width, next + first);
                 }
         }
+        int32_t *const doubled = (int32_t *)drained;
+        PARALLEL_FOR(y, to.top, to.top + (2 * length < path ? to.height : 0), cells)
+            double_leaps(leap + y * width + to.left, (int32_t)to.width, doubled + y * width + to.left);
+        drained = next;
+        next = (uint32_t *)leap;
+        leap = doubled;
         from = to;
     }
-    return state->spare[2 + now];
+    state->spare[0] = leap;
+    state->spare[1] = drained;
+    state->spare[2] = next;
+    return drained;
 }
 
 SIMD_KERNEL(measure_rills,

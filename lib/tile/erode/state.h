@@ -5,7 +5,7 @@
 #include "tile/erode/erode.h"
 #include "tile/refine/strip.h"
 
-enum { SPARE_PLANES = 4 };
+enum { SPARE_PLANES = 3 };
 
 typedef struct {
     Frame frame; /* the window with its margin */
@@ -50,7 +50,7 @@ void erode_slide(ErodeState *state, CoreBox box, int64_t reach);
 
 /* Counts the samples that drain through each, from up to `path` upstream, which is a power of 2.
  * Reaches `path`, and returns the spare plane that has the counts. */
-const uint32_t *erode_drain(const ErodeState *state, CoreBox box, int64_t path);
+const uint32_t *erode_drain(ErodeState *state, CoreBox box, int64_t path);
 
 /* Cuts rills where the water gathers. Reaches 2. */
 enum { RILL_REACH = 2 };

@@ -10,10 +10,10 @@
 static const char *const BUILT_IN[FIELDS_BUILT_IN] = {
     "height", "land",           "water", "slope",    "sunward",     "curvature",
     "ridge",  "water_distance", "flow",  "log_flow", "temperature", "warmth",
-    "rain",   "wetness",        "sand",  "noise",    "patches",     "grain"};
+    "rain",   "wetness",        "sand", "soil", "noise",    "patches",     "grain"};
 
 /* Layers that rules may name though a grid lacks them. */
-static const char *const USUAL[] = {"wear",  "deposit", "hardness", "exposure", "rocky",
+static const char *const USUAL[] = {"wear",  "deposit", "hardness", "exposure", "rocky", "snow",
                                     "class", "rock",    "biome",    "mark",     "mark_kind"};
 
 static const struct {
@@ -105,6 +105,9 @@ static Status measure_to_water(Site *site) {
 Status site_prepare(Site *site) {
     const Frame *frame = &site->grid->frame;
     SiteField *fields = site->fields;
+    const bool guesses_soil = fields[FIELD_SOIL].wanted && !fields[FIELD_SOIL].layer;
+    fields[FIELD_RIDGE].wanted |= guesses_soil;
+    fields[FIELD_WARMTH].wanted |= guesses_soil;
     fields[FIELD_FLOW].wanted |= fields[FIELD_LOG_FLOW].wanted;
     fields[FIELD_RAIN].wanted |= fields[FIELD_WETNESS].wanted;
     fields[FIELD_TEMPERATURE].wanted |= fields[FIELD_WETNESS].wanted || fields[FIELD_WARMTH].wanted;

@@ -12,6 +12,9 @@
 #define WARMTH_C_PER_M 0.006F
 #define USUAL_WARMTH_C 23.0F
 
+#define BARE_FROM_DEG 43.0F
+#define SOIL_THINS_DEG 14.0F /* over which a metre of it runs out */
+
 #define BEACH_M 60.0F /* sediment farther than this from water has grown over */
 #define FAR_M 1e9F
 #define TROPICS_DEG 20.0 /* within which the sun favours neither slope fully */
@@ -185,6 +188,15 @@ SIMD_KERNEL(find_climate, (const SiteField *fields, SitePiece *piece), (fields, 
             values[FIELD_LOG_FLOW][x] = 0.30103F * fast_log2(max_f(values[FIELD_FLOW][x], 1));
 }
 
+/* For ground that erode has not judged: soil is thin where it is steep, cold or on a spur. */
+SIMD_KERNEL(guess_soil, (SitePiece * piece), (piece)) {
+    float(*values)[SITE_PIECE] = piece->values;
+    const int64_t count = piece->count;
+    SIMD_LOOP
+    for (int64_t x = 0; x < count; x++)
+        values[FIELD_SOIL][x] = clamp_f((BARE_FROM_DEG - values[FIELD_SLOPE][x] + 0.5F * values[FIELD_WARMTH][x] - 25 * values[FIELD_RIDGE][x]) / SOIL_THINS_DEG, 0, 1);
+}
+
 static float toward_equator(const Site *site, int64_t y) {
     const Frame *frame = &site->grid->frame;
     const double *edges = site->options.latitude_deg;
@@ -225,6 +237,8 @@ void site_read(const Site *site, SitePiece *piece) {
                toward_equator(site, piece->y), piece);
     if (fields[FIELD_RIDGE].wanted)
         find_ridge(site, piece);
+    if (fields[FIELD_SOIL].wanted && !fields[FIELD_SOIL].layer)
+        guess_soil(piece);
     if (site->water_distance)
         read_shores(site, piece);
 }

@@ -34,8 +34,12 @@ extern const ClassLabel BIOME_LABELS[BIOMES];
 #define TEMPERATE_FROM_C 4.0F
 #define TROPICAL_FROM_C 19.0F
 
+SIMD_INLINE float evaporation_m_yr(float temperature_c) {
+    return max_f(0.35F + 0.05F * temperature_c, 0.1F);
+}
+
 SIMD_INLINE int32_t biome_of(bool is_land, float temperature_c, float rain_m_yr) {
-    const float wetness = rain_m_yr / max_f(0.35F + 0.05F * temperature_c, 0.1F);
+    const float wetness = rain_m_yr / evaporation_m_yr(temperature_c);
     const int32_t hot = BIOME_DESERT + (wetness > 0.28F) + (wetness > 0.45F) + (wetness > 0.75F) +
                         (wetness > 1.15F);
     const int32_t dry = BIOME_COLD_DESERT + (wetness > 0.35F);

@@ -1,0 +1,18 @@
+/* The biome and the snow that a class chooses. Each fades out across the class's border, and there
+ * follows the ground: what is wetter runs on along the valleys, and snow along the ridges. */
+#ifndef GRABEN_WORLD_CLIMATE_CHOSEN_H
+#define GRABEN_WORLD_CLIMATE_CHOSEN_H
+
+#include "world/climate/climate.h"
+
+typedef struct {
+    uint8_t biome; /* BIOME_NO_DATA leaves it to the climate */
+    float snow;    /* the share of the ground that it covers */
+} ChosenCover;
+
+/* Moves the temperature and the rain only as far as each biome needs. `chosen` has 256 items, and
+ * `snow` may be NULL. */
+Status climate_choose(const ClimateData *data, const uint8_t *classes, const ChosenCover *chosen,
+                      float *snow);
+
+#endif
