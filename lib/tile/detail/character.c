@@ -145,7 +145,7 @@ static void smooth_along(const Survey *survey, float *values) {
 
 /* Leaves in `a` the roughness: the part of the height that changes from each cell to the next, as a
  * slope. In lidar, what the cells miss is in step with it. Leaves the slope in `b`, taken to each
- * side so that a sharp crest is steep. */
+ * side so that a sharp crest is steep; and in FIELD_CRESTED, the slope of the flanks round about. */
 static void measure_cells(const Survey *survey) {
     const Patch *patch = survey->patch;
     const int64_t w = survey->plane.width;
@@ -162,6 +162,9 @@ static void measure_cells(const Survey *survey) {
         survey->a[i] = min_f(sqrtf(max_f(survey->a[i], 0)) / patch->cell_m, 0.3F);
         survey->b[i] = min_f(survey->b[i] / patch->cell_m, 2);
     }
+    float *flanks = patch->fields[FIELD_CRESTED];
+    blurred_copy(survey, survey->b, flanks);
+    plane_blur(&survey->plane, flanks, 2);
 }
 
 static void judge_strip(const Survey *survey, int64_t first, int32_t count,
@@ -170,16 +173,20 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
     float *const *fields = patch->fields;
     /* Large cells make slopes seem gentler than they are. */
     const float steeper = fast_pow(max_f(patch->cell_m / 30, 1), 0.15F);
-    const float least = patch_is_solved(patch) ? 0.5F : 0.2F;
+    /* A survey that is smooth shows smooth ground, such as scree. A solve is smooth everywhere. */
+    const bool is_solved = patch_is_solved(patch);
+    const float least = is_solved ? 0.5F : 0.2F, by_roughness = is_solved ? 3.2F : 4.5F;
+    const float usual_roughness = is_solved ? 0.045F : 0.06F;
     for (int64_t i = first; i < first + count; i++) {
-        const float rough = survey->a[i], slope = survey->b[i] * steeper;
+        const float rough = survey->a[i], crest = ease_between(0.01F, 0.07F, fields[FIELD_BEND_M][i] / patch->cell_m);
+        const float slope = steeper * max_f(survey->b[i], crest * fields[FIELD_CRESTED][i]);
         const float hard = fields[FIELD_HARDNESS][i] - 0.5F;
         const float convex = clamp_f(fields[FIELD_BEND_M][i] / patch->cell_m, -0.15F, 0.1F);
         const float free = (1 - fields[FIELD_PROTECT][i]) *
                            (1 - ease_between(0.1F, 0.5F, fields[FIELD_SAND][i])) *
                            ease_between(0, 3, fields[FIELD_SHORE_M][i] / patch->cell_m);
         const float dry = patch->wet[i] ? 0 : 1 - fields[FIELD_STREAM][i];
-        const float stress = slope + 3.2F * (rough - 0.045F) + 0.6F * hard + (convex > 0 ? 2.6F : 1.5F) * convex * min_f(1.6F * slope, 1) +
+        const float stress = slope + by_roughness * (rough - usual_roughness) + 0.6F * hard + 1.6F * convex * min_f(1.6F * slope, 1) +
                              0.07F * noise[0][i - first] + fields[FIELD_BARE][i];
         const float bare = clamp_f((stress - BARE_FROM) / BARE_WITHIN, 0, 1) *
                            ease_between(0.05F, 0.3F, slope) * dry;
@@ -188,10 +195,10 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
         fields[FIELD_FREE][i] = free;
         fields[FIELD_BARE][i] = bare;
         /* Creep rounds a crest, unless it is rock, or the rim of a cut that is still young. */
-        fields[FIELD_CRESTED][i] = max_f(ease_between(-0.2F, 0.2F, (stress - BARE_FROM) / BARE_WITHIN), 0.8F * young);
+        fields[FIELD_CRESTED][i] = max_f(ease_between(-0.3F, 0.15F, (stress - BARE_FROM) / BARE_WITHIN), 0.8F * young);
         fields[FIELD_GULLIED][i] *= region * (1 - 0.5F * hard) * dry *
                                     (min_f(least + 7 * rough + 0.5F * bare, 1) + young);
-        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.008F + 0.14F * slope * slope * min_f(slope, 0.7F) + (0.2F + 9 * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.25F * slope + min_f(0.5F * slope, 0.003F));
+        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.012F + 0.12F * slope * slope * min_f(slope, 0.7F) + (0.45F + 11 * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.3F * slope + min_f(0.5F * slope, 0.003F));
     }
 }
 

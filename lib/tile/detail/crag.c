@@ -4,7 +4,7 @@
 #include "tile/refine/strip.h"
 
 #define LENGTH 0.62F /* of the largest, in spacings */
-#define TOP 0.52F    /* the most of the slope that its top takes back */
+#define TOP 0.62F    /* the most of the slope that its top takes back */
 
 enum { JOINT_SETS = 3 };
 
@@ -28,11 +28,11 @@ static void follow_joint(float normal[2]) {
 
 void crag_raise(const Octave *octave, Origin origin, List *crags) {
     GroundAt at;
-    if (!octave_read(octave, &origin, origin.offset, &at) || at.slope < 0.05F)
+    if (!octave_read(octave, &origin, origin.offset, &at) || at.slope < 0.01F)
         return;
     const float down[2] = {at.east / at.slope, at.south / at.slope};
     const float length_m = LENGTH * octave->spacing_m * (0.45F + 0.55F * origin_draw(&origin));
-    const float rise = octave->roughness * TOP * clamp_f(at.slope, 0.3F, 1.1F) *
+    const float rise = octave->roughness * TOP * clamp_f(at.slope, 0.55F, 1.5F) *
                        (0.4F + 0.6F * origin_draw(&origin)) * min_f(0.3F + 1.5F * at.bare, 1.2F);
     const float height_m = rise * length_m;
     Crag crag = {anchor_at(octave->ground.frame, origin.x, origin.y, origin.offset[0], origin.offset[1]),
@@ -52,8 +52,8 @@ void crag_raise(const Octave *octave, Origin origin, List *crags) {
         float normal[2] = {facing[k][0] * down[0] - turn * down[1],
                            facing[k][0] * down[1] + turn * down[0]};
         follow_joint(normal);
-        const float steepness = rise * (2 + 3 * origin_draw(&origin));
-        crag.height_m[2 + k] = steepness * length_m * (0.4F + 0.35F * origin_draw(&origin));
+        const float steepness = rise * (3 + 5 * origin_draw(&origin));
+        crag.height_m[2 + k] = steepness * length_m * (0.3F + 0.35F * origin_draw(&origin));
         crag.east[2 + k] = -steepness * normal[0];
         crag.south[2 + k] = -steepness * normal[1];
     }

@@ -119,6 +119,7 @@ static Status keep_means(Detail *detail, const DetailPlan *plan, const Frame *ti
                 for (int64_t k = 0; k < parts; k++)
                     mean_m[y / parts * box.width + x] +=
                         added_m[y * frame.width + x * parts + k] / (float)(parts * parts);
+        if (patch_is_solved(patch)) /* a survey's cells are right each by itself */
         plane_blur(&(Plane){box.width, box.height, added_m}, mean_m, plan->level_step);
         for (int64_t y = 0; y < box.height; y++) {
             const int64_t first = (box.top - patch->box.top + y) * patch->box.width + box.left - patch->box.left;

@@ -5,7 +5,7 @@
 
 #define RADIUS 0.46F     /* of the largest, in spacings */
 #define SOIL_SIDES 0.5F  /* as a share of the slope that they lie on */
-#define ROCK_SIDES 0.95F
+#define ROCK_SIDES 0.8F
 #define GRADE 0.7F       /* the most of a slope that a bed may lose, so it always falls */
 #define FLAT 0.15F /* as a share of the slope at the head */
 #define FAN_SPREAD 0.42F /* how fast a fan widens */
@@ -107,7 +107,9 @@ static void lay_fan(const Octave *octave, Path *path, int apex, float volume, Li
         end->depth_m = t * (1 - t) * (1.5F - t);
         room += end->radius_m * end->depth_m;
     }
-    Stroke stroke = {0};
+    Stroke stroke = {0}; /* its mark is how stony it is */
+    for (int i = 0; i <= apex; i++)
+        stroke.mark = max_f(stroke.mark, ease_between(0.25F, 0.7F, path->ground[i].bare));
     stroke_set_section(&stroke, 0, 1);
     for (int k = 1; k <= steps; k++) {
         StrokeEnd *end = &path->ends[apex + k];
@@ -128,7 +130,7 @@ void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans)
     for (int i = 0; i < last; i++) {
         /* Under soil a gully starts as a hollow, and its sides are convex. */
         const float rock = ease_between(0.05F, 0.5F, path.ground[i].bare);
-        Stroke stroke = {0};
+        Stroke stroke = {.mark = 1};
         stroke_set_section(&stroke, 0.85F * rock,
                            (1 - rock) * (1 - ease_between(1, 2 * HEAD_STEPS, (float)i)));
         add_stroke(octave, &path, i, stroke, gullies);

@@ -53,7 +53,7 @@ static void sow_row(const Octave *octave, int64_t y, List *gullies, List *fans, 
     for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
         const float room = (float)ground->room[i] / 255, bare = (float)ground->bare[i] / 255;
         const float wish = (float)ground->gullied[i] / GULLIED_STEPS;
-        const float gullied = min_f(wish, 1.5F) * max_f(outlasts, ease_between(0.15F, 0.7F, max_f(bare, wish - 1)));
+        const float gullied = min_f(wish, 1.5F) * max_f(outlasts, max_f(0.4F * ease_between(0.15F, 0.7F, bare), ease_between(1.15F, 1.7F, wish)));
         const float craggy = ease_between(least_bare, 0.85F, bare);
         const uint32_t own = hash_at(octave->seed, (int32_t)frame_wrap_column(frame, frame->column + x),
                                      (int32_t)(frame->row + y));

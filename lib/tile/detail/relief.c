@@ -14,7 +14,7 @@ enum { STREAM_STONES = 0x4e10, STREAM_HUMMOCKS, BAND_ROWS = 48, HUMMOCK_OCTAVES 
 /* Wavelength in metres, and the deviation of the height for a FIELD_UNEVEN of 1. */
 static const float HUMMOCKS[HUMMOCK_OCTAVES][2] = {{37, 2.6F}, {16, 1.8F}, {7.3F, 0.8F}, {3.2F, 0.3F}};
 
-typedef enum { CUT, FILL, ROCK, AXIS, ONE, OTHER, GROUND, PLANES } BandPlane;
+typedef enum { CUT, FILL, ROCK, AXIS, STONY, ONE, OTHER, GROUND, PLANES } BandPlane;
 
 typedef struct {
     const Relief *relief;
@@ -50,7 +50,7 @@ static void stamp_octaves(const Relief *relief, Easel *easel) {
     for (int k = 0; k < relief->octave_count; k++) {
         stamp_strokes(&relief->octaves[k].gullies, band, planes[ONE], planes[AXIS]);
         move_into(planes[ONE], count, planes[CUT]);
-        stamp_strokes(&relief->octaves[k].fans, band, planes[FILL], planes[OTHER]);
+        stamp_strokes(&relief->octaves[k].fans, band, planes[FILL], planes[STONY]);
         stamp_crags(&relief->octaves[k].crags, band, planes[ONE]);
         move_into(planes[ONE], count, planes[ROCK]);
     }
@@ -71,6 +71,7 @@ SIMD_KERNEL(compose, (Easel * easel, int64_t first, float gullies, float roughne
     const float(*field)[STRIP_WIDTH] = spline->values;
     const float *cut_m = easel->planes[CUT] + first, *fill_m = easel->planes[FILL] + first;
     const float *rock_m = easel->planes[ROCK] + first, *axis = easel->planes[AXIS] + first;
+    const float *stony = easel->planes[STONY] + first;
     float *ground_m = easel->planes[GROUND] + first;
     const float coarse_m = spline->patch->cell_m;
     const int32_t count = spline->count;
@@ -95,8 +96,9 @@ SIMD_KERNEL(compose, (Easel * easel, int64_t first, float gullies, float roughne
         const float walls = ease_between(0.3F, 3, cut_m[i] * bare) * (1 - couloir);
         const float stripped = free * max_f(ease_between(0, 0.5F, crag_m - fill_m[i]), walls);
         const float soil_m = SOIL_M * hollow * (1 - 0.9F * bare) * (1 - bare * bare) * (1 - stripped);
-        easel->mantle[i] = soil_m * (1 / (255 * MANTLE_STEP_M));
-        easel->debris[i] = free * cover_m * (1 / (255 * MANTLE_STEP_M));
+        const float talus_m = cover_m * ease_between(0, 0.45F, stony[i]);
+        easel->mantle[i] = (soil_m + free * (cover_m - talus_m)) * (1 / (255 * MANTLE_STEP_M));
+        easel->debris[i] = free * talus_m * (1 / (255 * MANTLE_STEP_M));
         easel->bare[i] = free * max_f(bare, 0.6F * ease_between(0, 4, crag_m)) * (1 - 0.8F * debris);
         easel->gullied[i] = field[FIELD_GULLIED][i] * (GULLIED_STEPS / 255);
         easel->room[i] = free * (1 - couloir);

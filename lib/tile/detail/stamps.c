@@ -140,7 +140,7 @@ SIMD_KERNEL(stamp_stroke, (const void *stamp, Imprint imprint, Targets to), (sta
         const Beside b = beside(&s, scale, x, y);
         const float depth_m = lerp_f(s.head.depth_m, s.foot.depth_m, clamp_f(b.along, 0, 1));
         to.most[i] = max_f(b.section * depth_m, to.most[i]);
-        to.also[i] = max_f(b.u, to.also[i]);
+        to.also[i] = max_f(b.u * s.mark, to.also[i]);
     })
 }
 
@@ -156,7 +156,7 @@ SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (sta
         const float above_m = to.ground_m[i] - bed_m, square = b.section * b.section;
         const float cut_m = b.section * min_f(above_m, banks_m) + square * square * square * max_f(above_m - banks_m, 0);
         to.most[i] = max_f(cut_m, to.most[i]);
-        to.also[i] = max_f(b.off_m < THREAD_CELLS * imprint.cell_m ? s.area_m2 : 0, to.also[i]);
+        to.also[i] = max_f(b.off_m < THREAD_CELLS * imprint.cell_m ? s.mark : 0, to.also[i]);
     })
 }
 
@@ -174,8 +174,8 @@ SIMD_KERNEL(stamp_crag, (const void *stamp, Imprint imprint, Targets to), (stamp
     EACH_SAMPLE(imprint, to.most[i] = max_f(crag_height(&crag, x, y), to.most[i]))
 }
 
-void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *axis) {
-    stamp_each(strokes, sizeof(Stroke), stamp_stroke, band, (Targets){NULL, depth_m, axis});
+void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *marks) {
+    stamp_each(strokes, sizeof(Stroke), stamp_stroke, band, (Targets){NULL, depth_m, marks});
 }
 
 void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m) {

@@ -29,7 +29,7 @@ typedef struct {
     StrokeEnd head, foot;
     /* Its section is u (1 + (1 - u) (a + b u)), as u goes from 0 at the rim to 1 on the axis. */
     float a, b;
-    float area_m2; /* that a stream drains */
+    float mark; /* what it leaves beside its depth: for a stream, the area that it drains */
 } Stroke;
 
 /* Sets a section between a V with straight sides, one with convex shoulders, and a rounded trough. */
@@ -74,9 +74,9 @@ typedef struct {
     int64_t top, bottom, pitch;
 } StampBand;
 
-/* Each keeps the greatest that any stamp gives, so their order is free. `axis` is 1 on a stroke's
- * axis and 0 at its rim. */
-void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *axis);
+/* Each keeps the greatest that any stamp gives, so their order is free. `marks` gets a stroke's mark
+ * on its axis, falling to 0 at its rim. */
+void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *marks);
 void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m);
 
 /* A stream draws the ground down to its bed. `area_m2` is set along its thread. */

@@ -8,7 +8,7 @@
 
 #define HEAD_M2 4000.0F /* the least that a stream drains */
 #define HEAD_CELLS 6.0F
-#define DEPTH_M 0.26F /* at a head, on a gentle slope */
+#define DEPTH_M 0.23F /* at a head, on a gentle slope */
 #define BANKS 3.2F   /* their width over their height */
 #define WIDEST_M 26.0F
 #define GRADED_M 120.0F /* a channel is no deeper than the ground falls in this distance */
@@ -272,7 +272,7 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
             control[k][v] = lerp_f(control[1][v], control[k][v], shares[k]);
     const int pieces = (int)clamp_d(net->frame.cell_m / tile->cell_m / 3 + 0.5, 1, 5);
     const float rounded = node_toward(net, from, HERE)->rounded;
-    Stroke stroke = {.area_m2 = net->patch->area_m2[from]};
+    Stroke stroke = {.mark = net->patch->area_m2[from]};
     stroke_set_section(&stroke, 0.2F, rounded);
     float head[VALUES], foot[VALUES];
     for (int piece = 0; piece <= pieces; piece++) {
@@ -280,7 +280,7 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
         for (int v = 0; v < VALUES; v++)
             foot[v] = bezier(control[0][v], control[1][v], control[2][v], t);
         for (uint32_t v = 0; v < 2 && piece % pieces; v++)
-            foot[v] += 0.7F * (1 - rounded) * ease_between(5e3F, 5e4F, stroke.area_m2) / (float)pieces * hashed(net, cell, 3 + v + 2 * (uint32_t)piece);
+            foot[v] += 0.7F * (1 - rounded) * ease_between(5e3F, 5e4F, stroke.mark) / (float)pieces * hashed(net, cell, 3 + v + 2 * (uint32_t)piece);
         stroke.head = stroke.foot;
         stroke.foot = (StrokeEnd){foot[RADIUS], 1.3F * foot[BANKS_HEIGHT], foot[BED]};
         if (piece) {

@@ -5,7 +5,7 @@
 #include "tile/detail/relief.h"
 #include "tile/erode/state.h"
 
-#define INCISION 0.016F  /* in cells, for each root of a cell of catchment, on a slope of 1 */
+#define INCISION 0.009F  /* in cells, for each root of a cell of catchment, on a slope of 1 */
 #define SHEET_ROOT 11.0F /* water from a catchment with a smaller root runs as a sheet */
 #define RIVER_ROOT 40.0F /* and from a larger one it widens its bed more than it deepens it */
 

@@ -5,7 +5,7 @@
 
 #define LEDGE_DEPTH 0.5F /* the most that a soft bed wears back, as a share of its cycle */
 #define SCREE_SHARE 0.55F /* of that, the part that is too coarse to wash away */
-#define SHATTER_M 1.2F
+#define SHATTER_M 0.7F
 #define OUTCROP_M 420.0
 #define BUTTRESS_M 46.0
 #define JOINT_M 13.0
