@@ -9,11 +9,10 @@
 #define BARE_FROM 0.7F   /* the slope at which usual rock starts to show: the angle of repose */
 #define BARE_WITHIN 0.55F /* and how much steeper it is wholly bare */
 #define CELL_MEAN 0.2F    /* three taps that give the spline's mean over a cell */
-#define RIVER_LIFT 0.7F
 #define ALONG 0.18F
 #define CREASE_MEAN 0.45F /* a crease's mean over its cell, as a share of its depth */
 
-enum { STREAM_PATCHES = 0xc4a0, SHARPENINGS = 4, MOST_BLEND_STEP = 16 };
+enum { STREAM_PATCHES = 0xc4a0, SHARPENINGS = 5, MOST_BLEND_STEP = 16 };
 
 /* Frost and drought keep rock bare, and storms gully ground that few plants hold. */
 static const struct {
@@ -171,17 +170,21 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
                         float (*noise)[STRIP_WIDTH]) {
     const Patch *patch = survey->patch;
     float *const *fields = patch->fields;
+    const ClassSurface *classes = survey->options->classes;
     /* Large cells make slopes seem gentler than they are. */
     const float steeper = fast_pow(max_f(patch->cell_m / 30, 1), 0.15F);
+    /* And small ones make crests seem blunter. */
+    const float per_m = sqrtf(max_f(25 / patch->cell_m, 1)) / patch->cell_m;
     /* A survey that is smooth shows smooth ground, such as scree. A solve is smooth everywhere. */
     const bool is_solved = patch_is_solved(patch);
-    const float least = is_solved ? 0.5F : 0.2F, by_roughness = is_solved ? 3.2F : 4.5F;
+    const float least = is_solved ? 0.5F : 0.25F, by_roughness = is_solved ? 3.2F : 4.5F;
     const float usual_roughness = is_solved ? 0.045F : 0.06F;
     for (int64_t i = first; i < first + count; i++) {
-        const float rough = survey->a[i], crest = ease_between(0.01F, 0.07F, fields[FIELD_BEND_M][i] / patch->cell_m);
+        const float rough = survey->a[i], bend = fields[FIELD_BEND_M][i] * per_m;
+        const float crest = ease_between(0.01F, 0.07F, bend);
         const float slope = steeper * max_f(survey->b[i], crest * fields[FIELD_CRESTED][i]);
         const float hard = fields[FIELD_HARDNESS][i] - 0.5F;
-        const float convex = clamp_f(fields[FIELD_BEND_M][i] / patch->cell_m, -0.15F, 0.1F);
+        const float convex = clamp_f(bend, -0.15F, 0.1F);
         const float free = (1 - fields[FIELD_PROTECT][i]) *
                            (1 - ease_between(0.1F, 0.5F, fields[FIELD_SAND][i])) *
                            ease_between(0, 3, fields[FIELD_SHORE_M][i] / patch->cell_m);
@@ -190,15 +193,17 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
                              0.07F * noise[0][i - first] + fields[FIELD_BARE][i];
         const float bare = clamp_f((stress - BARE_FROM) / BARE_WITHIN, 0, 1) *
                            ease_between(0.05F, 0.3F, slope) * dry;
-        const float young = ease_between(0.1F, 0.22F, rough / (slope + 0.05F));
+        const float young = ease_between(0.11F, 0.22F, rough / (slope + 0.05F));
         const float region = clamp_f(1 + 0.35F * noise[1][i - first], 0.15F, 1.7F);
         fields[FIELD_FREE][i] = free;
-        fields[FIELD_BARE][i] = bare;
+        /* Rock with a bedding of its own makes bands, and fewer crags. */
+        const bool bedded = classes && classes[patch->kinds[i] & 255].strata_m > 0;
+        fields[FIELD_BARE][i] = bedded ? 0.45F * bare : bare;
         /* Creep rounds a crest, unless it is rock, or the rim of a cut that is still young. */
         fields[FIELD_CRESTED][i] = max_f(ease_between(-0.3F, 0.15F, (stress - BARE_FROM) / BARE_WITHIN), 0.8F * young);
         fields[FIELD_GULLIED][i] *= region * (1 - 0.5F * hard) * dry *
                                     (min_f(least + 7 * rough + 0.5F * bare, 1) + young);
-        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.012F + 0.12F * slope * slope * min_f(slope, 0.7F) + (0.45F + 11 * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.3F * slope + min_f(0.5F * slope, 0.003F));
+        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.012F + 0.15F * slope * slope * min_f(slope, 0.7F) + (0.4F + (2 + 5 * bare) * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.3F * slope + min_f(0.5F * slope, 0.003F));
     }
 }
 
@@ -226,8 +231,7 @@ static void judge_cells(const Survey *survey) {
 }
 
 /* A B-spline blunts its control points. They are moved until each cell's mean, with its crease, is
- * the source's height. By rivers the spline only passes through the heights, which are their
- * water's; and by a shore not even that, since it would ring beside a cliff. */
+ * the source's height; but not by a shore, where the spline would ring beside a cliff. */
 static void sharpen(const Survey *survey) {
     const Patch *patch = survey->patch;
     float *const *fields = patch->fields, *points = fields[FIELD_HEIGHT_M], *wanted = survey->b;
@@ -238,8 +242,6 @@ static void sharpen(const Survey *survey) {
     for (int64_t i = 0; i < survey->cells; i++) {
         const float gain = crease_gain(wanted[i], fields[FIELD_CRESTED][i], gullies, roughness);
         wanted[i] = patch->height_m[i] - CREASE_MEAN * gain * fields[FIELD_FREE][i] * wanted[i];
-        if (patch->wet[i]) /* its height is that of the crease's foot, and not a mean */
-            wanted[i] -= RIVER_LIFT * fields[FIELD_FREE][i] * min_f(fields[FIELD_BEND_M][i], 0);
         points[i] = patch->height_m[i];
     }
     for (int round = 0; round < SHARPENINGS; round++) {

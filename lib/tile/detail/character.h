@@ -8,7 +8,7 @@
 
 /* A crease's depth or height, as a multiple of FIELD_BEND_M. */
 SIMD_INLINE float crease_gain(float bend_m, float crested, float gullies, float roughness) {
-    return bend_m < 0 ? 1.1F * min_f(gullies, 1) : 1.5F * crested * min_f(roughness, 1);
+    return bend_m < 0 ? 1.2F * min_f(gullies, 1) : 1.5F * crested * min_f(roughness, 1);
 }
 
 /* In cells, with the patch's own reach. */

@@ -45,6 +45,8 @@ void crag_raise(const Octave *octave, Origin origin, List *crags) {
         crag.east[k] = 0.7F * rise * down[0] - tilt * down[1];
         crag.south[k] = 0.7F * rise * down[1] + tilt * down[0];
     }
+    /* A face that is narrower than a sample would only speckle. */
+    const float steepest = max_f(0.7F * length_m / octave->finest_m, 1.3F);
     /* Two make the front and two the sides. */
     static const float facing[4][2] = {{0.87F, 0.5F}, {0.87F, -0.5F}, {0.05F, 1}, {0.05F, -1}};
     for (int k = 0; k < 4; k++) {
@@ -52,7 +54,7 @@ void crag_raise(const Octave *octave, Origin origin, List *crags) {
         float normal[2] = {facing[k][0] * down[0] - turn * down[1],
                            facing[k][0] * down[1] + turn * down[0]};
         follow_joint(normal);
-        const float steepness = rise * (3 + 5 * origin_draw(&origin));
+        const float steepness = rise * min_f(3 + 5 * origin_draw(&origin), steepest);
         crag.height_m[2 + k] = steepness * length_m * (0.3F + 0.35F * origin_draw(&origin));
         crag.east[2 + k] = -steepness * normal[0];
         crag.south[2 + k] = -steepness * normal[1];

@@ -7,7 +7,7 @@
 #include "tile/refine/strip.h"
 
 #define OCTAVE_RATIO 2.07
-#define LEAST_SPACING_CELLS 5.0 /* of the tile */
+#define LEAST_SPACING_CELLS 4.0 /* of the tile */
 #define LEAST_DRAWING_CELLS 2.5 /* smaller octaves share the last drawing that was this coarse */
 #define LONGEST_CELLS 256.0     /* of the source: a gully takes fewer steps than would pass this */
 #define SURVEYED_SHARE 0.2F /* of the largest landforms, where the source already shows its own */
@@ -162,10 +162,10 @@ static Status refine(Detail *detail, const DetailPlan *plan, const Frame *tile, 
             frame = frame_round(&own->lattice, tile, own->margin_m);
             TRY(redraw(relief, drawing, &octave.ground));
         }
-        const float shown = ease_between(1, 4.4F, (float)(own->spacing_m / source->frame.cell_m));
+        const float shown = ease_between(1.6F, 4.4F, (float)(own->spacing_m / source->frame.cell_m));
         /* A sample is the mean of its cell, which flattens what is only a few wide. */
         const float share = (is_solved ? 1 : lerp_f(1, SURVEYED_SHARE, shown)) *
-                            min_f(0.1F + 0.07F * (float)(own->spacing_m / tile->cell_m), 1);
+                            min_f(0.2F + 0.07F * (float)(own->spacing_m / tile->cell_m), 1);
         octave.spacing_m = (float)own->spacing_m;
         octave.steps = own->steps;
         octave.gullies = (float)options->gullies * share;

@@ -69,7 +69,7 @@ static int deepen(const Octave *octave, Path *path) {
                           min_f(at->slope, 1.1F) * ease_between(0.02F, 0.25F, at->slope);
         power = i ? lerp_f(power, own, 0.5F) : own;
         most = max_f(most, power);
-        const float t = min_f(((float)i + 0.3F) / HEAD_STEPS, 1);
+        const float t = min_f(((float)i + 0.3F) / min_f(HEAD_STEPS, 0.4F * (float)last), 1);
         const float width_m = radius_m * t * (2 - t) * (0.88F + 0.24F * origin_draw(&path->origin));
         path->ends[i] = (StrokeEnd){width_m, octave->gullies * power * width_m * (i > 0), 0};
         last = own < 0.4F * most && i > 2 ? i : last;
@@ -129,10 +129,10 @@ void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans)
     float volume = 0;
     for (int i = 0; i < last; i++) {
         /* Under soil a gully starts as a hollow, and its sides are convex. */
-        const float rock = ease_between(0.05F, 0.5F, path.ground[i].bare);
+        const float rock = ease_between(0.05F, 0.5F, max_f(path.ground[i].bare, 0.5F * (path.ground[i].gullied - 0.9F)));
         Stroke stroke = {.mark = 1};
         stroke_set_section(&stroke, 0.85F * rock,
-                           (1 - rock) * (1 - ease_between(1, 2 * HEAD_STEPS, (float)i)));
+                           (1 - rock) * (1 - ease_between(0, min_f(2 * HEAD_STEPS, 0.5F * (float)last), (float)i)));
         add_stroke(octave, &path, i, stroke, gullies);
         volume += path.ends[i].radius_m * path.ends[i].depth_m;
     }

@@ -8,7 +8,7 @@
 /* In each square of the spacing, where the ground is wholly gullied or wholly bare. */
 #define GULLIES 0.75F
 #define CRAGS 3.2F
-#define CREEP_M 45.0F /* creeping soil fills gullies that are closer than this */
+#define CREEP_M 42.0F /* creeping soil fills gullies that are closer than this */
 
 enum { SHEAF_ROWS = 16 };
 
@@ -49,11 +49,12 @@ static void sow_row(const Octave *octave, int64_t y, List *gullies, List *fans, 
     const int tries = 1 + (int)(CRAGS * side * side);
     const float share = side * side / (float)tries;
     const float outlasts = ease_between(0.5F * CREEP_M, 1.5F * CREEP_M, octave->spacing_m);
+    const float badland = 1.7F - 0.8F * ease_between(8, 30, octave->spacing_m);
     const float least_bare = 0.1F + 0.25F * ease_between(10, 100, octave->spacing_m);
     for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
         const float room = (float)ground->room[i] / 255, bare = (float)ground->bare[i] / 255;
         const float wish = (float)ground->gullied[i] / GULLIED_STEPS;
-        const float gullied = min_f(wish, 1.5F) * max_f(outlasts, max_f(0.4F * ease_between(0.15F, 0.7F, bare), ease_between(1.15F, 1.7F, wish)));
+        const float gullied = min_f(wish, 1.5F) * max_f(outlasts, max_f(0.4F * ease_between(0.15F, 0.7F, bare), ease_between(badland, badland + 0.5F, wish)));
         const float craggy = ease_between(least_bare, 0.85F, bare);
         const uint32_t own = hash_at(octave->seed, (int32_t)frame_wrap_column(frame, frame->column + x),
                                      (int32_t)(frame->row + y));

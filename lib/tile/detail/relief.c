@@ -40,6 +40,19 @@ SIMD_KERNEL(move_into, (float *from, int64_t count, float *sum), (from, count, s
     }
 }
 
+SIMD_INLINE float couloir_at(float axis) {
+    return ease_between(0.45F, 1, axis);
+}
+
+/* Water keeps a couloir clear of blocks that are no larger than it is. */
+SIMD_KERNEL(move_beside, (float *from, const float *axis, int64_t count, float *sum), (from, axis, count, sum)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        sum[i] += from[i] * (1 - couloir_at(axis[i]));
+        from[i] = 0;
+    }
+}
+
 /* Within an octave the greatest stamp wins, and the octaves add up. Leaves ONE at 0. */
 static void stamp_octaves(const Relief *relief, Easel *easel) {
     const StampBand *band = &easel->band;
@@ -52,7 +65,7 @@ static void stamp_octaves(const Relief *relief, Easel *easel) {
         move_into(planes[ONE], count, planes[CUT]);
         stamp_strokes(&relief->octaves[k].fans, band, planes[FILL], planes[STONY]);
         stamp_crags(&relief->octaves[k].crags, band, planes[ONE]);
-        move_into(planes[ONE], count, planes[ROCK]);
+        move_beside(planes[ONE], planes[AXIS], count, planes[ROCK]);
     }
 }
 
@@ -83,9 +96,8 @@ SIMD_KERNEL(compose, (Easel * easel, int64_t first, float gullies, float roughne
                              crease_m(bend_m, spline->east[FIELD_BEND_M][i] * coarse_m,
                                       spline->south[FIELD_BEND_M][i] * coarse_m,
                                       field[FIELD_ACROSS_COS][i], field[FIELD_ACROSS_SIN][i]);
-        /* Water keeps a couloir clear of blocks, and debris buries them. */
-        const float couloir = ease_between(0.45F, 1, axis[i]);
-        const float crag_m = rock_m[i] * (1 - couloir), cover_m = max_f(fill_m[i] - crag_m, 0);
+        const float couloir = couloir_at(axis[i]);
+        const float crag_m = rock_m[i], cover_m = max_f(fill_m[i] - crag_m, 0);
         const float debris = ease_between(0, 0.7F, cover_m);
         const float hummock_m =
             roughness * field[FIELD_UNEVEN][i] * (1 - 0.5F * debris) * easel->hummocks_m[i];

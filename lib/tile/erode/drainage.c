@@ -7,6 +7,7 @@
 
 #define INCISION 0.009F  /* in cells, for each root of a cell of catchment, on a slope of 1 */
 #define SHEET_ROOT 11.0F /* water from a catchment with a smaller root runs as a sheet */
+#define LOOSE_ROOTS 3.0F
 #define RIVER_ROOT 40.0F /* and from a larger one it widens its bed more than it deepens it */
 
 enum { STREAM_WAYS = 0xd7a10, LEAST_BAND_ROWS = 32, PADDED = STRIP_WIDTH + 2 };
@@ -118,7 +119,9 @@ SIMD_KERNEL(measure_rills,
         const float drop_m = min_f(tamed(0.5F * sqrtf(east * east + south * south)), 0.6F * cell_m);
         const float root = clamp_f(sqrtf((float)(int32_t)drained[first + i]) - SHEET_ROOT, 0, RIVER_ROOT);
         const float soft = 1.3F - (float)hardness[i] * (1.0F / 255);
-        depth_m[i] = power * root * soft * drop_m;
+        /* Even a little water streaks talus. */
+        const float streak = LOOSE_ROOTS * min_f(loose_m[i] / cell_m, 1) * min_f(sqrtf((float)(int32_t)drained[first + i]), SHEET_ROOT);
+        depth_m[i] = power * (root * soft + streak) * drop_m;
     }
 }
 

@@ -11,6 +11,7 @@ enum {
 };
 
 #define SOIL_M 0.9F /* on ground that tile has not judged */
+#define POCKET_M 0.45F /* on the ledges of a crag */
 /* Soil thins between these slopes, and then is gone. */
 #define SOIL_THINS 0.75F
 #define SOIL_ENDS 1.3F
@@ -128,7 +129,8 @@ SIMD_KERNEL(account_strip,
         const float wear_m = max_f(out.deposit_m[to + i] - tamed(out.height_m[to + i] - rows[1][i + 1]), 0);
         const float holds = 1 - ease_between(SOIL_THINS, SOIL_ENDS, slope);
         const float debris_m = max_f((float)debris[i] * MANTLE_STEP_M * holds * (float)give[i] / 255 - wear_m, 0);
-        const float soil_m = ((float)mantle[i] * MANTLE_STEP_M + usual_m) * holds;
+        const float pocket_m = POCKET_M * (1 - ease_between(0.4F * SOIL_THINS, SOIL_THINS, slope));
+        const float soil_m = max_f((float)mantle[i] * MANTLE_STEP_M + usual_m, pocket_m) * holds;
         out.wear_m[to + i] = wear_m + debris_m;
         out.deposit_m[to + i] += debris_m;
         out.soil_m[to + i] = soil_m * (1 - ease_between(0.3F, 2.5F, wear_m)) + out.deposit_m[to + i];

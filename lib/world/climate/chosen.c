@@ -4,9 +4,11 @@
 #include "field/blur.h"
 #include "world/climate/biome.h"
 
-#define BLEND_M 160.0 /* the deviation of the blur over a border */
-#define LEAST_BLEND_CELLS 2.0
-#define LANDFORM_SLOPE 0.05F /* ground this far above its surroundings, over BLEND_M, is a ridge */
+/* The deviation of the blur over a border is the greatest of these. */
+#define BLEND_M 120.0
+#define BLEND_CELLS 2.0
+#define BLEND_OF_WORLD 0.008
+#define LANDFORM_SLOPE 0.05F /* ground this far above its surroundings, over that deviation, is a ridge */
 
 /* The heart of each biome, in temperature and in rain over what could evaporate. */
 static const struct {
@@ -116,7 +118,7 @@ Status climate_choose(const ClimateData *data, const uint8_t *classes, const Cho
                       float *snow) {
     const int64_t cells = frame_cells(data->frame);
     Pool pool = {0};
-    const Blend blend = {data, classes, cells, fmax(BLEND_M / data->frame->cell_m, LEAST_BLEND_CELLS),
+    const Blend blend = {data, classes, cells, fmax(fmax(BLEND_M / data->frame->cell_m, BLEND_CELLS), BLEND_OF_WORLD * (double)data->frame->world_width),
                          POOL_ARRAY(&pool, float, cells), POOL_ARRAY(&pool, float, cells), POOL_ARRAY(&pool, float, cells)};
     const Status status = pool.refused_bytes > 0 ? pool_status(&pool) : choose(&blend, chosen, snow);
     pool_free(&pool);
