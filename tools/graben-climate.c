@@ -8,9 +8,20 @@ static List class_texts;
 
 /* The biomes of the land, in the order of their numbers, and then snow. */
 enum { SNOW = BIOMES - BIOME_ICE };
-static const SpecKey CLASS_KEYS[] = {{"ice", 1, 1}, {"tundra", 1, 1}, {"taiga", 1, 1}, {"cold_desert", 1, 1}, {"steppe", 1, 1},
-    {"temperate_forest", 1, 1}, {"temperate_rainforest", 1, 1}, {"desert", 1, 1}, {"shrubland", 1, 1}, {"savanna", 1, 1},
-    {"seasonal_forest", 1, 1}, {"rainforest", 1, 1}, [SNOW] = {"snow", 0, 1}, {0}};
+static const SpecKey CLASS_KEYS[] = {{"ice", 1, 1},
+                                     {"tundra", 1, 1},
+                                     {"taiga", 1, 1},
+                                     {"cold_desert", 1, 1},
+                                     {"steppe", 1, 1},
+                                     {"temperate_forest", 1, 1},
+                                     {"temperate_rainforest", 1, 1},
+                                     {"desert", 1, 1},
+                                     {"shrubland", 1, 1},
+                                     {"savanna", 1, 1},
+                                     {"seasonal_forest", 1, 1},
+                                     {"rainforest", 1, 1},
+                                     [SNOW] = {"snow", 0, 1},
+                                     {0}};
 
 static const Option options[] = {
     {"latitude-deg", OPTION_REALS(climate.latitude_deg, "SOUTH,NORTH", -90, 90),

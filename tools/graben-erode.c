@@ -110,7 +110,8 @@ int main(int argc, char **argv) {
     check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));
 
     Pass *pass = pass_cut(whole, input.window,
-                          (const char *[]){"margin", "calm", "bare", "mantle", "debris", "inflow", "strata", "tilt", "hardness", "height", NULL});
+                          (const char *[]){"margin", "calm", "bare", "mantle", "debris", "inflow",
+                                           "strata", "tilt", "hardness", "height", NULL});
     if (input.mends_shores) {
         put(pass, "land", LAYER_U8, "1", eroded.land);
         put(pass, "water", LAYER_F32, "m", eroded.water_m);
@@ -122,7 +123,7 @@ int main(int argc, char **argv) {
     put(pass, "soil", LAYER_F32, "m", eroded.soil_m);
     put(pass, "height", LAYER_F32, "m", eroded.height_m);
     pass_end(pass);
-    note("wore %.1f m3: %.1f laid down, %.1f washed away or over the window's edges", eroded.worn_m3,
-         eroded.laid_m3, eroded.worn_m3 - eroded.laid_m3);
+    note("wore %.1f m3: %.1f laid down, %.1f washed away or over the window's edges",
+         eroded.worn_m3, eroded.laid_m3, eroded.worn_m3 - eroded.laid_m3);
     return 0;
 }

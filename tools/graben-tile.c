@@ -15,8 +15,12 @@ static DetailOptions detail = {.seed = 1, .gullies = 1, .roughness = 1, .shore =
 static List class_texts;
 
 enum { ROCKY, GULLIED, THICKNESS, DIP, STRIKE };
-static const SpecKey CLASS_KEYS[] = {[ROCKY] = {"rocky", 0, 1}, [GULLIED] = {"gullied", 0, 1}, [THICKNESS] = {"thickness_m", 0.1, 1e4},
-    [DIP] = {"dip_deg", 0, 80}, [STRIKE] = {"strike_deg", -360, 360}, {0}};
+static const SpecKey CLASS_KEYS[] = {[ROCKY] = {"rocky", 0, 1},
+                                     [GULLIED] = {"gullied", 0, 1},
+                                     [THICKNESS] = {"thickness_m", 0.1, 1e4},
+                                     [DIP] = {"dip_deg", 0, 80},
+                                     [STRIKE] = {"strike_deg", -360, 360},
+                                     {0}};
 
 static const Option options[] = {
     {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
@@ -29,7 +33,8 @@ static const Option options[] = {
     {"roughness", OPTION_REAL(&detail.roughness, 0, 4), "scales the grain of rock and turf"},
     {"shore", OPTION_REAL(&detail.shore, 0, 1), "scales cliffs, stacks, berms and dunes"},
     {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
-     "a class's own surface, by any of rocky=X,gullied=X,thickness_m=X,dip_deg=X,strike_deg=X NAME; may be repeated"},
+     "a class's own surface, by any of rocky=X,gullied=X,thickness_m=X,dip_deg=X,strike_deg=X "
+     "NAME; may be repeated"},
     {"rounds", OPTION_INTEGER(&rounds, 0, ERODE_MAX_ROUNDS),
      "the rounds that erode will run, which set the margin"},
     {"margin", OPTION_INTEGER(&margin, 0, 1 << 16),
@@ -67,12 +72,14 @@ static bool choose_surfaces(const Spec *specs) {
     bool has_bedding = false;
     for (int c = 0; specs && c < GRID_MAX_LABELS; c++) {
         const Spec *spec = &specs[c];
-        const double dip = tan_deg(spec_value_or(spec, DIP, 0)), strike_deg = spec_value_or(spec, STRIKE, 0);
+        const double dip = tan_deg(spec_value_or(spec, DIP, 0)),
+                     strike_deg = spec_value_or(spec, STRIKE, 0);
         const bool bedded = !isnan(spec->values[THICKNESS]) || !isnan(spec->values[DIP]);
-        surfaces[c] = (ClassSurface){(float)spec_value_or(spec, ROCKY, CLASS_SURFACE_USUAL.rocky),
-                                     (float)spec_value_or(spec, GULLIED, CLASS_SURFACE_USUAL.gullied),
-                                     (float)spec_value_or(spec, THICKNESS, bedded ? STRATA_USUAL_M : 0),
-                                     (float)(dip * cos_deg(strike_deg)), (float)(-dip * sin_deg(strike_deg))};
+        surfaces[c] =
+            (ClassSurface){(float)spec_value_or(spec, ROCKY, CLASS_SURFACE_USUAL.rocky),
+                           (float)spec_value_or(spec, GULLIED, CLASS_SURFACE_USUAL.gullied),
+                           (float)spec_value_or(spec, THICKNESS, bedded ? STRATA_USUAL_M : 0),
+                           (float)(dip * cos_deg(strike_deg)), (float)(-dip * sin_deg(strike_deg))};
         has_bedding |= bedded;
     }
     detail.classes = specs ? surfaces : NULL;

@@ -99,8 +99,9 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     witness_add_frame(&ground, &cut);
     for (int i = 0; i < FROM_LAYERS; i++)
         if (grid_find(world, patch_source_name(i)))
-            witness_add_layer(&ground, source, grid_find(world, patch_source_name(i)),
-                              window_source_box(source, &cut, detail_halo(source, cut.cell_m, gully_m)));
+            witness_add_layer(
+                &ground, source, grid_find(world, patch_source_name(i)),
+                window_source_box(source, &cut, detail_halo(source, cut.cell_m, gully_m)));
     for (int64_t i = 0; i < protect_texts.count; i++)
         check(witness_add_decal(&ground, &cut, &masks[i]));
     text_add(list, "tiles += %s\n", name);

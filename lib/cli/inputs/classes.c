@@ -60,7 +60,8 @@ static const Layer *need_classes(const Grid *grid, const char *source) {
 }
 
 /* Returns the name in a text that is none of the layer's, or NULL. */
-static const char *match_specs(const Layer *layer, const List *texts, const SpecKey *keys, Spec *specs) {
+static const char *match_specs(const Layer *layer, const List *texts, const SpecKey *keys,
+                               Spec *specs) {
     const char *unknown = NULL;
     for (int c = 0; c < GRID_MAX_LABELS; c++)
         for (int key = 0; key < SPEC_MAX_KEYS; key++)
@@ -78,7 +79,8 @@ static const char *match_specs(const Layer *layer, const List *texts, const Spec
     return unknown;
 }
 
-const Spec *classes_named(const Grid *grid, const char *source, const List *texts, const SpecKey *keys) {
+const Spec *classes_named(const Grid *grid, const char *source, const List *texts,
+                          const SpecKey *keys) {
     if (!texts->count)
         return NULL;
     Spec *specs = tool_array(GRID_MAX_LABELS, sizeof *specs);

@@ -32,7 +32,8 @@ Pass *classes_begin(const Command *command, const char *legend, const List *text
 
 /* A spec for each of 256 values of a grid's class layer. One that `texts` does not name has no
  * values. NULL if there are no texts. */
-const Spec *classes_named(const Grid *grid, const char *source, const List *texts, const SpecKey *keys);
+const Spec *classes_named(const Grid *grid, const char *source, const List *texts,
+                          const SpecKey *keys);
 
 /* Classes are matched by name, so a legend may be reordered between passes. */
 Classes classes_match(const Pass *pass, const List *texts, const SpecKey *keys);

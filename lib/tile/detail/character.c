@@ -6,7 +6,7 @@
 
 #define BLEND_M 70.0      /* the deviation of the blur over classes and climates */
 #define PATCH_M 330.0     /* the wavelength by which slopes that are alike differ */
-#define BARE_FROM 0.7F   /* the slope at which usual rock starts to show: the angle of repose */
+#define BARE_FROM 0.7F    /* the slope at which usual rock starts to show: the angle of repose */
 #define BARE_WITHIN 0.55F /* and how much steeper it is wholly bare */
 #define CELL_MEAN 0.2F    /* three taps that give the spline's mean over a cell */
 #define ALONG 0.18F
@@ -18,9 +18,10 @@ enum { STREAM_PATCHES = 0xc4a0, SHARPENINGS = 5, MOST_BLEND_STEP = 16 };
 static const struct {
     const char *name;
     float bare, gullied;
-} CLIMATES[] = {{"ice", 0.2F, 0.8F},          {"tundra", 0.16F, 1},      {"taiga", 0.04F, 1},
-                {"cold_desert", 0.16F, 1.5F}, {"desert", 0.2F, 1.6F},    {"steppe", 0.06F, 1.25F},
-                {"shrubland", 0.1F, 1.4F},    {"savanna", 0.04F, 1.15F}, {"rainforest", -0.12F, 1.1F}};
+} CLIMATES[] = {
+    {"ice", 0.2F, 0.8F},          {"tundra", 0.16F, 1},      {"taiga", 0.04F, 1},
+    {"cold_desert", 0.16F, 1.5F}, {"desert", 0.2F, 1.6F},    {"steppe", 0.06F, 1.25F},
+    {"shrubland", 0.1F, 1.4F},    {"savanna", 0.04F, 1.15F}, {"rainforest", -0.12F, 1.1F}};
 
 typedef struct {
     Patch *patch;
@@ -33,7 +34,8 @@ typedef struct {
 /* The cells that have all their neighbours, and a few beside the edges, which are of no use. */
 #define EACH_INNER_CELL(i, survey)                                                                 \
     PARALLEL_CELLS((survey)->cells)                                                                \
-    for (int64_t i = (survey)->plane.width + 1; i < (survey)->cells - (survey)->plane.width - 1; i++)
+    for (int64_t i = (survey)->plane.width + 1; i < (survey)->cells - (survey)->plane.width - 1;   \
+         i++)
 
 static int64_t blend_step(const Frame *source) {
     return min_i64(plane_blur_step(BLEND_M / source->cell_m), MOST_BLEND_STEP);
@@ -89,15 +91,17 @@ static void find_contacts(const Survey *survey) {
     EACH_INNER_CELL(i, survey) {
         const ClassSurface own = classes[patch->kinds[i] & 255];
         const int64_t column = source->column + patch->box.left + i % width;
-        bool meets = source->wrap && own.dip_east != 0 &&
-                     wrap_i64(column + 1, source->world_width) < 2;
+        bool meets =
+            source->wrap && own.dip_east != 0 && wrap_i64(column + 1, source->world_width) < 2;
         for (int k = 0; k < 9; k++)
-            meets |= !same_bedding(own, classes[patch->kinds[i + (k / 3 - 1) * width + k % 3 - 1] & 255]);
+            meets |= !same_bedding(
+                own, classes[patch->kinds[i + (k / 3 - 1) * width + k % 3 - 1] & 255]);
         contact[i] = meets;
     }
 }
 
-/* The direction is that of the square of the Hessian, which is the same for a ridge and a valley. */
+/* The direction is that of the square of the Hessian, which is the same for a ridge and a valley.
+ */
 static void find_bends(const Survey *survey) {
     const Patch *patch = survey->patch;
     const int64_t w = survey->plane.width;
@@ -130,21 +134,26 @@ static void find_bends(const Survey *survey) {
 /* A valley that crosses the cells aslant is sampled as a string of beads. Smoothing along it, and
  * not across, takes them out. */
 static void smooth_along(const Survey *survey, float *values) {
-    const float *cosine = survey->patch->fields[FIELD_ACROSS_COS], *sine = survey->patch->fields[FIELD_ACROSS_SIN];
+    const float *cosine = survey->patch->fields[FIELD_ACROSS_COS],
+                *sine = survey->patch->fields[FIELD_ACROSS_SIN];
     const float *free = survey->patch->fields[FIELD_FREE], *v = survey->a;
     const int64_t w = survey->plane.width;
     memory_copy(survey->a, values, survey->cells * (int64_t)sizeof *values);
     EACH_INNER_CELL(i, survey) {
-        const float xx = (v[i - 1] - v[i]) + (v[i + 1] - v[i]), yy = (v[i - w] - v[i]) + (v[i + w] - v[i]);
+        const float xx = (v[i - 1] - v[i]) + (v[i + 1] - v[i]),
+                    yy = (v[i - w] - v[i]) + (v[i + w] - v[i]);
         const float xy = 0.325F * ((v[i + w + 1] - v[i + w - 1]) - (v[i - w + 1] - v[i - w - 1]));
         const float linear = sqrtf(cosine[i] * cosine[i] + sine[i] * sine[i]);
-        values[i] += ALONG * free[i] * (0.5F * ((linear - cosine[i]) * xx + (linear + cosine[i]) * yy) - sine[i] * xy);
+        values[i] +=
+            ALONG * free[i] *
+            (0.5F * ((linear - cosine[i]) * xx + (linear + cosine[i]) * yy) - sine[i] * xy);
     }
 }
 
 /* Leaves in `a` the roughness: the part of the height that changes from each cell to the next, as a
  * slope. In lidar, what the cells miss is in step with it. Leaves the slope in `b`, taken to each
- * side so that a sharp crest is steep; and in FIELD_CRESTED, the slope of the flanks round about. */
+ * side so that a sharp crest is steep; and in FIELD_CRESTED, the slope of the flanks round about.
+ */
 static void measure_cells(const Survey *survey) {
     const Patch *patch = survey->patch;
     const int64_t w = survey->plane.width;
@@ -189,8 +198,9 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
                            (1 - ease_between(0.1F, 0.5F, fields[FIELD_SAND][i])) *
                            ease_between(0, 3, fields[FIELD_SHORE_M][i] / patch->cell_m);
         const float dry = patch->wet[i] ? 0 : 1 - fields[FIELD_STREAM][i];
-        const float stress = slope + by_roughness * (rough - usual_roughness) + 0.6F * hard + 1.6F * convex * min_f(1.6F * slope, 1) +
-                             0.07F * noise[0][i - first] + fields[FIELD_BARE][i];
+        const float stress = slope + by_roughness * (rough - usual_roughness) + 0.6F * hard +
+                             1.6F * convex * min_f(1.6F * slope, 1) + 0.07F * noise[0][i - first] +
+                             fields[FIELD_BARE][i];
         const float bare = clamp_f((stress - BARE_FROM) / BARE_WITHIN, 0, 1) *
                            ease_between(0.05F, 0.3F, slope) * dry;
         const float young = ease_between(0.11F, 0.22F, rough / (slope + 0.05F));
@@ -200,10 +210,15 @@ static void judge_strip(const Survey *survey, int64_t first, int32_t count,
         const bool bedded = classes && classes[patch->kinds[i] & 255].strata_m > 0;
         fields[FIELD_BARE][i] = bedded ? 0.45F * bare : bare;
         /* Creep rounds a crest, unless it is rock, or the rim of a cut that is still young. */
-        fields[FIELD_CRESTED][i] = max_f(ease_between(-0.3F, 0.15F, (stress - BARE_FROM) / BARE_WITHIN), 0.8F * young);
-        fields[FIELD_GULLIED][i] *= region * (1 - 0.5F * hard) * dry *
-                                    (min_f(least + 7 * rough + 0.5F * bare, 1) + young);
-        fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * min_f(0.012F + 0.15F * slope * slope * min_f(slope, 0.7F) + (0.4F + (2 + 5 * bare) * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare), 0.3F * slope + min_f(0.5F * slope, 0.003F));
+        fields[FIELD_CRESTED][i] =
+            max_f(ease_between(-0.3F, 0.15F, (stress - BARE_FROM) / BARE_WITHIN), 0.8F * young);
+        fields[FIELD_GULLIED][i] *=
+            region * (1 - 0.5F * hard) * dry * (min_f(least + 7 * rough + 0.5F * bare, 1) + young);
+        fields[FIELD_UNEVEN][i] =
+            (0.4F + 0.6F * region) *
+            min_f(0.012F + 0.15F * slope * slope * min_f(slope, 0.7F) +
+                      (0.4F + (2 + 5 * bare) * min_f(rough, 0.1F)) * rough + 0.03F * sqrtf(bare),
+                  0.3F * slope + min_f(0.5F * slope, 0.003F));
     }
 }
 
@@ -227,7 +242,7 @@ static void judge_cells(const Survey *survey) {
     float *free = patch->fields[FIELD_FREE];
     blurred_copy(survey, free, survey->a);
     EACH_INNER_CELL(i, survey)
-        free[i] *= ease_between(0.5F, 1, survey->a[i]);
+    free[i] *= ease_between(0.5F, 1, survey->a[i]);
 }
 
 /* A B-spline blunts its control points. They are moved until each cell's mean, with its crease, is

@@ -35,8 +35,11 @@ void crag_raise(const Octave *octave, Origin origin, List *crags) {
     const float rise = octave->roughness * TOP * clamp_f(at.slope, 0.55F, 1.5F) *
                        (0.4F + 0.6F * origin_draw(&origin)) * min_f(0.3F + 1.5F * at.bare, 1.2F);
     const float height_m = rise * length_m;
-    Crag crag = {anchor_at(octave->ground.frame, origin.x, origin.y, origin.offset[0], origin.offset[1]),
-                 {0}, {0}, {0}};
+    Crag crag = {
+        anchor_at(octave->ground.frame, origin.x, origin.y, origin.offset[0], origin.offset[1]),
+        {0},
+        {0},
+        {0}};
     crag.middle.reach_m = length_m * (OCTAVE_WIDEST / LENGTH);
     /* Two planes make a top with a crest, which leaves the slope a length above the middle. */
     for (int k = 0; k < 2; k++) {

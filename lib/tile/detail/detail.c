@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     OctavePlan octaves[RELIEF_MAX_OCTAVES];
     int count;
-    int large;         /* how many of them are big enough to move a coarse cell's mean */
-    int64_t level_step; /* of the blur by which that is put right */
+    int large;                /* how many of them are big enough to move a coarse cell's mean */
+    int64_t level_step;       /* of the blur by which that is put right */
     int64_t level_halo, halo; /* in the source's cells: of the ground that it needs, and in all */
 } DetailPlan;
 
@@ -37,7 +37,8 @@ static void plan_octaves(const Frame *source, double cell_m, double spacing_m, D
         const bool is_large = spacing_m > 0.9 * source->cell_m;
         OctavePlan *octave = &plan->octaves[plan->count];
         octave->spacing_m = spacing_m;
-        octave->steps = (int)clamp_d(LONGEST_CELLS * source->cell_m / step_m, LEAST_STEPS, OCTAVE_MOST_STEPS);
+        octave->steps =
+            (int)clamp_d(LONGEST_CELLS * source->cell_m / step_m, LEAST_STEPS, OCTAVE_MOST_STEPS);
         octave->redraws = !plan->count || step_m >= LEAST_DRAWING_CELLS * cell_m;
         if (!octave->redraws)
             octave->lattice = octave[-1].lattice;
@@ -59,14 +60,16 @@ static DetailPlan plan_detail(const Frame *source, double cell_m, double gully_m
         if (k == plan.large - 1) {
             const int64_t drawn = (int64_t)ceil(fmax(margin_m, shared_m) / source->cell_m) + 1;
             plan.halo = drawn + streams_reach(source);
-            plan.level_halo = drawn + streams_height_reach(source) + plane_blur_reach(plan.level_step);
+            plan.level_halo =
+                drawn + streams_height_reach(source) + plane_blur_reach(plan.level_step);
             margin_m = (double)(plan.level_halo + 2) * source->cell_m;
         }
         if (k < 0)
             break;
         OctavePlan *octave = &plan.octaves[k];
-        const double reach_m = (OCTAVE_STEP * (double)octave->steps + OCTAVE_WIDEST) * octave->spacing_m +
-                               5 * octave->lattice.cell_m;
+        const double reach_m =
+            (OCTAVE_STEP * (double)octave->steps + OCTAVE_WIDEST) * octave->spacing_m +
+            5 * octave->lattice.cell_m;
         octave->margin_m = shared_m = fmax(shared_m, margin_m + reach_m);
         margin_m = octave->redraws ? shared_m : margin_m;
     }
@@ -90,7 +93,8 @@ static Frame frame_round(const Frame *lattice, const Frame *tile, double margin_
     frame.column = (int64_t)floor((west_m - margin_m) / frame.cell_m);
     frame.width = (int64_t)ceil((east_m + margin_m) / frame.cell_m) - frame.column;
     frame.row = frame.world_height - (int64_t)ceil((north_m + margin_m) / frame.cell_m);
-    frame.height = frame.world_height - (int64_t)floor((south_m - margin_m) / frame.cell_m) - frame.row;
+    frame.height =
+        frame.world_height - (int64_t)floor((south_m - margin_m) / frame.cell_m) - frame.row;
     return frame;
 }
 
@@ -100,7 +104,8 @@ static Status keep_means(Detail *detail, const DetailPlan *plan, const Frame *ti
     Patch *patch = &detail->patch;
     const Frame *source = &patch->source->frame;
     const CoreBox box = window_source_box(source, tile, plan->level_halo);
-    const int64_t parts = source->cell_m >= 4 * tile->cell_m ? 2 : 1, cells = box.width * box.height;
+    const int64_t parts = source->cell_m >= 4 * tile->cell_m ? 2 : 1,
+                  cells = box.width * box.height;
     Frame frame = frame_of_world(source->world_width * parts, source->world_height * parts,
                                  source->cell_m / (double)parts, source->wrap);
     frame.column = (source->column + box.left) * parts;
@@ -120,12 +125,14 @@ static Status keep_means(Detail *detail, const DetailPlan *plan, const Frame *ti
                     mean_m[y / parts * box.width + x] +=
                         added_m[y * frame.width + x * parts + k] / (float)(parts * parts);
         if (patch_is_solved(patch)) /* a survey's cells are right each by itself */
-        plane_blur(&(Plane){box.width, box.height, added_m}, mean_m, plan->level_step);
+            plane_blur(&(Plane){box.width, box.height, added_m}, mean_m, plan->level_step);
         for (int64_t y = 0; y < box.height; y++) {
-            const int64_t first = (box.top - patch->box.top + y) * patch->box.width + box.left - patch->box.left;
+            const int64_t first =
+                (box.top - patch->box.top + y) * patch->box.width + box.left - patch->box.left;
             for (int64_t x = 0; x < box.width; x++)
-                patch->fields[FIELD_HEIGHT_M][first + x] -=
-                    mean_m[y * box.width + x] * patch->fields[FIELD_FREE][first + x] * !patch->wet[first + x];
+                patch->fields[FIELD_HEIGHT_M][first + x] -= mean_m[y * box.width + x] *
+                                                            patch->fields[FIELD_FREE][first + x] *
+                                                            !patch->wet[first + x];
         }
     }
     pool_free(&pool);
@@ -162,7 +169,8 @@ static Status refine(Detail *detail, const DetailPlan *plan, const Frame *tile, 
             frame = frame_round(&own->lattice, tile, own->margin_m);
             TRY(redraw(relief, drawing, &octave.ground));
         }
-        const float shown = ease_between(1.6F, 4.4F, (float)(own->spacing_m / source->frame.cell_m));
+        const float shown =
+            ease_between(1.6F, 4.4F, (float)(own->spacing_m / source->frame.cell_m));
         /* A sample is the mean of its cell, which flattens what is only a few wide. */
         const float share = (is_solved ? 1 : lerp_f(1, SURVEYED_SHARE, shown)) *
                             min_f(0.2F + 0.07F * (float)(own->spacing_m / tile->cell_m), 1);

@@ -3,11 +3,11 @@
 #include "tile/detail/octave.h"
 #include "tile/refine/strip.h"
 
-#define RADIUS 0.46F     /* of the largest, in spacings */
-#define SOIL_SIDES 0.5F  /* as a share of the slope that they lie on */
+#define RADIUS 0.46F    /* of the largest, in spacings */
+#define SOIL_SIDES 0.5F /* as a share of the slope that they lie on */
 #define ROCK_SIDES 0.8F
 #define GRADE 0.7F       /* the most of a slope that a bed may lose, so it always falls */
-#define FLAT 0.15F /* as a share of the slope at the head */
+#define FLAT 0.15F       /* as a share of the slope at the head */
 #define FAN_SPREAD 0.42F /* how fast a fan widens */
 #define FAN_KEEPS 0.8F   /* of what was cut; the rest goes down the streams */
 
@@ -24,7 +24,8 @@ typedef struct {
 
 static void follow(const Octave *octave, Path *path) {
     const float step = OCTAVE_STEP * octave->spacing_m / (float)octave->ground.frame->cell_m;
-    const int most = octave->steps - (int)(0.3F * (float)octave->steps * origin_draw(&path->origin));
+    const int most =
+        octave->steps - (int)(0.3F * (float)octave->steps * origin_draw(&path->origin));
     float heading[2] = {0, 0}, veer = 0;
     int coasted = 0;
     memcpy(path->place[0], path->origin.offset, sizeof *path->place);
@@ -62,11 +63,13 @@ static int deepen(const Octave *octave, Path *path) {
     const float size = origin_draw(&path->origin);
     const float radius_m = RADIUS * octave->spacing_m * (0.45F + 0.55F * size);
     float power = 0, most = 0;
-    int last = path->joins ? path->count - 1 : (int)max_i64(path->count - FAN_STEPS, path->count / 2);
+    int last =
+        path->joins ? path->count - 1 : (int)max_i64(path->count - FAN_STEPS, path->count / 2);
     for (int i = 0; i <= last; i++) {
         const GroundAt *at = &path->ground[i];
-        const float own = min_f(sqrtf(at->gullied), 1.2F) * lerp_f(SOIL_SIDES, ROCK_SIDES, at->bare) *
-                          min_f(at->slope, 1.1F) * ease_between(0.02F, 0.25F, at->slope);
+        const float own = min_f(sqrtf(at->gullied), 1.2F) *
+                          lerp_f(SOIL_SIDES, ROCK_SIDES, at->bare) * min_f(at->slope, 1.1F) *
+                          ease_between(0.02F, 0.25F, at->slope);
         power = i ? lerp_f(power, own, 0.5F) : own;
         most = max_f(most, power);
         const float t = min_f(((float)i + 0.3F) / min_f(HEAD_STEPS, 0.4F * (float)last), 1);
@@ -103,7 +106,8 @@ static void lay_fan(const Octave *octave, Path *path, int apex, float volume, Li
     for (int k = 0; k <= steps; k++) {
         const float t = (float)k / (float)steps;
         StrokeEnd *end = &path->ends[apex + k];
-        end->radius_m = min_f((0.5F + FAN_SPREAD * (float)k) * step_m, OCTAVE_WIDEST * octave->spacing_m);
+        end->radius_m =
+            min_f((0.5F + FAN_SPREAD * (float)k) * step_m, OCTAVE_WIDEST * octave->spacing_m);
         end->depth_m = t * (1 - t) * (1.5F - t);
         room += end->radius_m * end->depth_m;
     }
@@ -113,9 +117,11 @@ static void lay_fan(const Octave *octave, Path *path, int apex, float volume, Li
     stroke_set_section(&stroke, 0, 1);
     for (int k = 1; k <= steps; k++) {
         StrokeEnd *end = &path->ends[apex + k];
-        end->depth_m = min_f(end->depth_m * FAN_KEEPS * volume / room,
-                             min_f(end[-1].depth_m + GRADE * drop_m(path, apex + k - 1),
-                                   0.22F * end->radius_m * max_f(path->ground[apex + k].slope, 0.6F * path->ground[apex].slope)));
+        end->depth_m =
+            min_f(end->depth_m * FAN_KEEPS * volume / room,
+                  min_f(end[-1].depth_m + GRADE * drop_m(path, apex + k - 1),
+                        0.22F * end->radius_m *
+                            max_f(path->ground[apex + k].slope, 0.6F * path->ground[apex].slope)));
         add_stroke(octave, path, apex + k - 1, stroke, fans);
     }
 }
@@ -129,10 +135,13 @@ void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans)
     float volume = 0;
     for (int i = 0; i < last; i++) {
         /* Under soil a gully starts as a hollow, and its sides are convex. */
-        const float rock = ease_between(0.05F, 0.5F, max_f(path.ground[i].bare, 0.5F * (path.ground[i].gullied - 0.9F)));
+        const float rock = ease_between(
+            0.05F, 0.5F, max_f(path.ground[i].bare, 0.5F * (path.ground[i].gullied - 0.9F)));
         Stroke stroke = {.mark = 1};
-        stroke_set_section(&stroke, 0.85F * rock,
-                           (1 - rock) * (1 - ease_between(0, min_f(2 * HEAD_STEPS, 0.5F * (float)last), (float)i)));
+        stroke_set_section(
+            &stroke, 0.85F * rock,
+            (1 - rock) *
+                (1 - ease_between(0, min_f(2 * HEAD_STEPS, 0.5F * (float)last), (float)i)));
         add_stroke(octave, &path, i, stroke, gullies);
         volume += path.ends[i].radius_m * path.ends[i].depth_m;
     }

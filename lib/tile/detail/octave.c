@@ -22,13 +22,16 @@ bool octave_read(const Octave *octave, const Origin *origin, const float offset[
     const float u = offset[0] - (float)left, v = offset[1] - (float)top;
     const float *z = ground->height_m + i, scale = 0.5F / (float)ground->frame->cell_m;
     at->height_m = bilerp_f(z[0], z[1], z[w], z[w + 1], u, v);
-    at->east = scale * bilerp_f(z[-1] - z[1], z[0] - z[2], z[w - 1] - z[w + 1], z[w] - z[w + 2], u, v);
+    at->east =
+        scale * bilerp_f(z[-1] - z[1], z[0] - z[2], z[w - 1] - z[w + 1], z[w] - z[w + 2], u, v);
     at->south = scale * bilerp_f(z[-w] - z[w], z[1 - w] - z[1 + w], z[0] - z[2 * w],
                                  z[1] - z[1 + 2 * w], u, v);
     at->slope = sqrtf(at->east * at->east + at->south * at->south);
-    const uint8_t *bare = ground->bare + i, *gullied = ground->gullied + i, *room = ground->room + i;
+    const uint8_t *bare = ground->bare + i, *gullied = ground->gullied + i,
+                  *room = ground->room + i;
     at->bare = bilerp_f(bare[0], bare[1], bare[w], bare[w + 1], u, v) / 255;
-    at->gullied = bilerp_f(gullied[0], gullied[1], gullied[w], gullied[w + 1], u, v) / GULLIED_STEPS;
+    at->gullied =
+        bilerp_f(gullied[0], gullied[1], gullied[w], gullied[w + 1], u, v) / GULLIED_STEPS;
     at->room = bilerp_f(room[0], room[1], room[w], room[w + 1], u, v) / 255;
     return true;
 }
@@ -54,10 +57,13 @@ static void sow_row(const Octave *octave, int64_t y, List *gullies, List *fans, 
     for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
         const float room = (float)ground->room[i] / 255, bare = (float)ground->bare[i] / 255;
         const float wish = (float)ground->gullied[i] / GULLIED_STEPS;
-        const float gullied = min_f(wish, 1.5F) * max_f(outlasts, max_f(0.4F * ease_between(0.15F, 0.7F, bare), ease_between(badland, badland + 0.5F, wish)));
+        const float gullied =
+            min_f(wish, 1.5F) * max_f(outlasts, max_f(0.4F * ease_between(0.15F, 0.7F, bare),
+                                                      ease_between(badland, badland + 0.5F, wish)));
         const float craggy = ease_between(least_bare, 0.85F, bare);
-        const uint32_t own = hash_at(octave->seed, (int32_t)frame_wrap_column(frame, frame->column + x),
-                                     (int32_t)(frame->row + y));
+        const uint32_t own =
+            hash_at(octave->seed, (int32_t)frame_wrap_column(frame, frame->column + x),
+                    (int32_t)(frame->row + y));
         for (int k = 0; k < tries; k++) {
             Origin origin = {x, y, {0, 0}, own + 2 * (uint32_t)k};
             if (octave->gullies > 0 && starts(&origin, GULLIES * share * room * gullied))

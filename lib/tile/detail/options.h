@@ -6,8 +6,8 @@
 
 /* The surface that a class chooses. */
 typedef struct {
-    float rocky, gullied;  /* from 0 to 1; at a half, the ground alone decides */
-    float strata_m;        /* 0 for the world's */
+    float rocky, gullied;      /* from 0 to 1; at a half, the ground alone decides */
+    float strata_m;            /* 0 for the world's */
     float dip_east, dip_north; /* how far its beds sink in each metre */
 } ClassSurface;
 
@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     int64_t seed;
     double gullies, roughness, shore; /* multipliers */
-    double gully_m;                   /* the spacing of the largest gullies; NaN to suit the world */
-    const ClassSurface *classes;      /* one for each value that the layer class has; or NULL */
+    double gully_m;              /* the spacing of the largest gullies; NaN to suit the world */
+    const ClassSurface *classes; /* one for each value that the layer class has; or NULL */
 } DetailOptions;
 
 #endif

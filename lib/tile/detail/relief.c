@@ -12,7 +12,8 @@
 enum { STREAM_STONES = 0x4e10, STREAM_HUMMOCKS, BAND_ROWS = 48, HUMMOCK_OCTAVES = 4 };
 
 /* Wavelength in metres, and the deviation of the height for a FIELD_UNEVEN of 1. */
-static const float HUMMOCKS[HUMMOCK_OCTAVES][2] = {{37, 2.6F}, {16, 1.8F}, {7.3F, 0.8F}, {3.2F, 0.3F}};
+static const float HUMMOCKS[HUMMOCK_OCTAVES][2] = {
+    {37, 2.6F}, {16, 1.8F}, {7.3F, 0.8F}, {3.2F, 0.3F}};
 
 typedef enum { CUT, FILL, ROCK, AXIS, STONY, ONE, OTHER, GROUND, PLANES } BandPlane;
 
@@ -29,7 +30,8 @@ typedef struct {
     float *planes[PLANES];
     Upsampler spline;
     float hummocks_m[STRIP_WIDTH], added_m[STRIP_WIDTH];
-    float bare[STRIP_WIDTH], mantle[STRIP_WIDTH], debris[STRIP_WIDTH], gullied[STRIP_WIDTH], room[STRIP_WIDTH];
+    float bare[STRIP_WIDTH], mantle[STRIP_WIDTH], debris[STRIP_WIDTH], gullied[STRIP_WIDTH],
+        room[STRIP_WIDTH];
 } Easel;
 
 SIMD_KERNEL(move_into, (float *from, int64_t count, float *sum), (from, count, sum)) {
@@ -45,7 +47,8 @@ SIMD_INLINE float couloir_at(float axis) {
 }
 
 /* Water keeps a couloir clear of blocks that are no larger than it is. */
-SIMD_KERNEL(move_beside, (float *from, const float *axis, int64_t count, float *sum), (from, axis, count, sum)) {
+SIMD_KERNEL(move_beside, (float *from, const float *axis, int64_t count, float *sum),
+            (from, axis, count, sum)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         sum[i] += from[i] * (1 - couloir_at(axis[i]));
@@ -70,10 +73,13 @@ static void stamp_octaves(const Relief *relief, Easel *easel) {
 }
 
 /* Averaging turns a crease into a smooth bend. The bend and its slope across the crease are like a
- * cosine and a sine, so their phase says how far off the crease lies, and a cusp can be put back. */
+ * cosine and a sine, so their phase says how far off the crease lies, and a cusp can be put back.
+ */
 SIMD_INLINE float crease_m(float bend_m, float east_m, float south_m, float cosine, float sine) {
-    const float across2 = max_f(
-        0.5F * ((1 + cosine) * east_m * east_m + (1 - cosine) * south_m * south_m) + sine * east_m * south_m, 0);
+    const float across2 =
+        max_f(0.5F * ((1 + cosine) * east_m * east_m + (1 - cosine) * south_m * south_m) +
+                  sine * east_m * south_m,
+              0);
     return bend_m * (1 - sqrtf(across2 / (bend_m * bend_m + across2 + 1e-12F))) *
            sqrtf(cosine * cosine + sine * sine);
 }
@@ -107,11 +113,13 @@ SIMD_KERNEL(compose, (Easel * easel, int64_t first, float gullies, float roughne
         const float hollow = clamp_f(1 - 8 * bend_m / coarse_m + 0.5F * couloir, 0.5F, 2.5F);
         const float walls = ease_between(0.3F, 3, cut_m[i] * bare) * (1 - couloir);
         const float stripped = free * max_f(ease_between(0, 0.5F, crag_m - fill_m[i]), walls);
-        const float soil_m = SOIL_M * hollow * (1 - 0.9F * bare) * (1 - bare * bare) * (1 - stripped);
+        const float soil_m =
+            SOIL_M * hollow * (1 - 0.9F * bare) * (1 - bare * bare) * (1 - stripped);
         const float talus_m = cover_m * ease_between(0, 0.45F, stony[i]);
         easel->mantle[i] = (soil_m + free * (cover_m - talus_m)) * (1 / (255 * MANTLE_STEP_M));
         easel->debris[i] = free * talus_m * (1 / (255 * MANTLE_STEP_M));
-        easel->bare[i] = free * max_f(bare, 0.6F * ease_between(0, 4, crag_m)) * (1 - 0.8F * debris);
+        easel->bare[i] =
+            free * max_f(bare, 0.6F * ease_between(0, 4, crag_m)) * (1 - 0.8F * debris);
         easel->gullied[i] = field[FIELD_GULLIED][i] * (GULLIED_STEPS / 255);
         easel->room[i] = free * (1 - couloir);
     }
@@ -122,7 +130,10 @@ SIMD_KERNEL(scatter_stones, (Strip strip, uint32_t row_seed, float spread_m, flo
             (strip, row_seed, spread_m, height_m)) {
     SIMD_LOOP
     for (int32_t i = 0; i < strip.count; i++)
-        height_m[i] = spread_m * (hash_unit(hash_mix(row_seed + (uint32_t)((int32_t)strip.column + i) * 0x85ebca6bU)) - 0.5F);
+        height_m[i] =
+            spread_m *
+            (hash_unit(hash_mix(row_seed + (uint32_t)((int32_t)strip.column + i) * 0x85ebca6bU)) -
+             0.5F);
 }
 
 static void draw_row(const Drawing *drawing, Easel *easel, Strip strip, int64_t y) {
@@ -131,7 +142,7 @@ static void draw_row(const Drawing *drawing, Easel *easel, Strip strip, int64_t 
     const DetailOptions *options = drawing->relief->options;
     upsample_row(&easel->spline, upsample_position(drawing->relief->patch, frame, y));
     scatter_stones(strip, hash_at(drawing->stones, 0, (int32_t)(frame->row + y)),
- STONES * (float)fmin(frame->cell_m, 12), easel->hummocks_m);
+                   STONES * (float)fmin(frame->cell_m, 12), easel->hummocks_m);
     for (int k = 0; k < HUMMOCK_OCTAVES; k++)
         if (layers->height_m && HUMMOCKS[k][0] >= LEAST_WAVE_CELLS * frame->cell_m)
             strip_add_noise(&drawing->hummocks[k], strip, frame->row + y, HUMMOCKS[k][1],
@@ -141,15 +152,16 @@ static void draw_row(const Drawing *drawing, Easel *easel, Strip strip, int64_t 
     const int64_t first = y * frame->width + strip.left;
     if (layers->added_m)
         memcpy(layers->added_m + first, easel->added_m, (size_t)strip.count * sizeof(float));
-    uint8_t *const bytes[] = {layers->bare, layers->mantle, layers->debris, layers->gullied, layers->free, layers->room};
-    const float *const shares[] = {easel->bare, easel->mantle, easel->debris, easel->gullied, easel->spline.values[FIELD_FREE], easel->room};
+    uint8_t *const bytes[] = {layers->bare, layers->mantle, layers->debris, layers->gullied,
+                              layers->room};
+    const float *const shares[] = {easel->bare, easel->mantle, easel->debris, easel->gullied,
+                                   easel->room};
     for (int k = 0; k < COUNT_OF(bytes); k++)
         if (bytes[k])
             strip_store_shares(shares[k], strip.count, bytes[k] + first);
 }
 
-SIMD_KERNEL(store_row,
-            (const ReliefLayers *layers, const Easel *easel, int64_t from, int64_t to),
+SIMD_KERNEL(store_row, (const ReliefLayers *layers, const Easel *easel, int64_t from, int64_t to),
             (layers, easel, from, to)) {
     const float *ground_m = easel->planes[GROUND] + from, *cut_m = easel->planes[ONE] + from;
     const float *area_m2 = easel->planes[OTHER] + from;
@@ -160,7 +172,8 @@ SIMD_KERNEL(store_row,
         height_m[i] = ground_m[i] - cut_m[i];
     for (int64_t i = 0; layers->inflow && i < count; i++)
         if (area_m2[i] > 1)
-            layers->inflow[to + i] = (uint8_t)min_f(INFLOW_STEPS * fast_log2(area_m2[i]) + 0.5F, 255);
+            layers->inflow[to + i] =
+                (uint8_t)min_f(INFLOW_STEPS * fast_log2(area_m2[i]) + 0.5F, 255);
 }
 
 static void draw_band(const Drawing *drawing, Easel *easel) {
@@ -184,7 +197,8 @@ static void draw_band(const Drawing *drawing, Easel *easel) {
 
 Status relief_draw(const Relief *relief, const ReliefLayers *layers) {
     const Frame *frame = layers->frame;
-    Drawing drawing = {relief, layers, {{0}}, hash_stream((uint64_t)relief->options->seed, STREAM_STONES)};
+    Drawing drawing = {
+        relief, layers, {{0}}, hash_stream((uint64_t)relief->options->seed, STREAM_STONES)};
     for (uint32_t k = 0; k < HUMMOCK_OCTAVES; k++)
         drawing.hummocks[k] =
             noise_make(frame, HUMMOCKS[k][0] / frame->cell_m,
@@ -193,7 +207,7 @@ Status relief_draw(const Relief *relief, const ReliefLayers *layers) {
     const int64_t pitch = frame->width + STAMP_LANES;
     Pool pool = {0};
     Easel *easels = POOL_ARRAY(&pool, Easel, threads);
-    float *planes = POOL_ARRAY(&pool, float, threads * PLANES * BAND_ROWS * pitch);
+    float *planes = POOL_ARRAY(&pool, float, threads *PLANES *BAND_ROWS *pitch);
     const Status status = pool_status(&pool);
     PARALLEL_JOBS(frame_cells(frame))
     for (int64_t top = 0; top < (status.failed ? 0 : frame->height); top += BAND_ROWS) {

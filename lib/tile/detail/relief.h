@@ -37,7 +37,6 @@ typedef struct {
     uint8_t *debris;  /* and of the fan or talus on it */
     uint8_t *inflow;  /* the area that a stream drains; 0 off them */
     uint8_t *gullied; /* FIELD_GULLIED */
-    uint8_t *free;    /* FIELD_FREE */
     uint8_t *room;    /* for further landforms: none by water, nor on the axis of a gully */
 } ReliefLayers;
 

@@ -101,7 +101,7 @@ static void stamp_each(const Stamps *stamps, size_t size, StampOne *stamp, const
 
 /* Runs its statement on whole vectors of samples, as `i`, which lie `x` and `y` metres from the
  * stamp. Those past the imprint are past the stamp's reach, or in the planes' spare floats. */
-#define EACH_SAMPLE(imprint, ...)                                                          \
+#define EACH_SAMPLE(imprint, ...)                                                                  \
     for (int32_t row = 0; row < (imprint).rows; row++)                                             \
         for (int32_t column = 0; column < (imprint).columns; column += STAMP_LANES) {              \
             const float y = ((imprint).south + (float)row) * (imprint).cell_m;                     \
@@ -154,7 +154,8 @@ SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (sta
         const float banks_m = lerp_f(s.head.depth_m, s.foot.depth_m, clamp_f(b.along, 0, 1));
         /* What stands above the banks is only notched, or a V would become a trough. */
         const float above_m = to.ground_m[i] - bed_m, square = b.section * b.section;
-        const float cut_m = b.section * min_f(above_m, banks_m) + square * square * square * max_f(above_m - banks_m, 0);
+        const float cut_m = b.section * min_f(above_m, banks_m) +
+                            square * square * square * max_f(above_m - banks_m, 0);
         to.most[i] = max_f(cut_m, to.most[i]);
         to.also[i] = max_f(b.off_m < THREAD_CELLS * imprint.cell_m ? s.mark : 0, to.also[i]);
     })

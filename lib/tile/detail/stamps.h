@@ -32,7 +32,8 @@ typedef struct {
     float mark; /* what it leaves beside its depth: for a stream, the area that it drains */
 } Stroke;
 
-/* Sets a section between a V with straight sides, one with convex shoulders, and a rounded trough. */
+/* Sets a section between a V with straight sides, one with convex shoulders, and a rounded trough.
+ */
 static inline void stroke_set_section(Stroke *stroke, float straight, float rounded) {
     stroke->a = (straight - 1) * (1 - rounded) - rounded;
     stroke->b = 2 * rounded;
@@ -74,8 +75,8 @@ typedef struct {
     int64_t top, bottom, pitch;
 } StampBand;
 
-/* Each keeps the greatest that any stamp gives, so their order is free. `marks` gets a stroke's mark
- * on its axis, falling to 0 at its rim. */
+/* Each keeps the greatest that any stamp gives, so their order is free. `marks` gets a stroke's
+ * mark on its axis, falling to 0 at its rim. */
 void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *marks);
 void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m);
 

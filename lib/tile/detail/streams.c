@@ -9,10 +9,10 @@
 #define HEAD_M2 4000.0F /* the least that a stream drains */
 #define HEAD_CELLS 6.0F
 #define DEPTH_M 0.23F /* at a head, on a gentle slope */
-#define BANKS 3.2F   /* their width over their height */
+#define BANKS 3.2F    /* their width over their height */
 #define WIDEST_M 26.0F
 #define GRADED_M 120.0F /* a channel is no deeper than the ground falls in this distance */
-#define BREACH_M 4.0F /* how much deeper it may cut to leave a hollow that averaging made */
+#define BREACH_M 4.0F   /* how much deeper it may cut to leave a hollow that averaging made */
 
 enum {
     STREAM_BENDS = 0x57e0,
@@ -25,7 +25,7 @@ enum {
 
 /* A stream has a node in each cell that it crosses. */
 typedef struct {
-    float place[2]; /* in cells from the centre */
+    float place[2];            /* in cells from the centre */
     float ground_m, thalweg_m; /* where it is, and at the lowest place abreast */
     float bed_m, radius_m, rounded;
 } StreamNode;
@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const Patch *patch;
     const DetailOptions *options;
-    Frame frame; /* of the patch */
+    Frame frame;              /* of the patch */
     int8_t *receiver, *donor; /* one of the nine cells about, where 4 is none; the largest donor */
     uint8_t *runs, *next_runs;
     int32_t *node_of; /* in a stream's cell */
@@ -69,8 +69,8 @@ static int8_t find_receiver(const Drainage *net, int64_t cell) {
         const int64_t other = toward(net, cell, way);
         const float fall = (z[cell] - z[other]) * (way & 1 ? 1 : SQRT_HALF_F) / net->patch->cell_m;
         const bool fuller = area[other] > area[cell] || net->patch->wet[other];
-        const float pull = (max_f(fall, 0) + (fuller ? 1e-4F : 0)) * sqrtf(area[other] + 1) *
-                           (fuller ? 1 : 1e-9F);
+        const float pull =
+            (max_f(fall, 0) + (fuller ? 1e-4F : 0)) * sqrtf(area[other] + 1) * (fuller ? 1 : 1e-9F);
         best = way != HERE && pull > most ? way : best;
         most = way != HERE ? max_f(most, pull) : most;
     }
@@ -96,7 +96,8 @@ static void route(Drainage *net) {
     const float least = 0.25F * max_f(HEAD_M2, HEAD_CELLS * patch->cell_m * patch->cell_m);
     PARALLEL_FOR(y, 0, net->frame.height, cells)
         for (int64_t x = 0, i = y * width; x < width; x++, i++) {
-            const bool flows = core_holds(inner, x, y) && !patch->wet[i] && patch->area_m2[i] > least;
+            const bool flows =
+                core_holds(inner, x, y) && !patch->wet[i] && patch->area_m2[i] > least;
             net->receiver[i] = flows ? find_receiver(net, i) : HERE;
             net->runs[i] = net->receiver[i] != HERE && could_be_head(net, i) ? RUN_ON : 0;
             net->donor[i] = HERE;
@@ -147,20 +148,23 @@ static void straighten(const Drainage *net, int64_t cell, StreamNode *node) {
     place_toward(net, cell, net->donor[cell], above);
     place_toward(net, cell, net->receiver[cell], below);
     for (int k = 0; k < 2 && net->donor[cell] != HERE && net->receiver[cell] != HERE; k++)
-        node->place[k] = clamp_f(0.5F * node->place[k] + 0.25F * (above[k] + below[k]), -0.7F, 0.7F);
+        node->place[k] =
+            clamp_f(0.5F * node->place[k] + 0.25F * (above[k] + below[k]), -0.7F, 0.7F);
 }
 
 static float hashed(const Drainage *net, int64_t cell, uint32_t use) {
     const Frame *frame = &net->frame;
     const uint32_t seed = hash_stream((uint64_t)net->options->seed, STREAM_BENDS + use);
-    return hash_unit(hash_at(seed, (int32_t)frame_wrap_column(frame, frame->column + cell % frame->width),
+    return hash_unit(hash_at(seed,
+                             (int32_t)frame_wrap_column(frame, frame->column + cell % frame->width),
                              (int32_t)(frame->row + cell / frame->width))) -
            0.5F;
 }
 
 /* The surface of the river, lake or sea in a cell. */
 static float water_m(const Patch *patch, int64_t cell) {
-    return patch->body[cell] ? max_f(patch->height_m[cell], patch->level_m[cell]) : patch->height_m[cell];
+    return patch->body[cell] ? max_f(patch->height_m[cell], patch->level_m[cell])
+                             : patch->height_m[cell];
 }
 
 /* The ground at a place, if a crease runs through it. */
@@ -175,14 +179,16 @@ static float floor_m(const Drainage *net, int64_t cell, const float at[2]) {
 static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
     const Patch *patch = net->patch;
     if (net->receiver[cell] == HERE) {
-        node->ground_m = node->thalweg_m = patch->wet[cell] ? water_m(patch, cell) : floor_m(net, cell, node->place);
+        node->ground_m = node->thalweg_m =
+            patch->wet[cell] ? water_m(patch, cell) : floor_m(net, cell, node->place);
         return;
     }
     float above[2], below[2], z[2 * SNAP_STEPS + 1];
     place_toward(net, cell, net->donor[cell], above);
     place_toward(net, cell, net->receiver[cell], below);
     const float dx = below[0] - above[0], dy = below[1] - above[1];
-    const float scale = 0.25F / sqrtf(dx * dx + dy * dy + 1e-6F), side[2] = {-dy * scale, dx * scale};
+    const float scale = 0.25F / sqrtf(dx * dx + dy * dy + 1e-6F),
+                side[2] = {-dy * scale, dx * scale};
     const float sway = 1.6F * SNAP_STEPS * hashed(net, cell, 0);
     int best = 0;
     for (int k = 0; k < COUNT_OF(z); k++) {
@@ -195,10 +201,12 @@ static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
     }
     best = (int)clamp_i64(best, 1, COUNT_OF(z) - 2);
     const float curve = max_f(z[best - 1] + z[best + 1] - 2 * z[best], 1e-6F);
-    const float off = (float)(best - SNAP_STEPS) + clamp_f((z[best - 1] - z[best + 1]) / (2 * curve), -1, 1);
+    const float off =
+        (float)(best - SNAP_STEPS) + clamp_f((z[best - 1] - z[best + 1]) / (2 * curve), -1, 1);
     const float thalweg[2] = {node->place[0] + off * side[0], node->place[1] + off * side[1]};
     /* Even in a ravine, a stream with enough water swings from side to side. */
-    const float swing = 2.4F * ease_between(1e4F, 6e4F, patch->area_m2[cell]) * hashed(net, cell, 2);
+    const float swing =
+        2.4F * ease_between(1e4F, 6e4F, patch->area_m2[cell]) * hashed(net, cell, 2);
     for (int k = 0; k < 2; k++)
         node->place[k] = clamp_f(node->place[k] + (off + swing) * side[k], -0.95F, 0.95F);
     node->ground_m = floor_m(net, cell, node->place);
@@ -215,9 +223,13 @@ static void dig(const Drainage *net, int64_t cell, StreamNode *node) {
                              patch->height_m[toward(net, cell, net->receiver[cell])]) /
                        (2.4F * patch->cell_m);
     const float gullies = (float)net->options->gullies, size = fast_pow(area_m2 / HEAD_M2, 0.3F);
-    const float sharp = ease_between(5, 60, area_m2 * (fall * fall + 3e-4F) * (1 - 100 * bend_m / patch->cell_m));
-    const float depth_m = gullies * DEPTH_M * size * lerp_f(1 - min_f(fall, 0.6F), 1 + 2.5F * min_f(fall, 0.6F), ease_between(0, 0.025F, -bend_m / patch->cell_m)) *
-                          (1 + 0.5F * hashed(net, cell, 1)) * (1 - patch->fields[FIELD_PROTECT][cell]);
+    const float sharp =
+        ease_between(5, 60, area_m2 * (fall * fall + 3e-4F) * (1 - 100 * bend_m / patch->cell_m));
+    const float depth_m = gullies * DEPTH_M * size *
+                          lerp_f(1 - min_f(fall, 0.6F), 1 + 2.5F * min_f(fall, 0.6F),
+                                 ease_between(0, 0.025F, -bend_m / patch->cell_m)) *
+                          (1 + 0.5F * hashed(net, cell, 1)) *
+                          (1 - patch->fields[FIELD_PROTECT][cell]);
     /* On level ground a channel would be a pit. */
     int64_t below = cell;
     for (int k = 0; k < GRADINGS; k++)
@@ -265,7 +277,8 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
         place_toward(net, cell, ways[k], control[k]);
         control[k][BED] = node->bed_m;
         control[k][BANKS_HEIGHT] = node->ground_m - node->bed_m;
-        control[k][RADIUS] = clamp_f(node->radius_m + BANKS * (node->ground_m - node->bed_m), 2 * (float)tile->cell_m, WIDEST_M);
+        control[k][RADIUS] = clamp_f(node->radius_m + BANKS * (node->ground_m - node->bed_m),
+                                     2 * (float)tile->cell_m, WIDEST_M);
     }
     for (int k = 0; k < 3; k += 2)
         for (int v = 0; v < VALUES; v++)
@@ -280,7 +293,8 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
         for (int v = 0; v < VALUES; v++)
             foot[v] = bezier(control[0][v], control[1][v], control[2][v], t);
         for (uint32_t v = 0; v < 2 && piece % pieces; v++)
-            foot[v] += 0.7F * (1 - rounded) * ease_between(5e3F, 5e4F, stroke.mark) / (float)pieces * hashed(net, cell, 3 + v + 2 * (uint32_t)piece);
+            foot[v] += 0.7F * (1 - rounded) * ease_between(5e3F, 5e4F, stroke.mark) /
+                       (float)pieces * hashed(net, cell, 3 + v + 2 * (uint32_t)piece);
         stroke.head = stroke.foot;
         stroke.foot = (StrokeEnd){foot[RADIUS], 1.3F * foot[BANKS_HEIGHT], foot[BED]};
         if (piece) {
@@ -313,7 +327,8 @@ static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams
         step_nodes(net, steps[k]);
     PARALLEL_JOBS(cells)
     for (int64_t k = 0; k < streams->count; k++)
-        for (int64_t i = k * SHEAF_ROWS * width; i < min_i64((k + 1) * SHEAF_ROWS * width, cells); i++)
+        for (int64_t i = k * SHEAF_ROWS * width; i < min_i64((k + 1) * SHEAF_ROWS * width, cells);
+             i++)
             if (net->receiver[i] != HERE)
                 add_curve(net, i, tile, &streams->sheaves[k].items);
     return stamps_finish(streams, sizeof(Stroke));

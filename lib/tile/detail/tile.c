@@ -72,10 +72,11 @@ static void carry_kinds(const Tile *tile, StripScratch *scratch, Position at, in
         const int32_t x = scratch->spline.column[i];
         kinds[i] = north[x];
         if (north[x] != north[x + 1] || north[x] != south[x] || north[x] != south[x + 1])
-            kinds[i] = vote((uint32_t[]){north[x], north[x + 1], south[x], south[x + 1]},
-                            nudged(scratch->spline.fraction[i], noise_of(tile, scratch, SHORE_MIDDLE, y)[i]),
-                            nudged(at.fraction, noise_of(tile, scratch, SHORE_FINE, y)[i]),
-                            !tile->layers->land[first + i]);
+            kinds[i] = vote(
+                (uint32_t[]){north[x], north[x + 1], south[x], south[x + 1]},
+                nudged(scratch->spline.fraction[i], noise_of(tile, scratch, SHORE_MIDDLE, y)[i]),
+                nudged(at.fraction, noise_of(tile, scratch, SHORE_FINE, y)[i]),
+                !tile->layers->land[first + i]);
     }
     for (int kind = 0; kind < PATCH_KINDS; kind++) {
         uint8_t *out = tile->layers->kinds[kind];
@@ -170,7 +171,8 @@ static Status make(const Grid *source, const DetailOptions *options, const TileL
     TRY(detail_find(source, options, frame, detail));
     TRY(relief_draw(&detail->relief,
                     &(ReliefLayers){frame, layers->height_m, .bare = layers->bare,
-                                    .mantle = layers->mantle, .debris = layers->debris, .inflow = layers->inflow}));
+                                    .mantle = layers->mantle, .debris = layers->debris,
+                                    .inflow = layers->inflow}));
     Tile tile = {options, layers, &detail->patch, {{0}}};
     for (uint32_t k = 0; k < SHORE_NOISES; k++)
         tile.noises[k] = noise_make(frame, WAVELENGTHS_M[k] / frame->cell_m,

@@ -11,7 +11,8 @@
 #define BACK_SLOPE 0.12F  /* of a bank that was raised; a levee's is a third of this */
 #define RISER_SLOPE 0.55F
 #define TERRACE_M 1.7F
-/* A river planes ground that is less than the first of these above it, and none above the second. */
+/* A river planes ground that is less than the first of these above it, and none above the second.
+ */
 #define PLANES_M 3.0F
 #define BLUFF_M 8.0F
 
@@ -20,13 +21,15 @@ enum { BAND_ROWS = 32 };
 /* What the segments ask of a sample. Each part is a least or a greatest, so order is free. */
 typedef struct {
     float ceiling_m, floor_m, levee_m;
-    float inside, surface_m; /* of the segment whose middle is nearest, for its width */
-    float planed_m;          /* how far the treads lower the ground */
+    float inside, surface_m;   /* of the segment whose middle is nearest, for its width */
+    float planed_m;            /* how far the treads lower the ground */
     float nearest_m, scroll_m; /* the nearest bank, and the swale that it left here */
-    float scoured_m, pond_m, rim_m; /* the same for old bends; an oxbow's level; and what holds it in */
+    float scoured_m, pond_m,
+        rim_m; /* the same for old bends; an oxbow's level; and what holds it in */
 } Demand;
 
-static const Demand NO_DEMAND = {INFINITY, -INFINITY, -INFINITY, 0, -INFINITY, 0, INFINITY, 0, 0, INFINITY, -INFINITY};
+static const Demand NO_DEMAND = {INFINITY, -INFINITY, -INFINITY, 0,        -INFINITY, 0,
+                                 INFINITY, 0,         0,         INFINITY, -INFINITY};
 
 /* Where a sample lies beside a segment. */
 typedef struct {
@@ -46,7 +49,8 @@ static void demand_bed(const ChannelSegment *s, Abreast at, Demand *demand) {
     const float surface_m = AT(s, surface_m, lerp_f(at.t, max_f(plunged, at.t), s->from.step));
     const float outward = -AT(s, bend, at.t) * at.right * across;
     const float pool = 1 + s->from.step * 2 * plunged * (1 - at.t);
-    const float bed_m = surface_m - AT(s, depth_m, at.t) * (0.1F + 0.9F * inside * (1 + 0.9F * outward) * pool);
+    const float bed_m =
+        surface_m - AT(s, depth_m, at.t) * (0.1F + 0.9F * inside * (1 + 0.9F * outward) * pool);
     demand->ceiling_m = min_f(demand->ceiling_m, bed_m);
     demand->floor_m = max_f(demand->floor_m, bed_m);
     if (inside > demand->inside || (inside == demand->inside && surface_m > demand->surface_m)) {
@@ -55,8 +59,8 @@ static void demand_bed(const ChannelSegment *s, Abreast at, Demand *demand) {
     }
 }
 
-/* The limits run away to infinity at the bank's outer edge, so no step is left there. The banks of a
- * torrent are steeper than its bed, or each segment would undercut the one above. */
+/* The limits run away to infinity at the bank's outer edge, so no step is left there. The banks of
+ * a torrent are steeper than its bed, or each segment would undercut the one above. */
 static void demand_bank(const ChannelSegment *s, Abreast at, Demand *demand) {
     const float half_m = at.off_m - at.bank_m, out = at.bank_m / channel_bank_m(half_m, at.cell_m);
     if (out >= 0.99F)
@@ -67,11 +71,13 @@ static void demand_bank(const ChannelSegment *s, Abreast at, Demand *demand) {
     const float bar_m = min_f(flare, bar * (2 * half_m + 2));
     const float slope = lerp_f(BANK_SLOPE, CUT_BANK_SLOPE, clamp_f(0.25F - inner, 0, 1)) + steeper;
     const float freeboard_m = min_f(at.bank_m, FREEBOARD_M);
-    demand->ceiling_m = min_f(demand->ceiling_m, surface_m + freeboard_m + BAR_SLOPE * bar_m + slope * (flare - bar_m));
+    demand->ceiling_m = min_f(demand->ceiling_m, surface_m + freeboard_m + BAR_SLOPE * bar_m +
+                                                     slope * (flare - bar_m));
     const float back_m = BACK_SLOPE * max_f(flare - at.cell_m, 0) * (1 + 4 * out);
     demand->floor_m = max_f(demand->floor_m, surface_m + FREEBOARD_M - steeper * flare - back_m);
     const float levee_m = (1 - bar) * AT(s, levee_m, at.t);
-    demand->levee_m = max_f(demand->levee_m, surface_m + FREEBOARD_M + levee_m - steeper * flare - back_m * (1 - 0.67F * lowland));
+    demand->levee_m = max_f(demand->levee_m, surface_m + FREEBOARD_M + levee_m - steeper * flare -
+                                                 back_m * (1 - 0.67F * lowland));
 }
 
 /* How much of the way to a level a river wears ground that stands so far above its water. */
@@ -86,9 +92,12 @@ static void demand_treads(const ChannelSegment *s, Abreast at, Demand *demand) {
     for (int k = 0; k < CHANNEL_TREADS && above_m > level_m; k++, level_m += TERRACE_M) {
         const float reach_m = lerp_f(AT(s, tread_m[k][0], at.t), AT(s, tread_m[k][1], at.t), right);
         const float behind_m = max_f(at.bank_m - reach_m, 0);
-        const float cut_m = above_m - level_m - 0.01F * max_f(at.bank_m, 0) - RISER_SLOPE * behind_m;
-        demand->planed_m = max_f(demand->planed_m, cut_m * planing(above_m) * AT(s, lowland, at.t) *
-                                                       (1 - ease_between(0.5F * CHANNEL_RISER_M, CHANNEL_RISER_M, behind_m)));
+        const float cut_m =
+            above_m - level_m - 0.01F * max_f(at.bank_m, 0) - RISER_SLOPE * behind_m;
+        demand->planed_m =
+            max_f(demand->planed_m,
+                  cut_m * planing(above_m) * AT(s, lowland, at.t) *
+                      (1 - ease_between(0.5F * CHANNEL_RISER_M, CHANNEL_RISER_M, behind_m)));
     }
 }
 
@@ -101,33 +110,48 @@ static void demand_scrolls(const ChannelSegment *s, Abreast at, Demand *demand) 
     const float trough = 2 * fabsf(turns - floorf(turns) - 0.5F);
     demand->nearest_m = at.bank_m;
     demand->scroll_m = SMOOTHSTEP(trough) * (0.06F + 0.2F * AT(s, depth_m, at.t)) *
-                       ease_between(0.3F, 1, AT(s, scroll, at.t) * at.right) * (1 - ease_between(0.5F * reach_m, reach_m + 1e-3F, at.bank_m)) *
+                       ease_between(0.3F, 1, AT(s, scroll, at.t) * at.right) *
+                       (1 - ease_between(0.5F * reach_m, reach_m + 1e-3F, at.bank_m)) *
                        planing(2 * (at.ground_m - AT(s, surface_m, at.t)));
 }
 
 static void demand_loop(const ChannelSegment *s, Abreast at, Demand *demand) {
-    const float half_m = at.off_m - at.bank_m, level_m = s->from.surface_m, above_m = at.ground_m - level_m;
-    const float section = 1 - ease_between(0.3F, 1.7F, at.off_m / half_m), depth_m = AT(s, depth_m, at.t);
+    const float half_m = at.off_m - at.bank_m, level_m = s->from.surface_m,
+                above_m = at.ground_m - level_m;
+    const float section = 1 - ease_between(0.3F, 1.7F, at.off_m / half_m),
+                depth_m = AT(s, depth_m, at.t);
     const float low = 1 - ease_between(1.5F, 4, above_m);
     if (s->from.kind == CHANNEL_DRY) {
         demand->scoured_m = max_f(demand->scoured_m, depth_m * section * low);
         return;
     }
-    const float cut_m = (depth_m + max_f(above_m, FREEBOARD_M) * min_f(4 * depth_m, 1)) * section * low;
+    const float cut_m =
+        (depth_m + max_f(above_m, FREEBOARD_M) * min_f(4 * depth_m, 1)) * section * low;
     const float out = at.bank_m / channel_bank_m(half_m, at.cell_m);
     demand->scoured_m = max_f(demand->scoured_m, cut_m);
     demand->pond_m = section > 0 ? min_f(demand->pond_m, level_m) : demand->pond_m;
     if (out < 0.99F)
-        demand->rim_m = max_f(demand->rim_m, level_m + FREEBOARD_M - BACK_SLOPE * max_f(at.bank_m - half_m - at.cell_m, 0) / (1 - out * out));
+        demand->rim_m =
+            max_f(demand->rim_m,
+                  level_m + FREEBOARD_M -
+                      BACK_SLOPE * max_f(at.bank_m - half_m - at.cell_m, 0) / (1 - out * out));
 }
 
 static void add_demand(const ChannelSegment *s, float cell_m, float x, float y, float ground_m,
                        Demand *demand) {
     const float dx = (float)(s->to.x - s->from.x), dy = (float)(s->to.y - s->from.y);
-    const float length2 = dx * dx + dy * dy + 1e-9F, behind = min_f((x * dx + y * dy) / length2, 1), t = max_f(behind, 0);
-    const float off = sqrtf((x - t * dx) * (x - t * dx) + (y - t * dy) * (y - t * dy)), length = sqrtf(length2);
-    const Abreast at = {t, off * cell_m, off * cell_m - AT(s, half_width_m, t), behind, (dx * y - dy * x) / (length * off + 1e-9F),
-                        fabsf(s->from.surface_m - s->to.surface_m) / (length * cell_m), ground_m, cell_m};
+    const float length2 = dx * dx + dy * dy + 1e-9F, behind = min_f((x * dx + y * dy) / length2, 1),
+                t = max_f(behind, 0);
+    const float off = sqrtf((x - t * dx) * (x - t * dx) + (y - t * dy) * (y - t * dy)),
+                length = sqrtf(length2);
+    const Abreast at = {t,
+                        off * cell_m,
+                        off * cell_m - AT(s, half_width_m, t),
+                        behind,
+                        (dx * y - dy * x) / (length * off + 1e-9F),
+                        fabsf(s->from.surface_m - s->to.surface_m) / (length * cell_m),
+                        ground_m,
+                        cell_m};
     if (s->from.kind != CHANNEL_RIVER) {
         demand_loop(s, at, demand);
         return;
@@ -137,8 +161,8 @@ static void add_demand(const ChannelSegment *s, float cell_m, float x, float y, 
     demand_scrolls(s, at, demand);
 }
 
-static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top, int64_t bottom, const float *height_m,
- Demand *band) {
+static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top, int64_t bottom,
+                        const float *height_m, Demand *band) {
     const double span = channel_span_cells(frame, s), width = (double)frame->width;
     const int64_t first = (int64_t)fmax(ceil(fmin(s->from.y, s->to.y) - span), (double)top);
     const int64_t end = (int64_t)fmin(ceil(fmax(s->from.y, s->to.y) + span), (double)bottom);
@@ -147,20 +171,27 @@ static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top
     for (int64_t y = first; y < end; y++)
         for (int64_t x = left; x < right; x++)
             add_demand(s, (float)frame->cell_m, (float)((double)x - s->from.x),
-                       (float)((double)y - s->from.y), height_m[y * frame->width + x], &band[(y - top) * frame->width + x]);
+                       (float)((double)y - s->from.y), height_m[y * frame->width + x],
+                       &band[(y - top) * frame->width + x]);
 }
 
 /* The ground behind the banks. */
 static float floodplain_m(Demand demand, float height_m) {
     const float held_m = max_f(height_m, demand.rim_m);
     const float plain_m = max_f(held_m - demand.planed_m - demand.scroll_m, demand.levee_m);
-    return max_f(min_f(plain_m, demand.scoured_m > 0 ? lerp_f(plain_m, held_m - demand.scoured_m, min_f(4 * demand.scoured_m, 1)) : plain_m), demand.floor_m);
+    return max_f(min_f(plain_m, demand.scoured_m > 0 ? lerp_f(plain_m, held_m - demand.scoured_m,
+                                                              min_f(4 * demand.scoured_m, 1))
+                                                     : plain_m),
+                 demand.floor_m);
 }
 
 static void meet(Demand demand, float *height_m, float *water_m) {
     const bool standing = *water_m > 0;
-    const float level_m = standing ? *height_m + *water_m : demand.inside > 0 ? demand.surface_m : demand.pond_m;
-    const float ground_m = min_f(standing ? *height_m : floodplain_m(demand, *height_m), demand.ceiling_m);
+    const float level_m = standing            ? *height_m + *water_m
+                          : demand.inside > 0 ? demand.surface_m
+                                              : demand.pond_m;
+    const float ground_m =
+        min_f(standing ? *height_m : floodplain_m(demand, *height_m), demand.ceiling_m);
     if (isnan(*height_m) || (ground_m == *height_m && standing))
         return;
     *height_m = ground_m;
@@ -179,9 +210,12 @@ Status channel_cut(const Frame *frame, const List *segments, float *height_m, fl
         for (int64_t i = 0; i < band_cells; i++)
             band[i] = NO_DEMAND;
         for (int64_t i = 0; i < segments->count; i++)
-            demand_band(frame, (const ChannelSegment *)segments->items + i, top, bottom, height_m, band);
+            demand_band(frame, (const ChannelSegment *)segments->items + i, top, bottom, height_m,
+                        band);
         for (int64_t i = 0; i < (bottom - top) * frame->width; i++)
-            if (band[i].ceiling_m < INFINITY || band[i].planed_m + band[i].scroll_m + band[i].scoured_m > 0 || band[i].rim_m > -INFINITY)
+            if (band[i].ceiling_m < INFINITY ||
+                band[i].planed_m + band[i].scroll_m + band[i].scoured_m > 0 ||
+                band[i].rim_m > -INFINITY)
                 meet(band[i], &height_m[first + i], &water_m[first + i]);
     }
     pool_free(&pool);

@@ -11,7 +11,7 @@
 #define WIDEST_TREAD_M 200.0F
 #define WIDEST_LOOP_M 100.0F /* the radius of an old bend */
 #define FARTHEST_M 450.0     /* that any of those lies from a river */
-#define RUN_ON_M 20.0        /* into a lake or the sea, whose fine shore is not quite the coarse one */
+#define RUN_ON_M 20.0 /* into a lake or the sea, whose fine shore is not quite the coarse one */
 /* A river is all lowland under the first of these falls, and has steps above the second. */
 #define LOWLAND_FALL 0.012F
 #define TORRENT_FALL 0.04F
@@ -27,8 +27,9 @@ double channel_span_cells(const Frame *frame, const ChannelSegment *segment) {
     const float half_m = max_f(segment->from.half_width_m, segment->to.half_width_m);
     float beyond_m = channel_bank_m(half_m, (float)frame->cell_m);
     for (int side = 0; side < 2; side++)
-        beyond_m = max_f(beyond_m, CHANNEL_RISER_M + max_f(segment->from.tread_m[CHANNEL_TREADS - 1][side],
-                                                           segment->to.tread_m[CHANNEL_TREADS - 1][side]));
+        beyond_m =
+            max_f(beyond_m, CHANNEL_RISER_M + max_f(segment->from.tread_m[CHANNEL_TREADS - 1][side],
+                                                    segment->to.tread_m[CHANNEL_TREADS - 1][side]));
     return (half_m + beyond_m) / frame->cell_m;
 }
 
@@ -61,10 +62,12 @@ typedef struct {
 
 static Station station_of(const Frame *frame, const WaterVertex *vertex, int32_t reach) {
     /* The odd offset keeps a vertex that lies on a coarse cell's edge from rounding both ways. */
-    const double x = to_lattice(vertex->x / frame->cell_m + 1e-4), y = to_lattice(vertex->y / frame->cell_m);
+    const double x = to_lattice(vertex->x / frame->cell_m + 1e-4),
+                 y = to_lattice(vertex->y / frame->cell_m);
     const double home = seam_wrap(x, frame_turn_cells(frame));
-    return (Station){{x - (double)frame->column - 0.5, (double)(frame->world_height - frame->row) - y - 0.5,
-                      vertex->z, .depth_m = max_f(vertex->depth_m, LEAST_DEPTH_M), .reach = reach},
+    return (Station){{x - (double)frame->column - 0.5,
+                      (double)(frame->world_height - frame->row) - y - 0.5, vertex->z,
+                      .depth_m = max_f(vertex->depth_m, LEAST_DEPTH_M), .reach = reach},
                      vertex->width_m,
                      0,
                      hash_at(0xc0a5e, (int32_t)floor(home), (int32_t)floor(y))};
@@ -124,10 +127,13 @@ static void shape_station(const RiverLine *line, int64_t i) {
     end->lowland = 1 - smoothstep_f(LOWLAND_FALL, TORRENT_FALL, fall);
     end->bend = find_bend(line, i, 2);
     end->scroll = find_bend(line, i, 6);
-    end->levee_m = end->lowland * (0.1F + 0.5F * end->depth_m) * max_f(1 + 0.45F * wander(line, i, 5 * flood_m, USE_LEVEE), 0);
-    end->step = smoothstep_f(0.6F * TORRENT_FALL, 2 * TORRENT_FALL, fall) * min_f(1.8F * drawn(&s[i], USE_STEP), 1);
+    end->levee_m = end->lowland * (0.1F + 0.5F * end->depth_m) *
+                   max_f(1 + 0.45F * wander(line, i, 5 * flood_m, USE_LEVEE), 0);
+    end->step = smoothstep_f(0.6F * TORRENT_FALL, 2 * TORRENT_FALL, fall) *
+                min_f(1.8F * drawn(&s[i], USE_STEP), 1);
     const float swell = clamp_f(1 + 0.17F * wander(line, i, 3 * flood_m, USE_WIDTH), 0.65F, 1.4F);
-    end->half_width_m = max_f(swell * s[i].width_m / 2, LEAST_HALF_WIDTH * (float)line->frame->cell_m);
+    end->half_width_m =
+        max_f(swell * s[i].width_m / 2, LEAST_HALF_WIDTH * (float)line->frame->cell_m);
     for (uint32_t side = 0; side < 2; side++) {
         float reach_m = 0;
         for (uint32_t tread = 0; tread < CHANNEL_TREADS; tread++) {
@@ -170,23 +176,30 @@ static void add_loop(const RiverLine *line, int64_t i) {
     const double length = length_of(below->x - above->x, below->y - above->y) + 1e-9;
     const double along[2] = {(below->x - above->x) / length, (below->y - above->y) / length};
     const double side = at->end.bend > 0 ? -1 : 1, radius = radius_m / cell_m;
-    const double skew = drawn(at, USE_LOOP + 2) - 0.5, stretch = 0.7 + 0.4 * drawn(at, USE_LOOP + 3);
-    const bool holds = above->surface_m - below->surface_m < 0.5F && drawn(at, USE_LOOP + 4) < 0.35F &&
-                       at->width_m > cell_m;
-    const double sweep_deg = 85 + 45 * drawn(at, USE_LOOP + 5), wobble_deg = 360 * drawn(at, USE_LOOP + 6);
+    const double skew = drawn(at, USE_LOOP + 2) - 0.5,
+                 stretch = 0.7 + 0.4 * drawn(at, USE_LOOP + 3);
+    const bool holds = above->surface_m - below->surface_m < 0.5F &&
+                       drawn(at, USE_LOOP + 4) < 0.35F && at->width_m > cell_m;
+    const double sweep_deg = 85 + 45 * drawn(at, USE_LOOP + 5),
+                 wobble_deg = 360 * drawn(at, USE_LOOP + 6);
     ChannelEnd last = {0};
     for (int k = 0; k <= LOOP_POINTS; k++) {
         const double t = 2.0 * k / LOOP_POINTS - 1, degrees = sweep_deg * t + 50 * skew;
-        const double out = (at->end.half_width_m + 0.8 * flood_m) / cell_m + radius * stretch * (0.8 + cos_deg(degrees) + 0.07 * sin_deg(2.6 * degrees + wobble_deg));
+        const double out =
+            (at->end.half_width_m + 0.8 * flood_m) / cell_m +
+            radius * stretch *
+                (0.8 + cos_deg(degrees) + 0.07 * sin_deg(2.6 * degrees + wobble_deg));
         const double on = radius * sin_deg(degrees) + 0.5 * skew * out;
         const float full = (float)(1 - t * t * t * t);
-        const ChannelEnd next = {at->end.x + to_lattice(on * along[0] - side * out * along[1]),
-                                 at->end.y + to_lattice(on * along[1] + side * out * along[0]),
-                                 below->surface_m - 0.05F,
-                                 max_f(min_f(0.5F * flood_m, 0.3F * radius_m) * (0.5F + 0.5F * full), 1.2F * cell_m),
-                                 (holds ? 0.8F : 0.2F + 0.5F * drawn(at, USE_LOOP + 7)) * (0.3F + at->end.depth_m) * full,
-                                 .kind = holds ? CHANNEL_OXBOW : CHANNEL_DRY,
-                                 .reach = at->end.reach};
+        const ChannelEnd next = {
+            at->end.x + to_lattice(on * along[0] - side * out * along[1]),
+            at->end.y + to_lattice(on * along[1] + side * out * along[0]),
+            below->surface_m - 0.05F,
+            max_f(min_f(0.5F * flood_m, 0.3F * radius_m) * (0.5F + 0.5F * full), 1.2F * cell_m),
+            (holds ? 0.8F : 0.2F + 0.5F * drawn(at, USE_LOOP + 7)) * (0.3F + at->end.depth_m) *
+                full,
+            .kind = holds ? CHANNEL_OXBOW : CHANNEL_DRY,
+            .reach = at->end.reach};
         if (k)
             add_stretch(line, (ChannelSegment){last, next});
         last = next;
@@ -199,7 +212,9 @@ static void add_reach(RiverLine *line, const Reach *reach, const WaterVertex *ve
     for (int64_t i = 0; i < reach->count; i++) {
         s[i] = station_of(line->frame, &vertices[i], reach->id);
         if (i)
-            s[i].along_m = s[i - 1].along_m + line->frame->cell_m * length_of(s[i].end.x - s[i - 1].end.x, s[i].end.y - s[i - 1].end.y);
+            s[i].along_m =
+                s[i - 1].along_m + line->frame->cell_m * length_of(s[i].end.x - s[i - 1].end.x,
+                                                                   s[i].end.y - s[i - 1].end.y);
     }
     for (int64_t i = 0; i < reach->count; i++)
         shape_station(line, i);

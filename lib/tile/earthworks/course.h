@@ -17,10 +17,10 @@ typedef struct {
     float surface_m, half_width_m, depth_m;
     float lowland; /* from 0 in a torrent to 1 on a plain */
     float levee_m;
-    float bend;    /* up to 1 where it turns hard right, and -1 left */
-    float step;    /* the share of the next segment's drop that is a fall */
+    float bend;                       /* up to 1 where it turns hard right, and -1 left */
+    float step;                       /* the share of the next segment's drop that is a fall */
     float tread_m[CHANNEL_TREADS][2]; /* how far each reaches from the left bank and the right */
-    float scroll; /* the bend of the whole meander, as `bend` is of the bank */
+    float scroll;                     /* the bend of the whole meander, as `bend` is of the bank */
     int32_t kind;
     int32_t reach; /* its id */
 } ChannelEnd;

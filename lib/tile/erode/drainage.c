@@ -29,16 +29,20 @@ SIMD_KERNEL(route_strip, (const ErodeState *state, Strip strip, int64_t y, uint3
     for (int32_t i = 0; i < strip.count; i++) {
         const float here = ground_m(bed_m, loose_m, i);
         const float east = tamed(ground_m(bed_m, loose_m, i - 1) - ground_m(bed_m, loose_m, i + 1));
-        const float south = tamed(ground_m(bed_m, loose_m, i - w) - ground_m(bed_m, loose_m, i + w));
-        const float chance = hash_unit(hash_mix(row_seed + (uint32_t)((int32_t)strip.column + i) * 0x85ebca6bU));
+        const float south =
+            tamed(ground_m(bed_m, loose_m, i - w) - ground_m(bed_m, loose_m, i + w));
+        const float chance =
+            hash_unit(hash_mix(row_seed + (uint32_t)((int32_t)strip.column + i) * 0x85ebca6bU));
         const float least = chance * max_f(fabsf(east), fabsf(south));
-        const int32_t wanted = (east > least) - (east < -least) + w * ((south > least) - (south < -least));
+        const int32_t wanted =
+            (east > least) - (east < -least) + w * ((south > least) - (south < -least));
         int32_t best = 0;
         float most = 0;
         UNROLLED
         for (int k = 0; k < 8; k++) {
             const int way = k + (k > 3), offset = (way / 3 - 1) * w + way % 3 - 1;
-            const float drop = (here - ground_m(bed_m, loose_m, i + offset)) * (way & 1 ? 1 : SQRT_HALF_F);
+            const float drop =
+                (here - ground_m(bed_m, loose_m, i + offset)) * (way & 1 ? 1 : SQRT_HALF_F);
             const float pull = offset == wanted ? 3 * drop : drop;
             best = pull > most ? offset : best;
             most = pull > most ? pull : most;
@@ -49,7 +53,8 @@ SIMD_KERNEL(route_strip, (const ErodeState *state, Strip strip, int64_t y, uint3
 }
 
 /* A leap of 0 is water that has stopped. */
-SIMD_KERNEL(double_leaps, (const int32_t *leap, int32_t count, int32_t *next), (leap, count, next)) {
+SIMD_KERNEL(double_leaps, (const int32_t *leap, int32_t count, int32_t *next),
+            (leap, count, next)) {
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const int32_t on = leap[i + leap[i]];
@@ -78,7 +83,8 @@ const uint32_t *erode_drain(ErodeState *state, CoreBox box, int64_t path) {
     for (int64_t length = 1; length < path; length *= 2) {
         const CoreBox to = core_grown(from, -length);
         PARALLEL_FOR(y, to.top, to.top + to.height, cells)
-            memcpy(next + y * width + to.left, drained + y * width + to.left, (size_t)to.width * sizeof *next);
+            memcpy(next + y * width + to.left, drained + y * width + to.left,
+                   (size_t)to.width * sizeof *next);
         /* Bands that are not neighbours add to no sample in common. */
         const int64_t rows = max_i64(2 * length, LEAST_BAND_ROWS), bottom = from.top + from.height;
         for (int64_t odd = 0; odd < 2; odd++) {
@@ -91,7 +97,8 @@ const uint32_t *erode_drain(ErodeState *state, CoreBox box, int64_t path) {
         }
         int32_t *const doubled = (int32_t *)drained;
         PARALLEL_FOR(y, to.top, to.top + (2 * length < path ? to.height : 0), cells)
-            double_leaps(leap + y * width + to.left, (int32_t)to.width, doubled + y * width + to.left);
+            double_leaps(leap + y * width + to.left, (int32_t)to.width,
+                         doubled + y * width + to.left);
         drained = next;
         next = (uint32_t *)leap;
         leap = doubled;
@@ -117,15 +124,18 @@ SIMD_KERNEL(measure_rills,
         const float east = ground_m(bed_m, loose_m, i - 1) - ground_m(bed_m, loose_m, i + 1);
         const float south = ground_m(bed_m, loose_m, i - w) - ground_m(bed_m, loose_m, i + w);
         const float drop_m = min_f(tamed(0.5F * sqrtf(east * east + south * south)), 0.6F * cell_m);
-        const float root = clamp_f(sqrtf((float)(int32_t)drained[first + i]) - SHEET_ROOT, 0, RIVER_ROOT);
+        const float root =
+            clamp_f(sqrtf((float)(int32_t)drained[first + i]) - SHEET_ROOT, 0, RIVER_ROOT);
         const float soft = 1.3F - (float)hardness[i] * (1.0F / 255);
         /* Even a little water streaks talus. */
-        const float streak = LOOSE_ROOTS * min_f(loose_m[i] / cell_m, 1) * min_f(sqrtf((float)(int32_t)drained[first + i]), SHEET_ROOT);
+        const float streak = LOOSE_ROOTS * min_f(loose_m[i] / cell_m, 1) *
+                             min_f(sqrtf((float)(int32_t)drained[first + i]), SHEET_ROOT);
         depth_m[i] = power * (root * soft + streak) * drop_m;
     }
 }
 
-SIMD_KERNEL(cut_row, (const ErodeState *state, int64_t first, int64_t count), (state, first, count)) {
+SIMD_KERNEL(cut_row, (const ErodeState *state, int64_t first, int64_t count),
+            (state, first, count)) {
     const int64_t w = state->frame.width;
     const float *d = (const float *)state->spare[0] + first;
     const uint8_t *give = state->give + first;
@@ -153,8 +163,8 @@ void erode_cut_rills(const ErodeState *state, CoreBox box, const uint32_t *drain
 }
 
 SIMD_KERNEL(flow_strip,
-            (const uint32_t *drained, int64_t w, const uint8_t *inflow, int64_t count, float cell_m2,
-             float *flow_m2),
+            (const uint32_t *drained, int64_t w, const uint8_t *inflow, int64_t count,
+             float cell_m2, float *flow_m2),
             (drained, w, inflow, count, cell_m2, flow_m2)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
@@ -172,8 +182,10 @@ void erode_write_flow(const ErodeState *state, const uint32_t *drained, float *f
         for (int64_t x = 0; x < box.width; x += STRIP_WIDTH) {
             const int64_t count = min_i64(STRIP_WIDTH, box.width - x);
             uint8_t inflow[STRIP_WIDTH];
-            erode_read_layer(state, state->input->inflow, 1, box.left + x, box.top + y, count, inflow);
+            erode_read_layer(state, state->input->inflow, 1, box.left + x, box.top + y, count,
+                             inflow);
             flow_strip(drained + (box.top + y) * width + box.left + x, width, inflow, count,
-                       (float)(state->frame.cell_m * state->frame.cell_m), flow_m2 + y * box.width + x);
+                       (float)(state->frame.cell_m * state->frame.cell_m),
+                       flow_m2 + y * box.width + x);
         }
 }

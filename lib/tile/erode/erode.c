@@ -28,11 +28,14 @@ static int64_t water_path(int64_t rounds) {
 static Status wear(ErodeState *state, Pool *work, const uint32_t **drained) {
     const int64_t rounds = state->options->rounds, path = water_path(rounds);
     const CoreBox weathered = core_grown(state->window, erode_reach(rounds) - WEATHER_REACH - 1);
-    uint8_t *bare = state->input->bare ? NULL : POOL_ARRAY(work, uint8_t, frame_cells(&state->frame));
+    uint8_t *bare =
+        state->input->bare ? NULL : POOL_ARRAY(work, uint8_t, frame_cells(&state->frame));
     TRY(pool_status(work));
     erode_load(state);
+    if (bare && state->options->gullies > 0)
+        erode_find_ruled(state, bare);
     if (state->options->gullies > 0)
-        TRY(erode_furrow(state, bare));
+        TRY(erode_furrow(state));
     if (bare)
         erode_retreat(state, core_grown(weathered, WEATHER_REACH), bare);
     erode_weather(state, weathered, bare);
@@ -48,7 +51,8 @@ static Status wear(ErodeState *state, Pool *work, const uint32_t **drained) {
 
 /* Each result is taken only when a plane of the work has gone, to keep the peak low. */
 static Status run(ErodeState *state, Pool *work, Pool *pool, Eroded *result) {
-    const int64_t cells = frame_cells(&state->frame), kept = state->window.width * state->window.height;
+    const int64_t cells = frame_cells(&state->frame),
+                  kept = state->window.width * state->window.height;
     state->bed_m = POOL_ARRAY(work, float, cells);
     state->loose_m = POOL_ARRAY(work, float, cells);
     state->give = POOL_ARRAY(work, uint8_t, cells);

@@ -20,7 +20,8 @@ typedef struct {
     const float *height_m, *water_m;
     const uint8_t *land, *hardness, *calm;
     const uint8_t *bare, *mantle, *debris, *inflow; /* from tile, as in ReliefLayers */
-    const float *strata_m, *tilt_m; /* the beds' thickness where it is above 0, and how far they sank */
+    const float *strata_m,
+        *tilt_m; /* the beds' thickness where it is above 0, and how far they sank */
     /* Shores that tile made lose their spikes too, wet or calm, except where `protect` is 255. This
      * needs water_m, land and calm. */
     bool mends_shores;

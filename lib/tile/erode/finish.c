@@ -10,7 +10,7 @@ enum {
     SHORE_CALM = 128 /* all ground at the waterline is calmer than this */
 };
 
-#define SOIL_M 0.9F /* on ground that tile has not judged */
+#define SOIL_M 0.9F    /* on ground that tile has not judged */
 #define POCKET_M 0.45F /* on the ledges of a crag */
 /* Soil thins between these slopes, and then is gone. */
 #define SOIL_THINS 0.75F
@@ -108,7 +108,8 @@ void erode_mend(const ErodeState *state, const Eroded *result) {
         mend_line(state, y, result);
 }
 
-/* The debris that tile laid counts as worn and laid down again, so `deposit` has all loose cover. */
+/* The debris that tile laid counts as worn and laid down again, so `deposit` has all loose cover.
+ */
 SIMD_KERNEL(account_strip,
             (const ErodeState *state, int64_t x, int64_t y, int64_t count, Eroded out),
             (state, x, y, count, out)) {
@@ -120,20 +121,24 @@ SIMD_KERNEL(account_strip,
         erode_read_heights(state, box.left + x - 1, box.top + y + k - 1, count + 2, rows[k]);
     erode_read_layer(state, state->input->mantle, 1, box.left + x, box.top + y, count, mantle);
     erode_read_layer(state, state->input->debris, 1, box.left + x, box.top + y, count, debris);
-    const float usual_m = state->input->mantle ? 0 : SOIL_M, scale = 0.5F / (float)state->frame.cell_m;
+    const float usual_m = state->input->mantle ? 0 : SOIL_M,
+                scale = 0.5F / (float)state->frame.cell_m;
     const uint8_t *give = state->give + from;
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const float east = rows[1][i + 2] - rows[1][i], south = rows[2][i + 1] - rows[0][i + 1];
         const float slope = tamed(scale * sqrtf(east * east + south * south));
-        const float wear_m = max_f(out.deposit_m[to + i] - tamed(out.height_m[to + i] - rows[1][i + 1]), 0);
+        const float wear_m =
+            max_f(out.deposit_m[to + i] - tamed(out.height_m[to + i] - rows[1][i + 1]), 0);
         const float holds = 1 - ease_between(SOIL_THINS, SOIL_ENDS, slope);
-        const float debris_m = max_f((float)debris[i] * MANTLE_STEP_M * holds * (float)give[i] / 255 - wear_m, 0);
+        const float debris_m =
+            max_f((float)debris[i] * MANTLE_STEP_M * holds * (float)give[i] / 255 - wear_m, 0);
         const float pocket_m = POCKET_M * (1 - ease_between(0.4F * SOIL_THINS, SOIL_THINS, slope));
         const float soil_m = max_f((float)mantle[i] * MANTLE_STEP_M + usual_m, pocket_m) * holds;
         out.wear_m[to + i] = wear_m + debris_m;
         out.deposit_m[to + i] += debris_m;
-        out.soil_m[to + i] = soil_m * (1 - ease_between(0.3F, 2.5F, wear_m)) + out.deposit_m[to + i];
+        out.soil_m[to + i] =
+            soil_m * (1 - ease_between(0.3F, 2.5F, wear_m)) + out.deposit_m[to + i];
     }
 }
 

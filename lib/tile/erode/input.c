@@ -23,7 +23,8 @@ static float height_along(const float *row, Fold x) {
     return x.index == x.edge ? row[x.index] : 2 * row[x.edge] - row[x.index];
 }
 
-void erode_read_heights(const ErodeState *state, int64_t x, int64_t y, int64_t count, float *heights_m) {
+void erode_read_heights(const ErodeState *state, int64_t x, int64_t y, int64_t count,
+                        float *heights_m) {
     const ErodeInput *input = state->input;
     const Frame *frame = input->frame;
     const int64_t left = x + input->window.left - state->window.left;
@@ -50,13 +51,15 @@ void erode_read_layer(const ErodeState *state, const void *layer, size_t size, i
         return;
     }
     const int64_t left = x + input->window.left - state->window.left;
-    const int64_t row = fold_of(y + input->window.top - state->window.top, frame->height, false).index;
+    const int64_t row =
+        fold_of(y + input->window.top - state->window.top, frame->height, false).index;
     for (int64_t i = 0, run; i < count; i += run) {
         const Fold at = fold_of(left + i, frame->width, frame_wraps(frame));
         run = at.index == at.edge ? min_i64(count - i, frame->width - at.index) : 1;
         run = left + i < 0 && !frame_wraps(frame) ? 1 : run;
         memcpy((char *)values + (size_t)i * size,
-               (const char *)layer + (size_t)(row * frame->width + at.index) * size, (size_t)run * size);
+               (const char *)layer + (size_t)(row * frame->width + at.index) * size,
+               (size_t)run * size);
     }
 }
 

@@ -31,12 +31,14 @@ void erode_load(const ErodeState *state);
 
 /* Each step leaves exact values in `box`, given exact ones for as far round it as it says. */
 
-/* Gives the smooth slopes of the input gullies and fans. It reads only the input, and says in
- * `smooth` where it found such slopes. */
+/* Gives the smooth slopes of the input gullies and fans. It reads only the input. */
 int64_t furrow_reach(const Frame *frame);
-Status erode_furrow(const ErodeState *state, uint8_t *smooth);
+Status erode_furrow(const ErodeState *state);
 
-/* Wears walls back, unevenly. `bare` starts as furrow's `smooth`, and ends as the share of rock. */
+/* Marks the slopes that are straight from top to foot, as a blockout's are. */
+void erode_find_ruled(const ErodeState *state, uint8_t *ruled);
+
+/* Wears those and walls back, unevenly. `bare` starts as `ruled`, and ends as the share of rock. */
 int64_t retreat_reach(int64_t rounds);
 void erode_retreat(ErodeState *state, CoreBox box, uint8_t *bare);
 

@@ -1,10 +1,12 @@
 /* Loose ground slides. What one cell of a pair loses the other gains. The pairs are far apart at
- * first, so that debris travels a long way in few sweeps, and they turn, so that cones are round. */
+ * first, so that debris travels a long way in few sweeps, and they turn, so that cones are round.
+ */
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "tile/erode/state.h"
 
-/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable. */
+/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable.
+ */
 #define SLIDING 0.16F
 #define CREEP 0.08F
 #define TURN_DEG 34.38 /* the golden section of a right angle */
@@ -40,7 +42,10 @@ SIMD_KERNEL(slide_row,
             const int64_t j = i + others[k];
             const float own_m = loose_m[i], other_m = loose_m[j];
             const float rise_m = tamed((bed_m[j] - bed_m[i]) + (other_m - own_m));
-            sum_m += copysignf(slid_m(fabsf(rise_m), rise_m > 0 ? other_m : own_m, repose_m * (float)(holds[i] + holds[j]) * (1.0F / 510), creep), rise_m);
+            sum_m +=
+                copysignf(slid_m(fabsf(rise_m), rise_m > 0 ? other_m : own_m,
+                                 repose_m * (float)(holds[i] + holds[j]) * (1.0F / 510), creep),
+                          rise_m);
         }
         next_m[i] = (holds[i] != 0) & (sum_m > 1e-6F) ? sum_m : 0;
     }
@@ -50,7 +55,8 @@ SIMD_KERNEL(slide_row,
  * sink. Where it is finer or wetter it runs further, so an apron has lobes. */
 static void mark_holding(const ErodeState *state) {
     const Frame *frame = &state->frame;
-    const Noise lobes = noise_make(frame, LOBE_CELLS, hash_stream((uint64_t)state->options->seed, STREAM_LOBES));
+    const Noise lobes =
+        noise_make(frame, LOBE_CELLS, hash_stream((uint64_t)state->options->seed, STREAM_LOBES));
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width;) {
             const Strip strip = strip_until(frame, x, frame->width);
@@ -66,7 +72,8 @@ static void mark_holding(const ErodeState *state) {
         }
 }
 
-SIMD_KERNEL(feather_row, (float *loose_m, const uint8_t *give, int64_t count), (loose_m, give, count)) {
+SIMD_KERNEL(feather_row, (float *loose_m, const uint8_t *give, int64_t count),
+            (loose_m, give, count)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++)
         loose_m[i] *= (float)give[i] / 255;
@@ -82,7 +89,8 @@ void erode_slide(ErodeState *state, CoreBox box, int64_t reach) {
                          (int64_t)floor(step * sin_deg(TURN_DEG * sweep) + 0.5)};
         stride = step < 1.5 ? (Stride){1, reach % 2 == 0} : stride;
         reach -= max_i64(max_i64(stride.east, -stride.east), max_i64(stride.south, -stride.south));
-        const double apart = sqrt((double)(stride.east * stride.east + stride.south * stride.south));
+        const double apart =
+            sqrt((double)(stride.east * stride.east + stride.south * stride.south));
         const CoreBox part = core_grown(box, reach);
         PARALLEL_FOR(y, part.top, part.top + part.height, part.width * part.height)
             slide_row(state, y * width + part.left, part.width, stride, (float)(repose_m * apart),
@@ -92,5 +100,6 @@ void erode_slide(ErodeState *state, CoreBox box, int64_t reach) {
         state->spare[0] = old;
     }
     PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
-        feather_row(state->loose_m + y * width + box.left, state->give + y * width + box.left, box.width);
+        feather_row(state->loose_m + y * width + box.left, state->give + y * width + box.left,
+                    box.width);
 }

@@ -19,7 +19,8 @@ typedef struct {
 } Rock;
 
 SIMD_KERNEL(wear_beds,
-            (const ErodeState *state, Strata strata, const Rock *rock, int64_t first, int32_t count),
+            (const ErodeState *state, Strata strata, const Rock *rock, int64_t first,
+             int32_t count),
             (state, strata, rock, first, count)) {
     const float cell_m = (float)state->frame.cell_m, ledges = (float)state->options->ledges;
     const float *here = state->bed_m + first;
@@ -27,7 +28,8 @@ SIMD_KERNEL(wear_beds,
     float *next_m = (float *)state->spare[0] + first, *loose_m = state->loose_m + first;
     const uint8_t *give = state->give + first;
     uint8_t *hardness = state->hardness + first;
-    float rise_m[STRIP_WIDTH], within[STRIP_WIDTH], thickness_m[STRIP_WIDTH], strength[STRIP_WIDTH], facing[STRIP_WIDTH];
+    float rise_m[STRIP_WIDTH], within[STRIP_WIDTH], thickness_m[STRIP_WIDTH], strength[STRIP_WIDTH],
+        facing[STRIP_WIDTH];
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         /* To each side, since a central difference is 0 on a crest and would leave a fin there. */
@@ -38,13 +40,16 @@ SIMD_KERNEL(wear_beds,
         const float east = 0.5F * (e - w), down = 0.5F * (s - n);
         const float tilt_east = 0.5F * (rock->tilt_m[1][i + 2] - rock->tilt_m[1][i]);
         const float tilt_down = 0.5F * (rock->tilt_m[2][i + 1] - rock->tilt_m[0][i + 1]);
-        const float crossing = tamed(1 + (east * tilt_east + down * tilt_down) / (east * east + down * down + 1e-6F));
+        const float crossing =
+            tamed(1 + (east * tilt_east + down * tilt_down) / (east * east + down * down + 1e-6F));
         facing[i] = ease_between(0.1F, 0.6F, crossing) / max_f(crossing, 1);
         Strata own = strata;
         own.cycle_m = rock->strata_m[i] > 0 ? max_f(rock->strata_m[i], 0.1F) : strata.cycle_m;
         /* Folding the noise at 0 gives the brink sharp corners between its bays. */
-        const float joints = 0.07F * fabsf(rock->noise[BUTTRESSES][i]) + 0.015F * fabsf(rock->noise[JOINTS][i]);
-        const Bed bed = strata_bed(&own, here[i] + rock->fold_m[i] + rock->tilt_m[1][i + 1] - joints * min_f(own.cycle_m, 30));
+        const float joints =
+            0.07F * fabsf(rock->noise[BUTTRESSES][i]) + 0.015F * fabsf(rock->noise[JOINTS][i]);
+        const Bed bed = strata_bed(&own, here[i] + rock->fold_m[i] + rock->tilt_m[1][i + 1] -
+                                             joints * min_f(own.cycle_m, 30));
         within[i] = bed.within;
         thickness_m[i] = bed.thickness_m;
         strength[i] = bed.strength;
@@ -57,13 +62,17 @@ SIMD_KERNEL(wear_beds,
         const float cap = clamp_f(1.6F * rise_m[i] / thickness_m[i], 0.4F * STRATA_CAP_SHARE, 0.9F);
         /* The strongest beds show first, and nearly all of a bedding that the author chose. */
         const bool bedded = rock->strata_m[i] > 0;
-        const float crop = ease_between(0.85F, 1.1F, strength[i] + 0.12F * rock->noise[OUTCROPS][i] + 0.3F * bare + (bedded ? 0.7F : 0)) *
-                           ease_between(0.08F, 0.4F, bedded ? 3.5F * bare : bare) * ease_between(0.15F, 0.7F, hard) *
-                           (1 - ease_between(0.15F, 0.4F, cap));
+        const float crop = ease_between(0.85F, 1.1F,
+                                        strength[i] + 0.12F * rock->noise[OUTCROPS][i] +
+                                            0.3F * bare + (bedded ? 0.7F : 0)) *
+                           ease_between(0.08F, 0.4F, bedded ? 3.5F * bare : bare) *
+                           ease_between(0.15F, 0.7F, hard) * (1 - ease_between(0.15F, 0.4F, cap));
         const float below = within[i] / (1 - cap), above = (1 - within[i]) / cap;
         const float notch = clamp_f(min_f(below * (0.4F + 0.6F * below), above), 0, 1);
-        const float ledge_m = free * min_f(ledges * crop, 1.3F) * LEDGE_DEPTH * thickness_m[i] * notch * facing[i];
-        const float shattered_m = free * SHATTER_M * bare * ease_between(0.8F, 1.8F, slope) * min_f(cell_m, 1);
+        const float ledge_m =
+            free * min_f(ledges * crop, 1.3F) * LEDGE_DEPTH * thickness_m[i] * notch * facing[i];
+        const float shattered_m =
+            free * SHATTER_M * bare * ease_between(0.8F, 1.8F, slope) * min_f(cell_m, 1);
         const float face = ease_between(0.92F, 1.02F, below);
         next_m[i] = here[i] - ledge_m - shattered_m;
         loose_m[i] += SCREE_SHARE * ledge_m + shattered_m;
@@ -96,9 +105,11 @@ void erode_weather(ErodeState *state, CoreBox box, const uint8_t *bare) {
             else
                 erode_read_layer(state, input->bare, 1, x, y, strip.count, rock.bare);
             if (any_bare(&rock, strip.count)) { /* elsewhere these make no difference */
-                erode_read_layer(state, input->strata_m, sizeof(float), x, y, strip.count, rock.strata_m);
+                erode_read_layer(state, input->strata_m, sizeof(float), x, y, strip.count,
+                                 rock.strata_m);
                 for (int k = 0; k < 3 && input->tilt_m; k++)
- erode_read_layer(state, input->tilt_m, sizeof(float), x - 1, y + k - 1, strip.count + 2, rock.tilt_m[k]);
+                    erode_read_layer(state, input->tilt_m, sizeof(float), x - 1, y + k - 1,
+                                     strip.count + 2, rock.tilt_m[k]);
                 strata_fold_row(&strata, frame, x, y, strip.count, rock.fold_m);
                 for (int k = 0; k < NOISES; k++)
                     (k == OUTCROPS ? strip_add_broad_noise : strip_add_noise)(

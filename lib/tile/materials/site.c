@@ -8,12 +8,12 @@
 #define RIDGE_RADIUS_M 32.0 /* about the width of a gully */
 
 static const char *const BUILT_IN[FIELDS_BUILT_IN] = {
-    "height", "land",           "water", "slope",    "sunward",     "curvature",
-    "ridge",  "water_distance", "flow",  "log_flow", "temperature", "warmth",
-    "rain",   "wetness",        "sand", "soil", "noise",    "patches",     "grain"};
+    "height",         "land", "water",    "slope",       "sunward", "curvature", "ridge",
+    "water_distance", "flow", "log_flow", "temperature", "warmth",  "rain",      "wetness",
+    "sand",           "soil", "noise",    "patches",     "grain"};
 
 /* Layers that rules may name though a grid lacks them. */
-static const char *const USUAL[] = {"wear",  "deposit", "hardness", "exposure", "rocky", "snow",
+static const char *const USUAL[] = {"wear",  "deposit", "hardness", "exposure", "rocky",    "snow",
                                     "class", "rock",    "biome",    "mark",     "mark_kind"};
 
 static const struct {

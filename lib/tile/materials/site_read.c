@@ -194,7 +194,11 @@ SIMD_KERNEL(guess_soil, (SitePiece * piece), (piece)) {
     const int64_t count = piece->count;
     SIMD_LOOP
     for (int64_t x = 0; x < count; x++)
-        values[FIELD_SOIL][x] = clamp_f((BARE_FROM_DEG - values[FIELD_SLOPE][x] + 0.5F * values[FIELD_WARMTH][x] - 25 * values[FIELD_RIDGE][x]) / SOIL_THINS_DEG, 0, 1);
+        values[FIELD_SOIL][x] =
+            clamp_f((BARE_FROM_DEG - values[FIELD_SLOPE][x] + 0.5F * values[FIELD_WARMTH][x] -
+                     25 * values[FIELD_RIDGE][x]) /
+                        SOIL_THINS_DEG,
+                    0, 1);
 }
 
 static float toward_equator(const Site *site, int64_t y) {

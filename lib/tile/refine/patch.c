@@ -197,11 +197,10 @@ static Status read_height(const Work *work) {
             continue;
         const int64_t x = box.left + i % box.width, y = box.top + i / box.width;
         if (core_holds(work->whole, x, y))
-            return FAIL(
-                "there is no usable height at column %lld, row %lld, under the tile or its "
-                "margin; fill the hole with graben calc, or move the window",
-                (long long)window_fold_column(&work->source->frame, x),
-                (long long)window_fold_row(&work->source->frame, y));
+            return FAIL("there is no usable height at column %lld, row %lld, under the tile or its "
+                        "margin; fill the hole with graben calc, or move the window",
+                        (long long)window_fold_column(&work->source->frame, x),
+                        (long long)window_fold_row(&work->source->frame, y));
         height[i] = 0;
         work->patch->fields[FIELD_PROTECT][i] = 1;
     }
@@ -227,10 +226,10 @@ Status patch_make(const Grid *source, const Frame *tile, int64_t halo, Pool *poo
                     (long long)FRAME_MAX_CELLS);
     const int64_t cells = box.width * box.height;
     *patch = (Patch){.source = source,
-.box = box,
-.height_m = POOL_ARRAY(pool, float, cells),
-.area_m2 = POOL_ARRAY(pool, float, cells),
-.wet = POOL_ARRAY(pool, uint8_t, cells),
+                     .box = box,
+                     .height_m = POOL_ARRAY(pool, float, cells),
+                     .area_m2 = POOL_ARRAY(pool, float, cells),
+                     .wet = POOL_ARRAY(pool, uint8_t, cells),
                      .cell_m = (float)frame->cell_m,
                      .body = POOL_ARRAY(pool, uint8_t, cells),
                      .level_m = POOL_ARRAY(pool, float, cells),
@@ -248,7 +247,7 @@ Status patch_make(const Grid *source, const Frame *tile, int64_t halo, Pool *poo
                        POOL_ARRAY(&scratch, float, cells),
                        POOL_ARRAY(&scratch, float, cells),
                        POOL_ARRAY(&scratch, uint8_t, cells),
-window_source_box(frame, tile, patch_reach(frame))};
+                       window_source_box(frame, tile, patch_reach(frame))};
     const Status status = scratch.refused_bytes > 0 ? pool_status(&scratch) : fill(&work);
     pool_free(&scratch);
     return status;

@@ -13,7 +13,7 @@ static void basis(float t, float cell_m, float weights[4], float slopes[4]) {
 }
 
 void upsample_begin(Upsampler *spline, const Patch *patch, PatchField first, PatchField end,
- const Frame *tile, Strip strip) {
+                    const Frame *tile, Strip strip) {
     spline->patch = patch;
     spline->first = first;
     spline->end = end;

@@ -8,18 +8,24 @@
 #define BLEND_M 120.0
 #define BLEND_CELLS 2.0
 #define BLEND_OF_WORLD 0.008
-#define LANDFORM_SLOPE 0.05F /* ground this far above its surroundings, over that deviation, is a ridge */
+#define LANDFORM_SLOPE                                                                             \
+    0.05F /* ground this far above its surroundings, over that deviation, is a ridge */
 
 /* The heart of each biome, in temperature and in rain over what could evaporate. */
 static const struct {
     float least_c, most_c, driest, wettest;
-} HEARTS[BIOMES] = {
-    [BIOME_ICE] = {-300, -15, 0, 1e4F},           [BIOME_TUNDRA] = {-7, -5, 0.6F, 1e4F},
-    [BIOME_TAIGA] = {2.5F, 3.5F, 1.6F, 1e4F},     [BIOME_COLD_DESERT] = {2, 17, 0, 0.1F},
-    [BIOME_STEPPE] = {6, 17, 0.45F, 0.6F},        [BIOME_TEMPERATE_FOREST] = {10, 17, 1.6F, 2.1F},
-    [BIOME_TEMPERATE_RAINFOREST] = {10, 17, 2.6F, 1e4F}, [BIOME_DESERT] = {21, 2000, 0, 0.08F},
-    [BIOME_SHRUBLAND] = {21, 2000, 0.33F, 0.42F}, [BIOME_SAVANNA] = {21, 2000, 0.55F, 0.7F},
-    [BIOME_SEASONAL_FOREST] = {21, 2000, 1, 1.1F}, [BIOME_RAINFOREST] = {21, 2000, 1.8F, 1e4F}};
+} HEARTS[BIOMES] = {[BIOME_ICE] = {-300, -15, 0, 1e4F},
+                    [BIOME_TUNDRA] = {-7, -5, 0.6F, 1e4F},
+                    [BIOME_TAIGA] = {2.5F, 3.5F, 1.6F, 1e4F},
+                    [BIOME_COLD_DESERT] = {2, 17, 0, 0.1F},
+                    [BIOME_STEPPE] = {6, 17, 0.45F, 0.6F},
+                    [BIOME_TEMPERATE_FOREST] = {10, 17, 1.6F, 2.1F},
+                    [BIOME_TEMPERATE_RAINFOREST] = {10, 17, 2.6F, 1e4F},
+                    [BIOME_DESERT] = {21, 2000, 0, 0.08F},
+                    [BIOME_SHRUBLAND] = {21, 2000, 0.33F, 0.42F},
+                    [BIOME_SAVANNA] = {21, 2000, 0.55F, 0.7F},
+                    [BIOME_SEASONAL_FOREST] = {21, 2000, 1, 1.1F},
+                    [BIOME_RAINFOREST] = {21, 2000, 1.8F, 1e4F}};
 
 typedef struct {
     const ClimateData *data;
@@ -32,7 +38,8 @@ typedef struct {
 } Blend;
 
 static bool is_land(const ClimateData *data, int64_t i) {
-    return fabsf(data->height_m[i]) <= 1e9F && (data->land ? data->land[i] : data->height_m[i] != 0);
+    return fabsf(data->height_m[i]) <= 1e9F &&
+           (data->land ? data->land[i] : data->height_m[i] != 0);
 }
 
 /* Replaces `values`, which are 0 at sea, with their means over the land near each cell. */
@@ -83,9 +90,13 @@ static void move_toward(const Blend *blend, int biome) {
         const float wanted = clamp_f(wetness, HEARTS[biome].driest, HEARTS[biome].wettest);
         const float leaning = clamp_f(fast_log2(wetness / wanted), -1, 1) * blend->ridge[i];
         const float share = smoothstep_f(0.1F, 0.9F, near + 1.2F * near * (1 - near) * leaning);
-        data->temperature_c[i] = lerp_f(before_c, clamp_f(before_c, HEARTS[biome].least_c, HEARTS[biome].most_c), share);
-        data->rain_m_yr[i] = min_f(wetness * fast_pow(wanted / wetness, share) * evaporation_m_yr(data->temperature_c[i]), CLIMATE_MAX_RAIN_M_YR);
-        data->biome[i] = (uint8_t)biome_of(is_land(data, i), data->temperature_c[i], data->rain_m_yr[i]);
+        data->temperature_c[i] =
+            lerp_f(before_c, clamp_f(before_c, HEARTS[biome].least_c, HEARTS[biome].most_c), share);
+        data->rain_m_yr[i] = min_f(wetness * fast_pow(wanted / wetness, share) *
+                                       evaporation_m_yr(data->temperature_c[i]),
+                                   CLIMATE_MAX_RAIN_M_YR);
+        data->biome[i] =
+            (uint8_t)biome_of(is_land(data, i), data->temperature_c[i], data->rain_m_yr[i]);
     }
 }
 
@@ -110,7 +121,8 @@ static Status choose(const Blend *blend, const ChosenCover *chosen, float *snow)
     TRY(spread_by_class(blend, of_class, snow));
     PARALLEL_CELLS(blend->cells)
     for (int64_t i = 0; i < blend->cells; i++)
-        snow[i] = snow[i] < 1e-3F ? 0 : clamp_f(snow[i] * (1 + (1 - snow[i]) * blend->ridge[i]), 0, 1);
+        snow[i] =
+            snow[i] < 1e-3F ? 0 : clamp_f(snow[i] * (1 + (1 - snow[i]) * blend->ridge[i]), 0, 1);
     return OK;
 }
 
@@ -118,9 +130,16 @@ Status climate_choose(const ClimateData *data, const uint8_t *classes, const Cho
                       float *snow) {
     const int64_t cells = frame_cells(data->frame);
     Pool pool = {0};
-    const Blend blend = {data, classes, cells, fmax(fmax(BLEND_M / data->frame->cell_m, BLEND_CELLS), BLEND_OF_WORLD * (double)data->frame->world_width),
-                         POOL_ARRAY(&pool, float, cells), POOL_ARRAY(&pool, float, cells), POOL_ARRAY(&pool, float, cells)};
-    const Status status = pool.refused_bytes > 0 ? pool_status(&pool) : choose(&blend, chosen, snow);
+    const Blend blend = {data,
+                         classes,
+                         cells,
+                         fmax(fmax(BLEND_M / data->frame->cell_m, BLEND_CELLS),
+                              BLEND_OF_WORLD * (double)data->frame->world_width),
+                         POOL_ARRAY(&pool, float, cells),
+                         POOL_ARRAY(&pool, float, cells),
+                         POOL_ARRAY(&pool, float, cells)};
+    const Status status =
+        pool.refused_bytes > 0 ? pool_status(&pool) : choose(&blend, chosen, snow);
     pool_free(&pool);
     return status;
 }
