@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import operator
+import os
 import subprocess
 import sys
 from collections import Counter
@@ -18,6 +19,8 @@ from rasters import Field, noise_dem
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+DATA = Path(os.environ.get("GRABEN_DATA", ROOT.parent / "shared" / "data"))
+RELEASE = "305cab1"
 THREADS = 2
 CELL_M = 30.0
 # The exponent of Freeman's paper, which costs us a power for each neighbour where 1 would not.
@@ -111,6 +114,21 @@ class Bench:
             return None
         self.note(f"one routing is {1e9 * figures['seconds'] / dem.size:.0f} ns")
         return figures["seconds"] / dem.size
+
+    @cached_property
+    def release(self) -> Path | None:
+        """The release's graben, built once from git history; None if that is not here."""
+        folder = self.graben.parent.parent / f"release-{RELEASE}"
+        folder.mkdir(exist_ok=True)
+        try:
+            if not (folder / "Makefile").exists():
+                self.run("git", "-C", ROOT, "archive", "-o", self.folder / "release.tar", RELEASE)
+                self.run("tar", "-xf", "release.tar", "-C", folder)
+        except (OSError, Trouble):
+            self.note(f"the release, commit {RELEASE}, is not in this copy's history")
+            return None
+        self.run("env", "-u", "MAKEFLAGS", "make", "-C", folder, f"-j{THREADS}", "core")
+        return folder / "build" / "bin" / "graben"
 
     def note(self, text: str) -> None:
         print(f"  {'':10}{text}", flush=True)

@@ -11,7 +11,7 @@ SIMD_INLINE float crease_gain(float bend_m, float crested, float gullies, float 
     return bend_m < 0 ? 1.2F * min_f(gullies, 1) : 1.5F * crested * min_f(roughness, 1);
 }
 
-/* In cells, with the patch's own reach. */
+/* How far the source's cells bear on the relief's fields. */
 int64_t character_reach(const Frame *source);
 
 /* Fills in the relief's fields, and FIELD_CONTACT. */

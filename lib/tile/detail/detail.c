@@ -10,9 +10,10 @@
 #define LEAST_SPACING_CELLS 4.0 /* of the tile */
 #define LEAST_DRAWING_CELLS 2.5 /* smaller octaves share the last drawing that was this coarse */
 #define LONGEST_CELLS 256.0     /* of the source: a gully takes fewer steps than would pass this */
+#define LARGEST_CRAGS_M 400.0F  /* larger octaves have only valleys */
 #define SURVEYED_SHARE 0.2F /* of the largest landforms, where the source already shows its own */
 
-enum { STREAM_OCTAVES = 0xde7a0, LEAST_STEPS = 5 };
+enum { STREAM_OCTAVES = 0xde7a0, LEAST_STEPS = 5, MOST_PARTS = 4 };
 
 typedef struct {
     double spacing_m;
@@ -76,6 +77,7 @@ static DetailPlan plan_detail(const Frame *source, double cell_m, double gully_m
     const double widest_m = plan.count ? plan.octaves[0].lattice.cell_m : 0;
     plan.halo = max_i64(plan.halo, (int64_t)ceil((margin_m + 2 * widest_m) / source->cell_m) + 3) +
                 character_reach(source);
+    plan.halo = max_i64(plan.halo, patch_reach(source));
     return plan;
 }
 
@@ -98,45 +100,53 @@ static Frame frame_round(const Frame *lattice, const Frame *tile, double margin_
     return frame;
 }
 
-/* Adds to the spline the opposite of what the octaves have added hereabouts, so that spurs rise as
- * far as gullies sink, and the cells keep their means. */
-static Status keep_means(Detail *detail, const DetailPlan *plan, const Frame *tile) {
-    Patch *patch = &detail->patch;
+static Status draw_large(const Detail *detail, const DetailPlan *plan, const Frame *tile, Pool *pool, LargeRelief *large) {
+    const Patch *patch = &detail->patch;
     const Frame *source = &patch->source->frame;
     const CoreBox box = window_source_box(source, tile, plan->level_halo);
-    const int64_t parts = source->cell_m >= 4 * tile->cell_m ? 2 : 1,
-                  cells = box.width * box.height;
+    const int64_t parts = (int64_t)clamp_d(sqrt(source->cell_m / tile->cell_m), 1, MOST_PARTS);
     Frame frame = frame_of_world(source->world_width * parts, source->world_height * parts,
                                  source->cell_m / (double)parts, source->wrap);
     frame.column = (source->column + box.left) * parts;
     frame.row = (source->row + box.top) * parts;
     frame.width = box.width * parts;
     frame.height = box.height * parts;
-    Pool pool = {0};
-    float *added_m = POOL_ARRAY(&pool, float, frame_cells(&frame));
-    float *mean_m = POOL_ARRAY(&pool, float, cells);
-    Status status = pool_status(&pool);
-    if (!status.failed)
-        status = relief_draw(&detail->relief, &(ReliefLayers){&frame, .added_m = added_m});
-    if (!status.failed) {
-        for (int64_t y = 0; y < frame.height; y++)
+    *large = (LargeRelief){POOL_ARRAY(pool, float, frame_cells(&frame)),
+                           {box.left - patch->box.left, box.top - patch->box.top, box.width, box.height}, parts};
+    TRY(pool_status(pool));
+    return relief_draw(&detail->relief, &(ReliefLayers){&frame, .added_m = large->added_m});
+}
+
+/* Adds to the spline the opposite of what the octaves have added hereabouts, so that spurs rise as
+ * far as gullies sink, and the cells keep their means. */
+static Status keep_means(Patch *patch, const LargeRelief *large, int64_t blur_step, Pool *pool) {
+    const CoreBox box = large->box;
+    const int64_t parts = large->parts, cells = box.width * box.height;
+    float *mean_m = POOL_ARRAY(pool, float, cells);
+    const Plane plane = {box.width, box.height, POOL_ARRAY(pool, float, cells)};
+    TRY(pool_status(pool));
+    PARALLEL_FOR(y, 0, box.height, cells)
+        for (int64_t row = y * parts; row < (y + 1) * parts; row++)
             for (int64_t x = 0; x < box.width; x++)
                 for (int64_t k = 0; k < parts; k++)
-                    mean_m[y / parts * box.width + x] +=
-                        added_m[y * frame.width + x * parts + k] / (float)(parts * parts);
-        if (patch_is_solved(patch)) /* a survey's cells are right each by itself */
-            plane_blur(&(Plane){box.width, box.height, added_m}, mean_m, plan->level_step);
-        for (int64_t y = 0; y < box.height; y++) {
-            const int64_t first =
-                (box.top - patch->box.top + y) * patch->box.width + box.left - patch->box.left;
-            for (int64_t x = 0; x < box.width; x++)
-                patch->fields[FIELD_HEIGHT_M][first + x] -= mean_m[y * box.width + x] *
-                                                            patch->fields[FIELD_FREE][first + x] *
-                                                            !patch->wet[first + x];
-        }
+                    mean_m[y * box.width + x] += large->added_m[(row * box.width + x) * parts + k] / (float)(parts * parts);
+    if (patch_is_solved(patch)) /* a survey's cells are right each by itself */
+        plane_blur(&plane, mean_m, blur_step);
+    PARALLEL_FOR(y, 0, box.height, cells)
+        for (int64_t x = 0, i = (box.top + y) * patch->box.width + box.left; x < box.width; x++, i++)
+            if (!patch->wet[i])
+                patch->fields[FIELD_HEIGHT_M][i] -= mean_m[y * box.width + x] * patch->fields[FIELD_FREE][i];
+    return OK;
+}
+
+/* The streams run on the ground that the large octaves leave, and the small ones drain to them. */
+static Status settle_large(Detail *detail, const DetailPlan *plan, const Frame *tile, Pool *pool) {
+    LargeRelief large = {.parts = 1};
+    if (plan->large) {
+        TRY(draw_large(detail, plan, tile, pool, &large));
+        TRY(keep_means(&detail->patch, &large, plan->level_step, pool));
     }
-    pool_free(&pool);
-    return status;
+    return streams_find(&detail->patch, &large, detail->relief.options, tile, &detail->pool, &detail->relief.streams);
 }
 
 static Status redraw(const Relief *relief, Pool *pool, ReliefLayers *ground) {
@@ -158,10 +168,12 @@ static Status refine(Detail *detail, const DetailPlan *plan, const Frame *tile, 
     Frame frame;
     Octave octave = {.ground = {&frame}, .finest_m = (float)tile->cell_m};
     for (int k = 0; k <= plan->count; k++) {
-        if (k == plan->large && k)
-            TRY(keep_means(detail, plan, tile));
-        if (k == plan->large)
-            TRY(streams_find(&detail->patch, options, tile, &detail->pool, &relief->streams));
+        if (k == plan->large) {
+            Pool work = {0};
+            const Status status = settle_large(detail, plan, tile, &work);
+            pool_free(&work);
+            TRY(status);
+        }
         if (k == plan->count)
             break;
         const OctavePlan *own = &plan->octaves[k];
@@ -170,14 +182,16 @@ static Status refine(Detail *detail, const DetailPlan *plan, const Frame *tile, 
             TRY(redraw(relief, drawing, &octave.ground));
         }
         const float shown =
-            ease_between(1.6F, 4.4F, (float)(own->spacing_m / source->frame.cell_m));
+            ease_between(1.1F, 4.4F, (float)(own->spacing_m / source->frame.cell_m));
         /* A sample is the mean of its cell, which flattens what is only a few wide. */
         const float share = (is_solved ? 1 : lerp_f(1, SURVEYED_SHARE, shown)) *
                             min_f(0.2F + 0.07F * (float)(own->spacing_m / tile->cell_m), 1);
         octave.spacing_m = (float)own->spacing_m;
         octave.steps = own->steps;
         octave.gullies = (float)options->gullies * share;
-        octave.roughness = (float)options->roughness * share;
+        octave.roughness =
+            (float)options->roughness * share *
+            (1 - ease_between(LARGEST_CRAGS_M / 2, LARGEST_CRAGS_M, octave.spacing_m));
         octave.seed = hash_stream((uint64_t)options->seed, STREAM_OCTAVES + (uint32_t)k);
         TRY(octave_sow(&octave, &detail->pool, &relief->octaves[relief->octave_count++]));
     }

@@ -51,6 +51,7 @@ static void sow_row(const Octave *octave, int64_t y, List *gullies, List *fans, 
     const float side = (float)frame->cell_m / octave->spacing_m;
     const int tries = 1 + (int)(CRAGS * side * side);
     const float share = side * side / (float)tries;
+    /* Small gullies need rock or badland, and large crags need much rock. */
     const float outlasts = ease_between(0.5F * CREEP_M, 1.5F * CREEP_M, octave->spacing_m);
     const float badland = 1.7F - 0.8F * ease_between(8, 30, octave->spacing_m);
     const float least_bare = 0.1F + 0.25F * ease_between(10, 100, octave->spacing_m);

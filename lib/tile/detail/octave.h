@@ -40,8 +40,7 @@ typedef struct {
 /* At `offset` cells from the centre of the origin's cell. Returns false off the drawing. */
 bool octave_read(const Octave *octave, const Origin *origin, const float offset[2], GroundAt *at);
 
-/* Each adds the stamps of one origin, if the ground there has such a landform. `chance` is from 0
- * to 1, and the less it is the likelier they are. */
+/* Each adds the stamps of one origin, if the ground there has room for such a landform. */
 void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans);
 void crag_raise(const Octave *octave, Origin origin, List *crags);
 

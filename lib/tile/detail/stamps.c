@@ -2,7 +2,9 @@
 
 #include "base/parallel.h"
 #include "grid/seam.h"
+#include "tile/refine/strip.h"
 
+#define NOTCH_SLOPE 0.95F
 #define THREAD_CELLS 0.75F /* half the width of a line that is unbroken at any angle */
 
 Anchor anchor_at(const Frame *frame, int64_t x, int64_t y, float east, float south) {
@@ -147,16 +149,16 @@ SIMD_KERNEL(stamp_stroke, (const void *stamp, Imprint imprint, Targets to), (sta
 SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (stamp, imprint, to)) {
     const Stroke s = *(const Stroke *)stamp;
     const float scale = per_length2(&s);
+    const float notch_reach_m = max_f(max_f(s.head.radius_m, s.foot.radius_m), STREAM_NOTCH_M);
     EACH_SAMPLE(imprint, {
         const Beside b = beside(&s, scale, x, y);
         /* The bed rises on behind the head, or a steep stretch would undercut the one above it. */
         const float bed_m = lerp_f(s.head.bed_m, s.foot.bed_m, min_f(b.along, 1));
         const float banks_m = lerp_f(s.head.depth_m, s.foot.depth_m, clamp_f(b.along, 0, 1));
-        /* What stands above the banks is only notched, or a V would become a trough. */
-        const float above_m = to.ground_m[i] - bed_m, square = b.section * b.section;
-        const float cut_m = b.section * min_f(above_m, banks_m) +
-                            square * square * square * max_f(above_m - banks_m, 0);
-        to.most[i] = max_f(cut_m, to.most[i]);
+        /* What stands above the banks, such as a fan, is cut through in a V. */
+        const float above_m = to.ground_m[i] - bed_m;
+        const float notch_m = (above_m - NOTCH_SLOPE * b.off_m) * (1 - ease_between(0.5F * notch_reach_m, notch_reach_m, b.off_m));
+        to.most[i] = max_f(max_f(b.section * min_f(above_m, banks_m), notch_m), to.most[i]);
         to.also[i] = max_f(b.off_m < THREAD_CELLS * imprint.cell_m ? s.mark : 0, to.also[i]);
     })
 }

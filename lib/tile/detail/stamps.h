@@ -80,7 +80,8 @@ typedef struct {
 void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *marks);
 void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m);
 
-/* A stream draws the ground down to its bed. `area_m2` is set along its thread. */
+/* A stream draws the ground down to its bed, from this far off at least. `area_m2` is set along its thread. */
+#define STREAM_NOTCH_M 12.0F
 void stamp_streams(const Stamps *streams, const StampBand *band, const float *ground_m,
                    float *depth_m, float *area_m2);
 

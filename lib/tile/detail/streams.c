@@ -2,12 +2,12 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "grid/bilinear.h"
 #include "grid/seam.h"
 #include "tile/detail/character.h"
+#include "tile/detail/routes.h"
 #include "tile/refine/upsample.h"
 
-#define HEAD_M2 4000.0F /* the least that a stream drains */
-#define HEAD_CELLS 6.0F
 #define DEPTH_M 0.23F /* at a head, on a gentle slope */
 #define BANKS 3.2F    /* their width over their height */
 #define WIDEST_M 26.0F
@@ -16,11 +16,11 @@
 
 enum {
     STREAM_BENDS = 0x57e0,
-    RUN_ON = 8,   /* cells that a stream goes on for, after the last that could be a head */
     GRADINGS = 5, /* cells over which its bed is made to fall */
     SHEAF_ROWS = 8,
-    SNAP_STEPS = 3,
-    PLACE_REACH = 7 /* of a node's place and ground, and of the strokes that use them */
+    SNAP_STEPS = 4,
+    MOST_PIECES = 16,
+    PLACE_REACH = 8 /* of a node's place and ground, and of the strokes that use them */
 };
 
 /* A stream has a node in each cell that it crosses. */
@@ -32,23 +32,21 @@ typedef struct {
 
 typedef struct {
     const Patch *patch;
+    const LargeRelief *large;
     const DetailOptions *options;
-    Frame frame;              /* of the patch */
-    int8_t *receiver, *donor; /* one of the nine cells about, where 4 is none; the largest donor */
-    uint8_t *runs, *next_runs;
+    Frame frame; /* of the patch */
+    Routes routes;
     int32_t *node_of; /* in a stream's cell */
-    int64_t *cell_of, count;
+    int64_t *cell_of;
     StreamNode *nodes, *next;
 } Drainage;
 
-enum { HERE = 4 };
-
-static int64_t toward(const Drainage *net, int64_t cell, int way) {
-    return cell + (way / 3 - 1) * net->frame.width + way % 3 - 1;
+static float widest_m(const Frame *source) {
+    return max_f(WIDEST_M, (float)source->cell_m);
 }
 
 static int64_t radius_cells(const Frame *source) {
-    return (int64_t)ceil(WIDEST_M / source->cell_m);
+    return (int64_t)ceil(widest_m(source) / source->cell_m);
 }
 
 int64_t streams_height_reach(const Frame *source) {
@@ -59,67 +57,8 @@ int64_t streams_reach(const Frame *source) {
     return streams_height_reach(source) + RUN_ON + 2;
 }
 
-/* The area says where the world's water went, out of hollows too. Among the cells that have more,
- * the steepest and fullest takes it; on a fan, where none has, a lower one does. */
-static int8_t find_receiver(const Drainage *net, int64_t cell) {
-    const float *z = net->patch->height_m, *area = net->patch->area_m2;
-    int8_t best = HERE;
-    float most = 0;
-    for (int8_t way = 0; way < 9; way++) {
-        const int64_t other = toward(net, cell, way);
-        const float fall = (z[cell] - z[other]) * (way & 1 ? 1 : SQRT_HALF_F) / net->patch->cell_m;
-        const bool fuller = area[other] > area[cell] || net->patch->wet[other];
-        const float pull =
-            (max_f(fall, 0) + (fuller ? 1e-4F : 0)) * sqrtf(area[other] + 1) * (fuller ? 1 : 1e-9F);
-        best = way != HERE && pull > most ? way : best;
-        most = way != HERE ? max_f(most, pull) : most;
-    }
-    return best;
-}
-
-/* Water that is spread over a slope has no line. A head has more than the cells to its sides. */
-static bool could_be_head(const Drainage *net, int64_t cell) {
-    const Patch *patch = net->patch;
-    const int way = net->receiver[cell];
-    const int64_t side = (way % 3 - 1) * net->frame.width - (way / 3 - 1);
-    const float *area = patch->area_m2 + cell;
-    const float least = max_f(HEAD_M2, HEAD_CELLS * patch->cell_m * patch->cell_m);
-    const float hollow = ease_between(0, 0.03F, -patch->fields[FIELD_BEND_M][cell] / patch->cell_m);
-    return *area > least * (5 - 4 * hollow) && *area > max_f(area[side], area[-side]) &&
-           *area > 0.8F * (area[side] + area[-side]);
-}
-
-static void route(Drainage *net) {
-    const Patch *patch = net->patch;
-    const int64_t width = net->frame.width, cells = patch_cells(patch);
-    const CoreBox inner = core_grown(core_box(&net->frame, NULL), -6);
-    const float least = 0.25F * max_f(HEAD_M2, HEAD_CELLS * patch->cell_m * patch->cell_m);
-    PARALLEL_FOR(y, 0, net->frame.height, cells)
-        for (int64_t x = 0, i = y * width; x < width; x++, i++) {
-            const bool flows =
-                core_holds(inner, x, y) && !patch->wet[i] && patch->area_m2[i] > least;
-            net->receiver[i] = flows ? find_receiver(net, i) : HERE;
-            net->runs[i] = net->receiver[i] != HERE && could_be_head(net, i) ? RUN_ON : 0;
-            net->donor[i] = HERE;
-        }
-    for (uint8_t left = RUN_ON; left > 1; left--)
-        for (int64_t i = 0; i < cells; i++)
-            if (net->runs[i] == left) {
-                uint8_t *next = &net->runs[toward(net, i, net->receiver[i])];
-                *next = *next > left - 1 ? *next : left - 1;
-            }
-    for (int64_t i = 0; i < cells; i++) {
-        net->receiver[i] = net->runs[i] > 1 ? net->receiver[i] : HERE;
-        net->count += net->runs[i] > 0;
-        const int64_t to = toward(net, i, net->receiver[i]);
-        if (to != i && (net->donor[to] == HERE ||
-                        patch->area_m2[i] > patch->area_m2[toward(net, to, net->donor[to])]))
-            net->donor[to] = (int8_t)(8 - net->receiver[i]);
-    }
-}
-
 static const StreamNode *node_toward(const Drainage *net, int64_t cell, int way) {
-    return &net->nodes[net->node_of[toward(net, cell, way)]];
+    return &net->nodes[net->node_of[toward(&net->routes, cell, way)]];
 }
 
 /* The place of a neighbour's node, in cells from this cell's centre. */
@@ -133,8 +72,8 @@ static void place_toward(const Drainage *net, int64_t cell, int way, float place
 typedef void NodeStep(const Drainage *net, int64_t cell, StreamNode *node);
 
 static void step_nodes(Drainage *net, NodeStep *step) {
-    PARALLEL_CELLS(net->count)
-    for (int64_t k = 0; k < net->count; k++) {
+    PARALLEL_CELLS(net->routes.count)
+    for (int64_t k = 0; k < net->routes.count; k++) {
         net->next[k] = net->nodes[k];
         step(net, net->cell_of[k], &net->next[k]);
     }
@@ -145,9 +84,10 @@ static void step_nodes(Drainage *net, NodeStep *step) {
 
 static void straighten(const Drainage *net, int64_t cell, StreamNode *node) {
     float above[2], below[2];
-    place_toward(net, cell, net->donor[cell], above);
-    place_toward(net, cell, net->receiver[cell], below);
-    for (int k = 0; k < 2 && net->donor[cell] != HERE && net->receiver[cell] != HERE; k++)
+    place_toward(net, cell, net->routes.donor[cell], above);
+    place_toward(net, cell, net->routes.receiver[cell], below);
+    for (int k = 0; k < 2 && net->routes.donor[cell] != HERE && net->routes.receiver[cell] != HERE;
+         k++)
         node->place[k] =
             clamp_f(0.5F * node->place[k] + 0.25F * (above[k] + below[k]), -0.7F, 0.7F);
 }
@@ -167,10 +107,23 @@ static float water_m(const Patch *patch, int64_t cell) {
                              : patch->height_m[cell];
 }
 
+static float smooth_ground_m(const Drainage *net, int64_t cell, float east, float south) {
+    const LargeRelief *large = net->large;
+    const float spline_m = upsample_point(net->patch, FIELD_HEIGHT_M, cell, east, south);
+    const float u = (east + 0.5F) * (float)large->parts - 0.5F, v = (south + 0.5F) * (float)large->parts - 0.5F;
+    const int64_t x = (cell % net->frame.width - large->box.left) * large->parts + floor_i32(u);
+    const int64_t y = (cell / net->frame.width - large->box.top) * large->parts + floor_i32(v);
+    const int64_t w = large->box.width * large->parts;
+    if (!large->added_m || !core_holds((CoreBox){0, 0, w - 1, large->box.height * large->parts - 1}, x, y))
+        return spline_m;
+    const float *z = large->added_m + y * w + x;
+    return spline_m + bilerp_f(z[0], z[1], z[w], z[w + 1], u - floorf(u), v - floorf(v));
+}
+
 /* The ground at a place, if a crease runs through it. */
 static float floor_m(const Drainage *net, int64_t cell, const float at[2]) {
     const Patch *patch = net->patch;
-    return upsample_point(patch, FIELD_HEIGHT_M, cell, at[0], at[1]) +
+    return smooth_ground_m(net, cell, at[0], at[1]) +
            patch->fields[FIELD_FREE][cell] * crease_gain(-1, 0, (float)net->options->gullies, 0) *
                min_f(upsample_point(patch, FIELD_BEND_M, cell, at[0], at[1]), 0);
 }
@@ -178,23 +131,23 @@ static float floor_m(const Drainage *net, int64_t cell, const float at[2]) {
 /* Moves a node across its valley to the lowest ground, or on an open floor to one side. */
 static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
     const Patch *patch = net->patch;
-    if (net->receiver[cell] == HERE) {
+    if (net->routes.receiver[cell] == HERE) {
         node->ground_m = node->thalweg_m =
             patch->wet[cell] ? water_m(patch, cell) : floor_m(net, cell, node->place);
         return;
     }
     float above[2], below[2], z[2 * SNAP_STEPS + 1];
-    place_toward(net, cell, net->donor[cell], above);
-    place_toward(net, cell, net->receiver[cell], below);
+    place_toward(net, cell, net->routes.donor[cell], above);
+    place_toward(net, cell, net->routes.receiver[cell], below);
     const float dx = below[0] - above[0], dy = below[1] - above[1];
     const float scale = 0.25F / sqrtf(dx * dx + dy * dy + 1e-6F),
                 side[2] = {-dy * scale, dx * scale};
-    const float sway = 1.6F * SNAP_STEPS * hashed(net, cell, 0);
+    const float sway = 1.2F * SNAP_STEPS * hashed(net, cell, 0);
     int best = 0;
     for (int k = 0; k < COUNT_OF(z); k++) {
         const float off = (float)(k - SNAP_STEPS);
         const float east = node->place[0] + off * side[0], south = node->place[1] + off * side[1];
-        z[k] = upsample_point(patch, FIELD_HEIGHT_M, cell, east, south) +
+        z[k] = smooth_ground_m(net, cell, east, south) +
                2 * upsample_point(patch, FIELD_BEND_M, cell, east, south) +
                0.003F * patch->cell_m * (off - sway) * (off - sway);
         best = z[k] < z[best] ? k : best;
@@ -208,7 +161,7 @@ static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
     const float swing =
         2.4F * ease_between(1e4F, 6e4F, patch->area_m2[cell]) * hashed(net, cell, 2);
     for (int k = 0; k < 2; k++)
-        node->place[k] = clamp_f(node->place[k] + (off + swing) * side[k], -0.95F, 0.95F);
+        node->place[k] = clamp_f(node->place[k] + (off + swing) * side[k], -1.2F, 1.2F);
     node->ground_m = floor_m(net, cell, node->place);
     node->thalweg_m = min_f(node->ground_m, floor_m(net, cell, thalweg));
 }
@@ -219,9 +172,10 @@ static void dig(const Drainage *net, int64_t cell, StreamNode *node) {
     const Patch *patch = net->patch;
     const float *at = node->place, area_m2 = min_f(max_f(patch->area_m2[cell], HEAD_M2), 1e7F);
     const float bend_m = min_f(upsample_point(patch, FIELD_BEND_M, cell, at[0], at[1]), 0);
-    const float fall = fabsf(patch->height_m[toward(net, cell, net->donor[cell])] -
-                             patch->height_m[toward(net, cell, net->receiver[cell])]) /
-                       (2.4F * patch->cell_m);
+    const float fall =
+        fabsf(patch->height_m[toward(&net->routes, cell, net->routes.donor[cell])] -
+              patch->height_m[toward(&net->routes, cell, net->routes.receiver[cell])]) /
+        (2.4F * patch->cell_m);
     const float gullies = (float)net->options->gullies, size = fast_pow(area_m2 / HEAD_M2, 0.3F);
     const float sharp =
         ease_between(5, 60, area_m2 * (fall * fall + 3e-4F) * (1 - 100 * bend_m / patch->cell_m));
@@ -233,12 +187,14 @@ static void dig(const Drainage *net, int64_t cell, StreamNode *node) {
     /* On level ground a channel would be a pit. */
     int64_t below = cell;
     for (int k = 0; k < GRADINGS; k++)
-        below = toward(net, below, net->receiver[below]);
+        below = toward(&net->routes, below, net->routes.receiver[below]);
     const float drop_m = max_f(node->thalweg_m - node_toward(net, below, HERE)->thalweg_m, 0);
     const float room_m = drop_m * max_f(GRADED_M / (GRADINGS * patch->cell_m), 0.8F);
-    node->bed_m = node->thalweg_m - (net->donor[cell] == HERE ? 0 : min_f(depth_m, room_m));
+    node->bed_m = node->thalweg_m - (net->routes.donor[cell] == HERE ? 0 : min_f(depth_m, room_m));
     node->rounded = 1 - sharp;
-    node->radius_m = lerp_f(9 * size, 1 - 4 * bend_m, sharp);
+    /* Large cells know their ground only roughly, and a narrow cut to the bed would be a slot. */
+    const float doubt_m = min_f(3 * fall, 0.8F) * max_f(patch->cell_m - WIDEST_M, 0);
+    node->radius_m = lerp_f(9 * size, 1 - 4 * bend_m, sharp) + doubt_m;
 }
 
 /* A bed cuts on through a sill if there is lower ground beyond it, and is held up by the water that
@@ -250,8 +206,8 @@ static void grade(const Drainage *net, int64_t cell, StreamNode *node) {
     int64_t above = cell, below = cell;
     float behind_m = node->bed_m, ahead_m = node->bed_m;
     for (int k = 0; k < GRADINGS; k++) {
-        above = toward(net, above, net->donor[above]);
-        below = toward(net, below, net->receiver[below]);
+        above = toward(&net->routes, above, net->routes.donor[above]);
+        below = toward(&net->routes, below, net->routes.receiver[below]);
         behind_m = min_f(behind_m, node_toward(net, above, HERE)->bed_m);
         ahead_m = min_f(ahead_m, node_toward(net, below, HERE)->bed_m);
     }
@@ -267,9 +223,10 @@ static float bezier(float from, float by, float to, float t) {
 /* The curve from half way to a cell's receiver, round that, to half way to the next. So a tributary
  * bends into its stream. */
 static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List *strokes) {
-    const int64_t cell = toward(net, from, net->receiver[from]), width = net->frame.width;
-    const int ways[3] = {8 - net->receiver[from], HERE, net->receiver[cell]};
-    const float shares[3] = {net->donor[from] == HERE ? 1 : 0.5F, 0, 0.5F};
+    const int64_t cell = toward(&net->routes, from, net->routes.receiver[from]),
+                  width = net->frame.width;
+    const int ways[3] = {8 - net->routes.receiver[from], HERE, net->routes.receiver[cell]};
+    const float shares[3] = {net->routes.donor[from] == HERE ? 1 : 0.5F, 0, 0.5F};
     enum { BED = 2, RADIUS, BANKS_HEIGHT, VALUES };
     float control[3][VALUES];
     for (int k = 0; k < 3; k++) {
@@ -278,12 +235,12 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
         control[k][BED] = node->bed_m;
         control[k][BANKS_HEIGHT] = node->ground_m - node->bed_m;
         control[k][RADIUS] = clamp_f(node->radius_m + BANKS * (node->ground_m - node->bed_m),
-                                     2 * (float)tile->cell_m, WIDEST_M);
+                                     2 * (float)tile->cell_m, widest_m(&net->frame));
     }
     for (int k = 0; k < 3; k += 2)
         for (int v = 0; v < VALUES; v++)
             control[k][v] = lerp_f(control[1][v], control[k][v], shares[k]);
-    const int pieces = (int)clamp_d(net->frame.cell_m / tile->cell_m / 3 + 0.5, 1, 5);
+    const int pieces = (int)clamp_d(net->frame.cell_m / tile->cell_m / 3 + 0.5, 1, MOST_PIECES);
     const float rounded = node_toward(net, from, HERE)->rounded;
     Stroke stroke = {.mark = net->patch->area_m2[from]};
     stroke_set_section(&stroke, 0.2F, rounded);
@@ -299,6 +256,7 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
         stroke.foot = (StrokeEnd){foot[RADIUS], 1.3F * foot[BANKS_HEIGHT], foot[BED]};
         if (piece) {
             stroke_place(&stroke, &net->frame, cell % width, cell / width, head, foot);
+            stroke.middle.reach_m += max_f(STREAM_NOTCH_M - max_f(stroke.head.radius_m, stroke.foot.radius_m), 0);
             LIST_PUSH(strokes, Stroke, stroke);
         }
         memcpy(head, foot, sizeof head);
@@ -307,18 +265,14 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
 
 static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams) {
     const int64_t cells = patch_cells(net->patch), width = net->frame.width;
-    net->receiver = POOL_ARRAY(work, int8_t, cells);
-    net->donor = POOL_ARRAY(work, int8_t, cells);
-    net->runs = POOL_ARRAY(work, uint8_t, cells);
+    TRY(routes_find(net->patch, work, &net->routes));
     net->node_of = POOL_ARRAY(work, int32_t, cells);
-    TRY(pool_status(work));
-    route(net);
-    net->cell_of = POOL_ARRAY(work, int64_t, net->count + 1);
-    net->nodes = POOL_ARRAY(work, StreamNode, net->count + 1);
-    net->next = POOL_ARRAY(work, StreamNode, net->count + 1);
+    net->cell_of = POOL_ARRAY(work, int64_t, net->routes.count + 1);
+    net->nodes = POOL_ARRAY(work, StreamNode, net->routes.count + 1);
+    net->next = POOL_ARRAY(work, StreamNode, net->routes.count + 1);
     TRY(pool_status(work));
     for (int64_t i = 0, k = 0; i < cells; i++)
-        if (net->runs[i]) {
+        if (net->routes.runs[i]) {
             net->node_of[i] = (int32_t)k;
             net->cell_of[k++] = i;
         }
@@ -329,14 +283,14 @@ static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams
     for (int64_t k = 0; k < streams->count; k++)
         for (int64_t i = k * SHEAF_ROWS * width; i < min_i64((k + 1) * SHEAF_ROWS * width, cells);
              i++)
-            if (net->receiver[i] != HERE)
+            if (net->routes.receiver[i] != HERE)
                 add_curve(net, i, tile, &streams->sheaves[k].items);
     return stamps_finish(streams, sizeof(Stroke));
 }
 
-Status streams_find(const Patch *patch, const DetailOptions *options, const Frame *tile, Pool *pool,
+Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options, const Frame *tile, Pool *pool,
                     Stamps *streams) {
-    Drainage net = {patch, options, patch->source->frame, .count = 0};
+    Drainage net = {patch, large, options, patch->source->frame, .nodes = NULL};
     net.frame.column += patch->box.left;
     net.frame.row += patch->box.top;
     net.frame.width = patch->box.width;

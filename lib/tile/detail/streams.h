@@ -10,8 +10,15 @@
 int64_t streams_height_reach(const Frame *source);
 int64_t streams_reach(const Frame *source);
 
+/* What the large octaves add to a box of the patch's cells, at `parts` samples to a cell's side. */
+typedef struct {
+    float *added_m; /* or NULL */
+    CoreBox box;
+    int64_t parts;
+} LargeRelief;
+
 /* Finds those that can change a tile. */
-Status streams_find(const Patch *patch, const DetailOptions *options, const Frame *tile, Pool *pool,
+Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options, const Frame *tile, Pool *pool,
                     Stamps *streams);
 
 #endif

@@ -15,6 +15,7 @@
 /* A river is all lowland under the first of these falls, and has steps above the second. */
 #define LOWLAND_FALL 0.012F
 #define TORRENT_FALL 0.04F
+#define HIGHEST_FALL_M 6.0F
 #define LOOP_WIDTHS 22.0F /* the length of lowland river that has one old bend */
 
 enum { USE_WIDTH, USE_STEP, USE_LEVEE, USE_LOOP, USE_TREADS = 16, LOOP_POINTS = 20 };
@@ -131,6 +132,8 @@ static void shape_station(const RiverLine *line, int64_t i) {
                    max_f(1 + 0.45F * wander(line, i, 5 * flood_m, USE_LEVEE), 0);
     end->step = smoothstep_f(0.6F * TORRENT_FALL, 2 * TORRENT_FALL, fall) *
                 min_f(1.8F * drawn(&s[i], USE_STEP), 1);
+    const float drop_m = end->surface_m - s[min_i64(i + 1, line->count - 1)].end.surface_m;
+    end->step *= HIGHEST_FALL_M / max_f(drop_m, HIGHEST_FALL_M);
     const float swell = clamp_f(1 + 0.17F * wander(line, i, 3 * flood_m, USE_WIDTH), 0.65F, 1.4F);
     end->half_width_m =
         max_f(swell * s[i].width_m / 2, LEAST_HALF_WIDTH * (float)line->frame->cell_m);

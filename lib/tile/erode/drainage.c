@@ -5,12 +5,12 @@
 #include "tile/detail/relief.h"
 #include "tile/erode/state.h"
 
-#define INCISION 0.009F  /* in cells, for each root of a cell of catchment, on a slope of 1 */
-#define SHEET_ROOT 11.0F /* water from a catchment with a smaller root runs as a sheet */
-#define LOOSE_ROOTS 3.0F
-#define RIVER_ROOT 40.0F /* and from a larger one it widens its bed more than it deepens it */
+#define INCISION 0.009F   /* in cells, for each root of a cell of catchment, on a slope of 1 */
+#define RIVER_ROOT 40.0F  /* from a catchment with a larger root, water widens its bed instead */
+#define LOOSE_ROOTS 3.0F  /* how much faster it cuts talus */
+#define LONGEST_SHEET 128 /* the cells of an even slope that drain as a sheet, and cut no rill */
 
-enum { STREAM_WAYS = 0xd7a10, LEAST_BAND_ROWS = 32, PADDED = STRIP_WIDTH + 2 };
+enum { STREAM_WAYS = 0xd7a10, LEAST_BAND_ROWS = 32 };
 
 SIMD_INLINE float ground_m(const float *bed_m, const float *loose_m, int64_t i) {
     return bed_m[i] + loose_m[i];
@@ -112,8 +112,8 @@ const uint32_t *erode_drain(ErodeState *state, CoreBox box, int64_t path) {
 
 SIMD_KERNEL(measure_rills,
             (const ErodeState *state, const uint32_t *drained, int64_t first, int64_t count,
-             float power),
-            (state, drained, first, count, power)) {
+             float sheet_root, float power),
+            (state, drained, first, count, sheet_root, power)) {
     const int64_t w = state->frame.width;
     const float *bed_m = state->bed_m + first, *loose_m = state->loose_m + first;
     const uint8_t *hardness = state->hardness + first;
@@ -125,11 +125,11 @@ SIMD_KERNEL(measure_rills,
         const float south = ground_m(bed_m, loose_m, i - w) - ground_m(bed_m, loose_m, i + w);
         const float drop_m = min_f(tamed(0.5F * sqrtf(east * east + south * south)), 0.6F * cell_m);
         const float root =
-            clamp_f(sqrtf((float)(int32_t)drained[first + i]) - SHEET_ROOT, 0, RIVER_ROOT);
+            clamp_f(sqrtf((float)(int32_t)drained[first + i]) - sheet_root, 0, RIVER_ROOT);
         const float soft = 1.3F - (float)hardness[i] * (1.0F / 255);
         /* Even a little water streaks talus. */
         const float streak = LOOSE_ROOTS * min_f(loose_m[i] / cell_m, 1) *
-                             min_f(sqrtf((float)(int32_t)drained[first + i]), SHEET_ROOT);
+                             min_f(sqrtf((float)(int32_t)drained[first + i]), sheet_root);
         depth_m[i] = power * (root * soft + streak) * drop_m;
     }
 }
@@ -150,14 +150,15 @@ SIMD_KERNEL(cut_row, (const ErodeState *state, int64_t first, int64_t count),
     }
 }
 
-void erode_cut_rills(const ErodeState *state, CoreBox box, const uint32_t *drained) {
+void erode_cut_rills(const ErodeState *state, CoreBox box, const uint32_t *drained, int64_t path) {
     const int64_t width = state->frame.width;
     const ErodeOptions *options = state->options;
     const float power =
         INCISION * (float)(options->strength * sqrt((double)options->rounds / ERODE_USUAL_ROUNDS));
     const CoreBox around = core_grown(box, 1);
     PARALLEL_FOR(y, around.top, around.top + around.height, box.width * box.height)
-        measure_rills(state, drained, y * width + around.left, around.width, power);
+        measure_rills(state, drained, y * width + around.left, around.width,
+                      sqrtf((float)min_i64(path, LONGEST_SHEET)), power);
     PARALLEL_FOR(y, box.top, box.top + box.height, box.width * box.height)
         cut_row(state, y * width + box.left, box.width);
 }

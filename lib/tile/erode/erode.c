@@ -45,7 +45,7 @@ static Status wear(ErodeState *state, Pool *work, const uint32_t **drained) {
     const CoreBox cut = core_grown(state->window, MEND_REACH), wetted = core_grown(cut, RILL_REACH);
     erode_slide(state, core_grown(wetted, path), rounds * ROUND_REACH - RILL_REACH - path);
     *drained = erode_drain(state, wetted, path);
-    erode_cut_rills(state, cut, *drained);
+    erode_cut_rills(state, cut, *drained, path);
     return OK;
 }
 

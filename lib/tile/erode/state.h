@@ -56,7 +56,7 @@ const uint32_t *erode_drain(ErodeState *state, CoreBox box, int64_t path);
 
 /* Cuts rills where the water gathers. Reaches 2. */
 enum { RILL_REACH = 2 };
-void erode_cut_rills(const ErodeState *state, CoreBox box, const uint32_t *drained);
+void erode_cut_rills(const ErodeState *state, CoreBox box, const uint32_t *drained, int64_t path);
 
 /* The window's flow, from the counts and from the streams that tile found. Reaches 1. */
 void erode_write_flow(const ErodeState *state, const uint32_t *drained, float *flow_m2);

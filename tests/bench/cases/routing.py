@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import os
-from pathlib import Path
-
 import numpy as np
 
-from harness import CELL_M, MFD_EXPONENT, ROOT, Bench, Timing, case, ratio
+from harness import CELL_M, DATA, MFD_EXPONENT, Bench, Timing, case, ratio
 from oracles import outside_flats
 from rasters import Field, border, noise_dem, radius
 
@@ -67,7 +64,7 @@ def cone(bench: Bench) -> None:
 @case
 def dems(bench: Bench) -> None:
     """mfd on each real DEM in GRABEN_DATA/dems, with its cells taken as squares"""
-    folder = Path(os.environ.get("GRABEN_DATA", ROOT.parent / "shared" / "data")) / "dems"
+    folder = DATA / "dems"
     paths = sorted([*folder.glob("*.tif"), *folder.glob("*.asc")])
     if not paths:
         bench.row("unjudged", f"{folder} has no DEM", "", "agrees with RichDEM")
