@@ -1,4 +1,4 @@
-/* erode: ledges, gullies, fans and talus, the same in every window. */
+/* erode: cliff bands, talus and rills, the same in every window. */
 #include "cli/inputs/decals.h"
 #include "cli/inputs/tile_pass.h"
 #include "tile/erode/erode.h"
@@ -16,11 +16,12 @@ static List protect_texts;
 static const Option options[] = {
     {"seed", OPTION_SEED(&weather.seed), "seed of the rills, the joints and the strata"},
     {"rounds", OPTION_INTEGER(&weather.rounds, 0, ERODE_MAX_ROUNDS),
-     "rounds of rain; more give longer and deeper gullies, and need a wider margin"},
+     "rounds of rain; more give longer and deeper rills, move talus further, and need a wider "
+     "margin"},
     {"strength", OPTION_REAL(&weather.strength, 0, 16), "scales how fast water cuts"},
     {"gullies", OPTION_REAL(&weather.gullies, 0, 4),
-     "scales the furrows that start gullies on smooth slopes; by default 1, or 0 after tile, which "
-     "makes its own"},
+     "scales the gullies of smooth slopes and the alcoves of walls; by default 1, or 0 after tile, "
+     "which makes its own"},
     {"ledges", OPTION_REAL(&weather.ledges, 0, 2), "scales how far hard beds stand out"},
     {"strata-m", OPTION_REAL(&weather.strata_m, 0.1, 1e4),
      "mean thickness of a soft bed with its hard cap"},

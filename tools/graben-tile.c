@@ -27,10 +27,11 @@ static const Option options[] = {
      "the window, in world metres"},
     {"cell-m", OPTION_REAL(&cell_m, 0.01, 1e6), "the spacing of the samples"},
     {"seed", OPTION_SEED(&detail.seed), "seed of the detail"},
-    {"gullies", OPTION_REAL(&detail.gullies, 0, 4), "scales the spurs and gullies of slopes"},
+    {"gullies", OPTION_REAL(&detail.gullies, 0, 4), "scales the gullies, fans and streams"},
     {"gully-m", OPTION_REAL(&detail.gully_m, 0.1, 1e6),
      "spacing of the largest gullies; by default 4.4 of the world's cells, and at least 64"},
-    {"roughness", OPTION_REAL(&detail.roughness, 0, 4), "scales the grain of rock and turf"},
+    {"roughness", OPTION_REAL(&detail.roughness, 0, 4),
+     "scales the crags, and the grain of rock and turf"},
     {"shore", OPTION_REAL(&detail.shore, 0, 1), "scales cliffs, stacks, berms and dunes"},
     {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
      "a class's own surface, by any of rocky=X,gullied=X,thickness_m=X,dip_deg=X,strike_deg=X "

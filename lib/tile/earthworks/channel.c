@@ -21,9 +21,9 @@ enum { BAND_ROWS = 32 };
 /* What the segments ask of a sample. Each part is a least or a greatest, so order is free. */
 typedef struct {
     float ceiling_m, floor_m, levee_m;
-    float inside, surface_m;   /* of the segment whose middle is nearest, for its width */
-    float planed_m;            /* how far the treads lower the ground */
-    float nearest_m, scroll_m; /* the nearest bank, and the swale that it left here */
+    float inside, surface_m; /* of the segment whose middle is nearest, for its width */
+    float planed_m;          /* how far the treads lower the ground */
+    float widths, swale_m;   /* to the nearest bank, in half widths; and the depth of its scrolls */
     float scoured_m, pond_m,
         rim_m; /* the same for old bends; an oxbow's level; and what holds it in */
 } Demand;
@@ -103,16 +103,20 @@ static void demand_treads(const ChannelSegment *s, Abreast at, Demand *demand) {
 
 /* As a meander grows it leaves ridges and swales on its inner side, in the shape of its bank. */
 static void demand_scrolls(const ChannelSegment *s, Abreast at, Demand *demand) {
-    const float reach_m = AT(s, tread_m[CHANNEL_TREADS - 1][at.right > 0], at.t);
-    if (at.bank_m < 0 || at.bank_m > reach_m || at.bank_m >= demand->nearest_m)
-        return;
-    const float turns = 1.1F * sqrtf(at.bank_m / (at.off_m - at.bank_m + 1.5F));
-    const float trough = 2 * fabsf(turns - floorf(turns) - 0.5F);
-    demand->nearest_m = at.bank_m;
-    demand->scroll_m = SMOOTHSTEP(trough) * (0.06F + 0.2F * AT(s, depth_m, at.t)) *
-                       ease_between(0.3F, 1, AT(s, scroll, at.t) * at.right) *
-                       (1 - ease_between(0.5F * reach_m, reach_m + 1e-3F, at.bank_m)) *
-                       planing(2 * (at.ground_m - AT(s, surface_m, at.t)));
+    const float bank_m = max_f(at.bank_m, 0),
+                reach_m = AT(s, tread_m[CHANNEL_TREADS - 1][at.right > 0], at.t);
+    const float swale_m = (0.06F + 0.2F * AT(s, depth_m, at.t)) *
+                          ease_between(0.3F, 1, AT(s, scroll, at.t) * at.right) *
+                          (1 - ease_between(0.4F * reach_m, reach_m + 1e-3F, bank_m)) *
+                          planing(2 * (at.ground_m - AT(s, surface_m, at.t)));
+    demand->widths = min_f(demand->widths, bank_m / (at.off_m - at.bank_m + 1.5F));
+    demand->swale_m = max_f(demand->swale_m, swale_m);
+}
+
+static float scroll_m(Demand demand) {
+    const float turns = 1.1F * sqrtf(min_f(demand.widths, 1e6F)),
+                trough = 2 * fabsf(turns - floorf(turns) - 0.5F);
+    return demand.swale_m * SMOOTHSTEP(trough);
 }
 
 static void demand_loop(const ChannelSegment *s, Abreast at, Demand *demand) {
@@ -175,14 +179,12 @@ static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top
                        &band[(y - top) * frame->width + x]);
 }
 
-/* The ground behind the banks. */
+/* The ground behind the banks. An old bend has silted up where it left the river. */
 static float floodplain_m(Demand demand, float height_m) {
     const float held_m = max_f(height_m, demand.rim_m);
-    const float plain_m = max_f(held_m - demand.planed_m - demand.scroll_m, demand.levee_m);
-    return max_f(min_f(plain_m, demand.scoured_m > 0 ? lerp_f(plain_m, held_m - demand.scoured_m,
-                                                              min_f(4 * demand.scoured_m, 1))
-                                                     : plain_m),
-                 demand.floor_m);
+    const float plain_m = max_f(held_m - demand.planed_m - scroll_m(demand), demand.levee_m);
+    const float scoured = min_f(4 * demand.scoured_m, 1) * ease_between(0.8F, 2.2F, demand.widths);
+    return max_f(plain_m - scoured * max_f(plain_m - (held_m - demand.scoured_m), 0), demand.floor_m);
 }
 
 static void meet(Demand demand, float *height_m, float *water_m) {
@@ -214,7 +216,7 @@ Status channel_cut(const Frame *frame, const List *segments, float *height_m, fl
                         band);
         for (int64_t i = 0; i < (bottom - top) * frame->width; i++)
             if (band[i].ceiling_m < INFINITY ||
-                band[i].planed_m + band[i].scroll_m + band[i].scoured_m > 0 ||
+                band[i].planed_m + band[i].swale_m + band[i].scoured_m > 0 ||
                 band[i].rim_m > -INFINITY)
                 meet(band[i], &height_m[first + i], &water_m[first + i]);
     }

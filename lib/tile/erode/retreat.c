@@ -15,8 +15,8 @@
 /* As shares of its fall: the most that a ruled slope bends, and the least that its corners do. */
 #define RULED_BEND 0.002F
 #define CORNER_BEND 0.07F
-/* Of what a wall loses and of what a slope loses, the shares that stay as debris. */
-#define TALUS_SHARE 0.9F
+/* All that falls from an alcove stays as debris, and these shares of what else is lost. */
+#define BUTTRESS_SHARE 0.3F
 #define SHEET_SHARE 0.15F
 
 enum { STREAM_ALCOVES = 0xa1c0, BROAD = 0, BAYS, NOTCHES, NOISES };
@@ -135,7 +135,10 @@ static float wear_back(const Walls *walls, int64_t i, const float noise[NOISES])
               0.85F * walls->farthest);
     const float fallen_m =
         max_f(tamed(here_m - washed_m - behind_face(walls, i, down, back, wall_m)), 0);
-    state->loose_m[i] += free * (TALUS_SHARE * fallen_m + SHEET_SHARE * washed_m);
+    state->loose_m[i] +=
+        free *
+        (lerp_f(BUTTRESS_SHARE, 1, ease_between(0.15F, 0.8F, weakness + (amount == 0))) * fallen_m +
+         SHEET_SHARE * washed_m);
     return here_m - free * (washed_m + fallen_m);
 }
 

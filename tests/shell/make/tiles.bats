@@ -84,9 +84,23 @@ remade() {
 
 @test "a change to the world rebuilds just the tiles whose margins it is in" {
     built
+    edit w/planet.json '.tiles += {cell_m: 12.5, window_m: [3000, 3000, 9000, 3000]} | .pipeline.tile.gully_m = 60'
+    [[ $(remade) == *x3_y1/eroded* ]]
     graben calc --in w/out/world.grid 'height = height + (hypot(x - 4500, y - 4500) < 50)' --out w/out/world.grid
-    edit w/planet.json '.tiles.window_m = [3000, 3000, 9000, 3000]'
     [ "$(remade)" = "x1_y1/eroded x1_y1/tile x2_y1/eroded x2_y1/tile" ]
+}
+
+@test "a class's surface reaches the tiles, and solves nothing again" {
+    built
+    edit w/legend.json '.classes[2].surface = {rocky: 1}'
+    [ "$(ran tiles)" = tiles ]
+    grep -q 'making tiles/x1_y1/eroded' said
+    edit w/legend.json '.classes[1].surface = {biome: "desert"} | .classes[2].surface = {snow: 1}'
+    [[ $(ran world tiles) != *solve* ]]
+    tile=w/out/tiles/x1_y1/tile.grid
+    material() { graben info --json "$tile" | jq --arg name "$1" '.layers[] | select(.name == "material0") | [.classes[].name] | index($name)'; }
+    holds "$(measure mean "$tile" "class == 2 ? material0 == $(material snow) : nan") > 0.6"
+    holds "$(measure mean "$tile" "class == 1 ? material0 == $(material desert) || material0 == $(material soil) : nan") > 0.4"
 }
 
 @test "a protect mask keeps erosion off its ground, and rebuilds only the tiles near it" {

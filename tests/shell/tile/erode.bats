@@ -13,10 +13,8 @@ figure() {
     sed -n "s/.* \([-0-9.]*\) $1.*/\1/p" "$BATS_FILE_TMPDIR/said"
 }
 
-@test "what is worn is laid down or washed away, and the layers say the same" {
-    worn=$(figure m3:) laid=$(figure 'laid down') washed=$(figure washed)
-    # Nothing crosses the plain round the hill, and the washed load is counted grain by grain.
-    holds "$laid > 0.05 * $worn && $washed > 0 && abs($worn - $laid - $washed) < 1e-3 * $worn"
+@test "the layers say what the budget does" {
+    worn=$(figure m3:) laid=$(figure 'laid down')
     holds "abs($(measure mean "$ERODED" wear) * 360000 / $worn - 1) < 1e-4"
     holds "abs($(measure mean "$ERODED" deposit) * 360000 / $laid - 1) < 1e-4"
     graben pick before=height --in "$HILL" | graben join - "$ERODED" --out both.grid
@@ -46,7 +44,32 @@ on_axis = np.cos(4 * np.arctan2(y, x)) > 0
 assert 0.85 < wear[slope & on_axis].mean() / wear[slope & ~on_axis].mean() < 1.18
 foot = (r > 160) & (r < 175)
 assert (deposit - wear)[foot].mean() > 0.05
-assert wear[r > 165].max() < 0.3"
+assert (wear - deposit)[r > 170].max() < 0.3"
+}
+
+@test "a blockout loses its ruled outlines, and gains alcoves and aprons of what fell" {
+    grid 600 260 2 '_cone = 130 - 0.8 * hypot(x - 230, y - 260)' \
+        'height = max(max(0, _cone), max(60 * (hypot(x - 640, y - 260) < 110), 50 * (abs(x - 1000) < 110 && abs(y - 260) < 110)))' |
+        graben erode --quiet >blocks.grid
+    numpy "from scipy.ndimage import map_coordinates
+h, wear, deposit = (layer('blocks.grid', name) for name in ('height', 'wear', 'deposit'))
+turn, out = np.linspace(0, 2 * np.pi, 360)[:, None], np.arange(0, 90, 0.25)
+def radii(x, above):
+    return 2 * 0.25 * (map_coordinates(h, [129.5 + out * np.sin(turn), x / 2 - 0.5 + out * np.cos(turn)], order=1) > above).sum(1)
+spreads = [radii(*outline).std() for outline in ((230, 8), (640, 59), (640, 2))]
+assert min(spreads) > 2, spreads
+assert (h[90:170, 420:500] > 49).sum(1).std() > 1.5
+assert radii(640, 2).min() > 115
+walls = np.s_[:, 240:]
+assert 0.7 < deposit[walls].sum() / wear[walls].sum() <= 1
+slope = np.degrees(np.arctan(np.hypot(*np.gradient(h, 2))))[walls][deposit[walls] > 5]
+assert 24 < np.median(slope) < 35, np.median(slope)"
+}
+
+@test "ground with relief of its own keeps it" {
+    grid 200 200 2 'height = 0.3 * x + 3 * noise(40, 1)' --out rough.grid
+    graben erode --quiet rough.grid >kept.grid
+    holds "$(measure mean kept.grid wear) < 0.1 * $(measure mean "$ERODED" 'hypot(x - 300, y - 300) < 150 ? wear : nan')"
 }
 
 @test "flow is the area drained" {

@@ -75,3 +75,10 @@ table() { graben scatter --csv --rules rules.json "$@"; }
     grid 20 20 1000 'height = 5' >vast.grid
     refuses 'too fine for so much ground' table vast.grid
 }
+
+@test "the usual materials and trees follow the soil" {
+    grid 200 200 2 'height = 100 + 0.5 * x' 'soil = y < 200 ? 0 : 1' 'rain = 2' 'temperature = 12' | graben splat >soiled.grid
+    rock=$(graben splat --print-rules | jq '[.materials[].name] | index("rock")')
+    holds "$(measure mean soiled.grid "(y < 200) == (material0 == $rock)") > 0.95"
+    graben scatter --csv soiled.grid | awk -F, '/broadleaf|conifer/ { n[$5 < 198]++ } END { exit n[1] > 0 || n[0] < 500 }'
+}

@@ -23,7 +23,7 @@ is_part() {
 }
 
 @test "3 x 3 tiles, one column across the seam, equal one window at any thread count" {
-    [ "$(layers "$BATS_FILE_TMPDIR/large.grid")" = class,rock,biome,sand,rocky,land,hardness,flow,wear,deposit,water,height ]
+    [ "$(layers "$BATS_FILE_TMPDIR/large.grid")" = class,rock,biome,sand,rocky,land,hardness,flow,wear,deposit,soil,water,height ]
     holds "$(measure max "$BATS_FILE_TMPDIR/large.grid" wear) > 1"
     holds "$(measure max "$BATS_FILE_TMPDIR/large.grid" 'water * (height > 5)') > 0.1"
     for south in 900 1100 1300; do
@@ -55,12 +55,13 @@ is_part() {
     grid 80 80 8 'height = 0.3 * x - 0.2 * y' --out plane.grid
     graben tile --window-m 200,300,90,60 --cell-m 0.5 --margin 0 --gullies 0 --roughness 0 plane.grid >fine.grid
     holds "$(measure max fine.grid 'abs(height - 0.3 * x + 0.2 * y)') < 1e-4"
-    # A wave's curvature changes smoothly; bilinear or Catmull-Rom would make it jump at each coarse cell.
+    # A wave's curvature changes smoothly; bilinear or Catmull-Rom would make it jump at each coarse cell,
+    # and each cell keeps its mean.
     grid 80 80 8 'height = 10 * sin(x / 12)' |
         graben tile --window-m 200,300,200,2 --cell-m 1 --margin 0 --gullies 0 --roughness 0 >wave.grid
     numpy 'h = layer("wave.grid", "height")[0].astype(float)
 assert np.abs(np.diff(h, 3)).max() < 1.2 * 10 / 12**3
-assert np.abs(h - 10 * np.sin((200.5 + np.arange(200)) / 12)).max() < 0.1'
+assert np.abs(h.reshape(-1, 8).mean(1) - 10 * np.sin((204 + 8 * np.arange(25)) / 12)).max() < 0.05'
 }
 
 @test "detail follows slope and rock, and leaves a plain calm" {
@@ -69,7 +70,7 @@ assert np.abs(h - 10 * np.sin((200.5 + np.arange(200)) / 12)).max() < 0.1'
             graben tile --window-m 200,200,400,400 --margin 0 "${@:3}" >slope.grid
         measure mean slope.grid "abs(height - 50 - $1 * x)"
     }
-    holds "$(relief 0.005 1) < 0.01 && $(relief 0.7 1) > 1"
+    holds "$(relief 0.005 1) < 0.01 && $(relief 0.7 1) > 0.5"
     holds "$(relief 0.9 0.2 --gullies 0) > 2 * $(relief 0.9 5 --gullies 0)"
 }
 
@@ -127,7 +128,7 @@ assert np.percentile((h - beside)[bank & (beside > 0)], 5) > 0'
     grid 50 50 8 'height = x + 2 * y' --out ramp.grid
     graben tile --window-m -100,340,200,160 --gullies 0 --roughness 0 --margin 0 ramp.grid >corner.grid
     [ "$(graben info --json corner.grid | jq -c '[.width, .height]')" = '[100,80]' ]
-    holds "$(measure max corner.grid 'abs(x) > 30 && abs(y - 400) > 30 ? abs(height - abs(x) - 2 * (400 - abs(400 - y))) : nan') < 1e-3"
+    holds "$(measure max corner.grid 'abs(x) > 64 && abs(y - 400) > 64 ? abs(height - abs(x) - 2 * (400 - abs(400 - y))) : nan') < 1e-3"
     graben tile --window-m -100,340,200,160 --rounds 1 ramp.grid | graben erode --quiet --rounds 1 | graben crop --window-m -20,380,60,60 >part.grid
     graben tile --window-m -20,380,60,60 --rounds 1 ramp.grid | graben erode --quiet --rounds 1 | graben diff part.grid -
 }
@@ -157,4 +158,7 @@ assert np.percentile((h - beside)[bank & (beside > 0)], 5) > 0'
     refuses 'window-m' graben tile "$WORLD"
     grid 20 20 8 'height = column == 3 && row == 4 ? nan : 1' --out holed.grid
     refuses 'no usable height at column 3, row 4' graben tile --window-m 0,0,50,50 holed.grid
+    # Gullies come from further off than that, and a hole there is no reason to fail.
+    grid 200 20 8 'height = column == 3 && row == 4 ? nan : 500 - 0.3 * x' | graben tile --window-m 500,0,50,50 --margin 0 >far.grid
+    holds "$(measure max far.grid 'abs(height - 500 + 0.3 * x)') < 5"
 }

@@ -114,3 +114,21 @@ rain_at() {
     graben climate --seed 2 in.grid >other.grid
     run -1 graben diff other.grid repeated.grid
 }
+
+@test "a class has the biome that it chooses, and a forest runs on into a desert along its valleys" {
+    grid 200 200 25 'height = 200 + 40 * sin(y / 120)' |
+        graben calc --type u8 --class-names dry,wet,free 'class = (x > 2000) + (x > 4000)' --out classes.grid
+    graben climate --quiet classes.grid >plain.grid
+    for biome in 3 4 5 6 7 8 9 10 11 12 13 14; do
+        name=$(graben info --json plain.grid | jq -r ".layers[] | select(.name == \"biome\").classes[$biome].name")
+        graben climate --quiet --class "$name=1 dry" classes.grid >chosen.grid
+        holds "$(measure max chosen.grid "x < 1500 ? biome != $biome : nan") == 0"
+    done
+    graben diff <(graben crop --window 130,0,70,200 plain.grid) <(graben crop --window 130,0,70,200 chosen.grid)
+    graben climate --quiet --class 'desert=1 dry' --class 'temperate_forest=1,snow=0.5 wet' classes.grid >both.grid
+    holds "$(measure mean both.grid 'abs(x - 2000) < 50 && height < 170 ? rain : nan') > 2 * $(measure mean both.grid 'abs(x - 2000) < 50 && height > 230 ? rain : nan')"
+    holds "$(measure mean both.grid 'abs(x - 2000) < 50 ? biome != 10 && biome != 8 : nan') > 0.5"
+    holds "abs($(measure mean both.grid 'abs(x - 3000) < 500 ? snow : nan') - 0.5) < 0.05 && $(measure max both.grid 'x < 1400 ? snow : nan') == 0"
+    refuses 'two biomes' graben climate --class 'desert=1,ice=1 dry' classes.grid
+    refuses 'no such class' graben climate --class 'desert=1 dune' classes.grid
+}
