@@ -39,7 +39,7 @@ int64_t character_reach(const Frame *source) {
 }
 
 /* Leaves what the class and the climate ask for in FIELD_BARE, as a slope, and in FIELD_GULLIED. */
-static void read_wishes(const Survey *survey) {
+static void read_wishes(const PatchSurvey *survey) {
     const Patch *patch = survey->patch;
     float *bare = patch->fields[FIELD_BARE], *gullied = patch->fields[FIELD_GULLIED];
     float climate_bare[256] = {0}, climate_gullied[256];
@@ -70,7 +70,7 @@ static bool same_bedding(ClassSurface a, ClassSurface b) {
 }
 
 /* Beds that dip east or west cannot meet themselves round a world, so the seam is a contact too. */
-static void find_contacts(const Survey *survey) {
+static void find_contacts(const PatchSurvey *survey) {
     const Patch *patch = survey->patch;
     const Frame *source = &patch->source->frame;
     const ClassSurface *classes = survey->options->classes;
@@ -92,7 +92,7 @@ static void find_contacts(const Survey *survey) {
  * slope. In lidar, what the cells miss is in step with it. Leaves the slope in `b`, taken to each
  * side so that a sharp crest is steep; and in FIELD_CRESTED, the slope of the flanks round about.
  */
-static void measure_cells(const Survey *survey) {
+static void measure_cells(const PatchSurvey *survey) {
     const Patch *patch = survey->patch;
     const int64_t w = survey->plane.width;
     const float *z = patch->height_m, *bend_m = patch->fields[FIELD_BEND_M];
@@ -120,7 +120,7 @@ typedef struct {
 
 /* Large cells make slopes seem gentler than they are, and small ones make crests seem blunter. A
  * crest is as steep as its flanks. */
-static Lie lie_of(const Survey *survey, int64_t i) {
+static Lie lie_of(const PatchSurvey *survey, int64_t i) {
     const Patch *patch = survey->patch;
     const float bend =
         patch->fields[FIELD_BEND_M][i] / patch->cell_m * sqrtf(max_f(25 / patch->cell_m, 1));
@@ -145,8 +145,8 @@ static float unevenness(Lie lie, float bare) {
                  0.3F * lie.slope + min_f(0.5F * lie.slope, 0.003F));
 }
 
-static void judge_cell(const Survey *survey, const SourceKind *source, int64_t i, float rock_noise,
-                       float soil_noise) {
+static void judge_cell(const PatchSurvey *survey, const SourceKind *source, int64_t i,
+                       float rock_noise, float soil_noise) {
     const Patch *patch = survey->patch;
     float *const *fields = patch->fields;
     const ClassSurface *classes = survey->options->classes;
@@ -170,7 +170,7 @@ static void judge_cell(const Survey *survey, const SourceKind *source, int64_t i
     fields[FIELD_UNEVEN][i] = (0.4F + 0.6F * region) * unevenness(lie, bare);
 }
 
-static void judge_cells(const Survey *survey) {
+static void judge_cells(const PatchSurvey *survey) {
     const Patch *patch = survey->patch;
     const Frame frame = core_frame(&patch->source->frame, patch->box);
     const SourceKind *source = patch_is_solved(patch) ? &SOLVED : &SURVEYED;
@@ -198,12 +198,13 @@ static void judge_cells(const Survey *survey) {
 Status character_find(Patch *patch, const DetailOptions *options) {
     const int64_t cells = patch_cells(patch);
     Pool pool = {0};
-    const Survey survey = {patch,
-                           options,
-                           {patch->box.width, patch->box.height, POOL_ARRAY(&pool, float, cells)},
-                           cells,
-                           POOL_ARRAY(&pool, float, cells),
-                           POOL_ARRAY(&pool, float, cells)};
+    const PatchSurvey survey = {
+        patch,
+        options,
+        {patch->box.width, patch->box.height, POOL_ARRAY(&pool, float, cells)},
+        cells,
+        POOL_ARRAY(&pool, float, cells),
+        POOL_ARRAY(&pool, float, cells)};
     const Status status = pool_status(&pool);
     if (!status.failed) {
         read_wishes(&survey);

@@ -26,7 +26,7 @@ static void follow_joint(float normal[2]) {
         normal[k] = lerp_f(normal[k], joint[k], 0.7F);
 }
 
-void crag_raise(const Octave *octave, Origin origin, List *crags) {
+void crag_raise(const Octave *octave, LandformOrigin origin, List *crags) {
     GroundAt at;
     if (!octave_read(octave, &origin, origin.offset, &at) || at.slope < 0.01F)
         return;

@@ -12,7 +12,7 @@
 
 /* The direction is that of the square of the Hessian, which is the same for a ridge and a valley.
  */
-void survey_find_bends(const Survey *survey) {
+void survey_find_bends(const PatchSurvey *survey) {
     const Patch *patch = survey->patch;
     const int64_t w = survey->plane.width;
     const float *z = patch->height_m;
@@ -43,7 +43,7 @@ void survey_find_bends(const Survey *survey) {
 
 /* A valley that crosses the cells aslant is sampled as a string of beads. Smoothing along it, and
  * not across, takes them out. */
-static void smooth_along(const Survey *survey, float *values) {
+static void smooth_along(const PatchSurvey *survey, float *values) {
     const float *cosine = survey->patch->fields[FIELD_ACROSS_COS],
                 *sine = survey->patch->fields[FIELD_ACROSS_SIN];
     const float *free = survey->patch->fields[FIELD_FREE], *v = survey->a;
@@ -62,7 +62,7 @@ static void smooth_along(const Survey *survey, float *values) {
 
 /* A B-spline blunts its control points. They are moved until each cell's mean, with its crease, is
  * the source's height; but not by a shore, where the spline would ring beside a cliff. */
-void survey_fit_spline(const Survey *survey) {
+void survey_fit_spline(const PatchSurvey *survey) {
     const Patch *patch = survey->patch;
     float *const *fields = patch->fields, *points = fields[FIELD_HEIGHT_M], *wanted = survey->b;
     const float gullies = (float)survey->options->gullies;

@@ -100,7 +100,8 @@ static Frame frame_round(const Frame *lattice, const Frame *tile, double margin_
     return frame;
 }
 
-static Status draw_large(const Detail *detail, const DetailPlan *plan, const Frame *tile, Pool *pool, LargeRelief *large) {
+static Status draw_large(const Detail *detail, const DetailPlan *plan, const Frame *tile,
+                         Pool *pool, LargeRelief *large) {
     const Patch *patch = &detail->patch;
     const Frame *source = &patch->source->frame;
     const CoreBox box = window_source_box(source, tile, plan->level_halo);
@@ -111,8 +112,10 @@ static Status draw_large(const Detail *detail, const DetailPlan *plan, const Fra
     frame.row = (source->row + box.top) * parts;
     frame.width = box.width * parts;
     frame.height = box.height * parts;
-    *large = (LargeRelief){POOL_ARRAY(pool, float, frame_cells(&frame)),
-                           {box.left - patch->box.left, box.top - patch->box.top, box.width, box.height}, parts};
+    *large =
+        (LargeRelief){POOL_ARRAY(pool, float, frame_cells(&frame)),
+                      {box.left - patch->box.left, box.top - patch->box.top, box.width, box.height},
+                      parts};
     TRY(pool_status(pool));
     return relief_draw(&detail->relief, &(ReliefLayers){&frame, .added_m = large->added_m});
 }
@@ -129,13 +132,16 @@ static Status keep_means(Patch *patch, const LargeRelief *large, int64_t blur_st
         for (int64_t row = y * parts; row < (y + 1) * parts; row++)
             for (int64_t x = 0; x < box.width; x++)
                 for (int64_t k = 0; k < parts; k++)
-                    mean_m[y * box.width + x] += large->added_m[(row * box.width + x) * parts + k] / (float)(parts * parts);
+                    mean_m[y * box.width + x] +=
+                        large->added_m[(row * box.width + x) * parts + k] / (float)(parts * parts);
     if (patch_is_solved(patch)) /* a survey's cells are right each by itself */
         plane_blur(&plane, mean_m, blur_step);
     PARALLEL_FOR(y, 0, box.height, cells)
-        for (int64_t x = 0, i = (box.top + y) * patch->box.width + box.left; x < box.width; x++, i++)
+        for (int64_t x = 0, i = (box.top + y) * patch->box.width + box.left; x < box.width;
+             x++, i++)
             if (!patch->wet[i])
-                patch->fields[FIELD_HEIGHT_M][i] -= mean_m[y * box.width + x] * patch->fields[FIELD_FREE][i];
+                patch->fields[FIELD_HEIGHT_M][i] -=
+                    mean_m[y * box.width + x] * patch->fields[FIELD_FREE][i];
     return OK;
 }
 
@@ -146,10 +152,11 @@ static Status settle_large(Detail *detail, const DetailPlan *plan, const Frame *
         TRY(draw_large(detail, plan, tile, pool, &large));
         TRY(keep_means(&detail->patch, &large, plan->level_step, pool));
     }
-    return streams_find(&detail->patch, &large, detail->relief.options, tile, &detail->pool, &detail->relief.streams);
+    return streams_find(&detail->patch, &large, detail->relief.options, tile, &detail->pool,
+                        &detail->relief.streams);
 }
 
-static Status redraw(const Relief *relief, Pool *pool, ReliefLayers *ground) {
+static Status redraw(const TileRelief *relief, Pool *pool, ReliefLayers *ground) {
     const int64_t cells = frame_cells(ground->frame);
     pool_free(pool);
     ground->height_m = POOL_ARRAY(pool, float, cells);
@@ -161,7 +168,7 @@ static Status redraw(const Relief *relief, Pool *pool, ReliefLayers *ground) {
 }
 
 static Status refine(Detail *detail, const DetailPlan *plan, const Frame *tile, Pool *drawing) {
-    Relief *relief = &detail->relief;
+    TileRelief *relief = &detail->relief;
     const DetailOptions *options = relief->options;
     const Grid *source = detail->patch.source;
     const bool is_solved = patch_is_solved(&detail->patch);

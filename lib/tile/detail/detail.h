@@ -12,7 +12,7 @@ int64_t detail_halo(const Frame *source, double cell_m, double gully_m);
 /* Starts as {0}. */
 typedef struct {
     Patch patch;
-    Relief relief;
+    TileRelief relief;
     Pool pool;
 } Detail;
 

@@ -14,7 +14,7 @@
 enum { HEAD_STEPS = 4, FAN_STEPS = 5, POINTS = OCTAVE_MOST_STEPS + 1 };
 
 typedef struct {
-    Origin origin;
+    LandformOrigin origin;
     int count;
     bool joins; /* it ends in a valley or another gully */
     float place[POINTS][2];
@@ -88,14 +88,15 @@ static int deepen(const Octave *octave, Path *path) {
     return last;
 }
 
-static void add_stroke(const Octave *octave, const Path *path, int i, Stroke stroke, List *list) {
+static void add_stroke(const Octave *octave, const Path *path, int i, LandStroke stroke,
+                       List *list) {
     stroke.head = path->ends[i];
     stroke.foot = path->ends[i + 1];
     if (stroke.head.depth_m + stroke.foot.depth_m < 0.01F * octave->finest_m)
         return;
     stroke_place(&stroke, octave->ground.frame, path->origin.x, path->origin.y, path->place[i],
                  path->place[i + 1]);
-    LIST_PUSH(list, Stroke, stroke);
+    LIST_PUSH(list, LandStroke, stroke);
 }
 
 /* Volumes are in steps, times the area of a section. */
@@ -111,7 +112,7 @@ static void lay_fan(const Octave *octave, Path *path, int apex, float volume, Li
         end->depth_m = t * (1 - t) * (1.5F - t);
         room += end->radius_m * end->depth_m;
     }
-    Stroke stroke = {0}; /* its mark is how stony it is */
+    LandStroke stroke = {0}; /* its mark is how stony it is */
     for (int i = 0; i <= apex; i++)
         stroke.mark = max_f(stroke.mark, ease_between(0.25F, 0.7F, path->ground[i].bare));
     stroke_set_section(&stroke, 0, 1);
@@ -126,7 +127,7 @@ static void lay_fan(const Octave *octave, Path *path, int apex, float volume, Li
     }
 }
 
-void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans) {
+void gully_trace(const Octave *octave, LandformOrigin origin, List *gullies, List *fans) {
     Path path = {.origin = origin};
     follow(octave, &path);
     if (path.count < (path.ground[0].bare > 0.2F || path.ground[0].gullied > 1 ? 3 : 7))
@@ -137,7 +138,7 @@ void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans)
         /* Under soil a gully starts as a hollow, and its sides are convex. */
         const float rock = ease_between(
             0.05F, 0.5F, max_f(path.ground[i].bare, 0.5F * (path.ground[i].gullied - 0.9F)));
-        Stroke stroke = {.mark = 1};
+        LandStroke stroke = {.mark = 1};
         stroke_set_section(
             &stroke, 0.85F * rock,
             (1 - rock) *

@@ -12,7 +12,8 @@
 
 enum { SHEAF_ROWS = 16 };
 
-bool octave_read(const Octave *octave, const Origin *origin, const float offset[2], GroundAt *at) {
+bool octave_read(const Octave *octave, const LandformOrigin *origin, const float offset[2],
+                 GroundAt *at) {
     const ReliefLayers *ground = &octave->ground;
     const int64_t w = ground->frame->width;
     const int32_t left = floor_i32(offset[0]), top = floor_i32(offset[1]);
@@ -37,7 +38,7 @@ bool octave_read(const Octave *octave, const Origin *origin, const float offset[
 }
 
 /* Whether the cell's next random number is under `chance`; if so, the origin moves within it. */
-static bool starts(Origin *origin, float chance) {
+static bool starts(LandformOrigin *origin, float chance) {
     if (origin_draw(origin) >= chance)
         return false;
     origin->offset[0] = origin_draw(origin) - 0.5F;
@@ -66,7 +67,7 @@ static void sow_row(const Octave *octave, int64_t y, List *gullies, List *fans, 
             hash_at(octave->seed, (int32_t)frame_wrap_column(frame, frame->column + x),
                     (int32_t)(frame->row + y));
         for (int k = 0; k < tries; k++) {
-            Origin origin = {x, y, {0, 0}, own + 2 * (uint32_t)k};
+            LandformOrigin origin = {x, y, {0, 0}, own + 2 * (uint32_t)k};
             if (octave->gullies > 0 && starts(&origin, GULLIES * share * room * gullied))
                 gully_trace(octave, origin, gullies, fans);
             origin.state = own + 2 * (uint32_t)k + 1;
@@ -87,7 +88,7 @@ Status octave_sow(const Octave *octave, Pool *pool, Landforms *landforms) {
         for (int64_t y = k * SHEAF_ROWS; y < min_i64((k + 1) * SHEAF_ROWS, frame->height); y++)
             sow_row(octave, y, &landforms->gullies.sheaves[k].items,
                     &landforms->fans.sheaves[k].items, &landforms->crags.sheaves[k].items);
-    TRY(stamps_finish(&landforms->gullies, sizeof(Stroke)));
-    TRY(stamps_finish(&landforms->fans, sizeof(Stroke)));
+    TRY(stamps_finish(&landforms->gullies, sizeof(LandStroke)));
+    TRY(stamps_finish(&landforms->fans, sizeof(LandStroke)));
     return stamps_finish(&landforms->crags, sizeof(Crag));
 }

@@ -24,10 +24,10 @@ typedef struct {
     int64_t x, y;
     float offset[2];
     uint32_t state;
-} Origin;
+} LandformOrigin;
 
 /* The next of an origin's own random numbers, from 0 to 1. */
-static inline float origin_draw(Origin *origin) {
+static inline float origin_draw(LandformOrigin *origin) {
     return hash_unit(origin->state = hash_mix(origin->state + 0x9e3779b9U));
 }
 
@@ -38,11 +38,12 @@ typedef struct {
 } GroundAt;
 
 /* At `offset` cells from the centre of the origin's cell. Returns false off the drawing. */
-bool octave_read(const Octave *octave, const Origin *origin, const float offset[2], GroundAt *at);
+bool octave_read(const Octave *octave, const LandformOrigin *origin, const float offset[2],
+                 GroundAt *at);
 
 /* Each adds the stamps of one origin, if the ground there has room for such a landform. */
-void gully_trace(const Octave *octave, Origin origin, List *gullies, List *fans);
-void crag_raise(const Octave *octave, Origin origin, List *crags);
+void gully_trace(const Octave *octave, LandformOrigin origin, List *gullies, List *fans);
+void crag_raise(const Octave *octave, LandformOrigin origin, List *crags);
 
 Status octave_sow(const Octave *octave, Pool *pool, Landforms *landforms);
 

@@ -18,7 +18,7 @@ static const float HUMMOCKS[HUMMOCK_OCTAVES][2] = {
 typedef enum { CUT, FILL, ROCK, AXIS, STONY, ONE, OTHER, GROUND, PLANES } BandPlane;
 
 typedef struct {
-    const Relief *relief;
+    const TileRelief *relief;
     const ReliefLayers *layers;
     Noise hummocks[HUMMOCK_OCTAVES];
     uint32_t stones; /* a seed */
@@ -57,7 +57,7 @@ SIMD_KERNEL(move_beside, (float *from, const float *axis, int64_t count, float *
 }
 
 /* Within an octave the greatest stamp wins, and the octaves add up. Leaves ONE at 0. */
-static void stamp_octaves(const Relief *relief, Easel *easel) {
+static void stamp_octaves(const TileRelief *relief, Easel *easel) {
     const StampBand *band = &easel->band;
     float **planes = easel->planes;
     const int64_t count = (band->bottom - band->top) * band->pitch;
@@ -177,7 +177,7 @@ SIMD_KERNEL(store_row, (const ReliefLayers *layers, const Easel *easel, int64_t 
 }
 
 static void draw_band(const Drawing *drawing, Easel *easel) {
-    const Relief *relief = drawing->relief;
+    const TileRelief *relief = drawing->relief;
     const StampBand *band = &easel->band;
     const Frame *frame = band->frame;
     stamp_octaves(relief, easel);
@@ -195,7 +195,7 @@ static void draw_band(const Drawing *drawing, Easel *easel) {
         store_row(drawing->layers, easel, (y - band->top) * band->pitch, y * frame->width);
 }
 
-Status relief_draw(const Relief *relief, const ReliefLayers *layers) {
+Status relief_draw(const TileRelief *relief, const ReliefLayers *layers) {
     const Frame *frame = layers->frame;
     Drawing drawing = {
         relief, layers, {{0}}, hash_stream((uint64_t)relief->options->seed, STREAM_STONES)};
@@ -222,7 +222,7 @@ Status relief_draw(const Relief *relief, const ReliefLayers *layers) {
     return status;
 }
 
-void relief_free(Relief *relief) {
+void relief_free(TileRelief *relief) {
     for (int k = 0; k < relief->octave_count; k++) {
         stamps_free(&relief->octaves[k].gullies);
         stamps_free(&relief->octaves[k].fans);

@@ -20,7 +20,7 @@ typedef struct {
     Landforms octaves[RELIEF_MAX_OCTAVES];
     int octave_count;
     Stamps streams;
-} Relief;
+} TileRelief;
 
 /* The steps of the bytes below. */
 #define MANTLE_STEP_M 0.03F
@@ -40,7 +40,7 @@ typedef struct {
     uint8_t *room;    /* for further landforms: none by water, nor on the axis of a gully */
 } ReliefLayers;
 
-Status relief_draw(const Relief *relief, const ReliefLayers *layers);
-void relief_free(Relief *relief);
+Status relief_draw(const TileRelief *relief, const ReliefLayers *layers);
+void relief_free(TileRelief *relief);
 
 #endif

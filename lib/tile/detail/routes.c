@@ -11,11 +11,11 @@ static float head_m2(const Patch *patch) {
 
 /* The area says where the world's water went, out of hollows too. Among the cells that have more,
  * the steepest and fullest takes it; on a fan, where none has, a lower one does. */
-static int8_t find_receiver(const Routes *routes, int64_t cell) {
+static uint8_t find_receiver(const Routes *routes, int64_t cell) {
     const float *z = routes->patch->height_m, *area = routes->patch->area_m2;
-    int8_t best = HERE;
+    uint8_t best = HERE;
     float most = 0;
-    for (int8_t way = 0; way < 9; way++) {
+    for (uint8_t way = 0; way < 9; way++) {
         const int64_t other = toward(routes, cell, way);
         const float fall =
             (z[cell] - z[other]) * (way & 1 ? 1 : SQRT_HALF_F) / routes->patch->cell_m;
@@ -65,13 +65,13 @@ static void route(Routes *routes) {
         const int64_t to = toward(routes, i, routes->receiver[i]);
         if (to != i && (routes->donor[to] == HERE ||
                         patch->area_m2[i] > patch->area_m2[toward(routes, to, routes->donor[to])]))
-            routes->donor[to] = (int8_t)(8 - routes->receiver[i]);
+            routes->donor[to] = (uint8_t)(8 - routes->receiver[i]);
     }
 }
 
 Status routes_find(const Patch *patch, Pool *pool, Routes *routes) {
     const int64_t cells = patch_cells(patch);
-    *routes = (Routes){patch, POOL_ARRAY(pool, int8_t, cells), POOL_ARRAY(pool, int8_t, cells),
+    *routes = (Routes){patch, POOL_ARRAY(pool, uint8_t, cells), POOL_ARRAY(pool, uint8_t, cells),
                        POOL_ARRAY(pool, uint8_t, cells), 0};
     TRY(pool_status(pool));
     route(routes);

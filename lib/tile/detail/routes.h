@@ -14,9 +14,9 @@ enum {
 
 typedef struct {
     const Patch *patch;
-    int8_t *receiver, *donor; /* ways; the donor is the largest */
-    uint8_t *runs;            /* above 0 in a stream's cells */
-    int64_t count;            /* of those */
+    uint8_t *receiver, *donor; /* ways; the donor is the largest */
+    uint8_t *runs;             /* above 0 in a stream's cells */
+    int64_t count;             /* of those */
 } Routes;
 
 static inline int64_t toward(const Routes *routes, int64_t cell, int way) {

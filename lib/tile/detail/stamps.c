@@ -14,7 +14,7 @@ Anchor anchor_at(const Frame *frame, int64_t x, int64_t y, float east, float sou
                     (int32_t)((column - home) / frame->world_width), 0};
 }
 
-void stroke_place(Stroke *stroke, const Frame *frame, int64_t x, int64_t y, const float head[2],
+void stroke_place(LandStroke *stroke, const Frame *frame, int64_t x, int64_t y, const float head[2],
                   const float foot[2]) {
     stroke->middle = anchor_at(frame, x, y, (head[0] + foot[0]) / 2, (head[1] + foot[1]) / 2);
     stroke->east_m = (foot[0] - head[0]) * (float)frame->cell_m;
@@ -122,7 +122,7 @@ typedef struct {
     float off_m, u, section;
 } Beside;
 
-SIMD_INLINE Beside beside(const Stroke *s, float per_length2, float x, float y) {
+SIMD_INLINE Beside beside(const LandStroke *s, float per_length2, float x, float y) {
     const float along = (x * s->east_m + y * s->south_m) * per_length2 + 0.5F;
     const float t = clamp_f(along, 0, 1);
     const float dx = x - (t - 0.5F) * s->east_m, dy = y - (t - 0.5F) * s->south_m;
@@ -131,12 +131,12 @@ SIMD_INLINE Beside beside(const Stroke *s, float per_length2, float x, float y) 
     return (Beside){along, off_m, u, u * (1 + (1 - u) * (s->a + s->b * u))};
 }
 
-static inline float per_length2(const Stroke *s) {
+static inline float per_length2(const LandStroke *s) {
     return 1 / (s->east_m * s->east_m + s->south_m * s->south_m + 1e-12F);
 }
 
 SIMD_KERNEL(stamp_stroke, (const void *stamp, Imprint imprint, Targets to), (stamp, imprint, to)) {
-    const Stroke s = *(const Stroke *)stamp;
+    const LandStroke s = *(const LandStroke *)stamp;
     const float scale = per_length2(&s);
     EACH_SAMPLE(imprint, {
         const Beside b = beside(&s, scale, x, y);
@@ -147,7 +147,7 @@ SIMD_KERNEL(stamp_stroke, (const void *stamp, Imprint imprint, Targets to), (sta
 }
 
 SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (stamp, imprint, to)) {
-    const Stroke s = *(const Stroke *)stamp;
+    const LandStroke s = *(const LandStroke *)stamp;
     const float scale = per_length2(&s);
     const float notch_reach_m = max_f(max_f(s.head.radius_m, s.foot.radius_m), STREAM_NOTCH_M);
     EACH_SAMPLE(imprint, {
@@ -157,7 +157,8 @@ SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (sta
         const float banks_m = lerp_f(s.head.depth_m, s.foot.depth_m, clamp_f(b.along, 0, 1));
         /* What stands above the banks, such as a fan, is cut through in a V. */
         const float above_m = to.ground_m[i] - bed_m;
-        const float notch_m = (above_m - NOTCH_SLOPE * b.off_m) * (1 - ease_between(0.5F * notch_reach_m, notch_reach_m, b.off_m));
+        const float notch_m = (above_m - NOTCH_SLOPE * b.off_m) *
+                              (1 - ease_between(0.5F * notch_reach_m, notch_reach_m, b.off_m));
         to.most[i] = max_f(max_f(b.section * min_f(above_m, banks_m), notch_m), to.most[i]);
         to.also[i] = max_f(b.off_m < THREAD_CELLS * imprint.cell_m ? s.mark : 0, to.also[i]);
     })
@@ -178,7 +179,7 @@ SIMD_KERNEL(stamp_crag, (const void *stamp, Imprint imprint, Targets to), (stamp
 }
 
 void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *marks) {
-    stamp_each(strokes, sizeof(Stroke), stamp_stroke, band, (Targets){NULL, depth_m, marks});
+    stamp_each(strokes, sizeof(LandStroke), stamp_stroke, band, (Targets){NULL, depth_m, marks});
 }
 
 void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m) {
@@ -187,5 +188,6 @@ void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m) {
 
 void stamp_streams(const Stamps *streams, const StampBand *band, const float *ground_m,
                    float *depth_m, float *area_m2) {
-    stamp_each(streams, sizeof(Stroke), stamp_stream, band, (Targets){ground_m, depth_m, area_m2});
+    stamp_each(streams, sizeof(LandStroke), stamp_stream, band,
+               (Targets){ground_m, depth_m, area_m2});
 }

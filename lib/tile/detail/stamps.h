@@ -30,17 +30,17 @@ typedef struct {
     /* Its section is u (1 + (1 - u) (a + b u)), as u goes from 0 at the rim to 1 on the axis. */
     float a, b;
     float mark; /* what it leaves beside its depth: for a stream, the area that it drains */
-} Stroke;
+} LandStroke;
 
 /* Sets a section between a V with straight sides, one with convex shoulders, and a rounded trough.
  */
-static inline void stroke_set_section(Stroke *stroke, float straight, float rounded) {
+static inline void stroke_set_section(LandStroke *stroke, float straight, float rounded) {
     stroke->a = (straight - 1) * (1 - rounded) - rounded;
     stroke->b = 2 * rounded;
 }
 
 /* Gives a stroke its place, from its ends in cells from a frame's cell. Set its radii first. */
-void stroke_place(Stroke *stroke, const Frame *frame, int64_t x, int64_t y, const float head[2],
+void stroke_place(LandStroke *stroke, const Frame *frame, int64_t x, int64_t y, const float head[2],
                   const float foot[2]);
 
 enum { CRAG_FACES = 6 };
@@ -64,7 +64,7 @@ typedef struct {
 
 Status stamps_begin(Stamps *stamps, int64_t sheaves, Pool *pool);
 
-/* Call when all are added. `size` is a Stroke's or a Crag's. */
+/* Call when all are added. `size` is a LandStroke's or a Crag's. */
 Status stamps_finish(Stamps *stamps, size_t size);
 void stamps_free(Stamps *stamps);
 
@@ -80,7 +80,8 @@ typedef struct {
 void stamp_strokes(const Stamps *strokes, const StampBand *band, float *depth_m, float *marks);
 void stamp_crags(const Stamps *crags, const StampBand *band, float *height_m);
 
-/* A stream draws the ground down to its bed, from this far off at least. `area_m2` is set along its thread. */
+/* A stream draws the ground down to its bed, from this far off at least. `area_m2` is set along its
+ * thread. */
 #define STREAM_NOTCH_M 12.0F
 void stamp_streams(const Stamps *streams, const StampBand *band, const float *ground_m,
                    float *depth_m, float *area_m2);

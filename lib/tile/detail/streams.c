@@ -110,11 +110,13 @@ static float water_m(const Patch *patch, int64_t cell) {
 static float smooth_ground_m(const Drainage *net, int64_t cell, float east, float south) {
     const LargeRelief *large = net->large;
     const float spline_m = upsample_point(net->patch, FIELD_HEIGHT_M, cell, east, south);
-    const float u = (east + 0.5F) * (float)large->parts - 0.5F, v = (south + 0.5F) * (float)large->parts - 0.5F;
+    const float u = (east + 0.5F) * (float)large->parts - 0.5F,
+                v = (south + 0.5F) * (float)large->parts - 0.5F;
     const int64_t x = (cell % net->frame.width - large->box.left) * large->parts + floor_i32(u);
     const int64_t y = (cell / net->frame.width - large->box.top) * large->parts + floor_i32(v);
     const int64_t w = large->box.width * large->parts;
-    if (!large->added_m || !core_holds((CoreBox){0, 0, w - 1, large->box.height * large->parts - 1}, x, y))
+    if (!large->added_m ||
+        !core_holds((CoreBox){0, 0, w - 1, large->box.height * large->parts - 1}, x, y))
         return spline_m;
     const float *z = large->added_m + y * w + x;
     return spline_m + bilerp_f(z[0], z[1], z[w], z[w + 1], u - floorf(u), v - floorf(v));
@@ -242,7 +244,7 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
             control[k][v] = lerp_f(control[1][v], control[k][v], shares[k]);
     const int pieces = (int)clamp_d(net->frame.cell_m / tile->cell_m / 3 + 0.5, 1, MOST_PIECES);
     const float rounded = node_toward(net, from, HERE)->rounded;
-    Stroke stroke = {.mark = net->patch->area_m2[from]};
+    LandStroke stroke = {.mark = net->patch->area_m2[from]};
     stroke_set_section(&stroke, 0.2F, rounded);
     float head[VALUES], foot[VALUES];
     for (int piece = 0; piece <= pieces; piece++) {
@@ -256,8 +258,9 @@ static void add_curve(const Drainage *net, int64_t from, const Frame *tile, List
         stroke.foot = (StrokeEnd){foot[RADIUS], 1.3F * foot[BANKS_HEIGHT], foot[BED]};
         if (piece) {
             stroke_place(&stroke, &net->frame, cell % width, cell / width, head, foot);
-            stroke.middle.reach_m += max_f(STREAM_NOTCH_M - max_f(stroke.head.radius_m, stroke.foot.radius_m), 0);
-            LIST_PUSH(strokes, Stroke, stroke);
+            stroke.middle.reach_m +=
+                max_f(STREAM_NOTCH_M - max_f(stroke.head.radius_m, stroke.foot.radius_m), 0);
+            LIST_PUSH(strokes, LandStroke, stroke);
         }
         memcpy(head, foot, sizeof head);
     }
@@ -285,11 +288,11 @@ static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams
              i++)
             if (net->routes.receiver[i] != HERE)
                 add_curve(net, i, tile, &streams->sheaves[k].items);
-    return stamps_finish(streams, sizeof(Stroke));
+    return stamps_finish(streams, sizeof(LandStroke));
 }
 
-Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options, const Frame *tile, Pool *pool,
-                    Stamps *streams) {
+Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options,
+                    const Frame *tile, Pool *pool, Stamps *streams) {
     Drainage net = {patch, large, options, patch->source->frame, .nodes = NULL};
     net.frame.column += patch->box.left;
     net.frame.row += patch->box.top;

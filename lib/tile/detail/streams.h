@@ -18,7 +18,7 @@ typedef struct {
 } LargeRelief;
 
 /* Finds those that can change a tile. */
-Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options, const Frame *tile, Pool *pool,
-                    Stamps *streams);
+Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options,
+                    const Frame *tile, Pool *pool, Stamps *streams);
 
 #endif

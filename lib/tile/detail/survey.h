@@ -11,7 +11,7 @@ typedef struct {
     Plane plane;
     int64_t cells;
     float *a, *b; /* scratch */
-} Survey;
+} PatchSurvey;
 
 /* The cells that have all their neighbours, and a few beside the edges, which are of no use. */
 #define EACH_INNER_CELL(i, survey)                                                                 \
@@ -19,16 +19,16 @@ typedef struct {
     for (int64_t i = (survey)->plane.width + 1; i < (survey)->cells - (survey)->plane.width - 1;   \
          i++)
 
-static inline void blurred_copy(const Survey *survey, const float *from, float *to) {
+static inline void blurred_copy(const PatchSurvey *survey, const float *from, float *to) {
     memory_copy(to, from, survey->cells * (int64_t)sizeof *to);
     plane_blur(&survey->plane, to, 1);
 }
 
 /* Fills in FIELD_BEND_M and its direction. */
-void survey_find_bends(const Survey *survey);
+void survey_find_bends(const PatchSurvey *survey);
 
 /* Fills in FIELD_HEIGHT_M, once all else is known. */
 enum { SHARPENINGS = 5, FIT_REACH = SHARPENINGS + 2 };
-void survey_fit_spline(const Survey *survey);
+void survey_fit_spline(const PatchSurvey *survey);
 
 #endif

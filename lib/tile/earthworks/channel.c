@@ -116,7 +116,7 @@ static void demand_scrolls(const ChannelSegment *s, Abreast at, Demand *demand) 
 static float scroll_m(Demand demand) {
     const float turns = 1.1F * sqrtf(min_f(demand.widths, 1e6F)),
                 trough = 2 * fabsf(turns - floorf(turns) - 0.5F);
-    return demand.swale_m * SMOOTHSTEP(trough);
+    return demand.swale_m * SMOOTHSTEP(trough) * ease_between(0.6F, 1, turns);
 }
 
 static void demand_loop(const ChannelSegment *s, Abreast at, Demand *demand) {
@@ -184,7 +184,8 @@ static float floodplain_m(Demand demand, float height_m) {
     const float held_m = max_f(height_m, demand.rim_m);
     const float plain_m = max_f(held_m - demand.planed_m - scroll_m(demand), demand.levee_m);
     const float scoured = min_f(4 * demand.scoured_m, 1) * ease_between(0.8F, 2.2F, demand.widths);
-    return max_f(plain_m - scoured * max_f(plain_m - (held_m - demand.scoured_m), 0), demand.floor_m);
+    return max_f(plain_m - scoured * max_f(plain_m - (held_m - demand.scoured_m), 0),
+                 demand.floor_m);
 }
 
 static void meet(Demand demand, float *height_m, float *water_m) {

@@ -2,7 +2,8 @@
 
 enum {
     ROUND_REACH = 21,
-    ROUND_PATH = 13 /* of that, the most that goes to running water; talus has the rest */
+    ROUND_PATH = 13, /* of that, the most that goes to running water; talus has the rest */
+    ROUND_APRON = 12 /* further, for the great heaps under walls */
 };
 
 int64_t erode_reach(int64_t rounds) {
@@ -10,8 +11,13 @@ int64_t erode_reach(int64_t rounds) {
 }
 
 /* Ground that did not come from tile has its walls worn back first. */
+static int64_t apron_reach(const ErodeInput *input, int64_t rounds) {
+    return input->bare ? 0 : rounds * ROUND_APRON;
+}
+
 static int64_t working_reach(const ErodeInput *input, const ErodeOptions *options) {
-    return erode_reach(options->rounds) + (input->bare ? 0 : retreat_reach(options->rounds));
+    return erode_reach(options->rounds) + apron_reach(input, options->rounds) +
+           (input->bare ? 0 : retreat_reach(options->rounds));
 }
 
 int64_t erode_reach_of(const ErodeInput *input, const ErodeOptions *options) {
@@ -27,7 +33,9 @@ static int64_t water_path(int64_t rounds) {
 
 static Status wear(ErodeState *state, Pool *work, const uint32_t **drained) {
     const int64_t rounds = state->options->rounds, path = water_path(rounds);
-    const CoreBox weathered = core_grown(state->window, erode_reach(rounds) - WEATHER_REACH - 1);
+    const int64_t apron = apron_reach(state->input, rounds);
+    const CoreBox weathered =
+        core_grown(state->window, erode_reach(rounds) + apron - WEATHER_REACH - 1);
     uint8_t *bare =
         state->input->bare ? NULL : POOL_ARRAY(work, uint8_t, frame_cells(&state->frame));
     TRY(pool_status(work));
@@ -43,7 +51,7 @@ static Status wear(ErodeState *state, Pool *work, const uint32_t **drained) {
     if (!rounds)
         return OK;
     const CoreBox cut = core_grown(state->window, MEND_REACH), wetted = core_grown(cut, RILL_REACH);
-    erode_slide(state, core_grown(wetted, path), rounds * ROUND_REACH - RILL_REACH - path);
+    erode_slide(state, core_grown(wetted, path), rounds * ROUND_REACH + apron - RILL_REACH - path);
     *drained = erode_drain(state, wetted, path);
     erode_cut_rills(state, cut, *drained, path);
     return OK;

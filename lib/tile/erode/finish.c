@@ -97,7 +97,7 @@ static void mend_line(const ErodeState *state, int64_t y, const Eroded *result) 
             add_loose(state, first + (k - 1) * width + x - 1, count + 2, after_m[k]);
         mend_row(state, first + x, before_m, after_m, count, input->land ? AWASH_M : -INFINITY,
                  *result, y * box.width + x);
-        if (input->mends_shores)
+        if (input->mends_shores && input->land)
             mend_shores(input, x, y, count, after_m, result);
     }
     memcpy(result->hardness + y * box.width, state->hardness + first, (size_t)box.width);

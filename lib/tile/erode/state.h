@@ -40,7 +40,7 @@ void erode_find_ruled(const ErodeState *state, uint8_t *ruled);
 
 /* Wears those and walls back, unevenly. `bare` starts as `ruled`, and ends as the share of rock. */
 int64_t retreat_reach(int64_t rounds);
-void erode_retreat(ErodeState *state, CoreBox box, uint8_t *bare);
+void erode_retreat(ErodeState *state, CoreBox exact, uint8_t *bare);
 
 /* Wears the soft beds back from under the hard, and shatters steep faces. `bare` is of the state's
  * frame, or NULL to take the input's. */

@@ -5,9 +5,9 @@
 #include "base/parallel.h"
 #include "tile/erode/state.h"
 
-/* Shares of a height difference that move in a sweep. Their sum is under a quarter, to be stable.
- */
-#define SLIDING 0.16F
+/* Shares of a height difference that move in a sweep: in all, which is under a quarter to be
+ * stable; and of that, on any slope. */
+#define SLIDING 0.24F
 #define CREEP 0.08F
 #define TURN_DEG 34.38 /* the golden section of a right angle */
 
@@ -20,7 +20,7 @@ typedef struct {
 } Stride;
 
 SIMD_INLINE float slid_m(float drop_m, float loose_m, float repose_m, float creep) {
-    return min_f(SLIDING * max_f(drop_m - repose_m, 0) + creep * drop_m, 0.25F * loose_m);
+    return min_f((SLIDING - creep) * max_f(drop_m - repose_m, 0) + creep * drop_m, 0.25F * loose_m);
 }
 
 /* Debris that reaches a stream, standing water or protected ground is gone. */

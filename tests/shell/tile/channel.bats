@@ -23,7 +23,7 @@ surface = np.where(river, h + w, -np.inf).max(0)
 width = river.sum(0) / np.polyval(np.polyfit(np.arange(2900), river.sum(0), 2), np.arange(2900))
 assert river.any(0).all() and 0.1 < width.std() < 0.5, width.std()
 bank = maximum_filter(river, 9) & ~maximum_filter(river, 3)
-assert np.median((h - surface)[bank]) > 0.2 and np.percentile((h - surface)[bank], 1) > 0, np.percentile((h - surface)[bank], [0, 1, 50])
+assert np.median((h - surface)[bank]) > 0.2 and (h - surface)[maximum_filter(river, 3) & ~river].min() > -0.03
 assert count > 1
 for k in set(range(1, count + 1)) - {bodies[river][0]}:
     pond = bodies == k
