@@ -110,9 +110,10 @@ int main(int argc, char **argv) {
     Eroded eroded;
     check(erode(&input, &weather, tool_array(1, sizeof(Pool)), &eroded));
 
-    Pass *pass = pass_cut(whole, input.window,
-                          (const char *[]){"margin", "calm", "bare", "mantle", "debris", "inflow",
-                                           "strata", "tilt", "hardness", "height", NULL});
+    const char *const used[] = {"land",   "water", /* only if they are mended */
+                                "margin", "calm",  "bare",     "mantle", "debris", "inflow",
+                                "strata", "tilt",  "hardness", "height", NULL};
+    Pass *pass = pass_cut(whole, input.window, used + (input.mends_shores ? 0 : 2));
     if (input.mends_shores) {
         put(pass, "land", LAYER_U8, "1", eroded.land);
         put(pass, "water", LAYER_F32, "m", eroded.water_m);

@@ -173,6 +173,7 @@ static Status make(const Grid *source, const DetailOptions *options, const TileL
                     &(ReliefLayers){frame, layers->height_m, .bare = layers->bare,
                                     .mantle = layers->mantle, .debris = layers->debris,
                                     .inflow = layers->inflow}));
+    relief_free(&detail->relief);
     Tile tile = {options, layers, &detail->patch, {{0}}};
     for (uint32_t k = 0; k < SHORE_NOISES; k++)
         tile.noises[k] = noise_make(frame, WAVELENGTHS_M[k] / frame->cell_m,

@@ -22,10 +22,9 @@ enum { BAND_ROWS = 32 };
 typedef struct {
     float ceiling_m, floor_m, levee_m;
     float inside, surface_m; /* of the segment whose middle is nearest, for its width */
-    float planed_m;          /* how far the treads lower the ground */
+    float planed_m;          /* how far treads and dry bends lower the ground */
     float widths, swale_m;   /* to the nearest bank, in half widths; and the depth of its scrolls */
-    float scoured_m, pond_m,
-        rim_m; /* the same for old bends; an oxbow's level; and what holds it in */
+    float scoured_m, pond_m, rim_m; /* the same for an oxbow; its level; and what holds it in */
 } Demand;
 
 static const Demand NO_DEMAND = {INFINITY, -INFINITY, -INFINITY, 0,        -INFINITY, 0,
@@ -126,7 +125,7 @@ static void demand_loop(const ChannelSegment *s, Abreast at, Demand *demand) {
                 depth_m = AT(s, depth_m, at.t);
     const float low = 1 - ease_between(1.5F, 4, above_m);
     if (s->from.kind == CHANNEL_DRY) {
-        demand->scoured_m = max_f(demand->scoured_m, depth_m * section * low);
+        demand->planed_m = max_f(demand->planed_m, depth_m * section * low);
         return;
     }
     const float cut_m =
@@ -182,7 +181,8 @@ static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top
 /* The ground behind the banks. An old bend has silted up where it left the river. */
 static float floodplain_m(Demand demand, float height_m) {
     const float held_m = max_f(height_m, demand.rim_m);
-    const float plain_m = max_f(held_m - demand.planed_m - scroll_m(demand), demand.levee_m);
+    const float plain_m =
+        max_f(height_m - demand.planed_m - scroll_m(demand), max_f(demand.levee_m, demand.rim_m));
     const float scoured = min_f(4 * demand.scoured_m, 1) * ease_between(0.8F, 2.2F, demand.widths);
     return max_f(plain_m - scoured * max_f(plain_m - (held_m - demand.scoured_m), 0),
                  demand.floor_m);

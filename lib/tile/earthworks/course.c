@@ -15,6 +15,7 @@
 /* A river is all lowland under the first of these falls, and has steps above the second. */
 #define LOWLAND_FALL 0.012F
 #define TORRENT_FALL 0.04F
+#define OXBOW_SHARE 0.45F
 #define HIGHEST_FALL_M 6.0F
 #define LOOP_WIDTHS 22.0F /* the length of lowland river that has one old bend */
 
@@ -164,15 +165,41 @@ static void run_on(const RiverLine *line, ChannelEnd before, ChannelEnd last) {
     add_stretch(line, (ChannelSegment){last, beyond});
 }
 
-/* A bend that the river has cut off: a horseshoe on its outer side, open toward it. The youngest
- * still hold water, a little under the river's. */
+/* The radius of the bend that the river has cut off here, or 0. */
+static float loop_radius_m(const RiverLine *line, int64_t i) {
+    const Station *at = &line->stations[i];
+    const float flood_m = flood_width_m(at), size = drawn(at, USE_LOOP + 1);
+    const float chance = (float)(at[1].along_m - at->along_m) / (LOOP_WIDTHS * flood_m);
+    const float radius_m = min_f(flood_m * (2 + 5 * size * size), WIDEST_LOOP_M);
+    return at->end.lowland == 1 && drawn(at, USE_LOOP) < chance &&
+                   radius_m >= 5 * line->frame->cell_m
+               ? radius_m
+               : 0;
+}
+
+static bool is_young(const Station *at) {
+    return drawn(at, USE_LOOP + 4) < OXBOW_SHARE;
+}
+
+/* Two oxbows that met would have two levels. One keeps clear of those upstream, and of junctions.
+ */
+static bool has_room(const RiverLine *line, int64_t i, float radius_m) {
+    const Station *s = line->stations;
+    for (int64_t k = stations_near(line, i, 20 * WIDEST_LOOP_M).first; k < i; k++)
+        if (is_young(&s[k]) && loop_radius_m(line, k) > 0 &&
+            length_of(s[k].end.x - s[i].end.x, s[k].end.y - s[i].end.y) * line->frame->cell_m <
+                3 * (radius_m + loop_radius_m(line, k)))
+            return false;
+    return fmin(s[i].along_m, s[line->count - 1].along_m - s[i].along_m) > 4 * radius_m;
+}
+
+/* It is a horseshoe on the river's outer side, open toward it. The youngest still hold water, a
+ * little under the river's. */
 static void add_loop(const RiverLine *line, int64_t i) {
     const Station *s = line->stations, *at = &s[i];
     const float flood_m = flood_width_m(at), cell_m = (float)line->frame->cell_m;
-    const float chance = (float)(s[i + 1].along_m - at->along_m) / (LOOP_WIDTHS * flood_m);
-    const float size = drawn(at, USE_LOOP + 1);
-    const float radius_m = min_f(flood_m * (2 + 5 * size * size), WIDEST_LOOP_M);
-    if (at->end.lowland < 1 || drawn(at, USE_LOOP) >= chance || radius_m < 5 * cell_m)
+    const float radius_m = loop_radius_m(line, i);
+    if (radius_m == 0)
         return;
     const Span near = stations_near(line, i, 2 * radius_m);
     const ChannelEnd *above = &s[near.first].end, *below = &s[near.end - 1].end;
@@ -181,8 +208,8 @@ static void add_loop(const RiverLine *line, int64_t i) {
     const double side = at->end.bend > 0 ? -1 : 1, radius = radius_m / cell_m;
     const double skew = drawn(at, USE_LOOP + 2) - 0.5,
                  stretch = 0.7 + 0.4 * drawn(at, USE_LOOP + 3);
-    const bool holds = above->surface_m - below->surface_m < 0.5F &&
-                       drawn(at, USE_LOOP + 4) < 0.35F && at->width_m > cell_m;
+    const bool holds = above->surface_m - below->surface_m < 0.5F && is_young(at) &&
+                       has_room(line, i, radius_m) && at->width_m > cell_m;
     const double sweep_deg = 85 + 45 * drawn(at, USE_LOOP + 5),
                  wobble_deg = 360 * drawn(at, USE_LOOP + 6);
     ChannelEnd last = {0};
