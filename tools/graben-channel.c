@@ -20,6 +20,7 @@ int main(int argc, char **argv) {
     need_layer(&pass->in, pass->source, "height");
     float *water_m = pass_revise_metres(pass, "water");
     float *height_m = pass_revise_metres(pass, "height");
-    check(channel_cut(pass->frame, load_channel_segments(rivers, pass->frame), height_m, water_m));
+    check(channel_cut(pass->frame, load_channel_segments(rivers, pass->frame),
+                      pass_find_bytes(pass, "calm"), height_m, water_m));
     return pass_end(pass);
 }

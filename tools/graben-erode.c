@@ -118,6 +118,8 @@ int main(int argc, char **argv) {
         put(pass, "land", LAYER_U8, "1", eroded.land);
         put(pass, "water", LAYER_F32, "m", eroded.water_m);
     }
+    if (calm) /* with the masks in it, for channel */
+        core_cut(whole->frame, input.window, input.calm, 1, pass_make(pass, "calm", LAYER_U8, "1"));
     put(pass, "hardness", LAYER_U8, "1", eroded.hardness);
     put(pass, "flow", LAYER_F32, "m2", eroded.flow_m2);
     put(pass, "wear", LAYER_F32, "m", eroded.wear_m);

@@ -25,8 +25,8 @@
 #define DISK_BYTES_PER_LAND_CELL 30.0
 #define SOLVE_DISK_BYTES_PER_BOX_CELL 30.0
 #define RELEASE_DISK_BYTES_PER_CELL 50.0
-#define TILE_DISK_BYTES_PER_SAMPLE 60.0
-#define ERODED_DISK_BYTES_PER_SAMPLE 30.0 /* with the apron */
+#define TILE_DISK_BYTES_PER_SAMPLE 65.0
+#define ERODED_DISK_BYTES_PER_SAMPLE 35.0 /* with the apron */
 
 Cost cost_of_rates(double cells) {
     return (Cost){PROGRAM_MB + RATES_BYTES_PER_CELL * cells / 1e6,

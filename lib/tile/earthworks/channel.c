@@ -179,29 +179,30 @@ static void demand_band(const Frame *frame, const ChannelSegment *s, int64_t top
 }
 
 /* The ground behind the banks. An old bend has silted up where it left the river. */
-static float floodplain_m(Demand demand, float height_m) {
-    const float held_m = max_f(height_m, demand.rim_m);
-    const float plain_m =
-        max_f(height_m - demand.planed_m - scroll_m(demand), max_f(demand.levee_m, demand.rim_m));
-    const float scoured = min_f(4 * demand.scoured_m, 1) * ease_between(0.8F, 2.2F, demand.widths);
-    return max_f(plain_m - scoured * max_f(plain_m - (held_m - demand.scoured_m), 0),
-                 demand.floor_m);
+static float floodplain_m(Demand demand, float free, float height_m) {
+    const float worked_m = max_f(height_m - demand.planed_m - scroll_m(demand), demand.levee_m);
+    const float plain_m = max_f(lerp_f(height_m, worked_m, free), demand.rim_m);
+    const float pond_bed_m = max_f(height_m, demand.rim_m) - demand.scoured_m;
+    const float scoured =
+        free * min_f(4 * demand.scoured_m, 1) * ease_between(0.8F, 2.2F, demand.widths);
+    return max_f(plain_m - scoured * max_f(plain_m - pond_bed_m, 0), demand.floor_m);
 }
 
-static void meet(Demand demand, float *height_m, float *water_m) {
+static void meet(Demand demand, float free, float *height_m, float *water_m) {
     const bool standing = *water_m > 0;
     const float level_m = standing            ? *height_m + *water_m
                           : demand.inside > 0 ? demand.surface_m
                                               : demand.pond_m;
     const float ground_m =
-        min_f(standing ? *height_m : floodplain_m(demand, *height_m), demand.ceiling_m);
+        min_f(standing ? *height_m : floodplain_m(demand, free, *height_m), demand.ceiling_m);
     if (isnan(*height_m) || (ground_m == *height_m && standing))
         return;
     *height_m = ground_m;
     *water_m = level_m < INFINITY ? max_f(level_m - ground_m, 0) : 0;
 }
 
-Status channel_cut(const Frame *frame, const List *segments, float *height_m, float *water_m) {
+Status channel_cut(const Frame *frame, const List *segments, const uint8_t *calm, float *height_m,
+                   float *water_m) {
     const int64_t cells = frame_cells(frame), band_cells = BAND_ROWS * frame->width;
     Pool pool = {0};
     Demand *bands = POOL_ARRAY(&pool, Demand, band_cells * parallel_threads(cells));
@@ -219,7 +220,8 @@ Status channel_cut(const Frame *frame, const List *segments, float *height_m, fl
             if (band[i].ceiling_m < INFINITY ||
                 band[i].planed_m + band[i].swale_m + band[i].scoured_m > 0 ||
                 band[i].rim_m > -INFINITY)
-                meet(band[i], &height_m[first + i], &water_m[first + i]);
+                meet(band[i], calm ? 1 - (float)calm[first + i] / 255 : 1, &height_m[first + i],
+                     &water_m[first + i]);
     }
     pool_free(&pool);
     return OK;

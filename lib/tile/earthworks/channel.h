@@ -5,8 +5,9 @@
 #include "tile/earthworks/course.h"
 
 /* Cuts the beds and banks, and fills the beds. `water_m` is depth: lakes and the sea keep their
- * levels. */
-Status channel_cut(const Frame *frame, const List *segments, float *height_m, float *water_m);
+ * levels. Where `calm`, which may be NULL, is 255, a river has only its bed and banks. */
+Status channel_cut(const Frame *frame, const List *segments, const uint8_t *calm, float *height_m,
+                   float *water_m);
 
 /* The first sample along a segment that was wet `before`, and where all its width is dry `after`;
  * -1 if there is none. */

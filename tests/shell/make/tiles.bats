@@ -93,7 +93,7 @@ remade() {
 @test "a class's surface reaches the tiles, and solves nothing again" {
     built
     edit w/legend.json '.classes[2].surface = {rocky: 1}'
-    [ "$(ran tiles)" = tiles ]
+    [[ $(ran tiles) != *solve* ]]
     grep -q 'making tiles/x1_y1/eroded' said
     edit w/legend.json '.classes[1].surface = {biome: "desert"} | .classes[2].surface = {snow: 1}'
     [[ $(ran world tiles) != *solve* ]]

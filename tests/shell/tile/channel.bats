@@ -29,6 +29,9 @@ for k in set(range(1, count + 1)) - {bodies[river][0]}:
     pond = bodies == k
     assert np.ptp((h + w)[pond]) < 1e-3 and h[maximum_filter(pond, 3) & (w == 0)].min() >= (h + w)[pond].min() - 1e-3
 assert ((before - h > 0.1) & (w == 0) & ~maximum_filter(w > 0, 25)).sum() > 500"
+    graben calc --type u8 --in bare.grid 'calm = 255' | graben channel --rivers rivers.table --out tile.grid
+    numpy "$READ
+assert count == 1 and (before - h)[~maximum_filter(river, 9)].max() == 0"
 }
 
 @test "a bend has a cut bank outside and a bar inside" {

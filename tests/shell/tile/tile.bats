@@ -23,7 +23,7 @@ is_part() {
 }
 
 @test "3 x 3 tiles, one column across the seam, equal one window at any thread count" {
-    [ "$(layers "$BATS_FILE_TMPDIR/large.grid")" = class,rock,biome,sand,rocky,land,hardness,flow,wear,deposit,soil,water,height ]
+    [ "$(layers "$BATS_FILE_TMPDIR/large.grid")" = class,rock,biome,sand,rocky,land,calm,hardness,flow,wear,deposit,soil,water,height ]
     holds "$(measure max "$BATS_FILE_TMPDIR/large.grid" wear) > 1"
     holds "$(measure max "$BATS_FILE_TMPDIR/large.grid" 'water * (height > 5)') > 0.1"
     for south in 900 1100 1300; do
