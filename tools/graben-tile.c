@@ -29,7 +29,7 @@ static const Option options[] = {
     {"seed", OPTION_SEED(&detail.seed), "seed of the detail"},
     {"gullies", OPTION_REAL(&detail.gullies, 0, 4), "scales the gullies, fans and streams"},
     {"gully-m", OPTION_REAL(&detail.gully_m, 0.1, 1e6),
-     "spacing of the largest gullies; by default 4.4 of the world's cells, and at least 64"},
+     "spacing of the largest gullies; by default 64, but from 4.4 to 32 of the world's cells"},
     {"roughness", OPTION_REAL(&detail.roughness, 0, 4),
      "scales the crags, and the grain of rock and turf"},
     {"shore", OPTION_REAL(&detail.shore, 0, 1), "scales cliffs, stacks, berms and dunes"},

@@ -9,6 +9,7 @@
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "formats/picture.h"
+#include "tile/detail/detail.h"
 #include "tile/erode/erode.h"
 #include "tile/refine/tiling.h"
 
@@ -82,8 +83,14 @@ static Cost world_cost(const void *what, double cell_m) {
 static Cost tiles_cost(const void *what, double cell_m) {
     const Work *work = what;
     const Forecast *forecast = work->forecast;
+    const double margin = (double)erode_reach((int64_t)forecast->rounds);
+    const Frame world = frame_of_world((int64_t)ceil(forecast->width_m / forecast->cell_m), 1,
+                                       forecast->cell_m, false);
+    const double rim_m = 2 * (forecast->apron + margin) * cell_m +
+                         2 * (double)detail_halo(&world, cell_m, NAN) * world.cell_m;
+    const double patch_m2 = (forecast->tile_width_m + rim_m) * (forecast->tile_height_m + rim_m);
     Cost cost = cost_of_tile(forecast->tile_width_m / cell_m, forecast->tile_height_m / cell_m,
-                             forecast->apron, (double)erode_reach((int64_t)forecast->rounds));
+                             forecast->apron, margin, patch_m2 / (world.cell_m * world.cell_m));
     cost.disk_mb *= work->count;
     return cost;
 }

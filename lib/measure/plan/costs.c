@@ -18,6 +18,8 @@
 #define RATES_BYTES_PER_CELL 28.0
 #define OTHER_BYTES_PER_CELL 45.0  /* of the world, in the hungriest other pass */
 #define TILE_BYTES_PER_SAMPLE 88.0 /* with the margin, in the passes of a pipe that overlap */
+#define CUT_BYTES_PER_SAMPLE 35.0  /* in tile alone */
+#define CUT_BYTES_PER_PATCH_CELL 110.0
 
 #define SMALL_FILES_MB 5.0
 #define RATES_DISK_BYTES_PER_CELL 40.0
@@ -54,8 +56,10 @@ static double grown(double columns, double rows, double rim) {
     return (columns + 2 * rim) * (rows + 2 * rim);
 }
 
-Cost cost_of_tile(double columns, double rows, double apron, double margin) {
-    return (Cost){PROGRAM_MB + TILE_BYTES_PER_SAMPLE * grown(columns, rows, apron + margin) / 1e6,
+Cost cost_of_tile(double columns, double rows, double apron, double margin, double patch_cells) {
+    const double samples = grown(columns, rows, apron + margin);
+    const double cutting = CUT_BYTES_PER_SAMPLE * samples + CUT_BYTES_PER_PATCH_CELL * patch_cells;
+    return (Cost){PROGRAM_MB + fmax(TILE_BYTES_PER_SAMPLE * samples, cutting) / 1e6,
                   (TILE_DISK_BYTES_PER_SAMPLE * columns * rows +
                    ERODED_DISK_BYTES_PER_SAMPLE * grown(columns, rows, apron)) /
                       1e6};

@@ -18,8 +18,9 @@ Cost cost_of_bake(double cells, double largest_box_cells, double land_cells);
 /* A published copy of that. */
 Cost cost_of_release(double cells);
 
-/* One tile with its pictures. It keeps an apron, and erodes a wider margin; both are in samples. */
-Cost cost_of_tile(double columns, double rows, double apron, double margin);
+/* One tile with its pictures. It keeps an apron, and erodes a wider margin; both are in samples.
+ * `patch_cells` of the world bear on it. */
+Cost cost_of_tile(double columns, double rows, double apron, double margin, double patch_cells);
 
 /* The memory of an export or a view, from that of the bake and of one tile. */
 double cost_of_export_mb(double world_mb, double tile_mb);

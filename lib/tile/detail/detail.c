@@ -53,7 +53,8 @@ static void plan_octaves(const Frame *source, double cell_m, double spacing_m, D
 /* From the tile outward: each step needs exact ground for its own reach beyond what follows it. */
 static DetailPlan plan_detail(const Frame *source, double cell_m, double gully_m) {
     DetailPlan plan = {0};
-    const double spacing_m = isnan(gully_m) ? fmax(64, 4.4 * source->cell_m) : gully_m;
+    const double spacing_m =
+        isnan(gully_m) ? fmax(fmin(64, 32 * source->cell_m), 4.4 * source->cell_m) : gully_m;
     plan_octaves(source, cell_m, spacing_m, &plan);
     plan.level_step = plane_blur_step(fmin(spacing_m / 6 / source->cell_m, 32));
     double margin_m = 0, shared_m = 0;

@@ -222,7 +222,7 @@ Status patch_make(const Grid *source, const Frame *tile, int64_t halo, Pool *poo
     const CoreBox box = window_source_box(frame, tile, halo);
     if ((double)box.width * (double)box.height > (double)FRAME_MAX_CELLS)
         return FAIL("the tile and its margin cover over %lld of the world's cells; use a smaller "
-                    "window or smaller cells",
+                    "window, smaller cells or closer gullies",
                     (long long)FRAME_MAX_CELLS);
     const int64_t cells = box.width * box.height;
     *patch = (Patch){.source = source,
