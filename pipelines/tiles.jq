@@ -12,7 +12,7 @@ def tiles_keys: {
 };
 
 def tiles_pipeline: {
-  tile: object(keys_of_pass("tile") | without("window_m", "cell_m", "rounds", "margin", "apron", "class")),
+  tile: object(keys_of_pass("tile") | without("window_m", "cell_m", "rounds", "margin", "apron")),
   erode: object(keys_of_pass("erode") | without("gullies")),
   sculpt: object(flags_of("sculpt") | only("drift_m"))
 };

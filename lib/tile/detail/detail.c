@@ -174,7 +174,7 @@ static Status refine(Detail *detail, const DetailPlan *plan, const Frame *tile, 
     const Grid *source = detail->patch.source;
     const bool is_solved = patch_is_solved(&detail->patch);
     Frame frame;
-    Octave octave = {.ground = {&frame}, .finest_m = (float)tile->cell_m};
+    Octave octave = {.ground = {.frame = &frame}, .finest_m = (float)tile->cell_m};
     for (int k = 0; k <= plan->count; k++) {
         if (k == plan->large) {
             Pool work = {0};

@@ -40,8 +40,11 @@ Status stamps_finish(Stamps *stamps, size_t size) {
         sheaf->north_m = -INFINITY;
         for (int64_t i = 0; i < sheaf->items.count; i++) {
             const Anchor *at = anchor_of(sheaf, i, size);
-            sheaf->south_m = fmin(sheaf->south_m, at->north_m - at->reach_m);
-            sheaf->north_m = fmax(sheaf->north_m, at->north_m + at->reach_m);
+            /* Not fmin and fmax, whose reduction crashes GCC 12 for aarch64. */
+            if (at->north_m - at->reach_m < sheaf->south_m)
+                sheaf->south_m = at->north_m - at->reach_m;
+            if (at->north_m + at->reach_m > sheaf->north_m)
+                sheaf->north_m = at->north_m + at->reach_m;
         }
     }
     return OK;

@@ -168,8 +168,7 @@ static void settle(const Drainage *net, int64_t cell, StreamNode *node) {
     node->thalweg_m = min_f(node->ground_m, floor_m(net, cell, thalweg));
 }
 
-/* A channel's size follows its area, and it is sharp where area times slope squared is large
- * (Montgomery and Dietrich 1992). */
+/* A channel's size follows its area, and it is sharp where area times slope squared is large. */
 static void dig(const Drainage *net, int64_t cell, StreamNode *node) {
     const Patch *patch = net->patch;
     const float *at = node->place, area_m2 = min_f(max_f(patch->area_m2[cell], HEAD_M2), 1e7F);

@@ -47,7 +47,7 @@ SIMD_KERNEL(slide_row,
                                  repose_m * (float)(holds[i] + holds[j]) * (1.0F / 510), creep),
                           rise_m);
         }
-        next_m[i] = (holds[i] != 0) & (sum_m > 1e-6F) ? sum_m : 0;
+        next_m[i] = ((holds[i] != 0) & (sum_m > 1e-6F)) ? sum_m : 0;
     }
 }
 
@@ -66,7 +66,7 @@ static void mark_holding(const ErodeState *state) {
             erode_read_layer(state, state->input->inflow, 1, x, y, strip.count, inflow);
             strip_add_noise(&lobes, strip, frame->row + y, 0.3F, share);
             for (int32_t i = 0; i < strip.count; i++)
-                share[i] = (inflow[i] == 0) & (give[i] != 0) ? max_f(share[i] + 0.8F, 0.35F) : 0;
+                share[i] = ((inflow[i] == 0) & (give[i] != 0)) ? max_f(share[i] + 0.8F, 0.35F) : 0;
             strip_store_shares(share, strip.count, holds);
             x += strip.count;
         }

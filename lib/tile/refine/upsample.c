@@ -15,8 +15,8 @@ static void basis(float t, float cell_m, float weights[4], float slopes[4]) {
 void upsample_begin(Upsampler *spline, const Patch *patch, PatchField first, PatchField end,
                     const Frame *tile, Strip strip) {
     spline->patch = patch;
-    spline->first = first;
-    spline->end = end;
+    spline->first = (int)first;
+    spline->end = (int)end;
     spline->count = strip.count;
     for (int32_t i = 0; i < strip.count; i++) {
         const Position at = window_source_column(&patch->source->frame, tile, strip.left + i);
