@@ -140,7 +140,8 @@ static float stripping(Lie lie, const SourceKind *source, float wish) {
 /* Hummocks grow with the slope and the roughness, but stay too gentle to hold water. */
 static float unevenness(Lie lie, float bare) {
     const float by_slope = 0.012F + 0.15F * lie.slope * lie.slope * min_f(lie.slope, 0.7F);
-    const float by_roughness = (0.4F + (2 + 5 * bare) * min_f(lie.roughness, 0.1F)) * lie.roughness;
+    const float by_roughness =
+        (0.45F + (1.5F + 2 * bare) * min_f(lie.roughness, 0.1F)) * lie.roughness;
     return min_f(by_slope + by_roughness + 0.03F * sqrtf(bare),
                  0.3F * lie.slope + min_f(0.5F * lie.slope, 0.003F));
 }

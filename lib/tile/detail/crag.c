@@ -3,8 +3,8 @@
 #include "tile/detail/octave.h"
 #include "tile/refine/strip.h"
 
-#define LENGTH 0.62F /* of the largest, in spacings */
-#define TOP 0.62F    /* the most of the slope that its top takes back */
+#define LENGTH 0.8F /* of the largest, in spacings */
+#define TOP 0.47F   /* the most of the slope that its top takes back */
 
 enum { JOINT_SETS = 3 };
 
@@ -43,13 +43,15 @@ void crag_raise(const Octave *octave, LandformOrigin origin, List *crags) {
     crag.middle.reach_m = length_m * (OCTAVE_WIDEST / LENGTH);
     /* Two planes make a top with a crest, which leaves the slope a length above the middle. */
     for (int k = 0; k < 2; k++) {
-        const float tilt = (k ? rise : -rise) * (0.35F + 0.9F * origin_draw(&origin));
+        const float tilt = (k ? rise : -rise) * (0.5F + 1.2F * origin_draw(&origin));
         crag.height_m[k] = 0.7F * height_m;
         crag.east[k] = 0.7F * rise * down[0] - tilt * down[1];
         crag.south[k] = 0.7F * rise * down[1] + tilt * down[0];
     }
     /* A face that is narrower than a sample would only speckle. */
-    const float steepest = max_f(0.7F * length_m / octave->finest_m, 1.3F);
+    const float steepest = max_f(0.6F * length_m / octave->finest_m, 1.6F);
+    /* Most are ribs, longer down the slope than across it. */
+    const float narrow = 0.4F + 0.4F * origin_draw(&origin);
     /* Two make the front and two the sides. */
     static const float facing[4][2] = {{0.87F, 0.5F}, {0.87F, -0.5F}, {0.05F, 1}, {0.05F, -1}};
     for (int k = 0; k < 4; k++) {
@@ -58,7 +60,8 @@ void crag_raise(const Octave *octave, LandformOrigin origin, List *crags) {
                            facing[k][0] * down[1] + turn * down[0]};
         follow_joint(normal);
         const float steepness = rise * min_f(3 + 5 * origin_draw(&origin), steepest);
-        crag.height_m[2 + k] = steepness * length_m * (0.3F + 0.35F * origin_draw(&origin));
+        crag.height_m[2 + k] =
+            steepness * length_m * (k < 2 ? 1 : narrow) * (0.35F + 0.35F * origin_draw(&origin));
         crag.east[2 + k] = -steepness * normal[0];
         crag.south[2 + k] = -steepness * normal[1];
     }
