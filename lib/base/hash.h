@@ -13,8 +13,13 @@ SIMD_INLINE uint32_t hash_mix(uint32_t h) {
     return h ^ (h >> 16);
 }
 
+/* At a place along one line, such as a row, that has a seed of its own. */
+SIMD_INLINE uint32_t hash_along(uint32_t seed, int32_t x) {
+    return hash_mix(seed + (uint32_t)x * 0x85ebca6bU);
+}
+
 SIMD_INLINE uint32_t hash_at(uint32_t seed, int32_t x, int32_t y) {
-    return hash_mix(hash_mix(seed + (uint32_t)y * 0x9e3779b9U) + (uint32_t)x * 0x85ebca6bU);
+    return hash_along(hash_mix(seed + (uint32_t)y * 0x9e3779b9U), x);
 }
 
 /* A seed for one use of the world's seed, unrelated to the seeds of other uses. */

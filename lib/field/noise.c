@@ -21,7 +21,7 @@ SIMD_INLINE float corner(uint32_t row_seed, int32_t column, int32_t period, floa
     UNROLLED /* a sample is under two turns and two lattice cells east */
         for (int turn = 0; turn < 3; turn++) column -= column >= period ? period : 0;
     column += column < 0 ? period : 0;
-    const uint32_t h = hash_mix(row_seed + (uint32_t)column * 0x85ebca6bU);
+    const uint32_t h = hash_along(row_seed, column);
     const float gx = (float)(int32_t)(h & 0xffff) - 32767.5F;
     const float gy = (float)(int32_t)(h >> 16) - 32767.5F;
     const float bump = max_f(0.75F - dx * dx - dy * dy, 0), bump2 = bump * bump;

@@ -22,7 +22,7 @@ bool octave_read(const Octave *octave, const LandformOrigin *origin, const float
         return false;
     const float u = offset[0] - (float)left, v = offset[1] - (float)top;
     const float *z = ground->height_m + i, scale = 0.5F / (float)ground->frame->cell_m;
-    at->height_m = bilerp_f(z[0], z[1], z[w], z[w + 1], u, v);
+    at->height_m = bilerp_at(z, w, u, v);
     at->east =
         scale * bilerp_f(z[-1] - z[1], z[0] - z[2], z[w - 1] - z[w + 1], z[w] - z[w + 2], u, v);
     at->south = scale * bilerp_f(z[-w] - z[w], z[1 - w] - z[1 + w], z[0] - z[2 * w],

@@ -131,9 +131,7 @@ SIMD_KERNEL(scatter_stones, (Strip strip, uint32_t row_seed, float spread_m, flo
     SIMD_LOOP
     for (int32_t i = 0; i < strip.count; i++)
         height_m[i] =
-            spread_m *
-            (hash_unit(hash_mix(row_seed + (uint32_t)((int32_t)strip.column + i) * 0x85ebca6bU)) -
-             0.5F);
+            spread_m * (hash_unit(hash_along(row_seed, (int32_t)strip.column + i)) - 0.5F);
 }
 
 static void draw_row(const Drawing *drawing, Easel *easel, Strip strip, int64_t y) {

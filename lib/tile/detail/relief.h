@@ -13,7 +13,7 @@ typedef struct {
     Stamps gullies, fans, crags;
 } Landforms;
 
-/* Starts with its first two members. */
+/* The caller gives the patch and the options. The rest starts empty. */
 typedef struct {
     const Patch *patch;
     const DetailOptions *options;

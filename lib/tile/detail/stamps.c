@@ -70,10 +70,6 @@ typedef struct {
 
 typedef void StampOne(const void *stamp, Imprint imprint, Targets targets);
 
-static double to_lattice(double cells) {
-    return floor(cells * 256 + 0.5) / 256;
-}
-
 static void stamp_each(const Stamps *stamps, size_t size, StampOne *stamp, const StampBand *band,
                        Targets targets) {
     const Frame *frame = band->frame;
@@ -168,7 +164,7 @@ SIMD_KERNEL(stamp_stream, (const void *stamp, Imprint imprint, Targets to), (sta
 }
 
 SIMD_INLINE float crag_height(const Crag *crag, float x, float y) {
-    /* The last two faces keep a block of any shape within its reach. */
+    /* A steep pyramid keeps a block of any shape within its reach. */
     float height_m = 4 * (crag->middle.reach_m - max_f(fabsf(x), fabsf(y)));
     UNROLLED
     for (int k = 0; k < CRAG_FACES; k++)

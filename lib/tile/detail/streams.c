@@ -119,7 +119,7 @@ static float smooth_ground_m(const Drainage *net, int64_t cell, float east, floa
         !core_holds((CoreBox){0, 0, w - 1, large->box.height * large->parts - 1}, x, y))
         return spline_m;
     const float *z = large->added_m + y * w + x;
-    return spline_m + bilerp_f(z[0], z[1], z[w], z[w + 1], u - floorf(u), v - floorf(v));
+    return spline_m + bilerp_at(z, w, u - floorf(u), v - floorf(v));
 }
 
 /* The ground at a place, if a crease runs through it. */
@@ -292,11 +292,8 @@ static Status find(Drainage *net, const Frame *tile, Pool *work, Stamps *streams
 
 Status streams_find(const Patch *patch, const LargeRelief *large, const DetailOptions *options,
                     const Frame *tile, Pool *pool, Stamps *streams) {
-    Drainage net = {patch, large, options, patch->source->frame, .nodes = NULL};
-    net.frame.column += patch->box.left;
-    net.frame.row += patch->box.top;
-    net.frame.width = patch->box.width;
-    net.frame.height = patch->box.height;
+    Drainage net = {patch, large, options, core_frame_unwrapped(&patch->source->frame, patch->box),
+                    .nodes = NULL};
     TRY(stamps_begin(streams, ceil_div(net.frame.height, SHEAF_ROWS), pool));
     Pool work = {0};
     const Status status = find(&net, tile, &work, streams);

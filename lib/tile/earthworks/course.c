@@ -4,6 +4,7 @@
 #include "base/span.h"
 #include "base/vector.h"
 #include "grid/seam.h"
+#include "tile/refine/strip.h"
 
 #define LEAST_HALF_WIDTH 0.8F /* in cells: the water of a brook is unbroken, side to side */
 #define LEAST_DEPTH_M 0.15F
@@ -41,10 +42,6 @@ Extent channel_box(const Frame *frame) {
     const double north = (double)(frame->world_height - frame->row) * cell_m;
     return (Extent){west - rim_m, north - (double)frame->height * cell_m - rim_m,
                     west + (double)frame->width * cell_m + rim_m, north + rim_m};
-}
-
-static double to_lattice(double cells) {
-    return floor(cells * 256 + 0.5) / 256;
 }
 
 /* A vertex of the reach in hand. */

@@ -31,8 +31,7 @@ SIMD_KERNEL(route_strip, (const ErodeState *state, Strip strip, int64_t y, uint3
         const float east = tamed(ground_m(bed_m, loose_m, i - 1) - ground_m(bed_m, loose_m, i + 1));
         const float south =
             tamed(ground_m(bed_m, loose_m, i - w) - ground_m(bed_m, loose_m, i + w));
-        const float chance =
-            hash_unit(hash_mix(row_seed + (uint32_t)((int32_t)strip.column + i) * 0x85ebca6bU));
+        const float chance = hash_unit(hash_along(row_seed, (int32_t)strip.column + i));
         const float least = chance * max_f(fabsf(east), fabsf(south));
         const int32_t wanted =
             (east > least) - (east < -least) + w * ((south > least) - (south < -least));
@@ -124,12 +123,12 @@ SIMD_KERNEL(measure_rills,
         const float east = ground_m(bed_m, loose_m, i - 1) - ground_m(bed_m, loose_m, i + 1);
         const float south = ground_m(bed_m, loose_m, i - w) - ground_m(bed_m, loose_m, i + w);
         const float drop_m = min_f(tamed(0.5F * sqrtf(east * east + south * south)), 0.6F * cell_m);
-        const float root =
-            clamp_f(sqrtf((float)(int32_t)drained[first + i]) - sheet_root, 0, RIVER_ROOT);
+        const float drained_root = sqrtf((float)(int32_t)drained[first + i]);
+        const float root = clamp_f(drained_root - sheet_root, 0, RIVER_ROOT);
         const float soft = 1.3F - (float)hardness[i] * (1.0F / 255);
         /* Even a little water streaks talus. */
-        const float streak = LOOSE_ROOTS * min_f(loose_m[i] / cell_m, 1) *
-                             min_f(sqrtf((float)(int32_t)drained[first + i]), sheet_root);
+        const float streak =
+            LOOSE_ROOTS * min_f(loose_m[i] / cell_m, 1) * min_f(drained_root, sheet_root);
         depth_m[i] = power * (root * soft + streak) * drop_m;
     }
 }

@@ -69,11 +69,7 @@ static Status make_layer(Grid *grid, PatchSource source, float **values) {
 static Status furrow(const ErodeState *state, const Frame *lattice, Grid *coarse, Detail *detail) {
     const Frame *frame = &state->frame;
     const CoreBox box = window_source_box(lattice, frame, halo_cells(lattice, frame));
-    coarse->frame = *lattice;
-    coarse->frame.column = box.left;
-    coarse->frame.row = box.top;
-    coarse->frame.width = box.width;
-    coarse->frame.height = box.height;
+    coarse->frame = core_frame_unwrapped(lattice, box);
     float *height_m, *protect, *erodibility;
     TRY(make_layer(coarse, FROM_HEIGHT, &height_m));
     TRY(make_layer(coarse, FROM_PROTECT, &protect));

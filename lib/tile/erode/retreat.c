@@ -30,12 +30,12 @@ static int64_t farthest(int64_t rounds) {
     return min_i64(3 * rounds, MOST_CELLS);
 }
 
-static int64_t blur_step(const ErodeState *state) {
-    return plane_blur_step(0.5 * (double)farthest(state->options->rounds));
+static int64_t blur_step(int64_t rounds) {
+    return plane_blur_step(0.5 * (double)farthest(rounds));
 }
 
 int64_t retreat_reach(int64_t rounds) {
-    const int64_t blur = plane_blur_reach(plane_blur_step(0.5 * (double)farthest(rounds)));
+    const int64_t blur = plane_blur_reach(blur_step(rounds));
     return max_i64(blur + RULER_CELLS, farthest(rounds)) + 2 + BARE_REACH;
 }
 
@@ -57,7 +57,7 @@ static inline float ground_toward(const ErodeState *state, int64_t i, Heading do
     const int32_t x = floor_i32(east), y = floor_i32(south);
     const int64_t w = state->frame.width;
     const float *z = state->bed_m + i + y * w + x;
-    return bilerp_f(z[0], z[1], z[w], z[w + 1], east - (float)x, south - (float)y);
+    return bilerp_at(z, w, east - (float)x, south - (float)y);
 }
 
 static void blur(const ErodeState *state, float *values, int64_t widest) {
@@ -80,7 +80,7 @@ void erode_find_ruled(const ErodeState *state, uint8_t *ruled) {
             const float bend = fabsf(above_m + below_m) / (above_m - below_m);
             votes[i] = bend < RULED_BEND ? 1 : bend < CORNER_BEND ? -2 : 0;
         }
-    blur(state, votes, blur_step(state));
+    blur(state, votes, blur_step(state->options->rounds));
     PARALLEL_CELLS(frame_cells(frame))
     for (int64_t i = 0; i < frame_cells(frame); i++)
         ruled[i] = byte_of_share(5 * votes[i]);
@@ -151,7 +151,7 @@ static void find_walls(const ErodeState *state, float repose, float *walled) {
             i < w || i >= cells - w ? 0 : tamed(heading_at(state, state->bed_m + i).slope);
         walled[i] = ease_between(2, 4, slope) + (slope > repose + 0.5F * SOFT_STANDS ? 1e-4F : 0);
     }
-    blur(state, walled, blur_step(state));
+    blur(state, walled, blur_step(state->options->rounds));
 }
 
 static void smooth_copy(const ErodeState *state, int64_t widest, float hole_m, float *smooth_m) {
@@ -182,7 +182,7 @@ void erode_retreat(ErodeState *state, CoreBox exact, uint8_t *bare) {
                          bare,
                          (float)tan_deg(options->repose_deg),
                          (float)farthest(options->rounds)};
-    smooth_copy(state, blur_step(state), 0, state->spare[1]);
+    smooth_copy(state, blur_step(options->rounds), 0, state->spare[1]);
     find_walls(state, walls.repose, state->spare[2]);
     Noise noises[NOISES];
     for (uint32_t k = 0; k < NOISES; k++)

@@ -3,6 +3,7 @@
  */
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/vector.h"
 #include "tile/erode/state.h"
 
 /* Shares of a height difference that move in a sweep: in all, which is under a quarter to be
@@ -89,8 +90,7 @@ void erode_slide(ErodeState *state, CoreBox box, int64_t reach) {
                          (int64_t)floor(step * sin_deg(TURN_DEG * sweep) + 0.5)};
         stride = step < 1.5 ? (Stride){1, reach % 2 == 0} : stride;
         reach -= max_i64(max_i64(stride.east, -stride.east), max_i64(stride.south, -stride.south));
-        const double apart =
-            sqrt((double)(stride.east * stride.east + stride.south * stride.south));
+        const double apart = length_of((double)stride.east, (double)stride.south);
         const CoreBox part = core_grown(box, reach);
         PARALLEL_FOR(y, part.top, part.top + part.height, part.width * part.height)
             slide_row(state, y * width + part.left, part.width, stride, (float)(repose_m * apart),

@@ -1,6 +1,7 @@
 #include "base/numeric.h"
 #include "grid/seam.h"
 #include "tile/materials/site.h"
+#include "world/climate/biome.h"
 
 /* The climate of ground that has none: mild, with a treeline near 2100 m. */
 #define SEA_LEVEL_C 13.0F
@@ -179,10 +180,10 @@ SIMD_KERNEL(find_climate, (const SiteField *fields, SitePiece *piece), (fields, 
         for (int64_t x = 0; x < count; x++)
             values[FIELD_WARMTH][x] = values[FIELD_TEMPERATURE][x] + milder_c -
                                       WARMTH_C_PER_M * max_f(values[FIELD_HEIGHT][x], 0);
-    if (fields[FIELD_WETNESS].wanted) /* as biome_of has it */
+    if (fields[FIELD_WETNESS].wanted)
         for (int64_t x = 0; x < count; x++)
             values[FIELD_WETNESS][x] =
-                values[FIELD_RAIN][x] / max_f(0.35F + 0.05F * values[FIELD_TEMPERATURE][x], 0.1F);
+                values[FIELD_RAIN][x] / evaporation_m_yr(values[FIELD_TEMPERATURE][x]);
     if (fields[FIELD_LOG_FLOW].wanted)
         for (int64_t x = 0; x < count; x++)
             values[FIELD_LOG_FLOW][x] = 0.30103F * fast_log2(max_f(values[FIELD_FLOW][x], 1));

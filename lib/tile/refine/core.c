@@ -24,12 +24,17 @@ CoreBox core_inside_margin(const Frame *frame, const uint8_t *margin) {
     return find_box(frame, margin, false);
 }
 
-Frame core_frame(const Frame *frame, CoreBox box) {
+Frame core_frame_unwrapped(const Frame *frame, CoreBox box) {
     Frame part = *frame;
     part.column += box.left;
     part.row += box.top;
     part.width = box.width;
     part.height = box.height;
+    return part;
+}
+
+Frame core_frame(const Frame *frame, CoreBox box) {
+    Frame part = core_frame_unwrapped(frame, box);
     if (part.wrap)
         part.column = wrap_i64(part.column, part.world_width);
     return part;

@@ -25,6 +25,9 @@ static inline bool core_holds(CoreBox box, int64_t x, int64_t y) {
 /* The frame of a box, which may reach outside `frame`. */
 Frame core_frame(const Frame *frame, CoreBox box);
 
+/* The same, but its first column is not brought back over the seam. */
+Frame core_frame_unwrapped(const Frame *frame, CoreBox box);
+
 /* Copies the samples of a box, of `size` bytes each. */
 void core_cut(const Frame *frame, CoreBox box, const void *samples, int64_t size, void *result);
 

@@ -42,8 +42,7 @@ SIMD_INLINE Bed strata_bed(const Strata *strata, float folded_height_m) {
     const int32_t cycle = floor_i32(level - strata_offset(strata, whole));
     const float foot = strata_offset(strata, cycle), top = 1 + strata_offset(strata, cycle + 1);
     return (Bed){cycle, (level - (float)cycle - foot) / (top - foot),
-                 (top - foot) * strata->cycle_m,
-                 hash_unit(hash_mix(~strata->seed + (uint32_t)cycle * 0x85ebca6bU))};
+                 (top - foot) * strata->cycle_m, hash_unit(hash_along(~strata->seed, cycle))};
 }
 
 SIMD_INLINE bool strata_is_cap(Bed bed) {

@@ -31,6 +31,11 @@ void strip_add_noise(const Noise *noise, Strip strip, int64_t row, float amplitu
 void strip_add_broad_noise(const Noise *noise, Strip strip, int64_t row, float amplitude,
                            float *values);
 
+/* To 1/256 of a cell, so that a position less any window's corner is exact. */
+static inline double to_lattice(double cells) {
+    return floor(cells * 256 + 0.5) / 256;
+}
+
 /* Rises smoothly from 0 at `from` to 1 at `to`. */
 SIMD_INLINE float ease_between(float from, float to, float value) {
     const float t = clamp_f((value - from) * (1 / (to - from)), 0, 1);
