@@ -79,3 +79,21 @@ at() { graben sample --json "${@:2}" | jq -c ".[0] | $1"; }
     printf '1,2\n3,four\n' >bad.csv
     refuses 'bad.csv: line 2 does not give east and north' graben sample plane.grid --points bad.csv
 }
+
+@test "a table's axes are found by their words, and what could be read two ways is refused" {
+    grid 20 10 400 'height = x + 100 * y' >plane.grid
+    graben sample plane.grid --at 2500,3000 >wanted
+    for table in 'id,pos_x,pos_y\n1,2500,3000' 'n,Location.Y,Location.X\n1,3000,2500' 'FID;PosX;PosY\n1;2500,000;3000' \
+        '# id x y\n1 2500 3000' 'name,x,y\n"#1",2500,3000\n# 2,9,9' 'a,b\n2500,3000\n#1,2'; do
+        printf '%b\n' "$table" | graben sample plane.grid --points - | cmp - wanted
+    done
+    doubts() { refuses "$1" graben sample plane.grid --points <(printf '%b\n' "$2"); }
+    doubts 'line 2 starts with "#1", which may be a name' 'id,east,north\n#1,2500,3000\n3,1,1'
+    doubts 'line 2 starts with "#N/A"' 'east,north\n#N/A,3000\n1,1'
+    doubts '2,500 may be a decimal mark' 'east\tnorth\n2,500\t3,000'
+    doubts '2.500 may be a decimal mark' 'east;north\n2.500;3.000'
+    doubts 'has 4 columns, and the header has 2' 'east,north\n2,500,3,000'
+    doubts 'both "from_x" and "to_x"' 'from_x,to_x,y\n1,2,3'
+    doubts 'no column headed east or x' 'id,a,b\n1,2,3'
+    doubts 'no column headed east or x' 'lat,lon\n1,2'
+}
