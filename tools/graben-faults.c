@@ -52,8 +52,9 @@ static FaultClass class_of(const Frame *frame, const Spec *spec) {
     }
     if (class.length_m < FAULT_LEAST_CELLS * frame->cell_m) {
         class.per_1000km2 = 0;
-        warn("the faults of \"%s\" are left out: on these cells they need a length_km of %g",
-             class.name, FAULT_LEAST_CELLS * frame->cell_m / 1000);
+        warn("the faults of \"%s\" are left out: on these cells they need a length_km of %s",
+             class.name,
+             digits_of_double(floor(FAULT_LEAST_CELLS * frame->cell_m + 1) / 1000).text);
     }
     faults_suit_flanks(frame, &class);
     return class;
@@ -125,8 +126,8 @@ int main(int argc, char **argv) {
     const float *before = pass_need_f32(pass, "uplift");
     if (footwall_m < FAULT_LEAST_CELLS * frame->cell_m ||
         hanging_wall_m < FAULT_LEAST_CELLS * frame->cell_m)
-        die("a flank under %d cells wide would be a wall; make it at least %g m", FAULT_LEAST_CELLS,
-            FAULT_LEAST_CELLS * frame->cell_m);
+        die("a flank under %d cells wide would be a wall; make it at least %s m", FAULT_LEAST_CELLS,
+            digits_of_double(FAULT_LEAST_CELLS * frame->cell_m).text);
     for (int c = 0; c < classes.count; c++)
         model.classes[c] = class_of(frame, &classes.specs[c]);
 

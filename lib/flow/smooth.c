@@ -183,9 +183,9 @@ static Status run(Smoothing *s, const Frame *frame, const SmoothGround *ground,
 Status smooth_ground(const Frame *frame, const SmoothGround *ground, SmoothOptions *options,
                      float *result) {
     if (options->radius_m > SMOOTH_MAX_RADIUS_CELLS * frame->cell_m)
-        return FAIL("a radius of %g m is over %g cells; give at most %g m, or resample first",
+        return FAIL("a radius of %g m is over %g cells; give at most %s m, or resample first",
                     options->radius_m, SMOOTH_MAX_RADIUS_CELLS,
-                    SMOOTH_MAX_RADIUS_CELLS * frame->cell_m);
+                    digits_of_double(SMOOTH_MAX_RADIUS_CELLS * frame->cell_m).text);
     Smoothing smoothing = {0};
     const Status status = run(&smoothing, frame, ground, options, result);
     pool_free(&smoothing.pool);

@@ -32,8 +32,8 @@ static Status settle_length(const Frame *frame, const char *flag, double usual_m
     const double most_m = most_cells * frame->cell_m;
     if (isnan(*length_m))
         *length_m = fmin(usual_m * world_scale(frame), most_m);
-    return *length_m > most_m ? FAIL("--%s is over the limit of %g cells; give at most %g", flag,
-                                     most_cells, most_m)
+    return *length_m > most_m ? FAIL("--%s is over the limit of %g cells; give at most %s", flag,
+                                     most_cells, digits_of_double(most_m).text)
                               : OK;
 }
 

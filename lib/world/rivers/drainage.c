@@ -42,9 +42,10 @@ static Status open_voids(Drainage *d) {
                 continue;
             const float z = d->ground.height[y * d->lattice.width + x];
             if (!isnan(z))
-                return FAIL("%g m at %s is not ground; if it marks no data, give it to graben "
+                return FAIL("%s m at %s is not ground; if it marks no data, give it to graben "
                             "import as --nodata",
-                            z, place_of(d->ground.frame, drainage_centre(d, cell)).text);
+                            digits_of_float(z).text,
+                            place_of(d->ground.frame, drainage_centre(d, cell)).text);
             outlets_open_void(&d->lattice, d->bed, x, y);
         }
     return OK;
