@@ -10,10 +10,11 @@
 #include "formats/ascii.h"
 #include "formats/codes.h"
 #include "formats/geotiff/geotiff.h"
+#include "formats/npy.h"
 
 #define ASCII_NODATA (-9999)
 
-enum { F32, R16, PNG, PNG8, PNG16, ASC, TIF };
+enum { F32, R16, PNG, PNG8, PNG16, ASC, TIF, NPY };
 
 static int format = -1, ramp = -1, axis = -1, compression = -1;
 static const char *name;
@@ -21,7 +22,7 @@ static double range[2] = {NAN, NAN}, nodata = NAN;
 static bool allow_clip;
 
 static const Option options[] = {
-    {"format", OPTION_CHOICE(&format, "f32|r16|png|png8|png16|asc|tif"),
+    {"format", OPTION_CHOICE(&format, "f32|r16|png|png8|png16|asc|tif|npy"),
      "png is a picture to look at; the others hold the values"},
     {"layer", OPTION_TEXT(&name, "NAME"), "the layer; by default the last one made"},
     {"range", OPTION_REALS(range, "LOW,HIGH", -1e30, 1e30),
@@ -37,19 +38,18 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"export",
-                          "a layer as a raw, PNG, GeoTIFF or ESRI ASCII raster, or a picture", NULL,
+static const Tool tool = {"export", "a layer as a raster, an array or a picture", NULL,
                           TOOL_READS | TOOL_WRITES, options};
 
 static void refuse_clipping(const Layer *layer, int64_t cells, int64_t clipped) {
     if (!clipped)
         return;
     const Summary summary = summarise(layer, cells);
-    const char *extent =
-        tool_format("%lld of %lld samples (%.3g %%): %s runs from %g to %g, and "
-                    "the range is %g to %g",
-                    (long long)clipped, (long long)cells, 100 * (double)clipped / (double)cells,
-                    layer->name, summary.low, summary.high, range[0], range[1]);
+    const char *extent = tool_format(
+        "%lld of %lld samples (%.3g %%): %s runs from %s to %s, and "
+        "the range is %g to %g",
+        (long long)clipped, (long long)cells, 100 * (double)clipped / (double)cells, layer->name,
+        digits_of_float(summary.low).text, digits_of_float(summary.high).text, range[0], range[1]);
     if (!allow_clip)
         die("would clip %s; widen --range%s", extent, by_hand(" or pass --allow-clip"));
     warn("clipped %s", extent);
@@ -157,6 +157,8 @@ int main(int argc, char **argv) {
         die("--ramp and --scale are only for --format png, and --nodata only for the others");
     if (format == TIF ? tool_given("range") || allow_clip : compression >= 0)
         die("--compress is only for --format tif, which holds the values and takes no --range");
+    if (format == NPY && (tool_given("range") || allow_clip || !isnan(nodata)))
+        die("--format npy holds the values themselves, with NaN for no data");
     if (format == TIF) {
         format = -1;
         delegate(command, "export-tiff", NULL);
@@ -168,7 +170,10 @@ int main(int argc, char **argv) {
     const Layer *layer = name ? need_layer(&pass->in, pass->source, name)
                               : &pass->in.layers[pass->in.layer_count - 1];
     layer = layer_of_samples(pass->frame, layer);
-    if (format == PNG)
+    if (format == NPY) {
+        npy_write(pass->frame, layer, output_open(command->out));
+        output_close(OK);
+    } else if (format == PNG)
         export_picture(pass, layer);
     else if (format == F32 || format == ASC)
         export_values(pass, layer_as_f32(pass->frame, layer));

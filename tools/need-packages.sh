@@ -29,7 +29,8 @@ add_missing() {
     extra)
         need libtiff-dev compiles tiffio.h
         need libgeotiff-dev compiles geotiff/xtiffio.h
-        need libproj-dev compiles proj.h
+        need libgdal-dev runs gdal-config
+        need libopenexr-dev compiles OpenEXR/OpenEXRConfig.h
         need libmeshoptimizer-dev compiles meshoptimizer.h
         need pkgconf runs pkg-config
         need libfreetype-dev pkg-config --exists freetype2 2>/dev/null
@@ -43,6 +44,7 @@ add_missing() {
         need bats runs bats
         need libcmocka-dev compiles cmocka.h
         need gdal-bin runs gdal_translate
+        need openexr runs exrmaketiled
         need pngcheck runs pngcheck
         need python3-numpy imports numpy
         need python3-scipy imports scipy

@@ -30,6 +30,11 @@ void delegate(const Command *command, const char *name, const Text *input) {
         text_add(flags, " --quiet");
     check(list_status(flags));
     check(argfile_split(tool_format("%s", text_string(flags)), words));
+    for (const Option *option = command->tool->options; option->name; option++)
+        if (option->value.unrecorded && option->value.kind == TAKES_TEXT &&
+            tool_given(option->name))
+            LIST_PUSH(words, const char *,
+                      tool_format("--%s=%s", option->name, *(const char **)option->value.variable));
     if (command->out)
         LIST_PUSH(words, const char *, tool_format("--out=%s", command->out));
     add_each(words, "take", &command->takes);

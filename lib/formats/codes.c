@@ -28,19 +28,15 @@ Clipping codes_encode(Coding coding, const float *values, int64_t count, uint16_
     return (Clipping){below, above, nudged};
 }
 
-static float decode(Coding coding, int32_t code) {
-    if (code == coding.nodata)
-        return NAN;
-    return (float)(coding.low + (coding.high - coding.low) * code / coding.top);
-}
-
-void codes_decode(Coding coding, const uint16_t *codes, int64_t count, float *values) {
+void codes_decode(Coding coding, int64_t count, float *values) {
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)
-        values[i] = decode(coding, codes[i]);
+        values[i] = values[i] == (float)coding.nodata
+                        ? NAN
+                        : (float)(coding.low + (coding.high - coding.low) * values[i] / coding.top);
 }
 
-Status codes_from_picture(Coding coding, const Picture *picture, float *values) {
+int64_t codes_from_picture(const Picture *picture, float *codes) {
     for (int64_t i = 0; i < picture->width * picture->height; i++) {
         const uint8_t *pixel = picture->pixels + 8 * i;
         const int red = pixel[0] << 8 | pixel[1], green = pixel[2] << 8 | pixel[3];
@@ -48,14 +44,10 @@ Status codes_from_picture(Coding coding, const Picture *picture, float *values) 
         const bool is_clear = pixel[6] < 128;
         if (!is_clear &&
             max_i64(__builtin_abs(red - green), __builtin_abs(blue - green)) > GREY_TOLERANCE)
-            return FAIL(
-                "not a greyscale picture: the pixel at %lld,%lld is #%02x%02x%02x; a painted "
-                "map goes through graben classify",
-                (long long)(i % picture->width), (long long)(i / picture->width), pixel[0],
-                pixel[2], pixel[4]);
-        values[i] = is_clear ? NAN : decode(coding, coding.top == 255 ? pixel[2] : green);
+            return i;
+        codes[i] = is_clear ? NAN : (float)(picture->file_bits == 8 ? pixel[2] : green);
     }
-    return OK;
+    return -1;
 }
 
 Status codes_to_picture(Coding coding, const uint16_t *codes, const float *values, Pool *pool,

@@ -17,11 +17,13 @@ typedef struct {
 
 /* With no no-data code, NaN gets 0. */
 Clipping codes_encode(Coding coding, const float *values, int64_t count, uint16_t *codes);
-void codes_decode(Coding coding, const uint16_t *codes, int64_t count, float *values);
 
-/* Decodes a 16-bit RGBA picture whose file had codes up to `coding.top`. Pixels that are less than
- * half opaque are no-data. Fails on one that is not grey. */
-Status codes_from_picture(Coding coding, const Picture *picture, float *values);
+/* Turns codes into their values. NaN stays. */
+void codes_decode(Coding coding, int64_t count, float *values);
+
+/* The file's own codes, from a 16-bit RGBA picture. Pixels that are less than half opaque are NaN.
+ * Returns the first pixel that is not grey, or -1. */
+int64_t codes_from_picture(const Picture *picture, float *codes);
 
 /* Makes a grey picture. If `values` is given, an alpha channel clears the NaNs among them. */
 Status codes_to_picture(Coding coding, const uint16_t *codes, const float *values, Pool *pool,

@@ -4,10 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "cli/export/bundle.h"
 #include "cli/output.h"
-#include "formats/geotiff/geotiff.h"
+#include "formats/gdal/raster.h"
 
 typedef struct {
     const char *folder;
@@ -16,15 +15,15 @@ typedef struct {
     Status first;
 } Audit;
 
-static Status compare_band(const GisSheet *sheet, const GeotiffHeader *header, int band,
-                           const float *values, Pool *pool) {
+static Status compare_band(const GisSheet *sheet, const Frame *frame, int band, const float *values,
+                           Pool *pool) {
     const int64_t width = sheet->frame->width;
     double wanted[6];
     frame_geotransform(sheet->frame, wanted);
-    if (header->frame.width != width || header->frame.height != sheet->frame->height)
+    if (frame->width != width || frame->height != sheet->frame->height)
         return FAIL("its size is not the ground's");
     for (int i = 0; i < 6; i++)
-        if (header->frame.geotransform[i] != wanted[i])
+        if (frame->geotransform[i] != wanted[i])
             return FAIL("it does not lie where the ground does");
     float *row = POOL_ARRAY(pool, float, width);
     TRY(pool_status(pool));
@@ -43,19 +42,17 @@ static Status compare_band(const GisSheet *sheet, const GeotiffHeader *header, i
     return OK;
 }
 
-static Status read_bands(const Text *file, const GisSheet *sheet, Pool *pool) {
-    GeotiffHeader header;
-    TRY(geotiff_read_header(file, 0, pool, &header));
-    if (!header.frame.georeferenced)
+static Status read_bands(RasterFile *file, const GisSheet *sheet) {
+    if (!file->frame.georeferenced)
         return FAIL("it has no position");
-    if (sheet->layer && header.bands != (sheet->layer->type == LAYER_RGB8 ? 3 : 1))
-        return FAIL("it has %d bands", header.bands);
-    float *values = POOL_ARRAY(pool, float, frame_cells(&header.frame));
-    TRY(pool_status(pool));
-    for (int band = 0; band < header.bands; band++) {
-        TRY(geotiff_read_values(file, band, &header, values));
+    if (sheet->layer && file->bands != (sheet->layer->type == LAYER_RGB8 ? 3 : 1))
+        return FAIL("it has %d bands", file->bands);
+    float *values = POOL_ARRAY(&file->pool, float, frame_cells(&file->frame));
+    TRY(pool_status(&file->pool));
+    for (int band = 0; band < file->bands; band++) {
+        TRY(raster_read(file, band + 1, values));
         if (sheet->layer)
-            TRY(compare_band(sheet, &header, band, values, pool));
+            TRY(compare_band(sheet, &file->frame, band, values, &file->pool));
     }
     return OK;
 }
@@ -66,16 +63,15 @@ static void check_sheet(const GisSheet *sheet, void *context) {
         return;
     audit->seen++;
     const char *path = tool_format("%s/%s", audit->folder, sheet->name);
-    Text file = {0};
-    Pool pool = {0};
-    Status status = access(path, F_OK) == 0 ? file_read(path, GEOTIFF_MAX_FILE_BYTES, &file)
-                                            : FAIL("it is missing");
+    RasterFile file = {0};
+    Status status =
+        access(path, F_OK) == 0 ? raster_open(path, NULL, &file) : FAIL("it is missing");
     if (!status.failed)
-        status = read_bands(&file, sheet, &pool);
+        status = read_bands(&file, sheet);
     if (status.failed && !audit->faults++)
         audit->first = FAIL("%s: %s", sheet->name, status.cause);
-    list_free(&file);
-    pool_free(&pool);
+    raster_close(&file);
+    pool_free(&file.pool);
 }
 
 bool gis_check(const Command *command, const char *folder, const char *source) {

@@ -40,8 +40,6 @@ static toff_t seek(thandle_t data, toff_t offset, int from) {
     offset += (toff_t)(from == SEEK_SET   ? 0
                        : from == SEEK_CUR ? handle->position
                                           : handle->memory->count);
-    if (offset > (toff_t)GEOTIFF_MAX_FILE_BYTES)
-        return (toff_t)-1;
     handle->position = (int64_t)offset;
     return offset;
 }
@@ -85,15 +83,10 @@ static void open_handle(Handle *handle, const char *mode) {
     TIFFOpenOptionsFree(options);
 }
 
-Status handle_damage(const Handle *handle) {
-    return FAIL("a damaged or cut TIFF: %.300s",
-                handle->error.failed ? handle->error.cause : "it cannot be read");
-}
-
 Status handle_read(Handle *handle, const Text *memory) {
     *handle = (Handle){.memory = memory};
     open_handle(handle, "rm");
-    return handle->tiff ? OK : handle_damage(handle);
+    return handle->tiff ? OK : status_as_failure(handle->error);
 }
 
 Status handle_write(Handle *handle, FILE *file, bool big) {

@@ -19,11 +19,4 @@ Status handle_read(Handle *handle, const Text *memory);
 Status handle_write(Handle *handle, FILE *file, bool big);
 void handle_close(Handle *handle);
 
-/* The failure to give when a call to libtiff has failed in reading. */
-Status handle_damage(const Handle *handle);
-
-/* Reads the geotransform and the CRS, and writes them. */
-Status place_read(TIFF *tiff, Pool *pool, GeotiffHeader *header);
-void place_write(TIFF *tiff, const Frame *frame);
-
 #endif

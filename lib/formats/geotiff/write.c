@@ -7,6 +7,7 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "formats/deflate.h"
+#include "formats/gdal/crs.h"
 
 enum { TILE = 256 };
 
@@ -45,6 +46,34 @@ static void set_palette(TIFF *tiff, const Layer *layer) {
     TIFFSetField(tiff, TIFFTAG_COLORMAP, channels[0], channels[1], channels[2]);
 }
 
+Status geotiff_check_crs(const char *crs) {
+    Pool pool = {0};
+    const Status status = crs ? crs_read(crs, &pool, &(Crs){0}) : OK;
+    pool_free(&pool);
+    return status.failed ? FAIL("%s, so the file is left without one", status.cause) : OK;
+}
+
+/* Takes the tags of a file that GDAL has placed. */
+static Status set_place(TIFF *tiff, const Frame *frame) {
+    static const uint32_t arrays[] = {TIFFTAG_GEOPIXELSCALE, TIFFTAG_GEOTIEPOINTS,
+                                      TIFFTAG_GEOTRANSMATRIX, TIFFTAG_GEOKEYDIRECTORY,
+                                      TIFFTAG_GEODOUBLEPARAMS};
+    Text file = {0};
+    Handle model = {0};
+    Status status = crs_add_geotiff(frame, &file);
+    status = status.failed ? status : handle_read(&model, &file);
+    uint16_t count;
+    const void *items;
+    for (int i = 0; !status.failed && i < COUNT_OF(arrays); i++)
+        if (TIFFGetField(model.tiff, arrays[i], &count, &items))
+            TIFFSetField(tiff, arrays[i], count, items);
+    if (!status.failed && TIFFGetField(model.tiff, TIFFTAG_GEOASCIIPARAMS, &items))
+        TIFFSetField(tiff, TIFFTAG_GEOASCIIPARAMS, items);
+    handle_close(&model);
+    list_free(&file);
+    return status;
+}
+
 static Status set_tags(TIFF *tiff, const GeotiffImage *image) {
     static const int schemes[] = {COMPRESSION_ADOBE_DEFLATE, COMPRESSION_LZW, COMPRESSION_ZSTD,
                                   COMPRESSION_NONE};
@@ -75,7 +104,7 @@ static Status set_tags(TIFF *tiff, const GeotiffImage *image) {
     if (type == LAYER_F32 || !isnan(image->nodata))
         TIFFSetField(tiff, TIFFTAG_GDAL_NODATA,
                      isnan(image->nodata) ? "nan" : digits_of_double(image->nodata).text);
-    place_write(tiff, image->frame);
+    TRY(set_place(tiff, image->frame));
     Text xml = {0};
     add_metadata(&xml, image);
     TIFFSetField(tiff, TIFFTAG_GDAL_METADATA, text_string(&xml));

@@ -77,7 +77,7 @@ END
 
 @test "pictures that are not sound PNGs, and raw files of the wrong length" {
     printf '\377\330\377\340\0\20JFIF\0' >photo.png
-    refuses 'photo.png: a JPEG, not a PNG' graben import --cell-m 1 photo.png
+    refuses 'photo.png: it is damaged or cut: libjpeg' graben import --cell-m 1 photo.png
     refuses 'photo.png: a JPEG, not a PNG' graben import --format png --cell-m 1 photo.png
     refuses 'stdin: empty' graben import --cell-m 1 </dev/null
     grid 64 64 1 'h = noise(5, 1)' | graben export --format png16 >good.png

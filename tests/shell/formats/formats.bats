@@ -157,7 +157,7 @@ asc() { printf 'ncols 2\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 
     refuses 'line 6: .*both points and commas' graben import <(asc '1,234 2.5\n3 4\n')
     refuses 'too large for a float' graben import <(asc '1 2\n3 1e39\n')
     refuses 'cellsize is given twice' graben import <(asc 'cellsize 5\n1 2 3 4')
-    refuses '30 x 20 are not square' graben import <(asc 'dy 20\n1 2 3 4')
+    refuses 'line 7: "x" is not a number' graben import <(asc 'dy 20\n1 2 x 4')
 }
 
 @test "a cell size in degrees is refused with the way out" {

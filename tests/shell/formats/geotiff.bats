@@ -30,6 +30,7 @@ place() {
         packbits '-co COMPRESS=PACKBITS -ot Int32 -co ENDIANNESS=BIG'
         cog '-of COG -co BLOCKSIZE=64 -co COMPRESS=LERC'
         scaled '-ot UInt16 -a_scale 0.25 -a_offset -100 -a_nodata 0'
+        half '-co NBITS=16'
         planes '-b 1 -b 1 -co INTERLEAVE=BAND'
         sparse '-ot Byte -a_nodata 0 -co SPARSE_OK=YES -co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16'
         alpha '-ot Byte -a_nodata none -b 1 -b 1 -co ALPHA=YES'
@@ -85,19 +86,18 @@ place() {
     grep -q 'in degrees.*resampled' said
     read -r east north < <(graben sample metres.grid --at 900,1700 --json | jq -r '.[0].normal | "\(-.[0] / .[2]) \(-.[1] / .[2])"')
     holds "abs($east * 55.80 - 1) < 0.001 && abs($north * 111.41 / 3 - 1) < 0.001"
-    gdal_translate -q -a_srs EPSG:4326 -a_ullr 0 70 40 40 plane.tif europe.tif
-    refuses 'in degrees.*gdalwarp' graben import europe.tif
+    gdal_translate -q -a_srs EPSG:4326 -a_ullr 0 70 160 -50 plane.tif old-world.tif
+    refuses 'in degrees.*gdalwarp' graben import old-world.tif
     gdal_create -q -outsize 40 30 -a_ullr 10 60.015 10.04 59.985 unnamed.tif
     refuses 'looks like degrees' graben import unnamed.tif
 }
 
 @test "bad TIFFs and bad flags are refused" {
-    make_tiffs good '-co COMPRESS=DEFLATE' half '-co NBITS=16' bare '-co PROFILE=BASELINE'
+    make_tiffs good '-co COMPRESS=DEFLATE' bare '-co PROFILE=BASELINE'
     refuses 'damaged or cut' graben import <(head -c 9000 good.tif)
     refuses 'damaged or cut' graben import <(head -c 20 good.tif)
     cp good.tif spoilt.tif && spoil spoilt.tif 5000
     refuses 'damaged or cut' graben import spoilt.tif
-    refuses '16-bit samples.*gdal_translate' graben import half.tif
     refuses 'cell-m or --width-km is needed' graben import bare.tif
     refuses 'no band 2' graben import --band 2 good.tif
     refuses 'empty' graben import --format tif </dev/null

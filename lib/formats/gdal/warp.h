@@ -1,0 +1,26 @@
+/* From a georeferenced raster's own cells to square ones in metres. */
+#ifndef GRABEN_FORMATS_GDAL_WARP_H
+#define GRABEN_FORMATS_GDAL_WARP_H
+
+#include "grid/frame.h"
+
+typedef struct {
+    double width_m, height_m; /* at the middle */
+    double stretch; /* how far either strays from that towards the edges, as a share of it */
+} GroundCell;
+
+/* Measures the cells of a frame that has a CRS. */
+Status warp_measure(const Frame *frame, GroundCell *cell);
+
+/* Square cells as fine as the finer side of `cell`, in the same CRS and over the same ground. */
+Frame warp_square_frame(const Frame *frame, GroundCell cell);
+
+/* Square cells of `cell_m` in an equal-area projection about the frame's middle, which hold all its
+ * ground. Fails if that would stretch them by more than `most_stretch`. */
+Status warp_local_frame(const Frame *frame, double cell_m, double most_stretch, Pool *pool,
+                        Frame *local);
+
+/* Cubic resampling. Holes do not grow, and what lies outside `from` is NaN. */
+Status warp_values(const Frame *from, const float *values, const Frame *to, float *result);
+
+#endif
