@@ -1,6 +1,8 @@
 /* rivers: reaches and lakes as lines and polygons, with layers of depth and basins. */
 #include "cli/inputs/water_layers.h"
 #include "cli/output.h"
+#include "flow/sea.h"
+#include "flow/steepness.h"
 #include "mosaic/water/table.h"
 #include "world/rivers/rivers.h"
 
@@ -12,12 +14,15 @@ static WaterOptions model = {.channel_area_m2 = NAN,
                              .depth_m = 0.6,
                              .meander = 1,
                              .seed = 1};
-static const char *rivers_path, *lakes_path, *table_path;
+static const char *rivers_path, *lakes_path, *table_path, *profiles_path;
+static double concavity = USUAL_CONCAVITY;
 
 static const Option options[] = {
     {"rivers", OPTION_PATH(&rivers_path, "FILE"), "write the reaches as GeoJSON"},
     {"lakes", OPTION_PATH(&lakes_path, "FILE"), "write the lakes as GeoJSON"},
     {"table", OPTION_PATH(&table_path, "FILE"), "write both as a table for other tools"},
+    {"profiles", OPTION_PATH(&profiles_path, "FILE"), "write the long profiles as CSV"},
+    {"concavity", OPTION_REAL(&concavity, 0, 2), "the reference concavity of the profiles' chi"},
     {"channel-area-m2", OPTION_REAL(&model.channel_area_m2, 0, 1e18),
      "a river starts at this drainage area; by default 0.5 km2, or 250 cells if that is more"},
     {"lake-area-m2", OPTION_REAL(&model.lake_area_m2, 0, 1e18),
@@ -39,7 +44,7 @@ static const Tool tool = {"rivers", "rivers and lakes as data", NULL, TOOL_PASS,
 
 static void check_paths(const Command *command) {
     const char *const paths[] = {command->out ? command->out : "-", rivers_path, lakes_path,
-                                 table_path};
+                                 table_path, profiles_path};
     for (int i = 1; i < COUNT_OF(paths); i++) {
         if (!paths[i])
             continue;
@@ -94,19 +99,33 @@ static void report(const Drainage *d, const Waters *waters) {
                 place_of(frame, place).text, (long long)dry);
 }
 
+/* A sea that had to be found is written down, so that all that follows has the same one. */
+static WaterGround read_ground(Pass *pass) {
+    WaterGround ground = ground_read(pass);
+    if (!ground.land && sea_is_in_doubt(pass->frame, ground.height)) {
+        uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
+        check(sea_find(pass->frame, ground.height, land));
+        ground.land = land;
+    }
+    return ground;
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     check_paths(command);
     Pass *pass = pass_read(command);
-    const WaterGround ground = ground_read(pass);
+    const WaterGround ground = read_ground(pass);
     if (ground.rain_m_yr && tool_given("rain-m-yr"))
         die("%s has a rain layer, so --rain-m-yr would do nothing; drop one of them", pass->source);
     water_options_settle(&model, pass->frame->cell_m);
     static Drainage drainage;
     static Waters waters;
     Channels channels;
+    Text text = {0};
+    WaterOptions routing = model;
+    routing.open_edges |= pass->frame->georeferenced || !grid_find(&pass->in, "land");
     step(pass, OK);
-    step(pass, drainage_load(&drainage, &ground, &model));
+    step(pass, drainage_load(&drainage, &ground, &routing));
     step(pass, drainage_link(&drainage));
     step(pass, drainage_find_ponds(&drainage));
     step(pass, drainage_gather(&drainage));
@@ -114,8 +133,9 @@ int main(int argc, char **argv) {
     step(pass, channels_smooth(&drainage, &channels));
     step(pass, reaches_trace(&drainage, &channels, &waters));
     step(pass, lakes_trace(&drainage, &channels, &waters));
+    if (profiles_path)
+        save(profiles_path, profiles_add_csv(&text, &drainage, concavity), &text);
     drainage_finish(&drainage, pass_make(pass, "basin", LAYER_F32, "1"));
-    Text text = {0};
     if (rivers_path)
         save(rivers_path, reaches_add_geojson(&text, pass->frame, &waters, model.tolerance_m),
              &text);

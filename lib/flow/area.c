@@ -38,9 +38,10 @@ static Status load_heights(Routing *r, bool *has_holes) {
     *has_holes = holes > 0;
     if (wild == cells)
         return OK;
-    return FAIL("a height of %g m at column %lld, row %lld is not ground; if it marks no data, "
+    return FAIL("a height of %s m at column %lld, row %lld is not ground; if it marks no data, "
                 "give it to graben import as --nodata",
-                r->height[wild], (long long)(wild % width), (long long)(wild / width));
+                digits_of_float(r->height[wild]).text, (long long)(wild % width),
+                (long long)(wild / width));
 }
 
 static void open_holes(Routing *r) {
@@ -105,6 +106,9 @@ static Status route(Routing *r, AreaOptions options, float *area, float *filled,
     pool_drop(&r->pool, r->bed);
     const Split split = {(float)options.exponent, INFINITY};
     TRY(network_accumulate(&r->network, r->filled, split, NULL));
+    if (options.steepness)
+        TRY(steepness_measure(frame, &r->network, r->filled, r->height, r->land,
+                              options.steepness));
     pool_drop(&r->pool, r->filled);
     pool_drop(&r->pool, r->network.order);
     store_areas(r, area);

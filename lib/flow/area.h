@@ -2,11 +2,12 @@
 #ifndef GRABEN_FLOW_AREA_H
 #define GRABEN_FLOW_AREA_H
 
-#include "grid/frame.h"
+#include "flow/steepness.h"
 
 typedef struct {
-    double exponent; /* of the split by slope; 0 is D8 */
-    bool open_edges; /* every edge cell is an outlet, even where there is a sea */
+    double exponent;            /* of the split by slope; 0 is D8 */
+    bool open_edges;            /* every edge cell is an outlet, even where there is a sea */
+    const Steepness *steepness; /* further layers to make, with D8 alone; or NULL */
 } AreaOptions;
 
 typedef struct {

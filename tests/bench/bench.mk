@@ -17,5 +17,5 @@ bench-planet: bench
 bench-peers:
 	@command -v micromamba >/dev/null || { echo "make bench-peers needs micromamba: see mamba.readthedocs.io" >&2; exit 2; }
 	micromamba create -y -q -p "$(abspath $(PEERS))" --override-channels -c conda-forge \
-		python=3.13 numpy fastscapelib-f2py=2.8.4 richdem=2.3.0 'setuptools<81'
-	"$(PEERS)/bin/python" -c 'import fastscapelib_fortran, richdem'
+		python=3.13 numpy fastscapelib-f2py=2.8.4 richdem=2.3.0 landlab=2.10.1 'setuptools<81'
+	"$(PEERS)/bin/python" -c 'import fastscapelib_fortran, landlab, richdem'

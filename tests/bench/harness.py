@@ -25,7 +25,7 @@ THREADS = 2
 CELL_M = 30.0
 # The exponent of Freeman's paper, which costs us a power for each neighbour where 1 would not.
 MFD_EXPONENT = 1.1
-PEER_MODULES = {"fastscape": "fastscapelib_fortran", "richdem": "richdem"}
+PEER_MODULES = {"fastscape": "fastscapelib_fortran", "richdem": "richdem", "landlab": "landlab"}
 RELATIONS = {"under": operator.lt, "at most": operator.le, "at least": operator.ge}
 
 Figures = dict[str, float]

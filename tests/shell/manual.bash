@@ -45,6 +45,7 @@ graben import --cell-m 1 --range 0,65535 "$1" |
 mv "$1.new" "$1"
 EOF
     chmod +x bin/gimp
+    ln -s /usr/bin/python3 bin/python3 # the one that has NumPy
 }
 
 stage() {

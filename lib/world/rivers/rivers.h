@@ -20,6 +20,9 @@ int64_t drawn_cells_left_dry(const Drainage *d, Vec3 *first);
  * and lakes cover. Only a lake gives 255. Both start as zeros. */
 void water_paint(const Drainage *d, const Waters *waters, float *depth_m, uint8_t *cover);
 
+/* Appends a table of every cell with the area of a channel, stream by stream from the mouth up. */
+Status profiles_add_csv(Text *text, const Drainage *d, double concavity);
+
 /* Each appends a FeatureCollection, in the frame's CRS if it is georeferenced. */
 Status reaches_add_geojson(Text *text, const Frame *frame, const Waters *waters,
                            double tolerance_m);
