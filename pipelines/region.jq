@@ -19,7 +19,8 @@ def region(scales; corner; faults; $channels):
   try [
     [inputs] | if length == 1 then .[0] else error("it is not one JSON value") end
     | . as $all
-    | "region \([.size, (if .shared_edges then 1 else 0 end), .columns, .rows, (.layers | length), .max_layers,
+    | "region \([.size, (if .shared_edges then 1 else 0 end), .size_y // .size, .nominal_size // 0,
+                 .columns, .rows, (.layers | length), .max_layers,
                  .spacing_m, .window_m[0], .window_m[1] + .window_m[3], .heights_m[0, 1]]
                 + scales | numbers)",
       (faults | "fault \(.)"),

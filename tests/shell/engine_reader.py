@@ -45,7 +45,7 @@ def surface(tile: Any) -> tuple[Any, float, float, float]:
         return y, at[0], at[2], width / (SIZE - 1)
     if REGION["engine"] == "godot":
         (low, high), step = REGION["r16_range"], REGION["vertex_spacing"]
-        x, z = tile["import_position"]
+        x, z = (metres / REGION["import_vertex_spacing"] for metres in tile["import_position"])
         y = low + raw(tile["height"], "UInt16", SIZE) / 65535 * (high - low)
         return y, x * step, z * step, step
     return raw(tile["height"], "Float32", SIZE), at[0], at[2], REGION["scale"][0]
@@ -73,11 +73,12 @@ def weights(tile: Any, folder: Path = FOLDER) -> Any:
 
 def agree() -> None:
     names = [layer["name"] for layer in REGION["layers"]]
-    slack = (0 if REGION["engine"] == "jolt" else REGION["height_step_m"] / 2) + 1e-4
+    slack = (0 if REGION["engine"] == "jolt" else REGION.get("code_step_m", REGION["height_step_m"]) / 2) + 1e-4
     for tile in REGION["tiles"]:
         heights, first, second, step = surface(tile)
-        rows, columns = np.random.default_rng(1).integers(0, SIZE - 1, (2, 60))
-        rows[:2], columns[:2] = (0, SIZE - 2), (SIZE - 2, 0)
+        down = REGION.get("size_y", SIZE)
+        rows, columns = np.random.default_rng(1).integers(0, [[down - 1], [SIZE - 1]], (2, 60))
+        rows[:2], columns[:2] = (0, down - 2), (SIZE - 2, 0)
         points = sample(first + columns * step, second + rows * step)
         off = np.abs(heights[rows, columns] - [point["height_m"] for point in points])
         assert off.max() <= slack, off.max()
@@ -87,7 +88,7 @@ def agree() -> None:
             assert [names[int(top)] for top in tops] == [next(iter(p["materials"])) for p in points]
         if tile["weights"]:
             planes = weights(tile)
-            step *= (SIZE - 1) / (planes.shape[1] - 1)
+            step *= (SIZE - 1) / (planes.shape[2] - 1)
             points = sample(first + columns * step, second + rows * step)
             wanted = [[p.get("materials", {"ground": 255}).get(n, 0) for p in points] for n in names]
             assert (planes[:, rows, columns] == wanted).all()

@@ -1,4 +1,4 @@
-// Usage: node jolt.js FOLDER < POINTS
+// Usage: node jolt.js FOLDER [BITS] < POINTS
 // Builds a Jolt export's height fields as its note says, and casts a ray down at each "east,north".
 // It prints the height of each hit, or "miss".
 import { readFileSync } from "node:fs";
@@ -14,6 +14,8 @@ const shapes = region.tiles.map((tile) => {
   settings.mOffset = new Jolt.Vec3(...tile.location);
   settings.mScale = new Jolt.Vec3(...region.scale);
   settings.mSampleCount = region.size;
+  settings.mBlockSize = region.block_size;
+  settings.mBitsPerSample = Number(process.argv[3] ?? region.bits_per_sample);
   settings.mMinHeightValue = low;
   settings.mMaxHeightValue = high;
   settings.mHeightSamples.resize(region.size ** 2);

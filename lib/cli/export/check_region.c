@@ -24,7 +24,11 @@ static bool read_region(Verifier *verifier, char *words) {
     region->side = need_integer(&words, 1, INT32_MAX, manifest);
     region->stride = region->side - need_integer(&words, 0, region->engine->shares_edges, manifest);
     region->is_joined = region->engine->shares_edges && region->side == region->stride;
-    region->size = region->side + region->is_joined;
+    const bool is_cut = region->is_joined && region->engine->can_join;
+    region->side_y = need_integer(&words, is_cut ? 1 : region->side,
+                                  is_cut ? region->engine->most_size : region->side, manifest);
+    const int64_t nominal = need_integer(&words, 0, is_cut ? INT32_MAX : 0, manifest);
+    region->size = nominal ? nominal : region->side + region->is_joined;
     region->columns = need_integer(&words, 1, REGION_MAX_TILES, manifest);
     region->rows = need_integer(&words, 1, REGION_MAX_TILES / region->columns, manifest);
     region->material_count = (int)need_integer(&words, 1, LIMIT_MATERIALS, manifest);
@@ -50,6 +54,8 @@ static bool read_region(Verifier *verifier, char *words) {
                           region->heights_m[0], region->heights_m[1], region->elevation_m[0],
                           region->elevation_m[1]));
     const Status legal = layout_check_size(region->engine, region->size);
+    if (!legal.failed && region->side > region->engine->most_size)
+        die("%s: its tiles are wider than any that graben writes; export it again", manifest);
     if (legal.failed)
         verify_fault(verifier, EXPORT_SIZES, -1, 1, legal);
     return !legal.failed;
@@ -62,11 +68,11 @@ static TileIndex read_place(Verifier *verifier, int64_t index, char *words) {
         need_real(&words, ' ', manifest) != (double)tile.y || tile.y >= region->rows)
         die("%s: its tiles do not make up %lld x %lld; export it again", manifest,
             (long long)region->columns, (long long)region->rows);
-    const double tile_m = (double)region->stride * region->spacing_m;
+    const Posts posts = region_tile_posts(region, tile, ON_VERTICES);
     const double east_m =
-        need_real(&words, ' ', manifest) - region->east_m - (double)tile.x * tile_m;
+        need_real(&words, ' ', manifest) - region->east_m - (double)posts.column * posts.step_m;
     const double north_m =
-        need_real(&words, ' ', manifest) - region->north_m + (double)tile.y * tile_m;
+        need_real(&words, ' ', manifest) - region->north_m + (double)posts.row * posts.step_m;
     const double up = need_real(&words, ' ', manifest);
     if (fabs(east_m) + fabs(north_m) > PLACE_SLACK * region->spacing_m || up != 0)
         verify_fault(

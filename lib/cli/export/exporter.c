@@ -58,7 +58,7 @@ static const Option shared_options[] = {
 
 static const Option chunk_options[] = {
     {"max-layers", OPTION_INTEGER(&max_layers, 1, LIMIT_MATERIALS),
-     "the most materials in one Unreal component or Unity tile; by default all"},
+     "the most materials in one Unreal component or Unity tile; by default all, or 20 in Unity"},
     {"keep", OPTION_TEXTS(&keep, "MATERIAL"),
      "a material to keep before heavier ones; by default road"},
     {"fade-m", OPTION_REAL(&fade_m, 0, 1e6), "the distance over which a dropped material fades"},
@@ -87,7 +87,8 @@ static void read_wishes(void) {
         die("--json is for --dry-run; an export's own figures are in its " REGION_MANIFEST);
     if (region.elevation_m[0] >= region.elevation_m[1])
         die("--elevation-m must rise from LOW to HIGH");
-    if (region.engine->chunk_quads && !max_layers && (keep.count || tool_given("fade-m")))
+    if (region.engine->chunk_quads && !max_layers && !region.engine->usual_layer_limit &&
+        (keep.count || tool_given("fade-m")))
         die("--keep and --fade-m are for --max-layers");
     if (latitude_deg[0] > latitude_deg[1])
         die("--latitude-deg gives the south edge first");
@@ -116,13 +117,26 @@ static void report_ground(const Preview *preview) {
             "%.0f %% of the window's land has no detail tiles, and comes from the coarse grid",
             100 * preview->coarse_land);
     const Frame *frame = mosaic_frame(region.ground);
+    if (isnan(wish.spacing_m) && region.spacing_m != frame->cell_m)
+        note("the ground's cells of %.10g m are resampled to %.10g m, the nearest spacing that %s "
+             "takes",
+             frame->cell_m, region.spacing_m, region.engine->title);
+    if (region.engine->caution && region.engine->caution(&region))
+        warn("%s", region.engine->caution(&region));
     double window_m[4];
     region_window(&region, window_m);
     if (frame->wrap && window_m[2] > frame_world_width_m(frame))
         note("the window is wider than the world, so its east end repeats its west");
 }
 
+/* 0 for none. */
+static int layer_limit(void) {
+    const int usual = region.engine->usual_layer_limit;
+    return max_layers ? (int)max_layers : region.material_count > usual ? usual : 0;
+}
+
 static void print_plan(const char *source, const Preview *preview) {
+    region.limits.limit = layer_limit();
     Region fitted = region;
     if (!isfinite(preview->heights_m[1] - preview->heights_m[0]))
         die("the window holds no heights, or infinite ones");
@@ -191,9 +205,13 @@ static void write_folder(const char *source, const Preview *preview) {
     if ((roads = roads ? roads : exporter_find(source, "overlay.geojson")))
         exporter_add_roads(&texts[ROADS], &region, roads);
     bundle_open(out, region.engine->name);
-    if (max_layers)
-        check(sample_limits(&region, (int)max_layers, fade_m, favoured_materials(),
-                            tool_array(1, sizeof(Pool))));
+    const uint64_t favoured = favoured_materials();
+    if (layer_limit())
+        check(sample_limits(&region, layer_limit(), fade_m, favoured, tool_array(1, sizeof(Pool))));
+    if (layer_limit() && !max_layers)
+        material_limit_share(&region.limits);
+    if (region.engine->block_quads)
+        check(sample_blocks(&region));
     write_tiles();
     manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
     bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);

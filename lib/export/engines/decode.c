@@ -3,26 +3,22 @@
 #include <string.h>
 
 #include "formats/exr.h"
-#include "formats/picture.h"
 
-static Status decode_png(const Raster *raster, int64_t side, const Text *file, Pool *pool,
-                         uint8_t **samples) {
-    Picture picture = {side, side, raster->channels,
-                       .bits = raster->content == RASTER_HEIGHT ? 16 : 8};
+static Status decode_png(Picture picture, const Text *file, Pool *pool, uint8_t **samples) {
     TRY(picture_decode_exactly(file, pool, &picture));
     *samples = picture.pixels;
     uint16_t *codes = (uint16_t *)picture.pixels;
-    for (int64_t i = 0; i < side * side && picture.bits == 16; i++)
+    for (int64_t i = 0; i < picture.width * picture.height && picture.bits == 16; i++)
         codes[i] = __builtin_bswap16(codes[i]);
     return OK;
 }
 
 Status decode_raster(const Region *region, const Raster *raster, const Text *file, Pool *pool,
                      uint8_t **samples) {
-    const int64_t side = region->side - (raster_siting(region->engine, raster) != ON_VERTICES);
-    const int64_t row_bytes = side * raster_sample_bytes(region->engine, raster);
     if (raster->storage == STORED_PNG)
-        return decode_png(raster, side, file, pool, samples);
+        return decode_png(raster_shape(region, raster), file, pool, samples);
+    const int64_t side = raster_shape(region, raster).width; /* the others are all square */
+    const int64_t row_bytes = side * raster_sample_bytes(region->engine, raster);
     if (raster->storage != STORED_EXR && file->count != side * row_bytes)
         return FAIL("it has %lld bytes, but a size of %lld takes %lld", (long long)file->count,
                     (long long)side, (long long)side * row_bytes);

@@ -146,12 +146,6 @@ static Status fill(Band *band, const Raster *raster, Posts posts, bool *is_empty
     return OK;
 }
 
-static Picture shape_of(const Region *region, const Raster *raster) {
-    const int64_t side = region->side - (raster_siting(region->engine, raster) != ON_VERTICES);
-    return (Picture){side, side, raster->channels,
-                     .bits = raster->content == RASTER_HEIGHT ? 16 : 8};
-}
-
 static Status encode_piece(Band *band, const Raster *raster, PictureBand *piece) {
     const Region *region = band->region;
     const Posts posts = band_of(
@@ -162,7 +156,7 @@ static Status encode_piece(Band *band, const Raster *raster, PictureBand *piece)
     if (!posts.height)
         return OK;
     TRY(fill(band, raster, posts, &is_empty));
-    const Picture shape = shape_of(region, raster);
+    const Picture shape = raster_shape(region, raster);
     if (raster->storage == STORED_PNG)
         picture_compress_band(&shape, is_empty ? NULL : band->bytes, top, posts.height, piece);
     else if (raster->storage == STORED_EXR)
@@ -178,7 +172,7 @@ static Status encode_piece(Band *band, const Raster *raster, PictureBand *piece)
 
 static Status assemble(const Region *region, const Raster *raster, PictureBand *pieces,
                        const Encoder *encoder) {
-    const Picture shape = shape_of(region, raster);
+    const Picture shape = raster_shape(region, raster);
     const int64_t count = ceil_div(shape.height, BAND_ROWS);
     Text file = {0}, joined = {0};
     if (raster->storage == STORED_PNG)
@@ -218,7 +212,8 @@ static Status encode_band(Band *band, const Raster *rasters, int count, int64_t 
 Status encode_tile(const Region *region, TileIndex tile, Encoder *encoder) {
     Raster rasters[REGION_MAX_RASTERS];
     const int count = region->engine->list_rasters(region, tile, rasters);
-    const int64_t bands = ceil_div(region->side, BAND_ROWS), cells = region->side * region->side;
+    const int64_t bands = ceil_div(region->side_y, BAND_ROWS),
+                  cells = region->side * region->side_y;
     Pool pool = {0};
     PictureBand *pieces = POOL_ARRAY(&pool, PictureBand, count * bands);
     TRY(pool_status(&pool));

@@ -8,6 +8,9 @@
 #define ROUNDING 1e-6
 #define MOST_VERTICES 0x1p36
 
+/* A joined landscape's files may be this many times narrower than asked, or as wide as this. */
+enum { JOINED_SHRINKING = 4, JOINED_SIDE = 4096 };
+
 static int64_t nearest_size(const Engine *engine, bool (*passes)(int64_t), int64_t size, int step) {
     size = step > 0 ? max_i64(size, engine->least_size) : min_i64(size, engine->most_size);
     for (; size >= engine->least_size && size <= engine->most_size; size += step)
@@ -97,7 +100,7 @@ void layout_move(Region *region, double west_m, double north_m) {
 /* Takes a size, and as many tiles as reach over so many steps each way. Gives their area. */
 static double cover(Region *region, int64_t size, const double steps[2]) {
     region->size = size;
-    region->side = size - region->is_joined;
+    region->side = region->side_y = size;
     region->stride = size - region->engine->shares_edges;
     const double unshared = region->side == region->stride;
     const double columns = fmax(1, ceil((steps[0] + unshared) / (double)region->stride));
@@ -123,14 +126,45 @@ static int64_t fitting_size(Region *region, const double steps[2]) {
     return best;
 }
 
+/* Cuts one axis of a joined landscape into equal files, and gives their side. They must make up its
+ * vertices exactly: an importer fills what is missing with a wall, and shifts what is too much. The
+ * side is the one nearest to `size` in ratio. If none will do, the landscape grows by a chunk. */
+static int64_t cut_joined(const Region *region, int64_t *tiles) {
+    const int64_t size = region->size, quads = region->engine->chunk_quads(region);
+    for (int64_t vertices = *tiles * (size - 1) + 1;; vertices += quads) {
+        int64_t best = 0;
+        for (int64_t side = size / JOINED_SHRINKING + 1; side <= max_i64(size, JOINED_SIDE); side++)
+            if (vertices % side == 0 && best * side < size * size)
+                best = side;
+        if (best) {
+            *tiles = vertices / best;
+            return best;
+        }
+    }
+}
+
+static Status choose_spacing(Region *region, double wished_m) {
+    const Engine *engine = region->engine;
+    const double *range_m = engine->spacings_m;
+    region->spacing_m = isnan(wished_m) ? mosaic_frame(region->ground)->cell_m : wished_m;
+    if (range_m[1] > 0)
+        region->spacing_m = clamp_d(region->spacing_m, range_m[0], range_m[1]);
+    if (!isnan(wished_m) && region->spacing_m != wished_m)
+        return FAIL("%s takes a spacing from %g to %g m, not %.10g; give --spacing-m %g",
+                    engine->title, range_m[0], range_m[1], wished_m, region->spacing_m);
+    return OK;
+}
+
 static Status check_place(const Region *region) {
     const Frame *frame = mosaic_frame(region->ground);
     const double tiles = (double)region->columns * (double)region->rows;
-    if (tiles > REGION_MAX_TILES || tiles * (double)(region->side * region->side) > MOST_VERTICES)
+    if (tiles > REGION_MAX_TILES || tiles * (double)(region->side * region->side_y) > MOST_VERTICES)
         return FAIL("%lld x %lld tiles of %lld are past the limit of %d tiles and 2^36 vertices; "
-                    "take a smaller window or a wider spacing",
+                    "take a smaller window%s",
                     (long long)region->columns, (long long)region->rows, (long long)region->size,
-                    REGION_MAX_TILES);
+                    REGION_MAX_TILES,
+                    region->spacing_m == region->engine->spacings_m[1] ? ""
+                                                                       : " or a wider spacing");
     double ours[4], all[4];
     region_window(region, ours);
     layout_window_of(frame, all);
@@ -146,7 +180,7 @@ static Status check_place(const Region *region) {
 
 Status layout_choose(Region *region, const LayoutWish *wish) {
     const double cell_m = mosaic_frame(region->ground)->cell_m;
-    region->spacing_m = isnan(wish->spacing_m) ? cell_m : wish->spacing_m;
+    TRY(choose_spacing(region, wish->spacing_m));
     region->is_joined = wish->is_joined;
     double window_m[4], steps[2], covered_m[4];
     const Frame bounds = tiles_bounds(region->ground);
@@ -169,6 +203,10 @@ Status layout_choose(Region *region, const LayoutWish *wish) {
           steps);
     region->columns = is_counted ? max_i64(wish->columns, 1) : region->columns;
     region->rows = is_counted ? max_i64(wish->rows, 1) : region->rows;
+    if (region->is_joined) {
+        region->side = region->stride = cut_joined(region, &region->columns);
+        region->side_y = cut_joined(region, &region->rows);
+    }
     layout_move(region, window_m[0], window_m[1] + window_m[3]);
     region_window(region, covered_m);
     if (is_centred || (is_counted && isnan(wish->window_m[0])))

@@ -13,11 +13,15 @@ static void begin_with_lattice(Json *json, const Region *region) {
     json_object(json, NULL);
     json_string(json_break(json, 2), "engine", region->engine->name);
     json_integer(json, "size", region->side);
+    if (region->is_joined) {
+        json_integer(json, "size_y", region->side_y);
+        json_integer(json, "nominal_size", region->size);
+    }
     json_bool(json, "shared_edges", region->side > region->stride);
     json_integer(json, "columns", region->columns);
     json_integer(json, "rows", region->rows);
     json_real(json_break(json, 2), "spacing_m", NULL, region->spacing_m);
-    json_real(json, "height_step_m", JSON_PLAIN, region_step_m(region));
+    json_real(json, "height_step_m", JSON_PLAIN, region_kept_step_m(region));
     json_reals(json_break(json, 2), "window_m", NULL, window_m, 4);
     json_reals(json, "elevation_m", JSON_PLAIN, region->elevation_m, 2);
 }
@@ -137,14 +141,14 @@ static void add_plan_words(Text *text, const Region *region, const Preview *prev
     text_add(text, "land        %.4g km2 (%.0f %%)\n", preview->land * w[2] * w[3] / 1e6,
              100 * preview->land);
     text_add(text, "tiles       %lld x %lld of %lld x %lld vertices\n", (long long)region->columns,
-             (long long)region->rows, (long long)region->side, (long long)region->side);
+             (long long)region->rows, (long long)region->side, (long long)region->side_y);
     if (region->engine->explain_plan)
         region->engine->explain_plan(text, region);
     text_add(text, "files       %lld\nspacing     %.10g m\n", (long long)files, region->spacing_m);
     text_add(text, "heights     about %.0f to %.0f m, coded from %.10g to %.10g m\n",
              preview->heights_m[0], preview->heights_m[1], region->elevation_m[0],
              region->elevation_m[1]);
-    text_add(text, "height step %.3g cm\n", 100 * region_step_m(region));
+    text_add(text, "height step %.3g cm\n", 100 * region_kept_step_m(region));
     if (preview->is_on_globe)
         text_add(
             text,

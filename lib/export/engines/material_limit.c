@@ -80,6 +80,17 @@ void material_limit_choose(MaterialLimit *limits) {
     count_drops(limits);
 }
 
+void material_limit_share(MaterialLimit *limits) {
+    uint64_t used = 0;
+    for (int64_t i = 0; i < limits->columns * limits->rows; i++)
+        used |= limits->chunks[i].kept | limits->chunks[i].dropped;
+    if (__builtin_popcountll(used) > limits->limit)
+        return;
+    for (int64_t i = 0; i < limits->columns * limits->rows; i++)
+        limits->chunks[i].kept = used;
+    limits->limit = 0;
+}
+
 static int64_t steps_outside(const MaterialLimit *limits, int64_t place, int64_t chunk) {
     return max_i64(max_i64(chunk * limits->quads - place, place - (chunk + 1) * limits->quads), 0);
 }

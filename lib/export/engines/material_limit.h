@@ -32,6 +32,10 @@ typedef struct {
 Status material_limit_start(MaterialLimit *limits, Pool *pool);
 void material_limit_choose(MaterialLimit *limits);
 
+/* If the chunks have no more materials among them than one may, gives each of them all of those and
+ * lifts the limit. */
+void material_limit_share(MaterialLimit *limits);
+
 /* Changes `count` mixes of a row of the lattice, from `column`. */
 void material_limit_apply(const MaterialLimit *limits, int64_t column, int64_t row, int64_t count,
                           Mix *mixes);

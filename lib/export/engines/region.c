@@ -28,15 +28,16 @@ Posts region_posts(const Region *region) {
     const int64_t shared = region->side - region->stride;
     return (Posts){region->east_m, region->north_m, region->spacing_m,
                    .width = region->columns * region->stride + shared,
-                   .height = region->rows * region->stride + shared};
+                   .height = region->rows * region_stride_y(region) + shared};
 }
 
 Posts region_tile_posts(const Region *region, TileIndex tile, Siting siting) {
     Posts posts = region_posts(region);
     const int64_t stride = region->stride - (siting == ON_SPAN);
-    posts.width = posts.height = region->side - (siting != ON_VERTICES);
+    posts.width = region->side - (siting != ON_VERTICES);
+    posts.height = region->side_y - (siting != ON_VERTICES);
     posts.column = tile.x * stride;
-    posts.row = tile.y * stride;
+    posts.row = tile.y * (region_stride_y(region) - (siting == ON_SPAN));
     if (siting == ON_SPAN)
         posts.step_m *= (double)region->stride / (double)stride;
     if (siting == ON_QUADS) {
@@ -57,6 +58,12 @@ void region_window(const Region *region, double window_m[4]) {
 double region_step_m(const Region *region) {
     const double steps = region->engine->code_steps;
     return (region->elevation_m[1] - region->elevation_m[0]) / (steps > 0 ? steps : UINT16_MAX - 1);
+}
+
+double region_kept_step_m(const Region *region) {
+    const double steps = region->engine->kept_steps;
+    return steps > 0 ? (region->elevation_m[1] - region->elevation_m[0]) / steps
+                     : region_step_m(region);
 }
 
 static EnginePoint from_corner(const Region *region, double east, double south, double height_m) {
@@ -101,4 +108,10 @@ int raster_sample_bytes(const Engine *engine, const Raster *raster) {
     if (raster->content == RASTER_HEIGHT)
         return engine->code_steps > 0 ? 2 : 4;
     return raster->content == RASTER_CONTROL ? 4 : raster->channels;
+}
+
+Picture raster_shape(const Region *region, const Raster *raster) {
+    const int64_t fewer = raster_siting(region->engine, raster) != ON_VERTICES;
+    return (Picture){region->side - fewer, region->side_y - fewer, raster->channels,
+                     .bits = raster->content == RASTER_HEIGHT ? 16 : 8};
 }

@@ -6,6 +6,7 @@
 #include "base/json_write.h"
 #include "export/engines/material_limit.h"
 #include "formats/file_names.h"
+#include "formats/picture.h"
 #include "mosaic/mosaic.h"
 
 #define REGION_MANIFEST "Region.json"
@@ -19,14 +20,16 @@ typedef struct {
     Mosaic *ground;
 
     int64_t size;         /* the engine's legal size */
-    bool is_joined;       /* the importer joins the tiles, so each is one vertex short of `size` */
-    int64_t side, stride; /* a tile's vertices each way, and the steps from one tile to the next */
+    bool is_joined;       /* the importer lays the tiles side by side, to make one landscape */
+    int64_t side, stride; /* a tile's vertices across, and the steps from one tile to the next */
+    int64_t side_y;       /* its vertices down, which only a joined tile has more or fewer of */
     int64_t columns, rows;
     double spacing_m, east_m, north_m; /* of the north-west vertex */
 
     double elevation_m[2]; /* what the codes span */
     float heights_m[2];    /* what the ground spans */
     int64_t missing;       /* vertices with no height */
+    float block_relief_m;  /* the most that the heights differ within one of the engine's blocks */
     bool has_holes;
 
     int material_count;
@@ -79,10 +82,14 @@ struct Engine {
     bool (*is_legal)(int64_t size), (*is_usual)(int64_t size);
     const char *size_rule;
     bool shares_edges, can_join; /* its importer can make one landscape of the tiles */
+    double spacings_m[2];        /* the least and the most that it takes; 0 for any */
 
     double code_steps; /* the code that would stand for the top of the range; 0 for floats */
+    double kept_steps; /* where the engine keeps fewer than that; else 0 */
+    int block_quads;   /* where it packs heights in square blocks, their side; else 0 */
     RasterStorage heights;
     int most_materials, weight_channels; /* 0 channels stands for 1 */
+    int usual_layer_limit;               /* for a chunk, unless another is given; 0 for none */
     Siting paint, holes;
     uint8_t hole_value; /* in a RASTER_HOLES; its complement is ground */
 
@@ -93,6 +100,7 @@ struct Engine {
 
     int64_t (*chunk_quads)(const Region *region); /* where layers can be limited; else NULL */
     Status (*admit)(const Region *region);        /* its further limits; or NULL */
+    const char *(*caution)(const Region *region); /* a warning, or NULL; or itself NULL */
     int (*list_rasters)(const Region *region, TileIndex tile, Raster *rasters);
 
     /* Each adds members of the manifest, or lines of the note. */
@@ -128,6 +136,10 @@ static inline TileIndex region_tile(const Region *region, int64_t index) {
     return (TileIndex){index % region->columns, index / region->columns};
 }
 
+static inline int64_t region_stride_y(const Region *region) {
+    return region->side_y - (region->side - region->stride);
+}
+
 /* Every vertex of the region, and those samples of one tile that are sited so. */
 Posts region_posts(const Region *region);
 Posts region_tile_posts(const Region *region, TileIndex tile, Siting siting);
@@ -137,6 +149,9 @@ void region_window(const Region *region, double window_m[4]);
 
 /* The metres between two codes. For floats, the step of the 16 bits that the engine makes. */
 double region_step_m(const Region *region);
+
+/* The metres between two heights that the engine keeps. */
+double region_kept_step_m(const Region *region);
 
 /* A place in the world, in the engine's own axes and unit. */
 typedef struct {
@@ -151,5 +166,6 @@ Raster raster_named(const Engine *engine, RasterContent content, const char *for
     PRINTF_LIKE(3, 4);
 Siting raster_siting(const Engine *engine, const Raster *raster);
 int raster_sample_bytes(const Engine *engine, const Raster *raster);
+Picture raster_shape(const Region *region, const Raster *raster); /* with no pixels */
 
 #endif

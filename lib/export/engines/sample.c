@@ -11,7 +11,7 @@ Posts band_of(Posts posts, int64_t band) {
 
 void band_finish(const Region *region, int64_t band) {
     enum { BANDS_HELD = 16 };
-    if (band % BANDS_HELD == BANDS_HELD - 1 || (band + 1) * BAND_ROWS >= region->side)
+    if (band % BANDS_HELD == BANDS_HELD - 1 || (band + 1) * BAND_ROWS >= region->side_y)
         mosaic_release(region->ground);
 }
 
@@ -40,7 +40,7 @@ static void keep_failure(Status *kept, Status status) {
 }
 
 Status sample_heights(Region *region) {
-    const int64_t bands = ceil_div(region->side, BAND_ROWS), jobs = region_tiles(region) * bands;
+    const int64_t bands = ceil_div(region->side_y, BAND_ROWS), jobs = region_tiles(region) * bands;
     uint32_t low = UINT32_MAX, high = 0;
     int64_t missing = 0;
     Status status = OK;
@@ -71,6 +71,44 @@ Status sample_heights(Region *region) {
     return isfinite(region->heights_m[0]) && isfinite(region->heights_m[1])
                ? OK
                : FAIL("some heights are infinite; make them nan with graben calc");
+}
+
+/* Of the blocks that start in one band of a tile. A block takes in its far edges. */
+static Status measure_blocks(const Region *region, Posts tile, int64_t band, float *relief_m) {
+    const int64_t quads = region->engine->block_quads;
+    Posts posts = band_of(tile, band);
+    posts.height = min_i64(posts.height + 1, tile.height - band * BAND_ROWS);
+    Pool pool = {0};
+    float *heights = POOL_ARRAY(&pool, float, posts.width *posts.height);
+    TRY(pool_status(&pool));
+    const Status status = mosaic_values(region->ground, "height", posts, heights);
+    for (int64_t top = 0; top < posts.height - 1 && !status.failed; top += quads)
+        for (int64_t left = 0; left < posts.width - 1; left += quads) {
+            float low = INFINITY, high = -INFINITY;
+            for (int64_t y = top; y < min_i64(top + quads + 1, posts.height); y++)
+                for (int64_t x = left; x < min_i64(left + quads + 1, posts.width); x++) {
+                    const float height = heights[y * posts.width + x];
+                    low = height < low ? height : low;
+                    high = height > high ? height : high;
+                }
+            *relief_m = high - low > *relief_m ? high - low : *relief_m;
+        }
+    pool_free(&pool);
+    return status;
+}
+
+Status sample_blocks(Region *region) {
+    const int64_t bands = ceil_div(region->side_y, BAND_ROWS), jobs = region_tiles(region) * bands;
+    float relief_m = 0;
+    Status status = OK;
+    PARALLEL_JOBS_WITH(jobs * BAND_ROWS * region->side, reduction(max : relief_m))
+    for (int64_t job = 0; job < jobs; job++) {
+        const Posts tile = region_tile_posts(region, region_tile(region, job / bands), ON_VERTICES);
+        keep_failure(&status, measure_blocks(region, tile, job % bands, &relief_m));
+        band_finish(region, job % bands);
+    }
+    region->block_relief_m = relief_m;
+    return status;
 }
 
 /* Each height must be within half a step of a code. */
@@ -156,14 +194,17 @@ static Status weigh_chunk(const Region *region, int64_t index) {
 }
 
 Status sample_limits(Region *region, int limit, double fade_m, uint64_t favoured, Pool *pool) {
-    const int64_t quads = region->engine->chunk_quads(region), across = region->stride / quads;
+    const int64_t quads = region->engine->chunk_quads(region);
+    const Posts all = region_posts(region),
+                tile = region_tile_posts(region, (TileIndex){0, 0}, region->engine->paint);
     MaterialLimit *limits = &region->limits;
-    *limits = (MaterialLimit){limit,
-                              quads,
-                              (int64_t)fmin(ceil(fade_m / region->spacing_m), (double)quads),
-                              region->columns * across,
-                              region->rows * across,
-                              .favoured = favoured};
+    *limits = (MaterialLimit){
+        limit,
+        quads,
+        (int64_t)fmin(ceil(fade_m / region->spacing_m), (double)quads),
+        (region->is_joined ? all.width - 1 : region->columns * (tile.width - 1)) / quads,
+        (region->is_joined ? all.height - 1 : region->rows * (tile.height - 1)) / quads,
+        .favoured = favoured};
     TRY(material_limit_start(limits, pool));
     Status status = OK;
     PARALLEL_JOBS(limits->columns * limits->rows * quads * quads)

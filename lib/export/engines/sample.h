@@ -15,6 +15,9 @@ void band_finish(const Region *region, int64_t band);
 /* Sets `heights_m`, `missing` and `has_holes` from every vertex. */
 Status sample_heights(Region *region);
 
+/* Sets `block_relief_m`, for an engine that has blocks. */
+Status sample_blocks(Region *region);
+
 /* Sets an unset `elevation_m` to a round range that holds the heights. Fails if one that is set
  * does not hold them, and names one that would. */
 Status sample_fit_elevation(Region *region, const float heights_m[2]);

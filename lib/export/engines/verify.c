@@ -23,21 +23,35 @@ void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t 
                           what.cause));
 }
 
-static void check_sums(const Tile *tile, const char *name, int64_t side) {
-    const Region *region = tile->region;
+TileChunks verify_chunks(const Tile *tile) {
+    const Posts paint = region_tile_posts(tile->region, tile->place, tile->region->engine->paint);
+    const int64_t quads = tile->region->engine->chunk_quads(tile->region);
+    const int64_t left = -(paint.column % quads), top = -(paint.row % quads);
+    return (TileChunks){quads,
+                        left,
+                        top,
+                        ceil_div(paint.width - 1 - left, quads),
+                        ceil_div(paint.height - 1 - top, quads),
+                        paint.width,
+                        paint.height};
+}
+
+static void check_sums(const Tile *tile, const char *name) {
+    const TileChunks chunks = verify_chunks(tile);
+    const int limit = tile->region->limits.limit;
     FaultCount off = {0};
-    for (int64_t i = 0; i < side * side; i++)
+    for (int64_t i = 0; i < chunks.width * chunks.height; i++)
         tally(&off, i, tile->sums[i] != MIX_TOTAL);
-    verify_report(tile, EXPORT_WEIGHTS, name, side, off,
+    verify_report(tile, EXPORT_WEIGHTS, name, chunks.width, off,
                   FAIL("the weights sum to %d", tile->sums[off.first]));
-    const int64_t quads = region->limits.limit ? region->engine->chunk_quads(region) : side;
-    for (int64_t across = ceil_div(side - 1, quads), i = 0;
-         i < across * across && region->limits.limit; i++)
-        verify_report(tile, EXPORT_WEIGHTS, name, side,
-                      (FaultCount){tile->chunk_layers[i] > region->limits.limit,
-                                   (i / across * side + i % across) * quads},
+    for (int64_t i = 0; i < chunks.columns * chunks.rows && limit; i++) {
+        const int64_t x = max_i64(chunks.left + i % chunks.columns * chunks.quads, 0);
+        const int64_t y = max_i64(chunks.top + i / chunks.columns * chunks.quads, 0);
+        verify_report(tile, EXPORT_WEIGHTS, name, chunks.width,
+                      (FaultCount){tile->chunk_layers[i] > limit, y * chunks.width + x},
                       FAIL("this chunk has %d materials, past the limit of %d",
-                           tile->chunk_layers[i], region->limits.limit));
+                           tile->chunk_layers[i], limit));
+    }
 }
 
 /* `kept` is the neighbour's edge, and then becomes this tile's opposite one. Its last word says
@@ -65,7 +79,7 @@ static void check_seam(const Tile *tile, const char *name, int side, uint32_t *k
 
 static Status start_tile(Tile *tile, Pool *pool) {
     const Region *region = tile->region;
-    const int64_t cells = region->side * region->side;
+    const int64_t cells = region->side * region->side_y;
     tile->edges = POOL_ARRAY(pool, uint32_t, SIDES * tile->slots * region->side);
     tile->sums = POOL_ARRAY(pool, uint16_t, cells);
     tile->chunk_layers = POOL_ARRAY(pool, uint8_t, region->limits.limit ? cells : 0);
@@ -87,7 +101,7 @@ static Status start_tile(Tile *tile, Pool *pool) {
 static void check_tile(const Tile *tile, const Raster *rasters, int count) {
     const Region *region = tile->region;
     bool is_whole = true;
-    PARALLEL_JOBS_WITH(region->side * region->side, reduction(&& : is_whole))
+    PARALLEL_JOBS_WITH(region->side * region->side_y, reduction(&& : is_whole))
     for (int i = 0; i < count; i++) {
         Pool pool = {0};
         Tile ranked = *tile;
@@ -103,7 +117,7 @@ static void check_tile(const Tile *tile, const Raster *rasters, int count) {
     snprintf(name, sizeof name, "tile x %lld y %lld", (long long)tile->place.x,
              (long long)tile->place.y);
     if (is_whole && region->engine->chunk_quads) /* the engines that take weights */
-        check_sums(tile, name, region->side - (region->engine->paint != ON_VERTICES));
+        check_sums(tile, name);
     uint32_t *kept = tile->verifier->edges;
     if (region->side > region->stride) {
         check_seam(tile, name, WEST, kept, is_whole);

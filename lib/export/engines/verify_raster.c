@@ -12,7 +12,7 @@
 static void keep_edges(const Tile *tile, int64_t slot, const uint8_t *samples, int64_t side,
                        int64_t step, int bytes) {
     const int64_t starts[SIDES] = {0, 0, side - 1, (side - 1) * side};
-    for (int edge = 0; edge < SIDES; edge++)
+    for (int edge = 0; edge < SIDES && !tile->region->is_joined; edge++)
         for (int64_t i = 0; i < side; i++)
             memcpy(&edge_of(tile, edge, slot)[i],
                    samples + (starts[edge] + i * (edge % 2 ? 1 : side)) * step, (size_t)bytes);
@@ -30,7 +30,7 @@ static void check_heights(const Tile *tile, const Raster *raster, const uint8_t 
     const double low_m = region->heights_m[0] - most_m, high_m = region->heights_m[1] + most_m;
     FaultCount beyond = {0}, off = {0}, holes = {0};
     double worst_m = 0;
-    for (int64_t i = 0; i < region->side * region->side; i++) {
+    for (int64_t i = 0; i < region->side * region->side_y; i++) {
         const double height_m = height_at(region, samples, i, step_m);
         const bool is_hole = height_m == FLT_MAX;
         tally(&beyond, i, !is_hole && !(height_m >= low_m && height_m <= high_m));
@@ -56,32 +56,31 @@ static void check_heights(const Tile *tile, const Raster *raster, const uint8_t 
                            tile->heights[off.first]));
 }
 
-static void count_chunks(const Tile *tile, const uint8_t *weights, int64_t side, int64_t step) {
-    const int64_t quads = tile->region->engine->chunk_quads(tile->region),
-                  across = ceil_div(side - 1, quads);
-    for (int64_t chunk = 0; chunk < across * across; chunk++) {
-        const uint8_t *corner = weights + (chunk / across * side + chunk % across) * quads * step;
-        /* The tiled layout leaves the last edge to the next tile. */
-        const int64_t width = min_i64(quads + 1, side - chunk % across * quads);
-        const int64_t height = min_i64(quads + 1, side - chunk / across * quads);
+static void count_chunks(const Tile *tile, const uint8_t *weights, int64_t step) {
+    const TileChunks chunks = verify_chunks(tile);
+    for (int64_t i = 0; i < chunks.columns * chunks.rows; i++) {
+        const int64_t left = chunks.left + i % chunks.columns * chunks.quads;
+        const int64_t top = chunks.top + i / chunks.columns * chunks.quads;
+        const int64_t right = min_i64(left + chunks.quads + 1, chunks.width);
+        const int64_t bottom = min_i64(top + chunks.quads + 1, chunks.height);
         uint8_t any = 0;
-        for (int64_t y = 0; y < height && !any; y++)
-            for (int64_t x = 0; x < width; x++)
-                any |= corner[(y * side + x) * step];
-        tile->chunk_layers[chunk] = (uint8_t)(tile->chunk_layers[chunk] + (any != 0));
+        for (int64_t y = max_i64(top, 0); y < bottom && !any; y++)
+            for (int64_t x = max_i64(left, 0); x < right; x++)
+                any |= weights[(y * chunks.width + x) * step];
+        tile->chunk_layers[i] = (uint8_t)(tile->chunk_layers[i] + (any != 0));
     }
 }
 
 static void check_weights(const Tile *tile, const Raster *raster, const uint8_t *samples,
                           int64_t side, int channel) {
     const uint8_t *weights = samples + channel;
-    const int64_t step = raster->channels;
+    const int64_t step = raster->channels, count = side * raster_shape(tile->region, raster).height;
     const int material = raster->which[channel];
     if (material >= 0)
         keep_edges(tile, SLOT_MATERIALS + material, weights, side, step, 1);
     /* Where the sums hold, a weight that is wrongly 0 makes another wrong. */
     FaultCount off = {0};
-    for (int64_t i = 0; i < side * side && (tile->mixes || material < 0); i++)
+    for (int64_t i = 0; i < count && (tile->mixes || material < 0); i++)
         if (weights[i * step])
             tally(&off, i,
                   material < 0 || weights[i * step] != mix_weight(&tile->mixes[i], material));
@@ -89,10 +88,10 @@ static void check_weights(const Tile *tile, const Raster *raster, const uint8_t 
                   FAIL("a weight of %d that the ground does not have", weights[off.first * step]));
 #pragma omp critical(export_sums)
     {
-        for (int64_t i = 0; i < side * side; i++)
+        for (int64_t i = 0; i < count; i++)
             tile->sums[i] = (uint16_t)(tile->sums[i] + weights[i * step]);
         if (tile->region->limits.limit)
-            count_chunks(tile, weights, side, step);
+            count_chunks(tile, weights, step);
     }
 }
 
@@ -140,8 +139,7 @@ static Status check_holes(const Tile *tile, const Raster *raster, const uint8_t 
 
 Status verify_raster(const Tile *tile, const Raster *raster, Pool *pool) {
     const Region *region = tile->region;
-    const int64_t side =
-        region_tile_posts(region, tile->place, raster_siting(region->engine, raster)).width;
+    const int64_t side = raster_shape(region, raster).width;
     const int bytes = raster_sample_bytes(region->engine, raster);
     Text file = {0};
     uint8_t *samples = NULL;

@@ -35,6 +35,14 @@ static inline uint32_t *edge_of(const Tile *tile, int side, int64_t slot) {
     return tile->edges + (side * tile->slots + slot) * tile->region->side;
 }
 
+/* The chunks that a tile's paint touches. Those of a joined landscape do not follow its tiles, so
+ * the first may start outside. */
+typedef struct {
+    int64_t quads, left, top, columns, rows;
+    int64_t width, height; /* of the paint */
+} TileChunks;
+TileChunks verify_chunks(const Tile *tile);
+
 /* Records a tally, if it has any faults, as lying in the file `name` of `side` columns. */
 void verify_report(const Tile *tile, ExportRule rule, const char *name, int64_t side,
                    FaultCount found, Status what);

@@ -1,7 +1,10 @@
 /* Unity terrains: X east, Y up, Z north, in metres. y = code / 65536 * height + position_y. */
 #include "export/engines/manifest.h"
 
-enum { CHANNELS = 4 };
+#include "base/numeric.h"
+
+/* The Terrain Tools package adds no more layers than these. */
+enum { CHANNELS = 4, TOOLS_LAYERS = 20, HDRP_LAYERS = 8 };
 
 static bool is_legal(int64_t size) {
     return __builtin_popcountll((uint64_t)size - 1) == 1;
@@ -16,11 +19,17 @@ static int64_t chunk_quads(const Region *region) {
     return region->stride - 1;
 }
 
+/* Until the ground has been weighed, as in a dry run, a limit stands for that many. */
+static uint64_t materials_of(const Region *region, TileIndex tile) {
+    const MaterialLimit *limits = &region->limits;
+    if (limits->chunks)
+        return limits->chunks[tile.y * region->columns + tile.x].kept;
+    return UINT64_MAX >> (limits->limit ? 64 - limits->limit : 0);
+}
+
 static int list_rasters(const Region *region, TileIndex tile, Raster *rasters) {
     const long long x = tile.x, z = region->rows - 1 - tile.y;
-    const uint64_t kept = region->limits.chunks
-                              ? region->limits.chunks[tile.y * region->columns + tile.x].kept
-                              : UINT64_MAX;
+    const uint64_t kept = materials_of(region, tile);
     int count = 0, used = 0;
     rasters[count++] =
         raster_named(region->engine, RASTER_HEIGHT, "heights/height_%lld_%lld.raw", x, z);
@@ -46,12 +55,43 @@ static EnginePoint size_of(const Region *region) {
 
 static void describe(Json *json, const Region *region) {
     json_reals(json, "terrain_size", JSON_PLAIN, size_of(region).at, 3);
+    json_real(json, "code_step_m", JSON_PLAIN, region_step_m(region));
 }
 
 static void describe_tile(Json *json, const Region *region, TileIndex tile) {
     const EnginePoint corner = region_vertex(region, tile.x * region->stride,
                                              (tile.y + 1) * region->stride, region->elevation_m[0]);
     json_reals(json, "location", JSON_PLAIN, corner.at, 3);
+}
+
+static void explain_layers(Text *note, const Region *region) {
+    const bool is_shared = !region->limits.limit;
+    const uint64_t shared = materials_of(region, (TileIndex){0, 0});
+    text_add(note, is_shared
+                       ? "Add the Terrain Layers in this order:\n\n"
+                       : "Each tile has its own layers, which its \"layers\" in " REGION_MANIFEST
+                         "\nlists by these numbers, four to a map:\n\n");
+    int most = 0;
+    for (int i = 0; i < region->material_count; i++)
+        if (!is_shared) {
+            text_add(note, "  %2d  %s\n", i, region->materials[i].name);
+        } else if (shared >> i & 1) {
+            const char channel = "RGBA"[most % CHANNELS];
+            text_add(note, "  splat%d %c  %s\n", most++ / CHANNELS, channel,
+                     region->materials[i].name);
+        }
+    for (int64_t i = 0; i < region_tiles(region) && !is_shared; i++)
+        most =
+            (int)max_i64(most, __builtin_popcountll(materials_of(region, region_tile(region, i))));
+    if (most > HDRP_LAYERS)
+        text_add(
+            note,
+            "\nA tile has up to %d layers, and HDRP draws %d: for it, export with --max-layers %d\n"
+            "(max_layers in pipeline.unity).\n",
+            most, HDRP_LAYERS, HDRP_LAYERS);
+    if (most > TOOLS_LAYERS)
+        text_add(note, "Terrain Tools adds only %d, so give the layers from a script.\n",
+                 TOOLS_LAYERS);
 }
 
 static void explain(Text *note, const Region *region) {
@@ -65,21 +105,12 @@ static void explain(Text *note, const Region *region) {
              (long long)region->size, manifest_triple(size).text, size.at[0],
              region->elevation_m[0], size.at[2], (long long)region->stride);
     text_add(note,
-             "The splat maps go in through the Terrain Tools package, or SetAlphamaps. Import\n"
-             "them with sRGB and Alpha Is Transparency off, Read/Write on, no compression,\n"
-             "and a Max Size of at least %lld. ",
-             (long long)region->stride);
-    if (region->limits.limit)
-        text_add(note, "Each tile has its own layers, which its\n\"layers\" in " REGION_MANIFEST
-                       " lists by these numbers, four to a map:\n\n");
-    else
-        text_add(note, "Add the Terrain Layers in this order:\n\n");
-    for (int i = 0; i < region->material_count; i++)
-        if (region->limits.limit)
-            text_add(note, "  %2d  %s\n", i, region->materials[i].name);
-        else
-            text_add(note, "  splat%d %c  %s\n", i / CHANNELS, "RGBA"[i % CHANNELS],
-                     region -> materials[i].name);
+             "Unity keeps heights in steps of %.3g cm.\n\n"
+             "The splat maps go in through SetAlphamaps, or the Terrain Tools package with one\n"
+             "terrain selected. Import them with sRGB and Alpha Is Transparency off,\n"
+             "Read/Write on, no compression, and a Max Size of at least %lld.\n",
+             100 * region_kept_step_m(region), (long long)region->stride);
+    explain_layers(note, region);
     if (region->has_holes)
         text_add(note,
                  "\nholes/ has a pixel for each quad, for SetHoles: white is ground (true).\n");
@@ -96,9 +127,11 @@ const Engine unity_engine = {
     .size_rule = "a power of two plus 1, from 33 to 4097",
     .shares_edges = true,
     .code_steps = 65536,
+    .kept_steps = 32766,
     .heights = STORED_RAW_SOUTH_FIRST,
     .most_materials = LIMIT_MATERIALS,
     .weight_channels = CHANNELS,
+    .usual_layer_limit = TOOLS_LAYERS,
     .paint = ON_SPAN,
     .holes = ON_QUADS,
     .hole_value = 0,

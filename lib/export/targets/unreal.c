@@ -32,15 +32,26 @@ static int64_t chunk_quads(const Region *region) {
     return components_of(region->size).quads * components_of(region->size).sections;
 }
 
-/* The tiles that make one landscape. */
-static TileIndex landscape_tiles(const Region *region) {
-    return region->is_joined ? (TileIndex){region->columns, region->rows} : (TileIndex){1, 1};
+/* The quads of one landscape. */
+static TileIndex landscape_quads(const Region *region) {
+    const Posts all = region_posts(region);
+    return region->is_joined ? (TileIndex){all.width - 1, all.height - 1}
+                             : (TileIndex){region->stride, region->stride};
+}
+
+static TileIndex landscape_components(const Region *region) {
+    const TileIndex quads = landscape_quads(region);
+    return (TileIndex){quads.x / chunk_quads(region), quads.y / chunk_quads(region)};
+}
+
+static int64_t all_components(const Region *region) {
+    const TileIndex each = landscape_components(region);
+    return each.x * each.y * (region->is_joined ? 1 : region_tiles(region));
 }
 
 static Status admit(const Region *region) {
-    const int64_t across =
-        components_of(region->size).across * max_i64(region->columns, region->rows);
-    if (region->is_joined && across > MOST_JOINED_COMPONENTS)
+    const int64_t across = max_i64(landscape_components(region).x, landscape_components(region).y);
+    if (across > MOST_JOINED_COMPONENTS)
         return FAIL("one landscape holds at most %d components a side, and this would have %lld; "
                     "use --layout landscapes, or a smaller window",
                     MOST_JOINED_COMPONENTS, (long long)across);
@@ -77,21 +88,23 @@ static EnginePoint scale_of(const Region *region) {
     return (EnginePoint){{region->spacing_m * 100, region->spacing_m * 100, range_m * 100 / 512}};
 }
 
-/* An actor stands at its first vertex, but the import panel asks for the middle one. */
+/* An actor stands at its first vertex, but the import panel asks for its middle. */
 static EnginePoint location_of(const Region *region, TileIndex tile, bool for_panel) {
-    const TileIndex tiles = for_panel ? landscape_tiles(region) : (TileIndex){0, 0};
-    return region_vertex(region, tile.x * region->stride + tiles.x * region->stride / 2,
-                         tile.y * region->stride + tiles.y * region->stride / 2,
-                         (region->elevation_m[0] + region->elevation_m[1]) / 2);
+    const TileIndex quads = for_panel ? landscape_quads(region) : (TileIndex){0, 0};
+    EnginePoint point =
+        region_vertex(region, tile.x * region->stride, tile.y * region_stride_y(region),
+                      (region->elevation_m[0] + region->elevation_m[1]) / 2);
+    point.at[0] += (double)quads.x / 2 * scale_of(region).at[0];
+    point.at[1] += (double)quads.y / 2 * scale_of(region).at[1];
+    return point;
 }
 
 static void describe_components(Json *json, const Region *region) {
     const Components each = components_of(region->size);
-    const TileIndex tiles = landscape_tiles(region);
+    const TileIndex count = landscape_components(region);
     json_object(json_break(json, 2), "components");
-    json_integer(json, "total", region_tiles(region) * each.across * each.across);
-    JSON_REALS(json, "per_landscape", "%.0f", (double)(tiles.x * each.across),
-               (double)(tiles.y * each.across));
+    json_integer(json, "total", all_components(region));
+    JSON_REALS(json, "per_landscape", "%.0f", (double)count.x, (double)count.y);
     json_integer(json, "sections", each.sections);
     json_integer(json, "quads", each.quads);
     json_end(json);
@@ -99,12 +112,11 @@ static void describe_components(Json *json, const Region *region) {
 
 static void explain_components(Text *text, const Region *region) {
     const Components each = components_of(region->size);
-    const TileIndex tiles = landscape_tiles(region);
+    const TileIndex count = landscape_components(region);
     text_add(
         text,
         "components  %lld: %lld x %lld in a landscape, with sections %lld a side, of %lld quads\n",
-        (long long)region_tiles(region) * each.across * each.across,
-        (long long)tiles.x * each.across, (long long)tiles.y * each.across,
+        (long long)all_components(region), (long long)count.x, (long long)count.y,
         (long long)each.sections, (long long)each.quads);
 }
 
@@ -137,11 +149,16 @@ static void explain_locations(Text *note, const Region *region) {
     }
     if (count > LISTED_TILES)
         text_add(note, "  and so on: " REGION_MANIFEST " has each tile's import_location.\n");
+    if (landscape_quads(region).x % 2 || landscape_quads(region).y % 2)
+        text_add(note,
+                 "\nUnreal 5.5 rounds the middle, and leaves the actor half a quad off. If the\n"
+                 "actor's Location is not the one above, type that into its Details panel.\n");
 }
 
 static void explain(Text *note, const Region *region) {
     const Components each = components_of(region->size);
-    const TileIndex tiles = landscape_tiles(region), first = {0, 0};
+    const TileIndex count = landscape_components(region), quads = landscape_quads(region),
+                    first = {0, 0};
     text_add(note, "In Landscape mode choose Manage, New, Import from File%s\n\n",
              region->is_joined ? ", in a level with World\nPartition. Say yes to the tiled image."
                                : ", once for each tile.");
@@ -152,12 +169,11 @@ static void explain(Text *note, const Region *region) {
              "  Overall Resolution      %lld x %lld\n",
              file_of(region, first, RASTER_HEIGHT, "height", -1).name,
              manifest_triple(scale_of(region)).text, (long long)each.quads, (long long)each.quads,
-             (long long)each.sections, (long long)each.sections, (long long)tiles.x * each.across,
-             (long long)tiles.y * each.across, (long long)tiles.x * region->stride + 1,
-             (long long)tiles.y * region->stride + 1);
+             (long long)each.sections, (long long)each.sections, (long long)count.x,
+             (long long)count.y, (long long)quads.x + 1, (long long)quads.y + 1);
     if (region->is_joined)
-        text_add(note, "\nThe tiles share no edges, and are together one vertex short of that each "
-                       "way.\nLet the editor pad them; do not resample.\n");
+        text_add(note, "\nThe tiles, of %lld x %lld, share no edges and make up exactly that.\n",
+                 (long long)region->side, (long long)region->side_y);
     explain_locations(note, region);
     text_add(note, "\nThe sea is at Z = 0. X runs east and Y south.\n\n"
                    "Give the material a weight-blended layer for each of these, with its PNG:\n");
@@ -203,8 +219,10 @@ const Engine unreal_engine = {
     .scales =
         "[.scale[0], .location[2] - 256 * .scale[2], .location[2] + 256 * .scale[2] | . / 100]",
     .corner = "[.location[0], .location[1], .location[2] - $all.location[2]]",
-    .faults = "(select(.scale[0] != .scale[1]) | \"the X and Y scales differ\"), ((if "
-              ".shared_edges then [.size - 1, .size - 1] else [.columns * .size, .rows * .size] "
-              "end) as $quads | .components | select([.per_landscape[] * .sections * .quads] != "
-              "$quads) | \"the components do not make up the size\")",
+    .faults = "(select(.scale[0] != .scale[1]) | \"the X and Y scales differ\"), "
+              "((if .shared_edges then [.size - 1, .size - 1] "
+              "elif .size_y then [.columns * .size - 1, .rows * .size_y - 1] "
+              "else [.columns * .size, .rows * .size] end) as $quads "
+              "| .components | select([.per_landscape[] * .sections * .quads] != $quads) "
+              "| \"the components do not make up the size\")",
 };

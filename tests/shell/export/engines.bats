@@ -17,11 +17,9 @@ load ../engines
     graben unity "$GROUND" --size 33 --spacing-m 3.3 --window-m 7,29,200,200 --out unity
     reader agree unity "$GROUND"
     [ "$(jq -r '.tiles[0] | "\(.y) \(.height)"' unity/Region.json)" = '0 heights/height_0_1.raw' ]
-    graben unreal "$GROUND" --size 64 --tiles 2,2 --layout tiled --out tiled
+    graben unreal "$GROUND" --size 64 --tiles 3,1 --layout tiled --out tiled
     reader agree tiled "$GROUND"
     graben check tiled --source "$GROUND"
-    [ "$(gdalinfo -json tiled/height/height_x1_y1.png | jq -c .size)" = '[63,63]' ]
-    grep -q 'Overall Resolution  *127 x 127' tiled/README.txt
     grid 90 140 2 --wrap 'height = 20 * noise(60, 1) + y / 3' >round.grid
     graben unreal --size 64 --centre-m 0,140 --tiles 2,2 --out round <round.grid
     reader agree round round.grid
@@ -52,7 +50,7 @@ load ../engines
     graben sample holed.grid --points points --json | jq '.[].height_m' | paste - hits >both
     [ "$(wc -l <both)" = 7 ]
     while read -r ours theirs; do
-        holds "abs($ours - $theirs) < 0.03"
+        holds "abs($ours - $theirs) < 0.003"
     done <both
     [ "$(node "$ROOT/tests/web/jolt.js" jolt <<<300,100)" = miss ]
 }
@@ -95,8 +93,10 @@ load ../engines
     graben "${unreal[@]}" --max-layers 2 --keep "$rarest" --out kept
     holds "$(wc -c <"kept/x0_y0/$rarest.png") > $(wc -c <"two/x0_y0/$rarest.png")"
     refuses 'no material "lava"' graben "${unreal[@]}" --max-layers 2 --keep lava --out kept
-    graben "${unreal[@]}" --max-layers 3 --layout tiled --out tiled
+    graben unreal "$GROUND" --size 64 --tiles 3,2 --max-layers 3 --layout tiled --out tiled
     graben check tiled
+    edit tiled '.max_layers = 2'
+    fails 'has 3 materials, past the limit of 2' graben check tiled
     edit limited '.max_layers = 3'
     fails 'has 4 materials, past the limit of 3' graben check limited
     graben unity "$GROUND" --size 65 --tiles 3,2 --out whole
