@@ -27,7 +27,7 @@ static const Option options[] = {
 static const Tool tool = {"mark", "towns, roads, woods and zones, painted or generated", NULL,
                           TOOL_READS | TOOL_WRITES, options};
 
-static void write_extras(const Overlay *overlay, const Terrain *ground) {
+static void write_extras(const Overlay *overlay, const Terrain *ground, const Frame *frame) {
     Text *geojson = tool_array(1, sizeof *geojson), *text = tool_array(1, sizeof *text);
     if (earthworks_path) {
         Earthworks *works = tool_array(1, sizeof *works);
@@ -36,7 +36,7 @@ static void write_extras(const Overlay *overlay, const Terrain *ground) {
         output_text(earthworks_path, text);
     }
     if (geojson_path) {
-        overlay_add_geojson(geojson, overlay);
+        overlay_add_geojson(geojson, overlay, frame);
         output_text(geojson_path, geojson);
     }
     if (draft_path) {
@@ -158,7 +158,7 @@ int main(int argc, char **argv) {
         check(grade_roads(overlay, ground, &graded));
         check(find_bridges(overlay, ground));
     }
-    write_extras(overlay, ground);
+    write_extras(overlay, ground, frame);
     Text *json = tool_array(1, sizeof *json);
     overlay_add_json(json, overlay, seed, is_baked);
     output_text(command->out, json);

@@ -28,7 +28,7 @@ static const Option options[] = {
 static const Tool tool = {"steer", "extract an overlay's drawn rivers or pinned coasts", "",
                           TOOL_WRITES, options};
 
-static void write_rivers(Overlay *overlay, const char *out) {
+static void write_rivers(Overlay *overlay, const Frame *frame, const char *out) {
     Overlay *rivers = tool_array(1, sizeof *rivers);
     rivers->marks = overlay->marks;
     for (int64_t i = 0; i < overlay->paths.count; i++)
@@ -36,7 +36,7 @@ static void write_rivers(Overlay *overlay, const char *out) {
             LIST_PUSH(&rivers->paths, Path, *overlay_path(overlay, i));
     check(list_status(&rivers->paths));
     Text *text = tool_array(1, sizeof *text);
-    overlay_add_geojson(text, rivers);
+    overlay_add_geojson(text, rivers, frame);
     output_text(out, text);
 }
 
@@ -80,7 +80,7 @@ int main(int argc, char **argv) {
                     isnan(cell_m) ? 1000 * width_km / (double)pixels.width : cell_m, wrap, &world));
     Overlay *overlay = overlay_load(&files, &world, NULL);
     if (what == RIVERS)
-        write_rivers(overlay, command->out);
+        write_rivers(overlay, &world, command->out);
     else
         write_jitter(overlay, command->out);
     return 0;

@@ -3,15 +3,29 @@
 #define GRABEN_FORMATS_GEOJSON_H
 
 #include "base/json_write.h"
+#include "formats/crs.h"
+#include "grid/cells.h"
 
-/* The caller may add members of its own between these two. */
+/* The caller may add members of its own between these two. With no `crs`, a GIS would take
+ * the positions for degrees. */
 static inline void geojson_begin(Json *json) {
     json_object(json, NULL);
     json_string(json, "type", "FeatureCollection");
 }
 
-static inline void geojson_begin_features(Json *json) {
+static inline void geojson_begin_features(Json *json, const Frame *frame) {
+    json_object(json, "crs");
+    json_string(json, "type", "name");
+    json_object(json, "properties");
+    json_string(json, "name", crs_of_frame(frame));
+    json_end(json);
+    json_end(json);
     json_array(json, "features");
+}
+
+/* From world metres to that CRS. */
+static inline Vec3 geojson_position(const Frame *frame, Vec3 metres) {
+    return frame->georeferenced ? point_to_file(frame, point_from_world(frame, metres)) : metres;
 }
 
 /* Each feature is this, its properties, geojson_geometry, "coordinates" and geojson_end_feature. */

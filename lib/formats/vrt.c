@@ -1,6 +1,7 @@
 #include "formats/vrt.h"
 
 #include "base/numeric.h"
+#include "formats/crs.h"
 #include "grid/read.h"
 
 static void add_element(Text *xml, const char *indent, const char *name, const char *content) {
@@ -53,8 +54,7 @@ static void add_band(Text *xml, const Grid *grid, const Layer *layer, int band, 
 static void start_dataset(Text *xml, const Frame *frame) {
     text_add(xml, "<VRTDataset rasterXSize=\"%lld\" rasterYSize=\"%lld\">\n",
              (long long)frame->width, (long long)frame->height);
-    if (frame->crs)
-        add_element(xml, "  ", "SRS", frame->crs);
+    add_element(xml, "  ", "SRS", crs_of_frame(frame));
     double transform[6];
     frame_geotransform(frame, transform);
     for (int i = 0; i < 6; i++)

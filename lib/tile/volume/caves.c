@@ -131,7 +131,7 @@ static void add_feature(Json *json, const Caves *caves, const Passage *passage,
 void caves_add_geojson(Text *text, const Caves *caves, const Frame *frame, Extent window) {
     Json json = {.text = text};
     geojson_begin(&json);
-    geojson_begin_features(&json);
+    geojson_begin_features(&json, frame);
     for (int64_t i = 0; i < caves->passages.count; i++) {
         const Passage *passage = (const Passage *)caves->passages.items + i;
         if (extents_touch(frame, window, passage_extent(caves, passage, 0)))

@@ -14,8 +14,10 @@ static Vec2 trace_point(const Fault *fault, int32_t step) {
 
 static void add_point(Json *json, const Frame *frame, Vec2 at) {
     const double width = (double)frame->world_width, height = (double)frame->world_height;
-    JSON_REALS(json, NULL, "%.10g", clamp_d(at.x, 0, width) * frame->cell_m,
-               (height - clamp_d(at.y, 0, height)) * frame->cell_m);
+    const Vec3 point =
+        geojson_position(frame, (Vec3){clamp_d(at.x, 0, width) * frame->cell_m,
+                                       (height - clamp_d(at.y, 0, height)) * frame->cell_m, 0});
+    JSON_REALS(json, NULL, "%.10g", point.x, point.y);
 }
 
 /* Adds the pieces of a trace that lie on the map when it is moved east by `shift` cells. */
@@ -68,7 +70,7 @@ void faults_add_geojson(Text *text, const FaultOptions *options, const Frame *fr
                         const Faults *faults) {
     Json json = {text, .is_compact = true};
     geojson_begin(&json);
-    geojson_begin_features(&json);
+    geojson_begin_features(&json, frame);
     for (int64_t i = 0; i < faults->count; i++)
         add_feature(&json, &options->classes[faults->items[i].class_index], frame,
                     &faults->items[i]);

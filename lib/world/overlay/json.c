@@ -133,34 +133,44 @@ void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_
     text_add(text, "\n");
 }
 
-static void end_as_line(Json *json, const Vec3 *points, int64_t count) {
+/* To the centimetre, whatever the CRS's unit. */
+static void add_position(Json *json, const char *key, const Frame *frame, Vec3 metres) {
+    const int decimals = frame->georeferenced ? frame_decimals(frame, frame->cell_m * 100) : 2;
+    const Vec3 point = geojson_position(frame, metres);
+    json_raw(json, key, "[%.*f,%.*f,%.3f]", decimals, point.x, decimals, point.y, point.z);
+}
+
+static void end_as_line(Json *json, const Frame *frame, const Vec3 *points, int64_t count) {
     geojson_geometry(json, "LineString");
-    add_points(json, "coordinates", points, count);
+    json_array(json, "coordinates");
+    for (int64_t i = 0; i < count; i++)
+        add_position(json, NULL, frame, points[i]);
+    json_end(json);
     geojson_end_feature(json);
 }
 
-void overlay_add_geojson(Text *text, const Overlay *overlay) {
+void overlay_add_geojson(Text *text, const Overlay *overlay, const Frame *frame) {
     Json *json = &(Json){text, .is_compact = true};
     geojson_begin(json);
-    geojson_begin_features(json);
+    geojson_begin_features(json, frame);
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         geojson_feature(json);
         add_blob(json, overlay, overlay_blob(overlay, i));
         geojson_geometry(json, "Point");
-        add_point(json, "coordinates", overlay_blob(overlay, i)->centre);
+        add_position(json, "coordinates", frame, overlay_blob(overlay, i)->centre);
         geojson_end_feature(json);
     }
     for (int64_t i = 0; i < overlay->paths.count; i++) {
         const Path *path = overlay_path(overlay, i);
         geojson_feature(json);
         add_path(json, overlay, path);
-        end_as_line(json, path->line.items, path->line.count);
+        end_as_line(json, frame, path->line.items, path->line.count);
     }
     for (int64_t i = 0; i < overlay->bridges.count; i++) {
         const Bridge *bridge = (const Bridge *)overlay->bridges.items + i;
         geojson_feature(json);
         add_bridge(json, bridge);
-        end_as_line(json, (Vec3[]){bridge->from, bridge->to}, 2);
+        end_as_line(json, frame, (Vec3[]){bridge->from, bridge->to}, 2);
     }
     geojson_end(json);
 }

@@ -122,6 +122,6 @@ void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob);
 void overlay_color(const Overlay *overlay, const uint8_t *raster, uint8_t *rgba);
 
 void overlay_add_json(Text *text, const Overlay *overlay, int64_t seed, bool is_baked);
-void overlay_add_geojson(Text *text, const Overlay *overlay);
+void overlay_add_geojson(Text *text, const Overlay *overlay, const Frame *frame);
 
 #endif

@@ -43,9 +43,7 @@ static void add_positions(Json *json, const char *key, const Writer *writer, int
     Text *text = json_key(json, key);
     for (int64_t i = 0; i < count; i++) {
         const WaterVertex *v = waters_vertex(writer->waters, first + i);
-        Vec3 point = {v->x, v->y, v->z};
-        if (writer->frame->georeferenced)
-            point = point_to_file(writer->frame, point_from_world(writer->frame, point));
+        const Vec3 point = geojson_position(writer->frame, (Vec3){v->x, v->y, v->z});
         char position[96], *end = position;
         *end++ = i ? ',' : '[';
         *end++ = '[';
@@ -142,15 +140,7 @@ static void add_lake(Json *json, const Writer *writer, int64_t index) {
 static Status add_features(Json *json, const Frame *frame, const Waters *waters, int64_t count,
                            AddFeature *add) {
     const Writer writer = {frame, waters, frame_decimals(frame, STEPS_PER_CELL)};
-    if (frame->georeferenced && frame->crs) {
-        json_object(json, "crs");
-        json_string(json, "type", "name");
-        json_object(json, "properties");
-        json_string(json, "name", frame->crs);
-        json_end(json);
-        json_end(json);
-    }
-    geojson_begin_features(json);
+    geojson_begin_features(json, frame);
     Text parts[PARALLEL_PARTS] = {{0}};
     PARALLEL_JOBS(waters->vertices.count)
     for (int64_t part = 0; part < PARALLEL_PARTS; part++) {
