@@ -1,6 +1,4 @@
 /* view: a perspective picture of the ground, under a sky that follows the sun. */
-#include <unistd.h>
-
 #include "cli/inputs/daylight.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/inputs/points.h"
@@ -105,10 +103,6 @@ static void read_instances(const Command *command, const Mosaic *ground, Instanc
     }
 }
 
-static bool folder_has(const Command *command, const char *name) {
-    return access(tool_format("%s/%s", only_input(command), name), F_OK) == 0;
-}
-
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     output_refuse_terminal(command->out);
@@ -121,14 +115,9 @@ int main(int argc, char **argv) {
     if (shot.light.altitude_deg < (daylight_moment.moon ? 0 : -8))
         warn("the light is far below the horizon, so the picture is dark; try another --hour");
     Mosaic *ground = open_ground(command);
-    shot.is_part_painted = folder_has(command, "world.grid") &&
-                           folder_has(command, "tiles/tiles.txt") &&
-                           !folder_has(command, "surface.grid") && !ground_fallbacks.count;
     if (!mosaic_layer(ground, "color"))
         note("the ground has no layer \"color\", so it is drawn as clay; graben splat makes one");
-    else if (shot.is_part_painted)
-        warn("the ground beyond the tiles has no colour, and is drawn as clay; "
-             "graben make surface.grid paints it");
+    warn_of_clay(ground);
     shot.width = (int64_t)size_px[0];
     shot.height = (int64_t)size_px[1];
     shot.haze_m = 1000 * haze_km;

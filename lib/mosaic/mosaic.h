@@ -47,6 +47,9 @@ const Frame *mosaic_frame(const Mosaic *mosaic);
 /* For a layer's type, unit and labels, and not its samples. NULL if nothing has it. */
 const Layer *mosaic_layer(const Mosaic *mosaic, const char *name);
 
+/* Whether the tiles have a layer that the ground beyond them lacks. */
+bool mosaic_is_partial(const Mosaic *mosaic, const char *layer);
+
 /* The spacing of the samples that the heights at a point come from. */
 double mosaic_cell_m(const Mosaic *mosaic, double east_m, double north_m);
 
@@ -84,6 +87,9 @@ Status mosaic_labels(Mosaic *mosaic, const char *layer, Posts posts, uint8_t *la
 
 /* Three bytes for each post, from an rgb8 layer such as `color`; black for no data. */
 Status mosaic_colors(Mosaic *mosaic, const char *layer, Posts posts, uint8_t *rgb);
+
+/* The same, but what `rgb` holds shows through where there is no data. */
+Status mosaic_colors_over(Mosaic *mosaic, const char *layer, Posts posts, uint8_t *rgb);
 
 /* The labels of the layer `material0` name and colour the materials. */
 Status mosaic_materials(Mosaic *mosaic, Posts posts, Mix *mixes);

@@ -226,6 +226,17 @@ const Layer *mosaic_layer(const Mosaic *mosaic, const char *name) {
     return layer;
 }
 
+bool mosaic_is_partial(const Mosaic *mosaic, const char *layer) {
+    if (!mosaic->fallback || !mosaic_layer(mosaic, layer) || mosaic_layer(mosaic->fallback, layer))
+        return false;
+    double cells = 0;
+    for (int64_t i = 0; i < mosaic->tiles.count; i++) {
+        const Frame tile = mosaic_tile_frame(mosaic, i);
+        cells += (double)frame_cells(&tile);
+    }
+    return cells < (double)frame_cells(&mosaic->frame);
+}
+
 double mosaic_cell_m(const Mosaic *mosaic, double east_m, double north_m) {
     const Frame *frame = &mosaic->frame;
     if (!mosaic->fallback)

@@ -5,6 +5,9 @@
 /* Posts are read in square patches of this side, whose scratch fits a thread's stack. */
 enum { PATCH = 32, CORNERS = 2 * PATCH, STRIP = 32 * PATCH };
 
+/* After a colour's three bytes: how much of it, in 255ths, is of places that have none. */
+enum { GAP = 3 };
+
 typedef struct {
     const char *layer;
     ReadKind kind;
@@ -51,7 +54,7 @@ static Status read_absent(Mosaic *mosaic, Request request, Crossings at) {
         behind = behind->fallback;
     if (!behind) {
         const Datum nothing = request.kind == READ_MIX     ? (Datum){.mix.weight = {MIX_TOTAL}}
-                              : request.kind == READ_COLOR ? (Datum){.bytes = {0}}
+                              : request.kind == READ_COLOR ? (Datum){.bytes = {[GAP] = 255}}
                                                            : (Datum){.number = NAN};
         for (int64_t i = 0; i < at.width * at.height; i++)
             at.data[i / at.width * at.stride + i % at.width] = nothing;
@@ -98,7 +101,7 @@ static inline Datum blend(ReadKind kind, const Datum c[4], double east, double s
     if (kind == READ_MIX)
         return (Datum){.mix = mix_blend((Mix[]){c[0].mix, c[1].mix, c[2].mix, c[3].mix}, f)};
     Datum color = {.bytes = {0}};
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i <= GAP; i++)
         color.bytes[i] = (uint8_t)(f[0] * c[0].bytes[i] + f[1] * c[1].bytes[i] +
                                    f[2] * c[2].bytes[i] + f[3] * c[3].bytes[i] + 0.5);
     return color;
@@ -137,6 +140,7 @@ typedef struct {
     size_t bytes;
     double normal_reach_m;
     void *out;
+    bool is_over; /* colours are laid over those in `out` */
 } Order;
 
 /* The metres between two positions, once each is held to the frame's window. */
@@ -175,6 +179,11 @@ static Status find_slopes(Mosaic *mosaic, const Order *order, const Patch *centr
     return OK;
 }
 
+static void lay_over(const Datum *color, uint8_t *rgb) {
+    for (int c = 0; c < 3; c++)
+        rgb[c] = (uint8_t)min_i64(color->bytes[c] + (rgb[c] * color->bytes[GAP] + 127) / 255, 255);
+}
+
 static Status fill_patch(Mosaic *mosaic, const Order *order, const Posts *posts, int64_t left,
                          int64_t top) {
     Datum data[PATCH * PATCH];
@@ -198,7 +207,9 @@ static Status fill_patch(Mosaic *mosaic, const Order *order, const Posts *posts,
                 const float east = slopes[0][i], north = slopes[1][i];
                 const float up = 1 / sqrtf(1 + east * east + north * north);
                 memcpy(out, (float[]){0 - east * up, 0 - north * up, up}, 3 * sizeof up);
-            } else if (order->bytes == 1)
+            } else if (order->is_over)
+                lay_over(&data[i], out);
+            else if (order->bytes == 1)
                 *out = (uint8_t)(data[i].number > 0 ? min_f(data[i].number, 255) : 0);
             else if (order->bytes == sizeof(float))
                 memcpy(out, &data[i], sizeof(float));
@@ -278,23 +289,28 @@ Status mosaic_values(Mosaic *mosaic, const char *layer, Posts posts, float *valu
     for (int i = 0; i < COUNT_OF(masks); i++)
         is_label |= strcmp(layer, masks[i]) == 0;
     const Request request = {layer, is_label ? READ_LABEL : READ_NUMBER};
-    return fill(mosaic, (Order){request, sizeof *values, 0, values}, posts);
+    return fill(mosaic, (Order){request, sizeof *values, .out = values}, posts);
 }
 
 Status mosaic_labels(Mosaic *mosaic, const char *layer, Posts posts, uint8_t *labels) {
-    return fill(mosaic, (Order){{layer, READ_LABEL}, 1, 0, labels}, posts);
+    return fill(mosaic, (Order){{layer, READ_LABEL}, 1, .out = labels}, posts);
 }
 
 Status mosaic_colors(Mosaic *mosaic, const char *layer, Posts posts, uint8_t *rgb) {
-    return fill(mosaic, (Order){{layer, READ_COLOR}, 3, 0, rgb}, posts);
+    return fill(mosaic, (Order){{layer, READ_COLOR}, 3, .out = rgb}, posts);
+}
+
+Status mosaic_colors_over(Mosaic *mosaic, const char *layer, Posts posts, uint8_t *rgb) {
+    return fill(mosaic, (Order){{layer, READ_COLOR}, 3, .out = rgb, .is_over = true}, posts);
 }
 
 Status mosaic_materials(Mosaic *mosaic, Posts posts, Mix *mixes) {
-    return fill(mosaic, (Order){{MIX_LAYERS[0], READ_MIX}, sizeof *mixes, 0, mixes}, posts);
+    return fill(mosaic, (Order){{MIX_LAYERS[0], READ_MIX}, sizeof *mixes, .out = mixes}, posts);
 }
 
 Status mosaic_normals(Mosaic *mosaic, Posts posts, double reach_m, float *normals) {
     reach_m = reach_m > 0 ? reach_m : mosaic->frame.cell_m;
-    return fill(mosaic, (Order){{"height", READ_NUMBER}, 3 * sizeof *normals, reach_m, normals},
+    return fill(mosaic,
+                (Order){{"height", READ_NUMBER}, 3 * sizeof *normals, reach_m, .out = normals},
                 posts);
 }

@@ -184,7 +184,7 @@ static void copy_row(const Frame *frame, const Layer *layer, int byte, int64_t r
         else if (byte >= 0)
             data[i].bytes[byte] = samples[x];
         else if (layer->type == LAYER_RGB8)
-            memcpy(data[i].bytes, samples + 3 * x, 3);
+            data[i] = (Datum){.bytes = {samples[3 * x], samples[3 * x + 1], samples[3 * x + 2]}};
         else
             data[i].number = layer->type == LAYER_U8 ? samples[x] : ((const uint16_t *)samples)[x];
     }

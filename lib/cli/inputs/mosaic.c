@@ -26,6 +26,15 @@ Mosaic *open_ground(const Command *command) {
     return ground;
 }
 
+void warn_of_clay(const Mosaic *ground) {
+    if (mosaic_is_partial(ground, "color"))
+        warn(
+            "the ground beyond the tiles has no colour, and is drawn as clay; %s paints it",
+            ground_fallbacks.count
+                ? "a --fallback that has been through graben splat, such as a build's surface.grid,"
+                : "graben make surface.grid");
+}
+
 void need_point_on(const Mosaic *ground, const char *what, double east_m, double north_m) {
     const Frame *frame = mosaic_frame(ground);
     const double west_m = (double)frame->column * frame->cell_m;

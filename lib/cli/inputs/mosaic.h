@@ -21,4 +21,7 @@ Mosaic *open_ground(const Command *command);
 /* Dies unless a point lies on the ground. `what` names the point. */
 void need_point_on(const Mosaic *ground, const char *what, double east_m, double north_m);
 
+/* For a tool that draws the layer `color`: warns if only the tiles have it. */
+void warn_of_clay(const Mosaic *ground);
+
 #endif

@@ -1,6 +1,7 @@
 #include "draw/map/raster.h"
 
 #include "base/parallel.h"
+#include "draw/relief/clay.h"
 #include "world/climate/biome.h"
 
 enum { BAND_ROWS = 32, MOST_TAPS = 3, WOODED_BIOME = 128 };
@@ -85,16 +86,28 @@ static Status find_sea(const Band *band) {
 
 /* A coarse grid says how much of each cell is wet. In tiles the rivers have their own width. */
 static Status find_wet(const Band *band) {
-    const Frame first = mosaic_tile_frame(band->ground, 0);
-    const bool has_cover = mosaic_layer(band->ground, "water_cover") &&
-                           frame_cells(&first) == frame_cells(mosaic_frame(band->ground));
-    if (!has_cover && !mosaic_layer(band->ground, "water"))
+    const Posts posts = band->posts;
+    const Frame first = mosaic_tile_frame(band->ground, 0), *frame = mosaic_frame(band->ground);
+    const bool has_cover = mosaic_layer(band->ground, "water_cover");
+    const bool is_coarse = has_cover && frame_cells(&first) == frame_cells(frame);
+    if (!is_coarse && !mosaic_layer(band->ground, "water"))
         return OK;
-    TRY(mosaic_values(band->ground, has_cover ? "water_cover" : "water", band->posts,
-                      band->values));
-    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
-        const float cover = has_cover ? band->values[i] : band->values[i] > WET_FROM_M ? 255 : 0;
-        band->bytes[i] = (uint8_t)(band->bytes[i] || !(cover > 0) ? 0 : min_f(cover, 255));
+    if (has_cover) {
+        TRY(mosaic_values(band->ground, "water_cover", posts, band->values));
+        for (int64_t i = 0; i < posts.width * posts.height; i++)
+            band->labels[i] = (uint8_t)(band->values[i] > 0 ? min_f(band->values[i], 255) : 0);
+    }
+    if (!is_coarse)
+        TRY(mosaic_values(band->ground, "water", posts, band->values));
+    for (int64_t i = 0; i < posts.width * posts.height; i++) {
+        const int64_t row = i / posts.width, column = i % posts.width;
+        const bool is_wet = !band->bytes[i] && (is_coarse || band->values[i] > WET_FROM_M);
+        const bool is_share =
+            is_coarse ||
+            (is_wet && has_cover &&
+             mosaic_cell_m(band->ground, posts.east_m + (double)column * posts.step_m,
+                           posts.north_m - (double)row * posts.step_m) > frame->cell_m);
+        band->bytes[i] = !is_wet ? 0 : is_share ? band->labels[i] : 255;
     }
     shrink_bytes(band, 1, band->patch->wet);
     return OK;
@@ -131,6 +144,20 @@ static Status read_woods(const Band *band, const char *name, uint8_t value) {
     return OK;
 }
 
+static Status read_colors(const Band *band) {
+    const MapRaster *patch = band->patch;
+    for (int64_t y = 0; y < band->posts.height; y++)
+        for (int64_t x = 0; x < band->posts.width; x++) {
+            const int64_t pixel =
+                band->first + y / band->taps * patch->frame.width + x / band->taps;
+            paint_clay(patch->sea[pixel] + patch->wet[pixel] > 127,
+                       band->bytes + 3 * (y * band->posts.width + x));
+        }
+    TRY(mosaic_colors_over(band->ground, "color", band->posts, band->bytes));
+    shrink_bytes(band, 3, patch->ground);
+    return OK;
+}
+
 static Status read_layers(const Band *band) {
     MapRaster *patch = band->patch;
     TRY(mosaic_values(band->ground, "height", band->posts, band->values));
@@ -143,11 +170,7 @@ static Status read_layers(const Band *band) {
         TRY(read_woods(band, "biome", WOODED_BIOME));
         TRY(read_woods(band, "mark_kind", 255));
     }
-    if (patch->ground) {
-        TRY(mosaic_colors(band->ground, "color", band->posts, band->bytes));
-        shrink_bytes(band, 3, patch->ground);
-    }
-    return OK;
+    return patch->ground ? read_colors(band) : OK;
 }
 
 static Status read_band(Mosaic *ground, MapRaster *patch, int64_t taps, int64_t top) {

@@ -1,3 +1,4 @@
+#include "draw/relief/clay.h"
 #include "draw/relief/horizon.h"
 #include "draw/view/state.h"
 #include "grid/seam.h"
@@ -12,19 +13,6 @@
 #define NO_SHADOW_M (-1e9F)
 
 enum { SKY_REACH = 40, SKY_DIRECTIONS = 8 };
-
-static const uint8_t CLAY[3] = {158, 148, 132}, PLAIN_WATER[3] = {20, 62, 90};
-
-static void paint_plain(uint8_t wet, uint8_t *rgb) {
-    memcpy(rgb, wet > 127 ? PLAIN_WATER : CLAY, 3);
-}
-
-/* A mosaic gives black where it has no colour. */
-static void paint_gaps(const Ring *ring) {
-    for (int64_t i = 0; i < ring->posts.width * ring->posts.height; i++)
-        if (!(ring->rgb[3 * i] | ring->rgb[3 * i + 1] | ring->rgb[3 * i + 2]))
-            paint_plain(ring->wet[i], ring->rgb + 3 * i);
-}
 
 static Status read_depths(Mosaic *ground, Posts posts, const float *height, float *depth) {
     if (mosaic_layer(ground, "water"))
@@ -48,11 +36,11 @@ static Status read_layers(Mosaic *ground, Posts posts, float *surface, uint8_t *
         surface[i] = has_water ? bed + depth : depth > 0 ? max_f(0, bed) : bed;
         if (wet)
             wet[i] = (uint8_t)(255 * min_f(depth / FULLY_WET_M, 1));
-        if (wet && !has_color)
-            paint_plain(wet[i], rgb + 3 * i);
+        if (wet)
+            paint_clay(wet[i] > 127, rgb + 3 * i);
     }
     if (rgb && has_color)
-        TRY(mosaic_colors(ground, "color", posts, rgb));
+        TRY(mosaic_colors_over(ground, "color", posts, rgb));
     if (!mosaic_layer(ground, "deck") || posts.step_m > CANOPY_STEP_M)
         return OK;
     TRY(mosaic_values(ground, "deck", posts, spare));
@@ -176,8 +164,6 @@ static Status make_ring(ViewState *scene, Mosaic *ground, Ring *ring) {
     float *canopy = POOL_ARRAY(&scene->pool, float, count);
     TRY(pool_status(&scene->pool));
     TRY(rings_read(ground, posts, ring->surface, ring->wet, ring->rgb));
-    if (scene->shot->is_part_painted)
-        paint_gaps(ring);
     for (int64_t i = 0; i < count && !scene->has_sea; i++)
         scene->has_sea = ring->wet[i] == 255 && fabsf(ring->surface[i]) < 0.01F;
     memcpy(canopy, ring->surface, (size_t)count * sizeof *canopy);

@@ -21,7 +21,6 @@ typedef struct {
     double clouds; /* about the share of the sky that they cover */
     double exposure;
     int64_t seed;
-    bool is_part_painted; /* ground that has no data for `color` lies beside ground that has */
 } Shot;
 
 /* The height of the ground, or of the water on it. */

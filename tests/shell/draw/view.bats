@@ -79,6 +79,10 @@ painted() { grid 200 200 10 "height = $1" | graben calc --type rgb8 "color = $2"
     shot "${camera[@]}" out >beyond.grid
     shot "${camera[@]}" out/world.grid >clay.grid
     graben diff beyond.grid clay.grid
+    shot "${camera[@]}" out/tiles/tiles.txt --fallback out/world.grid >beyond.grid
+    graben diff beyond.grid clay.grid
+    run -0 graben view --quiet --size-px 32,18 --out bare.png out/tiles/tile.grid --fallback out/world.grid
+    [[ $output == *"drawn as clay"* ]]
     mv painted.grid out/surface.grid
     run -0 graben view --quiet --size-px 32,18 --out painted.png out
     [ -z "$output" ]
