@@ -125,6 +125,15 @@ const Sources *sources_read(const Origin *origin, const char *out) {
         const char *snapshot = next_field(&name, ' ');
         add_source(sources, origin, snapshot, name);
     }
+    /* The same, for files that may be absent. */
+    for (char *rest = tool_format("%s", json_lines(sources->planet.lines, "optional")); *rest;) {
+        char *name = next_field(&rest, '\n');
+        const char *snapshot = next_field(&name, ' ');
+        if (access(path_of(origin, snapshot, name), F_OK) == 0)
+            add_source(sources, origin, snapshot, name);
+    }
+    for (char *rest = tool_format("%s", json_lines(sources->planet.lines, "warning")); *rest;)
+        LIST_PUSH(&sources->warnings, const char *, next_field(&rest, '\n'));
     if (!origin->snapshots && !origin->stand_ins.count)
         find_unnamed(sources, origin);
     return sources;
