@@ -1,4 +1,5 @@
 # The keys of the exports to engines and to GIS. graben-engines(7) describes them.
+include "tiles";
 include "schema";
 
 def region($engine):
@@ -8,11 +9,14 @@ def region($engine):
 def engines_keys: {};
 
 def engines_pipeline:
-  [engines | {(.): region(.)}] | add + {gis: object(flags_of("gis") + {layers: list(line(63); 1; 256)})};
+  [engines | {(.): region(.)}] | add
+  + {gis: object(flags_of("gis") | without("coarse") + {layers: list(line(63); 1; 256), detail: flag})};
 
 def engines_flags:
   "passes \(engines, "gis")", "make engines += \(engines)",
   (engines as $engine
    | {elevation_m: (.elevation_m // [-1024, 2048]), latitude_deg} + .pipeline[$engine]
    | (del(.keep) | options($engine)), (.keep[]? | option($engine; "keep"))),
-  (.pipeline.gis | (.layers[]? | option("gis"; "layer")), ({compress} | options("gis")));
+  (.pipeline.gis | (.layers[]? | option("gis"; "layer")), ({compress} | options("gis"))),
+  if .pipeline.gis.detail or .pipeline.gis.detail == null and tiles_are_few then "make gis_detail := yes"
+  else "gis --coarse" end;

@@ -23,4 +23,5 @@ endef
 
 $(foreach engine,$(engines),\
 	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table overlay.json overlay.geojson))
-$(call export_folder,gis,gis,@state/gis.args .,$(ground) rivers.geojson lakes.geojson overlay.geojson)
+$(call export_folder,gis,gis,@state/gis.args .,$(if $(gis_detail),$(ground),world.grid) \
+	rivers.geojson lakes.geojson overlay.geojson)

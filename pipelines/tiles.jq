@@ -31,6 +31,11 @@ def decal_flags($key):
      | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | "\(join(",")) state/\($snapshot)"
      | option("\($key)-files"; $key));
 
+# Whether an export that can do without the tiles should build them unasked: the author has chosen
+# their ground, or the world is at most 65,536 samples and 128 tiles wide.
+def tiles_are_few:
+  .tiles.window_m != null or 1000 * .width_km <= ([65536 * (.tiles.cell_m // 2), 128 * (.tiles.size_m // 5000)] | min);
+
 # Only a window can leave authored work without a tile.
 def unused_flags:
   [.volumes | objects | .dungeons | objects | .entrances[]?.position_m] as $entrances

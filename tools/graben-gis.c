@@ -12,12 +12,14 @@
 
 static const char *out, *checked, *source;
 static List layers;
+static bool coarse;
 static int compression = GEOTIFF_DEFLATE;
 
 static const Option options[] = {
     {"out", OPTION_PATH(&out, "DIR"), "the folder to write, whole or not at all"},
     {"layer", OPTION_TEXTS(&layers, "NAME"),
      "a layer to write; by default all of a grid's, and the tiles' height and color"},
+    {"coarse", OPTION_FLAG(&coarse), "leave out a build's detail tiles"},
     {"compress", OPTION_CHOICE(&compression, GEOTIFF_COMPRESSIONS), "the compression"},
     {"check", OPTION_PATH(&checked, "DIR"), "read this export back, as graben check does"},
     {"source", OPTION_PATH(&source, "GROUND"), "the ground that --check compares it with"},
@@ -53,7 +55,7 @@ static void write_note(const GisGround *ground) {
         "  No data             NaN\r\n  Heights             metres, with the sea at 0\r\n\r\n%s"
         "graben check on this folder verifies it.\r\n",
         (long long)frame->width, (long long)frame->height, frame->cell_m,
-        frame->crs ? frame->crs : "none: metres east and north of the south-west corner", t[0],
+        frame->crs ? frame->crs : "local: metres east and north of the south-west corner", t[0],
         t[3],
         ground->tiles ? "detail/ has the finer tiles, and a VRT that joins those of each layer.\r\n"
                       : "");
@@ -78,7 +80,7 @@ static void write_note(const GisGround *ground) {
 static void write_folder(const char *path) {
     static const char *const vectors[] = {"rivers.geojson", "lakes.geojson", "faults.geojson",
                                           "overlay.geojson"};
-    const GisGround ground = gis_open(path);
+    const GisGround ground = gis_open(path, !coarse);
     const Status named = geotiff_check_crs(ground.grid->frame.crs);
     gis_need_layers(&ground, &layers);
     bundle_open(out, "gis");
@@ -92,6 +94,9 @@ static void write_folder(const char *path) {
     bundle_close();
     if (named.failed)
         warn("%s", named.cause);
+    if (coarse)
+        note("it has the world's grid and no detail tiles; tiles.window_m in planet.json chooses "
+             "ground for those");
 }
 
 int main(int argc, char **argv) {

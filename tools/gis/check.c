@@ -80,15 +80,17 @@ bool gis_check(const Command *command, const char *folder, const char *source) {
     if (!bundle_read_ledger(folder, &audit.entries))
         die("%s has no " BUNDLE_LEDGER ", so it is not an export", folder);
     int64_t sheets = 0;
+    bool has_tiles = false;
     for (int64_t i = 0; i < audit.entries.count; i++) {
         const char *name = ((const BundleEntry *)audit.entries.items)[i].name;
         const bool is_sheet = strrchr(name, '.') && strcmp(strrchr(name, '.'), ".tif") == 0;
         sheets += is_sheet;
+        has_tiles |= starts_with(name, "detail/");
         if (is_sheet && !source)
             check_sheet(&(GisSheet){.name = name}, &audit);
     }
     if (source) {
-        const GisGround ground = gis_open(source);
+        const GisGround ground = gis_open(source, has_tiles);
         gis_each_sheet(&ground, NULL, check_sheet, &audit);
     }
     if (audit.seen < sheets && !audit.faults++)

@@ -10,14 +10,14 @@
 #include "formats/vrt.h"
 #include "grid/read.h"
 
-GisGround gis_open(const char *path) {
+GisGround gis_open(const char *path, bool with_tiles) {
     static Mosaic *tiles;
     struct stat info;
     if (stat(path, &info) != 0 || !S_ISDIR(info.st_mode))
         return (GisGround){input_name(path), load_grid(path), NULL};
     if (!exporter_find(path, "world.grid"))
         die("%s holds no world.grid; run graben make, and name its output folder", path);
-    if (exporter_find(path, "tiles/tiles.txt"))
+    if (with_tiles && exporter_find(path, "tiles/tiles.txt"))
         check(mosaic_open(exporter_find(path, "tiles/tiles.txt"), &tiles));
     return (GisGround){path, load_grid(exporter_find(path, "world.grid")),
                        tiles && mosaic_tile_count(tiles) ? tiles : NULL};

@@ -18,7 +18,7 @@ typedef struct {
 } GisSheet;
 
 /* A grid, or a build's folder. */
-GisGround gis_open(const char *path);
+GisGround gis_open(const char *path, bool with_tiles);
 
 /* Dies if a layer is in neither the grid nor the tiles. */
 void gis_need_layers(const GisGround *ground, const List *layers);
