@@ -35,7 +35,10 @@ def meshes:
          | select(flatten | length == 18 and all(type == "number")) | words("mesh"))
     catch empty;
 
-def web: expect("web") | ground, ([.min_zoom, .max_zoom] | words("zooms"));
+def web:
+  expect("web") | ground, ([.min_zoom, .max_zoom] | words("zooms")),
+  ([.origin_m // [0, 0], .inset.max_zoom // .max_zoom] | words("inset_zoom")),
+  (.inset.windows_m[]? | words("inset")), (select(.maplibre == "maplibre/") | "maplibre here");
 
 def atlas:
   expect("atlas") | ground, ([.width_px, .height_px] | words("size")),

@@ -1,4 +1,5 @@
 # The keys of the glTF and web exports, and of the map art. Their tools' pages describe them.
+include "tiles";
 include "schema";
 
 def scene($tool): flags_of($tool) | without("elevation_m", "land_top_m") + {detail: flag};
@@ -7,7 +8,7 @@ def scenes_keys: {};
 
 def scenes_pipeline: {
   gltf: object(scene("gltf")),
-  web: object(scene("web") + {title: line(200), maplibre: file, maplibre_url: line(1024)}),
+  web: object(scene("web") | without("inset") + {title: line(200), maplibre: file, maplibre_url: line(1024)}),
   atlas: object({layers: file, font: file, export: choice([engines, "gis", "gltf", "web"])})
 };
 
@@ -15,9 +16,19 @@ def maplibre_flags:
   .web.maplibre // empty
   | (. as $folder | ("maplibre-gl.mjs", "maplibre-gl-worker.mjs", "maplibre-gl.css")
      | "input \(.) \($folder)/\(.)", "make maplibre_files += state/\(.)"),
-    "web --maplibre=state";
+    "optional maplibre-gl-shared.mjs \(.)/maplibre-gl-shared.mjs",
+    "make maplibre_files += $(wildcard state/maplibre-gl-shared.mjs)", "web --maplibre=state";
+
+# Unless the author says otherwise, the web map has the tiles wherever they hold a choice of theirs.
+def web_flags:
+  (.pipeline.web | select(.maplibre == null and .maplibre_url == null) | "make web_fetches := yes"),
+  (select(.pipeline.web.detail == null and (.tiles.window_m or (.sculpt | length) > 0))
+   | if tiles_are_few then "make web_detail := yes", "web --inset"
+     else "warning only detail tiles show sculpting, and this world is too wide for gis and web to build them all; "
+          + "set tiles.window_m round the sculpted ground" end);
 
 def scenes_flags:
+  web_flags,
   {elevation_m: (.elevation_m // [-1024, 2048]), land_top_m: .palette.land_top_m} as $common
   | .seed as $seed | .pipeline // {}
   | {gltf: (.gltf.detail != false), web: (.web.detail == true)} as $detail

@@ -8,3 +8,6 @@ $(call export_folder,web,web,@state/web.args $(call scene_ground,web),$(call sce
 $(call export_folder,atlas,atlas,@state/atlas.args $(atlas_flags) $(atlas_export:%=--export %) \
 	--rivers grids/rivers.table --overlay overlay.json $(call scene_ground,atlas),\
 	$(call scene_files,atlas) grids/rivers.table overlay.json $(atlas_export:%=state/%.exported))
+
+# A page that could not get MapLibre is tried again. To a dry run it is done, so its warning stands.
+state/web.exported: $(if $(web_fetches),$(if $(dry_run)$(wildcard web/maplibre/maplibre-gl.mjs),,always))

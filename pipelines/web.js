@@ -3,9 +3,11 @@
 /**
  * @typedef {object} Manifest
  * @property {[number, number, number, number]} window_m west, south, width and height
+ * @property {[number, number]} origin_m the place at 0 E, 0 N
  * @property {number} tile_px
  * @property {number} min_zoom
  * @property {number} max_zoom
+ * @property {{max_zoom: number, windows_m: number[][]}} [inset] where there are finer tiles
  * @property {string} terrarium
  * @property {string} color
  * @property {string} title
@@ -14,46 +16,126 @@
 
 const RADIUS_M = 6378137;
 const DEGREE = Math.PI / 180;
+// The map opens tilted, unless it is so wide that its relief could not be seen.
+const FIRST_PITCH_DEG = 55, WIDEST_TILTED_M = 500e3;
 
 const folder = new URL(".", import.meta.url).href;
 const container = /** @type {HTMLElement} */ (document.getElementById("map"));
 const status = /** @type {HTMLElement} */ (document.getElementById("status"));
+
+/** @type {Manifest} */
+const manifest = await (await fetch(`${folder}manifest.json`)).json();
+const insets = manifest.inset?.windows_m ?? [];
 
 /**
  * @param {number} east_m
  * @param {number} north_m
  */
 function degreesOf(east_m, north_m) {
-    return [east_m / RADIUS_M / DEGREE, Math.atan(Math.sinh(north_m / RADIUS_M)) / DEGREE];
+    const [x, y] = [east_m - manifest.origin_m[0], north_m - manifest.origin_m[1]];
+    return [x / RADIUS_M / DEGREE, Math.atan(Math.sinh(y / RADIUS_M)) / DEGREE];
 }
 
 /** @param {{lng: number, lat: number}} place */
 function metresOf({ lng, lat }) {
-    return [lng * DEGREE * RADIUS_M, Math.asinh(Math.tan(lat * DEGREE)) * RADIUS_M];
+    return [lng * DEGREE, Math.asinh(Math.tan(lat * DEGREE))].map((share, i) => share * RADIUS_M + manifest.origin_m[i]);
+}
+
+/** @param {number[][]} windows_m */
+function boundsOf(windows_m) {
+    const [west, south] = [0, 1].map((i) => windows_m.reduce((least, w) => Math.min(least, w[i]), Infinity));
+    const [east, north] = [0, 1].map((i) => windows_m.reduce((most, w) => Math.max(most, w[i] + w[i + 2]), -Infinity));
+    return [...degreesOf(west, south), ...degreesOf(east, north)];
 }
 
 /**
- * @param {Manifest} manifest
- * @param {any} maplibre
+ * A window's left, top, right and bottom, in tiles. It is drawn in by more than rounding, so that
+ * every tile which it touches was written.
+ * @param {number[]} window_m
+ * @param {number} zoom
  */
-function showMap(manifest, maplibre) {
-    const [west, south, width, height] = manifest.window_m;
-    const bounds = [...degreesOf(west, south), ...degreesOf(west + width, south + height)];
-    const pyramid = { tileSize: manifest.tile_px, minzoom: manifest.min_zoom, maxzoom: manifest.max_zoom, bounds };
+function spanOf([west, south, width, height], zoom) {
+    const [x, y] = [west - manifest.origin_m[0], manifest.origin_m[1] - south];
+    return [x, y - height, x + width, y].map((metres, i) => (metres / (2 * Math.PI * RADIUS_M) + 0.5) * 2 ** zoom + (i < 2 ? 1e-6 : -1e-6));
+}
+
+/** @param {number} zoom @param {number} x @param {number} y */
+function hasTile(zoom, x, y) {
+    return zoom <= manifest.max_zoom || insets.some((window_m) => {
+        const [left, top, right, bottom] = spanOf(window_m, zoom);
+        return x + 1 > left && x < right && y + 1 > top && y < bottom;
+    });
+}
+
+/**
+ * Part of a tile, enlarged. A height is blended as one number, where a canvas would blend its bytes apart.
+ * @param {ImageBitmap} tile
+ * @param {boolean} isHeights
+ * @param {number} scale
+ * @param {number[]} part which of the `scale` by `scale` parts
+ */
+function enlarge(tile, isHeights, scale, [partX, partY]) {
+    const side = tile.width, canvas = new OffscreenCanvas(side, side);
+    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+    if (!isHeights) {
+        context.drawImage(tile, -partX * side, -partY * side, side * scale, side * scale);
+        return createImageBitmap(canvas);
+    }
+    context.drawImage(tile, 0, 0);
+    const from = new DataView(context.getImageData(0, 0, side, side).data.buffer);
+    const image = new ImageData(side, side), to = new DataView(image.data.buffer);
+    /** @param {number} x @param {number} y */
+    const code = (x, y) => from.getUint32(4 * (y * side + x)) >>> 8;
+    /** The pixel before a place, and the share of the next. Past the outer ones their slope goes on. @param {number} at */
+    const between = (at) => {
+        const place = (at + 0.5) / scale - 0.5, first = Math.min(Math.max(Math.floor(place), 0), side - 2);
+        return [first, place - first];
+    };
+    for (let i = 0; i < side * side; i++) {
+        const [x, u] = between(partX * side + i % side), [y, v] = between(partY * side + Math.floor(i / side));
+        const blend = (code(x, y) * (1 - u) + code(x + 1, y) * u) * (1 - v) + (code(x, y + 1) * (1 - u) + code(x + 1, y + 1) * u) * v;
+        to.setUint32(4 * i, Math.round(blend) * 256 + 255);
+    }
+    return createImageBitmap(image);
+}
+
+/**
+ * MapLibre wants every zoom everywhere. Beside the insets it gets the finest tile that there is.
+ * @param {{url: string}} request
+ * @param {AbortController} control
+ */
+async function loadTile({ url }, { signal }) {
+    const [set, ...numbers] = url.split("/").slice(2), [zoom, x, y] = numbers.map(Number);
+    let up = 0;
+    while (!hasTile(zoom - up, x >> up, y >> up)) up++;
+    const name = manifest[set === "color" ? "color" : "terrarium"].replace("{z}/{x}/{y}", `${zoom - up}/${x >> up}/${y >> up}`);
+    const response = await fetch(folder + name, { signal });
+    if (!response.ok) throw new Error(`${name}: ${response.status}`);
+    if (!up) return { data: await response.arrayBuffer() };
+    return { data: await enlarge(await createImageBitmap(await response.blob()), set !== "color", 2 ** up, [x % 2 ** up, y % 2 ** up]) };
+}
+
+/** @param {any} maplibre */
+function showMap(maplibre) {
+    const bounds = boundsOf([manifest.window_m]);
+    const pyramid = { tileSize: manifest.tile_px, minzoom: manifest.min_zoom, maxzoom: (manifest.inset ?? manifest).max_zoom, bounds };
     const terrain = { source: "terrarium", exaggeration: 1 };
+    maplibre.addProtocol("graben", loadTile);
     const map = new maplibre.Map({
         container,
-        bounds,
+        bounds: insets.length ? boundsOf(insets) : bounds,
         fitBoundsOptions: { padding: 20 },
+        pitch: insets.length || manifest.window_m[2] < WIDEST_TILTED_M ? FIRST_PITCH_DEG : 0,
         hash: true,
         minZoom: Math.max(manifest.min_zoom - 1, 0),
         maxPitch: 80,
+        renderWorldCopies: false,
         attributionControl: false,
         style: {
             version: 8,
             sources: {
-                color: { type: "raster", tiles: [folder + manifest.color], ...pyramid },
-                terrarium: { type: "raster-dem", encoding: "terrarium", tiles: [folder + manifest.terrarium], ...pyramid },
+                color: { type: "raster", tiles: ["graben://color/{z}/{x}/{y}"], ...pyramid },
+                terrarium: { type: "raster-dem", encoding: "terrarium", tiles: ["graben://terrarium/{z}/{x}/{y}"], ...pyramid },
             },
             layers: [{ id: "color", type: "raster", source: "color" }],
             terrain,
@@ -72,38 +154,31 @@ function showMap(manifest, maplibre) {
     return map;
 }
 
-/** @param {Manifest} manifest */
-function showFlatTiles(manifest) {
-    const [west, south, width, height] = manifest.window_m;
+function showFlatTiles() {
     const zoom = Math.min(manifest.min_zoom + 3, manifest.max_zoom);
-    /** @param {number} metres east or south */
-    const tiles = (metres) => (metres / (2 * Math.PI * RADIUS_M) + 0.5) * 2 ** zoom;
-    const left = Math.floor(tiles(west));
-    const top = Math.floor(tiles(-south - height));
-    for (let y = top; y < tiles(-south); y++) {
-        for (let x = left; x < tiles(west + width); x++) {
+    const [left, top, right, bottom] = spanOf(manifest.window_m, zoom).map((edge, i) => (i < 2 ? Math.floor(edge) : edge));
+    for (let y = top; y < bottom; y++) {
+        for (let x = left; x < right; x++) {
             const image = container.appendChild(new Image());
             image.src = manifest.color.replace("{z}/{x}/{y}", `${zoom}/${x}/${y}`);
             image.style.gridArea = `${y - top + 1} / ${x - left + 1}`;
         }
     }
     container.className = "flat";
-    status.textContent = `MapLibre did not start from ${manifest.maplibre}, so these are flat tiles. README.txt says how to add it.`;
+    status.textContent = `These are flat tiles: MapLibre did not start from ${manifest.maplibre}. It needs WebGL, and its files; see README.txt.`;
 }
 
 async function start() {
-    /** @type {Manifest} */
-    const manifest = await (await fetch(`${folder}manifest.json`)).json();
     const library = new URL(manifest.maplibre.replace(/\/?$/, "/"), folder).href;
     document.title = manifest.title;
     try {
         const maplibre = await import(`${library}maplibre-gl.mjs`);
         const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${library}maplibre-gl.css` });
         document.head.prepend(sheet);
-        return showMap(manifest, maplibre);
+        return showMap(maplibre);
     } catch (error) {
         console.warn(error);
-        showFlatTiles(manifest);
+        showFlatTiles();
         return null;
     }
 }

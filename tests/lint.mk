@@ -6,7 +6,7 @@ SOURCE_FOLDERS := lib tools $(filter-out tests/web,$(patsubst %/.,%,$(wildcard t
 # The sample includes installed headers, and the tests of the installation compile it.
 LINT_C := $(filter-out tools/install/%,$(call linted,$(call below,$(SOURCE_FOLDERS),*.c)))
 LINT_HEADERS := $(call linted,$(call below,$(SOURCE_FOLDERS),*.h))
-LINT_SHELL := $(call linted,.ci/run tests/run $(foreach kind,sh bash bats,$(call below,$(SOURCE_FOLDERS) fixtures,*.$(kind))))
+LINT_SHELL := $(call linted,.ci/run tests/run $(foreach kind,sh bash bats,$(call below,$(SOURCE_FOLDERS) fixtures pipelines,*.$(kind))))
 LINT_PYTHON := $(call linted,tests/*.py $(call below,$(SOURCE_FOLDERS),*.py))
 LINT_SCRIPTS := $(call linted,tests/web/*.js $(call below,$(SOURCE_FOLDERS) pipelines,*.js))
 LINT_TYPED := $(filter-out tests/%,$(LINT_SCRIPTS))

@@ -1,12 +1,14 @@
 /* web: Terrarium and colour XYZ tiles, with a page that shows them in MapLibre. */
 #include "cli/export/bundle.h"
 #include "cli/system.h"
+#include "web/maplibre.h"
 #include "web/pyramids.h"
 
-enum { MAX_SCRIPT_BYTES = 1 << 24 };
+enum { MAX_SCRIPT_BYTES = 1 << 24, PROBES = 16 };
 
 static double window_m[4] = {NAN, NAN, NAN, NAN}, elevation_m[2] = {NAN, NAN}, land_top_m = NAN;
 static int64_t max_zoom = -1;
+static bool inset;
 static int style = STYLE_SATELLITE;
 static const char *title = "graben", *maplibre, *maplibre_url, *checked, *source;
 
@@ -15,10 +17,12 @@ static const Option options[] = {
      "the ground to show; by default all of the tiles, or of the grid"},
     {"max-zoom", OPTION_INTEGER(&max_zoom, 0, XYZ_MAX_ZOOM),
      "the finest tiles; by default those whose pixels are nearest to the cells in size"},
+    {"inset", OPTION_FLAG(&inset),
+     "show the whole world by default, and make the finer zooms only over the detail tiles"},
     {"style", OPTION_CHOICE(&style, LOCAL_STYLE_WORDS), "how the colour tiles are painted"},
     {"title", OPTION_TEXT(&title, "TEXT"), "the page's title"},
     {"maplibre", OPTION_PATH(&maplibre, "DIR"),
-     "copy MapLibre into the folder from its dist folder"},
+     "copy MapLibre from that dist folder, in place of the pinned version"},
     {"maplibre-url", OPTION_TEXT(&maplibre_url, "URL"),
      "have the page load MapLibre from that folder instead"},
     {"elevation-m", OPTION_REALS(elevation_m, "LOW,HIGH", -1e6, 1e6),
@@ -42,54 +46,126 @@ static int64_t zoom_for(double pixel_m) {
     return zoom;
 }
 
-static void put_copy(const char *name, const char *path) {
-    const Text *file = read_file(path, MAX_SCRIPT_BYTES);
-    bundle_put(name, file->items, file->count);
+static double coarsest_cell_m(const Mosaic *ground, const double area_m[4]) {
+    double cell_m = 0;
+    for (int y = 0; y < PROBES; y++)
+        for (int x = 0; x < PROBES; x++)
+            cell_m = fmax(cell_m, mosaic_cell_m(ground, area_m[0] + (x + 0.5) / PROBES * area_m[2],
+                                                area_m[1] + (y + 0.5) / PROBES * area_m[3]));
+    return cell_m;
 }
 
-static void put_page(void) {
-    static const char *const PARTS[] = {"maplibre-gl.mjs", "maplibre-gl-worker.mjs",
-                                        "maplibre-gl.css"};
-    put_copy("index.html", shared_file("web.html"));
-    put_copy("map.js", shared_file("web.js"));
-    for (int i = 0; i < COUNT_OF(PARTS) && maplibre; i++)
-        put_copy(tool_format("maplibre/%s", PARTS[i]), tool_format("%s/%s", maplibre, PARTS[i]));
+/* The part of each detail tile that is in the window, which may run past the seam. */
+static void find_insets(const Mosaic *ground, Pyramid *pyramid) {
+    const Frame *frame = mosaic_frame(ground);
+    const double *shown_m = pyramid->area.window_m;
+    for (int64_t i = 0; i < mosaic_tile_count(ground); i++)
+        for (int turn = -frame->wrap; turn <= frame->wrap; turn++) {
+            const Frame tile = mosaic_tile_frame(ground, i);
+            XyzArea part = pyramid->area;
+            double *w = part.window_m;
+            layout_window_of(&tile, w);
+            w[0] += turn * frame_world_width_m(frame);
+            for (int axis = 0; axis < 2; axis++) {
+                const double end_m = fmin(w[axis] + w[axis + 2], shown_m[axis] + shown_m[axis + 2]);
+                w[axis] = fmax(w[axis], shown_m[axis]);
+                w[axis + 2] = end_m - w[axis];
+            }
+            if (fmin(w[2], w[3]) > frame->cell_m / 2)
+                LIST_PUSH(&pyramid->insets, XyzArea, part);
+        }
+    check(list_status(&pyramid->insets));
 }
 
-static void put_texts(const Scene *scene, const Pyramid *pyramid) {
-    Text manifest = {0}, text = {0};
-    Json *json = &(Json){.text = &manifest};
+static void plan_pyramid(const Scene *scene, Pyramid *pyramid) {
+    XyzArea *area = &pyramid->area;
+    memcpy(area->window_m, scene->window_m, sizeof area->window_m);
+    if (!xyz_fits(area))
+        for (int axis = 0; axis < 2; axis++)
+            area->origin_m[axis] = area->window_m[axis] + area->window_m[axis + 2] / 2;
+    pyramid->max_zoom = pyramid->inset_zoom =
+        max_zoom < 0 ? zoom_for(SQRT2_F * mosaic_frame(scene->ground)->cell_m) : max_zoom;
+    if (inset && max_zoom < 0) {
+        pyramid->max_zoom =
+            min_i64(zoom_for(SQRT2_F * coarsest_cell_m(scene->ground, area->window_m)),
+                    pyramid->inset_zoom);
+        find_insets(scene->ground, pyramid);
+    }
+    if (!pyramid->insets.count)
+        pyramid->inset_zoom = pyramid->max_zoom;
+    /* The coarsest zoom shows the window in about half a tile. */
+    const double side_m = fmax(area->window_m[2], area->window_m[3]);
+    pyramid->min_zoom = min_i64(zoom_for(2 * side_m / XYZ_SIDE), pyramid->max_zoom);
+    web_list_tiles(pyramid);
+}
+
+/* Gives why the page has no MapLibre, or NULL. */
+static const char *put_page(const char *folder) {
+    bundle_put_text("index.html", read_file(shared_file("web.html"), MAX_SCRIPT_BYTES));
+    bundle_put_text("map.js", read_file(shared_file("web.js"), MAX_SCRIPT_BYTES));
+    if (maplibre)
+        maplibre_put(maplibre);
+    return maplibre || maplibre_url ? NULL : maplibre_put_pinned(folder);
+}
+
+static void add_insets(Json *json, const Pyramid *pyramid) {
+    json_object(json_break(json, 2), "inset");
+    json_integer(json, "max_zoom", pyramid->inset_zoom);
+    json_array(json, "windows_m");
+    for (int64_t i = 0; i < pyramid->insets.count; i++)
+        json_reals(json_break(json, 4), NULL, NULL,
+                   ((const XyzArea *)pyramid->insets.items)[i].window_m, 4);
+    json_end(json);
+    json_end(json);
+}
+
+static void put_manifest(const Scene *scene, const Pyramid *pyramid) {
+    Json *json = &(Json){.text = tool_array(1, sizeof(Text))};
     scene_begin_manifest(scene, tool.name, scene_world_to_map(scene, false), json);
     json_string(json_break(json, 2), "crs", "EPSG:3857");
+    json_reals(json_break(json, 2), "origin_m", NULL, pyramid->area.origin_m, 2);
     json_integer(json_break(json, 2), "tile_px", XYZ_SIDE);
     json_integer(json_break(json, 2), "min_zoom", pyramid->min_zoom);
     json_integer(json_break(json, 2), "max_zoom", pyramid->max_zoom);
+    if (pyramid->inset_zoom > pyramid->max_zoom)
+        add_insets(json, pyramid);
     json_string(json_break(json, 2), "terrarium", "terrarium/{z}/{x}/{y}.png");
     json_string(json_break(json, 2), "color", "color/{z}/{x}/{y}.png");
     json_string(json_break(json, 2), "title", title);
-    json_string(json_break(json, 2), "maplibre", maplibre_url ? maplibre_url : "maplibre/");
+    json_string(json_break(json, 2), "maplibre", maplibre_url ? maplibre_url : MAPLIBRE_FOLDER);
     json_finish(json);
-    bundle_put_text(SCENE_MANIFEST, &manifest);
-    text_add(
-        &text,
-        "Serve this folder and open it; a browser does not run the page from a file:\n\n"
-        "  python3 -m http.server --bind 127.0.0.1\n\n"
-        "The page uses MapLibre GL JS 6, which is not a part of graben. It loads it from\n%s, and "
-        "shows flat tiles if it is not there.\n%s\n"
-        "For your own map: XYZ tiles of %d pixels, zooms %d to %d (%.4g m a pixel).\n\n"
-        "  color/{z}/{x}/{y}.png       raster\n"
-        "  terrarium/{z}/{x}/{y}.png   raster-dem, encoding terrarium, exaggeration 1\n\n"
-        "The world's south-west corner is at 0 E, 0 N, and its metres are those of EPSG:3857.\n",
-        maplibre_url ? maplibre_url : "maplibre/ in this folder",
-        maplibre || maplibre_url
-            ? ""
-            : "To put it there, run this here; later exports keep it:\n\n"
-              "  mkdir maplibre && npm pack maplibre-gl@6 &&\n"
-              "    tar -xzf maplibre-gl-6*.tgz -C maplibre --strip-components 2 package/dist\n",
-        XYZ_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom, xyz_pixel_m(pyramid->max_zoom));
-    bundle_put_text(BUNDLE_NOTE, &text);
-    list_free(&manifest);
-    list_free(&text);
+    bundle_put_text(SCENE_MANIFEST, json->text);
+}
+
+static void put_note(const Pyramid *pyramid, bool is_flat) {
+    Text *text = tool_array(1, sizeof *text);
+    text_add(text, "Serve this folder and open it; a browser does not run the page from a file:\n\n"
+                   "  python3 -m http.server --bind 127.0.0.1\n\n");
+    if (is_flat)
+        text_add(
+            text,
+            "The page shows flat tiles, because graben could not get MapLibre GL JS through npm.\n"
+            "Its warning said why. Export again once that is mended, and the map is in 3D.\n\n");
+    else
+        text_add(text, "The page loads MapLibre GL JS from %s.\n\n",
+                 maplibre_url ? maplibre_url : MAPLIBRE_FOLDER " in this folder");
+    text_add(text,
+             "For your own map: XYZ tiles of %d pixels, zooms %d to %d (%.4g m a pixel).\n\n"
+             "  color/{z}/{x}/{y}.png       raster\n"
+             "  terrarium/{z}/{x}/{y}.png   raster-dem, encoding terrarium, exaggeration 1\n\n",
+             XYZ_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom,
+             xyz_pixel_m(pyramid->max_zoom));
+    if (pyramid->inset_zoom > pyramid->max_zoom)
+        text_add(
+            text,
+            "Over the detail tiles they go on to zoom %d (%.4g m): see \"inset\" in " SCENE_MANIFEST
+            ".\n",
+            (int)pyramid->inset_zoom, xyz_pixel_m(pyramid->inset_zoom));
+    text_add(text,
+             "The world's %.10g m east, %.10g m north is at 0 E, 0 N, and its metres are those of "
+             "EPSG:3857.\n",
+             pyramid->area.origin_m[0], pyramid->area.origin_m[1]);
+    bundle_put_text(BUNDLE_NOTE, text);
 }
 
 int main(int argc, char **argv) {
@@ -100,29 +176,33 @@ int main(int argc, char **argv) {
         die("--source needs --check; name the ground to export as an input");
     if (maplibre && maplibre_url)
         die("give --maplibre or --maplibre-url, not both");
-    const Scene scene = scene_open(command, window_m);
+    Scene scene = scene_open(command, window_m);
     const Frame *frame = mosaic_frame(scene.ground);
+    if (inset && !scene.is_given)
+        layout_window_of(frame, scene.window_m);
     if (style == STYLE_BIOME && !mosaic_layer(scene.ground, "biome"))
         die("%s has no biomes to show; run graben climate first", scene.source);
-    Pyramid pyramid = {.max_zoom = max_zoom < 0 ? zoom_for(SQRT2_F * frame->cell_m) : max_zoom};
-    memcpy(pyramid.window_m, scene.window_m, sizeof pyramid.window_m);
-    /* The coarsest zoom shows the window in about half a tile. */
-    const double side_m = fmax(scene.window_m[2], scene.window_m[3]);
-    pyramid.min_zoom = min_i64(zoom_for(2 * side_m / XYZ_SIDE), pyramid.max_zoom);
-    const int64_t count = web_count(&pyramid);
+    static Pyramid pyramid;
+    plan_pyramid(&scene, &pyramid);
     if (frame->georeferenced)
-        note("the ground is not reprojected: its south-west corner lies at 0 E, 0 N");
+        note("the ground is not reprojected: it lies at 0 E, 0 N");
 
     double range_m[2];
     bundle_open(command->out, tool.name);
-    put_page();
+    const char *lack = put_page(command->out);
     web_put_tiles(scene.ground, &pyramid,
                   (Look){(Style)style, scene_land_top_m(&scene, land_top_m), 1}, range_m);
     scene_refuse_outside(elevation_m, range_m[0], range_m[1]);
-    put_texts(&scene, &pyramid);
+    put_manifest(&scene, &pyramid);
+    put_note(&pyramid, lack);
     bundle_close();
-    note("%lld tiles of each set, at zooms %d to %d%s", (long long)count, (int)pyramid.min_zoom,
-         (int)pyramid.max_zoom,
-         maplibre || maplibre_url ? "" : "; " BUNDLE_NOTE " says how to give the page MapLibre");
+    note("%lld tiles of each set, at zooms %d to %d", (long long)pyramid.tiles.count,
+         (int)pyramid.min_zoom, (int)pyramid.inset_zoom);
+    if (style == STYLE_SATELLITE && (inset || scene.is_given))
+        warn_of_clay(scene.ground);
+    if (lack)
+        warn("the page is flat, not 3D, since it has no MapLibre: %s. The next export tries again; "
+             "--maplibre names a copy of your own",
+             lack);
     return 0;
 }

@@ -5,6 +5,13 @@ ROOT=$(realpath "${BASH_SOURCE[0]%/*}/../..")
 DATA=${GRABEN_DATA:-$ROOT/../shared/data}
 PATH=${GRABEN_BUILD:-$ROOT/build}/bin:$PATH
 
+# graben web finds the MapLibre that npm installed for the tests, and fetches none.
+export GRABEN_CACHE=${BATS_RUN_TMPDIR:-}/cache
+if [ -d "${BATS_RUN_TMPDIR:-}" ] && mkdir "$GRABEN_CACHE" 2>/dev/null; then
+    ln -s "$ROOT/tests/web/node_modules/maplibre-gl" \
+        "$GRABEN_CACHE/maplibre-gl-$(jq -r '.devDependencies["maplibre-gl"]' "$ROOT/tests/web/package.json")"
+fi
+
 setup() {
     set -o pipefail
     cd "$BATS_TEST_TMPDIR" || return

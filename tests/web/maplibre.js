@@ -23,7 +23,7 @@ async function inspect(points) {
     map.redraw();
     copy.drawImage(canvas, 0, 0);
     const colors = places.map((place) => map.project(place)).map(({ x, y }) => [...copy.getImageData(x, y, 1, 1).data]);
-    return { title: document.title, errors, colors, heights: places.map((place) => map.queryTerrainElevation(place)) };
+    return { title: document.title, pitch: map.getPitch(), errors, colors, heights: places.map((place) => map.queryTerrainElevation(place)) };
 }
 
 const points = readFileSync(0, "utf8").trim().split("\n").map((line) => line.split(/[ ,]/).map(Number));

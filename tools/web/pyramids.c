@@ -3,49 +3,75 @@
 #include "base/parallel.h"
 #include "cli/export/bundle.h"
 #include "cli/json.h"
+#include "web/maplibre.h"
 
-int64_t web_count(const Pyramid *pyramid) {
-    const double *window_m = pyramid->window_m;
-    for (int axis = 0; axis < 2; axis++)
-        if (window_m[axis] < -XYZ_REACH_M || window_m[axis] + window_m[axis + 2] > XYZ_REACH_M)
-            die("a web map reaches %.0f km from the world's corner; give a --window-m within that",
-                XYZ_REACH_M / 1000);
-    int64_t count = 0;
+static int compare_tiles(const void *a, const void *b) {
+    const XyzTile *p = a, *q = b;
+    const int64_t order = p->zoom != q->zoom ? p->zoom - q->zoom
+                          : p->y != q->y     ? p->y - q->y
+                                             : p->x - q->x;
+    return (order > 0) - (order < 0);
+}
+
+static void add_tiles(List *tiles, const XyzArea *area, int64_t zoom) {
+    const int64_t count = xyz_count(area, zoom);
+    if (tiles->count + count > WEB_MAX_TILES)
+        die("zoom %lld takes it past %d tiles; give --max-zoom %lld, or a smaller --window-m",
+            (long long)zoom, WEB_MAX_TILES, (long long)zoom - 1);
+    for (int64_t i = 0; i < count; i++)
+        LIST_PUSH(tiles, XyzTile, xyz_tile(area, zoom, i));
+    check(list_status(tiles));
+}
+
+/* Insets that lie side by side touch some of the same tiles. */
+static void drop_repeats(List *tiles) {
+    list_sort(tiles, sizeof(XyzTile), compare_tiles);
+    XyzTile *items = tiles->items;
+    int64_t kept = 0;
+    for (int64_t i = 0; i < tiles->count; i++)
+        if (!kept || compare_tiles(&items[kept - 1], &items[i]) != 0)
+            items[kept++] = items[i];
+    tiles->count = kept;
+}
+
+void web_list_tiles(Pyramid *pyramid) {
+    if (!xyz_fits(&pyramid->area))
+        die("a web map is at most %.0f km each way; give a --window-m within that",
+            floor(2 * XYZ_REACH_M / 1000));
     for (int64_t zoom = pyramid->min_zoom; zoom <= pyramid->max_zoom; zoom++)
-        if ((count += xyz_count(window_m, zoom)) > WEB_MAX_TILES)
-            die("zoom %lld takes it past %d tiles; give --max-zoom %lld, or a smaller --window-m",
-                (long long)zoom, WEB_MAX_TILES, (long long)zoom - 1);
-    return count;
+        add_tiles(&pyramid->tiles, &pyramid->area, zoom);
+    for (int64_t zoom = pyramid->max_zoom + 1; zoom <= pyramid->inset_zoom; zoom++) {
+        for (int64_t i = 0; i < pyramid->insets.count; i++)
+            add_tiles(&pyramid->tiles, (const XyzArea *)pyramid->insets.items + i, zoom);
+        drop_repeats(&pyramid->tiles);
+    }
 }
 
 static XyzTile tile_at(const Pyramid *pyramid, int64_t index) {
-    int64_t zoom = pyramid->min_zoom;
-    for (; index >= xyz_count(pyramid->window_m, zoom); zoom++)
-        index -= xyz_count(pyramid->window_m, zoom);
-    return xyz_tile(pyramid->window_m, zoom, index);
+    return ((const XyzTile *)pyramid->tiles.items)[index];
 }
 
-static void put_tile(Mosaic *ground, const double window_m[4], XyzTile tile, Look look,
+static void put_tile(Mosaic *ground, const XyzArea *area, XyzTile tile, Look look,
                      double range_m[2]) {
     Pool pool = {0};
     Picture picture = {.width = XYZ_SIDE, .height = XYZ_SIDE, .channels = 3, .bits = 8};
     picture.pixels = POOL_ARRAY(&pool, uint8_t, 4 * XYZ_PIXELS);
     check(pool_status(&pool));
-    check(xyz_terrarium(ground, window_m, tile, picture.pixels, range_m));
+    check(xyz_terrarium(ground, area, tile, picture.pixels, range_m));
     bundle_put_picture(xyz_name("terrarium", tile).text, &picture);
-    check(xyz_colors(ground, window_m, tile, look, picture.pixels));
+    check(xyz_colors(ground, area, tile, look, picture.pixels));
     picture.channels = 4;
     bundle_put_picture(xyz_name("color", tile).text, &picture);
     pool_free(&pool);
 }
 
 void web_put_tiles(Mosaic *ground, const Pyramid *pyramid, Look look, double range_m[2]) {
-    const int64_t count = web_count(pyramid);
+    const int64_t count = pyramid->tiles.count;
     double low_m = INFINITY, high_m = -INFINITY;
     PARALLEL_JOBS_WITH(count * XYZ_PIXELS, reduction(min : low_m) reduction(max : high_m))
     for (int64_t i = 0; i < count; i++) {
         double seen_m[2] = {low_m, high_m};
-        put_tile(ground, pyramid->window_m, tile_at(pyramid, i), look, seen_m);
+        put_tile(ground, &pyramid->area, tile_at(pyramid, i), look, seen_m);
         low_m = seen_m[0];
         high_m = seen_m[1];
         if (omp_get_thread_num() == 0)
@@ -56,10 +82,11 @@ void web_put_tiles(Mosaic *ground, const Pyramid *pyramid, Look look, double ran
     range_m[1] = high_m;
 }
 
-static void check_heights(Mosaic *source, XyzTile tile, const Picture *picture, Pool *pool) {
+static void check_heights(Mosaic *source, const XyzArea *area, XyzTile tile, const Picture *picture,
+                          Pool *pool) {
     float *wanted = POOL_ARRAY(pool, float, XYZ_PIXELS);
     check(pool_status(pool));
-    check(mosaic_values(source, "height", xyz_posts(tile), wanted));
+    check(mosaic_values(source, "height", xyz_posts(area, tile), wanted));
     for (int64_t i = 0; i < XYZ_PIXELS; i++) {
         const uint8_t *rgb = picture->pixels + 4 * i;
         const double height_m =
@@ -73,17 +100,43 @@ static void check_heights(Mosaic *source, XyzTile tile, const Picture *picture, 
     }
 }
 
+/* `answer` is what manifests.jq makes of the manifest at `path`. Gives the source's cell. */
+static double read_pyramid(const char *answer, const char *path, Pyramid *pyramid) {
+    char *words = tool_format("%s %s %s", json_lines(answer, "ground"), json_lines(answer, "zooms"),
+                              json_lines(answer, "inset_zoom"));
+    double n[10];
+    need_reals(&words, COUNT_OF(n), n, path);
+    if (n[5] < 0 || n[5] > n[6] || n[6] > n[9] || n[9] > XYZ_MAX_ZOOM || n[3] <= 0 || n[4] <= 0)
+        die("%s: its zooms or its window make no sense; export it again", path);
+    *pyramid = (Pyramid){{{n[1], n[2], n[3], n[4]}, {n[7], n[8]}},
+                         (int64_t)n[5],
+                         (int64_t)n[6],
+                         .inset_zoom = (int64_t)n[9]};
+    for (char *rest = tool_format("%s", json_lines(answer, "inset")); *rest;) {
+        XyzArea inset = pyramid->area;
+        words = next_field(&rest, '\n');
+        need_reals(&words, 4, inset.window_m, path);
+        if (inset.window_m[2] <= 0 || inset.window_m[3] <= 0 || !xyz_fits(&inset))
+            die("%s: an inset's window makes no sense; export it again", path);
+        LIST_PUSH(&pyramid->insets, XyzArea, inset);
+    }
+    web_list_tiles(pyramid);
+    return n[0];
+}
+
+/* Gives whether the page has a MapLibre to load. */
+static bool check_page(const char *folder, bool loads_own) {
+    scene_read(folder, "index.html", tool_array(1, sizeof(Text)));
+    scene_read(folder, "map.js", tool_array(1, sizeof(Text)));
+    return !loads_own || maplibre_check(folder);
+}
+
 int web_check(const char *folder, const char *source_path) {
+    static Pyramid pyramid;
     const char *path = tool_format("%s/" SCENE_MANIFEST, folder),
                *answer = scene_ask_file("web", path);
-    char *words = tool_format("%s %s", json_lines(answer, "ground"), json_lines(answer, "zooms"));
-    double n[7];
-    need_reals(&words, COUNT_OF(n), n, path);
-    if (n[5] < 0 || n[5] > n[6] || n[6] > XYZ_MAX_ZOOM || n[3] <= 0 || n[4] <= 0)
-        die("%s: its zooms or its window make no sense; export it again", path);
-    const Pyramid pyramid = {{n[1], n[2], n[3], n[4]}, (int64_t)n[5], (int64_t)n[6]};
-    const int64_t count = web_count(&pyramid);
-    Mosaic *source = scene_open_ground(source_path, n[0]);
+    Mosaic *source = scene_open_ground(source_path, read_pyramid(answer, path, &pyramid));
+    const int64_t count = pyramid.tiles.count;
     PARALLEL_JOBS(count * XYZ_PIXELS)
     for (int64_t i = 0; i < count; i++) {
         const XyzTile tile = tile_at(&pyramid, i);
@@ -92,13 +145,16 @@ int web_check(const char *folder, const char *source_path) {
         if (scene_read_picture(folder, xyz_name("terrarium", tile).text, XYZ_SIDE, XYZ_SIDE, &pool,
                                &picture) &&
             source)
-            check_heights(source, tile, &picture, &pool);
+            check_heights(source, &pyramid.area, tile, &picture, &pool);
         scene_read_picture(folder, xyz_name("color", tile).text, XYZ_SIDE, XYZ_SIDE, &pool,
                            &picture);
         pool_free(&pool);
     }
-    return scene_verdict(folder,
-                         tool_format("%lld tiles of each set are whole%s", (long long)count,
-                                     source ? ", and within half a step of the source" : ""),
-                         source);
+    const bool is_flat = !check_page(folder, *json_lines(answer, "maplibre"));
+    return scene_verdict(
+        folder,
+        tool_format("%lld tiles of each set are whole%s%s", (long long)count,
+                    source ? ", and within half a step of the source" : "",
+                    is_flat ? "; the page has no MapLibre, so it shows them flat" : ""),
+        source);
 }

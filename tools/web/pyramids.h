@@ -7,13 +7,16 @@
 
 enum { WEB_MAX_TILES = 1 << 20 };
 
+/* Every tile of the area from `min_zoom` to `max_zoom`, and then those that touch an inset. */
 typedef struct {
-    double window_m[4];
-    int64_t min_zoom, max_zoom;
+    XyzArea area;
+    int64_t min_zoom, max_zoom, inset_zoom;
+    List insets; /* of XyzArea */
+    List tiles;  /* of XyzTile, in each of the two sets */
 } Pyramid;
 
-/* The tiles in each of its two sets. It dies if it does not fit the plane or has too many. */
-int64_t web_count(const Pyramid *pyramid);
+/* Fills `tiles`. It dies if the area does not fit the plane or has too many. */
+void web_list_tiles(Pyramid *pyramid);
 
 /* Puts both sets in the open bundle, and gives the lowest and the highest ground. */
 void web_put_tiles(Mosaic *ground, const Pyramid *pyramid, Look look, double range_m[2]);

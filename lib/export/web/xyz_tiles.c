@@ -1,9 +1,11 @@
 #include "export/web/xyz_tiles.h"
 
 /* The tiles that a window touches, east and south from the plane's middle. */
-static void find_span(const double window_m[4], int64_t zoom, int64_t first[2], int64_t count[2]) {
+static void find_span(const XyzArea *area, int64_t zoom, int64_t first[2], int64_t count[2]) {
     const double tile_m = XYZ_SIDE * xyz_pixel_m(zoom);
-    const double start_m[] = {window_m[0], -window_m[1] - window_m[3]};
+    const double *window_m = area->window_m;
+    const double start_m[] = {window_m[0] - area->origin_m[0],
+                              area->origin_m[1] - window_m[1] - window_m[3]};
     for (int axis = 0; axis < 2; axis++) {
         const double from = (start_m[axis] + XYZ_REACH_M) / tile_m;
         first[axis] = (int64_t)floor(from + 1e-7);
@@ -12,15 +14,24 @@ static void find_span(const double window_m[4], int64_t zoom, int64_t first[2], 
     }
 }
 
-int64_t xyz_count(const double window_m[4], int64_t zoom) {
+bool xyz_fits(const XyzArea *area) {
+    for (int axis = 0; axis < 2; axis++) {
+        const double start_m = area->window_m[axis] - area->origin_m[axis];
+        if (!(start_m >= -XYZ_REACH_M && start_m + area->window_m[axis + 2] <= XYZ_REACH_M))
+            return false;
+    }
+    return true;
+}
+
+int64_t xyz_count(const XyzArea *area, int64_t zoom) {
     int64_t first[2], count[2];
-    find_span(window_m, zoom, first, count);
+    find_span(area, zoom, first, count);
     return count[0] * count[1];
 }
 
-XyzTile xyz_tile(const double window_m[4], int64_t zoom, int64_t index) {
+XyzTile xyz_tile(const XyzArea *area, int64_t zoom, int64_t index) {
     int64_t first[2], count[2];
-    find_span(window_m, zoom, first, count);
+    find_span(area, zoom, first, count);
     return (XyzTile){zoom, first[0] + index % count[0], first[1] + index / count[0]};
 }
 
@@ -31,24 +42,29 @@ XyzName xyz_name(const char *set, XyzTile tile) {
     return name;
 }
 
-Posts xyz_posts(XyzTile tile) {
+Posts xyz_posts(const XyzArea *area, XyzTile tile) {
     const double step_m = xyz_pixel_m(tile.zoom);
     const int64_t middle = (int64_t)XYZ_SIDE / 2 << tile.zoom;
-    return (Posts){
-        step_m / 2, -step_m / 2, step_m, tile.x * XYZ_SIDE - middle, tile.y * XYZ_SIDE - middle,
-        XYZ_SIDE,   XYZ_SIDE};
+    return (Posts){area->origin_m[0] + step_m / 2,
+                   area->origin_m[1] - step_m / 2,
+                   step_m,
+                   tile.x * XYZ_SIDE - middle,
+                   tile.y * XYZ_SIDE - middle,
+                   XYZ_SIDE,
+                   XYZ_SIDE};
 }
 
-static bool is_in_window(const double window_m[4], const Posts *posts, int64_t pixel) {
+static bool is_in_window(const XyzArea *area, const Posts *posts, int64_t pixel) {
+    const double *window_m = area->window_m;
     const int64_t column = posts->column + pixel % XYZ_SIDE, row = posts->row + pixel / XYZ_SIDE;
     const double east_m = posts->east_m + (double)column * posts->step_m - window_m[0];
     const double north_m = posts->north_m - (double)row * posts->step_m - window_m[1];
     return east_m >= 0 && east_m < window_m[2] && north_m >= 0 && north_m < window_m[3];
 }
 
-Status xyz_terrarium(Mosaic *ground, const double window_m[4], XyzTile tile, uint8_t *rgb,
+Status xyz_terrarium(Mosaic *ground, const XyzArea *area, XyzTile tile, uint8_t *rgb,
                      double range_m[2]) {
-    const Posts posts = xyz_posts(tile);
+    const Posts posts = xyz_posts(area, tile);
     Pool pool = {0};
     float *height = POOL_ARRAY(&pool, float, XYZ_PIXELS);
     TRY(pool_status(&pool));
@@ -63,8 +79,7 @@ Status xyz_terrarium(Mosaic *ground, const double window_m[4], XyzTile tile, uin
         }
         for (int c = 0; c < 3; c++)
             rgb[3 * i + c] = (uint8_t)((uint32_t)steps >> (16 - 8 * c));
-        if ((height[i] < range_m[0] || height[i] > range_m[1]) &&
-            is_in_window(window_m, &posts, i)) {
+        if ((height[i] < range_m[0] || height[i] > range_m[1]) && is_in_window(area, &posts, i)) {
             range_m[0] = fmin(range_m[0], height_m);
             range_m[1] = fmax(range_m[1], height_m);
         }
@@ -74,13 +89,12 @@ Status xyz_terrarium(Mosaic *ground, const double window_m[4], XyzTile tile, uin
 }
 
 /* A rim of one pixel is painted too, so that slopes at the tile's edge see both sides. */
-Status xyz_colors(Mosaic *ground, const double window_m[4], XyzTile tile, Look look,
-                  uint8_t *rgba) {
+Status xyz_colors(Mosaic *ground, const XyzArea *area, XyzTile tile, Look look, uint8_t *rgba) {
     enum { WIDE = XYZ_SIDE + 2 };
-    const Posts posts = xyz_posts(tile);
+    const Posts posts = xyz_posts(area, tile);
     MapRaster patch = {.frame = frame_of_world(WIDE, WIDE, posts.step_m, false),
-                       .west_m = (double)(posts.column - 1) * posts.step_m,
-                       .north_m = (double)(1 - posts.row) * posts.step_m,
+                       .west_m = area->origin_m[0] + (double)(posts.column - 1) * posts.step_m,
+                       .north_m = area->origin_m[1] + (double)(1 - posts.row) * posts.step_m,
                        .row_m = posts.step_m};
     Pool pool = {0};
     uint8_t *rgb = POOL_ARRAY(&pool, uint8_t, 3 * WIDE * WIDE);
@@ -92,7 +106,7 @@ Status xyz_colors(Mosaic *ground, const double window_m[4], XyzTile tile, Look l
         paint_style(&patch, look, rgb);
     for (int64_t i = 0; i < XYZ_PIXELS && !status.failed; i++) {
         const int64_t from = (i / XYZ_SIDE + 1) * WIDE + i % XYZ_SIDE + 1;
-        const bool shows = is_in_window(window_m, &posts, i) && !isnan(patch.height[from]);
+        const bool shows = is_in_window(area, &posts, i) && !isnan(patch.height[from]);
         for (int c = 0; c < 4; c++)
             rgba[4 * i + c] = !shows ? 0 : c < 3 ? rgb[3 * from + c] : 255;
     }

@@ -1,5 +1,6 @@
 /* XYZ tiles. A world lies in Web Mercator's plane with its south-west corner at 0 E, 0 N, where the
- * plane's scale is true, so its metres are those of EPSG:3857. */
+ * plane's scale is true, so its metres are those of EPSG:3857. One that is too large for that has
+ * another of its places there. */
 #ifndef GRABEN_EXPORT_WEB_XYZ_TILES_H
 #define GRABEN_EXPORT_WEB_XYZ_TILES_H
 
@@ -22,9 +23,18 @@ static inline double xyz_pixel_m(int64_t zoom) {
     return 2 * XYZ_REACH_M / (double)((int64_t)XYZ_SIDE << zoom);
 }
 
-/* How many tiles of a zoom a window touches, and one of them. */
-int64_t xyz_count(const double window_m[4], int64_t zoom);
-XyzTile xyz_tile(const double window_m[4], int64_t zoom, int64_t index);
+/* The ground that a set shows, in world metres. */
+typedef struct {
+    double window_m[4];
+    double origin_m[2]; /* the place at 0 E, 0 N */
+} XyzArea;
+
+/* Whether it lies within the plane. */
+bool xyz_fits(const XyzArea *area);
+
+/* How many tiles of a zoom an area touches, and one of them. */
+int64_t xyz_count(const XyzArea *area, int64_t zoom);
+XyzTile xyz_tile(const XyzArea *area, int64_t zoom, int64_t index);
 
 /* "SET/Z/X/Y.png". */
 typedef struct {
@@ -33,13 +43,13 @@ typedef struct {
 XyzName xyz_name(const char *set, XyzTile tile);
 
 /* The centres of a tile's pixels. */
-Posts xyz_posts(XyzTile tile);
+Posts xyz_posts(const XyzArea *area, XyzTile tile);
 
 /* RGB, with no data as 0 m. `range_m` grows to hold the heights that lie in the window. */
-Status xyz_terrarium(Mosaic *ground, const double window_m[4], XyzTile tile, uint8_t *rgb,
+Status xyz_terrarium(Mosaic *ground, const XyzArea *area, XyzTile tile, uint8_t *rgb,
                      double range_m[2]);
 
 /* RGBA, clear outside the window and where there is no data. */
-Status xyz_colors(Mosaic *ground, const double window_m[4], XyzTile tile, Look look, uint8_t *rgba);
+Status xyz_colors(Mosaic *ground, const XyzArea *area, XyzTile tile, Look look, uint8_t *rgba);
 
 #endif

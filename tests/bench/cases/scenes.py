@@ -11,7 +11,7 @@ def scenes(bench: Bench) -> None:
     """gltf, web and atlas on 4 x 4 km of the noise DEM, and memory against a sixteenth of that"""
     side_m = 4096 // bench.shrink
     bench.save("dem", "height", noise_dem(side_m // 8) / 4, cell_m=8)
-    for tool, flags in (("gltf", ()), ("web", ("--max-zoom", 16))):
+    for tool, flags in (("gltf", ()), ("web", ("--max-zoom", 16, "--maplibre-url", "maplibre/"))):
         small, whole = (
             bench.ours("log", tool, "dem.grid", *flags, "--window-m", f"0,0,{side},{side}",
                        "--out", f"{tool}-{side}", repeat=1)

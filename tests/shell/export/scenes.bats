@@ -12,7 +12,7 @@ load ../worlds
     [[ $(ran gltf web atlas) == atlas*gltf*web ]]
     [ "$(grep -c 'is sound' said)" -ge 3 ]
     [ "$(jq -c '[.source_cell_m, .window_m]' w/out/{gltf,atlas,web}/manifest.json | xargs)" = \
-        "[4,[3072,2560,1024,512]] [4,[3072,2560,1024,512]] [50,[0,0,12000,6000]]" ]
+        "[4,[3072,2560,1024,512]] [4,[3072,2560,1024,512]] [4,[0,0,12000,6000]]" ]
     [ "$(jq -r .title w/out/web/manifest.json)" = "\$(touch hit) it's" ]
     [ "$(ran gltf web atlas)" = "" ]
     echo '{"size_px": 96}' >w/layers.json

@@ -44,7 +44,7 @@ END
     slow
     grid 256 192 20 'height = 0.05 * x + 0.02 * y + 20 + 100 * exp(-((x - 1200)^2 + (y - 3000)^2) / 600000)' |
         graben calc --type rgb8 'color = x < 2560 ? (y < 1920 ? 200 : 51200) : 13107200' >wide.grid
-    graben web wide.grid --title '<b>"A"</b>' --maplibre "$ROOT/tests/web/node_modules/maplibre-gl/dist" --out shown
+    graben web wide.grid --title '<b>"A"</b>' --out shown
     printf '%s\n' '700 600' '1200 3000' '4200 900' >points
     in_node maplibre shown <points >seen
     [ "$(jq -c '[.title, .errors]' seen)" = '["<b>\"A\"</b>",[]]' ]
@@ -55,7 +55,9 @@ END
 
 @test "without MapLibre the page shows flat tiles, and says why" {
     slow
-    echo 0 0 | in_node maplibre "$F/web" >seen
+    cp -r "$F/web" flat
+    rm -r flat/maplibre
+    echo 0 0 | in_node maplibre flat >seen
     jq -e '.images == 1 and (.status | contains("README.txt"))' seen
 }
 
@@ -80,4 +82,30 @@ END
     grid 8 8 100 'height = 40000' >high.grid
     refuses 'Terrarium holds' graben web high.grid --out again
     diff -r "$F/web" again
+}
+
+@test "an inset has the tiles' own heights, and the page fills in the world round it" {
+    slow
+    grid 128 96 40 'height = 0.05 * x + 0.02 * y' >coarse.grid
+    graben resample --cell-m 5 coarse.grid | graben crop --window 400,300,120,120 |
+        graben calc 'height = height + 30 * (hypot(x - 2300, y - 2040) < 40)' >fine.grid
+    graben web fine.grid --fallback coarse.grid --inset --out inset
+    [ "$(jq -c '[.window_m, .max_zoom, .inset]' inset/manifest.json)" = \
+        '[[0,0,5120,3840],12,{"max_zoom":15,"windows_m":[[2000,1740,600,600]]}]' ]
+    (($(find inset/terrarium/15 -name '*.png' | wc -l) <= 4))
+    printf '%s\n' '2300 2040' '2400 2040' '2300 2500' | in_node maplibre inset >seen
+    [ "$(jq -c .errors seen)" = '[]' ]
+    holds "$(worst <(printf '%s\n' 185.8 160.8 165) <(jq '.heights[]' seen)) < 0.5"
+    holds "$(jq .pitch seen) > 30"
+    rm "$(find inset/color/15 -name '*.png' | head -n 1)"
+    fails_check 'color/15/.*No such file' graben web --check inset
+}
+
+@test "ground with no colour beside ground that has some is clay, not black" {
+    grid 64 64 16 'height = 50' >bare.grid
+    graben crop --window 0,0,16,16 bare.grid | graben calc --type rgb8 'color = 0x9e9484' >part.grid
+    graben web part.grid --fallback bare.grid --inset --out part 2>said
+    grep -q 'drawn as clay' said
+    graben calc --type rgb8 'color = 0x9e9484' <bare.grid | graben web --out whole
+    diff -r part/color whole/color
 }
