@@ -4,12 +4,10 @@
 
 #include "grid/frame.h"
 
-/* A plane in metres that is nowhere on the Earth. It is what GDAL reads from a GeoTIFF of a frame
- * with no CRS, and it must stay so, or that file and the others would not overlay. */
+/* A plane in metres that is nowhere on the Earth. */
 #define CRS_WORLD_METRES                                                                           \
-    "LOCAL_CS[\"world "                                                                            \
-    "metres\",UNIT[\"metre\",1,AUTHORITY[\"EPSG\",\"9001\"]],AXIS[\"Easting\",EAST],AXIS["         \
-    "\"Northing\",NORTH]]"
+    "LOCAL_CS[\"world metres\",UNIT[\"metre\",1,AUTHORITY[\"EPSG\",\"9001\"]],"                    \
+    "AXIS[\"Easting\",EAST],AXIS[\"Northing\",NORTH]]"
 
 static inline const char *crs_of_frame(const Frame *frame) {
     return frame->crs ? frame->crs : CRS_WORLD_METRES;

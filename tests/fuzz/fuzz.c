@@ -9,7 +9,7 @@ static const struct {
     {"grid", fuzz_grid},        {"volume", fuzz_volume},       {"tiles", fuzz_tiles},
     {"ascii", fuzz_ascii},      {"calc", fuzz_calc},           {"patch", fuzz_patch},
     {"flags", fuzz_flags},      {"ledger", fuzz_ledger},       {"rivers", fuzz_rivers},
-    {"works", fuzz_earthworks}, {"instances", fuzz_instances},
+    {"works", fuzz_earthworks}, {"instances", fuzz_instances}, {"npy", fuzz_npy},
 };
 
 void fuzz_broken(const char *file, int line, const char *promise) {

@@ -13,7 +13,7 @@
 typedef Status Fuzzed(char *text, size_t size);
 
 Fuzzed fuzz_grid, fuzz_volume, fuzz_tiles;
-Fuzzed fuzz_ascii, fuzz_calc, fuzz_patch;
+Fuzzed fuzz_ascii, fuzz_npy, fuzz_calc, fuzz_patch;
 Fuzzed fuzz_flags, fuzz_ledger;
 Fuzzed fuzz_rivers, fuzz_earthworks, fuzz_instances;
 

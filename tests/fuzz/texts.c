@@ -1,6 +1,8 @@
-/* What people type: ESRI ASCII grids, calc's expressions, and the JSON that the studio patches. */
+/* What people type: ESRI ASCII grids, the headers of arrays, calc's expressions, and the JSON that
+ * the studio patches. */
 #include "field/calc/expression.h"
 #include "formats/ascii.h"
+#include "formats/npy.h"
 #include "fuzz/fuzz.h"
 #include "studio/patch.h"
 #include "studio/scan.h"
@@ -17,6 +19,16 @@ Status fuzz_ascii(char *text, size_t size) {
         REQUIRE(isnan(values[i]) ||
                 (parse_real(digits_of_float(values[i]).text, &again) && (float)again == values[i]));
     }
+    free(values);
+    return status;
+}
+
+Status fuzz_npy(char *text, size_t size) {
+    NpyArray array;
+    TRY(npy_read(&(Text){text, .count = (int64_t)size}, &array));
+    REQUIRE(array.width * array.height <= (int64_t)size);
+    float *values = malloc(array.width * array.height * sizeof *values);
+    const Status status = npy_decode(&array, values);
     free(values);
     return status;
 }

@@ -4,9 +4,8 @@
 #include <cpl_string.h>
 #include <math.h>
 
+#include "formats/crs.h"
 #include "formats/gdal/library.h"
-
-#define WORLD_METRES "LOCAL_CS[\"world metres\",UNIT[\"metre\",1,AUTHORITY[\"EPSG\",\"9001\"]]]"
 
 enum { SAME_BUT_FOR_NAMES = 90 }; /* GDAL's confidence in a match */
 
@@ -125,7 +124,7 @@ Status crs_add_geotiff(const Frame *frame, Text *file) {
     char path[64];
     snprintf(path, sizeof path, "/vsimem/place-%p.tif", (void *)file);
     OGRSpatialReferenceH system = frame->crs ? crs_parse(frame->crs) : NULL;
-    system = system ? system : crs_parse(WORLD_METRES);
+    system = system ? system : crs_parse(CRS_WORLD_METRES);
     GDALDatasetH model = GDALCreate(GDALGetDriverByName("GTiff"), path, 1, 1, 1, GDT_Byte, NULL);
     double transform[6];
     frame_geotransform(frame, transform);
