@@ -2,6 +2,8 @@
 #ifndef GRABEN_FORMATS_MESH_H
 #define GRABEN_FORMATS_MESH_H
 
+#include <math.h>
+
 #include "base/memory.h"
 
 typedef struct {
@@ -30,6 +32,14 @@ static inline void mesh_triangle(Mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
 static inline void mesh_quad(Mesh *mesh, const uint32_t corners[4], bool falling) {
     mesh_triangle(mesh, corners[0], corners[falling ? 3 : 2], corners[1]);
     mesh_triangle(mesh, corners[falling ? 0 : 1], corners[2], corners[3]);
+}
+
+/* One of no length points up. */
+static inline void mesh_normalise(float normal[3]) {
+    const float length =
+        sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    for (int k = 0; k < 3; k++)
+        normal[k] = length > 0 ? normal[k] / length : k == 1;
 }
 
 static inline Status mesh_status(const Mesh *mesh) {

@@ -99,13 +99,6 @@ static Status add_gap(Hull *hull, NetVertex node, const Gap *gap, bool is_own) {
     return OK;
 }
 
-static void normalise(float normal[3]) {
-    const float length =
-        sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    for (int k = 0; k < 3; k++)
-        normal[k] = length > 0 ? normal[k] / length : k == 1;
-}
-
 static bool is_at(const MeshVertex *a, const MeshVertex *b) {
     return a->position[0] == b->position[0] && a->position[1] == b->position[1] &&
            a->position[2] == b->position[2];
@@ -129,7 +122,7 @@ static void put_face(Hull *hull, const Face *face, Mesh *mesh) {
             continue;
         for (int i = 0; i < 3; i++)
             if (!own[i]->number) {
-                normalise(own[i]->vertex.normal);
+                mesh_normalise(own[i]->vertex.normal);
                 own[i]->number = 1 + mesh_vertex(mesh, own[i]->vertex);
             }
         mesh_triangle(mesh, own[0]->number - 1, own[1]->number - 1, own[2]->number - 1);
