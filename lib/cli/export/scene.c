@@ -48,20 +48,25 @@ static void check_window(const Frame *frame, const double whole_m[4], const doub
     }
 }
 
+Scene scene_within(Scene scene, const double window_m[4]) {
+    if (isnan(window_m[0]))
+        return scene;
+    double whole_m[4];
+    layout_window_of(mosaic_frame(scene.ground), whole_m);
+    check_window(mosaic_frame(scene.ground), whole_m, window_m);
+    memcpy(scene.window_m, window_m, sizeof scene.window_m);
+    scene.is_given = true;
+    return scene;
+}
+
 Scene scene_open(const Command *command, const double window_m[4]) {
     if (!command->out || strcmp(command->out, "-") == 0)
         die("this writes a folder; name it with --out");
-    Scene scene = {.ground = open_ground(command),
-                   .source = input_name(only_input(command)),
-                   .is_given = !isnan(window_m[0])};
+    Scene scene = {.ground = open_ground(command), .source = input_name(only_input(command))};
     double whole_m[4];
     layout_window_of(mosaic_frame(scene.ground), whole_m);
     find_tiles_window(scene.ground, whole_m, scene.window_m);
-    if (scene.is_given) {
-        check_window(mosaic_frame(scene.ground), whole_m, window_m);
-        memcpy(scene.window_m, window_m, sizeof scene.window_m);
-    }
-    return scene;
+    return scene_within(scene, window_m);
 }
 
 double scene_land_top_m(const Scene *scene, double given_m) {

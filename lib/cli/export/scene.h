@@ -22,6 +22,9 @@ typedef struct {
  */
 Scene scene_open(const Command *command, const double window_m[4]);
 
+/* The same ground in another window, unless that is NaN. */
+Scene scene_within(Scene scene, const double window_m[4]);
+
 /* `given_m`, unless that is NaN; then a high percentile of the land. */
 double scene_land_top_m(const Scene *scene, double given_m);
 
