@@ -15,7 +15,10 @@ def gltf:
   expect("gltf") | ground, ([.chunk_m] | words("chunk_m")),
   (.chunks[] | . as $chunk | .levels[]
    | [$chunk.x, $chunk.y, .level, .geometric_error_m, $chunk.bounds.min, $chunk.bounds.max, (.file | inside)]
-   | words("file"));
+   | words("file")),
+  (.scene // empty
+   | ([.window_m, .origin, .spacing_m, .shift_m, .error_m, .moved_m, .rim_vertices.ground, .rim_vertices.water] | words("scene")),
+     (.kinds[] | [.count, .vertices] | words("kind")));
 
 # Where an accessor's bytes lie: packed or not, offset, length, count and stride.
 def bytes($accessor; $lanes):
@@ -27,13 +30,32 @@ def bytes($accessor; $lanes):
 # The inputs are the JSON of many files, each as a string.
 def meshes:
   range(length) as $i
-  | try (.[$i] | fromjson | . as $file | .nodes[] | select(.extensions == null)
+  | try (.[$i] | fromjson | . as $file | .nodes[] | select(.extensions == null and .mesh != null)
          | (.name | {ground: 0, skirt: 1}[.]? // empty) as $part
          | $file.meshes[.mesh].primitives[0] as $mesh
          | [$i, $part, .translation, (.scale // [1, 1, 1]),
             ($file | bytes($mesh.attributes.POSITION; 3), bytes($mesh.indices; 1))]
          | select(flatten | length == 18 and all(type == "number")) | words("mesh"))
     catch empty;
+
+# The input is the JSON of a scene, as a string. Kinds are numbered as the manifest lists them.
+def scene:
+  def numbers($count; $tag): select(flatten | length == $count and all(type == "number")) | words($tag);
+  try (fromjson | . as $file
+       | def children: $file.nodes[.children[]?];
+         def located($tag):
+           select(.translation == [0, 0, 0]) | $file.meshes[.mesh].primitives[0] as $mesh
+           | [$file | bytes($mesh.attributes.POSITION; 3), bytes($mesh.indices; 1)] | numbers(10; $tag);
+       .nodes[.scenes[0].nodes[0]] as $root
+       | ([(.extensionsUsed | length), $root.translation, (.bufferViews[.images[0].bufferView] | .byteOffset, .byteLength)]
+          | numbers(6; "document")),
+         ($root | children | .name as $name
+          | if $name == "ground" or $name == "water" then children | located($name)
+            elif $name == "things" then
+              [children] | to_entries[] | .key as $kind | .value | children
+              | if .rotation then [.translation] | numbers(3; "node\($kind)") else located("merged\($kind)") end
+            else empty end))
+  catch empty;
 
 def web:
   expect("web") | ground, ([.min_zoom, .max_zoom] | words("zooms")),
@@ -58,6 +80,7 @@ try ([inputs]
        else .[0]
          | if $argument == "projection" then projection
            elif $argument == "gltf" then gltf
+           elif $argument == "scene" then scene
            elif $argument == "web" then web
            elif $argument == "atlas" then atlas
            else overlay end

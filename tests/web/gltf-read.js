@@ -36,9 +36,13 @@ async function drop(folder, level, name) {
 
 async function copies(folder) {
     const [matrix, foot, turn, scale] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
-    for (const node of (await loadNodes(folder, 0)).filter((one) => one.isInstancedMesh)) {
-        for (let i = 0; i < node.count; i++) {
-            node.getMatrixAt(i, matrix);
+    for (const node of await loadNodes(folder, 0)) {
+        for (let i = 0; i < (node.isInstancedMesh ? node.count : node.children.length); i++) {
+            if (node.isInstancedMesh) {
+                node.getMatrixAt(i, matrix);
+            } else {
+                matrix.copy(node.children[i].matrix);
+            }
             matrix.premultiply(node.matrixWorld).decompose(foot, turn, scale);
             const facing = new Vector3(0, 0, -1).applyQuaternion(turn);
             const yaw = ((Math.atan2(facing.x, -facing.z) * 180) / Math.PI + 360) % 360;

@@ -253,9 +253,14 @@ int gltf_check(const char *folder, const char *source_path) {
         glb_split(&world.bytes, &world.parts).failed)
         scene_fault("world.glb: it is not a whole binary glTF 2.0 file");
     list_free(&world.bytes);
+    const char *scene = !gltf_check_scene(folder, answer, source) ? ""
+                        : source                                  ? "; " SCENE_FILE
+                                   " has no crack, and has the source's ground and things"
+                                 : "; " SCENE_FILE " has no crack";
     return scene_verdict(folder,
-                         tool_format("%lld chunks, with their seams, levels, skirts and bounds%s",
+                         tool_format("%lld chunks, with their seams, levels, skirts and bounds%s%s",
                                      (long long)count,
-                                     source ? ", are within half a step of the source" : ", agree"),
+                                     source ? ", are within half a step of the source" : ", agree",
+                                     scene),
                          source);
 }

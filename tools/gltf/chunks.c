@@ -105,17 +105,24 @@ static void add_entry(const Chunk *chunk, const double bounds_m[6], const Text *
 static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
     const List *standing = &row->standing[index];
     Mesh cavities = {0};
-    const ChunkContents contents = {row->packed, &row->instances.kinds, standing->items,
-                                    standing->count, &cavities};
+    Pool pool = {0};
+    Mix *mixes = !row->packed && mosaic_layer(row->scene->ground, MIX_LAYERS[0])
+                     ? POOL_ARRAY(&pool, Mix, CHUNK_POSTS)
+                     : NULL;
+    check(pool_status(&pool));
+    const ChunkContents contents = {
+        row->packed, &row->instances.kinds, standing->items, standing->count, &cavities, mixes};
     GltfTally *tally = &row->tallies[index];
     check(list_status(standing));
     chunk->plan = *row->plan;
     chunk->x = row->first_x + index;
     chunk->y = row->y;
     check(chunk_read(row->scene->ground, chunk));
+    const Posts posts = chunk_posts(row->plan->chunk_m, chunk->x, chunk->y, 0);
+    if (mixes)
+        check(mosaic_materials(row->scene->ground, posts, mixes));
     if (row->underground)
-        check(hull_mesh(row->underground, chunk_posts(row->plan->chunk_m, chunk->x, chunk->y, 0),
-                        chunk_step_m(row->plan), &cavities));
+        check(hull_mesh(row->underground, posts, chunk_step_m(row->plan), &cavities));
     double bounds_m[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
     Text levels = {0};
     Json *json = &(Json){.text = &levels};
@@ -148,6 +155,7 @@ static void put_chunk(const Row *row, int64_t index, Chunk *chunk) {
         add_entry(chunk, bounds_m, &levels, tally);
     list_free(&levels);
     mesh_free(&cavities);
+    pool_free(&pool);
 }
 
 static void gather(Row *row, GltfTally *all) {

@@ -20,6 +20,8 @@ typedef struct {
     double chunk_m;
     double window_m[4]; /* the ground ends here, or up to a coarsest quad further out */
     double land_top_m;  /* for ground with no colour of its own */
+    double shift_m;     /* how far east and north its posts are moved; 0 for a chunk's file */
+    int finer_steps;    /* how many times the step of heights is halved; 0 for a chunk's file */
 } ChunkPlan;
 
 /* Arrays run north row first. Heights are whole steps, so every chunk and level that has a post has
@@ -39,13 +41,19 @@ typedef struct {
 } Chunk;
 
 static inline double chunk_step_m(const ChunkPlan *plan) {
-    return plan->chunk_m / CHUNK_STEPS;
+    return plan->chunk_m / (double)((int64_t)CHUNK_STEPS << plan->finer_steps);
 }
 
 Posts chunk_posts(double chunk_m, int64_t x, int64_t y, int level);
 
 /* Fills a chunk that has its plan, x and y. */
 Status chunk_read(Mosaic *ground, Chunk *chunk);
+
+/* Only its heights and, if it has any, its water and holes. */
+Status chunk_read_shape(Mosaic *ground, Chunk *chunk);
+
+/* Whether the quad at a post has water at all its corners, and above the ground at any. */
+bool chunk_is_wet(const Chunk *chunk, int64_t post);
 
 /* A unit vector east, up and south, from the heights a quad of that level away, or a cell of the
  * source if that is more. */

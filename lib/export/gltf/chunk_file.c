@@ -34,7 +34,7 @@ static double rebase(Mesh *mesh, int axis) {
 /* Their walls bulge past the chunk's sides. Cavities too deep for 16 bits keep their floats. */
 static Status add_cavities(Glb *glb, Mesh *mesh, const double corner_m[3], double step_m,
                            ChunkFile *file) {
-    GlbNode node = {.name = "cavities", .material = GLB_MATT};
+    GlbNode node = {.name = "cavities"};
     double own_m[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
     for (int axis = 0; axis < 3; axis++)
         node.origin_m[axis] = corner_m[axis] + rebase(mesh, axis);
@@ -42,7 +42,42 @@ static Status add_cavities(Glb *glb, Mesh *mesh, const double corner_m[3], doubl
     hold_mesh(mesh, node.origin_m, file->bounds_m);
     node.step_m = own_m[4] - own_m[1] <= UINT16_MAX * step_m ? step_m : 0;
     file->triangles += mesh->indices.count / 3;
-    return glb_add(glb, &node, mesh);
+    return glb_add_simple(glb, &node, mesh, GLB_MATT);
+}
+
+/* Material M has channel M % 4 of set M / 4 in every chunk, so that one shader serves them all. */
+static Status weigh(const Mix *mixes, double quad_m, Pool *pool, GlbPart *part) {
+    const MeshVertex *vertices = part->mesh->vertices.items;
+    const int64_t count = part->mesh->vertices.count;
+    for (int64_t i = 0; i < CHUNK_POSTS * MIX_SLOTS; i++)
+        part->weight_sets =
+            (int)max_i64(part->weight_sets, mixes[i / MIX_SLOTS].material[i % MIX_SLOTS] / 4 + 1);
+    uint8_t *weights = pool_take(pool, count * part->weight_sets, 4);
+    TRY(pool_status(pool));
+    for (int64_t i = 0; i < count; i++) {
+        const float *at = vertices[i].position;
+        const Mix *mix = &mixes[(int64_t)(at[2] / quad_m) * CHUNK_SIDE + (int64_t)(at[0] / quad_m)];
+        for (int slot = 0; slot < MIX_SLOTS; slot++)
+            weights[4 * (mix->material[slot] / 4 * count + i) + mix->material[slot] % 4] +=
+                mix->weight[slot];
+    }
+    part->weights = weights;
+    return OK;
+}
+
+/* A plain file's surfaces have UVs over the chunk, and its ground and skirt have weights. */
+static Status add_surface(Glb *glb, const GlbNode *node, const Mesh *mesh, bool is_water,
+                          double chunk_m, const Mix *mixes) {
+    if (!mesh->indices.count)
+        return mesh_status(mesh);
+    const float reach_m = glb->packed ? 0 : (float)chunk_m;
+    GlbPart part = {mesh, glb_material(glb, is_water ? GLB_WATER : GLB_MATT), !is_water,
+                    .picture_m = {0, 0, reach_m, reach_m}};
+    Pool pool = {0};
+    Status status = mixes && !is_water ? weigh(mixes, chunk_m / CHUNK_QUADS, &pool, &part) : OK;
+    status = status.failed ? status : glb_add(glb, node, &part, 1);
+    pool_free(&pool);
+    return status;
 }
 
 static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkContents *contents,
@@ -60,11 +95,9 @@ static Status add_nodes(Glb *glb, const Chunk *chunk, int level, const ChunkCont
     for (int i = 0; i < COUNT_OF(NAMES); i++) {
         const bool is_water = i == 2;
         const double base_m = chunk->base_m + (is_water ? rebase(&meshes[i], 1) : 0);
-        const GlbNode node = {.name = NAMES[i],
-                              .material = is_water ? GLB_WATER : GLB_MATT,
-                              .origin_m = {corner_m[0], base_m, corner_m[2]},
-                              .step_m = step_m};
-        TRY(glb_add(glb, &node, &meshes[i]));
+        const GlbNode node = {
+            .name = NAMES[i], .origin_m = {corner_m[0], base_m, corner_m[2]}, .step_m = step_m};
+        TRY(add_surface(glb, &node, &meshes[i], is_water, chunk_m, contents->mixes));
         hold_mesh(&meshes[i], node.origin_m, file->bounds_m);
         file->triangles += meshes[i].indices.count / 3;
     }
@@ -154,11 +187,13 @@ Status overview_encode(Mosaic *ground, const double window_m[4], double land_top
     Pool pool = {0};
     Text png = {0};
     Mesh mesh = {0};
-    Glb glb = {.png = &png, .picture_m = {(float)window_m[2], (float)window_m[3]}};
-    const GlbNode node = {"world", GLB_PICTURED, {patch.west_m, 0, -patch.north_m}, 0, NULL, 0};
+    Glb glb = {.png = &png};
+    const GlbNode node = {"world", .origin_m = {patch.west_m, 0, -patch.north_m}};
+    const GlbPart part = {&mesh, glb_material(&glb, GLB_PICTURED),
+                          .picture_m = {0, 0, (float)window_m[2], (float)window_m[3]}};
     Status status = paint_overview(ground, &patch, land_top_m, &pool, &png);
     status = status.failed ? status : shape_overview(ground, &patch, window_m, &mesh);
-    status = status.failed ? status : glb_add(&glb, &node, &mesh);
+    status = status.failed ? status : glb_add(&glb, &node, &part, 1);
     status = status.failed ? status : glb_finish(&glb, file);
     glb_free(&glb);
     mesh_free(&mesh);

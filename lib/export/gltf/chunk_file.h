@@ -10,7 +10,8 @@ typedef struct {
     const List *kinds; /* of the things that stand in the chunk */
     const Instance *items;
     int64_t item_count;
-    Mesh *cavities; /* for level 0, from the north-west corner at the sea's level; or NULL */
+    Mesh *cavities;   /* for level 0, from the north-west corner at the sea's level; or NULL */
+    const Mix *mixes; /* the materials at each post; or NULL */
 } ChunkContents;
 
 typedef struct {

@@ -162,8 +162,7 @@ Status chunk_ground(const Chunk *chunk, int level, Mesh *ground, Mesh *skirt) {
     return OK;
 }
 
-/* Whether the quad at a post has water at all its corners, and above the ground at any. */
-static bool is_wet(const Chunk *chunk, int64_t post) {
+bool chunk_is_wet(const Chunk *chunk, int64_t post) {
     int64_t corners[4];
     find_corners(post, 1, 1, corners);
     bool shows = false;
@@ -190,10 +189,11 @@ Status chunk_water(const Chunk *chunk, Mesh *water) {
         for (int64_t left = 0, run; left < CHUNK_QUADS; left += run) {
             const int64_t post = top * CHUNK_SIDE + left;
             run = 1;
-            if (!is_wet(chunk, post))
+            if (!chunk_is_wet(chunk, post))
                 continue;
             while (left + run < CHUNK_QUADS && is_level_at(chunk, post, chunk->water[post]) &&
-                   is_level_at(chunk, post + run, chunk->water[post]) && is_wet(chunk, post + run))
+                   is_level_at(chunk, post + run, chunk->water[post]) &&
+                   chunk_is_wet(chunk, post + run))
                 run++;
             int64_t corners[4];
             find_corners(post, run, 1, corners);

@@ -15,12 +15,18 @@ Posts chunk_posts(double chunk_m, int64_t x, int64_t y, int level) {
                    quads + 1, quads + 1};
 }
 
+static Posts own_posts(const Chunk *chunk) {
+    Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
+    posts.east_m = posts.north_m = chunk->plan.shift_m;
+    return posts;
+}
+
 static float whole_steps(float metres, double step_m) {
     return (float)(floor(metres / step_m + 0.5) * step_m);
 }
 
 static Status read_around(Mosaic *ground, Chunk *chunk) {
-    Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
+    Posts posts = own_posts(chunk);
     chunk->cell_posts =
         (int64_t)fmin(mosaic_frame(ground)->cell_m / posts.step_m + 0.5, CHUNK_MOST_RIM);
     chunk->rim = max_i64(chunk->cell_posts, COARSEST);
@@ -54,7 +60,7 @@ void chunk_normal(const Chunk *chunk, int level, int64_t post, float normal[3]) 
 }
 
 static Status read_heights(Mosaic *ground, Chunk *chunk) {
-    const Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
+    const Posts posts = own_posts(chunk);
     const double *window_m = chunk->plan.window_m, quad_m = COARSEST * posts.step_m;
     const double west = floor(window_m[0] / quad_m), south = floor(window_m[1] / quad_m);
     const double east = ceil((window_m[0] + window_m[2]) / quad_m);
@@ -106,14 +112,16 @@ static float blend_wet(const float *corner, int64_t width, double east, double s
 }
 
 static Status find_levels(Mosaic *ground, const Chunk *chunk, Pool *pool, float *wide) {
-    const Posts posts = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
+    const Posts posts = own_posts(chunk);
     const double cell_m = mosaic_frame(ground)->cell_m;
     Posts cells = {cell_m / 2, cell_m / 2, cell_m * fmax(floor(posts.step_m / cell_m), 1), 0, 0,
                    0,          0};
     double east[WIDE], south[WIDE];
+    const double ratio = posts.step_m / cells.step_m;
+    const double shift = (posts.east_m - cells.east_m) / cells.step_m;
     for (int64_t i = 0; i < WIDE; i++) {
-        east[i] = ((double)(posts.column + i - 1) * posts.step_m - cells.east_m) / cells.step_m;
-        south[i] = ((double)(posts.row + i - 1) * posts.step_m + cells.north_m) / cells.step_m;
+        east[i] = (double)(posts.column + i - 1) * ratio + shift;
+        south[i] = (double)(posts.row + i - 1) * ratio - shift;
     }
     cells.column = (int64_t)floor(east[0]);
     cells.row = (int64_t)floor(south[0]);
@@ -159,9 +167,7 @@ static Status read_water(Mosaic *ground, Chunk *chunk) {
 
 static Status read_colors(Mosaic *ground, Chunk *chunk) {
     if (mosaic_layer(ground, "color"))
-        return mosaic_colors(ground, "color",
-                             chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0),
-                             chunk->rgb[0]);
+        return mosaic_colors(ground, "color", own_posts(chunk), chunk->rgb[0]);
     for (int64_t i = 0; i < CHUNK_POSTS; i++) {
         float normal[3];
         chunk_normal(chunk, 0, i, normal);
@@ -176,20 +182,26 @@ static Status read_holes(Mosaic *ground, Chunk *chunk) {
     memset(chunk->hole, 0, sizeof chunk->hole);
     if (!mosaic_layer(ground, "hole"))
         return OK;
-    Posts centres = chunk_posts(chunk->plan.chunk_m, chunk->x, chunk->y, 0);
+    Posts centres = own_posts(chunk);
     centres.east_m += centres.step_m / 2;
     centres.north_m -= centres.step_m / 2;
     centres.width = centres.height = CHUNK_QUADS;
     return mosaic_labels(ground, "hole", centres, chunk->hole);
 }
 
-Status chunk_read(Mosaic *ground, Chunk *chunk) {
+Status chunk_read_shape(Mosaic *ground, Chunk *chunk) {
     TRY(read_heights(ground, chunk));
     if (isinf(chunk->low_m))
         return OK;
     TRY(read_water(ground, chunk));
+    return read_holes(ground, chunk);
+}
+
+Status chunk_read(Mosaic *ground, Chunk *chunk) {
+    TRY(chunk_read_shape(ground, chunk));
+    if (isinf(chunk->low_m))
+        return OK;
     TRY(read_colors(ground, chunk));
-    TRY(read_holes(ground, chunk));
     const double step_m = chunk_step_m(&chunk->plan);
     chunk->skirt_m =
         whole_steps(chunk_gap_m(chunk->height) + (float)(SKIRT_SPARE_STEPS * step_m), step_m);

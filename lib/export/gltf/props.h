@@ -5,6 +5,8 @@
 #include "formats/gltf/glb.h"
 #include "mosaic/scatter/instances.h"
 
+GlbCopy prop_copy(const Instance *item, const double origin_m[3]);
+
 /* Adds a node for each kind that is there, named as the kind is. `origin_m` is theirs, and
  * `bounds_m`, the three least coordinates and the three greatest, grows to hold them. */
 Status props_add(Glb *glb, const List *kinds, const Instance *items, int64_t count,

@@ -16,16 +16,17 @@ typedef struct {
 
 static uint8_t linear_of_srgb[256];
 
+double glb_linear(int srgb) {
+    const double value = srgb / 255.0;
+    return value <= 0.04045 ? value / 12.92 : portable_pow((value + 0.055) / 1.055, 2.4);
+}
+
 void glb_start(void) {
     /* The only versions of the codecs that the extension allows. */
     meshopt_encodeVertexVersion(0);
     meshopt_encodeIndexVersion(1);
-    for (int i = 0; i < 256; i++) {
-        const double value = i / 255.0;
-        const double linear =
-            value <= 0.04045 ? value / 12.92 : portable_pow((value + 0.055) / 1.055, 2.4);
-        linear_of_srgb[i] = (uint8_t)(255 * linear + 0.5);
-    }
+    for (int i = 0; i < 256; i++)
+        linear_of_srgb[i] = (uint8_t)(255 * glb_linear(i) + 0.5);
 }
 
 /* Indices come as 32 bits each, whatever their format. */
@@ -50,11 +51,21 @@ static void add_bytes(Glb *glb, Format format, const void *data, int64_t count) 
     glb->binary.count += (int64_t)used;
 }
 
+void glb_end_view(Glb *glb) {
+    glb_pad(&glb->binary, 0);
+    if (!glb->drain || !glb->binary.count)
+        return;
+    fwrite(glb->binary.items, 1, (size_t)glb->binary.count, glb->drain);
+    glb->drained_bytes += glb->binary.count;
+    glb->binary.count = 0;
+}
+
 static int add_view(Glb *glb, Format format, const void *data, int64_t count) {
     const int64_t offset = glb->binary.count, bytes = count * format.stride;
     add_bytes(glb, format, data, count);
     Json json = glb_next_item(&glb->views);
-    glb_add_range(&json, glb->packed, glb->packed ? glb->unpacked_bytes : offset, bytes);
+    glb_add_range(&json, glb->packed,
+                  glb->packed ? glb->unpacked_bytes : glb->drained_bytes + offset, bytes);
     if (format.target)
         json_integer(&json, "target", format.target);
     if (format.target == VERTEX_BUFFER)
@@ -69,7 +80,7 @@ static int add_view(Glb *glb, Format format, const void *data, int64_t count) {
     }
     json_end_all(&json);
     glb->unpacked_bytes += ceil_div(bytes, 4) * 4;
-    glb_pad(&glb->binary, 0);
+    glb_end_view(glb);
     return glb->views.count - 1;
 }
 
@@ -137,33 +148,14 @@ static int add_colors(Glb *glb, const MeshVertex *vertices, int64_t count, uint8
                         NULL);
 }
 
-static int add_picture_places(Glb *glb, const MeshVertex *vertices, int64_t count, float *scratch) {
+static int add_picture_places(Glb *glb, const GlbPart *part, float *scratch) {
+    const MeshVertex *vertices = part->mesh->vertices.items;
+    const int64_t count = part->mesh->vertices.count;
     for (int64_t i = 0; i < count; i++)
         for (int axis = 0; axis < 2; axis++)
-            scratch[2 * i + axis] = vertices[i].position[2 * axis] / glb->picture_m[axis];
+            scratch[2 * i + axis] = (vertices[i].position[2 * axis] - part->picture_m[axis]) /
+                                    part->picture_m[2 + axis];
     return add_accessor(glb, (Format){FLOAT, 2, 8, false, VERTEX_BUFFER}, scratch, count, NULL);
-}
-
-static int add_material(Glb *glb, GlbMaterial material) {
-    static const char *const NAMES[] = {
-        [GLB_MATT] = "matt", [GLB_WATER] = "water", [GLB_PICTURED] = "map"};
-    if (glb->material_numbers[material])
-        return glb->material_numbers[material] - 1;
-    Json json = glb_next_item(&glb->materials);
-    json_string(&json, "name", NAMES[material]);
-    if (material == GLB_WATER)
-        json_string(&json, "alphaMode", "BLEND");
-    json_object(&json, "pbrMetallicRoughness");
-    if (material == GLB_WATER) {
-        JSON_REALS(&json, "baseColorFactor", NULL, 0.03, 0.14, 0.22, 0.7);
-        json_real(&json, "roughnessFactor", NULL, 0.25);
-    }
-    if (material == GLB_PICTURED)
-        json_raw(&json, "baseColorTexture", "{\"index\":0}");
-    json_integer(&json, "metallicFactor", 0);
-    json_end_all(&json);
-    glb->material_numbers[material] = glb->materials.count;
-    return glb->materials.count - 1;
 }
 
 static void add_copies(Glb *glb, const GlbNode *node, float *scratch, Json *json) {
@@ -191,33 +183,96 @@ static void add_copies(Glb *glb, const GlbNode *node, float *scratch, Json *json
     glb->has_copies = true;
 }
 
-static Status add_node(Glb *glb, const GlbNode *node, const Mesh *mesh, void *scratch) {
+static Status add_part(Glb *glb, const GlbPart *part, double step_m, void *scratch, Json *json) {
+    const Mesh *mesh = part->mesh;
     const MeshVertex *vertices = mesh->vertices.items;
     const int64_t count = mesh->vertices.count;
-    const double step_m = glb->packed ? node->step_m : 0;
     int positions;
     TRY(add_positions(glb, vertices, count, step_m, scratch, &positions));
-    Json json = glb_next_item(&glb->meshes);
-    json_array(&json, "primitives");
-    json_object(&json, NULL);
-    json_object(&json, "attributes");
-    json_integer(&json, "POSITION", positions);
-    json_integer(&json, "NORMAL", add_normals(glb, vertices, count, scratch));
-    if (node->material == GLB_MATT)
-        json_integer(&json, "COLOR_0", add_colors(glb, vertices, count, scratch));
-    if (node->material == GLB_PICTURED)
-        json_integer(&json, "TEXCOORD_0", add_picture_places(glb, vertices, count, scratch));
-    json_end(&json);
+    json_object(json, NULL);
+    json_object(json, "attributes");
+    json_integer(json, "POSITION", positions);
+    json_integer(json, "NORMAL", add_normals(glb, vertices, count, scratch));
+    if (part->is_colored)
+        json_integer(json, "COLOR_0", add_colors(glb, vertices, count, scratch));
+    for (int set = 0; set < part->weight_sets; set++) {
+        char name[24];
+        snprintf(name, sizeof name, "COLOR_%d", set + 1);
+        json_integer(json, name,
+                     add_accessor(glb, (Format){UNSIGNED_BYTE, 4, 4, true, VERTEX_BUFFER},
+                                  part->weights + 4 * count * set, count, NULL));
+    }
+    if (part->picture_m[2] > 0)
+        json_integer(json, "TEXCOORD_0", add_picture_places(glb, part, scratch));
+    json_end(json);
     const bool is_small = count < UINT16_MAX;
     const Format format = {is_small ? UNSIGNED_SHORT : UNSIGNED_INT, 1, is_small ? 2 : 4, false,
                            INDEX_BUFFER};
-    json_integer(&json, "indices",
+    json_integer(json, "indices",
                  add_accessor(glb, format, mesh->indices.items, mesh->indices.count, NULL));
-    json_integer(&json, "material", add_material(glb, node->material));
-    json_end_all(&json);
+    json_integer(json, "material", part->material);
+    json_end(json);
+    return OK;
+}
 
-    json = glb_next_item(&glb->nodes);
+static Json begin_node(Glb *glb, const char *name) {
+    LIST_PUSH(&glb->roots, int, glb->nodes.count);
+    Json json = glb_next_item(&glb->nodes);
+    json_string(&json, "name", name);
+    return json;
+}
+
+void glb_group(Glb *glb, const char *name, const double origin_m[3], int64_t first) {
+    const int64_t end = glb->roots.count;
+    if (end == first)
+        return;
+    Json json = glb_next_item(&glb->nodes);
+    json_string(&json, "name", name);
+    json_reals(&json, "translation", NULL, origin_m, 3);
+    json_array(&json, "children");
+    for (int64_t i = first; i < end; i++)
+        json_integer(&json, NULL, ((const int *)glb->roots.items)[i]);
+    json_end_all(&json);
+    glb->roots.count = first;
+    LIST_PUSH(&glb->roots, int, glb->nodes.count - 1);
+}
+
+/* Their names differ, since importers are slow to number those that do not. */
+static void add_children(Glb *glb, const GlbNode *node) {
+    const int64_t first = glb->roots.count;
+    Text name = {0};
+    for (int64_t i = 0; i < node->copy_count; i++) {
+        const float *at = node->copies[i].translation, *turn = node->copies[i].rotation,
+                    *scale = node->copies[i].scale;
+        name.count = 0;
+        text_add(&name, "%s_%lld", node->name, (long long)i);
+        Json json = begin_node(glb, text_string(&name));
+        json_integer(&json, "mesh", glb->meshes.count - 1);
+        JSON_REALS(&json, "translation", "%.3f", at[0], at[1], at[2]);
+        JSON_REALS(&json, "rotation", "%.7g", turn[0], turn[1], turn[2], turn[3]);
+        JSON_REALS(&json, "scale", "%.6g", scale[0], scale[1], scale[2]);
+        json_end(&json);
+    }
+    glb->nodes.text.refused_bytes += name.refused_bytes;
+    list_free(&name);
+    glb_group(glb, node->name, node->origin_m, first);
+}
+
+static Status add_node(Glb *glb, const GlbNode *node, const GlbPart *parts, int count,
+                       void *scratch) {
+    const double step_m = glb->packed ? node->step_m : 0;
+    Json json = glb_next_item(&glb->meshes);
     json_string(&json, "name", node->name);
+    json_array(&json, "primitives");
+    for (int i = 0; i < count; i++)
+        if (parts[i].mesh->indices.count)
+            TRY(add_part(glb, &parts[i], step_m, scratch, &json));
+    json_end_all(&json);
+    if (node->copy_count && !glb->packed) {
+        add_children(glb, node);
+        return OK;
+    }
+    json = begin_node(glb, node->name);
     json_integer(&json, "mesh", glb->meshes.count - 1);
     json_reals(&json, "translation", NULL, node->origin_m, 3);
     if (step_m > 0)
@@ -228,15 +283,26 @@ static Status add_node(Glb *glb, const GlbNode *node, const Mesh *mesh, void *sc
     return OK;
 }
 
-Status glb_add(Glb *glb, const GlbNode *node, const Mesh *mesh) {
-    TRY(mesh_status(mesh));
-    if (!mesh->indices.count)
+Status glb_add(Glb *glb, const GlbNode *node, const GlbPart *parts, int count) {
+    int64_t floats = 4 * node->copy_count, indices = 0;
+    for (int i = 0; i < count; i++) {
+        TRY(mesh_status(parts[i].mesh));
+        floats = max_i64(floats, 3 * parts[i].mesh->vertices.count);
+        indices += parts[i].mesh->indices.count;
+    }
+    if (!indices)
         return OK;
     Pool pool = {0};
-    float *scratch =
-        POOL_ARRAY(&pool, float, max_i64(3 * mesh->vertices.count, 4 * node->copy_count));
+    float *scratch = POOL_ARRAY(&pool, float, floats);
     TRY(pool_status(&pool));
-    const Status status = add_node(glb, node, mesh, scratch);
+    const Status status = add_node(glb, node, parts, count, scratch);
     pool_free(&pool);
     return status;
+}
+
+Status glb_add_simple(Glb *glb, const GlbNode *node, const Mesh *mesh, GlbMaterial material) {
+    if (!mesh->indices.count)
+        return mesh_status(mesh);
+    const GlbPart part = {mesh, glb_material(glb, material), .is_colored = material == GLB_MATT};
+    return glb_add(glb, node, &part, 1);
 }

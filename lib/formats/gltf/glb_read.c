@@ -29,7 +29,8 @@ static Status unpack(const GlbParts *parts, GlbSpan span, bool is_indices, Pool 
     const bool has_stride =
         is_indices ? span.stride == 2 || span.stride == 4 : span.stride == 8 || span.stride == 12;
     if (!has_stride || span.offset < 0 || span.bytes < 0 || span.count < 1 ||
-        span.count > MOST_ITEMS || span.offset + span.bytes > (double)parts->binary_bytes ||
+        (span.packed != 0 && span.count > MOST_ITEMS) ||
+        span.offset + span.bytes > (double)parts->binary_bytes ||
         (is_indices && fmod(span.count, 3) != 0) ||
         (span.packed == 0 && span.bytes < span.count * span.stride))
         return FAIL("a mesh's data does not fit its description");

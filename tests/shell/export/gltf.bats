@@ -64,7 +64,7 @@ drop() {
 @test "Chromium shows no crack between levels, and does once the skirts are hidden" {
     slow
     in_node gltf-cracks "$F/packed" 256 256 30 >counts
-    [ "$(jq -c '[.skirts, .world]' counts)" = "[0,0]" ]
+    [ "$(jq -c '[.skirts, .world, .scene]' counts)" = "[0,0,0]" ]
     holds "$(jq .bare counts) > 100"
 }
 

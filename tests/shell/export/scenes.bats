@@ -19,6 +19,7 @@ load ../worlds
     [ "$(ran gltf web atlas)" = atlas ]
     rm w/out/gltf/chunks/x6_y5_lod1.glb
     [ "$(ran gltf web)" = gltf ]
+    grep -qx gltf/scene.glb w/out/state/gltf.exported
     edit w/planet.json ".pipeline.web.maplibre = \"$ROOT/tests/web/node_modules/maplibre-gl/dist\""
     [ "$(ran gltf web)" = web ]
     [ -s w/out/web/maplibre/maplibre-gl.mjs ]
