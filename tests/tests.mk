@@ -16,6 +16,12 @@ test-cluster: core
 	@tools/need-packages.sh cluster
 	@tests/cluster/run.sh $(BUILD)
 
+# make test-blender imports the demo's glTF into Blender, and leaves its renders in $(BUILD)/blender.
+.PHONY: test-blender
+test-blender: all
+	@tools/need-packages.sh blender
+	@tests/blender/run.sh $(BUILD)
+
 $(BUILD)/test-packages.stamp: $(BUILD)/extra-packages.stamp
 	@CC="$(CC)" CPPFLAGS="$(CPPFLAGS)" tools/need-packages.sh test
 	@touch $@

@@ -67,6 +67,10 @@ add_missing() {
         need munge test -x /usr/sbin/munged
         need iproute2 runs ip
         ;;
+    blender)
+        need blender runs blender
+        need python3-numpy imports numpy
+        ;;
     bench)
         need python3 runs python3
         need time test -x /usr/bin/time
@@ -94,7 +98,7 @@ add_missing() {
         need qemu-user runs qemu-aarch64
         ;;
     *)
-        echo "usage: $0 build|extra|test|lint|cluster|bench|deb|install|clang|aarch64" >&2
+        echo "usage: $0 build|extra|test|lint|cluster|blender|bench|deb|install|clang|aarch64" >&2
         exit 2
         ;;
     esac

@@ -166,16 +166,17 @@ static Status read_water(Mosaic *ground, Chunk *chunk) {
 }
 
 static Status read_colors(Mosaic *ground, Chunk *chunk) {
-    if (mosaic_layer(ground, "color"))
-        return mosaic_colors(ground, "color", own_posts(chunk), chunk->rgb[0]);
-    for (int64_t i = 0; i < CHUNK_POSTS; i++) {
+    const bool has_color = mosaic_layer(ground, "color");
+    const bool is_plain = !has_color || mosaic_is_partial(ground, "color");
+    memset(chunk->rgb, 0, sizeof chunk->rgb);
+    for (int64_t i = 0; i < CHUNK_POSTS && is_plain; i++) {
         float normal[3];
         chunk_normal(chunk, 0, i, normal);
         const float up = normal[1];
         plain_ground(max_f(chunk->height[i], 0) / (float)chunk->plan.land_top_m,
                      sqrtf(max_f(1 - up * up, 0)) / up, chunk->rgb[i]);
     }
-    return OK;
+    return has_color ? mosaic_colors_over(ground, "color", own_posts(chunk), chunk->rgb[0]) : OK;
 }
 
 static Status read_holes(Mosaic *ground, Chunk *chunk) {

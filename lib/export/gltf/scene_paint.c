@@ -80,14 +80,16 @@ static Status color_band(const Bake *bake, int64_t band, Posts centres, Pool *po
     uint8_t *rgb = pool_take(pool, samples * count, 3);
     TRY(pool_status(pool));
     const bool has_color = mosaic_layer(bake->mosaic, "color");
-    for (int64_t i = 0; i < count && !has_color; i++)
-        paint_plainly(bake, i % centres.width, band * BAND_ROWS + i / centres.width, rgb + 3 * i);
+    const bool is_plain = !has_color || mosaic_is_partial(bake->mosaic, "color");
+    for (int64_t i = 0; i < (has_color ? samples : 1) * count && is_plain; i++)
+        paint_plainly(bake, i % centres.width, band * BAND_ROWS + i % count / centres.width,
+                      rgb + 3 * i);
     for (int i = 0; i < samples && has_color; i++) {
         const double aside_m = samples > 1 ? centres.step_m / 4 : 0;
         Posts moved = centres;
         moved.east_m += i & 1 ? aside_m : -aside_m;
         moved.north_m += i & 2 ? aside_m : -aside_m;
-        TRY(mosaic_colors(bake->mosaic, "color", moved, rgb + 3 * count * i));
+        TRY(mosaic_colors_over(bake->mosaic, "color", moved, rgb + 3 * count * i));
     }
     for (int64_t i = 0; i < 3 * count && has_color && samples > 1; i++)
         rgb[i] =

@@ -125,3 +125,13 @@ inner_edges() {
         [ "$(gdallocationinfo -valonly "plain/weights/$name.png" $((east / 2 + 1)) $((128 - north / 2)))" = "$weight" ]
     done
 }
+
+@test "a fallback with no colour is painted plainly, as it is with no tiles" {
+    graben pick height "$F/ground.grid" >bare.grid
+    graben crop --window 0,0,64,64 "$F/ground.grid" | graben pick height color >tile.grid
+    window=(--quiet --plain --land-top-m 100 --window-m '768,0,256,128')
+    graben gltf "${window[@]}" bare.grid --out bare
+    graben gltf "${window[@]}" tile.grid --fallback bare.grid --out mixed
+    cmp bare/scene.glb mixed/scene.glb
+    diff -r bare/chunks mixed/chunks
+}
