@@ -160,6 +160,8 @@ static void mark_sea(Pass *pass, const Imported *raster) {
     }
     uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
     check(sea_find(frame, raster->values, land));
+    for (int64_t i = 0; raster->points_down && i < frame_cells(frame); i++)
+        land[i] = raster->values[i] > 0; /* a chart may have no land at all */
     const SeaShare share = sea_share(frame, raster->values, land);
     note("%s: %s; graben sea overrules that%s", import_flags.source, share.text,
          share.has_low_land ? ", and with --dry-basins-m 50 it keeps closed basins dry" : "");

@@ -9,13 +9,39 @@
 
 enum { SAME_BUT_FOR_NAMES = 90 }; /* GDAL's confidence in a match */
 
+/* Grids of the first release end a PROJ string with their file's GeoTIFF keys, as ID:TYPE:VALUE.
+ * Of those, only the datum is not in the string. */
+static void restore_datum(OGRSpatialReferenceH system, const char *keys) {
+    const char *code = strstr(keys, ",2048:s:"), *shift = strstr(keys, ",2062:d:");
+    OGRSpatialReferenceH datum = OSRNewSpatialReference(NULL);
+    if (code && OSRImportFromEPSG(datum, (int)CPLAtoGIntBig(code + 8)) == OGRERR_NONE)
+        OSRCopyGeogCSFrom(system, datum);
+    OSRRelease(datum);
+    double v[7] = {0};
+    for (int i = 0; shift && i < 7 && shift[7] == ':'; i++) {
+        char *end;
+        v[i] = CPLStrtod(shift + 8, &end);
+        shift = end - 7;
+    }
+    if (shift)
+        OSRSetTOWGS84(system, v[0], v[1], v[2], v[3], v[4], v[5], v[6]);
+}
+
 OGRSpatialReferenceH crs_parse(const char *crs) {
+    const char *keys = strstr(crs, "+geokeys=");
+    char *text = CPLStrdup(crs);
+    text[keys ? keys - crs : (ptrdiff_t)strlen(crs)] = 0;
     OGRSpatialReferenceH system = OSRNewSpatialReference(NULL);
+    const bool is_known = OSRSetFromUserInput(system, text) == OGRERR_NONE;
+    CPLFree(text);
+    if (!is_known) {
+        OSRRelease(system);
+        return NULL;
+    }
+    if (keys)
+        restore_datum(system, keys);
     OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
-    if (OSRSetFromUserInput(system, crs) == OGRERR_NONE)
-        return system;
-    OSRRelease(system);
-    return NULL;
+    return system;
 }
 
 static const char *epsg_code(OGRSpatialReferenceH system, const char *part) {

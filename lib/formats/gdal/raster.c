@@ -50,19 +50,28 @@ static const char *crs_of(RasterFile *file) {
     return text;
 }
 
-/* GDAL takes the missing end of an ENVI file for zeros. */
-static bool is_cut_envi(const RasterFile *file) {
-    const GDALDataType type = GDALGetRasterDataType(GDALGetRasterBand(file->dataset, 1));
-    const char *skipped = GDALGetMetadataItem(file->dataset, "header_offset", "ENVI");
-    VSIStatBufL info;
-    return EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(file->dataset)), "ENVI") &&
-           !GDALGetMetadataItem(file->dataset, "file_compression", "ENVI") &&
-           VSIStatL(GDALGetDescription(file->dataset), &info) == 0 &&
-           (double)info.st_size - (skipped ? CPLAtof(skipped) : 0) <
-               (double)frame_cells(&file->frame) * file->bands * GDALGetDataTypeSizeBytes(type);
+/* GDAL takes the missing end of a plain ENVI or NetCDF file for zeros. */
+static bool is_cut(const RasterFile *file, const char *path) {
+    GDALDatasetH dataset = file->dataset;
+    const char *driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
+    const char *skipped = GDALGetMetadataItem(dataset, "header_offset", "ENVI");
+    VSILFILE *stream = VSIFOpenL(path, "rb");
+    if (!stream)
+        return false;
+    char start[4] = {0};
+    const bool is_plain =
+        EQUAL(driver, "ENVI")
+            ? !GDALGetMetadataItem(dataset, "file_compression", "ENVI")
+            : EQUAL(driver, "netCDF") && VSIFReadL(start, 3, 1, stream) && EQUAL(start, "CDF");
+    VSIFSeekL(stream, 0, SEEK_END);
+    const double bytes = (double)VSIFTellL(stream) - (skipped ? CPLAtof(skipped) : 0);
+    VSIFCloseL(stream);
+    const GDALDataType type = GDALGetRasterDataType(GDALGetRasterBand(dataset, 1));
+    return is_plain &&
+           bytes < (double)frame_cells(&file->frame) * file->bands * GDALGetDataTypeSizeBytes(type);
 }
 
-static Status describe_file(RasterFile *file) {
+static Status describe_file(RasterFile *file, const char *path) {
     GDALDatasetH dataset = file->dataset;
     const bool wraps = GDALGetMetadataItem(dataset, "GRABEN_WRAP", NULL);
     Frame *frame = &file->frame;
@@ -70,7 +79,7 @@ static Status describe_file(RasterFile *file) {
     TRY(frame_check(frame));
     frame->cell_m = NAN;
     file->bands = GDALGetRasterCount(dataset);
-    if (!file->bands || is_cut_envi(file))
+    if (!file->bands || is_cut(file, path))
         return FAIL("it is damaged or cut: its samples run past the end of the file");
     file->is_rgb = file->bands >= 3 &&
                    GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 1)) == GCI_RedBand;
@@ -119,18 +128,26 @@ static GDALDatasetH open_odd_srtm(const char *path) {
 static Status open_named(const char *name, const char *variable, RasterFile *file) {
     file->dataset = open_dataset(name);
     if (!file->dataset && !(file->dataset = open_odd_srtm(name)))
-        return strstr(CPLGetLastErrorMsg(), "not recognized as")
-                   ? FAIL("not a raster that graben or GDAL knows; for raw samples give --format")
-                   : gdal_failure("it is damaged or cut");
+        return !strstr(CPLGetLastErrorMsg(), "not recognized as")
+                   ? gdal_failure("it is damaged or cut")
+               : strstr(name, ".hgt")
+                   ? FAIL("not a whole, unpacked SRTM tile that is named by its corner, as "
+                          "N36W117.hgt is")
+                   : FAIL("not a raster that graben or GDAL knows; unpack an archive, and for raw "
+                          "samples give --format");
     TRY(open_variable(file, variable));
-    return describe_file(file);
+    return describe_file(file, name);
 }
 
 Status raster_open(const char *path, const char *variable, RasterFile *file) {
     gdal_start();
     *file = (RasterFile){0};
     /* Lest GDAL read the name as a command of its own, such as NETCDF:... */
-    return open_named(CPLSPrintf("%s%s", *path == '/' ? "/." : "./", path), variable, file);
+    Text name = {0};
+    text_add(&name, "%s%s", *path == '/' ? "/." : "./", path);
+    const Status status = open_named(text_string(&name), variable, file);
+    list_free(&name);
+    return status;
 }
 
 Status raster_open_bytes(const Text *bytes, const char *variable, RasterFile *file) {

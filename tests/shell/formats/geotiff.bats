@@ -77,6 +77,16 @@ place() {
         $(gdallocationinfo -valonly -geoloc upside.tif 5 279)) < 1e-4"
 }
 
+@test "a coordinate system that the first release stored with its GeoTIFF keys still exports" {
+    exported() {
+        printf 1234 | graben import --format f32 --cell-m 1 --crs "+proj=laea +lat_0=52 +lon_0=10 +a=6378388 +rf=297 +units=m $1" |
+            graben export --format tif >old.tif
+        gdalsrsinfo -o wkt1 --single-line old.tif
+    }
+    [[ $(exported '+geokeys=1024:s:1,1026:a:a%20b,2048:s:4230,3072:s:32767,') == *European_Datum_1950*Lambert_Azimuthal* ]]
+    [[ $(exported '+geokeys=1024:s:1,2048:s:32767,2062:d:1:2:3,3072:s:32767,') == *'TOWGS84[1,2,3,0,0,0,0]'*Lambert_Azimuthal* ]]
+}
+
 @test "degrees are converted to true metres, or refused with the reason" {
     # It rises 1 m for each 0.001 degrees east, which at 60 degrees north is 55.80 m, and 3 m for
     # each north, which is 111.41 m.

@@ -21,8 +21,10 @@ fact() { graben info --json | jq -c "$1"; }
         is_ground 0 $file
         [ "$(graben import $file | fact '[.cell_m, .crs]')" = '[30,"EPSG:32611"]' ]
     done
-    truncate -s 9000 b.raw
-    refuses 'b.raw: it is damaged or cut' graben import b.raw
+    for file in a.bil b.raw c.nc; do
+        truncate -s 9000 $file
+        refuses "$file: it is damaged or cut" graben import $file
+    done
     echo 'PROJCS[' >e.prj
     refuses 'e.prj: not a coordinate system' graben import e.asc
     refuses '"nowhere" is not a coordinate system' graben import --crs nowhere d.img
@@ -57,11 +59,13 @@ END
 for unit, metres in ("ftUS", 1200 / 3937), ("cm", 0.01), ("km", 1000), ("Feet", 0.3048), ("meters above sea level", 1):
     placed(f"in-{unit}.tif", GROUND / metres, UnitType=unit)
 placed("depth.tif", -GROUND, crs="EPSG:32611+5715")
+placed("chart.tif", GROUND, crs="EPSG:32611+5715")
 placed("plane.tif", GROUND / 0.3048, crs="EPSG:2229")
 placed("warm.tif", GROUND, UnitType="degC")
 (GROUND / 0.3048).astype("<f4").tofile("feet.r32")'
     for file in scaled.tif in-*.tif depth.tif; do is_ground 0.001 "$file"; done
     [ "$(graben import depth.tif | fact .crs)" = '"EPSG:32611"' ]
+    holds "$(measure max <(graben import chart.tif) land) == 0"
     graben import plane.tif 2>&1 >/dev/null | grep -q -e '--unit ft converts'
     is_ground 0.001 --unit ft plane.tif
     is_ground 0.001 --unit ft --width 64 --cell-m 30 feet.r32
