@@ -23,6 +23,9 @@ typedef struct {
 /* "a JPEG" or the like, for a file that starts as a well-known format does; else NULL. */
 const char *picture_other_format(const Text *file);
 
+/* The same, for only those that graben to-png reads. */
+const char *picture_convertible_format(const Text *file);
+
 bool picture_is_tiff(const Text *file);
 
 /* Fails on a file that is not a PNG, and says what it is if it can. */

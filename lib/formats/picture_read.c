@@ -31,22 +31,27 @@ static void on_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
+const char *picture_convertible_format(const Text *file) {
+    const char *start = text_string(file);
+    return starts_with(start, "\xff\xd8\xff") ? "a JPEG"
+           : starts_with(start, "GIF8")       ? "a GIF"
+           : starts_with(start, "BM")         ? "a BMP"
+           : picture_is_tiff(file)            ? "a TIFF"
+           : starts_with(start, "RIFF") && file->count >= 12 && starts_with(start + 8, "WEBP")
+               ? "a WebP"
+               : NULL;
+}
+
 const char *picture_other_format(const Text *file) {
-    static const char *const others[][2] = {{"\xff\xd8\xff", "a JPEG"},
-                                            {"GIF8", "a GIF"},
-                                            {"BM", "a BMP"},
-                                            {"II*", "a TIFF"},
-                                            {"MM", "a TIFF"},
-                                            {"RIFF", "a WebP"},
-                                            {"8BPS", "a Photoshop file"},
+    static const char *const others[][2] = {{"8BPS", "a Photoshop file"},
                                             {"gimp xcf", "a GIMP file"},
                                             {"\x1f\x8b", "a gzip file"},
                                             {"PK\x03\x04", "a zip file"},
                                             {"graben grid", "a graben grid"}};
     for (int i = 0; i < COUNT_OF(others); i++)
-        if (strncmp(text_string(file), others[i][0], strlen(others[i][0])) == 0)
+        if (starts_with(text_string(file), others[i][0]))
             return others[i][1];
-    return NULL;
+    return picture_convertible_format(file);
 }
 
 bool picture_is_tiff(const Text *file) {
@@ -63,6 +68,8 @@ Status picture_check_signature(const Text *file) {
     if (file->count >= 8 && png_sig_cmp(file->items, 0, 8) == 0)
         return OK;
     const char *other = picture_other_format(file);
+    if (picture_convertible_format(file))
+        return FAIL("%s, not a PNG; export it as a PNG, or convert it with graben to-png", other);
     return other ? FAIL("%s, not a PNG; export it as a PNG", other) : FAIL("not a PNG");
 }
 
