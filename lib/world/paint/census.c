@@ -3,6 +3,11 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 
+enum {
+    MOST_SOLIDS = 4096, /* only the commonest colours are compared */
+    NEXT_COLOR2 = 12,   /* two codes in each channel */
+};
+
 static void pack_colors(const Census *census) {
     PARALLEL_FOR(y, 0, census->height, census->width * census->height) {
         uint32_t *row = census->pixels + y * census->width;
@@ -61,6 +66,18 @@ static Status index_pixels(Census *census, uint32_t *slots, List *paints, Pool *
     return OK;
 }
 
+static void find_solids(const Census *census) {
+    const int64_t count = min_i64(census->count, MOST_SOLIDS);
+    for (Paint *paint = census->paints; paint < census->paints + count; paint++) {
+        int64_t beside = 0;
+        for (int64_t i = 0; i < count && paint->is_flat && 2 * beside < paint->pixels; i++)
+            if (census->paints + i != paint && census->paints[i].rgb != COLOR_CLEAR &&
+                color_distance2(census->paints[i].rgb, paint->rgb) <= NEXT_COLOR2)
+                beside += census->paints[i].pixels;
+        paint->is_solid = paint->is_flat && 2 * beside < paint->pixels;
+    }
+}
+
 Status census_take(Picture *picture, Pool *pool, Census *census) {
     *census = (Census){picture->width, picture->height, (uint32_t *)picture->pixels, NULL, 0};
     uint32_t *slots = POOL_ARRAY(pool, uint32_t, COLOR_CLEAR + 1);
@@ -70,5 +87,7 @@ Status census_take(Picture *picture, Pool *pool, Census *census) {
     const Status status = index_pixels(census, slots, &paints, pool);
     list_free(&paints);
     pool_drop(pool, slots);
+    if (!status.failed)
+        find_solids(census);
     return status;
 }

@@ -54,6 +54,27 @@ PY
     done
 }
 
+@test "a soft brush's blend is one of its two classes, however wide, and is no stray" {
+    py <<'PY'
+y, x = np.mgrid[:200, :200]
+for name, width, gamma in ("narrow", 12, 1), ("wide", 70, 1), ("light", 30, 2):
+    cover = np.clip((55 - np.hypot(x - 100, y - 100)) / width + 0.5, 0, 1)[..., None]
+    rgb = (cover * np.power([0x7F, 0xB0, 0x69], gamma) + (1 - cover) * np.power([0x1B, 0x3A, 0x6B], gamma)) ** (1 / gamma)
+    rgb[:12, :12] = 0x5A, 0x70, 0x60
+    Image.fromarray(np.rint(rgb).astype(np.uint8)).save(name + ".png")
+PY
+    for name in narrow wide light; do
+        classify --quiet --class 'land #5a7060 marsh' $name.png >$name.grid 2>said
+        [ ! -s said ]
+        py $name.grid <<'PY'
+classes = layer(sys.argv[1], "class")
+assert (classes >= 2).sum() == 144
+near((classes == 1).sum() / (np.pi * 55 ** 2), 1, 0.03)
+PY
+    done
+    same_bytes_everywhere classify wide.png
+}
+
 @test "exact pixels are never changed, in any confusion of others" {
     py <<'PY'
 random = np.random.default_rng(1)
