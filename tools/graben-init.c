@@ -6,40 +6,42 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "grid/frame.h"
+#include "init/guess.h"
 #include "world/paint/invent.h"
 
-enum { PAINTING, LEGEND, PLANET, MARKS, FILES };
-enum { AS_CLASSES, AS_UPLIFT };
-enum { SEA_COLOR_RADIUS = 40 };
+enum { PAINTING, LEGEND, PLANET, MARKS, PROOF, FILES };
 
-static const char *const NAMES[FILES] = {"painting.png", "legend.json", "planet.json",
-                                         "marks.json"};
+static const char *names[FILES] = {"painting.png", "legend.json", "planet.json", "marks.json",
+                                   "guess.png"};
 
-static const char *painting_path, *sea;
-static Draft draft = {.width_km = 100, .cell_m = NAN, .seed = 1};
-static bool no_wrap, is_random;
+static Told told = {.sea_level = -1, .as = AS_GUESSED};
+static Draft draft = {.width_km = 100, .cell_m = NAN, .seed = 1, .painting = "painting.png"};
+static bool is_random;
 static double land_share = 0.32;
-static int reading = -1;
 
 static const Option options[] = {
-    {"painting", OPTION_PATH(&painting_path, "PNG"),
-     "the map; without one or --random, the world is a copy of the demo"},
+    {"painting", OPTION_PATH(&told.path, "FILE"),
+     "the map, as a PNG, JPEG, WebP, TIFF, BMP or GIF; without one or --random, the world is a "
+     "copy of the demo"},
     {"random", OPTION_FLAG(&is_random), "invent the map, from the plates that the seed gives"},
     {"land-share", OPTION_REAL(&land_share, 0.01, 0.9), "how much of an invented map is land"},
-    {"sea", OPTION_TEXT(&sea, "COLOUR,..."),
+    {"sea", OPTION_TEXT(&told.sea, "COLOUR,..."),
      "the sea's colours in hex, in place of a guess; transparent and none are allowed too"},
+    {"sea-level", OPTION_INTEGER(&told.sea_level, 0, 65535),
+     "the lightest grey of a grey map that is sea, of 255, or of 65535 in a 16-bit file"},
     {"width-km", OPTION_REAL(&draft.width_km, 0.1, 1e6),
      "the map's width, or a planet's circumference"},
     {"cell-m", OPTION_REAL(&draft.cell_m, 0.1, FRAME_MAX_CELL_M),
      "the size of a cell; by default what builds in seconds"},
     {"wrap", OPTION_FLAG(&draft.wrap),
      "the east edge meets the west edge; by default a guess, and so with --random"},
-    {"no-wrap", OPTION_FLAG(&no_wrap), "it does not"},
-    {"as", OPTION_CHOICE(&reading, "classes|uplift"),
+    {"no-wrap", OPTION_FLAG(&told.no_wrap), "it does not"},
+    {"as", OPTION_CHOICE(&told.as, "classes|uplift"),
      "read the map as flat colours, or as greys that give the rate of uplift; by default a guess"},
     {"seed", OPTION_SEED(&draft.seed), "the world's seed"},
     {0},
@@ -61,14 +63,13 @@ static void write_world(const char *folder) {
     const char *paths[FILES];
     for (int i = 0; i < FILES; i++) {
         struct stat info;
-        paths[i] = tool_format("%s/%s", folder, NAMES[i]);
+        paths[i] = tool_format("%s/%s", folder, names[i]);
         if (!contents[i] || lstat(paths[i], &info) != 0)
             continue;
-        if (i != PAINTING || info.st_size != contents[i]->count ||
-            memcmp(read_file(paths[i], info.st_size)->items, contents[i]->items,
-                   (size_t)info.st_size) != 0)
+        if ((i != PAINTING && i != PROOF) ||
+            !file_holds(paths[i], contents[i]->items, contents[i]->count))
             die("%s exists, and init replaces nothing; name a new folder", paths[i]);
-        contents[i] = NULL; /* the painting is already in its place */
+        contents[i] = NULL; /* the picture is already in its place */
     }
     make_folders(folder);
     atexit(remove_written);
@@ -78,45 +79,6 @@ static void write_world(const char *folder) {
             written[i] = paths[i];
         }
     memset(written, 0, sizeof written);
-}
-
-static void take_sea_as_given(Survey *survey) {
-    survey->sea_reason = "what --sea names";
-    for (char *rest = tool_format("%s", sea); *rest && strcmp(sea, "none") != 0;) {
-        rest += strspn(rest, " ");
-        const char *word = next_field(&rest, ',');
-        uint32_t rgb = COLOR_CLEAR;
-        if (strcmp(word, "transparent") != 0 && !parse_color(word, &rgb))
-            die("--sea takes hex colours such as '#1b3a6b', not \"%s\"", word);
-        const int nearest = survey_nearest(survey, rgb);
-        if (nearest < 0)
-            die("--sea names %s, but the painting has no such pixels", word);
-        if (color_distance2(survey->classes[nearest].rgb, rgb) >
-            SEA_COLOR_RADIUS * SEA_COLOR_RADIUS)
-            die("--sea names %s, but the painting's nearest colour is #%06x", word,
-                survey->classes[nearest].rgb);
-        survey->classes[nearest].kind = GUESS_SEA;
-    }
-}
-
-static void report_survey(const Survey *survey) {
-    const char *seas = "";
-    double land = 0;
-    for (const Guess *guess = survey->classes; guess < survey->classes + survey->count; guess++) {
-        land += guess->kind == GUESS_LAND ? guess->share : 0;
-        if (guess->kind == GUESS_SEA)
-            seas = tool_format("%s%s%s", seas, *seas ? "," : "",
-                               guess->rgb == COLOR_CLEAR ? "transparent"
-                                                         : tool_format("#%06x", guess->rgb));
-        else if (guess->rgb == COLOR_CLEAR)
-            note("took the transparent %.1f %% for unpainted land; add transparent to --sea if it "
-                 "is water",
-                 100 * guess->share);
-    }
-    note("took %s for sea (%s), which leaves %.1f %% land%s", *seas ? seas : "nothing",
-         survey->sea_reason, 100 * land, sea ? "" : "; --sea overrules that");
-    note("found %d class%s, and guessed their rates: tune them in legend.json", survey->count,
-         survey->count == 1 ? "" : "es");
 }
 
 static Frame settle_scale(int64_t width_px, int64_t height_px) {
@@ -146,7 +108,7 @@ static void invent_world(const char *folder) {
     static Pool pool;
     static Text png;
     Picture picture;
-    draft.wrap = !no_wrap;
+    draft.wrap = !told.no_wrap;
     check(invent_painting(&draft, land_share, &pool, &picture, &survey));
     const Frame frame = settle_scale(picture.width, picture.height);
     check(picture_encode(&picture, &png));
@@ -155,50 +117,55 @@ static void invent_world(const char *folder) {
     note("painted the world of seed %lld; another --seed gives another", (long long)draft.seed);
 }
 
-static void draft_world(const char *folder) {
-    static Survey survey;
-    static Pool pool;
-    Picture picture;
-    Census census;
-    contents[PAINTING] = read_file(painting_path, PICTURE_MAX_FILE_BYTES);
-    check_in(painting_path, picture_decode(contents[PAINTING], 8, &pool, &picture));
-    check(census_take(&picture, &pool, &census));
-    draft.wrap = draft.wrap || (!no_wrap && survey_wraps(&census));
-    const Frame frame = settle_scale(census.width, census.height);
-    uint32_t rgb = 0;
-    const bool sea_is_black = !sea || (parse_color(sea, &rgb) && rgb == 0);
-    const bool has_classes =
-        reading < 0 ? !sea_is_black || !survey_is_gradient(&census) : reading == AS_CLASSES;
-    if (!has_classes && (!sea_is_black || !survey_is_grey(&census)))
-        die("--as uplift needs a greyscale picture, whose sea is black");
-    if (has_classes) {
-        survey_classes(&census, &survey);
-        (sea ? take_sea_as_given : survey_guess_sea)(&survey);
-        check(survey_guess_relief(&census, &survey));
+/* STEM.png, or STEM-2.png and so on: the first that is free, or that holds this picture already. */
+static const char *free_name(const char *folder, const char *stem, const Text *png) {
+    for (int number = 1;; number++) {
+        const char *name = tool_format(number > 1 ? "%s-%d.png" : "%s.png", stem, number);
+        const char *path = tool_format("%s/%s", folder, name);
+        struct stat info;
+        if (lstat(path, &info) != 0 || file_holds(path, png->items, png->count))
+            return name;
     }
-    write_draft(folder, &frame, has_classes ? &survey : NULL);
-    if (has_classes)
-        report_survey(&survey);
-    else
-        note("took the greys for uplift, from sea at black (#000000) to %g mm/yr at white; --as "
-             "overrules that",
-             draft.top_uplift_mm_yr);
+}
+
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static void draft_world(const char *folder) {
+    static Guessed guessed;
+    guess_map(&told, &draft, &guessed);
+    const Frame frame = settle_scale(guessed.width, guessed.height);
+    const Text *painting = contents[PAINTING] = guessed.redrawn ? guessed.redrawn : guessed.png;
+    const char *usual = tool_format("%s/%s", folder, names[PAINTING]);
+    /* The author's own map may have the painting's name, and then it stays as it is. */
+    if (is_same_file(usual, told.path) || file_holds(usual, guessed.png->items, guessed.png->count))
+        draft.painting = names[PAINTING] = free_name(folder, "painting", painting);
+    contents[PROOF] = &guessed.proof;
+    draft.proof = names[PROOF] = free_name(folder, "guess", &guessed.proof);
+    write_draft(folder, &frame, guessed.reading ? &guessed.reading->survey : NULL);
+    report_guesses(&told, &draft, &guessed);
+    note("look at %s/%s: it shows the map beside what was made of it", folder, names[PROOF]);
 }
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (command->operands.count != 1 || !*word_at(&command->operands, 0))
         die("name one folder, as in: graben init myworld --painting map.png");
-    if (draft.wrap && no_wrap)
+    if (draft.wrap && told.no_wrap)
         die("give --wrap or --no-wrap, not both");
     const char *folder = word_at(&command->operands, 0);
-    if (is_random && (painting_path || sea || reading >= 0))
-        die("--random invents a painting, so it takes no --painting, --sea or --as");
+    if (is_random && (told.path || told.sea || told.sea_level >= 0 || told.as != AS_GUESSED))
+        die("--random invents a painting, so it takes no --painting, --sea, --sea-level or --as");
+    if (told.sea && told.sea_level >= 0)
+        die("give --sea or --sea-level, not both");
     if (tool_given("land-share"))
         tool_require("random");
     if (is_random) {
         invent_world(folder);
-    } else if (painting_path) {
+    } else if (told.path) {
         draft_world(folder);
     } else {
         for (const Option *option = options; option->name; option++)
@@ -207,9 +174,9 @@ int main(int argc, char **argv) {
                     "planet.json "
                     "you can edit",
                     option->name);
-        for (int i = 0; i < FILES; i++)
+        for (int i = 0; i <= MARKS; i++)
             contents[i] =
-                read_file(shared_file(tool_format("demo/%s", NAMES[i])), PICTURE_MAX_FILE_BYTES);
+                read_file(shared_file(tool_format("demo/%s", names[i])), PICTURE_MAX_FILE_BYTES);
         write_world(folder);
     }
     Text *quoted = tool_array(1, sizeof *quoted);

@@ -29,6 +29,7 @@
 /* Slopes are as low as cells are wide, so a large world's preview is exaggerated to this one. */
 #define VISIBLE_SUMMIT_CELLS 35.0
 
+#define MOST_RATE_MM_YR 990.0 /* within what planet.json takes */
 #define USUAL_DEPTH_M 512.0
 #define HILLS_FROM_RELIEF 0.5
 #define MOUNTAINS_FROM_RELIEF 0.85
@@ -43,10 +44,14 @@
 #define COAST_JITTER_PX 1.5
 #define GLOBE_ASPECT_SLACK 0.01
 
-static double to_two_digits(double value) {
+static double to_digits(double value, int count) {
     char digits[32];
-    snprintf(digits, sizeof digits, "%.1e", value);
+    snprintf(digits, sizeof digits, "%.*e", count - 1, value);
     return strtod(digits, NULL);
+}
+
+static double to_two_digits(double value) {
+    return to_digits(value, 2);
 }
 
 void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
@@ -70,6 +75,17 @@ void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
         to_two_digits(1000 * draft->summit_m / per_steepness * model.k * draft->k_mult);
 }
 
+/* The rates at black and white that put 0 at the shore, and the top rate at the summit. */
+static void add_uplift_range(Json *json, const Draft *draft) {
+    const double per_white =
+        fmin(draft->top_uplift_mm_yr / (draft->summit_grey - draft->shore_grey), MOST_RATE_MM_YR);
+    if (draft->shore_grey > 0)
+        json_string(json_break(json, 2), "_uplift",
+                    "The rates at black and at white. Where the rate is not above 0 is sea.");
+    JSON_REALS(json_break(json, 2), "uplift_range_mm_yr", "%.8g", 0 - per_white * draft->shore_grey,
+               per_white * (1 - draft->shore_grey));
+}
+
 void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
     const SolveOptions model = SOLVE_DEFAULTS;
     double ceiling_m = 64;
@@ -80,11 +96,13 @@ void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
     json_string(json_break(json, 2), "_about",
                 "graben-world(5) describes every key. Keys that start with _ are comments.");
     json_integer(json_break(json, 2), "seed", (int64_t)draft->seed);
-    json_string(json_break(json, 2), "painting", "painting.png");
+    json_string(json_break(json, 2), "painting", draft->painting);
+    if (draft->proof)
+        json_string(json_break(json, 2), "_guess", draft->proof);
     if (survey)
         json_string(json_break(json, 2), "legend", "legend.json");
     else
-        JSON_REALS(json_break(json, 2), "uplift_range_mm_yr", "%g", 0, draft->top_uplift_mm_yr);
+        add_uplift_range(json, draft);
     json_real(json_break(json, 2), "width_km", NULL, draft->width_km);
     json_bool(json_break(json, 2), "wrap", draft->wrap);
     json_real(json_break(json, 2), "cell_m", NULL, draft->cell_m);
@@ -156,6 +174,14 @@ static void add_geology(Json *json, const Draft *draft, const Guess *guess) {
         add_faults(json, draft, rate);
 }
 
+/* The author drew the relief, band by band, so no massif or fault disturbs its order. */
+static void add_band(Json *json, const Draft *draft, const Guess *guess) {
+    json_real(json_break(json, 6), "uplift_mm_yr", "%g",
+              to_digits(guess->height * draft->top_uplift_mm_yr, 3));
+    json_real(json, "k_mult", "%g", draft->k_mult);
+    json_real(json, "lithology_mix", "%g", 0.3);
+}
+
 static void add_class(Json *json, const Draft *draft, const Survey *survey, const Guess *guess) {
     int namesakes = 0;
     for (const Guess *other = survey->classes; other < guess; other++)
@@ -170,7 +196,7 @@ static void add_class(Json *json, const Draft *draft, const Survey *survey, cons
         json_color(json, "color", guess->rgb);
     json_real(json, "_share", "\"%.2f %%\"", 100 * guess->share);
     if (guess->kind == GUESS_LAND)
-        add_geology(json, draft, guess);
+        (guess->height > 0 ? add_band : add_geology)(json, draft, guess);
     else
         json_bool(json, guess->kind == GUESS_SEA ? "sea" : "stroke", true);
     if (guess->kind == GUESS_SEA)

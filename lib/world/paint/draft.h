@@ -8,8 +8,10 @@ typedef struct {
     double width_km, cell_m;
     bool wrap;
     int64_t seed;
-    double summit_m; /* that the highest class is meant to reach */
-    double aspect;   /* the height over the width */
+    double summit_m;                /* that the highest class is meant to reach */
+    double aspect;                  /* the height over the width */
+    const char *painting, *proof;   /* the files' names; the second may be NULL */
+    double shore_grey, summit_grey; /* of a grey map, from 0 for black to 1 for white */
     double k_mult, top_uplift_mm_yr;
 } Draft;
 

@@ -1,4 +1,4 @@
-/* Finding a painting's classes among its colours. */
+/* Finding a flat painting's classes among its colours. */
 #include "world/paint/survey.h"
 
 #include "base/numeric.h"
@@ -8,27 +8,9 @@ enum {
     DISTINCT_MARK = 48, /* a thin mark needs a colour this far from every blend of the paints */
     MAX_MARK_COLORS = 4096,
     MAX_MARKS = 16,
-    INK = 64, /* no channel of an outline is brighter */
-    GRADIENT_LEVELS = 32,
-    FLAT_LEVELS = 16,
+    ADDED_LATER = 5, /* room for transparency, for ink, and for what an outline holds */
+    INK = 64,        /* no channel of an outline is brighter */
 };
-
-bool survey_is_grey(const Census *census) {
-    for (int64_t i = 0; i < census->count; i++) {
-        const uint32_t rgb = census->paints[i].rgb;
-        if (rgb != COLOR_CLEAR && color_distance2(rgb, (rgb >> 8 & 0xff) * 0x010101) > 2)
-            return false;
-    }
-    return true;
-}
-
-bool survey_is_gradient(const Census *census) {
-    int64_t beyond_flat = 0;
-    for (int64_t i = FLAT_LEVELS; i < census->count; i++)
-        beyond_flat += census->paints[i].pixels;
-    return survey_is_grey(census) && census->count >= GRADIENT_LEVELS &&
-           beyond_flat * 20 > census->width * census->height;
-}
 
 bool survey_wraps(const Census *census) {
     int64_t matching = 0;
@@ -90,10 +72,11 @@ static void add_marks(const Census *census, Survey *survey) {
             survey->classes[survey->count++] = (Guess){.rgb = census->paints[i].rgb};
 }
 
-void survey_classes(const Census *census, Survey *survey) {
+int survey_flat_classes(const Census *census, Survey *survey) {
     *survey = (Survey){0};
     for (const Paint *paint = census->paints; paint < census->paints + census->count; paint++) {
-        const bool is_paint = paint->is_flat && survey->count < SURVEY_MAX_CLASSES - MAX_MARKS - 1;
+        const bool is_paint =
+            paint->is_flat && survey->count < SURVEY_MAX_CLASSES - MAX_MARKS - ADDED_LATER;
         if (!is_paint && paint->rgb != COLOR_CLEAR)
             continue;
         const int nearest = survey_nearest(survey, paint->rgb);
@@ -101,8 +84,15 @@ void survey_classes(const Census *census, Survey *survey) {
             color_distance2(survey->classes[nearest].rgb, paint->rgb) > SAME_PAINT * SAME_PAINT)
             survey->classes[survey->count++] = (Guess){.rgb = paint->rgb};
     }
+    const int paints = survey->count;
     add_marks(census, survey);
-    for (const Paint *paint = census->paints; paint < census->paints + census->count; paint++)
-        survey->classes[survey_nearest(survey, paint->rgb)].share +=
-            (double)paint->pixels / (double)(census->width * census->height);
+    return survey->count - paints;
+}
+
+void survey_palette(const Survey *survey, Palette *palette) {
+    *palette = (Palette){.transparent = survey_nearest(survey, COLOR_CLEAR)};
+    for (int i = 0; i < survey->count; i++)
+        if (i != palette->transparent)
+            palette->swatches[palette->swatch_count++] =
+                (Swatch){survey->classes[i].rgb, (uint8_t)i};
 }

@@ -2,9 +2,9 @@
 #ifndef GRABEN_WORLD_PAINT_SURVEY_H
 #define GRABEN_WORLD_PAINT_SURVEY_H
 
-#include "world/paint/census.h"
+#include "world/paint/palette.h"
 
-enum { SURVEY_MAX_CLASSES = 96 };
+enum { SURVEY_MAX_CLASSES = 100 };
 
 typedef enum { GUESS_LAND, GUESS_SEA, GUESS_STROKE } GuessKind;
 
@@ -14,32 +14,32 @@ typedef struct {
     double share;     /* of the painting */
     double relief;    /* of land: from 0 for the flattest to 1 for the highest */
     const char *name; /* or NULL, to be named by its kind and relief */
-    double depth_m;   /* of a sea, or 0 for the usual */
+    double height; /* of a band of grey: its share of the highest's, which its rate follows; or 0 */
+    double depth_m; /* of a sea, or 0 for the usual */
 } Guess;
 
 typedef struct {
     Guess classes[SURVEY_MAX_CLASSES]; /* the commonest first, but for thin marks at the end */
     int count;
     const char *sea_reason;
+    bool is_darker_higher; /* bands of grey, of which the lightest lines the shore */
 } Survey;
-
-bool survey_is_grey(const Census *census);
-
-/* Whether it is shades of grey that blend into each other, and so a map of rates. */
-bool survey_is_gradient(const Census *census);
 
 /* Whether it has a planet's shape, and its east edge matches its west. */
 bool survey_wraps(const Census *census);
 
-/* Finds the painting's classes, all land but for strokes. */
-void survey_classes(const Census *census, Survey *survey);
+/* Finds the classes of a painting in flat colours, all land but for strokes. Returns how many are
+ * thin marks, which fill no square. */
+int survey_flat_classes(const Census *census, Survey *survey);
+
+/* Finds those of one with soft edges or noise, as the colours that lie on plateaus. A class whose
+ * shade drifts gets several swatches. */
+Status survey_soft_classes(const Census *census, Survey *survey, Palette *palette);
+
+/* A swatch for each class. */
+void survey_palette(const Survey *survey, Palette *palette);
 
 /* The class whose colour is nearest, or -1. Only COLOR_CLEAR is near the transparent class. */
 int survey_nearest(const Survey *survey, uint32_t rgb);
-
-void survey_guess_sea(Survey *survey);
-
-/* Ranks the land by colour and by how much it keeps away from the sea. */
-Status survey_guess_relief(const Census *census, Survey *survey);
 
 #endif

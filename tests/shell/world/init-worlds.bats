@@ -28,6 +28,8 @@ real_map() {
         [ "$(jq -r '[.classes[] | select(.sea).color] | sort | join(" ")' w/legend.json)" = "$3" ]
     fi
     jq -e ".wrap == $5" w/planet.json
+    cmp w/painting.png "$DATA/maps/$1.png"
+    run ! grep stroke w/legend.json
     graben make -C w
     holds "abs($(measure mean w/out/world.grid land) - $4) < 0.01"
     holds "$(measure max w/out/world.grid height) < $(jq '.elevation_m[1]' w/planet.json)"

@@ -63,11 +63,11 @@ land_share() {
     [ ! -e x ]
 }
 
-@test "paintings that are all sea or all land build" {
+@test "paintings that are all sea or all land build, with a warning" {
     painting 40 30 $((0x2050c0)) >sea.png
     painting 40 30 $((0x60b050)) >land.png
-    graben init sea --painting sea.png --width-km 4 --cell-m 100
-    graben init land --painting land.png --width-km 4 --cell-m 100
+    graben init sea --quiet --painting sea.png --width-km 4 --cell-m 100 2>&1 | grep 'has no land'
+    graben init land --quiet --painting land.png --width-km 4 --cell-m 100 2>&1 | grep "has no sea.*--sea '#60b050'"
     holds "$(land_share sea) == 0 && $(land_share land) == 1"
 }
 
