@@ -167,6 +167,15 @@ await runCase({
     session: () => withStudio(session, { locale: "de-DE" }),
     newcomer: () => withStudio(newcomer),
 
+    upload: () => withStudio(async (page) => {
+        await page.getByLabel("Width").fill("4");
+        await page.locator("input[type=file]").setInputFiles("open.gif");
+        await page.getByText("found no land").waitFor();
+        await page.locator("input[type=file]").setInputFiles("map.jpg");
+        await page.locator("dialog").getByText(/took #\w+ for sea/).waitFor();
+        assert.ok(await page.locator("dialog img").evaluate(async (image) => (await image.decode(), image.naturalWidth)) > 800);
+    }),
+
     async strangers() {
         mkdirSync("other");
         for (const name of ["other/index.html", "w/page.html"]) writeFileSync(name, "<!doctype html><title>other</title>");

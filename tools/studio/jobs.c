@@ -64,9 +64,15 @@ void job_read_log(const Job *job, int64_t from, Text *text) {
 }
 
 Status job_ask(const char *const *argv, Text *output) {
+    return job_ask_aloud(argv, output, NULL);
+}
+
+Status job_ask_aloud(const char *const *argv, Text *output, Text *said) {
     Text messages = {0};
     int exit_status = 0;
     Status status = process_filter(argv, "", output, &messages, &exit_status);
+    if (said)
+        text_add(said, "%s", text_string(&messages));
     const char *last = argv[0];
     for (char *rest = messages.items; rest && *rest;)
         last = next_line(&rest);

@@ -28,4 +28,7 @@ void job_read_log(const Job *job, int64_t from, Text *text);
  * of its messages. */
 Status job_ask(const char *const *argv, Text *output);
 
+/* The same, and all its messages join `said`. */
+Status job_ask_aloud(const char *const *argv, Text *output, Text *said);
+
 #endif

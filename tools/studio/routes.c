@@ -7,8 +7,7 @@
 
 enum { MAX_WORDS_BYTES = 1 << 16, CONFLICT = 409 };
 
-/* `key` is that of one more member, or NULL. */
-static void add_state(Studio *studio, HttpRequest *request, const char *key, const char *value) {
+void studio_add_state(Studio *studio, HttpRequest *request, const char *key, const char *value) {
     Json *json = &(Json){.text = &request->reply};
     workspace_watch(&studio->workspace, false);
     json_object(json, NULL);
@@ -22,7 +21,7 @@ static void add_state(Studio *studio, HttpRequest *request, const char *key, con
 }
 
 Status studio_send_state(void *studio, HttpRequest *request) {
-    add_state(studio, request, NULL, NULL);
+    studio_add_state(studio, request, NULL, NULL);
     return OK;
 }
 
@@ -60,7 +59,7 @@ static Status paint(void *context, HttpRequest *request) {
     if (document->canvas.width != (int64_t)width || document->canvas.height != (int64_t)height)
         return FAIL("%s has changed its size, so that stroke is lost", document->name.text);
     TRY(document_paint(document, &request->body));
-    add_state(studio, request, "before", before.text);
+    studio_add_state(studio, request, "before", before.text);
     return OK;
 }
 
@@ -98,7 +97,7 @@ static Status revert(void *studio, HttpRequest *request) {
     FileName copy = {""};
     const bool keeps = *http_word(request, "keep") && document->is_unsaved;
     TRY(keeps ? workspace_keep_both(document, &copy) : document_revert(document));
-    add_state(studio, request, "copy", copy.text);
+    studio_add_state(studio, request, "copy", copy.text);
     return OK;
 }
 

@@ -8,7 +8,7 @@
 enum { MAX_FLAGS = 1024 };
 
 #define PLAN_FLAGS DRAFT_FOLDER "/state/plan.args"
-#define UPLOAD STUDIO_FOLDER "/upload.png"
+#define UPLOAD STUDIO_FOLDER "/upload"
 
 /* Runs `argv` with the body's lines added. Each is one of the `known` flags, with or without "="
  * and numbers. */
@@ -72,9 +72,12 @@ Status studio_start_world(void *context, HttpRequest *request) {
                                 NULL};
     if (request->body.count)
         TRY(file_save(UPLOAD, &request->body));
-    Text printed = {0};
-    const Status status = job_ask(argv, &printed);
-    list_free(&printed);
+    Text printed = {0}, said = {0};
+    const Status status = job_ask_aloud(argv, &printed, &said);
     unlink(UPLOAD);
-    return status.failed ? status : studio_send_state(studio, request);
+    if (!status.failed)
+        studio_add_state(studio, request, "said", text_string(&said));
+    list_free(&printed);
+    list_free(&said);
+    return status;
 }

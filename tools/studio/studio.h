@@ -33,6 +33,9 @@ Status studio_start_world(void *context, HttpRequest *request);
 /* Answers with the files and the jobs as they now are. */
 Status studio_send_state(void *studio, HttpRequest *request);
 
+/* Replies with the state. `key` is that of one more member, or NULL. */
+void studio_add_state(Studio *studio, HttpRequest *request, const char *key, const char *value);
+
 #define DRAFT_FOLDER STUDIO_FOLDER "/draft"
 
 #endif

@@ -91,3 +91,17 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
     tiny_world w
     page strangers
 }
+
+@test "a JPEG starts a world and the page shows what was made of it, or why a map has no land" {
+    /usr/bin/python3 - <<'PY'
+from PIL import Image, ImageDraw
+for name, paper, fill, end in ("map.jpg", "#3a6eb4", "#82b464", 360), ("open.gif", "white", None, 270):
+    picture = Image.new("RGB", (160, 80), paper)
+    draw = ImageDraw.Draw(picture)
+    draw.ellipse((40, 10, 120, 70), fill) if fill else draw.arc((40, 10, 120, 70), 0, end, "black")
+    picture.save(name)
+PY
+    page upload
+    pngcheck w/painting.png
+    jq -e '.classes | length == 2' w/legend.json
+}

@@ -1,6 +1,6 @@
 // Starting a world in a folder that has none.
 import { pixelOf } from "./colors.js";
-import { box, button, byId, element, fill, hint, icon, toast } from "./dom.js";
+import { box, button, byId, element, fill, hint, icon, showDialog, toast } from "./dom.js";
 import { checkField, menuField, numberField } from "./fields.js";
 import { post, starterText } from "./link.js";
 import { freshSeed } from "./overlay-tab.js";
@@ -41,6 +41,18 @@ async function startOcean(world, { width_km, wrap, pixels }) {
     return world.save();
 }
 
+/** Shows what init made of a picture, so that a wrong guess is seen at once.
+ * @param {{said: string, files: {planet: {text: string}}}} started */
+function showGuess({ said, files }) {
+    const name = JSON.parse(files.planet.text)._guess;
+    if (!name) return;
+    const lines = said.replaceAll("graben init: ", "").split("\n").filter((line) => line && !/^(now run|look at)/.test(line));
+    showDialog("Your map, and what it was taken to mean",
+        element("img", { src: `/world/${name}`, alt: "The map beside its sea, land and strokes" }),
+        hint("Sea is blue, land rises from green to brown, and ink is magenta. The Paint tab changes what a colour means."),
+        element("pre", {}, lines.join("\n")));
+}
+
 /** Resolves once the folder holds a world. @param {import("./world.js").World} world @returns {Promise<void>} */
 export function welcome(world) {
     const wish = { width_km: STARTER_KM, wrap: true, pixels: 2048 }, page = byId("welcome"), hasPainting = Boolean(world.rasters.painting);
@@ -52,8 +64,9 @@ export function welcome(world) {
         page.inert = false;
     };
     /** @param {string} from @param {Blob} [file] */
-    const init = (from, file) => attempt(() => post("start", { from, width_km: wish.width_km, wrap: wish.wrap ? "yes" : "", seed: freshSeed(0) }, file));
-    const chooser = element("input", { type: "file", accept: "image/png", hidden: true, onchange: () => init("picture", chooser.files?.[0]) });
+    const init = (from, file) => attempt(async () =>
+        showGuess(await post("start", { from, width_km: wish.width_km, wrap: wish.wrap ? "yes" : "", seed: freshSeed(0) }, file)));
+    const chooser = element("input", { type: "file", accept: "image/png,image/jpeg,image/webp,image/tiff,image/bmp,image/gif", hidden: true, onchange: () => init("picture", chooser.files?.[0]) });
     /** @param {string} name @param {string} title @param {string} about @param {() => unknown} start */
     const card = (name, title, about, start) => element("button", { type: "button", onclick: start }, icon(name), element("b", {}, title), element("span", {}, about));
     const sizes = Object.fromEntries([1024, 2048, 4096, 8192].map((pixels) => [pixels, `${pixels} px wide`]));
@@ -61,7 +74,7 @@ export function welcome(world) {
         hasPainting ? box("cards", card("picture", "Use painting.png", "This folder has a map. Its colours become the brushes.", () => init("picture")))
             : box("cards", card("brush", "Empty ocean", "Paint every coast and range yourself.", () => attempt(() => startOcean(world, wish))),
                 card("dice", "Invent one", "Continents from drifting plates, to paint over.", () => init("random")),
-                card("picture", "From a picture", "A PNG in flat colours. They become the brushes.", () => chooser.click())),
+                card("picture", "From a picture", "A PNG, JPEG, WebP, TIFF, BMP or GIF. Its colours become the brushes.", () => chooser.click())),
         box("wishes", numberField({ label: "Width", unit: "km", low: 0.1, high: 1e6 }, wish.width_km, (value) => (wish.width_km = value ?? STARTER_KM)),
             !hasPainting && menuField("Empty canvas", sizes, String(wish.pixels), (pixels) => (wish.pixels = Number(pixels))),
             checkField("East meets west", wish.wrap, (on) => (wish.wrap = on))),
