@@ -35,6 +35,7 @@ add_missing() {
         need pkgconf runs pkg-config
         need libfreetype-dev pkg-config --exists freetype2 2>/dev/null
         need fonts-urw-base35 has_font
+        need libgraphicsmagick1-dev pkg-config --exists GraphicsMagick 2>/dev/null
         need libmicrohttpd-dev compiles microhttpd.h
         ;;
     test)

@@ -42,7 +42,7 @@ static void geojson_has_a_feature_to_a_line(void **state) {
     Text text = {0};
     Json *json = &(Json){&text, true};
     geojson_begin(json);
-    geojson_begin_features(json);
+    geojson_begin_features(json, &(Frame){.crs = "EPSG:32611"});
     for (int i = 0; i < 2; i++) {
         geojson_feature(json);
         if (i)
@@ -53,7 +53,8 @@ static void geojson_has_a_feature_to_a_line(void **state) {
     }
     geojson_end(json);
     assert_string_equal(text_string(&text),
-                        "{\"type\":\"FeatureCollection\",\"features\":[\n"
+                        "{\"type\":\"FeatureCollection\",\"crs\":{\"type\":\"name\","
+                        "\"properties\":{\"name\":\"EPSG:32611\"}},\"features\":[\n"
                         "{\"type\":\"Feature\",\"properties\":{},\"geometry\":{\"type\":\"Point\","
                         "\"coordinates\":[0,2.5]}},\n"
                         "{\"type\":\"Feature\",\"properties\":{\"id\":1},\"geometry\":{\"type\":"
