@@ -6,13 +6,15 @@
 #define SHALLOWEST_M 100.0
 #define DEEPEST_M 800.0 /* a draft's heights go down to -1024 m */
 
-/* Brown is mountain; grey, white and pale blue are rock and ice; green is low. */
-static double height_of_color(uint32_t rgb) {
+/* Brown is mountain; grey, white and pale blue are rock and ice, and white inland is the summits;
+ * green is low. */
+static double height_of_class(const Reading *reading, int index) {
+    const uint32_t rgb = reading->survey.classes[index].rgb;
     const Tone tone = tone_of(rgb);
     if (rgb == COLOR_CLEAR)
         return 0.2;
     if (tone.saturation < 0.3)
-        return 0.8;
+        return tone.value > 0.85 && reading_contact(reading, index, GUESS_SEA) == 0 ? 1.1 : 0.8;
     if (tone.hue_deg > 10 && tone.hue_deg < 50 && tone.value < 0.7)
         return 1;
     return tone.hue_deg > 70 && tone.hue_deg < 170 ? 0.1 : 0.35;
@@ -29,7 +31,7 @@ static void rank_colors(Reading *reading) {
     for (int i = 0; i < survey->count; i++)
         if (classes[i].kind == GUESS_LAND)
             scores[i] =
-                height_of_color(classes[i].rgb) +
+                height_of_class(reading, i) +
                 1 / (1 + reading_contact(reading, i, GUESS_SEA) / shore * land / classes[i].share);
     /* Half by the share of the land that scores lower, so that every map gets plains and ranges. */
     double highest = 0;
@@ -39,7 +41,7 @@ static void rank_colors(Reading *reading) {
         double below = classes[i].share / 2;
         for (int j = 0; j < survey->count; j++)
             below += classes[j].kind == GUESS_LAND && scores[j] < scores[i] ? classes[j].share : 0;
-        classes[i].relief = (below / land + height_of_color(classes[i].rgb)) / 2;
+        classes[i].relief = (below / land + height_of_class(reading, i)) / 2;
         highest = fmax(highest, classes[i].relief);
     }
     for (int i = 0; i < survey->count && highest > 0; i++)

@@ -9,6 +9,7 @@ enum { LAND_COLOR = 0x8fb573, WALL = 1 };
 #define WIDEST_MARGIN 0.15   /* of the width or the height */
 #define MOST_OTHER_PAINT 0.1 /* on a map in outline, for woods or peaks */
 #define LEAST_ENCLOSED 0.002 /* of the map */
+#define LEAST_SHORE 0.04     /* of the edge of the smaller of two regions */
 
 /* Half the gaps in an outline that are bridged, as shares of the map's longer side. */
 static const double GAP_RADII[] = {0, 0.003, 0.006, 0.012};
@@ -91,6 +92,7 @@ typedef struct {
     uint32_t around;  /* a region one line further out */
     bool is_province; /* it has several neighbours that are no further in */
     bool is_land;
+    int64_t edge; /* its length, against all others */
 } Region;
 
 typedef struct {
@@ -144,6 +146,23 @@ static Status list_meetings(const Regions *regions, List *meetings) {
     return list_status(meetings);
 }
 
+/* Leaves each pair once. Regions that only touch, as two seas do past a cape, share no shore. */
+static void keep_shores(const Regions *all, List *meetings) {
+    int64_t *pairs = meetings->items, kept = 0;
+    list_sort(meetings, sizeof *pairs, compare_i64);
+    for (int64_t i = 0; i < meetings->count; i++)
+        all->regions[pairs[i] >> 32].edge++;
+    for (int64_t first = 0, end = 0; first < meetings->count; first = end) {
+        while (end < meetings->count && pairs[end] == pairs[first])
+            end++;
+        const int64_t edge = min_i64(all->regions[pairs[first] >> 32].edge,
+                                     all->regions[(uint32_t)pairs[first]].edge);
+        if ((double)(end - first) >= LEAST_SHORE * (double)edge)
+            pairs[kept++] = pairs[first];
+    }
+    meetings->count = kept;
+}
+
 /* The sea holds most of the border. A line crossed from water leads to land. One crossed from land
  * leads to a lake, or to more land if what it closes in has other neighbours too. */
 static void find_land(const Regions *all, const List *meetings) {
@@ -159,7 +178,7 @@ static void find_land(const Regions *all, const List *meetings) {
         for (int64_t i = 0; i < meetings->count; i++) {
             Region *region = &regions[pairs[i] >> 32];
             if (region->lines < 0 && regions[(uint32_t)pairs[i]].lines == lines - 1) {
-                *region = (Region){region->border, lines, (uint32_t)pairs[i], false, false};
+                *region = (Region){region->border, lines, .around = (uint32_t)pairs[i]};
                 found++;
             }
         }
@@ -189,8 +208,10 @@ static Status enclose(const ClassMap *map, const float *clearance, float gap_rad
     if (grow_regions(&regions, pool).failed)
         return pool_status(pool);
     List meetings = {0};
-    if (!list_meetings(&regions, &meetings).failed)
+    if (!list_meetings(&regions, &meetings).failed) {
+        keep_shores(&regions, &meetings);
         find_land(&regions, &meetings);
+    }
     for (int64_t i = 0; i < area; i++)
         is_land[i] = regions.regions[regions.owners[i]].is_land;
     return list_end(&meetings);

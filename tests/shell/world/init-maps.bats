@@ -60,6 +60,8 @@ sides() {
     [ "$(by_key blues depth_m)" = "c4e0f0 2860a8 60a0d8 10306a" ]
     rings greys 000000 141414 282828 808080 a0a0a0 c0c0c0
     [ "$(by_key greys depth_m), $(by_key greys uplift_mm_yr)" = "282828 141414 000000, 808080 a0a0a0 c0c0c0" ]
+    rings snow 3a6eb4 82b464 8c694b f0f0f0
+    [ "$(by_key snow uplift_mm_yr)" = "82b464 8c694b f0f0f0" ]
     rings pencil ffffff c0c0c0 808080 404040
     [ "$(by_key pencil uplift_mm_yr)" = "c0c0c0 808080 404040" ]
     graben init told --painting greys.png --sea-level 128
@@ -77,6 +79,12 @@ for line in (200, 27, 200, 70), (200, 130, 200, 173), *((0, y, 300, y) for y in 
 PY
     graben init w --painting map.png
     [ "$(sides w 5,5 5,100 45,100 70,100 90,100 200,100 250,100)" = "0 0 1 0 1 1 1" ]
+}
+
+@test "land that spans the map has sea on both sides" {
+    drawn map <<<'draw.ellipse((90, 2, 220, 197), outline="black", width=2)'
+    graben init w --painting map.png
+    [ "$(sides w 20,100 150,100 280,100)" = "0 1 0" ]
 }
 
 @test "an outline that holds nothing is refused" {
