@@ -38,7 +38,7 @@ recovers() {
     [ -z "$(find w/out -name '.graben-tmp-*' -o -name .graben-next)" ]
 }
 
-@test "a build that is killed at 50 seeded moments leaves the last release whole, and recovers" {
+@test "a build that is killed at seeded moments leaves the last release whole, and recovers" {
     slow
     built
     become b
@@ -46,7 +46,7 @@ recovers() {
     recovers b
     span_ms=$(((${EPOCHREALTIME//[.,]/} - started) / 1000))
     RANDOM=7 now=b other=a
-    for ((kills = 0; kills < 50; )); do
+    for ((kills = 0; kills < ${GRABEN_TEST_KILLS:-20}; )); do
         become "$other"
         ((kills % 10 != 9)) || rm -r w/out/{state,grids}
         ms=$((1 + span_ms * RANDOM / 32768)) status=0

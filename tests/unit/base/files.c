@@ -95,7 +95,8 @@ static void only_a_files_own_temporaries_are_removed(void **state) {
 }
 
 static void a_copy_has_the_bytes_and_replaces_nothing(void **state) {
-    static char bytes[300000] = {[70000] = 'x'};
+    static char bytes[300000];
+    bytes[70000] = 'x'; /* as an initialiser, it takes clang-tidy minutes */
     Text copy = {0};
     assert_succeeds(file_replace("original", bytes, sizeof bytes, 0));
     assert_succeeds(file_copy("original", "copy", 0222));
