@@ -39,8 +39,8 @@ static void coarsen(const Sheet *fine, Sheet *coarse) {
                 known++;
             }
             slack /= most > least ? 2 * known : known;
-            coarse->low[y * coarse->width + x] = known ? sum / known - slack : -INFINITY;
-            coarse->high[y * coarse->width + x] = known ? sum / known + slack : INFINITY;
+            coarse->low[y * coarse->width + x] = known > 0 ? sum / known - slack : -INFINITY;
+            coarse->high[y * coarse->width + x] = known > 0 ? sum / known + slack : INFINITY;
         }
 }
 

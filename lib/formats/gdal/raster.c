@@ -50,22 +50,27 @@ static const char *crs_of(RasterFile *file) {
     return text;
 }
 
+/* Gives a file's size and its first three bytes; 0 if it has fewer. */
+static int64_t peek(const char *path, char start[4]) {
+    VSILFILE *stream = VSIFOpenL(path, "rb");
+    const bool is_read =
+        stream && VSIFReadL(start, 3, 1, stream) && VSIFSeekL(stream, 0, SEEK_END) == 0;
+    const int64_t bytes = is_read ? (int64_t)VSIFTellL(stream) : 0;
+    if (stream)
+        VSIFCloseL(stream);
+    return bytes;
+}
+
 /* GDAL takes the missing end of a plain ENVI or NetCDF file for zeros. */
 static bool is_cut(const RasterFile *file, const char *path) {
     GDALDatasetH dataset = file->dataset;
     const char *driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
     const char *skipped = GDALGetMetadataItem(dataset, "header_offset", "ENVI");
-    VSILFILE *stream = VSIFOpenL(path, "rb");
-    if (!stream)
-        return false;
     char start[4] = {0};
-    const bool is_plain =
-        EQUAL(driver, "ENVI")
-            ? !GDALGetMetadataItem(dataset, "file_compression", "ENVI")
-            : EQUAL(driver, "netCDF") && VSIFReadL(start, 3, 1, stream) && EQUAL(start, "CDF");
-    VSIFSeekL(stream, 0, SEEK_END);
-    const double bytes = (double)VSIFTellL(stream) - (skipped ? CPLAtof(skipped) : 0);
-    VSIFCloseL(stream);
+    const double bytes = (double)peek(path, start) - (skipped ? CPLAtof(skipped) : 0);
+    const bool is_plain = EQUAL(driver, "ENVI")
+                              ? !GDALGetMetadataItem(dataset, "file_compression", "ENVI")
+                              : EQUAL(driver, "netCDF") && EQUAL(start, "CDF");
     const GDALDataType type = GDALGetRasterDataType(GDALGetRasterBand(dataset, 1));
     return is_plain &&
            bytes < (double)frame_cells(&file->frame) * file->bands * GDALGetDataTypeSizeBytes(type);
@@ -102,12 +107,12 @@ static GDALDatasetH open_odd_srtm(const char *path) {
     const char *name = CPLGetFilename(path);
     char north, east;
     int latitude, longitude, length = 0;
-    VSIStatBufL info;
     sscanf(name, "%c%2d%c%3d%n", &north, &latitude, &east, &longitude, &length); // NOLINT
-    if (length != 7 || !EQUAL(name + length, ".hgt") || VSIStatL(path, &info) != 0)
+    if (length != 7 || !EQUAL(name + length, ".hgt"))
         return NULL;
-    const long long side = llround(sqrt((double)info.st_size / 2));
-    if (side < 2 || 2 * side * side != info.st_size)
+    const int64_t bytes = peek(path, (char[4]){0});
+    const long long side = llround(sqrt((double)bytes / 2));
+    if (side < 2 || 2 * side * side != bytes)
         return NULL;
     const double step = 1 / (double)(side - 1);
     Text vrt = {0};

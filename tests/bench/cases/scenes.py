@@ -11,7 +11,7 @@ def scenes(bench: Bench) -> None:
     """gltf, web and atlas on 4 x 4 km of the noise DEM, and memory against a sixteenth of that"""
     side_m = 4096 // bench.shrink
     bench.save("dem", "height", noise_dem(side_m // 8) / 4, cell_m=8)
-    for tool, flags in (("gltf", ()), ("web", ("--max-zoom", 16, "--maplibre-url", "maplibre/"))):
+    for tool, flags in (("gltf", ("--no-scene",)), ("web", ("--max-zoom", 16, "--maplibre-url", "maplibre/"))):
         small, whole = (
             bench.ours("log", tool, "dem.grid", *flags, "--window-m", f"0,0,{side},{side}",
                        "--out", f"{tool}-{side}", repeat=1)
@@ -22,5 +22,7 @@ def scenes(bench: Bench) -> None:
                    f"its check: {checked.seconds:.2f} s")
         growth = whole.peak_bytes / small.peak_bytes
         bench.target(f"{tool}'s memory for 16 times the ground", growth, "under", 1.5)
+    scene = bench.ours("log", "gltf", "dem.grid", "--out", "scene", repeat=1)
+    bench.note(f"gltf with scene.glb, which is held whole: {scene.seconds:.2f} s and {scene.peak_bytes / 1e6:.0f} MB")
     maps = bench.ours("log", "atlas", "dem.grid", "--out", "atlas", repeat=1)
     bench.note(f"three maps of 2048 x 2048: {maps.seconds:.2f} s and {maps.peak_bytes / 1e6:.0f} MB")
