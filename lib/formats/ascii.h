@@ -4,8 +4,6 @@
 
 #include "grid/frame.h"
 
-#define ASCII_MAX_FILE_BYTES ((int64_t)1 << 34)
-
 typedef struct {
     Frame frame; /* its cell_m is the file's cell width, in whatever unit that is */
     double cell_height;

@@ -20,9 +20,6 @@ typedef struct {
     uint16_t clear_grey;
 } Picture;
 
-/* "a JPEG" or the like, for a file that starts as a well-known format does; else NULL. */
-const char *picture_other_format(const Text *file);
-
 /* The same, for only those that graben to-png reads. */
 const char *picture_convertible_format(const Text *file);
 

@@ -42,7 +42,8 @@ const char *picture_convertible_format(const Text *file) {
                : NULL;
 }
 
-const char *picture_other_format(const Text *file) {
+/* What a file is, if it starts as a well-known format does; else NULL. */
+static const char *other_format(const Text *file) {
     static const char *const others[][2] = {{"8BPS", "a Photoshop file"},
                                             {"gimp xcf", "a GIMP file"},
                                             {"\x1f\x8b", "a gzip file"},
@@ -67,7 +68,7 @@ Status picture_check_signature(const Text *file) {
         return FAIL("empty, where a PNG was expected");
     if (file->count >= 8 && png_sig_cmp(file->items, 0, 8) == 0)
         return OK;
-    const char *other = picture_other_format(file);
+    const char *other = other_format(file);
     if (picture_convertible_format(file))
         return FAIL("%s, not a PNG; export it as a PNG, or convert it with graben to-png", other);
     return other ? FAIL("%s, not a PNG; export it as a PNG", other) : FAIL("not a PNG");
