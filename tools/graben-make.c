@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/folder.h"
 #include "cli/output.h"
 #include "cli/receipts/migrate.h"
 #include "cli/system.h"
@@ -61,9 +62,13 @@ static void settle_environment(const Command *command) {
         die("cannot set the environment: %s", strerror(errno));
 }
 
+/* --disk-mb is for this folder alone, whatever other programs write to its disk. */
+static double folder_mb(void) {
+    return tool_given("disk-mb") ? megabytes_under(".") : 0;
+}
+
 /* A cluster's memory is for its scheduler to judge. */
-static Cost room_for(const Orders *orders, double disk_at_start_mb) {
-    const double used_mb = fmax(disk_at_start_mb - free_disk_mb(), 0);
+static Cost room_for(const Orders *orders, double used_mb) {
     return (Cost){orders->is_remote && !tool_given("memory-mb") ? INFINITY : memory_mb,
                   tool_given("disk-mb") ? disk_mb - used_mb : free_disk_mb()};
 }
@@ -119,10 +124,10 @@ static void require_limits(Orders *orders, const Sources *sources) {
     if (!sources_find(sources, "painting.png"))
         build_first(request, "state/painting.png");
     const Forecast forecast = set_costs(request, sources);
-    const double free_mb = free_disk_mb();
-    if (forecast_require(&forecast, request, orders->seeds, room_for(orders, free_mb))) {
+    const double start_mb = folder_mb();
+    if (forecast_require(&forecast, request, orders->seeds, room_for(orders, 0))) {
         build_first(request, "state/manifest.mk");
-        forecast_require_tiles(&forecast, request, room_for(orders, free_mb));
+        forecast_require_tiles(&forecast, request, room_for(orders, fmax(folder_mb() - start_mb, 0)));
     }
 }
 

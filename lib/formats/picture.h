@@ -20,7 +20,7 @@ typedef struct {
     uint16_t clear_grey;
 } Picture;
 
-/* The same, for only those that graben to-png reads. */
+/* "a JPEG" or the like, for a file that starts as one that graben to-png reads; else NULL. */
 const char *picture_convertible_format(const Text *file);
 
 bool picture_is_tiff(const Text *file);
