@@ -127,7 +127,8 @@ static void require_limits(Orders *orders, const Sources *sources) {
     const double start_mb = folder_mb();
     if (forecast_require(&forecast, request, orders->seeds, room_for(orders, 0))) {
         build_first(request, "state/manifest.mk");
-        forecast_require_tiles(&forecast, request, room_for(orders, fmax(folder_mb() - start_mb, 0)));
+        forecast_require_tiles(&forecast, request,
+                               room_for(orders, fmax(folder_mb() - start_mb, 0)));
     }
 }
 
