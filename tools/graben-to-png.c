@@ -3,6 +3,7 @@
 #include <string.h>
 #include <tiffio.h>
 
+#include "base/file.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
@@ -27,9 +28,8 @@ static Status status_of(const char *kind, const ExceptionInfo *trouble) {
 
 /* Signed and floating-point samples are measurements. Read as greys, they would wrap or clip. */
 static Status refuse_measurements(const Text *file) {
-    FILE *copy = tmpfile();
-    if (!copy || fwrite(file->items, (size_t)file->count, 1, copy) != 1 ||
-        fseek(copy, 0, SEEK_SET) != 0)
+    FILE *copy = file_spool(file);
+    if (!copy)
         return FAIL("cannot keep it in a temporary file");
     TIFFSetErrorHandler(NULL);
     TIFFSetWarningHandler(NULL);

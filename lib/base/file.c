@@ -151,3 +151,14 @@ Status file_sync(const char *path) {
         close(fd);
     return status;
 }
+
+FILE *file_spool(const Text *bytes) {
+    FILE *file = tmpfile();
+    if (!file ||
+        (fwrite(bytes->items, (size_t)bytes->count, 1, file) == 1 && fseek(file, 0, SEEK_SET) == 0))
+        return file;
+    const int cause = errno;
+    fclose(file);
+    errno = cause;
+    return NULL;
+}

@@ -33,6 +33,10 @@ Status file_replace(const char *path, const void *bytes, int64_t count, int trai
 /* Appends a regular file, and fails if it has more than `limit` bytes. */
 Status file_read(const char *path, int64_t limit, Text *text);
 
+/* A file with no name that holds these bytes, open at its start. NULL, with errno set, on failure.
+ */
+FILE *file_spool(const Text *bytes);
+
 /* Removes what killed writers of `path` left. */
 void file_remove_temporaries(const char *path);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/argfile.h"
 #include "cli/system.h"
 
@@ -39,9 +40,8 @@ void delegate(const Command *command, const char *name, const Text *input) {
         LIST_PUSH(words, const char *, tool_format("--out=%s", command->out));
     add_each(words, "take", &command->takes);
     if (input) {
-        FILE *copy = tmpfile();
-        if (!copy || fwrite(input->items, (size_t)input->count, 1, copy) != 1 ||
-            fseek(copy, 0, SEEK_SET) != 0 || dup2(fileno(copy), STDIN_FILENO) < 0)
+        FILE *copy = file_spool(input);
+        if (!copy || dup2(fileno(copy), STDIN_FILENO) < 0)
             die("cannot keep the input in a temporary file: %s", strerror(errno));
     } else {
         add_each(words, "in", &command->inputs);

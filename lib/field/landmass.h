@@ -23,6 +23,11 @@ typedef struct {
 
 Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Landmasses *found);
 
+/* The index of a run's first cell. */
+static inline int64_t run_start(const Frame *frame, const Run *run) {
+    return run->row * frame->width + run->column;
+}
+
 /* The column of its landmass's box at which a run starts. */
 static inline int64_t run_box_column(const Frame *frame, const Landmass *landmass, const Run *run) {
     return run->column - landmass->column + (run->column < landmass->column ? frame->width : 0);

@@ -18,10 +18,6 @@ bool sea_is_in_doubt(const Frame *frame, const float *height) {
     return below || (double)level > SPECK * (double)frame_cells(frame);
 }
 
-static int64_t run_start(const Frame *frame, const Run *run) {
-    return run->row * frame->width + run->column;
-}
-
 static bool is_sea(const Frame *frame, const float *height, const Landmass *piece) {
     bool is_open = false, is_water = false;
     for (const Run *run = piece->runs; run < piece->runs + piece->run_count; run++) {

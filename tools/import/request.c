@@ -159,7 +159,8 @@ static void mark_sea(Pass *pass, const Imported *raster) {
         return;
     }
     uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
-    check(sea_find(frame, raster->values, land));
+    if (!raster->points_down)
+        check(sea_find(frame, raster->values, land));
     for (int64_t i = 0; raster->points_down && i < frame_cells(frame); i++)
         land[i] = raster->values[i] > 0; /* a chart may have no land at all */
     const SeaShare share = sea_share(frame, raster->values, land);

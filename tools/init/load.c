@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/process.h"
 #include "cli/delegate.h"
 #include "cli/system.h"
@@ -22,9 +23,8 @@ const Text *load_as_png(const char *path) {
         return file;
     const char *const argv[] = {delegate_path("to-png"), NULL};
     /* The bytes are handed on, and not the path, since that may name a pipe. */
-    FILE *in = tmpfile(), *out = tmpfile(), *messages = tmpfile();
-    if (!in || !out || !messages || fwrite(file->items, (size_t)file->count, 1, in) != 1 ||
-        fseek(in, 0, SEEK_SET) != 0)
+    FILE *in = file_spool(file), *out = tmpfile(), *messages = tmpfile();
+    if (!in || !out || !messages)
         die("cannot keep %s in a temporary file: %s", input_name(path), strerror(errno));
     pid_t child = 0;
     check(process_start(argv, (int[]){fileno(in), fileno(out), fileno(messages)}, PROCESS_TIED,

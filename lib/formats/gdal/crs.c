@@ -4,6 +4,7 @@
 #include <cpl_string.h>
 #include <math.h>
 
+#include "base/numeric.h"
 #include "formats/crs.h"
 #include "formats/gdal/library.h"
 
@@ -133,7 +134,7 @@ OGRSpatialReferenceH crs_centred_on(OGRSpatialReferenceH system, const Frame *fr
     GDALApplyGeoTransform((double *)frame->geotransform, (double)frame->width / 2,
                           (double)frame->height / 2, &east, &north);
     if (to_globe && OCTTransform(to_globe, 1, &east, &north, NULL) && fabs(north) <= 100) {
-        const double degrees = OSRGetAngularUnits(globe, NULL) * 180 / M_PI;
+        const double degrees = OSRGetAngularUnits(globe, NULL) * 180 / PI;
         local = OSRClone(globe);
         OSRSetProjCS(local, "local equal-area");
         OSRSetLAEA(local, round(1000 * north * degrees) / 1000, round(1000 * east * degrees) / 1000,

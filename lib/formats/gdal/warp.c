@@ -8,6 +8,7 @@
 #include "base/numeric.h"
 #include "base/vector.h"
 #include "formats/gdal/library.h"
+#include "grid/extent.h"
 
 #define EXACT_TO_CELLS 0.01 /* GDAL's usual eighth of a cell shows in the slopes */
 
@@ -45,7 +46,7 @@ static Vec3 project(const Projector *p, double across, double down, double colum
 
 /* To seven digits, which no machine's trigonometry moves. */
 static double distance_m(Vec3 a, Vec3 b) {
-    return CPLAtof(CPLSPrintf("%.7g", length_of(a.x - b.x, a.y - b.y)));
+    return CPLAtof(CPLSPrintf("%.7g", point_distance(a, b)));
 }
 
 static GroundCell cell_at(const Projector *p, double across, double down) {
@@ -97,8 +98,7 @@ static Status fit_local(const Projector *p, double cell_m, double most_stretch, 
         const double half_chord = length_of(at.x, at.y) / (2 * radius_m);
         if (!(sqrt(1 - half_chord * half_chord) * (1 + most_stretch) >= 1))
             return FAIL("it covers too much of the globe for cells of one size");
-        box = (Extent){fmin(box.west, at.x), fmin(box.south, at.y), fmax(box.east, at.x),
-                       fmax(box.north, at.y)};
+        box = extent_with(box, at.x, at.y, 0);
     }
     const double west = floor(box.west / cell_m), north = ceil(box.north / cell_m);
     *local = frame_of_world(count_of(ceil(box.east / cell_m) - west),

@@ -8,7 +8,7 @@ static int64_t longest_side(const Landmass *string) {
 
 static void fill_string(const Frame *frame, const Landmass *string, uint8_t *mask) {
     for (const Run *run = string->runs; run < string->runs + string->run_count; run++)
-        memset(mask + run->row * frame->width + run->column, 1, (size_t)run->length);
+        memset(mask + run_start(frame, run), 1, (size_t)run->length);
 }
 
 /* Adds to `found` the strings that pass one test and are long enough. */
@@ -29,9 +29,9 @@ static Status confirm(const Walls *walls, const List *marked, int test, uint8_t 
 
 static void report(WaterAudit *audit, WaterRule rule, const Walls *walls, const Landmass *string) {
     const Frame *frame = walls->frame;
-    int64_t top = string->runs->row * frame->width + string->runs->column;
+    int64_t top = run_start(frame, string->runs);
     for (const Run *run = string->runs; run < string->runs + string->run_count; run++)
-        for (int64_t i = 0, first = run->row * frame->width + run->column; i < run->length; i++)
+        for (int64_t i = 0, first = run_start(frame, run); i < run->length; i++)
             top = walls->height_m[first + i] > walls->height_m[top] ? first + i : top;
     const Vec3 world = point_to_world(frame, frame_centre(frame, top));
     audit_fault(audit, rule, &(WaterVertex){.x = world.x, .y = world.y},

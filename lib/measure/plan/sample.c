@@ -20,7 +20,7 @@ static void visit_land(const Proposal *p, const Landmasses *masses, bool is_cens
                        Sample *samples) {
     for (const Landmass *mass = masses->items; mass < masses->items + masses->count; mass++)
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
-            const int64_t first = run->row * p->frame->width + run->column;
+            const int64_t first = run_start(p->frame, run);
             for (int64_t cell = first, end = cell; cell < first + run->length; cell = end) {
                 const int class = proposal_class_at(p, cell);
                 while (end < first + run->length && proposal_class_at(p, end) == class)

@@ -56,7 +56,7 @@ static void load(Rivers *r) {
         const Run *run = &mass->runs[i];
         memset(r->lattice.kind + cell_of_run(r, run), CELL_FREE, (size_t)run->length);
         memcpy(r->height + cell_of_run(r, run),
-               r->terrain->height + run->row * r->terrain->frame->width + run->column,
+               r->terrain->height + run_start(r->terrain->frame, run),
                (size_t)run->length * sizeof(float));
     }
     set_edges(r);

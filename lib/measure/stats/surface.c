@@ -26,7 +26,7 @@ static int64_t block_at(const Blocks *blocks, int64_t x, int64_t y) {
 
 static void gather_run(const MeasuredGround *terrain, const Landmass *mass, const Run *run,
                        const Blocks *blocks) {
-    const float *z = terrain->height + run->row * terrain->frame->width + run->column;
+    const float *z = terrain->height + run_start(terrain->frame, run);
     const int64_t start = run_box_column(terrain->frame, mass, run), side = blocks->side;
     int64_t block = block_at(blocks, start / side, (run->row - mass->row) / side);
     for (int64_t i = 0, end = side - start % side; i < run->length; end += side, block++) {

@@ -62,7 +62,7 @@ static bool holds_goal(const Goals *goals, const Landmass *mass) {
             return true;
     for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
         for (int64_t x = 0; x < run->length; x++)
-            if (goals->group[run->row * goals->data->frame->width + run->column + x])
+            if (goals->group[run_start(goals->data->frame, run) + x])
                 return true;
     return false;
 }

@@ -35,8 +35,7 @@ static void each_within(const Frame *frame, const Goal *goal, double x, double y
             const double east = east_of(frame, x, (double)(run->column + i));
             const double reach = length_of(east, south) / radius;
             if (reach < 1)
-                visit(context,
-                      (PeakCell){run->row * frame->width + run->column + i, east, south, reach});
+                visit(context, (PeakCell){run_start(frame, run) + i, east, south, reach});
         }
     }
 }

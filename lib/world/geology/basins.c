@@ -76,8 +76,7 @@ static void settle_bodies(const Frame *frame, const Run *runs, Body *bodies, int
     largest->stays_sea |= !has_sea;
     for (const Body *body = bodies; body < bodies + count; body++) {
         for (const Run *run = runs + body->first; run < runs + body->first + body->count; run++)
-            memset(land + run->row * frame->width + run->column, body->stays_sea ? SEA : LAND,
-                   (size_t)run->length);
+            memset(land + run_start(frame, run), body->stays_sea ? SEA : LAND, (size_t)run->length);
         if (!body->stays_sea && body->cells >= LEAST_LAKE_CELLS)
             add_lake(runs + body->first, body->count, body->cells, basins);
         basins->specks += !body->stays_sea && body->cells < LEAST_LAKE_CELLS;
@@ -143,7 +142,7 @@ Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float 
 static bool is_struck_and_deep(const Struck *s, const Landmass *hollow, const float *filled) {
     bool is_struck = false, is_deep = false;
     for (const Run *run = hollow->runs; run < hollow->runs + hollow->run_count; run++)
-        for (int64_t i = run->row * s->frame->width + run->column, n = run->length; n--; i++) {
+        for (int64_t i = run_start(s->frame, run), n = run->length; n--; i++) {
             is_struck |= s->after[i] != s->before[i];
             is_deep |= filled[i] - s->after[i] >= LEAST_LAKE_DEPTH_M;
         }
@@ -152,7 +151,7 @@ static bool is_struck_and_deep(const Struck *s, const Landmass *hollow, const fl
 
 static void flood(const Struck *s, const Landmass *hollow, const float *filled) {
     for (const Run *run = hollow->runs; run < hollow->runs + hollow->run_count; run++)
-        for (int64_t i = run->row * s->frame->width + run->column, n = run->length; n--; i++) {
+        for (int64_t i = run_start(s->frame, run), n = run->length; n--; i++) {
             s->lake[i] = LAKE_SPILLS;
             s->level_m[i] = filled[i];
         }
@@ -198,7 +197,7 @@ Status basins_flood_struck(const Struck *struck, bool is_dry, int64_t *lakes) {
 void basins_mark(const Frame *frame, const Basins *basins, uint8_t *lake) {
     for (int64_t i = 0; i < basins->runs.count; i++) {
         const Run *run = (const Run *)basins->runs.items + i;
-        uint8_t *cells = lake + run->row * frame->width + run->column;
+        uint8_t *cells = lake + run_start(frame, run);
         for (int64_t x = 0; x < run->length; x++)
             cells[x] = cells[x] == LAKE_NONE ? LAKE_SPILLS : cells[x];
     }

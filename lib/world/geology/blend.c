@@ -30,16 +30,12 @@ typedef struct {
     float *east; /* and how far it is towards the next */
 } Blocks;
 
-static int64_t map_index(const Frame *frame, const Run *run) {
-    return run->row * frame->width + run->column;
-}
-
 static bool varies(const Frame *frame, const Landmass *mass, const float *values) {
-    const float first = values[map_index(frame, mass->runs)];
+    const float first = values[run_start(frame, mass->runs)];
     int differs = 0;
     for (const Run *run = mass->runs; run < mass->runs + mass->run_count && !differs; run++)
         for (int64_t x = 0; x < run->length; x++)
-            differs |= values[map_index(frame, run) + x] != first;
+            differs |= values[run_start(frame, run) + x] != first;
     return differs;
 }
 
@@ -67,7 +63,7 @@ static Status make_blocks(const Blend *blend, const Landmass *mass, Pool *pool, 
 }
 
 static void add_run(const Blocks *blocks, const Run *run, const float *values, float *row) {
-    const int64_t from = map_index(blocks->frame, run);
+    const int64_t from = run_start(blocks->frame, run);
     const int32_t *block = blocks->block + run_box_column(blocks->frame, blocks->mass, run);
     for (int64_t x = 0, end = 0; x < run->length; x = end) {
         double sum = 0;
@@ -134,7 +130,7 @@ static Status blend_fields(const Blend *blend, const Landmass *mass, Pool *pool)
             means[i] /= max_f(weights[i], 1e-30F);
         PARALLEL_FOR(i, 0, mass->run_count, mass->cells)
             interpolate_run(&blocks, means, &mass->runs[i],
-                            *field + map_index(blend->frame, &mass->runs[i]));
+                            *field + run_start(blend->frame, &mass->runs[i]));
         pool_drop(pool, means);
     }
     return OK;

@@ -17,7 +17,7 @@ int64_t landmass_holding(const Landmasses *masses, const Frame *frame, int64_t c
         int64_t low = 0, high = mass->run_count; /* finds the last run that starts by the cell */
         while (high - low > 1) {
             const Run *run = &mass->runs[(low + high) / 2];
-            *(run->row * frame->width + run->column <= cell ? &low : &high) = (low + high) / 2;
+            *(run_start(frame, run) <= cell ? &low : &high) = (low + high) / 2;
         }
         const Run *run = &mass->runs[low];
         if (run->row == row && column >= run->column && column < run->column + run->length)

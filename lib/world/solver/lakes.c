@@ -174,7 +174,7 @@ static Status dig(const SolveData *data, const Landmass *lake, float level_m, Bo
         min_f(DEPTH_PER_RADIUS * radius_m, DEPTH_PER_ROOT_RADIUS * sqrtf(radius_m));
     for (const Run *run = lake->runs; run < lake->runs + lake->run_count; run++)
         for (int64_t i = 0; i < run->length; i++) {
-            const int64_t cell = run->row * data->frame->width + run->column + i;
+            const int64_t cell = run_start(data->frame, run) + i;
             const float shore = 1 - offshore[box_cell(box, run) + i] / farthest;
             const float depth_m = data->lake_depth_m && data->lake_depth_m[cell] > 0
                                       ? data->lake_depth_m[cell]

@@ -30,7 +30,7 @@ RunStart level_place(const Level *level, const Run *run) {
     const Frame *frame = level->problem->data->frame;
     return (RunStart){lattice_at(&level->lattice, run_box_column(frame, level->mass, run),
                                  run->row - level->mass->row),
-                      run->row * frame->width + run->column};
+                      run_start(frame, run)};
 }
 
 float *level_sparse_field(Level *level) {

@@ -13,7 +13,7 @@ typedef struct {
 } Input;
 
 static Status check_run(const Frame *frame, const Input *input, const Run *run) {
-    const float *values = input->values + run->row * frame->width + run->column;
+    const float *values = input->values + run_start(frame, run);
     int32_t bad = 0;
     for (int32_t i = 0; i < run->length; i++) {
         bad |= !((values[i] >= input->low) & (values[i] <= input->high));

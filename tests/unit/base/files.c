@@ -108,6 +108,15 @@ static void a_copy_has_the_bytes_and_replaces_nothing(void **state) {
     list_free(&copy);
 }
 
+static void a_spooled_file_reads_from_its_start(void **state) {
+    char bytes[4] = "", given[] = "abc";
+    FILE *file = file_spool(&(Text){given, .count = 3});
+    assert_non_null(file);
+    assert_int_equal(read(fileno(file), bytes, sizeof bytes), 3);
+    assert_string_equal(bytes, given);
+    fclose(file);
+}
+
 static void a_filter_may_print_more_than_a_pipe_holds_as_it_reads(void **state) {
     static char input[5 << 20];
     memset(input, 'a', sizeof input - 1);
@@ -145,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_failure_gives_its_cause_and_leaves_nothing),
         cmocka_unit_test(only_a_files_own_temporaries_are_removed),
         cmocka_unit_test(a_copy_has_the_bytes_and_replaces_nothing),
+        cmocka_unit_test(a_spooled_file_reads_from_its_start),
         cmocka_unit_test(a_filter_may_print_more_than_a_pipe_holds_as_it_reads),
         cmocka_unit_test(a_group_is_ended_together_though_we_ignore_the_signal),
     };
