@@ -66,6 +66,9 @@ takes = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),--take $(layer)=grids
 # that gives the same layers wakes nothing.
 witnesses = $(foreach layer,$1,$(foreach grid,$(from.$(layer)),state/$(grid).$(layer).witness))
 
+# The flags of a pass that keeps what the locks hold. The lock of the valleys is $(valleys).
+lock_flags = $(locks:%=--lock %)
+
 # $(call record,FILE,TEXT) gives FILE, having written the text there unless it was there already.
 same = $(and $(findstring <$1>,<$2>),$(findstring <$2>,<$1>))
 holds = $(and $(realpath $1),$(call same,$(strip $(file <$1)),$(strip $2)))

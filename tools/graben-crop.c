@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
+#include "field/window.h"
 #include "grid/columns.h"
 #include "grid/read.h"
 #include "grid/seam.h"
@@ -65,7 +66,7 @@ int main(int argc, char **argv) {
         cells_from_metres(from);
     int64_t left;
     const Frame to = window_of(from, &left);
-    const int64_t top = to.row - from->row, before_seam = min_i64(to.width, from->width - left);
+    const int64_t top = to.row - from->row;
     check_in(input_name(path), grid_verify_rows(grid, top, to.height));
 
     Pass *pass = pass_create(command, &to, grid);
@@ -76,13 +77,8 @@ int main(int argc, char **argv) {
             check(grid_put(&pass->made, &cut));
             continue;
         }
-        const int64_t size = layer_type_bytes(layer->type);
-        uint8_t *out = pass_make_like(pass, layer);
-        for (int64_t y = 0; y < to.height; y++, out += to.width * size) {
-            const uint8_t *row = (const uint8_t *)layer->data + (top + y) * from->width * size;
-            memcpy(out, row + left * size, (size_t)(before_seam * size));
-            memcpy(out + before_seam * size, row, (size_t)((to.width - before_seam) * size));
-        }
+        window_cut(from, &to, layer->data, layer_type_bytes(layer->type),
+                   pass_make_like(pass, layer));
     }
     return pass_end(pass);
 }

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "field/window.h"
 
 /* A landmass is an islet below either of these sizes, which bounds the number of pieces. */
 enum { ISLET_CELLS = 1024, ISLETS_PER_WORLD = 1024, BLOCKS_ACROSS = 6 };
@@ -38,23 +39,11 @@ static Frame window_around(const Frame *frame, const Landmass *masses, int64_t c
     int64_t left = INT64_MAX, top = INT64_MAX, right = 0, bottom = 0;
     for (const Landmass *mass = masses; mass < masses + count; mass++) {
         left = min_i64(left, mass->column - 1);
-        top = min_i64(top, max_i64(mass->row - 1, 0));
+        top = min_i64(top, mass->row - 1);
         right = max_i64(right, mass->column + mass->width + 1);
-        bottom = max_i64(bottom, min_i64(mass->row + mass->height + 1, frame->height));
+        bottom = max_i64(bottom, mass->row + mass->height + 1);
     }
-    if (!frame_wraps(frame)) {
-        left = max_i64(left, 0);
-        right = min_i64(right, frame->width);
-    } else if (right - left >= frame->width) {
-        left = 0;
-        right = frame->width;
-    }
-    Frame window = *frame;
-    window.column = wrap_i64(frame->column + left, frame->world_width);
-    window.row = frame->row + top;
-    window.width = right - left;
-    window.height = bottom - top;
-    return window;
+    return window_of_cells(frame, left, top, right, bottom);
 }
 
 /* A landmass is named for its first cell in raster order, and a batch for its block. */

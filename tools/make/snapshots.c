@@ -9,6 +9,7 @@
 #include "base/checksum.h"
 #include "cli/folder.h"
 #include "cli/glossary.h"
+#include "cli/inputs/locks.h"
 #include "cli/jq.h"
 #include "cli/json.h"
 #include "cli/system.h"
@@ -109,6 +110,31 @@ static void find_unnamed(Sources *sources, const Origin *origin) {
     }
 }
 
+/* A lock is named by its place in the list, so that no name of an author's reaches a makefile. */
+static void add_locks(Sources *sources, const Origin *origin) {
+    List names = origin->snapshots ? list_folder(origin->snapshots, "", LOCK_SUFFIX)
+                                   : lock_files(origin->world);
+    list_sort(&names, sizeof(const char *), compare_words);
+    sources->lock_choices = "";
+    for (int64_t i = 0, count = 0; i < names.count; i++) {
+        const char *name = word_at(&names, i);
+        const bool is_valleys = strcmp(name, LOCK_VALLEYS LOCK_SUFFIX) == 0;
+        const char *snapshot =
+            is_valleys ? name : tool_format("lock-%04lld" LOCK_SUFFIX, (long long)count++);
+        const Source source =
+            add_source(sources, origin, snapshot, tool_format(LOCK_FOLDER "/%s", name));
+        Lock lock = {0};
+        check_in(source.path, lock_decode(source.content, &lock));
+        if (lock.is_valleys != is_valleys)
+            die("%s: the lock of the valleys, and no other, must be called " LOCK_VALLEYS
+                    LOCK_SUFFIX,
+                source.path);
+        lock_free(&lock);
+        sources->lock_choices = tool_format("%s%s += state/%s\n", sources->lock_choices,
+                                            is_valleys ? "valleys" : "locks", snapshot);
+    }
+}
+
 const Sources *sources_read(const Origin *origin, const char *out) {
     Sources *sources = tool_array(1, sizeof *sources);
     const Source planet = add_source(sources, origin, "planet.source", "planet.json");
@@ -132,6 +158,7 @@ const Sources *sources_read(const Origin *origin, const char *out) {
         if (access(path_of(origin, snapshot, name), F_OK) == 0)
             add_source(sources, origin, snapshot, name);
     }
+    add_locks(sources, origin);
     for (char *rest = tool_format("%s", json_lines(sources->planet.lines, "warning")); *rest;)
         LIST_PUSH(&sources->warnings, const char *, next_field(&rest, '\n'));
     if (!origin->snapshots && !origin->stand_ins.count)
@@ -194,7 +221,7 @@ const char *sources_save(const Sources *sources) {
     }
     check(list_status(settings));
     state_save_text("settings.txt", text_string(settings));
-    const char *choices = lines_of(sources, "make");
+    const char *choices = tool_format("%s%s", lines_of(sources, "make"), sources->lock_choices);
     state_save_text("choices.mk", choices);
     save_tool_stamps();
     save_glossary(sources);

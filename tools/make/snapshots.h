@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     List files; /* of Source: planet.json, the legend if there is one, and then the rest */
     Flattened planet, legend;
-    List warnings; /* of const char * */
+    const char *lock_choices; /* the lines that tell Make of the locks */
+    List warnings;            /* of const char * */
 } Sources;
 
 /* It writes nothing. `out` may hold jq's answers from the last run. */

@@ -1,0 +1,41 @@
+/* Taking a lock's parts from a build's output folder. Each call dies on failure. */
+#ifndef GRABEN_LOCK_CAPTURE_H
+#define GRABEN_LOCK_CAPTURE_H
+
+#include "cli/inputs/locks.h"
+
+typedef struct {
+    const char *folder, *out; /* the world's, and the build's */
+    const Grid *world;        /* its world.grid */
+    const Lock *lock;         /* where the new lock lies */
+    List parts;               /* of LockPart */
+} Capture;
+
+/* The bytes must last as long as the program. */
+void capture_part(Capture *capture, const char *name, const Text *bytes);
+void capture_grid(Capture *capture, const char *name, const Grid *grid);
+
+/* Sets `lock` from the parts so far. */
+void capture_place(Capture *capture);
+
+/* A window of every layer of a grid of the whole world. */
+Grid *capture_window(const Grid *grid, const Frame *window);
+
+/* Each of these begins a lock. */
+void capture_region(Capture *capture, const double *window_m, const char *mask_path); /* or NULL */
+void capture_valleys(Capture *capture);
+
+/* Dies unless a raster of that size has the window's shape. */
+void refuse_stretch(const char *path, double width, double height, const double window_m[4]);
+
+/* Gives a region its ground from a raster, and not from the build. */
+void capture_heightmap(Capture *capture, const char *path, const double window_m[4],
+                       double raise_m);
+
+/* Each adds what it has to a lock of either kind. */
+void capture_ground(Capture *capture);
+void capture_rivers(Capture *capture);
+void capture_marks(Capture *capture);
+void capture_tiles(Capture *capture);
+
+#endif

@@ -1,0 +1,87 @@
+/* The cells that an author asks to have locked. */
+#include "lock/capture.h"
+
+#include "cli/system.h"
+#include "field/window.h"
+#include "formats/picture.h"
+#include "grid/extent.h"
+
+#define SLACK_CELLS 1e-6 /* so that rounding adds no row or column */
+#define MOST_STRETCH 1.02
+enum { HALF = 128 };
+
+void refuse_stretch(const char *path, double width, double height, const double window_m[4]) {
+    const double fitting_m = window_m[2] * height / width, pixel_m = window_m[2] / width;
+    if (fabs(fitting_m - window_m[3]) > fmax(pixel_m, (MOST_STRETCH - 1) * fitting_m))
+        die("%s is %.0f x %.0f, so at %.10g m wide it is %.10g m high, and not the %.10g m that it "
+            "is to cover",
+            path, width, height, window_m[2], fitting_m, window_m[3]);
+}
+
+static Frame window_touched(const Frame *map, const double m[4]) {
+    const double cell_m = map->cell_m, west_m = seam_wrap(m[0], frame_turn_m(map));
+    const double left = floor(west_m / cell_m + SLACK_CELLS),
+                 right = ceil((west_m + m[2]) / cell_m - SLACK_CELLS),
+                 top = (double)map->height - ceil((m[1] + m[3]) / cell_m - SLACK_CELLS),
+                 bottom = (double)map->height - floor(m[1] / cell_m + SLACK_CELLS);
+    if (right <= fmax(left, 0) || left >= (double)map->width || bottom <= fmax(top, 0) ||
+        top >= (double)map->height)
+        die("--window-m %.10g,%.10g,%.10g,%.10g is off the map, which is %.10g x %.10g m", m[0],
+            m[1], m[2], m[3], frame_world_width_m(map), frame_world_height_m(map));
+    const Frame window =
+        window_of_cells(map, (int64_t)left, (int64_t)top, (int64_t)right, (int64_t)bottom);
+    if ((!map->wrap && (left < 0 || right > (double)map->width)) || top < 0 ||
+        bottom > (double)map->height)
+        warn("the window runs off the map, so only its part on the map is locked");
+    return window;
+}
+
+/* Paint on a clear picture counts whatever its colour. On an opaque one, it is what is light. */
+static Picture read_mask(const char *path) {
+    Picture picture;
+    check_in(path, picture_decode(read_file(path, PICTURE_MAX_FILE_BYTES), 8,
+                                  tool_array(1, sizeof(Pool)), &picture));
+    const int64_t count = picture.width * picture.height;
+    bool is_clear = false;
+    for (int64_t i = 0; i < count; i++)
+        is_clear |= picture.pixels[4 * i + 3] < HALF;
+    for (int64_t i = 0; i < count; i++) {
+        const uint8_t *pixel = picture.pixels + 4 * i;
+        picture.pixels[i] = is_clear ? pixel[3] >= HALF : (pixel[0] | pixel[1] | pixel[2]) >= HALF;
+    }
+    return picture;
+}
+
+static const uint8_t *cells_asked_for(const Frame *map, const double m[4], const char *mask_path) {
+    const Frame window = window_touched(map, m);
+    const Picture mask =
+        mask_path ? read_mask(mask_path) : (Picture){1, 1, .pixels = (uint8_t *)"\1"};
+    if (mask_path)
+        refuse_stretch(mask_path, (double)mask.width, (double)mask.height, m);
+    uint8_t *locked = tool_array(frame_cells(map), 1);
+    for (int64_t y = 0; y < window.height; y++)
+        for (int64_t x = 0; x < window.width; x++) {
+            const double east =
+                0.5 + frame_offset_m(map, frame_east_m(&window, x) - m[0] - m[2] / 2) / m[2];
+            const double south = 1 - (frame_north_m(&window, y) - m[1]) / m[3];
+            const double width = (double)mask.width, height = (double)mask.height;
+            locked[window_cell(map, &window, x, y)] =
+                mask.pixels[(int64_t)clamp_d(south * height, 0, height - 1) * mask.width +
+                            (int64_t)clamp_d(east * width, 0, width - 1)];
+        }
+    return locked;
+}
+
+void capture_region(Capture *capture, const double *window_m, const char *mask_path) {
+    Grid *whole = tool_array(1, sizeof *whole);
+    const Frame *map = &whole->frame;
+    whole->frame = capture->world->frame;
+    const double all_m[4] = {0, 0, frame_world_width_m(map), frame_world_height_m(map)};
+    const uint8_t *locked = cells_asked_for(map, window_m ? window_m : all_m, mask_path);
+    check(grid_put(whole, &(Layer){"locked", "1", LAYER_U8, .data = (uint8_t *)locked}));
+    Frame window;
+    check_in(mask_path ? mask_path : "--window-m",
+             window_of_mask(map, locked, lock_rim_cells(map) + LOCK_COLLAR_CELLS, &window));
+    capture_grid(capture, LOCK_REGION, capture_window(whole, &window));
+    capture_place(capture);
+}

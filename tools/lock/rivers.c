@@ -1,0 +1,5 @@
+#include "lock/capture.h"
+
+void capture_rivers(Capture *capture) {
+    (void)capture;
+}

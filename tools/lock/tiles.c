@@ -1,0 +1,5 @@
+#include "lock/capture.h"
+
+void capture_tiles(Capture *capture) {
+    (void)capture;
+}
