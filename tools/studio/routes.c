@@ -14,6 +14,7 @@ void studio_add_state(Studio *studio, HttpRequest *request, const char *key, con
     json_string(json, "token", studio->guard->token);
     json_string(json, "folder", studio->world_folder);
     json_bool(json, "baking", job_is_running(&studio->jobs[LANE_BAKE]));
+    studio_add_lock_state(json);
     workspace_add_json(&studio->workspace, json);
     if (key)
         json_string(json, key, value);
@@ -117,6 +118,7 @@ const HttpRoute STUDIO_ROUTES[] = {
     {"/api/job", studio_follow, false, 0},
     {"/api/product", studio_send_product, false, 0},
     {"/api/layer", studio_send_layer, false, 0},
+    {"/api/locks", studio_list_locks, false, 0},
     {"/api/paint", paint, true, JOURNAL_MAX_ENTRY_BYTES},
     {"/api/patch", patch, true, MAX_TEXT_BYTES},
     {"/api/rewrite", rewrite, true, MAX_TEXT_BYTES},
@@ -124,6 +126,8 @@ const HttpRoute STUDIO_ROUTES[] = {
     {"/api/revert", revert, true, 0},
     {"/api/make", studio_make, true, MAX_WORDS_BYTES},
     {"/api/cancel", studio_cancel, true, 0},
+    {"/api/lock", studio_lock, true, 0},
+    {"/api/unlock", studio_unlock, true, 0},
     {"/api/predict", studio_predict, true, MAX_WORDS_BYTES},
     {"/api/plan-export", studio_plan_export, true, MAX_WORDS_BYTES},
     {"/api/start", studio_start_world, true, MAX_PICTURE_BYTES / 4},

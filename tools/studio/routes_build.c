@@ -13,13 +13,16 @@ enum { MAX_TARGETS = 16, FOLLOW_PAUSES = 50, MAX_VIEW_SIDE = 4096 };
 
 static const struct {
     const char *name, *folder;
-} PLACES[LANES] = {{"draft", DRAFT_FOLDER}, {"plan", STUDIO_FOLDER "/plan"}, {"bake", "out"}};
+} PLACES[LANES] = {{"draft", DRAFT_FOLDER},
+                   {"plan", STUDIO_FOLDER "/plan"},
+                   {"bake", BAKE_FOLDER},
+                   {"check", BAKE_FOLDER}};
 
 static Status find_lane(const HttpRequest *request, int *lane) {
     for (*lane = 0; *lane < LANES; ++*lane)
         if (strcmp(http_word(request, "lane"), PLACES[*lane].name) == 0)
             return OK;
-    return FAIL("lane must be draft, plan or bake");
+    return FAIL("lane must be draft, plan, bake or check");
 }
 
 /* The draft's planet.json has larger cells, and does without stepping in time. */
@@ -74,7 +77,7 @@ Status studio_make(void *context, HttpRequest *request) {
     const FileName out = path_of("OUT=%s", PLACES[lane].folder);
     const char *argv[5 + ROLES + MAX_TARGETS] = {studio->graben, "make", out.text};
     int count = 3;
-    if (*http_word(request, "dry"))
+    if (*http_word(request, "dry") || lane == LANE_CHECK)
         argv[count++] = "-n";
     for (char *rest = request->body.items; rest && *rest; count++) {
         const char *target = argv[count] = next_field(&rest, '\n');

@@ -6,8 +6,9 @@
 #include "studio/jobs.h"
 #include "studio/workspace.h"
 
-/* Each has a build folder, and one job at a time. Only the bake is of the saved files. */
-enum { LANE_DRAFT, LANE_PLAN, LANE_BAKE, LANES };
+/* Each has a build folder, and one job at a time. Only the bake is of the saved files. The check
+ * is a dry run in the bake's folder. */
+enum { LANE_DRAFT, LANE_PLAN, LANE_BAKE, LANE_CHECK, LANES };
 
 typedef struct {
     Workspace workspace;
@@ -18,17 +19,25 @@ typedef struct {
 
 extern const HttpRoute STUDIO_ROUTES[];
 
-/* The handlers of building.c. */
+/* The handlers of routes_build.c. */
 Status studio_make(void *context, HttpRequest *request);
 Status studio_follow(void *studio, HttpRequest *request);
 Status studio_cancel(void *studio, HttpRequest *request);
 Status studio_send_product(void *studio, HttpRequest *request);
 Status studio_send_layer(void *studio, HttpRequest *request);
 
-/* The handlers of asking.c. */
+/* The handlers of routes_query.c. */
 Status studio_predict(void *studio, HttpRequest *request);
 Status studio_plan_export(void *studio, HttpRequest *request);
 Status studio_start_world(void *context, HttpRequest *request);
+
+/* The handlers of routes_lock.c. */
+Status studio_list_locks(void *studio, HttpRequest *request);
+Status studio_lock(void *context, HttpRequest *request);
+Status studio_unlock(void *studio, HttpRequest *request);
+
+/* The members of the state that change when the locks or the baked ground do. */
+void studio_add_lock_state(Json *json);
 
 /* Answers with the files and the jobs as they now are. */
 Status studio_send_state(void *studio, HttpRequest *request);
@@ -36,6 +45,7 @@ Status studio_send_state(void *studio, HttpRequest *request);
 /* Replies with the state. `key` is that of one more member, or NULL. */
 void studio_add_state(Studio *studio, HttpRequest *request, const char *key, const char *value);
 
+#define BAKE_FOLDER "out"
 #define DRAFT_FOLDER STUDIO_FOLDER "/draft"
 
 #endif

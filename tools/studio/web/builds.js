@@ -1,10 +1,10 @@
-// Plan, Bake and Export: the long runs of graben make, with their progress and their results.
+// Plan, Bake, Lock and Export: the long runs, with their progress and their results.
 import { box, button, byId, element, facts, fill, hint, showDialog, toast } from "./dom.js";
 import { asJson, causeOf, follow, get, make, post } from "./link.js";
 import { shown, shownLength } from "./numbers.js";
 
 /** The files that a log, or a dry run, says are made. @param {string} log */
-const stepsOf = (log) => [...log.matchAll(/graben ([\w-]+): making ([^\s"]+)/g)].map(([, tool, file]) => ({ tool, file }));
+export const stepsOf = (log) => [...log.matchAll(/graben ([\w-]+): making ([^\s"]+)/g)].map(([, tool, file]) => ({ tool, file }));
 
 /** @param {any} plan */
 function planSheet(plan) {
@@ -100,6 +100,15 @@ export class Builds {
         fill(card, element("b", {}, `Baked in ${seconds} s`), link("Report", "report.html"), link("Preview", "preview.png"),
             button("Log", () => showLog("The bake", log)), button("Close", () => (card.hidden = true)));
         card.hidden = false;
+    }
+
+    /** Gives the log, if the lock was made. @param {import("./link.js").Query} query */
+    lock(query) {
+        return this.#run("Locking", "bake", async () => {
+            while (this.drafts.lane === "bake" && this.drafts.isBehind) await follow("bake"); // it may be building a layer there
+            await post("lock", query);
+            return follow("bake");
+        }, new Set());
     }
 
     /** @param {string} target */

@@ -6,6 +6,9 @@ import { ExportTab } from "./export-tab.js";
 import { checkField, sliderField } from "./fields.js";
 import { listenToKeys, showShortcuts } from "./keys.js";
 import { LAYERS } from "./layers.js";
+import { outlineOf } from "./lock-outlines.js";
+import { Locks } from "./locks.js";
+import { LocksTab } from "./locks-tab.js";
 import { showNotices } from "./notices.js";
 import { shown } from "./numbers.js";
 import { freshSeed, overlayTab } from "./overlay-tab.js";
@@ -18,7 +21,7 @@ import { welcome } from "./welcome.js";
 import { World } from "./world.js";
 import { worldTab } from "./world-tab.js";
 
-/** @typedef {{world: World, drafts: Drafts, screen: Screen, pointer: Pointer, toolbox: Toolbox, builds: Builds}} App */
+/** @typedef {{world: World, drafts: Drafts, screen: Screen, pointer: Pointer, toolbox: Toolbox, builds: Builds, locks: Locks}} App */
 /** @typedef {{draw: () => void, easel?: import("./toolbox.js").Easel, tool?: import("./pointer.js").Tool, palette?: import("./palette.js").Palette}} Tab */
 
 /** @param {string} row @param {string} value */
@@ -27,12 +30,12 @@ const click = (row, value) => /** @type {HTMLElement} */ (byId(row).querySelecto
 /** Gives a function that gives the open tab. @param {App} app */
 function makeTabs(app) {
     const { world, screen, pointer, toolbox } = app;
-    const labels = { paint: "Paint", overlay: "Overlay", sculpt: "Sculpt", world: "World", export: "Export" };
+    const labels = { paint: "Paint", overlay: "Overlay", sculpt: "Sculpt", locks: "Locks", world: "World", export: "Export" };
     const panels = Object.fromEntries(Object.keys(labels).map((name) => [name, element("div", { id: `${name}-panel` })]));
     /** @type {Record<string, Tab>} */
     const tabs = {
         paint: paintTab(app, panels.paint), overlay: overlayTab(app, panels.overlay), sculpt: sculptTab(app, panels.sculpt),
-        world: worldTab(app, panels.world), export: new ExportTab(app, panels.export),
+        locks: new LocksTab(app, panels.locks), world: worldTab(app, panels.world), export: new ExportTab(app, panels.export),
     };
     let open = "paint";
     const draw = () => {
@@ -100,6 +103,20 @@ function makeActions({ world, builds }) {
     update();
 }
 
+/** Outlines the locks in every tab, and drafts again when they change. @param {App} app */
+function showLocks({ world, drafts, screen, locks }) {
+    const outline = () => {
+        screen.outlines = locks.list.filter((lock) => lock.kind === "area").map((lock) => outlineOf(lock, world.width_m, screen.camera.aspect));
+        screen.redraw();
+    };
+    let known = world.state.locks_stamp;
+    drafts.addEventListener("terrain", () => screen.addEventListener("frame", outline, { once: true })); // the map's shape may be new
+    locks.addEventListener("change", () => {
+        outline();
+        if (known !== (known = world.state.locks_stamp) && drafts.lane === "draft") drafts.show();
+    });
+}
+
 async function start() {
     const world = await World.open();
     world.on("error", (message) => toast(message, true));
@@ -108,11 +125,12 @@ async function start() {
     else if (world.isUnsaved) toast("Your unsaved work is back.");
     byId("studio").hidden = false;
     const drafts = new Drafts(world), screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("canvas")), world, drafts), pointer = new Pointer(screen);
-    const app = { world, drafts, screen, pointer, toolbox: new Toolbox(world, pointer), builds: new Builds(world, drafts) };
+    const app = { world, drafts, screen, pointer, toolbox: new Toolbox(world, pointer), builds: new Builds(world, drafts), locks: new Locks(world) };
     makeActions(app);
     makeViewControls(app);
     listenToKeys(app, makeTabs(app));
     showNotices(app);
+    showLocks(app);
     screen.draw();
     screen.camera.fit();
     if (!world.rasters.painting) drafts.addEventListener("terrain", () => (screen.draw(), screen.camera.fit(), screen.redraw()), { once: true });

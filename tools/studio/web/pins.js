@@ -17,15 +17,8 @@ export function pinsOf({ blobs, marks, width_m, height_m }) {
 }
 
 /** Painted places are larger, and ringed in white.
- * @param {HTMLCanvasElement} canvas @param {import("./camera.js").Camera} camera @param {Pin[]} pins @param {number} ratio */
-export function drawPins(canvas, camera, pins, ratio) {
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    canvas.hidden = !pins.length;
-    if (canvas.hidden) return;
-    const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    pen.reset();
-    pen.setTransform(ratio, 0, 0, ratio, width / 2, height / 2);
+ * @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera @param {Pin[]} pins */
+export function drawPins(pen, camera, pins) {
     pen.lineWidth = 1.3;
     for (const pin of pins) {
         const at = camera.project(pin);

@@ -3,6 +3,7 @@ import { Camera, clamp } from "./camera.js";
 import { channelsOf, RAMPS, rampPixels } from "./colors.js";
 import { byId } from "./dom.js";
 import { Gpu } from "./gpu.js";
+import { drawOutlines } from "./lock-outlines.js";
 import { drawPins, isArea } from "./pins.js";
 import { COLORINGS, GLOBE, MAP, MESH, MOST_WASHES, SKY, TERRAIN, WHOLE_SCREEN } from "./shaders.js";
 import { PICTURES } from "./world.js";
@@ -22,6 +23,8 @@ export class Screen extends EventTarget {
     brush = [0, 0, 0];
     /** The export's window and what it will cover, each as west, north, width and height. */
     windows = { asked: [0, 0, 0, 0], covered: [0, 0, 0, 0] };
+    /** @type {import("./lock-outlines.js").Outline[]} Of the locks. */
+    outlines = [];
     #frame = 0;
 
     /** @param {HTMLCanvasElement} canvas @param {import("./world.js").World} world @param {import("./drafts.js").Drafts} drafts */
@@ -161,7 +164,20 @@ export class Screen extends EventTarget {
             gpu.use(MESH, TERRAIN, { ...uniforms, side });
             gpu.drawMesh(side);
         }
-        drawPins(/** @type {HTMLCanvasElement} */ (byId("pins")), camera, this.showsMarks ? this.drafts.pins : [], ratio);
+        this.#drawOnTop(width, height, ratio);
         this.dispatchEvent(new Event("frame"));
+    }
+
+    /** @param {number} width @param {number} height @param {number} ratio */
+    #drawOnTop(width, height, ratio) {
+        const canvas = /** @type {HTMLCanvasElement} */ (byId("pins")), pins = this.showsMarks ? this.drafts.pins : [];
+        const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+        canvas.hidden = !pins.length && !this.outlines.length;
+        if (canvas.hidden) return;
+        if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+        pen.reset();
+        pen.setTransform(ratio, 0, 0, ratio, width / 2, height / 2);
+        drawOutlines(pen, this.camera, this.outlines);
+        drawPins(pen, this.camera, pins);
     }
 }

@@ -7,7 +7,7 @@ import { packPatches, Raster } from "./raster.js";
 /** @typedef {"painting" | "overlay" | "sculpt"} Picture */
 /** @typedef {"planet" | "legend" | "marks"} Document */
 /** @typedef {{name: string, unsaved: boolean, conflict: boolean, version: string, width: number, height: number, text: string}} File */
-/** @typedef {{folder: string, baking: boolean, trouble: string, files: Record<Picture | Document, File>}} State */
+/** @typedef {{folder: string, baking: boolean, locks_stamp: number, bake_stamp: number, trouble: string, files: Record<Picture | Document, File>}} State */
 /** @typedef {[pointer: string, value: unknown][]} Changes A value that is undefined is removed. */
 /** @typedef {import("./history.js").Step} Step */
 

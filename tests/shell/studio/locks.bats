@@ -1,0 +1,9 @@
+load ../helpers
+load ../worlds
+
+@test "the page locks a window across the seam, warns of an old bake, and removes only when told to" {
+    slow
+    tiny_world w
+    edit w/planet.json '.cell_m = 100'
+    node "$ROOT/tests/web/studio-locks.js"
+}

@@ -1,0 +1,93 @@
+// A rectangle of the world that is dragged on the map, or typed.
+import { clamp } from "./camera.js";
+import { box, fill } from "./dom.js";
+import { numberField } from "./fields.js";
+
+/** @typedef {import("./camera.js").Point} Point */
+
+const SIDES = ["West", "South", "Width", "Height"];
+const GRIP_PX = 8;
+
+export class WindowPicker {
+    /** West, south, width and height; with no width, there is none yet. */
+    window_m = [0, 0, 0, 0];
+    fields = box("sides");
+    /** @type {import("./pointer.js").Tool} */
+    tool = { start: (place) => this.#startDrag(place), cursor: (place) => this.#cursor(place) };
+
+    /** Its sides are whole numbers of `step_m`, and at least `leastSteps` of them.
+     * @param {import("./main.js").App} app @param {() => number} step_m @param {number} leastSteps @param {() => void} onChange */
+    constructor(app, step_m, leastSteps, onChange) {
+        this.app = app;
+        this.step_m = step_m;
+        this.leastSteps = leastSteps;
+        this.onChange = onChange;
+    }
+
+    get extent_m() {
+        return [this.app.world.width_m, this.app.world.width_m * this.app.screen.camera.aspect];
+    }
+
+    /** To a round number of steps, about a pixel of the screen. @param {number} metres */
+    snap(metres) {
+        const pixel_m = this.app.screen.camera.scale * this.app.world.width_m, least_m = this.step_m();
+        const step = least_m * 10 ** Math.max(Math.round(Math.log10(pixel_m / least_m)), 0);
+        return Number((Math.floor(metres / step) * step).toPrecision(12));
+    }
+
+    /** A place in metres, on the copy of the world that is nearest to the window, and the edges that it grips. @param {Point} place */
+    #grip(place) {
+        const [width_m, height_m] = this.extent_m, [west, south, wide, high] = this.window_m, { camera } = this.app.screen;
+        const turns = camera.wraps ? Math.round(place.x - (west + wide / 2) / width_m) : 0;
+        const at = [(place.x - turns) * width_m, height_m - place.y * width_m];
+        const reach = Math.min(GRIP_PX * camera.scale * width_m, wide / 4, high / 4);
+        const isNear = at[0] > west - reach && at[0] < west + wide + reach && at[1] > south - reach && at[1] < south + high + reach;
+        const edges = at.map((value, i) => (value < this.window_m[i] + reach ? -1 : value > this.window_m[i] + this.window_m[i + 2] - reach ? 1 : 0));
+        return { at, isNear, edges };
+    }
+
+    /** @param {Point} place */
+    #cursor(place) {
+        const { isNear, edges: [x, y] } = this.#grip(place);
+        return !isNear ? "crosshair" : x || y ? `${["s", "", "n"][y + 1]}${["w", "", "e"][x + 1]}-resize` : "move";
+    }
+
+    /** Inside the window a drag moves it, on its edge resizes it, and elsewhere draws a new one. @param {Point} place */
+    #startDrag(place) {
+        const { at, isNear, edges } = this.#grip(place), old = [...this.window_m], extent = this.extent_m;
+        const moves = isNear && !edges[0] && !edges[1], { wraps } = this.app.screen.camera;
+        /** @param {Point} to */
+        const move = (to) => {
+            [to.x - place.x, place.y - to.y].forEach((share, i) => {
+                const shift = share * extent[0], isFree = wraps && i === 0;
+                const hold = (/** @type {number} */ value, room = 0) => this.snap(isFree ? value : clamp(value, 0, Math.max(extent[i] - room, 0)));
+                if (moves) this.window_m[i] = hold(old[i] + shift, old[i + 2]);
+                if (moves || (isNear && !edges[i])) return;
+                const anchor = isNear ? old[i] + (edges[i] < 0 ? old[i + 2] : 0) : hold(at[i]), free = hold(at[i] + shift);
+                this.window_m[i] = Math.min(anchor, free);
+                this.window_m[i + 2] = clamp(Number(Math.abs(free - anchor).toPrecision(12)), this.leastSteps * this.step_m(), extent[i]);
+            });
+            if (wraps) this.window_m[0] -= extent[0] * Math.floor(this.window_m[0] / extent[0]);
+            this.drawFields();
+            this.onChange();
+        };
+        return { move };
+    }
+
+    drawFields() {
+        const isBlank = this.window_m.every((metres) => metres === 0);
+        fill(this.fields, ...SIDES.map((label, i) => numberField({ label, unit: "m", low: i < 2 ? -1e9 : 1, high: 1e9 }, isBlank ? undefined : this.window_m[i], (value) => {
+            this.window_m[i] = value ?? 0;
+            this.onChange();
+        })));
+    }
+
+    /** Outlines it on the map, and dims all but what it will cover. */
+    show(covered_m = [0, 0, 0, 0]) {
+        const [width_m, height_m] = this.extent_m, { screen } = this.app;
+        /** @param {number[]} window_m */
+        const onMap = ([west, south, wide, high]) => [west, height_m - south - high, wide, high].map((metres) => metres / width_m);
+        screen.windows = { asked: onMap(this.window_m), covered: onMap(covered_m) };
+        screen.redraw();
+    }
+}
