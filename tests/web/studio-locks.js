@@ -23,7 +23,7 @@ const inked = (page, places) => inApp(page, ({ screen }, given) => {
 
 async function lockAcrossTheSeam(page) {
     await inApp(page, ({ screen }) => screen.camera.moveTo(0, 0.25));
-    await drag(page, [[-0.1, 0.2], [0.15, 0.3]]);
+    await drag(page, [[-0.1, 0.2], [0.1, 0.3]]);
     await page.getByText("nothing is baked yet").waitFor();
     assert.ok(await page.getByRole("button", { name: "Lock", exact: true }).isDisabled());
     await press(page, "Bake now");
@@ -37,7 +37,7 @@ async function lockAcrossTheSeam(page) {
     await page.getByText("Locked.").waitFor();
     const [{ name, window_m }] = listed(), [west, south, wide, high] = window_m;
     assert.equal(name, NAME);
-    assert.ok([10800, 2400, 3000, 1200].every((metres, i) => Math.abs(window_m[i] - metres) <= 100), String(window_m));
+    assert.ok([10800, 2400, 2400, 1200].every((metres, i) => Math.abs(window_m[i] - metres) <= 160), String(window_m));
     await page.locator(".locks").getByText(NAME).waitFor();
     const places = [[west, 3000], [west + wide, 3000], [600, south], [11500, south + high], [0, 3000], [600, 3000]];
     assert.deepEqual(await inked(page, places), [true, true, true, true, false, false]);
@@ -49,11 +49,11 @@ async function lockAnOldBake(page) {
     await press(page, "Re-roll");
     await page.locator(".notice").getByText("changed since the last bake").waitFor();
     await page.getByLabel("Name").fill("old");
-    for (const [label, value] of [["West", "4000"], ["South", "2000"], ["Width", "500"], ["Height", "400"]]) await page.getByLabel(label).fill(value);
+    for (const [label, value] of [["West", "4000"], ["South", "2000"], ["Width", "480"], ["Height", "400"]]) await page.getByLabel(label).fill(value);
     await page.keyboard.press("Enter");
     await press(page, "Lock the last bake", "dialog");
     await page.locator(".locks").getByText("old").waitFor();
-    assert.deepEqual(listed()[1].window_m, [4000, 2000, 500, 400]);
+    assert.deepEqual(listed()[1].window_m, [4000, 2000, 480, 400]);
 }
 
 async function remove(page, places) {

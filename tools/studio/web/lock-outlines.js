@@ -10,14 +10,14 @@ const PIECE_PX = 6, MOST_PIECES = 256;
 /**
  * The sides of rectangles that no other of them shares. Along one line, a shared stretch has each
  * of its ends twice, so the ends in order pair off into the stretches that are left.
- * @param {number[][]} boxes Each is west, south, east and north.
+ * @param {number[][]} boxes Each is west, south, east and north. @param {number} turn The width of a world that wraps.
  */
-function freeSides(boxes) {
+function freeSides(boxes, turn) {
     return [0, 1].flatMap((axis) => {
         /** @type {Map<number, number[]>} */
         const lines = new Map();
         for (const box of boxes) {
-            for (const at of [box[axis], box[axis + 2]]) {
+            for (const at of [box[axis], box[axis + 2]].map((side) => (axis ? side : side % turn))) {
                 if (!lines.has(at)) lines.set(at, []);
                 lines.get(at)?.push(box[1 - axis], box[3 - axis]);
             }
@@ -27,8 +27,8 @@ function freeSides(boxes) {
     });
 }
 
-/** @param {import("./locks.js").Lock} lock @param {number} width_m @param {number} aspect @returns {Outline} */
-export function outlineOf({ name, window_m, rectangles_m }, width_m, aspect) {
+/** @param {import("./locks.js").Lock} lock @param {number} width_m @param {import("./camera.js").Camera} camera @returns {Outline} */
+export function outlineOf({ name, window_m, rectangles_m }, width_m, { aspect, wraps }) {
     const millimetres = (/** @type {number} */ metres) => Math.round(1000 * metres); // so that shared sides are equal
     const boxes = rectangles_m.map(([west, south, wide, high]) => {
         const unwrapped = millimetres(west) < millimetres(window_m[0]) ? west + width_m : west;
@@ -36,7 +36,8 @@ export function outlineOf({ name, window_m, rectangles_m }, width_m, aspect) {
     });
     /** @param {number[]} point */
     const place = ([east, north]) => ({ x: east / 1000 / width_m, y: aspect - north / 1000 / width_m });
-    return { name, corner: place([boxes[0][0], boxes[0][3]]), edges: freeSides(boxes).map(([from, to]) => [place(from), place(to)]) };
+    const sides = freeSides(boxes, wraps ? millimetres(width_m) : Infinity);
+    return { name, corner: place([boxes[0][0], boxes[0][3]]), edges: sides.map(([from, to]) => [place(from), place(to)]) };
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {import("./camera.js").Camera} camera @param {Point} from @param {Point} to */

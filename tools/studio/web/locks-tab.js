@@ -66,13 +66,14 @@ export class LocksTab {
         if (this.panel.isConnected) this.picker.show();
     }
 
-    /** Says when there is no bake of the work as it is. One question is out at a time. */
+    /** Shows the bake that a lock would keep, or says that it is not of the work as it is. One question is out at a time. */
     async #judge() {
-        const { locks, builds, world } = this.app;
+        const { locks, builds, world, drafts } = this.app;
         if (this.#isJudging) return;
         for (this.#isJudging = true; this.panel.isConnected && this.#judged !== locks.mark && !world.state.baking;) {
             this.#judged = locks.mark;
             const bake = await locks.judgeBake().catch(() => /** @type {const} */ ("old"));
+            if (bake === "current" && drafts.lane !== "bake" && this.#judged === locks.mark && !world.isUnsaved && !builds.isBusy) drafts.show("bake");
             if (bake === this.bake) continue;
             this.bake = bake;
             fill(this.notice, bake !== "current" && element("p", { className: "warning", role: "status" }, ABOUT_THE_BAKE[bake], button("Bake now", () => builds.bake())));

@@ -35,7 +35,7 @@ export class Locks extends EventTarget {
     /** It changes with anything that the page can see a bake to depend on. */
     get mark() {
         const { files, locks_stamp, bake_stamp, baking } = this.world.state;
-        return JSON.stringify([Object.values(files).map((file) => file.version), locks_stamp, bake_stamp, baking]);
+        return JSON.stringify([Object.values(files).map((file) => file.version + file.text), locks_stamp, bake_stamp, baking]);
     }
 
     /** A lock that is taken from a bake that is up to date leaves it so, though Make would run its passes again. */

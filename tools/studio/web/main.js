@@ -106,7 +106,7 @@ function makeActions({ world, builds }) {
 /** Outlines the locks in every tab, and drafts again when they change. @param {App} app */
 function showLocks({ world, drafts, screen, locks }) {
     const outline = () => {
-        screen.outlines = locks.list.filter((lock) => lock.kind === "area").map((lock) => outlineOf(lock, world.width_m, screen.camera.aspect));
+        screen.outlines = locks.list.filter((lock) => lock.kind === "area").map((lock) => outlineOf(lock, world.width_m, screen.camera));
         screen.redraw();
     };
     let known = world.state.locks_stamp;

@@ -4,6 +4,6 @@ load ../worlds
 @test "the page locks a window across the seam, warns of an old bake, and removes only when told to" {
     slow
     tiny_world w
-    edit w/planet.json '.cell_m = 100'
+    edit w/planet.json '.cell_m = 80'
     node "$ROOT/tests/web/studio-locks.js"
 }
