@@ -1,6 +1,11 @@
 # What can be known before the bake: the plan, and a draft.
 rates := land uplift erodibility rain age lake lake_level depth course
+solved := land lake lake_level discharge height
 goals := $(if $(fit),class summit)
+
+# $(call meeting,NAME): a pass that solves round the locks.
+meeting = $(call product,grids/$1.grid,meet,$(sort $(rates) $(solved)),@state/solve.args --made-only $(lock_flags))$\
+	$(call provide,$1,$(solved))
 
 # These solves are side branches: they leave the pipe's layers as they found them.
 shore := $(from.land)
@@ -20,10 +25,13 @@ $(call goal,world,plan.json)
 $(call goal,plan,plan.json plan.txt)
 plan: ; @cat plan.txt
 
-$(call pass,draft,solve,$(rates) $(goals),land height,--made-only)
+from_before := $(foreach layer,$(solved),$(layer)=$(from.$(layer)))
+$(call pass,draft,$(if $(valleys),revise,solve),$(rates) $(goals),$(solved),--made-only $(valleys:%=--lock %))
+ifdef locks
+$(call meeting,draft-meet)
+endif
 $(call product,grids/draft-relief.grid,hillshade,depth land height,@state/hillshade.args --tint --made-only)
 $(call provide,draft-relief,relief)
 $(call product,draft.png,export,relief,--format png)
-$(call provide,$(shore),land)
-$(call provide,,height relief)
+$(foreach pair,$(from_before) relief=,$(eval from.$(subst =, := ,$(pair))))
 $(call goal,draft,draft.png)

@@ -1,8 +1,12 @@
 # From rates to eroded landmasses.
 ifdef fit
+unfitted := --painted grids/$(from.uplift).grid
 $(call pass,fit,fit,$(rates) $(goals),uplift,--made-only)
 endif
 
+ifdef valleys
+$(call pass,solve,revise,$(rates),$(solved),--made-only --lock $(valleys) $(unfitted))
+else
 # split lists the landmasses, and a second Make solves those whose own cells changed.
 $(call product,state/pieces.mk,split,$(rates),--dir grids/land)
 unlisted.state/pieces.mk := grids/land/PIECE.in.grid grids/land/PIECE.grid
@@ -13,4 +17,5 @@ grids/solve.grid: state/pieces.mk state/solve.args state/solve.tool state/compos
 	@$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES)) -f state/landmasses.mk
 	$(call run,composite,--made-only $(land_taken) $$(sed 's|.* \(.*\)|grids/land/\1.grid|' $<))
 land_taken := $(call takes,land lake)
-$(call provide,solve,land lake lake_level discharge height)
+$(call provide,solve,$(solved))
+endif

@@ -9,6 +9,10 @@ $(call pass,rivers,rivers,land lake lake_level distributary course height,basin 
 grids/rivers.grid: $(if $(rain),state/rain.rain.witness)
 $(call beside,grids/rivers.grid,rivers.geojson lakes.geojson grids/rivers.table)
 
+ifdef locks
+$(call restoring,locked,class rock erodibility biome temperature rain $(snow) discharge basin water_cover water area)
+endif
+
 world_layers := class rock erodibility biome temperature rain $(snow) land lake lake_level course \
 	distributary sediment exposure discharge basin water_cover water area height
 chronicle.world.grid := yes

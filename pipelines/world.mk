@@ -11,7 +11,7 @@ include state/rules.mk state/choices.mk
 .DEFAULT_GOAL := world
 
 # Each stage adds to what the target world makes.
-stages := steering $(source) courses forecast terrain reshaping coast climate water reports \
+stages := steering $(source) courses forecast terrain locks reshaping coast climate water reports \
 	marks tiles surface views volumes engines walk scenes publish studio
 include $(stages:%=state/%.mk)
 

@@ -133,7 +133,8 @@ static void make_lock(const Command *command) {
     if (heightmap) {
         capture_heightmap(&capture, heightmap, window_m, raise_m);
     } else {
-        capture_ground(&capture);
+        if (!valleys)
+            capture_ground(&capture);
         capture_rivers(&capture);
         capture_marks(&capture);
         capture_tiles(&capture);

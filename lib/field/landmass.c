@@ -168,3 +168,15 @@ Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *c
     }
     return first;
 }
+
+bool landmass_touches(const Frame *frame, const Landmass *landmass, const uint8_t *mask) {
+    for (const Run *run = landmass->runs; run < landmass->runs + landmass->run_count; run++)
+        if (memchr(mask + run_start(frame, run), 1, (size_t)run->length))
+            return true;
+    return false;
+}
+
+void landmass_mark(const Frame *frame, const Landmass *landmass, uint8_t *mask) {
+    for (const Run *run = landmass->runs; run < landmass->runs + landmass->run_count; run++)
+        memset(mask + run_start(frame, run), 1, (size_t)run->length);
+}

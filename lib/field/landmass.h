@@ -33,6 +33,10 @@ static inline int64_t run_box_column(const Frame *frame, const Landmass *landmas
     return run->column - landmass->column + (run->column < landmass->column ? frame->width : 0);
 }
 
+/* Whether a mask of 0 and 1 has any of a landmass's cells; and setting them all in one. */
+bool landmass_touches(const Frame *frame, const Landmass *landmass, const uint8_t *mask);
+void landmass_mark(const Frame *frame, const Landmass *landmass, uint8_t *mask);
+
 /* Calls `work` for each landmass. Large ones take turns with every thread; the rest run side by
  * side. Returns the failure of the first landmass that has one. */
 typedef Status LandmassWork(void *context, const Landmass *landmass);

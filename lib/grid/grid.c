@@ -21,9 +21,9 @@ int64_t layer_bytes(const Frame *frame, const Layer *layer) {
 }
 
 const char *layer_usual_unit(const char *name) {
-    static const char *const units[][2] = {{"height", "m"},     {"depth", "m"},
-                                           {"uplift", "mm/yr"}, {"rain", "m/yr"},
-                                           {"area", "m2"},      {"discharge", "m3/yr"}};
+    static const char *const units[][2] = {
+        {"height", "m"}, {"depth", "m"},         {"uplift", "mm/yr"}, {"rain", "m/yr"},
+        {"area", "m2"},  {"discharge", "m3/yr"}, {"lake_level", "m"}};
     for (int i = 0; i < COUNT_OF(units); i++)
         if (strcmp(name, units[i][0]) == 0)
             return units[i][1];

@@ -21,6 +21,15 @@ void capture_place(Capture *capture);
 /* A window of every layer of a grid of the whole world. */
 Grid *capture_window(const Grid *grid, const Frame *window);
 
+/* The layers that a solve makes, from a grid that has some or all of them. */
+Grid *solved_layers(const Grid *from, Solved *ground);
+
+/* Whether a grid of the build is one that its world.grid was made from, by their histories. */
+bool is_behind_world(const Capture *capture, const Grid *grid);
+
+/* The build's ground before its coast was shaped; NULL if that has gone, or is of a later build. */
+const Grid *capture_solve(const Capture *capture);
+
 /* Each of these begins a lock. */
 void capture_region(Capture *capture, const double *window_m, const char *mask_path); /* or NULL */
 void capture_valleys(Capture *capture);
@@ -32,8 +41,9 @@ void refuse_stretch(const char *path, double width, double height, const double 
 void capture_heightmap(Capture *capture, const char *path, const double window_m[4],
                        double raise_m);
 
-/* Each adds what it has to a lock of either kind. */
 void capture_ground(Capture *capture);
+
+/* Each adds what it has to a lock of either kind. */
 void capture_rivers(Capture *capture);
 void capture_marks(Capture *capture);
 void capture_tiles(Capture *capture);

@@ -36,6 +36,16 @@ const Lock *locks_load(const List *paths, const Frame *frame) {
     return locks;
 }
 
+const Kept *locks_open(const List *paths, const Frame *frame) {
+    if (frame_cells(frame) != frame->world_width * frame->world_height)
+        die("this is a window of a world, and locks are kept in the whole");
+    const Lock *locks = locks_load(paths, frame);
+    Kept *kept = tool_array(paths->count, sizeof *kept);
+    for (int64_t i = 0; i < paths->count; i++)
+        check_in(locks[i].source, kept_open(&locks[i], frame, &kept[i]));
+    return kept;
+}
+
 const Grid *lock_need_grid(const Lock *lock, const char *part) {
     Grid *grid = tool_array(1, sizeof *grid);
     check_in(lock->source, lock_grid(lock, part, grid));

@@ -3,7 +3,7 @@
 #define GRABEN_CLI_INPUTS_LOCKS_H
 
 #include "cli/tool.h"
-#include "world/lock/lock.h"
+#include "world/meet/kept.h"
 
 #define LOCK_FOLDER "locks"
 #define LOCK_SUFFIX ".lock"
@@ -19,6 +19,9 @@ const Lock *lock_load(const char *path);
 
 /* One for each path. They must be of the world that `frame` lies in. */
 const Lock *locks_load(const List *paths, const Frame *frame);
+
+/* The same, with their ground on the frame's cells. The frame must be a whole world. */
+const Kept *locks_open(const List *paths, const Frame *frame);
 
 /* A part that must be there, and must be a grid. */
 const Grid *lock_need_grid(const Lock *lock, const char *part);

@@ -20,20 +20,48 @@ static const uint8_t *land_from_uplift(const Pass *pass, const float *uplift) {
     return land;
 }
 
+SolveData solve_rates(Pass *pass) {
+    return (SolveData){.frame = pass->frame,
+                       .uplift_mm_yr = pass_find_f32(pass, "uplift"),
+                       .land = pass_find_mask(pass, "land"),
+                       .erodibility = pass_find_f32(pass, "erodibility"),
+                       .rain_m_yr = pass_find_f32(pass, "rain"),
+                       .age_myr = pass_find_f32(pass, "age"),
+                       .lake = pass_find_codes(pass, "lake"),
+                       .closed_level_m = pass_find_f32(pass, "lake_level"),
+                       .lake_depth_m = pass_find_f32(pass, "depth"),
+                       .course_m = pass_find_f32(pass, "course")};
+}
+
 SolveData solve_inputs(Pass *pass) {
-    SolveData data = {.frame = pass->frame,
-                      .uplift_mm_yr = pass_need_f32(pass, "uplift"),
-                      .land = pass_find_mask(pass, "land"),
-                      .erodibility = pass_find_f32(pass, "erodibility"),
-                      .rain_m_yr = pass_find_f32(pass, "rain"),
-                      .start_height_m = pass_find_f32(pass, "height"),
-                      .age_myr = pass_find_f32(pass, "age"),
-                      .lake = pass_find_codes(pass, "lake"),
-                      .closed_level_m = pass_find_f32(pass, "lake_level"),
-                      .lake_depth_m = pass_find_f32(pass, "depth"),
-                      .course_m = pass_find_f32(pass, "course")};
+    need_layer(&pass->in, pass->source, "uplift");
+    SolveData data = solve_rates(pass);
+    data.start_height_m = pass_find_f32(pass, "height");
     data.land = data.land ? data.land : land_from_uplift(pass, data.uplift_mm_yr);
     return data;
+}
+
+static void *copy_of(Pass *pass, const Grid *from, const char *name, LayerType type) {
+    void *samples = pass_make(pass, name, type, layer_usual_unit(name));
+    const Layer *layer = from ? grid_find(from, name) : NULL;
+    if (layer && layer->type != type)
+        die("%s: layer \"%s\" is not as graben solve writes it", pass->source, name);
+    if (layer)
+        memory_copy(samples, layer->data, layer_bytes(pass->frame, layer));
+    return samples;
+}
+
+Solved solved_make(Pass *pass, const Grid *from) {
+    Solved ground;
+    ground.land = copy_of(pass, from, "land", LAYER_U8);
+    ground.lake = copy_of(pass, from, "lake", LAYER_U8);
+    ground.lake_level_m = copy_of(pass, from, "lake_level", LAYER_F32);
+    ground.discharge_m3_yr = copy_of(pass, from, "discharge", LAYER_F32);
+    ground.height_m = copy_of(pass, from, "height", LAYER_F32);
+    if (!from || !grid_find(from, "lake_level"))
+        for (int64_t i = 0; i < frame_cells(pass->frame); i++)
+            ground.lake_level_m[i] = NAN;
+    return ground;
 }
 
 static Peak parse_peak(const char *text) {

@@ -4,6 +4,7 @@
 
 #include "cli/inputs/model.h"
 #include "cli/pass.h"
+#include "world/meet/rework.h"
 
 /* The row of an option table for --peak, whose variable is a List. */
 #define PEAK_OPTION(list)                                                                          \
@@ -14,6 +15,13 @@
 
 /* The solver's inputs. With no land layer, land is where the uplift is above 0. */
 SolveData solve_inputs(Pass *pass);
+
+/* The same with no starting height, for a pass that solves only a part. It can do without uplift.
+ */
+SolveData solve_rates(Pass *pass);
+
+/* Makes the layers that a solve makes, as copies of those of `from` where it has them. */
+Solved solved_make(Pass *pass, const Grid *from);
 
 /* If there are peaks or a summit layer, makes the layer uplift to meet them and points `data` at
  * it. Returns how many goals there were. */

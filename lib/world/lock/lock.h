@@ -11,9 +11,13 @@
 #define LOCK_MAX_BYTES ((int64_t)1 << 31)
 enum { LOCK_VERSION = 1, LOCK_MAX_PARTS = 4096, LOCK_COLLAR_CELLS = 40 };
 
-#define LOCK_REGION "region"   /* the part that says where a lock is */
-#define LOCK_WORLD "world"     /* the layers of world.grid, over the frame of the region */
-#define LOCK_SOLVED "solved"   /* likewise the ground before the coast was shaped */
+#define LOCK_REGION "region" /* the part that says where a lock is */
+#define LOCK_WORLD "world"   /* the layers of world.grid, over the frame of the region */
+#define LOCK_SOLVED "solved" /* likewise the ground before the coast was shaped */
+#define LOCK_BASINS                                                                                \
+    "basins"                   /* the solved ground of the basins that it lies in, on coarse cells \
+                                */
+#define LOCK_RATES "rates"     /* with the valleys, a digest of what they were solved from */
 #define LOCK_VALLEYS "valleys" /* the part that a lock of the whole world's valleys has instead */
 
 typedef struct {

@@ -29,6 +29,15 @@ int level_steepest(const Level *level, int64_t cell) {
     return best;
 }
 
+int64_t level_lowest_receiver(const Level *level, int64_t cell) {
+    int64_t lowest = -1;
+    for (unsigned ways = level->network.receivers[cell]; ways; ways &= ways - 1) {
+        const int64_t next = lattice_beside(&level->lattice, cell, __builtin_ctz(ways));
+        lowest = lowest < 0 || level->height[next] < level->height[lowest] ? next : lowest;
+    }
+    return lowest;
+}
+
 void level_climb(const Level *level, Climber *visit, void *context) {
     const Reads reads = {level->height, sizeof *level->height, level->work};
     network_climb(&level->network, reads, visit, context);

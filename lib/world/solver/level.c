@@ -93,6 +93,9 @@ static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
         const float age_yr = 1e6F * data->age_myr[at.map + i];
         level->plateau[at.cell + i] = age_yr > 0 ? age_yr * level->uplift[at.cell + i] : MAX_HEIGHT;
     }
+    for (int64_t i = 0; data->guide && i < run->length; i++)
+        if (data->guide[at.map + i].role == GUIDE_OUTLET)
+            level->lattice.kind[at.cell + i] = 0;
     load_water(level, at, run->length);
 }
 
@@ -129,12 +132,6 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box,
     return OK;
 }
 
-/* The first and last of the `fine` cells along one axis that a coarse cell covers. */
-static Span covered(int64_t index, int64_t coarse, int64_t fine) {
-    const int64_t first = fine == 2 * coarse ? 2 * index : index * fine / coarse;
-    return (Span){first, min_i64(first + 1, fine - 1)};
-}
-
 typedef enum { BY_MEAN, BY_LEAST, BY_LEAST_GIVEN } Merge;
 
 /* Of two values, the lesser that is not 0. */
@@ -149,11 +146,11 @@ static float *coarsen_field(const Level *fine, const float *values, Merge merge,
     if (!result)
         return NULL;
     PARALLEL_FOR(y, 0, to->height, to->size) {
-        const Span rows = covered(y, to->height, from->height);
+        const Span rows = level_covered(y, to->height, from->height);
         const float *north = values + lattice_at(from, 0, rows.first),
                     *south = values + lattice_at(from, 0, rows.end);
         for (int64_t x = to->spans[y].first; x < to->spans[y].end; x++) {
-            const Span columns = covered(x, to->width, from->width);
+            const Span columns = level_covered(x, to->width, from->width);
             const float a = north[columns.first], b = north[columns.end], c = south[columns.first],
                         d = south[columns.end];
             result[lattice_at(to, x, y)] = merge == BY_MEAN ? ((a + b) + (c + d)) / 4
@@ -168,11 +165,11 @@ static float *coarsen_field(const Level *fine, const float *values, Merge merge,
 static int64_t coarsen_land(const Lattice *from, Lattice *to) {
     int64_t land = 0;
     PARALLEL_FOR_WITH(y, 0, to->height, to->size, reduction(+ : land)) {
-        const Span rows = covered(y, to->height, from->height);
+        const Span rows = level_covered(y, to->height, from->height);
         const uint8_t *north = from->kind + lattice_at(from, 0, rows.first),
                       *south = from->kind + lattice_at(from, 0, rows.end);
         for (int64_t x = 0; x < to->width; x++) {
-            const Span columns = covered(x, to->width, from->width);
+            const Span columns = level_covered(x, to->width, from->width);
             land += to->kind[lattice_at(to, x, y)] = north[columns.first] & north[columns.end] &
                                                      south[columns.first] & south[columns.end] &
                                                      CELL_FREE;

@@ -15,6 +15,7 @@ typedef struct {
     bool is_held[4];       /* the edge's own cells are outlets, at their starting heights */
     Landmasses landmasses;
     Histogram *residuals;
+    Flooding *flooding;
     Pool pool;
 } Problem;
 
@@ -47,6 +48,8 @@ typedef struct {
     float *height;
     float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
+    GuideCell *guide;  /* or NULL */
+    float *guide_m;
     Pool pool;
 } Level;
 
@@ -70,6 +73,15 @@ float *level_sparse_field(Level *level);
 
 /* Whether a layer of the map, which may be NULL, is above 0 anywhere on the landmass. */
 bool level_uses(const Level *level, const float *layer);
+
+/* Each finer level adds the hillslopes that it can resolve, and so this much mean height. */
+#define GAIN_PER_LEVEL 1.065
+
+/* The first and last of the `fine` cells along one axis that a coarse cell covers. */
+static inline Span level_covered(int64_t index, int64_t coarse, int64_t fine) {
+    const int64_t first = fine == 2 * coarse ? 2 * index : index * fine / coarse;
+    return (Span){first, min_i64(first + 1, fine - 1)};
+}
 
 /* A level with cells twice as wide. One is land only if all of it is, so that no inlet closes. */
 Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells);
@@ -102,6 +114,9 @@ Status level_route(Level *level, Links *links);
 
 /* The neighbour that a cell falls to most steeply, or -1 in a pit. */
 int level_steepest(const Level *level, int64_t cell);
+
+/* The lowest of the cells that a free cell was last linked to. */
+int64_t level_lowest_receiver(const Level *level, int64_t cell);
 
 /* network_climb, for a visitor that reads the heights around a cell, and its `work`. */
 void level_climb(const Level *level, Climber *visit, void *context);

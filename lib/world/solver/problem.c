@@ -82,6 +82,7 @@ Status problem_begin(Problem *problem, SolveReport *report) {
     TRY(landmasses_find(data->frame, data->land, &problem->pool, &problem->landmasses));
     *report = (SolveReport){.land_cells = problem->landmasses.cells,
                             .landmasses = problem->landmasses.count};
+    problem->flooding = &report->flooding;
     const Input inputs[] = {{"uplift", data->uplift_mm_yr, -MAX_UPLIFT_MM_YR, MAX_UPLIFT_MM_YR},
                             {"erodibility", data->erodibility, 0, MAX_ERODIBILITY},
                             {"rain", data->rain_m_yr, 0, FLOW_MAX_RAIN},

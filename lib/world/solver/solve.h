@@ -45,6 +45,24 @@ typedef struct {
         .initial_noise_m = 1, .floor_share = 0.06, .fan_share = 0.5, .shoulder_share = 0.25,       \
     }
 
+enum { GUIDE_FULL = 255, GUIDE_NO_DEPTH = 255 };
+
+/* What a cell's guiding height is for, besides a start: to fit the rates to, or as an outlet's. */
+enum { GUIDE_STARTS, GUIDE_AIMS, GUIDE_OUTLET };
+
+/* How a steady solve treats a cell that has a height already. As {0}, it is kept exactly. */
+typedef struct {
+    uint8_t loose; /* out of GUIDE_FULL: the share of its result that is solved */
+    uint8_t yield; /* likewise, how far its rates may be fitted */
+    uint8_t depth; /* the guide is its start on cells 2 ^ depth times as wide, and on wider ones */
+    uint8_t role;
+} GuideCell;
+
+typedef struct {
+    float depth_m;
+    int64_t cell;
+} Flooding;
+
 typedef struct {
     const Frame *frame;
     const uint8_t *land; /* 0 or 1 */
@@ -59,7 +77,9 @@ typedef struct {
     const float *course_m;   /* along each drawn river, the distance to its mouth */
     const float *grade;      /* added to the steady slope */
     const Frame *rock_frame; /* finer cells over the same ground, whose rock noise to take */
-    float *lake_level_m;     /* a result, written on the lakes alone */
+    const GuideCell *guide;  /* steady: it needs the next, which is 0 in the sea */
+    const float *guide_m;
+    float *lake_level_m; /* a result, written on the lakes alone */
 
     /* Each may be NULL. A snapshot is taken when the results hold that moment's state. */
     void (*progress)(double done);
@@ -72,6 +92,7 @@ typedef struct {
     int64_t land_cells, landmasses, negative_rates, steps, lakes;
     double residual_median, residual_p95; /* of |slope / the law's - 1|; NaN if no land rises */
     bool holds_edges;
+    Flooding flooding; /* the worst, of kept ground that has no way to drain */
 } SolveReport;
 
 /* The longest step that keeps creep and water in step: a longer one leaves slots in the ground. */

@@ -6,6 +6,7 @@
 #include "world/solver/alluvium.h"
 #include "world/solver/course.h"
 #include "world/solver/creep.h"
+#include "world/solver/guide.h"
 #include "world/solver/lakes.h"
 #include "world/solver/rock.h"
 #include "world/solver/surface.h"
@@ -36,6 +37,7 @@ typedef struct {
     Level levels[MAX_LEVELS];
     int level_count;
     List fans;
+    Refit refit;
     double work_done, work_planned; /* in iterations of the finest level */
 } Task;
 
@@ -77,7 +79,7 @@ static Status iterate(Task *task, Level *level) {
     Creep creep = {0};
     for (int64_t i = 0; i < iterations; i++) {
         Links links;
-        TRY(level_route(level, &links));
+        TRY(level->guide ? guide_route(level, i == 0, &links) : level_route(level, &links));
         if (options->plain && i > 0 && !options->iterations &&
             (double)links.changed <=
                 ldexp(SETTLED_SHARE * (double)task->mass->cells, -2 * level->depth)) {
@@ -95,11 +97,20 @@ static Status iterate(Task *task, Level *level) {
         course_set_slopes(level);
         if (is_last && options->floor_share > 0)
             alluvium_lay_floors(level);
-        surface_integrate(level);
+        if (level->guide) {
+            TRY(guide_cap_slopes(level));
+            guide_integrate(level);
+        } else {
+            surface_integrate(level);
+        }
         if (!options->plain)
             TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height
                                              : LOWERING_PASSES));
         course_carve(level);
+        if (level->guide && !is_last) {
+            TRY(refit_step(level, &task->refit));
+            guide_blend(level);
+        }
         add_progress(task, ldexp(1, -2 * level->depth));
     }
     return OK;
@@ -112,9 +123,12 @@ static Status build_levels(Task *task, int *coarsest) {
     task->level_count = 1;
     TRY(level_load(level, problem, task->mass, problem->options->min_uplift_mm_yr));
     TRY(course_add_outflows(level));
+    if (problem->data->guide)
+        TRY(guide_load(level));
+    const int deepest = level->guide ? guide_first_depth(level) : MAX_LEVELS;
     for (;; level++) {
         *coarsest = level->depth;
-        if (problem->data->start_height_m ||
+        if (problem->data->start_height_m || level->depth == deepest ||
             max_i64(level->lattice.width, level->lattice.height) <= COARSEST_CELLS)
             return OK;
         int64_t land_cells = 0;
@@ -122,6 +136,8 @@ static Status build_levels(Task *task, int *coarsest) {
         TRY(level_coarsen(level, level + 1, &land_cells));
         if (land_cells == 0)
             return OK;
+        if (level->guide)
+            TRY(guide_coarsen(level, level + 1));
     }
 }
 
@@ -134,11 +150,19 @@ static Status finish(Level *level) {
         course_flush(level);
         surface_smooth(level, (float)options->smoothing);
     }
-    if (options->plain && !level->lake && !level->base)
+    if (level->guide) {
+        Links links;
+        guide_blend(level);
+        TRY(guide_route(level, false, &links));
+    } else if (options->plain && !level->lake && !level->base) {
         return OK;
+    }
     TRY(level_settle_lakes(level));
     TRY(course_finish(level));
-    return level_route_finally(level);
+    TRY(level_route_finally(level));
+    if (level->guide)
+        guide_report_flooding(level);
+    return OK;
 }
 
 static Status solve_levels(Task *task) {
@@ -161,6 +185,8 @@ static Status solve_levels(Task *task) {
             level_start_from_noise(level, 1);
         if (depth < coarsest)
             level_free(level + 1);
+        if (level->guide)
+            TRY(guide_start(level, &task->refit));
         level_pin_outlets(level);
         TRY(course_begin(level));
         course_carve(level);
@@ -182,6 +208,7 @@ static Status solve_landmass(void *steady, const Landmass *mass) {
     for (int i = 0; i < task.level_count; i++)
         level_free(&task.levels[i]);
     list_free(&task.fans);
+    pool_free(&task.refit.pool);
     return status;
 }
 

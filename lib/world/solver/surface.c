@@ -61,8 +61,12 @@ SIMD_KERNEL(climb_facets, (void *context, const int64_t *cells, int count),
         level->height[cells[i]] = values[i];
 }
 
+Climber *surface_climber(const Level *level) {
+    return level->split.exponent == 0 ? climb_single : climb_facets;
+}
+
 void surface_integrate(Level *level) {
-    level_climb(level, level->split.exponent == 0 ? climb_single : climb_facets, level);
+    level_climb(level, surface_climber(level), level);
 }
 
 /* Nine-point diffusion. It lowers crests freely, but fades where it would silt up a channel. */

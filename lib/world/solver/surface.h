@@ -9,6 +9,7 @@ void surface_update_slopes(Level *level, float weight, float bank_share);
 
 /* Rebuilds the heights from the outlets up, along the present network. */
 void surface_integrate(Level *level);
+Climber *surface_climber(const Level *level); /* its step, whose context is the level */
 
 /* Lets each cell drop to what any neighbour allows. That moves divides, which would otherwise
  * stand as cliffs, by a cell in each pass. It stops early once none is left, and spoils the flow.

@@ -1,0 +1,181 @@
+#include "world/meet/restore.h"
+
+#include "field/fractal.h"
+#include "field/window.h"
+
+/* Two sets of classes meet along a contour of noise, half way over the collar. */
+#define RAGGED_WAVELENGTH_CELLS 32
+#define RAGGED_SHARE 0.25F
+enum { RAGGED_OCTAVES = 4 };
+
+#define HELD_ALONE 1e-6F /* a share of the collar that no cell of it is within */
+#define SHALLOWEST_M 0.05F
+
+typedef struct {
+    const Kept *kept;
+    const Frame *map;
+    const Grid *old;
+    float reach; /* as a share of the collar */
+} Paste;
+
+static int64_t map_cell(const Paste *p, int64_t cell) {
+    const Frame *window = &p->kept->window;
+    return window_cell(p->map, window, cell % window->width, cell / window->width);
+}
+
+/* The rest are of the drainage, which is found anew for the ground as it is. */
+static bool is_blended(const Layer *layer) {
+    static const char *const names[] = {"erodibility", "temperature", "rain",
+                                        "snow",        "sediment",    "exposure"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(layer->name, names[i]) == 0)
+            return layer->type != LAYER_RGB8;
+    return false;
+}
+
+static void blend(const Paste *p, const Layer *old, const Layer *layer) {
+    for (int64_t i = 0; i < frame_cells(&p->kept->window); i++) {
+        const int64_t cell = map_cell(p, i);
+        float then, now;
+        layer_read(old, i, 1, &then);
+        layer_read(layer, cell, 1, &now);
+        if (p->kept->away[i] >= p->reach || isnan(then) || isnan(now))
+            continue;
+        const float value = lerp_f(now, then, kept_share(p->kept, i));
+        if (layer->type == LAYER_F32)
+            ((float *)layer->data)[cell] = value;
+        else if (layer->type == LAYER_U16)
+            ((uint16_t *)layer->data)[cell] = (uint16_t)(value + 0.5F);
+        else
+            ((uint8_t *)layer->data)[cell] = (uint8_t)(value + 0.5F);
+    }
+}
+
+/* A layer that the lock lacks had nothing there. */
+static void paste_held(const Paste *p, const Layer *old, const Layer *layer) {
+    const int64_t size = layer_type_bytes(layer->type);
+    for (int64_t i = 0; i < frame_cells(&p->kept->window); i++) {
+        char *to = (char *)layer->data + map_cell(p, i) * size;
+        if (p->kept->held[i] && old)
+            memcpy(to, (const char *)old->data + i * size, (size_t)size);
+        else if (p->kept->held[i])
+            memset(to, 0, (size_t)size);
+    }
+}
+
+/* Classes go by their names. One that the legend has lost is added at its end. */
+static Status code_of(const ClassLabel *wanted, Layer *layer, Pool *pool, int *code) {
+    for (*code = 0; *code < layer->label_count; ++*code)
+        if (strcmp(layer->labels[*code].name, wanted->name) == 0)
+            return OK;
+    if (*code == GRID_MAX_CLASSES)
+        return FAIL("it has the %s \"%s\", and the world has no room for another", layer->name,
+                    wanted->name);
+    ClassLabel *labels = POOL_ARRAY(pool, ClassLabel, *code + 1);
+    const char *name = pool_text(pool, wanted->name, strlen(wanted->name));
+    TRY(pool_status(pool));
+    memcpy(labels, layer->labels, (size_t)*code * sizeof *labels);
+    labels[layer->label_count++] = (ClassLabel){name, wanted->rgb};
+    layer->labels = labels;
+    return OK;
+}
+
+static Status paste_classes(const Paste *p, const Layer *old, Layer *layer, Pool *pool,
+                            int64_t *overruled) {
+    const Frame *window = &p->kept->window;
+    const Fractal noise = fractal_make(p->map, RAGGED_WAVELENGTH_CELLS, RAGGED_OCTAVES, 0.6, 0);
+    int codes[GRID_MAX_LABELS];
+    memset(codes, -1, sizeof codes);
+    for (int64_t i = 0; i < frame_cells(window); i++) {
+        const float away = p->kept->away[i];
+        const Vec3 at = frame_centre(p->map, map_cell(p, i));
+        if (away >=
+            clamp_f(0.5F + RAGGED_SHARE * fractal_at(&noise, at.x, at.y), HELD_ALONE, p->reach))
+            continue;
+        const uint8_t code = ((const uint8_t *)old->data)[i];
+        if (code >= old->label_count)
+            return FAIL("its layer \"%s\" has a class with no name", old->name);
+        if (codes[code] < 0)
+            TRY(code_of(&old->labels[code], layer, pool, &codes[code]));
+        uint8_t *to = (uint8_t *)layer->data + map_cell(p, i);
+        *overruled += p->kept->held[i] && *to != codes[code] && strcmp(layer->name, "class") == 0;
+        *to = (uint8_t)codes[code];
+    }
+    return OK;
+}
+
+/* The solved ground already meets the lock's. What waves and craters did to it fades, over the
+ * collar, into what they had done. */
+static void blend_reshaping(const Paste *p, const Solved *solved, const float *old_m,
+                            const uint8_t *old_land, float *height_m, uint8_t *land) {
+    const Solved *own = &p->kept->ground;
+    for (int64_t i = 0; i < frame_cells(&p->kept->window); i++) {
+        const int64_t cell = map_cell(p, i);
+        const float change_m = kept_share(p->kept, i) * ((old_m[i] - own->height_m[i]) -
+                                                         (height_m[cell] - solved->height_m[cell]));
+        if (!(fabsf(change_m) > 0) || own->land[i] != solved->land[cell] || own->lake[i] ||
+            solved->lake[cell])
+            continue;
+        const float now_m = height_m[cell], new_m = now_m + change_m;
+        land[cell] = land[cell] == old_land[i] ? land[cell] : new_m > 0;
+        height_m[cell] =
+            land[cell] ? max_f(new_m, min_f(now_m, SHALLOWEST_M) / 2) : min_f(new_m, -SHALLOWEST_M);
+    }
+}
+
+static const Layer *old_layer(const Paste *p, const Layer *layer) {
+    const Layer *old = grid_find(p->old, layer->name);
+    return old && old->type == layer->type ? old : NULL;
+}
+
+static Status restore_ground(const Paste *p, const Solved *solved, const Grid *grid) {
+    const Layer *height = grid_find(grid, "height"), *land = grid_find(grid, "land");
+    if (!height || !solved)
+        return OK;
+    if (!old_layer(p, height) || !old_layer(p, land))
+        return FAIL("its finished ground lacks its heights or its land");
+    blend_reshaping(p, solved, old_layer(p, height)->data, old_layer(p, land)->data, height->data,
+                    land->data);
+    return OK;
+}
+
+/* On other cells the solve has given the lock its heights, with no dams left by resampling. */
+static bool stays(const Paste *p, const Layer *layer, const Layer *old) {
+    static const char *const resampled[] = {"height", "land",        "lake",  "lake_level",
+                                            "area",   "course",      "water", "water_cover",
+                                            "basin",  "distributary"};
+    for (int i = 0; !p->kept->is_exact && i < COUNT_OF(resampled); i++)
+        if (strcmp(layer->name, resampled[i]) == 0)
+            return true;
+    return !old && p->kept->has_gaps;
+}
+
+static Status paste_all(const Paste *p, const Solved *solved, Grid *grid, int64_t *overruled) {
+    TRY(restore_ground(p, solved, grid));
+    for (Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        const Layer *old = old_layer(p, layer);
+        if (stays(p, layer, old))
+            continue;
+        if (old && old->label_count && layer->label_count) {
+            TRY(paste_classes(p, old, layer, &grid->pool, overruled));
+            continue;
+        }
+        if (old && is_blended(layer) && !p->kept->has_gaps)
+            blend(p, old, layer);
+        paste_held(p, old, layer);
+    }
+    return OK;
+}
+
+Status restore(const Kept *kept, const Solved *solved, Grid *grid, int64_t *overruled) {
+    Pool pool = {0};
+    Grid *old = POOL_ARRAY(&pool, Grid, 1);
+    TRY(pool_status(&pool));
+    Status status = kept_grid(kept, LOCK_WORLD, old);
+    if (!status.failed)
+        status = paste_all(&(Paste){kept, &grid->frame, old, solved ? 1 : HELD_ALONE}, solved, grid,
+                           overruled);
+    grid_free(old);
+    pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,133 @@
+/* A guide on each level, and the ground's first surface and last. */
+#include "world/solver/guide.h"
+
+#include "base/parallel.h"
+#include "world/solver/surface.h"
+
+enum { LEAST_FIRST_DEPTH = 2 }; /* where fans are found, and the fit has time to settle */
+
+static Status allocate(Level *level) {
+    level->guide = POOL_ARRAY(&level->pool, GuideCell, level->lattice.size);
+    level->guide_m = level_field(level);
+    return pool_status(&level->pool);
+}
+
+Status guide_load(Level *level) {
+    const SolveData *data = level->problem->data;
+    const Landmass *box = level->mass;
+    TRY(allocate(level));
+    PARALLEL_FOR(y, 0, box->height, level->lattice.size)
+        for (int64_t x = 0; x < box->width; x++) {
+            const int64_t map = frame_cell(data->frame, box->column + x, box->row + y),
+                          cell = lattice_at(&level->lattice, x, y);
+            level->guide[cell] = data->guide[map];
+            level->guide_m[cell] = data->guide_m[map];
+        }
+    return OK;
+}
+
+/* An outlet is as low as any of it. Other cells take the mean, and are guided as far as all are. */
+static void merge_four(const Level *fine, const int64_t four[4], Level *coarse, int64_t cell) {
+    int loose = 0, yield = 0, depth = 0, aims = 0;
+    float sum_m = 0, least_m = INFINITY;
+    for (int i = 0; i < 4; i++) {
+        const GuideCell part = fine->guide[four[i]];
+        loose += part.loose;
+        yield += part.yield;
+        aims += part.role != GUIDE_STARTS;
+        depth = part.depth > depth ? part.depth : depth;
+        sum_m += fine->guide_m[four[i]];
+        least_m = min_f(least_m, fine->guide_m[four[i]]);
+    }
+    coarse->guide[cell] = (GuideCell){(uint8_t)((loose + 3) / 4), (uint8_t)(yield / 4),
+                                      (uint8_t)depth, aims == 4 ? GUIDE_AIMS : GUIDE_STARTS};
+    coarse->guide_m[cell] = coarse->lattice.kind[cell] & CELL_FREE ? sum_m / 4 : least_m;
+}
+
+Status guide_coarsen(const Level *fine, Level *coarse) {
+    const Lattice *from = &fine->lattice, *to = &coarse->lattice;
+    TRY(allocate(coarse));
+    PARALLEL_FOR(y, 0, to->height, to->size) {
+        const Span rows = level_covered(y, to->height, from->height);
+        for (int64_t x = 0; x < to->width; x++) {
+            const Span columns = level_covered(x, to->width, from->width);
+            const int64_t four[4] = {lattice_at(from, columns.first, rows.first),
+                                     lattice_at(from, columns.end, rows.first),
+                                     lattice_at(from, columns.first, rows.end),
+                                     lattice_at(from, columns.end, rows.end)};
+            merge_four(fine, four, coarse, lattice_at(to, x, y));
+        }
+    }
+    return OK;
+}
+
+int guide_first_depth(const Level *finest) {
+    int depth = LEAST_FIRST_DEPTH;
+    for (int64_t cell = 0; cell < finest->lattice.size; cell++)
+        if (finest->lattice.kind[cell] & CELL_FREE && finest->guide[cell].depth > depth)
+            depth = finest->guide[cell].depth;
+    return depth;
+}
+
+static float blended(const Level *level, int64_t cell) {
+    return level->guide[cell].loose == GUIDE_FULL
+               ? level->height[cell]
+               : lerp_f(level->guide_m[cell], level->height[cell],
+                        (float)level->guide[cell].loose / GUIDE_FULL);
+}
+
+Status guide_start(Level *level, Refit *refit) {
+    const Lattice *lattice = &level->lattice;
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++) {
+            const int64_t cell = row.first;
+            const bool starts =
+                level->depth >= level->guide[cell].depth || !(lattice->kind[cell] & CELL_FREE);
+            level->height[cell] = starts ? level->guide_m[cell] : blended(level, cell);
+        }
+    return refit_begin(level, refit);
+}
+
+void guide_blend(Level *level) {
+    const Lattice *lattice = &level->lattice;
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++)
+            if (lattice->kind[row.first] & CELL_FREE)
+                level->height[row.first] = blended(level, row.first);
+}
+
+/* A kept cell rises only to drain a flat, such as its lake. Its slope keeps it from being lowered.
+ */
+static void climb_held(void *context, const int64_t *cells, int count) {
+    const Level *level = context;
+    surface_climber(level)(context, cells, count);
+    for (int i = 0; i < count; i++) {
+        const int64_t cell = cells[i];
+        if (!level_is_held(level, cell))
+            continue;
+        const float foot_m = level->height[level_lowest_receiver(level, cell)];
+        level->height[cell] = max_f(level->guide_m[cell], just_above(foot_m));
+        level->work[cell] =
+            max_f(level->work[cell], (level->height[cell] - foot_m) / level->law.cell_m);
+    }
+}
+
+void guide_integrate(Level *level) {
+    level_climb(level, climb_held, level);
+}
+
+void guide_report_flooding(const Level *level) {
+    const Landmass *mass = level->mass;
+    Flooding worst = {0};
+    for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
+        for (RunStart at = level_place(level, run), end = {.cell = at.cell + run->length};
+             at.cell < end.cell; at.cell++, at.map++) {
+            const float depth_m = level->height[at.cell] - level->guide_m[at.cell];
+            if (level_is_held(level, at.cell) && depth_m > worst.depth_m)
+                worst = (Flooding){depth_m, at.map};
+        }
+    Flooding *all = level->problem->flooding;
+#pragma omp critical(flooding)
+    if (worst.depth_m > all->depth_m || (worst.depth_m == all->depth_m && worst.cell < all->cell))
+        *all = worst;
+}

@@ -1,0 +1,91 @@
+/* revise: a world's kept valleys, solved again only where its rates have changed. */
+#include "cli/inputs/history.h"
+#include "cli/inputs/locks.h"
+#include "cli/inputs/solve.h"
+#include "world/meet/revise.h"
+
+static const char *lock_path, *painted_path;
+static int64_t draft;
+static List peaks;
+
+static const Option options[] = {
+    {"lock", OPTION_PATH(&lock_path, "FILE"), "the lock of the valleys"},
+    {"painted", OPTION_PATH(&painted_path, "GRID"), "the uplift as it was before graben fit"},
+    {"draft", OPTION_INTEGER(&draft, 1, 16), "fit the summits as a draft of this depth would"},
+    PEAK_OPTION(&peaks),
+    {0},
+};
+
+static Tool tool = {"revise", "kept valleys, solved again only where the rates have changed", NULL,
+                    TOOL_PASS, options};
+
+/* A flag that the lock does not tell of is from a later graben, and so no edit. */
+static const char *changed_flag(const Grid *kept) {
+    const List lines = history_lines(kept, NULL);
+    const char *line = lines.count ? word_at(&lines, 0) : "";
+    for (const Option *option = tool.options; strcmp(option->name, options->name) != 0; option++) {
+        Text *words = tool_array(1, sizeof *words);
+        options_add_provenance(words, (Option[]){*option, {0}});
+        const bool was_given = history_says(line, tool_format("--%s", option->name));
+        const bool differs =
+            option->value.kind == TAKES_NOTHING
+                ? was_given != (words->count > 0)
+                : was_given && words->count && !history_says(line, text_string(words) + 1);
+        if (differs && strcmp(option->name, "seed") != 0 &&
+            strcmp(option->name, "time-step-yr") != 0)
+            return option->name;
+    }
+    return NULL;
+}
+
+static const float *painted_uplift(const Pass *pass) {
+    const Grid *grid = load_grid(painted_path);
+    Text *differences = tool_array(1, sizeof *differences);
+    if (frame_differences(&grid->frame, pass->frame, ", ", differences))
+        die("%s covers other ground than %s: %s", painted_path, pass->source,
+            text_string(differences));
+    return layer_as_f32(pass->frame, need_layer(grid, painted_path, "uplift"));
+}
+
+/* On the same cells, the unpacked layers are themselves the result. */
+static Solved results(Pass *pass, const Grid *kept, const Valleys *valleys) {
+    if (kept->frame.width != pass->frame->width || kept->frame.height != pass->frame->height) {
+        note("the valleys were kept on cells of %.6g m, so all is solved again from them; lock "
+             "them again to make edits cheap",
+             kept->frame.cell_m);
+        return solved_make(pass, NULL);
+    }
+    for (int i = 0; i < kept->layer_count; i++)
+        check(grid_put(&pass->made, &kept->layers[i]));
+    return valleys->ground;
+}
+
+int main(int argc, char **argv) {
+    tool.options = model_options_and(options);
+    Pass *pass = pass_begin(argc, argv, &tool);
+    tool_require("lock");
+    SolveOptions model = model_settle(pass->frame->cell_m);
+    model.draft = draft;
+    const Lock *lock = lock_load(lock_path);
+    check_in(lock_path, lock_check_world(lock, pass->frame));
+    if (frame_cells(pass->frame) != pass->frame->world_width * pass->frame->world_height)
+        die("%s is a window of a world, and valleys are kept in the whole", pass->source);
+    Rates rates = {solve_inputs(pass), NULL};
+    rates.solved.start_height_m = NULL;
+    rates.painted_mm_yr = painted_path ? painted_uplift(pass) : rates.solved.uplift_mm_yr;
+    solve_fit(pass, &model, &peaks, &rates.solved);
+    const Grid *kept = lock_need_grid(lock, LOCK_VALLEYS);
+    const char *changed = changed_flag(kept);
+    Valleys valleys = {&kept->frame, .digest = lock_need_grid(lock, LOCK_RATES),
+                       .law_differs = changed};
+    check_in(lock_path, solved_of(kept, &valleys.ground));
+    check_in(lock_path, solved_check(&kept->frame, &valleys.ground, NULL));
+    ReworkReport report;
+    check(revise(&model, &rates, &valleys, results(pass, kept, &valleys), &report));
+    pass_end(pass);
+    if (changed)
+        note("--%s is not what it was when the valleys were kept, which changes all the land",
+             changed);
+    note("solved %lld cells again, and kept the rest", (long long)report.cells);
+    return 0;
+}

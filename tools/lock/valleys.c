@@ -1,0 +1,108 @@
+/* The ground of a lock of the valleys, and the rates that it was solved from. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/parallel.h"
+#include "cli/folder.h"
+#include "cli/inputs/history.h"
+#include "cli/inputs/solve.h"
+#include "cli/system.h"
+#include "lock/capture.h"
+#include "world/meet/digest.h"
+
+/* The flow over a hillslope is kept to two bits, which halves the lock. */
+#define ROUGH_FLOW_BITS 0xffe00000U
+enum { EXACT_FLOW_CELLS = 64, MAX_COMMAND_BYTES = 1 << 20 };
+
+_Noreturn static void refuse_unfinished(const Capture *capture, const char *file) {
+    die("%s/%s is missing, or newer than world.grid; run graben make, and keep the valleys then",
+        capture->out, file);
+}
+
+static bool is_newer(const Capture *capture, const char *file, const char *other) {
+    struct stat a, b;
+    return stat(tool_format("%s/%s", capture->out, file), &a) == 0 &&
+           stat(tool_format("%s/%s", capture->out, other), &b) == 0 &&
+           is_later(a.st_mtim, b.st_mtim);
+}
+
+/* A draft brings the rates up to date with an edit, and leaves world.grid behind. */
+static const Grid *load_rates(const Capture *capture, const char *file) {
+    const char *path = tool_format("%s/%s", capture->out, file);
+    const Grid *grid = access(path, F_OK) == 0 ? load_grid(path) : NULL;
+    if (!grid || !is_behind_world(capture, grid))
+        refuse_unfinished(capture, file);
+    const Layer *now = grid_find(grid, "class"), *then = grid_find(capture->world, "class");
+    if (now && then && is_newer(capture, "state/classify.class.witness", "grids/solve.grid") &&
+        memcmp(now->data, then->data, (size_t)frame_cells(&grid->frame)) != 0)
+        refuse_unfinished(capture, file);
+    return grid;
+}
+
+/* The layers that a rule of the build took, as its record of the command says. NULL if none did. */
+static Pass *layers_taken(const Capture *capture, const char *rule) {
+    const char *path = tool_format("%s/state/%s.command", capture->out, rule);
+    if (access(path, F_OK) != 0)
+        return NULL;
+    Pass *pass = tool_array(1, sizeof *pass);
+    *pass = (Pass){.source = path, .frame = &capture->world->frame};
+    pass->in.frame = *pass->frame;
+    for (char *rest = tool_format("%s", read_text_file(path, MAX_COMMAND_BYTES)); *rest;) {
+        if (strcmp(next_field(&rest, ' '), "--take") != 0)
+            continue;
+        char *file = next_field(&rest, rest[strcspn(rest, " \n")]);
+        const char *name = next_field(&file, '=');
+        const Layer *layer = grid_find(load_rates(capture, file), name);
+        if (layer)
+            check(grid_put(&pass->in, layer));
+    }
+    return pass;
+}
+
+static void capture_rates(Capture *capture) {
+    Pass *pass = layers_taken(capture, "state-pieces.mk"),
+         *fit = layers_taken(capture, "grids-fit.grid");
+    pass = pass ? pass : layers_taken(capture, "grids-solve.grid");
+    if (!pass)
+        refuse_unfinished(capture, "state/");
+    if (!grid_find(&pass->in, "uplift") || grid_find(&pass->in, "height"))
+        return; /* a heightmap's valleys are its own */
+    const Rates rates = {solve_inputs(pass), pass_need_f32(fit ? fit : pass, "uplift")};
+    Grid *digest = tool_array(1, sizeof *digest);
+    check(digest_make(&rates, digest));
+    capture_grid(capture, LOCK_RATES, digest);
+}
+
+/* The coast reads the flow along the shore. */
+static float flow_to_keep(const Frame *frame, const Solved *ground, int64_t cell) {
+    const float flow = ground->discharge_m3_yr[cell];
+    bool is_exact = flow == 0 || flow >= EXACT_FLOW_CELLS * frame->cell_m * frame->cell_m;
+    int64_t around[NEIGHBOURS];
+    if (!is_exact)
+        cells_around(frame, cell, around);
+    for (int k = 0; !is_exact && k < NEIGHBOURS; k++)
+        is_exact = around[k] >= 0 && !ground->land[around[k]];
+    return is_exact ? flow
+                    : bits_float((float_bits(flow) + ~ROUGH_FLOW_BITS / 2) & ROUGH_FLOW_BITS);
+}
+
+void capture_valleys(Capture *capture) {
+    const Grid *solve = capture_solve(capture);
+    if (!solve)
+        refuse_unfinished(capture, "grids/solve.grid");
+    Solved ground;
+    Grid *grid = solved_layers(solve, &ground);
+    const int64_t cells = frame_cells(&grid->frame);
+    float *flow = tool_array(cells, sizeof *flow);
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++)
+        flow[i] = flow_to_keep(&grid->frame, &ground, i);
+    ((Layer *)grid_find(grid, "discharge"))->data = flow;
+    const List lines = history_lines(solve, NULL);
+    for (int64_t i = 0; i < lines.count && !grid->history.count; i++)
+        if (history_says(word_at(&lines, lines.count - 1 - i), "--critical-slope"))
+            text_add(&grid->history, "%s\n", word_at(&lines, lines.count - 1 - i));
+    capture_grid(capture, LOCK_VALLEYS, grid);
+    capture_place(capture);
+    capture_rates(capture);
+}
