@@ -70,7 +70,7 @@ def atlas:
 
 def overlay:
   if (.blobs | type) != "array" then error("it is not an overlay.json that graben mark wrote") else . end
-  | (.blobs[] | select(.kind | IN("settlement", "arena", "entrance", "landmark"))
+  | (.blobs[] | select(.kind | IN("settlement", "arena", "entrance", "landmark", "pass"))
      | [.centre_m[:2], if .kind == "settlement" then 1 else 0 end, .name // ""] | words("marker")),
     (.paths[] | select(.kind == "road") | .points_m | map(.[:2]) | words("road"));
 

@@ -6,9 +6,9 @@ def marks_pipeline: {marks: object(flags_of("mark"))};
 
 def marks_mark:
   tools.mark.marks.keys
-  | object(only("width_m", "max_grade_deg", "stray_m", "pad_radius_m", "coast_jitter") + {
+  | object(only("width_m", "max_grade_deg", "stray_m", "pad_radius_m", "height_m", "coast_jitter") + {
     name: line(200),
-    kind: choice(["forest", "settlement", "road", "river", "zone", "coast", "arena", "spawn", "entrance", "landmark"]),
+    kind: choice(["forest", "settlement", "road", "river", "zone", "coast", "arena", "spawn", "entrance", "landmark", "pass"]),
     color: color,
     data: {type: "object"},
     generate: object(only("cover", "treeline", "patch_m", "spacing_m", "max_slope_deg")

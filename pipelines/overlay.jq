@@ -6,7 +6,7 @@ def hex: ltrimstr("#") | ascii_downcase | if length == 3 then explode | map(., .
 
 def owners: {
   width_m: ["road"], max_grade_deg: ["road"], stray_m: ["road"],
-  pad_radius_m: ["settlement", "arena", "spawn", "entrance", "landmark"],
+  pad_radius_m: ["settlement", "arena", "spawn", "entrance", "landmark", "pass"], height_m: ["pass"],
   generate: ["forest", "settlement", "road"],
   cover: ["forest"], treeline: ["forest"], patch_m: ["forest"],
   count: ["settlement"], spacing_m: ["settlement"], max_slope_deg: ["forest", "settlement"]
@@ -25,7 +25,7 @@ def refuse_repeats($key; value; $why):
 def without_comments: throughout(if type == "object" then with_entries(select(.key | is_comment | not)) else . end);
 
 def spec:
-  {color: (.color | hex), width_m, max_grade_deg, stray_m, pad_radius_m, coast_jitter}
+  {color: (.color | hex), width_m, max_grade_deg, stray_m, pad_radius_m, height_m, coast_jitter}
   + (.generate | if . then {generate: 1, cover, treeline, patch_m, count, spacing_m, max_slope_deg} else {} end)
   | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | join(",");
 
@@ -38,6 +38,7 @@ run(object({marks: list(marks_mark; 0; 1000000)}) | requiring(["marks"]);
     (to_entries[] | ["marks", .key] as $path | .value | .kind as $kind
      | refuse_foreign_keys($path; $kind), (.generate // empty | refuse_foreign_keys($path + ["generate"]; $kind)),
        (select(.name == "none") | fail($path + ["name"]; "\"none\" is the name of blank; choose another")),
+       (select($kind == "pass" and .height_m == null) | fail($path; "a pass needs its \"height_m\"")),
        "mark \($kind) \(spec) \(.name)",
        (.data // empty | "data \(without_comments | tojson)"),
        (.generate.not_classes[]? | "avoid \(.)")))

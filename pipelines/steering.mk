@@ -19,4 +19,11 @@ $(call steady,overlay-rivers.geojson,steer,@state/steer.args $(overlay_flags) --
 $(call steady,overlay-jitter.png,steer,@state/steer.args $(overlay_flags) --what jitter $(jitter))
 course_lines += state/overlay-rivers.geojson
 jitter := --coast-jitter-mask state/overlay-jitter.png
+
+# Only a world whose legend of marks speaks of a pass pays for fitting one.
+ifneq ($(findstring "pass",$(file <state/$(if $(zones),zones,marks).json)),)
+$(call steady,overlay-passes.txt,steer,@state/steer.args $(overlay_flags) --what passes)
+pass_flags := --passes state/overlay-passes.txt
+fit := yes
+endif
 endif

@@ -9,7 +9,8 @@ def zone:
     centre_m: position_m,
     bounds_m: list(number(-1e9; 1e9); 4; 4),
     class: line(200),
-    kind: choice(["settlement", "arena", "spawn", "entrance", "landmark", "forest"]),
+    kind: choice(["settlement", "arena", "spawn", "entrance", "landmark", "pass", "forest"]),
+    height_m: tools.mark.marks.keys.height_m,
     pad_radius_m: tools.mark.marks.keys.pad_radius_m,
     materials: list(line(200); 0; 255),
     mood: {type: "object"}
@@ -37,6 +38,8 @@ def refuse_faults:
      | fail($path + ["bounds_m"]; "must be west, south, east and north, in that order")),
     (select(centre | within($box) | not) | fail($path + ["centre_m"]; "lies outside the zone's bounds")),
     (select(centre | within([0, 0] + $all.size_m) | not) | fail($path; "the centre of \(.name | tojson) is off the map")),
+    (select(.kind == "pass" and .height_m == null) | fail($path; "a pass needs its \"height_m\"")),
+    (select(.kind != "pass" and .height_m) | fail($path + ["height_m"]; "this is for the kind \"pass\"")),
     ($all.zones[:$i][]
      | (select(.name == $zone.name) | fail($path + ["name"]; "two zones are called \(.name | tojson)")),
        (([.bounds_m[2], $box[2]] | min) - ([.bounds_m[0], $box[0]] | max)) as $east
@@ -65,7 +68,7 @@ def legend:
           kind: (if .kind == "forest" then "forest" else "zone" end), data: $data},
          (select(has_centre($all))
           | {name, color: zone_color($i; true), kind: (.kind // "forest" | if . == "forest" then "landmark" else . end),
-             pad_radius_m: pad_radius, data: $data})),
+             pad_radius_m: pad_radius, data: $data} + ({height_m} | select(.height_m) // {}))),
       .marks[]?]};
 
 def numbers: map(tostring) | join(" ");

@@ -23,6 +23,12 @@ static void protect(Pass *pass, const Earthworks *works) {
     check(carve_protect(pass->frame, works, share));
 }
 
+/* The tiles of a world with no pass keep the header, and so the bytes, that they have always had.
+ */
+static int kinds_to_label(const Earthworks *works) {
+    return memchr(works->kinds, MARK_PASS, (size_t)works->mark_count) ? MARK_KINDS : MARK_PASS;
+}
+
 static void carve_layers(Pass *pass, const Earthworks *works) {
     Carving carving = {.ground_m = pass_need_f32(pass, "height"),
                        .water_m = pass_find_f32(pass, "water"),
@@ -31,7 +37,7 @@ static void carve_layers(Pass *pass, const Earthworks *works) {
                                                  .label_count = works->mark_count});
     carving.kind =
         pass_make_like(pass, &(Layer){"mark_kind", "1", LAYER_U8, .labels = MARK_KIND_LABELS,
-                                      .label_count = MARK_KINDS});
+                                      .label_count = kinds_to_label(works)});
     carving.deck_m = pass_make(pass, "deck", LAYER_F32, "m");
     carving.height_m = pass_make(pass, "height", LAYER_F32, "m");
     check(carve(pass->frame, works, &carving));

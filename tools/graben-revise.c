@@ -4,7 +4,7 @@
 #include "cli/inputs/solve.h"
 #include "world/meet/revise.h"
 
-static const char *lock_path, *painted_path;
+static const char *lock_path, *painted_path, *passes;
 static int64_t draft;
 static List peaks;
 
@@ -13,6 +13,7 @@ static const Option options[] = {
     {"painted", OPTION_PATH(&painted_path, "GRID"), "the uplift as it was before graben fit"},
     {"draft", OPTION_INTEGER(&draft, 1, 16), "fit the summits as a draft of this depth would"},
     PEAK_OPTION(&peaks),
+    PASSES_OPTION(&passes),
     {0},
 };
 
@@ -73,7 +74,7 @@ int main(int argc, char **argv) {
     Rates rates = {solve_inputs(pass), NULL};
     rates.solved.start_height_m = NULL;
     rates.painted_mm_yr = painted_path ? painted_uplift(pass) : rates.solved.uplift_mm_yr;
-    solve_fit(pass, &model, &peaks, &rates.solved);
+    solve_fit(pass, &model, &peaks, passes, &rates.solved);
     const Grid *kept = lock_need_grid(lock, LOCK_VALLEYS);
     const char *changed = changed_flag(kept);
     Valleys valleys = {&kept->frame, .digest = lock_need_grid(lock, LOCK_RATES),

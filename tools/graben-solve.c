@@ -12,11 +12,13 @@ static Snapshots snapshots;
 static double every_yr;
 static int64_t draft;
 static List peaks;
+static const char *passes;
 
 static const Option options[] = {
     {"draft", OPTION_INTEGER(&draft, 1, 16),
      "steady: stop this many halvings short of the cell size, and enlarge the result"},
     PEAK_OPTION(&peaks),
+    PASSES_OPTION(&passes),
     {"snapshots", OPTION_PATH(&snapshots.folder, "DIR"),
      "transient: write snapshots as DIR/YEARS.grid"},
     {"snapshot-every-yr", OPTION_REAL(&every_yr, 0, 1e12),
@@ -100,7 +102,7 @@ int main(int argc, char **argv) {
     if (model.method != METHOD_STEADY && (draft || data.age_myr))
         die("%s needs --method steady",
             draft ? "--draft" : "young ground (age_myr, the layer age)");
-    solve_fit(pass, &model, &peaks, &data);
+    solve_fit(pass, &model, &peaks, passes, &data);
     Results results = {pass, .data = data};
     make_results(&results);
     results.data.progress = show_progress;

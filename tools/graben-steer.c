@@ -1,10 +1,11 @@
-/* steer: the two things in an overlay that the geology reads. */
+/* steer: the things in an overlay that the geology reads. */
 #include "cli/inputs/marks.h"
 #include "cli/output.h"
 #include "cli/system.h"
+#include "world/overlay/crossing.h"
 #include "world/paint/shore.h"
 
-enum { RIVERS, JITTER };
+enum { RIVERS, JITTER, PASSES };
 
 static OverlayFiles files;
 static const char *mask_path;
@@ -13,8 +14,8 @@ static double width_km = NAN, cell_m = NAN;
 static bool wrap;
 
 static const Option options[] = {
-    {"what", OPTION_CHOICE(&what, "rivers|jitter"),
-     "GeoJSON for graben course, or a mask for graben classify"},
+    {"what", OPTION_CHOICE(&what, "rivers|jitter|passes"),
+     "GeoJSON for graben course, a mask for graben classify, or a list for graben fit"},
     OVERLAY_OPTIONS(files),
     {"width-km", OPTION_REAL(&width_km, 1e-6, 1e6), "the map's width, or a planet's circumference"},
     {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
@@ -25,7 +26,7 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"steer", "extract an overlay's drawn rivers or pinned coasts", "",
+static const Tool tool = {"steer", "extract an overlay's drawn rivers, pinned coasts or passes", "",
                           TOOL_WRITES, options};
 
 static void write_rivers(Overlay *overlay, const Frame *frame, const char *out) {
@@ -64,6 +65,21 @@ static void write_jitter(const Overlay *overlay, const char *out) {
     output_close(picture_write(&picture, output_open(out)));
 }
 
+static void write_passes(const Overlay *overlay, const char *out) {
+    Text *text = tool_array(1, sizeof *text);
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        const Blob *blob = overlay_blob(overlay, i);
+        if (overlay_kind(overlay, blob->mark) != MARK_PASS)
+            continue;
+        Line *line = tool_array(1, sizeof *line);
+        check(crossing_line(overlay, blob, line));
+        for (int64_t p = 0; p < line->count; p++)
+            text_add(text, "%.2f,%.2f,", line_at(line, p)->x, line_at(line, p)->y);
+        text_add(text, "%.10g\n", overlay->marks->items[blob->mark].height_m);
+    }
+    output_text(out, text);
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     tool_require("what");
@@ -81,6 +97,8 @@ int main(int argc, char **argv) {
     Overlay *overlay = overlay_load(&files, &world, NULL);
     if (what == RIVERS)
         write_rivers(overlay, &world, command->out);
+    else if (what == PASSES)
+        write_passes(overlay, command->out);
     else
         write_jitter(overlay, command->out);
     return 0;

@@ -18,17 +18,17 @@ enum {
     PATCH,
     COUNT,
     SPACING,
-    SLOPE
+    SLOPE,
+    HEIGHT
 };
 
 /* overlay.jq has checked the ranges. */
-const SpecKey MARK_KEYS[] = {{"color", 0, 0},           {"width_m", 0.5, 200},
-                             {"max_grade_deg", 1, 35},  {"stray_m", 0, 1e5},
-                             {"pad_radius_m", 0, 5000}, {"coast_jitter", 0, 1},
-                             {"generate", 0, 1},        {"cover", 0, 1},
-                             {"treeline", 0, 1},        {"patch_m", 1e-3, 1e9},
-                             {"count", 0, 2000},        {"spacing_m", 1e-3, 1e9},
-                             {"max_slope_deg", 0, 89},  {0}};
+const SpecKey MARK_KEYS[] = {
+    {"color", 0, 0},          {"width_m", 0.5, 200},     {"max_grade_deg", 1, 35},
+    {"stray_m", 0, 1e5},      {"pad_radius_m", 0, 5000}, {"coast_jitter", 0, 1},
+    {"generate", 0, 1},       {"cover", 0, 1},           {"treeline", 0, 1},
+    {"patch_m", 1e-3, 1e9},   {"count", 0, 2000},        {"spacing_m", 1e-3, 1e9},
+    {"max_slope_deg", 0, 89}, {"height_m", 1, 1e6},      {0}};
 
 static Mark parse_mark(char *line) {
     const MarkKind kind = mark_kind_named(next_field(&line, ' '));
@@ -40,6 +40,7 @@ static Mark parse_mark(char *line) {
                   .grade = tan_deg(spec_value_or(&spec, GRADE, 12)),
                   .stray_m = spec_value_or(&spec, STRAY, 0),
                   .pad_radius_m = spec.values[PAD],
+                  .height_m = spec.values[HEIGHT],
                   .coast_jitter = spec_value_or(&spec, JITTER, kind == MARK_COAST ? 0 : 1),
                   .generate = {.is_on = spec.values[GENERATE] > 0,
                                .cover = spec_value_or(&spec, COVER, 0.35),

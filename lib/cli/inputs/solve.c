@@ -3,9 +3,12 @@
 #include <math.h>
 
 #include "base/records.h"
+#include "cli/output.h"
+#include "cli/system.h"
 #include "world/fit/fit.h"
 
 #define MAX_PEAK_M 1e6
+enum { MAX_PASSES_BYTES = 1 << 24 };
 
 static const uint8_t *land_from_uplift(const Pass *pass, const float *uplift) {
     const int64_t width = pass->frame->width, cells = frame_cells(pass->frame);
@@ -75,15 +78,61 @@ static Peak parse_peak(const char *text) {
     return peak;
 }
 
-int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data) {
+static bool parse_pass(char *rest, Crossing *pass) {
+    while (strchr(rest, ',')) {
+        Vec3 at = {0};
+        if (!next_real(&rest, ',', -1e8, 1e8, &at.x) || !next_real(&rest, ',', -1e8, 1e8, &at.y))
+            return false;
+        line_push(&pass->line, at);
+    }
+    check(list_status(&pass->line));
+    return pass->line.count && next_real(&rest, '\n', 1, MAX_PEAK_M, &pass->height_m);
+}
+
+/* A List of Crossing. */
+static const List *read_passes(const Pass *pass, const char *path) {
+    List *passes = tool_array(1, sizeof *passes);
+    if (path)
+        output_refuse_input(pass->command->out, path);
+    char *rest = tool_format("%s", path ? read_text_file(path, MAX_PASSES_BYTES) : "");
+    for (int number = 1; *rest; number++) {
+        char *line = next_line(&rest);
+        if (!*line)
+            continue;
+        Crossing *crossing = tool_array(1, sizeof *crossing);
+        if (!parse_pass(line, crossing))
+            die("%s: line %d is not EAST,NORTH[,EAST,NORTH...],HEIGHT in metres, with a height "
+                "from 1 to %g",
+                path, number, MAX_PEAK_M);
+        LIST_PUSH(passes, Crossing, *crossing);
+    }
+    check(list_status(passes));
+    return passes;
+}
+
+static void note_outcome(const Outcome *goal) {
+    const char *offset =
+        goal->offset_m > 0 ? tool_format(" (the top is %.0f m away)", goal->offset_m) : "";
+    const char *factor =
+        goal->is_pass ? "" : tool_format(", at %.3g times its uplift", goal->factor);
+    note("%s reaches %.0f m for %g m%s%s", goal->name, goal->reached_m, goal->wanted_m, offset,
+         factor);
+}
+
+int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, const char *passes,
+              SolveData *data) {
+    const List *crossings = read_passes(pass, passes);
     const Layer *classes = grid_find(&pass->in, "class");
     Peak *parsed = tool_array(peaks->count, sizeof *parsed);
     for (int64_t i = 0; i < peaks->count; i++)
         parsed[i] = parse_peak(word_at(peaks, i));
     const Wishes wishes = {pass_find_f32(pass, "summit"),
-                           classes && classes->type == LAYER_U8 ? classes : NULL, parsed,
-                           (int)peaks->count};
-    if (!wishes.summit_m && !wishes.peak_count)
+                           classes && classes->type == LAYER_U8 ? classes : NULL,
+                           parsed,
+                           (int)peaks->count,
+                           crossings->items,
+                           (int)crossings->count};
+    if (!wishes.summit_m && !wishes.peak_count && !passes)
         return 0;
     FitReport *report = tool_array(1, sizeof *report);
     float *fitted = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
@@ -93,10 +142,7 @@ int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveDat
         !pass->command->made_only) /* it is met, and a later solve need not fit again */
         pass_make(pass, "summit", LAYER_F32, "m");
     for (const Outcome *goal = report->goals; goal < report->goals + report->count; goal++)
-        note("%s reaches %.0f m for %g m%s, at %.3g times its uplift", goal->name, goal->reached_m,
-             goal->wanted_m,
-             goal->offset_m > 0 ? tool_format(" (the top is %.0f m away)", goal->offset_m) : "",
-             goal->factor);
+        note_outcome(goal);
     if (report->solves)
         note("the fit took %d full solve%s", report->solves, report->solves == 1 ? "" : "s");
     return report->count;

@@ -13,6 +13,10 @@
             "fit the uplift to put a summit here, all in metres; may be repeated"                  \
     }
 
+/* The same for --passes, whose variable is a path. */
+#define PASSES_OPTION(path)                                                                        \
+    { "passes", OPTION_PATH(path, "FILE"), "fit the uplift to give the passes that this lists" }
+
 /* The solver's inputs. With no land layer, land is where the uplift is above 0. */
 SolveData solve_inputs(Pass *pass);
 
@@ -23,8 +27,9 @@ SolveData solve_rates(Pass *pass);
 /* Makes the layers that a solve makes, as copies of those of `from` where it has them. */
 Solved solved_make(Pass *pass, const Grid *from);
 
-/* If there are peaks or a summit layer, makes the layer uplift to meet them and points `data` at
- * it. Returns how many goals there were. */
-int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, SolveData *data);
+/* If there are peaks, a file of passes or a summit layer, makes the layer uplift to meet them and
+ * points `data` at it. Returns how many goals there were. */
+int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, const char *passes,
+              SolveData *data);
 
 #endif

@@ -28,6 +28,8 @@ typedef struct {
     float *fitted;
     FitReport *report;
     bool steers; /* peaks toward their places, which unsettles their heights */
+    int laid;    /* how many of the cols have their belts */
+    uint8_t *marks;
     double best_score;
     Goal best[FIT_MAX_GOALS];
     FitReport best_report;
@@ -35,6 +37,10 @@ typedef struct {
 
 static double miss_of(const Goal *goal) {
     return portable_log(goal->outcome->wanted_m / fmax(goal->outcome->reached_m, 1e-6));
+}
+
+static double coarse_cell_m(const Fit *fit) {
+    return ldexp(fit->data.frame->cell_m, (int)fit->options.draft);
 }
 
 static bool is_astray(const Fit *fit, const Goal *goal) {
@@ -65,7 +71,7 @@ static void adjust(const Fit *fit, Goal *goal, Trail *trail, bool has_trail) {
 }
 
 /* Below 1 when every goal is settled. Any try that meets the heights beats any that does not. */
-static double score(const Fit *fit) {
+static double score_heights(const Fit *fit) {
     double worst = 0, astray = 0;
     for (const Goal *goal = fit->goals.goals; goal < fit->goals.goals + fit->goals.count; goal++) {
         worst = fmax(worst, fabs(miss_of(goal)) / CLOSE_ENOUGH);
@@ -74,6 +80,35 @@ static double score(const Fit *fit) {
                           1 + goal->outcome->offset_m / (goal->radius * fit->data.frame->cell_m));
     }
     return worst < 0.95 * FIT_TOLERANCE / CLOSE_ENOUGH ? fmax(fmin(worst, 1), astray) : 2 + worst;
+}
+
+/* The same with the passes, which may miss, and so count for less than any height that must not. */
+static double score(const Fit *fit) {
+    double worst = 0, sum = 0;
+    for (int i = 0; i < fit->laid; i++) {
+        const double error = col_error(&fit->goals.cols[i], coarse_cell_m(fit));
+        worst = fmax(worst, error);
+        sum += fmax(error - 2, 0);
+    }
+    return fmax(score_heights(fit), sum > 0 ? 3 - 1 / (1 + sum) : worst);
+}
+
+static Status apply(const Fit *fit) {
+    TRY(goals_apply(&fit->goals, fit->fitted));
+    for (int i = 0; i < fit->laid; i++)
+        col_apply(&fit->goals.cols[i], &fit->data, fit->fitted);
+    return OK;
+}
+
+static Status try_once(Fit *fit) {
+    SolveReport ignored;
+    TRY(apply(fit));
+    TRY(solve(&fit->options, &fit->data, &ignored));
+    fit->report->solves += !fit->options.draft;
+    goals_measure(&fit->goals, fit->data.height_m);
+    for (int i = 0; i < fit->laid; i++)
+        TRY(col_measure(&fit->goals.cols[i], &fit->data, fit->marks));
+    return OK;
 }
 
 static const Goal *hopeless_goal(const Fit *fit) {
@@ -90,21 +125,25 @@ static Status run_rounds(Fit *fit, int rounds) {
     for (int round = 0; round < rounds && fit->best_score >= (round < rounds / 2 ? 1 : 2);
          round++) {
         fit->steers = round < rounds / 2 || fit->options.draft;
-        SolveReport ignored;
-        TRY(goals_apply(&fit->goals, fit->fitted));
-        TRY(solve(&fit->options, &fit->data, &ignored));
-        fit->report->solves += !fit->options.draft;
-        goals_measure(&fit->goals, fit->data.height_m);
+        TRY(try_once(fit));
         if (score(fit) < fit->best_score) {
             fit->best_score = score(fit);
             memcpy(fit->best, fit->goals.goals, sizeof fit->best);
             fit->best_report = *fit->report;
+            for (int i = 0; i < fit->laid; i++)
+                fit->goals.cols[i].best = fit->goals.cols[i].now;
         }
         if (round > 0 && !fit->options.draft && hopeless_goal(fit))
             return OK;
         for (int i = 0; i < fit->goals.count; i++)
             adjust(fit, &fit->goals.goals[i], &fit->trails[i], round > 0);
+        for (int i = 0; i < fit->laid; i++) {
+            if (col_error(&fit->goals.cols[i], coarse_cell_m(fit)) >= 1)
+                col_adjust(&fit->goals.cols[i]);
+        }
     }
+    for (int i = 0; i < fit->laid; i++)
+        fit->goals.cols[i].now = fit->goals.cols[i].best;
     memcpy(fit->goals.goals, fit->best, sizeof fit->best);
     memcpy(fit->report->goals, fit->best_report.goals, sizeof fit->report->goals);
     return OK;
@@ -120,10 +159,25 @@ static Status refuse_misses(const Fit *fit) {
         return FAIL("%s cannot be as low as %g m: the land that it drains over holds it at %.0f m",
                     o->name, o->wanted_m, ceil(o->reached_m));
     for (o = fit->report->goals; o < fit->report->goals + fit->report->count; o++)
-        if (fabs(o->reached_m / o->wanted_m - 1) > FIT_TOLERANCE)
+        if (!o->is_pass && fabs(o->reached_m / o->wanted_m - 1) > FIT_TOLERANCE)
             return FAIL("%s did not settle at %g m: the closest was %.0f m; move it away from "
                         "other summits and peaks, or change the seed",
                         o->name, o->wanted_m, o->reached_m);
+    return OK;
+}
+
+/* The ways are found on a draft that meets the other goals, so that drafts and bakes share them. */
+static Status lay_belts(Fit *fit, Pool *pool) {
+    fit->marks = POOL_ARRAY(pool, uint8_t, frame_cells(fit->data.frame));
+    TRY(pool_status(pool));
+    fit->options.draft = fit->options.method == METHOD_STEADY ? DRAFT_LEVELS : 0;
+    if (fit->goals.count)
+        TRY(run_rounds(fit, DRAFT_ROUNDS));
+    TRY(try_once(fit));
+    for (; fit->laid < fit->goals.col_count; fit->laid++) {
+        TRY(col_survey(&fit->goals.cols[fit->laid], &fit->data));
+        TRY(col_lay_belt(&fit->goals.cols[fit->laid], &fit->data));
+    }
     return OK;
 }
 
@@ -138,6 +192,8 @@ static Status fit_goals(Fit *fit, const SolveOptions *options, const Wishes *wis
     TRY(pool_status(pool));
     for (int i = 0; i < fit->goals.count; i++)
         fit->trails[i].power = FIRST_POWER;
+    if (fit->goals.col_count)
+        TRY(lay_belts(fit, pool));
     fit->options.draft = options->draft ? options->draft : DRAFT_LEVELS;
     if (options->method == METHOD_STEADY)
         TRY(run_rounds(fit, DRAFT_ROUNDS));
@@ -148,7 +204,7 @@ static Status fit_goals(Fit *fit, const SolveOptions *options, const Wishes *wis
     }
     for (const Goal *goal = fit->goals.goals; goal < fit->goals.goals + fit->goals.count; goal++)
         goal->outcome->factor = portable_exp(goal->strength);
-    return goals_apply(&fit->goals, fit->fitted);
+    return apply(fit);
 }
 
 Status fit_uplift(const SolveOptions *options, const SolveData *data, const Wishes *wishes,
@@ -163,6 +219,10 @@ Status fit_uplift(const SolveOptions *options, const SolveData *data, const Wish
     fit->report = report;
     report->count = report->solves = 0;
     const Status status = fit_goals(fit, options, wishes, &pool);
+    for (int i = 0; i < fit->goals.col_count; i++) {
+        list_free(&fit->goals.cols[i].way);
+        list_free(&fit->goals.cols[i].belt);
+    }
     pool_free(&pool);
     return status;
 }

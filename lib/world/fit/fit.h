@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_FIT_FIT_H
 #define GRABEN_WORLD_FIT_FIT_H
 
+#include "field/polyline.h"
 #include "grid/grid.h"
 #include "world/solver/solve.h"
 
@@ -12,19 +13,28 @@ typedef struct {
     double east_m, north_m, height_m;
 } Peak;
 
+/* A pass: one point, or a way through the range, in world metres. */
+typedef struct {
+    Line line;
+    double height_m;
+} Crossing;
+
 typedef struct {
     const float
         *summit_m; /* or NULL: 0, or what the highest ground of the cell's class must reach */
     const Layer *classes; /* or NULL: cells then share a goal if they share a summit */
     const Peak *peaks;
     int peak_count;
+    const Crossing *passes;
+    int pass_count;
 } Wishes;
 
 typedef struct {
     char name[300];
     double wanted_m, reached_m;
     double factor;   /* on the uplift */
-    double offset_m; /* of a peak, from where it was asked for */
+    double offset_m; /* of a peak or a pass, from where it was asked for */
+    bool is_pass;
 } Outcome;
 
 typedef struct {
@@ -33,7 +43,8 @@ typedef struct {
 } FitReport;
 
 /* Fills `fitted`, which is as large as the uplift. A draft is fitted by drafts alone, and keeps
- * its closest try; otherwise a goal that cannot be met fails, with the height that can. */
+ * its closest try; otherwise a goal that cannot be met fails, with the height that can.
+ * A pass fails only where the ground has no room for one, and otherwise keeps its closest try. */
 Status fit_uplift(const SolveOptions *options, const SolveData *data, const Wishes *wishes,
                   float *fitted, FitReport *report);
 

@@ -60,6 +60,9 @@ static bool holds_goal(const Goals *goals, const Landmass *mass) {
     for (int i = 0; i < goals->count; i++)
         if (goals->goals[i].mass == mass)
             return true;
+    for (int i = 0; i < goals->col_count; i++)
+        if (goals->cols[i].mass == mass)
+            return true;
     for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
         for (int64_t x = 0; x < run->length; x++)
             if (goals->group[run_start(goals->data->frame, run) + x])
@@ -103,6 +106,21 @@ static Status set_foothills_apart(const Goals *goals, const SolveOptions *option
     return OK;
 }
 
+static Status place_cols(Goals *goals, const Wishes *wishes, Pool *pool, FitReport *report) {
+    if (report->count + wishes->pass_count > FIT_MAX_GOALS)
+        return FAIL("at most %d summits, peaks and passes can be fitted; paint each pass as one "
+                    "solid dab",
+                    FIT_MAX_GOALS);
+    goals->cols = POOL_ARRAY(pool, Col, wishes->pass_count + 1);
+    TRY(pool_status(pool));
+    for (int i = 0; i < wishes->pass_count; i++) {
+        Col *col = &goals->cols[goals->col_count++];
+        col->outcome = &report->goals[report->count++];
+        TRY(col_place(col, goals->data, &goals->landmasses, &wishes->passes[i]));
+    }
+    return OK;
+}
+
 Status goals_find(Goals *goals, const SolveOptions *options, const Wishes *wishes, Pool *pool,
                   FitReport *report) {
     const int64_t cells = frame_cells(goals->data->frame);
@@ -118,6 +136,7 @@ Status goals_find(Goals *goals, const SolveOptions *options, const Wishes *wishe
         TRY(peak_place(goals, &wishes->peaks[i], &goals->goals[classes + i]));
         peak_set_apart(goals, &goals->goals[classes + i]);
     }
+    TRY(place_cols(goals, wishes, pool, report));
     choose_land(goals);
     for (int goal = 0; goal < classes; goal++)
         TRY(set_foothills_apart(goals, options, goal));

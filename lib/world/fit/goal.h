@@ -2,8 +2,7 @@
 #ifndef GRABEN_WORLD_FIT_GOAL_H
 #define GRABEN_WORLD_FIT_GOAL_H
 
-#include "field/landmass.h"
-#include "world/fit/fit.h"
+#include "world/fit/col.h"
 
 typedef struct {
     Outcome *outcome;
@@ -22,6 +21,8 @@ typedef struct {
     const SolveData *data;
     Goal goals[FIT_MAX_GOALS];
     int count;
+    Col *cols;
+    int col_count;
     Landmasses landmasses;
     uint8_t *group;  /* 1 + the goal of each cell of a class that has one */
     uint8_t *counts; /* the same, but only where the cell's height counts towards the goal */

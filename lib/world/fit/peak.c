@@ -40,7 +40,7 @@ static void each_within(const Frame *frame, const Goal *goal, double x, double y
     }
 }
 
-static const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row) {
+const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row) {
     for (const Landmass *mass = all->items; mass < all->items + all->count; mass++)
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
             if (run->row == row && column >= run->column && column < run->column + run->length)

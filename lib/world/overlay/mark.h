@@ -18,6 +18,7 @@ typedef enum {
     MARK_SPAWN,
     MARK_ENTRANCE,
     MARK_LANDMARK,
+    MARK_PASS,
     MARK_KINDS
 } MarkKind;
 
@@ -41,6 +42,7 @@ typedef struct {
     uint32_t rgb;
     double width_m, grade, stray_m; /* of a road; the grade is rise over run */
     double pad_radius_m;            /* NaN follows the painted size */
+    double height_m;                /* of a pass */
     double coast_jitter;
     Recipe generate;
 } Mark;

@@ -1,0 +1,55 @@
+/* A pass: a belt of slow uplift across a range, in which a valley eats back from each side. Points
+ * are in cells of the map. */
+#ifndef GRABEN_WORLD_FIT_COL_H
+#define GRABEN_WORLD_FIT_COL_H
+
+#include "field/landmass.h"
+#include "grid/cells.h"
+#include "world/fit/fit.h"
+
+typedef struct {
+    int64_t cell;
+    float along_m; /* from the col: negative on the first side */
+    float away;    /* from the way, as a share of the belt's half width */
+} BeltCell;
+
+/* What the fit varies, and what came of it. Each side has its own, so that they meet at the mark.
+ */
+typedef struct {
+    double strength[2], miss[2], gain[2];
+    double along_m; /* where the two valleys met */
+} ColTry;
+
+typedef struct {
+    Outcome *outcome;
+    const Landmass *mass;
+    Vec3 at;
+    Line way; /* from one foot of the range to the other; z is along_m */
+    double crest_m, half_width_m;
+    double steepness; /* the range's uplift over its erodibility, in mm/yr */
+    Vec2 across;
+    List belt; /* of BeltCell */
+    ColTry now, best;
+} Col;
+
+/* NULL in the sea. */
+const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row);
+
+/* Refuses a pass that is not on dry land. */
+Status col_place(Col *col, const SolveData *data, const Landmasses *all, const Crossing *wish);
+
+/* Finds the way through ground that was solved without the pass, or why there can be none. */
+Status col_survey(Col *col, const SolveData *data);
+
+Status col_lay_belt(Col *col, const SolveData *data);
+void col_apply(const Col *col, const SolveData *data, float *uplift_mm_yr);
+
+/* Finds the highest point of the lowest way along the belt. `marks` is a zeroed byte for each cell,
+ * and is left so. */
+Status col_measure(Col *col, const SolveData *data, uint8_t *marks);
+
+/* Below 1 for a col that is close enough to its height and its place. */
+double col_error(const Col *col, double cell_m);
+void col_adjust(Col *col);
+
+#endif

@@ -1,0 +1,290 @@
+/* The way through a range: across it at the mark, and down the valleys that are there already. */
+#include "world/fit/col.h"
+
+#include "base/heap.h"
+#include "flow/lake.h"
+
+enum { HEADINGS = 24, RAY_SAMPLES = 12, LEAST_REACH_CELLS = 12, MOST_REACHES = 24 };
+
+#define FAN_DEG 20.0        /* a ray is three, so that no single valley or spur decides */
+#define REACH_GROWTH 1.4142 /* from one scale that is tried to the next */
+#define REACH_PER_CREST 30.0
+#define CLEAR_SHARE 0.8 /* of the best contrast: the least scale with this much is the range's */
+#define CONE_COSINE 0.5 /* a way keeps within 60 degrees of its heading */
+
+#define FOOT_SHARE 0.5 /* of the pass's height */
+#define FARTHEST_REACHES 4.0
+
+/* Ground is a plain if it is both this gentle and this low. */
+#define PLAIN_SLOPE 0.03
+#define PLAIN_RELIEF_M 60.0
+
+#define HAND_PER_HEIGHT 4.0 /* how far to each hand the range is looked for, as for a peak */
+#define LEAST_HAND_CELLS 30.0
+#define HEADROOM 1.1 /* the belt lowers the crest beside it a little too */
+
+#define WIDTH_PER_CREST 0.45
+#define LEAST_HALF_WIDTH_CELLS 7.0
+#define SWING_WIDTHS 0.22 /* of each of a way's two waves */
+
+static bool is_water(const SolveData *data, int64_t cell) {
+    return !data->land[cell] || (data->lake && data->lake[cell] != LAKE_NONE);
+}
+
+static float ground_at(const SolveData *data, Vec3 at) {
+    return data->height_m[frame_nearest_cell(data->frame, nearest_i64(at.x), nearest_i64(at.y))];
+}
+
+Status col_place(Col *col, const SolveData *data, const Landmasses *all, const Crossing *wish) {
+    const Frame *frame = data->frame;
+    Outcome *outcome = col->outcome;
+    line_append(&col->way, &wish->line, 0, wish->line.count - 1);
+    TRY(list_status(&col->way));
+    line_resample(&col->way, fmax(frame->cell_m, line_length(&col->way) / 1e5));
+    TRY(list_status(&col->way));
+    const Vec3 middle = *line_at(&col->way, col->way.count / 2);
+    snprintf(outcome->name, sizeof outcome->name, "the pass at %.0f,%.0f", middle.x, middle.y);
+    outcome->wanted_m = wish->height_m;
+    outcome->is_pass = true;
+    for (int64_t i = 0; i < col->way.count; i++)
+        *line_at(&col->way, i) = point_from_world(frame, *line_at(&col->way, i));
+    col->at = point_from_world(frame, middle);
+    const int64_t cell = frame_cell_at(frame, col->at);
+    if (cell < 0)
+        return FAIL("%s is off the map, which is %.10g by %.10g m from its south-west corner",
+                    outcome->name, frame_world_width_m(frame), frame_world_height_m(frame));
+    if (is_water(data, cell))
+        return FAIL("%s is in %s; move it onto a range", outcome->name,
+                    data->land[cell] ? "a lake" : "the sea");
+    col->mass = landmass_at(all, cell % frame->width, cell / frame->width);
+    return OK;
+}
+
+typedef struct {
+    double mean_m, least_m, most_m;
+} Ray;
+
+static Ray cast(const SolveData *data, Vec3 from, double heading_deg, double reach) {
+    Ray ray = {0, INFINITY, -INFINITY};
+    for (int fan = -2; fan <= 2; fan++) {
+        const double degrees = heading_deg + fan * FAN_DEG / 2;
+        const Vec3 way = {cos_deg(degrees), sin_deg(degrees), 0};
+        for (int i = 1; i <= RAY_SAMPLES; i++) {
+            const double z = ground_at(data, vec_along(from, way, reach * i / RAY_SAMPLES));
+            ray = (Ray){ray.mean_m + z / (5 * RAY_SAMPLES), fmin(ray.least_m, z),
+                        fmax(ray.most_m, z)};
+        }
+    }
+    return ray;
+}
+
+/* How far the lower hand stands above the higher side. */
+static double contrast_m(const SolveData *data, Vec3 at, double heading_deg, double reach) {
+    double means[4];
+    for (int i = 0; i < 4; i++)
+        means[i] = cast(data, at, heading_deg + 90 * i, reach).mean_m;
+    return fmin(means[1], means[3]) - fmax(means[0], means[2]);
+}
+
+/* Gives the scale at which the range shows, and its heading across unless that is given. */
+static double find_range(const SolveData *data, Vec3 at, double crest_m, double *heading_deg) {
+    const double most = fmin(REACH_PER_CREST * crest_m / data->frame->cell_m,
+                             (double)max_i64(data->frame->width, data->frame->height) / 3);
+    double best[MOST_REACHES], headings[MOST_REACHES], reaches[MOST_REACHES], clearest = -INFINITY;
+    int count = 0;
+    for (; count == 0 || (count < MOST_REACHES && reaches[count - 1] < most); count++) {
+        reaches[count] = count ? reaches[count - 1] * REACH_GROWTH : LEAST_REACH_CELLS;
+        best[count] = -INFINITY;
+        headings[count] = 0;
+        for (int i = 0; i < (isnan(*heading_deg) ? HEADINGS : 1); i++) {
+            const double degrees = isnan(*heading_deg) ? 180.0 * i / HEADINGS : *heading_deg;
+            const double contrast = contrast_m(data, at, degrees, reaches[count]);
+            headings[count] = contrast > best[count] ? degrees : headings[count];
+            best[count] = fmax(best[count], contrast);
+        }
+        clearest = fmax(clearest, best[count]);
+    }
+    int chosen = 0;
+    while (chosen + 1 < count && best[chosen] < clearest - (1 - CLEAR_SHARE) * fabs(clearest))
+        chosen++;
+    *heading_deg = headings[chosen];
+    return reaches[chosen];
+}
+
+/* The col of a stroke is where its middle part crosses the highest ground. */
+static int64_t highest_point(const SolveData *data, const Line *stroke) {
+    const int64_t span = stroke->count / 5;
+    int64_t highest = stroke->count / 2;
+    double most_m = 0;
+    for (int64_t i = span; i < stroke->count - span; i++) {
+        double sum_m = 0;
+        for (int64_t j = i - span; j <= i + span; j++)
+            sum_m += ground_at(data, *line_at(stroke, j));
+        highest = sum_m > most_m ? i : highest;
+        most_m = fmax(most_m, sum_m);
+    }
+    return highest;
+}
+
+typedef struct {
+    const SolveData *data;
+    Vec3 col, start;
+    Vec2 heading;
+    double height_m, reach;
+    float *cost;   /* 0 until reached */
+    uint8_t *back; /* the neighbour that a cell was reached from */
+} Descent;
+
+/* A way ends in water, or on ground so low for its distance that it is clear of the range. */
+static bool is_foot(const Descent *d, int64_t cell, Vec3 at) {
+    const double reaches = point_distance(d->col, at) / d->reach;
+    return is_water(d->data, cell) || reaches > FARTHEST_REACHES ||
+           d->data->height_m[cell] < d->height_m * fmin(reaches - 0.25, FOOT_SHARE);
+}
+
+/* Dijkstra's method, at a cost that keeps to the lowest ground. Returns the foot, or else the
+ * lowest cell. */
+static int64_t find_foot(const Descent *d, int64_t start, List *queue) {
+    const Frame *frame = d->data->frame;
+    int64_t lowest = start;
+    queue_push(queue, d->cost[start] = 1, start);
+    while (queue->count) {
+        float cost;
+        const int64_t cell = queue_pop(queue, &cost);
+        if (cost > d->cost[cell])
+            continue;
+        const Vec3 at = point_near(frame, frame_centre(frame, cell), d->start);
+        if (is_foot(d, cell, at))
+            return cell;
+        lowest = d->data->height_m[cell] < d->data->height_m[lowest] ? cell : lowest;
+        for (int k = 0; k < NEIGHBOURS; k++) {
+            const int64_t next = frame_neighbour(frame, cell, k);
+            const double east = at.x + neighbour_east(k) - d->start.x,
+                         south = at.y + neighbour_south(k) - d->start.y;
+            if (next < 0 || east * d->heading.x + south * d->heading.y <
+                                CONE_COSINE * length_of(east, south) - 1)
+                continue;
+            const float share = d->data->height_m[next] / (float)d->height_m;
+            const float total = cost + (k & 1 ? SQRT2_F : 1) * (0.02F + share * share);
+            if (d->cost[next] == 0 || total < d->cost[next]) {
+                d->back[next] = (uint8_t)(k ^ 4);
+                queue_push(queue, d->cost[next] = total, next);
+            }
+        }
+    }
+    return lowest;
+}
+
+/* Carries the way on from its last point. */
+static Status descend(Descent d, Line *way) {
+    const Frame *frame = d.data->frame;
+    d.start = *line_last(way);
+    const int64_t start = frame_nearest_cell(frame, nearest_i64(d.start.x), nearest_i64(d.start.y));
+    Pool pool = {0};
+    d.cost = POOL_ARRAY(&pool, float, frame_cells(frame));
+    d.back = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
+    Status status = pool_status(&pool);
+    List queue = {0};
+    Line up = {0};
+    for (int64_t cell = status.failed ? start : find_foot(&d, start, &queue); cell != start;
+         cell = frame_neighbour(frame, cell, d.back[cell]))
+        line_push(&up, frame_centre(frame, cell));
+    for (int64_t i = up.count - 1; i >= 0; i--)
+        line_push(way, point_near(frame, *line_at(&up, i), *line_last(way)));
+    way->refused_bytes += up.refused_bytes + queue.refused_bytes;
+    list_free(&up);
+    list_free(&queue);
+    pool_free(&pool);
+    return status.failed ? status : list_status(way);
+}
+
+static Status refuse_ground(Col *col, const SolveData *data, double heading_deg, double reach) {
+    const Outcome *o = col->outcome;
+    Ray rays[4];
+    double least_m = INFINITY, most_m = -INFINITY;
+    for (int i = 0; i < 4; i++) {
+        rays[i] = cast(data, col->at, heading_deg + 90 * i, reach);
+        least_m = fmin(least_m, rays[i].least_m);
+        most_m = fmax(most_m, rays[i].most_m);
+    }
+    const double reach_m = reach * data->frame->cell_m;
+    if (most_m - least_m < fmin(PLAIN_SLOPE * reach_m, PLAIN_RELIEF_M))
+        return FAIL("%s is on a plain: within %.0f m the ground lies between %.0f and %.0f m; move "
+                    "it onto a range, or paint one there",
+                    o->name, reach_m, least_m, most_m);
+    col->crest_m = fmin(rays[1].most_m, rays[3].most_m);
+    if (o->wanted_m * HEADROOM > col->crest_m)
+        return FAIL("%s cannot be as high as %g m: the range beside it reaches about %.0f m; ask "
+                    "for at most %.0f m, or raise the range",
+                    o->name, o->wanted_m, col->crest_m, floor(col->crest_m / HEADROOM));
+    return OK;
+}
+
+/* Smooths the way, and measures it from the col. */
+static void measure_way(Col *col, double cell_m) {
+    const double half_width = col->half_width_m / cell_m;
+    line_resample(&col->way, half_width / 6);
+    line_smooth(&col->way, 12);
+    Vec3 *points = col->way.items;
+    int64_t nearest = 0;
+    points[0].z = 0;
+    for (int64_t i = 1; i < col->way.count; i++) {
+        points[i].z = points[i - 1].z + cell_m * point_distance(points[i - 1], points[i]);
+        if (point_distance(points[i], col->at) < point_distance(points[nearest], col->at))
+            nearest = i;
+    }
+    const double col_m = points[nearest].z;
+    for (int64_t i = 0; i < col->way.count; i++)
+        points[i].z -= col_m;
+}
+
+/* A straight belt would erode into a ruled valley. Bends give it spurs that interlock, and two
+ * waves whose lengths have no common measure never repeat. Both are 0 at the col. */
+static void wind(Col *col, double cell_m) {
+    const double swing = SWING_WIDTHS * col->half_width_m / cell_m;
+    for (int64_t i = 0; i < col->way.count; i++) {
+        Vec3 *at = line_at(&col->way, i);
+        const double widths = at->z / col->half_width_m;
+        const double aside = swing * (portable_sin(1.1 * widths) - portable_sin(2.3 * widths));
+        at->x -= aside * col->across.y;
+        at->y += aside * col->across.x;
+    }
+}
+
+Status col_survey(Col *col, const SolveData *data) {
+    const double cell_m = data->frame->cell_m, height_m = col->outcome->wanted_m;
+    const double hand = fmax(HAND_PER_HEIGHT * height_m / cell_m, LEAST_HAND_CELLS);
+    const Vec3 first = *line_at(&col->way, 0), last = *line_last(&col->way);
+    double heading_deg = NAN, top_m = 0;
+    if (col->way.count > 1) {
+        col->at = *line_at(&col->way, highest_point(data, &col->way));
+        heading_deg = angle_deg(last.y - first.y, last.x - first.x);
+    }
+    for (int degrees = 0; degrees < 360; degrees += 45)
+        top_m = fmax(top_m, cast(data, col->at, degrees, hand).most_m);
+    const double reach = find_range(data, col->at, top_m, &heading_deg);
+    TRY(refuse_ground(col, data, heading_deg, fmax(hand, reach / 2)));
+    col->across = (Vec2){cos_deg(heading_deg), sin_deg(heading_deg)};
+    for (int sign = -1; sign <= 1; sign += 2) {
+        line_reverse(&col->way);
+        TRY(descend((Descent){.data = data,
+                              .col = col->at,
+                              .heading = {sign * col->across.x, sign * col->across.y},
+                              .height_m = height_m,
+                              .reach = reach},
+                    &col->way));
+        const double foot_m = ground_at(data, *line_last(&col->way));
+        if (foot_m >= height_m)
+            return FAIL("%s cannot be as low as %g m: on one side the land beyond the range stands "
+                        "at about %.0f m; ask for more than that",
+                        col->outcome->name, height_m, foot_m);
+    }
+    if (col->way.count < 3)
+        return FAIL("%s has no room for a valley on each side; move it onto a range",
+                    col->outcome->name);
+    col->half_width_m = fmax(WIDTH_PER_CREST * col->crest_m, LEAST_HALF_WIDTH_CELLS * cell_m);
+    TRY(list_status(&col->way));
+    measure_way(col, cell_m);
+    wind(col, cell_m);
+    return list_status(&col->way);
+}
