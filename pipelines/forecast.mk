@@ -26,7 +26,7 @@ $(call goal,plan,plan.json plan.txt)
 plan: ; @cat plan.txt
 
 from_before := $(foreach layer,$(solved),$(layer)=$(from.$(layer)))
-$(call pass,draft,$(if $(valleys),revise,solve),$(rates) $(goals),$(solved),--made-only $(valleys:%=--lock %))
+$(call pass,draft,$(if $(valleys),revise,solve),$(rates) $(goals),$(solved),--made-only $(pass_flags) $(valleys:%=--lock %))
 ifdef locks
 $(call meeting,draft-meet)
 endif

@@ -1,7 +1,7 @@
 # From rates to eroded landmasses.
 ifdef fit
 unfitted := --painted grids/$(from.uplift).grid
-$(call pass,fit,fit,$(rates) $(goals),uplift,--made-only)
+$(call pass,fit,fit,$(rates) $(goals),uplift,--made-only $(pass_flags))
 endif
 
 ifdef valleys
