@@ -1,15 +1,19 @@
 /* mark: an overlay's painted and generated marks, placed and graded on the ground. */
+#include "cli/inputs/locks.h"
 #include "cli/inputs/marks.h"
+#include "cli/inputs/terrain.h"
 #include "cli/output.h"
-#include "mark/load_terrain.h"
-#include "world/earthworks/grade.h"
-#include "world/settle/settle.h"
+#include "world/keep/keep.h"
 
 enum { SHOWN_STROKES = 20 };
 
+/* Less than this only eats into a road's freeboard. */
+#define MOST_FLOOD_M 0.5
+
 static OverlayFiles files;
 static const char *bake, *rivers, *geojson_path, *draft_path, *earthworks_path;
-static int64_t seed = 1;
+static int64_t seed = 1, planet_seed = 1;
+static List lock_paths;
 
 static const Option options[] = {
     OVERLAY_OPTIONS(files),
@@ -18,6 +22,9 @@ static const Option options[] = {
     {"rivers", OPTION_PATH(&rivers, "TABLE"),
      "the bake's rivers, from graben rivers --table; by default the painted ones"},
     {"seed", OPTION_SEED(&seed), "seed of the generated marks"},
+    {"planet-seed", OPTION_SEED(&planet_seed),
+     "the seed if there is no --seed, and no lock of the valleys"},
+    LOCK_OPTION(&lock_paths),
     {"geojson", OPTION_PATH(&geojson_path, "FILE"), "also write the features as GeoJSON"},
     {"draft", OPTION_PATH(&draft_path, "PNG"), "also write the generated marks as an overlay"},
     {"works", OPTION_PATH(&earthworks_path, "FILE"), "also write what graben carve needs"},
@@ -50,14 +57,9 @@ static void write_extras(const Overlay *overlay, const Terrain *ground, const Fr
     }
 }
 
-static Vec3 place_of_pixel(const Overlay *overlay, int64_t pixel) {
-    const int64_t row = pixel / overlay->pixels.width;
-    return overlay_place(overlay, (double)(pixel % overlay->pixels.width), (double)row);
-}
-
 static void report_paint(const Overlay *overlay) {
     const int64_t width = overlay->pixels.width;
-    Vec3 at = place_of_pixel(overlay, overlay->first_dropped);
+    Vec3 at = overlay_pixel_place(overlay, overlay->first_dropped);
     if (overlay->dropped)
         warn_at(at.x, at.y,
                 "%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld",
@@ -66,7 +68,7 @@ static void report_paint(const Overlay *overlay) {
                 (long long)(overlay->first_dropped / width));
     for (int64_t i = 0; i < min_i64(overlay->faint.count, SHOWN_STROKES); i++) {
         const FaintStroke *stroke = (const FaintStroke *)overlay->faint.items + i;
-        at = place_of_pixel(overlay, stroke->at);
+        at = overlay_pixel_place(overlay, stroke->at);
         warn_at(at.x, at.y,
                 "%s: dropped %lld pixels of %s at %lld,%lld, which are under half opaque; paint at "
                 "full opacity",
@@ -78,7 +80,7 @@ static void report_paint(const Overlay *overlay) {
     if (overlay->faint.count > SHOWN_STROKES)
         warn("%s: dropped %lld more strokes that are under half opaque", files.overlay,
              (long long)overlay->faint.count - SHOWN_STROKES);
-    at = place_of_pixel(overlay, overlay->a_speck);
+    at = overlay_pixel_place(overlay, overlay->a_speck);
     if (overlay->specks)
         warn_at(at.x, at.y,
                 "%s: left out %lld dabs of road or river that are too short to be lines",
@@ -110,9 +112,11 @@ static void report_marks(const Overlay *overlay, const SettleReport *report) {
             continue;
         Text *name = tool_array(1, sizeof *name);
         overlay_add_name(name, overlay, blob);
-        warn_at(blob->centre.x, blob->centre.y,
-                "no legal road reaches \"%s\" at %.0f, %.0f m: %s; move it, or paint a road there",
-                text_string(name), blob->centre.x, blob->centre.y, blob->no_road);
+        warn_at(
+            blob->centre.x, blob->centre.y, "no legal road reaches \"%s\" at %.0f, %.0f m: %s; %s",
+            text_string(name), blob->centre.x, blob->centre.y, blob->no_road,
+            blob_is_locked(blob) ? "paint a road to one that leaves the lock, or remove the lock"
+                                 : "move it, or paint a road there");
     }
 }
 
@@ -131,12 +135,68 @@ static void report_roads(const Overlay *overlay, int64_t stretches, const GradeR
              report->highest_fill_at.x, report->highest_fill_at.y);
 }
 
+static void report_locks(const Keep *keep, const Overlay *overlay, const GradeReport *graded) {
+    for (int64_t i = 0; i < keep->notices.count; i++) {
+        const KeepNotice *notice = (const KeepNotice *)keep->notices.items + i;
+        warn_at(notice->at.x, notice->at.y, "%s", notice->text);
+    }
+    const Vec3 at = graded->deepest_flood_at;
+    if (graded->deepest_flood_m > MOST_FLOOD_M)
+        warn_at(
+            at.x, at.y,
+            "a lock holds the road at %.0f, %.0f m too low for the new water beside it, by %.1f m; "
+            "take back the edit that raised the water, or lock more of the road",
+            at.x, at.y, graded->deepest_flood_m);
+    double held_m = 0;
+    for (int64_t p = 0; p < overlay->paths.count; p++)
+        for (int64_t i = 0; i < overlay_path(overlay, p)->legs.count; i++) {
+            const Leg *leg = path_leg(overlay_path(overlay, p), i);
+            held_m += leg ? point_distance(leg->from, leg->to) : 0;
+        }
+    if (keep->valleys)
+        note("kept %lld towns of the valleys, of which %lld have new levels and %lld moved aside, "
+             "and "
+             "%.1f km of road as it was built",
+             (long long)keep->tally.towns, (long long)keep->tally.relevelled,
+             (long long)keep->tally.moved, held_m / 1000);
+}
+
+/* NULL if no lock holds marks. Tiles are carved only in a world that has a legend of marks. */
+static Keep *read_locks(const Frame *frame, const Layer *classes, Overlay *overlay) {
+    if (!lock_paths.count)
+        return NULL;
+    Keep *keep = tool_array(1, sizeof *keep);
+    check(keep_start(keep, locks_load(&lock_paths, frame), lock_paths.count,
+                     tool_given("seed") ? &seed : NULL, classes, overlay));
+    if (!files.marks && overlay->marks->count > 1)
+        die("%s; so keep \"marks\" in planet.json, if only with an empty list in its file, or "
+            "remove the lock",
+            ((const KeepNotice *)keep->notices.items)->text);
+    seed = keep->valleys && files.marks ? keep->valleys->record.seed : seed;
+    return keep->valleys || keep->area_count ? keep : NULL;
+}
+
+static void place_marks(Keep *keep, Overlay *overlay, const Terrain *ground, SettleReport *settled,
+                        GradeReport *graded) {
+    if (keep) {
+        check(keep_settle(keep, overlay, ground, seed, settled, graded));
+        return;
+    }
+    check(settle(overlay, ground, seed, settled));
+    overlay_name_towns(overlay, seed);
+    check(grade_roads(overlay, ground, graded));
+    check(find_bridges(overlay, ground));
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     refuse_replacing_inputs(command);
     const char *const outputs[] = {command->out, geojson_path, draft_path, earthworks_path};
     for (int i = 0; i < COUNT_OF(outputs); i++)
         overlay_refuse_output(&files, outputs[i]);
+    for (int64_t i = 0; i < lock_paths.count * COUNT_OF(outputs); i++)
+        output_refuse_input(outputs[i % COUNT_OF(outputs)],
+                            word_at(&lock_paths, i / COUNT_OF(outputs)));
     Pass *pass = pass_read(command);
     pass = bake ? terrain_choose(pass, bake) : pass;
     const Frame *frame = pass->frame;
@@ -145,6 +205,8 @@ int main(int argc, char **argv) {
     const bool is_baked = grid_find(&pass->in, "height");
     const Layer *classes = grid_find(&pass->in, "class");
     Overlay *overlay = overlay_load(&files, frame, classes ? classes : &(Layer){0});
+    seed = tool_given("seed") ? seed : planet_seed;
+    Keep *keep = read_locks(frame, classes, overlay);
 
     const Terrain *ground = NULL;
     SettleReport settled = {0};
@@ -153,10 +215,7 @@ int main(int argc, char **argv) {
         ground = terrain_read(pass, is_baked ? rivers : NULL, overlay);
         note(is_baked ? "placing marks on the baked ground"
                       : "placing marks on the painting alone, with no bake: heights are guesses");
-        check(settle(overlay, ground, seed, &settled));
-        overlay_name_towns(overlay, seed);
-        check(grade_roads(overlay, ground, &graded));
-        check(find_bridges(overlay, ground));
+        place_marks(keep, overlay, ground, &settled, &graded);
     }
     write_extras(overlay, ground, frame);
     Text *json = tool_array(1, sizeof *json);
@@ -165,5 +224,7 @@ int main(int argc, char **argv) {
     report_paint(overlay);
     report_marks(overlay, &settled);
     report_roads(overlay, settled.stretches, &graded);
+    if (keep)
+        report_locks(keep, overlay, &graded);
     return 0;
 }

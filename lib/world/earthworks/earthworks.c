@@ -8,6 +8,8 @@
 
 enum { RIM_SAMPLES = 16 };
 
+#define AFTER_THE_KEPT ((int64_t)1 << 31)
+
 bool work_reaches(const Work *work, const MapSize *map, Extent box) {
     const Vec3 middle = point_between(work->from, work->to, 0.5);
     const double reach_m = work_reach_m(work), x = (box.west + box.east) / 2;
@@ -17,7 +19,7 @@ bool work_reaches(const Work *work, const MapSize *map, Extent box) {
                (box.east - box.west + fabs(work->to.x - work->from.x)) / 2 + reach_m;
 }
 
-static void add_work(Earthworks *works, const Terrain *ground, Work work) {
+static void add_work(Earthworks *works, const Terrain *ground, const Leg *kept, Work work) {
     const int samples = work.core_m > 0 ? RIM_SAMPLES : 4;
     const double edge_m = work.core_m + work.half_m + SHOULDER_M;
     double depth_m = 0;
@@ -26,8 +28,14 @@ static void add_work(Earthworks *works, const Terrain *ground, Work work) {
                          .y = work.from.y + edge_m * portable_sin(2 * PI * i / samples)};
         depth_m = fmax(depth_m, fabs(terrain_height(ground, at) - work.from.z));
     }
-    work.banks_m = ceil(LEAST_BANKS_M + work.half_m + BANKS_PER_DEPTH * depth_m);
+    work.banks_m =
+        kept ? kept->banks_m : ceil(LEAST_BANKS_M + work.half_m + BANKS_PER_DEPTH * depth_m);
+    work.order = (kept ? kept->order : AFTER_THE_KEPT) << 31 | works->works.count;
     LIST_PUSH(&works->works, Work, work);
+}
+
+static int in_order(const void *a, const void *b) {
+    return COMPARE(((const Work *)a)->order, ((const Work *)b)->order);
 }
 
 Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrain *ground) {
@@ -44,17 +52,18 @@ Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrai
         const Blob *blob = overlay_blob(overlay, i);
         if (blob->pad_radius_m > 0)
             add_work(works, ground,
+                     blob->kept && blob->kept->from.z == blob->centre.z ? blob->kept : NULL,
                      (Work){blob->mark, blob->centre, blob->centre, blob->pad_radius_m, 0,
-                            marks[blob->mark].grade, 0});
+                            marks[blob->mark].grade, 0, 0});
     }
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
-        const Mark *mark = &marks[path->mark];
-        for (int64_t i = 1; mark->kind == MARK_ROAD && i < path->line.count; i++)
-            add_work(works, ground,
+        for (int64_t i = 1; marks[path->mark].kind == MARK_ROAD && i < path->line.count; i++)
+            add_work(works, ground, path_leg(path, i - 1),
                      (Work){path->mark, *line_at(&path->line, i - 1), *line_at(&path->line, i), 0,
-                            mark->width_m / 2, mark->grade, 0});
+                            path_width_m(overlay, path) / 2, path_grade(overlay, path), 0, 0});
     }
+    list_sort(&works->works, sizeof(Work), in_order);
     for (int32_t row = 0; row < works->rows && works->mark_count > 1; row++) {
         const uint8_t *pixels = overlay->areas + row * works->columns;
         for (int32_t column = 0, end = 0; column < works->columns; column = end) {

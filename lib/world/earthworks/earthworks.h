@@ -25,6 +25,7 @@ typedef struct {
     double half_m;  /* a road's half width */
     double grade;   /* the greatest of its surface */
     double banks_m; /* how far its banks may reach from its shoulder */
+    int64_t order;  /* only while they are gathered */
 } Work;
 
 /* Pixels of the overlay in one row. */
@@ -50,7 +51,9 @@ static inline double work_reach_m(const Work *work) {
 /* Whether it can change anything in a box, round the seam too. */
 bool work_reaches(const Work *work, const MapSize *map, Extent box);
 
-/* From an overlay whose roads are graded. The labels are borrowed from its marks. */
+/* From an overlay whose roads are graded. The labels are borrowed from its marks. Those that a lock
+ * keeps come first, in the order that they had, so that a tile's cut changes only with its works.
+ */
 Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrain *ground);
 
 /* Drops what has no effect inside a box. */

@@ -58,7 +58,7 @@ static bool parse_work(char *words, Earthworks *works) {
         n[8] <= 0 || n[9] < 1)
         return false;
     LIST_PUSH(&works->works, Work,
-              (Work){(int)mark, {n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6], n[7], n[8], n[9]});
+              (Work){(int)mark, {n[0], n[1], n[2]}, {n[3], n[4], n[5]}, n[6], n[7], n[8], n[9], 0});
     return true;
 }
 

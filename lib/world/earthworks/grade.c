@@ -5,7 +5,10 @@
  *
  * Of the levels that obey it, one set is the highest that is nowhere above the ground and one the
  * lowest that is nowhere below. Their mean obeys it too, balances cut against fill, and makes the
- * deepest of either as shallow as it can be. */
+ * deepest of either as shallow as it can be.
+ *
+ * Stations whose levels a lock keeps bound all the others from above and below, by the same rule.
+ */
 #include "world/earthworks/grade.h"
 
 #include "base/heap.h"
@@ -20,10 +23,16 @@
 enum { SMOOTHINGS = 12 };
 #define GROUND_PULL 0.06F
 
+/* Kept levels were rounded, so they may break a tie by this much. Locked ones have no way to
+ * yield, and a misfit that is less than a kerb is shared out. */
+#define ROUNDING_M 0.003F
+#define MOST_MISFIT_M 0.1F
+
 typedef struct {
     Vec3 *at;
     double core_m, flat_m, grade; /* a pad's radius; a road's half width with its shoulder */
     bool has_before, has_after;   /* on its road */
+    const Leg *kept;              /* that holds its level, or NULL */
     int64_t first_tie;
 } Station;
 
@@ -37,24 +46,33 @@ typedef struct {
     List stations, ties, found; /* one more station marks the end of the ties */
     int64_t count;
     float *ground_m, *floor_m, *level_m, *lowest_m;
+    float *ceiling_m, *footing_m; /* the bounds that kept levels set */
     SpatialHash nearby;
     Pool pool;
 } Grading;
 
+static const Leg *leg_at(const Path *path, int64_t point) {
+    const Leg *before = path_leg(path, point - 1), *after = path_leg(path, point);
+    return before && (before->is_locked || !after) ? before : after;
+}
+
 static void list_stations(Grading *grading, const Overlay *overlay) {
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
-        const Mark *mark = &overlay->marks->items[path->mark];
-        for (int64_t i = 0; mark->kind == MARK_ROAD && i < path->line.count; i++)
+        for (int64_t i = 0; overlay_kind(overlay, path->mark) == MARK_ROAD && i < path->line.count;
+             i++)
             LIST_PUSH(&grading->stations, Station,
-                      (Station){line_at(&path->line, i), 0, mark->width_m / 2 + SHOULDER_M,
-                                PROFILE_SHARE * mark->grade, i > 0, i + 1 < path->line.count, 0});
+                      (Station){line_at(&path->line, i), 0,
+                                path_width_m(overlay, path) / 2 + SHOULDER_M,
+                                PROFILE_SHARE * path_grade(overlay, path), i > 0,
+                                i + 1 < path->line.count, leg_at(path, i), 0});
     }
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         if (blob->pad_radius_m > 0)
             LIST_PUSH(&grading->stations, Station,
-                      (Station){&blob->centre, blob->pad_radius_m, SHOULDER_M, 1, false, false, 0});
+                      (Station){&blob->centre, blob->pad_radius_m, SHOULDER_M, 1, false, false,
+                                blob->kept, 0});
     }
     grading->count = grading->stations.count;
     LIST_PUSH(&grading->stations, Station, (Station){0});
@@ -82,6 +100,15 @@ static double run_between_m(const Grading *grading, const Station *own, const St
     return gap_m - 2 * sine * fmin(flat_m, gap_m / (SURFACE_REACH + 0.5));
 }
 
+/* Levels that were built together stand, whatever rule they were built by. */
+static float slack_between(const Station *own, const Station *other, double slack_m) {
+    if (!own->kept || !other->kept)
+        return (float)slack_m;
+    const double built_m = fabs(own->at->z - other->at->z);
+    const bool suit = own->kept->lock == other->kept->lock || built_m < slack_m + MOST_MISFIT_M;
+    return (float)fmax(slack_m, suit ? built_m + ROUNDING_M : 0);
+}
+
 static void tie_station(Grading *grading, int64_t index) {
     Station *stations = grading->stations.items, *own = &stations[index];
     const double spacing_m = route_step_m(grading->ground) / 2;
@@ -97,10 +124,12 @@ static void tie_station(Grading *grading, int64_t index) {
         const double gap_m = fmax(0, map_distance(&grading->ground->map, *own->at, *other->at) -
                                          (cores_m > 0 ? cores_m + spacing_m : 0));
         if (id != index && gap_m < 2 * near_m + (cores_m > 0 ? 0 : spacing_m / 2))
-            LIST_PUSH(&grading->ties, Tie,
-                      (Tie){(int32_t)id, (float)(fmin(own->grade, other->grade) *
-                                                     run_between_m(grading, own, other, gap_m) +
-                                                 BETWEEN_SLOPE * fmax(0, gap_m - near_m))});
+            LIST_PUSH(
+                &grading->ties, Tie,
+                (Tie){(int32_t)id, slack_between(own, other,
+                                                 fmin(own->grade, other->grade) *
+                                                         run_between_m(grading, own, other, gap_m) +
+                                                     BETWEEN_SLOPE * fmax(0, gap_m - near_m))});
     }
     own[1].first_tie = grading->ties.count;
 }
@@ -139,7 +168,7 @@ static void smooth(const Grading *grading) {
     const Tie *ties = grading->ties.items;
     float *level_m = grading->level_m;
     for (int64_t i = 0; i < grading->count; i++) {
-        if (!stations[i].has_before || !stations[i].has_after)
+        if (!stations[i].has_before || !stations[i].has_after || stations[i].kept)
             continue;
         float low_m = grading->floor_m[i], high_m = INFINITY;
         for (int64_t t = stations[i].first_tie; t < stations[i + 1].first_tie; t++) {
@@ -171,13 +200,75 @@ static void measure_ground(Grading *grading) {
     }
 }
 
+/* With `heeds_water`, a level must also be as high as the water makes its neighbours. */
+static Status find_bounds(Grading *grading, bool heeds_water) {
+    const Station *stations = grading->stations.items;
+    for (int64_t i = 0; i < grading->count; i++) {
+        const float free_m = heeds_water ? grading->floor_m[i] : -INFINITY;
+        grading->ceiling_m[i] = stations[i].kept ? (float)stations[i].at->z : INFINITY;
+        grading->footing_m[i] = stations[i].kept ? (float)stations[i].at->z : free_m;
+    }
+    TRY(lower_to_fit(grading, grading->ceiling_m));
+    return raise_to_fit(grading, grading->footing_m);
+}
+
+static float misfit_m(const Grading *grading, int64_t station) {
+    return grading->footing_m[station] - grading->ceiling_m[station];
+}
+
+/* Frees the kept levels that new roads or new water leave no way to keep, unless they are locked.
+ */
+static Status keep_levels(Grading *grading) {
+    Station *stations = grading->stations.items;
+    TRY(find_bounds(grading, true));
+    for (int64_t i = 0; i < grading->count; i++)
+        if (stations[i].kept && !stations[i].kept->is_locked && misfit_m(grading, i) > ROUNDING_M)
+            stations[i].kept = NULL;
+    TRY(find_bounds(grading, false));
+    for (int64_t i = 0; i < grading->count; i++) {
+        if (!stations[i].kept)
+            continue;
+        if (misfit_m(grading, i) > MOST_MISFIT_M)
+            return FAIL("at %.0f, %.0f m a road or pad joins locked levels that are %.1f m too far "
+                        "apart for its grade; raise max_grade_deg, take back the paint or the lock "
+                        "that was last added there, or lock the ground between them too",
+                        stations[i].at->x, stations[i].at->y, misfit_m(grading, i));
+        grading->level_m[i] = grading->lowest_m[i] = (float)stations[i].at->z;
+        grading->floor_m[i] = -INFINITY;
+    }
+    return OK;
+}
+
+static void obey_bounds(Grading *grading) {
+    for (int64_t i = 0; i < grading->count; i++)
+        grading->level_m[i] =
+            misfit_m(grading, i) > 0
+                ? (grading->footing_m[i] + grading->ceiling_m[i]) / 2
+                : clamp_f(grading->level_m[i], grading->footing_m[i], grading->ceiling_m[i]);
+}
+
+static void write_levels(const Grading *grading, GradeReport *report) {
+    const Station *stations = grading->stations.items;
+    for (int64_t i = 0; i < grading->count; i++) {
+        Vec3 *at = stations[i].at;
+        at->z = stations[i].kept ? at->z : grading->level_m[i];
+        const double fill_m = at->z - terrain_height(grading->ground, *at);
+        if (fill_m > report->highest_fill_m)
+            report->highest_fill_m = fill_m, report->highest_fill_at = *at;
+        if (-fill_m > report->deepest_cut_m)
+            report->deepest_cut_m = -fill_m, report->deepest_cut_at = *at;
+        if (grading->floor_m[i] - at->z > report->deepest_flood_m)
+            report->deepest_flood_m = grading->floor_m[i] - at->z, report->deepest_flood_at = *at;
+    }
+}
+
 static Status solve(Grading *grading, const Overlay *overlay, GradeReport *report) {
     list_stations(grading, overlay);
     TRY(list_status(&grading->stations));
     const Station *stations = grading->stations.items;
     const int64_t count = grading->count;
-    float **const arrays[] = {&grading->ground_m, &grading->floor_m, &grading->level_m,
-                              &grading->lowest_m};
+    float **const arrays[] = {&grading->ground_m, &grading->floor_m,   &grading->level_m,
+                              &grading->lowest_m, &grading->ceiling_m, &grading->footing_m};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         *arrays[i] = POOL_ARRAY(&grading->pool, float, count);
     TRY(pool_status(&grading->pool));
@@ -191,24 +282,22 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     TRY(list_status(&grading->ties));
 
     measure_ground(grading);
+    bool keeps = false;
+    for (int64_t i = 0; i < count; i++)
+        keeps |= stations[i].kept != NULL;
+    if (keeps)
+        TRY(keep_levels(grading));
     TRY(lower_to_fit(grading, grading->level_m));
     TRY(raise_to_fit(grading, grading->lowest_m));
     for (int64_t i = 0; i < count; i++)
         grading->level_m[i] =
             max_f((grading->level_m[i] + grading->lowest_m[i]) / 2, grading->floor_m[i]);
     TRY(raise_to_fit(grading, grading->level_m));
+    if (keeps)
+        obey_bounds(grading);
     for (int pass = 0; pass < SMOOTHINGS; pass++)
         smooth(grading);
-
-    for (int64_t i = 0; i < count; i++) {
-        Vec3 *at = stations[i].at;
-        at->z = grading->level_m[i];
-        const double fill_m = at->z - terrain_height(grading->ground, *at);
-        if (fill_m > report->highest_fill_m)
-            report->highest_fill_m = fill_m, report->highest_fill_at = *at;
-        if (-fill_m > report->deepest_cut_m)
-            report->deepest_cut_m = -fill_m, report->deepest_cut_at = *at;
-    }
+    write_levels(grading, report);
     return list_status(&grading->found);
 }
 

@@ -7,9 +7,12 @@
 typedef struct {
     double deepest_cut_m, highest_fill_m;
     Vec3 deepest_cut_at, highest_fill_at;
+    double deepest_flood_m; /* where a locked level holds a road below the water beside it */
+    Vec3 deepest_flood_at;
 } GradeReport;
 
-/* Sets z for each point of a road and the centre of each pad. */
+/* Sets z for each point of a road and the centre of each pad. It fails if locked levels leave the
+ * road between them no legal grade. */
 Status grade_roads(Overlay *overlay, const Terrain *ground, GradeReport *report);
 
 /* Lists where graded roads cross rivers, lakes and the sea. */

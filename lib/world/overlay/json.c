@@ -67,15 +67,18 @@ static void add_path(Json *json, const Overlay *overlay, const Path *path) {
     add_identity(json, mark->name, mark, path->is_generated);
     json_integer(json, "from", path->from);
     json_integer(json, "to", path->to);
-    json_real(json, "width_m", "%.2f", mark->kind == MARK_ROAD ? mark->width_m : path->stroke_m);
-    json_real(json, "length_m", "%.2f", line_length(&path->line));
-    json_real(json, "steepest_deg", "%.2f", steepest_deg(&path->line));
+    json_real(json, "width_m", "%.2f",
+              mark->kind == MARK_ROAD ? path_width_m(overlay, path) : path->stroke_m);
+    const bool is_kept = path->length_m > 0;
+    json_real(json, "length_m", "%.2f", is_kept ? path->length_m : line_length(&path->line));
+    json_real(json, "steepest_deg", "%.2f",
+              is_kept ? path->steepest_deg : steepest_deg(&path->line));
 }
 
 static void add_bridge(Json *json, const Bridge *bridge) {
     json_string(json, "kind", "bridge");
     json_integer(json, "path", bridge->path);
-    json_real(json, "length_m", "%.2f", point_distance(bridge->from, bridge->to));
+    json_real(json, "length_m", "%.2f", bridge->length_m);
 }
 
 static void add_marks(Json *json, const Overlay *overlay) {

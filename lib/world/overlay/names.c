@@ -40,8 +40,8 @@ static bool is_taken(const Overlay *overlay, int64_t index) {
     for (int i = 1; i < overlay->marks->count; i++)
         if (strcasecmp(name, overlay->marks->items[i].name) == 0)
             return true;
-    for (int64_t i = 0; i < index; i++)
-        if (strcmp(name, overlay_blob(overlay, i)->name) == 0)
+    for (int64_t i = 0; i < overlay->blobs.count; i++)
+        if (i != index && strcmp(name, overlay_blob(overlay, i)->name) == 0)
             return true;
     return false;
 }

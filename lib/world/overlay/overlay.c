@@ -4,8 +4,6 @@
 #include "field/dissolve.h"
 #include "field/spatial_hash.h"
 
-#define SAME_PLACE_M 1e-3
-
 static int mark_of_color(const Marks *marks, uint32_t rgb) {
     for (int mark = 1; mark < marks->count; mark++)
         if (marks->items[mark].rgb == rgb)
@@ -47,6 +45,14 @@ Status overlay_read(Overlay *overlay, const Picture *picture) {
         return OK;
     match_pixels(overlay, picture);
     TRY(overlay_find_faint(overlay, picture));
+    return overlay_find_painted(overlay);
+}
+
+Status overlay_find_painted(Overlay *overlay) {
+    const int64_t count = frame_cells(&overlay->pixels);
+    for (int64_t p = 0; p < overlay->paths.count; p++)
+        path_free(overlay_path(overlay, p));
+    overlay->blobs.count = overlay->paths.count = overlay->bridges.count = overlay->specks = 0;
 
     /* A town that a road or river is painted across is still one town. */
     ClassRole roles[256] = {CLASS_SPREADS};
@@ -71,6 +77,21 @@ bool path_has_junction(const Path *path, Vec3 at) {
     return false;
 }
 
+const Leg *path_leg(const Path *path, int64_t point) {
+    const Leg *leg =
+        point >= 0 && point < path->legs.count ? ((const Leg **)path->legs.items)[point] : NULL;
+    return leg && leg->from.z == line_at(&path->line, point)->z &&
+                   leg->to.z == line_at(&path->line, point + 1)->z
+               ? leg
+               : NULL;
+}
+
+void path_free(Path *path) {
+    list_free(&path->line);
+    list_free(&path->junctions);
+    list_free(&path->legs);
+}
+
 Status overlay_split_paths(Overlay *overlay) {
     List whole = overlay->paths;
     overlay->paths = (List){.refused_bytes = whole.refused_bytes};
@@ -79,15 +100,16 @@ Status overlay_split_paths(Overlay *overlay) {
         for (int64_t first = 0, i = 1; i < path->line.count; i++) {
             if (!path_has_junction(path, *line_at(&path->line, i)) && i + 1 < path->line.count)
                 continue;
-            part.line = part.junctions = (Line){0};
+            part.line = part.junctions = part.legs = (List){0};
             line_append(&part.line, &path->line, first, i);
-            overlay->paths.refused_bytes += part.line.refused_bytes;
+            for (int64_t leg = first; leg < i && path->legs.count; leg++)
+                LIST_PUSH(&part.legs, const Leg *, path_leg(path, leg));
+            overlay->paths.refused_bytes += part.line.refused_bytes + part.legs.refused_bytes;
             LIST_PUSH(&overlay->paths, Path, part);
             first = i;
         }
         overlay->paths.refused_bytes += path->line.refused_bytes + path->junctions.refused_bytes;
-        list_free(&path->line);
-        list_free(&path->junctions);
+        path_free(path);
     }
     list_free(&whole);
     return list_status(&overlay->paths);
@@ -114,21 +136,46 @@ static int64_t node_at(Nodes *nodes, Vec3 at, bool is_river) {
     return nodes->places.count - 1;
 }
 
+static bool is_number_locked(const Overlay *overlay, int mark, int64_t number) {
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        const Blob *blob = overlay_blob(overlay, i);
+        if (blob_is_locked(blob) && blob->mark == mark && blob->number == number)
+            return true;
+    }
+    return false;
+}
+
+static void number_blobs(Overlay *overlay) {
+    int64_t counts[256] = {0}, last[256] = {0};
+    bool has_locked[256] = {false};
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        const Blob *blob = overlay_blob(overlay, i);
+        counts[blob->mark]++;
+        has_locked[blob->mark] |= blob_is_locked(blob);
+    }
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        Blob *blob = overlay_blob(overlay, i);
+        if (blob_is_locked(blob))
+            continue;
+        int64_t number = last[blob->mark] + 1;
+        while (has_locked[blob->mark] && is_number_locked(overlay, blob->mark, number))
+            number++;
+        last[blob->mark] = number;
+        blob->number = counts[blob->mark] > 1 ? number : 0;
+    }
+}
+
 Status overlay_number(Overlay *overlay) {
     Nodes nodes = {.map = &overlay->map};
     TRY(spatial_hash_start(&nodes.nearby, &overlay->map, overlay_pixel_m(overlay),
                            overlay->paths.count));
-    int64_t counts[256] = {0};
+    number_blobs(overlay);
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
-        blob->number = ++counts[blob->mark];
         blob->node = mark_is_place(overlay_kind(overlay, blob->mark))
                          ? node_at(&nodes, blob->centre, false)
                          : -1;
     }
-    for (int64_t i = 0; i < overlay->blobs.count; i++)
-        if (counts[overlay_blob(overlay, i)->mark] == 1)
-            overlay_blob(overlay, i)->number = 0;
     for (int64_t i = 0; i < overlay->paths.count; i++) {
         Path *path = overlay_path(overlay, i);
         const bool is_river = overlay_kind(overlay, path->mark) == MARK_RIVER;

@@ -11,6 +11,18 @@ enum { MAX_PLACES = 10000, OVERLAY_SOLID_ALPHA = 128 };
 
 enum { BLOB_NAME_BYTES = 16 };
 
+/* Points that are nearer than this are one node. */
+#define SAME_PLACE_M 1e-3
+
+/* A straight piece of road as a lock holds it, or a place, whose two ends are one point. */
+typedef struct {
+    Vec3 from, to;
+    double banks_m;
+    int64_t order;  /* its place among the works when it was built, from 1 */
+    int64_t lock;   /* equal for the legs of one lock, which suit each other */
+    bool is_locked; /* otherwise its level gives way where it must */
+} Leg;
+
 typedef struct {
     int mark;
     bool is_generated;
@@ -21,6 +33,7 @@ typedef struct {
     int64_t landmass, node;
     const char *no_road;        /* why, or NULL */
     char name[BLOB_NAME_BYTES]; /* of a generated town; otherwise empty */
+    const Leg *kept;            /* or NULL */
 } Blob;
 
 typedef struct {
@@ -30,13 +43,27 @@ typedef struct {
     double stroke_m;  /* how wide it was painted */
     Line line;
     Line junctions; /* the points of the line where other paths end, until it is split there */
+
+    /* The rest is 0 but for a road that a lock keeps, in whole or in part. */
+    List legs;             /* of const Leg *, or NULL, from each point to the next */
+    double width_m, grade; /* where they are no longer its mark's */
+    double length_m, steepest_deg;
+    bool is_locked;  /* no other road may fork from it */
+    bool is_cut[2];  /* at its first and its last point: it went on from there */
+    bool is_exit[2]; /* and nothing does yet */
 } Path;
+
+/* What a lock holds of the piece from a point to the next, if that is still as it was; or NULL. */
+const Leg *path_leg(const Path *path, int64_t point);
+
+void path_free(Path *path);
 
 bool path_has_junction(const Path *path, Vec3 at);
 
 typedef struct {
     int64_t path;
     Vec3 from, to;
+    double length_m;
 } Bridge;
 
 typedef struct {
@@ -74,6 +101,22 @@ static inline MarkKind overlay_kind(const Overlay *overlay, int mark) {
     return overlay->marks->items[mark].kind;
 }
 
+static inline bool overlay_is_road(const Overlay *overlay, int64_t path) {
+    return overlay_kind(overlay, overlay_path(overlay, path)->mark) == MARK_ROAD;
+}
+
+static inline double path_width_m(const Overlay *overlay, const Path *path) {
+    return path->width_m > 0 ? path->width_m : overlay->marks->items[path->mark].width_m;
+}
+
+static inline double path_grade(const Overlay *overlay, const Path *path) {
+    return path->grade > 0 ? path->grade : overlay->marks->items[path->mark].grade;
+}
+
+static inline bool blob_is_locked(const Blob *blob) {
+    return blob->kept && blob->kept->is_locked;
+}
+
 static inline double overlay_pixel_m(const Overlay *overlay) {
     return overlay->map.width_m / (double)overlay->pixels.width;
 }
@@ -82,6 +125,11 @@ static inline double overlay_pixel_m(const Overlay *overlay) {
 static inline Vec3 overlay_place(const Overlay *overlay, double column, double row) {
     return (Vec3){.x = (column + 0.5) * overlay_pixel_m(overlay),
                   .y = overlay->map.height_m * (1 - (row + 0.5) / (double)overlay->pixels.height)};
+}
+
+static inline Vec3 overlay_pixel_place(const Overlay *overlay, int64_t pixel) {
+    const int64_t row = pixel / overlay->pixels.width;
+    return overlay_place(overlay, (double)(pixel % overlay->pixels.width), (double)row);
 }
 
 /* The cell under a point when the frame is stretched over the map; -1 past an edge. */
@@ -98,6 +146,9 @@ static inline uint32_t overlay_color_at(const Picture *picture, int64_t index) {
 /* Reads the painted marks from an RGBA picture of the pixels' size, or NULL for a blank one. */
 Status overlay_read(Overlay *overlay, const Picture *picture);
 
+/* Finds the blobs and paths of `painted`, in place of all that the overlay had. */
+Status overlay_find_painted(Overlay *overlay);
+
 Status overlay_find_faint(Overlay *overlay, const Picture *picture);
 
 /* Adds the 8-connected blobs of a raster, which it clears. */
@@ -109,10 +160,11 @@ Status overlay_trace(Overlay *overlay, MarkKind kind);
 /* Splits the paths at their points that are junctions. */
 Status overlay_split_paths(Overlay *overlay);
 
-/* Gives the same node to the places and ends of paths that coincide, and numbers the blobs. */
+/* Gives the same node to the places and ends of paths that coincide, and numbers the blobs that
+ * are not locked. */
 Status overlay_number(Overlay *overlay);
 
-/* Gives each generated town a name of its own, from the seed and its place. */
+/* Gives each generated town that has none a name of its own, from the seed and its place. */
 void overlay_name_towns(Overlay *overlay, int64_t seed);
 
 /* Adds a blob's name: its own, or else its mark's and then its number. */

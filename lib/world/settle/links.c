@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     const Blocks *blocks;
-    const Terminal *terminals;
+    Terminal *terminals;
     float grade;
     float *cost;
     int32_t *owner, *parent; /* a terminal, from 1; a block, or -1 */
@@ -62,6 +62,11 @@ static float move_cost(const Spread *spread, int64_t from, int64_t to, int m) {
                        route_climb_toll(least_m / length_m));
 }
 
+/* Two exits of one group are left apart, or a road would ring the lock. */
+static bool want_link(const Terminal *a, const Terminal *b, uint32_t *groups) {
+    return sets_root(groups, a->node) != sets_root(groups, b->node) || a->is_exit != b->is_exit;
+}
+
 static Status divide_land(Spread *spread, List *queue, uint32_t *groups) {
     while (queue->count) {
         float cost;
@@ -69,12 +74,11 @@ static Status divide_land(Spread *spread, List *queue, uint32_t *groups) {
         if (spread->is_settled[block])
             continue;
         spread->is_settled[block] = 1;
-        const int64_t group = sets_root(groups, spread->terminals[spread->owner[block] - 1].node);
+        const Terminal *own = &spread->terminals[spread->owner[block] - 1];
         for (int m = 0; m < MOVES; m++) {
             const int64_t to = move_from(spread->blocks, block, m);
-            if (to < 0 ||
-                (spread->is_settled[to] &&
-                 sets_root(groups, spread->terminals[spread->owner[to] - 1].node) == group))
+            if (to < 0 || (spread->is_settled[to] &&
+                           !want_link(own, &spread->terminals[spread->owner[to] - 1], groups)))
                 continue;
             const float total = cost + move_cost(spread, block, to, m);
             if (spread->is_settled[to]) {
@@ -106,12 +110,18 @@ static void follow_home(const Spread *spread, int64_t block, const Terminal *hom
 }
 
 /* A border whose blocks are -1 gives a straight guide. */
-static void add_link(const Spread *spread, const Terminal *a, const Terminal *b, Border border,
+static void add_link(const Spread *spread, Terminal *a, Terminal *b, Border border,
                      uint32_t *groups, List *links) {
-    if (sets_root(groups, a->node) == sets_root(groups, b->node))
+    if (!want_link(a, b, groups))
         return;
+    if (b->is_exit && !a->is_exit) {
+        add_link(spread, b, a, (Border){border.cost, border.to, border.from}, groups, links);
+        return;
+    }
     sets_join(groups, a->node, b->node);
-    RoadLink link = {.from = a->node, .to = b->node};
+    RoadLink link = {
+        .from = a->node, .to = b->node, .from_exit = a->is_exit, .to_exit = b->is_exit};
+    a->is_exit = b->is_exit = false;
     follow_home(spread, border.from, a, &link.guide);
     line_reverse(&link.guide);
     follow_home(spread, border.to, b, &link.guide);
@@ -124,13 +134,13 @@ static void join_the_rest(const Spread *spread, int64_t count, int64_t *first_on
                           uint32_t *groups, List *links) {
     const MapSize *map = &spread->blocks->ground->map;
     for (int64_t t = 0; t < count; t++) {
-        const Terminal *own = &spread->terminals[t];
+        Terminal *own = &spread->terminals[t];
         int64_t *first = &first_on_piece[own->piece];
         *first = *first ? *first : t + 1;
-        const Terminal *nearest = &spread->terminals[*first - 1];
+        Terminal *nearest = &spread->terminals[*first - 1];
         if (sets_root(groups, own->node) == sets_root(groups, nearest->node))
             continue;
-        for (const Terminal *other = nearest; other < own; other++)
+        for (Terminal *other = nearest; other < own; other++)
             if (other->piece == own->piece &&
                 map_distance(map, own->at, other->at) < map_distance(map, own->at, nearest->at))
                 nearest = other;
@@ -138,8 +148,19 @@ static void join_the_rest(const Spread *spread, int64_t count, int64_t *first_on
     }
 }
 
-Status links_find(Blocks *blocks, const List *terminals, double grade, uint32_t *groups,
-                  List *links) {
+/* As it is when a lock keeps the whole network. */
+static bool is_all_joined(const List *terminals, uint32_t *groups, int64_t *node_on_piece) {
+    const Terminal *all = terminals->items;
+    for (int64_t t = 0; t < terminals->count; t++)
+        node_on_piece[all[t].piece] = all[t].node;
+    for (int64_t t = 0; t < terminals->count; t++)
+        if (all[t].is_exit ||
+            sets_root(groups, all[t].node) != sets_root(groups, node_on_piece[all[t].piece]))
+            return false;
+    return true;
+}
+
+Status links_find(Blocks *blocks, List *terminals, double grade, uint32_t *groups, List *links) {
     const int64_t count = frame_cells(&blocks->frame);
     Pool pool = {0};
     Spread spread = {.blocks = blocks, .terminals = terminals->items, .grade = (float)grade};
@@ -148,9 +169,14 @@ Status links_find(Blocks *blocks, const List *terminals, double grade, uint32_t 
     spread.parent = POOL_ARRAY(&pool, int32_t, count);
     spread.is_settled = POOL_ARRAY(&pool, uint8_t, count);
     int64_t *first_on_piece = POOL_ARRAY(&pool, int64_t, blocks->pieces.count + 1);
+    int64_t *node_on_piece = POOL_ARRAY(&pool, int64_t, blocks->pieces.count + 1);
     Status status = pool_status(&pool);
+    if (status.failed || is_all_joined(terminals, groups, node_on_piece)) {
+        pool_free(&pool);
+        return status;
+    }
     List queue = {0};
-    for (int64_t t = 0; t < terminals->count && !status.failed; t++) {
+    for (int64_t t = 0; t < terminals->count; t++) {
         const int64_t block = block_under(blocks, spread.terminals[t].at);
         if (spread.owner[block])
             continue;
@@ -159,8 +185,7 @@ Status links_find(Blocks *blocks, const List *terminals, double grade, uint32_t 
         spread.parent[block] = -1;
         queue_push(&queue, 0, block);
     }
-    if (!status.failed)
-        status = divide_land(&spread, &queue, groups);
+    status = divide_land(&spread, &queue, groups);
     list_sort(&spread.borders, sizeof(Border), cheapest_first);
     for (int64_t i = 0; i < spread.borders.count; i++) {
         const Border border = ((const Border *)spread.borders.items)[i];

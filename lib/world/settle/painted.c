@@ -126,19 +126,24 @@ Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
         Blob *blob = overlay_blob(overlay, i);
         if (!mark_is_place(overlay_kind(overlay, blob->mark)))
             continue;
-        move_onto_paint(overlay, ground, blob);
-        settle_level(ground, blob);
+        if (!blob->kept) {
+            move_onto_paint(overlay, ground, blob);
+            settle_level(ground, blob);
+        }
         lead_roads_in(overlay, blob);
     }
     return overlay_split_paths(overlay);
 }
 
-/* Leaves in each z how deep a cut or fill the grade needs there. It is half the gap between the
+/* The depth is half the gap between the
  * highest profile that is nowhere above the ground and the lowest that is nowhere below. */
-static void measure_depths(const Terrain *ground, double grade, Line *line, double *under_m) {
+Status settle_measure_depths(Line *line, double grade) {
     Vec3 *points = line->items;
+    Pool pool = {0};
+    double *under_m = POOL_ARRAY(&pool, double, line->count);
+    TRY(pool_status(&pool));
     for (int64_t i = 0; i < line->count; i++)
-        under_m[i] = points[i].z = terrain_height(ground, points[i]);
+        under_m[i] = points[i].z;
     for (int64_t n = 1; n < 2 * line->count - 1; n++) {
         const int64_t i = n < line->count ? n : 2 * line->count - 2 - n;
         const int64_t before = n < line->count ? i - 1 : i + 1;
@@ -148,6 +153,8 @@ static void measure_depths(const Terrain *ground, double grade, Line *line, doub
     }
     for (int64_t i = 0; i < line->count; i++)
         points[i].z = (points[i].z - under_m[i]) / 2;
+    pool_free(&pool);
+    return OK;
 }
 
 /* Continues `result`, which ends at point `first`, to point `last`. */
@@ -175,11 +182,9 @@ static Status hold_road(const Overlay *overlay, const Terrain *ground, Path *pat
     const Route route = {ground, overlay, NULL, mark->grade, 3 * stray_m, stray_m};
     Line *line = &path->line, result = {0};
     line_resample(line, step_m);
-    Pool pool = {0};
-    double *scratch = POOL_ARRAY(&pool, double, line->count);
-    TRY(pool_status(&pool));
-    measure_depths(ground, mark->grade, line, scratch);
-    pool_free(&pool);
+    for (int64_t i = 0; i < line->count; i++)
+        line_at(line, i)->z = terrain_height(ground, *line_at(line, i));
+    TRY(settle_measure_depths(line, mark->grade));
 
     Status status = OK;
     int64_t done = 0;
@@ -208,7 +213,7 @@ Status settle_painted_roads(Overlay *overlay, const Terrain *ground, int64_t *st
     PARALLEL_JOBS_WITH(overlay->paths.count * PARALLEL_MIN_CELLS, reduction(+ : count))
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         Path *path = overlay_path(overlay, p);
-        const Status status = overlay_kind(overlay, path->mark) == MARK_ROAD
+        const Status status = overlay_is_road(overlay, p) && !path->is_locked
                                   ? hold_road(overlay, ground, path, &count)
                                   : OK;
         if (status.failed) {

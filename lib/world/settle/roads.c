@@ -15,6 +15,9 @@ enum { CORRIDOR_BLOCKS = 6, CORRIDOR_STEPS = 36, WIDENING = 4 };
 #define MEETING_STEPS 2.0
 enum { SAME_JUNCTION_POINTS = 5 };
 
+/* Between two locked levels, a road must be long enough to climb at this share of its grade. */
+#define LOCKED_CLIMB_SHARE 0.7
+
 typedef struct {
     Overlay *overlay;
     Blocks *blocks;
@@ -24,10 +27,6 @@ typedef struct {
     SpatialHash points; /* of roads: the path's index above the point's */
     Pool pool;
 } Network;
-
-static bool is_road(const Overlay *overlay, int64_t path) {
-    return overlay_kind(overlay, overlay_path(overlay, path)->mark) == MARK_ROAD;
-}
 
 static bool is_town(const Overlay *overlay, const Blob *blob) {
     return overlay_kind(overlay, blob->mark) == MARK_SETTLEMENT;
@@ -40,27 +39,35 @@ static void group_painted(Network *network) {
         sets_join(network->groups, overlay_path(overlay, p)->from, overlay_path(overlay, p)->to);
 }
 
-static bool add_terminal(Network *network, Vec3 at, int64_t node) {
+static bool add_terminal(Network *network, Vec3 at, int64_t node, bool is_exit) {
     const Terrain *ground = network->blocks->ground;
     const int64_t piece =
         landmass_holding(&network->blocks->pieces, ground->frame, terrain_cell(ground, at));
     if (piece)
-        LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece});
+        LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece, is_exit});
     return piece;
 }
 
 static void list_terminals(Network *network) {
     const Overlay *overlay = network->overlay;
+    for (int64_t p = 0; p < overlay->paths.count; p++) {
+        const Path *path = overlay_path(overlay, p);
+        for (int end = 0; end < 2; end++)
+            if (path->is_exit[end])
+                add_terminal(network, *line_at(&path->line, end * (path->line.count - 1)),
+                             path->from, true);
+    }
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
-        if (is_town(overlay, blob) && !add_terminal(network, blob->centre, blob->node) &&
-            !blob->no_road)
+        if (is_town(overlay, blob) && !add_terminal(network, blob->centre, blob->node, false) &&
+            !blob->no_road && !blob_is_locked(blob))
             blob->no_road = "it stands on a class in the road's not_classes";
     }
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
-        for (int64_t i = 0; is_road(overlay, p) && i < path->line.count; i++)
-            add_terminal(network, *line_at(&path->line, i), path->from);
+        for (int64_t i = 0; overlay_is_road(overlay, p) && !path->is_locked && i < path->line.count;
+             i++)
+            add_terminal(network, *line_at(&path->line, i), path->from, false);
     }
 }
 
@@ -79,6 +86,9 @@ static Status route_link(const Network *network, RoadLink *link) {
         TRY(route_road(&route, &link->guide, &link->road));
         route.reach_m *= WIDENING;
     } while (!link->road.count && route.reach_m < WIDENING * widest_m);
+    const double climb_m = fabs(line_last(&link->guide)->z - line_at(&link->guide, 0)->z);
+    if (link->to_exit && climb_m > LOCKED_CLIMB_SHARE * mark->grade * line_length(&link->road))
+        link->road.count = 0;
     return OK;
 }
 
@@ -141,11 +151,13 @@ static Vec3 fork_at(const Network *network, int64_t id) {
 static void build_link(Network *network, const RoadLink *link) {
     Overlay *overlay = network->overlay;
     const Line *road = &link->road;
-    int64_t last = 0, head = -1, tail = -1;
-    while ((tail = road_met(network, *line_at(road, last), link->to)) < 0 && last + 1 < road->count)
+    int64_t last = link->to_exit ? road->count - 1 : 0, head = -1, tail = -1;
+    while (!link->to_exit && (tail = road_met(network, *line_at(road, last), link->to)) < 0 &&
+           last + 1 < road->count)
         last++;
-    int64_t first = last;
-    while ((head = road_met(network, *line_at(road, first), link->from)) < 0 && first > 0)
+    int64_t first = link->from_exit ? 0 : last;
+    while (!link->from_exit && (head = road_met(network, *line_at(road, first), link->from)) < 0 &&
+           first > 0)
         first--;
 
     Path path = {.mark = network->mark, .is_generated = true, .from = link->from, .to = link->to};
@@ -163,6 +175,15 @@ static void build_link(Network *network, const RoadLink *link) {
     sets_join(network->groups, link->from, link->to);
 }
 
+static const char *why_cut_off(const Network *network, const Blob *town) {
+    if (blob_is_locked(town))
+        return "it is locked, and no road that is kept joins it to the other towns of its landmass";
+    return network->blocks->ground->fenced ? "a lock, water, or a class in the road's not_classes, "
+                                             "cuts it off from the other towns of its landmass"
+                                           : "water, or a class in the road's not_classes, cuts it "
+                                             "off from the other towns of its landmass";
+}
+
 /* On each landmass the group with the most towns is the network, and the others are cut off. */
 static void explain_strays(Network *network, int64_t *towns_in_group, int64_t *main_group) {
     const Overlay *overlay = network->overlay;
@@ -178,8 +199,7 @@ static void explain_strays(Network *network, int64_t *towns_in_group, int64_t *m
             else if (pass == 1 && towns_in_group[group] > towns_in_group[*best])
                 *best = group;
             else if (pass == 2 && group != *best)
-                blob->no_road = "water, or a class in the road's not_classes, cuts it off from the "
-                                "other towns of its landmass";
+                blob->no_road = why_cut_off(network, blob);
         }
 }
 
@@ -202,7 +222,7 @@ static Status build_network(Network *network) {
                            2 * MEETING_STEPS * route_step_m(network->blocks->ground),
                            256 * (network->links.count + overlay->paths.count)));
     for (int64_t p = 0; p < overlay->paths.count; p++)
-        if (is_road(overlay, p))
+        if (overlay_is_road(overlay, p) && !overlay_path(overlay, p)->is_locked)
             index_road(network, p);
     for (int64_t i = 0; i < network->links.count; i++)
         if (((const RoadLink *)network->links.items)[i].road.count)

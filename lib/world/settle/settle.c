@@ -50,20 +50,33 @@ static uint32_t seed_of(const Overlay *overlay, int mark, int64_t seed) {
     return hash;
 }
 
-static Status generate(Overlay *overlay, const Terrain *ground, int64_t seed, Blocks *blocks,
-                       SettleReport *report) {
-    const Marks *marks = overlay->marks;
+int settle_road_mark(const Overlay *overlay) {
     int road = 0;
-    for (int mark = 1; mark < marks->count; mark++)
+    for (int mark = 1; mark < overlay->marks->count; mark++)
         road = generates(overlay, mark, MARK_ROAD) ? mark : road;
-    TRY(blocks_survey(blocks, ground, marks->items[road].generate.not_class));
-    for (int mark = 1; mark < marks->count; mark++)
-        if (generates(overlay, mark, MARK_SETTLEMENT))
+    return road;
+}
+
+Status settle_all_towns(Overlay *overlay, const Blocks *blocks, int64_t seed,
+                        SettleReport *report) {
+    for (int mark = 1; mark < overlay->marks->count; mark++)
+        if (generates(overlay, mark, MARK_SETTLEMENT) &&
+            (double)report->towns[mark] < overlay->marks->items[mark].generate.count)
             TRY(settle_towns(overlay, blocks, mark, seed_of(overlay, mark, seed),
                              &report->towns[mark]));
-    for (int mark = 1; mark < marks->count; mark++)
+    return OK;
+}
+
+Status settle_all_woods(Overlay *overlay, const Blocks *blocks, int64_t seed,
+                        SettleReport *report) {
+    for (int mark = 1; mark < overlay->marks->count; mark++)
         if (generates(overlay, mark, MARK_FOREST))
             TRY(settle_woods(overlay, blocks, mark, seed_of(overlay, mark, seed), report));
+    return OK;
+}
+
+void settle_blobs(Overlay *overlay, const Blocks *blocks) {
+    const Terrain *ground = blocks->ground;
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         blob->landmass =
@@ -71,6 +84,15 @@ static Status generate(Overlay *overlay, const Terrain *ground, int64_t seed, Bl
         if (!mark_is_place(overlay_kind(overlay, blob->mark)))
             settle_level(ground, blob);
     }
+}
+
+static Status generate(Overlay *overlay, const Terrain *ground, int64_t seed, Blocks *blocks,
+                       SettleReport *report) {
+    const int road = settle_road_mark(overlay);
+    TRY(blocks_survey(blocks, ground, overlay->marks->items[road].generate.not_class));
+    TRY(settle_all_towns(overlay, blocks, seed, report));
+    TRY(settle_all_woods(overlay, blocks, seed, report));
+    settle_blobs(overlay, blocks);
     return road ? settle_roads(overlay, blocks, road) : OK;
 }
 
@@ -80,6 +102,25 @@ static void lay_river(const Terrain *ground, Line *line) {
         line_at(line, i)->z = terrain_height(ground, *line_at(line, i));
     if (line_at(line, 0)->z < line_last(line)->z)
         line_reverse(line);
+}
+
+Status settle_lines(Overlay *overlay, const Terrain *ground) {
+    for (int64_t i = 0; i < overlay->paths.count; i++) {
+        Path *path = overlay_path(overlay, i);
+        if (overlay_kind(overlay, path->mark) == MARK_RIVER)
+            lay_river(ground, &path->line);
+        else if (!path->legs.count)
+            line_resample(&path->line, route_step_m(ground) / 2);
+        TRY(list_status(&path->line));
+    }
+    return OK;
+}
+
+Status settle_finish(Overlay *overlay) {
+    for (int64_t i = 0; i < overlay->paths.count; i++)
+        if (overlay_path(overlay, i)->is_generated)
+            draft_road(overlay, overlay_path(overlay, i));
+    return overlay_number(overlay);
 }
 
 Status settle(Overlay *overlay, const Terrain *ground, int64_t seed, SettleReport *report) {
@@ -92,15 +133,6 @@ Status settle(Overlay *overlay, const Terrain *ground, int64_t seed, SettleRepor
     const Status status = generate(overlay, ground, seed, &blocks, report);
     pool_free(&blocks.pool);
     TRY(status);
-    for (int64_t i = 0; i < overlay->paths.count; i++) {
-        Path *path = overlay_path(overlay, i);
-        if (overlay_kind(overlay, path->mark) == MARK_RIVER)
-            lay_river(ground, &path->line);
-        else
-            line_resample(&path->line, route_step_m(ground) / 2);
-        TRY(list_status(&path->line));
-        if (path->is_generated)
-            draft_road(overlay, path);
-    }
-    return overlay_number(overlay);
+    TRY(settle_lines(overlay, ground));
+    return settle_finish(overlay);
 }

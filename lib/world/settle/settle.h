@@ -15,10 +15,38 @@ typedef struct {
  * levels. */
 Status settle(Overlay *overlay, const Terrain *ground, int64_t seed, SettleReport *report);
 
+/* The mark of the road that is generated, or 0. */
+int settle_road_mark(const Overlay *overlay);
+
+/* Each generates all the marks of its kind. The towns that the report counts are there already. */
+Status settle_all_towns(Overlay *overlay, const Blocks *blocks, int64_t seed, SettleReport *report);
+Status settle_all_woods(Overlay *overlay, const Blocks *blocks, int64_t seed, SettleReport *report);
+
+/* Gives each blob its landmass, and each area its height. */
+void settle_blobs(Overlay *overlay, const Blocks *blocks);
+
+/* Lays the rivers on the ground, and spaces the points of each road that has no kept legs. */
+Status settle_lines(Overlay *overlay, const Terrain *ground);
+
+/* Drafts the generated roads, and numbers everything. */
+Status settle_finish(Overlay *overlay);
+
+/* Replaces each z, the ground's, with how deep a cut or fill the grade needs there. */
+Status settle_measure_depths(Line *line, double grade);
+
+/* Whether a town may stand there: on blank pixels, and unless `leniency` is infinite, on dry ground
+ * that is at most that many times as steep as its mark allows. */
+bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 centre,
+                     double leniency);
+
+/* Adds a generated town, and drafts its pixels. */
+void settle_add_town(Overlay *overlay, Blob town);
+
 /* Sets a place's height to the mean of the ground under its pad. */
 void settle_level(const Terrain *ground, Blob *blob);
 
-/* Moves each painted place's centre onto its own dry paint, and leads painted roads there. */
+/* Moves each painted place's centre onto its own dry paint, unless it is kept, and leads painted
+ * roads there. */
 Status settle_painted_places(Overlay *overlay, const Terrain *ground);
 
 /* Gives the painted roads switchbacks where they are too steep, and counts those stretches. */
@@ -27,7 +55,8 @@ Status settle_painted_roads(Overlay *overlay, const Terrain *ground, int64_t *st
 Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t seed,
                     int64_t *placed);
 
-/* Joins the towns and painted roads of each landmass, and says why where it cannot. */
+/* Joins the towns and painted roads of each landmass, and says why where it cannot. It leads
+ * each exit from a lock on to some other road or town. */
 Status settle_roads(Overlay *overlay, Blocks *blocks, int mark);
 
 /* Plants the pixels that are blank in both `areas` and `drafted`. */

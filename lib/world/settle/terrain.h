@@ -19,6 +19,7 @@ typedef struct {
     const Frame *frame; /* of a whole world */
     const float *height, *area, *lake_level, *water;
     const uint8_t *land, *lake, *classes;
+    const uint8_t *fenced; /* where nothing new may be built */
     List streams;
 
     /* Made by terrain_prepare. */
@@ -45,9 +46,10 @@ static inline int64_t terrain_cell(const Terrain *ground, Vec3 at) {
     return raster_under(ground->frame, &ground->map, at);
 }
 
-/* Not under still water, and of no class that is barred. `not_class` may be NULL. */
+/* Not under still water or fenced, and of no class that is barred. `not_class` may be NULL. */
 static inline bool terrain_is_open(const Terrain *ground, int64_t cell, const bool *not_class) {
     return cell >= 0 && ground->wet[cell] != STILL_WATER &&
+           !(ground->fenced && ground->fenced[cell]) &&
            !(not_class && ground->classes && not_class[ground->classes[cell]]);
 }
 

@@ -93,10 +93,9 @@ static void list_sites(const Siting *siting, const int64_t *piece_of_mass, uint3
 
 /* Visits the pixels of a town at `centre`, and drafts them if `mark` is not 0. Returns whether all
  * were blank. */
-static bool visit_pixels(const Siting *siting, Vec3 centre, int mark) {
-    Overlay *overlay = siting->overlay;
+static bool visit_pixels(Overlay *overlay, Vec3 centre, double radius_m, int mark) {
     const int64_t middle = raster_under(&overlay->pixels, &overlay->map, centre);
-    const double radius_px = siting->radius_m / overlay_pixel_m(overlay);
+    const double radius_px = radius_m / overlay_pixel_m(overlay);
     const int64_t reach = (int64_t)(radius_px + 0.5), width = overlay->pixels.width;
     for (int64_t south = -reach; south <= reach; south++)
         for (int64_t east = -reach; east <= reach; east++) {
@@ -111,26 +110,37 @@ static bool visit_pixels(const Siting *siting, Vec3 centre, int mark) {
     return true;
 }
 
-/* The whole pad is on dry, allowed ground that is not too steep. */
-static bool has_room(const Siting *siting, Vec3 centre) {
-    const Terrain *ground = siting->blocks->ground;
-    const Recipe *recipe = &siting->overlay->marks->items[siting->mark].generate;
+static double radius_of(const Mark *town) {
+    return town->pad_radius_m > 0 ? town->pad_radius_m : USUAL_RADIUS_M;
+}
+
+bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 centre,
+                     double leniency) {
+    const Recipe *recipe = &overlay->marks->items[mark].generate;
+    const double radius_m = radius_of(&overlay->marks->items[mark]);
     if (!terrain_is_open(ground, terrain_cell(ground, centre), recipe->not_class))
         return false;
     const double centre_m = terrain_height(ground, centre);
-    const int rings = (int)fmin(ceil(siting->radius_m / ground->frame->cell_m), RIM_SAMPLES);
-    for (int ring = rings; ring > 0; ring--)
+    const int rings = (int)fmin(ceil(radius_m / ground->frame->cell_m), RIM_SAMPLES);
+    for (int ring = rings; ring > 0 && isfinite(leniency); ring--)
         for (int i = 0; i < RIM_SAMPLES; i++) {
-            const double angle = 2 * PI * i / RIM_SAMPLES, out_m = siting->radius_m * ring / rings;
+            const double angle = 2 * PI * i / RIM_SAMPLES, out_m = radius_m * ring / rings;
             const Vec3 at = {.x = centre.x + out_m * portable_cos(angle),
                              .y = centre.y + out_m * portable_sin(angle)};
             const int64_t cell = terrain_cell(ground, at);
             if (!terrain_is_open(ground, cell, recipe->not_class) ||
-                (ground->wet[cell] && ground->frame->cell_m < siting->radius_m) ||
-                fabs(terrain_height(ground, at) - centre_m) > recipe->max_slope * siting->radius_m)
+                (ground->wet[cell] && ground->frame->cell_m < radius_m) ||
+                fabs(terrain_height(ground, at) - centre_m) >
+                    leniency * recipe->max_slope * radius_m)
                 return false;
         }
-    return visit_pixels(siting, centre, 0);
+    return visit_pixels(overlay, centre, radius_m, 0);
+}
+
+void settle_add_town(Overlay *overlay, Blob town) {
+    LIST_PUSH(&overlay->blobs, Blob, town);
+    visit_pixels(overlay, town.centre, town.pad_radius_m > 0 ? town.pad_radius_m : USUAL_RADIUS_M,
+                 town.mark);
 }
 
 static void keep_away_from(Siting *siting, Vec3 town) {
@@ -162,8 +172,7 @@ static void found_town(Siting *siting, Vec3 centre) {
                  .pad_radius_m =
                      siting->overlay->marks->items[siting->mark].pad_radius_m == 0 ? 0 : radius_m};
     settle_level(siting->blocks->ground, &blob);
-    LIST_PUSH(&siting->overlay->blobs, Blob, blob);
-    visit_pixels(siting, centre, siting->mark);
+    settle_add_town(siting->overlay, blob);
     keep_away_from(siting, centre);
 }
 
@@ -190,7 +199,8 @@ static Status site_towns(Siting *siting, uint32_t seed, Pool *pool, List *sites,
     const double wanted = overlay->marks->items[siting->mark].generate.count;
     for (int64_t i = 0; i < sites->count && (double)*placed < wanted; i++) {
         const int64_t block = ((const Site *)sites->items)[i].block;
-        if (!siting->taken[block] && has_room(siting, block_place(blocks, block))) {
+        if (!siting->taken[block] && settle_has_room(siting->overlay, blocks->ground, siting->mark,
+                                                     block_place(blocks, block), 1)) {
             found_town(siting, block_place(blocks, block));
             ++*placed;
         }
@@ -211,7 +221,7 @@ Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t s
     Siting siting = {.overlay = overlay,
                      .blocks = blocks,
                      .mark = mark,
-                     .radius_m = town->pad_radius_m > 0 ? town->pad_radius_m : USUAL_RADIUS_M,
+                     .radius_m = radius_of(town),
                      .spacing_m = town->generate.spacing_m};
     if (isnan(siting.spacing_m))
         siting.spacing_m = fmax(SPACING_SHARE * cell_m * sqrt((double)blocks->pieces.cells / towns),

@@ -1,4 +1,4 @@
-#include "mark/load_terrain.h"
+#include "cli/inputs/terrain.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
-/* The ground that graben mark works on. Each call dies on failure. */
-#ifndef GRABEN_MARK_LOAD_TERRAIN_H
-#define GRABEN_MARK_LOAD_TERRAIN_H
+/* The ground that marks lie on. Each call dies on failure. */
+#ifndef GRABEN_CLI_INPUTS_TERRAIN_H
+#define GRABEN_CLI_INPUTS_TERRAIN_H
 
 #include "cli/pass.h"
 #include "world/settle/terrain.h"
