@@ -2,7 +2,7 @@
 include "schema";
 
 def marks_keys: {marks: file, overlay: file, zones: file};
-def marks_pipeline: {marks: object(flags_of("mark"))};
+def marks_pipeline: {marks: object(flags_of("mark") | without("planet_seed"))};
 
 def marks_mark:
   tools.mark.marks.keys
@@ -32,4 +32,4 @@ def marks_flags:
   "passes layout steer mark",
   marks_sources,
   ({width_km, cell_m, wrap} | options("steer")),
-  ({seed: (.pipeline.marks.seed // .seed)} | options("mark"));
+  ({seed: .pipeline.marks.seed, planet_seed: .seed} | options("mark"));
