@@ -77,15 +77,6 @@ bool path_has_junction(const Path *path, Vec3 at) {
     return false;
 }
 
-const Leg *path_leg(const Path *path, int64_t point) {
-    const Leg *leg =
-        point >= 0 && point < path->legs.count ? ((const Leg **)path->legs.items)[point] : NULL;
-    return leg && leg->from.z == line_at(&path->line, point)->z &&
-                   leg->to.z == line_at(&path->line, point + 1)->z
-               ? leg
-               : NULL;
-}
-
 void path_free(Path *path) {
     list_free(&path->line);
     list_free(&path->junctions);

@@ -54,7 +54,14 @@ typedef struct {
 } Path;
 
 /* What a lock holds of the piece from a point to the next, if that is still as it was; or NULL. */
-const Leg *path_leg(const Path *path, int64_t point);
+static inline const Leg *path_leg(const Path *path, int64_t point) {
+    const Leg *leg =
+        point >= 0 && point < path->legs.count ? ((const Leg **)path->legs.items)[point] : NULL;
+    return leg && leg->from.z == line_at(&path->line, point)->z &&
+                   leg->to.z == line_at(&path->line, point + 1)->z
+               ? leg
+               : NULL;
+}
 
 void path_free(Path *path);
 
