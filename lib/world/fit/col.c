@@ -15,6 +15,14 @@
 #define SWELL_SHARE 0.5
 #define SWELL_WIDTHS 4.0
 
+/* Likewise the crest on both hands rises faster, by these logarithms, or a valley might come in
+ * from the side. They grow for as long as the col is astray. */
+#define FIRST_SHOULDERS 0.2
+#define SHOULDER_STEP 0.15
+#define MOST_SHOULDERS 1.0
+#define SHOULDER_WIDTHS 2.0
+#define ASTRAY_WIDTHS 0.5
+
 #define LEAST_STRENGTH (-7.0)
 #define MOST_STRENGTH 2.5
 #define MOST_STEP 1.2
@@ -88,15 +96,16 @@ static void swell(const Col *col, const SolveData *data, float *uplift_mm_yr) {
             const double along_m = (east * col->across.x + south * col->across.y) * frame->cell_m;
             const double strength = fmax(strength_at(col, along_m, col->half_width_m), 0);
             const int64_t cell = frame_cell(frame, x, y);
+            const double crest = (FIRST_SHOULDERS + col->now.shoulders) *
+                                 bell(along_m / (SHOULDER_WIDTHS * col->half_width_m));
             if (cell >= 0 && data->land[cell])
-                uplift_mm_yr[cell] *= (float)portable_exp(SWELL_SHARE * strength *
+                uplift_mm_yr[cell] *= (float)portable_exp((SWELL_SHARE * strength + crest) *
                                                           bell(length_of(east, south) / radius));
         }
 }
 
 void col_apply(const Col *col, const SolveData *data, float *uplift_mm_yr) {
-    if (col->now.strength[0] > 0 || col->now.strength[1] > 0)
-        swell(col, data, uplift_mm_yr);
+    swell(col, data, uplift_mm_yr);
     const BeltCell *belt = col->belt.items;
     for (const BeltCell *at = belt; at < belt + col->belt.count; at++) {
         if (!data->land[at->cell])
@@ -169,6 +178,8 @@ void col_adjust(Col *col) {
     const double wanted_m = col->outcome->wanted_m;
     const double shortfall_m =
         wanted_m * clamp_d(FALL_PER_WIDTH * now->along_m / col->half_width_m, -0.5, 0.5);
+    if (col->outcome->offset_m > ASTRAY_WIDTHS * col->half_width_m)
+        now->shoulders = fmin(now->shoulders + SHOULDER_STEP, MOST_SHOULDERS);
     for (int side = 0; side < 2; side++) {
         const double height_m = col->outcome->reached_m + (side ? shortfall_m : -shortfall_m);
         const double miss = portable_log(wanted_m / fmax(height_m, wanted_m / 4));

@@ -17,7 +17,8 @@ typedef struct {
  */
 typedef struct {
     double strength[2], miss[2], gain[2];
-    double along_m; /* where the two valleys met */
+    double shoulders; /* how much the crest on both hands has been made to rise */
+    double along_m;   /* where the two valleys met */
 } ColTry;
 
 typedef struct {

@@ -10,7 +10,7 @@ enum { HEADINGS = 24, RAY_SAMPLES = 12, LEAST_REACH_CELLS = 12, MOST_REACHES = 2
 #define REACH_GROWTH 1.4142 /* from one scale that is tried to the next */
 #define REACH_PER_CREST 30.0
 #define CLEAR_SHARE 0.8 /* of the best contrast: the least scale with this much is the range's */
-#define CONE_COSINE 0.5 /* a way keeps within 60 degrees of its heading */
+#define CONE_COSINE 0.8 /* a way keeps within 37 degrees of its heading */
 
 #define FOOT_SHARE 0.5 /* of the pass's height */
 #define FARTHEST_REACHES 4.0
@@ -23,7 +23,7 @@ enum { HEADINGS = 24, RAY_SAMPLES = 12, LEAST_REACH_CELLS = 12, MOST_REACHES = 2
 #define LEAST_HAND_CELLS 30.0
 #define HEADROOM 1.1 /* the belt lowers the crest beside it a little too */
 
-#define WIDTH_PER_CREST 0.45
+#define WIDTH_PER_CREST 0.4
 #define LEAST_HALF_WIDTH_CELLS 7.0
 #define SWING_WIDTHS 0.22 /* of each of a way's two waves */
 
