@@ -16,6 +16,7 @@ typedef struct {
     int64_t from, to; /* nodes */
     Line guide, road;
     bool from_exit, to_exit;
+    bool to_pass;
 } RoadLink;
 
 /* Adds the links, the cheapest first, that leave one group of nodes on each piece of ground,
