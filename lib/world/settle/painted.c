@@ -1,5 +1,6 @@
 /* Painted places and roads, which keep to their paint as far as the ground allows. */
 #include "base/parallel.h"
+#include "world/settle/passes.h"
 #include "world/settle/route.h"
 #include "world/settle/settle.h"
 
@@ -128,6 +129,7 @@ Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
             continue;
         if (!blob->kept) {
             move_onto_paint(overlay, ground, blob);
+            TRY(pass_move_to_saddle(overlay, ground, blob));
             settle_level(ground, blob);
         }
         lead_roads_in(overlay, blob);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/sets.h"
 #include "world/settle/links.h"
+#include "world/settle/passes.h"
 #include "world/settle/route.h"
 #include "world/settle/settle.h"
 
@@ -159,6 +160,13 @@ static void build_link(Network *network, const RoadLink *link) {
     while (!link->from_exit && (head = road_met(network, *line_at(road, first), link->from)) < 0 &&
            first > 0)
         first--;
+    if (link->to_pass) { /* it runs to the top, and does not meet the road down the other side */
+        last = road->count - 1;
+        tail = -1;
+        first = max_i64(last - 2 * SAME_JUNCTION_POINTS, 0);
+        while ((head = road_met(network, *line_at(road, first), link->from)) < 0 && first > 0)
+            first--;
+    }
 
     Path path = {.mark = network->mark, .is_generated = true, .from = link->from, .to = link->to};
     if (head >= 0)
@@ -213,6 +221,8 @@ static Status build_network(Network *network) {
     group_painted(network);
     list_terminals(network);
     TRY(list_status(&network->terminals));
+    TRY(passes_link(overlay, network->blocks, &network->terminals,
+                    overlay->marks->items[network->mark].grade, network->groups, &network->links));
     TRY(links_find(network->blocks, &network->terminals, overlay->marks->items[network->mark].grade,
                    network->groups, &network->links));
     TRY(route_links(network));
