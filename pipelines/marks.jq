@@ -2,7 +2,7 @@
 include "schema";
 
 def marks_keys: {marks: file, overlay: file, zones: file};
-def marks_pipeline: {marks: object(flags_of("mark") | without("planet_seed"))};
+def marks_pipeline: {marks: object(flags_of("mark") | without("planet_seed", "heightmap"))};
 
 def marks_mark:
   tools.mark.marks.keys

@@ -20,8 +20,9 @@ $(call steady,overlay-jitter.png,steer,@state/steer.args $(overlay_flags) --what
 course_lines += state/overlay-rivers.geojson
 jitter := --coast-jitter-mask state/overlay-jitter.png
 
-# Only a world whose legend of marks speaks of a pass pays for fitting one.
-ifneq ($(findstring "pass",$(file <state/$(if $(zones),zones,marks).json)),)
+# Only a world whose legend of marks speaks of a pass pays for fitting one. A heightmap has no
+# uplift to fit.
+ifneq ($(if $(heightmap),,$(findstring "pass",$(file <state/$(if $(zones),zones,marks).json))),)
 $(call steady,overlay-passes.txt,steer,@state/steer.args $(overlay_flags) --what passes)
 pass_flags := --passes state/overlay-passes.txt
 fit := yes

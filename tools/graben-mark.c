@@ -3,6 +3,7 @@
 #include "cli/inputs/marks.h"
 #include "cli/inputs/terrain.h"
 #include "cli/output.h"
+#include "mark/passes.h"
 #include "world/keep/keep.h"
 
 enum { SHOWN_STROKES = 20 };
@@ -14,6 +15,7 @@ static OverlayFiles files;
 static const char *bake, *rivers, *geojson_path, *draft_path, *earthworks_path;
 static int64_t seed = 1, planet_seed = 1;
 static List lock_paths;
+static bool is_heightmap;
 
 static const Option options[] = {
     OVERLAY_OPTIONS(files),
@@ -25,6 +27,8 @@ static const Option options[] = {
     {"planet-seed", OPTION_SEED(&planet_seed),
      "the seed if there is no --seed, and no lock of the valleys"},
     LOCK_OPTION(&lock_paths),
+    {"heightmap", OPTION_FLAG(&is_heightmap),
+     "the ground is a heightmap's, so say that of a pass that it lacks"},
     {"geojson", OPTION_PATH(&geojson_path, "FILE"), "also write the features as GeoJSON"},
     {"draft", OPTION_PATH(&draft_path, "PNG"), "also write the generated marks as an overlay"},
     {"works", OPTION_PATH(&earthworks_path, "FILE"), "also write what graben carve needs"},
@@ -223,6 +227,8 @@ int main(int argc, char **argv) {
     output_text(command->out, json);
     report_paint(overlay);
     report_marks(overlay, &settled);
+    if (is_baked)
+        report_passes(overlay, ground, is_heightmap);
     report_roads(overlay, settled.stretches, &graded);
     if (keep)
         report_locks(keep, overlay, &graded);
