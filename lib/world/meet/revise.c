@@ -14,7 +14,10 @@
 
 #define OTHER_CELLS_SLACK                                                                          \
     10.0F /* the same painting gives rates this much less alike on other cells */
-#define ATTEMPTS 3
+enum {
+    ATTEMPTS = 3,
+    REFINING_LOOSE = 180
+}; /* the second leaves the law shapes of about 12 cells */
 
 typedef struct {
     Rework rework;
@@ -114,7 +117,8 @@ static void loosen_all(Revision *r) {
         const Solved *ground = &r->rework.ground;
         const bool aims = !r->changed[i] && ground->land[i];
         r->rework.guide[i] =
-            (GuideCell){GUIDE_FULL, aims ? GUIDE_FULL : 0, depth, aims ? GUIDE_AIMS : GUIDE_STARTS};
+            (GuideCell){aims && !ground->lake[i] ? REFINING_LOOSE : GUIDE_FULL,
+                        aims ? GUIDE_FULL : 0, depth, aims ? GUIDE_AIMS : GUIDE_STARTS};
         ground->lake_level_m[i] = ground->lake[i] ? ground->lake_level_m[i] : NAN;
     }
 }

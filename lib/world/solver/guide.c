@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "world/solver/surface.h"
 
+#define STEP_FACTOR 1.5F /* far from kept ground; it has no limit beside that */
+
 enum { LEAST_FIRST_DEPTH = 2 }; /* where fans are found, and the fit has time to settle */
 
 static Status allocate(Level *level) {
@@ -69,11 +71,16 @@ int guide_first_depth(const Level *finest) {
     return depth;
 }
 
+static float kept_share(const Level *level, int64_t cell) {
+    return 1 - (float)level->guide[cell].loose / GUIDE_FULL;
+}
+
+/* Where two surfaces are mixed their crests show twice, so this is left to the ground nearest that
+ * which is kept. */
 static float blended(const Level *level, int64_t cell) {
-    return level->guide[cell].loose == GUIDE_FULL
-               ? level->height[cell]
-               : lerp_f(level->guide_m[cell], level->height[cell],
-                        (float)level->guide[cell].loose / GUIDE_FULL);
+    const float kept = kept_share(level, cell);
+    return kept == 0 ? level->height[cell]
+                     : lerp_f(level->guide_m[cell], level->height[cell], 1 - kept * kept * kept);
 }
 
 Status guide_start(Level *level, Refit *refit) {
@@ -83,7 +90,9 @@ Status guide_start(Level *level, Refit *refit) {
             const int64_t cell = row.first;
             const bool starts =
                 level->depth >= level->guide[cell].depth || !(lattice->kind[cell] & CELL_FREE);
-            level->height[cell] = starts ? level->guide_m[cell] : blended(level, cell);
+            level->height[cell] =
+                starts ? level->guide_m[cell]
+                       : lerp_f(level->height[cell], level->guide_m[cell], kept_share(level, cell));
         }
     return refit_begin(level, refit);
 }
@@ -96,24 +105,58 @@ void guide_blend(Level *level) {
                 level->height[row.first] = blended(level, row.first);
 }
 
-/* A kept cell rises only to drain a flat, such as its lake. Its slope keeps it from being lowered.
- */
-static void climb_held(void *context, const int64_t *cells, int count) {
+void guide_return(Level *level) {
+    const Lattice *lattice = &level->lattice;
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++) {
+            const GuideCell guide = level->guide[row.first];
+            if (guide.role == GUIDE_AIMS && guide.depth == level->depth)
+                level->height[row.first] = level->guide_m[row.first];
+        }
+}
+
+Status guide_update_slopes(Level *level, float weight, float bank_share) {
+    const int64_t bytes = level->lattice.size * (int64_t)sizeof(float);
+    if (!level->law_slopes)
+        level->law_slopes = level_field(level);
+    TRY(pool_status(&level->pool));
+    memory_copy(level->work, level->law_slopes, bytes);
+    surface_update_slopes(level, weight, bank_share);
+    memory_copy(level->law_slopes, level->work, bytes);
+    return OK;
+}
+
+/* Each step up is drawn some way toward the guide. That keeps the ground near it, and leaves the
+ * shapes that take only a few steps to the law. No step changes by more than some factor, so
+ * a river's bed stays smooth. */
+static float drawn_to_guide(const Level *level, int64_t cell, float foot_m) {
+    const float pull = kept_share(level, cell) * kept_share(level, cell);
+    const float own_m = level->height[cell], factor = STEP_FACTOR / ((1 - pull) * (1 - pull));
+    return clamp_f(lerp_f(own_m, level->guide_m[cell], pull), lerp_f(foot_m, own_m, 1 / factor),
+                   lerp_f(foot_m, own_m, factor));
+}
+
+/* A kept cell rises only to drain a flat, such as its lake. Each is left with a slope that keeps it
+ * from being lowered again. */
+static void climb_guided(void *context, const int64_t *cells, int count) {
     const Level *level = context;
     surface_climber(level)(context, cells, count);
     for (int i = 0; i < count; i++) {
         const int64_t cell = cells[i];
-        if (!level_is_held(level, cell))
+        if (level->guide[cell].loose == GUIDE_FULL)
             continue;
         const float foot_m = level->height[level_lowest_receiver(level, cell)];
-        level->height[cell] = max_f(level->guide_m[cell], just_above(foot_m));
-        level->work[cell] =
-            max_f(level->work[cell], (level->height[cell] - foot_m) / level->law.cell_m);
+        const float own_m = level->height[cell];
+        const float height_m = max_f(
+            level_is_held(level, cell) ? level->guide_m[cell] : drawn_to_guide(level, cell, foot_m),
+            just_above(foot_m));
+        level->height[cell] = height_m;
+        level->work[cell] += max_f(height_m - own_m, 0) / level->law.cell_m;
     }
 }
 
 void guide_integrate(Level *level) {
-    level_climb(level, climb_held, level);
+    level_climb(level, climb_guided, level);
 }
 
 void guide_report_flooding(const Level *level) {

@@ -32,6 +32,9 @@ Status guide_start(Level *level, Refit *refit);
  * is any which this level starts from, and not only that near kept ground. */
 Status guide_route(Level *level, bool all, Links *links);
 
+/* surface_update_slopes, from the law's own last slopes, whatever has been done to `work` since. */
+Status guide_update_slopes(Level *level, float weight, float bank_share);
+
 /* Scales down the slopes of each river that would otherwise rise above kept ground which it drains.
  */
 Status guide_cap_slopes(Level *level);
@@ -45,6 +48,9 @@ Status refit_begin(Level *level, Refit *refit);
 
 /* Mixes the guide into the heights, by each cell's share. */
 void guide_blend(Level *level);
+
+/* Before a level is refined, puts back the guide that it aimed for, if that has no finer cells. */
+void guide_return(Level *level);
 
 /* Notes in the problem's report the kept cell that lies deepest under water. */
 void guide_report_flooding(const Level *level);

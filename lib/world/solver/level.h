@@ -49,7 +49,7 @@ typedef struct {
     float *work;       /* the steady solver's slopes; the stepper's erosion efficiencies */
     float *creep_flow; /* or NULL: the cells of hillslope whose creep passes here */
     GuideCell *guide;  /* or NULL */
-    float *guide_m;
+    float *guide_m, *law_slopes;
     Pool pool;
 } Level;
 

@@ -91,9 +91,13 @@ static Status iterate(Task *task, Level *level) {
         /* Banks wear only at the very end, since rivers on wide floors would cut their bends. */
         const bool is_last =
             level->depth <= options->draft && i == iterations - 1 && !options->plain;
-        const bool is_fresh = options->plain || i == 0 || links.stuck;
-        surface_update_slopes(level, is_fresh ? 1 : relaxation,
-                              is_last ? (float)options->bank_share : 0);
+        const bool is_fresh = options->plain || i == 0 || (links.stuck && !level->guide);
+        const float weight = is_fresh ? 1 : relaxation,
+                    bank_share = is_last ? (float)options->bank_share : 0;
+        if (level->guide)
+            TRY(guide_update_slopes(level, weight, bank_share));
+        else
+            surface_update_slopes(level, weight, bank_share);
         course_set_slopes(level);
         if (is_last && options->floor_share > 0)
             alluvium_lay_floors(level);
@@ -193,6 +197,8 @@ static Status solve_levels(Task *task) {
         TRY(iterate(task, level));
         if (depth == FAN_DEPTH && depth > last && !problem->options->plain)
             TRY(alluvium_find_fans(level, &task->fans));
+        if (level->guide && depth > last)
+            guide_return(level);
     }
     TRY(finish(&task->levels[last]));
     level_drop_rates(task->levels);
