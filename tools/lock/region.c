@@ -72,6 +72,27 @@ static const uint8_t *cells_asked_for(const Frame *map, const double m[4], const
     return locked;
 }
 
+/* A lake that reaches the rim is kept whole, at its one level. */
+static const uint8_t *with_rim_and_lakes(const Grid *world, const uint8_t *locked) {
+    const Frame *map = &world->frame;
+    const float rim = (float)lock_rim_cells(map) + 1;
+    Pool *pool = tool_array(1, sizeof *pool);
+    uint8_t *held = tool_array(frame_cells(map), 1);
+    Surround around;
+    check(surround_of(map, locked, rim + 1, pool, &around));
+    for (int64_t y = 0, i = 0; y < around.window.height; y++)
+        for (int64_t x = 0; x < around.window.width; x++, i++)
+            held[window_cell(map, &around.window, x, y)] = around.cells[i] <= rim;
+    Solved ground;
+    Landmasses lakes;
+    solved_layers(world, &ground);
+    check(solved_lakes(map, &ground, pool, &lakes));
+    for (const Landmass *lake = lakes.items; lake < lakes.items + lakes.count; lake++)
+        if (landmass_touches(map, lake, held))
+            landmass_mark(map, lake, held);
+    return held;
+}
+
 void capture_region(Capture *capture, const double *window_m, const char *mask_path) {
     Grid *whole = tool_array(1, sizeof *whole);
     const Frame *map = &whole->frame;
@@ -81,7 +102,8 @@ void capture_region(Capture *capture, const double *window_m, const char *mask_p
     check(grid_put(whole, &(Layer){"locked", "1", LAYER_U8, .data = (uint8_t *)locked}));
     Frame window;
     check_in(mask_path ? mask_path : "--window-m",
-             window_of_mask(map, locked, lock_rim_cells(map) + LOCK_COLLAR_CELLS, &window));
+             window_of_mask(map, with_rim_and_lakes(capture->world, locked), LOCK_COLLAR_CELLS + 1,
+                            &window));
     capture_grid(capture, LOCK_REGION, capture_window(whole, &window));
     capture_place(capture);
 }

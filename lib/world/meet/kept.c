@@ -23,6 +23,17 @@ Status solved_of(const Grid *grid, Solved *ground) {
     return OK;
 }
 
+Fractal ragged_noise(const Frame *map, float wavelength_cells) {
+    return fractal_make(map, wavelength_cells, 4, 0.6, 0);
+}
+
+float ragged_factor(const Fractal *noise, const Frame *map, const Frame *window, int64_t x,
+                    int64_t y) {
+    const float stray = fractal_at(noise, (double)frame_wrap_column(map, window->column + x),
+                                   (double)(window->row + y));
+    return RAGGED_MEAN + (RAGGED_MEAN - 1) * clamp_f(stray / 1.5F, -1, 1);
+}
+
 Vec3 kept_place(const Kept *kept, int64_t cell) {
     const int64_t row = cell / kept->window.width;
     return (Vec3){frame_wrapped_east_m(&kept->window, cell % kept->window.width),
@@ -147,8 +158,10 @@ Status kept_open(const Lock *lock, const Frame *map, Kept *kept) {
                              ? GUESSED_COLLAR_CELLS
                              : (float)((LOCK_COLLAR_CELLS - 2) * lock->frame.cell_m / map->cell_m);
     TRY(distance_to_mask(&kept->window, kept->held, kept->collar_cells, kept->away));
-    for (int64_t i = 0; i < cells; i++)
-        kept->away[i] /= kept->collar_cells;
+    const Fractal noise = ragged_noise(map, kept->collar_cells);
+    for (int64_t y = 0, i = 0; y < kept->window.height; y++)
+        for (int64_t x = 0; x < kept->window.width; x++, i++)
+            kept->away[i] *= ragged_factor(&noise, map, &kept->window, x, y) / kept->collar_cells;
     return OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_MEET_KEPT_H
 #define GRABEN_WORLD_MEET_KEPT_H
 
+#include "field/fractal.h"
 #include "grid/cells.h"
 #include "world/lock/lock.h"
 #include "world/meet/rework.h"
@@ -33,6 +34,13 @@ Status solved_of(const Grid *grid, Solved *ground);
 
 /* A lock is the author's file, and may hold anything. If `has_gaps` is NULL, it may have none. */
 Status solved_check(const Frame *frame, const Solved *ground, bool *has_gaps);
+
+/* Noise lengthens distances from a lock, by about RAGGED_MEAN, so that nothing follows a window's
+ * straight sides. */
+#define RAGGED_MEAN 1.4F
+Fractal ragged_noise(const Frame *map, float wavelength_cells);
+float ragged_factor(const Fractal *noise, const Frame *map, const Frame *window, int64_t x,
+                    int64_t y);
 
 /* The share of the kept ground in a cell of the window. */
 static inline float kept_share(const Kept *kept, int64_t cell) {

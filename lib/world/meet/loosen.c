@@ -35,7 +35,9 @@ static void loosen(GuideCell *guide, float away) {
         return;
     guide->loose = loose;
     guide->yield = share_of(smoothstep_f(0, 0.5F, away));
-    guide->role = away > 0.25F ? GUIDE_AIMS : GUIDE_STARTS;
+    guide->role = away > 0.25F                 ? GUIDE_AIMS
+                  : guide->role == GUIDE_LEADS ? GUIDE_LEADS
+                                               : GUIDE_STARTS;
 }
 
 static void hold(GuideCell *guide, float away) {

@@ -1,14 +1,15 @@
 #include "world/meet/meet.h"
 
+#include "field/blur.h"
 #include "field/window.h"
 #include "grid/bilinear.h"
 #include "grid/extent.h"
 
-#define APPROACH_SLOPE                                                                             \
-    0.15F /* at which the ground round a lock makes up a difference in height                      \
-           */
+/* The ground round a lock makes up a difference in height at about this slope. */
+#define APPROACH_SLOPE 0.2F
 #define LEAST_APPROACH_CELLS 16.0F
 #define RAMP_CELLS 32.0F
+#define FAINT 1e-3F /* the weight of a mean, where a blur has next to none */
 
 /* The world still has a lock's valleys if it has so many of its streams, about as large and as
  * near. */
@@ -20,8 +21,8 @@ enum { OTHER_VALLEYS_DEPTH = 3 };
 
 /* How a lock's ground differs from the world's. */
 typedef struct {
-    uint8_t *cells; /* over its window: those that are held, and differ */
-    float worst_m;
+    uint8_t *cells;         /* over its window: those that are held, and differ */
+    float above_m, below_m; /* the most that its border stands over the world's ground, and under */
     bool differs, has_other_valleys;
 } Misfit;
 
@@ -47,6 +48,15 @@ static bool has_stream_near(const Frame *map, const Solved *ground, int64_t cell
     return false;
 }
 
+static bool is_border(const Kept *kept, int64_t cell) {
+    int64_t around[NEIGHBOURS];
+    cells_around(&kept->window, cell, around);
+    for (int k = 0; k < NEIGHBOURS; k++)
+        if (around[k] >= 0 && !kept->held[around[k]])
+            return true;
+    return false;
+}
+
 static void measure_misfit(const Frame *map, const Solved *ground, const Kept *kept,
                            Misfit *misfit) {
     const Frame *window = &kept->window;
@@ -63,7 +73,10 @@ static void measure_misfit(const Frame *map, const Solved *ground, const Kept *k
             misfit->cells[i] = own->land[i] != ground->land[cell] ||
                                own->lake[i] != ground->lake[cell] || then_m != now_m;
             misfit->differs |= misfit->cells[i];
-            misfit->worst_m = max_f(misfit->worst_m, fabsf(then_m - now_m));
+            if (is_border(kept, i)) {
+                misfit->above_m = max_f(misfit->above_m, then_m - now_m);
+                misfit->below_m = max_f(misfit->below_m, now_m - then_m);
+            }
             if (own->discharge_m3_yr[i] >= stream && !own->lake[i]) {
                 streams++;
                 found += has_stream_near(map, ground, cell, own->discharge_m3_yr[i]);
@@ -92,6 +105,7 @@ static void lay_basins(const Meeting *m, const Grid *basins) {
             m->mask[cell] = 1;
             m->rework.guide_m[cell] = height_m;
             m->rework.guide[cell].depth = depth;
+            m->rework.guide[cell].role = GUIDE_LEADS;
         }
 }
 
@@ -108,26 +122,69 @@ static Status add_basins(Meeting *m, const Lock *lock) {
     return status;
 }
 
-/* The rates give way near the cells that differ, and other valleys are found afresh there. */
-static Status approach(Meeting *m, const Kept *kept, Misfit misfit, float reach) {
+static float reach_for(const Kept *kept, float step_m) {
+    return kept->collar_cells +
+           max_f(step_m / APPROACH_SLOPE / (float)kept->window.cell_m, LEAST_APPROACH_CELLS);
+}
+
+/* The rates under the lock, spread out round it. The fit then undoes one repaint, and not a
+ * different one in each place. */
+static Status spread_rates(Rework *rework, const Kept *kept, const Frame *window, float **even) {
+    const Frame *map = rework->rates->frame;
+    const int64_t cells = frame_cells(window);
+    float *weight = POOL_ARRAY(&rework->pool, float, cells),
+          *sum = POOL_ARRAY(&rework->pool, float, cells);
+    TRY(pool_status(&rework->pool));
+    double total = 0, count = 1e-9;
+    for (int64_t i = 0; i < frame_cells(&kept->window); i++) {
+        const Vec3 at = kept_place(kept, i);
+        if (!kept->held[i] || !kept->ground.land[i] || !bilinear_covers(window, at.x, at.y))
+            continue;
+        const int64_t own = bilinear_cell(window, at.x, at.y),
+                      cell = bilinear_cell(map, at.x, at.y);
+        sum[own] = fast_log2(max_f(rework_uplift_mm_yr(rework, cell), LEAST_FITTED_MM_YR) /
+                             rework_erodibility(rework, cell));
+        total += sum[own];
+        count += weight[own] = 1;
+    }
+    TRY(blur(sum, window->width, window->height, frame_wraps(window), kept->collar_cells / 2));
+    TRY(blur(weight, window->width, window->height, frame_wraps(window), kept->collar_cells / 2));
+    for (int64_t i = 0; i < cells; i++)
+        sum[i] = fast_exp2((sum[i] + FAINT * (float)(total / count)) / (weight[i] + FAINT));
+    *even = sum;
+    return OK;
+}
+
+/* The rates give way near the cells that differ: far out only if the ground must rise to them,
+ * since it can climb from them as steeply as it likes. Other valleys are found afresh. */
+static Status approach(Meeting *m, const Kept *kept, Misfit misfit, float spread) {
     const Frame *map = m->rework.rates->frame;
+    const float yielding = RAGGED_MEAN * reach_for(kept, misfit.above_m),
+                reach = min_f(spread * max_f(yielding, reach_for(kept, misfit.below_m)),
+                              (float)(map->width + map->height));
     Surround around;
+    float *even = NULL;
+    const Fractal noise = ragged_noise(map, yielding);
     TRY(surround_of(map, m->mask, reach, &m->rework.pool, &around));
+    TRY(spread_rates(&m->rework, kept, &around.window, &even));
     for (int64_t y = 0, i = 0; y < around.window.height; y++)
         for (int64_t x = 0; x < around.window.width; x++, i++) {
             const int64_t cell = window_cell(map, &around.window, x, y);
             GuideCell *guide = &m->rework.guide[cell];
             if (around.cells[i] >= reach)
                 continue;
-            const float yield = 1 - smoothstep_f(kept->collar_cells / 2, reach, around.cells[i]);
-            guide->yield = (uint8_t)max_f(guide->yield, GUIDE_FULL * yield);
+            const float away = around.cells[i] * ragged_factor(&noise, map, &around.window, x, y);
+            const float yield = GUIDE_FULL * (1 - smoothstep_f(0, yielding, away));
+            if (yield > guide->yield || guide->role == GUIDE_AIMS) {
+                guide->yield = (uint8_t)yield;
+                m->rework.even_uplift[cell] = even[i];
+            }
             guide->loose = GUIDE_FULL;
-            guide->role = GUIDE_STARTS;
-            if (misfit.has_other_valleys && guide->depth < OTHER_VALLEYS_DEPTH)
+            guide->role = guide->role == GUIDE_LEADS ? GUIDE_LEADS : GUIDE_STARTS;
+            if (misfit.has_other_valleys && guide->role != GUIDE_LEADS)
                 guide->depth = OTHER_VALLEYS_DEPTH;
             m->mask[cell] = 1;
         }
-    pool_drop(&m->rework.pool, around.cells);
     return OK;
 }
 
@@ -139,9 +196,7 @@ static Status loosen_for(Meeting *m, const Kept *kept, float spread) {
     memory_set(m->mask, 0, frame_cells(map));
     window_paste(map, &kept->window, misfit.cells, 1, m->mask);
     misfit.has_other_valleys |= spread > 1 || !lock_part(kept->lock, LOCK_BASINS);
-    const float climb_cells = misfit.worst_m / APPROACH_SLOPE / (float)map->cell_m;
-    const float reach = spread * (kept->collar_cells + max_f(climb_cells, LEAST_APPROACH_CELLS));
-    TRY(approach(m, kept, misfit, min_f(reach, (float)(map->width + map->height))));
+    TRY(approach(m, kept, misfit, spread));
     if (misfit.has_other_valleys) {
         TRY(add_basins(m, kept->lock));
         TRY(rework_free_lakes(&m->rework, m->mask));
@@ -169,6 +224,7 @@ static Status attempt(Meeting *m, float spread, ReworkReport *report) {
     TRY(rework_begin(&m->rework));
     m->mask = POOL_ARRAY(&m->rework.pool, uint8_t, cells);
     m->moving = POOL_ARRAY(&m->rework.pool, uint8_t, cells);
+    m->rework.even_uplift = POOL_ARRAY(&m->rework.pool, float, cells);
     m->weights = POOL_ARRAY(&m->rework.pool, float, cells);
     TRY(pool_status(&m->rework.pool));
     const Kept *end = m->kept + m->count;

@@ -1,13 +1,9 @@
 #include "world/meet/restore.h"
 
-#include "field/fractal.h"
 #include "field/window.h"
 
-/* Two sets of classes meet along a contour of noise, half way over the collar. */
-#define RAGGED_WAVELENGTH_CELLS 32
-#define RAGGED_SHARE 0.25F
-enum { RAGGED_OCTAVES = 4 };
-
+#define PARTING 0.5F /* the share of the collar at which two sets of classes meet, or two shores   \
+                      */
 #define HELD_ALONE 1e-6F /* a share of the collar that no cell of it is within */
 #define SHALLOWEST_M 0.05F
 
@@ -83,14 +79,10 @@ static Status code_of(const ClassLabel *wanted, Layer *layer, Pool *pool, int *c
 static Status paste_classes(const Paste *p, const Layer *old, Layer *layer, Pool *pool,
                             int64_t *overruled) {
     const Frame *window = &p->kept->window;
-    const Fractal noise = fractal_make(p->map, RAGGED_WAVELENGTH_CELLS, RAGGED_OCTAVES, 0.6, 0);
     int codes[GRID_MAX_LABELS];
     memset(codes, -1, sizeof codes);
     for (int64_t i = 0; i < frame_cells(window); i++) {
-        const float away = p->kept->away[i];
-        const Vec3 at = frame_centre(p->map, map_cell(p, i));
-        if (away >=
-            clamp_f(0.5F + RAGGED_SHARE * fractal_at(&noise, at.x, at.y), HELD_ALONE, p->reach))
+        if (p->kept->away[i] >= min_f(PARTING, p->reach))
             continue;
         const uint8_t code = ((const uint8_t *)old->data)[i];
         if (code >= old->label_count)
@@ -116,10 +108,15 @@ static void blend_reshaping(const Paste *p, const Solved *solved, const float *o
         if (!(fabsf(change_m) > 0) || own->land[i] != solved->land[cell] || own->lake[i] ||
             solved->lake[cell])
             continue;
-        const float now_m = height_m[cell], new_m = now_m + change_m;
-        land[cell] = land[cell] == old_land[i] ? land[cell] : new_m > 0;
-        height_m[cell] =
-            land[cell] ? max_f(new_m, min_f(now_m, SHALLOWEST_M) / 2) : min_f(new_m, -SHALLOWEST_M);
+        const float now_m = height_m[cell], past = p->kept->away[i] - PARTING;
+        float new_m = now_m + change_m;
+        /* A delta is so low that any depth would outweigh it. */
+        if (land[cell] != old_land[i]) {
+            new_m = (past < 0 ? old_m[i] : now_m) * min_f(fabsf(past) / PARTING, 1);
+            land[cell] = past < 0 ? old_land[i] : land[cell];
+        }
+        height_m[cell] = land[cell] ? max_f(new_m, min_f(fabsf(now_m), SHALLOWEST_M) / 2)
+                                    : min_f(new_m, -SHALLOWEST_M);
     }
 }
 

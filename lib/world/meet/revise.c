@@ -118,7 +118,7 @@ static void loosen_all(Revision *r) {
         const bool aims = !r->changed[i] && ground->land[i];
         r->rework.guide[i] =
             (GuideCell){aims && !ground->lake[i] ? REFINING_LOOSE : GUIDE_FULL,
-                        aims ? GUIDE_FULL : 0, depth, aims ? GUIDE_AIMS : GUIDE_STARTS};
+                        aims ? GUIDE_FULL : 0, depth, aims ? GUIDE_AIMS : GUIDE_LEADS};
         ground->lake_level_m[i] = ground->lake[i] ? ground->lake_level_m[i] : NAN;
     }
 }

@@ -4,8 +4,6 @@
 #include "flow/lake.h"
 #include "flow/lattice.h"
 
-/* Ground that was sea has no rates, and ground that sinks has none that a factor could raise. */
-#define LEAST_FITTED_MM_YR 0.02F
 #define FLOOD_SLOPE 0.002 /* water no deeper than this falls in a cell is only rounding */
 
 /* Each array is 0 outside the part that is solved, and so takes no memory there. */
@@ -100,10 +98,12 @@ static void set_rates(Rework *rework, const Part *part) {
     for (int64_t i = 0; i < part->cells.count; i++) {
         const int64_t cell = ((const int64_t *)part->cells.items)[i];
         GuideCell *guide = &rework->guide[cell];
-        const float given = rates->uplift_mm_yr ? rates->uplift_mm_yr[cell] : 0;
-        part->uplift_mm_yr[cell] = max_f(given, LEAST_FITTED_MM_YR * guide->yield / GUIDE_FULL);
-        part->erodibility[cell] =
-            rates->erodibility && rates->erodibility[cell] > 0 ? rates->erodibility[cell] : 1;
+        const float yield = (float)guide->yield / GUIDE_FULL, k = rework_erodibility(rework, cell);
+        const float given = max_f(rework_uplift_mm_yr(rework, cell), LEAST_FITTED_MM_YR * yield);
+        const float even = rework->even_uplift ? k * rework->even_uplift[cell] : 0;
+        part->uplift_mm_yr[cell] =
+            even > 0 && yield > 0 ? given * fast_pow(even / given, yield) : given;
+        part->erodibility[cell] = k;
         part->age_myr[cell] = is_timed         ? (float)(rework->options->duration_yr / 1e6)
                               : rates->age_myr ? rates->age_myr[cell]
                                                : 0;

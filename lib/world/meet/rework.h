@@ -24,7 +24,8 @@ typedef struct {
     const SolveData *rates; /* its land and lakes are not read, but the ground's */
     Solved ground;
     GuideCell *guide;
-    float *guide_m; /* starts as the surface of the ground, or of its lakes */
+    float *guide_m;     /* starts as the surface of the ground, or of its lakes */
+    float *even_uplift; /* or NULL; where above 0, the U / K that rates turn to as they yield */
     Pool pool;
 } Rework;
 
@@ -32,6 +33,18 @@ typedef struct {
     int64_t cells; /* of land that were solved again */
     Flooding flooding;
 } ReworkReport;
+
+/* Ground that was sea has no rates, and ground that sinks has none that a factor could raise. */
+#define LEAST_FITTED_MM_YR 0.02F
+
+static inline float rework_uplift_mm_yr(const Rework *rework, int64_t cell) {
+    return rework->rates->uplift_mm_yr ? rework->rates->uplift_mm_yr[cell] : 0;
+}
+
+static inline float rework_erodibility(const Rework *rework, int64_t cell) {
+    const float *k = rework->rates->erodibility;
+    return k && k[cell] > 0 ? k[cell] : 1;
+}
 
 /* The first three are set. The caller frees the pool. */
 Status rework_begin(Rework *rework);

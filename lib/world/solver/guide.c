@@ -28,22 +28,24 @@ Status guide_load(Level *level) {
     return OK;
 }
 
-/* An outlet is as low as any of it. Other cells take the mean, and are guided as far as all are. */
+/* An outlet is as low as any of it. Other cells lie half way from that to their mean, which keeps
+ * valleys open and is about as low as a solve on such cells comes out. */
 static void merge_four(const Level *fine, const int64_t four[4], Level *coarse, int64_t cell) {
-    int loose = 0, yield = 0, depth = 0, aims = 0;
+    int loose = 0, yield = 0, depth = 0, role = GUIDE_AIMS;
     float sum_m = 0, least_m = INFINITY;
     for (int i = 0; i < 4; i++) {
         const GuideCell part = fine->guide[four[i]];
         loose += part.loose;
         yield += part.yield;
-        aims += part.role != GUIDE_STARTS;
+        role = part.role < role ? part.role : role;
         depth = part.depth > depth ? part.depth : depth;
         sum_m += fine->guide_m[four[i]];
         least_m = min_f(least_m, fine->guide_m[four[i]]);
     }
     coarse->guide[cell] = (GuideCell){(uint8_t)((loose + 3) / 4), (uint8_t)(yield / 4),
-                                      (uint8_t)depth, aims == 4 ? GUIDE_AIMS : GUIDE_STARTS};
-    coarse->guide_m[cell] = coarse->lattice.kind[cell] & CELL_FREE ? sum_m / 4 : least_m;
+                                      (uint8_t)depth, (uint8_t)role};
+    coarse->guide_m[cell] =
+        coarse->lattice.kind[cell] & CELL_FREE ? (sum_m / 4 + least_m) / 2 : least_m;
 }
 
 Status guide_coarsen(const Level *fine, Level *coarse) {
@@ -110,7 +112,7 @@ void guide_return(Level *level) {
     PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++) {
             const GuideCell guide = level->guide[row.first];
-            if (guide.role == GUIDE_AIMS && guide.depth == level->depth)
+            if (guide.role != GUIDE_STARTS && guide.depth == level->depth)
                 level->height[row.first] = level->guide_m[row.first];
         }
 }

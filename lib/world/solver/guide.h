@@ -49,7 +49,7 @@ Status refit_begin(Level *level, Refit *refit);
 /* Mixes the guide into the heights, by each cell's share. */
 void guide_blend(Level *level);
 
-/* Before a level is refined, puts back the guide that it aimed for, if that has no finer cells. */
+/* Before a level is refined, puts back a guide that leads, if that has no finer cells. */
 void guide_return(Level *level);
 
 /* Notes in the problem's report the kept cell that lies deepest under water. */

@@ -74,9 +74,6 @@ float *level_sparse_field(Level *level);
 /* Whether a layer of the map, which may be NULL, is above 0 anywhere on the landmass. */
 bool level_uses(const Level *level, const float *layer);
 
-/* Each finer level adds the hillslopes that it can resolve, and so this much mean height. */
-#define GAIN_PER_LEVEL 1.065
-
 /* The first and last of the `fine` cells along one axis that a coarse cell covers. */
 static inline Span level_covered(int64_t index, int64_t coarse, int64_t fine) {
     const int64_t first = fine == 2 * coarse ? 2 * index : index * fine / coarse;

@@ -8,7 +8,7 @@
 
 #define GAIN 0.6F           /* of the ratio, in each iteration */
 #define MOST_STEP 1.0F      /* doublings in one iteration */
-#define MOST_FACTOR 7.0F    /* and in all */
+#define MOST_FACTOR 12.0F   /* and in all */
 #define LEAST_HEIGHT_M 1.0F /* so that the shore does not count as a ratio of two zeros */
 #define SIGMA_NODES 1.5     /* of the narrowest blur; each of the others is three times as wide */
 #define WIDER_SHARE 0.1F /* each counts for this much less, and so only beyond the last's reach */
@@ -65,7 +65,6 @@ Status refit_begin(Level *level, Refit *refit) {
 static void measure_row(const Level *level, const Refit *refit, int64_t row) {
     const Lattice *lattice = &level->lattice;
     const Frame *frame = &refit->frame;
-    const float gain = (float)portable_pow(GAIN_PER_LEVEL, level->depth);
     float *sum = refit->sum + row * frame->width, *weight = refit->weight + row * frame->width;
     memset(sum, 0, (size_t)frame->width * sizeof *sum);
     memset(weight, 0, (size_t)frame->width * sizeof *weight);
@@ -79,7 +78,7 @@ static void measure_row(const Level *level, const Refit *refit, int64_t row) {
                 continue;
             /* This is the ratio of the mean heights, where they are near each other. */
             const float wanted_m = fabsf(level->guide_m[cell]) + LEAST_HEIGHT_M,
-                        found_m = gain * fabsf(level->height[cell]) + LEAST_HEIGHT_M;
+                        found_m = fabsf(level->height[cell]) + LEAST_HEIGHT_M;
             sum[node] += (wanted_m + found_m) * fast_log2(wanted_m / found_m);
             weight[node] += wanted_m + found_m;
         }

@@ -47,8 +47,9 @@ typedef struct {
 
 enum { GUIDE_FULL = 255, GUIDE_NO_DEPTH = 255 };
 
-/* What a cell's guiding height is for, besides a start: to fit the rates to, or as an outlet's. */
-enum { GUIDE_STARTS, GUIDE_AIMS, GUIDE_OUTLET };
+/* What a cell's guiding height is for: a start; a start for the next finer level too; that, and a
+ * height to fit the rates to; or an outlet's. */
+enum { GUIDE_STARTS, GUIDE_LEADS, GUIDE_AIMS, GUIDE_OUTLET };
 
 /* How a steady solve treats a cell that has a height already. As {0}, it is kept exactly. */
 typedef struct {

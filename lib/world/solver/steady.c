@@ -99,14 +99,11 @@ static Status iterate(Task *task, Level *level) {
         else
             surface_update_slopes(level, weight, bank_share);
         course_set_slopes(level);
+        if (level->guide)
+            TRY(guide_cap_slopes(level));
         if (is_last && options->floor_share > 0)
             alluvium_lay_floors(level);
-        if (level->guide) {
-            TRY(guide_cap_slopes(level));
-            guide_integrate(level);
-        } else {
-            surface_integrate(level);
-        }
+        (level->guide ? guide_integrate : surface_integrate)(level);
         if (!options->plain)
             TRY(surface_lower(level, is_last ? level->lattice.width + level->lattice.height
                                              : LOWERING_PASSES));

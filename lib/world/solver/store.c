@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "field/regrid.h"
 
+/* Each finer level adds the hillslopes that it can resolve, and so this much mean height. */
+#define GAIN_PER_LEVEL 1.065
 #define LEAST_DRAFT_HEIGHT_M 0.01F /* for shores, which a coarse level takes for sea */
 
 Status level_store(const Level *level) {
