@@ -1,9 +1,11 @@
 /* rivers: reaches and lakes as lines and polygons, with layers of depth and basins. */
+#include "cli/inputs/locks.h"
 #include "cli/inputs/water_layers.h"
 #include "cli/output.h"
 #include "flow/sea.h"
 #include "flow/steepness.h"
 #include "mosaic/water/table.h"
+#include "world/rivers/kept.h"
 #include "world/rivers/rivers.h"
 
 static WaterOptions model = {.channel_area_m2 = NAN,
@@ -16,6 +18,7 @@ static WaterOptions model = {.channel_area_m2 = NAN,
                              .seed = 1};
 static const char *rivers_path, *lakes_path, *table_path, *profiles_path;
 static double concavity = USUAL_CONCAVITY;
+static List lock_paths;
 
 static const Option options[] = {
     {"rivers", OPTION_PATH(&rivers_path, "FILE"), "write the reaches as GeoJSON"},
@@ -37,6 +40,7 @@ static const Option options[] = {
     {"open-edges", OPTION_FLAG(&model.open_edges),
      "make every edge cell an outlet, even on a map with a sea"},
     {"seed", OPTION_SEED(&model.seed), "chooses the bends"},
+    LOCK_OPTION(&lock_paths),
     {0},
 };
 
@@ -110,6 +114,57 @@ static WaterGround read_ground(Pass *pass) {
     return ground;
 }
 
+static void load_locks(KeptWaters *kept) {
+    const Lock *culprit;
+    const Status status = kept_load(kept, &culprit);
+    check_in(culprit->source, status);
+}
+
+static void refuse_changed_lakes(const KeptWaters *kept) {
+    const Frame *frame = kept->d->ground.frame;
+    Finding flooded = {0}, drained = {0};
+    kept_compare_lakes(kept, &flooded, &drained);
+    if (flooded.count)
+        die("%s: a lake would flood it at %s, to a level of %.2f m where the ground or its water "
+            "is "
+            "at %.2f m, since the water no longer has its way out; lower the ground downstream, or "
+            "remove the lock",
+            flooded.lock->source, place_of(frame, flooded.at).text, flooded.is, flooded.was);
+    if (drained.count)
+        die("%s: its lake at %s would drain from %.2f m to %.2f m, since the shore beyond the lock "
+            "is now lower; raise that, or lock the whole lake",
+            drained.lock->source, place_of(frame, drained.at).text, drained.was, drained.is);
+}
+
+/* Rivers that are as the locks have them are left alone, so that locking changes nothing. */
+static void keep_rivers(const KeptWaters *kept, Channels *channels, Waters *waters) {
+    const Frame *frame = kept->d->ground.frame;
+    Finding differing = {0}, moved = {0}, strays = {0}, changed = {0};
+    check(kept_find_moved(kept, waters, true, &differing));
+    if (differing.count) {
+        check(kept_graft(kept, channels));
+        check(reaches_trace(kept->d, channels, waters));
+        check(kept_find_moved(kept, waters, false, &moved));
+    }
+    kept_compare_flows(kept, channels, &strays, &changed);
+    Vec3 at = point_to_world(frame, strays.at);
+    if (strays.count)
+        warn_at(at.x, at.y,
+                "%s: a river of %.3g m3/s now enters it at %s, where it has none; new rivers: %lld",
+                strays.lock->source, strays.is, place_of(frame, strays.at).text,
+                (long long)strays.count);
+    at = point_to_world(frame, changed.at);
+    if (changed.count)
+        warn_at(at.x, at.y, "%s: its river at %s keeps the bed of %.3g m3/s, and now carries %.3g",
+                changed.lock->source, place_of(frame, changed.at).text, changed.was, changed.is);
+    at = point_to_world(frame, moved.at);
+    if (moved.count)
+        warn_at(at.x, at.y,
+                "%s: its river at %s had to move, so as not to climb or cross another; vertices "
+                "moved: %lld",
+                moved.lock->source, place_of(frame, moved.at).text, (long long)moved.count);
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     check_paths(command);
@@ -120,6 +175,8 @@ int main(int argc, char **argv) {
     water_options_settle(&model, pass->frame->cell_m);
     static Drainage drainage;
     static Waters waters;
+    static KeptWaters kept;
+    kept = (KeptWaters){&drainage, locks_load(&lock_paths, pass->frame), .count = lock_paths.count};
     Channels channels;
     Text text = {0};
     WaterOptions routing = model;
@@ -127,12 +184,19 @@ int main(int argc, char **argv) {
     step(pass, OK);
     step(pass, drainage_load(&drainage, &ground, &routing));
     step(pass, drainage_link(&drainage));
+    if (kept.count)
+        load_locks(&kept);
     step(pass, drainage_find_ponds(&drainage));
     step(pass, drainage_gather(&drainage));
+    refuse_changed_lakes(&kept);
+    step(pass, kept_choose_channels(&kept));
     step(pass, channels_find(&drainage, &channels));
     step(pass, channels_smooth(&drainage, &channels));
     step(pass, reaches_trace(&drainage, &channels, &waters));
+    if (kept.count)
+        keep_rivers(&kept, &channels, &waters);
     step(pass, lakes_trace(&drainage, &channels, &waters));
+    step(pass, kept_paste_shores(&kept, &waters));
     if (profiles_path)
         save(profiles_path, profiles_add_csv(&text, &drainage, concavity), &text);
     drainage_finish(&drainage, pass_make(pass, "basin", LAYER_F32, "1"));

@@ -136,7 +136,8 @@ static void settle_ponds(Drainage *d) {
     for (int64_t p = 0; p < d->ponds.count; p++) {
         Pond pond = *drainage_pond(d, p);
         const bool is_lake =
-            !pond.needs_river || d->area[pond.exit] * cell_m2 >= d->options.channel_area_m2;
+            !pond.needs_river || d->area[pond.exit] * cell_m2 >=
+                                     (pond.was_dry ? KEPT_LEEWAY : 1) * d->options.channel_area_m2;
         pond.basin = d->basins[d->label[pond_cell(d, &pond, 0)]];
         for (int64_t i = 0; i < pond.cells.count; i++) {
             const int64_t cell = pond_cell(d, &pond, i);
@@ -149,7 +150,7 @@ static void settle_ponds(Drainage *d) {
     d->ponds.count = kept;
 }
 
-/* A drawn river is a river whatever its area. */
+/* A drawn or a kept river is a river whatever its area. */
 static void keep_ponds_below(Drainage *d, int64_t cell) {
     for (; d->receivers[cell] && !d->scratch[cell];
          cell = drainage_step(d, cell, __builtin_ctz(d->receivers[cell])))
@@ -158,7 +159,7 @@ static void keep_ponds_below(Drainage *d, int64_t cell) {
 
 static void keep_drawn_ponds(Drainage *d) {
     for (int64_t cell = 0; cell < d->lattice.size; cell++)
-        if (d->marks[cell] & MARK_DRAWN)
+        if (d->marks[cell] & MARK_DRAWN || drainage_kept(d, cell) & KEPT_RIVER)
             keep_ponds_below(d, cell);
     for (int64_t p = 0; p < d->ponds.count; p++) {
         Pond *pond = drainage_pond(d, p);
@@ -183,7 +184,7 @@ static Status gather(Drainage *d, List *outlets) {
     PARALLEL_FOR(i, 0, outlets->count, d->lattice.size)
         walk_tree(d, cells[i], (uint32_t)i);
     TRY(rank_basins(d, cells, outlets->count));
-    if (d->ground.course_m)
+    if (d->ground.course_m || d->kept)
         keep_drawn_ponds(d);
     settle_ponds(d);
     return OK;

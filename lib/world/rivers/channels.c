@@ -42,11 +42,17 @@ static bool is_drawn_head(const Drainage *d, int64_t cell) {
     return true;
 }
 
+static bool is_seed(const Drainage *d, int64_t cell, uint32_t least_cells) {
+    const unsigned kept = drainage_kept(d, cell);
+    return kept & KEPT_HEAD ||
+           (d->area[cell] >= least_cells && !(kept & (KEPT_GROUND | KEPT_QUIET)));
+}
+
 static void find_seeds(Drainage *d, int64_t y, uint32_t least_cells, List *keys) {
     const Span row = lattice_row(&d->lattice, y);
     for (int64_t cell = row.first; cell < row.end; cell++)
-        if ((d->area[cell] >= least_cells || d->marks[cell] & MARK_DRAWN) && can_run(d, cell) &&
-            (d->area[cell] >= least_cells || is_drawn_head(d, cell)))
+        if ((is_seed(d, cell, least_cells) || d->marks[cell] & MARK_DRAWN) && can_run(d, cell) &&
+            (is_seed(d, cell, least_cells) || is_drawn_head(d, cell)))
             LIST_PUSH(keys, int64_t, key_of(cell, false));
 }
 
@@ -82,7 +88,7 @@ static Status find_keys(Drainage *d, List *keys) {
         d->marks[((const int64_t *)keys->items)[i] / 2] |= MARK_CHANNEL;
     for (int64_t p = 0; p < d->ponds.count; p++) {
         const Pond *pond = drainage_pond(d, p);
-        bool flows = pond->exit >= 0 && d->area[pond->exit] >= least;
+        bool flows = pond->exit >= 0 && is_seed(d, pond->exit, least);
         for (int64_t i = 0; pond->exit >= 0 && !flows && i < pond->cells.count; i++)
             flows = d->marks[pond_cell(d, pond, i)] & MARK_DRAWN;
         if (flows)
@@ -178,7 +184,7 @@ static Status pass_flows(Drainage *d, Channels *channels) {
 static Status make_nodes(Drainage *d, const List *keys, Channels *channels) {
     ChannelNode *nodes = POOL_ARRAY(&d->pool, ChannelNode, keys->count);
     TRY(pool_status(&d->pool));
-    *channels = (Channels){nodes, keys->count};
+    *channels = (Channels){nodes, keys->count, NULL};
     PARALLEL_CELLS(keys->count)
     for (int64_t i = 0; i < keys->count; i++)
         nodes[i] = node_of(d, ((const int64_t *)keys->items)[i]);

@@ -3,6 +3,7 @@
 #define GRABEN_WORLD_RIVERS_CHANNELS_H
 
 #include "mosaic/water/waters.h"
+#include "world/lock/lock.h"
 #include "world/rivers/drainage.h"
 
 /* A river ends at an END, in the sea, a lake or an edge. A SOURCE is a lake's way out. */
@@ -23,9 +24,40 @@ typedef struct {
     bool is_held; /* near its cell's centre, and free of bends */
 } ChannelNode;
 
+#define SAME_PLACE_M 1e-6
+
+/* A vertex as a lock stores it. */
+typedef struct {
+    WaterVertex at;
+    int32_t cell;     /* of the lock's frame, if it is the vertex of a node; or -1 */
+    int32_t is_first; /* of its line */
+} KeptVertex;
+
+/* A kept line from one cell to the next. */
+typedef struct {
+    int64_t from, to;
+    const KeptVertex *first, *last;
+    const Lock *lock;
+    bool is_exact; /* the lock's cells are the map's */
+} KeptStep;
+
+/* A width and a depth that have this share in a river's. */
+typedef struct {
+    float share, width_m, depth_m;
+} Section;
+
+/* What locks make of a node. */
+typedef struct {
+    const KeptStep *steps; /* that leave it */
+    int32_t step_count;
+    Section section;
+    bool is_pinned; /* where its vertex was */
+} Graft;
+
 typedef struct {
     ChannelNode *nodes; /* in order of cell, and then with a source last */
     int64_t count;
+    Graft *grafts; /* one for each node, or NULL */
 } Channels;
 
 /* Finds every cell with the area of a channel, the drawn rivers, and all below them. */
@@ -37,8 +69,12 @@ int32_t channels_index(const Channels *channels, int64_t cell, bool source);
 /* Moves the nodes off their cells' centres onto smooth lines, and gives them heights. */
 Status channels_smooth(Drainage *d, Channels *channels);
 
-/* Holds the nodes near a point, and takes each half of the way back to its cell's centre. */
-void channels_hold(const Drainage *d, Channels *channels, Vec3 point);
+/* Holds the nodes near a point, and takes each half of the way back to its cell's centre. Those
+ * that a lock pins are spared, unless they are to be set free. */
+void channels_hold(const Drainage *d, Channels *channels, Vec3 point, bool frees);
+
+/* The level nearest to `z` at which no river climbs to a node or from it. */
+float node_level(const Drainage *d, const ChannelNode *node, float z);
 
 static inline bool node_starts_reach(const ChannelNode *node) {
     return node->role == NODE_SOURCE ||
@@ -72,6 +108,8 @@ typedef struct {
     Vec3 at;
     double m3_s;
     bool is_held;
+    Section section;
+    const KeptStep *kept;        /* the line to the next station, or NULL */
     Vec3 left;                   /* a unit vector across the valley */
     double swing[2];             /* how far bends may go to the left and the right, in cells */
     double wavelength;           /* in cells */

@@ -30,6 +30,22 @@ enum {
     MARK_PIT = 128, /* of a hollow that is deep, but too small to be a lake */
 };
 
+/* What locks say of a cell. */
+enum {
+    KEPT_GROUND = 1, /* it is locked, or in a rim */
+    KEPT_EXACT = 2,  /* and of a lock that has cells of this size */
+    KEPT_LAKE = 4,   /* and was in a lake */
+    KEPT_RIVER = 8,  /* a kept river runs here, or near if the cells are of another size */
+    KEPT_HEAD = 16,  /* it is a channel whatever its area */
+    KEPT_QUIET = 32, /* its area alone makes it none, though it is not kept ground */
+};
+
+/* Water has to change by this factor before a lock takes notice. */
+#define KEPT_LEEWAY 4.0
+
+/* A level that is off by less than this is rounding. */
+#define LEVEL_SLACK_M 0.01F
+
 /* Standing water with one level and one way out, or none. */
 typedef struct {
     Range cells;  /* in `pond_cells` */
@@ -38,6 +54,7 @@ typedef struct {
     float level_m, depth_m;
     int32_t basin;
     bool closed, is_given, needs_river;
+    bool was_dry; /* in a lock */
 } Pond;
 
 /* Starts as {0}. Cells are the lattice's. */
@@ -49,6 +66,7 @@ typedef struct {
     float *bed;     /* the same before hollows were filled; gone once the ponds are found */
     uint8_t *marks, *receivers;
     uint8_t *arms;       /* the steps of deltas that are taken; NULL if none are given */
+    uint8_t *kept;       /* of KEPT_GROUND and the rest; NULL with no locks */
     uint8_t *scratch;    /* zero between uses */
     uint32_t *area;      /* in cells */
     float *rain;         /* summed over those cells; NULL if it is the same everywhere */
@@ -101,6 +119,14 @@ static inline int64_t drainage_cell(const Drainage *d, int64_t x, int64_t y) {
     return lattice_at(
         lattice, lattice->wrap ? wrap_i64(x, lattice->width) : clamp_i64(x, -1, lattice->width),
         clamp_i64(y, -1, lattice->height));
+}
+
+static inline int64_t drainage_cell_at(const Drainage *d, Vec3 point) {
+    return drainage_cell(d, nearest_i64(point.x), nearest_i64(point.y));
+}
+
+static inline unsigned drainage_kept(const Drainage *d, int64_t cell) {
+    return d->kept ? d->kept[cell] : 0;
 }
 
 static inline Pond *drainage_pond(const Drainage *d, int64_t index) {

@@ -45,15 +45,11 @@ static Vec3 moved(Vec3 point, Vec3 direction, double by) {
     return (Vec3){point.x + direction.x * by, point.y + direction.y * by, point.z};
 }
 
-static int64_t cell_under(const Drainage *d, Vec3 point) {
-    return drainage_cell(d, nearest_i64(point.x), nearest_i64(point.y));
-}
-
 /* How far the floor goes to one side, up to `most`. Another river gets half of the way to it. */
 static double floor_room(const Line *line, const Station *s, double side, double most) {
     const double step = 0.5;
     for (int i = 1; i * step < 2 * most + step; i++) {
-        const int64_t cell = cell_under(line->d, moved(s->at, s->left, side * i * step));
+        const int64_t cell = drainage_cell_at(line->d, moved(s->at, s->left, side * i * step));
         if (!is_floor(line->d, cell, s->at.z))
             return fmin((i - 1) * step, most);
         if (line->d->marks[cell] & MARK_CHANNEL &&
@@ -139,10 +135,23 @@ static double share_of(int sample) {
     return (sample + 1.0) / STATION_SAMPLES;
 }
 
+/* The point `by` cells from `point` in the direction of a kept line's piece. */
+static Vec3 along_kept(Vec3 point, const KeptVertex *from, double by) {
+    const double east = from[1].at.x - from->at.x, south = from->at.y - from[1].at.y;
+    return moved(point, (Vec3){east, south, 0}, by / fmax(length_of(east, south), SAME_PLACE_M));
+}
+
+/* It leaves a kept line, and meets one, in that line's own direction. */
 static Vec3 on_axis(const Station *s, int sample) {
     const double t = share_of(sample);
-    return (Vec3){spline(s[-1].at.x, s->at.x, s[1].at.x, s[2].at.x, t),
-                  spline(s[-1].at.y, s->at.y, s[1].at.y, s[2].at.y, t),
+    const Vec3 before =
+        s[-1].kept ? along_kept(s[1].at, s[-1].kept->last - 1, -2 * point_distance(s->at, s[1].at))
+                   : s[-1].at;
+    const Vec3 after = s[1].kept
+                           ? along_kept(s->at, s[1].kept->first, 2 * point_distance(s->at, s[1].at))
+                           : s[2].at;
+    return (Vec3){spline(before.x, s->at.x, s[1].at.x, after.x, t),
+                  spline(before.y, s->at.y, s[1].at.y, after.y, t),
                   s->at.z + (s[1].at.z - s->at.z) * t};
 }
 
@@ -179,9 +188,10 @@ static bool narrow_faults(const Line *line) {
         bool is_faulty = false;
         for (int i = 0; i < STATION_SAMPLES; i++) {
             const Vec3 next = on_line(line, s, i);
-            is_faulty |= swings(s) && (turns_by(before, here, next, KINK_TANGENT) ||
-                                       (!is_floor(line->d, cell_under(line->d, next), next.z) &&
-                                        point_distance(next, on_axis(s, i)) > LEAST_SWING));
+            is_faulty |=
+                swings(s) && (turns_by(before, here, next, KINK_TANGENT) ||
+                              (!is_floor(line->d, drainage_cell_at(line->d, next), next.z) &&
+                               point_distance(next, on_axis(s, i)) > LEAST_SWING));
             before = here;
             here = next;
         }
@@ -209,11 +219,35 @@ static void fit_bends(const Line *line) {
     } while (narrow_faults(line));
 }
 
-static void add_vertex(const Drainage *d, Vec3 point, double m3_s, List *vertices) {
+static void add_vertex(const Drainage *d, Vec3 point, double m3_s, Section kept, List *vertices) {
     const Vec3 world = point_to_world(d->ground.frame, point);
     LIST_PUSH(vertices, WaterVertex,
-              (WaterVertex){world.x, world.y, (float)point.z, river_width_m(d, m3_s),
-                            river_depth_m(d, m3_s), (float)m3_s});
+              (WaterVertex){world.x, world.y, (float)point.z,
+                            lerp_f(river_width_m(d, m3_s), kept.width_m, kept.share),
+                            lerp_f(river_depth_m(d, m3_s), kept.depth_m, kept.share), (float)m3_s});
+}
+
+/* The vertex before is at the station, and is replaced. Each end stays on its station, which
+ * another lock or the ground beyond the rim may have moved. */
+static void add_kept(const Drainage *d, const Station *s, List *vertices) {
+    const Frame *frame = d->ground.frame;
+    if (!vertices->count)
+        return;
+    WaterVertex before = ((const WaterVertex *)vertices->items)[--vertices->count];
+    for (const KeptVertex *old = s->kept->first; old <= s->kept->last; old++) {
+        const bool is_first = old == s->kept->first, is_last = old == s->kept->last;
+        const Vec3 end = point_to_world(frame, s[is_last].at);
+        WaterVertex v = old->at;
+        v.x = seam_nearest(v.x, end.x, frame_turn_m(frame));
+        if ((is_first || is_last) && length_of(v.x - end.x, v.y - end.y) > SAME_PLACE_M) {
+            v.x = end.x;
+            v.y = end.y;
+        }
+        v.z =
+            is_first || is_last ? (float)s[is_last].at.z : clamp_f(v.z, (float)s[1].at.z, before.z);
+        v.discharge_m3_s = is_first ? before.discharge_m3_s : (float)s[is_last].m3_s;
+        LIST_PUSH(vertices, WaterVertex, before = v);
+    }
 }
 
 void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, Station *stations,
@@ -225,16 +259,21 @@ void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, 
     const Line line = {d, channels, reach, stations, count, seed};
     fit_bends(&line);
     Vec3 kept = stations->at;
-    add_vertex(d, kept, reach->inflow_m3_s, vertices);
+    add_vertex(d, kept, reach->inflow_m3_s, stations->section, vertices);
     for (const Station *s = stations; s + 1 < stations + count; s++) {
+        if (s->kept) {
+            add_kept(d, s, vertices);
+            kept = s[1].at;
+            continue;
+        }
         Vec3 here = on_line(&line, s, 0);
         for (int i = 1; i < STATION_SAMPLES; i++) {
             const Vec3 next = on_line(&line, s, i);
             if (turns_by(kept, here, next, KEPT_TURN_TANGENT))
-                add_vertex(d, kept = here, s->m3_s, vertices);
+                add_vertex(d, kept = here, s->m3_s, s->section, vertices);
             here = next;
         }
         kept = s + 2 == stations + count ? s[1].at : here;
-        add_vertex(d, kept, s[1].m3_s, vertices);
+        add_vertex(d, kept, s[1].m3_s, s[1].section, vertices);
     }
 }

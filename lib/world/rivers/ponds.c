@@ -6,9 +6,6 @@
 /* A broad hollow that is shallower than this on average is a marsh, or a DEM's noise. */
 #define LEAST_MEAN_DEPTH_M 0.5
 
-/* A level that is off by less than this is rounding. */
-#define LEVEL_SLACK_M 0.01F
-
 static bool is_wet(const Drainage *d, int64_t cell) {
     return (d->surface[cell] > d->bed[cell]) | ((d->marks[cell] & MARK_GIVEN) != 0);
 }
@@ -71,6 +68,21 @@ static Status give_one_exit(Drainage *d, Pond *pond, List *queue) {
     return list_status(queue);
 }
 
+/* In a lock, a hollow is a lake if it was one. One that was not is left dry if it can be. */
+static void heed_locks(const Drainage *d, Pond *pond) {
+    unsigned any = 0, all = ~0U;
+    for (int64_t i = 0; d->kept && i < pond->cells.count; i++) {
+        any |= d->kept[pond_cell(d, pond, i)];
+        all &= d->kept[pond_cell(d, pond, i)];
+    }
+    pond->was_dry = (any & (KEPT_EXACT | KEPT_LAKE)) == KEPT_EXACT && !pond->is_given;
+    if (any & KEPT_LAKE)
+        pond->needs_river = false;
+    else if (pond->was_dry &&
+             (all & KEPT_EXACT || pond->depth_m <= HOLLOW_SHARE * d->options.tolerance_m))
+        pond->needs_river = true;
+}
+
 static Status add_pond(Drainage *d, int64_t start, List *queue) {
     Pond pond = flood(d, start);
     TRY(list_status(&d->pond_cells));
@@ -78,6 +90,7 @@ static Status add_pond(Drainage *d, int64_t start, List *queue) {
     const double area_m2 = (double)pond.cells.count * cell_m * cell_m;
     pond.needs_river = !pond.is_given && (area_m2 < d->options.lake_area_m2 ||
                                           pond.volume_m3 < LEAST_MEAN_DEPTH_M * area_m2);
+    heed_locks(d, &pond);
     if (pond.needs_river && pond.depth_m <= HOLLOW_SHARE * d->options.tolerance_m) {
         d->pond_cells.count = pond.cells.first;
         return OK;

@@ -6,6 +6,9 @@
 
 enum { DRY_REACH_CELLS = 2, MOST_TRACES = 8 };
 
+/* After so many more traces, a line that still crosses a kept one moves that too. */
+enum { SPARING_TRACES = 5 };
+
 typedef struct {
     int32_t head, second; /* nodes */
     uint64_t digest;      /* of the stations that its line was last drawn through; 0 before that */
@@ -64,7 +67,7 @@ static Station beyond(const Drainage *d, const ChannelNode *main, Vec3 end, Vec3
 static uint64_t digest_of(const Station *stations, int64_t count) {
     uint64_t digest = 0;
     for (const Station *s = stations; s < stations + count; s++) {
-        const double values[] = {s->at.x, s->at.y, s->at.z, s->is_held};
+        const double values[] = {s->at.x, s->at.y, s->at.z, s->is_held + 2 * !!s->kept};
         for (int i = 0; i < COUNT_OF(values); i++) {
             uint64_t bits;
             memcpy(&bits, &values[i], sizeof bits);
@@ -72,6 +75,21 @@ static uint64_t digest_of(const Station *stations, int64_t count) {
         }
     }
     return digest | 1;
+}
+
+static Section section_of(const Channels *channels, const ChannelNode *node) {
+    return channels->grafts ? channels->grafts[node - channels->nodes].section : (Section){0};
+}
+
+static const KeptStep *kept_between(const Channels *channels, const ChannelNode *from,
+                                    const ChannelNode *to) {
+    if (!channels->grafts || !channels->grafts[to - channels->nodes].is_pinned)
+        return NULL;
+    const Graft *graft = &channels->grafts[from - channels->nodes];
+    for (int32_t i = 0; graft->is_pinned && i < graft->step_count; i++)
+        if (graft->steps[i].is_exact && graft->steps[i].to == to->cell)
+            return &graft->steps[i];
+    return NULL;
 }
 
 /* A line whose stations have not moved is copied from the last trace. */
@@ -84,13 +102,23 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
     int64_t drawn = (d->marks[head->cell] & MARK_DRAWN) != 0;
     stations->count = 0;
     for (int i = 0; i < 2; i++)
-        LIST_PUSH(stations, Station, (Station){.at = at, .m3_s = flow.m3_s});
+        LIST_PUSH(
+            stations, Station,
+            (Station){.at = at,
+                      .m3_s = flow.m3_s,
+                      .section = section_of(channels, arms > 1 ? &nodes[start->second] : head),
+                      .kept = kept_between(channels, head, &nodes[start->second])});
     reach->inflow_m3_s = (float)(head->donors ? head->in.m3_s / arms : flow.m3_s);
     for (node = &nodes[start->second];; last = node, node = &nodes[node->down]) {
         at = point_near(d->ground.frame, node->at, at);
         flow = runs_on(node) ? node->out : flow;
         LIST_PUSH(stations, Station,
-                  (Station){.at = at, .m3_s = flow.m3_s, .is_held = node->is_held});
+                  (Station){.at = at,
+                            .m3_s = flow.m3_s,
+                            .is_held = node->is_held,
+                            .section = section_of(channels, runs_on(node) ? node : last),
+                            .kept = runs_on(node) ? kept_between(channels, node, &nodes[node->down])
+                                                  : NULL});
         if (!runs_on(node))
             break;
         drawn += (d->marks[node->cell] & MARK_DRAWN) != 0;
@@ -116,8 +144,6 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
     reach->drawn = 2 * drawn >= count;
     reach->discharge_m3_s = (float)flow.m3_s;
     reach->area_m2 = (float)(flow.cells * d->ground.frame->cell_m * d->ground.frame->cell_m);
-    reach->width_m = river_width_m(d, flow.m3_s);
-    reach->depth_m = river_depth_m(d, flow.m3_s);
     reach->count = -vertices->count;
     line_draw(d, channels, reach, s, count, vertices);
     reach->count += vertices->count;
@@ -129,6 +155,8 @@ static void measure(Waters *waters, Reach *reach) {
     for (int64_t i = 1; i < reach->count; i++)
         length_m += point_distance((Vec3){v[i - 1].x, v[i - 1].y, 0}, (Vec3){v[i].x, v[i].y, 0});
     reach->length_m = (float)length_m;
+    reach->width_m = v[reach->count - 1].width_m;
+    reach->depth_m = v[reach->count - 1].depth_m;
     reach->box = waters_box(waters, reach->first, reach->count);
 }
 
@@ -180,12 +208,12 @@ static Status trace_apart(const Drainage *d, Channels *channels, const List *sta
         crossings->count = 0;
         TRY(trace_all(d, channels, starts, waters));
         TRY(crossings_find(frame, waters, JOIN_CELLS / 2, crossings));
-        if (!crossings->count || trace == MOST_TRACES)
+        if (!crossings->count || trace == MOST_TRACES + (channels->grafts ? SPARING_TRACES : 0))
             return OK;
         for (int64_t i = 0; i < crossings->count; i++) {
             const Crossing crossing = ((const Crossing *)crossings->items)[i];
             const Vec3 at = point_from_world(frame, (Vec3){crossing.at.x, crossing.at.y, 0});
-            channels_hold(d, channels, at);
+            channels_hold(d, channels, at, trace > SPARING_TRACES);
             for (int line = 0; line < 2 && trace > 1; line++)
                 straighten(d, channels, (const Start *)starts->items + crossing.ids[line] - 1, at,
                            1 << trace);

@@ -87,15 +87,19 @@ static double surface_at(const Drainage *d, Vec3 point) {
     return z;
 }
 
-/* It follows the ground down, but no lower than the cells that it drains to, so no river climbs. */
-static float height_of(const Drainage *d, const ChannelNode *node) {
+float node_level(const Drainage *d, const ChannelNode *node, float z) {
     const float own = d->surface[node->cell];
     if (node->role != NODE_RUN)
         return own;
-    float z = min_f((float)surface_at(d, node->at), own);
+    z = min_f(z, own);
     for (unsigned ways = node->ways; ways; ways &= ways - 1)
         z = max_f(z, d->surface[drainage_step(d, node->cell, __builtin_ctz(ways))]);
     return z;
+}
+
+/* It follows the ground down, but no lower than the cells that it drains to. */
+static float height_of(const Drainage *d, const ChannelNode *node) {
+    return node_level(d, node, node->role == NODE_RUN ? (float)surface_at(d, node->at) : 0);
 }
 
 Status channels_smooth(Drainage *d, Channels *channels) {
@@ -124,14 +128,16 @@ Status channels_smooth(Drainage *d, Channels *channels) {
     return OK;
 }
 
-void channels_hold(const Drainage *d, Channels *channels, Vec3 point) {
+void channels_hold(const Drainage *d, Channels *channels, Vec3 point, bool frees) {
     enum { SIDE = 2 * HELD_CELLS + 1 };
     for (int i = 0; i < SIDE * SIDE; i++) {
         const int64_t cell = drainage_cell(d, nearest_i64(point.x) + i % SIDE - HELD_CELLS,
                                            nearest_i64(point.y) + i / SIDE - HELD_CELLS);
         const int32_t index = channels_index(channels, cell, false);
-        if (index < 0)
+        if (index < 0 || (channels->grafts && channels->grafts[index].is_pinned && !frees))
             continue;
+        if (channels->grafts)
+            channels->grafts[index].is_pinned = false;
         ChannelNode *node = &channels->nodes[index];
         node->is_held = true;
         node->at = point_between(node->at, drainage_centre(d, cell), 0.5);
