@@ -64,9 +64,11 @@ static void quiet_stray(const KeptWaters *kept, Vec3 centre, void *context) {
     Quieting *q = context;
     Drainage *d = kept->d;
     const int64_t start = drainage_cell_at(d, centre);
-    if ((d->kept[start] & (KEPT_GROUND | KEPT_RIVER | KEPT_QUIET)) != KEPT_GROUND ||
-        d->area[start] < q->least || d->area[start] >= q->most || !drainage_is_free(d, start) ||
-        d->marks[start] & MARK_LAKE)
+    if (d->kept[start] & (KEPT_RIVER | KEPT_QUIET) || d->area[start] < q->least ||
+        d->area[start] >= q->most || !d->receivers[start] || d->marks[start] & MARK_LAKE)
+        return;
+    const int64_t next = drainage_step(d, start, __builtin_ctz(d->receivers[start]));
+    if (!(d->kept[start] & KEPT_GROUND) && !(d->kept[next] & KEPT_EXACT))
         return;
     LIST_PUSH(&q->stack, int64_t, start);
     while (q->stack.count) {
@@ -89,7 +91,7 @@ Status kept_choose_channels(const KeptWaters *kept) {
         water_options_settle(&then, kept->locks[i].frame.cell_m);
         q.most = KEPT_LEEWAY * fmax(q.least, cells_of(d, then.channel_area_m2));
         if (kept->waters[i].level_m)
-            kept_visit_lock(kept, &kept->locks[i], quiet_stray, &q);
+            kept_visit(kept, extent_of_frame(&kept->locks[i].frame), quiet_stray, &q);
     }
     for (int64_t i = 0; i < kept->steps.count; i++)
         seed(kept, kept_step(kept, i));

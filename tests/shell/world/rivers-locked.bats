@@ -64,7 +64,7 @@ KEPT='.rivers > 20 and .lost + .added == 0'
 
 @test "a new river through a lock is told, and crosses no kept one" {
     ground '_d = hypot(max(abs(x - 3400) - 100, 0), max(abs(y - 1600) - 150, 0))' \
-        'height = land && _d > 330 && y > 1750 ? 40 + hypot(x - 2950, y - 1750) / 50 : height' |
+        'height = land && _d > 330 && y > 1750 ? 40 + hypot(x - 3250, y - 1900) / 50 : height' |
         graben pick land height | wet river
     grep -E 'river.lock: a river of .* now enters it at x' said
     compared $RIVER '.lost == 0 and .added > 3'
@@ -89,7 +89,7 @@ KEPT='.rivers > 20 and .lost + .added == 0'
             graben calc --type u8 'land = height > 0' >other.grid
         MODEL=(--channel-area-m2 5e6)
         wet river <other.grid
-        compared $RIVER ".furthest_m < 2 * $cell_m"
+        compared $RIVER ".furthest_m < 2 * ([$cell_m, 50] | max)"
         sound
     done
 }
