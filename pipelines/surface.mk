@@ -1,8 +1,14 @@
 # What covers the ground, and where one can walk on it.
 
 # The whole world's materials and colours, which serve where there are no tiles.
-site_layers := class rock biome temperature rain $(snow) sediment area water_cover water land height
+include state/chain.mk
+ifdef locks
+$(call product,grids/splat.grid,splat,$(site_layers),@state/splat.args $(splat_rules) --made-only)
+$(call product,surface.grid,keep,$(site_layers),--stage surface $(lock_flags) --made-only --in grids/splat.grid)
+surface.grid: grids/splat.grid
+else
 $(call product,surface.grid,splat,$(site_layers),@state/splat.args $(splat_rules) --made-only)
+endif
 $(call product,grids/satellite.grid,hillshade,water height,@state/satellite.args --made-only --take color=surface.grid)
 $(call product,satellite.png,export,,--format png --take lit=grids/satellite.grid)
 grids/satellite.grid: surface.grid

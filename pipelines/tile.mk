@@ -1,6 +1,6 @@
 # Builds the tiles that graben tiles listed. A tile depends on its own witnesses, and never on the
 # files of the whole world that its recipes read.
-include state/rules.mk state/choices.mk
+include state/rules.mk state/choices.mk state/chain.mk
 -include state/manifest.mk
 
 export OMP_WAIT_POLICY ?= passive
@@ -12,14 +12,11 @@ each = $(if $(LISTING),$(call writes,tiles/TILE/$1))$(patsubst %,tiles/%/$1,$(ti
 stamps = $(patsubst %,state/%.tool,$1)
 
 # $(call chain,PIPE[,FLAGS]): a recipe. A pipe of passes is one job, and its last writes the target.
-step = "$$GRABEN" $1 $(QUIET)
 chain = @$(announce) "graben: making $@" >&2; $(RUN) $(call job,$2) bash -o pipefail -c '$(strip $1) --out $@'
 
 ifdef marks
 works := tiles/%/marks.works
-spare_works = | $(call step,carve) --works $(@D)/marks.works --protect-only
-carve_works = | $(call step,carve) --works $(@D)/marks.works
-grounds := --marks state/marks.json
+tile_works = $(@D)/marks.works
 
 # The cut is made whenever the world's works change, and replaces the tile's only if it differs.
 $(call each,marks.cut): tiles/%/marks.cut: grids/marks.works tiles/%/ground.witness $(call stamps,stake)
@@ -45,31 +42,36 @@ $(call each,dungeons.cut): tiles/%/dungeons.cut: dungeons.json tiles/%/ground.wi
 $(call each,caves.geojson): %.geojson: %.cut ; $(steady_copy)
 $(call each,dungeons.json): %.json: %.cut ; $(steady_copy)
 endif
-switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules) $(volumes) $(dungeons) $(snow))
+
+# A tile reads the locks that reach it. But all tiles name the same materials and kinds, so where
+# locks use one that the rules have lost, every tile reads them all.
+lacking_materials := $(if $(locks),$(file <state/materials.lacking))
+lacking_kinds = $(if $(locks),$(file <state/kinds.lacking))
+locks_for = $(if $1,$(lock_flags),$(foreach place,$(locks.$*),--lock $(word $(place),$(locks))))
+tile_locks = $(call locks_for,$(lacking_materials))
+
+switches := $(call record,state/tile.switches,marks=$(marks) $(splat_rules) $(volumes) $(dungeons) $(snow) \
+	$(lacking_materials))
 
 $(call each,eroded.grid): tiles/%/eroded.grid: tiles/%/ground.witness $(works) \
 		$(call record,state/eroded.switches,marks=$(marks)) state/tile.args state/erode.args \
 		$(call stamps,tile erode $(if $(marks),carve))
-	$(call chain,GRABEN_HISTORY= $(call step,tile) @state/tile.args --window-m $(window.$*) --in world.grid \
-		$(spare_works) | $(call step,erode) @state/erode.args @state/protect-files.args)
+	$(call chain,GRABEN_HISTORY= $(call eroded,--window-m $(window.$*)))
 
-# The ground with its materials, and still with its apron.
-painted_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(hollows) $(switches) \
+covered_inputs := tiles/%/eroded.grid tiles/%/finish.witness $(works) $(hollows) $(switches) \
 	state/sculpt.args state/splat.args $(filter state/%,$(splat_rules) $(grounds)) \
-	$(call stamps,channel sculpt drape splat)
-painted = $(call step,channel) --rivers grids/rivers.table --in $< $(carve_works) \
-	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table $1 \
-	| $(call step,drape) --world world.grid temperature rain $(snow) \
-	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(hollow)
+	$(call stamps,channel keep sculpt drape splat)
 
-$(call each,tile.grid): tiles/%/tile.grid: $(painted_inputs) state/tile-shade.args $(call stamps,hillshade trim)
-	$(call chain,$(call painted) | $(call step,hillshade) @state/tile-shade.args | $(call step,trim),\
+$(call each,tile.grid): tiles/%/tile.grid: $(covered_inputs) state/tile-shade.args $(call stamps,hillshade trim)
+	$(call chain,$(call covered,--in $<) $(hollow) \
+		| $(call step,hillshade) @state/tile-shade.args | $(call step,trim),\
 		--outdates=tiles/tiles.txt)
 
 # Painting it again costs less than keeping every layer of the apron on disk.
-$(call each,scatter.txt): tiles/%/scatter.txt: $(painted_inputs) tiles/%/tile.grid state/scatter.args state/scatter.tool \
-		$(call record,state/scatter.switches,rules $(scatter_rules)) $(filter state/%,$(scatter_rules))
-	$(call chain,$(call painted,--quiet) | $(call step,scatter) @state/scatter.args $(scatter_rules),\
+$(call each,scatter.txt): tiles/%/scatter.txt: $(covered_inputs) tiles/%/tile.grid state/scatter.args state/scatter.tool \
+		$(call record,state/scatter.switches,rules $(scatter_rules) $(lacking_kinds)) $(filter state/%,$(scatter_rules))
+	$(call chain,$(call covered,--in $<,--quiet) $(hollow) \
+		| $(call step,scatter) @state/scatter.args $(scatter_rules) $(call locks_for,$(lacking_kinds)),\
 		--from=$(@D)/tile.grid)
 
 tiles/scattered.txt: $(call each,scatter.txt) $(call record,state/tiles.listed,$(tiles)) | tiles/tiles.txt

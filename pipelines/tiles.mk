@@ -2,7 +2,7 @@
 # those whose own witnesses changed.
 $(call product,state/manifest.mk,tiles,,@state/tiles.args @state/sculpt-files.args \
 	@state/protect-files.args --rivers grids/rivers.table --drape temperature --drape rain $(snow:%=--drape %) \
-	--dir tiles --in world.grid)
+	$(lock_flags) --dir tiles --in world.grid)
 state/manifest.mk: world.grid grids/rivers.grid $(decals)
 unlisted.state/manifest.mk := tiles/TILE/ground.witness tiles/TILE/finish.witness
 $(call writes,$(unlisted.state/manifest.mk))
@@ -22,6 +22,12 @@ $(call writes,tiles/tiles.txt)
 tiles: ; $(if $(dry_run),,@:)
 tiles/tiles.txt: state/manifest.mk overlay.json always
 	+@$(call traces,asks)$(MAKE) $(tile_flags) -f state/tile.mk
+
+ifdef locks
+$(call product,state/materials.lacking,keep,,--lacking materials $(splat_rules) $(lock_flags))
+$(call product,state/kinds.lacking,keep,,--lacking kinds $(scatter_rules) $(lock_flags))
+tiles/tiles.txt: state/materials.lacking state/kinds.lacking
+endif
 
 # Authored work that only tiles show, and that lies outside them.
 ifdef unused

@@ -1,8 +1,6 @@
 /* drape: lays smooth layers of the world, such as its climate, over a tile. */
-#include "base/parallel.h"
 #include "cli/output.h"
 #include "cli/pass.h"
-#include "grid/bilinear.h"
 #include "grid/read.h"
 #include "tile/refine/window.h"
 
@@ -15,26 +13,6 @@ static const Option options[] = {
 
 static const Tool tool = {"drape", "resample layers of the world onto a tile", "LAYER...",
                           TOOL_PASS, options};
-
-static void drape(const Frame *from, const float *values, const Frame *to, float *result) {
-    int64_t *west = tool_array(to->width, sizeof *west),
-            *east = tool_array(to->width, sizeof *east);
-    float *fraction = tool_array(to->width, sizeof *fraction);
-    for (int64_t x = 0; x < to->width; x++) {
-        const Position at = window_source_column(from, to, x);
-        west[x] = window_fold_column(from, at.index);
-        east[x] = window_fold_column(from, at.index + 1);
-        fraction[x] = at.fraction;
-    }
-    PARALLEL_FOR(y, 0, to->height, frame_cells(to)) {
-        const Position at = window_source_row(from, to, y);
-        const float *north = values + window_fold_row(from, at.index) * from->width;
-        const float *south = values + window_fold_row(from, at.index + 1) * from->width;
-        for (int64_t x = 0; x < to->width; x++)
-            result[y * to->width + x] = bilerp_f(north[west[x]], north[east[x]], south[west[x]],
-                                                 south[east[x]], fraction[x], at.fraction);
-    }
-}
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
@@ -61,7 +39,7 @@ int main(int argc, char **argv) {
         one->frame = *from;
         check(grid_put(one, layer));
         check_in(path, grid_verify_rows(one, rows.top, rows.height));
-        drape(from, layer->data, to, pass_make_like(pass, layer));
+        check(window_drape(from, layer->data, to, pass_make_like(pass, layer)));
     }
     return pass_end(pass);
 }

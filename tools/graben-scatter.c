@@ -1,17 +1,21 @@
 /* scatter: trees, rocks and the like, spaced as blue noise, from rules over the ground. */
 #include <math.h>
 
+#include "cli/inputs/keeps.h"
 #include "cli/inputs/rulebook.h"
 #include "cli/json.h"
 #include "cli/output.h"
+#include "tile/keep/things.h"
 #include "tile/refine/core.h"
 #include "tile/scatter/scatter.h"
 
 static bool csv;
+static List lock_paths;
 
 static const Option options[] = {
     RULEBOOK_OPTIONS,
     {"csv", OPTION_FLAG(&csv), "write a table, and not the form that other tools read"},
+    LOCK_OPTION(&lock_paths),
     {0},
 };
 
@@ -80,10 +84,19 @@ static void check_apron(const Frame *frame, const uint8_t *core) {
              (long long)box.top, (long long)needed);
 }
 
+static void keep_things(Pass *pass, const Scatter *scatter, Instances *instances) {
+    Join join = {keeps_load(&lock_paths, pass->frame), lock_paths.count, .tile = &pass->in};
+    const Status status = things_keep(&join, scatter, instances);
+    if (status.failed)
+        check_in(join.culprit->lock->source, status);
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     Rulebook *book = rulebook_read(command);
     refuse_replacing_inputs(command);
+    for (int64_t i = 0; i < lock_paths.count; i++)
+        output_refuse_input(command->out, word_at(&lock_paths, i));
     Pass *pass = pass_read(command);
     if (!rulebook_path && !grid_find(&pass->in, "material0"))
         die("%s has no materials for the usual rules; run graben splat first", pass->source);
@@ -98,6 +111,8 @@ int main(int argc, char **argv) {
     static Instances instances;
     ScatterTally tally = {.admitted = tool_array(book->rule_count + 1, sizeof(int64_t))};
     check(scatter_place(&book->site, &scatter, &instances, &tally));
+    if (lock_paths.count)
+        keep_things(pass, &scatter, &instances);
     FILE *file = output_open(command->out);
     output_close(csv ? instances_write_csv(&instances, file) : instances_write(&instances, file));
     check_apron(pass->frame, scatter.core);

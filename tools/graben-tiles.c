@@ -1,6 +1,7 @@
 /* tiles: lists a world's tiles for Make, with witnesses of just what each one reads. */
 #include "cli/folder.h"
 #include "cli/inputs/decals.h"
+#include "cli/inputs/keeps.h"
 #include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
 #include "cli/receipts/sweep.h"
@@ -14,7 +15,7 @@ static double size_m = 5000, cell_m = 2, gully_m = NAN, metres[4] = {NAN};
 static int64_t rounds = ERODE_USUAL_ROUNDS, apron = 64;
 static bool sea;
 static const char *folder, *rivers;
-static List sculpt_texts, protect_texts, draped;
+static List sculpt_texts, protect_texts, draped, lock_paths;
 
 static const Option options[] = {
     {"dir", OPTION_PATH(&folder, "DIR"), "the folder that gets a folder xX_yY for each tile"},
@@ -30,6 +31,7 @@ static const Option options[] = {
     {"sculpt", OPTION_PATHS(&sculpt_texts, DECAL_SHAPE), "as sculpt will be given"},
     {"protect", OPTION_PATHS(&protect_texts, DECAL_SHAPE), "as erode will be given"},
     {"drape", OPTION_TEXTS(&draped, "LAYER"), "a layer that drape will be given"},
+    {"lock", OPTION_PATHS(&lock_paths, "FILE"), "as keep will be given, where it reaches"},
     {0},
 };
 
@@ -38,6 +40,8 @@ static const Tool tool = {"tiles", "list a world's tiles, and what each depends 
 
 static const Grid *world;
 static const Decal *sculpts, *masks;
+static const Keep *locks;
+static uint64_t *lock_sums;
 static List names; /* of the tiles that are listed */
 
 static bool has_land(const Frame *window) {
@@ -79,6 +83,19 @@ static void add_window(Text *list, const char *variable, const char *name, const
                  digits_of_double((double)cells[i] * frame->cell_m).text);
 }
 
+/* Locks are listed by their places among the flags, from 1. */
+static void add_locks(const char *name, const Frame *kept, Text *list, Text *witness) {
+    for (int64_t i = 0; i < lock_paths.count; i++) {
+        bool reaches;
+        check_in(word_at(&lock_paths, i), keep_reaches(&locks[i], kept, &reaches));
+        if (!reaches)
+            continue;
+        text_add(list, "locks.%s += %lld\n", name, (long long)i + 1);
+        lock_sums[i] = lock_sums[i] ? lock_sums[i] : witness_of_lock(locks[i].lock);
+        text_add(witness, "lock %016llx\n", (unsigned long long)lock_sums[i]);
+    }
+}
+
 /* Returns whether the tile is new or changed; -1 if it is open sea. */
 static int add_tile(const char *name, const Frame *window, Text *list) {
     const Frame *source = &world->frame;
@@ -107,6 +124,7 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     text_add(list, "tiles += %s\n", name);
     add_window(list, "window", name, window);
     add_window(list, "surround", name, &cut);
+    add_locks(name, &kept, list, &finish);
     LIST_PUSH(&names, const char *, name);
     const bool changed = save(name, "ground.witness", &ground);
     return save(name, "finish.witness", &finish) || changed;
@@ -125,6 +143,8 @@ int main(int argc, char **argv) {
                       tiles));
     sculpts = decals_load(command, DECAL_SCULPT, &sculpt_texts, &lattice);
     masks = decals_load(command, DECAL_PROTECT, &protect_texts, &lattice);
+    locks = keeps_load(&lock_paths, &lattice);
+    lock_sums = tool_array(lock_paths.count, sizeof *lock_sums);
 
     Text *list = tool_array(1, sizeof *list);
     int64_t outcomes[3] = {0};

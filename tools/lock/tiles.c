@@ -1,5 +1,285 @@
-#include "lock/capture.h"
+/* The detail of a new lock: its tiles, their things, and its cells of surface.grid. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/records.h"
+#include "cli/jq.h"
+#include "cli/json.h"
+#include "cli/pass.h"
+#include "grid/bilinear.h"
+#include "grid/extent.h"
+#include "lock/tiles_made.h"
+#include "lock/tiles_sheet.h"
+#include "mosaic/mix.h"
+#include "mosaic/receipt.h"
+#include "tile/keep/block.h"
+#include "tile/refine/window.h"
+#include "tile/scatter/scatter.h"
+
+#define MOST_SAMPLES 5e7
+
+enum { SHEET_SIDE = 4 * KEEP_BLOCK_SIDE };
+enum { COPYING_S = 1 }; /* by which a copy of a folder may put its files out of order */
+
+/* From planet.json as it is now, since those are the tiles that the next build will make. */
+static Frame read_tiling(const Capture *capture, Extent *window_m) {
+    const char *path = tool_format("%s/planet.json", capture->folder);
+    char *rest = jq_lines(
+        (Jq){.program = "[.tiles.cell_m // 2, .tiles.window_m[]?] | map(tojson) | join(\" \")"},
+        json_read(path), path);
+    char *numbers = next_line(&rest);
+    double cell_m, m[4] = {0};
+    if (!next_real(&numbers, ' ', 0.01, 1e6, &cell_m))
+        die("%s: tiles.cell_m must be a number of metres", path);
+    if (*numbers && !(next_reals(&numbers, ' ', 1e12, 4, m) && m[2] > 0 && m[3] > 0))
+        die("%s: tiles.window_m must be west, south, width and height", path);
+    if (m[2] > 0)
+        *window_m = (Extent){m[0], m[1], m[0] + m[2], m[1] + m[3]};
+    Frame lattice;
+    check_in(path, window_lattice(&capture->world->frame, cell_m, &lattice));
+    lattice.crs = NULL;
+    lattice.georeferenced = false;
+    return lattice;
+}
+
+/* The box round those of every `step`th sample in `box` that are nearer than `reach_m`. */
+static CoreBox box_within(const Keep *kept, bool in_window, const Frame *lattice, CoreBox box,
+                          int64_t step, double reach_m, int64_t *count) {
+    int64_t left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
+    for (int64_t y = box.top; y < box.top + box.height; y += step)
+        for (int64_t x = box.left; x < box.left + box.width; x += step)
+            if (keep_away_m(kept, in_window, frame_east_m(lattice, x), frame_north_m(lattice, y)) <
+                reach_m) {
+                left = min_i64(left, x), right = max_i64(right, x + 1);
+                top = min_i64(top, y), bottom = y + 1;
+                ++*count;
+            }
+    return right > left ? (CoreBox){left, top, right - left, bottom - top} : (CoreBox){0};
+}
+
+/* A square of the lattice. Those at the map's edges run on past it, as tiles do. */
+static CoreBox square_at(const Frame *lattice, int64_t left, int64_t top, int64_t beyond) {
+    const int64_t sideways = lattice->wrap ? 0 : beyond;
+    const int64_t west = left ? left : -sideways, north = top ? top : -beyond;
+    const int64_t east = left + KEEP_BLOCK_SIDE < lattice->width ? left + KEEP_BLOCK_SIDE
+                                                                 : lattice->width + sideways;
+    const int64_t south =
+        top + KEEP_BLOCK_SIDE < lattice->height ? top + KEEP_BLOCK_SIDE : lattice->height + beyond;
+    return (CoreBox){west, north, east - west, south - north};
+}
+
+static int compare_blocks(const void *first, const void *second) {
+    const Frame *a = first, *b = second;
+    const int64_t keys[][2] = {{a->row / SHEET_SIDE, b->row / SHEET_SIDE},
+                               {a->column / SHEET_SIDE, b->column / SHEET_SIDE},
+                               {a->row, b->row},
+                               {a->column, b->column}};
+    for (int i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return COMPARE(keys[i][0], keys[i][1]);
+    return 0;
+}
+
+/* The blocks (of Frame) that hold all that is kept of a lattice, sheet by sheet. */
+static List plan_blocks(const Keep *kept, bool is_detail, const Frame *lattice) {
+    const double cell_m = lattice->cell_m, rim_m = lock_rim_m(kept->lock);
+    const int64_t step = (int64_t)clamp_d(rim_m / 8 / cell_m, 1, KEEP_BLOCK_SIDE),
+                  beyond = is_detail ? (int64_t)fmin(ceil(rim_m / cell_m), SHEET_SIDE) : 0;
+    const Extent near_m = extent_grown(kept->lock->box_m, rim_m);
+    const int64_t first = (int64_t)fmax((double)lattice->height - near_m.north / cell_m - 1, 0);
+    List squares = {0}, blocks = {0};
+    int64_t probes = 0, samples = 0;
+    for (int64_t top = first - first % KEEP_BLOCK_SIDE;
+         top < lattice->height && frame_north_m(lattice, top) >= near_m.south;
+         top += KEEP_BLOCK_SIDE)
+        for (int64_t left = 0; left < lattice->width; left += KEEP_BLOCK_SIDE) {
+            const CoreBox square = square_at(lattice, left, top, beyond);
+            const Frame frame = core_frame(lattice, square);
+            if (extents_touch(lattice, near_m, extent_of_frame(&frame)) &&
+                box_within(kept, is_detail, lattice, square, step, 1.2 * rim_m, &probes).width)
+                LIST_PUSH(&squares, CoreBox, square);
+            if (is_detail && (double)(probes * step * step) > MOST_SAMPLES)
+                die("a lock may hold %.0f million samples of tiles, which is %.3g km2 at %.6g m "
+                    "with "
+                    "its rim, and this would hold more; lock less ground, or set tiles.window_m in "
+                    "planet.json to the part that needs its detail kept",
+                    MOST_SAMPLES / 1e6, MOST_SAMPLES * cell_m * cell_m / 1e6, cell_m);
+        }
+    for (int64_t i = 0; i < squares.count; i++) {
+        const CoreBox box = box_within(kept, is_detail, lattice, ((CoreBox *)squares.items)[i], 1,
+                                       is_detail ? rim_m : keep_cover_m(kept), &samples);
+        const Frame frame = core_frame(lattice, box);
+        if (box.width && !frame_check(&frame).failed)
+            LIST_PUSH(&blocks, Frame, frame);
+    }
+    list_free(&squares);
+    list_sort(&blocks, sizeof(Frame), compare_blocks);
+    return blocks;
+}
+
+static void note_materials(const Grid *block, const Handover *handover, Keep *kept) {
+    Layer used = {"material0", .labels = kept->materials.items,
+                  .label_count = (int)kept->materials.count};
+    bool is_seen[MIX_SLOTS][GRID_MAX_LABELS] = {{0}};
+    for (int k = 0; k < MIX_SLOTS; k++) {
+        const Layer *layer = grid_find(block, MIX_LAYERS[k]);
+        for (int64_t i = 0; layer && layer->label_count && i < frame_cells(&block->frame); i++) {
+            const uint8_t code = ((const uint8_t *)layer->data)[i];
+            uint8_t index;
+            if (is_seen[k][code] || code >= layer->label_count ||
+                keep_place(handover, i % block->frame.width, i / block->frame.width).rest_gone >= 1)
+                continue;
+            is_seen[k][code] = true;
+            check(keep_label(&used, layer->labels[code], &kept->pool, &index));
+        }
+    }
+    kept->materials = (List){(void *)used.labels, used.label_count, used.label_count, 0};
+}
+
+static void add_block(Capture *capture, Keep *kept, const char *name, const Grid *sheet,
+                      const Frame *frame) {
+    Grid *block = tool_array(1, sizeof *block);
+    block->frame = *frame;
+    Overlap on = {.east = 0};
+    while (core_next_overlap(frame, &sheet->frame, &on) && on.box.width < frame->width)
+        continue;
+    for (const Layer *layer = sheet->layers; layer < sheet->layers + sheet->layer_count; layer++) {
+        void *samples;
+        check(grid_make(block, layer, &samples));
+        core_cut(&sheet->frame, (CoreBox){on.east, on.south, frame->width, frame->height},
+                 layer->data, layer_type_bytes(layer->type), samples);
+    }
+    const Handover handover = keep_handover(kept, starts_with(name, KEEP_DETAIL), frame);
+    Text *packed = tool_array(1, sizeof *packed);
+    note_materials(block, &handover, kept);
+    check(block_pack(&handover, block, packed));
+    capture_part(capture, name, packed);
+    grid_free(block);
+}
+
+/* A plot's things stay together, in the block that holds its middle, since their order counts. */
+static bool holds_plot(const Keep *kept, const Frame *block, const Instance *at) {
+    const double middle_m = SCATTER_PLOT_M * (floor(at->east_m / SCATTER_PLOT_M) + 0.5),
+                 north_m = SCATTER_PLOT_M * (floor(at->north_m / SCATTER_PLOT_M) + 0.5);
+    const double east_m =
+        block->wrap ? fmin(middle_m, frame_world_width_m(block) - block->cell_m / 2) : middle_m;
+    return core_holds((CoreBox){block->column, block->world_height - block->row - block->height,
+                                block->width, block->height},
+                      (int64_t)floor(east_m / block->cell_m),
+                      (int64_t)floor(north_m / block->cell_m)) &&
+           keep_away_m(kept, true, east_m, north_m) <
+               keep_cover_m(kept) + SCATTER_PLOT_M + block->cell_m;
+}
+
+static void add_things(Capture *capture, Keep *kept, const char *name, const Instances *all,
+                       const Frame *block) {
+    List things = {0};
+    for (int64_t i = 0; i < all->items.count; i++) {
+        Instance at = ((const Instance *)all->items.items)[i];
+        if (!holds_plot(kept, block, &at))
+            continue;
+        check(keep_kind(&kept->kinds, (const InstanceKind *)all->kinds.items + at.kind, &at.kind));
+        LIST_PUSH(&things, Instance, at);
+    }
+    if (things.count) {
+        Text *packed = tool_array(1, sizeof *packed);
+        check(block_pack_things(&things, packed));
+        capture_part(capture, name, packed);
+    }
+    list_free(&things);
+}
+
+/* The frame round the blocks from `first` that share its sheet, which end at `*end`. */
+static Frame sheet_from(const Frame *lattice, const List *blocks, int64_t first, int64_t *end) {
+    const Frame *all = blocks->items;
+    int64_t left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
+    for (*end = first; *end < blocks->count; ++*end) {
+        const Frame *block = &all[*end];
+        if (block->row / SHEET_SIDE != all[first].row / SHEET_SIDE ||
+            block->column / SHEET_SIDE != all[first].column / SHEET_SIDE)
+            break;
+        left = min_i64(left, block->column), right = max_i64(right, block->column + block->width);
+        top = min_i64(top, block->row), bottom = max_i64(bottom, block->row + block->height);
+    }
+    return core_frame(lattice, core_grown((CoreBox){left, top, right - left, bottom - top},
+                                          sheet_margin(lattice)));
+}
+
+static void add_detail(Capture *capture, Keep *kept, const Frame *lattice) {
+    List blocks = plan_blocks(kept, true, lattice);
+    Built built = blocks.count ? built_load(capture, lattice, &blocks) : (Built){{0}, NULL, 0};
+    for (int64_t first = 0, end; first < blocks.count; first = end) {
+        Grid *sheet = tool_array(1, sizeof *sheet);
+        sheet->frame = sheet_from(lattice, &blocks, first, &end);
+        sheet_fill(capture, kept, &built, sheet);
+        Instances things = sheet_things(capture, kept, &built, sheet);
+        for (int64_t i = first; i < end; i++) {
+            const Frame *block = (const Frame *)blocks.items + i;
+            add_block(capture, kept, tool_format(KEEP_DETAIL "%lld", (long long)i), sheet, block);
+            add_things(capture, kept, tool_format(KEEP_THINGS "%lld", (long long)i), &things,
+                       block);
+            show_progress((double)(i + 1) / (double)blocks.count);
+        }
+        instances_free(&things);
+        grid_free(sheet);
+    }
+    list_free(&built.tiles);
+    list_free(&blocks);
+}
+
+/* The first release kept no receipts, so only its dates can tell. */
+static bool is_current(const char *out, const char *surface_path) {
+    struct stat surface, world;
+    if (stat(surface_path, &surface) != 0)
+        return false;
+    if (access(receipt_path(out, "surface.grid").text, F_OK) == 0)
+        return !receipt_check(surface_path).failed;
+    return stat(tool_format("%s/world.grid", out), &world) == 0 &&
+           surface.st_mtime + COPYING_S >= world.st_mtime;
+}
+
+static void add_surface(Capture *capture, Keep *kept) {
+    const Frame *map = &capture->world->frame, *window = &capture->lock->frame;
+    const char *path = tool_format("%s/surface.grid", capture->out);
+    const Grid *surface = is_current(capture->out, path) ? load_grid(path) : NULL;
+    if (!surface || frame_differences(map, &surface->frame, "", tool_array(1, sizeof(Text))))
+        surface = make_surface(capture, capture_window(capture->world, window));
+    Frame lattice = frame_of_world(map->world_width, map->world_height, map->cell_m, map->wrap);
+    List blocks = plan_blocks(kept, false, &lattice);
+    for (int64_t i = 0; i < blocks.count; i++)
+        add_block(capture, kept, tool_format(KEEP_SURFACE "%lld", (long long)i), surface,
+                  (const Frame *)blocks.items + i);
+    list_free(&blocks);
+}
+
+static void report_untiled(const Keep *kept) {
+    const Frame *frame = &kept->lock->frame;
+    int64_t locked = 0, untiled = 0;
+    for (int64_t i = 0; i < frame_cells(frame); i++) {
+        const bool is_locked = kept->lock->distance[i] == 0;
+        locked += is_locked;
+        untiled +=
+            is_locked && keep_away_m(kept, true, frame_wrapped_east_m(frame, i % frame->width),
+                                     frame_north_m(frame, i / frame->width)) > frame->cell_m;
+    }
+    if (untiled)
+        note("%.3g %% of the lock lies outside tiles.window_m, and keeps no detail; if the window "
+             "grows over it, take the lock again with --replace",
+             100 * (double)untiled / (double)locked);
+}
 
 void capture_tiles(Capture *capture) {
-    (void)capture;
+    if (capture->lock->is_valleys)
+        return;
+    Keep *kept = tool_array(1, sizeof *kept);
+    *kept = (Keep){capture->lock, KEEP_EVERYWHERE,
+                   .world = capture_window(capture->world, &capture->lock->frame)};
+    const Frame lattice = read_tiling(capture, &kept->window_m);
+    kept->band_m = keep_band_m(capture->lock, lattice.cell_m);
+    add_detail(capture, kept, &lattice);
+    add_surface(capture, kept);
+    Text *index = tool_array(1, sizeof *index);
+    keep_add_index(kept, index);
+    capture_part(capture, KEEP_INDEX, index);
+    report_untiled(kept);
 }

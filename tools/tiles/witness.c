@@ -71,3 +71,11 @@ void witness_add_segments(Text *text, const List *segments) {
     }
     text_add(text, "rivers %016llx\n", (unsigned long long)sum);
 }
+
+uint64_t witness_of_lock(const Lock *lock) {
+    const LockPart *parts = lock->parts.items;
+    uint64_t sum = 0;
+    for (int64_t i = 0; i < lock->parts.count; i++)
+        sum = fold(sum, checksum_of(parts[i].bytes, parts[i].count));
+    return sum;
+}

@@ -4,6 +4,7 @@
 
 #include "grid/grid.h"
 #include "tile/earthworks/decal.h"
+#include "world/lock/lock.h"
 
 void witness_add_frame(Text *text, const Frame *frame);
 
@@ -15,5 +16,8 @@ Status witness_add_decal(Text *text, const Frame *frame, const Decal *decal);
 
 /* Ids are left out, since a change anywhere in the world renumbers the reaches. */
 void witness_add_segments(Text *text, const List *segments);
+
+/* By its content, since another lock may renumber it. */
+uint64_t witness_of_lock(const Lock *lock);
 
 #endif

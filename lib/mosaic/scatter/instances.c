@@ -39,6 +39,12 @@ bool instance_kind_parse(char *words, InstanceKind *kind) {
     return true;
 }
 
+void instance_kind_add_line(Text *text, const InstanceKind *kind) {
+    text_add(text, "kind %s #%06x %s %s %s %s\n", SHAPES[kind->shape], kind->rgb,
+             digits_of_double(kind->height_m).text, digits_of_double(kind->radius_m).text,
+             digits_of_double(kind->blocks_m).text, kind->name);
+}
+
 static bool same_kind(const InstanceKind *a, const InstanceKind *b) {
     return strcmp(a->name, b->name) == 0 && a->shape == b->shape && a->rgb == b->rgb &&
            a->height_m == b->height_m && a->radius_m == b->radius_m && a->blocks_m == b->blocks_m;
@@ -174,10 +180,11 @@ Status instances_write(const Instances *instances, FILE *file) {
     const InstanceKind *kinds = instances->kinds.items;
     const Instance *items = instances->items.items;
     fprintf(file, MAGIC "\nchunk_m %s\n", digits_of_double(instances->chunk_m).text);
+    Text lines = {0};
     for (int64_t i = 0; i < instances->kinds.count; i++)
-        fprintf(file, "kind %s #%06x %s %s %s %s\n", SHAPES[kinds[i].shape], kinds[i].rgb,
-                digits_of_double(kinds[i].height_m).text, digits_of_double(kinds[i].radius_m).text,
-                digits_of_double(kinds[i].blocks_m).text, kinds[i].name);
+        instance_kind_add_line(&lines, &kinds[i]);
+    fputs(text_string(&lines), file);
+    TRY(list_end(&lines));
     for (int64_t i = 0; i < instances->items.count; i++) {
         const long long x = chunk_of(instances, items[i].east_m),
                         y = chunk_of(instances, items[i].north_m);

@@ -50,6 +50,9 @@ Status instances_write_csv(const Instances *instances, FILE *file);
 /* Parses "SHAPE COLOR HEIGHT_M RADIUS_M BLOCKS_M NAME", cutting up `words`. */
 bool instance_kind_parse(char *words, InstanceKind *kind);
 
+/* Appends the line "kind WORDS" that holds them. */
+void instance_kind_add_line(Text *text, const InstanceKind *kind);
+
 void instances_free(Instances *instances);
 
 #endif

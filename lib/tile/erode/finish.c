@@ -108,6 +108,12 @@ void erode_mend(const ErodeState *state, const Eroded *result) {
         mend_line(state, y, result);
 }
 
+/* To 2^-14 m, which is about what a float can tell of a height. The bits below that would be noise,
+ * and a third of a lock's size. */
+SIMD_INLINE float rounded_depth(float depth_m) {
+    return depth_m + 512 - 512;
+}
+
 /* The debris that tile laid counts as worn and laid down again, so `deposit` has all loose cover.
  */
 SIMD_KERNEL(account_strip,
@@ -135,10 +141,10 @@ SIMD_KERNEL(account_strip,
             max_f((float)debris[i] * MANTLE_STEP_M * holds * (float)give[i] / 255 - wear_m, 0);
         const float pocket_m = POCKET_M * (1 - ease_between(0.4F * SOIL_THINS, SOIL_THINS, slope));
         const float soil_m = max_f((float)mantle[i] * MANTLE_STEP_M + usual_m, pocket_m) * holds;
-        out.wear_m[to + i] = wear_m + debris_m;
-        out.deposit_m[to + i] += debris_m;
+        out.wear_m[to + i] = rounded_depth(wear_m + debris_m);
+        out.deposit_m[to + i] = rounded_depth(out.deposit_m[to + i] + debris_m);
         out.soil_m[to + i] =
-            soil_m * (1 - ease_between(0.3F, 2.5F, wear_m)) + out.deposit_m[to + i];
+            rounded_depth(soil_m * (1 - ease_between(0.3F, 2.5F, wear_m)) + out.deposit_m[to + i]);
     }
 }
 

@@ -46,3 +46,17 @@ void core_cut(const Frame *frame, CoreBox box, const void *samples, int64_t size
                (const char *)samples + ((box.top + y) * frame->width + box.left) * size,
                (size_t)(box.width * size));
 }
+
+bool core_next_overlap(const Frame *from, const Frame *to, Overlap *overlap) {
+    const int64_t turn = from->world_width, apart = from->column - to->column;
+    if (overlap->box.width && !from->wrap)
+        return false;
+    overlap->east = overlap->box.width ? overlap->east + turn
+                    : from->wrap       ? wrap_i64(apart + from->width - 1, turn) - from->width + 1
+                                       : apart;
+    overlap->south = (from->row - from->world_height) - (to->row - to->world_height);
+    const int64_t left = max_i64(-overlap->east, 0), top = max_i64(-overlap->south, 0);
+    overlap->box = (CoreBox){left, top, min_i64(from->width, to->width - overlap->east) - left,
+                             min_i64(from->height, to->height - overlap->south) - top};
+    return overlap->box.width > 0 && overlap->box.height > 0;
+}

@@ -31,4 +31,22 @@ Frame core_frame_unwrapped(const Frame *frame, CoreBox box);
 /* Copies the samples of a box, of `size` bytes each. */
 void core_cut(const Frame *frame, CoreBox box, const void *samples, int64_t size, void *result);
 
+/* Where one window lies on another of the same lattice. Their worlds share a south-west corner. */
+typedef struct {
+    CoreBox box;         /* of the samples of the first */
+    int64_t east, south; /* added to their columns and rows, these give the second's */
+} Overlap;
+
+/* Starts from {0}. In a world that wraps, two windows can meet more than once. */
+bool core_next_overlap(const Frame *from, const Frame *to, Overlap *overlap);
+
+static inline bool core_overlaps(const Frame *from, const Frame *to) {
+    return core_next_overlap(from, to, &(Overlap){.east = 0});
+}
+
+static inline int64_t overlap_sample(const Overlap *overlap, const Frame *to, int64_t x,
+                                     int64_t y) {
+    return (y + overlap->south) * to->width + x + overlap->east;
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "tile/refine/window.h"
 
+#include "base/parallel.h"
+#include "grid/bilinear.h"
 #include "tile/refine/strip.h"
 
 #define LATTICE_MAX_SIDE 0x1p30
@@ -106,4 +108,31 @@ CoreBox window_rows_read(const Frame *source, CoreBox box) {
         bottom = max_i64(bottom, window_fold_row(source, y));
     }
     return (CoreBox){0, top, source->width, bottom - top + 1};
+}
+
+Status window_drape(const Frame *source, const float *values, const Frame *tile, float *result) {
+    Pool pool = {0};
+    struct {
+        int64_t west, east;
+        float fraction;
+    } *columns = pool_take(&pool, tile->width, sizeof *columns);
+    TRY(pool_status(&pool));
+    for (int64_t x = 0; x < tile->width; x++) {
+        const Position at = window_source_column(source, tile, x);
+        columns[x].west = window_fold_column(source, at.index);
+        columns[x].east = window_fold_column(source, at.index + 1);
+        columns[x].fraction = at.fraction;
+    }
+    PARALLEL_FOR(y, 0, tile->height, frame_cells(tile)) {
+        const Position at = window_source_row(source, tile, y);
+        const float *north = values + window_fold_row(source, at.index) * source->width;
+        const float *south = values + window_fold_row(source, at.index + 1) * source->width;
+        for (int64_t x = 0; x < tile->width; x++) {
+            const int64_t west = columns[x].west, east = columns[x].east;
+            result[y * tile->width + x] = bilerp_f(north[west], north[east], south[west],
+                                                   south[east], columns[x].fraction, at.fraction);
+        }
+    }
+    pool_free(&pool);
+    return OK;
 }

@@ -28,4 +28,7 @@ int64_t window_fold_row(const Frame *source, int64_t row);
 /* The rows of the source that a box needs, as top and height. */
 CoreBox window_rows_read(const Frame *source, CoreBox box);
 
+/* Blends the source's cells bilinearly at each of a tile's samples. */
+Status window_drape(const Frame *source, const float *values, const Frame *tile, float *result);
+
 #endif

@@ -66,14 +66,14 @@ static bool is_barred(const Sowing *sowing, const Instance *at, double radius_m)
     return false;
 }
 
-/* The lowest of its centre and of a square round its foot, so that no side of it is in the air. */
-static float foot_height(const Sowing *sowing, const Instance *at, double radius_m) {
-    float lowest = bilinear_sample(sowing->frame, sowing->site->height, at->east_m, at->north_m);
+float scatter_foot_m(const Frame *frame, const float *height_m, const Instance *at,
+                     double radius_m) {
+    float lowest = bilinear_sample(frame, height_m, at->east_m, at->north_m);
     for (int corner = 0; corner < 4 && radius_m > 0; corner++)
-        lowest = min_f(bilinear_sample(sowing->frame, sowing->site->height,
-                                       at->east_m + (corner & 1 ? radius_m : -radius_m),
-                                       at->north_m + (corner & 2 ? radius_m : -radius_m)),
-                       lowest);
+        lowest =
+            min_f(bilinear_sample(frame, height_m, at->east_m + (corner & 1 ? radius_m : -radius_m),
+                                  at->north_m + (corner & 2 ? radius_m : -radius_m)),
+                  lowest);
     return (float)(floor((double)lowest * 1000) / 1000);
 }
 
@@ -137,7 +137,7 @@ static void sprout(const Sowing *sowing, const Dart *spot, int kind, bool in_cor
     const double blocks_m = species->kind.blocks_m * instance.scale;
     if (is_barred(sowing, &instance, blocks_m))
         return;
-    instance.height_m = foot_height(sowing, &instance, blocks_m);
+    instance.height_m = scatter_foot_m(sowing->frame, sowing->site->height, &instance, blocks_m);
     LIST_PUSH(seedlings, Seedling,
               (Seedling){.instance = instance,
                          .luck = hash_stream(spot->luck, LUCK_RANK),
@@ -212,7 +212,8 @@ static void add_landmarks(const Sowing *sowing, ScatterTally *tally, List *seedl
             tally->wet_east_m = at.east_m;
             tally->wet_north_m = at.north_m;
         }
-        at.height_m = foot_height(sowing, &at, fmin(blocks_m, SCATTER_REACH_M));
+        at.height_m = scatter_foot_m(sowing->frame, sowing->site->height, &at,
+                                     fmin(blocks_m, SCATTER_REACH_M));
         at.height_m = isfinite(at.height_m) ? at.height_m : 0;
         LIST_PUSH(seedlings, Seedling,
                   (Seedling){

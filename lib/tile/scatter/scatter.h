@@ -43,6 +43,13 @@ typedef struct {
 /* Prepares the site, and fills zeroed `instances`. */
 Status scatter_place(Site *site, const Scatter *scatter, Instances *instances, ScatterTally *tally);
 
+/* The lowest ground at its centre and on a square round its foot, so that no side is in the air. */
+float scatter_foot_m(const Frame *frame, const float *height_m, const Instance *at,
+                     double radius_m);
+
+/* The number of a place's plot. Plots sort by chunk, south to north and then west to east. */
+int64_t scatter_plot(double east_m, double north_m);
+
 /* A spot that a rule has given a species, inside scatter_place. */
 typedef struct {
     Instance instance;

@@ -13,8 +13,7 @@ typedef struct {
     double turn_m; /* round the world, or 0 */
 } Nursery;
 
-/* Plots sort by chunk, south to north and then west to east. */
-static int64_t plot_at(double east_m, double north_m) {
+int64_t scatter_plot(double east_m, double north_m) {
     const int64_t x = (int64_t)((east_m + ORIGIN_M) / SCATTER_PLOT_M),
                   y = (int64_t)((north_m + ORIGIN_M) / SCATTER_PLOT_M);
     return ((y / PLOTS << CHUNK_BITS) + x / PLOTS) << PLOT_BITS | (y % PLOTS * PLOTS + x % PLOTS);
@@ -57,8 +56,8 @@ static bool is_crowded(const Nursery *nursery, const Seedling *own, double wides
     const Instance *at = &own->instance;
     int64_t seen[6], count = 0;
     for (int i = 0; i < COUNT_OF(seen); i++) { /* the middle, since the seam cuts a plot short */
-        const int64_t plot = plot_at(around(nursery, at->east_m + (i % 3 - 1) * reach_m),
-                                     at->north_m + (i < 3 ? -reach_m : reach_m));
+        const int64_t plot = scatter_plot(around(nursery, at->east_m + (i % 3 - 1) * reach_m),
+                                          at->north_m + (i < 3 ? -reach_m : reach_m));
         bool again = false;
         for (int64_t j = 0; j < count; j++)
             again |= seen[j] == plot;
@@ -115,7 +114,7 @@ static void find_crowded(const Frame *frame, const Scatter *scatter, Nursery *nu
 static void sort_by_plot(List *seedlings) {
     Seedling *all = seedlings->items;
     for (int64_t i = 0; i < seedlings->count; i++)
-        all[i].plot = plot_at(all[i].instance.east_m, all[i].instance.north_m);
+        all[i].plot = scatter_plot(all[i].instance.east_m, all[i].instance.north_m);
     list_sort(seedlings, sizeof *all, compare_seedlings);
 }
 
