@@ -19,14 +19,7 @@ static Frame resampled_frame(const Frame *from) {
     if (from->width != from->world_width || from->height != from->world_height)
         die("the input is a window of a larger world; resample the whole, and then crop it");
     Frame to;
-    check(frame_fit(from->width, from->height, (double)from->width * from->cell_m, cell_m,
-                    from->wrap, &to));
-    to.crs = from->crs;
-    to.georeferenced = from->georeferenced;
-    const double scales[3] = {1, (double)from->width / (double)to.width,
-                              (double)from->height / (double)to.height};
-    for (int i = 0; i < 6; i++)
-        to.geotransform[i] = from->geotransform[i] * scales[i % 3];
+    check(regrid_frame(from, frame_world_width_m(from), cell_m, &to));
     return to;
 }
 

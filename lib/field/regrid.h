@@ -5,6 +5,9 @@
 #include "base/numeric.h"
 #include "grid/frame.h"
 
+/* The frame of a whole world at about `cell_m`, once it is `width_m` across. It keeps its place. */
+Status regrid_frame(const Frame *from, double width_m, double cell_m, Frame *to);
+
 /* Classes. Smaller cells follow smooth outlines through the old cells' stairs, and every old cell
  * keeps its centre. Cells much larger than the old take the commonest class under them. The
  * classes that `side` marks (256 flags, or NULL) are settled against all the others first, so that

@@ -50,3 +50,14 @@ void regrid_values(const Frame *from, const float *values, const Frame *to, floa
                         : interpolate(from, values, regrid_position(x, from->width, to->width),
                                       regrid_position(y, from->height, to->height));
 }
+
+Status regrid_frame(const Frame *from, double width_m, double cell_m, Frame *to) {
+    TRY(frame_fit(from->width, from->height, width_m, cell_m, from->wrap, to));
+    to->crs = from->crs;
+    to->georeferenced = from->georeferenced;
+    const double scales[3] = {1, (double)from->width / (double)to->width,
+                              (double)from->height / (double)to->height};
+    for (int i = 0; i < 6; i++)
+        to->geotransform[i] = from->geotransform[i] * scales[i % 3];
+    return OK;
+}

@@ -11,6 +11,16 @@ Frame frame_of_world(int64_t width, int64_t height, double cell_m, bool wrap) {
                    .wrap = wrap};
 }
 
+Frame frame_as_world(const Frame *window) {
+    Frame world =
+        frame_of_world(window->width, window->height, window->cell_m, frame_wraps(window));
+    world.crs = window->crs;
+    world.georeferenced = window->georeferenced;
+    if (world.georeferenced)
+        frame_geotransform(window, world.geotransform);
+    return world;
+}
+
 static Status check_size(double width, double height) {
     if (width < 1 || height < 1)
         return FAIL("a size of %.0f x %.0f has no cells", width, height);

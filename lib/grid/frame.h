@@ -33,6 +33,9 @@ Frame frame_of_world(int64_t width, int64_t height, double cell_m, bool wrap);
 Status frame_fit(int64_t width, int64_t height, double width_m, double cell_m, bool wrap,
                  Frame *frame);
 
+/* A window as a world of its own, in the same place on the globe. */
+Frame frame_as_world(const Frame *window);
+
 /* Fails past the limits above, or if the window is wholly outside its world. */
 Status frame_check(const Frame *frame);
 
