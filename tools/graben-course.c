@@ -14,14 +14,16 @@
 
 enum { MAX_PLACES = 5 };
 
-static List line_files;
+static List line_files, world_files;
 static const char *mask;
 static double snap_m = NAN, meander = 1;
 static int64_t seed = 1;
 static bool skip_undrained;
 
 static const Option options[] = {
-    {"lines", OPTION_PATHS(&line_files, "FILE"), "rivers as GeoJSON lines, in world metres"},
+    {"lines", OPTION_PATHS(&line_files, "FILE"),
+     "rivers as GeoJSON lines, in the grid's coordinate system, or else in world metres"},
+    {"world-lines", OPTION_PATHS(&world_files, "FILE"), "the same, always in world metres"},
     {"mask", OPTION_PATH(&mask, "FILE"), "rivers as strokes in a PNG that covers the world"},
     {"snap-m", OPTION_REAL(&snap_m, 0, 1e9),
      "extend a line that stops this far short of water or of another line; by default 1 % of the "
@@ -70,9 +72,10 @@ static void object(const Frame *frame, const List *points, const char *message) 
 }
 
 /* Returns whether the file has any feature. */
-static bool read_lines(const char *lines, const Drawing *drawing, List *strokes) {
+static bool read_lines(const char *lines, const Frame *placed, const Drawing *drawing,
+                       List *strokes) {
     List *astray = tool_array(1, sizeof *astray); /* the start of each line that touches no land */
-    const Features *all = geojson_read(lines, "kind,width_m", drawing->frame);
+    const Features *all = geojson_read(lines, "kind,width_m", placed);
     const Feature *features = all->features.items;
     int64_t others = 0;
     for (int64_t f = 0; f < all->features.count; f++) {
@@ -127,6 +130,9 @@ static void read_mask(const Frame *frame, List *strokes) {
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
+    const int64_t placed_count = line_files.count;
+    for (int64_t i = 0; i < world_files.count; i++)
+        LIST_PUSH(&line_files, const char *, word_at(&world_files, i));
     if (!line_files.count && !mask)
         die("give the rivers as --lines FILE.geojson or --mask FILE.png");
     output_refuse_terminal(command->out);
@@ -151,9 +157,12 @@ int main(int argc, char **argv) {
                              snap_m,
                              meander,
                              seed};
+    Frame plain = *frame;
+    plain.georeferenced = false;
     bool is_drawn = mask; /* an overlay need have no river */
     for (int64_t i = 0; i < line_files.count; i++)
-        is_drawn |= read_lines(word_at(&line_files, i), &drawing, &strokes);
+        is_drawn |= read_lines(word_at(&line_files, i), i < placed_count ? frame : &plain, &drawing,
+                               &strokes);
     if (mask)
         read_mask(frame, &strokes);
     check(course_trace(&drawing, pass_make(pass, "course", LAYER_F32, "m"), &report));
