@@ -14,6 +14,7 @@ static CoastOptions model = {.break_m = 130,
                              .drift_m = NAN,
                              .delta_m = NAN,
                              .river_yield_m = NAN,
+                             .strength = 1,
                              .noise = 1};
 
 static const Option options[] = {
@@ -31,6 +32,8 @@ static const Option options[] = {
     {"delta-m", OPTION_REAL(&model.delta_m, 0, 1e7), "length of the largest delta; 0 builds none"},
     {"river-yield-m", OPTION_REAL(&model.river_yield_m, 0, 1e3),
      "depth of ground that rivers bring from their basins, under 1 m/yr of rain"},
+    {"strength", OPTION_REAL(&model.strength, 0, 1),
+     "scales the usual retreat, beaches, deltas and yield; 0 leaves the land as it is"},
     {"noise", OPTION_REAL(&model.noise, 0, 1), "strength of all noise; 0 turns it off"},
     {"seed", OPTION_SEED(&model.seed), "seed of the noise"},
     {0},
@@ -46,7 +49,7 @@ static void release(void *context, const void *input) {
             pass_release(pass, pass->in.layers[i].name);
 }
 
-static void tell(const CoastReport *report, double cell_m) {
+static void tell(const CoastReport *report, double cell_m, bool is_surveyed) {
     if (report->replaced_cells)
         warn("replaced the heights of %lld sea cells, which were not 0",
              (long long)report->replaced_cells);
@@ -66,7 +69,7 @@ static void tell(const CoastReport *report, double cell_m) {
          report->mud_m3,
          report->surplus_m3 > 0 ? tool_format(" + left over %.6g", report->surplus_m3) : "",
          supply > 0 ? 100 * fabs(supply - laid) / supply : 0);
-    if (report->surplus_m3 > 0)
+    if (report->surplus_m3 > 0 && !is_surveyed)
         warn("the sea has no room for %.6g m3 of sediment; lower --river-yield-m or --retreat-m",
              report->surplus_m3);
     const char *shares = "";
@@ -87,6 +90,7 @@ int main(int argc, char **argv) {
     need_layer(&pass->in, pass->source, "land");
     data.old_land = pass_find_mask(pass, "land");
     data.depth_m = pass_find_f32(pass, "depth");
+    data.floor_m = pass_find_f32(pass, "floor");
     data.erodibility = pass_find_f32(pass, "erodibility");
     data.discharge_m3_yr = pass_find_f32(pass, "discharge");
     data.jitter = pass_find_bytes(pass, "jitter");
@@ -102,6 +106,6 @@ int main(int argc, char **argv) {
     pass_end(pass);
     if (!data.discharge_m3_yr)
         note("there is no discharge layer, so rivers bring no sediment");
-    tell(&report, pass->frame->cell_m);
+    tell(&report, pass->frame->cell_m, data.floor_m);
     return 0;
 }

@@ -49,17 +49,20 @@ Status coast_settle(const Frame *frame, CoastOptions *options) {
     const double crowding =
         world_scale(frame) * REFERENCE_WIDTH_M / ((double)frame->width * frame->cell_m);
     if (isnan(options->river_yield_m))
-        options->river_yield_m =
-            RIVER_YIELD_M * fmin(crowding * sqrt(crowding), 4 * world_scale(frame));
+        options->river_yield_m = options->strength * RIVER_YIELD_M *
+                                 fmin(crowding * sqrt(crowding), 4 * world_scale(frame));
     if (isnan(options->margin_m))
         options->margin_m =
             fmin(MARGIN_M * world_scale(frame), fmax(MARGIN_M, LEAST_MARGIN_CELLS * frame->cell_m));
     TRY(settle_length(frame, "margin-m", MARGIN_M, any, &options->margin_m));
     TRY(settle_length(frame, "fetch-m", FETCH_M, any, &options->fetch_m));
     TRY(settle_length(frame, "drift-m", DRIFT_M, any, &options->drift_m));
-    TRY(settle_length(frame, "retreat-m", RETREAT_M, MOST_SURF_CELLS, &options->retreat_m));
-    TRY(settle_length(frame, "beach-m", BEACH_M, MOST_SURF_CELLS, &options->beach_m));
-    return settle_length(frame, "delta-m", DELTA_M, MOST_DELTA_CELLS, &options->delta_m);
+    TRY(settle_length(frame, "retreat-m", options->strength * RETREAT_M, MOST_SURF_CELLS,
+                      &options->retreat_m));
+    TRY(settle_length(frame, "beach-m", options->strength * BEACH_M, MOST_SURF_CELLS,
+                      &options->beach_m));
+    return settle_length(frame, "delta-m", options->strength * DELTA_M, MOST_DELTA_CELLS,
+                         &options->delta_m);
 }
 
 static Status check_heights(const CoastData *data) {

@@ -15,6 +15,7 @@ typedef struct {
     double drift_m;       /* how far sand travels along the shore */
     double delta_m;       /* length of the largest delta */
     double river_yield_m; /* the sediment of each m3/yr of discharge, in m3 */
+    double strength;      /* scales the usual values of the last five, but for the drift */
     double noise;         /* 0 to 1 */
     int64_t seed;
 } CoastOptions;
@@ -27,7 +28,8 @@ typedef struct {
     const float *old_height_m;
     const uint8_t *old_land;
     const float *depth_m, *discharge_m3_yr, *erodibility, *course_m; /* each may be NULL */
-    const uint8_t *jitter, *lake;                                    /* and these */
+    const float *floor_m; /* or NULL: surveyed heights of the sea floor, and NaN elsewhere */
+    const uint8_t *jitter, *lake; /* and these */
 
     /* The results, which start zeroed. */
     float *height_m;

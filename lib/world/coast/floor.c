@@ -61,6 +61,9 @@ static int64_t lay_row(const Floor *floor, int64_t y, float *row) {
             lerp_f(min_f(-at->inside / offshore, 1), 1, smoothstep_f(0, floor->reach, -at->inside));
         height_m[x] = min_f(height_m[x] * share, -SHALLOWEST_M);
     }
+    for (int64_t x = 0; data->floor_m && x < width; x++)
+        if (!data->old_land[first + x] && isfinite(data->floor_m[first + x]))
+            height_m[x] = min_f(data->floor_m[first + x], -SHALLOWEST_M);
     return replaced;
 }
 

@@ -60,7 +60,7 @@ Status mud_settle(Shore *shore) {
     PARALLEL_FOR(y, 0, rows, width * rows)
         sum_room(data->height_m + y * width, data->land + y * width, width, break_m, &sums[y]);
     double room_m3 = 0;
-    for (int64_t y = 0; y < rows; y++)
+    for (int64_t y = 0; y < rows && !data->floor_m; y++) /* a survey has its mud already */
         room_m3 += (double)sums[y].room * tick_m3;
 
     const double mud_m3 =
