@@ -1,0 +1,186 @@
+#include "base/parallel.h"
+#include "field/regrid.h"
+#include "flow/area.h"
+#include "grid/cells.h"
+#include "world/dissect/stage.h"
+
+#define MASSES_ACROSS 12.0 /* a square map, unless the author says how wide one is */
+#define FIRST_CELLS_PER_MASS 6.0
+#define LEAST_STEP 1.4 /* from the cells of the last stage to those of the one before */
+
+enum { LEAST_COLUMNS = 8 };
+
+typedef struct {
+    const DissectOptions *options;
+    const DissectData *data;
+    float base_m;
+    int64_t left, top; /* the margin */
+    Stage whole, coarse, stage;
+} Dissection;
+
+static Status find_base(const DissectData *data, float *base_m) {
+    const int64_t cells = frame_cells(data->frame), width = data->frame->width;
+    float lowest = INFINITY;
+    for (int64_t i = 0; i < cells; i++) {
+        if (data->land[i] && !(fabsf(data->old_height_m[i]) <= 1e6F))
+            return FAIL("the land's height is %g m at column %lld, row %lld; graben heights fills "
+                        "holes",
+                        data->old_height_m[i], (long long)(i % width), (long long)(i / width));
+        lowest = min_f(lowest, data->old_height_m[i]);
+    }
+    *base_m = memchr(data->land, 0, (size_t)cells) ? 0 : lowest;
+    return OK;
+}
+
+static bool has_land_on_edge(const Frame *frame, const uint8_t *land) {
+    bool found = memchr(land, 1, (size_t)frame->width) ||
+                 memchr(land + frame_cells(frame) - frame->width, 1, (size_t)frame->width);
+    for (int64_t y = 0; y < frame->height && !frame_wraps(frame); y++)
+        found |= land[y * frame->width] || land[(y + 1) * frame->width - 1];
+    return found;
+}
+
+/* Land that reaches an edge goes on for a margin, so that the edge cuts across its valleys. */
+static Status load(Dissection *d) {
+    const DissectData *data = d->data;
+    const Frame *frame = data->frame;
+    const double side = sqrt((double)frame_cells(frame));
+    if (has_land_on_edge(frame, data->land))
+        d->top = 2 + (int64_t)fmin(d->options->mass_m / frame->cell_m, side / MASSES_ACROSS);
+    d->left = frame_wraps(frame) ? 0 : d->top;
+    Stage *whole = &d->whole;
+    whole->frame = frame_of_world(frame->width + 2 * d->left, frame->height + 2 * d->top,
+                                  frame->cell_m, frame_wraps(frame));
+    whole->land = POOL_ARRAY(&whole->pool, uint8_t, frame_cells(&whole->frame));
+    whole->shape_m = stage_field(whole);
+    whole->erodibility = data->erodibility ? stage_field(whole) : NULL;
+    whole->course_m = data->course_m ? stage_field(whole) : NULL;
+    TRY(pool_status(&whole->pool));
+    PARALLEL_FOR(y, 0, whole->frame.height, frame_cells(frame))
+        for (int64_t x = 0, i = y * whole->frame.width; x < whole->frame.width; x++, i++) {
+            const int64_t from = frame_nearest_cell(frame, x - d->left, y - d->top);
+            whole->land[i] = data->land[from];
+            whole->shape_m[i] = data->land[from] ? data->old_height_m[from] - d->base_m : 0;
+            if (data->erodibility)
+                whole->erodibility[i] = data->erodibility[from];
+            if (data->course_m && frame_cell(frame, x - d->left, y - d->top) >= 0)
+                whole->course_m[i] = data->course_m[from];
+        }
+    return stage_slump(d->options, whole);
+}
+
+static void stage_free(Stage *stage) {
+    pool_free(&stage->pool);
+    *stage = (Stage){0};
+}
+
+/* The stages double from a size that the cells do not set, so finer ones refine the same valleys.
+ */
+static Status descend(Dissection *d) {
+    const DissectOptions *options = d->options;
+    Stage *whole = &d->whole;
+    const double last = ldexp((double)whole->frame.width, -(int)options->draft);
+    int64_t width = max_i64(
+        nearest_i64(FIRST_CELLS_PER_MASS * frame_world_width_m(&whole->frame) / options->mass_m),
+        LEAST_COLUMNS);
+    for (bool is_last = false; !is_last; width *= 2) {
+        is_last = (double)width * LEAST_STEP > last;
+        const bool is_whole = is_last && !options->draft;
+        if (!is_whole)
+            TRY(stage_coarsen(whole, is_last ? (int64_t)ceil(last) : width, &d->stage));
+        Stage *stage = is_whole ? whole : &d->stage;
+        TRY(stage_start(options, d->coarse.land ? &d->coarse : NULL, stage));
+        stage_free(&d->coarse);
+        TRY(stage_solve(options, whole->frame.cell_m, is_last, stage));
+        d->coarse = d->stage;
+        d->stage = (Stage){0};
+    }
+    if (options->draft) {
+        whole->height_m = stage_field(whole);
+        whole->uplift_mm_yr = stage_field(whole);
+        TRY(pool_status(&whole->pool));
+        regrid_values(&d->coarse.frame, d->coarse.height_m, &whole->frame, whole->height_m);
+        regrid_values(&d->coarse.frame, d->coarse.uplift_mm_yr, &whole->frame, whole->uplift_mm_yr);
+    }
+    stage_trim(options, whole);
+    return OK;
+}
+
+static void store(const Dissection *d) {
+    const DissectData *data = d->data;
+    const int64_t width = data->frame->width;
+    PARALLEL_FOR(y, 0, data->frame->height, frame_cells(data->frame))
+        for (int64_t x = 0, i = y * width; x < width; x++, i++) {
+            const int64_t from = (y + d->top) * d->whole.frame.width + x + d->left;
+            if (data->land[i]) {
+                data->height_m[i] = d->whole.height_m[from] + d->base_m;
+                data->uplift_mm_yr[i] = d->whole.uplift_mm_yr[from];
+            }
+        }
+}
+
+static Status measure(Dissection *d, DissectReport *report) {
+    const DissectData *data = d->data;
+    const int64_t cells = frame_cells(data->frame);
+    const float *const heights[2] = {data->old_height_m, data->height_m};
+    float *blurred[2], top[2] = {0};
+    double sum[2] = {0}, square[2] = {0}, product = 0, count = 0;
+    for (int k = 0; k < 2; k++) {
+        blurred[k] = POOL_ARRAY(&d->stage.pool, float, cells);
+        TRY(pool_status(&d->stage.pool));
+        for (int64_t i = 0; i < cells; i++) {
+            blurred[k][i] = heights[k][i] - d->base_m;
+            top[k] = data->land[i] ? max_f(top[k], blurred[k][i]) : top[k];
+        }
+        TRY(blur_on_land(data->frame, data->land, d->options->mass_m / 4, blurred[k]));
+    }
+    for (int64_t i = 0; i < cells; i++) {
+        for (int k = 0; k < 2 && data->land[i]; k++) {
+            sum[k] += blurred[k][i];
+            square[k] += (double)blurred[k][i] * blurred[k][i];
+        }
+        product += data->land[i] ? (double)blurred[0][i] * blurred[1][i] : 0;
+        count += data->land[i];
+    }
+    const double spread =
+        (count * square[0] - sum[0] * sum[0]) * (count * square[1] - sum[1] * sum[1]);
+    *report = (DissectReport){(count * product - sum[0] * sum[1]) / sqrt(spread), sum[1] / sum[0],
+                              top[1] / top[0]};
+    return OK;
+}
+
+/* Under 1 m of rain a year, as the solver has it. */
+static Status find_discharge(const DissectData *data) {
+    AreaReport ignored;
+    TRY(flow_area(data->frame, data->height_m, data->land, (AreaOptions){.exponent = 1},
+                  data->discharge_m3_yr, NULL, &ignored));
+    PARALLEL_CELLS(frame_cells(data->frame))
+    for (int64_t i = 0; i < frame_cells(data->frame); i++)
+        data->discharge_m3_yr[i] = data->land[i] ? data->discharge_m3_yr[i] : 0;
+    return OK;
+}
+
+static Status run(Dissection *d, DissectReport *report) {
+    TRY(find_base(d->data, &d->base_m));
+    TRY(load(d));
+    TRY(descend(d));
+    store(d);
+    stage_free(&d->whole);
+    return measure(d, report);
+}
+
+Status dissect(DissectOptions *options, const DissectData *data, DissectReport *report) {
+    const Frame *frame = data->frame;
+    if (isnan(options->mass_m))
+        options->mass_m = (float)(sqrt((double)frame_cells(frame)) * frame->cell_m / MASSES_ACROSS);
+    memory_copy(data->height_m, data->old_height_m, frame_cells(frame) * (int64_t)sizeof(float));
+    *report = (DissectReport){1, 1, 1};
+    Dissection d = {options, .data = data};
+    const Status status = options->erosion > 0 && memchr(data->land, 1, (size_t)frame_cells(frame))
+                              ? run(&d, report)
+                              : OK;
+    stage_free(&d.whole);
+    stage_free(&d.coarse);
+    stage_free(&d.stage);
+    return status.failed ? status : find_discharge(data);
+}

@@ -1,0 +1,166 @@
+/* Steady solves under a ceiling, with the uplift fitted so that the valleys take their share of the
+ * ground beneath it. The ceiling is the solver's young ground, which stops rising at U t. */
+#include "base/numeric.h"
+#include "base/parallel.h"
+#include "flow/area.h"
+#include "flow/lake.h"
+#include "world/dissect/stage.h"
+#include "world/solver/solve.h"
+
+/* K is lowered until creep shapes this many cells below a divide, or each cell would be a gully. */
+#define HILLSLOPE_CELLS 2.0
+#define SUMMIT_PER_STEEPNESS 5.5F /* summits stand about this many times U / K */
+#define LEAST_SHAPE_M 0.01F
+
+/* The uplift's bounds, as multiples of what raises summits to the shape. Under the first, moats
+ * form at the foot of a wall. Over the second, all slopes are critical and gorges eat the masses.
+ */
+#define LEAST_UPLIFT 0.3F
+#define MOST_UPLIFT 12.0F
+#define FIRST_UPLIFT 1.5F
+#define GAIN 0.55F /* of the fit, in logarithms; at 1 it would swing, since errors run upstream */
+
+/* Basins capture each other with every iteration, so more of these outrun the fit. */
+enum { ROUNDS = 3, ITERATIONS = 3 };
+
+/* As shares of the shape's height: the ceiling, the mean ground, and a valley's floor. */
+typedef struct {
+    float ceiling, mean, valley;
+} Profile;
+
+/* The first gorges only take ground away. With more erosion, ridges rise as valleys deepen. */
+static Profile profile_for(double erosion) {
+    const float e = (float)erosion, mean = 1 - 0.08F * min_f(4 * e, 1) + 0.05F * e;
+    return (Profile){1 + 0.5F * e * e, mean, mean - 0.15F * e};
+}
+
+static SolveOptions model_for(const DissectOptions *options, double finest_m) {
+    SolveOptions model = SOLVE_DEFAULTS;
+    const double k =
+        model.diffusion_m2_yr / (finest_m * finest_m * HILLSLOPE_CELLS * sqrt(HILLSLOPE_CELLS));
+    model.k = clamp_d(k, 0.01 * model.k, 2 * model.k);
+    model.seed = options->seed;
+    model.min_uplift_mm_yr = 0;
+    model.shoulder_share *= options->erosion;
+    model.iterations = ITERATIONS;
+    return model;
+}
+
+typedef struct {
+    Stage *stage;
+    Profile profile;
+    float per_metre; /* the uplift that raises summits of 1 m */
+    uint8_t *rim;
+    float *rim_m, *age_myr, *start_m, *spare;
+    float *filled_m, *blurred_shape_m; /* the shape, with its hollows full to the brim */
+} Fit;
+
+/* Land on the border holds a valley's height, and takes the water that reaches it. */
+static void open_rim(const Fit *fit) {
+    const Stage *stage = fit->stage;
+    const int64_t width = stage->frame.width, height = stage->frame.height;
+    for (int64_t y = 0, i = 0; y < height; y++)
+        for (int64_t x = 0; x < width; x++, i++)
+            if (stage->land[i] &&
+                (y == 0 || y == height - 1 || (!stage->frame.wrap && (x == 0 || x == width - 1)))) {
+                fit->rim[i] = LAKE_CLOSED;
+                fit->rim_m[i] = fit->profile.valley * max_f(fit->filled_m[i], 0);
+            }
+}
+
+static Status solve_once(Fit *fit, const SolveOptions *model) {
+    Stage *stage = fit->stage;
+    const int64_t cells = frame_cells(&stage->frame);
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++) {
+        const float ceiling_m = fit->profile.ceiling * max_f(fit->filled_m[i], LEAST_SHAPE_M);
+        fit->age_myr[i] = min_f(1e-3F * ceiling_m / stage->uplift_mm_yr[i], 1e6F);
+        fit->start_m[i] = stage->height_m[i];
+        stage->height_m[i] = 0;
+    }
+    const SolveData data = {.frame = &stage->frame,
+                            .land = stage->land,
+                            .uplift_mm_yr = stage->uplift_mm_yr,
+                            .height_m = stage->height_m,
+                            .discharge_m3_yr = fit->spare,
+                            .erodibility = stage->erodibility,
+                            .start_height_m = fit->start_m,
+                            .age_myr = fit->age_myr,
+                            .lake = fit->rim,
+                            .closed_level_m = fit->rim_m,
+                            .course_m = stage->course_m};
+    SolveReport report;
+    TRY(solve_steady(model, &data, &report));
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++)
+        stage->height_m[i] = fit->rim[i] ? fit->rim_m[i] : stage->height_m[i];
+    return OK;
+}
+
+/* Faster uplift steepens the rivers, which leaves shallower valleys. */
+static Status correct_uplift(const Fit *fit, double sigma_m) {
+    const Stage *stage = fit->stage;
+    const int64_t cells = frame_cells(&stage->frame);
+    const Profile profile = fit->profile;
+    float *depth_m = fit->spare;
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++)
+        depth_m[i] = max_f(profile.ceiling * fit->filled_m[i] - stage->height_m[i], 0);
+    TRY(blur_on_land(&stage->frame, stage->land, sigma_m, depth_m));
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++) {
+        const float shape_m = fit->blurred_shape_m[i], usual = fit->per_metre * shape_m;
+        const float wanted_m = max_f(profile.ceiling - profile.mean, 1e-6F) * shape_m;
+        const float factor = fast_pow(clamp_f(depth_m[i] / wanted_m, 0.4F, 8), GAIN);
+        stage->uplift_mm_yr[i] =
+            clamp_f(stage->uplift_mm_yr[i] * factor, LEAST_UPLIFT * usual, MOST_UPLIFT * usual);
+    }
+    return OK;
+}
+
+Status stage_solve(const DissectOptions *options, double finest_m, bool is_last, Stage *stage) {
+    const int64_t cells = frame_cells(&stage->frame);
+    const double sigma_m = fmax(0.4 * options->mass_m, stage->frame.cell_m);
+    const SolveOptions model = model_for(options, finest_m);
+    Fit fit = {stage, profile_for(options->erosion),
+               .per_metre = 1000 * (float)model.k / SUMMIT_PER_STEEPNESS};
+    fit.rim = POOL_ARRAY(&stage->pool, uint8_t, cells);
+    float **fields[] = {&fit.rim_m, &fit.age_myr,  &fit.start_m,
+                        &fit.spare, &fit.filled_m, &fit.blurred_shape_m};
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = stage_field(stage);
+    const bool is_first = !stage->uplift_mm_yr;
+    stage->uplift_mm_yr = is_first ? stage_field(stage) : stage->uplift_mm_yr;
+    TRY(pool_status(&stage->pool));
+    AreaReport ignored;
+    TRY(flow_area(&stage->frame, stage->shape_m, stage->land, (AreaOptions){.open_edges = true},
+                  fit.spare, fit.filled_m, &ignored));
+    open_rim(&fit);
+    memory_copy(fit.blurred_shape_m, fit.filled_m, cells * (int64_t)sizeof(float));
+    TRY(blur_on_land(&stage->frame, stage->land, sigma_m, fit.blurred_shape_m));
+    for (int64_t i = 0; i < cells; i++) {
+        fit.blurred_shape_m[i] = max_f(fit.blurred_shape_m[i], LEAST_SHAPE_M);
+        if (is_first)
+            stage->uplift_mm_yr[i] =
+                fit.per_metre * fit.blurred_shape_m[i] *
+                min_f(FIRST_UPLIFT / sqrtf((float)options->erosion), MOST_UPLIFT);
+    }
+    SolveOptions rough = model;
+    rough.smoothing = rough.bank_share = rough.floor_share = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        TRY(solve_once(&fit, &rough));
+        TRY(correct_uplift(&fit, sigma_m));
+    }
+    if (is_last)
+        TRY(solve_once(&fit, &model));
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        pool_drop(&stage->pool, *fields[i]);
+    return OK;
+}
+
+void stage_trim(const DissectOptions *options, const Stage *stage) {
+    const float ceiling = profile_for(options->erosion).ceiling;
+    PARALLEL_CELLS(frame_cells(&stage->frame))
+    for (int64_t i = 0; i < frame_cells(&stage->frame); i++)
+        stage->height_m[i] = min_f(stage->height_m[i], ceiling * stage->shape_m[i]);
+}
