@@ -1,6 +1,7 @@
 # What can be known before the bake: the plan, and a draft.
 rates := land uplift erodibility rain age lake lake_level depth course
 solved := land lake lake_level discharge height
+given := land erodibility course height
 goals := $(if $(fit),class summit)
 
 # $(call meeting,NAME): a pass that solves round the locks.
@@ -18,7 +19,7 @@ $(call provide,rain,rain)
 $(call provide,$(shore),land)
 endif
 
-plan_reads := land class uplift erodibility summit age depth lake rain
+plan_reads := land class uplift erodibility summit age depth lake rain $(if $(heightmap),height)
 $(call product,plan.json,plan,$(plan_reads),@state/plan.args --json)
 $(call product,plan.txt,plan,$(plan_reads),@state/plan.args --no-echo)
 $(call goal,world,plan.json)
@@ -26,7 +27,11 @@ $(call goal,plan,plan.json plan.txt)
 plan: ; @cat plan.txt
 
 from_before := $(foreach layer,$(solved),$(layer)=$(from.$(layer)))
+ifdef heightmap
+$(call product,grids/draft.grid,dissect,$(given),@state/dissect-draft.args --made-only)$(call provide,draft,$(solved) uplift)
+else
 $(call pass,draft,$(if $(valleys),revise,solve),$(rates) $(goals),$(solved),--made-only $(pass_flags) $(valleys:%=--lock %))
+endif
 ifdef locks
 $(call meeting,draft-meet)
 endif

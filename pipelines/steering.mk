@@ -11,7 +11,7 @@ $(call steady,overlay.png,layout,$(layout_flags) --what overlay)
 $(call steady,marks.json,layout,$(layout_flags) --what marks)
 endif
 
-overlay_flags := --painting state/painting.png $(if $(marks),--marks state/marks.json) \
+overlay_flags := $(if $(unpainted),,--painting state/painting.png) $(if $(marks),--marks state/marks.json) \
 	$(if $(overlay),--overlay state/overlay.png)
 
 ifdef overlay

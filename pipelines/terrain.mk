@@ -4,7 +4,12 @@ unfitted := --painted grids/$(from.uplift).grid
 $(call pass,fit,fit,$(rates) $(goals),uplift,--made-only $(pass_flags))
 endif
 
-ifdef valleys
+ifdef dry_basins
+$(call pass,dissect,dissect,$(given),land uplift discharge height,--made-only)
+$(call product,grids/solve.grid,sea,land discharge height,@state/sea.args)$(call provide,solve,$(solved))
+else ifdef heightmap
+$(call product,grids/solve.grid,dissect,$(given),@state/dissect.args --made-only)$(call provide,solve,$(solved) uplift)
+else ifdef valleys
 $(call pass,solve,revise,$(rates),$(solved),--made-only --lock $(valleys) $(unfitted))
 else
 # split lists the landmasses, and a second Make solves those whose own cells changed.

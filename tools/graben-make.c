@@ -121,7 +121,9 @@ static int dry_run(Orders *orders, const Sources *sources, const List *receipts)
 
 static void require_limits(Orders *orders, const Sources *sources) {
     Request *request = &orders->make;
-    if (!sources_find(sources, "painting.png"))
+    if (sources_find(sources, "heightmap.raster"))
+        build_first(request, "heightmap-size");
+    else if (!sources_find(sources, "painting.png"))
         build_first(request, "state/painting.png");
     const Forecast forecast = set_costs(request, sources);
     const double start_mb = folder_mb();

@@ -1,19 +1,34 @@
 #include "make/forecast.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/folder.h"
 #include "cli/json.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "formats/picture.h"
+#include "grid/read.h"
 #include "tile/detail/detail.h"
 #include "tile/erode/erode.h"
 #include "tile/refine/tiling.h"
 
 enum { MAX_MANIFEST_BYTES = 1 << 28 };
+
+static double grid_aspect(const char *path) {
+    Grid grid = {0};
+    const int fd = open(path, O_RDONLY);
+    const double aspect = fd < 0 || grid_read(fd, &grid).failed
+                              ? 0
+                              : (double)grid.frame.height / (double)grid.frame.width;
+    if (fd >= 0)
+        close(fd);
+    grid_free(&grid);
+    return aspect;
+}
 
 /* Height over width. It is 0 if there is no header, and the first pass then says what is wrong. */
 static double painting_aspect(void) {
@@ -37,7 +52,8 @@ Forecast forecast_read(const char *planet) {
         *fields[i] = need_real(&rest, ' ', "planet.json");
     need_reals(&rest, COUNT_OF(forecast.window_m), forecast.window_m, "planet.json");
     forecast.rounds = forecast.rounds < 0 ? ERODE_USUAL_ROUNDS : forecast.rounds;
-    forecast.height_m = forecast.width_m * painting_aspect();
+    const char *shaped = json_lines(planet, "shaped_as");
+    forecast.height_m = forecast.width_m * (*shaped ? grid_aspect(shaped) : painting_aspect());
     forecast.tile_width_m = fmin(forecast.tile_width_m, forecast.width_m);
     forecast.tile_height_m = fmin(forecast.tile_height_m, forecast.height_m);
     return forecast;

@@ -69,12 +69,13 @@ static uint64_t read_pipelines(const char *ending, bool saves) {
 }
 
 /* jq takes far longer to compile its programs than Make takes to find that nothing is stale. */
-static Flattened flatten(const char *name, const Source *file, int64_t seed, const char *out) {
+static Flattened flatten(const char *name, const char *stem, const Source *file, int64_t seed,
+                         const char *out) {
     static uint64_t programs;
     programs = programs ? programs : read_pipelines(".jq", false) + read_pipelines(".json", false);
-    const char *text = text_string(file->content), *program = tool_format("%s.jq", name);
-    Flattened result = {.question = tool_format("%llx %lld %s", (unsigned long long)programs,
-                                                (long long)seed, text)};
+    const char *text = text_string(file->content), *program = tool_format("%s.jq", stem);
+    Flattened result = {.question = tool_format("%llx %s %lld %s", (unsigned long long)programs,
+                                                stem, (long long)seed, text)};
     result.lines = state_recall(out, name, result.question);
     if (result.lines)
         return result;
@@ -138,12 +139,13 @@ static void add_locks(Sources *sources, const Origin *origin) {
 const Sources *sources_read(const Origin *origin, const char *out) {
     Sources *sources = tool_array(1, sizeof *sources);
     const Source planet = add_source(sources, origin, "planet.source", "planet.json");
-    sources->planet = flatten("planet", &planet, origin->seed, out);
+    sources->planet = flatten("planet", "planet", &planet, origin->seed, out);
     sources->legend = (Flattened){"", ""};
     const char *legend_name = json_lines(sources->planet.lines, "legend");
     if (*legend_name) {
         const Source legend = add_source(sources, origin, SOURCES_LEGEND, legend_name);
-        sources->legend = flatten("legend", &legend, -1, out);
+        const char *program = json_lines(sources->planet.lines, "legend_program");
+        sources->legend = flatten("legend", *program ? program : "legend", &legend, -1, out);
     }
     /* Each line is a snapshot's name in state/, and then the author's name for the file. */
     for (char *rest = tool_format("%s", json_lines(sources->planet.lines, "input")); *rest;) {
@@ -160,6 +162,8 @@ const Sources *sources_read(const Origin *origin, const char *out) {
     }
     add_locks(sources, origin);
     for (char *rest = tool_format("%s", json_lines(sources->planet.lines, "warning")); *rest;)
+        LIST_PUSH(&sources->warnings, const char *, next_field(&rest, '\n'));
+    for (char *rest = tool_format("%s", json_lines(sources->legend.lines, "warning")); *rest;)
         LIST_PUSH(&sources->warnings, const char *, next_field(&rest, '\n'));
     if (!origin->snapshots && !origin->stand_ins.count)
         find_unnamed(sources, origin);
