@@ -1,5 +1,6 @@
 # The keys of planet.json for geology: from the painting to rates of uplift, then craters,
 # smoothing and climate.
+include "heightmap";
 include "schema";
 
 def rock:
@@ -21,7 +22,7 @@ def geology_keys: {
   craters: list(crater; 0; 10000),
   coast_jitter_px: tools.classify.coast_jitter_px,
   coast_jitter_mask: file
-};
+} + heightmap_keys;
 
 def geology_pipeline: {
   classify: object(flags_of("classify") | only("far", "coast_jitter_wavelength_px")),
@@ -31,31 +32,37 @@ def geology_pipeline: {
   plates: optional(keys_of_pass("plates")),
   craters: optional(keys_of_pass("craters") | without("mfd_exponent")),
   climate: object(keys_of_pass("climate") | without("latitude_deg") + {erodes: flag})
-} + ([plain_passes | {(.): optional(keys_of_pass(.))}] | add);
+} + heightmap_pipeline + ([plain_passes | {(.): optional(keys_of_pass(.))}] | add);
 
 def rock_spec:
   "\({k_mult, share, color} | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | join(",")) \(.name)";
+
+def rocks:
+  ({seed, rock_m: .pipeline.lithology.wavelength_m} + .pipeline.uplift | options("uplift")),
+  (.pipeline.lithology.types[]? | rock_spec | option("uplift"; "rock"));
 
 def painted:
   "make source := painting", "legend \(.legend // "legend.json")",
   ({width_km, cell_m, wrap, coast_jitter_px} + .pipeline.classify | options("classify")),
   (select(.coast_jitter_px > 0) | {seed} | options("classify")),
   (.coast_jitter_mask // empty | "input jitter.png \(.)", "make jitter := --coast-jitter-mask state/jitter.png"),
-  ({seed, rock_m: .pipeline.lithology.wavelength_m} + .pipeline.uplift | options("uplift")),
-  (.pipeline.lithology.types[]? | rock_spec | option("uplift"; "rock")),
+  rocks,
   ({seed} + .pipeline.faults | options("faults"));
 
 def refuse_class_keys:
   (["legend"], ["coast_jitter_px"], ["coast_jitter_mask"], ["pipeline", ("classify", "uplift", "lithology", "faults")]) as $path
   | select(getpath($path) // 0 | . != 0) | fail($path; "a greyscale uplift map has no classes for this to act on");
 
-def source:
+def uplifted:
+  refuse_heightmap_keys,
   (select(.zones | not) | "input painting.png \(.painting // "painting.png")"),
   if .uplift_range_mm_yr then
     refuse_class_keys, "make source := greyscale",
     ({range: .uplift_range_mm_yr, width_km, wrap} | options("import")),
     ({cell_m} | options("classify"), options("uplift"))
   else painted end;
+
+def source: if .heightmap then heightmap_source, rocks else uplifted end;
 
 def switched($name): select(.) | "make \($name) := yes", (objects | options($name));
 

@@ -19,7 +19,7 @@ def glossary($schema):
      (.volumes.alternatives[1].keys
       | (.caves | meanings(["caves"]; "volumes.caves.")), (.dungeons | meanings(["dungeon"]; "volumes.dungeons.")),
         (.sections | meanings(["section"]; "volumes.sections[].")))),
-  ("export --range elevation_m", "import --range uplift_range_mm_yr", "volume --base-m volumes.base_m",
+  ("export --range elevation_m", "import --range \(if .heightmap then "height_range_m" else "uplift_range_mm_yr" end)", "volume --base-m volumes.base_m",
    "erode --rounds pipeline.erode.rounds", "tile --rounds pipeline.erode.rounds", "atlas --font pipeline.atlas.font",
    "unused --entrance volumes.dungeons.entrances item", "dungeon --entrance volumes.dungeons.entrances",
    "walk --material-slope pipeline.walk.material_slopes", "craters --crater craters", "* --peak peaks",

@@ -1,5 +1,5 @@
 # GDAL, OpenEXR and libtiff. graben import and graben export hand over to these tools, and so need none of them.
-GIS_TOOLS := import-tiff export-tiff gis
+GIS_TOOLS := import-tiff export-tiff gis locate
 GDAL_SOURCES := $(wildcard lib/formats/gdal/*.c)
 GEOTIFF_SOURCES := $(wildcard lib/formats/geotiff/*.c)
 IMPORT_SOURCES := $(wildcard lib/formats/openexr/*.c) tools/import/place.c

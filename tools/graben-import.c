@@ -6,6 +6,7 @@
 #include "cli/delegate.h"
 #include "cli/system.h"
 #include "formats/ascii.h"
+#include "formats/packed_grid.h"
 #include "import/import.h"
 
 static const Tool tool = {"import", "a heightmap, a DEM or any other raster as a grid", NULL,
@@ -39,6 +40,8 @@ static bool needs_gdal(int format, const Text *file) {
 static Imported import_described(void) {
     bool is_whole;
     const Text *file = import_read_start(&is_whole);
+    if (starts_with(text_string(file), PACKED_HEIGHTS_SIGNATURE))
+        return import_packed(is_whole ? file : read_file(import_flags.path, IMPORT_MAX_FILE_BYTES));
     const int asked = import_flags.format;
     const int found = import_format_of(file);
     const int format = asked < 0 || asked >= IMPORT_TERRARIUM ? found

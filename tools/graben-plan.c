@@ -7,13 +7,16 @@
 #include "measure/plan/costs.h"
 #include "measure/plan/plan.h"
 
-static Proposal proposal = {.elevation_m = {NAN, NAN}};
+static Proposal proposal = {.elevation_m = {NAN, NAN}, .erosion = NAN};
 static bool json, no_echo, pieces;
 static List grounds;
 
 static const Option options[] = {
     {"elevation-m", OPTION_REALS(proposal.elevation_m, "LOW,HIGH", -1e9, 1e9),
      "what 16-bit heights span, to be warned of ground that will not fit"},
+    {"erosion", OPTION_REAL(&proposal.erosion, 0, 1),
+     "measure the layer height in place of uplift, as ground that graben dissect will erode so "
+     "much"},
     {"ground", OPTION_TEXTS(&grounds, "MM_YR,K_MULT,CELL_M"),
      "read no grid, and predict even ground of this rate and rock; may be repeated"},
     {"json", OPTION_FLAG(&json), "write JSON, with every landmass"},
@@ -107,7 +110,11 @@ int main(int argc, char **argv) {
     const SolveOptions model = model_settle(pass->frame->cell_m);
     proposal.frame = pass->frame;
     proposal.model = &model;
-    const float *uplift = proposal.uplift_mm_yr = pass_need_f32(pass, "uplift");
+    proposal.height_m = isnan(proposal.erosion) ? NULL : pass_need_f32(pass, "height");
+    if (proposal.height_m)
+        need_layer(&pass->in, pass->source, "land");
+    const float *uplift = proposal.uplift_mm_yr =
+        proposal.height_m ? NULL : pass_need_f32(pass, "uplift");
     const uint8_t *painted = pass_find_mask(pass, "land");
     proposal.land = painted ? painted : land_from_uplift(uplift, frame_cells(pass->frame));
     proposal.classes = pass_find_classes(pass);

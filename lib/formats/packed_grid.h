@@ -5,6 +5,9 @@
 
 #include "grid/grid.h"
 
+/* A file of packed heights is this, and then a packed grid that has the layer height. */
+#define PACKED_HEIGHTS_SIGNATURE "graben heights 1\n"
+
 Status grid_pack(const Grid *grid, Text *packed);
 
 /* Each fills a zeroed `grid`, which the caller frees even on failure. The first leaves the layers

@@ -28,7 +28,7 @@ typedef struct {
     const char *path, *source; /* the input, and its name in messages */
     int format, byte_order;
     int64_t width, height, band;
-    double cell_m, width_km, range[2], nodata;
+    double cell_m, width_km, else_width_km, range[2], nodata;
     const char *layer, *unit, *crs, *variable, *like;
     bool wrap, small_cells, keep_markers, fill_voids, smooth_terraces;
 } ImportFlags;
@@ -73,6 +73,7 @@ const char *import_sidecar(const char *extension);
 Imported import_raw(void);
 Imported import_npy(const Text *file);
 Imported import_png(const Text *file);
+Imported import_packed(const Text *file);
 Imported import_ascii(const char *text);
 
 /* The height of a pixel of a web map's tile, in the format that was asked for. */
@@ -86,7 +87,7 @@ void import_settle_values(Imported *raster);
 
 /* Takes the scale from --like, --cell-m or --width-km, and says whether there was one. */
 bool import_take_given_scale(Imported *raster);
-void import_need_scale(const Imported *raster);
+void import_need_scale(Imported *raster);
 
 /* Dies unless a file that names no unit has cells that could be in metres. */
 void import_refuse_degrees(const Frame *frame, double cell_size);

@@ -12,6 +12,7 @@ ImportFlags import_flags = {.format = -1,
                             .byte_order = -1,
                             .cell_m = NAN,
                             .width_km = NAN,
+                            .else_width_km = NAN,
                             .range = {NAN, NAN},
                             .nodata = NAN,
                             .layer = "height"};
@@ -32,6 +33,8 @@ const Option IMPORT_OPTIONS[] = {
      "take the samples as they are, as square cells of this size"},
     {"width-km", OPTION_REAL(&import_flags.width_km, 1e-6, 1e6),
      "the map's width, in place of --cell-m"},
+    {"else-width-km", OPTION_REAL(&import_flags.else_width_km, 1e-6, 1e6),
+     "the map's width, if the file does not give its scale"},
     {"like", OPTION_PATH(&import_flags.like, "GRID"),
      "a grid whose cells these are, in place of --cell-m"},
     {"layer", OPTION_TEXT(&import_flags.layer, "NAME"), "the layer to make"},
@@ -122,7 +125,9 @@ bool import_take_given_scale(Imported *raster) {
     return true;
 }
 
-void import_need_scale(const Imported *raster) {
+void import_need_scale(Imported *raster) {
+    if (isnan(raster->frame.cell_m))
+        raster->frame.cell_m = 1000 * import_flags.else_width_km / (double)raster->frame.width;
     if (isnan(raster->frame.cell_m))
         die("--cell-m or --width-km is needed, since %s does not give its scale",
             import_flags.source);

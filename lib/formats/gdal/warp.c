@@ -70,6 +70,24 @@ Status warp_measure(const Frame *frame, GroundCell *cell) {
     return status;
 }
 
+Status warp_latitudes(const Frame *frame, double latitude_deg[2]) {
+    gdal_start();
+    Projector p = {frame, .own = crs_parse(frame->crs)};
+    p.local = p.own ? OSRCloneGeogCS(p.own) : NULL;
+    if (p.local) {
+        OSRSetAxisMappingStrategy(p.local, OAMS_TRADITIONAL_GIS_ORDER);
+        p.transform = OCTNewCoordinateTransformation(p.own, p.local);
+    }
+    const double per_unit = p.local ? OSRGetAngularUnits(p.local, NULL) * 180 / PI : NAN;
+    const double lower = p.transform ? per_unit * project(&p, 0.5, 1, 0, 0).y : NAN;
+    const double upper = p.transform ? per_unit * project(&p, 0.5, 0, 0, 0).y : NAN;
+    projector_close(&p);
+    latitude_deg[0] = clamp_d(fmin(lower, upper), -90, 90);
+    latitude_deg[1] = clamp_d(fmax(lower, upper), -90, 90);
+    return isfinite(lower + upper) ? OK
+                                   : FAIL("in its coordinate system it lies nowhere on the globe");
+}
+
 /* Past the limit, frame_check refuses it. */
 static int64_t count_of(double cells) {
     return (int64_t)fmin(cells, 1e15);

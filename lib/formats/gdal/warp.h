@@ -12,6 +12,9 @@ typedef struct {
 /* Measures the cells of a frame that has a CRS. */
 Status warp_measure(const Frame *frame, GroundCell *cell);
 
+/* The latitudes of the middles of its lower and upper edges, the lesser first. */
+Status warp_latitudes(const Frame *frame, double latitude_deg[2]);
+
 /* Square cells as fine as the finer side of `cell`, in the same CRS and over the same ground. */
 Frame warp_square_frame(const Frame *frame, GroundCell cell);
 

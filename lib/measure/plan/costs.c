@@ -5,6 +5,7 @@
 
 #define SOLVE_S_PER_LAND_CELL 0.56e-6
 #define SOLVE_S_PER_BOX_CELL 0.07e-6
+#define DISSECT_S_PER_LAND_CELL 2e-6
 #define STEP_S_PER_LAND_CELL 0.05e-6 /* of one step in time */
 #define START_S 1.5                  /* to read the settings, and start every pass */
 #define OTHER_S_PER_CELL 0.36e-6     /* of the world, for all other passes together */
@@ -75,7 +76,10 @@ static double box_cells(const Landmass *mass) {
     return (double)(mass->width * mass->height);
 }
 
-static double solve_s(const SolveOptions *model, const Landmass *mass) {
+static double solve_s(const Proposal *proposal, const Landmass *mass) {
+    const SolveOptions *model = proposal->model;
+    if (proposal->height_m)
+        return proposal->erosion > 0 ? DISSECT_S_PER_LAND_CELL * (double)mass->cells : 0;
     if (model->method == METHOD_TRANSIENT)
         return STEP_S_PER_LAND_CELL * (double)mass->cells *
                ceil(model->duration_yr / model->time_step_yr);
@@ -86,7 +90,7 @@ void plan_add_costs(const Proposal *proposal, const Landmasses *masses, Results 
     const double cells = (double)frame_cells(proposal->frame);
     double seconds = 0, land = 0;
     for (int64_t i = 0; i < masses->count; i++) {
-        seconds += solve_s(proposal->model, &masses->items[i]);
+        seconds += solve_s(proposal, &masses->items[i]);
         land += (double)masses->items[i].cells;
     }
     const Cost cost = cost_of_bake(cells, masses->count ? box_cells(masses->items) : 0, land);
@@ -112,7 +116,7 @@ void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Res
         table_add_row(table, (Value[]){COUNT(mass->column), COUNT(mass->row), COUNT(mass->width),
                                        COUNT(mass->height), COUNT(mass->cells),
                                        REAL((double)mass->cells * cell_km * cell_km),
-                                       REAL(solve_s(proposal->model, mass)),
+                                       REAL(solve_s(proposal, mass)),
                                        REAL(cost_of_solve(box_cells(mass)).memory_mb),
                                        REAL(cost_of_solve(box_cells(mass)).disk_mb)});
 }

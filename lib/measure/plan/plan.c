@@ -68,7 +68,9 @@ static void warn_of_heights(const Proposal *p, const Outlook *outlooks, Text *wa
                      "class \"%s\" is too hot for elevation_m: it will reach about %.0f m, and "
                      "heights clip at %g m; %s, or widen elevation_m\n",
                      proposal_class_name(p, i), o->top_m, p->elevation_m[1],
-                     o->summit_m > 0 ? "lower its summit_m" : "lower its uplift, raise its k_mult");
+                     p->height_m       ? "lower the heightmap"
+                     : o->summit_m > 0 ? "lower its summit_m"
+                                       : "lower its uplift, raise its k_mult");
     }
 }
 
@@ -128,14 +130,18 @@ static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin 
 
 static Status plan_with(const Proposal *p, Pool *pool, Results *results) {
     Landmasses masses;
-    Sketch sketch;
+    Sketch sketch = {0};
     Thin thin;
     Outlook outlooks[GRID_MAX_CLASSES] = {{0}};
     TRY(landmasses_find(p->frame, p->land, pool, &masses));
-    TRY(sketch_make(p, p->frame,
-                    fmax(sqrt((double)frame_cells(p->frame) / SKETCH_MOST_CELLS), LEAST_FACTOR),
-                    pool, &sketch));
-    TRY(plan_classes(p, &masses, &sketch, pool, outlooks));
+    if (p->height_m) {
+        TRY(plan_given_classes(p, pool, outlooks));
+    } else {
+        TRY(sketch_make(p, p->frame,
+                        fmax(sqrt((double)frame_cells(p->frame) / SKETCH_MOST_CELLS), LEAST_FACTOR),
+                        pool, &sketch));
+        TRY(plan_classes(p, &masses, &sketch, pool, outlooks));
+    }
     find_thin_features(p, &thin);
     double top_m = 0;
     for (int i = 0; i < proposal_class_count(p); i++)

@@ -17,6 +17,8 @@ typedef struct {
     const float *erodibility, *summit_m, *age_myr, *depth_m, *rain_m_yr; /* each may be NULL */
     const uint8_t *lake;                                                 /* or NULL */
     double elevation_m[2];                                               /* or NaN */
+    const float *height_m; /* or NULL: given ground, which stands in for the uplift */
+    double erosion;        /* of that ground */
 } Proposal;
 
 /* `results` starts as {0}, and the caller frees it even on failure. */
@@ -118,7 +120,10 @@ typedef struct {
     double top_m, summit_m; /* the last is what was asked for, or 0 */
 } Outlook;
 
-/* Fills an outlook for each class. */
+/* Fills an outlook for each class, by measuring given ground. */
+Status plan_given_classes(const Proposal *proposal, Pool *pool, Outlook *outlooks);
+
+/* The same, from its rates. */
 Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sketch *sketch,
                     Pool *pool, Outlook *outlooks);
 

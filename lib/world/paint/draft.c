@@ -28,6 +28,7 @@
 
 /* Slopes are as low as cells are wide, so a large world's preview is exaggerated to this one. */
 #define VISIBLE_SUMMIT_CELLS 35.0
+#define MOST_EXAGGERATION 1e6 /* that hillshade takes */
 
 #define MOST_RATE_MM_YR 990.0 /* within what planet.json takes */
 #define USUAL_DEPTH_M 512.0
@@ -44,14 +45,14 @@
 #define COAST_JITTER_PX 1.5
 #define GLOBE_ASPECT_SLACK 0.01
 
-static double to_digits(double value, int count) {
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.*e", count - 1, value);
-    return strtod(digits, NULL);
+double draft_round(double value, int digits) {
+    char text[32];
+    snprintf(text, sizeof text, "%.*e", digits - 1, value);
+    return strtod(text, NULL);
 }
 
 static double to_two_digits(double value) {
-    return to_digits(value, 2);
+    return draft_round(value, 2);
 }
 
 void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
@@ -86,6 +87,16 @@ static void add_uplift_range(Json *json, const Draft *draft) {
                per_white * (1 - draft->shore_grey));
 }
 
+void draft_palette(Json *json, double top_m, double relief_m, double cell_m) {
+    const double exaggeration =
+        to_two_digits(fmin(VISIBLE_SUMMIT_CELLS * cell_m / relief_m, MOST_EXAGGERATION));
+    json_object(json_break(json, 2), "palette");
+    json_real(json, "land_top_m", "%g", to_two_digits(top_m));
+    if (exaggeration > 1.2)
+        json_real(json, "exaggeration", "%g", exaggeration);
+    json_end(json);
+}
+
 void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
     const SolveOptions model = SOLVE_DEFAULTS;
     double ceiling_m = 64;
@@ -118,13 +129,7 @@ void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
         json_end(json);
         json_end(json);
     }
-    const double exaggeration =
-        to_two_digits(VISIBLE_SUMMIT_CELLS * draft->cell_m / draft->summit_m);
-    json_object(json_break(json, 2), "palette");
-    json_real(json, "land_top_m", "%g", to_two_digits(draft->summit_m));
-    if (exaggeration > 1.2)
-        json_real(json, "exaggeration", "%g", exaggeration);
-    json_end(json);
+    draft_palette(json, draft->summit_m, draft->summit_m, draft->cell_m);
     json_finish(json);
 }
 
@@ -177,7 +182,7 @@ static void add_geology(Json *json, const Draft *draft, const Guess *guess) {
 /* The author drew the relief, band by band, so no massif or fault disturbs its order. */
 static void add_band(Json *json, const Draft *draft, const Guess *guess) {
     json_real(json_break(json, 6), "uplift_mm_yr", "%g",
-              to_digits(guess->height * draft->top_uplift_mm_yr, 3));
+              draft_round(guess->height * draft->top_uplift_mm_yr, 3));
     json_real(json, "k_mult", "%g", draft->k_mult);
     json_real(json, "lithology_mix", "%g", 0.3);
 }
@@ -195,11 +200,13 @@ static void add_class(Json *json, const Draft *draft, const Survey *survey, cons
     else
         json_color(json, "color", guess->rgb);
     json_real(json, "_share", "\"%.2f %%\"", 100 * guess->share);
-    if (guess->kind == GUESS_LAND)
+    if (guess->kind == GUESS_LAND && draft->has_heightmap)
+        json_real(json, "lithology_mix", "%g", 0.3);
+    else if (guess->kind == GUESS_LAND)
         (guess->height > 0 ? add_band : add_geology)(json, draft, guess);
     else
         json_bool(json, guess->kind == GUESS_SEA ? "sea" : "stroke", true);
-    if (guess->kind == GUESS_SEA)
+    if (guess->kind == GUESS_SEA && !draft->has_heightmap)
         json_real(json, "depth_m", "%g", guess->depth_m > 0 ? guess->depth_m : USUAL_DEPTH_M);
     json_end(json);
 }
@@ -207,8 +214,11 @@ static void add_class(Json *json, const Draft *draft, const Survey *survey, cons
 void draft_legend(Text *text, const Draft *draft, const Survey *survey) {
     Json *json = &(Json){.text = text};
     json_object(json, NULL);
-    json_string(json_break(json, 2), "_about",
-                "A first draft. Relief grows with uplift_mm_yr / k_mult.");
+    json_string(
+        json_break(json, 2), "_about",
+        draft->has_heightmap
+            ? "The heightmap gives the ground and its shore. A class may choose its surface."
+            : "A first draft. Relief grows with uplift_mm_yr / k_mult.");
     json_array(json_break(json, 2), "classes");
     for (int i = 0; i < survey->count; i++)
         add_class(json, draft, survey, &survey->classes[i]);

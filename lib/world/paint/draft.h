@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_PAINT_DRAFT_H
 #define GRABEN_WORLD_PAINT_DRAFT_H
 
+#include "base/json_write.h"
 #include "world/paint/survey.h"
 
 typedef struct {
@@ -13,7 +14,11 @@ typedef struct {
     const char *painting, *proof;   /* the files' names; the second may be NULL */
     double shore_grey, summit_grey; /* of a grey map, from 0 for black to 1 for white */
     double k_mult, top_uplift_mm_yr;
+    bool has_heightmap; /* so that its classes raise no ground */
 } Draft;
+
+/* A number with no more than `digits` significant ones. */
+double draft_round(double value, int digits);
 
 /* Chooses the cell size, if it is NaN, and rates that suit the world's size. */
 void draft_scale(Draft *draft, int64_t width_px, int64_t height_px);
@@ -21,5 +26,8 @@ void draft_scale(Draft *draft, int64_t width_px, int64_t height_px);
 /* With no survey, the painting is a greyscale map of uplift. */
 void draft_planet(Text *text, const Draft *draft, const Survey *survey);
 void draft_legend(Text *text, const Draft *draft, const Survey *survey);
+
+/* The key palette, for ground with that top and that relief. */
+void draft_palette(Json *json, double top_m, double relief_m, double cell_m);
 
 #endif

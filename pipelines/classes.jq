@@ -1,0 +1,96 @@
+# The schema of a legend, and its flags. graben-legend(5) describes the keys.
+include "schema";
+
+def surface:
+  object((tools.tile.class.keys | only("rocky", "gullied")) + (tools.climate.class.keys | only("snow")) + {
+    bedding: object(tools.tile.class.keys | only("thickness_m", "dip_deg", "strike_deg")),
+    biome: choice(tools.climate.class.keys | without("snow") | keys_unsorted)
+  });
+
+def class:
+  tools.uplift.class.keys
+  | object(only("depth_m", "level_m", "uplift_mm_yr", "summit_m", "age_myr", "k_mult", "lithology_mix") + {
+    name: line(200),
+    color: either([color, list(color; 1; 256)]),
+    sea: flag,
+    stroke: flag,
+    lake: flag,
+    transparent: flag,
+    surface: surface,
+    massif: (object(only("floor_mm_yr", "fraction")) | requiring(.keys | keys_unsorted)),
+    faults: (tools.faults.class | requiring(.keys | keys_unsorted))
+  }) | requiring(["name"]);
+
+def kind: if .sea then "sea" elif .stroke then "stroke" else "land" end;
+
+def colors:
+  [.color // [] | if type == "array" then .[] else . end
+   | ltrimstr("#") | ascii_downcase
+   | "#" + if length == 3 then explode | map(., .) | implode else . end];
+
+# Summits stand about 5.5 U / K high, with K = 2e-5 k_mult. The solver's fit starts from this.
+def uplift: .uplift_mm_yr // (if .summit_m then [.summit_m * (.k_mult // 1) * 0.02 / 5.5, 1000] | min else null end);
+
+def check_class($path):
+  def refuse($key; $why): if has($key) and .[$key] != 0 then fail($path + [$key]; $why) else . end;
+  def refuse_all($keys; $why): reduce $keys[] as $key (.; refuse($key; $why));
+  if [.sea, .stroke, .lake | select(.)] | length > 1 then
+    fail($path; "a class can be only one of \"sea\", \"stroke\" and \"lake\"")
+  elif colors == [] and (.transparent | not) then fail($path; "the key \"color\" is missing")
+  elif .surface.bedding | .strike_deg and .dip_deg == null then
+    fail($path + ["surface", "bedding", "strike_deg"]; "a strike needs a \"dip_deg\"")
+  elif has("level_m") and (.lake | not) then fail($path + ["level_m"]; "only a lake has a level")
+  elif kind != "land" then
+    refuse_all(["uplift_mm_yr", "summit_m", "age_myr", "lithology_mix", "massif", "faults", "surface"]; "only land can have this")
+  elif uplift == null and .lake then
+    refuse_all(["k_mult", "lithology_mix", "massif"]; "a lake with no \"uplift_mm_yr\" takes this from the land around it")
+  elif uplift == null then
+    fail($path; "land needs \"uplift_mm_yr\" or \"summit_m\"; or mark the class \"sea\", \"lake\" or \"stroke\"")
+  else . end
+  | if .sea or .lake then . else refuse("depth_m"; "only a sea or a lake has a depth") end;
+
+# The values of the layer "lake".
+def lake_code:
+  if .lake then (if has("level_m") then 2 else 1 end) elif .sea and .lake == false then 3 else null end;
+
+# One flag "KEY=VALUE,... NAME" for a class, from the values that are not null.
+def spec($tag; $values):
+  "\($values | [to_entries[] | select(.value != null) | "\(.key)=\(.value)"] | join(",")) \(.name)"
+  | option($tag; "class");
+
+# `values` lists, for one class, what no other class may have too.
+def refuse_shared($key; values):
+  ([to_entries[] | .key as $index | .value | [values] | unique[] | {index: $index, value: .}]
+   | group_by(.value) | map(select(length > 1))[0]) as $clash
+  | if $clash then
+      fail(["classes", $clash[1].index, $key]; "\($clash[0].value | tojson) is also the \($key) of .classes[\($clash[0].index)]")
+    else . end;
+
+def flags:
+  ("\(kind) \(colors | if . == [] then "none" else join(",") end) \(.name)" | option("classify"; "class")),
+  (select(.transparent) | .name | option("classify"; "transparent")),
+  spec("uplift"; {
+    uplift_mm_yr: uplift, k_mult: (.k_mult // 1), lithology_mix,
+    floor_mm_yr: .massif.floor_mm_yr, fraction: .massif.fraction,
+    sea: (if .sea then 1 else null end), lake: lake_code,
+    depth_m: (.depth_m // (if .sea then 512 else null end)), level_m, age_myr, summit_m}),
+  spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km}),
+  (.surface as $surface
+   | ($surface | {rocky, gullied} + (.bedding | {thickness_m, dip_deg, strike_deg})) as $ground
+   | ($surface | {snow} + if .biome then {(.biome): 1} else {} end) as $cover
+   | (select(any($ground[]; .)) | spec("tile"; $ground)), (select(any($cover[]; .)) | spec("covers"; $cover)));
+
+def legend: object({classes: list(class; 1; 255)}) | requiring(["classes"]);
+
+def legend_flags:
+  .classes
+  | [to_entries[] | .key as $index | .value | check_class(["classes", $index])]
+  | refuse_shared("name"; .name)
+  | refuse_shared("color"; colors[])
+  | refuse_shared("transparent"; .transparent | select(.))
+  | if all(kind == "stroke") then fail(["classes"]; "every class is a stroke") else . end
+  | (select(any(.faults.per_1000km2 > 0)) | "make faults := yes"),
+    (select(any(.surface | .biome or .snow)) | "make covers := yes"),
+    (select(any(.surface.snow)) | "make snow := snow"),
+    (select(any(.summit_m)) | "make fit := yes"),
+    (.[] | flags);

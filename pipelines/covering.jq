@@ -1,0 +1,14 @@
+# The legend of a world whose ground is a heightmap. Its classes cover that ground, and raise none.
+include "classes";
+include "schema";
+
+def geology: "uplift_mm_yr", "summit_m", "age_myr", "massif", "faults", "lake", "level_m";
+
+def idle_keys:
+  [geology as $key | select(any(.classes[]; .[$key])) | $key | tojson]
+  | select(length > 0)
+  | "warning the legend's \(join(", ")) cannot act, since the heightmap gives the ground; remove \(if length > 1 then "them" else "it" end)";
+
+def still: del(.[geology]) | if kind == "land" then .uplift_mm_yr = 0 else . end;
+
+run(legend; idle_keys, (.classes |= map(still) | legend_flags))
