@@ -1,9 +1,11 @@
 #include "world/meet/restore.h"
 
 #include "field/window.h"
+#include "grid/cells.h"
 
-#define PARTING 0.5F /* the share of the collar at which two sets of classes meet, or two shores   \
-                      */
+#define PARTING                                                                                    \
+    0.5F /* the share of the collar at which two sets of classes meet, or two shores               \
+          */
 #define HELD_ALONE 1e-6F /* a share of the collar that no cell of it is within */
 #define SHALLOWEST_M 0.05F
 
@@ -136,6 +138,38 @@ static Status restore_ground(const Paste *p, const Solved *solved, const Grid *g
     return OK;
 }
 
+/* A delta's arm falls by millimetres, so any blend would dam it. One that leaves the held ground
+ * is put back as far as the sea. */
+static Status restore_arms(const Paste *p, const Grid *grid) {
+    const Layer *arms = grid_find(grid, "distributary"), *old = arms ? old_layer(p, arms) : NULL;
+    const Layer *height = grid_find(grid, "height"), *land = grid_find(grid, "land");
+    if (!p->kept->is_exact || !old || old->type != LAYER_U8 || !height || !land)
+        return OK;
+    const Frame *window = &p->kept->window;
+    uint8_t *ways = old->data;
+    List open = {0};
+    for (int64_t i = 0; i < frame_cells(window); i++)
+        if (p->kept->held[i] && ways[i])
+            LIST_PUSH(&open, int64_t, i);
+    while (open.count) {
+        const int64_t from = ((const int64_t *)open.items)[--open.count];
+        const unsigned given = ways[from];
+        ways[from] = p->kept->held[from] ? ways[from] : 0; /* so that it is followed once */
+        for (unsigned left = given; left; left &= left - 1) {
+            const int64_t to = frame_neighbour(window, from, __builtin_ctz(left));
+            if (to < 0 || p->kept->held[to])
+                continue;
+            const int64_t cell = map_cell(p, to);
+            ((float *)height->data)[cell] = ((const float *)old_layer(p, height)->data)[to];
+            ((uint8_t *)land->data)[cell] = ((const uint8_t *)old_layer(p, land)->data)[to];
+            if (ways[to])
+                ((uint8_t *)arms->data)[cell] = ways[to];
+            LIST_PUSH(&open, int64_t, to);
+        }
+    }
+    return list_end(&open);
+}
+
 /* On other cells the solve has given the lock its heights, with no dams left by resampling. */
 static bool stays(const Paste *p, const Layer *layer, const Layer *old) {
     static const char *const resampled[] = {"height", "land",        "lake",  "lake_level",
@@ -149,6 +183,8 @@ static bool stays(const Paste *p, const Layer *layer, const Layer *old) {
 
 static Status paste_all(const Paste *p, const Solved *solved, Grid *grid, int64_t *overruled) {
     TRY(restore_ground(p, solved, grid));
+    if (solved)
+        TRY(restore_arms(p, grid));
     for (Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         const Layer *old = old_layer(p, layer);
         if (stays(p, layer, old))
