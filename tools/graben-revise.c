@@ -1,8 +1,6 @@
 /* revise: a world's kept valleys, solved again only where its rates have changed. */
-#include "cli/inputs/history.h"
-#include "cli/inputs/locks.h"
 #include "cli/inputs/solve.h"
-#include "world/meet/revise.h"
+#include "cli/inputs/valleys.h"
 
 static const char *lock_path, *painted_path, *passes;
 static int64_t draft;
@@ -19,25 +17,6 @@ static const Option options[] = {
 
 static Tool tool = {"revise", "kept valleys, solved again only where the rates have changed", NULL,
                     TOOL_PASS, options};
-
-/* A flag that the lock does not tell of is from a later graben, and so no edit. */
-static const char *changed_flag(const Grid *kept) {
-    const List lines = history_lines(kept, NULL);
-    const char *line = lines.count ? word_at(&lines, 0) : "";
-    for (const Option *option = tool.options; strcmp(option->name, options->name) != 0; option++) {
-        Text *words = tool_array(1, sizeof *words);
-        options_add_provenance(words, (Option[]){*option, {0}});
-        const bool was_given = history_says(line, tool_format("--%s", option->name));
-        const bool differs =
-            option->value.kind == TAKES_NOTHING
-                ? was_given != (words->count > 0)
-                : was_given && words->count && !history_says(line, text_string(words) + 1);
-        if (differs && strcmp(option->name, "seed") != 0 &&
-            strcmp(option->name, "time-step-yr") != 0)
-            return option->name;
-    }
-    return NULL;
-}
 
 static const float *painted_uplift(const Pass *pass) {
     const Grid *grid = load_grid(painted_path);
@@ -74,9 +53,9 @@ int main(int argc, char **argv) {
     Rates rates = {solve_inputs(pass), NULL};
     rates.solved.start_height_m = NULL;
     rates.painted_mm_yr = painted_path ? painted_uplift(pass) : rates.solved.uplift_mm_yr;
-    solve_fit(pass, &model, &peaks, passes, &rates.solved);
+    solve_fit(pass, &model, &(FitFlags){&peaks, passes, .valleys = lock}, &rates.solved);
     const Grid *kept = lock_need_grid(lock, LOCK_VALLEYS);
-    const char *changed = changed_flag(kept);
+    const char *changed = valleys_changed_flag(kept);
     Valleys valleys = {&kept->frame, .digest = lock_need_grid(lock, LOCK_RATES),
                        .law_differs = changed};
     check_in(lock_path, solved_of(kept, &valleys.ground));

@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
     if (model.method != METHOD_STEADY && (draft || data.age_myr))
         die("%s needs --method steady",
             draft ? "--draft" : "young ground (age_myr, the layer age)");
-    solve_fit(pass, &model, &peaks, passes, &data);
+    solve_fit(pass, &model, &(FitFlags){&peaks, .passes = passes}, &data);
     Results results = {pass, .data = data};
     make_results(&results);
     results.data.progress = show_progress;

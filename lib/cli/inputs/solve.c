@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/records.h"
+#include "cli/inputs/valleys.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "world/fit/fit.h"
@@ -119,25 +120,30 @@ static void note_outcome(const Outcome *goal) {
          factor);
 }
 
-int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, const char *passes,
-              SolveData *data) {
-    const List *crossings = read_passes(pass, passes);
+int solve_fit(Pass *pass, const SolveOptions *model, const FitFlags *flags, SolveData *data) {
+    const List *peaks = flags->peaks;
+    const List *crossings = read_passes(pass, flags->passes);
     const Layer *classes = grid_find(&pass->in, "class");
     Peak *parsed = tool_array(peaks->count, sizeof *parsed);
     for (int64_t i = 0; i < peaks->count; i++)
         parsed[i] = parse_peak(word_at(peaks, i));
-    const Wishes wishes = {pass_find_f32(pass, "summit"),
-                           classes && classes->type == LAYER_U8 ? classes : NULL,
-                           parsed,
-                           (int)peaks->count,
-                           crossings->items,
-                           (int)crossings->count};
-    if (!wishes.summit_m && !wishes.peak_count && !passes)
+    Wishes wishes = {pass_find_f32(pass, "summit"),
+                     classes && classes->type == LAYER_U8 ? classes : NULL,
+                     parsed,
+                     (int)peaks->count,
+                     crossings->items,
+                     (int)crossings->count,
+                     .revise = NULL};
+    if (!wishes.summit_m && !wishes.peak_count && !flags->passes)
         return 0;
+    if (flags->valleys && wishes.pass_count)
+        valleys_guide_fit(flags->valleys, model, data, &wishes);
     FitReport *report = tool_array(1, sizeof *report);
     float *fitted = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
     check(fit_uplift(model, data, &wishes, fitted, report));
     data->uplift_mm_yr = fitted;
+    if (flags->belts)
+        output_text(flags->belts, &report->belts);
     if (wishes.summit_m &&
         !pass->command->made_only) /* it is met, and a later solve need not fit again */
         pass_make(pass, "summit", LAYER_F32, "m");

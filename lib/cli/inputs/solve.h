@@ -4,6 +4,7 @@
 
 #include "cli/inputs/model.h"
 #include "cli/pass.h"
+#include "world/lock/lock.h"
 #include "world/meet/rework.h"
 
 /* The row of an option table for --peak, whose variable is a List. */
@@ -27,9 +28,15 @@ SolveData solve_rates(Pass *pass);
 /* Makes the layers that a solve makes, as copies of those of `from` where it has them. */
 Solved solved_make(Pass *pass, const Grid *from);
 
+/* All but the first may be NULL. */
+typedef struct {
+    const List *peaks;
+    const char *passes, *belts; /* the paths of the passes to fit, and of the belts to write */
+    const Lock *valleys;
+} FitFlags;
+
 /* If there are peaks, a file of passes or a summit layer, makes the layer uplift to meet them and
  * points `data` at it. Returns how many goals there were. */
-int solve_fit(Pass *pass, const SolveOptions *model, const List *peaks, const char *passes,
-              SolveData *data);
+int solve_fit(Pass *pass, const SolveOptions *model, const FitFlags *flags, SolveData *data);
 
 #endif

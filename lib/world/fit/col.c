@@ -37,7 +37,7 @@ static float erodibility_at(const SolveData *data, int64_t cell) {
     return data->erodibility ? max_f(data->erodibility[cell], 1e-9F) : 1;
 }
 
-static double steepest_near_col(const Col *col, const SolveData *data) {
+double col_steepness(const Col *col, const SolveData *data) {
     const BeltCell *belt = col->belt.items;
     double most = 0;
     for (const BeltCell *at = belt; at < belt + col->belt.count; at++)
@@ -71,7 +71,6 @@ Status col_lay_belt(Col *col, const SolveData *data) {
             }
     }
     pool_free(&pool);
-    col->steepness = steepest_near_col(col, data);
     return list_status(&col->belt);
 }
 

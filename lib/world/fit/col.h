@@ -4,6 +4,7 @@
 #define GRABEN_WORLD_FIT_COL_H
 
 #include "field/landmass.h"
+#include "flow/lake.h"
 #include "grid/cells.h"
 #include "world/fit/fit.h"
 
@@ -23,15 +24,21 @@ typedef struct {
 
 typedef struct {
     Outcome *outcome;
+    const Crossing *wish;
     const Landmass *mass;
     Vec3 at;
     Line way; /* from one foot of the range to the other; z is along_m */
     double crest_m, half_width_m;
     double steepness; /* the range's uplift over its erodibility, in mm/yr */
     Vec2 across;
-    List belt; /* of BeltCell */
+    List belt; /* of BeltCell; empty until it is laid */
     ColTry now, best;
+    double kept_error; /* what it was when the valleys were kept */
 } Col;
+
+static inline bool is_under_water(const SolveData *data, int64_t cell) {
+    return !data->land[cell] || (data->lake && data->lake[cell] != LAKE_NONE);
+}
 
 /* NULL in the sea. */
 const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row);
@@ -39,10 +46,18 @@ const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row);
 /* Refuses a pass that is not on dry land. */
 Status col_place(Col *col, const SolveData *data, const Landmasses *all, const Crossing *wish);
 
-/* Finds the way through ground that was solved without the pass, or why there can be none. */
+/* Lays a belt through ground that was solved without the pass, or says why there can be none. */
 Status col_survey(Col *col, const SolveData *data);
 
+/* Carries the way on from its last point, down a range that is `reach` cells to its foot. */
+Status col_descend(Col *col, const SolveData *data, Vec2 heading, double reach);
+
+/* Lays the belt that `belts` holds for this pass, or else leaves it with none. */
+Status col_restore(Col *col, const SolveData *data, const char *belts, Pool *pool);
+void col_add_text(const Col *col, const Frame *frame, Text *text);
+
 Status col_lay_belt(Col *col, const SolveData *data);
+double col_steepness(const Col *col, const SolveData *data);
 void col_apply(const Col *col, const SolveData *data, float *uplift_mm_yr);
 
 /* Finds the highest point of the lowest way along the belt. `marks` is a zeroed byte for each cell,

@@ -27,8 +27,8 @@ typedef struct {
     SolveData data;
     float *fitted;
     FitReport *report;
-    bool steers; /* peaks toward their places, which unsettles their heights */
-    int laid;    /* how many of the cols have their belts */
+    bool steers;        /* peaks toward their places, which unsettles their heights */
+    const Wishes *kept; /* once the ground is to come from kept valleys */
     uint8_t *marks;
     double best_score;
     Goal best[FIT_MAX_GOALS];
@@ -82,32 +82,43 @@ static double score_heights(const Fit *fit) {
     return worst < 0.95 * FIT_TOLERANCE / CLOSE_ENOUGH ? fmax(fmin(worst, 1), astray) : 2 + worst;
 }
 
+/* A pass that was kept is left alone while it is no worse than it was, or still well enough. */
+static double error_of(const Fit *fit, const Col *col) {
+    const double error = col->belt.count ? col_error(col, coarse_cell_m(fit)) : 0;
+    return col->kept_error > 0 && error < fmax(2, 1.01 * col->kept_error) ? 0 : error;
+}
+
 /* The same with the passes, which may miss, and so count for less than any height that must not. */
 static double score(const Fit *fit) {
     double worst = 0, sum = 0;
-    for (int i = 0; i < fit->laid; i++) {
-        const double error = col_error(&fit->goals.cols[i], coarse_cell_m(fit));
-        worst = fmax(worst, error);
-        sum += fmax(error - 2, 0);
+    for (int i = 0; i < fit->goals.col_count; i++) {
+        worst = fmax(worst, error_of(fit, &fit->goals.cols[i]));
+        sum += fmax(error_of(fit, &fit->goals.cols[i]) - 2, 0);
     }
-    return fmax(score_heights(fit), sum > 0 ? 3 - 1 / (1 + sum) : worst);
+    return fmax(fit->kept ? 0 : score_heights(fit), sum > 0 ? 3 - 1 / (1 + sum) : worst);
 }
 
 static Status apply(const Fit *fit) {
     TRY(goals_apply(&fit->goals, fit->fitted));
-    for (int i = 0; i < fit->laid; i++)
-        col_apply(&fit->goals.cols[i], &fit->data, fit->fitted);
+    for (const Col *col = fit->goals.cols; col < fit->goals.cols + fit->goals.col_count; col++)
+        if (col->belt.count)
+            col_apply(col, &fit->data, fit->fitted);
     return OK;
 }
 
 static Status try_once(Fit *fit) {
     SolveReport ignored;
     TRY(apply(fit));
-    TRY(solve(&fit->options, &fit->data, &ignored));
-    fit->report->solves += !fit->options.draft;
-    goals_measure(&fit->goals, fit->data.height_m);
-    for (int i = 0; i < fit->laid; i++)
-        TRY(col_measure(&fit->goals.cols[i], &fit->data, fit->marks));
+    if (fit->kept) {
+        TRY(fit->kept->revise(fit->kept->context, fit->fitted, fit->data.height_m));
+    } else {
+        TRY(solve(&fit->options, &fit->data, &ignored));
+        fit->report->solves += !fit->options.draft;
+        goals_measure(&fit->goals, fit->data.height_m);
+    }
+    for (Col *col = fit->goals.cols; col < fit->goals.cols + fit->goals.col_count; col++)
+        if (col->belt.count)
+            TRY(col_measure(col, &fit->data, fit->marks));
     return OK;
 }
 
@@ -130,19 +141,19 @@ static Status run_rounds(Fit *fit, int rounds) {
             fit->best_score = score(fit);
             memcpy(fit->best, fit->goals.goals, sizeof fit->best);
             fit->best_report = *fit->report;
-            for (int i = 0; i < fit->laid; i++)
+            for (int i = 0; i < fit->goals.col_count; i++)
                 fit->goals.cols[i].best = fit->goals.cols[i].now;
         }
-        if (round > 0 && !fit->options.draft && hopeless_goal(fit))
+        if (round > 0 && !fit->options.draft && !fit->kept && hopeless_goal(fit))
             return OK;
-        for (int i = 0; i < fit->goals.count; i++)
+        for (int i = 0; i < fit->goals.count && !fit->kept; i++)
             adjust(fit, &fit->goals.goals[i], &fit->trails[i], round > 0);
-        for (int i = 0; i < fit->laid; i++) {
-            if (col_error(&fit->goals.cols[i], coarse_cell_m(fit)) >= 1)
+        for (int i = 0; i < fit->goals.col_count; i++) {
+            if (error_of(fit, &fit->goals.cols[i]) >= 1)
                 col_adjust(&fit->goals.cols[i]);
         }
     }
-    for (int i = 0; i < fit->laid; i++)
+    for (int i = 0; i < fit->goals.col_count; i++)
         fit->goals.cols[i].now = fit->goals.cols[i].best;
     memcpy(fit->goals.goals, fit->best, sizeof fit->best);
     memcpy(fit->report->goals, fit->best_report.goals, sizeof fit->report->goals);
@@ -166,19 +177,43 @@ static Status refuse_misses(const Fit *fit) {
     return OK;
 }
 
-/* The ways are found on a draft that meets the other goals, so that drafts and bakes share them. */
-static Status lay_belts(Fit *fit, Pool *pool) {
-    fit->marks = POOL_ARRAY(pool, uint8_t, frame_cells(fit->data.frame));
-    TRY(pool_status(pool));
-    fit->options.draft = fit->options.method == METHOD_STEADY ? DRAFT_LEVELS : 0;
-    if (fit->goals.count)
-        TRY(run_rounds(fit, DRAFT_ROUNDS));
-    TRY(try_once(fit));
-    for (; fit->laid < fit->goals.col_count; fit->laid++) {
-        TRY(col_survey(&fit->goals.cols[fit->laid], &fit->data));
-        TRY(col_lay_belt(&fit->goals.cols[fit->laid], &fit->data));
+static Status survey(Fit *fit) {
+    bool is_solved = false;
+    for (Col *col = fit->goals.cols; col < fit->goals.cols + fit->goals.col_count; col++) {
+        if (col->belt.count)
+            continue;
+        if (!is_solved)
+            TRY(try_once(fit));
+        is_solved = true;
+        TRY(col_survey(col, &fit->data));
     }
     return OK;
+}
+
+/* The ways are found on a draft that meets the other goals, so that drafts and bakes share them. */
+static Status fit_freely(Fit *fit, const SolveOptions *options) {
+    fit->options.draft = options->method == METHOD_STEADY ? DRAFT_LEVELS : 0;
+    if (fit->goals.col_count && fit->goals.count)
+        TRY(run_rounds(fit, DRAFT_ROUNDS));
+    TRY(survey(fit));
+    fit->options.draft = options->draft ? options->draft : DRAFT_LEVELS;
+    if (options->method == METHOD_STEADY)
+        TRY(run_rounds(fit, DRAFT_ROUNDS));
+    fit->options.draft = 0;
+    if (options->draft)
+        return OK;
+    TRY(run_rounds(fit, FULL_ROUNDS));
+    return refuse_misses(fit);
+}
+
+/* The other goals keep what the free fit gave them, as they did when the valleys were kept. */
+static Status fit_to_valleys(Fit *fit, const Wishes *wishes, Pool *pool) {
+    fit->kept = wishes;
+    fit->options.draft = 0;
+    for (int i = 0; i < fit->goals.col_count; i++)
+        TRY(col_restore(&fit->goals.cols[i], &fit->data, wishes->kept_belts, pool));
+    TRY(survey(fit));
+    return run_rounds(fit, FULL_ROUNDS);
 }
 
 static Status fit_goals(Fit *fit, const SolveOptions *options, const Wishes *wishes, Pool *pool) {
@@ -187,21 +222,19 @@ static Status fit_goals(Fit *fit, const SolveOptions *options, const Wishes *wis
     fit->data.uplift_mm_yr = fit->fitted;
     fit->data.height_m = POOL_ARRAY(pool, float, frame_cells(fit->data.frame));
     fit->data.discharge_m3_yr = fit->goals.scratch;
+    fit->marks =
+        fit->goals.col_count ? POOL_ARRAY(pool, uint8_t, frame_cells(fit->data.frame)) : NULL;
     fit->data.progress = NULL;
     fit->data.snapshot = NULL;
     TRY(pool_status(pool));
     for (int i = 0; i < fit->goals.count; i++)
         fit->trails[i].power = FIRST_POWER;
-    if (fit->goals.col_count)
-        TRY(lay_belts(fit, pool));
-    fit->options.draft = options->draft ? options->draft : DRAFT_LEVELS;
-    if (options->method == METHOD_STEADY)
-        TRY(run_rounds(fit, DRAFT_ROUNDS));
-    fit->options.draft = 0;
-    if (!options->draft) {
-        TRY(run_rounds(fit, FULL_ROUNDS));
-        TRY(refuse_misses(fit));
-    }
+    if (fit->goals.count || (fit->goals.col_count && !wishes->revise))
+        TRY(fit_freely(fit, options));
+    if (fit->goals.col_count && wishes->revise)
+        TRY(fit_to_valleys(fit, wishes, pool));
+    for (int i = 0; i < fit->goals.col_count; i++)
+        col_add_text(&fit->goals.cols[i], fit->data.frame, &fit->report->belts);
     for (const Goal *goal = fit->goals.goals; goal < fit->goals.goals + fit->goals.count; goal++)
         goal->outcome->factor = portable_exp(goal->strength);
     return apply(fit);

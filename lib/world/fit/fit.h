@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_FIT_FIT_H
 #define GRABEN_WORLD_FIT_FIT_H
 
+#include "base/text.h"
 #include "field/polyline.h"
 #include "grid/grid.h"
 #include "world/solver/solve.h"
@@ -27,6 +28,11 @@ typedef struct {
     int peak_count;
     const Crossing *passes;
     int pass_count;
+
+    /* Where valleys are kept, or else NULL: the belts of that time, and what gives the ground. */
+    const char *kept_belts;
+    Status (*revise)(void *context, const float *uplift_mm_yr, float *height_m);
+    void *context;
 } Wishes;
 
 typedef struct {
@@ -40,6 +46,7 @@ typedef struct {
 typedef struct {
     Outcome goals[FIT_MAX_GOALS];
     int count, solves;
+    Text belts; /* of the passes, for a lock; the caller frees it */
 } FitReport;
 
 /* Fills `fitted`, which is as large as the uplift. A draft is fitted by drafts alone, and keeps

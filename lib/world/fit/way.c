@@ -1,19 +1,13 @@
 /* The way through a range: across it at the mark, and down the valleys that are there already. */
 #include "world/fit/col.h"
 
-#include "base/heap.h"
-#include "flow/lake.h"
-
 enum { HEADINGS = 24, RAY_SAMPLES = 12, LEAST_REACH_CELLS = 12, MOST_REACHES = 24 };
+enum { MOST_STROKE_POINTS = 4096 };
 
 #define FAN_DEG 20.0        /* a ray is three, so that no single valley or spur decides */
 #define REACH_GROWTH 1.4142 /* from one scale that is tried to the next */
 #define REACH_PER_CREST 30.0
 #define CLEAR_SHARE 0.8 /* of the best contrast: the least scale with this much is the range's */
-#define CONE_COSINE 0.8 /* a way keeps within 37 degrees of its heading */
-
-#define FOOT_SHARE 0.5 /* of the pass's height */
-#define FARTHEST_REACHES 4.0
 
 /* Ground is a plain if it is both this gentle and this low. */
 #define PLAIN_SLOPE 0.03
@@ -27,33 +21,37 @@ enum { HEADINGS = 24, RAY_SAMPLES = 12, LEAST_REACH_CELLS = 12, MOST_REACHES = 2
 #define LEAST_HALF_WIDTH_CELLS 7.0
 #define SWING_WIDTHS 0.22 /* of each of a way's two waves */
 
-static bool is_water(const SolveData *data, int64_t cell) {
-    return !data->land[cell] || (data->lake && data->lake[cell] != LAKE_NONE);
-}
-
 static float ground_at(const SolveData *data, Vec3 at) {
     return data->height_m[frame_nearest_cell(data->frame, nearest_i64(at.x), nearest_i64(at.y))];
+}
+
+/* Starts the way as what was painted. */
+static Status take_wish(Col *col, const Frame *frame) {
+    col->way.count = 0;
+    for (int64_t i = 0; i < col->wish->line.count; i++)
+        line_push(&col->way, point_from_world(frame, *line_at(&col->wish->line, i)));
+    TRY(list_status(&col->way));
+    line_resample(&col->way, fmax(1, line_length(&col->way) / MOST_STROKE_POINTS));
+    TRY(list_status(&col->way));
+    col->at = *line_at(&col->way, col->way.count / 2);
+    return OK;
 }
 
 Status col_place(Col *col, const SolveData *data, const Landmasses *all, const Crossing *wish) {
     const Frame *frame = data->frame;
     Outcome *outcome = col->outcome;
-    line_append(&col->way, &wish->line, 0, wish->line.count - 1);
-    TRY(list_status(&col->way));
-    line_resample(&col->way, fmax(frame->cell_m, line_length(&col->way) / 1e5));
-    TRY(list_status(&col->way));
-    const Vec3 middle = *line_at(&col->way, col->way.count / 2);
+    col->wish = wish;
+    TRY(take_wish(col, frame));
+    const Vec3 middle = point_to_world(frame, col->at);
     snprintf(outcome->name, sizeof outcome->name, "the pass at %.0f,%.0f", middle.x, middle.y);
     outcome->wanted_m = wish->height_m;
     outcome->is_pass = true;
     for (int64_t i = 0; i < col->way.count; i++)
-        *line_at(&col->way, i) = point_from_world(frame, *line_at(&col->way, i));
-    col->at = point_from_world(frame, middle);
+        if (frame_cell_at(frame, *line_at(&col->way, i)) < 0)
+            return FAIL("%s is off the map, which is %.10g by %.10g m from its south-west corner",
+                        outcome->name, frame_world_width_m(frame), frame_world_height_m(frame));
     const int64_t cell = frame_cell_at(frame, col->at);
-    if (cell < 0)
-        return FAIL("%s is off the map, which is %.10g by %.10g m from its south-west corner",
-                    outcome->name, frame_world_width_m(frame), frame_world_height_m(frame));
-    if (is_water(data, cell))
+    if (is_under_water(data, cell))
         return FAIL("%s is in %s; move it onto a range", outcome->name,
                     data->land[cell] ? "a lake" : "the sea");
     col->mass = landmass_at(all, cell % frame->width, cell / frame->width);
@@ -126,78 +124,6 @@ static int64_t highest_point(const SolveData *data, const Line *stroke) {
     return highest;
 }
 
-typedef struct {
-    const SolveData *data;
-    Vec3 col, start;
-    Vec2 heading;
-    double height_m, reach;
-    float *cost;   /* 0 until reached */
-    uint8_t *back; /* the neighbour that a cell was reached from */
-} Descent;
-
-/* A way ends in water, or on ground so low for its distance that it is clear of the range. */
-static bool is_foot(const Descent *d, int64_t cell, Vec3 at) {
-    const double reaches = point_distance(d->col, at) / d->reach;
-    return is_water(d->data, cell) || reaches > FARTHEST_REACHES ||
-           d->data->height_m[cell] < d->height_m * fmin(reaches - 0.25, FOOT_SHARE);
-}
-
-/* Dijkstra's method, at a cost that keeps to the lowest ground. Returns the foot, or else the
- * lowest cell. */
-static int64_t find_foot(const Descent *d, int64_t start, List *queue) {
-    const Frame *frame = d->data->frame;
-    int64_t lowest = start;
-    queue_push(queue, d->cost[start] = 1, start);
-    while (queue->count) {
-        float cost;
-        const int64_t cell = queue_pop(queue, &cost);
-        if (cost > d->cost[cell])
-            continue;
-        const Vec3 at = point_near(frame, frame_centre(frame, cell), d->start);
-        if (is_foot(d, cell, at))
-            return cell;
-        lowest = d->data->height_m[cell] < d->data->height_m[lowest] ? cell : lowest;
-        for (int k = 0; k < NEIGHBOURS; k++) {
-            const int64_t next = frame_neighbour(frame, cell, k);
-            const double east = at.x + neighbour_east(k) - d->start.x,
-                         south = at.y + neighbour_south(k) - d->start.y;
-            if (next < 0 || east * d->heading.x + south * d->heading.y <
-                                CONE_COSINE * length_of(east, south) - 1)
-                continue;
-            const float share = d->data->height_m[next] / (float)d->height_m;
-            const float total = cost + (k & 1 ? SQRT2_F : 1) * (0.02F + share * share);
-            if (d->cost[next] == 0 || total < d->cost[next]) {
-                d->back[next] = (uint8_t)(k ^ 4);
-                queue_push(queue, d->cost[next] = total, next);
-            }
-        }
-    }
-    return lowest;
-}
-
-/* Carries the way on from its last point. */
-static Status descend(Descent d, Line *way) {
-    const Frame *frame = d.data->frame;
-    d.start = *line_last(way);
-    const int64_t start = frame_nearest_cell(frame, nearest_i64(d.start.x), nearest_i64(d.start.y));
-    Pool pool = {0};
-    d.cost = POOL_ARRAY(&pool, float, frame_cells(frame));
-    d.back = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
-    Status status = pool_status(&pool);
-    List queue = {0};
-    Line up = {0};
-    for (int64_t cell = status.failed ? start : find_foot(&d, start, &queue); cell != start;
-         cell = frame_neighbour(frame, cell, d.back[cell]))
-        line_push(&up, frame_centre(frame, cell));
-    for (int64_t i = up.count - 1; i >= 0; i--)
-        line_push(way, point_near(frame, *line_at(&up, i), *line_last(way)));
-    way->refused_bytes += up.refused_bytes + queue.refused_bytes;
-    list_free(&up);
-    list_free(&queue);
-    pool_free(&pool);
-    return status.failed ? status : list_status(way);
-}
-
 static Status refuse_ground(Col *col, const SolveData *data, double heading_deg, double reach) {
     const Outcome *o = col->outcome;
     Ray rays[4];
@@ -252,6 +178,7 @@ static void wind(Col *col, double cell_m) {
 }
 
 Status col_survey(Col *col, const SolveData *data) {
+    TRY(take_wish(col, data->frame));
     const double cell_m = data->frame->cell_m, height_m = col->outcome->wanted_m;
     const double hand = fmax(HAND_PER_HEIGHT * height_m / cell_m, LEAST_HAND_CELLS);
     const Vec3 first = *line_at(&col->way, 0), last = *line_last(&col->way);
@@ -267,12 +194,7 @@ Status col_survey(Col *col, const SolveData *data) {
     col->across = (Vec2){cos_deg(heading_deg), sin_deg(heading_deg)};
     for (int sign = -1; sign <= 1; sign += 2) {
         line_reverse(&col->way);
-        TRY(descend((Descent){.data = data,
-                              .col = col->at,
-                              .heading = {sign * col->across.x, sign * col->across.y},
-                              .height_m = height_m,
-                              .reach = reach},
-                    &col->way));
+        TRY(col_descend(col, data, (Vec2){sign * col->across.x, sign * col->across.y}, reach));
         const double foot_m = ground_at(data, *line_last(&col->way));
         if (foot_m >= height_m)
             return FAIL("%s cannot be as low as %g m: on one side the land beyond the range stands "
@@ -286,5 +208,9 @@ Status col_survey(Col *col, const SolveData *data) {
     TRY(list_status(&col->way));
     measure_way(col, cell_m);
     wind(col, cell_m);
-    return list_status(&col->way);
+    TRY(list_status(&col->way));
+    TRY(col_lay_belt(col, data));
+    col->steepness = col_steepness(col, data);
+    col->now = (ColTry){0};
+    return OK;
 }
