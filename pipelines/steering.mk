@@ -25,6 +25,7 @@ jitter := --coast-jitter-mask state/overlay-jitter.png
 ifneq ($(if $(heightmap),,$(findstring "pass",$(file <state/$(if $(zones),zones,marks).json))),)
 $(call steady,overlay-passes.txt,steer,@state/steer.args $(overlay_flags) --what passes)
 pass_flags := --passes state/overlay-passes.txt
+belt_flags := --belts grids/belts.txt $(valleys:%=--lock %)
 fit := yes
 endif
 endif

@@ -1,7 +1,8 @@
 # From rates to eroded landmasses.
 ifdef fit
 unfitted := --painted grids/$(from.uplift).grid
-$(call pass,fit,fit,$(rates) $(goals),uplift,--made-only $(pass_flags))
+$(call pass,fit,fit,$(rates) $(goals),uplift,--made-only $(pass_flags) $(belt_flags))
+$(if $(belt_flags),$(call beside,grids/fit.grid,grids/belts.txt))
 endif
 
 ifdef dry_basins

@@ -6,6 +6,7 @@
 #include "cli/folder.h"
 #include "cli/inputs/history.h"
 #include "cli/inputs/solve.h"
+#include "cli/inputs/valleys.h"
 #include "cli/system.h"
 #include "lock/capture.h"
 #include "world/meet/digest.h"
@@ -71,6 +72,9 @@ static void capture_rates(Capture *capture) {
     Grid *digest = tool_array(1, sizeof *digest);
     check(digest_make(&rates, digest));
     capture_grid(capture, LOCK_RATES, digest);
+    const char *belts = tool_format("%s/grids/belts.txt", capture->out);
+    if (fit && access(belts, F_OK) == 0)
+        capture_part(capture, LOCK_PASSES, read_file(belts, LOCK_MAX_BYTES));
 }
 
 /* The coast reads the flow along the shore. */
