@@ -23,6 +23,7 @@ const KINDS = {
     spawn: { about: "A dab is where players start.", keys: PLACE },
     entrance: { about: "A dab is a way underground.", keys: PLACE },
     landmark: { about: "A dab is a place that roads lead to.", keys: PLACE },
+    pass: { about: "A dab on a range, or a stroke across it, is a saddle that roads cross.", keys: { height_m: { label: "Height", unit: "m", ...rangeOf("height_m"), usual: "needed" } } },
 };
 
 /** @param {Palette} palette @param {any} mark */
@@ -61,7 +62,7 @@ export function overlayTab({ world, drafts, toolbox }, panel) {
         list.append(element("li", {}, eraser));
         const kinds = Object.fromEntries([["", "choose a kind"], ...Object.keys(KINDS).map((name) => [name, name])]);
         fill(panel, hint("Paint towns, roads, woods and rivers over the terrain."), list,
-            menuField("Add a mark", kinds, "", (chosen) => palette.add(chosen, { kind: chosen })),
+            menuField("Add a mark", kinds, "", (chosen) => palette.add(chosen, { kind: chosen, ...(chosen === "pass" && { height_m: 300 }) })),
             box("section", button("Generate marks", generate, { className: "primary wide", disabled: !canGenerate }), tally,
                 hint(canGenerate ? "Each press replaces the last draft, and spares what you painted." : "Tick “Generate these too” on a town, road or forest first.")));
     };
