@@ -45,6 +45,7 @@ typedef struct {
     const Terrain *ground;
     List stations, ties, found; /* one more station marks the end of the ties */
     int64_t count;
+    bool is_cramped; /* a locked road needs only room for a bank beside it */
     float *ground_m, *floor_m, *level_m, *lowest_m;
     float *ceiling_m, *footing_m; /* the bounds that kept levels set */
     SpatialHash nearby;
@@ -101,7 +102,13 @@ static double run_between_m(const Grading *grading, const Station *own, const St
 }
 
 /* Levels that were built together stand, whatever rule they were built by. */
-static float slack_between(const Station *own, const Station *other, double slack_m) {
+static float slack_between(const Grading *grading, const Station *own, const Station *other,
+                           double gap_m, double slack_m) {
+    const bool is_next =
+        (other == own + 1 && own->has_after) || (other == own - 1 && own->has_before);
+    const Leg *kept = own->kept ? own->kept : other->kept;
+    if (grading->is_cramped && kept && kept->is_locked && !is_next)
+        slack_m += BETWEEN_SLOPE * fmax(0, gap_m - own->flat_m - other->flat_m);
     if (!own->kept || !other->kept)
         return (float)slack_m;
     const double built_m = fabs(own->at->z - other->at->z);
@@ -126,7 +133,7 @@ static void tie_station(Grading *grading, int64_t index) {
         if (id != index && gap_m < 2 * near_m + (cores_m > 0 ? 0 : spacing_m / 2))
             LIST_PUSH(
                 &grading->ties, Tie,
-                (Tie){(int32_t)id, slack_between(own, other,
+                (Tie){(int32_t)id, slack_between(grading, own, other, gap_m,
                                                  fmin(own->grade, other->grade) *
                                                          run_between_m(grading, own, other, gap_m) +
                                                      BETWEEN_SLOPE * fmax(0, gap_m - near_m))});
@@ -218,7 +225,7 @@ static float misfit_m(const Grading *grading, int64_t station) {
 
 /* Frees the kept levels that new roads or new water leave no way to keep, unless they are locked.
  */
-static Status keep_levels(Grading *grading) {
+static Status keep_levels(Grading *grading, GradeReport *report) {
     Station *stations = grading->stations.items;
     TRY(find_bounds(grading, true));
     for (int64_t i = 0; i < grading->count; i++)
@@ -228,7 +235,8 @@ static Status keep_levels(Grading *grading) {
     for (int64_t i = 0; i < grading->count; i++) {
         if (!stations[i].kept)
             continue;
-        if (misfit_m(grading, i) > MOST_MISFIT_M)
+        report->has_misfit = misfit_m(grading, i) > MOST_MISFIT_M;
+        if (report->has_misfit)
             return FAIL("at %.0f, %.0f m a road or pad joins locked levels that are %.1f m too far "
                         "apart for its grade; raise max_grade_deg, take back the paint or the lock "
                         "that was last added there, or lock the ground between them too",
@@ -286,7 +294,7 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     for (int64_t i = 0; i < count; i++)
         keeps |= stations[i].kept != NULL;
     if (keeps)
-        TRY(keep_levels(grading));
+        TRY(keep_levels(grading, report));
     TRY(lower_to_fit(grading, grading->level_m));
     TRY(raise_to_fit(grading, grading->lowest_m));
     for (int64_t i = 0; i < count; i++)
@@ -301,9 +309,9 @@ static Status solve(Grading *grading, const Overlay *overlay, GradeReport *repor
     return list_status(&grading->found);
 }
 
-Status grade_roads(Overlay *overlay, const Terrain *ground, GradeReport *report) {
+static Status grade(Overlay *overlay, const Terrain *ground, bool is_cramped, GradeReport *report) {
     *report = (GradeReport){0};
-    Grading grading = {.ground = ground};
+    Grading grading = {.ground = ground, .is_cramped = is_cramped};
     const Status status = solve(&grading, overlay, report);
     list_free(&grading.stations);
     list_free(&grading.ties);
@@ -311,4 +319,9 @@ Status grade_roads(Overlay *overlay, const Terrain *ground, GradeReport *report)
     pool_free(&grading.pool);
     TRY(spatial_hash_free(&grading.nearby));
     return status;
+}
+
+Status grade_roads(Overlay *overlay, const Terrain *ground, GradeReport *report) {
+    const Status status = grade(overlay, ground, false, report);
+    return status.failed && report->has_misfit ? grade(overlay, ground, true, report) : status;
 }

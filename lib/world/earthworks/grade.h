@@ -9,6 +9,7 @@ typedef struct {
     Vec3 deepest_cut_at, highest_fill_at;
     double deepest_flood_m; /* where a locked level holds a road below the water beside it */
     Vec3 deepest_flood_at;
+    bool has_misfit; /* it failed on account of locked levels */
 } GradeReport;
 
 /* Sets z for each point of a road and the centre of each pad. It fails if locked levels leave the

@@ -1,7 +1,5 @@
 /* An area is enforced only if the overlay would otherwise differ there. So a new lock moves nothing
  * outside itself either, until an edit does. */
-#include "field/window.h"
-#include "grid/extent.h"
 #include "world/keep/steps.h"
 
 /* Areas are enforced one at a time, the oldest first, as they were when the later ones were taken;
@@ -80,38 +78,6 @@ Status keep_start(Keep *keep, const Lock *locks, int64_t count, const int64_t *a
     return list_status(&keep->notices);
 }
 
-/* Fences each enforced area out to a distance. Returns whether there is one. */
-static bool put_up_fence(const Keep *keep, const Frame *frame, double (*distance_m)(const Lock *),
-                         uint8_t *fenced) {
-    bool has_any = false;
-    for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++) {
-        const double out_m = distance_m(area->lock), cell_m = frame->cell_m;
-        const Extent box = extent_grown(area->lock->box_m, out_m);
-        const Frame window = window_of_cells(frame, (int64_t)floor(box.west / cell_m),
-                                             frame->height - (int64_t)ceil(box.north / cell_m),
-                                             (int64_t)ceil(box.east / cell_m),
-                                             frame->height - (int64_t)floor(box.south / cell_m));
-        for (int64_t y = 0; area->is_enforced && y < window.height; y++)
-            for (int64_t x = 0; x < window.width; x++)
-                fenced[window_cell(frame, &window, x, y)] |=
-                    lock_distance_m(area->lock, frame_east_m(&window, x),
-                                    frame_north_m(&window, y)) <= out_m;
-        has_any |= area->is_enforced;
-    }
-    return has_any;
-}
-
-/* A cell that is coarser than the lock's may put the end of a kept road behind the fence. */
-static void open_gates(const Overlay *overlay, const Terrain *ground, uint8_t *fenced) {
-    for (int64_t p = 0; p < overlay->paths.count; p++)
-        for (int end = 0; end < 2; end++) {
-            const Path *path = overlay_path(overlay, p);
-            const int64_t cell = terrain_cell(ground, *path_end(path, end));
-            if (path->is_cut[end] && cell >= 0)
-                fenced[cell] = 0;
-        }
-}
-
 /* An exit's first link may lead to a stub that is then dropped, so it may need another. */
 static Status join_roads(Keep *keep, Overlay *overlay, Blocks *blocks) {
     const int road = settle_road_mark(overlay);
@@ -156,17 +122,14 @@ static Status place_all(Keep *keep, Overlay *overlay, const Terrain *ground, int
     uint8_t *from_roads = POOL_ARRAY(pool, uint8_t, frame_cells(ground->frame));
     uint8_t *from_towns = POOL_ARRAY(pool, uint8_t, frame_cells(ground->frame));
     TRY(pool_status(pool));
-    Terrain for_roads = *ground, for_towns = *ground;
-    for_roads.fenced =
-        put_up_fence(keep, ground->frame, lock_fence_m, from_roads) ? from_roads : NULL;
-    for_towns.fenced =
-        put_up_fence(keep, ground->frame, lock_reach_m, from_towns) ? from_towns : NULL;
 
     keep_painted_places(keep, overlay, ground);
     TRY(settle_painted_places(overlay, ground));
     keep_pads(keep, overlay, ground);
     TRY(keep_locked_roads(keep, overlay, ground));
-    open_gates(overlay, ground, from_roads);
+    Terrain for_roads = *ground, for_towns = *ground;
+    for_roads.fenced = keep_fence(keep, overlay, ground, true, from_roads) ? from_roads : NULL;
+    for_towns.fenced = keep_fence(keep, overlay, ground, false, from_towns) ? from_towns : NULL;
     TRY(keep_cut_painted_roads(keep, overlay, ground));
     TRY(settle_painted_roads(overlay, &for_roads, &report->stretches));
 

@@ -27,6 +27,11 @@ void keep_pads(Keep *keep, Overlay *overlay, const Terrain *ground);
 /* Adds the areas' roads. */
 Status keep_locked_roads(Keep *keep, Overlay *overlay, const Terrain *ground);
 
+/* Sets the cells that new roads, or else new towns, must keep off. Returns whether there are any.
+ */
+bool keep_fence(const Keep *keep, const Overlay *overlay, const Terrain *ground, bool for_roads,
+                uint8_t *fenced);
+
 /* Cuts the painted roads out of the areas, and leads them to the ends of those that are kept. */
 Status keep_cut_painted_roads(Keep *keep, Overlay *overlay, const Terrain *ground);
 
@@ -64,6 +69,12 @@ static inline const Leg **path_legs(const Path *path) {
 
 static inline Vec3 *path_end(const Path *path, int64_t end) {
     return line_at(&path->line, end ? path->line.count - 1 : 0);
+}
+
+/* Where a path would be if it went straight on from an end. */
+static inline Vec3 path_beyond(const Path *path, int64_t end, double by_m) {
+    const Vec3 *last = path_end(path, end), *before = end ? last - 1 : last + 1;
+    return point_between(*last, *before, -by_m / fmax(point_distance(*last, *before), 1e-9));
 }
 
 #endif

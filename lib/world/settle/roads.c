@@ -49,6 +49,16 @@ static bool add_terminal(Network *network, Vec3 at, int64_t node, bool is_exit) 
     return piece;
 }
 
+/* Such a town is linked by the exits of its roads. */
+static bool is_reached_by_its_lock(const Overlay *overlay, const Blob *town) {
+    for (int64_t p = 0; blob_is_locked(town) && p < overlay->paths.count; p++) {
+        const Path *path = overlay_path(overlay, p);
+        if (path->is_locked && (path->from == town->node || path->to == town->node))
+            return true;
+    }
+    return false;
+}
+
 static void list_terminals(Network *network) {
     const Overlay *overlay = network->overlay;
     for (int64_t p = 0; p < overlay->paths.count; p++) {
@@ -60,8 +70,9 @@ static void list_terminals(Network *network) {
     }
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
-        if (is_town(overlay, blob) && !add_terminal(network, blob->centre, blob->node, false) &&
-            !blob->no_road && !blob_is_locked(blob))
+        if (is_town(overlay, blob) && !is_reached_by_its_lock(overlay, blob) &&
+            !add_terminal(network, blob->centre, blob->node, false) && !blob->no_road &&
+            !blob_is_locked(blob))
             blob->no_road = "it stands on a class in the road's not_classes";
     }
     for (int64_t p = 0; p < overlay->paths.count; p++) {
