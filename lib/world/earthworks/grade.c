@@ -235,7 +235,9 @@ static Status keep_levels(Grading *grading, GradeReport *report) {
     for (int64_t i = 0; i < grading->count; i++) {
         if (!stations[i].kept)
             continue;
-        report->has_misfit = misfit_m(grading, i) > MOST_MISFIT_M;
+        report->has_misfit =
+            misfit_m(grading, i) > (grading->is_cramped ? MOST_MISFIT_M : 3 * ROUNDING_M);
+        report->misfit_at = *stations[i].at;
         if (report->has_misfit)
             return FAIL("at %.0f, %.0f m a road or pad joins locked levels that are %.1f m too far "
                         "apart for its grade; raise max_grade_deg, take back the paint or the lock "

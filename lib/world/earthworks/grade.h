@@ -10,6 +10,7 @@ typedef struct {
     double deepest_flood_m; /* where a locked level holds a road below the water beside it */
     Vec3 deepest_flood_at;
     bool has_misfit; /* it failed on account of locked levels */
+    Vec3 misfit_at;
 } GradeReport;
 
 /* Sets z for each point of a road and the centre of each pad. It fails if locked levels leave the

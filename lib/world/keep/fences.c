@@ -69,3 +69,9 @@ bool keep_fence(const Keep *keep, const Overlay *overlay, const Terrain *ground,
     }
     return has_any;
 }
+
+void keep_fence_misfits(const Keep *keep, const Terrain *ground, uint8_t *fenced) {
+    for (int64_t i = 0; i < keep->misfits.count; i++)
+        stamp(ground, *line_at(&keep->misfits, i), BERTH_M + ground->frame->cell_m, FENCE_OF_ROAD,
+              fenced);
+}

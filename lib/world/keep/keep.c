@@ -4,7 +4,7 @@
 
 /* Areas are enforced one at a time, the oldest first, as they were when the later ones were taken;
  * after this many trials, all that differ at once. */
-enum { PATIENT_TRIALS = 4, MOST_LINKINGS = 3 };
+enum { PATIENT_TRIALS = 4, MOST_LINKINGS = 3, MOST_MISFITS = 8 };
 
 /* A path's kept figures are for all of it and no more. */
 #define SAME_LENGTH_M 0.1
@@ -144,6 +144,7 @@ static Status place_all(Keep *keep, Overlay *overlay, const Terrain *ground, int
 
     TRY(keep_valley_roads(keep, overlay, ground));
     if (for_roads.fenced) {
+        keep_fence_misfits(keep, ground, from_roads);
         pool_free(&blocks->pool);
         TRY(blocks_survey(blocks, &for_roads, not_class));
     }
@@ -202,7 +203,14 @@ Status keep_settle(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t 
     bool differs = true;
     for (int trial = 1; differs; trial++) {
         keep->notices.count = notices;
-        TRY(build(keep, overlay, ground, seed, settled, graded));
+        *graded = (GradeReport){0};
+        const Status built = build(keep, overlay, ground, seed, settled, graded);
+        if (graded->has_misfit && keep->misfits.count < MOST_MISFITS) {
+            line_push(&keep->misfits, graded->misfit_at);
+            TRY(list_status(&keep->misfits));
+            continue;
+        }
+        TRY(built);
         Earthworks works = {0};
         differs = false;
         const Status status = keep->area_count ? enforce(keep, overlay, ground,

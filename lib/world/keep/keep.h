@@ -36,6 +36,7 @@ typedef struct {
 
     uint16_t *holder; /* by pixel: the index plus 1 of an area, or 0 */
     List detours;     /* of Vec3: the middles of the legs that areas keep beyond their reach */
+    Line misfits;     /* where a new road could not meet the locked levels */
     List scratch;
     Pool pool;
 } Keep;

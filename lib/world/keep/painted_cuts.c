@@ -83,7 +83,7 @@ static void add_piece(const Path *whole, int64_t first, int64_t last, List *path
 }
 
 /* A stretch between two cuts goes if it is mostly covered. Otherwise only what lies in an area
- * does. */
+ * does, with the scraps that this leaves. */
 static void add_stretch(const Cutting *cutting, const Path *whole, int64_t first, int64_t last,
                         List *paths) {
     int64_t covered = 0;
@@ -93,12 +93,16 @@ static void add_stretch(const Cutting *cutting, const Path *whole, int64_t first
         (first > 0 || keep_owner(cutting->keep, *line_at(&whole->line, 0))) &&
         (last < whole->line.count - 1 || keep_owner(cutting->keep, *line_last(&whole->line))))
         return;
-    for (int64_t start = first, i = first; i <= last + 1; i++)
-        if (i > last || keep_owner(cutting->keep, *line_at(&whole->line, i))) {
-            if (i - 1 > start)
-                add_piece(whole, start, i - 1, paths);
-            start = i + 1;
-        }
+    const int64_t scrap = (int64_t)(swing_m(cutting, whole) / cutting->step_m);
+    for (int64_t start = first, i = first; i <= last + 1; i++) {
+        if (i <= last && !keep_owner(cutting->keep, *line_at(&whole->line, i)))
+            continue;
+        const bool is_scrap = start > 0 && i < whole->line.count && i - start < scrap &&
+                              2 * (i - start) < last - first;
+        if (i - 1 > start && !is_scrap)
+            add_piece(whole, start, i - 1, paths);
+        start = i + 1;
+    }
 }
 
 static bool is_touched(const Keep *keep, const Path *traced) {

@@ -32,6 +32,9 @@ Status keep_locked_roads(Keep *keep, Overlay *overlay, const Terrain *ground);
 bool keep_fence(const Keep *keep, const Overlay *overlay, const Terrain *ground, bool for_roads,
                 uint8_t *fenced);
 
+/* Shuts out the generated roads from where they could not meet the locked levels. */
+void keep_fence_misfits(const Keep *keep, const Terrain *ground, uint8_t *fenced);
+
 /* Cuts the painted roads out of the areas, and leads them to the ends of those that are kept. */
 Status keep_cut_painted_roads(Keep *keep, Overlay *overlay, const Terrain *ground);
 

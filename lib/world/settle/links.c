@@ -17,6 +17,9 @@ static const int SOUTH[MOVES] = {0, 1, 1, 2, 1, 2, 1, 1, 0, -1, -1, -2, -1, -2, 
 #define RIVER_TOLL 0.8F
 #define SHORE_TOLL 6.0F
 
+/* A link would rather start at an exit than from a road within this many lattice steps of it. */
+#define EXIT_LEAD_STEPS 60
+
 typedef struct {
     float cost;
     int32_t from, to; /* blocks */
@@ -62,9 +65,13 @@ static float move_cost(const Spread *spread, int64_t from, int64_t to, int m) {
                        route_climb_toll(least_m / length_m));
 }
 
+static bool is_exit(const Terminal *terminal) {
+    return terminal->kind == AT_EXIT;
+}
+
 /* Two exits of one group are left apart, or a road would ring the lock. */
 static bool want_link(const Terminal *a, const Terminal *b, uint32_t *groups) {
-    return sets_root(groups, a->node) != sets_root(groups, b->node) || a->is_exit != b->is_exit;
+    return sets_root(groups, a->node) != sets_root(groups, b->node) || is_exit(a) != is_exit(b);
 }
 
 static Status divide_land(Spread *spread, List *queue, uint32_t *groups) {
@@ -114,19 +121,30 @@ static void add_link(const Spread *spread, Terminal *a, Terminal *b, Border bord
                      uint32_t *groups, List *links) {
     if (!want_link(a, b, groups))
         return;
-    if (b->is_exit && !a->is_exit) {
+    if (is_exit(b) && !is_exit(a)) {
         add_link(spread, b, a, (Border){border.cost, border.to, border.from}, groups, links);
         return;
     }
     sets_join(groups, a->node, b->node);
     RoadLink link = {
-        .from = a->node, .to = b->node, .from_exit = a->is_exit, .to_exit = b->is_exit};
-    a->is_exit = b->is_exit = false;
+        .from = a->node, .to = b->node, .from_exit = is_exit(a), .to_exit = is_exit(b)};
+    a->kind = b->kind = ON_ROAD;
     follow_home(spread, border.from, a, &link.guide);
     line_reverse(&link.guide);
     follow_home(spread, border.to, b, &link.guide);
     links->refused_bytes += link.guide.refused_bytes;
     LIST_PUSH(links, RoadLink, link);
+}
+
+/* The tree comes first, so that an exit makes a loop only if the tree has no use for it. */
+static void link_borders(const Spread *spread, bool makes_loops, uint32_t *groups, List *links) {
+    for (int64_t i = 0; i < spread->borders.count; i++) {
+        const Border border = ((const Border *)spread->borders.items)[i];
+        Terminal *a = &spread->terminals[spread->owner[border.from] - 1];
+        Terminal *b = &spread->terminals[spread->owner[border.to] - 1];
+        if (makes_loops || sets_root(groups, a->node) != sets_root(groups, b->node))
+            add_link(spread, a, b, border, groups, links);
+    }
 }
 
 /* Blocks can miss a way, where two terminals share one or another piece of ground claims it. */
@@ -148,13 +166,22 @@ static void join_the_rest(const Spread *spread, int64_t count, int64_t *first_on
     }
 }
 
+static float handicap(const Spread *spread, const Terminal *own) {
+    const Terrain *ground = spread->blocks->ground;
+    const double lead_m = EXIT_LEAD_STEPS * route_step_m(ground);
+    for (const Terminal *exit = spread->terminals; own->kind == ON_ROAD && is_exit(exit); exit++)
+        if (map_distance(&ground->map, own->at, exit->at) < lead_m)
+            return (float)lead_m;
+    return 0;
+}
+
 /* As it is when a lock keeps the whole network. */
 static bool is_all_joined(const List *terminals, uint32_t *groups, int64_t *node_on_piece) {
     const Terminal *all = terminals->items;
     for (int64_t t = 0; t < terminals->count; t++)
         node_on_piece[all[t].piece] = all[t].node;
     for (int64_t t = 0; t < terminals->count; t++)
-        if (all[t].is_exit ||
+        if (is_exit(&all[t]) ||
             sets_root(groups, all[t].node) != sets_root(groups, node_on_piece[all[t].piece]))
             return false;
     return true;
@@ -183,15 +210,13 @@ Status links_find(Blocks *blocks, List *terminals, double grade, uint32_t *group
         blocks->piece[block] = spread.terminals[t].piece;
         spread.owner[block] = (int32_t)t + 1;
         spread.parent[block] = -1;
-        queue_push(&queue, 0, block);
+        spread.cost[block] = handicap(&spread, &spread.terminals[t]);
+        queue_push(&queue, spread.cost[block], block);
     }
     status = divide_land(&spread, &queue, groups);
     list_sort(&spread.borders, sizeof(Border), cheapest_first);
-    for (int64_t i = 0; i < spread.borders.count; i++) {
-        const Border border = ((const Border *)spread.borders.items)[i];
-        add_link(&spread, &spread.terminals[spread.owner[border.from] - 1],
-                 &spread.terminals[spread.owner[border.to] - 1], border, groups, links);
-    }
+    link_borders(&spread, false, groups, links);
+    link_borders(&spread, true, groups, links);
     if (!status.failed)
         join_the_rest(&spread, terminals->count, first_on_piece, groups, links);
     list_free(&spread.borders);

@@ -4,12 +4,14 @@
 
 #include "world/settle/blocks.h"
 
-/* A town's centre, or a point of a painted road. */
+/* An exit is the end of a road that leaves a lock, until it has a link. */
+typedef enum { AT_TOWN, ON_ROAD, AT_EXIT } TerminalKind;
+
 typedef struct {
     Vec3 at;
     int64_t node; /* of the overlay */
     int32_t piece;
-    bool is_exit; /* from a lock, and as yet with no link */
+    TerminalKind kind;
 } Terminal;
 
 typedef struct {

@@ -16,6 +16,9 @@ enum { CORRIDOR_BLOCKS = 6, CORRIDOR_STEPS = 36, WIDENING = 4 };
 #define MEETING_STEPS 2.0
 enum { SAME_JUNCTION_POINTS = 5 };
 
+/* No road forks within this many lattice steps of a locked one, where its level has no play. */
+#define LOCKED_STEPS 6.0
+
 /* Between two locked levels, a road must be long enough to climb at this share of its grade. */
 #define LOCKED_CLIMB_SHARE 0.7
 
@@ -25,6 +28,7 @@ typedef struct {
     int mark;
     uint32_t *groups; /* of nodes that roads join */
     List terminals, links, found;
+    Line locked_ends;
     SpatialHash points; /* of roads: the path's index above the point's */
     Pool pool;
 } Network;
@@ -40,12 +44,21 @@ static void group_painted(Network *network) {
         sets_join(network->groups, overlay_path(overlay, p)->from, overlay_path(overlay, p)->to);
 }
 
-static bool add_terminal(Network *network, Vec3 at, int64_t node, bool is_exit) {
+static bool may_fork_at(const Network *network, const Path *path, int64_t point) {
+    const Terrain *ground = network->blocks->ground;
+    for (int64_t i = 0; i < network->locked_ends.count; i++)
+        if (map_distance(&ground->map, *line_at(&path->line, point),
+                         *line_at(&network->locked_ends, i)) < LOCKED_STEPS * route_step_m(ground))
+            return false;
+    return !path->is_locked;
+}
+
+static bool add_terminal(Network *network, Vec3 at, int64_t node, TerminalKind kind) {
     const Terrain *ground = network->blocks->ground;
     const int64_t piece =
         landmass_holding(&network->blocks->pieces, ground->frame, terrain_cell(ground, at));
     if (piece)
-        LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece, is_exit});
+        LIST_PUSH(&network->terminals, Terminal, (Terminal){at, node, (int32_t)piece, kind});
     return piece;
 }
 
@@ -63,23 +76,26 @@ static void list_terminals(Network *network) {
     const Overlay *overlay = network->overlay;
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
-        for (int end = 0; end < 2; end++)
+        for (int end = 0; end < 2 && path->is_locked; end++) {
+            const Vec3 at = *line_at(&path->line, end * (path->line.count - 1));
+            if (path->is_cut[end])
+                line_push(&network->locked_ends, at);
             if (path->is_exit[end])
-                add_terminal(network, *line_at(&path->line, end * (path->line.count - 1)),
-                             path->from, true);
+                add_terminal(network, at, path->from, AT_EXIT);
+        }
     }
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         if (is_town(overlay, blob) && !is_reached_by_its_lock(overlay, blob) &&
-            !add_terminal(network, blob->centre, blob->node, false) && !blob->no_road &&
+            !add_terminal(network, blob->centre, blob->node, AT_TOWN) && !blob->no_road &&
             !blob_is_locked(blob))
             blob->no_road = "it stands on a class in the road's not_classes";
     }
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
-        for (int64_t i = 0; overlay_is_road(overlay, p) && !path->is_locked && i < path->line.count;
-             i++)
-            add_terminal(network, *line_at(&path->line, i), path->from, false);
+        for (int64_t i = 0; overlay_is_road(overlay, p) && i < path->line.count; i++)
+            if (may_fork_at(network, path, i))
+                add_terminal(network, *line_at(&path->line, i), path->from, ON_ROAD);
     }
 }
 
@@ -120,7 +136,8 @@ static Status route_links(Network *network) {
 static void index_road(Network *network, int64_t path) {
     const Line *line = &overlay_path(network->overlay, path)->line;
     for (int64_t i = 0; i < line->count; i++)
-        spatial_hash_add(&network->points, path << 32 | i, *line_at(line, i), 0);
+        if (may_fork_at(network, overlay_path(network->overlay, path), i))
+            spatial_hash_add(&network->points, path << 32 | i, *line_at(line, i), 0);
 }
 
 /* The nearest point of a road in the node's group that `at` is beside and level with, or -1. */
@@ -232,6 +249,7 @@ static Status build_network(Network *network) {
     group_painted(network);
     list_terminals(network);
     TRY(list_status(&network->terminals));
+    TRY(list_status(&network->locked_ends));
     TRY(passes_link(overlay, network->blocks, &network->terminals,
                     overlay->marks->items[network->mark].grade, network->groups, &network->links));
     TRY(links_find(network->blocks, &network->terminals, overlay->marks->items[network->mark].grade,
@@ -243,7 +261,7 @@ static Status build_network(Network *network) {
                            2 * MEETING_STEPS * route_step_m(network->blocks->ground),
                            256 * (network->links.count + overlay->paths.count)));
     for (int64_t p = 0; p < overlay->paths.count; p++)
-        if (overlay_is_road(overlay, p) && !overlay_path(overlay, p)->is_locked)
+        if (overlay_is_road(overlay, p))
             index_road(network, p);
     for (int64_t i = 0; i < network->links.count; i++)
         if (((const RoadLink *)network->links.items)[i].road.count)
@@ -262,6 +280,7 @@ Status settle_roads(Overlay *overlay, Blocks *blocks, int mark) {
     list_free(&network.links);
     list_free(&network.terminals);
     list_free(&network.found);
+    list_free(&network.locked_ends);
     pool_free(&network.pool);
     TRY(spatial_hash_free(&network.points));
     return status;
