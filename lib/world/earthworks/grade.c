@@ -45,7 +45,7 @@ typedef struct {
     const Terrain *ground;
     List stations, ties, found; /* one more station marks the end of the ties */
     int64_t count;
-    bool is_cramped; /* a locked road needs only room for a bank beside it */
+    bool is_cramped; /* beside a locked road, only the full grade and room for a bank are asked */
     float *ground_m, *floor_m, *level_m, *lowest_m;
     float *ceiling_m, *footing_m; /* the bounds that kept levels set */
     SpatialHash nearby;
@@ -108,7 +108,8 @@ static float slack_between(const Grading *grading, const Station *own, const Sta
         (other == own + 1 && own->has_after) || (other == own - 1 && own->has_before);
     const Leg *kept = own->kept ? own->kept : other->kept;
     if (grading->is_cramped && kept && kept->is_locked && !is_next)
-        slack_m += BETWEEN_SLOPE * fmax(0, gap_m - own->flat_m - other->flat_m);
+        slack_m = fmax(slack_m, fmin(own->grade, other->grade) / PROFILE_SHARE * gap_m +
+                                    BETWEEN_SLOPE * fmax(0, gap_m - own->flat_m - other->flat_m));
     if (!own->kept || !other->kept)
         return (float)slack_m;
     const double built_m = fabs(own->at->z - other->at->z);

@@ -24,7 +24,7 @@ static Status count_ends(Overlay *overlay, Pool *pool, int64_t **ends) {
     return OK;
 }
 
-static void drop_empty_paths(Overlay *overlay) {
+void keep_drop_empty_paths(Overlay *overlay) {
     int64_t count = 0;
     for (int64_t p = 0; p < overlay->paths.count; p++)
         if (overlay_path(overlay, p)->line.count)
@@ -43,7 +43,7 @@ static bool prune(Overlay *overlay, int64_t *ends) {
             path_free(path);
         }
     }
-    drop_empty_paths(overlay);
+    keep_drop_empty_paths(overlay);
     return overlay->paths.count < count;
 }
 
@@ -210,7 +210,7 @@ Status keep_weld(Overlay *overlay, const Terrain *ground) {
     for (int64_t node = 0; node < overlay->node_count && !status.failed; node++)
         status = ends[node] == 2 ? weld_at(overlay, node) : OK;
     pool_free(&pool);
-    drop_empty_paths(overlay);
+    keep_drop_empty_paths(overlay);
     for (int64_t p = 0; p < overlay->paths.count && !status.failed; p++)
         if (overlay_path(overlay, p)->legs.count)
             status = fill_in(overlay_path(overlay, p), route_step_m(ground) / 2);

@@ -203,6 +203,13 @@ static Status cut_all(Cutting *cutting) {
         if (is_kept_paint(path) && path->is_exit[id % 2])
             take_up(cutting, path, id % 2);
     }
+    for (int64_t p = 0; p < overlay->paths.count; p++) {
+        Path *path = overlay_path(overlay, p);
+        if (!path->is_locked && path->is_cut[0] && path->is_cut[1] &&
+            line_length(&path->line) < 2 * swing_m(cutting, path))
+            path_free(path); /* a scrap that no kept road took up */
+    }
+    keep_drop_empty_paths(overlay);
     return OK;
 }
 

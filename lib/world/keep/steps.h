@@ -66,6 +66,9 @@ Status keep_bridges(Keep *keep, Overlay *overlay);
 void keep_survey_road(Keep *keep, const Record *record, const RecordRoad *road,
                       const Terrain *ground, Footing *now, bool *holds);
 
+/* Closes the gaps that path_free has left. */
+void keep_drop_empty_paths(Overlay *overlay);
+
 static inline const Leg **path_legs(const Path *path) {
     return (const Leg **)path->legs.items;
 }
