@@ -121,7 +121,7 @@ static Status link_sides(Overlay *overlay, Side side, const List *terminals, Lis
     const Terrain *ground = side.blocks->ground;
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
-        if (overlay_kind(overlay, blob->mark) != MARK_PASS || blob->no_road)
+        if (overlay_kind(overlay, blob->mark) != MARK_PASS || blob->no_road || blob_is_locked(blob))
             continue;
         const int64_t before = links->count,
                       piece = landmass_holding(&side.blocks->pieces, ground->frame,
