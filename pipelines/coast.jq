@@ -3,6 +3,6 @@ include "schema";
 
 def coast_keys: {};
 
-def coast_pipeline: {coast: object(keys_of_pass("coast"))};
+def coast_pipeline: {coast: object(keys_of_pass("coast") | without("mud_fill"))};
 
 def coast_flags: "passes coast", ({seed} + .pipeline.coast | options("coast"));

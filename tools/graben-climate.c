@@ -1,10 +1,12 @@
 /* climate: temperature, rain and biomes from latitude, height and the prevailing winds. */
 #include "cli/inputs/classes.h"
+#include "cli/inputs/locks.h"
 #include "world/climate/biome.h"
 #include "world/climate/chosen.h"
 
 static ClimateOptions climate = CLIMATE_DEFAULTS;
 static List class_texts;
+static const char *lock_path;
 
 /* The biomes of the land, in the order of their numbers, and then snow. */
 enum { SNOW = BIOMES - BIOME_ICE };
@@ -45,6 +47,8 @@ static const Option options[] = {
      "the size of chance differences in climate; by default 1/8 of the world"},
     {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
      "a class's own biome or share of snow, as in desert=1,snow=0.2 NAME; may be repeated"},
+    {"lock", OPTION_PATH(&lock_path, "FILE"),
+     "the lock of the valleys: rain that an edit would change by under 3 % stays as it was"},
     {"seed", OPTION_SEED(&climate.seed), "seed of the chance differences"},
     {0},
 };
@@ -82,6 +86,8 @@ int main(int argc, char **argv) {
     data.rain_m_yr = pass_make(pass, "rain", LAYER_F32, "m/yr");
     data.biome = pass_make_like(
         pass, &(Layer){"biome", "1", LAYER_U8, .labels = BIOME_LABELS, .label_count = BIOMES});
+    const Lock *lock = lock_path ? lock_load(lock_path) : NULL;
+    data.kept_ground = lock && lock_part(lock, LOCK_AIR) ? lock_need_grid(lock, LOCK_AIR) : NULL;
     int64_t capped = 0;
     check(climate_find(&climate, &data, &capped));
     if (specs)

@@ -15,6 +15,7 @@ static CoastOptions model = {.break_m = 130,
                              .delta_m = NAN,
                              .river_yield_m = NAN,
                              .strength = 1,
+                             .mud_fill = NAN,
                              .noise = 1};
 
 static const Option options[] = {
@@ -34,6 +35,8 @@ static const Option options[] = {
      "depth of ground that rivers bring from their basins, under 1 m/yr of rain"},
     {"strength", OPTION_REAL(&model.strength, 0, 1),
      "scales the usual retreat, beaches, deltas and yield; 0 leaves the land as it is"},
+    {"mud-fill", OPTION_REAL(&model.mud_fill, 0, 1),
+     "the share of the sea's room that mud fills, if the sediment asks for within 2 % of that"},
     {"noise", OPTION_REAL(&model.noise, 0, 1), "strength of all noise; 0 turns it off"},
     {"seed", OPTION_SEED(&model.seed), "seed of the noise"},
     {0},
@@ -103,6 +106,7 @@ int main(int argc, char **argv) {
     data.height_m = pass_make(pass, "height", LAYER_F32, "m");
     CoastReport report;
     check_in(pass->source, coast_shape(&model, &data, &report));
+    model.mud_fill = report.mud_fill; /* for the history, from which a lock takes it */
     pass_end(pass);
     if (!data.discharge_m3_yr)
         note("there is no discharge layer, so rivers bring no sediment");

@@ -65,6 +65,8 @@ static void check_request(void) {
         tool_require("name");
     if (heightmap || (makes && !mask))
         tool_require("window-m");
+    if (heightmap && mask)
+        die("a heightmap fills its window, so it takes no --mask");
     if (tool_given("raise-m"))
         tool_require("heightmap");
     if (tool_given("window-m") && (window_m[2] <= 0 || window_m[3] <= 0))

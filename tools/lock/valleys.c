@@ -9,6 +9,7 @@
 #include "cli/inputs/valleys.h"
 #include "cli/system.h"
 #include "lock/capture.h"
+#include "world/climate/climate.h"
 #include "world/meet/digest.h"
 
 /* The flow over a hillslope is kept to two bits, which halves the lock. */
@@ -90,6 +91,22 @@ static float flow_to_keep(const Frame *frame, const Solved *ground, int64_t cell
                     : bits_float((float_bits(flow) + ~ROUGH_FLOW_BITS / 2) & ROUGH_FLOW_BITS);
 }
 
+/* These two depend on all the world, so that any edit would otherwise change every tile. */
+static void capture_air_and_mud(Capture *capture) {
+    Solved finished;
+    solved_layers(capture->world, &finished);
+    Grid *air = tool_array(1, sizeof *air);
+    check(climate_ground(
+        &(ClimateData){&capture->world->frame, finished.height_m, .land = finished.land}, air));
+    capture_grid(capture, LOCK_AIR, air);
+    const List lines = history_lines(capture->world, "coast");
+    const double fill = lines.count ? history_number(word_at(&lines, 0), "--mud-fill", NAN) : NAN;
+    Text *text = tool_array(1, sizeof *text);
+    text_add(text, "%s", digits_of_double(fill).text);
+    if (fill >= 0)
+        capture_part(capture, LOCK_MUD, text);
+}
+
 void capture_valleys(Capture *capture) {
     const Grid *solve = capture_solve(capture);
     if (!solve)
@@ -109,4 +126,5 @@ void capture_valleys(Capture *capture) {
     capture_grid(capture, LOCK_VALLEYS, grid);
     capture_place(capture);
     capture_rates(capture);
+    capture_air_and_mud(capture);
 }

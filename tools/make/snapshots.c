@@ -130,6 +130,12 @@ static void add_locks(Sources *sources, const Origin *origin) {
             die("%s: the lock of the valleys, and no other, must be called " LOCK_VALLEYS
                     LOCK_SUFFIX,
                 source.path);
+        const LockPart *mud = lock_part(&lock, LOCK_MUD);
+        double fill;
+        if (mud && mud->count < 32 &&
+            parse_real(tool_format("%.*s", (int)mud->count, mud->bytes), &fill))
+            sources->lock_choices = tool_format("%skept_mud := --mud-fill %s\n",
+                                                sources->lock_choices, digits_of_double(fill).text);
         lock_free(&lock);
         sources->lock_choices = tool_format("%s%s += state/%s\n", sources->lock_choices,
                                             is_valleys ? "valleys" : "locks", snapshot);

@@ -25,6 +25,8 @@ enum { PIECE = 1024, WEATHER_OCTAVES = 6 };
 #define RIDGE_DOUBLINGS 0.6F /* of rain, for a barrier of height above the ground round about */
 #define DRIZZLE 0.04F        /* what the driest air still gives */
 #define MAX_BARRIERS 30.0F
+#define KEPT_DOUBLINGS                                                                             \
+    0.04F /* a change in the rain that is under this is none, and twice this is whole */
 
 void climate_settle(ClimateOptions *o, const Frame *frame) {
     const double width_km = frame_world_width_m(frame) / 1000;
@@ -111,12 +113,22 @@ static void coarsen_row(const Climate *c, int64_t y) {
     }
 }
 
-/* Air arrives at the height of the lowest ground, so a DEM of a plateau is no desert. */
-static void coarsen(Climate *c) {
-    const int64_t cells = frame_cells(&c->ground.lattice);
-    float *height = c->ground.height, lowest_m = INFINITY;
+static Status coarsen(Climate *c) {
+    const Frame *frame = c->data->frame;
+    c->frame = frame_of_world(frame->width, frame->height, frame->cell_m, frame_wraps(frame));
+    c->ground.lattice = spline_lattice(&c->frame, MOISTURE_SIDE);
+    c->ground.height = POOL_ARRAY(&c->pool, float, frame_cells(&c->ground.lattice));
+    c->ground.land = POOL_ARRAY(&c->pool, float, frame_cells(&c->ground.lattice));
+    TRY(pool_status(&c->pool));
     PARALLEL_FOR(y, 0, c->ground.lattice.height, frame_cells(&c->frame))
         coarsen_row(c, y);
+    return OK;
+}
+
+/* Air arrives at the height of the lowest ground, so a DEM of a plateau is no desert. */
+static void measure_barriers(Climate *c) {
+    const int64_t cells = frame_cells(&c->ground.lattice);
+    float *height = c->ground.height, lowest_m = INFINITY;
     for (int64_t i = 0; i < cells; i++)
         lowest_m = height[i] < lowest_m ? max_f(height[i], 0) : lowest_m;
     c->lowest_m = isinf(lowest_m) ? 0 : lowest_m;
@@ -199,23 +211,51 @@ SIMD_KERNEL(refine, (const Climate *c, int64_t x, int64_t y, int64_t count, int6
     *capped += over;
 }
 
+static Status find_air(Climate *c, Pool *pool) {
+    c->rain = POOL_ARRAY(pool, float, frame_cells(&c->ground.lattice));
+    c->warmth = POOL_ARRAY(pool, float, frame_cells(&c->ground.lattice));
+    TRY(pool_status(pool));
+    measure_barriers(c);
+    TRY(moisture_rain(c->options, &c->ground, c->rain));
+    add_latitudes(c);
+    scale_rain(c);
+    return OK;
+}
+
+/* On another lattice, nothing is kept. */
+static Status keep_rain(Climate *c, const Grid *kept) {
+    const Layer *height = grid_find(kept, "height"), *land = grid_find(kept, "land");
+    const int64_t cells = frame_cells(&c->ground.lattice);
+    if (!height || !land || kept->frame.width != c->ground.lattice.width ||
+        frame_cells(&kept->frame) != cells)
+        return OK;
+    Climate before = *c;
+    before.ground.height = POOL_ARRAY(&c->pool, float, cells);
+    before.ground.land = POOL_ARRAY(&c->pool, float, cells);
+    TRY(pool_status(&c->pool));
+    layer_read(height, 0, cells, before.ground.height);
+    layer_read(land, 0, cells, before.ground.land);
+    TRY(find_air(&before, &c->pool));
+    for (int64_t i = 0; i < cells; i++) {
+        const float change = fabsf(c->rain[i] - before.rain[i]);
+        if (change < 2 * KEPT_DOUBLINGS)
+            c->rain[i] = lerp_f(before.rain[i], c->rain[i],
+                                smoothstep_f(KEPT_DOUBLINGS, 2 * KEPT_DOUBLINGS, change));
+    }
+    return OK;
+}
+
 static Status find(Climate *c, int64_t *capped) {
     const Frame *frame = c->data->frame;
     const double *span_deg = c->options->latitude_deg;
     const double row_deg = (span_deg[1] - span_deg[0]) / (double)frame->world_height;
-    const Frame lattice = spline_lattice(&c->frame, MOISTURE_SIDE);
-    const int64_t cells = frame_cells(&lattice);
-    c->ground = (WindLattice){lattice, POOL_ARRAY(&c->pool, float, cells),
-                              POOL_ARRAY(&c->pool, float, cells),
-                              span_deg[1] - row_deg * (double)frame->row,
-                              row_deg * (double)frame->height / (double)lattice.height};
-    c->rain = POOL_ARRAY(&c->pool, float, cells);
-    c->warmth = POOL_ARRAY(&c->pool, float, cells);
-    TRY(pool_status(&c->pool));
-    coarsen(c);
-    TRY(moisture_rain(c->options, &c->ground, c->rain));
-    add_latitudes(c);
-    scale_rain(c);
+    TRY(coarsen(c));
+    const Frame lattice = c->ground.lattice;
+    c->ground.north_deg = span_deg[1] - row_deg * (double)frame->row;
+    c->ground.step_deg = row_deg * (double)frame->height / (double)lattice.height;
+    TRY(find_air(c, &c->pool));
+    if (c->data->kept_ground)
+        TRY(keep_rain(c, c->data->kept_ground));
     TRY(spline_make(&lattice, c->rain, &c->frame, &c->pool, &c->rains));
     TRY(spline_make(&lattice, c->warmth, &c->frame, &c->pool, &c->warmths));
     int64_t over = 0;
@@ -227,11 +267,18 @@ static Status find(Climate *c, int64_t *capped) {
 }
 
 Status climate_find(const ClimateOptions *options, const ClimateData *data, int64_t *capped) {
-    const Frame *frame = data->frame;
-    Climate climate = {
-        options, data,
-        .frame = frame_of_world(frame->width, frame->height, frame->cell_m, frame_wraps(frame))};
+    Climate climate = {options, data, .rain = NULL};
     const Status status = find(&climate, capped);
     pool_free(&climate.pool);
     return status;
+}
+
+Status climate_ground(const ClimateData *data, Grid *ground) {
+    Climate climate = {.data = data};
+    const Status status = coarsen(&climate);
+    ground->pool = climate.pool;
+    ground->frame = climate.ground.lattice;
+    TRY(status);
+    TRY(grid_put(ground, &(Layer){"land", "1", LAYER_F32, .data = climate.ground.land}));
+    return grid_put(ground, &(Layer){"height", "m", LAYER_F32, .data = climate.ground.height});
 }

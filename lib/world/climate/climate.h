@@ -2,7 +2,7 @@
 #ifndef GRABEN_WORLD_CLIMATE_CLIMATE_H
 #define GRABEN_WORLD_CLIMATE_CLIMATE_H
 
-#include "grid/frame.h"
+#include "grid/grid.h"
 
 #define CLIMATE_MAX_RAIN_M_YR 100.0F
 
@@ -34,7 +34,14 @@ typedef struct {
     const uint8_t *land; /* NULL takes all but a height of exactly 0 for land */
     float *temperature_c, *rain_m_yr;
     uint8_t *biome;
+    /* NULL, or what climate_ground gave before an edit. Wherever the rain over that would be within
+     * a few per cent of today's, it is taken, so that a small edit does not change all the world.
+     */
+    const Grid *kept_ground;
 } ClimateData;
+
+/* Gives a zeroed grid the ground as the air sees it. */
+Status climate_ground(const ClimateData *data, Grid *ground);
 
 /* `capped` counts the cells whose rain was held to CLIMATE_MAX_RAIN_M_YR. */
 Status climate_find(const ClimateOptions *options, const ClimateData *data, int64_t *capped);

@@ -16,6 +16,7 @@ typedef struct {
     double delta_m;       /* length of the largest delta */
     double river_yield_m; /* the sediment of each m3/yr of discharge, in m3 */
     double strength;      /* scales the usual values of the last five, but for the drift */
+    double mud_fill;      /* of the sea's room; taken if the sediment asks for about as much */
     double noise;         /* 0 to 1 */
     int64_t seed;
 } CoastOptions;
@@ -51,9 +52,10 @@ static inline float coast_band_end_m(int band) {
 }
 
 typedef struct {
-    double cliffs_m3, rivers_m3;              /* supplied */
-    double beaches_m3, deltas_m3, mud_m3;     /* laid down, each summed from the heights */
-    double surplus_m3;                        /* for which the sea had no room */
+    double cliffs_m3, rivers_m3;          /* supplied */
+    double beaches_m3, deltas_m3, mud_m3; /* laid down, each summed from the heights */
+    double surplus_m3;                    /* for which the sea had no room */
+    double mud_fill;
     int64_t lost_cells, gained_cells, deltas; /* of land */
     int64_t replaced_cells;                   /* of sea that had a height of its own */
     int64_t sea_cells, band_cells[COAST_DEPTH_BANDS];

@@ -4,6 +4,8 @@
 
 #define MOST_FILL 0.25 /* of the water's depth */
 
+#define KEPT_FILL_SHARE 0.02
+
 /* Sums are of integers, so that they are the same from any column and on any number of threads. */
 #define TICKS_PER_M 0x1p20F
 
@@ -66,7 +68,9 @@ Status mud_settle(Shore *shore) {
     const double mud_m3 =
         fmax(0, report->cliffs_m3 + report->rivers_m3 - report->beaches_m3 - report->deltas_m3);
     report->surplus_m3 = fmax(0, mud_m3 - MOST_FILL * room_m3);
-    const float fill = room_m3 > 0 ? (float)fmin(mud_m3 / room_m3, MOST_FILL) : 0;
+    const double asked = room_m3 > 0 ? fmin(mud_m3 / room_m3, MOST_FILL) : 0;
+    const bool keeps = fabs(shore->options->mud_fill - asked) <= KEPT_FILL_SHARE * asked;
+    const float fill = (float)(report->mud_fill = keeps ? shore->options->mud_fill : asked);
     PARALLEL_FOR(y, 0, rows, width * rows)
         drape(data->height_m + y * width, data->land + y * width, width, break_m, fill, &sums[y]);
     for (int64_t y = 0; y < rows; y++) {

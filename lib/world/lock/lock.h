@@ -18,6 +18,8 @@ enum { LOCK_VERSION = 1, LOCK_MAX_PARTS = 4096, LOCK_COLLAR_CELLS = 40 };
     "basins"                   /* the solved ground of the basins that it lies in, on coarse cells \
                                 */
 #define LOCK_RATES "rates"     /* with the valleys, a digest of what they were solved from */
+#define LOCK_AIR "air"         /* and the ground as the climate saw it */
+#define LOCK_MUD "mud"         /* and the coast's --mud-fill, as text */
 #define LOCK_VALLEYS "valleys" /* the part that a lock of the whole world's valleys has instead */
 
 typedef struct {

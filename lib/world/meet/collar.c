@@ -9,6 +9,9 @@
 
 #define SEA_SLOPE 0.05F    /* of the floor that two shores are blended by */
 #define STEEPEST_SHARE 0.8 /* of the critical slope, for ground that falls to a new shore */
+/* Round a heightmap the collar is only a smooth guess. It is aimed for as far out, but it shows
+ * over so much less. */
+#define GUESS_NARROWING 4.0F
 enum { COURSE_SLACK_CELLS = 3, LEAST_STREAM_CELLS = 64 };
 
 /* The water's way over the kept ground: its hollows are filled, and it goes on past a gap. */
@@ -108,8 +111,9 @@ static Status lay(Rework *rework, const Kept *kept, float *weights, Pool *pool) 
                 lay_held(rework, kept, i, cell, surface_m[i]);
                 weights[cell] = INFINITY;
             } else if (kept->away[i] < 1 && rework->guide[cell].loose) {
-                lay_collar(rework, cell, kept->away[i],
-                           lerp_f(new_signed[i], old_signed[i], kept_share(kept, i)) > 0,
+                const float away = kept->away[i] * (kept->has_gaps ? GUESS_NARROWING : 1);
+                lay_collar(rework, cell, min_f(away, 1),
+                           lerp_f(old_signed[i], new_signed[i], smoothstep_f(0, 1, away)) > 0,
                            old_signed[i] > 0 ? surface_m[i] : 0, &weights[cell]);
             }
         }

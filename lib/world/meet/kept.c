@@ -8,7 +8,6 @@
 #include "grid/extent.h"
 
 #define SHORE_CELLS 1.5F
-#define GUESSED_COLLAR_CELLS 12 /* round a heightmap, beyond which the ground is only extended */
 
 Status solved_of(const Grid *grid, Solved *ground) {
     static const char *const names[] = {"land", "lake", "lake_level", "discharge", "height"};
@@ -154,9 +153,7 @@ Status kept_open(const Lock *lock, const Frame *map, Kept *kept) {
                         !isnan(kept->ground.height_m[i]);
     }
     TRY(hold_lakes(kept, pool));
-    kept->collar_cells = kept->has_gaps
-                             ? GUESSED_COLLAR_CELLS
-                             : (float)((LOCK_COLLAR_CELLS - 2) * lock->frame.cell_m / map->cell_m);
+    kept->collar_cells = (float)((LOCK_COLLAR_CELLS - 2) * lock->frame.cell_m / map->cell_m);
     TRY(distance_to_mask(&kept->window, kept->held, kept->collar_cells, kept->away));
     const Fractal noise = ragged_noise(map, kept->collar_cells);
     for (int64_t y = 0, i = 0; y < kept->window.height; y++)

@@ -31,11 +31,12 @@ Status rework_begin(Rework *rework) {
     return OK;
 }
 
-/* Whether the guide's steepest way down from `cell` is to `to`, or the two are of one flat. */
+/* Whether the guide's steepest way down from `cell` is to `to`, or it has none but what may be
+ * found. */
 static bool drains_to(const Rework *rework, int64_t cell, int64_t to) {
     const float *z = rework->guide_m;
-    if (z[cell] <= z[to])
-        return z[cell] == z[to];
+    if (z[cell] == z[to])
+        return true;
     int64_t around[NEIGHBOURS], best = -1;
     cells_around(rework->rates->frame, cell, around);
     float steepest = 0;
@@ -44,7 +45,7 @@ static bool drains_to(const Rework *rework, int64_t cell, int64_t to) {
         best = slope > steepest ? around[k] : best;
         steepest = max_f(steepest, slope);
     }
-    return best == to;
+    return best == to || best < 0;
 }
 
 static bool is_closed_water(const Rework *rework, int64_t cell) {
