@@ -140,14 +140,15 @@ static void add_block(Capture *capture, Keep *kept, const char *name, const Grid
                       const Frame *frame) {
     Grid *block = tool_array(1, sizeof *block);
     block->frame = *frame;
-    Overlap on = {.east = 0};
-    while (core_next_overlap(frame, &sheet->frame, &on) && on.box.width < frame->width)
-        continue;
     for (const Layer *layer = sheet->layers; layer < sheet->layers + sheet->layer_count; layer++) {
+        const int64_t size = layer_type_bytes(layer->type);
         void *samples;
         check(grid_make(block, layer, &samples));
-        core_cut(&sheet->frame, (CoreBox){on.east, on.south, frame->width, frame->height},
-                 layer->data, layer_type_bytes(layer->type), samples);
+        for (Overlap on = {.east = 0}; core_next_overlap(frame, &sheet->frame, &on);)
+            for (int64_t y = on.box.top; y < on.box.top + on.box.height; y++)
+                memcpy((char *)samples + (y * frame->width + on.box.left) * size,
+                       (char *)layer->data + overlap_sample(&on, &sheet->frame, on.box.left, y) * size,
+                       (size_t)(on.box.width * size));
     }
     const Handover handover = keep_handover(kept, starts_with(name, KEEP_DETAIL), frame);
     Text *packed = tool_array(1, sizeof *packed);
@@ -189,14 +190,15 @@ static void add_things(Capture *capture, Keep *kept, const char *name, const Ins
     list_free(&things);
 }
 
-/* The frame round the blocks from `first` that share its sheet, which end at `*end`. */
+/* The frame round the blocks from `first` that share its sheet with no gap, and end at `*end`. */
 static Frame sheet_from(const Frame *lattice, const List *blocks, int64_t first, int64_t *end) {
     const Frame *all = blocks->items;
     int64_t left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
     for (*end = first; *end < blocks->count; ++*end) {
         const Frame *block = &all[*end];
         if (block->row / SHEET_SIDE != all[first].row / SHEET_SIDE ||
-            block->column / SHEET_SIDE != all[first].column / SHEET_SIDE)
+            block->column / SHEET_SIDE != all[first].column / SHEET_SIDE ||
+            (*end > first && (block->column > right || block->column + block->width < left)))
             break;
         left = min_i64(left, block->column), right = max_i64(right, block->column + block->width);
         top = min_i64(top, block->row), bottom = max_i64(bottom, block->row + block->height);
