@@ -125,7 +125,7 @@ static Status place_all(Keep *keep, Overlay *overlay, const Terrain *ground, int
 
     keep_painted_places(keep, overlay, ground);
     TRY(settle_painted_places(overlay, ground));
-    keep_pads(keep, overlay, ground);
+    keep_out_new_places(keep, overlay);
     TRY(keep_locked_roads(keep, overlay, ground));
     Terrain for_roads = *ground, for_towns = *ground;
     for_roads.fenced = keep_fence(keep, overlay, ground, true, from_roads) ? from_roads : NULL;

@@ -112,6 +112,21 @@ static uint8_t valleys_wood(const Keep *keep, const Overlay *overlay, const Terr
     return keep->stands[fresh] ? 0 : fresh;
 }
 
+/* A kept town clears nothing anew, though rounding may put its centre in the next pixel. */
+static bool is_new_clearing(const Overlay *overlay, int64_t pixel) {
+    if (overlay_kind(overlay, overlay->drafted[pixel]) != MARK_SETTLEMENT)
+        return false;
+    const Vec3 at = overlay_pixel_place(overlay, pixel);
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        const Blob *town = overlay_blob(overlay, i);
+        if (town->mark == overlay->drafted[pixel] && town->is_generated && !town->kept &&
+            map_distance(&overlay->map, at, town->centre) <
+                (town->east - town->west) / 2 + 2 * overlay_pixel_m(overlay))
+            return true;
+    }
+    return false;
+}
+
 static void keep_pixel(const Keep *keep, Overlay *overlay, const Terrain *ground, int64_t pixel) {
     const bool is_free = !overlay->painted[pixel] &&
                          overlay_kind(overlay, overlay->drafted[pixel]) != MARK_SETTLEMENT;
@@ -119,7 +134,7 @@ static void keep_pixel(const Keep *keep, Overlay *overlay, const Terrain *ground
         const KeptMarks *area = &keep->areas[keep->holder[pixel] - 1];
         overlay->areas[pixel] =
             mark_then(area, "areas", pixel_then(&area->record, &overlay->pixels, pixel, 0, 0));
-    } else if (keep->valleys && is_free) {
+    } else if (keep->valleys && !overlay->painted[pixel] && !is_new_clearing(overlay, pixel)) {
         overlay->areas[pixel] = valleys_wood(keep, overlay, ground, pixel);
     }
     if (is_free)

@@ -85,7 +85,7 @@ static void hold_pad(Keep *keep, const Terrain *ground, Blob *blob) {
     }
 }
 
-void keep_pads(Keep *keep, Overlay *overlay, const Terrain *ground) {
+void keep_out_new_places(Keep *keep, Overlay *overlay) {
     int64_t count = 0;
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob blob = *overlay_blob(overlay, i);
@@ -99,8 +99,6 @@ void keep_pads(Keep *keep, Overlay *overlay, const Terrain *ground) {
                         is_dropped ? "" : "the pad of ", overlay->marks->items[blob.mark].name,
                         blob.centre.x, blob.centre.y);
             blob.pad_radius_m = 0;
-        } else if (is_new) {
-            hold_pad(keep, ground, &blob);
         }
         if (!is_dropped)
             *overlay_blob(overlay, count++) = blob;
@@ -156,6 +154,9 @@ static bool find_room(Overlay *overlay, const Terrain *fenced, Blob *town) {
 
 void keep_towns(Keep *keep, Overlay *overlay, const Terrain *ground, const Terrain *fenced,
                 SettleReport *report) {
+    for (int64_t i = 0; i < overlay->blobs.count; i++)
+        if (!overlay_blob(overlay, i)->kept)
+            hold_pad(keep, ground, overlay_blob(overlay, i));
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++)
         add_locked_towns(keep, area, overlay, ground, report);
     for (int64_t i = 0; keep->valleys && i < keep->valleys->record.places.count; i++) {

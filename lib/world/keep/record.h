@@ -120,7 +120,8 @@ void record_free(Record *record);
 /* A coordinate to the millimetre, doubled, and plus 1 unless overlay.json rounds it down: there, a
  * half centimetre may have gone either way. */
 static inline double coordinate_of_code(int64_t code) {
-    return (double)(code >> 1) / 1000 + (code & 1 ? 1e-6 : -1e-6);
+    const int64_t mm = code >> 1;
+    return (double)mm / 1000 + (mm % 5 || mm % 2 == 0 ? 0 : code & 1 ? 1e-6 : -1e-6);
 }
 
 static inline int64_t code_of_coordinate(double in_works_m, double in_json_m) {

@@ -21,8 +21,8 @@ Status keep_paint(Keep *keep, Overlay *overlay);
 /* Puts the areas' painted places in place of those found, before any is put on the ground. */
 void keep_painted_places(Keep *keep, Overlay *overlay, const Terrain *ground);
 
-/* Then overrules those that are new in an area, and holds the levels of the valleys'. */
-void keep_pads(Keep *keep, Overlay *overlay, const Terrain *ground);
+/* Then overrules those that are new in an area. */
+void keep_out_new_places(Keep *keep, Overlay *overlay);
 
 /* Adds the areas' roads. */
 Status keep_locked_roads(Keep *keep, Overlay *overlay, const Terrain *ground);
@@ -39,7 +39,8 @@ void keep_fence_misfits(const Keep *keep, const Terrain *ground, uint8_t *fenced
 Status keep_cut_painted_roads(Keep *keep, Overlay *overlay, const Terrain *ground);
 
 /* Adds the generated towns of the areas, and those of the valleys that can stay, and counts them.
- */
+ * Painted pads get the valleys' levels only now, since rounding would move the roads that seek
+ * them. */
 void keep_towns(Keep *keep, Overlay *overlay, const Terrain *ground, const Terrain *fenced,
                 SettleReport *report);
 
