@@ -32,6 +32,7 @@ const kindOf = (entry) => (entry.sea ? "sea" : entry.lake ? "lake" : entry.strok
 function fieldsOf(palette, entry) {
     /** @param {string[]} keys */
     const fields = (...keys) => keys.map((key) => palette.field(key, QUANTITIES[key]));
+    if (kindOf(entry) === "land" && palette.world.json.planet.heightmap) return fields("k_mult", "lithology_mix");
     if (kindOf(entry) !== "land") return entry.stroke ? [] : fields("depth_m", ...entry.lake ? ["level_m"] : []);
     const massif = { floor_mm_yr: Number(((entry.uplift_mm_yr ?? 0.2) / 8).toPrecision(2)), fraction: 0.2 };
     return [...fields("uplift_mm_yr", "k_mult"), element("details", { className: "more" }, element("summary", {}, "Rock, massifs and faults"),
@@ -48,7 +49,7 @@ async function predict(palette, labels, isLatest) {
     const classes = palette.entries.flatMap((entry, index) => {
         const [rate, floor, fraction, k, summit_m, age] = ["uplift_mm_yr", "massif/floor_mm_yr", "massif/fraction", "k_mult", "summit_m", "age_myr"]
             .map((key) => palette.value(index, key));
-        if (kindOf(entry) !== "land" || !labels[index]) return [];
+        if (kindOf(entry) !== "land" || !labels[index] || palette.world.json.planet.heightmap) return [];
         if (summit_m || rate === undefined) {
             Object.assign(labels[index], { textContent: summit_m ? `to ${shown(summit_m)} m` : "", title: "Its rate is fitted to the summit; Plan gives its angles." });
             return [];
@@ -95,15 +96,16 @@ export function paintTab(app, panel) {
         predict(palette, labels, () => number === asked);
     };
     const draw = () => {
-        const wasOpen = panel.querySelector("details.more[open]"), old = labels;
+        const wasOpen = panel.querySelector("details.more[open]"), old = labels, { heightmap } = world.json.planet;
         labels = palette.entries.map((entry, i) => (kindOf(entry) === "land" && old[i]?.title ? old[i]
             : element("span", { className: "outlook" }, kindOf(entry) === "land" ? "" : kindOf(entry))));
         fill(panel,
             hint(world.json.planet.zones ? "This world is laid out from its zones, so it has no painting. Its rates can still be tuned."
+                : heightmap ? `${heightmap} gives the ground and its shore. Paint classes on it, for their rock and their surface.`
                 : "Paint how rock rises. Rivers do the rest."),
             palette.rows((index) => labels[index], (entry) => fieldsOf(palette, entry)),
-            box("buttons", button("+ Land", () => palette.add("land", { uplift_mm_yr: 0.3, k_mult: 0.35 })),
-                button("+ Sea", () => palette.add("sea", { sea: true, depth_m: 200 })), button("+ Lake", () => palette.add("lake", { lake: true, depth_m: 30 }))),
+            box("buttons", button("+ Land", () => palette.add("land", heightmap ? { k_mult: 1 } : { uplift_mm_yr: 0.3, k_mult: 0.35 })),
+                button("+ Sea", () => palette.add("sea", { sea: true, depth_m: 200 })), !heightmap && button("+ Lake", () => palette.add("lake", { lake: true, depth_m: 30 }))),
             checkField("Ragged brush", isRough, (on) => (isRough = on), "Its edge wanders as a coast or a range does."),
             checkField("Keep the coast", keepsCoast, (on) => (keepsCoast = on), "Land brushes spare the sea, and sea brushes spare the land."));
         if (wasOpen) panel.querySelector("details.more")?.setAttribute("open", "");

@@ -10,6 +10,7 @@ const QUANTITIES = {
     width_km: { label: "Width", unit: "km", low: 0.001, high: 1e6, about: "Of a planet, its circumference." },
     cell_m: { label: "Cell", unit: "m", low: 0.01, high: 1e7, about: "The bake's resolution." },
     seed: { label: "Seed", low: 0, high: Number.MAX_SAFE_INTEGER, whole: true, usual: 1 },
+    erosion: { label: "Erosion", low: 0, high: 1, usual: 0, about: "0 keeps the heightmap as it is, and 1 leaves only ridges and valleys." },
     coast_jitter_px: { label: "Ragged coasts", unit: "px", low: 0, high: 1000, usual: 0, about: "How far the shore may wander from your line." },
 };
 
@@ -42,7 +43,8 @@ export function worldTab({ world, drafts }, panel) {
     world.on("state", update);
     const details = Object.fromEntries(Object.entries(DETAILS).map(([name, cells]) => [cells, name]));
     const draw = () => {
-        fill(panel, field("width_km"), field("cell_m"), size, field("seed"), !world.json.planet.uplift_range_mm_yr && field("coast_jitter_px"),
+        fill(panel, field("width_km"), field("cell_m"), size, field("seed"),
+            world.json.planet.heightmap ? field("erosion") : !world.json.planet.uplift_range_mm_yr && field("coast_jitter_px"),
             checkField("East meets west", world.json.planet.wrap === true, (on) => world.edit("planet", [["/wrap", on]])),
             box("section", element("h3", {}, "Climate"), ...pair("latitude_deg", [45, 45], ["South edge", "North edge"], "° N", 90)),
             box("section", element("h3", {}, "Heights that exports hold"), ...pair("elevation_m", [-1024, 2048], ["Lowest", "Highest"], "m", 1e6)),
