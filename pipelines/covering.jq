@@ -9,6 +9,7 @@ def idle_keys:
   | select(length > 0)
   | "warning the legend's \(join(", ")) cannot act, since the heightmap gives the ground; remove \(if length > 1 then "them" else "it" end)";
 
-def still: del(.[geology]) | if kind == "land" then .uplift_mm_yr = 0 else . end;
+# A sea with no depth gets one that suits the world.
+def still: del(.[geology]) | if kind == "land" then .uplift_mm_yr = 0 elif .sea then .depth_m //= 0 else . end;
 
 run(legend; idle_keys, (.classes |= map(still) | legend_flags))

@@ -2,7 +2,7 @@
 ifdef heights_are_a_grid
 heights_flags := --in state/heightmap.raster
 else
-$(call pass,import,import,,height,--in state/heightmap.raster)
+$(call pass,import,import,,height,--quiet --in state/heightmap.raster)
 endif
 
 # graben make reads the map's shape there, to forecast its cost.

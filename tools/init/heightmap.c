@@ -188,6 +188,10 @@ static bool has_code_terraces(const HeightmapDraft *map) {
 
 /* A build imports a PNG afresh, so it needs the flags that init had. */
 static void add_import(Json *json, const HeightmapDraft *map) {
+    const bool smooths =
+        tool_given("smooth-terraces") || (map->erosion > 0 && has_code_terraces(map));
+    if (!smooths && !tool_given("format") && !tool_given("nodata"))
+        return;
     json_object(json, "import");
     for (const Option *option = map->import_options; option->name; option++) {
         const void *value = option->value.variable;
@@ -198,7 +202,7 @@ static void add_import(Json *json, const HeightmapDraft *map) {
         else if (strcmp(option->name, "nodata") == 0)
             json_real(json, "nodata", NULL, *(const double *)value);
     }
-    if (tool_given("smooth-terraces") || (map->erosion > 0 && has_code_terraces(map)))
+    if (smooths)
         json_bool(json, "smooth_terraces", true);
     json_end(json);
 }

@@ -159,7 +159,7 @@ static void settle_range(Import *import, const Picture *png, bool has_scale) {
             white > 1 ? tool_format("white is %g in %s", white, name)
                       : "give a --range that starts below 0 instead");
     if (white == 0) {
-        if (!has_scale && !png->has_range && !tool_given("unit") && !tool_given("format"))
+        if (!has_scale && !frame->crs && !png->has_range && !tool_given("unit") && !tool_given("format"))
             warn("%s names no unit, so its values are taken as metres; --range or --unit "
                  "overrules that",
                  name);
@@ -241,7 +241,8 @@ void raster_load(const RasterRequest *request, Raster *raster) {
     raster->frame.wrap |= request->wrap;
     if (!import.scale && !isnan(request->width_km))
         raster->frame.cell_m = 1000 * request->width_km / (double)raster->frame.width;
-    if (png.file_bits && !grid->frame.georeferenced && !grid->frame.crs && !tool_given("unit"))
+    if (png.file_bits && !grid->frame.georeferenced && !grid->frame.crs && !tool_given("unit") &&
+        !tool_given("fill-voids"))
         raster->png = file;
     if (grid->frame.georeferenced && grid->frame.crs)
         find_latitudes(import.out, raster);

@@ -58,7 +58,7 @@ static void add_classes(const Proposal *p, const Outlook *outlooks, const Thin *
 static void warn_of_heights(const Proposal *p, const Outlook *outlooks, Text *warnings) {
     for (int i = 0; i < proposal_class_count(p); i++) {
         const Outlook *o = &outlooks[i];
-        if (o->top_m < SUMMIT_SHORTFALL * o->summit_m)
+        if (o->summit_m > 0 && o->top_m < SUMMIT_SHORTFALL * o->summit_m)
             text_add(warnings,
                      "class \"%s\" reaches only about %.0f m of its summit_m of %g; paint it wider "
                      "or further inland, or ask for less\n",

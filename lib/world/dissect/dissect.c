@@ -1,14 +1,19 @@
 #include "base/parallel.h"
 #include "field/regrid.h"
 #include "flow/area.h"
+#include "flow/lattice.h"
 #include "grid/cells.h"
 #include "world/dissect/stage.h"
+#include "world/solver/solve.h"
 
 #define MASSES_ACROSS 12.0 /* a square map, unless the author says how wide one is */
+#define BASE_SHARE                                                                                 \
+    0.1F /* of the relief: with no sea, rivers may cut this far below the lowest ground */
 #define FIRST_CELLS_PER_MASS 6.0
 #define LEAST_STEP 1.4 /* from the cells of the last stage to those of the one before */
 
-enum { LEAST_COLUMNS = 8 };
+/* A small map starts coarser, since valleys branch and wind from one stage to the next. */
+enum { LEAST_COLUMNS = 8, LEAST_REFINEMENT = 3 };
 
 typedef struct {
     const DissectOptions *options;
@@ -20,15 +25,16 @@ typedef struct {
 
 static Status find_base(const DissectData *data, float *base_m) {
     const int64_t cells = frame_cells(data->frame), width = data->frame->width;
-    float lowest = INFINITY;
+    float lowest = INFINITY, highest = -INFINITY;
     for (int64_t i = 0; i < cells; i++) {
         if (data->land[i] && !(fabsf(data->old_height_m[i]) <= 1e6F))
             return FAIL("the land's height is %g m at column %lld, row %lld; graben heights fills "
                         "holes",
                         data->old_height_m[i], (long long)(i % width), (long long)(i / width));
+        highest = max_f(highest, data->old_height_m[i]);
         lowest = min_f(lowest, data->old_height_m[i]);
     }
-    *base_m = memchr(data->land, 0, (size_t)cells) ? 0 : lowest;
+    *base_m = memchr(data->land, 0, (size_t)cells) ? 0 : lowest - BASE_SHARE * (highest - lowest);
     return OK;
 }
 
@@ -83,6 +89,8 @@ static Status descend(Dissection *d) {
     int64_t width = max_i64(
         nearest_i64(FIRST_CELLS_PER_MASS * frame_world_width_m(&whole->frame) / options->mass_m),
         LEAST_COLUMNS);
+    while (width * LEAST_REFINEMENT > whole->frame.width && width >= 2 * LEAST_COLUMNS)
+        width /= 2;
     for (bool is_last = false; !is_last; width *= 2) {
         is_last = (double)width * LEAST_STEP > last;
         const bool is_whole = is_last && !options->draft;
@@ -97,10 +105,8 @@ static Status descend(Dissection *d) {
     }
     if (options->draft) {
         whole->height_m = stage_field(whole);
-        whole->uplift_mm_yr = stage_field(whole);
         TRY(pool_status(&whole->pool));
         regrid_values(&d->coarse.frame, d->coarse.height_m, &whole->frame, whole->height_m);
-        regrid_values(&d->coarse.frame, d->coarse.uplift_mm_yr, &whole->frame, whole->uplift_mm_yr);
     }
     stage_trim(options, whole);
     return OK;
@@ -112,10 +118,8 @@ static void store(const Dissection *d) {
     PARALLEL_FOR(y, 0, data->frame->height, frame_cells(data->frame))
         for (int64_t x = 0, i = y * width; x < width; x++, i++) {
             const int64_t from = (y + d->top) * d->whole.frame.width + x + d->left;
-            if (data->land[i]) {
+            if (data->land[i])
                 data->height_m[i] = d->whole.height_m[from] + d->base_m;
-                data->uplift_mm_yr[i] = d->whole.uplift_mm_yr[from];
-            }
         }
 }
 
@@ -160,8 +164,30 @@ static Status find_discharge(const DissectData *data) {
     return OK;
 }
 
+/* In a steady state U = K A^m S, and m is a half. */
+static Status find_uplift(const DissectData *data, double mass_m) {
+    const Frame *frame = data->frame;
+    const float k = (float)((SolveOptions)SOLVE_DEFAULTS).k, *height_m = data->height_m;
+    PARALLEL_CELLS(frame_cells(frame))
+    for (int64_t i = 0; i < frame_cells(frame); i++) {
+        int64_t around[8];
+        cells_around(frame, i, around);
+        float fall_m = 0;
+        for (int n = 0; n < 8; n++)
+            if (around[n] >= 0 && data->land[around[n]])
+                fall_m = max_f(fall_m, (height_m[i] - height_m[around[n]]) * neighbour_nearness(n));
+        const float wear = data->erodibility ? k * data->erodibility[i] : k;
+        data->uplift_mm_yr[i] =
+            1000 * wear * sqrtf(data->discharge_m3_yr[i]) * fall_m / (float)frame->cell_m;
+    }
+    TRY(blur_on_land(frame, data->land, mass_m / 4, data->uplift_mm_yr));
+    PARALLEL_CELLS(frame_cells(frame))
+    for (int64_t i = 0; i < frame_cells(frame); i++)
+        data->uplift_mm_yr[i] = data->land[i] ? data->uplift_mm_yr[i] : 0;
+    return OK;
+}
+
 static Status run(Dissection *d, DissectReport *report) {
-    TRY(find_base(d->data, &d->base_m));
     TRY(load(d));
     TRY(descend(d));
     store(d);
@@ -173,14 +199,19 @@ Status dissect(DissectOptions *options, const DissectData *data, DissectReport *
     const Frame *frame = data->frame;
     if (isnan(options->mass_m))
         options->mass_m = (float)(sqrt((double)frame_cells(frame)) * frame->cell_m / MASSES_ACROSS);
+    if (options->mass_m > 4 * frame->cell_m * (double)max_i64(frame->width, frame->height))
+        return FAIL("--mass-m is far wider than the map");
     memory_copy(data->height_m, data->old_height_m, frame_cells(frame) * (int64_t)sizeof(float));
     *report = (DissectReport){1, 1, 1};
     Dissection d = {options, .data = data};
+    TRY(find_base(data, &d.base_m));
     const Status status = options->erosion > 0 && memchr(data->land, 1, (size_t)frame_cells(frame))
                               ? run(&d, report)
                               : OK;
     stage_free(&d.whole);
     stage_free(&d.coarse);
     stage_free(&d.stage);
-    return status.failed ? status : find_discharge(data);
+    TRY(status);
+    TRY(find_discharge(data));
+    return find_uplift(data, options->mass_m);
 }

@@ -20,7 +20,7 @@ typedef struct {
     float *height_m, *discharge_m3_yr, *uplift_mm_yr; /* the results, which start as zeros */
 } DissectData;
 
-/* How well the masses stayed. Heights count from the sea, or from the lowest ground. */
+/* How well the masses stayed. Heights count from the sea, or from just under the lowest ground. */
 typedef struct {
     double correlation; /* of old and new land, both blurred to mass_m */
     double mean_ratio, top_ratio;

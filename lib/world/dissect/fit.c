@@ -11,12 +11,14 @@
 #define HILLSLOPE_CELLS 2.0
 #define SUMMIT_PER_STEEPNESS 5.5F /* summits stand about this many times U / K */
 #define LEAST_SHAPE_M 0.01F
+#define FOOT_SHARE 0.6F /* of the shape: lower ground moves less, so that shores stay at 0 m */
 
 /* The uplift's bounds, as multiples of what raises summits to the shape. Under the first, moats
  * form at the foot of a wall. Over the second, all slopes are critical and gorges eat the masses.
  */
 #define LEAST_UPLIFT 0.3F
 #define MOST_UPLIFT 12.0F
+#define LEAST_MATURE_UPLIFT 0.06F /* under a high ceiling, more would lift the plains */
 #define FIRST_UPLIFT 1.5F
 #define GAIN 0.55F /* of the fit, in logarithms; at 1 it would swing, since errors run upstream */
 
@@ -49,6 +51,7 @@ static SolveOptions model_for(const DissectOptions *options, double finest_m) {
 typedef struct {
     Stage *stage;
     Profile profile;
+    float least_uplift;
     float per_metre; /* the uplift that raises summits of 1 m */
     uint8_t *rim;
     float *rim_m, *age_myr, *start_m, *spare;
@@ -97,25 +100,47 @@ static Status solve_once(Fit *fit, const SolveOptions *model) {
     return OK;
 }
 
+/* Leaves the mean depth of the ground below its ceiling in `spare`. */
+static Status find_depth(const Fit *fit, double sigma_m) {
+    const Stage *stage = fit->stage;
+    PARALLEL_CELLS(frame_cells(&stage->frame))
+    for (int64_t i = 0; i < frame_cells(&stage->frame); i++)
+        fit->spare[i] = max_f(fit->profile.ceiling * fit->filled_m[i] - stage->height_m[i], 0);
+    return blur_on_land(&stage->frame, stage->land, sigma_m, fit->spare);
+}
+
 /* Faster uplift steepens the rivers, which leaves shallower valleys. */
 static Status correct_uplift(const Fit *fit, double sigma_m) {
     const Stage *stage = fit->stage;
     const int64_t cells = frame_cells(&stage->frame);
     const Profile profile = fit->profile;
-    float *depth_m = fit->spare;
-    PARALLEL_CELLS(cells)
-    for (int64_t i = 0; i < cells; i++)
-        depth_m[i] = max_f(profile.ceiling * fit->filled_m[i] - stage->height_m[i], 0);
-    TRY(blur_on_land(&stage->frame, stage->land, sigma_m, depth_m));
+    const float *depth_m = fit->spare, least = fit->least_uplift;
+    TRY(find_depth(fit, sigma_m));
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++) {
         const float shape_m = fit->blurred_shape_m[i], usual = fit->per_metre * shape_m;
         const float wanted_m = max_f(profile.ceiling - profile.mean, 1e-6F) * shape_m;
         const float factor = fast_pow(clamp_f(depth_m[i] / wanted_m, 0.4F, 8), GAIN);
         stage->uplift_mm_yr[i] =
-            clamp_f(stage->uplift_mm_yr[i] * factor, LEAST_UPLIFT * usual, MOST_UPLIFT * usual);
+            clamp_f(stage->uplift_mm_yr[i] * factor, least * usual, MOST_UPLIFT * usual);
     }
     return OK;
+}
+
+/* One capture can drop a whole upland basin, in any solve. What the fit has left is made up here.
+ */
+static Status close_gap(const Fit *fit, double sigma_m, float share) {
+    Stage *stage = fit->stage;
+    const Profile profile = fit->profile;
+    float *rise_m = fit->spare;
+    TRY(find_depth(fit, sigma_m));
+    PARALLEL_CELLS(frame_cells(&stage->frame))
+    for (int64_t i = 0; i < frame_cells(&stage->frame); i++) {
+        const float shape_m = fit->blurred_shape_m[i];
+        const float gap_m = rise_m[i] - (profile.ceiling - profile.mean) * shape_m;
+        rise_m[i] = share * gap_m * min_f(stage->height_m[i] / (FOOT_SHARE * shape_m), 1);
+    }
+    return stage_tilt(fit->rim, rise_m, stage);
 }
 
 Status stage_solve(const DissectOptions *options, double finest_m, bool is_last, Stage *stage) {
@@ -123,6 +148,8 @@ Status stage_solve(const DissectOptions *options, double finest_m, bool is_last,
     const double sigma_m = fmax(0.4 * options->mass_m, stage->frame.cell_m);
     const SolveOptions model = model_for(options, finest_m);
     Fit fit = {stage, profile_for(options->erosion),
+               .least_uplift = lerp_f(LEAST_UPLIFT, LEAST_MATURE_UPLIFT,
+                                      (float)(options->erosion * options->erosion)),
                .per_metre = 1000 * (float)model.k / SUMMIT_PER_STEEPNESS};
     fit.rim = POOL_ARRAY(&stage->pool, uint8_t, cells);
     float **fields[] = {&fit.rim_m, &fit.age_myr,  &fit.start_m,
@@ -151,8 +178,10 @@ Status stage_solve(const DissectOptions *options, double finest_m, bool is_last,
         TRY(solve_once(&fit, &rough));
         TRY(correct_uplift(&fit, sigma_m));
     }
-    if (is_last)
+    if (is_last) {
         TRY(solve_once(&fit, &model));
+        TRY(close_gap(&fit, sigma_m, sqrtf((float)options->erosion)));
+    }
     for (int i = 0; i < COUNT_OF(fields); i++)
         pool_drop(&stage->pool, *fields[i]);
     return OK;

@@ -96,6 +96,19 @@ static uint32_t seed_for(const DissectOptions *options, const Frame *frame, uint
     return hash_along(hash_stream((uint64_t)options->seed, use), (int32_t)frame->width);
 }
 
+/* Level tops are domed, or each would gather into one basin with a rim, like a caldera. */
+static Status dome(const DissectOptions *options, Stage *stage) {
+    const int64_t cells = frame_cells(&stage->frame);
+    float *dome_m = stage_field(stage);
+    TRY(pool_status(&stage->pool));
+    memory_copy(dome_m, stage->shape_m, cells * (int64_t)sizeof *dome_m);
+    TRY(blur_on_land(&stage->frame, stage->land, options->mass_m, dome_m));
+    for (int64_t i = 0; i < cells; i++)
+        stage->height_m[i] += (float)options->erosion * dome_m[i];
+    pool_drop(&stage->pool, dome_m);
+    return OK;
+}
+
 /* The less the erosion, the more the water follows what only this stage resolves of the shape. */
 Status stage_start(const DissectOptions *options, const Stage *coarse, Stage *stage) {
     const Frame *frame = &stage->frame, *from = coarse ? &coarse->frame : frame;
@@ -132,5 +145,5 @@ Status stage_start(const DissectOptions *options, const Stage *coarse, Stage *st
         }
     }
     pool_drop(&stage->pool, souths);
-    return OK;
+    return coarse ? OK : dome(options, stage);
 }

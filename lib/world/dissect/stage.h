@@ -40,6 +40,9 @@ Status stage_start(const DissectOptions *options, const Stage *coarse, Stage *st
 /* Solves it, and fits its uplift. `finest_m` is the size of the last stage's cells. */
 Status stage_solve(const DissectOptions *options, double finest_m, bool is_last, Stage *stage);
 
+/* Adds `rise_m` to the land, and then raises whatever would no longer drain as it did. */
+Status stage_tilt(const uint8_t *outlets, const float *rise_m, Stage *stage);
+
 /* Cuts the solved heights down to the shape, where they stand too far above it. */
 void stage_trim(const DissectOptions *options, const Stage *stage);
 
