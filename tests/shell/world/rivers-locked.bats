@@ -9,7 +9,7 @@ MODEL=(--width-m 40 --channel-area-m2 3e5)
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     tiny_world w
-    edit w/planet.json '.pipeline.rivers = {width_m: 40, channel_area_m2: 3e5}'
+    edit w/planet.json '.pipeline.rivers = {width_m: 40, channel_area_m2: 3e5} | .tiles = {size_m: 1000, cell_m: 25}'
     graben make --quiet -C w world.grid
     cp -r w/out old
     graben lock --quiet -C w --name river --window-m $RIVER
