@@ -44,10 +44,10 @@ static List names_in_rules(void) {
 }
 
 static int list_lacking(const Command *command) {
-    const Keep *locks = keeps_load(&lock_paths, NULL);
+    const KeptTiles *locks = keeps_load(&lock_paths, NULL);
     List names = names_in_rules();
     Text *text = tool_array(1, sizeof *text);
-    for (const Keep *kept = locks; kept < locks + lock_paths.count; kept++) {
+    for (const KeptTiles *kept = locks; kept < locks + lock_paths.count; kept++) {
         const ClassLabel *materials = kept->materials.items;
         const InstanceKind *kinds = kept->kinds.items;
         for (int64_t i = 0; i < (lacking == KINDS ? kept->kinds : kept->materials).count; i++) {

@@ -40,7 +40,7 @@ static const Tool tool = {"tiles", "list a world's tiles, and what each depends 
 
 static const Grid *world;
 static const Decal *sculpts, *masks;
-static const Keep *locks;
+static const KeptTiles *locks;
 static uint64_t *lock_sums;
 static List names; /* of the tiles that are listed */
 

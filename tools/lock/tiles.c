@@ -43,7 +43,7 @@ static Frame read_tiling(const Capture *capture, Extent *window_m) {
 }
 
 /* The box round those of every `step`th sample in `box` that are nearer than `reach_m`. */
-static CoreBox box_within(const Keep *kept, bool in_window, const Frame *lattice, CoreBox box,
+static CoreBox box_within(const KeptTiles *kept, bool in_window, const Frame *lattice, CoreBox box,
                           int64_t step, double reach_m, int64_t *count) {
     int64_t left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
     for (int64_t y = box.top; y < box.top + box.height; y += step)
@@ -81,7 +81,7 @@ static int compare_blocks(const void *first, const void *second) {
 }
 
 /* The blocks (of Frame) that hold all that is kept of a lattice, sheet by sheet. */
-static List plan_blocks(const Keep *kept, bool is_detail, const Frame *lattice) {
+static List plan_blocks(const KeptTiles *kept, bool is_detail, const Frame *lattice) {
     const double cell_m = lattice->cell_m, rim_m = lock_rim_m(kept->lock);
     const int64_t step = (int64_t)clamp_d(rim_m / 8 / cell_m, 1, KEEP_BLOCK_SIDE),
                   beyond = is_detail ? (int64_t)fmin(ceil(rim_m / cell_m), SHEET_SIDE) : 0;
@@ -117,7 +117,7 @@ static List plan_blocks(const Keep *kept, bool is_detail, const Frame *lattice) 
     return blocks;
 }
 
-static void note_materials(const Grid *block, const Handover *handover, Keep *kept) {
+static void note_materials(const Grid *block, const Handover *handover, KeptTiles *kept) {
     Layer used = {"material0", .labels = kept->materials.items,
                   .label_count = (int)kept->materials.count};
     bool is_seen[MIX_SLOTS][GRID_MAX_LABELS] = {{0}};
@@ -136,7 +136,7 @@ static void note_materials(const Grid *block, const Handover *handover, Keep *ke
     kept->materials = (List){(void *)used.labels, used.label_count, used.label_count, 0};
 }
 
-static void add_block(Capture *capture, Keep *kept, const char *name, const Grid *sheet,
+static void add_block(Capture *capture, KeptTiles *kept, const char *name, const Grid *sheet,
                       const Frame *frame) {
     Grid *block = tool_array(1, sizeof *block);
     block->frame = *frame;
@@ -147,7 +147,8 @@ static void add_block(Capture *capture, Keep *kept, const char *name, const Grid
         for (Overlap on = {.east = 0}; core_next_overlap(frame, &sheet->frame, &on);)
             for (int64_t y = on.box.top; y < on.box.top + on.box.height; y++)
                 memcpy((char *)samples + (y * frame->width + on.box.left) * size,
-                       (char *)layer->data + overlap_sample(&on, &sheet->frame, on.box.left, y) * size,
+                       (char *)layer->data +
+                           overlap_sample(&on, &sheet->frame, on.box.left, y) * size,
                        (size_t)(on.box.width * size));
     }
     const Handover handover = keep_handover(kept, starts_with(name, KEEP_DETAIL), frame);
@@ -159,7 +160,7 @@ static void add_block(Capture *capture, Keep *kept, const char *name, const Grid
 }
 
 /* A plot's things stay together, in the block that holds its middle, since their order counts. */
-static bool holds_plot(const Keep *kept, const Frame *block, const Instance *at) {
+static bool holds_plot(const KeptTiles *kept, const Frame *block, const Instance *at) {
     const double middle_m = SCATTER_PLOT_M * (floor(at->east_m / SCATTER_PLOT_M) + 0.5),
                  north_m = SCATTER_PLOT_M * (floor(at->north_m / SCATTER_PLOT_M) + 0.5);
     const double east_m =
@@ -172,7 +173,7 @@ static bool holds_plot(const Keep *kept, const Frame *block, const Instance *at)
                keep_cover_m(kept) + SCATTER_PLOT_M + block->cell_m;
 }
 
-static void add_things(Capture *capture, Keep *kept, const char *name, const Instances *all,
+static void add_things(Capture *capture, KeptTiles *kept, const char *name, const Instances *all,
                        const Frame *block) {
     List things = {0};
     for (int64_t i = 0; i < all->items.count; i++) {
@@ -207,7 +208,7 @@ static Frame sheet_from(const Frame *lattice, const List *blocks, int64_t first,
                                           sheet_margin(lattice)));
 }
 
-static void add_detail(Capture *capture, Keep *kept, const Frame *lattice) {
+static void add_detail(Capture *capture, KeptTiles *kept, const Frame *lattice) {
     List blocks = plan_blocks(kept, true, lattice);
     Built built = blocks.count ? built_load(capture, lattice, &blocks) : (Built){{0}, NULL, 0};
     for (int64_t first = 0, end; first < blocks.count; first = end) {
@@ -240,7 +241,7 @@ static bool is_current(const char *out, const char *surface_path) {
            surface.st_mtime + COPYING_S >= world.st_mtime;
 }
 
-static void add_surface(Capture *capture, Keep *kept) {
+static void add_surface(Capture *capture, KeptTiles *kept) {
     const Frame *map = &capture->world->frame, *window = &capture->lock->frame;
     const char *path = tool_format("%s/surface.grid", capture->out);
     const Grid *surface = is_current(capture->out, path) ? load_grid(path) : NULL;
@@ -254,7 +255,7 @@ static void add_surface(Capture *capture, Keep *kept) {
     list_free(&blocks);
 }
 
-static void report_untiled(const Keep *kept) {
+static void report_untiled(const KeptTiles *kept) {
     const Frame *frame = &kept->lock->frame;
     int64_t locked = 0, untiled = 0;
     for (int64_t i = 0; i < frame_cells(frame); i++) {
@@ -273,9 +274,9 @@ static void report_untiled(const Keep *kept) {
 void capture_tiles(Capture *capture) {
     if (capture->lock->is_valleys)
         return;
-    Keep *kept = tool_array(1, sizeof *kept);
-    *kept = (Keep){capture->lock, KEEP_EVERYWHERE,
-                   .world = capture_window(capture->world, &capture->lock->frame)};
+    KeptTiles *kept = tool_array(1, sizeof *kept);
+    *kept = (KeptTiles){capture->lock, KEEP_EVERYWHERE,
+                        .world = capture_window(capture->world, &capture->lock->frame)};
     const Frame lattice = read_tiling(capture, &kept->window_m);
     kept->band_m = keep_band_m(capture->lock, lattice.cell_m);
     add_detail(capture, kept, &lattice);

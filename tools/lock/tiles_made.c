@@ -47,7 +47,7 @@ static const char *fitting_locks(const char *out, const Frame *frame) {
             return names;
         Text file = {0};
         Lock lock = {0};
-        Keep kept = {0};
+        KeptTiles kept = {0};
         check_in(path, file_read(path, LOCK_MAX_BYTES, &file));
         check_in(path, lock_decode(&file, &lock));
         check_in(path, keep_open(&lock, &kept));

@@ -63,7 +63,7 @@ static void claim(const Frame *frame, uint8_t origin, const Frame *sheet, uint8_
                    (size_t)on.box.width);
 }
 
-static double away_m(const Keep *kept, const Frame *frame, int64_t i) {
+static double away_m(const KeptTiles *kept, const Frame *frame, int64_t i) {
     return keep_away_m(kept, true, frame_wrapped_east_m(frame, i % frame->width),
                        frame_north_m(frame, i / frame->width));
 }
@@ -125,7 +125,7 @@ static void add_sculpts(const Built *built, const uint8_t *origins, Grid *sheet)
     }
 }
 
-void sheet_fill(const Capture *capture, const Keep *kept, const Built *built, Grid *sheet) {
+void sheet_fill(const Capture *capture, const KeptTiles *kept, const Built *built, Grid *sheet) {
     const Frame *frame = &sheet->frame;
     uint8_t *origins = POOL_ARRAY(&sheet->pool, uint8_t, frame_cells(frame));
     check(pool_status(&sheet->pool));
@@ -167,7 +167,8 @@ static void add_things(const Instances *from, const Frame *frame, const uint8_t 
     }
 }
 
-Instances sheet_things(const Capture *capture, const Keep *kept, const Built *built, Grid *sheet) {
+Instances sheet_things(const Capture *capture, const KeptTiles *kept, const Built *built,
+                       Grid *sheet) {
     const Frame *frame = &sheet->frame;
     const BuiltTile *tiles = built->tiles.items, *end = tiles + built->tiles.count;
     Instances all = {0};

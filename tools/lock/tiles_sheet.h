@@ -10,9 +10,10 @@
 int64_t sheet_margin(const Frame *lattice);
 
 /* Fills a zeroed grid that has a frame, wherever the lock keeps anything. */
-void sheet_fill(const Capture *capture, const Keep *kept, const Built *built, Grid *sheet);
+void sheet_fill(const Capture *capture, const KeptTiles *kept, const Built *built, Grid *sheet);
 
 /* The things that stand inside its margin, or near it, in the order of scatter.txt. */
-Instances sheet_things(const Capture *capture, const Keep *kept, const Built *built, Grid *sheet);
+Instances sheet_things(const Capture *capture, const KeptTiles *kept, const Built *built,
+                       Grid *sheet);
 
 #endif

@@ -6,6 +6,6 @@
 #include "tile/keep/keep.h"
 
 /* One for each path, of the world that `frame` lies in if that is given. It dies on failure. */
-const Keep *keeps_load(const List *paths, const Frame *frame);
+const KeptTiles *keeps_load(const List *paths, const Frame *frame);
 
 #endif

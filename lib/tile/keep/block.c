@@ -8,7 +8,7 @@
 #include "tile/refine/window.h"
 
 /* A lock's coarse layer of that name, laid over a block; or NULL if it is none that tiles drape. */
-static Status drape(const Keep *kept, const char *name, const Frame *frame, Pool *pool,
+static Status drape(const KeptTiles *kept, const char *name, const Frame *frame, Pool *pool,
                     float **values) {
     *values = NULL;
     if (keep_role(name) != KEEP_COVER)
@@ -126,7 +126,7 @@ static Status check_layer(const Frame *frame, const Layer *layer, const Layer *l
     return OK;
 }
 
-static Status unpack(const Keep *kept, const KeepBlock *block, const Grid *like, Grid *grid) {
+static Status unpack(const KeptTiles *kept, const KeepBlock *block, const Grid *like, Grid *grid) {
     TRY(grid_unpack(block->samples->bytes, block->samples->count, grid));
     decorrelate(grid, -1);
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
@@ -150,7 +150,7 @@ static Status blame_part(const LockPart *part, Status status) {
                          : OK;
 }
 
-Status block_unpack(const Keep *kept, const KeepBlock *block, const Grid *like, Grid *grid) {
+Status block_unpack(const KeptTiles *kept, const KeepBlock *block, const Grid *like, Grid *grid) {
     return blame_part(block->samples, unpack(kept, block, like, grid));
 }
 
@@ -190,7 +190,7 @@ static bool add_change(const uint8_t **next, const uint8_t *end, int64_t *number
     return false;
 }
 
-Status block_unpack_things(const Keep *kept, const KeepBlock *block, List *things) {
+Status block_unpack_things(const KeptTiles *kept, const KeepBlock *block, List *things) {
     const uint8_t *next = block->things->bytes, *end = next + block->things->count;
     for (int64_t n[NUMBERS] = {0}; next < end;) {
         double v[NUMBERS];

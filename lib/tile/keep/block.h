@@ -10,10 +10,10 @@ Status block_pack(const Handover *handover, Grid *block, Text *packed);
 
 /* Fills a zeroed grid, which the caller frees even on failure. Of the layers that were left out,
  * it gives those that the tile `like` has. */
-Status block_unpack(const Keep *kept, const KeepBlock *block, const Grid *like, Grid *grid);
+Status block_unpack(const KeptTiles *kept, const KeepBlock *block, const Grid *like, Grid *grid);
 
 /* Things (of Instance) keep their order. Their kinds are the lock's. */
 Status block_pack_things(const List *things, Text *packed);
-Status block_unpack_things(const Keep *kept, const KeepBlock *block, List *things);
+Status block_unpack_things(const KeptTiles *kept, const KeepBlock *block, List *things);
 
 #endif

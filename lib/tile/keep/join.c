@@ -9,12 +9,12 @@
 /* One block, where it meets the tile. Arrays are over the block. */
 typedef struct {
     Join *join;
-    const Keep *kept;
+    const KeptTiles *kept;
     Grid *block;
     Overlap overlap;
     KeepPlace *places;
     uint8_t *share; /* of the kept value, in 255ths */
-    Shape old, now;
+    ShapeLayers old, now;
 } Meeting;
 
 #define EACH_SAMPLE(meeting, x, y)                                                                 \
@@ -40,11 +40,12 @@ bool join_changes(JoinStage stage, const Layer *layer) {
     return role == KEEP_SHAPE || role == (stage == JOIN_GROUND ? KEEP_GROUND : KEEP_COVER);
 }
 
-const Keep *join_owner(const Join *join, double east_m, double north_m) {
-    const Keep *owner = join->locks;
+const KeptTiles *join_owner(const Join *join, double east_m, double north_m) {
+    const KeptTiles *owner = join->locks;
     const bool is_detail = join->stage != JOIN_SURFACE;
     double least_m = INFINITY;
-    for (const Keep *kept = owner; join->count > 1 && kept < join->locks + join->count; kept++) {
+    for (const KeptTiles *kept = owner; join->count > 1 && kept < join->locks + join->count;
+         kept++) {
         const double away_m = (is_detail ? kept->detail.count : kept->surface.count)
                                   ? keep_away_m(kept, is_detail, east_m, north_m)
                                   : INFINITY;
@@ -62,7 +63,7 @@ static void find_places(Meeting *meeting, bool as_owner) {
         keep_handover(meeting->kept, meeting->join->stage != JOIN_SURFACE, frame);
     PARALLEL_FOR(y, box.top, box.top + box.height, 16 * box.width * box.height)
         for (int64_t x = box.left; x < box.left + box.width; x++) {
-            const Keep *owner =
+            const KeptTiles *owner =
                 join_owner(meeting->join, frame_wrapped_east_m(frame, x), frame_north_m(frame, y));
             meeting->places[in_block(meeting, x, y)] = (owner == meeting->kept) == as_owner
                                                            ? keep_place(&handover, x, y)
@@ -244,7 +245,7 @@ static Status join_block(Meeting *meeting, const KeepBlock *block, bool as_owner
     return OK;
 }
 
-static Status join_lock(Join *join, const Keep *kept, bool as_owner) {
+static Status join_lock(Join *join, const KeptTiles *kept, bool as_owner) {
     const Frame *frame = &join->tile->frame;
     const List *blocks = join->stage == JOIN_SURFACE ? &kept->surface : &kept->detail;
     bool reaches;
@@ -264,7 +265,7 @@ static Status join_lock(Join *join, const Keep *kept, bool as_owner) {
     return OK;
 }
 
-static Status add_materials(Grid *tile, const Keep *kept) {
+static Status add_materials(Grid *tile, const KeptTiles *kept) {
     uint8_t code;
     for (int k = 0; k < MIX_SLOTS; k++) {
         Layer *layer = (Layer *)grid_find(tile, MIX_LAYERS[k]);
@@ -277,7 +278,7 @@ static Status add_materials(Grid *tile, const Keep *kept) {
 
 /* Where rims overlap, each lock hands over to what the farther ones have made of the ground. */
 Status join_locks(Join *join) {
-    const Keep *end = join->locks + join->count;
+    const KeptTiles *end = join->locks + join->count;
     const bool has_cover = join->stage == JOIN_COVER || join->stage == JOIN_SURFACE;
     for (join->culprit = join->locks; has_cover && join->culprit < end; join->culprit++)
         TRY(add_materials(join->tile, join->culprit));

@@ -13,12 +13,12 @@ typedef enum {
 } JoinStage;
 
 typedef struct {
-    const Keep *locks;
+    const KeptTiles *locks;
     int64_t count;
     JoinStage stage;
-    Grid *tile;          /* the layers that join_changes names must be writable */
-    uint8_t *share;      /* or NULL: a zeroed result, of 255 where the cover is wholly the lock's */
-    const Keep *culprit; /* a result: the lock that a failure lies in */
+    Grid *tile;     /* the layers that join_changes names must be writable */
+    uint8_t *share; /* or NULL: a zeroed result, of 255 where the cover is wholly the lock's */
+    const KeptTiles *culprit; /* a result: the lock that a failure lies in */
 } Join;
 
 bool join_changes(JoinStage stage, const Layer *layer);
@@ -27,6 +27,6 @@ bool join_changes(JoinStage stage, const Layer *layer);
 Status join_locks(Join *join);
 
 /* The lock that has the last word at a point: the nearest, or the first on a tie. */
-const Keep *join_owner(const Join *join, double east_m, double north_m);
+const KeptTiles *join_owner(const Join *join, double east_m, double north_m);
 
 #endif

@@ -16,7 +16,7 @@ double keep_band_m(const Lock *lock, double cell_m) {
     return fmin(BAND_SAMPLES * cell_m, MOST_BAND * lock_rim_m(lock));
 }
 
-static bool read_line(char *line, Keep *kept) {
+static bool read_line(char *line, KeptTiles *kept) {
     const char *key = next_field(&line, ' ');
     double m[4];
     ClassLabel label;
@@ -35,7 +35,7 @@ static bool read_line(char *line, Keep *kept) {
     return true;
 }
 
-static Status read_index(const LockPart *index, Keep *kept) {
+static Status read_index(const LockPart *index, KeptTiles *kept) {
     char *rest = pool_text(&kept->pool, (const char *)index->bytes, (size_t)index->count);
     TRY(pool_status(&kept->pool));
     while (*rest)
@@ -48,7 +48,7 @@ static Status read_index(const LockPart *index, Keep *kept) {
     return list_status(&kept->materials);
 }
 
-static Status list_block(const Keep *kept, const LockPart *part, Grid *spare, List *blocks) {
+static Status list_block(const KeptTiles *kept, const LockPart *part, Grid *spare, List *blocks) {
     *spare = (Grid){0};
     const Status status = grid_unpack_header(part->bytes, part->count, spare);
     KeepBlock block = {part, NULL, spare->frame};
@@ -69,7 +69,7 @@ static Status list_block(const Keep *kept, const LockPart *part, Grid *spare, Li
     return list_status(blocks);
 }
 
-Status keep_open(const Lock *lock, Keep *kept) {
+Status keep_open(const Lock *lock, KeptTiles *kept) {
     kept->lock = lock;
     kept->window_m = KEEP_EVERYWHERE;
     const LockPart *index = lock_part(lock, KEEP_INDEX), *parts = lock->parts.items;
@@ -91,7 +91,7 @@ Status keep_open(const Lock *lock, Keep *kept) {
     return OK;
 }
 
-void keep_free(Keep *kept) {
+void keep_free(KeptTiles *kept) {
     if (kept->world)
         grid_free(kept->world);
     list_free(&kept->detail);
@@ -101,7 +101,7 @@ void keep_free(Keep *kept) {
     pool_free(&kept->pool);
 }
 
-void keep_add_index(const Keep *kept, Text *text) {
+void keep_add_index(const KeptTiles *kept, Text *text) {
     const Extent m = kept->window_m;
     const ClassLabel *materials = kept->materials.items;
     text_add(text, "band_m %s\n", digits_of_double(kept->band_m).text);
@@ -115,7 +115,7 @@ void keep_add_index(const Keep *kept, Text *text) {
         instance_kind_add_line(text, (const InstanceKind *)kept->kinds.items + i);
 }
 
-Status keep_reaches(const Keep *kept, const Frame *tile, bool *reaches) {
+Status keep_reaches(const KeptTiles *kept, const Frame *tile, bool *reaches) {
     const KeepBlock *blocks = kept->detail.items;
     *reaches = false;
     for (const KeepBlock *block = blocks; block < blocks + kept->detail.count; block++)
@@ -130,7 +130,7 @@ Status keep_reaches(const Keep *kept, const Frame *tile, bool *reaches) {
 }
 
 /* Tiles and their aprons run on past the map's edges, where no cell is locked. */
-double keep_away_m(const Keep *kept, bool in_window, double east_m, double north_m) {
+double keep_away_m(const KeptTiles *kept, bool in_window, double east_m, double north_m) {
     const Frame *map = &kept->lock->frame;
     const double on_east_m = map->wrap ? east_m : clamp_d(east_m, 0, frame_world_width_m(map)),
                  on_north_m = clamp_d(north_m, 0, frame_world_height_m(map));
@@ -144,16 +144,16 @@ double keep_away_m(const Keep *kept, bool in_window, double east_m, double north
                 length_of(fmax(across_m, 0), fmax(fmax(m.south - north_m, north_m - m.north), 0)));
 }
 
-static double wander_m(const Keep *kept) {
+static double wander_m(const KeptTiles *kept) {
     return WANDER * (lock_rim_m(kept->lock) - kept->band_m);
 }
 
-double keep_cover_m(const Keep *kept) {
+double keep_cover_m(const KeptTiles *kept) {
     return wander_m(kept) + COVER_HANDOVER * kept->band_m;
 }
 
 /* No seed moves the line, so every lock and every build has the same one. */
-Handover keep_handover(const Keep *kept, bool in_window, const Frame *frame) {
+Handover keep_handover(const KeptTiles *kept, bool in_window, const Frame *frame) {
     Handover handover = {kept, frame, in_window, {{0}}};
     double wavelength_m = 3 * wander_m(kept);
     for (uint32_t i = 0; i < KEEP_OCTAVES; i++, wavelength_m /= 2.7)
@@ -175,7 +175,7 @@ static double wandering(const Handover *handover, int64_t x, int64_t y) {
 /* The rest is handed over a band's width before the shape, where it still lies on its own ground.
  */
 KeepPlace keep_place(const Handover *handover, int64_t x, int64_t y) {
-    const Keep *kept = handover->kept;
+    const KeptTiles *kept = handover->kept;
     const double away_m =
         keep_away_m(kept, handover->in_window, frame_wrapped_east_m(handover->frame, x),
                     frame_north_m(handover->frame, y));

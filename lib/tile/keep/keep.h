@@ -40,7 +40,7 @@ typedef struct {
     List kinds;           /* of InstanceKind, likewise */
     Grid *world;          /* its coarse layers, once a block has needed them */
     Pool pool;
-} Keep;
+} KeptTiles;
 
 #define KEEP_EVERYWHERE ((Extent){-1e13, -1e13, 1e13, 1e13})
 
@@ -48,11 +48,11 @@ typedef struct {
 double keep_band_m(const Lock *lock, double cell_m);
 
 /* A lock with no tiles gives no blocks. The caller frees it even on failure. */
-Status keep_open(const Lock *lock, Keep *kept);
-void keep_free(Keep *kept);
+Status keep_open(const Lock *lock, KeptTiles *kept);
+void keep_free(KeptTiles *kept);
 
 /* Appends the text of the part KEEP_INDEX. */
-void keep_add_index(const Keep *kept, Text *text);
+void keep_add_index(const KeptTiles *kept, Text *text);
 
 /* Whether a block is of the same spacing as a frame of the lock's world. */
 static inline bool keep_fits(const KeepBlock *block, const Frame *frame) {
@@ -60,10 +60,10 @@ static inline bool keep_fits(const KeepBlock *block, const Frame *frame) {
 }
 
 /* Whether any of its detail lies in a tile. Fails if that is of another spacing. */
-Status keep_reaches(const Keep *kept, const Frame *tile, bool *reaches);
+Status keep_reaches(const KeptTiles *kept, const Frame *tile, bool *reaches);
 
 /* From a point to the nearest that is locked and, if `in_window`, that tiles covered. */
-double keep_away_m(const Keep *kept, bool in_window, double east_m, double north_m);
+double keep_away_m(const KeptTiles *kept, bool in_window, double east_m, double north_m);
 
 /* How far along its handover a sample is: 0 or less where the kept value stands, and 1 or more
  * where the new one does. */
@@ -72,17 +72,17 @@ typedef struct {
 } KeepPlace;
 
 typedef struct {
-    const Keep *kept;
+    const KeptTiles *kept;
     const Frame *frame;
     bool in_window;
     Noise octaves[KEEP_OCTAVES];
 } Handover;
 
-Handover keep_handover(const Keep *kept, bool in_window, const Frame *frame);
+Handover keep_handover(const KeptTiles *kept, bool in_window, const Frame *frame);
 KeepPlace keep_place(const Handover *handover, int64_t x, int64_t y);
 
 /* No cover is kept farther away than this. */
-double keep_cover_m(const Keep *kept);
+double keep_cover_m(const KeptTiles *kept);
 
 KeepRole keep_role(const char *layer);
 

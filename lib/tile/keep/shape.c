@@ -17,9 +17,10 @@ static void *samples_of(const Grid *grid, const char *name, LayerType type) {
     return layer && layer->type == type ? layer->data : NULL;
 }
 
-Shape shape_of(const Grid *grid) {
-    return (Shape){samples_of(grid, "height", LAYER_F32), samples_of(grid, "water", LAYER_F32),
-                   samples_of(grid, "land", LAYER_U8), samples_of(grid, KEEP_SCULPT, LAYER_F32)};
+ShapeLayers shape_of(const Grid *grid) {
+    return (ShapeLayers){samples_of(grid, "height", LAYER_F32),
+                         samples_of(grid, "water", LAYER_F32), samples_of(grid, "land", LAYER_U8),
+                         samples_of(grid, KEEP_SCULPT, LAYER_F32)};
 }
 
 typedef struct {
@@ -27,12 +28,12 @@ typedef struct {
     uint8_t land;
 } Sample;
 
-static Sample sample_of(const Shape *shape, int64_t i) {
+static Sample sample_of(const ShapeLayers *shape, int64_t i) {
     return (Sample){shape->height_m[i], shape->water_m ? shape->water_m[i] : 0,
                     shape->land ? shape->land[i] : 1};
 }
 
-static void set_sample(const Shape *shape, int64_t i, Sample sample) {
+static void set_sample(const ShapeLayers *shape, int64_t i, Sample sample) {
     shape->height_m[i] = sample.height_m;
     if (shape->water_m)
         shape->water_m[i] = sample.water_m;
@@ -77,7 +78,8 @@ static Sample between(Sample kept, Sample made, float height_m, float share) {
                                                                                : made);
 }
 
-void shape_hand_over(const Shape *old, int64_t from, float gone, const Shape *now, int64_t to) {
+void shape_hand_over(const ShapeLayers *old, int64_t from, float gone, const ShapeLayers *now,
+                     int64_t to) {
     const Sample made = sample_of(now, to);
     Sample kept = sample_of(old, from);
     if (old->sculpt_m && old->sculpt_m[from] != 0)
@@ -94,17 +96,17 @@ void shape_hand_over(const Shape *old, int64_t from, float gone, const Shape *no
     set_sample(now, to, between(kept, made, lerp_f(kept.height_m, made.height_m, share), share));
 }
 
-static bool is_rounding(const Shape *old, int64_t from, const Shape *now, int64_t to) {
+static bool is_rounding(const ShapeLayers *old, int64_t from, const ShapeLayers *now, int64_t to) {
     return old->sculpt_m && old->sculpt_m[from] != 0 &&
            fabsf(now->height_m[to] - old->height_m[from]) <= 2 * ROUNDING_M;
 }
 
-void shape_settle(const Shape *old, int64_t from, const Shape *now, int64_t to) {
+void shape_settle(const ShapeLayers *old, int64_t from, const ShapeLayers *now, int64_t to) {
     if (is_rounding(old, from, now, to))
         set_sample(now, to, sample_of(old, from));
 }
 
-float shape_stays(const Shape *old, int64_t from, const Shape *now, int64_t to) {
+float shape_stays(const ShapeLayers *old, int64_t from, const ShapeLayers *now, int64_t to) {
     const Sample kept = sample_of(old, from), made = sample_of(now, to);
     const float moved_m = fabsf(made.height_m - kept.height_m);
     if (!(moved_m > 0) || is_rounding(old, from, now, to))

@@ -9,18 +9,19 @@ typedef struct {
     float *height_m, *water_m;
     uint8_t *land;
     const float *sculpt_m;
-} Shape;
+} ShapeLayers;
 
-Shape shape_of(const Grid *grid);
+ShapeLayers shape_of(const Grid *grid);
 
 /* Sets the tile's sample `to` from the block's sample `from`, less its sculpts. At `gone` of 0 or
  * less it is wholly the block's, and at 1 the tile's. */
-void shape_hand_over(const Shape *old, int64_t from, float gone, const Shape *now, int64_t to);
+void shape_hand_over(const ShapeLayers *old, int64_t from, float gone, const ShapeLayers *now,
+                     int64_t to);
 
 /* Taking a sculpt off and adding it again is not exact, so this restores what rounding moved. */
-void shape_settle(const Shape *old, int64_t from, const Shape *now, int64_t to);
+void shape_settle(const ShapeLayers *old, int64_t from, const ShapeLayers *now, int64_t to);
 
 /* 1 where the ground is as it was kept, and down to 0 where it has moved too far for its cover. */
-float shape_stays(const Shape *old, int64_t from, const Shape *now, int64_t to);
+float shape_stays(const ShapeLayers *old, int64_t from, const ShapeLayers *now, int64_t to);
 
 #endif

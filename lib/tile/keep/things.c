@@ -92,7 +92,7 @@ static void add_kept(Planting *planting, Instance at) {
               (Thing){at, scatter_plot(at.east_m, at.north_m), rank, stands});
 }
 
-static Status load_lock(Planting *planting, const Keep *kept, List *things) {
+static Status load_lock(Planting *planting, const KeptTiles *kept, List *things) {
     int32_t kinds[INSTANCES_MAX_KINDS];
     for (int64_t i = 0; i < kept->kinds.count; i++)
         TRY(keep_kind(&planting->instances->kinds, (const InstanceKind *)kept->kinds.items + i,
