@@ -119,6 +119,8 @@ static void add_locks(Sources *sources, const Origin *origin) {
     sources->lock_choices = "";
     for (int64_t i = 0, count = 0; i < names.count; i++) {
         const char *name = word_at(&names, i);
+        if (origin->snapshots && strcmp(name, "memory.lock") == 0)
+            continue; /* graben admit's */
         const bool is_valleys = strcmp(name, LOCK_VALLEYS LOCK_SUFFIX) == 0;
         const char *snapshot =
             is_valleys ? name : tool_format("lock-%04lld" LOCK_SUFFIX, (long long)count++);
@@ -137,6 +139,10 @@ static void add_locks(Sources *sources, const Origin *origin) {
             sources->lock_choices = tool_format("%skept_mud := --mud-fill %s\n",
                                                 sources->lock_choices, digits_of_double(fill).text);
         lock_free(&lock);
+        if (is_valleys && *json_lines(sources->planet.lines, "dissects"))
+            LIST_PUSH(&sources->warnings, const char *,
+                      "the lock of the valleys cannot hold those of an eroded heightmap, which "
+                      "follow its heights and the seed; lock a window instead");
         sources->lock_choices = tool_format("%s%s += state/%s\n", sources->lock_choices,
                                             is_valleys ? "valleys" : "locks", snapshot);
     }
