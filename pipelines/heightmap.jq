@@ -57,6 +57,6 @@ def heightmap_source:
     ({seed, erosion: $erosion} + .pipeline.dissect | options("dissect", "dissect-draft")),
     ({draft: (.pipeline.draft.levels // 2)} | options("dissect-draft")),
     (.pipeline.sea | select(.dry_basins_m) | "make dry_basins := yes", options("sea")),
-    ({erosion: $erosion} | options("plan")),
+    ({erosion: $erosion} | options("plan")), (select($erosion > 0) | "dissects yes"),
     (select(.pipeline.coast.strength == null) | {strength: $erosion} | options("coast")),
     "means dissect --erosion erosion";

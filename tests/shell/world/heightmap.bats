@@ -32,7 +32,7 @@ with_before() {
     jq -e '.features[0].geometry.coordinates[0] | .[0] > 380000 and .[1] > 3800000' w/out/rivers.geojson
     edit w/planet.json '.cell_m = 60'
     graben make -C w world.grid
-    graben info w/out/world.grid | grep '380000 60 0 3801800 0 -60'
+    head -c 2000 w/out/world.grid | grep -a '380000 60 0 3801800 0 -60'
 }
 
 @test "a PNG is a blockout that can be edited in place, and its classes cover it" {
