@@ -167,7 +167,8 @@ Status col_measure(Col *col, const SolveData *data, uint8_t *marks) {
 double col_error(const Col *col, double cell_m) {
     const Outcome *o = col->outcome;
     const double slack_m = fmax(CLOSE_WIDTHS * col->half_width_m, CLOSE_CELLS * cell_m);
-    return fmax(fabs(o->reached_m / o->wanted_m - 1) / CLOSE_SHARE, o->offset_m / slack_m);
+    const double astray = o->offset_m / slack_m; /* which matters less and less beside the height */
+    return fmax(fabs(o->reached_m / o->wanted_m - 1) / CLOSE_SHARE, fmin(astray, sqrt(astray)));
 }
 
 /* Each side is judged by the height that it would have at the mark: the valley that stops short of

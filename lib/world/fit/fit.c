@@ -149,7 +149,7 @@ static Status run_rounds(Fit *fit, int rounds) {
         for (int i = 0; i < fit->goals.count && !fit->kept; i++)
             adjust(fit, &fit->goals.goals[i], &fit->trails[i], round > 0);
         for (int i = 0; i < fit->goals.col_count; i++) {
-            if (error_of(fit, &fit->goals.cols[i]) >= 1)
+            if (error_of(fit, &fit->goals.cols[i]) >= (round < rounds / 2 ? 1 : 2))
                 col_adjust(&fit->goals.cols[i]);
         }
     }

@@ -2,7 +2,7 @@
 #include "world/fit/col.h"
 
 enum { HEADINGS = 24, RAY_SAMPLES = 12, LEAST_REACH_CELLS = 12, MOST_REACHES = 24 };
-enum { MOST_STROKE_POINTS = 4096 };
+enum { MOST_STROKE_POINTS = 4096, HAND_ROUNDS = 3 };
 
 #define FAN_DEG 20.0        /* a ray is three, so that no single valley or spur decides */
 #define REACH_GROWTH 1.4142 /* from one scale that is tried to the next */
@@ -13,7 +13,7 @@ enum { MOST_STROKE_POINTS = 4096 };
 #define PLAIN_SLOPE 0.03
 #define PLAIN_RELIEF_M 60.0
 
-#define HAND_PER_HEIGHT 4.0 /* how far to each hand the range is looked for, as for a peak */
+#define HAND_PER_HEIGHT 3.0 /* how far to each hand the range is looked for */
 #define LEAST_HAND_CELLS 30.0
 #define HEADROOM 1.1 /* the belt lowers the crest beside it a little too */
 
@@ -109,6 +109,18 @@ static double find_range(const SolveData *data, Vec3 at, double crest_m, double 
     return reaches[chosen];
 }
 
+/* The highest ground within `hand` cells, which grow with it. The height that was asked for has no
+ * part in this, so the most that a refusal offers can be had. */
+static double top_near(const SolveData *data, Vec3 at, double *hand) {
+    double top_m = 0;
+    for (int round = 0; round < HAND_ROUNDS; round++) {
+        *hand = fmax(HAND_PER_HEIGHT * top_m / data->frame->cell_m, LEAST_HAND_CELLS);
+        for (int degrees = 0; degrees < 360; degrees += 45)
+            top_m = fmax(top_m, cast(data, at, degrees, *hand).most_m);
+    }
+    return top_m;
+}
+
 /* The col of a stroke is where its middle part crosses the highest ground. */
 static int64_t highest_point(const SolveData *data, const Line *stroke) {
     const int64_t span = stroke->count / 5;
@@ -180,15 +192,13 @@ static void wind(Col *col, double cell_m) {
 Status col_survey(Col *col, const SolveData *data) {
     TRY(take_wish(col, data->frame));
     const double cell_m = data->frame->cell_m, height_m = col->outcome->wanted_m;
-    const double hand = fmax(HAND_PER_HEIGHT * height_m / cell_m, LEAST_HAND_CELLS);
     const Vec3 first = *line_at(&col->way, 0), last = *line_last(&col->way);
-    double heading_deg = NAN, top_m = 0;
+    double heading_deg = NAN, hand;
     if (col->way.count > 1) {
         col->at = *line_at(&col->way, highest_point(data, &col->way));
         heading_deg = angle_deg(last.y - first.y, last.x - first.x);
     }
-    for (int degrees = 0; degrees < 360; degrees += 45)
-        top_m = fmax(top_m, cast(data, col->at, degrees, hand).most_m);
+    const double top_m = top_near(data, col->at, &hand);
     const double reach = find_range(data, col->at, top_m, &heading_deg);
     TRY(refuse_ground(col, data, heading_deg, fmax(hand, reach / 2)));
     col->across = (Vec2){cos_deg(heading_deg), sin_deg(heading_deg)};
@@ -198,8 +208,9 @@ Status col_survey(Col *col, const SolveData *data) {
         const double foot_m = ground_at(data, *line_last(&col->way));
         if (foot_m >= height_m)
             return FAIL("%s cannot be as low as %g m: on one side the land beyond the range stands "
-                        "at about %.0f m; ask for more than that",
-                        col->outcome->name, height_m, foot_m);
+                        "at about %.0f m; ask for more than that%s",
+                        col->outcome->name, height_m, foot_m,
+                        col->wish->line.count > 1 ? ", or paint the stroke across the range" : "");
     }
     if (col->way.count < 3)
         return FAIL("%s has no room for a valley on each side; move it onto a range",
