@@ -79,7 +79,7 @@ static Peak parse_peak(const char *text) {
     return peak;
 }
 
-static bool parse_pass(char *rest, Crossing *pass) {
+static bool parse_pass(char *rest, PassWish *pass) {
     while (strchr(rest, ',')) {
         Vec3 at = {0};
         if (!next_real(&rest, ',', -1e8, 1e8, &at.x) || !next_real(&rest, ',', -1e8, 1e8, &at.y))
@@ -90,7 +90,7 @@ static bool parse_pass(char *rest, Crossing *pass) {
     return pass->line.count && next_real(&rest, '\n', 1, MAX_PEAK_M, &pass->height_m);
 }
 
-/* A List of Crossing. */
+/* A List of PassWish. */
 static const List *read_passes(const Pass *pass, const char *path) {
     List *passes = tool_array(1, sizeof *passes);
     if (path)
@@ -100,12 +100,12 @@ static const List *read_passes(const Pass *pass, const char *path) {
         char *line = next_line(&rest);
         if (!*line)
             continue;
-        Crossing *crossing = tool_array(1, sizeof *crossing);
+        PassWish *crossing = tool_array(1, sizeof *crossing);
         if (!parse_pass(line, crossing))
             die("%s: line %d is not EAST,NORTH[,EAST,NORTH...],HEIGHT in metres, with a height "
                 "from 1 to %g",
                 path, number, MAX_PEAK_M);
-        LIST_PUSH(passes, Crossing, *crossing);
+        LIST_PUSH(passes, PassWish, *crossing);
     }
     check(list_status(passes));
     return passes;

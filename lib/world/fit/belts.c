@@ -28,7 +28,7 @@ void col_add_text(const Col *col, const Frame *frame, Text *text) {
     text_add(text, "\n");
 }
 
-static bool is_of_wish(const Crossing *wish, const double *f) {
+static bool is_of_wish(const PassWish *wish, const double *f) {
     return point_distance(*line_at(&wish->line, 0), (Vec3){f[FIRST], f[FIRST + 1], 0}) < SAME_M &&
            point_distance(*line_last(&wish->line), (Vec3){f[LAST], f[LAST + 1], 0}) < SAME_M &&
            fabs(wish->height_m - f[HEIGHT]) < SAME_M;

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Outcome *outcome;
-    const Crossing *wish;
+    const PassWish *wish;
     const Landmass *mass;
     Vec3 at;
     Line way; /* from one foot of the range to the other; z is along_m */
@@ -44,7 +44,7 @@ static inline bool is_under_water(const SolveData *data, int64_t cell) {
 const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row);
 
 /* Refuses a pass that is not on dry land. */
-Status col_place(Col *col, const SolveData *data, const Landmasses *all, const Crossing *wish);
+Status col_place(Col *col, const SolveData *data, const Landmasses *all, const PassWish *wish);
 
 /* Lays a belt through ground that was solved without the pass, or says why there can be none. */
 Status col_survey(Col *col, const SolveData *data);

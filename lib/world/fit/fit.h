@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Line line;
     double height_m;
-} Crossing;
+} PassWish;
 
 typedef struct {
     const float
@@ -26,7 +26,7 @@ typedef struct {
     const Layer *classes; /* or NULL: cells then share a goal if they share a summit */
     const Peak *peaks;
     int peak_count;
-    const Crossing *passes;
+    const PassWish *passes;
     int pass_count;
 
     /* Where valleys are kept, or else NULL: the belts of that time, and what gives the ground. */

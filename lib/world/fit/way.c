@@ -37,7 +37,7 @@ static Status take_wish(Col *col, const Frame *frame) {
     return OK;
 }
 
-Status col_place(Col *col, const SolveData *data, const Landmasses *all, const Crossing *wish) {
+Status col_place(Col *col, const SolveData *data, const Landmasses *all, const PassWish *wish) {
     const Frame *frame = data->frame;
     Outcome *outcome = col->outcome;
     col->wish = wish;

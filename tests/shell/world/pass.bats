@@ -103,7 +103,7 @@ pass_height() { jq '.blobs[] | select(.kind == "pass").centre_m[2]' w/out/overla
 
 @test "graben mark says by how much a pass misses, or that it has no saddle" {
     pass_world
-    mark() { graben mark --marks w/marks.json --overlay w/overlay.png "$@" 2>&1 >overlay.json; }
+    mark() { graben mark --marks w/marks.json --overlay w/overlay.png --out overlay.json "$@" 2>&1; }
     grid 120 96 50 'land = 1' 'height = 240 + abs(x - 1625) / 5 - abs(y - 2375) / 12' >saddle.grid
     mark saddle.grid | grep '"gate" at 1625, 2375 m is 240 m high, which is 60 m above its 180 m'
     grid 120 96 50 'land = 1' 'height = y / 10' | mark --heightmap | grep 'has no saddle within .* a heightmap'
