@@ -3,6 +3,7 @@
 #
 # Each later stage has a module that gives its top-level keys, its keys in "pipeline", and its flags.
 include "geology";
+include "heightmap";
 include "coast";
 include "water";
 include "marks";

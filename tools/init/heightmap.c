@@ -208,7 +208,7 @@ static void add_import(Json *json, const HeightmapDraft *map) {
 }
 
 const Text *heightmap_planet(const HeightmapDraft *map, const Draft *draft) {
-    const Raster *raster = &map->raster;
+    const GivenRaster *raster = &map->raster;
     const bool has_range = raster->png && !isnan(raster->range[0]);
     Text *text = tool_array(1, sizeof *text);
     Json *json = &(Json){.text = text};

@@ -7,7 +7,7 @@
 #include "world/paint/draft.h"
 
 typedef struct {
-    Raster raster;
+    GivenRaster raster;
     const Option *import_options;
     double erosion;   /* NaN, for a guess */
     int sea;          /* -1, likewise */

@@ -159,7 +159,8 @@ static void settle_range(Import *import, const Picture *png, bool has_scale) {
             white > 1 ? tool_format("white is %g in %s", white, name)
                       : "give a --range that starts below 0 instead");
     if (white == 0) {
-        if (!has_scale && !frame->crs && !png->has_range && !tool_given("unit") && !tool_given("format"))
+        if (!has_scale && !frame->crs && !png->has_range && !tool_given("unit") &&
+            !tool_given("format"))
             warn("%s names no unit, so its values are taken as metres; --range or --unit "
                  "overrules that",
                  name);
@@ -177,7 +178,7 @@ static void settle_range(Import *import, const Picture *png, bool has_scale) {
          name, import->range[0], import->range[1]);
 }
 
-static void find_latitudes(FILE *grid, Raster *raster) {
+static void find_latitudes(FILE *grid, GivenRaster *raster) {
     const char *const argv[] = {tool_format("%s/graben-locate", program_folder()), NULL};
     FILE *out;
     Text said, text = {0};
@@ -207,7 +208,7 @@ static void take_grid(Import *import, const Text *file) {
     check_in(name, grid_verify_rows(import->grid, 0, import->grid->frame.height));
 }
 
-void raster_load(const RasterRequest *request, Raster *raster) {
+void raster_load(const RasterRequest *request, GivenRaster *raster) {
     const char *name = input_name(request->path);
     Import import = {request, .range = {request->range[0], request->range[1]}};
     struct stat info;
@@ -233,10 +234,10 @@ void raster_load(const RasterRequest *request, Raster *raster) {
     }
     const Grid *grid = import.grid;
     const Layer *land = import.scale ? NULL : grid_find(grid, "land");
-    *raster =
-        (Raster){frame_as_world(&grid->frame), tool_array(frame_cells(&grid->frame), sizeof(float)),
-                 land && land->type == LAYER_U8 ? land->data : NULL,
-                 .range = {import.range[0], import.range[1]}, .latitude_deg = {NAN, NAN}};
+    *raster = (GivenRaster){
+        frame_as_world(&grid->frame), tool_array(frame_cells(&grid->frame), sizeof(float)),
+        land && land->type == LAYER_U8 ? land->data : NULL,
+        .range = {import.range[0], import.range[1]}, .latitude_deg = {NAN, NAN}};
     layer_read(need_layer(grid, name, "height"), 0, frame_cells(&grid->frame), raster->height_m);
     raster->frame.wrap |= request->wrap;
     if (!import.scale && !isnan(request->width_km))

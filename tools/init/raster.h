@@ -21,8 +21,8 @@ typedef struct {
     const Text *png;        /* or NULL: the file, where a build can read it as it is */
     double range[2];        /* that it was read with, or NaN */
     double latitude_deg[2]; /* or NaN */
-} Raster;
+} GivenRaster;
 
-void raster_load(const RasterRequest *request, Raster *raster);
+void raster_load(const RasterRequest *request, GivenRaster *raster);
 
 #endif

@@ -3,16 +3,16 @@
 #include "flow/area.h"
 #include "flow/lattice.h"
 #include "grid/cells.h"
-#include "world/dissect/stage.h"
+#include "world/dissect/tier.h"
 #include "world/solver/solve.h"
 
 #define MASSES_ACROSS 12.0 /* a square map, unless the author says how wide one is */
 #define BASE_SHARE                                                                                 \
     0.1F /* of the relief: with no sea, rivers may cut this far below the lowest ground */
 #define FIRST_CELLS_PER_MASS 6.0
-#define LEAST_STEP 1.4 /* from the cells of the last stage to those of the one before */
+#define LEAST_STEP 1.4 /* from the cells of the last tier to those of the one before */
 
-/* A small map starts coarser, since valleys branch and wind from one stage to the next. */
+/* A small map starts coarser, since valleys branch and wind from one tier to the next. */
 enum { LEAST_COLUMNS = 8, LEAST_REFINEMENT = 3 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     const DissectData *data;
     float base_m;
     int64_t left, top; /* the margin */
-    Stage whole, coarse, stage;
+    Tier whole, coarse, tier;
 } Dissection;
 
 static Status find_base(const DissectData *data, float *base_m) {
@@ -54,13 +54,13 @@ static Status load(Dissection *d) {
     if (has_land_on_edge(frame, data->land))
         d->top = 2 + (int64_t)fmin(d->options->mass_m / frame->cell_m, side / MASSES_ACROSS);
     d->left = frame_wraps(frame) ? 0 : d->top;
-    Stage *whole = &d->whole;
+    Tier *whole = &d->whole;
     whole->frame = frame_of_world(frame->width + 2 * d->left, frame->height + 2 * d->top,
                                   frame->cell_m, frame_wraps(frame));
     whole->land = POOL_ARRAY(&whole->pool, uint8_t, frame_cells(&whole->frame));
-    whole->shape_m = stage_field(whole);
-    whole->erodibility = data->erodibility ? stage_field(whole) : NULL;
-    whole->course_m = data->course_m ? stage_field(whole) : NULL;
+    whole->shape_m = tier_field(whole);
+    whole->erodibility = data->erodibility ? tier_field(whole) : NULL;
+    whole->course_m = data->course_m ? tier_field(whole) : NULL;
     TRY(pool_status(&whole->pool));
     PARALLEL_FOR(y, 0, whole->frame.height, frame_cells(frame))
         for (int64_t x = 0, i = y * whole->frame.width; x < whole->frame.width; x++, i++) {
@@ -72,19 +72,19 @@ static Status load(Dissection *d) {
             if (data->course_m && frame_cell(frame, x - d->left, y - d->top) >= 0)
                 whole->course_m[i] = data->course_m[from];
         }
-    return stage_slump(d->options, whole);
+    return tier_slump(d->options, whole);
 }
 
-static void stage_free(Stage *stage) {
-    pool_free(&stage->pool);
-    *stage = (Stage){0};
+static void tier_free(Tier *tier) {
+    pool_free(&tier->pool);
+    *tier = (Tier){0};
 }
 
-/* The stages double from a size that the cells do not set, so finer ones refine the same valleys.
+/* The tiers double from a size that the cells do not set, so finer ones refine the same valleys.
  */
 static Status descend(Dissection *d) {
     const DissectOptions *options = d->options;
-    Stage *whole = &d->whole;
+    Tier *whole = &d->whole;
     const double last = ldexp((double)whole->frame.width, -(int)options->draft);
     int64_t width = max_i64(
         nearest_i64(FIRST_CELLS_PER_MASS * frame_world_width_m(&whole->frame) / options->mass_m),
@@ -95,20 +95,20 @@ static Status descend(Dissection *d) {
         is_last = (double)width * LEAST_STEP > last;
         const bool is_whole = is_last && !options->draft;
         if (!is_whole)
-            TRY(stage_coarsen(whole, is_last ? (int64_t)ceil(last) : width, &d->stage));
-        Stage *stage = is_whole ? whole : &d->stage;
-        TRY(stage_start(options, d->coarse.land ? &d->coarse : NULL, stage));
-        stage_free(&d->coarse);
-        TRY(stage_solve(options, whole->frame.cell_m, is_last, stage));
-        d->coarse = d->stage;
-        d->stage = (Stage){0};
+            TRY(tier_coarsen(whole, is_last ? (int64_t)ceil(last) : width, &d->tier));
+        Tier *tier = is_whole ? whole : &d->tier;
+        TRY(tier_start(options, d->coarse.land ? &d->coarse : NULL, tier));
+        tier_free(&d->coarse);
+        TRY(tier_solve(options, whole->frame.cell_m, is_last, tier));
+        d->coarse = d->tier;
+        d->tier = (Tier){0};
     }
     if (options->draft) {
-        whole->height_m = stage_field(whole);
+        whole->height_m = tier_field(whole);
         TRY(pool_status(&whole->pool));
         regrid_values(&d->coarse.frame, d->coarse.height_m, &whole->frame, whole->height_m);
     }
-    stage_trim(options, whole);
+    tier_trim(options, whole);
     return OK;
 }
 
@@ -130,8 +130,8 @@ static Status measure(Dissection *d, DissectReport *report) {
     float *blurred[2], top[2] = {0};
     double sum[2] = {0}, square[2] = {0}, product = 0, count = 0;
     for (int k = 0; k < 2; k++) {
-        blurred[k] = POOL_ARRAY(&d->stage.pool, float, cells);
-        TRY(pool_status(&d->stage.pool));
+        blurred[k] = POOL_ARRAY(&d->tier.pool, float, cells);
+        TRY(pool_status(&d->tier.pool));
         for (int64_t i = 0; i < cells; i++) {
             blurred[k][i] = heights[k][i] - d->base_m;
             top[k] = data->land[i] ? max_f(top[k], blurred[k][i]) : top[k];
@@ -191,7 +191,7 @@ static Status run(Dissection *d, DissectReport *report) {
     TRY(load(d));
     TRY(descend(d));
     store(d);
-    stage_free(&d->whole);
+    tier_free(&d->whole);
     return measure(d, report);
 }
 
@@ -208,9 +208,9 @@ Status dissect(DissectOptions *options, const DissectData *data, DissectReport *
     const Status status = options->erosion > 0 && memchr(data->land, 1, (size_t)frame_cells(frame))
                               ? run(&d, report)
                               : OK;
-    stage_free(&d.whole);
-    stage_free(&d.coarse);
-    stage_free(&d.stage);
+    tier_free(&d.whole);
+    tier_free(&d.coarse);
+    tier_free(&d.tier);
     TRY(status);
     TRY(find_discharge(data));
     return find_uplift(data, options->mass_m);

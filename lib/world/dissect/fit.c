@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "flow/area.h"
 #include "flow/lake.h"
-#include "world/dissect/stage.h"
+#include "world/dissect/tier.h"
 #include "world/solver/solve.h"
 
 /* K is lowered until creep shapes this many cells below a divide, or each cell would be a gully. */
@@ -49,7 +49,7 @@ static SolveOptions model_for(const DissectOptions *options, double finest_m) {
 }
 
 typedef struct {
-    Stage *stage;
+    Tier *tier;
     Profile profile;
     float least_uplift;
     float per_metre; /* the uplift that raises summits of 1 m */
@@ -60,59 +60,59 @@ typedef struct {
 
 /* Land on the border holds a valley's height, and takes the water that reaches it. */
 static void open_rim(const Fit *fit) {
-    const Stage *stage = fit->stage;
-    const int64_t width = stage->frame.width, height = stage->frame.height;
+    const Tier *tier = fit->tier;
+    const int64_t width = tier->frame.width, height = tier->frame.height;
     for (int64_t y = 0, i = 0; y < height; y++)
         for (int64_t x = 0; x < width; x++, i++)
-            if (stage->land[i] &&
-                (y == 0 || y == height - 1 || (!stage->frame.wrap && (x == 0 || x == width - 1)))) {
+            if (tier->land[i] &&
+                (y == 0 || y == height - 1 || (!tier->frame.wrap && (x == 0 || x == width - 1)))) {
                 fit->rim[i] = LAKE_CLOSED;
                 fit->rim_m[i] = fit->profile.valley * max_f(fit->filled_m[i], 0);
             }
 }
 
 static Status solve_once(Fit *fit, const SolveOptions *model) {
-    Stage *stage = fit->stage;
-    const int64_t cells = frame_cells(&stage->frame);
+    Tier *tier = fit->tier;
+    const int64_t cells = frame_cells(&tier->frame);
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++) {
         const float ceiling_m = fit->profile.ceiling * max_f(fit->filled_m[i], LEAST_SHAPE_M);
-        fit->age_myr[i] = min_f(1e-3F * ceiling_m / stage->uplift_mm_yr[i], 1e6F);
-        fit->start_m[i] = stage->height_m[i];
-        stage->height_m[i] = 0;
+        fit->age_myr[i] = min_f(1e-3F * ceiling_m / tier->uplift_mm_yr[i], 1e6F);
+        fit->start_m[i] = tier->height_m[i];
+        tier->height_m[i] = 0;
     }
-    const SolveData data = {.frame = &stage->frame,
-                            .land = stage->land,
-                            .uplift_mm_yr = stage->uplift_mm_yr,
-                            .height_m = stage->height_m,
+    const SolveData data = {.frame = &tier->frame,
+                            .land = tier->land,
+                            .uplift_mm_yr = tier->uplift_mm_yr,
+                            .height_m = tier->height_m,
                             .discharge_m3_yr = fit->spare,
-                            .erodibility = stage->erodibility,
+                            .erodibility = tier->erodibility,
                             .start_height_m = fit->start_m,
                             .age_myr = fit->age_myr,
                             .lake = fit->rim,
                             .closed_level_m = fit->rim_m,
-                            .course_m = stage->course_m};
+                            .course_m = tier->course_m};
     SolveReport report;
     TRY(solve_steady(model, &data, &report));
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
-        stage->height_m[i] = fit->rim[i] ? fit->rim_m[i] : stage->height_m[i];
+        tier->height_m[i] = fit->rim[i] ? fit->rim_m[i] : tier->height_m[i];
     return OK;
 }
 
 /* Leaves the mean depth of the ground below its ceiling in `spare`. */
 static Status find_depth(const Fit *fit, double sigma_m) {
-    const Stage *stage = fit->stage;
-    PARALLEL_CELLS(frame_cells(&stage->frame))
-    for (int64_t i = 0; i < frame_cells(&stage->frame); i++)
-        fit->spare[i] = max_f(fit->profile.ceiling * fit->filled_m[i] - stage->height_m[i], 0);
-    return blur_on_land(&stage->frame, stage->land, sigma_m, fit->spare);
+    const Tier *tier = fit->tier;
+    PARALLEL_CELLS(frame_cells(&tier->frame))
+    for (int64_t i = 0; i < frame_cells(&tier->frame); i++)
+        fit->spare[i] = max_f(fit->profile.ceiling * fit->filled_m[i] - tier->height_m[i], 0);
+    return blur_on_land(&tier->frame, tier->land, sigma_m, fit->spare);
 }
 
 /* Faster uplift steepens the rivers, which leaves shallower valleys. */
 static Status correct_uplift(const Fit *fit, double sigma_m) {
-    const Stage *stage = fit->stage;
-    const int64_t cells = frame_cells(&stage->frame);
+    const Tier *tier = fit->tier;
+    const int64_t cells = frame_cells(&tier->frame);
     const Profile profile = fit->profile;
     const float *depth_m = fit->spare, least = fit->least_uplift;
     TRY(find_depth(fit, sigma_m));
@@ -121,8 +121,8 @@ static Status correct_uplift(const Fit *fit, double sigma_m) {
         const float shape_m = fit->blurred_shape_m[i], usual = fit->per_metre * shape_m;
         const float wanted_m = max_f(profile.ceiling - profile.mean, 1e-6F) * shape_m;
         const float factor = fast_pow(clamp_f(depth_m[i] / wanted_m, 0.4F, 8), GAIN);
-        stage->uplift_mm_yr[i] =
-            clamp_f(stage->uplift_mm_yr[i] * factor, least * usual, MOST_UPLIFT * usual);
+        tier->uplift_mm_yr[i] =
+            clamp_f(tier->uplift_mm_yr[i] * factor, least * usual, MOST_UPLIFT * usual);
     }
     return OK;
 }
@@ -130,45 +130,45 @@ static Status correct_uplift(const Fit *fit, double sigma_m) {
 /* One capture can drop a whole upland basin, in any solve. What the fit has left is made up here.
  */
 static Status close_gap(const Fit *fit, double sigma_m, float share) {
-    Stage *stage = fit->stage;
+    Tier *tier = fit->tier;
     const Profile profile = fit->profile;
     float *rise_m = fit->spare;
     TRY(find_depth(fit, sigma_m));
-    PARALLEL_CELLS(frame_cells(&stage->frame))
-    for (int64_t i = 0; i < frame_cells(&stage->frame); i++) {
+    PARALLEL_CELLS(frame_cells(&tier->frame))
+    for (int64_t i = 0; i < frame_cells(&tier->frame); i++) {
         const float shape_m = fit->blurred_shape_m[i];
         const float gap_m = rise_m[i] - (profile.ceiling - profile.mean) * shape_m;
-        rise_m[i] = share * gap_m * min_f(stage->height_m[i] / (FOOT_SHARE * shape_m), 1);
+        rise_m[i] = share * gap_m * min_f(tier->height_m[i] / (FOOT_SHARE * shape_m), 1);
     }
-    return stage_tilt(fit->rim, rise_m, stage);
+    return tier_tilt(fit->rim, rise_m, tier);
 }
 
-Status stage_solve(const DissectOptions *options, double finest_m, bool is_last, Stage *stage) {
-    const int64_t cells = frame_cells(&stage->frame);
-    const double sigma_m = fmax(0.4 * options->mass_m, stage->frame.cell_m);
+Status tier_solve(const DissectOptions *options, double finest_m, bool is_last, Tier *tier) {
+    const int64_t cells = frame_cells(&tier->frame);
+    const double sigma_m = fmax(0.4 * options->mass_m, tier->frame.cell_m);
     const SolveOptions model = model_for(options, finest_m);
-    Fit fit = {stage, profile_for(options->erosion),
+    Fit fit = {tier, profile_for(options->erosion),
                .least_uplift = lerp_f(LEAST_UPLIFT, LEAST_MATURE_UPLIFT,
                                       (float)(options->erosion * options->erosion)),
                .per_metre = 1000 * (float)model.k / SUMMIT_PER_STEEPNESS};
-    fit.rim = POOL_ARRAY(&stage->pool, uint8_t, cells);
+    fit.rim = POOL_ARRAY(&tier->pool, uint8_t, cells);
     float **fields[] = {&fit.rim_m, &fit.age_myr,  &fit.start_m,
                         &fit.spare, &fit.filled_m, &fit.blurred_shape_m};
     for (int i = 0; i < COUNT_OF(fields); i++)
-        *fields[i] = stage_field(stage);
-    const bool is_first = !stage->uplift_mm_yr;
-    stage->uplift_mm_yr = is_first ? stage_field(stage) : stage->uplift_mm_yr;
-    TRY(pool_status(&stage->pool));
+        *fields[i] = tier_field(tier);
+    const bool is_first = !tier->uplift_mm_yr;
+    tier->uplift_mm_yr = is_first ? tier_field(tier) : tier->uplift_mm_yr;
+    TRY(pool_status(&tier->pool));
     AreaReport ignored;
-    TRY(flow_area(&stage->frame, stage->shape_m, stage->land, (AreaOptions){.open_edges = true},
+    TRY(flow_area(&tier->frame, tier->shape_m, tier->land, (AreaOptions){.open_edges = true},
                   fit.spare, fit.filled_m, &ignored));
     open_rim(&fit);
     memory_copy(fit.blurred_shape_m, fit.filled_m, cells * (int64_t)sizeof(float));
-    TRY(blur_on_land(&stage->frame, stage->land, sigma_m, fit.blurred_shape_m));
+    TRY(blur_on_land(&tier->frame, tier->land, sigma_m, fit.blurred_shape_m));
     for (int64_t i = 0; i < cells; i++) {
         fit.blurred_shape_m[i] = max_f(fit.blurred_shape_m[i], LEAST_SHAPE_M);
         if (is_first)
-            stage->uplift_mm_yr[i] =
+            tier->uplift_mm_yr[i] =
                 fit.per_metre * fit.blurred_shape_m[i] *
                 min_f(FIRST_UPLIFT / sqrtf((float)options->erosion), MOST_UPLIFT);
     }
@@ -183,13 +183,13 @@ Status stage_solve(const DissectOptions *options, double finest_m, bool is_last,
         TRY(close_gap(&fit, sigma_m, sqrtf((float)options->erosion)));
     }
     for (int i = 0; i < COUNT_OF(fields); i++)
-        pool_drop(&stage->pool, *fields[i]);
+        pool_drop(&tier->pool, *fields[i]);
     return OK;
 }
 
-void stage_trim(const DissectOptions *options, const Stage *stage) {
+void tier_trim(const DissectOptions *options, const Tier *tier) {
     const float ceiling = profile_for(options->erosion).ceiling;
-    PARALLEL_CELLS(frame_cells(&stage->frame))
-    for (int64_t i = 0; i < frame_cells(&stage->frame); i++)
-        stage->height_m[i] = min_f(stage->height_m[i], ceiling * stage->shape_m[i]);
+    PARALLEL_CELLS(frame_cells(&tier->frame))
+    for (int64_t i = 0; i < frame_cells(&tier->frame); i++)
+        tier->height_m[i] = min_f(tier->height_m[i], ceiling * tier->shape_m[i]);
 }

@@ -1,7 +1,7 @@
 /* Moving solved ground by a smooth amount, while its water keeps running the way that it did. */
 #include "base/parallel.h"
 #include "flow/network.h"
-#include "world/dissect/stage.h"
+#include "world/dissect/tier.h"
 
 #define LEAST_FALL_SHARE 0.25F /* of a cell's old fall: a river that is tilted back aggrades */
 
@@ -27,8 +27,8 @@ static void keep_falling(void *context, const int64_t *cells, int count) {
     }
 }
 
-static Status tilt_with(Tilt *t, const uint8_t *outlets, const float *rise_m, Stage *stage) {
-    const Frame *frame = &stage->frame;
+static Status tilt_with(Tilt *t, const uint8_t *outlets, const float *rise_m, Tier *tier) {
+    const Frame *frame = &tier->frame;
     TRY(lattice_create(&t->lattice, frame->width, frame->height, frame->wrap, &t->pool));
     t->old_m = POOL_ARRAY(&t->pool, float, t->lattice.size);
     t->new_m = POOL_ARRAY(&t->pool, float, t->lattice.size);
@@ -38,25 +38,25 @@ static Status tilt_with(Tilt *t, const uint8_t *outlets, const float *rise_m, St
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
             const int64_t cell = lattice_at(&t->lattice, x, y);
-            t->lattice.kind[cell] = stage->land[i] && !outlets[i] ? CELL_FREE : 0;
-            bed_m[cell] = stage->height_m[i];
+            t->lattice.kind[cell] = tier->land[i] && !outlets[i] ? CELL_FREE : 0;
+            bed_m[cell] = tier->height_m[i];
         }
     lattice_finish(&t->lattice);
     TRY(network_fill_and_link(&t->network, bed_m, t->old_m, false));
     TRY(network_accumulate(&t->network, t->old_m, (Split){1, INFINITY}, NULL));
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++)
-            t->new_m[lattice_at(&t->lattice, x, y)] += stage->land[i] ? rise_m[i] : 0;
+            t->new_m[lattice_at(&t->lattice, x, y)] += tier->land[i] ? rise_m[i] : 0;
     network_climb(&t->network, (Reads){t->new_m, sizeof(float), t->old_m}, keep_falling, t);
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        memcpy(stage->height_m + y * frame->width, t->new_m + lattice_at(&t->lattice, 0, y),
+        memcpy(tier->height_m + y * frame->width, t->new_m + lattice_at(&t->lattice, 0, y),
                (size_t)frame->width * sizeof(float));
     return OK;
 }
 
-Status stage_tilt(const uint8_t *outlets, const float *rise_m, Stage *stage) {
+Status tier_tilt(const uint8_t *outlets, const float *rise_m, Tier *tier) {
     Tilt tilt = {0};
-    const Status status = tilt_with(&tilt, outlets, rise_m, stage);
+    const Status status = tilt_with(&tilt, outlets, rise_m, tier);
     network_free(&tilt.network);
     pool_free(&tilt.pool);
     return status;

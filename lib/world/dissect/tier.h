@@ -1,6 +1,6 @@
 /* The ground that is being dissected, at one cell size. Heights count from the base level. */
-#ifndef GRABEN_WORLD_DISSECT_STAGE_H
-#define GRABEN_WORLD_DISSECT_STAGE_H
+#ifndef GRABEN_WORLD_DISSECT_TIER_H
+#define GRABEN_WORLD_DISSECT_TIER_H
 
 #include "world/dissect/dissect.h"
 
@@ -11,10 +11,10 @@ typedef struct {
     float *erodibility, *course_m; /* each may be NULL */
     float *height_m, *uplift_mm_yr;
     Pool pool;
-} Stage;
+} Tier;
 
-static inline float *stage_field(Stage *stage) {
-    return POOL_ARRAY(&stage->pool, float, frame_cells(&stage->frame));
+static inline float *tier_field(Tier *tier) {
+    return POOL_ARRAY(&tier->pool, float, frame_cells(&tier->frame));
 }
 
 /* The mean of the land's values round each cell, in place. */
@@ -22,28 +22,28 @@ Status blur_on_land(const Frame *frame, const uint8_t *land, double sigma_m, flo
 
 typedef struct {
     float value, relief; /* the second is the range of the four cells round the point */
-} Sample;
+} ValleySample;
 
 /* At a point in cells from the first cell's centre. It is taken from two triangles that meet along
  * the lower diagonal, which leaves a diagonal valley undammed. */
-Sample sample_valleys(const Frame *frame, const float *values, double x, double y);
+ValleySample sample_valleys(const Frame *frame, const float *values, double x, double y);
 
 /* Softens the shape, the more so with more erosion. */
-Status stage_slump(const DissectOptions *options, Stage *stage);
+Status tier_slump(const DissectOptions *options, Tier *tier);
 
 /* The same ground on `width` columns, with no heights or uplift yet. */
-Status stage_coarsen(const Stage *fine, int64_t width, Stage *coarse);
+Status tier_coarsen(const Tier *fine, int64_t width, Tier *coarse);
 
-/* A first surface, of which only the drainage matters. `coarse` is NULL on the first stage. */
-Status stage_start(const DissectOptions *options, const Stage *coarse, Stage *stage);
+/* A first surface, of which only the drainage matters. `coarse` is NULL on the first tier. */
+Status tier_start(const DissectOptions *options, const Tier *coarse, Tier *tier);
 
-/* Solves it, and fits its uplift. `finest_m` is the size of the last stage's cells. */
-Status stage_solve(const DissectOptions *options, double finest_m, bool is_last, Stage *stage);
+/* Solves it, and fits its uplift. `finest_m` is the size of the last tier's cells. */
+Status tier_solve(const DissectOptions *options, double finest_m, bool is_last, Tier *tier);
 
 /* Adds `rise_m` to the land, and then raises whatever would no longer drain as it did. */
-Status stage_tilt(const uint8_t *outlets, const float *rise_m, Stage *stage);
+Status tier_tilt(const uint8_t *outlets, const float *rise_m, Tier *tier);
 
 /* Cuts the solved heights down to the shape, where they stand too far above it. */
-void stage_trim(const DissectOptions *options, const Stage *stage);
+void tier_trim(const DissectOptions *options, const Tier *tier);
 
 #endif
