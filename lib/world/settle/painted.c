@@ -129,10 +129,10 @@ Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
             continue;
         if (!blob->kept) {
             move_onto_paint(overlay, ground, blob);
-            TRY(pass_move_to_saddle(overlay, ground, blob));
             settle_level(ground, blob);
         }
         lead_roads_in(overlay, blob);
+        TRY(pass_move_to_saddle(overlay, ground, blob));
     }
     return overlay_split_paths(overlay);
 }

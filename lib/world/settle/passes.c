@@ -3,6 +3,7 @@
 #include "field/saddle.h"
 #include "field/window.h"
 #include "world/overlay/crossing.h"
+#include "world/settle/settle.h"
 
 /* The summits that flank a pass are sought this far off, and its saddle within their height
  * of the paint. A dip of under a share of its own height is no pass. */
@@ -16,10 +17,10 @@
 
 #define PULL_RADII 5.0 /* a painted road bends to the saddle over this many times the distance */
 
-static double distance_to_paint(const MapSize *map, const Line *paint, Vec3 at) {
+static double distance_to_line(const MapSize *map, const Line *line, Vec3 at) {
     double least_m = INFINITY;
-    for (int64_t i = 0; i < paint->count; i++)
-        least_m = fmin(least_m, map_distance(map, at, *line_at(paint, i)));
+    for (int64_t i = 0; i < line->count; i++)
+        least_m = fmin(least_m, map_distance(map, at, *line_at(line, i)));
     return least_m;
 }
 
@@ -46,7 +47,7 @@ static Status search(const Terrain *ground, const Line *paint, double wanted_m, 
             !terrain_is_open(ground, cell, NULL))
             continue;
         const Vec3 at = point_to_world(frame, frame_centre(frame, cell));
-        const double nearness = 1 - distance_to_paint(&ground->map, paint, at) / saddle->reach_m;
+        const double nearness = 1 - distance_to_line(&ground->map, paint, at) / saddle->reach_m;
         const double miss = (height_m[i] / wanted_m - 1) / HALVING_MISS;
         const double merit_m = rise_m[i] * nearness / (1 + miss * miss);
         if (merit_m > best_m) {
@@ -76,23 +77,14 @@ static bool is_painted_road(const Overlay *overlay, const Path *path) {
            !path->legs.count;
 }
 
-/* The point of a painted road over a pass's paint that is nearest to its saddle, or NULL. */
-static const Vec3 *road_over(const Overlay *overlay, const Blob *blob, Vec3 saddle) {
-    const Vec3 *nearest = NULL;
+static bool has_painted_road(const Overlay *overlay, const Blob *blob) {
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         const Path *path = overlay_path(overlay, p);
-        for (int64_t i = 0; is_painted_road(overlay, path) && i < path->line.count; i++) {
-            const Vec3 *at = line_at(&path->line, i);
-            const int64_t pixel = raster_under(&overlay->pixels, &overlay->map, *at);
-            const double east = map_near(&overlay->map, at->x, blob->centre.x);
-            if (pixel >= 0 && overlay->areas[pixel] == blob->mark && east >= blob->west &&
-                east <= blob->east && at->y >= blob->south && at->y <= blob->north &&
-                (!nearest || map_distance(&overlay->map, *at, saddle) <
-                                 map_distance(&overlay->map, *nearest, saddle)))
-                nearest = at;
-        }
+        if (is_painted_road(overlay, path) &&
+            distance_to_line(&overlay->map, &path->line, blob->centre) < SAME_PLACE_M)
+            return true;
     }
-    return nearest;
+    return false;
 }
 
 static void pull(const MapSize *map, Line *line, Vec3 from, Vec3 by, double radius_m) {
@@ -123,15 +115,15 @@ static void pull_roads(Overlay *overlay, const Blob *blob, Vec3 from, Vec3 saddl
 
 Status pass_move_to_saddle(Overlay *overlay, const Terrain *ground, Blob *blob) {
     Saddle saddle = {0};
-    if (overlay_kind(overlay, blob->mark) == MARK_PASS && !blob->no_road)
+    if (overlay_kind(overlay, blob->mark) == MARK_PASS && !blob->no_road && !blob->kept)
         TRY(pass_find_saddle(overlay, ground, blob, &saddle));
     if (!saddle.is_found)
         return OK;
-    const Vec3 *road = road_over(overlay, blob, saddle.at);
-    if (road)
-        pull_roads(overlay, blob, *road, saddle.at);
+    if (has_painted_road(overlay, blob))
+        pull_roads(overlay, blob, blob->centre, saddle.at);
     const double shift_m = saddle.at.x - map_near(&overlay->map, saddle.at.x, blob->centre.x);
     blob->centre = (Vec3){.x = saddle.at.x, .y = saddle.at.y};
+    settle_level(ground, blob);
     blob->west += shift_m;
     blob->east += shift_m;
     return OK;

@@ -14,7 +14,8 @@ typedef struct {
 Status pass_find_saddle(const Overlay *overlay, const Terrain *ground, const Blob *blob,
                         Saddle *saddle);
 
-/* Moves a pass to that saddle, if there is one, and with it any road that is painted over it.
+/* Moves a pass to that saddle, if there is one, and with it the painted roads that have
+ * been led in to it.
  * Other places stay. */
 Status pass_move_to_saddle(Overlay *overlay, const Terrain *ground, Blob *blob);
 

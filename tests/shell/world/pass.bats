@@ -109,6 +109,21 @@ pass_height() { jq '.blobs[] | select(.kind == "pass").centre_m[2]' w/out/overla
     grid 120 96 50 'land = 1' 'height = y / 10' | mark --heightmap | grep 'has no saddle within .* a heightmap'
 }
 
+@test "a painted road that a pass is painted over is bent to cross at the saddle" {
+    pass_world
+    /usr/bin/python3 -c "
+from PIL import Image, ImageDraw
+image = Image.open('w/overlay.png')
+ImageDraw.Draw(image).line((30, 20, 30, 76), (232, 193, 112, 255))
+image.alpha_composite(Image.open('w/overlay.png'))
+image.save('w/overlay.png')"
+    edit w/marks.json 'del(.marks[1].generate)'
+    grid 120 96 50 'land = 1' 'height = 180 + abs(x - 1725) / 9 - abs(y - 2525) / 20' |
+        graben mark --marks w/marks.json --overlay w/overlay.png >overlay.json
+    jq -e '(.blobs[] | select(.kind == "pass")) as $pass | $pass.centre_m[:2] == [1725, 2525]
+        and (.paths | length == 2 and all(.from == $pass.node or .to == $pass.node))' overlay.json
+}
+
 @test "a pass needs its height, and only a pass may have one" {
     layout() {
         jq "$1" "$ROOT/fixtures/vale/zones.json" | graben layout --what marks --legend "$ROOT/fixtures/vale/legend.json"
