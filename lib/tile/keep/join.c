@@ -3,33 +3,8 @@
 #include "base/parallel.h"
 #include "grid/seam.h"
 #include "mosaic/mix.h"
+#include "tile/keep/blend.h"
 #include "tile/keep/block.h"
-#include "tile/keep/shape.h"
-
-/* One block, where it meets the tile. Arrays are over the block. */
-typedef struct {
-    Join *join;
-    const KeptTiles *kept;
-    Grid *block;
-    Overlap overlap;
-    KeepPlace *places;
-    uint8_t *share; /* of the kept value, in 255ths */
-    ShapeLayers old, now;
-} Meeting;
-
-#define EACH_SAMPLE(meeting, x, y)                                                                 \
-    for (int64_t y = (meeting)->overlap.box.top;                                                   \
-         y < (meeting)->overlap.box.top + (meeting)->overlap.box.height; y++)                      \
-        for (int64_t x = (meeting)->overlap.box.left;                                              \
-             x < (meeting)->overlap.box.left + (meeting)->overlap.box.width; x++)
-
-static int64_t in_block(const Meeting *meeting, int64_t x, int64_t y) {
-    return y * meeting->block->frame.width + x;
-}
-
-static int64_t in_tile(const Meeting *meeting, int64_t x, int64_t y) {
-    return overlap_sample(&meeting->overlap, &meeting->join->tile->frame, x, y);
-}
 
 bool join_changes(JoinStage stage, const Layer *layer) {
     const KeepRole role = keep_role(layer->name);
@@ -56,7 +31,7 @@ const KeptTiles *join_owner(const Join *join, double east_m, double north_m) {
     return owner;
 }
 
-static void find_places(Meeting *meeting, bool as_owner) {
+static void find_places(BlockOnTile *meeting, bool as_owner) {
     const Frame *frame = &meeting->block->frame;
     const CoreBox box = meeting->overlap.box;
     const Handover handover =
@@ -75,7 +50,7 @@ static uint8_t byte_of(float share) {
     return (uint8_t)(255 * share + 0.5F);
 }
 
-static void join_shape(Meeting *meeting) {
+static void join_shape(BlockOnTile *meeting) {
     EACH_SAMPLE(meeting, x, y) {
         const int64_t i = in_block(meeting, x, y);
         const KeepPlace place = meeting->places[i];
@@ -87,7 +62,7 @@ static void join_shape(Meeting *meeting) {
 }
 
 /* A sample's slope changes with its neighbours, so it follows those that have moved. */
-static void weigh_cover(Meeting *meeting) {
+static void weigh_cover(BlockOnTile *meeting) {
     const bool has_shape = meeting->old.height_m && meeting->now.height_m;
     EACH_SAMPLE(meeting, x, y) {
         const int64_t i = in_block(meeting, x, y);
@@ -106,112 +81,13 @@ static void weigh_cover(Meeting *meeting) {
     }
 }
 
-static void settle_shape(const Meeting *meeting) {
+static void settle_shape(const BlockOnTile *meeting) {
     EACH_SAMPLE(meeting, x, y)
     if (meeting->places[in_block(meeting, x, y)].shape_gone <= 0)
         shape_settle(&meeting->old, in_block(meeting, x, y), &meeting->now, in_tile(meeting, x, y));
 }
 
-/* Each of a block's codes as the tile's, plus 1; or 0 until it is needed. */
-typedef int Codes[GRID_MAX_LABELS];
-
-static Status translate(const Meeting *meeting, const Layer *old, Layer *now, Codes codes,
-                        uint8_t code) {
-    uint8_t found = code;
-    if (old->label_count)
-        TRY(keep_label(now, old->labels[code], &meeting->join->tile->pool, &found));
-    codes[code] = found + 1;
-    return OK;
-}
-
-static Status join_labels(const Meeting *meeting, const Layer *old, Layer *now) {
-    Codes codes = {0};
-    EACH_SAMPLE(meeting, x, y) {
-        const uint8_t code = ((const uint8_t *)old->data)[in_block(meeting, x, y)];
-        if (meeting->share[in_block(meeting, x, y)] < 128)
-            continue;
-        if (!codes[code])
-            TRY(translate(meeting, old, now, codes, code));
-        ((uint8_t *)now->data)[in_tile(meeting, x, y)] = (uint8_t)(codes[code] - 1);
-    }
-    return OK;
-}
-
-static void join_numbers(const Meeting *meeting, const Layer *old, const Layer *now) {
-    const int64_t size = layer_type_bytes(old->type);
-    EACH_SAMPLE(meeting, x, y) {
-        const int share = meeting->share[in_block(meeting, x, y)];
-        const uint8_t *from = (const uint8_t *)old->data + in_block(meeting, x, y) * size;
-        uint8_t *to = (uint8_t *)now->data + in_tile(meeting, x, y) * size;
-        float kept = NAN, made = NAN;
-        if (!share)
-            continue;
-        if (old->type == LAYER_F32) {
-            memcpy(&kept, from, sizeof kept);
-            memcpy(&made, to, sizeof made);
-            made = kept == made ? made : lerp_f(made, kept, (float)share / 255);
-        }
-        if (old->type == LAYER_U8 || old->type == LAYER_RGB8)
-            for (int64_t c = 0; c < size; c++)
-                to[c] = (uint8_t)((from[c] * share + to[c] * (255 - share) + 127) / 255);
-        else if (share < 255 && isfinite(made))
-            memcpy(to, &made, sizeof made);
-        else if (share >= 128)
-            memcpy(to, from, (size_t)size);
-    }
-}
-
-/* Renumbered materials may break a tie the other way. */
-static void sort_ties(Mix *mix) {
-    for (int pass = 1; pass < MIX_SLOTS; pass++)
-        for (int i = 1; i < MIX_SLOTS && mix->weight[i]; i++)
-            if (mix->weight[i] == mix->weight[i - 1] && mix->material[i] < mix->material[i - 1]) {
-                const uint8_t first = mix->material[i];
-                mix->material[i] = mix->material[i - 1];
-                mix->material[i - 1] = first;
-            }
-    for (int i = 1; i < MIX_SLOTS; i++)
-        mix->material[i] = mix->weight[i] ? mix->material[i] : mix->material[0];
-}
-
-static Status join_mixes(const Meeting *meeting) {
-    const Layer *old[2 * MIX_SLOTS];
-    Layer *now[2 * MIX_SLOTS];
-    Codes codes[MIX_SLOTS] = {{0}};
-    for (int k = 0; k < 2 * MIX_SLOTS; k++) {
-        old[k] = grid_find(meeting->block, MIX_LAYERS[k]);
-        now[k] = (Layer *)grid_find(meeting->join->tile, MIX_LAYERS[k]);
-        if (!old[k] || !now[k] || now[k]->type != LAYER_U8)
-            return OK;
-    }
-    EACH_SAMPLE(meeting, x, y) {
-        const int64_t from = in_block(meeting, x, y), to = in_tile(meeting, x, y);
-        const double share = meeting->share[from] / 255.0;
-        Mix mixes[4] = {{{0}, {0}}};
-        if (!share)
-            continue;
-        for (int k = 0; k < MIX_SLOTS; k++) {
-            const uint8_t code = ((const uint8_t *)old[k]->data)[from];
-            if (!codes[k][code])
-                TRY(translate(meeting, old[k], now[k], codes[k], code));
-            mixes[0].material[k] = (uint8_t)(codes[k][code] - 1);
-            mixes[0].weight[k] = ((const uint8_t *)old[MIX_SLOTS + k]->data)[from];
-            mixes[1].material[k] = ((const uint8_t *)now[k]->data)[to];
-            mixes[1].weight[k] = ((const uint8_t *)now[MIX_SLOTS + k]->data)[to];
-        }
-        sort_ties(mixes);
-        const Mix mix = share == 1 || memcmp(&mixes[0], &mixes[1], sizeof(Mix)) == 0
-                            ? mixes[0]
-                            : mix_blend(mixes, (double[]){share, 1 - share, 0, 0});
-        for (int k = 0; k < MIX_SLOTS; k++) {
-            ((uint8_t *)now[k]->data)[to] = mix.material[k];
-            ((uint8_t *)now[MIX_SLOTS + k]->data)[to] = mix.weight[k];
-        }
-    }
-    return OK;
-}
-
-static Status join_layers(Meeting *meeting) {
+static Status join_layers(BlockOnTile *meeting) {
     const JoinStage stage = meeting->join->stage;
     Grid *tile = meeting->join->tile;
     (stage == JOIN_GROUND ? join_shape : weigh_cover)(meeting);
@@ -222,15 +98,12 @@ static Status join_layers(Meeting *meeting) {
         if (!old || !join_changes(stage, now) || keep_role(now->name) == KEEP_SHAPE ||
             starts_with(now->name, "material") || starts_with(now->name, "weight"))
             continue;
-        if (old->label_count)
-            TRY(join_labels(meeting, old, now));
-        else
-            join_numbers(meeting, old, now);
+        TRY(blend_layer(meeting, old, now));
     }
-    return stage == JOIN_COVER || stage == JOIN_SURFACE ? join_mixes(meeting) : OK;
+    return stage == JOIN_COVER || stage == JOIN_SURFACE ? blend_mixes(meeting) : OK;
 }
 
-static Status join_block(Meeting *meeting, const KeepBlock *block, bool as_owner) {
+static Status join_block(BlockOnTile *meeting, const KeepBlock *block, bool as_owner) {
     Grid *grid = meeting->block, *tile = meeting->join->tile;
     TRY(block_unpack(meeting->kept, block, tile, grid));
     meeting->places = POOL_ARRAY(&grid->pool, KeepPlace, frame_cells(&grid->frame));
@@ -257,7 +130,8 @@ static Status join_lock(Join *join, const KeptTiles *kept, bool as_owner) {
             continue;
         Grid *grid = POOL_ARRAY(&join->tile->pool, Grid, 1);
         TRY(pool_status(&join->tile->pool));
-        const Status status = join_block(&(Meeting){join, kept, .block = grid}, block, as_owner);
+        const Status status =
+            join_block(&(BlockOnTile){join, kept, .block = grid}, block, as_owner);
         grid_free(grid);
         pool_drop(&join->tile->pool, grid);
         TRY(status);

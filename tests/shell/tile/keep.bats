@@ -99,10 +99,10 @@ for _, east, north, foot, *_ in things('w/out', 0, 1710, 290, 380):
 }
 
 @test "lock makes the tiles, scatter and surface that are not built, and writes nothing else" {
-    rm -r w/out/tiles w/out/surface.grid
+    rm -r w/locks w/out/tiles w/out/surface.grid
     mkdir scratch
     touch start
-    TMPDIR=$PWD/scratch graben lock -C w --quiet --name isle --replace --window-m "$WINDOW"
+    TMPDIR=$PWD/scratch graben lock -C w --quiet --name isle --window-m "$WINDOW"
     [ -z "$(find w/out scratch -newer start -type f)" ]
     cmp {"$BATS_FILE_TMPDIR",.}/w/locks/isle.lock
 }
