@@ -98,6 +98,8 @@ static const List *read_passes(const Pass *pass, const char *path) {
     char *rest = tool_format("%s", path ? read_text_file(path, MAX_PASSES_BYTES) : "");
     for (int number = 1; *rest; number++) {
         char *line = next_line(&rest);
+        for (size_t end = strlen(line); end && strchr(" \t", line[end - 1]); end--)
+            line[end - 1] = 0;
         if (!*line)
             continue;
         PassWish *crossing = tool_array(1, sizeof *crossing);
