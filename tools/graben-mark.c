@@ -139,7 +139,7 @@ static void report_roads(const Overlay *overlay, int64_t stretches, const GradeR
              report->highest_fill_at.x, report->highest_fill_at.y);
 }
 
-static void report_locks(const Keep *keep, const Overlay *overlay, const GradeReport *graded) {
+static void report_locks(const Keeping *keep, const Overlay *overlay, const GradeReport *graded) {
     for (int64_t i = 0; i < keep->notices.count; i++) {
         const KeepNotice *notice = (const KeepNotice *)keep->notices.items + i;
         warn_at(notice->at.x, notice->at.y, "%s", notice->text);
@@ -166,10 +166,10 @@ static void report_locks(const Keep *keep, const Overlay *overlay, const GradeRe
 }
 
 /* NULL if no lock holds marks. Tiles are carved only in a world that has a legend of marks. */
-static Keep *read_locks(const Frame *frame, const Layer *classes, Overlay *overlay) {
+static Keeping *read_locks(const Frame *frame, const Layer *classes, Overlay *overlay) {
     if (!lock_paths.count)
         return NULL;
-    Keep *keep = tool_array(1, sizeof *keep);
+    Keeping *keep = tool_array(1, sizeof *keep);
     check(keep_start(keep, locks_load(&lock_paths, frame), lock_paths.count,
                      tool_given("seed") ? &seed : NULL, classes, overlay));
     if (!files.marks && overlay->marks->count > 1)
@@ -180,8 +180,8 @@ static Keep *read_locks(const Frame *frame, const Layer *classes, Overlay *overl
     return keep->valleys || keep->area_count ? keep : NULL;
 }
 
-static void place_marks(Keep *keep, Overlay *overlay, const Terrain *ground, SettleReport *settled,
-                        GradeReport *graded) {
+static void place_marks(Keeping *keep, Overlay *overlay, const Terrain *ground,
+                        SettleReport *settled, GradeReport *graded) {
     if (keep) {
         check(keep_settle(keep, overlay, ground, seed, settled, graded));
         return;
@@ -210,7 +210,7 @@ int main(int argc, char **argv) {
     const Layer *classes = grid_find(&pass->in, "class");
     Overlay *overlay = overlay_load(&files, frame, classes ? classes : &(Layer){0});
     seed = tool_given("seed") ? seed : planet_seed;
-    Keep *keep = read_locks(frame, classes, overlay);
+    Keeping *keep = read_locks(frame, classes, overlay);
 
     const Terrain *ground = NULL;
     SettleReport settled = {0};

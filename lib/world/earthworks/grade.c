@@ -23,10 +23,10 @@
 enum { SMOOTHINGS = 12 };
 #define GROUND_PULL 0.06F
 
-/* Kept levels were rounded, so they may break a tie by this much. Locked ones have no way to
- * yield, and a misfit that is less than a kerb is shared out. */
+/* Kept levels were rounded, so they may break a tie by this much, and those of two locks by that.
+ */
 #define ROUNDING_M 0.003F
-#define MOST_MISFIT_M 0.1F
+#define BETWEEN_LOCKS_M 0.05
 
 typedef struct {
     Vec3 *at;
@@ -113,7 +113,7 @@ static float slack_between(const Grading *grading, const Station *own, const Sta
     if (!own->kept || !other->kept)
         return (float)slack_m;
     const double built_m = fabs(own->at->z - other->at->z);
-    const bool suit = own->kept->lock == other->kept->lock || built_m < slack_m + MOST_MISFIT_M;
+    const bool suit = own->kept->lock == other->kept->lock || built_m < slack_m + BETWEEN_LOCKS_M;
     return (float)fmax(slack_m, suit ? built_m + ROUNDING_M : 0);
 }
 
@@ -224,6 +224,13 @@ static float misfit_m(const Grading *grading, int64_t station) {
     return grading->footing_m[station] - grading->ceiling_m[station];
 }
 
+/* Half of a misfit falls on the leg at each end, which has the rest of the grade to take it up. */
+static double most_misfit_m(const Grading *grading, const Station *station) {
+    const double reserve_m =
+        (1 / PROFILE_SHARE - 1) * station->grade * route_step_m(grading->ground) / 2;
+    return grading->is_cramped && station->core_m == 0 ? reserve_m : 3 * ROUNDING_M;
+}
+
 /* Frees the kept levels that new roads or new water leave no way to keep, unless they are locked.
  */
 static Status keep_levels(Grading *grading, GradeReport *report) {
@@ -236,8 +243,7 @@ static Status keep_levels(Grading *grading, GradeReport *report) {
     for (int64_t i = 0; i < grading->count; i++) {
         if (!stations[i].kept)
             continue;
-        report->has_misfit =
-            misfit_m(grading, i) > (grading->is_cramped ? MOST_MISFIT_M : 3 * ROUNDING_M);
+        report->has_misfit = misfit_m(grading, i) > most_misfit_m(grading, &stations[i]);
         report->misfit_at = *stations[i].at;
         if (report->has_misfit)
             return FAIL("at %.0f, %.0f m a road or pad joins locked levels that are %.1f m too far "
@@ -251,11 +257,17 @@ static Status keep_levels(Grading *grading, GradeReport *report) {
 }
 
 static void obey_bounds(Grading *grading) {
-    for (int64_t i = 0; i < grading->count; i++)
-        grading->level_m[i] =
-            misfit_m(grading, i) > 0
-                ? (grading->footing_m[i] + grading->ceiling_m[i]) / 2
-                : clamp_f(grading->level_m[i], grading->footing_m[i], grading->ceiling_m[i]);
+    const Station *stations = grading->stations.items;
+    const Tie *ties = grading->ties.items;
+    for (int64_t i = 0; i < grading->count; i++) {
+        const float low_m = grading->footing_m[i], high_m = grading->ceiling_m[i];
+        float level_m =
+            low_m > high_m ? (low_m + high_m) / 2 : clamp_f(grading->level_m[i], low_m, high_m);
+        for (int64_t t = stations[i].first_tie; t < stations[i + 1].first_tie; t++)
+            if (stations[ties[t].other].kept && ties[t].slack_m < ROUNDING_M)
+                level_m = (float)stations[ties[t].other].at->z;
+        grading->level_m[i] = stations[i].kept ? (float)stations[i].at->z : level_m;
+    }
 }
 
 static void write_levels(const Grading *grading, GradeReport *report) {

@@ -79,8 +79,8 @@ uint32_t recipe_digest(const Mark *mark, const Layer *classes) {
     return recipe->is_on ? digest | 1 : 0;
 }
 
-static Footing footing_at(const Terrain *ground, const bool *not_class, Vec3 at, double radius_m,
-                          double height_m, List *scratch) {
+static Subgrade subgrade_at(const Terrain *ground, const bool *not_class, Vec3 at, double radius_m,
+                            double height_m, List *scratch) {
     const int64_t cell = terrain_cell(ground, at);
     const double dry_m = level_above_water(ground, at, radius_m + SHOULDER_M, scratch);
     const Wetness wetness = cell < 0 || ground->wet[cell] == STILL_WATER ? IN_STILL_WATER
@@ -88,22 +88,23 @@ static Footing footing_at(const Terrain *ground, const bool *not_class, Vec3 at,
                             : dry_m > at.z + DAMP_M                      ? BELOW_WATER
                             : isfinite(dry_m)                            ? BY_WATER
                                                                          : ON_DRY_GROUND;
-    return (Footing){(int64_t)nearbyint(10 * height_m), wetness};
+    return (Subgrade){(int64_t)nearbyint(10 * height_m), wetness};
 }
 
-Footing footing_of_road(const Terrain *ground, const Mark *mark, double width_m, Vec3 at,
-                        List *scratch) {
-    return footing_at(ground, mark->generate.not_class, at, width_m / 2, terrain_height(ground, at),
-                      scratch);
+Subgrade subgrade_of_road(const Terrain *ground, const Mark *mark, double width_m, Vec3 at,
+                          List *scratch) {
+    return subgrade_at(ground, mark->generate.not_class, at, width_m / 2,
+                       terrain_height(ground, at), scratch);
 }
 
-Footing footing_of_place(const Terrain *ground, const Blob *place, List *scratch) {
+Subgrade subgrade_of_place(const Terrain *ground, const Blob *place, List *scratch) {
     Blob levelled = *place;
     settle_level(ground, &levelled);
-    return footing_at(ground, NULL, place->centre, place->pad_radius_m, levelled.centre.z, scratch);
+    return subgrade_at(ground, NULL, place->centre, place->pad_radius_m, levelled.centre.z,
+                       scratch);
 }
 
-bool footing_stands(Footing then, Footing now) {
+bool subgrade_stands(Subgrade then, Subgrade now) {
     return then.wetness == now.wetness && llabs(then.height_dm - now.height_dm) <= STANDING_DM;
 }
 

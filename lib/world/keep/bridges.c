@@ -57,7 +57,7 @@ static int along_the_paths(const void *a, const void *b) {
                                 : COMPARE(p->bridge.from.x, q->bridge.from.x);
 }
 
-Status keep_bridges(Keep *keep, Overlay *overlay) {
+Status keep_bridges(Keeping *keep, Overlay *overlay) {
     List placed = {0};
     for (int64_t i = 0; i < overlay->bridges.count; i++) {
         Bridge bridge = ((const Bridge *)overlay->bridges.items)[i];

@@ -48,7 +48,7 @@ static void open_gate(const Terrain *ground, const Path *path, int64_t end, uint
         fenced[cell] = 0;
 }
 
-bool keep_fence(const Keep *keep, const Overlay *overlay, const Terrain *ground, bool for_roads,
+bool keep_fence(const Keeping *keep, const Overlay *overlay, const Terrain *ground, bool for_roads,
                 uint8_t *fenced) {
     bool has_any = false;
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++) {
@@ -62,6 +62,7 @@ bool keep_fence(const Keep *keep, const Overlay *overlay, const Terrain *ground,
         for (int64_t i = 0; path->is_locked && i < path->line.count; i++)
             stamp(ground, *line_at(&path->line, i), BERTH_M, FENCE_OF_ROAD, fenced);
     }
+    keep_fence_misfits(keep, ground, fenced);
     for (int64_t id = 0; for_roads && id < 2 * overlay->paths.count; id++) {
         const Path *path = overlay_path(overlay, id / 2);
         if (path->is_locked && path->is_cut[id % 2])
@@ -70,7 +71,7 @@ bool keep_fence(const Keep *keep, const Overlay *overlay, const Terrain *ground,
     return has_any;
 }
 
-void keep_fence_misfits(const Keep *keep, const Terrain *ground, uint8_t *fenced) {
+void keep_fence_misfits(const Keeping *keep, const Terrain *ground, uint8_t *fenced) {
     for (int64_t i = 0; i < keep->misfits.count; i++)
         stamp(ground, *line_at(&keep->misfits, i), BERTH_M + ground->frame->cell_m, FENCE_OF_ROAD,
               fenced);

@@ -9,7 +9,7 @@ enum { PATIENT_TRIALS = 4, MOST_LINKINGS = 3, MOST_MISFITS = 8 };
 /* A path's kept figures are for all of it and no more. */
 #define SAME_LENGTH_M 0.1
 
-void keep_notice(Keep *keep, const KeptMarks *kept, Vec3 at, const char *format, ...) {
+void keep_notice(Keeping *keep, const KeptMarks *kept, Vec3 at, const char *format, ...) {
     KeepNotice notice = {.at = at};
     Text text = {0};
     va_list arguments;
@@ -23,7 +23,7 @@ void keep_notice(Keep *keep, const KeptMarks *kept, Vec3 at, const char *format,
     LIST_PUSH(&keep->notices, KeepNotice, notice);
 }
 
-const KeptMarks *keep_nearest(const Keep *keep, Vec3 at, double *distance_m) {
+const KeptMarks *keep_nearest(const Keeping *keep, Vec3 at, double *distance_m) {
     const KeptMarks *nearest = NULL;
     *distance_m = INFINITY;
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++) {
@@ -35,13 +35,13 @@ const KeptMarks *keep_nearest(const Keep *keep, Vec3 at, double *distance_m) {
     return nearest;
 }
 
-const KeptMarks *keep_owner(const Keep *keep, Vec3 at) {
+const KeptMarks *keep_owner(const Keeping *keep, Vec3 at) {
     double distance_m;
     const KeptMarks *nearest = keep_nearest(keep, at, &distance_m);
     return nearest && distance_m <= lock_reach_m(nearest->lock) ? nearest : NULL;
 }
 
-static Status read_lock(Keep *keep, KeptMarks *kept, int64_t number, int authors_count,
+static Status read_lock(Keeping *keep, KeptMarks *kept, int64_t number, int authors_count,
                         const Layer *classes) {
     const Status status = record_decode(kept->lock, &kept->record);
     if (status.failed)
@@ -57,7 +57,7 @@ static Status read_lock(Keep *keep, KeptMarks *kept, int64_t number, int authors
     return keep_match_marks(keep, kept, authors_count, classes);
 }
 
-Status keep_start(Keep *keep, const Lock *locks, int64_t count, const int64_t *asked_seed,
+Status keep_start(Keeping *keep, const Lock *locks, int64_t count, const int64_t *asked_seed,
                   const Layer *classes, Overlay *overlay) {
     const int authors_count = overlay->marks->count;
     keep->marks = *overlay->marks;
@@ -79,7 +79,7 @@ Status keep_start(Keep *keep, const Lock *locks, int64_t count, const int64_t *a
 }
 
 /* An exit's first link may lead to a stub that is then dropped, so it may need another. */
-static Status join_roads(Keep *keep, Overlay *overlay, Blocks *blocks) {
+static Status join_roads(Keeping *keep, Overlay *overlay, Blocks *blocks) {
     const int road = settle_road_mark(overlay);
     int64_t exits;
     TRY(keep_find_exits(overlay, false, &exits));
@@ -116,7 +116,7 @@ static void drop_stale_figures(Overlay *overlay) {
 }
 
 /* Towns are sited on the whole land, so that a lock across it leaves neither side unsettled. */
-static Status place_all(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
+static Status place_all(Keeping *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
                         Blocks *blocks, Pool *pool, SettleReport *report) {
     const bool *not_class = overlay->marks->items[settle_road_mark(overlay)].generate.not_class;
     uint8_t *from_roads = POOL_ARRAY(pool, uint8_t, frame_cells(ground->frame));
@@ -130,14 +130,15 @@ static Status place_all(Keep *keep, Overlay *overlay, const Terrain *ground, int
     Terrain for_roads = *ground, for_towns = *ground;
     for_roads.fenced = keep_fence(keep, overlay, ground, true, from_roads) ? from_roads : NULL;
     for_towns.fenced = keep_fence(keep, overlay, ground, false, from_towns) ? from_towns : NULL;
-    TRY(keep_cut_painted_roads(keep, overlay, ground));
+    TRY(keep_cut_painted_roads(keep, overlay, &for_roads));
     TRY(settle_painted_roads(overlay, &for_roads, &report->stretches));
 
     TRY(blocks_survey(blocks, ground, not_class));
     keep_towns(keep, overlay, ground, &for_towns, report);
     blocks->ground = &for_towns;
-    TRY(settle_all_towns(overlay, blocks, seed, report));
+    Status status = settle_all_towns(overlay, blocks, seed, report);
     blocks->ground = ground;
+    TRY(status);
     TRY(settle_all_woods(overlay, blocks, seed, report));
     TRY(keep_woods(keep, overlay, ground, report));
     settle_blobs(overlay, blocks);
@@ -146,12 +147,14 @@ static Status place_all(Keep *keep, Overlay *overlay, const Terrain *ground, int
     if (for_roads.fenced) {
         keep_fence_misfits(keep, ground, from_roads);
         pool_free(&blocks->pool);
-        TRY(blocks_survey(blocks, &for_roads, not_class));
+        status = blocks_survey(blocks, &for_roads, not_class);
     }
-    return join_roads(keep, overlay, blocks);
+    status = status.failed ? status : join_roads(keep, overlay, blocks);
+    blocks->ground = ground;
+    return status;
 }
 
-static Status build(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
+static Status build(Keeping *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
                     SettleReport *settled, GradeReport *graded) {
     *settled = (SettleReport){0};
     keep->tally = (KeepTally){0};
@@ -176,7 +179,7 @@ static Status build(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t
 }
 
 /* Enforces the oldest area that the overlay differs from, or all of them. */
-static Status enforce(Keep *keep, const Overlay *overlay, const Terrain *ground, bool takes_all,
+static Status enforce(Keeping *keep, const Overlay *overlay, const Terrain *ground, bool takes_all,
                       Earthworks *works, bool *differs) {
     KeptMarks *oldest = NULL;
     TRY(earthworks_gather(works, overlay, ground));
@@ -197,7 +200,7 @@ static Status enforce(Keep *keep, const Overlay *overlay, const Terrain *ground,
     return OK;
 }
 
-Status keep_settle(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
+Status keep_settle(Keeping *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
                    SettleReport *settled, GradeReport *graded) {
     const int64_t notices = keep->notices.count;
     bool differs = true;
@@ -206,7 +209,9 @@ Status keep_settle(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t 
         *graded = (GradeReport){0};
         const Status built = build(keep, overlay, ground, seed, settled, graded);
         if (graded->has_misfit && keep->misfits.count < MOST_MISFITS) {
-            line_push(&keep->misfits, graded->misfit_at);
+            if (keep->holds_detours)
+                line_push(&keep->misfits, graded->misfit_at);
+            keep->holds_detours = true;
             TRY(list_status(&keep->misfits));
             continue;
         }

@@ -34,20 +34,21 @@ typedef struct {
     List notices;
     KeepTally tally;
 
-    uint16_t *holder; /* by pixel: the index plus 1 of an area, or 0 */
-    List detours;     /* of Vec3: the middles of the legs that areas keep beyond their reach */
-    Line misfits;     /* where a new road could not meet the locked levels */
+    uint16_t *holder;   /* by pixel: the index plus 1 of an area, or 0 */
+    List detours;       /* of Vec3: the middles of the legs that areas keep beyond their reach */
+    Line misfits;       /* where a new road could not meet the locked levels */
+    bool holds_detours; /* at their levels, whatever their ground: the first cure for a misfit */
     List scratch;
     Pool pool;
-} Keep;
+} Keeping;
 
 /* Reads the locks that hold marks, and gives the overlay their marks and their paint. The valleys
  * are passed over if `asked_seed`, which may be NULL, is not theirs. */
-Status keep_start(Keep *keep, const Lock *locks, int64_t count, const int64_t *asked_seed,
+Status keep_start(Keeping *keep, const Lock *locks, int64_t count, const int64_t *asked_seed,
                   const Layer *classes, Overlay *overlay);
 
 /* Does what settle, overlay_name_towns, grade_roads and find_bridges do with no locks. */
-Status keep_settle(Keep *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
+Status keep_settle(Keeping *keep, Overlay *overlay, const Terrain *ground, int64_t seed,
                    SettleReport *settled, GradeReport *graded);
 
 #endif

@@ -46,7 +46,7 @@ static int mark_named(const Marks *marks, const char *name) {
 }
 
 /* A mark that has left the legend comes back at its end, and generates nothing. */
-static Status bring_back(Keep *keep, KeptMarks *kept, int old, int authors_count, Vec3 where) {
+static Status bring_back(Keeping *keep, KeptMarks *kept, int old, int authors_count, Vec3 where) {
     const RecordMark *then = &kept->record.marks[old];
     Marks *marks = &keep->marks;
     Text name = {0};
@@ -78,7 +78,7 @@ static Status bring_back(Keep *keep, KeptMarks *kept, int old, int authors_count
     return OK;
 }
 
-Status keep_match_marks(Keep *keep, KeptMarks *kept, int authors_count, const Layer *classes) {
+Status keep_match_marks(Keeping *keep, KeptMarks *kept, int authors_count, const Layer *classes) {
     Record *record = &kept->record;
     const Mark *marks = keep->marks.items;
     bool is_claimed[256] = {false}, is_used[256] = {false};

@@ -8,8 +8,9 @@
 enum { SWING_STEPS = 25, SWING_PX = 3, ONWARD_STEPS = 8 };
 
 typedef struct {
-    const Keep *keep;
+    Keeping *keep;
     Overlay *overlay;
+    const Terrain *ground;
     double step_m;
     List traced; /* of Path: the painted roads, at even steps */
 } Cutting;
@@ -105,8 +106,8 @@ static void add_stretch(const Cutting *cutting, const Path *whole, int64_t first
     }
 }
 
-static bool is_touched(const Keep *keep, const Path *traced) {
-    bool touches = traced->junctions.count;
+static bool is_touched(const Keeping *keep, const Path *traced) {
+    bool touches = traced->junctions.count > 0;
     for (int64_t i = 0; !touches && i < traced->line.count; i++)
         touches = keep_owner(keep, *line_at(&traced->line, i));
     return touches;
@@ -158,7 +159,7 @@ static void take_up(const Cutting *cutting, const Path *kept, int64_t end) {
 
 static void cut_paths(const Cutting *cutting, List *paths) {
     const Overlay *overlay = cutting->overlay;
-    for (int64_t p = 0; p < overlay->paths.count; p++) {
+    for (int64_t p = 0; p < cutting->traced.count; p++) {
         const Path *traced = (const Path *)cutting->traced.items + p;
         if (!is_touched(cutting->keep, traced)) {
             LIST_PUSH(paths, Path, *overlay_path(overlay, p));
@@ -172,6 +173,55 @@ static void cut_paths(const Cutting *cutting, List *paths) {
                 first = i;
             }
     }
+}
+
+/* Paint may cut a corner of an area that the road, as it was built, went round. */
+static Status lead_round(const Cutting *cutting, Path *piece, Path *next) {
+    if (piece->is_locked || next->is_locked || !piece->is_cut[1] || !next->is_cut[0] ||
+        piece->mark != next->mark ||
+        point_distance(*line_last(&piece->line), *line_at(&next->line, 0)) >
+            2 * ONWARD_STEPS * swing_m(cutting, piece))
+        return OK;
+    const Route route = {
+        cutting->ground,         cutting->overlay, NULL, path_grade(cutting->overlay, piece),
+        swing_m(cutting, piece), INFINITY};
+    Line way = {0};
+    const Line guide = {(Vec3[]){*line_last(&piece->line), *line_at(&next->line, 0)}, 2, 0, 0};
+    const Status status = route_road(&route, &guide, &way);
+    if (way.count) {
+        line_append(&piece->line, &way, 1, way.count - 2);
+        line_append(&piece->line, &next->line, 0, next->line.count - 1);
+        piece->is_cut[1] = next->is_cut[1];
+        path_free(next);
+        *next = *piece;
+        *piece = (Path){0};
+    }
+    list_free(&way);
+    return status;
+}
+
+/* Sees to the pieces that no kept road took up. */
+static Status tie_loose_ends(const Cutting *cutting) {
+    Overlay *overlay = cutting->overlay;
+    for (int64_t p = 0; p + 1 < overlay->paths.count; p++)
+        TRY(lead_round(cutting, overlay_path(overlay, p), overlay_path(overlay, p + 1)));
+    for (int64_t id = 0; id < 2 * overlay->paths.count; id++) {
+        Path *path = overlay_path(overlay, id / 2);
+        if (path->is_locked || !path->is_cut[id % 2] || !path->line.count)
+            continue;
+        const Vec3 at = *path_end(path, id % 2);
+        double distance_m;
+        const KeptMarks *area = keep_nearest(cutting->keep, at, &distance_m);
+        if (path->is_cut[!(id % 2)] && line_length(&path->line) < 2 * swing_m(cutting, path))
+            path_free(path);
+        else if (area)
+            keep_notice(cutting->keep, area, at,
+                        "a painted road stops at %.0f, %.0f m, where the lock keeps none for it to "
+                        "join; paint it round",
+                        at.x, at.y);
+    }
+    keep_drop_empty_paths(overlay);
+    return OK;
 }
 
 static Status cut_all(Cutting *cutting) {
@@ -203,18 +253,11 @@ static Status cut_all(Cutting *cutting) {
         if (is_kept_paint(path) && path->is_exit[id % 2])
             take_up(cutting, path, id % 2);
     }
-    for (int64_t p = 0; p < overlay->paths.count; p++) {
-        Path *path = overlay_path(overlay, p);
-        if (!path->is_locked && path->is_cut[0] && path->is_cut[1] &&
-            line_length(&path->line) < 2 * swing_m(cutting, path))
-            path_free(path); /* a scrap that no kept road took up */
-    }
-    keep_drop_empty_paths(overlay);
-    return OK;
+    return tie_loose_ends(cutting);
 }
 
-Status keep_cut_painted_roads(Keep *keep, Overlay *overlay, const Terrain *ground) {
-    Cutting cutting = {keep, overlay, .step_m = route_step_m(ground)};
+Status keep_cut_painted_roads(Keeping *keep, Overlay *overlay, const Terrain *ground) {
+    Cutting cutting = {keep, overlay, ground, .step_m = route_step_m(ground)};
     const Status status = cut_all(&cutting);
     for (int64_t p = 0; p < cutting.traced.count; p++)
         path_free((Path *)cutting.traced.items + p);

@@ -56,11 +56,11 @@ static Stretch longest_stretch(const Record *record, const Path *path, int end, 
 }
 
 /* Continues `result` by some of a recorded road's points. */
-static Status add_stretch(Keep *keep, const Terrain *ground, const RecordRoad *road, int64_t first,
-                          int64_t last, Path *result) {
+static Status add_stretch(Keeping *keep, const Terrain *ground, const RecordRoad *road,
+                          int64_t first, int64_t last, Path *result) {
     const RecordPoint *points = record_points(&keep->valleys->record, road);
     Pool pool = {0};
-    Footing *now = POOL_ARRAY(&pool, Footing, road->count);
+    Subgrade *now = POOL_ARRAY(&pool, Subgrade, road->count);
     bool *holds = POOL_ARRAY(&pool, bool, road->count);
     const Status status = pool_status(&pool);
     if (!status.failed)
@@ -76,7 +76,7 @@ static Status add_stretch(Keep *keep, const Terrain *ground, const RecordRoad *r
 }
 
 /* The recorded points at either end, and the new ones between. */
-static Status splice(Keep *keep, const Terrain *ground, const Path *path, Stretch head,
+static Status splice(Keeping *keep, const Terrain *ground, const Path *path, Stretch head,
                      Stretch tail, Path *result) {
     if (head.legs)
         TRY(add_stretch(keep, ground, head.road, 0, head.legs, result));
@@ -93,7 +93,7 @@ static Status splice(Keep *keep, const Terrain *ground, const Path *path, Stretc
     return list_status(&result->line);
 }
 
-Status keep_painted_roads(Keep *keep, Overlay *overlay, const Terrain *ground) {
+Status keep_painted_roads(Keeping *keep, Overlay *overlay, const Terrain *ground) {
     if (!keep->valleys || keep->valleys->record.cell_m != ground->frame->cell_m)
         return OK;
     const double slack_m = SAME_LINE_SPACINGS * route_step_m(ground) / 2;

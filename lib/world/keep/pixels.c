@@ -38,7 +38,7 @@ static bool was_painted(const KeptMarks *area, const Frame *pixels, int64_t pixe
     return false;
 }
 
-static void claim_pixels(Keep *keep, const Overlay *overlay, int64_t area) {
+static void claim_pixels(Keeping *keep, const Overlay *overlay, int64_t area) {
     const Frame window = lock_pixel_window(keep->areas[area].lock, overlay);
     for (int64_t i = 0; i < frame_cells(&window); i++) {
         const int64_t pixel =
@@ -52,7 +52,7 @@ static void claim_pixels(Keep *keep, const Overlay *overlay, int64_t area) {
 }
 
 /* Counts what it overrules by the new mark, and as mark 0 where paint was erased. */
-static void restore_paint(Keep *keep, Overlay *overlay, int64_t index) {
+static void restore_paint(Keeping *keep, Overlay *overlay, int64_t index) {
     const KeptMarks *area = &keep->areas[index];
     const Frame window = lock_pixel_window(area->lock, overlay), *pixels = &overlay->pixels;
     int64_t counts[256] = {0}, first[256];
@@ -80,7 +80,7 @@ static void restore_paint(Keep *keep, Overlay *overlay, int64_t index) {
     }
 }
 
-Status keep_paint(Keep *keep, Overlay *overlay) {
+Status keep_paint(Keeping *keep, Overlay *overlay) {
     keep->holder = POOL_ARRAY(&keep->pool, uint16_t, frame_cells(&overlay->pixels));
     TRY(pool_status(&keep->pool));
     if (keep->area_count > UINT16_MAX)
@@ -93,7 +93,7 @@ Status keep_paint(Keep *keep, Overlay *overlay) {
 }
 
 /* The valleys' wood, or lack of one, stands where the ground is within a step of what it was. */
-static uint8_t valleys_wood(const Keep *keep, const Overlay *overlay, const Terrain *ground,
+static uint8_t valleys_wood(const Keeping *keep, const Overlay *overlay, const Terrain *ground,
                             int64_t pixel) {
     const KeptMarks *valleys = keep->valleys;
     const uint8_t fresh = overlay->areas[pixel];
@@ -127,7 +127,8 @@ static bool is_new_clearing(const Overlay *overlay, int64_t pixel) {
     return false;
 }
 
-static void keep_pixel(const Keep *keep, Overlay *overlay, const Terrain *ground, int64_t pixel) {
+static void keep_pixel(const Keeping *keep, Overlay *overlay, const Terrain *ground,
+                       int64_t pixel) {
     const bool is_free = !overlay->painted[pixel] &&
                          overlay_kind(overlay, overlay->drafted[pixel]) != MARK_SETTLEMENT;
     if (keep->holder[pixel]) {
@@ -141,7 +142,7 @@ static void keep_pixel(const Keep *keep, Overlay *overlay, const Terrain *ground
         overlay->drafted[pixel] = overlay->areas[pixel];
 }
 
-Status keep_woods(Keep *keep, Overlay *overlay, const Terrain *ground, SettleReport *report) {
+Status keep_woods(Keeping *keep, Overlay *overlay, const Terrain *ground, SettleReport *report) {
     const int64_t count = frame_cells(&overlay->pixels);
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)

@@ -20,7 +20,7 @@ static Blob blob_of(const RecordPlace *place, const Terrain *ground) {
 }
 
 /* Where areas overlap, only one of them has the say. */
-static bool is_own(const Keep *keep, const KeptMarks *area, const Overlay *overlay,
+static bool is_own(const Keeping *keep, const KeptMarks *area, const Overlay *overlay,
                    const Blob *place) {
     const KeptMarks *owner = keep_owner(keep, place->centre);
     for (int64_t i = 0; i < overlay->blobs.count; i++)
@@ -32,7 +32,7 @@ static bool is_own(const Keep *keep, const KeptMarks *area, const Overlay *overl
     return area->is_enforced && (!owner || owner == area);
 }
 
-static const KeptMarks *area_holding(const Keep *keep, const Blob *place) {
+static const KeptMarks *area_holding(const Keeping *keep, const Blob *place) {
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++)
         if (area->is_enforced && lock_holds_place(area->lock, place))
             return area;
@@ -53,7 +53,7 @@ static Blob *find_twin(const Overlay *overlay, const Blob *place) {
     return twin;
 }
 
-void keep_painted_places(Keep *keep, Overlay *overlay, const Terrain *ground) {
+void keep_painted_places(Keeping *keep, Overlay *overlay, const Terrain *ground) {
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++)
         for (int64_t i = 0; i < area->record.places.count; i++) {
             const Blob blob = blob_of(place_at(area, i), ground);
@@ -67,12 +67,13 @@ void keep_painted_places(Keep *keep, Overlay *overlay, const Terrain *ground) {
         }
 }
 
-static bool is_as_built(Keep *keep, const RecordPlace *place, const Terrain *ground) {
+static bool is_as_built(Keeping *keep, const RecordPlace *place, const Terrain *ground) {
     return keep->valleys->record.cell_m == ground->frame->cell_m &&
-           footing_stands(place->footing, footing_of_place(ground, &place->blob, &keep->scratch));
+           subgrade_stands(place->subgrade,
+                           subgrade_of_place(ground, &place->blob, &keep->scratch));
 }
 
-static void hold_pad(Keep *keep, const Terrain *ground, Blob *blob) {
+static void hold_pad(Keeping *keep, const Terrain *ground, Blob *blob) {
     for (int64_t i = 0; keep->valleys && i < keep->valleys->record.places.count; i++) {
         const RecordPlace *place = place_at(keep->valleys, i);
         if (place->blob.mark == blob->mark &&
@@ -85,7 +86,7 @@ static void hold_pad(Keep *keep, const Terrain *ground, Blob *blob) {
     }
 }
 
-void keep_out_new_places(Keep *keep, Overlay *overlay) {
+void keep_out_new_places(Keeping *keep, Overlay *overlay) {
     int64_t count = 0;
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob blob = *overlay_blob(overlay, i);
@@ -113,7 +114,7 @@ static bool is_name_taken(const Overlay *overlay, const char *name) {
     return false;
 }
 
-static void add_locked_towns(Keep *keep, const KeptMarks *area, Overlay *overlay,
+static void add_locked_towns(Keeping *keep, const KeptMarks *area, Overlay *overlay,
                              const Terrain *ground, SettleReport *report) {
     for (int64_t i = 0; i < area->record.places.count; i++) {
         Blob town = blob_of(place_at(area, i), ground);
@@ -152,7 +153,7 @@ static bool find_room(Overlay *overlay, const Terrain *fenced, Blob *town) {
     return false;
 }
 
-void keep_towns(Keep *keep, Overlay *overlay, const Terrain *ground, const Terrain *fenced,
+void keep_towns(Keeping *keep, Overlay *overlay, const Terrain *ground, const Terrain *fenced,
                 SettleReport *report) {
     for (int64_t i = 0; i < overlay->blobs.count; i++)
         if (!overlay_blob(overlay, i)->kept)

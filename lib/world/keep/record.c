@@ -74,7 +74,7 @@ static Status take_place(Taking *taking, const Blob *blob) {
     else
         place.pad.from = place.pad.to = centre_by_roads(taking, blob->centre);
     place.blob.centre = place.pad.from;
-    place.footing = footing_of_place(taking->ground, &place.blob, &taking->found);
+    place.subgrade = subgrade_of_place(taking->ground, &place.blob, &taking->found);
     LIST_PUSH(&taking->record->places, RecordPlace, place);
     return OK;
 }
@@ -101,10 +101,10 @@ static void take_run(Taking *taking, const Path *path, const Leg *legs, int64_t 
     for (int64_t i = first; i <= end; i++) {
         Leg leg = legs[min_i64(i, end - 1)];
         leg.from = i < end ? leg.from : leg.to;
-        const Footing footing =
-            footing_of_road(taking->ground, &taking->overlay->marks->items[path->mark],
-                            road.width_m, leg.from, &taking->found);
-        LIST_PUSH(&record->points, RecordPoint, (RecordPoint){leg, footing});
+        const Subgrade subgrade =
+            subgrade_of_road(taking->ground, &taking->overlay->marks->items[path->mark],
+                             road.width_m, leg.from, &taking->found);
+        LIST_PUSH(&record->points, RecordPoint, (RecordPoint){leg, subgrade});
     }
 }
 
@@ -234,9 +234,10 @@ bool records_agree(const Record *a, const Record *b) {
 }
 
 void record_free(Record *record) {
-    List *const lists[] = {&record->places, &record->roads, &record->points, &record->bridges};
-    for (int i = 0; i < COUNT_OF(lists); i++)
-        list_free(lists[i]);
+    list_free(&record->places);
+    list_free(&record->roads);
+    list_free(&record->points);
+    list_free(&record->bridges);
     grid_free(&record->pixels);
     pool_free(&record->pool);
 }

@@ -22,7 +22,7 @@ typedef enum { ON_DRY_GROUND, BY_WATER, BELOW_WATER, ON_BARRED_CLASS, IN_STILL_W
 typedef struct {
     int64_t height_dm;
     Wetness wetness;
-} Footing;
+} Subgrade;
 
 typedef struct {
     const char *name;
@@ -33,13 +33,13 @@ typedef struct {
 typedef struct {
     Blob blob;
     Leg pad;
-    Footing footing;
+    Subgrade subgrade;
 } RecordPlace;
 
 /* It lies where its leg starts. The last of a road has a leg of no length. */
 typedef struct {
     Leg leg;
-    Footing footing;
+    Subgrade subgrade;
 } RecordPoint;
 
 typedef struct {
@@ -90,12 +90,12 @@ bool lock_holds_pixel(const Lock *lock, const Overlay *overlay, int64_t pixel, d
 uint32_t recipe_digest(const Mark *mark, const Layer *classes);
 
 /* `scratch` is a List for spatial_hash_find. */
-Footing footing_of_road(const Terrain *ground, const Mark *mark, double width_m, Vec3 at,
-                        List *scratch);
-Footing footing_of_place(const Terrain *ground, const Blob *place, List *scratch);
+Subgrade subgrade_of_road(const Terrain *ground, const Mark *mark, double width_m, Vec3 at,
+                          List *scratch);
+Subgrade subgrade_of_place(const Terrain *ground, const Blob *place, List *scratch);
 
 /* Whether the ground is the same but for a little height. */
-bool footing_stands(Footing then, Footing now);
+bool subgrade_stands(Subgrade then, Subgrade now);
 
 /* A pixel's height in coarse steps, from 1; 0 where no wood could be generated. */
 uint16_t wood_step(const Overlay *overlay, const Terrain *ground, int64_t pixel);

@@ -24,8 +24,8 @@ static void numbers_of_point(const RecordPoint *point, int64_t numbers[COLUMNS])
     numbers[LEVEL] = (int64_t)nearbyint(at.z * 1000);
     numbers[ORDER] = point->leg.order;
     numbers[BANKS] = (int64_t)point->leg.banks_m;
-    numbers[GROUND] = point->footing.height_dm;
-    numbers[WETNESS] = point->footing.wetness;
+    numbers[GROUND] = point->subgrade.height_dm;
+    numbers[WETNESS] = point->subgrade.wetness;
 }
 
 /* Folded, 0, -1, 1, -2, and then seven bits to a byte. */
@@ -82,7 +82,7 @@ Status record_encode(const Record *record, Text *text, Text *points) {
             text,
             "place %d %d %lld %lld %lld %d %.6f %.6f %.3f %.2f %.2f %.2f %.2f %.2f %.0f %.1f %s\n",
             blob->mark, blob->is_generated, (long long)blob->number, (long long)place->pad.order,
-            (long long)place->footing.height_dm, (int)place->footing.wetness, blob->centre.x,
+            (long long)place->subgrade.height_dm, (int)place->subgrade.wetness, blob->centre.x,
             blob->centre.y, blob->centre.z, blob->west, blob->south, blob->east, blob->north,
             blob->pad_radius_m, place->pad.banks_m, blob->area_m2, blob->name);
     }

@@ -13,7 +13,7 @@ enum { WADING_POINTS = 16 };
 
 /* By point, or by the leg that starts there. */
 typedef struct {
-    Footing *now;
+    Subgrade *now;
     bool *holds, *is_used;
     Line then_m, now_m; /* with the depths of cut or fill */
     Pool pool;
@@ -24,8 +24,8 @@ static void clear_round(bool *flags, int64_t count, int64_t middle, int64_t reac
         flags[i] = false;
 }
 
-void keep_survey_road(Keep *keep, const Record *record, const RecordRoad *road,
-                      const Terrain *ground, Footing *now, bool *holds) {
+void keep_survey_road(Keeping *keep, const Record *record, const RecordRoad *road,
+                      const Terrain *ground, Subgrade *now, bool *holds) {
     const RecordPoint *points = record_points(record, road);
     const Mark *mark = &keep->marks.items[road->mark];
     const bool is_as_built = record->cell_m == ground->frame->cell_m &&
@@ -34,14 +34,14 @@ void keep_survey_road(Keep *keep, const Record *record, const RecordRoad *road,
     for (int64_t i = 0; i < road->count; i++)
         holds[i] = is_as_built;
     for (int64_t i = 0; i < road->count; i++) {
-        now[i] = footing_of_road(ground, mark, road->width_m, points[i].leg.from, &keep->scratch);
-        if (!footing_stands(points[i].footing, now[i]))
+        now[i] = subgrade_of_road(ground, mark, road->width_m, points[i].leg.from, &keep->scratch);
+        if (!subgrade_stands(points[i].subgrade, now[i]))
             clear_round(holds, road->count, i, EASING_POINTS);
     }
 }
 
 static Status survey_start(Survey *survey, const Record *record) {
-    survey->now = POOL_ARRAY(&survey->pool, Footing, record->points.count);
+    survey->now = POOL_ARRAY(&survey->pool, Subgrade, record->points.count);
     survey->holds = POOL_ARRAY(&survey->pool, bool, record->points.count);
     survey->is_used = POOL_ARRAY(&survey->pool, bool, record->points.count);
     return pool_status(&survey->pool);
@@ -93,14 +93,14 @@ static void add_runs(Overlay *overlay, const KeptMarks *kept, const RecordRoad *
     }
 }
 
-static bool is_detour(const Keep *keep, const MapSize *map, Vec3 middle) {
+static bool is_detour(const Keeping *keep, const MapSize *map, Vec3 middle) {
     for (int64_t i = 0; i < keep->detours.count; i++)
         if (map_distance(map, *line_at(&keep->detours, i), middle) < JSON_SLACK_M)
             return true;
     return false;
 }
 
-static Status add_locked_roads(Keep *keep, const KeptMarks *area, Overlay *overlay,
+static Status add_locked_roads(Keeping *keep, const KeptMarks *area, Overlay *overlay,
                                const Terrain *ground, Survey *survey) {
     TRY(survey_start(survey, &area->record));
     for (int64_t r = 0; r < area->record.roads.count; r++) {
@@ -110,6 +110,8 @@ static Status add_locked_roads(Keep *keep, const KeptMarks *area, Overlay *overl
             Leg *leg = &record_points(&area->record, road)[i].leg;
             const KeptMarks *owner = keep_owner(keep, leg_middle(leg));
             leg->is_locked = owner == area;
+            if (keep->holds_detours)
+                survey->holds[i] = survey->holds[i + 1] = true;
             survey->is_used[i] =
                 owner ? owner == area : !is_detour(keep, &overlay->map, leg_middle(leg));
             if (survey->is_used[i] && !owner)
@@ -121,7 +123,7 @@ static Status add_locked_roads(Keep *keep, const KeptMarks *area, Overlay *overl
     return list_status(&overlay->paths);
 }
 
-Status keep_locked_roads(Keep *keep, Overlay *overlay, const Terrain *ground) {
+Status keep_locked_roads(Keeping *keep, Overlay *overlay, const Terrain *ground) {
     keep->detours.count = 0;
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++) {
         Survey survey = {0};
@@ -137,7 +139,7 @@ static Status measure_depths(const RecordPoint *points, const RecordRoad *road, 
     survey->then_m.count = survey->now_m.count = 0;
     for (int64_t i = 0; i < road->count; i++) {
         const Vec3 at = points[i].leg.from;
-        line_push(&survey->then_m, (Vec3){at.x, at.y, (double)points[i].footing.height_dm / 10});
+        line_push(&survey->then_m, (Vec3){at.x, at.y, (double)points[i].subgrade.height_dm / 10});
         line_push(&survey->now_m, (Vec3){at.x, at.y, (double)survey->now[i].height_dm / 10});
     }
     TRY(list_status(&survey->then_m));
@@ -146,7 +148,7 @@ static Status measure_depths(const RecordPoint *points, const RecordRoad *road, 
     return settle_measure_depths(&survey->now_m, road->grade);
 }
 
-static Status choose_legs(Keep *keep, const RecordRoad *road, const Terrain *ground,
+static Status choose_legs(Keeping *keep, const RecordRoad *road, const Terrain *ground,
                           Survey *survey) {
     const RecordPoint *points = record_points(&keep->valleys->record, road);
     keep_survey_road(keep, &keep->valleys->record, road, ground, survey->now, survey->holds);
@@ -155,7 +157,7 @@ static Status choose_legs(Keep *keep, const RecordRoad *road, const Terrain *gro
         survey->is_used[i] = !keep_owner(keep, leg_middle(&points[i].leg)) &&
                              !is_detour(keep, &ground->map, leg_middle(&points[i].leg));
     for (int64_t i = 0, wading = 0; i < road->count; i++) {
-        const Wetness then = points[i].footing.wetness, now = survey->now[i].wetness;
+        const Wetness then = points[i].subgrade.wetness, now = survey->now[i].wetness;
         wading = now != ON_DRY_GROUND && then == ON_DRY_GROUND ? wading + 1 : 0;
         if ((now >= ON_BARRED_CLASS && now > then) || wading >= WADING_POINTS ||
             (!survey->holds[i] &&
@@ -166,7 +168,7 @@ static Status choose_legs(Keep *keep, const RecordRoad *road, const Terrain *gro
 }
 
 /* Splits the painted roads where generated ones fork from them. */
-static Status find_forks(Keep *keep, Overlay *overlay, int64_t first, SpatialHash *ends) {
+static Status find_forks(Keeping *keep, Overlay *overlay, int64_t first, SpatialHash *ends) {
     TRY(spatial_hash_start(ends, &overlay->map, overlay_pixel_m(overlay),
                            2 * overlay->paths.count));
     for (int64_t id = 2 * first; id < 2 * overlay->paths.count; id++)
@@ -188,7 +190,7 @@ static Status find_forks(Keep *keep, Overlay *overlay, int64_t first, SpatialHas
     return overlay_split_paths(overlay);
 }
 
-static Status add_valley_roads(Keep *keep, Overlay *overlay, const Terrain *ground,
+static Status add_valley_roads(Keeping *keep, Overlay *overlay, const Terrain *ground,
                                Survey *survey) {
     const Record *record = &keep->valleys->record;
     TRY(survey_start(survey, record));
@@ -202,7 +204,7 @@ static Status add_valley_roads(Keep *keep, Overlay *overlay, const Terrain *grou
     return list_status(&overlay->paths);
 }
 
-Status keep_valley_roads(Keep *keep, Overlay *overlay, const Terrain *ground) {
+Status keep_valley_roads(Keeping *keep, Overlay *overlay, const Terrain *ground) {
     if (!keep->valleys)
         return OK;
     const int64_t first = overlay->paths.count;

@@ -33,7 +33,8 @@ PAINT='d.line((25, 40, 58, 44, 80, 30), track); d.rectangle((44, 48, 45, 49), to
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     tiny_world w
-    edit w/planet.json '.marks = "marks.json" | .overlay = "overlay.png"'
+    edit w/planet.json '.marks = "marks.json" | .overlay = "overlay.png" | .pipeline.erode.rounds = 1
+        | .tiles = {size_m: 2000, cell_m: 25}'
     marks '.marks[0].generate = {count: 16, spacing_m: 800} | .marks[1].generate = {} |
         .marks[2].generate = {patch_m: 600}' >w/marks.json
     draw w/overlay.png 160 80 <<<"$PAINT"
