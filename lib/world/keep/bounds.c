@@ -28,6 +28,10 @@ double lock_reach_m(const Lock *lock) {
     return lock_fence_m(lock) + clamp_d(LEAST_LEAD_M, LEAD_CELLS * cell_m, MOST_CELLS * cell_m);
 }
 
+bool lock_holds_point(const Lock *lock, Vec3 at) {
+    return lock->is_valleys || lock_distance_m(lock, at.x, at.y) <= lock_reach_m(lock);
+}
+
 /* Beyond the collar, only the box is known. */
 static double distance_at_least_m(const Lock *lock, Vec3 at) {
     const double distance_m = lock_distance_m(lock, at.x, at.y);

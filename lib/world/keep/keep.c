@@ -187,8 +187,9 @@ static Status enforce(Keeping *keep, const Overlay *overlay, const Terrain *grou
         if (area->is_enforced)
             continue;
         Record now = {0};
-        const Status status = record_take(&now, area->lock, overlay, works, ground);
-        const bool agrees = records_agree(&now, &area->record);
+        bool agrees = false;
+        Status status = record_take(&now, area->lock, overlay, works, ground);
+        status = status.failed ? status : record_agrees(&now, &area->record, area->lock, &agrees);
         record_free(&now);
         TRY(status);
         area->is_enforced = takes_all && !agrees;

@@ -1,11 +1,9 @@
-/* Taking a record from an overlay, and comparing two. */
+/* Taking a record from an overlay. */
 #include "world/keep/record.h"
 
 #include "base/parallel.h"
 #include "field/window.h"
 
-/* Less than the millimetre that a record is rounded to. */
-#define SAME_FIGURE_M 1e-4
 #define WORKS_BUCKET_M 16.0
 
 typedef struct {
@@ -19,10 +17,6 @@ typedef struct {
     uint8_t *is_taken; /* by work */
     Pool pool;
 } Taking;
-
-static bool is_near(Vec3 a, Vec3 b, double slack_m) {
-    return point_distance(a, b) <= slack_m && fabs(a.z - b.z) <= slack_m;
-}
 
 static Vec3 rounded(Vec3 in_works, Vec3 in_json) {
     return (Vec3){coordinate_of_code(code_of_coordinate(in_works.x, in_json.x)),
@@ -79,10 +73,6 @@ static Status take_place(Taking *taking, const Blob *blob) {
     return OK;
 }
 
-static bool is_within(const Lock *lock, Vec3 at) {
-    return lock->is_valleys || lock_distance_m(lock, at.x, at.y) <= lock_reach_m(lock);
-}
-
 /* `legs` are the path's, of which those from `first` up to `end` are taken. */
 static void take_run(Taking *taking, const Path *path, const Leg *legs, int64_t first,
                      int64_t end) {
@@ -118,7 +108,7 @@ static Status take_road(Taking *taking, const Path *path) {
     int64_t first = -1, end = 0;
     double outside_m = 0;
     for (int64_t i = 0; i < count; i++) {
-        if (!is_within(taking->lock, leg_middle(&legs[i]))) {
+        if (!lock_holds_point(taking->lock, leg_middle(&legs[i]))) {
             outside_m += point_distance(legs[i].from, legs[i].to);
             continue;
         }
@@ -152,7 +142,7 @@ static Status take_all(Taking *taking) {
             TRY(take_road(taking, overlay_path(overlay, p)));
     for (int64_t i = 0; i < overlay->bridges.count; i++) {
         const Bridge *bridge = (const Bridge *)overlay->bridges.items + i;
-        if (is_within(taking->lock, point_between(bridge->from, bridge->to, 0.5)))
+        if (lock_holds_point(taking->lock, point_between(bridge->from, bridge->to, 0.5)))
             LIST_PUSH(&record->bridges, Bridge, *bridge);
     }
     TRY(list_status(&record->places));
@@ -193,44 +183,6 @@ Status record_take_pixels(Record *record, const Lock *lock, const Overlay *overl
                 lock->is_valleys && overlay->painted[pixel] ? 0 : overlay->areas[pixel];
         }
     return OK;
-}
-
-static bool legs_agree(const Leg *a, const Leg *b) {
-    return is_near(a->from, b->from, SAME_FIGURE_M) && a->banks_m == b->banks_m;
-}
-
-static bool places_agree(const RecordPlace *a, const RecordPlace *b) {
-    const Blob *p = &a->blob, *q = &b->blob;
-    return p->mark == q->mark && p->is_generated == q->is_generated &&
-           strcmp(p->name, q->name) == 0 && (*p->name || p->number == q->number) &&
-           fabs(p->pad_radius_m - q->pad_radius_m) < JSON_SLACK_M &&
-           fabs(p->centre.z - q->centre.z) < SAME_FIGURE_M &&
-           (p->pad_radius_m > 0 ? legs_agree(&a->pad, &b->pad)
-                                : is_near(p->centre, q->centre, JSON_SLACK_M));
-}
-
-static bool roads_agree(const RecordRoad *a, const RecordRoad *b) {
-    return a->mark == b->mark && a->is_generated == b->is_generated && a->count == b->count &&
-           fabs(a->width_m - b->width_m) < JSON_SLACK_M && fabs(a->grade - b->grade) < SAME_GRADE;
-}
-
-bool records_agree(const Record *a, const Record *b) {
-    bool agree = a->places.count == b->places.count && a->roads.count == b->roads.count &&
-                 a->points.count == b->points.count && a->bridges.count == b->bridges.count;
-    const RecordPlace *places[] = {a->places.items, b->places.items};
-    const RecordRoad *roads[] = {a->roads.items, b->roads.items};
-    const RecordPoint *points[] = {a->points.items, b->points.items};
-    const Bridge *bridges[] = {a->bridges.items, b->bridges.items};
-    for (int64_t i = 0; agree && i < a->places.count; i++)
-        agree = places_agree(&places[0][i], &places[1][i]);
-    for (int64_t i = 0; agree && i < a->roads.count; i++)
-        agree = roads_agree(&roads[0][i], &roads[1][i]);
-    for (int64_t i = 0; agree && i < a->points.count; i++)
-        agree = legs_agree(&points[0][i].leg, &points[1][i].leg);
-    for (int64_t i = 0; agree && i < a->bridges.count; i++)
-        agree = is_near(bridges[0][i].from, bridges[1][i].from, JSON_SLACK_M) &&
-                is_near(bridges[0][i].to, bridges[1][i].to, JSON_SLACK_M);
-    return agree;
 }
 
 void record_free(Record *record) {

@@ -65,6 +65,10 @@ static inline RecordPoint *record_points(const Record *record, const RecordRoad 
     return (RecordPoint *)record->points.items + road->first;
 }
 
+static inline bool is_near(Vec3 a, Vec3 b, double slack_m) {
+    return point_distance(a, b) <= slack_m && fabs(a.z - b.z) <= slack_m;
+}
+
 static inline Vec3 leg_middle(const Leg *leg) {
     return point_between(leg->from, leg->to, 0.5);
 }
@@ -80,6 +84,7 @@ static inline double lock_detour_m(const Lock *lock) {
     return fmax(30 * lock->frame.cell_m, 400);
 }
 
+bool lock_holds_point(const Lock *lock, Vec3 at);
 bool lock_holds_place(const Lock *lock, const Blob *place);
 
 /* A lock holds the pixels of its rim, and all that a tile reads for its own cells. */
@@ -106,8 +111,9 @@ Status record_take(Record *record, const Lock *lock, const Overlay *overlay,
 Status record_take_pixels(Record *record, const Lock *lock, const Overlay *overlay,
                           const Terrain *ground);
 
-/* Whether two have the same places, roads and bridges. */
-bool records_agree(const Record *a, const Record *b);
+/* Whether a new record has all of an old one's places, roads and bridges, and no more in the rim.
+ */
+Status record_agrees(const Record *now, const Record *then, const Lock *lock, bool *agrees);
 
 /* Appends the parts LOCK_MARKS and LOCK_MARKS_POINTS. */
 Status record_encode(const Record *record, Text *text, Text *points);
