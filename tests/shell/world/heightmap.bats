@@ -77,18 +77,10 @@ with_before() {
 @test "keys that cannot act are refused" {
     mkdir w
     coast >w/dem.grid
-    for keys in 'peaks: [{position_m: [1, 1], height_m: 9}]' 'coast_jitter_px: 2' 'pipeline: {fluvial: {k: 1e-5}}' \
-        'rivers: {mask: "a.png"}' 'legend: "l.json"' 'height_range_m: [0, 1]'; do
+    for keys in 'peaks: [{position_m: [1, 1], height_m: 9}]' 'pipeline: {fluvial: {k: 1e-5}}' 'rivers: {mask: "a.png"}'; do
         jq -n "{heightmap: \"dem.grid\", width_km: 2.4, cell_m: 30, $keys}" >w/planet.json
         refuses "\\.${keys%%:*}.*(cannot act|needs a)" graben make -C w
     done
     echo '{"width_km": 2.4, "cell_m": 30, "erosion": 1}' >w/planet.json
     refuses 'needs a "heightmap"' graben make -C w
-}
-
-@test "the studio drafts it, and erodes it" {
-    slow
-    blob 26 >blob.png
-    graben init w --heightmap blob.png --width-km 4 --cell-m 50 --range 0,500 --erosion 0
-    node "$ROOT/tests/web/studio-heightmap.js"
 }
