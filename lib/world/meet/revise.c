@@ -6,12 +6,12 @@
 #include "flow/lake.h"
 #include "grid/cells.h"
 
-/* How far an edit reaches beyond the rates that it changed. */
-#define REACH_M 1400.0
-#define LEAST_REACH_CELLS 12
-#define MOST_REACH_CELLS 128
-#define FREE_SHARE 0.2F /* of that, in which nothing of the old heights is left */
+/* An edit moves the ground by about as much as it is wide, so it reaches beyond the rates that it
+ * changed by its own radius: the first of these that is as long, in cells. */
+static const float REACHES[] = {12, 18, 27, 40, 60, 90, 135};
+#define FREE_SHARE 0.2F /* of the reach, in which nothing of the old heights is left */
 
+#define OLD_SHORE_CELLS 6.0F
 #define OTHER_CELLS_SLACK                                                                          \
     10.0F /* the same painting gives rates this much less alike on other cells */
 enum {
@@ -136,13 +136,38 @@ static Status unguide_new_land(Revision *r, float reach) {
     return OK;
 }
 
-static Status loosen_edits(Revision *r, float reach) {
-    const int64_t cells = frame_cells(r->rates->solved.frame);
-    if (memchr(r->moving, 1, (size_t)cells)) {
+static int reach_of(const Landmass *edit) {
+    int reach = 0;
+    while (reach + 1 < COUNT_OF(REACHES) &&
+           PI * REACHES[reach] * REACHES[reach] < (double)edit->cells)
+        reach++;
+    return reach;
+}
+
+static Status loosen_edits(Revision *r, float spread) {
+    const Frame *frame = r->rates->solved.frame;
+    Pool *pool = &r->rework.pool;
+    if (memchr(r->moving, 1, (size_t)frame_cells(frame))) {
         TRY(rework_free_lakes(&r->rework, r->moving));
-        TRY(rework_loosen(&r->rework, r->moving, FREE_SHARE * reach, (1 - FREE_SHARE) * reach));
+        for (int64_t i = 0; i < frame_cells(frame); i++)
+            r->changed[i] |= r->moving[i];
     }
-    TRY(rework_loosen(&r->rework, r->changed, FREE_SHARE * reach, (1 - FREE_SHARE) * reach));
+    Landmasses edits;
+    TRY(landmasses_find(frame, r->changed, pool, &edits));
+    for (int step = 0; step < COUNT_OF(REACHES); step++) {
+        uint8_t *mask = NULL;
+        for (const Landmass *edit = edits.items; edit < edits.items + edits.count; edit++) {
+            if (reach_of(edit) != step)
+                continue;
+            mask = mask ? mask : POOL_ARRAY(pool, uint8_t, frame_cells(frame));
+            TRY(pool_status(pool));
+            landmass_mark(frame, edit, mask);
+        }
+        const float reach = spread * REACHES[step];
+        if (mask)
+            TRY(rework_loosen(&r->rework, mask, FREE_SHARE * reach, (1 - FREE_SHARE) * reach));
+        pool_drop(pool, mask);
+    }
     return rework_hold_lakes(&r->rework, r->moving);
 }
 
@@ -156,13 +181,12 @@ static Status solve_edits(Revision *r, ReworkReport *report) {
     if (!is_regridded && !memchr(r->changed, 1, (size_t)frame_cells(frame)))
         return OK;
     TRY(rework_begin(&r->rework));
-    float reach = (float)clamp_d(REACH_M / frame->cell_m, LEAST_REACH_CELLS, MOST_REACH_CELLS);
-    for (int attempt = 1;; attempt++, reach *= 4) {
+    for (int attempt = 1;; attempt++) {
         if (is_regridded || attempt == ATTEMPTS)
             loosen_all(r);
         else
-            TRY(loosen_edits(r, reach));
-        TRY(unguide_new_land(r, is_regridded ? 1 : FREE_SHARE * reach));
+            TRY(loosen_edits(r, attempt == 1 ? 1 : 4));
+        TRY(unguide_new_land(r, is_regridded ? 1 : OLD_SHORE_CELLS));
         TRY(rework_solve(&r->rework, report));
         if (report->flooding.depth_m == 0 || attempt == ATTEMPTS)
             return OK;
