@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
     check_in(lock_path, lock_check_world(lock, pass->frame));
     if (frame_cells(pass->frame) != pass->frame->world_width * pass->frame->world_height)
         die("%s is a window of a world, and valleys are kept in the whole", pass->source);
-    Rates rates = {solve_inputs(pass), NULL};
+    SolvedFrom rates = {solve_inputs(pass), NULL};
     rates.solved.start_height_m = NULL;
     rates.painted_mm_yr = painted_path ? painted_uplift(pass) : rates.solved.uplift_mm_yr;
     solve_fit(pass, &model, &(FitFlags){&peaks, passes, .valleys = lock}, &rates.solved);

@@ -3,7 +3,9 @@
 #include "cli/inputs/locks.h"
 #include "cli/output.h"
 #include "cli/system.h"
+#include "field/window.h"
 #include "grid/cells.h"
+#include "grid/extent.h"
 
 typedef struct {
     const char *name;
@@ -18,6 +20,20 @@ static bool is_locked(const Lock *lock, int64_t x, int64_t y) {
     return lock->distance && cell >= 0 && lock->distance[cell] == 0;
 }
 
+static void measure(Entry *entry) {
+    const Frame *frame = &entry->lock.frame;
+    uint8_t *locked = tool_array(frame_cells(frame), 1);
+    for (int64_t i = 0; i < frame_cells(frame); i++) {
+        locked[i] = entry->lock.distance[i] == 0;
+        entry->area_m2 += locked[i] * frame->cell_m * frame->cell_m;
+    }
+    Frame window;
+    check(window_of_mask(frame, locked, 0, &window));
+    const Extent box = extent_of_frame(&window);
+    const double window_m[4] = {box.west, box.south, box.east - box.west, box.north - box.south};
+    memcpy(entry->window_m, window_m, sizeof window_m);
+}
+
 static const Entry *entry_of(const char *folder, const char *file) {
     Entry *entry = tool_array(1, sizeof *entry);
     const Text *content =
@@ -25,14 +41,8 @@ static const Entry *entry_of(const char *folder, const char *file) {
     entry->name = tool_format("%.*s", (int)(strlen(file) - strlen(LOCK_SUFFIX)), file);
     entry->bytes = content->count;
     entry->status = lock_decode(content, &entry->lock);
-    const Frame *frame = &entry->lock.frame;
-    const Extent box = entry->lock.box_m;
-    const double window_m[4] = {seam_wrap(box.west, frame_turn_m(frame)), box.south,
-                                box.east - box.west, box.north - box.south};
-    memcpy(entry->window_m, window_m, sizeof window_m);
-    for (int64_t i = 0; !entry->status.failed && entry->lock.distance && i < frame_cells(frame);
-         i++)
-        entry->area_m2 += entry->lock.distance[i] == 0 ? frame->cell_m * frame->cell_m : 0;
+    if (!entry->status.failed && !entry->lock.is_valleys)
+        measure(entry);
     return entry;
 }
 

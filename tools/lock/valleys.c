@@ -28,17 +28,25 @@ static bool is_newer(const Capture *capture, const char *file, const char *other
            is_later(a.st_mtim, b.st_mtim);
 }
 
-/* A draft brings the rates up to date with an edit, and leaves world.grid behind. */
 static const Grid *load_rates(const Capture *capture, const char *file) {
     const char *path = tool_format("%s/%s", capture->out, file);
     const Grid *grid = access(path, F_OK) == 0 ? load_grid(path) : NULL;
     if (!grid || !is_behind_world(capture, grid))
         refuse_unfinished(capture, file);
-    const Layer *now = grid_find(grid, "class"), *then = grid_find(capture->world, "class");
-    if (now && then && is_newer(capture, "state/classify.class.witness", "grids/solve.grid") &&
-        memcmp(now->data, then->data, (size_t)frame_cells(&grid->frame)) != 0)
-        refuse_unfinished(capture, file);
     return grid;
+}
+
+/* A draft brings the rates up to date with an edit, and leaves world.grid behind. Their histories
+ * tell of an edit of the legend, but not of the painting. */
+static void refuse_repainted(const Capture *capture) {
+    const char *file = "grids/classify.grid";
+    if (!is_newer(capture, "state/classify.class.witness", "grids/solve.grid"))
+        return;
+    const Layer *now = grid_find(load_rates(capture, file), "class"),
+                *then = grid_find(capture->world, "class");
+    if (now && then &&
+        memcmp(now->data, then->data, (size_t)frame_cells(&capture->world->frame)) != 0)
+        refuse_unfinished(capture, file);
 }
 
 /* The layers that a rule of the build took, as its record of the command says. NULL if none did. */
@@ -69,7 +77,8 @@ static void capture_rates(Capture *capture) {
         refuse_unfinished(capture, "state/");
     if (!grid_find(&pass->in, "uplift") || grid_find(&pass->in, "height"))
         return; /* a heightmap's valleys are its own */
-    const Rates rates = {solve_inputs(pass), pass_need_f32(fit ? fit : pass, "uplift")};
+    refuse_repainted(capture);
+    const SolvedFrom rates = {solve_inputs(pass), pass_need_f32(fit ? fit : pass, "uplift")};
     Grid *digest = tool_array(1, sizeof *digest);
     check(digest_make(&rates, digest));
     capture_grid(capture, LOCK_RATES, digest);

@@ -24,7 +24,7 @@ const char *valleys_changed_flag(const Grid *kept) {
 
 typedef struct {
     const SolveOptions *model;
-    Rates rates;
+    SolvedFrom rates;
     Valleys valleys;
 } Trial;
 
@@ -33,7 +33,7 @@ static Status try_revision(void *context, const float *uplift_mm_yr, float *heig
     const Trial *trial = context;
     const Frame *frame = trial->rates.solved.frame;
     const int64_t cells = frame_cells(frame), bytes = cells * (int64_t)sizeof(float);
-    Rates rates = trial->rates;
+    SolvedFrom rates = trial->rates;
     rates.solved.uplift_mm_yr = uplift_mm_yr;
     Valleys valleys = trial->valleys;
     Pool pool = {0};

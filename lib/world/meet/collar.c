@@ -60,11 +60,16 @@ static void lay_held(const Rework *rework, const Kept *kept, int64_t from, int64
     const Solved *ground = &rework->ground, *own = &kept->ground;
     ground->land[to] = own->land[from];
     ground->lake[to] = own->lake[from];
-    ground->lake_level_m[to] = own->lake[from] ? own->lake_level_m[from] : NAN;
+    ground->lake_level_m[to] = own->lake[from] ? surface_m : NAN;
     ground->discharge_m3_yr[to] = own->discharge_m3_yr[from];
     rework->guide_m[to] = own->land[from] ? surface_m : 0;
     ground->height_m[to] = own->lake[from] ? own->height_m[from] : rework->guide_m[to];
     rework->guide[to] = (GuideCell){0};
+}
+
+static void drain_lake(const Solved *ground, int64_t cell) {
+    ground->lake[cell] = LAKE_NONE;
+    ground->lake_level_m[cell] = NAN;
 }
 
 /* Where two collars overlap, each guides by the square of its nearness. */
@@ -78,8 +83,7 @@ static void lay_collar(const Rework *rework, int64_t to, float away, bool is_lan
     *weight += own;
     ground->land[to] = is_land;
     if (!is_land) {
-        ground->lake[to] = LAKE_NONE;
-        ground->lake_level_m[to] = NAN;
+        drain_lake(ground, to);
         ground->height_m[to] = ground->discharge_m3_yr[to] = 0;
     }
     const uint8_t loose = (uint8_t)(GUIDE_FULL * smoothstep_f(0, 1, away) + 1 - away / 2);
@@ -111,6 +115,8 @@ static Status lay(Rework *rework, const Kept *kept, float *weights, Pool *pool) 
                 lay_held(rework, kept, i, cell, surface_m[i]);
                 weights[cell] = INFINITY;
             } else if (kept->away[i] < 1 && rework->guide[cell].loose) {
+                if (kept->away[i] < KEPT_PARTING && !kept->ground.lake[i])
+                    drain_lake(&rework->ground, cell);
                 const float away = kept->away[i] * (kept->has_gaps ? GUESS_NARROWING : 1);
                 lay_collar(rework, cell, min_f(away, 1),
                            lerp_f(old_signed[i], new_signed[i], smoothstep_f(0, 1, away)) > 0,

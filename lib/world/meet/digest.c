@@ -3,9 +3,11 @@
 #include "base/parallel.h"
 #include "field/regrid.h"
 #include "flow/lake.h"
+#include "grid/cells.h"
 
 enum { BLOCK_CELLS = 4, STEPS = 512 }; /* a mean is rounded to so many in 1, and then packs well */
 
+#define OTHER_CELLS_SLACK 10
 #define SLOWEST_MM_YR 0.002F /* a difference between rates below this makes no relief */
 
 enum { UPLIFT, ERODIBILITY, FORCING, AGE, LAKE, COURSE, SIGNALS };
@@ -26,7 +28,7 @@ static float log2_from(float value, float least) {
 }
 
 /* Only the sums are taken to logarithms, which is most of the cost saved. */
-static void digest_block(const Rates *rates, Footprint box, float signals[SIGNALS]) {
+static void digest_block(const SolvedFrom *rates, Footprint box, float signals[SIGNALS]) {
     const SolveData *data = &rates->solved;
     float count = 0, painted = 0, uplift = 0, wear = 0, rain = 0, age = 0, water = 0, drawn = 0;
     for (int64_t y = box.top; y < box.bottom; y++)
@@ -56,7 +58,7 @@ static void digest_block(const Rates *rates, Footprint box, float signals[SIGNAL
     signals[COURSE] = drawn / count;
 }
 
-Status digest_make(const Rates *rates, Grid *digest) {
+Status digest_make(const SolvedFrom *rates, Grid *digest) {
     const Frame *map = rates->solved.frame, *frame = &digest->frame;
     if (!frame->width)
         digest->frame =
@@ -78,7 +80,18 @@ Status digest_make(const Rates *rates, Grid *digest) {
     return OK;
 }
 
-Status digest_compare(const Grid *old, const Grid *now, float slack, uint8_t *differences) {
+/* Other cells blend a border over another width, and give other noise. */
+static float regridded_tolerance(const Frame *frame, const float *before, int64_t block,
+                                 float usual) {
+    int64_t around[NEIGHBOURS];
+    cells_around(frame, block, around);
+    float step = 0;
+    for (int k = 0; k < NEIGHBOURS; k++)
+        step = around[k] < 0 ? step : max_f(step, fabsf(before[around[k]] - before[block]));
+    return OTHER_CELLS_SLACK * usual + step;
+}
+
+Status digest_compare(const Grid *old, const Grid *now, bool is_regridded, uint8_t *differences) {
     const int64_t blocks = frame_cells(&now->frame);
     for (int s = 0; s < SIGNALS; s++) {
         const Layer *layer = grid_find(old, SIGNAL[s].name);
@@ -86,10 +99,12 @@ Status digest_compare(const Grid *old, const Grid *now, float slack, uint8_t *di
             return FAIL("its rates lack the layer \"%s\"", SIGNAL[s].name);
         const float *before = layer->data, *after = grid_find(now, SIGNAL[s].name)->data;
         PARALLEL_CELLS(blocks)
-        for (int64_t i = 0; i < blocks; i++)
-            differences[i] |= fabsf(after[i] - before[i]) <= slack * SIGNAL[s].tolerance
-                                  ? 0
-                                  : SIGNAL[s].difference;
+        for (int64_t i = 0; i < blocks; i++) {
+            const float off = fabsf(after[i] - before[i]), usual = SIGNAL[s].tolerance;
+            if (!(off <= usual) &&
+                !(is_regridded && off <= regridded_tolerance(&now->frame, before, i, usual)))
+                differences[i] |= SIGNAL[s].difference;
+        }
     }
     return OK;
 }

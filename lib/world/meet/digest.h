@@ -9,14 +9,14 @@
 typedef struct {
     SolveData solved;
     const float *painted_mm_yr; /* the uplift before any fit, which a small edit moves everywhere */
-} Rates;
+} SolvedFrom;
 
 /* Gives a zeroed grid a frame that suits the rates', unless it has one, and then its layers. */
-Status digest_make(const Rates *rates, Grid *digest);
+Status digest_make(const SolvedFrom *rates, Grid *digest);
 
 enum { DIFFERS_IN_RATES = 1, DIFFERS_IN_LAKE = 2, DIFFERS_IN_COURSE = 4 };
 
-/* For each block, how it differs. `slack` multiplies the tolerances. */
-Status digest_compare(const Grid *old, const Grid *now, float slack, uint8_t *differences);
+/* For each block, how it differs. If they are of worlds with other cells, far less counts. */
+Status digest_compare(const Grid *old, const Grid *now, bool is_regridded, uint8_t *differences);
 
 #endif

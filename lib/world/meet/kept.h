@@ -42,6 +42,10 @@ Fractal ragged_noise(const Frame *map, float wavelength_cells);
 float ragged_factor(const Fractal *noise, const Frame *map, const Frame *window, int64_t x,
                     int64_t y);
 
+/* The share of the collar at which what cannot be blended changes over: classes, lakes and deltas.
+ */
+#define KEPT_PARTING 0.5F
+
 /* The share of the kept ground in a cell of the window. */
 static inline float kept_share(const Kept *kept, int64_t cell) {
     return 1 - smoothstep_f(0, 1, kept->away[cell]);

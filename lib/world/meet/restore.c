@@ -3,9 +3,6 @@
 #include "field/window.h"
 #include "grid/cells.h"
 
-#define PARTING                                                                                    \
-    0.5F /* the share of the collar at which two sets of classes meet, or two shores               \
-          */
 #define HELD_ALONE 1e-6F /* a share of the collar that no cell of it is within */
 #define SHALLOWEST_M 0.05F
 
@@ -84,7 +81,7 @@ static Status paste_classes(const Paste *p, const Layer *old, Layer *layer, Pool
     int codes[GRID_MAX_LABELS];
     memset(codes, -1, sizeof codes);
     for (int64_t i = 0; i < frame_cells(window); i++) {
-        if (p->kept->away[i] >= min_f(PARTING, p->reach))
+        if (p->kept->away[i] >= min_f(KEPT_PARTING, p->reach))
             continue;
         const uint8_t code = ((const uint8_t *)old->data)[i];
         if (code >= old->label_count)
@@ -110,11 +107,11 @@ static void blend_reshaping(const Paste *p, const Solved *solved, const float *o
         if (!(fabsf(change_m) > 0) || own->land[i] != solved->land[cell] || own->lake[i] ||
             solved->lake[cell])
             continue;
-        const float now_m = height_m[cell], past = p->kept->away[i] - PARTING;
+        const float now_m = height_m[cell], past = p->kept->away[i] - KEPT_PARTING;
         float new_m = now_m + change_m;
         /* A delta is so low that any depth would outweigh it. */
         if (land[cell] != old_land[i]) {
-            new_m = (past < 0 ? old_m[i] : now_m) * min_f(fabsf(past) / PARTING, 1);
+            new_m = (past < 0 ? old_m[i] : now_m) * min_f(fabsf(past) / KEPT_PARTING, 1);
             land[cell] = past < 0 ? old_land[i] : land[cell];
         }
         height_m[cell] = land[cell] ? max_f(new_m, min_f(fabsf(now_m), SHALLOWEST_M) / 2)

@@ -12,16 +12,14 @@ static const float REACHES[] = {12, 18, 27, 40, 60, 90, 135};
 #define FREE_SHARE 0.2F /* of the reach, in which nothing of the old heights is left */
 
 #define OLD_SHORE_CELLS 6.0F
-#define OTHER_CELLS_SLACK                                                                          \
-    10.0F /* the same painting gives rates this much less alike on other cells */
 enum {
     ATTEMPTS = 3,
-    REFINING_LOOSE = 180
-}; /* the second leaves the law shapes of about 12 cells */
+    REFINING_LOOSE = 170
+}; /* the second leaves the law shapes of about 10 cells */
 
 typedef struct {
     Rework rework;
-    const Rates *rates;
+    const SolvedFrom *rates;
     const Valleys *valleys;
     uint8_t *differences;      /* by block */
     uint8_t *changed, *is_new; /* the second has no old valleys to start from */
@@ -94,8 +92,7 @@ static Status find_changes(Revision *r, bool is_regridded) {
     digest->frame = r->valleys->digest->frame;
     Status status = digest_make(r->rates, digest);
     if (!status.failed)
-        status = digest_compare(r->valleys->digest, digest, is_regridded ? OTHER_CELLS_SLACK : 1,
-                                r->differences);
+        status = digest_compare(r->valleys->digest, digest, is_regridded, r->differences);
     grid_free(digest);
     TRY(status);
     if (r->valleys->law_differs)
@@ -193,7 +190,7 @@ static Status solve_edits(Revision *r, ReworkReport *report) {
     }
 }
 
-Status revise(const SolveOptions *options, const Rates *rates, const Valleys *valleys,
+Status revise(const SolveOptions *options, const SolvedFrom *rates, const Valleys *valleys,
               Solved ground, ReworkReport *report) {
     *report = (ReworkReport){0};
     Revision revision = {

@@ -14,7 +14,7 @@ typedef struct {
 
 /* The results go in `ground`, which is the valleys' own if their frame is the rates', and is
  * otherwise zeroed. */
-Status revise(const SolveOptions *options, const Rates *rates, const Valleys *valleys,
+Status revise(const SolveOptions *options, const SolvedFrom *rates, const Valleys *valleys,
               Solved ground, ReworkReport *report);
 
 #endif

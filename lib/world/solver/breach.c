@@ -4,7 +4,7 @@
 
 #include "base/heap.h"
 
-#define SHALLOW_M 0.01F /* a hollow no deeper is filled */
+#define SHALLOW_M 0.01F /* a hollow no deeper is filled, unless it is kept */
 #define STEP_COST 1e-3F /* of a cell's width, as a depth of cut, so that ways are direct */
 #define CLIMB_COST 1e5F /* cells of cut that are worth as much as flooding kept ground so deep */
 enum { STEP_BITS = 3, START = NEIGHBOURS + 1 };
@@ -123,7 +123,7 @@ static Status breach(Breach *b, bool all, Pool *pool, int64_t *flooded) {
         for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++) {
             const int64_t cell = row.first;
             const GuideCell guide = level->guide[cell];
-            if (is_free(b, cell) && b->water[cell] > b->bed[cell] + SHALLOW_M &&
+            if (is_free(b, cell) && b->water[cell] > b->bed[cell] + (guide.loose ? SHALLOW_M : 0) &&
                 (guide.loose < GUIDE_FULL || (all && level->depth >= guide.depth)))
                 queue_push(&b->starts, b->bed[cell], cell);
         }

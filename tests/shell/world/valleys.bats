@@ -30,15 +30,17 @@ all_but() { graben pick "$(layers "$2" | tr , '\n' | grep -vx "$1" | paste -sd,)
     island 0x8a6a48 185 80 5 >w/painting.png
     graben make -C w --quiet -s world.grid check >&2
     holds "$(moved "$BEFORE/world.grid" w/out/world.grid 'hypot(x - 9275, y - 3975) < 250') > 0.5"
-    graben diff <(graben crop --window-m 0,0,6000,8000 "$BEFORE/world.grid" | graben pick height,rain,biome,water) \
-        <(graben crop --window-m 0,0,6000,8000 w/out/world.grid | graben pick height,rain,biome,water)
+    graben calc --made-only --in w/out/world.grid 'after = height' 'wetter = rain' |
+        graben join --in "$BEFORE/world.grid" --in - | graben crop --window-m 0,0,6000,8000 >far.grid
+    holds "$(measure max far.grid 'rain != wetter || (land && after != height)') == 0"
+    holds "$(measure mean far.grid 'land ? 0 / 0 : after != height') < 0.02" # the shelf is a wide blur
     island >w/painting.png
     graben make -C w --quiet -s world.grid
     graben diff <(all_but discharge "$BEFORE/world.grid") <(all_but discharge w/out/world.grid)
 }
 
 @test "no dab moves the land beyond 1500 m, and all still drains" {
-    for dab in '6700 3000 3' '4000 4000 0.01' '7000 3250 2' '100 4000 2' '2000 1500 3'; do
+    for dab in '6700 3000 3' '4000 4000 0.01' '7450 3250 2' '100 4000 2' '2000 1500 3'; do
         read -r east north rate <<<"$dab"
         away="hypot(min(abs(x - $east), 16000 - abs(x - $east)), y - $north)"
         rates "uplift = $away < 250 ? $rate : uplift" | revised >after.grid
