@@ -19,7 +19,9 @@ int main(int argc, char **argv) {
     const Kept *kept = locks_open(&lock_paths, pass->frame);
     const SolveData rates = solve_rates(pass);
     ReworkReport report;
-    check(meet(&model, &rates, kept, lock_paths.count, solved_make(pass, &pass->in), &report));
+    const Solved ground = solved_make(pass, &pass->in);
+    check(meet(&model, &rates, kept, lock_paths.count, ground, &report));
+    solved_drop_idle(pass, &ground);
     pass_end(pass);
     for (int64_t i = 0; i < lock_paths.count; i++)
         if (!kept[i].is_exact)

@@ -61,7 +61,9 @@ int main(int argc, char **argv) {
     check_in(lock_path, solved_of(kept, &valleys.ground));
     check_in(lock_path, solved_check(&kept->frame, &valleys.ground, NULL));
     ReworkReport report;
-    check(revise(&model, &rates, &valleys, results(pass, kept, &valleys), &report));
+    const Solved ground = results(pass, kept, &valleys);
+    check(revise(&model, &rates, &valleys, ground, &report));
+    solved_drop_idle(pass, &ground);
     pass_end(pass);
     if (changed)
         note("--%s is not what it was when the valleys were kept, which changes all the land",

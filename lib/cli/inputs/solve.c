@@ -68,6 +68,18 @@ Solved solved_make(Pass *pass, const Grid *from) {
     return ground;
 }
 
+void solved_drop_idle(Pass *pass, const Solved *ground) {
+    Grid *made = &pass->made;
+    uint8_t any = grid_find(&pass->in, "lake") != NULL;
+    for (int64_t i = 0; !any && i < frame_cells(pass->frame); i++)
+        any = ground->lake[i];
+    int kept = 0;
+    for (int i = 0; i < made->layer_count; i++)
+        if (any || !starts_with(made->layers[i].name, "lake"))
+            made->layers[kept++] = made->layers[i];
+    made->layer_count = kept;
+}
+
 static Peak parse_peak(const char *text) {
     Peak peak;
     char *rest = tool_format("%s", text);

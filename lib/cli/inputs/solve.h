@@ -35,6 +35,9 @@ typedef struct {
     const Lock *valleys;
 } FitFlags;
 
+/* Leaves out the layers of lakes, if the input had none and the ground has none. */
+void solved_drop_idle(Pass *pass, const Solved *ground);
+
 /* If there are peaks, a file of passes or a summit layer, makes the layer uplift to meet them and
  * points `data` at it. Returns how many goals there were. */
 int solve_fit(Pass *pass, const SolveOptions *model, const FitFlags *flags, SolveData *data);

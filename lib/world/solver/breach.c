@@ -108,8 +108,13 @@ static void drain(Breach *b, int64_t start) {
     const int64_t end = search(b, start);
     if (end >= 0)
         cut(b, start, end);
-    for (int64_t i = 0; i < b->seen.count; i++)
-        b->back[((const int64_t *)b->seen.items)[i]] = 0;
+    /* Where there is no way down, none of the low ground that was searched has one either. */
+    const float pond_m = b->water[start] > b->bed[start] ? b->water[start] : -INFINITY;
+    for (int64_t i = 0; i < b->seen.count; i++) {
+        const int64_t cell = ((const int64_t *)b->seen.items)[i];
+        b->back[cell] = 0;
+        b->is_settled[cell] |= b->bed[cell] <= pond_m;
+    }
 }
 
 /* The level has just been filled, which left its bed in `work`. The lowest cells go first. */
