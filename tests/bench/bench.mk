@@ -10,7 +10,7 @@ bench: all
 	@tools/need-packages.sh bench
 	@$(BENCH_PYTHON) -B tests/bench/bench.py --build $(BUILD) --peers "$(PEERS)" --shrink $(SHRINK) $(ONLY)
 
-bench-planet: ONLY := planet growth
+bench-planet: ONLY := planet growth edit
 bench-planet: bench
 
 # RichDEM 2.3 imports pkg_resources, which later versions of setuptools dropped.

@@ -12,6 +12,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw
+
 from harness import ROOT, THREADS, Bench, Trouble, case
 
 GB = 1e9
@@ -46,10 +49,12 @@ def disk_bytes(path: Path) -> int:
     return sum(512 * item.stat().st_blocks for item in [path, *path.rglob("*")])
 
 
-def bake(bench: Bench, world: str) -> tuple[Cost, dict[str, Cost]]:
-    """Build world.grid from nothing. Return the whole cost, and that of each tool."""
+def bake(bench: Bench, world: str, *, is_clean: bool = True) -> tuple[Cost, dict[str, Cost]]:
+    """Build world.grid, by default from nothing. Return the whole cost, and that of each tool."""
     out = bench.folder / world / "out"
-    shutil.rmtree(out, ignore_errors=True)
+    if is_clean:
+        shutil.rmtree(out, ignore_errors=True)
+    (out / "recipes.log").unlink(missing_ok=True)
     os.sync()  # or this bake would wait for the disk to finish with the last
     command = [str(bench.graben), "make", "-C", world, "--quiet", "--threads", str(THREADS)]
     whole, start = Cost(), time.perf_counter()
@@ -121,3 +126,39 @@ def growth(bench: Bench) -> None:
         describe(bench, f"{cells} times", costs[-1])
     bench.target("growth in time", costs[1].seconds / costs[0].seconds, "at most", 12)
     bench.target("growth in memory", costs[1].peak_bytes / costs[0].peak_bytes, "at most", 12)
+
+
+def dab(path: Path, centre: tuple[int, int], radius_px: float, colour: str) -> None:
+    painting = Image.open(path).convert("RGB")
+    column, row = centre
+    box = (column - radius_px, row - radius_px, column + radius_px, row + radius_px)
+    ImageDraw.Draw(painting).ellipse(box, fill=colour)
+    painting.save(path)
+
+
+@case
+def edit(bench: Bench) -> None:
+    """a dab of 500 m on that planet, with its valleys kept, to world.grid"""
+    size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
+    bench.run(bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
+    world = bench.folder / "planet"
+    clean = sorted(bake(bench, "planet")[0].seconds for _ in range(ROUNDS))[ROUNDS // 2]
+    bench.run(bench.graben, "make", "-C", "planet", "--quiet", "-s", "overlay.json")
+    locking = bench.ours("said", "lock", "-C", "planet", "--valleys", repeat=1)
+    megabytes = (world / "locks" / "valleys.lock").stat().st_size / 1e6
+    bench.note(f"keeping the valleys took {locking.seconds:.1f} s, and {megabytes:.0f} MB")
+    bake(bench, "planet", is_clean=False)
+    colours = {item["name"]: item["color"] for item in json.loads((world / "legend.json").read_text())["classes"]}
+    pixels = np.asarray(Image.open(world / "painting.png").convert("RGB"))
+    plain = np.argwhere((pixels == ImageColor.getrgb(colours["plain"])).all(axis=2))
+    edits = []
+    for i in range(ROUNDS):
+        row, column = plain[(i + 1) * len(plain) // (ROUNDS + 1)]
+        dab(world / "painting.png", (column, row), 250 * pixels.shape[1] / 100e3, colours["mountains"])
+        edits.append(bake(bench, "planet", is_clean=False))
+    whole, tools = sorted(edits, key=lambda baked: baked[0].seconds)[ROUNDS // 2]
+    for name, cost in tools.items():
+        describe(bench, name, cost)
+    describe(bench, "in all", whole)
+    bench.note(f"a clean bake took {clean:.1f} s")
+    bench.target("the edit over a clean bake", whole.seconds / clean, "under", 1 / 3)

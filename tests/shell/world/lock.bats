@@ -170,6 +170,6 @@ met() {
     edit w/planet.json '.seed = 4'
     graben make -C w --quiet -s tiles
     same_window 4200,2200,600,600 release/world.grid w/out/world.grid
-    graben diff <(graben crop --window-m 4200,2200,600,600 release/tiles/x4_y2/tile.grid | graben pick height) \
-        <(graben crop --window-m 4200,2200,600,600 w/out/tiles/x4_y2/tile.grid | graben pick height)
+    graben diff <(graben pick height,water --in release/tiles/x4_y2/tile.grid) \
+        <(graben pick height,water --in w/out/tiles/x4_y2/tile.grid)
 }
