@@ -16,7 +16,7 @@ enum { MAX_NAME_BYTES = 64 };
 
 static const char *folder = ".", *out, *name, *mask, *heightmap, *removed;
 static double window_m[4] = {NAN}, raise_m;
-static bool valleys, replace, list, json;
+static bool valleys, no_tiles, replace, list, json;
 
 static const Option options[] = {
     {"directory", OPTION_PATH(&folder, "WORLD"), "the world folder; -C is short for it"},
@@ -28,6 +28,8 @@ static const Option options[] = {
     {"heightmap", OPTION_PATH(&heightmap, "FILE"),
      "set this ground into --window-m, in place of what is built"},
     {"raise-m", OPTION_REAL(&raise_m, -1e5, 1e5), "added to the heightmap"},
+    {"no-tiles", OPTION_FLAG(&no_tiles),
+     "keep only the coarse ground, for a lock that is far smaller"},
     {"valleys", OPTION_FLAG(&valleys), "keep the drainage of the whole world"},
     {"from", OPTION_PATH(&out, "DIR"), "the output folder to take it from; by default WORLD/out"},
     {"replace", OPTION_FLAG(&replace), "replace a lock of that name"},
@@ -139,7 +141,8 @@ static void make_lock(const Command *command) {
             capture_ground(&capture);
         capture_rivers(&capture);
         capture_marks(&capture);
-        capture_tiles(&capture);
+        if (!no_tiles)
+            capture_tiles(&capture);
     }
     Text *file = tool_array(1, sizeof *file);
     check(lock_encode(&capture.parts, file));

@@ -78,6 +78,25 @@ Status layer_describe(Layer *layer, const char *name, LayerType type, const char
     return OK;
 }
 
+Status layer_label(Layer *layer, ClassLabel label, Pool *pool, uint8_t *code) {
+    int at = 0;
+    while (at < layer->label_count && strcmp(layer->labels[at].name, label.name) != 0)
+        at++;
+    *code = (uint8_t)at;
+    if (at < layer->label_count)
+        return OK;
+    if (at == GRID_MAX_CLASSES)
+        return FAIL("layer \"%s\" has no room for \"%.100s\"", layer->name, label.name);
+    ClassLabel *labels = POOL_ARRAY(pool, ClassLabel, at + 1);
+    label.name = pool_text(pool, label.name, strlen(label.name));
+    TRY(pool_status(pool));
+    for (int i = 0; i <= at; i++)
+        labels[i] = i < at ? layer->labels[i] : label;
+    layer->labels = labels;
+    layer->label_count++;
+    return OK;
+}
+
 Status grid_put(Grid *grid, const Layer *layer) {
     const Layer copy = *layer; /* it may be one of this grid's own */
     const Layer *old = grid_find(grid, copy.name);

@@ -55,6 +55,9 @@ const Layer *grid_find(const Grid *grid, const char *name);
 /* Describes a layer that has no data yet. Fails on a name or unit that a header cannot hold. */
 Status layer_describe(Layer *layer, const char *name, LayerType type, const char *unit);
 
+/* Finds a label by its name. One that the layer lacks is added at its end, from the pool. */
+Status layer_label(Layer *layer, ClassLabel label, Pool *pool, uint8_t *code);
+
 /* Makes `layer` the newest, replacing one of the same name. */
 Status grid_put(Grid *grid, const Layer *layer);
 

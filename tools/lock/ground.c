@@ -128,6 +128,17 @@ static void capture_basins(Capture *capture, const Solved *ground) {
     capture_grid(capture, LOCK_BASINS, capture_window(whole, &window));
 }
 
+static void capture_digest(Capture *capture) {
+    const char *path = tool_format("%s/grids/solve.grid", capture->out);
+    if (access(path, F_OK) != 0)
+        return;
+    const Grid *grid = load_grid(path);
+    const float *height_m = layer_as_f32(&grid->frame, need_layer(grid, path, "height"));
+    Text *text = tool_array(1, sizeof *text);
+    text_add(text, "%s", free_ground_digest(&grid->frame, height_m).text);
+    capture_part(capture, LOCK_FREE, text);
+}
+
 /* Without the solve's own grid, the finished ground stands in for it. */
 void capture_ground(Capture *capture) {
     const Grid *solve = capture_solve(capture);
@@ -144,4 +155,5 @@ void capture_ground(Capture *capture) {
     capture_grid(capture, LOCK_WORLD, world);
     capture_grid(capture, LOCK_SOLVED, solved);
     capture_basins(capture, &ground);
+    capture_digest(capture);
 }

@@ -53,7 +53,7 @@ static void note_materials(const Grid *block, const Handover *handover, KeptTile
                 keep_place(handover, i % block->frame.width, i / block->frame.width).rest_gone >= 1)
                 continue;
             is_seen[k][code] = true;
-            check(keep_label(&used, layer->labels[code], &kept->pool, &index));
+            check(layer_label(&used, layer->labels[code], &kept->pool, &index));
         }
     }
     kept->materials = (List){(void *)used.labels, used.label_count, used.label_count, 0};

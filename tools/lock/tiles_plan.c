@@ -64,9 +64,8 @@ List plan_blocks(const KeptTiles *kept, bool is_detail, const Frame *lattice) {
                 LIST_PUSH(&squares, CoreBox, square);
             if (is_detail && (double)(probes * step * step) > MOST_SAMPLES)
                 die("a lock may hold %.0f million samples of tiles, which is %.3g km2 at %.6g m "
-                    "with "
-                    "its rim, and this would hold more; lock less ground, or set tiles.window_m in "
-                    "planet.json to the part that needs its detail kept",
+                    "with its rim, and this would hold more; lock less ground, give --no-tiles, or "
+                    "set tiles.window_m in planet.json to the part that needs its detail kept",
                     MOST_SAMPLES / 1e6, MOST_SAMPLES * cell_m * cell_m / 1e6, cell_m);
         }
     for (int64_t i = 0; i < squares.count; i++) {

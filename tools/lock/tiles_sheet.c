@@ -29,7 +29,7 @@ static void paste_layer(const Frame *frame, const Layer *from, const uint8_t *or
     const int64_t size = layer_type_bytes(from->type);
     uint8_t codes[GRID_MAX_LABELS] = {0};
     for (int i = 0; i < from->label_count; i++)
-        check(keep_label(to, from->labels[i], &sheet->pool, &codes[i]));
+        check(layer_label(to, from->labels[i], &sheet->pool, &codes[i]));
     for (Overlap on = {.east = 0}; core_next_overlap(frame, &sheet->frame, &on);)
         for (int64_t y = on.box.top; y < on.box.top + on.box.height; y++)
             for (int64_t x = on.box.left; x < on.box.left + on.box.width; x++) {

@@ -10,7 +10,7 @@ static Status translate(const BlockOnTile *meeting, const Layer *old, Layer *now
                         uint8_t code) {
     uint8_t found = code;
     if (old->label_count)
-        TRY(keep_label(now, old->labels[code], &meeting->join->tile->pool, &found));
+        TRY(layer_label(now, old->labels[code], &meeting->join->tile->pool, &found));
     codes[code] = found + 1;
     return OK;
 }

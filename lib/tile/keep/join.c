@@ -144,8 +144,8 @@ static Status add_materials(Grid *tile, const KeptTiles *kept) {
     for (int k = 0; k < MIX_SLOTS; k++) {
         Layer *layer = (Layer *)grid_find(tile, MIX_LAYERS[k]);
         for (int64_t i = 0; layer && layer->label_count && i < kept->materials.count; i++)
-            TRY(keep_label(layer, ((const ClassLabel *)kept->materials.items)[i], &tile->pool,
-                           &code));
+            TRY(layer_label(layer, ((const ClassLabel *)kept->materials.items)[i], &tile->pool,
+                            &code));
     }
     return OK;
 }

@@ -86,8 +86,7 @@ double keep_cover_m(const KeptTiles *kept);
 
 KeepRole keep_role(const char *layer);
 
-/* The index of the label, or kind, of that name, which is appended if there is none. */
-Status keep_label(Layer *layer, ClassLabel label, Pool *pool, uint8_t *code);
+/* The index of the kind of that name, which is appended if there is none. */
 Status keep_kind(List *kinds, const InstanceKind *kind, int32_t *index);
 
 #endif

@@ -17,6 +17,7 @@ enum { LOCK_VERSION = 1, LOCK_MAX_PARTS = 4096, LOCK_COLLAR_CELLS = 40 };
 #define LOCK_BASINS                                                                                \
     "basins"                   /* the solved ground of the basins that it lies in, on coarse cells \
                                 */
+#define LOCK_FREE "free"       /* the checksum of the heights that were solved with no locks */
 #define LOCK_RATES "rates"     /* with the valleys, a digest of what they were solved from */
 #define LOCK_AIR "air"         /* and the ground as the climate saw it */
 #define LOCK_MUD "mud"         /* and the coast's --mud-fill, as text */

@@ -1,5 +1,6 @@
 #include "world/meet/kept.h"
 
+#include "base/checksum.h"
 #include "base/parallel.h"
 #include "field/distance.h"
 #include "field/window.h"
@@ -164,6 +165,10 @@ Status kept_open(const Lock *lock, const Frame *map, Kept *kept) {
 
 void kept_free(Kept *kept) {
     grid_free(&kept->solved);
+}
+
+Digits free_ground_digest(const Frame *map, const float *height_m) {
+    return digits_of_double(checksum_of(height_m, frame_cells(map) * (int64_t)sizeof *height_m));
 }
 
 Status kept_check_overlap(const Frame *map, const Kept *one, const Kept *other) {

@@ -54,6 +54,9 @@ static inline float kept_share(const Kept *kept, int64_t cell) {
 /* A cell of the window in world metres. */
 Vec3 kept_place(const Kept *kept, int64_t cell);
 
+/* The part LOCK_FREE, for a world's heights as graben solve made them. */
+Digits free_ground_digest(const Frame *map, const float *height_m);
+
 /* Fails if two locks hold the same place at different heights. */
 Status kept_check_overlap(const Frame *map, const Kept *one, const Kept *other);
 

@@ -57,6 +57,24 @@ static bool is_border(const Kept *kept, int64_t cell) {
     return false;
 }
 
+static float dry_height_m(const Solved *ground, int64_t cell) {
+    return ground->land[cell] ? ground->height_m[cell] : 0;
+}
+
+static bool cells_differ(const Solved *own, int64_t i, const Solved *ground, int64_t cell) {
+    return own->land[i] != ground->land[cell] || own->lake[i] != ground->lake[cell] ||
+           dry_height_m(own, i) != dry_height_m(ground, cell);
+}
+
+bool meet_is_met(const Frame *map, const Solved *ground, const Kept *kept) {
+    for (int64_t y = 0, i = 0; y < kept->window.height; y++)
+        for (int64_t x = 0; x < kept->window.width; x++, i++)
+            if (kept->held[i] &&
+                cells_differ(&kept->ground, i, ground, window_cell(map, &kept->window, x, y)))
+                return false;
+    return true;
+}
+
 static void measure_misfit(const Frame *map, const Solved *ground, const Kept *kept,
                            Misfit *misfit) {
     const Frame *window = &kept->window;
@@ -68,10 +86,8 @@ static void measure_misfit(const Frame *map, const Solved *ground, const Kept *k
             const int64_t cell = window_cell(map, window, x, y);
             if (!kept->held[i])
                 continue;
-            const float then_m = own->land[i] ? own->height_m[i] : 0,
-                        now_m = ground->land[cell] ? ground->height_m[cell] : 0;
-            misfit->cells[i] = own->land[i] != ground->land[cell] ||
-                               own->lake[i] != ground->lake[cell] || then_m != now_m;
+            const float then_m = dry_height_m(own, i), now_m = dry_height_m(ground, cell);
+            misfit->cells[i] = cells_differ(own, i, ground, cell);
             misfit->differs |= misfit->cells[i];
             if (is_border(kept, i)) {
                 misfit->above_m = max_f(misfit->above_m, then_m - now_m);

@@ -9,6 +9,9 @@
 Status meet(const SolveOptions *options, const SolveData *rates, const Kept *kept, int64_t count,
             Solved ground, ReworkReport *report);
 
+/* Whether the ground has all that a lock holds. */
+bool meet_is_met(const Frame *map, const Solved *ground, const Kept *kept);
+
 /* Lays a lock's ground and its collar over a rework's, and lets the collar guide it. `weights` is
  * over the map, and tells each lock of those before. */
 Status meet_lay_kept(Rework *rework, const Kept *kept, float *weights);

@@ -58,39 +58,23 @@ static void paste_held(const Paste *p, const Layer *old, const Layer *layer) {
     }
 }
 
-/* Classes go by their names. One that the legend has lost is added at its end. */
-static Status code_of(const ClassLabel *wanted, Layer *layer, Pool *pool, int *code) {
-    for (*code = 0; *code < layer->label_count; ++*code)
-        if (strcmp(layer->labels[*code].name, wanted->name) == 0)
-            return OK;
-    if (*code == GRID_MAX_CLASSES)
-        return FAIL("it has the %s \"%s\", and the world has no room for another", layer->name,
-                    wanted->name);
-    ClassLabel *labels = POOL_ARRAY(pool, ClassLabel, *code + 1);
-    const char *name = pool_text(pool, wanted->name, strlen(wanted->name));
-    TRY(pool_status(pool));
-    memcpy(labels, layer->labels, (size_t)*code * sizeof *labels);
-    labels[layer->label_count++] = (ClassLabel){name, wanted->rgb};
-    layer->labels = labels;
-    return OK;
-}
-
 static Status paste_classes(const Paste *p, const Layer *old, Layer *layer, Pool *pool,
                             int64_t *overruled) {
     const Frame *window = &p->kept->window;
-    int codes[GRID_MAX_LABELS];
-    memset(codes, -1, sizeof codes);
+    uint8_t codes[GRID_MAX_LABELS] = {0};
+    bool is_found[GRID_MAX_LABELS] = {0};
     for (int64_t i = 0; i < frame_cells(window); i++) {
         if (p->kept->away[i] >= min_f(KEPT_PARTING, p->reach))
             continue;
         const uint8_t code = ((const uint8_t *)old->data)[i];
         if (code >= old->label_count)
             return FAIL("its layer \"%s\" has a class with no name", old->name);
-        if (codes[code] < 0)
-            TRY(code_of(&old->labels[code], layer, pool, &codes[code]));
+        if (!is_found[code])
+            TRY(layer_label(layer, old->labels[code], pool, &codes[code]));
+        is_found[code] = true;
         uint8_t *to = (uint8_t *)layer->data + map_cell(p, i);
         *overruled += p->kept->held[i] && *to != codes[code] && strcmp(layer->name, "class") == 0;
-        *to = (uint8_t)codes[code];
+        *to = codes[code];
     }
     return OK;
 }

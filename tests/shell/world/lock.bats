@@ -86,14 +86,19 @@ met() {
 }
 
 @test "locks that overlap are sound if they agree, and refused by name if they do not" {
-    graben lock -C w --quiet --name next --window-m 6700,3400,800,800
     edit w/planet.json '.seed = 3'
+    graben make -C w --quiet -s world
+    cp w/out/world.grid reseeded.grid
+    graben lock -C w --quiet --no-tiles --name next --window-m 6700,3400,800,800
+    graben make -C w --quiet -s world.grid
+    graben diff reseeded.grid w/out/world.grid
+    edit w/planet.json '.seed = 4'
     graben make -C w --quiet -s world.grid
     same_window $GLEN "$APPROVED" w/out/world.grid
-    same_window 6700,3400,800,800 "$APPROVED" w/out/world.grid
+    same_window 6700,3400,800,800 reseeded.grid w/out/world.grid
     mkdir kept && mv w/locks/* kept
     graben make -C w --quiet -s world
-    graben lock -C w --quiet --name later --window-m 6700,3400,800,800
+    graben lock -C w --quiet --no-tiles --name later --window-m 6700,3400,800,800
     cp kept/glen.lock w/locks
     run -2 graben make -C w --quiet -s world.grid
     [[ $output == *"locks/glen.lock and locks/later.lock both hold the ground at"* ]]
@@ -145,7 +150,7 @@ met() {
 
 @test "a painted mask locks just its cells" {
     painting 320 160 'abs(column - 60) + abs(row - 70) < 5 ? 0xffffff : 0' >diamond.png
-    graben lock -C w --quiet --name diamond --mask diamond.png
+    graben lock -C w --quiet --no-tiles --name diamond --mask diamond.png
     graben lock -C w --json | jq -e '.[] | select(.name == "diamond")
         | .area_m2 == 41 * 2500 and .window_m == [2800, 4250, 450, 450] and ([.rectangles_m[] | .[2] * .[3]] | add) == .area_m2'
 }
