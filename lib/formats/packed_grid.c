@@ -38,8 +38,8 @@ static int64_t numbers_in(const Band *band) {
 }
 
 /* Orders the bits of floats as their values. It is its own inverse. */
-static uint32_t ordered(const Band *band, uint32_t bits) {
-    return band->type == LAYER_F32 && bits >> 31 ? bits ^ 0x7fffffffU : bits;
+SIMD_INLINE uint32_t ordered(int64_t size, uint32_t bits) {
+    return size == sizeof(float) && bits >> 31 ? bits ^ 0x7fffffffU : bits;
 }
 
 SIMD_INLINE uint32_t predict(int predictor, const uint32_t *at, bool has_west, bool has_north,
@@ -64,17 +64,51 @@ static void find_misses(const Band *band, int predictor, const uint32_t *numbers
         }
 }
 
-static void undo_misses(const Band *band, int predictor, const uint8_t *planes, uint32_t *numbers) {
-    const int64_t west = channels_of(band), north = band->width * west, count = numbers_in(band),
-                  size = number_bytes(band);
-    for (int64_t y = 0, i = 0; y < band->rows; y++)
-        for (int64_t x = 0; x < north; x++, i++) {
-            uint32_t folded = 0;
-            for (int64_t plane = 0; plane < size; plane++)
-                folded |= (uint32_t)planes[plane * count + i] << 8 * plane;
-            numbers[i] = (folded >> 1 ^ (0U - (folded & 1))) +
-                         predict(predictor, numbers + i, x >= west, y > 0, west, north);
-        }
+/* The plane's sum along a row, less the row above, is the sum of the misses. So `north` is all
+ * that a row needs of the last, and only that sum runs in order. */
+SIMD_INLINE void undo_row(const Band *band, const uint8_t *planes, int64_t size, int64_t channels,
+                          uint32_t *restrict row, uint32_t *restrict north, uint8_t *samples) {
+    const int64_t length = band->width * channels, count = numbers_in(band);
+    const int predictor = *band->stream;
+    SIMD_LOOP
+    for (int64_t x = 0; x < length; x++) {
+        uint32_t folded = 0;
+        UNROLLED
+        for (int64_t plane = 0; plane < size; plane++)
+            folded |= (uint32_t)planes[plane * count + x] << 8 * plane;
+        row[x] = folded >> 1 ^ (0U - (folded & 1));
+    }
+    for (int64_t channel = 0; channel < channels && predictor != BY_NOTHING; channel++) {
+        uint32_t sum = 0;
+        for (int64_t x = channel; x < length; x += channels)
+            row[x] = sum += row[x];
+    }
+    const uint32_t carried = predictor == BY_PLANE ? ~0U : 0;
+    SIMD_LOOP
+    for (int64_t x = 0; x < length; x++) {
+        north[x] = row[x] + (north[x] & carried);
+        const uint32_t bits = ordered(size, north[x]);
+        if (size == 4)
+            ((uint32_t *)samples)[x] = bits;
+        else if (size == 2)
+            ((uint16_t *)samples)[x] = (uint16_t)bits;
+        else
+            samples[x] = (uint8_t)bits;
+    }
+}
+
+SIMD_KERNEL(undo_misses, (const Band *band, const uint8_t *planes, uint32_t *rows),
+            (band, planes, rows)) {
+    const int64_t length = band->width * channels_of(band), size = number_bytes(band);
+    for (int64_t at = 0; at < numbers_in(band); at += length) {
+        uint8_t *samples = band->samples + at * size;
+        if (size == 4)
+            undo_row(band, planes + at, 4, 1, rows, rows + length, samples);
+        else if (size == 2)
+            undo_row(band, planes + at, 2, 1, rows, rows + length, samples);
+        else
+            undo_row(band, planes + at, 1, channels_of(band), rows, rows + length, samples);
+    }
 }
 
 static Status pack_band(Band *band, Pool *pool) {
@@ -84,7 +118,7 @@ static Status pack_band(Band *band, Pool *pool) {
     TRY(pool_status(pool));
     for (int64_t i = 0; i < count; i++) {
         memcpy(&numbers[i], band->samples + i * size, (size_t)size);
-        numbers[i] = ordered(band, numbers[i]);
+        numbers[i] = ordered(size, numbers[i]);
     }
     for (uint8_t predictor = 0; predictor < PREDICTORS; predictor++) {
         Text trial = {0};
@@ -101,7 +135,7 @@ static Status pack_band(Band *band, Pool *pool) {
 
 static Status unpack_band(Band *band, Pool *pool) {
     const int64_t count = numbers_in(band), size = number_bytes(band);
-    uint32_t *numbers = POOL_ARRAY(pool, uint32_t, count);
+    uint32_t *rows = POOL_ARRAY(pool, uint32_t, 2 * band->width * channels_of(band));
     uint8_t *planes = POOL_ARRAY(pool, uint8_t, count * size);
     TRY(pool_status(pool));
     uLongf length = (uLongf)(count * size);
@@ -109,11 +143,7 @@ static Status unpack_band(Band *band, Pool *pool) {
         uncompress(planes, &length, band->stream + 1, (uLong)band->stream_bytes - 1) != Z_OK ||
         length != (uLongf)(count * size))
         return FAIL("its samples cannot be unpacked");
-    undo_misses(band, *band->stream, planes, numbers);
-    for (int64_t i = 0; i < count; i++) {
-        const uint32_t bits = ordered(band, numbers[i]);
-        memcpy(band->samples + i * size, &bits, (size_t)size);
-    }
+    undo_misses(band, planes, rows);
     return OK;
 }
 
