@@ -120,10 +120,10 @@ static Status pack_band(Band *band, Pool *pool) {
         memcpy(&numbers[i], band->samples + i * size, (size_t)size);
         numbers[i] = ordered(size, numbers[i]);
     }
-    for (uint8_t predictor = 0; predictor < PREDICTORS; predictor++) {
+    for (int predictor = 0; predictor < PREDICTORS; predictor++) {
         Text trial = {0};
         find_misses(band, predictor, numbers, planes);
-        text_add_bytes(&trial, &predictor, 1);
+        text_add_bytes(&trial, &(uint8_t){(uint8_t)predictor}, 1);
         deflate_stream(planes, count * size, &trial);
         const bool is_best = !predictor || trial.count < band->packed.count;
         Text worse = is_best ? band->packed : trial;

@@ -14,7 +14,7 @@ RINGS = range(-4, 24)
 MOST_RATIO = 1.8
 
 
-def graben(*words):
+def graben(*words: str) -> bytes:
     return subprocess.run(["graben", *words], check=True, capture_output=True).stdout
 
 

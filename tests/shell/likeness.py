@@ -13,17 +13,17 @@ import numpy as np
 BLUR_M = 500
 
 
-def graben(*words):
+def graben(*words: str) -> bytes:
     return subprocess.run(["graben", *words], check=True, capture_output=True).stdout
 
 
-def heights(path):
+def heights(path: str) -> tuple[np.ndarray, float]:
     info = json.loads(graben("info", "--json", path))
     values = np.frombuffer(graben("export", "--format", "f32", "--layer", "height", path), "f4")
     return np.maximum(values.reshape(info["height"], info["width"]), 0).astype(float), info["cell_m"]
 
 
-def less_blur(values, reach):
+def less_blur(values: np.ndarray, reach: int) -> np.ndarray:
     blurred = values
     for axis in (0, 1):
         blurred = np.mean([np.roll(blurred, by, axis) for by in range(-reach, reach + 1)], axis=0)

@@ -11,7 +11,7 @@ island() {
 # island_world DIR
 island_world() {
     tiny_world "$1"
-    island >"$1/painting.png"
+    island 0 >"$1/painting.png"
     edit "$1/legend.json" 'del(.classes[2].faults) | .classes[2].k_mult = 0.4 | .classes[1].k_mult = 0.4'
     edit "$1/planet.json" '.width_km = 16 | .tiles = {cell_m: 25, window_m: [0, 0, 100, 100], sea: true}'
     graben make -C "$1" --quiet -s world

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016 # a lock's name is no command
 load ../helpers
 load ../worlds
 load ../locked
@@ -177,4 +178,20 @@ met() {
     same_window 4200,2200,600,600 release/world.grid w/out/world.grid
     graben diff <(graben pick height,water --in release/tiles/x4_y2/tile.grid) \
         <(graben pick height,water --in w/out/tiles/x4_y2/tile.grid)
+}
+
+@test "frozen locks of format 1 give the ground that they were taken from" {
+    rm -r w
+    tar -xJf "$ROOT/fixtures/locks-1/world.tar.xz"
+    graben make -C w --quiet -s grids/solve.grid
+    graben pick height --in w/out/grids/solve.grid | graben diff - approved/solved.grid
+    edit w/planet.json '.seed = 2'
+    graben make -C w --quiet -s scatter
+    for pair in world.grid=world.grid tile.grid=tiles/x5_y2/tile.grid; do
+        graben crop --window-m 5100,2100,800,800 "w/out/${pair#*=}" |
+            graben pick "$(layers "approved/${pair%=*}")" | graben diff - "approved/${pair%=*}"
+    done
+    awk 'NF == 6 && $2 > 5100 && $2 < 5900 && $3 > 2100 && $3 < 2900' w/out/tiles/x5_y2/scatter.txt |
+        sort | cmp - approved/things.txt
+    grep -q Glamthorp w/out/overlay.json
 }

@@ -42,8 +42,9 @@ static void a_plane_takes_next_to_nothing(void **state) {
     float *height;
     Text packed = {0};
     assert_false(grid_make(&grid, &(Layer){"height", "m", LAYER_F32}, (void **)&height).failed);
-    for (int i = 0; i < 300 * 300; i++)
-        height[i] = 1024 + (float)(i % 300 + 2 * (i / 300));
+    for (int y = 0; y < 300; y++)
+        for (int x = 0; x < 300; x++)
+            height[y * 300 + x] = (float)(1024 + x + 2 * y);
     assert_false(grid_pack(&grid, &packed).failed);
     assert_in_range(packed.count, 4096, 4096 + 300 * 300 / 25);
     grid_free(&grid);
