@@ -1,10 +1,12 @@
 /* course: an author's drawn rivers, as a layer for solve to follow. */
 #include "cli/inputs/geojson.h"
+#include "cli/inputs/locks.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "formats/picture.h"
 #include "world/courses/course.h"
+#include "world/meet/courses.h"
 
 /* A hand that draws on the whole map misses by about this much. */
 #define SNAP_SHARE_OF_WIDTH 0.01
@@ -20,6 +22,8 @@ static double snap_m = NAN, meander = 1;
 static int64_t seed = 1;
 static bool skip_undrained;
 
+static List lock_paths;
+
 static const Option options[] = {
     {"lines", OPTION_PATHS(&line_files, "FILE"),
      "rivers as GeoJSON lines, in the grid's coordinate system, or else in world metres"},
@@ -33,6 +37,7 @@ static const Option options[] = {
     {"meander", OPTION_REAL(&meander, 0, 2),
      "multiplies the swing of the bends between the drawn points; 0 keeps the lines straight"},
     {"seed", OPTION_SEED(&seed), "chooses the bends"},
+    LOCK_OPTION(&lock_paths),
     {0},
 };
 
@@ -165,7 +170,11 @@ int main(int argc, char **argv) {
                                &strokes);
     if (mask)
         read_mask(frame, &strokes);
-    check(course_trace(&drawing, pass_make(pass, "course", LAYER_F32, "m"), &report));
+    float *course_m = pass_make(pass, "course", LAYER_F32, "m");
+    check(course_trace(&drawing, course_m, &report));
+    const Kept *kept = lock_paths.count ? locks_open(&lock_paths, frame) : NULL;
+    for (int64_t i = 0; i < lock_paths.count; i++)
+        check(courses_follow_kept(frame, &kept[i], course_m));
     if (report.undrained.count)
         object(frame, &report.undrained,
                tool_format("%s: a line cannot drain at %s; draw it to within %.6g m of the sea, a "

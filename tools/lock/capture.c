@@ -1,5 +1,8 @@
 #include "lock/capture.h"
 
+#include <sys/stat.h>
+
+#include "cli/folder.h"
 #include "field/window.h"
 #include "formats/packed_grid.h"
 
@@ -13,6 +16,13 @@ void capture_grid(Capture *capture, const char *name, const Grid *grid) {
     Text *packed = tool_array(1, sizeof *packed);
     check(grid_pack(grid, packed));
     capture_part(capture, name, packed);
+}
+
+bool is_newer(const Capture *capture, const char *file, const char *other) {
+    struct stat a, b;
+    return stat(tool_format("%s/%s", capture->out, file), &a) == 0 &&
+           stat(tool_format("%s/%s", capture->out, other), &b) == 0 &&
+           is_later(a.st_mtim, b.st_mtim);
 }
 
 void capture_place(Capture *capture) {

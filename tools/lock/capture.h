@@ -24,6 +24,9 @@ Grid *capture_window(const Grid *grid, const Frame *window);
 /* The layers that a solve makes, from a grid that has some or all of them. */
 Grid *solved_layers(const Grid *from, Solved *ground);
 
+/* Of two files of the build. */
+bool is_newer(const Capture *capture, const char *file, const char *other);
+
 /* Whether a grid of the build is one that its world.grid was made from, by their histories. */
 bool is_behind_world(const Capture *capture, const Grid *grid);
 

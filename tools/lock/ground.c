@@ -44,8 +44,8 @@ bool is_behind_world(const Capture *capture, const Grid *grid) {
     return !frame_differences(&grid->frame, &capture->world->frame, "", differences);
 }
 
-/* A build that was cut short leaves newer ground than world.grid's. Only craters change its flow.
- */
+/* A build that was cut short leaves newer ground than world.grid's. So may a copy of the folder,
+ * but then it has the same flow, unless craters changed that. */
 static bool has_same_flow(const Capture *capture, const Grid *grid) {
     const Layer *own = grid_find(grid, "discharge"), *last = grid_find(capture->world, "discharge");
     int64_t same = 0, all = 0;
@@ -60,9 +60,11 @@ static bool has_same_flow(const Capture *capture, const Grid *grid) {
 const Grid *capture_solve(const Capture *capture) {
     static const char *const names[] = {"meet", "solve"};
     for (int i = 0; i < COUNT_OF(names); i++) {
-        const char *path = tool_format("%s/grids/%s.grid", capture->out, names[i]);
+        const char *file = tool_format("grids/%s.grid", names[i]),
+                   *path = tool_format("%s/%s", capture->out, file);
         const Grid *grid = access(path, F_OK) == 0 ? load_grid(path) : NULL;
-        if (grid && is_behind_world(capture, grid) && has_same_flow(capture, grid))
+        if (grid && is_behind_world(capture, grid) &&
+            (!is_newer(capture, file, "world.grid") || has_same_flow(capture, grid)))
             return grid;
     }
     return NULL;
@@ -152,6 +154,9 @@ void capture_ground(Capture *capture) {
     const Grid *world = capture_window(capture->world, window);
     if (grid_find(world, "course"))
         check(grid_put(solved, grid_find(world, "course")));
+    if (grid_find(world, "lake"))
+        check(grid_put(solved, &(Layer){LOCK_FINISHED_LAKE, "1", LAYER_U8,
+                                        .data = grid_find(world, "lake")->data}));
     capture_grid(capture, LOCK_WORLD, world);
     capture_grid(capture, LOCK_SOLVED, solved);
     capture_basins(capture, &ground);

@@ -1,9 +1,7 @@
 /* The ground of a lock of the valleys, and the rates that it was solved from. */
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/parallel.h"
-#include "cli/folder.h"
 #include "cli/inputs/history.h"
 #include "cli/inputs/solve.h"
 #include "cli/inputs/valleys.h"
@@ -19,13 +17,6 @@ enum { EXACT_FLOW_CELLS = 64, MAX_COMMAND_BYTES = 1 << 20 };
 _Noreturn static void refuse_unfinished(const Capture *capture, const char *file) {
     die("%s/%s is missing, or newer than world.grid; run graben make, and keep the valleys then",
         capture->out, file);
-}
-
-static bool is_newer(const Capture *capture, const char *file, const char *other) {
-    struct stat a, b;
-    return stat(tool_format("%s/%s", capture->out, file), &a) == 0 &&
-           stat(tool_format("%s/%s", capture->out, other), &b) == 0 &&
-           is_later(a.st_mtim, b.st_mtim);
 }
 
 static const Grid *load_rates(const Capture *capture, const char *file) {

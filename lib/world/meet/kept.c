@@ -23,6 +23,15 @@ Status solved_of(const Grid *grid, Solved *ground) {
     return OK;
 }
 
+bool kept_is_border(const Kept *kept, int64_t cell) {
+    int64_t around[NEIGHBOURS];
+    cells_around(&kept->window, cell, around);
+    for (int k = 0; k < NEIGHBOURS; k++)
+        if (around[k] >= 0 && !kept->held[around[k]])
+            return true;
+    return false;
+}
+
 Fractal ragged_noise(const Frame *map, float wavelength_cells) {
     return fractal_make(map, wavelength_cells, 4, 0.6, 0);
 }
@@ -40,12 +49,13 @@ Vec3 kept_place(const Kept *kept, int64_t cell) {
                   frame_north_m(&kept->window, row), 0};
 }
 
-/* A lake's level is not blended with its neighbour's. */
+/* A lake's level, or a distance along a river, is not blended with its neighbour's. */
 static Status resample(const Kept *kept, const Grid *stored, Grid *grid) {
     for (const Layer *layer = stored->layers; layer < stored->layers + stored->layer_count;
          layer++) {
         const int64_t size = layer_type_bytes(layer->type);
-        const bool blends = layer->type == LAYER_F32 && strcmp(layer->name, "lake_level") != 0;
+        const bool blends = layer->type == LAYER_F32 && strcmp(layer->name, "lake_level") != 0 &&
+                            strcmp(layer->name, "course") != 0;
         Layer model = *layer;
         ClassLabel *labels = POOL_ARRAY(&grid->pool, ClassLabel, layer->label_count + 1);
         TRY(pool_status(&grid->pool));
@@ -104,7 +114,10 @@ static Status hold_lakes(Kept *kept, Pool *pool) {
     uint8_t *water = POOL_ARRAY(pool, uint8_t, frame_cells(window));
     TRY(pool_status(pool));
     Landmasses lakes;
-    TRY(solved_lakes(window, &kept->ground, pool, &lakes));
+    const Layer *finished = grid_find(&kept->solved, LOCK_FINISHED_LAKE);
+    const Solved watered = {.lake = finished && finished->type == LAYER_U8 ? finished->data
+                                                                           : kept->ground.lake};
+    TRY(solved_lakes(window, &watered, pool, &lakes));
     for (const Landmass *lake = lakes.items; lake < lakes.items + lakes.count; lake++)
         if (landmass_touches(window, lake, kept->held))
             landmass_mark(window, lake, water);

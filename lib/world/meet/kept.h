@@ -8,6 +8,8 @@
 #include "world/meet/rework.h"
 
 #define MAX_KEPT_M 1e6F
+#define LOCK_FINISHED_LAKE                                                                         \
+    "finished_lake" /* a layer of the solved ground: with the lakes of craters */
 
 /* Starts as {0}, and is freed by kept_free even on failure. */
 typedef struct {
@@ -50,6 +52,9 @@ float ragged_factor(const Fractal *noise, const Frame *map, const Frame *window,
 static inline float kept_share(const Kept *kept, int64_t cell) {
     return 1 - smoothstep_f(0, 1, kept->away[cell]);
 }
+
+/* Whether a cell has a neighbour that is not held. */
+bool kept_is_border(const Kept *kept, int64_t cell);
 
 /* A cell of the window in world metres. */
 Vec3 kept_place(const Kept *kept, int64_t cell);

@@ -48,15 +48,6 @@ static bool has_stream_near(const Frame *map, const Solved *ground, int64_t cell
     return false;
 }
 
-static bool is_border(const Kept *kept, int64_t cell) {
-    int64_t around[NEIGHBOURS];
-    cells_around(&kept->window, cell, around);
-    for (int k = 0; k < NEIGHBOURS; k++)
-        if (around[k] >= 0 && !kept->held[around[k]])
-            return true;
-    return false;
-}
-
 static float dry_height_m(const Solved *ground, int64_t cell) {
     return ground->land[cell] ? ground->height_m[cell] : 0;
 }
@@ -89,7 +80,7 @@ static void measure_misfit(const Frame *map, const Solved *ground, const Kept *k
             const float then_m = dry_height_m(own, i), now_m = dry_height_m(ground, cell);
             misfit->cells[i] = cells_differ(own, i, ground, cell);
             misfit->differs |= misfit->cells[i];
-            if (is_border(kept, i)) {
+            if (kept_is_border(kept, i)) {
                 misfit->above_m = max_f(misfit->above_m, then_m - now_m);
                 misfit->below_m = max_f(misfit->below_m, now_m - then_m);
             }

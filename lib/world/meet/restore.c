@@ -1,22 +1,9 @@
 #include "world/meet/restore.h"
 
-#include "field/window.h"
 #include "grid/cells.h"
+#include "world/meet/paste.h"
 
 #define HELD_ALONE 1e-6F /* a share of the collar that no cell of it is within */
-#define SHALLOWEST_M 0.05F
-
-typedef struct {
-    const Kept *kept;
-    const Frame *map;
-    const Grid *old;
-    float reach; /* as a share of the collar */
-} Paste;
-
-static int64_t map_cell(const Paste *p, int64_t cell) {
-    const Frame *window = &p->kept->window;
-    return window_cell(p->map, window, cell % window->width, cell / window->width);
-}
 
 /* The rest are of the drainage, which is found anew for the ground as it is. */
 static bool is_blended(const Layer *layer) {
@@ -53,6 +40,8 @@ static void paste_held(const Paste *p, const Layer *old, const Layer *layer) {
         char *to = (char *)layer->data + map_cell(p, i) * size;
         if (p->kept->held[i] && old)
             memcpy(to, (const char *)old->data + i * size, (size_t)size);
+        else if (p->kept->held[i] && strcmp(layer->name, "course") == 0)
+            memcpy(to, &(float){NAN}, (size_t)size);
         else if (p->kept->held[i])
             memset(to, 0, (size_t)size);
     }
@@ -79,78 +68,6 @@ static Status paste_classes(const Paste *p, const Layer *old, Layer *layer, Pool
     return OK;
 }
 
-/* The solved ground already meets the lock's. What waves and craters did to it fades, over the
- * collar, into what they had done. */
-static void blend_reshaping(const Paste *p, const Solved *solved, const float *old_m,
-                            const uint8_t *old_land, float *height_m, uint8_t *land) {
-    const Solved *own = &p->kept->ground;
-    for (int64_t i = 0; i < frame_cells(&p->kept->window); i++) {
-        const int64_t cell = map_cell(p, i);
-        const float change_m = kept_share(p->kept, i) * ((old_m[i] - own->height_m[i]) -
-                                                         (height_m[cell] - solved->height_m[cell]));
-        if (!(fabsf(change_m) > 0) || own->land[i] != solved->land[cell] || own->lake[i] ||
-            solved->lake[cell])
-            continue;
-        const float now_m = height_m[cell], past = p->kept->away[i] - KEPT_PARTING;
-        float new_m = now_m + change_m;
-        /* A delta is so low that any depth would outweigh it. */
-        if (land[cell] != old_land[i]) {
-            new_m = (past < 0 ? old_m[i] : now_m) * min_f(fabsf(past) / KEPT_PARTING, 1);
-            land[cell] = past < 0 ? old_land[i] : land[cell];
-        }
-        height_m[cell] = land[cell] ? max_f(new_m, min_f(fabsf(now_m), SHALLOWEST_M) / 2)
-                                    : min_f(new_m, -SHALLOWEST_M);
-    }
-}
-
-static const Layer *old_layer(const Paste *p, const Layer *layer) {
-    const Layer *old = grid_find(p->old, layer->name);
-    return old && old->type == layer->type ? old : NULL;
-}
-
-static Status restore_ground(const Paste *p, const Solved *solved, const Grid *grid) {
-    const Layer *height = grid_find(grid, "height"), *land = grid_find(grid, "land");
-    if (!height || !solved)
-        return OK;
-    if (!old_layer(p, height) || !old_layer(p, land))
-        return FAIL("its finished ground lacks its heights or its land");
-    blend_reshaping(p, solved, old_layer(p, height)->data, old_layer(p, land)->data, height->data,
-                    land->data);
-    return OK;
-}
-
-/* A delta's arm falls by millimetres, so any blend would dam it. One that leaves the held ground
- * is put back as far as the sea. */
-static Status restore_arms(const Paste *p, const Grid *grid) {
-    const Layer *arms = grid_find(grid, "distributary"), *old = arms ? old_layer(p, arms) : NULL;
-    const Layer *height = grid_find(grid, "height"), *land = grid_find(grid, "land");
-    if (!p->kept->is_exact || !old || old->type != LAYER_U8 || !height || !land)
-        return OK;
-    const Frame *window = &p->kept->window;
-    uint8_t *ways = old->data;
-    List open = {0};
-    for (int64_t i = 0; i < frame_cells(window); i++)
-        if (p->kept->held[i] && ways[i])
-            LIST_PUSH(&open, int64_t, i);
-    while (open.count) {
-        const int64_t from = ((const int64_t *)open.items)[--open.count];
-        const unsigned given = ways[from];
-        ways[from] = p->kept->held[from] ? ways[from] : 0; /* so that it is followed once */
-        for (unsigned left = given; left; left &= left - 1) {
-            const int64_t to = frame_neighbour(window, from, __builtin_ctz(left));
-            if (to < 0 || p->kept->held[to])
-                continue;
-            const int64_t cell = map_cell(p, to);
-            ((float *)height->data)[cell] = ((const float *)old_layer(p, height)->data)[to];
-            ((uint8_t *)land->data)[cell] = ((const uint8_t *)old_layer(p, land)->data)[to];
-            if (ways[to])
-                ((uint8_t *)arms->data)[cell] = ways[to];
-            LIST_PUSH(&open, int64_t, to);
-        }
-    }
-    return list_end(&open);
-}
-
 /* On other cells the solve has given the lock its heights, with no dams left by resampling. */
 static bool stays(const Paste *p, const Layer *layer, const Layer *old) {
     static const char *const resampled[] = {"height", "land",        "lake",  "lake_level",
@@ -163,9 +80,8 @@ static bool stays(const Paste *p, const Layer *layer, const Layer *old) {
 }
 
 static Status paste_all(const Paste *p, const Solved *solved, Grid *grid, int64_t *overruled) {
-    TRY(restore_ground(p, solved, grid));
-    if (solved)
-        TRY(restore_arms(p, grid));
+    if (solved && grid_find(grid, "height"))
+        TRY(restore_collar(p, solved, grid));
     for (Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
         const Layer *old = old_layer(p, layer);
         if (stays(p, layer, old))

@@ -61,6 +61,20 @@ met() {
     drains met.grid
 }
 
+@test "a drawn river that a lock holds runs on through it, though a new seed winds it another way" {
+    rm -r w/locks
+    echo '{"type": "LineString", "coordinates": [[3000, 4200], [6700, 3700], [10500, 4300]]}' >w/river.json
+    edit w/planet.json '.rivers.lines = "river.json" | .pipeline += {smooth: true, craters: true}'
+    graben make -C w --quiet -s world
+    cp w/out/world.grid drawn.grid
+    graben lock -C w --quiet --no-tiles --name glen --window-m $GLEN
+    edit w/planet.json '.seed = 7'
+    graben make -C w --quiet -s world >&2
+    same_window $GLEN drawn.grid w/out/world.grid
+    [[ $(problems) != *"now carries"* ]]
+    graben make -C w --quiet -s check >&2
+}
+
 @test "meet gives the same bytes on any threads" {
     load ../passes
     met >/dev/null
