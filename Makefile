@@ -116,6 +116,9 @@ $(BUILD)/include/tool_list.h: tools/list-tools.awk $(wildcard man/graben-*.1) ma
 $(BUILD)/share/graben/%: pipelines/%
 	$(copy)
 
+$(BUILD)/share/graben/%.jq: pipelines/%.jq $(wildcard pipelines/*.jq) tools/link-jq.awk
+	@mkdir -p $(@D) && awk -f tools/link-jq.awk $< >$@.tmp && mv $@.tmp $@
+
 $(BUILD)/share/graben/demo/%: fixtures/demo/%
 	$(copy)
 

@@ -1,5 +1,6 @@
 """Holds the sources to the layout that graben-architecture(7) lists. Run it in the checkout."""
 import re
+import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -34,13 +35,13 @@ def faults() -> Iterator[str]:
 
 
 def jq_faults() -> Iterator[str]:
-    """jq 1.8.2 frees functions that are in use, and crashes, if a module is named before one that includes it."""
-    includes = {path.stem: re.findall(r'^include "(\w+)";', path.read_text(), re.M)
-                for path in sorted(Path("pipelines").glob("*.jq"))}
-    for program, modules in includes.items():
-        for place, module in enumerate(modules):
-            yield from (f"pipelines/{program}.jq must include {inner} after {module}, which includes it"
-                        for inner in includes[module] if inner not in modules[place + 1:])
+    """The build puts a program's modules into one file, where a name that two define would hide one."""
+    for path in sorted(Path("pipelines").glob("*.jq")):
+        linked = subprocess.run(["awk", "-f", "tools/link-jq.awk", path], check=True, capture_output=True, text=True)
+        heads = re.findall(r"^def (\w+)(\([^)]*\))?:", linked.stdout, re.M)
+        names = [(name, arguments.count(";") + bool(arguments)) for name, arguments in heads]
+        yield from (f"{path} and its modules define {name} twice" for name, count in set(names)
+                    if names.count((name, count)) > 1)
 
 
 sys.exit("\n".join([*faults(), *jq_faults()]) or None)

@@ -21,10 +21,10 @@ lint_with() {
     [[ $output == "lib has 13 folders"*"has no line for lib/ice" ]]
 }
 
-@test "the lint refuses the order of modules that crashes jq 1.8.2" {
-    lint_with pipelines/ice.jq $'include "marks";\ninclude "schema";'
-    run -1 lint_with pipelines/ice.jq $'include "schema";\ninclude "marks";'
-    [ "$output" = "pipelines/ice.jq must include schema after marks, which includes it" ]
+@test "the lint refuses a name that two of a program's modules define" {
+    lint_with pipelines/ice.jq $'include "marks";\ninclude "schema";\ndef flag($x): $x;'
+    run -1 lint_with pipelines/ice.jq $'include "marks";\ndef flag: 1;'
+    [ "$output" = "pipelines/ice.jq and its modules define flag twice" ]
 }
 
 @test "a jq that crashes is said to have crashed" {

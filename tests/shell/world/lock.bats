@@ -10,8 +10,8 @@ CAPE=-700,3500,1000,800
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     island_world w
-    graben lock -C w --quiet --name glen --window-m $GLEN
-    graben lock -C w --quiet --name 'Cape $(Fear)' --window-m $CAPE
+    graben lock -C w --quiet --no-tiles --name glen --window-m $GLEN
+    graben lock -C w --quiet --no-tiles --name 'Cape $(Fear)' --window-m $CAPE
     cp w/out/world.grid approved.grid
 }
 

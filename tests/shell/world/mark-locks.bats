@@ -39,8 +39,8 @@ setup_file() {
         .marks[2].generate = {patch_m: 600}' >w/marks.json
     draw w/overlay.png 160 80 <<<"$PAINT"
     graben make -C w -s --quiet world.grid overlay.json
-    graben lock -C w --quiet --name inland --window-m 2600,1600,1700,1500
-    graben lock -C w --quiet --name seam --window-m 11400,1500,800,900
+    graben lock -C w --quiet --no-tiles --name inland --window-m 2600,1600,1700,1500
+    graben lock -C w --quiet --no-tiles --name seam --window-m 11400,1500,800,900
     graben lock -C w --quiet --valleys
 }
 

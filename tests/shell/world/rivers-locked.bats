@@ -12,8 +12,8 @@ setup_file() {
     edit w/planet.json '.pipeline.rivers = {width_m: 40, channel_area_m2: 3e5} | .tiles = {size_m: 1000, cell_m: 25}'
     graben make --quiet -C w world.grid
     cp -r w/out old
-    graben lock --quiet -C w --name river --window-m $RIVER
-    graben lock --quiet -C w --name lake --window-m $LAKE
+    graben lock --quiet -C w --no-tiles --name river --window-m $RIVER
+    graben lock --quiet -C w --no-tiles --name lake --window-m $LAKE
     graben pick land lake lake_level distributary height <old/world.grid >ground.grid
 }
 

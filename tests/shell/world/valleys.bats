@@ -88,7 +88,7 @@ all_but() { graben pick "$(layers "$2" | tr , '\n' | grep -vx "$1" | paste -sd,)
 }
 
 @test "a draft shows the kept ground, and a lock that is misnamed is refused" {
-    graben lock -C w --quiet --name glen --window-m 6300,3200,800,800
+    graben lock -C w --quiet --no-tiles --name glen --window-m 6300,3200,800,800
     graben make -C w --quiet -s draft
     graben diff <(graben pick height --in w/out/grids/draft-meet.grid) <(graben pick height --in "$BEFORE/grids/solve.grid")
     mv w/locks/valleys.lock w/locks/other.lock
