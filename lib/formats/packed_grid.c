@@ -9,7 +9,7 @@
 #include "formats/deflate.h"
 #include "grid/header.h"
 
-enum { BAND_SAMPLES = 1 << 19, LENGTH_BYTES = 4, MOST_INFLATION = 1032 };
+enum { BAND_SAMPLES = 1 << 19, BAND_JOBS = 16, LENGTH_BYTES = 4, MOST_INFLATION = 1032 };
 
 /* The first byte of a band. */
 enum { BY_NOTHING, BY_WEST, BY_PLANE, PREDICTORS };
@@ -111,11 +111,16 @@ SIMD_KERNEL(undo_misses, (const Band *band, const uint8_t *planes, uint32_t *row
     }
 }
 
-static Status pack_band(Band *band, Pool *pool) {
+/* Room for any band of a grid. Bands share it, since fresh pages cost more than their work. */
+typedef struct {
+    uint32_t *numbers;
+    uint8_t *planes;
+} BandRoom;
+
+static Status pack_band(Band *band, BandRoom room) {
     const int64_t count = numbers_in(band), size = number_bytes(band);
-    uint32_t *numbers = POOL_ARRAY(pool, uint32_t, count);
-    uint8_t *planes = POOL_ARRAY(pool, uint8_t, count * size);
-    TRY(pool_status(pool));
+    uint32_t *numbers = memset(room.numbers, 0, (size_t)count * sizeof *numbers);
+    uint8_t *planes = room.planes;
     for (int64_t i = 0; i < count; i++) {
         memcpy(&numbers[i], band->samples + i * size, (size_t)size);
         numbers[i] = ordered(size, numbers[i]);
@@ -133,11 +138,11 @@ static Status pack_band(Band *band, Pool *pool) {
     return list_status(&band->packed);
 }
 
-static Status unpack_band(Band *band, Pool *pool) {
+static Status unpack_band(Band *band, BandRoom room) {
     const int64_t count = numbers_in(band), size = number_bytes(band);
-    uint32_t *rows = POOL_ARRAY(pool, uint32_t, 2 * band->width * channels_of(band));
-    uint8_t *planes = POOL_ARRAY(pool, uint8_t, count * size);
-    TRY(pool_status(pool));
+    uint32_t *rows =
+        memset(room.numbers, 0, (size_t)(2 * band->width * channels_of(band)) * sizeof *rows);
+    uint8_t *planes = room.planes;
     uLongf length = (uLongf)(count * size);
     if (band->stream_bytes < 1 || *band->stream >= PREDICTORS ||
         uncompress(planes, &length, band->stream + 1, (uLong)band->stream_bytes - 1) != Z_OK ||
@@ -162,12 +167,17 @@ static Status list_bands(const Grid *grid, List *bands) {
     return list_status(bands);
 }
 
-static Status each_band(const Grid *grid, const List *bands, Status (*work)(Band *, Pool *)) {
+static Status each_band(const Grid *grid, const List *bands, Status (*work)(Band *, BandRoom)) {
     Band *all = bands->items;
+    const int64_t parts = min_i64(bands->count, BAND_JOBS);
     PARALLEL_JOBS(frame_cells(&grid->frame))
-    for (int64_t i = 0; i < bands->count; i++) {
+    for (int64_t part = 0; part < parts; part++) {
         Pool pool = {0};
-        all[i].status = work(&all[i], &pool);
+        const BandRoom room = {POOL_ARRAY(&pool, uint32_t, 3 * all->width * (all->rows + 1)),
+                               POOL_ARRAY(&pool, uint8_t, 4 * all->width * all->rows)};
+        const Status status = pool_status(&pool);
+        for (int64_t i = part; i < bands->count; i += parts)
+            all[i].status = status.failed ? status : work(&all[i], room);
         pool_free(&pool);
     }
     for (int64_t i = 0; i < bands->count; i++)

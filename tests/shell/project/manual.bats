@@ -33,7 +33,7 @@ jq -e ".problems == []" out/stats.json
 @test "a wrong example fails, whichever way it is wrong" {
     slow
     mkdir -p world checkout/build/share
-    ln -s "$ROOT/pipelines" checkout/build/share/graben
+    ln -s "${GRABEN_BUILD:-$ROOT/build}/share/graben" checkout/build/share/graben
     {
         page '' 'false | true'
         page '' 'false && true' true
