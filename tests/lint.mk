@@ -29,8 +29,7 @@ $(LINT)/packages.stamp: $(BUILD)/test-packages.stamp
 stamp = mkdir -p $(@D) && touch $@
 LINT_FLAGS = $(CPPFLAGS) $(LANGUAGE) -Itests
 # The analyser follows only the first paths through each function, which keeps lint quick.
-ANALYSER_NODES ?= 10000
-ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=10000
 
 $(LINT)/tests/%: WARNINGS := $(TEST_WARNINGS)
 $(LINT)/tests/%: TIDY_FLAGS := --checks=-misc-unused-parameters
