@@ -19,6 +19,13 @@ Frame window_of_cells(const Frame *map, int64_t left, int64_t top, int64_t right
     return window;
 }
 
+Frame window_of_extent(const Frame *map, Extent box) {
+    const double top = (double)map->height;
+    return window_of_cells(
+        map, nearest_i64(box.west / map->cell_m), nearest_i64(top - box.north / map->cell_m),
+        nearest_i64(box.east / map->cell_m), nearest_i64(top - box.south / map->cell_m));
+}
+
 /* The columns outside the widest gap, which on a map that does not wrap is the one over its edges.
  */
 static Span used_columns(const Frame *map, const uint8_t *used) {

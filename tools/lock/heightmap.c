@@ -42,15 +42,6 @@ static const Grid *imported(const char *path) {
     return grid;
 }
 
-/* The locked cells, which are a rectangle. */
-static Frame locked_window(const Frame *map, const Lock *lock) {
-    const Extent box = lock->box_m;
-    return window_of_cells(map, nearest_i64(box.west / map->cell_m),
-                           map->height - nearest_i64(box.north / map->cell_m),
-                           nearest_i64(box.east / map->cell_m),
-                           map->height - nearest_i64(box.south / map->cell_m));
-}
-
 /* Over the window, as a map of its own. */
 static Solved ground_of(const char *path, const Frame *own, const double window_m[4],
                         double raise_m) {
@@ -110,7 +101,7 @@ static void tell_level(const Grid *world, const Frame *window, const float *heig
 
 void capture_heightmap(Capture *capture, const char *path, const double window_m[4],
                        double raise_m) {
-    const Frame *map = &capture->world->frame, window = locked_window(map, capture->lock);
+    const Frame *map = &capture->world->frame, window = window_of_extent(map, capture->lock->box_m);
     if ((double)window.width * map->cell_m < window_m[2] - map->cell_m / 2 ||
         (double)window.height * map->cell_m < window_m[3] - map->cell_m / 2)
         die("--window-m must lie wholly on the map, to take a heightmap");

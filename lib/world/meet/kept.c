@@ -101,14 +101,6 @@ Status kept_grid(const Kept *kept, const char *part, Grid *grid) {
     return status;
 }
 
-static Frame window_on(const Frame *map, const Frame *own) {
-    const Extent box = extent_of_frame(own);
-    const double top = (double)map->height;
-    return window_of_cells(
-        map, nearest_i64(box.west / map->cell_m), nearest_i64(top - box.north / map->cell_m),
-        nearest_i64(box.east / map->cell_m), nearest_i64(top - box.south / map->cell_m));
-}
-
 static Status hold_lakes(Kept *kept, Pool *pool) {
     const Frame *window = &kept->window;
     uint8_t *water = POOL_ARRAY(pool, uint8_t, frame_cells(window));
@@ -148,7 +140,7 @@ Status kept_open(const Lock *lock, const Frame *map, Kept *kept) {
     kept->lock = lock;
     kept->is_exact =
         lock->frame.world_width == map->width && lock->frame.world_height == map->height;
-    kept->window = window_on(map, &lock->frame);
+    kept->window = window_of_extent(map, extent_of_frame(&lock->frame));
     const int64_t cells = frame_cells(&kept->window);
     if (kept->window.width < 1 || kept->window.height < 1)
         return FAIL("it is smaller than one of this world's cells; put cell_m back");

@@ -99,9 +99,7 @@ static void lay_basins(const Meeting *m, const Grid *basins) {
     const Frame window = window_of_cells(
         map, (int64_t)(box.west / map->cell_m), map->height - (int64_t)(box.north / map->cell_m),
         (int64_t)(box.east / map->cell_m), map->height - (int64_t)(box.south / map->cell_m));
-    uint8_t depth = 0;
-    while (ldexp(map->cell_m, depth) * SQRT2_F < frame->cell_m)
-        depth++;
+    const uint8_t depth = guide_depth_for(map, frame->cell_m);
     for (int64_t y = 0; y < window.height; y++)
         for (int64_t x = 0; x < window.width; x++) {
             const int64_t cell = window_cell(map, &window, x, y);

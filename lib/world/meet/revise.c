@@ -106,9 +106,7 @@ static Status find_changes(Revision *r, bool is_regridded) {
 /* On other cells all is solved again, and what was not edited aims for the heights that it had. */
 static void loosen_all(Revision *r) {
     const Frame *frame = r->rates->solved.frame;
-    uint8_t depth = 0;
-    while (ldexp(frame->cell_m, depth) * SQRT2_F < r->valleys->frame->cell_m)
-        depth++;
+    const uint8_t depth = guide_depth_for(frame, r->valleys->frame->cell_m);
     PARALLEL_CELLS(frame_cells(frame))
     for (int64_t i = 0; i < frame_cells(frame); i++) {
         const Solved *ground = &r->rework.ground;

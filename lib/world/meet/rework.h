@@ -3,6 +3,7 @@
 #ifndef GRABEN_WORLD_MEET_REWORK_H
 #define GRABEN_WORLD_MEET_REWORK_H
 
+#include "base/numeric.h"
 #include "field/landmass.h"
 #include "world/solver/solve.h"
 
@@ -44,6 +45,14 @@ static inline float rework_uplift_mm_yr(const Rework *rework, int64_t cell) {
 static inline float rework_erodibility(const Rework *rework, int64_t cell) {
     const float *k = rework->rates->erodibility;
     return k && k[cell] > 0 ? k[cell] : 1;
+}
+
+/* The depth of a guide that was made on cells `guide_cell_m` wide. */
+static inline uint8_t guide_depth_for(const Frame *map, double guide_cell_m) {
+    uint8_t depth = 0;
+    while (ldexp(map->cell_m, depth) * SQRT2_F < guide_cell_m)
+        depth++;
+    return depth;
 }
 
 /* The first three are set. The caller frees the pool. */
