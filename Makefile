@@ -129,7 +129,7 @@ $(BUILD)/share/graben/demo/%: fixtures/demo/%
 	$(copy)
 
 # The pages' OPTIONS, and the ranges of the keys in a world's JSON, come from the option tables.
-man: all
+man: $(PROGRAMS)
 	@tools/refresh-man.sh $(BUILD)/bin man/graben-*.1
 	@tools/refresh-options.sh $(BUILD)/bin >$(BUILD)/options.json
 	@cmp -s $(BUILD)/options.json pipelines/options.json || cp $(BUILD)/options.json pipelines/

@@ -45,7 +45,7 @@ def rocks:
 
 def painted:
   "make source := painting", "legend \(.legend // "legend.json")",
-  ({width_km, cell_m, wrap, coast_jitter_px} + .pipeline.classify | options("classify")),
+  ({width_km, cell_m, wrap, projection, coast_jitter_px} + .pipeline.classify | options("classify")),
   (select(.coast_jitter_px > 0) | {seed} | options("classify")),
   (.coast_jitter_mask // empty | "input jitter.png \(.)", "make jitter := --coast-jitter-mask state/jitter.png"),
   rocks,

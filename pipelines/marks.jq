@@ -31,5 +31,5 @@ def marks_sources:
 def marks_flags:
   "passes layout steer mark",
   marks_sources,
-  ({width_km, cell_m, wrap} | options("steer")),
+  ({width_km, cell_m, wrap, projection} | options("steer")),
   ({seed: .pipeline.marks.seed, planet_seed: .seed} | options("mark"));

@@ -25,7 +25,7 @@ def fluvial:
 def peak: object({name: line(200), position_m: position_m, height_m: number(1; 1000000)}) | requiring(["position_m", "height_m"]);
 
 def planet:
-  object((flags_of("classify") | only("seed", "width_km", "wrap", "cell_m")) + {
+  object((flags_of("classify") | only("seed", "width_km", "wrap", "projection", "cell_m")) + {
     painting: file,
     legend: file,
     uplift_range_mm_yr: list(tools.uplift.class.keys.uplift_mm_yr; 2; 2),
@@ -60,7 +60,13 @@ def reports:
     (.pipeline.stats | options("stats", "report")),
     (.pipeline.report | options("report"));
 
+def sphere:
+  select(.projection == "sphere")
+  | (select(.wrap == false) | fail(["wrap"]; "cannot be false on a sphere")),
+    (select((.latitude_deg // [-90, 90]) != [-90, 90]) | fail(["latitude_deg"]; "is -90 to 90 on a sphere")),
+    "make sphere := yes";
+
 run(planet;
   "passes fit solve draft mfd hillshade heightmap plan stats report",
-  geology_flags, terrain, reports, coast_flags, water_flags, marks_flags, tiles_flags,
+  sphere, geology_flags, terrain, reports, coast_flags, water_flags, marks_flags, tiles_flags,
   surface_flags, engines_flags, scenes_flags, volumes_flags, publish_flags, glossary(planet), unnamed)

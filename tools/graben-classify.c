@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "cli/inputs/projection.h"
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/pass.h"
@@ -19,6 +20,7 @@ static List specs;
 static double width_km = NAN, cell_m = NAN, jitter_px, wavelength_px = NAN;
 static int64_t seed = 1;
 static bool wrap;
+static int projection;
 static Palette palette = {.far = 40, .transparent = -1};
 
 static const Option options[] = {
@@ -27,6 +29,7 @@ static const Option options[] = {
     {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
      "the size of a cell; by default that of a pixel"},
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
+    PROJECTION_OPTION(&projection),
     {"coast-jitter-px", OPTION_REAL(&jitter_px, 0, 1000),
      "the furthest that noise moves the shore, in the painting's pixels"},
     {"coast-jitter-wavelength-px", OPTION_REAL(&wavelength_px, 0.01, 1e6),
@@ -193,6 +196,7 @@ int main(int argc, char **argv) {
     output_refuse_terminal(command->out);
     const char *path = only_input(command), *source = input_name(path);
     read_classes();
+    wrap |= projection == PROJECTION_SPHERE;
     if (legend)
         output_refuse_input(command->out, legend);
 
@@ -204,8 +208,8 @@ int main(int argc, char **argv) {
     check_in(source, picture_decode(read_file(path, PICTURE_MAX_FILE_BYTES), 8, pool, &picture));
     const Frame pixels = frame_of_world(picture.width, picture.height,
                                         1000 * width_km / (double)picture.width, wrap);
-    check(frame_fit(pixels.width, pixels.height, 1000 * width_km,
-                    isnan(cell_m) ? pixels.cell_m : cell_m, wrap, &frame));
+    check(projection_fit(projection, pixels.width, pixels.height, 1000 * width_km,
+                         isnan(cell_m) ? pixels.cell_m : cell_m, wrap, &frame));
     check(census_take(&picture, pool, &census));
     uint8_t *painted = tool_array(frame_cells(&pixels), 1);
     check_in(source, classify(&census, &palette, wrap, painted, &report));

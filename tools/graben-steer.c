@@ -1,5 +1,6 @@
 /* steer: the things in an overlay that the geology reads. */
 #include "cli/inputs/marks.h"
+#include "cli/inputs/projection.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "world/overlay/crossing.h"
@@ -12,6 +13,7 @@ static const char *mask_path;
 static int what = -1;
 static double width_km = NAN, cell_m = NAN;
 static bool wrap;
+static int projection;
 
 static const Option options[] = {
     {"what", OPTION_CHOICE(&what, "rivers|jitter|passes"),
@@ -20,6 +22,7 @@ static const Option options[] = {
     {"width-km", OPTION_REAL(&width_km, 1e-6, 1e6), "the map's width, or a planet's circumference"},
     {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
      "the size of a cell; by default that of a pixel"},
+    PROJECTION_OPTION(&projection),
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
     {"coast-jitter-mask", OPTION_PATH(&mask_path, "PNG"),
      "another mask to join with the overlay's: the darker wins"},
@@ -92,8 +95,9 @@ int main(int argc, char **argv) {
         output_refuse_terminal(command->out);
     const Frame pixels = overlay_pixels(&files, NULL);
     Frame world;
-    check(frame_fit(pixels.width, pixels.height, 1000 * width_km,
-                    isnan(cell_m) ? 1000 * width_km / (double)pixels.width : cell_m, wrap, &world));
+    check(projection_fit(projection, pixels.width, pixels.height, 1000 * width_km,
+                         isnan(cell_m) ? 1000 * width_km / (double)pixels.width : cell_m, wrap,
+                         &world));
     Overlay *overlay = overlay_load(&files, &world, NULL);
     if (what == RIVERS)
         write_rivers(overlay, &world, command->out);

@@ -1,6 +1,7 @@
 #include "field/regrid.h"
 
 #include "base/parallel.h"
+#include "grid/sphere.h"
 
 Footprint regrid_footprint(const Frame *from, const Frame *to, int64_t x, int64_t y) {
     const int64_t left = min_i64(regrid_first(x, to->width, from->width), from->width - 1);
@@ -52,6 +53,8 @@ void regrid_values(const Frame *from, const float *values, const Frame *to, floa
 }
 
 Status regrid_frame(const Frame *from, double width_m, double cell_m, Frame *to) {
+    if (from->sphere)
+        return sphere_fit(from->width, from->height, width_m, cell_m, to);
     TRY(frame_fit(from->width, from->height, width_m, cell_m, from->wrap, to));
     to->crs = from->crs;
     to->georeferenced = from->georeferenced;

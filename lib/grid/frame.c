@@ -16,6 +16,8 @@ Frame frame_as_world(const Frame *window) {
         frame_of_world(window->width, window->height, window->cell_m, frame_wraps(window));
     world.crs = window->crs;
     world.georeferenced = window->georeferenced;
+    world.sphere = window->sphere && !window->column && !window->row &&
+                   window->width == window->world_width && window->height == window->world_height;
     if (world.georeferenced)
         frame_geotransform(window, world.geotransform);
     return world;
@@ -57,10 +59,17 @@ Status frame_check(const Frame *frame) {
     return OK;
 }
 
-void frame_geotransform(const Frame *frame, double transform[6]) {
-    const double cell_m = frame->cell_m, column = (double)frame->column, row = (double)frame->row;
+static void world_geotransform(const Frame *frame, double transform[6]) {
+    const double cell_m = frame->cell_m, cell_deg = 360 / (double)frame->world_width;
     const double plain[6] = {0, cell_m, 0, (double)frame->world_height * cell_m, 0, -cell_m};
-    memcpy(transform, frame->georeferenced ? frame->geotransform : plain, sizeof plain);
+    const double globe[6] = {-180, cell_deg, 0, 90, 0, -180 / (double)frame->world_height};
+    const double *stored = frame->georeferenced ? frame->geotransform : plain;
+    memcpy(transform, frame->sphere ? globe : stored, sizeof plain);
+}
+
+void frame_geotransform(const Frame *frame, double transform[6]) {
+    const double column = (double)frame->column, row = (double)frame->row;
+    world_geotransform(frame, transform);
     transform[0] += column * transform[1] + row * transform[2];
     transform[3] += column * transform[4] + row * transform[5];
 }
@@ -72,6 +81,8 @@ const char *frame_key(int key) {
 }
 
 void frame_add_value(Text *text, const Frame *frame, int key) {
+    double transform[6];
+    world_geotransform(frame, transform);
     if (key == 0)
         text_add(text, "%lld %lld", (long long)frame->width, (long long)frame->height);
     else if (key == 1)
@@ -82,11 +93,22 @@ void frame_add_value(Text *text, const Frame *frame, int key) {
         text_add(text, "%lld %lld", (long long)frame->world_width, (long long)frame->world_height);
     else if (key == 4)
         text_add(text, "%d", frame->wrap);
+    else if (key == 5 && frame->sphere)
+        text_add(text, "+proj=longlat +R=%.9g +no_defs", frame_world_width_m(frame) / (2 * PI));
     else if (key == 5 && frame->crs)
         text_add(text, "%s", frame->crs);
-    else if (key == 6 && frame->georeferenced)
+    else if (key == 6 && (frame->sphere || frame->georeferenced))
         for (int i = 0; i < 6; i++)
-            text_add(text, i ? " %s" : "%s", digits_of_double(frame->geotransform[i]).text);
+            text_add(text, i ? " %s" : "%s", digits_of_double(transform[i]).text);
+}
+
+void frame_recognise_sphere(Frame *frame) {
+    Frame globe = *frame;
+    globe.sphere = true;
+    Text differences = {0};
+    frame->sphere = frame->wrap && frame->crs && frame->world_width == 2 * frame->world_height &&
+                    !frame_differences(frame, &globe, "", &differences);
+    list_free(&differences);
 }
 
 int frame_differences(const Frame *a, const Frame *b, const char *separator, Text *text) {

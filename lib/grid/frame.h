@@ -18,6 +18,7 @@ typedef struct {
     bool georeferenced;
     double geotransform[6]; /* GDAL's, for the whole world */
     const char *crs;        /* or NULL */
+    bool sphere;            /* see grid/sphere.h; its size gives the two above */
 } Frame;
 
 /* A rectangle in world metres. On a world that wraps, east may run on past the seam. */
@@ -33,7 +34,7 @@ Frame frame_of_world(int64_t width, int64_t height, double cell_m, bool wrap);
 Status frame_fit(int64_t width, int64_t height, double width_m, double cell_m, bool wrap,
                  Frame *frame);
 
-/* A window as a world of its own, in the same place on the globe. */
+/* A window as a world of its own, in the same place on the globe. Part of a sphere is none. */
 Frame frame_as_world(const Frame *window);
 
 /* Fails past the limits above, or if the window is wholly outside its world. */
@@ -72,6 +73,9 @@ void frame_geotransform(const Frame *frame, double transform[6]);
 enum { FRAME_KEYS = 7 };
 const char *frame_key(int key);
 void frame_add_value(Text *text, const Frame *frame, int key);
+
+/* Sets `sphere` if the rest of the frame is what a sphere's header says. */
+void frame_recognise_sphere(Frame *frame);
 
 /* Adds "key A vs B" for each difference, with `separator` between them, and returns how many there
  * are. */

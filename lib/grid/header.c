@@ -114,7 +114,9 @@ static Status parse_frame(char **rest, Frame *frame) {
             !parse_frame_value(frame, key, line + length + 1))
             return FAIL("its \"%s\" line is missing or malformed", frame_key(key));
     }
-    return frame_check(frame);
+    TRY(frame_check(frame));
+    frame_recognise_sphere(frame);
+    return OK;
 }
 
 static Status parse_layer(Grid *grid, char *value) {
