@@ -75,10 +75,11 @@ static void store_areas(const Routing *r, float *area) {
     const float cell_m2 = (float)(r->frame->cell_m * r->frame->cell_m);
     PARALLEL_FOR(y, 0, r->frame->height, r->lattice.size) {
         const int64_t row = lattice_at(&r->lattice, 0, y), out = y * width;
+        const float breadth = lattice_breadth(&r->lattice, row);
         for (int64_t x = 0; x < width; x++) {
             const bool uncounted =
                 !(r->lattice.kind[row + x] & CELL_FREE) && (!r->land || r->land[out + x]);
-            const float cells = flow_cells(r->network.flow[row + x]) + (uncounted ? 1.0F : 0.0F);
+            const float cells = flow_cells(r->network.flow[row + x]) + (uncounted ? breadth : 0.0F);
             area[out + x] = isnan(r->height[out + x]) ? NAN : cells * cell_m2;
         }
     }
@@ -88,7 +89,7 @@ static void store_areas(const Routing *r, float *area) {
 static Status route(Routing *r, AreaOptions options, float *area, float *filled,
                     AreaReport *report) {
     const Frame *frame = r->frame;
-    TRY(lattice_create(&r->lattice, frame->width, frame->height, frame_wraps(frame), &r->pool));
+    TRY(lattice_of_frame(&r->lattice, frame, &r->pool));
     r->bed = POOL_ARRAY(&r->pool, float, r->lattice.size);
     r->filled = POOL_ARRAY(&r->pool, float, r->lattice.size);
     TRY(network_create(&r->network, &r->lattice, &r->pool));

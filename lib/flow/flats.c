@@ -6,6 +6,8 @@
 #include "base/heap.h"
 #include "base/parallel.h"
 
+enum { SPHERE_STEP = 32 }; /* the cost of a cell of the equator, to tell narrow ones apart */
+
 typedef struct {
     int64_t cell;
     float level;
@@ -38,7 +40,13 @@ static uint32_t crossing_cost(const Flats *flats, int64_t cell, int k) {
     const uint32_t random = hash_at(0, (int32_t)(flats->column + offset % stride),
                                     (int32_t)(flats->row + offset / stride)) >>
                             29;
-    return (1 + random * random) * (k & 1 ? 3 : 2);
+    const uint32_t length =
+        flats->lattice->breadth
+            ? 1 + (uint32_t)(SPHERE_STEP *
+                             neighbour_distance(k, lattice_breadth(flats->lattice, cell)))
+        : k & 1 ? 3
+                : 2;
+    return (1 + random * random) * length;
 }
 
 static void find_exits(const Flats *flats, int64_t y, List *exits) {

@@ -1,6 +1,7 @@
 #include "flow/lattice.h"
 
 #include "base/parallel.h"
+#include "grid/sphere.h"
 
 enum { ROW_END_CELLS = 16 }; /* a visit to the ends of a row costs as much as so many cells */
 
@@ -17,6 +18,16 @@ Status lattice_create(Lattice *lattice, int64_t width, int64_t height, bool wrap
             const bool crosses = kind & (east < 0 ? CELL_WEST_SEAM : CELL_EAST_SEAM);
             lattice->step[kind][k] = neighbour_offset(k, stride) - (crosses ? east * width : 0);
         }
+    return pool_status(pool);
+}
+
+Status lattice_of_frame(Lattice *lattice, const Frame *frame, Pool *pool) {
+    TRY(lattice_create(lattice, frame->width, frame->height, frame_wraps(frame), pool));
+    if (!frame->sphere)
+        return OK;
+    lattice->breadth = frame_row_breadths(frame, pool);
+    lattice->is_pole[0] = frame->row == 0;
+    lattice->is_pole[1] = frame->row + frame->height == frame->world_height;
     return pool_status(pool);
 }
 

@@ -22,15 +22,27 @@ typedef struct {
     uint8_t *kind;
     Span *spans;                          /* for each row, the columns near a free cell */
     int64_t step[CELL_KINDS][NEIGHBOURS]; /* by a cell's kind, the offsets of its neighbours */
+    const float *breadth; /* of each row, as frame_row_breadth; NULL unless this is on a sphere */
+    bool is_pole[2];      /* north, south: the lattice ends there, but at no edge */
 } Lattice;
 
 /* Every cell starts as an outlet. Mark the free ones, then call lattice_finish. */
 Status lattice_create(Lattice *lattice, int64_t width, int64_t height, bool wrap, Pool *pool);
+Status lattice_of_frame(Lattice *lattice, const Frame *frame, Pool *pool); /* true on a sphere */
 void lattice_finish(Lattice *lattice);
 
 /* The index of a cell. The margin is at -1, `width` and `height`. */
 static inline int64_t lattice_at(const Lattice *lattice, int64_t x, int64_t y) {
     return (y + 2) * lattice->stride + x + 16;
+}
+
+static inline int64_t lattice_row_of(const Lattice *lattice, int64_t cell) {
+    return (cell - lattice_at(lattice, -1, 0)) / lattice->stride;
+}
+
+/* A cell's width, and its area, in cells of the equator. */
+static inline float lattice_breadth(const Lattice *lattice, int64_t cell) {
+    return lattice->breadth ? lattice->breadth[lattice_row_of(lattice, cell)] : 1;
 }
 
 /* The indices of the cells in a row's span. */
@@ -52,6 +64,11 @@ SIMD_INLINE int64_t neighbour_offset(int k, int64_t stride) {
 /* One over the distance to neighbour k, in cells. */
 SIMD_INLINE float neighbour_nearness(int k) {
     return k & 1 ? SQRT_HALF_F : 1;
+}
+
+/* The distance to neighbour k, where cells have this breadth. */
+SIMD_INLINE float neighbour_distance(int k, float breadth) {
+    return k & 1 ? sqrtf(1 + breadth * breadth) : k & 2 ? 1 : breadth;
 }
 
 /* The neighbour with the steepest of these falls, or -1 if none is above 0. */

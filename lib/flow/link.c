@@ -13,12 +13,13 @@ SIMD_INLINE int32_t lower_neighbours(const float *z, int64_t stride) {
     return receivers;
 }
 
-SIMD_INLINE int32_t steepest_neighbour(const float *z, int64_t stride) {
+SIMD_INLINE int32_t steepest_neighbour(const float *z, int64_t stride, float breadth) {
     int32_t receiver = 0;
     float steepest = 0;
     UNROLLED
     for (int k = 0; k < NEIGHBOURS; k++) {
-        const float slope = (*z - z[neighbour_offset(k, stride)]) * neighbour_nearness(k);
+        const float slope =
+            (*z - z[neighbour_offset(k, stride)]) * (1 / neighbour_distance(k, breadth));
         receiver = slope > steepest ? 1 << k : receiver;
         steepest = max_f(steepest, slope);
     }
@@ -26,12 +27,12 @@ SIMD_INLINE int32_t steepest_neighbour(const float *z, int64_t stride) {
 }
 
 SIMD_INLINE Links link_cells(const float *z, const uint8_t *kind, int64_t stride, int64_t count,
-                             bool single, uint8_t *receivers) {
+                             float breadth, bool single, uint8_t *receivers) {
     int32_t stuck = 0, changed = 0;
     SIMD_LOOP
     for (int64_t x = 0; x < count; x++) {
         const int32_t is_free = kind[x] & CELL_FREE;
-        const int32_t found = -is_free & (single ? steepest_neighbour(z + x, stride)
+        const int32_t found = -is_free & (single ? steepest_neighbour(z + x, stride, breadth)
                                                  : lower_neighbours(z + x, stride));
         stuck += is_free & (found == 0);
         changed += found != receivers[x];
@@ -41,11 +42,11 @@ SIMD_INLINE Links link_cells(const float *z, const uint8_t *kind, int64_t stride
 }
 
 SIMD_KERNEL(link_row,
-            (const float *z, const uint8_t *kind, int64_t stride, int64_t count, bool single,
-             uint8_t *receivers, Links *links),
-            (z, kind, stride, count, single, receivers, links)) {
-    *links = single ? link_cells(z, kind, stride, count, true, receivers)
-                    : link_cells(z, kind, stride, count, false, receivers);
+            (const float *z, const uint8_t *kind, int64_t stride, int64_t count, float breadth,
+             bool single, uint8_t *receivers, Links *links),
+            (z, kind, stride, count, breadth, single, receivers, links)) {
+    *links = single ? link_cells(z, kind, stride, count, breadth, true, receivers)
+                    : link_cells(z, kind, stride, count, breadth, false, receivers);
 }
 
 Links network_link(Network *network, float *height, bool single) {
@@ -56,8 +57,8 @@ Links network_link(Network *network, float *height, bool single) {
         const Span span = lattice->spans[y];
         const int64_t at = lattice_at(lattice, span.first, y);
         Links links;
-        link_row(height + at, lattice->kind + at, lattice->stride, span.end - span.first, single,
-                 network->receivers + at, &links);
+        link_row(height + at, lattice->kind + at, lattice->stride, span.end - span.first,
+                 lattice_breadth(lattice, at), single, network->receivers + at, &links);
         stuck += links.stuck;
         changed += links.changed;
     }

@@ -39,6 +39,7 @@ Status network_create(Network *network, const Lattice *lattice, Pool *pool) {
     /* A band's queue also holds, for a moment, cells of the row on either side. */
     network->order = POOL_ARRAY(pool, uint32_t, lattice->size + 2 * room * lattice->stride);
     network->bands = POOL_ARRAY(pool, Band, room);
+    network->skews = lattice->breadth ? POOL_ARRAY(pool, Skew, lattice->height) : NULL;
     return pool_status(pool);
 }
 
@@ -92,9 +93,11 @@ void network_free(Network *network) {
 
 /* An outlet waits for one donor more than it has, so it is never queued. */
 SIMD_KERNEL(start_row,
-            (const uint8_t *receivers, const uint8_t *kind, const float *rain, int64_t stride,
-             int64_t count, uint64_t *flow),
-            (receivers, kind, rain, stride, count, flow)) {
+            (const uint8_t *receivers, const uint8_t *kind, const float *rain, float breadth,
+             int64_t stride, int64_t count, uint64_t *flow),
+            (receivers, kind, rain, breadth, stride, count, flow)) {
+    const float unit = breadth * (1 << (FLOW_UNIT_BITS - FLOW_COUNT_BITS));
+    const uint32_t own = rain ? 0 : (uint32_t)(unit + 0.5F) << FLOW_COUNT_BITS;
     SIMD_LOOP
     for (int64_t x = 0; x < count; x++) {
         uint8_t donors = 0;
@@ -102,23 +105,22 @@ SIMD_KERNEL(start_row,
         for (int k = 0; k < NEIGHBOURS; k++)
             donors =
                 (uint8_t)(donors + (receivers[x + neighbour_offset(k, stride)] >> (k ^ 4) & 1));
-        const uint32_t own = rain ? 0 : 1U << FLOW_UNIT_BITS;
         flow[x] = kind[x] & CELL_FREE ? own | (donors ? donors : SOURCE) : donors + 1U;
     }
     for (int64_t x = 0; rain && x < count; x++)
-        flow[x] +=
-            (uint64_t)(uint32_t)(int32_t)(rain[x] * (1 << (FLOW_UNIT_BITS - FLOW_COUNT_BITS)))
-            << FLOW_COUNT_BITS;
+        flow[x] += (uint64_t)(uint32_t)(int32_t)(rain[x] * unit) << FLOW_COUNT_BITS;
 }
 
 static void start_flows(const Network *network, const float *rain) {
     const Lattice *lattice = network->lattice;
     lattice_mirror(lattice, network->receivers, 1);
     PARALLEL_FOR(y, -1, lattice->height + 1, lattice->size) {
-        const Span span = lattice->spans[clamp_i64(y, 0, lattice->height - 1)];
+        const int64_t row = clamp_i64(y, 0, lattice->height - 1);
+        const Span span = lattice->spans[row];
         const int64_t at = lattice_at(lattice, span.first - 1, y);
         start_row(network->receivers + at, lattice->kind + at, rain ? rain + at : NULL,
-                  lattice->stride, span.end - span.first + 2, network->flow + at);
+                  lattice->breadth ? lattice->breadth[row] : 1, lattice->stride,
+                  span.end - span.first + 2, network->flow + at);
     }
 }
 
@@ -247,6 +249,8 @@ Status network_accumulate(Network *network, const float *height, Split split, co
     if (!network->band_count)
         cut_bands(network);
     start_flows(network, rain);
+    for (int64_t y = 0; network->skews && y < network->lattice->height; y++)
+        network->skews[y] = split_skew(network->lattice->breadth[y], split);
     network->segments.count = 0;
     Band *bands = network->bands;
     for (Band *band = bands; band < bands + network->band_count; band++) {

@@ -21,6 +21,7 @@ typedef struct {
     int64_t band_count, band_room;
     List segments;
     int64_t column, row; /* of the lattice in the world */
+    struct Skew *skews;  /* on a sphere, for each row */
 } Network;
 
 /* How a cell's flow is shared among its receivers: by slope ^ exponent (Freeman 1991). The
@@ -55,7 +56,8 @@ Links network_link(Network *network, float *height, bool single);
 /* Fills the depressions of `bed` into `filled`, and links that so that every cell drains. */
 Status network_fill_and_link(Network *network, float *bed, float *filled, bool single);
 
-/* Sends each free cell's rain (1 if `rain` is NULL) to the outlets, in Kahn's order. */
+/* Sends each free cell's rain (1 if `rain` is NULL), times its breadth, to the outlets, in Kahn's
+ * order. */
 Status network_accumulate(Network *network, const float *height, Split split, const float *rain);
 
 /* What a climb will read, so that it can be fetched a batch ahead. */

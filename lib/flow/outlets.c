@@ -15,13 +15,24 @@ static bool keeps_water(const Lattice *lattice, const float *height, Edges edges
     return keeps && !edges.always;
 }
 
+static void open_lowest_if_closed(const Lattice *lattice, const float *height) {
+    int64_t lowest = lattice_at(lattice, 0, 0);
+    for (int64_t y = 0; y < lattice->height; y++)
+        for (int64_t cell = lattice_at(lattice, 0, y), n = lattice->width; n--; cell++) {
+            if (!(lattice->kind[cell] & CELL_FREE))
+                return;
+            lowest = height[cell] < height[lowest] ? cell : lowest;
+        }
+    lattice->kind[lowest] = 0;
+}
+
 void outlets_open_edges(const Lattice *lattice, float *height, Edges edges) {
     float margin[4];
     for (int side = 0; side < 4; side++)
         margin[side] = edges.is_inland[side] ? -MAX_HEIGHT : WALL_HEIGHT;
     lattice_set_margin(lattice, height, margin);
     for (int side = 0; side < 4; side++) {
-        if (edges.is_inland[side] || (side % 2 && lattice->wrap))
+        if (edges.is_inland[side] || (side % 2 ? lattice->wrap : lattice->is_pole[side / 2]))
             continue;
         const int64_t first = lattice_at(lattice, side == 1 ? lattice->width - 1 : 0,
                                          side == 2 ? lattice->height - 1 : 0);
@@ -31,4 +42,6 @@ void outlets_open_edges(const Lattice *lattice, float *height, Edges edges) {
                 lattice->kind[cell] = 0;
         }
     }
+    if (lattice->wrap && lattice->is_pole[0] && lattice->is_pole[1])
+        open_lowest_if_closed(lattice, height);
 }

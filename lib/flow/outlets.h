@@ -16,7 +16,8 @@ typedef struct {
 } Edges;
 
 /* Water stays on the map for as long as it can fall, so an edge cell is an outlet only if nothing
- * beside it is lower. This also sets the margin: a wall at an edge, and below all else inland. */
+ * beside it is lower. This also sets the margin: a wall at an edge, and below all else inland.
+ * A pole is no edge, and a globe that has no other outlet drains to its lowest cell. */
 void outlets_open_edges(const Lattice *lattice, float *height, Edges edges);
 
 #endif

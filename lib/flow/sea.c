@@ -4,9 +4,13 @@
 #include "field/landmass.h"
 #include "flow/area.h"
 #include "flow/lake.h"
-#include "grid/cells.h"
+#include "grid/sphere.h"
 
 #define SPECK 0.01 /* of a map: a heightmap's lowest cell is often at 0 m, and is no sea */
+
+/* Of a globe, which has no edge to join. The Black Sea, which a map's cells may cut off, is 0.0008
+ * of the Earth, and the Qattara hollow 0.00004. */
+#define LEAST_SEA_SHARE 0.0003
 
 bool sea_is_in_doubt(const Frame *frame, const float *height) {
     int64_t below = 0, level = 0;
@@ -19,15 +23,19 @@ bool sea_is_in_doubt(const Frame *frame, const float *height) {
 }
 
 static bool is_sea(const Frame *frame, const float *height, const Landmass *piece) {
+    const bool is_globe = frame->sphere && frame_as_world(frame).sphere;
     bool is_open = false, is_water = false;
+    double cells = 0;
     for (const Run *run = piece->runs; run < piece->runs + piece->run_count; run++) {
         is_open |=
             run->row == 0 || run->row == frame->height - 1 ||
             (!frame_wraps(frame) && (!run->column || run->column + run->length == frame->width));
+        cells += run->length * frame_row_breadth(frame, run->row);
         for (int64_t x = 0; x < run->length && !is_water; x++)
             is_water = height[run_start(frame, run) + x] <= 0;
     }
-    return is_open && is_water;
+    return is_water &&
+           (is_globe ? cells > LEAST_SEA_SHARE * 2 / PI * (double)frame_cells(frame) : is_open);
 }
 
 Status sea_find(const Frame *frame, const float *height, uint8_t *land) {
@@ -51,16 +59,20 @@ Status sea_find(const Frame *frame, const float *height, uint8_t *land) {
 }
 
 SeaShare sea_share(const Frame *frame, const float *height, const uint8_t *land) {
-    int64_t sea = 0, low = 0;
-    for (int64_t i = 0; i < frame_cells(frame); i++) {
-        sea += !land[i] && !isnan(height[i]);
-        low += land[i] && height[i] < 0;
+    double sea = 0, low = 0, all = 0;
+    for (int64_t y = 0; y < frame->height; y++) {
+        const double breadth = frame_row_breadth(frame, (double)y);
+        for (int64_t i = y * frame->width; i < (y + 1) * frame->width; i++) {
+            sea += !land[i] && !isnan(height[i]) ? breadth : 0;
+            low += land[i] && height[i] < 0 ? breadth : 0;
+        }
+        all += breadth * (double)frame->width;
     }
-    const double percent = 100 / (double)frame_cells(frame);
+    const double percent = 100 / all;
     SeaShare share = {.has_low_land = low > 0};
     snprintf(share.text, sizeof share.text,
-             "%.3g %% of the map is sea, and %.3g %% is land below 0 m", percent * (double)sea,
-             percent * (double)low);
+             "%.3g %% of the map is sea, and %.3g %% is land below 0 m", percent * sea,
+             percent * low);
     return share;
 }
 

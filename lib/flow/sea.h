@@ -8,8 +8,9 @@
  * more than a speck is at 0 m. */
 bool sea_is_in_doubt(const Frame *frame, const float *height);
 
-/* The sea is ground at or below 0 m that joins an edge of the map, or a hole that does. A map with
- * nothing above 0 m has none. `land` gets 0 there and in those holes, and 1 elsewhere. */
+/* The sea is ground at or below 0 m that joins an edge of the map, or a hole that does. On a whole
+ * globe it is each stretch of such ground that is the size of a sea. A map with nothing above 0 m
+ * has none. `land` gets 0 there and in those holes, and 1 elsewhere. */
 Status sea_find(const Frame *frame, const float *height, uint8_t *land);
 
 /* How much is sea, and how much lies as low but is not, for a message. */

@@ -11,6 +11,21 @@ typedef struct {
     int32_t receivers[BATCH], steepest[BATCH];
 } Shares;
 
+/* A share goes with the slope and with a width of contour. The widths make the sum over the
+ * neighbours of width * step * step / distance the same in every direction. */
+Skew split_skew(float breadth, Split split) {
+    const float diagonals = SQRT2_F * breadth;
+    const float by_drop[3] = {(1 + diagonals) / (breadth * breadth) - diagonals, diagonals / 2, 1};
+    Skew skew;
+    for (int k = 0; k < NEIGHBOURS / 2; k++) {
+        const float distance = neighbour_distance(k, breadth);
+        const float width = by_drop[k & 1 ? 1 : k] * distance;
+        skew.factor[k] =
+            fast_pow(width, 1 / max_f(split.exponent, 0.25F)) / (distance * neighbour_nearness(k));
+    }
+    return skew;
+}
+
 SIMD_INLINE void share_cells(Shares *s, int count, Split split, bool linear) {
     SIMD_LOOP
     for (int i = 0; i < count; i++) {
@@ -82,6 +97,12 @@ SIMD_INLINE void find_shares(const Network *network, const float *height, Split 
         __builtin_prefetch(flow + cell + lattice->stride, 1);
         s->flow[i] = flow_cells(flow[cell]);
         s->receivers[i] = network->receivers[cell];
+    }
+    for (int i = 0; network->skews && i < count; i++) {
+        const Skew *skew = &network->skews[lattice_row_of(lattice, cells[i])];
+        UNROLLED
+        for (int k = 0; k < NEIGHBOURS; k++)
+            s->share[k][i] *= skew->factor[k & 3];
     }
     share_out(s, padded, split);
 }

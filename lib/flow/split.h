@@ -7,6 +7,13 @@
 /* A flow's low bits count the donors that have yet to pass theirs on. */
 enum { FLOW_COUNT_MASK = (1 << FLOW_COUNT_BITS) - 1 };
 
+/* What the drops to a row's neighbours count for, so that oblong cells split flow as square ones
+ * would: on a plane its mean way is straight down. Opposite neighbours are alike. */
+typedef struct Skew {
+    float factor[NEIGHBOURS / 2];
+} Skew;
+Skew split_skew(float breadth, Split split);
+
 /* Appends the receivers that now have all their flow to `queue`, less `base`, and returns its new
  * end. It may scribble on one entry past that. */
 uint32_t *split_batch(const Network *network, const float *height, Split split,

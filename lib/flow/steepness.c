@@ -13,12 +13,19 @@ static int64_t receiver_of(const Network *network, int64_t cell) {
     return lattice_beside(network->lattice, cell, __builtin_ctz(network->receivers[cell]));
 }
 
+static double step_from(const Network *network, int64_t cell) {
+    const unsigned receiver = network->receivers[cell];
+    return network->skews ? neighbour_distance(__builtin_ctz(receiver),
+                                               lattice_breadth(network->lattice, cell))
+                          : receiver_step(receiver);
+}
+
 static void climb(void *context, const int64_t *cells, int count) {
     const ChiClimb *c = context;
     const double cell_m = c->frame->cell_m;
     for (const int64_t *cell = cells; cell < cells + count; cell++) {
         c->step_chi[*cell] = (float)chi_step_m(
-            cell_m * receiver_step(c->network->receivers[*cell]),
+            cell_m * step_from(c->network, *cell),
             flow_cells(c->network->flow[*cell]) * cell_m * cell_m, c->wanted->concavity);
         c->chi[*cell] = c->chi[receiver_of(c->network, *cell)] + c->step_chi[*cell];
     }
@@ -34,7 +41,7 @@ static Fall fall_from(const ChiClimb *c, const float *surface, int64_t head) {
     int64_t foot = head, last = head;
     for (; network->receivers[foot] && length_m <= c->wanted->reach_m;
          foot = receiver_of(network, foot)) {
-        length_m += c->frame->cell_m * receiver_step(network->receivers[foot]);
+        length_m += c->frame->cell_m * step_from(network, foot);
         chi += c->step_chi[foot];
         last = foot;
     }
