@@ -5,10 +5,14 @@ include "processes";
 include "volcanoes";
 include "schema";
 
+# Köppen's codes start with a capital, and the names of biomes do not.
+def covers(is_wanted): tools.climate.class.keys | without("snow", "wetness") | keys_unsorted | map(select(is_wanted));
+
 def surface:
   object((tools.tile.class.keys | only("rocky", "gullied")) + (tools.climate.class.keys | only("snow", "wetness")) + {
     bedding: object(tools.tile.class.keys | only("thickness_m", "dip_deg", "strike_deg")),
-    biome: choice(tools.climate.class.keys | without("snow", "wetness") | keys_unsorted)
+    biome: choice(covers(. >= "a")),
+    koppen: choice(covers(. < "a"))
   });
 
 def process_keys:
@@ -90,7 +94,7 @@ def flags:
   spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km}),
   (.surface as $surface
    | ($surface | {rocky, gullied} + (.bedding | {thickness_m, dip_deg, strike_deg})) as $ground
-   | ($surface | {snow, wetness} + if .biome then {(.biome): 1} else {} end) as $cover
+   | ($surface | {snow, wetness} + ([.biome, .koppen | strings | {(.): 1}] | add)) as $cover
    | (select(any($ground[]; .)) | spec("tile"; $ground)), (select(any($cover[]; .)) | spec("covers"; $cover)));
 
 def process_flags:
@@ -119,7 +123,7 @@ def legend_flags:
   | refuse_shared("transparent"; .transparent | select(.))
   | if all(kind == "stroke") then fail(["classes"]; "every class is a stroke") else . end
   | (select(any(.faults.per_1000km2 > 0)) | "make faults := yes"),
-    (select(any(.surface | .biome or .snow or .wetness)) | "make covers := yes"),
+    (select(any(.surface | .biome or .koppen or .snow or .wetness)) | "make covers := yes"),
     (select(any(.surface.snow)) | "make snow := snow"),
     (select(any(.summit_m)) | "make fit := yes"),
     (.[] | flags, process_flags, landform_flag, landscape_flag);

@@ -29,7 +29,8 @@ def yielding($own):
   | following($own; ["strata", "caprock_m"]; ["strata", "thickness_m"])
   | (.strata.thickness_m | numbers) |= (tools.strata.class.keys.thickness_m as $range | [., $range.min, $range.max] | sort[1])
   | if $own.uplift_mm_yr then del(.summit_m) else . end
-  | if any($own.surface | objects; .biome) then del(.surface.wetness) else . end;
+  | if any($own.surface | objects; .biome or .koppen) then del(.surface.wetness) else . end
+  | if any($own.surface | objects; .koppen) then del(.surface.biome) else . end;
 
 # Beside a word, false takes away a key that has no value for "none", and true leaves a process as
 # the word has it.

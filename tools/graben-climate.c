@@ -8,23 +8,18 @@ static ClimateOptions climate = CLIMATE_DEFAULTS;
 static List class_texts;
 static const char *lock_path;
 
-/* The biomes of the land, in the order of their numbers, and then the rest. */
-enum { SNOW = BIOMES - BIOME_ICE, WETNESS };
-static const SpecKey CLASS_KEYS[] = {{"ice", 1, 1},
-                                     {"tundra", 1, 1},
-                                     {"taiga", 1, 1},
-                                     {"cold_desert", 1, 1},
-                                     {"steppe", 1, 1},
-                                     {"temperate_forest", 1, 1},
-                                     {"temperate_rainforest", 1, 1},
-                                     {"desert", 1, 1},
-                                     {"shrubland", 1, 1},
-                                     {"savanna", 1, 1},
-                                     {"seasonal_forest", 1, 1},
-                                     {"rainforest", 1, 1},
-                                     [SNOW] = {"snow", 0, 1},
-                                     [WETNESS] = {"wetness", 0.01, 10},
-                                     {0}};
+/* The biomes of the land and the Köppen classes, each in the order of its numbers, and the rest. */
+enum { FIRST_KOPPEN = BIOMES - BIOME_ICE, SNOW = FIRST_KOPPEN + KOPPEN_SEA - KOPPEN_AF, WETNESS };
+static SpecKey class_keys[WETNESS + 2] = {
+    [SNOW] = {"snow", 0, 1}, [WETNESS] = {"wetness", 0.01, 10}};
+
+static void name_class_keys(void) {
+    for (int key = 0; key < SNOW; key++)
+        class_keys[key] =
+            (SpecKey){key < FIRST_KOPPEN ? BIOME_LABELS[BIOME_ICE + key].name
+                                         : KOPPEN_LABELS[KOPPEN_AF + key - FIRST_KOPPEN].name,
+                      1, 1};
+}
 
 static const Option options[] = {
     {"latitude-deg", OPTION_REALS(climate.latitude_deg, "SOUTH,NORTH", -90, 90),
@@ -46,9 +41,9 @@ static const Option options[] = {
      "the distance over which a slope lifts the air; by default 1/32 of the world, up to 150"},
     {"weather-km", OPTION_REAL(&climate.weather_km, 1e-6, 1e6),
      "the size of chance differences in climate; by default 1/8 of the world"},
-    {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
-     "a class's own biome, wetness or share of snow, as in desert=1,snow=0.2 NAME; may be "
-     "repeated"},
+    {"class", OPTION_SPECS(&class_texts, class_keys),
+     "a class's own biome or Koppen code, wetness or share of snow, as in Dfc=1,snow=0.2 NAME; may "
+     "be repeated"},
     {"lock", OPTION_PATH(&lock_path, "FILE"),
      "the lock of the valleys: rain that an edit would change by under 3 % stays as it was"},
     {"seed", OPTION_SEED(&climate.seed), "seed of the chance differences"},
@@ -64,9 +59,13 @@ static void choose_covers(Pass *pass, const ClimateData *data, const Spec *specs
         for (int key = 0; key < SNOW; key++) {
             if (isnan(specs[c].values[key]))
                 continue;
-            if (chosen[c].biome)
-                die("--class \"%s\" has two biomes, and can have one", specs[c].name);
-            chosen[c].biome = (uint8_t)(BIOME_ICE + key);
+            if (chosen[c].biome || chosen[c].koppen)
+                die("--class \"%s\" has two biomes or Koppen codes, and can have one",
+                    specs[c].name);
+            if (key < FIRST_KOPPEN)
+                chosen[c].biome = (uint8_t)(BIOME_ICE + key);
+            else
+                chosen[c].koppen = (uint8_t)(KOPPEN_AF + key - FIRST_KOPPEN);
         }
         chosen[c].snow = (float)spec_value_or(&specs[c], SNOW, 0);
         chosen[c].wetness = (float)spec_value_or(&specs[c], WETNESS, 0);
@@ -76,19 +75,34 @@ static void choose_covers(Pass *pass, const ClimateData *data, const Spec *specs
     check(climate_choose(data, grid_find(&pass->in, "class")->data, chosen, snow));
 }
 
+static void make_layers(Pass *pass, ClimateData *data) {
+    data->wind_east_m_s = pass_make(pass, "wind_east", LAYER_F32, "m/s");
+    data->wind_north_m_s = pass_make(pass, "wind_north", LAYER_F32, "m/s");
+    data->evaporation_m_yr = pass_make(pass, "evaporation", LAYER_F32, "m/yr");
+    data->summer_c = pass_make(pass, "temperature_summer", LAYER_F32, "C");
+    data->winter_c = pass_make(pass, "temperature_winter", LAYER_F32, "C");
+    data->temperature_c = pass_make(pass, "temperature", LAYER_F32, "C");
+    data->rain_summer_m_yr = pass_make(pass, "rain_summer", LAYER_F32, "m/yr");
+    data->rain_winter_m_yr = pass_make(pass, "rain_winter", LAYER_F32, "m/yr");
+    data->rain_m_yr = pass_make(pass, "rain", LAYER_F32, "m/yr");
+    data->sea_ice_months = pass_make(pass, "sea_ice", LAYER_U8, "months");
+    data->koppen = pass_make_like(
+        pass, &(Layer){"koppen", "1", LAYER_U8, .labels = KOPPEN_LABELS, .label_count = KOPPENS});
+    data->biome = pass_make_like(
+        pass, &(Layer){"biome", "1", LAYER_U8, .labels = BIOME_LABELS, .label_count = BIOMES});
+}
+
 int main(int argc, char **argv) {
+    name_class_keys();
     Pass *pass = pass_begin(argc, argv, &tool);
     const Frame *frame = pass->frame;
     if (climate.latitude_deg[0] > climate.latitude_deg[1])
         die("--latitude-deg gives the south edge first, as in %g,%g", climate.latitude_deg[1],
             climate.latitude_deg[0]);
-    const Spec *specs = classes_named(&pass->in, pass->source, &class_texts, CLASS_KEYS);
+    const Spec *specs = classes_named(&pass->in, pass->source, &class_texts, class_keys);
     climate_settle(&climate, frame);
     ClimateData data = {frame, pass_need_f32(pass, "height"), .land = pass_find_mask(pass, "land")};
-    data.temperature_c = pass_make(pass, "temperature", LAYER_F32, "C");
-    data.rain_m_yr = pass_make(pass, "rain", LAYER_F32, "m/yr");
-    data.biome = pass_make_like(
-        pass, &(Layer){"biome", "1", LAYER_U8, .labels = BIOME_LABELS, .label_count = BIOMES});
+    make_layers(pass, &data);
     const Lock *lock = lock_path ? lock_load(lock_path) : NULL;
     data.kept_ground = lock && lock_part(lock, LOCK_AIR) ? lock_need_grid(lock, LOCK_AIR) : NULL;
     int64_t capped = 0;

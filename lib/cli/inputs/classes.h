@@ -6,7 +6,7 @@
 
 #include "cli/pass.h"
 
-enum { SPEC_MAX_KEYS = 16 };
+enum { SPEC_MAX_KEYS = 48 };
 
 typedef struct {
     const char *name;

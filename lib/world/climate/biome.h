@@ -1,9 +1,8 @@
-/* What grows in a climate: bands of temperature, cut by rain over what could evaporate. */
+/* What grows in a climate: its Köppen class, divided by rain over what could evaporate. */
 #ifndef GRABEN_WORLD_CLIMATE_BIOME_H
 #define GRABEN_WORLD_CLIMATE_BIOME_H
 
-#include "base/numeric.h"
-#include "grid/grid.h"
+#include "world/climate/koppen.h"
 
 /* Grids hold these numbers, so new ones go at the end. */
 enum {
@@ -27,29 +26,31 @@ enum {
 
 extern const ClassLabel BIOME_LABELS[BIOMES];
 
-/* Each band's lowest mean temperature. */
-#define SEA_ICE_BELOW_C (-9.0F)
-#define TUNDRA_FROM_C (-12.0F)
-#define BOREAL_FROM_C (-4.0F)
-#define TEMPERATE_FROM_C 4.0F
-#define TROPICAL_FROM_C 19.0F
+/* Rain over potential evaporation. */
+#define SEASONAL_FOREST_FROM 0.85F
+#define TEMPERATE_RAINFOREST_FROM 2.2F
 
-SIMD_INLINE float evaporation_m_yr(float temperature_c) {
-    return max_f(0.35F + 0.05F * temperature_c, 0.1F);
-}
+enum { SEA_ICE_FROM_MONTHS = 7 }; /* the sea is mapped as ice where it is that for most of a year */
 
-SIMD_INLINE int32_t biome_of(bool is_land, float temperature_c, float rain_m_yr) {
-    const float wetness = rain_m_yr / evaporation_m_yr(temperature_c);
-    const int32_t hot = BIOME_DESERT + (wetness > 0.28F) + (wetness > 0.45F) + (wetness > 0.75F) +
-                        (wetness > 1.15F);
-    const int32_t dry = BIOME_COLD_DESERT + (wetness > 0.35F);
-    const int32_t mild = dry + (wetness > 0.85F) + (wetness > 2.2F);
-    int32_t biome = BIOME_ICE + (temperature_c >= TUNDRA_FROM_C);
-    biome = temperature_c >= BOREAL_FROM_C ? (wetness > 0.85F ? BIOME_TAIGA : dry) : biome;
-    biome = temperature_c >= TEMPERATE_FROM_C ? mild : biome;
-    biome = temperature_c >= TROPICAL_FROM_C ? hot : biome;
-    biome = is_land ? biome : BIOME_SEA + (temperature_c < SEA_ICE_BELOW_C);
-    return isnan(temperature_c) ? BIOME_NO_DATA : biome;
+/* `koppen` is what koppen_of gives for that year. */
+SIMD_INLINE int32_t biome_of(int32_t koppen, Seasons year) {
+    const float wetness = seasons_rain_m_yr(year) / seasons_evaporation_m_yr(year);
+    const bool is_boreal = (year.summer_c < 22) & !koppen_has_long_summer(year);
+    int32_t biome = BIOME_TEMPERATE_FOREST;
+    biome += (koppen < KOPPEN_DSA) & (wetness > TEMPERATE_RAINFOREST_FROM);
+    biome = (koppen >= KOPPEN_DSA) & is_boreal ? BIOME_TAIGA : biome;
+    biome = koppen == KOPPEN_AF ? BIOME_RAINFOREST : biome;
+    biome = koppen == KOPPEN_AM ? BIOME_SEASONAL_FOREST : biome;
+    biome = koppen == KOPPEN_AW ? BIOME_SAVANNA + (wetness > SEASONAL_FOREST_FROM) : biome;
+    biome = koppen == KOPPEN_BWH ? BIOME_DESERT : biome;
+    biome = koppen == KOPPEN_BWK ? BIOME_COLD_DESERT : biome;
+    biome = koppen == KOPPEN_BSH ? BIOME_SHRUBLAND : biome;
+    biome = koppen == KOPPEN_BSK ? BIOME_STEPPE : biome;
+    biome = koppen == KOPPEN_ET ? BIOME_TUNDRA : biome;
+    biome = koppen == KOPPEN_EF ? BIOME_ICE : biome;
+    biome = koppen == KOPPEN_SEA ? BIOME_SEA + (seasons_frozen_months(year) >= SEA_ICE_FROM_MONTHS)
+                                 : biome;
+    return koppen == KOPPEN_NO_DATA ? BIOME_NO_DATA : biome;
 }
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "base/parallel.h"
 #include "field/blur.h"
-#include "world/climate/biome.h"
+#include "world/climate/hearts.h"
+#include "world/climate/record.h"
 
 /* The deviation of the blur over a border is the greatest of these. */
 #define BLEND_M 120.0
@@ -12,25 +13,6 @@
     0.05F /* ground this far above its surroundings, over that deviation, is a ridge */
 
 #define WETNESS_PLAY 1.08F /* a chosen wetness keeps this much of its rain shadows, each way */
-
-/* The heart of each biome, in temperature and in rain over what could evaporate. */
-typedef struct {
-    float least_c, most_c, driest, wettest;
-} Heart;
-
-static const Heart HEARTS[BIOMES] = {[BIOME_NO_DATA] = {-INFINITY, INFINITY, 0, INFINITY},
-                                     [BIOME_ICE] = {-300, -15, 0, 1e4F},
-                                     [BIOME_TUNDRA] = {-7, -5, 0.6F, 1e4F},
-                                     [BIOME_TAIGA] = {2.5F, 3.5F, 1.6F, 1e4F},
-                                     [BIOME_COLD_DESERT] = {2, 17, 0, 0.1F},
-                                     [BIOME_STEPPE] = {6, 17, 0.45F, 0.6F},
-                                     [BIOME_TEMPERATE_FOREST] = {10, 17, 1.6F, 2.1F},
-                                     [BIOME_TEMPERATE_RAINFOREST] = {10, 17, 2.6F, 1e4F},
-                                     [BIOME_DESERT] = {21, 2000, 0, 0.08F},
-                                     [BIOME_SHRUBLAND] = {21, 2000, 0.33F, 0.42F},
-                                     [BIOME_SAVANNA] = {21, 2000, 0.55F, 0.7F},
-                                     [BIOME_SEASONAL_FOREST] = {21, 2000, 1, 1.1F},
-                                     [BIOME_RAINFOREST] = {21, 2000, 1.8F, 1e4F}};
 
 typedef struct {
     const ClimateData *data;
@@ -84,37 +66,51 @@ static Status spread_by_class(const Blend *blend, const float of_class[256], flo
 }
 
 static Heart heart_of(ChosenCover cover) {
-    Heart heart = HEARTS[cover.biome];
-    if (cover.wetness > 0) {
-        heart.driest = cover.wetness / WETNESS_PLAY;
-        heart.wettest = cover.wetness * WETNESS_PLAY;
-    }
+    Heart heart = cover.koppen ? heart_of_koppen(cover.koppen) : heart_of_biome(cover.biome);
+    if (cover.wetness > 0)
+        heart.wetness = (Bounds){cover.wetness / WETNESS_PLAY, cover.wetness * WETNESS_PLAY};
     return heart;
 }
 
-/* Rain changes by a ratio, so that a desert and a forest meet half way. */
+SIMD_INLINE float toward(float value, Bounds bounds, float share) {
+    return lerp_f(value, clamp_f(value, bounds.least, bounds.most), share);
+}
+
+/* Rain changes by a ratio, so that a desert and a forest meet half way. `near` is the share of the
+ * ground round about that has this heart. */
+SIMD_INLINE Seasons moved(Seasons year, Heart heart, float near, float ridge) {
+    const float rain = max_f(seasons_rain_m_yr(year), 1e-6F);
+    const float wetness = rain / seasons_evaporation_m_yr(year);
+    const float wanted = clamp_f(wetness, heart.wetness.least, heart.wetness.most);
+    const float leaning = clamp_f(fast_log2(wetness / wanted), -1, 1) * ridge;
+    const float share = smoothstep_f(0.1F, 0.9F, near + 1.2F * near * (1 - near) * leaning);
+    Seasons to = {.summer_c = toward(year.summer_c, heart.summer_c, share)};
+    to.winter_c = min_f(toward(year.winter_c, heart.winter_c, share), to.summer_c);
+    /* The mean keeps its place between the two, unless they are moved. */
+    const float shift_c = fabsf(to.summer_c - year.summer_c) + fabsf(to.winter_c - year.winter_c);
+    to.mean_c = lerp_f(year.mean_c, (to.summer_c + to.winter_c) / 2, min_f(shift_c, 1));
+    const float to_rain =
+        min_f(wetness * fast_pow(wanted / wetness, share) * seasons_evaporation_m_yr(to),
+              CLIMATE_MAX_RAIN_M_YR / 2);
+    const float in_summer = toward(year.rain_summer_m_yr / (2 * rain), heart.summer_share, share);
+    to.rain_summer_m_yr = 2 * to_rain * in_summer;
+    to.rain_winter_m_yr = 2 * to_rain * (1 - in_summer);
+    return to;
+}
+
 static void move_toward(const Blend *blend, Heart heart) {
     const ClimateData *data = blend->data;
     PARALLEL_CELLS(blend->cells)
-    for (int64_t i = 0; i < blend->cells; i++) {
-        const float near = blend->share[i], before_c = data->temperature_c[i];
-        if (near < 0.01F || isnan(before_c))
-            continue;
-        const float wetness = max_f(data->rain_m_yr[i] / evaporation_m_yr(before_c), 1e-6F);
-        const float wanted = clamp_f(wetness, heart.driest, heart.wettest);
-        const float leaning = clamp_f(fast_log2(wetness / wanted), -1, 1) * blend->ridge[i];
-        const float share = smoothstep_f(0.1F, 0.9F, near + 1.2F * near * (1 - near) * leaning);
-        data->temperature_c[i] =
-            lerp_f(before_c, clamp_f(before_c, heart.least_c, heart.most_c), share);
-        data->rain_m_yr[i] = min_f(wetness * fast_pow(wanted / wetness, share) *
-                                       evaporation_m_yr(data->temperature_c[i]),
-                                   CLIMATE_MAX_RAIN_M_YR);
-        data->biome[i] =
-            (uint8_t)biome_of(is_land(data, i), data->temperature_c[i], data->rain_m_yr[i]);
-    }
+    for (int64_t i = 0; i < blend->cells; i++)
+        if (blend->share[i] >= 0.01F && !isnan(data->temperature_c[i]))
+            climate_record(
+                data, i, is_land(data, i),
+                moved(climate_year_at(data, i), heart, blend->share[i], blend->ridge[i]));
 }
 
 static bool comes_before(ChosenCover a, ChosenCover b) {
+    if (a.koppen != b.koppen)
+        return a.koppen < b.koppen;
     return a.biome != b.biome ? a.biome < b.biome : a.wetness < b.wetness;
 }
 
@@ -132,7 +128,7 @@ static Status choose(const Blend *blend, const ChosenCover *chosen, float *snow)
             break;
         done = *next;
         for (int c = 0; c < 256; c++)
-            of_class[c] = chosen[c].biome == done.biome && chosen[c].wetness == done.wetness;
+            of_class[c] = !comes_before(chosen[c], done) && !comes_before(done, chosen[c]);
         TRY(spread_by_class(blend, of_class, blend->share));
         move_toward(blend, heart_of(done));
     }

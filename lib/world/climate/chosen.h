@@ -6,9 +6,10 @@
 #include "world/climate/climate.h"
 
 typedef struct {
-    uint8_t biome; /* BIOME_NO_DATA leaves it to the climate */
-    float snow;    /* the share of the ground that it covers */
-    float wetness; /* rain over what could evaporate; 0 leaves it to the biome or the climate */
+    uint8_t biome;  /* BIOME_NO_DATA leaves it to the climate */
+    uint8_t koppen; /* likewise; a class has one or the other */
+    float snow;     /* the share of the ground that it covers */
+    float wetness;  /* rain over what could evaporate; 0 leaves it to the biome or the climate */
 } ChosenCover;
 
 /* Moves the temperature and the rain only as far as each biome needs. `chosen` has 256 items, and

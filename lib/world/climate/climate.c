@@ -5,8 +5,8 @@
 #include "field/fractal.h"
 #include "field/regrid.h"
 #include "field/spline.h"
-#include "world/climate/biome.h"
 #include "world/climate/moisture.h"
+#include "world/climate/record.h"
 
 enum { USE_LATITUDE = 700, USE_WEATHER };
 enum { PIECE = 1024, WEATHER_OCTAVES = 6 };
@@ -144,6 +144,10 @@ float climate_sea_level_c(const ClimateOptions *options, float latitude_deg) {
                    (options->pole_c - options->equator_c) * s2 * (0.35 + 0.65 * s2));
 }
 
+float climate_summer_sea_level_c(const ClimateOptions *options, float latitude_deg) {
+    return climate_sea_level_c(options, latitude_deg) + 0.2F * fabsf(latitude_deg);
+}
+
 static void add_latitudes(const Climate *c) {
     const ClimateOptions *o = c->options;
     const Frame *world = c->data->frame, *lattice = &c->ground.lattice;
@@ -192,7 +196,12 @@ SIMD_KERNEL(refine, (const Climate *c, int64_t x, int64_t y, int64_t count, int6
     const int64_t first = y * c->frame.width + x;
     float floor_m[PIECE], land[PIECE];
     float *rain = c->data->rain_m_yr + first, *temperature = c->data->temperature_c + first;
-    uint8_t *biome = c->data->biome + first;
+    const ClimateData data = *c->data;
+    const float latitude =
+        (float)(c->ground.north_deg - c->ground.step_deg * (double)c->ground.lattice.height *
+                                          (double)y / (double)c->frame.height);
+    const float swing_c = 0.2F * fabsf(latitude);
+    const Vec2 from = moisture_wind_from(latitude);
     const float lapse_c_m = (float)(c->options->lapse_c_km / 1000), lowest_m = c->lowest_m;
     const float per_barrier = (float)(1 / c->options->barrier_m);
     read_ground(c->data, first, count, floor_m, land);
@@ -206,7 +215,11 @@ SIMD_KERNEL(refine, (const Climate *c, int64_t x, int64_t y, int64_t count, int6
         over += wet > CLIMATE_MAX_RAIN_M_YR;
         rain[i] = min_f(wet, CLIMATE_MAX_RAIN_M_YR);
         temperature[i] -= lapse_c_m * floor_m[i];
-        biome[i] = (uint8_t)biome_of(land[i] > 0, temperature[i], rain[i]);
+        climate_record(&data, first + i, land[i] > 0,
+                       (Seasons){temperature[i], temperature[i] + swing_c, temperature[i] - swing_c,
+                                 rain[i], rain[i]});
+        data.wind_east_m_s[first + i] = -6 * (float)from.x;
+        data.wind_north_m_s[first + i] = -6 * (float)from.y;
     }
     *capped += over;
 }

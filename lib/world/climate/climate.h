@@ -31,12 +31,17 @@ void climate_settle(ClimateOptions *options, const Frame *frame);
 /* The mean temperature of the year at sea level. */
 float climate_sea_level_c(const ClimateOptions *options, float latitude_deg);
 
+/* And that of its warmest month, on land that is not far from a sea. */
+float climate_summer_sea_level_c(const ClimateOptions *options, float latitude_deg);
+
 typedef struct {
     const Frame *frame;
     const float *height_m;
     const uint8_t *land; /* NULL takes all but a height of exactly 0 for land */
-    float *temperature_c, *rain_m_yr;
-    uint8_t *biome;
+    float *temperature_c, *summer_c, *winter_c;
+    float *rain_m_yr, *rain_summer_m_yr, *rain_winter_m_yr, *evaporation_m_yr;
+    float *wind_east_m_s, *wind_north_m_s;
+    uint8_t *sea_ice_months, *koppen, *biome;
     /* NULL, or what climate_ground gave before an edit. Wherever the rain over that would be within
      * a few per cent of today's, it is taken, so that a small edit does not change all the world.
      */
