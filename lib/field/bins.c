@@ -15,15 +15,15 @@ SIMD_KERNEL(find_bins, (Bins * bins, const float *values, int64_t count, int32_t
     bins->bottom_rank = bottom;
 }
 
-void bins_count(Bins *bins, const float *values, int64_t count) {
+void bins_count(Bins *bins, const float *values, int64_t count, int64_t weight) {
     for (int64_t first = 0; first < count; first += BLOCK) {
         int32_t found[BLOCK];
         const int64_t length = min_i64(BLOCK, count - first);
         find_bins(bins, values + first, length, found);
         for (int64_t i = 0; i < length; i++)
-            bins->counts[found[i]]++;
+            bins->counts[found[i]] += weight;
     }
-    bins->total += count;
+    bins->total += count * weight;
 }
 
 void bins_add(Bins *sum, const Bins *more) {

@@ -32,8 +32,8 @@ SIMD_INLINE int32_t bin_of(float value) {
     return value < 0 ? BINS_PER_SIGN - 1 - bin : BINS_PER_SIGN + bin;
 }
 
-/* Counts finite values. */
-void bins_count(Bins *bins, const float *values, int64_t count);
+/* Counts finite values, each `weight` times. */
+void bins_count(Bins *bins, const float *values, int64_t count, int64_t weight);
 void bins_add(Bins *sum, const Bins *more);
 
 /* Where a bin starts, and the one before it ends. */

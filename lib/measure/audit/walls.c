@@ -1,9 +1,11 @@
 /* From marked cells to the walls and fins that are reported. */
 #include "measure/audit/walls.h"
 #include "field/landmass.h"
+#include "grid/sphere.h"
 
-static int64_t longest_side(const Landmass *string) {
-    return max_i64(string->width, string->height);
+static double longest_side(const Frame *frame, const Landmass *string) {
+    const double middle = (double)string->row + (double)(string->height - 1) / 2;
+    return fmax((double)string->width * frame_row_breadth(frame, middle), (double)string->height);
 }
 
 static void fill_string(const Frame *frame, const Landmass *string, uint8_t *mask) {
@@ -22,7 +24,7 @@ static Status confirm(const Walls *walls, const List *marked, int test, uint8_t 
     if (count && count >= walls->least_cells[test])
         TRY(landmasses_find(walls->frame, mask, pool, &strings));
     for (int64_t i = 0; i < strings.count; i++)
-        if (longest_side(&strings.items[i]) >= walls->least_cells[test])
+        if (longest_side(walls->frame, &strings.items[i]) >= (double)walls->least_cells[test])
             fill_string(walls->frame, &strings.items[i], found);
     return OK;
 }
@@ -36,7 +38,7 @@ static void report(WaterAudit *audit, WaterRule rule, const Walls *walls, const 
     const Vec3 world = point_to_world(frame, frame_centre(frame, top));
     audit_fault(audit, rule, &(WaterVertex){.x = world.x, .y = world.y},
                 "for %.0f m one stands above the ground beside it, by %.3g m",
-                (double)longest_side(string) * frame->cell_m, walls->height_m[top]);
+                longest_side(frame, string) * frame->cell_m, walls->height_m[top]);
 }
 
 static Status search(WaterAudit *audit, WaterRule rule, List *marked, Pool *pool) {

@@ -60,7 +60,9 @@ void describe_in_words(Text *text, const Grid *grid) {
     text_add(text, "%lld x %lld cells of %g m (%g x %g km)%s\n", (long long)frame->width,
              (long long)frame->height, frame->cell_m, (double)frame->width * frame->cell_m / 1000,
              (double)frame->height * frame->cell_m / 1000,
-             frame->wrap ? ", in a world that wraps" : "");
+             frame->sphere ? ", on a sphere"
+             : frame->wrap ? ", in a world that wraps"
+                           : "");
     if (frame->width != frame->world_width || frame->height != frame->world_height)
         text_add(text, "a window at column %lld, row %lld of %lld x %lld\n",
                  (long long)frame->column, (long long)frame->row, (long long)frame->world_width,
@@ -125,6 +127,7 @@ void describe_in_json(Text *text, const Grid *grid) {
     JSON_REALS(json_break(json, 2), "world", "%.0f", (double)frame->world_width,
                (double)frame->world_height);
     json_bool(json_break(json, 2), "wrap", frame->wrap);
+    json_string(json_break(json, 2), "projection", frame->sphere ? "sphere" : "flat");
     json_string(json_break(json, 2), "crs", frame->crs);
     json_reals(json_break(json, 2), "geotransform", NULL, transform, COUNT_OF(transform));
     json_array(json_break(json, 2), "layers");

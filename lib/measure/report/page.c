@@ -60,7 +60,12 @@ void page_open(Text *html, const char *title, const Frame *frame) {
     add_value(html, COUNT(frame->width), "", " &#215; ");
     add_value(html, COUNT(frame->height), "", " cells of ");
     add_value(html, REAL(frame->cell_m), "", " m.");
-    text_add(html, "%s</p></header>\n", frame_wraps(frame) ? " The east edge meets the west." : "");
+    text_add(
+        html, "%s</p></header>\n",
+        frame->sphere
+            ? " It is a map of a sphere: those sizes hold on the equator, and the figures are true."
+        : frame_wraps(frame) ? " The east edge meets the west."
+                             : "");
 }
 
 void page_close(Text *html, const char *history) {

@@ -1,12 +1,18 @@
 #include "measure/stats/findings.h"
 
+#include "grid/sphere.h"
+
 double tally_mean_height_m(const Tally *tally) {
     return HEIGHT_UNIT * (double)(int64_t)tally->height_sum / (double)tally->height_m.total;
 }
 
 double tally_channel_km(const Tally *tally, double cell_m) {
-    return ((double)tally->channel_steps[0] + sqrt(2) * (double)tally->channel_steps[1]) * cell_m /
-           1000;
+    return LENGTH_UNIT * (double)tally->channel_length * cell_m / 1000;
+}
+
+double tally_km2(const Tally *tally, const Frame *frame) {
+    return (double)tally->height_m.total / (double)full_weight(frame) * frame->cell_m *
+           frame->cell_m / 1e6;
 }
 
 /* A draft that only gave a full solve its rain or its start does not count. */
@@ -35,7 +41,7 @@ static void add_state(const StatsInputs *inputs, const Tallies *tallies, Results
     if (tallies->unsolved_cells)
         text_add(&results->warnings, "PARTIAL: %lld of the %lld land cells have no height\n",
                  (long long)tallies->unsolved_cells,
-                 (long long)tallies->unsolved_cells + tallies->all->height_m.total);
+                 (long long)tallies->unsolved_cells + tallies->all->cells);
     if (is_window)
         text_add(&results->warnings,
                  "PARTIAL: this is a window of %lld x %lld cells on a world of %lld x %lld\n",
@@ -51,15 +57,18 @@ static void add_state(const StatsInputs *inputs, const Tallies *tallies, Results
 }
 
 static void add_land(const Frame *frame, const Tallies *tallies, Results *results) {
-    const double cells = (double)tallies->all->height_m.total;
+    const double km2 = tally_km2(tallies->all, frame);
+    double rows = 0;
+    for (int64_t y = 0; y < frame->height; y++)
+        rows += frame_row_breadth(frame, (double)y);
     results_add(results, "landmass_count", "landmasses", COUNT(tallies->landmasses));
-    results_add(results, "land_cells", "land cells", COUNT(cells));
+    results_add(results, "land_cells", "land cells", COUNT(tallies->all->cells));
     results_add(results, "unsolved_cells", "land cells with no height",
                 COUNT(tallies->unsolved_cells));
-    results_add(results, "land_km2", "land (km2)",
-                REAL(cells * frame->cell_m * frame->cell_m / 1e6));
+    results_add(results, "land_km2", "land (km2)", REAL(km2));
     results_add(results, "land_share", "share of the grid",
-                REAL(cells / (double)frame_cells(frame)));
+                REAL((double)tallies->all->height_m.total /
+                     (rows * (double)(frame->width * full_weight(frame)))));
 }
 
 static void add_heights(const Tally *all, Results *results) {
@@ -98,7 +107,7 @@ static void add_rivers(const MeasuredGround *terrain, const Findings *findings, 
                 REAL(terrain->channel_area_m2));
     results_add(results, "channel_km", "length of channels (km)", REAL(length_km));
     results_add(results, "drainage_density_per_km", "drainage density (km/km2)",
-                REAL(length_km / ((double)all->height_m.total * cell_m * cell_m / 1e6)));
+                REAL(length_km / tally_km2(all, terrain->frame)));
     results_add(results, "slope_area_exponent", "slope-area exponent",
                 REAL(findings->slope_area.exponent));
     results_add(results, "hack_exponent", "Hack's exponent", REAL(findings->hack.exponent));

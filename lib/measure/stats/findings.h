@@ -34,6 +34,7 @@ void add_match_figures(const StatsInputs *inputs, Results *results);
 void add_stats_tables(const MeasuredGround *terrain, const Tallies *tallies, Results *results);
 
 double tally_mean_height_m(const Tally *tally);
+double tally_km2(const Tally *tally, const Frame *frame);
 double tally_channel_km(const Tally *tally, double cell_m);
 
 #endif

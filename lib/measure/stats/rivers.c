@@ -1,5 +1,6 @@
 /* The rivers of one landmass. They follow the steepest way down: flow that is split spreads a river
  * over several cells, each of which would count as a channel, and it has no one length. */
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "flow/network.h"
 #include "flow/outlets.h"
@@ -65,7 +66,12 @@ static void load(Rivers *r) {
 
 static Status find_receivers(Rivers *r) {
     const Landmass *mass = r->mass;
-    TRY(lattice_create(&r->lattice, mass->width, mass->height, mass->rings, &r->pool));
+    Frame box = *r->terrain->frame;
+    box.row += mass->row;
+    box.width = mass->width;
+    box.height = mass->height;
+    box.wrap = mass->rings;
+    TRY(lattice_of_frame(&r->lattice, &box, &r->pool));
     r->height = POOL_ARRAY(&r->pool, float, r->lattice.size);
     r->waiting = POOL_ARRAY(&r->pool, uint8_t, r->lattice.size);
     r->upstream = POOL_ARRAY(&r->pool, Upstream, r->lattice.size);
@@ -99,7 +105,14 @@ static int64_t map_cell(const Rivers *r, int64_t cell) {
            wrap_i64(r->mass->column + inside % r->lattice.stride, width);
 }
 
-static void tally_channel(const Rivers *r, int64_t cell, int k, int64_t receiver, Tally *tallies) {
+/* Areas are whole numbers of the equator's cells, so a narrower one counts by chance. */
+static uint32_t own_area(const Rivers *r, int64_t cell) {
+    return !r->lattice.breadth ||
+           hash_unit(hash_mix((uint32_t)map_cell(r, cell))) < lattice_breadth(&r->lattice, cell);
+}
+
+static void tally_channel(const Rivers *r, int64_t cell, float step, int64_t receiver,
+                          Tally *tallies) {
     const MeasuredGround *terrain = r->terrain;
     const int64_t on_map = map_cell(r, cell);
     const float log_area = fast_log2((float)r->upstream[cell].area + 1);
@@ -111,11 +124,11 @@ static void tally_channel(const Rivers *r, int64_t cell, int k, int64_t receiver
     if (terrain->water_m && terrain->water_m[on_map] > 0 &&
         (!terrain->cover || terrain->cover[on_map] == UINT8_MAX))
         return;
-    tally->channel_steps[k & 1]++;
+    tally->channel_length += (int64_t)(step / LENGTH_UNIT);
     if (r->height[receiver] == -MAX_HEIGHT)
         return;
-    const float slope = (r->height[cell] - r->height[receiver]) * neighbour_nearness(k) /
-                        (float)terrain->frame->cell_m;
+    const float slope =
+        (r->height[cell] - r->height[receiver]) / (step * (float)terrain->frame->cell_m);
     reach->sloped_cells++;
     reach->slope += (int64_t)(min_f(slope, STEEPEST_COUNTED) / SLOPE_UNIT + 0.5);
 }
@@ -129,14 +142,15 @@ static void descend(const Rivers *r, int64_t cell, Span band, Tally *tallies) {
             r->waiting[cell] = HELD;
             return;
         }
+        const float step = neighbour_distance(k, lattice_breadth(&r->lattice, cell));
         const Upstream here = r->upstream[cell];
         if ((double)here.area + 1 >= r->channel_cells)
-            tally_channel(r, cell, k, receiver, tallies);
+            tally_channel(r, cell, step, receiver, tallies);
         if (!r->network.receivers[receiver])
             return;
         Upstream *next = &r->upstream[receiver];
-        next->area += here.area + 1;
-        next->length = max_f(next->length, here.length + (k & 1 ? SQRT2_F : 1));
+        next->area += here.area + own_area(r, cell);
+        next->length = max_f(next->length, here.length + step);
         if (--r->waiting[receiver])
             return;
         cell = receiver;

@@ -1,5 +1,6 @@
 /* The heights, slopes and local relief of one landmass. */
 #include "base/parallel.h"
+#include "grid/sphere.h"
 #include "measure/stats/tally.h"
 
 /* The window is this many blocks across, and moves a block at a time. */
@@ -69,6 +70,29 @@ SIMD_KERNEL(relief_row, (Blocks blocks, int64_t first), (blocks, first)) {
                              rank_float(window_top(blocks.bottom + i, blocks.stride));
 }
 
+/* On a sphere a square takes more of the narrow blocks. `tops` has room for two rows. */
+static void wide_relief_row(const Blocks *blocks, int64_t y, double breadth, bool rings,
+                            uint32_t *tops) {
+    const int64_t width = blocks->width, first = block_at(blocks, 0, y);
+    const int64_t reach = (int64_t)fmin(WINDOW_BLOCKS / breadth / 2, (double)width);
+    uint32_t *bottoms = tops + width;
+    for (int64_t x = 0; x < width; x++) {
+        tops[x] = bottoms[x] = 0;
+        for (int down = -REACH_BLOCKS; down <= REACH_BLOCKS; down++) {
+            tops[x] = max_u32(tops[x], blocks->top[first + x + down * blocks->stride]);
+            bottoms[x] = max_u32(bottoms[x], blocks->bottom[first + x + down * blocks->stride]);
+        }
+    }
+    for (int64_t x = 0; x < width; x++) {
+        uint32_t top = 0, bottom = 0;
+        for (int64_t i = x - reach; blocks->top[first + x] && i <= x + reach; i++) {
+            top = max_u32(top, tops[extend_i64(i, width, rings)]);
+            bottom = max_u32(bottom, bottoms[extend_i64(i, width, rings)]);
+        }
+        blocks->relief_m[first + x] = rank_float(top) + rank_float(bottom);
+    }
+}
+
 static Status find_relief(const MeasuredGround *terrain, const Landmass *mass, Pool *pool,
                           Blocks *out) {
     Blocks blocks = {.side = block_cells(terrain->window_m, terrain->frame->cell_m)};
@@ -79,13 +103,21 @@ static Status find_relief(const MeasuredGround *terrain, const Landmass *mass, P
     blocks.top = POOL_ARRAY(pool, uint32_t, size);
     blocks.bottom = POOL_ARRAY(pool, uint32_t, size);
     blocks.relief_m = POOL_ARRAY(pool, float, size);
+    const Frame *frame = terrain->frame;
+    uint32_t *tops = frame->sphere ? POOL_ARRAY(pool, uint32_t, 2 * size) : NULL;
     TRY(pool_status(pool));
     for (int64_t i = 0; i < mass->run_count; i++)
         gather_run(terrain, mass, &mass->runs[i], &blocks);
     if (mass->rings)
         close_ring(&blocks);
-    PARALLEL_FOR(y, 0, blocks.height, size)
-        relief_row(blocks, block_at(&blocks, 0, y));
+    PARALLEL_FOR(y, 0, blocks.height, size) {
+        const double middle = (double)(mass->row + y * blocks.side) + (double)(blocks.side - 1) / 2;
+        if (tops)
+            wide_relief_row(&blocks, y, frame_row_breadth(frame, middle), mass->rings,
+                            tops + 2 * y * blocks.width);
+        else
+            relief_row(blocks, block_at(&blocks, 0, y));
+    }
     *out = blocks;
     return OK;
 }
@@ -109,11 +141,11 @@ SIMD_INLINE float degrees_of(float slope) {
 /* `row` starts one cell to the west. */
 SIMD_KERNEL(slope_piece,
             (const float *above, const float *row, const float *below, float per_cell,
-             int64_t count, float *slope_deg),
-            (above, row, below, per_cell, count, slope_deg)) {
+             float per_column, int64_t count, float *slope_deg),
+            (above, row, below, per_cell, per_column, count, slope_deg)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
-        const float east = per_cell * difference(row[i], row[i + 1], row[i + 2]);
+        const float east = per_column * difference(row[i], row[i + 1], row[i + 2]);
         const float north = per_cell * difference(below[i], row[i + 1], above[i]);
         slope_deg[i] = degrees_of(sqrtf(east * east + north * north));
     }
@@ -125,7 +157,8 @@ static float height_beside(const Frame *frame, const float *row, int64_t x) {
                                         : row[x];
 }
 
-static void find_slopes(const MeasuredGround *terrain, Run piece, float *slope_deg) {
+static void find_slopes(const MeasuredGround *terrain, Run piece, double breadth,
+                        float *slope_deg) {
     const Frame *frame = terrain->frame;
     const float *row = terrain->height + piece.row * frame->width, *z = row + piece.column;
     float padded[PIECE + 2], beyond[PIECE];
@@ -136,24 +169,28 @@ static void find_slopes(const MeasuredGround *terrain, Run piece, float *slope_d
     for (int i = 0; (is_first || is_last) && i < piece.length; i++)
         beyond[i] = NAN;
     slope_piece(is_first ? beyond : z - frame->width, padded, is_last ? beyond : z + frame->width,
-                (float)(1 / frame->cell_m), piece.length, slope_deg);
+                (float)(1 / frame->cell_m), (float)(1 / (frame->cell_m * breadth)), piece.length,
+                slope_deg);
 }
 
 static void tally_piece(const MeasuredGround *terrain, const Landmass *mass, const Blocks *blocks,
                         Run piece, Tally *tally) {
     const float *z = terrain->height + piece.row * terrain->frame->width + piece.column;
+    const double breadth = frame_row_breadth(terrain->frame, piece.row);
+    const int64_t weight = max_i64(nearest_i64(breadth * (double)full_weight(terrain->frame)), 1);
     float values[PIECE];
-    bins_count(&tally->height_m, z, piece.length);
+    tally->cells += piece.length;
+    bins_count(&tally->height_m, z, piece.length, weight);
     for (int i = 0; i < piece.length; i++)
-        tally->height_sum += (uint64_t)(int64_t)(z[i] / (float)HEIGHT_UNIT);
-    find_slopes(terrain, piece, values);
-    bins_count(&tally->slope_deg, values, piece.length);
+        tally->height_sum += (uint64_t)weight * (uint64_t)(int64_t)(z[i] / (float)HEIGHT_UNIT);
+    find_slopes(terrain, piece, breadth, values);
+    bins_count(&tally->slope_deg, values, piece.length, weight);
     const int64_t start = run_box_column(terrain->frame, mass, &piece), side = blocks->side;
     int64_t block = block_at(blocks, start / side, (piece.row - mass->row) / side);
     for (int64_t i = 0, end = side - start % side; i < piece.length; end += side, block++)
         for (; i < min_i64(end, piece.length); i++)
             values[i] = blocks->relief_m[block];
-    bins_count(&tally->relief_m, values, piece.length);
+    bins_count(&tally->relief_m, values, piece.length, weight);
 }
 
 static void tally_run(const MeasuredGround *terrain, const Landmass *mass, const Blocks *blocks,

@@ -6,30 +6,30 @@ enum { BINS_PER_ROW = BINS_PER_OCTAVE / 16 };
 #define NARROWEST_M 1.0
 #define NARROWEST_DEG 0x1p-6
 
-static void add_histogram(Table *table, const Bins *bins, double narrowest) {
+static void add_histogram(Table *table, const Bins *bins, int64_t weight, double narrowest) {
     int64_t cells = 0, below = 0;
     for (int first = 0, bin = 1; bin <= BIN_COUNT; bin++) {
         cells += bins->counts[bin - 1];
         if (bin % BINS_PER_ROW || fmod(bin_start(bin), narrowest) != 0)
             continue;
         if (cells || (below && below < bins->total))
-            table_add_row(table,
-                          (Value[]){REAL(bin_start(first)), REAL(bin_start(bin)), COUNT(cells)});
+            table_add_row(table, (Value[]){REAL(bin_start(first)), REAL(bin_start(bin)),
+                                           COUNT((cells + weight / 2) / weight)});
         below += cells;
         cells = 0;
         first = bin;
     }
 }
 
-static void add_histograms(const Tally *all, Results *results) {
+static void add_histograms(const Tally *all, int64_t weight, Results *results) {
     static const Name metres[] = {{"from_m", "from"}, {"to_m", "to"}, {"cells", "cells"}};
     static const Name degrees[] = {{"from_deg", "from"}, {"to_deg", "to"}, {"cells", "cells"}};
     add_histogram(results_add_table(results, (Name){"hypsometry", "Heights"}, metres, 3, 0),
-                  &all->height_m, NARROWEST_M);
+                  &all->height_m, weight, NARROWEST_M);
     add_histogram(results_add_table(results, (Name){"slopes", "Slopes"}, degrees, 3, 0),
-                  &all->slope_deg, NARROWEST_DEG);
+                  &all->slope_deg, weight, NARROWEST_DEG);
     add_histogram(results_add_table(results, (Name){"relief", "Local relief"}, metres, 3, 0),
-                  &all->relief_m, NARROWEST_M);
+                  &all->relief_m, weight, NARROWEST_M);
 }
 
 static double power_of_two(double exponent) {
@@ -73,24 +73,23 @@ static void add_classes(const MeasuredGround *terrain, const Tallies *tallies, R
     const double cell_m = terrain->frame->cell_m;
     for (int i = 0; terrain->classes && i < tallies->class_count; i++) {
         const Tally *tally = &tallies->classes[i];
-        const double cells = (double)tally->height_m.total;
-        if (cells == 0)
+        if (!tally->cells)
             continue;
         table_add_row(
             table,
-            (Value[]){WORDS(terrain->classes->labels[i].name), COUNT(cells),
-                      REAL(cells / (double)tallies->all->height_m.total),
+            (Value[]){WORDS(terrain->classes->labels[i].name), COUNT(tally->cells),
+                      REAL((double)tally->height_m.total / (double)tallies->all->height_m.total),
                       REAL(tally_mean_height_m(tally)), REAL(bins_quantile(&tally->height_m, 1)),
                       REAL(bins_quantile(&tally->slope_deg, 0.5)),
                       REAL(bins_quantile(&tally->slope_deg, 0.9)),
                       REAL(bins_quantile(&tally->relief_m, 0.5)),
                       REAL(fit_reaches(tally, 1, OF_SLOPE).exponent),
-                      REAL(tally_channel_km(tally, cell_m) / (cells * cell_m * cell_m / 1e6))});
+                      REAL(tally_channel_km(tally, cell_m) / tally_km2(tally, terrain->frame))});
     }
 }
 
 void add_stats_tables(const MeasuredGround *terrain, const Tallies *tallies, Results *results) {
     add_classes(terrain, tallies, results);
-    add_histograms(tallies->all, results);
+    add_histograms(tallies->all, full_weight(terrain->frame), results);
     add_channels(tallies->all, terrain->frame->cell_m, results);
 }

@@ -23,8 +23,8 @@ void tally_add(Tally *sum, const Tally *more) {
             (AreaBin){a.cells + b.cells, a.log_area + b.log_area, a.log_length + b.log_length,
                       a.sloped_cells + b.sloped_cells, a.slope + b.slope};
     }
-    for (int i = 0; i < 2; i++)
-        sum->channel_steps[i] += more->channel_steps[i];
+    sum->cells += more->cells;
+    sum->channel_length += more->channel_length;
 }
 
 Tally *tallies_of_thread(const MeasuredGround *terrain, Tally *sets) {

@@ -28,6 +28,13 @@ enum { REACHES_PER_OCTAVE = 2, REACH_COUNT = 32 * REACHES_PER_OCTAVE + 1 };
 #define SLOPE_UNIT 0x1p-26  /* of the sums of slopes */
 #define HEIGHT_UNIT 0x1p-10 /* of the sum of heights, in metres */
 
+#define LENGTH_UNIT 0x1p-24 /* of the sum of lengths, in cells */
+
+/* What a cell of the equator counts for in the histograms. On a sphere, others count for less. */
+static inline int64_t full_weight(const Frame *frame) {
+    return frame->sphere ? 1024 : 1;
+}
+
 /* The channel cells in one bin of drainage area. Areas and lengths are in cells. */
 typedef struct {
     int64_t cells, log_area, log_length;
@@ -36,9 +43,10 @@ typedef struct {
 
 typedef struct {
     Bins height_m, slope_deg, relief_m;
-    uint64_t height_sum;
+    uint64_t height_sum; /* weighted, as they are */
+    int64_t cells;
     AreaBin reaches[REACH_COUNT];
-    int64_t channel_steps[2]; /* straight and diagonal */
+    int64_t channel_length;
 } Tally;
 
 typedef struct {

@@ -189,3 +189,19 @@ PY
     holds "$(jq .height_min_m s.json) == 315 && $(jq .height_max_m s.json) == 2295"
     holds "abs($(jq .hack_exponent s.json) - 0.55) < 0.07 && abs($(jq .slope_area_exponent s.json) + 0.45) < 0.15"
 }
+
+@test "on a sphere a cone has the same area, slopes and relief at any latitude" {
+    for latitude in 0 65 90; do
+        # Its radius is a sixteenth of a turn, and it falls 1 m in 10.
+        painting 720 360 0 | graben classify --quiet --width-km 36 --projection sphere --class 'land #000000 all' |
+            graben calc --made-only "d = 0.0174532925199" 'north = (89.75 - row / 2) * d' \
+                "c = sin(north) * sin($latitude * d) + cos(north) * cos($latitude * d) * cos(column / 2 * d)" \
+                'height = 225 - 10 * (90 - atan(c / sqrt(1 - c * c)) / d)' 'land = height > 0' |
+            graben stats --json --relief-window-m 750 >s.json
+        holds "abs($(jq .land_share s.json) / 0.03806 - 1) < 0.01 && abs($(jq .land_km2 s.json) / 15.701 - 1) < 0.01"
+        holds "abs($(jq .height_mean_m s.json) / 75 - 1) < 0.02 && abs($(jq .slope_median_deg s.json) - 5.711) < 0.05"
+        : "${equator:=$(jq .relief_median_m s.json)}"
+        # Round a pole, every square faces down the slope, and spans 14 cells of it.
+        holds "abs($(jq .relief_median_m s.json) / ($latitude == 90 ? 70 : $equator) - 1) < 0.05"
+    done
+}

@@ -19,7 +19,7 @@ static void percentiles_are_those_of_the_sorted_values(void **state) {
     static Bins bins;
     for (int i = 0; i < CELLS; i++)
         height[i] = (i % 3 ? 1 : -1) * exp2f(30 * random_at(1, i) - 8);
-    bins_count(&bins, height, CELLS);
+    bins_count(&bins, height, CELLS, 1);
     qsort(height, CELLS, sizeof *height, compare_floats);
     for (int percent = 1; percent < 100; percent++) {
         const float value = height[CELLS * percent / 100];
@@ -81,7 +81,7 @@ static void rivers_are_those_of_a_sweep_down_the_rows(void **state) {
     }
     assert_at_least(diagonals, 100);
     assert_int_equal(sum.cells, cells);
-    assert_int_equal(all->channel_steps[1], diagonals);
+    assert_within(LENGTH_UNIT * all->channel_length, cells + (sqrt(2) - 1) * diagonals, 1e-7);
     assert_within(LOG_UNIT * sum.log_area, log_area, 1e-5);
     assert_within(LOG_UNIT * sum.log_length, log_length, 1e-5);
     pool_free(&pool);
@@ -98,7 +98,7 @@ static void relief_is_the_range_in_a_moving_window(void **state) {
             low = min_f(low, height[beside(cell, i % 5 - 2, i / 5 - 2)]);
             high = max_f(high, height[beside(cell, i % 5 - 2, i / 5 - 2)]);
         }
-        bins_count(&expected, &(float){high - low}, 1);
+        bins_count(&expected, &(float){high - low}, 1, 1);
     }
     assert_memory_equal(&all->relief_m, &expected, sizeof expected);
     pool_free(&pool);
