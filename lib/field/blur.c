@@ -2,8 +2,11 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/sphere.h"
 
-enum { BOXES = 3, STRIP = 512 };
+enum { BOXES = 3, STRIP = 512, BALANCING_ROUNDS = 12 };
+
+static const float ZEROS[STRIP];
 
 /* `radius` whole cells each way, and `fringe` of one more, so that any width can be had. */
 typedef struct {
@@ -38,16 +41,15 @@ static void box_along_row(const float *from, int64_t width, bool wrap, Box box, 
 SIMD_KERNEL(box_down_columns,
             (const float *from, int64_t width, int64_t height, int64_t count, Box box, float *to),
             (from, width, height, count, box, to)) {
-    static const float zeros[STRIP];
     double sum[STRIP] = {0};
     for (int64_t y = 0; y <= min_i64(box.radius, height - 1); y++)
         for (int64_t x = 0; x < count; x++)
             sum[x] += from[y * width + x];
     for (int64_t y = 0; y < height; y++) {
         const int64_t top = y - box.radius, next = y + box.radius + 1;
-        const float *behind = top > 0 ? from + (top - 1) * width : zeros;
-        const float *leaving = top >= 0 ? from + top * width : zeros;
-        const float *ahead = next < height ? from + next * width : zeros;
+        const float *behind = top > 0 ? from + (top - 1) * width : ZEROS;
+        const float *leaving = top >= 0 ? from + top * width : ZEROS;
+        const float *ahead = next < height ? from + next * width : ZEROS;
         SIMD_LOOP
         for (int64_t x = 0; x < count; x++) {
             to[y * width + x] =
@@ -83,14 +85,161 @@ Status blur(float *values, int64_t width, int64_t height, bool wrap, double sigm
     return OK;
 }
 
-Status blur_weighted(float *values, float *weights, int64_t width, int64_t height, bool wrap,
-                     double sigma_cells) {
-    TRY(blur(values, width, height, wrap, sigma_cells));
-    TRY(blur(weights, width, height, wrap, sigma_cells));
-    PARALLEL_CELLS(width * height)
-    for (int64_t i = 0; i < width * height; i++)
+/* A meridian and the one opposite make a loop of twice the world's rows. A box goes round it with
+ * each row scaled on the way in and on the way out. */
+typedef struct {
+    const Frame *frame;
+    Box box;
+    double *in, *out; /* by the world's rows */
+} Meridians;
+
+static inline int64_t row_of_loop(int64_t step, int64_t rows) {
+    step = wrap_i64(step, 2 * rows);
+    return step < rows ? step : 2 * rows - 1 - step;
+}
+
+/* Sinkhorn's scaling, with `in` = `out` times the breadth. It keeps both a level and a sum by area,
+ * and so drifts away from a pole just as diffusion does. */
+static void balance_meridians(Meridians *m) {
+    const int64_t rows = m->frame->world_height, radius = m->box.radius;
+    for (int64_t y = 0; y < rows; y++) {
+        m->in[y] = sqrt(frame_row_breadth(m->frame, (double)(y - m->frame->row)));
+        m->out[y] = 1 / m->in[y];
+    }
+    for (int round = 1; round <= BALANCING_ROUNDS; round++) {
+        double sum = 0, *next = m->out + rows;
+        for (int64_t y = -radius; y <= radius; y++)
+            sum += m->in[row_of_loop(y, rows)];
+        for (int64_t y = 0; y < rows; y++) {
+            const double ahead = m->in[row_of_loop(y + radius + 1, rows)];
+            const double behind = m->in[row_of_loop(y - radius - 1, rows)];
+            next[y] = 1 / ((sum + m->box.fringe * (behind + ahead)) * m->box.scale);
+            sum += ahead - m->in[row_of_loop(y - radius, rows)];
+        }
+        for (int64_t y = 0; y < rows; y++) {
+            const double change = next[y] / m->out[y];
+            m->in[y] *= round < BALANCING_ROUNDS ? sqrt(change) : 1;
+            m->out[y] *= round < BALANCING_ROUNDS ? sqrt(change) : change;
+        }
+    }
+}
+
+typedef struct {
+    const float *values;
+    double scale;
+} Tap;
+
+/* The strip at column `x`, at a step round the loop that is counted from the window's first row. */
+static inline Tap tap_at(const Meridians *m, const float *from, int64_t x, int64_t step) {
+    const Frame *frame = m->frame;
+    const int64_t rows = frame->world_height, row = row_of_loop(frame->row + step, rows);
+    const bool opposite = wrap_i64(frame->row + step, 2 * rows) >= rows;
+    if (!frame_wraps(frame) || frame->row < 0 || frame->row + frame->height > rows)
+        return (Tap){step >= 0 && step < frame->height ? from + step * frame->width + x : ZEROS,
+                     m->in[row]};
+    if (row < frame->row || row >= frame->row + frame->height)
+        return (Tap){ZEROS, 0};
+    const int64_t half = frame->width / 2, column = !opposite ? x : x < half ? x + half : x - half;
+    return (Tap){from + (row - frame->row) * frame->width + column, m->in[row]};
+}
+
+SIMD_KERNEL(box_round_meridians,
+            (const Meridians *m, const float *from, int64_t x, int64_t count, float *to),
+            (m, from, x, count, to)) {
+    const Box box = m->box;
+    double sum[STRIP] = {0};
+    for (int64_t y = -box.radius; y <= box.radius; y++) {
+        const Tap tap = tap_at(m, from, x, y);
+        for (int64_t i = 0; i < count; i++)
+            sum[i] += tap.scale * tap.values[i];
+    }
+    for (int64_t y = 0; y < m->frame->height; y++) {
+        const Tap behind = tap_at(m, from, x, y - box.radius - 1),
+                  leaving = tap_at(m, from, x, y - box.radius),
+                  ahead = tap_at(m, from, x, y + box.radius + 1);
+        const double scale =
+            box.scale * m->out[row_of_loop(m->frame->row + y, m->frame->world_height)];
+        float *row = to + y * m->frame->width + x;
+        SIMD_LOOP
+        for (int64_t i = 0; i < count; i++) {
+            const double entering = ahead.scale * ahead.values[i];
+            row[i] = (float)((sum[i] + box.fringe * (behind.scale * behind.values[i] + entering)) *
+                             scale);
+            sum[i] += entering - leaving.scale * leaving.values[i];
+        }
+    }
+}
+
+/* No strip crosses the middle column, so that the strip opposite is in one piece too. */
+static void box_meridians(const Meridians *m, const float *from, float *to) {
+    const int64_t width = m->frame->width, half = width / 2, strips = ceil_div(width - half, STRIP);
+    PARALLEL_JOBS(frame_cells(m->frame))
+    for (int64_t job = 0; job < 2 * strips; job++) {
+        const int64_t x = job % 2 * half + job / 2 * STRIP, end = job % 2 ? width : half;
+        if (x < end)
+            box_round_meridians(m, from, x, min_i64(STRIP, end - x), to);
+    }
+}
+
+/* The widest box is once round its parallel, and leaves the mean. */
+static void box_parallels(const Frame *frame, const float *from, double variance, float *to) {
+    const double turn = (double)frame->world_width;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
+        const double breadth = frame_row_breadth(frame, (double)y);
+        const Box box =
+            box_of_variance(fmin(variance / (breadth * breadth), (turn * turn + 2) / 12));
+        box_along_row(from + y * frame->width, frame->width, frame_wraps(frame), box,
+                      to + y * frame->width);
+    }
+}
+
+/* Parallels and meridians take turns, since near a pole their order matters. */
+static Status blur_sphere(const Frame *frame, float *values, double sigma_cells) {
+    const int64_t rows = frame->world_height;
+    const double sigma = fmin(sigma_cells, (double)rows), variance = sigma * sigma / BOXES;
+    Pool pool = {0};
+    float *spare = POOL_ARRAY(&pool, float, frame_cells(frame));
+    Meridians meridians = {frame, box_of_variance(variance), POOL_ARRAY(&pool, double, rows),
+                           POOL_ARRAY(&pool, double, 2 * rows)};
+    TRY(pool_status(&pool));
+    balance_meridians(&meridians);
+    for (int i = 0; i < BOXES; i++) {
+        box_parallels(frame, values, i ? variance : variance / 2, spare);
+        box_meridians(&meridians, spare, values);
+    }
+    box_parallels(frame, values, variance / 2, spare);
+    memory_copy(values, spare, frame_cells(frame) * (int64_t)sizeof *values);
+    pool_free(&pool);
+    return OK;
+}
+
+Status blur_frame(const Frame *frame, float *values, double sigma_cells) {
+    return frame->sphere
+               ? blur_sphere(frame, values, sigma_cells)
+               : blur(values, frame->width, frame->height, frame_wraps(frame), sigma_cells);
+}
+
+Status blur_frame_weighted(const Frame *frame, float *values, float *weights, double sigma_cells) {
+    const int64_t cells = frame_cells(frame);
+    TRY(blur_frame(frame, values, sigma_cells));
+    TRY(blur_frame(frame, weights, sigma_cells));
+    PARALLEL_CELLS(cells)
+    for (int64_t i = 0; i < cells; i++)
         values[i] /= max_f(weights[i], 1e-6F);
     return OK;
+}
+
+Status blur_frame_of_ones(const Frame *frame, double sigma_cells, float *across, float *down) {
+    const bool endless =
+        frame->sphere && frame_wraps(frame) && frame->height == frame->world_height;
+    TRY(blur_of_ones(across, frame->width, frame_wraps(frame), sigma_cells));
+    return blur_of_ones(down, frame->height, endless, sigma_cells);
+}
+
+Status blur_weighted(float *values, float *weights, int64_t width, int64_t height, bool wrap,
+                     double sigma_cells) {
+    const Frame flat = frame_of_world(width, height, 1, wrap);
+    return blur_frame_weighted(&flat, values, weights, sigma_cells);
 }
 
 Status blur_of_ones(float *profile, int64_t count, bool wrap, double sigma_cells) {

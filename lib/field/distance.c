@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "field/great_circle.h"
 
 enum { STRIP = 1024 };
 
@@ -65,6 +66,8 @@ static void measure_row(float *row, int64_t width, int64_t margin, float reach, 
 }
 
 Status distance_to_mask(const Frame *frame, const uint8_t *mask, float reach, float *distance) {
+    if (frame->sphere)
+        return great_circle_to_mask(frame, mask, reach, distance);
     const int64_t width = frame->width, cells = frame_cells(frame);
     const int64_t margin = frame_wraps(frame) ? (int64_t)min_f(reach, (float)width / 2) + 1 : 0;
     Pool pool = {0};

@@ -5,7 +5,8 @@
 #include "grid/frame.h"
 
 /* In cells, from each cell's centre to the nearest where `mask` is not 0, over the seam too; or
- * `reach` if that is less. A short reach is quicker. */
+ * `reach` if that is less. A short reach is quicker. On a sphere it is by the great circle, in
+ * cells of the equator. */
 Status distance_to_mask(const Frame *frame, const uint8_t *mask, float reach, float *distance);
 
 #endif

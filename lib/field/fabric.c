@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "field/regrid.h"
+#include "grid/sphere.h"
 
 #define NODES_PER_WAVE 4 /* of the shortest, which a cubic then follows closely */
 
@@ -17,11 +18,23 @@ Status fabric_make(const Frame *frame, const Fractal *fractal, Pool *pool, Fabri
     float *nodes = POOL_ARRAY(pool, float, (columns * rows));
     *fabric = (Fabric){frame, columns, rows, across / width, nodes, POOL_ARRAY(pool, Histogram, 1)};
     TRY(pool_status(pool));
+    /* The second row of nodes is the north edge, which on a sphere must be the noise's pole. */
+    const int64_t above = frame->sphere;
     PARALLEL_FOR(y, 0, rows, columns * rows)
-        fractal_add_row(fractal, 0, (double)y * spacing, spacing, columns, 1, nodes + y * columns);
-    for (int64_t y = 1; y < rows - 2; y++)
-        for (int64_t x = 1; x <= columns - CUBIC_TAPS; x++)
-            fabric->histogram->counts[histogram_bin(nodes[y * columns + x])]++;
+        fractal_add_row(fractal, 0, (double)(y - above) * spacing, spacing, columns, 1,
+                        nodes + y * columns);
+    double area = 0; /* nodes are counted as they add up to whole ones */
+    for (int64_t y = 1; y < rows - 2; y++) {
+        const double breadth =
+            frame_row_breadth(frame, (double)(y - 1) * spacing - 0.5 - (double)frame->row);
+        for (int64_t x = 1; x <= columns - CUBIC_TAPS; x++) {
+            area += breadth;
+            if (area >= 1) {
+                area--;
+                fabric->histogram->counts[histogram_bin(nodes[y * columns + x])]++;
+            }
+        }
+    }
     return OK;
 }
 
