@@ -18,37 +18,36 @@ static float noise_at(const Noise *noise, Vec3 point) {
     return value;
 }
 
-enum { TRIALS = 6000, WAVE = 24 };
+enum { TRIALS = 3000, WAVE = 24 };
 
-/* The mean product, over many seeds, of the noise at two points. */
-static double covariance(const Frame *frame, Vec3 a, Vec3 b) {
-    double sum = 0;
+/* The mean product of the noise at two points, over many seeds and places. `north_deg` starts a
+ * band of latitude as wide as a row of the lattice. A flat frame takes no notice of it. */
+static double covariance(const Frame *frame, double north_deg, double bearing_deg, double lag) {
+    double sum = 0, area = 0;
     for (uint32_t seed = 0; seed < TRIALS; seed++) {
-        const Noise noise = noise_make(frame, WAVE * (0.9 + 0.2 * seed / TRIALS), hash_mix(seed));
-        sum += (double)noise_at(&noise, a) * noise_at(&noise, b);
+        const Noise noise = noise_make(frame, WAVE, hash_mix(seed));
+        const Vec3 up = sphere_direction(179, north_deg - 7.0 * seed / TRIALS),
+                   east = sphere_direction(269, 0);
+        const Vec3 way = vec_along(vec_scale(east, sin_deg(bearing_deg)), vec_cross(up, east),
+                                   cos_deg(bearing_deg));
+        const Vec3 there = vec_along(vec_scale(up, cos_deg(lag / 2)), way, sin_deg(lag / 2));
+        const Vec3 a = frame->sphere ? sphere_point(frame, up) : (Vec3){99, 99, 0};
+        const Vec3 b = frame->sphere ? sphere_point(frame, there) : (Vec3){99 + lag, 99, 0};
+        const double breadth = frame_row_breadth(frame, a.y);
+        sum += breadth * noise_at(&noise, a) * noise_at(&noise, b);
+        area += breadth;
     }
-    return sum / TRIALS;
+    return sum / area;
 }
 
 static void noise_has_the_flat_covariance_everywhere(void **state) {
     const Frame globe = globe_of(720), flat = frame_of_world(720, 360, 1, false);
-    const double latitudes[] = {0, 40, -65, 80, -84, 89};
+    const double latitudes[] = {0, -60, 83, 90, -83};
     for (int lag = 0; lag <= 15; lag += 5) {
-        const double wanted = covariance(&flat, (Vec3){99, 99, 0}, (Vec3){99.0 + lag, 99, 0});
+        const double wanted = covariance(&flat, 0, 0, lag);
         for (int i = 0; i < COUNT_OF(latitudes); i++)
-            for (int bearing = 0; bearing <= 90; bearing += 45) {
-                const Vec3 up = sphere_direction(179, latitudes[i]),
-                           east = sphere_direction(269, 0);
-                const Vec3 way = vec_along(vec_scale(east, sin_deg(bearing)), vec_cross(up, east),
-                                           cos_deg(bearing));
-                const Vec3 there =
-                    vec_along(vec_scale(up, cos_deg(lag / 2.0)), way, sin_deg(lag / 2.0));
-                const double found =
-                    covariance(&globe, sphere_point(&globe, up), sphere_point(&globe, there));
-                /* A latitude keeps its place between two rings, which seeds average out
-                 * on a flat map. */
-                assert_at_most(fabs(found - wanted), 0.3);
-            }
+            for (int bearing = 0; bearing <= 90; bearing += 45)
+                assert_at_most(fabs(covariance(&globe, latitudes[i], bearing, lag) - wanted), 0.12);
     }
 }
 
