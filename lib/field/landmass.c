@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "base/sets.h"
+#include "field/window.h"
 
 /* A box of this many cells keeps several threads busy by itself. */
 enum { SHARED_BOX_CELLS = 1 << 17 };
@@ -145,6 +146,29 @@ Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Land
     pool_drop(pool, table.parent);
     pool_drop(pool, table.row_start);
     return OK;
+}
+
+Status landmass_of_mask(const Frame *frame, const uint8_t *mask, Pool *pool, Landmass *all) {
+    int64_t count = 0;
+    for (int64_t y = 0; y < frame->height; y++)
+        count += mask ? scan_row(mask, frame->width, y, NULL) : 1;
+    if (!count)
+        return FAIL("the mask has no cells");
+    *all = (Landmass){.runs = POOL_ARRAY(pool, Run, count)};
+    TRY(pool_status(pool));
+    for (int64_t y = 0; y < frame->height; y++)
+        if (mask)
+            all->run_count += scan_row(mask, frame->width, y, all->runs + all->run_count);
+        else
+            all->runs[all->run_count++] = (Run){(int32_t)y, 0, (int32_t)frame->width};
+    fit_box(frame, all);
+    return OK;
+}
+
+Frame landmass_window(const Frame *frame, const Landmass *landmass, int64_t margin) {
+    return window_of_cells(frame, landmass->column - margin, landmass->row - margin,
+                           landmass->column + landmass->width + margin,
+                           landmass->row + landmass->height + margin);
 }
 
 Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context) {

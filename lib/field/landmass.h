@@ -23,6 +23,13 @@ typedef struct {
 
 Status landmasses_find(const Frame *frame, const uint8_t *land, Pool *pool, Landmasses *found);
 
+/* All the cells of a mask of 0 and 1 as if they were one landmass, joined or not. With no mask,
+ * that is every cell. Fails if there is none. */
+Status landmass_of_mask(const Frame *frame, const uint8_t *mask, Pool *pool, Landmass *all);
+
+/* The window of its box, with `margin` more on each side where the map has room. */
+Frame landmass_window(const Frame *frame, const Landmass *landmass, int64_t margin);
+
 /* The index of a run's first cell. */
 static inline int64_t run_start(const Frame *frame, const Run *run) {
     return run->row * frame->width + run->column;

@@ -1,0 +1,133 @@
+/* Heights from a chart back to the map. */
+#include "field/charted.h"
+
+#include "base/parallel.h"
+
+/* Between the sea and the land beside it, ground keeps this share of that land's height. */
+#define SHORE_SHARE 0.25F
+#define LEAST_HEIGHT_M 0.01F /* of land that has none in the chart beside it */
+
+enum { NO_WAY = NEIGHBOURS };
+
+typedef struct {
+    const Charted *charted;
+    const float *chart_m;
+    float *map_m;
+    uint8_t *ways; /* over the chart: the neighbour that a cell falls to most steeply */
+} Return;
+
+/* The cubic may overshoot a summit, but it digs no hollow. */
+static float least_height(const Return *back, double x, double y) {
+    const Frame *frame = &back->charted->chart.frame;
+    const int64_t left = nearest_i64(x - 0.5), top = nearest_i64(y - 0.5);
+    float lowest = INFINITY;
+    bool has_sea = false;
+    for (int i = 0; i < 4; i++) {
+        const int64_t cell = frame_nearest_cell(frame, left + (i & 1), top + (i >> 1));
+        has_sea |= !back->charted->land[cell];
+        lowest = back->charted->land[cell] ? min_f(lowest, back->chart_m[cell]) : lowest;
+    }
+    if (lowest == INFINITY)
+        return LEAST_HEIGHT_M;
+    return has_sea && lowest > 0 ? SHORE_SHARE * lowest : lowest;
+}
+
+static void interpolate(void *context, const ChartBatch *batch) {
+    const Return *back = context;
+    const ChartLayer layer = CHART_LAYER(back->chart_m, back->map_m, CHART_CUBIC);
+    for (int64_t i = 0; i < batch->count; i++) {
+        const int64_t cell = batch->cell + i;
+        chart_carry(&back->charted->chart.frame, (Vec2){batch->x[i], batch->y[i]},
+                    (ChartLayers){&layer, 1, NULL}, cell);
+        back->map_m[cell] = max_f(back->map_m[cell], least_height(back, batch->x[i], batch->y[i]));
+    }
+}
+
+static uint8_t way_down(const Return *back, int64_t cell) {
+    int64_t around[NEIGHBOURS];
+    cells_around(&back->charted->chart.frame, cell, around);
+    uint8_t way = NO_WAY;
+    float steepest = 0;
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        const float fall = around[k] < 0 ? 0 : back->chart_m[cell] - back->chart_m[around[k]];
+        const float slope = k & 1 ? fall * SQRT_HALF_F : fall;
+        way = slope > steepest ? (uint8_t)k : way;
+        steepest = max_f(steepest, slope);
+    }
+    return way;
+}
+
+/* The least of several is the same in any order, so threads may meet at a cell. */
+static void lower_to(float *height_m, float most_m) {
+    float seen_m;
+    __atomic_load(height_m, &seen_m, __ATOMIC_RELAXED);
+    while (most_m < seen_m && !__atomic_compare_exchange(height_m, &seen_m, &most_m, true,
+                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        continue;
+}
+
+/* Lowers a chain of the map's cells to a straight fall from one cell of the chart to the next. */
+static void cut_link(const Return *back, int64_t cell, int64_t next, const float *breadths) {
+    const Charted *charted = back->charted;
+    const Frame *box = &charted->box;
+    const Vec2 from = {charted->places[cell].x, charted->places[cell].y};
+    const Vec2 to = {seam_nearest(charted->places[next].x, from.x, (double)box->world_width),
+                     charted->places[next].y};
+    const int64_t x = nearest_i64(from.x), y = nearest_i64(from.y), east = nearest_i64(to.x) - x,
+                  south = nearest_i64(to.y) - y,
+                  steps = max_i64(max_i64(east, -east), max_i64(south, -south));
+    const float top_m = back->chart_m[cell],
+                foot_m = charted->land[next] ? back->chart_m[next] : SHORE_SHARE * top_m;
+    const double breadth = breadths[clamp_i64(y - box->row, 0, box->height - 1)],
+                 per_step = 1 / (double)max_i64(steps, 1);
+    for (int64_t step = 0; step <= steps; step++) {
+        const int64_t column = x + nearest_i64((double)(east * step) * per_step),
+                      row = clamp_i64(y + nearest_i64((double)(south * step) * per_step), 0,
+                                      box->world_height - 1);
+        if (!charted->own[chart_map_cell(box, column, row)])
+            continue;
+        const double along =
+            vec2_project((Vec2){breadth * (double)column, (double)row},
+                         (Vec2){breadth * from.x, from.y}, (Vec2){breadth * to.x, to.y});
+        lower_to(&back->map_m[chart_map_cell(charted->map, column, row)],
+                 lerp_f(top_m, foot_m, (float)along));
+    }
+}
+
+/* A cell that nothing drains through has no valley to keep open. */
+static bool is_stream(const Return *back, const int64_t around[NEIGHBOURS]) {
+    bool is_fed = false;
+    for (int k = 0; k < NEIGHBOURS; k++)
+        is_fed |= around[k] >= 0 && back->ways[around[k]] == (k ^ 4);
+    return is_fed;
+}
+
+static void cut_streams(const Return *back, const float *breadths) {
+    const Frame *frame = &back->charted->chart.frame;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++)
+            back->ways[cell] = back->charted->land[cell] ? way_down(back, cell) : NO_WAY;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
+            int64_t around[NEIGHBOURS];
+            if (back->ways[cell] == NO_WAY)
+                continue;
+            cells_around(frame, cell, around);
+            if (is_stream(back, around))
+                cut_link(back, cell, around[back->ways[cell]], breadths);
+        }
+}
+
+Status charted_give_heights(const Charted *charted, const float *chart_m, float *map_m) {
+    Pool pool = {0};
+    Return back = {charted, chart_m, map_m,
+                   POOL_ARRAY(&pool, uint8_t, frame_cells(&charted->chart.frame))};
+    const float *breadths = frame_row_breadths(&charted->box, &pool);
+    Status status = pool_status(&pool);
+    if (!status.failed)
+        status = chart_visit_map(&charted->chart, charted->map, charted->mass, interpolate, &back);
+    if (!status.failed)
+        cut_streams(&back, breadths);
+    pool_free(&pool);
+    return status;
+}
