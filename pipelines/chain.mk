@@ -13,7 +13,7 @@ eroded = $(call step,tile) @state/tile.args $1 --in world.grid $(call carving,--
 # $(call covered,FLAGS OF CHANNEL,FLAGS OF SCULPT): the ground with its materials, and its apron.
 covered = $(call step,channel) --rivers grids/rivers.table $1 $(call carving) $(call keeping,ground) \
 	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers grids/rivers.table $2 \
-	| $(call step,drape) --world world.grid temperature rain $(cover_layers) \
+	| $(call step,drape) --world world.grid temperature rain $(cover_layers) --if-present salt \
 	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(call keeping,cover)
 
-site_layers := class rock biome temperature rain $(cover_layers) $(if $(strata),bed) $(if $(dunes),dune) sediment area water_cover water land height
+site_layers := class rock biome temperature rain $(cover_layers) $(if $(strata),bed) $(if $(dunes),dune) sediment area salt water_cover water land height

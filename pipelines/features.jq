@@ -4,6 +4,7 @@
 
 def word:
   if type == "number" then . + 0 | tostring
+  elif type == "boolean" then tostring
   elif type == "string" and test("^[a-z]{1,16}\\z") then .
   elif type == "array" and length > 0 and all(type == "number") then map(. + 0 | tostring) | join(",")
   else "-" end;

@@ -82,7 +82,8 @@ ancestors = $(filter $(foreach layer,$1,$(lineage.$(from.$(layer)))),$(grids))
 descend = $(eval grids += $1)$(eval lineage.$1 := $(call ancestors,$2) $1)
 chronicled = $(if $(chronicle.$1),$(call ancestors,$2))
 
-# Once the layers are final, a product's receipt says which of them it was made from.
+# Once the layers are final, a product's receipt says which of them it was made from. Those that
+# a pass makes anew are not the world's until it has.
 ground_flags = $(if $(is_final),$(addprefix --witness=,$(call witnesses,$1)))
 
 # $(call product,TARGET,TOOL,LAYERS,ARGUMENTS): the tool makes the target from those layers. It is
@@ -91,7 +92,7 @@ product = $(call rule,$1,$2,$3,$(strip $4 $(call takes,$3)),$(call chronicled,$1
 rule = $(call writes,$1)$(eval $(rule_text))$(foreach grid,$(filter grids/%.grid,$1),$(call descend,$(basename $(notdir $1)),$3))
 define rule_text
 arguments.$1 := $4
-job_flags.$1 := --history='$(5:%=grids/%.grid)' $(call ground_flags,$3)
+job_flags.$1 := --history='$(5:%=grids/%.grid)' $(call ground_flags,$(filter-out $(remade.$1),$3))
 $1: $(call witnesses,$3) $(5:%=state/%.own-history.witness) state/$2.tool \
 	$(call record,state/$(subst /,-,$1).command,$2 $4 $5) $(filter state/%,$(subst @,,$4))
 	$$(call run,$2,$$(arguments.$1))
@@ -99,7 +100,7 @@ endef
 
 # $(call pass,NAME,TOOL,READS,MAKES,ARGUMENTS): a product grids/NAME.grid, whose flags are in
 # state/NAME.args, and which later stages take the layers MAKES from.
-pass = $(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4)
+pass = $(eval remade.grids/$1.grid := $4)$(call product,grids/$1.grid,$2,$3,@state/$1.args $5)$(call provide,$1,$4)
 
 # The recipe of a file that stays older than its source while it has not changed, so that its rule
 # runs every time. A dry run would then take all that follows for stale; a recipe of just + makes it

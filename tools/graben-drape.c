@@ -5,9 +5,11 @@
 #include "tile/refine/window.h"
 
 static const char *path;
+static List names;
 
 static const Option options[] = {
     {"world", OPTION_PATH(&path, "GRID"), "the coarse grid that the tile was cut from"},
+    {"if-present", OPTION_TEXTS(&names, "LAYER"), "this layer too, if the world has it"},
     {0},
 };
 
@@ -25,8 +27,13 @@ int main(int argc, char **argv) {
     const Grid *world = load_world_of(pass, path);
     const Frame *from = &world->frame, *to = pass->frame;
     const CoreBox rows = window_rows_read(from, window_source_box(from, to, 0));
-    for (int64_t i = 0; i < command->operands.count; i++) {
-        const Layer *layer = need_layer(world, path, word_at(&command->operands, i));
+    for (int64_t i = -command->operands.count; i < names.count; i++) {
+        const Layer *layer =
+            i < 0
+                ? need_layer(world, path, word_at(&command->operands, command->operands.count + i))
+                : grid_find(world, word_at(&names, i));
+        if (!layer)
+            continue;
         if (layer->type != LAYER_F32)
             die("%s: layer \"%s\" is of type %s, and only f32 can be blended", path, layer->name,
                 layer_type_name(layer->type));

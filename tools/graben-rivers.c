@@ -1,12 +1,15 @@
 /* rivers: reaches and lakes as lines and polygons, with layers of depth and basins. */
 #include "cli/inputs/locks.h"
+#include "cli/inputs/renew.h"
 #include "cli/inputs/water_layers.h"
 #include "cli/output.h"
 #include "flow/sea.h"
 #include "flow/steepness.h"
+#include "grid/read.h"
 #include "mosaic/water/table.h"
 #include "world/rivers/kept.h"
 #include "world/rivers/rivers.h"
+#include "world/rivers/salt.h"
 
 static WaterOptions model = {.channel_area_m2 = NAN,
                              .lake_area_m2 = NAN,
@@ -16,7 +19,7 @@ static WaterOptions model = {.channel_area_m2 = NAN,
                              .depth_m = 0.6,
                              .meander = 1,
                              .seed = 1};
-static const char *rivers_path, *lakes_path, *table_path, *profiles_path;
+static const char *rivers_path, *lakes_path, *table_path, *profiles_path, *painted_path;
 static double concavity = USUAL_CONCAVITY;
 static List lock_paths;
 
@@ -27,7 +30,8 @@ static const Option options[] = {
     {"profiles", OPTION_PATH(&profiles_path, "FILE"), "write the long profiles as CSV"},
     {"concavity", OPTION_REAL(&concavity, 0, 2), "the reference concavity of the profiles' chi"},
     {"channel-area-m2", OPTION_REAL(&model.channel_area_m2, 0, 1e18),
-     "a river starts at this drainage area; by default 0.5 km2, or 250 cells if that is more"},
+     "a river starts at this drainage area; by default 0.5 km2, or 250 cells if that is more, but "
+     "on a planet 10,000 km2, or 30 cells"},
     {"lake-area-m2", OPTION_REAL(&model.lake_area_m2, 0, 1e18),
      "a hollow this large is a lake; by default 0.05 km2, or 50 cells if that is more"},
     {"tolerance-m", OPTION_REAL(&model.tolerance_m, 0.01, 1e6),
@@ -40,6 +44,8 @@ static const Option options[] = {
     {"open-edges", OPTION_FLAG(&model.open_edges),
      "make every edge cell an outlet, even on a map with a sea"},
     {"seed", OPTION_SEED(&model.seed), "chooses the bends"},
+    {"painted", OPTION_PATH(&painted_path, "GRID"),
+     "only the lakes of this grid are the author's; other given lakes may dry up"},
     LOCK_OPTION(&lock_paths),
     {0},
 };
@@ -75,6 +81,21 @@ static void save(const char *path, Status made, Text *text) {
     list_free(text);
 }
 
+static void report_dry(const Waters *waters) {
+    double dry_m = 0, most_m3_s = 0;
+    int64_t counts[LAKE_KINDS] = {0};
+    for (int64_t i = 0; i < waters->reaches.count; i++) {
+        const Reach *reach = waters_reach(waters, i);
+        dry_m += reach_is_dry(reach) ? reach->length_m : 0;
+        most_m3_s = fmax(most_m3_s, reach->discharge_m3_s);
+    }
+    for (int64_t i = 0; i < waters->lakes.count; i++)
+        counts[waters_lake(waters, i)->kind]++;
+    note("the largest river carries %.6g m3/s; dry beds: %.5g km; salt lakes: %lld; pans: %lld",
+         most_m3_s, dry_m / 1000, (long long)counts[LAKE_KIND_SALT],
+         (long long)counts[LAKE_KIND_PAN]);
+}
+
 static void report(const Drainage *d, const Waters *waters) {
     const Frame *frame = d->ground.frame;
     double length_m = 0;
@@ -85,7 +106,9 @@ static void report(const Drainage *d, const Waters *waters) {
     }
     note("reaches: %lld above %.4g km2, %.5g km in all, up to order %d; lakes: %lld; basins: %lld",
          (long long)waters->reaches.count, model.channel_area_m2 / 1e6, length_m / 1000, order,
-         (long long)waters->lakes.count, (long long)d->basin_count);
+         (long long)(waters->lakes.count - d->pans.count), (long long)d->basin_count);
+    if (ground_has_balance(&d->ground))
+        report_dry(waters);
     if (d->raised_cell) {
         const Vec3 lake = drainage_centre(d, d->raised_cell), at = point_to_world(frame, lake);
         warn_at(at.x, at.y,
@@ -118,6 +141,63 @@ static void load_locks(KeptWaters *kept) {
     const Lock *culprit;
     const Status status = kept_load(kept, &culprit);
     check_in(culprit->source, status);
+}
+
+static const uint8_t *painted_lakes(const Pass *pass) {
+    const Grid *grid = load_grid_unverified(painted_path);
+    Text *differences = tool_array(1, sizeof *differences);
+    if (frame_differences(&grid->frame, pass->frame, ", ", differences))
+        die("%s covers other ground than %s: %s", painted_path, pass->source,
+            text_string(differences));
+    const Layer *lake = grid_find(grid, "lake");
+    if (!lake)
+        return tool_array(frame_cells(pass->frame), 1);
+    if (lake->type != LAYER_U8)
+        die("%s: layer \"lake\" is of type %s, and must be u8", painted_path,
+            layer_type_name(lake->type));
+    Grid *one = tool_array(1, sizeof *one);
+    one->frame = grid->frame;
+    check(grid_put(one, lake));
+    check_in(painted_path, grid_verify_rows(one, 0, one->frame.height));
+    return lake->data;
+}
+
+static void change_lakes(Pass *pass, const List *changes, WaterGround *ground) {
+    uint8_t *lake;
+    float *level_m;
+    renew_begin_lakes(pass, &lake, &level_m);
+    for (int64_t i = 0; i < changes->count; i++) {
+        const LakeChange change = ((const LakeChange *)changes->items)[i];
+        lake[change.cell] = change.lake;
+        level_m[change.cell] = change.level_m;
+    }
+    ground->lake = lake;
+    ground->lake_level = level_m;
+}
+
+/* Finds the drainage, and again for as long as lakes dry up. */
+static void drain(Pass *pass, WaterGround ground, KeptWaters *kept) {
+    WaterOptions routing = model;
+    routing.open_edges |= pass->frame->georeferenced || !grid_find(&pass->in, "land");
+    Drying drying = {.painted = painted_path ? painted_lakes(pass) : NULL};
+    if (ground_has_balance(&ground) && ground.lake && ground.lake_level)
+        change_lakes(pass, &drying.changes, &ground);
+    for (;;) {
+        step(pass, OK);
+        step(pass, drainage_load(kept->d, &ground, &routing));
+        step(pass, drainage_link(kept->d));
+        if (kept->count)
+            load_locks(kept);
+        step(pass, drainage_find_ponds(kept->d));
+        step(pass, drainage_gather(kept->d));
+        step(pass, salt_dry_lakes(kept->d, &drying));
+        if (!drying.changes.count)
+            break;
+        change_lakes(pass, &drying.changes, &ground);
+        drainage_free(kept->d);
+        list_free(&kept->steps);
+    }
+    list_free(&drying.changes);
 }
 
 static void refuse_changed_lakes(const KeptWaters *kept) {
@@ -179,15 +259,7 @@ int main(int argc, char **argv) {
     kept = (KeptWaters){&drainage, locks_load(&lock_paths, pass->frame), .count = lock_paths.count};
     Channels channels;
     Text text = {0};
-    WaterOptions routing = model;
-    routing.open_edges |= pass->frame->georeferenced || !grid_find(&pass->in, "land");
-    step(pass, OK);
-    step(pass, drainage_load(&drainage, &ground, &routing));
-    step(pass, drainage_link(&drainage));
-    if (kept.count)
-        load_locks(&kept);
-    step(pass, drainage_find_ponds(&drainage));
-    step(pass, drainage_gather(&drainage));
+    drain(pass, ground, &kept);
     refuse_changed_lakes(&kept);
     step(pass, kept_choose_channels(&kept));
     step(pass, channels_find(&drainage, &channels));
@@ -199,6 +271,11 @@ int main(int argc, char **argv) {
     step(pass, kept_paste_shores(&kept, &waters));
     if (profiles_path)
         save(profiles_path, profiles_add_csv(&text, &drainage, concavity), &text);
+    if (ground_has_balance(&ground))
+        channels_paint_discharge(&drainage, &channels,
+                                 pass_make(pass, "discharge", LAYER_F32, "m3/yr"));
+    if (drainage.pans.count)
+        salt_paint(&drainage, pass_make(pass, "salt", LAYER_F32, "1"));
     drainage_finish(&drainage, pass_make(pass, "basin", LAYER_F32, "1"));
     if (rivers_path)
         save(rivers_path, reaches_add_geojson(&text, pass->frame, &waters, model.tolerance_m),

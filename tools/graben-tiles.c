@@ -31,7 +31,8 @@ static const Option options[] = {
     {"rivers", OPTION_PATH(&rivers, "TABLE"), "as channel will be given"},
     {"sculpt", OPTION_PATHS(&sculpt_texts, DECAL_SHAPE), "as sculpt will be given"},
     {"protect", OPTION_PATHS(&protect_texts, DECAL_SHAPE), "as erode will be given"},
-    {"drape", OPTION_TEXTS(&draped, "LAYER"), "a layer that drape will be given"},
+    {"drape", OPTION_TEXTS(&draped, "LAYER"),
+     "a layer that drape will be given, if the world has it"},
     {"lock", OPTION_PATHS(&lock_paths, "FILE"), "as keep will be given, where it reaches"},
     {0},
 };
@@ -109,8 +110,9 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     if (!sea && !finish.count && !has_land(window))
         return -1;
     for (int64_t i = 0; i < draped.count; i++)
-        witness_add_layer(&finish, source, need_layer(world, "the world", word_at(&draped, i)),
-                          window_source_box(source, &kept, 0));
+        if (grid_find(world, word_at(&draped, i)))
+            witness_add_layer(&finish, source, grid_find(world, word_at(&draped, i)),
+                              window_source_box(source, &kept, 0));
     const List *segments = rivers ? load_channel_segments(rivers, &kept) : &(List){0};
     witness_add_segments(&finish, segments);
     witness_add_frame(&ground, source);

@@ -11,9 +11,9 @@
 
 #define STEEPEST_LIMIT 3.0 /* a critical slope above this is as good as none */
 
-#define REACH_KEYS "id,into,into_id,discharge_m3_s,inflow_m3_s,arms"
-#define LAKE_KEYS "id,into,into_id,discharge_m3_s,level_m"
-enum { ID, INTO, INTO_ID, DISCHARGE, INFLOW, ARMS, LEVEL = INFLOW };
+#define REACH_KEYS "id,into,into_id,discharge_m3_s,inflow_m3_s,arms,dry"
+#define LAKE_KEYS "id,into,into_id,discharge_m3_s,level_m,kind"
+enum { ID, INTO, INTO_ID, DISCHARGE, INFLOW, ARMS, DRY, LEVEL = INFLOW, KIND };
 
 typedef struct {
     const char *path;
@@ -44,10 +44,10 @@ static int32_t id_of(const char *word) {
     return parse_integer(word, &id) && id > 0 && id <= INT32_MAX ? (int32_t)id : 0;
 }
 
-static int32_t into_of(const Reading *r) {
+static int16_t into_of(const Reading *r) {
     if (!id_of(feature_of(r)->values[ID]))
         refuse(r, "a whole number above 0 as its id");
-    for (int into = 0; into < INTO_KINDS; into++)
+    for (int16_t into = 0; into < INTO_KINDS; into++)
         if (strcmp(feature_of(r)->values[INTO], into_word(into)) == 0)
             return into;
     refuse(r, "a word such as \"reach\" or \"sea\" as its into");
@@ -90,6 +90,7 @@ static void read_reach(const Reading *r, Waters *waters) {
     reach.arms = arms_of(r);
     reach.inflow_m3_s = number_of(r, INFLOW, "inflow_m3_s");
     reach.discharge_m3_s = number_of(r, DISCHARGE, "discharge_m3_s");
+    reach.depth_m = strcmp(feature->values[DRY], "true") != 0; /* only whether it has any counts */
     LIST_PUSH(&waters->reaches, Reach, reach);
 }
 
@@ -103,6 +104,7 @@ static void read_lake(const Reading *r, Waters *waters) {
                  .id = id_of(feature->values[ID]),
                  .into_id = id_of(feature->values[INTO_ID])};
     lake.into = into_of(r);
+    lake.kind = strcmp(feature->values[KIND], "pan") == 0 ? LAKE_KIND_PAN : LAKE_KIND_FRESH;
     lake.level_m = number_of(r, LEVEL, "level_m");
     lake.discharge_m3_s = number_of(r, DISCHARGE, "discharge_m3_s");
     for (int64_t i = 0; i < lake.rings; i++)
@@ -204,7 +206,8 @@ bool water_check(const Command *command, const WaterFiles *files) {
                     audit.tolerance_m, audit.worst_m),
         "every reach ends in the sea, a lake, an edge or another reach",
         "no reach crosses another, or itself",
-        "no discharge is lost",
+        ground_has_balance(&ground) ? "no discharge is lost, but what can evaporate"
+                                    : "no discharge is lost",
         "every lake is level",
         "no river is perched on a wall or an embankment",
         "the ground has no wall or fin",

@@ -19,14 +19,14 @@ bool is_behind_world(const Capture *capture, const Grid *grid) {
 }
 
 /* A build that was cut short leaves newer ground than world.grid's. So may a copy of the folder,
- * but then it has the same flow, unless craters changed that. */
-static bool has_same_flow(const Capture *capture, const Grid *grid) {
-    const Layer *own = grid_find(grid, "discharge"), *last = grid_find(capture->world, "discharge");
+ * but then most of its land has the same heights, unless later passes changed those. */
+static bool has_same_land(const Capture *capture, const Grid *grid) {
+    const Layer *own = grid_find(grid, "height"), *last = grid_find(capture->world, "height");
     int64_t same = 0, all = 0;
     for (int64_t i = 0; own && last && i < frame_cells(&grid->frame); i++) {
-        const float flow = ((const float *)own->data)[i];
-        all += flow > 0;
-        same += flow > 0 && flow == ((const float *)last->data)[i];
+        const float height_m = ((const float *)own->data)[i];
+        all += height_m > 0;
+        same += height_m > 0 && height_m == ((const float *)last->data)[i];
     }
     return 2 * same >= all;
 }
@@ -38,7 +38,7 @@ const Grid *capture_solve(const Capture *capture) {
                    *path = tool_format("%s/%s", capture->out, file);
         const Grid *grid = access(path, F_OK) == 0 ? load_grid(path) : NULL;
         if (grid && is_behind_world(capture, grid) &&
-            (!is_newer(capture, file, "world.grid") || has_same_flow(capture, grid)))
+            (!is_newer(capture, file, "world.grid") || has_same_land(capture, grid)))
             return grid;
     }
     return NULL;

@@ -22,6 +22,8 @@ void exporter_add_rivers(Text *json, const Region *region, const char *path) {
     List points = {0};
     for (int64_t i = 0; i < waters->reaches.count; i++) {
         const Reach *reach = waters_reach(waters, i);
+        if (reach_is_dry(reach))
+            continue;
         points.count = 0;
         for (int64_t k = 0; k < reach->count; k++) {
             const WaterVertex *at = waters_vertex(waters, reach->first + k);

@@ -41,6 +41,8 @@ static void add_reaches(Terrain *ground, const char *path) {
     Waters waters = waters_load(path, WATER_EVERYWHERE);
     for (int64_t r = 0; r < waters.reaches.count; r++) {
         const Reach *reach = waters_reach(&waters, r);
+        if (reach_is_dry(reach))
+            continue;
         for (int64_t i = reach->first + 1; i < reach->first + reach->count; i++) {
             const WaterVertex *a = waters_vertex(&waters, i - 1), *b = waters_vertex(&waters, i);
             LIST_PUSH(&ground->streams, Stream,
@@ -75,7 +77,7 @@ static const uint8_t *find_barren(Pass *pass) {
     static const struct {
         const char *layer;
         float over_m;
-    } COVERS[] = {{"ice", 0}, {"lava", 1}, {"ash", 4}, {"dune", 0.1F}};
+    } COVERS[] = {{"ice", 0}, {"lava", 1}, {"ash", 4}, {"dune", 0.1F}, {"salt", 0}};
     const int64_t cells = frame_cells(pass->frame);
     uint8_t *barren = NULL;
     for (int k = 0; k < COUNT_OF(COVERS); k++) {
@@ -96,6 +98,7 @@ Terrain *terrain_read(Pass *pass, const char *rivers, const Overlay *overlay) {
                         .water = rivers ? pass_find_f32(pass, "water") : NULL,
                         .lake = pass_find_codes(pass, "lake"),
                         .classes = pass_find_codes(pass, "class"),
+                        .biome = pass_find_codes(pass, "biome"),
                         .barren = find_barren(pass)};
     ground->land = land_of(pass, ground->height);
     if (!ground->height) {

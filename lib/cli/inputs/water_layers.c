@@ -8,6 +8,7 @@ WaterGround ground_read(Pass *pass) {
                          .distributary = pass_find_codes(pass, "distributary"),
                          .lake_level = pass_find_f32(pass, "lake_level"),
                          .rain_m_yr = pass_find_f32(pass, "rain"),
+                         .evaporation_m_yr = pass_find_f32(pass, "evaporation"),
                          .course_m = pass_find_f32(pass, "course"),
                          .ice_m = pass_find_f32(pass, "ice"),
                          .dune_m = pass_find_f32(pass, "dune"),

@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 
+#include "grid/sphere.h"
 #include "world/rivers/crossings.h"
 
 /* A drawn river may be missed by this many cells, since lines are smoothed. */
@@ -54,7 +55,7 @@ static void audit_lie(WaterAudit *audit, const Reach *reach) {
             const Vec3 point = point_between(from, to, (double)step / (double)steps);
             const int64_t cell = frame_cell_at(audit->ground->frame, point);
             const double off_m = cell < 0 ? INFINITY : off_ground_m(audit->ground, point);
-            if (cell >= 0)
+            if (cell >= 0 && !reach_is_dry(reach))
                 audit->seen[cell] |= SEEN_RIVER;
             if (fabs(off_m) > fabs(worst_m)) {
                 const Vec3 world = point_to_world(audit->ground->frame, point);
@@ -69,6 +70,30 @@ static void audit_lie(WaterAudit *audit, const Reach *reach) {
     else if (fabs(worst_m) > audit->tolerance_m)
         audit_fault(audit, RULE_ON_GROUND, &worst_at, "reach %d lies %.3g m %s the ground",
                     reach->id, fabs(worst_m), worst_m > 0 ? "above" : "below");
+}
+
+/* The line is smoothed, and so shorter than the way from cell to cell, by at most this. */
+#define STAIRS 1.5
+
+static void allow_loss(WaterAudit *audit, int64_t index) {
+    const WaterGround *g = audit->ground;
+    const Reach *reach = waters_reach(audit->waters, index);
+    const WaterVertex *v = waters_vertex(audit->waters, reach->first);
+    double length_m = g->frame->cell_m;
+    float deficit_m_yr = 0;
+    for (int64_t i = 0; ground_has_balance(g) && i < reach->count; i++) {
+        const Vec3 at = audit_point(audit, &v[i]);
+        const int64_t cell = frame_cell_at(g->frame, at);
+        int64_t around[NEIGHBOURS + 1] = {[NEIGHBOURS] = cell};
+        if (cell < 0)
+            continue;
+        cells_around(g->frame, cell, around);
+        for (int k = 0; k <= NEIGHBOURS; k++)
+            if (around[k] >= 0 && ground_deficit_m_yr(g, around[k]) > deficit_m_yr)
+                deficit_m_yr = ground_deficit_m_yr(g, around[k]);
+        length_m += i ? frame_distance_m(g->frame, audit_point(audit, &v[i - 1]), at) : 0;
+    }
+    audit->losses[index] = transit_loss(deficit_m_yr, STAIRS * length_m);
 }
 
 static void audit_descent(WaterAudit *audit, const Reach *reach) {
@@ -118,14 +143,17 @@ static Status audit_crossings(WaterAudit *audit) {
 
 static Status audit_all(WaterAudit *audit, Pool *pool) {
     audit->seen = POOL_ARRAY(pool, uint8_t, frame_cells(audit->ground->frame));
+    audit->losses =
+        POOL_ARRAY(pool, double, audit->waters->reaches.count + audit->waters->lakes.count);
     TRY(pool_status(pool));
     for (int64_t i = 0; i < audit->waters->reaches.count; i++) {
+        allow_loss(audit, i);
         audit_descent(audit, waters_reach(audit->waters, i));
         audit_lie(audit, waters_reach(audit->waters, i));
     }
+    TRY(audit_lakes(audit));
     TRY(audit_network(audit, pool));
     TRY(audit_crossings(audit));
-    TRY(audit_lakes(audit));
     audit_drawn(audit);
     TRY(audit_walls(audit, RULE_NO_WALL));
     return audit_walls(audit, RULE_NO_FIN);
@@ -136,5 +164,6 @@ Status water_audit(WaterAudit *audit) {
     const Status status = audit_all(audit, &pool);
     pool_free(&pool);
     audit->seen = NULL;
+    audit->losses = NULL;
     return status;
 }

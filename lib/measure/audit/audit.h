@@ -4,7 +4,7 @@
 
 #include "grid/cells.h"
 #include "mosaic/water/waters.h"
-#include "world/rivers/ground.h"
+#include "world/rivers/balance.h"
 
 typedef enum {
     RULE_DESCENDS,
@@ -34,6 +34,8 @@ typedef struct {
     WaterFaults faults[WATER_RULES];
     double worst_m; /* the furthest that a reach lies off the ground */
     uint8_t *seen;  /* for each cell, the SEEN_ bits; only while the audit runs */
+    double *losses; /* likewise, the most that each reach and then each lake can lose: the first in
+                       the square root of a discharge, as transit_loss, and the second in m3/s */
 } WaterAudit;
 
 enum { SEEN_RIVER = 1, SEEN_LAKE = 2 };
@@ -43,7 +45,7 @@ Status water_audit(WaterAudit *audit);
 /* Its parts. */
 void audit_fault(WaterAudit *audit, WaterRule rule, const WaterVertex *at, const char *format, ...)
     PRINTF_LIKE(4, 5);
-Status audit_network(WaterAudit *audit, Pool *pool);
+Status audit_network(WaterAudit *audit, Pool *pool); /* after the lakes */
 Status audit_lakes(WaterAudit *audit);
 Status audit_walls(WaterAudit *audit, WaterRule rule); /* after the lakes, whose cells it reads */
 

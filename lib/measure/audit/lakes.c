@@ -1,6 +1,8 @@
 /* Each lake is level: its shore, and every cell inside that. */
 #include "measure/audit/audit.h"
 
+#include "grid/sphere.h"
+
 typedef struct {
     int64_t row;
     double x;
@@ -45,15 +47,31 @@ static WaterVertex vertex_of(const Frame *frame, int64_t cell) {
     return (WaterVertex){.x = world.x, .y = world.y};
 }
 
+static void audit_pan_cell(WaterAudit *audit, const Lake *pan, int64_t cell) {
+    const WaterVertex at = vertex_of(audit->ground->frame, cell);
+    if (ground_has_lake(audit->ground, cell))
+        audit_fault(audit, RULE_LEVEL, &at, "pan %d lies under a lake", pan->id);
+}
+
 static void audit_cells(WaterAudit *audit, const Lake *lake, const List *crossings) {
     const Frame *frame = audit->ground->frame;
     const Crossing *all = crossings->items;
     bool is_level = true;
-    for (int64_t i = 0; i + 1 < crossings->count; i += 2)
+    double *loss_m3_s =
+        &audit->losses[audit->waters->reaches.count + (lake - waters_lake(audit->waters, 0))];
+    for (int64_t i = 0; i + 1 < crossings->count; i += 2) {
+        const double cell_m2 =
+            frame->cell_m * frame->cell_m * frame_row_breadth(frame, (double)all[i].row);
         for (int64_t x = (int64_t)ceil(all[i].x); (double)x < all[i + 1].x; x++) {
             const int64_t cell = frame_cell(frame, x, all[i].row);
             if (cell < 0)
                 continue;
+            *loss_m3_s +=
+                cell_m2 * max_f(ground_deficit_m_yr(audit->ground, cell), 0) / SECONDS_PER_YEAR;
+            if (lake_is_pan(lake)) {
+                audit_pan_cell(audit, lake, cell);
+                continue;
+            }
             audit->seen[cell] |= SEEN_LAKE;
             const double level_m = level_at(audit, cell, lake->level_m);
             if (!is_level || heights_agree(lake->level_m, level_m))
@@ -64,6 +82,7 @@ static void audit_cells(WaterAudit *audit, const Lake *lake, const List *crossin
                         lake->level_m, level_m);
             is_level = false;
         }
+    }
 }
 
 static void audit_shore(WaterAudit *audit, const Lake *lake) {

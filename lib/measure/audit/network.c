@@ -112,7 +112,8 @@ static bool link_lake(const Web *web, const Lake *lake, Member *member) {
 /* What is given to a fork is given to each arm, so it is the arms together that must equal it. */
 static void audit_reach_flow(const Web *web, const Reach *reach, const Member *member) {
     const WaterVertex *head = waters_vertex(web->waters, reach->first);
-    if (is_less(reach->discharge_m3_s, reach->inflow_m3_s) || !(reach->inflow_m3_s >= 0))
+    const double root = sqrt(reach->inflow_m3_s) - web->audit->losses[member - web->members];
+    if (is_less(reach->discharge_m3_s, root > 0 ? root * root : 0) || !(reach->inflow_m3_s >= 0))
         audit_fault(web->audit, RULE_DISCHARGE, head, "reach %d falls from %.7g to %.7g m3/s",
                     reach->id, reach->inflow_m3_s, reach->discharge_m3_s);
     if (reach->into != INTO_REACH || !member->count_below)
@@ -132,7 +133,10 @@ static void audit_lake_flow(const Web *web, const Lake *lake, const Member *memb
                                 ? waters_reach(web->waters, member->first_below)->inflow_m3_s
                                 : lake->discharge_m3_s;
     const WaterVertex *shore = waters_vertex(web->waters, lake->first);
-    if (is_less(out_m3_s, fmax(member->given_m3_s, lake->discharge_m3_s)))
+    const double loss_m3_s = member->count_below || lake->into == INTO_GROUND
+                                 ? web->audit->losses[member - web->members]
+                                 : 0;
+    if (is_less(out_m3_s + loss_m3_s, fmax(member->given_m3_s, lake->discharge_m3_s)))
         audit_fault(web->audit, RULE_DISCHARGE, shore, "lake %d takes %.7g m3/s and gives %.7g",
                     lake->id, fmax(member->given_m3_s, lake->discharge_m3_s), out_m3_s);
     if (lake->into == INTO_GROUND && member->waiting)

@@ -141,7 +141,7 @@ static Status copy_lake(const Waters *all, const Lake *lake, double east_m, Wate
     copy.box = moved(lake->box, east_m);
     LIST_PUSH(&waters->lakes, Lake, copy);
     TRY(copy_vertices(all, (WaterRing){lake->first, lake->count}, lake->checksum, east_m, waters));
-    if (lake->into < 0 || lake->into >= INTO_KINDS ||
+    if (lake->into < 0 || lake->into >= INTO_KINDS || lake->kind < 0 || lake->kind >= LAKE_KINDS ||
         !lies_within(lake->first_ring, lake->rings, 0, all->rings.count))
         return FAIL(DAMAGED);
     for (int64_t r = 0; r < lake->rings; r++) {

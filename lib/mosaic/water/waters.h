@@ -10,7 +10,8 @@
 
 #define WATER_EVERYWHERE ((Extent){-INFINITY, -INFINITY, INFINITY, INFINITY})
 
-/* z is the water's surface, and a river's bed lies `depth_m` below it. A shore has only x, y, z. */
+/* z is the water's surface, and a river's bed lies `depth_m` below it. A shore has only x, y, z.
+ * A dry bed has a width and no depth. */
 typedef struct {
     double x, y;
     float z, width_m, depth_m, discharge_m3_s;
@@ -38,11 +39,16 @@ typedef struct {
     int64_t first, count;
 } WaterRing;
 
+/* A pan holds no water. Its level is that of its floor, or of the lake or river that it lies by. */
+enum { LAKE_KIND_FRESH, LAKE_KIND_SALT, LAKE_KIND_PAN, LAKE_KINDS };
+
 typedef struct {
     Extent box;
     int64_t first, count;      /* of the vertices of all its rings */
     int64_t first_ring, rings; /* its shore, and then its islands */
-    int32_t id, into, into_id, basin;
+    int32_t id;
+    int16_t into, kind;
+    int32_t into_id, basin;
     uint32_t checksum;
     float level_m, depth_m, area_m2, volume_m3, discharge_m3_s;
 } Lake;
@@ -67,6 +73,15 @@ static inline WaterRing *waters_ring(const Waters *waters, int64_t index) {
 
 static inline WaterVertex *waters_vertex(const Waters *waters, int64_t index) {
     return (WaterVertex *)waters->vertices.items + index;
+}
+
+/* It holds water only after storms. */
+static inline bool reach_is_dry(const Reach *reach) {
+    return reach->depth_m == 0;
+}
+
+static inline bool lake_is_pan(const Lake *lake) {
+    return lake->kind == LAKE_KIND_PAN;
 }
 
 /* The word for one of INTO_KINDS, as GeoJSON has it. */

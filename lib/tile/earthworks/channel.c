@@ -10,6 +10,7 @@
 #define FREEBOARD_M 0.12F /* the least that a bank stands above the water */
 #define BACK_SLOPE 0.12F  /* of a bank that was raised; a levee's is a third of this */
 #define RISER_SLOPE 0.55F
+#define FLAT_FLOOR 2.5F /* a dry bed is at its full depth over three quarters of its width */
 #define TERRACE_M 1.7F
 /* A river planes ground that is less than the first of these above it, and none above the second.
  */
@@ -22,13 +23,19 @@ enum { BAND_ROWS = 32 };
 typedef struct {
     float ceiling_m, floor_m, levee_m;
     float inside, surface_m; /* of the segment whose middle is nearest, for its width */
+    float washed;            /* as `inside`, of a dry bed */
     float planed_m;          /* how far treads and dry bends lower the ground */
     float widths, swale_m;   /* to the nearest bank, in half widths; and the depth of its scrolls */
     float scoured_m, pond_m, rim_m; /* the same for an oxbow; its level; and what holds it in */
 } Demand;
 
-static const Demand NO_DEMAND = {INFINITY, -INFINITY, -INFINITY, 0,        -INFINITY, 0,
-                                 INFINITY, 0,         0,         INFINITY, -INFINITY};
+static const Demand NO_DEMAND = {.ceiling_m = INFINITY,
+                                 .floor_m = -INFINITY,
+                                 .levee_m = -INFINITY,
+                                 .surface_m = -INFINITY,
+                                 .widths = INFINITY,
+                                 .pond_m = INFINITY,
+                                 .rim_m = -INFINITY};
 
 /* Where a sample lies beside a segment. */
 typedef struct {
@@ -48,11 +55,16 @@ static void demand_bed(const ChannelSegment *s, Abreast at, Demand *demand) {
     const float surface_m = AT(s, surface_m, lerp_f(at.t, max_f(plunged, at.t), s->from.step));
     const float outward = -AT(s, bend, at.t) * at.right * across;
     const float pool = 1 + s->from.step * 2 * plunged * (1 - at.t);
-    const float bed_m =
-        surface_m - AT(s, depth_m, at.t) * (0.1F + 0.9F * inside * (1 + 0.9F * outward) * pool);
+    /* Floods leave a flat floor of sand between low cliffs. */
+    const float section = s->to.is_dry ? min_f(FLAT_FLOOR * inside, 1)
+                                       : 0.1F + 0.9F * inside * (1 + 0.9F * outward) * pool;
+    const float bed_m = surface_m - AT(s, depth_m, at.t) * section;
     demand->ceiling_m = min_f(demand->ceiling_m, bed_m);
     demand->floor_m = max_f(demand->floor_m, bed_m);
-    if (inside > demand->inside || (inside == demand->inside && surface_m > demand->surface_m)) {
+    if (s->to.is_dry) {
+        demand->washed = max_f(demand->washed, inside);
+    } else if (inside > demand->inside ||
+               (inside == demand->inside && surface_m > demand->surface_m)) {
         demand->inside = inside;
         demand->surface_m = surface_m;
     }
@@ -202,7 +214,7 @@ static void meet(Demand demand, float free, float *height_m, float *water_m) {
 }
 
 Status channel_cut(const Frame *frame, const List *segments, const uint8_t *calm, float *height_m,
-                   float *water_m) {
+                   float *water_m, uint8_t *sand) {
     const int64_t cells = frame_cells(frame), band_cells = BAND_ROWS * frame->width;
     Pool pool = {0};
     Demand *bands = POOL_ARRAY(&pool, Demand, band_cells * parallel_threads(cells));
@@ -222,6 +234,9 @@ Status channel_cut(const Frame *frame, const List *segments, const uint8_t *calm
                 band[i].rim_m > -INFINITY)
                 meet(band[i], calm ? 1 - (float)calm[first + i] / 255 : 1, &height_m[first + i],
                      &water_m[first + i]);
+        for (int64_t i = 0; sand && i < (bottom - top) * frame->width; i++)
+            if (band[i].washed > 0 && !(water_m[first + i] > 0))
+                sand[first + i] = UINT8_MAX;
     }
     pool_free(&pool);
     return OK;

@@ -8,6 +8,7 @@
 
 #define LEAST_HALF_WIDTH 0.8F /* in cells: the water of a brook is unbroken, side to side */
 #define LEAST_DEPTH_M 0.15F
+#define DRY_BED_DEPTH 0.25F /* of one that is 1 m wide; it grows with the square root */
 #define WIDEST_BANK_M 60.0F
 #define WIDEST_TREAD_M 200.0F
 #define WIDEST_LOOP_M 100.0F /* the radius of an old bend */
@@ -64,9 +65,11 @@ static Station station_of(const Frame *frame, const WaterVertex *vertex, int32_t
     const double x = to_lattice(vertex->x / frame->cell_m + 1e-4),
                  y = to_lattice(vertex->y / frame->cell_m);
     const double home = seam_wrap(x, frame_turn_cells(frame));
+    const bool is_dry = vertex->depth_m == 0;
+    const float depth_m = is_dry ? DRY_BED_DEPTH * sqrtf(vertex->width_m) : vertex->depth_m;
     return (Station){{x - (double)frame->column - 0.5,
                       (double)(frame->world_height - frame->row) - y - 0.5, vertex->z,
-                      .depth_m = max_f(vertex->depth_m, LEAST_DEPTH_M), .reach = reach},
+                      .depth_m = max_f(depth_m, LEAST_DEPTH_M), .is_dry = is_dry, .reach = reach},
                      vertex->width_m,
                      0,
                      hash_at(0xc0a5e, (int32_t)floor(home), (int32_t)floor(y))};
@@ -131,7 +134,7 @@ static void shape_station(const RiverLine *line, int64_t i) {
     end->step = smoothstep_f(0.6F * TORRENT_FALL, 2 * TORRENT_FALL, fall) *
                 min_f(1.8F * drawn(&s[i], USE_STEP), 1);
     const float drop_m = end->surface_m - s[min_i64(i + 1, line->count - 1)].end.surface_m;
-    end->step *= HIGHEST_FALL_M / max_f(drop_m, HIGHEST_FALL_M);
+    end->step *= end->is_dry ? 0 : HIGHEST_FALL_M / max_f(drop_m, HIGHEST_FALL_M);
     const float swell = clamp_f(1 + 0.17F * wander(line, i, 3 * flood_m, USE_WIDTH), 0.65F, 1.4F);
     end->half_width_m =
         max_f(swell * s[i].width_m / 2, LEAST_HALF_WIDTH * (float)line->frame->cell_m);
@@ -206,7 +209,7 @@ static void add_loop(const RiverLine *line, int64_t i) {
     const double skew = drawn(at, USE_LOOP + 2) - 0.5,
                  stretch = 0.7 + 0.4 * drawn(at, USE_LOOP + 3);
     const bool holds = above->surface_m - below->surface_m < 0.5F && is_young(at) &&
-                       has_room(line, i, radius_m) && at->width_m > cell_m;
+                       has_room(line, i, radius_m) && at->width_m > cell_m && !at->end.is_dry;
     const double sweep_deg = 85 + 45 * drawn(at, USE_LOOP + 5),
                  wobble_deg = 360 * drawn(at, USE_LOOP + 6);
     ChannelEnd last = {0};

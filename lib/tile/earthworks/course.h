@@ -21,8 +21,9 @@ typedef struct {
     float step;                       /* the share of the next segment's drop that is a fall */
     float tread_m[CHANNEL_TREADS][2]; /* how far each reaches from the left bank and the right */
     float scroll;                     /* the bend of the whole meander, as `bend` is of the bank */
-    int32_t kind;
-    int32_t reach; /* its id */
+    int16_t kind;
+    int16_t is_dry; /* a river's bed that holds no water */
+    int32_t reach;  /* its id */
 } ChannelEnd;
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/sets.h"
-#include "flow/network.h"
+#include "world/rivers/runoff.h"
 
 /* A float counts no further. */
 #define MAX_BASINS (1 << 24)
@@ -35,40 +35,28 @@ static void find_outlets(Drainage *d, int64_t y, List *outlets) {
             LIST_PUSH(outlets, int64_t, cell);
 }
 
-static Status load_rain(Drainage *d) {
-    const int64_t width = d->lattice.width, none = frame_cells(d->ground.frame);
-    d->rain = POOL_ARRAY(&d->pool, float, d->lattice.size);
-    TRY(pool_status(&d->pool));
-    int64_t wild = none;
-    PARALLEL_FOR_WITH(y, 0, d->lattice.height, d->lattice.size, reduction(min : wild))
-        for (int64_t x = 0; x < width; x++) {
-            const int64_t cell = lattice_at(&d->lattice, x, y);
-            if (d->marks[cell] & (MARK_SEA | MARK_VOID))
-                continue;
-            d->rain[cell] = d->ground.rain_m_yr[y * width + x];
-            if (!(d->rain[cell] >= 0 && d->rain[cell] <= FLOW_MAX_RAIN))
-                wild = min_i64(wild, y * width + x);
-        }
-    if (wild == none)
-        return OK;
-    return FAIL("the rain is %g m/yr at %s; it must be from 0 to %g", d->ground.rain_m_yr[wild],
-                place_of(d->ground.frame, frame_centre(d->ground.frame, wild)).text, FLOW_MAX_RAIN);
+/* On a sphere what is lost to rounding in one cell is made up in the next. */
+static uint32_t own_area(const Drainage *d, int64_t cell) {
+    if (!d->lattice.breadth)
+        return 1;
+    const double units = drainage_cell_m2(d, cell) / d->unit_m2, x = drainage_centre(d, cell).x;
+    return (uint32_t)((int64_t)((x + 1) * units) - (int64_t)(x * units));
 }
 
-/* A cell of sand loses its own rain, and all that reaches it unless that is a river. */
+/* A cell of sand sheds nothing, and takes all that reaches it unless that is a river. */
 static void soak(const Drainage *d, int64_t cell) {
-    const double cell_m = d->ground.frame->cell_m;
-    const bool is_river = (d->area[cell] - 1) * cell_m * cell_m >= d->options.channel_area_m2;
-    d->area[cell] = is_river ? d->area[cell] - 1 : 0;
-    if (d->rain)
-        d->rain[cell] =
-            is_river ? max_f(d->rain[cell] - d->ground.rain_m_yr[drainage_on_map(d, cell)], 0) : 0;
+    d->area[cell] -= own_area(d, cell);
+    if (drainage_area_m2(d, cell) >= d->options.channel_area_m2)
+        return;
+    d->area[cell] = 0;
+    if (d->flow)
+        d->flow[cell] = 0;
 }
 
 static void walk_tree(const Drainage *d, int64_t outlet, uint32_t label) {
     uint8_t *donors = d->scratch;
     uint32_t *area = d->area;
-    area[outlet] = !(d->marks[outlet] & MARK_SEA);
+    area[outlet] = d->marks[outlet] & MARK_SEA ? 0 : own_area(d, outlet);
     d->label[outlet] = label;
     for (int64_t cell = outlet; cell != outlet || donors[cell];) {
         const unsigned left = donors[cell];
@@ -77,10 +65,10 @@ static void walk_tree(const Drainage *d, int64_t outlet, uint32_t label) {
         donors[cell] = (uint8_t)(left & (left - 1));
         if (!left && drainage_soaks(d, cell))
             soak(d, cell);
-        area[next] = left ? 1 : area[next] + area[cell];
+        area[next] = left ? own_area(d, next) : area[next] + area[cell];
         d->label[next] = label;
-        if (d->rain)
-            d->rain[next] += left ? 0 : d->rain[cell];
+        if (d->flow && !left)
+            d->flow[next] += d->deficit ? runoff_pass_on(d, cell, next) : d->flow[cell];
         cell = next;
     }
 }
@@ -141,18 +129,38 @@ static Status rank_basins(Drainage *d, const int64_t *outlets, int64_t count) {
     return OK;
 }
 
+/* A drawn river fills the lakes on its way, and a lock's hollows are as wet as they were. */
+static void weigh_pond(const Drainage *d, Pond *pond) {
+    unsigned marks = 0, any_kept = 0, all_kept = ~0U;
+    double deficit = 0;
+    for (int64_t i = 0; i < pond->cells.count; i++) {
+        const int64_t cell = pond_cell(d, pond, i);
+        deficit += d->deficit[cell] * lattice_breadth(&d->lattice, cell);
+        marks |= d->marks[cell];
+        any_kept |= drainage_kept(d, cell);
+        all_kept &= drainage_kept(d, cell);
+    }
+    pond->is_starved = pond->exit >= 0 && d->flow[pond->exit] < 0 && !(marks & MARK_DRAWN) &&
+                       !(any_kept & KEPT_LAKE);
+    pond->is_pan |=
+        !pond->is_given && (pond->is_starved || (pond->was_dry && all_kept & KEPT_EXACT));
+    pond->is_salt = pond->closed && !pond->is_pan && deficit > 0;
+}
+
 /* Keeps the ponds that are lakes, now that it is known which ones a river crosses. */
 static void settle_ponds(Drainage *d) {
-    const double cell_m2 = d->ground.frame->cell_m * d->ground.frame->cell_m;
     int64_t kept = 0;
     for (int64_t p = 0; p < d->ponds.count; p++) {
         Pond pond = *drainage_pond(d, p);
         const bool is_lake =
-            !pond.needs_river || d->area[pond.exit] * cell_m2 >=
+            !pond.needs_river || drainage_area_m2(d, pond.exit) >=
                                      (pond.was_dry ? KEPT_LEEWAY : 1) * d->options.channel_area_m2;
+        if (d->deficit)
+            weigh_pond(d, &pond);
         pond.basin = d->basins[d->label[pond_cell(d, &pond, 0)]];
         for (int64_t i = 0; i < pond.cells.count; i++) {
             const int64_t cell = pond_cell(d, &pond, i);
+            d->marks[cell] &= (uint8_t)~MARK_LAKE;
             d->marks[cell] |= is_lake ? MARK_LAKE : MARK_PIT;
             d->label[cell] = is_lake ? (uint32_t)kept : d->label[cell];
         }
@@ -187,7 +195,7 @@ static Status gather(Drainage *d, List *outlets) {
     d->scratch = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
     TRY(pool_status(&d->pool));
     if (d->ground.rain_m_yr)
-        TRY(load_rain(d));
+        TRY(runoff_load(d));
     lattice_mirror(&d->lattice, d->receivers, 1);
     PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
         find_outlets(d, y, &rows[y]);
@@ -199,6 +207,8 @@ static Status gather(Drainage *d, List *outlets) {
     if (d->ground.course_m || d->kept)
         keep_drawn_ponds(d);
     settle_ponds(d);
+    pool_drop(&d->pool, d->deficit);
+    d->deficit = NULL;
     return OK;
 }
 

@@ -4,7 +4,7 @@
 #include "world/ice/ice.h"
 
 /* A brook has under so many times the least area. A stream is followed so far in search of ice. */
-enum { BROOK_AREAS = 8, SINKING_STEPS = 200 };
+enum { BROOK_AREAS = 8, DRY_BED_AREAS = 4, SINKING_STEPS = 200 };
 
 /* What a node waits for and has been given, while flows are passed down. */
 typedef struct {
@@ -62,12 +62,12 @@ static bool touches_ice(const Drainage *d, int64_t cell) {
 
 /* A glacier's water runs under it and comes out at the snout. So does that of a brook that meets
  * it, and of a river that would cross it. */
-static bool sinks_under_ice(const Drainage *d, int64_t cell, uint32_t least_cells) {
+static bool sinks_under_ice(const Drainage *d, int64_t cell, uint32_t least_area) {
     for (int step = 0; d->ground.ice_m && step < SINKING_STEPS; step++) {
         cell = d->marks[cell] & MARK_LAKE ? lake_exit(d, cell) : cell;
         if (cell < 0 || !drainage_is_free(d, cell) || !d->receivers[cell])
             break;
-        const bool is_brook = d->area[cell] / BROOK_AREAS < least_cells;
+        const bool is_brook = d->area[cell] / BROOK_AREAS < least_area;
         if (d->ground.ice_m[drainage_on_map(d, cell)] > ICE_DEAD_M ||
             ((is_brook || !step) && touches_ice(d, cell)))
             return true;
@@ -76,18 +76,24 @@ static bool sinks_under_ice(const Drainage *d, int64_t cell, uint32_t least_cell
     return false;
 }
 
-static bool is_seed(const Drainage *d, int64_t cell, uint32_t least_cells) {
-    const unsigned kept = drainage_kept(d, cell);
-    return kept & KEPT_HEAD ||
-           (d->area[cell] >= least_cells && !(kept & (KEPT_GROUND | KEPT_QUIET)) &&
-            !sinks_under_ice(d, cell, least_cells));
+/* In dry country a bed needs more ground, since only floods cut it. */
+static bool is_watered(const Drainage *d, int64_t cell, uint32_t least_area) {
+    return !ground_has_balance(&d->ground) || d->area[cell] / DRY_BED_AREAS >= least_area ||
+           drainage_m3_s(d, cell) * SECONDS_PER_YEAR >= WATERED_M_YR * d->options.channel_area_m2;
 }
 
-static void find_seeds(Drainage *d, int64_t y, uint32_t least_cells, List *keys) {
+static bool is_seed(const Drainage *d, int64_t cell, uint32_t least_area) {
+    const unsigned kept = drainage_kept(d, cell);
+    return kept & KEPT_HEAD ||
+           (d->area[cell] >= least_area && !(kept & (KEPT_GROUND | KEPT_QUIET)) &&
+            is_watered(d, cell, least_area) && !sinks_under_ice(d, cell, least_area));
+}
+
+static void find_seeds(Drainage *d, int64_t y, uint32_t least_area, List *keys) {
     const Span row = lattice_row(&d->lattice, y);
     for (int64_t cell = row.first; cell < row.end; cell++)
-        if ((is_seed(d, cell, least_cells) || d->marks[cell] & MARK_DRAWN) && can_run(d, cell) &&
-            (is_seed(d, cell, least_cells) || is_drawn_head(d, cell)))
+        if ((is_seed(d, cell, least_area) || d->marks[cell] & MARK_DRAWN) && can_run(d, cell) &&
+            (is_seed(d, cell, least_area) || is_drawn_head(d, cell)))
             LIST_PUSH(keys, int64_t, key_of(cell, false));
 }
 
@@ -107,9 +113,8 @@ static void add_key(Drainage *d, int64_t cell, bool source, List *keys) {
 }
 
 static Status find_keys(Drainage *d, List *keys) {
-    const double cell_m = d->ground.frame->cell_m;
     const uint32_t least =
-        (uint32_t)fmin(fmax(ceil(d->options.channel_area_m2 / (cell_m * cell_m)), 1), UINT32_MAX);
+        (uint32_t)fmin(fmax(ceil(d->options.channel_area_m2 / d->unit_m2), 1), UINT32_MAX);
     List *rows = POOL_ARRAY(&d->pool, List, d->lattice.height);
     TRY(pool_status(&d->pool));
     PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
@@ -152,25 +157,27 @@ static int list_below(const Drainage *d, const Channels *channels, const Channel
 }
 
 static Flow flow_sum(Flow a, Flow b) {
-    return (Flow){a.m3_s + b.m3_s, a.cells + b.cells};
+    return (Flow){a.m3_s + b.m3_s, a.area_m2 + b.area_m2};
 }
 
-/* A node's water is what the nodes above give it, and what its cell gathers from other ground.
- * Returns its cell's part in the total of the node below. */
+/* A node's water is what the nodes above give it, and what its cell gathers from other ground,
+ * less its share of any loss. Returns its cell's part in the total of the node below. */
 static Flow settle(const Drainage *d, ChannelNode *node, const Tally *tally) {
-    const Flow total = {drainage_m3_s(d, node->cell), d->area[node->cell]};
+    const Flow total = {drainage_m3_s(d, node->cell), drainage_area_m2(d, node->cell)};
     node->order = (uint8_t)(node->order + (tally->of_top_order != 1));
     node->out = node->in;
     if (node->role == NODE_END)
         return tally->counted;
     node->out = flow_sum(node->in, (Flow){fmax(total.m3_s - tally->counted.m3_s, 0),
-                                          total.cells - tally->counted.cells});
+                                          total.area_m2 - tally->counted.area_m2});
+    if (ground_has_balance(&d->ground) && total.m3_s < tally->counted.m3_s)
+        node->out.m3_s *= total.m3_s / tally->counted.m3_s;
     return total;
 }
 
 static void give(const ChannelNode *from, int32_t index, int shares, ChannelNode *to,
                  Tally *tally) {
-    const Flow share = {from->out.m3_s / shares, from->out.cells / shares};
+    const Flow share = {from->out.m3_s / shares, from->out.area_m2 / shares};
     to->in = flow_sum(to->in, share);
     if (to->role != NODE_SOURCE) {
         to->up = to->up < 0 || share.m3_s > tally->most_m3_s ? index : to->up;
@@ -237,4 +244,20 @@ Status channels_find(Drainage *d, Channels *channels) {
         status = make_nodes(d, &keys, channels);
     list_free(&keys);
     return status.failed ? status : pass_flows(d, channels);
+}
+
+void channels_paint_discharge(const Drainage *d, const Channels *channels, float *discharge_m3_yr) {
+    PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
+        for (int64_t x = 0; x < d->lattice.width; x++) {
+            const int64_t cell = lattice_at(&d->lattice, x, y);
+            if (!(d->marks[cell] & MARK_SEA))
+                discharge_m3_yr[y * d->lattice.width + x] =
+                    d->marks[cell] & MARK_VOID ? NAN
+                                               : (float)(drainage_m3_s(d, cell) * SECONDS_PER_YEAR);
+        }
+    for (const ChannelNode *node = channels->nodes; node < channels->nodes + channels->count;
+         node++)
+        if (node->role != NODE_END)
+            discharge_m3_yr[drainage_on_map(d, node->cell)] =
+                (float)(node->out.m3_s * SECONDS_PER_YEAR);
 }

@@ -10,7 +10,7 @@
 enum { NODE_RUN, NODE_END, NODE_SOURCE };
 
 typedef struct {
-    double m3_s, cells;
+    double m3_s, area_m2;
 } Flow;
 
 typedef struct {
@@ -66,6 +66,9 @@ Status channels_find(Drainage *d, Channels *channels);
 /* The index of a cell's node, or -1. */
 int32_t channels_index(const Channels *channels, int64_t cell, bool source);
 
+/* Writes the flow through each cell of land, in m3/yr. It starts as zeros. */
+void channels_paint_discharge(const Drainage *d, const Channels *channels, float *discharge_m3_yr);
+
 /* Moves the nodes off their cells' centres onto smooth lines, and gives them heights. */
 Status channels_smooth(Drainage *d, Channels *channels);
 
@@ -108,7 +111,8 @@ typedef struct {
 /* A node of one reach, as its line is drawn. */
 typedef struct {
     Vec3 at;
-    double m3_s;
+    double m3_s, area_m2;
+    double bed_m3_s; /* the flow that has shaped its bed */
     bool is_held;
     Section section;
     const KeptStep *kept;        /* the line to the next station, or NULL */
@@ -120,7 +124,7 @@ typedef struct {
 
 /* Appends the vertices of a reach. Beyond its first and last stations lie one more each, which
  * give its directions there. */
-void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, Station *stations,
-               int64_t count, List *vertices);
+void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, bool is_dry,
+               Station *stations, int64_t count, List *vertices);
 
 #endif

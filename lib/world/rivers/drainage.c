@@ -6,6 +6,8 @@
 #include "flow/network.h"
 #include "flow/outlets.h"
 
+enum { MOST_UNITS = 1024 }; /* of area, in a cell on the equator of a sphere */
+
 /* Returns the marks of all its cells together. The sea's surface is at 0 m. */
 static unsigned load_row(Drainage *d, int64_t y) {
     const WaterGround *g = &d->ground;
@@ -25,9 +27,10 @@ static unsigned load_row(Drainage *d, int64_t y) {
     for (int64_t x = 0; g->dune_m && x < width; x++)
         bed[x] -= !marks[x] && g->dune_m[at + x] > 0 ? g->dune_m[at + x] : 0;
     for (int64_t x = 0; g->lake && g->lake_level && x < width; x++) {
-        if (!g->lake[at + x] || marks[x] || !ground_has_lake(g, at + x))
+        if (!g->lake[at + x] || marks[x] ||
+            !(ground_has_lake(g, at + x) || ground_has_floor(g, at + x)))
             continue;
-        bed[x] = g->lake_level[at + x];
+        bed[x] = ground_has_floor(g, at + x) ? height[x] : g->lake_level[at + x];
         marks[x] = MARK_GIVEN;
         kind[x] = g->lake[at + x] == LAKE_CLOSED ? 0 : CELL_FREE;
     }
@@ -59,7 +62,9 @@ Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions 
     d->options = *options;
     if (frame_cells(frame) > UINT32_MAX)
         return FAIL("rivers are found on fewer than 2^32 cells; crop or resample the grid");
-    TRY(lattice_create(&d->lattice, frame->width, frame->height, frame_wraps(frame), &d->pool));
+    TRY(lattice_of_frame(&d->lattice, frame, &d->pool));
+    const int64_t units = frame->sphere ? min_i64(UINT32_MAX / frame_cells(frame), MOST_UNITS) : 1;
+    d->unit_m2 = frame->cell_m * frame->cell_m / (double)units;
     d->bed = POOL_ARRAY(&d->pool, float, d->lattice.size);
     d->marks = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
     TRY(pool_status(&d->pool));
@@ -166,7 +171,7 @@ Status drainage_link(Drainage *d) {
 void drainage_finish(Drainage *d, float *basin) {
     pool_drop(&d->pool, d->surface);
     pool_drop(&d->pool, d->area);
-    pool_drop(&d->pool, d->rain);
+    pool_drop(&d->pool, d->flow);
     pool_drop(&d->pool, d->receivers);
     pool_drop(&d->pool, d->scratch);
     PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size) {
@@ -179,11 +184,14 @@ void drainage_finish(Drainage *d, float *basin) {
         }
     }
     pool_drop(&d->pool, d->label);
+    pool_drop(&d->pool, d->pan);
 }
 
 void drainage_free(Drainage *d) {
     list_free(&d->ponds);
+    list_free(&d->pans);
     list_free(&d->pond_cells);
     list_free(&d->arm_cells);
     pool_free(&d->pool);
+    *d = (Drainage){0};
 }

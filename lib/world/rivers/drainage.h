@@ -4,7 +4,7 @@
 
 #include "flow/lattice.h"
 #include "grid/cells.h"
-#include "world/rivers/ground.h"
+#include "world/rivers/balance.h"
 
 typedef struct {
     double channel_area_m2, lake_area_m2;
@@ -50,12 +50,24 @@ enum {
 typedef struct {
     Range cells;  /* in `pond_cells` */
     int64_t exit; /* its last cell on the way out; -1 if it is closed or lies on an open edge */
-    double volume_m3;
+    double area_m2, volume_m3;
     float level_m, depth_m;
     int32_t basin;
     bool closed, is_given, needs_river;
-    bool was_dry; /* in a lock */
+    bool was_dry;    /* in a lock */
+    bool is_small;   /* or shallow: a lake only if a river crosses it */
+    bool is_starved; /* it would evaporate more than it gets */
+    bool is_salt;    /* closed, in country where open water loses more than it gains */
+    bool is_pan;     /* it holds no water */
 } Pond;
+
+typedef struct {
+    Range cells;  /* in `pond_cells` */
+    int64_t pond; /* the dry one that it stands for, or -1 */
+    double area_m2;
+    float level_m;
+    int32_t basin;
+} Pan;
 
 /* Starts as {0}. Cells are the lattice's. */
 typedef struct {
@@ -65,16 +77,21 @@ typedef struct {
     float *surface; /* of the ground, or of the water on it */
     float *bed;     /* the same before hollows were filled; gone once the ponds are found */
     uint8_t *marks, *receivers;
-    uint8_t *arms;       /* the steps of deltas that are taken; NULL if none are given */
-    uint8_t *kept;       /* of KEPT_GROUND and the rest; NULL with no locks */
-    uint8_t *scratch;    /* zero between uses */
-    uint32_t *area;      /* in cells */
-    float *rain;         /* summed over those cells; NULL if it is the same everywhere */
+    uint8_t *arms;    /* the steps of deltas that are taken; NULL if none are given */
+    uint8_t *kept;    /* of KEPT_GROUND and the rest; NULL with no locks */
+    uint8_t *scratch; /* zero between uses */
+    uint32_t *area;   /* in units of `unit_m2`: cells, or on a sphere small parts of one */
+    double unit_m2;
+    float *flow;         /* in m/yr over a square cell; NULL if the runoff is the same everywhere */
+    float *deficit;      /* while that is gathered, as ground_deficit_m_yr; NULL with no balance */
+    uint32_t *pan;       /* from 1; NULL until the pans are found */
     uint32_t *label;     /* a lake cell's pond, and any other's outlet */
     int32_t *basins;     /* by outlet, from 1 for the largest */
     List ponds;          /* of Pond */
+    List pans;           /* of Pan */
     List pond_cells;     /* of int64_t */
     List arm_cells;      /* of int64_t: the free cells that are given an arm */
+    int64_t floor_count; /* of the ponds, those that are dry basins' floors */
     int64_t basin_count; /* this and the next two are for the report */
     int64_t raised_cell; /* of a given lake that stands above its level; 0 for none */
     int64_t level_arms;  /* steps of a delta's arms that climb or cross, and so are not taken */
@@ -87,7 +104,7 @@ Status drainage_link(Drainage *d);
 Status drainage_find_ponds(Drainage *d);
 Status drainage_gather(Drainage *d);
 
-/* Writes each cell's basin, 0 in the sea, and frees all but the marks and the ponds. */
+/* Writes each cell's basin, 0 in the sea, and frees all but the marks, the ponds and the pans. */
 void drainage_finish(Drainage *d, float *basin);
 void drainage_free(Drainage *d);
 
@@ -139,6 +156,10 @@ static inline Pond *drainage_pond(const Drainage *d, int64_t index) {
     return (Pond *)d->ponds.items + index;
 }
 
+static inline Pan *drainage_pan(const Drainage *d, int64_t index) {
+    return (Pan *)d->pans.items + index;
+}
+
 static inline int64_t pond_cell(const Drainage *d, const Pond *pond, int64_t index) {
     return ((const int64_t *)d->pond_cells.items)[pond->cells.first + index];
 }
@@ -148,11 +169,18 @@ static inline int32_t drainage_basin(const Drainage *d, int64_t cell) {
                                       : d->basins[d->label[cell]];
 }
 
-#define SECONDS_PER_YEAR 31557600.0
+static inline double drainage_cell_m2(const Drainage *d, int64_t cell) {
+    return d->ground.frame->cell_m * d->ground.frame->cell_m * lattice_breadth(&d->lattice, cell);
+}
+
+static inline double drainage_area_m2(const Drainage *d, int64_t cell) {
+    return d->area[cell] * d->unit_m2;
+}
 
 static inline double drainage_m3_s(const Drainage *d, int64_t cell) {
     const double cell_m = d->ground.frame->cell_m;
-    return (d->rain ? d->rain[cell] : d->area[cell] * d->options.rain_m_yr) * cell_m * cell_m /
+    return (d->flow ? max_f(d->flow[cell], 0) * cell_m * cell_m
+                    : drainage_area_m2(d, cell) * d->options.rain_m_yr) /
            SECONDS_PER_YEAR;
 }
 

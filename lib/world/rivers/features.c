@@ -84,6 +84,7 @@ static void add_reach(Json *json, const Writer *writer, int64_t index) {
     json_real(json, "depth_m", "%.4g", r->depth_m);
     json_real(json, "length_m", "%.6g", r->length_m);
     json_bool(json, "drawn", r->drawn);
+    json_bool(json, "dry", reach_is_dry(r));
     geojson_geometry(json, "LineString");
     add_positions(json, "coordinates", writer, r->first, r->count);
 }
@@ -96,7 +97,7 @@ static bool is_island(const Waters *waters, const WaterRing *ring) {
     return twice_area < 0;
 }
 
-/* Only a lake that girdles the world, and so is cut at the seam, has several outer shores. */
+/* A pan may be in pieces. So may a lake that girdles the world, which is cut at the seam. */
 static void add_rings(Json *json, const Writer *writer, const Lake *lake) {
     const Waters *waters = writer->waters;
     const WaterRing *rings = waters_ring(waters, lake->first_ring);
@@ -128,12 +129,14 @@ static void add_lake(Json *json, const Writer *writer, int64_t index) {
     const Lake *lake = waters_lake(writer->waters, index);
     char level[32];
     *put_fixed(level, lake->level_m, HEIGHT_DECIMALS) = 0;
-    begin_feature(json, "lake", lake->id, lake->into, lake->into_id, lake->basin);
+    begin_feature(json, lake_is_pan(lake) ? "pan" : "lake", lake->id, lake->into, lake->into_id,
+                  lake->basin);
     json_raw(json, "level_m", "%s", level);
     json_real(json, "depth_m", "%.5g", lake->depth_m);
     json_real(json, "area_m2", "%.7g", lake->area_m2);
     json_real(json, "volume_m3", "%.7g", lake->volume_m3);
     json_real(json, "discharge_m3_s", "%.7g", lake->discharge_m3_s);
+    json_bool(json, "salt", lake->kind != LAKE_KIND_FRESH);
     add_rings(json, writer, lake);
 }
 

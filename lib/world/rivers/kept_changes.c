@@ -55,7 +55,7 @@ static void compare_flow(const KeptWaters *kept, const Channels *channels, const
     const WaterVertex *v = &step->first->at;
     const int32_t index = channels_index(channels, step->from, false);
     if (index < 0 || !step->is_exact || channels->nodes[index].role != NODE_RUN ||
-        step->first->is_first || lock_distance_m(step->lock, v->x, v->y) > 0)
+        step->first->is_first || v->depth_m == 0 || lock_distance_m(step->lock, v->x, v->y) > 0)
         return;
     const double was = v->discharge_m3_s, is = channels->nodes[index].out.m3_s;
     if (fmax(was, is) > KEPT_LEEWAY * fmin(was, is))

@@ -7,8 +7,8 @@
  * of a channel is left. */
 #define LEAST_CARRIED_SHARE (1.0 / 32)
 
-static double cells_of(const Drainage *d, double area_m2) {
-    return area_m2 / (d->ground.frame->cell_m * d->ground.frame->cell_m);
+static double units_of(const Drainage *d, double area_m2) {
+    return area_m2 / d->unit_m2;
 }
 
 static bool drains_to(const Drainage *d, int64_t cell, int k) {
@@ -17,7 +17,7 @@ static bool drains_to(const Drainage *d, int64_t cell, int k) {
 }
 
 static void carry_head(Drainage *d, int64_t cell) {
-    const double least = LEAST_CARRIED_SHARE * cells_of(d, d->options.channel_area_m2);
+    const double least = LEAST_CARRIED_SHARE * units_of(d, d->options.channel_area_m2);
     for (int i = 0; i < LOCK_COLLAR_CELLS && !(d->marks[cell] & MARK_DRAWN); i++) {
         int64_t above = -1;
         for (int k = 0; k < NEIGHBOURS; k++)
@@ -50,12 +50,12 @@ static void seed(const KeptWaters *kept, const KeptStep *step) {
     d->kept[cell] |= KEPT_HEAD;
     const Vec3 head = point_to_world(d->ground.frame, kept_centre(kept, step->lock, step->first));
     if (step->first->is_first && !lock_keeps_point(step->lock, head.x, head.y) &&
-        !(d->marks[cell] & MARK_LAKE) && d->area[cell] < cells_of(d, d->options.channel_area_m2))
+        !(d->marks[cell] & MARK_LAKE) && d->area[cell] < units_of(d, d->options.channel_area_m2))
         carry_head(d, cell);
 }
 
 typedef struct {
-    double least, most; /* cells of area */
+    double least, most; /* units of area */
     List stack;
 } Quieting;
 
@@ -85,11 +85,11 @@ static void quiet_stray(const KeptWaters *kept, Vec3 centre, void *context) {
 
 Status kept_choose_channels(const KeptWaters *kept) {
     const Drainage *d = kept->d;
-    Quieting q = {.least = cells_of(d, d->options.channel_area_m2)};
+    Quieting q = {.least = units_of(d, d->options.channel_area_m2)};
     for (int64_t i = 0; i < kept->count; i++) {
         WaterOptions then = {.channel_area_m2 = NAN};
         water_options_settle(&then, kept->locks[i].frame.cell_m);
-        q.most = KEPT_LEEWAY * fmax(q.least, cells_of(d, then.channel_area_m2));
+        q.most = KEPT_LEEWAY * fmax(q.least, units_of(d, then.channel_area_m2));
         if (kept->waters[i].level_m)
             kept_visit(kept, extent_of_frame(&kept->locks[i].frame), quiet_stray, &q);
     }

@@ -24,7 +24,8 @@ static void compare_cell(const KeptWaters *kept, Vec3 centre, void *context) {
         return;
     const double ground_m = d->ground.height[drainage_on_map(d, cell)];
     const double was = fmax(c->water->level_m[bilinear_cell(&lock->frame, at.x, at.y)], ground_m);
-    const double is = d->marks[cell] & MARK_LAKE || was > ground_m ? d->surface[cell] : ground_m;
+    const bool is_wet = d->marks[cell] & MARK_LAKE && !drainage_pond(d, d->label[cell])->is_pan;
+    const double is = is_wet || was > ground_m ? d->surface[cell] : ground_m;
     const double slack_m =
         c->water->is_exact ? LEVEL_SLACK_M
                            : RESAMPLED_SLACK * fmax(lock->frame.cell_m, d->ground.frame->cell_m);

@@ -61,7 +61,7 @@ static void follow(Taking *t, int64_t index) {
 }
 
 /* The vertex of the path's cell `i`, given that of the one before. Its level lies between that
- * cell's and the next's, and the discharge grows at it. */
+ * cell's and the next's, and the discharge or the width changes at it. */
 static int64_t find_station(const Taking *t, const Reach *reach, int64_t i, int64_t before) {
     const WaterVertex *v = waters_vertex(t->waters, reach->first);
     const int64_t *cells = t->path.items, latest = reach->count - (t->path.count - i);
@@ -70,7 +70,7 @@ static int64_t find_station(const Taking *t, const Reach *reach, int64_t i, int6
          i + 1 < t->path.count && j <= min_i64(before + 2 * STATION_SAMPLES, latest); j++) {
         const int64_t fit =
             2 * (v[j].z <= t->d->surface[cells[i]] && v[j].z >= t->d->surface[cells[i + 1]]) +
-            (v[j].discharge_m3_s != v[j - 1].discharge_m3_s);
+            (v[j].discharge_m3_s != v[j - 1].discharge_m3_s || v[j].width_m != v[j - 1].width_m);
         best = fit > most ? j : best;
         most = max_i64(most, fit);
     }

@@ -35,6 +35,7 @@ typedef struct {
     Station *stations;
     int64_t count;
     uint32_t seed;
+    bool is_dry;
 } Line;
 
 static double unit_clamp(double value) {
@@ -45,11 +46,35 @@ static Vec3 moved(Vec3 point, Vec3 direction, double by) {
     return (Vec3){point.x + direction.x * by, point.y + direction.y * by, point.z};
 }
 
+/* The true width of the cells at a point, over their height. Directions and lengths are true, and
+ * only places are in the map's cells. */
+static double breadth_at(const Line *line, Vec3 point) {
+    const Lattice *lattice = &line->d->lattice;
+    return lattice->breadth
+               ? lattice->breadth[clamp_i64(nearest_i64(point.y), 0, lattice->height - 1)]
+               : 1;
+}
+
+static Vec3 walked(const Line *line, Vec3 point, Vec3 direction, double by) {
+    return moved(point, (Vec3){direction.x / breadth_at(line, point), direction.y, 0}, by);
+}
+
+static Vec3 way_between(const Line *line, Vec3 from, Vec3 to) {
+    return (Vec3){(to.x - from.x) * breadth_at(line, point_between(from, to, 0.5)), to.y - from.y,
+                  0};
+}
+
+static double length_between(const Line *line, Vec3 from, Vec3 to) {
+    const Vec3 way = way_between(line, from, to);
+    return length_of(way.x, way.y);
+}
+
 /* How far the floor goes to one side, up to `most`. Another river gets half of the way to it. */
 static double floor_room(const Line *line, const Station *s, double side, double most) {
     const double step = 0.5;
     for (int i = 1; i * step < 2 * most + step; i++) {
-        const int64_t cell = drainage_cell_at(line->d, moved(s->at, s->left, side * i * step));
+        const int64_t cell =
+            drainage_cell_at(line->d, walked(line, s->at, s->left, side * i * step));
         if (!is_floor(line->d, cell, s->at.z))
             return fmin((i - 1) * step, most);
         if (line->d->marks[cell] & MARK_CHANNEL &&
@@ -63,14 +88,15 @@ static double floor_room(const Line *line, const Station *s, double side, double
 static void survey(const Line *line, int64_t i) {
     const double cell_m = line->d->ground.frame->cell_m;
     Station *s = &line->stations[i];
-    const double natural = WAVELENGTH_WIDTHS * river_width_m(line->d, s->m3_s) / cell_m;
+    const double natural = WAVELENGTH_WIDTHS * river_width_m(line->d, s->bed_m3_s) / cell_m;
     s->wavelength = natural + EXTRA_WAVELENGTH_CELLS;
     s->swing[0] = s->swing[1] = 0;
     const int64_t half = (int64_t)fmin(s->wavelength / 2 + 1, (double)line->count);
     const Vec3 a = line->stations[max_i64(i - half, 0)].at;
     const Vec3 b = line->stations[min_i64(i + half, line->count - 1)].at;
-    const double chord = fmax(point_distance(a, b), 1e-6), slope = (a.z - b.z) / (chord * cell_m);
-    s->left = (Vec3){(b.y - a.y) / chord, (a.x - b.x) / chord, 0};
+    const double chord = fmax(length_between(line, a, b), 1e-6),
+                 slope = (a.z - b.z) / (chord * cell_m);
+    s->left = (Vec3){(b.y - a.y) / chord, way_between(line, b, a).x / chord, 0};
     /* Bends that are in truth much shorter than a cell are left out. */
     const double most = line->d->options.meander * SWING_WAVELENGTHS * s->wavelength *
                         unit_clamp((UPLAND_SLOPE - slope) / (UPLAND_SLOPE - LOWLAND_SLOPE)) *
@@ -114,7 +140,8 @@ static void lay_bends(const Line *line) {
     double turns = hash_unit(line->seed), belt_turns = 0;
     for (Station *s = line->stations; s + 1 < line->stations + line->count; s++)
         for (int i = 0; i < STATION_SAMPLES; i++) {
-            const double step = point_distance(s->at, s[1].at) / STATION_SAMPLES / s->wavelength;
+            const double step =
+                length_between(line, s->at, s[1].at) / STATION_SAMPLES / s->wavelength;
             const double size = fast_exp2((float)(OCTAVES_OF_SIZE * wander(line, 0, 1.5 * turns)));
             turns += step / size;
             belt_turns += step / BELT_WAVELENGTHS;
@@ -171,13 +198,13 @@ static Vec3 on_line(const Line *line, const Station *s, int sample) {
     const double room = (left + right) / 2;
     const Vec3 across = point_between(s->left, s[1].left, t);
     const Vec3 aside =
-        moved(on_axis(s, sample), across, left - room + room * s->bends[sample].left);
-    return moved(aside, (Vec3){-across.y, across.x, 0}, room * s->bends[sample].ahead);
+        walked(line, on_axis(s, sample), across, left - room + room * s->bends[sample].left);
+    return walked(line, aside, (Vec3){-across.y, across.x, 0}, room * s->bends[sample].ahead);
 }
 
-static bool turns_by(Vec3 from, Vec3 at, Vec3 to, double tangent) {
-    const double ax = at.x - from.x, ay = at.y - from.y, bx = to.x - at.x, by = to.y - at.y;
-    return fabs(ax * by - ay * bx) > tangent * (ax * bx + ay * by);
+static bool turns_by(const Line *line, Vec3 from, Vec3 at, Vec3 to, double tangent) {
+    const Vec3 a = way_between(line, from, at), b = way_between(line, at, to);
+    return fabs(a.x * b.y - a.y * b.x) > tangent * (a.x * b.x + a.y * b.y);
 }
 
 /* Narrows the swing wherever the line leaves the floor or kinks, and returns whether it did. */
@@ -189,7 +216,7 @@ static bool narrow_faults(const Line *line) {
         for (int i = 0; i < STATION_SAMPLES; i++) {
             const Vec3 next = on_line(line, s, i);
             is_faulty |=
-                swings(s) && (turns_by(before, here, next, KINK_TANGENT) ||
+                swings(s) && (turns_by(line, before, here, next, KINK_TANGENT) ||
                               (!is_floor(line->d, drainage_cell_at(line->d, next), next.z) &&
                                point_distance(next, on_axis(s, i)) > LEAST_SWING));
             before = here;
@@ -219,12 +246,15 @@ static void fit_bends(const Line *line) {
     } while (narrow_faults(line));
 }
 
-static void add_vertex(const Drainage *d, Vec3 point, double m3_s, Section kept, List *vertices) {
+static void add_vertex(const Line *line, Vec3 point, const Station *s, List *vertices) {
+    const Drainage *d = line->d;
+    const Section kept = s->section;
+    const float depth_m = lerp_f(river_depth_m(d, s->bed_m3_s), kept.depth_m, kept.share);
     const Vec3 world = point_to_world(d->ground.frame, point);
     LIST_PUSH(vertices, WaterVertex,
               (WaterVertex){world.x, world.y, (float)point.z,
-                            lerp_f(river_width_m(d, m3_s), kept.width_m, kept.share),
-                            lerp_f(river_depth_m(d, m3_s), kept.depth_m, kept.share), (float)m3_s});
+                            lerp_f(river_width_m(d, s->bed_m3_s), kept.width_m, kept.share),
+                            line->is_dry ? 0 : depth_m, (float)s->m3_s});
 }
 
 /* The vertex before is at the station, and is replaced. Each end stays on its station, which
@@ -250,16 +280,19 @@ static void add_kept(const Drainage *d, const Station *s, List *vertices) {
     }
 }
 
-void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, Station *stations,
-               int64_t count, List *vertices) {
+void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, bool is_dry,
+               Station *stations, int64_t count, List *vertices) {
     const Frame *frame = d->ground.frame;
     const uint32_t seed = hash_at(hash_stream((uint64_t)d->options.seed, 0x72697672),
                                   (int32_t)(frame->column + nearest_i64(stations->at.x)),
                                   (int32_t)(frame->row + nearest_i64(stations->at.y)));
-    const Line line = {d, channels, reach, stations, count, seed};
+    const Line line = {d, channels, reach, stations, count, seed, is_dry};
     fit_bends(&line);
     Vec3 kept = stations->at;
-    add_vertex(d, kept, reach->inflow_m3_s, stations->section, vertices);
+    Station head = *stations;
+    head.m3_s = reach->inflow_m3_s;
+    head.bed_m3_s = ground_has_balance(&d->ground) ? head.bed_m3_s : head.m3_s;
+    add_vertex(&line, kept, &head, vertices);
     for (const Station *s = stations; s + 1 < stations + count; s++) {
         if (s->kept) {
             add_kept(d, s, vertices);
@@ -269,11 +302,11 @@ void line_draw(const Drainage *d, const Channels *channels, const Reach *reach, 
         Vec3 here = on_line(&line, s, 0);
         for (int i = 1; i < STATION_SAMPLES; i++) {
             const Vec3 next = on_line(&line, s, i);
-            if (turns_by(kept, here, next, KEPT_TURN_TANGENT))
-                add_vertex(d, kept = here, s->m3_s, s->section, vertices);
+            if (turns_by(&line, kept, here, next, KEPT_TURN_TANGENT))
+                add_vertex(&line, kept = here, s, vertices);
             here = next;
         }
         kept = s + 2 == stations + count ? s[1].at : here;
-        add_vertex(d, kept, s[1].m3_s, s[1].section, vertices);
+        add_vertex(&line, kept, s + 1, vertices);
     }
 }

@@ -2,6 +2,7 @@
 #include "world/rivers/rivers.h"
 
 #include "base/parallel.h"
+#include "grid/sphere.h"
 
 enum { BAND_ROWS = 256, FULL_LAKE = 255, FULL_RIVER = 254 };
 
@@ -21,20 +22,31 @@ static void paint_segment(const Band *band, const WaterVertex *from) {
     const Vec3 b = point_from_world(frame, (Vec3){from[1].x, from[1].y, 0});
     const double width = from[1].width_m / frame->cell_m;
     const double half = fmax(width / 2, LEAST_HALF_WIDTH), reach = half + 0.5;
+    /* On a sphere, x is scaled so that the river's half width is the same along both axes. */
+    const double breadth = frame_row_breadth(frame, (a.y + b.y) / 2);
+    const double squeeze = half / fmax(width / 2 / breadth, LEAST_HALF_WIDTH);
+    const Vec3 head = {a.x * squeeze, a.y, 0}, foot = {b.x * squeeze, b.y, 0};
+    const double length = point_distance(a, b);
+    const double stretch = /* of its area, over that of the cells that it crosses */
+        breadth < 1 && length > 0 ? length_of((b.x - a.x) * breadth, b.y - a.y) / length / breadth
+                                  : 1;
     const int64_t top = max_i64((int64_t)ceil(fmin(a.y, b.y) - reach), band->rows.first);
     const int64_t bottom = min_i64((int64_t)floor(fmax(a.y, b.y) + reach), band->rows.end - 1);
-    const int64_t left = (int64_t)fmax(ceil(fmin(a.x, b.x) - reach), a.x - (double)frame->width);
-    const int64_t right = (int64_t)fmin(floor(fmax(a.x, b.x) + reach), a.x + (double)frame->width);
+    const int64_t left =
+        (int64_t)fmax(ceil(fmin(a.x, b.x) - reach / squeeze), a.x - (double)frame->width);
+    const int64_t right =
+        (int64_t)fmin(floor(fmax(a.x, b.x) + reach / squeeze), a.x + (double)frame->width);
     for (int64_t y = top; y <= bottom; y++)
         for (int64_t x = left; x <= right; x++) {
-            const Vec3 centre = {(double)x, (double)y, 0};
-            const double away =
-                point_distance(centre, point_between(a, b, point_project(centre, a, b)));
+            const Vec3 centre = {(double)x * squeeze, (double)y, 0};
+            const double away = point_distance(
+                centre, point_between(head, foot, point_project(centre, head, foot)));
             const int64_t cell = frame_cell(frame, x, y);
             if (cell < 0 || away >= reach ||
                 band->d->marks[drainage_cell(band->d, x, y)] & (MARK_SEA | MARK_LAKE | MARK_VOID))
                 continue;
-            const float share = min_f((float)width, 1) * min_f((float)(reach - away), 1);
+            const float share =
+                min_f((float)(width * stretch), 1) * min_f((float)(reach - away), 1);
             const uint8_t cover = (uint8_t)max_f(FULL_RIVER * share + 0.5F, away <= half);
             band->cover[cell] = cover > band->cover[cell] ? cover : band->cover[cell];
             if (away <= half)
@@ -61,7 +73,8 @@ static void paint_band(const Band *band, const Waters *waters) {
         if (reach->box.south > north_m || reach->box.north < south_m)
             continue;
         for (int64_t i = 0; i + 1 < reach->count; i++)
-            paint_segment(band, waters_vertex(waters, reach->first + i));
+            if (waters_vertex(waters, reach->first + i + 1)->depth_m > 0)
+                paint_segment(band, waters_vertex(waters, reach->first + i));
     }
 }
 
@@ -72,7 +85,7 @@ void water_paint(const Drainage *d, const Waters *waters, float *depth_m, uint8_
         paint_band(&(Band){d, {top, min_i64(top + BAND_ROWS, rows)}, depth_m, cover}, waters);
     PARALLEL_FOR(p, 0, d->ponds.count, d->pond_cells.count) {
         const Pond *pond = drainage_pond(d, p);
-        for (int64_t i = 0; i < pond->cells.count; i++) {
+        for (int64_t i = 0; !pond->is_pan && i < pond->cells.count; i++) {
             const int64_t cell = drainage_on_map(d, pond_cell(d, pond, i));
             depth_m[cell] = pond->level_m - d->ground.height[cell];
             cover[cell] = FULL_LAKE;

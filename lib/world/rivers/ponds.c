@@ -19,11 +19,13 @@ static void take_in(Drainage *d, Pond *pond, int64_t cell) {
         bed = d->ground.height[on_map];
         pond->is_given = true;
         pond->closed |= d->ground.lake[on_map] == LAKE_CLOSED;
+        pond->is_pan |= ground_has_floor(&d->ground, on_map);
     }
     if (!drainage_is_free(d, cell))
         pond->exit = -1;
     pond->depth_m = max_f(pond->depth_m, pond->level_m - bed);
-    pond->volume_m3 += pond->level_m - bed;
+    pond->area_m2 += lattice_breadth(&d->lattice, cell);
+    pond->volume_m3 += (pond->level_m - bed) * lattice_breadth(&d->lattice, cell);
     d->marks[cell] |= MARK_HOLLOW;
     LIST_PUSH(&d->pond_cells, int64_t, cell);
 }
@@ -40,6 +42,7 @@ static Pond flood(Drainage *d, int64_t start) {
                 take_in(d, &pond, other);
         }
     }
+    pond.area_m2 *= d->ground.frame->cell_m * d->ground.frame->cell_m;
     pond.volume_m3 *= d->ground.frame->cell_m * d->ground.frame->cell_m;
     return pond;
 }
@@ -86,12 +89,12 @@ static void heed_locks(const Drainage *d, Pond *pond) {
 static Status add_pond(Drainage *d, int64_t start, List *queue) {
     Pond pond = flood(d, start);
     TRY(list_status(&d->pond_cells));
-    const double cell_m = d->ground.frame->cell_m;
-    const double area_m2 = (double)pond.cells.count * cell_m * cell_m;
-    pond.needs_river = !pond.is_given && (area_m2 < d->options.lake_area_m2 ||
-                                          pond.volume_m3 < LEAST_MEAN_DEPTH_M * area_m2);
+    pond.needs_river = !pond.is_given && (pond.area_m2 < d->options.lake_area_m2 ||
+                                          pond.volume_m3 < LEAST_MEAN_DEPTH_M * pond.area_m2);
     for (int64_t i = 0; d->ground.dune_supply && !pond.is_given && i < pond.cells.count; i++)
         pond.needs_river |= drainage_soaks(d, pond_cell(d, &pond, i));
+    pond.is_small = pond.needs_river;
+    d->floor_count += pond.is_pan;
     heed_locks(d, &pond);
     if (pond.needs_river && pond.depth_m <= HOLLOW_SHARE * d->options.tolerance_m) {
         d->pond_cells.count = pond.cells.first;

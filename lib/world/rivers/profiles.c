@@ -18,14 +18,14 @@ typedef struct {
     List mouths; /* of ProfilePoint: each stream's lowest cell, in order of their numbers */
 } Profiler;
 
-static double area_m2_of(const Drainage *d, int64_t cell) {
-    return d->area[cell] * d->ground.frame->cell_m * d->ground.frame->cell_m;
-}
-
 static ProfilePoint step_up(const Profiler *p, const ProfilePoint *from, int64_t cell) {
-    const double step_m = p->d->ground.frame->cell_m * receiver_step(p->d->receivers[cell]);
+    const int k = __builtin_ctz(p->d->receivers[cell]);
+    const double breadth = lattice_breadth(&p->d->lattice, cell);
+    const double step_m =
+        p->d->ground.frame->cell_m * length_of(breadth * neighbour_east(k), neighbour_south(k));
     return (ProfilePoint){cell, from->distance_m + step_m,
-                          from->chi_m + chi_step_m(step_m, area_m2_of(p->d, cell), p->concavity),
+                          from->chi_m +
+                              chi_step_m(step_m, drainage_area_m2(p->d, cell), p->concavity),
                           from->into, p->d->area[cell]};
 }
 
@@ -38,7 +38,7 @@ static int find_branches(const Profiler *p, const ProfilePoint *at, ProfilePoint
         const int64_t other = drainage_cell(d, (int64_t)centre.x + neighbour_east(k),
                                             (int64_t)centre.y + neighbour_south(k));
         if (!drainage_is_free(d, other) || d->receivers[other] != 1 << (k ^ 4) ||
-            area_m2_of(d, other) < d->options.channel_area_m2)
+            drainage_area_m2(d, other) < d->options.channel_area_m2)
             continue;
         int place = count++;
         for (; place && branches[place - 1].area < d->area[other]; place--)
@@ -56,7 +56,7 @@ static void add_row(const Profiler *p, int64_t stream, const ProfilePoint *at) {
     text_add(p->text, "%lld,%lld,%d,%.*f,%.*f,%.2f,%.7g,%.3f,%.3f,%.7g,%.7g\n", (long long)stream,
              (long long)at->into, drainage_basin(d, at->cell), decimals, place.x, decimals, place.y,
              at->distance_m, at->chi_m, d->surface[at->cell],
-             d->ground.height[drainage_on_map(d, at->cell)], area_m2_of(d, at->cell),
+             d->ground.height[drainage_on_map(d, at->cell)], drainage_area_m2(d, at->cell),
              drainage_m3_s(d, at->cell));
 }
 

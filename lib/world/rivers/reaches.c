@@ -2,12 +2,16 @@
 #include "world/rivers/rivers.h"
 
 #include "base/parallel.h"
+#include "grid/sphere.h"
 #include "world/rivers/crossings.h"
 
 enum { DRY_REACH_CELLS = 2, MOST_TRACES = 8 };
 
 /* After so many more traces, a line that still crosses a kept one moves that too. */
 enum { SPARING_TRACES = 5 };
+
+/* On a planet's cells, a river of this basin is worth its place on the map. */
+#define GREAT_BASIN_M2 1e10
 
 typedef struct {
     int32_t head, second; /* nodes */
@@ -16,7 +20,8 @@ typedef struct {
 
 void water_options_settle(WaterOptions *options, double cell_m) {
     if (isnan(options->channel_area_m2))
-        options->channel_area_m2 = fmax(5e5, 250 * cell_m * cell_m);
+        options->channel_area_m2 =
+            clamp_d(GREAT_BASIN_M2, 30 * cell_m * cell_m, fmax(5e5, 250 * cell_m * cell_m));
     if (isnan(options->lake_area_m2))
         options->lake_area_m2 = fmax(5e4, 50 * cell_m * cell_m);
     if (isnan(options->tolerance_m))
@@ -92,12 +97,29 @@ static const KeptStep *kept_between(const Channels *channels, const ChannelNode 
     return NULL;
 }
 
+/* A reach is wet or dry as a whole: as a lock has it, or else as most of it is. */
+static bool runs_dry(const Drainage *d, const Station *stations, int64_t count) {
+    int64_t dry = 0, kept = 0, kept_dry = 0;
+    for (const Station *s = stations; s < stations + count; s++) {
+        dry += ground_has_balance(&d->ground) && s->m3_s < least_river_m3_s(s->area_m2);
+        kept += s->section.share == 1;
+        kept_dry += s->section.share == 1 && s->section.depth_m == 0;
+    }
+    return kept ? kept_dry == kept : 2 * dry > count;
+}
+
+static double bed_m3_s(const Drainage *d, const Station *s, bool is_dry) {
+    if (is_dry)
+        return s->area_m2 * WATERED_M_YR / SECONDS_PER_YEAR;
+    return ground_has_balance(&d->ground) ? fmax(s->m3_s, least_river_m3_s(s->area_m2)) : s->m3_s;
+}
+
 /* A line whose stations have not moved is copied from the last trace. */
 static void trace_reach(const Drainage *d, const Channels *channels, Start *start, List *stations,
                         const Waters *waters, Reach *reach, List *vertices) {
     const ChannelNode *nodes = channels->nodes, *head = &nodes[start->head], *last = head, *node;
     const int arms = __builtin_popcount(head->ways);
-    Flow flow = {head->out.m3_s / arms, head->out.cells / arms};
+    Flow flow = {head->out.m3_s / arms, head->out.area_m2 / arms};
     Vec3 at = head->at;
     int64_t drawn = (d->marks[head->cell] & MARK_DRAWN) != 0;
     stations->count = 0;
@@ -106,6 +128,7 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
             stations, Station,
             (Station){.at = at,
                       .m3_s = flow.m3_s,
+                      .area_m2 = flow.area_m2,
                       .section = section_of(channels, arms > 1 ? &nodes[start->second] : head),
                       .kept = kept_between(channels, head, &nodes[start->second])});
     reach->inflow_m3_s = (float)(head->donors ? head->in.m3_s / arms : flow.m3_s);
@@ -115,6 +138,7 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
         LIST_PUSH(stations, Station,
                   (Station){.at = at,
                             .m3_s = flow.m3_s,
+                            .area_m2 = flow.area_m2,
                             .is_held = node->is_held,
                             .section = section_of(channels, runs_on(node) ? node : last),
                             .kept = runs_on(node) ? kept_between(channels, node, &nodes[node->down])
@@ -143,21 +167,30 @@ static void trace_reach(const Drainage *d, const Channels *channels, Start *star
     reach->basin = drainage_basin(d, head->cell);
     reach->drawn = 2 * drawn >= count;
     reach->discharge_m3_s = (float)flow.m3_s;
-    reach->area_m2 = (float)(flow.cells * d->ground.frame->cell_m * d->ground.frame->cell_m);
+    reach->area_m2 = (float)flow.area_m2;
     reach->count = -vertices->count;
-    line_draw(d, channels, reach, s, count, vertices);
+    const bool is_dry = !drawn && runs_dry(d, s, count);
+    for (int64_t i = 0; i < count; i++)
+        s[i].bed_m3_s = bed_m3_s(d, &s[i], is_dry);
+    line_draw(d, channels, reach, is_dry, s, count, vertices);
     reach->count += vertices->count;
 }
 
-static void measure(Waters *waters, Reach *reach) {
+static void measure(const Frame *frame, Waters *waters, Reach *reach) {
     const WaterVertex *v = waters_vertex(waters, reach->first);
-    double length_m = 0;
-    for (int64_t i = 1; i < reach->count; i++)
-        length_m += point_distance((Vec3){v[i - 1].x, v[i - 1].y, 0}, (Vec3){v[i].x, v[i].y, 0});
+    double length_m = 0, aside_m = 0; /* how much further its banks lie on the map than in truth */
+    for (int64_t i = 1; i < reach->count; i++) {
+        const Vec3 middle = {0, (v[i - 1].y + v[i].y) / 2, 0};
+        const double breadth = frame_row_breadth(frame, point_from_world(frame, middle).y);
+        length_m += length_of((v[i].x - v[i - 1].x) * breadth, v[i].y - v[i - 1].y);
+        aside_m = fmax(aside_m, v[i].width_m / 2 * (1 / breadth - 1));
+    }
     reach->length_m = (float)length_m;
     reach->width_m = v[reach->count - 1].width_m;
     reach->depth_m = v[reach->count - 1].depth_m;
     reach->box = waters_box(waters, reach->first, reach->count);
+    reach->box.west -= fmin(aside_m, waters->wrap_m / 2);
+    reach->box.east += fmin(aside_m, waters->wrap_m / 2);
 }
 
 static Status trace_all(const Drainage *d, const Channels *channels, const List *starts,
@@ -183,7 +216,7 @@ static Status trace_all(const Drainage *d, const Channels *channels, const List 
     for (int64_t i = 0; i < count; first += waters_reach(waters, i++)->count)
         waters_reach(waters, i)->first = first;
     PARALLEL_FOR(i, 0, count, first)
-        measure(waters, waters_reach(waters, i));
+        measure(d->ground.frame, waters, waters_reach(waters, i));
     return OK;
 }
 

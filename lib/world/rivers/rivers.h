@@ -10,7 +10,7 @@ void water_options_settle(WaterOptions *options, double cell_m);
 /* Adds the reaches, numbered by where their heads lie. */
 Status reaches_trace(const Drainage *d, Channels *channels, Waters *waters);
 
-/* Adds a lake for each pond. The reaches come first. */
+/* Adds a lake for each pond, and then the other pans. The reaches come first. */
 Status lakes_trace(Drainage *d, const Channels *channels, Waters *waters);
 
 /* Counts the drawn cells with no river or lake within two cells, and gives the first. */
