@@ -95,7 +95,8 @@ def flags:
   (.surface as $surface
    | ($surface | {rocky, gullied} + (.bedding | {thickness_m, dip_deg, strike_deg})) as $ground
    | ($surface | {snow, wetness} + ([.biome, .koppen | strings | {(.): 1}] | add)) as $cover
-   | (select(any($ground[]; .)) | spec("tile"; $ground)), (select(any($cover[]; .)) | spec("covers"; $cover)));
+   | (select(any($ground[]; .)) | spec("tile"; $ground)), (select(any($cover[]; .)) | spec("covers"; $cover))),
+  ((.surface | .biome // .koppen // empty) as $own | spec("icesheets"; {ice: (if $own == "ice" or $own == "EF" then 1 else 0 end)}));
 
 def process_flags:
   processes as $process | . as $class | .[$process.key] | select(.)

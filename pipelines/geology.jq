@@ -1,6 +1,7 @@
 # The keys of planet.json for geology: from the painting to rates of uplift, then craters,
 # smoothing and climate.
 include "heightmap";
+include "icesheets";
 include "processes";
 include "volcanoes";
 include "schema";
@@ -34,7 +35,7 @@ def geology_pipeline: {
   plates: optional(keys_of_pass("plates")),
   craters: optional(keys_of_pass("craters") | without("mfd_exponent")),
   climate: object(keys_of_pass("climate") | without("latitude_deg") + {erodes: flag})
-} + heightmap_pipeline + ([plain_passes | {(.): optional(keys_of_pass(.) | without("scour"))}] | add);
+} + heightmap_pipeline + icesheets_pipeline + ([plain_passes | {(.): optional(keys_of_pass(.) | without("scour"))}] | add);
 
 def rock_spec:
   "\({k_mult, share, color} | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | join(",")) \(.name)";
@@ -102,4 +103,4 @@ def glaciers_climate:
 
 def geology_flags:
   "passes import classify uplift plates faults first craters climate covers",
-  source, plates, craters, volcanoes_flags, plain_pass(plain_passes), glaciers_climate, climate;
+  source, plates, craters, volcanoes_flags, plain_pass(plain_passes), glaciers_climate, icesheets_flags, climate;

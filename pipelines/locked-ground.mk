@@ -1,6 +1,6 @@
 # Locked ground, put back after every pass that changes heights, with all that the rivers read.
 ifdef locks
-$(call restoring,locked-ground,sediment exposure distributary course lake lake_level $(if $(glaciers),ice) $(dune_layers) land height,--solved grids/meet.grid)
+$(call restoring,locked-ground,sediment exposure distributary course lake lake_level $(ice_layer) $(dune_layers) land height,--solved grids/meet.grid)
 grids/locked-ground.grid: state/meet.height.witness
 
 # A lock's rivers may leave it where the sand left no way for them.

@@ -1,0 +1,40 @@
+/* The rows of a map that hold cold ground, as a window, and the steps that cover it with ice. */
+#ifndef GRABEN_WORLD_ICESHEET_BELT_H
+#define GRABEN_WORLD_ICESHEET_BELT_H
+
+#include "field/landmass.h"
+#include "world/icesheet/icesheet.h"
+
+/* The deviation of the blur by which ice evens out its gains and losses. */
+#define ICE_SPREAD_M 80e3
+
+typedef struct {
+    const IceSheetOptions *options;
+    IceSheetGround ground;
+    int64_t cells;
+    uint8_t *is_open;   /* to the sky: 0 within a sheet's outline */
+    uint8_t *receivers; /* of the bed; NULL until a valley is opened */
+    uint8_t *mask;      /* scratch */
+    float *spare[3];    /* likewise */
+    int64_t valleys;
+    Pool pool;
+} IceBelt;
+
+/* How far a cell of land would stand above the snowline, with the ice that spreads onto it. */
+float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *ground, int64_t cell);
+
+/* Sets `is_open` from the climate and the wishes. */
+Status outline_find(IceBelt *belt);
+
+/* Opens the bed's way down from a cell. */
+Status outline_open_valley(IceBelt *belt, int64_t cell);
+
+/* Opens the patches of ice that are too small to be sheets. */
+Status outline_drop_caps(IceBelt *belt);
+
+/* Writes the heights and the ice of the outline as it is now. */
+Status dome_raise(IceBelt *belt);
+
+double patch_km2(const Frame *frame, const Landmass *patch);
+
+#endif

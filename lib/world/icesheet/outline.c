@@ -1,0 +1,120 @@
+/* Where the sheets lie. */
+#include "base/parallel.h"
+#include "field/blur.h"
+#include "flow/area.h"
+#include "flow/lake.h"
+#include "grid/sphere.h"
+#include "world/icesheet/belt.h"
+
+/* Ground counts as no higher than this. Where only mountains reach the snowline, their ice melts in
+ * the valleys, and they have glaciers and no sheet. */
+#define HIGHEST_CRADLE_M 1400.0F
+#define OWN_LIFT_M 300.0F /* ice raises its own surface toward the snowline */
+#define MOST_SURPLUS_M 1000.0F
+#define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
+#define OASIS_SHEETS 4    /* bare ground that ice encloses is overrun, up to so many least sheets */
+
+float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g, int64_t cell) {
+    if (g->wish[cell] == WISH_ICE)
+        return MOST_SURPLUS_M;
+    const float spare_c = ice_balance_c(g->rain_m_yr[cell]) - g->summer_c[cell];
+    const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km + OWN_LIFT_M -
+                            max_f(g->bed_m[cell] - HIGHEST_CRADLE_M, 0);
+    return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
+}
+
+double patch_km2(const Frame *frame, const Landmass *patch) {
+    double cells = 0;
+    for (const Run *run = patch->runs; run < patch->runs + patch->run_count; run++)
+        cells += run->length * frame_row_breadth(frame, run->row);
+    return cells * frame->cell_m * frame->cell_m / 1e6;
+}
+
+static Status gather_snow(IceBelt *b) {
+    const IceSheetGround *g = &b->ground;
+    float *own_m = b->spare[0], *mean_m = b->spare[1], *weights = b->spare[2];
+    PARALLEL_CELLS(b->cells)
+    for (int64_t i = 0; i < b->cells; i++) {
+        weights[i] = g->land[i];
+        mean_m[i] = own_m[i] = g->land[i] ? outline_surplus_m(b->options, g, i) : 0;
+    }
+    TRY(blur_frame_weighted(&g->frame, mean_m, weights, ICE_SPREAD_M / g->frame.cell_m));
+    PARALLEL_CELLS(b->cells)
+    for (int64_t i = 0; i < b->cells; i++)
+        b->is_open[i] = !g->land[i] || !(lerp_f(mean_m[i], own_m[i], LOCAL_SHARE) > 0);
+    return OK;
+}
+
+static Status overrun_oases(IceBelt *b) {
+    const Frame *frame = &b->ground.frame;
+    Landmasses patches;
+    TRY(landmasses_find(frame, b->is_open, &b->pool, &patches));
+    for (const Landmass *p = patches.items; p < patches.items + patches.count; p++) {
+        bool is_oasis = patch_km2(frame, p) < OASIS_SHEETS * b->options->least_km2;
+        for (const Run *run = p->runs; is_oasis && run < p->runs + p->run_count; run++)
+            is_oasis = !memchr(b->ground.land + run_start(frame, run), 0, (size_t)run->length) &&
+                       (frame->sphere || (run->row > 0 && run->row + 1 < frame->height)) &&
+                       (frame_wraps(frame) ||
+                        (run->column > 0 && run->column + run->length < frame->width));
+        for (const Run *run = p->runs; is_oasis && run < p->runs + p->run_count; run++)
+            memset(b->is_open + run_start(frame, run), 0, (size_t)run->length);
+    }
+    return OK;
+}
+
+Status outline_drop_caps(IceBelt *b) {
+    PARALLEL_CELLS(b->cells)
+    for (int64_t i = 0; i < b->cells; i++)
+        b->mask[i] = !b->is_open[i];
+    Landmasses patches;
+    TRY(landmasses_find(&b->ground.frame, b->mask, &b->pool, &patches));
+    for (const Landmass *p = patches.items; p < patches.items + patches.count; p++)
+        if (patch_km2(&b->ground.frame, p) < b->options->least_km2)
+            landmass_mark(&b->ground.frame, p, b->is_open);
+    return OK;
+}
+
+static Status route_bed(IceBelt *b) {
+    const IceSheetGround *g = &b->ground;
+    b->receivers = POOL_ARRAY(&b->pool, uint8_t, b->cells);
+    uint8_t *is_free = POOL_ARRAY(&b->pool, uint8_t, b->cells);
+    float *area = POOL_ARRAY(&b->pool, float, b->cells);
+    TRY(pool_status(&b->pool));
+    for (int64_t i = 0; i < b->cells; i++)
+        is_free[i] = g->land[i] && !(g->lake[i] == LAKE_CLOSED && b->is_open[i]);
+    AreaReport report;
+    TRY(flow_area(&g->frame, g->bed_m, is_free,
+                  (AreaOptions){.steepness = &(Steepness){.receiver = b->receivers}}, area, NULL,
+                  &report));
+    pool_drop(&b->pool, area);
+    return OK;
+}
+
+/* Each receiver is used once, so no way is walked twice. */
+Status outline_open_valley(IceBelt *b, int64_t cell) {
+    if (!b->receivers)
+        TRY(route_bed(b));
+    while (cell >= 0) {
+        const unsigned receiver = b->receivers[cell];
+        b->is_open[cell] = 1;
+        b->receivers[cell] = 0;
+        cell = receiver ? frame_neighbour(&b->ground.frame, cell, __builtin_ctz(receiver)) : -1;
+    }
+    return OK;
+}
+
+Status outline_find(IceBelt *b) {
+    TRY(gather_snow(b));
+    TRY(overrun_oases(b));
+    TRY(outline_drop_caps(b));
+    const bool keeps_heights = b->options->keeps_heights;
+    memory_copy(b->mask, b->is_open, b->cells);
+    for (int64_t i = 0; i < b->cells; i++) {
+        if (b->ground.wish[i] != WISH_BARE || b->mask[i])
+            continue;
+        b->is_open[i] = 1;
+        if (!keeps_heights)
+            TRY(outline_open_valley(b, i));
+    }
+    return OK;
+}
