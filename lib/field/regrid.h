@@ -39,6 +39,17 @@ static inline int64_t regrid_first(int64_t cell, int64_t from_count, int64_t to_
     return (2 * cell * to_count + from_count - 1) / (2 * from_count);
 }
 
+/* The row of a whole world that stands in for one past its top or bottom: the nearest, or on a
+ * sphere the one over the pole, whose columns are `turn` further east. */
+static inline int64_t regrid_row_beyond(const Frame *world, int64_t y, int64_t *turn) {
+    const bool is_over = world->sphere && (y < 0 || y >= world->height);
+    *turn = is_over ? world->width / 2 : 0;
+    return clamp_i64(!is_over ? y
+                     : y < 0  ? -1 - y
+                              : 2 * world->height - 1 - y,
+                     0, world->height - 1);
+}
+
 /* Catmull and Rom's cubic through four values, at `t` between the middle two. */
 SIMD_INLINE float cubic(float a, float b, float c, float d, float t) {
     return b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2;

@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "field/regrid.h"
 
+enum { RIM = 2 }; /* the rows that are kept beyond the first, and beyond the last */
+
 SIMD_INLINE float b_spline(float a, float b, float c, float d, float t) {
     const float s = 1 - t, t2 = t * t;
     return b + (s * s * s * (a - b) + (1 + 3 * (t + t2 * s)) * (c - b) + t2 * t * (d - b)) / 6;
@@ -10,29 +12,35 @@ SIMD_INLINE float b_spline(float a, float b, float c, float d, float t) {
 
 Frame spline_lattice(const Frame *frame, int64_t side) {
     const int64_t step = ceil_div(max_i64(frame->world_width, frame->world_height), side);
-    const int64_t width = ceil_div(frame->world_width, step);
-    return frame_of_world(width, ceil_div(frame->world_height, step),
-                          frame->cell_m * (double)frame->world_width / (double)width, frame->wrap);
+    const int64_t height = ceil_div(frame->world_height, step);
+    const int64_t width = frame->sphere ? 2 * height : ceil_div(frame->world_width, step);
+    Frame lattice = frame_of_world(
+        width, height, frame->cell_m * (double)frame->world_width / (double)width, frame->wrap);
+    lattice.sphere = frame->sphere;
+    return lattice;
 }
 
 Status spline_make(const Frame *lattice, const float *values, const Frame *frame, Pool *pool,
                    Spline *spline) {
-    *spline =
-        (Spline){frame, lattice->height, POOL_ARRAY(pool, float, lattice->height * frame->width)};
+    const int64_t rows = lattice->height + 2 * RIM;
+    *spline = (Spline){frame, lattice->height, POOL_ARRAY(pool, float, rows * frame->width)};
     Position *places = POOL_ARRAY(pool, Position, frame->width);
     TRY(pool_status(pool));
     for (int64_t x = 0; x < frame->width; x++)
         places[x] = regrid_position((frame->column + x) % frame->world_width, lattice->width,
                                     frame->world_width);
-    PARALLEL_FOR(y, 0, lattice->height, lattice->height * frame->width)
+    PARALLEL_FOR(y, 0, rows, rows * frame->width) {
+        int64_t turn;
+        const float *row = values + regrid_row_beyond(lattice, y - RIM, &turn) * lattice->width;
         for (int64_t x = 0; x < frame->width; x++) {
             float v[4];
             for (int i = 0; i < 4; i++)
-                v[i] = values[y * lattice->width +
-                              extend_i64(places[x].index + i - 1, lattice->width, lattice->wrap)];
+                v[i] =
+                    row[extend_i64(places[x].index + turn + i - 1, lattice->width, lattice->wrap)];
             spline->wide[y * frame->width + x] =
                 b_spline(v[0], v[1], v[2], v[3], places[x].fraction);
         }
+    }
     pool_drop(pool, places);
     return OK;
 }
@@ -51,6 +59,7 @@ void spline_read(const Spline *spline, int64_t x, int64_t y, int64_t count, floa
     const float *rows[4];
     for (int i = 0; i < 4; i++)
         rows[i] =
-            spline->wide + clamp_i64(place.index + i - 1, 0, spline->rows - 1) * frame->width + x;
+            spline->wide +
+            clamp_i64(place.index + i - 1 + RIM, 0, spline->rows + 2 * RIM - 1) * frame->width + x;
     blend_rows(rows, place.fraction, count, values);
 }
