@@ -12,5 +12,5 @@ $(call pass,classify,resample,class land,class land)
 $(call pass,uplift,resample,uplift,uplift)
 
 ifdef plates
-$(call pass,plates,plates,uplift,plate uplift,--made-only)
+$(call pass,plates,plates,uplift,plate seabed uplift,--made-only)
 endif

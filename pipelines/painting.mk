@@ -3,7 +3,7 @@ $(call pass,classify,classify,,class land jitter,--in state/painting.png $(jitte
 $(call pass,uplift,uplift,class land,land uplift erodibility rock depth lake lake_level age summit,--made-only)
 
 ifdef plates
-$(call pass,plates,plates,uplift,plate uplift,--made-only)
+$(call pass,plates,plates,uplift,plate seabed uplift,--made-only)
 endif
 
 ifdef faults

@@ -1,4 +1,4 @@
-/* plates: seeded plates, whose boundaries raise belts and arcs and sink rifts in the uplift. */
+/* plates: seeded plates, whose boundaries shape the uplift and the sea floor. */
 
 #include "base/hash.h"
 #include "cli/pass.h"
@@ -25,8 +25,9 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"plates", "belts, arcs and rifts in the uplift", NULL, TOOL_PASS,
-                          options};
+static const Tool tool = {"plates",
+                          "belts, arcs and rifts, and the sea floor's ridges and trenches", NULL,
+                          TOOL_PASS, options};
 
 /* Browns for continents and blues for oceans. */
 static const ClassLabel *label_plates(const Tectonics *tectonics) {
@@ -51,7 +52,9 @@ int main(int argc, char **argv) {
     uint8_t *plate =
         pass_make_like(pass, &(Layer){"plate", "1", LAYER_U8, .labels = label_plates(&tectonics),
                                       .label_count = tectonics.count});
-    check(tectonics_modulate(&tectonics, modulation, pass->frame, painted, plate,
+    check(tectonics_outline(&tectonics, pass->frame, plate));
+    check(tectonics_seabed(&tectonics, pass->frame, pass_make(pass, "seabed", LAYER_F32, "1")));
+    check(tectonics_modulate(&tectonics, modulation, pass->frame, painted,
                              pass_make(pass, "uplift", LAYER_F32, "mm/yr")));
     return pass_end(pass);
 }

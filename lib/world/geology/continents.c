@@ -9,6 +9,7 @@
 #include "field/blur.h"
 #include "field/fractal.h"
 #include "field/histogram.h"
+#include "grid/sphere.h"
 #include "world/geology/plates.h"
 
 enum { SHORES, ISLES, RANGES, OLD_RANGES, DROUGHT, NOISES };
@@ -38,6 +39,7 @@ typedef struct {
     Fractal noises[NOISES];
     float *buoyancy, *relief;
     float *drought, *cone; /* NULL unless the map is varied; the second starts as noise */
+    const float *breadths;
     Histogram *histogram;
     Pool pool;
 } Invention;
@@ -46,8 +48,7 @@ static Status lay_crust(const Invention *v, double belt_cells) {
     const Frame *frame = v->frame;
     for (int64_t i = 0; i < frame_cells(frame); i++)
         v->buoyancy[i] = v->tectonics.plates[v->tectonics.plate[i]].is_continent;
-    return blur(v->buoyancy, frame->width, frame->height, frame->wrap,
-                CRUST_BLUR_BELTS * belt_cells);
+    return blur_frame(frame, v->buoyancy, CRUST_BLUR_BELTS * belt_cells);
 }
 
 static void shape_piece(const Invention *v, int64_t first, int64_t y, int64_t count) {
@@ -61,7 +62,7 @@ static void shape_piece(const Invention *v, int64_t first, int64_t y, int64_t co
         const int64_t from_edge = min_i64(from_side, min_i64(y, frame->height - 1 - y));
         const float band =
             EDGE_SHARE * (float)frame->height * fast_exp2(0.45F * noise[OLD_RANGES][n]);
-        const float edge = max_f(1 - (float)from_edge / band, 0);
+        const float edge = frame->sphere ? 0 : max_f(1 - (float)from_edge / band, 0);
         const float belt = min_f(t->belt[i], 1), arc = min_f(1.6F * t->arc[i], 1),
                     crust = v->buoyancy[i];
         v->buoyancy[i] = crust + (0.21F + 0.07F * crust) * noise[SHORES][n] + 0.3F * belt +
@@ -80,11 +81,21 @@ static void shape_piece(const Invention *v, int64_t first, int64_t y, int64_t co
     }
 }
 
+/* Whether a cell is one of those that stand for the ground by its area. Each row of a sphere has
+ * as many of them as it has room for true cells. */
+static bool is_counted(const Invention *v, int64_t cell) {
+    if (!v->frame->sphere)
+        return true;
+    const float breadth = v->breadths[cell / v->frame->width], x = (float)(cell % v->frame->width);
+    return floor_i32(breadth * (x + 1)) > floor_i32(breadth * x);
+}
+
 /* Among the cells whose buoyancy is above `sea_level`. */
 static void count_values(const Invention *v, const float *values, float sea_level) {
     memset(v->histogram, 0, sizeof *v->histogram);
     for (int64_t i = 0; i < frame_cells(v->frame); i++)
-        v->histogram->counts[histogram_bin(values[i])] += v->buoyancy[i] > sea_level;
+        v->histogram->counts[histogram_bin(values[i])] +=
+            v->buoyancy[i] > sea_level && is_counted(v, i);
 }
 
 /* Returns the buoyancy of the shore. */
@@ -112,7 +123,7 @@ static void spread_deserts(const Invention *v, uint8_t *terrain) {
     memset(v->histogram, 0, sizeof *v->histogram);
     for (int64_t i = 0; i < frame_cells(v->frame); i++)
         v->histogram->counts[histogram_bin(v->drought[i])] +=
-            terrain[i] >= TERRAIN_PLAIN && terrain[i] <= TERRAIN_PEAKS;
+            terrain[i] >= TERRAIN_PLAIN && terrain[i] <= TERRAIN_PEAKS && is_counted(v, i);
     const float rim = histogram_quantile(v->histogram, WETTER_SHARES[0]),
                 heart = histogram_quantile(v->histogram, WETTER_SHARES[1]);
     for (int64_t i = 0; i < frame_cells(v->frame); i++) {
@@ -126,6 +137,9 @@ static void spread_deserts(const Invention *v, uint8_t *terrain) {
 }
 
 static double cells_between(const Frame *frame, int64_t a, int64_t b) {
+    if (frame->sphere)
+        return frame_distance_m(frame, frame_centre(frame, a), frame_centre(frame, b)) /
+               frame->cell_m;
     const int64_t columns = llabs(a % frame->width - b % frame->width),
                   rows = a / frame->width - b / frame->width;
     const double east = (double)(frame->wrap ? min_i64(columns, frame->width - columns) : columns),
@@ -137,7 +151,8 @@ static double cells_between(const Frame *frame, int64_t a, int64_t b) {
 static int choose_vents(const Invention *v, const uint8_t *terrain, double radius,
                         int64_t vents[VOLCANOES]) {
     const Frame *frame = v->frame;
-    const int64_t margin = (int64_t)(VOLCANO_REACH * radius), side = frame->wrap ? 0 : margin;
+    const int64_t margin = frame->sphere ? 0 : (int64_t)(VOLCANO_REACH * radius),
+                  side = frame->wrap ? 0 : margin;
     for (int count = 0; count < VOLCANOES; count++) {
         float best = -INFINITY;
         for (int64_t y = margin; y < frame->height - margin; y++)
@@ -197,6 +212,7 @@ static Status invent(Invention *v, int64_t seed, double land_share, bool is_vari
     v->relief = POOL_ARRAY(&v->pool, float, frame_cells(frame));
     v->drought = is_varied ? POOL_ARRAY(&v->pool, float, frame_cells(frame)) : NULL;
     v->cone = is_varied ? POOL_ARRAY(&v->pool, float, frame_cells(frame)) : NULL;
+    v->breadths = frame_row_breadths(frame, &v->pool);
     v->histogram = POOL_ARRAY(&v->pool, Histogram, 1);
     TRY(pool_status(&v->pool));
     const double belt_cells = 1000 * plates.belt_km / frame->cell_m;

@@ -19,7 +19,7 @@ typedef enum {
     TERRAINS
 } TerrainClass;
 
-/* Gives each cell a TerrainClass. About `land_share` of them are land, which keeps off the edges.
+/* Gives each cell a TerrainClass. About `land_share` of them are land, which keeps off any edges.
  * Only a map that `is_varied` has those from TERRAIN_CANYON on. */
 Status continents_invent(const Frame *frame, int64_t seed, double land_share, bool is_varied,
                          uint8_t *terrain);

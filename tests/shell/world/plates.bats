@@ -31,7 +31,7 @@ plates() {
     graben calc --in "$BATS_FILE_TMPDIR/in.grid" 'uplift = land ? 0.2 : -(row % 2)' 'before = uplift' |
         graben plates --belt-mm-yr 1 >p.grid
     holds "$(measure max p.grid '!land && uplift != before') == 0 && $(measure max p.grid uplift) > 1"
-    [ "$(plates --made-only | layers)" = plate,uplift ]
+    [ "$(plates --made-only | layers)" = plate,seabed,uplift ]
     plates | graben pick plate >plate.grid
     graben pick plate <p.grid | graben diff - plate.grid
 }
