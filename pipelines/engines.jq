@@ -15,7 +15,7 @@ def engines_pipeline:
 def engines_flags:
   "passes \(engines, "gis")", "make engines += \(engines)",
   (engines as $engine
-   | {elevation_m: (.elevation_m // [-1024, 2048]), latitude_deg} + .pipeline[$engine]
+   | {elevation_m: elevation_range, latitude_deg} + .pipeline[$engine]
    | (del(.keep) | options($engine)), (.keep[]? | option($engine; "keep"))),
   (.pipeline.gis | (.layers[]? | option("gis"; "layer")), ({compress} | options("gis"))),
   if .pipeline.gis.detail or .pipeline.gis.detail == null and tiles_are_few then "make gis_detail := yes"

@@ -29,7 +29,7 @@ def web_flags:
 
 def scenes_flags:
   web_flags,
-  {elevation_m: (.elevation_m // [-1024, 2048]), land_top_m: .palette.land_top_m} as $common
+  {elevation_m: elevation_range, land_top_m: .palette.land_top_m} as $common
   | .seed as $seed | .pipeline // {}
   | {gltf: (.gltf.detail != false), web: (.web.detail == true)} as $detail
   | "passes gltf web atlas",

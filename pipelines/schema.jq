@@ -149,3 +149,8 @@ def option($tag; $name):
 # In the order of the keys, so that moving a line in the file reruns nothing.
 def options($tag):
   . // {} | keys[] as $key | select($key | is_comment | not) | .[$key] | option($tag; $key | gsub("_"; "-"));
+
+# The heights that exports hold. A wide world has deep seas, and room for high ranges.
+def elevation_range:
+  .elevation_m // (if .width_km <= 200 then [-1024, 2048] elif .width_km <= 1000 then [-4096, 4096]
+                   elif .width_km <= 3000 then [-8192, 8192] else [-12288, 12288] end);

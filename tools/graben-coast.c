@@ -22,6 +22,8 @@ static const Option options[] = {
     {"break-m", OPTION_REAL(&model.break_m, 1, 1e4), "depth of the shelf's edge"},
     {"depth-m", OPTION_REAL(&model.depth_m, 1, 1e5),
      "depth of sea that the depth layer gives none"},
+    {"deepest-m", OPTION_REAL(&model.deepest_m, 0, 1e6),
+     "the depth that hollows and trenches stay above, unless it is painted deeper; 0 is none"},
     {"margin-m", OPTION_REAL(&model.margin_m, 1, 1e7), "the most that shelf and slope span"},
     {"fetch-m", OPTION_REAL(&model.fetch_m, 1, 1e8), "open water that raises full surf"},
     {"swell-deg", OPTION_REAL(&model.swell_deg, 0, 360),
@@ -56,7 +58,7 @@ static void tell(const CoastReport *report, double cell_m, bool is_surveyed) {
     if (report->replaced_cells)
         warn("replaced the heights of %lld sea cells, which were not 0",
              (long long)report->replaced_cells);
-    if (!report->sea_cells) {
+    if (report->sea_cells == 0) {
         note("there is no sea, so nothing has changed");
         return;
     }
@@ -64,8 +66,8 @@ static void tell(const CoastReport *report, double cell_m, bool is_surveyed) {
     const double laid =
         report->beaches_m3 + report->deltas_m3 + report->mud_m3 + report->surplus_m3;
     note("land: lost %.4g km2 to surf, gained %.4g km2 of beaches and %lld delta%s",
-         (double)report->lost_cells * km2, (double)report->gained_cells * km2,
-         (long long)report->deltas, report->deltas == 1 ? "" : "s");
+         report->lost_cells * km2, report->gained_cells * km2, (long long)report->deltas,
+         report->deltas == 1 ? "" : "s");
     note("sediment in m3: cliffs %.6g + rivers %.6g = beaches %.6g + deltas %.6g + "
          "sea floor %.6g%s, to within %.4f %%",
          report->cliffs_m3, report->rivers_m3, report->beaches_m3, report->deltas_m3,
@@ -75,13 +77,15 @@ static void tell(const CoastReport *report, double cell_m, bool is_surveyed) {
     if (report->surplus_m3 > 0 && !is_surveyed)
         warn("the sea has no room for %.6g m3 of sediment; lower --river-yield-m or --retreat-m",
              report->surplus_m3);
+    if (report->raised_m >= 1)
+        note("the deepest floor is up to %.0f m shallower, to stay above --deepest-m",
+             report->raised_m);
     const char *shares = "";
     for (int band = 0; band < COAST_DEPTH_BANDS; band++)
-        shares = tool_format("%s%.1f %% %s", shares,
-                             100 * (double)report->band_cells[band] / (double)report->sea_cells,
-                             band + 1 < COAST_DEPTH_BANDS
-                                 ? tool_format("to %g m, ", coast_band_end_m(band))
-                                 : "deeper");
+        shares = tool_format(
+            "%s%.1f %% %s", shares, 100 * report->band_cells[band] / report->sea_cells,
+            band + 1 < COAST_DEPTH_BANDS ? tool_format("to %g m, ", coast_band_end_m(band))
+                                         : "deeper");
     note("sea floor: %s", shares);
 }
 
@@ -93,6 +97,7 @@ int main(int argc, char **argv) {
     need_layer(&pass->in, pass->source, "land");
     data.old_land = pass_find_mask(pass, "land");
     data.depth_m = pass_find_f32(pass, "depth");
+    data.seabed = pass_find_f32(pass, "seabed");
     data.floor_m = pass_find_f32(pass, "floor");
     data.erodibility = pass_find_f32(pass, "erodibility");
     data.discharge_m3_yr = pass_find_f32(pass, "discharge");

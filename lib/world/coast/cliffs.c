@@ -29,7 +29,7 @@ static float height_behind_m(const Shore *shore, int64_t i, float cells) {
     float height_m = 0;
     for (int part = 1; part <= 3; part++) {
         const Vec2f at = vec2f_step(shore->point[i], shore->normal[i], -cells * (float)part / 3);
-        const int64_t cell = cell_near(shore->frame, shore->line.slots[i], at);
+        const int64_t cell = cell_near(&shore->line, shore->line.slots[i], at);
         if (cell >= 0)
             height_m = max_f(shore->data->height_m[cell], height_m);
     }
@@ -39,12 +39,15 @@ static float height_behind_m(const Shore *shore, int64_t i, float cells) {
 /* Shortens a slot's retreat to spare any drawn river that is on its way to a mouth elsewhere. */
 static float spare_rivers(const Shore *shore, Slot slot, float retreat) {
     const int32_t reach = (int32_t)(retreat + RIVER_MARGIN_CELLS);
+    const float breadth = shore->line.tangents.breadths[slot.y];
+    const int32_t columns =
+        (int32_t)min_f((float)reach / breadth, (float)max_i64(reach, shore->frame->width / 2));
     for (int32_t y = -reach; shore->data->course_m && y <= reach; y++)
-        for (int32_t x = -reach; x <= reach; x++) {
+        for (int32_t x = -columns; x <= columns; x++) {
             const int64_t cell = frame_cell(shore->frame, slot.x + x, slot.y + y);
             if (cell < 0 || !(shore->data->course_m[cell] > 0))
                 continue;
-            const float apart = sqrtf((float)(x * x + y * y));
+            const float apart = sqrtf(breadth * breadth * (float)x * (float)x + (float)(y * y));
             if (in_cells(shore, shore->data->course_m[cell]) > DETOUR_RATIO * (apart + 1))
                 retreat = min_f(retreat, max_f(apart - RIVER_MARGIN_CELLS, 0));
         }
@@ -72,7 +75,8 @@ static void plan_retreat(Shore *shore, float *retreat, float *room) {
     PARALLEL_FOR(i, 0, shore->line.count, shore->line.count * 16) {
         const Slot slot = shore->line.slots[i];
         const float noise =
-            (float)options->noise * clamp_f(fractal_at(&coves, slot.x, slot.y), -3, 1.7F);
+            (float)options->noise *
+            clamp_f(fractal_at(&coves, slot.x, noise_row(shore->frame, slot.y)), -3, 1.7F);
         retreat[i] = min_f(retreat[i] * fast_exp2(RAGGEDNESS * noise), room[i]) * shore->freedom[i];
         retreat[i] = spare_rivers(shore, slot, retreat[i]);
     }
@@ -140,7 +144,7 @@ static float cut_height_m(const Shore *shore, float reach, const Covered *at) {
 
 static Status cut(Shore *shore, float reach, List *covered) {
     const CoastData *data = shore->data;
-    TRY(discs_cover(shore->frame, shore->discs, shore->line.count, reach, NULL, covered));
+    TRY(discs_cover(&shore->line.tangents, shore->discs, shore->line.count, reach, NULL, covered));
     Covered *items = covered->items;
     TRY(shore_move(shore, covered, SEA, 0, &shore->report->lost_cells));
     /* A cell's test reads its neighbours, so the new heights wait in old_m until all are known. */
@@ -160,7 +164,8 @@ static Status cut(Shore *shore, float reach, List *covered) {
     for (int64_t i = 0; i < covered->count; i++) {
         data->land[items[i].cell] = data->land[items[i].cell] != SEA;
         if (data->height_m[items[i].cell] < items[i].old_m)
-            fallen_um += llround(1e6 * ((double)items[i].old_m - data->height_m[items[i].cell]));
+            fallen_um += llround(1e6 * breadth_at(shore, items[i].cell) *
+                                 ((double)items[i].old_m - data->height_m[items[i].cell]));
     }
     shore->report->cliffs_m3 = 1e-6 * (double)fallen_um * cell_area_m2(shore);
     return OK;

@@ -1,21 +1,20 @@
 #include "base/parallel.h"
 #include "world/coast/shore.h"
+#include "world/coast/usual.h"
 
 /* The lengths for a world 100 km across. */
-#define REFERENCE_WIDTH_M 100e3
 #define MARGIN_M 4600
 #define FETCH_M 10e3
 #define RETREAT_M 130
 #define BEACH_M 130
 #define DRIFT_M 1500
 #define DELTA_M 2400
-#define DEPTH_M 512
 #define RIVER_YIELD_M 10
 
 /* The work near the shore grows as the square of these. */
 enum { MOST_SURF_CELLS = 256, MOST_DELTA_CELLS = 2048 };
 
-#define LEAST_MARGIN_CELLS 8 /* a margin grows past MARGIN_M only to keep this many */
+#define OCEAN_MARGIN_M 450e3 /* the Earth's shelf, slope and rise, off a plain */
 #define STAIR_SLOTS 2.0      /* the smoothing that hides the grid's stairs */
 #define FACING_SLOTS 3.0
 #define HIGHEST_M 1e6F
@@ -23,7 +22,7 @@ enum { MOST_SURF_CELLS = 256, MOST_DELTA_CELLS = 2048 };
 /* A small world keeps more than its share of a real coast, or it would have none to stand on. One
  * over 1000 km grows toward the Earth's own. */
 static double world_scale(const Frame *frame) {
-    const double widths = (double)frame->width * frame->cell_m / REFERENCE_WIDTH_M;
+    const double widths = (double)frame->width * frame->cell_m / SEA_REFERENCE_WIDTH_M;
     return widths > 1 ? fmax(1, widths / 10) : fmin(sqrt(widths), 5 * widths);
 }
 
@@ -43,17 +42,16 @@ Status coast_settle(const Frame *frame, CoastOptions *options) {
             "this is a window of a world, but fetch and sediment need the whole; run graben "
             "coast first, and crop its result");
     const double any = (double)FRAME_MAX_SIDE;
+    const double width_m = frame_world_width_m(frame);
     if (isnan(options->depth_m))
-        options->depth_m = fmin(DEPTH_M * world_scale(frame), 4000);
+        options->depth_m = sea_usual_depth_m(width_m) * fmin(world_scale(frame), 1);
     /* Basins grow with the world, and deltas only with its scale. A tiny world's sea is shallow. */
-    const double crowding =
-        world_scale(frame) * REFERENCE_WIDTH_M / ((double)frame->width * frame->cell_m);
+    const double crowding = world_scale(frame) * SEA_REFERENCE_WIDTH_M / width_m;
     if (isnan(options->river_yield_m))
         options->river_yield_m = options->strength * RIVER_YIELD_M *
                                  fmin(crowding * sqrt(crowding), 4 * world_scale(frame));
-    if (isnan(options->margin_m))
-        options->margin_m =
-            fmin(MARGIN_M * world_scale(frame), fmax(MARGIN_M, LEAST_MARGIN_CELLS * frame->cell_m));
+    if (isnan(options->margin_m) && width_m > SEA_REFERENCE_WIDTH_M)
+        options->margin_m = fmin(MARGIN_M * width_m / SEA_REFERENCE_WIDTH_M, OCEAN_MARGIN_M);
     TRY(settle_length(frame, "margin-m", MARGIN_M, any, &options->margin_m));
     TRY(settle_length(frame, "fetch-m", FETCH_M, any, &options->fetch_m));
     TRY(settle_length(frame, "drift-m", DRIFT_M, any, &options->drift_m));
@@ -97,11 +95,11 @@ static Status trace(Shore *shore) {
     shore->discs = POOL_ARRAY(pool, Disc, line->count);
     Vec2f *facing = POOL_ARRAY(pool, Vec2f, line->count);
     TRY(pool_status(pool));
-    for (int64_t i = 0; i < line->count; i++) {
-        const int side = line->slots[i].side;
-        facing[i] = shore->point[i] =
-            (Vec2f){0.5F * (float)neighbour_east(side), 0.5F * (float)neighbour_south(side)};
-    }
+    rivers_measure(shore);
+    if (shore->frame->sphere)
+        waterline_thin(&shore->line, shore->sand_m3);
+    for (int64_t i = 0; i < line->count; i++)
+        facing[i] = shore->point[i] = slot_middle(line, line->slots[i]);
     waterline_smooth_curve(line, STAIR_SLOTS, shore->point);
     waterline_smooth_curve(line, FACING_SLOTS + in_cells(shore, shore->options->retreat_m) / 2,
                            facing);
@@ -119,7 +117,7 @@ static void find_freedom(Shore *shore) {
         bool fixed = shore_is_fixed(shore, frame_cell(shore->frame, slot.x, slot.y));
         for (int part = -1; part <= 3 && !fixed; part++) {
             const float inland = part < 0 ? -0.75F : reach * (float)(part + 1) / 4;
-            const int64_t cell = cell_near(shore->frame, slot,
+            const int64_t cell = cell_near(&shore->line, slot,
                                            vec2f_step(shore->point[i], shore->normal[i], -inland));
             fixed = cell >= 0 && shore_is_fixed(shore, cell);
         }

@@ -7,6 +7,7 @@
 typedef struct {
     double break_m;       /* depth of the shelf's edge */
     double depth_m;       /* of the abyss, where no layer gives one */
+    double deepest_m;     /* that the floor's relief may reach, or 0 */
     double margin_m;      /* the most that shelf and slope span together */
     double fetch_m;       /* of open water that raises full surf */
     double swell_deg;     /* where the strongest waves come from, clockwise from north */
@@ -29,6 +30,7 @@ typedef struct {
     const float *old_height_m;
     const uint8_t *old_land;
     const float *depth_m, *discharge_m3_yr, *erodibility, *course_m; /* each may be NULL */
+    const float *seabed;  /* or NULL: what plates multiply the depth by */
     const float *floor_m; /* or NULL: surveyed heights of the sea floor, and NaN elsewhere */
     const uint8_t *jitter, *lake; /* and these */
 
@@ -56,9 +58,12 @@ typedef struct {
     double beaches_m3, deltas_m3, mud_m3; /* laid down, each summed from the heights */
     double surplus_m3;                    /* for which the sea had no room */
     double mud_fill;
-    int64_t lost_cells, gained_cells, deltas; /* of land */
-    int64_t replaced_cells;                   /* of sea that had a height of its own */
-    int64_t sea_cells, band_cells[COAST_DEPTH_BANDS];
+    int64_t deltas;
+    int64_t replaced_cells; /* of sea that had a height of its own */
+    /* Areas, in the cells of the equator. */
+    double lost_cells, gained_cells; /* of land */
+    double sea_cells, band_cells[COAST_DEPTH_BANDS];
+    double raised_m; /* the most that `deepest_m` took off the floor's relief */
 } CoastReport;
 
 Status coast_shape(const CoastOptions *options, const CoastData *data, CoastReport *report);

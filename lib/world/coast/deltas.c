@@ -137,6 +137,22 @@ static void join_loose(const Shore *shore, Arms *arms) {
     }
 }
 
+/* Adds a cell to the path. A step crosses several of a sphere's narrow cells, so those come first.
+ */
+static void extend_path(const Frame *frame, int64_t cell, List *path) {
+    while (frame->sphere && path->count && !path->refused_bytes) {
+        const int64_t last = ((const int64_t *)path->items)[path->count - 1];
+        const Vec3 from = frame_centre(frame, last),
+                   to = point_near(frame, frame_centre(frame, cell), from);
+        if (point_distance(from, to) < 2)
+            break;
+        LIST_PUSH(path, int64_t,
+                  frame_cell(frame, (int64_t)from.x + COMPARE(to.x, from.x),
+                             (int64_t)from.y + COMPARE(to.y, from.y)));
+    }
+    LIST_PUSH(path, int64_t, cell);
+}
+
 /* Follows the nodes from a mouth to a tip. It forks from the last arm that it meets, and is given
  * up if it runs aground. */
 static void mark_arm(const Shore *shore, Tip tip, Arms *arms) {
@@ -146,7 +162,9 @@ static void mark_arm(const Shore *shore, Tip tip, Arms *arms) {
     const int64_t mouth = frame_cell(shore->frame, slot.x, slot.y);
     arms->path.count = arms->loose.count = 0;
     for (int64_t node = tip.node; node >= 0; node = nodes[node].parent)
-        LIST_PUSH(&arms->path, int64_t, cell_near(shore->frame, slot, nodes[node].at));
+        extend_path(shore->frame, cell_near(&shore->line, slot, nodes[node].at), &arms->path);
+    if (shore->frame->sphere)
+        extend_path(shore->frame, mouth, &arms->path);
     if (data->land[mouth] != LAND ||
         !list_reserve(&arms->loose, arms->path.count + 1, sizeof mouth))
         return;
@@ -184,8 +202,7 @@ static Status build(Shore *shore, Arms *arms, Deposit *deposit) {
         const Slot slot = shore->line.slots[mouth.slot];
         add_flanks(shore, mouth, deposit->front, arms);
         const uint32_t seed = hash_stream((uint64_t)options->seed, NOISE_ARMS);
-        const Vec2f start = {0.5F * (float)neighbour_east(slot.side),
-                             0.5F * (float)neighbour_south(slot.side)};
+        const Vec2f start = slot_middle(&shore->line, slot);
         grow_arm(shore,
                  (Arm){.mouth = mouth,
                        .node = {vec2f_step(start, start, 0.9F), -1},

@@ -28,8 +28,8 @@ static float surface_m(const Deposit *deposit, const Covered *at, bool land) {
 static Status survey(const Shore *shore, Deposit *deposit, double *volume_m3) {
     const int64_t width = shore->frame->width;
     deposit->covered.count = 0;
-    TRY(discs_cover(shore->frame, deposit->discs, deposit->count, deposit->front, shore->data->land,
-                    &deposit->covered));
+    TRY(discs_cover(&shore->line.tangents, deposit->discs, deposit->count, deposit->front,
+                    shore->data->land, &deposit->covered));
     int64_t total_mm = 0;
     PARALLEL_FOR_WITH(i, 0, deposit->covered.count, deposit->covered.count,
                       reduction(+ : total_mm)) {
@@ -37,13 +37,14 @@ static Status survey(const Shore *shore, Deposit *deposit, double *volume_m3) {
         const int64_t x = at->cell % width, y = at->cell / width;
         at->old_m = shore->data->height_m[at->cell];
         if (deposit->noise) /* it fades down the front, which is smooth */
-            at->inside += deposit->noise_cells *
-                          smoothstep_f(-0.45F * deposit->front, 0, at->inside) *
-                          clamp_f(fractal_at(deposit->noise, (double)x, (double)y) / 2, -1, 1);
+            at->inside +=
+                deposit->noise_cells * smoothstep_f(-0.45F * deposit->front, 0, at->inside) *
+                clamp_f(fractal_at(deposit->noise, (double)x, noise_row(shore->frame, y)) / 2, -1,
+                        1);
         if (at->old_m < -THICKEST_M)
             at->inside = min_f(at->inside, 0);
         const float top_m = at->inside > 0 ? BERM_M : surface_m(deposit, at, false);
-        total_mm += (int64_t)ceilf(1000 * (top_m - at->old_m));
+        total_mm += (int64_t)ceilf(1000 * breadth_at(shore, at->cell) * (top_m - at->old_m));
     }
     *volume_m3 = 1e-3 * (double)total_mm * cell_area_m2(shore);
     return OK;
@@ -81,7 +82,7 @@ double deposit_finish(const Shore *shore, Deposit *deposit) {
                       reduction(+ : total_um)) {
         const Covered *at = (const Covered *)deposit->covered.items + i;
         const double thickness_m = (double)data->height_m[at->cell] - at->old_m;
-        total_um += llround(1e6 * thickness_m);
+        total_um += llround(1e6 * breadth_at(shore, at->cell) * thickness_m);
         data->land[at->cell] = data->land[at->cell] != SEA;
         data->sediment_cm[at->cell] = (uint16_t)min_i64(
             data->sediment_cm[at->cell] + (int64_t)ceil(100 * thickness_m), UINT16_MAX);

@@ -37,7 +37,7 @@ static inline float fall_toward_sea(float above_m, int64_t steps) {
 
 /* At `offset` from a slot's cell; 0 on land and off the map. */
 static inline float depth_near_m(const Shore *shore, int64_t slot, Vec2f offset) {
-    const int64_t cell = cell_near(shore->frame, shore->line.slots[slot], offset);
+    const int64_t cell = cell_near(&shore->line, shore->line.slots[slot], offset);
     return cell < 0 || shore->data->land[cell] ? 0 : -shore->data->height_m[cell];
 }
 

@@ -8,9 +8,9 @@ typedef struct {
     int64_t left, right, top, bottom; /* inclusive */
 } Box;
 
-static Box box_of(const Frame *frame, const Disc *disc, float reach) {
+/* `at` is the disc's offset on the map. */
+static Box box_of(const Frame *frame, const Disc *disc, Vec2f at, float reach) {
     const float half = disc->radius + reach;
-    const Vec2f at = disc->offset;
     return (Box){disc->slot.x - floor_i32(half - at.x), disc->slot.x + floor_i32(half + at.x),
                  max_i64(disc->slot.y - floor_i32(half - at.y), 0),
                  min_i64(disc->slot.y + floor_i32(half + at.y), frame->height - 1)};
@@ -37,19 +37,63 @@ SIMD_KERNEL(stamp, (const Disc *disc, Box box, int64_t stride, float *corner),
     }
 }
 
+/* On a sphere the square of a distance is, by the haversines, that of the rows between plus
+ * `breadths` times that of the equator's chord over the columns between. */
+typedef struct {
+    float radius, east, south, breadths, per_turn;
+} Arc;
+
+SIMD_KERNEL(stamp_arc, (Arc arc, int32_t count, float *inside), (arc, count, inside)) {
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++) {
+        const float east = (float)i - arc.east, turns = east * arc.per_turn, t = turns * turns;
+        const float chord = east * (1 + t * (-1.644934F + t * (0.811742F - t * 0.1834F)));
+        inside[i] = max_f(inside[i],
+                          arc.radius - sqrtf(arc.breadths * chord * chord + arc.south * arc.south));
+    }
+}
+
 typedef struct {
     const Frame *frame;
+    const Tangents *tangents;
     const Disc *discs;
     float reach;
     const uint8_t *skip;
     int64_t stride;
 } Job;
 
+static void stamp_on_globe(const Job *job, const Disc *disc, Vec2f at, Box box, float *rows) {
+    const int64_t width = job->frame->width;
+    const float own = (float)frame_row_breadth(job->frame, (double)disc->slot.y + at.y);
+    for (int64_t y = box.top; y <= box.bottom; y++) {
+        Arc arc = {.radius = disc->radius,
+                   .south = (float)(y - disc->slot.y) - at.y,
+                   .breadths = own * job->tangents->breadths[y],
+                   .per_turn = 1 / (float)width};
+        /* An arc is at most this much longer than its chord. */
+        const float half = min_f((float)(PI / 2) * (disc->radius + job->reach) /
+                                     sqrtf(max_f(arc.breadths, 1e-20F)),
+                                 (float)width / 2);
+        const int64_t end = floor_i32(at.x + half) + 1;
+        for (int64_t east = -floor_i32(half - at.x), count; east < end; east += count) {
+            const int64_t x = wrap_i64(disc->slot.x + east, width);
+            count = min_i64(end - east, width - x);
+            arc.east = at.x - (float)east;
+            stamp_arc(arc, (int32_t)count, rows + (y - box.top) * job->stride + x);
+        }
+    }
+}
+
 static void stamp_in_strip(const Job *job, const Disc *disc, int64_t top, float *strip) {
     const int64_t width = job->frame->width;
-    Box box = box_of(job->frame, disc, job->reach);
+    const Vec2f at = tangent_to_map(job->tangents, disc->slot.y, disc->offset);
+    Box box = box_of(job->frame, disc, at, job->reach);
     box.top = max_i64(box.top, top);
     box.bottom = min_i64(box.bottom, top + STRIP_ROWS - 1);
+    if (job->frame->sphere) {
+        stamp_on_globe(job, disc, at, box, strip + (box.top - top) * job->stride);
+        return;
+    }
     for (int64_t turn = job->frame->wrap ? box.left - wrap_i64(box.left, width) : 0;
          turn <= (job->frame->wrap ? box.right : 0); turn += width) {
         const Box part = {max_i64(box.left, turn), min_i64(box.right, turn + width - 1), box.top,
@@ -83,9 +127,10 @@ static void cover_strip(const Job *job, const List *members, int64_t top, float 
     }
 }
 
-Status discs_cover(const Frame *frame, const Disc *discs, int64_t count, float reach,
+Status discs_cover(const Tangents *tangents, const Disc *discs, int64_t count, float reach,
                    const uint8_t *skip, List *covered) {
-    const Job job = {frame, discs, reach, skip, frame->width + LANES};
+    const Frame *frame = tangents->frame;
+    const Job job = {frame, tangents, discs, reach, skip, frame->width + LANES};
     const int64_t strips = ceil_div(frame->height, STRIP_ROWS), room = STRIP_ROWS * job.stride;
     Pool pool = {0};
     List *members = POOL_ARRAY(&pool, List, 2 * strips);
@@ -94,7 +139,8 @@ Status discs_cover(const Frame *frame, const Disc *discs, int64_t count, float r
     if (!status.failed) {
         List *found = members + strips;
         for (int64_t i = 0; i < count; i++) {
-            const Box box = box_of(frame, &discs[i], reach);
+            const Vec2f at = tangent_to_map(tangents, discs[i].slot.y, discs[i].offset);
+            const Box box = box_of(frame, &discs[i], at, reach);
             for (int64_t y = box.top; y <= box.bottom; y += STRIP_ROWS - y % STRIP_ROWS)
                 LIST_PUSH(&members[y / STRIP_ROWS], int64_t, i);
         }

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Appends the cells that are less than `reach` outside the union to a List of Covered, in their
  * order in the grid. It leaves out those where `skip`, if given, is not 0. */
-Status discs_cover(const Frame *frame, const Disc *discs, int64_t count, float reach,
+Status discs_cover(const Tangents *tangents, const Disc *discs, int64_t count, float reach,
                    const uint8_t *skip, List *covered);
 
 #endif

@@ -52,9 +52,9 @@ static void roughen(const Shore *shore, const Way *ways, int64_t count) {
     PARALLEL_FOR(i, 0, count, count) {
         const int64_t cell = ways[i].cell, x = cell % frame->width, y = cell / frame->width;
         if (!shore->data->distributary[cell])
-            height_m[cell] =
-                min_f(BERM_M, height_m[cell] *
-                                  fast_exp2(strength * fractal_at(&swales, (double)x, (double)y)));
+            height_m[cell] = min_f(
+                BERM_M, height_m[cell] * fast_exp2(strength * fractal_at(&swales, (double)x,
+                                                                         noise_row(frame, y))));
     }
 }
 

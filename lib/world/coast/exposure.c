@@ -43,7 +43,7 @@ Status surf_draw_exposure(Shore *shore) {
             (Disc){shore->line.slots[i], shore->point[i], shore->exposure[i] * full + 0.5F};
     List covered = {0};
     const Status status =
-        discs_cover(shore->frame, shore->discs, shore->line.count, 0, NULL, &covered);
+        discs_cover(&shore->line.tangents, shore->discs, shore->line.count, 0, NULL, &covered);
     for (int64_t i = 0; i < covered.count; i++) {
         const Covered *at = (const Covered *)covered.items + i;
         shore->data->exposure[at->cell] = (uint8_t)(255 * min_f(at->inside / full, 1) + 0.5F);

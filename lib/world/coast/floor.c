@@ -9,12 +9,19 @@
 SIMD_KERNEL(blend_rows, (const Frame *frame, const float *field, Position y, float *row),
             (frame, field, y, row)) {
     const int64_t width = frame->width;
-    const float *rows[4];
-    for (int j = 0; j < 4; j++)
-        rows[j] = field + clamp_i64(y.index + j - 1, 0, frame->height - 1) * width;
-    SIMD_LOOP
-    for (int64_t x = 0; x < width; x++)
-        row[x] = cubic(rows[0][x], rows[1][x], rows[2][x], rows[3][x], y.fraction);
+    /* In halves, since a row over a pole is turned by one. */
+    const int64_t ends[3] = {0, width / 2, width};
+    for (int half = 0; half < 2; half++) {
+        const float *rows[4];
+        for (int j = 0; j < 4; j++) {
+            int64_t turn;
+            rows[j] = field + regrid_row_beyond(frame, y.index + j - 1, &turn) * width;
+            rows[j] += (ends[half] + turn) % width;
+        }
+        SIMD_LOOP
+        for (int64_t x = 0; x < ends[half + 1] - ends[half]; x++)
+            row[ends[half] + x] = cubic(rows[0][x], rows[1][x], rows[2][x], rows[3][x], y.fraction);
+    }
     for (int64_t x = 0; x < 2; x++) {
         row[-1 - x] = row[extend_i64(-1 - x, width, frame->wrap)];
         row[width + x] = row[extend_i64(width + x, width, frame->wrap)];
@@ -75,8 +82,8 @@ static Status lay(Floor *floor, Pool *pool) {
     floor->reach = SHOALING_NODES * floor->cells_per_node;
     for (int64_t i = 0; i < shore->line.count; i++)
         shore->discs[i] = (Disc){shore->line.slots[i], shore->point[i], 0};
-    TRY(discs_cover(frame, shore->discs, shore->line.count, floor->reach, shore->data->old_land,
-                    &floor->near));
+    TRY(discs_cover(&shore->line.tangents, shore->discs, shore->line.count, floor->reach,
+                    shore->data->old_land, &floor->near));
 
     const int64_t room = coarse->width + 4;
     floor->columns = POOL_ARRAY(pool, Position, frame->width);

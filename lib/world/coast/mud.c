@@ -57,13 +57,14 @@ Status mud_settle(Shore *shore) {
     CoastReport *report = shore->report;
     const float break_m = (float)fmin(shore->options->break_m, 2000); /* ticks fit 32 bits */
     const double tick_m3 = cell_area_m2(shore) / TICKS_PER_M;
+    const float *breadths = shore->line.tangents.breadths;
     RowSums *sums = POOL_ARRAY(&shore->pool, RowSums, rows);
     TRY(pool_status(&shore->pool));
     PARALLEL_FOR(y, 0, rows, width * rows)
         sum_room(data->height_m + y * width, data->land + y * width, width, break_m, &sums[y]);
     double room_m3 = 0;
     for (int64_t y = 0; y < rows && !data->floor_m; y++) /* a survey has its mud already */
-        room_m3 += (double)sums[y].room * tick_m3;
+        room_m3 += (double)sums[y].room * tick_m3 * breadths[y];
 
     const double mud_m3 =
         fmax(0, report->cliffs_m3 + report->rivers_m3 - report->beaches_m3 - report->deltas_m3);
@@ -74,12 +75,13 @@ Status mud_settle(Shore *shore) {
     PARALLEL_FOR(y, 0, rows, width * rows)
         drape(data->height_m + y * width, data->land + y * width, width, break_m, fill, &sums[y]);
     for (int64_t y = 0; y < rows; y++) {
-        report->mud_m3 += (double)sums[y].laid * tick_m3;
-        report->sea_cells += sums[y].deeper[0];
+        report->mud_m3 += (double)sums[y].laid * tick_m3 * breadths[y];
+        report->sea_cells += (double)sums[y].deeper[0] * breadths[y];
         for (int band = 0; band < COAST_DEPTH_BANDS; band++)
             report->band_cells[band] +=
-                sums[y].deeper[band] -
-                (band + 1 < COAST_DEPTH_BANDS ? sums[y].deeper[band + 1] : 0);
+                (double)(sums[y].deeper[band] -
+                         (band + 1 < COAST_DEPTH_BANDS ? sums[y].deeper[band + 1] : 0)) *
+                breadths[y];
     }
     return OK;
 }

@@ -107,13 +107,16 @@ static void shelter(Shore *shore, Mouth mouth) {
     }
 }
 
+void rivers_measure(Shore *shore) {
+    for (int64_t i = 0; shore->data->discharge_m3_yr && i < shore->line.count; i++)
+        shore->sand_m3[i] = load_m3(shore, shore->line.slots[i]);
+    done_with(shore, shore->data->discharge_m3_yr);
+}
+
 Status rivers_supply(Shore *shore) {
     if (!shore->data->discharge_m3_yr)
         return OK;
-    float *load = shore->sand_m3;
-    for (int64_t i = 0; i < shore->line.count; i++)
-        load[i] = load_m3(shore, shore->line.slots[i]);
-    done_with(shore, shore->data->discharge_m3_yr);
+    const float *load = shore->sand_m3;
     for (int64_t c = 0; c < shore->line.chain_count; c++)
         find_mouths(shore, &shore->line.chains[c], load);
     for (int64_t m = 0; m < shore->mouths.count; m++)

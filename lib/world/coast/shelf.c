@@ -4,6 +4,8 @@
 #include "field/blur.h"
 #include "field/distance.h"
 #include "field/regrid.h"
+#include "world/coast/basin.h"
+#include "world/coast/usual.h"
 
 #define MOST_NODES 4e6 /* about half a second's work */
 
@@ -20,21 +22,29 @@ enum { SECTORS = 16 };
 #define ABYSS_BLUR 0.11
 #define ROOM_BLUR 0.4
 
-#define HALVING_RELIEF_M 0.75F  /* times the root of the margin: the height that halves a shelf */
-#define ISLET_SHARE 0.01F       /* less land than this nearby is too little to have a wide shelf */
-#define DEEPEST_BREAK 0.6F      /* of the abyss, so that a shallow sea still has a slope */
-#define STEEPEST_FLOOR 0.7F     /* beside the shore, so that a creek is not a chasm */
+#define HALVING_RELIEF_M                                                                           \
+    0.75F                   /* times the root of the margin: the height that halves a shelf. It is \
+                               twice that on a large world, whose plains stand higher. */
+#define ISLET_SHARE 0.01F   /* less land than this nearby is too little to have a wide shelf */
+#define DEEPEST_BREAK 0.6F  /* of the abyss, so that a shallow sea still has a slope */
+#define STEEPEST_FLOOR 0.7F /* beside the shore, so that a creek is not a chasm */
 #define TIGHTEST_SQUEEZE 0.2F   /* of the margin, in a narrow sea */
 #define HALF_WIDTH_PER_RMS 1.5F /* of a strait: a little under the root of 3 */
 #define HILLS_SHARE 0.04        /* of the world's width: the least size of the abyss's hills */
 #define SHALLOWS 0.2F           /* of the shelf, where waves keep it gentler than the rest */
-#define GULLY_PULL 0.8F         /* so a gully is five times as long as it is wide */
 #define LEAST_OFFSHORE 0.5F
+
+#define LARGE_WIDTH_M 300e3 /* from which a world's slopes have their real size */
+#define LARGEST_SCALE_M 220e3F
+#define LARGE_SQUEEZE 0.7F     /* of the room that a margin takes there */
+#define PAINTED_SHELF_BREAKS 4 /* a sea painted shallower than so many breaks is a shelf */
+#define PAINTED_SHELF_MARGIN 0.22F
+#define FULL_SHELF_SHARE 0.1F /* of the ground nearby */
 
 typedef struct {
     uint8_t *land;
-    float *sea;   /* 1 where there is any */
-    float *abyss; /* the root of its depth, which keeps a shallow sea shallow beside a deep one */
+    float *sea; /* 1 where there is any; at last, the share of the margin that is built */
+    float *painted_m, *abyss_m;
     float *relief_m; /* mean height of the land nearby */
     float *room;     /* mean square of the distance from land of the sea nearby */
     float *gullies;  /* noise */
@@ -45,8 +55,11 @@ static Frame coarsen(const Frame *frame) {
     const double step = fmax(1, sqrt((double)frame_cells(frame) / MOST_NODES));
     const int64_t width =
         min_i64(frame->width, SECTORS * (int64_t)ceil((double)frame->width / step / SECTORS));
-    return frame_of_world(width, (int64_t)ceil((double)frame->height / step),
-                          frame->cell_m * (double)frame->width / (double)width, frame->wrap);
+    Frame coarse = frame_of_world(
+        width, frame->sphere ? width / 2 : (int64_t)ceil((double)frame->height / step),
+        frame->cell_m * (double)frame->width / (double)width, frame->wrap);
+    coarse.sphere = frame->sphere;
+    return coarse;
 }
 
 static void sample_node(const Shore *shore, Footprint box, const Fields *fields, int64_t node) {
@@ -60,29 +73,12 @@ static void sample_node(const Shore *shore, Footprint box, const Fields *fields,
                 height_m += clamp_f(data->old_height_m[i], 0, 1e5F);
             } else {
                 sea++;
-                depth_m += data->depth_m && data->depth_m[i] > 0 ? min_f(data->depth_m[i], 1e5F)
-                                                                 : (float)shore->options->depth_m;
+                depth_m += painted_depth_m(shore, i);
             }
     fields->land[node] = land > 0;
     fields->relief_m[node] = height_m / max_f(land, 1);
     fields->sea[node] = sea > 0;
-    fields->abyss[node] = sqrtf(depth_m / max_f(sea, 1));
-}
-
-static Status blur_field(const Frame *frame, float *values, double sigma) {
-    return blur(values, frame->width, frame->height, frame->wrap, sigma);
-}
-
-/* The mean nearby of `values`, which are 0 wherever `weights` is. It overwrites the weights. Where
- * they come to less than `prior_weight`, the mean tends to `prior`. */
-static Status spread(const Frame *frame, float *values, float *weights, double sigma, float prior,
-                     float prior_weight) {
-    TRY(blur_field(frame, values, sigma));
-    TRY(blur_field(frame, weights, sigma));
-    for (int64_t i = 0; i < frame_cells(frame); i++)
-        values[i] =
-            (max_f(values[i], 0) + prior * prior_weight) / (max_f(weights[i], 0) + prior_weight);
-    return OK;
+    fields->painted_m[node] = depth_m / max_f(sea, 1);
 }
 
 /* A distance has a crease wherever two shores are equally near. Blurring it by a fixed share of
@@ -92,13 +88,11 @@ static Status round_creases(const Frame *frame, float margin, float *offshore, f
     float *sharp = spare;
     for (float sigma = 1.2F; sigma < max_f(margin / 4, 2); sigma *= 2.2F) {
         memcpy(spare, offshore, (size_t)nodes * sizeof *spare);
-        TRY(blur_field(frame, offshore, sigma));
+        TRY(blur_frame(frame, offshore, sigma));
         Pool pool = {0};
         float *across = POOL_ARRAY(&pool, float, frame->width + frame->height);
         TRY(pool_status(&pool));
-        Status status = blur_of_ones(across, frame->width, frame->wrap, sigma);
-        if (!status.failed)
-            status = blur_of_ones(across + frame->width, frame->height, false, sigma);
+        const Status status = blur_frame_of_ones(frame, sigma, across, across + frame->width);
         PARALLEL_FOR(y, 0, frame->height, nodes)
             for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
                 const float soft = offshore[i] / (across[x] * across[frame->width + y]);
@@ -111,19 +105,13 @@ static Status round_creases(const Frame *frame, float margin, float *offshore, f
     return OK;
 }
 
-/* Near the lesser of two positive numbers, and never above it. */
-SIMD_INLINE float soft_min(float a, float b) {
-    const float ratio = min_f(a, b) / max_f(a, b), square = ratio * ratio;
-    return min_f(a, b) / sqrtf(sqrtf(1 + square * square));
-}
-
 /* From noise of deviation 1 to between -1 and 1. */
 SIMD_INLINE float bounded(float noise) {
     return noise / sqrtf(2 + noise * noise);
 }
 
 typedef struct {
-    float margin_m, break_m, halving_relief_m, node_m, noise;
+    float margin_m, break_m, halving_relief_m, node_m, noise, largeness;
 } Margin;
 
 enum { RUN = 256 };
@@ -140,16 +128,20 @@ SIMD_KERNEL(shape_run,
         const int64_t node = first + i;
         const float offshore_m = shelf->offshore[node] * margin.node_m;
         const float room_m = HALF_WIDTH_PER_RMS * sqrtf(fields->room[node]) * margin.node_m;
-        const float span_m =
-            soft_min(room_m + TIGHTEST_SQUEEZE * margin.margin_m, 1.1F * margin.margin_m) / 1.1F;
+        const float span_m = fields->sea[node] *
+                             soft_min(lerp_f(1, LARGE_SQUEEZE, margin.largeness) *
+                                          (room_m + TIGHTEST_SQUEEZE * margin.margin_m),
+                                      1.1F * margin.margin_m) /
+                             1.1F;
         const float relief = fields->relief_m[node] / margin.halving_relief_m;
         const float plain = 1 / (1 + relief * sqrtf(relief));
         const float shelf_m = span_m * lerp_f(NARROWEST_SHELF, WIDEST_SHELF, plain) *
                               (1 - 0.3F * margin.noise * (1 + bounded(noises->shelf[i])));
 
         const float hills = 1 + bounded(noises->abyss[i]);
-        const float painted_m = max_f(fields->abyss[node] * fields->abyss[node], SHALLOWEST_M);
-        const float abyss_m = painted_m * (1 - 0.035F * margin.noise * hills);
+        const float painted_m = max_f(fields->abyss_m[node], SHALLOWEST_M);
+        const float abyss_m =
+            painted_m * (1 - 0.035F * margin.noise * hills * (1 - margin.largeness));
         const float break_m = min_f(margin.break_m, DEEPEST_BREAK * painted_m);
         const float banks = 1 + 0.1F * margin.noise * (1 - hills);
         const float out = offshore_m / shelf_m;
@@ -168,48 +160,23 @@ SIMD_KERNEL(shape_run,
     }
 }
 
-/* The gullies' noise is read from further up or down the slope, nearer to its middle. That draws
- * its features out along the fall line, as canyons run. */
-static float gully_at(const Shelf *shelf, const float *gullies, float middle, int64_t x,
-                      int64_t y) {
-    const Frame *frame = &shelf->frame;
-    const int64_t width = frame->width, last = frame->height - 1;
-    const float *row = shelf->offshore + y * width;
-    const float east =
-        row[extend_i64(x + 1, width, frame->wrap)] - row[extend_i64(x - 1, width, frame->wrap)];
-    const float south = row[y < last ? x + width : x] - row[y ? x - width : x];
-    const float pull = GULLY_PULL / 2 * clamp_f(middle - row[x], -2 * middle, middle);
-    const int32_t across = floor_i32(pull * east), down = floor_i32(pull * south);
-    float values[2];
-    for (int j = 0; j < 2; j++) {
-        const float *from = gullies + clamp_i64(y + down + j, 0, last) * width;
-        values[j] = lerp_f(from[extend_i64(x + across, width, frame->wrap)],
-                           from[extend_i64(x + across + 1, width, frame->wrap)],
-                           pull * east - (float)across);
-    }
-    return lerp_f(values[0], values[1], pull * south - (float)down);
-}
-
-static void shape(const Shore *shore, Margin margin, const Fields *fields, const Shelf *shelf) {
+static void shape(const Basin *basin, Margin margin, const Fields *fields, const Shelf *shelf) {
+    const Shore *shore = basin->shore;
     const Frame *frame = &shelf->frame;
     const double hills_m =
         fmax(0.9 * margin.margin_m, HILLS_SHARE * (double)frame->width * frame->cell_m);
     const Fractal wander = shore_noise(shore, frame, NOISE_SHELF, 1.2 * margin.margin_m, 4, 0.45),
-                  gullies = shore_noise(shore, frame, NOISE_SLOPE, 0.42 * margin.margin_m, 4, 0.33),
                   hills = shore_noise(shore, frame, NOISE_ABYSS, hills_m, 6, 0.52);
     const float middle = SLOPE_MIDDLE * margin.margin_m / margin.node_m;
-    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        fractal_add_row(&gullies, 0, (double)y, 1, frame->width, 1,
-                        fields->gullies + y * frame->width);
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x += RUN) {
             const int64_t count = min_i64(RUN, frame->width - x);
             Noises noises = {0};
             if (margin.noise > 0) {
-                fractal_add_row(&wander, (double)x, (double)y, 1, count, 1, noises.shelf);
+                fractal_add_row(&wander, (double)x, noise_row(frame, y), 1, count, 1, noises.shelf);
                 for (int64_t i = 0; i < count; i++)
-                    noises.slope[i] = gully_at(shelf, fields->gullies, middle, x + i, y);
-                fractal_add_row(&hills, (double)x, (double)y, 1, count, 1, noises.abyss);
+                    noises.slope[i] = basin_gully_at(basin, shelf->offshore, middle, x + i, y);
+                fractal_add_row(&hills, (double)x, noise_row(frame, y), 1, count, 1, noises.abyss);
             }
             shape_run(margin, fields, &noises, y * frame->width + x, count, shelf);
         }
@@ -226,7 +193,56 @@ static Status measure_offshore(const Shelf *shelf, const Fields *fields, float m
         fields->spare[i] = fields->sea[i];
         fields->room[i] = fields->sea[i] * shelf->offshore[i] * shelf->offshore[i];
     }
-    return spread(frame, fields->room, fields->spare, ROOM_BLUR * margin, 0, 1e-9F);
+    return basin_spread(frame, fields->room, fields->spare, ROOM_BLUR * margin, 0, 1e-9F);
+}
+
+/* Where a shelf is painted, the painting says where it ends, so the margin is only its shallows.
+ * The result is in `sea`. */
+static Status yield_to_paint(const Basin *basin, const Fields *fields) {
+    const int64_t nodes = frame_cells(basin->frame);
+    const float shelf_m = PAINTED_SHELF_BREAKS * (float)basin->shore->options->break_m;
+    if (basin->largeness > 0) {
+        PARALLEL_CELLS(nodes)
+        for (int64_t i = 0; i < nodes; i++)
+            fields->sea[i] *= fields->painted_m[i] < shelf_m;
+        TRY(blur_frame(basin->frame, fields->sea, fmax(ROOM_BLUR * basin->margin, 1)));
+    }
+    PARALLEL_CELLS(nodes)
+    for (int64_t i = 0; i < nodes; i++)
+        fields->sea[i] =
+            lerp_f(1, PAINTED_SHELF_MARGIN,
+                   basin->largeness * smoothstep_f(0, FULL_SHELF_SHARE, fields->sea[i]));
+    return OK;
+}
+
+static Status lay_basin(const Basin *basin, const Fields *fields) {
+    const Frame *frame = basin->frame;
+    const int64_t nodes = frame_cells(frame);
+    /* Blurring its root keeps a shallow sea shallow beside a deep one. */
+    PARALLEL_CELLS(nodes)
+    for (int64_t i = 0; i < nodes; i++) {
+        fields->abyss_m[i] = sqrtf(fields->painted_m[i]);
+        fields->spare[i] = fields->sea[i];
+    }
+    TRY(basin_spread(frame, fields->abyss_m, fields->spare, fmax(ABYSS_BLUR * basin->margin, 1.5),
+                     1, 1e-9F));
+    const Fractal gullies =
+        shore_noise(basin->shore, frame, NOISE_SLOPE,
+                    0.42 * min_f((float)basin->shore->options->margin_m, LARGEST_SCALE_M), 4, 0.33);
+    PARALLEL_FOR(y, 0, frame->height, nodes) {
+        fractal_add_row(&gullies, 0, noise_row(frame, y), 1, frame->width, 1,
+                        fields->gullies + y * frame->width);
+        for (int64_t i = y * frame->width; i < (y + 1) * frame->width; i++)
+            fields->abyss_m[i] *= fields->abyss_m[i];
+    }
+    TRY(basin_grade(basin));
+    done_with(basin->shore, basin->shore->data->depth_m);
+    TRY(basin_relieve(basin));
+    return yield_to_paint(basin, fields);
+}
+
+static float largeness_of(const Frame *frame) {
+    return (float)smoothstep_d(SEA_REFERENCE_WIDTH_M, LARGE_WIDTH_M, frame_world_width_m(frame));
 }
 
 Status shelf_make(const Shore *shore, Pool *pool, Shelf *shelf) {
@@ -234,29 +250,43 @@ Status shelf_make(const Shore *shore, Pool *pool, Shelf *shelf) {
     const Frame *frame = &shelf->frame;
     shelf->frame = coarsen(shore->frame);
     const int64_t nodes = frame_cells(frame);
-    const Fields fields = {POOL_ARRAY(pool, uint8_t, nodes), POOL_ARRAY(pool, float, nodes),
-                           POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes),
-                           POOL_ARRAY(pool, float, nodes),   POOL_ARRAY(pool, float, nodes),
-                           POOL_ARRAY(pool, float, nodes)};
-    shelf->offshore = POOL_ARRAY(pool, float, nodes);
+    Fields fields = {.land = POOL_ARRAY(pool, uint8_t, nodes)};
+    float **const arrays[] = {&fields.sea,  &fields.painted_m, &fields.abyss_m, &fields.relief_m,
+                              &fields.room, &fields.gullies,   &fields.spare,   &shelf->offshore};
+    for (int i = 0; i < COUNT_OF(arrays); i++)
+        *arrays[i] = POOL_ARRAY(pool, float, nodes);
     shelf->depth_m = fields.spare;
-    TRY(pool_status(pool));
+    const float largeness = largeness_of(shore->frame);
+    const Margin margin = {(float)options->margin_m,
+                           (float)options->break_m,
+                           HALVING_RELIEF_M * sqrtf((float)options->margin_m) * (1 + largeness),
+                           (float)frame->cell_m,
+                           (float)options->noise,
+                           largeness};
+    Basin basin = {shore,
+                   frame,
+                   .margin = margin.margin_m / margin.node_m,
+                   min_f(margin.margin_m, LARGEST_SCALE_M) / margin.node_m,
+                   margin.largeness,
+                   fields.land,
+                   fields.sea,
+                   shelf->offshore,
+                   fields.gullies,
+                   fields.painted_m,
+                   fields.abyss_m};
+    TRY(tangents_make(frame, pool, &basin.tangents));
     PARALLEL_FOR(y, 0, frame->height, frame_cells(shore->frame))
         for (int64_t x = 0; x < frame->width; x++)
             sample_node(shore, regrid_footprint(shore->frame, frame, x, y), &fields,
                         y * frame->width + x);
     done_with(shore, shore->data->depth_m);
 
-    const Margin margin = {(float)options->margin_m, (float)options->break_m,
-                           HALVING_RELIEF_M * sqrtf((float)options->margin_m), (float)frame->cell_m,
-                           (float)options->noise};
-    const float span = margin.margin_m / margin.node_m;
-    TRY(measure_offshore(shelf, &fields, span));
+    TRY(measure_offshore(shelf, &fields, basin.margin));
     for (int64_t i = 0; i < nodes; i++)
         fields.spare[i] = fields.land[i];
-    TRY(spread(frame, fields.relief_m, fields.spare, RELIEF_BLUR * span, margin.halving_relief_m,
-               ISLET_SHARE));
-    TRY(spread(frame, fields.abyss, fields.sea, fmax(ABYSS_BLUR * span, 1.5), 1, 1e-9F));
-    shape(shore, margin, &fields, shelf);
+    TRY(basin_spread(frame, fields.relief_m, fields.spare, RELIEF_BLUR * basin.margin,
+                     margin.halving_relief_m, ISLET_SHARE));
+    TRY(lay_basin(&basin, &fields));
+    shape(&basin, margin, &fields, shelf);
     return OK;
 }

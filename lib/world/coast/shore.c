@@ -35,7 +35,7 @@ bool shore_is_fixed(const Shore *shore, int64_t cell) {
 float shore_run(const Shore *shore, int64_t slot, Vec2f direction, int side, float limit) {
     float cells = 1.25F;
     while (cells < limit) {
-        const int64_t cell = cell_near(shore->frame, shore->line.slots[slot],
+        const int64_t cell = cell_near(&shore->line, shore->line.slots[slot],
                                        vec2f_step(shore->point[slot], direction, cells));
         if (cell < 0)
             break;
@@ -86,7 +86,7 @@ typedef struct {
     int64_t islet_slots;
     bool *waiting; /* for each cell: it was tried, and could not turn */
     List queue;    /* of int64_t */
-    int64_t moved;
+    double moved;
 } Move;
 
 /* Turns a cell if it may, and then whichever of the waiting cells that sets free. Retrying them at
@@ -101,7 +101,7 @@ static void turn(const Shore *shore, Move *move, int64_t first) {
         if (move->waiting[cell])
             continue;
         shore->data->land[cell] = move->side;
-        move->moved++;
+        move->moved += breadth_at(shore, cell);
         int64_t around[8];
         cells_around(shore->frame, cell, around);
         for (int k = 0; k < 8; k++)
@@ -122,7 +122,7 @@ static void fetch_around(const Shore *shore, const Move *move, int64_t cell) {
 }
 
 Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t islet_slots,
-                  int64_t *moved) {
+                  double *moved) {
     Pool pool = {0};
     Move move = {side, islet_slots, POOL_ARRAY(&pool, bool, frame_cells(shore->frame)), {0}, 0};
     TRY(pool_status(&pool));

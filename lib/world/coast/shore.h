@@ -11,7 +11,19 @@
 /* The values of the land layer while the stages run. */
 enum { SEA, LAND, NEW_LAND };
 
-enum { NOISE_SHELF, NOISE_SLOPE, NOISE_ABYSS, NOISE_CLIFF, NOISE_ARMS, NOISE_LOBES, NOISE_SWALES };
+enum {
+    NOISE_SHELF,
+    NOISE_SLOPE,
+    NOISE_ABYSS,
+    NOISE_CLIFF,
+    NOISE_ARMS,
+    NOISE_LOBES,
+    NOISE_SWALES,
+    NOISE_BRUSH,
+    NOISE_SWELL,
+    NOISE_ROUGH,
+    NOISE_SEAMOUNTS
+};
 
 /* A river mouth that builds a delta. */
 typedef struct {
@@ -48,9 +60,25 @@ static inline double cell_area_m2(const Shore *shore) {
     return shore->frame->cell_m * shore->frame->cell_m;
 }
 
+/* A cell's true area over that. */
+static inline float breadth_at(const Shore *shore, int64_t cell) {
+    return shore->frame->sphere ? shore->line.tangents.breadths[cell / shore->frame->width] : 1;
+}
+
 static inline void done_with(const Shore *shore, const void *input) {
     if (input && shore->data->done_with)
         shore->data->done_with(shore->data->context, input);
+}
+
+static inline float painted_depth_m(const Shore *shore, int64_t cell) {
+    const float *depth_m = shore->data->depth_m;
+    return depth_m && depth_m[cell] > 0 ? min_f(depth_m[cell], 1e5F)
+                                        : (float)shore->options->depth_m;
+}
+
+/* Where a row's noise is read: at its top, but on a sphere that of the first is a single point. */
+static inline double noise_row(const Frame *frame, int64_t y) {
+    return (double)y + (frame->sphere ? 0.5 : 0);
 }
 
 /* Noise for one of the uses above, on `frame`'s cells. */
@@ -68,7 +96,10 @@ float shore_run(const Shore *shore, int64_t slot, Vec2f direction, int side, flo
  * that are fixed or that would join, split, make or remove any land or water. New land may take in
  * an islet whose shore is under `islet_slots`, which must be 0 for the sea. */
 Status shore_move(const Shore *shore, const List *covered, uint8_t side, int64_t islet_slots,
-                  int64_t *moved);
+                  double *moved);
+
+/* Puts what the rivers bring to each slot in `sand_m3`. */
+void rivers_measure(Shore *shore);
 
 /* Sets the height of every cell: the land's as it was, and the sea's to a bare floor. */
 Status floor_lay(Shore *shore);

@@ -5,6 +5,8 @@
 /* A loop is smoothed over no more than this share of its length, or it would shrink to a point. */
 #define WIDEST_SHARE_OF_LOOP 0.06
 
+#define LEAST_THINNED_SLOTS 6 /* round an islet */
+
 enum { FORWARD = 2, BACKWARD = 6 }; /* quarter turns from a slot's side */
 
 static Slot slot_of(const Frame *frame, int64_t x, int64_t y, int side) {
@@ -117,9 +119,9 @@ Status waterline_trace(const Frame *frame, const uint8_t *land, Pool *pool, Wate
                         POOL_ARRAY(pool, Chain, chains.count),
                         slots.count,
                         chains.count,
-                        POOL_ARRAY(pool, Vec2f, slots.count)};
+                        .spare = POOL_ARRAY(pool, Vec2f, slots.count)};
     pool->refused_bytes += slots.refused_bytes + chains.refused_bytes;
-    const Status status = pool_status(pool);
+    const Status status = tangents_make(frame, pool, &line->tangents);
     if (!status.failed && slots.count) {
         memcpy(line->slots, slots.items, (size_t)slots.count * sizeof(Slot));
         memcpy(line->chains, chains.items, (size_t)chains.count * sizeof(Chain));
@@ -127,6 +129,43 @@ Status waterline_trace(const Frame *frame, const uint8_t *land, Pool *pool, Wate
     list_free(&slots);
     list_free(&chains);
     return status;
+}
+
+static float slot_length(const Waterline *line, Slot slot) {
+    return neighbour_south(slot.side) ? line->tangents.breadths[slot.y] : 1;
+}
+
+/* Appends what is kept of a chain to the first `line->count` slots. */
+static void thin_chain(Waterline *line, Chain *chain, float *loads) {
+    const int64_t first = chain->first, end = first + chain->count;
+    double length = 0, run = 0;
+    for (int64_t i = first; i < end; i++)
+        length += slot_length(line, line->slots[i]);
+    const double spacing = fmin(1, length / LEAST_THINNED_SLOTS);
+    chain->first = line->count;
+    int64_t stretch = -1;
+    float greatest = 0;
+    for (int64_t i = first; i < end; i++) {
+        const Slot slot = line->slots[i];
+        const float load = loads[i], own = slot_length(line, slot);
+        const int64_t place = (int64_t)((run + own / 2) / spacing);
+        const bool is_new = place > stretch;
+        line->count += is_new;
+        loads[line->count - 1] = is_new ? load : loads[line->count - 1] + load;
+        if (is_new || load > greatest) {
+            line->slots[line->count - 1] = slot;
+            greatest = load;
+        }
+        stretch = place;
+        run += own;
+    }
+    chain->count = line->count - chain->first;
+}
+
+void waterline_thin(Waterline *line, float *loads) {
+    line->count = 0;
+    for (int64_t c = 0; c < line->chain_count; c++)
+        thin_chain(line, &line->chains[c], loads);
 }
 
 /* Rounds of a three-point filter whose stride doubles every second round. They add up to a bell
@@ -169,8 +208,7 @@ static Vec2f seen_from(const Waterline *line, const Vec2f *curve, int64_t from, 
     int64_t east = line->slots[to].x - line->slots[from].x;
     if (line->frame->wrap)
         east += 2 * east > width ? -width : 2 * east <= -width ? width : 0;
-    return (Vec2f){curve[to].x + (float)east,
-                   curve[to].y + (float)(line->slots[to].y - line->slots[from].y)};
+    return tangent_carry(&line->tangents, line->slots[from].y, line->slots[to].y, east, curve[to]);
 }
 
 static void smooth_chain(const Waterline *line, const Chain *chain, Rounds rounds, Vec2f *curve) {

@@ -4,7 +4,7 @@
 
 #include "base/numeric.h"
 #include "flow/lattice.h"
-#include "grid/frame.h"
+#include "world/coast/tangent.h"
 
 typedef struct {
     int32_t x, y; /* of the land cell */
@@ -22,12 +22,20 @@ typedef struct {
     Chain *chains;
     int64_t count, chain_count;
     Vec2f *spare; /* scratch, one for each slot */
+    Tangents tangents;
 } Waterline;
 
 /* The cell that holds the point at `offset` from the centre of a slot's land cell. */
-static inline int64_t cell_near(const Frame *frame, Slot slot, Vec2f offset) {
-    return frame_cell(frame, slot.x + floor_i32(offset.x + 0.5F),
-                      slot.y + floor_i32(offset.y + 0.5F));
+static inline int64_t cell_near(const Waterline *line, Slot slot, Vec2f offset) {
+    const Vec2f at = tangent_to_map(&line->tangents, slot.y, offset);
+    return frame_cell(line->frame, slot.x + floor_i32(at.x + 0.5F),
+                      slot.y + floor_i32(at.y + 0.5F));
+}
+
+/* The offset of the middle of a slot's side. */
+static inline Vec2f slot_middle(const Waterline *line, Slot slot) {
+    return (Vec2f){0.5F * line->tangents.breadths[slot.y] * (float)neighbour_east(slot.side),
+                   0.5F * (float)neighbour_south(slot.side)};
 }
 
 /* The slot `step` further on. A chain that is not closed is mirrored at its ends. */
@@ -39,6 +47,10 @@ static inline int64_t chain_along(const Chain *chain, int64_t slot, int64_t step
 
 /* Land is 8-connected. Nothing that follows depends on where a closed chain starts. */
 Status waterline_trace(const Frame *frame, const uint8_t *land, Pool *pool, Waterline *line);
+
+/* Toward a pole, the sides that face north and south are short. This keeps one slot for each true
+ * cell of shore: the one with the greatest of `loads`, which takes on the others'. */
+void waterline_thin(Waterline *line, float *loads);
 
 /* Whether a land cell is a neck with the same water on both sides, and a shore of under
  * `most_slots` beyond it. */
