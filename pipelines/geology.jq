@@ -97,7 +97,7 @@ def plain_pass($name):
 
 # Glaciers come before the climate, so they are told of it, unless their own keys say otherwise.
 def glaciers_climate:
-  {latitude_deg, mfd_exponent: .pipeline.fluvial.mfd_exponent} + (.pipeline.climate | {equator_c, pole_c, lapse_c_km})
+  {latitude_deg, mfd_exponent: .pipeline.fluvial.mfd_exponent} + (.pipeline.climate | {equator_c, pole_c, warmth_c, tilt_deg, lapse_c_km})
   + (.pipeline.glaciers | objects // {} | map_values(null))
   | options("glaciers");
 

@@ -46,7 +46,7 @@ def unused_flags:
 # Dunes take the climate's wind, and find the rivers as that pass will.
 def dunes_flags:
   (.pipeline.dunes | objects // {}) as $own
-  | {latitude_deg, wind_from_deg: .pipeline.climate.wind_from_deg}
+  | {latitude_deg} + (.pipeline.climate | {wind_from_deg, spin})
     + (.pipeline.rivers | {channel_area_m2, lake_area_m2, tolerance_m, open_edges})
   | with_entries(select($own[.key] == null)) | options("dunes");
 

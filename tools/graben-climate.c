@@ -1,4 +1,4 @@
-/* climate: temperature, rain and biomes from latitude, height and the prevailing winds. */
+/* climate: seasons, winds, Köppen classes and biomes from the sun, the sea and the ground. */
 #include "cli/inputs/classes.h"
 #include "cli/inputs/locks.h"
 #include "world/climate/biome.h"
@@ -27,16 +27,23 @@ static const Option options[] = {
     {"equator-c", OPTION_REAL(&climate.equator_c, -273, 1000),
      "mean temperature at sea level on the equator"},
     {"pole-c", OPTION_REAL(&climate.pole_c, -273, 1000), "and at the poles"},
+    {"warmth-c", OPTION_REAL(&climate.warmth_c, -200, 200),
+     "added to both, as in -6 for an ice age"},
+    {"tilt-deg", OPTION_REAL(&climate.tilt_deg, 0, 90),
+     "of the planet's axis; 0 has no seasons, and past 55 the poles are warmer than the equator"},
+    {"spin", OPTION_REAL(&climate.spin, -10, 10),
+     "turns in one of the Earth's days; under 0 the winds and currents are mirrored"},
     {"lapse-c-km", OPTION_REAL(&climate.lapse_c_km, 0, 1000), "cooling for each km of height"},
-    {"rain-m-yr", OPTION_REAL(&climate.rain_m_yr, 0.001, 100), "mean rain on the land"},
+    {"rain-m-yr", OPTION_REAL(&climate.rain_m_yr, 0.001, 100),
+     "mean rain on the land; by default whatever the air brings"},
     {"wind-from-deg", OPTION_REAL(&climate.wind_from_deg, -360, 360),
-     "one prevailing wind, clockwise from north; by default each latitude has its own"},
+     "one prevailing wind, clockwise from north; by default each place and season has its own"},
     {"barrier-m", OPTION_REAL(&climate.barrier_m, 1, 1e6),
      "the climb that leaves air 37 % of its water; by default 2400, or less on a world under "
      "3000 km"},
     {"shadow-km", OPTION_REAL(&climate.shadow_km, 1e-6, 1e6),
-     "the length of a rain shadow, and of the sea's reach inland; by default a quarter of the "
-     "world, up to 1800"},
+     "the length of a rain shadow, and of the sea's reach into a small land; by default a quarter "
+     "of the world, up to 400"},
     {"lift-km", OPTION_REAL(&climate.lift_km, 1e-6, 1e6),
      "the distance over which a slope lifts the air; by default 1/32 of the world, up to 150"},
     {"weather-km", OPTION_REAL(&climate.weather_km, 1e-6, 1e6),
@@ -45,12 +52,12 @@ static const Option options[] = {
      "a class's own biome or Koppen code, wetness or share of snow, as in Dfc=1,snow=0.2 NAME; may "
      "be repeated"},
     {"lock", OPTION_PATH(&lock_path, "FILE"),
-     "the lock of the valleys: rain that an edit would change by under 3 % stays as it was"},
+     "the lock of the valleys: the climate stays as it was where an edit would change it little"},
     {"seed", OPTION_SEED(&climate.seed), "seed of the chance differences"},
     {0},
 };
 
-static const Tool tool = {"climate", "temperature, rain and biomes", NULL, TOOL_PASS, options};
+static const Tool tool = {"climate", "seasons, winds and biomes", NULL, TOOL_PASS, options};
 
 static void choose_covers(Pass *pass, const ClimateData *data, const Spec *specs) {
     ChosenCover chosen[GRID_MAX_LABELS] = {{0}};
@@ -99,9 +106,14 @@ int main(int argc, char **argv) {
     if (climate.latitude_deg[0] > climate.latitude_deg[1])
         die("--latitude-deg gives the south edge first, as in %g,%g", climate.latitude_deg[1],
             climate.latitude_deg[0]);
+    if (frame->sphere && tool_given("latitude-deg") &&
+        climate.latitude_deg[1] - climate.latitude_deg[0] != 180)
+        die("%s is a sphere, which spans latitudes -90 to 90; leave out --latitude-deg",
+            pass->source);
     const Spec *specs = classes_named(&pass->in, pass->source, &class_texts, class_keys);
     climate_settle(&climate, frame);
     ClimateData data = {frame, pass_need_f32(pass, "height"), .land = pass_find_mask(pass, "land")};
+    data.ice_m = pass_find_f32(pass, "ice");
     make_layers(pass, &data);
     const Lock *lock = lock_path ? lock_load(lock_path) : NULL;
     data.kept_ground = lock && lock_part(lock, LOCK_AIR) ? lock_need_grid(lock, LOCK_AIR) : NULL;
@@ -110,7 +122,7 @@ int main(int argc, char **argv) {
     if (specs)
         choose_covers(pass, &data, specs);
     pass_end(pass);
-    if (!tool_given("latitude-deg"))
+    if (!tool_given("latitude-deg") && !frame->sphere)
         note("took the world to span latitudes %.4g to %.4g; --latitude-deg overrules that",
              climate.latitude_deg[0], climate.latitude_deg[1]);
     if (!data.land)

@@ -47,6 +47,7 @@ static const Option options[] = {
      "NAME; may be repeated"},
     {"latitude-deg", OPTION_REALS(climate.latitude_deg, "SOUTH,NORTH", -90, 90),
      "as climate will be given"},
+    {"spin", OPTION_REAL(&climate.spin, -10, 10), "as climate will be given"},
     {"channel-area-m2", OPTION_REAL(&water.channel_area_m2, 0, 1e18), "as rivers will be given"},
     {"lake-area-m2", OPTION_REAL(&water.lake_area_m2, 0, 1e18), "as rivers will be given"},
     {"tolerance-m", OPTION_REAL(&water.tolerance_m, 0.01, 1e6), "as rivers will be given"},
@@ -96,7 +97,7 @@ static ErgSetting read_setting(Pass *pass) {
                           pass_find_f32(pass, "water"),
                           specs ? grid_find(&pass->in, "class")->data : NULL,
                           choose_sources(frame, specs),
-                          {climate.latitude_deg[0], climate.latitude_deg[1]},
+                          climate,
                           hash_stream((uint64_t)climate.seed, STREAM_DUNES),
                           locks_load(&lock_paths, frame),
                           lock_paths.count};

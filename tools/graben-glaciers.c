@@ -41,6 +41,8 @@ static const Option options[] = {
     {"equator-c", OPTION_REAL(&model.climate.equator_c, -273, 1000),
      "mean temperature at sea level on the equator"},
     {"pole-c", OPTION_REAL(&model.climate.pole_c, -273, 1000), "and at the poles"},
+    {"warmth-c", OPTION_REAL(&model.climate.warmth_c, -200, 200), "added to both"},
+    {"tilt-deg", OPTION_REAL(&model.climate.tilt_deg, 0, 90), "of the planet's axis"},
     {"lapse-c-km", OPTION_REAL(&model.climate.lapse_c_km, 0, 1000),
      "cooling for each km of height"},
     {"mfd-exponent", OPTION_REAL(&mfd_exponent, 0, 16),

@@ -32,7 +32,7 @@ static bool is_land(const ClimateData *data, int64_t i) {
 /* Replaces `values`, which are 0 at sea, with their means over the land near each cell. */
 static Status spread(const Blend *blend, float *values) {
     const Frame *frame = blend->data->frame;
-    TRY(blur(values, frame->width, frame->height, frame_wraps(frame), blend->deviation));
+    TRY(blur_frame(frame, values, blend->deviation));
     PARALLEL_CELLS(blend->cells)
     for (int64_t i = 0; i < blend->cells; i++)
         values[i] = blend->land[i] > 1e-3F ? values[i] / blend->land[i] : 0;
@@ -47,7 +47,7 @@ static Status survey(const Blend *blend) {
         blend->land[i] = is_land(data, i);
         blend->ridge[i] = is_land(data, i) ? data->height_m[i] : 0;
     }
-    TRY(blur(blend->land, frame->width, frame->height, frame_wraps(frame), blend->deviation));
+    TRY(blur_frame(frame, blend->land, blend->deviation));
     TRY(spread(blend, blend->ridge));
     const float ridge_m = LANDFORM_SLOPE * (float)(blend->deviation * frame->cell_m);
     PARALLEL_CELLS(blend->cells)

@@ -6,73 +6,42 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "field/blur.h"
+#include "grid/sphere.h"
 
 enum { RAYS = 16, MAX_STEPS = 40 };
 
 #define STEP_RATIO 1.4
-#define RAY_SPREAD 0.17       /* half the gap between two rays, over their length */
-#define REACH_SHADOWS 3.0     /* air forgets what lies further upwind than this */
-#define STEADINESS 3.5        /* the von Mises concentration of a steady wind */
-#define INLAND_HUMIDITY 0.55F /* where air settles far from a sea, of what it could hold */
-#define SEA_FASTER 3.0F       /* how much faster than land a sea gives water back */
-#define LIFT_GAIN 5.0F        /* doublings of rain for a climb of one barrier */
-#define MOST_LIFT 1.5F        /* doublings, either way */
+#define RAY_SPREAD 0.17   /* half the gap between two rays, over their length */
+#define REACH_SHADOWS 3.0 /* air forgets what lies further upwind than this */
+#define STEADINESS 3.5F   /* the von Mises concentration of a steady wind */
+#define STEADY_M_S 4.0F   /* the mean speed from which a wind is that */
+#define SEA_FASTER 3.0F   /* how much faster than land a sea gives water back */
+#define LIFT_GAIN 5.0F    /* doublings of rain for a climb of one barrier */
+#define MOST_LIFT 1.5F    /* doublings, either way */
 #define LOG2_E 1.44269504F
+
+/* Where air settles far from a sea, of what it could hold, and the rain that storms bring whatever
+ * the wind. A small world has a continent's contrasts in little; a large one has them from the
+ * circulation. */
+#define SMALL_INLAND_HUMIDITY 0.55F
+#define LARGE_INLAND_HUMIDITY 0.95F
+#define SMALL_STORM_RAIN 0.04F
+#define LARGE_STORM_RAIN 0.4F
+#define LARGE_FROM_KM 1500.0
 
 typedef struct {
     const ClimateOptions *options;
-    const WindLattice *ground;
+    const AirGround *ground;
+    const float *barriers, *breadths;
+    float inland_humidity, storm_rain;
     float *height, *land; /* as one step sees them */
     float *water;         /* for each ray and cell, of what air at sea level holds */
     float *lift;          /* likewise: the height that the air has come up from */
-} Air;
-
-/* Trades, westerlies and polar easterlies, every 15 degrees from the equator: where the wind blows
- * to, east and poleward, with a length of 1 where it is steady. */
-static const float EASTWARD[] = {-0.55F, -0.9F, -0.05F, 0.97F, 0.6F, -0.45F, -0.2F},
-                   POLEWARD[] = {0, -0.4F, 0, 0.25F, 0.15F, -0.2F, -0.1F};
-
-/* Every 7.5 degrees: wet where air rises at the equator and the polar front, dry where it sinks. */
-static const float BELTS[] = {2.3F, 1.95F, 0.9F, 0.33F, 0.38F, 0.9F, 1.2F,
-                              1.2F, 0.95F, 0.6F, 0.38F, 0.25F, 0.2F};
-
-static float look_up(const float *table, int count, float latitude_deg) {
-    const float place = min_f(fabsf(latitude_deg) / 90, 1) * (float)(count - 1);
-    const int64_t below = min_i64((int64_t)place, count - 2);
-    return lerp_f(table[below], table[below + 1], place - (float)below);
-}
-
-float moisture_belt(float latitude_deg) {
-    return look_up(BELTS, COUNT_OF(BELTS), latitude_deg);
-}
-
-Vec2 moisture_wind_from(float latitude_deg) {
-    return (Vec2){-look_up(EASTWARD, COUNT_OF(EASTWARD), latitude_deg),
-                  look_up(POLEWARD, COUNT_OF(POLEWARD), latitude_deg) *
-                      (latitude_deg < 0 ? 1.0 : -1.0)};
-}
+} Rays;
 
 /* Where a ray comes from, clockwise from north. None runs along a row or a column. */
 static double ray_radians(int ray) {
     return 2 * PI * (ray + 0.5) / RAYS;
-}
-
-static void wind_rose(const Air *air, int64_t y, float shares[RAYS]) {
-    const float latitude =
-        (float)(air->ground->north_deg - ((double)y + 0.5) * air->ground->step_deg);
-    const Vec2 from = moisture_wind_from(latitude);
-    double from_east = from.x, from_north = from.y;
-    if (!isnan(air->options->wind_from_deg)) {
-        from_east = portable_sin(air->options->wind_from_deg * PI / 180);
-        from_north = portable_cos(air->options->wind_from_deg * PI / 180);
-    }
-    double weights[RAYS], sum = 0;
-    for (int ray = 0; ray < RAYS; ray++)
-        sum += weights[ray] =
-            portable_exp(STEADINESS * (from_east * portable_sin(ray_radians(ray)) +
-                                       from_north * portable_cos(ray_radians(ray))));
-    for (int ray = 0; ray < RAYS; ray++)
-        shares[ray] = (float)(weights[ray] / sum);
 }
 
 SIMD_KERNEL(shift_row,
@@ -82,7 +51,7 @@ SIMD_KERNEL(shift_row,
     const float *above = field + clamp_i64(top, 0, lattice->height - 1) * width;
     const float *below = field + clamp_i64(top + 1, 0, lattice->height - 1) * width;
     const float down = (float)(y - floor(y)), across = (float)(east - floor(east));
-    float line[3 * MOISTURE_SIDE + 1], *middle = line + width;
+    float line[3 * AIR_SIDE + 1], *middle = line + width;
     SIMD_LOOP
     for (int64_t x = 0; x < width; x++)
         middle[x] = lerp_f(above[x], below[x], down);
@@ -98,7 +67,7 @@ SIMD_KERNEL(shift_row,
 
 typedef struct {
     float over_land, over_sea; /* how much of the way to its settled humidity air goes */
-    float lift_share;
+    float lift_share, inland_humidity;
 } Stride;
 
 SIMD_KERNEL(carry,
@@ -110,25 +79,24 @@ SIMD_KERNEL(carry,
         const float capacity = fast_exp2(-LOG2_E * height[x]);
         const float change =
             lerp_f(stride.over_sea * (1 - water[x]),
-                   stride.over_land * (INLAND_HUMIDITY * capacity - water[x]), land[x]);
+                   stride.over_land * (stride.inland_humidity * capacity - water[x]), land[x]);
         water[x] = min_f(water[x] + change, capacity);
         lift[x] = lerp_f(lift[x], height[x], stride.lift_share);
     }
 }
 
 /* The root mean square, so that a thin range is still a barrier from far behind it. */
-static Status blur_ground(const Air *air, double sigma_cells) {
+static Status blur_ground(const Rays *air, double sigma_cells) {
     const Frame *lattice = &air->ground->lattice;
     const int64_t width = lattice->width, cells = frame_cells(lattice);
-    float across[MOISTURE_SIDE], down[MOISTURE_SIDE];
+    float across[AIR_SIDE], down[AIR_SIDE];
     for (int64_t i = 0; i < cells; i++) {
-        air->height[i] = air->ground->height[i] * air->ground->height[i];
+        air->height[i] = air->barriers[i] * air->barriers[i];
         air->land[i] = air->ground->land[i];
     }
-    TRY(blur(air->height, width, lattice->height, lattice->wrap, sigma_cells));
-    TRY(blur(air->land, width, lattice->height, lattice->wrap, sigma_cells));
-    TRY(blur_of_ones(across, width, lattice->wrap, sigma_cells));
-    TRY(blur_of_ones(down, lattice->height, false, sigma_cells));
+    TRY(blur_frame(lattice, air->height, sigma_cells));
+    TRY(blur_frame(lattice, air->land, sigma_cells));
+    TRY(blur_frame_of_ones(lattice, sigma_cells, across, down));
     for (int64_t y = 0; y < lattice->height; y++)
         for (int64_t x = 0, i = y * width; x < width; x++, i++) {
             air->height[i] = sqrtf(max_f(air->height[i], 0) / (across[x] * down[y]));
@@ -138,23 +106,24 @@ static Status blur_ground(const Air *air, double sigma_cells) {
 }
 
 /* Brings all the air to `cells` upwind of where it will rain, from `from_cells`. */
-static Status take_step(const Air *air, double from_cells, double cells) {
+static Status take_step(const Rays *air, double from_cells, double cells) {
     const Frame *lattice = &air->ground->lattice;
     const double km = (from_cells - cells) * lattice->cell_m / 1000;
     const double shadows = km / air->options->shadow_km;
-    const Stride stride = {(float)(1 - portable_exp(-shadows)),
-                           (float)(1 - portable_exp(-SEA_FASTER * shadows)),
-                           (float)(1 - portable_exp(-km / air->options->lift_km))};
+    const Stride stride = {
+        (float)(1 - portable_exp(-shadows)), (float)(1 - portable_exp(-SEA_FASTER * shadows)),
+        (float)(1 - portable_exp(-km / air->options->lift_km)), air->inland_humidity};
     TRY(blur_ground(air, RAY_SPREAD * cells));
     PARALLEL_JOBS(frame_cells(lattice))
     for (int ray = 0; ray < RAYS; ray++) {
         const double east = cells * portable_sin(ray_radians(ray)),
                      north = cells * portable_cos(ray_radians(ray));
         for (int64_t y = 0; y < lattice->height; y++) {
-            float height[MOISTURE_SIDE], land[MOISTURE_SIDE];
+            float height[AIR_SIDE], land[AIR_SIDE];
             const int64_t row = (ray * lattice->height + y) * lattice->width;
-            shift_row(lattice, air->height, east, (double)y - north, height);
-            shift_row(lattice, air->land, east, (double)y - north, land);
+            const double columns = east / air->breadths[y];
+            shift_row(lattice, air->height, columns, (double)y - north, height);
+            shift_row(lattice, air->land, columns, (double)y - north, land);
             carry(height, land, stride, lattice->width, air->water + row, air->lift + row);
         }
     }
@@ -162,27 +131,57 @@ static Status take_step(const Air *air, double from_cells, double cells) {
 }
 
 /* Rain goes as the cube of the relative humidity, and is raised by a climb and cut by a descent. */
-SIMD_KERNEL(fall,
-            (const float *height, const float *water, const float *lift, float share, int64_t count,
-             float *rain),
-            (height, water, lift, share, count, rain)) {
-    SIMD_LOOP
-    for (int64_t x = 0; x < count; x++) {
-        const float capacity = fast_exp2(-LOG2_E * height[x]);
-        const float humidity = min_f(water[x] / capacity, 1);
-        const float climb = LIFT_GAIN * (height[x] - lift[x]);
-        rain[x] += share * sqrtf(capacity) * humidity * humidity * humidity *
-                   fast_exp2(climb / (1 + fabsf(climb) / MOST_LIFT));
-    }
+SIMD_INLINE float rain_from(float barriers, float capacity, float water, float lift) {
+    const float humidity = min_f(water / capacity, 1), climb = LIFT_GAIN * (barriers - lift);
+    return sqrtf(capacity) * humidity * humidity * humidity *
+           fast_exp2(climb / (1 + fabsf(climb) / MOST_LIFT));
 }
 
-static Status blow(const Air *air, float *rain) {
+/* Each half-year weighs the rays by a von Mises rose about its own wind. */
+SIMD_KERNEL(fall, (const Rays *air, int64_t y, Weather *weather), (air, y, weather)) {
+    const int64_t width = air->ground->lattice.width, first = y * width;
+    const float *barriers = air->barriers + first;
+    float capacity[AIR_SIDE], rain[AIR_SIDE], steadiness[HALVES][AIR_SIDE];
+    float sums[HALVES][AIR_SIDE] = {{0}}, weights[HALVES][AIR_SIDE] = {{0}};
+    for (int64_t x = 0; x < width; x++)
+        capacity[x] = fast_exp2(-LOG2_E * barriers[x]);
+    for (int half = 0; half < HALVES; half++)
+        for (int64_t x = 0; x < width; x++) {
+            const float east = weather->east[half][first + x],
+                        north = weather->north[half][first + x];
+            steadiness[half][x] =
+                LOG2_E * STEADINESS / max_f(sqrtf(east * east + north * north), STEADY_M_S);
+        }
+    for (int ray = 0; ray < RAYS; ray++) {
+        const int64_t row = ray * frame_cells(&air->ground->lattice) + first;
+        const float *water = air->water + row, *lift = air->lift + row;
+        const float to_east = -(float)portable_sin(ray_radians(ray)),
+                    to_north = -(float)portable_cos(ray_radians(ray));
+        SIMD_LOOP
+        for (int64_t x = 0; x < width; x++)
+            rain[x] = rain_from(barriers[x], capacity[x], water[x], lift[x]);
+        for (int half = 0; half < HALVES; half++) {
+            const float *east = weather->east[half] + first, *north = weather->north[half] + first;
+            SIMD_LOOP
+            for (int64_t x = 0; x < width; x++) {
+                const float weight =
+                    fast_exp2(steadiness[half][x] * (east[x] * to_east + north[x] * to_north));
+                sums[half][x] += weight * rain[x];
+                weights[half][x] += weight;
+            }
+        }
+    }
+    for (int half = 0; half < HALVES; half++)
+        for (int64_t x = 0; x < width; x++)
+            weather->rain[half][first + x] = air->storm_rain + sums[half][x] / weights[half][x];
+}
+
+static Status blow(const Rays *air, Weather *weather) {
     const Frame *lattice = &air->ground->lattice;
-    const int64_t width = lattice->width;
     double cells[MAX_STEPS + 1] = {1};
     int steps = 0;
     const double reach =
-        fmin(REACH_SHADOWS * 1000 * air->options->shadow_km / lattice->cell_m, 2.0 * MOISTURE_SIDE);
+        fmin(REACH_SHADOWS * 1000 * air->options->shadow_km / lattice->cell_m, 2.0 * AIR_SIDE);
     for (; cells[steps] < reach; steps++)
         cells[steps + 1] = fmax(cells[steps] * STEP_RATIO, cells[steps] + 1);
     cells[steps + 1] = 2 * cells[steps];
@@ -190,30 +189,30 @@ static Status blow(const Air *air, float *rain) {
         air->water[i] = 1;
     for (int step = steps; step >= 0; step--)
         TRY(take_step(air, cells[step + 1], cells[step]));
-    PARALLEL_FOR(y, 0, lattice->height, frame_cells(lattice)) {
-        float shares[RAYS];
-        wind_rose(air, y, shares);
-        for (int ray = 0; ray < RAYS; ray++) {
-            const int64_t row = (ray * lattice->height + y) * width;
-            fall(air->ground->height + y * width, air->water + row, air->lift + row, shares[ray],
-                 width, rain + y * width);
-        }
-    }
+    PARALLEL_FOR(y, 0, lattice->height, frame_cells(lattice))
+        fall(air, y, weather);
     return OK;
 }
 
-Status moisture_rain(const ClimateOptions *options, const WindLattice *ground, float *rain) {
+Status moisture_rain(const ClimateOptions *options, const AirGround *ground, const float *barriers,
+                     Weather *weather) {
     Pool pool = {0};
     const int64_t cells = frame_cells(&ground->lattice);
-    const Air air = {options,
-                     ground,
-                     POOL_ARRAY(&pool, float, cells),
-                     POOL_ARRAY(&pool, float, cells),
-                     POOL_ARRAY(&pool, float, cells *RAYS),
-                     POOL_ARRAY(&pool, float, cells *RAYS)};
+    const double size_km = sqrt((double)cells) * ground->lattice.cell_m / 1000;
+    const float large = (float)fmin(size_km / LARGE_FROM_KM, 1);
+    const Rays air = {options,
+                      ground,
+                      barriers,
+                      frame_row_breadths(&ground->lattice, &pool),
+                      lerp_f(SMALL_INLAND_HUMIDITY, LARGE_INLAND_HUMIDITY, large),
+                      lerp_f(SMALL_STORM_RAIN, LARGE_STORM_RAIN, large),
+                      POOL_ARRAY(&pool, float, cells),
+                      POOL_ARRAY(&pool, float, cells),
+                      POOL_ARRAY(&pool, float, cells *RAYS),
+                      POOL_ARRAY(&pool, float, cells *RAYS)};
     Status status = pool_status(&pool);
     if (!status.failed)
-        status = blow(&air, rain);
+        status = blow(&air, weather);
     pool_free(&pool);
     return status;
 }

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "field/noise.h"
-#include "world/climate/moisture.h"
 #include "world/wind/field.h"
 #include "world/wind/scour.h"
 
@@ -18,9 +17,10 @@ const char *erg_layer_name(int layer) {
 
 /* The middle belt lies on the middle of the world, so that a small world has one wind. */
 static double belt_wind_deg(const ErgSetting *setting, int belt) {
-    const double *ends = setting->latitude_deg;
+    const double *ends = setting->climate.latitude_deg;
     const int from_middle = belt - WIND_BELTS / 2;
-    const Vec2 from = moisture_wind_from(
+    const Vec2 from = climate_wind_from(
+        &setting->climate,
         (float)clamp_d((ends[0] + ends[1]) / 2 + from_middle * WIND_BELT_DEG, ends[0], ends[1]));
     return seam_wrap(SECTOR_DEG * floor(angle_deg(from.x, from.y) / SECTOR_DEG + 0.5), 360);
 }
@@ -32,7 +32,8 @@ static bool same_form(DuneForm a, DuneForm b) {
 
 static Status list_forms(ErgWork *work) {
     const ErgSetting *setting = work->setting;
-    const double half_deg = (setting->latitude_deg[1] - setting->latitude_deg[0]) / 2;
+    const double half_deg =
+        (setting->climate.latitude_deg[1] - setting->climate.latitude_deg[0]) / 2;
     const int outermost = (int)(half_deg / WIND_BELT_DEG + 0.5), middle = WIND_BELTS / 2;
     Erg *erg = work->erg;
     erg->form_count = 1;

@@ -5,6 +5,7 @@
 
 #include "flow/sand.h"
 #include "grid/grid.h"
+#include "world/climate/belts.h"
 #include "world/lock/lock.h"
 #include "world/rivers/drainage.h"
 
@@ -50,7 +51,7 @@ typedef struct {
     const float *water_m;      /* water that was found already; or NULL */
     const uint8_t *classes;    /* NULL makes every cell of class 0 */
     const SandSource *sources; /* one for each of 256 classes */
-    double latitude_deg[2];    /* of the world's south and north edges */
+    ClimateOptions climate;    /* for its latitudes and its spin */
     uint32_t seed;
     const Lock *locks; /* whose rivers are kept */
     int64_t lock_count;

@@ -48,7 +48,7 @@ static Status add_class(const SandField *field, int c, const SandShares *shares)
 }
 
 static int belt_of(const SandField *field, int64_t y, float noise) {
-    const double *ends = field->work->setting->latitude_deg;
+    const double *ends = field->work->setting->climate.latitude_deg;
     const double north_m = frame_north_m(&field->frame, y) + BELT_WANDER * field->spacing_m * noise;
     const double north = north_m / frame_world_height_m(&field->frame);
     const double belts = (north - 0.5) * (ends[1] - ends[0]) / WIND_BELT_DEG;

@@ -1,0 +1,46 @@
+#include "world/climate/options.h"
+
+#include <math.h>
+
+#define USUAL_LATITUDE_DEG 45.0
+
+/* A small world has smaller hills and shorter plains than the Earth, and gets a share of each. */
+#define EARTH_SHADOW_KM 400.0
+#define EARTH_LIFT_KM 150.0
+#define FULL_BARRIER_WIDTH_KM 3000.0
+
+#define PLANET_FROM_KM 10000.0
+#define PLANET_FROM_SPAN_DEG 90.0
+
+void climate_settle(ClimateOptions *o, const Frame *frame) {
+    const double width_km = frame_world_width_m(frame) / 1000;
+    const double aspect = (double)frame->world_height / (double)frame->world_width;
+    const double size_km = width_km * fmax(aspect, 1);
+    if (isnan(o->latitude_deg[0])) {
+        const double half =
+            fmin(aspect * (frame->wrap ? 360 : width_km / EARTH_KM_PER_DEGREE) / 2, 90);
+        const double middle = frame->wrap ? 0 : fmin(USUAL_LATITUDE_DEG, 90 - half);
+        o->latitude_deg[0] = middle - half;
+        o->latitude_deg[1] = middle + half;
+    }
+    if (isnan(o->barrier_m))
+        o->barrier_m =
+            round(EARTH_BARRIER_M * sqrt(sqrt(fmin(size_km / FULL_BARRIER_WIDTH_KM, 1))));
+    if (isnan(o->shadow_km))
+        o->shadow_km = fmin(EARTH_SHADOW_KM, size_km / 4);
+    if (isnan(o->lift_km))
+        o->lift_km = fmin(EARTH_LIFT_KM, size_km / 32);
+    if (isnan(o->weather_km))
+        o->weather_km = size_km / 8;
+}
+
+bool climate_rings_planet(const ClimateOptions *o, const Frame *frame) {
+    return frame_wraps(frame) && (frame_world_width_m(frame) >= 1000 * PLANET_FROM_KM ||
+                                  o->latitude_deg[1] - o->latitude_deg[0] >= PLANET_FROM_SPAN_DEG);
+}
+
+bool climate_is_round(const ClimateOptions *o, const Frame *frame) {
+    return frame_wraps(frame) && frame->height == frame->world_height &&
+           o->latitude_deg[1] - o->latitude_deg[0] == 180 &&
+           (frame->sphere || frame_world_width_m(frame) >= 1000 * PLANET_FROM_KM);
+}
