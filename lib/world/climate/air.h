@@ -10,8 +10,9 @@ enum { AIR_SIDE = 512 }; /* the most cells that a lattice has each way */
 enum { NORTHERN, SOUTHERN, HALVES };
 
 #define AIR_MOST_BARRIERS 30.0F
-#define AIR_RIDGE_DOUBLINGS 0.6F /* of rain, for a barrier of height above the ground round about  \
-                                  */
+#define AIR_RIDGE_DOUBLINGS                                                                        \
+    0.6F /* of rain, for a barrier of height above the ground round about                          \
+          */
 
 /* The ground as the air sees it. */
 typedef struct {

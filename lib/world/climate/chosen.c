@@ -12,6 +12,7 @@
 #define LANDFORM_SLOPE                                                                             \
     0.05F /* ground this far above its surroundings, over that deviation, is a ridge */
 
+#define NEAR_FROM 0.05F    /* a class that is less of the ground round about moves nothing */
 #define WETNESS_PLAY 1.08F /* a chosen wetness keeps this much of its rain shadows, each way */
 
 typedef struct {
@@ -98,14 +99,37 @@ SIMD_INLINE Seasons moved(Seasons year, Heart heart, float near, float ridge) {
     return to;
 }
 
+SIMD_KERNEL(move_run, (const Blend *blend, Heart heart, int64_t first, int64_t count),
+            (blend, heart, first, count)) {
+    const ClimateData data = *blend->data;
+    const float *near = blend->share + first, *ridge = blend->ridge + first;
+    int32_t touched = 0;
+    for (int64_t i = 0; i < count; i++)
+        touched += near[i] > NEAR_FROM;
+    if (!touched)
+        return;
+    float land[CLIMATE_RUN];
+    for (int64_t i = 0; i < count; i++)
+        land[i] = is_land(&data, first + i);
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const Seasons year = climate_year_at(&data, first + i),
+                      to = moved(year, heart, near[i], ridge[i]);
+        const bool moves = (near[i] > NEAR_FROM) & !isnan(year.mean_c);
+        climate_put_year(&data, first + i,
+                         (Seasons){moves ? to.mean_c : year.mean_c,
+                                   moves ? to.summer_c : year.summer_c,
+                                   moves ? to.winter_c : year.winter_c,
+                                   moves ? to.rain_summer_m_yr : year.rain_summer_m_yr,
+                                   moves ? to.rain_winter_m_yr : year.rain_winter_m_yr});
+    }
+    climate_classify(&data, first, count, land);
+}
+
 static void move_toward(const Blend *blend, Heart heart) {
-    const ClimateData *data = blend->data;
-    PARALLEL_CELLS(blend->cells)
-    for (int64_t i = 0; i < blend->cells; i++)
-        if (blend->share[i] >= 0.01F && !isnan(data->temperature_c[i]))
-            climate_record(
-                data, i, is_land(data, i),
-                moved(climate_year_at(data, i), heart, blend->share[i], blend->ridge[i]));
+    PARALLEL_FOR(run, 0, ceil_div(blend->cells, CLIMATE_RUN), blend->cells)
+        move_run(blend, heart, run * CLIMATE_RUN,
+                 min_i64(CLIMATE_RUN, blend->cells - run * CLIMATE_RUN));
 }
 
 static bool comes_before(ChosenCover a, ChosenCover b) {

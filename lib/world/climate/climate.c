@@ -6,7 +6,7 @@
 #include "world/climate/air.h"
 #include "world/climate/record.h"
 
-enum { PIECE = 1024 };
+enum { PIECE = CLIMATE_RUN };
 
 /* Ice this thick lasts the summer, and keeps the air over it below freezing. */
 #define ICE_SHEET_M 150.0F
@@ -130,9 +130,10 @@ SIMD_KERNEL(refine, (const Climate *c, int64_t x, int64_t y, int64_t count, int6
                               min_f(north_c, south_c), min_f(summer, CLIMATE_MAX_RAIN_M_YR),
                               min_f(winter, CLIMATE_MAX_RAIN_M_YR)};
         over += max_f(summer, winter) > CLIMATE_MAX_RAIN_M_YR;
-        climate_record(&data, first + i, land[i] > 0,
-                       chilled_by_ice(seasons_cooled(year, lapse_c_m * floor_m[i]), ice_m[i]));
+        climate_put_year(&data, first + i,
+                         chilled_by_ice(seasons_cooled(year, lapse_c_m * floor_m[i]), ice_m[i]));
     }
+    climate_classify(&data, first, count, land);
     *capped += over;
 }
 

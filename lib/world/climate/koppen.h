@@ -42,13 +42,19 @@ SIMD_INLINE float koppen_driest_month_mm(Seasons year) {
 /* Less rain than this makes a steppe, and less than half of it a desert. */
 SIMD_INLINE float koppen_arid_below_m_yr(Seasons year) {
     const float both = year.rain_summer_m_yr + year.rain_winter_m_yr;
-    return 0.02F * year.mean_c + (year.rain_winter_m_yr < 0.7F * both ? 0.14F : 0) +
-           (year.rain_summer_m_yr >= 0.7F * both ? 0.14F : 0);
+    const int32_t steps =
+        (year.rain_winter_m_yr < 0.7F * both) + (year.rain_summer_m_yr >= 0.7F * both);
+    return 0.02F * year.mean_c + 0.14F * (float)steps;
 }
 
 /* Whether four months pass 10 C. */
 SIMD_INLINE bool koppen_has_long_summer(Seasons year) {
     return lerp_f(year.mean_c, year.summer_c, 0.55F) > KOPPEN_TREE_LINE_C;
+}
+
+/* `when ? these : others` as arithmetic. A chain of the real thing is compiled to branches. */
+SIMD_INLINE int32_t overruled(int32_t others, bool when, int32_t these) {
+    return others + when * (these - others);
 }
 
 SIMD_INLINE int32_t koppen_of(bool is_land, Seasons year) {
@@ -58,19 +64,19 @@ SIMD_INLINE int32_t koppen_of(bool is_land, Seasons year) {
         (year.rain_winter_m_yr > KOPPEN_DRY_SUMMER_RATIO * year.rain_summer_m_yr) &
         (year.rain_summer_m_yr < KOPPEN_DRY_SUMMER_M_YR);
     const bool dry_winter = year.rain_summer_m_yr > KOPPEN_DRY_WINTER_RATIO * year.rain_winter_m_yr;
-    const int32_t second = dry_summer ? 0 : dry_winter ? 1 : 2;
-    const int32_t third = year.summer_c >= 22            ? 0
-                          : koppen_has_long_summer(year) ? 1
-                                                         : 2 + (year.winter_c < -38);
-    const int32_t tropical = driest_mm >= 60                ? KOPPEN_AF
-                             : driest_mm >= 100 - 40 * rain ? KOPPEN_AM
-                                                            : KOPPEN_AW;
-    int32_t code = (year.winter_c > 0 ? KOPPEN_CSA + 3 * second : KOPPEN_DSA + 4 * second) + third;
-    code = year.winter_c >= 18 ? tropical : code;
-    code = rain < arid ? KOPPEN_BWH + 2 * (rain >= arid / 2) + (year.mean_c < 18) : code;
-    code = year.summer_c <= KOPPEN_TREE_LINE_C ? KOPPEN_ET + (year.summer_c <= 0) : code;
-    code = is_land ? code : KOPPEN_SEA;
-    return isnan(year.mean_c) ? KOPPEN_NO_DATA : code;
+    const int32_t second = 2 - 2 * dry_summer - dry_winter;
+    int32_t third = 2 + (year.winter_c < -38);
+    third = overruled(third, koppen_has_long_summer(year), 1);
+    third = overruled(third, year.summer_c >= 22, 0);
+    const int32_t tropical =
+        overruled(KOPPEN_AW - (driest_mm >= 100 - 40 * rain), driest_mm >= 60, KOPPEN_AF);
+    int32_t code =
+        overruled(KOPPEN_DSA + 4 * second, year.winter_c > 0, KOPPEN_CSA + 3 * second) + third;
+    code = overruled(code, year.winter_c >= 18, tropical);
+    code = overruled(code, rain < arid, KOPPEN_BWH + 2 * (rain >= arid / 2) + (year.mean_c < 18));
+    code = overruled(code, year.summer_c <= KOPPEN_TREE_LINE_C, KOPPEN_ET + (year.summer_c <= 0));
+    code = overruled(code, !is_land, KOPPEN_SEA);
+    return overruled(code, isnan(year.mean_c), KOPPEN_NO_DATA);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* A cell's year, to and from the layers. All that follows from it is written with it. */
+/* A cell's year, to and from the layers. */
 #ifndef GRABEN_WORLD_CLIMATE_RECORD_H
 #define GRABEN_WORLD_CLIMATE_RECORD_H
 
@@ -10,18 +10,17 @@ SIMD_INLINE Seasons climate_year_at(const ClimateData *data, int64_t i) {
                      data->rain_summer_m_yr[i], data->rain_winter_m_yr[i]};
 }
 
-SIMD_INLINE void climate_record(const ClimateData *data, int64_t i, bool is_land, Seasons year) {
-    const int32_t koppen = koppen_of(is_land, year);
+SIMD_INLINE void climate_put_year(const ClimateData *data, int64_t i, Seasons year) {
     data->temperature_c[i] = year.mean_c;
     data->summer_c[i] = year.summer_c;
     data->winter_c[i] = year.winter_c;
-    data->rain_m_yr[i] = seasons_rain_m_yr(year);
     data->rain_summer_m_yr[i] = year.rain_summer_m_yr;
     data->rain_winter_m_yr[i] = year.rain_winter_m_yr;
-    data->evaporation_m_yr[i] = seasons_evaporation_m_yr(year);
-    data->sea_ice_months[i] = (uint8_t)(is_land ? 0 : seasons_frozen_months(year));
-    data->koppen[i] = (uint8_t)koppen;
-    data->biome[i] = (uint8_t)biome_of(koppen, year);
 }
+
+enum { CLIMATE_RUN = 1024 };
+
+/* Writes all that follows from the years of up to CLIMATE_RUN cells. `land` is 0 or 1 for each. */
+void climate_classify(const ClimateData *data, int64_t first, int64_t count, const float *land);
 
 #endif
