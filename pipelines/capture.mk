@@ -5,7 +5,7 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 .PHONY: ground things surface
 
-tile_works := grids/marks.works
+tile_works := $(tile_marks)
 tile_locks := $(locks:%=--lock %)
 
 ground:

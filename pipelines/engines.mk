@@ -22,6 +22,6 @@ $$(call writes,state/$1.written state/$1.exported)$$(if $$(LISTING),$$(info expo
 endef
 
 $(foreach engine,$(engines),\
-	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) grids/rivers.table overlay.json overlay.geojson))
+	$(call export_folder,$(engine),$(engine),@state/$(engine).args .,$(ground) $(tile_rivers) $(tile_overlay) overlay.geojson))
 $(call export_folder,gis,gis,@state/gis.args .,$(if $(gis_detail),$(ground),world.grid) \
 	rivers.geojson lakes.geojson overlay.geojson)

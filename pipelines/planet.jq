@@ -67,6 +67,6 @@ def sphere:
     "make sphere := yes";
 
 run(planet;
-  "passes fit solve draft mfd hillshade heightmap plan stats report",
+  with_window | "passes fit solve draft mfd hillshade heightmap plan stats report",
   sphere, geology_flags, terrain, reports, coast_flags, water_flags, marks_flags, tiles_flags,
   surface_flags, engines_flags, scenes_flags, volumes_flags, publish_flags, glossary(planet), unnamed)

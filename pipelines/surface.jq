@@ -19,11 +19,17 @@ def surface_pipeline: {
 
 def latitude_at($north_share): .latitude_deg // [45, 45] | .[0] + (.[1] - .[0]) * $north_share;
 
+# On a sphere, that of the tiles' window, to the five degrees by which charts go.
+def tiles_latitude:
+  if .projection == "sphere" and .tiles.window_m then
+    (.tiles.window_m | .[1] + .[3] / 2) / (1000 * .width_km) * 72 - 17.5 | [-90, 5 * floor, 90] | sort[1]
+  else latitude_at(0.5) end;
+
 # The light is placed by the calendar only where a key asks for that.
 def with_latitude($latitude): if .date or .hour or .moon then {latitude_deg: $latitude} + . else . end;
 
 def views:
-  latitude_at(0.5) as $latitude
+  tiles_latitude as $latitude
   | .seed as $seed
   | (.views // [] | if . == [] then [{name: "overview"}] else . end) as $views
   | [$views[] | .name | file_word("view")] as $files
@@ -34,7 +40,7 @@ def views:
        ($views[$i] | del(.name) + {seed: $seed} | with_latitude($latitude) | options("view-\($files[$i])")));
 
 def satellite:
-  latitude_at(0.5) as $latitude
+  tiles_latitude as $latitude
   | .pipeline.satellite // {} | with_latitude($latitude)
   | (if .latitude_deg then . else {altitude: 50} + . end) + {shadows: true, sky: true}
   | options("satellite"), (. + {reach: 32} | options("tile-shade"));

@@ -1,7 +1,6 @@
 # What covers the ground, and where one can walk on it.
 
 # The whole world's materials and colours, which serve where there are no tiles.
-include state/chain.mk
 ifdef locks
 $(call product,grids/splat.grid,splat,$(site_layers),@state/splat.args $(splat_rules) --made-only)
 $(call product,surface.grid,keep,$(site_layers),--stage surface $(lock_flags) --made-only --in grids/splat.grid)
@@ -16,7 +15,7 @@ satellite.png: grids/satellite.grid
 
 $(call goal,satellite,satellite.png)
 
-ground := tiles/tiles.txt world.grid surface.grid
+ground := tiles/tiles.txt $(tile_world) $(tile_surface)
 scattered := tiles/scattered.txt
 
 $(call goal,scatter,$(scattered))

@@ -19,7 +19,7 @@ works := tiles/%/marks.works
 tile_works = $(@D)/marks.works
 
 # The cut is made whenever the world's works change, and replaces the tile's only if it differs.
-$(call each,marks.cut): tiles/%/marks.cut: grids/marks.works tiles/%/ground.witness $(call stamps,stake)
+$(call each,marks.cut): tiles/%/marks.cut: $(tile_marks) tiles/%/ground.witness $(call stamps,stake)
 	@$(call job) $(call step,stake) --window-m $(surround.$*) $< --out $@
 $(call each,marks.works): tiles/%/marks.works: tiles/%/marks.cut
 	$(steady_copy)
@@ -27,14 +27,14 @@ endif
 
 # A tile depends on the list of the caves and dungeons that reach it, and not on the whole world.
 ifdef volumes
-cave_flags := @state/caves.args $(tunnels:%=--tunnels %) --world world.grid
-dungeon_flags := @state/dungeon.args @state/entrances.args @state/dungeon.entrances --world world.grid
+cave_flags := @state/caves.args $(tunnels:%=--tunnels %) --world $(tile_world)
+dungeon_flags := @state/dungeon.args @state/entrances.args @state/dungeon.entrances --world $(tile_world)
 hollows := tiles/%/caves.geojson $(if $(dungeons),tiles/%/dungeons.json state/dungeon.args) state/volume.args state/caves.args \
 	$(call stamps,volume caves $(if $(dungeons),dungeon))
 hollow = | $(call step,volume) @state/volume.args | $(call step,caves) $(cave_flags) \
 	$(if $(dungeons),| $(call step,dungeon) --quiet $(dungeon_flags))
 
-$(call each,caves.cut): tiles/%/caves.cut: world.grid tiles/%/ground.witness state/caves.args $(tunnels) \
+$(call each,caves.cut): tiles/%/caves.cut: $(tile_world) tiles/%/ground.witness state/caves.args $(tunnels) \
 		$(call record,state/caves.switches,tunnels $(tunnels)) $(call stamps,caves)
 	@$(call job) $(call step,caves) $(cave_flags) --list --window-m $(surround.$*) --out $@
 $(call each,dungeons.cut): tiles/%/dungeons.cut: dungeons.json tiles/%/ground.witness
@@ -95,7 +95,7 @@ $(call map,deposit,deposit,--format png,0,4)
 $(if $(marks),$(call map,mark,mark,--format png8 --range 0$(comma)255))
 
 # The list's receipt says which world the tiles go with, so it is renewed whenever that is.
-world_files := world.grid rivers.geojson overlay.geojson $(if $(marks),grids/marks.works)
+world_files := world.grid $(if $(charted),$(tile_world)) rivers.geojson overlay.geojson $(if $(marks),$(tile_marks))
 tiles/tiles.txt: $(call each,tile.grid) $(call record,state/tiles.listed,$(tiles)) $(world_files) | $(maps)
 	@$(call job,--capture $(world_files:%=--from=%)) \
 		sed 's| |/tile.grid\n|g; s|$$|/tile.grid|' state/tiles.listed

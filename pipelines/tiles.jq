@@ -5,20 +5,44 @@ def window_m: tools.tiles.window_m;
 def decal($more): object({file: file, window_m: window_m} + $more) | requiring(["file"]);
 def decals($more): list(either([file, decal($more)]); 0; 1000);
 
+def degrees: tools.chart.chart_deg;
+
 def tiles_keys: {
-  tiles: object(flags_of("tiles") | without("rounds", "gully_m") | .apron.min = 64), # the reach of the passes
+  tiles: object(flags_of("tiles") | without("rounds", "gully_m") | .apron.min = 64 # the reach of the passes
+                | . + {centre_deg: degrees, span_m: list(length_m; 2; 2), chart_deg: degrees}),
   sculpt: decals({range_m: list(number(-1000000; 1000000); 2; 2)}),
   protect: decals({})
 };
 
 def tiles_pipeline: {
-  tile: object(keys_of_pass("tile") | without("window_m", "cell_m", "rounds", "margin", "apron")),
+  tile: object(keys_of_pass("tile") | without("window_m", "local", "cell_m", "rounds", "margin", "apron")),
   erode: object(keys_of_pass("erode") | without("gullies")),
   sculpt: object(flags_of("sculpt") | only("drift_m"))
 };
 
 def need_extent($path):
   if . and (.[2] < 0.001 or .[3] < 0.001) then fail($path; "is west, south, width and height, and the last two must be above 0") else empty end;
+
+def is_sphere: .projection == "sphere";
+
+# The world with tiles.window_m in place of a window that is given in degrees.
+def with_window:
+  (("centre_deg", "span_m", "chart_deg") as $key | select(.tiles[$key] and (is_sphere | not))
+   | fail(["tiles", $key]; "is for a sphere; give window_m")),
+  (("centre_deg", "chart_deg") as $key | select((.tiles[$key][1] // 0) | . > 90 or . < -90)
+      | fail(["tiles", $key]; "is a longitude, and then a latitude from -90 to 90")),
+  if .tiles.centre_deg == null then
+       if .tiles.span_m then fail(["tiles", "span_m"]; "needs centre_deg") else . end
+     elif .tiles.window_m then fail(["tiles", "centre_deg"]; "stands in for window_m; remove one of the two")
+     else (.tiles | (.span_m // [.size_m // 5000, .size_m // 5000]) as $span | .centre_deg + $span) as [$x, $y, $w, $h]
+       | (1000 * .width_km / 360) as $per_deg
+       | .tiles.window_m = [($x + 180) * $per_deg - $w / 2, ($y + 90) * $per_deg - $h / 2, $w, $h]
+       | del(.tiles.centre_deg, .tiles.span_m)
+     end;
+
+def chart_flags:
+  select(is_sphere and .tiles.window_m)
+  | "make charted := yes", "passes chart", (.tiles | {window_m, chart_deg} | options("chart"));
 
 # The snapshot of each file of the list $key, and its flag in KEY-files.args.
 def decal_flags($key):
@@ -34,7 +58,7 @@ def decal_flags($key):
 # Whether an export that can do without the tiles should build them unasked: the author has chosen
 # their ground, or the world is at most 65,536 samples and 128 tiles wide.
 def tiles_are_few:
-  .tiles.window_m != null or 1000 * .width_km <= ([65536 * (.tiles.cell_m // 2), 128 * (.tiles.size_m // 5000)] | min);
+  .tiles.window_m != null or (is_sphere | not) and 1000 * .width_km <= ([65536 * (.tiles.cell_m // 2), 128 * (.tiles.size_m // 5000)] | min);
 
 # Only a window can leave authored work without a tile.
 def unused_flags:
@@ -54,8 +78,8 @@ def tiles_flags:
   {cell_m: .tiles.cell_m, apron: (.tiles.apron // 64), rounds: .pipeline.erode.rounds} as $shape
   | "passes tiles tile erode sculpt sculpt-files protect-files",
     (.tiles.window_m | need_extent(["tiles", "window_m"])),
-    ($shape + .tiles + {gully_m: .pipeline.tile.gully_m} | options("tiles")),
+    ($shape + .tiles + {gully_m: .pipeline.tile.gully_m} | del(.chart_deg) | options("tiles")),
     ({seed} + $shape + .pipeline.tile | options("tile")),
     ({seed} + .pipeline.erode | options("erode")),
     (.pipeline.sculpt | options("sculpt")),
-    decal_flags("sculpt"), decal_flags("protect"), unused_flags, dunes_flags;
+    decal_flags("sculpt"), decal_flags("protect"), chart_flags, unused_flags, dunes_flags;

@@ -1,9 +1,9 @@
 # Detail tiles. graben tiles lists them with witnesses of what each reads, and a second Make builds
 # those whose own witnesses changed.
 $(call product,state/manifest.mk,tiles,,@state/tiles.args @state/sculpt-files.args \
-	@state/protect-files.args --rivers grids/rivers.table --drape temperature --drape rain --drape salt $(cover_layers:%=--drape %) \
-	$(lock_flags) --dir tiles --in world.grid)
-state/manifest.mk: world.grid grids/rivers.grid $(decals)
+	@state/protect-files.args --rivers $(tile_rivers) --drape temperature --drape rain --drape salt $(cover_layers:%=--drape %) \
+	$(lock_flags) --dir tiles --in $(tile_world))
+state/manifest.mk: $(tile_world) $(if $(charted),$(tile_rivers),grids/rivers.grid) $(decals)
 unlisted.state/manifest.mk := tiles/TILE/ground.witness tiles/TILE/finish.witness
 $(call writes,$(unlisted.state/manifest.mk))
 tile_witnesses := $(foreach tile,$(filter x%,$(file <state/manifest.mk)),\
@@ -20,7 +20,7 @@ tile_flags = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 + $(CORES) / 8))) \
 $(call goal,tiles,tiles/tiles.txt)
 $(call writes,tiles/tiles.txt)
 tiles: ; $(if $(dry_run),,@:)
-tiles/tiles.txt: state/manifest.mk overlay.json always
+tiles/tiles.txt: state/manifest.mk overlay.json $(if $(charted),$(tile_overlay) $(if $(marks),$(tile_marks))) always
 	+@$(call traces,asks)$(MAKE) $(tile_flags) -f state/tile.mk
 
 ifdef locks
@@ -33,10 +33,10 @@ endif
 ifdef unused
 unused_flags := @state/unused.args @state/sculpt-files.args @state/protect-files.args $(scatter_rules) \
 	$(tunnels:%=--tunnels %)
-state/unused.txt: $(call witnesses,land) $(decals) $(filter state/%,$(subst @,,$(unused_flags))) \
+state/unused.txt: $(if $(charted),$(tile_world),$(call witnesses,land)) $(decals) $(filter state/%,$(subst @,,$(unused_flags))) \
 		$(call record,state/unused.command,$(unused_flags)) state/unused.tool
 	@$(call job,--capture --advisory) "$$GRABEN" unused $(unused_flags) $(unused_frame)
 $(call writes,state/unused.txt)
-unused_frame := $(call takes,land)
+unused_frame := $(if $(charted),--take land=$(tile_world),$(call takes,land))
 world tiles/tiles.txt: state/unused.txt
 endif

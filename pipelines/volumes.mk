@@ -8,8 +8,8 @@ state/dungeon.entrances: overlay.json
 	@$(call job,--capture) jq -r '$(entrance_flags)' $<
 
 ifdef dungeons
-$(call product,dungeons.json,dungeon,,@state/dungeon.args @state/entrances.args @state/dungeon.entrances --list --world world.grid)
-dungeons.json: world.grid
+$(call product,dungeons.json,dungeon,,@state/dungeon.args @state/entrances.args @state/dungeon.entrances --list --world $(tile_world))
+dungeons.json: $(tile_world)
 tiles/tiles.txt: dungeons.json
 $(call goal,volumes,dungeons.json)
 endif

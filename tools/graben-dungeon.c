@@ -2,6 +2,7 @@
 #include "base/records.h"
 #include "cli/inputs/volume_pass.h"
 #include "cli/output.h"
+#include "cli/places.h"
 #include "grid/bilinear.h"
 #include "tile/volume/dungeon.h"
 
@@ -49,7 +50,10 @@ static bool plan(const VolumePass *carving, const Entrance *entrances, int64_t i
                  Dungeon *dungeon) {
     const Entrance *entrance = &entrances[index];
     const Frame *frame = &carving->coarse.frame;
-    if (!bilinear_covers(frame, entrance->at.x, entrance->at.y))
+    const bool is_covered = bilinear_covers(frame, entrance->at.x, entrance->at.y);
+    if (!is_covered && local_of(frame).is_chart)
+        return false;
+    if (!is_covered)
         die("the entrance \"%s\" lies outside the ground that is planned from%s", entrance->name,
             volume_pass_world ? "" : "; give --world");
     const Extent near = extent_with(EXTENT_EMPTY, entrance->at.x, entrance->at.y, DUNGEON_REACH_M);
@@ -68,7 +72,7 @@ static bool plan(const VolumePass *carving, const Entrance *entrances, int64_t i
 
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
-    const Entrance *entrances = read_entrances();
+    Entrance *entrances = read_entrances();
     if (json_path &&
         (volume_pass_lists || strcmp(json_path, command->out ? command->out : "-") == 0))
         die("--json needs a file apart from the grid; --list writes the JSON alone");
@@ -81,6 +85,8 @@ int main(int argc, char **argv) {
         die("%s has cells of %g m, and corridors need %g m or less; cut the tile with a smaller "
             "--cell-m",
             carving->pass->source, carving->pass->frame->cell_m, DUNGEON_MAX_CELL_M);
+    for (int64_t i = 0; i < entrance_texts.count; i++)
+        place_on(&carving->coarse.frame, &entrances[i].at.x, &entrances[i].at.y);
     if (!entrance_texts.count)
         note("there is no --entrance, and so no dungeon");
     static Dungeon dungeon;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/export/bundle.h"
+#include "cli/places.h"
 #include "export/gltf/chunk_file.h"
 #include "formats/gltf/glb.h"
 #include "gltf/gltf.h"
@@ -115,6 +116,7 @@ int main(int argc, char **argv) {
         die("--chunk-m %lld is not a power of two; the nearest are %lld and %lld",
             (long long)chunk_m, (long long)below_m, 2 * (long long)below_m);
     const Scene scene = scene_open(command, window_m);
+    need_flat(mosaic_frame(scene.ground), scene.source);
     const Scene framed = scene_within(scene, scene_window_m);
     const Frame *frame = mosaic_frame(scene.ground);
     Scene whole = scene;

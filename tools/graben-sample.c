@@ -1,24 +1,29 @@
 /* sample: height, normal and material at world points, by the one bilinear rule. */
+#include <unistd.h>
+
 #include "base/numeric.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/inputs/points.h"
 #include "cli/inputs/walker.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "grid/bilinear.h"
 #include "mosaic/table.h"
 
 static List at_texts, layer_names;
 static const char *points_path;
-static bool json, is_path, with_column;
+static bool is_local, json, is_path, with_column;
 static double step_m = 0.5, slope_deg = 38;
 static Probe probe;
 static Walker body;
+static Local local; /* the chart that points are to be found on, if any */
 
 static const Option options[] = {
     {"at", OPTION_TEXTS(&at_texts, "EAST,NORTH[,UP]"), "a point, in world metres; may be repeated"},
     {"points", OPTION_PATH(&points_path, "FILE"), "a table of points; - is standard input"},
     {"layer", OPTION_TEXTS(&layer_names, "NAME"), "a further layer to give; may be repeated"},
+    LOCAL_OPTION(&is_local),
     {"json", OPTION_FLAG(&json), "write JSON, and not CSV"},
     {"path", OPTION_FLAG(&is_path),
      "in a volume: walk from each point toward the next, and give the places that are reached"},
@@ -85,9 +90,30 @@ static const Stance *find_stances(Mosaic *ground, const List *points) {
     return stances;
 }
 
-static void add_row(const SampleTable *table, const Vec3 *point, const Stance *stance, Text *rows) {
-    check(table_begin_row(table, stance ? stance->east_m : point->x,
-                          stance ? stance->north_m : point->y, rows));
+/* What lies beyond a sphere's chart is read from the globe. */
+static const SampleTable *table_for(const Command *command, const SampleTable *table, Vec3 at) {
+    static SampleTable globe;
+    if (!local.is_chart || bilinear_covers(mosaic_frame(table->ground), at.x, at.y))
+        return table;
+    if (!globe.ground) {
+        const char *path = tool_format("%s/world.grid", only_input(command));
+        if (access(path, F_OK) != 0)
+            return table;
+        globe = *table;
+        globe.like = table->ground;
+        check(mosaic_open(path, &globe.ground));
+    }
+    return &globe;
+}
+
+/* `given` is the point as the user has it, and `at` as the table's ground has. */
+static void add_row(const SampleTable *table, Vec3 given, Vec3 at, const Stance *stance,
+                    Text *rows) {
+    if (stance && (stance->east_m != at.x || stance->north_m != at.y)) {
+        at = (Vec3){stance->east_m, stance->north_m, 0};
+        given = local_to_map(&local, at);
+    }
+    check(table_begin_row(table, (Vec2){given.x, given.y}, posts_at(at.x, at.y), rows));
     if (stance)
         walker_add_fields(table, &probe, stance, rows);
     if (stance && with_column)
@@ -99,12 +125,19 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     static List points, visits;
     points = read_points(command);
-    const Vec3 *point = points.items;
     const SampleTable table = {open_ground(command), layer_names.items, layer_names.count, json};
+    local = is_local ? local : local_of(mosaic_frame(table.ground));
+    Vec3 *point = points.items, *given = tool_array(points.count, sizeof *given);
+    const SampleTable **tables = tool_array(points.count, sizeof *tables);
     for (int64_t i = 0; i < points.count; i++) {
-        if (!bilinear_covers(mosaic_frame(table.ground), point[i].x, point[i].y))
-            need_point_on(table.ground, tool_format("point %lld", (long long)i + 1), point[i].x,
-                          point[i].y);
+        given[i] = point[i];
+        point[i] = local_from_map(&local, given[i]);
+        tables[i] =
+            mosaic_layer(table.ground, "volume") ? &table : table_for(command, &table, point[i]);
+        point[i] = tables[i] == &table ? point[i] : given[i];
+        if (!bilinear_covers(mosaic_frame(tables[i]->ground), point[i].x, point[i].y))
+            need_point_on(tables[i]->ground, tool_format("point %lld", (long long)i + 1),
+                          point[i].x, point[i].y);
         LIST_PUSH(&visits, Visit,
                   (Visit){z_order(&point[i], mosaic_frame(table.ground)->cell_m), i});
     }
@@ -121,7 +154,7 @@ int main(int argc, char **argv) {
     for (int64_t i = 0; i < points.count; i++) {
         const int64_t index = ((const Visit *)visits.items)[i].index;
         spans[index][0] = rows.count;
-        add_row(&table, &point[index], stances ? &stances[index] : NULL, &rows);
+        add_row(tables[index], given[index], point[index], stances ? &stances[index] : NULL, &rows);
         spans[index][1] = rows.count;
     }
     for (int64_t i = 0; i < points.count; i++) {

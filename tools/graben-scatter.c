@@ -5,6 +5,7 @@
 #include "cli/inputs/rulebook.h"
 #include "cli/json.h"
 #include "cli/output.h"
+#include "cli/places.h"
 #include "tile/keep/things.h"
 #include "tile/refine/core.h"
 #include "tile/scatter/scatter.h"
@@ -38,16 +39,25 @@ static void read_species(const Rulebook *book, Scatter *scatter) {
 
 static void read_landmarks(const Rulebook *book, const Frame *frame, Scatter *scatter) {
     static List landmarks;
+    const Local local = local_of(frame);
     const double width_m = frame_world_width_m(frame), height_m = frame_world_height_m(frame);
     for (char *rest = tool_format("%s", json_lines(book->flattened, "landmark")); *rest;) {
         char *fields = next_field(&rest, '\n');
         Instance at = {.kind = (int32_t)need_real(&fields, '\t', RULES)};
-        at.east_m = floor(need_real(&fields, '\t', RULES) * 1000 + 0.5) / 1000;
-        at.north_m = floor(need_real(&fields, '\t', RULES) * 1000 + 0.5) / 1000;
+        Vec3 place = {.x = need_real(&fields, '\t', RULES)};
+        place.y = need_real(&fields, '\t', RULES);
+        place = local_from_map(&local, place);
+        at.east_m = floor(place.x * 1000 + 0.5) / 1000;
+        at.north_m = floor(place.y * 1000 + 0.5) / 1000;
         at.yaw_deg = (float)need_real(&fields, '\t', RULES);
+        if (local.is_chart)
+            at.yaw_deg += (float)local_north_deg(&local, place);
         at.scale = (float)need_real(&fields, '\t', RULES);
-        if (at.north_m < 0 || at.north_m > height_m ||
-            (!frame->wrap && (at.east_m < 0 || at.east_m > width_m)))
+        const bool is_outside = at.north_m < 0 || at.north_m > height_m ||
+                                (!frame->wrap && (at.east_m < 0 || at.east_m > width_m));
+        if (is_outside && local.is_chart)
+            continue;
+        if (is_outside)
             die("%s: .landmarks[%lld] is outside the world, which is %g by %g m", book->path,
                 (long long)landmarks.count, width_m, height_m);
         LIST_PUSH(&landmarks, Landmark, (Landmark){at, need_real(&fields, '\t', RULES)});

@@ -6,6 +6,7 @@
 #include "cli/inputs/points.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "draw/section/drawing.h"
 
@@ -64,6 +65,7 @@ static void draw_section(const Command *command, const Mosaic *ground) {
     for (int64_t i = 0; i < points.count; i++) {
         const Vec3 *point = (const Vec3 *)points.items + i;
         line[i] = (Vec2){point->x, point->y};
+        mosaic_from_map(ground, &line[i].x, &line[i].y);
     }
     transect.points = line;
     transect.count = points.count ? points.count : 2;
@@ -74,6 +76,7 @@ static void draw_section(const Command *command, const Mosaic *ground) {
 
 static void draw_plan(const Mosaic *ground) {
     Storeys storeys = {.window = extent_of_tiles(ground), .count = (int)level_texts.count};
+    window_on(mosaic_frame(ground), window_m);
     if (tool_given("window-m"))
         storeys.window = (Extent){window_m[0], window_m[1], window_m[0] + window_m[2],
                                   window_m[1] + window_m[3]};

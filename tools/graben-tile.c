@@ -2,6 +2,7 @@
 #include "cli/inputs/classes.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "grid/read.h"
 #include "mosaic/origin.h"
@@ -13,6 +14,7 @@ static double metres[4] = {NAN}, cell_m = 2;
 static int64_t rounds = ERODE_USUAL_ROUNDS, margin = -1, apron;
 static DetailOptions detail = {.seed = 1, .gullies = 1, .roughness = 1, .shore = 1, .gully_m = NAN};
 static List class_texts;
+static bool is_local;
 
 enum { ROCKY, GULLIED, THICKNESS, DIP, STRIKE };
 static const SpecKey CLASS_KEYS[] = {[ROCKY] = {"rocky", 0, 1},
@@ -25,6 +27,7 @@ static const SpecKey CLASS_KEYS[] = {[ROCKY] = {"rocky", 0, 1},
 static const Option options[] = {
     {"window-m", OPTION_REALS(metres, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
      "the window, in world metres"},
+    LOCAL_OPTION(&is_local),
     {"cell-m", OPTION_REAL(&cell_m, 0.01, 1e6), "the spacing of the samples"},
     {"seed", OPTION_SEED(&detail.seed), "seed of the detail"},
     {"gullies", OPTION_REAL(&detail.gullies, 0, 4), "scales the gullies, fans and streams"},
@@ -103,6 +106,9 @@ int main(int argc, char **argv) {
     const char *path = only_input(command), *name = input_name(path);
     const Grid *world = load_grid_unverified(path);
     need_layer(world, name, "height");
+    need_flat(&world->frame, name);
+    if (!is_local)
+        window_on(&world->frame, metres);
     Frame lattice, window;
     check(window_lattice(&world->frame, cell_m, &lattice));
     check(window_of_metres(&world->frame, &lattice, metres, &window));

@@ -4,6 +4,7 @@
 #include "cli/inputs/keeps.h"
 #include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
+#include "cli/places.h"
 #include "cli/receipts/sweep.h"
 #include "cli/system.h"
 #include "tile/detail/detail.h"
@@ -143,6 +144,8 @@ int main(int argc, char **argv) {
     const char *path = only_input(command);
     world = load_grid_unverified(path);
     need_layer(world, input_name(path), "height");
+    need_flat(&world->frame, input_name(path));
+    window_on(&world->frame, metres);
     Frame lattice;
     check(window_lattice(&world->frame, cell_m, &lattice));
     List *tiles = tool_array(1, sizeof *tiles);

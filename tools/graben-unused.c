@@ -3,6 +3,7 @@
 #include "cli/inputs/geojson.h"
 #include "cli/inputs/rulebook.h"
 #include "cli/json.h"
+#include "cli/places.h"
 
 #define OUTSIDE "outside --window-m, so no tile shows it"
 
@@ -61,8 +62,8 @@ static void check_landmarks(void) {
     for (int i = 0; *lines; i++) {
         char *fields = next_field(&lines, '\n');
         need_real(&fields, '\t', RULES);
-        const double east_m = need_real(&fields, '\t', RULES),
-                     north_m = need_real(&fields, '\t', RULES);
+        double east_m = need_real(&fields, '\t', RULES), north_m = need_real(&fields, '\t', RULES);
+        place_on(world, &east_m, &north_m);
         if (!is_tiled(east_m, north_m))
             warn_at(east_m, north_m, "%s: .landmarks[%d] lies " OUTSIDE, rules, i);
     }
@@ -103,6 +104,7 @@ static void check_entrance(const char *text) {
     double place_m[2];
     check(option_set(&(Option){"entrance", OPTION_REALS(place_m, "EAST,NORTH", -1e12, 1e12), ""},
                      text));
+    place_on(world, &place_m[0], &place_m[1]);
     if (!is_tiled(place_m[0], place_m[1]))
         warn_at(place_m[0], place_m[1], "the --entrance at %s lies " OUTSIDE, text);
 }
@@ -111,6 +113,8 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     tool_require("window-m");
     world = pass_read(command)->frame;
+    need_flat(world, "the input");
+    window_on(world, window_m);
     for (int64_t i = 0; i < entrances.count; i++)
         check_entrance(word_at(&entrances, i));
     for (int64_t i = 0; i < sculpts.count + masks.count; i++) {

@@ -5,6 +5,7 @@
 #include "cli/inputs/points.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "draw/view/view.h"
 #include "formats/picture.h"
 #include "grid/bilinear.h"
@@ -64,7 +65,8 @@ static Vec3 on_ground(Mosaic *ground, double east_m, double north_m) {
 static Vec3 given_target(Mosaic *ground) {
     static List points;
     points_add_flag(&points, "look-at-m", look_at);
-    const Vec3 *given = points.items;
+    Vec3 *given = points.items;
+    mosaic_from_map(ground, &given->x, &given->y);
     if (!isnan(given->z))
         return (Vec3){given->x, given->y, given->z};
     need_point_on(ground, "--look-at-m", given->x, given->y);
@@ -74,6 +76,7 @@ static Vec3 given_target(Mosaic *ground) {
 static void place_camera(Mosaic *ground) {
     const Frame *frame = mosaic_frame(ground);
     Vec3 target = look_at ? given_target(ground) : (Vec3){NAN, NAN, NAN};
+    mosaic_from_map(ground, &position_m[0], &position_m[1]);
     if (isnan(position_m[0]))
         check(view_choose(ground, &target, &shot.eye));
     else
@@ -86,13 +89,18 @@ static void place_camera(Mosaic *ground) {
             under_m);
     Vec3 aim = isnan(target.x) ? (Vec3){0, 1, -0.1} : vec_along(target, shot.eye, -1);
 
+    /* A chart's north is true only on its middle line. */
+    const Local local = local_of(frame);
+    const double north_deg = local_north_deg(&local, shot.eye);
     aim.x = seam_nearest(aim.x, 0, frame_turn_m(frame));
-    shot.yaw_deg = isnan(shot.yaw_deg) ? angle_deg(aim.x, aim.y) : shot.yaw_deg;
+    shot.yaw_deg = isnan(shot.yaw_deg) ? angle_deg(aim.x, aim.y) : shot.yaw_deg + north_deg;
+    shot.light.azimuth_deg += north_deg;
     shot.pitch_deg = isnan(shot.pitch_deg) ? angle_deg(aim.z, sqrt(aim.x * aim.x + aim.y * aim.y))
                                            : shot.pitch_deg;
+    const Vec3 on_map = local_to_map(&local, shot.eye);
     if (isnan(position_m[0]))
         note("the camera is --position-m %.0f,%.0f --height-m %.0f --yaw-deg %.1f --pitch-deg %.1f",
-             shot.eye.x, shot.eye.y, shot.eye.z, shot.yaw_deg, shot.pitch_deg);
+             on_map.x, on_map.y, shot.eye.z, shot.yaw_deg - north_deg, shot.pitch_deg);
 }
 
 /* Ripples show only near the camera, so they take the wind there. */
@@ -129,6 +137,7 @@ int main(int argc, char **argv) {
     if (shot.light.altitude_deg < (daylight_moment.moon ? 0 : -8))
         warn("the light is far below the horizon, so the picture is dark; try another --hour");
     Mosaic *ground = open_ground(command);
+    need_flat(mosaic_frame(ground), input_name(only_input(command)));
     if (!mosaic_layer(ground, "color"))
         note("the ground has no layer \"color\", so it is drawn as clay; graben splat makes one");
     warn_of_clay(ground);

@@ -4,6 +4,7 @@
 #include "cli/export/bundle.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/inputs/walker.h"
+#include "cli/places.h"
 #include "tile/walk/tables.h"
 #include "walk/output.h"
 
@@ -47,7 +48,7 @@ static const Option options[] = {
 static const Tool tool = {"walk", "walkable ground, its regions and its jumps", NULL,
                           TOOL_READS | TOOL_WRITES | TOOL_NO_TAKE, options};
 
-static void read_places(void) {
+static void read_places(const Mosaic *ground) {
     regions.places = tool_array(place_texts.count + 1, sizeof(Destination));
     for (Destination *place = regions.places; regions.place_count < place_texts.count; place++) {
         const char *text = word_at(&place_texts, regions.place_count++);
@@ -56,6 +57,7 @@ static void read_places(void) {
             !next_real(&numbers, ',', -1e12, 1e12, &place->north_m) ||
             (*numbers && !parse_integer(numbers, &place->landmass)) || !is_printable_line(name))
             die("--place takes EAST,NORTH[,LANDMASS] NAME, not \"%s\"", text);
+        mosaic_from_map(ground, &place->east_m, &place->north_m);
         place->name = *name ? name : text;
     }
 }
@@ -87,8 +89,9 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     if (check_folder)
         return walk_output_check(check_folder) ? 0 : EXIT_DIFFERENT;
-    read_places();
     Mosaic *ground = open_ground(command);
+    need_flat(mosaic_frame(ground), input_name(only_input(command)));
+    read_places(ground);
     Frame *windows = tool_array(mosaic_tile_count(ground), sizeof *windows);
     int64_t count = 0;
     static Probe probe;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "cli/glossary.h"
+#include "cli/places.h"
 
 enum { LINE_BYTES = 4096 };
 
@@ -65,7 +66,8 @@ static bool keep_problem(double east_m, double north_m, const char *line) {
 static void warn_with(double east_m, double north_m, const char *format, va_list arguments) {
     char line[LINE_BYTES];
     compose(line, format, arguments);
-    if (!keep_problem(east_m, north_m, line))
+    const Vec3 at = warning_on_map(east_m, north_m);
+    if (!keep_problem(at.x, at.y, line))
         die("cannot write a warning in its receipt: %s; it was: %s", strerror(errno), line);
     say(line);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/output.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "grid/read.h"
 #include "grid/write.h"
@@ -16,6 +17,7 @@ Grid *load_grid_unverified(const char *path) {
     check_in(input_name(path), grid_read(fileno(file), grid));
     if (file != stdin)
         fclose(file);
+    warnings_lie_on(&grid->frame);
     return grid;
 }
 

@@ -19,12 +19,20 @@
 
 enum { MOSAIC_OPEN_TILES = 9, MOSAIC_MAX_TILES = 1 << 20 };
 
+/* In a sphere's output folder, the flat world that its tiles are cut from. */
+#define MOSAIC_CHART "chart/ground.grid"
+
 typedef struct Mosaic Mosaic;
 
 /* `path` is a grid, or a list of tiles whose name ends in .txt, or a build's output folder. A
  * folder stands for its tiles/tiles.txt, world.grid and surface.grid, as far as they exist. Tiles
- * of an earlier world are refused, and a stale surface.grid is left out. */
+ * of an earlier world are refused, and a stale surface.grid is left out. If the folder has a
+ * chart, that stands in for the globe, and positions are the chart's own true metres. */
 Status mosaic_open(const char *path, Mosaic **mosaic);
+
+/* Between the metres of a sphere's map and those of its chart. On other ground they do nothing. */
+void mosaic_from_map(const Mosaic *mosaic, double *east_m, double *north_m);
+void mosaic_to_map(const Mosaic *mosaic, double *east_m, double *north_m);
 
 /* What mosaic_open left out as stale, and the target to run; NULL if nothing. */
 const char *mosaic_omission(const Mosaic *mosaic);

@@ -4,6 +4,7 @@
 
 #include "base/records.h"
 #include "grid/bilinear.h"
+#include "grid/local.h"
 #include "mosaic/origin.h"
 #include "mosaic/receipt.h"
 #include "mosaic/store.h"
@@ -170,6 +171,10 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
     if (!status.failed && (fine->wrap != coarse->wrap ||
                            fabs(frame_world_width_m(fine) - frame_world_width_m(coarse)) > slack_m))
         status = FAIL("%s and %s are of different worlds", mosaic_tile_path(mosaic, 0), path);
+    const Local ours = local_of(fine), theirs = local_of(coarse);
+    if (!status.failed && !local_is_same(&ours, &theirs))
+        status = FAIL("%s and %s are not on one chart; run graben make tiles",
+                      mosaic_tile_path(mosaic, 0), path);
     TRY(close_on_failure(status, &added));
     TRY(close_on_failure(check_origins(mosaic, &added->model, path), &added));
     mosaic->frame.column = mosaic->frame.row = 0;
@@ -184,12 +189,19 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
 
 static Status open_folder(Mosaic *mosaic, const char *folder) {
     enum { TILES, WORLD, SURFACE };
-    static const char *const names[] = {"/tiles/tiles.txt", "/world.grid", "/surface.grid"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
+    static const char *const flat[] = {"/tiles/tiles.txt", "/world.grid", "/surface.grid"};
+    static const char *const charted[] = {"/tiles/tiles.txt", "/" MOSAIC_CHART,
+                                          "/chart/surface.grid"};
+    const bool has_chart =
+        access(joined(&mosaic->pool, folder, strlen(folder), charted[WORLD]), F_OK) == 0;
+    const char *const *names = has_chart ? charted : flat;
+    for (int i = 0; i < COUNT_OF(flat); i++) {
         const char *path = joined(&mosaic->pool, folder, strlen(folder), names[i]);
         TRY(pool_status(&mosaic->pool));
         if (access(path, F_OK) != 0)
             continue;
+        if (i == WORLD && has_chart)
+            TRY(receipt_check(path));
         if (i == SURFACE)
             mosaic->omission = receipt_check(path);
         if (!mosaic->omission.failed)
@@ -209,6 +221,20 @@ Status mosaic_open(const char *path, Mosaic **mosaic) {
     if (ending && strcmp(ending, ".txt") == 0)
         return close_on_failure(open_list(*mosaic, path), mosaic);
     return close_on_failure(open_grid(*mosaic, path), mosaic);
+}
+
+void mosaic_from_map(const Mosaic *mosaic, double *east_m, double *north_m) {
+    const Local local = local_of(&mosaic->frame);
+    const Vec3 at = local_from_map(&local, (Vec3){*east_m, *north_m, 0});
+    *east_m = at.x;
+    *north_m = at.y;
+}
+
+void mosaic_to_map(const Mosaic *mosaic, double *east_m, double *north_m) {
+    const Local local = local_of(&mosaic->frame);
+    const Vec3 at = local_to_map(&local, (Vec3){*east_m, *north_m, 0});
+    *east_m = at.x;
+    *north_m = at.y;
 }
 
 const char *mosaic_omission(const Mosaic *mosaic) {

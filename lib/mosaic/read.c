@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 #include "grid/bilinear.h"
+#include "grid/sphere.h"
 #include "mosaic/store.h"
 
 /* Posts are read in square patches of this side, whose scratch fits a thread's stack. */
@@ -184,6 +185,12 @@ static void lay_over(const Datum *color, uint8_t *rgb) {
         rgb[c] = (uint8_t)min_i64(color->bytes[c] + (rgb[c] * color->bytes[GAP] + 127) / 255, 255);
 }
 
+/* On a globe. Within the last row of centres it is that row's. */
+static float breadth_at(const Mosaic *mosaic, double north_m) {
+    const Between row = bilinear_row(&mosaic->frame, north_m);
+    return (float)frame_row_breadth(&mosaic->frame, (double)row.first + row.share);
+}
+
 static Status fill_patch(Mosaic *mosaic, const Order *order, const Posts *posts, int64_t left,
                          int64_t top) {
     Datum data[PATCH * PATCH];
@@ -202,9 +209,10 @@ static Status fill_patch(Mosaic *mosaic, const Order *order, const Posts *posts,
     for (int64_t y = 0; y < patch.height; y++) {
         uint8_t *out =
             (uint8_t *)order->out + (size_t)((top + y) * posts->width + left) * order->bytes;
+        const float breadth = order->normal_reach_m > 0 ? breadth_at(mosaic, patch.north_m[y]) : 1;
         for (int64_t i = y * PATCH; i < y * PATCH + patch.width; i++, out += order->bytes)
             if (order->normal_reach_m > 0) {
-                const float east = slopes[0][i], north = slopes[1][i];
+                const float east = slopes[0][i] / breadth, north = slopes[1][i];
                 const float up = 1 / sqrtf(1 + east * east + north * north);
                 memcpy(out, (float[]){0 - east * up, 0 - north * up, up}, 3 * sizeof up);
             } else if (order->is_over)

@@ -90,6 +90,8 @@ ReceiptPath receipt_target(const char *name) {
         name += strlen("state/");
     else if (starts_with(name, "tiles/"))
         name = strstr(name, "/scatter") ? "scatter" : "tiles";
+    else if (strcmp(name, "chart/ground.grid") == 0)
+        name = "tiles";
     else if (starts_with(name, "grids/land/"))
         name = "grids/solve.grid";
     snprintf(target.text, sizeof target.text, "%.*s",

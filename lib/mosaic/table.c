@@ -70,23 +70,29 @@ static Status add_layer(const SampleTable *table, const Layer *layer, Posts at, 
     return OK;
 }
 
-Status table_begin_row(const SampleTable *table, double east_m, double north_m, Text *text) {
-    const Posts at = posts_at(east_m, north_m);
+Status table_begin_row(const SampleTable *table, Vec2 shown_m, Posts at, Text *text) {
     float height_m, normal[3];
     TRY(mosaic_values(table->ground, "height", at, &height_m));
     TRY(mosaic_normals(table->ground, at, 0, normal));
     text_add(text,
              table->json ? "{\"east_m\":%.15g,\"north_m\":%.15g,\"height_m\":" : "%.15g,%.15g,",
-             east_m, north_m);
+             shown_m.x, shown_m.y);
     table_add_number(table, height_m, text);
     text_add(text, table->json ? ",\"normal\":[%.9g,%.9g,%.9g]" : ",%.9g,%.9g,%.9g", normal[0],
              normal[1], normal[2]);
     const Layer *names = mosaic_layer(table->ground, MIX_LAYERS[0]);
     if (names)
         TRY(add_materials(table, names, at, text));
+    else if (table->like && mosaic_layer(table->like, MIX_LAYERS[0]) && !table->json)
+        for (int slot = 0; slot < MIX_SLOTS; slot++)
+            text_add(text, ",,0");
     for (int64_t i = 0; i < table->layer_count; i++) {
         text_add(text, table->json ? ",\"%s\":" : ",", table->layers[i]);
-        TRY(add_layer(table, mosaic_layer(table->ground, table->layers[i]), at, text));
+        const Layer *layer = mosaic_layer(table->ground, table->layers[i]);
+        if (layer)
+            TRY(add_layer(table, layer, at, text));
+        else
+            table_add_number(table, NAN, text);
     }
     return list_status(text);
 }

@@ -2,6 +2,7 @@
 #ifndef GRABEN_MOSAIC_TABLE_H
 #define GRABEN_MOSAIC_TABLE_H
 
+#include "base/vector.h"
 #include "mosaic/mosaic.h"
 
 typedef struct {
@@ -9,13 +10,15 @@ typedef struct {
     const char *const *layers; /* further ones to give */
     int64_t layer_count;
     bool json;
+    const Mosaic *like; /* the ground that the header was written for, if it is another */
 } SampleTable;
 
 /* The line before the rows, without its end. Fails on a layer that the ground lacks. */
 Status table_begin_header(const SampleTable *table, Text *text);
 
-/* Without a line's end or a closing brace, so more fields may follow. */
-Status table_begin_row(const SampleTable *table, double east_m, double north_m, Text *text);
+/* Without a line's end or a closing brace, so more fields may follow. The row shows the place as
+ * `shown_m`. */
+Status table_begin_row(const SampleTable *table, Vec2 shown_m, Posts at, Text *text);
 
 /* One value. NaN is null, or nothing. */
 void table_add_number(const SampleTable *table, float value, Text *text);

@@ -10,6 +10,7 @@
 #include "cli/inputs/mosaic.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "export/engines/encode.h"
 #include "export/engines/layout.h"
@@ -195,12 +196,18 @@ static void write_tiles(void) {
              (long long)region.limits.columns * region.limits.rows, region.limits.limit);
 }
 
+/* A build's file, in the metres of the ground that is exported. */
+static const char *find_beside(const char *source, const char *name, const char *on_chart) {
+    return exporter_find(source, local_of(mosaic_frame(region.ground)).is_chart ? on_chart : name);
+}
+
 static void write_folder(const char *source, const Preview *preview) {
     enum { RIVERS, ROADS, MANIFEST, NOTE, TEXTS };
     Text *texts = tool_array(TEXTS, sizeof *texts);
     check_in(input_name(source), sample_heights(&region));
     check(sample_fit_elevation(&region, region.heights_m));
-    if ((rivers = rivers ? rivers : exporter_find(source, "grids/rivers.table")))
+    if ((rivers =
+             rivers ? rivers : find_beside(source, "grids/rivers.table", "chart/rivers.table")))
         exporter_add_rivers(&texts[RIVERS], &region, rivers);
     if ((roads = roads ? roads : exporter_find(source, "overlay.geojson")))
         exporter_add_roads(&texts[ROADS], &region, roads);
@@ -215,7 +222,7 @@ static void write_folder(const char *source, const Preview *preview) {
     write_tiles();
     manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
     bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);
-    const char *overlay = exporter_find(source, "overlay.json");
+    const char *overlay = find_beside(source, "overlay.json", "chart/overlay.json");
     if (overlay)
         bundle_put_text("overlay.json", read_file(overlay, PICTURE_MAX_FILE_BYTES));
     manifest_add_note(&texts[NOTE], &region);
@@ -232,8 +239,11 @@ int exporter_run(int argc, char **argv, const Engine *engine, const char *summar
     region.engine = engine;
     read_wishes();
     region.ground = open_ground(command);
+    need_flat(mosaic_frame(region.ground), input_name(source));
+    window_on(mosaic_frame(region.ground), wish.window_m);
+    mosaic_from_map(region.ground, &wish.centre_m[0], &wish.centre_m[1]);
     /* A preview at the tiles would read every one of them. */
-    const char *world = exporter_find(source, "world.grid");
+    const char *world = find_beside(source, "world.grid", MOSAIC_CHART);
     static Mosaic *coarse;
     coarse = region.ground;
     if (world)

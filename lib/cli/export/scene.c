@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "cli/jq.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "draw/map/raster.h"
 #include "draw/relief/tint.h"
@@ -53,8 +54,9 @@ Scene scene_within(Scene scene, const double window_m[4]) {
         return scene;
     double whole_m[4];
     layout_window_of(mosaic_frame(scene.ground), whole_m);
-    check_window(mosaic_frame(scene.ground), whole_m, window_m);
     memcpy(scene.window_m, window_m, sizeof scene.window_m);
+    window_on(mosaic_frame(scene.ground), scene.window_m);
+    check_window(mosaic_frame(scene.ground), whole_m, scene.window_m);
     scene.is_given = true;
     return scene;
 }

@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "cli/system.h"
 #include "formats/picture.h"
+#include "tile/chart/decal.h"
 
 #define LARGEST_M 1e7F
 
@@ -68,6 +69,11 @@ static void read_png(DecalUse use, const Spec *spec, Decal *decal) {
     pool_free(&pool);
 }
 
+static void move(const Local *from, const Local *to, Decal *decal) {
+    if (!local_is_same(from, to) || from->middle_m != to->middle_m)
+        check_in(decal->name, chart_decal(from, to, tool_array(1, sizeof(Pool)), decal));
+}
+
 static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal *decal) {
     static const char *const usual[] = {"delta", "protect", "height"};
     const Grid *grid = load_grid(spec->name);
@@ -94,13 +100,32 @@ static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal 
                      (double)(frame->world_height - frame->row - frame->height) * cell_m,
                      (double)frame->width * cell_m,
                      (double)frame->height * cell_m};
-    const double its_m = (double)frame->world_width * cell_m;
-    const double ours_m = frame_world_width_m(world);
+    const Local own = local_of(frame), local = local_of(world);
+    const double its_m = local.is_chart && own.is_chart ? own.round_m : frame_world_width_m(frame);
+    const double ours_m = local.is_chart ? local.round_m : frame_world_width_m(world);
     if (use != DECAL_EDITED && isnan(spec->values[WEST]) && fabs(its_m / ours_m - 1) > 1e-6)
         die("%s does not fit: it was made for a world %g m wide, and this one is %g m; place it "
             "with "
             "window_m, or west=X,south=X,width=X,height=X",
             decal->name, its_m, ours_m);
+    if (use != DECAL_EDITED && isnan(spec->values[WEST]) && local.is_chart)
+        move(&own, &local, decal);
+}
+
+/* It lies square on the chart that its own window would get, wherever the tiles' window is. One
+ * that covers the whole map lies on the map. */
+static void place_on_chart(const Local *local, Decal *decal) {
+    double m[4] = {decal->west_m, decal->south_m, decal->width_m, decal->height_m};
+    const Vec2 place_deg =
+        map_to_degrees(local->round_m, (Vec3){m[0] + m[2] / 2, m[1] + m[3] / 2, 0});
+    const Local own =
+        m[2] >= local->round_m * (1 - 1e-6)
+            ? (Local){0}
+            : local_about(local->round_m, local_centre_for(place_deg), 2 * local->middle_m);
+    local_window_from_map(&own, m);
+    decal->west_m = m[0];
+    decal->south_m = m[1];
+    move(&own, local, decal);
 }
 
 static void place(const Spec *spec, const Frame *world, Decal *decal) {
@@ -113,7 +138,9 @@ static void place(const Spec *spec, const Frame *world, Decal *decal) {
     const double height_m = frame_world_height_m(world);
     const double overhang_m =
         world->wrap ? v[WIDTH] - width_m : fmax(-v[WEST], v[WEST] + v[WIDTH] - width_m);
-    if (overhang_m > slack_m || v[SOUTH] < -slack_m || v[SOUTH] + v[HEIGHT] > height_m + slack_m)
+    const Local local = local_of(world);
+    if (!local.is_chart &&
+        (overhang_m > slack_m || v[SOUTH] < -slack_m || v[SOUTH] + v[HEIGHT] > height_m + slack_m))
         die("%s does not fit: its window %.10g,%.10g,%.10g,%.10g is not inside the world's %.10g x "
             "%.10g m",
             decal->name, v[WEST], v[SOUTH], v[WIDTH], v[HEIGHT], width_m, height_m);
@@ -124,6 +151,8 @@ static void place(const Spec *spec, const Frame *world, Decal *decal) {
     decal->south_m = v[SOUTH];
     decal->width_m = v[WIDTH];
     decal->height_m = v[HEIGHT];
+    if (local.is_chart)
+        place_on_chart(&local, decal);
 }
 
 static Spec parse(DecalUse use, const char *text) {

@@ -2,13 +2,21 @@
 
 #include "cli/jq.h"
 #include "cli/json.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 
 /* How many widths or heights of its world a position may lie off the map. */
 #define MAX_WORLDS_AWAY 4
 
-static Status read_point(char **words, int64_t size, const Frame *frame, Vec3 *point) {
+static bool is_near(const Frame *frame, Vec3 point) {
+    return fabs(point.x) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_width &&
+           fabs(point.y) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_height;
+}
+
+/* Positions for a chart are its globe's. */
+static Status read_point(char **words, int64_t size, const Frame *frame, const Local *local,
+                         Vec3 *point) {
     double numbers[3] = {0, 0, NAN}, number;
     for (int64_t i = 0; i < size; i++) {
         const char *word = next_field(words, '\t');
@@ -18,12 +26,19 @@ static Status read_point(char **words, int64_t size, const Frame *frame, Vec3 *p
             numbers[i] = number;
     }
     *point = point_from_file(frame, (Vec3){numbers[0], numbers[1], numbers[2]});
-    if (fabs(point->x) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_width &&
-        fabs(point->y) <= (MAX_WORLDS_AWAY + 1) * (double)frame->world_height)
+    if (local->is_chart) {
+        const Vec3 on_map = map_from_degrees(local->round_m, (Vec2){numbers[0], numbers[1]});
+        *point =
+            point_from_world(frame, local_from_map(local, (Vec3){on_map.x, on_map.y, numbers[2]}));
+    }
+    if (local->is_chart ? fabs(numbers[0]) <= 720 && fabs(numbers[1]) <= 90
+                        : is_near(frame, *point))
         return OK;
     return FAIL("the position [%.10g, %.10g] is far off the map; give positions in %s", numbers[0],
                 numbers[1],
-                frame->georeferenced ? "the grid's CRS" : "metres from its south-west corner");
+                local->is_chart || frame->sphere ? "longitude and latitude"
+                : frame->georeferenced           ? "the grid's CRS"
+                                                 : "metres from its south-west corner");
 }
 
 static Status read_part(char *words, const Frame *frame, Features *all) {
@@ -31,10 +46,17 @@ static Status read_part(char *words, const Frame *frame, Features *all) {
     int64_t size;
     if (!all->features.count || !parse_integer(next_field(&words, '\t'), &size))
         return FAIL("features.jq is not of this version; install graben again");
+    const Local local = local_of(frame);
+    bool is_beyond = false; /* the far side of the globe, which no chart shows */
     for (; *words; part.count++) {
         Vec3 point;
-        TRY(read_point(&words, size, frame, &point));
+        TRY(read_point(&words, size, frame, &local, &point));
+        is_beyond |= !is_near(frame, point);
         LIST_PUSH(&all->points, Vec3, point);
+    }
+    if (is_beyond) {
+        all->points.count = part.first;
+        return OK;
     }
     LIST_PUSH(&all->parts, Range, part);
     ((Feature *)all->features.items)[all->features.count - 1].parts.count++;

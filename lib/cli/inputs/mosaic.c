@@ -4,6 +4,7 @@
 
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "grid/bilinear.h"
 
@@ -23,6 +24,7 @@ Mosaic *open_ground(const Command *command) {
     if (!mosaic_layer(ground, "height"))
         die("%s has %s", input_name(path),
             mosaic_tile_count(ground) ? "no layer \"height\"; run graben solve first" : "no tiles");
+    warnings_lie_on(mosaic_frame(ground));
     return ground;
 }
 
@@ -39,6 +41,11 @@ void need_point_on(const Mosaic *ground, const char *what, double east_m, double
     const Frame *frame = mosaic_frame(ground);
     const double west_m = (double)frame->column * frame->cell_m;
     const double top_m = (double)(frame->world_height - frame->row) * frame->cell_m;
+    const Local local = local_of(frame);
+    const Vec3 on_map = local_to_map(&local, (Vec3){east_m, north_m, 0});
+    if (local.is_chart && !bilinear_covers(frame, east_m, north_m))
+        die("%s, %.0f,%.0f, is off the chart, which reaches about %.0f km from the tiles' window",
+            what, on_map.x, on_map.y, local.middle_m / 1000);
     if (!bilinear_covers(frame, east_m, north_m))
         die("%s, %.10g,%.10g, is off the ground, which runs from %.10g to %.10g m east and %.10g "
             "to "

@@ -7,6 +7,7 @@
 #include "cli/json.h"
 #include "cli/output.h"
 #include "cli/system.h"
+#include "grid/local.h"
 #include "mosaic/mix.h"
 
 enum { MAX_USUAL_BYTES = 1 << 20 };
@@ -14,6 +15,17 @@ enum { MAX_USUAL_BYTES = 1 << 20 };
 const char *rulebook_path;
 bool rulebook_print;
 SiteOptions rulebook_site = {.seed = 1, .reach = 32, .latitude_deg = {45, 45}};
+
+/* A globe has its own latitudes, and so has a chart of one along its middle line. */
+static void find_latitudes(const Frame *frame, double edges_deg[2]) {
+    const Local local = local_of(frame);
+    for (int edge = 0; edge < 2; edge++)
+        if (local.is_chart)
+            edges_deg[edge] =
+                local.centre_deg.y + (2 * edge - 1) * 360 * local.middle_m / local.round_m;
+        else if (frame->sphere)
+            edges_deg[edge] = edge ? 90 : -90;
+}
 
 Rulebook *rulebook_read(const Command *command) {
     Rulebook *book = tool_array(1, sizeof *book);
@@ -109,6 +121,7 @@ static void report_stand_ins(const Rulebook *book, const char *source) {
 
 void rulebook_bind(Rulebook *book, Pass *pass) {
     pass_need_f32(pass, "height");
+    find_latitudes(pass->frame, rulebook_site.latitude_deg);
     check_in(pass->source, site_start(&book->site, &pass->in, rulebook_site));
     char *lines = tool_format("%s", json_lines(book->flattened, "cover"));
     int64_t count = 1;

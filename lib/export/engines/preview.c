@@ -2,6 +2,7 @@
 
 #include "export/engines/layout.h"
 #include "grid/bilinear.h"
+#include "grid/local.h"
 
 /* Samples along the longer side: a share is then good to about 1 %, in a few milliseconds. */
 enum { NET = 256, SEARCH_NET = 1024, ROWS_HELD = 8 };
@@ -50,13 +51,19 @@ static void mark_covered(const Frame *frame, Posts net, uint8_t flag, uint8_t *f
 
 static void place_on_globe(const Frame *frame, const double window_m[4], const double given_deg[2],
                            Preview *preview) {
-    preview->is_on_globe = frame->wrap || !isnan(given_deg[0]);
+    const Local local = local_of(frame);
+    preview->is_on_globe = local.is_chart || frame->wrap || !isnan(given_deg[0]);
     const double half = fmin(180 * (double)frame->world_height / (double)frame->world_width, 90);
     const double south = isnan(given_deg[0]) ? -half : given_deg[0];
     const double north = isnan(given_deg[0]) ? half : given_deg[1];
     /* A map that wraps is true along the equator, and any other along its middle. */
     const double true_at = portable_cos(frame->wrap ? 0 : (south + north) / 2 * PI / 180);
-    for (int edge = 0; edge < 2; edge++) {
+    for (int edge = 0; local.is_chart && edge < 2; edge++) {
+        const Vec3 at = {window_m[0] + window_m[2] / 2, window_m[1] + edge * window_m[3], 0};
+        preview->latitude_deg[edge] = map_to_degrees(local.round_m, local_to_map(&local, at)).y;
+        preview->stretch[edge] = 1 / local_scale(&local, at);
+    }
+    for (int edge = 0; !local.is_chart && edge < 2; edge++) {
         const double up =
             (window_m[1] + edge * window_m[3]) / frame->cell_m / (double)frame->world_height;
         const double latitude = south + (north - south) * fmin(fmax(up, 0), 1);

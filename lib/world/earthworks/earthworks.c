@@ -64,8 +64,13 @@ Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrai
                             path_width_m(overlay, path) / 2, path_grade(overlay, path), 0, 0});
     }
     list_sort(&works->works, sizeof(Work), in_order);
-    for (int32_t row = 0; row < works->rows && works->mark_count > 1; row++) {
-        const uint8_t *pixels = overlay->areas + row * works->columns;
+    TRY(list_status(&works->works));
+    return works->mark_count > 1 ? earthworks_add_areas(works, overlay->areas) : OK;
+}
+
+Status earthworks_add_areas(Earthworks *works, const uint8_t *marks) {
+    for (int32_t row = 0; row < works->rows; row++) {
+        const uint8_t *pixels = marks + row * works->columns;
         for (int32_t column = 0, end = 0; column < works->columns; column = end) {
             while (end < works->columns && pixels[end] == pixels[column])
                 end++;
@@ -74,7 +79,6 @@ Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrai
                           (MarkRun){row, column, end - column, pixels[column]});
         }
     }
-    TRY(list_status(&works->works));
     return list_status(&works->patches);
 }
 

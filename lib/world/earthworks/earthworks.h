@@ -56,6 +56,9 @@ bool work_reaches(const Work *work, const MapSize *map, Extent box);
  */
 Status earthworks_gather(Earthworks *works, const Overlay *overlay, const Terrain *ground);
 
+/* Adds the patches of a raster of marks, which has the overlay's size. */
+Status earthworks_add_areas(Earthworks *works, const uint8_t *marks);
+
 /* Drops what has no effect inside a box. */
 Status earthworks_keep(Earthworks *works, Extent box);
 
