@@ -4,7 +4,9 @@
 #include "cli/export/bundle.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/inputs/walker.h"
+#include "cli/pass.h"
 #include "cli/places.h"
+#include "cli/system.h"
 #include "tile/walk/tables.h"
 #include "walk/output.h"
 

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "field/regrid.h"
 #include "grid/bilinear.h"
+#include "tile/refine/strip.h"
 
 enum { LAKE_COVER = 255, MOST_COLUMNS_EACH_SIDE = 64 };
 typedef enum { ON_SEA, ON_LAND, ON_LAKE, SIDES } Side;
