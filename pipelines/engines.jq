@@ -3,7 +3,7 @@ include "tiles";
 include "schema";
 
 def region($engine):
-  object(flags_of($engine) | without("elevation_m", "dry_run", "json", "latitude_deg") | .tiles |= whole
+  object(flags_of($engine) | without("elevation_m", "dry_run", "json", "latitude_deg") | .tiles |= whole | .detail = flag
          | if .max_layers then .keep = list(line(200); 1; 64) else . end);
 
 def engines_keys: {};
@@ -16,7 +16,8 @@ def engines_flags:
   "passes \(engines, "gis")", "make engines += \(engines)",
   (engines as $engine
    | {elevation_m: elevation_range, latitude_deg} + .pipeline[$engine]
-   | (del(.keep) | options($engine)), (.keep[]? | option($engine; "keep"))),
+   | (del(.keep, .detail) | options($engine)), (.keep[]? | option($engine; "keep"))),
+  (engines as $engine | select(does_without_tiles(.pipeline[$engine]; infinite)) | "make coarse.\($engine) := yes"),
   (.pipeline.gis | (.layers[]? | option("gis"; "layer")), ({compress} | options("gis"))),
   if .pipeline.gis.detail or .pipeline.gis.detail == null and tiles_are_few then "make gis_detail := yes"
   else "gis --coarse" end;

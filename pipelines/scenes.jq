@@ -27,13 +27,18 @@ def web_flags:
      else "warning only detail tiles show sculpting, and this world is too wide for gis and web to build them all; "
           + "set tiles.window_m round the sculpted ground" end);
 
+# A wide world's chunks have about a vertex to a cell.
+def coarse_chunks:
+  (128 * .cell_m) as $side | if tiles_are_few then {} else {chunk_m: (256 | until(. >= $side or . == 65536; 2 * .))} end;
+
 def scenes_flags:
   web_flags,
   {elevation_m: elevation_range, land_top_m: .palette.land_top_m} as $common
+  | does_without_tiles(.pipeline.gltf; 1000) as $is_coarse | (if $is_coarse then coarse_chunks else {} end) as $chunks
   | .seed as $seed | .pipeline // {}
-  | {gltf: (.gltf.detail != false), web: (.web.detail == true)} as $detail
+  | {gltf: ($is_coarse | not), web: (.web.detail == true)} as $detail
   | "passes gltf web atlas",
-    ($common + .gltf | del(.detail) | options("gltf")),
+    ($common + $chunks + .gltf | del(.detail) | options("gltf")),
     ($common + .web | del(.detail, .maplibre) | options("web")), maplibre_flags,
     ({seed: $seed, land_top_m: $common.land_top_m} | options("atlas")),
     ($detail + {atlas: (.atlas.export | . != null and $detail[.] != false)}

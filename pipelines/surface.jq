@@ -1,4 +1,5 @@
 # The keys of planet.json for what covers the ground, where one can walk, and pictures of it.
+include "tiles";
 include "schema";
 
 def place_m: list(number(-1e12; 1e12); 2; 3);
@@ -21,7 +22,7 @@ def latitude_at($north_share): .latitude_deg // [45, 45] | .[0] + (.[1] - .[0]) 
 
 # On a sphere, that of the tiles' window, to the five degrees by which charts go.
 def tiles_latitude:
-  if .projection == "sphere" and .tiles.window_m then
+  if is_sphere and .tiles.window_m then
     (.tiles.window_m | .[1] + .[3] / 2) / (1000 * .width_km) * 72 - 17.5 | [-90, 5 * floor, 90] | sort[1]
   else latitude_at(0.5) end;
 
@@ -33,7 +34,7 @@ def views:
   | .seed as $seed
   | (.views // [] | if . == [] then [{name: "overview"}] else . end) as $views
   | [$views[] | .name | file_word("view")] as $files
-  | "make views := \($files | join(" "))",
+  | "make views := \($files | join(" "))", (select(does_without_tiles({}; 1000)) | "make coarse.views := yes"),
     (range($files | length) as $i
      | if ($files | index([$files[$i]])) < $i then fail(["views", $i, "name"]; "another view is also saved as \($files[$i]).png") else . end
      | "passes view-\($files[$i])",

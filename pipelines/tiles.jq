@@ -25,8 +25,13 @@ def need_extent($path):
 
 def is_sphere: .projection == "sphere";
 
+# Whether an export that can do without the tiles should build them unasked: the author has chosen
+# their ground, or the world is at most 65,536 samples and 128 tiles wide.
+def tiles_are_few:
+  .tiles.window_m != null or (is_sphere | not) and 1000 * .width_km <= ([65536 * (.tiles.cell_m // 2), 128 * (.tiles.size_m // 5000)] | min);
+
 # The world with tiles.window_m in place of a window that is given in degrees.
-def with_window:
+def with_metres:
   (("centre_deg", "span_m", "chart_deg") as $key | select(.tiles[$key] and (is_sphere | not))
    | fail(["tiles", $key]; "is for a sphere; give window_m")),
   (("centre_deg", "chart_deg") as $key | select((.tiles[$key][1] // 0) | . > 90 or . < -90)
@@ -40,9 +45,21 @@ def with_window:
        | del(.tiles.centre_deg, .tiles.span_m)
      end;
 
+# Where there cannot be tiles everywhere, they go where an export is to be.
+def with_window:
+  with_metres
+  | if tiles_are_few then . else .tiles.window_m = ([.pipeline[engines, "gltf"].window_m | values][0]) end;
+
+# Whether a picture or an export whose own keys are $own is made from the world's grid alone. Cells
+# larger than $cell_m would make nothing of use, so it then asks for a window.
+def does_without_tiles($own; $cell_m):
+  if $own.detail != null then ($own.detail | not) and (is_sphere | not)
+  else (tiles_are_few or is_sphere or .cell_m > $cell_m) | not end;
+
 def chart_flags:
-  select(is_sphere and .tiles.window_m)
-  | "make charted := yes", "passes chart", (.tiles | {window_m, chart_deg} | options("chart"));
+  (select(tiles_are_few | not) | "make windowless := yes"),
+  (select(is_sphere and .tiles.window_m)
+  | "make charted := yes", "passes chart", (.tiles | {window_m, chart_deg} | options("chart")));
 
 # The snapshot of each file of the list $key, and its flag in KEY-files.args.
 def decal_flags($key):
@@ -54,11 +71,6 @@ def decal_flags($key):
       low: .range_m[0], high: .range_m[1]}
      | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | "\(join(",")) state/\($snapshot)"
      | option("\($key)-files"; $key));
-
-# Whether an export that can do without the tiles should build them unasked: the author has chosen
-# their ground, or the world is at most 65,536 samples and 128 tiles wide.
-def tiles_are_few:
-  .tiles.window_m != null or (is_sphere | not) and 1000 * .width_km <= ([65536 * (.tiles.cell_m // 2), 128 * (.tiles.size_m // 5000)] | min);
 
 # Only a window can leave authored work without a tile.
 def unused_flags:

@@ -12,6 +12,12 @@ ifneq ($(words $(tile_witnesses)),$(words $(wildcard $(tile_witnesses))))
 state/manifest.mk: always
 endif
 
+# graben make finds an example of a window here, before any bake.
+ifdef windowless
+$(call product,grids/shore.grid,join,,$(foreach layer,height uplift land,--take $(layer)=grids/$(shore).grid))
+grids/shore.grid: grids/$(shore).grid
+endif
+
 # Every tile uses all the cores. A few at once keep them busy while one reads or writes. Until the
 # tiles are listed, one called TILE says what any of them would write.
 tile_flags = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$((2 + $(CORES) / 8))) \

@@ -22,6 +22,7 @@
 #include "make/request.h"
 #include "make/state.h"
 #include "make/why.h"
+#include "make/window.h"
 
 static Origin origin = {.world = ".", .seed = -1};
 static double memory_mb = NAN, disk_mb = NAN;
@@ -127,7 +128,13 @@ static void require_limits(Orders *orders, const Sources *sources) {
         build_first(request, "state/painting.png");
     const Forecast forecast = set_costs(request, sources);
     const double start_mb = folder_mb();
-    if (forecast_require(&forecast, request, orders->seeds, room_for(orders, 0))) {
+    const bool may_not_fit =
+        forecast_require(&forecast, request, orders->seeds, room_for(orders, 0));
+    if (window_may_be_needed(&forecast, request)) {
+        build_first(request, WINDOW_SHORE);
+        window_require(&forecast, room_for(orders, 0));
+    }
+    if (may_not_fit) {
         build_first(request, "state/manifest.mk");
         forecast_require_tiles(&forecast, request,
                                room_for(orders, fmax(folder_mb() - start_mb, 0)));

@@ -125,7 +125,8 @@ int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     static List points, visits;
     points = read_points(command);
-    const SampleTable table = {open_ground(command), layer_names.items, layer_names.count, json};
+    const SampleTable table = {open_ground(command), layer_names.items, layer_names.count, json,
+                               NULL};
     local = is_local ? local : local_of(mosaic_frame(table.ground));
     Vec3 *point = points.items, *given = tool_array(points.count, sizeof *given);
     const SampleTable **tables = tool_array(points.count, sizeof *tables);

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/places.h"
+#include "cli/system.h"
 #include "draw/view/view.h"
 #include "formats/picture.h"
 #include "grid/bilinear.h"

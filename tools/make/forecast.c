@@ -56,8 +56,10 @@ Forecast forecast_read(const char *planet) {
     forecast.height_m = forecast.width_m * (*shaped ? grid_aspect(shaped) : painting_aspect());
     forecast.tile_width_m = fmin(forecast.tile_width_m, forecast.width_m);
     forecast.tile_height_m = fmin(forecast.tile_height_m, forecast.height_m);
-    forecast.has_glaciers =
-        strstr(read_text_file("state/choices.mk", MAX_MANIFEST_BYTES), "glaciers := yes");
+    const char *choices = read_text_file("state/choices.mk", MAX_MANIFEST_BYTES);
+    forecast.has_glaciers = strstr(choices, "glaciers := yes");
+    forecast.is_windowless = strstr(choices, "windowless := yes");
+    forecast.is_charted = strstr(choices, "charted := yes");
     return forecast;
 }
 
@@ -73,7 +75,8 @@ static Status list_tiles(const Forecast *forecast, List *tiles) {
 
 bool forecast_may_list_tile(const Forecast *forecast, const char *name) {
     static List tiles, names;
-    if (!tiles.count && (forecast->height_m <= 0 || list_tiles(forecast, &tiles).failed))
+    if (!tiles.count &&
+        (forecast->is_charted || forecast->height_m <= 0 || list_tiles(forecast, &tiles).failed))
         return true;
     if (!names.count) {
         for (int64_t i = 0; i < tiles.count; i++)
@@ -125,6 +128,10 @@ double forecast_world_mb(const Forecast *forecast) {
 
 double forecast_tile_mb(const Forecast *forecast) {
     return ceil(tiles_cost(&(Work){.forecast = forecast}, forecast->tile_cell_m).memory_mb);
+}
+
+double forecast_tiles_disk_mb(const Forecast *forecast, double tiles) {
+    return tiles_cost(&(Work){.forecast = forecast, .count = tiles}, forecast->tile_cell_m).disk_mb;
 }
 
 static SizedJob tiles_job(const Work *work, const char *name) {

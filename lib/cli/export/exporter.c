@@ -25,7 +25,7 @@
 static Region region = {.elevation_m = {NAN, NAN}};
 static LayoutWish wish = {.spacing_m = NAN, .window_m = {NAN}, .centre_m = {NAN}};
 static double tiles[2] = {NAN}, latitude_deg[2] = {NAN}, fade_m = 32;
-static const char *out, *rivers, *roads;
+static const char *out, *rivers, *roads, *overlay;
 static int64_t max_layers;
 static List keep;
 static int layout;
@@ -50,6 +50,7 @@ static const Option shared_options[] = {
      "a table from graben rivers, for splines; by default a build's own"},
     {"roads", OPTION_PATH(&roads, "FILE"),
      "GeoJSON with roads, for splines; by default a build's own"},
+    {"overlay", OPTION_PATH(&overlay, "FILE"), "an overlay.json to copy; by default a build's own"},
     GROUND_OPTIONS,
     {"dry-run", OPTION_FLAG(&dry_run), "print what the export would hold, and write nothing"},
     {"json", OPTION_FLAG(&as_json), "print the dry run as JSON"},
@@ -145,7 +146,7 @@ static void print_plan(const char *source, const Preview *preview) {
     Text *text = tool_array(1, sizeof *text);
     manifest_add_plan(text, fits.failed ? &region : &fitted, preview,
                       fits.failed ? fits.cause : NULL,
-                      exporter_find(source, "overlay.json") != NULL, as_json);
+                      overlay || exporter_find(source, "overlay.json"), as_json);
     output_text(NULL, text);
     if (fits.failed)
         warn("the export would be refused: %s", fits.cause);
@@ -222,8 +223,7 @@ static void write_folder(const char *source, const Preview *preview) {
     write_tiles();
     manifest_add(&texts[MANIFEST], &region, &texts[RIVERS], &texts[ROADS]);
     bundle_put_text(REGION_MANIFEST, &texts[MANIFEST]);
-    const char *overlay = find_beside(source, "overlay.json", "chart/overlay.json");
-    if (overlay)
+    if ((overlay = overlay ? overlay : find_beside(source, "overlay.json", "chart/overlay.json")))
         bundle_put_text("overlay.json", read_file(overlay, PICTURE_MAX_FILE_BYTES));
     manifest_add_note(&texts[NOTE], &region);
     bundle_put_text(BUNDLE_NOTE, &texts[NOTE]);

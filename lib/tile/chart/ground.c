@@ -1,9 +1,9 @@
 #include "tile/chart/ground.h"
 
 #include "base/parallel.h"
+#include "field/chart_layers.h"
 #include "field/regrid.h"
 #include "grid/bilinear.h"
-#include "tile/refine/strip.h"
 
 enum { LAKE_COVER = 255, MOST_COLUMNS_EACH_SIDE = 64 };
 typedef enum { ON_SEA, ON_LAND, ON_LAKE, SIDES } Side;
@@ -30,13 +30,6 @@ static float value_at(const Layer *layer, int64_t cell, float otherwise) {
     return otherwise;
 }
 
-/* Over a pole lies the other side of the map. */
-static int64_t cell_at(const Frame *frame, int64_t column, int64_t row) {
-    const bool is_over = row < 0 || row >= frame->height;
-    return mirrored_index(row, frame->height) * frame->width +
-           wrap_i64(column + (is_over ? frame->width / 2 : 0), frame->width);
-}
-
 static Side side_of(const Globe *globe, int64_t cell) {
     if (value_at(globe->land, cell, 1) == 0)
         return ON_SEA;
@@ -51,7 +44,7 @@ static int64_t find_wettest(const Globe *globe, int64_t nearest, double x) {
     const double reach = fmin(0.5 / frame_row_breadth(frame, (double)row), MOST_COLUMNS_EACH_SIDE);
     int64_t wettest = nearest;
     for (int64_t column = (int64_t)ceil(x - reach); (double)column < x + reach; column++) {
-        const int64_t cell = cell_at(frame, column, row);
+        const int64_t cell = chart_map_cell(frame, column, row);
         if (value_at(globe->area, cell, 0) > value_at(globe->area, wettest, 0) &&
             side_of(globe, cell) == ON_LAND)
             wettest = cell;
@@ -67,7 +60,7 @@ static Source source_at(const Globe *globe, Vec3 point) {
     bilinear_factors(at.east, at.south, factors);
     Side sides[4], side = ON_SEA;
     for (int k = 0; k < 4; k++) {
-        at.corners[k] = cell_at(globe->frame, at.column + k % 2, at.row + k / 2);
+        at.corners[k] = chart_map_cell(globe->frame, at.column + k % 2, at.row + k / 2);
         sides[k] = side_of(globe, at.corners[k]);
         totals[sides[k]] += factors[k];
         side = totals[sides[k]] > totals[side] ? sides[k] : side;
@@ -98,7 +91,7 @@ static float height_at(const Globe *globe, const Source *at, const float *height
     for (int y = 0; y < 4; y++) {
         float v[4];
         for (int x = 0; x < 4; x++)
-            v[x] = height_m[cell_at(globe->frame, at->column + x - 1, at->row + y - 1)];
+            v[x] = height_m[chart_map_cell(globe->frame, at->column + x - 1, at->row + y - 1)];
         rows[y] = cubic(v[0], v[1], v[2], v[3], at->east);
         low = min_f(low, height_m[at->corners[y]]);
         high = max_f(high, height_m[at->corners[y]]);
