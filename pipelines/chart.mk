@@ -2,6 +2,7 @@
 include state/chain.mk
 ifdef charted
 $(call product,$(tile_world),chart,$(world_layers),@state/chart.args)
+$(tile_world): world.grid
 
 # $(call charting,FILE,FLAG,SOURCE): the globe's file SOURCE, on the chart.
 charting = $(eval $1: $3 $(tile_world))$(call product,$1,chart,,$2 $3 --in $(tile_world))

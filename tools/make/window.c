@@ -27,7 +27,7 @@ static int64_t likely_cell(const Grid *shore, const float *land, double *land_sh
     uint8_t *sea = tool_array(frame_cells(frame), 1);
     float *inland = tool_array(frame_cells(frame), sizeof *inland);
     for (int64_t i = 0; i < frame_cells(frame); i++)
-        sea[i] = land[i] > 0 ? 0 : 1;
+        sea[i] = (uint8_t)(land[i] <= 0);
     check(distance_to_mask(frame, sea, INLAND_CELLS, inland));
     int64_t best = 0, count = 0;
     double most = 0;
