@@ -52,7 +52,7 @@ def terrain:
   ({exponent: .pipeline.fluvial.mfd_exponent} | options("mfd"));
 
 def reports:
-  (.elevation_m // [-1024, 2048]) as $range
+  elevation_range as $range
   | if $range[0] >= $range[1] then fail(["elevation_m"]; "must rise from its first number to its second") else . end
   | (.palette | options("hillshade")),
     ({range: $range} | options("heightmap")),

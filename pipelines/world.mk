@@ -11,7 +11,7 @@ include state/rules.mk state/choices.mk state/layers.mk
 .DEFAULT_GOAL := world
 
 # Each stage adds to what the target world makes.
-stages := steering $(source) strata courses forecast terrain locks volcanoes reshaping glaciers coast dunes \
+stages := steering $(source) strata courses forecast terrain locks volcanoes reshaping glaciers coast icesheets dunes \
 	locked-ground climate water reports marks chart tiles surface views volumes engines walk scenes publish studio
 include $(stages:%=state/%.mk)
 
