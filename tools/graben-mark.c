@@ -128,7 +128,7 @@ static void report_roads(const Overlay *overlay, int64_t stretches, const GradeR
     double length_m = 0;
     for (int64_t i = 0; i < overlay->paths.count; i++)
         if (overlay_kind(overlay, overlay_path(overlay, i)->mark) == MARK_ROAD)
-            length_m += line_length(&overlay_path(overlay, i)->line);
+            length_m += line_true_length(&overlay->map, &overlay_path(overlay, i)->line);
     if (stretches)
         note("gave new lines to %lld steep stretches of painted road", (long long)stretches);
     if (length_m > 0)
@@ -155,7 +155,7 @@ static void report_locks(const Keeping *keep, const Overlay *overlay, const Grad
     for (int64_t p = 0; p < overlay->paths.count; p++)
         for (int64_t i = 0; i < overlay_path(overlay, p)->legs.count; i++) {
             const Leg *leg = path_leg(overlay_path(overlay, p), i);
-            held_m += leg ? point_distance(leg->from, leg->to) : 0;
+            held_m += leg ? map_leg_m(&overlay->map, leg->from, leg->to) : 0;
         }
     if (keep->valleys)
         note("kept %lld towns of the valleys, of which %lld have new levels and %lld moved aside, "

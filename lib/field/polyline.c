@@ -1,5 +1,21 @@
 #include "field/polyline.h"
 
+#include "grid/sphere.h"
+
+#define LEAST_BREADTH 1e-4
+
+static const MapSize PLANE;
+
+double map_breadth(const MapSize *map, double north_m) {
+    return map->sphere ? fmax(sin_deg(180 * north_m / map->height_m), LEAST_BREADTH) : 1;
+}
+
+double map_great_circle_m(const MapSize *map, Vec3 a, Vec3 b) {
+    Frame globe = frame_of_world(2, 1, map->height_m, true);
+    globe.sphere = true;
+    return frame_distance_m(&globe, point_from_world(&globe, a), point_from_world(&globe, b));
+}
+
 void line_push(Line *line, Vec3 point) {
     LIST_PUSH(line, Vec3, point);
 }
@@ -16,9 +32,13 @@ void line_append(Line *line, const Line *from, int64_t first, int64_t last) {
 }
 
 double line_length(const Line *line) {
+    return line_true_length(&PLANE, line);
+}
+
+double line_true_length(const MapSize *map, const Line *line) {
     double length_m = 0;
     for (int64_t i = 1; i < line->count; i++)
-        length_m += point_distance(*line_at(line, i - 1), *line_at(line, i));
+        length_m += map_leg_m(map, *line_at(line, i - 1), *line_at(line, i));
     return length_m;
 }
 
@@ -31,19 +51,23 @@ void line_reverse(Line *line) {
 }
 
 void line_resample(Line *line, double spacing_m) {
+    line_resample_true(&PLANE, line, spacing_m);
+}
+
+void line_resample_true(const MapSize *map, Line *line, double spacing_m) {
     if (line->count < 2)
         return;
     const Vec3 *points = line->items;
-    const double length_m = line_length(line);
+    const double length_m = line_true_length(map, line);
     const int64_t steps = max_i64(1, (int64_t)ceil(length_m / spacing_m));
     Line even = {.refused_bytes = line->refused_bytes};
     line_push(&even, points[0]);
-    double passed_m = 0, leg_m = point_distance(points[0], points[1]);
+    double passed_m = 0, leg_m = map_leg_m(map, points[0], points[1]);
     for (int64_t step = 1, i = 1; step < steps; step++) {
         const double wanted_m = length_m * (double)step / (double)steps;
         for (; passed_m + leg_m < wanted_m && i + 1 < line->count; i++) {
             passed_m += leg_m;
-            leg_m = point_distance(points[i], points[i + 1]);
+            leg_m = map_leg_m(map, points[i], points[i + 1]);
         }
         line_push(&even, point_between(points[i - 1], points[i], (wanted_m - passed_m) / leg_m));
     }

@@ -5,6 +5,7 @@
 #include "field/polyline.h"
 
 typedef struct {
+    MapSize map;
     double bucket_m;
     int64_t round; /* buckets round a map that wraps, or else 0 */
     int64_t *heads;

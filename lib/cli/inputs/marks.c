@@ -134,6 +134,7 @@ Overlay *overlay_load(const OverlayFiles *files, const Frame *world, const Layer
     const Frame size = overlay_pixels(files, world);
     overlay->pixels = frame_of_world(size.width, size.height,
                                      overlay->map.width_m / (double)size.width, world->wrap);
+    overlay->pixels.sphere = world->sphere && size.width == 2 * size.height;
     if (!files->overlay) {
         check(overlay_read(overlay, NULL));
         return overlay;

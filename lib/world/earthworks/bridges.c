@@ -13,12 +13,20 @@
 /* A crossing is taken to be no more glancing than this sine. */
 #define MOST_SKEW 0.35
 
-/* The copy of a stream that is nearest to a point. */
+/* On a sphere, a point as it lies on ground that is true round `near`. */
+static Vec3 true_near(const MapSize *map, Vec3 point, Vec3 near) {
+    point.x = map->sphere ? near.x + (point.x - near.x) * map_breadth(map, near.y) : point.x;
+    return point;
+}
+
+/* The copy of a stream that is nearest to a point, likewise. */
 static Stream stream_near(const Terrain *ground, int64_t index, Vec3 at) {
     Stream stream = ((const Stream *)ground->streams.items)[index];
     const double shift_m = map_near(&ground->map, stream.from.x, at.x) - stream.from.x;
     stream.from.x += shift_m;
     stream.to.x += shift_m;
+    stream.from = true_near(&ground->map, stream.from, at);
+    stream.to = true_near(&ground->map, stream.to, at);
     return stream;
 }
 
@@ -60,6 +68,7 @@ typedef struct {
 
 static void add_river_spans(const Terrain *ground, Vec3 a, Vec3 b, double passed_m, List *scratch,
                             List *spans) {
+    b = true_near(&ground->map, b, a);
     const double length_m = point_distance(a, b);
     spatial_hash_find(&ground->near_streams, a, length_m, scratch);
     for (int64_t i = 0; i < scratch->count; i++) {
@@ -84,9 +93,9 @@ static int earliest_first(const void *a, const void *b) {
     return COMPARE(((const Crossing *)a)->from_m, ((const Crossing *)b)->from_m);
 }
 
-static Vec3 point_along(const Line *line, double distance_m) {
+static Vec3 point_along(const MapSize *map, const Line *line, double distance_m) {
     for (int64_t i = 1; i < line->count; i++) {
-        const double leg_m = point_distance(*line_at(line, i - 1), *line_at(line, i));
+        const double leg_m = map_leg_m(map, *line_at(line, i - 1), *line_at(line, i));
         if (distance_m < leg_m)
             return point_between(*line_at(line, i - 1), *line_at(line, i),
                                  fmax(distance_m, 0) / leg_m);
@@ -98,11 +107,12 @@ static Vec3 point_along(const Line *line, double distance_m) {
 static void bridge_path(Overlay *overlay, const Terrain *ground, int64_t path, List *scratch,
                         List *spans) {
     const Line *line = &overlay_path(overlay, path)->line;
+    const MapSize *map = &ground->map;
     double passed_m = 0;
     spans->count = 0;
     for (int64_t i = 1; i < line->count; i++) {
         const Vec3 a = *line_at(line, i - 1), b = *line_at(line, i);
-        const double length_m = point_distance(a, b);
+        const double length_m = map_leg_m(map, a, b);
         const int64_t cell = terrain_cell(ground, point_between(a, b, 0.5));
         add_river_spans(ground, a, b, passed_m, scratch, spans);
         if (cell >= 0 && ground->wet[cell] == STILL_WATER)
@@ -116,8 +126,8 @@ static void bridge_path(Overlay *overlay, const Terrain *ground, int64_t path, L
         Crossing span = items[i];
         for (; i < spans->count && items[i].from_m <= span.to_m; i++)
             span.to_m = fmax(span.to_m, items[i].to_m);
-        const Vec3 from = point_along(line, span.from_m), to = point_along(line, span.to_m);
-        LIST_PUSH(&overlay->bridges, Bridge, (Bridge){path, from, to, point_distance(from, to)});
+        const Vec3 from = point_along(map, line, span.from_m), to = point_along(map, line, span.to_m);
+        LIST_PUSH(&overlay->bridges, Bridge, (Bridge){path, from, to, map_leg_m(map, from, to)});
     }
 }
 

@@ -86,11 +86,11 @@ static double shared_m(const Grading *grading, const Station *station) {
 
 /* How far from straight ahead another station lies, as a sine. */
 static double sine_to(const Grading *grading, const Station *own, const Station *other) {
-    const Vec3 a = own->at[-own->has_before], b = own->at[own->has_after];
-    const double east = map_near(&grading->ground->map, other->at->x, own->at->x) - own->at->x;
-    const double north = other->at->y - own->at->y;
-    return fabs((b.x - a.x) * north - (b.y - a.y) * east) /
-           fmax(point_distance(a, b) * length_of(east, north), 1e-9);
+    const MapSize *map = &grading->ground->map;
+    const Vec3 ahead = map_offset(map, own->at[-own->has_before], own->at[own->has_after]);
+    const Vec3 away = map_offset(map, *own->at, (Vec3){map_near(map, other->at->x, own->at->x), other->at->y, 0});
+    return fabs(ahead.x * away.y - ahead.y * away.x) /
+           fmax(length_of(ahead.x, ahead.y) * length_of(away.x, away.y), 1e-9);
 }
 
 /* The grade has only the ground between two roads' edges to act over, so a bend is eased. */

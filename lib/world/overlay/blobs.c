@@ -39,7 +39,9 @@ static int64_t keep_painted(const Overlay *overlay, int mark, List *members) {
 
 static Blob measure(const Overlay *overlay, Pixel *pixels, int64_t count) {
     int64_t left = INT32_MAX, right = INT32_MIN, top = INT32_MAX, bottom = 0, columns = 0, rows = 0;
+    double breadths = 0;
     for (int64_t i = 0; i < count; i++) {
+        breadths += map_breadth(&overlay->map, overlay_place(overlay, 0, pixels[i].row).y);
         left = min_i64(left, pixels[i].column);
         right = max_i64(right, pixels[i].column);
         top = min_i64(top, pixels[i].row);
@@ -59,7 +61,7 @@ static Blob measure(const Overlay *overlay, Pixel *pixels, int64_t count) {
     const double shift_m = seam_shift(centre.x, overlay->map.width_m);
     centre.x -= shift_m;
     return (Blob){.centre = centre,
-                  .area_m2 = overlay->map.width_m * overlay->map.height_m * (double)count /
+                  .area_m2 = overlay->map.width_m * overlay->map.height_m * breadths /
                              (double)frame_cells(&overlay->pixels),
                   .west = north_west.x - shift_m,
                   .south = south_east.y,

@@ -9,11 +9,11 @@ void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob) {
         text_add(text, " %lld", (long long)blob->number);
 }
 
-static double steepest_deg(const Line *line) {
+static double steepest_deg(const MapSize *map, const Line *line) {
     double steepest = 0;
     for (int64_t i = 1; i < line->count; i++) {
         const Vec3 a = *line_at(line, i - 1), b = *line_at(line, i);
-        steepest = fmax(steepest, fabs(b.z - a.z) / fmax(point_distance(a, b), 1e-3));
+        steepest = fmax(steepest, fabs(b.z - a.z) / fmax(map_leg_m(map, a, b), 1e-3));
     }
     return atan_deg(steepest);
 }
@@ -70,9 +70,9 @@ static void add_path(Json *json, const Overlay *overlay, const Path *path) {
     json_real(json, "width_m", "%.2f",
               mark->kind == MARK_ROAD ? path_width_m(overlay, path) : path->stroke_m);
     const bool is_kept = path->length_m > 0;
-    json_real(json, "length_m", "%.2f", is_kept ? path->length_m : line_length(&path->line));
+    json_real(json, "length_m", "%.2f", is_kept ? path->length_m : line_true_length(&overlay->map, &path->line));
     json_real(json, "steepest_deg", "%.2f",
-              is_kept ? path->steepest_deg : steepest_deg(&path->line));
+              is_kept ? path->steepest_deg : steepest_deg(&overlay->map, &path->line));
 }
 
 static void add_bridge(Json *json, const Bridge *bridge) {

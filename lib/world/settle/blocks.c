@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "field/regrid.h"
+#include "grid/sphere.h"
 
 #define MOST_BLOCKS 2e6
 #define SMALLEST_BLOCK_M 24.0
@@ -47,6 +48,7 @@ static void measure_block(Blocks *blocks, const uint8_t *open, int64_t x, int64_
     const Footprint box = regrid_footprint(ground->frame, &blocks->frame, x, y);
     int64_t count = 0, rivers = 0;
     float sum_m = 0, rises_m = 0, area_m2 = 0;
+    const float breadth = (float)frame_row_breadth(&blocks->frame, (double)y);
     for (int64_t row = box.top; row < box.bottom; row++)
         for (int64_t column = box.left; column < box.right; column++) {
             const int64_t i = row * width + column;
@@ -55,7 +57,7 @@ static void measure_block(Blocks *blocks, const uint8_t *open, int64_t x, int64_
             const int64_t east = column + 1 < width && open[i + 1] ? i + 1 : i;
             const int64_t south =
                 row + 1 < ground->frame->height && open[i + width] ? i + width : i;
-            const float z = ground->height[i], dx = ground->height[east] - z,
+            const float z = ground->height[i], dx = (ground->height[east] - z) / breadth,
                         dy = ground->height[south] - z;
             count++;
             rivers += ground->wet[i] > 0;
@@ -91,14 +93,30 @@ static void claim_blocks(Blocks *blocks) {
     }
 }
 
+/* On a sphere, a row gives only as many cells as would be square there. */
+static void count_heights(Blocks *blocks) {
+    const Terrain *ground = blocks->ground;
+    double owed = 0;
+    for (int64_t y = 0, i = 0; y < ground->frame->height; y++) {
+        const double breadth = frame_row_breadth(ground->frame, (double)y);
+        for (int64_t x = 0; x < ground->frame->width; x++, i++)
+            if (ground->wet[i] != STILL_WATER && (owed += breadth) >= 1) {
+                blocks->heights->counts[histogram_bin(ground->height[i])]++;
+                owed--;
+            }
+    }
+}
+
 Status blocks_survey(Blocks *blocks, const Terrain *ground, const bool *not_class) {
     const Frame *cells = ground->frame;
     const double factor = ceil(
         fmax(sqrt((double)frame_cells(cells) / MOST_BLOCKS), SMALLEST_BLOCK_M / cells->cell_m));
-    const int64_t width = (int64_t)ceil((double)cells->width / factor);
+    const int64_t height = (int64_t)ceil((double)cells->height / factor);
+    const int64_t width = cells->sphere ? 2 * height : (int64_t)ceil((double)cells->width / factor);
     *blocks = (Blocks){.ground = ground,
-                       .frame = frame_of_world(width, (int64_t)ceil((double)cells->height / factor),
+                       .frame = frame_of_world(width, height,
                                                ground->map.width_m / (double)width, cells->wrap)};
+    blocks->frame.sphere = cells->sphere;
     Pool *pool = &blocks->pool;
     const int64_t count = frame_cells(&blocks->frame);
     float **const layers[] = {&blocks->height_m, &blocks->slope, &blocks->open_share,
@@ -121,8 +139,6 @@ Status blocks_survey(Blocks *blocks, const Terrain *ground, const bool *not_clas
         for (int64_t x = 0; x < width; x++)
             measure_block(blocks, open, x, y);
     pool_drop(pool, open);
-    for (int64_t i = 0; i < frame_cells(cells); i++)
-        if (ground->wet[i] != STILL_WATER)
-            blocks->heights->counts[histogram_bin(ground->height[i])]++;
+    count_heights(blocks);
     return OK;
 }

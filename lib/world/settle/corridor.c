@@ -20,8 +20,9 @@ enum { WHIM_SEED = 0x70ad, WHIM_PIECE = 64 };
 #define PAD_BANK 0.65
 #define PAD_BANK_M 60.0
 
-static void fit_box(const Route *route, const Line *guide, Corridor *corridor) {
-    const MapSize *map = &route->ground->map;
+static void fit_box(const Route *route, const Local *local, const Line *guide, Corridor *corridor) {
+    const MapSize chart = {2 * local->middle_m, 2 * local->middle_m, false, false};
+    const MapSize *map = local->is_chart ? &chart : &route->ground->map;
     double west = INFINITY, east = -INFINITY, south = INFINITY, north = -INFINITY;
     for (int64_t i = 0; i < guide->count; i++) {
         west = fmin(west, line_at(guide, i)->x - route->reach_m);
@@ -34,7 +35,7 @@ static void fit_box(const Route *route, const Line *guide, Corridor *corridor) {
     const double step_m =
         fmax(route_step_m(route->ground), sqrt((east - west) * (north - south) / MOST_NODES));
     const int64_t spare = 2 * CORRIDOR_RIM + 5;
-    *corridor = (Corridor){.step_m = step_m,
+    *corridor = (Corridor){.local = *local, .step_m = step_m,
                            .west_m = (floor(west / step_m) - CORRIDOR_RIM - 1.5) * step_m,
                            .south_m = (floor(south / step_m) - CORRIDOR_RIM - 1.5) * step_m,
                            .width = (int64_t)((east - west) / step_m) + spare,
@@ -88,14 +89,14 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
         const int64_t node = row * corridor->width + column;
         if (depth[node] <= 0)
             continue;
-        const Vec3 at = corridor_place(corridor, node);
+        const Vec3 place = corridor_place(corridor, node), at = local_to_map(&corridor->local, place);
         const int64_t cell = terrain_cell(ground, at);
         if (!terrain_is_open(ground, cell, route->not_class))
             continue;
         if (column >= noise_end) {
             memset(noise, 0, sizeof noise);
-            fractal_add_row(whim, seam_wrap(at.x, width_m) / cell_m,
-                            (ground->map.height_m - at.y) / cell_m, corridor->step_m / cell_m,
+            fractal_add_row(whim, seam_wrap(place.x, width_m) / cell_m,
+                            (ground->map.height_m - place.y) / cell_m, corridor->step_m / cell_m,
                             WHIM_PIECE, WHIM, noise);
             noise_end = column + WHIM_PIECE;
         }
@@ -114,8 +115,9 @@ static void level_pads(const Route *route, Corridor *corridor) {
         const Blob *blob = overlay_blob(route->overlay, i);
         if (blob->pad_radius_m <= 0)
             continue;
-        Vec3 centre = blob->centre;
-        centre.x = map_near(&route->ground->map, centre.x, middle_m);
+        Vec3 centre = local_from_map(&corridor->local, blob->centre);
+        if (!corridor->local.is_chart)
+            centre.x = map_near(&route->ground->map, centre.x, middle_m);
         const Nodes box = nodes_round(corridor, centre, blob->pad_radius_m + PAD_BANK_M);
         for (int64_t row = box.bottom; row <= box.top; row++)
             for (int64_t column = box.left; column <= box.right; column++) {
@@ -150,17 +152,18 @@ static void add_slopes(Corridor *corridor) {
     }
 }
 
-Status corridor_make(const Route *route, const Line *guide, Pool *pool, Corridor *corridor) {
-    fit_box(route, guide, corridor);
+Status corridor_make(const Route *route, const Local *local, const Line *guide, Pool *pool, Corridor *corridor) {
+    fit_box(route, local, guide, corridor);
     const int64_t nodes = corridor->width * corridor->height;
     float *depth = POOL_ARRAY(pool, float, nodes);
     corridor->height_m = POOL_ARRAY(pool, float, nodes);
     corridor->toll = POOL_ARRAY(pool, float, nodes);
     TRY(pool_status(pool));
     TRY(lay_out(route, guide, corridor, depth));
-    const Frame *frame = route->ground->frame;
+    Frame flat = *route->ground->frame;
+    flat.sphere = false;
     const Fractal whim = fractal_make(
-        frame, WHIM_STEPS * route_step_m(route->ground) / frame->cell_m, 2, 0.6, WHIM_SEED);
+        &flat, WHIM_STEPS * route_step_m(route->ground) / flat.cell_m, 2, 0.6, WHIM_SEED);
     for (int64_t row = 0; row < corridor->height; row++)
         sample_row(route, &whim, depth, row, corridor);
     pool_drop(pool, depth);

@@ -139,7 +139,7 @@ Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
 
 /* The depth is half the gap between the
  * highest profile that is nowhere above the ground and the lowest that is nowhere below. */
-Status settle_measure_depths(Line *line, double grade) {
+Status settle_measure_depths(const MapSize *map, Line *line, double grade) {
     Vec3 *points = line->items;
     Pool pool = {0};
     double *under_m = POOL_ARRAY(&pool, double, line->count);
@@ -149,7 +149,7 @@ Status settle_measure_depths(Line *line, double grade) {
     for (int64_t n = 1; n < 2 * line->count - 1; n++) {
         const int64_t i = n < line->count ? n : 2 * line->count - 2 - n;
         const int64_t before = n < line->count ? i - 1 : i + 1;
-        const double rise_m = 0.85 * grade * point_distance(points[before], points[i]);
+        const double rise_m = 0.85 * grade * map_leg_m(map, points[before], points[i]);
         under_m[i] = fmin(under_m[i], under_m[before] + rise_m);
         points[i].z = fmax(points[i].z, points[before].z - rise_m);
     }
@@ -183,10 +183,10 @@ static Status hold_road(const Overlay *overlay, const Terrain *ground, Path *pat
     const double stray_m = fmax(mark->stray_m, SWING_STEPS * step_m / 4);
     const Route route = {ground, overlay, NULL, mark->grade, 3 * stray_m, stray_m};
     Line *line = &path->line, result = {0};
-    line_resample(line, step_m);
+    line_resample_true(&ground->map, line, step_m);
     for (int64_t i = 0; i < line->count; i++)
         line_at(line, i)->z = terrain_height(ground, *line_at(line, i));
-    TRY(settle_measure_depths(line, mark->grade));
+    TRY(settle_measure_depths(&ground->map, line, mark->grade));
 
     Status status = OK;
     int64_t done = 0;

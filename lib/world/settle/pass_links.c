@@ -28,7 +28,7 @@ static Vec3 way_through(const Terrain *ground, Vec3 at, double side_m) {
         const Vec3 way = {cos_deg(180.0 * i / HEADINGS), sin_deg(180.0 * i / HEADINGS), 0};
         double sum_m = 0;
         for (int step = -3; step <= 3; step++)
-            sum_m += terrain_height(ground, vec_along(at, way, side_m * step / 2));
+            sum_m += terrain_height(ground, map_step(&ground->map, at, way.x * (side_m * step / 2), way.y * (side_m * step / 2)));
         best = sum_m < least_m ? way : best;
         least_m = fmin(least_m, sum_m);
     }
@@ -37,8 +37,9 @@ static Vec3 way_through(const Terrain *ground, Vec3 at, double side_m) {
 
 static bool is_on_side(const Side *side, Vec3 at) {
     const Vec3 col = side->pass.at;
-    const double east = map_near(&side->overlay->map, at.x, col.x) - col.x;
-    return east * side->way.x + (at.y - col.y) * side->way.y > 0;
+    at.x = map_near(&side->overlay->map, at.x, col.x);
+    const Vec3 away = map_offset(&side->overlay->map, col, at);
+    return away.x * side->way.x + away.y * side->way.y > 0;
 }
 
 /* Whether a line that has the pass at one end leaves it on this side. */

@@ -115,7 +115,7 @@ static Status route_link(const Network *network, RoadLink *link) {
         route.reach_m *= WIDENING;
     } while (!link->road.count && route.reach_m < WIDENING * widest_m);
     const double climb_m = fabs(line_last(&link->guide)->z - line_at(&link->guide, 0)->z);
-    if (link->to_exit && climb_m > LOCKED_CLIMB_SHARE * mark->grade * line_length(&link->road))
+    if (link->to_exit && climb_m > LOCKED_CLIMB_SHARE * mark->grade * line_true_length(&ground->map, &link->road))
         link->road.count = 0;
     return OK;
 }
@@ -204,7 +204,7 @@ static void build_link(Network *network, const RoadLink *link) {
     if (tail >= 0)
         line_continue(&path.line, &overlay->map, fork_at(network, tail));
 
-    line_resample(&path.line, route_step_m(network->blocks->ground) / 2);
+    line_resample_true(&overlay->map, &path.line, route_step_m(network->blocks->ground) / 2);
     line_smooth(&path.line, 2);
     LIST_PUSH(&overlay->paths, Path, path);
     index_road(network, overlay->paths.count - 1);

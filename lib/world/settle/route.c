@@ -119,9 +119,9 @@ static int64_t node_beside(const Corridor *corridor, Vec3 at) {
     return best;
 }
 
-static Status find_way(const Route *route, const Line *guide, Pool *pool, Line *road) {
+static Status find_way(const Route *route, const Local *local, const Line *guide, Pool *pool, Line *road) {
     Corridor corridor;
-    TRY(corridor_make(route, guide, pool, &corridor));
+    TRY(corridor_make(route, local, guide, pool, &corridor));
     Search search = {.corridor = &corridor, .grade = (float)route->grade};
     search.cost = POOL_ARRAY(pool, float, corridor.width *corridor.height);
     search.state = POOL_ARRAY(pool, uint8_t, corridor.width * corridor.height);
@@ -145,9 +145,35 @@ static Status find_way(const Route *route, const Line *guide, Pool *pool, Line *
     return list_status(road);
 }
 
+/* On a sphere the way is sought on a chart of its own, where the lattice is square. The chart is
+ * wide enough to hold all but the far side of the globe. */
+static Status find_way_on_chart(const Route *route, const Line *guide, Pool *pool, Line *road) {
+    const MapSize *map = &route->ground->map;
+    const Local local = local_about(
+        map->width_m, map_to_degrees(map->width_m, *line_at(guide, guide->count / 2)),
+        2 * map->width_m);
+    Line flat = {0}, found = {0};
+    for (int64_t i = 0; i < guide->count; i++) {
+        const Vec3 at = local_from_map(&local, *line_at(guide, i));
+        line_push(&flat, (Vec3){clamp_d(at.x, 0, 2 * local.middle_m), clamp_d(at.y, 0, 2 * local.middle_m), at.z});
+    }
+    Status status = list_status(&flat);
+    status = status.failed ? status : find_way(route, &local, &flat, pool, &found);
+    for (int64_t i = 0; i < found.count; i++)
+        line_continue(road, map,
+                      i == 0                 ? *line_at(guide, 0)
+                      : i == found.count - 1 ? *line_last(guide)
+                                             : local_to_map(&local, *line_at(&found, i)));
+    list_free(&flat);
+    list_free(&found);
+    return status.failed ? status : list_status(road);
+}
+
 Status route_road(const Route *route, const Line *guide, Line *road) {
     Pool pool = {0};
-    const Status status = find_way(route, guide, &pool, road);
+    const Status status = route->ground->map.sphere
+                              ? find_way_on_chart(route, guide, &pool, road)
+                              : find_way(route, &(Local){0}, guide, &pool, road);
     pool_free(&pool);
     return status;
 }

@@ -9,8 +9,7 @@ void settle_level(const Terrain *ground, Blob *blob) {
     double sum_m = 0, count = 0;
     for (int north = -PAD_SAMPLES; north <= PAD_SAMPLES; north++)
         for (int east = -PAD_SAMPLES; east <= PAD_SAMPLES; east++) {
-            const Vec3 at = {.x = blob->centre.x + blob->pad_radius_m * east / PAD_SAMPLES,
-                             .y = blob->centre.y + blob->pad_radius_m * north / PAD_SAMPLES};
+            const Vec3 at = map_step(&ground->map, blob->centre, blob->pad_radius_m * east / PAD_SAMPLES, blob->pad_radius_m * north / PAD_SAMPLES);
             if (length_of(east, north) <= PAD_SAMPLES) {
                 sum_m += terrain_height(ground, at);
                 count++;
@@ -110,7 +109,7 @@ Status settle_lines(Overlay *overlay, const Terrain *ground) {
         if (overlay_kind(overlay, path->mark) == MARK_RIVER)
             lay_river(ground, &path->line);
         else if (!path->legs.count)
-            line_resample(&path->line, route_step_m(ground) / 2);
+            line_resample_true(&ground->map, &path->line, route_step_m(ground) / 2);
         TRY(list_status(&path->line));
     }
     return OK;

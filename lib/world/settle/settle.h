@@ -32,7 +32,7 @@ Status settle_lines(Overlay *overlay, const Terrain *ground);
 Status settle_finish(Overlay *overlay);
 
 /* Replaces each z, the ground's, with how deep a cut or fill the grade needs there. */
-Status settle_measure_depths(Line *line, double grade);
+Status settle_measure_depths(const MapSize *map, Line *line, double grade);
 
 /* Whether a town may stand there: on blank pixels, and unless `leniency` is infinite, on dry ground
  * that is at most that many times as steep as its mark allows. */

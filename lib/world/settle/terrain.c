@@ -68,7 +68,7 @@ Status terrain_prepare(Terrain *ground) {
         const Stream *stream = (const Stream *)ground->streams.items + i;
         wet_stream(ground, stream);
         spatial_hash_add(&ground->near_streams, i, point_between(stream->from, stream->to, 0.5),
-                         (point_distance(stream->from, stream->to) + stream->width_m) / 2);
+                         (map_leg_m(&ground->map, stream->from, stream->to) + stream->width_m) / 2);
     }
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
@@ -103,8 +103,8 @@ float terrain_height(const Terrain *ground, Vec3 at) {
 
 float terrain_slope(const Terrain *ground, Vec3 at, double span_m) {
     const double half_m = span_m / 2;
-    const float east = terrain_height(ground, (Vec3){.x = at.x + half_m, .y = at.y}) -
-                       terrain_height(ground, (Vec3){.x = at.x - half_m, .y = at.y});
+    const float east = terrain_height(ground, map_step(&ground->map, at, half_m, 0)) -
+                       terrain_height(ground, map_step(&ground->map, at, -half_m, 0));
     const float north = terrain_height(ground, (Vec3){.x = at.x, .y = at.y + half_m}) -
                         terrain_height(ground, (Vec3){.x = at.x, .y = at.y - half_m});
     return (float)(length_of(east, north) / span_m);

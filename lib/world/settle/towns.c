@@ -4,6 +4,7 @@
 #include "field/distance.h"
 #include "field/fractal.h"
 #include "world/settle/settle.h"
+#include "grid/sphere.h"
 
 /* The weights of a site's score. Chance is what lets another seed choose other good sites. */
 #define LEVEL_WEIGHT 1.0F
@@ -51,7 +52,7 @@ static Status measure_rivers(const Blocks *blocks, float *river) {
     const Frame *frame = &blocks->frame;
     for (int64_t i = 0; i < frame_cells(frame); i++)
         river[i] = blocks->ground->area ? blocks->area_m2[i] : blocks->river_share[i];
-    TRY(blur(river, frame->width, frame->height, frame->wrap, RIVER_BLOCKS / 2));
+    TRY(blur_frame(frame, river, RIVER_BLOCKS / 2));
     float most = 1e-9F;
     for (int64_t i = 0; i < frame_cells(frame); i++)
         most = max_f(most, river[i]);
@@ -97,11 +98,13 @@ static bool visit_pixels(Overlay *overlay, Vec3 centre, double radius_m, int mar
     const int64_t middle = raster_under(&overlay->pixels, &overlay->map, centre);
     const double radius_px = radius_m / overlay_pixel_m(overlay);
     const int64_t reach = (int64_t)(radius_px + 0.5), width = overlay->pixels.width;
+    const double breadth = map_breadth(&overlay->map, centre.y);
+    const int64_t across = (int64_t)fmin(radius_px / breadth + 0.5, fmax((double)reach, (double)(width - 1) / 2));
     for (int64_t south = -reach; south <= reach; south++)
-        for (int64_t east = -reach; east <= reach; east++) {
+        for (int64_t east = -across; east <= across; east++) {
             const int64_t pixel =
                 frame_cell(&overlay->pixels, middle % width + east, middle / width + south);
-            if (pixel < 0 || length_of((double)east, (double)south) > radius_px + 0.5)
+            if (pixel < 0 || length_of((double)east * breadth, (double)south) > radius_px + 0.5)
                 continue;
             if (overlay->painted[pixel] || overlay->drafted[pixel])
                 return false;
@@ -125,8 +128,7 @@ bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 cen
     for (int ring = rings; ring > 0 && isfinite(leniency); ring--)
         for (int i = 0; i < RIM_SAMPLES; i++) {
             const double angle = 2 * PI * i / RIM_SAMPLES, out_m = radius_m * ring / rings;
-            const Vec3 at = {.x = centre.x + out_m * portable_cos(angle),
-                             .y = centre.y + out_m * portable_sin(angle)};
+            const Vec3 at = map_step(&ground->map, centre, out_m * portable_cos(angle), out_m * portable_sin(angle));
             const int64_t cell = terrain_cell(ground, at);
             if (!terrain_is_open(ground, cell, recipe->not_class) ||
                 (ground->wet[cell] && ground->frame->cell_m < radius_m) ||
@@ -147,13 +149,16 @@ static void keep_away_from(Siting *siting, Vec3 town) {
     const Blocks *blocks = siting->blocks;
     const int64_t middle = block_under(blocks, town), width = blocks->frame.width;
     const double reach = 1.1 * siting->spacing_m / blocks->frame.cell_m + 2;
-    const int64_t across = (int64_t)fmin(reach, (double)width);
+    const MapSize *map = &siting->overlay->map;
+    const double breadth = fmin(map_breadth(map, town.y - siting->spacing_m),
+                                map_breadth(map, town.y + siting->spacing_m));
+    const int64_t across = (int64_t)fmin(reach / breadth, (double)width);
     const int64_t down = (int64_t)fmin(reach, (double)blocks->frame.height);
     for (int64_t row = middle / width - down; row <= middle / width + down; row++)
         for (int64_t column = middle % width - across; column <= middle % width + across;
              column++) {
             const int64_t block = frame_cell(&blocks->frame, column, row);
-            if (block >= 0 && map_distance(&siting->overlay->map, town,
+            if (block >= 0 && map_distance(map, town,
                                            block_place(blocks, block)) < siting->spacing_m)
                 siting->taken[block] = 1;
         }
@@ -161,13 +166,14 @@ static void keep_away_from(Siting *siting, Vec3 town) {
 
 static void found_town(Siting *siting, Vec3 centre) {
     const double radius_m = siting->radius_m;
+    const double across_m = radius_m / map_breadth(&siting->overlay->map, centre.y);
     Blob blob = {.mark = siting->mark,
                  .is_generated = true,
                  .centre = centre,
                  .area_m2 = PI * radius_m * radius_m,
-                 .west = centre.x - radius_m,
+                 .west = centre.x - across_m,
                  .south = centre.y - radius_m,
-                 .east = centre.x + radius_m,
+                 .east = centre.x + across_m,
                  .north = centre.y + radius_m,
                  .pad_radius_m =
                      siting->overlay->marks->items[siting->mark].pad_radius_m == 0 ? 0 : radius_m};
@@ -211,6 +217,15 @@ static Status site_towns(Siting *siting, uint32_t seed, Pool *pool, List *sites,
     return list_status(&overlay->blobs);
 }
 
+/* In cells of the equator. */
+static double open_cells(const Blocks *blocks) {
+    double cells = 0;
+    for (const Landmass *piece = blocks->pieces.items; piece < blocks->pieces.items + blocks->pieces.count; piece++)
+        for (const Run *run = piece->runs; run < piece->runs + piece->run_count; run++)
+            cells += (double)run->length * frame_row_breadth(blocks->ground->frame, (double)run->row);
+    return cells;
+}
+
 Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t seed,
                     int64_t *placed) {
     const Mark *town = &overlay->marks->items[mark];
@@ -226,7 +241,7 @@ Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t s
                      .radius_m = radius_of(town),
                      .spacing_m = town->generate.spacing_m};
     if (isnan(siting.spacing_m))
-        siting.spacing_m = fmax(SPACING_SHARE * cell_m * sqrt((double)blocks->pieces.cells / towns),
+        siting.spacing_m = fmax(SPACING_SHARE * cell_m * sqrt(open_cells(blocks) / towns),
                                 4 * siting.radius_m);
     Pool pool = {0};
     List sites = {0};

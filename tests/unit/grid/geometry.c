@@ -95,7 +95,7 @@ static void extents_touch_over_the_seam(void **state) {
 }
 
 static void a_polyline_runs_on_past_the_seam_and_resamples_evenly(void **state) {
-    const MapSize map = {20, 12, true};
+    const MapSize map = {20, 12, true, false};
     Line line = {0};
     line_continue(&line, &map, (Vec3){18, 1, 0});
     line_continue(&line, &map, (Vec3){4, 9, 30});
