@@ -5,6 +5,19 @@ SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 .PHONY: ground things surface
 
+# On a sphere, `charted` is the centre of a chart, which the build may not have cut.
+ifdef charted
+tile_world := "$$SCRATCH/ground"
+tile_rivers := "$$SCRATCH/rivers"
+tile_marks := "$$SCRATCH/works"
+.PHONY: charted
+ground: charted
+charted:
+	$(call step,chart) --chart-deg $(charted) --in world.grid --out $(tile_world)
+	$(call step,chart) --rivers grids/rivers.table --in $(tile_world) --out $(tile_rivers)
+	$(if $(marks),$(call step,chart) --works grids/marks.works --in $(tile_world) --out $(tile_marks))
+endif
+
 tile_works := $(tile_marks)
 tile_locks := $(locks:%=--lock %)
 

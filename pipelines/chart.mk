@@ -1,7 +1,7 @@
 # On a sphere, the flat world round the tiles' window, with all that tiles and their exports read.
 include state/chain.mk
 ifdef charted
-$(call product,$(tile_world),chart,$(world_layers),@state/chart.args)
+$(call product,$(tile_world),chart,$(world_layers),@state/chart.args $(lock_flags))
 $(tile_world): world.grid
 
 # $(call charting,FILE,FLAG,SOURCE): the globe's file SOURCE, on the chart.

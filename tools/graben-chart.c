@@ -9,6 +9,7 @@
 #include "mosaic/water/table.h"
 #include "tile/chart/features.h"
 #include "tile/chart/ground.h"
+#include "cli/inputs/keeps.h"
 
 /* How far a window's scale may be from true before that is said, and before it is refused. */
 #define NOTABLE_ERROR 0.01
@@ -16,12 +17,14 @@
 
 static double window_m[4] = {NAN}, centre_deg[2] = {NAN};
 static const char *rivers, *works_path, *overlay;
+static List lock_paths;
 
 static const Option options[] = {
     {"window-m", OPTION_REALS(window_m, "WEST,SOUTH,WIDTH,HEIGHT", -1e12, 1e12),
      "the ground to serve: its middle is on the map, and its size is true"},
     {"chart-deg", OPTION_REALS(centre_deg, "LONGITUDE,LATITUDE", -360, 360),
      "the chart's centre; by default the nearest of a fixed set"},
+    {"lock", OPTION_PATHS(&lock_paths, "FILE"), "a lock whose chart to use, if it has detail near the window"},
     {"rivers", OPTION_PATH(&rivers, "TABLE"), "the input is a chart: write this table on it"},
     {"works", OPTION_PATH(&works_path, "FILE"), "likewise these earthworks"},
     {"overlay", OPTION_PATH(&overlay, "FILE"), "likewise this overlay.json"},
@@ -56,7 +59,7 @@ static Vec2 choose_centre(const Frame *globe) {
         die("--chart-deg gives the longitude first, and a latitude from -90 to 90");
     if (tool_given("chart-deg"))
         return (Vec2){centre_deg[0], centre_deg[1]};
-    return local_centre_for(place_deg);
+    return keeps_chart_centre(&lock_paths, globe, window_m);
 }
 
 static void judge_scale(const Frame *chart) {

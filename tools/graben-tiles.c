@@ -138,6 +138,15 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     return save(name, "finish.witness", &finish) || changed;
 }
 
+/* A lock of another chart is refused only if it is in the way. */
+static const Frame *window_of(const Frame *lattice) {
+    static Frame window;
+    window = *lattice;
+    if (tool_given("window-m"))
+        check(window_of_metres(&world->frame, lattice, metres, &window));
+    return &window;
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     tool_require("dir");
@@ -153,7 +162,7 @@ int main(int argc, char **argv) {
                       tiles));
     sculpts = decals_load(command, DECAL_SCULPT, &sculpt_texts, &lattice);
     masks = decals_load(command, DECAL_PROTECT, &protect_texts, &lattice);
-    locks = keeps_load(&lock_paths, &lattice);
+    locks = keeps_load(&lock_paths, local_of(&lattice).is_chart ? window_of(&lattice) : &lattice);
     lock_sums = tool_array(lock_paths.count, sizeof *lock_sums);
 
     Text *list = tool_array(1, sizeof *list);

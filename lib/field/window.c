@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "grid/cells.h"
+#include "grid/sphere.h"
 
 Frame window_of_cells(const Frame *map, int64_t left, int64_t top, int64_t right, int64_t bottom) {
     if (!frame_wraps(map)) {
@@ -41,6 +42,16 @@ static Span used_columns(const Frame *map, const uint8_t *used) {
     return span;
 }
 
+/* The columns that are as wide as `margin` rows are high, in all those rows. */
+static int64_t columns_for(const Frame *map, int64_t top, int64_t bottom, int64_t margin) {
+    if (!map->sphere || !margin)
+        return margin;
+    if (map->row + top <= 0 || map->row + bottom >= map->world_height)
+        return map->world_width;
+    return (int64_t)ceil((double)margin / fmin(frame_row_breadth(map, (double)top),
+                                               frame_row_breadth(map, (double)bottom - 1)));
+}
+
 Status window_of_mask(const Frame *map, const uint8_t *mask, int64_t margin, Frame *window) {
     Pool pool = {0};
     uint8_t *used = POOL_ARRAY(&pool, uint8_t, map->width);
@@ -57,7 +68,8 @@ Status window_of_mask(const Frame *map, const uint8_t *mask, int64_t margin, Fra
     }
     const Span columns = used_columns(map, used);
     pool_free(&pool);
-    *window = window_of_cells(map, columns.first - margin, top - margin, columns.end + margin,
+    const int64_t across = columns_for(map, top - margin, bottom + margin, margin);
+    *window = window_of_cells(map, columns.first - across, top - margin, columns.end + across,
                               bottom + margin);
     return bottom ? OK : FAIL("it holds no cell of the map");
 }

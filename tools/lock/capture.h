@@ -4,6 +4,7 @@
 
 #include "cli/inputs/locks.h"
 #include "cli/inputs/solved.h"
+#include "grid/local.h"
 
 typedef struct {
     const char *folder, *out; /* the world's, and the build's */
@@ -34,6 +35,17 @@ const Grid *capture_solve(const Capture *capture);
 /* Each of these begins a lock. */
 void capture_region(Capture *capture, const double *window_m, const char *mask_path); /* or NULL */
 void capture_valleys(Capture *capture);
+
+/* A window of a globe, whose size is true. It lies as that of the tiles would. */
+typedef struct {
+    const Frame *map;
+    Local local;
+    double m[4]; /* on that chart */
+} GlobeWindow;
+GlobeWindow globe_window(const Frame *map, const double window_m[4]);
+
+/* How far east and south across it a point of the map's cells is. */
+Vec2 globe_window_shares(const GlobeWindow *window, Vec3 point);
 
 /* Dies unless a raster of that size has the window's shape. */
 void refuse_stretch(const char *path, double width, double height, const double window_m[4]);

@@ -12,6 +12,7 @@
 #include "flow/sea.h"
 #include "grid/read.h"
 #include "lock/capture.h"
+#include "grid/bilinear.h"
 
 #define MOST_SCALING 0.05 /* that passes with no warning */
 
@@ -70,6 +71,34 @@ static Solved ground_of(const char *path, const Frame *own, const double window_
     return ground;
 }
 
+/* Over a window of the globe's map. It has no height where that is not locked. */
+static Solved ground_on_globe(const char *path, const Capture *capture, const Frame *window,
+                              const double window_m[4], double raise_m) {
+    const GlobeWindow place = globe_window(window, window_m);
+    const double cell_m = window->cell_m;
+    const Frame own = frame_of_world((int64_t)ceil(window_m[2] / cell_m),
+                                     (int64_t)ceil(window_m[3] / cell_m), cell_m, false);
+    const Solved flat = ground_of(path, &own, window_m, raise_m);
+    const int64_t cells = frame_cells(window);
+    Solved ground = {tool_array(cells, 1), .discharge_m3_yr = tool_array(cells, sizeof(float)),
+                     .height_m = tool_array(cells, sizeof(float))};
+    for (int64_t i = 0; i < cells; i++) {
+        const Vec3 centre = frame_centre(window, i), on_map = point_to_world(window, centre);
+        const Vec2 share = globe_window_shares(&place, centre);
+        const double east_m = share.x * frame_world_width_m(&own),
+                     north_m = (1 - share.y) * frame_world_height_m(&own);
+        const int64_t nearest = bilinear_cell(&own, east_m, north_m);
+        const float height_m = bilinear_sample(&own, flat.height_m, east_m, north_m);
+        const bool is_locked = lock_distance_m(capture->lock, on_map.x, on_map.y) == 0;
+        ground.land[i] = is_locked && flat.land[nearest];
+        ground.discharge_m3_yr[i] = is_locked ? flat.discharge_m3_yr[nearest] : 0;
+        ground.height_m[i] = !is_locked                                     ? NAN
+                             : (height_m > 0) == (flat.height_m[nearest] > 0) ? height_m
+                                                                            : flat.height_m[nearest];
+    }
+    return ground;
+}
+
 static void add_layer(Grid *grid, const Frame *window, const char *name, LayerType type,
                       const void *samples) {
     Layer model;
@@ -92,7 +121,7 @@ static void tell_level(const Grid *world, const Frame *window, const float *heig
                 continue;
             layer_read(need_layer(world, "world.grid", "height"),
                        window_cell(&world->frame, window, x, y), 1, &there_m);
-            own_m = min_f(own_m, height_m[y * window->width + x]);
+            own_m = fminf(own_m, height_m[y * window->width + x]);
             built_m = min_f(built_m, max_f(there_m, 0));
         }
     note("its lowest edge is at %.0f m, where the built ground's is at %.0f m; --raise-m moves it",
@@ -102,11 +131,11 @@ static void tell_level(const Grid *world, const Frame *window, const float *heig
 void capture_heightmap(Capture *capture, const char *path, const double window_m[4],
                        double raise_m) {
     const Frame *map = &capture->world->frame, window = window_of_extent(map, capture->lock->box_m);
-    if ((double)window.width * map->cell_m < window_m[2] - map->cell_m / 2 ||
-        (double)window.height * map->cell_m < window_m[3] - map->cell_m / 2)
+    if (!map->sphere && ((double)window.width * map->cell_m < window_m[2] - map->cell_m / 2 ||
+        (double)window.height * map->cell_m < window_m[3] - map->cell_m / 2))
         die("--window-m must lie wholly on the map, to take a heightmap");
     const Frame own = frame_of_world(window.width, window.height, map->cell_m, false);
-    const Solved ground = ground_of(path, &own, window_m, raise_m);
+    const Solved ground = map->sphere ? ground_on_globe(path, capture, &window, window_m, raise_m) : ground_of(path, &own, window_m, raise_m);
     tell_level(capture->world, &window, ground.height_m);
     Grid *grid = tool_array(1, sizeof *grid);
     grid->frame = capture->lock->frame;

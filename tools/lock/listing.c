@@ -6,6 +6,7 @@
 #include "field/window.h"
 #include "grid/cells.h"
 #include "grid/extent.h"
+#include "grid/sphere.h"
 
 typedef struct {
     const char *name;
@@ -23,9 +24,12 @@ static bool is_locked(const Lock *lock, int64_t x, int64_t y) {
 static void measure(Entry *entry) {
     const Frame *frame = &entry->lock.frame;
     uint8_t *locked = tool_array(frame_cells(frame), 1);
-    for (int64_t i = 0; i < frame_cells(frame); i++) {
-        locked[i] = entry->lock.distance[i] == 0;
-        entry->area_m2 += locked[i] * frame->cell_m * frame->cell_m;
+    for (int64_t y = 0, i = 0; y < frame->height; y++) {
+        const double breadth = frame_row_breadth(frame, (double)y);
+        for (int64_t x = 0; x < frame->width; x++, i++) {
+            locked[i] = entry->lock.distance[i] == 0;
+            entry->area_m2 += locked[i] * frame->cell_m * frame->cell_m * breadth;
+        }
     }
     Frame window;
     check(window_of_mask(frame, locked, 0, &window));

@@ -145,6 +145,7 @@ static void take_record(const Capture *capture, char *features, const char *path
                          .pixels = frame_of_world(works->columns, works->rows,
                                                   works->map.width_m / (double)works->columns,
                                                   frame->wrap)};
+    overlay->map.sphere = frame->sphere;
     read_pixels(capture, works, authors, built_index, overlay);
     while (*features)
         read_feature(next_line(&features), path, overlay);

@@ -52,22 +52,72 @@ static Picture read_mask(const char *path) {
     return picture;
 }
 
+/* The pixel at those shares of the way east and south. */
+static uint8_t mask_at(const Picture *mask, double east, double south) {
+    const double width = (double)mask->width, height = (double)mask->height;
+    return mask->pixels[(int64_t)clamp_d(south * height, 0, height - 1) * mask->width +
+                        (int64_t)clamp_d(east * width, 0, width - 1)];
+}
+
+GlobeWindow globe_window(const Frame *map, const double window_m[4]) {
+    const double round_m = frame_world_width_m(map);
+    const Vec2 place_deg = map_to_degrees(
+        round_m, (Vec3){window_m[0] + window_m[2] / 2, window_m[1] + window_m[3] / 2, 0});
+    if (fabs(place_deg.y) > 90 + 1e-6)
+        die("the middle of --window-m is past a pole: the map runs from 0 to %.10g m north",
+            round_m / 2);
+    GlobeWindow window = {map, local_about(round_m, local_centre_for(place_deg), 0), {0}};
+    memcpy(window.m, window_m, sizeof window.m);
+    local_window_from_map(&window.local, window.m);
+    return window;
+}
+
+Vec2 globe_window_shares(const GlobeWindow *window, Vec3 point) {
+    const Vec3 at = local_from_map(&window->local, point_to_world(window->map, point));
+    return (Vec2){(at.x - window->m[0]) / window->m[2], 1 - (at.y - window->m[1]) / window->m[3]};
+}
+
+/* Whether the box round a cell's corners, as they lie on the chart, meets the window. */
+static bool touches(const GlobeWindow *window, Vec3 centre) {
+    Extent box = EXTENT_EMPTY;
+    for (int k = 0; k < 4; k++) {
+        const Vec2 at = globe_window_shares(
+            window, (Vec3){centre.x + (k & 1) - 0.5, centre.y + (k >> 1) - 0.5, 0});
+        box = extent_with(box, at.x, at.y, 0);
+    }
+    return box.west < 1 && box.east > 0 && box.south < 1 && box.north > 0 &&
+           vec_dot(sphere_direction_at(window->map, centre), window->local.up) > -0.5;
+}
+
+static const uint8_t *cells_on_globe(const Frame *map, const double m[4], const Picture *mask) {
+    const GlobeWindow window = globe_window(map, m);
+    const double reach_m = length_of(m[2], m[3]) / 2 + 2 * map->cell_m;
+    uint8_t *locked = tool_array(frame_cells(map), 1);
+    for (int64_t y = 0; y < map->height; y++)
+        for (int64_t x = 0;
+             x < map->width && fabs(frame_north_m(map, y) - m[1] - m[3] / 2) < reach_m; x++) {
+            const Vec3 centre = {(double)x, (double)y, 0};
+            const Vec2 at = globe_window_shares(&window, centre);
+            locked[y * map->width + x] = touches(&window, centre) && mask_at(mask, at.x, at.y);
+        }
+    return locked;
+}
+
 static const uint8_t *cells_asked_for(const Frame *map, const double m[4], const char *mask_path) {
-    const Frame window = window_touched(map, m);
     const Picture mask =
         mask_path ? read_mask(mask_path) : (Picture){1, 1, .pixels = (uint8_t *)"\1"};
     if (mask_path)
         refuse_stretch(mask_path, (double)mask.width, (double)mask.height, m);
+    if (map->sphere && m[2] < frame_world_width_m(map))
+        return cells_on_globe(map, m, &mask);
+    const Frame window = window_touched(map, m);
     uint8_t *locked = tool_array(frame_cells(map), 1);
     for (int64_t y = 0; y < window.height; y++)
         for (int64_t x = 0; x < window.width; x++) {
             const double east =
                 0.5 + frame_offset_m(map, frame_east_m(&window, x) - m[0] - m[2] / 2) / m[2];
             const double south = 1 - (frame_north_m(&window, y) - m[1]) / m[3];
-            const double width = (double)mask.width, height = (double)mask.height;
-            locked[window_cell(map, &window, x, y)] =
-                mask.pixels[(int64_t)clamp_d(south * height, 0, height - 1) * mask.width +
-                            (int64_t)clamp_d(east * width, 0, width - 1)];
+            locked[window_cell(map, &window, x, y)] = mask_at(&mask, east, south);
         }
     return locked;
 }

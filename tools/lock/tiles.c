@@ -2,9 +2,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/records.h"
-#include "cli/jq.h"
-#include "cli/json.h"
 #include "cli/pass.h"
 #include "grid/bilinear.h"
 #include "grid/extent.h"
@@ -16,29 +13,10 @@
 #include "tile/keep/block.h"
 #include "tile/refine/window.h"
 #include "tile/scatter/scatter.h"
+#include "lock/tiling.h"
+#include "grid/local.h"
 
 enum { COPYING_S = 1 }; /* by which a copy of a folder may put its files out of order */
-
-/* From planet.json as it is now, since those are the tiles that the next build will make. */
-static Frame read_tiling(const Capture *capture, Extent *window_m) {
-    const char *path = tool_format("%s/planet.json", capture->folder);
-    char *rest = jq_lines(
-        (Jq){.program = "[.tiles.cell_m // 2, .tiles.window_m[]?] | map(tojson) | join(\" \")"},
-        json_read(path), path);
-    char *numbers = next_line(&rest);
-    double cell_m, m[4] = {0};
-    if (!next_real(&numbers, ' ', 0.01, 1e6, &cell_m))
-        die("%s: tiles.cell_m must be a number of metres", path);
-    if (*numbers && !(next_reals(&numbers, ' ', 1e12, 4, m) && m[2] > 0 && m[3] > 0))
-        die("%s: tiles.window_m must be west, south, width and height", path);
-    if (m[2] > 0)
-        *window_m = (Extent){m[0], m[1], m[0] + m[2], m[1] + m[3]};
-    Frame lattice;
-    check_in(path, window_lattice(&capture->world->frame, cell_m, &lattice));
-    lattice.crs = NULL;
-    lattice.georeferenced = false;
-    return lattice;
-}
 
 static void note_materials(const Grid *block, const Handover *handover, KeptTiles *kept) {
     Layer used = {"material0", .labels = kept->materials.items,
@@ -154,6 +132,7 @@ static void add_surface(Capture *capture, KeptTiles *kept) {
     if (!surface || frame_differences(map, &surface->frame, "", tool_array(1, sizeof(Text))))
         surface = make_surface(capture, capture_window(capture->world, window));
     Frame lattice = frame_of_world(map->world_width, map->world_height, map->cell_m, map->wrap);
+    lattice.sphere = lattice.georeferenced = map->sphere;
     List blocks = plan_blocks(kept, false, &lattice);
     for (int64_t i = 0; i < blocks.count; i++)
         add_block(capture, kept, tool_format(KEEP_SURFACE "%lld", (long long)i), surface,
@@ -177,18 +156,62 @@ static void report_untiled(const KeptTiles *kept) {
              100 * (double)untiled / (double)locked);
 }
 
-void capture_tiles(Capture *capture) {
-    if (capture->lock->is_valleys)
-        return;
+static KeptTiles *kept_start(const Capture *capture, const Tiling *tiling) {
     KeptTiles *kept = tool_array(1, sizeof *kept);
     *kept = (KeptTiles){capture->lock, KEEP_EVERYWHERE,
                         .world = capture_window(capture->world, &capture->lock->frame)};
-    const Frame lattice = read_tiling(capture, &kept->window_m);
-    kept->band_m = keep_band_m(capture->lock, lattice.cell_m);
-    add_detail(capture, kept, &lattice);
-    add_surface(capture, kept);
+    kept->band_m = keep_band_m(capture->lock, tiling->cell_m);
+    return kept;
+}
+
+static void add_index(Capture *capture, const KeptTiles *kept) {
     Text *index = tool_array(1, sizeof *index);
     keep_add_index(kept, index);
     capture_part(capture, KEEP_INDEX, index);
+}
+
+static KeptTiles *add_tiles(Capture *capture, const Tiling *tiling) {
+    KeptTiles *kept = kept_start(capture, tiling);
+    const double *m = tiling->window_m;
+    if (m[2] > 0)
+        kept->window_m = (Extent){m[0], m[1], m[0] + m[2], m[1] + m[3]};
+    Frame lattice;
+    check_in("tiles.cell_m", window_lattice(&capture->world->frame, tiling->cell_m, &lattice));
+    if (!local_of(&lattice).is_chart) {
+        lattice.crs = NULL;
+        lattice.georeferenced = false;
+    }
+    kept->band_m = keep_band_m(capture->lock, lattice.cell_m);
+    add_detail(capture, kept, &lattice);
     report_untiled(kept);
+    return kept;
+}
+
+/* A globe's own index names the materials and kinds of the detail too. */
+static KeptTiles *add_chart(Capture *capture, Tiling *tiling) {
+    KeptTiles *kept = kept_start(capture, tiling);
+    Capture *chart = tool_array(1, sizeof *chart);
+    if (!tiling_on_chart(capture, tiling, chart)) {
+        note("the lock lies outside any window of tiles, and keeps no detail; if tiles.window_m "
+             "comes over it, take the lock again with --replace");
+        return kept;
+    }
+    const KeptTiles *inner = add_tiles(chart, tiling);
+    add_index(chart, inner);
+    Text *file = tool_array(1, sizeof *file);
+    check(lock_encode(&chart->parts, file));
+    capture_part(capture, KEEP_CHART, file);
+    kept->materials = inner->materials;
+    kept->kinds = inner->kinds;
+    return kept;
+}
+
+void capture_tiles(Capture *capture) {
+    if (capture->lock->is_valleys)
+        return;
+    Tiling tiling = tiling_read(capture);
+    KeptTiles *kept =
+        capture->world->frame.sphere ? add_chart(capture, &tiling) : add_tiles(capture, &tiling);
+    add_surface(capture, kept);
+    add_index(capture, kept);
 }

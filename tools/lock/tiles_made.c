@@ -13,6 +13,7 @@
 #include "grid/extent.h"
 #include "grid/write.h"
 #include "tile/keep/keep.h"
+#include "cli/inputs/keeps.h"
 
 enum { MAX_CHOICES_BYTES = 1 << 24 };
 
@@ -52,7 +53,7 @@ static const char *fitting_locks(const char *out, const Frame *frame) {
         check_in(path, lock_decode(&file, &lock));
         check_in(path, keep_open(&lock, &kept));
         const KeepBlock *blocks = kept.detail.items, *surface = kept.surface.items;
-        if (!lock_check_world(&lock, frame).failed &&
+        if (local_of(frame).is_chart ? keeps_fit_chart(path, frame) : !lock_check_world(&lock, frame).failed &&
             extents_touch(frame, extent_of_frame(&lock.frame), extent_of_frame(frame)) &&
             ((blocks && keep_fits(blocks, frame)) || (surface && keep_fits(surface, frame))))
             names = tool_format("%s %s", names, name);
@@ -74,6 +75,7 @@ static const char *run(const Capture *capture, const char *goal, const Frame *fr
         tool_format("\n%s", read_text_file(tool_format("%s/state/choices.mk", capture->out),
                                            MAX_CHOICES_BYTES));
     const Extent m = extent_of_frame(frame);
+    const Local local = local_of(frame);
     const char *const argv[] = {"env",
                                 "MAKEFLAGS=",
                                 tool_format("SCRATCH=%s", scratch),
@@ -97,6 +99,8 @@ static const char *run(const Capture *capture, const char *goal, const Frame *fr
                                 choice(choices, "snow", "snow"),
                                 choice(choices, "strata", "yes"),
                                 choice(choices, "glaciers", "yes"),
+                                choice(choices, "icesheets", "yes"),
+                                local.is_chart ? tool_format("charted=%.17g,%.17g", local.centre_deg.x, local.centre_deg.y) : "charted=",
                                 choice(choices, "dunes", "yes"),
                                 choice(choices, "volcanoes", "yes"),
                                 choice(choices, "splat_rules", "--rules state/splat.json"),

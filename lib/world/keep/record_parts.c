@@ -246,12 +246,13 @@ static Status read_points(const Lock *lock, int64_t count, Pool *pool, Record *r
     for (int64_t i = 0; i < count && is_sound; i++)
         is_sound = add_point(lock, numbers + i * COLUMNS, record);
     TRY(list_status(&record->points));
+    const MapSize map = map_size(&lock->frame);
     const RecordRoad *roads = record->roads.items;
     for (int64_t r = 0; r < record->roads.count && is_sound; r++)
         for (int64_t i = 0; i + 1 < roads[r].count; i++) {
             RecordPoint *point = record_points(record, &roads[r]) + i;
             point->leg.to = point[1].leg.from;
-            is_sound &= point_distance(point->leg.from, point->leg.to) <=
+            is_sound &= map_leg_m(&map, point->leg.from, point->leg.to) <=
                         LONGEST_LEG_CELLS * fmax(lock->frame.cell_m, 1);
         }
     return is_sound ? OK : FAIL("its part \"" LOCK_MARKS_POINTS "\" is unsound");

@@ -135,7 +135,7 @@ Status keep_locked_roads(Keeping *keep, Overlay *overlay, const Terrain *ground)
     return OK;
 }
 
-static Status measure_depths(const RecordPoint *points, const RecordRoad *road, Survey *survey) {
+static Status measure_depths(const MapSize *map, const RecordPoint *points, const RecordRoad *road, Survey *survey) {
     survey->then_m.count = survey->now_m.count = 0;
     for (int64_t i = 0; i < road->count; i++) {
         const Vec3 at = points[i].leg.from;
@@ -144,15 +144,15 @@ static Status measure_depths(const RecordPoint *points, const RecordRoad *road, 
     }
     TRY(list_status(&survey->then_m));
     TRY(list_status(&survey->now_m));
-    TRY(settle_measure_depths(&survey->then_m, road->grade));
-    return settle_measure_depths(&survey->now_m, road->grade);
+    TRY(settle_measure_depths(map, &survey->then_m, road->grade));
+    return settle_measure_depths(map, &survey->now_m, road->grade);
 }
 
 static Status choose_legs(Keeping *keep, const RecordRoad *road, const Terrain *ground,
                           Survey *survey) {
     const RecordPoint *points = record_points(&keep->valleys->record, road);
     keep_survey_road(keep, &keep->valleys->record, road, ground, survey->now, survey->holds);
-    TRY(measure_depths(points, road, survey));
+    TRY(measure_depths(&ground->map, points, road, survey));
     for (int64_t i = 0; i < road->count; i++)
         survey->is_used[i] = !keep_owner(keep, leg_middle(&points[i].leg)) &&
                              !is_detour(keep, &ground->map, leg_middle(&points[i].leg));

@@ -21,7 +21,7 @@ static Status find_surface(const Kept *kept, Pool *pool, float *surface_m) {
         surface_m[i] = solved_surface_m(&kept->ground, i);
     TRY(sheet_fill_voids(window, surface_m));
     Lattice lattice;
-    TRY(lattice_create(&lattice, window->width, window->height, frame_wraps(window), pool));
+    TRY(lattice_of_frame(&lattice, window, pool));
     float *bed = POOL_ARRAY(pool, float, lattice.size),
           *filled = POOL_ARRAY(pool, float, lattice.size);
     uint32_t *labels = POOL_ARRAY(pool, uint32_t, lattice.size);

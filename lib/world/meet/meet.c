@@ -120,6 +120,7 @@ static Status add_basins(Meeting *m, const Lock *lock) {
     Grid *basins = POOL_ARRAY(&m->rework.pool, Grid, 1);
     TRY(pool_status(&m->rework.pool));
     Status status = lock_grid(lock, LOCK_BASINS, basins);
+    basins->frame.sphere = lock->frame.sphere; /* its rows and columns need not be a globe's */
     if (!status.failed && basins->layers->type == LAYER_F32 &&
         !lock_check_world(&(Lock){.frame = basins->frame}, m->rework.rates->frame).failed)
         lay_basins(m, basins);
@@ -152,8 +153,8 @@ static Status spread_rates(Rework *rework, const Kept *kept, const Frame *window
         total += sum[own];
         count += weight[own] = 1;
     }
-    TRY(blur(sum, window->width, window->height, frame_wraps(window), kept->collar_cells / 2));
-    TRY(blur(weight, window->width, window->height, frame_wraps(window), kept->collar_cells / 2));
+    TRY(blur_frame(window, sum, kept->collar_cells / 2));
+    TRY(blur_frame(window, weight, kept->collar_cells / 2));
     for (int64_t i = 0; i < cells; i++)
         sum[i] = fast_exp2((sum[i] + FAINT * (float)(total / count)) / (weight[i] + FAINT));
     *even = sum;

@@ -5,6 +5,15 @@
 
 #define HELD_ALONE 1e-6F /* a share of the collar that no cell of it is within */
 
+/* Every world has these, so a lock that lacks one is older than it, and the new values stand. */
+static bool is_of_seasons(const Layer *layer) {
+    static const char *const names[] = {"temperature_summer", "temperature_winter", "rain_summer", "rain_winter", "evaporation", "wind_east", "wind_north", "sea_ice", "koppen"};
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(layer->name, names[i]) == 0)
+            return true;
+    return false;
+}
+
 /* The rest are of the drainage, which is found anew for the ground as it is. */
 static bool is_blended(const Layer *layer) {
     static const char *const names[] = {"erodibility", "temperature", "rain", "snow",
@@ -13,7 +22,7 @@ static bool is_blended(const Layer *layer) {
     for (int i = 0; i < COUNT_OF(names); i++)
         if (strcmp(layer->name, names[i]) == 0)
             return layer->type != LAYER_RGB8;
-    return false;
+    return layer->type == LAYER_F32 && is_of_seasons(layer);
 }
 
 static void blend(const Paste *p, const Layer *old, const Layer *layer) {
@@ -79,7 +88,7 @@ static bool stays(const Paste *p, const Layer *layer, const Layer *old) {
             return true;
     if (strcmp(layer->name, old ? "dune_form" : "dune_floor") == 0)
         return true; /* restore_dunes has the one; and with no sand, the other is of no account */
-    return !old && p->kept->has_gaps;
+    return !old && (p->kept->has_gaps || is_of_seasons(layer));
 }
 
 static Status paste_all(const Paste *p, const Solved *solved, Grid *grid, int64_t *overruled) {

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "flow/lake.h"
 #include "flow/lattice.h"
+#include "grid/sphere.h"
 
 #define FLOOD_SLOPE 0.002 /* water no deeper than this falls in a cell is only rounding */
 
@@ -42,6 +43,10 @@ static bool drains_to(const Rework *rework, int64_t cell, int64_t to) {
     float falls[NEIGHBOURS];
     for (int k = 0; k < NEIGHBOURS; k++)
         falls[k] = around[k] < 0 ? 0 : z[cell] - z[around[k]];
+    const Frame *frame = rework->rates->frame;
+    const float breadth = (float)frame_row_breadth(frame, frame_centre(frame, cell).y);
+    for (int k = 0; frame->sphere && k < NEIGHBOURS; k++)
+        falls[k] /= neighbour_nearness(k) * neighbour_distance(k, breadth);
     const int way = steepest_of(falls);
     return way < 0 || around[way] == to;
 }
@@ -86,7 +91,7 @@ static bool is_edge_outlet(const Rework *rework, int64_t cell) {
         is_edge |= around[k] < 0;
         falls |= around[k] >= 0 && rework->guide_m[around[k]] < rework->guide_m[cell];
     }
-    return is_edge && !falls;
+    return is_edge && !falls && !rework->rates->frame->sphere;
 }
 
 /* A run in time is taken as steady ground of that age. */
