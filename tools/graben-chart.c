@@ -1,5 +1,6 @@
 /* chart: the flat world round a window of a globe, and the globe's rivers and marks on it. */
 #include "base/records.h"
+#include "cli/inputs/keeps.h"
 #include "cli/inputs/marks.h"
 #include "cli/inputs/waters.h"
 #include "cli/jq.h"
@@ -9,7 +10,6 @@
 #include "mosaic/water/table.h"
 #include "tile/chart/features.h"
 #include "tile/chart/ground.h"
-#include "cli/inputs/keeps.h"
 
 /* How far a window's scale may be from true before that is said, and before it is refused. */
 #define NOTABLE_ERROR 0.01
@@ -24,7 +24,8 @@ static const Option options[] = {
      "the ground to serve: its middle is on the map, and its size is true"},
     {"chart-deg", OPTION_REALS(centre_deg, "LONGITUDE,LATITUDE", -360, 360),
      "the chart's centre; by default the nearest of a fixed set"},
-    {"lock", OPTION_PATHS(&lock_paths, "FILE"), "a lock whose chart to use, if it has detail near the window"},
+    {"lock", OPTION_PATHS(&lock_paths, "FILE"),
+     "a lock whose chart to use, if it has detail near the window"},
     {"rivers", OPTION_PATH(&rivers, "TABLE"), "the input is a chart: write this table on it"},
     {"works", OPTION_PATH(&works_path, "FILE"), "likewise these earthworks"},
     {"overlay", OPTION_PATH(&overlay, "FILE"), "likewise this overlay.json"},

@@ -11,7 +11,8 @@ typedef struct {
 } MapSize;
 
 static inline MapSize map_size(const Frame *frame) {
-    return (MapSize){frame_world_width_m(frame), frame_world_height_m(frame), frame->wrap, frame->sphere};
+    return (MapSize){frame_world_width_m(frame), frame_world_height_m(frame), frame->wrap,
+                     frame->sphere};
 }
 
 /* The copy of `x` that is nearest to `near`. */

@@ -17,7 +17,8 @@ Status spatial_hash_start(SpatialHash *nearby, const MapSize *map, double bucket
     int64_t heads = 1024;
     while (heads < expected && heads < 1 << 24)
         heads *= 2;
-    *nearby = (SpatialHash){.map = *map, .bucket_m = map->wrap ? map->width_m / across : bucket_m,
+    *nearby = (SpatialHash){.map = *map,
+                            .bucket_m = map->wrap ? map->width_m / across : bucket_m,
                             .round = map->wrap ? (int64_t)across : 0,
                             .head_mask = (uint32_t)heads - 1};
     nearby->heads = POOL_ARRAY(&nearby->pool, int64_t, heads);
@@ -25,7 +26,8 @@ Status spatial_hash_start(SpatialHash *nearby, const MapSize *map, double bucket
 }
 
 static Buckets buckets_under(const SpatialHash *nearby, Vec3 at, double radius_m) {
-    const double across_m = radius_m / fmin(map_breadth(&nearby->map, at.y - radius_m), map_breadth(&nearby->map, at.y + radius_m));
+    const double across_m = radius_m / fmin(map_breadth(&nearby->map, at.y - radius_m),
+                                            map_breadth(&nearby->map, at.y + radius_m));
     Buckets box = {(int64_t)floor((at.x - across_m) / nearby->bucket_m),
                    (int64_t)floor((at.x + across_m) / nearby->bucket_m),
                    (int64_t)floor((at.y - radius_m) / nearby->bucket_m),

@@ -10,7 +10,8 @@ Frame window_of_cells(const Frame *map, int64_t left, int64_t top, int64_t right
 /* The same, from the edges of a whole map's cells that are nearest to an extent's. */
 Frame window_of_extent(const Frame *map, Extent box);
 
-/* The least window that holds a mask's cells with `margin` more on each side, by true distance. Fails if it has none.
+/* The least window that holds a mask's cells with `margin` more on each side, by true distance.
+ * Fails if it has none.
  */
 Status window_of_mask(const Frame *map, const uint8_t *mask, int64_t margin, Frame *window);
 

@@ -10,9 +10,9 @@
 #include "field/window.h"
 #include "flow/area.h"
 #include "flow/sea.h"
+#include "grid/bilinear.h"
 #include "grid/read.h"
 #include "lock/capture.h"
-#include "grid/bilinear.h"
 
 #define MOST_SCALING 0.05 /* that passes with no warning */
 
@@ -92,9 +92,10 @@ static Solved ground_on_globe(const char *path, const Capture *capture, const Fr
         const bool is_locked = lock_distance_m(capture->lock, on_map.x, on_map.y) == 0;
         ground.land[i] = is_locked && flat.land[nearest];
         ground.discharge_m3_yr[i] = is_locked ? flat.discharge_m3_yr[nearest] : 0;
-        ground.height_m[i] = !is_locked                                     ? NAN
-                             : (height_m > 0) == (flat.height_m[nearest] > 0) ? height_m
-                                                                            : flat.height_m[nearest];
+        ground.height_m[i] = !is_locked ? NAN
+                             : (height_m > 0) == (flat.height_m[nearest] > 0)
+                                 ? height_m
+                                 : flat.height_m[nearest];
     }
     return ground;
 }
@@ -132,10 +133,11 @@ void capture_heightmap(Capture *capture, const char *path, const double window_m
                        double raise_m) {
     const Frame *map = &capture->world->frame, window = window_of_extent(map, capture->lock->box_m);
     if (!map->sphere && ((double)window.width * map->cell_m < window_m[2] - map->cell_m / 2 ||
-        (double)window.height * map->cell_m < window_m[3] - map->cell_m / 2))
+                         (double)window.height * map->cell_m < window_m[3] - map->cell_m / 2))
         die("--window-m must lie wholly on the map, to take a heightmap");
     const Frame own = frame_of_world(window.width, window.height, map->cell_m, false);
-    const Solved ground = map->sphere ? ground_on_globe(path, capture, &window, window_m, raise_m) : ground_of(path, &own, window_m, raise_m);
+    const Solved ground = map->sphere ? ground_on_globe(path, capture, &window, window_m, raise_m)
+                                      : ground_of(path, &own, window_m, raise_m);
     tell_level(capture->world, &window, ground.height_m);
     Grid *grid = tool_array(1, sizeof *grid);
     grid->frame = capture->lock->frame;

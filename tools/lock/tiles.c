@@ -5,16 +5,16 @@
 #include "cli/pass.h"
 #include "grid/bilinear.h"
 #include "grid/extent.h"
+#include "grid/local.h"
 #include "lock/tiles_made.h"
 #include "lock/tiles_plan.h"
 #include "lock/tiles_sheet.h"
+#include "lock/tiling.h"
 #include "mosaic/mix.h"
 #include "mosaic/receipt.h"
 #include "tile/keep/block.h"
 #include "tile/refine/window.h"
 #include "tile/scatter/scatter.h"
-#include "lock/tiling.h"
-#include "grid/local.h"
 
 enum { COPYING_S = 1 }; /* by which a copy of a folder may put its files out of order */
 

@@ -7,12 +7,12 @@
 #include "cli/inputs/decals.h"
 #include "cli/system.h"
 #include "grid/extent.h"
+#include "grid/local.h"
 #include "grid/read.h"
 #include "mosaic/origin.h"
 #include "mosaic/receipt.h"
 #include "tile/scatter/scatter.h"
 #include "tiles/witness.h"
-#include "grid/local.h"
 
 enum { MAX_TEXT_BYTES = 1 << 27, USUAL_APRON = 64 };
 
@@ -97,7 +97,8 @@ static const Instances *load_things(const char *folder, const Grid *tile) {
 static bool is_wanted(const Frame *tile, const Frame *lattice, const List *blocks) {
     const Local its = local_of(tile), ours = local_of(lattice);
     for (int64_t i = 0; tile->world_width == lattice->world_width && i < blocks->count; i++)
-        if (tile->wrap == lattice->wrap && local_is_same(&its, &ours) && core_overlaps((const Frame *)blocks->items + i, tile))
+        if (tile->wrap == lattice->wrap && local_is_same(&its, &ours) &&
+            core_overlaps((const Frame *)blocks->items + i, tile))
             return true;
     return false;
 }

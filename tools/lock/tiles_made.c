@@ -7,13 +7,13 @@
 #include "base/file.h"
 #include "cli/child.h"
 #include "cli/folder.h"
+#include "cli/inputs/keeps.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "grid/extent.h"
 #include "grid/write.h"
 #include "tile/keep/keep.h"
-#include "cli/inputs/keeps.h"
 
 enum { MAX_CHOICES_BYTES = 1 << 24 };
 
@@ -53,9 +53,12 @@ static const char *fitting_locks(const char *out, const Frame *frame) {
         check_in(path, lock_decode(&file, &lock));
         check_in(path, keep_open(&lock, &kept));
         const KeepBlock *blocks = kept.detail.items, *surface = kept.surface.items;
-        if (local_of(frame).is_chart ? keeps_fit_chart(path, frame) : !lock_check_world(&lock, frame).failed &&
-            extents_touch(frame, extent_of_frame(&lock.frame), extent_of_frame(frame)) &&
-            ((blocks && keep_fits(blocks, frame)) || (surface && keep_fits(surface, frame))))
+        if (local_of(frame).is_chart
+                ? keeps_fit_chart(path, frame)
+                : !lock_check_world(&lock, frame).failed &&
+                      extents_touch(frame, extent_of_frame(&lock.frame), extent_of_frame(frame)) &&
+                      ((blocks && keep_fits(blocks, frame)) ||
+                       (surface && keep_fits(surface, frame))))
             names = tool_format("%s %s", names, name);
         keep_free(&kept);
         lock_free(&lock);
@@ -76,41 +79,43 @@ static const char *run(const Capture *capture, const char *goal, const Frame *fr
                                            MAX_CHOICES_BYTES));
     const Extent m = extent_of_frame(frame);
     const Local local = local_of(frame);
-    const char *const argv[] = {"env",
-                                "MAKEFLAGS=",
-                                tool_format("SCRATCH=%s", scratch),
-                                tool_format("GRABEN=%s/graben", program_folder()),
-                                "bash",
-                                "-c",
-                                "exec make \"$@\" 2>&1",
-                                "make",
-                                "-s",
-                                "-rR",
-                                "-C",
-                                capture->out,
-                                "-f",
-                                shared_file("layers.mk"),
-                                "-f",
-                                shared_file("chain.mk"),
-                                "-f",
-                                shared_file("capture.mk"),
-                                "QUIET=--quiet",
-                                choice(choices, "marks", "yes"),
-                                choice(choices, "snow", "snow"),
-                                choice(choices, "strata", "yes"),
-                                choice(choices, "glaciers", "yes"),
-                                choice(choices, "icesheets", "yes"),
-                                local.is_chart ? tool_format("charted=%.17g,%.17g", local.centre_deg.x, local.centre_deg.y) : "charted=",
-                                choice(choices, "dunes", "yes"),
-                                choice(choices, "volcanoes", "yes"),
-                                choice(choices, "splat_rules", "--rules state/splat.json"),
-                                choice(choices, "scatter_rules", "--rules state/scatter.json"),
-                                tool_format("locks=%s", fitting_locks(capture->out, frame)),
-                                tool_format("cell_m=%.17g", frame->cell_m),
-                                tool_format("window_m=%.17g,%.17g,%.17g,%.17g", m.west, m.south,
-                                            m.east - m.west, m.north - m.south),
-                                goal,
-                                NULL};
+    const char *const argv[] = {
+        "env",
+        "MAKEFLAGS=",
+        tool_format("SCRATCH=%s", scratch),
+        tool_format("GRABEN=%s/graben", program_folder()),
+        "bash",
+        "-c",
+        "exec make \"$@\" 2>&1",
+        "make",
+        "-s",
+        "-rR",
+        "-C",
+        capture->out,
+        "-f",
+        shared_file("layers.mk"),
+        "-f",
+        shared_file("chain.mk"),
+        "-f",
+        shared_file("capture.mk"),
+        "QUIET=--quiet",
+        choice(choices, "marks", "yes"),
+        choice(choices, "snow", "snow"),
+        choice(choices, "strata", "yes"),
+        choice(choices, "glaciers", "yes"),
+        choice(choices, "icesheets", "yes"),
+        local.is_chart ? tool_format("charted=%.17g,%.17g", local.centre_deg.x, local.centre_deg.y)
+                       : "charted=",
+        choice(choices, "dunes", "yes"),
+        choice(choices, "volcanoes", "yes"),
+        choice(choices, "splat_rules", "--rules state/splat.json"),
+        choice(choices, "scatter_rules", "--rules state/scatter.json"),
+        tool_format("locks=%s", fitting_locks(capture->out, frame)),
+        tool_format("cell_m=%.17g", frame->cell_m),
+        tool_format("window_m=%.17g,%.17g,%.17g,%.17g", m.west, m.south, m.east - m.west,
+                    m.north - m.south),
+        goal,
+        NULL};
     Text *said = tool_array(1, sizeof *said);
     const int status = child_run(argv, said);
     if (status != 0) {

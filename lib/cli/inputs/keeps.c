@@ -15,7 +15,8 @@ static const Lock *charted_lock(const Lock *lock, Local *own) {
     check_in(lock->source, lock_decode(file, inner));
     *own = local_of(&lock_need_grid(inner, LOCK_REGION)->frame);
     if (!own->is_chart)
-        die("%s: its part \"" KEEP_CHART "\" is on no chart; restore it, or remove it", lock->source);
+        die("%s: its part \"" KEEP_CHART "\" is on no chart; restore it, or remove it",
+            lock->source);
     return inner;
 }
 

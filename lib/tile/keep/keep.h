@@ -12,7 +12,9 @@
 #include "world/lock/lock.h"
 
 #define KEEP_INDEX "tiles"
-#define KEEP_CHART "chart" /* on a sphere, a whole lock that lies on a chart, and has the detail */
+#define KEEP_CHART                                                                                 \
+    "chart" /* on a sphere, a whole lock that lies on a chart, and has the detail                  \
+             */
 #define KEEP_DETAIL "detail-" /* these three are followed by a block's number */
 #define KEEP_THINGS "things-"
 #define KEEP_SURFACE "surface-"

@@ -126,7 +126,8 @@ static void bridge_path(Overlay *overlay, const Terrain *ground, int64_t path, L
         Crossing span = items[i];
         for (; i < spans->count && items[i].from_m <= span.to_m; i++)
             span.to_m = fmax(span.to_m, items[i].to_m);
-        const Vec3 from = point_along(map, line, span.from_m), to = point_along(map, line, span.to_m);
+        const Vec3 from = point_along(map, line, span.from_m),
+                   to = point_along(map, line, span.to_m);
         LIST_PUSH(&overlay->bridges, Bridge, (Bridge){path, from, to, map_leg_m(map, from, to)});
     }
 }

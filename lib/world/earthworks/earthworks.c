@@ -24,7 +24,9 @@ static void add_work(Earthworks *works, const Terrain *ground, const Leg *kept, 
     const double edge_m = work.core_m + work.half_m + SHOULDER_M;
     double depth_m = 0;
     for (int i = 0; i < samples; i++) {
-        const Vec3 at = map_step(&ground->map, work.from, edge_m * portable_cos(2 * PI * i / samples), edge_m * portable_sin(2 * PI * i / samples));
+        const Vec3 at =
+            map_step(&ground->map, work.from, edge_m * portable_cos(2 * PI * i / samples),
+                     edge_m * portable_sin(2 * PI * i / samples));
         depth_m = fmax(depth_m, fabs(terrain_height(ground, at) - work.from.z));
     }
     work.banks_m =

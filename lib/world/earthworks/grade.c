@@ -88,7 +88,8 @@ static double shared_m(const Grading *grading, const Station *station) {
 static double sine_to(const Grading *grading, const Station *own, const Station *other) {
     const MapSize *map = &grading->ground->map;
     const Vec3 ahead = map_offset(map, own->at[-own->has_before], own->at[own->has_after]);
-    const Vec3 away = map_offset(map, *own->at, (Vec3){map_near(map, other->at->x, own->at->x), other->at->y, 0});
+    const Vec3 away =
+        map_offset(map, *own->at, (Vec3){map_near(map, other->at->x, own->at->x), other->at->y, 0});
     return fabs(ahead.x * away.y - ahead.y * away.x) /
            fmax(length_of(ahead.x, ahead.y) * length_of(away.x, away.y), 1e-9);
 }

@@ -13,7 +13,8 @@ enum { FENCE_OF_ROAD = 1, FENCE_OF_AREA };
 static void stamp(const Terrain *ground, Vec3 at, double radius_m, uint8_t value, uint8_t *fenced) {
     const double cell_m = ground->frame->cell_m;
     const int reach = (int)(radius_m / cell_m) + 1;
-    const int across = (int)fmin(reach / map_breadth(&ground->map, at.y), fmax(reach, (double)ground->frame->width));
+    const int across = (int)fmin(reach / map_breadth(&ground->map, at.y),
+                                 fmax(reach, (double)ground->frame->width));
     for (int north = -reach; north <= reach; north++)
         for (int east = -across; east <= across; east++) {
             const Vec3 centre = {.x = (floor(at.x / cell_m) + east + 0.5) * cell_m,
@@ -27,7 +28,8 @@ static void stamp(const Terrain *ground, Vec3 at, double radius_m, uint8_t value
 
 static void fence_area(const Lock *lock, const Frame *frame, double out_m, uint8_t *fenced) {
     const double cell_m = frame->cell_m;
-    const Extent box = frame->sphere ? extent_of_frame(&lock->frame) : extent_grown(lock->box_m, out_m);
+    const Extent box =
+        frame->sphere ? extent_of_frame(&lock->frame) : extent_grown(lock->box_m, out_m);
     const Frame window = window_of_cells(
         frame, (int64_t)floor(box.west / cell_m), frame->height - (int64_t)ceil(box.north / cell_m),
         (int64_t)ceil(box.east / cell_m), frame->height - (int64_t)floor(box.south / cell_m));

@@ -108,7 +108,8 @@ static Status join_roads(Keeping *keep, Overlay *overlay, Blocks *blocks) {
 static void drop_stale_figures(Overlay *overlay) {
     for (int64_t p = 0; p < overlay->paths.count; p++) {
         Path *path = overlay_path(overlay, p);
-        bool is_same = fabs(line_true_length(&overlay->map, &path->line) - path->length_m) < SAME_LENGTH_M;
+        bool is_same =
+            fabs(line_true_length(&overlay->map, &path->line) - path->length_m) < SAME_LENGTH_M;
         for (int64_t i = 0; is_same && i + 1 < path->line.count; i++)
             is_same = path_leg(path, i);
         path->length_m = is_same ? path->length_m : 0;

@@ -135,7 +135,8 @@ Status keep_locked_roads(Keeping *keep, Overlay *overlay, const Terrain *ground)
     return OK;
 }
 
-static Status measure_depths(const MapSize *map, const RecordPoint *points, const RecordRoad *road, Survey *survey) {
+static Status measure_depths(const MapSize *map, const RecordPoint *points, const RecordRoad *road,
+                             Survey *survey) {
     survey->then_m.count = survey->now_m.count = 0;
     for (int64_t i = 0; i < road->count; i++) {
         const Vec3 at = points[i].leg.from;

@@ -14,7 +14,9 @@ Status lock_check_world(const Lock *lock, const Frame *frame) {
     const Frame *own = &lock->frame;
     const double width_m = frame_world_width_m(own), height_m = frame_world_height_m(own);
     if (frame->sphere != own->sphere)
-        return FAIL("it was made in a world that was %s sphere; put projection back, or remove the lock", own->sphere ? "a" : "no");
+        return FAIL(
+            "it was made in a world that was %s sphere; put projection back, or remove the lock",
+            own->sphere ? "a" : "no");
     if (fabs(frame_world_width_m(frame) - width_m) <= 1e-9 * width_m && frame->wrap == own->wrap &&
         fabs(frame_world_height_m(frame) - height_m) <= fmax(frame->cell_m, own->cell_m))
         return OK;

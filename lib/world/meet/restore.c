@@ -7,7 +7,9 @@
 
 /* Every world has these, so a lock that lacks one is older than it, and the new values stand. */
 static bool is_of_seasons(const Layer *layer) {
-    static const char *const names[] = {"temperature_summer", "temperature_winter", "rain_summer", "rain_winter", "evaporation", "wind_east", "wind_north", "sea_ice", "koppen"};
+    static const char *const names[] = {
+        "temperature_summer", "temperature_winter", "rain_summer", "rain_winter", "evaporation",
+        "wind_east",          "wind_north",         "sea_ice",     "koppen"};
     for (int i = 0; i < COUNT_OF(names); i++)
         if (strcmp(layer->name, names[i]) == 0)
             return true;

@@ -70,7 +70,8 @@ static void add_path(Json *json, const Overlay *overlay, const Path *path) {
     json_real(json, "width_m", "%.2f",
               mark->kind == MARK_ROAD ? path_width_m(overlay, path) : path->stroke_m);
     const bool is_kept = path->length_m > 0;
-    json_real(json, "length_m", "%.2f", is_kept ? path->length_m : line_true_length(&overlay->map, &path->line));
+    json_real(json, "length_m", "%.2f",
+              is_kept ? path->length_m : line_true_length(&overlay->map, &path->line));
     json_real(json, "steepest_deg", "%.2f",
               is_kept ? path->steepest_deg : steepest_deg(&overlay->map, &path->line));
 }

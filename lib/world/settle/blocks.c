@@ -113,9 +113,9 @@ Status blocks_survey(Blocks *blocks, const Terrain *ground, const bool *not_clas
         fmax(sqrt((double)frame_cells(cells) / MOST_BLOCKS), SMALLEST_BLOCK_M / cells->cell_m));
     const int64_t height = (int64_t)ceil((double)cells->height / factor);
     const int64_t width = cells->sphere ? 2 * height : (int64_t)ceil((double)cells->width / factor);
-    *blocks = (Blocks){.ground = ground,
-                       .frame = frame_of_world(width, height,
-                                               ground->map.width_m / (double)width, cells->wrap)};
+    *blocks = (Blocks){
+        .ground = ground,
+        .frame = frame_of_world(width, height, ground->map.width_m / (double)width, cells->wrap)};
     blocks->frame.sphere = cells->sphere;
     Pool *pool = &blocks->pool;
     const int64_t count = frame_cells(&blocks->frame);

@@ -35,7 +35,8 @@ static void fit_box(const Route *route, const Local *local, const Line *guide, C
     const double step_m =
         fmax(route_step_m(route->ground), sqrt((east - west) * (north - south) / MOST_NODES));
     const int64_t spare = 2 * CORRIDOR_RIM + 5;
-    *corridor = (Corridor){.local = *local, .step_m = step_m,
+    *corridor = (Corridor){.local = *local,
+                           .step_m = step_m,
                            .west_m = (floor(west / step_m) - CORRIDOR_RIM - 1.5) * step_m,
                            .south_m = (floor(south / step_m) - CORRIDOR_RIM - 1.5) * step_m,
                            .width = (int64_t)((east - west) / step_m) + spare,
@@ -89,7 +90,8 @@ static void sample_row(const Route *route, const Fractal *whim, const float *dep
         const int64_t node = row * corridor->width + column;
         if (depth[node] <= 0)
             continue;
-        const Vec3 place = corridor_place(corridor, node), at = local_to_map(&corridor->local, place);
+        const Vec3 place = corridor_place(corridor, node),
+                   at = local_to_map(&corridor->local, place);
         const int64_t cell = terrain_cell(ground, at);
         if (!terrain_is_open(ground, cell, route->not_class))
             continue;
@@ -152,7 +154,8 @@ static void add_slopes(Corridor *corridor) {
     }
 }
 
-Status corridor_make(const Route *route, const Local *local, const Line *guide, Pool *pool, Corridor *corridor) {
+Status corridor_make(const Route *route, const Local *local, const Line *guide, Pool *pool,
+                     Corridor *corridor) {
     fit_box(route, local, guide, corridor);
     const int64_t nodes = corridor->width * corridor->height;
     float *depth = POOL_ARRAY(pool, float, nodes);
@@ -162,8 +165,8 @@ Status corridor_make(const Route *route, const Local *local, const Line *guide, 
     TRY(lay_out(route, guide, corridor, depth));
     Frame flat = *route->ground->frame;
     flat.sphere = false;
-    const Fractal whim = fractal_make(
-        &flat, WHIM_STEPS * route_step_m(route->ground) / flat.cell_m, 2, 0.6, WHIM_SEED);
+    const Fractal whim = fractal_make(&flat, WHIM_STEPS * route_step_m(route->ground) / flat.cell_m,
+                                      2, 0.6, WHIM_SEED);
     for (int64_t row = 0; row < corridor->height; row++)
         sample_row(route, &whim, depth, row, corridor);
     pool_drop(pool, depth);

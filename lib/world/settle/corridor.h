@@ -2,22 +2,23 @@
 #ifndef GRABEN_WORLD_SETTLE_CORRIDOR_H
 #define GRABEN_WORLD_SETTLE_CORRIDOR_H
 
-#include "world/settle/route.h"
 #include "grid/local.h"
+#include "world/settle/route.h"
 
 /* The closed rim, as wide as the longest move. */
 enum { CORRIDOR_RIM = 3 };
 
 /* Rows run north. */
 typedef struct {
-    Local local; /* on a sphere, the chart that it and its lines lie on */
+    Local local;                    /* on a sphere, the chart that it and its lines lie on */
     double step_m, west_m, south_m; /* the place of node 0 */
     int64_t width, height;
     float *height_m;
     float *toll; /* the cost of a metre on the level; 0 where a road may not go */
 } Corridor;
 
-Status corridor_make(const Route *route, const Local *local, const Line *guide, Pool *pool, Corridor *corridor);
+Status corridor_make(const Route *route, const Local *local, const Line *guide, Pool *pool,
+                     Corridor *corridor);
 
 static inline Vec3 corridor_place(const Corridor *corridor, int64_t node) {
     const int64_t row = node / corridor->width;

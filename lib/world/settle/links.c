@@ -4,8 +4,8 @@
 
 #include "base/heap.h"
 #include "base/sets.h"
-#include "world/settle/route.h"
 #include "grid/sphere.h"
+#include "world/settle/route.h"
 
 enum { MOVES = 16 };
 
@@ -62,8 +62,9 @@ static float move_cost(const Spread *spread, int64_t from, int64_t to, int m) {
     const float least_m = fabsf(blocks->height_m[to] - blocks->height_m[from]) / spread->grade;
     const int64_t row = from / blocks->frame.width;
     const double breadth = frame_row_breadth(&blocks->frame, (double)row + SOUTH[m] / 2.0);
-    const float length_m = max_f((float)(length_of(EAST[m] * breadth, SOUTH[m]) * blocks->frame.cell_m),
-                                 least_m / SWITCHBACK_STEEPNESS);
+    const float length_m =
+        max_f((float)(length_of(EAST[m] * breadth, SOUTH[m]) * blocks->frame.cell_m),
+              least_m / SWITCHBACK_STEEPNESS);
     return length_m * ((toll_of(blocks, from) + toll_of(blocks, to)) / 2 +
                        route_climb_toll(least_m / length_m));
 }

@@ -28,7 +28,8 @@ static Vec3 way_through(const Terrain *ground, Vec3 at, double side_m) {
         const Vec3 way = {cos_deg(180.0 * i / HEADINGS), sin_deg(180.0 * i / HEADINGS), 0};
         double sum_m = 0;
         for (int step = -3; step <= 3; step++)
-            sum_m += terrain_height(ground, map_step(&ground->map, at, way.x * (side_m * step / 2), way.y * (side_m * step / 2)));
+            sum_m += terrain_height(ground, map_step(&ground->map, at, way.x * (side_m * step / 2),
+                                                     way.y * (side_m * step / 2)));
         best = sum_m < least_m ? way : best;
         least_m = fmin(least_m, sum_m);
     }

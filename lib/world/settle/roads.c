@@ -115,7 +115,8 @@ static Status route_link(const Network *network, RoadLink *link) {
         route.reach_m *= WIDENING;
     } while (!link->road.count && route.reach_m < WIDENING * widest_m);
     const double climb_m = fabs(line_last(&link->guide)->z - line_at(&link->guide, 0)->z);
-    if (link->to_exit && climb_m > LOCKED_CLIMB_SHARE * mark->grade * line_true_length(&ground->map, &link->road))
+    if (link->to_exit &&
+        climb_m > LOCKED_CLIMB_SHARE * mark->grade * line_true_length(&ground->map, &link->road))
         link->road.count = 0;
     return OK;
 }

@@ -119,7 +119,8 @@ static int64_t node_beside(const Corridor *corridor, Vec3 at) {
     return best;
 }
 
-static Status find_way(const Route *route, const Local *local, const Line *guide, Pool *pool, Line *road) {
+static Status find_way(const Route *route, const Local *local, const Line *guide, Pool *pool,
+                       Line *road) {
     Corridor corridor;
     TRY(corridor_make(route, local, guide, pool, &corridor));
     Search search = {.corridor = &corridor, .grade = (float)route->grade};
@@ -149,13 +150,14 @@ static Status find_way(const Route *route, const Local *local, const Line *guide
  * wide enough to hold all but the far side of the globe. */
 static Status find_way_on_chart(const Route *route, const Line *guide, Pool *pool, Line *road) {
     const MapSize *map = &route->ground->map;
-    const Local local = local_about(
-        map->width_m, map_to_degrees(map->width_m, *line_at(guide, guide->count / 2)),
-        2 * map->width_m);
+    const Local local =
+        local_about(map->width_m, map_to_degrees(map->width_m, *line_at(guide, guide->count / 2)),
+                    2 * map->width_m);
     Line flat = {0}, found = {0};
     for (int64_t i = 0; i < guide->count; i++) {
         const Vec3 at = local_from_map(&local, *line_at(guide, i));
-        line_push(&flat, (Vec3){clamp_d(at.x, 0, 2 * local.middle_m), clamp_d(at.y, 0, 2 * local.middle_m), at.z});
+        line_push(&flat, (Vec3){clamp_d(at.x, 0, 2 * local.middle_m),
+                                clamp_d(at.y, 0, 2 * local.middle_m), at.z});
     }
     Status status = list_status(&flat);
     status = status.failed ? status : find_way(route, &local, &flat, pool, &found);

@@ -9,7 +9,9 @@ void settle_level(const Terrain *ground, Blob *blob) {
     double sum_m = 0, count = 0;
     for (int north = -PAD_SAMPLES; north <= PAD_SAMPLES; north++)
         for (int east = -PAD_SAMPLES; east <= PAD_SAMPLES; east++) {
-            const Vec3 at = map_step(&ground->map, blob->centre, blob->pad_radius_m * east / PAD_SAMPLES, blob->pad_radius_m * north / PAD_SAMPLES);
+            const Vec3 at =
+                map_step(&ground->map, blob->centre, blob->pad_radius_m * east / PAD_SAMPLES,
+                         blob->pad_radius_m * north / PAD_SAMPLES);
             if (length_of(east, north) <= PAD_SAMPLES) {
                 sum_m += terrain_height(ground, at);
                 count++;

@@ -3,8 +3,8 @@
 #include "field/blur.h"
 #include "field/distance.h"
 #include "field/fractal.h"
-#include "world/settle/settle.h"
 #include "grid/sphere.h"
+#include "world/settle/settle.h"
 
 /* The weights of a site's score. Chance is what lets another seed choose other good sites. */
 #define LEVEL_WEIGHT 1.0F
@@ -99,7 +99,8 @@ static bool visit_pixels(Overlay *overlay, Vec3 centre, double radius_m, int mar
     const double radius_px = radius_m / overlay_pixel_m(overlay);
     const int64_t reach = (int64_t)(radius_px + 0.5), width = overlay->pixels.width;
     const double breadth = map_breadth(&overlay->map, centre.y);
-    const int64_t across = (int64_t)fmin(radius_px / breadth + 0.5, fmax((double)reach, (double)(width - 1) / 2));
+    const int64_t across =
+        (int64_t)fmin(radius_px / breadth + 0.5, fmax((double)reach, (double)(width - 1) / 2));
     for (int64_t south = -reach; south <= reach; south++)
         for (int64_t east = -across; east <= across; east++) {
             const int64_t pixel =
@@ -128,7 +129,8 @@ bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 cen
     for (int ring = rings; ring > 0 && isfinite(leniency); ring--)
         for (int i = 0; i < RIM_SAMPLES; i++) {
             const double angle = 2 * PI * i / RIM_SAMPLES, out_m = radius_m * ring / rings;
-            const Vec3 at = map_step(&ground->map, centre, out_m * portable_cos(angle), out_m * portable_sin(angle));
+            const Vec3 at = map_step(&ground->map, centre, out_m * portable_cos(angle),
+                                     out_m * portable_sin(angle));
             const int64_t cell = terrain_cell(ground, at);
             if (!terrain_is_open(ground, cell, recipe->not_class) ||
                 (ground->wet[cell] && ground->frame->cell_m < radius_m) ||
@@ -158,8 +160,8 @@ static void keep_away_from(Siting *siting, Vec3 town) {
         for (int64_t column = middle % width - across; column <= middle % width + across;
              column++) {
             const int64_t block = frame_cell(&blocks->frame, column, row);
-            if (block >= 0 && map_distance(map, town,
-                                           block_place(blocks, block)) < siting->spacing_m)
+            if (block >= 0 &&
+                map_distance(map, town, block_place(blocks, block)) < siting->spacing_m)
                 siting->taken[block] = 1;
         }
 }
@@ -220,9 +222,11 @@ static Status site_towns(Siting *siting, uint32_t seed, Pool *pool, List *sites,
 /* In cells of the equator. */
 static double open_cells(const Blocks *blocks) {
     double cells = 0;
-    for (const Landmass *piece = blocks->pieces.items; piece < blocks->pieces.items + blocks->pieces.count; piece++)
+    for (const Landmass *piece = blocks->pieces.items;
+         piece < blocks->pieces.items + blocks->pieces.count; piece++)
         for (const Run *run = piece->runs; run < piece->runs + piece->run_count; run++)
-            cells += (double)run->length * frame_row_breadth(blocks->ground->frame, (double)run->row);
+            cells +=
+                (double)run->length * frame_row_breadth(blocks->ground->frame, (double)run->row);
     return cells;
 }
 
@@ -241,8 +245,8 @@ Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t s
                      .radius_m = radius_of(town),
                      .spacing_m = town->generate.spacing_m};
     if (isnan(siting.spacing_m))
-        siting.spacing_m = fmax(SPACING_SHARE * cell_m * sqrt(open_cells(blocks) / towns),
-                                4 * siting.radius_m);
+        siting.spacing_m =
+            fmax(SPACING_SHARE * cell_m * sqrt(open_cells(blocks) / towns), 4 * siting.radius_m);
     Pool pool = {0};
     List sites = {0};
     const Status status = site_towns(&siting, seed, &pool, &sites, placed);
