@@ -24,7 +24,7 @@ endef
 # The ground of an export that does without tiles, whether or not there are some.
 coarse_ground := grids/coarse.grid
 $(call product,$(coarse_ground),join,land water height,--in surface.grid)
-$(coarse_ground): surface.grid
+$(coarse_ground): surface.grid world.grid
 
 $(foreach engine,$(engines),$(if $(coarse.$(engine)),$(eval source.$(engine) := $(coarse_ground))\
 	$(call export_folder,$(engine),$(engine),@state/$(engine).args $(coarse_ground) \

@@ -51,13 +51,13 @@ static Vec2 choose_centre(const Frame *globe) {
     const double round_m = frame_world_width_m(globe);
     const Vec2 place_deg = map_to_degrees(
         round_m, (Vec3){window_m[0] + window_m[2] / 2, window_m[1] + window_m[3] / 2, 0});
-    if (window_m[2] <= 0 || window_m[3] <= 0)
+    if (fabs(centre_deg[1]) > 90)
+        die("--chart-deg gives the longitude first, and a latitude from -90 to 90");
+    if (tool_given("window-m") && (window_m[2] <= 0 || window_m[3] <= 0))
         die("--window-m needs a width and a height above 0");
     if (fabs(place_deg.y) > 90 + 1e-6)
         die("the middle of --window-m is past a pole: the map runs from 0 to %.10g m north",
             round_m / 2);
-    if (fabs(centre_deg[1]) > 90)
-        die("--chart-deg gives the longitude first, and a latitude from -90 to 90");
     if (tool_given("chart-deg"))
         return (Vec2){centre_deg[0], centre_deg[1]};
     return keeps_chart_centre(&lock_paths, globe, window_m);
