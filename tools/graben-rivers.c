@@ -274,7 +274,7 @@ int main(int argc, char **argv) {
     if (ground_has_balance(&ground))
         channels_paint_discharge(&drainage, &channels,
                                  pass_make(pass, "discharge", LAYER_F32, "m3/yr"));
-    if (drainage.pans.count)
+    if (salt_is_anywhere(&drainage))
         salt_paint(&drainage, pass_make(pass, "salt", LAYER_F32, "1"));
     drainage_finish(&drainage, pass_make(pass, "basin", LAYER_F32, "1"));
     if (rivers_path)

@@ -67,6 +67,7 @@ typedef struct {
     double area_m2;
     float level_m;
     int32_t basin;
+    bool is_flushed; /* floods run through it and on, and so leave no salt */
 } Pan;
 
 /* Starts as {0}. Cells are the lattice's. */

@@ -136,7 +136,7 @@ static void add_lake(Json *json, const Writer *writer, int64_t index) {
     json_real(json, "area_m2", "%.7g", lake->area_m2);
     json_real(json, "volume_m3", "%.7g", lake->volume_m3);
     json_real(json, "discharge_m3_s", "%.7g", lake->discharge_m3_s);
-    json_bool(json, "salt", lake->kind != LAKE_KIND_FRESH);
+    json_bool(json, "salt", lake->kind != LAKE_KIND_FRESH && lake->into == INTO_NONE);
     add_rings(json, writer, lake);
 }
 

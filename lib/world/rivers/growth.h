@@ -1,4 +1,4 @@
-/* A patch of a drainage that grows by its lowest neighbour, as rising water does. */
+/* A patch of a drainage that grows by its cheapest neighbour, as rising water does. */
 #ifndef GRABEN_WORLD_RIVERS_GROWTH_H
 #define GRABEN_WORLD_RIVERS_GROWTH_H
 
@@ -7,8 +7,10 @@
 
 /* Starts as {0}. It borrows the drainage's scratch until growth_end. */
 typedef struct {
-    List met, taken; /* of int64_t */
-    List queue;      /* of places in `met`, so that a flat is taken from the middle outward */
+    List met, taken;                                                     /* of int64_t */
+    List queue;                                                          /* of places in `met` */
+    float (*cost)(const Drainage *d, int64_t cell, const void *context); /* NULL for the height */
+    const void *context;
 } Growth;
 
 static inline void growth_meet(const Drainage *d, Growth *growth, int64_t cell) {
@@ -17,10 +19,12 @@ static inline void growth_meet(const Drainage *d, Growth *growth, int64_t cell) 
     LIST_PUSH(&growth->met, int64_t, cell);
     d->scratch[cell] = growth->met.refused_bytes == 0;
     if (d->scratch[cell])
-        queue_push(&growth->queue, d->surface[cell], growth->met.count - 1);
+        queue_push(&growth->queue,
+                   growth->cost ? growth->cost(d, cell, growth->context) : d->surface[cell],
+                   growth->met.count - 1);
 }
 
-/* The lowest cell that has been met and not yet offered, or -1. */
+/* The cheapest cell that has been met and not yet offered, or -1. */
 static inline int64_t growth_next(Growth *growth) {
     float z;
     return growth->queue.count ? ((const int64_t *)growth->met.items)[queue_pop(&growth->queue, &z)]

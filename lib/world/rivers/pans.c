@@ -3,6 +3,9 @@
  */
 #include "world/rivers/salt.h"
 
+#include "base/hash.h"
+#include "field/noise.h"
+#include "grid/sphere.h"
 #include "world/rivers/growth.h"
 
 /* Of the basin that feeds it. Great playas, such as Lake Eyre, cover about a hundredth of theirs.
@@ -14,11 +17,35 @@
 /* A river leaves a pan only where under this share of what could evaporate falls as rain. */
 #define DESERT_RAIN_SHARE 0.4F
 
-enum { LEAST_PAN_CELLS = 10 };
+enum { LEAST_PAN_CELLS = 10, STREAM_PANS = 0x5a17 };
 
-/* How far a pan may climb: 7 m for one of 1 km2, and 50 m for one of 10,000. */
-static float rise_m(double area_m2) {
-    return (float)(2 + 0.15 * sqrt(sqrt(area_m2)));
+/* On level ground a pan is round, but for this much of its radius. */
+#define RAGGED_SHARE 0.3F
+
+typedef struct {
+    Pan pan;
+    double wanted_m2;
+    float rise_m; /* how far it may climb: 7 m for one of 1 km2, and 50 m for one of 10,000 */
+    Vec3 centre;
+    Noise noise;
+} Spread;
+
+static Spread spread_of(const Drainage *d, Pan pan, int64_t cell, double area_m2) {
+    const Frame *frame = d->ground.frame;
+    return (Spread){pan, area_m2, (float)(2 + 0.15 * sqrt(sqrt(area_m2))), drainage_centre(d, cell),
+                    noise_make(frame, fmax(sqrt(area_m2) / frame->cell_m, 2),
+                               hash_stream((uint64_t)d->options.seed, STREAM_PANS))};
+}
+
+static float cost_of(const Drainage *d, int64_t cell, const void *context) {
+    const Spread *s = context;
+    const Frame *frame = d->ground.frame;
+    const Vec3 at = drainage_centre(d, cell);
+    float far = 1;
+    noise_add_row(&s->noise, (double)frame->column + at.x, (double)frame->row + at.y, 1, 1,
+                  RAGGED_SHARE, &far);
+    far *= (float)(frame_distance_m(frame, s->centre, at) / sqrt(s->wanted_m2));
+    return fabsf(d->surface[cell] - s->pan.level_m) / s->rise_m + far / 16;
 }
 
 static bool takes_salt(const Drainage *d, int64_t cell) {
@@ -31,13 +58,14 @@ static bool takes_salt(const Drainage *d, int64_t cell) {
                neighbour_distance(k, lattice_breadth(&d->lattice, cell));
 }
 
-/* It spreads from the cells that have been met, over ground within its rise of `level_m`. */
-static void spread(const Drainage *d, Growth *growth, float level_m, double area_m2) {
-    const float most_m = rise_m(area_m2);
-    for (int64_t cell; area_m2 > 0 && (cell = growth_next(growth)) >= 0;)
-        if (fabsf(d->surface[cell] - level_m) <= most_m && takes_salt(d, cell)) {
+/* It spreads from the cells that have been met, over ground of its basin within its rise. */
+static void spread(const Drainage *d, Growth *growth, const Spread *s) {
+    double left_m2 = s->wanted_m2;
+    for (int64_t cell; left_m2 > 0 && (cell = growth_next(growth)) >= 0;)
+        if (fabsf(d->surface[cell] - s->pan.level_m) <= s->rise_m && takes_salt(d, cell) &&
+            drainage_basin(d, cell) == s->pan.basin) {
             growth_take(d, growth, cell);
-            area_m2 -= drainage_cell_m2(d, cell);
+            left_m2 -= drainage_cell_m2(d, cell);
         }
 }
 
@@ -57,20 +85,27 @@ static void keep(Drainage *d, Growth *growth, int64_t first, int64_t least, Pan 
         LIST_PUSH(&d->pans, Pan, pan);
     }
     growth_end(d, growth);
+    growth->context = NULL;
 }
 
 /* A pond that is dry is its own pan's first cells. One that floods run through is all of it. */
 static void add_to_pond(Drainage *d, int64_t index, Growth *growth) {
     const Pond *pond = drainage_pond(d, index);
     double basin_m2 = 0;
-    for (int64_t i = 0; i < pond->cells.count; i++) {
+    for (int64_t i = 0; i < pond->cells.count; i++)
         basin_m2 += drainage_area_m2(d, pond_cell(d, pond, i));
+    const Pan pan = {.pond = pond->is_pan ? index : -1,
+                     .level_m = pond->level_m,
+                     .basin = pond->basin,
+                     .is_flushed = !pond->closed};
+    const Spread s = spread_of(d, pan, pond_cell(d, pond, pond->cells.count / 2),
+                               PAN_SHARE * basin_m2 + pond->area_m2);
+    growth->context = &s;
+    for (int64_t i = 0; i < pond->cells.count; i++)
         growth_take(d, growth, pond_cell(d, pond, i));
-    }
     if (pond->closed)
-        spread(d, growth, pond->level_m, PAN_SHARE * basin_m2 + pond->area_m2);
-    keep(d, growth, pond->is_pan ? 0 : pond->cells.count, pond->is_pan ? 1 : LEAST_PAN_CELLS,
-         (Pan){.pond = pond->is_pan ? index : -1, .level_m = pond->level_m, .basin = pond->basin});
+        spread(d, growth, &s);
+    keep(d, growth, pond->is_pan ? 0 : pond->cells.count, pond->is_pan ? 1 : LEAST_PAN_CELLS, pan);
 }
 
 /* The dry bed that its floods have cut goes on across the pan. */
@@ -78,10 +113,12 @@ static void add_to_river(Drainage *d, int64_t cell, double basin_m2, Growth *gro
     const int64_t at = drainage_on_map(d, cell);
     if (d->ground.rain_m_yr[at] >= DESERT_RAIN_SHARE * d->ground.evaporation_m_yr[at])
         return;
+    const Pan pan = {.pond = -1, .level_m = d->surface[cell], .basin = drainage_basin(d, cell)};
+    const Spread s = spread_of(d, pan, cell, PAN_SHARE * basin_m2);
+    growth->context = &s;
     growth_meet(d, growth, cell);
-    spread(d, growth, d->surface[cell], PAN_SHARE * basin_m2);
-    keep(d, growth, 0, LEAST_PAN_CELLS,
-         (Pan){.pond = -1, .level_m = d->surface[cell], .basin = drainage_basin(d, cell)});
+    spread(d, growth, &s);
+    keep(d, growth, 0, LEAST_PAN_CELLS, pan);
 }
 
 Status salt_find_pans(Drainage *d, const Channels *channels, const Waters *waters) {
@@ -90,7 +127,7 @@ Status salt_find_pans(Drainage *d, const Channels *channels, const Waters *water
     d->pan = POOL_ARRAY(&d->pool, uint32_t, d->lattice.size);
     TRY(pool_status(&d->pool));
     memory_expect_sparse(d->pan, d->lattice.size * (int64_t)sizeof *d->pan);
-    Growth growth = {0};
+    Growth growth = {.cost = cost_of};
     for (int64_t p = 0; p < d->ponds.count; p++)
         if (drainage_pond(d, p)->is_pan || drainage_pond(d, p)->is_salt)
             add_to_pond(d, p, &growth);
@@ -113,9 +150,17 @@ static void paint_cells(const Drainage *d, Range cells, float *salt) {
         salt[drainage_on_map(d, ((const int64_t *)d->pond_cells.items)[i])] = 1;
 }
 
+bool salt_is_anywhere(const Drainage *d) {
+    bool found = false;
+    for (int64_t p = 0; p < d->pans.count; p++)
+        found |= !drainage_pan(d, p)->is_flushed;
+    return found;
+}
+
 void salt_paint(const Drainage *d, float *salt) {
     for (int64_t p = 0; p < d->pans.count; p++)
-        paint_cells(d, drainage_pan(d, p)->cells, salt);
+        if (!drainage_pan(d, p)->is_flushed)
+            paint_cells(d, drainage_pan(d, p)->cells, salt);
     for (int64_t p = 0; p < d->ponds.count; p++)
         if (drainage_pond(d, p)->is_salt)
             paint_cells(d, drainage_pond(d, p)->cells, salt);

@@ -8,6 +8,9 @@
 /* Hollows that are nested deeper than this are left as pans that floods run through. */
 enum { MOST_ROUNDS = 3 };
 
+/* So are those that cover less than this of their basins, as the ponds in a DEM's gorges do. */
+#define FLUSHED_SHARE 0.005
+
 /* A lake of fewer cells is a puddle on its pan. */
 enum { LEAST_LAKE_CELLS = 4 };
 
@@ -41,6 +44,10 @@ static int64_t deepest_cell(const Drainage *d, const Pond *pond) {
         }
     }
     return pond_cell(d, pond, deepest);
+}
+
+static bool holds_floods(const Drainage *d, const Pond *pond) {
+    return !pond->is_small && pond->area_m2 >= FLUSHED_SHARE * drainage_area_m2(d, pond->exit);
 }
 
 /* The author's lake keeps its shore, and only ceases to spill. */
@@ -135,7 +142,7 @@ Status salt_dry_lakes(const Drainage *d, Drying *drying) {
     for (int64_t p = 0; p < d->ponds.count; p++) {
         const Pond *pond = drainage_pond(d, p);
         if (pond->is_starved &&
-            (pond->is_given || (!pond->is_small && drying->rounds < MOST_ROUNDS)))
+            (pond->is_given || (holds_floods(d, pond) && drying->rounds < MOST_ROUNDS)))
             close_pond(d, drying, pond);
     }
     drying->rounds++;

@@ -30,6 +30,9 @@ Status salt_dry_lakes(const Drainage *d, Drying *drying);
 /* Spreads the pans. The reaches come first. */
 Status salt_find_pans(Drainage *d, const Channels *channels, const Waters *waters);
 
+/* Whether any pan is of salt. */
+bool salt_is_anywhere(const Drainage *d);
+
 /* Writes 1 on the pans and under the salt lakes. It starts as zeros. */
 void salt_paint(const Drainage *d, float *salt);
 

@@ -56,10 +56,10 @@ KEPT='.rivers > 20 and .lost + .added == 0'
 
 @test "a river too small to count still enters a lock, and a change in its water is told" {
     MODEL=(--channel-area-m2 3e6)
-    ground 'rain = 0.1' | wet river
+    ground 'rain = 0.003' | wet river
     compared $RIVER "$KEPT and .least_head_m > 200"
     sound
-    grep -E 'river.lock: its river at x 3... y 1... .* keeps the bed of 0.0[3-5].* now carries 0.00[3-5]' said
+    grep -E 'river.lock: its river at x 3... y 1... .* keeps the bed of 0.0[0-9]+ m3.s, and now carries 0.0001' said
 }
 
 @test "a new river through a lock is told, and crosses no kept one" {
