@@ -17,6 +17,9 @@ ifdef rain
 $(call pass,first,solve,$(rates) $(goals),land height,--made-only)
 $(call product,grids/rain.grid,climate,land height,@state/climate.args --made-only)
 $(call provide,rain,rain)
+# Relief goes as the inverse root of the weight. Floods do a river's work, and deserts have those too.
+rain_weight := 'rain = clamp(sqrt(rain), 0.7, 2)'
+$(call product,grids/rain-weight.grid,calc,rain,--made-only $(rain_weight))$(call provide,rain-weight,rain)
 $(call provide,$(shore),land)
 endif
 
