@@ -162,15 +162,11 @@ static const uint8_t *painted_lakes(const Pass *pass) {
     return lake->data;
 }
 
-static void change_lakes(Pass *pass, const List *changes, WaterGround *ground) {
+static void change_lakes(Pass *pass, const Drying *drying, WaterGround *ground) {
     uint8_t *lake;
     float *level_m;
     renew_begin_lakes(pass, &lake, &level_m);
-    for (int64_t i = 0; i < changes->count; i++) {
-        const LakeChange change = ((const LakeChange *)changes->items)[i];
-        lake[change.cell] = change.lake;
-        level_m[change.cell] = change.level_m;
-    }
+    salt_change_lakes(drying, lake, level_m);
     ground->lake = lake;
     ground->lake_level = level_m;
 }
@@ -181,7 +177,7 @@ static void drain(Pass *pass, WaterGround ground, KeptWaters *kept) {
     routing.open_edges |= pass->frame->georeferenced || !grid_find(&pass->in, "land");
     Drying drying = {.painted = painted_path ? painted_lakes(pass) : NULL};
     if (ground_has_balance(&ground) && ground.lake && ground.lake_level)
-        change_lakes(pass, &drying.changes, &ground);
+        change_lakes(pass, &drying, &ground);
     for (;;) {
         step(pass, OK);
         step(pass, drainage_load(kept->d, &ground, &routing));
@@ -193,7 +189,7 @@ static void drain(Pass *pass, WaterGround ground, KeptWaters *kept) {
         step(pass, salt_dry_lakes(kept->d, &drying));
         if (!drying.changes.count)
             break;
-        change_lakes(pass, &drying.changes, &ground);
+        change_lakes(pass, &drying, &ground);
         drainage_free(kept->d);
         list_free(&kept->steps);
     }

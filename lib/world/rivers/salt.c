@@ -156,3 +156,11 @@ Status salt_dry_lakes(const Drainage *d, Drying *drying) {
     TRY(growth_free(&growth));
     return list_status(&drying->changes);
 }
+
+void salt_change_lakes(const Drying *drying, uint8_t *lake, float *level_m) {
+    for (int64_t i = 0; i < drying->changes.count; i++) {
+        const LakeChange made = ((const LakeChange *)drying->changes.items)[i];
+        lake[made.cell] = made.lake;
+        level_m[made.cell] = made.level_m;
+    }
+}

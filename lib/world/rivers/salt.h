@@ -26,6 +26,7 @@ typedef struct {
 /* After drainage_gather. Lists the changes of one round. If there are any, make them and start the
  * drainage again. */
 Status salt_dry_lakes(const Drainage *d, Drying *drying);
+void salt_change_lakes(const Drying *drying, uint8_t *lake, float *level_m);
 
 /* Spreads the pans. The reaches come first. */
 Status salt_find_pans(Drainage *d, const Channels *channels, const Waters *waters);

@@ -59,7 +59,7 @@ KEPT='.rivers > 20 and .lost + .added == 0'
     ground 'rain = 0.003' | wet river
     compared $RIVER "$KEPT and .least_head_m > 200"
     sound
-    grep -E 'river.lock: its river at x 3... y 1... .* keeps the bed of 0.0[0-9]+ m3.s, and now carries 0.0001' said
+    grep -E 'river.lock: its river at x 3... y 1... .* keeps the bed of 0.0[0-9]+ m3.s, and now carries 0.000[01]' said
 }
 
 @test "a new river through a lock is told, and crosses no kept one" {

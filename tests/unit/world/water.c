@@ -2,19 +2,22 @@
 #include <omp.h>
 
 #include "base/hash.h"
+#include "grid/sphere.h"
 #include "measure/audit/audit.h"
 #include "mosaic/water/table.h"
 #include "support/terrain.h"
 #include "world/rivers/rivers.h"
+#include "world/rivers/salt.h"
 
-enum { SEEDS = 256, CELL_M = 10 };
+enum { SEEDS = 256, CELL_M = 10, DRY = SEEDS, ROUND = 2 * SEEDS };
 
 typedef struct {
     Frame frame;
     WaterGround ground;
     WaterOptions options;
     Waters waters;
-    float *basin, *water_m;
+    uint8_t *lake;
+    float *level_m, *basin, *water_m;
 } Found;
 
 static float random_at(uint32_t seed, int64_t x, int64_t y) {
@@ -22,15 +25,19 @@ static float random_at(uint32_t seed, int64_t x, int64_t y) {
 }
 
 /* Nested pits. The seed's bits add a seam, terraces, a sea, holes, closed lakes, rain, stray arms
- * and low relief. */
+ * and low relief; and then evaporation, and a sphere. */
 static void make_ground(uint32_t seed, Found *f) {
     const double most = seed % 7 ? 30 : 130;
-    const int64_t width = 1 + (int64_t)(most * random_at(seed, -1, 0));
+    int64_t width = 1 + (int64_t)(most * random_at(seed, -1, 0));
     f->frame =
         frame_of_world(width, 1 + (int64_t)(most * random_at(seed, -2, 0)), CELL_M, seed & 1);
+    if (seed & ROUND) {
+        width = 8 + width / 2 * 2;
+        assert_succeeds(sphere_fit(2, 1, (double)width * CELL_M, CELL_M, &f->frame));
+    }
     const int64_t cells = frame_cells(&f->frame);
     float *height = SCRATCH(float, cells), *level = SCRATCH(float, cells);
-    float *rain = SCRATCH(float, cells);
+    float *rain = SCRATCH(float, cells), *evaporation = SCRATCH(float, cells);
     uint8_t *land = SCRATCH(uint8_t, cells), *lake = SCRATCH(uint8_t, cells);
     uint8_t *arms = SCRATCH(uint8_t, cells);
     for (int64_t cell = 0; cell < cells; cell++) {
@@ -44,14 +51,18 @@ static void make_ground(uint32_t seed, Found *f) {
         z = seed & 16 && lake[cell] ? -7 : z;
         height[cell] = seed & 8 && random_at(seed + 3, x / 2, y / 2) < 0.01F ? NAN : z;
         rain[cell] = fmaxf(3 * random_at(seed + 5, x / 9, y / 9) - 1, 0);
+        evaporation[cell] = (float)(1 + seed % 5) * (0.5F + random_at(seed + 7, x / 13, y / 13));
         arms[cell] = random_at(seed + 6, x, y) < 0.2F ? (uint8_t)hash_at(seed, x, y) : 0;
     }
+    f->lake = seed & 16 ? lake : SCRATCH(uint8_t, cells);
+    f->level_m = level;
     f->ground = (WaterGround){.frame = &f->frame,
                               .height = height,
                               .land = land,
-                              .lake = seed & 16 ? lake : NULL,
+                              .lake = f->lake,
                               .lake_level = level,
-                              .rain_m_yr = seed & 32 ? rain : NULL,
+                              .rain_m_yr = seed & (32 | DRY) ? rain : NULL,
+.evaporation_m_yr = seed & DRY ? evaporation : NULL,
                               .distributary = seed & 64 ? arms : NULL};
     f->options = (WaterOptions){.channel_area_m2 = CELL_M * CELL_M * (1 + seed % 23),
                                 .lake_area_m2 = CELL_M * CELL_M * (1 + seed % 11),
@@ -62,16 +73,27 @@ static void make_ground(uint32_t seed, Found *f) {
                                 .meander = 1};
 }
 
+static void drain(Found *f, Drainage *d) {
+    Drying drying = {0};
+    do {
+        drainage_free(d);
+        assert_succeeds(drainage_load(d, &f->ground, &f->options));
+        assert_succeeds(drainage_link(d));
+        assert_succeeds(drainage_find_ponds(d));
+        assert_succeeds(drainage_gather(d));
+        assert_succeeds(salt_dry_lakes(d, &drying));
+        salt_change_lakes(&drying, f->lake, f->level_m);
+    } while (drying.changes.count);
+    list_free(&drying.changes);
+}
+
 static Found *find(uint32_t seed) {
     Found *f = SCRATCH(Found, 1);
     make_ground(seed, f);
     const int64_t cells = frame_cells(&f->frame);
     Drainage d = {0};
     Channels channels;
-    assert_succeeds(drainage_load(&d, &f->ground, &f->options));
-    assert_succeeds(drainage_link(&d));
-    assert_succeeds(drainage_find_ponds(&d));
-    assert_succeeds(drainage_gather(&d));
+    drain(f, &d);
     assert_succeeds(channels_find(&d, &channels));
     assert_succeeds(channels_smooth(&d, &channels));
     assert_succeeds(reaches_trace(&d, &channels, &f->waters));
@@ -83,8 +105,8 @@ static Found *find(uint32_t seed) {
 }
 
 static void any_ground_passes_the_audit(void **state) {
-    int64_t ends[INTO_KINDS] = {0}, forks = 0, faults = 0;
-    for (uint32_t seed = 0; seed < SEEDS; seed++) {
+    int64_t ends[INTO_KINDS] = {0}, kinds[LAKE_KINDS] = {0}, forks = 0, dry = 0, faults = 0;
+    for (uint32_t seed = 0; seed < 4 * SEEDS; seed += seed < SEEDS ? 1 : 3) {
         Found *f = find(seed);
         WaterAudit audit = {.ground = &f->ground,
                             .water_m = f->water_m,
@@ -99,13 +121,19 @@ static void any_ground_passes_the_audit(void **state) {
         for (int64_t i = 0; i < f->waters.reaches.count; i++) {
             ends[waters_reach(&f->waters, i)->into]++;
             forks += waters_reach(&f->waters, i)->arms > 1;
+            dry += seed & DRY && reach_is_dry(waters_reach(&f->waters, i));
         }
-        for (int64_t i = 0; i < f->waters.lakes.count; i++)
+        for (int64_t i = 0; i < f->waters.lakes.count; i++) {
             ends[waters_lake(&f->waters, i)->into]++;
+            kinds[waters_lake(&f->waters, i)->kind]++;
+        }
         waters_free(&f->waters);
     }
     assert_int_equal(faults, 0);
     assert_at_least(forks, 50);
+    assert_at_least(dry, 50);
+    for (int kind = 0; kind < LAKE_KINDS; kind++)
+        assert_at_least(kinds[kind], 50);
     for (int into = 0; into < INTO_KINDS; into++)
         assert_at_least(ends[into], 50);
 }
