@@ -43,7 +43,7 @@ export async function fetchGround(lane, width_m, wraps) {
         wetness[2 * cell] = land.values[cell] && 255;
         wetness[2 * cell + 1] = cover.values[cell] === LAKE_COVER ? 255 : 0;
     }
-    const rivers = inkRivers(reaches.features, height, width_m, wraps);
+    const rivers = inkRivers(reaches, height, width_m, wraps);
     return { ...height, heights, wetness, rivers, top_m: Math.max(quantiles(heights, wetness, [0.999])[0], 1) };
 }
 

@@ -20,8 +20,11 @@ function inkSegment({ width, height, cover }, [ax, ay], [bx, by], half, wraps) {
     }
 }
 
-/** @param {any[]} reaches The file's features. @param {{width: number, height: number}} ground @param {number} width_m @param {boolean} wraps @returns {Ink} */
-export function inkRivers(reaches, ground, width_m, wraps) {
+/** A sphere's positions are degrees.
+ * @param {any} file @param {{width: number, height: number}} ground @param {number} width_m @param {boolean} wraps @returns {Ink} */
+export function inkRivers(file, ground, width_m, wraps) {
+    const reaches = /** @type {any[]} */ (file.features).filter(({ properties }) => !properties.dry);
+    const [west, south, across] = file.crs?.properties.name.startsWith("+proj=longlat +R=") ? [-180, -90, 360] : [0, 0, width_m];
     const factor = Math.min(PIXELS_PER_CELL, MOST_PIXELS / Math.max(ground.width, ground.height));
     const width = Math.round(factor * ground.width), height = Math.round(factor * ground.height), perMetre = width / width_m;
     const ink = { width, height, cover: new Uint8Array(width * height) };
@@ -29,7 +32,8 @@ export function inkRivers(reaches, ground, width_m, wraps) {
     for (const { geometry, properties } of reaches) {
         const drawn = Math.min(LEAST_HALF * (properties.area_m2 / least_m2 || 1) ** GROWTH, MOST_HALF);
         const half = Math.max(drawn, (properties.width_m * perMetre) / 2 || 0);
-        const points = geometry.coordinates.map((/** @type {number[]} */ [east, north]) => [east * perMetre, height - north * perMetre]);
+        const points = geometry.coordinates.map((/** @type {number[]} */ [east, north]) =>
+            [((east - west) * width) / across, height - ((north - south) * width) / across]);
         for (let i = 1; i < points.length; i++) inkSegment(ink, points[i - 1], points[i], half, wraps);
     }
     return ink;
