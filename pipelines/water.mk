@@ -5,8 +5,10 @@ endif
 is_final := yes
 
 # Lakes may dry up, but for those of the painting, which are the lakes that uplift marked.
-$(call pass,rivers,rivers,rain evaporation bed_contrast land lake lake_level distributary course ice dune dune_supply height,\
-	lake lake_level salt discharge basin water_cover water,--made-only --painted grids/uplift.grid $(lock_flags) \
+# A runoff that the author gives stands in for the climate.
+$(call pass,rivers,rivers,$(if $(even_runoff),,rain evaporation) bed_contrast land lake lake_level distributary course ice dune dune_supply height,\
+	$(if $(even_runoff),,lake lake_level salt discharge) basin water_cover water,\
+	--made-only --painted grids/uplift.grid $(lock_flags) \
 	--rivers rivers.geojson --lakes lakes.geojson --table grids/rivers.table)
 grids/rivers.grid: $(if $(heightmap),,state/uplift.lake.witness)
 $(call beside,grids/rivers.grid,rivers.geojson lakes.geojson grids/rivers.table)

@@ -6,6 +6,7 @@
 #include "world/rivers/crossings.h"
 
 #define DISCHARGE_SLACK 1e-5 /* a share that covers the rounding of a few floats */
+#define TRICKLE_M3_S 1e-15   /* and what rounding leaves of a river that has dried up */
 
 /* A reach, or after all of those, a lake. */
 typedef struct {
@@ -38,7 +39,7 @@ static const Reach *find_reach(const Waters *waters, int64_t id) {
 }
 
 static bool is_less(double a_m3_s, double b_m3_s) {
-    return a_m3_s < b_m3_s * (1 - DISCHARGE_SLACK);
+    return a_m3_s < b_m3_s * (1 - DISCHARGE_SLACK) - TRICKLE_M3_S;
 }
 
 static bool meet(const Web *web, const WaterVertex *a, const WaterVertex *b) {

@@ -10,10 +10,11 @@
  * least this, and the floods of a desert cut the bed that this would. */
 #define WATERED_M_YR 0.1
 
-/* Under this runoff, as at the edge of a desert, a bed holds water only after storms. A flow of the
- * second is a river however large its basin. */
+/* Under this runoff, as at the edge of a desert, a bed holds water only after storms. In a basin of
+ * over the second, a river needs only as much more as the basin is longer: 10 m3/s there, and 70 in
+ * one of a million km2. */
 #define DRY_BED_M_YR 0.015
-#define DRY_BED_MOST_M3_S 10.0
+#define GREAT_BED_M2 2e10
 
 /* A river of 1 m3/s wets a belt this wide, with its floodplain and the gravel under it. The belt
  * grows as the river's width does. In a hot desert that river is gone in 180 km, while one of 3000
@@ -48,7 +49,7 @@ static inline double transit_loss(double deficit_m_yr, double length_m) {
 }
 
 static inline double least_river_m3_s(double area_m2) {
-    return fmin(area_m2 * DRY_BED_M_YR / SECONDS_PER_YEAR, DRY_BED_MOST_M3_S);
+    return fmin(area_m2, sqrt(area_m2 * GREAT_BED_M2)) * DRY_BED_M_YR / SECONDS_PER_YEAR;
 }
 
 #endif

@@ -171,7 +171,8 @@ static Flow settle(const Drainage *d, ChannelNode *node, const Tally *tally) {
     node->out = flow_sum(node->in, (Flow){fmax(total.m3_s - tally->counted.m3_s, 0),
                                           total.area_m2 - tally->counted.area_m2});
     if (ground_has_balance(&d->ground) && total.m3_s < tally->counted.m3_s)
-        node->out.m3_s *= total.m3_s / tally->counted.m3_s;
+        node->out.m3_s = fmax(node->in.m3_s - (tally->counted.m3_s - total.m3_s),
+                              node->in.m3_s * (total.m3_s / tally->counted.m3_s));
     return total;
 }
 

@@ -56,6 +56,14 @@ static Status open_voids(Drainage *d) {
     return OK;
 }
 
+/* A globe with no sea and no closed lake drains to its lowest cell, which is a basin's floor. */
+static void mark_floor(Drainage *d) {
+    for (int64_t y = 0; y < d->lattice.height; y++)
+        for (int64_t x = 0, cell = lattice_at(&d->lattice, 0, y); x < d->lattice.width; x++, cell++)
+            if (!drainage_is_free(d, cell))
+                d->marks[cell] |= MARK_GIVEN;
+}
+
 Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions *options) {
     const Frame *frame = ground->frame;
     d->ground = *ground;
@@ -77,6 +85,9 @@ Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions 
                        (Edges){.always = options->open_edges || !(found & MARK_SEA),
                                .held = d->marks,
                                .held_bits = MARK_GIVEN});
+    if (frame_wraps(frame) && d->lattice.is_pole[0] && d->lattice.is_pole[1] &&
+        !(found & (MARK_SEA | MARK_VOID)))
+        mark_floor(d);
     lattice_finish(&d->lattice);
     return OK;
 }

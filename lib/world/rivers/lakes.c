@@ -162,8 +162,12 @@ static void set_outflow(const Drainage *d, const Channels *channels, const Pond 
         m3_s = drainage_m3_s(d, pond->exit);
     } else {
         lake->into = pond->closed ? INTO_NONE : INTO_EDGE;
-        for (int64_t i = 0; i < pond->cells.count; i++)
-            m3_s += drainage_m3_s(d, pond_cell(d, pond, i));
+        for (int64_t i = 0; i < pond->cells.count; i++) {
+            const int64_t cell = pond_cell(d, pond, i); /* a delta's arm may bring it more */
+            const int32_t end =
+                d->marks[cell] & MARK_CHANNEL ? channels_index(channels, cell, false) : -1;
+            m3_s += fmax(drainage_m3_s(d, cell), end < 0 ? 0 : channels->nodes[end].in.m3_s);
+        }
     }
     lake->discharge_m3_s = (float)m3_s;
 }

@@ -17,7 +17,9 @@
 /* A river leaves a pan only where under this share of what could evaporate falls as rain. */
 #define DESERT_RAIN_SHARE 0.4F
 
+/* A pan that is no basin's floor covers so many cells, or else this area. */
 enum { LEAST_PAN_CELLS = 10, STREAM_PANS = 0x5a17 };
+#define AMPLE_PAN_M2 1e8
 
 /* On level ground a pan is round, but for this much of its radius. */
 #define RAGGED_SHARE 0.3F
@@ -69,8 +71,11 @@ static void spread(const Drainage *d, Growth *growth, const Spread *s) {
         }
 }
 
-/* Makes a pan of the cells taken from `first` on, if there are as many as `least`. */
-static void keep(Drainage *d, Growth *growth, int64_t first, int64_t least, Pan pan) {
+/* Makes a pan of the cells taken from `first` on, if it is large enough. */
+static void keep(Drainage *d, Growth *growth, int64_t first, Pan pan) {
+    const double cell_m = d->ground.frame->cell_m;
+    const int64_t least =
+        pan.pond >= 0 ? 1 : (int64_t)fmin(ceil(AMPLE_PAN_M2 / (cell_m * cell_m)), LEAST_PAN_CELLS);
     pan.cells = (Range){d->pond_cells.count, growth->taken.count - first};
     for (int64_t i = first; pan.cells.count >= least && i < growth->taken.count; i++) {
         const int64_t cell = ((const int64_t *)growth->taken.items)[i];
@@ -105,7 +110,7 @@ static void add_to_pond(Drainage *d, int64_t index, Growth *growth) {
         growth_take(d, growth, pond_cell(d, pond, i));
     if (pond->closed)
         spread(d, growth, &s);
-    keep(d, growth, pond->is_pan ? 0 : pond->cells.count, pond->is_pan ? 1 : LEAST_PAN_CELLS, pan);
+    keep(d, growth, pond->is_pan ? 0 : pond->cells.count, pan);
 }
 
 /* The dry bed that its floods have cut goes on across the pan. */
@@ -118,7 +123,7 @@ static void add_to_river(Drainage *d, int64_t cell, double basin_m2, Growth *gro
     growth->context = &s;
     growth_meet(d, growth, cell);
     spread(d, growth, &s);
-    keep(d, growth, 0, LEAST_PAN_CELLS, pan);
+    keep(d, growth, 0, pan);
 }
 
 Status salt_find_pans(Drainage *d, const Channels *channels, const Waters *waters) {

@@ -18,8 +18,9 @@ static void take_in(Drainage *d, Pond *pond, int64_t cell) {
             d->raised_cell = cell;
         bed = d->ground.height[on_map];
         pond->is_given = true;
-        pond->closed |= d->ground.lake[on_map] == LAKE_CLOSED;
-        pond->is_pan |= ground_has_floor(&d->ground, on_map);
+        const bool is_floor = !ground_has_lake(&d->ground, on_map);
+        pond->closed |= is_floor || d->ground.lake[on_map] == LAKE_CLOSED;
+        pond->is_pan |= is_floor;
     }
     if (!drainage_is_free(d, cell))
         pond->exit = -1;

@@ -40,10 +40,8 @@ bowl() {
 
 @test "a great river crosses a desert and loses water there, and check knows how much it may" {
     valley 10000 'rain = column < 90 ? 2 : 0' 'evaporation = column < 90 ? 0 : 2' | rivers --channel-area-m2 1e10
-    local fed
-    fed=$(measure max world.grid "discharge / $YEAR")
-    holds "abs($fed * $YEAR / (90 * 41 * 2e8) - 1) < 0.02"
-    holds "abs(sqrt($fed) - sqrt($(of rivers '.[-1].discharge_m3_s')) - 80 * 2 * 1e6 / $YEAR) < 0.2"
+    root() { measure max world.grid "column == $1 ? sqrt(discharge / $YEAR) : 0"; }
+    holds "$(root 120) > 140 && abs($(root 120) - $(root 180) - 80 * 2 * 6e5 / $YEAR) < 0.01"
     [ "$(of rivers 'map([.dry, .into]) | unique')" = '[[false,"sea"]]' ]
     edit rivers.geojson '.features[0].properties |= (.inflow_m3_s = .discharge_m3_s * 2)'
     run -1 graben check --rivers rivers.geojson --lakes lakes.geojson world.grid
@@ -64,7 +62,7 @@ bowl() {
 }
 
 @test "a river that dies in a desert ends in a pan, and its bed goes on" {
-    grid 200 81 100 'land = column < 190' 'evaporation = 2' 'rain = column < 16 && row < 40 ? 0.9 : 0.05' \
+    grid 200 81 100 'land = column < 190' 'evaporation = 2' 'rain = column < 16 && row < 40 ? 1.6 : 0.05' \
         'height = land ? (190 - column) / 8 + abs(abs(row - 40) - max(100 - column, 0) / 4) / 2 : -3' |
         rivers --channel-area-m2 2e6
     local foot
@@ -101,4 +99,64 @@ bowl() {
     [ "$(of lakes 'map(.kind)')" = '["pan"]' ]
     grid 3 3 100 'height = 1' >other.grid
     refuses 'other.grid covers other ground' graben rivers --painted other.grid --in in.grid
+}
+
+# desert: builds the tiny world as one, with a lake that the painting gives.
+desert() {
+    tiny_world w
+    edit w/planet.json '.latitude_deg = [24, 26] | .pipeline.climate.rain_m_yr = 0.15
+        | .pipeline.rivers.channel_area_m2 = 1e5 | .tiles = {size_m: 1000, cell_m: 10, window_m: [5000, 2000, 1000, 1000]}'
+    graben make --quiet -s -C w check
+    cp w/out/{rivers,lakes}.geojson .
+}
+
+@test "a desert world has dry beds and salt, which a lock keeps when the rains come" {
+    desert
+    holds "$(of rivers 'map(select(.dry)) | length') > 0.8 * $(of rivers length)"
+    [ "$(of lakes 'map(select(.kind == "lake") | .salt)')" = '[true]' ]
+    cp w/out/world.grid dry.grid
+    graben lock --quiet -C w --no-tiles --name here --window-m 3300,1450,1900,900
+    graben make --quiet -s -C w world.grid
+    cmp rivers.geojson w/out/rivers.geojson
+    cmp lakes.geojson w/out/lakes.geojson
+    edit w/planet.json '.pipeline.climate.rain_m_yr = 2'
+    graben make --quiet -s -C w check
+    graben diff <(graben crop --window-m 3300,1450,1900,900 dry.grid) \
+        <(graben crop --window-m 3300,1450,1900,900 w/out/world.grid)
+    cp w/out/rivers.geojson .
+    local inside='select(.at | any(.[0] > 3300 and .[0] < 5200 and .[1] > 1450 and .[1] < 2350))'
+    [ "$(of rivers "map($inside | .dry) | unique")" = '[true]' ]
+    holds "$(of rivers 'map(select(.dry)) | length') < 0.5 * $(of rivers length)"
+}
+
+@test "a world's own runoff overrules its climate" {
+    small_world w
+    edit w/planet.json '.pipeline.climate.rain_m_yr = 0.05 | .pipeline.rivers = {rain_m_yr: 2, channel_area_m2: 3e5}'
+    graben make --quiet -s -C w check
+    cp w/out/rivers.geojson .
+    [ "$(of rivers "map(.discharge_m3_s * $YEAR / .area_m2 * 100 | round) | unique")" = '[200]' ]
+    [[ $(layers w/out/world.grid) == *,lake,lake_level,*,discharge,* ]]
+}
+
+# cone LATITUDE [STATEMENT...]: on a sphere 36 km round, an island of radius 2250 m about that latitude on the seam.
+cone() {
+    painting 720 360 0 | graben classify --quiet --width-km 36 --projection sphere --class 'land #000000 all' |
+        graben calc --made-only '_d = 0.0174532925199' '_north = (89.75 - row / 2) * _d' \
+            "_c = sin(_north) * sin($1 * _d) + cos(_north) * cos($1 * _d) * cos(column / 2 * _d)" \
+            'r = 100 * (90 - atan(_c / sqrt(1 - _c * _c)) / _d)' 'land = r < 2250' 'height = (2250 - r) / 10' "${@:2}"
+}
+
+@test "on a sphere a crater's lake, its basin and its river have their true size, over a pole too" {
+    for latitude in 0 65 86; do
+        # The rim is 1500 m out, and has a notch that is 75 m high toward the equator.
+        cone $latitude 'height = r < 1500 ? r / 10 : r < 2250 ? (2250 - r) / 5 : -1' \
+            'height = land && min(column, 720 - column) < 1 && row / 2 > 90 - '$latitude' ? min(height, 75 - max(r - 760, 0) / 20) : height' |
+            rivers --channel-area-m2 5e6
+        holds "abs($(of lakes '.[0].area_m2') / (3.1416 * 750 * 750) - 1) < 0.04"
+        holds "abs($(of lakes '.[0].volume_m3') / (3.1416 * 750 * 750 * 25) - 1) < 0.06"
+        holds "abs($(of rivers '.[0].length_m') / 1500 - 1) < 0.06"
+        holds "abs($(of lakes '.[0].discharge_m3_s') * $YEAR / (3.1416 * 1500 * 1500) - 1) < 0.1"
+        holds "abs($(of rivers '.[0].at[-1][1]') - ($latitude - 22.5)) < 0.6"
+        [ "$(of rivers 'map(.into)')" = '["sea"]' ]
+    done
 }

@@ -9,7 +9,8 @@ MODEL=(--width-m 40 --channel-area-m2 3e5)
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     tiny_world w
-    edit w/planet.json '.pipeline.rivers = {width_m: 40, channel_area_m2: 3e5} | .tiles = {size_m: 1000, cell_m: 25}'
+    edit w/planet.json '.pipeline.rivers = {width_m: 40, channel_area_m2: 3e5} | .latitude_deg = [48, 50] | .pipeline.climate.rain_m_yr = 2
+        | .tiles = {size_m: 1000, cell_m: 25}'
     graben make --quiet -C w world.grid
     cp -r w/out old
     graben lock --quiet -C w --no-tiles --name river --window-m $RIVER
@@ -56,10 +57,10 @@ KEPT='.rivers > 20 and .lost + .added == 0'
 
 @test "a river too small to count still enters a lock, and a change in its water is told" {
     MODEL=(--channel-area-m2 3e6)
-    ground 'rain = 0.003' | wet river
+    ground 'rain = 0.1' | wet river
     compared $RIVER "$KEPT and .least_head_m > 200"
     sound
-    grep -E 'river.lock: its river at x 3... y 1... .* keeps the bed of 0.0[0-9]+ m3.s, and now carries 0.000[01]' said
+    grep -E 'river.lock: its river at x 3... y 1... .* keeps the bed of 0.0[2-9].* now carries 0.00[3-5]' said
 }
 
 @test "a new river through a lock is told, and crosses no kept one" {

@@ -62,7 +62,7 @@ static void make_ground(uint32_t seed, Found *f) {
                               .lake = f->lake,
                               .lake_level = level,
                               .rain_m_yr = seed & (32 | DRY) ? rain : NULL,
-.evaporation_m_yr = seed & DRY ? evaporation : NULL,
+                              .evaporation_m_yr = seed & DRY ? evaporation : NULL,
                               .distributary = seed & 64 ? arms : NULL};
     f->options = (WaterOptions){.channel_area_m2 = CELL_M * CELL_M * (1 + seed % 23),
                                 .lake_area_m2 = CELL_M * CELL_M * (1 + seed % 11),
