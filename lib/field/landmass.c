@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/sets.h"
 #include "field/window.h"
+#include "grid/sphere.h"
 
 /* A box of this many cells keeps several threads busy by itself. */
 enum { SHARED_BOX_CELLS = 1 << 17 };
@@ -198,6 +199,13 @@ bool landmass_touches(const Frame *frame, const Landmass *landmass, const uint8_
         if (memchr(mask + run_start(frame, run), 1, (size_t)run->length))
             return true;
     return false;
+}
+
+double landmass_true_cells(const Frame *frame, const Landmass *landmass) {
+    double cells = 0;
+    for (const Run *run = landmass->runs; run < landmass->runs + landmass->run_count; run++)
+        cells += run->length * frame_row_breadth(frame, run->row);
+    return cells;
 }
 
 void landmass_mark(const Frame *frame, const Landmass *landmass, uint8_t *mask) {

@@ -30,6 +30,9 @@ Status landmass_of_mask(const Frame *frame, const uint8_t *mask, Pool *pool, Lan
 /* The window of its box, with `margin` more on each side where the map has room. */
 Frame landmass_window(const Frame *frame, const Landmass *landmass, int64_t margin);
 
+/* Its area over the square of `cell_m`, which on a sphere is less than its cells. */
+double landmass_true_cells(const Frame *frame, const Landmass *landmass);
+
 /* The index of a run's first cell. */
 static inline int64_t run_start(const Frame *frame, const Run *run) {
     return run->row * frame->width + run->column;

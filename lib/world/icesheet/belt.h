@@ -35,6 +35,8 @@ Status outline_drop_caps(IceBelt *belt);
 /* Writes the heights and the ice of the outline as it is now. */
 Status dome_raise(IceBelt *belt);
 
-double patch_km2(const Frame *frame, const Landmass *patch);
+static inline double patch_km2(const Frame *frame, const Landmass *patch) {
+    return landmass_true_cells(frame, patch) * frame->cell_m * frame->cell_m / 1e6;
+}
 
 #endif

@@ -3,7 +3,7 @@
 #include "field/blur.h"
 #include "flow/area.h"
 #include "flow/lake.h"
-#include "grid/sphere.h"
+#include "grid/cells.h"
 #include "world/icesheet/belt.h"
 
 /* Ground counts as no higher than this. Where only mountains reach the snowline, their ice melts in
@@ -21,13 +21,6 @@ float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g,
     const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km + OWN_LIFT_M -
                             max_f(g->bed_m[cell] - HIGHEST_CRADLE_M, 0);
     return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
-}
-
-double patch_km2(const Frame *frame, const Landmass *patch) {
-    double cells = 0;
-    for (const Run *run = patch->runs; run < patch->runs + patch->run_count; run++)
-        cells += run->length * frame_row_breadth(frame, run->row);
-    return cells * frame->cell_m * frame->cell_m / 1e6;
 }
 
 static Status gather_snow(IceBelt *b) {
