@@ -1,6 +1,7 @@
 /* Which craters there are, and the order that they strike in. */
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "grid/sphere.h"
 #include "world/geology/impact.h"
 
 enum { USE_CRATERS = 710, USUAL_COUNT = 60, MAX_TOGETHER = 32 };
@@ -10,13 +11,23 @@ enum { USE_CRATERS = 710, USUAL_COUNT = 60, MAX_TOGETHER = 32 };
 #define USUAL_OLDEST_HALF_LIVES 3.0
 
 double craters_widest_m(const Frame *frame) {
-    return frame->wrap ? frame_world_width_m(frame) / 3
+    return frame->wrap ? frame_world_width_m(frame) / (frame->sphere ? 4 : 3)
                        : fmax(frame_world_width_m(frame), frame_world_height_m(frame));
 }
 
+static double world_m2(const Frame *frame) {
+    return frame_world_width_m(frame) * frame_world_height_m(frame) * (frame->sphere ? 2 / PI : 1);
+}
+
+/* The line with this share of the world's area to its south. */
+static double north_of_share_m(const Frame *frame, double share) {
+    if (frame->sphere)
+        share = 0.5 + angle_deg(2 * share - 1, 2 * sqrt(share * (1 - share))) / 180;
+    return frame_world_height_m(frame) * share;
+}
+
 void craters_settle(CraterOptions *o, const Frame *frame) {
-    const double area_m2 = frame_world_width_m(frame) * frame_world_height_m(frame),
-                 size_m = sqrt(area_m2);
+    const double area_m2 = world_m2(frame), size_m = sqrt(area_m2);
     if (isnan(o->per_1000km2))
         o->per_1000km2 = USUAL_COUNT / (area_m2 / 1e9);
     if (isnan(o->diameter_m[0])) {
@@ -33,8 +44,7 @@ void craters_settle(CraterOptions *o, const Frame *frame) {
 
 Status craters_draw(const CraterOptions *o, const Frame *frame, List *craters) {
     const uint32_t seed = hash_stream((uint64_t)o->seed, USE_CRATERS);
-    const double count = floor(
-        o->per_1000km2 * frame_world_width_m(frame) * frame_world_height_m(frame) / 1e9 + 0.5);
+    const double count = floor(o->per_1000km2 * world_m2(frame) / 1e9 + 0.5);
     if (count > CRATERS_MAX)
         return FAIL("that density is %.3g craters, and the most is %d; lower --per-1000km2", count,
                     CRATERS_MAX);
@@ -43,7 +53,7 @@ Status craters_draw(const CraterOptions *o, const Frame *frame, List *craters) {
         const double larger = 1 - (1 - rarest) * hash_unit(hash_at(seed, i, 2));
         LIST_PUSH(craters, Crater,
                   (Crater){frame_world_width_m(frame) * hash_unit(hash_at(seed, i, 0)),
-                           frame_world_height_m(frame) * hash_unit(hash_at(seed, i, 1)),
+                           north_of_share_m(frame, hash_unit(hash_at(seed, i, 1))),
                            o->diameter_m[0] * portable_pow(larger, -1 / o->size_exponent),
                            o->oldest_myr * hash_unit(hash_at(seed, i, 3))});
     }
@@ -62,6 +72,9 @@ static int oldest_first(const void *first, const void *second) {
 static bool windows_meet(const Frame *frame, const Crater *a, const Crater *b) {
     const double reach_m = CRATER_REACH * (a->diameter_m + b->diameter_m) / 2 +
                            2 * (IMPACT_MARGIN + 2) * frame->cell_m;
+    if (frame->sphere) /* a chart is square, and is read out to its corners */
+        return frame_distance_m(frame, crater_point(frame, a), crater_point(frame, b)) <
+               2 * reach_m;
     const double east_m = fabs(a->x_m - b->x_m);
     return fabs(a->y_m - b->y_m) < reach_m &&
            (east_m < reach_m || (frame->wrap && frame_world_width_m(frame) - east_m < reach_m));

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "field/blur.h"
+#include "field/chart_change.h"
 #include "field/fractal.h"
 #include "grid/seam.h"
 
@@ -58,20 +59,18 @@ static int64_t target_cell(const Frame *frame, const int64_t corner[2], int64_t 
     return (corner[1] + y) * frame->width + wrap_i64(corner[0] + x, frame->width);
 }
 
-/* Returns whether there is any land. */
-static bool load(const Target *target, const int64_t corner[2], const Impact *impact) {
-    bool has_land = false;
+static void load_cell(const Impact *impact, int64_t i, float height_m, bool is_sea) {
+    impact->land[i] = fabsf(height_m) <= 1e8F && !is_sea;
+    impact->before[i] = impact->land[i] ? height_m : 0;
+    impact->inland[i] = is_sea;
+}
+
+static void load(const Target *target, const int64_t corner[2], const Impact *impact) {
     for (int64_t y = 0, i = 0; y < impact->window.height; y++)
         for (int64_t x = 0; x < impact->window.width; x++, i++) {
             const int64_t cell = target_cell(target->frame, corner, x, y);
-            const bool is_known = fabsf(target->height[cell]) <= 1e8F;
-            const bool is_sea = target->land && !target->land[cell];
-            impact->land[i] = is_known && !is_sea;
-            impact->before[i] = impact->land[i] ? target->height[cell] : 0;
-            impact->inland[i] = is_sea;
-            has_land |= impact->land[i];
+            load_cell(impact, i, target->height[cell], target->land && !target->land[cell]);
         }
-    return has_land;
 }
 
 /* Adds noise that is fixed to the crater's centre, wherever its window was cut. */
@@ -162,39 +161,101 @@ static void proportion(const Target *target, const Crater *crater, const Impact 
         fractal_make(&impact->window, 0.3 * impact->radius_cells, OCTAVES, 0.45, ~impact->seed);
 }
 
-static Status strike(const Target *target, const Crater *crater, Impact *impact,
-                     CraterReport *report) {
+static Status take_arrays(Impact *impact) {
+    const int64_t cells = frame_cells(&impact->window);
+    float **const fields[] = {&impact->radii, &impact->inland, &impact->before, &impact->after};
+    for (int i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = POOL_ARRAY(&impact->pool, float, cells);
+    impact->land = POOL_ARRAY(&impact->pool, uint8_t, cells);
+    return pool_status(&impact->pool);
+}
+
+/* Makes `after`. The report is left as it is unless some land has changed. */
+static Status dig(const Target *target, const Crater *crater, Impact *impact, Form *form,
+                  CraterReport *report) {
+    const int64_t width = impact->window.width, height = impact->window.height;
+    if (!memchr(impact->land, 1, (size_t)(width * height)))
+        return OK;
+    TRY(blur(impact->inland, width, height, false, SHORE_RADII * impact->radius_cells));
+    proportion(target, crater, impact, form);
+    find_radii(impact, form);
+    form->ground_m = ground_level_m(impact);
+    const float deepest_m = form->ground_m + form->rim_m - form->depth_m;
+    impact->floor_m = max_f(deepest_m, min_f(form->lowest_m, form->ground_m));
+    PARALLEL_FOR(y, 0, height, width * height) {
+        add_noise(impact, form, &form->hummocks, y, impact->after + y * width);
+        shape_row(impact, form, y * width, impact->after + y * width);
+    }
+    if (impact->wear > 0)
+        TRY(impact_wear(impact));
+    for (int64_t i = 0; i < width * height && !report->made; i++)
+        if (impact->land[i] && impact->after[i] != impact->before[i])
+            *report = (CraterReport){1, impact->floor_m > deepest_m};
+    return OK;
+}
+
+static Status strike_flat(const Target *target, const Crater *crater, Impact *impact,
+                          CraterReport *report) {
     Form form = {0};
     int64_t corner[2];
     if (!place_window(target->frame, crater, impact, &form, corner))
         return OK;
-    const int64_t width = impact->window.width, height = impact->window.height;
-    float **const fields[] = {&impact->radii, &impact->inland, &impact->before, &impact->after};
-    for (int i = 0; i < COUNT_OF(fields); i++)
-        *fields[i] = POOL_ARRAY(&impact->pool, float, width *height);
-    impact->land = POOL_ARRAY(&impact->pool, uint8_t, width * height);
-    TRY(pool_status(&impact->pool));
-    if (!load(target, corner, impact))
-        return OK;
-    TRY(blur(impact->inland, width, height, false, SHORE_RADII * impact->radius_cells));
-    proportion(target, crater, impact, &form);
-    find_radii(impact, &form);
-    form.ground_m = ground_level_m(impact);
-    const float deepest_m = form.ground_m + form.rim_m - form.depth_m;
-    impact->floor_m = max_f(deepest_m, min_f(form.lowest_m, form.ground_m));
-    PARALLEL_FOR(y, 0, height, width * height) {
-        add_noise(impact, &form, &form.hummocks, y, impact->after + y * width);
-        shape_row(impact, &form, y * width, impact->after + y * width);
-    }
-    if (impact->wear > 0)
-        TRY(impact_wear(impact));
-    for (int64_t y = 0, i = 0; y < height; y++)
-        for (int64_t x = 0; x < width; x++, i++)
-            if (impact->land[i] && impact->after[i] != impact->before[i]) {
+    TRY(take_arrays(impact));
+    load(target, corner, impact);
+    TRY(dig(target, crater, impact, &form, report));
+    for (int64_t y = 0, i = 0; report->made && y < impact->window.height; y++)
+        for (int64_t x = 0; x < impact->window.width; x++, i++)
+            if (impact->land[i] && impact->after[i] != impact->before[i])
                 target->height[target_cell(target->frame, corner, x, y)] = impact->after[i];
-                *report = (CraterReport){1, impact->floor_m > deepest_m};
-            }
     return OK;
+}
+
+typedef struct {
+    const Target *target;
+    ChartChange change;
+    float lowest_m;
+} Landing;
+
+static void land_batch(void *context, const ChartBatch *batch) {
+    const Landing *landing = context;
+    const Target *target = landing->target;
+    for (int64_t i = 0, cell = batch->cell; i < batch->count; i++, cell++) {
+        const float own_m = target->height[cell];
+        if (fabsf(own_m) <= 1e8F && (!target->land || target->land[cell]))
+            target->height[cell] =
+                max_f(chart_changed(&landing->change, (Vec2){batch->x[i], batch->y[i]}, own_m),
+                      min_f(own_m, landing->lowest_m));
+    }
+}
+
+/* A circle round the centre of a stereographic chart is one on the globe too, a little smaller. */
+static Status strike_globe(const Target *target, const Crater *crater, Impact *impact,
+                           CraterReport *report) {
+    const Frame *map = target->frame;
+    const double diameter = (double)map->world_width / PI;
+    impact->radius_cells =
+        (float)(diameter * tan_deg(impact->radius_cells * 180 / (double)map->world_width));
+    const double reach = CRATER_REACH * impact->radius_cells;
+    const int64_t side = 2 * ((int64_t)ceil(reach) + IMPACT_MARGIN);
+    impact->window = frame_of_world(side, side, map->cell_m, false);
+    const Chart chart =
+        chart_about(map, sphere_direction_at(map, crater_point(map, crater)), impact->window);
+    TRY(take_arrays(impact));
+    const ChartLayer layers[] = {CHART_LAYER(target->height, impact->before, CHART_CUBIC),
+                                 CHART_LAYER(target->land, impact->land, CHART_NEAREST)};
+    chart_take(&chart, map, (ChartLayers){layers, COUNT_OF(layers), NULL});
+    for (int64_t i = 0; i < side * side; i++)
+        load_cell(impact, i, impact->before[i], target->land && !impact->land[i]);
+    Form form = {.x = (double)side / 2, .y = (double)side / 2};
+    TRY(dig(target, crater, impact, &form, report));
+    if (!report->made)
+        return OK;
+    Landmass disc;
+    TRY(chart_disc(map, chart.up, diameter * portable_atan((reach + 1) / diameter), &impact->pool,
+                   &disc));
+    Landing landing = {
+        target, {&impact->window, impact->before, impact->after, impact->land}, form.lowest_m};
+    return chart_visit_map(&chart, map, &disc, land_batch, &landing);
 }
 
 Status impact_strike(const Target *target, const Crater *crater, CraterReport *report) {
@@ -204,7 +265,8 @@ Status impact_strike(const Target *target, const Crater *crater, CraterReport *r
                                      (int32_t)float_bits((float)crater->y_m)),
                      .radius_cells = (float)(crater->diameter_m / target->frame->cell_m / 2),
                      .wear = (float)(crater->age_myr / (crater->age_myr + half_life_myr))};
-    const Status status = strike(target, crater, &impact, report);
+    const Status status =
+        (target->frame->sphere ? strike_globe : strike_flat)(target, crater, &impact, report);
     pool_free(&impact.pool);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef GRABEN_WORLD_GEOLOGY_IMPACT_H
 #define GRABEN_WORLD_GEOLOGY_IMPACT_H
 
-#include "base/numeric.h"
+#include "grid/cells.h"
 #include "world/geology/craters.h"
 
 enum { IMPACT_MARGIN = 2 }; /* cells of a window beyond the crater's reach */
@@ -16,7 +16,7 @@ typedef struct {
 } Target;
 
 typedef struct {
-    Frame window; /* a world of its own, which does not wrap */
+    Frame window; /* a world of its own, which does not wrap; on a sphere, a chart */
     uint32_t seed;
     float radius_cells;
     float wear;    /* 0 when fresh, 1/2 after a half-life, and 1 in the end */
@@ -27,6 +27,10 @@ typedef struct {
     float *before, *after;
     Pool pool;
 } Impact;
+
+static inline Vec3 crater_point(const Frame *frame, const Crater *crater) {
+    return point_from_world(frame, (Vec3){crater->x_m, crater->y_m, 0});
+}
 
 /* A larger crater takes longer to wear away. */
 static inline double crater_half_life_myr(const CraterOptions *options, double diameter_m) {
