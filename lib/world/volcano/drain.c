@@ -43,9 +43,8 @@ static Status close_lake(Settling *s, int64_t lowest, float level_m) {
     LIST_PUSH(&queue, int64_t, lowest);
     s->free[lowest] = 0;
     for (int64_t next = 0; next < queue.count; next++) {
-        const int64_t i = ((const int64_t *)queue.items)[next], cell = map_cell(s, i);
-        s->ground->lake[cell] = LAKE_CLOSED;
-        s->ground->level_m[cell] = s->surface_m[i] = level_m;
+        const int64_t i = ((const int64_t *)queue.items)[next];
+        s->plot->level_m[i] = s->surface_m[i] = level_m;
         int64_t around[NEIGHBOURS];
         cells_around(&s->plot->frame, i, around);
         for (int k = 0; k < NEIGHBOURS; k++)
@@ -97,12 +96,14 @@ Status plot_drain(VolcanoPlot *plot, const List *vents, const VolcanoGround *gro
     s.surface_m = plot_field(plot);
     s.filled_m = plot_field(plot);
     s.area = plot_field(plot);
+    plot->level_m = plot_field(plot);
     TRY(pool_status(&plot->pool));
     for (int64_t i = 0; i < cells; i++) {
         const int64_t cell = plot->kind[i] == PLOT_VOID ? -1 : map_cell(&s, i);
         const bool is_sea = cell >= 0 && ground->old_land && plot->height_m[i] <= 0 &&
                             plot->kind[i] != PLOT_LAND && !ground->old_land[cell];
         s.free[i] = cell >= 0 && !is_sea && ground->lake[cell] != LAKE_CLOSED;
+        plot->level_m[i] = NAN;
         s.surface_m[i] = cell < 0 ? NAN : plot->height_m[i];
     }
     bool has_closed = true;

@@ -28,12 +28,14 @@ static void hold_waters(const VolcanoGround *g, const uint8_t *receivers, const 
 /* Raises what drains to a cell, where that is level or has been left below it. */
 static void raise_donors(const VolcanoGround *g, const uint8_t *receivers, const uint8_t *kinds,
                          int64_t cell, List *raised) {
+    const float breadth = (float)frame_row_breadth(g->frame, frame_centre(g->frame, cell).y);
     for (int k = 0; k < NEIGHBOURS; k++) {
         const int64_t donor = frame_neighbour(g->frame, cell, k);
         if (donor < 0 || kinds[donor] == PLAIN_HELD || receivers[donor] != 1 << (k ^ 4))
             continue;
-        const float least_m =
-            g->height_m[cell] + PLAIN_SLOPE * (float)g->frame->cell_m / neighbour_nearness(k);
+        const float nearness =
+            breadth < 1 ? 1 / neighbour_distance(k, breadth) : neighbour_nearness(k);
+        const float least_m = g->height_m[cell] + PLAIN_SLOPE * (float)g->frame->cell_m / nearness;
         if (kinds[donor] == PLAIN_LEVEL ? g->height_m[donor] < least_m
                                         : g->height_m[donor] < g->height_m[cell]) {
             g->height_m[donor] = least_m;

@@ -18,15 +18,23 @@ int64_t plot_cell(const VolcanoPlot *plot, Vec2 at) {
 }
 
 int64_t plot_on_map(const Frame *map, const VolcanoPlot *plot, int64_t x, int64_t y) {
+    if (map->sphere) {
+        const Vec3 direction = chart_direction(&plot->chart, (Vec2){(double)x, (double)y});
+        const Vec3 at = sphere_point(map, direction);
+        return frame_cell(map, nearest_i64(at.x) % map->world_width,
+                          min_i64(nearest_i64(at.y), map->world_height - 1 - map->row));
+    }
     return x < map->width || !frame_wraps(map) ? frame_cell(map, plot->left + x, plot->top + y)
                                                : -1;
 }
 
-static uint8_t kind_of(const VolcanoGround *g, bool is_painted, int64_t cell) {
+uint8_t plot_kind_of(const VolcanoGround *g, const Volcano *volcano, int64_t cell) {
     if (cell < 0 || isnan(g->before_m[cell]))
         return PLOT_VOID;
     if (g->old_land && !g->old_land[cell])
-        return g->jitter && !g->jitter[cell] ? PLOT_HELD : is_painted ? PLOT_SHORE : PLOT_SEA;
+        return g->jitter && !g->jitter[cell] ? PLOT_HELD
+               : volcano->is_painted         ? PLOT_SHORE
+                                             : PLOT_SEA;
     const bool is_lake = g->lake[cell] == LAKE_SPILLS || g->lake[cell] == LAKE_CLOSED;
     return is_lake || (g->course_m && g->course_m[cell] > 0) ? PLOT_HELD : PLOT_LAND;
 }
@@ -59,6 +67,11 @@ Status plot_cut(const VolcanoGround *g, Volcano *volcano, int64_t seed, VolcanoP
                           .radius = radius,
                           .seed = volcano_seed(g->frame, seed, volcano->at)};
     plot->centre = (Vec2){volcano->at.x - (double)plot->left, volcano->at.y - (double)plot->top};
+    if (g->frame->sphere) {
+        const Vec3 up = sphere_direction_at(g->frame, (Vec3){volcano->at.x, volcano->at.y, 0});
+        plot->chart = chart_about(g->frame, up, plot->frame);
+        plot->chart.centre = plot->centre;
+    }
     plot->kind = POOL_ARRAY(&plot->pool, uint8_t, side * side);
     plot->before_m = plot_field(plot);
     plot->height_m = plot_field(plot);
@@ -69,7 +82,7 @@ Status plot_cut(const VolcanoGround *g, Volcano *volcano, int64_t seed, VolcanoP
     PARALLEL_FOR(y, 0, side, side * side)
         for (int64_t x = 0, i = y * side; x < side; x++, i++) {
             const int64_t cell = plot_on_map(g->frame, plot, x, y);
-            plot->kind[i] = kind_of(g, volcano->is_painted, cell);
+            plot->kind[i] = plot_kind_of(g, volcano, cell);
             if (plot->kind[i] == PLOT_VOID)
                 continue;
             land[i] = !g->old_land || g->old_land[cell];
@@ -78,10 +91,14 @@ Status plot_cut(const VolcanoGround *g, Volcano *volcano, int64_t seed, VolcanoP
             plot->lava_m[i] = g->lava_m[cell];
             plot->ash_m[i] = g->ash_m[cell];
         }
-    return volcano->is_painted && g->old_land ? hold_other_land(plot, land) : OK;
+    if (volcano->is_painted && g->old_land)
+        TRY(hold_other_land(plot, land));
+    return g->frame->sphere ? plot_blend_from_globe(g, plot) : OK;
 }
 
-void plot_paste(const VolcanoGround *g, const VolcanoPlot *plot) {
+Status plot_paste(const VolcanoGround *g, VolcanoPlot *plot) {
+    if (g->frame->sphere)
+        return plot_paste_on_globe(g, plot);
     const int64_t side = plot->frame.width;
     PARALLEL_FOR(y, 0, side, side * side)
         for (int64_t x = 0, i = y * side; x < side; x++, i++) {
@@ -94,7 +111,12 @@ void plot_paste(const VolcanoGround *g, const VolcanoPlot *plot) {
             g->ash_m[cell] = is_land ? plot->ash_m[i] : 0;
             if (g->land)
                 g->land[cell] = is_land;
+            if (plot->level_m && !isnan(plot->level_m[i])) {
+                g->lake[cell] = LAKE_CLOSED;
+                g->level_m[cell] = plot->level_m[i];
+            }
         }
+    return OK;
 }
 
 float *plot_noise(VolcanoPlot *plot, double reach, double wavelength_cells, int octaves,

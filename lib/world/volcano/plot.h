@@ -1,9 +1,10 @@
 /* The square of ground round one volcano, as a small world of its own, so that nothing which works
- * on it need know of the map's edges or its seam. */
+ * on it need know of the map's edges or its seam. On a sphere it is a chart. */
 #ifndef GRABEN_WORLD_VOLCANO_PLOT_H
 #define GRABEN_WORLD_VOLCANO_PLOT_H
 
 #include "base/hash.h"
+#include "field/chart_change.h"
 #include "field/fractal.h"
 #include "grid/bilinear.h"
 #include "world/volcano/volcano.h"
@@ -42,12 +43,15 @@ typedef struct {
 typedef struct {
     Volcano *volcano;
     Frame frame;
-    int64_t left, top; /* in the map */
+    int64_t left, top; /* in a flat map */
+    Chart chart;       /* of a sphere */
     Vec2 centre;
     double radius; /* in cells */
     uint32_t seed;
     uint8_t *kind;
     float *before_m, *height_m, *lava_m, *ash_m;
+    float *cut[3];  /* on a sphere: the last three, as they were cut */
+    float *level_m; /* of the lakes in its craters, and NaN elsewhere; NULL until it is drained */
     Pool pool;
 } VolcanoPlot;
 
@@ -81,7 +85,14 @@ uint32_t volcano_seed(const Frame *map, int64_t seed, Vec2 at);
 
 /* The caller frees the plot's pool, whether or not this fails. */
 Status plot_cut(const VolcanoGround *ground, Volcano *volcano, int64_t seed, VolcanoPlot *plot);
-void plot_paste(const VolcanoGround *ground, const VolcanoPlot *plot);
+Status plot_paste(const VolcanoGround *ground, VolcanoPlot *plot);
+
+/* Which of PLOT_LAND and the rest a cell of the map is. */
+uint8_t plot_kind_of(const VolcanoGround *ground, const Volcano *volcano, int64_t cell);
+
+/* The parts of those two that are for a sphere. The first follows the cut of the nearest cells. */
+Status plot_blend_from_globe(const VolcanoGround *ground, VolcanoPlot *plot);
+Status plot_paste_on_globe(const VolcanoGround *ground, VolcanoPlot *plot);
 
 /* The map's index of a cell of the plot, or -1. */
 int64_t plot_on_map(const Frame *map, const VolcanoPlot *plot, int64_t x, int64_t y);

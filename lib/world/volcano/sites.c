@@ -21,7 +21,8 @@ enum { RAYS = 24 };
 typedef struct {
     const Frame *map;
     const Landmass *mass;
-    Frame box; /* the patch's, with a cell more on each side */
+    Frame box; /* the patch's, with a cell more on each side but at a pole */
+    int64_t left, top;
     uint8_t *outside, *taken;
     float *room;
     double most; /* the widest circle that one volcano fills, in cells */
@@ -41,12 +42,18 @@ static int compare_sites(const void *a, const void *b) {
 
 static Vec2 on_map(const VolcanoPatch *p, int64_t cell) {
     const Vec3 at = frame_centre(&p->box, cell);
-    return (Vec2){(double)frame_wrap_x(p->map, (int64_t)at.x - 1 + p->mass->column),
-                  at.y - 1 + (double)p->mass->row};
+    return (Vec2){(double)frame_wrap_x(p->map, (int64_t)at.x + p->left), at.y + (double)p->top};
 }
 
 static Status measure_room(VolcanoPatch *p) {
     p->box = frame_of_world(p->mass->width + 2, p->mass->height + 2, p->map->cell_m, false);
+    p->left = p->mass->column - 1;
+    p->top = p->mass->row - 1;
+    if (p->map->sphere) {
+        p->box = landmass_window(p->map, p->mass, 1);
+        p->left = p->box.column - p->map->column;
+        p->top = p->box.row - p->map->row;
+    }
     const int64_t cells = frame_cells(&p->box);
     p->outside = POOL_ARRAY(&p->pool, uint8_t, cells);
     p->taken = POOL_ARRAY(&p->pool, uint8_t, cells);
@@ -54,10 +61,23 @@ static Status measure_room(VolcanoPatch *p) {
     TRY(pool_status(&p->pool));
     memset(p->outside, 1, (size_t)cells);
     for (const Run *run = p->mass->runs; run < p->mass->runs + p->mass->run_count; run++)
-        memset(p->outside + (run->row - p->mass->row + 1) * p->box.width +
-                   run_box_column(p->map, p->mass, run) + 1,
+        memset(p->outside + (run->row - p->top) * p->box.width +
+                   wrap_i64(p->mass->column + run_box_column(p->map, p->mass, run) - p->left,
+                            p->map->sphere ? p->map->world_width : p->box.width),
                0, (size_t)run->length);
     return distance_to_mask(&p->box, p->outside, (float)p->most, p->room);
+}
+
+/* The cell of the box that is some cells east and south of a point, on the ground. */
+static int64_t cell_beside(const VolcanoPatch *p, Vec3 at, Vec2 offset) {
+    if (!p->box.sphere)
+        return frame_nearest_cell(&p->box, nearest_i64(at.x + offset.x),
+                                  nearest_i64(at.y + offset.y));
+    const Chart chart = chart_about(&p->box, sphere_direction_at(&p->box, at),
+                                    frame_of_world(1, 1, p->box.cell_m, false));
+    at = sphere_point(&p->box, chart_direction(&chart, offset));
+    return chart_map_cell(&p->box, p->box.column + nearest_i64(at.x),
+                          p->box.row + nearest_i64(at.y));
 }
 
 /* Fits the foot to the patch, from how far it reaches each way. */
@@ -69,8 +89,7 @@ static void fit_foot(const VolcanoPatch *p, int64_t cell, double circle, Volcano
         const Vec2 way = volcano_bearing((double)ray / RAYS);
         double reach = circle;
         while (reach < fmin(LONGEST_RAY * circle, p->most) &&
-               !p->outside[frame_nearest_cell(&p->box, nearest_i64(at.x + way.x * reach),
-                                              nearest_i64(at.y + way.y * reach))])
+               !p->outside[cell_beside(p, at, (Vec2){way.x * reach, way.y * reach})])
             reach += 0.5;
         sum += reach;
         first = vec2_step(first, way, 2 * reach);
@@ -83,8 +102,15 @@ static void fit_foot(const VolcanoPatch *p, int64_t cell, double circle, Volcano
             fmin(volcano->wish.radius_m, OVERLAP * sum / RAYS * p->map->cell_m);
 }
 
-static void take_round(const VolcanoPatch *p, int64_t cell, double radius) {
+static Status take_round(VolcanoPatch *p, int64_t cell, double radius) {
     const Vec3 at = frame_centre(&p->box, cell);
+    if (p->box.sphere) {
+        Landmass disc;
+        TRY(chart_disc(&p->box, sphere_direction_at(&p->box, at), radius, &p->pool, &disc));
+        landmass_mark(&p->box, &disc, p->taken);
+        pool_drop(&p->pool, disc.runs);
+        return OK;
+    }
     for (int64_t down = -(int64_t)radius; down <= (int64_t)radius; down++) {
         const int64_t y = (int64_t)at.y + down;
         const int64_t half = (int64_t)sqrt(radius * radius - (double)(down * down));
@@ -93,6 +119,7 @@ static void take_round(const VolcanoPatch *p, int64_t cell, double radius) {
         if (y >= 0 && y < p->box.height)
             memset(p->taken + y * p->box.width + west, 1, (size_t)(end - west));
     }
+    return OK;
 }
 
 /* Where there is room for more than one volcano fills, chance decides. */
@@ -101,8 +128,9 @@ static Status rank_sites(const VolcanoPatch *p, int64_t seed, List *sites) {
     for (int64_t i = 0; i < frame_cells(&p->box); i++)
         widest = max_f(widest, p->room[i]);
     const int64_t stride = 1 + (int64_t)widest / 32;
-    for (int64_t y = 1; y < p->box.height; y += stride)
-        for (int64_t x = 1, i = y * p->box.width + 1; x < p->box.width; x += stride, i += stride)
+    const int64_t west = !frame_wraps(&p->box);
+    for (int64_t y = p->mass->row - p->top; y < p->box.height; y += stride)
+        for (int64_t x = west, i = y * p->box.width + x; x < p->box.width; x += stride, i += stride)
             if (p->room[i] >= LEAST_SHARE * widest)
                 LIST_PUSH(sites, VolcanoSite,
                           (VolcanoSite){
@@ -115,7 +143,7 @@ static Status site_patch(VolcanoPatch *p, const Volcano *model, int64_t seed, Li
                          List *volcanoes) {
     TRY(measure_room(p));
     TRY(rank_sites(p, seed, sites));
-    const bool is_field = (double)p->mass->cells > FIELD_AREA * p->most * p->most;
+    const bool is_field = landmass_true_cells(p->map, p->mass) > FIELD_AREA * p->most * p->most;
 
     for (int64_t i = 0; i < sites->count; i++) {
         const int64_t cell = ((const VolcanoSite *)sites->items)[i].cell;
@@ -131,7 +159,8 @@ static Status site_patch(VolcanoPatch *p, const Volcano *model, int64_t seed, Li
         volcano.is_lesser |= i > 0;
         fit_foot(p, cell, circle, &volcano);
         const double gap = volcano_draw(&state); /* in a field, some huddle and some stand alone */
-        take_round(p, cell, SPACING * p->room[cell] * (is_field ? 1.2 + FIELD_GAP * gap * gap : 1));
+        TRY(take_round(p, cell,
+                       SPACING * p->room[cell] * (is_field ? 1.2 + FIELD_GAP * gap * gap : 1)));
         LIST_PUSH(volcanoes, Volcano, volcano);
     }
     return list_status(volcanoes);

@@ -35,8 +35,8 @@ static double radius_near(const Spillways *s, int64_t cell) {
     double radius = 0, least = INFINITY;
     for (int64_t i = 0; i < s->volcanoes->count; i++) {
         const Volcano *v = (const Volcano *)s->volcanoes->items + i;
-        const double out = point_distance(at, point_near(frame, (Vec3){v->at.x, v->at.y, 0}, at)) /
-                           v->wish.radius_m;
+        const double out =
+            frame_distance_m(frame, at, (Vec3){v->at.x, v->at.y, 0}) / v->wish.radius_m;
         if (v->fate == VOLCANO_BUILT && out < least) {
             least = out;
             radius = v->wish.radius_m / frame->cell_m;
@@ -62,6 +62,7 @@ static void cut_notch(Spillways *s, int64_t cell, Vec2 off, float bed_m) {
     const VolcanoGround *g = s->ground;
     const Vec3 at = frame_centre(g->frame, cell);
     const float step_m = WALL_SLOPE * (float)g->frame->cell_m;
+    const double breadth = frame_row_breadth(g->frame, at.y);
     bool is_buried = true;
     for (int64_t ring = 0; is_buried && 2 * ring < g->frame->width; ring++) {
         is_buried = ring == 0;
@@ -70,7 +71,8 @@ static void cut_notch(Spillways *s, int64_t cell, Vec2 off, float bed_m) {
                 const int64_t i = frame_cell(g->frame, (int64_t)at.x + x, (int64_t)at.y + y);
                 if (i < 0 || is_held(g, i) || g->lake[i] == LAKE_SPILLS)
                     continue;
-                const float away = (float)vec2_distance(off, (Vec2){(double)x, (double)y});
+                const float away =
+                    (float)length_of(breadth * ((double)x - off.x), (double)y - off.y);
                 const float wall_m = max_f(bed_m + step_m * max_f(away - 1, 0), bank_m(g, i));
                 if (g->height_m[i] > wall_m) {
                     g->lava_m[i] = max_f(g->lava_m[i] - (g->height_m[i] - wall_m), 0);
@@ -130,7 +132,9 @@ static void lower_lake(Spillways *s, const Landmass *hollow) {
         cut_gorge(s, found.lowest, found.old_level_m);
         return;
     }
-    const double radius = radius_near(s, found.dam), kept = LAKE_SHARE * radius * radius;
+    const double radius = radius_near(s, found.dam);
+    const double kept = LAKE_SHARE * radius * radius /
+                        frame_row_breadth(g->frame, frame_centre(g->frame, found.lowest).y);
     if ((double)hollow->cells <= 2 * kept + 1)
         return;
     s->heights.count = 0;

@@ -17,12 +17,17 @@ static const VolcanoBuild BUILDS[VOLCANO_KINDS] = {
 /* With a radius of fewer cells it gets fewer flows, since none can be under two cells wide. */
 #define FULL_FLOWS_CELLS 100.0
 
+/* Of its circumference. The chart of a volcano with this radius is 10 % too large at the foot. */
+#define WIDEST_OF_GLOBE 0.1
+
 const VolcanoBuild *volcano_build_of(VolcanoKind kind) {
     return &BUILDS[kind];
 }
 
 double volcano_widest_m(const Frame *frame) {
     const double width_m = frame_world_width_m(frame);
+    if (frame->sphere)
+        return width_m * WIDEST_OF_GLOBE;
     return fmin(frame_world_height_m(frame), frame->wrap ? width_m / (2 * PLOT_REACH) : width_m);
 }
 
@@ -47,7 +52,7 @@ static VolcanoFate settle(const VolcanoGround *ground, Volcano *volcano) {
         wish->radius_m = fmax(wish->radius_m, 0.8 * suited_m);
     const double usual_m = fmin(fmin(frame_world_width_m(frame), frame_world_height_m(frame)) / 4,
                                 fmax(build->widest_m / 4, 2 * VOLCANO_LEAST_CELLS * frame->cell_m));
-    wish->radius_m = or_else(wish->radius_m, or_else(suited_m, usual_m));
+    wish->radius_m = or_else(wish->radius_m, or_else(suited_m, fmin(usual_m, widest_m)));
     if (volcano->is_painted)
         wish->radius_m = fmin(wish->radius_m, widest_m);
     wish->age_myr = or_else(wish->age_myr, 0);
@@ -94,7 +99,7 @@ static Status build_all(const VolcanoGround *ground, int64_t seed, bool is_draft
                 status = round == 0 ? raise_one(&plot, is_draft, &vents[i])
                                     : finish_one(ground, &plot, is_draft, &vents[i]);
             if (!status.failed)
-                plot_paste(ground, &plot);
+                status = plot_paste(ground, &plot);
             pool_free(&plot.pool);
             TRY(status);
         }
