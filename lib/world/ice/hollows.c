@@ -21,7 +21,6 @@ static void spread_sea(Icefield *f, int64_t from, List *stack) {
         f->land[cell] = 0;
         f->till_m[cell] = 0;
         f->height_m[cell] = f->height_m[from] < 0 ? min_f(f->height_m[cell], -0.01F) : 0;
-        f->report.fjord_cells++;
         LIST_PUSH(stack, int64_t, cell);
     }
 }
@@ -71,8 +70,8 @@ static void settle_hollow(Icefield *f, const Landmass *cells, const float *level
     if (!hollow.changed || hollow.is_given)
         return;
     const bool is_iced = 2 * hollow.iced > cells->cells;
-    const bool is_lake =
-        !is_iced && cells->cells >= LEAST_LAKE_CELLS && hollow.depth_m >= LEAST_LAKE_DEPTH_M;
+    const bool is_lake = !is_iced && landmass_true_cells(&f->frame, cells) >= LEAST_LAKE_CELLS &&
+                         hollow.depth_m >= LEAST_LAKE_DEPTH_M;
     f->report.lakes += is_lake;
     for (const Run *run = cells->runs; run < cells->runs + cells->run_count; run++)
         for (int64_t i = run_start(&f->frame, run), n = run->length; n--; i++) {

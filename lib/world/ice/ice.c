@@ -86,10 +86,11 @@ static Status shape(Icefield *f, const Landmass *piece) {
     TRY(icefield_load(f, piece));
     TRY(snowlines_find(f, piece));
     TRY(summits_find(f, piece));
-    icefield_add_noise(f, ICE_USE_GRAIN, 3 * icefield_cirque_cells(f), 4, 1, f->grain);
-    TRY(troughs_carve(f));
+    if (!f->frame.sphere)
+        icefield_add_grain(f);
+    TRY(icefield_on_square_cells(f, troughs_carve));
     TRY(fjords_flood(f));
-    TRY(tongues_lay(f));
+    TRY(icefield_on_square_cells(f, tongues_lay));
     TRY(hollows_settle(f));
     TRY(forefields_strew(f));
     icefield_store(f, piece);
@@ -107,9 +108,7 @@ static Status shape_reach(const IceJob *job, const Icefield *whole, Landmass pie
     if (!status.failed)
         status = shape(&f, &piece);
     list_free(&runs);
-    list_free(&f.summits);
-    network_free(&f.network);
-    pool_free(&f.pool);
+    icefield_free(&f);
 #pragma omp critical(ice_report)
     {
         job->report->worn_cells += f.report.worn_cells;

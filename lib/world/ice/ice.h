@@ -41,8 +41,8 @@ typedef struct {
 } IceData;
 
 typedef struct {
-    int64_t worn_cells, ice_cells, fjord_cells, lakes;
-    int64_t pinned_cells; /* held above the sea */
+    int64_t worn_cells, ice_cells, fjord_cells, lakes; /* the first three as areas */
+    int64_t pinned_cells;                              /* held above the sea */
 } IceReport;
 
 /* How far from a landmass's snow the ground may change. `width` is that of an IceClass. */

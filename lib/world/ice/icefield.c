@@ -33,9 +33,7 @@ Status icefield_blur(const Icefield *f, const float *values, float sigma_cells, 
         weights[i] = f->land[i];
         blurred[i] = f->land[i] ? values[i] : 0;
     }
-    const Frame *frame = &f->frame;
-    return blur_weighted(blurred, weights, frame->width, frame->height, frame_wraps(frame),
-                         sigma_cells);
+    return blur_frame_weighted(&f->frame, blurred, weights, sigma_cells);
 }
 
 SIMD_INLINE float slope_of(float east_m, float south_m, float per_m) {
@@ -47,15 +45,17 @@ void run_slopes(const Frame *frame, const float *surface_m, Run run, float *slop
     const int64_t width = frame->width, first = run.column, end = first + run.length;
     const bool wraps = frame_wraps(frame);
     const float per_m = 0.5F / (float)frame->cell_m;
+    const float stretch = (float)(1 / frame_row_breadth(frame, run.row));
     const float *row = surface_m + run.row * width, *north = row - (run.row > 0) * width,
                 *south = row + (run.row + 1 < frame->height) * width;
     SIMD_LOOP
     for (int64_t x = first + 1; x < end - 1; x++)
-        slopes[x - first] = slope_of(row[x + 1] - row[x - 1], south[x] - north[x], per_m);
-    for (int64_t x = first; x < end; x += max_i64(run.length - 1, 1))
         slopes[x - first] =
-            slope_of(row[extend_i64(x + 1, width, wraps)] - row[extend_i64(x - 1, width, wraps)],
-                     south[x] - north[x], per_m);
+            slope_of(stretch * (row[x + 1] - row[x - 1]), south[x] - north[x], per_m);
+    for (int64_t x = first; x < end; x += max_i64(run.length - 1, 1))
+        slopes[x - first] = slope_of(
+            stretch * (row[extend_i64(x + 1, width, wraps)] - row[extend_i64(x - 1, width, wraps)]),
+            south[x] - north[x], per_m);
 }
 
 void icefield_slopes(const Icefield *f, const float *surface_m, float *slopes) {

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "field/landmass.h"
 #include "flow/network.h"
+#include "grid/sphere.h"
 #include "world/ice/ice.h"
 
 /* A class's ground on the whole landmass. */
@@ -64,6 +65,12 @@ static inline int64_t icefield_on_lattice(const Icefield *f, int64_t cell) {
     return lattice_at(&f->lattice, cell % f->frame.width, cell / f->frame.width);
 }
 
+/* The area of a row's cells, as a whole number, so that sums are the same in any order. */
+enum { ICE_FULL_WEIGHT = 64 };
+static inline int64_t icefield_row_weight(const Frame *frame, int64_t row) {
+    return max_i64(nearest_i64(ICE_FULL_WEIGHT * frame_row_breadth(frame, (double)row)), 1);
+}
+
 /* The least snowfield that feeds a glacier. */
 static inline float icefield_least_m2(const Icefield *f) {
     return max_f(9e4F * f->scale * f->scale, 12 * f->cell_m * f->cell_m);
@@ -90,6 +97,13 @@ static inline double icefield_turn(const Icefield *f) {
     return frame_wraps(&f->frame) ? (double)f->frame.width : 0;
 }
 
+/* Takes all but `freedom` and `snowpack_m`, for the field's frame. */
+Status icefield_take_arrays(Icefield *f);
+void icefield_free(Icefield *f);
+
+/* Runs a step that needs square cells: on a sphere, in a chart. */
+Status icefield_on_square_cells(Icefield *f, Status (*step)(Icefield *));
+
 /* Fills the hollows of `height_m` into `filled_m`, and gives each cell one receiver. */
 Status icefield_route(Icefield *f);
 
@@ -110,8 +124,12 @@ Status icefield_smooth_slopes(const Icefield *f, float sigma_cells, float *slope
 void icefield_add_noise(const Icefield *f, uint32_t use, float wavelength_cells, int octaves,
                         float amplitude, float *values);
 
+static inline void icefield_add_grain(const Icefield *f) {
+    icefield_add_noise(f, ICE_USE_GRAIN, 3 * icefield_cirque_cells(f), 4, 1, f->grain);
+}
+
 /* These two need no arrays. The second marks a landmass's cells that are above either snowline,
- * and counts them. */
+ * and gives their area in cells. */
 void snowlines_survey(Icefield *f, const Landmass *mass);
 int64_t snowlines_mark(const Icefield *f, const Landmass *mass, uint8_t *is_snowy);
 

@@ -8,9 +8,8 @@
 #define BANK_CELLS 2.0F     /* beside a drawn river or a given lake, these are left as they are */
 #define SPARED_CIRQUES 1.5F /* and beyond them the ice takes hold over this distance */
 
-static Status take_arrays(Icefield *f) {
-    TRY(lattice_create(&f->lattice, f->frame.width, f->frame.height, frame_wraps(&f->frame),
-                       &f->pool));
+Status icefield_take_arrays(Icefield *f) {
+    TRY(lattice_of_frame(&f->lattice, &f->frame, &f->pool));
     TRY(network_create(&f->network, &f->lattice, &f->pool));
     f->network.column = f->frame.column;
     f->network.row = f->frame.row;
@@ -26,6 +25,12 @@ static Status take_arrays(Icefield *f) {
     f->mask = POOL_ARRAY(&f->pool, uint8_t, f->cells);
     f->pinned = f->data->jitter ? POOL_ARRAY(&f->pool, uint8_t, f->cells) : NULL;
     return pool_status(&f->pool);
+}
+
+void icefield_free(Icefield *f) {
+    list_free(&f->summits);
+    network_free(&f->network);
+    pool_free(&f->pool);
 }
 
 /* Where the piece is cut from its landmass it gets a rim of closed lake, which takes whatever
@@ -73,7 +78,7 @@ static Status spare_given_water(Icefield *f, const Landmass *piece) {
 
 /* Of what lies beside the piece, only the cells that touch it are ever read. */
 Status icefield_load(Icefield *f, const Landmass *piece) {
-    TRY(take_arrays(f));
+    TRY(icefield_take_arrays(f));
     const IceData *data = f->data;
     window_cut(data->frame, &f->frame, data->old_height_m, sizeof(float), f->old_m);
     memory_copy(f->height_m, f->old_m, f->cells * (int64_t)sizeof(float));
@@ -99,8 +104,8 @@ void icefield_store(Icefield *f, const Landmass *piece) {
     for (int i = 0; i < COUNT_OF(spent); i++)
         pool_drop(&f->pool, spent[i]);
     const IceData *data = f->data;
-    int64_t iced = 0;
-    PARALLEL_FOR_WITH(r, 0, piece->run_count, piece->cells, reduction(+ : iced)) {
+    int64_t iced = 0, drowned = 0;
+    PARALLEL_FOR_WITH(r, 0, piece->run_count, piece->cells, reduction(+ : iced, drowned)) {
         const Run *run = &piece->runs[r];
         const int64_t to = run_start(data->frame, run), from = icefield_run_start(f, run);
         const size_t count = (size_t)run->length, bytes = count * sizeof(float);
@@ -110,13 +115,16 @@ void icefield_store(Icefield *f, const Landmass *piece) {
         memcpy(data->snowpack_m + to, f->snowpack_m + from, bytes);
         memcpy(data->till_m + to, f->till_m + from, bytes);
         const float *level_m = f->filled_m + icefield_on_lattice(f, from);
+        const int64_t weight = icefield_row_weight(data->frame, run->row);
         for (int64_t x = 0; x < run->length; x++) {
-            iced += f->ice_m[from + x] > ICE_DEAD_M;
+            iced += weight * (f->ice_m[from + x] > ICE_DEAD_M);
+            drowned += weight * !f->land[from + x];
             if (f->lake[from + x] == ICE_NEW_LAKE && data->lake[to + x] != ICE_NEW_LAKE) {
                 data->lake[to + x] = LAKE_SPILLS;
                 data->lake_level_m[to + x] = level_m[x];
             }
         }
     }
-    f->report.ice_cells = iced;
+    f->report.ice_cells = iced / ICE_FULL_WEIGHT;
+    f->report.fjord_cells = drowned / ICE_FULL_WEIGHT;
 }

@@ -47,15 +47,16 @@ void snowlines_survey(Icefield *f, const Landmass *mass) {
         for (Run run = mass->runs[r]; run.length > 0;
              run.column += SURVEYED_CELLS, run.length -= SURVEYED_CELLS) {
             const Run part = {run.row, run.column, (int32_t)min_i64(run.length, SURVEYED_CELLS)};
+            const int64_t weight = icefield_row_weight(data->frame, run.row);
             float slopes[SURVEYED_CELLS];
             run_slopes(data->frame, data->old_height_m, part, slopes);
             for (int64_t x = 0, i = run_start(data->frame, &part); x < part.length; x++, i++) {
                 const int c = class_at(data, i);
                 const int64_t step =
                     1 + (int64_t)(min_f(slopes[x], STEEPEST_COUNTED) * SLOPE_STEPS);
-                counts[c]++;
-                steps[c] += step;
-                squares[c] += step * step;
+                counts[c] += weight;
+                steps[c] += weight * step;
+                squares[c] += weight * step * step;
                 low_m[c] = min_f(low_m[c], data->old_height_m[i]);
                 high_m[c] = max_f(high_m[c], data->old_height_m[i]);
             }
@@ -108,15 +109,16 @@ int64_t snowlines_mark(const Icefield *f, const Landmass *mass, uint8_t *is_snow
         const Run *run = &mass->runs[r];
         const int64_t from = run_start(f->data->frame, run), to = icefield_run_start(f, run);
         const float sea_c = sea_level_c(f, run->row);
+        const int64_t weight = icefield_row_weight(f->data->frame, run->row);
         for (int64_t x = 0; x < run->length; x++) {
             float line_m[EPOCHS];
             lines_at(f, from + x, sea_c, line_m);
             is_snowy[to + x] =
                 f->data->old_height_m[from + x] > min_f(line_m[EPOCH_TODAY], line_m[EPOCH_ICE_AGE]);
-            count += is_snowy[to + x];
+            count += weight * is_snowy[to + x];
         }
     }
-    return count;
+    return count / ICE_FULL_WEIGHT;
 }
 
 Status snowlines_find(Icefield *f, const Landmass *piece) {

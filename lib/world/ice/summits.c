@@ -23,8 +23,8 @@ static bool is_apart(const Icefield *f, int64_t cell) {
     const int64_t *kept = f->summits.items;
     for (int64_t i = 0; i < f->summits.count; i++)
         if (f->classes[kept[i]] == f->classes[cell] &&
-            point_distance(at, point_near(&f->frame, frame_centre(&f->frame, kept[i]), at)) <
-                APART_CIRQUES * icefield_cirque_cells(f))
+            frame_distance_m(&f->frame, at, frame_centre(&f->frame, kept[i])) <
+                APART_CIRQUES * icefield_cirque_cells(f) * f->frame.cell_m)
             return false;
     return true;
 }
