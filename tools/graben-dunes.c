@@ -7,6 +7,7 @@
 
 #include "cli/inputs/water_layers.h"
 #include "flow/sea.h"
+#include "grid/sphere.h"
 #include "tile/wind/bedforms.h"
 #include "world/climate/climate.h"
 #include "world/rivers/rivers.h"
@@ -151,17 +152,18 @@ int main(int argc, char **argv) {
     float *depth_m = pass_make(pass, "dune", LAYER_F32, "m");
     float *height_m = pass_make(pass, "height", LAYER_F32, "m");
     check(bedforms_on_world(&erg, rock_m, depth_m));
-    int64_t sandy = 0;
-    PARALLEL_CELLS_WITH(cells, reduction(+ : sandy))
-    for (int64_t i = 0; i < cells; i++) {
-        depth_m[i] = erg.room[i] > 0 && erg.supply[i] > 0 ? depth_m[i] : 0;
-        height_m[i] = depth_m[i] > 0 ? rock_m[i] + depth_m[i] : rock_m[i];
-        sandy += depth_m[i] > 0;
+    double sandy = 0; /* only for the message, so its order does not matter */
+    PARALLEL_FOR_WITH(y, 0, pass->frame->height, cells, reduction(+ : sandy)) {
+        const double breadth = frame_row_breadth(pass->frame, (double)y);
+        for (int64_t i = y * pass->frame->width; i < (y + 1) * pass->frame->width; i++) {
+            depth_m[i] = erg.room[i] > 0 && erg.supply[i] > 0 ? depth_m[i] : 0;
+            height_m[i] = depth_m[i] > 0 ? rock_m[i] + depth_m[i] : rock_m[i];
+            sandy += depth_m[i] > 0 ? breadth : 0;
+        }
     }
     renew_end(pass);
-    if (sandy)
-        note("sand covers %.4g km2",
-             (double)sandy * pass->frame->cell_m * pass->frame->cell_m / 1e6);
+    if (sandy > 0)
+        note("sand covers %.4g km2", sandy * pass->frame->cell_m * pass->frame->cell_m / 1e6);
     else
         warn("no sand stayed: it needs gentle, dry ground that is a few spacings and cells wide");
     return 0;

@@ -184,6 +184,8 @@ Status bedforms_on_tile(const Erg *erg, const Frame *tile, const float *rock_m, 
 
 Status bedforms_on_world(const Erg *erg, const float *rock_m, float *depth_m) {
     const Frame *own = erg->frame;
+    if (own->sphere)
+        return bedforms_on_globe(erg, rock_m, depth_m);
     double closest_m = INFINITY;
     for (int form = 1; form < erg->form_count; form++)
         closest_m = fmin(closest_m, erg->forms[form].spacing_m);

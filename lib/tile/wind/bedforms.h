@@ -19,4 +19,7 @@ Status bedforms_on_tile(const Erg *erg, const Frame *tile, const float *rock_m, 
 /* The same on the erg's own cells, as the mean of each. */
 Status bedforms_on_world(const Erg *erg, const float *rock_m, float *depth_m);
 
+/* What that does on a sphere. */
+Status bedforms_on_globe(const Erg *erg, const float *rock_m, float *depth_m);
+
 #endif

@@ -90,8 +90,9 @@ static void frame_field(SandField *field, const Landmass *landmass) {
     const int64_t reach =
         (int64_t)(BLUR_REACH * sand_field_cells(field, field->spacing_m, THINNING_SPACINGS));
     /* A cell beyond the landmass shows where its shore is. */
-    left = landmass->column + max_i64(left - reach, -1);
-    right = landmass->column + min_i64(right + reach, landmass->width + 1);
+    const int64_t across = map->sphere ? map->width : reach;
+    left = landmass->column + max_i64(left - across, -1);
+    right = landmass->column + min_i64(right + across, landmass->width + 1);
     if (!frame_wraps(map))
         left = max_i64(left, 0), right = min_i64(right, map->width);
     else if (landmass->rings || right - left >= map->width)

@@ -3,6 +3,7 @@
 #define GRABEN_WORLD_WIND_FIELD_H
 
 #include "field/landmass.h"
+#include "grid/sphere.h"
 #include "world/wind/erg.h"
 
 /* The prevailing wind is taken as one within each belt of latitude. */
@@ -22,7 +23,8 @@ typedef struct {
     const ErgWork *work;
     Frame frame;
     int64_t cells;
-    int64_t *on_map; /* each cell's index in the map; -1 off this landmass */
+    int64_t *on_map;       /* each cell's index in the map; -1 off this landmass */
+    const float *breadths; /* of its rows */
     bool has_class[GRID_MAX_LABELS];
     double spacing_m; /* the largest that those classes have */
     Pool pool;

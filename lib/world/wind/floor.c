@@ -48,7 +48,7 @@ static Status smooth_ground(const SandField *field, float *smooth_m, float *weig
         smooth_m[i] = field->on_map[i] >= 0 ? height_m[field->on_map[i]] : 0;
     }
     const double sigma = BURIAL * field->spacing_m / frame->cell_m;
-    return blur_weighted(smooth_m, weight, frame->width, frame->height, frame_wraps(frame), sigma);
+    return blur_frame_weighted(frame, smooth_m, weight, sigma);
 }
 
 static bool meets_other_form(const SandField *field, int64_t cell) {
@@ -79,8 +79,9 @@ static Status measure_distances(const SandField *field, const SandLie *lie, uint
 static Vec2f slope_at(const SandField *field, const float *height_m, int64_t x, int64_t y) {
     const Frame *frame = &field->frame;
     const float per_m = 0.5F / (float)frame->cell_m;
-    return (Vec2f){per_m * (height_m[frame_nearest_cell(frame, x + 1, y)] -
-                            height_m[frame_nearest_cell(frame, x - 1, y)]),
+    return (Vec2f){per_m / field->breadths[y] *
+                       (height_m[frame_nearest_cell(frame, x + 1, y)] -
+                        height_m[frame_nearest_cell(frame, x - 1, y)]),
                    per_m * (height_m[frame_nearest_cell(frame, x, y - 1)] -
                             height_m[frame_nearest_cell(frame, x, y + 1)])};
 }
@@ -120,8 +121,7 @@ static void settle_cell(const SandField *field, const SandLie *lie, int64_t x, i
 static Status find_heart(const SandField *field, const SandLie *lie) {
     const Frame *frame = &field->frame;
     Erg *erg = field->work->erg;
-    TRY(blur(lie->heart, frame->width, frame->height, frame_wraps(frame),
-             HEART * field->spacing_m / frame->cell_m));
+    TRY(blur_frame(frame, lie->heart, HEART * field->spacing_m / frame->cell_m));
     PARALLEL_CELLS(field->cells)
     for (int64_t i = 0; i < field->cells; i++) {
         const int64_t cell = field->on_map[i];
@@ -152,6 +152,7 @@ Status sand_field_floor(SandField *field) {
                    (float)sand_field_cells(field, field->spacing_m, BANK),
                    {{0, 0}}};
     uint8_t *mask = POOL_ARRAY(pool, uint8_t, cells);
+    field->breadths = frame_row_breadths(&field->frame, pool);
     TRY(pool_status(pool));
     for (int f = 1; f < erg->form_count; f++)
         lie.downwind[f] = dune_downwind(&erg->forms[f]);

@@ -28,8 +28,7 @@ static Status share_of(const SandField *field, int c, double spacing_m, float *s
     PARALLEL_CELLS(field->cells)
     for (int64_t i = 0; i < field->cells; i++)
         share[i] = field->on_map[i] >= 0 && (c < 0 || !classes || classes[field->on_map[i]] == c);
-    return blur(share, field->frame.width, field->frame.height, frame_wraps(&field->frame),
-                sand_field_cells(field, spacing_m, THINNING_SPACINGS));
+    return blur_frame(&field->frame, share, sand_field_cells(field, spacing_m, THINNING_SPACINGS));
 }
 
 static Status add_class(const SandField *field, int c, const SandShares *shares) {
