@@ -152,6 +152,7 @@ int main(int argc, char **argv) {
     IceData data = {pass->frame, pass_need_f32(pass, "height"),
                     .classes = specs ? grid_find(&pass->in, "class")->data : NULL};
     data.jitter = pass_find_bytes(pass, "jitter");
+    data.summer_c = pass_find_f32(pass, "temperature_summer");
     data.temperature_c = pass_find_f32(pass, "temperature");
     data.course_m = pass_find_f32(pass, "course");
     data.summit_m = pass_find_f32(pass, "summit");

@@ -28,7 +28,7 @@ typedef struct {
     const float *old_height_m;
     const uint8_t *old_land;         /* 0 in the sea and where there is no data */
     const uint8_t *classes, *jitter; /* each may be NULL; with no classes, all is of class 0 */
-    const float *temperature_c, *course_m, *summit_m; /* and these */
+    const float *summer_c, *temperature_c, *course_m, *summit_m; /* and these */
     const Vec2 *peaks_m; /* east and north; the top that each lies under keeps its height */
     int64_t peak_count;
     bool open_edges; /* every edge cell is an outlet */

@@ -2,7 +2,9 @@
 #include "base/parallel.h"
 #include "world/ice/icefield.h"
 
-#define SNOWLINE_C (-6.0F)     /* the year's mean where Alpine glaciers are in balance */
+/* The climate has ice where the warmest month is at 0 C. In the Alps the year's mean is this there.
+ */
+#define SNOWLINE_YEAR_C (-6.0F)
 #define ICE_AGE_DROP_M 1200.0F /* of the Alps' snowline at the last glacial maximum */
 #define ICE_AGE_SHARE 0.4      /* of today's share of the relief */
 /* A share is of this at least, so that low islets get no ice caps. */
@@ -76,12 +78,12 @@ void snowlines_survey(Icefield *f, const Landmass *mass) {
     }
 }
 
-/* Of a row of the map. */
+/* The warmest month of a row of the map. */
 static float sea_level_c(const Icefield *f, int64_t y) {
     const double *latitude_deg = f->options->climate.latitude_deg;
     const double north = frame_north_m(f->data->frame, y) / frame_world_height_m(f->data->frame);
-    return climate_sea_level_c(&f->options->climate,
-                               (float)(latitude_deg[0] * (1 - north) + latitude_deg[1] * north));
+    return climate_summer_sea_level_c(
+        &f->options->climate, (float)(latitude_deg[0] * (1 - north) + latitude_deg[1] * north));
 }
 
 /* Both lines at a cell of the map. */
@@ -95,10 +97,12 @@ static void lines_at(const Icefield *f, int64_t cell, float sea_c, float line_m[
     }
     const float *given = f->surveys[c].snowline_m;
     const float m_per_c = 1000 / max_f((float)f->options->climate.lapse_c_km, 0.1F);
-    const bool is_measured = data->temperature_c && fabsf(data->temperature_c[cell]) < MAX_HEIGHT;
-    line_m[EPOCH_TODAY] = !isnan(given[EPOCH_TODAY]) ? given[EPOCH_TODAY]
-                          : is_measured ? z + (data->temperature_c[cell] - SNOWLINE_C) * m_per_c
-                                        : (sea_c - SNOWLINE_C) * m_per_c;
+    const float summer_c = data->summer_c        ? data->summer_c[cell]
+                           : data->temperature_c ? data->temperature_c[cell] - SNOWLINE_YEAR_C
+                                                 : NAN;
+    line_m[EPOCH_TODAY] = !isnan(given[EPOCH_TODAY])     ? given[EPOCH_TODAY]
+                          : fabsf(summer_c) < MAX_HEIGHT ? z + summer_c * m_per_c
+                                                         : sea_c * m_per_c;
     line_m[EPOCH_ICE_AGE] =
         isnan(given[EPOCH_ICE_AGE]) ? line_m[EPOCH_TODAY] - ICE_AGE_DROP_M : given[EPOCH_ICE_AGE];
 }

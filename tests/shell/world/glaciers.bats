@@ -111,14 +111,16 @@ watered() {
     never ring.grid 'lake > 1 || abs((x + 22500) % 45000 - 22500) > 6000 && (height != before || lake)'
 }
 
-@test "the snowline is where the year's mean is -6 C, by latitude or by a layer" {
+@test "the snowline is where the warmest month is at 0 C, by latitude or by a layer" {
     grid 60 60 200 'height = 1000 + y / 4' 'before = height' >ramp.grid
     lowest_snow() { graben glaciers --quiet --ice-age-m 9000 "$@" >snow.grid && measure min snow.grid 'snowpack > 1 ? height : 1e9'; }
     holds "abs($(lowest_snow --snowline-m 2000 ramp.grid) - 2000) < 150"
     holds "abs($(lowest_snow --snowline-share 0.5 ramp.grid) - 2500) < 150"
-    holds "abs($(lowest_snow --latitude-deg 0,0 --equator-c 10 --lapse-c-km 5 ramp.grid) - 3200) < 150"
+    holds "abs($(lowest_snow --latitude-deg 0,0 --equator-c 16 --lapse-c-km 5 ramp.grid) - 3200) < 150"
     graben calc --in ramp.grid 'temperature = 7 - 0.0065 * height' >cold.grid
     holds "abs($(lowest_snow cold.grid) - 2000) < 150"
+    graben climate --quiet --latitude-deg 58,58 ramp.grid >seasons.grid
+    holds "abs($(lowest_snow seasons.grid) - $(measure min seasons.grid 'temperature_summer <= 0 ? height : 1e9')) < 150"
     graben glaciers --latitude-deg 0,0 --equator-c 40 ramp.grid >warm.grid 2>said
     grep -q 'too little ground is above the snowline' said
     never warm.grid 'height != before || ice || snowpack || till'
