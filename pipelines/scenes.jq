@@ -29,7 +29,7 @@ def web_flags:
 
 # A wide world's chunks have about a vertex to a cell.
 def coarse_chunks:
-  (128 * .cell_m) as $side | if tiles_are_few then {} else {chunk_m: (256 | until(. >= $side or . == 65536; 2 * .))} end;
+  (128 * .cell_m) as $side | if tiles_are_few or .cell_m > 1000 then {} else {chunk_m: (256 | until(. >= $side or . == 65536; 2 * .))} end;
 
 def scenes_flags:
   web_flags,

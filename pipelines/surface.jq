@@ -32,13 +32,14 @@ def with_latitude($latitude): if .date or .hour or .moon then {latitude_deg: $la
 def views:
   tiles_latitude as $latitude
   | .seed as $seed
+  | (if does_without_tiles({}; 1000) then {haze_km: ([.width_km, 60] | max)} else {} end) as $air
   | (.views // [] | if . == [] then [{name: "overview"}] else . end) as $views
   | [$views[] | .name | file_word("view")] as $files
   | "make views := \($files | join(" "))", (select(does_without_tiles({}; 1000)) | "make coarse.views := yes"),
     (range($files | length) as $i
      | if ($files | index([$files[$i]])) < $i then fail(["views", $i, "name"]; "another view is also saved as \($files[$i]).png") else . end
      | "passes view-\($files[$i])",
-       ($views[$i] | del(.name) + {seed: $seed} | with_latitude($latitude) | options("view-\($files[$i])")));
+       ($views[$i] | (if .position_m then . else $air + . end) | del(.name) + {seed: $seed} | with_latitude($latitude) | options("view-\($files[$i])")));
 
 def satellite:
   tiles_latitude as $latitude

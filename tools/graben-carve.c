@@ -1,6 +1,7 @@
 /* carve: roads, pads and the index of marks, in a tile. */
 #include "cli/inputs/marks.h"
 #include "cli/output.h"
+#include "cli/places.h"
 #include "tile/earthworks/carve.h"
 
 static const char *earthworks_path;
@@ -49,6 +50,7 @@ int main(int argc, char **argv) {
     output_refuse_terminal(command->out);
     output_refuse_input(command->out, earthworks_path);
     Pass *pass = pass_read(command);
+    need_flat(pass->frame, pass->source);
     const Earthworks *works = earthworks_load_for(earthworks_path, pass->frame);
     if (protect_only)
         protect(pass, works);

@@ -3,6 +3,7 @@
 
 #include "cli/inputs/tile_pass.h"
 #include "cli/output.h"
+#include "cli/places.h"
 
 static const char *rivers;
 
@@ -30,6 +31,7 @@ int main(int argc, char **argv) {
     output_refuse_terminal(command->out);
     output_refuse_input(command->out, rivers);
     Pass *pass = pass_read(command);
+    need_flat(pass->frame, pass->source);
     need_layer(&pass->in, pass->source, "height");
     float *water_m = pass_revise_metres(pass, "water");
     float *height_m = pass_revise_metres(pass, "height");

@@ -1,6 +1,7 @@
 /* erode: cliff bands, talus and rills, the same in every window. */
 #include "cli/inputs/decals.h"
 #include "cli/inputs/tile_pass.h"
+#include "cli/places.h"
 #include "tile/erode/erode.h"
 #include "tile/refine/strata.h"
 
@@ -90,6 +91,7 @@ static void put(Pass *pass, const char *name, LayerType type, const char *unit, 
 
 int main(int argc, char **argv) {
     Pass *whole = pass_begin(argc, argv, &tool);
+    need_flat(whole->frame, whole->source);
     ErodeInput input = {.frame = whole->frame, .height_m = pass_need_f32(whole, "height")};
     input.water_m = pass_find_f32(whole, "water");
     input.land = pass_find_mask(whole, "land");

@@ -5,6 +5,7 @@
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "field/regrid.h"
+#include "grid/local.h"
 #include "world/heights/heights.h"
 #include "world/paint/shore.h"
 
@@ -112,6 +113,8 @@ int main(int argc, char **argv) {
     Pass *in = pass_read(command);
     Frame own = frame_as_world(in->frame);
     own.wrap |= wrap;
+    if (local_of(&own).is_chart) /* it keeps its place, but its metres are now its own */
+        own.crs = tool_format("%s +type=crs", own.crs);
     const Frame frame = world_frame(&own);
     const int64_t cells = frame_cells(&own);
     const HeightsGround from = {&own, tool_array(cells, sizeof(float)), tool_array(cells, 1), NULL};

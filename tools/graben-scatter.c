@@ -108,6 +108,7 @@ int main(int argc, char **argv) {
     for (int64_t i = 0; i < lock_paths.count; i++)
         output_refuse_input(command->out, word_at(&lock_paths, i));
     Pass *pass = pass_read(command);
+    need_flat(pass->frame, pass->source);
     if (!rulebook_path && !grid_find(&pass->in, "material0"))
         die("%s has no materials for the usual rules; run graben splat first", pass->source);
     rulebook_bind(book, pass);

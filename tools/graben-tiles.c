@@ -13,6 +13,11 @@
 #include "tile/wind/bedforms.h"
 #include "tiles/witness.h"
 
+/* Detail follows the slopes of the world's cells, and cells that are this large have next to none.
+ */
+#define BLANK_CELL_M 2000
+#define BLANK_SAMPLES 100
+
 static double size_m = 5000, cell_m = 2, gully_m = NAN, metres[4] = {NAN};
 static int64_t rounds = ERODE_USUAL_ROUNDS, apron = 64;
 static bool sea;
@@ -177,6 +182,10 @@ int main(int argc, char **argv) {
     output_text(command->out, list);
     note("tiles: %lld, of which new or changed: %lld; open sea, skipped: %lld", (long long)listed,
          (long long)outcomes[2], (long long)outcomes[0]);
+    if (world->frame.cell_m > BLANK_CELL_M && world->frame.cell_m > BLANK_SAMPLES * cell_m)
+        warn("the world's cells of %.3g km hold no hills, so its tiles are nearly flat; "
+             "graben-chart(1) shows how to make a region a world of its own, with valleys",
+             world->frame.cell_m / 1000);
     list_sort(&names, sizeof(const char *), compare_words);
     sweep_tiles(folder, &names);
     return 0;

@@ -1,5 +1,6 @@
 /* volume: a heightfield as columns of rock, which caves and dungeon can hollow. */
 #include "cli/pass.h"
+#include "cli/places.h"
 #include "tile/refine/strata.h"
 #include "tile/volume/build.h"
 
@@ -18,6 +19,7 @@ static const Tool tool = {"volume", "the ground as columns of rock", NULL, TOOL_
 
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
+    need_flat(pass->frame, pass->source);
     pass_need_f32(pass, "height");
     Layer volume;
     check(layer_describe(&volume, "volume", LAYER_COLUMNS, "m"));

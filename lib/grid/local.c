@@ -76,13 +76,13 @@ Local local_of(const Frame *frame) {
     Vec2 centre_deg;
     double radius_m;
     const double *t = frame->geotransform, side_m = -2 * t[0];
-    /* One that has been cropped into a world of its own is no longer in the middle. */
+    /* A part that has been made a world of its own is too small, or is not in the middle. */
     const bool is_ours = next_keyed(&rest, -90, 90, &centre_deg.y) &&
                          next_keyed(&rest, -360, 360, &centre_deg.x) &&
                          next_keyed(&rest, 1e-6, 1e15, &radius_m) &&
                          strcmp(frame->crs, crs_about(centre_deg, radius_m).text) == 0 &&
                          fabs(side_m - frame_world_width_m(frame)) <= 1e-9 * side_m &&
-                         fabs(t[3] + t[0]) <= 1e-9 * side_m;
+                         side_m >= radius_m * (1 - 1e-9) && fabs(t[3] + t[0]) <= 1e-9 * side_m;
     return is_ours ? local_about(2 * PI * radius_m, centre_deg, side_m) : (Local){0};
 }
 
@@ -130,6 +130,15 @@ void local_window_from_map(const Local *local, double window_m[4]) {
         local, (Vec3){window_m[0] + window_m[2] / 2, window_m[1] + window_m[3] / 2, 0});
     window_m[0] = WINDOW_STEP_M * floor((middle.x - window_m[2] / 2) / WINDOW_STEP_M + 0.5);
     window_m[1] = WINDOW_STEP_M * floor((middle.y - window_m[3] / 2) / WINDOW_STEP_M + 0.5);
+}
+
+void local_window_to_map(const Local *local, double window_m[4]) {
+    if (!local->is_chart)
+        return;
+    const Vec3 middle = local_to_map(
+        local, (Vec3){window_m[0] + window_m[2] / 2, window_m[1] + window_m[3] / 2, 0});
+    window_m[0] = floor(100 * (middle.x - window_m[2] / 2) + 0.5) / 100;
+    window_m[1] = floor(100 * (middle.y - window_m[3] / 2) + 0.5) / 100;
 }
 
 double local_scale(const Local *local, Vec3 local_m) {

@@ -47,6 +47,7 @@ Vec3 local_to_map(const Local *local, Vec3 local_m);
 
 /* A window of west, south, width and height keeps its middle and its size. */
 void local_window_from_map(const Local *local, double window_m[4]);
+void local_window_to_map(const Local *local, double window_m[4]);
 
 /* The true length of one of the chart's metres there. */
 double local_scale(const Local *local, Vec3 local_m);

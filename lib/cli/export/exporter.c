@@ -7,6 +7,7 @@
 #endif
 
 #include "cli/export/bundle.h"
+#include "cli/inputs/keeps.h"
 #include "cli/inputs/mosaic.h"
 #include "cli/output.h"
 #include "cli/pass.h"
@@ -16,6 +17,7 @@
 #include "export/engines/layout.h"
 #include "export/engines/manifest.h"
 #include "export/engines/sample.h"
+#include "tile/chart/ground.h"
 
 /* A share of the window that is worth a word. */
 #define NOTABLE_SHARE 0.005
@@ -231,6 +233,22 @@ static void write_folder(const char *source, const Preview *preview) {
     report_ground(preview);
 }
 
+/* A window of a globe can be planned before its chart has been cut. */
+static Mosaic *chart_for_plan(const char *source) {
+    const char *world = exporter_find(source, "world.grid");
+    const Grid *globe = load_grid(world ? world : source);
+    if (!frame_as_world(&globe->frame).sphere)
+        need_flat(&globe->frame, source);
+    static Grid chart;
+    static LocalCrs crs;
+    static Mosaic *ground;
+    chart.frame = local_frame(&globe->frame,
+                              keeps_chart_centre(&(List){0}, &globe->frame, wish.window_m), &crs);
+    check(chart_ground(globe, &chart));
+    check(mosaic_of_grid(&chart, &ground));
+    return ground;
+}
+
 int exporter_run(int argc, char **argv, const Engine *engine, const char *summary) {
     static Tool tool;
     tool = (Tool){engine->name, summary, NULL, TOOL_READS | TOOL_NO_TAKE, options_for(engine)};
@@ -239,6 +257,10 @@ int exporter_run(int argc, char **argv, const Engine *engine, const char *summar
     region.engine = engine;
     read_wishes();
     region.ground = open_ground(command);
+    const bool plans_globe = dry_run && mosaic_frame(region.ground)->sphere &&
+                             tool_given("window-m") && strcmp(source, "-") != 0;
+    if (plans_globe)
+        region.ground = chart_for_plan(source);
     need_flat(mosaic_frame(region.ground), input_name(source));
     window_on(mosaic_frame(region.ground), wish.window_m);
     mosaic_from_map(region.ground, &wish.centre_m[0], &wish.centre_m[1]);

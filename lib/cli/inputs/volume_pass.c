@@ -1,6 +1,7 @@
 #include "cli/inputs/volume_pass.h"
 
 #include "cli/output.h"
+#include "cli/places.h"
 #include "cli/system.h"
 #include "grid/read.h"
 #include "tile/volume/carve.h"
@@ -23,6 +24,7 @@ static void read_coarse_ground(const Grid *grid, const char *source, Extent near
     const Frame *frame = &grid->frame;
     Grid *taken = tool_array(1, sizeof *taken);
     taken->frame = coarse->frame = *frame;
+    need_flat(frame, source);
     need_layer(grid, source, "height");
     const Layer *height = take(grid, source, "height", taken);
     coarse->rock = take(grid, source, "rock", taken);

@@ -1,5 +1,7 @@
 #include "export/engines/manifest.h"
 
+#include "grid/local.h"
+
 Triple manifest_triple(EnginePoint point) {
     Triple triple;
     snprintf(triple.text, sizeof triple.text, "%.12g, %.12g, %.12g", point.at[0], point.at[1],
@@ -132,10 +134,17 @@ void manifest_add_note(Text *note, const Region *region) {
     list_free(&text);
 }
 
+/* A plan's window is one that could be asked for, so on a sphere it is on the map. */
+static void window_to_ask(const Region *region, double window_m[4]) {
+    const Local local = local_of(mosaic_frame(region->ground));
+    region_window(region, window_m);
+    local_window_to_map(&local, window_m);
+}
+
 static void add_plan_words(Text *text, const Region *region, const Preview *preview,
                            int64_t files) {
     double w[4];
-    region_window(region, w);
+    window_to_ask(region, w);
     text_add(text, "ground      %.6g x %.6g km (%.4g km2): --window-m %.10g,%.10g,%.10g,%.10g\n",
              w[2] / 1000, w[3] / 1000, w[2] * w[3] / 1e6, w[0], w[1], w[2], w[3]);
     text_add(text, "land        %.4g km2 (%.0f %%)\n", preview->land * w[2] * w[3] / 1e6,
@@ -173,7 +182,7 @@ void manifest_add_plan(Text *text, const Region *region, const Preview *preview,
         return;
     }
     double w[4];
-    region_window(region, w);
+    window_to_ask(region, w);
     Json *json = &(Json){.text = text};
     begin_with_lattice(json, region);
     JSON_REALS(json, "heights_m", JSON_PLAIN, preview->heights_m[0], preview->heights_m[1]);

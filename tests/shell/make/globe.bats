@@ -46,12 +46,12 @@ heights() {
 
 @test "a wide flat map asks for a window for its tiles, and exports its grid without them" {
     tiny_world w
-    edit w/planet.json '.width_km = 8000 | .cell_m = 50000 | .elevation_m = [-9000, 30000]'
-    run -2 graben make -C w -s --quiet scatter
+    edit w/planet.json '.width_km = 160 | .cell_m = 1000 | .elevation_m = [-9000, 9000]'
+    run -2 graben make -C w -s --quiet --disk-mb 5000 scatter
     [[ $output == *'GB of disk'*'"tiles": {"window_m": ['* ]]
     graben make -C w --quiet jolt
     [ ! -e w/out/tiles ]
-    holds "$(jq '.window_m[2]' w/out/jolt/Region.json) >= 7950000"
+    holds "$(jq '.window_m[2]' w/out/jolt/Region.json) >= 159000"
 }
 
 @test "a window that grows keeps its tiles, and an engine gets true metres on a pole" {
@@ -61,6 +61,8 @@ heights() {
     edit w/planet.json '.tiles += {centre_deg: [30.4, 65.3], span_m: [1200, 1000]}'
     graben make -C w --quiet tiles
     [ "$(heights 30 65)" = "$before" ]
+    graben unreal --dry-run --json --window-m 55600,41033,1000,1000 --spacing-m 2 w/out/world.grid >plan.json
+    holds "abs($(jq '.window_m[0] + .window_m[2] / 2' plan.json) - 56100) < 60 && $(jq '.stretch[0]' plan.json) < 1.01"
     edit w/planet.json 'del(.tiles.centre_deg, .tiles.span_m) | .tiles.window_m = [100, 47700, 600, 600]'
     graben make -C w --quiet jolt
     graben info w/out/chart/ground.grid | grep -F '+proj=stere +lat_0=90 +lon_0=0 '

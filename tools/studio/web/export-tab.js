@@ -97,7 +97,9 @@ export class ExportTab {
         const { world, builds } = this.app, { target, plan } = this;
         /** @type {import("./world.js").Changes} */
         const own = plan ? [[`/pipeline/${target}/window_m`, [...this.picker.window_m]], [`/pipeline/${target}/size`, this.size]] : [];
-        world.edit("planet", [["/tiles/window_m", plan?.window_m ?? [...this.picker.window_m]], ["/tiles/cell_m", this.spacing_m], ...own], true);
+        /** @type {import("./world.js").Changes} */
+        const degrees = world.json.planet.tiles?.centre_deg ? [["/tiles/centre_deg", undefined], ["/tiles/span_m", undefined]] : [];
+        world.edit("planet", [["/tiles/window_m", plan?.window_m ?? [...this.picker.window_m]], ["/tiles/cell_m", this.spacing_m], ...degrees, ...own], true);
         builds.export(target);
     }
 

@@ -7,6 +7,7 @@ import { numberField } from "./fields.js";
 
 const SIDES = ["West", "South", "Width", "Height"];
 const GRIP_PX = 8;
+const LEAST_BREADTH = 0.01;
 
 export class WindowPicker {
     /** West, south, width and height; with no width, there is none yet. */
@@ -28,6 +29,22 @@ export class WindowPicker {
         return [this.app.world.width_m, this.app.world.width_m * this.app.screen.camera.aspect];
     }
 
+    /** The true length of a metre east on the map, at a window's middle. @param {number[]} window_m */
+    #breadth([, south, , high]) {
+        const isSphere = this.app.world.json.planet.projection === "sphere";
+        return isSphere ? Math.max(Math.sin(Math.PI * (south + high / 2) / this.extent_m[1]), LEAST_BREADTH) : 1;
+    }
+
+    /** The same window with another width, about its middle. @param {number[]} window_m @param {number} width_m */
+    #widened([west, south, wide, high], width_m) {
+        return [west + (wide - width_m) / 2, south, width_m, high];
+    }
+
+    /** A window's width is true, so on a sphere's map it looks wider. @param {number[]} window_m */
+    #asDrawn(window_m) {
+        return this.#widened(window_m, window_m[2] / this.#breadth(window_m));
+    }
+
     /** To a round number of steps, about a pixel of the screen. @param {number} metres */
     snap(metres) {
         const pixel_m = this.app.screen.camera.scale * this.app.world.width_m, least_m = this.step_m();
@@ -37,12 +54,12 @@ export class WindowPicker {
 
     /** A place in metres, on the copy of the world that is nearest to the window, and the edges that it grips. @param {Point} place */
     #grip(place) {
-        const [width_m, height_m] = this.extent_m, [west, south, wide, high] = this.window_m, { camera } = this.app.screen;
+        const [width_m, height_m] = this.extent_m, drawn = this.#asDrawn(this.window_m), [west, south, wide, high] = drawn, { camera } = this.app.screen;
         const turns = camera.wraps ? Math.round(place.x - (west + wide / 2) / width_m) : 0;
         const at = [(place.x - turns) * width_m, height_m - place.y * width_m];
         const reach = Math.min(GRIP_PX * camera.scale * width_m, wide / 4, high / 4);
         const isNear = at[0] > west - reach && at[0] < west + wide + reach && at[1] > south - reach && at[1] < south + high + reach;
-        const edges = at.map((value, i) => (value < this.window_m[i] + reach ? -1 : value > this.window_m[i] + this.window_m[i + 2] - reach ? 1 : 0));
+        const edges = at.map((value, i) => (value < drawn[i] + reach ? -1 : value > drawn[i] + drawn[i + 2] - reach ? 1 : 0));
         return { at, isNear, edges };
     }
 
@@ -54,10 +71,11 @@ export class WindowPicker {
 
     /** Inside the window a drag moves it, on its edge resizes it, and elsewhere draws a new one. @param {Point} place */
     #startDrag(place) {
-        const { at, isNear, edges } = this.#grip(place), old = [...this.window_m], extent = this.extent_m;
+        const { at, isNear, edges } = this.#grip(place), old = this.#asDrawn(this.window_m), oldWidth_m = this.window_m[2], extent = this.extent_m;
         const moves = isNear && !edges[0] && !edges[1], { wraps } = this.app.screen.camera;
         /** @param {Point} to */
         const move = (to) => {
+            this.window_m = [...old];
             [to.x - place.x, place.y - to.y].forEach((share, i) => {
                 const shift = share * extent[0], isFree = wraps && i === 0;
                 const hold = (/** @type {number} */ value, room = 0) => this.snap(isFree ? value : clamp(value, 0, Math.max(extent[i] - room, 0)));
@@ -67,6 +85,10 @@ export class WindowPicker {
                 this.window_m[i] = Math.min(anchor, free);
                 this.window_m[i + 2] = clamp(Number(Math.abs(free - anchor).toPrecision(12)), this.leastSteps * this.step_m(), extent[i]);
             });
+            const breadth = this.#breadth(this.window_m), least_m = this.leastSteps * this.step_m();
+            if (this.app.world.json.planet.projection === "sphere") {
+                this.window_m = this.#widened(this.window_m, moves ? oldWidth_m : Math.max(this.snap(this.window_m[2] * breadth), least_m));
+            }
             if (wraps) this.window_m[0] -= extent[0] * Math.floor(this.window_m[0] / extent[0]);
             this.drawFields();
             this.onChange();
@@ -87,7 +109,7 @@ export class WindowPicker {
         const [width_m, height_m] = this.extent_m, { screen } = this.app;
         /** @param {number[]} window_m */
         const onMap = ([west, south, wide, high]) => [west, height_m - south - high, wide, high].map((metres) => metres / width_m);
-        screen.windows = { asked: onMap(this.window_m), covered: onMap(covered_m) };
+        screen.windows = { asked: onMap(this.#asDrawn(this.window_m)), covered: onMap(this.#asDrawn(covered_m)) };
         screen.redraw();
     }
 }
