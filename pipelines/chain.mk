@@ -20,7 +20,7 @@ eroded = $(call step,tile) @state/tile.args $(if $(charted),--local) $1 --in $(t
 # $(call covered,FLAGS OF CHANNEL,FLAGS OF SCULPT): the ground with its materials, and its apron.
 covered = $(call step,channel) --rivers $(tile_rivers) $1 $(call carving) $(call keeping,ground) \
 	| $(call step,sculpt) @state/sculpt.args @state/sculpt-files.args --rivers $(tile_rivers) $2 \
-	| $(call step,drape) --world $(tile_world) temperature rain $(patsubst %,--if-present %,$(cover_layers) salt) \
+	| $(call step,drape) --world $(tile_world) temperature rain $(patsubst %,--if-present %,$(cover_layers) salt temperature_summer) \
 	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(call keeping,cover)
 
-site_layers := class rock biome temperature rain $(cover_layers) $(if $(strata),bed) $(if $(dunes),dune) sediment area salt water_cover water land height
+site_layers := class rock biome temperature temperature_summer rain $(cover_layers) $(if $(strata),bed) $(if $(dunes),dune) sediment area salt water_cover water land height

@@ -2,7 +2,7 @@
 mark_files := overlay.geojson $(if $(marks),overlay-draft.png grids/marks.works)
 mark_locks := $(lock_flags) $(valleys:%=--lock %)
 ifdef marks
-$(call product,overlay.json,mark,class biome ice lava ash dune salt land lake lake_level area water height,@state/mark.args $(overlay_flags) $(mark_locks) \
+$(call product,overlay.json,mark,class biome koppen ice lava ash dune salt land lake lake_level area water height,@state/mark.args $(overlay_flags) $(mark_locks) \
 	$(if $(heightmap),--heightmap) --rivers grids/rivers.table --geojson overlay.geojson --draft overlay-draft.png --works grids/marks.works)
 else
 $(call product,overlay.json,mark,height,@state/mark.args $(lock_flags) --geojson overlay.geojson)

@@ -1,7 +1,7 @@
 # Detail tiles. graben tiles lists them with witnesses of what each reads, and a second Make builds
 # those whose own witnesses changed.
 $(call product,state/manifest.mk,tiles,,@state/tiles.args @state/sculpt-files.args \
-	@state/protect-files.args --rivers $(tile_rivers) --drape temperature --drape rain --drape salt $(cover_layers:%=--drape %) \
+	@state/protect-files.args --rivers $(tile_rivers) --drape temperature --drape rain --drape salt --drape temperature_summer $(cover_layers:%=--drape %) \
 	$(lock_flags) --dir tiles --in $(tile_world))
 state/manifest.mk: $(tile_world) $(if $(charted),$(tile_rivers),grids/rivers.grid) $(decals)
 unlisted.state/manifest.mk := tiles/TILE/ground.witness tiles/TILE/finish.witness

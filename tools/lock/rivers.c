@@ -50,7 +50,8 @@ static void capture_lines(Capture *capture, const WaterGround *ground, const Wat
 static void capture_shores(Capture *capture, const Waters *waters) {
     static List shores;
     for (int64_t l = 0; l < waters->lakes.count; l++)
-        for (int64_t i = 0; i < waters_lake(waters, l)->count; i++) {
+        for (int64_t i = 0;
+             !lake_is_pan(waters_lake(waters, l)) && i < waters_lake(waters, l)->count; i++) {
             const WaterVertex *v = waters_vertex(waters, waters_lake(waters, l)->first + i);
             if (lock_keeps_point(capture->lock, v->x, v->y))
                 LIST_PUSH(&shores, Vec2, (Vec2){v->x, v->y});

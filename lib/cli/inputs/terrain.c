@@ -99,6 +99,7 @@ Terrain *terrain_read(Pass *pass, const char *rivers, const Overlay *overlay) {
                         .lake = pass_find_codes(pass, "lake"),
                         .classes = pass_find_codes(pass, "class"),
                         .biome = pass_find_codes(pass, "biome"),
+                        .koppen = pass_find_codes(pass, "koppen"),
                         .barren = find_barren(pass)};
     ground->land = land_of(pass, ground->height);
     if (!ground->height) {

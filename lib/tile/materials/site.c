@@ -39,6 +39,8 @@ Status site_start(Site *site, const Grid *grid, SiteOptions options) {
     if (site->has_sediment)
         site->fields[FIELD_SAND].layer = numbers(grid, "sediment");
     site->water_cover = numbers(grid, "water_cover");
+    site->summer_c =
+        site->fields[FIELD_TEMPERATURE].layer ? numbers(grid, "temperature_summer") : NULL;
     site->height = height->data;
     if (height->type != LAYER_F32) {
         float *values = POOL_ARRAY(&site->pool, float, frame_cells(&grid->frame));

@@ -53,6 +53,7 @@ typedef struct {
     int field_count;
     const float *height;
     const Layer *water_cover; /* or NULL */
+    const Layer *summer_c;    /* or NULL */
     bool has_sediment;        /* in place of sand */
     float *water_distance;    /* in samples */
     Fractal noises[SITE_NOISES];

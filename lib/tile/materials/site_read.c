@@ -2,6 +2,7 @@
 #include "grid/seam.h"
 #include "tile/materials/site.h"
 #include "world/climate/biome.h"
+#include "world/climate/koppen.h"
 
 /* The climate of ground that has none: mild, with a treeline near 2100 m. */
 #define SEA_LEVEL_C 13.0F
@@ -12,6 +13,10 @@
  */
 #define WARMTH_C_PER_M 0.006F
 #define USUAL_WARMTH_C 23.0F
+
+/* The warmest month less this is a warmth: trees end at 10 C, and snow lies from about 0 C. */
+#define SUMMER_OVER_C 10.5F
+#define FOREST_GAIN 3.0F /* how fast the year's mean takes over, where summers are warmer */
 
 #define BARE_FROM_DEG 43.0F
 #define SOIL_THINS_DEG 14.0F /* over which a metre of it runs out */
@@ -189,6 +194,20 @@ SIMD_KERNEL(find_climate, (const SiteField *fields, SitePiece *piece), (fields, 
             values[FIELD_LOG_FLOW][x] = 0.30103F * fast_log2(max_f(values[FIELD_FLOW][x], 1));
 }
 
+/* Trees and snow go by the summer. A hot one makes up for any winter, and a cool one is not made
+ * up for by a mild year. */
+static void heed_summer(const Site *site, SitePiece *piece) {
+    float summer_c[SITE_PIECE];
+    layer_read(site->summer_c, piece->y * site->grid->frame.width + piece->x, piece->count,
+               summer_c);
+    for (int64_t x = 0; x < piece->count; x++) {
+        const float mean_c = piece->values[FIELD_TEMPERATURE][x],
+                    least_c = summer_c[x] - SUMMER_OVER_C;
+        const float most_c = least_c + FOREST_GAIN * max_f(summer_c[x] - KOPPEN_TREE_LINE_C, 0);
+        piece->values[FIELD_WARMTH][x] += clamp_f(mean_c, least_c, most_c) - mean_c;
+    }
+}
+
 /* For ground that erode has not judged: soil is thin where it is steep, cold or on a spur. */
 SIMD_KERNEL(guess_soil, (SitePiece * piece), (piece)) {
     float(*values)[SITE_PIECE] = piece->values;
@@ -236,6 +255,8 @@ void site_read(const Site *site, SitePiece *piece) {
         else if (fields[field].wanted)
             read_layer(site, field, piece);
     find_climate(fields, piece);
+    if (site->summer_c && fields[FIELD_WARMTH].wanted)
+        heed_summer(site, piece);
     float spare[3][WIDE];
     find_shape(heights(site, piece, -1, 1, spare[0]), heights(site, piece, 0, 1, spare[1]),
                heights(site, piece, 1, 1, spare[2]), (float)frame->cell_m,

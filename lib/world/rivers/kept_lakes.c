@@ -78,7 +78,7 @@ Status kept_paste_shores(const KeptWaters *kept, Waters *waters) {
     list_sort(&posts, sizeof(ShorePost), compare_posts);
     for (int64_t l = 0; posts.count && l < waters->lakes.count; l++) {
         Lake *lake = waters_lake(waters, l);
-        for (int64_t i = 0; i < lake->count; i++) {
+        for (int64_t i = 0; !lake_is_pan(lake) && i < lake->count; i++) {
             WaterVertex *v = waters_vertex(waters, lake->first + i);
             const ShorePost post = post_of(frame, (Vec2){v->x, v->y});
             const ShorePost *old =

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const Frame *frame; /* of a whole world */
     const float *height, *area, *lake_level, *water;
-    const uint8_t *land, *lake, *classes, *biome;
+    const uint8_t *land, *lake, *classes, *biome, *koppen;
     const uint8_t *fenced; /* where nothing new may be built */
     const uint8_t *barren; /* ice, sand, salt, lava or ash, where no town or wood is generated */
     List streams;

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "field/fabric.h"
 #include "world/climate/biome.h"
+#include "world/climate/koppen.h"
 #include "world/settle/settle.h"
 
 #define SLOPE_WEIGHT 1.1F
@@ -22,11 +23,14 @@ typedef struct {
     uint16_t *scores; /* from 1; 0 where no tree may stand */
 } Planting;
 
+/* Hot steppe has the biome of shrubland, so the dry classes are named too. */
 static bool is_treeless(const Terrain *ground, int64_t cell) {
     const unsigned treeless = 1U << BIOME_ICE | 1U << BIOME_TUNDRA | 1U << BIOME_COLD_DESERT |
                               1U << BIOME_STEPPE | 1U << BIOME_DESERT;
-    return cell >= 0 && ground->biome && ground->biome[cell] < BIOMES &&
-           treeless >> ground->biome[cell] & 1;
+    const int biome = ground->biome ? ground->biome[cell] : BIOME_NO_DATA;
+    const int koppen = ground->koppen ? ground->koppen[cell] : KOPPEN_NO_DATA;
+    return (biome < BIOMES && treeless >> biome & 1) ||
+           (koppen >= KOPPEN_BWH && koppen <= KOPPEN_BSK);
 }
 
 static uint16_t score_pixel(const Planting *planting, int64_t column, int64_t row, float noise) {
@@ -36,8 +40,8 @@ static uint16_t score_pixel(const Planting *planting, int64_t column, int64_t ro
     const Vec3 at = overlay_place(overlay, (double)column, (double)row);
     const int64_t cell = terrain_cell(ground, at);
     if (overlay->painted[pixel] || overlay->areas[pixel] || overlay->drafted[pixel] ||
-        terrain_is_barren(ground, cell) || is_treeless(ground, cell) ||
-        !terrain_is_open(ground, cell, planting->recipe->not_class))
+        terrain_is_barren(ground, cell) ||
+        !terrain_is_open(ground, cell, planting->recipe->not_class) || is_treeless(ground, cell))
         return 0;
     const float below_m = planting->treeline_m - terrain_height(ground, at);
     if (below_m < 0)

@@ -22,3 +22,8 @@ def rivers(bench: Bench) -> None:
     bench.budget("rivers", timing.seconds, rows * columns, 0.2)
     bench.target("peak bytes a cell", timing.peak_bytes / (rows * columns), "under", 20)
     bench.note(bench.run(bench.graben, "check", *files[:4], "coast.grid").splitlines()[0])
+    climate = ("rain = 0.1 + max(height, 0) / 1000", "evaporation = 1.5")
+    bench.run(bench.graben, "calc", "--made-only", "--in", "coast.grid", "--out", "dry.grid", *climate)
+    inputs.append("--take=rain,evaporation=dry.grid")
+    dry = bench.ours("dry-rivers.grid", "rivers", "--made-only", *files, *inputs, repeat=1)
+    bench.target("with lakes that dry up, times as long", dry.seconds / timing.seconds, "under", 4)

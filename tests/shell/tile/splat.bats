@@ -110,3 +110,12 @@ takes() {
     grid 4 1 10 'height = column' 'lava = 2' | graben splat --rules some.json >lava.grid
     [ "$(names lava.grid)" = m0,m1,m2,m4,m5 ]
 }
+
+@test "warmth goes by the summer where there is one, and a pan is salt" {
+    rules '{"material": "m1", "where": {"warmth": {"min": 0}}}'
+    grid 3 1 10 'height = 1' 'temperature = column ? 5 : -10' 'temperature_summer = column == 1 ? 9 : 16' |
+        graben splat --rules rules.json >a.grid
+    [ "$(weight 1 a.grid)" = '255 0 255' ]
+    grid 40 40 10 'height = 20' 'rain = 0.1' 'salt = column < 20' | graben splat >a.grid
+    holds "$(measure min a.grid 'column < 20 ? color % 256 : nan') > 190 && $(measure max a.grid 'column < 20 ? nan : color % 256') < 170"
+}

@@ -189,7 +189,7 @@ met() {
     diff -r --no-dereference release w/out
     edit w/planet.json '.seed = 4'
     graben make -C w --quiet -s tiles
-    same_window 4200,2200,600,600 release/world.grid w/out/world.grid
+    same_window 4200,2200,600,600 release/world.grid <(graben pick "$(layers release/world.grid)" --in w/out/world.grid)
     graben diff <(graben pick height,water --in release/tiles/x4_y2/tile.grid) \
         <(graben pick height,water --in w/out/tiles/x4_y2/tile.grid)
 }

@@ -289,3 +289,14 @@ def marked_pixels(path):
 assert marked_pixels("bare.png") > 5000 and marked_pixels("buried.png") == 0
 PY
 }
+
+@test "no wood is generated in desert, steppe or tundra" {
+    woods() {
+        graben calc --in baked.grid --type u8 "$@" | graben mark --marks generate.json 2>&1 >/dev/null |
+            sed -n 's/.*generated \([0-9]*\) pixels.*/\1/p'
+    }
+    local all
+    all=$(woods 'koppen = 15' 'biome = 8')
+    holds "$all > 1000 && abs($(woods 'koppen = y < 2000 ? 6 : 15' 'biome = 11') / $all - 0.5) < 0.1"
+    for biome in 3 4 6 7 10; do holds "0$(woods "biome = $biome") == 0"; done
+}
