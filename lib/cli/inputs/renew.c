@@ -2,7 +2,6 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "flow/drain.h"
 #include "world/geology/basins.h"
 #include "world/solver/solve.h"
 
@@ -33,31 +32,6 @@ static void keep_unchanged(Pass *pass, const Reshaped *ground, uint8_t *routed, 
     pool_free(&pool);
 }
 
-typedef struct {
-    const Frame *frame;
-    Drained ground;
-} Rerouting;
-
-static Status reroute(void *context, const Landmass *mass) {
-    const Rerouting *job = context;
-    return landmass_drain(job->frame, mass, job->ground);
-}
-
-/* The solver would route a sphere in its charts, and so not quite down the map's own valleys. */
-static void route_globe(Pass *pass, const uint8_t *routed, const float *height_m,
-                        float *discharge) {
-    const int64_t cells = frame_cells(pass->frame);
-    Rerouting job = {pass->frame,
-                     {tool_array(cells, sizeof(float)), .rain_m_yr = pass_find_f32(pass, "rain"),
-                      .discharge_m3_yr = discharge}};
-    memory_copy(job.ground.height_m, height_m, cells * (int64_t)sizeof *height_m);
-    Pool pool = {0};
-    Landmasses masses;
-    check(landmasses_find(pass->frame, routed, &pool, &masses));
-    check_in(pass->source, landmasses_each(&masses, reroute, &job));
-    pool_free(&pool);
-}
-
 bool renew_discharge(Pass *pass, const Reshaped *ground, double mfd_exponent) {
     if (!grid_find(&pass->in, "discharge"))
         return false;
@@ -71,10 +45,6 @@ bool renew_discharge(Pass *pass, const Reshaped *ground, double mfd_exponent) {
         keep_unchanged(pass, ground, routed, discharge);
     if (ground->before_m && !memchr(routed, 1, (size_t)cells))
         return true;
-    if (pass->frame->sphere) {
-        route_globe(pass, routed, ground->after_m, discharge);
-        return true;
-    }
     /* A run of no time routes the water as the solver does, and erodes nothing. */
     SolveOptions routing = SOLVE_DEFAULTS;
     routing.method = METHOD_TRANSIENT;
