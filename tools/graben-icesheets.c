@@ -108,6 +108,7 @@ static IceSheetGround read_ground(Pass *pass) {
     const int64_t cells = frame_cells(pass->frame);
     IceSheetGround g = {*pass->frame, pass_need_f32(pass, "height"),
                         .summer_c = pass_need_f32(pass, "temperature_summer")};
+    g.year_c = pass_need_f32(pass, "temperature");
     g.rain_m_yr = pass_need_f32(pass, "rain");
     const uint8_t *given = pass_find_mask(pass, "land");
     uint8_t *land = tool_array(cells, 1);

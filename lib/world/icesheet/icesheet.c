@@ -119,7 +119,7 @@ static Status cover_rows(const IceSheetOptions *options, const IceSheetGround *g
     const int64_t first = rows.first * g->frame.width;
     IceBelt belt = {options,
                     {window_of_cells(&g->frame, 0, rows.first, g->frame.width, rows.end),
-                     g->bed_m + first, g->summer_c + first, g->rain_m_yr + first, g->land + first,
+                     g->bed_m + first, g->year_c + first, g->summer_c + first, g->rain_m_yr + first, g->land + first,
                      g->wish + first, g->lake + first, g->height_m + first, g->ice_m + first,
                      g->snowpack_m + first},
                     .cells = (rows.end - rows.first) * g->frame.width};

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     Frame frame;
-    const float *bed_m, *summer_c, *rain_m_yr;
+    const float *bed_m, *year_c, *summer_c, *rain_m_yr;
     const uint8_t *land; /* 0 in the sea and where there is no data */
     const uint8_t *wish;
     const uint8_t *lake;
@@ -36,13 +36,6 @@ typedef struct {
     float top_m;
     int64_t valleys; /* that were kept open through the ice */
 } IceSheetReport;
-
-/* The mean of the warmest month at which a year's snow just lasts. */
-static inline float ice_balance_c(float rain_m_yr) {
-    /* Ohmura and others (1992) found P = 645 + 296 T + 9 T^2, in mm, for three months of summer.
-     * The warmest of them is about a degree warmer. */
-    return (sqrtf(296 * 296 + 36 * (1000 * clamp_f(rain_m_yr, 0, 3) - 645)) - 296) / 18 + 1;
-}
 
 /* Hollows that the ice dams on bare ground are left as they are. */
 Status icesheets_grow(const IceSheetOptions *options, const IceSheetGround *ground,

@@ -9,16 +9,23 @@
 /* Ground counts as no higher than this. Where only mountains reach the snowline, their ice melts in
  * the valleys, and they have glaciers and no sheet. */
 #define HIGHEST_CRADLE_M 1400.0F
-#define OWN_LIFT_M 300.0F /* ice raises its own surface toward the snowline */
 #define MOST_SURPLUS_M 1000.0F
 #define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
 #define OASIS_SHEETS 4    /* bare ground that ice encloses is overrun, up to so many least sheets */
 
+/* The summer in which a year's snow just lasts. At the snowlines of glaciers, Ohmura and others
+ * (1992) found P = 645 + 296 T + 9 T^2, in mm. */
+static float balance_c(float rain_m_yr) {
+    return (sqrtf(296 * 296 + 36 * (1000 * clamp_f(rain_m_yr, 0, 3) - 645)) - 296) / 18;
+}
+
+/* Their summer is three months long. A sheet reflects the sun and lifts its own surface, so it
+ * lasts where no glacier would start: the mean of the bare ground's warm half-year stands for that. */
 float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g, int64_t cell) {
     if (g->wish[cell] == WISH_ICE)
         return MOST_SURPLUS_M;
-    const float spare_c = ice_balance_c(g->rain_m_yr[cell]) - g->summer_c[cell];
-    const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km + OWN_LIFT_M -
+    const float spare_c = balance_c(g->rain_m_yr[cell]) - lerp_f(g->year_c[cell], g->summer_c[cell], (float)(2 / PI));
+    const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km -
                             max_f(g->bed_m[cell] - HIGHEST_CRADLE_M, 0);
     return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
 }
