@@ -127,7 +127,8 @@ static IceSheetGround read_ground(Pass *pass) {
 
 /* A sheet takes the place of the glaciers and the lakes under it. Returns the cells of those lakes.
  */
-static int64_t bury(Pass *pass, const IceSheetGround *g, uint8_t *lake, float *level_m) {
+static int64_t bury(Pass *pass, const IceSheetGround *g) {
+    uint8_t *lake = g->lake;
     const int64_t cells = frame_cells(pass->frame);
     float *ice_m = pass_revise_metres(pass, "ice"), *snow_m = pass_revise_metres(pass, "snowpack");
     float *till_m = grid_find(&pass->in, "till") ? pass_revise_metres(pass, "till") : NULL;
@@ -142,7 +143,7 @@ static int64_t bury(Pass *pass, const IceSheetGround *g, uint8_t *lake, float *l
             till_m[i] = 0;
         buried += lake[i] == LAKE_SPILLS || lake[i] == LAKE_CLOSED;
         lake[i] = LAKE_NONE;
-        level_m[i] = NAN;
+        g->lake_level_m[i] = NAN;
     }
     return buried;
 }
@@ -151,26 +152,19 @@ int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     model.lapse_c_km = fmax(model.lapse_c_km, 0.1);
     IceSheetGround ground = read_ground(pass);
-    uint8_t *lake;
-    float *level_m;
-    renew_begin_lakes(pass, &lake, &level_m);
-    ground.lake = lake;
+    renew_begin_lakes(pass, &ground.lake, &ground.lake_level_m);
     IceSheetReport report;
     check_in(pass->source, icesheets_grow(&model, &ground, &report));
-    const int64_t buried = bury(pass, &ground, lake, level_m);
-    const bool reshapes = report.area_km2 > 0 && !model.keeps_heights;
-    const int64_t dammed =
-        reshapes ? renew_lakes(pass, &(Reshaped){ground.land, ground.bed_m, ground.height_m}, false)
-                 : 0;
+    const int64_t buried = bury(pass, &ground);
     renew_end(pass);
     if (report.area_km2 > 0)
-        note("ice covers %.4g km2, up to %.0f m; it buries %lld cells of lakes and dams %lld "
-             "lakes; valleys kept open for peaks and rivers: %lld",
-             report.area_km2, report.top_m, (long long)buried, (long long)dammed,
+        note("ice covers %.4g km2, up to %.0f m; cells of lakes that it buries: %lld, and dams: "
+             "%lld; valleys kept open for peaks and rivers: %lld",
+             report.area_km2, report.top_m, (long long)buried, (long long)report.dammed_cells,
              (long long)report.valleys);
     else
         note("no land of %.4g km2 is cold enough for an ice sheet", model.least_km2);
-    if (reshapes && !pass->command->made_only)
+    if (report.area_km2 > 0 && !pass->command->made_only)
         note("the climate is that of the bare ground; graben climate renews it");
     return 0;
 }

@@ -18,3 +18,7 @@ for i in range(0, len(cells), row):
     sys.stdout.buffer.write(cells[i + cut : i + row] + cells[i : i + cut])" |
         graben import --format f32 --width "$width" --height "$height" --cell-m "$cell_m" --wrap --layer "$2"
 }
+
+# never FILE CONDITION, and somewhere FILE CONDITION: it holds in no cell, or in some.
+never() { holds "$(measure max "$1" "($2) != 0") == 0"; }
+somewhere() { holds "$(measure max "$1" "($2) != 0") == 1"; }

@@ -13,10 +13,11 @@ typedef struct {
     IceSheetGround ground;
     int64_t cells;
     uint8_t *is_open;   /* to the sky: 0 within a sheet's outline */
-    uint8_t *receivers; /* of the bed; NULL until a valley is opened */
+    uint8_t *receivers; /* of the bed */
+    float *bed_level_m; /* the bed, with its hollows filled */
     uint8_t *mask;      /* scratch */
     float *spare[3];    /* likewise */
-    int64_t valleys;
+    int64_t valleys, dammed_cells;
     Pool pool;
 } IceBelt;
 
@@ -26,11 +27,12 @@ float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *gr
 /* Sets `is_open` from the climate and the wishes. */
 Status outline_find(IceBelt *belt);
 
-/* Opens the bed's way down from a cell. */
-Status outline_open_valley(IceBelt *belt, int64_t cell);
+/* Fills the hollows of a surface. `receivers` may be NULL. It leaves `mask` 0 at the outlets, and
+ * spoils the second spare. */
+Status outline_route(IceBelt *belt, const float *height_m, float *level_m, uint8_t *receivers);
 
-/* Opens the patches of ice that are too small to be sheets. */
-Status outline_drop_caps(IceBelt *belt);
+/* Opens the bed's way down from a cell. */
+void outline_open_valley(IceBelt *belt, int64_t cell);
 
 /* Writes the heights and the ice of the outline as it is now. */
 Status dome_raise(IceBelt *belt);

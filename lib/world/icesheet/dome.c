@@ -45,7 +45,7 @@ static Status measure_inland(IceBelt *b, float *inland, float *blurred) {
     float farthest = 0;
     PARALLEL_CELLS_WITH(b->cells, reduction(max : farthest))
     for (int64_t i = 0; i < b->cells; i++) {
-        inland[i] = max_f(inland[i] - 0.5F, 0);
+        inland[i] = max_f(inland[i] - 0.5F, inland[i] / 2);
         farthest = max_f(farthest, inland[i]);
     }
     for (float sigma = 1; sigma < ROUNDING * farthest; sigma *= 2) {

@@ -1,12 +1,11 @@
 /* Finds the belts of cold ground, and raises their domes until they bury no peak and dam no sea. */
 #include "base/parallel.h"
 #include "field/window.h"
-#include "flow/area.h"
 #include "flow/lake.h"
 #include "grid/sphere.h"
 #include "world/icesheet/belt.h"
 
-#define BELT_MARGIN_M (4 * ICE_SPREAD_M)
+#define BELT_MARGIN_M (8 * ICE_SPREAD_M)
 #define LAKE_SHEETS 0.2  /* of the least sheet: a larger lake behind the ice breaks through it */
 #define SNOW_M 3.0F      /* as on the firn of a glacier */
 #define BARE_ICE_M 30.0F /* on thinner ice the snow gives out */
@@ -14,73 +13,76 @@
 /* Each round may open valleys, and so lower the domes for the next. */
 enum { MOST_ROUNDS = 4 };
 
-/* Where a hollow that the ice has made is deepest on open ground, if that is wide; or -1. */
-static int64_t burst_cell(const IceBelt *b, const Landmass *hollow) {
+/* The lowest open ground that the ice has flooded in a hollow, if that is wide; or -1. */
+static int64_t burst_cell(const IceBelt *b, const Landmass *hollow, const float *level_m) {
     const IceSheetGround *g = &b->ground;
     int64_t lowest = -1;
-    bool is_dammed = false;
+    if (patch_km2(&g->frame, hollow) <= LAKE_SHEETS * b->options->least_km2)
+        return -1;
     for (const Run *run = hollow->runs; run < hollow->runs + hollow->run_count; run++)
-        for (int64_t i = run_start(&g->frame, run), n = run->length; n--; i++) {
-            is_dammed |= g->ice_m[i] > 0;
-            if (b->is_open[i] && (lowest < 0 || g->bed_m[i] < g->bed_m[lowest]))
+        for (int64_t i = run_start(&g->frame, run), n = run->length; n--; i++)
+            if (b->is_open[i] && level_m[i] > b->bed_level_m[i] &&
+                (lowest < 0 || g->bed_m[i] < g->bed_m[lowest]))
                 lowest = i;
-        }
-    return is_dammed && patch_km2(&g->frame, hollow) > LAKE_SHEETS * b->options->least_km2 ? lowest
-                                                                                           : -1;
-}
-
-static Status find_levels(IceBelt *b, float *level_m) {
-    const IceSheetGround *g = &b->ground;
-    PARALLEL_CELLS(b->cells)
-    for (int64_t i = 0; i < b->cells; i++)
-        b->mask[i] = g->land[i] && !(g->lake[i] == LAKE_CLOSED && b->is_open[i]);
-    AreaReport report;
-    TRY(flow_area(&g->frame, g->height_m, b->mask, (AreaOptions){0}, b->spare[1], level_m,
-                  &report));
-    PARALLEL_CELLS(b->cells)
-    for (int64_t i = 0; i < b->cells; i++)
-        b->mask[i] = b->mask[i] && level_m[i] > g->height_m[i];
-    return OK;
+    return lowest;
 }
 
 /* `mask` holds the hollows. */
-static Status open_valleys(IceBelt *b) {
+static Status open_valleys(IceBelt *b, const float *level_m) {
     const IceSheetGround *g = &b->ground;
     Landmasses hollows;
     TRY(landmasses_find(&g->frame, b->mask, &b->pool, &hollows));
     for (int64_t i = 0; i < hollows.count; i++) {
-        const int64_t cell = burst_cell(b, &hollows.items[i]);
+        const int64_t cell = burst_cell(b, &hollows.items[i], level_m);
         b->valleys += cell >= 0;
-        if (cell >= 0)
-            TRY(outline_open_valley(b, cell));
+        outline_open_valley(b, cell);
     }
     for (int64_t i = 0; i < b->cells; i++)
         if (g->wish[i] == WISH_PEAK && !b->is_open[i] && (g->ice_m[i] > 0 || b->mask[i])) {
             b->valleys++;
-            TRY(outline_open_valley(b, i));
+            outline_open_valley(b, i);
         }
     return OK;
 }
 
-/* Ice then fills the hollows that are left within its outline. */
+/* Ice fills the hollows within its outline, and water those that it has dammed outside. */
+static void fill_hollows(IceBelt *b, const float *level_m) {
+    const IceSheetGround *g = &b->ground;
+    int64_t dammed = 0;
+    PARALLEL_CELLS_WITH(b->cells, reduction(+ : dammed))
+    for (int64_t i = 0; i < b->cells; i++) {
+        if (!g->land[i] || (b->is_open[i] && level_m[i] == b->bed_level_m[i]))
+            continue;
+        const bool is_lake = b->mask[i] && b->is_open[i];
+        dammed += is_lake;
+        if (b->mask[i] && !is_lake) {
+            g->ice_m[i] += level_m[i] - g->height_m[i];
+            g->height_m[i] = level_m[i];
+        }
+        if (!(g->ice_m[i] > 0)) {
+            g->lake[i] = is_lake ? LAKE_SPILLS : LAKE_NONE;
+            g->lake_level_m[i] = is_lake ? level_m[i] : NAN;
+        }
+    }
+    b->dammed_cells = dammed;
+}
+
 static Status raise_and_drain(IceBelt *b) {
     const IceSheetGround *g = &b->ground;
     float *level_m = b->spare[0];
     for (int round = 1;; round++) {
         const int64_t valleys = b->valleys;
         TRY(dome_raise(b));
-        TRY(find_levels(b, level_m));
+        TRY(outline_route(b, g->height_m, level_m, NULL));
+        PARALLEL_CELLS(b->cells)
+        for (int64_t i = 0; i < b->cells; i++)
+            b->mask[i] = b->mask[i] && level_m[i] > g->height_m[i];
         if (round < MOST_ROUNDS)
-            TRY(open_valleys(b));
+            TRY(open_valleys(b, level_m));
         if (b->valleys == valleys)
             break;
     }
-    PARALLEL_CELLS(b->cells)
-    for (int64_t i = 0; i < b->cells; i++)
-        if (b->mask[i] && !b->is_open[i]) {
-            g->ice_m[i] += level_m[i] - g->height_m[i];
-            g->height_m[i] = level_m[i];
-        }
+    fill_hollows(b, level_m);
     return OK;
 }
 
@@ -98,11 +100,14 @@ static void lay_snow(const IceBelt *b, IceSheetReport *report) {
                             frame->cell_m / 1e6;
     }
     report->valleys += b->valleys;
+    report->dammed_cells += b->dammed_cells;
 }
 
 static Status cover(IceBelt *b, IceSheetReport *report) {
     b->is_open = POOL_ARRAY(&b->pool, uint8_t, b->cells);
     b->mask = POOL_ARRAY(&b->pool, uint8_t, b->cells);
+    b->receivers = POOL_ARRAY(&b->pool, uint8_t, b->cells);
+    b->bed_level_m = POOL_ARRAY(&b->pool, float, b->cells);
     for (int i = 0; i < COUNT_OF(b->spare); i++)
         b->spare[i] = POOL_ARRAY(&b->pool, float, b->cells);
     TRY(pool_status(&b->pool));
@@ -119,9 +124,9 @@ static Status cover_rows(const IceSheetOptions *options, const IceSheetGround *g
     const int64_t first = rows.first * g->frame.width;
     IceBelt belt = {options,
                     {window_of_cells(&g->frame, 0, rows.first, g->frame.width, rows.end),
-                     g->bed_m + first, g->year_c + first, g->summer_c + first, g->rain_m_yr + first, g->land + first,
-                     g->wish + first, g->lake + first, g->height_m + first, g->ice_m + first,
-                     g->snowpack_m + first},
+                     g->bed_m + first, g->year_c + first, g->summer_c + first, g->rain_m_yr + first,
+                     g->land + first, g->wish + first, g->lake + first, g->lake_level_m + first,
+                     g->height_m + first, g->ice_m + first, g->snowpack_m + first},
                     .cells = (rows.end - rows.first) * g->frame.width};
     const Status status = cover(&belt, report);
     pool_free(&belt.pool);

@@ -26,7 +26,8 @@ typedef struct {
     const float *bed_m, *year_c, *summer_c, *rain_m_yr;
     const uint8_t *land; /* 0 in the sea and where there is no data */
     const uint8_t *wish;
-    const uint8_t *lake;
+    uint8_t *lake; /* this and its level start as the bed has them */
+    float *lake_level_m;
     float *height_m;           /* starts as the bed */
     float *ice_m, *snowpack_m; /* start as zeros */
 } IceSheetGround;
@@ -34,10 +35,11 @@ typedef struct {
 typedef struct {
     double area_km2;
     float top_m;
+    int64_t dammed_cells;
     int64_t valleys; /* that were kept open through the ice */
 } IceSheetReport;
 
-/* Hollows that the ice dams on bare ground are left as they are. */
+/* The lakes under the ice are left for the caller to clear. */
 Status icesheets_grow(const IceSheetOptions *options, const IceSheetGround *ground,
                       IceSheetReport *report);
 

@@ -11,7 +11,12 @@
 #define HIGHEST_CRADLE_M 1400.0F
 #define MOST_SURPLUS_M 1000.0F
 #define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
-#define OASIS_SHEETS 4    /* bare ground that ice encloses is overrun, up to so many least sheets */
+/* A wide sheet chills the land round it and flows out over it, and a narrow one is warmed. This is
+ * the surplus gained where all the land nearby has ice, over that where none has. */
+#define CHILL_M 900.0F
+#define CHILL_REACH_M 350e3
+#define EVEN_COVER 0.4F /* the share of ice at which nothing is gained or lost */
+#define OASIS_SHEETS 4  /* bare ground that ice encloses is overrun, up to so many least sheets */
 
 /* The summer in which a year's snow just lasts. At the snowlines of glaciers, Ohmura and others
  * (1992) found P = 645 + 296 T + 9 T^2, in mm. */
@@ -20,13 +25,15 @@ static float balance_c(float rain_m_yr) {
 }
 
 /* Their summer is three months long. A sheet reflects the sun and lifts its own surface, so it
- * lasts where no glacier would start: the mean of the bare ground's warm half-year stands for that. */
+ * lasts where no glacier would start: the mean of the bare ground's warm half-year stands for that.
+ */
 float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g, int64_t cell) {
     if (g->wish[cell] == WISH_ICE)
         return MOST_SURPLUS_M;
-    const float spare_c = balance_c(g->rain_m_yr[cell]) - lerp_f(g->year_c[cell], g->summer_c[cell], (float)(2 / PI));
-    const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km -
-                            max_f(g->bed_m[cell] - HIGHEST_CRADLE_M, 0);
+    const float spare_c =
+        balance_c(g->rain_m_yr[cell]) - lerp_f(g->year_c[cell], g->summer_c[cell], (float)(2 / PI));
+    const float surplus_m =
+        spare_c * 1000 / (float)options->lapse_c_km - max_f(g->bed_m[cell] - HIGHEST_CRADLE_M, 0);
     return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
 }
 
@@ -39,9 +46,17 @@ static Status gather_snow(IceBelt *b) {
         mean_m[i] = own_m[i] = g->land[i] ? outline_surplus_m(b->options, g, i) : 0;
     }
     TRY(blur_frame_weighted(&g->frame, mean_m, weights, ICE_SPREAD_M / g->frame.cell_m));
+    float *cover = mean_m;
+    PARALLEL_CELLS(b->cells)
+    for (int64_t i = 0; i < b->cells; i++) {
+        own_m[i] = lerp_f(mean_m[i], own_m[i], LOCAL_SHARE);
+        weights[i] = g->land[i];
+        cover[i] = g->land[i] && own_m[i] > 0;
+    }
+    TRY(blur_frame_weighted(&g->frame, cover, weights, CHILL_REACH_M / g->frame.cell_m));
     PARALLEL_CELLS(b->cells)
     for (int64_t i = 0; i < b->cells; i++)
-        b->is_open[i] = !g->land[i] || !(lerp_f(mean_m[i], own_m[i], LOCAL_SHARE) > 0);
+        b->is_open[i] = !g->land[i] || !(own_m[i] + CHILL_M * (cover[i] - EVEN_COVER) > 0);
     return OK;
 }
 
@@ -62,7 +77,7 @@ static Status overrun_oases(IceBelt *b) {
     return OK;
 }
 
-Status outline_drop_caps(IceBelt *b) {
+static Status drop_caps(IceBelt *b) {
     PARALLEL_CELLS(b->cells)
     for (int64_t i = 0; i < b->cells; i++)
         b->mask[i] = !b->is_open[i];
@@ -74,47 +89,39 @@ Status outline_drop_caps(IceBelt *b) {
     return OK;
 }
 
-static Status route_bed(IceBelt *b) {
+Status outline_route(IceBelt *b, const float *height_m, float *level_m, uint8_t *receivers) {
     const IceSheetGround *g = &b->ground;
-    b->receivers = POOL_ARRAY(&b->pool, uint8_t, b->cells);
-    uint8_t *is_free = POOL_ARRAY(&b->pool, uint8_t, b->cells);
-    float *area = POOL_ARRAY(&b->pool, float, b->cells);
-    TRY(pool_status(&b->pool));
+    PARALLEL_CELLS(b->cells)
     for (int64_t i = 0; i < b->cells; i++)
-        is_free[i] = g->land[i] && !(g->lake[i] == LAKE_CLOSED && b->is_open[i]);
+        b->mask[i] = g->land[i] && !(g->lake[i] == LAKE_CLOSED && b->is_open[i]);
+    const AreaOptions options = {.steepness =
+                                     receivers ? &(Steepness){.receiver = receivers} : NULL};
     AreaReport report;
-    TRY(flow_area(&g->frame, g->bed_m, is_free,
-                  (AreaOptions){.steepness = &(Steepness){.receiver = b->receivers}}, area, NULL,
-                  &report));
-    pool_drop(&b->pool, area);
-    return OK;
+    return flow_area(&g->frame, height_m, b->mask, options, b->spare[1], level_m, &report);
 }
 
 /* Each receiver is used once, so no way is walked twice. */
-Status outline_open_valley(IceBelt *b, int64_t cell) {
-    if (!b->receivers)
-        TRY(route_bed(b));
+void outline_open_valley(IceBelt *b, int64_t cell) {
     while (cell >= 0) {
         const unsigned receiver = b->receivers[cell];
         b->is_open[cell] = 1;
         b->receivers[cell] = 0;
         cell = receiver ? frame_neighbour(&b->ground.frame, cell, __builtin_ctz(receiver)) : -1;
     }
-    return OK;
 }
 
 Status outline_find(IceBelt *b) {
     TRY(gather_snow(b));
     TRY(overrun_oases(b));
-    TRY(outline_drop_caps(b));
-    const bool keeps_heights = b->options->keeps_heights;
+    TRY(drop_caps(b));
+    if (!memchr(b->is_open, 0, (size_t)b->cells))
+        return OK;
+    /* With no receivers, a valley is its first cell. */
+    if (!b->options->keeps_heights)
+        TRY(outline_route(b, b->ground.bed_m, b->bed_level_m, b->receivers));
     memory_copy(b->mask, b->is_open, b->cells);
-    for (int64_t i = 0; i < b->cells; i++) {
-        if (b->ground.wish[i] != WISH_BARE || b->mask[i])
-            continue;
-        b->is_open[i] = 1;
-        if (!keeps_heights)
-            TRY(outline_open_valley(b, i));
-    }
+    for (int64_t i = 0; i < b->cells; i++)
+        if (b->ground.wish[i] == WISH_BARE && !b->mask[i])
+            outline_open_valley(b, i);
     return OK;
 }

@@ -17,10 +17,6 @@ setup() {
     cd "$BATS_TEST_TMPDIR" && ln -s "$BATS_FILE_TMPDIR"/*.grid .
 }
 
-# never FILE CONDITION, and somewhere FILE CONDITION
-never() { holds "$(measure max "$1" "($2) != 0") == 0"; }
-somewhere() { holds "$(measure max "$1" "($2) != 0") == 1"; }
-
 watered() {
     graben coast --quiet | graben mfd --quiet --exponent 0 |
         graben rivers --quiet --rivers rivers.geojson --lakes lakes.geojson >world.grid

@@ -3,7 +3,7 @@ load ../passes
 load ../globe
 load ../worlds
 
-COLD=('temperature_summer = -5 - 0.0065 * height' 'rain = 0.3' 'before = height')
+COLD=('temperature_summer = -5 - 0.0065 * height' 'temperature = temperature_summer - 5' 'rain = 0.3' 'before = height')
 
 # A rugged, round and cold continent, 2000 km across, in cells of 20 km.
 continent() {
@@ -20,7 +20,7 @@ drains() {
 @test "a sheet has the profile of plastic ice, buries ranges, and has no hollows or rivers" {
     continent >bed.grid
     graben icesheets --quiet bed.grid >ice.grid
-    holds "$(measure max ice.grid before) > 5000"
+    holds "$(measure max ice.grid before) > 4500"
     near "$(measure max ice.grid height)" 3700 0.1
     near "$(measure mean ice.grid 'abs(r - 9e5) < 1e4 ? height : sqrt(-1)')" 'sqrt(24 * 1e5)' 0.1
     # The dome is as round as its shore, however rough its bed.
@@ -43,7 +43,7 @@ drains() {
 }
 
 @test "no sheet grows on a high plateau in a warm climate, or on a small cold island" {
-    continent 'height = land * (6000 - r / 1000)' 'before = height' 'temperature_summer = 27 - 0.0065 * height' >high.grid
+    continent 'height = land * (6000 - r / 1000)' 'before = height' 'temperature_summer = 27 - 0.0065 * height' 'temperature = temperature_summer - 5' >high.grid
     holds "$(measure max high.grid 'land ? temperature_summer : -99') < 0"
     graben icesheets high.grid >ice.grid 2>said
     grep -q 'no land of .* is cold enough' said
@@ -55,7 +55,7 @@ drains() {
 }
 
 @test "heavy snow lasts through a summer that melts light snow" {
-    continent 'height = land' 'temperature_summer = 4.5' 'rain = y > 1.3e6 ? 2 : 0.3' | graben icesheets --quiet >ice.grid
+    continent 'height = land' 'temperature_summer = 3.5' 'temperature = -1.5' 'rain = y > 1.3e6 ? 2 : 0.3' | graben icesheets --quiet >ice.grid
     never ice.grid 'r < 9e5 && abs(y - 1.3e6) > 2e5 && (ice > 0) != (y > 1.3e6)'
 }
 
@@ -73,7 +73,7 @@ drains() {
 
 @test "a great river is not dammed" {
     continent 'land = y < 2.4e6' 'height = land * (2401 - y / 1000 + abs(x - 1.3e6) / 2000) / 4' 'before = height' \
-        'temperature_summer = y > 1.6e6 ? -5 : 15' | graben icesheets >ice.grid 2>said
+        'temperature_summer = y > 1.6e6 ? -5 : 15' 'temperature = temperature_summer - 5' | graben icesheets >ice.grid 2>said
     grep -q 'rivers: [1-9]' said
     somewhere ice.grid 'ice > 1000'
     holds "$(measure mean ice.grid 'lake > 0') * 2600 ^ 2 < 20000"
@@ -81,7 +81,7 @@ drains() {
 
 @test "a dome over a pole is that of the equator, with no pinch" {
     for latitude in 0 -80 -90; do
-        globe 360 16000 "$latitude" 'land = r < 1e6' 'height = land * (900 + 200 * noise(2e5, 1))' "${COLD[@]}" |
+        globe 360 16000 "$latitude" 'land = r < 1e6' 'height = land * (300 + 50 * noise(2e5, 1))' "${COLD[@]}" |
             graben icesheets >ice.grid 2>said
         near "$(sed -n 's/.*covers \([^ ]*\) km2.*/\1/p' said)" 3.1e6 0.02
         near "$(over ice.grid 'r < 5e5' height)" "${equator:=$(over ice.grid 'r < 5e5' height)}" 0.02

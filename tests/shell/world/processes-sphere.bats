@@ -83,14 +83,17 @@ depth = np.roll(depth, 180, 1)[:, 180 - 12 * across : 180 + 12 * across : across
 print(np.abs(np.diff(depth, axis=$2)).mean())"
 }
 
-@test "dunes at 60 degrees are as close as on the equator, and lie across the wind" {
+@test "dunes at 60 degrees are as close as on the equator, and turn with the wind" {
     for latitude in 0 60; do
         globe 360 36 "$latitude" 'land = r < 2900' 'height = land * (50 - r / 1000)' >plain.grid
-        graben dunes --quiet --spacing-m 500 --wind-from-deg 270 --channel-area-m2 1e12 plain.grid >d.grid
-        local along
-        along=$(slope "$latitude" 1)
-        holds "$along > 1.2 * $(slope "$latitude" 0)"
-        near "$along" "${equator:=$along}" 0.3
+        local east=() south=()
+        for wind in 270 0; do
+            graben dunes --quiet --spacing-m 500 --wind-from-deg "$wind" --channel-area-m2 1e12 plain.grid >d.grid
+            east+=("$(slope "$latitude" 1)") south+=("$(slope "$latitude" 0)")
+        done
+        echo "${east[*]} ${south[*]}"
+        holds "${east[0]} / ${south[0]} > 1.2 * ${east[1]} / ${south[1]}"
+        near "${east[0]} + ${east[1]}" "${south[0]} + ${south[1]}" 0.25
     done
     is_repeatable dunes plain.grid
 }
