@@ -81,9 +81,9 @@ drains() {
 
 @test "a dome over a pole is that of the equator, with no pinch" {
     for latitude in 0 -80 -90; do
-        globe 360 16000 "$latitude" 'land = r < 1e6' 'height = land * (300 + 50 * noise(2e5, 1))' "${COLD[@]}" |
+        globe 360 16000 "$latitude" 'land = r < 1.022e6' 'height = land * (300 + 50 * noise(2e5, 1))' "${COLD[@]}" |
             graben icesheets >ice.grid 2>said
-        near "$(sed -n 's/.*covers \([^ ]*\) km2.*/\1/p' said)" 3.1e6 0.02
+        near "$(sed -n 's/.*covers \([^ ]*\) km2.*/\1/p' said)" 3.24e6 0.02
         near "$(over ice.grid 'r < 5e5' height)" "${equator:=$(over ice.grid 'r < 5e5' height)}" 0.02
     done
     local pole='lat < -89 ? height : sqrt(-1)'

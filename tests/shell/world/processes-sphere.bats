@@ -72,28 +72,26 @@ north_m() {
     is_repeatable glaciers --snowline-m 1100 range.grid
 }
 
-# The mean change from a cell to the next, over the true distance.
-slope() {
+# slopes LATITUDE: of the sand round it on the seam, the root mean square eastward and southward, and
+# the skewness eastward.
+slopes() {
     graben export --format f32 --layer dune d.grid | /usr/bin/python3 -c "
 import sys, numpy as np
-depth = np.frombuffer(sys.stdin.buffer.read(), 'f4').reshape(180, 360)[89 - $1 - 6 : 89 - $1 + 6]
-breadth = np.cos(np.radians($1))
-across = round(1 / breadth)
-depth = np.roll(depth, 180, 1)[:, 180 - 12 * across : 180 + 12 * across : across]
-print(np.abs(np.diff(depth, axis=$2)).mean())"
+depth = np.frombuffer(sys.stdin.buffer.read(), 'f4').reshape(360, 720)[180 - 2 * $1 - 25 : 180 - 2 * $1 + 25]
+across = round(1 / np.cos(np.radians($1)))
+depth = np.roll(depth, 360, 1)[:, 360 - 25 * across : 360 + 25 * across : across]
+east, south = np.diff(depth, axis=1), np.diff(depth, axis=0)
+print(east.std(), south.std(), (east**3).mean() / east.std() ** 3)"
 }
 
-@test "dunes at 60 degrees are as close as on the equator, and turn with the wind" {
-    for latitude in 0 60; do
-        globe 360 36 "$latitude" 'land = r < 2900' 'height = land * (50 - r / 1000)' >plain.grid
-        local east=() south=()
-        for wind in 270 0; do
-            graben dunes --quiet --spacing-m 500 --wind-from-deg "$wind" --channel-area-m2 1e12 plain.grid >d.grid
-            east+=("$(slope "$latitude" 1)") south+=("$(slope "$latitude" 0)")
-        done
-        echo "${east[*]} ${south[*]}"
-        holds "${east[0]} / ${south[0]} > 1.2 * ${east[1]} / ${south[1]}"
-        near "${east[0]} + ${east[1]}" "${south[0]} + ${south[1]}" 0.25
+@test "dunes at 60 degrees are as close as on the equator, with their steep faces downwind" {
+    for place in 0:270 60:270 60:90; do
+        local latitude=${place%:*} wind=${place#*:} east south skew
+        globe 720 72 "$latitude" 'land = r < 5500' 'height = land * (50 - r / 1000)' >plain.grid
+        graben dunes --quiet --spacing-m 500 --wind-from-deg "$wind" --channel-area-m2 1e12 plain.grid >d.grid
+        read -r east south skew < <(slopes "$latitude")
+        near "$east / $south" "${equator:=$east / $south}" 0.25
+        holds "$skew * ($wind - 180) / 90 < -0.5"
     done
     is_repeatable dunes plain.grid
 }
