@@ -8,7 +8,7 @@ surface.grid: grids/splat.grid
 else
 $(call product,surface.grid,splat,$(site_layers),@state/splat.args $(splat_rules) --made-only)
 endif
-$(call product,grids/satellite.grid,hillshade,water height,@state/satellite.args --made-only --take color=surface.grid)
+$(call product,grids/satellite.grid,hillshade,water height,@state/satellite.args --generalise --made-only --take color=surface.grid)
 $(call product,satellite.png,export,,--format png --take lit=grids/satellite.grid)
 grids/satellite.grid: surface.grid
 satellite.png: grids/satellite.grid

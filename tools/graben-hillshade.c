@@ -3,13 +3,15 @@
 
 #include "cli/inputs/daylight.h"
 #include "cli/pass.h"
+#include "draw/relief/generalise.h"
 #include "draw/relief/horizon.h"
 #include "draw/relief/tint.h"
+#include "world/climate/biome.h"
 
 static Light light = {.azimuth_deg = 315, .altitude_deg = 45, .exaggeration = 1};
 enum { SKY_DIRECTIONS = 16, SKY_REACH = 128 };
 
-static bool tint, shadows, sky;
+static bool tint, shadows, sky, general;
 static int64_t reach;
 static double land_top_m = NAN;
 
@@ -18,6 +20,8 @@ static const Option options[] = {
      "where the light comes from, in degrees clockwise from north"},
     {"altitude", OPTION_REAL(&light.altitude_deg, 0, 90), "the light's height, in degrees"},
     {"exaggeration", OPTION_REAL(&light.exaggeration, 0, 1e6), "multiplies every slope"},
+    {"generalise", OPTION_FLAG(&general),
+     "on coarse cells, bring out the large forms and choose an exaggeration from the ground"},
     {"multidirectional", OPTION_FLAG(&light.multidirectional),
      "blend four lights, so that no ridge hides along the light"},
     DAYLIGHT_OPTIONS,
@@ -34,7 +38,15 @@ static const Option options[] = {
 
 static const Tool tool = {"hillshade", "shaded and tinted relief", NULL, TOOL_PASS, options};
 
-static void add_tint(Pass *pass, const float *height, const uint8_t *shade) {
+static const uint8_t *find_ice_sheets(Pass *pass) {
+    const uint8_t *biome = pass_find_codes(pass, "biome");
+    uint8_t *ice = biome ? tool_array(frame_cells(pass->frame), 1) : NULL;
+    for (int64_t i = 0; ice && i < frame_cells(pass->frame); i++)
+        ice[i] = biome[i] == BIOME_ICE;
+    return ice;
+}
+
+static void add_tint(Pass *pass, const float *height, const uint8_t *shade, double deep_m) {
     const Relief relief = {.frame = pass->frame,
                            .height = height,
                            .land = pass_find_mask(pass, "land"),
@@ -42,6 +54,10 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade) {
                            .sediment = pass_find_mask(pass, "sediment"),
                            .water = pass_find_f32(pass, "water"),
                            .cover = pass_find_codes(pass, "water_cover"),
+                           .ice = find_ice_sheets(pass),
+                           .sea_ice = pass_find_codes(pass, "sea_ice"),
+                           .salt = pass_find_mask(pass, "salt"),
+                           .deep_m = deep_m,
                            .shade = shade,
                            .altitude_deg = light.altitude_deg};
     if (isnan(land_top_m))
@@ -72,6 +88,16 @@ static void add_horizons(Pass *pass, const float *height, uint8_t *shade) {
                      light.altitude_deg, pass_make(pass, "lit", LAYER_RGB8, "1"));
 }
 
+static const float *generalised(const Frame *frame, const float *height, Emphasis *emphasis) {
+    float *surface = tool_array(frame_cells(frame), sizeof *surface);
+    check(generalise(frame, height, frame->cell_m, surface, emphasis));
+    light.calms_poles = true;
+    if (emphasis->land > 1)
+        note("the land's slopes are exaggerated %.3g times, and the sea floor's %.3g",
+             emphasis->land * light.exaggeration, emphasis->floor * light.exaggeration);
+    return surface;
+}
+
 int main(int argc, char **argv) {
     Pass *pass = pass_begin(argc, argv, &tool);
     if (!tint && tool_given("land-top-m"))
@@ -82,10 +108,12 @@ int main(int argc, char **argv) {
         place_light();
     const float *height = pass_need_f32(pass, "height");
     uint8_t *shade = pass_make(pass, "shade", LAYER_U8, "1");
-    hillshade(pass->frame, height, light, shade);
-    add_horizons(pass, height, shade);
+    Emphasis emphasis = {1, 1, 0};
+    const float *surface = general ? generalised(pass->frame, height, &emphasis) : height;
+    hillshade(pass->frame, surface, light, shade);
+    add_horizons(pass, surface, shade);
     if (tint)
-        add_tint(pass, height, shade);
+        add_tint(pass, height, shade, emphasis.deep_m);
     if (!tint) /* the newest layer is the one that export takes unasked */
         check(grid_put(&pass->made,
                        grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));

@@ -2,14 +2,16 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "draw/relief/generalise.h"
 #include "grid/seam.h"
+#include "grid/sphere.h"
 
 enum { LAMPS = 4, PIECE = 1024 };
 
 typedef struct {
     float east[LAMPS], north[LAMPS]; /* unit vectors toward each lamp, on the map */
     float level, up;                 /* cosine and sine of the altitude */
-    float per_rise;                  /* from a weighted sum of heights to a slope */
+    float per_east, per_north;       /* from a weighted sum of heights to a slope */
     bool multidirectional;
 } Lamps;
 
@@ -45,9 +47,9 @@ SIMD_INLINE void shade_cells(Lamps lamps, bool all, const float *above, const fl
         const float rising = or_else(above[x + 2], z) - or_else(below[x], z);
         const float falling = or_else(below[x + 2], z) - or_else(above[x], z);
         const float east =
-            lamps.per_rise * (rising + falling + 2 * (or_else(row[x + 2], z) - or_else(row[x], z)));
+            lamps.per_east * (rising + falling + 2 * (or_else(row[x + 2], z) - or_else(row[x], z)));
         const float north =
-            lamps.per_rise *
+            lamps.per_north *
             (rising - falling + 2 * (or_else(above[x + 1], z) - or_else(below[x + 1], z)));
         const float light = all ? lit_by_all(&lamps, east, north) : lit_by(&lamps, 0, east, north);
         const float value = 255 * light / sqrtf(1 + east * east + north * north) + 0.5F;
@@ -88,15 +90,19 @@ static void shade_with_edges(const Frame *frame, const float *height, const Lamp
 void hillshade(const Frame *frame, const float *height, Light light, uint8_t *shade) {
     static const double turns_deg[LAMPS] = {0, -90, -45, 45};
     const int64_t width = frame->width;
-    Lamps lamps = {.level = (float)portable_cos(light.altitude_deg * PI / 180),
+    Lamps aimed = {.level = (float)portable_cos(light.altitude_deg * PI / 180),
                    .up = (float)portable_sin(light.altitude_deg * PI / 180),
-                   .per_rise = (float)(light.exaggeration / (8 * frame->cell_m)),
                    .multidirectional = light.multidirectional};
     for (int i = 0; i < LAMPS; i++) {
-        lamps.east[i] = (float)portable_sin((light.azimuth_deg + turns_deg[i]) * PI / 180);
-        lamps.north[i] = (float)portable_cos((light.azimuth_deg + turns_deg[i]) * PI / 180);
+        aimed.east[i] = (float)portable_sin((light.azimuth_deg + turns_deg[i]) * PI / 180);
+        aimed.north[i] = (float)portable_cos((light.azimuth_deg + turns_deg[i]) * PI / 180);
     }
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
+        const double per_rise = light.exaggeration / (8 * frame->cell_m) *
+                                (light.calms_poles ? polar_calm(frame, y) : 1);
+        Lamps lamps = aimed;
+        lamps.per_east = (float)(per_rise / frame_row_breadth(frame, (double)y));
+        lamps.per_north = (float)per_rise;
         if (y == 0 || y == frame->height - 1 || width < 3) {
             for (int64_t x = 0; x < width; x += PIECE)
                 shade_with_edges(frame, height, &lamps, x, y, min_i64(PIECE, width - x), shade);

@@ -2,6 +2,8 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "draw/relief/generalise.h"
+#include "grid/sphere.h"
 
 enum { PIECE = 1024, MAX_STEPS = 640, MAX_DIRECTIONS = 32, MAX_SKY_STEPS = 48 };
 
@@ -23,9 +25,10 @@ typedef struct {
     int64_t x, y, count;
 } Stretch;
 
-static int lay_ray(double azimuth_deg, double rise_per_cell, int64_t reach, double growth, int most,
-                   Step *steps) {
-    const double east = sin_deg(azimuth_deg), south = -cos_deg(azimuth_deg);
+/* `breadth` is that of the cells where it starts. */
+static int lay_ray(double azimuth_deg, double breadth, double rise_per_cell, int64_t reach,
+                   double growth, int most, Step *steps) {
+    const double east = sin_deg(azimuth_deg) / breadth, south = -cos_deg(azimuth_deg);
     const bool along_row = fabs(east) >= fabs(south);
     const double major = along_row ? east : south, minor = along_row ? south : east;
     int count = 0;
@@ -87,12 +90,22 @@ static float tangent_of(double degrees) {
     return (float)tan_deg(fmin(degrees, 89.99));
 }
 
+typedef struct {
+    Step steps[MAX_STEPS];
+    int count;
+} Ray;
+
+static void lay_shadow(const Frame *frame, Light light, int64_t reach, int64_t y, Ray *ray) {
+    const double rise = light.exaggeration * (light.calms_poles ? polar_calm(frame, y) : 1);
+    ray->count = lay_ray(light.azimuth_deg, frame_row_breadth(frame, (double)y),
+                         rise / frame->cell_m, reach, SHADOW_GROWTH, MAX_STEPS, ray->steps);
+}
+
 void horizon_shadows(const Frame *frame, const float *height, Light light, int64_t reach,
                      uint8_t *shade) {
     const int64_t cells = frame_cells(frame);
-    Step steps[MAX_STEPS];
-    const int count = lay_ray(light.azimuth_deg, light.exaggeration / frame->cell_m, reach,
-                              SHADOW_GROWTH, MAX_STEPS, steps);
+    Ray flat;
+    lay_shadow(frame, light, reach, 0, &flat);
     const float clear = tangent_of(light.altitude_deg - PENUMBRA_DEG);
     const float per_tangent =
         1 / max_f(tangent_of(light.altitude_deg + PENUMBRA_DEG) - clear, 1e-6F);
@@ -100,7 +113,11 @@ void horizon_shadows(const Frame *frame, const float *height, Light light, int64
     PARALLEL_CELLS_WITH(cells, reduction(max : top))
     for (int64_t i = 0; i < cells; i++)
         top = max_f(height[i], top);
-    PARALLEL_FOR(y, 0, frame->height, cells)
+    PARALLEL_FOR(y, 0, frame->height, cells) {
+        Ray own;
+        if (frame->sphere)
+            lay_shadow(frame, light, reach, y, &own);
+        const Ray *ray = frame->sphere ? &own : &flat;
         for (int64_t x = 0; x < frame->width; x += PIECE) {
             const Stretch at = {frame, height, x, y, min_i64(PIECE, frame->width - x)};
             float tangent[PIECE], lowest = INFINITY;
@@ -109,14 +126,16 @@ void horizon_shadows(const Frame *frame, const float *height, Light light, int64
                 lowest = min_f(height[y * frame->width + x + i], lowest);
             }
             int useful = 0; /* beyond these, not even the highest summit could cast a shadow */
-            while (useful < count && (top + 0.01F - lowest) * steps[useful].per_rise >= clear)
+            while (useful < ray->count &&
+                   (top + 0.01F - lowest) * ray->steps[useful].per_rise >= clear)
                 useful++;
-            find_horizon(&at, steps, useful, tangent);
+            find_horizon(&at, ray->steps, useful, tangent);
             uint8_t *row = shade + y * frame->width + x;
             for (int64_t i = 0; i < at.count; i++)
                 row[i] =
                     (uint8_t)(row[i] * max_f(1 - (tangent[i] - clear) * per_tangent, 0) + 0.5F);
         }
+    }
 }
 
 SIMD_KERNEL(add_open, (float *tangent, int64_t count, float *open), (tangent, count, open)) {
@@ -127,20 +146,35 @@ SIMD_KERNEL(add_open, (float *tangent, int64_t count, float *open), (tangent, co
     }
 }
 
-void horizon_sky(const Frame *frame, const float *height, double exaggeration, int64_t reach,
-                 int directions, uint8_t *sky) {
+typedef struct {
     Step steps[MAX_DIRECTIONS][MAX_SKY_STEPS];
     int counts[MAX_DIRECTIONS];
+} Fan;
+
+/* Rays step unalike, or a cliff would leave rings. */
+static void lay_fan(const Frame *frame, double exaggeration, int64_t reach, int directions,
+                    int64_t y, Fan *fan) {
+    for (int i = 0; i < directions; i++)
+        fan->counts[i] = lay_ray(360 * (i + 0.5) / directions, frame_row_breadth(frame, (double)y),
+                                 exaggeration / frame->cell_m, reach,
+                                 SKY_GROWTH * (0.8 + 0.2 * (i % 3)), MAX_SKY_STEPS, fan->steps[i]);
+}
+
+void horizon_sky(const Frame *frame, const float *height, double exaggeration, int64_t reach,
+                 int directions, uint8_t *sky) {
     directions = (int)clamp_i64(directions, 1, MAX_DIRECTIONS);
-    for (int i = 0; i < directions; i++) /* rays step unalike, or a cliff would leave rings */
-        counts[i] = lay_ray(360 * (i + 0.5) / directions, exaggeration / frame->cell_m, reach,
-                            SKY_GROWTH * (0.8 + 0.2 * (i % 3)), MAX_SKY_STEPS, steps[i]);
-    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+    Fan flat;
+    lay_fan(frame, exaggeration, reach, directions, 0, &flat);
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
+        Fan spread;
+        if (frame->sphere)
+            lay_fan(frame, exaggeration, reach, directions, y, &spread);
+        const Fan *fan = frame->sphere ? &spread : &flat;
         for (int64_t x = 0; x < frame->width; x += PIECE) {
             const Stretch at = {frame, height, x, y, min_i64(PIECE, frame->width - x)};
             float tangent[PIECE] = {0}, open[PIECE] = {0};
             for (int i = 0; i < directions; i++) {
-                find_horizon(&at, steps[i], counts[i], tangent);
+                find_horizon(&at, fan->steps[i], fan->counts[i], tangent);
                 add_open(tangent, at.count, open);
             }
             const float *own = height + y * frame->width + x, scale = 255 / (float)directions;
@@ -148,6 +182,7 @@ void horizon_sky(const Frame *frame, const float *height, double exaggeration, i
             for (int64_t i = 0; i < at.count; i++)
                 row[i] = (uint8_t)(own[i] == own[i] ? open[i] * scale + 0.5F : 0);
         }
+    }
 }
 
 void light_colors(const Frame *frame, const uint8_t *color, const uint8_t *shade,

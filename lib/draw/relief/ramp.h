@@ -11,6 +11,13 @@ typedef enum { RAMP_GREY, RAMP_TERRAIN, RAMP_HEAT, RAMP_WATER, RAMP_DIVERGING } 
 /* The colour at `t`, which is held to 0..1. */
 Color ramp_at(RampName ramp, float t);
 
+/* As 0xRRGGBB. */
+static inline uint32_t color_code(Color color) {
+    uint8_t rgb[3];
+    color_write(color, rgb);
+    return (uint32_t)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
+}
+
 typedef struct {
     RampName ramp;
     double low, high; /* the values at the ramp's ends */

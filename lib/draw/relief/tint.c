@@ -1,8 +1,9 @@
 #include "draw/relief/tint.h"
 
 #include "base/parallel.h"
+#include "draw/relief/frost.h"
+#include "draw/relief/generalise.h"
 #include "draw/relief/ramp.h"
-#include "field/blur.h"
 #include "field/histogram.h"
 
 #define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
@@ -16,6 +17,7 @@ static const Color SKYLIGHT = {{0.27F, 0.31F, 0.40F}};
 #define BRIGHTEST 1.22F
 #define FLOOR_SHADING 0.5F /* of the light and shade that shows through the water */
 #define SAND_COVER 0.7F
+#define ICE_SHADING 0.55F /* snow lights its own shadows */
 
 static bool is_land(const Relief *relief, int64_t cell) {
     return relief->land ? relief->land[cell] : relief->height[cell] > 0;
@@ -34,7 +36,7 @@ Status tint_ceiling(const Relief *relief, double *top_m) {
 }
 
 /* Painted depths are flat, so they are blurred, with land as 0, to look like a sea bed. */
-static Status soften_depths(const Relief *relief, float *depth, float *weight) {
+static Status soften_depths(const Relief *relief, float *depth) {
     const Frame *frame = relief->frame;
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
@@ -42,25 +44,31 @@ static Status soften_depths(const Relief *relief, float *depth, float *weight) {
             depth[cell] = is_land(relief, cell) ? 0 : clamp_f(painted, 0, 1e5F);
         }
     const double sigma = SHALLOWS_SHARE * (double)frame->world_width;
-    TRY(blur_of_ones(weight, frame->width, frame_wraps(frame), sigma));
-    TRY(blur_of_ones(weight + frame->width, frame->height, false, sigma));
-    return blur(depth, frame->width, frame->height, frame_wraps(frame), sigma);
+    return soften(frame, sigma, depth);
 }
 
-static Color sea_color(float depth_m, float light) {
+static Color sea_color(const Relief *relief, int64_t cell, float depth_m, float light) {
+    const float half_m = half_dark_m(HALF_DARK_DEPTH_M, relief->deep_m);
     const Color shallow = color_hex(0x9fd4d9), deep = color_hex(0x0b2a5c);
     Color color;
     for (int c = 0; c < 3; c++)
         color.channel[c] =
-            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + HALF_DARK_DEPTH_M)) *
+            lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + half_m)) *
             lerp_f(1, min_f(light, BRIGHTEST), FLOOR_SHADING);
-    return color;
+    return relief->sea_ice ? frosted_sea(color, (float)relief->sea_ice[cell] / 12) : color;
 }
 
-static Color land_color(float share_of_top, bool sandy, float light) {
+static Color land_color(const Relief *relief, int64_t cell, float share_of_top, float light) {
+    const bool sandy = relief->sediment && relief->sediment[cell];
     Color color = ramp_at(RAMP_TERRAIN, share_of_top);
     for (int c = 0; sandy && c < 3; c++)
         color.channel[c] = lerp_f(color.channel[c], color_hex(0xe2d6a4).channel[c], SAND_COVER);
+    if (relief->salt && relief->salt[cell])
+        color = color_hex(SALT_PAN_RGB);
+    if (relief->ice && relief->ice[cell]) {
+        color = color_hex(ICE_SHEET_RGB);
+        light = lerp_f(1, light, ICE_SHADING);
+    }
     for (int c = 0; c < 3; c++)
         color.channel[c] *= min_f(lerp_f(SKYLIGHT.channel[c], 1, light), BRIGHTEST);
     return color;
@@ -82,8 +90,7 @@ static Color with_water(const Relief *relief, int64_t cell, Color land) {
     return land;
 }
 
-static void paint(const Relief *relief, float top_m, const float *depth, const float *weight,
-                  uint8_t *rgb) {
+static void paint(const Relief *relief, float top_m, const float *depth, uint8_t *rgb) {
     const int64_t width = relief->frame->width;
     const float level_shade =
         255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
@@ -94,13 +101,11 @@ static void paint(const Relief *relief, float top_m, const float *depth, const f
             const float light = (float)relief->shade[cell] / level_shade;
             Color color;
             if (is_land(relief, cell))
-                color = with_water(
-                    relief, cell,
-                    land_color(z / top_m, relief->sediment && relief->sediment[cell], light));
+                color = with_water(relief, cell, land_color(relief, cell, z / top_m, light));
             else if (z < 0)
-                color = sea_color(min_f(-z, 1e5F), light);
+                color = sea_color(relief, cell, min_f(-z, 1e5F), light);
             else
-                color = sea_color(max_f(depth[cell], 0) / (weight[x] * weight[width + y]), 1);
+                color = sea_color(relief, cell, max_f(depth[cell], 0), 1);
             for (int c = 0; c < 3; c++)
                 rgb[3 * cell + c] =
                     isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
@@ -110,12 +115,11 @@ static void paint(const Relief *relief, float top_m, const float *depth, const f
 Status tint_relief(const Relief *relief, double top_m, uint8_t *rgb) {
     Pool pool = {0};
     float *depth = POOL_ARRAY(&pool, float, frame_cells(relief->frame));
-    float *weight = POOL_ARRAY(&pool, float, relief->frame->width + relief->frame->height);
     Status status = pool_status(&pool);
     if (!status.failed)
-        status = soften_depths(relief, depth, weight);
+        status = soften_depths(relief, depth);
     if (!status.failed)
-        paint(relief, (float)top_m, depth, weight, rgb);
+        paint(relief, (float)top_m, depth, rgb);
     pool_free(&pool);
     return status;
 }
