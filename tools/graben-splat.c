@@ -4,14 +4,19 @@
 #include "cli/inputs/rulebook.h"
 #include "cli/json.h"
 #include "cli/output.h"
+#include "tile/materials/aerial.h"
 #include "tile/materials/splat.h"
 
 static const char *marks_path;
+static double aerial = NAN;
 
 static const Option options[] = {
     RULEBOOK_OPTIONS,
     {"marks", OPTION_PATH(&marks_path, "FILE"),
      "the legend of marks, for the materials that they list"},
+    {"aerial", OPTION_REAL(&aerial, 0, 1),
+     "the share of the colour that follows the climate and not the rules; by default none with "
+     "--rules, and otherwise more on larger cells"},
     {0},
 };
 
@@ -34,6 +39,7 @@ static int read_materials(Rulebook *book, Material *materials, ClassLabel *label
         labels[count].rgb = materials[count].rgb = need_color(&fields, '\t', RULES);
         materials[count].mottle = (float)need_real(&fields, '\t', RULES);
         materials[count].grain = (float)need_real(&fields, '\t', RULES);
+        materials[count].shows_from_afar = aerial_shows(labels[count].name);
         if (!*fields || is_painted(book, count))
             count++;
         else
@@ -112,7 +118,12 @@ int main(int argc, char **argv) {
     const int count = read_materials(book, materials, labels);
     expand_rules(book, labels, count);
 
-    Splat splat = {.materials = materials, .rules = book->rules, .rule_count = book->rule_count};
+    if (isnan(aerial))
+        aerial = rulebook_path ? 0 : aerial_share_for(pass->frame->cell_m);
+    Splat splat = {.aerial = (float)aerial,
+                   .materials = materials,
+                   .rules = book->rules,
+                   .rule_count = book->rule_count};
     for (int i = 0; i < COUNT_OF(MIX_LAYERS); i++) {
         Layer model;
         check(layer_describe(&model, MIX_LAYERS[i], LAYER_U8, "1"));

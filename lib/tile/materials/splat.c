@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "tile/materials/aerial.h"
 
 /* Colours mix as the squares of their sRGB values, which is nearly as light does. */
 typedef struct {
@@ -107,7 +108,43 @@ static void find_wet(const Site *site, const SitePiece *piece, float *wet) {
     }
 }
 
-static void paint_piece(const Site *site, const Splat *splat, Canvas *canvas) {
+static void blend_aerial(const Splat *splat, const Color *colors, Canvas *canvas) {
+    for (int64_t x = 0; x < canvas->piece.count; x++) {
+        float share = canvas->piece.values[FIELD_LAND][x] > 0;
+        for (int i = 0; share > 0 && i < canvas->present_count; i++)
+            share -=
+                splat->materials[canvas->present[i]].shows_from_afar ? canvas->shares[i][x] : 0;
+        for (int c = 0; share > 0 && c < 3; c++)
+            canvas->light[c][x] =
+                lerp_f(canvas->light[c][x], colors[x].channel[c] * colors[x].channel[c],
+                       splat->aerial * share);
+    }
+}
+
+static void add_floes(const Splat *splat, const Color *colors, const float *floes, Canvas *canvas) {
+    for (int64_t x = 0; x < canvas->piece.count; x++)
+        for (int c = 0; floes[x] > 0 && !isnan(canvas->piece.values[FIELD_HEIGHT][x]) && c < 3; c++)
+            canvas->light[c][x] = lerp_f(canvas->light[c][x], colors[x].channel[c],
+                                         splat->aerial * min_f(floes[x], 1));
+}
+
+/* `aerial` may be NULL. */
+static void finish_colors(const Site *site, const Splat *splat, const Aerial *aerial,
+                          Canvas *canvas) {
+    Color colors[SITE_PIECE];
+    float wet[SITE_PIECE], floes[SITE_PIECE];
+    if (aerial) {
+        aerial_read(aerial, &canvas->piece, colors, floes);
+        blend_aerial(splat, colors, canvas);
+    }
+    find_wet(site, &canvas->piece, wet);
+    add_water(wet, canvas);
+    if (aerial)
+        add_floes(splat, colors, floes, canvas);
+}
+
+static void paint_piece(const Site *site, const Splat *splat, const Aerial *aerial,
+                        Canvas *canvas) {
     const SitePiece *piece = &canvas->piece;
     float cover[SITE_PIECE];
     site_read(site, &canvas->piece);
@@ -121,8 +158,7 @@ static void paint_piece(const Site *site, const Splat *splat, Canvas *canvas) {
             lay(paint_of(&splat->materials[rule->target], rule->rgb), cover,
                 share_of(canvas, rule->target), canvas);
     }
-    find_wet(site, piece, cover);
-    add_water(cover, canvas);
+    finish_colors(site, splat, aerial, canvas);
     const int64_t first = piece->y * site->grid->frame.width + piece->x;
     uint8_t *layers[2 * MIX_SLOTS];
     for (int i = 0; i < 2 * MIX_SLOTS; i++)
@@ -139,6 +175,9 @@ Status splat_paint(Site *site, const Splat *splat) {
     const Frame *frame = &site->grid->frame;
     for (int field = FIELD_NOISE; field <= FIELD_GRAIN; field++)
         site->fields[field].wanted = true;
+    Aerial aerial;
+    if (splat->aerial > 0)
+        aerial_start(&aerial, site);
     TRY(site_prepare(site));
     Canvas *canvases = POOL_ARRAY(&site->pool, Canvas, parallel_threads(frame_cells(frame)));
     TRY(pool_status(&site->pool));
@@ -147,7 +186,7 @@ Status splat_paint(Site *site, const Splat *splat) {
         SitePiece *piece = &canvas->piece;
         for (piece->x = 0, piece->y = y; piece->x < frame->width; piece->x += SITE_PIECE) {
             piece->count = min_i64(SITE_PIECE, frame->width - piece->x);
-            paint_piece(site, splat, canvas);
+            paint_piece(site, splat, splat->aerial > 0 ? &aerial : NULL, canvas);
         }
     }
     return OK;

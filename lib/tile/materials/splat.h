@@ -10,12 +10,14 @@ enum { SPLAT_MAX_MATERIALS = 64 };
 typedef struct {
     uint32_t rgb;
     float mottle, grain; /* how far the noises `patches` and `grain` vary its brightness */
+    bool shows_from_afar;
 } Material;
 
 typedef struct {
     const Material *materials; /* the first lies under all the rules */
     const CoverRule *rules;
     int rule_count;
+    float aerial;                /* the share of the colour that comes from aerial.h */
     uint8_t *mix[2 * MIX_SLOTS]; /* results, as MIX_LAYERS names them */
     uint8_t *color;              /* a result: sRGB, with the water drawn in */
 } Splat;
