@@ -65,6 +65,9 @@ def web:
 def atlas:
   expect("atlas") | ground, ([.width_px, .height_px] | words("size")),
   (.layers[] | [.agreement, (.file | inside)] | words("layer")),
+  (.plates[]? | .projection as $projection
+   | [.agreement, .width_px, .height_px, {plain: 0, equal_earth: 1, orthographic: 2}[$projection], .latitude_deg // [0, 0],
+      (.panels | length, map(.box_px[:3], .centre_deg // [0, 0])), (.file | inside)] | words("plate")),
   (.regions | [.width_px, .height_px, (.list | length), (.file | inside)] | words("regions")),
   (.probes_m[] | words("probe"));
 

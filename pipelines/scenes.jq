@@ -35,12 +35,12 @@ def scenes_flags:
   web_flags,
   {elevation_m: elevation_range, land_top_m: .palette.land_top_m} as $common
   | does_without_tiles(.pipeline.gltf; 1000) as $is_coarse | (if $is_coarse then coarse_chunks else {} end) as $chunks
-  | .seed as $seed | .pipeline // {}
+  | .seed as $seed | .latitude_deg as $latitudes | .pipeline // {}
   | {gltf: ($is_coarse | not), web: (.web.detail == true)} as $detail
   | "passes gltf web atlas",
     ($common + $chunks + .gltf | del(.detail) | options("gltf")),
     ($common + .web | del(.detail, .maplibre) | options("web")), maplibre_flags,
-    ({seed: $seed, land_top_m: $common.land_top_m} | options("atlas")),
+    ({seed: $seed, land_top_m: $common.land_top_m, latitude_deg: $latitudes} | options("atlas")),
     ($detail + {atlas: (.atlas.export | . != null and $detail[.] != false)}
      | to_entries[] | select(.value) | "make \(.key)_detail := yes"),
     (.atlas.export // empty | "make atlas_export := \(.)"),

@@ -1,4 +1,5 @@
-/* atlas: maps for a game's screens, in the projection of one of its exports. */
+/* atlas: maps for a game's screens, in the projection of one of its exports, and plates to print.
+ */
 #include <unistd.h>
 
 #include "atlas/atlas.h"
@@ -8,10 +9,11 @@
 
 static const char *layers, *export, *overlay, *rivers, *font, *checked, *source;
 static double land_top_m = NAN;
+static double latitude_deg[2] = {NAN, NAN};
 static int64_t seed;
 
 static const Option options[] = {
-    {"layers", OPTION_PATH(&layers, "JSON"), "what to draw; by default one map in each style"},
+    {"layers", OPTION_PATH(&layers, "JSON"), "what to draw; by default the usual maps and plates"},
     {"export", OPTION_PATH(&export, "DIR"),
      "the export, or its manifest, whose projection the maps copy; by default they show all the "
      "ground"},
@@ -20,6 +22,8 @@ static const Option options[] = {
     {"font", OPTION_PATH(&font, "FILE"), "a TrueType or OpenType font for the names"},
     {"land-top-m", OPTION_REAL(&land_top_m, 0.001, 1e6),
      "where the colours by height end; by default a percentile of the land"},
+    {"latitude-deg", OPTION_REALS(latitude_deg, "SOUTH,NORTH", -90, 90),
+     "of the edges of a cylinder, on its globe; by default those that its shape gives"},
     {"seed", OPTION_SEED(&seed), "varies the paper, the trees and the regions"},
     GROUND_OPTIONS,
     {"check", OPTION_PATH(&checked, "DIR"), "write nothing, and check earlier maps"},
@@ -27,9 +31,8 @@ static const Option options[] = {
     {0},
 };
 
-static const Tool tool = {"atlas",
-                          "draw relief, biome, satellite and parchment maps, and a region mask",
-                          NULL, TOOL_READS | TOOL_NO_TAKE | TOOL_WRITES, options};
+static const Tool tool = {"atlas", "draw maps, globes and keyed plates, and a region mask", NULL,
+                          TOOL_READS | TOOL_NO_TAKE | TOOL_WRITES, options};
 
 /* Gives the export's world_to_map. */
 static const char *copy_projection(double window_m[4]) {
@@ -50,13 +53,14 @@ static void put_note(const Atlas *atlas) {
     Text text = {0};
     text_add(
         &text,
-        "Each map is %lld by %lld pixels of %.6g m, with north up%s.\n"
+        "Each of the manifest's layers is %lld by %lld pixels of %.6g m, with north up%s.\n"
         "A place, in metres east and north of the world's south-west corner, is at\n\n"
         "  u = (east - %.10g) / %.10g      0 at the left edge, 1 at the right\n"
         "  v = (%.10g - north) / %.10g      0 at the top edge, 1 at the bottom\n\n"
         "regions.png covers the same ground. Its grey values are ids, so import it with no sRGB,\n"
         "filtering, mipmaps or compression. Show a pixel of a map once the player has been in\n"
-        "the region under it. manifest.json lists the regions, their neighbours and the markers.\n",
+        "the region under it. manifest.json lists the regions, their neighbours and the markers.\n"
+        "Its plates are for printing: they have margins, and it gives each one's projection.\n",
         (long long)frame->width, (long long)frame->height, frame->cell_m,
         frame->wrap ? ", and repeats from east to west" : "", window_m[0], window_m[2],
         atlas->patch.north_m, window_m[3]);
@@ -75,7 +79,7 @@ int main(int argc, char **argv) {
     const Scene scene = scene_open(command, window_m);
     Atlas *atlas = tool_array(1, sizeof *atlas);
     *atlas = (Atlas){.scene = &scene, .seed = hash_stream((uint64_t)seed, 0xa71a5)};
-    atlas_plan(atlas, layers, overlay, rivers, scene_land_top_m(&scene, land_top_m));
+    atlas_plan(atlas, layers, overlay, rivers, scene_land_top_m(&scene, land_top_m), latitude_deg);
 
     Json manifest = {.text = tool_array(1, sizeof(Text))};
     bundle_open(command->out, tool.name);

@@ -34,6 +34,7 @@ add_missing() {
         need libmeshoptimizer-dev compiles meshoptimizer.h
         need pkgconf runs pkg-config
         need libfreetype-dev pkg-config --exists freetype2 2>/dev/null
+        need libproj-dev pkg-config --exists proj 2>/dev/null
         need fonts-urw-base35 has_font
         need libgraphicsmagick1-dev pkg-config --exists GraphicsMagick 2>/dev/null
         need libmicrohttpd-dev compiles microhttpd.h

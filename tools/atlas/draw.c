@@ -2,60 +2,174 @@
 
 #include "cli/export/bundle.h"
 #include "cli/inputs/fonts.h"
+#include "draw/map/graticule.h"
 #include "draw/map/linework.h"
+#include "draw/map/mountains.h"
 #include "draw/map/ornaments.h"
 #include "draw/map/paper.h"
 #include "draw/map/parchment.h"
-#include "draw/map/regions.h"
 
 #define BORDER_BAR_PENS 40
+#define BORDER_BAR_DEG 5
+
+/* Slopes that need this much exaggeration are too small on the sheet to be read by their shading
+ * and contours, and the parchment gives them symbols. */
+#define SYMBOLS_FROM 2.0
 
 static void warn_of_missing_letters(const Lettering *lettering, const char *text) {
     if (!lettering_covers(lettering, text))
         warn("no font has every letter of \"%s\"; name one that does with --font", text);
 }
 
-static void draw_lettered(const Atlas *atlas, const AtlasLayer *layer, const Lettering *lettering,
-                          Canvas *canvas) {
-    const Marker *markers = atlas->markers.items;
-    const double pen = patch_pen(&atlas->patch);
-    if (layer->ornaments) {
-        warn_of_missing_letters(lettering, atlas->title);
-        paper_border(canvas, pen, BORDER_BAR_PENS * pen);
-        check(draw_ornaments(&atlas->patch, lettering, atlas->title, layer->contour_m, canvas));
+void atlas_read(const Atlas *atlas, Pool *pool, MapRaster *patch) {
+    const AtlasLayer *layers = atlas->layers.items;
+    unsigned extras = PATCH_ICE;
+    for (int64_t i = 0; i < atlas->layers.count; i++)
+        extras |= (layers[i].look.style == STYLE_SATELLITE ? PATCH_GROUND : 0) |
+                  (layers[i].woods ? PATCH_WOODS : 0);
+    check(patch_read(atlas->scene->ground, extras, pool, patch));
+    check(patch_generalise(mosaic_frame(atlas->scene->ground)->cell_m, pool, patch));
+}
+
+MapRaster atlas_view(const Atlas *atlas, const AtlasLayer *layer, MapRaster patch, Pool *pool) {
+    const Style style = layer->look.style;
+    const uint8_t *woods = patch.woods;
+    patch.ground = style == STYLE_SATELLITE ? patch.ground : NULL;
+    patch.slopes = style == STYLE_CLIMATE ? NULL : patch.slopes;
+    patch.woods = layer->woods ? POOL_ARRAY(pool, uint8_t, frame_cells(&patch.frame)) : NULL;
+    check(pool_status(pool));
+    if (patch.woods) /* a copy, since mountains clear them */
+        memcpy(patch.woods, woods, (size_t)frame_cells(&patch.frame));
+    if (style == STYLE_BIOME || style == STYLE_KOPPEN)
+        check(patch_read_classes(atlas->scene->ground, STYLE_NAMES[style], pool, &patch));
+    return patch;
+}
+
+List atlas_markers(const Atlas *atlas, const MapRaster *patch) {
+    List markers = {0};
+    for (int64_t i = 0; i < atlas->places.count; i++) {
+        Marker marker = ((const Marker *)atlas->places.items)[i];
+        marker.spot = patch_spot(patch, marker.spot.x, marker.spot.y);
+        if (patch_pixel(patch, marker.spot) >= 0)
+            LIST_PUSH(&markers, Marker, marker);
     }
+    check(list_status(&markers));
+    const Canvas shape = {.width = patch->frame.width, .wrap = patch->frame.wrap};
+    check(markers_merge(&shape, markers.items, &markers.count, atlas->merge_px));
+    return markers;
+}
+
+void atlas_draw_markers(const Atlas *atlas, const AtlasLayer *layer, const MapRaster *patch,
+                        Canvas *canvas) {
     if (!layer->markers)
         return;
-    for (int64_t i = 0; i < atlas->markers.count; i++)
-        warn_of_missing_letters(lettering, markers[i].name);
+    List markers = atlas_markers(atlas, patch);
     int64_t unnamed;
-    check(markers_draw(canvas, lettering, markers, atlas->markers.count, pen, &unnamed));
+    check(markers_draw(canvas, atlas->lettering, markers.items, markers.count, patch_pen(patch),
+                       &unnamed));
     if (unnamed)
         note("%s.png has no room for %lld of its names; a larger size_px or merge_px makes some",
              layer->name, (long long)unnamed);
+    list_free(&markers);
 }
 
-static void draw_ground(const Atlas *atlas, const AtlasLayer *layer, Canvas *canvas) {
-    const MapRaster *patch = &atlas->patch;
-    const bool inked = layer->look.style == STYLE_PARCHMENT;
+static void draw_symbols(const Atlas *atlas, const AtlasLayer *layer, const MapRaster *patch,
+                         Canvas *canvas) {
+    List peaks = {0};
+    if (layer->mountains)
+        check(mountains_place(patch, atlas->seed, &peaks));
+    if (layer->woods)
+        parchment_woods(patch, atlas->seed, canvas);
+    mountains_draw(patch, &peaks, canvas);
+    list_free(&peaks);
+}
+
+void atlas_draw_map(const Atlas *atlas, const AtlasLayer *layer, const MapRaster *patch,
+                    const Bands *bands, Canvas *canvas) {
+    const Style style = layer->look.style;
+    const bool inked = style == STYLE_PARCHMENT, is_dark = style == STYLE_SATELLITE;
     if (inked)
-        check(parchment_ground(patch, layer->look, atlas->seed, canvas));
+        check(parchment_ground(patch, layer->look, canvas));
+    else if (bands)
+        paint_bands(patch, bands, canvas->rgb);
     else
         paint_style(patch, layer->look, canvas->rgb);
+    if (layer->is_plate && !inked && !is_dark)
+        draw_shore(patch, style == STYLE_RELIEF ? 0x27506e : 0x20262c, bands ? 0.85F : 0.55F,
+                   canvas);
     if (layer->contour_m > 0)
         check(draw_contours(patch, layer->contour_m, canvas));
     if (layer->rivers)
         check(draw_waters(patch, &atlas->waters, inked, canvas));
-    if (layer->woods)
-        parchment_woods(patch, atlas->seed, canvas);
+    if (layer->graticule)
+        check(stencil_graticule(patch, canvas));
+    canvas_paint(canvas,
+                 inked     ? INK_BROWN
+                 : is_dark ? 0xffffff
+                           : 0x14283c,
+                 inked     ? 0.5F
+                 : is_dark ? 0.2F
+                           : 0.33F);
+    draw_symbols(atlas, layer, patch, canvas);
     if (layer->roads)
-        draw_roads(patch, &atlas->roads, inked, canvas);
+        check(draw_roads(patch, &atlas->roads, inked, canvas));
+}
+
+static void letter_window(const Atlas *atlas, const AtlasLayer *layer, const MapRaster *patch,
+                          Canvas *canvas) {
+    const double pen = patch_pen(patch),
+                 degree_px = patch->globe.turn_m / 360 / patch->frame.cell_m;
+    const bool in_degrees = patch->frame.wrap && degree_px > 0;
+    if (layer->ornaments)
+        paper_border(canvas, pen,
+                     in_degrees ? BORDER_BAR_DEG * degree_px * 0.999 : BORDER_BAR_PENS * pen);
+    for (int coat = 0; layer->graticule && coat < 2; coat++) {
+        const Labelling how = {.inset = layer->ornaments ? paper_margin(pen) : 0,
+                               .spread = (coat ? 0.12 : 2) * pen};
+        stencil_graticule_labels(patch, atlas->lettering, how, canvas);
+        canvas_paint(canvas, coat ? INK_BLACK : PAPER_PALE, coat ? 1 : 0.7F);
+    }
+    if (layer->ornaments)
+        check(draw_ornaments(patch, atlas->lettering, atlas->title, layer->contour_m, canvas));
+    atlas_draw_markers(atlas, layer, patch, canvas);
+}
+
+Picture atlas_put_canvas(const AtlasLayer *layer, const Canvas *canvas, Json *manifest) {
+    const char *name = tool_format("%s.png", layer->name);
+    const Picture picture = {.width = canvas->width,
+                             .height = canvas->height,
+                             .channels = 3,
+                             .bits = 8,
+                             .pixels = canvas->rgb};
+    bundle_put_picture(name, &picture);
+    json_object(json_break(manifest, 4), NULL);
+    json_string(manifest, "file", name);
+    json_string(manifest, "style", STYLE_NAMES[layer->look.style]);
+    json_real(manifest, "contour_m", NULL, layer->contour_m);
+    return picture;
+}
+
+static void put_window(const Atlas *atlas, const AtlasLayer *layer, Json *manifest) {
+    Pool pool = {0};
+    const MapRaster patch = atlas_view(atlas, layer, atlas->patch, &pool);
+    Canvas canvas;
+    check(canvas_make(patch.frame.width, patch.frame.height, patch.frame.wrap, &pool, &canvas));
+    if (layer->look.style == STYLE_PARCHMENT)
+        check(paper_lay(&canvas, patch_pen(&patch), atlas->seed));
+    atlas_draw_map(atlas, layer, &patch, NULL, &canvas);
+    letter_window(atlas, layer, &patch, &canvas);
+    const Picture picture = atlas_put_canvas(layer, &canvas, manifest);
+    json_real(manifest, "agreement", "%.4f",
+              atlas_match(&picture, atlas->scene->ground, atlas->scene->window_m));
+    json_end(manifest);
+    pool_free(&pool);
 }
 
 static void add_markers(const Atlas *atlas, Json *manifest) {
+    List markers = atlas_markers(atlas, &atlas->patch);
     json_array(json_break(manifest, 2), "markers");
-    for (int64_t i = 0; i < atlas->markers.count; i++) {
-        const Marker *marker = (const Marker *)atlas->markers.items + i;
+    for (int64_t i = 0; i < markers.count; i++) {
+        const Marker *marker = (const Marker *)markers.items + i;
         json_object(json_break(manifest, 4), NULL);
         JSON_REALS(manifest, "pixel", "%.2f", marker->spot.x, marker->spot.y);
         json_integer(manifest, "count", marker->count);
@@ -63,92 +177,51 @@ static void add_markers(const Atlas *atlas, Json *manifest) {
         json_end(manifest);
     }
     json_end(json_break(manifest, 2));
+    list_free(&markers);
+}
+
+static void load_lettering(Atlas *atlas, const char *font) {
+    bool has_title = false, has_names = false, has_figures = false;
+    for (int64_t i = 0; i < atlas->layers.count; i++) {
+        const AtlasLayer *layer = (const AtlasLayer *)atlas->layers.items + i;
+        has_title |= layer->ornaments;
+        has_names |= layer->markers;
+        has_figures |= layer->graticule || layer->is_plate;
+    }
+    atlas->lettering = has_title || has_names || has_figures ? fonts_load(font) : NULL;
+    if (has_title)
+        warn_of_missing_letters(atlas->lettering, atlas->title);
+    for (int64_t i = 0; has_names && i < atlas->places.count; i++)
+        warn_of_missing_letters(atlas->lettering, ((const Marker *)atlas->places.items)[i].name);
+}
+
+static void settle_choices(const MapRaster *patch, AtlasLayer *layer) {
+    if (layer->mountains == BY_THE_GROUND)
+        layer->mountains = patch->emphasis.land >= SYMBOLS_FROM;
+    if (layer->contour_m == BY_THE_GROUND)
+        layer->contour_m = layer->mountains ? 0 : ROUND_INTERVAL;
+    if (layer->contour_m == ROUND_INTERVAL)
+        layer->contour_m = contour_interval_m(patch);
 }
 
 void atlas_put_layers(Atlas *atlas, const char *font, Json *manifest) {
-    static const char *const STYLES[] = {"relief", "biome", "satellite", "parchment"};
-    static const unsigned EXTRAS[] = {0, PATCH_BIOME, PATCH_GROUND, 0};
     AtlasLayer *layers = atlas->layers.items;
-    const Frame *frame = &atlas->patch.frame;
-    unsigned extras = 0;
-    bool has_letters = false;
-    for (int64_t i = 0; i < atlas->layers.count; i++) {
-        extras |= EXTRAS[layers[i].look.style] | (layers[i].woods ? PATCH_WOODS : 0);
-        has_letters |= layers[i].markers || layers[i].ornaments;
+    const MapRaster *patch = &atlas->patch;
+    load_lettering(atlas, font);
+    atlas_read(atlas, &atlas->pool, &atlas->patch);
+    json_integer(json_break(manifest, 2), "width_px", patch->frame.width);
+    json_integer(json_break(manifest, 2), "height_px", patch->frame.height);
+    json_bool(json_break(manifest, 2), "wrap", patch->frame.wrap);
+    json_real(json_break(manifest, 2), "land_exaggeration", "%.4g", patch->emphasis.land);
+    json_real(json_break(manifest, 2), "floor_exaggeration", "%.4g", patch->emphasis.floor);
+    for (int plates = 0; plates < 2; plates++) {
+        json_array(json_break(manifest, 2), plates ? "plates" : "layers");
+        for (int64_t i = 0; i < atlas->layers.count; i++) {
+            settle_choices(patch, &layers[i]);
+            if (layers[i].is_plate == plates)
+                (plates ? atlas_put_plate : put_window)(atlas, &layers[i], manifest);
+        }
+        json_end(json_break(manifest, 2));
     }
-    const Lettering *lettering = has_letters ? fonts_load(font) : NULL;
-    check(patch_read(atlas->scene->ground, extras, &atlas->pool, &atlas->patch));
-    Canvas canvas;
-    check(canvas_make(frame->width, frame->height, frame->wrap, &atlas->pool, &canvas));
-    json_integer(json_break(manifest, 2), "width_px", frame->width);
-    json_integer(json_break(manifest, 2), "height_px", frame->height);
-    json_bool(json_break(manifest, 2), "wrap", frame->wrap);
-    json_array(json_break(manifest, 2), "layers");
-    for (int64_t i = 0; i < atlas->layers.count; i++) {
-        if (layers[i].contour_m < 0)
-            layers[i].contour_m = contour_interval_m(&atlas->patch);
-        draw_ground(atlas, &layers[i], &canvas);
-        draw_lettered(atlas, &layers[i], lettering, &canvas);
-        const char *name = tool_format("%s.png", layers[i].name);
-        const Picture picture = {.width = frame->width,
-                                 .height = frame->height,
-                                 .channels = 3,
-                                 .bits = 8,
-                                 .pixels = canvas.rgb};
-        bundle_put_picture(name, &picture);
-        json_object(json_break(manifest, 4), NULL);
-        json_string(manifest, "file", name);
-        json_string(manifest, "style", STYLES[layers[i].look.style]);
-        json_real(manifest, "contour_m", NULL, layers[i].contour_m);
-        json_real(manifest, "agreement", "%.4f",
-                  atlas_match(&picture, atlas->scene->ground, atlas->scene->window_m));
-        json_end(manifest);
-    }
-    json_end(json_break(manifest, 2));
     add_markers(atlas, manifest);
-}
-
-void atlas_put_regions(Atlas *atlas, Json *manifest) {
-    MapRaster patch =
-        patch_over(mosaic_frame(atlas->scene->ground), atlas->scene->window_m, atlas->region_px);
-    const Frame *frame = &patch.frame;
-    uint8_t *ids = tool_array(frame_cells(frame), 1);
-    int count;
-    check(patch_read(atlas->scene->ground, 0, &atlas->pool, &patch));
-    check(regions_make(&patch, atlas->regions, atlas->seed, ids, &count));
-    bundle_put_picture("regions.png", &(Picture){.width = frame->width,
-                                                 .height = frame->height,
-                                                 .channels = 1,
-                                                 .bits = 8,
-                                                 .pixels = ids});
-    int64_t pixels[REGIONS_MAX + 1] = {0}, sea[REGIONS_MAX + 1] = {0};
-    bool(*meets)[REGIONS_MAX + 1] = tool_array(REGIONS_MAX + 1, sizeof *meets);
-    for (int64_t i = 0; i < frame_cells(frame); i++) {
-        const int64_t x = i % frame->width,
-                      east = i - x + extend_i64(x + 1, frame->width, frame->wrap);
-        const int64_t south = i + frame->width < frame_cells(frame) ? i + frame->width : i;
-        meets[ids[i]][ids[east]] = meets[ids[east]][ids[i]] = true;
-        meets[ids[i]][ids[south]] = meets[ids[south]][ids[i]] = true;
-        pixels[ids[i]]++;
-        sea[ids[i]] += patch.sea[i];
-    }
-    json_object(json_break(manifest, 2), "regions");
-    json_string(manifest, "file", "regions.png");
-    json_integer(manifest, "width_px", frame->width);
-    json_integer(manifest, "height_px", frame->height);
-    json_array(manifest, "list");
-    for (int id = 1; id <= count; id++) {
-        json_object(json_break(manifest, 4), NULL);
-        json_integer(manifest, "id", id);
-        json_real(manifest, "area_m2", "%.0f", (double)pixels[id] * frame->cell_m * patch.row_m);
-        json_real(manifest, "land_share", "%.3f", 1 - (double)sea[id] / (double)(255 * pixels[id]));
-        json_array(manifest, "neighbours");
-        for (int other = 1; other <= count; other++)
-            if (other != id && meets[id][other])
-                json_integer(manifest, NULL, other);
-        json_end(manifest);
-        json_end(manifest);
-    }
-    json_end(json_break(manifest, 2));
-    json_end(manifest);
 }

@@ -60,6 +60,8 @@ static void stencil_piece(Canvas *canvas, Vec2 from, Vec2 to, double width) {
 }
 
 void stencil_line(Canvas *canvas, Vec2 from, Vec2 to, double width) {
+    if (isnan(from.x + to.x))
+        return;
     const int64_t pieces = 1 + (int64_t)fmin(vec2_distance(from, to) / PIECE_PX, 4096);
     for (int64_t i = 0; i < pieces; i++)
         stencil_piece(canvas, vec2_between(from, to, (double)i / (double)pieces),
@@ -87,7 +89,7 @@ void stencil_dashes(Canvas *canvas, const Vec2 *spots, int64_t count, double wid
                              vec2_between(spots[i], spots[i + 1], fmin((start + dash) / length, 1)),
                              width);
         }
-        phase = fmod(phase + length, period);
+        phase = isnan(length) ? 0 : fmod(phase + length, period);
     }
 }
 
@@ -127,6 +129,17 @@ void stencil_polygon(Canvas *canvas, const Vec2 *spots, int64_t count) {
             stencil_pixel(canvas, x, y, cover / SUBROWS);
         }
     }
+}
+
+void stencil_box(Canvas *canvas, Vec2 centre, double half_width, double half_height, double line) {
+    const Vec2 corners[] = {{centre.x - half_width, centre.y - half_height},
+                            {centre.x + half_width, centre.y - half_height},
+                            {centre.x + half_width, centre.y + half_height},
+                            {centre.x - half_width, centre.y + half_height}};
+    if (line > 0)
+        stencil_path(canvas, corners, 4, true, line);
+    else
+        stencil_polygon(canvas, corners, 4);
 }
 
 void canvas_paint(Canvas *canvas, uint32_t rgb, float opacity) {

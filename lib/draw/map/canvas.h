@@ -20,13 +20,17 @@ Status canvas_make(int64_t width, int64_t height, bool wrap, Pool *pool, Canvas 
 /* Covers `share` of one pixel. */
 void stencil_pixel(Canvas *canvas, int64_t x, int64_t y, float share);
 
-/* A line with round ends. One that is under a pixel wide is drawn fainter instead. */
+/* A line with round ends. One that is under a pixel wide is drawn fainter instead. A spot
+ * whose x is NaN is a break in a path. */
 void stencil_line(Canvas *canvas, Vec2 from, Vec2 to, double width);
 void stencil_disc(Canvas *canvas, Vec2 centre, double radius);
 void stencil_path(Canvas *canvas, const Vec2 *spots, int64_t count, bool closed, double width);
 
 /* A path in dashes, with gaps two thirds as long. */
 void stencil_dashes(Canvas *canvas, const Vec2 *spots, int64_t count, double width, double dash);
+
+/* An upright box: its outline, or all of it if `line` is 0. */
+void stencil_box(Canvas *canvas, Vec2 centre, double half_width, double half_height, double line);
 
 /* Fills by the even-odd rule. A row may cross its outline STENCIL_MAX_CROSSINGS times. */
 enum { STENCIL_MAX_CROSSINGS = 512 };

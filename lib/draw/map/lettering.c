@@ -87,3 +87,9 @@ void stencil_text(Canvas *canvas, const Lettering *lettering, const char *text, 
                   Vec2 start) {
     set_text(canvas, lettering, text, type, start);
 }
+
+void stencil_aligned(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
+                     Vec2 at, double along) {
+    at.x -= along * lettering_width(lettering, text, type);
+    stencil_text(canvas, lettering, text, type, at);
+}

@@ -31,4 +31,8 @@ double lettering_width(const Lettering *lettering, const char *text, Type type);
 void stencil_text(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
                   Vec2 start);
 
+/* The same, with `along` of its width, from 0 to 1, to the west of `at`. */
+void stencil_aligned(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
+                     Vec2 at, double along);
+
 #endif

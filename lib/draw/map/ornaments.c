@@ -1,12 +1,11 @@
 #include "draw/map/ornaments.h"
 
 #include "draw/map/paper.h"
+#include "draw/map/scale_bar.h"
 #include "field/distance.h"
 
 /* In pens. */
 #define TITLE_SIZE 34
-#define SMALL_SIZE 14
-#define SCALE_LENGTH 260
 #define ROSE_RADIUS 84
 
 /* Open water is looked for at every this many pixels. */
@@ -67,51 +66,15 @@ static bool take_opening(Openings *open, double half, double room, Vec2 *centre)
     return true;
 }
 
-static void stencil_centred(Canvas *canvas, const Lettering *lettering, const char *text, Type type,
-                            Vec2 middle) {
-    middle.x -= lettering_width(lettering, text, type) / 2;
-    stencil_text(canvas, lettering, text, type, middle);
-}
-
-static void stencil_box(Canvas *canvas, Vec2 centre, double half_width, double half_height,
-                        double line) {
-    const Vec2 corners[] = {{centre.x - half_width, centre.y - half_height},
-                            {centre.x + half_width, centre.y - half_height},
-                            {centre.x + half_width, centre.y + half_height},
-                            {centre.x - half_width, centre.y + half_height}};
-    if (line > 0)
-        stencil_path(canvas, corners, 4, true, line);
-    else
-        stencil_polygon(canvas, corners, 4);
-}
-
-static void stencil_scale(const MapRaster *patch, const Lettering *lettering, double contour_m,
-                          Vec2 centre, Canvas *canvas) {
-    enum { PARTS = 5 };
-    const double pen = patch_pen(patch);
-    const double length_m = round_figure(SCALE_LENGTH * pen * patch->frame.cell_m);
-    const double half = length_m / patch->frame.cell_m / 2;
-    stencil_box(canvas, centre, half, 2.5 * pen, pen);
-    for (int i = 0; i < PARTS; i += 2)
-        stencil_box(canvas, (Vec2){centre.x + half * (2 * i + 1 - PARTS) / PARTS, centre.y},
-                    half / PARTS, 2.5 * pen, 0);
-    const Type type = {.size = SMALL_SIZE * pen, .tracking = 0.03, .spread = 0.1 * pen};
-    char text[96];
-    const int used = snprintf(text, sizeof text, "%g %s", length_m / (length_m < 1000 ? 1 : 1000),
-                              length_m < 1000 ? "m" : "km");
-    if (contour_m > 0)
-        snprintf(text + used, sizeof text - (size_t)used, "  \u00b7  contours at %g m", contour_m);
-    stencil_centred(canvas, lettering, text, type, (Vec2){centre.x, centre.y + 21 * pen});
-}
-
 static void draw_title(Openings *open, const Lettering *lettering, const char *title,
                        double contour_m, Canvas *canvas) {
-    const double pen = patch_pen(open->patch), half_height = (*title ? 56 : 30) * pen;
+    const double pen = patch_pen(open->patch), scale_height = scale_bar_height(open->patch);
+    const double half_height = (*title ? 40 : 14) * pen + scale_height / 2;
     Type type = {.size = TITLE_SIZE * pen, .tracking = 0.1, .spread = 0.15 * pen};
     type.size *=
         fmin(0.4 * (double)canvas->width / (lettering_width(lettering, title, type) + 1), 1);
     const double half_width =
-        fmax(lettering_width(lettering, title, type), SCALE_LENGTH * pen) / 2 + 28 * pen;
+        fmax(lettering_width(lettering, title, type), SCALE_BAR_PENS * pen) / 2 + 28 * pen;
     if (4 * half_width > (double)canvas->width || 6 * half_height > (double)canvas->height)
         return;
     Vec2 centre = {0, 0};
@@ -124,9 +87,10 @@ static void draw_title(Openings *open, const Lettering *lettering, const char *t
     canvas_paint(canvas, PAPER_PALE, 0.95F);
     stencil_box(canvas, centre, half_width, half_height, 1.8 * pen);
     stencil_box(canvas, centre, half_width - 5 * pen, half_height - 5 * pen, 0.7 * pen);
-    stencil_centred(canvas, lettering, title, type, (Vec2){centre.x, centre.y - 6 * pen});
-    stencil_scale(open->patch, lettering, contour_m,
-                  (Vec2){centre.x, centre.y + half_height - 40 * pen}, canvas);
+    stencil_aligned(canvas, lettering, title, type,
+                    (Vec2){centre.x, centre.y - half_height + 50 * pen}, 0.5);
+    stencil_scale_bar(open->patch, lettering, contour_m,
+                      (Vec2){centre.x, centre.y + half_height - 13 * pen - scale_height}, canvas);
     canvas_paint(canvas, INK_BLACK, 0.92F);
 }
 
@@ -141,8 +105,8 @@ Status draw_ornaments(const MapRaster *patch, const Lettering *lettering, const 
         draw_title(&open, lettering, title, contour_m, canvas);
     if (!status.failed && take_opening(&open, 0, 1.35 * radius, &centre)) {
         paper_compass(canvas, centre, radius, pen);
-        stencil_centred(canvas, lettering, "N", (Type){.size = 22 * pen, .spread = 0.2 * pen},
-                        (Vec2){centre.x, centre.y - radius - 6 * pen});
+        stencil_aligned(canvas, lettering, "N", (Type){.size = 22 * pen, .spread = 0.2 * pen},
+                        (Vec2){centre.x, centre.y - radius - 6 * pen}, 0.5);
         canvas_paint(canvas, INK_BLACK, 0.92F);
     }
     pool_free(&pool);

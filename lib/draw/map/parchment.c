@@ -3,13 +3,14 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "draw/map/paper.h"
-#include "field/blur.h"
 #include "field/distance.h"
 #include "field/fractal.h"
 #include "formats/color.h"
 
 /* In pens. The lines that echo the shore grow further apart and fainter out to sea. */
 static const float ECHOES[] = {5, 9.5F, 15.5F, 23, 33};
+#define FROST_RGB 0xf6f8f2
+#define GENERAL_SHADING 0.6F
 #define SHORE_REACH 90.0F
 #define SHORE_WIDTH 1.5F
 #define CONTOUR_PITCH 20
@@ -26,19 +27,6 @@ typedef struct {
     float *inland;   /* and from the sea */
 } Fields;
 
-/* A blur that keeps its level up to the edges. */
-static Status soften(const Frame *frame, double sigma, Pool *pool, float *values) {
-    float *weights = POOL_ARRAY(pool, float, frame->width + frame->height);
-    TRY(pool_status(pool));
-    TRY(blur_of_ones(weights, frame->width, frame->wrap, sigma));
-    TRY(blur_of_ones(weights + frame->width, frame->height, false, sigma));
-    TRY(blur(values, frame->width, frame->height, frame->wrap, sigma));
-    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        for (int64_t x = 0; x < frame->width; x++)
-            values[y * frame->width + x] /= weights[x] * weights[frame->width + y];
-    return OK;
-}
-
 static Status soft_ground(const MapRaster *patch, double sigma, Pool *pool, float **ground) {
     const int64_t count = frame_cells(&patch->frame);
     float *values = *ground = POOL_ARRAY(pool, float, count);
@@ -46,7 +34,7 @@ static Status soft_ground(const MapRaster *patch, double sigma, Pool *pool, floa
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)
         values[i] = patch->sea[i] == 255 || isnan(patch->height[i]) ? 0 : patch->height[i];
-    return soften(&patch->frame, sigma, pool, values);
+    return soften(&patch->frame, sigma, values);
 }
 
 static Status make_fields(const MapRaster *patch, Pool *pool, Fields *fields) {
@@ -66,8 +54,8 @@ static Status make_fields(const MapRaster *patch, Pool *pool, Fields *fields) {
     for (int64_t i = 0; i < count; i++)
         mask[i] = !mask[i];
     TRY(distance_to_mask(frame, mask, SHORE_REACH * (float)pen, fields->offshore));
-    TRY(soften(frame, 2 * pen, pool, fields->offshore));
-    return soften(frame, fmax(0.7 * pen, 0.9), pool, fields->sea);
+    TRY(soften(frame, 2 * pen, fields->offshore));
+    return soften(frame, fmax(0.7 * pen, 0.9), fields->sea);
 }
 
 /* How much of a pixel a line covers, if the field is `off` from the line's value there. */
@@ -76,12 +64,18 @@ static float line_cover(float off, float rise, float width) {
     return rise > 0 ? clamp_f(max_f(width, 1) / 2 + 0.5F - away, 0, 1) * min_f(width, 1) : 0;
 }
 
+static float ice_at(const MapRaster *patch, int64_t x, int64_t y) {
+    return patch->ice ? (float)patch->ice[y * patch->frame.width + x] / 255 : 0;
+}
+
 static Color sea_on(Color paper, const MapRaster *patch, const Fields *fields, int64_t x,
                     int64_t y) {
     const float pen = (float)patch_pen(patch);
     const float out = fields->offshore[y * patch->frame.width + x] / pen;
     const float near = max_f(1 - out / SHORE_REACH, 0), fourth = near * near * near * near;
     Color color = color_wash(paper, 0x8fbdd0, 0.42F + 0.42F * fourth);
+    color = color_mix(color, color_mix(paper, color_hex(FROST_RGB), 0.6F),
+                      0.8F * smoothstep_f(0.4F, 0.9F, ice_at(patch, x, y)));
     if (out > ECHOES[COUNT_OF(ECHOES) - 1] + 2)
         return color;
     const float rise = rise_length(rise_at(&patch->frame, fields->offshore, x, y));
@@ -97,10 +91,15 @@ static Color land_on(Color paper, const MapRaster *patch, const Fields *fields, 
     const int64_t pixel = y * patch->frame.width + x;
     const float share_of_top = fields->ground[pixel] / (float)look.land_top_m;
     const float edge = max_f(1 - fields->inland[pixel] / (14 * (float)patch_pen(patch)), 0);
-    const float light = patch_light(patch, fields->ground, x, y, 1.2F * (float)look.exaggeration);
+    const Rise soft = rise_at(&patch->frame, fields->ground, x, y);
+    const float per_m = 1.2F * (float)(look.exaggeration / patch->frame.cell_m);
+    const float light = patch->emphasis.land > 1
+                            ? patch_light(patch, x, y, GENERAL_SHADING * (float)look.exaggeration)
+                            : light_on((Rise){soft.east * per_m, soft.south * per_m});
     Color color = color_wash(paper, 0xdfe6b4, 0.4F - 2 * share_of_top);
     color = color_wash(color, 0xe8c59a, min_f(1.1F * share_of_top, 0.7F));
     color = color_wash(color, 0xe6bd7e, 0.5F * edge * edge);
+    color = color_mix(color, color_hex(FROST_RGB), 0.8F * ice_at(patch, x, y));
     color = color_wash(color, 0x86705f, 0.8F * (1 - light));
     return color_mix(color, color_hex(0xfdf6e0), 1.1F * (light - 1));
 }
@@ -127,8 +126,7 @@ static void paint(const MapRaster *patch, const Fields *fields, Look look, uint8
         }
 }
 
-Status parchment_ground(const MapRaster *patch, Look look, uint32_t seed, Canvas *canvas) {
-    TRY(paper_lay(canvas, patch_pen(patch), seed));
+Status parchment_ground(const MapRaster *patch, Look look, Canvas *canvas) {
     Pool pool = {0};
     Fields fields = {0};
     const Status status = make_fields(patch, &pool, &fields);
@@ -193,7 +191,8 @@ static bool has_room_for_tree(const MapRaster *patch, Vec2 foot, double size) {
             const Rise rise = rise_at(&patch->frame, patch->height, pixel % patch->frame.width,
                                       pixel / patch->frame.width);
             if (patch->woods[pixel] < 255 &&
-                !(rise_length(rise) < STEEPEST_WOODS * (float)patch->frame.cell_m))
+                !(rise_length(rise) * fmax(patch->emphasis.land / 2, 1) <
+                  STEEPEST_WOODS * patch->frame.cell_m))
                 return false;
         }
     return true;

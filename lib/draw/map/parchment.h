@@ -4,8 +4,8 @@
 
 #include "draw/map/styles.h"
 
-/* The canvas is of the patch's size. */
-Status parchment_ground(const MapRaster *patch, Look look, uint32_t seed, Canvas *canvas);
+/* The canvas is of the patch's size, and has its paper. */
+Status parchment_ground(const MapRaster *patch, Look look, Canvas *canvas);
 void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas);
 
 /* A round interval at which the lines stand well apart on the land's mean slope. */

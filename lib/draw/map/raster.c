@@ -11,6 +11,7 @@ enum { BAND_ROWS = 32, MOST_TAPS = 3, WOODED_BIOME = 128 };
 typedef struct {
     Mosaic *ground;
     MapRaster *patch;
+    const char *layer; /* of the classes or the values */
     int64_t first, pixels, taps;
     Posts posts;
     float *values;
@@ -44,7 +45,7 @@ static void shrink_bytes(const Band *band, int64_t channels, uint8_t *out) {
             }
 }
 
-static void shrink_heights(const Band *band) {
+static void shrink_values(const Band *band, float *out) {
     const int64_t width = band->patch->frame.width, taps = band->taps;
     for (int64_t y = 0; y < band->pixels / width; y++)
         for (int64_t x = 0; x < width; x++) {
@@ -52,8 +53,19 @@ static void shrink_heights(const Band *band) {
             for (int64_t row = y * taps; row < (y + 1) * taps; row++)
                 for (int64_t column = x * taps; column < (x + 1) * taps; column++)
                     sum += band->values[row * band->posts.width + column];
-            band->patch->height[band->first + y * width + x] = sum / (float)(taps * taps);
+            out[band->first + y * width + x] = sum / (float)(taps * taps);
         }
+}
+
+/* The four cells round a sample. */
+static Posts corners_of(const Band *band, int64_t x, int64_t y) {
+    const Posts *posts = &band->posts;
+    const double cell_m = mosaic_frame(band->ground)->cell_m;
+    return (Posts){.east_m = posts->east_m + (double)x * posts->step_m - cell_m / 2,
+                   .north_m = posts->north_m - (double)y * posts->step_m + cell_m / 2,
+                   .step_m = cell_m,
+                   .width = 2,
+                   .height = 2};
 }
 
 /* The shore is where the heights pass through 0, but ground below that with no sea cell at any of
@@ -61,21 +73,14 @@ static void shrink_heights(const Band *band) {
 static Status find_sea(const Band *band) {
     const Posts posts = band->posts;
     const bool has_land = mosaic_layer(band->ground, "land");
-    const double cell_m = mosaic_frame(band->ground)->cell_m;
     if (has_land)
         TRY(mosaic_labels(band->ground, "land", posts, band->labels));
     for (int64_t i = 0; i < posts.width * posts.height; i++) {
         bool is_sea = band->values[i] <= 0;
         if (is_sea && has_land && band->labels[i]) {
-            const int64_t row = i / posts.width, column = i % posts.width;
-            const Posts round = {.east_m =
-                                     posts.east_m + (double)column * posts.step_m - cell_m / 2,
-                                 .north_m = posts.north_m - (double)row * posts.step_m + cell_m / 2,
-                                 .step_m = cell_m,
-                                 .width = 2,
-                                 .height = 2};
             uint8_t land[4];
-            TRY(mosaic_labels(band->ground, "land", round, land));
+            TRY(mosaic_labels(band->ground, "land",
+                              corners_of(band, i % posts.width, i / posts.width), land));
             is_sea = !(land[0] && land[1] && land[2] && land[3]);
         }
         band->bytes[i] = is_sea ? 255 : 0;
@@ -113,17 +118,61 @@ static Status find_wet(const Band *band) {
     return OK;
 }
 
-static Status read_biomes(const Band *band) {
-    const Layer *layer = mosaic_layer(band->ground, "biome");
-    TRY(mosaic_labels(band->ground, "biome", band->posts, band->labels));
-    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
-        /* Land that is nearest to a sea cell is a strip of shore, and is coloured as sand. */
-        const int label = band->labels[i] == BIOME_SEA ? BIOME_DESERT : band->labels[i];
-        const uint32_t rgb = label < layer->label_count ? layer->labels[label].rgb : 0x808080;
+bool label_is_blank(const ClassLabel *label) {
+    return strcmp(label->name, "sea") == 0 || strcmp(label->name, "sea_ice") == 0 ||
+           strcmp(label->name, "no_data") == 0;
+}
+
+/* Land that is nearest to a sea cell is a strip of shore, and takes the label of the land by it. */
+static Status read_land_labels(const Band *band, const char *name) {
+    const Layer *layer = mosaic_layer(band->ground, name);
+    const int64_t width = band->patch->frame.width;
+    bool is_blank[256] = {false};
+    for (int i = 0; i < layer->label_count; i++)
+        is_blank[i] = label_is_blank(&layer->labels[i]);
+    TRY(mosaic_labels(band->ground, name, band->posts, band->labels));
+    for (int64_t y = 0; y < band->posts.height; y++)
+        for (int64_t x = 0; x < band->posts.width; x++) {
+            uint8_t *label = &band->labels[y * band->posts.width + x], corners[4];
+            if (!is_blank[*label] ||
+                band->patch->sea[band->first + y / band->taps * width + x / band->taps] == 255)
+                continue;
+            TRY(mosaic_labels(band->ground, name, corners_of(band, x, y), corners));
+            for (int i = 0; i < COUNT_OF(corners) && is_blank[*label]; i++)
+                *label = corners[i];
+        }
+    return OK;
+}
+
+static Status read_classes(const Band *band) {
+    const Layer *layer = mosaic_layer(band->ground, band->layer);
+    uint32_t colors[256];
+    for (int i = 0; i < COUNT_OF(colors); i++)
+        colors[i] = i >= layer->label_count             ? 0x808080
+                    : label_is_blank(&layer->labels[i]) ? BIOME_LABELS[BIOME_DESERT].rgb
+                                                        : layer->labels[i].rgb;
+    TRY(read_land_labels(band, band->layer));
+    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++)
         for (int c = 0; c < 3; c++)
-            band->bytes[3 * i + c] = (uint8_t)(rgb >> (16 - 8 * c));
+            band->bytes[3 * i + c] = (uint8_t)(colors[band->labels[i]] >> (16 - 8 * c));
+    shrink_bytes(band, 3, band->patch->classes);
+    return OK;
+}
+
+/* A world without seasons has only the biome of a frozen sea. */
+static Status read_ice(const Band *band) {
+    const bool has_months = mosaic_layer(band->ground, "sea_ice");
+    TRY(read_land_labels(band, "biome"));
+    if (has_months)
+        TRY(mosaic_values(band->ground, "sea_ice", band->posts, band->values));
+    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
+        const int label = band->labels[i];
+        const float months = has_months ? band->values[i] : label == BIOME_SEA_ICE ? 12 : 0;
+        band->bytes[i] = label == BIOME_ICE  ? 255
+                         : label > BIOME_ICE ? 0
+                                             : (uint8_t)clamp_f(months * 255 / 12, 0, 255);
     }
-    shrink_bytes(band, 3, band->patch->biome);
+    shrink_bytes(band, 1, band->patch->ice);
     return OK;
 }
 
@@ -161,11 +210,13 @@ static Status read_colors(const Band *band) {
 static Status read_layers(const Band *band) {
     MapRaster *patch = band->patch;
     TRY(mosaic_values(band->ground, "height", band->posts, band->values));
-    shrink_heights(band);
+    shrink_values(band, patch->height);
     TRY(find_sea(band));
     TRY(find_wet(band));
-    if (patch->biome)
-        TRY(read_biomes(band));
+    if (patch->classes)
+        TRY(read_classes(band));
+    if (patch->ice)
+        TRY(read_ice(band));
     if (patch->woods) {
         TRY(read_woods(band, "biome", WOODED_BIOME));
         TRY(read_woods(band, "mark_kind", 255));
@@ -173,8 +224,22 @@ static Status read_layers(const Band *band) {
     return patch->ground ? read_colors(band) : OK;
 }
 
-static Status read_band(Mosaic *ground, MapRaster *patch, int64_t taps, int64_t top) {
+static Status read_values(const Band *band) {
+    TRY(mosaic_values(band->ground, band->layer, band->posts, band->values));
+    shrink_values(band, band->patch->values);
+    return OK;
+}
+
+typedef struct {
+    Status (*read)(const Band *band);
+    const char *layer;
+    int64_t least_taps;
+} Reading;
+
+static Status read_band(Mosaic *ground, MapRaster *patch, Reading reading, int64_t top) {
     const Frame *frame = &patch->frame;
+    const double cells = frame->cell_m / mosaic_frame(ground)->cell_m;
+    const int64_t taps = clamp_i64((int64_t)(cells + 0.5), reading.least_taps, MOST_TAPS);
     const int64_t rows = min_i64(BAND_ROWS, frame->height - top);
     const double step_m = frame->cell_m / (double)taps;
     const double middle_m = patch->north_m - ((double)top + (double)rows / 2) * patch->row_m;
@@ -182,6 +247,7 @@ static Status read_band(Mosaic *ground, MapRaster *patch, int64_t taps, int64_t 
     Pool pool = {0};
     const Band band = {.ground = ground,
                        .patch = patch,
+                       .layer = reading.layer,
                        .first = top * frame->width,
                        .pixels = rows * frame->width,
                        .taps = taps,
@@ -195,8 +261,22 @@ static Status read_band(Mosaic *ground, MapRaster *patch, int64_t taps, int64_t 
                        .bytes = POOL_ARRAY(&pool, uint8_t, 3 * count)};
     Status status = pool_status(&pool);
     if (!status.failed)
-        status = read_layers(&band);
+        status = reading.read(&band);
     pool_free(&pool);
+    return status;
+}
+
+static Status read_bands(Mosaic *ground, MapRaster *patch, Reading reading, const Pool *pool) {
+    Status status = pool_status(pool);
+    TRY(status);
+    PARALLEL_JOBS(frame_cells(&patch->frame))
+    for (int64_t top = 0; top < patch->frame.height; top += BAND_ROWS) {
+        const Status read = read_band(ground, patch, reading, top);
+        if (read.failed) {
+#pragma omp critical(patch_failure)
+            status = read;
+        }
+    }
     return status;
 }
 
@@ -210,19 +290,27 @@ Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, MapRaster *patch)
     if (extras & PATCH_GROUND && mosaic_layer(ground, "color"))
         patch->ground = POOL_ARRAY(pool, uint8_t, 3 * count);
     if (extras & PATCH_BIOME && mosaic_layer(ground, "biome"))
-        patch->biome = POOL_ARRAY(pool, uint8_t, 3 * count);
-    const double cells = patch->frame.cell_m / mosaic_frame(ground)->cell_m;
+        patch->classes = POOL_ARRAY(pool, uint8_t, 3 * count);
+    if (extras & PATCH_ICE && mosaic_layer(ground, "biome"))
+        patch->ice = POOL_ARRAY(pool, uint8_t, count);
     const bool is_smooth = extras == PATCH_GROUND && patch->ground;
-    const int64_t taps = clamp_i64((int64_t)(cells + 0.5), is_smooth ? 1 : 2, MOST_TAPS);
-    Status status = pool_status(pool);
-    TRY(status);
-    PARALLEL_JOBS(count)
-    for (int64_t top = 0; top < patch->frame.height; top += BAND_ROWS) {
-        const Status read = read_band(ground, patch, taps, top);
-        if (read.failed) {
-#pragma omp critical(patch_failure)
-            status = read;
-        }
-    }
-    return status;
+    return read_bands(ground, patch, (Reading){read_layers, "biome", is_smooth ? 1 : 2}, pool);
+}
+
+Status patch_read_classes(Mosaic *ground, const char *layer, Pool *pool, MapRaster *patch) {
+    patch->classes = POOL_ARRAY(pool, uint8_t, 3 * frame_cells(&patch->frame));
+    return read_bands(ground, patch, (Reading){read_classes, layer, 2}, pool);
+}
+
+Status patch_read_values(Mosaic *ground, const char *layer, Pool *pool, MapRaster *patch) {
+    patch->values = POOL_ARRAY(pool, float, frame_cells(&patch->frame));
+    return read_bands(ground, patch, (Reading){read_values, layer, 1}, pool);
+}
+
+void patch_trace(const MapRaster *patch, Vec2 place_m, List *spots) {
+    const Vec2 spot = patch_spot(patch, place_m.x, place_m.y);
+    if (patch->lens && spots->count &&
+        fabs(spot.x - ((Vec2 *)spots->items)[spots->count - 1].x) > (double)patch->frame.width / 2)
+        LIST_PUSH(spots, Vec2, (Vec2){NAN, NAN});
+    LIST_PUSH(spots, Vec2, spot);
 }

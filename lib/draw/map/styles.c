@@ -1,6 +1,7 @@
 #include "draw/map/styles.h"
 
 #include "base/parallel.h"
+#include "draw/relief/frost.h"
 #include "draw/relief/ramp.h"
 #include "formats/color.h"
 
@@ -8,15 +9,20 @@ typedef struct {
     uint32_t shallow, deep, inland;
     float half_dark_m; /* the depth at which the sea is halfway between its colours */
     Color skylight;    /* what ground that the sun misses keeps of its colour */
+    float floor_light; /* how much of the light and shade on its floor shows through the sea */
+    bool shows_ice;
 } Palette;
 
 static const Palette PALETTES[] = {
-    [STYLE_RELIEF] = {0xa9dbe0, 0x16386b, 0x5fa3cc, 200, {{0.34F, 0.38F, 0.48F}}},
-    [STYLE_BIOME] = {0x86b6d6, 0x2c5284, 0x6aa5d0, 120, {{0.66F, 0.67F, 0.72F}}},
-    [STYLE_SATELLITE] = {0x3f9aa3, 0x07193a, 0x2a5a6b, 40, {{0.42F, 0.46F, 0.55F}}},
+    [STYLE_RELIEF] = {0xa9dbe0, 0x16386b, 0x5fa3cc, 200, {{0.34F, 0.38F, 0.48F}}, 0.55F, true},
+    [STYLE_BIOME] = {0x86b6d6, 0x2c5284, 0x6aa5d0, 120, {{0.66F, 0.67F, 0.72F}}, 0.12F, true},
+    [STYLE_SATELLITE] = {0x3f9aa3, 0x07193a, 0x2a5a6b, 40, {{0.42F, 0.46F, 0.55F}}, 0.3F, false},
+    [STYLE_KOPPEN] = {0xe6edf2, 0xe6edf2, 0xe6edf2, 1, {{0.82F, 0.82F, 0.82F}}, 0, false},
 };
 
 #define BRIGHTEST 1.2F
+#define ICE_SHADING 0.55F  /* snow lights its own shadows */
+#define ORBIT_SHADING 0.6F /* of a generalised surface: from afar, ranges are faint */
 
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     Color color = color_mix(color_hex(0x5b7a3c), color_hex(0x3d5a33), share_of_top * 4);
@@ -30,7 +36,7 @@ static Color land_color(const MapRaster *patch, Look look, int64_t x, int64_t y)
     const float share_of_top = patch->height[pixel] / (float)look.land_top_m;
     if (look.style == STYLE_RELIEF)
         return ramp_at(RAMP_TERRAIN, share_of_top);
-    const uint8_t *own = look.style == STYLE_BIOME ? patch->biome : patch->ground;
+    const uint8_t *own = look.style == STYLE_SATELLITE ? patch->ground : patch->classes;
     if (own)
         return color_read(own + 3 * pixel);
     const float slope = rise_length(rise_at(&patch->frame, patch->height, x, y));
@@ -39,21 +45,44 @@ static Color land_color(const MapRaster *patch, Look look, int64_t x, int64_t y)
     return color_read(rgb);
 }
 
+Color sea_color_at(const MapRaster *patch, Style style, float depth_m) {
+    const Palette *palette = &PALETTES[style];
+    return color_mix(color_hex(palette->shallow), color_hex(palette->deep),
+                     depth_m /
+                         (depth_m + half_dark_m(palette->half_dark_m, patch->emphasis.deep_m)));
+}
+
+static Color lit(Color color, Color skylight, float light) {
+    for (int c = 0; c < 3; c++)
+        color.channel[c] *= min_f(lerp_f(skylight.channel[c], 1, light), BRIGHTEST);
+    return color;
+}
+
 static Color pixel_color(const MapRaster *patch, Look look, int64_t x, int64_t y) {
     const Palette *palette = &PALETTES[look.style];
     const int64_t pixel = y * patch->frame.width + x;
-    const float depth_m = clamp_f(-patch->height[pixel], 0, 1e5F);
-    /* The materials' colour has its water drawn in. */
+    const float ice = patch->ice && palette->shows_ice ? (float)patch->ice[pixel] / 255 : 0;
+    const bool is_from_orbit = look.style == STYLE_SATELLITE && patch->emphasis.land > 1;
+    const float light =
+        patch->sea[pixel] == 255 && !patch->slopes
+            ? 1
+            : patch_light(patch, x, y,
+                          (float)look.exaggeration * (is_from_orbit ? ORBIT_SHADING : 1));
+    /* The materials' colour has its water, and its ice, drawn in. */
     const bool has_water = look.style == STYLE_SATELLITE && patch->ground;
-    const Color sea = has_water ? color_read(patch->ground + 3 * pixel)
-                                : color_mix(color_hex(palette->shallow), color_hex(palette->deep),
-                                            depth_m / (depth_m + palette->half_dark_m));
+    Color sea = has_water
+                    ? color_read(patch->ground + 3 * pixel)
+                    : sea_color_at(patch, look.style, clamp_f(-patch->height[pixel], 0, 1e5F));
+    if (patch->slopes && patch->sea[pixel]) {
+        const float seen = has_water ? 1 - sea.channel[0] / 128 : 1;
+        sea = frosted_sea(
+            lit(sea, color_hex(0), lerp_f(1, light, palette->floor_light * max_f(seen, 0))), ice);
+    }
     if (patch->sea[pixel] == 255)
         return sea;
-    Color color = land_color(patch, look, x, y);
-    const float light = patch_light(patch, patch->height, x, y, (float)look.exaggeration);
-    for (int c = 0; c < 3; c++)
-        color.channel[c] *= min_f(lerp_f(palette->skylight.channel[c], 1, light), BRIGHTEST);
+    Color color = color_mix(land_color(patch, look, x, y), color_hex(ICE_SHEET_RGB), ice);
+    color = lit(color, palette->skylight,
+                ice > 0 ? lerp_f(light, lerp_f(1, light, ICE_SHADING), ice) : light);
     color = color_mix(color, has_water ? sea : color_hex(palette->inland),
                       (float)patch->wet[pixel] / 255);
     return color_mix(color, sea, (float)patch->sea[pixel] / 255);

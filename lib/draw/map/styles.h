@@ -3,8 +3,16 @@
 #define GRABEN_DRAW_MAP_STYLES_H
 
 #include "draw/map/raster.h"
+#include "formats/color.h"
 
-typedef enum { STYLE_RELIEF, STYLE_BIOME, STYLE_SATELLITE, STYLE_PARCHMENT } Style;
+typedef enum {
+    STYLE_RELIEF,
+    STYLE_BIOME,
+    STYLE_SATELLITE,
+    STYLE_PARCHMENT,
+    STYLE_KOPPEN,
+    STYLE_CLIMATE
+} Style;
 #define LOCAL_STYLE_WORDS "relief|biome|satellite"
 
 typedef struct {
@@ -16,7 +24,10 @@ typedef struct {
 /* The colour of ground with no materials of its own, from its height and slope. */
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]);
 
-/* Any style but parchment. Biome needs the patch's biomes. No data is black. */
+Color sea_color_at(const MapRaster *patch, Style style, float depth_m);
+
+/* Any style but parchment and climate. Biome and Köppen need the patch's classes. No data is black.
+ */
 void paint_style(const MapRaster *patch, Look look, uint8_t *rgb);
 
 #endif
