@@ -39,7 +39,7 @@ def planet:
     } + geology_pipeline + coast_pipeline + water_pipeline + marks_pipeline + tiles_pipeline
       + surface_pipeline + engines_pipeline + scenes_pipeline + volumes_pipeline + publish_pipeline),
     palette: object(flags_of("hillshade")
-                    | only("land_top_m", "azimuth", "altitude", "exaggeration", "multidirectional", "shadows"))
+                    | only("land_top_m", "azimuth", "altitude", "exaggeration", "generalise", "multidirectional", "shadows"))
   } + geology_keys + coast_keys + water_keys + marks_keys + tiles_keys
     + surface_keys + engines_keys + scenes_keys + volumes_keys + publish_keys)
   | requiring(["width_km", "cell_m"]);
@@ -54,7 +54,7 @@ def terrain:
 def reports:
   elevation_range as $range
   | if $range[0] >= $range[1] then fail(["elevation_m"]; "must rise from its first number to its second") else . end
-  | (.palette | options("hillshade")),
+  | ({generalise: (.palette.exaggeration == null)} + .palette | options("hillshade")),
     ({range: $range} | options("heightmap")),
     ({elevation_m: $range} | options("plan", "stats", "report")),
     (.pipeline.stats | options("stats", "report")),

@@ -26,7 +26,8 @@
  */
 #define HILLSLOPE_CELLS 2.0
 
-/* Slopes are as low as cells are wide, so a large world's preview is exaggerated to this one. */
+/* A low world's preview is exaggerated to this slope. On large cells hillshade does better alone. */
+#define GENERALISED_FROM_CELL_M 500.0
 #define VISIBLE_SUMMIT_CELLS 35.0
 #define MOST_EXAGGERATION 1e6 /* that hillshade takes */
 
@@ -126,7 +127,7 @@ void draft_palette(Json *json, double top_m, double relief_m, double cell_m) {
         to_two_digits(fmin(VISIBLE_SUMMIT_CELLS * cell_m / relief_m, MOST_EXAGGERATION));
     json_object(json_break(json, 2), "palette");
     json_real(json, "land_top_m", "%g", to_two_digits(top_m));
-    if (exaggeration > 1.2)
+    if (exaggeration > 1.2 && cell_m < GENERALISED_FROM_CELL_M)
         json_real(json, "exaggeration", "%g", exaggeration);
     json_end(json);
 }

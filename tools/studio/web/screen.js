@@ -13,6 +13,9 @@ import { PICTURES } from "./world.js";
 /** Along a side of the 3D view's mesh. */
 const PIXELS_PER_VERTEX = 2.5, MOST_VERTICES = 768;
 
+/** On cells this large, summits are drawn so many cells high. */
+const LARGE_CELL_M = 500, VISIBLE_SUMMIT_CELLS = 35;
+
 /** Fires "frame" after each. */
 export class Screen extends EventTarget {
     camera = new Camera();
@@ -108,9 +111,11 @@ export class Screen extends EventTarget {
         return (this.drafts.ground?.heights[cell] ?? 0) + delta_m;
     }
 
-    /** A world whose palette exaggerates its relief would look flat without that. */
+    /** A world whose palette exaggerates its relief would look flat without that, and so would one of large cells. */
     get #stretch() {
-        return (Number(this.world.json.planet.palette?.exaggeration) || 1) * (this.camera.view === "3d" ? this.exaggeration : 1);
+        const { palette, cell_m } = this.world.json.planet, top_m = this.drafts.ground?.top_m;
+        const visible = top_m && Number(cell_m) >= LARGE_CELL_M ? Math.max((VISIBLE_SUMMIT_CELLS * Number(cell_m)) / top_m, 1) : 1;
+        return (Number(palette?.exaggeration) || visible) * (this.camera.view === "3d" ? this.exaggeration : 1);
     }
 
     #measure() {
