@@ -5,9 +5,11 @@ scene_files = $(if $($1_detail),$(ground),world.grid surface.grid)
 $(call export_folder,gltf,gltf,@state/gltf.args $(call scene_ground,gltf),$(call scene_files,gltf) \
 	$(if $(gltf_detail),$(scattered)))
 $(call export_folder,web,web,@state/web.args $(call scene_ground,web),$(call scene_files,web) $(maplibre_files))
+atlas_rivers := $(if $(atlas_detail),$(tile_rivers),grids/rivers.table)
+atlas_overlay := $(if $(atlas_detail),$(tile_overlay),overlay.json)
 $(call export_folder,atlas,atlas,@state/atlas.args $(atlas_flags) $(atlas_export:%=--export %) \
-	--rivers grids/rivers.table --overlay overlay.json $(call scene_ground,atlas),\
-	$(call scene_files,atlas) grids/rivers.table overlay.json $(atlas_export:%=state/%.exported))
+	--rivers $(atlas_rivers) --overlay $(atlas_overlay) $(call scene_ground,atlas),\
+	$(call scene_files,atlas) $(atlas_rivers) $(atlas_overlay) $(atlas_export:%=state/%.exported))
 
 # A page that could not get MapLibre is tried again. To a dry run it is done, so its warning stands.
 state/web.exported: $(if $(web_fetches),$(if $(dry_run)$(wildcard web/maplibre/maplibre-gl.mjs),,always))
