@@ -80,7 +80,7 @@ static int list_sea_ice(const MapRaster *patch, Style style, KeyEntry *entries) 
         return 0;
     const Color sea = sea_color_at(patch, style, (float)patch->emphasis.deep_m / 4);
     entries[0] = (KeyEntry){color_code(frosted_sea(sea, 0.35F)), "sea ice in winter"};
-    entries[1] = (KeyEntry){color_code(frosted_sea(sea, 1)), "sea ice all year"};
+    entries[1] = (KeyEntry){color_code(frosted_sea(sea, 1)), "sea ice for most of the year"};
     return 2;
 }
 

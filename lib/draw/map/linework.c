@@ -9,6 +9,8 @@
 #define HEAD_PENS 26
 #define PLANET_HEAD_PENS 16
 #define WIDEST_RIVER_PENS 3.4
+#define LEAST_LAKE_PENS 3
+#define LEAST_PAN_PENS 6
 #define DASH_PENS 4
 #define DRY_BED_RGB 0x8a6a45
 
@@ -77,8 +79,8 @@ static void stencil_lake(Drawing *drawing, const Lake *lake) {
 }
 
 static void draw_lake(Drawing *drawing, const Lake *lake, bool inked) {
-    const double least_m = (inked ? 3 : 1.5) * drawing->pen * drawing->patch->frame.cell_m;
     const bool is_pan = lake_is_pan(lake);
+    const double least_m = (is_pan ? LEAST_PAN_PENS : LEAST_LAKE_PENS) * drawing->pen * drawing->patch->frame.cell_m;
     if (lake->area_m2 < least_m * least_m || !(inked || is_pan))
         return;
     stencil_lake(drawing, lake);

@@ -15,8 +15,8 @@
  * the map's grandest ground, which is taken to be no less than a modest range's. */
 #define GRANDEST_SHARE 0.99
 #define LEAST_GRANDEST_M 250.0F
-#define HILLS_FROM 0.42F
-#define MOUNTAINS_FROM 0.56F
+#define HILLS_FROM 0.34F
+#define MOUNTAINS_FROM 0.46F
 #define MOST_LAND_SHARE 0.3 /* that symbols may cover */
 
 typedef struct {
@@ -63,7 +63,7 @@ static void gather(const MapRaster *patch, const float *grandeur, Histogram *all
                 for (int64_t x = left; x < min_i64(left + pitch, width); x++)
                     best = grandeur[y * width + x] > grandeur[best] ? y * width + x : best;
             const int64_t x = best % width, y = best / width;
-            const float rank = grandeur[best] / grandest;
+            const float rank = HILLS_FROM + (1 - HILLS_FROM) * (grandeur[best] - least) / max_f(grandest - least, 0.3F * grandest);
             const float size = lerp_f(SMALLEST, LARGEST,
                                       clamp_f((rank - HILLS_FROM) / (1.25F - HILLS_FROM), 0, 1));
             if (grandeur[best] >= least)

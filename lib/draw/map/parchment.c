@@ -17,6 +17,10 @@ static const float ECHOES[] = {5, 9.5F, 15.5F, 23, 33};
 #define TREE_PITCH 10.5
 #define GROVE_WAVELENGTH 130
 
+/* In deviations of their noise. On a planet it is the biomes that give forests their shapes. */
+#define GROVES_FROM 0.55F
+#define PLANET_GROVES_FROM (-0.6F)
+
 /* Steeper ground is left to the contours. */
 #define STEEPEST_WOODS 0.16F
 
@@ -234,7 +238,7 @@ void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas) {
                 continue;
             /* A forest that was marked is drawn whole, and one that only could grow, as groves. */
             if (patch->woods[patch_pixel(patch, (Vec2){foot.x, foot.y - size})] == 255 ||
-                fractal_at(&groves, foot.x, foot.y) > 0.55F)
+                fractal_at(&groves, foot.x, foot.y) > (patch->globe.turn_m > 0 ? PLANET_GROVES_FROM : GROVES_FROM))
                 draw_tree(canvas, foot, size, pen);
         }
 }

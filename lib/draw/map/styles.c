@@ -21,6 +21,7 @@ static const Palette PALETTES[] = {
 };
 
 #define BRIGHTEST 1.2F
+#define SNOWLESS_TOP 0.87F /* of the ramp: on a map of a wide land, only ice is white */
 #define ICE_SHADING 0.55F  /* snow lights its own shadows */
 #define ORBIT_SHADING 0.6F /* of a generalised surface: from afar, ranges are faint */
 
@@ -31,11 +32,16 @@ void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     color_write(color_mix(color, color_hex(0x7d766d), (slope - 0.7F) * 2.5F), rgb);
 }
 
+Color height_color(const MapRaster *patch, float share_of_top) {
+    const bool has_own_snow = patch->ice && patch->emphasis.land > 1;
+    return ramp_at(RAMP_TERRAIN, has_own_snow ? min_f(share_of_top, SNOWLESS_TOP) : share_of_top);
+}
+
 static Color land_color(const MapRaster *patch, Look look, int64_t x, int64_t y) {
     const int64_t pixel = y * patch->frame.width + x;
     const float share_of_top = patch->height[pixel] / (float)look.land_top_m;
     if (look.style == STYLE_RELIEF)
-        return ramp_at(RAMP_TERRAIN, share_of_top);
+        return height_color(patch, share_of_top);
     const uint8_t *own = look.style == STYLE_SATELLITE ? patch->ground : patch->classes;
     if (own)
         return color_read(own + 3 * pixel);

@@ -9,8 +9,8 @@ enum { ICE_SHEET_RGB = 0xf1f5f9, SALT_PAN_RGB = 0xf3efe4 };
 /* The sea pales with the share of the year for which it is frozen. Its floor shows a little. */
 static inline Color frosted_sea(Color sea, float frozen_share) {
     return color_mix(sea, color_hex(0xe3eef4),
-                     0.3F * smoothstep_f(0.05F, 0.3F, frozen_share) +
-                         0.55F * smoothstep_f(0.45F, 0.95F, frozen_share));
+                     0.35F * smoothstep_f(0.05F, 0.3F, frozen_share) +
+                         0.5F * smoothstep_f(0.42F, 0.75F, frozen_share));
 }
 
 /* The depth at which water is halfway between its colours. That of an ocean is well below its

@@ -17,7 +17,7 @@
 
 #define FULLY_GENERAL_FROM 3.0 /* times exaggerated */
 #define TOP_SHARE 0.98         /* of the land lies under the height that has full contrast */
-#define LOWLAND_CONTRAST 0.3F
+#define LOWLAND_CONTRAST 0.4F
 #define MAP_GRAINS 1500.0 /* across a map, however many cells it has */
 #define CALM_FROM_DEG 74.0
 #define CALM_AT_DEG 89.0
@@ -28,7 +28,7 @@ enum { SURVEY_SIDE = 512 };
 static const struct {
     double sigma;
     float weight;
-} SCALES[] = {{0, 0.55F}, {1.3, 0.55F}, {4.5, 1.0F}};
+} SCALES[] = {{0, 0.85F}, {1.3, 0.4F}, {4.5, 0.8F}};
 
 typedef struct {
     Histogram heights, depths, slopes[2]; /* of the sea floor, and of the land */

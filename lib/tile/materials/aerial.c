@@ -96,22 +96,26 @@ static Color forest(Seasons year) {
     return toward(mild, RAINFOREST, smoothstep_f(8, 21, year.winter_c));
 }
 
-/* Grass follows the year's rain over its evaporation. Trees need a warm summer too, and thin out
+/* The rain that parts steppe from forest: Köppen's, without its steps. */
+static float needed_rain_m_yr(Seasons year) {
+    const float in_summer = year.rain_summer_m_yr / max_f(2 * seasons_rain_m_yr(year), 1e-6F);
+    return max_f(0.02F * year.mean_c + 0.28F * smoothstep_f(0.2F, 0.8F, in_summer), 0.16F);
+}
+
+/* Grass follows the year's rain. Trees need a warm summer too, and in the tropics they thin out
  * where one half of the year is dry. */
 static Color with_plants(Color ground, const Place *at) {
     const Seasons year = at->year;
     const float luck = max_f(1 + 0.09F * at->patch + 0.05F * at->soil - 0.15F * at->ridge, 0);
-    const float per_rain = luck / seasons_evaporation_m_yr(year), banks = 1.2F * sqrtf(at->river);
+    const float per_rain = luck / needed_rain_m_yr(year), banks = 2.5F * sqrtf(at->river);
     const float wetness = seasons_rain_m_yr(year) * per_rain + banks;
     const float in_drought = min_f(year.rain_summer_m_yr, year.rain_winter_m_yr) * per_rain + banks;
+    const float for_trees = lerp_f(wetness, in_drought, 0.3F * smoothstep_f(0, 18, year.winter_c));
     const float summer_c = year.summer_c + 0.7F * at->patch;
-    Color grass = toward(color_hex(STRAW), MEADOW, smoothstep_f(0.35F, 1.0F, wetness));
+    Color grass = toward(color_hex(STRAW), MEADOW, smoothstep_f(0.7F, 1.6F, wetness));
     grass = toward(grass, TUNDRA, smoothstep_f(14, 8, summer_c));
-    const Color open = color_mix(
-        ground, grass, smoothstep_f(0.06F, 0.55F, wetness) * smoothstep_f(1, 7, summer_c));
-    return color_mix(open, forest(year),
-                     smoothstep_f(0.5F, 1.4F, lerp_f(wetness, in_drought, 0.3F)) *
-                         smoothstep_f(8, 13.5F, summer_c));
+    const Color open = color_mix(ground, grass, smoothstep_f(0.2F, 1.05F, wetness) * smoothstep_f(1, 7, summer_c));
+    return color_mix(open, forest(year), smoothstep_f(0.9F, 2.3F, for_trees) * smoothstep_f(8, 13, summer_c));
 }
 
 static Color land_color(const Place *at) {
@@ -123,10 +127,10 @@ static Color land_color(const Place *at) {
     return toward(color, FIRN, max_f(lasting, given));
 }
 
-/* The pack as it is in early summer: whole where it hardly melts, and in floes further out. */
+/* The pack as it is in early summer: ragged at its edge, and greyer where it is young. */
 static float floe_cover(float months, float soil, float patch) {
-    return smoothstep_f(6, 10, months + min_f(months / 6, 1) * (0.6F * soil + 0.55F * patch)) *
-           (0.95F + 0.012F * patch);
+    const float lasts = months + min_f(months / 6, 1) * (0.45F * soil + 0.3F * patch);
+    return smoothstep_f(6.1F, 6.9F, lasts) * (0.72F + 0.25F * smoothstep_f(6, 9.5F, lasts + 0.4F * patch));
 }
 
 static void read_noise(const Aerial *aerial, const Fractal *noise, const SitePiece *piece,

@@ -1,12 +1,13 @@
 # Pictures of a globe, held to geometry that is worked out here.
 load ../helpers
+load ../scenes
 
 RADIUS=1000000
 
 # globe COLUMNS STATEMENT...: prints a sphere. The statements may use lat and lon, in radians.
 globe() {
     painting 4 2 0 | graben classify --quiet --projection sphere --width-km 6283.185307 \
-        --cell-m "$((6283185 / $1))" --class name=all,color=#000000 |
+        --cell-m "$((6283185 / $1))" --class 'land #000000 all' |
         graben calc "lat = y / $RADIUS - pi / 2" "lon = x / $RADIUS - pi" "${@:2}" |
         graben pick --drop class land
 }
@@ -60,14 +61,14 @@ draw() {
     for centre in "0 0" "170 55" "0 -90"; do
         # shellcheck disable=SC2086 # a longitude and a latitude
         globe 360 "height = 900 * ($(near $centre) - cos(0.5))" >cap.grid
-        draw cap.grid '{"size_px": 600, "regions": {"size_px": 96}, "layers": [{"style": "satellite", "projection": "equal_earth", "graticule": false, "exaggeration": 0}]}'
+        draw cap.grid '{"size_px": 600, "regions": {"size_px": 96}, "layers": [{"style": "satellite", "projection": "equal_earth", "graticule": false, "exaggeration": 0}]}' --land-top-m 1e5
         pixels <<END
 picture, entry = panel("satellite")
-is_sea = picture[..., 2] > picture[..., 0] + 25
-is_land = (picture[..., 1] > picture[..., 2] + 12)
+is_sea = picture[..., 2] > picture[..., 0] + 35
+is_land = ~is_sea & (picture[..., 1] > picture[..., 0] + 15)
 cap, globe = 2 * np.pi * (1 - np.cos(0.5)), 4 * np.pi
 scale = (entry["pixel_m"] / $RADIUS) ** 2
-assert abs(is_land.sum() * scale / cap - 1) < 0.06, is_land.sum() * scale / cap
+assert abs(is_land.sum() * scale / cap - 1) < 0.02, is_land.sum() * scale / cap
 assert abs((is_land | is_sea).sum() * scale / globe - 1) < 0.02
 regions = json.load(open("maps/manifest.json"))["regions"]["list"]
 assert abs(sum(region["area_m2"] for region in regions) / globe / $RADIUS ** 2 - 1) < 0.002
@@ -81,7 +82,7 @@ END
         layers: [{name: "map", projection: "equal_earth", centre_deg: [30, 0]},
                  {name: "near", projection: "orthographic", centre_deg: [20, 35]},
                  {name: "far", projection: "orthographic", centre_deg: [-160, -35]}]
-                | map(. + {style: "relief", markers: true, graticule: false})}')"
+                | map(. + {style: "relief", markers: true, graticule: false})}')" --land-top-m 1e5
     pixels <<END
 def equal_earth(lon, lat):  # Savric, Patterson and Jenny 2018
     t, a = np.arcsin(np.sqrt(3) / 2 * np.sin(lat)), (1.340264, -0.081106, 0.000893, 0.003796)
@@ -109,6 +110,7 @@ END
         | map(. + {style: "relief", projection: "orthographic", centre_deg: [0, 90], graticule: false})}')"
     pixels <<'END'
 light = (panel("relief")[0].sum(2) / panel("flat")[0].sum(2))[135:165, 135:165]
+np.set_printoptions(linewidth=200);print((light[8:22,8:22]*100).astype(int))
 assert light.mean() > 1.03 and np.ptp(light) < 0.25 * (light.mean() - 1), (light.mean(), np.ptp(light))
 END
     graben hillshade --quiet --generalise tilted.grid >shade.grid
@@ -161,7 +163,7 @@ END
 
 @test "mountains are drawn on a range and nowhere else, at any size of world" {
     for cell in 2000 40000; do
-        grid 200 100 "$cell" "height = 50 + (abs(column - 60) < 12 ? 2500 + 700 * noise(6 * $cell, 1) : 0)" >range.grid
+        grid 200 100 "$cell" "height = 50 + (abs(column - 60) < 12 ? 2500 + 700 * noise($((6 * cell)), 1) : 0)" >range.grid
         draw range.grid '{"size_px": 400, "layers": [{"style": "parchment", "ornaments": false},
             {"style": "parchment", "ornaments": false, "name": "bare", "mountains": false, "contour_m": false}]}'
         pixels <<'END'
