@@ -80,7 +80,8 @@ static void stencil_lake(Drawing *drawing, const Lake *lake) {
 
 static void draw_lake(Drawing *drawing, const Lake *lake, bool inked) {
     const bool is_pan = lake_is_pan(lake);
-    const double least_m = (is_pan ? LEAST_PAN_PENS : LEAST_LAKE_PENS) * drawing->pen * drawing->patch->frame.cell_m;
+    const double least_m =
+        (is_pan ? LEAST_PAN_PENS : LEAST_LAKE_PENS) * drawing->pen * drawing->patch->frame.cell_m;
     if (lake->area_m2 < least_m * least_m || !(inked || is_pan))
         return;
     stencil_lake(drawing, lake);

@@ -63,7 +63,8 @@ static void gather(const MapRaster *patch, const float *grandeur, Histogram *all
                 for (int64_t x = left; x < min_i64(left + pitch, width); x++)
                     best = grandeur[y * width + x] > grandeur[best] ? y * width + x : best;
             const int64_t x = best % width, y = best / width;
-            const float rank = HILLS_FROM + (1 - HILLS_FROM) * (grandeur[best] - least) / max_f(grandest - least, 0.3F * grandest);
+            const float rank = HILLS_FROM + (1 - HILLS_FROM) * (grandeur[best] - least) /
+                                                max_f(grandest - least, 0.3F * grandest);
             const float size = lerp_f(SMALLEST, LARGEST,
                                       clamp_f((rank - HILLS_FROM) / (1.25F - HILLS_FROM), 0, 1));
             if (grandeur[best] >= least)

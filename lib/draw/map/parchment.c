@@ -238,7 +238,8 @@ void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas) {
                 continue;
             /* A forest that was marked is drawn whole, and one that only could grow, as groves. */
             if (patch->woods[patch_pixel(patch, (Vec2){foot.x, foot.y - size})] == 255 ||
-                fractal_at(&groves, foot.x, foot.y) > (patch->globe.turn_m > 0 ? PLANET_GROVES_FROM : GROVES_FROM))
+                fractal_at(&groves, foot.x, foot.y) >
+                    (patch->globe.turn_m > 0 ? PLANET_GROVES_FROM : GROVES_FROM))
                 draw_tree(canvas, foot, size, pen);
         }
 }

@@ -159,9 +159,30 @@ static Status read_classes(const Band *band) {
     return OK;
 }
 
+/* Most bands have no ice, and one sample for each cell shows that. */
+static Status look_for_ice(const Band *band, const char *layer, float low, float high,
+                           bool *found) {
+    Posts posts = band->posts;
+    const int64_t stride = max_i64((int64_t)(mosaic_frame(band->ground)->cell_m / posts.step_m), 1);
+    posts.step_m *= (double)stride;
+    posts.width = min_i64(posts.width / stride + 2, posts.width);
+    posts.height = min_i64(posts.height / stride + 2, posts.height);
+    TRY(mosaic_values(band->ground, layer, posts, band->values));
+    for (int64_t i = 0; i < posts.width * posts.height; i++)
+        *found |= band->values[i] >= low && band->values[i] <= high;
+    return OK;
+}
+
 /* A world without seasons has only the biome of a frozen sea. */
 static Status read_ice(const Band *band) {
     const bool has_months = mosaic_layer(band->ground, "sea_ice");
+    bool has_ice = false;
+    if (has_months)
+        TRY(look_for_ice(band, "sea_ice", 0.1F, INFINITY, &has_ice));
+    if (!has_ice)
+        TRY(look_for_ice(band, "biome", BIOME_SEA_ICE, BIOME_ICE, &has_ice));
+    if (!has_ice)
+        return OK;
     TRY(read_land_labels(band, "biome"));
     if (has_months)
         TRY(mosaic_values(band->ground, "sea_ice", band->posts, band->values));

@@ -114,8 +114,10 @@ static Color with_plants(Color ground, const Place *at) {
     const float summer_c = year.summer_c + 0.7F * at->patch;
     Color grass = toward(color_hex(STRAW), MEADOW, smoothstep_f(0.7F, 1.6F, wetness));
     grass = toward(grass, TUNDRA, smoothstep_f(14, 8, summer_c));
-    const Color open = color_mix(ground, grass, smoothstep_f(0.2F, 1.05F, wetness) * smoothstep_f(1, 7, summer_c));
-    return color_mix(open, forest(year), smoothstep_f(0.9F, 2.3F, for_trees) * smoothstep_f(8, 13, summer_c));
+    const Color open =
+        color_mix(ground, grass, smoothstep_f(0.2F, 1.05F, wetness) * smoothstep_f(2, 9, summer_c));
+    return color_mix(open, forest(year),
+                     smoothstep_f(0.9F, 2.3F, for_trees) * smoothstep_f(8, 13, summer_c));
 }
 
 static Color land_color(const Place *at) {
@@ -130,7 +132,8 @@ static Color land_color(const Place *at) {
 /* The pack as it is in early summer: ragged at its edge, and greyer where it is young. */
 static float floe_cover(float months, float soil, float patch) {
     const float lasts = months + min_f(months / 6, 1) * (0.45F * soil + 0.3F * patch);
-    return smoothstep_f(6.1F, 6.9F, lasts) * (0.72F + 0.25F * smoothstep_f(6, 9.5F, lasts + 0.4F * patch));
+    return smoothstep_f(6.1F, 6.9F, lasts) *
+           (0.72F + 0.25F * smoothstep_f(6, 9.5F, lasts + 0.4F * patch));
 }
 
 static void read_noise(const Aerial *aerial, const Fractal *noise, const SitePiece *piece,
