@@ -12,6 +12,32 @@ int64_t charted_box_cell(const Charted *charted, int64_t cell) {
                           map->row + cell / map->width);
 }
 
+/* In the whole globe, so that every window has the same. */
+static Vec2f place_of_cell(const Frame *map, int64_t x, int64_t y) {
+    return (Vec2f){(float)frame_wrap_column(map, map->column + x), (float)(map->row + y)};
+}
+
+static Vec2 point_of_place(const Charted *charted, Vec2f place) {
+    const Frame *map = charted->map;
+    const Vec3 centre = {place.x - (double)map->column, place.y - (double)map->row, 0};
+    const Vec2 at = chart_point(&charted->chart, sphere_direction_at(map, centre));
+    return (Vec2){clamp_d(at.x, -FRAME_MAX_SIDE, FRAME_MAX_SIDE),
+                  clamp_d(at.y, -FRAME_MAX_SIDE, FRAME_MAX_SIDE)};
+}
+
+int64_t charted_cell(const Charted *charted, int64_t map_cell) {
+    const Frame *map = charted->map;
+    const Vec2 at =
+        point_of_place(charted, place_of_cell(map, map_cell % map->width, map_cell / map->width));
+    return frame_nearest_cell(&charted->chart.frame, nearest_i64(at.x), nearest_i64(at.y));
+}
+
+void charted_pin(const Charted *charted, int64_t cell, int64_t map_cell) {
+    const Frame *map = charted->map;
+    charted->land[cell] = 1;
+    charted->places[cell] = place_of_cell(map, map_cell % map->width, map_cell / map->width);
+}
+
 static void place_batch(void *context, const ChartBatch *batch) {
     const Charted *charted = context;
     const Frame *box = &charted->box;
@@ -30,11 +56,8 @@ static void place_batch(void *context, const ChartBatch *batch) {
 static void keep_cell(const Charted *charted, int64_t x, int64_t y) {
     const Frame *frame = &charted->chart.frame, *box = &charted->box;
     const uint8_t is_land = charted->own[y * box->width + x];
-    const int64_t column = frame_wrap_column(box, box->column + x);
-    const Vec3 centre = {(double)(column - box->column), (double)y, 0};
-    const Vec2 at = chart_point(&charted->chart, sphere_direction_at(box, centre));
-    if (!(fabs(at.x) < FRAME_MAX_SIDE && fabs(at.y) < FRAME_MAX_SIDE))
-        return;
+    const Vec2f place = place_of_cell(box, x, y);
+    const Vec2 at = point_of_place(charted, place);
     for (int i = 0; i < 4; i++) {
         const int64_t cell = frame_nearest_cell(frame, nearest_i64(at.x - 0.5) + (i & 1),
                                                 nearest_i64(at.y - 0.5) + (i >> 1));
@@ -43,7 +66,7 @@ static void keep_cell(const Charted *charted, int64_t x, int64_t y) {
     }
     const int64_t cell = frame_nearest_cell(frame, nearest_i64(at.x), nearest_i64(at.y));
     charted->land[cell] |= FLIPPED;
-    charted->places[cell] = (Vec2f){(float)column, (float)(box->row + y)};
+    charted->places[cell] = place;
 }
 
 /* The map's cells are narrow from east to west, so any on such a shore may be missed. */

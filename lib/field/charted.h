@@ -23,6 +23,11 @@ Status charted_open(Charted *charted, const Frame *map, const Landmass *mass, in
  * as the mask, so are all that the other rules read. */
 void charted_take(const Charted *charted, ChartLayers layers);
 
+/* The chart's cell that is nearest to one of the map's; and making a cell land that takes that
+ * one's values, before charted_take. */
+int64_t charted_cell(const Charted *charted, int64_t map_cell);
+void charted_pin(const Charted *charted, int64_t cell, int64_t map_cell);
+
 /* The box's index of one of the map's cells that lies in it. */
 int64_t charted_box_cell(const Charted *charted, int64_t cell);
 

@@ -77,7 +77,8 @@ static void cut_link(const Return *back, int64_t cell, int64_t next, const float
                   south = nearest_i64(to.y) - y,
                   steps = max_i64(max_i64(east, -east), max_i64(south, -south));
     const float top_m = back->chart_m[cell],
-                foot_m = charted->land[next] ? back->chart_m[next] : SHORE_SHARE * top_m;
+                foot_m = charted->land[next] ? back->chart_m[next]
+                                             : lerp_f(back->chart_m[next], top_m, SHORE_SHARE);
     const double breadth = breadths[clamp_i64(y - box->row, 0, box->height - 1)],
                  per_step = 1 / (double)max_i64(steps, 1);
     for (int64_t step = 0; step <= steps; step++) {

@@ -55,9 +55,10 @@ double creep_hillslope_cells(const Level *level) {
 static void set_sinks(const Level *level, const WearPiece *piece, void *context) {
     const Creep *creep = context;
     for (int64_t i = 0; i < piece->count; i++) {
-        const float per_cell = min_f(piece->water[i] / level->law.creep, 100);
+        const float area = level_area(level, piece->cell + i);
+        const float per_cell = min_f(area * piece->water[i] / level->law.creep, 100);
         creep->sink[piece->cell + i] = per_cell * per_cell;
-        creep->source[piece->cell + i] = 1e3F * level->uplift[piece->cell + i];
+        creep->source[piece->cell + i] = area * 1e3F * level->uplift[piece->cell + i];
     }
 }
 
@@ -105,7 +106,13 @@ SIMD_KERNEL(find_gains, (const Level *level, const Creep *creep, float reach, Sp
     for (int64_t i = cells.first; i < cells.end; i++) {
         float z[NEIGHBOURS];
         load_neighbours(height + i, stride, z);
-        const float ratio = facet_descent(z, height[i]).fall * per_fall;
+        gains[i] = facet_descent(z, height[i]).fall * per_fall;
+    }
+    for (int64_t i = cells.first; level->scale && i < cells.end; i++)
+        gains[i] /= level->scale[i];
+    SIMD_LOOP
+    for (int64_t i = cells.first; i < cells.end; i++) {
+        const float ratio = gains[i];
         const float gain = 1 / max_f(1 - ratio * ratio, 1 / MOST_GAIN);
         gains[i] = gain;
         conductance[i] = kind[i] & CELL_FREE       ? max_f(reach * gain * (2 * gain - 1), 1e-20F)
@@ -134,6 +141,19 @@ SIMD_KERNEL(find_sources,
         }
         source[i] = years * (uplift[i] - removed[i]) + reach * inflow;
     }
+    for (int64_t i = cells.first; level->scale && i < cells.end; i++)
+        source[i] += (creep->sink[i] - 1) * years * (uplift[i] - removed[i]);
+}
+
+/* In a chart the flux between cells is as on a plane, and it is spread over each cell's area. */
+static Status weigh_cells(Level *level, Creep *creep) {
+    if (!level->scale || creep->sink)
+        return OK;
+    creep->sink = level_field(level);
+    TRY(pool_status(&level->pool));
+    for (int64_t i = 0; i < level->lattice.size; i++)
+        creep->sink[i] = level->lattice.kind[i] & CELL_FREE ? level_area(level, i) : 1;
+    return OK;
 }
 
 /* Allowing for the last step's water is Douglas and Rachford's splitting. Unlike taking the two
@@ -141,6 +161,7 @@ SIMD_KERNEL(find_sources,
 Status creep_find_rates(Level *level, Creep *creep, float years) {
     const Lattice *lattice = &level->lattice;
     TRY(allocate(level, creep, &creep->removed));
+    TRY(weigh_cells(level, creep));
     const float reach = level->law.creep * years / level->law.cell_m;
     lattice_mirror(lattice, level->height, sizeof(float));
     PARALLEL_FOR(y, 0, lattice->height, lattice->size)
@@ -150,9 +171,9 @@ Status creep_find_rates(Level *level, Creep *creep, float years) {
     PARALLEL_FOR(y, 0, lattice->height, lattice->size)
         find_sources(level, creep, reach, years, lattice_row(lattice, y));
     memory_set(creep->solution, 0, lattice->size * (int64_t)sizeof(float));
-    poisson_solve(
-        &(Poisson){lattice, creep->conductance, creep->source, NULL, creep->solution, creep->spare},
-        sqrt(2.0 * typical(lattice, creep->conductance)), STEP_SHRINK);
+    poisson_solve(&(Poisson){lattice, creep->conductance, creep->source, creep->sink,
+                             creep->solution, creep->spare},
+                  sqrt(2.0 * typical(lattice, creep->conductance)), STEP_SHRINK);
     for (int64_t i = 0; i < lattice->size; i++)
         creep->solution[i] = creep->solution[i] / years - level->uplift[i] + creep->removed[i];
     return OK;
@@ -202,8 +223,8 @@ static void sum_row(const Level *level, const Creep *creep, float years, Span ce
                     CreepSums *sums) {
     for (int64_t i = cells.first; i < cells.end; i++)
         if (level->lattice.kind[i] & CELL_FREE) {
-            sums->gained += creep->solution[i];
-            sums->moved += fabsf(creep->solution[i]);
+            sums->gained += level_area(level, i) * creep->solution[i];
+            sums->moved += level_area(level, i) * fabsf(creep->solution[i]);
             sums->exported += outflow_of(level, creep, i, years);
         }
 }

@@ -7,7 +7,7 @@
 /* Starts as {0}. Its arrays come from the level's pool. */
 typedef struct {
     float *conductance, *solution, *spare, *source;
-    float *sink;    /* steady */
+    float *sink;    /* steady; in a transient run, NULL or the areas of a chart's cells */
     float *removed; /* transient: the rate at which water took ground away in the last step */
 } Creep;
 

@@ -36,7 +36,8 @@ static bool is_in_hollow(const Hollow *hollow, int64_t cell) {
 }
 
 static float room_of(const Hollow *hollow, int64_t cell) {
-    return max_f(hollow->level->height[cell] - hollow->sediment->top[cell], 0);
+    return level_area(hollow->level, cell) *
+           max_f(hollow->level->height[cell] - hollow->sediment->top[cell], 0);
 }
 
 /* Lists the hollow around a cell, and its mouths. Returns what there is to lay in it. */
@@ -81,7 +82,7 @@ static void spread(Hollow *hollow, double supply) {
             continue;
         level->work[at.cell] = FILLED;
         supply -= room_of(hollow, at.cell);
-        level->height[at.cell] += (float)fmin(supply, 0);
+        level->height[at.cell] += (float)fmin(supply, 0) / level_area(level, at.cell);
         for (int k = 0; k < NEIGHBOURS; k++) {
             Advance next = {0, at.per_load, at.east + (int32_t)neighbour_east(k),
                             at.south + (int32_t)neighbour_south(k),

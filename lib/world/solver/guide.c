@@ -99,6 +99,14 @@ Status guide_start(Level *level, Refit *refit) {
     return refit_begin(level, refit);
 }
 
+void guide_pin_outlets(Level *level) {
+    const Lattice *lattice = &level->lattice;
+    PARALLEL_FOR(y, 0, lattice->height, lattice->size)
+        for (Span row = lattice_row(lattice, y); row.first < row.end; row.first++)
+            if (level->guide[row.first].role == GUIDE_OUTLET)
+                level->height[row.first] = level->guide_m[row.first];
+}
+
 void guide_blend(Level *level) {
     const Lattice *lattice = &level->lattice;
     PARALLEL_FOR(y, 0, lattice->height, lattice->size)

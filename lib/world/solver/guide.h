@@ -28,6 +28,9 @@ int guide_first_depth(const Level *finest);
 /* Lays the guide over a level's first surface, and refits its rates as far as is known. */
 Status guide_start(Level *level, Refit *refit);
 
+/* Puts the guide's outlets at their heights. */
+void guide_pin_outlets(Level *level);
+
 /* level_route, having cut a way out of each hollow that would flood guided ground. With `all`, that
  * is any which this level starts from, and not only that near kept ground. */
 Status guide_route(Level *level, bool all, Links *links);

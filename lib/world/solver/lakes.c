@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "field/blur.h"
 #include "field/distance.h"
+#include "field/window.h"
+#include "grid/sphere.h"
 
 /* With no depth given, a lake whose middle is R from the shore is this share of R deep, or less
  * if it is large: 30 m at R = 500 m, and 450 m at R = 50 km. */
@@ -40,7 +42,12 @@ static int64_t map_cell(const Box *box, int64_t cell) {
 /* The mask is `inside` on the lake and the opposite elsewhere. */
 static Status box_open(Box *box, const Frame *map, const Landmass *lake, int64_t margin,
                        bool inside) {
-    int64_t west = lake->column - margin, east = lake->column + lake->width + margin;
+    const double breadth =
+        fmin(frame_row_breadth(map, (double)max_i64(lake->row - margin, -map->row)),
+             frame_row_breadth(map, (double)min_i64(lake->row + lake->height + margin,
+                                                    map->world_height - map->row - 1)));
+    const int64_t across = (int64_t)ceil((double)margin / breadth);
+    int64_t west = lake->column - across, east = lake->column + lake->width + across;
     const bool rings = frame_wraps(map) && east - west >= map->width;
     if (rings || !frame_wraps(map)) {
         west = rings ? 0 : max_i64(west, 0);
@@ -50,6 +57,8 @@ static Status box_open(Box *box, const Frame *map, const Landmass *lake, int64_t
                   south = min_i64(lake->row + lake->height + margin, map->height);
     *box = (Box){map, frame_of_world(east - west, south - north, map->cell_m, rings), west, north,
                  .mask = NULL};
+    if (map->sphere)
+        box->frame = window_of_cells(map, west, north, east, south);
     box->mask = POOL_ARRAY(&box->pool, uint8_t, frame_cells(&box->frame));
     box->distance = POOL_ARRAY(&box->pool, float, frame_cells(&box->frame));
     TRY(pool_status(&box->pool));
@@ -162,8 +171,7 @@ static Status dig(const SolveData *data, const Landmass *lake, float level_m, Bo
                          distance));
     const float radius = largest(distance, cells), radius_m = radius * (float)data->frame->cell_m;
     memcpy(offshore, distance, (size_t)cells * sizeof *offshore);
-    TRY(blur(offshore, box->frame.width, box->frame.height, box->frame.wrap,
-             BED_BLUR_SHARE * radius));
+    TRY(blur_frame(&box->frame, offshore, BED_BLUR_SHARE * radius));
     for (int64_t i = 0; i < cells; i++)
         offshore[i] =
             distance[i] > 0

@@ -17,6 +17,9 @@ static inline bool level_is_lake(const Level *level, int64_t cell) {
  * closed lake that is under its water. It spoils `work`. */
 Status level_settle_lakes(Level *level);
 
+/* That, with the drawn rivers carved, and then a last routing. */
+Status level_settle_waters(Level *level);
+
 /* The lakes of one kind in a map, each as the runs of its cells. */
 Status lakes_find(const SolveData *data, int kind, Pool *pool, Landmasses *lakes);
 

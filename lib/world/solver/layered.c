@@ -35,15 +35,12 @@ static bool is_sound(const Beds *beds, int64_t i) {
             beds->thickness_m[i] >= BEDS_THINNEST_M && beds->thickness_m[i] <= BEDS_THICKEST_M);
 }
 
-/* Lakes and drawn rivers keep the profiles that are planned for them. Returns the first cell of the
- * map whose beds make no sense, or INT64_MAX. */
-static int64_t load_run(const Level *level, const Run *run) {
+/* Lakes and drawn rivers keep the profiles that are planned for them. */
+static void load_run(const Level *level, const Run *run) {
     const SolveData *data = level->problem->data;
     const Beds *beds = data->beds;
     const RunStart at = level_place(level, run);
     for (int64_t i = at.map, cell = at.cell; i < at.map + run->length; i++, cell++) {
-        if (!is_sound(beds, i))
-            return i;
         if (beds->contrast[i] == 0 || (level->lake && level->lake[cell] > 0) ||
             (level->course && level->course[cell] > 0))
             continue;
@@ -52,17 +49,26 @@ static int64_t load_run(const Level *level, const Run *run) {
         level->beds.contrast[cell] = beds->contrast[i];
         level->beds.scarp[cell] = beds->scarp[i];
     }
-    return INT64_MAX;
 }
 
 Status layered_load(Level *level) {
     const SolveData *data = level->problem->data;
-    if (!data->beds || !level_uses(level, data->beds->contrast))
+    if (!data->beds || !landmass_uses(data->frame, level->mass, data->beds->contrast))
         return OK;
     TRY(allocate(level));
+    PARALLEL_FOR(i, 0, level->mass->run_count, level->mass->cells)
+        load_run(level, &level->mass->runs[i]);
+    return OK;
+}
+
+Status layered_check(const SolveData *data, const Landmass *mass) {
+    if (!data->beds || !landmass_uses(data->frame, mass, data->beds->contrast))
+        return OK;
     int64_t bad = INT64_MAX;
-    PARALLEL_FOR_WITH(i, 0, level->mass->run_count, level->mass->cells, reduction(min : bad))
-        bad = min_i64(bad, load_run(level, &level->mass->runs[i]));
+    PARALLEL_FOR_WITH(r, 0, mass->run_count, mass->cells, reduction(min : bad))
+        for (int64_t i = run_start(data->frame, &mass->runs[r]), end = i + mass->runs[r].length;
+             i < end; i++)
+            bad = i < bad && !is_sound(data->beds, i) ? i : bad;
     if (bad == INT64_MAX)
         return OK;
     return FAIL("the beds at column %lld, row %lld are not as graben strata writes them: "

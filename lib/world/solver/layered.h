@@ -38,4 +38,7 @@ void layered_raise_scarps(const Level *level, const WearPiece *piece, float *slo
 void layered_resist(const Level *level, const WearPiece *piece, const float *uplift,
                     float years_left, float *inverse_critical);
 
+/* Fails where a landmass has beds that make no sense. */
+Status layered_check(const SolveData *data, const Landmass *mass);
+
 #endif

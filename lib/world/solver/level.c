@@ -5,10 +5,9 @@
 #include "world/solver/lakes.h"
 #include "world/solver/layered.h"
 
-#define MIN_RAIN_M_YR 1e-3F   /* so that a desert still has a direction to drain in */
-#define LEAST_CHANNEL_CELLS 4 /* however large cells are, flow spreads from the first few */
-
-enum { RELEASE_FROM_CELLS = 1 << 20 };
+#define MIN_RAIN_M_YR 1e-3F    /* so that a desert still has a direction to drain in */
+#define LEAST_FLOW_CELLS 4e-6F /* that the network can count */
+#define LEAST_CHANNEL_CELLS 4  /* however large cells are, flow spreads from the first few */
 
 static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
     const SolveOptions *options = level->problem->options;
@@ -18,6 +17,10 @@ static Status allocate(Level *level, int64_t width, int64_t height, bool wrap) {
         level->split =
             (Split){(float)options->mfd_exponent,
                     (float)fmax(options->channel_area_m2 / (cell_m * cell_m), LEAST_CHANNEL_CELLS)};
+    if (level->problem->data->frame->sphere) {
+        const Frame box = landmass_window(level->problem->data->frame, level->mass, 0);
+        return lattice_of_frame(&level->lattice, &box, &level->pool);
+    }
     return lattice_create(&level->lattice, width, height, wrap, &level->pool);
 }
 
@@ -34,13 +37,8 @@ float *level_sparse_field(Level *level) {
     return field;
 }
 
-bool level_uses(const Level *level, const float *layer) {
-    const Landmass *mass = level->mass;
-    for (const Run *run = mass->runs; layer && run < mass->runs + mass->run_count; run++)
-        for (int64_t i = 0, start = level_place(level, run).map; i < run->length; i++)
-            if (layer[start + i] > 0)
-                return true;
-    return false;
+static bool level_uses(const Level *level, const float *layer) {
+    return landmass_uses(level->problem->data->frame, level->mass, layer);
 }
 
 static bool has_lake(const Level *level, int kind) {
@@ -52,50 +50,30 @@ static bool has_lake(const Level *level, int kind) {
     return false;
 }
 
-static void load_water(Level *level, RunStart at, int64_t count) {
+static void load_water(Level *level, const Run *run) {
     const SolveData *data = level->problem->data;
-    for (int64_t i = 0; level->lake && i < count; i++)
-        if (data->lake[at.map + i] == LAKE_SPILLS) {
+    const RunStart at = level_place(level, run);
+    memset(level->lattice.kind + at.cell, CELL_FREE, (size_t)run->length);
+    for (int64_t i = 0; level->rain && i < run->length; i++)
+        level->rain[at.cell + i] =
+            data->rain_m_yr ? max_f(data->rain_m_yr[at.map + i], MIN_RAIN_M_YR) : 1;
+    for (int64_t i = 0; data->guide && i < run->length; i++)
+        if (data->guide[at.map + i].role == GUIDE_OUTLET)
+            level->lattice.kind[at.cell + i] = 0;
+    for (int64_t i = 0; level->lake && i < run->length; i++)
+        if (data->lake[at.map + i] == LAKE_SPILLS)
             level->lake[at.cell + i] = 1;
-            level->uplift[at.cell + i] *= LAKE_UPLIFT_SHARE;
-        }
-    for (int64_t i = 0; level->base && i < count; i++)
+    for (int64_t i = 0; level->base && i < run->length; i++)
         if (data->lake[at.map + i] == LAKE_CLOSED) {
             level->lattice.kind[at.cell + i] = 0;
             level->base[at.cell + i] = data->closed_level_m[at.map + i];
         }
-    for (int64_t i = 0; level->course && i < count; i++)
+    for (int64_t i = 0; level->course && i < run->length; i++)
         if (data->course_m[at.map + i] > 0)
             level->course[at.cell + i] = data->course_m[at.map + i];
-    for (int64_t i = 0; level->grade && i < count; i++)
-        if (data->grade[at.map + i] > 0)
-            level->grade[at.cell + i] = data->grade[at.map + i];
 }
 
-static void load_run(Level *level, const Run *run, float min_uplift_mm_yr) {
-    const SolveData *data = level->problem->data;
-    const RunStart at = level_place(level, run);
-    const float k = (float)level->problem->options->k;
-    memset(level->lattice.kind + at.cell, CELL_FREE, (size_t)run->length);
-    for (int64_t i = 0; i < run->length; i++) {
-        level->uplift[at.cell + i] =
-            1e-3F * max_f(data->uplift_mm_yr[at.map + i], min_uplift_mm_yr);
-        level->k[at.cell + i] = data->erodibility ? k * data->erodibility[at.map + i] : k;
-    }
-    for (int64_t i = 0; level->rain && i < run->length; i++)
-        level->rain[at.cell + i] = max_f(data->rain_m_yr[at.map + i], MIN_RAIN_M_YR);
-    for (int64_t i = 0; level->plateau && i < run->length; i++) {
-        const float age_yr = 1e6F * data->age_myr[at.map + i];
-        level->plateau[at.cell + i] = age_yr > 0 ? age_yr * level->uplift[at.cell + i] : MAX_HEIGHT;
-    }
-    for (int64_t i = 0; data->guide && i < run->length; i++)
-        if (data->guide[at.map + i].role == GUIDE_OUTLET)
-            level->lattice.kind[at.cell + i] = 0;
-    load_water(level, at, run->length);
-}
-
-Status level_load(Level *level, const Problem *problem, const Landmass *box,
-                  double min_uplift_mm_yr) {
+Status level_load_water(Level *level, const Problem *problem, const Landmass *box) {
     const Frame *frame = problem->data->frame;
     *level = (Level){.problem = problem,
                      .mass = box,
@@ -103,28 +81,75 @@ Status level_load(Level *level, const Problem *problem, const Landmass *box,
                      .row = frame->row + box->row,
                      .scale_x = 1,
                      .scale_y = 1};
-    const bool has_sides = !frame_wraps(frame);
-    const bool at_edge[4] = {box->row == 0, has_sides && box->column + box->width == frame->width,
-                             box->row + box->height == frame->height,
-                             has_sides && box->column == 0};
     for (int side = 0; side < 4; side++)
-        level->margin[side] = at_edge[side] ? problem->edge_heights[side] : 0;
+        level->margin[side] =
+            landmass_is_at_edge(frame, box, side) ? problem->edge_heights[side] : 0;
     TRY(allocate(level, box->width, box->height, box->rings));
-    level->uplift = level_field(level);
-    level->k = level_field(level);
-    level->rain = problem->data->rain_m_yr ? level_field(level) : NULL;
-    level->plateau = level_uses(level, problem->data->age_myr) ? level_field(level) : NULL;
+    level->rain = problem->data->rain_m_yr || problem->chart ? level_field(level) : NULL;
     level->lake = has_lake(level, LAKE_SPILLS) ? level_sparse_field(level) : NULL;
     level->base = has_lake(level, LAKE_CLOSED) ? level_sparse_field(level) : NULL;
-    level->grade = level_uses(level, problem->data->grade) ? level_sparse_field(level) : NULL;
     level->course = level_uses(level, problem->data->course_m) ? level_sparse_field(level) : NULL;
     TRY(pool_status(&level->pool));
     PARALLEL_FOR(i, 0, box->run_count, box->cells)
-        load_run(level, &box->runs[i], (float)min_uplift_mm_yr);
+        load_water(level, &box->runs[i]);
     lattice_finish(&level->lattice);
+    return OK;
+}
+
+static void load_rates(Level *level, const Run *run, float min_uplift_mm_yr) {
+    const SolveData *data = level->problem->data;
+    const RunStart at = level_place(level, run);
+    const float k = (float)level->problem->options->k;
+    for (int64_t i = 0; i < run->length; i++) {
+        level->uplift[at.cell + i] =
+            1e-3F * max_f(data->uplift_mm_yr[at.map + i], min_uplift_mm_yr);
+        level->k[at.cell + i] = data->erodibility ? k * data->erodibility[at.map + i] : k;
+    }
+    for (int64_t i = 0; level->plateau && i < run->length; i++) {
+        const float age_yr = 1e6F * data->age_myr[at.map + i];
+        level->plateau[at.cell + i] = age_yr > 0 ? age_yr * level->uplift[at.cell + i] : MAX_HEIGHT;
+    }
+    for (int64_t i = 0; level->lake && i < run->length; i++)
+        if (data->lake[at.map + i] == LAKE_SPILLS)
+            level->uplift[at.cell + i] *= LAKE_UPLIFT_SHARE;
+    for (int64_t i = 0; level->grade && i < run->length; i++)
+        if (data->grade[at.map + i] > 0)
+            level->grade[at.cell + i] = data->grade[at.map + i];
+}
+
+/* A chart's slopes are falls over the law's cell, and so `scale` times the true ones. */
+static void apply_scale(Level *level, int64_t y) {
+    const Lattice *lattice = &level->lattice;
+    const Span row = lattice_row(lattice, y);
+    const float power = level->law.reference > 0 ? 1 : level->law.n;
+    chart_row_scales(level->problem->chart, lattice->spans[y].first, y, row.end - row.first,
+                     level->scale + row.first);
+    for (int64_t cell = row.first; cell < row.end; cell++) {
+        const float scale = level->scale[cell];
+        level->k[cell] /= power == 1 ? scale : fast_pow(scale, power);
+        level->rain[cell] = max_f(level->rain[cell] * scale * scale, LEAST_FLOW_CELLS);
+        if (level->grade && level->grade[cell] > 0)
+            level->grade[cell] *= scale;
+    }
+}
+
+Status level_load(Level *level, const Problem *problem, const Landmass *box,
+                  double min_uplift_mm_yr) {
+    TRY(level_load_water(level, problem, box));
+    level->uplift = level_field(level);
+    level->k = level_field(level);
+    level->scale = problem->chart ? level_field(level) : NULL;
+    level->plateau = level_uses(level, problem->data->age_myr) ? level_field(level) : NULL;
+    level->grade = level_uses(level, problem->data->grade) ? level_sparse_field(level) : NULL;
+    TRY(pool_status(&level->pool));
+    PARALLEL_FOR(i, 0, box->run_count, box->cells)
+        load_rates(level, &box->runs[i], (float)min_uplift_mm_yr);
+    if (level->scale) {
+        PARALLEL_FOR(y, 0, box->height, box->cells)
+            apply_scale(level, y);
+    }
     TRY(layered_load(level));
-    if (problem->data->release_inputs && box->cells >= RELEASE_FROM_CELLS)
-        problem->data->release_inputs(problem->data->context);
+    problem_release_inputs(problem, box);
     return OK;
 }
 
@@ -190,6 +215,7 @@ Status level_coarsen(const Level *fine, Level *coarse, int64_t *land_cells) {
     *land_cells = coarsen_land(from, &coarse->lattice);
     coarse->uplift = coarsen_field(fine, fine->uplift, BY_MEAN, coarse);
     coarse->k = coarsen_field(fine, fine->k, BY_MEAN, coarse);
+    coarse->scale = coarsen_field(fine, fine->scale, BY_MEAN, coarse);
     coarse->rain = coarsen_field(fine, fine->rain, BY_MEAN, coarse);
     coarse->plateau = coarsen_field(fine, fine->plateau, BY_LEAST, coarse);
     coarse->lake = coarsen_field(fine, fine->lake, BY_MEAN, coarse);
@@ -210,12 +236,11 @@ Status level_activate(Level *level) {
     return OK;
 }
 
-void level_start_from_data(Level *level) {
+void level_start_from(Level *level, const float *height_m) {
     for (const Run *run = level->mass->runs; run < level->mass->runs + level->mass->run_count;
          run++) {
         const RunStart at = level_place(level, run);
-        memcpy(level->height + at.cell, level->problem->data->start_height_m + at.map,
-               (size_t)run->length * sizeof(float));
+        memcpy(level->height + at.cell, height_m + at.map, (size_t)run->length * sizeof(float));
     }
 }
 
@@ -228,7 +253,7 @@ void level_pin_outlets(Level *level) {
 void level_drop_rates(Level *level) {
     const void *const spent[] = {level->uplift,        level->k,          level->work,
                                  level->network.order, level->beds.top_m, level->beds.thickness_m,
-                                 level->beds.contrast, level->beds.scarp};
+                                 level->beds.contrast, level->beds.scarp, level->scale};
     for (int i = 0; i < COUNT_OF(spent); i++)
         pool_drop(&level->pool, spent[i]);
 }

@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_SOLVER_LEVEL_H
 #define GRABEN_WORLD_SOLVER_LEVEL_H
 
+#include "field/chart.h"
 #include "field/histogram.h"
 #include "field/landmass.h"
 #include "world/solver/law.h"
@@ -14,6 +15,9 @@ typedef struct {
     const SolveData *data;
     float edge_heights[4]; /* beyond the map's north, east, south and west edges */
     bool is_held[4];       /* the edge's own cells are outlets, at their starting heights */
+    bool goes_on[4];       /* land that reaches the edge has an apron beyond it */
+    bool has_closed_lake;
+    const Chart *chart; /* or NULL: what the frame is, whose cells then differ in size */
     Landmasses landmasses;
     Histogram *residuals;
     Flooding *flooding;
@@ -23,6 +27,15 @@ typedef struct {
 /* Checks the inputs, finds the landmasses and settles the edges. The caller frees the pool. */
 Status problem_begin(Problem *problem, SolveReport *report);
 void problem_report_residuals(const Problem *problem, SolveReport *report);
+
+/* Lets the inputs' memory go, once a large landmass has been copied from them. */
+void problem_release_inputs(const Problem *problem, const Landmass *mass);
+
+/* Whether a landmass reaches the map's north, east, south or west edge. */
+bool landmass_is_at_edge(const Frame *frame, const Landmass *mass, int side);
+
+/* Whether a layer of the map, which may be NULL, is above 0 anywhere on a landmass. */
+bool landmass_uses(const Frame *frame, const Landmass *mass, const float *layer);
 
 /* As Beds. All are NULL on a landmass that has none. */
 typedef struct {
@@ -43,7 +56,8 @@ typedef struct {
     float *uplift; /* m/yr */
     float *k;
     uint8_t *weakness; /* of the rock, in units of WEAKNESS_UNIT */
-    float *rain;       /* m/yr, or NULL for 1 */
+    float *scale;      /* or NULL: in a chart, a cell's true side over the law's */
+    float *rain;       /* m/yr, times the square of that; or NULL for 1 */
     float *plateau;    /* or NULL: the height that young ground has had time to reach */
     float *lake;       /* or NULL: the share of the cell that is a lake which spills */
     float *base;       /* or NULL: the height of an outlet, where that is not 0 */
@@ -65,6 +79,14 @@ typedef struct {
 Status level_load(Level *level, const Problem *problem, const Landmass *box,
                   double min_uplift_mm_yr);
 
+/* Likewise, but with only what routes the water. Its cells may be a sphere's. */
+Status level_load_water(Level *level, const Problem *problem, const Landmass *box);
+
+/* A cell's true area over the law's. */
+static inline float level_area(const Level *level, int64_t cell) {
+    return level->scale ? level->scale[cell] * level->scale[cell] : 1;
+}
+
 /* Where one of the landmass's runs starts in the finest level's arrays, and in the map's. */
 typedef struct {
     int64_t cell, map;
@@ -78,9 +100,6 @@ static inline float *level_field(Level *level) {
 
 /* Likewise, for one that will stay 0 in most places. */
 float *level_sparse_field(Level *level);
-
-/* Whether a layer of the map, which may be NULL, is above 0 anywhere on the landmass. */
-bool level_uses(const Level *level, const float *layer);
 
 /* The first and last of the `fine` cells along one axis that a coarse cell covers. */
 static inline Span level_covered(int64_t index, int64_t coarse, int64_t fine) {
@@ -108,8 +127,8 @@ static inline float level_rise(const Level *level, int64_t cell, float foot_m, f
                     level->beds.contrast[cell]);
 }
 
-/* Takes the heights from the problem's starting surface. */
-void level_start_from_data(Level *level);
+/* Takes the heights from a layer of the map. */
+void level_start_from(Level *level, const float *height_m);
 
 /* Makes outlets of the cells along the problem's held edges, and lists them in `rim`. */
 Status level_hold_edges(Level *level);

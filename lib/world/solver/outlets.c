@@ -1,5 +1,6 @@
 /* Lakes on a level: one way out of each that spills, and none out of a closed one. */
 #include "base/parallel.h"
+#include "world/solver/course.h"
 #include "world/solver/lakes.h"
 
 enum { UNSEEN, SEEN, DRAINED };
@@ -95,4 +96,10 @@ Status level_settle_lakes(Level *level) {
     list_free(&starts);
     list_free(&queue);
     return status;
+}
+
+Status level_settle_waters(Level *level) {
+    TRY(level_settle_lakes(level));
+    TRY(course_finish(level));
+    return level_route_finally(level);
 }

@@ -1,6 +1,5 @@
 /* From a run with sediment back to the map, with lakes in the hollows that it has not filled. */
 #include "base/parallel.h"
-#include "world/solver/course.h"
 #include "world/solver/lakes.h"
 #include "world/solver/sediment.h"
 
@@ -30,11 +29,8 @@ Status sediment_store(Level *level, const Sediment *sediment) {
     TRY(level_route(level, &links));
     memory_copy(sediment->top, level->height, bytes);
     level_keep_drained(level);
-    if (level->links.count) {
-        TRY(level_settle_lakes(level));
-        TRY(course_finish(level));
-        TRY(level_route_finally(level));
-    }
+    if (level->links.count)
+        TRY(level_settle_waters(level));
     TRY(level_store(level));
     PARALLEL_FOR(i, 0, level->mass->run_count, level->mass->cells)
         store_run(level, sediment, &level->mass->runs[i]);

@@ -1,10 +1,13 @@
 /* What is settled once for a whole solve. */
 #include "base/parallel.h"
-#include "world/solver/level.h"
+#include "flow/lake.h"
+#include "world/solver/layered.h"
 
 #define MAX_UPLIFT_MM_YR 1e6F
 #define MAX_ERODIBILITY 1e9F
 #define MAX_AGE_MYR 1e6F
+
+enum { RELEASE_FROM_CELLS = 1 << 20 };
 
 typedef struct {
     const char *name;
@@ -57,25 +60,76 @@ static int64_t count_sinking(const Problem *problem) {
     return count;
 }
 
+bool landmass_is_at_edge(const Frame *frame, const Landmass *mass, int side) {
+    const bool at_edge[4] = {mass->row == 0, mass->column + mass->width == frame->width,
+                             mass->row + mass->height == frame->height, mass->column == 0};
+    return at_edge[side] && !(side % 2 && frame_wraps(frame));
+}
+
+bool landmass_uses(const Frame *frame, const Landmass *mass, const float *layer) {
+    for (const Run *run = mass->runs; layer && run < mass->runs + mass->run_count; run++)
+        for (int64_t i = 0, start = run_start(frame, run); i < run->length; i++)
+            if (layer[start + i] > 0)
+                return true;
+    return false;
+}
+
+void problem_release_inputs(const Problem *problem, const Landmass *mass) {
+    if (problem->data->release_inputs && mass->cells >= RELEASE_FROM_CELLS)
+        problem->data->release_inputs(problem->data->context);
+}
+
+static bool is_automatic(Edge edge) {
+    return edge.kind == EDGE_AUTO || edge.kind == EDGE_BEYOND;
+}
+
+/* Only kept ground, or ground that is merely routed, may run off a window of a sphere. */
+static Status settle_sphere(Problem *problem) {
+    const SolveData *data = problem->data;
+    const Frame *frame = data->frame;
+    const Landmasses *all = &problem->landmasses;
+    const bool is_pole[4] = {frame->row == 0, false,
+                             frame->row + frame->height == frame->world_height, false};
+    const bool may_be_cut = data->guide || problem->options->duration_yr == 0;
+    bool drains = all->cells < frame_cells(frame) || problem->has_closed_lake || may_be_cut;
+    for (int side = 0; side < 4; side++) {
+        if (!is_automatic(problem->options->edges[side]))
+            return FAIL("a sphere has no edges to set");
+        problem->edge_heights[side] = is_pole[side] ? WALL_HEIGHT : 0;
+        for (int64_t i = 0; i < all->count && !is_pole[side] && !may_be_cut; i++)
+            if (landmass_is_at_edge(frame, &all->items[i], side))
+                return FAIL("the land at column %d, row %d runs off this window of a sphere; solve "
+                            "the whole sphere, or the pieces that graben split makes",
+                            all->items[i].runs->column, all->items[i].runs->row);
+    }
+    return drains ? OK
+                  : FAIL("water has nowhere to go: a sphere has no edges, so paint a sea, or a "
+                         "lake with a level_m");
+}
+
 static Status settle_edges(Problem *problem, SolveReport *report) {
-    const Frame *frame = problem->data->frame;
+    const SolveData *data = problem->data;
+    const Frame *frame = data->frame;
     const bool has_shore = problem->landmasses.cells < frame_cells(frame);
     bool drains = has_shore;
     for (int side = 0; side < 4; side++) {
         const Edge edge = problem->options->edges[side];
         const bool is_seam = side % 2 && frame_wraps(frame);
-        if (is_seam && edge.kind != EDGE_AUTO)
+        if (is_seam && !is_automatic(edge))
             return FAIL("the map wraps, so it has no east or west edge to set");
-        if (edge.kind == EDGE_HELD && !problem->data->start_height_m)
+        if (edge.kind == EDGE_HELD && !data->start_height_m)
             return FAIL("an edge can be held only at the heights of a layer \"height\"");
-        const bool opens = edge.kind == EDGE_AUTO && !has_shore;
+        const bool goes_on = edge.kind == EDGE_BEYOND && !frame->wrap && !data->guide;
+        const bool opens = goes_on || (is_automatic(edge) && !has_shore);
         const bool slumps =
-            opens && !is_seam && problem->options->holds_edges && problem->data->start_height_m;
+            opens && !is_seam && problem->options->holds_edges && data->start_height_m;
         const bool is_held = slumps || edge.kind == EDGE_HELD;
         const bool is_outlet = opens || is_held || edge.kind == EDGE_OUTLET;
         problem->edge_heights[side] = is_outlet && !is_held ? (float)edge.height_m : WALL_HEIGHT;
         problem->is_held[side] = is_held;
-        report->holds_edges |= slumps;
+        problem->goes_on[side] = goes_on && !is_held;
+        for (int64_t i = 0; slumps && i < problem->landmasses.count; i++)
+            report->holds_edges |= landmass_is_at_edge(frame, &problem->landmasses.items[i], side);
         drains |= is_outlet && !is_seam;
     }
     return drains ? OK : FAIL("water has nowhere to go: there is no sea, and every edge is a wall");
@@ -98,7 +152,11 @@ Status problem_begin(Problem *problem, SolveReport *report) {
         TRY(check_input(problem, inputs[i]));
     if (problem->options->method == METHOD_STEADY)
         report->negative_rates = count_sinking(problem);
-    return settle_edges(problem, report);
+    for (int64_t i = 0; i < problem->landmasses.count; i++)
+        TRY(layered_check(data, &problem->landmasses.items[i]));
+    problem->has_closed_lake =
+        data->lake && memchr(data->lake, LAKE_CLOSED, (size_t)frame_cells(data->frame));
+    return data->frame->sphere ? settle_sphere(problem) : settle_edges(problem, report);
 }
 
 void problem_report_residuals(const Problem *problem, SolveReport *report) {

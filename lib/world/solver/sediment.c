@@ -74,11 +74,12 @@ static void foresee_loads(void *context, const int64_t *cells, int count) {
     cutter_foresee(&s->cutter, cells, count, height, following);
     for (int i = 0; i < count; i++) {
         const int64_t cell = cells[i];
-        const float cut = s->sediment->top[cell] - height[i];
+        const float area = level_area(level, cell),
+                    cut = area * (s->sediment->top[cell] - height[i]);
         const float out = load[i] - loss[i] * (height[i] - level->height[cell]) + cut;
         passed[i] = out < 0 && cut > 0
-                        ? (Cargo){load_of(cut), load_of(following[i])}
-                        : (Cargo){load_of(out), load_of((1 + loss[i]) * following[i])};
+                        ? (Cargo){load_of(cut), load_of(area * following[i])}
+                        : (Cargo){load_of(out), load_of((area + loss[i]) * following[i])};
     }
     split_cargo(&level->network, s->surface, level->split, cells, count, passed, loads);
 }
@@ -98,7 +99,9 @@ static void carry_loads(void *context, const int64_t *cells, int count) {
     const Level *level = s->cutter.level;
     Cargo *loads = s->sediment->loads, passed[BATCH];
     for (int i = 0; i < count; i++) {
-        const int64_t cell = cells[i], cut = load_of(s->sediment->top[cell] - level->height[cell]);
+        const int64_t cell = cells[i],
+                      cut = load_of(level_area(level, cell) *
+                                    (s->sediment->top[cell] - level->height[cell]));
         const int64_t out = clamp_i64(loads[cell].amount, -(1LL << 60), 1LL << 60) + cut;
         const bool is_unpaid = out < 0 && (cut > 0 || drains_to_outlet(level, cell));
         passed[i] = (Cargo){is_unpaid ? 0 : out, 0};
@@ -148,8 +151,8 @@ static void count_row(const Stepping *s, float *removed, Span cells, SedimentBud
         const float gain = level->lattice.kind[i] & CELL_FREE
                                ? level->height[i] - (sediment->bed[i] + years * level->uplift[i])
                                : 0;
-        eroded += max_f(-gain, 0);
-        deposited += max_f(gain, 0);
+        eroded += level_area(level, i) * max_f(-gain, 0);
+        deposited += level_area(level, i) * max_f(gain, 0);
         sediment->alluvium[i] = max_f(sediment->alluvium[i] + gain, 0);
     }
     /* Creep counts on water doing the same again, but on alluvium the rivers will have moved. */

@@ -32,7 +32,8 @@ static float dry_share(const Level *level, int64_t cell) {
 
 /* The most Qs / Q that counts as a cell's own. */
 static float local_supply(const Level *level, int64_t cell) {
-    return FOREIGN_RATIO * level->uplift[cell] / (level->rain ? level->rain[cell] : 1);
+    return FOREIGN_RATIO * level_area(level, cell) * level->uplift[cell] /
+           (level->rain ? level->rain[cell] : 1);
 }
 
 /* The plain model leaves out a cell's own yield, as FastScape does. */
@@ -45,7 +46,7 @@ static void carry_down(void *context, const int64_t *cells, int count) {
         const int64_t cell = cells[i];
         const float flow = flow_cells(level->network.flow[cell]);
         const float load = (float)carrying->loads[cell].amount / UNITS_PER_M_YR,
-                    out = load + level->uplift[cell];
+                    out = load + level_area(level, cell) * level->uplift[cell];
         level->settling[cell] =
             (float)options->deposition * dry_share(level, cell) *
             (options->plain ? load / flow : min_f(out / flow, local_supply(level, cell)));

@@ -61,7 +61,9 @@ static Status solve_with_lakes(const SolveOptions *options, SolveData data, Solv
             return FAIL("the closed lake at column %d, row %d needs a \"lake_level\" within 100 km "
                         "of 0",
                         lake->runs->column, lake->runs->row);
-    if (closed.count)
+    /* With no sea, and no edge, there is nothing for a lake's level to differ from. */
+    if (closed.count &&
+        (!data.frame->sphere || memchr(data.land, 0, (size_t)frame_cells(data.frame))))
         TRY(grade_to_lakes(options, &data, &closed, pool));
     TRY(solve_ground(options, &data, report));
     report->lakes = open.count + closed.count;

@@ -7,7 +7,9 @@
 
 enum { METHOD_STEADY, METHOD_TRANSIENT };
 
-typedef enum { EDGE_AUTO, EDGE_WALL, EDGE_OUTLET, EDGE_HELD } EdgeKind;
+/* EDGE_AUTO is a wall if there is any sea, and else an outlet at 0 m. With EDGE_BEYOND the land
+ * goes on, wherever the map is not that of a whole planet. */
+typedef enum { EDGE_AUTO, EDGE_WALL, EDGE_OUTLET, EDGE_HELD, EDGE_BEYOND } EdgeKind;
 
 typedef struct {
     EdgeKind kind;

@@ -10,6 +10,7 @@
 #include "world/solver/lakes.h"
 #include "world/solver/rock.h"
 #include "world/solver/settling.h"
+#include "world/solver/site.h"
 #include "world/solver/surface.h"
 
 enum {
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     Steady *steady;
     const Landmass *mass;
+    Site site;
     Level levels[MAX_LEVELS];
     int level_count;
     List fans;
@@ -93,7 +95,7 @@ static Status iterate(Task *task, Level *level) {
         TRY(level->guide ? guide_route(level, i == 0, &links) : level_route(level, &links));
         if (options->plain && i > 0 && !options->iterations &&
             (double)links.changed <=
-                ldexp(SETTLED_SHARE * (double)task->mass->cells, -2 * level->depth)) {
+                ldexp(SETTLED_SHARE * (double)level->mass->cells, -2 * level->depth)) {
             add_progress(task, ldexp((double)(iterations - i), -2 * level->depth));
             break;
         }
@@ -132,10 +134,11 @@ static Status iterate(Task *task, Level *level) {
 
 /* Returns the depth of the coarsest level that has land, in `coarsest`. */
 static Status build_levels(Task *task, int *coarsest) {
-    const Problem *problem = &task->steady->problem;
+    const Problem *problem = task->site.problem;
     Level *level = task->levels;
     task->level_count = 1;
-    TRY(level_load(level, problem, task->mass, problem->options->min_uplift_mm_yr));
+    TRY(level_load(level, problem, task->site.mass, problem->options->min_uplift_mm_yr));
+    site_drop_rates(&task->site);
     TRY(course_add_outflows(level));
     if (problem->data->guide)
         TRY(guide_load(level));
@@ -171,16 +174,14 @@ static Status finish(Level *level) {
     } else if (options->plain && !level->lake && !level->base) {
         return OK;
     }
-    TRY(level_settle_lakes(level));
-    TRY(course_finish(level));
-    TRY(level_route_finally(level));
+    TRY(level_settle_waters(level));
     if (level->guide)
         guide_report_flooding(level);
     return OK;
 }
 
 static Status solve_levels(Task *task) {
-    const Problem *problem = &task->steady->problem;
+    const Problem *problem = task->site.problem;
     int coarsest = 0;
     TRY(build_levels(task, &coarsest));
     const int last = (int)min_i64(problem->options->draft, coarsest);
@@ -192,7 +193,7 @@ static Status solve_levels(Task *task) {
         level_roughen(level);
         TRY(alluvium_lay_fans(level, &task->fans));
         if (problem->data->start_height_m)
-            level_start_from_data(level);
+            level_start_from(level, problem->data->start_height_m);
         else if (depth < coarsest)
             surface_refine(level, level + 1);
         else
@@ -221,11 +222,16 @@ static Status solve_levels(Task *task) {
 
 static Status solve_landmass(void *steady, const Landmass *mass) {
     Task task = {.steady = steady, .mass = mass};
-    const Status status = solve_levels(&task);
+    Status status = site_open(&task.site, &task.steady->problem, mass);
+    if (!status.failed)
+        status = solve_levels(&task);
     for (int i = 0; i < task.level_count; i++)
         level_free(&task.levels[i]);
     list_free(&task.fans);
     pool_free(&task.refit.pool);
+    if (!status.failed)
+        status = site_return(&task.site, false);
+    site_free(&task.site);
     return status;
 }
 

@@ -79,6 +79,12 @@ SIMD_KERNEL(faces_row,
         faces.east[i] = face_of(z, loose_m, channels, i, i + 1, stride, total);
         faces.south[i] = face_of(z, loose_m, channels, i, i + stride, 1, total);
     }
+    /* In a chart, the smaller of two cells then moves no faster than on a plane. */
+    for (int64_t i = cells.first; level->scale && i < cells.end; i++) {
+        faces.east[i] *=
+            min_f(level_area(level, i), level_area(level, lattice_beside(&level->lattice, i, 0)));
+        faces.south[i] *= min_f(level_area(level, i), level_area(level, i + stride));
+    }
 }
 
 /* Outlets, and drawn rivers with their banks, stay as they are. */
@@ -118,6 +124,11 @@ SIMD_KERNEL(spread_row,
                                    faces.south[i - stride] * (z[i - stride] - z[i]));
 }
 
+static void spread_over_areas(const Level *level, Span cells, const float *z, float *next) {
+    for (int64_t i = cells.first; i < cells.end; i++)
+        next[i] = z[i] + (next[i] - z[i]) / level_area(level, i);
+}
+
 /* Explicit steps of unequal length, which are stable together: so many go as far as a third of
  * their square of the longest stable ones (Grewenig, Weickert and Bruhn 2010). */
 void sediment_spread(const Sediment *sediment, const Level *level, const float *surface,
@@ -134,8 +145,11 @@ void sediment_spread(const Sediment *sediment, const Level *level, const float *
         const double cosine = portable_cos(PI * (2 * turn + 1) / (4 * sweeps + 2));
         const double number = 1.5 * total / (sweeps * (sweeps + 1) * cosine * cosine);
         lattice_mirror(lattice, z[i % 2], sizeof(float));
-        PARALLEL_FOR(y, 0, lattice->height, lattice->size / 8)
-            spread_row(faces, lattice->stride, (float)number, lattice_row(lattice, y), z[i % 2],
-                       z[1 - i % 2]);
+        PARALLEL_FOR(y, 0, lattice->height, lattice->size / 8) {
+            const Span row = lattice_row(lattice, y);
+            spread_row(faces, lattice->stride, (float)number, row, z[i % 2], z[1 - i % 2]);
+            if (level->scale)
+                spread_over_areas(level, row, z[i % 2], z[1 - i % 2]);
+        }
     }
 }

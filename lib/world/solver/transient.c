@@ -6,6 +6,7 @@
 #include "world/solver/course.h"
 #include "world/solver/lakes.h"
 #include "world/solver/rock.h"
+#include "world/solver/site.h"
 #include "world/solver/step.h"
 
 #define MAX_STEPS 1e9
@@ -36,7 +37,8 @@ bool solve_keeps_sediment(const SolveOptions *options, const SolveData *data) {
 /* Every landmass is stepped to each snapshot's moment in turn. */
 typedef struct {
     Problem problem;
-    Step *steps; /* by landmass */
+    Site *sites; /* by landmass */
+    Step *steps;
     double from_yr, to_yr;
     bool is_last;
     atomic_llong work_done; /* in land cells times steps */
@@ -56,10 +58,12 @@ static Status load_rates(const Problem *problem, const Landmass *mass, Step *ste
     return OK;
 }
 
-static Status begin(Problem *problem, const Landmass *mass, Step *step) {
+static Status begin(Site *site, Step *step) {
+    const Problem *problem = site->problem;
     const SolveOptions *options = problem->options;
     Level *level = step->cutter.level;
-    TRY(load_rates(problem, mass, step));
+    TRY(load_rates(problem, site->mass, step));
+    site_drop_rates(site);
     TRY(course_add_outflows(level));
     TRY(level_activate(level));
     level_roughen(level);
@@ -69,7 +73,7 @@ static Status begin(Problem *problem, const Landmass *mass, Step *step) {
         step->before = level_field(level);
     }
     if (problem->data->start_height_m)
-        level_start_from_data(level);
+        level_start_from(level, problem->data->start_height_m);
     else
         level_start_from_noise(level, (float)options->initial_noise_m);
     TRY(pool_status(&level->pool));
@@ -102,7 +106,7 @@ static int64_t steps_in(const History *history) {
 }
 
 /* The last step is shortened to land on the moment. */
-static Status advance(History *history, Step *step) {
+static Status advance(History *history, const Landmass *mass, Step *step) {
     const Problem *problem = &history->problem;
     const double step_yr = problem->options->time_step_yr;
     const double planned =
@@ -111,8 +115,7 @@ static Status advance(History *history, Step *step) {
         const double from_yr = history->from_yr + (double)i * step_yr;
         step->cutter.years = (float)fmin(step_yr, history->to_yr - from_yr);
         TRY(step_take(step, from_yr));
-        const long long done =
-            atomic_fetch_add(&history->work_done, step->cutter.level->mass->cells);
+        const long long done = atomic_fetch_add(&history->work_done, mass->cells);
         if (problem->data->progress && omp_get_thread_num() == 0)
             problem->data->progress(fmin((double)done / planned, 0.99));
     }
@@ -124,11 +127,8 @@ static Status end(const Step *step) {
     TRY(level_route_finally(level));
     step_find_residuals(step);
     TRY(level_count_residuals(level));
-    if (level->links.count && level->lake) {
-        TRY(level_settle_lakes(level));
-        TRY(course_finish(level));
-        TRY(level_route_finally(level));
-    }
+    if (level->links.count && level->lake)
+        TRY(level_settle_waters(level));
     level_drop_rates(level);
     TRY(level_store(level));
     level_free(level);
@@ -146,14 +146,7 @@ static Status end_with_sediment(const Step *step) {
     return OK;
 }
 
-static Status evolve_landmass(void *context, const Landmass *mass) {
-    History *history = context;
-    Step *step = &history->steps[mass - history->problem.landmasses.items];
-    if (history->from_yr == 0)
-        TRY(begin(&history->problem, mass, step));
-    if (history->from_yr == 0 && keeps_sediment(step->cutter.level))
-        TRY(begin_sediment(step));
-    TRY(advance(history, step));
+static Status store(const History *history, Step *step) {
     if (step->sediment.bed)
         return history->is_last ? end_with_sediment(step)
                                 : sediment_store(step->cutter.level, &step->sediment);
@@ -162,6 +155,24 @@ static Status evolve_landmass(void *context, const Landmass *mass) {
     Links links;
     TRY(level_route(step->cutter.level, &links));
     return level_store(step->cutter.level);
+}
+
+static Status evolve_landmass(void *context, const Landmass *mass) {
+    History *history = context;
+    Step *step = &history->steps[mass - history->problem.landmasses.items];
+    Site *site = &history->sites[mass - history->problem.landmasses.items];
+    if (history->from_yr == 0) {
+        TRY(site_open(site, &history->problem, mass));
+        TRY(begin(site, step));
+        if (keeps_sediment(step->cutter.level))
+            TRY(begin_sediment(step));
+    }
+    TRY(advance(history, mass, step));
+    TRY(store(history, step));
+    TRY(site_return(site, step->sediment.bed));
+    if (history->is_last)
+        site_free(site);
+    return OK;
 }
 
 static Status evolve(History *history, SolveReport *report) {
@@ -173,6 +184,7 @@ static Status evolve(History *history, SolveReport *report) {
     TRY(problem_begin(problem, report));
     Level *levels = POOL_ARRAY(&problem->pool, Level, problem->landmasses.count);
     Step *steps = POOL_ARRAY(&problem->pool, Step, problem->landmasses.count);
+    history->sites = POOL_ARRAY(&problem->pool, Site, problem->landmasses.count);
     TRY(pool_status(&problem->pool));
     history->steps = steps;
     for (int64_t i = 0; i < problem->landmasses.count; i++)
@@ -202,6 +214,7 @@ Status solve_transient(const SolveOptions *options, const SolveData *data, Solve
     for (int64_t i = 0; history.steps && i < history.problem.landmasses.count; i++) {
         level_free(history.steps[i].cutter.level);
         list_free(&history.steps[i].sediment.debtors);
+        site_free(&history.sites[i]);
     }
     pool_free(&history.problem.pool);
     return status;

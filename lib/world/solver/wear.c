@@ -12,6 +12,8 @@
 /* Where water has this share of creep's strength, routed flow starts to add to the potential's. */
 #define ROUTED_CREEP_PECLET 0.1F
 
+#define LENT_CELLS 1.0F /* tuned so that the mean height does not depend on a chart's scale */
+
 SIMD_INLINE void land_flows(const Level *level, int64_t cell, int64_t count, float *flows) {
     const uint64_t *flow = level->network.flow + cell;
     const uint8_t *kind = level->lattice.kind + cell;
@@ -54,6 +56,15 @@ SIMD_INLINE void find_rates(const Level *level, WearPiece *piece) {
     piece->rate = piece->total;
 }
 
+/* Smaller cells resolve more hillslopes, and so would stand higher. Each is lent the water that it
+ * lacks of a whole cell's, and a larger one gives up what it has to spare. */
+SIMD_INLINE void even_out_scale(const Level *level, const WearPiece *piece, float *flow) {
+    const float *scale = level->scale + piece->cell, *rain = level->rain + piece->cell;
+    SIMD_LOOP
+    for (int64_t i = 0; i < piece->count; i++)
+        flow[i] = max_f(flow[i] + LENT_CELLS * rain[i] * (1 / (scale[i] * scale[i]) - 1), 1e-6F);
+}
+
 SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece),
             (level, bank_share, piece)) {
     const Law law = level->law;
@@ -69,6 +80,8 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
     }
     if (bank_share > 0)
         find_spill(level, piece->cell, count, bank_share, spill);
+    if (level->scale)
+        even_out_scale(level, piece, flow);
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++)
         piece->water[i] = law_water(law, k[i], flow[i] + spill[i]);
@@ -87,6 +100,8 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
             length[i] = creep_flow[i] + routed * max_f(length[i] - creep_flow[i], 0);
         }
     }
+    for (int64_t i = 0; level->scale && i < count; i++)
+        length[i] *= level_area(level, piece->cell + i);
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const Wear wear =
@@ -96,6 +111,8 @@ SIMD_KERNEL(wear_piece, (const Level *level, float bank_share, WearPiece *piece)
         piece->efficiency[i] = wear.efficiency;
         piece->inverse_critical[i] = wear.inverse_critical;
     }
+    for (int64_t i = 0; level->scale && i < count; i++)
+        piece->inverse_critical[i] /= level->scale[piece->cell + i];
     if (level->settling) { /* what creeps is not dropped again */
         const float *uplift = level->uplift + piece->cell;
         SIMD_LOOP

@@ -1,0 +1,48 @@
+/* Where a landmass is solved. Most are solved on the map. One on a sphere is solved in a chart, and
+ * one that the map's edge cuts is solved with an apron of more land beyond that edge. */
+#ifndef GRABEN_WORLD_SOLVER_SITE_H
+#define GRABEN_WORLD_SOLVER_SITE_H
+
+#include "field/charted.h"
+#include "world/solver/level.h"
+
+/* It points into itself, so it stays where it is opened. */
+typedef struct {
+    const Problem *problem; /* to solve, and the land in that */
+    const Landmass *mass;
+
+    const Problem *home; /* the map's */
+    const Landmass *home_mass;
+    Problem own;
+    SolveData data;
+    Beds beds;
+    Frame frame;
+    Landmass land;
+    Flooding flooding;
+    Charted charted;
+    int64_t apron[4]; /* in cells, to the north, east, south and west */
+    Pool pool;
+} Site;
+
+/* The caller frees it, even if this fails. */
+Status site_open(Site *site, const Problem *problem, const Landmass *mass);
+void site_free(Site *site);
+
+/* Frees the copies of those rates that only level_load reads. */
+void site_drop_rates(Site *site);
+
+/* Takes what has been stored in the site's results to the map's. */
+Status site_return(Site *site, bool has_sediment);
+
+/* Each kind of site has three steps. The first sets `frame` and the land. The second fills the
+ * layers, whose arrays are then those of `data`. */
+Status chart_site_lay(Site *site);
+Status chart_site_fill(Site *site, ChartLayers layers);
+Status chart_site_return(Site *site, bool has_sediment);
+
+bool apron_is_needed(const Problem *problem, const Landmass *mass);
+Status apron_lay(Site *site);
+Status apron_fill(Site *site, ChartLayers layers);
+Status apron_return(Site *site, bool has_sediment);
+
+#endif
