@@ -7,13 +7,14 @@
 #define SHORE_SHARE 0.25F
 #define LEAST_HEIGHT_M 0.01F /* of land that has none in the chart beside it */
 
-enum { NO_WAY = NEIGHBOURS };
+/* A cell with more lower neighbours than this is on a hillside. Cutting those would roughen them.
+ */
+enum { STREAM_WAYS = 2 };
 
 typedef struct {
     const Charted *charted;
     const float *chart_m;
     float *map_m;
-    uint8_t *ways; /* over the chart: the neighbour that a cell falls to most steeply */
 } Return;
 
 /* The cubic may overshoot a summit, but it digs no hollow. */
@@ -43,18 +44,25 @@ static void interpolate(void *context, const ChartBatch *batch) {
     }
 }
 
-static uint8_t way_down(const Return *back, int64_t cell) {
-    int64_t around[NEIGHBOURS];
-    cells_around(&back->charted->chart.frame, cell, around);
-    uint8_t way = NO_WAY;
+/* The neighbour that a stream falls to most steeply, or -1 if the cell has none. */
+static int64_t stream_receiver(const Return *back, int64_t x, int64_t y) {
+    const Frame *frame = &back->charted->chart.frame;
+    const int64_t cell = y * frame->width + x;
+    const bool is_inner = x && y && x + 1 < frame->width && y + 1 < frame->height;
+    int64_t receiver = -1;
+    int ways = 0;
     float steepest = 0;
+    UNROLLED
     for (int k = 0; k < NEIGHBOURS; k++) {
-        const float fall = around[k] < 0 ? 0 : back->chart_m[cell] - back->chart_m[around[k]];
-        const float slope = k & 1 ? fall * SQRT_HALF_F : fall;
-        way = slope > steepest ? (uint8_t)k : way;
+        const int64_t next =
+            is_inner ? cell + neighbour_south(k) * frame->width + neighbour_east(k)
+                     : frame_nearest_cell(frame, x + neighbour_east(k), y + neighbour_south(k));
+        const float slope = (back->chart_m[cell] - back->chart_m[next]) * (k & 1 ? SQRT_HALF_F : 1);
+        ways += slope > 0;
+        receiver = slope > steepest ? next : receiver;
         steepest = max_f(steepest, slope);
     }
-    return way;
+    return ways <= STREAM_WAYS ? receiver : -1;
 }
 
 /* The least of several is the same in any order, so threads may meet at a cell. */
@@ -95,34 +103,19 @@ static void cut_link(const Return *back, int64_t cell, int64_t next, const float
     }
 }
 
-/* A cell that nothing drains through has no valley to keep open. */
-static bool is_stream(const Return *back, const int64_t around[NEIGHBOURS]) {
-    bool is_fed = false;
-    for (int k = 0; k < NEIGHBOURS; k++)
-        is_fed |= around[k] >= 0 && back->ways[around[k]] == (k ^ 4);
-    return is_fed;
-}
-
 static void cut_streams(const Return *back, const float *breadths) {
     const Frame *frame = &back->charted->chart.frame;
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++)
-            back->ways[cell] = back->charted->land[cell] ? way_down(back, cell) : NO_WAY;
-    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
-            int64_t around[NEIGHBOURS];
-            if (back->ways[cell] == NO_WAY)
-                continue;
-            cells_around(frame, cell, around);
-            if (is_stream(back, around))
-                cut_link(back, cell, around[back->ways[cell]], breadths);
+        for (int64_t x = 0, cell = y * frame->width; x < frame->width; x++, cell++) {
+            const int64_t next = back->charted->land[cell] ? stream_receiver(back, x, y) : -1;
+            if (next >= 0)
+                cut_link(back, cell, next, breadths);
         }
 }
 
 Status charted_give_heights(const Charted *charted, const float *chart_m, float *map_m) {
     Pool pool = {0};
-    Return back = {charted, chart_m, map_m,
-                   POOL_ARRAY(&pool, uint8_t, frame_cells(&charted->chart.frame))};
+    Return back = {charted, chart_m, map_m};
     const float *breadths = frame_row_breadths(&charted->box, &pool);
     Status status = pool_status(&pool);
     if (!status.failed)
