@@ -14,7 +14,7 @@ enum { STEEPNESS = HALF_WIDTH + 1, STRENGTHS, SHOULDERS = STRENGTHS + 2, ERROR, 
 
 void col_add_text(const Col *col, const Frame *frame, Text *text) {
     const Vec3 first = *line_at(&col->wish->line, 0), last = *line_last(&col->wish->line);
-    const Vec3 at = point_to_world(frame, col->at);
+    const Vec3 at = point_to_world(frame, locale_map_point(&col->locale, col->at));
     const ColTry *now = &col->now;
     text_add(text, "%.2f %.2f %.2f %.2f %.10g", first.x, first.y, last.x, last.y,
              col->wish->height_m);
@@ -22,7 +22,8 @@ void col_add_text(const Col *col, const Frame *frame, Text *text) {
     text_add(text, " %.17g %.17g %.17g %.17g %.17g %.17g", col->half_width_m, col->steepness,
              now->strength[0], now->strength[1], now->shoulders, col_error(col, frame->cell_m));
     for (int64_t i = 0; i < col->way.count; i++) {
-        const Vec3 point = point_to_world(frame, *line_at(&col->way, i));
+        const Vec3 point =
+            point_to_world(frame, locale_map_point(&col->locale, *line_at(&col->way, i)));
         text_add(text, " %.17g %.17g %.17g", point.x, point.y, point.z);
     }
     text_add(text, "\n");
@@ -47,7 +48,7 @@ static bool is_sound(const Col *col, const Frame *frame) {
 }
 
 static bool read_belt(Col *col, const Frame *frame, const double *f, char *rest) {
-    col->at = point_from_world(frame, (Vec3){f[AT], f[AT + 1], 0});
+    col->at = locale_point(&col->locale, point_from_world(frame, (Vec3){f[AT], f[AT + 1], 0}));
     col->across = (Vec2){f[ACROSS], f[ACROSS + 1]};
     col->half_width_m = f[HALF_WIDTH];
     col->steepness = f[STEEPNESS];
@@ -55,7 +56,8 @@ static bool read_belt(Col *col, const Frame *frame, const double *f, char *rest)
     col->kept_error = f[ERROR];
     col->way.count = 0;
     for (double p[3]; *rest;
-         line_push(&col->way, point_from_world(frame, (Vec3){p[0], p[1], p[2]})))
+         line_push(&col->way,
+                   locale_point(&col->locale, point_from_world(frame, (Vec3){p[0], p[1], p[2]}))))
         if (!next_reals(&rest, ' ', LARGEST, 3, p))
             return false;
     return is_sound(col, frame);

@@ -55,9 +55,10 @@ Status col_lay_belt(Col *col, const SolveData *data) {
     TRY(pool_status(&pool));
     for (int64_t i = 1; i < col->way.count; i++) {
         const Vec3 a = *line_at(&col->way, i - 1), b = *line_at(&col->way, i);
-        for (int64_t y = nearest_i64(a.y) - span; y <= nearest_i64(a.y) + span; y++)
-            for (int64_t x = nearest_i64(a.x) - span; x <= nearest_i64(a.x) + span; x++) {
-                const Vec3 at = {(double)x, (double)y, 0};
+        const Surround near = locale_surround(&col->locale, a, span);
+        for (int64_t y = near.rows.first; y < near.rows.end; y++)
+            for (int64_t x = near.columns.first; x < near.columns.end; x++) {
+                const Vec3 at = locale_point(&col->locale, (Vec3){(double)x, (double)y, 0});
                 const Vec3 on = point_between(a, b, point_project(at, a, b));
                 const BeltCell found = {frame_cell(frame, x, y), (float)on.z,
                                         (float)(point_distance(at, on) / radius)};
@@ -87,11 +88,14 @@ static double strength_at(const Col *col, double along_m, double blend_m) {
 static void swell(const Col *col, const SolveData *data, float *uplift_mm_yr) {
     const Frame *frame = data->frame;
     const double radius = SWELL_WIDTHS * col->half_width_m / frame->cell_m;
-    const int64_t span = (int64_t)radius + 1, column = nearest_i64(col->at.x);
-    const int64_t columns = frame_wraps(frame) ? min_i64(span, (frame->width - 1) / 2) : span;
-    for (int64_t y = nearest_i64(col->at.y) - span; y <= nearest_i64(col->at.y) + span; y++)
-        for (int64_t x = column - columns; x <= column + columns; x++) {
-            const double east = (double)x - col->at.x, south = (double)y - col->at.y;
+    const int64_t span = (int64_t)radius + 1;
+    const Surround near = locale_surround(
+        &col->locale, col->at,
+        frame_wraps(frame) && !frame->sphere ? min_i64(span, (frame->width - 1) / 2) : span);
+    for (int64_t y = near.rows.first; y < near.rows.end; y++)
+        for (int64_t x = near.columns.first; x < near.columns.end; x++) {
+            const Vec3 at = locale_point(&col->locale, (Vec3){(double)x, (double)y, 0});
+            const double east = at.x - col->at.x, south = at.y - col->at.y;
             const double along_m = (east * col->across.x + south * col->across.y) * frame->cell_m;
             const double strength = fmax(strength_at(col, along_m, col->half_width_m), 0);
             const int64_t cell = frame_cell(frame, x, y);
@@ -140,7 +144,7 @@ static int64_t spill(const SolveData *data, int64_t from, int64_t to, uint8_t *o
 /* The lowest cell across one end of the belt. */
 static int64_t foot_of(const Col *col, const SolveData *data, const Vec3 *end) {
     const BeltCell *belt = col->belt.items;
-    int64_t lowest = frame_nearest_cell(data->frame, nearest_i64(end->x), nearest_i64(end->y));
+    int64_t lowest = locale_cell(&col->locale, *end);
     for (const BeltCell *at = belt; at < belt + col->belt.count; at++)
         if (at->along_m == (float)end->z && data->height_m[at->cell] < data->height_m[lowest])
             lowest = at->cell;
@@ -158,7 +162,7 @@ Status col_measure(Col *col, const SolveData *data, uint8_t *marks) {
         marks[at->cell] = 0;
         col->now.along_m = at->cell == top ? at->along_m : col->now.along_m;
     }
-    const Vec3 place = point_near(data->frame, frame_centre(data->frame, top), col->at);
+    const Vec3 place = locale_centre(&col->locale, top, col->at);
     col->outcome->reached_m = data->height_m[top];
     col->outcome->offset_m = point_distance(place, col->at) * data->frame->cell_m;
     return list_end(&queue);

@@ -1,12 +1,12 @@
 /* A pass: a belt of slow uplift across a range, in which a valley eats back from each side. Points
- * are in cells of the map. */
+ * are in cells of its locale. */
 #ifndef GRABEN_WORLD_FIT_COL_H
 #define GRABEN_WORLD_FIT_COL_H
 
 #include "field/landmass.h"
 #include "flow/lake.h"
-#include "grid/cells.h"
 #include "world/fit/fit.h"
+#include "world/fit/locale.h"
 
 typedef struct {
     int64_t cell;
@@ -26,6 +26,7 @@ typedef struct {
     Outcome *outcome;
     const PassWish *wish;
     const Landmass *mass;
+    Locale locale;
     Vec3 at;
     Line way; /* from one foot of the range to the other; z is along_m */
     double crest_m, half_width_m;

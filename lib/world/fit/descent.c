@@ -10,6 +10,7 @@
 
 typedef struct {
     const SolveData *data;
+    const Locale *locale;
     Vec3 col, start;
     Vec2 heading;
     double height_m, reach;
@@ -35,19 +36,21 @@ static int64_t find_foot(const Descent *d, int64_t start, List *queue) {
         const int64_t cell = queue_pop(queue, &cost);
         if (cost > d->cost[cell])
             continue;
-        const Vec3 at = point_near(frame, frame_centre(frame, cell), d->start);
+        const Vec3 at = locale_centre(d->locale, cell, d->start);
         if (is_foot(d, cell, at))
             return cell;
         lowest = d->data->height_m[cell] < d->data->height_m[lowest] ? cell : lowest;
         for (int k = 0; k < NEIGHBOURS; k++) {
             const int64_t next = frame_neighbour(frame, cell, k);
-            const double east = at.x + neighbour_east(k) - d->start.x,
-                         south = at.y + neighbour_south(k) - d->start.y;
-            if (next < 0 || east * d->heading.x + south * d->heading.y <
-                                CONE_COSINE * length_of(east, south) - 1)
+            if (next < 0)
+                continue;
+            const Vec3 there = locale_centre(d->locale, next, at);
+            const double east = there.x - d->start.x, south = there.y - d->start.y;
+            if (east * d->heading.x + south * d->heading.y <
+                CONE_COSINE * length_of(east, south) - 1)
                 continue;
             const float share = d->data->height_m[next] / (float)d->height_m;
-            const float total = cost + (k & 1 ? SQRT2_F : 1) * (0.02F + share * share);
+            const float total = cost + (float)point_distance(at, there) * (0.02F + share * share);
             if (d->cost[next] == 0 || total < d->cost[next]) {
                 d->back[next] = (uint8_t)(k ^ 4);
                 queue_push(queue, d->cost[next] = total, next);
@@ -60,9 +63,9 @@ static int64_t find_foot(const Descent *d, int64_t start, List *queue) {
 Status col_descend(Col *col, const SolveData *data, Vec2 heading, double reach) {
     const Frame *frame = data->frame;
     Line *way = &col->way;
-    Descent d = {data,  col->at,     *line_last(way), heading, col->outcome->wanted_m,
-                 reach, .cost = NULL};
-    const int64_t start = frame_nearest_cell(frame, nearest_i64(d.start.x), nearest_i64(d.start.y));
+    Descent d = {data,    &col->locale,           col->at, *line_last(way),
+                 heading, col->outcome->wanted_m, reach,   .cost = NULL};
+    const int64_t start = locale_cell(&col->locale, d.start);
     Pool pool = {0};
     d.cost = POOL_ARRAY(&pool, float, frame_cells(frame));
     d.back = POOL_ARRAY(&pool, uint8_t, frame_cells(frame));
@@ -71,9 +74,9 @@ Status col_descend(Col *col, const SolveData *data, Vec2 heading, double reach) 
     Line up = {0};
     for (int64_t cell = status.failed ? start : find_foot(&d, start, &queue); cell != start;
          cell = frame_neighbour(frame, cell, d.back[cell]))
-        line_push(&up, frame_centre(frame, cell));
+        line_push(&up, locale_centre(&col->locale, cell, d.start));
     for (int64_t i = up.count - 1; i >= 0; i--)
-        line_push(way, point_near(frame, *line_at(&up, i), *line_last(way)));
+        line_push(way, *line_at(&up, i));
     way->refused_bytes += up.refused_bytes + queue.refused_bytes;
     list_free(&up);
     list_free(&queue);

@@ -9,8 +9,10 @@ typedef struct {
     double strength; /* the logarithm of its factor */
     bool is_peak;
 
-    /* A peak's, in cells of the map. The rates centre on a point that moves until the top is right.
+    /* A peak's, in cells of its locale. The rates centre on a point that moves until the top is
+     * right.
      */
+    Locale locale;
     double x, y, centre_x, centre_y, radius, sharpness;
     double top_x, top_y; /* of the highest ground near it, from its position */
     float rate_mm_yr;

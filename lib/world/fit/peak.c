@@ -16,7 +16,7 @@
 
 /* East of `x` to `column`, the shorter way round. */
 static double east_of(const Frame *frame, double x, double column) {
-    return seam_offset(x, column, frame_wraps(frame) ? (double)frame->width : 0);
+    return seam_offset(x, column, frame_wraps(frame) && !frame->sphere ? (double)frame->width : 0);
 }
 
 typedef struct {
@@ -29,15 +29,20 @@ typedef void Visit(void *context, PeakCell spot);
 /* Visits the cells of a peak's landmass that lie in a disc. */
 static void each_within(const Frame *frame, const Goal *goal, double x, double y, double radius,
                         Visit *visit, void *context) {
-    for (const Run *run = goal->mass->runs; run < goal->mass->runs + goal->mass->run_count; run++) {
-        const double south = run->row - y;
-        for (int64_t i = 0; fabs(south) < radius && i < run->length; i++) {
-            const double east = east_of(frame, x, (double)(run->column + i));
+    const Surround near = locale_surround(&goal->locale, (Vec3){x, y, 0}, (int64_t)radius + 1);
+    for (const Run *run = goal->mass->runs; run < goal->mass->runs + goal->mass->run_count; run++)
+        for (int64_t i = 0;
+             run->row >= near.rows.first && run->row < near.rows.end && i < run->length; i++) {
+            const int64_t column = run->column + i;
+            if (frame_wrap_x(frame, column - near.columns.first) >=
+                near.columns.end - near.columns.first)
+                continue;
+            const Vec3 at = locale_point(&goal->locale, (Vec3){(double)column, run->row, 0});
+            const double east = east_of(frame, x, at.x), south = at.y - y;
             const double reach = length_of(east, south) / radius;
             if (reach < 1)
                 visit(context, (PeakCell){run_start(frame, run) + i, east, south, reach});
         }
-    }
 }
 
 const Landmass *landmass_at(const Landmasses *all, int64_t column, int64_t row) {
@@ -70,6 +75,7 @@ Status peak_place(Goals *goals, const Peak *peak, Goal *goal) {
     goal->sharpness = FIRST_SHARPNESS;
     goal->x = goal->centre_x = (double)column;
     goal->y = goal->centre_y = (double)row;
+    goal->locale = locale_at(frame, (Vec3){goal->x, goal->y, 0});
     goal->radius = fmax(RADIUS_PER_HEIGHT * peak->height_m / frame->cell_m, LEAST_RADIUS_CELLS);
     goal->rate_mm_yr =
         max_f(goals->data->uplift_mm_yr[row * frame->width + column], LEAST_RATE_MM_YR);

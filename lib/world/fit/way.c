@@ -21,11 +21,11 @@ enum { MOST_STROKE_POINTS = 4096, HAND_ROUNDS = 3 };
 #define LEAST_HALF_WIDTH_CELLS 7.0
 #define SWING_WIDTHS 0.22 /* of each of a way's two waves */
 
-static float ground_at(const SolveData *data, Vec3 at) {
-    return data->height_m[frame_nearest_cell(data->frame, nearest_i64(at.x), nearest_i64(at.y))];
+static float ground_at(const Col *col, const SolveData *data, Vec3 at) {
+    return data->height_m[locale_cell(&col->locale, at)];
 }
 
-/* Starts the way as what was painted. */
+/* Starts the way as what was painted, in cells of the map. */
 static Status take_wish(Col *col, const Frame *frame) {
     col->way.count = 0;
     for (int64_t i = 0; i < col->wish->line.count; i++)
@@ -34,6 +34,7 @@ static Status take_wish(Col *col, const Frame *frame) {
     line_resample(&col->way, fmax(1, line_length(&col->way) / MOST_STROKE_POINTS));
     TRY(list_status(&col->way));
     col->at = *line_at(&col->way, col->way.count / 2);
+    col->locale = locale_at(frame, col->at);
     return OK;
 }
 
@@ -62,13 +63,14 @@ typedef struct {
     double mean_m, least_m, most_m;
 } Ray;
 
-static Ray cast(const SolveData *data, Vec3 from, double heading_deg, double reach) {
+static Ray cast(const Col *col, const SolveData *data, Vec3 from, double heading_deg,
+                double reach) {
     Ray ray = {0, INFINITY, -INFINITY};
     for (int fan = -2; fan <= 2; fan++) {
         const double degrees = heading_deg + fan * FAN_DEG / 2;
         const Vec3 way = {cos_deg(degrees), sin_deg(degrees), 0};
         for (int i = 1; i <= RAY_SAMPLES; i++) {
-            const double z = ground_at(data, vec_along(from, way, reach * i / RAY_SAMPLES));
+            const double z = ground_at(col, data, vec_along(from, way, reach * i / RAY_SAMPLES));
             ray = (Ray){ray.mean_m + z / (5 * RAY_SAMPLES), fmin(ray.least_m, z),
                         fmax(ray.most_m, z)};
         }
@@ -77,15 +79,17 @@ static Ray cast(const SolveData *data, Vec3 from, double heading_deg, double rea
 }
 
 /* How far the lower hand stands above the higher side. */
-static double contrast_m(const SolveData *data, Vec3 at, double heading_deg, double reach) {
+static double contrast_m(const Col *col, const SolveData *data, Vec3 at, double heading_deg,
+                         double reach) {
     double means[4];
     for (int i = 0; i < 4; i++)
-        means[i] = cast(data, at, heading_deg + 90 * i, reach).mean_m;
+        means[i] = cast(col, data, at, heading_deg + 90 * i, reach).mean_m;
     return fmin(means[1], means[3]) - fmax(means[0], means[2]);
 }
 
 /* Gives the scale at which the range shows, and its heading across unless that is given. */
-static double find_range(const SolveData *data, Vec3 at, double crest_m, double *heading_deg) {
+static double find_range(const Col *col, const SolveData *data, Vec3 at, double crest_m,
+                         double *heading_deg) {
     const double most = fmin(REACH_PER_CREST * crest_m / data->frame->cell_m,
                              (double)max_i64(data->frame->width, data->frame->height) / 3);
     double best[MOST_REACHES], headings[MOST_REACHES], reaches[MOST_REACHES], clearest = -INFINITY;
@@ -96,7 +100,7 @@ static double find_range(const SolveData *data, Vec3 at, double crest_m, double 
         headings[count] = 0;
         for (int i = 0; i < (isnan(*heading_deg) ? HEADINGS : 1); i++) {
             const double degrees = isnan(*heading_deg) ? 180.0 * i / HEADINGS : *heading_deg;
-            const double contrast = contrast_m(data, at, degrees, reaches[count]);
+            const double contrast = contrast_m(col, data, at, degrees, reaches[count]);
             headings[count] = contrast > best[count] ? degrees : headings[count];
             best[count] = fmax(best[count], contrast);
         }
@@ -111,25 +115,25 @@ static double find_range(const SolveData *data, Vec3 at, double crest_m, double 
 
 /* The highest ground within `hand` cells, which grow with it. The height that was asked for has no
  * part in this, so the most that a refusal offers can be had. */
-static double top_near(const SolveData *data, Vec3 at, double *hand) {
+static double top_near(const Col *col, const SolveData *data, Vec3 at, double *hand) {
     double top_m = 0;
     for (int round = 0; round < HAND_ROUNDS; round++) {
         *hand = fmax(HAND_PER_HEIGHT * top_m / data->frame->cell_m, LEAST_HAND_CELLS);
         for (int degrees = 0; degrees < 360; degrees += 45)
-            top_m = fmax(top_m, cast(data, at, degrees, *hand).most_m);
+            top_m = fmax(top_m, cast(col, data, at, degrees, *hand).most_m);
     }
     return top_m;
 }
 
 /* The col of a stroke is where its middle part crosses the highest ground. */
-static int64_t highest_point(const SolveData *data, const Line *stroke) {
+static int64_t highest_point(const Col *col, const SolveData *data, const Line *stroke) {
     const int64_t span = stroke->count / 5;
     int64_t highest = stroke->count / 2;
     double most_m = 0;
     for (int64_t i = span; i < stroke->count - span; i++) {
         double sum_m = 0;
         for (int64_t j = i - span; j <= i + span; j++)
-            sum_m += ground_at(data, *line_at(stroke, j));
+            sum_m += ground_at(col, data, *line_at(stroke, j));
         highest = sum_m > most_m ? i : highest;
         most_m = fmax(most_m, sum_m);
     }
@@ -141,7 +145,7 @@ static Status refuse_ground(Col *col, const SolveData *data, double heading_deg,
     Ray rays[4];
     double least_m = INFINITY, most_m = -INFINITY;
     for (int i = 0; i < 4; i++) {
-        rays[i] = cast(data, col->at, heading_deg + 90 * i, reach);
+        rays[i] = cast(col, data, col->at, heading_deg + 90 * i, reach);
         least_m = fmin(least_m, rays[i].least_m);
         most_m = fmax(most_m, rays[i].most_m);
     }
@@ -191,21 +195,23 @@ static void wind(Col *col, double cell_m) {
 
 Status col_survey(Col *col, const SolveData *data) {
     TRY(take_wish(col, data->frame));
+    for (int64_t i = 0; i < col->way.count; i++)
+        *line_at(&col->way, i) = locale_point(&col->locale, *line_at(&col->way, i));
     const double cell_m = data->frame->cell_m, height_m = col->outcome->wanted_m;
     const Vec3 first = *line_at(&col->way, 0), last = *line_last(&col->way);
     double heading_deg = NAN, hand;
     if (col->way.count > 1) {
-        col->at = *line_at(&col->way, highest_point(data, &col->way));
+        col->at = *line_at(&col->way, highest_point(col, data, &col->way));
         heading_deg = angle_deg(last.y - first.y, last.x - first.x);
     }
-    const double top_m = top_near(data, col->at, &hand);
-    const double reach = find_range(data, col->at, top_m, &heading_deg);
+    const double top_m = top_near(col, data, col->at, &hand);
+    const double reach = find_range(col, data, col->at, top_m, &heading_deg);
     TRY(refuse_ground(col, data, heading_deg, fmax(hand, reach / 2)));
     col->across = (Vec2){cos_deg(heading_deg), sin_deg(heading_deg)};
     for (int sign = -1; sign <= 1; sign += 2) {
         line_reverse(&col->way);
         TRY(col_descend(col, data, (Vec2){sign * col->across.x, sign * col->across.y}, reach));
-        const double foot_m = ground_at(data, *line_last(&col->way));
+        const double foot_m = ground_at(col, data, *line_last(&col->way));
         if (foot_m >= height_m)
             return FAIL("%s cannot be as low as %g m: on one side the land beyond the range stands "
                         "at about %.0f m; ask for more than that%s",
