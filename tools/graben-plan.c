@@ -103,8 +103,11 @@ static int list_pieces(const Command *command) {
     for (int64_t i = 0; i < command->inputs.count; i++) {
         const char *path = word_at(&command->inputs, i);
         Grid *piece = load_grid_unverified(path);
-        text_add(text, "%s=%.0f\n", path,
-                 cost_of_solve((double)frame_cells(&piece->frame)).memory_mb);
+        const Layer *land = grid_find(piece, "land");
+        double mb = 0;
+        check_in(path, plan_piece_mb(&piece->frame,
+                                     land && land->type == LAYER_U8 ? land->data : NULL, &mb));
+        text_add(text, "%s=%.0f\n", path, mb);
         grid_free(piece);
     }
     output_text(command->out, text);

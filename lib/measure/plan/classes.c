@@ -275,7 +275,7 @@ Status plan_classes(const Proposal *proposal, const Landmasses *masses, const Sk
     for (int class = 0; class < count; class ++)
         doubtful += is_doubtful(&outlooks[class]);
     for (int class = 0; class < count; class ++)
-        if (is_doubtful(&outlooks[class]))
+        if (is_doubtful(&outlooks[class]) && !proposal->frame->sphere) /* a window has no chart */
             TRY(look_closer(survey, class, (double)SKETCH_MOST_CELLS / doubtful, pool));
     return OK;
 }

@@ -18,7 +18,7 @@ Status plan_given_classes(const Proposal *p, Pool *pool, Outlook *outlooks) {
         const double relief_m = bins_quantile(&tally->relief_m, 0.5);
         if (tally->height_m.total)
             outlooks[i] = (Outlook){
-                tally->height_m.total,
+                tally->cells,
                 NAN,
                 NAN,
                 {NAN, bins_quantile(&tally->slope_deg, 0.5), relief_m, relief_word(relief_m)},

@@ -29,6 +29,11 @@ static void add_world(const Proposal *p, const Landmasses *masses, double top_m,
     results_add(results, "land_cells", "land cells", COUNT(masses->cells));
     results_add(results, "land_share", "share of the grid",
                 REAL((double)masses->cells / (double)frame_cells(frame)));
+    double area_cells = 0;
+    for (int64_t i = 0; i < masses->count; i++)
+        area_cells += landmass_area_cells(frame, &masses->items[i]);
+    results_add(results, "land_km2", "land (km2)",
+                REAL(area_cells * frame->cell_m * frame->cell_m / 1e6));
     results_add(results, "top_m", "expected top (m)", REAL(top_m));
     results_add(results, "relief_window_m", "relief is taken over (m)",
                 REAL(fitted_window_m(usual_window_m(frame->cell_m), frame->cell_m)));
@@ -151,8 +156,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Results *results) {
 
     add_world(p, &masses, top_m, results);
     results_add(results, "thin_sea_cells", "sea cells in narrows", COUNT(thin.cells[THIN_SEA]));
-    TRY(plan_add_costs(p, &masses, results));
-    plan_add_landmasses(p, &masses, results);
+    TRY(plan_add_costs(p, &masses, pool, results));
     add_classes(p, outlooks, &thin, results);
     if (!masses.count)
         text_add(&results->warnings, "there is no land, so the world is all sea\n");

@@ -66,8 +66,15 @@ static inline Rates proposal_ground(const Proposal *proposal, int64_t cell, doub
                    proposal->frame->cell_m};
 }
 
-Status plan_add_costs(const Proposal *proposal, const Landmasses *masses, Results *results);
-void plan_add_landmasses(const Proposal *proposal, const Landmasses *masses, Results *results);
+/* A landmass's true area, in cells of the equator. */
+double landmass_area_cells(const Frame *frame, const Landmass *mass);
+
+/* The memory that solving a piece's landmasses will need. `land` is read only on a sphere. */
+Status plan_piece_mb(const Frame *frame, const uint8_t *land, double *mb);
+
+/* Adds the costs, and the table of landmasses. */
+Status plan_add_costs(const Proposal *proposal, const Landmasses *masses, Pool *pool,
+                      Results *results);
 
 /* Cells in features under three cells wide, for each class of land and then for the sea. */
 enum { THIN_SEA = GRID_MAX_CLASSES, THIN_KINDS };

@@ -3,16 +3,16 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/numeric.h"
+#include "grid/sphere.h"
 
 #define MARGIN_SHARE 0.2 /* of a window's shorter side */
-enum { LEAST_MARGIN = 8 };
+enum { LEAST_MARGIN = 8, EQUATOR_WEIGHT = 256 };
 
 /* One cell at random from each of SAMPLES even stretches of the class. */
 static void choose_next(Sample *sample) {
-    const int64_t cells = sample->class_cells;
-    const int64_t wanted = min_i64(cells, SAMPLES), from = sample->count * cells / wanted;
-    const int64_t to = (sample->count + 1) * cells / wanted;
+    const int64_t wanted = min_i64(sample->class_cells, SAMPLES);
+    const int64_t from = sample->count * sample->weight / wanted,
+                  to = (sample->count + 1) * sample->weight / wanted;
     sample->next = from + hash_mix((uint32_t)sample->count) % (to - from);
 }
 
@@ -21,17 +21,20 @@ static void visit_land(const Proposal *p, const Landmasses *masses, bool is_cens
     for (const Landmass *mass = masses->items; mass < masses->items + masses->count; mass++)
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
             const int64_t first = run_start(p->frame, run);
+            const int64_t weight = (int64_t)ceil((p->frame->sphere ? EQUATOR_WEIGHT : 1) *
+                                                 frame_row_breadth(p->frame, run->row));
             for (int64_t cell = first, end = cell; cell < first + run->length; cell = end) {
                 const int class = proposal_class_at(p, cell);
                 while (end < first + run->length && proposal_class_at(p, end) == class)
                     end++;
                 Sample *sample = &samples[class];
                 sample->class_cells += is_census ? end - cell : 0;
-                while (!is_census && sample->next < sample->seen + end - cell) {
-                    sample->cells[sample->count++] = cell + sample->next - sample->seen;
+                sample->weight += is_census ? weight * (end - cell) : 0;
+                while (!is_census && sample->next < sample->seen + weight * (end - cell)) {
+                    sample->cells[sample->count++] = cell + (sample->next - sample->seen) / weight;
                     choose_next(sample);
                 }
-                sample->seen += is_census ? 0 : end - cell;
+                sample->seen += is_census ? 0 : weight * (end - cell);
             }
         }
 }

@@ -9,7 +9,7 @@ enum { SAMPLES = 8191 };
 typedef struct {
     int64_t cells[SAMPLES], count;
     int64_t class_cells;
-    int64_t seen, next;
+    int64_t weight, seen, next; /* of those cells, by their areas */
 } Sample;
 
 /* Fills a zeroed sample for each class. */

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/vector.h"
 #include "flow/lake.h"
+#include "grid/sphere.h"
 #include "measure/plan/plan.h"
 
 /* Beyond this many of the sketch's cells from a divide, its rivers are as steep as the bake's. */
@@ -84,12 +85,24 @@ static Sums gather_cell(const Proposal *p, const Sketch *sketch, int64_t x, int6
     return sums;
 }
 
+/* On a sphere with no sea, they are all that takes the water. */
+static void drown_closed_lakes(const Proposal *p, const Sketch *sketch) {
+    for (int64_t cell = 0; cell < frame_cells(p->frame); cell++)
+        if (p->lake[cell] == LAKE_CLOSED)
+            sketch->land[sketch_at(p, sketch, cell)] = 0;
+}
+
 Status sketch_make(const Proposal *p, const Frame *window, double factor, Pool *pool,
                    Sketch *sketch) {
-    const int64_t width = (int64_t)ceil((double)window->width / factor),
-                  height = (int64_t)ceil((double)window->height / factor), cells = width * height;
+    Frame frame = frame_of_world((int64_t)ceil((double)window->width / factor),
+                                 (int64_t)ceil((double)window->height / factor),
+                                 window->cell_m * factor, frame_wraps(window));
+    if (window->sphere && frame_cells(window) == window->world_width * window->world_height)
+        TRY(sphere_fit(2, 1, frame_world_width_m(window),
+                       frame_world_height_m(window) / (double)frame.height, &frame));
+    const int64_t width = frame.width, height = frame.height, cells = width * height;
     *sketch = (Sketch){*window,
-                       frame_of_world(width, height, window->cell_m * factor, frame_wraps(window)),
+                       frame,
                        .land = POOL_ARRAY(pool, uint8_t, cells),
                        .age_myr = POOL_ARRAY(pool, float, cells),
                        .fitted_mm_yr = POOL_ARRAY(pool, float, cells),
@@ -107,6 +120,8 @@ Status sketch_make(const Proposal *p, const Frame *window, double factor, Pool *
             bad = max_i64(bad, sums.bad);
         }
     sketch->negative_rates = negative;
+    if (frame.sphere && p->lake && !memchr(sketch->land, 0, (size_t)cells))
+        drown_closed_lakes(p, sketch);
     return bad ? FAIL("the land at column %lld, row %lld needs a finite uplift, and an erodibility "
                       "of 0 or more",
                       (long long)((bad - 1) % p->frame->width),
@@ -222,7 +237,7 @@ double sketch_slope(const Proposal *p, const Sketch *sketch, int64_t at) {
     double z[4];
     for (int i = 0; i < 4; i++)
         z[i] = steady_height_m(p->model, sketch_risen_m(sketch, at), sketch->height_m[beside[i]]);
-    const double east = z[0] - z[1], south = z[2] - z[3];
+    const double east = (z[0] - z[1]) / frame_row_breadth(frame, (double)y), south = z[2] - z[3];
     return length_of(east, south) / (2 * frame->cell_m);
 }
 

@@ -8,6 +8,11 @@
 #define APRON_PER_SIDE 0.125
 enum { LEAST_APRON_CELLS = 8 };
 
+int64_t apron_cells(const Landmass *mass) {
+    return max_i64((int64_t)(APRON_PER_SIDE * sqrt((double)(mass->width * mass->height))),
+                   LEAST_APRON_CELLS);
+}
+
 bool apron_is_needed(const Problem *problem, const Landmass *mass) {
     bool is_needed = false;
     for (int side = 0; side < 4; side++)
@@ -62,12 +67,10 @@ static void copy_in(const Site *site, const void *from, void *to, int64_t bytes)
 Status apron_lay(Site *site) {
     const Problem *home = site->home;
     const Landmass *mass = site->home_mass;
-    const int64_t depth = max_i64(
-        (int64_t)(APRON_PER_SIDE * sqrt((double)(mass->width * mass->height))), LEAST_APRON_CELLS);
     int64_t *apron = site->apron;
     for (int side = 0; side < 4; side++) {
         const bool is_at_edge = landmass_is_at_edge(home->data->frame, mass, side);
-        apron[side] = is_at_edge && home->goes_on[side] ? depth : 0;
+        apron[side] = is_at_edge && home->goes_on[side] ? apron_cells(mass) : 0;
         site->own.edge_heights[side] = is_at_edge && !apron[side] ? home->edge_heights[side] : 0;
         site->own.is_held[side] = home->is_held[side];
     }

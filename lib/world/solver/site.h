@@ -40,6 +40,9 @@ Status chart_site_lay(Site *site);
 Status chart_site_fill(Site *site, ChartLayers layers);
 Status chart_site_return(Site *site, bool has_sediment);
 
+/* How far the land goes on beyond each edge that it reaches. */
+int64_t apron_cells(const Landmass *mass);
+
 bool apron_is_needed(const Problem *problem, const Landmass *mass);
 Status apron_lay(Site *site);
 Status apron_fill(Site *site, ChartLayers layers);
