@@ -36,4 +36,14 @@ int64_t charted_box_cell(const Charted *charted, int64_t cell);
  * at 0. Ground that is above it stays so. A few shallow pits are left: see flow/drain.h. */
 Status charted_give_heights(const Charted *charted, const float *chart_m, float *map_m);
 
+typedef struct {
+    const float *chart_before_m, *chart_after_m;
+    const float *before_m; /* on the map, as are the rest */
+    float *after_m, *scratch;
+} ChartChange;
+
+/* Likewise for ground that was taken from the map. The detail that a round trip loses is put back
+ * where the ground has hardly changed, so what has not changed at all comes back as it was. */
+Status charted_give_change(const Charted *charted, ChartChange change);
+
 #endif

@@ -7,6 +7,9 @@
 #define SHORE_SHARE 0.25F
 #define LEAST_HEIGHT_M 0.01F /* of land that has none in the chart beside it */
 
+/* Old detail is gone once the ground has moved so many times as far. */
+#define DETAIL_LIFE 4.0F
+
 /* A cell with more lower neighbours than this is on a hillside. Cutting those would roughen them.
  */
 enum { STREAM_WAYS = 2 };
@@ -124,4 +127,19 @@ Status charted_give_heights(const Charted *charted, const float *chart_m, float 
         cut_streams(&back, breadths);
     pool_free(&pool);
     return status;
+}
+
+Status charted_give_change(const Charted *charted, ChartChange change) {
+    const Landmass *mass = charted->mass;
+    float *blurred_m = change.scratch;
+    TRY(charted_give_heights(charted, change.chart_before_m, blurred_m));
+    TRY(charted_give_heights(charted, change.chart_after_m, change.after_m));
+    PARALLEL_FOR(r, 0, mass->run_count, mass->cells)
+        for (int64_t i = run_start(charted->map, &mass->runs[r]), end = i + mass->runs[r].length;
+             i < end; i++) {
+            const float lost_m = change.before_m[i] - blurred_m[i],
+                        worn_m = fabsf(change.after_m[i] - blurred_m[i]) / DETAIL_LIFE;
+            change.after_m[i] += lost_m - clamp_f(lost_m, -worn_m, worn_m);
+        }
+    return OK;
 }

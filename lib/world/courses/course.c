@@ -2,19 +2,22 @@
  * bridged to the nearest water or draining line, and they spread again. */
 #include "world/courses/course.h"
 
+#include <stdlib.h>
+
 #include "base/parallel.h"
+#include "grid/sphere.h"
 #include "world/courses/winding.h"
 #include "world/rivers/ground.h"
 
 enum { MIN_RIVER_CELLS = 3 };
 
 /* What a piece that does not drain may end at, best first. */
-typedef enum { GOAL_SHORE_OR_LINE, GOAL_OPEN_LAKE } Goal;
+typedef enum { GOAL_SHORE_OR_LINE, GOAL_OPEN_LAKE, GOAL_EDGE } Goal;
 
 typedef struct {
     const Drawing *drawing;
     const Frame *frame;
-    bool edges_drain; /* as in the solver, only on a map with no sea */
+    bool edges_drain; /* as a sea would, on a map that has none */
     Skeleton skeleton;
     List queue; /* of int64_t */
     float *course_m;
@@ -60,13 +63,17 @@ static void reach(Tracing *t, int64_t cell, float distance_m) {
     LIST_PUSH(&t->queue, int64_t, cell);
 }
 
+static float breadth_at(const Tracing *t, int64_t cell) {
+    return (float)frame_row_breadth(t->frame, frame_centre(t->frame, cell).y);
+}
+
 static void spread(Tracing *t) {
     for (int64_t i = 0; i < t->queue.count; i++) {
         const int64_t cell = ((const int64_t *)t->queue.items)[i];
-        const float here = t->course_m[cell];
+        const float here = t->course_m[cell], breadth = breadth_at(t, cell);
         for (int k = 0; k < NEIGHBOURS; k++) {
             const int64_t other = frame_neighbour(t->frame, cell, k);
-            const float step_m = (float)t->frame->cell_m / neighbour_nearness(k);
+            const float step_m = (float)t->frame->cell_m / (1 / neighbour_distance(k, breadth));
             if (other >= 0 && t->skeleton.marks[other])
                 reach(t, other, max_f(here + step_m, just_above(here)));
         }
@@ -90,20 +97,35 @@ static void spread_from_shores(Tracing *t) {
     spread(t);
 }
 
-/* The nearest goal, if it is nearer than `best`. Squares about the tip are searched outwards. */
+static bool is_goal(const Tracing *t, Vec3 at, Goal goal) {
+    const int64_t cell = frame_cell_at(t->frame, at);
+    if (goal == GOAL_SHORE_OR_LINE)
+        return is_sink(t, cell) || (cell >= 0 && t->course_m[cell] > 0);
+    if (goal == GOAL_OPEN_LAKE)
+        return cell >= 0 && lake_at(t, cell) == LAKE_SPILLS;
+    return cell >= 0 && (at.x == 0 || at.y == 0 || at.x == (double)(t->frame->width - 1) ||
+                         at.y == (double)(t->frame->height - 1));
+}
+
+/* The nearest goal, if it is nearer than `best`. Squares about the tip are searched outwards. On a
+ * sphere each of their columns stands for as many of the map's as make it square. */
 static Gap narrow_gap(const Tracing *t, int64_t tip, Goal goal, Gap best) {
     const Vec3 from = frame_centre(t->frame, tip);
+    const double breadth = breadth_at(t, tip);
+    const int64_t columns = (int64_t)ceil(1 / breadth), west = columns / 2;
     for (int64_t r = 0; (double)r < best.cells; r++)
         for (int64_t dy = -r; dy <= r; dy++)
-            for (int64_t dx = -r; dx <= r; dx += dy == -r || dy == r ? 1 : 2 * r) {
-                const Vec3 to = {from.x + (double)dx, from.y + (double)dy, 0};
-                const int64_t cell = frame_cell_at(t->frame, to);
-                const bool found = goal == GOAL_OPEN_LAKE
-                                       ? cell >= 0 && lake_at(t, cell) == LAKE_SPILLS
-                                       : is_sink(t, cell) || (cell >= 0 && t->course_m[cell] > 0);
-                if (found && point_distance(from, to) < best.cells)
-                    best = (Gap){tip, to, point_distance(from, to)};
-            }
+            for (int64_t dx = -r; dx <= r; dx += dy == -r || dy == r ? 1 : 2 * r)
+                for (int64_t x = dx * columns - west; x < (dx + 1) * columns - west; x++) {
+                    const Vec3 to = {from.x + (double)x, from.y + (double)dy, 0};
+                    if ((t->frame->sphere && 2 * llabs(x) > t->frame->world_width) ||
+                        !is_goal(t, to, goal))
+                        continue;
+                    const double cells =
+                        t->frame->sphere ? frame_distance_m(t->frame, from, to) / t->frame->cell_m
+                                         : point_distance(from, to);
+                    best = cells < best.cells ? (Gap){tip, to, cells} : best;
+                }
     return best;
 }
 
@@ -133,7 +155,7 @@ static bool close_a_gap(Tracing *t, Goal goal) {
         return false;
     draw(t, frame_centre(t->frame, gap.tip), gap.to);
     t->report->extended += gap.cells > 0;
-    if (goal == GOAL_OPEN_LAKE)
+    if (goal != GOAL_SHORE_OR_LINE)
         spread_from_mouth(t, frame_cell_at(t->frame, gap.to));
     spread_from_shores(t);
     return t->course_m[gap.tip] > 0;
@@ -249,7 +271,8 @@ static Status trace(Tracing *t) {
     TRY(skeleton_prune(&t->skeleton));
     spread_from_shores(t);
     while (close_a_gap(t, GOAL_SHORE_OR_LINE) ||
-           (t->drawing->lake && close_a_gap(t, GOAL_OPEN_LAKE)))
+           (t->drawing->lake && close_a_gap(t, GOAL_OPEN_LAKE)) ||
+           (!t->frame->wrap && close_a_gap(t, GOAL_EDGE)))
         TRY(list_status(&t->skeleton.cells));
     erase_undrained(t, true);
     erase_undrained(t, false);
@@ -269,7 +292,7 @@ Status course_trace(const Drawing *drawing, float *course_m, CourseReport *repor
     Tracing t = {
         .drawing = drawing,
         .frame = frame,
-        .edges_drain = !memchr(drawing->land, 0, (size_t)frame_cells(frame)),
+        .edges_drain = !frame->sphere && !memchr(drawing->land, 0, (size_t)frame_cells(frame)),
         .skeleton = {.frame = *frame, .marks = POOL_ARRAY(&pool, uint8_t, frame_cells(frame))},
         .course_m = course_m,
         .report = report};

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "field/noise.h"
+#include "grid/sphere.h"
 #include "world/rivers/ground.h"
 
 /* The swing of an octave, as a share of its wavelength, and what the shortest adds to that. They
@@ -17,6 +18,8 @@
 #define SHORTEST_WAVE_PER_LENGTH 0.02
 /* An octave is left loose where the leeway holds so many of its swings. */
 #define LEEWAY_SWINGS 1.5
+
+#define LEAST_BREADTH 0.1 /* nearer to a pole, a bend would run round it */
 
 #define NARROWING 0.7
 #define LEAST_GAIN 0.02
@@ -46,7 +49,8 @@ typedef struct {
     Node *nodes;
     Bead *beads;
     int64_t node_count, count;
-    List cells; /* of int64_t: the stamped ones */
+    double crowding; /* beads to a cell of the stretch's true length: 1, but for a sphere's */
+    List cells;      /* of int64_t: the stamped ones */
 } Winding;
 
 static bool is_wet(const Drawing *drawing, int64_t cell) {
@@ -110,6 +114,12 @@ static void string_beads(Winding *w, const Node *node) {
         beads[w->count] = (Bead){node, at, at, .gain = 1, .next_gain = 1};
         node = &w->nodes[max_i64(node->down, 0)];
     }
+    double length = 0;
+    for (int64_t i = 1; i < w->count; i++)
+        length += beads[i].drawn.y != beads[i - 1].drawn.y
+                      ? 1
+                      : frame_row_breadth(&w->skeleton->frame, beads[i].drawn.y);
+    w->crowding = (double)(w->count - 1) / length;
     for (int64_t i = 1; i < w->count - 1; i++)
         beads[i].bent = point_between(
             beads[i].drawn, point_between(beads[i - 1].drawn, beads[i + 1].drawn, 0.5), 2.0 / 3);
@@ -134,19 +144,20 @@ static void find_shifts(const Winding *w, int octave, double wave) {
     const uint32_t use = STREAM_WINDING + 2 * (uint32_t)octave;
     const Noise east = noise_make(frame, wave, hash_stream(seed, use)),
                 south = noise_make(frame, wave, hash_stream(seed, use + 1));
-    const int64_t half = (int64_t)(wave / 2);
+    const int64_t half = (int64_t)(w->crowding * wave / 2);
     for (int64_t i = 0; i < w->count; i++) {
         Bead *bead = &w->beads[i];
         const Vec3 a = w->beads[max_i64(i - half, 0)].bent,
                    b = w->beads[min_i64(i + half, w->count - 1)].bent;
-        const double chord = fmax(point_distance(a, b), 1e-6);
-        const Vec3 left = {(b.y - a.y) / chord, (a.x - b.x) / chord, 0};
+        const double breadth = frame_row_breadth(frame, bead->drawn.y);
+        const double chord = fmax(length_of(breadth * (b.x - a.x), b.y - a.y), 1e-6);
+        const Vec3 left = {(b.y - a.y) / chord, breadth * (a.x - b.x) / chord, 0};
         const double shortest = SHORTEST_WAVE_PER_LENGTH *
                                 (bead->node->source_m - bead->node->to_mouth_m) / frame->cell_m;
         const double swing = swing_of(w, wave) * fmin(fmax(2 - shortest / wave, 0), 1) *
                              (left.x * noise_at(frame, &east, bead->bent) +
                               left.y * noise_at(frame, &south, bead->bent));
-        bead->shift = (Vec3){swing * left.x, swing * left.y, 0};
+        bead->shift = (Vec3){swing * left.x / fmax(breadth, LEAST_BREADTH), swing * left.y, 0};
     }
 }
 
@@ -171,7 +182,7 @@ static void add_octave(const Winding *w, int octave, double wave) {
         const Vec3 first_kept =
                        point_between(none, first, looseness(&beads[from], swing_of(w, wave))),
                    last_kept = point_between(none, last, looseness(&beads[to], swing_of(w, wave)));
-        const double span = (double)(to - from), fit = fmin(span / wave, 1);
+        const double span = (double)(to - from), fit = fmin(span / (w->crowding * wave), 1);
         for (int64_t i = from + 1; i <= to; i++) {
             const Vec3 chord = point_between(first, last, (double)(i - from) / span),
                        kept = point_between(first_kept, last_kept, (double)(i - from) / span);
@@ -278,7 +289,7 @@ static bool try_line(Winding *w) {
 static void wind_stretch(Winding *w, const Node *head) {
     string_beads(w, head);
     int octave = 0;
-    while (ldexp(SHORTEST_WAVE_CELLS, octave + 1) < (double)w->count)
+    while (w->crowding * ldexp(SHORTEST_WAVE_CELLS, octave + 1) < (double)w->count)
         octave++;
     for (; octave >= 0; octave--)
         add_octave(w, octave, ldexp(SHORTEST_WAVE_CELLS, octave));

@@ -2,7 +2,7 @@
 #include "field/regrid.h"
 #include "flow/area.h"
 #include "flow/lattice.h"
-#include "grid/cells.h"
+#include "grid/sphere.h"
 #include "world/dissect/tier.h"
 #include "world/solver/solve.h"
 
@@ -123,28 +123,32 @@ static void store(const Dissection *d) {
         }
 }
 
-static Status measure(Dissection *d, DissectReport *report) {
-    const DissectData *data = d->data;
+static Status measure(const DissectOptions *options, const DissectData *data, float base_m,
+                      Pool *pool, DissectReport *report) {
     const int64_t cells = frame_cells(data->frame);
+    const float *breadths = frame_row_breadths(data->frame, pool);
     const float *const heights[2] = {data->old_height_m, data->height_m};
     float *blurred[2], top[2] = {0};
     double sum[2] = {0}, square[2] = {0}, product = 0, count = 0;
     for (int k = 0; k < 2; k++) {
-        blurred[k] = POOL_ARRAY(&d->tier.pool, float, cells);
-        TRY(pool_status(&d->tier.pool));
+        blurred[k] = POOL_ARRAY(pool, float, cells);
+        TRY(pool_status(pool));
         for (int64_t i = 0; i < cells; i++) {
-            blurred[k][i] = heights[k][i] - d->base_m;
+            blurred[k][i] = heights[k][i] - base_m;
             top[k] = data->land[i] ? max_f(top[k], blurred[k][i]) : top[k];
         }
-        TRY(blur_on_land(data->frame, data->land, d->options->mass_m / 4, blurred[k]));
+        TRY(blur_on_land(data->frame, data->land, options->mass_m / 4, blurred[k]));
     }
     for (int64_t i = 0; i < cells; i++) {
-        for (int k = 0; k < 2 && data->land[i]; k++) {
-            sum[k] += blurred[k][i];
-            square[k] += (double)blurred[k][i] * blurred[k][i];
+        if (!data->land[i])
+            continue;
+        const double area = breadths[i / data->frame->width];
+        for (int k = 0; k < 2; k++) {
+            sum[k] += area * blurred[k][i];
+            square[k] += area * blurred[k][i] * blurred[k][i];
         }
-        product += data->land[i] ? (double)blurred[0][i] * blurred[1][i] : 0;
-        count += data->land[i];
+        product += area * blurred[0][i] * blurred[1][i];
+        count += area;
     }
     const double spread =
         (count * square[0] - sum[0] * sum[0]) * (count * square[1] - sum[1] * sum[1]);
@@ -168,17 +172,20 @@ static Status find_discharge(const DissectData *data) {
 static Status find_uplift(const DissectData *data, double mass_m) {
     const Frame *frame = data->frame;
     const float k = (float)((SolveOptions)SOLVE_DEFAULTS).k, *height_m = data->height_m;
-    PARALLEL_CELLS(frame_cells(frame))
-    for (int64_t i = 0; i < frame_cells(frame); i++) {
-        int64_t around[8];
-        cells_around(frame, i, around);
-        float fall_m = 0;
-        for (int n = 0; n < 8; n++)
-            if (around[n] >= 0 && data->land[around[n]])
-                fall_m = max_f(fall_m, (height_m[i] - height_m[around[n]]) * neighbour_nearness(n));
-        const float wear = data->erodibility ? k * data->erodibility[i] : k;
-        data->uplift_mm_yr[i] =
-            1000 * wear * sqrtf(data->discharge_m3_yr[i]) * fall_m / (float)frame->cell_m;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
+        const float breadth = (float)frame_row_breadth(frame, (double)y);
+        for (int64_t i = y * frame->width; i < (y + 1) * frame->width; i++) {
+            int64_t around[8];
+            cells_around(frame, i, around);
+            float fall_m = 0;
+            for (int n = 0; n < 8; n++)
+                if (around[n] >= 0 && data->land[around[n]])
+                    fall_m = max_f(fall_m, (height_m[i] - height_m[around[n]]) *
+                                               (1 / neighbour_distance(n, breadth)));
+            const float wear = data->erodibility ? k * data->erodibility[i] : k;
+            data->uplift_mm_yr[i] =
+                1000 * wear * sqrtf(data->discharge_m3_yr[i]) * fall_m / (float)frame->cell_m;
+        }
     }
     TRY(blur_on_land(frame, data->land, mass_m / 4, data->uplift_mm_yr));
     PARALLEL_CELLS(frame_cells(frame))
@@ -187,31 +194,45 @@ static Status find_uplift(const DissectData *data, double mass_m) {
     return OK;
 }
 
-static Status run(Dissection *d, DissectReport *report) {
-    TRY(load(d));
-    TRY(descend(d));
-    store(d);
-    tier_free(&d->whole);
-    return measure(d, report);
+Status dissect_flat(const DissectOptions *options, const DissectData *data, float base_m) {
+    Dissection d = {options, data, base_m, .left = 0};
+    Status status = load(&d);
+    if (!status.failed)
+        status = descend(&d);
+    if (!status.failed)
+        store(&d);
+    tier_free(&d.whole);
+    tier_free(&d.coarse);
+    tier_free(&d.tier);
+    return status;
+}
+
+static Status run(const DissectOptions *options, const DissectData *data, float base_m,
+                  DissectReport *report) {
+    TRY(data->frame->sphere ? dissect_globe(options, data) : dissect_flat(options, data, base_m));
+    Pool pool = {0};
+    const Status status = measure(options, data, base_m, &pool, report);
+    pool_free(&pool);
+    return status;
 }
 
 Status dissect(DissectOptions *options, const DissectData *data, DissectReport *report) {
     const Frame *frame = data->frame;
+    if (frame->sphere && options->erosion > 0 &&
+        frame_cells(frame) != frame->world_width * frame->world_height)
+        return FAIL(
+            "this is only a window of a sphere; dissect the whole of it, and then crop that");
+    const double area_cells = (double)frame_cells(frame) * (frame->sphere ? 2 / PI : 1);
     if (isnan(options->mass_m))
-        options->mass_m = (float)(sqrt((double)frame_cells(frame)) * frame->cell_m / MASSES_ACROSS);
+        options->mass_m = (float)(sqrt(area_cells) * frame->cell_m / MASSES_ACROSS);
     if (options->mass_m > 4 * frame->cell_m * (double)max_i64(frame->width, frame->height))
         return FAIL("--mass-m is far wider than the map");
     memory_copy(data->height_m, data->old_height_m, frame_cells(frame) * (int64_t)sizeof(float));
     *report = (DissectReport){1, 1, 1};
-    Dissection d = {options, .data = data};
-    TRY(find_base(data, &d.base_m));
-    const Status status = options->erosion > 0 && memchr(data->land, 1, (size_t)frame_cells(frame))
-                              ? run(&d, report)
-                              : OK;
-    tier_free(&d.whole);
-    tier_free(&d.coarse);
-    tier_free(&d.tier);
-    TRY(status);
+    float base_m = 0;
+    TRY(find_base(data, &base_m));
+    if (options->erosion > 0 && memchr(data->land, 1, (size_t)frame_cells(frame)))
+        TRY(run(options, data, base_m, report));
     TRY(find_discharge(data));
     return find_uplift(data, options->mass_m);
 }

@@ -31,8 +31,7 @@ Status blur_on_land(const Frame *frame, const uint8_t *land, double sigma_m, flo
         weight[i] = land[i];
         values[i] = land[i] ? values[i] : 0;
     }
-    const Status status = blur_weighted(values, weight, frame->width, frame->height,
-                                        frame_wraps(frame), sigma_m / frame->cell_m);
+    const Status status = blur_frame_weighted(frame, values, weight, sigma_m / frame->cell_m);
     pool_free(&pool);
     return status;
 }

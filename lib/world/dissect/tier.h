@@ -17,6 +17,10 @@ static inline float *tier_field(Tier *tier) {
     return POOL_ARRAY(&tier->pool, float, frame_cells(&tier->frame));
 }
 
+/* Each gives `data` its heights alone: of a map that is no sphere, or of a whole one. */
+Status dissect_flat(const DissectOptions *options, const DissectData *data, float base_m);
+Status dissect_globe(const DissectOptions *options, const DissectData *data);
+
 /* The mean of the land's values round each cell, in place. */
 Status blur_on_land(const Frame *frame, const uint8_t *land, double sigma_m, float *values);
 

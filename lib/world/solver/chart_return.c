@@ -10,9 +10,6 @@
 #define LEAST_DRAFT_M 0.01F
 #define LEAST_POND_M 0.5F
 
-/* The detail that a round trip loses is gone once the ground has moved so many times as far. */
-#define DETAIL_LIFE 4.0F
-
 /* Runs what follows for each `cell` of the map that is the landmass's. */
 #define EACH_CELL(site, cell)                                                                      \
     PARALLEL_FOR(run_, 0, (site)->home_mass->run_count, (site)->home_mass->cells)                  \
@@ -38,17 +35,13 @@ static Status return_draft(const Site *site) {
     return OK;
 }
 
-/* Given ground that has hardly changed comes back as it was. The discharge serves as scratch. */
-static Status restore_detail(const Site *site) {
-    const SolveData *home = site->home->data;
-    float *blurred_m = home->discharge_m3_yr;
-    TRY(charted_give_heights(&site->charted, site->data.start_height_m, blurred_m));
-    EACH_CELL(site, cell) {
-        const float lost_m = home->start_height_m[cell] - blurred_m[cell],
-                    worn_m = fabsf(home->height_m[cell] - blurred_m[cell]) / DETAIL_LIFE;
-        home->height_m[cell] += lost_m - clamp_f(lost_m, -worn_m, worn_m);
-    }
-    return OK;
+static Status give_heights(const Site *site) {
+    const SolveData *data = &site->data, *home = site->home->data;
+    if (!home->start_height_m || site->home->options->method == METHOD_STEADY)
+        return charted_give_heights(&site->charted, data->height_m, home->height_m);
+    return charted_give_change(&site->charted, (ChartChange){data->start_height_m, data->height_m,
+                                                             home->start_height_m, home->height_m,
+                                                             home->discharge_m3_yr});
 }
 
 /* The chart's heights become the water's surface, and its lake levels the water's depth. */
@@ -146,9 +139,7 @@ Status chart_site_return(Site *site, bool has_sediment) {
         return return_draft(site);
     if (has_sediment)
         TRY(float_ponds(site));
-    TRY(charted_give_heights(&site->charted, site->data.height_m, home->height_m));
-    if (home->start_height_m && site->home->options->method == METHOD_TRANSIENT)
-        TRY(restore_detail(site));
+    TRY(give_heights(site));
     const bool has_ponds = has_sediment && home->lake_level_m;
     Level level = {0};
     Status status = settle(site, &level, has_ponds);

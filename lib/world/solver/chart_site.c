@@ -1,6 +1,7 @@
 /* A landmass of a sphere, laid out in its chart. The law takes each cell's scale from there. */
 #include "base/parallel.h"
 #include "flow/lake.h"
+#include "world/courses/charted.h"
 #include "world/solver/site.h"
 
 /* A chart lies in a world this many times as wide as the globe's map, at a place of its own. */
@@ -21,48 +22,10 @@ static Frame place_frame(const Chart *chart, const Frame *map) {
     return frame;
 }
 
-/* The drawn neighbour that is nearest to the mouth; at a mouth, the cell itself. */
-static int64_t drawn_next(const SolveData *data, int64_t cell) {
-    int64_t around[NEIGHBOURS], next = cell;
-    cells_around(data->frame, cell, around);
-    for (int k = 0; k < NEIGHBOURS; k++)
-        if (around[k] >= 0 && data->land[around[k]] && data->course_m[around[k]] > 0 &&
-            data->course_m[around[k]] < data->course_m[next])
-            next = around[k];
-    return next;
-}
-
-/* A cell keeps the least distance that it is given, so one beside it always has a lesser. */
-static void draw_link(const Site *site, int64_t cell, float *course_m) {
-    const SolveData *home = site->home->data;
-    const Frame *frame = &site->charted.chart.frame;
-    const int64_t next = drawn_next(home, cell);
-    const Vec3 from = frame_centre(frame, charted_cell(&site->charted, cell)),
-               to =
-                   point_near(frame, frame_centre(frame, charted_cell(&site->charted, next)), from);
-    const int64_t steps = (int64_t)fmax(fmax(fabs(to.x - from.x), fabs(to.y - from.y)), 1);
-    for (int64_t step = 0; step < steps; step++) {
-        const double along = (double)step / (double)steps;
-        const int64_t at = frame_cell_at(frame, point_between(from, to, along));
-        const float left_m = lerp_f(home->course_m[cell], home->course_m[next], (float)along);
-        if (course_m[at] == 0 || left_m < course_m[at]) {
-            course_m[at] = left_m;
-            charted_pin(&site->charted, at, cell);
-        }
-    }
-}
-
-/* Rivers are drawn anew, since sampling would break them. */
 static Status draw_courses(Site *site) {
-    const SolveData *home = site->home->data;
-    const Landmass *mass = site->home_mass;
     float *course_m = POOL_ARRAY(&site->pool, float, frame_cells(&site->frame));
     TRY(pool_status(&site->pool));
-    for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
-        for (int64_t cell = run_start(home->frame, run), end = cell + run->length; cell < end;
-             cell++)
-            if (home->course_m[cell] > 0)
-                draw_link(site, cell, course_m);
+    courses_chart(&site->charted, site->home->data->course_m, course_m);
     site->data.course_m = course_m;
     return OK;
 }
