@@ -40,10 +40,10 @@ typedef struct {
     const float *chart_before_m, *chart_after_m;
     const float *before_m; /* on the map, as are the rest */
     float *after_m, *scratch;
-} ChartChange;
+} ChartedGround;
 
 /* Likewise for ground that was taken from the map. The detail that a round trip loses is put back
  * where the ground has hardly changed, so what has not changed at all comes back as it was. */
-Status charted_give_change(const Charted *charted, ChartChange change);
+Status charted_give_ground(const Charted *charted, ChartedGround ground);
 
 #endif

@@ -129,17 +129,17 @@ Status charted_give_heights(const Charted *charted, const float *chart_m, float 
     return status;
 }
 
-Status charted_give_change(const Charted *charted, ChartChange change) {
+Status charted_give_ground(const Charted *charted, ChartedGround ground) {
     const Landmass *mass = charted->mass;
-    float *blurred_m = change.scratch;
-    TRY(charted_give_heights(charted, change.chart_before_m, blurred_m));
-    TRY(charted_give_heights(charted, change.chart_after_m, change.after_m));
+    float *blurred_m = ground.scratch;
+    TRY(charted_give_heights(charted, ground.chart_before_m, blurred_m));
+    TRY(charted_give_heights(charted, ground.chart_after_m, ground.after_m));
     PARALLEL_FOR(r, 0, mass->run_count, mass->cells)
         for (int64_t i = run_start(charted->map, &mass->runs[r]), end = i + mass->runs[r].length;
              i < end; i++) {
-            const float lost_m = change.before_m[i] - blurred_m[i],
-                        worn_m = fabsf(change.after_m[i] - blurred_m[i]) / DETAIL_LIFE;
-            change.after_m[i] += lost_m - clamp_f(lost_m, -worn_m, worn_m);
+            const float lost_m = ground.before_m[i] - blurred_m[i],
+                        worn_m = fabsf(ground.after_m[i] - blurred_m[i]) / DETAIL_LIFE;
+            ground.after_m[i] += lost_m - clamp_f(lost_m, -worn_m, worn_m);
         }
     return OK;
 }

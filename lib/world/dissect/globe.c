@@ -35,8 +35,8 @@ static Status dissect_charted(const Globe *globe, Charted *charted) {
     const DissectData flat = {frame,    old_m, charted->land, erodibility,
                               course_m, new_m, NULL,          NULL};
     TRY(dissect_flat(globe->options, &flat, globe->base_m));
-    TRY(charted_give_change(charted, (ChartChange){old_m, new_m, data->old_height_m, data->height_m,
-                                                   data->discharge_m3_yr}));
+    TRY(charted_give_ground(charted, (ChartedGround){old_m, new_m, data->old_height_m,
+                                                     data->height_m, data->discharge_m3_yr}));
     return course_m ? courses_recut(charted, data->course_m, data->height_m) : OK;
 }
 

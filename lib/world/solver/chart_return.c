@@ -39,9 +39,9 @@ static Status give_heights(const Site *site) {
     const SolveData *data = &site->data, *home = site->home->data;
     if (!home->start_height_m || site->home->options->method == METHOD_STEADY)
         return charted_give_heights(&site->charted, data->height_m, home->height_m);
-    return charted_give_change(&site->charted, (ChartChange){data->start_height_m, data->height_m,
-                                                             home->start_height_m, home->height_m,
-                                                             home->discharge_m3_yr});
+    return charted_give_ground(&site->charted, (ChartedGround){data->start_height_m, data->height_m,
+                                                               home->start_height_m, home->height_m,
+                                                               home->discharge_m3_yr});
 }
 
 /* The chart's heights become the water's surface, and its lake levels the water's depth. */

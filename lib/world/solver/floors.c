@@ -35,7 +35,8 @@ static Floor inherit(const Level *level, int64_t cell) {
      */
     const float side =
         min_f(level->work[cell] * sqrtf(flow_cells(level->network.flow[cell])), STEEPEST_WALL);
-    const float cost_m = level->law.cell_m * hardness * (1 + side / WALL_SLOPE);
+    const float scale = level->scale ? level->scale[cell] : 1;
+    const float cost_m = level->law.cell_m * hardness * (scale + side / WALL_SLOPE);
     Floor widest = {0};
     for (unsigned receivers = level->network.receivers[cell]; receivers;
          receivers &= receivers - 1) {

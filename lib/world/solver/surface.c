@@ -5,6 +5,9 @@
 
 #define UNSILTED_CELLS 60.0F /* the flow at which smoothing raises a hollow half as much */
 
+#define ROUNDS_PER_AREA 0.7F /* of smoothing, in a chart; tuned on the curvature of an island */
+#define MOST_ROUNDS 32.0F
+
 SIMD_KERNEL(relax_slopes, (const Level *level, const WearPiece *piece, void *context),
             (level, piece, context)) {
     const float weight = *(const float *)context, *uplift = piece->rate;
@@ -124,14 +127,39 @@ SIMD_KERNEL(smooth_row,
         to[i] += contrast[i] * (from[i] - to[i]);
 }
 
+/* A chart's small cells get more rounds, which leaves it as rough in one part as in another. */
+static float rounds_for(float scale) {
+    return min_f(lerp_f(1, 1 / max_f(scale * scale, 1e-6F), ROUNDS_PER_AREA), MOST_ROUNDS);
+}
+
+static void weigh_round(const Level *level, int round, Span cells, const float *from, float *to) {
+    for (int64_t i = cells.first; i < cells.end; i++)
+        to[i] = lerp_f(from[i], to[i], clamp_f(rounds_for(level->scale[i]) - (float)round, 0, 1));
+}
+
+static int count_rounds(const Level *level) {
+    const Lattice *lattice = &level->lattice;
+    float least = 1;
+    for (int64_t y = 0; level->scale && y < lattice->height; y++) {
+        const Span row = lattice_row(lattice, y); /* the scale is least at one of its ends */
+        if (row.first < row.end)
+            least = min_f(least, min_f(level->scale[row.first], level->scale[row.end - 1]));
+    }
+    return (int)(0.9F + rounds_for(least));
+}
+
 void surface_smooth(Level *level, float strength) {
     const Lattice *lattice = &level->lattice;
     float *const heights[2] = {level->height, level->work};
     lattice_set_margin(lattice, level->work, level->margin);
-    for (int step = 0; step < 2; step++) {
-        lattice_mirror(lattice, heights[step], sizeof(float));
-        PARALLEL_FOR(y, 0, lattice->height, lattice->size)
-            smooth_row(level, strength, lattice_row(lattice, y), heights[step], heights[1 - step]);
+    for (int step = 0, steps = 2 * count_rounds(level); step < steps; step++) {
+        float *from = heights[step % 2], *to = heights[1 - step % 2];
+        lattice_mirror(lattice, from, sizeof(float));
+        PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
+            smooth_row(level, strength, lattice_row(lattice, y), from, to);
+            if (level->scale)
+                weigh_round(level, step / 2, lattice_row(lattice, y), from, to);
+        }
     }
     level_keep_drained(level);
 }
