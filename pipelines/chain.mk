@@ -23,4 +23,5 @@ covered = $(call step,channel) --rivers $(tile_rivers) $1 $(call carving) $(call
 	| $(call step,drape) --world $(tile_world) temperature rain $(patsubst %,--if-present %,$(cover_layers) salt temperature_summer) \
 	| $(call step,splat) @state/splat.args $(splat_rules) $(grounds) $(call keeping,cover)
 
-site_layers := class rock biome temperature temperature_summer rain $(cover_layers) $(if $(strata),bed) $(if $(dunes),dune) sediment area salt water_cover water land height
+site_layers := class rock biome temperature rain temperature_summer temperature_winter rain_summer rain_winter sea_ice \
+	$(cover_layers) $(if $(strata),bed) $(if $(dunes),dune) sediment area salt water_cover water land height
