@@ -36,7 +36,7 @@ static const Option options[] = {
      "standard deviation of ln K in each octave of rock noise"},
     {"seed", OPTION_SEED(&model.seed), "seed of all noise"},
     {"edge-north", OPTION_TEXT(&edges[0], EDGE_SHAPE),
-     "a wall, or an outlet at the input's heights or at that one"},
+     "the land goes on; or a wall, or an outlet at the input's heights or at that one"},
     {"edge-east", OPTION_TEXT(&edges[1], EDGE_SHAPE), "likewise"},
     {"edge-south", OPTION_TEXT(&edges[2], EDGE_SHAPE), "likewise"},
     {"edge-west", OPTION_TEXT(&edges[3], EDGE_SHAPE), "likewise"},
@@ -120,6 +120,8 @@ SolveOptions model_settle(double cell_m) {
             edge->kind = EDGE_OUTLET;
         else if (strcmp(edges[side], "auto") != 0)
             die("an edge is auto, wall, hold or a height in metres, not \"%s\"", edges[side]);
+        else if (!model.plain)
+            edge->kind = EDGE_BEYOND;
     }
     return model;
 }

@@ -51,6 +51,8 @@ bool renew_discharge(Pass *pass, const Reshaped *ground, double mfd_exponent) {
     routing.mfd_exponent = mfd_exponent;
     routing.duration_yr = 0;
     routing.time_step_yr = 1;
+    for (int side = 0; side < 4 && !pass->frame->wrap; side++) /* rivers may leave the map */
+        routing.edges[side].kind = EDGE_OUTLET;
     const SolveData data = {pass->frame,
                             routed,
                             tool_array(cells, sizeof(float)),

@@ -94,6 +94,17 @@ static bool is_edge_outlet(const Rework *rework, int64_t cell) {
     return is_edge && !falls && !rework->rates->frame->sphere;
 }
 
+/* So may loose ground, where the land goes on beyond: a guided solve has no apron. */
+static bool goes_on(const Rework *rework, int64_t cell) {
+    const Frame *frame = rework->rates->frame;
+    const int64_t x = cell % frame->width, y = cell / frame->width;
+    const bool is_on[4] = {y == 0, x == frame->width - 1, y == frame->height - 1, x == 0};
+    bool goes = false;
+    for (int side = 0; side < 4; side++)
+        goes |= is_on[side] && rework->options->edges[side].kind == EDGE_BEYOND;
+    return goes && !frame->wrap;
+}
+
 /* A run in time is taken as steady ground of that age. */
 static void set_rates(Rework *rework, const Part *part) {
     const SolveData *rates = rework->rates;
@@ -115,7 +126,7 @@ static void set_rates(Rework *rework, const Part *part) {
             part->lake[cell] = rework->ground.lake[cell];
             guide->loose = GUIDE_FULL;
         }
-        if (!guide->loose && is_edge_outlet(rework, cell))
+        if ((!guide->loose || goes_on(rework, cell)) && is_edge_outlet(rework, cell))
             guide->role = GUIDE_OUTLET;
     }
 }
@@ -129,7 +140,9 @@ static SolveOptions options_for(const Rework *rework) {
     options.draft = 0;
     for (int side = 0; side < 4 && !memchr(rework->ground.land, 0, (size_t)frame_cells(frame));
          side++)
-        if (options.edges[side].kind == EDGE_AUTO && !(side % 2 && frame_wraps(frame)))
+        if ((options.edges[side].kind == EDGE_AUTO ||
+             (options.edges[side].kind == EDGE_BEYOND && frame->wrap)) &&
+            !frame->sphere && !(side % 2 && frame_wraps(frame)))
             options.edges[side] = (Edge){EDGE_OUTLET, 0};
     return options;
 }

@@ -119,8 +119,10 @@ static Status settle_edges(Problem *problem, SolveReport *report) {
             return FAIL("the map wraps, so it has no east or west edge to set");
         if (edge.kind == EDGE_HELD && !data->start_height_m)
             return FAIL("an edge can be held only at the heights of a layer \"height\"");
-        const bool goes_on = edge.kind == EDGE_BEYOND && !frame->wrap && !data->guide;
-        const bool opens = goes_on || (is_automatic(edge) && !has_shore);
+        /* A guide has its own outlets on such an edge. */
+        const bool is_cut = edge.kind == EDGE_BEYOND && !frame->wrap,
+                   goes_on = is_cut && !data->guide;
+        const bool opens = is_cut ? goes_on : is_automatic(edge) && !has_shore;
         const bool slumps =
             opens && !is_seam && problem->options->holds_edges && data->start_height_m;
         const bool is_held = slumps || edge.kind == EDGE_HELD;
@@ -130,7 +132,7 @@ static Status settle_edges(Problem *problem, SolveReport *report) {
         problem->goes_on[side] = goes_on && !is_held;
         for (int64_t i = 0; slumps && i < problem->landmasses.count; i++)
             report->holds_edges |= landmass_is_at_edge(frame, &problem->landmasses.items[i], side);
-        drains |= is_outlet && !is_seam;
+        drains |= is_cut || (is_outlet && !is_seam);
     }
     return drains ? OK : FAIL("water has nowhere to go: there is no sea, and every edge is a wall");
 }

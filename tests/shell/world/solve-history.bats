@@ -34,7 +34,7 @@ unworn() {
 
 @test "nothing creeps in from the sea to a coast that sinks" {
     grid 20 20 30 'land = row < 15' 'uplift = -0.1' 'height = 0' |
-        graben solve --quiet --method transient --duration-yr 2e5 >sunk.grid
+        graben solve --quiet --method transient --duration-yr 2e5 --edge-{north,east,west}=wall >sunk.grid
     holds "$(measure max sunk.grid 'land * abs(height + 20)') < 0.5"
 }
 

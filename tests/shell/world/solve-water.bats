@@ -54,7 +54,7 @@ deepest_pit() {
     grid 200 400 30 'uplift = row < 398 ? 0.4 : 0' >valley.grid
     # The share of the ground, in a band of rows, that is no higher than 2 m above the row's lowest.
     flat_cells() {
-        graben solve --quiet --floor-share "$1" valley.grid | graben export --format f32 --layer height |
+        graben solve --quiet --edge-{north,east,west}=wall --floor-share "$1" valley.grid | graben export --format f32 --layer height |
             od -An -v -f -w800 | awk -v from="$2" 'NR > from && NR <= from + 60 {
                 low = $1; for (i = 2; i <= NF; i++) if ($i < low) low = $i
                 for (i = 1; i <= NF; i++) count += $i < low + 2 } END { print count / 60 }'
@@ -65,8 +65,8 @@ deepest_pit() {
 
 @test "fans raise the plain at a range's foot, and not far from it" {
     range >range.grid
-    graben solve --fan-share 0 range.grid | graben pick bare=height >bare.grid
-    graben solve range.grid | graben join - bare.grid >both.grid
+    graben solve --edge-{north,east,west}=wall --fan-share 0 range.grid | graben pick bare=height >bare.grid
+    graben solve --edge-{north,east,west}=wall range.grid | graben join - bare.grid >both.grid
     holds "$(measure mean both.grid 'uplift < 0.1 && y > 3000 ? height - bare : nan') > 5"
     holds "abs($(measure mean both.grid 'y < 1200 ? height - bare : nan')) < 0.5"
 }
