@@ -29,7 +29,7 @@ enum {
     COLD_GRAVEL = 0xb09c7a,
     DESERT_ROCK = 0x856b52,
     POLAR_ROCK = 0x857f75,
-    STRAW = 0x958650,
+    STRAW = 0x8d844c,
     MEADOW = 0x5c7535,
     TUNDRA = 0x6f6c4a,
     TAIGA = 0x283f26,
@@ -111,13 +111,14 @@ static Color with_plants(Color ground, const Place *at) {
     const float wetness = seasons_rain_m_yr(year) * per_rain + banks;
     const float in_drought = min_f(year.rain_summer_m_yr, year.rain_winter_m_yr) * per_rain + banks;
     const float for_trees = lerp_f(wetness, in_drought, 0.3F * smoothstep_f(0, 18, year.winter_c));
+    const float canopy = min_f(0.86F + 0.08F * at->patch + 0.5F * fabsf(at->ridge), 1);
     const float summer_c = year.summer_c + 0.7F * at->patch;
-    Color grass = toward(color_hex(STRAW), MEADOW, smoothstep_f(0.7F, 1.6F, wetness));
+    Color grass = toward(color_hex(STRAW), MEADOW, smoothstep_f(0.65F, 1.4F, wetness));
     grass = toward(grass, TUNDRA, smoothstep_f(14, 8, summer_c));
     const Color open =
-        color_mix(ground, grass, smoothstep_f(0.2F, 1.05F, wetness) * smoothstep_f(2, 9, summer_c));
+        color_mix(ground, grass, smoothstep_f(0.2F, 0.85F, wetness) * smoothstep_f(2, 9, summer_c));
     return color_mix(open, forest(year),
-                     smoothstep_f(0.9F, 2.3F, for_trees) * smoothstep_f(8, 13, summer_c));
+                     canopy * smoothstep_f(0.85F, 2.2F, for_trees) * smoothstep_f(8, 13, summer_c));
 }
 
 static Color land_color(const Place *at) {
