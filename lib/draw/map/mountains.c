@@ -9,7 +9,7 @@
 #define SEARCH_PITCH 4.0
 #define RUGGED_REACH 3.0
 #define SMALLEST 5.0 /* half the width of a symbol */
-#define LARGEST 15.0
+#define LARGEST 16.0
 
 /* Grandeur is the geometric mean of height and of the heights' spread. These shares are of that of
  * the map's grandest ground, which is taken to be no less than a modest range's. */
@@ -25,9 +25,26 @@ typedef struct {
     uint32_t chance;
 } Peak;
 
+static bool is_icy(const MapRaster *patch, int64_t pixel) {
+    return pixel >= 0 && patch->ice && patch->ice[pixel] > 127;
+}
+
+/* The edge of an ice sheet is steep, and is no range. A summit's own cap has little ice round it.
+ */
+static bool is_ice_sheet(const MapRaster *patch, int64_t pixel) {
+    const int64_t x = pixel % patch->frame.width, y = pixel / patch->frame.width;
+    const double reach = LARGEST * patch_pen(patch);
+    int icy = 0;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++)
+            icy += is_icy(
+                patch, patch_pixel(patch, (Vec2){(double)x + dx * reach, (double)y + dy * reach}));
+    return icy >= 4;
+}
+
 static bool is_bare_land(const MapRaster *patch, int64_t pixel) {
     return pixel >= 0 && !patch->sea[pixel] && !isnan(patch->height[pixel]) &&
-           !(patch->ice && patch->ice[pixel] > 127);
+           !(is_icy(patch, pixel) && is_ice_sheet(patch, pixel));
 }
 
 static Status find_grandeur(const MapRaster *patch, float *spare, float *grandeur) {

@@ -22,9 +22,9 @@ static const Palette PALETTES[] = {
 
 #define BRIGHTEST 1.2F
 #define DARKEST_FLOOR 0.55F /* or the edge of a shelf would look like its shadow */
-#define SNOWLESS_TOP 0.87F /* of the ramp: on a map of a wide land, only ice is white */
-#define ICE_SHADING 0.55F  /* snow lights its own shadows */
-#define ORBIT_SHADING 0.6F /* of a generalised surface: from afar, ranges are faint */
+#define SNOWLESS_TOP 0.87F  /* of the ramp: on a map of a wide land, only ice is white */
+#define ICE_SHADING 0.55F   /* snow lights its own shadows */
+#define ORBIT_SHADING 0.6F  /* of a generalised surface: from afar, ranges are faint */
 
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     Color color = color_mix(color_hex(0x5b7a3c), color_hex(0x3d5a33), share_of_top * 4);
@@ -83,7 +83,9 @@ static Color pixel_color(const MapRaster *patch, Look look, int64_t x, int64_t y
     if (patch->slopes && patch->sea[pixel]) {
         const float seen = has_water ? 1 - sea.channel[0] / 128 : 1;
         sea = frosted_sea(
-            lit(sea, color_hex(0), lerp_f(1, max_f(light, DARKEST_FLOOR), palette->floor_light * max_f(seen, 0))), ice);
+            lit(sea, color_hex(0),
+                lerp_f(1, max_f(light, DARKEST_FLOOR), palette->floor_light * max_f(seen, 0))),
+            ice);
     }
     if (patch->sea[pixel] == 255)
         return sea;

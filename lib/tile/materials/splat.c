@@ -14,6 +14,7 @@ typedef struct {
 static const float SEA_FADE[3] = {0.75F, 0.17F, 0.12F}, FRESH_FADE[3] = {4.4F, 3.2F, 2.9F};
 static const float SHELF_RGB[3] = {20, 72, 98}, OCEAN_RGB[3] = {9, 30, 62},
                    FRESH_RGB[3] = {29, 67, 84};
+#define ICE_SHEET_M 800.0F /* thicker than a valley's glacier */
 #define HALF_OCEAN_M 90.0F /* where the sea is halfway from the one to the other */
 #define SHALLOWEST_M 0.45F /* added to every depth, so that a brook can be seen */
 
@@ -128,6 +129,17 @@ static void add_floes(const Splat *splat, const Color *colors, const float *floe
                                          splat->aerial * min_f(floes[x], 1));
 }
 
+/* The firn of an ice sheet is of one white, and `noise` would blotch it like cloud. */
+static void calm_ice_sheets(const Site *site, SitePiece *piece) {
+    const Layer *ice = grid_find(site->grid, "ice");
+    float thickness_m[SITE_PIECE];
+    if (ice)
+        layer_read(ice, piece->y * site->grid->frame.width + piece->x, piece->count, thickness_m);
+    for (int64_t x = 0; ice && x < piece->count; x++)
+        piece->values[FIELD_NOISE][x] *=
+            1 - 0.9F * smoothstep_f(ICE_SHEET_M / 2, ICE_SHEET_M, thickness_m[x]);
+}
+
 /* `aerial` may be NULL. */
 static void finish_colors(const Site *site, const Splat *splat, const Aerial *aerial,
                           Canvas *canvas) {
@@ -137,6 +149,7 @@ static void finish_colors(const Site *site, const Splat *splat, const Aerial *ae
         aerial_read(aerial, &canvas->piece, colors, floes);
         blend_aerial(splat, colors, canvas);
     }
+    calm_ice_sheets(site, &canvas->piece);
     find_wet(site, &canvas->piece, wet);
     add_water(wet, canvas);
     if (aerial)
