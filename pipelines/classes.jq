@@ -89,7 +89,7 @@ def flags:
     uplift_mm_yr: uplift, k_mult: (.k_mult // 1), lithology_mix,
     floor_mm_yr: .massif.floor_mm_yr, fraction: .massif.fraction,
     sea: (if .sea then 1 else null end), lake: lake_code,
-    depth_m: (.depth_m // (if .sea then 512 else null end)), level_m, age_myr, summit_m}),
+    depth_m, level_m, age_myr, summit_m}),
   (select(.rock) | "\(.rock)=\(.name)" | option("uplift"; "class-rock")),
   spec("faults"; .faults | {per_1000km2: (.per_1000km2 // 0), throw_m, length_km}),
   (.surface as $surface

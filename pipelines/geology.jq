@@ -35,7 +35,7 @@ def geology_pipeline: {
   plates: optional(keys_of_pass("plates")),
   craters: optional(keys_of_pass("craters") | without("mfd_exponent")),
   climate: object(keys_of_pass("climate") | without("latitude_deg") + {erodes: flag})
-} + heightmap_pipeline + icesheets_pipeline + ([plain_passes | {(.): optional(keys_of_pass(.) | without("scour"))}] | add);
+} + heightmap_pipeline + icesheets_pipeline + ([plain_passes | {(.): optional(keys_of_pass(.) | without("scour", "tones", "draft"))}] | add);
 
 def rock_spec:
   "\({k_mult, share, color} | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | join(",")) \(.name)";
@@ -58,10 +58,12 @@ def refuse_class_keys:
 
 def uplifted:
   refuse_heightmap_keys,
+  (select(.zones and .projection == "sphere")
+   | fail(["zones"]; "these are rectangles on a flat map, so a sphere cannot have them; give it a \"painting\"")),
   (select(.zones | not) | "input painting.png \(.painting // "painting.png")"),
   if .uplift_range_mm_yr then
     refuse_class_keys, "make source := greyscale",
-    ({range: .uplift_range_mm_yr, width_km, wrap} | options("import")),
+    ({range: .uplift_range_mm_yr, width_km, wrap, projection} | options("import")),
     ({cell_m} | options("classify"), options("uplift"))
   else painted end;
 

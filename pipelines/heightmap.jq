@@ -31,11 +31,11 @@ def refuse_geology:
 def heightmap_classes:
   if .painting then
     "input painting.png \(.painting)", "legend \(.legend // "legend.json")", "legend_program covering",
-    ({width_km, wrap} + .pipeline.classify | options("classify"))
+    ({width_km, wrap, projection} + .pipeline.classify | options("classify"))
   else
     refuse(["legend"], ["pipeline", "classify"]; "this needs a \"painting\""),
     "make unpainted := yes", "unnamed painting.png the key \"painting\"",
-    ("sea=1 sea", "lithology_mix=0.3 land" | option("uplift"; "class"))
+    ("sea=1,depth_m=0 sea", "lithology_mix=0.3 land" | option("uplift"; "class"))
   end;
 
 # With no erosion, neither waves nor rivers move the shore, unless pipeline.coast says so.
@@ -49,9 +49,9 @@ def heightmap_source:
       "make heights_are_a_grid := yes", "shaped_as state/heightmap.raster"
     else
       "shaped_as grids/import.grid",
-      ({range: .height_range_m, else_width_km: .width_km, wrap} + .pipeline["import"] | options("import"))
+      ({range: .height_range_m, else_width_km: .width_km, wrap, projection} + .pipeline["import"] | options("import"))
     end,
-    ({width_km, cell_m, wrap} + .pipeline.heights | options("heights")),
+    ({width_km, cell_m, wrap, projection: (.projection // "flat")} + .pipeline.heights | options("heights")),
     (.coast_jitter_mask // empty | "input jitter.png \(.)", "make jitter := --coast-jitter-mask state/jitter.png"),
     ({lake_area_km2: 0} | options("uplift")),
     ({seed, erosion: $erosion} + .pipeline.dissect | options("dissect", "dissect-draft")),

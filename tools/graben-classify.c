@@ -128,10 +128,10 @@ static void report_pixels(const char *source, const Census *census, const Classi
 }
 
 static void report_lost_classes(const char *source, const Census *census, const uint8_t *painted,
-                                const int64_t counts[256]) {
+                                const double areas[256]) {
     for (int i = 0; i < specs.count; i++) {
         const uint8_t *first =
-            counts[i] ? NULL : memchr(painted, i, (size_t)(census->width * census->height));
+            areas[i] > 0 ? NULL : memchr(painted, i, (size_t)(census->width * census->height));
         if (first)
             warn_at_pixel(
                 source, census, first - painted,
@@ -140,21 +140,22 @@ static void report_lost_classes(const char *source, const Census *census, const 
     }
 }
 
-static void report_cells(const Frame *frame, const Census *census, const int64_t counts[256]) {
-    const double percent = 100 / (double)frame_cells(frame),
-                 pixels = (double)census->width / (double)frame->width;
-    int64_t land = 0;
-    for (int i = 0; i < specs.count; i++)
-        land += is_land[i] ? counts[i] : 0;
+static void report_cells(const Frame *frame, const Census *census, const double areas[256]) {
+    double land = 0, all = 0;
+    for (int i = 0; i < specs.count; i++) {
+        land += is_land[i] ? areas[i] : 0;
+        all += areas[i];
+    }
+    const double percent = 100 / all, pixels = (double)census->width / (double)frame->width;
     note("%lld x %lld cells of %.6g m%s, %.2f %% land", (long long)frame->width,
          (long long)frame->height, frame->cell_m,
          !isnan(cell_m) && frame->cell_m != cell_m ? " (adjusted to keep the width exact)" : "",
-         (double)land * percent);
+         land * percent);
     if (pixels > 1)
         note("a cell is %.2g pixels wide, so marks narrower than that may be lost", pixels);
     for (int i = 0; i < specs.count; i++)
         if (!palette.is_stroke[i])
-            note("  %6.2f %%  %s", (double)counts[i] * percent, labels[i].name);
+            note("  %6.2f %%  %s", areas[i] * percent, labels[i].name);
 }
 
 static const uint8_t *read_mask(Pass *pass) {
@@ -190,6 +191,25 @@ static int64_t roughen(const Frame *pixels, const uint8_t *painted, const Frame 
     return moved;
 }
 
+/* Also sums each class's area, in shares of a cell that are whole so that their order is no matter.
+ */
+static void mark_land(const Frame *frame, const uint8_t *classes, uint8_t *land,
+                      double areas[256]) {
+    enum { SHARES = 1 << 28 };
+    int64_t shares[256] = {0};
+    PARALLEL_FOR_WITH(y, 0, frame->height, frame_cells(frame), reduction(+ : shares)) {
+        const int64_t each = (int64_t)(SHARES * frame_row_breadth(frame, (double)y));
+        for (int64_t i = y * frame->width, end = i, last = i + frame->width; i < last; i = end) {
+            while (end < last && classes[end] == classes[i])
+                end++;
+            memset(land + i, is_land[classes[i]], (size_t)(end - i));
+            shares[classes[i]] += (end - i) * each;
+        }
+    }
+    for (int i = 0; i < 256; i++)
+        areas[i] = (double)shares[i] / SHARES;
+}
+
 int main(int argc, char **argv) {
     const Command *command = tool_start(argc, argv, &tool);
     tool_require("width-km");
@@ -222,19 +242,17 @@ int main(int argc, char **argv) {
         pass, &(Layer){"class", "1", LAYER_U8, .labels = labels, .label_count = (int)specs.count});
     check(regrid_classes(&pixels, painted, is_land, &frame, classes));
     const int64_t moved = roughen(&pixels, painted, &frame, jitter, classes);
-    int64_t counts[256] = {0};
-    PARALLEL_FOR_WITH(y, 0, frame.height, frame_cells(&frame), reduction(+ : counts))
-        for (int64_t i = y * frame.width, end = i, last = i + frame.width; i < last; i = end) {
-            while (end < last && classes[end] == classes[i])
-                end++;
-            memset(land + i, is_land[classes[i]], (size_t)(end - i));
-            counts[classes[i]] += end - i;
-        }
+    const double evened = frame.sphere ? regrid_even_poles(&frame, is_land, jitter, classes) : 0;
+    double areas[256] = {0};
+    mark_land(&frame, classes, land, areas);
     pass_end(pass);
-    report_cells(&frame, &census, counts);
+    report_cells(&frame, &census, areas);
     report_pixels(source, &census, &report);
-    report_lost_classes(source, &census, painted, counts);
+    report_lost_classes(source, &census, painted, areas);
     if (jitter_px > 0)
         note("the jitter moved the shore over %lld cells", (long long)moved);
+    if (evened > 0)
+        note("slivers by the poles took the classes beside them, over %.3g km2",
+             evened * frame.cell_m * frame.cell_m / 1e6);
     return 0;
 }

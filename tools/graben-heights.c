@@ -1,6 +1,7 @@
 /* heights: a heightmap as the ground of a world, on that world's cells. */
 #include <math.h>
 
+#include "cli/inputs/projection.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 #include "cli/system.h"
@@ -12,7 +13,7 @@
 enum { FLOOR_AUTO, FLOOR_KEEP, FLOOR_LAY };
 
 static double width_km = NAN, cell_m = NAN;
-static int sea = SEA_OPEN, sea_floor = FLOOR_AUTO;
+static int sea = SEA_OPEN, sea_floor = FLOOR_AUTO, projection = -1;
 static const char *painted_path, *mask_path;
 static bool wrap;
 
@@ -21,6 +22,8 @@ static const Option options[] = {
     {"cell-m", OPTION_REAL(&cell_m, FRAME_MIN_CELL_M, FRAME_MAX_CELL_M),
      "the size of a cell; by default that of a sample"},
     {"wrap", OPTION_FLAG(&wrap), "the east edge meets the west edge"},
+    {"projection", OPTION_CHOICE(&projection, "flat|sphere"),
+     "sphere takes the map for an equirectangular one of a globe; by default the input's"},
     {"sea", OPTION_CHOICE(&sea, HEIGHTS_SEAS), "which ground at or below 0 m is sea"},
     {"floor", OPTION_CHOICE(&sea_floor, "auto|keep|lay"),
      "keep the sea's heights as its floor, or have graben coast lay one; by default a flat sea "
@@ -39,8 +42,11 @@ static Frame world_frame(const Frame *from) {
     /* Kilometres do not give the metres back to the last digit. */
     const bool is_own = !(fabs(1000 * width_km / own_m - 1) > 1e-12);
     const double width_m = is_own ? own_m : 1000 * width_km;
+    const double wanted_m = isnan(cell_m) ? width_m / (double)from->width : cell_m;
     Frame to;
-    check(regrid_frame(from, width_m, isnan(cell_m) ? width_m / (double)from->width : cell_m, &to));
+    check(projection == PROJECTION_SPHERE
+              ? sphere_fit(from->width, from->height, width_m, wanted_m, &to)
+              : regrid_frame(from, width_m, wanted_m, &to));
     to.cell_m = is_own && to.width == from->width ? from->cell_m : to.cell_m;
     return to;
 }
@@ -88,8 +94,7 @@ static void tell(const Frame *from, const Frame *to, const HeightsReport *report
     const double scale = frame_world_width_m(to) / frame_world_width_m(from);
     note("%lld x %lld cells of %.6g m, %s; %.3g %% is sea%s", (long long)to->width,
          (long long)to->height, to->cell_m,
-         to->width == from->width ? "one for each sample" : "resampled",
-         percent * (double)report->sea_cells,
+         to->width == from->width ? "one for each sample" : "resampled", 100 * report->sea_share,
          !report->sea_cells ? ", so rivers leave by the edges"
          : has_floor        ? ", whose floor is kept"
                             : ", which is to get a floor");
@@ -112,9 +117,13 @@ int main(int argc, char **argv) {
     output_refuse_terminal(command->out);
     Pass *in = pass_read(command);
     Frame own = frame_as_world(in->frame);
-    own.wrap |= wrap;
     if (local_of(&own).is_chart) /* it keeps its place, but its metres are now its own */
         own.crs = tool_format("%s +type=crs", own.crs);
+    own.wrap |= wrap || projection == PROJECTION_SPHERE;
+    if (projection == PROJECTION_FLAT)
+        projection_flatten(&own);
+    else if (projection == PROJECTION_SPHERE && own.width == 2 * own.height)
+        own.sphere = true;
     const Frame frame = world_frame(&own);
     const int64_t cells = frame_cells(&own);
     const HeightsGround from = {&own, tool_array(cells, sizeof(float)), tool_array(cells, 1), NULL};

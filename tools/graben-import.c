@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "cli/delegate.h"
+#include "cli/inputs/projection.h"
 #include "cli/system.h"
 #include "formats/ascii.h"
 #include "formats/packed_grid.h"
@@ -68,6 +69,9 @@ int main(int argc, char **argv) {
     if (import_flags.band > 1 || import_flags.variable)
         die("%s has one band, so it takes no --band or --variable", import_flags.source);
     raster.frame.crs = import_flags.crs && *import_flags.crs ? import_flags.crs : NULL;
+    if (import_flags.projection == PROJECTION_SPHERE && import_spans_globe(&raster.frame) &&
+        !raster.frame.sphere)
+        raster.frame.cell_m = NAN; /* that was in degrees */
     if (!import_take_given_scale(&raster) || tool_given("cell-m"))
         import_refuse_degrees(&raster.frame, raster.frame.cell_m);
     import_need_scale(&raster);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cli/folder.h"
+#include "cli/inputs/projection.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "cli/tool.h"
@@ -20,7 +21,7 @@ enum { PAINTING, LEGEND, PLANET, MARKS, PROOF, HEIGHTS, FILES };
 static const char *names[FILES] = {"painting.png", "legend.json", "planet.json",
                                    "marks.json",   "guess.png",   "heightmap.heights"};
 
-static Told told = {.sea_level = -1, .as = AS_GUESSED};
+static Told told = {.sea_level = -1, .as = AS_GUESSED, .projection = -1};
 static Draft draft = {.width_km = 100, .cell_m = NAN, .seed = 1, .painting = "painting.png"};
 static bool is_random;
 static double land_share = 0.32;
@@ -52,6 +53,9 @@ static const Option options[] = {
     {"wrap", OPTION_FLAG(&draft.wrap),
      "the east edge meets the west edge; by default a guess, and so with --random"},
     {"no-wrap", OPTION_FLAG(&told.no_wrap), "it does not"},
+    {"projection", OPTION_CHOICE(&told.projection, "flat|sphere"),
+     "sphere takes the map for an equirectangular one of a globe; by default so is one that wraps, "
+     "is twice as wide as it is high, and is 2000 km round or more"},
     {"as", OPTION_CHOICE(&told.as, "classes|uplift"),
      "read the map as flat colours, or as greys that give the rate of uplift; by default a guess"},
     {"seed", OPTION_SEED(&draft.seed), "the world's seed"},
@@ -112,14 +116,20 @@ static void write_world(const char *folder) {
 static Frame settle_scale(int64_t width_px, int64_t height_px) {
     Frame frame;
     draft_scale(&draft, width_px, height_px);
-    check(frame_fit(width_px, height_px, 1000 * draft.width_km, draft.cell_m, draft.wrap, &frame));
+    check(projection_fit(draft.sphere ? PROJECTION_SPHERE : PROJECTION_FLAT, width_px, height_px,
+                         1000 * draft.width_km, draft.cell_m, draft.wrap, &frame));
     return frame;
 }
 
 static void tell_size(const Frame *frame) {
+    if (draft.sphere && told.projection < 0)
+        note("took the map for a globe, in longitude and latitude; --projection flat overrules "
+             "that");
     note("%g km wide, %s, in %lld x %lld cells of %g m", draft.width_km,
-         draft.wrap ? "wrapping" : "not wrapping", (long long)frame->width,
-         (long long)frame->height, draft.cell_m);
+         draft.sphere ? "a sphere"
+         : draft.wrap ? "wrapping"
+                      : "not wrapping",
+         (long long)frame->width, (long long)frame->height, draft.cell_m);
 }
 
 /* With no survey, the painting is a greyscale map of uplift. */
@@ -141,6 +151,8 @@ static void invent_world(const char *folder) {
     static Text png;
     Picture picture;
     draft.wrap = !told.no_wrap;
+    draft.sphere = told.projection < 0 ? draft.wrap && draft_is_planet(draft.width_km, 2, 1)
+                                       : told.projection == PROJECTION_SPHERE;
     check(invent_painting(&draft, land_share, &pool, &picture, &survey));
     const Frame frame = settle_scale(picture.width, picture.height);
     check(picture_encode(&picture, &png));
@@ -207,13 +219,16 @@ static void take_heightmap_flags(void) {
     raster.cell_m = draft.cell_m;
     raster.sea_level = told.sea_level;
     raster.wrap = draft.wrap;
+    raster.projection = told.no_wrap ? PROJECTION_FLAT : told.projection;
 }
 
 static const Survey *guess_classes(const char *folder) {
     static Guessed guessed;
     Draft spare = draft;
-    guess_map(&(Told){told.path, .sea_level = -1, .as = AS_CLASSES, .no_wrap = true}, &spare,
-              &guessed);
+    guess_map(&(Told){told.path, .sea_level = -1, .as = AS_CLASSES,
+                      .projection = draft.sphere ? PROJECTION_SPHERE : PROJECTION_FLAT,
+                      .no_wrap = true},
+              &spare, &guessed);
     const Frame *frame = &map.raster.frame;
     check_in(input_name(told.path), heights_check_shape(frame, guessed.width, guessed.height));
     place_painting(folder, &guessed);
@@ -254,6 +269,9 @@ int main(int argc, char **argv) {
         die("name one folder, as in: graben init myworld --painting map.png");
     if (draft.wrap && told.no_wrap)
         die("give --wrap or --no-wrap, not both");
+    if (told.projection == PROJECTION_SPHERE && told.no_wrap)
+        die("a sphere wraps, so it takes no --no-wrap");
+    draft.wrap |= told.projection == PROJECTION_SPHERE;
     const char *folder = word_at(&command->operands, 0);
     if (is_random && (told.path || told.sea || told.sea_level >= 0 || told.as != AS_GUESSED))
         die("--random invents a painting, so it takes no --painting, --sea, --sea-level or --as");

@@ -3,7 +3,9 @@
 
 #include "base/parallel.h"
 #include "cli/inputs/classes.h"
+#include "world/coast/usual.h"
 #include "world/geology/basins.h"
+#include "world/geology/scale.h"
 #include "world/geology/uplift.h"
 
 #define LAKE_SHARE_OF_MAP 3e-4 /* on Earth, Lake Superior is under it and the Caspian is over */
@@ -150,8 +152,7 @@ static uint8_t *make_land(Pass *pass, const Classes *classes, Basins *basins) {
     const Frame *frame = pass->frame;
     const double cell_km2 = frame->cell_m * frame->cell_m / 1e6;
     if (isnan(lake_km2))
-        lake_km2 = (float)(LAKE_SHARE_OF_MAP * (double)frame->world_width *
-                           (double)frame->world_height * cell_km2);
+        lake_km2 = (float)(LAKE_SHARE_OF_MAP * world_area_cells(frame) * cell_km2);
     bool stays_sea[256] = {0};
     for (int c = 0; c < classes->count; c++)
         stays_sea[c] = classes->specs[c].values[LAKE] == LAKE_NEVER;
@@ -172,7 +173,10 @@ static void *copy_key(Pass *pass, const UpliftData *data, const Classes *classes
                       bool wanted, const char *name, const char *unit) {
     float tables[2][256] = {0}; /* at sea, and on land */
     for (int c = 0; c < classes->count; c++) {
-        tables[0][c] = (float)spec_value_or(&classes->specs[c], key, 0);
+        const bool is_deep = key == DEPTH && model.classes[c].is_sea;
+        tables[0][c] =
+            (float)spec_value_or(&classes->specs[c], key,
+                                 is_deep ? sea_usual_depth_m(frame_world_width_m(pass->frame)) : 0);
         tables[1][c] = model.classes[c].is_sea ? 0 : tables[0][c];
         wanted |= !isnan(classes->specs[c].values[key]);
     }
@@ -193,8 +197,7 @@ static void *copy_key(Pass *pass, const UpliftData *data, const Classes *classes
 static void report(const Frame *frame, const Basins *basins) {
     if (basins->lakes)
         note("enclosed water under %.3g km2 became lakes: %lld, of %.3g km2 in all", lake_km2,
-             (long long)basins->lakes,
-             (double)basins->lake_cells * frame->cell_m * frame->cell_m / 1e6);
+             (long long)basins->lakes, basins->lake_cells * frame->cell_m * frame->cell_m / 1e6);
     if (basins->specks)
         note("enclosed water too small for a lake became land: %lld specks",
              (long long)basins->specks);

@@ -102,11 +102,14 @@ static inline int64_t row_of_loop(int64_t step, int64_t rows) {
  * and so drifts away from a pole just as diffusion does. */
 static void balance_meridians(Meridians *m) {
     const int64_t rows = m->frame->world_height, radius = m->box.radius;
-    for (int64_t y = 0; y < rows; y++) {
+    /* Its first guess is good away from the poles, and a box that is not all round holds none. */
+    const bool is_ring = frame_wraps(m->frame);
+    for (int64_t step = 0; step < (is_ring ? rows : m->frame->height); step++) {
+        const int64_t y = is_ring ? step : row_of_loop(m->frame->row + step, rows);
         m->in[y] = sqrt(frame_row_breadth(m->frame, (double)(y - m->frame->row)));
         m->out[y] = 1 / m->in[y];
     }
-    for (int round = 1; round <= BALANCING_ROUNDS; round++) {
+    for (int round = 1; is_ring && round <= BALANCING_ROUNDS; round++) {
         double sum = 0, *next = m->out + rows;
         for (int64_t y = -radius; y <= radius; y++)
             sum += m->in[row_of_loop(y, rows)];

@@ -15,6 +15,12 @@ Status regrid_frame(const Frame *from, double width_m, double cell_m, Frame *to)
 Status regrid_classes(const Frame *from, const uint8_t *classes, const bool *side, const Frame *to,
                       uint8_t *result);
 
+/* Near a sphere's poles, where cells are slivers, gives each stretch of a row that is as long as a
+ * cell is high its commonest class, and each pole one class. Cells that are 0 in `may_change`, if
+ * there is one, stay. Returns the area that changed, in cells of the equator. */
+double regrid_even_poles(const Frame *globe, const bool side[256], const uint8_t *may_change,
+                         uint8_t *classes);
+
 /* Values: cubic with no overshoot on smaller cells, the mean on larger ones. NaN stays a hole. */
 void regrid_values(const Frame *from, const float *values, const Frame *to, float *result);
 

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "field/outline.h"
+#include "grid/sphere.h"
 
 enum {
     CLASSES = 256,
@@ -12,6 +13,7 @@ enum {
 };
 
 #define BRIDGE_CELLS 0.5F
+#define SLIVER_BREADTH 0.1 /* beyond 84 degrees, and so beyond the Earth's last coast */
 
 typedef struct {
     const Frame *from, *to;
@@ -44,6 +46,29 @@ static uint8_t commonest_under(const Regrid *r, Footprint box) {
         if (r->side[c] == side && (best < 0 || counts[c] > counts[best]))
             best = c;
     return (uint8_t)best;
+}
+
+double regrid_even_poles(const Frame *globe, const bool side[256], const uint8_t *may_change,
+                         uint8_t *classes) {
+    const Regrid r = {globe, globe, classes, side, classes};
+    const int64_t width = globe->width;
+    double changed = 0;
+    for (int64_t y = 0; y < globe->height; y++) {
+        const double breadth = frame_row_breadth(globe, (double)y);
+        const int64_t parts = y == 0 || y == globe->height - 1 ? 1
+                              : breadth < SLIVER_BREADTH       ? (int64_t)(breadth * (double)width)
+                                                               : 0;
+        for (int64_t part = 0; part < parts; part++) {
+            const Footprint box = {part * width / parts, (part + 1) * width / parts, y, y + 1};
+            const uint8_t class = commonest_under(&r, box);
+            for (int64_t i = y * width + box.left; i < y * width + box.right; i++)
+                if (classes[i] != class && (!may_change || may_change[i])) {
+                    classes[i] = class;
+                    changed += breadth;
+                }
+        }
+    }
+    return changed;
 }
 
 /* One square of old cells, and the signed distance of each class that meets it. */

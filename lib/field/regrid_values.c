@@ -10,14 +10,19 @@ Footprint regrid_footprint(const Frame *from, const Frame *to, int64_t x, int64_
                        max_i64(regrid_first(y + 1, to->height, from->height), top + 1)};
 }
 
-static float mean_under(const Frame *from, const float *values, Footprint box) {
+/* The rows weigh from `north` at the top to `south` just below the bottom. */
+static float mean_under(const Frame *from, const float *values, Footprint box, double north,
+                        double south) {
     double sum = 0, count = 0;
-    for (int64_t y = box.top; y < box.bottom; y++)
+    for (int64_t y = box.top; y < box.bottom; y++) {
+        const double breadth =
+            north + (south - north) * (double)(y - box.top) / (double)(box.bottom - box.top);
         for (const float *v = values + y * from->width + box.left;
              v < values + y * from->width + box.right; v++) {
-            sum += isnan(*v) ? 0 : *v;
-            count += !isnan(*v);
+            sum += isnan(*v) ? 0 : *v * breadth;
+            count += isnan(*v) ? 0 : breadth;
         }
+    }
     return count > 0 ? (float)(sum / count) : NAN;
 }
 
@@ -25,12 +30,19 @@ static float bounded_cubic(const float v[4], float t) {
     return clamp_f(cubic(v[0], v[1], v[2], v[3], t), min_f(v[1], v[2]), max_f(v[1], v[2]));
 }
 
+/* Past an edge is the nearest cell, and past a pole is the one across it. */
+static inline int64_t cell_or_beyond(const Frame *frame, int64_t x, int64_t y) {
+    if ((y < 0 || y >= frame->height) && frame->sphere && frame_wraps(frame))
+        return frame_nearest_cell(frame, x + frame->width / 2,
+                                  y < 0 ? -1 - y : 2 * frame->height - 1 - y);
+    return frame_nearest_cell(frame, x, y);
+}
+
 static float interpolate(const Frame *from, const float *values, Position x, Position y) {
     float patch[4][4], rows[4];
     for (int j = 0; j < 4; j++)
         for (int i = 0; i < 4; i++)
-            patch[j][i] = values[clamp_i64(y.index + j - 1, 0, from->height - 1) * from->width +
-                                 extend_i64(x.index + i - 1, from->width, frame_wraps(from))];
+            patch[j][i] = values[cell_or_beyond(from, x.index + i - 1, y.index + j - 1)];
     const float nearest = patch[y.fraction < 0.5F ? 1 : 2][x.fraction < 0.5F ? 1 : 2];
     if (!isfinite(nearest))
         return nearest;
@@ -44,12 +56,17 @@ static float interpolate(const Frame *from, const float *values, Position x, Pos
 
 void regrid_values(const Frame *from, const float *values, const Frame *to, float *result) {
     const bool coarser = (double)from->width >= REGRID_COARSER * (double)to->width;
-    PARALLEL_FOR(y, 0, to->height, frame_cells(to))
+    PARALLEL_FOR(y, 0, to->height, frame_cells(to)) {
+        const Footprint rows = regrid_footprint(from, to, 0, y);
+        const double north = frame_row_breadth(from, (double)rows.top);
+        const double last = frame_row_breadth(from, (double)rows.bottom - 1);
+        const double south = last + (last - north) / (double)max_i64(rows.bottom - rows.top - 1, 1);
         for (int64_t x = 0; x < to->width; x++)
             result[y * to->width + x] =
-                coarser ? mean_under(from, values, regrid_footprint(from, to, x, y))
+                coarser ? mean_under(from, values, regrid_footprint(from, to, x, y), north, south)
                         : interpolate(from, values, regrid_position(x, from->width, to->width),
                                       regrid_position(y, from->height, to->height));
+    }
 }
 
 Status regrid_frame(const Frame *from, double width_m, double cell_m, Frame *to) {

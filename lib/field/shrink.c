@@ -2,12 +2,21 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "grid/sphere.h"
 
 enum { PIECE = 1024 };
 
 Frame shrunk_frame(const Frame *frame, int64_t side, int64_t cells) {
     const double factor = fmax(fmax((double)max_i64(frame->width, frame->height) / (double)side, 1),
                                sqrt((double)frame_cells(frame) / (double)cells));
+    Frame globe;
+    if (frame_as_world(frame).sphere &&
+        !sphere_fit(2, 1, frame_world_width_m(frame),
+                    frame_world_height_m(frame) /
+                        fmax(floor((double)frame->height / factor + 1e-9), 1),
+                    &globe)
+             .failed)
+        return globe;
     return frame_of_world((int64_t)fmax(round((double)frame->width / factor), 1),
                           (int64_t)fmax(round((double)frame->height / factor), 1),
                           frame->cell_m * factor, frame_wraps(frame));

@@ -25,8 +25,8 @@ enum {
 
 typedef struct {
     const Command *command;
-    const char *path, *source; /* the input, and its name in messages */
-    int format, byte_order;
+    const char *path, *source;          /* the input, and its name in messages */
+    int format, byte_order, projection; /* each is -1 if it is not given */
     int64_t width, height, band;
     double cell_m, width_km, else_width_km, range[2], nodata;
     const char *layer, *unit, *crs, *variable, *like;
@@ -91,6 +91,12 @@ void import_need_scale(Imported *raster);
 
 /* Dies unless a file that names no unit has cells that could be in metres. */
 void import_refuse_degrees(const Frame *frame, double cell_size);
+
+/* Whether its geotransform, if that is in degrees, covers a globe. */
+bool import_spans_globe(const Frame *frame);
+
+/* Makes a raster that has its scale a sphere's, from 180 W and exactly twice as wide as high. */
+void import_make_sphere(Imported *raster);
 
 int import_end(Imported *raster);
 

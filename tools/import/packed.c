@@ -1,6 +1,7 @@
 /* Heights as graben init keeps them in a world's folder. */
 #include <string.h>
 
+#include "cli/inputs/projection.h"
 #include "formats/packed_grid.h"
 #include "import/import.h"
 
@@ -16,6 +17,8 @@ Imported import_packed(const Text *file) {
         die("%s holds packed heights, so it takes no --format", import_flags.source);
     Imported raster = import_begin(grid->frame, layer->data);
     import_flags.keep_markers = import_flags.small_cells = true; /* it was imported once before */
+    if (grid->frame.sphere && import_flags.projection < 0)
+        import_flags.projection = PROJECTION_SPHERE;
     if (!import_flags.crs)
         import_flags.crs = grid->frame.crs;
     return raster;

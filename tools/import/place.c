@@ -1,7 +1,10 @@
 #include "import/place.h"
 
+#include <stdlib.h>
+
 #include "base/numeric.h"
 #include "base/vector.h"
+#include "cli/inputs/projection.h"
 #include "formats/gdal/warp.h"
 
 /* Past this, slopes would be wrong by more than a DEM's own error. */
@@ -88,11 +91,43 @@ static bool project(const Frame *frame, const Crs *crs, GroundCell cell, Frame *
     return !status.failed;
 }
 
+/* A sphere's header gives its radius to nine digits, so eight give its width back. */
+static double circumference_m(const Crs *crs) {
+    const double width_m = 2 * PI * crs->radius_m;
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7e", width_m);
+    return strtod(digits, NULL);
+}
+
+/* Returns whether it is to be a sphere, and then gives it its scale. */
+static bool place_on_sphere(Imported *raster, const Crs *crs, bool has_scale) {
+    Frame *frame = &raster->frame;
+    const bool is_globe = import_spans_globe(frame) && (crs->is_angular || !crs->text);
+    if (import_flags.projection < 0 && is_globe && crs->is_angular && !has_scale) {
+        import_flags.projection = PROJECTION_SPHERE;
+        note("%s covers a whole globe, so it is a sphere; --projection overrules that",
+             import_flags.source);
+    }
+    if (import_flags.projection != PROJECTION_SPHERE)
+        return false;
+    if (frame->georeferenced && crs->text && !is_globe)
+        die("%s: a sphere is a whole globe in longitude and latitude, and this is %s; gdalwarp "
+            "-t_srs EPSG:4326 -te -180 -90 180 90 makes one",
+            import_flags.source, crs->is_angular ? "part of one" : "projected");
+    if (!has_scale && crs->is_angular)
+        frame->cell_m = circumference_m(crs) / (double)frame->width;
+    import_need_scale(raster);
+    return true;
+}
+
 Frame place_square_cells(Imported *raster, const Crs *crs) {
     Frame *frame = &raster->frame, square;
     put_north_up(frame, raster->values);
     frame->cell_m = NAN;
-    if (import_take_given_scale(raster) || !frame->georeferenced) {
+    const bool has_scale = import_take_given_scale(raster);
+    if (place_on_sphere(raster, crs, has_scale))
+        return *frame;
+    if (has_scale || !frame->georeferenced) {
         import_need_scale(raster);
         return *frame;
     }

@@ -2,6 +2,7 @@
 #include "import/import.h"
 
 #include "base/numeric.h"
+#include "cli/inputs/projection.h"
 #include "cli/output.h"
 #include "cli/system.h"
 #include "flow/sea.h"
@@ -10,6 +11,7 @@
 
 ImportFlags import_flags = {.format = -1,
                             .byte_order = -1,
+                            .projection = -1,
                             .cell_m = NAN,
                             .width_km = NAN,
                             .else_width_km = NAN,
@@ -50,6 +52,9 @@ const Option IMPORT_OPTIONS[] = {
     {"smooth-terraces", OPTION_FLAG(&import_flags.smooth_terraces),
      "make slopes of the steps that too few codes leave, within half a code"},
     {"wrap", OPTION_FLAG(&import_flags.wrap), "the east edge meets the west edge"},
+    {"projection", OPTION_CHOICE(&import_flags.projection, "flat|sphere"),
+     "sphere takes it for an equirectangular map of a globe; by default so is a whole globe in "
+     "degrees, unless a scale is given"},
     {"crs", OPTION_TEXT(&import_flags.crs, "TEXT"),
      "the coordinate system, such as EPSG:32611, in place of the file's"},
     {"small-cells", OPTION_FLAG(&import_flags.small_cells),
@@ -70,6 +75,8 @@ void import_start(int argc, char **argv, const Tool *tool) {
         (tool_given("width-km") || tool_given("cell-m") || import_flags.wrap || import_flags.crs))
         die("--like gives the scale and the place, so it takes no --cell-m, --width-km, --wrap or "
             "--crs");
+    if (import_flags.like && import_flags.projection >= 0)
+        die("--like gives the projection, so it takes no --projection");
     if (import_flags.like)
         output_refuse_input(import_flags.command->out, import_flags.like);
 }
@@ -100,7 +107,8 @@ void import_refuse_degrees(const Frame *frame, double cell_size) {
     const bool on_a_globe = frame->georeferenced && t[1] == cell_size && t[1] <= 1 &&
                             fabs(t[0]) <= 360 && fabs(t[3]) <= 91 &&
                             t[3] + t[5] * (double)frame->height >= -91;
-    if (!import_flags.small_cells && (on_a_globe || cell_size < SMALLEST_LIKELY_CELL_M))
+    if (!import_flags.small_cells && import_flags.projection != PROJECTION_SPHERE &&
+        (on_a_globe || cell_size < SMALLEST_LIKELY_CELL_M))
         die("%s: a cell size of %g looks like degrees, not metres; %sgive the true --cell-m, or "
             "pass --small-cells if it is metres",
             import_flags.source, cell_size,
@@ -174,6 +182,10 @@ static void mark_sea(Pass *pass, const Imported *raster) {
 }
 
 int import_end(Imported *raster) {
+    if (import_flags.projection == PROJECTION_SPHERE)
+        import_make_sphere(raster);
+    else if (import_flags.projection == PROJECTION_FLAT)
+        projection_flatten(&raster->frame);
     Pass *pass = pass_create(import_flags.command, &raster->frame, NULL);
     mark_sea(pass, raster);
     put_layer(pass, raster);

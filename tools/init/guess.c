@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/inputs/projection.h"
 #include "cli/system.h"
 #include "cli/tool.h"
 #include "init/load.h"
@@ -109,6 +110,11 @@ static void guess_classes(const Told *told, const Census *census, const Census *
         die("found no land in %s: all is sea or ink, and no line closes round any of it; close the "
             "gaps in the coast, fill the land with a colour, or name the sea's with --sea",
             input_name(told->path));
+    if (draft->sphere) {
+        Frame globe = frame_of_world(census->width, census->height, 1, true);
+        globe.sphere = true;
+        survey_weigh(&globe, reading->map.classes, &reading->survey);
+    }
     reading_guess_heights(reading);
     Picture picture;
     if (reading->redraw || is_stretched) {
@@ -149,6 +155,10 @@ void guess_map(const Told *told, Draft *draft, Guessed *guessed) {
     check(census_take(&picture, pool, &census));
     check(grain_remove(&census, pool, &smooth));
     draft->wrap = draft->wrap || (!told->no_wrap && survey_wraps(&smooth));
+    draft->sphere =
+        told->projection < 0
+            ? draft->wrap && draft_is_planet(draft->width_km, picture.width, picture.height)
+            : told->projection == PROJECTION_SPHERE;
     const bool names_seas = told->sea && strchr(told->sea, ',');
     if (told->as == AS_GUESSED ? is_grey && !names_seas && greys_are_heights(&smooth)
                                : told->as == AS_UPLIFT)

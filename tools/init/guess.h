@@ -12,9 +12,9 @@ enum { AS_GUESSED = -1, AS_CLASSES, AS_UPLIFT };
 /* What the author said. */
 typedef struct {
     const char *path;
-    const char *sea;   /* or NULL */
-    int64_t sea_level; /* or -1 */
-    int as;
+    const char *sea;    /* or NULL */
+    int64_t sea_level;  /* or -1 */
+    int as, projection; /* each is -1 for a guess */
     bool no_wrap;
 } Told;
 
@@ -29,7 +29,8 @@ typedef struct {
     int summit;
 } Guessed;
 
-/* Sets the draft's wrap, and for a grey map its shore and summit. It dies on a guess of no land. */
+/* Sets the draft's wrap and sphere, and for a grey map its shore and summit. It dies on a guess of
+ * no land. */
 void guess_map(const Told *told, Draft *draft, Guessed *guessed);
 
 void report_guesses(const Told *told, const Draft *draft, const Guessed *guessed);

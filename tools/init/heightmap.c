@@ -57,13 +57,13 @@ static void settle_sea_and_erosion(HeightmapDraft *map) {
         follow_land(map);
     if (isnan(map->erosion)) {
         ErosionGuess guess;
-        check(heights_guess_erosion(&map->ground, &guess));
+        check(heights_guess_erosion(&map->ground, map->raster.is_placed, &guess));
         map->erosion = guess.erosion;
         note(
             "took it for %s, and set erosion to %g; --erosion overrules that, from 0 for none to 1",
             guess.reason, guess.erosion);
     }
-    if (!is_told && !map->raster.land && map->erosion > 0 && !map->raster.frame.crs)
+    if (!is_told && !map->raster.land && map->erosion > 0 && !map->raster.is_placed)
         mend(map, SEA_ALL); /* whoever draws an inland sea at 0 m means water */
 }
 
@@ -72,6 +72,7 @@ static void settle_cells(HeightmapDraft *map, Draft *draft) {
     const double cells = (double)frame_cells(frame);
     draft->width_km = frame_world_width_m(frame) / 1000;
     draft->wrap = frame->wrap;
+    draft->sphere = frame->sphere;
     if (isnan(draft->cell_m) && map->erosion > 0 && (cells < BLOCKOUT_CELLS || cells > MOST_CELLS))
         draft->cell_m = draft_round(
             fmax(frame->cell_m * sqrt(cells / clamp_d(cells, BLOCKOUT_CELLS, MOST_CELLS)),
@@ -102,11 +103,10 @@ void heightmap_study(HeightmapDraft *map, Draft *draft) {
             map->top_m > map->low_m ? "has nothing above 0 m"
                                     : tool_format("is level, at %g m", map->top_m));
     note("the heights run from %.6g to %.6g m; %s", map->low_m, map->top_m,
-         !map->report.sea_cells
-             ? "there is no sea, so rivers will leave by the edges"
-             : tool_format(
-                   "%.3g %% is sea, %s", 100 * (double)map->report.sea_cells / (double)cells,
-                   map->report.is_sea_flat ? "which will get a floor" : "whose floor is kept"));
+         !map->report.sea_cells ? "there is no sea, so rivers will leave by the edges"
+                                : tool_format("%.3g %% is sea, %s", 100 * map->report.sea_share,
+                                              map->report.is_sea_flat ? "which will get a floor"
+                                                                      : "whose floor is kept"));
     if (map->report.filled_cells)
         note("%lld samples have no data, and will be filled from their surroundings",
              (long long)map->report.filled_cells);
@@ -118,7 +118,7 @@ const Text *heightmap_file(const HeightmapDraft *map) {
     Grid *grid = tool_array(1, sizeof *grid);
     Text *text = tool_array(1, sizeof *text);
     grid->frame = map->raster.frame;
-    grid->frame.wrap = false; /* planet.json says */
+    grid->frame.wrap = grid->frame.sphere; /* of any other, planet.json says */
     check(grid_put(grid, &(Layer){"height", "m", LAYER_F32, .data = map->raster.height_m}));
     text_add(text, PACKED_HEIGHTS_SIGNATURE);
     check(grid_pack(grid, text));
@@ -141,7 +141,7 @@ const Text *heightmap_painting(const HeightmapDraft *map, Survey *survey) {
                              .pixels = tool_array(cells, 3)};
     for (int64_t i = 0; i < 3 * cells; i++)
         picture.pixels[i] = (uint8_t)((land[i / 3] ? LAND_RGB : SEA_RGB) >> 8 * (2 - i % 3));
-    const double sea = (double)map->report.sea_cells / (double)frame_cells(from);
+    const double sea = map->report.sea_share;
     *survey = (Survey){
         {{SEA_RGB, GUESS_SEA, sea, .name = "sea"}, {LAND_RGB, GUESS_LAND, 1 - sea, .name = "land"}},
         .count = 2};
@@ -151,10 +151,9 @@ const Text *heightmap_painting(const HeightmapDraft *map, Survey *survey) {
 }
 
 /* With room for sculpting, for a floor, and for the ridges that erosion raises. */
-static void add_elevation(Json *json, const HeightmapDraft *map, double top_m) {
-    const double floor_m = map->report.sea_cells && map->report.is_sea_flat
-                               ? -clamp_d(frame_world_width_m(&map->world) / 1000, 1024, 4608)
-                               : map->low_m;
+static void add_elevation(Json *json, const HeightmapDraft *map, const Draft *draft, double top_m) {
+    const double floor_m =
+        map->report.sea_cells && map->report.is_sea_flat ? draft_floor_m(draft) : map->low_m;
     const double room_m = 32 + 0.05 * (top_m - floor_m);
     const double base_m = map->report.sea_cells ? 0 : map->low_m;
     const double ridge_m = top_m + 0.5 * map->erosion * map->erosion * (top_m - base_m);
@@ -227,15 +226,18 @@ const Text *heightmap_planet(const HeightmapDraft *map, const Draft *draft) {
     json_string(json_break(json, 2), "legend", "legend.json");
     json_string(json_break(json, 2), "marks", "marks.json");
     json_real(json_break(json, 2), "width_km", JSON_PLAIN, draft->width_km);
-    json_bool(json_break(json, 2), "wrap", draft->wrap);
+    draft_shape(json, draft);
     json_real(json_break(json, 2), "cell_m", JSON_PLAIN, draft->cell_m);
     if (!isnan(raster->latitude_deg[0]))
         json_reals(json_break(json, 2), "latitude_deg", NULL, raster->latitude_deg, 2);
-    else if (draft->wrap && llabs(raster->frame.width - 2 * raster->frame.height) <= 1)
+    else if (draft->wrap && !draft->sphere &&
+             llabs(raster->frame.width - 2 * raster->frame.height) <= 1)
         JSON_REALS(json_break(json, 2), "latitude_deg", "%g", -90, 90);
     /* The author may yet paint up to white. */
-    add_elevation(json, map, has_range ? fmax(raster->range[0], raster->range[1]) : map->top_m);
-    add_tiles(json, &map->world);
+    add_elevation(json, map, draft,
+                  has_range ? fmax(raster->range[0], raster->range[1]) : map->top_m);
+    if (!draft->sphere)
+        add_tiles(json, &map->world);
     json_object(json_break(json, 2), "pipeline");
     if (raster->png)
         add_import(json, map);

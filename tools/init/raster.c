@@ -10,9 +10,11 @@
 #include "cli/argfile.h"
 #include "cli/delegate.h"
 #include "cli/folder.h"
+#include "cli/inputs/projection.h"
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "field/histogram.h"
+#include "field/regrid.h"
 #include "formats/picture.h"
 #include "grid/read.h"
 #include "world/paint/draft.h"
@@ -20,11 +22,13 @@
 #define USUAL_WIDTH_KM 10.0
 #define NO_WIDTH_KM 999.983 /* stands for a file that gives no scale */
 #define HIGHEST_PEAK_M 9000 /* whole numbers above this are codes, and not metres */
+#define SEAM_ROUGHNESS 3
 
 typedef struct {
     const RasterRequest *request;
     const Text *bytes; /* or NULL: all of an input that cannot be read twice */
     const char *scale; /* a flag */
+    int projection;
     double range[2];
     FILE *out;
     Grid *grid;
@@ -55,6 +59,8 @@ static bool try_import(Import *import) {
     LIST_PUSH(&words, const char *, delegate_path("import"));
     options_add_provenance(&flags, request->import_options);
     text_add(&flags, " %s%s", import->scale, request->wrap ? " --wrap" : "");
+    if (import->projection == PROJECTION_SPHERE)
+        text_add(&flags, " --projection=sphere");
     if (!isnan(import->range[0]))
         text_add(&flags, " --range=%.17g,%.17g", import->range[0], import->range[1]);
     check(argfile_split(tool_format("%s", text_string(&flags)), &words));
@@ -86,7 +92,8 @@ static void pass_on(const Text *said, bool worked) {
         *(advice ? advice : line + strlen(line)) = 0;
         if (!worked && !*rest)
             die("%s", line);
-        if (strstr(line, "graben sea") || strstr(line, "no --range"))
+        if (strstr(line, "graben sea") || strstr(line, "--projection overrules") ||
+            strstr(line, "no --range"))
             continue;
         if (starts_with(line, "warning: "))
             warn("%s", line + strlen("warning: "));
@@ -112,6 +119,8 @@ static bool settle_scale(Import *import) {
     const RasterRequest *request = import->request;
     scale_by(import, "else-width-km", NO_WIDTH_KM);
     const bool is_read = try_import(import);
+    if (is_read && import->grid->frame.sphere && request->projection != PROJECTION_FLAT)
+        import->projection = PROJECTION_SPHERE; /* at any width that is given */
     const bool has_scale =
         is_read && fabs(frame_world_width_m(&import->grid->frame) / 1000 - NO_WIDTH_KM) > 1e-9;
     if (!isnan(request->width_km))
@@ -208,9 +217,47 @@ static void take_grid(Import *import, const Text *file) {
     check_in(name, grid_verify_rows(import->grid, 0, import->grid->frame.height));
 }
 
+/* Whether the seam is no rougher than the ground beside it. */
+static bool edges_meet(const Frame *frame, const float *height_m) {
+    double seam = 0, beside = 0;
+    for (const float *row = height_m; frame->width > 2 && row < height_m + frame_cells(frame);
+         row += frame->width) {
+        const float *last = row + frame->width - 1;
+        seam += fmax(fabsf(*last - *row), 0);
+        beside += fmax(fabsf(row[1] - *row), 0) + fmax(fabsf(last[-1] - *last), 0);
+    }
+    return seam <= SEAM_ROUGHNESS * beside / 2;
+}
+
+static void settle_projection(const RasterRequest *request, GivenRaster *raster) {
+    Frame *frame = &raster->frame;
+    const double width_m = frame_world_width_m(frame);
+    const bool is_guessed = request->projection < 0 && !frame->crs &&
+                            draft_is_planet(width_m / 1000, frame->width, frame->height) &&
+                            (frame->wrap || edges_meet(frame, raster->height_m));
+    if (request->projection == PROJECTION_FLAT)
+        projection_flatten(frame);
+    if (request->projection == PROJECTION_SPHERE && frame->crs && !frame->sphere)
+        die("%s has a place on a globe, and is not the whole of it in longitude and latitude, so "
+            "it is no sphere",
+            input_name(request->path));
+    if (frame->sphere || !(is_guessed || request->projection == PROJECTION_SPHERE))
+        return;
+    Frame globe;
+    check_in(input_name(request->path),
+             sphere_fit(frame->width, frame->height, width_m, frame->cell_m, &globe));
+    if (globe.width != frame->width || globe.height != frame->height) {
+        float *height_m = tool_array(frame_cells(&globe), sizeof *height_m);
+        regrid_values(frame, raster->height_m, &globe, height_m);
+        raster->height_m = height_m;
+        raster->land = NULL;
+    }
+    *frame = globe;
+}
+
 void raster_load(const RasterRequest *request, GivenRaster *raster) {
     const char *name = input_name(request->path);
-    Import import = {request, .range = {request->range[0], request->range[1]}};
+    Import import = {request, .projection = -1, .range = {request->range[0], request->range[1]}};
     struct stat info;
     const bool is_stream = strcmp(request->path, "-") == 0 || starts_with(request->path, "/dev/") ||
                            stat(request->path, &info) != 0 ||
@@ -245,6 +292,8 @@ void raster_load(const RasterRequest *request, GivenRaster *raster) {
     if (png.file_bits && !grid->frame.georeferenced && !grid->frame.crs && !tool_given("unit") &&
         !tool_given("fill-voids"))
         raster->png = file;
-    if (grid->frame.georeferenced && grid->frame.crs)
+    raster->is_placed = grid->frame.crs;
+    settle_projection(request, raster);
+    if (raster->frame.georeferenced && raster->frame.crs && !raster->frame.sphere)
         find_latitudes(import.out, raster);
 }

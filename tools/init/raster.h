@@ -11,6 +11,7 @@ typedef struct {
     const Option *import_options; /* those that graben import gets as they are */
     double width_km, cell_m, range[2];
     int64_t sea_level;
+    int projection;
     bool wrap;
 } RasterRequest;
 
@@ -19,6 +20,7 @@ typedef struct {
     float *height_m;
     const uint8_t *land;    /* or NULL: what a grid says of its sea */
     const Text *png;        /* or NULL: the file, where a build can read it as it is */
+    bool is_placed;         /* by a coordinate system of its own */
     double range[2];        /* that it was read with, or NaN */
     double latitude_deg[2]; /* or NaN */
 } GivenRaster;

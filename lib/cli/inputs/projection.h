@@ -20,4 +20,11 @@ static inline Status projection_fit(int projection, int64_t width, int64_t heigh
                                            : frame_fit(width, height, width_m, cell_m, wrap, frame);
 }
 
+/* Makes a sphere a cylinder of the same cells, which has no place on any globe. */
+static inline void projection_flatten(Frame *frame) {
+    frame_recognise_sphere(frame);
+    if (frame->sphere)
+        *frame = frame_of_world(frame->width, frame->height, frame->cell_m, true);
+}
+
 #endif

@@ -25,12 +25,32 @@ static const struct {
     const char *name;
     Op op;
 } words[] = {
-    {"x", OP_X},         {"y", OP_Y},         {"column", OP_COLUMN}, {"row", OP_ROW},
-    {"abs", OP_ABS},     {"sqrt", OP_SQRT},   {"exp", OP_EXP},       {"log", OP_LOG},
-    {"log10", OP_LOG10}, {"sin", OP_SIN},     {"cos", OP_COS},       {"atan", OP_ATAN},
-    {"floor", OP_FLOOR}, {"ceil", OP_CEIL},   {"round", OP_ROUND},   {"isnan", OP_ISNAN},
-    {"pow", OP_POWER},   {"min", OP_MIN},     {"max", OP_MAX},       {"hypot", OP_HYPOT},
-    {"if", OP_IF},       {"clamp", OP_CLAMP}, {"noise", OP_NOISE},
+    {"x", OP_X},
+    {"y", OP_Y},
+    {"column", OP_COLUMN},
+    {"row", OP_ROW},
+    {"abs", OP_ABS},
+    {"sqrt", OP_SQRT},
+    {"exp", OP_EXP},
+    {"log", OP_LOG},
+    {"log10", OP_LOG10},
+    {"sin", OP_SIN},
+    {"cos", OP_COS},
+    {"atan", OP_ATAN},
+    {"floor", OP_FLOOR},
+    {"ceil", OP_CEIL},
+    {"round", OP_ROUND},
+    {"isnan", OP_ISNAN},
+    {"pow", OP_POWER},
+    {"min", OP_MIN},
+    {"max", OP_MAX},
+    {"hypot", OP_HYPOT},
+    {"if", OP_IF},
+    {"clamp", OP_CLAMP},
+    {"noise", OP_NOISE},
+    {"breadth", OP_BREADTH},
+    {"latitude", OP_LATITUDE},
+    {"longitude", OP_LONGITUDE},
 };
 
 typedef struct {
@@ -94,6 +114,8 @@ static Status parse_noise(Parser *p) {
 static Status parse_call(Parser *p, const char *name, Op op) {
     if (op == OP_NOISE)
         return parse_noise(p);
+    if ((op == OP_LONGITUDE || op == OP_LATITUDE) && !p->grid->frame.sphere)
+        return FAIL("only a sphere has a %s; x and y are world metres", name);
     for (int i = 0; i < op_arity(op); i++) {
         if (!accept(p, i ? "," : "("))
             return FAIL("%s takes %d argument%s in brackets", name, op_arity(op),

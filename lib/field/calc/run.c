@@ -3,7 +3,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "grid/seam.h"
+#include "grid/sphere.h"
 
 enum { BLOCK = 128 };
 
@@ -19,6 +19,21 @@ static void load_samples(const Instruction *step, const Frame *frame, int64_t x,
         out[i] = values[i];
 }
 
+static double value_of_row(const Instruction *step, const Frame *frame, int64_t y) {
+    switch (step->op) {
+    case OP_ROW:
+        return (double)(frame->row + y);
+    case OP_Y:
+        return frame_north_m(frame, y);
+    case OP_LATITUDE:
+        return sphere_latitude_deg(frame, (double)y);
+    case OP_BREADTH:
+        return frame_row_breadth(frame, (double)y);
+    default:
+        return step->number;
+    }
+}
+
 static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t y, int count,
                  double *out) {
     if (step->op == OP_LAYER || step->op == OP_NOISE) {
@@ -27,10 +42,11 @@ static void load(const Instruction *step, const Frame *frame, int64_t x, int64_t
         for (int i = 0; i < count; i++)
             out[i] = step->op == OP_X ? frame_wrapped_east_m(frame, x + i)
                                       : (double)frame_wrap_column(frame, frame->column + x + i);
+    } else if (step->op == OP_LONGITUDE) {
+        for (int i = 0; i < count; i++)
+            out[i] = seam_wrap(sphere_longitude_deg(frame, (double)(x + i)) + 180, 360) - 180;
     } else {
-        const double row = (double)(frame->row + y);
-        const double north_m = frame_north_m(frame, y);
-        const double value = step->op == OP_ROW ? row : step->op == OP_Y ? north_m : step->number;
+        const double value = value_of_row(step, frame, y);
         for (int i = 0; i < count; i++)
             out[i] = value;
     }

@@ -99,6 +99,8 @@ Status crs_read(const char *text, Pool *pool, Crs *crs) {
     const double unit_m = OSRGetLinearUnits(system, &unit);
     *crs = (Crs){.vertical_unit_m = NAN, .is_angular = OSRIsGeographic(system)};
     crs->unit_m = crs->is_angular || EQUAL(unit, "unknown") ? NAN : unit_m;
+    if (crs->is_angular)
+        crs->radius_m = (2 * OSRGetSemiMajor(system, NULL) + OSRGetSemiMinor(system, NULL)) / 3;
     const char *method = OSRGetAttrValue(system, "PROJECTION", 0);
     crs->is_cylindrical =
         method && (STARTS_WITH(method, "Mercator") || STARTS_WITH(method, "Equirectangular"));

@@ -9,6 +9,7 @@ typedef struct {
         *text;     /* as a grid keeps it; NULL for a local system, which is no place on a globe */
     double unit_m; /* of its east and north; NaN if they are angles, or it does not say */
     double vertical_unit_m; /* NaN if it has no third axis */
+    double radius_m;        /* the mean of its globe's, if it is angular */
     bool is_angular, points_down;
     bool is_cylindrical; /* as Web Mercator is: its metres are the ground's only at one latitude */
 } Crs;

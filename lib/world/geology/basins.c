@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "base/parallel.h"
 #include "flow/area.h"
+#include "grid/sphere.h"
 
 enum { SEA, LAND, SEEN };
 enum { LEAST_LAKE_CELLS = 6 }; /* fewer have no room for a bed */
@@ -10,7 +11,8 @@ enum { LEAST_LAKE_CELLS = 6 }; /* fewer have no room for a bed */
 
 /* A body of water: `count` runs from `first` in the list of all. */
 typedef struct {
-    int64_t first, count, cells;
+    int64_t first, count;
+    double cells; /* its area */
     bool stays_sea;
 } Body;
 
@@ -29,6 +31,10 @@ static void see_runs(const Frame *frame, uint8_t *land, int64_t y, int64_t x, in
     }
 }
 
+static double run_area_cells(const Frame *frame, const Run *run) {
+    return run->length * frame_row_breadth(frame, run->row);
+}
+
 /* Follows a body from its first run, which is the last in the list. */
 static Body follow_body(const Frame *frame, uint8_t *land, List *runs) {
     Body body = {.first = runs->count - 1};
@@ -36,9 +42,13 @@ static Body follow_body(const Frame *frame, uint8_t *land, List *runs) {
         const Run run = ((const Run *)runs->items)[body.first + body.count];
         const int64_t end = run.column + run.length;
         const bool meets_side = run.column == 0 || end == frame->width;
-        body.cells += run.length;
-        body.stays_sea |=
-            run.row == 0 || run.row == frame->height - 1 || (meets_side && !frame_wraps(frame));
+        body.cells += run_area_cells(frame, &run);
+        const bool meets_end = run.row == 0 || run.row == frame->height - 1;
+        const bool meets_pole = frame->sphere && frame_wraps(frame) &&
+                                wrap_i64(frame->row + run.row + 1, frame->world_height) < 2;
+        body.stays_sea |= (meets_end && !meets_pole) || (meets_side && !frame_wraps(frame));
+        if (meets_pole)
+            see_runs(frame, land, run.row, 0, frame->width, runs);
         for (int64_t y = run.row - 1; y <= run.row + 1; y += 2)
             if (y >= 0 && y < frame->height)
                 see_runs(frame, land, y, run.column, end, runs);
@@ -58,7 +68,7 @@ static bool holds_marked_class(const Frame *frame, const uint8_t *classes, const
     return false;
 }
 
-static void add_lake(const Run *runs, int64_t count, int64_t cells, Basins *basins) {
+static void add_lake(const Run *runs, int64_t count, double cells, Basins *basins) {
     basins->lakes++;
     basins->lake_cells += cells;
     for (int64_t i = 0; i < count; i++)
@@ -94,7 +104,7 @@ Status basins_enclose(const Frame *frame, const uint8_t *classes, const bool sta
         if (!runs.items || runs.refused_bytes > 0)
             break;
         Body body = follow_body(frame, land, &runs);
-        body.stays_sea = body.stays_sea || (double)body.cells >= most_cells ||
+        body.stays_sea = body.stays_sea || body.cells >= most_cells ||
                          holds_marked_class(frame, classes, stays_sea,
                                             (const Run *)runs.items + body.first, body.count);
         LIST_PUSH(&bodies, Body, body);
@@ -105,6 +115,13 @@ Status basins_enclose(const Frame *frame, const uint8_t *classes, const bool sta
     list_free(&runs);
     list_free(&bodies);
     return status.failed ? status : list_status(&basins->runs);
+}
+
+static double area_cells(const Frame *frame, const Landmass *patch) {
+    double cells = 0;
+    for (const Run *run = patch->runs; run < patch->runs + patch->run_count; run++)
+        cells += run_area_cells(frame, run);
+    return cells;
 }
 
 static bool is_inland(const Frame *frame, const uint8_t *land, const Landmass *patch) {
@@ -131,8 +148,9 @@ Status basins_find_sinking(const Frame *frame, const uint8_t *land, const float 
     const Status status = landmasses_find(frame, sinks, &pool, &patches);
     for (int64_t i = 0; !status.failed && i < patches.count; i++) {
         const Landmass *patch = &patches.items[i];
-        if (patch->cells >= LEAST_LAKE_CELLS && is_inland(frame, land, patch))
-            add_lake(patch->runs, patch->run_count, patch->cells, basins);
+        const double cells = area_cells(frame, patch);
+        if (cells >= LEAST_LAKE_CELLS && is_inland(frame, land, patch))
+            add_lake(patch->runs, patch->run_count, cells, basins);
     }
     pool_free(&pool);
     return status.failed ? status : list_status(&basins->runs);
@@ -173,7 +191,8 @@ static Status flood_hollows(const Struck *s, Pool *pool, int64_t *lakes) {
     TRY(landmasses_find(s->frame, mask, pool, &hollows));
     for (int64_t i = 0; i < hollows.count; i++) {
         const Landmass *hollow = &hollows.items[i];
-        if (hollow->cells >= LEAST_LAKE_CELLS && is_struck_and_deep(s, hollow, filled)) {
+        if (area_cells(s->frame, hollow) >= LEAST_LAKE_CELLS &&
+            is_struck_and_deep(s, hollow, filled)) {
             flood(s, hollow, filled);
             ++*lakes;
         }

@@ -7,13 +7,14 @@
 
 typedef struct {
     List runs; /* of Run: the cells of the new lakes. The caller frees it. */
-    int64_t lakes, lake_cells;
-    int64_t specks; /* bodies too small to be lakes, which became plain land */
+    int64_t lakes;
+    double lake_cells; /* their area */
+    int64_t specks;    /* bodies too small to be lakes, which became plain land */
 } Basins;
 
-/* Makes land of each body of water, joined by sides, that has under `most_cells`. It spares those
- * that touch an edge or hold a class marked in `stays_sea`, and the largest if no sea would be
- * left. `land` holds 0 and 1. */
+/* Makes land of each body of water, joined by sides, whose area is under `most_cells`. It spares
+ * those that touch an edge or hold a class marked in `stays_sea`, and the largest if no sea would
+ * be left. `land` holds 0 and 1. */
 Status basins_enclose(const Frame *frame, const uint8_t *classes, const bool stays_sea[256],
                       double most_cells, uint8_t *land, Basins *basins);
 

@@ -73,6 +73,21 @@ static void add_run(const Blocks *blocks, const Run *run, const float *values, f
     }
 }
 
+/* On a sphere they are a window of a coarser one, to within a block. */
+static Frame frame_of_blocks(const Blocks *blocks) {
+    const Frame *world = blocks->frame;
+    const Landmass *mass = blocks->mass;
+    Frame frame = frame_of_world(blocks->columns, blocks->rows, 1, mass->rings);
+    if (!world->sphere)
+        return frame;
+    frame.sphere = true;
+    frame.world_width = ceil_div(world->world_width, blocks->side);
+    frame.world_height = max_i64(ceil_div(world->world_height, blocks->side), frame.height);
+    frame.row = clamp_i64((world->row + mass->row + blocks->side / 2) / blocks->side, 0,
+                          frame.world_height - frame.height);
+    return frame;
+}
+
 /* Blurs the landmass's values, or ones if there are none, into a new array of blocks. */
 static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float *values, Pool *pool,
                           float **blurred) {
@@ -90,8 +105,8 @@ static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float 
                 add_run(blocks, run, values, sums + y / blocks->side * blocks->columns);
         }
     }
-    return blur(sums, blocks->columns, blocks->rows, mass->rings,
-                blend->sigma_cells / (double)blocks->side);
+    const Frame frame = frame_of_blocks(blocks);
+    return blur_frame(&frame, sums, blend->sigma_cells / (double)blocks->side);
 }
 
 static void interpolate_run(const Blocks *blocks, const float *means, const Run *run, float *out) {

@@ -45,7 +45,7 @@ static Status guess_with(const HeightsGround *ground, Pool *pool, ErosionGuess *
     Frame frame;
     TRY(regrid_frame(from, frame_world_width_m(from),
                      from->cell_m * clamp_d(factor, 1, (double)from->width), &frame));
-    frame.wrap = false;
+    frame.wrap = frame.sphere = false;
     const int64_t width = frame.width, cells = frame_cells(&frame);
     float *z = POOL_ARRAY(pool, float, 3 * cells);
     uint8_t *land = POOL_ARRAY(pool, uint8_t, cells);
@@ -79,9 +79,9 @@ static Status guess_with(const HeightsGround *ground, Pool *pool, ErosionGuess *
     return OK;
 }
 
-Status heights_guess_erosion(const HeightsGround *ground, ErosionGuess *guess) {
+Status heights_guess_erosion(const HeightsGround *ground, bool is_placed, ErosionGuess *guess) {
     *guess = (ErosionGuess){0, "real ground, since it has a place on the globe"};
-    if (ground->frame->crs)
+    if (is_placed)
         return OK;
     Pool pool = {0};
     const Status status = guess_with(ground, &pool, guess);

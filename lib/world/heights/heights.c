@@ -6,7 +6,7 @@
 #include "field/regrid.h"
 #include "field/sheet.h"
 #include "flow/sea.h"
-#include "grid/cells.h"
+#include "grid/sphere.h"
 
 #define SHORE_M 10.0F    /* a void that is mostly ringed by lower ground than this may be a sea */
 #define FLAT_SEA_M 1.0F  /* a DEM's sea is at 0, give or take its noise */
@@ -24,7 +24,7 @@ static bool is_drowned(const Frame *frame, const float *height_m, const Landmass
         for (int64_t cell = run_start(frame, run), left = run->length; left--; cell++)
             for (int k = 0; k < 8; k += 2) {
                 const int64_t beside = frame_neighbour(frame, cell, k);
-                is_open |= beside < 0;
+                is_open |= beside < 0 || frame->sphere; /* which has no edge to be open to */
                 if (beside >= 0 && !isnan(height_m[beside]))
                     votes += fabsf(height_m[beside]) < SHORE_M ? 1 : -1;
             }
@@ -61,6 +61,15 @@ static void survey_sea(const Frame *frame, const float *height_m, const uint8_t 
             shallow += height_m[i] >= -FLAT_SEA_M;
             report->sea_cells++;
         }
+    double sea = 0, all = 0;
+    for (int64_t y = 0; y < frame->height; y++) {
+        int64_t count = 0;
+        for (int64_t x = 0; x < frame->width; x++)
+            count += !land[y * frame->width + x];
+        sea += frame_row_breadth(frame, (double)y) * (double)count;
+        all += frame_row_breadth(frame, (double)y) * (double)frame->width;
+    }
+    report->sea_share = sea / all;
     report->is_sea_flat = 2 * shallow >= report->sea_cells ||
                           (double)level >= LEVEL_SHARE * (double)report->sea_cells;
 }

@@ -11,6 +11,7 @@ typedef struct {
     int64_t filled_cells, drowned_cells; /* of voids */
     int64_t first_filled;
     int64_t sea_cells;
+    double sea_share; /* by area */
     bool is_sea_flat; /* so that it says nothing of its floor */
 } HeightsReport;
 
@@ -37,11 +38,12 @@ Status heights_check_shape(const Frame *frame, int64_t width, int64_t height);
 Status heights_settle_classes(const Frame *frame, const uint8_t *land, const uint8_t *painted_land,
                               uint8_t *classes, int64_t *changed);
 
-/* The erosion that suits mended ground, and why. */
+/* The erosion that suits mended ground, and why. It `is_placed` if its file had a coordinate
+ * system. */
 typedef struct {
     double erosion;
     const char *reason;
 } ErosionGuess;
-Status heights_guess_erosion(const HeightsGround *ground, ErosionGuess *guess);
+Status heights_guess_erosion(const HeightsGround *ground, bool is_placed, ErosionGuess *guess);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "base/json_write.h"
 #include "base/numeric.h"
+#include "grid/sphere.h"
+#include "world/coast/usual.h"
 #include "world/solver/solve.h"
 
 #define DRAFT_CELLS 3.2e6 /* a few seconds' work */
@@ -32,7 +34,13 @@
 #define MOST_EXAGGERATION 1e6 /* that hillshade takes */
 
 #define MOST_RATE_MM_YR 990.0 /* within what planet.json takes */
-#define USUAL_DEPTH_M 512.0
+
+/* Seas, on a world that is no miniature. The last two are in usual depths. */
+#define SHELF_M 150.0
+#define TRENCH_DEPTHS 1.4
+#define FLOOR_DEPTHS 2.5 /* room for the trenches of plates */
+
+#define PLANET_FROM_KM 2000.0 /* round: about the least body that its own weight makes a ball */
 
 /* The words of "landscape" grow with the world only within about these widths. */
 #define WORDS_FROM_KM 2.0
@@ -62,6 +70,17 @@ double draft_round(double value, int digits) {
 
 static double to_two_digits(double value) {
     return draft_round(value, 2);
+}
+
+bool draft_is_planet(double width_km, int64_t width_px, int64_t height_px) {
+    Frame globe;
+    return width_km >= PLANET_FROM_KM && !sphere_fit(width_px, height_px, 2, 1, &globe).failed;
+}
+
+void draft_shape(Json *json, const Draft *draft) {
+    json_bool(json_break(json, 2), "wrap", draft->wrap);
+    if (draft->sphere)
+        json_string(json_break(json, 2), "projection", "sphere");
 }
 
 void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
@@ -111,6 +130,36 @@ static double highest_summit_m(const Draft *draft, const Survey *survey) {
                : draft->summit_m;
 }
 
+double draft_floor_m(const Draft *draft) {
+    const double depth_m = sea_usual_depth_m(1000 * draft->width_km);
+    return depth_m > SEA_SMALL_DEPTH_M ? -512 * ceil(FLOOR_DEPTHS * depth_m / 512) : -1024;
+}
+
+/* A large world keeps only the order of the depths that were guessed. Its commonest deep sea has
+ * the usual depth, and those before that lead down to it from a shelf. */
+static double depth_of(const Draft *draft, const Survey *survey, const Guess *sea) {
+    const double usual_m = sea_usual_depth_m(1000 * draft->width_km);
+    if (!(sea->depth_m > 0) || usual_m == SEA_SMALL_DEPTH_M)
+        return sea->depth_m > 0 ? sea->depth_m : usual_m;
+    int rank = 0, ocean = 0;
+    double most = -1;
+    for (const Guess *guess = survey->classes; guess < survey->classes + survey->count; guess++) {
+        int shallower = 0;
+        for (int i = 0; i < survey->count; i++)
+            shallower +=
+                survey->classes[i].depth_m > 0 && survey->classes[i].depth_m < guess->depth_m;
+        rank = guess == sea ? shallower : rank;
+        if (shallower && guess->share > most) {
+            most = guess->share;
+            ocean = shallower;
+        }
+    }
+    const double beyond = rank - ocean;
+    return to_two_digits(beyond >= 0
+                             ? usual_m * (1 + (TRENCH_DEPTHS - 1) * 2 * beyond / (beyond + 1))
+                             : SHELF_M + (usual_m - SHELF_M) * rank / ocean);
+}
+
 /* The rates at black and white that put 0 at the shore, and the top rate at the summit. */
 static void add_uplift_range(Json *json, const Draft *draft) {
     const double per_white =
@@ -151,13 +200,13 @@ void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
     else
         add_uplift_range(json, draft);
     json_real(json_break(json, 2), "width_km", NULL, draft->width_km);
-    json_bool(json_break(json, 2), "wrap", draft->wrap);
+    draft_shape(json, draft);
     json_real(json_break(json, 2), "cell_m", NULL, draft->cell_m);
-    if (draft->wrap && fabs(draft->aspect - 0.5) < GLOBE_ASPECT_SLACK)
+    if (draft->wrap && !draft->sphere && fabs(draft->aspect - 0.5) < GLOBE_ASPECT_SLACK)
         JSON_REALS(json_break(json, 2), "latitude_deg", "%g", -90, 90);
     if (survey)
         json_real(json_break(json, 2), "coast_jitter_px", "%g", COAST_JITTER_PX);
-    JSON_REALS(json_break(json, 2), "elevation_m", "%g", -1024, ceiling_m);
+    JSON_REALS(json_break(json, 2), "elevation_m", "%g", draft_floor_m(draft), ceiling_m);
     if (!survey) {
         json_object(json_break(json, 2), "pipeline");
         json_object(json, "fluvial");
@@ -246,7 +295,7 @@ static void add_class(Json *json, const Draft *draft, const Survey *survey, cons
     else
         json_bool(json, guess->kind == GUESS_SEA ? "sea" : "stroke", true);
     if (guess->kind == GUESS_SEA && !draft->has_heightmap)
-        json_real(json, "depth_m", "%g", guess->depth_m > 0 ? guess->depth_m : USUAL_DEPTH_M);
+        json_real(json, "depth_m", "%g", depth_of(draft, survey, guess));
     json_end(json);
 }
 

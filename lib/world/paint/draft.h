@@ -7,7 +7,7 @@
 
 typedef struct {
     double width_km, cell_m;
-    bool wrap;
+    bool wrap, sphere;
     int64_t seed;
     double summit_m;                /* that the highest class is meant to reach */
     double aspect;                  /* the height over the width */
@@ -20,8 +20,17 @@ typedef struct {
 /* A number with no more than `digits` significant ones. */
 double draft_round(double value, int digits);
 
+/* Whether a map of that many samples, if it wraps, is taken for a globe. */
+bool draft_is_planet(double width_km, int64_t width_px, int64_t height_px);
+
+/* The key wrap, and projection for a sphere. */
+void draft_shape(Json *json, const Draft *draft);
+
 /* Chooses the cell size, if it is NaN, and rates that suit the world's size. */
 void draft_scale(Draft *draft, int64_t width_px, int64_t height_px);
+
+/* The low end of elevation_m, for a sea whose floor is laid. */
+double draft_floor_m(const Draft *draft);
 
 /* Whether its classes take their words of "landscape", in place of rates. */
 bool draft_has_words(const Draft *draft);

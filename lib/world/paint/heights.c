@@ -4,7 +4,8 @@
 
 #define LONE_RELIEF 0.8 /* land of one colour is hills, which get basins and faults */
 #define SHALLOWEST_M 100.0
-#define DEEPEST_M 800.0 /* a draft's heights go down to -1024 m */
+#define DEEPEST_M 800.0   /* a draft's heights go down to -1024 m */
+#define BAND_CONTACT 0.25 /* of the shorter of two neighbouring bands' edges */
 
 /* Brown is mountain; grey, white and pale blue are rock and ice, and white inland is the summits;
  * green is low. */
@@ -81,6 +82,42 @@ static bool rank_greys(Reading *reading) {
     return true;
 }
 
+static double edge_of(const Reading *reading, int index) {
+    return 1 + reading_contact(reading, index, GUESS_SEA) +
+           reading_contact(reading, index, GUESS_LAND);
+}
+
+static void set_depth(Guess *sea, int rank, int seas) {
+    sea->depth_m =
+        round(SHALLOWEST_M * portable_pow(DEEPEST_M / SHALLOWEST_M, (double)rank / (seas - 1)));
+}
+
+/* Seas whose shades follow each other as contours do are in that order, from the end that lines the
+ * shore. Returns false, and ranks nothing, unless each lies along the next. */
+static bool rank_bands(Reading *reading, int seas) {
+    Guess *classes = reading->survey.classes;
+    int order[SURVEY_MAX_CLASSES] = {0};
+    for (int i = 0, count = 0; i < reading->survey.count; i++) {
+        if (classes[i].kind != GUESS_SEA)
+            continue;
+        if (classes[i].rgb == COLOR_CLEAR)
+            return false;
+        int at = count++;
+        for (; at && color_luma(classes[order[at - 1]].rgb) > color_luma(classes[i].rgb); at--)
+            order[at] = order[at - 1];
+        order[at] = i;
+    }
+    for (int k = 1; k < seas; k++)
+        if (reading->contacts[order[k - 1]][order[k]] <
+            BAND_CONTACT * fmin(edge_of(reading, order[k - 1]), edge_of(reading, order[k])))
+            return false;
+    const bool is_darker_deeper = reading_contact(reading, order[seas - 1], GUESS_LAND) >
+                                  reading_contact(reading, order[0], GUESS_LAND);
+    for (int k = 0; k < seas; k++)
+        set_depth(&classes[order[k]], is_darker_deeper ? seas - 1 - k : k, seas);
+    return true;
+}
+
 /* Outward from the land: next is the sea that has most of its edge on what is placed already. */
 static void rank_depths(Reading *reading) {
     Survey *survey = &reading->survey;
@@ -88,6 +125,8 @@ static void rank_depths(Reading *reading) {
     int seas = 0;
     for (int i = 0; i < survey->count; i++)
         seas += classes[i].kind == GUESS_SEA;
+    if (seas > 2 && rank_bands(reading, seas))
+        return;
     for (int rank = 0; rank < seas && seas > 1; rank++) {
         int next = 0;
         double most = -INFINITY;
@@ -106,8 +145,7 @@ static void rank_depths(Reading *reading) {
             next = score > most ? i : next;
             most = fmax(score, most);
         }
-        classes[next].depth_m =
-            round(SHALLOWEST_M * portable_pow(DEEPEST_M / SHALLOWEST_M, (double)rank / (seas - 1)));
+        set_depth(&classes[next], rank, seas);
     }
 }
 

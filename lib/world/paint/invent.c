@@ -23,8 +23,9 @@ static const Guess MEANINGS[TERRAINS] = {
 Status invent_painting(const Draft *draft, double land_share, Pool *pool, Picture *picture,
                        Survey *survey) {
     const int64_t width = draft->wrap ? PLANET_WIDTH : MAP_WIDTH;
-    const Frame frame = frame_of_world(width, draft->wrap ? PLANET_HEIGHT : MAP_HEIGHT,
-                                       1000 * draft->width_km / (double)width, draft->wrap);
+    Frame frame = frame_of_world(width, draft->wrap ? PLANET_HEIGHT : MAP_HEIGHT,
+                                 1000 * draft->width_km / (double)width, draft->wrap);
+    frame.sphere = draft->sphere;
     const int64_t pixels = frame_cells(&frame);
     uint8_t *terrain = POOL_ARRAY(pool, uint8_t, pixels);
     *picture = (Picture){width, frame.height, .channels = 3, .bits = 8,
@@ -37,11 +38,10 @@ Status invent_painting(const Draft *draft, double land_share, Pool *pool, Pictur
         survey->classes[i] = MEANINGS[i];
     if (!is_varied)
         survey->classes[TERRAIN_PEAKS].landscape = "mountains";
-    for (int64_t i = 0; i < pixels; i++) {
-        survey->classes[terrain[i]].share += 1 / (double)pixels;
+    survey_weigh(&frame, terrain, survey);
+    for (int64_t i = 0; i < pixels; i++)
         for (int channel = 0; channel < 3; channel++)
             picture->pixels[3 * i + channel] =
                 (uint8_t)color_channel(MEANINGS[terrain[i]].rgb, channel);
-    }
     return OK;
 }

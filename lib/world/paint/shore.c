@@ -7,7 +7,7 @@
 #include "field/distance.h"
 #include "field/fractal.h"
 #include "field/regrid.h"
-#include "grid/cells.h"
+#include "grid/sphere.h"
 
 enum { STREAM_SHORE = 0x5a0, PIECE = 256 };
 
@@ -22,9 +22,10 @@ enum { STREAM_SHORE = 0x5a0, PIECE = 256 };
 typedef struct {
     const Frame *frame;
     const uint8_t *classes;
-    float most;   /* the longest move, in this grid's cells */
-    float *depth; /* the distance to the nearest cell beside the shore */
-    float *room;  /* the distance to a spine or a pinned cell, up to `most` */
+    float most;      /* the longest move, in this grid's cells */
+    float *breadths; /* of its rows */
+    float *depth;    /* the distance to the nearest cell beside the shore */
+    float *room;     /* the distance to a spine or a pinned cell, up to `most` */
 } Survey;
 
 static void mark_shore(const PaintedShore *shore, const Survey *survey, int64_t y, uint8_t *marks) {
@@ -45,19 +46,24 @@ static void mark_shore(const PaintedShore *shore, const Survey *survey, int64_t 
 static bool is_spine(const PaintedShore *shore, const Survey *survey, int64_t x, int64_t y) {
     static const int ways[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     const int64_t here = y * survey->frame->width + x;
+    /* A step east is of as many cells as make it about as long as one south. */
+    const int64_t columns = (int64_t)(1 / survey->breadths[y] + 0.5F);
+    const float east = (float)columns * survey->breadths[y];
+    const float lengths[4] = {east, 1, sqrtf(1 + east * east), sqrtf(1 + east * east)};
     for (int way = 0; way < 4; way++)
         for (int64_t stride = 1; stride <= 2; stride++) {
             float falls[2];
             for (int side = 0; side < 2; side++) {
                 const int64_t steps = side ? stride : -stride,
-                              there = frame_nearest_cell(survey->frame, x + steps * ways[way][0],
+                              there = frame_nearest_cell(survey->frame,
+                                                         x + steps * columns * ways[way][0],
                                                          y + steps * ways[way][1]);
                 const bool is_across =
                     shore->is_land[survey->classes[there]] != shore->is_land[survey->classes[here]];
                 falls[side] = survey->depth[here] -
                               (is_across ? -1 - survey->depth[there] : survey->depth[there]);
             }
-            const float run = (float)stride * (way < 2 ? 1 : SQRT2_F);
+            const float run = (float)stride * lengths[way];
             if (min_f(falls[0], falls[1]) > run / 4 && falls[0] + falls[1] >= SPINE_SLOPES * run)
                 return true;
         }
@@ -75,6 +81,7 @@ static Status take_survey(const PaintedShore *shore, Survey *survey, Pool *pool)
     const Frame *frame = survey->frame;
     const float spine_reach = 2 * survey->most + 1; /* a deeper spine hinders no move */
     uint8_t *marks = POOL_ARRAY(pool, uint8_t, frame_cells(frame));
+    survey->breadths = frame_row_breadths(frame, pool);
     survey->depth = POOL_ARRAY(pool, float, frame_cells(frame));
     survey->room = POOL_ARRAY(pool, float, frame_cells(frame));
     TRY(pool_status(pool));
@@ -168,7 +175,9 @@ Status shore_roughen(const PaintedShore *shore, const Frame *pixels, const uint8
     if (shore->most_cells <= 0.5) /* no cell's centre is nearer the shore than that */
         return OK;
     const bool on_pixels = pixels->width < shore->frame->width;
-    Survey survey = {.frame = on_pixels ? pixels : shore->frame,
+    Frame painting = *pixels;
+    painting.sphere = shore->frame->sphere;
+    Survey survey = {.frame = on_pixels ? &painting : shore->frame,
                      .classes = on_pixels ? painted : classes};
     survey.most =
         (float)(shore->most_cells * (double)survey.frame->width / (double)shore->frame->width);

@@ -6,7 +6,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
-#include "grid/cells.h"
+#include "grid/sphere.h"
 
 enum { RINGS_PER_CELL = 2, POCKET_REACH = 16, GIVEN_UP = INT16_MAX };
 
@@ -22,6 +22,7 @@ typedef struct {
     int16_t *shift;
     double unit;
     uint8_t *classes;
+    const float *breadths; /* of the rows */
 } Advance;
 
 /* Clockwise from the east, so that the even ones share a side. */
@@ -50,15 +51,24 @@ static bool may_change_side(const Advance *advance, int64_t x, int64_t y) {
     return borders == BOTH && changes == (is_inside ? 2 : 1);
 }
 
-static double step_length(const Step *step) {
-    return sqrt((double)step->dx * step->dx + (double)step->dy * step->dy);
+static double step_length(const Advance *advance, const Step *step) {
+    const int64_t from = clamp_i64(step->y - step->dy, 0, advance->frame->height - 1);
+    const double narrowing = advance->breadths[step->y] * advance->breadths[from];
+    return sqrt(narrowing * step->dx * step->dx + (double)step->dy * step->dy);
+}
+
+/* The old shore is half a cell from that cell's centre, and on a sphere a cell may be narrow. */
+static double beyond_shore(const Advance *advance, const Step *step) {
+    const double length = step_length(advance, step);
+    return length -
+           (advance->frame->sphere ? length / fmax(length_of(step->dx, step->dy), 1) : 1) / 2;
 }
 
 static bool is_within_reach(const Advance *advance, const Step *step) {
     const int64_t cell = step->y * advance->frame->width + step->x;
     const bool is_land = advance->is_land[step->class_index];
     return advance->is_land[advance->classes[cell]] != is_land &&
-           step_length(step) - 0.5 < (is_land ? 1 : -1) * advance->shift[cell] * advance->unit;
+           beyond_shore(advance, step) < (is_land ? 1 : -1) * advance->shift[cell] * advance->unit;
 }
 
 /* The step to neighbour k, and whether it is worth taking. */
@@ -137,7 +147,8 @@ static int64_t take_ring(const Advance *advance, List *rings, int64_t ring) {
         Step next;
         for (int k = 0; k < 8; k += 2)
             if (step_on(advance, &step, k, &next)) {
-                List *list = &rings[max_i64(ring, (int64_t)(RINGS_PER_CELL * step_length(&next)))];
+                List *list =
+                    &rings[max_i64(ring, (int64_t)(RINGS_PER_CELL * step_length(advance, &next)))];
                 LIST_PUSH(list, Step, next);
             }
     }
@@ -146,9 +157,10 @@ static int64_t take_ring(const Advance *advance, List *rings, int64_t ring) {
 
 Status shore_advance(const Frame *frame, const bool *is_land, int16_t *shift, double unit,
                      uint8_t *classes, int64_t *moved) {
-    const Advance advance = {frame, is_land, shift, unit, classes};
     const int64_t count = (int64_t)(RINGS_PER_CELL * (INT16_MAX * unit + 2));
     Pool pool = {0};
+    const Advance advance = {frame, is_land, shift,
+                             unit,  classes, frame_row_breadths(frame, &pool)};
     List *rows = POOL_ARRAY(&pool, List, frame->height + count), *rings = rows;
     TRY(pool_status(&pool));
     rings += frame->height;

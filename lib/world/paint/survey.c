@@ -1,6 +1,8 @@
 /* Finding a flat painting's classes among its colours. */
 #include "world/paint/survey.h"
 
+#include "grid/sphere.h"
+
 #include "base/numeric.h"
 
 enum {
@@ -21,6 +23,18 @@ bool survey_wraps(const Census *census) {
                             census->paints[row[census->width - 1]].rgb) <= SAME_PAINT * SAME_PAINT;
     const double aspect = (double)census->width / (double)census->height;
     return aspect > 1.8 && aspect < 2.2 && (double)matching >= 0.7 * (double)census->height;
+}
+
+void survey_weigh(const Frame *frame, const uint8_t *classes, Survey *survey) {
+    double areas[256] = {0}, all = 0;
+    for (int64_t y = 0; y < frame->height; y++) {
+        const double breadth = frame_row_breadth(frame, (double)y);
+        for (int64_t x = 0; x < frame->width; x++)
+            areas[classes[y * frame->width + x]] += breadth;
+        all += breadth * (double)frame->width;
+    }
+    for (int i = 0; i < survey->count; i++)
+        survey->classes[i].share = areas[i] / all;
 }
 
 int survey_nearest(const Survey *survey, uint32_t rgb) {

@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_PAINT_SURVEY_H
 #define GRABEN_WORLD_PAINT_SURVEY_H
 
+#include "grid/frame.h"
 #include "world/paint/palette.h"
 
 enum { SURVEY_MAX_CLASSES = 100 };
@@ -45,6 +46,9 @@ int survey_flat_classes(const Census *census, Survey *survey);
 /* Finds those of one with soft edges or noise, as the colours that lie on plateaus. A class whose
  * shade drifts gets several swatches. */
 Status survey_soft_classes(const Census *census, Survey *survey, Palette *palette);
+
+/* Sets the shares by the area that each class has on a map of them. */
+void survey_weigh(const Frame *frame, const uint8_t *classes, Survey *survey);
 
 /* A swatch for each class. */
 void survey_palette(const Survey *survey, Palette *palette);
