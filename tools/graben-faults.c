@@ -28,7 +28,7 @@ static const Option options[] = {
      "width of the side that drops; by default two thirds of the footwall's"},
     {"grain-deg", OPTION_REAL(&model.grain_deg, -360, 360),
      "the mean strike, clockwise from north; by default the seed chooses"},
-    {"traces", OPTION_PATH(&traces, "FILE"), "also write the traces, as GeoJSON in world metres"},
+    {"traces", OPTION_PATH(&traces, "FILE"), "also write the traces, as GeoJSON"},
     {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
      "in place of --legend, once for each class: per_1000km2=X,throw_m=X,length_km=X NAME"},
     {0},
@@ -45,10 +45,11 @@ static FaultClass class_of(const Frame *frame, const Spec *spec) {
         return class;
     if (isnan(class.throw_m) || isnan(class.length_m))
         die("--class \"%s\" has faults, so it needs throw_m and length_km", class.name);
-    if (class.length_m > world_size_m(frame)) {
-        class.length_m = world_size_m(frame);
-        warn("the faults of \"%s\" are longer than the world, so their length_km is cut to %g",
-             class.name, class.length_m / 1000);
+    const double longest_m = world_size_m(frame) / (frame->sphere ? 4 : 1);
+    if (class.length_m > longest_m) {
+        class.length_m = longest_m;
+        warn("the faults of \"%s\" are longer than %sthe world, so their length_km is cut to %g",
+             class.name, frame->sphere ? "a quarter of " : "", class.length_m / 1000);
     }
     if (class.length_m < FAULT_LEAST_CELLS * frame->cell_m) {
         class.per_1000km2 = 0;

@@ -2,7 +2,7 @@
 #ifndef GRABEN_WORLD_GEOLOGY_FAULTS_H
 #define GRABEN_WORLD_GEOLOGY_FAULTS_H
 
-#include "grid/frame.h"
+#include "field/chart.h"
 
 /* A shorter fault would be a bump on the grid, and is left out. */
 enum { FAULT_LEAST_CELLS = 4 };
@@ -21,7 +21,8 @@ typedef struct {
 } FaultOptions;
 
 /* Lengths are in cells, from the world's north-west corner. The trace swings about a straight axis,
- * and the footwall is on its right for someone who walks along that. */
+ * and the footwall is on its right for someone who walks along that. On a sphere it is drawn in
+ * the chart that is true at its middle. */
 typedef struct {
     double x, y, east, south; /* the middle, and the axis as a unit vector */
     float half_length, footwall, hanging_wall;
@@ -36,6 +37,13 @@ typedef struct {
     Fault *items;
     int64_t count;
 } Faults;
+
+/* On a sphere, the chart whose point (0, 0) is the fault's middle. */
+Chart fault_chart(const Frame *globe, const Fault *fault);
+
+/* The place that is so far along the axis from the middle, and so far right of it. On a sphere it
+ * is within half a turn of the middle. */
+Vec2 fault_place(const Frame *frame, const Fault *fault, double along, double right);
 
 /* Gives the flanks that are NaN a width that suits the world and the faults' length. */
 void faults_suit_flanks(const Frame *frame, FaultClass *class);

@@ -22,32 +22,80 @@ typedef struct {
     float *sum, *largest;
 } Field;
 
+/* What a fault adds to the rate of ground that is `x` east and `y` south of its middle. */
+SIMD_INLINE float rate_at(const Fault *fault, float x, float y, float before) {
+    const float east = (float)fault->east, south = (float)fault->south, steps = (float)fault->steps;
+    const float per_half = 1 / fault->half_length, per_footwall = 1 / fault->footwall,
+                per_hanging_wall = 1 / fault->hanging_wall;
+    const float along = clamp_f((x * east + y * south) * per_half, -1, 1);
+    const float place = (along + 1) / 2 * steps;
+    const int32_t step = (int32_t)min_f(place, steps - 1);
+    const float right = y * east - x * south -
+                        lerp_f(fault->offsets[step], fault->offsets[step + 1], place - (float)step);
+    const float drop =
+        min_f(HANGING_WALL_SHARE * fault->throw_mm_yr, MOST_TAKEN * max_f(before, 0));
+    const float out = min_f(right * (right > 0 ? per_footwall : -per_hanging_wall), 1);
+    const float flank =
+        out * (1 - out) * (1 - out) * (1 - out) * (256.0F / 27); /* 1 at a quarter */
+    const float bell = (1 - along * along) * (1 - along * along);
+    return (right > 0 ? fault->throw_mm_yr - drop : -drop) * flank * bell;
+}
+
 /* `count` cells going east from one that is `dx`, `dy` from the fault's middle. */
 SIMD_KERNEL(add_run,
             (Fault fault, float dx, float dy, int32_t count, const float *before, float *sum,
              float *largest),
             (fault, dx, dy, count, before, sum, largest)) {
-    const float east = (float)fault.east, south = (float)fault.south, steps = (float)fault.steps;
-    const float per_half = 1 / fault.half_length, per_footwall = 1 / fault.footwall,
-                per_hanging_wall = 1 / fault.hanging_wall;
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
-        const float x = dx + (float)i;
-        const float along = clamp_f((x * east + dy * south) * per_half, -1, 1);
-        const float place = (along + 1) / 2 * steps;
-        const int32_t step = (int32_t)min_f(place, steps - 1);
-        const float right =
-            dy * east - x * south -
-            lerp_f(fault.offsets[step], fault.offsets[step + 1], place - (float)step);
-        const float drop =
-            min_f(HANGING_WALL_SHARE * fault.throw_mm_yr, MOST_TAKEN * max_f(before[i], 0));
-        const float out = min_f(right * (right > 0 ? per_footwall : -per_hanging_wall), 1);
-        const float flank =
-            out * (1 - out) * (1 - out) * (1 - out) * (256.0F / 27); /* 1 at a quarter */
-        const float bell = (1 - along * along) * (1 - along * along);
-        const float rate = (right > 0 ? fault.throw_mm_yr - drop : -drop) * flank * bell;
+        const float rate = rate_at(&fault, dx + (float)i, dy, before[i]);
         sum[i] += rate;
         largest[i] = max_f(largest[i], fabsf(rate));
+    }
+}
+
+static double reach_of(const Fault *fault) {
+    return fault->half_length + fault->swing + max_f(fault->footwall, fault->hanging_wall);
+}
+
+/* How many columns each way from a fault's middle it may reach in a row of a sphere. */
+static double columns_reached(const Frame *globe, const Fault *fault, const Chart *chart,
+                              Vec3 row) {
+    const double cells = length_of(fault->half_length, reach_of(fault) - fault->half_length);
+    const double tangent = cells / (2 * chart->radius_cells); /* of half the angle */
+    const double cosine =
+        ((1 - tangent * tangent) / (1 + tangent * tangent) - row.z * chart->up.z) /
+        fmax(row.x * length_of(chart->up.x, chart->up.y), 1e-12);
+    return cosine >= 1 ? 0
+                       : angle_deg(sqrt(fmax(1 - cosine * cosine, 0)), cosine) / 360 *
+                             frame_turn_cells(globe);
+}
+
+/* The longitude turns from cell to cell by a rotation, from the first that the fault reaches. */
+static void add_rows_of_sphere(const Field *field, const Fault *fault, int64_t top,
+                               int64_t bottom) {
+    const Frame *globe = field->frame;
+    const Chart chart = fault_chart(globe, fault);
+    const double cell_deg = 360 / frame_turn_cells(globe);
+    const Vec2 turn = {cos_deg(cell_deg), sin_deg(cell_deg)};
+    for (int64_t y = top; y < bottom; y++) {
+        const Vec3 row = sphere_direction(0, sphere_latitude_deg(globe, (double)y));
+        const double columns = columns_reached(globe, fault, &chart, row);
+        const int64_t first = (int64_t)floor(fault->x - columns);
+        const int64_t count =
+            columns > 0 ? min_i64((int64_t)(2 * columns) + 2, globe->world_width) : 0;
+        const double west_deg = ((double)first + 0.5) * cell_deg - 180;
+        Vec2 out = {row.x * cos_deg(west_deg), row.x * sin_deg(west_deg)};
+        for (int64_t x = first; x < first + count; x++, out = vec2_turn(out, turn)) {
+            const int64_t column = wrap_i64(x - globe->column, globe->world_width),
+                          at = y * globe->width + column;
+            if (column >= globe->width || !field->land[at])
+                continue;
+            const Vec2 point = chart_point(&chart, (Vec3){out.x, out.y, row.z});
+            const float rate = rate_at(fault, (float)point.x, (float)point.y, field->before[at]);
+            field->sum[at] += rate;
+            field->largest[at] = max_f(field->largest[at], fabsf(rate));
+        }
     }
 }
 
@@ -107,9 +155,11 @@ int64_t faults_apply(const Faults *faults, const Frame *frame, const uint8_t *la
                       reduction(+ : sunk)) {
         const int64_t top = band * BAND_ROWS, bottom = min_i64(top + BAND_ROWS, frame->height);
         for (const Fault *fault = faults->items; fault < faults->items + faults->count; fault++) {
-            const double reach =
-                fault->half_length + fault->swing + max_f(fault->footwall, fault->hanging_wall);
-            if (fabs((double)(frame->row + top) - fault->y) < reach + BAND_ROWS)
+            if (fabs((double)(frame->row + top) - fault->y) >= reach_of(fault) + BAND_ROWS)
+                continue;
+            if (frame->sphere)
+                add_rows_of_sphere(&field, fault, top, bottom);
+            else
                 for (int64_t y = top; y < bottom; y++)
                     add_row(&field, fault, y);
         }

@@ -5,7 +5,6 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "field/fractal.h"
-#include "grid/seam.h"
 #include "world/geology/scale.h"
 
 enum { SET_SIZE = 3, STREAM_SETS = 0xfa0, STREAM_GRAIN, STREAM_WIGGLE };
@@ -39,6 +38,27 @@ void faults_suit_flanks(const Frame *frame, FaultClass *class) {
         class->hanging_wall_m = class->footwall_m * 2 / 3;
 }
 
+static Vec3 point_of(const Frame *frame, const Fault *fault) {
+    return (Vec3){fault->x - 0.5 - (double)frame->column, fault->y - 0.5 - (double)frame->row, 0};
+}
+
+Chart fault_chart(const Frame *globe, const Fault *fault) {
+    return chart_about(globe, sphere_direction_at(globe, point_of(globe, fault)),
+                       frame_of_world(1, 1, globe->cell_m, false));
+}
+
+Vec2 fault_place(const Frame *frame, const Fault *fault, double along, double right) {
+    if (!frame->sphere)
+        return (Vec2){fault->x + along * fault->east - right * fault->south,
+                      fault->y + along * fault->south + right * fault->east};
+    const Chart chart = fault_chart(frame, fault);
+    const Vec2 offset = vec2_turn((Vec2){along, right}, (Vec2){fault->east, fault->south});
+    const Vec3 point = sphere_point(frame, chart_direction(&chart, offset));
+    return (Vec2){
+        seam_nearest(point.x + 0.5 + (double)frame->column, fault->x, frame_turn_cells(frame)),
+        point.y + 0.5 + (double)frame->row};
+}
+
 /* The next of a stream of numbers between `low` and `high`. */
 static double roll(uint32_t *state, double low, double high) {
     *state = hash_mix(*state + 0x9e3779b9U);
@@ -63,7 +83,10 @@ static void place_set(const Draw *draw, int64_t set, uint32_t *state, Fault *fau
     const double x = hash_unit(draw->seed) + (double)set * 0.7548776662466927;
     const double y = hash_unit(hash_mix(draw->seed)) + (double)set * 0.5698402909980532;
     fault->x = seam_wrap(x + roll(state, -stray, stray), 1) * (double)frame->world_width;
-    fault->y = seam_wrap(y + roll(state, -stray, stray), 1) * (double)frame->world_height;
+    const double south = seam_wrap(y + roll(state, -stray, stray), 1); /* by area */
+    fault->y =
+        (frame->sphere ? angle_deg(2 * sqrt(south * (1 - south)), 1 - 2 * south) / 180 : south) *
+        (double)frame->world_height;
 }
 
 /* A set is a master fault, one beyond its hanging wall and one behind its footwall, staggered. In
@@ -87,10 +110,9 @@ static Fault candidate(const Draw *draw, const FaultClass *class, int64_t index)
                                        : (fault.footwall + fault.hanging_wall) *
                                              roll(&own, 0.55, 0.9) * (member == 1 ? -1 : 1);
         aim(draw, turn, &fault);
-        fault.x = seam_wrap(fault.x + along * fault.east - right * fault.south,
-                            (double)frame->world_width);
-        fault.y = seam_wrap(fault.y + along * fault.south + right * fault.east,
-                            (double)frame->world_height);
+        const Vec2 middle = fault_place(frame, &fault, along, right);
+        fault.x = seam_wrap(middle.x, (double)frame->world_width);
+        fault.y = seam_wrap(middle.y, (double)frame->world_height);
         turn += is_graben ? PI : 0;
         fault.bend *= is_graben ? -1 : 1;
     }
@@ -109,8 +131,7 @@ static bool lies_on(const Draw *draw, const Fault *fault, int class_index) {
 static Status draw_class(const Draw *draw, int class_index, List *kept) {
     const FaultClass *class = &draw->options->classes[class_index];
     const Frame *frame = draw->frame;
-    const double world_km2 = (double)frame->world_width * (double)frame->world_height *
-                             frame->cell_m * frame->cell_m / 1e6;
+    const double world_km2 = world_area_cells(frame) * frame->cell_m * frame->cell_m / 1e6;
     const double candidates = class->per_1000km2 * world_km2 / 1000;
     if (candidates > MAX_CANDIDATES)
         return FAIL("\"%s\" has faults at a density that would put %.3g on this world, past the "
@@ -137,8 +158,8 @@ static void trace(const Draw *draw, Fault *fault) {
     const double at_middle = noise_at(frame, &wiggle, fault->x, fault->y);
     for (int32_t i = 0; i <= fault->steps; i++) {
         const double s = 2.0 * i / fault->steps - 1, along = s * fault->half_length;
-        const double noise = noise_at(frame, &wiggle, fault->x + along * fault->east,
-                                      fault->y + along * fault->south);
+        const Vec2 place = fault_place(frame, fault, along, 0);
+        const double noise = noise_at(frame, &wiggle, place.x, place.y);
         fault->offsets[i] =
             (float)(fault->bend * along * s / 2 + WIGGLE_SHARE * scale * (noise - at_middle));
         fault->swing = max_f(fault->swing, fabsf(fault->offsets[i]));

@@ -5,11 +5,9 @@
 #include "formats/geojson.h"
 
 /* In cells from the world's north-west corner, and not brought back over the seam. */
-static Vec2 trace_point(const Fault *fault, int32_t step) {
-    const double along = (2.0 * step / fault->steps - 1) * fault->half_length,
-                 right = fault->offsets[step];
-    return (Vec2){fault->x + along * fault->east - right * fault->south,
-                  fault->y + along * fault->south + right * fault->east};
+static Vec2 trace_point(const Frame *frame, const Fault *fault, int32_t step) {
+    return fault_place(frame, fault, (2.0 * step / fault->steps - 1) * fault->half_length,
+                       fault->offsets[step]);
 }
 
 static void add_point(Json *json, const Frame *frame, Vec2 at) {
@@ -23,8 +21,11 @@ static void add_point(Json *json, const Frame *frame, Vec2 at) {
 /* Adds the pieces of a trace that lie on the map when it is moved east by `shift` cells. */
 static void add_pieces(Json *json, const Frame *frame, const Fault *fault, double shift) {
     bool is_open = false;
+    Vec2 last = trace_point(frame, fault, 0);
     for (int32_t step = 0; step < fault->steps; step++) {
-        Vec2 a = trace_point(fault, step), b = trace_point(fault, step + 1);
+        Vec2 a = last, b = trace_point(frame, fault, step + 1);
+        b.x = frame->sphere ? seam_nearest(b.x, a.x, frame_turn_cells(frame)) : b.x;
+        last = b;
         a.x += shift;
         b.x += shift;
         double part[2] = {0, 1};

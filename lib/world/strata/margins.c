@@ -7,7 +7,7 @@
 #define PATCH_RETREATS 3.5F /* at least, from a patch's edge to its middle */
 #define RANGE_MM_YR 0.3F    /* at its foot, where the rate is half blended away */
 
-static bool is_alike(const Structure *a, const Structure *b) {
+bool structures_are_alike(const Structure *a, const Structure *b) {
     return a->thickness_m == b->thickness_m && a->dip_deg == b->dip_deg &&
            a->strike_deg == b->strike_deg && a->fold_m == b->fold_m &&
            a->fold_wavelength_m == b->fold_wavelength_m &&
@@ -18,22 +18,23 @@ static bool is_lake(const StrataData *data, int64_t cell) {
     return data->lake && data->lake[cell] && class_at(data, cell) >= 0;
 }
 
-/* The sea is an edge too, so that nothing depends on the land beyond it. So is the seam, for beds
- * that dip east or west and cannot meet themselves round the world. */
+/* The sea is an edge too, so that nothing depends on the land beyond it. So is a cylinder's seam,
+ * for beds that dip east or west and cannot meet themselves round the world. */
 static bool is_edge(const StrataData *data, int64_t cell, int64_t x) {
     const Frame *frame = data->frame;
     const int class = class_at(data, cell);
     if (class < 0 || data->structures[class].thickness_m == 0)
         return true;
     const Structure *own = &data->structures[class];
-    if (frame->wrap && own->dip_deg > 0 && wrap_i64(frame->column + x + 1, frame->world_width) < 2)
+    if (frame->wrap && !frame->sphere && own->dip_deg > 0 &&
+        wrap_i64(frame->column + x + 1, frame->world_width) < 2)
         return fabs(cos_deg(own->strike_deg)) > 1e-9;
     const int64_t before[2] = {x ? cell - 1 : cell + (frame_wraps(frame) ? frame->width - 1 : 0),
                                cell >= frame->width ? cell - frame->width : cell};
     for (int k = 0; k < 2; k++) {
         const int other = class_at(data, before[k]);
         if (other >= 0 && other != class && !is_lake(data, before[k]) &&
-            !is_alike(own, &data->structures[other]))
+            !structures_are_alike(own, &data->structures[other]))
             return true;
     }
     return false;

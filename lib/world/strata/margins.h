@@ -32,6 +32,9 @@ static inline float fade_cells(const Frame *frame, const Structure *own) {
     return (float)clamp_d(cells_of(frame, own, FADE_LENGTH), 2, FARTHEST_CELLS);
 }
 
+/* Whether the beds of one go on into the other. */
+bool structures_are_alike(const Structure *a, const Structure *b);
+
 /* Finds each cell's distance from the edge of its class, and from an edge with low ground beyond.
  */
 Status margins_measure(const StrataData *data, Pool *pool, float *inside_cells,

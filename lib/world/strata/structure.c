@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "field/fabric.h"
 #include "grid/seam.h"
+#include "world/strata/down_dip.h"
 #include "world/strata/margins.h"
 
 /* Lengths are in the units of beds_unit_cells, and heights in thicknesses. */
@@ -33,6 +34,7 @@ typedef struct {
     const StrataData *data;
     const float *inside_cells; /* how far each cell is from the edge of its class */
     const float *behind_cells; /* and from an edge with low ground beyond it */
+    float *down_dip_m;         /* on a sphere, for beds that dip or fold; see down_dip.h */
     Structure own;
     Fabric fabrics[FABRICS];
     double top_m, sink_east, sink_north; /* at the world's middle, and in each metre from there */
@@ -52,7 +54,9 @@ static Status weave(Sheet *sheet, int which, double wavelength_cells, int octave
 static Status settle(Sheet *sheet, Pool *pool) {
     const Frame *frame = sheet->data->frame;
     const Structure *own = &sheet->own;
-    const double east = cos_deg(own->strike_deg), north = -sin_deg(own->strike_deg);
+    /* On a sphere, the way down the dip stands in for the east. */
+    const double strike_deg = frame->sphere ? 0 : own->strike_deg;
+    const double east = cos_deg(strike_deg), north = -sin_deg(strike_deg);
     const double width_m = frame_world_width_m(frame), dip = tan_deg(own->dip_deg);
     sheet->sink_east = dip * east;
     sheet->sink_north = dip * north;
@@ -76,7 +80,7 @@ static Status settle(Sheet *sheet, Pool *pool) {
         return OK;
     sheet->waves_east = east / own->fold_wavelength_m;
     sheet->waves_north = north / own->fold_wavelength_m;
-    if (frame->wrap)
+    if (frame->wrap && !frame->sphere)
         sheet->waves_east = floor(sheet->waves_east * width_m + 0.5) / width_m;
     TRY(weave(sheet, SWING, SWING_LENGTH * own->fold_wavelength_m / frame->cell_m, 1, pool));
     return weave(sheet, PLUNGE, SWING_LENGTH * own->fold_wavelength_m / frame->cell_m, 1, pool);
@@ -109,7 +113,9 @@ static void lay_run(const Sheet *sheet, int64_t x, int64_t y, int64_t count) {
             memset(noise[k], 0, (size_t)count * sizeof(float));
     const double north_m = frame_north_m(frame, y) - frame_world_height_m(frame) / 2;
     for (int64_t i = 0, cell = y * frame->width + x; i < count; i++, cell++) {
-        const double east_m = frame_wrapped_east_m(frame, x + i) - frame_world_width_m(frame) / 2;
+        const double east_m =
+            sheet->down_dip_m ? sheet->down_dip_m[cell]
+                              : frame_wrapped_east_m(frame, x + i) - frame_world_width_m(frame) / 2;
         const double waves = sheet->waves_east * east_m + sheet->waves_north * north_m;
         const float fold =
             fold_at(waves + SWING_WAVES * noise[SWING][i]) + PLUNGE_SHARE * noise[PLUNGE][i];
@@ -137,6 +143,8 @@ static Status lay_class(Sheet *sheet, int class, Pool *pool) {
     const StrataData *data = sheet->data;
     const Frame *frame = data->frame;
     TRY(settle(sheet, pool));
+    if (frame->sphere && (sheet->own.dip_deg != 0 || sheet->own.fold_m != 0))
+        TRY(down_dip_measure(data, &sheet->own, pool, &sheet->down_dip_m));
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
         for (int64_t x = 0, end; x < frame->width; x = max_i64(end, x + 1)) {
             const int64_t most = min_i64(frame->width, x + FABRIC_PIECE);

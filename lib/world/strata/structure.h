@@ -8,7 +8,8 @@
 typedef struct {
     double thickness_m; /* 0 where the rock is not layered */
     double contrast;
-    double caprock_m; /* the height of the pile's top at the world's middle; NaN if it has none */
+    double caprock_m; /* the height of the pile's top at the world's middle, or on a sphere at its
+                         patch's; NaN if it has none */
     double tableland; /* about the share of the ground that the scarps have not yet left */
     double dip_deg, strike_deg; /* beds dip to the right of their strike, and folds run along it */
     double fold_m, fold_wavelength_m; /* the first is from trough to crest */
