@@ -97,7 +97,7 @@ tile = np.full((121, 121), 500, ">i2"); tile[0, 0] = 900; tile[60, 60] = -32768;
     graben export --format tif map.grid >back.tif
     holds "abs($(gdallocationinfo -valonly -l_srs '+proj=longlat +R=5729577.951' back.tif 15 65) - 14000) < 60"
     is_ground 0 nearly.asc
-    refuses 'too much of the globe' graben import globe.tif
+    refuses 'too much of the globe' graben import --projection flat globe.tif
     read -ra advice < <(grep -o -e '--width-km [0-9.]* --wrap' .stderr)
     is_ground 0 "${advice[@]}" globe.tif
     graben import S01W002.hgt | graben export --format tif >tile.tif
