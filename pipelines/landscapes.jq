@@ -60,3 +60,38 @@ def landscapes($scale): {
   canyon: canyon($scale), badlands: badlands($scale),
   dunes: sand_sea($scale), volcano: volcanic, plain: lowland($scale)
 };
+
+# What each word comes to on a planet, where a cell is wider than a valley and the climate knows best.
+# Land stands about 3 times its steepness_m, which is uplift over K, and its summits about 10 times.
+# A floor is the share of that between the massifs. Cones and caprocks stand on such ground.
+def planetary: {
+  plain: {steepness_m: 150, risen_m: 900, floor: 0.4, fraction: 0.3},
+  hills: {steepness_m: 330, risen_m: 2200, floor: 0.5},
+  mountains: {steepness_m: 600, risen_m: 5200},
+  alpine: {steepness_m: 950, risen_m: 7000, snowline_share: 0.8, ice_age_share: 0.55},
+  canyon: {steepness_m: 100},
+  badlands: {steepness_m: 80},
+  dunes: {steepness_m: 400, floor: 0.22},
+  volcano: {steepness_m: 150}
+};
+
+# Takes a word of a world 200 km wide so far towards its planetary self, as $reach goes from 0 to 1.
+# All come to one k_mult, so that their heights blend as their rates do.
+def widened($planet; $reach):
+  def toward($far): . * pow($far / .; $reach);
+  . as $near
+  | (.k_mult // 1) as $k
+  | .k_mult = ($k | toward(0.02))
+  | .uplift_mm_yr = (50 * $near.uplift_mm_yr / $k | toward($planet.steepness_m)) * .k_mult / 50
+  | if $planet.risen_m then risen(1000 * $near.uplift_mm_yr * ($near.age_myr // 0) | select(. > 0) // $planet.risen_m | toward($planet.risen_m)) else . end
+  | if $planet.floor then
+      .massif = {floor_mm_yr: (.uplift_mm_yr * (($near.massif.floor_mm_yr // $near.uplift_mm_yr) / $near.uplift_mm_yr | toward($planet.floor))),
+                 fraction: ($near.massif.fraction // $planet.fraction)}
+    else . end
+  | if .glaciers then .glaciers |= with_entries(.key as $key | .value |= toward($planet[$key])) else . end
+  | .lithology_mix = ([.lithology_mix // 0, (select(.rock | not) | 0.4 * $reach)] | max)
+  | if $reach == 1 then del(.surface.wetness) | del(.surface.biome | select(. == "taiga"))
+    elif .surface.wetness then .surface.wetness |= toward(1) else . end;
+
+def landscapes($scale; $reach):
+  landscapes($scale) | if $reach > 0 then with_entries(.key as $word | .value |= widened(planetary[$word]; $reach)) else . end;

@@ -3,7 +3,11 @@ include "landscapes";
 include "schema";
 
 # The program's argument is the world's width in metres.
-def scale: ($ARGS.named.argument | tonumber? // 32000) / 32000 | [([sqrt, 0.25] | max), 2.5] | min;
+def width_m: $ARGS.named.argument | tonumber? // 32000;
+def scale: width_m / 32000 | [([sqrt, 0.25] | max), 2.5] | min;
+
+# From 0 where the scale ends, at 200 km, to 1 on a continent of 3000 km.
+def reach: [0, (width_m / 200000 | log) / (15 | log), 1] | sort[1];
 
 # To three digits, so that the numbers that graben plan shows are both short and the ones in use.
 def rounded:
@@ -43,7 +47,7 @@ def under($own):
 # A legend with its words written out, from those of a preset's keys that `acting` leaves. It comes
 # before the check, so that an author may give part of an object; what is amiss is left for that.
 def written_out(acting):
-  landscapes(scale) as $presets
+  landscapes(scale; reach) as $presets
   | if .classes | type != "array" then . else
       .classes |= map(
         [objects | select(.sea or .stroke or .lake | not) | $presets[.landscape | strings] | values] as [$preset]

@@ -15,6 +15,7 @@
 #define SUMMIT_AT_100_KM_M 1500.0
 #define SUMMIT_EXPONENT 0.45
 #define HIGHEST_SUMMIT_M 6000.0
+#define HIGHEST_CEILING_M 9216.0
 
 /* With m = 0.5 a range's summits stand about this many times U / K, whatever its width. */
 #define SUMMIT_PER_STEEPNESS 5.5
@@ -42,15 +43,27 @@
 
 #define PLANET_FROM_KM 2000.0 /* round: about the least body that its own weight makes a ball */
 
-/* The words of "landscape" grow with the world only within about these widths. */
+/* The words of "landscape" need a world of this width. Beyond the next two they turn, as
+ * landscapes.jq has it, from those of a region to those of a planet. */
 #define WORDS_FROM_KM 2.0
-#define WORDS_TO_KM 400.0
+#define REGION_KM 200.0
+#define CONTINENT_KM 3000.0
 #define WORDS_USUAL_KM 32.0
 #define WORDS_MOST_GROWTH 1.75
 #define WORDS_EXPONENT 0.35       /* of their summits, with the width */
 #define MOUNTAINS_SUMMIT_M 1100.0 /* at the usual width */
 #define ALPINE_SUMMIT_M 1500.0
+#define PLANET_MOUNTAINS_M 5000.0
+#define PLANET_ALPINE_M 7000.0
 #define NARROW_RANGE_SHARE 0.85 /* of those, which only a broad range reaches */
+
+/* The Earth's land, banded at 250, 700 and 2000 m, has means of 145, 470, 1200 and 3100 m. */
+#define LOWEST_TINT 0.042 /* of the highest's rate */
+#define HIGHEST_TINT 1.7  /* of a range's, since a band is high all over */
+
+/* The usual blend grows with the world, and from this width on would blur the Andes away. */
+#define SHARPENED_FROM_KM 12000.0
+#define RANGE_FRONT_M 36000.0
 
 /* Faults grow with the world as its other geology does, and a throw is a share of what its class
  * rises in the million years that faults take by default. */
@@ -105,8 +118,7 @@ void draft_scale(Draft *draft, int64_t width_px, int64_t height_px) {
 }
 
 bool draft_has_words(const Draft *draft) {
-    return !draft->has_heightmap && draft->width_km >= WORDS_FROM_KM &&
-           draft->width_km <= WORDS_TO_KM;
+    return !draft->has_heightmap && draft->width_km >= WORDS_FROM_KM;
 }
 
 static bool has_landscapes(const Draft *draft, const Survey *survey) {
@@ -116,18 +128,34 @@ static bool has_landscapes(const Draft *draft, const Survey *survey) {
     return false;
 }
 
+/* From a region's value to a planet's, as the world widens. */
+static double widened(const Draft *draft, double of_region, double of_planet) {
+    const double reach =
+        portable_log(draft->width_km / REGION_KM) / portable_log(CONTINENT_KM / REGION_KM);
+    return reach > 0 ? of_region * portable_pow(of_planet / of_region, fmin(reach, 1)) : of_region;
+}
+
 static double highest_summit_m(const Draft *draft, const Survey *survey) {
+    const double growth =
+        fmin(portable_pow(draft->width_km / WORDS_USUAL_KM, WORDS_EXPONENT), WORDS_MOST_GROWTH);
     double summit_m = 0;
     for (int i = 0; survey && draft_has_words(draft) && i < survey->count; i++) {
         const char *word = survey->classes[i].landscape;
-        if (word)
+        if (word && strcmp(word, "alpine") == 0)
+            summit_m = fmax(summit_m, widened(draft, ALPINE_SUMMIT_M * growth, PLANET_ALPINE_M));
+        else if (word)
             summit_m =
-                fmax(summit_m, strcmp(word, "alpine") == 0 ? ALPINE_SUMMIT_M : MOUNTAINS_SUMMIT_M);
+                fmax(summit_m, widened(draft, MOUNTAINS_SUMMIT_M * growth, PLANET_MOUNTAINS_M));
     }
-    return summit_m > 0
-               ? summit_m * fmin(portable_pow(draft->width_km / WORDS_USUAL_KM, WORDS_EXPONENT),
-                                 WORDS_MOST_GROWTH)
-               : draft->summit_m;
+    return summit_m > 0 ? summit_m : draft->summit_m;
+}
+
+/* Room above the summits. Those of a continent cannot stray as far as an island's. */
+static double ceiling_above(double summit_m) {
+    double ceiling_m = 64;
+    while (ceiling_m < 2 * summit_m)
+        ceiling_m *= 2;
+    return fmin(ceiling_m, HIGHEST_CEILING_M);
 }
 
 double draft_floor_m(const Draft *draft) {
@@ -181,12 +209,37 @@ void draft_palette(Json *json, double top_m, double relief_m, double cell_m) {
     json_end(json);
 }
 
-void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
+static bool has_one_land(const Survey *survey) {
+    int lands = 0;
+    for (int i = 0; i < survey->count; i++)
+        lands += survey->classes[i].kind == GUESS_LAND;
+    return lands == 1;
+}
+
+static void add_pipeline(Json *json, const Draft *draft, const Survey *survey) {
     const SolveOptions model = SOLVE_DEFAULTS;
+    const bool has_plates = survey && draft->width_km >= CONTINENT_KM && has_one_land(survey);
+    const bool is_sharpened = survey && draft->width_km > SHARPENED_FROM_KM;
+    if (survey && !has_plates && !is_sharpened)
+        return;
+    json_object(json_break(json, 2), "pipeline");
+    if (has_plates) /* for want of any painted range */
+        json_bool(json, "plates", true);
+    if (is_sharpened) {
+        json_object(json, "uplift");
+        json_real(json, "blend_m", "%g", to_two_digits(fmax(RANGE_FRONT_M, draft->cell_m)));
+        json_end(json);
+    }
+    if (!survey) {
+        json_object(json, "fluvial");
+        json_real(json, "k", "%g", model.k * draft->k_mult);
+        json_end(json);
+    }
+    json_end(json);
+}
+
+void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
     const double summit_m = highest_summit_m(draft, survey);
-    double ceiling_m = 64;
-    while (ceiling_m < 2 * summit_m)
-        ceiling_m *= 2;
     Json *json = &(Json){.text = text};
     json_object(json, NULL);
     json_string(json_break(json, 2), "_about",
@@ -206,14 +259,9 @@ void draft_planet(Text *text, const Draft *draft, const Survey *survey) {
         JSON_REALS(json_break(json, 2), "latitude_deg", "%g", -90, 90);
     if (survey)
         json_real(json_break(json, 2), "coast_jitter_px", "%g", COAST_JITTER_PX);
-    JSON_REALS(json_break(json, 2), "elevation_m", "%g", draft_floor_m(draft), ceiling_m);
-    if (!survey) {
-        json_object(json_break(json, 2), "pipeline");
-        json_object(json, "fluvial");
-        json_real(json, "k", "%g", model.k * draft->k_mult);
-        json_end(json);
-        json_end(json);
-    }
+    JSON_REALS(json_break(json, 2), "elevation_m", "%g", draft_floor_m(draft),
+               ceiling_above(summit_m));
+    add_pipeline(json, draft, survey);
     draft_palette(json, has_landscapes(draft, survey) ? NARROW_RANGE_SHARE * summit_m : summit_m,
                   summit_m, draft->cell_m);
     json_finish(json);
@@ -265,12 +313,19 @@ static void add_geology(Json *json, const Draft *draft, const Guess *guess) {
         add_faults(json, draft, rate);
 }
 
-/* The author drew the relief, band by band, so no massif or fault disturbs its order. */
+/* The author drew the relief, band by band, so no massif or fault disturbs its order. On a wide map
+ * each band is some times the last, as tints of height are, and the highest is young enough to keep
+ * its high plains. */
 static void add_band(Json *json, const Draft *draft, const Guess *guess) {
-    json_real(json_break(json, 6), "uplift_mm_yr", "%g",
-              draft_round(guess->height * draft->top_uplift_mm_yr, 3));
+    const double tint = portable_pow(LOWEST_TINT, 1 - guess->relief) * HIGHEST_TINT;
+    const double rate = widened(draft, guess->height, fmin(tint, HIGHEST_TINT * guess->height)) *
+                        draft->top_uplift_mm_yr;
+    json_real(json_break(json, 6), "uplift_mm_yr", "%g", draft_round(rate, 3));
     json_real(json, "k_mult", "%g", draft->k_mult);
     json_real(json, "lithology_mix", "%g", 0.3);
+    if (draft->width_km >= CONTINENT_KM)
+        json_real(json, "age_myr", "%g",
+                  to_two_digits(draft->summit_m / 1000 / (HIGHEST_TINT * draft->top_uplift_mm_yr)));
 }
 
 static void add_class(Json *json, const Draft *draft, const Survey *survey, const Guess *guess) {

@@ -5,6 +5,7 @@
 enum { PLANET_WIDTH = 1600, PLANET_HEIGHT = 800, MAP_WIDTH = 1280, MAP_HEIGHT = 960 };
 
 #define VARIED_FROM_KM 24 /* a smaller world has no room for glaciers, deserts and volcanoes */
+#define VARIED_TO_KM 400  /* on a larger one the climate puts the deserts, and a cone is a speck */
 
 static const Guess MEANINGS[TERRAINS] = {
     [TERRAIN_OCEAN] = {0x1b3a6b, GUESS_SEA, .name = "ocean", .depth_m = 900},
@@ -31,12 +32,12 @@ Status invent_painting(const Draft *draft, double land_share, Pool *pool, Pictur
     *picture = (Picture){width, frame.height, .channels = 3, .bits = 8,
                          .pixels = POOL_ARRAY(pool, uint8_t, 3 * pixels)};
     TRY(pool_status(pool));
-    const bool is_varied = draft_has_words(draft) && draft->width_km >= VARIED_FROM_KM;
+    const bool is_varied = draft->width_km >= VARIED_FROM_KM && draft->width_km <= VARIED_TO_KM;
     TRY(continents_invent(&frame, draft->seed, land_share, is_varied, terrain));
     *survey = (Survey){.count = is_varied ? TERRAINS : TERRAIN_CANYON};
     for (int i = 0; i < survey->count; i++)
         survey->classes[i] = MEANINGS[i];
-    if (!is_varied)
+    if (draft->width_km < VARIED_FROM_KM)
         survey->classes[TERRAIN_PEAKS].landscape = "mountains";
     survey_weigh(&frame, terrain, survey);
     for (int64_t i = 0; i < pixels; i++)
