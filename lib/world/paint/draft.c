@@ -58,8 +58,9 @@
 #define NARROW_RANGE_SHARE 0.85 /* of those, which only a broad range reaches */
 
 /* The Earth's land, banded at 250, 700 and 2000 m, has means of 145, 470, 1200 and 3100 m. */
-#define LOWEST_TINT 0.042 /* of the highest's rate */
+#define LOWEST_TINT 0.056 /* of the highest's rate */
 #define HIGHEST_TINT 1.7  /* of a range's, since a band is high all over */
+#define PLATEAU_SHARE 0.9 /* of a summit */
 
 /* The usual blend grows with the world, and from this width on would blur the Andes away. */
 #define SHARPENED_FROM_KM 12000.0
@@ -325,7 +326,7 @@ static void add_band(Json *json, const Draft *draft, const Guess *guess) {
     json_real(json, "lithology_mix", "%g", 0.3);
     if (draft->width_km >= CONTINENT_KM)
         json_real(json, "age_myr", "%g",
-                  to_two_digits(draft->summit_m / 1000 / (HIGHEST_TINT * draft->top_uplift_mm_yr)));
+                  to_two_digits(PLATEAU_SHARE * draft->summit_m / 1000 / (HIGHEST_TINT * draft->top_uplift_mm_yr)));
 }
 
 static void add_class(Json *json, const Draft *draft, const Survey *survey, const Guess *guess) {
