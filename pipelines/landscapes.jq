@@ -65,9 +65,9 @@ def landscapes($scale): {
 # Land stands about 3 times its steepness_m, which is uplift over K, and its summits about 10 times.
 # A floor is the share of that between the massifs. Cones and caprocks stand on such ground.
 def planetary: {
-  plain: {steepness_m: 150, risen_m: 900, floor: 0.4, fraction: 0.3},
+  plain: {steepness_m: 150, risen_m: 2400, floor: 0.4, fraction: 0.3},
   hills: {steepness_m: 330, risen_m: 2200, floor: 0.5},
-  mountains: {steepness_m: 600, risen_m: 5200},
+  mountains: {steepness_m: 680, risen_m: 5200},
   alpine: {steepness_m: 950, risen_m: 7000, snowline_share: 0.8, ice_age_share: 0.55},
   canyon: {steepness_m: 100},
   badlands: {steepness_m: 80},
