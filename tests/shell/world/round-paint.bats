@@ -153,7 +153,8 @@ PY
     graben init flat --heightmap heights.png --width-km 5000 --erosion 0 --projection flat --wrap
     graben init island --painting "$ISLANDS" --width-km 300
     [ "$(jq -c '[.projection, .wrap]' {flat,island}/planet.json | uniq)" = '[null,true]' ]
-    refuses 'twice as wide' graben init square --painting "$DEMO" --projection sphere
+    painting 40 40 "column < 20 ? $SEA : $LOW" >square.png
+    refuses 'twice as wide' graben init square --painting square.png --projection sphere
     jq '.zones = "zones.json" | del(.painting, ._guess)' small/planet.json >island/planet.json
     run ! graben make -C island
     [[ $output == *"a sphere cannot have them"* ]]
@@ -166,5 +167,24 @@ PY
         jq ".pipeline = $keys" planet.json >demo/planet.json
         run ! graben make -C demo plan
         [[ $output =~ pipeline\.(strata\.tones|volcanoes\.draft) ]]
+    done
+}
+
+@test "a planet's seas are in their painted order, and its land has the Earth's heights" {
+    local c
+    c=$(cosine_to 20 0)
+    # From the middle: four bands of land, a shelf, a slope, the ocean, and a trench in that.
+    globe 360 --type rgb8 "$((0x010101)) * ($c > 0.96 ? 145 : $c > 0.85 ? 182 : $c > 0.65 ? 218 : $c > 0.4 ? 255 :
+        $c > 0.3 ? 0 : $c > 0.15 ? 36 : abs($c + 0.5) < 0.04 ? 109 : 72)" | graben export --format png >bands.png
+    graben init --quiet bands --painting bands.png --width-km 40000 --cell-m 80000 --sea '#000,#242424,#484848,#6d6d6d'
+    [ "$(jq -c '[.classes | sort_by(.color)[].depth_m | values]' bands/legend.json)" = '[150,2200,4300,6000]' ]
+    graben init --quiet words --random --width-km 40000 --cell-m 80000
+    [ "$(jq -c '[.classes[].landscape | values] | unique' words/legend.json)" = '["alpine","hills","mountains","plain"]' ]
+    for world in bands words; do
+        graben make -C $world grids/solve.grid
+        local ground=$world/out/grids/solve.grid
+        holds "abs($(measure mean $ground 'land ? height : nan') - 700) < 400"
+        holds "abs($(measure max $ground height) - 5500) < 2000"
+        holds "$(measure mean $ground 'land ? height < 500 : nan') > 0.45"
     done
 }
