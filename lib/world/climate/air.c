@@ -19,6 +19,7 @@ enum { WEATHER_OCTAVES = 6 };
 #define WEATHER_DOUBLINGS 0.14F
 
 #define REGION_KM 400.0 /* what the circulation resolves */
+#define RANGE_DOUBLINGS 1.0F
 #define COAST_KM 60.0
 #define COAST_SWING 0.3F /* the seasons' gain from a sea to dry land, within a region */
 
@@ -95,6 +96,22 @@ static Status share_rain(const Finding *f, int half) {
         for (int64_t i = y * lattice->width; i < (y + 1) * lattice->width; i++)
             rain[i] += trust * fast_log2(local[i] / f->spare[i]);
     }
+    return OK;
+}
+
+/* Ground that stands above its region draws rain from the air besides. */
+static Status wring_ranges(const Finding *f) {
+    const Frame *lattice = &f->ground->lattice;
+    const float doublings = RANGE_DOUBLINGS * moisture_largeness(lattice);
+    for (int64_t i = 0; i < f->cells; i++) {
+        f->weights[i] = 1;
+        f->spare[i] = f->barriers[i];
+    }
+    TRY(blur_frame_weighted(lattice, f->spare, f->weights, cells_in(lattice, REGION_KM)));
+    for (int half = 0; half < HALVES; half++)
+        for (int64_t i = 0; i < f->cells; i++)
+            f->air->fields[AIR_RAIN + half][i] +=
+                doublings * clamp_f(f->barriers[i] - f->spare[i], 0, 1);
     return OK;
 }
 
@@ -199,6 +216,7 @@ static Status find(Finding *f, const Frame *map) {
     TRY(moisture_rain(f->options, f->ground, f->barriers, &f->weather));
     for (int half = 0; half < HALVES; half++)
         TRY(share_rain(f, half));
+    TRY(wring_ranges(f));
     TRY(sharpen_coasts(f));
     add_latitudes(f, map);
     settle_rain(f);

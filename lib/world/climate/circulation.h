@@ -13,8 +13,8 @@ typedef struct {
     GlobeField belt_deg;    /* the latitude that has this place's belt of wind at an equinox */
     GlobeField east, north; /* the wind, in m/s */
     GlobeField poleward;    /* the part of that which the land and the currents cause */
-    GlobeField inflow;      /* and its convergence, in m/s per 1000 km */
-    GlobeField warmth_c;    /* at sea level, over the year's mean for the latitude */
+
+    GlobeField warmth_c; /* at sea level, over the year's mean for the latitude */
 } Season;
 
 typedef struct {
@@ -26,9 +26,11 @@ typedef struct {
     /* Found on the way. */
     float sine[GLOBE_HEIGHT], mean_c[GLOBE_HEIGHT];
     GlobeField current_c; /* how much warmer the sea is than its latitude's */
+    GlobeField side;      /* 1 with land to the east and open sea to the west; -1 for the reverse */
     GlobeField enclosure; /* 1 where land is near to both east and west */
     GlobeField low, high; /* summer's fall in pressure over land, and the rise over cold seas */
     GlobeField pull_deg;  /* how much further the land draws the belts towards the sun */
+    GlobeField lee_km;    /* how much higher the ground has been, to the west */
     GlobeField chill_c;   /* of the low air, by cold currents upwind */
     GlobeField slope_east, slope_north; /* in km per 1000 km */
     Season season;

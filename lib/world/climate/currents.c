@@ -3,15 +3,15 @@
  */
 #include "world/climate/circulation.h"
 
-#define SHORE_KM 1110.0F /* land must be about this wide to turn a current */
-#define GYRE_KM 2160.0F  /* how far out to sea the current is felt */
-#define UPWELLING_C 5.48F
-#define UPWELLING_DEG 29.1F
-#define DRIFT_C 23.8F
-#define WESTERN_WARM_C 7.95F
-#define WESTERN_COLD_C 6.51F
-#define SUBPOLAR_DEG 60.4F
-#define GYRE_HALF_DEG 9.58F
+#define SHORE_KM 1800.0F /* land must be about this wide to turn a current */
+#define GYRE_KM 753.0F   /* how far out to sea the current is felt */
+#define UPWELLING_C 12.0F
+#define UPWELLING_DEG 35.3F
+#define DRIFT_C 20.0F
+#define WESTERN_WARM_C 5.0F
+#define WESTERN_COLD_C 16.0F
+#define SUBPOLAR_DEG 60.0F
+#define GYRE_HALF_DEG 9.21F
 #define EARTH_CONTRAST_C 28.7F /* between the equator and 60 degrees */
 
 /* How near land is, from 0 to 1, on the side from which `way` (1 for eastward) comes. */
@@ -47,6 +47,7 @@ void currents_find(Circulation *air) {
         for (int x = 0; x < GLOBE_WIDTH; x++, i++) {
             const float side = to_east[x] - to_west[x];
             air->current_c[i] = fabsf(side) * (side > 0 ? east_side_c : west_side_c);
+            air->side[i] = side;
             air->enclosure[i] = min_f(to_east[x], to_west[x]);
         }
     }

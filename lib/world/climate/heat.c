@@ -2,42 +2,46 @@
  * one's air over the other. */
 #include "world/climate/circulation.h"
 
-#define LAND_SUMMER_C 22.0F /* what land alone would gain, times the sine of the latitude */
-#define LAND_WINTER_C 22.7F
-#define SEA_SWING_C 5.27F
-#define ENCLOSED_SWING_C 5.2F
-#define SNOW_GAIN 0.343F /* snow reflects the sun: each degree of frost brings this much more */
-#define SUMMER_LAND_DAYS 1.05F
-#define WINTER_LAND_DAYS 5.74F
-#define SEA_DAYS 0.898F
-#define HEAT_STIRRING_M_S 3.28F
-#define POLEWARD_C_M_S (-0.0466F)
-#define PACK_ICE_C (-6.96F)
-#define PLATEAU_C_KM 3.15F
-#define DRY_SUMMER_C 3.3F
+#define LONG_DAYS_C 7.56F
+#define MILD_BELOW_C 10.0F
+#define MILD_SEA 0.283F
+#define SNOW_SINE 0.9F
+#define LAND_SUMMER_C 20.9F /* what land alone would gain, times the sine of the latitude */
+#define LAND_WINTER_C 48.0F
+#define SEA_SWING_C 8.05F
+#define ENCLOSED_SWING_C 7.16F
+#define SUMMER_LAND_DAYS 1.0F
+#define WINTER_LAND_DAYS 10.4F
+#define SEA_DAYS 1.0F
+#define HEAT_STIRRING_M_S 2.75F
+#define PACK_ICE_C (-8.0F)
+#define PLATEAU_C_KM 2.53F
+#define DRY_SUMMER_C 2.44F
 #define SCORCHING_C 40.0F /* past this, ground sheds half of any further heat */
 
 SIMD_KERNEL(aim_row, (Circulation * air, int y), (air, y)) {
     Transport *t = &air->transport;
-    const float sun = air->season.sun * air->sine[y], mean_c = air->mean_c[y];
-    const float bare_c = mean_c + sun * (sun > 0 ? LAND_SUMMER_C : LAND_WINTER_C);
-    const float land_c = bare_c +
-                         SNOW_GAIN * clamp_f(bare_c, -40, 0) * smoothstep_f(0, -0.3F, sun) -
-                         clamp_f(bare_c - SCORCHING_C, 0, max_f(bare_c - mean_c, 0)) / 2;
+    const float sine = clamp_f(air->sine[y], -SNOW_SINE, SNOW_SINE);
+    const float sun = air->season.sun * sine, mean_c = air->mean_c[y];
+    const float bare_c =
+        mean_c + sun * (sun > 0 ? LAND_SUMMER_C + LONG_DAYS_C * sine * sine * sine * sine
+                                : LAND_WINTER_C * fabsf(sine));
+    const float land_c = bare_c - clamp_f(bare_c - SCORCHING_C, 0, max_f(bare_c - mean_c, 0)) / 2;
     const float land_rate =
         1 / lerp_f(WINTER_LAND_DAYS, SUMMER_LAND_DAYS, smoothstep_f(-0.2F, 0.2F, sun));
     SIMD_LOOP
     for (int i = y * GLOBE_WIDTH; i < (y + 1) * GLOBE_WIDTH; i++) {
         const float year_c = mean_c + air->current_c[i];
-        const float open_c = year_c + sun * (SEA_SWING_C + ENCLOSED_SWING_C * air->enclosure[i]);
+        const float open_c = year_c + MILD_SEA * max_f(MILD_BELOW_C - year_c, 0) +
+                             sun * (SEA_SWING_C * (1 - air->sine[y] * air->sine[y]) +
+                                    ENCLOSED_SWING_C * air->enclosure[i]);
         /* Ice shuts off the sea's heat in winter, and holds its air at the melting point in summer.
          */
         const float ice = smoothstep_f(PACK_ICE_C + 6, PACK_ICE_C - 6, year_c);
-        const float sea_c = lerp_f(open_c, min_f(land_c, max_f(open_c, 0)), ice);
+        const float sea_c = sun > 0 ? max_f(open_c, min_f(land_c, 0)) : lerp_f(open_c, land_c, ice);
         const float from_land = air->land[i] * land_rate, from_sea = (1 - air->land[i]) / SEA_DAYS;
         t->rate[i] = from_land + from_sea;
-        t->target[i] = (from_land * land_c + from_sea * sea_c) / t->rate[i] - mean_c +
-                       POLEWARD_C_M_S * air->season.poleward[i];
+        t->target[i] = (from_land * land_c + from_sea * sea_c) / t->rate[i] - mean_c;
         t->east[i] = air->season.east[i];
         t->north[i] = air->season.north[i];
     }
@@ -69,7 +73,9 @@ void heat_finish(Circulation *air) {
     for (int half = 0; half < HALVES; half++)
         for (int i = 0; i < GLOBE_CELLS; i++) {
             const float sine = air->sine[i / GLOBE_WIDTH];
-            air->warmth_c[half][i] +=
-                centred_c[i] - year_c[i] + plateau_c_km * (1 - sine * sine) * air->height_km[i];
+            const float wintry =
+                1 + strength * clamp_f(half == NORTHERN ? -2 * sine : 2 * sine, -1, 1);
+            air->warmth_c[half][i] += wintry * (centred_c[i] - year_c[i]) +
+                                      plateau_c_km * (1 - sine * sine) * air->height_km[i];
         }
 }

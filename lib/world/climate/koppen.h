@@ -36,7 +36,7 @@ extern const ClassLabel KOPPEN_LABELS[KOPPENS];
 
 SIMD_INLINE float koppen_driest_month_mm(Seasons year) {
     const float dry = min_f(year.rain_summer_m_yr, year.rain_winter_m_yr);
-    return 0.6F * (1000.0F / 12) * dry * dry / max_f(seasons_rain_m_yr(year), 1e-9F);
+    return 0.7F * (1000.0F / 12) * dry * sqrtf(dry / max_f(seasons_rain_m_yr(year), 1e-9F));
 }
 
 /* Less rain than this makes a steppe, and less than half of it a desert. */

@@ -26,8 +26,8 @@ enum { RAYS = 16, MAX_STEPS = 40 };
 #define SMALL_INLAND_HUMIDITY 0.55F
 #define LARGE_INLAND_HUMIDITY 0.95F
 #define SMALL_STORM_RAIN 0.04F
-#define LARGE_STORM_RAIN 0.4F
-#define LARGE_FROM_KM 1500.0
+#define LARGE_STORM_RAIN 0.6F
+#define LARGE_FROM_KM 1000.0
 
 typedef struct {
     const ClimateOptions *options;
@@ -194,12 +194,16 @@ static Status blow(const Rays *air, Weather *weather) {
     return OK;
 }
 
+float moisture_largeness(const Frame *lattice) {
+    return (float)fmin(sqrt((double)frame_cells(lattice)) * lattice->cell_m / 1000 / LARGE_FROM_KM,
+                       1);
+}
+
 Status moisture_rain(const ClimateOptions *options, const AirGround *ground, const float *barriers,
                      Weather *weather) {
     Pool pool = {0};
     const int64_t cells = frame_cells(&ground->lattice);
-    const double size_km = sqrt((double)cells) * ground->lattice.cell_m / 1000;
-    const float large = (float)fmin(size_km / LARGE_FROM_KM, 1);
+    const float large = moisture_largeness(&ground->lattice);
     const Rays air = {options,
                       ground,
                       barriers,

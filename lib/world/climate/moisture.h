@@ -10,6 +10,9 @@ typedef struct {
     float *rain[HALVES];                 /* level ground beside an upwind sea gets about 1 */
 } Weather;
 
+/* From 0 for a small island to 1 for a map whose ranges the circulation sees. */
+float moisture_largeness(const Frame *lattice);
+
 /* Finds the rain from the wind. `barriers` is the ground's height. */
 Status moisture_rain(const ClimateOptions *options, const AirGround *ground, const float *barriers,
                      Weather *weather);

@@ -5,7 +5,6 @@
 #include "grid/frame.h"
 
 #define EARTH_TILT_DEG 23.44
-#define EARTH_BARRIER_M 2400.0
 #define EARTH_KM_PER_DEGREE 111.2
 
 typedef struct {
@@ -30,6 +29,8 @@ typedef struct {
         .spin = 1, .lapse_c_km = 6.5, .rain_m_yr = NAN, .wind_from_deg = NAN, .barrier_m = NAN,    \
         .shadow_km = NAN, .lift_km = NAN, .weather_km = NAN, .seed = 1,                            \
     }
+
+double climate_usual_barrier_m(const Frame *frame);
 
 /* Replaces each NaN but the rain's and the wind's with what suits the world's size. */
 void climate_settle(ClimateOptions *options, const Frame *frame);

@@ -51,7 +51,7 @@ static float surrounding_land(const AirGround *ground) {
     for (int64_t i = 0; i < cells; i++)
         sum += ground->land[i];
     const float share = (float)(sum / (double)cells);
-    return lerp_f(USUAL_LAND, INLAND_LAND, share * share * share);
+    return lerp_f(USUAL_LAND, INLAND_LAND, smoothstep_f(0.7F, 1, share));
 }
 
 typedef struct {
@@ -74,6 +74,8 @@ void placing_lay(const AirGround *ground, Circulation *globe) {
     const Stretch columns = columns_of(ground), rows = rows_of(ground);
     const double fade_cells = clamp_d(columns.length / 2, 1e-3, FARTHEST_EDGE_CELLS);
     const float around = surrounding_land(ground), most_trust = (float)fmin(columns.length, 1);
+    const float steepening =
+        (float)(climate_usual_barrier_m(&ground->lattice) / globe->options->barrier_m);
     PARALLEL_FOR(y, 0, GLOBE_HEIGHT, frame_cells(&ground->lattice)) {
         const Cover down = cover_of(rows, ground->lattice.height, (int)y);
         for (int x = 0; x < GLOBE_WIDTH; x++) {
@@ -85,7 +87,8 @@ void placing_lay(const AirGround *ground, Circulation *globe) {
                 y * GLOBE_WIDTH + (globe->options->spin < 0 ? GLOBE_WIDTH - 1 - x : x);
             globe->land[i] = lerp_f(around, means.land, trust);
             globe->height_km[i] = trust * trust * means.height_km;
-            globe->crest_km[i] = trust * trust * sqrtf(means.square_km2);
+            globe->crest_km[i] =
+                min_f(trust * trust * steepening * sqrtf(means.square_km2), HIGHEST_KM);
         }
     }
 }

@@ -2,23 +2,24 @@
  * low in summer and a high in winter, which makes monsoons. */
 #include "world/climate/circulation.h"
 
-#define BELT_WIND_M_S 5.69F
-#define BELT_SHIFT_DEG 8.45F /* over open sea, at a solstice */
-#define LAND_PULL_DEG (-14.5F)
-#define PLATEAU_PULL_DEG_KM 20.3F
-#define PULL_STIRRING_M_S 9.84F
-#define PULL_DRIFT_M_S 6.44F
-#define PULL_REACH_DEG 46.2F
-#define LOW_M_S 7.73F
-#define PLATEAU_LOW_KM 1.11F
-#define HIGH_M_S 0.846F
-#define PRESSURE_STIRRING_M_S 21.2F
-#define PRESSURE_DRIFT_M_S (-3.29F)
-#define MONSOON_DEG 29.8F
-#define MONSOON_HALF_DEG 48.3F
-#define FRICTION 0.36F /* over the Coriolis parameter at a pole */
-#define WINTER_HIGH 0.213F
-#define ROUGHNESS 0.449F
+#define PLATEAU_FROM_KM 2.0F
+#define LEE_DRIFT_M_S 1.54F
+#define LEE_STIRRING_M_S 4.0F
+#define BELT_WIND_M_S 6.0F
+#define BELT_SHIFT_DEG 4.59F /* over open sea, at a solstice */
+#define PLATEAU_PULL_DEG_KM 29.1F
+#define PULL_STIRRING_M_S 12.0F
+#define PULL_DRIFT_M_S 3.4F
+#define PULL_REACH_DEG 45.0F
+#define LOW_M_S 5.58F
+#define PLATEAU_LOW_KM 2.71F
+#define HIGH_M_S 0.344F
+#define PRESSURE_STIRRING_M_S 25.0F
+#define FRICTION 0.6F /* over the Coriolis parameter at a pole */
+#define WINTER_HIGH 0.141F
+#define ROUGHNESS 0.5F
+
+enum { LEE_CELLS = 2 }; /* the air starts to sink this far east of a crest */
 
 /* Spreads the transport's target over about 1000 km. */
 static void spread(Circulation *air, float stirring_m_s, float drift_m_s, float *result) {
@@ -31,20 +32,22 @@ static void spread(Circulation *air, float stirring_m_s, float drift_m_s, float 
 void winds_prepare(Circulation *air) {
     float *target = air->transport.target;
     for (int i = 0; i < GLOBE_CELLS; i++)
-        target[i] =
-            LAND_PULL_DEG * air->land[i] + PLATEAU_PULL_DEG_KM * min_f(air->height_km[i], 6);
+        target[i] = PLATEAU_PULL_DEG_KM * clamp_f(air->height_km[i] - PLATEAU_FROM_KM, 0, 4);
     spread(air, PULL_STIRRING_M_S, PULL_DRIFT_M_S, air->pull_deg);
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
-        const float heating = LOW_M_S *
-                              belt(fabsf(globe_latitude_deg(y)), MONSOON_DEG, MONSOON_HALF_DEG) *
-                              clamp_f(4 * air->sine[y], -1, 1);
+        const float heating = LOW_M_S * clamp_f(4 * air->sine[y], -1, 1) * globe_breadth((float)y);
         for (int x = 0; x < GLOBE_WIDTH; x++, i++)
             target[i] = heating * (air->land[i] + PLATEAU_LOW_KM * min_f(air->height_km[i], 6));
     }
-    spread(air, PRESSURE_STIRRING_M_S, PRESSURE_DRIFT_M_S, air->low);
+    spread(air, PRESSURE_STIRRING_M_S, 0, air->low);
     for (int i = 0; i < GLOBE_CELLS; i++)
         target[i] = -HIGH_M_S * air->current_c[i] * (1 - air->land[i]);
     spread(air, PRESSURE_STIRRING_M_S, 0, air->high);
+    for (int i = 0; i < GLOBE_CELLS; i++)
+        target[i] = air->crest_km[i - LEE_CELLS + (i % GLOBE_WIDTH < LEE_CELLS ? GLOBE_WIDTH : 0)];
+    spread(air, LEE_STIRRING_M_S, LEE_DRIFT_M_S, air->lee_km);
+    for (int i = 0; i < GLOBE_CELLS; i++)
+        air->lee_km[i] = min_f(air->lee_km[i], 3);
 }
 
 /* The wind at which friction and the Coriolis force balance the pressure's gradient. */
@@ -66,10 +69,6 @@ static void blow_round_pressure(Circulation *air) {
             s->poleward[i] = poleward * s->north[i];
         }
     }
-    globe_gradient(s->east, rise_east, pressure);
-    globe_gradient(s->north, pressure, rise_north);
-    for (int i = 0; i < GLOBE_CELLS; i++)
-        s->inflow[i] = -rise_east[i] - rise_north[i];
 }
 
 static void add_belts(Circulation *air) {
