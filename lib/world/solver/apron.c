@@ -78,8 +78,9 @@ Status apron_lay(Site *site) {
     *frame = landmass_window(home->data->frame, mass, 0);
     frame->width += apron[1] + apron[3];
     frame->height += apron[0] + apron[2];
-    frame->world_width += apron[1] + apron[3];
-    frame->world_height += apron[0] + apron[2];
+    frame->column -= apron[3];
+    frame->row -= apron[0];
+    site->data.rock_frame = home->data->rock_frame;
     uint8_t *land = POOL_ARRAY(&site->pool, uint8_t, frame_cells(frame));
     TRY(pool_status(&site->pool));
     copy_in(site, home->data->land, land, 1);

@@ -77,7 +77,7 @@ Status level_load_water(Level *level, const Problem *problem, const Landmass *bo
     const Frame *frame = problem->data->frame;
     *level = (Level){.problem = problem,
                      .mass = box,
-                     .column = wrap_i64(frame->column + box->column, frame->world_width),
+                     .column = frame_wrap_column(frame, frame->column + box->column),
                      .row = frame->row + box->row,
                      .scale_x = 1,
                      .scale_y = 1};

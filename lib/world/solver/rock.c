@@ -77,11 +77,11 @@ static Level rock_view(const Level *level, Frame *frame) {
     Level view = *level;
     *frame = *data->frame;
     if (level->depth == 0 && data->rock_frame) {
-        view.scale_x = (double)data->rock_frame->width / (double)frame->width;
-        view.scale_y = (double)data->rock_frame->height / (double)frame->height;
+        view.scale_x = (double)data->rock_frame->width / (double)frame->world_width;
+        view.scale_y = (double)data->rock_frame->height / (double)frame->world_height;
         *frame = *data->rock_frame;
-        view.column = wrap_i64(frame->column + (int64_t)(view.scale_x * (double)level->column),
-                               frame->world_width);
+        view.column = frame_wrap_column(frame, frame->column +
+                                                   (int64_t)(view.scale_x * (double)level->column));
         view.row = frame->row + (int64_t)(view.scale_y * (double)level->row);
     }
     return view;

@@ -128,13 +128,16 @@ SIMD_KERNEL(smooth_row,
 }
 
 /* A chart's small cells get more rounds, which leaves it as rough in one part as in another. */
-static float rounds_for(float scale) {
+SIMD_INLINE float rounds_for(float scale) {
     return min_f(lerp_f(1, 1 / max_f(scale * scale, 1e-6F), ROUNDS_PER_AREA), MOST_ROUNDS);
 }
 
-static void weigh_round(const Level *level, int round, Span cells, const float *from, float *to) {
+SIMD_KERNEL(weigh_round,
+            (const float *scale, float round, Span cells, const float *from, float *to),
+            (scale, round, cells, from, to)) {
+    SIMD_LOOP
     for (int64_t i = cells.first; i < cells.end; i++)
-        to[i] = lerp_f(from[i], to[i], clamp_f(rounds_for(level->scale[i]) - (float)round, 0, 1));
+        to[i] = lerp_f(from[i], to[i], clamp_f(rounds_for(scale[i]) - round, 0, 1));
 }
 
 static int count_rounds(const Level *level) {
@@ -158,7 +161,7 @@ void surface_smooth(Level *level, float strength) {
         PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
             smooth_row(level, strength, lattice_row(lattice, y), from, to);
             if (level->scale)
-                weigh_round(level, step / 2, lattice_row(lattice, y), from, to);
+                weigh_round(level->scale, (float)(step >> 1), lattice_row(lattice, y), from, to);
         }
     }
     level_keep_drained(level);
