@@ -3,10 +3,9 @@
 #include "flow/smooth.h"
 
 #include "base/parallel.h"
-#include "field/chart.h"
 #include "field/histogram.h"
 #include "flow/lattice.h"
-#include "grid/bilinear.h"
+#include "flow/smooth_globe.h"
 
 #define STEP_VARIANCE 0.4 /* in cells squared; the pattern of a chessboard grows past 0.75 */
 #define EDGE_QUANTILE 0.8 /* of the land's breaks of slope */
@@ -14,6 +13,7 @@
 #define SAMPLED_CELLS 2e6
 
 enum { LINES = 4, LINE_BITS = 4 };
+enum { MERIDIAN = 2 }; /* the one line that has its true length all over a sphere */
 
 /* A cell's code: bit k says that line k is all land, and the bits above them hold its receiver. */
 enum { NO_RECEIVER = NEIGHBOURS, LEVEL };
@@ -22,18 +22,12 @@ typedef struct {
     Lattice lattice;
     float *height[2];
     uint8_t *codes;
-    Vec2f (*reaches)[NEIGHBOURS]; /* on a sphere: the points, from a cell of each row, that stand in
-                                     for its neighbours */
     Pool pool;
 } Smoothing;
 
 SIMD_KERNEL(encode,
-            (const float *z, const uint8_t *kind, int64_t stride, int64_t count, float breadth,
-             uint8_t *codes),
-            (z, kind, stride, count, breadth, codes)) {
-    float nearness[NEIGHBOURS];
-    for (int k = 0; k < NEIGHBOURS; k++)
-        nearness[k] = breadth < 1 ? 1 / neighbour_distance(k, breadth) : neighbour_nearness(k);
+            (const float *z, const uint8_t *kind, int64_t stride, int64_t count, uint8_t *codes),
+            (z, kind, stride, count, codes)) {
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         int32_t receiver = NO_RECEIVER, lines = 0;
@@ -41,7 +35,7 @@ SIMD_KERNEL(encode,
         UNROLLED
         for (int k = 0; k < NEIGHBOURS; k++) {
             const int64_t to = neighbour_offset(k, stride);
-            const float fall = (z[i] - z[i + to]) * nearness[k];
+            const float fall = (z[i] - z[i + to]) * neighbour_nearness(k);
             receiver = ((fall == 0) & (receiver == NO_RECEIVER)) ? LEVEL : receiver;
             receiver = fall > steepest ? k : receiver;
             steepest = fall > steepest ? fall : steepest;
@@ -59,31 +53,7 @@ SIMD_INLINE float bend(const float *z, int64_t stride, int k) {
     return ((z[to] - *z) + (z[-to] - *z)) * neighbour_nearness(k);
 }
 
-SIMD_INLINE float flux_of(float bend_m, int k, float per_edge) {
-    const float edges = bend_m * per_edge;
-    return (k & 1 ? SQRT2_F / 4 : 1) * bend_m / (1 + edges * edges);
-}
-
 /* Two cells that must keep their order each keep to their own side of the height half way. */
-SIMD_INLINE float moved_by(const float *z, const uint8_t *codes, int64_t stride, float rate,
-                           float change) {
-    const int32_t code = *codes;
-    float below = -WALL_HEIGHT, above = WALL_HEIGHT;
-    UNROLLED
-    for (int k = 0; k < NEIGHBOURS; k++) {
-        const int64_t at = neighbour_offset(k, stride);
-        const int32_t theirs = codes[at] >> LINE_BITS;
-        const float other = z[at];
-        const bool is_donor = (theirs == (k ^ 4)) | ((theirs == LEVEL) & (other >= *z));
-        below = code >> LINE_BITS == k ? other : below;
-        above = is_donor ? min_f(other, above) : above;
-    }
-    const float moved =
-        *z + clamp_f(rate * change, GAP_SHARE * (below - *z), GAP_SHARE * (above - *z));
-    const bool keeps_order = (moved > (*z + below) / 2) & (moved < (*z + above) / 2 || moved < *z);
-    return (keeps_order & (change != 0)) ? moved : *z;
-}
-
 SIMD_KERNEL(relax,
             (const float *z, const uint8_t *codes, int64_t stride, int64_t count, float rate,
              float per_edge, float *next),
@@ -91,67 +61,27 @@ SIMD_KERNEL(relax,
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const int32_t code = codes[i];
-        float change = 0;
+        float change = 0, below = -WALL_HEIGHT, above = WALL_HEIGHT;
         UNROLLED
         for (int k = 0; k < LINES; k++) {
-            const float flux = flux_of(bend(z + i, stride, k), k, per_edge);
+            const float b = bend(z + i, stride, k), edges = b * per_edge;
+            const float flux = (k & 1 ? SQRT2_F / 4 : 1) * b / (1 + edges * edges);
             change += code & 1 << k ? flux : 0;
         }
-        next[i] = moved_by(z + i, codes + i, stride, rate, change);
-    }
-}
-
-/* Those that it would have if its cell were square, along great circles. */
-static Status find_reaches(Smoothing *s, const Frame *frame) {
-    s->reaches = pool_take(&s->pool, frame->height, sizeof *s->reaches);
-    TRY(pool_status(&s->pool));
-    for (int64_t y = 0; y < frame->height; y++) {
-        const Chart chart = chart_about(frame, sphere_direction_at(frame, (Vec3){0, (double)y, 0}),
-                                        frame_of_world(1, 1, frame->cell_m, false));
+        UNROLLED
         for (int k = 0; k < NEIGHBOURS; k++) {
-            const Vec2 step = {neighbour_east(k), neighbour_south(k)};
-            const Vec3 at = sphere_point(frame, chart_direction(&chart, step));
-            s->reaches[y][k] = (Vec2f){(float)seam_offset(0, at.x, frame_turn_cells(frame)),
-                                       (float)(at.y - (double)y)};
+            const int64_t at = i + neighbour_offset(k, stride);
+            const int32_t theirs = codes[at] >> LINE_BITS;
+            const float other = z[at];
+            const bool is_donor = (theirs == (k ^ 4)) | ((theirs == LEVEL) & (other >= z[i]));
+            below = code >> LINE_BITS == k ? other : below;
+            above = is_donor ? min_f(other, above) : above;
         }
-    }
-    return OK;
-}
-
-/* How much higher than a cell the ground is at one of those points; NaN if that is off the land. */
-SIMD_INLINE float rise_to(const Smoothing *s, const float *z, int64_t x, int64_t y, int k) {
-    const Lattice *lattice = &s->lattice;
-    const Vec2f to = s->reaches[y][k];
-    const int32_t east = floor_i32(to.x), south = floor_i32(to.y);
-    const int64_t top = clamp_i64(y + south, 0, lattice->height - 1);
-    const int64_t down = y + south == top && top + 1 < lattice->height ? lattice->stride : 0;
-    const int64_t at =
-        lattice_at(lattice, extend_i64(x + east, lattice->width, lattice->wrap), top);
-    const uint8_t *kind = lattice->kind + at;
-    const float own = z[lattice_at(lattice, x, y)];
-    return kind[0] & kind[1] & kind[down] & kind[down + 1] & CELL_FREE
-               ? bilerp_f(z[at] - own, z[at + 1] - own, z[at + down] - own, z[at + down + 1] - own,
-                          to.x - (float)east, to.y - (float)south)
-               : NAN;
-}
-
-/* NaN if the line is not all land. */
-SIMD_INLINE float bend_on_globe(const Smoothing *s, const float *z, int64_t x, int64_t y, int k) {
-    return (rise_to(s, z, x, y, k) + rise_to(s, z, x, y, k ^ 4)) * neighbour_nearness(k);
-}
-
-static void relax_on_globe(const Smoothing *s, const float *z, int64_t y, float rate,
-                           float per_edge, float *next) {
-    const int64_t start = lattice_at(&s->lattice, 0, y);
-    for (Span row = lattice_row(&s->lattice, y); row.first < row.end; row.first++) {
-        const int64_t i = row.first;
-        float change = 0;
-        for (int k = 0; k < LINES; k++) {
-            const float bend_m = s->codes[i] & 1 << k ? bend_on_globe(s, z, i - start, y, k) : NAN;
-            change += isnan(bend_m) ? 0 : flux_of(bend_m, k, per_edge);
-        }
-        next[i] =
-            change != 0 ? moved_by(z + i, s->codes + i, s->lattice.stride, rate, change) : z[i];
+        const float moved =
+            z[i] + clamp_f(rate * change, GAP_SHARE * (below - z[i]), GAP_SHARE * (above - z[i]));
+        const bool keeps_order =
+            (moved > (z[i] + below) / 2) & (moved < (z[i] + above) / 2 || moved < z[i]);
+        next[i] = (keeps_order & (change != 0)) ? moved : z[i];
     }
 }
 
@@ -176,7 +106,7 @@ static void load(Smoothing *s, const float *height, const uint8_t *land) {
     PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
         const Span row = lattice_row(lattice, y);
         encode(s->height[0] + row.first, lattice->kind + row.first, lattice->stride,
-               row.end - row.first, lattice_breadth(lattice, row.first), s->codes + row.first);
+               row.end - row.first, s->codes + row.first);
     }
     lattice_mirror(lattice, s->codes, 1);
 }
@@ -205,27 +135,33 @@ static Status usual_bend(Smoothing *s, double *bend_m) {
     for (int64_t y = 0; y < s->lattice.height;
          y += 1 + (int64_t)((double)s->lattice.size / SAMPLED_CELLS)) {
         const Span row = lattice_row(&s->lattice, y);
-        const int64_t start = lattice_at(&s->lattice, 0, y);
-        const int64_t step = nearest_i64(1 / lattice_breadth(&s->lattice, start));
+        const int64_t step =
+            nearest_i64(1 / lattice_breadth(&s->lattice, lattice_at(&s->lattice, 0, y)));
         for (int64_t i = row.first; i < row.end; i += step)
-            for (int k = 0; k < LINES; k++) {
-                const float size_m = !(s->codes[i] & 1 << k) ? NAN
-                                     : s->reaches ? bend_on_globe(s, s->height[0], i - start, y, k)
-                                                  : bend(s->height[0] + i, s->lattice.stride, k);
-                if (!isnan(size_m))
-                    bends->counts[histogram_bin(fabsf(size_m))]++;
-            }
+            for (int k = 0; k < LINES; k++)
+                if (s->codes[i] & 1 << k && (!s->lattice.breadth || k == MERIDIAN))
+                    bends->counts[histogram_bin(
+                        fabsf(bend(s->height[0] + i, s->lattice.stride, k)))]++;
     }
     *bend_m = fmax(histogram_quantile(bends, EDGE_QUANTILE), 0);
     return OK;
+}
+
+static Status run_on_globe(Smoothing *s, const Frame *frame, const SmoothGround *ground,
+                           const SmoothOptions *options, float *result) {
+    uint8_t *may_move = POOL_ARRAY(&s->pool, uint8_t, frame_cells(frame));
+    TRY(pool_status(&s->pool));
+    PARALLEL_FOR(y, 0, frame->height, s->lattice.size)
+        for (int64_t x = 0; x < frame->width; x++)
+            may_move[y * frame->width + x] =
+                s->codes[lattice_at(&s->lattice, x, y)] % (1 << LINE_BITS) != 0;
+    return smooth_globe(frame, ground, *options, may_move, result);
 }
 
 static Status run(Smoothing *s, const Frame *frame, const SmoothGround *ground,
                   SmoothOptions *options, float *result) {
     const Lattice *lattice = &s->lattice;
     TRY(lattice_of_frame(&s->lattice, frame, &s->pool));
-    if (frame->sphere)
-        TRY(find_reaches(s, frame));
     s->height[0] = POOL_ARRAY(&s->pool, float, lattice->size);
     s->height[1] = POOL_ARRAY(&s->pool, float, lattice->size);
     s->codes = POOL_ARRAY(&s->pool, uint8_t, lattice->size);
@@ -237,6 +173,8 @@ static Status run(Smoothing *s, const Frame *frame, const SmoothGround *ground,
         TRY(usual_bend(s, &bend_m));
         options->edge_slope = bend_m / frame->cell_m;
     }
+    if (frame->sphere)
+        return run_on_globe(s, frame, ground, options, result);
     const double radius = options->radius_m / frame->cell_m;
     const int64_t steps =
         options->edge_slope > 0 ? (int64_t)ceil(radius * radius / STEP_VARIANCE) : 0;
@@ -246,12 +184,8 @@ static Status run(Smoothing *s, const Frame *frame, const SmoothGround *ground,
         float *to = s->height[1 - step % 2];
         PARALLEL_FOR(y, 0, lattice->height, lattice->size) {
             const Span row = lattice_row(lattice, y);
-            const float rate = (float)(radius * radius / (double)steps / 3);
-            if (frame->sphere)
-                relax_on_globe(s, from, y, rate, per_edge, to);
-            else
-                relax(from + row.first, s->codes + row.first, lattice->stride, row.end - row.first,
-                      rate, per_edge, to + row.first);
+            relax(from + row.first, s->codes + row.first, lattice->stride, row.end - row.first,
+                  (float)(radius * radius / (double)steps / 3), per_edge, to + row.first);
         }
         lattice_mirror(lattice, to, sizeof *to);
     }

@@ -20,7 +20,8 @@ typedef struct {
 } SmoothGround;
 
 /* Each land cell stays above the neighbour that it fell to most steeply. The sea, no-data and
- * level ground stay as they are, and so do lakes and drawn rivers, with their banks. */
+ * level ground stay as they are, and so do lakes and drawn rivers, with their banks. On a sphere
+ * the first holds in each chart, and the map gets no new hollow. */
 Status smooth_ground(const Frame *frame, const SmoothGround *ground, SmoothOptions *options,
                      float *result);
 
