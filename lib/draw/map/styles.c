@@ -24,7 +24,7 @@ static const Palette PALETTES[] = {
 #define DARKEST_FLOOR 0.55F /* or the edge of a shelf would look like its shadow */
 #define SNOWLESS_TOP 0.87F  /* of the ramp: on a map of a wide land, only ice is white */
 #define ICE_SHADING 0.55F   /* snow lights its own shadows */
-#define ORBIT_SHADING 0.6F  /* of a generalised surface: from afar, ranges are faint */
+#define ORBIT_SHADING 0.5F  /* of a generalised surface: from afar, ranges are faint */
 
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     Color color = color_mix(color_hex(0x5b7a3c), color_hex(0x3d5a33), share_of_top * 4);

@@ -202,3 +202,23 @@ END
     refuses 'centre_deg: needs the projection' draw flat.grid '{"layers": [{"style": "relief", "centre_deg": [0, 0]}]}'
     refuses 'a latitude is from' draw flat.grid '{"layers": [{"style": "relief", "projection": "orthographic", "centre_deg": [0, 120]}]}'
 }
+
+@test "of two like valleys, the wet one has the wider river, and a desert's has a dashed brown bed" {
+    valleys() {
+        grid 200 90 1000 'height = 5 + x / 500 + abs(abs(y - 45000) - 22500) / 40' "rain = y > 45000 ? 2 : $1" "evaporation = $2" |
+            graben rivers --quiet --table rivers.table >valleys.grid
+        draw valleys.grid '{"size_px": 400, "layers": [{"style": "relief", "rivers": false}, {"style": "relief", "name": "'"$3"'"}]}' --rivers rivers.table
+        mv "maps/$3.png" "$3.png"
+        cp maps/relief.png "$3-bare.png"
+    }
+    valleys 0.5 0.2 damp
+    valleys 0.01 2 desert
+    pixels <<'END'
+ink = {name: (load(name + ".png") - load(name + "-bare.png"))[:, 10:120] for name in ("damp", "desert")}
+wet, damp, dry = ink["damp"][35:55], ink["damp"][125:145], ink["desert"][125:145]
+assert np.abs(wet).sum() > 1.3 * np.abs(damp).sum() > 0 and damp[..., 2].sum() > 0 > damp[..., 0].sum()
+assert dry[..., 1].sum() < 0 and dry[..., 2].sum() < 0, dry.sum((0, 1))
+along = np.abs(dry).sum((0, 2))
+assert 0.3 < (along > along.max() / 3).mean() < 0.9
+END
+}
