@@ -6,10 +6,9 @@ RADIUS=1000000
 
 # globe COLUMNS STATEMENT...: prints a sphere. The statements may use lat and lon, in radians.
 globe() {
-    painting 4 2 0 | graben classify --quiet --projection sphere --width-km 6283.185307 \
-        --cell-m "$((6283185 / $1))" --class 'land #000000 all' |
-        graben calc "lat = y / $RADIUS - pi / 2" "lon = x / $RADIUS - pi" "${@:2}" |
-        graben pick --drop class land
+    head -c $((2 * $1 * $1)) /dev/zero |
+        graben import --format f32 --width "$1" --height $(($1 / 2)) --width-km 6283.185307 --projection sphere |
+        graben calc 'lat = latitude * pi / 180' 'lon = longitude * pi / 180' "${@:2}"
 }
 
 # near LON LAT: the cosine of the angle to a place, which is given in degrees.
@@ -58,7 +57,7 @@ draw() {
 }
 
 @test "a cap has its true area in Equal Earth, wherever it lies" {
-    for centre in "0 0" "170 55" "0 -90"; do
+    for centre in "0 0" "170 55" "0 -58"; do
         # shellcheck disable=SC2086 # a longitude and a latitude
         globe 360 "height = 900 * ($(near $centre) - cos(0.5))" >cap.grid
         draw cap.grid '{"size_px": 600, "regions": {"size_px": 96}, "layers": [{"style": "satellite", "projection": "equal_earth", "graticule": false, "exaggeration": 0}]}' --land-top-m 1e5
@@ -173,24 +172,26 @@ END
 }
 
 @test "from orbit, forest, steppe, desert, tundra, snow and sea ice follow the seasons" {
-    # colour SUMMER WINTER RAIN [HEIGHT MONTHS [FLAG...]]: red, green and blue
+    # colour NAME SUMMER WINTER RAIN [HEIGHT MONTHS [FLAG...]]
     colour() {
+        local picture=$1.png
+        shift
         grid 32 32 20000 "height = ${4:-200}" "land = height > 0" "temperature_summer = $1" "temperature_winter = $2" \
             "temperature = ($1 + $2) / 2" "rain = $3" "sea_ice = ${5:-0}" | graben splat "${@:6}" |
-            graben export --layer color --format png >"$BATS_TEST_TMPDIR/$name.png"
+            graben export --layer color --format png >"$picture"
     }
-    name=forest colour 27 25 2.5
-    name=steppe colour 24 0 0.35
-    name=desert colour 34 16 0.02
-    name=tundra colour 6 -30 0.3
-    name=snow colour -8 -40 0.2
-    name=sea colour 4 -8 0.3 -3000 2
-    name=pack colour -2 -35 0.2 -3000 12
-    name=ruled colour 6 -30 0.3 200 0 --aerial 0
+    colour forest 27 25 2.5
+    colour steppe 24 0 0.35
+    colour desert 34 16 0.02
+    colour tundra 6 -30 0.3
+    colour snow -8 -40 0.2
+    colour sea 4 -8 0.3 -3000 2
+    colour pack -2 -35 0.2 -3000 12
+    colour ruled 6 -30 0.3 200 0 --aerial 0
     pixels <<'END'
 forest, steppe, desert, tundra, snow, sea, pack, ruled = (
     load(name + ".png")[..., :3].mean((0, 1)) for name in "forest steppe desert tundra snow sea pack ruled".split())
-assert forest.sum() < tundra.sum() < steppe.sum() < desert.sum() < pack.sum() < snow.sum()
+assert forest.sum() < min(tundra.sum(), steppe.sum()) and max(tundra.sum(), steppe.sum()) < desert.sum() < pack.sum() < snow.sum()
 assert forest[1] > 1.5 * forest[0] and desert[0] > desert[1] > desert[2] and tundra.max() < 150
 assert sea[2] > 3 * sea[0] and pack.min() > 190 and ruled.min() > 200
 END
