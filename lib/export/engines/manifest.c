@@ -9,9 +9,7 @@ Triple manifest_triple(EnginePoint point) {
     return triple;
 }
 
-static void begin_with_lattice(Json *json, const Region *region) {
-    double window_m[4];
-    region_window(region, window_m);
+static void begin_with_lattice(Json *json, const Region *region, const double window_m[4]) {
     json_object(json, NULL);
     json_string(json_break(json, 2), "engine", region->engine->name);
     json_integer(json, "size", region->side);
@@ -100,7 +98,9 @@ static void add_tile(Json *json, const Region *region, TileIndex tile) {
 
 void manifest_add(Text *text, const Region *region, const Text *rivers, const Text *roads) {
     Json *json = &(Json){.text = text};
-    begin_with_lattice(json, region);
+    double window_m[4];
+    region_window(region, window_m);
+    begin_with_lattice(json, region, window_m);
     JSON_REALS(json, "heights_m", NULL, region->heights_m[0], region->heights_m[1]);
     add_transform(json, region);
     region->engine->describe(json_break(json, 2), region);
@@ -184,7 +184,7 @@ void manifest_add_plan(Text *text, const Region *region, const Preview *preview,
     double w[4];
     window_to_ask(region, w);
     Json *json = &(Json){.text = text};
-    begin_with_lattice(json, region);
+    begin_with_lattice(json, region, w);
     JSON_REALS(json, "heights_m", JSON_PLAIN, preview->heights_m[0], preview->heights_m[1]);
     json_real(json_break(json, 2), "area_km2", "%.6g", w[2] * w[3] / 1e6);
     json_real(json, "land_km2", "%.6g", preview->land * w[2] * w[3] / 1e6);
