@@ -129,7 +129,7 @@ int main(int argc, char **argv) {
                                NULL};
     local = is_local ? local : local_of(mosaic_frame(table.ground));
     Vec3 *point = points.items, *given = tool_array(points.count, sizeof *given);
-    const SampleTable **tables = tool_array(points.count, sizeof *tables);
+    const SampleTable **tables = tool_array(points.count, sizeof(const SampleTable *));
     for (int64_t i = 0; i < points.count; i++) {
         given[i] = point[i];
         point[i] = local_from_map(&local, given[i]);

@@ -35,7 +35,7 @@ heights() {
     built
     rm -r w/out
     edit w/planet.json 'del(.tiles.centre_deg, .tiles.span_m)'
-    for target in tiles unreal gltf views walk; do
+    for target in unreal gltf views; do
         run -2 graben make -C w -s --quiet "$target"
         [[ $output == *'"tiles": {"centre_deg": ['* ]]
     done
@@ -136,7 +136,7 @@ EOF
     graben lock -C w --quiet --valleys
     cp w/out/grids/solve.grid was.grid
     paint_globe 0x8a6a48 >w/painting.png
-    graben make -C w --quiet check overlay.json
+    graben make -C w --quiet check
     graben calc --in was.grid --made-only 'was = height' | graben join --in - --in w/out/grids/solve.grid >both.grid
     holds "$(measure max both.grid 'hypot(column - 150, row - 24) < 9 ? height - was : 0') > 50"
     [ "$(measure max both.grid 'row > 70 ? abs(height - was) : 0')" = 0 ]

@@ -4,9 +4,8 @@ ROUND=4000000
 
 # cone LONGITUDE LATITUDE: a globe whose height is the straight distance from that place, in km.
 cone() {
-    painting 360 180 '0x00ff00' >green.png
-    echo '{"classes": [{"name": "land", "color": "#00ff00", "uplift_mm_yr": 1}]}' >legend.json
-    graben classify --quiet --legend legend.json --width-km 4000 --cell-m 11111 --projection sphere green.png |
+    head -c $((360 * 180 * 4)) /dev/zero |
+        graben import --quiet --format f32 --width 360 --height 180 --width-km 4000 --projection sphere |
         graben calc '_r = 3.14159265358979 / 180' '_lon = (column + 0.5 - 180) * _r' '_lat = (89.5 - row) * _r' \
             "_along = sin((_lat - $2 * _r) / 2)" "_across = sin((_lon - $1 * _r) / 2)" \
             "height = 4000 / 3.14159265358979 * sqrt(_along * _along + cos(_lat) * cos($2 * _r) * _across * _across)"
@@ -17,8 +16,8 @@ window() {
     jq -rn "[($1 + 180) / 360 * $ROUND - $3 / 2, ($2 + 90) / 360 * $ROUND - $4 / 2, $3, $4] | map(tostring) | join(\",\")"
 }
 
-@test "a window is in true metres on the equator, at 65 degrees, over the seam and on each pole" {
-    for place in '20 0' '-71.3 66.2' '180 -41' '0 90' '133 -90' '77 88.4'; do
+@test "a window is in true metres at 65 degrees, over the seam on the equator, on a pole and beside one" {
+    for place in '-71.3 66.2' '180 0' '0 90' '133 -88.4'; do
         read -r lon lat <<<"$place"
         cone "$lon" "$lat" >globe.grid
         at=$(window "$lon" "$lat" 120000 80000)

@@ -8,7 +8,8 @@ setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     tiny_world w
     painting 16 16 '0x010101 * round(255 * max(0, 1 - hypot(column - 7.5, row - 7.5) / 7))' >w/mound.png
-    edit w/planet.json '.pipeline.erode.rounds = 1 | .tiles = {cell_m: 6, size_m: 3000, window_m: [-780, 1200, 1560, 1380]}
+    edit w/planet.json '.latitude_deg = [46, 48] | .pipeline.climate.rain_m_yr = 1
+        | .pipeline.erode.rounds = 1 | .tiles = {cell_m: 6, size_m: 3000, window_m: [-780, 1200, 1560, 1380]}
         | .sculpt = [{file: "mound.png", window_m: [-60, 1800, 120, 120], range_m: [0, 7]}]'
     graben make -C w -s --quiet scatter surface.grid
     cp -a w/out before
