@@ -189,8 +189,9 @@ KeepPlace keep_place(const Handover *handover, int64_t x, int64_t y) {
 
 KeepRole keep_role(const char *layer) {
     static const char *const SHAPE[] = {"height", "water", "land", KEEP_SCULPT};
-    static const char *const COVER[] = {"color",    "temperature", "rain", "snow", "ice",
-                                        "snowpack", "till",        "lava", "ash"};
+    static const char *const COVER[] = {
+        "color", "temperature",       "rain", "snow", "ice", "snowpack", "till", "lava", "ash",
+        "salt",  "temperature_summer"};
     for (int i = 0; i < COUNT_OF(MIX_LAYERS); i++)
         if (strcmp(layer, MIX_LAYERS[i]) == 0)
             return KEEP_COVER;

@@ -70,7 +70,7 @@ assert np.abs(new - old)[30:-30, 30:-30].max() > 0.5 and bend(new) < 1.5 * bend(
     cd w/out || return
     graben tile @state/tile.args --window-m -600,1500,1200,840 world.grid | graben erode --quiet @state/erode.args |
         graben channel --rivers grids/rivers.table | graben keep --lock ../locks/isle.lock |
-        graben sculpt @state/sculpt-files.args | graben drape --world world.grid temperature rain |
+        graben sculpt @state/sculpt-files.args | graben drape --world world.grid temperature rain temperature_summer |
         graben splat --quiet @state/splat.args --rules ../splat.json | graben keep --stage cover --lock ../locks/isle.lock |
         graben trim | graben crop --window-m 0,1800,600,540 >alone.grid
     IFS=, read -ra names < <(layers alone.grid)
@@ -82,7 +82,7 @@ assert np.abs(new - old)[30:-30, 30:-30].max() > 0.5 and bend(new) < 1.5 * bend(
     tile=tiles/x0_y0
     graben channel --rivers grids/rivers.table $tile/eroded.grid | graben keep --lock ../locks/isle.lock |
         graben sculpt --sculpt 'west=120,south=1800,width=120,height=120,low=0,high=70 ../mound.png' |
-        graben drape --world world.grid temperature rain | graben splat @state/splat.args |
+        graben drape --world world.grid temperature rain temperature_summer | graben splat @state/splat.args |
         graben keep --stage cover --lock ../locks/isle.lock --out whole.grid
     graben scatter --quiet @state/scatter.args --lock ../locks/isle.lock whole.grid >$tile/scatter.txt
     graben hillshade @state/tile-shade.args whole.grid | graben trim >$tile/tile.grid
