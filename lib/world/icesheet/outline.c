@@ -9,6 +9,7 @@
 /* Ground counts as no higher than this. Where only mountains reach the snowline, their ice melts in
  * the valleys, and they have glaciers and no sheet. */
 #define HIGHEST_CRADLE_M 1400.0F
+#define LOWEST_CRADLE_M 500.0F /* nor lower than this, which the least sheet would stand at */
 #define MOST_SURPLUS_M 1000.0F
 #define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
 /* A wide sheet chills the land round it and flows out over it, and a narrow one is warmed. This is
@@ -32,8 +33,9 @@ float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g,
         return MOST_SURPLUS_M;
     const float spare_c =
         balance_c(g->rain_m_yr[cell]) - lerp_f(g->year_c[cell], g->summer_c[cell], (float)(2 / PI));
-    const float surplus_m =
-        spare_c * 1000 / (float)options->lapse_c_km - max_f(g->bed_m[cell] - HIGHEST_CRADLE_M, 0);
+    const float bed_m = g->bed_m[cell];
+    const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km +
+                            clamp_f(bed_m, LOWEST_CRADLE_M, HIGHEST_CRADLE_M) - bed_m;
     return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
 }
 
