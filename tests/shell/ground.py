@@ -115,4 +115,5 @@ def walker(folder: str, tile: str) -> None:
 
 
 CHECKS: dict[str, Any] = {"spacing": spacing, "same_walk": same_walk, "walker": walker}
-CHECKS[sys.argv[1]](*sys.argv[2:])
+if __name__ == "__main__":
+    CHECKS[sys.argv[1]](*sys.argv[2:])

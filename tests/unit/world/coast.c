@@ -4,11 +4,12 @@
 #include "base/hash.h"
 #include "base/numeric.h"
 #include "field/fractal.h"
+#include "grid/sphere.h"
 #include "support/reference.h"
 #include "world/coast/coast.h"
 #include "world/geology/basins.h"
 
-enum { SEEDS = 64 };
+enum { FLAT_SEEDS = 64, SEEDS = FLAT_SEEDS + 24 };
 
 typedef struct {
     Frame frame;
@@ -44,12 +45,17 @@ static void shape(World *world, int threads) {
     assert_succeeds(coast_shape(&world->options, data, &world->report));
 }
 
-/* Ragged land, steep or flat. The seed's bits add a seam, lakes, pins and holes. */
+/* Ragged land, steep or flat. The seed's bits add a seam, lakes, pins and holes, and the last are
+ * spheres. */
 static void make_world(uint32_t seed, World *world) {
     const int64_t least = seed % 5 ? 60 : 1, more = seed % 5 ? 90 : 9;
     world->frame =
         frame_of_world(least + (int64_t)((float)more * random_at(seed, -1, 0)),
                        least + (int64_t)((float)more * random_at(seed, -2, 0)), 20, seed & 1);
+    if (seed >= FLAT_SEEDS) {
+        const int64_t rows = world->frame.height * 2 / 3 + 1;
+        assert_succeeds(sphere_fit(2, 1, 40 * (double)rows, 20, &world->frame));
+    }
     const int64_t cells = world->cells = frame_cells(&world->frame);
     float *height_m = noise_field(&world->frame, seed % 7 ? 70 : 12, seed);
     float *discharge = SCRATCH(float, cells);
@@ -202,12 +208,14 @@ static void the_sea_is_below_zero_and_changed_land_above(void **state) {
 static void the_ground_gains_just_what_the_rivers_bring(void **state) {
     EACH_WORLD(world) {
         World still = *world;
-        still.options.retreat_m = still.options.river_yield_m = 0;
+        still.options.retreat_m = 0;
+        still.options.river_yield_m *= 0x1p-60; /* a sphere's slots are chosen by their loads */
         shape(&still, 1);
         double gain_m3 = 0;
         EACH_CELL(world, cell)
         if (!isnan(still.data.height_m[cell]))
-            gain_m3 += 400 * ((double)world->data.height_m[cell] - still.data.height_m[cell]);
+            gain_m3 += 400 * frame_row_breadth(&world->frame, frame_centre(&world->frame, cell).y) *
+                       ((double)world->data.height_m[cell] - still.data.height_m[cell]);
         const CoastReport *report = &world->report;
         const double supply_m3 = report->cliffs_m3 + report->rivers_m3;
         const double slack_m3 = 1e-4 * supply_m3 + 1e-3 * (double)world->cells; /* floats round */
