@@ -13,5 +13,6 @@ $(BUILD)/bin/graben-export-tiff $(BUILD)/bin/graben-gis: private LIBRARIES += -l
 $(BUILD)/bin/graben-gis: $(call objects,$(GIS_FOLDER_SOURCES))
 $(BUILD)/bin/graben-import-tiff: $(call objects,$(IMPORT_SOURCES))
 $(BUILD)/bin/graben-import-tiff: private LIBRARIES += $(filter -L% -lOpenEXRCore%,$(shell pkg-config --libs OpenEXR))
+$(BUILD)/obj/tools/gis/% $(BUILD)/lint/tools/gis/% \
 $(BUILD)/obj/lib/formats/gdal/% $(BUILD)/lint/lib/formats/gdal/% $(BUILD)/obj/lib/formats/openexr/% $(BUILD)/lint/lib/formats/openexr/%: \
 	private LANGUAGE += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I gdal OpenEXR))

@@ -7,7 +7,9 @@
 #include "cli/export/exporter.h"
 #include "cli/system.h"
 #include "export/engines/layout.h"
+#include "formats/crs.h"
 #include "formats/geotiff/geotiff.h"
+#include "gis/seam.h"
 #include "gis/sheets.h"
 
 static const char *out, *checked, *source;
@@ -41,6 +43,21 @@ static void write_sheet(const GisSheet *sheet, void *context) {
     bundle_put_written(sheet->name);
 }
 
+/* Writes the planet's own coordinate system, and says what it is for. */
+static const char *put_planet(const Frame *globe) {
+    const double radius_m = crs_radius_m(globe);
+    Text *prj = tool_array(1, sizeof *prj);
+    text_add(prj,
+             "GEOGCS[\"Planet\",DATUM[\"Planet\",SPHEROID[\"Planet\",%.9g,0]],"
+             "PRIMEM[\"Reference meridian\",0],UNIT[\"degree\",0.0174532925199433]]",
+             radius_m);
+    bundle_put_text("planet.prj", prj);
+    return tool_format(
+        "The planet is a sphere of radius %.9g m, and a GIS takes it for the Earth.\r\n"
+        "Multiply the lengths that it measures by %.6g, or give the layers planet.prj.\r\n",
+        radius_m, radius_m / CRS_EARTH_RADIUS_M);
+}
+
 static void write_note(const GisGround *ground) {
     const Frame *frame = &ground->grid->frame;
     double t[6], w[4];
@@ -52,11 +69,12 @@ static void write_note(const GisGround *ground) {
         "GeoTIFFs of %lld x %lld cells of %.10g m. Open them as they are.\r\n\r\n"
         "  Coordinate system   %.60s\r\n  North-west corner   %.12g, %.12g\r\n"
         "  A sample            is an area, and its value is the centre's\r\n"
-        "  No data             NaN\r\n  Heights             metres, with the sea at 0\r\n\r\n%s"
+        "  No data             NaN\r\n  Heights             metres, with the sea at 0\r\n\r\n%s%s"
         "graben check on this folder verifies it.\r\n",
         (long long)frame->width, (long long)frame->height, frame->cell_m,
-        frame->crs ? frame->crs : "local: metres east and north of the south-west corner", t[0],
-        t[3],
+        frame->crs ? crs_of_frame(frame, &(CrsRoom){0})
+                   : "local: metres east and north of the south-west corner",
+        t[0], t[3], frame->sphere ? put_planet(frame) : "",
         ground->tiles ? "detail/ has the finer tiles, and a VRT that joins those of each layer.\r\n"
                       : "");
     bundle_put_text(BUNDLE_NOTE, note);
@@ -66,6 +84,8 @@ static void write_note(const GisGround *ground) {
     json_real(json, "spacing_m", JSON_PLAIN, frame->cell_m);
     json_reals(json, "window_m", JSON_PLAIN, w, 4);
     json_string(json_break(json, 2), "unit", "m");
+    if (frame->sphere)
+        json_real(json, "radius_m", "%.9g", crs_radius_m(frame));
     json_object(json_break(json, 2), "world_to_map");
     json_raw(json, "from", "[\"east_m\", \"north_m\"]");
     JSON_REALS(json, "east_m", NULL, 1, 0, 0);
@@ -86,10 +106,12 @@ static void write_folder(const char *path) {
     bundle_open(out, "gis");
     gis_each_sheet(&ground, &layers, write_sheet, NULL);
     gis_put_mosaics(&ground, &layers);
-    for (int i = 0; i < COUNT_OF(vectors); i++)
-        if (exporter_find(path, vectors[i]))
-            bundle_put_text(vectors[i],
-                            read_file(exporter_find(path, vectors[i]), PICTURE_MAX_FILE_BYTES));
+    for (int i = 0; i < COUNT_OF(vectors); i++) {
+        const char *found = exporter_find(path, vectors[i]);
+        const Text *file = found ? read_file(found, PICTURE_MAX_FILE_BYTES) : NULL;
+        if (file)
+            bundle_put_text(vectors[i], ground.grid->frame.sphere ? seam_cut(file) : file);
+    }
     write_note(&ground);
     bundle_close();
     if (named.failed)

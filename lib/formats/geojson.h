@@ -6,20 +6,24 @@
 #include "formats/crs.h"
 #include "grid/cells.h"
 
-/* The caller may add members of its own between these two. With no `crs`, a GIS would take
- * the positions for degrees. */
+/* The caller may add members of its own between these two. With no `crs`, a GIS takes the
+ * positions for degrees, as a sphere's are. */
 static inline void geojson_begin(Json *json) {
     json_object(json, NULL);
     json_string(json, "type", "FeatureCollection");
 }
 
 static inline void geojson_begin_features(Json *json, const Frame *frame) {
-    json_object(json, "crs");
-    json_string(json, "type", "name");
-    json_object(json, "properties");
-    json_string(json, "name", crs_of_frame(frame));
-    json_end(json);
-    json_end(json);
+    if (frame->sphere) {
+        json_real(json, "radius_m", "%.9g", crs_radius_m(frame));
+    } else {
+        json_object(json, "crs");
+        json_string(json, "type", "name");
+        json_object(json, "properties");
+        json_string(json, "name", crs_of_frame(frame, &(CrsRoom){0}));
+        json_end(json);
+        json_end(json);
+    }
     json_array(json, "features");
 }
 

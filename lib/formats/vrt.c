@@ -54,13 +54,15 @@ static void add_band(Text *xml, const Grid *grid, const Layer *layer, int band, 
 static void start_dataset(Text *xml, const Frame *frame) {
     text_add(xml, "<VRTDataset rasterXSize=\"%lld\" rasterYSize=\"%lld\">\n",
              (long long)frame->width, (long long)frame->height);
-    add_element(xml, "  ", "SRS", crs_of_frame(frame));
+    add_element(xml, "  ", "SRS", crs_of_frame(frame, &(CrsRoom){0}));
     double transform[6];
     frame_geotransform(frame, transform);
     for (int i = 0; i < 6; i++)
         text_add(xml, i ? ", %s" : "  <GeoTransform>%s", digits_of_double(transform[i]).text);
-    text_add(xml,
-             "</GeoTransform>\n  <Metadata><MDI key=\"AREA_OR_POINT\">Area</MDI></Metadata>\n");
+    text_add(xml, "</GeoTransform>\n  <Metadata><MDI key=\"AREA_OR_POINT\">Area</MDI>");
+    if (crs_radius_m(frame) > 0)
+        text_add(xml, "<MDI key=\"" CRS_RADIUS_ITEM "\">%.15g</MDI>", crs_radius_m(frame));
+    text_add(xml, "</Metadata>\n");
 }
 
 void vrt_format(Text *xml, const Grid *grid, const Layer *layers, int count, const char *path) {

@@ -152,7 +152,7 @@ Status crs_add_geotiff(const Frame *frame, Text *file) {
     gdal_start();
     char path[64];
     snprintf(path, sizeof path, "/vsimem/place-%p.tif", (void *)file);
-    OGRSpatialReferenceH system = frame->crs ? crs_parse(frame->crs) : NULL;
+    OGRSpatialReferenceH system = crs_parse(crs_of_frame(frame, &(CrsRoom){0}));
     system = system ? system : crs_parse(CRS_WORLD_METRES);
     GDALDatasetH model = GDALCreate(GDALGetDriverByName("GTiff"), path, 1, 1, 1, GDT_Byte, NULL);
     double transform[6];

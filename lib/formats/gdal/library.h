@@ -19,6 +19,9 @@ OGRSpatialReferenceH crs_parse(const char *crs);
 /* "EPSG:n", "EPSG:n+vertical" or a line of WKT, in `pool`. */
 const char *crs_text(OGRSpatialReferenceH system, Pool *pool);
 
+/* That of a file which graben wrote of a sphere or its chart, in `pool`; else NULL. */
+const char *crs_on_own_planet(GDALDatasetH dataset, Pool *pool);
+
 /* Lambert's equal-area projection of `system`'s own datum, about the middle of `frame`. NULL if
  * that is nowhere on the globe. */
 OGRSpatialReferenceH crs_centred_on(OGRSpatialReferenceH system, const Frame *frame);

@@ -39,6 +39,9 @@ static Status open_variable(RasterFile *file, const char *variable) {
 
 /* A NetCDF file may say no more than the unit of its axes. */
 static const char *crs_of(RasterFile *file) {
+    const char *own = crs_on_own_planet(file->dataset, &file->pool);
+    if (own)
+        return own;
     OGRSpatialReferenceH system = GDALGetSpatialRef(file->dataset);
     char *wkt = NULL;
     if (system)

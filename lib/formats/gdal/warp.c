@@ -8,6 +8,7 @@
 #include "base/numeric.h"
 #include "base/vector.h"
 #include "formats/gdal/library.h"
+#include "grid/cells.h"
 #include "grid/extent.h"
 
 #define EXACT_TO_CELLS 0.01 /* GDAL's usual eighth of a cell shows in the slopes */
@@ -70,22 +71,34 @@ Status warp_measure(const Frame *frame, GroundCell *cell) {
     return status;
 }
 
-Status warp_latitudes(const Frame *frame, double latitude_deg[2]) {
+Status warp_degrees(const Frame *frame, bool is_back, Vec3 *place) {
     gdal_start();
     Projector p = {frame, .own = crs_parse(frame->crs)};
     p.local = p.own ? OSRCloneGeogCS(p.own) : NULL;
     if (p.local) {
         OSRSetAxisMappingStrategy(p.local, OAMS_TRADITIONAL_GIS_ORDER);
-        p.transform = OCTNewCoordinateTransformation(p.own, p.local);
+        p.transform =
+            OCTNewCoordinateTransformation(is_back ? p.local : p.own, is_back ? p.own : p.local);
     }
     const double per_unit = p.local ? OSRGetAngularUnits(p.local, NULL) * 180 / PI : NAN;
-    const double lower = p.transform ? per_unit * project(&p, 0.5, 1, 0, 0).y : NAN;
-    const double upper = p.transform ? per_unit * project(&p, 0.5, 0, 0, 0).y : NAN;
+    *place = vec_scale(*place, is_back ? 1 / per_unit : 1);
+    const bool is_moved = p.transform && OCTTransform(p.transform, 1, &place->x, &place->y, NULL);
+    *place = vec_scale(*place, is_back ? 1 : per_unit);
     projector_close(&p);
-    latitude_deg[0] = clamp_d(fmin(lower, upper), -90, 90);
-    latitude_deg[1] = clamp_d(fmax(lower, upper), -90, 90);
-    return isfinite(lower + upper) ? OK
-                                   : FAIL("in its coordinate system it lies nowhere on the globe");
+    return is_moved && isfinite(place->x + place->y)
+               ? OK
+               : FAIL("in its coordinate system it lies nowhere on the globe");
+}
+
+Status warp_latitudes(const Frame *frame, double latitude_deg[2]) {
+    const double middle = (double)(frame->width - 1) / 2;
+    Vec3 upper = point_to_file(frame, (Vec3){middle, -0.5, 0}),
+         lower = point_to_file(frame, (Vec3){middle, (double)frame->height - 0.5, 0});
+    TRY(warp_degrees(frame, false, &upper));
+    TRY(warp_degrees(frame, false, &lower));
+    latitude_deg[0] = clamp_d(fmin(lower.y, upper.y), -90, 90);
+    latitude_deg[1] = clamp_d(fmax(lower.y, upper.y), -90, 90);
+    return OK;
 }
 
 /* Past the limit, frame_check refuses it. */

@@ -2,6 +2,7 @@
 #ifndef GRABEN_FORMATS_GDAL_WARP_H
 #define GRABEN_FORMATS_GDAL_WARP_H
 
+#include "base/vector.h"
 #include "grid/frame.h"
 
 typedef struct {
@@ -11,6 +12,9 @@ typedef struct {
 
 /* Measures the cells of a frame that has a CRS. */
 Status warp_measure(const Frame *frame, GroundCell *cell);
+
+/* Moves a place from the frame's CRS to longitude and latitude, or else back. */
+Status warp_degrees(const Frame *frame, bool is_back, Vec3 *place);
 
 /* The latitudes of the middles of its lower and upper edges, the lesser first. */
 Status warp_latitudes(const Frame *frame, double latitude_deg[2]);

@@ -6,6 +6,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "formats/crs.h"
 #include "formats/deflate.h"
 #include "formats/gdal/crs.h"
 
@@ -19,6 +20,9 @@ static void add_metadata(Text *xml, const GeotiffImage *image) {
     text_add(xml, "<GDALMetadata>\n");
     if (frame_wraps(image->frame))
         text_add(xml, "  <Item name=\"GRABEN_WRAP\">1</Item>\n");
+    if (crs_radius_m(image->frame) > 0)
+        text_add(xml, "  <Item name=\"" CRS_RADIUS_ITEM "\">%.15g</Item>\n",
+                 crs_radius_m(image->frame));
     text_add(xml, "  <Item name=\"DESCRIPTION\" sample=\"0\" role=\"description\">%s</Item>\n",
              layer->name);
     if (strcmp(layer->unit, "1") != 0) {
