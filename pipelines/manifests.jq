@@ -58,7 +58,8 @@ def scene:
   catch empty;
 
 def web:
-  expect("web") | ground, ([.min_zoom, .max_zoom] | words("zooms")),
+  expect("web") | ([.source_cell_m, .plane_m // .window_m] | words("ground")), (select(.radius_m) | "globe yes"),
+  (.features[]? | [inside] | words("features")), ([.min_zoom, .max_zoom] | words("zooms")),
   ([.origin_m // [0, 0], .inset.max_zoom // .max_zoom] | words("inset_zoom")),
   (.inset.windows_m[]? | words("inset")), (select(.maplibre == "maplibre/") | "maplibre here");
 

@@ -22,7 +22,7 @@ def maplibre_flags:
 # Unless the author says otherwise, the web map has the tiles wherever they hold a choice of theirs.
 def web_flags:
   (.pipeline.web | select(.maplibre == null and .maplibre_url == null) | "make web_fetches := yes"),
-  (select(.pipeline.web.detail == null and (is_sphere | not) and (.tiles.window_m or (.sculpt | length) > 0))
+  (select(.pipeline.web.detail == null and (.tiles.window_m or (is_sphere | not) and (.sculpt | length) > 0))
    | if tiles_are_few then "make web_detail := yes", "web --inset"
      else "warning only detail tiles show sculpting, and this world is too wide for gis and web to build them all; "
           + "set tiles.window_m round the sculpted ground" end);

@@ -4,7 +4,9 @@ scene_files = $(if $($1_detail),$(ground),world.grid surface.grid)
 
 $(call export_folder,gltf,gltf,@state/gltf.args $(call scene_ground,gltf),$(call scene_files,gltf) \
 	$(if $(gltf_detail),$(scattered)))
-$(call export_folder,web,web,@state/web.args $(call scene_ground,web),$(call scene_files,web) $(maplibre_files))
+web_features := $(if $(sphere),lakes.geojson rivers.geojson overlay.geojson)
+$(call export_folder,web,web,@state/web.args $(web_features:%=--features %) $(call scene_ground,web),\
+	$(call scene_files,web) $(maplibre_files) $(if $(sphere),world.grid surface.grid $(web_features)))
 atlas_rivers := $(if $(atlas_detail),$(tile_rivers),grids/rivers.table)
 atlas_overlay := $(if $(atlas_detail),$(tile_overlay),overlay.json)
 $(call export_folder,atlas,atlas,@state/atlas.args $(atlas_flags) $(atlas_export:%=--export %) \

@@ -1,14 +1,17 @@
 /* web: Terrarium and colour XYZ tiles, with a page that shows them in MapLibre. */
 #include "cli/export/bundle.h"
+#include "cli/pass.h"
 #include "cli/system.h"
+#include "grid/sphere.h"
+#include "web/globe.h"
 #include "web/maplibre.h"
-#include "web/pyramids.h"
 
 enum { MAX_SCRIPT_BYTES = 1 << 24, PROBES = 16 };
 
 static double window_m[4] = {NAN, NAN, NAN, NAN}, elevation_m[2] = {NAN, NAN}, land_top_m = NAN;
 static int64_t max_zoom = -1;
 static bool inset;
+static List features;
 static int style = STYLE_SATELLITE;
 static const char *title = "graben", *maplibre, *maplibre_url, *checked, *source;
 
@@ -20,6 +23,8 @@ static const Option options[] = {
     {"inset", OPTION_FLAG(&inset),
      "show the whole world by default, and make the finer zooms only over the detail tiles"},
     {"style", OPTION_CHOICE(&style, LOCAL_STYLE_WORDS), "how the colour tiles are painted"},
+    {"features", OPTION_PATHS(&features, "FILE"),
+     "GeoJSON to draw on a sphere; by default a build's lakes, rivers and overlay"},
     {"title", OPTION_TEXT(&title, "TEXT"), "the page's title"},
     {"maplibre", OPTION_PATH(&maplibre, "DIR"),
      "copy MapLibre from that dist folder, in place of the pinned version"},
@@ -38,12 +43,8 @@ static const Option options[] = {
 static const Tool tool = {"web", "export Terrarium and colour tiles, with a MapLibre page", NULL,
                           TOOL_READS | TOOL_NO_TAKE | TOOL_WRITES, options};
 
-/* The first zoom at which a pixel is no larger than that. */
 static int64_t zoom_for(double pixel_m) {
-    int64_t zoom = 0;
-    while (zoom < XYZ_MAX_ZOOM && xyz_pixel_m(zoom) > pixel_m)
-        zoom++;
-    return zoom;
+    return xyz_zoom_for(pixel_m, 2 * XYZ_REACH_M);
 }
 
 static double coarsest_cell_m(const Mosaic *ground, const double area_m[4]) {
@@ -119,11 +120,18 @@ static void add_insets(Json *json, const Pyramid *pyramid) {
     json_end(json);
 }
 
-static void put_manifest(const Scene *scene, const Pyramid *pyramid) {
+static void put_manifest(const Scene *scene, const Pyramid *pyramid, const char *input) {
     Json *json = &(Json){.text = tool_array(1, sizeof(Text))};
     scene_begin_manifest(scene, tool.name, scene_world_to_map(scene, false), json);
     json_string(json_break(json, 2), "crs", "EPSG:3857");
-    json_reals(json_break(json, 2), "origin_m", NULL, pyramid->area.origin_m, 2);
+    if (pyramid->globe) {
+        json_real(json_break(json, 2), "radius_m", "%.9g",
+                  sphere_radius_m(mosaic_frame(scene->ground)));
+        json_reals(json_break(json, 2), "plane_m", NULL, pyramid->area.window_m, 4);
+        globe_put_features(&features, input, json);
+    } else {
+        json_reals(json_break(json, 2), "origin_m", NULL, pyramid->area.origin_m, 2);
+    }
     json_integer(json_break(json, 2), "tile_px", XYZ_SIDE);
     json_integer(json_break(json, 2), "min_zoom", pyramid->min_zoom);
     json_integer(json_break(json, 2), "max_zoom", pyramid->max_zoom);
@@ -149,22 +157,29 @@ static void put_note(const Pyramid *pyramid, bool is_flat) {
     else
         text_add(text, "The page loads MapLibre GL JS from %s.\n\n",
                  maplibre_url ? maplibre_url : MAPLIBRE_FOLDER " in this folder");
+    const double scale = pyramid->globe ? xyz_globe_pixel_m(pyramid->globe, 0) / xyz_pixel_m(0) : 1;
     text_add(text,
              "For your own map: XYZ tiles of %d pixels, zooms %d to %d (%.4g m a pixel).\n\n"
              "  color/{z}/{x}/{y}.png       raster\n"
-             "  terrarium/{z}/{x}/{y}.png   raster-dem, encoding terrarium, exaggeration 1\n\n",
+             "  terrarium/{z}/{x}/{y}.png   raster-dem, encoding terrarium, exaggeration %.4g\n\n",
              XYZ_SIDE, (int)pyramid->min_zoom, (int)pyramid->max_zoom,
-             xyz_pixel_m(pyramid->max_zoom));
+             scale * xyz_pixel_m(pyramid->max_zoom), 1 / scale);
     if (pyramid->inset_zoom > pyramid->max_zoom)
         text_add(
             text,
             "Over the detail tiles they go on to zoom %d (%.4g m): see \"inset\" in " SCENE_MANIFEST
             ".\n",
-            (int)pyramid->inset_zoom, xyz_pixel_m(pyramid->inset_zoom));
-    text_add(text,
-             "The world's %.10g m east, %.10g m north is at 0 E, 0 N, and its metres are those of "
-             "EPSG:3857.\n",
-             pyramid->area.origin_m[0], pyramid->area.origin_m[1]);
+            (int)pyramid->inset_zoom, scale * xyz_pixel_m(pyramid->inset_zoom));
+    if (pyramid->globe)
+        text_add(text,
+                 "They are in Web Mercator, and their longitudes and latitudes are the planet's.\n"
+                 "The sizes of pixels are those on its equator.\n");
+    else
+        text_add(
+            text,
+            "The world's %.10g m east, %.10g m north is at 0 E, 0 N, and its metres are those of "
+            "EPSG:3857.\n",
+            pyramid->area.origin_m[0], pyramid->area.origin_m[1]);
     bundle_put_text(BUNDLE_NOTE, text);
 }
 
@@ -176,15 +191,22 @@ int main(int argc, char **argv) {
         die("--source needs --check; name the ground to export as an input");
     if (maplibre && maplibre_url)
         die("give --maplibre or --maplibre-url, not both");
-    Scene scene = scene_open(command, window_m);
+    static Pyramid pyramid;
+    Scene scene = scene_open(command, (double[]){NAN, NAN, NAN, NAN});
+    pyramid.globe = globe_open(&scene, only_input(command));
+    scene = scene_within(scene, window_m);
     const Frame *frame = mosaic_frame(scene.ground);
+    if (features.count && !pyramid.globe)
+        die("--features needs a sphere, whose GeoJSON is in degrees, and %s is flat", scene.source);
     if (inset && !scene.is_given)
         layout_window_of(frame, scene.window_m);
     if (style == STYLE_BIOME && !mosaic_layer(scene.ground, "biome"))
         die("%s has no biomes to show; run graben climate first", scene.source);
-    static Pyramid pyramid;
-    plan_pyramid(&scene, &pyramid);
-    if (frame->georeferenced)
+    if (pyramid.globe)
+        globe_plan(&scene, max_zoom, &pyramid);
+    else
+        plan_pyramid(&scene, &pyramid);
+    if (frame->georeferenced && !pyramid.globe)
         note("the ground is not reprojected: it lies at 0 E, 0 N");
 
     double range_m[2];
@@ -193,7 +215,7 @@ int main(int argc, char **argv) {
     web_put_tiles(scene.ground, &pyramid,
                   (Look){(Style)style, scene_land_top_m(&scene, land_top_m), 1}, range_m);
     scene_refuse_outside(elevation_m, range_m[0], range_m[1]);
-    put_manifest(&scene, &pyramid);
+    put_manifest(&scene, &pyramid, only_input(command));
     put_note(&pyramid, lack);
     bundle_close();
     note("%lld tiles of each set, at zooms %d to %d", (long long)pyramid.tiles.count,

@@ -51,42 +51,68 @@ static XyzTile tile_at(const Pyramid *pyramid, int64_t index) {
     return ((const XyzTile *)pyramid->tiles.items)[index];
 }
 
-static void put_tile(Mosaic *ground, const XyzArea *area, XyzTile tile, Look look,
+static const float *heights_of(Mosaic *ground, const Pyramid *pyramid, XyzTile tile, Pool *pool) {
+    float *height_m = POOL_ARRAY(pool, float, XYZ_PIXELS);
+    check(pool_status(pool));
+    check(pyramid->globe
+              ? xyz_globe_heights(pyramid->globe, tile, height_m)
+              : mosaic_values(ground, "height", xyz_posts(&pyramid->area, tile), height_m));
+    return height_m;
+}
+
+static void put_tile(Mosaic *ground, const Pyramid *pyramid, XyzTile tile, Look look,
                      double range_m[2]) {
+    const XyzArea *area = &pyramid->area;
     Pool pool = {0};
     Picture picture = {.width = XYZ_SIDE, .height = XYZ_SIDE, .channels = 3, .bits = 8};
     picture.pixels = POOL_ARRAY(&pool, uint8_t, 4 * XYZ_PIXELS);
-    check(pool_status(&pool));
-    check(xyz_terrarium(ground, area, tile, picture.pixels, range_m));
+    check(xyz_terrarium(heights_of(ground, pyramid, tile, &pool), area, tile, picture.pixels,
+                        range_m));
     bundle_put_picture(xyz_name("terrarium", tile).text, &picture);
-    check(xyz_colors(ground, area, tile, look, picture.pixels));
+    check(pyramid->globe ? xyz_globe_colors(pyramid->globe, tile, look, picture.pixels)
+                         : xyz_colors(ground, area, tile, look, picture.pixels));
     picture.channels = 4;
     bundle_put_picture(xyz_name("color", tile).text, &picture);
     pool_free(&pool);
 }
 
-void web_put_tiles(Mosaic *ground, const Pyramid *pyramid, Look look, double range_m[2]) {
-    const int64_t count = pyramid->tiles.count;
-    double low_m = INFINITY, high_m = -INFINITY;
-    PARALLEL_JOBS_WITH(count * XYZ_PIXELS, reduction(min : low_m) reduction(max : high_m))
-    for (int64_t i = 0; i < count; i++) {
+static void put_some(Mosaic *ground, const Pyramid *pyramid, Span some, Look look,
+                     double range_m[2]) {
+    double low_m = range_m[0], high_m = range_m[1];
+    PARALLEL_JOBS_WITH((some.end - some.first) * XYZ_PIXELS, reduction(min
+                                                                       : low_m) reduction(max
+                                                                                          : high_m))
+    for (int64_t i = some.first; i < some.end; i++) {
         double seen_m[2] = {low_m, high_m};
-        put_tile(ground, &pyramid->area, tile_at(pyramid, i), look, seen_m);
+        put_tile(ground, pyramid, tile_at(pyramid, i), look, seen_m);
         low_m = seen_m[0];
         high_m = seen_m[1];
         if (omp_get_thread_num() == 0)
-            show_progress((double)i / (double)count);
+            show_progress((double)i / (double)pyramid->tiles.count);
     }
-    show_progress(1);
     range_m[0] = low_m;
     range_m[1] = high_m;
 }
 
-static void check_heights(Mosaic *source, const XyzArea *area, XyzTile tile, const Picture *picture,
-                          Pool *pool) {
-    float *wanted = POOL_ARRAY(pool, float, XYZ_PIXELS);
-    check(pool_status(pool));
-    check(mosaic_values(source, "height", xyz_posts(area, tile), wanted));
+/* A globe's go a zoom at a time, and its inset with the last of them. */
+void web_put_tiles(Mosaic *ground, const Pyramid *pyramid, Look look, double range_m[2]) {
+    range_m[0] = INFINITY;
+    range_m[1] = -INFINITY;
+    for (Span some = {0, 0}; some.end < pyramid->tiles.count; some.first = some.end) {
+        const int64_t zoom = tile_at(pyramid, some.first).zoom;
+        some.end = pyramid->globe && zoom < pyramid->max_zoom
+                       ? some.first + xyz_count(&pyramid->area, zoom)
+                       : pyramid->tiles.count;
+        Pool pool = {0};
+        if (pyramid->globe)
+            check(xyz_globe_paint(pyramid->globe, zoom, look, &pool));
+        put_some(ground, pyramid, some, look, range_m);
+        pool_free(&pool);
+    }
+    show_progress(1);
+}
+
+static void check_heights(const float *wanted, XyzTile tile, const Picture *picture) {
     for (int64_t i = 0; i < XYZ_PIXELS; i++) {
         const uint8_t *rgb = picture->pixels + 4 * i;
         const double height_m =
@@ -131,11 +157,26 @@ static bool check_page(const char *folder, bool loads_own) {
     return !loads_own || maplibre_check(folder);
 }
 
+/* An inset was made from the chart in the build's folder. */
+static XyzGlobe *globe_of_source(Mosaic *source, const char *path, const Pyramid *pyramid) {
+    XyzGlobe *globe = tool_array(1, sizeof *globe);
+    *globe = (XyzGlobe){.ground = source, .max_zoom = pyramid->max_zoom};
+    if (!mosaic_frame(source)->sphere)
+        die("the map is of a sphere, and %s is not that sphere", path);
+    if (pyramid->insets.count)
+        check(mosaic_open(path, &globe->chart));
+    return globe;
+}
+
 int web_check(const char *folder, const char *source_path) {
     static Pyramid pyramid;
     const char *path = tool_format("%s/" SCENE_MANIFEST, folder),
                *answer = scene_ask_file("web", path);
     Mosaic *source = scene_open_ground(source_path, read_pyramid(answer, path, &pyramid));
+    if (source && *json_lines(answer, "globe"))
+        pyramid.globe = globe_of_source(source, source_path, &pyramid);
+    for (char *rest = tool_format("%s", json_lines(answer, "features")); *rest;)
+        scene_read(folder, next_field(&rest, '\n'), tool_array(1, sizeof(Text)));
     const int64_t count = pyramid.tiles.count;
     PARALLEL_JOBS(count * XYZ_PIXELS)
     for (int64_t i = 0; i < count; i++) {
@@ -145,7 +186,7 @@ int web_check(const char *folder, const char *source_path) {
         if (scene_read_picture(folder, xyz_name("terrarium", tile).text, XYZ_SIDE, XYZ_SIDE, &pool,
                                &picture) &&
             source)
-            check_heights(source, &pyramid.area, tile, &picture, &pool);
+            check_heights(heights_of(source, &pyramid, tile, &pool), tile, &picture);
         scene_read_picture(folder, xyz_name("color", tile).text, XYZ_SIDE, XYZ_SIDE, &pool,
                            &picture);
         pool_free(&pool);

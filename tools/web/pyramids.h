@@ -3,7 +3,7 @@
 #define GRABEN_WEB_PYRAMIDS_H
 
 #include "cli/export/scene.h"
-#include "export/web/xyz_tiles.h"
+#include "export/web/xyz_globe.h"
 
 enum { WEB_MAX_TILES = 1 << 20 };
 
@@ -11,8 +11,9 @@ enum { WEB_MAX_TILES = 1 << 20 };
 typedef struct {
     XyzArea area;
     int64_t min_zoom, max_zoom, inset_zoom;
-    List insets; /* of XyzArea */
-    List tiles;  /* of XyzTile, in each of the two sets */
+    List insets;     /* of XyzArea */
+    List tiles;      /* of XyzTile, in each of the two sets */
+    XyzGlobe *globe; /* or NULL for flat ground */
 } Pyramid;
 
 /* Fills `tiles`. It dies if the area does not fit the plane or has too many. */

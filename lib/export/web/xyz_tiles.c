@@ -14,6 +14,13 @@ static void find_span(const XyzArea *area, int64_t zoom, int64_t first[2], int64
     }
 }
 
+int64_t xyz_zoom_for(double pixel_m, double round_m) {
+    int64_t zoom = 0;
+    while (zoom < XYZ_MAX_ZOOM && round_m / (double)((int64_t)XYZ_SIDE << zoom) > pixel_m)
+        zoom++;
+    return zoom;
+}
+
 bool xyz_fits(const XyzArea *area) {
     for (int axis = 0; axis < 2; axis++) {
         const double start_m = area->window_m[axis] - area->origin_m[axis];
@@ -62,21 +69,14 @@ static bool is_in_window(const XyzArea *area, const Posts *posts, int64_t pixel)
     return east_m >= 0 && east_m < window_m[2] && north_m >= 0 && north_m < window_m[3];
 }
 
-Status xyz_terrarium(Mosaic *ground, const XyzArea *area, XyzTile tile, uint8_t *rgb,
+Status xyz_terrarium(const float *height, const XyzArea *area, XyzTile tile, uint8_t *rgb,
                      double range_m[2]) {
     const Posts posts = xyz_posts(area, tile);
-    Pool pool = {0};
-    float *height = POOL_ARRAY(&pool, float, XYZ_PIXELS);
-    TRY(pool_status(&pool));
-    Status status = mosaic_values(ground, "height", posts, height);
-    for (int64_t i = 0; i < XYZ_PIXELS && !status.failed; i++) {
+    for (int64_t i = 0; i < XYZ_PIXELS; i++) {
         const double height_m = isnan(height[i]) ? 0 : height[i];
         const double steps = (height_m + TERRARIUM_OFFSET_M) / TERRARIUM_STEP_M + 0.5;
-        if (!(steps >= 0 && steps < 1 << 24)) {
-            status =
-                FAIL("the ground reaches %g m, and Terrarium holds -32768 to 32767 m", height_m);
-            break;
-        }
+        if (!(steps >= 0 && steps < 1 << 24))
+            return FAIL("the ground reaches %g m, and Terrarium holds -32768 to 32767 m", height_m);
         for (int c = 0; c < 3; c++)
             rgb[3 * i + c] = (uint8_t)((uint32_t)steps >> (16 - 8 * c));
         if ((height[i] < range_m[0] || height[i] > range_m[1]) && is_in_window(area, &posts, i)) {
@@ -84,8 +84,7 @@ Status xyz_terrarium(Mosaic *ground, const XyzArea *area, XyzTile tile, uint8_t 
             range_m[1] = fmax(range_m[1], height_m);
         }
     }
-    pool_free(&pool);
-    return status;
+    return OK;
 }
 
 /* A rim of one pixel is painted too, so that slopes at the tile's edge see both sides. */
@@ -98,10 +97,7 @@ Status xyz_colors(Mosaic *ground, const XyzArea *area, XyzTile tile, Look look, 
                        .row_m = posts.step_m};
     Pool pool = {0};
     uint8_t *rgb = POOL_ARRAY(&pool, uint8_t, 3 * WIDE * WIDE);
-    const unsigned extras = look.style == STYLE_BIOME       ? PATCH_BIOME
-                            : look.style == STYLE_SATELLITE ? PATCH_GROUND
-                                                            : 0;
-    const Status status = patch_read(ground, extras, &pool, &patch);
+    const Status status = patch_read(ground, xyz_extras(look), &pool, &patch);
     if (!status.failed)
         paint_style(&patch, look, rgb);
     for (int64_t i = 0; i < XYZ_PIXELS && !status.failed; i++) {

@@ -23,6 +23,9 @@ static inline double xyz_pixel_m(int64_t zoom) {
     return 2 * XYZ_REACH_M / (double)((int64_t)XYZ_SIDE << zoom);
 }
 
+/* The first zoom at which a pixel is no larger than that, on an equator that is `round_m` long. */
+int64_t xyz_zoom_for(double pixel_m, double round_m);
+
 /* The ground that a set shows, in world metres. */
 typedef struct {
     double window_m[4];
@@ -45,8 +48,15 @@ XyzName xyz_name(const char *set, XyzTile tile);
 /* The centres of a tile's pixels. */
 Posts xyz_posts(const XyzArea *area, XyzTile tile);
 
+/* What patch_read must be asked for. */
+static inline unsigned xyz_extras(Look look) {
+    return look.style == STYLE_BIOME       ? PATCH_BIOME
+           : look.style == STYLE_SATELLITE ? PATCH_GROUND
+                                           : 0;
+}
+
 /* RGB, with no data as 0 m. `range_m` grows to hold the heights that lie in the window. */
-Status xyz_terrarium(Mosaic *ground, const XyzArea *area, XyzTile tile, uint8_t *rgb,
+Status xyz_terrarium(const float *height, const XyzArea *area, XyzTile tile, uint8_t *rgb,
                      double range_m[2]);
 
 /* RGBA, clear outside the window and where there is no data. */
