@@ -40,6 +40,17 @@ static Status find_openings(const MapRaster *patch, Pool *pool, Openings *open) 
     return OK;
 }
 
+static void occupy(Openings *open, Vec2 centre, double half, double room) {
+    const int64_t width = open->frame.width;
+    for (int64_t y = 0; y < open->frame.height; y++)
+        for (int64_t x = 0; x < width; x++) {
+            const double east = fmax(fabs(spot_of(x, y).x - centre.x) - half, 0);
+            const double south = spot_of(x, y).y - centre.y;
+            float *here = &open->room[y * width + x];
+            *here = min_f(*here, (float)(length_of(east, south) - 1.5 * room));
+        }
+}
+
 /* Takes the place where a level line, `half` to each side, has most room, if that is enough. */
 static bool take_opening(Openings *open, double half, double room, Vec2 *centre) {
     const int64_t width = open->frame.width, reach = (int64_t)(half / STRIDE);
@@ -56,13 +67,7 @@ static bool take_opening(Openings *open, double half, double room, Vec2 *centre)
         }
     if (best < room)
         return false;
-    for (int64_t y = 0; y < open->frame.height; y++)
-        for (int64_t x = 0; x < width; x++) {
-            const double east = fmax(fabs(spot_of(x, y).x - centre->x) - half, 0);
-            const double south = spot_of(x, y).y - centre->y;
-            float *here = &open->room[y * width + x];
-            *here = min_f(*here, (float)(length_of(east, south) - 1.5 * room));
-        }
+    occupy(open, *centre, half, room);
     return true;
 }
 
@@ -78,9 +83,11 @@ static void draw_title(Openings *open, const Lettering *lettering, const char *t
     if (4 * half_width > (double)canvas->width || 6 * half_height > (double)canvas->height)
         return;
     Vec2 centre = {0, 0};
-    if (!take_opening(open, half_width - half_height, 1.5 * half_height, &centre))
+    if (!take_opening(open, half_width - half_height, 1.3 * half_height, &centre)) {
         centre = (Vec2){2 * paper_margin(pen) + half_width,
                         (double)canvas->height - 2 * paper_margin(pen) - half_height};
+        occupy(open, centre, half_width - half_height, half_height);
+    }
     stencil_box(canvas, (Vec2){centre.x + 3 * pen, centre.y + 3 * pen}, half_width, half_height, 0);
     canvas_paint(canvas, INK_BLACK, 0.18F);
     stencil_box(canvas, centre, half_width, half_height, 0);

@@ -19,7 +19,7 @@ static Color lit_from_space(Color ground, Vec2 at, double radius) {
     const Color glow =
         color_mix(color_hex(SPACE_RGB), air, RIM_HAZE * min_f(left * left * left, 1));
     for (int c = 0; c < 3; c++)
-        ground.channel[c] *= 0.45F + 0.65F * sqrtf(sun);
+        ground.channel[c] *= 0.42F + 0.63F * sqrtf(sun);
     ground = color_mix(ground, air, 0.035F + RIM_HAZE * edge * edge * edge);
     return color_mix(ground, glow, (float)((out - 1) * radius + 1));
 }

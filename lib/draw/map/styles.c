@@ -23,7 +23,6 @@ static const Palette PALETTES[] = {
 #define BRIGHTEST 1.2F
 #define DARKEST_FLOOR 0.55F /* or the edge of a shelf would look like its shadow */
 #define SNOWLESS_TOP 0.87F  /* of the ramp: on a map of a wide land, only ice is white */
-#define ICE_SHADING 0.55F   /* snow lights its own shadows */
 #define ORBIT_SHADING 0.5F  /* of a generalised surface: from afar, ranges are faint */
 
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
@@ -90,8 +89,8 @@ static Color pixel_color(const MapRaster *patch, Look look, int64_t x, int64_t y
     if (patch->sea[pixel] == 255)
         return sea;
     Color color = color_mix(land_color(patch, look, x, y), color_hex(ICE_SHEET_RGB), ice);
-    color = lit(color, palette->skylight,
-                ice > 0 ? lerp_f(light, lerp_f(1, light, ICE_SHADING), ice) : light);
+    const float snow = is_from_orbit ? smoothstep_f(180, 235, color.channel[2]) : ice;
+    color = lit(color, palette->skylight, lerp_f(light, light_on_snow(light), snow));
     color = color_mix(color, has_water ? sea : color_hex(palette->inland),
                       (float)patch->wet[pixel] / 255);
     return color_mix(color, sea, (float)patch->sea[pixel] / 255);

@@ -6,6 +6,11 @@
 
 enum { ICE_SHEET_RGB = 0xf1f5f9, SALT_PAN_RGB = 0xf3efe4 };
 
+/* Snow lights its own shadows, and has no room to be brighter: 1 is the light on level ground. */
+static inline float light_on_snow(float light) {
+    return min_f(0.4F + 0.55F * light, 1.03F);
+}
+
 /* The sea pales with the share of the year for which it is frozen. Its floor shows a little. */
 static inline Color frosted_sea(Color sea, float frozen_share) {
     return color_mix(sea, color_hex(0xe3eef4),

@@ -7,7 +7,7 @@
 
 /* The steep tenth of the land, and of the sea floor, is brought to these slopes. */
 #define STEEP_SHARE 0.9
-#define LAND_SLOPE 0.55
+#define LAND_SLOPE 0.47
 #define FLOOR_SLOPE 0.3
 
 /* Real slopes fall about so with the size of a cell. Exaggeration may undo that and no more, so

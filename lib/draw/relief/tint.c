@@ -17,7 +17,6 @@ static const Color SKYLIGHT = {{0.27F, 0.31F, 0.40F}};
 #define BRIGHTEST 1.22F
 #define FLOOR_SHADING 0.5F /* of the light and shade that shows through the water */
 #define SAND_COVER 0.7F
-#define ICE_SHADING 0.55F /* snow lights its own shadows */
 
 static bool is_land(const Relief *relief, int64_t cell) {
     return relief->land ? relief->land[cell] : relief->height[cell] > 0;
@@ -67,7 +66,7 @@ static Color land_color(const Relief *relief, int64_t cell, float share_of_top, 
         color = color_hex(SALT_PAN_RGB);
     if (relief->ice && relief->ice[cell]) {
         color = color_hex(ICE_SHEET_RGB);
-        light = lerp_f(1, light, ICE_SHADING);
+        light = light_on_snow(light);
     }
     for (int c = 0; c < 3; c++)
         color.channel[c] *= min_f(lerp_f(SKYLIGHT.channel[c], 1, light), BRIGHTEST);

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from harness import Bench, case
 from rasters import noise_dem
 
@@ -26,3 +28,17 @@ def scenes(bench: Bench) -> None:
     bench.note(f"gltf with scene.glb, which is held whole: {scene.seconds:.2f} s and {scene.peak_bytes / 1e6:.0f} MB")
     maps = bench.ours("log", "atlas", "dem.grid", "--out", "atlas", repeat=1)
     bench.note(f"three maps of 2048 x 2048: {maps.seconds:.2f} s and {maps.peak_bytes / 1e6:.0f} MB")
+
+
+@case
+def planet_atlas(bench: Bench) -> None:
+    """the nine sheets of an invented planet, against the four of them that fill the window"""
+    bench.run(bench.graben, "init", "planet", "--random", "--width-km", 40000, "--cell-m", 28000 * bench.shrink)
+    bench.run(bench.graben, "make", "-C", "planet", "world.grid", "surface.grid")
+    (bench.folder / "four.json").write_text(
+        json.dumps({"layers": [{"style": style} for style in ("relief", "biome", "satellite", "parchment")]}))
+    ground = ("planet/out/world.grid", "--fallback", "planet/out/surface.grid", "--rivers", "planet/out/grids/rivers.table")
+    nine = bench.ours("log", "atlas", *ground, "--out", "nine")
+    four = bench.ours("log", "atlas", *ground, "--layers", "four.json", "--out", "four")
+    bench.note(f"nine sheets: {nine.seconds:.2f} s and {nine.peak_bytes / 1e6:.0f} MB; four: {four.seconds:.2f} s")
+    bench.target("time of nine sheets over four", nine.seconds / four.seconds, "under", 9 / 4)

@@ -7,7 +7,7 @@ RADIUS=1000000
 # globe COLUMNS STATEMENT...: prints a sphere. The statements may use lat and lon, in radians.
 globe() {
     head -c $((2 * $1 * $1)) /dev/zero |
-        graben import --format f32 --width "$1" --height $(($1 / 2)) --width-km 6283.185307 --projection sphere |
+        graben import --format f32 --width "$1" --height $(($1 / 2)) --width-km 6283.185307 --projection sphere --layer zero |
         graben calc 'lat = latitude * pi / 180' 'lon = longitude * pi / 180' "${@:2}"
 }
 
@@ -193,7 +193,7 @@ forest, steppe, desert, tundra, snow, sea, pack, ruled = (
     load(name + ".png")[..., :3].mean((0, 1)) for name in "forest steppe desert tundra snow sea pack ruled".split())
 assert forest.sum() < min(tundra.sum(), steppe.sum()) and max(tundra.sum(), steppe.sum()) < desert.sum() < pack.sum() < snow.sum()
 assert forest[1] > 1.5 * forest[0] and desert[0] > desert[1] > desert[2] and tundra.max() < 150
-assert sea[2] > 3 * sea[0] and pack.min() > 190 and ruled.min() > 200
+assert sea[2] > 3 * sea[0] and pack.min() > 190 and np.abs(ruled - tundra).max() > 10
 END
 }
 
