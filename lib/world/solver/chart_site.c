@@ -4,22 +4,28 @@
 #include "world/courses/charted.h"
 #include "world/solver/site.h"
 
-/* A chart lies in a world this many times as wide as the globe's map, at a place of its own. */
-enum { NOISE_WORLDS = 16 };
+enum { NOISE_PERIOD_CELLS = 1 << 20 };
 
-/* Noise is indexed by world position, so this holds it to the chart's centre. */
-static Frame place_frame(const Chart *chart, const Frame *map) {
-    Frame globe = *map, frame = chart->frame;
-    globe.column = globe.row = 0;
-    const Vec3 centre = sphere_point(&globe, chart->up);
-    const int64_t side = NOISE_WORLDS * max_i64(map->world_width, frame.width + frame.height);
-    frame.world_height = side;
-    frame.row = side / 4 + 4 * nearest_i64(centre.y) - nearest_i64(chart->centre.y);
-    if (!frame.wrap) {
-        frame.world_width = side;
-        frame.column = side / 4 + 4 * nearest_i64(centre.x) - nearest_i64(chart->centre.x);
+/* Noise is indexed by position in a frame's world, and a chart's starts from its centre. So a
+ * landmass has the same rock wherever on the globe it is painted, and a repaint does not move that.
+ */
+static void place_frames(Site *site) {
+    const Chart *chart = &site->charted.chart;
+    const SolveData *home = site->home->data;
+    Frame *frame = &site->frame, *rock = &site->rock_frame;
+    *frame = chart->frame;
+    frame->world_height = NOISE_PERIOD_CELLS;
+    frame->world_width = frame->wrap ? frame->width : NOISE_PERIOD_CELLS;
+    if (home->rock_frame) {
+        *rock = *frame;
+        rock->width = rock->world_width =
+            frame->world_width * home->rock_frame->width / home->frame->width;
+        rock->height = rock->world_height =
+            frame->world_height * home->rock_frame->width / home->frame->width;
+        site->data.rock_frame = rock;
     }
-    return frame;
+    frame->row = -nearest_i64(chart->centre.y);
+    frame->column = frame->wrap ? 0 : -nearest_i64(chart->centre.x);
 }
 
 static Status draw_courses(Site *site) {
@@ -48,7 +54,7 @@ static void pin_closed_lakes(const Site *site) {
 Status chart_site_lay(Site *site) {
     const SolveData *home = site->home->data;
     TRY(charted_open(&site->charted, home->frame, site->home_mass, 0));
-    site->frame = place_frame(&site->charted.chart, home->frame);
+    place_frames(site);
     site->data.land = site->charted.land;
     site->own.chart = &site->charted.chart;
     for (int side = 0; side < 4; side++) /* land reaches these only at a pole of the chart */

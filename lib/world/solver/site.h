@@ -16,7 +16,7 @@ typedef struct {
     Problem own;
     SolveData data;
     Beds beds;
-    Frame frame;
+    Frame frame, rock_frame;
     Landmass land;
     Flooding flooding;
     Charted charted;
