@@ -232,20 +232,7 @@ Status blur_frame_weighted(const Frame *frame, float *values, float *weights, do
     return OK;
 }
 
-Status blur_frame_of_ones(const Frame *frame, double sigma_cells, float *across, float *down) {
-    const bool endless =
-        frame->sphere && frame_wraps(frame) && frame->height == frame->world_height;
-    TRY(blur_of_ones(across, frame->width, frame_wraps(frame), sigma_cells));
-    return blur_of_ones(down, frame->height, endless, sigma_cells);
-}
-
-Status blur_weighted(float *values, float *weights, int64_t width, int64_t height, bool wrap,
-                     double sigma_cells) {
-    const Frame flat = frame_of_world(width, height, 1, wrap);
-    return blur_frame_weighted(&flat, values, weights, sigma_cells);
-}
-
-Status blur_of_ones(float *profile, int64_t count, bool wrap, double sigma_cells) {
+static Status blur_of_ones(float *profile, int64_t count, bool wrap, double sigma_cells) {
     Pool pool = {0};
     float *lines[2] = {POOL_ARRAY(&pool, float, count), profile};
     TRY(pool_status(&pool));
@@ -255,4 +242,11 @@ Status blur_of_ones(float *profile, int64_t count, bool wrap, double sigma_cells
         box_along_row(lines[i % 2], count, wrap, box_for(sigma_cells, count), lines[1 - i % 2]);
     pool_free(&pool);
     return OK;
+}
+
+Status blur_frame_of_ones(const Frame *frame, double sigma_cells, float *across, float *down) {
+    const bool endless =
+        frame->sphere && frame_wraps(frame) && frame->height == frame->world_height;
+    TRY(blur_of_ones(across, frame->width, frame_wraps(frame), sigma_cells));
+    return blur_of_ones(down, frame->height, endless, sigma_cells);
 }

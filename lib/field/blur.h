@@ -18,10 +18,7 @@ Status blur_frame_weighted(const Frame *frame, float *values, float *weights, do
  */
 Status blur_frame_of_ones(const Frame *frame, double sigma_cells, float *across, float *down);
 
-/* The same three for a flat array that has no frame. */
+/* blur_frame for a flat array that has no frame. */
 Status blur(float *values, int64_t width, int64_t height, bool wrap, double sigma_cells);
-Status blur_weighted(float *values, float *weights, int64_t width, int64_t height, bool wrap,
-                     double sigma_cells);
-Status blur_of_ones(float *profile, int64_t count, bool wrap, double sigma_cells);
 
 #endif

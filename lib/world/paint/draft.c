@@ -29,7 +29,8 @@
  */
 #define HILLSLOPE_CELLS 2.0
 
-/* A low world's preview is exaggerated to this slope. On large cells hillshade does better alone. */
+/* A low world's preview is exaggerated to this slope. On large cells hillshade does better alone.
+ */
 #define GENERALISED_FROM_CELL_M 500.0
 #define VISIBLE_SUMMIT_CELLS 35.0
 #define MOST_EXAGGERATION 1e6 /* that hillshade takes */
@@ -210,22 +211,31 @@ void draft_palette(Json *json, double top_m, double relief_m, double cell_m) {
     json_end(json);
 }
 
-static bool has_one_land(const Survey *survey) {
-    int lands = 0;
+static int count_kind(const Survey *survey, GuessKind kind) {
+    int count = 0;
     for (int i = 0; i < survey->count; i++)
-        lands += survey->classes[i].kind == GUESS_LAND;
-    return lands == 1;
+        count += survey->classes[i].kind == kind;
+    return count;
 }
 
 static void add_pipeline(Json *json, const Draft *draft, const Survey *survey) {
     const SolveOptions model = SOLVE_DEFAULTS;
-    const bool has_plates = survey && draft->width_km >= CONTINENT_KM && has_one_land(survey);
+    const bool is_vast = survey && draft->width_km >= CONTINENT_KM;
+    const bool lacks_ranges = is_vast && count_kind(survey, GUESS_LAND) == 1;
+    /* A shelf and an ocean show no ridges. */
+    const bool has_plates =
+        lacks_ranges || (is_vast && draft->wrap && count_kind(survey, GUESS_SEA) <= 2);
     const bool is_sharpened = survey && draft->width_km > SHARPENED_FROM_KM;
     if (survey && !has_plates && !is_sharpened)
         return;
     json_object(json_break(json, 2), "pipeline");
-    if (has_plates) /* for want of any painted range */
+    if (lacks_ranges) {
         json_bool(json, "plates", true);
+    } else if (has_plates) {
+        json_object(json, "plates");
+        json_real(json, "gain", "%g", 1); /* which leaves the land as it is painted */
+        json_end(json);
+    }
     if (is_sharpened) {
         json_object(json, "uplift");
         json_real(json, "blend_m", "%g", to_two_digits(fmax(RANGE_FRONT_M, draft->cell_m)));
@@ -326,7 +336,8 @@ static void add_band(Json *json, const Draft *draft, const Guess *guess) {
     json_real(json, "lithology_mix", "%g", 0.3);
     if (draft->width_km >= CONTINENT_KM)
         json_real(json, "age_myr", "%g",
-                  to_two_digits(PLATEAU_SHARE * draft->summit_m / 1000 / (HIGHEST_TINT * draft->top_uplift_mm_yr)));
+                  to_two_digits(PLATEAU_SHARE * draft->summit_m / 1000 /
+                                (HIGHEST_TINT * draft->top_uplift_mm_yr)));
 }
 
 static void add_class(Json *json, const Draft *draft, const Survey *survey, const Guess *guess) {

@@ -180,6 +180,7 @@ PY
     [ "$(jq -c '[.classes | sort_by(.color)[].depth_m | values]' bands/legend.json)" = '[150,2200,4300,6000]' ]
     graben init --quiet words --random --width-km 40000 --cell-m 80000
     [ "$(jq -c '[.classes[].landscape | values] | unique' words/legend.json)" = '["alpine","hills","mountains","plain"]' ]
+    [ "$(jq -c .pipeline.plates {bands,words}/planet.json | xargs)" = 'null {gain:1}' ]
     for world in bands words; do
         graben make -C $world grids/solve.grid
         local ground=$world/out/grids/solve.grid
