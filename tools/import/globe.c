@@ -66,7 +66,8 @@ void import_make_sphere(Imported *raster) {
     const double width = (double)from->width, height = (double)from->height;
     const double whole[6] = {-180, 360 / width, 0, 90, 0, -180 / height};
     const double *t = is_placed ? from->geotransform : whole;
-    const double columns = 2 * fmax(floor(180 / (is_placed ? fmin(t[1], -t[5]) : t[1]) + ALIGNED_WITHIN), 1);
+    const double columns =
+        2 * fmax(floor(180 / (is_placed ? fmin(t[1], -t[5]) : t[1]) + ALIGNED_WITHIN), 1);
     const double width_m = width * from->cell_m;
     Frame globe;
     check_in(import_flags.source,
