@@ -107,8 +107,14 @@ void import_refuse_degrees(const Frame *frame, double cell_size) {
     const bool on_a_globe = frame->georeferenced && t[1] == cell_size && t[1] <= 1 &&
                             fabs(t[0]) <= 360 && fabs(t[3]) <= 91 &&
                             t[3] + t[5] * (double)frame->height >= -91;
-    if (!import_flags.small_cells && import_flags.projection != PROJECTION_SPHERE &&
-        (on_a_globe || cell_size < SMALLEST_LIKELY_CELL_M))
+    if (import_flags.small_cells || import_flags.projection == PROJECTION_SPHERE)
+        return;
+    if (t[1] == cell_size && import_spans_globe(frame))
+        die("%s: its cell size of %g looks like degrees of a whole globe; give --projection sphere "
+            "and its --width-km, or --crs EPSG:4326 for the Earth, or --small-cells if it is "
+            "metres",
+            import_flags.source, cell_size);
+    if (on_a_globe || cell_size < SMALLEST_LIKELY_CELL_M)
         die("%s: a cell size of %g looks like degrees, not metres; %sgive the true --cell-m, or "
             "pass --small-cells if it is metres",
             import_flags.source, cell_size,

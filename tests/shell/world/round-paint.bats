@@ -126,6 +126,9 @@ PY
     graben export --format tif globe.grid >globe.tif
     graben import globe.tif | graben diff - globe.grid
     graben export --format png16 globe.grid | graben import --projection sphere --width-km 72 | graben info | grep -q longlat
+    graben export --format asc globe.grid >globe.asc
+    refuses 'degrees of a whole globe' graben import globe.asc
+    graben import --projection sphere --width-km 72 globe.asc | graben diff - globe.grid
     gdal_translate -q -a_ullr 0 90 360 -90 globe.tif east.tif
     holds "$(graben import east.tif | measure max - 'abs(height - 100 * latitude - 9200 - (longitude + 360) % 360 + 180)') == 0"
     gdal_translate -q -a_ullr 0 10 20 0 globe.tif part.tif
