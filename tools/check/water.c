@@ -47,9 +47,9 @@ static int32_t id_of(const char *word) {
 static int16_t into_of(const Reading *r) {
     if (!id_of(feature_of(r)->values[ID]))
         refuse(r, "a whole number above 0 as its id");
-    for (int16_t into = 0; into < INTO_KINDS; into++)
+    for (int into = 0; into < INTO_KINDS; into++)
         if (strcmp(feature_of(r)->values[INTO], into_word(into)) == 0)
-            return into;
+            return (int16_t)into;
     refuse(r, "a word such as \"reach\" or \"sea\" as its into");
 }
 

@@ -50,16 +50,6 @@ static int64_t lake_exit(const Drainage *d, int64_t cell) {
     return d->marks[cell] & MARK_LAKE ? drainage_pond(d, d->label[cell])->exit : -1;
 }
 
-/* A convex tongue sheds its water to the cells beside it, so those count. */
-static bool touches_ice(const Drainage *d, int64_t cell) {
-    int64_t around[NEIGHBOURS];
-    cells_around(d->ground.frame, drainage_on_map(d, cell), around);
-    bool touches = false;
-    for (int k = 0; k < NEIGHBOURS; k++)
-        touches |= around[k] >= 0 && d->ground.ice_m[around[k]] > ICE_DEAD_M;
-    return touches;
-}
-
 /* A glacier's water runs under it and comes out at the snout. So does that of a brook that meets
  * it, and of a river that would cross it. */
 static bool sinks_under_ice(const Drainage *d, int64_t cell, uint32_t least_area) {
@@ -69,7 +59,7 @@ static bool sinks_under_ice(const Drainage *d, int64_t cell, uint32_t least_area
             break;
         const bool is_brook = d->area[cell] / BROOK_AREAS < least_area;
         if (d->ground.ice_m[drainage_on_map(d, cell)] > ICE_DEAD_M ||
-            ((is_brook || !step) && touches_ice(d, cell)))
+            ((is_brook || !step) && drainage_touches_ice(d, cell)))
             return true;
         cell = drainage_step(d, cell, __builtin_ctz(d->receivers[cell]));
     }

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "flow/network.h"
 #include "flow/outlets.h"
+#include "world/ice/ice.h"
 
 enum { MOST_UNITS = 1024 }; /* of area, in a cell on the equator of a sphere */
 
@@ -92,6 +93,17 @@ Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions 
     return OK;
 }
 
+bool drainage_touches_ice(const Drainage *d, int64_t cell) {
+    if (!d->ground.ice_m)
+        return false;
+    int64_t around[NEIGHBOURS];
+    cells_around(d->ground.frame, drainage_on_map(d, cell), around);
+    bool touches = false;
+    for (int k = 0; k < NEIGHBOURS; k++)
+        touches |= around[k] >= 0 && d->ground.ice_m[around[k]] > ICE_DEAD_M;
+    return touches;
+}
+
 unsigned drainage_arms(const Drainage *d, int64_t cell) {
     return d->arms && !(d->marks[cell] & MARK_LAKE) ? d->arms[cell] : 0;
 }
@@ -134,7 +146,7 @@ static Status follow_arms(Drainage *d) {
             if (given >> k & 1 && d->surface[drainage_step(d, cell, k)] < d->surface[cell] &&
                 clear_way(d, cell, k))
                 arms |= 1U << k;
-        d->level_arms += arms != given;
+        d->level_arms += arms != given && !drainage_touches_ice(d, cell); /* which buries deltas */
         d->arms[cell] = (uint8_t)arms;
         if (arms)
             d->receivers[cell] = (uint8_t)(arms & -arms);

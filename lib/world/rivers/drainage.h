@@ -109,6 +109,9 @@ Status drainage_gather(Drainage *d);
 void drainage_finish(Drainage *d, float *basin);
 void drainage_free(Drainage *d);
 
+/* Whether living ice lies beside a cell. A convex tongue sheds its water to such cells. */
+bool drainage_touches_ice(const Drainage *d, int64_t cell);
+
 /* The neighbours that a cell of a delta's arm sends water to, as bits; 0 for any other cell. */
 unsigned drainage_arms(const Drainage *d, int64_t cell);
 

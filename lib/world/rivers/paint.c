@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "grid/sphere.h"
+#include "world/ice/ice.h"
 
 enum { BAND_ROWS = 256, FULL_LAKE = 255, FULL_RIVER = 254 };
 
@@ -15,6 +16,13 @@ typedef struct {
     float *depth_m;
     uint8_t *cover;
 } Band;
+
+/* A river's edge does not lap onto the ice beside it. */
+static bool takes_paint(const Drainage *d, int64_t cell, int64_t on_map) {
+    return !(d->marks[cell] & (MARK_SEA | MARK_LAKE | MARK_VOID)) &&
+           (d->marks[cell] & MARK_CHANNEL || !d->ground.ice_m ||
+            !(d->ground.ice_m[on_map] > ICE_DEAD_M));
+}
 
 static void paint_segment(const Band *band, const WaterVertex *from) {
     const Frame *frame = band->d->ground.frame;
@@ -43,7 +51,7 @@ static void paint_segment(const Band *band, const WaterVertex *from) {
                 centre, point_between(head, foot, point_project(centre, head, foot)));
             const int64_t cell = frame_cell(frame, x, y);
             if (cell < 0 || away >= reach ||
-                band->d->marks[drainage_cell(band->d, x, y)] & (MARK_SEA | MARK_LAKE | MARK_VOID))
+                !takes_paint(band->d, drainage_cell(band->d, x, y), cell))
                 continue;
             const float share =
                 min_f((float)(width * stretch), 1) * min_f((float)(reach - away), 1);

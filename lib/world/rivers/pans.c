@@ -76,9 +76,10 @@ static void keep(Drainage *d, Growth *growth, int64_t first, Pan pan) {
     const double cell_m = d->ground.frame->cell_m;
     const int64_t least =
         pan.pond >= 0 ? 1 : (int64_t)fmin(ceil(AMPLE_PAN_M2 / (cell_m * cell_m)), LEAST_PAN_CELLS);
+    const int64_t *taken = growth->taken.items;
     pan.cells = (Range){d->pond_cells.count, growth->taken.count - first};
-    for (int64_t i = first; pan.cells.count >= least && i < growth->taken.count; i++) {
-        const int64_t cell = ((const int64_t *)growth->taken.items)[i];
+    for (int64_t i = first; taken && pan.cells.count >= least && i < growth->taken.count; i++) {
+        const int64_t cell = taken[i];
         d->pan[cell] = (uint32_t)d->pans.count + 1;
         pan.area_m2 += drainage_cell_m2(d, cell);
         LIST_PUSH(&d->pond_cells, int64_t, cell);

@@ -24,7 +24,7 @@ function inkSegment({ width, height, cover }, [ax, ay], [bx, by], half, wraps) {
  * @param {any} file @param {{width: number, height: number}} ground @param {number} width_m @param {boolean} wraps @returns {Ink} */
 export function inkRivers(file, ground, width_m, wraps) {
     const reaches = /** @type {any[]} */ (file.features).filter(({ properties }) => !properties.dry);
-    const [west, south, across] = file.crs?.properties.name.startsWith("+proj=longlat +R=") ? [-180, -90, 360] : [0, 0, width_m];
+    const [west, south, across] = file.radius_m ? [-180, -90, 360] : [0, 0, width_m];
     const factor = Math.min(PIXELS_PER_CELL, MOST_PIXELS / Math.max(ground.width, ground.height));
     const width = Math.round(factor * ground.width), height = Math.round(factor * ground.height), perMetre = width / width_m;
     const ink = { width, height, cover: new Uint8Array(width * height) };
