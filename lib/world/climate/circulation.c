@@ -31,7 +31,6 @@ void circulation_find(Circulation *air) {
     }
     currents_find(air);
     winds_prepare(air);
-    begin_season(air, 0);
     rainfall_prepare(air);
     for (int half = 0; half < HALVES; half++) {
         begin_season(air, signs[half]);

@@ -12,9 +12,8 @@ typedef struct {
     float sun; /* from -1 at the south's midsummer to 1 at the north's; more with a greater tilt */
     GlobeField belt_deg;    /* the latitude that has this place's belt of wind at an equinox */
     GlobeField east, north; /* the wind, in m/s */
-    GlobeField poleward;    /* the part of that which the land and the currents cause */
-
-    GlobeField warmth_c; /* at sea level, over the year's mean for the latitude */
+    GlobeField poleward;    /* the part of that which the land causes */
+    GlobeField warmth_c;    /* at sea level, over the year's mean for the latitude */
 } Season;
 
 typedef struct {
@@ -28,11 +27,11 @@ typedef struct {
     GlobeField current_c; /* how much warmer the sea is than its latitude's */
     GlobeField side;      /* 1 with land to the east and open sea to the west; -1 for the reverse */
     GlobeField enclosure; /* 1 where land is near to both east and west */
-    GlobeField low, high; /* summer's fall in pressure over land, and the rise over cold seas */
+    GlobeField low;       /* the fall in pressure in the north's summer */
     GlobeField pull_deg;  /* how much further the land draws the belts towards the sun */
-    GlobeField lee_km;    /* how much higher the ground has been, to the west */
-    GlobeField chill_c;   /* of the low air, by cold currents upwind */
-    GlobeField slope_east, slope_north; /* in km per 1000 km */
+    GlobeField lee_km;    /* the height of the ranges to the west */
+    GlobeField chill_c;   /* of the low air, by cold currents nearby */
+
     Season season;
     Transport transport;
     GlobeField scratch[4];
@@ -43,13 +42,13 @@ typedef struct {
 
 void circulation_find(Circulation *air);
 
-/* Its steps, in order. Those after the first three work on `season`. */
+/* Its steps. Those that end in _find, but for the currents, work on `season`. */
 void currents_find(Circulation *air);
 void winds_prepare(Circulation *air);
+void rainfall_prepare(Circulation *air);
 void winds_find(Circulation *air);
 void heat_find(Circulation *air, float *warmth_c);
-void heat_finish(Circulation *air);
-void rainfall_prepare(Circulation *air);
 void rainfall_find(Circulation *air, float *rain_m_yr);
+void heat_finish(Circulation *air);
 
 #endif

@@ -3,15 +3,18 @@
  */
 #include "world/climate/circulation.h"
 
-#define SHORE_KM 1800.0F /* land must be about this wide to turn a current */
-#define GYRE_KM 753.0F   /* how far out to sea the current is felt */
-#define UPWELLING_C 12.0F
-#define UPWELLING_DEG 35.3F
-#define DRIFT_C 20.0F
+#define SHORE_KM 1800.0F /* this much land turns half of a current */
+#define GYRE_KM 795.0F   /* and this far out to sea, half of that is felt */
+
+/* What an endless continent would do to the sea beside it. A real one does about half. */
+#define EASTERN_COLD_C 12.0F
 #define WESTERN_WARM_C 5.0F
-#define WESTERN_COLD_C 16.0F
-#define SUBPOLAR_DEG 60.0F
-#define GYRE_HALF_DEG 9.21F
+#define SUBTROPICAL_GYRE_DEG 35.9F
+#define EASTERN_WARM_C 20.0F
+#define WESTERN_COLD_C 15.3F
+#define SUBPOLAR_GYRE_DEG 60.0F
+#define GYRE_HALF_DEG 8.02F
+
 #define EARTH_CONTRAST_C 28.7F /* between the equator and 60 degrees */
 
 /* How near land is, from 0 to 1, on the side from which `way` (1 for eastward) comes. */
@@ -37,9 +40,9 @@ void currents_find(Circulation *air) {
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
         const float cell_km = GLOBE_CELL_KM * globe_breadth((float)y);
         const float latitude = fabsf(globe_latitude_deg(y)) * belts_crowding(o);
-        const float subtropical = contrast * belt(latitude, UPWELLING_DEG, GYRE_HALF_DEG);
-        const float subpolar = contrast * belt(latitude, SUBPOLAR_DEG, GYRE_HALF_DEG);
-        const float east_side_c = DRIFT_C * subpolar - UPWELLING_C * subtropical;
+        const float subtropical = contrast * belt(latitude, SUBTROPICAL_GYRE_DEG, GYRE_HALF_DEG);
+        const float subpolar = contrast * belt(latitude, SUBPOLAR_GYRE_DEG, GYRE_HALF_DEG);
+        const float east_side_c = EASTERN_WARM_C * subpolar - EASTERN_COLD_C * subtropical;
         const float west_side_c = WESTERN_WARM_C * subtropical - WESTERN_COLD_C * subpolar;
         float to_west[GLOBE_WIDTH], to_east[GLOBE_WIDTH];
         find_shores(air->land + i, cell_km, 1, to_west);

@@ -90,6 +90,12 @@ void transport_solve(Transport *t, float *result) {
         result[i] = (even[i] + odd[i]) / 2;
 }
 
+void transport_spread(Transport *t, float km, float *result) {
+    const float cells = km / GLOBE_CELL_KM;
+    transport_reset(t, cells * cells / CELLS_PER_DAY, 1);
+    transport_solve(t, result);
+}
+
 void globe_gradient(const float *field, float *east, float *north) {
     const float per_1000_km = 1000 / (2 * GLOBE_CELL_KM);
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
@@ -101,15 +107,5 @@ void globe_gradient(const float *field, float *east, float *north) {
             east[i] = across * (row[x + 2] - row[x]);
             north[i] = per_1000_km * (field[i + up] - field[i + down]);
         }
-    }
-}
-
-void globe_centre_rows(float *field) {
-    for (float *row = field; row < field + GLOBE_CELLS; row += GLOBE_WIDTH) {
-        double sum = 0;
-        for (int x = 0; x < GLOBE_WIDTH; x++)
-            sum += row[x];
-        for (int x = 0; x < GLOBE_WIDTH; x++)
-            row[x] -= (float)(sum / GLOBE_WIDTH);
     }
 }

@@ -41,10 +41,10 @@ void transport_reset(Transport *transport, float stirring_m_s, float rate_per_da
  * ground and is the same whichever way up the globe is. */
 void transport_solve(Transport *transport, float *result);
 
+/* With no wind: the target, spread over about that distance. */
+void transport_spread(Transport *transport, float km, float *result);
+
 /* Per 1000 km, towards the east and the north. */
 void globe_gradient(const float *field, float *east, float *north);
-
-/* Takes each row's mean from it. */
-void globe_centre_rows(float *field);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#define KM_PER_DEGREE 111.2
 #define USUAL_LATITUDE_DEG 45.0
 
 /* A small world has smaller hills and shorter plains than the Earth, and gets a share of each. */
@@ -26,8 +27,7 @@ void climate_settle(ClimateOptions *o, const Frame *frame) {
     const double aspect = (double)frame->world_height / (double)frame->world_width;
     const double size_km = size_km_of(frame);
     if (isnan(o->latitude_deg[0])) {
-        const double half =
-            fmin(aspect * (frame->wrap ? 360 : width_km / EARTH_KM_PER_DEGREE) / 2, 90);
+        const double half = fmin(aspect * (frame->wrap ? 360 : width_km / KM_PER_DEGREE) / 2, 90);
         const double middle = frame->wrap ? 0 : fmin(USUAL_LATITUDE_DEG, 90 - half);
         o->latitude_deg[0] = middle - half;
         o->latitude_deg[1] = middle + half;

@@ -5,7 +5,7 @@
 #include "grid/frame.h"
 
 #define EARTH_TILT_DEG 23.44
-#define EARTH_KM_PER_DEGREE 111.2
+#define USUAL_LAPSE_C_KM 6.5
 
 typedef struct {
     double latitude_deg[2];   /* of the world's south and north edges */
@@ -26,8 +26,8 @@ typedef struct {
 #define CLIMATE_DEFAULTS                                                                           \
     {                                                                                              \
         .latitude_deg = {NAN, NAN}, .equator_c = 27, .pole_c = -20, .tilt_deg = EARTH_TILT_DEG,    \
-        .spin = 1, .lapse_c_km = 6.5, .rain_m_yr = NAN, .wind_from_deg = NAN, .barrier_m = NAN,    \
-        .shadow_km = NAN, .lift_km = NAN, .weather_km = NAN, .seed = 1,                            \
+        .spin = 1, .lapse_c_km = USUAL_LAPSE_C_KM, .rain_m_yr = NAN, .wind_from_deg = NAN,         \
+        .barrier_m = NAN, .shadow_km = NAN, .lift_km = NAN, .weather_km = NAN, .seed = 1,          \
     }
 
 double climate_usual_barrier_m(const Frame *frame);

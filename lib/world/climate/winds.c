@@ -2,52 +2,49 @@
  * low in summer and a high in winter, which makes monsoons. */
 #include "world/climate/circulation.h"
 
-#define PLATEAU_FROM_KM 2.0F
-#define LEE_DRIFT_M_S 1.54F
-#define LEE_STIRRING_M_S 4.0F
 #define BELT_WIND_M_S 6.0F
-#define BELT_SHIFT_DEG 4.59F /* over open sea, at a solstice */
-#define PLATEAU_PULL_DEG_KM 29.1F
-#define PULL_STIRRING_M_S 12.0F
-#define PULL_DRIFT_M_S 3.4F
+#define ROUGHNESS 0.5F /* the share of a wind that land takes */
+
+/* How far the belts follow the sun. The sea holds them back, but not from a much greater tilt. */
+#define BELT_SHIFT_DEG 4.85F
+#define STEEP_SHIFT_DEG 8.0F
+
+/* A high plateau heats the upper air, and draws the tropics' belts on. */
+#define PLATEAU_FROM_KM 2.0F
+#define PLATEAU_PULL_DEG_KM 21.5F
 #define PULL_REACH_DEG 45.0F
-#define LOW_M_S 5.58F
-#define PLATEAU_LOW_KM 2.71F
-#define HIGH_M_S 0.344F
-#define PRESSURE_STIRRING_M_S 25.0F
-#define FRICTION 0.6F /* over the Coriolis parameter at a pole */
-#define WINTER_HIGH 0.141F
-#define ROUGHNESS 0.5F
+#define PULL_KM 933.0F
 
-enum { LEE_CELLS = 2 }; /* the air starts to sink this far east of a crest */
+/* Pressure is counted in the wind that it would drive if it fell over 1000 km. */
+#define SUMMER_LOW_M_S 6.11F
+#define HIGH_LAND_PER_KM 2.97F /* how much deeper it is over high ground */
+#define WINTER_HIGH 0.123F     /* of the summer's low */
+#define PRESSURE_KM 1630.0F
+#define FRICTION 0.6F /* over the Coriolis parameter at the Earth's pole */
 
-/* Spreads the transport's target over about 1000 km. */
-static void spread(Circulation *air, float stirring_m_s, float drift_m_s, float *result) {
-    transport_reset(&air->transport, stirring_m_s, 0.3F);
-    for (int i = 0; i < GLOBE_CELLS; i++)
-        air->transport.east[i] = drift_m_s;
-    transport_solve(&air->transport, result);
+#define LEE_KM 940.0F
+enum { LEE_CELLS = 3 }; /* the westerlies sink most this far east of a crest */
+
+/* 1 in the north and -1 in the south, without a step between. */
+static float hemisphere(const Circulation *air, int y) {
+    return clamp_f(4 * air->sine[y], -1, 1);
 }
 
 void winds_prepare(Circulation *air) {
     float *target = air->transport.target;
     for (int i = 0; i < GLOBE_CELLS; i++)
         target[i] = PLATEAU_PULL_DEG_KM * clamp_f(air->height_km[i] - PLATEAU_FROM_KM, 0, 4);
-    spread(air, PULL_STIRRING_M_S, PULL_DRIFT_M_S, air->pull_deg);
+    transport_spread(&air->transport, PULL_KM, air->pull_deg);
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
-        const float heating = LOW_M_S * clamp_f(4 * air->sine[y], -1, 1) * globe_breadth((float)y);
+        const float heating = SUMMER_LOW_M_S * hemisphere(air, y) * globe_breadth((float)y);
         for (int x = 0; x < GLOBE_WIDTH; x++, i++)
-            target[i] = heating * (air->land[i] + PLATEAU_LOW_KM * min_f(air->height_km[i], 6));
+            target[i] = heating * (air->land[i] + HIGH_LAND_PER_KM * min_f(air->height_km[i], 6));
     }
-    spread(air, PRESSURE_STIRRING_M_S, 0, air->low);
+    transport_spread(&air->transport, PRESSURE_KM, air->low);
     for (int i = 0; i < GLOBE_CELLS; i++)
-        target[i] = -HIGH_M_S * air->current_c[i] * (1 - air->land[i]);
-    spread(air, PRESSURE_STIRRING_M_S, 0, air->high);
-    for (int i = 0; i < GLOBE_CELLS; i++)
-        target[i] = air->crest_km[i - LEE_CELLS + (i % GLOBE_WIDTH < LEE_CELLS ? GLOBE_WIDTH : 0)];
-    spread(air, LEE_STIRRING_M_S, LEE_DRIFT_M_S, air->lee_km);
-    for (int i = 0; i < GLOBE_CELLS; i++)
-        air->lee_km[i] = min_f(air->lee_km[i], 3);
+        target[i] = min_f(
+            air->crest_km[i - LEE_CELLS + (i % GLOBE_WIDTH < LEE_CELLS ? GLOBE_WIDTH : 0)], 5);
+    transport_spread(&air->transport, LEE_KM, air->lee_km);
 }
 
 /* The wind at which friction and the Coriolis force balance the pressure's gradient. */
@@ -57,12 +54,12 @@ static void blow_round_pressure(Circulation *air) {
     const float spin = (float)fmin(fabs(air->options->spin), 4), sun = clamp_f(s->sun, -1.5F, 1.5F);
     for (int i = 0; i < GLOBE_CELLS; i++) {
         const float low = sun * air->low[i];
-        pressure[i] = air->high[i] - (low < 0 ? WINTER_HIGH * low : low);
+        pressure[i] = low < 0 ? -WINTER_HIGH * low : -low;
     }
     globe_gradient(pressure, rise_east, rise_north);
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
         const float turn = spin * air->sine[y], share = 1 / (FRICTION * FRICTION + turn * turn);
-        const float poleward = clamp_f(4 * air->sine[y], -1, 1);
+        const float poleward = hemisphere(air, y);
         for (int x = 0; x < GLOBE_WIDTH; x++, i++) {
             s->east[i] = share * (-FRICTION * rise_east[i] - turn * rise_north[i]);
             s->north[i] = share * (-FRICTION * rise_north[i] + turn * rise_east[i]);
@@ -73,6 +70,8 @@ static void blow_round_pressure(Circulation *air) {
 
 static void add_belts(Circulation *air) {
     Season *s = &air->season;
+    const float shift_deg =
+        BELT_SHIFT_DEG + STEEP_SHIFT_DEG * max_f(belts_season_strength(air->options) - 1, 0);
     const float crowding = belts_crowding(air->options),
                 turning = (float)sqrt(fmin(fabs(air->options->spin), 1));
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
@@ -80,7 +79,7 @@ static void add_belts(Circulation *air) {
         const float reach = belt(latitude, 0, PULL_REACH_DEG);
         for (int x = 0; x < GLOBE_WIDTH; x++, i++) {
             s->belt_deg[i] =
-                crowding * (latitude - s->sun * (BELT_SHIFT_DEG + reach * air->pull_deg[i]));
+                crowding * (latitude - s->sun * (shift_deg + reach * air->pull_deg[i]));
             const Vec2f wind = belts_wind(s->belt_deg[i]);
             const float slowed = 1 - ROUGHNESS * air->land[i];
             s->east[i] = slowed * (s->east[i] + BELT_WIND_M_S * turning * wind.x);
