@@ -187,6 +187,16 @@ Status mosaic_add_fallback(Mosaic *mosaic, const char *path) {
     return store_index(mosaic);
 }
 
+static bool is_globe(Mosaic *mosaic, const char *path) {
+    Grid *grid = &mosaic->checked;
+    const bool found =
+        access(path, F_OK) == 0 && !store_map(path, grid).failed && grid->frame.sphere;
+    grid_free(grid);
+    *grid = (Grid){0};
+    return found;
+}
+
+/* Any tiles that a globe has with no chart are of a window that it had once. */
 static Status open_folder(Mosaic *mosaic, const char *folder) {
     enum { TILES, WORLD, SURFACE };
     static const char *const flat[] = {"/tiles/tiles.txt", "/world.grid", "/surface.grid"};
@@ -195,7 +205,9 @@ static Status open_folder(Mosaic *mosaic, const char *folder) {
     const bool has_chart =
         access(joined(&mosaic->pool, folder, strlen(folder), charted[WORLD]), F_OK) == 0;
     const char *const *names = has_chart ? charted : flat;
-    for (int i = 0; i < COUNT_OF(flat); i++) {
+    const bool has_lost_window =
+        !has_chart && is_globe(mosaic, joined(&mosaic->pool, folder, strlen(folder), flat[WORLD]));
+    for (int i = has_lost_window ? WORLD : TILES; i < COUNT_OF(flat); i++) {
         const char *path = joined(&mosaic->pool, folder, strlen(folder), names[i]);
         TRY(pool_status(&mosaic->pool));
         if (access(path, F_OK) != 0)

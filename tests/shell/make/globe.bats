@@ -68,6 +68,9 @@ heights() {
     graben info w/out/chart/ground.grid | grep -F '+proj=stere +lat_0=90 +lon_0=0 '
     jq -e '.spacing_m == 20 and .window_m[2] >= 580 and .window_m[2] < 1300' w/out/jolt/Region.json
     jq -e '.wrap == false' w/out/jolt/overlay.json
+    edit w/planet.json 'del(.tiles)'
+    graben make -C w --quiet world.grid
+    cmp <(graben sample w/out --at 9,9) <(graben sample w/out/world.grid --at 9,9)
 }
 
 @test "a sculpt stays on its ground when the window moves to another chart" {
@@ -120,7 +123,8 @@ EOF
     paint_globe 0x8a6a48 >w/painting.png
     edit w/planet.json '.seed = 5 | .tiles += {centre_deg: [27, 65], span_m: [2400, 800]}'
     graben make -C w --quiet tiles check
-    [ "$(heights 30 65)" = "$before" ] && [ "$(heights 30 65 rain)" = "$seasons" ]
+    [ "$(heights 30 65)" = "$before" ]
+    [ "$(heights 30 65 rain)" = "$seasons" ]
     run -1 graben diff was.grid w/out/world.grid
     part() {
         graben crop --window-m 55200,41200,1600,400 "$1" | graben pick height water koppen rain_summer wind_east
