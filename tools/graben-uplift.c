@@ -3,10 +3,10 @@
 
 #include "base/parallel.h"
 #include "cli/inputs/classes.h"
-#include "world/coast/usual.h"
 #include "world/geology/basins.h"
 #include "world/geology/scale.h"
 #include "world/geology/uplift.h"
+#include "world/geology/usual_sea.h"
 
 #define LAKE_SHARE_OF_MAP 3e-4 /* on Earth, Lake Superior is under it and the Caspian is over */
 

@@ -117,7 +117,7 @@ static void cap_pole(const XyzGlobe *globe, bool is_north, uint8_t *rgba) {
         }
     for (int x = 0; x < XYZ_SIDE; x++)
         for (int c = 0; c < 3; c++)
-            rgba[4 * x + c] = (uint8_t)(sums[c] / total);
+            rgba[4 * x + c] = (uint8_t)(sums[c] / max_i64(total, 1));
 }
 
 /* Paints a patch of the chart that holds those of a tile's pixels which have detail. */

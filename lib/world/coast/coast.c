@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 #include "world/coast/shore.h"
-#include "world/coast/usual.h"
+#include "world/geology/usual_sea.h"
 
 /* The lengths for a world 100 km across. */
 #define MARGIN_M 4600

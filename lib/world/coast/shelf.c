@@ -5,7 +5,7 @@
 #include "field/distance.h"
 #include "field/regrid.h"
 #include "world/coast/basin.h"
-#include "world/coast/usual.h"
+#include "world/geology/usual_sea.h"
 
 #define MOST_NODES 4e6 /* about half a second's work */
 

@@ -128,7 +128,7 @@ static Status bend(const PlateOptions *options, const Tectonics *t, Pool *pool) 
     PARALLEL_FOR(y, 0, lattice->height, frame_cells(lattice))
         for (int64_t x = 0, i = y * width; x < width; x += PLATES_PIECE, i += PLATES_PIECE) {
             const int64_t count = min_i64(PLATES_PIECE, width - x);
-            Piece piece;
+            PlaceRun piece;
             places_read(&places, x, y, count, &piece);
             for (int axis = 0; axis < 3 && t->bends[axis]; axis++) {
                 fractal_add_row(&bends[axis], (double)x + 0.5, (double)y + 0.5, 1, count,
@@ -141,7 +141,7 @@ static Status bend(const PlateOptions *options, const Tectonics *t, Pool *pool) 
     return OK;
 }
 
-static void collide(const Tectonics *t, const Contact *contact) {
+static void collide(const Tectonics *t, const PlateContact *contact) {
     const Plate *p = contact->a, *q = contact->b;
     const float amount = contact->length * sqrtf(fabsf(contact->closing));
     const bool b_overrides = p->is_continent == q->is_continent ? q > p : q->is_continent;
@@ -176,7 +176,7 @@ Status tectonics_make(const PlateOptions *options, const Frame *lattice, Pool *p
     List contacts = {0};
     (void)contacts_find(made, lattice, made->plate, &contacts); /* its status is asked below */
     for (int64_t i = 0; i < contacts.count; i++)
-        collide(made, (const Contact *)contacts.items + i);
+        collide(made, (const PlateContact *)contacts.items + i);
     TRY(list_end(&contacts));
     TRY(contacts_spread(made, lattice, BELT_SIGMA, made->belt));
     TRY(contacts_spread(made, lattice, ARC_SIGMA, made->arc));

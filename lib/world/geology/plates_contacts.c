@@ -7,7 +7,7 @@
 /* The noise that makes a belt swell and pinch along its length. */
 #define STRENGTH_DOUBLINGS 0.55F
 
-static void measure(const Frame *frame, bool is_level, Contact *contact) {
+static void measure(const Frame *frame, bool is_level, PlateContact *contact) {
     const Plate *p = contact->a, *q = contact->b;
     const float across = contact->x / (float)frame->width, period = frame->wrap;
     float east = eastward(across, q->x, period) - eastward(across, p->x, period),
@@ -32,18 +32,18 @@ Status contacts_find(const Tectonics *t, const Frame *frame, const uint8_t *plat
             for (int is_level = 0; is_level < 2; is_level++) {
                 if (others[is_level] == plate[i])
                     continue;
-                Contact contact = {.a = &t->plates[others[is_level]],
-                                   .b = &t->plates[plate[i]],
-                                   .x = (float)x + (is_level ? 0.5F : 0),
-                                   .y = (float)y + (is_level ? 0 : 0.5F)};
+                PlateContact contact = {.a = &t->plates[others[is_level]],
+                                        .b = &t->plates[plate[i]],
+                                        .x = (float)x + (is_level ? 0.5F : 0),
+                                        .y = (float)y + (is_level ? 0 : 0.5F)};
                 (frame->sphere ? globe_measure : measure)(frame, is_level, &contact);
-                LIST_PUSH(contacts, Contact, contact);
+                LIST_PUSH(contacts, PlateContact, contact);
             }
         }
     return list_status(contacts);
 }
 
-void contact_drop(const Frame *frame, const Contact *contact, float behind, float amount,
+void contact_drop(const Frame *frame, const PlateContact *contact, float behind, float amount,
                   float *field) {
     const Vec2f at = frame->sphere
                          ? globe_behind(frame, contact, behind)

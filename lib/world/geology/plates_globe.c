@@ -52,7 +52,7 @@ Vec3 globe_spin(const Plate *plate, uint32_t seed) {
                      MOST_TWIST * (2 * hash_unit(seed) - 1));
 }
 
-void globe_measure(const Frame *globe, bool is_level, Contact *contact) {
+void globe_measure(const Frame *globe, bool is_level, PlateContact *contact) {
     const Vec3 up = sphere_direction_at(globe, (Vec3){contact->x - 0.5, contact->y - 0.5, 0});
     Vec3 east, south;
     axes_at(up, &east, &south);
@@ -67,7 +67,7 @@ void globe_measure(const Frame *globe, bool is_level, Contact *contact) {
     contact->speed = (float)length_of(slip.x, slip.y);
 }
 
-Vec2f globe_behind(const Frame *globe, const Contact *contact, float cells) {
+Vec2f globe_behind(const Frame *globe, const PlateContact *contact, float cells) {
     const Vec3 up = vec_unit(contact->place);
     const Vec3 way = along_ground(up, (Vec2){contact->normal.x, contact->normal.y});
     const Vec3 point =

@@ -15,7 +15,7 @@ Status places_make(const Tectonics *t, const Frame *frame, Pool *pool, Places *p
     return pool_status(pool);
 }
 
-void places_read(const Places *places, int64_t x, int64_t y, int64_t count, Piece *piece) {
+void places_read(const Places *places, int64_t x, int64_t y, int64_t count, PlaceRun *piece) {
     const Frame *frame = places->frame;
     if (frame->sphere) {
         const Vec3 row =
@@ -36,7 +36,8 @@ void places_read(const Places *places, int64_t x, int64_t y, int64_t count, Piec
     }
 }
 
-SIMD_KERNEL(find_nearest, (const Tectonics *t, const Piece *bent, int64_t count, uint8_t *result),
+SIMD_KERNEL(find_nearest,
+            (const Tectonics *t, const PlaceRun *bent, int64_t count, uint8_t *result),
             (t, bent, count, result)) {
     float least[PLATES_PIECE], nearest[PLATES_PIECE];
     const float period = period_of(&t->lattice);
@@ -59,7 +60,7 @@ SIMD_KERNEL(find_nearest, (const Tectonics *t, const Piece *bent, int64_t count,
         result[i] = (uint8_t)(int32_t)nearest[i];
 }
 
-void tectonics_nearest(const Tectonics *t, const Piece *bent, int64_t count, uint8_t *result) {
+void tectonics_nearest(const Tectonics *t, const PlaceRun *bent, int64_t count, uint8_t *result) {
     find_nearest(t, bent, count, result);
 }
 
@@ -73,7 +74,7 @@ Status tectonics_outline(const Tectonics *t, const Frame *frame, uint8_t *plate)
     PARALLEL_FOR(y, 0, status.failed ? 0 : frame->height, frame_cells(frame))
         for (int64_t x = 0; x < frame->width; x += PLATES_PIECE) {
             const int64_t count = min_i64(PLATES_PIECE, frame->width - x);
-            Piece piece;
+            PlaceRun piece;
             places_read(&places, x, y, count, &piece);
             for (int axis = 0; axis < 3 && t->bends[axis]; axis++) {
                 float bend[PLATES_PIECE];

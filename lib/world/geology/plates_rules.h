@@ -28,15 +28,15 @@ typedef struct {
 
 typedef struct {
     float along[3][PLATES_PIECE];
-} Piece;
+} PlaceRun;
 
 Status places_make(const Tectonics *t, const Frame *frame, Pool *pool, Places *places);
 
 /* Those of at most PLATES_PIECE cells, eastward from (x, y). */
-void places_read(const Places *places, int64_t x, int64_t y, int64_t count, Piece *piece);
+void places_read(const Places *places, int64_t x, int64_t y, int64_t count, PlaceRun *piece);
 
 /* The plates at places that have been bent. */
-void tectonics_nearest(const Tectonics *t, const Piece *bent, int64_t count, uint8_t *result);
+void tectonics_nearest(const Tectonics *t, const PlaceRun *bent, int64_t count, uint8_t *result);
 
 /* The side of a cell, between two plates. */
 typedef struct {
@@ -47,13 +47,13 @@ typedef struct {
     float length;  /* along the boundary, so that a diagonal weighs no more than a row */
     float closing; /* negative where they part */
     float speed;   /* of one past the other */
-} Contact;
+} PlateContact;
 
-/* Appends each in a whole world to a List of Contact. */
+/* Appends each in a whole world to a List of PlateContact. */
 Status contacts_find(const Tectonics *t, const Frame *frame, const uint8_t *plate, List *contacts);
 
 /* Adds to the cell that is `behind` cells along a contact's normal, so that a blur spreads it. */
-void contact_drop(const Frame *frame, const Contact *contact, float behind, float amount,
+void contact_drop(const Frame *frame, const PlateContact *contact, float behind, float amount,
                   float *field);
 
 /* Blurs what was dropped, so that a line of sources of 1 peaks at 1, and varies it along its
@@ -72,7 +72,7 @@ Vec2f globe_bearing(const Plate *from, const Plate *to);
 Vec3 globe_spin(const Plate *plate, uint32_t seed);
 
 /* Fills in a contact that has its plates and its `x` and `y`. */
-void globe_measure(const Frame *globe, bool is_level, Contact *contact);
-Vec2f globe_behind(const Frame *globe, const Contact *contact, float cells);
+void globe_measure(const Frame *globe, bool is_level, PlateContact *contact);
+Vec2f globe_behind(const Frame *globe, const PlateContact *contact, float cells);
 
 #endif

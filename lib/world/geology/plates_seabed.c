@@ -30,7 +30,7 @@ static Status fill(const Frame *lattice, const float *values, const Frame *frame
 static Status dig_trenches(const Tectonics *t, const Frame *fine, const List *contacts,
                            float *trench) {
     for (int64_t i = 0; i < contacts->count; i++) {
-        const Contact *contact = (const Contact *)contacts->items + i;
+        const PlateContact *contact = (const PlateContact *)contacts->items + i;
         if (contact->closing > 0)
             contact_drop(fine, contact, 0, contact->length * contact->closing, trench);
     }

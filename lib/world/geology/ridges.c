@@ -45,7 +45,7 @@ typedef struct {
     uint32_t segment[LINES];
 } Ridge;
 
-static bool is_spreading(const Contact *contact) {
+static bool is_spreading(const PlateContact *contact) {
     return -contact->closing > LEAST_OPENING * contact->speed;
 }
 
@@ -55,7 +55,7 @@ static Vec3 from_origin(const Frame *frame, const Ridge *ridge, Vec3 place) {
 }
 
 /* `own` are the contacts of one pair of plates. */
-static void find_axis(const Frame *frame, const Contact *own, int64_t count, Ridge *ridge) {
+static void find_axis(const Frame *frame, const PlateContact *own, int64_t count, Ridge *ridge) {
     const Plate *a = own->a, *b = own->b;
     ridge->origin = frame->sphere ? (Vec3){0} : own->place;
     ridge->axis = vec_unit(frame->sphere ? vec_along(a->spin, b->spin, -1)
@@ -93,8 +93,8 @@ static Vec3 abreast(const Frame *frame, const Ridge *ridge, Vec3 middle, double 
 }
 
 /* The mean of the contacts on some flow lines, or `middle` as it was if they have none. */
-static Vec3 middle_of(const Frame *frame, const Contact *own, int64_t count, const Ridge *ridge,
-                      Span lines, Vec3 middle) {
+static Vec3 middle_of(const Frame *frame, const PlateContact *own, int64_t count,
+                      const Ridge *ridge, Span lines, Vec3 middle) {
     Vec3 sum = {0};
     double total = 0;
     for (int64_t i = 0; i < count; i++) {
@@ -108,8 +108,8 @@ static Vec3 middle_of(const Frame *frame, const Contact *own, int64_t count, con
     return total > 0 ? vec_scale(sum, 1 / total) : middle;
 }
 
-static void cut_segments(const Tectonics *t, const Frame *frame, const Contact *own, int64_t count,
-                         uint32_t key, Ridge *ridge) {
+static void cut_segments(const Tectonics *t, const Frame *frame, const PlateContact *own,
+                         int64_t count, uint32_t key, Ridge *ridge) {
     const double spacing_lines = t->spacing / ridge->step;
     const double valley = fmax(FRACTURE_WIDTH * t->spacing, 1 / (double)frame->width) / ridge->step;
     Vec3 middle = from_origin(frame, ridge, own->place);
@@ -144,8 +144,8 @@ typedef struct {
 } Youngest;
 
 SIMD_KERNEL(rejuvenate,
-            (const Ridge *ridge, int32_t first_line, float flank, float period, const Piece *piece,
-             int64_t count, Youngest *youngest),
+            (const Ridge *ridge, int32_t first_line, float flank, float period,
+             const PlaceRun *piece, int64_t count, Youngest *youngest),
             (ridge, first_line, flank, period, piece, count, youngest)) {
     const float origin_x = (float)ridge->origin.x, origin_y = (float)ridge->origin.y;
     const float axis_x = (float)ridge->axis.x, axis_y = (float)ridge->axis.y,
@@ -193,16 +193,16 @@ static float depth_at_m(const Ridge *ridges, const Youngest *youngest, int64_t i
                 bare * HILLS_M * hills_at(ridge->segment[line], youngest->distance[i] / hill));
 }
 
-static int pair_of(const Tectonics *t, const Contact *contact) {
+static int pair_of(const Tectonics *t, const PlateContact *contact) {
     const int64_t a = contact->a - t->plates, b = contact->b - t->plates;
     return (int)(min_i64(a, b) * PLATES_MAX + max_i64(a, b));
 }
 
 static Status trace_ridges(const Tectonics *t, const Frame *frame, const List *contacts, Pool *pool,
                            List *ridges) {
-    const Contact *all = contacts->items;
+    const PlateContact *all = contacts->items;
     bool *spreads = POOL_ARRAY(pool, bool, PLATES_MAX *PLATES_MAX);
-    Contact *own = POOL_ARRAY(pool, Contact, contacts->count);
+    PlateContact *own = POOL_ARRAY(pool, PlateContact, contacts->count);
     Ridge *ridge = POOL_ARRAY(pool, Ridge, 1);
     TRY(pool_status(pool));
     for (int64_t i = 0; i < contacts->count; i++)
@@ -227,7 +227,7 @@ static void sink_piece(const Tectonics *t, const Places *places, const List *rid
     const Frame *frame = places->frame;
     const int64_t count = min_i64(PLATES_PIECE, frame->width - x);
     const Ridge *all = ridges->items;
-    Piece piece;
+    PlaceRun piece;
     Youngest youngest = {0};
     places_read(places, x, y, count, &piece);
     float crags[PLATES_PIECE] = {0};

@@ -4,7 +4,7 @@
 
 #include "world/geology/plates_rules.h"
 
-/* The depths that the Earth's floor would have, over a whole world with these Contacts. */
+/* The depths that the Earth's floor would have, over a whole world with these PlateContacts. */
 Status ridges_sink(const Tectonics *t, const Frame *frame, const List *contacts, float *depth_m);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/json_write.h"
 #include "base/numeric.h"
 #include "grid/sphere.h"
-#include "world/coast/usual.h"
+#include "world/geology/usual_sea.h"
 #include "world/solver/solve.h"
 
 #define DRAFT_CELLS 3.2e6 /* a few seconds' work */

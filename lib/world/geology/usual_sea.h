@@ -1,6 +1,6 @@
 /* The sea that suits a world of some width. */
-#ifndef GRABEN_WORLD_COAST_USUAL_H
-#define GRABEN_WORLD_COAST_USUAL_H
+#ifndef GRABEN_WORLD_GEOLOGY_USUAL_SEA_H
+#define GRABEN_WORLD_GEOLOGY_USUAL_SEA_H
 
 #include "base/numeric.h"
 
