@@ -21,7 +21,7 @@ static const Option options[] = {
     {"least-km2", OPTION_REAL(&model.least_km2, 0, 1e12), "the area of the smallest sheet"},
     {"thickness", OPTION_REAL(&model.thickness, 0.1, 4), "multiplies the height of the domes"},
     {"keep-heights", OPTION_FLAG(&model.keeps_heights),
-     "take the heights for those of the ice, as a real DEM's are, and change none"},
+     "take the heights for those of the ice, as a real DEM's are, and only fill its hollows"},
     {"lapse-c-km", OPTION_REAL(&model.lapse_c_km, 0, 1000),
      "cooling for each km of height, as climate was given"},
     {"class", OPTION_SPECS(&class_texts, CLASS_KEYS),
@@ -135,7 +135,7 @@ static int64_t bury(Pass *pass, const IceSheetGround *g) {
     int64_t buried = 0;
     PARALLEL_CELLS_WITH(cells, reduction(+ : buried))
     for (int64_t i = 0; i < cells; i++) {
-        if (!(g->ice_m[i] > 0) || (model.keeps_heights && lake[i]))
+        if (!(g->ice_m[i] > 0))
             continue;
         ice_m[i] += g->ice_m[i];
         snow_m[i] = max_f(snow_m[i], g->snowpack_m[i]);

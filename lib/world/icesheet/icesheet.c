@@ -114,7 +114,7 @@ static Status cover(IceBelt *b, IceSheetReport *report) {
     TRY(outline_find(b));
     if (!memchr(b->is_open, 0, (size_t)b->cells))
         return OK;
-    TRY(b->options->keeps_heights ? dome_raise(b) : raise_and_drain(b));
+    TRY(raise_and_drain(b));
     lay_snow(b, report);
     return OK;
 }

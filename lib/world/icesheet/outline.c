@@ -9,7 +9,7 @@
 /* Ground counts as no higher than this. Where only mountains reach the snowline, their ice melts in
  * the valleys, and they have glaciers and no sheet. */
 #define HIGHEST_CRADLE_M 1400.0F
-#define LOWEST_CRADLE_M 500.0F /* nor lower than this, which the least sheet would stand at */
+#define LOWEST_CRADLE_M 200.0F /* nor lower than this, since ice lifts its own surface */
 #define MOST_SURPLUS_M 1000.0F
 #define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
 /* A wide sheet chills the land round it and flows out over it, and a narrow one is warmed. This is
@@ -119,8 +119,8 @@ Status outline_find(IceBelt *b) {
     if (!memchr(b->is_open, 0, (size_t)b->cells))
         return OK;
     /* With no receivers, a valley is its first cell. */
-    if (!b->options->keeps_heights)
-        TRY(outline_route(b, b->ground.bed_m, b->bed_level_m, b->receivers));
+    TRY(outline_route(b, b->ground.bed_m, b->bed_level_m,
+                      b->options->keeps_heights ? NULL : b->receivers));
     memory_copy(b->mask, b->is_open, b->cells);
     for (int64_t i = 0; i < b->cells; i++)
         if (b->ground.wish[i] == WISH_BARE && !b->mask[i])

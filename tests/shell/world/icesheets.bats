@@ -33,13 +33,16 @@ drains() {
     is_repeatable icesheets bed.grid
 }
 
-@test "steep ranges stand through its margin, and keep-heights changes none" {
+@test "steep ranges stand through its margin, and keep-heights only fills hollows" {
     continent 'height = land * (1 + min(1e6 - r, 6e4) / 30 * abs(1 + 0.5 * noise(8e4, 1)))' "${COLD[@]}" >bed.grid
     graben icesheets --quiet bed.grid >ice.grid
     somewhere ice.grid 'land && !ice'
     never ice.grid 'r < 8.6e5 && !ice'
     graben icesheets --quiet --keep-heights bed.grid >ice.grid
-    never ice.grid 'height != before || r < 8.6e5 && ice < 500'
+    graben mfd --quiet --filled --made-only bed.grid >filled.grid
+    graben join ice.grid filled.grid >both.grid
+    never both.grid 'height != before && height != filled || r < 8.6e5 && ice < 500'
+    drains ice.grid
 }
 
 @test "no sheet grows on a high plateau in a warm climate, or on a small cold island" {
