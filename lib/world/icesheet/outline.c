@@ -9,7 +9,10 @@
 /* Ground counts as no higher than this. Where only mountains reach the snowline, their ice melts in
  * the valleys, and they have glaciers and no sheet. */
 #define HIGHEST_CRADLE_M 1400.0F
-#define LOWEST_CRADLE_M 200.0F /* nor lower than this, since ice lifts its own surface */
+#define LOWEST_CRADLE_M 300.0F /* nor lower than this, since ice lifts its own surface */
+/* How far the mean of the melting season, of four months or so, is from the year's to the warmest
+ * month's. */
+#define MELTING_SHARE 0.8F
 #define MOST_SURPLUS_M 1000.0F
 #define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
 /* A wide sheet chills the land round it and flows out over it, and a narrow one is warmed. This is
@@ -25,15 +28,12 @@ static float balance_c(float rain_m_yr) {
     return (sqrtf(296 * 296 + 36 * (1000 * clamp_f(rain_m_yr, 0, 3) - 645)) - 296) / 18;
 }
 
-/* Their summer is three months long. A sheet reflects the sun and lifts its own surface, so it
- * lasts where no glacier would start: the mean of the bare ground's warm half-year stands for that.
- */
 float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g, int64_t cell) {
     if (g->wish[cell] == WISH_ICE)
         return MOST_SURPLUS_M;
-    const float spare_c =
-        balance_c(g->rain_m_yr[cell]) - lerp_f(g->year_c[cell], g->summer_c[cell], (float)(2 / PI));
     const float bed_m = g->bed_m[cell];
+    const float spare_c =
+        balance_c(g->rain_m_yr[cell]) - lerp_f(g->year_c[cell], g->summer_c[cell], MELTING_SHARE);
     const float surplus_m = spare_c * 1000 / (float)options->lapse_c_km +
                             clamp_f(bed_m, LOWEST_CRADLE_M, HIGHEST_CRADLE_M) - bed_m;
     return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
