@@ -20,7 +20,7 @@
 #define PAGE_MB 60.0    /* the most that the report's pictures take */
 #define EXPORT_MB 250.0 /* beside the ground that it reads */
 #define SOLVE_BYTES_PER_BOX_CELL 40.0
-#define CHART_BYTES_PER_CELL 20.0  /* beside those */
+#define CHART_BYTES_PER_CELL 26.0  /* beside those */
 #define RETURN_BYTES_PER_CELL 12.0 /* of the box on the map, beside its chart */
 #define RATES_BYTES_PER_CELL 28.0
 #define OTHER_BYTES_PER_CELL 45.0  /* of the world, in the hungriest other pass */

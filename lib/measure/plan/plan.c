@@ -152,7 +152,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Results *results) {
     find_thin_features(p, &thin);
     double top_m = 0;
     for (int i = 0; i < proposal_class_count(p); i++)
-        top_m = fmax(top_m, outlooks[i].top_m);
+        top_m = fmax(top_m, outlooks[i].cells ? outlooks[i].top_m : 0);
 
     add_world(p, &masses, top_m, results);
     results_add(results, "thin_sea_cells", "sea cells in narrows", COUNT(thin.cells[THIN_SEA]));
