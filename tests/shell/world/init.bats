@@ -22,7 +22,9 @@ land_share() {
     cmp map.png w/painting.png
     jq -e '.classes | map({(.color): .landscape}) | add | [.["#8a6a48", "#60b050"]] == ["mountains", "plain"]' w/legend.json
     graben init planet --painting map.png --width-km 8000
-    jq -e '.classes | map({(.color): .uplift_mm_yr}) | add | .["#8a6a48"] > 3 * .["#60b050"]' planet/legend.json
+    cmp <(jq '[.classes[].landscape]' w/legend.json) <(jq '[.classes[].landscape]' planet/legend.json)
+    graben init yard --painting map.png --width-km 1
+    jq -e '.classes | map({(.color): .uplift_mm_yr}) | add | .["#8a6a48"] > 3 * .["#60b050"]' yard/legend.json
     holds "abs($(land_share w) - 3.1416 * 18 ^ 2 / 64 / 48) < 0.03"
 }
 
