@@ -126,8 +126,8 @@ static Status settle(const Site *site, Level *level, bool has_ponds) {
     TRY(course_begin(level));
     course_carve(level);
     TRY(level_route_finally(level));
-    TRY(level_settle_waters(
-        level)); /* with no lake too: the flow is then that of the last heights */
+    if (level->lake || level->base || level->course)
+        TRY(level_settle_waters(level));
     if (home->guide)
         guide_report_flooding(level);
     return level_store(level);
