@@ -20,20 +20,21 @@ typedef struct {
     float *map_m;
 } Return;
 
-/* The cubic may overshoot a summit, but it digs no hollow. */
-static float least_height(const Return *back, double x, double y) {
+/* Holds a height among the four round it, or the cubic would give a cliff a lip and a moat. */
+static float without_overshoot(const Return *back, double x, double y, float height_m) {
     const Frame *frame = &back->charted->chart.frame;
     const int64_t left = nearest_i64(x - 0.5), top = nearest_i64(y - 0.5);
-    float lowest = INFINITY;
+    float lowest = INFINITY, highest = -INFINITY;
     bool has_sea = false;
     for (int i = 0; i < 4; i++) {
         const int64_t cell = frame_nearest_cell(frame, left + (i & 1), top + (i >> 1));
+        highest = max_f(highest, back->chart_m[cell]);
         has_sea |= !back->charted->land[cell];
         lowest = back->charted->land[cell] ? min_f(lowest, back->chart_m[cell]) : lowest;
     }
     if (lowest == INFINITY)
-        return LEAST_HEIGHT_M;
-    return has_sea && lowest > 0 ? SHORE_SHARE * lowest : lowest;
+        return max_f(height_m, LEAST_HEIGHT_M);
+    return clamp_f(height_m, has_sea && lowest > 0 ? SHORE_SHARE * lowest : lowest, highest);
 }
 
 static void interpolate(void *context, const ChartBatch *batch) {
@@ -43,7 +44,7 @@ static void interpolate(void *context, const ChartBatch *batch) {
         const int64_t cell = batch->cell + i;
         chart_carry(&back->charted->chart.frame, (Vec2){batch->x[i], batch->y[i]},
                     (ChartLayers){&layer, 1, NULL}, cell);
-        back->map_m[cell] = max_f(back->map_m[cell], least_height(back, batch->x[i], batch->y[i]));
+        back->map_m[cell] = without_overshoot(back, batch->x[i], batch->y[i], back->map_m[cell]);
     }
 }
 
