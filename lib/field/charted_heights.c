@@ -5,6 +5,7 @@
 
 /* Between the sea and the land beside it, ground keeps this share of that land's height. */
 #define SHORE_SHARE 0.25F
+#define SUMMIT_SHARE 0.25F   /* of the relief of four cells: how far a top between them may rise */
 #define LEAST_HEIGHT_M 0.01F /* of land that has none in the chart beside it */
 
 /* Old detail is gone once the ground has moved so many times as far. */
@@ -20,7 +21,7 @@ typedef struct {
     float *map_m;
 } Return;
 
-/* Holds a height among the four round it, or the cubic would give a cliff a lip and a moat. */
+/* Holds a height near the four round it, or the cubic would give a cliff a lip and a moat. */
 static float without_overshoot(const Return *back, double x, double y, float height_m) {
     const Frame *frame = &back->charted->chart.frame;
     const int64_t left = nearest_i64(x - 0.5), top = nearest_i64(y - 0.5);
@@ -34,7 +35,8 @@ static float without_overshoot(const Return *back, double x, double y, float hei
     }
     if (lowest == INFINITY)
         return max_f(height_m, LEAST_HEIGHT_M);
-    return clamp_f(height_m, has_sea && lowest > 0 ? SHORE_SHARE * lowest : lowest, highest);
+    return clamp_f(height_m, has_sea && lowest > 0 ? SHORE_SHARE * lowest : lowest,
+                   highest + SUMMIT_SHARE * (highest - lowest));
 }
 
 static void interpolate(void *context, const ChartBatch *batch) {

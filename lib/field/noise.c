@@ -58,7 +58,7 @@ SIMD_KERNEL(add_lattice_row,
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const double x = (start + step * i) * noise.per_cell + shift;
-        const int32_t east = (int32_t)x; /* x is above 0, so this floors */
+        const int32_t east = (int32_t)x - (x < (double)(int32_t)x); /* the floor */
         const float dx = (float)(x - east);
         values[i] += amplitude * (flat_corner(row_seed, east - 1, noise.period, dx, dy) +
                                   flat_corner(row_seed, east, noise.period, dx - 1, dy));

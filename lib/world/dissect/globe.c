@@ -1,7 +1,7 @@
 /* On a sphere, each landmass is dissected in a chart of its own. The heights are fitted to a shape,
  * so the size of the chart's cells does not bear on them. */
-#include "world/courses/charted.h"
 #include "world/dissect/tier.h"
+#include "world/solver/chart_courses.h"
 
 #define FLOOR_SHARE 0.05F /* of the relief: with no sea, lower ground stays and takes the water */
 enum { MARGIN_CELLS = 2 };

@@ -55,7 +55,7 @@ Status col_lay_belt(Col *col, const SolveData *data) {
     TRY(pool_status(&pool));
     for (int64_t i = 1; i < col->way.count; i++) {
         const Vec3 a = *line_at(&col->way, i - 1), b = *line_at(&col->way, i);
-        const Surround near = locale_surround(&col->locale, a, span);
+        const LocaleBox near = locale_box(&col->locale, a, span);
         for (int64_t y = near.rows.first; y < near.rows.end; y++)
             for (int64_t x = near.columns.first; x < near.columns.end; x++) {
                 const Vec3 at = locale_point(&col->locale, (Vec3){(double)x, (double)y, 0});
@@ -89,7 +89,7 @@ static void swell(const Col *col, const SolveData *data, float *uplift_mm_yr) {
     const Frame *frame = data->frame;
     const double radius = SWELL_WIDTHS * col->half_width_m / frame->cell_m;
     const int64_t span = (int64_t)radius + 1;
-    const Surround near = locale_surround(
+    const LocaleBox near = locale_box(
         &col->locale, col->at,
         frame_wraps(frame) && !frame->sphere ? min_i64(span, (frame->width - 1) / 2) : span);
     for (int64_t y = near.rows.first; y < near.rows.end; y++)

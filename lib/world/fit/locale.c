@@ -34,11 +34,11 @@ Vec3 locale_centre(const Locale *locale, int64_t cell, Vec3 near) {
     return locale_point(locale, point_near(locale->map, frame_centre(locale->map, cell), near));
 }
 
-Surround locale_surround(const Locale *locale, Vec3 point, int64_t span) {
+LocaleBox locale_box(const Locale *locale, Vec3 point, int64_t span) {
     const Frame *map = locale->map;
     const Vec3 at = locale_map_point(locale, point);
     const int64_t x = nearest_i64(at.x), y = nearest_i64(at.y);
-    Surround around = {{x - span, x + span + 1}, {y - span, y + span + 1}};
+    LocaleBox around = {{x - span, x + span + 1}, {y - span, y + span + 1}};
     if (!map->sphere)
         return around;
     const double poleward_deg = fmax(fabs(sphere_latitude_deg(map, (double)(y - span))),

@@ -24,7 +24,7 @@ Vec3 locale_centre(const Locale *locale, int64_t cell, Vec3 near);
 /* Columns and rows of the map, which may run past its edges, that hold all within `span` cells. */
 typedef struct {
     Span columns, rows;
-} Surround;
-Surround locale_surround(const Locale *locale, Vec3 point, int64_t span);
+} LocaleBox;
+LocaleBox locale_box(const Locale *locale, Vec3 point, int64_t span);
 
 #endif

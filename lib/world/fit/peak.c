@@ -29,7 +29,7 @@ typedef void Visit(void *context, PeakCell spot);
 /* Visits the cells of a peak's landmass that lie in a disc. */
 static void each_within(const Frame *frame, const Goal *goal, double x, double y, double radius,
                         Visit *visit, void *context) {
-    const Surround near = locale_surround(&goal->locale, (Vec3){x, y, 0}, (int64_t)radius + 1);
+    const LocaleBox near = locale_box(&goal->locale, (Vec3){x, y, 0}, (int64_t)radius + 1);
     for (const Run *run = goal->mass->runs; run < goal->mass->runs + goal->mass->run_count; run++)
         for (int64_t i = 0;
              run->row >= near.rows.first && run->row < near.rows.end && i < run->length; i++) {

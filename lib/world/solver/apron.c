@@ -22,13 +22,13 @@ bool apron_is_needed(const Problem *problem, const Landmass *mass) {
 }
 
 /* Where one of the landmass's runs starts in the site. */
-static int64_t site_start(const Site *site, const Run *run) {
+static int64_t site_start(const SolveSite *site, const Run *run) {
     return (run->row - site->home_mass->row + site->apron[0]) * site->frame.width + run->column -
            site->home_mass->column + site->apron[3];
 }
 
 /* How far out in the apron a cell is, from 0 on the map to 1 in the water at its end. */
-static float depth_at(const Site *site, int64_t x, int64_t y) {
+static float depth_at(const SolveSite *site, int64_t x, int64_t y) {
     const int64_t *apron = site->apron;
     const int64_t beyond[4] = {apron[0] - y, x + 1 + apron[1] - site->frame.width,
                                y + 1 + apron[2] - site->frame.height, apron[3] - x};
@@ -39,7 +39,7 @@ static float depth_at(const Site *site, int64_t x, int64_t y) {
 }
 
 /* Copies the cells of the landmass's box outward. */
-static void carry_out(const Site *site, char *cells, int64_t bytes) {
+static void carry_out(const SolveSite *site, char *cells, int64_t bytes) {
     const Frame *frame = &site->frame;
     const int64_t *apron = site->apron, row_bytes = frame->width * bytes,
                   last_x = frame->width - apron[1] - 1, last_y = frame->height - apron[2] - 1;
@@ -56,7 +56,7 @@ static void carry_out(const Site *site, char *cells, int64_t bytes) {
                    (size_t)row_bytes);
 }
 
-static void copy_in(const Site *site, const void *from, void *to, int64_t bytes) {
+static void copy_in(const SolveSite *site, const void *from, void *to, int64_t bytes) {
     const Landmass *mass = site->home_mass;
     PARALLEL_FOR(i, 0, mass->run_count, mass->cells)
         memcpy((char *)to + site_start(site, &mass->runs[i]) * bytes,
@@ -64,7 +64,7 @@ static void copy_in(const Site *site, const void *from, void *to, int64_t bytes)
                (size_t)(mass->runs[i].length * bytes));
 }
 
-Status apron_lay(Site *site) {
+Status apron_lay(SolveSite *site) {
     const Problem *home = site->home;
     const Landmass *mass = site->home_mass;
     int64_t *apron = site->apron;
@@ -90,14 +90,14 @@ Status apron_lay(Site *site) {
 }
 
 /* Given ground falls away to the water. */
-static void taper(const Site *site, float *height_m) {
+static void taper(const SolveSite *site, float *height_m) {
     PARALLEL_FOR(y, 0, site->frame.height, frame_cells(&site->frame))
         for (int64_t x = 0; x < site->frame.width; x++)
             height_m[y * site->frame.width + x] *= 1 - depth_at(site, x, y);
 }
 
 /* A lake or a drawn river that was carried out would run straight to the water, and drain. */
-Status apron_fill(Site *site, ChartLayers layers) {
+Status apron_fill(SolveSite *site, ChartLayers layers) {
     const SolveData *home = site->home->data;
     for (const ChartLayer *layer = layers.items; layer < layers.items + layers.count; layer++) {
         copy_in(site, layer->from, layer->to, layer->bytes);
@@ -115,14 +115,14 @@ Status apron_fill(Site *site, ChartLayers layers) {
     return OK;
 }
 
-static void copy_back(const Site *site, const float *from, float *to) {
+static void copy_back(const SolveSite *site, const float *from, float *to) {
     const Landmass *mass = site->home_mass;
     PARALLEL_FOR(i, 0, to ? mass->run_count : 0, mass->cells)
         memcpy(to + run_start(site->home->data->frame, &mass->runs[i]),
                from + site_start(site, &mass->runs[i]), (size_t)mass->runs[i].length * sizeof *to);
 }
 
-Status apron_return(Site *site, bool has_sediment) {
+Status apron_return(SolveSite *site, bool has_sediment) {
     const SolveData *home = site->home->data;
     copy_back(site, site->data.height_m, home->height_m);
     copy_back(site, site->data.discharge_m3_yr, home->discharge_m3_yr);

@@ -17,13 +17,14 @@
                      end_ = cell + (site)->home_mass->runs[run_].length;                           \
              cell < end_; cell++)
 
-static Status give(const Site *site, const ChartLayer *layers, int count, const uint8_t *mask) {
+static Status give(const SolveSite *site, const ChartLayer *layers, int count,
+                   const uint8_t *mask) {
     return chart_give(&site->charted.chart, site->charted.map, site->home_mass,
                       (ChartLayers){layers, count, mask});
 }
 
 /* A draft is smooth, and makes no promise to drain. */
-static Status return_draft(const Site *site) {
+static Status return_draft(const SolveSite *site) {
     const SolveData *home = site->home->data;
     const ChartLayer layers[] = {
         CHART_LAYER(site->data.height_m, home->height_m, CHART_BILINEAR),
@@ -35,7 +36,7 @@ static Status return_draft(const Site *site) {
     return OK;
 }
 
-static Status give_heights(const Site *site) {
+static Status give_heights(const SolveSite *site) {
     const SolveData *data = &site->data, *home = site->home->data;
     if (!home->start_height_m || site->home->options->method == METHOD_STEADY)
         return charted_give_heights(&site->charted, data->height_m, home->height_m);
@@ -45,7 +46,7 @@ static Status give_heights(const Site *site) {
 }
 
 /* The chart's heights become the water's surface, and its lake levels the water's depth. */
-static Status float_ponds(const Site *site) {
+static Status float_ponds(const SolveSite *site) {
     const SolveData *data = &site->data, *home = site->home->data;
     PARALLEL_CELLS(frame_cells(&site->frame))
     for (int64_t i = 0; i < frame_cells(&site->frame); i++) {
@@ -80,7 +81,7 @@ static Status mark_ponds(Level *level) {
 }
 
 /* Gives each pond one level, and its bed again. */
-static Status sink_ponds(const Site *site, Pool *pool) {
+static Status sink_ponds(const SolveSite *site, Pool *pool) {
     const SolveData *home = site->home->data;
     const Charted *charted = &site->charted;
     uint8_t *wet = POOL_ARRAY(pool, uint8_t, frame_cells(&charted->box));
@@ -108,7 +109,7 @@ static Status sink_ponds(const Site *site, Pool *pool) {
     return OK;
 }
 
-static Status settle(const Site *site, Level *level, bool has_ponds) {
+static Status settle(const SolveSite *site, Level *level, bool has_ponds) {
     const SolveData *home = site->home->data;
     TRY(level_load_water(level, site->home, site->home_mass));
     TRY(level_activate(level));
@@ -133,7 +134,7 @@ static Status settle(const Site *site, Level *level, bool has_ponds) {
     return level_store(level);
 }
 
-Status chart_site_return(Site *site, bool has_sediment) {
+Status chart_site_return(SolveSite *site, bool has_sediment) {
     const SolveData *home = site->home->data;
     if (site->home->options->draft && site->home->options->method == METHOD_STEADY)
         return return_draft(site);

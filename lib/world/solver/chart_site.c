@@ -1,7 +1,7 @@
 /* A landmass of a sphere, laid out in its chart. The law takes each cell's scale from there. */
 #include "base/parallel.h"
 #include "flow/lake.h"
-#include "world/courses/charted.h"
+#include "world/solver/chart_courses.h"
 #include "world/solver/site.h"
 
 enum { NOISE_PERIOD_CELLS = 1 << 20 };
@@ -9,7 +9,7 @@ enum { NOISE_PERIOD_CELLS = 1 << 20 };
 /* Noise is indexed by position in a frame's world, and a chart's starts from its centre. So a
  * landmass has the same rock wherever on the globe it is painted, and a repaint does not move that.
  */
-static void place_frames(Site *site) {
+static void place_frames(SolveSite *site) {
     const Chart *chart = &site->charted.chart;
     const SolveData *home = site->home->data;
     Frame *frame = &site->frame, *rock = &site->rock_frame;
@@ -28,7 +28,7 @@ static void place_frames(Site *site) {
     frame->column = frame->wrap ? 0 : -nearest_i64(chart->centre.x);
 }
 
-static Status draw_courses(Site *site) {
+static Status draw_courses(SolveSite *site) {
     float *course_m = POOL_ARRAY(&site->pool, float, frame_cells(&site->frame));
     TRY(pool_status(&site->pool));
     courses_chart(&site->charted, site->home->data->course_m, course_m);
@@ -37,7 +37,7 @@ static Status draw_courses(Site *site) {
 }
 
 /* A closed lake is an outlet however narrow it is, so its western shore is given cells. */
-static void pin_closed_lakes(const Site *site) {
+static void pin_closed_lakes(const SolveSite *site) {
     const SolveData *home = site->home->data;
     const Landmass *mass = site->home_mass;
     for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++)
@@ -51,7 +51,7 @@ static void pin_closed_lakes(const Site *site) {
         }
 }
 
-Status chart_site_lay(Site *site) {
+Status chart_site_lay(SolveSite *site) {
     const SolveData *home = site->home->data;
     TRY(charted_open(&site->charted, home->frame, site->home_mass, 0));
     place_frames(site);
@@ -66,7 +66,7 @@ Status chart_site_lay(Site *site) {
 
 /* The ground round the part that is solved has its height too, since its ring of outlets may fall
  * between cells. */
-static Status take_guide(Site *site) {
+static Status take_guide(SolveSite *site) {
     const SolveData *home = site->home->data;
     const int64_t cells = frame_cells(&site->frame);
     GuideCell *guide = POOL_ARRAY(&site->pool, GuideCell, cells);
@@ -83,7 +83,7 @@ static Status take_guide(Site *site) {
     return OK;
 }
 
-Status chart_site_fill(Site *site, ChartLayers layers) {
+Status chart_site_fill(SolveSite *site, ChartLayers layers) {
     charted_take(&site->charted, layers);
     return site->home->data->guide ? take_guide(site) : OK;
 }

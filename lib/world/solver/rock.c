@@ -22,9 +22,7 @@ Noise level_noise(const Level *level, NoiseUse use, int octave, double wavelengt
 
 void level_add_noise(const Level *level, const Noise *noise, int64_t x, int64_t y, int64_t count,
                      float amplitude, float *values) {
-    /* An apron, or a chart, starts west of its world. */
-    const double east = (double)level->column + ((double)x + 0.5) * level->scale_x;
-    noise_add_row(noise, east < 0 ? seam_wrap(east, noise->period / noise->per_cell) : east,
+    noise_add_row(noise, (double)level->column + ((double)x + 0.5) * level->scale_x,
                   (double)level->row + ((double)y + 0.5) * level->scale_y, level->scale_x, count,
                   amplitude, values);
 }

@@ -3,7 +3,7 @@
 enum { MOST_LAYERS = 16 };
 
 typedef struct {
-    Site *site;
+    SolveSite *site;
     ChartLayer items[MOST_LAYERS];
     int count;
 } Copies;
@@ -22,13 +22,13 @@ static float *copy_rates(Copies *copies, const float *from) {
 }
 
 static float *copy_if_used(Copies *copies, const float *from) {
-    const Site *site = copies->site;
+    const SolveSite *site = copies->site;
     return landmass_uses(site->home->data->frame, site->home_mass, from) ? copy_rates(copies, from)
                                                                          : NULL;
 }
 
 static void copy_beds(Copies *copies, const Beds *beds) {
-    Site *site = copies->site;
+    SolveSite *site = copies->site;
     site->beds.contrast = beds ? copy_if_used(copies, beds->contrast) : NULL;
     if (!site->beds.contrast)
         return;
@@ -54,7 +54,7 @@ static void copy_inputs(Copies *copies) {
     copy_beds(copies, from->beds);
 }
 
-static Status make_results(Site *site) {
+static Status make_results(SolveSite *site) {
     SolveData *data = &site->data;
     const int64_t cells = frame_cells(&site->frame);
     data->height_m = POOL_ARRAY(&site->pool, float, cells);
@@ -74,8 +74,8 @@ static bool needs_chart(const Problem *problem) {
              problem->data->start_height_m);
 }
 
-Status site_open(Site *site, const Problem *problem, const Landmass *mass) {
-    *site = (Site){.problem = problem, .mass = mass, .home = problem, .home_mass = mass};
+Status site_open(SolveSite *site, const Problem *problem, const Landmass *mass) {
+    *site = (SolveSite){.problem = problem, .mass = mass, .home = problem, .home_mass = mass};
     const bool is_charted = needs_chart(problem);
     if (!is_charted && !apron_is_needed(problem, mass))
         return OK;
@@ -101,7 +101,7 @@ Status site_open(Site *site, const Problem *problem, const Landmass *mass) {
     return OK;
 }
 
-void site_drop_rates(Site *site) {
+void site_drop_rates(SolveSite *site) {
     SolveData *data = &site->data;
     const float **const spent[] = {&data->uplift_mm_yr, &data->erodibility,     &data->rain_m_yr,
                                    &data->age_myr,      &data->grade,           &site->beds.top_m,
@@ -112,13 +112,13 @@ void site_drop_rates(Site *site) {
     }
 }
 
-Status site_return(Site *site, bool has_sediment) {
+Status site_return(SolveSite *site, bool has_sediment) {
     if (site->problem == site->home)
         return OK;
     return (site->charted.map ? chart_site_return : apron_return)(site, has_sediment);
 }
 
-void site_free(Site *site) {
+void site_free(SolveSite *site) {
     pool_free(&site->charted.pool);
     pool_free(&site->pool);
 }

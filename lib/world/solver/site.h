@@ -22,30 +22,30 @@ typedef struct {
     Charted charted;
     int64_t apron[4]; /* in cells, to the north, east, south and west */
     Pool pool;
-} Site;
+} SolveSite;
 
 /* The caller frees it, even if this fails. */
-Status site_open(Site *site, const Problem *problem, const Landmass *mass);
-void site_free(Site *site);
+Status site_open(SolveSite *site, const Problem *problem, const Landmass *mass);
+void site_free(SolveSite *site);
 
 /* Frees the copies of those rates that only level_load reads. */
-void site_drop_rates(Site *site);
+void site_drop_rates(SolveSite *site);
 
 /* Takes what has been stored in the site's results to the map's. */
-Status site_return(Site *site, bool has_sediment);
+Status site_return(SolveSite *site, bool has_sediment);
 
 /* Each kind of site has three steps. The first sets `frame` and the land. The second fills the
  * layers, whose arrays are then those of `data`. */
-Status chart_site_lay(Site *site);
-Status chart_site_fill(Site *site, ChartLayers layers);
-Status chart_site_return(Site *site, bool has_sediment);
+Status chart_site_lay(SolveSite *site);
+Status chart_site_fill(SolveSite *site, ChartLayers layers);
+Status chart_site_return(SolveSite *site, bool has_sediment);
 
 /* How far the land goes on beyond each edge that it reaches. */
 int64_t apron_cells(const Landmass *mass);
 
 bool apron_is_needed(const Problem *problem, const Landmass *mass);
-Status apron_lay(Site *site);
-Status apron_fill(Site *site, ChartLayers layers);
-Status apron_return(Site *site, bool has_sediment);
+Status apron_lay(SolveSite *site);
+Status apron_fill(SolveSite *site, ChartLayers layers);
+Status apron_return(SolveSite *site, bool has_sediment);
 
 #endif

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     Steady *steady;
     const Landmass *mass;
-    Site site;
+    SolveSite site;
     Level levels[MAX_LEVELS];
     int level_count;
     List fans;

@@ -37,7 +37,7 @@ bool solve_keeps_sediment(const SolveOptions *options, const SolveData *data) {
 /* Every landmass is stepped to each snapshot's moment in turn. */
 typedef struct {
     Problem problem;
-    Site *sites; /* by landmass */
+    SolveSite *sites; /* by landmass */
     Step *steps;
     double from_yr, to_yr;
     bool is_last;
@@ -58,7 +58,7 @@ static Status load_rates(const Problem *problem, const Landmass *mass, Step *ste
     return OK;
 }
 
-static Status begin(Site *site, Step *step) {
+static Status begin(SolveSite *site, Step *step) {
     const Problem *problem = site->problem;
     const SolveOptions *options = problem->options;
     Level *level = step->cutter.level;
@@ -160,7 +160,7 @@ static Status store(const History *history, Step *step) {
 static Status evolve_landmass(void *context, const Landmass *mass) {
     History *history = context;
     Step *step = &history->steps[mass - history->problem.landmasses.items];
-    Site *site = &history->sites[mass - history->problem.landmasses.items];
+    SolveSite *site = &history->sites[mass - history->problem.landmasses.items];
     if (history->from_yr == 0) {
         TRY(site_open(site, &history->problem, mass));
         TRY(begin(site, step));
@@ -184,7 +184,7 @@ static Status evolve(History *history, SolveReport *report) {
     TRY(problem_begin(problem, report));
     Level *levels = POOL_ARRAY(&problem->pool, Level, problem->landmasses.count);
     Step *steps = POOL_ARRAY(&problem->pool, Step, problem->landmasses.count);
-    history->sites = POOL_ARRAY(&problem->pool, Site, problem->landmasses.count);
+    history->sites = POOL_ARRAY(&problem->pool, SolveSite, problem->landmasses.count);
     TRY(pool_status(&problem->pool));
     history->steps = steps;
     for (int64_t i = 0; i < problem->landmasses.count; i++)

@@ -1,4 +1,4 @@
-#include "world/courses/charted.h"
+#include "world/solver/chart_courses.h"
 
 #include "base/heap.h"
 

@@ -1,6 +1,6 @@
 /* Drawn rivers on a sphere, whose land is worked on in charts. `course_m` is the map's. */
-#ifndef GRABEN_WORLD_COURSES_CHARTED_H
-#define GRABEN_WORLD_COURSES_CHARTED_H
+#ifndef GRABEN_WORLD_SOLVER_CHART_COURSES_H
+#define GRABEN_WORLD_SOLVER_CHART_COURSES_H
 
 #include "field/charted.h"
 
