@@ -14,5 +14,5 @@ def icesheets_flags:
   "passes icesheets",
   (.pipeline.icesheets as $own | select(if $own == null then may_freeze else $own end)
    | "make icesheets := yes",
-     ({lapse_c_km: .pipeline.climate.lapse_c_km, keep_heights: (.heightmap != null)} + ($own | objects // {}) | options("icesheets")),
+     ({seed, lapse_c_km: .pipeline.climate.lapse_c_km, keep_heights: (.heightmap != null)} + ($own | objects // {}) | options("icesheets")),
      (.peaks[]?, .volcanoes[]? | .position_m | option("icesheets"; "peak")));

@@ -12,7 +12,7 @@
 
 #define SHEET_DEEP_M 150.0F /* a lock with ice so deep was taken on a sheet */
 
-static IceSheetOptions model = {.lapse_c_km = 6.5, .least_km2 = 50000, .thickness = 1};
+static IceSheetOptions model = {.lapse_c_km = 6.5, .least_km2 = 50000, .thickness = 1, .seed = 1};
 static List class_texts, peak_texts, lock_paths;
 
 static const SpecKey CLASS_KEYS[] = {{"ice", 0, 1}, {0}};
@@ -30,6 +30,7 @@ static const Option options[] = {
     {"peak", OPTION_TEXTS(&peak_texts, "EAST,NORTH"),
      "a peak, in world metres, that keeps its height and stands clear of the ice; may be repeated"},
     LOCK_OPTION(&lock_paths),
+    {"seed", OPTION_SEED(&model.seed), "seed of the lobes of the margins"},
     {0},
 };
 

@@ -13,6 +13,7 @@ typedef struct {
     IceSheetGround ground;
     int64_t cells;
     uint8_t *is_open;   /* to the sky: 0 within a sheet's outline */
+    uint8_t *is_valley; /* opened since the climate drew that */
     uint8_t *receivers; /* of the bed */
     float *bed_level_m; /* the bed, with its hollows filled */
     uint8_t *mask;      /* scratch */
@@ -33,6 +34,9 @@ Status outline_route(IceBelt *belt, const float *height_m, float *level_m, uint8
 
 /* Opens the bed's way down from a cell. */
 void outline_open_valley(IceBelt *belt, int64_t cell);
+
+/* Draws the ice back from those ways, which are one cell wide. */
+Status outline_widen_valleys(IceBelt *belt);
 
 /* Writes the heights and the ice of the outline as it is now. */
 Status dome_raise(IceBelt *belt);

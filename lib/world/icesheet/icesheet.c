@@ -5,7 +5,7 @@
 #include "grid/sphere.h"
 #include "world/icesheet/belt.h"
 
-#define BELT_MARGIN_M (8 * ICE_SPREAD_M)
+#define BELT_MARGIN_M (12 * ICE_SPREAD_M)
 #define LAKE_SHEETS 0.2  /* of the least sheet: a larger lake behind the ice breaks through it */
 #define SNOW_M 3.0F      /* as on the firn of a glacier */
 #define BARE_ICE_M 30.0F /* on thinner ice the snow gives out */
@@ -72,6 +72,7 @@ static Status raise_and_drain(IceBelt *b) {
     float *level_m = b->spare[0];
     for (int round = 1;; round++) {
         const int64_t valleys = b->valleys;
+        TRY(outline_widen_valleys(b));
         TRY(dome_raise(b));
         TRY(outline_route(b, g->height_m, level_m, NULL));
         PARALLEL_CELLS(b->cells)
@@ -106,6 +107,7 @@ static void lay_snow(const IceBelt *b, IceSheetReport *report) {
 static Status cover(IceBelt *b, IceSheetReport *report) {
     b->is_open = POOL_ARRAY(&b->pool, uint8_t, b->cells);
     b->mask = POOL_ARRAY(&b->pool, uint8_t, b->cells);
+    b->is_valley = POOL_ARRAY(&b->pool, uint8_t, b->cells);
     b->receivers = POOL_ARRAY(&b->pool, uint8_t, b->cells);
     b->bed_level_m = POOL_ARRAY(&b->pool, float, b->cells);
     for (int i = 0; i < COUNT_OF(b->spare); i++)

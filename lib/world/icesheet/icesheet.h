@@ -19,6 +19,7 @@ typedef struct {
     double least_km2;
     double thickness; /* multiplies the height of a dome */
     bool keeps_heights;
+    int64_t seed;
 } IceSheetOptions;
 
 typedef struct {

@@ -1,6 +1,9 @@
 /* Where the sheets lie. */
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "field/blur.h"
+#include "field/distance.h"
+#include "field/fractal.h"
 #include "flow/area.h"
 #include "flow/lake.h"
 #include "grid/cells.h"
@@ -17,10 +20,16 @@
 #define LOCAL_SHARE 0.15F /* of a cell's own surplus, so that the margin follows the ground */
 /* A wide sheet chills the land round it and flows out over it, and a narrow one is warmed. This is
  * the surplus gained where all the land nearby has ice, over that where none has. */
-#define CHILL_M 900.0F
-#define CHILL_REACH_M 350e3
+#define CHILL_M 1200.0F
+#define CHILL_REACH_M 500e3
 #define EVEN_COVER 0.4F /* the share of ice at which nothing is gained or lost */
-#define OASIS_SHEETS 4  /* bare ground that ice encloses is overrun, up to so many least sheets */
+/* Lobes, without which a margin on a plain would follow a parallel. */
+#define LOBE_M 500e3
+#define LOBE_SURPLUS_M 150.0F
+#define VALLEY_M 40e3F /* from a river that crosses a sheet to the ice on each side, on average */
+#define OASIS_SHEETS 4 /* bare ground that ice encloses is overrun, up to so many least sheets */
+
+enum { USE_LOBES = 0x1ce5, USE_BANKS, NOISE_OCTAVES = 5 };
 
 /* The summer in which a year's snow just lasts. At the snowlines of glaciers, Ohmura and others
  * (1992) found P = 645 + 296 T + 9 T^2, in mm. */
@@ -39,6 +48,16 @@ float outline_surplus_m(const IceSheetOptions *options, const IceSheetGround *g,
     return clamp_f(surplus_m, -MOST_SURPLUS_M, MOST_SURPLUS_M); /* NaN gives the first */
 }
 
+static void add_noise(const IceBelt *b, uint32_t use, double wavelength_m, float amplitude,
+                      float *values) {
+    const Frame *frame = &b->ground.frame;
+    const Fractal noise = fractal_make(frame, fmax(wavelength_m / frame->cell_m, 3), NOISE_OCTAVES,
+                                       0.5, hash_stream((uint64_t)b->options->seed, use));
+    PARALLEL_FOR(y, 0, frame->height, b->cells)
+        fractal_add_row(&noise, (double)frame->column + 0.5, (double)(frame->row + y) + 0.5, 1,
+                        frame->width, amplitude, values + y * frame->width);
+}
+
 static Status gather_snow(IceBelt *b) {
     const IceSheetGround *g = &b->ground;
     float *own_m = b->spare[0], *mean_m = b->spare[1], *weights = b->spare[2];
@@ -48,6 +67,7 @@ static Status gather_snow(IceBelt *b) {
         mean_m[i] = own_m[i] = g->land[i] ? outline_surplus_m(b->options, g, i) : 0;
     }
     TRY(blur_frame_weighted(&g->frame, mean_m, weights, ICE_SPREAD_M / g->frame.cell_m));
+    add_noise(b, USE_LOBES, LOBE_M, LOBE_SURPLUS_M, mean_m);
     float *cover = mean_m;
     PARALLEL_CELLS(b->cells)
     for (int64_t i = 0; i < b->cells; i++) {
@@ -106,10 +126,25 @@ Status outline_route(IceBelt *b, const float *height_m, float *level_m, uint8_t 
 void outline_open_valley(IceBelt *b, int64_t cell) {
     while (cell >= 0) {
         const unsigned receiver = b->receivers[cell];
+        b->is_valley[cell] |= !b->is_open[cell];
         b->is_open[cell] = 1;
         b->receivers[cell] = 0;
         cell = receiver ? frame_neighbour(&b->ground.frame, cell, __builtin_ctz(receiver)) : -1;
     }
+}
+
+Status outline_widen_valleys(IceBelt *b) {
+    if (!memchr(b->is_valley, 1, (size_t)b->cells))
+        return OK;
+    float *distance = b->spare[0], *noise = b->spare[1];
+    const float usual = max_f(VALLEY_M / (float)b->ground.frame.cell_m, 1.5F);
+    TRY(distance_to_mask(&b->ground.frame, b->is_valley, 2 * usual, distance));
+    memory_set(noise, 0, b->cells * (int64_t)sizeof *noise);
+    add_noise(b, USE_BANKS, 4 * VALLEY_M, 0.4F, noise);
+    PARALLEL_CELLS(b->cells)
+    for (int64_t i = 0; i < b->cells; i++)
+        b->is_open[i] |= distance[i] < usual * clamp_f(1 + noise[i], 0.5F, 2);
+    return drop_caps(b);
 }
 
 Status outline_find(IceBelt *b) {

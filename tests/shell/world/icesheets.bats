@@ -58,7 +58,7 @@ drains() {
 }
 
 @test "heavy snow lasts through a summer that melts light snow" {
-    continent 'height = land' 'temperature_summer = 4.5' 'temperature = -0.5' 'rain = y > 1.3e6 ? 2 : 0.3' | graben icesheets --quiet >ice.grid
+    continent 'height = land' 'temperature_summer = 5.5' 'temperature = 0.5' 'rain = y > 1.3e6 ? 3 : 0.3' | graben icesheets --quiet >ice.grid
     never ice.grid 'r < 9e5 && abs(y - 1.3e6) > 2e5 && (ice > 0) != (y > 1.3e6)'
 }
 
