@@ -61,7 +61,8 @@ built() {
     built
     graben classify --legend w/legend.json --width-km 12 --cell-m 50 --wrap <w/painting.png |
         graben uplift --legend w/legend.json | graben faults --legend w/legend.json |
-        graben solve | graben coast | graben mfd | graben pick class land lake lake_level discharge area height |
+        graben solve | graben coast | graben climate | graben rivers | graben mfd |
+        graben pick class land lake lake_level discharge area height |
         graben diff - <(graben pick w/out/world.grid class land lake lake_level discharge area height)
 }
 
