@@ -88,19 +88,12 @@ static Status round_creases(const Frame *frame, float margin, float *offshore, f
     float *sharp = spare;
     for (float sigma = 1.2F; sigma < max_f(margin / 4, 2); sigma *= 2.2F) {
         memcpy(spare, offshore, (size_t)nodes * sizeof *spare);
-        TRY(blur_frame(frame, offshore, sigma));
-        Pool pool = {0};
-        float *across = POOL_ARRAY(&pool, float, frame->width + frame->height);
-        TRY(pool_status(&pool));
-        const Status status = blur_frame_of_ones(frame, sigma, across, across + frame->width);
-        PARALLEL_FOR(y, 0, frame->height, nodes)
-            for (int64_t x = 0, i = y * frame->width; x < frame->width; x++, i++) {
-                const float soft = offshore[i] / (across[x] * across[frame->width + y]);
-                offshore[i] =
-                    sigma < 2 ? soft : lerp_f(sharp[i], soft, smoothstep_f(0, 3 * sigma, sharp[i]));
-            }
-        pool_free(&pool);
-        TRY(status);
+        TRY(basin_soften(frame, offshore, sigma));
+        if (sigma < 2)
+            continue;
+        PARALLEL_CELLS(nodes)
+        for (int64_t i = 0; i < nodes; i++)
+            offshore[i] = lerp_f(sharp[i], offshore[i], smoothstep_f(0, 3 * sigma, sharp[i]));
     }
     return OK;
 }
@@ -175,8 +168,11 @@ static void shape(const Basin *basin, Margin margin, const Fields *fields, const
             if (margin.noise > 0) {
                 fractal_add_row(&wander, (double)x, noise_row(frame, y), 1, count, 1, noises.shelf);
                 for (int64_t i = 0; i < count; i++)
-                    noises.slope[i] = basin_gully_at(basin, shelf->offshore, middle, x + i, y);
-                fractal_add_row(&hills, (double)x, noise_row(frame, y), 1, count, 1, noises.abyss);
+                    if (shelf->offshore[y * frame->width + x + i] < 1.1F * basin->margin)
+                        noises.slope[i] = basin_gully_at(basin, shelf->offshore, middle, x + i, y);
+                if (margin.largeness < 1) /* a large sea has its relief already */
+                    fractal_add_row(&hills, (double)x, noise_row(frame, y), 1, count, 1,
+                                    noises.abyss);
             }
             shape_run(margin, fields, &noises, y * frame->width + x, count, shelf);
         }
