@@ -250,3 +250,17 @@ Status blur_frame_of_ones(const Frame *frame, double sigma_cells, float *across,
     TRY(blur_of_ones(across, frame->width, frame_wraps(frame), sigma_cells));
     return blur_of_ones(down, frame->height, endless, sigma_cells);
 }
+
+Status blur_frame_level(const Frame *frame, float *values, double sigma_cells) {
+    Pool pool = {0};
+    float *across = POOL_ARRAY(&pool, float, frame->width + frame->height);
+    TRY(pool_status(&pool));
+    Status status = blur_frame_of_ones(frame, sigma_cells, across, across + frame->width);
+    if (!status.failed)
+        status = blur_frame(frame, values, sigma_cells);
+    PARALLEL_FOR(y, 0, status.failed ? 0 : frame->height, frame_cells(frame))
+        for (int64_t x = 0; x < frame->width; x++)
+            values[y * frame->width + x] /= across[x] * across[frame->width + y];
+    pool_free(&pool);
+    return status;
+}

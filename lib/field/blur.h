@@ -14,6 +14,9 @@ Status blur_frame(const Frame *frame, float *values, double sigma_cells);
  * those are blurred too. */
 Status blur_frame_weighted(const Frame *frame, float *values, float *weights, double sigma_cells);
 
+/* A blur that keeps its level up to the edges. */
+Status blur_frame_level(const Frame *frame, float *values, double sigma_cells);
+
 /* What blur_frame leaves of ones is `across[x] * down[y]`. Of part of a sphere, that is nearly so.
  */
 Status blur_frame_of_ones(const Frame *frame, double sigma_cells, float *across, float *down);

@@ -63,20 +63,6 @@ Status basin_spread(const Frame *frame, float *values, float *weights, double si
     return OK;
 }
 
-Status basin_soften(const Frame *frame, float *values, double sigma) {
-    Pool pool = {0};
-    float *across = POOL_ARRAY(&pool, float, frame->width + frame->height);
-    TRY(pool_status(&pool));
-    Status status = blur_frame_of_ones(frame, sigma, across, across + frame->width);
-    if (!status.failed)
-        status = blur_frame(frame, values, sigma);
-    PARALLEL_FOR(y, 0, status.failed ? 0 : frame->height, frame_cells(frame))
-        for (int64_t x = 0; x < frame->width; x++)
-            values[y * frame->width + x] /= across[x] * across[frame->width + y];
-    pool_free(&pool);
-    return status;
-}
-
 /* Shallowest first. Returns 0 if there are too many. */
 static int list_depths(const Shore *shore, float depths_m[MOST_DEPTHS]) {
     int count = 0;
@@ -175,7 +161,7 @@ static Status measure_step(const Basin *basin, Step *step, Pool *pool) {
     PARALLEL_CELLS(nodes)
     for (int64_t i = 0; i < nodes; i++)
         step->beyond[i] = (step->beyond[i] + 0.5F) * (step->side[i] & IS_BELOW ? 1.0F : -1.0F);
-    return basin_soften(frame, step->beyond, STAIR_BLUR);
+    return blur_frame_level(frame, step->beyond, STAIR_BLUR);
 }
 
 /* What is left of a slope at so many of its widths. */

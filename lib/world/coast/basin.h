@@ -33,9 +33,6 @@ float basin_gully_at(const Basin *basin, const float *distance, float middle, in
 Status basin_spread(const Frame *frame, float *values, float *weights, double sigma, float prior,
                     float prior_weight);
 
-/* A blur that keeps its level up to the edges. */
-Status basin_soften(const Frame *frame, float *values, double sigma);
-
 /* Turns each step between painted depths into a slope. */
 Status basin_grade(const Basin *basin);
 

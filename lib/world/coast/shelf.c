@@ -23,11 +23,15 @@ enum { SECTORS = 16 };
 #define ROOM_BLUR 0.4
 
 #define HALVING_RELIEF_M                                                                           \
-    0.75F                   /* times the root of the margin: the height that halves a shelf. It is \
-                               twice that on a large world, whose plains stand higher. */
-#define ISLET_SHARE 0.01F   /* less land than this nearby is too little to have a wide shelf */
-#define DEEPEST_BREAK 0.6F  /* of the abyss, so that a shallow sea still has a slope */
-#define STEEPEST_FLOOR 0.7F /* beside the shore, so that a creek is not a chasm */
+    0.75F                 /* times the root of the margin: the height that halves a shelf. It is   \
+                             twice that on a large world, whose plains stand higher. */
+#define ISLET_SHARE 0.01F /* less land than this nearby is too little to have a wide shelf */
+#define OCEAN_ISLE_SHARE                                                                           \
+    0.03F                       /* on a large world, less than this is a volcano on the deep floor \
+                                 */
+#define OCEAN_ISLE_RELIEF 3.0F  /* so its shelf is that of land so many times the halving height */
+#define DEEPEST_BREAK 0.6F      /* of the abyss, so that a shallow sea still has a slope */
+#define STEEPEST_FLOOR 0.7F     /* beside the shore, so that a creek is not a chasm */
 #define TIGHTEST_SQUEEZE 0.2F   /* of the margin, in a narrow sea */
 #define HALF_WIDTH_PER_RMS 1.5F /* of a strait: a little under the root of 3 */
 #define HILLS_SHARE 0.04        /* of the world's width: the least size of the abyss's hills */
@@ -88,7 +92,7 @@ static Status round_creases(const Frame *frame, float margin, float *offshore, f
     float *sharp = spare;
     for (float sigma = 1.2F; sigma < max_f(margin / 4, 2); sigma *= 2.2F) {
         memcpy(spare, offshore, (size_t)nodes * sizeof *spare);
-        TRY(basin_soften(frame, offshore, sigma));
+        TRY(blur_frame_level(frame, offshore, sigma));
         if (sigma < 2)
             continue;
         PARALLEL_CELLS(nodes)
@@ -281,7 +285,8 @@ Status shelf_make(const Shore *shore, Pool *pool, Shelf *shelf) {
     for (int64_t i = 0; i < nodes; i++)
         fields.spare[i] = fields.land[i];
     TRY(basin_spread(frame, fields.relief_m, fields.spare, RELIEF_BLUR * basin.margin,
-                     margin.halving_relief_m, ISLET_SHARE));
+                     margin.halving_relief_m * lerp_f(1, OCEAN_ISLE_RELIEF, largeness),
+                     lerp_f(ISLET_SHARE, OCEAN_ISLE_SHARE, largeness)));
     TRY(lay_basin(&basin, &fields));
     shape(&basin, margin, &fields, shelf);
     return OK;

@@ -1,12 +1,14 @@
 /* What the plates do to the sea floor: ridges where they part, and trenches and arcs where they
  * meet. It is worked out for the whole world, on cells fine enough to hold a trench. */
 #include "base/parallel.h"
+#include "field/blur.h"
 #include "field/spline.h"
 #include "world/geology/ridges.h"
 
 enum { SEABED_SIDE = 1536 };
 
-#define TRENCH_SIGMA 0.042 /* in widths of a belt */
+#define SPLINE_VARIANCE 0.45 /* in cells squared: its own third, and some for the sampling */
+#define TRENCH_SIGMA 0.042   /* in widths of a belt */
 
 /* The most that each adds to the depth, or takes from it. */
 #define TRENCH_SHARE 0.8F
@@ -35,6 +37,18 @@ static Status dig_trenches(const Tectonics *t, const Frame *fine, const List *co
             contact_drop(fine, contact, 0, contact->length * contact->closing, trench);
     }
     return contacts_spread(t, fine, TRENCH_SIGMA, trench);
+}
+
+/* A spline blurs by a share of a cell each way. Toward a pole that is ever less along a row, which
+ * would leave streaks that meet there, so each row is blurred by the rest. */
+static Status even_out(const Frame *globe, float *values) {
+    const Frame row = frame_of_world(globe->width, 1, globe->cell_m, true);
+    for (int64_t y = 0; y < globe->height; y++) {
+        const double breadth = frame_row_breadth(globe, (double)y);
+        TRY(blur_frame_level(&row, values + y * globe->width,
+                             sqrt(SPLINE_VARIANCE * (1 / (breadth * breadth) - 1))));
+    }
+    return OK;
 }
 
 /* Each row's sum is made by one thread, and they add in order. */
@@ -72,6 +86,8 @@ static Status shape(const Tectonics *t, const Frame *fine, Pool *pool, List *con
     PARALLEL_CELLS(cells)
     for (int64_t i = 0; i < cells; i++)
         depth[i] *= lerp_f(rise[i], 1 + TRENCH_SHARE, saturated(trench[i]));
+    if (fine->sphere)
+        TRY(even_out(fine, depth));
     return scale_to_mean(fine, pool, depth);
 }
 

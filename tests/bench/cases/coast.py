@@ -44,3 +44,24 @@ def coast(bench: Bench) -> None:
     timing = bench.ours("coast.grid", "coast", "--made-only", "planet.grid", "masks.grid", repeat=2)
     bench.budget("coast", timing.seconds, rows * columns, 0.15)
     bench.target("peak bytes a cell", timing.peak_bytes / (rows * columns), "under", 24)
+
+
+@case
+def coast_globe(bench: Bench) -> None:
+    """coast on a planet with three depths of sea, as a sphere and as a cylinder"""
+    columns = 2560 // bench.shrink // 2 * 2
+    (bench.folder / "zero.f32").write_bytes(bytes(2 * columns * columns))
+    shape = ("--format", "f32", "--width", columns, "--height", columns // 2, "--width-km", 40000)
+    ground = (
+        "_n = noise(6e6, 1) + 0.4 * noise(1.5e6, 2) + 0.15 * noise(3e5, 3)",
+        "land = _n > 0.5",
+        "height = 400 * land",
+        "depth = land ? 0 : _n > 0.3 ? 150 : _n > -0.1 ? 2200 : 4300",
+    )
+    seconds = {}
+    for name, flag in (("sphere", "--projection=sphere"), ("cylinder", "--wrap")):
+        bench.run(bench.graben, "import", *shape, flag, "zero.f32", "--out", "zero.grid")
+        bench.run(bench.graben, "calc", "--in", "zero.grid", *ground, "--out", f"{name}.grid")
+        seconds[name] = bench.ours("coast.grid", "coast", "--made-only", f"{name}.grid").seconds
+    # The whole bake is held to 1.5. This pass is nearly all noise and blurs, which cost most.
+    bench.target("sphere over cylinder", seconds["sphere"] / seconds["cylinder"], "under", 2)

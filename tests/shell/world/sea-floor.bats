@@ -32,7 +32,7 @@ load ../passes
 
 @test "a planet with no painted depth has a shelf and an abyss of real size, whatever its cells" {
     for cell_m in 20000 10000; do
-        grid $((40000000 / cell_m)) 12 $cell_m 'land = x < 2e7' 'height = land * 100' | graben coast --quiet >out.grid
+        grid $((40000000 / cell_m)) 40 $cell_m 'land = x < 2e7' 'height = land * 100' | graben coast --quiet >out.grid
         shelf_km=$(measure mean out.grid '40000 * (!land && height > -200)')
         holds "$shelf_km > 80 && $shelf_km < 250"
         holds "abs($(measure mean out.grid 'x > 2.1e7 ? height : nan') / -4300 - 1) < 0.05"
