@@ -13,6 +13,7 @@ enum {
     LEVELS = 6,
     BLOCK_PIXELS = 8, /* the halves are blocks of this side, drawn by lot */
     FEWEST_PIXELS = 32,
+    BAND_ROWS = 32,
 };
 
 /* An inked or smoothed coastline is neither land nor sea, up to this many pixels or half cells. */
@@ -33,18 +34,23 @@ static uint32_t channel_of(const Picture *picture, int64_t pixel, int channel) {
     return (uint32_t)at[0] << 8 | at[picture->bits == 16];
 }
 
+/* A channel's top six bits, with two zeros after each. */
+static uint32_t spread(uint32_t channel) {
+    uint32_t bits = channel >> (16 - KEY_BITS / 3);
+    bits = (bits | bits << 8) & 0x300f;
+    bits = (bits | bits << 4) & 0x30c3;
+    return (bits | bits << 2) & 0x9249;
+}
+
 /* The channels' bits, interleaved, so that a shorter key is a coarser colour. Greys have a table of
  * their own, which keeps all the bits of a heightmap. */
 static uint32_t key_of(const Picture *picture, int64_t pixel) {
-    uint32_t rgb[3], key = 0;
+    uint32_t rgb[3];
     for (int c = 0; c < 3; c++)
         rgb[c] = channel_of(picture, pixel, picture->channels < 3 ? 0 : c);
     if (rgb[0] == rgb[1] && rgb[1] == rgb[2])
         return 1U << KEY_BITS | rgb[0] << (KEY_BITS - 16);
-    for (int bit = 15; bit > 15 - KEY_BITS / 3; bit--)
-        for (int c = 0; c < 3; c++)
-            key = key << 1 | (rgb[c] >> bit & 1);
-    return key;
+    return spread(rgb[0]) << 2 | spread(rgb[1]) << 1 | spread(rgb[2]);
 }
 
 static int64_t slot_of(uint32_t key, int level) {
@@ -87,25 +93,26 @@ static double score(const Scene *scene, float nearest, float farthest) {
                : (right[SEA] / totals[SEA] + right[LAND] / totals[LAND]) / 2;
 }
 
-/* Row by row, since a pixel need not be quite square. */
+/* Row by row if a pixel is not quite square; in bands it is several times quicker. */
 static Status read_truth(const Scene *scene, Mosaic *ground, const double window_m[4], Pool *pool) {
     const Picture *picture = scene->picture;
     const double step_m = window_m[2] / (double)picture->width,
                  row_m = window_m[3] / (double)picture->height;
-    float *land = POOL_ARRAY(pool, float, picture->width),
-          *water = POOL_ARRAY(pool, float, picture->width);
+    const int64_t band = fabs(row_m - step_m) < 1e-9 * step_m ? BAND_ROWS : 1;
+    float *land = POOL_ARRAY(pool, float, picture->width *band),
+          *water = POOL_ARRAY(pool, float, picture->width *band);
     uint8_t *sides[2] = {POOL_ARRAY(pool, uint8_t, picture->width * picture->height),
                          POOL_ARRAY(pool, uint8_t, picture->width * picture->height)};
     float *from_side = POOL_ARRAY(pool, float, picture->width * picture->height);
     TRY(pool_status(pool));
-    for (int64_t y = 0; y < picture->height; y++) {
-        const Posts row = {window_m[0] + step_m / 2,
-                           window_m[1] + window_m[3] - ((double)y + 0.5) * row_m, step_m,
-                           .width = picture->width, .height = 1};
-        TRY(preview_land(ground, row, land));
+    for (int64_t y = 0; y < picture->height; y += band) {
+        const Posts rows = {window_m[0] + step_m / 2,
+                            window_m[1] + window_m[3] - ((double)y + 0.5) * row_m, step_m,
+                            .width = picture->width, .height = min_i64(band, picture->height - y)};
+        TRY(preview_land(ground, rows, land));
         if (mosaic_layer(ground, "water"))
-            TRY(mosaic_values(ground, "water", row, water));
-        for (int64_t x = 0, i = y * picture->width; x < picture->width; x++, i++) {
+            TRY(mosaic_values(ground, "water", rows, water));
+        for (int64_t x = 0, i = y * picture->width; x < rows.width * rows.height; x++, i++) {
             const bool is_clear = picture->channels % 2 == 0 &&
                                   channel_of(picture, i, picture->channels - 1) < 0x8000;
             sides[SEA][i] = land[x] == 0;
