@@ -6,7 +6,6 @@
 #include "draw/relief/generalise.h"
 #include "draw/relief/horizon.h"
 #include "draw/relief/tint.h"
-#include "world/climate/biome.h"
 
 static Light light = {.azimuth_deg = 315, .altitude_deg = 45, .exaggeration = 1};
 enum { SKY_DIRECTIONS = 16, SKY_REACH = 128 };
@@ -38,15 +37,7 @@ static const Option options[] = {
 
 static const Tool tool = {"hillshade", "shaded and tinted relief", NULL, TOOL_PASS, options};
 
-static const uint8_t *find_ice_sheets(Pass *pass) {
-    const uint8_t *biome = pass_find_codes(pass, "biome");
-    uint8_t *ice = biome ? tool_array(frame_cells(pass->frame), 1) : NULL;
-    for (int64_t i = 0; ice && i < frame_cells(pass->frame); i++)
-        ice[i] = biome[i] == BIOME_ICE;
-    return ice;
-}
-
-static void add_tint(Pass *pass, const float *height, const uint8_t *shade, double deep_m) {
+static void add_tint(Pass *pass, const float *height, const uint8_t *shade, Emphasis emphasis) {
     const Relief relief = {.frame = pass->frame,
                            .height = height,
                            .land = pass_find_mask(pass, "land"),
@@ -54,10 +45,10 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade, doub
                            .sediment = pass_find_mask(pass, "sediment"),
                            .water = pass_find_f32(pass, "water"),
                            .cover = pass_find_codes(pass, "water_cover"),
-                           .ice = find_ice_sheets(pass),
+                           .biome = pass_find_codes(pass, "biome"),
                            .sea_ice = pass_find_codes(pass, "sea_ice"),
                            .salt = pass_find_mask(pass, "salt"),
-                           .deep_m = deep_m,
+                           .emphasis = emphasis,
                            .shade = shade,
                            .altitude_deg = light.altitude_deg};
     if (isnan(land_top_m))
@@ -113,7 +104,7 @@ int main(int argc, char **argv) {
     hillshade(pass->frame, surface, light, shade);
     add_horizons(pass, surface, shade);
     if (tint)
-        add_tint(pass, height, shade, emphasis.deep_m);
+        add_tint(pass, height, shade, emphasis);
     if (!tint) /* the newest layer is the one that export takes unasked */
         check(grid_put(&pass->made,
                        grid_find(&pass->made, grid_find(&pass->made, "lit") ? "lit" : "shade")));

@@ -26,6 +26,7 @@ void atlas_read(const Atlas *atlas, Pool *pool, MapRaster *patch) {
     unsigned extras = PATCH_ICE;
     for (int64_t i = 0; i < atlas->layers.count; i++)
         extras |= (layers[i].look.style == STYLE_SATELLITE ? PATCH_GROUND : 0) |
+                  (layers[i].look.style == STYLE_BIOME ? PATCH_BIOME : 0) |
                   (layers[i].woods ? PATCH_WOODS : 0);
     check(patch_read(atlas->scene->ground, extras, pool, patch));
     check(patch_generalise(mosaic_frame(atlas->scene->ground)->cell_m, pool, patch));
@@ -35,13 +36,17 @@ MapRaster atlas_view(const Atlas *atlas, const AtlasLayer *layer, MapRaster patc
     const Style style = layer->look.style;
     const uint8_t *woods = patch.woods;
     patch.ground = style == STYLE_SATELLITE ? patch.ground : NULL;
+    patch.classes = style == STYLE_BIOME ? patch.classes : NULL;
+    if (!layer->mountains &&
+        (style == STYLE_SATELLITE || style == STYLE_KOPPEN || style == STYLE_CLIMATE))
+        patch.washes = patch.ice = NULL;
     patch.slopes = style == STYLE_CLIMATE ? NULL : patch.slopes;
     patch.woods = layer->woods ? POOL_ARRAY(pool, uint8_t, frame_cells(&patch.frame)) : NULL;
     check(pool_status(pool));
     if (patch.woods) /* a copy, since mountains clear them */
         memcpy(patch.woods, woods, (size_t)frame_cells(&patch.frame));
-    if (style == STYLE_BIOME || style == STYLE_KOPPEN)
-        check(patch_read_classes(atlas->scene->ground, STYLE_NAMES[style], pool, &patch));
+    if (style == STYLE_KOPPEN)
+        check(patch_read_classes(atlas->scene->ground, "koppen", pool, &patch));
     return patch;
 }
 

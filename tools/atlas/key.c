@@ -1,7 +1,7 @@
 #include "atlas/atlas.h"
 
-#include "draw/relief/frost.h"
 #include "draw/relief/ramp.h"
+#include "draw/relief/washes.h"
 
 /* Köppen's letters in words. */
 static const char *koppen_words(const char *code) {
@@ -68,18 +68,34 @@ static int list_classes(const Atlas *atlas, const AtlasLayer *layer, const MapRa
     return count;
 }
 
-static bool has_ice(const MapRaster *patch, uint8_t sea) {
-    for (int64_t i = 0; patch->ice && i < frame_cells(&patch->frame); i++)
-        if (patch->sea[i] == sea && patch->ice[i] > 40)
+static bool has_sea_ice(const MapRaster *patch) {
+    for (int64_t i = 0; i < frame_cells(&patch->frame); i++)
+        if (patch->sea[i] == 255 && patch_wash(patch, i).frozen > 0.15F)
             return true;
     return false;
 }
 
+static int list_washes(const MapRaster *patch, KeyEntry *entries) {
+    float driest = 0, coldest = 0;
+    for (int64_t i = 0; patch->emphasis.land > 1 && i < frame_cells(&patch->frame); i++) {
+        driest = max_f(patch_wash(patch, i).harsh, driest);
+        coldest = max_f(-patch_wash(patch, i).harsh, coldest);
+    }
+    int count = 0;
+    if (driest > 0.4F)
+        entries[count++] = (KeyEntry){color_code(height_color(patch, 0, driest)), "dry lowland"};
+    if (coldest > 0.4F)
+        entries[count++] = (KeyEntry){color_code(height_color(patch, 0, -coldest)), "cold lowland"};
+    if (patch->ice && memchr(patch->ice, 255, (size_t)frame_cells(&patch->frame)))
+        entries[count++] = (KeyEntry){ICE_SHEET_RGB, "ice sheet"};
+    return count;
+}
+
 static int list_sea_ice(const MapRaster *patch, Style style, KeyEntry *entries) {
-    if (style == STYLE_KOPPEN || !has_ice(patch, 255))
+    if (style == STYLE_KOPPEN || !has_sea_ice(patch))
         return 0;
     const Color sea = sea_color_at(patch, style, (float)patch->emphasis.deep_m / 4);
-    entries[0] = (KeyEntry){color_code(frosted_sea(sea, 0.35F)), "sea ice in winter"};
+    entries[0] = (KeyEntry){color_code(frosted_sea(sea, 0.3F)), "sea ice in winter"};
     entries[1] = (KeyEntry){color_code(frosted_sea(sea, 1)), "sea ice for most of the year"};
     return 2;
 }
@@ -93,8 +109,7 @@ double atlas_draw_key(const Atlas *atlas, const AtlasLayer *layer, const MapRast
     if (style == STYLE_RELIEF) {
         const Bands bands = relief_bands(patch, layer->look.land_top_m);
         rest.corner.y += draw_band_key(room, &bands, canvas) + 8 * room->pen;
-        if (has_ice(patch, 0))
-            entries[count++] = (KeyEntry){ICE_SHEET_RGB, "ice sheet"};
+        count = list_washes(patch, entries);
     } else if (style == STYLE_BIOME || style == STYLE_KOPPEN) {
         count = list_classes(atlas, layer, patch, entries);
     } else {

@@ -30,7 +30,7 @@ static void add_band(Bands *bands, const MapRaster *patch, double land_top_m, do
     bands->from[bands->count] = (float)from_m;
     bands->rgb[bands->count++] =
         color_code(middle_m < 0 ? sea_color_at(patch, STYLE_RELIEF, -middle_m)
-                                : height_color(patch, middle_m / (float)land_top_m));
+                                : height_color(patch, middle_m / (float)land_top_m, 0));
 }
 
 Bands relief_bands(const MapRaster *patch, double land_top_m) {

@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "draw/map/paper.h"
-#include "draw/relief/frost.h"
+#include "draw/relief/washes.h"
 
 /* A river starts to show where it carries the map's mean runoff from a square of this many pens a
  * side, and a dry bed where it drains one. A planet's map needs more of them to look watered. */

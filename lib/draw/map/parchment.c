@@ -68,18 +68,15 @@ static float line_cover(float off, float rise, float width) {
     return rise > 0 ? clamp_f(max_f(width, 1) / 2 + 0.5F - away, 0, 1) * min_f(width, 1) : 0;
 }
 
-static float ice_at(const MapRaster *patch, int64_t x, int64_t y) {
-    return patch->ice ? (float)patch->ice[y * patch->frame.width + x] / 255 : 0;
-}
-
 static Color sea_on(Color paper, const MapRaster *patch, const Fields *fields, int64_t x,
                     int64_t y) {
     const float pen = (float)patch_pen(patch);
     const float out = fields->offshore[y * patch->frame.width + x] / pen;
     const float near = max_f(1 - out / SHORE_REACH, 0), fourth = near * near * near * near;
     Color color = color_wash(paper, 0x8fbdd0, 0.42F + 0.42F * fourth);
-    color = color_mix(color, color_mix(paper, color_hex(FROST_RGB), 0.6F),
-                      0.8F * smoothstep_f(0.4F, 0.9F, ice_at(patch, x, y)));
+    color = color_mix(
+        color, color_mix(paper, color_hex(FROST_RGB), 0.6F),
+        0.8F * smoothstep_f(0.3F, 0.8F, patch_wash(patch, y * patch->frame.width + x).frozen));
     if (out > ECHOES[COUNT_OF(ECHOES) - 1] + 2)
         return color;
     const float rise = rise_length(rise_at(&patch->frame, fields->offshore, x, y));
@@ -103,7 +100,8 @@ static Color land_on(Color paper, const MapRaster *patch, const Fields *fields, 
     Color color = color_wash(paper, 0xdfe6b4, 0.4F - 2 * share_of_top);
     color = color_wash(color, 0xe8c59a, min_f(1.1F * share_of_top, 0.7F));
     color = color_wash(color, 0xe6bd7e, 0.5F * edge * edge);
-    color = color_mix(color, color_hex(FROST_RGB), 0.8F * ice_at(patch, x, y));
+    color = color_mix(color, color_hex(FROST_RGB),
+                      patch->ice ? 0.8F * (float)patch->ice[pixel] / 255 : 0);
     color = color_wash(color, 0x86705f, 0.8F * (1 - light));
     return color_mix(color, color_hex(0xfdf6e0), 1.1F * (light - 1));
 }
@@ -194,7 +192,7 @@ static bool has_room_for_tree(const MapRaster *patch, Vec2 foot, double size) {
                 return false;
             const Rise rise = rise_at(&patch->frame, patch->height, pixel % patch->frame.width,
                                       pixel / patch->frame.width);
-            if (patch->woods[pixel] < 255 &&
+            if (patch->woods[pixel] != WOODS_MARKED &&
                 !(rise_length(rise) * fmax(patch->emphasis.land / 2, 1) <
                   STEEPEST_WOODS * patch->frame.cell_m))
                 return false;
@@ -202,10 +200,39 @@ static bool has_room_for_tree(const MapRaster *patch, Vec2 foot, double size) {
     return true;
 }
 
-static void draw_tree(Canvas *canvas, Vec2 foot, double size, double pen) {
+static void draw_conifer(Canvas *canvas, Vec2 foot, double size, double pen) {
+    static const Vec2 CROWN[] = {{0, -3},   {0.55, -1.6}, {0.3, -1.6},  {0.9, -0.5},
+                                 {0, -0.5}, {-0.9, -0.5}, {-0.3, -1.6}, {-0.55, -1.6}};
+    Vec2 spots[COUNT_OF(CROWN)];
+    for (int i = 0; i < COUNT_OF(CROWN); i++)
+        spots[i] = vec2_step(foot, CROWN[i], size);
+    stencil_polygon(canvas, spots, COUNT_OF(spots));
+    canvas_paint(canvas, 0xa3b088, 0.95F);
+    stencil_polygon(canvas, spots, COUNT_OF(spots) / 2 + 1);
+    canvas_paint(canvas, 0x667a52, 0.95F);
+    stencil_path(canvas, spots, COUNT_OF(spots), true, 0.7 * pen);
+    stencil_line(canvas, foot, spots[COUNT_OF(spots) / 2], pen);
+    canvas_paint(canvas, INK_GREEN, 0.92F);
+}
+
+static void draw_palm(Canvas *canvas, Vec2 foot, double size, double pen) {
+    static const Vec2 FRONDS[][2] = {{{0.7, -0.2}, {1.2, 0.45}}, {{0.45, -0.65}, {1.1, -0.55}}};
+    const Vec2 heart = {foot.x + 0.2 * size, foot.y - 2 * size};
+    stencil_line(canvas, foot, heart, pen);
+    canvas_paint(canvas, INK_BROWN, 0.92F);
+    for (int i = 0; i < 2 * COUNT_OF(FRONDS); i++) {
+        const Vec2 *frond = FRONDS[i / 2];
+        const double side = i % 2 ? size : -size;
+        const Vec2 bend = {heart.x + side * frond[0].x, heart.y + size * frond[0].y};
+        stencil_line(canvas, heart, bend, 1.4 * pen);
+        stencil_line(canvas, bend, (Vec2){heart.x + side * frond[1].x, heart.y + size * frond[1].y},
+                     pen);
+    }
+    canvas_paint(canvas, 0x4f6b34, 0.92F);
+}
+
+static void draw_broadleaf(Canvas *canvas, Vec2 foot, double size, double pen) {
     static const Vec2 LOBES[] = {{-0.45, -1.15}, {0.45, -1.15}, {0, -1.75}};
-    stencil_line(canvas, foot, (Vec2){foot.x + 1.2 * size, foot.y}, pen);
-    canvas_paint(canvas, INK_GREEN, 0.35F);
     stencil_line(canvas, foot, (Vec2){foot.x, foot.y - size}, pen);
     const struct {
         double shift, radius;
@@ -223,6 +250,19 @@ static void draw_tree(Canvas *canvas, Vec2 foot, double size, double pen) {
     }
 }
 
+/* A tropical forest has broad leaves among its palms. */
+static void draw_tree(Canvas *canvas, int kind, uint32_t chance, Vec2 foot, double size,
+                      double pen) {
+    stencil_line(canvas, foot, (Vec2){foot.x + 1.2 * size, foot.y}, pen);
+    canvas_paint(canvas, INK_GREEN, 0.35F);
+    if (kind == WOODS_CONIFER)
+        draw_conifer(canvas, foot, size, pen);
+    else if (kind == WOODS_PALM && chance % 3)
+        draw_palm(canvas, foot, size, pen);
+    else
+        draw_broadleaf(canvas, foot, size, pen);
+}
+
 void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas) {
     const double pen = patch_pen(patch), width = (double)canvas->width;
     const Fractal groves = fractal_make(&patch->frame, GROVE_WAVELENGTH * pen, 3, 0.5, seed);
@@ -237,9 +277,10 @@ void parchment_woods(const MapRaster *patch, uint32_t seed, Canvas *canvas) {
             if (!has_room_for_tree(patch, foot, size))
                 continue;
             /* A forest that was marked is drawn whole, and one that only could grow, as groves. */
-            if (patch->woods[patch_pixel(patch, (Vec2){foot.x, foot.y - size})] == 255 ||
+            const int kind = patch->woods[patch_pixel(patch, (Vec2){foot.x, foot.y - size})];
+            if (kind == WOODS_MARKED ||
                 fractal_at(&groves, foot.x, foot.y) >
                     (patch->globe.turn_m > 0 ? PLANET_GROVES_FROM : GROVES_FROM))
-                draw_tree(canvas, foot, size, pen);
+                draw_tree(canvas, kind, more, foot, size, pen);
         }
 }

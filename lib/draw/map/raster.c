@@ -4,7 +4,7 @@
 #include "draw/relief/clay.h"
 #include "world/climate/biome.h"
 
-enum { BAND_ROWS = 32, MOST_TAPS = 3, WOODED_BIOME = 128 };
+enum { BAND_ROWS = 32, MOST_TAPS = 3 };
 #define WET_FROM_M 0.02F
 
 /* Some rows of a patch, with `taps` samples each way in a pixel. */
@@ -159,58 +159,54 @@ static Status read_classes(const Band *band) {
     return OK;
 }
 
-/* Most bands have no ice, and one sample for each cell shows that. */
-static Status look_for_ice(const Band *band, const char *layer, float low, float high,
-                           bool *found) {
-    Posts posts = band->posts;
-    const int64_t stride = max_i64((int64_t)(mosaic_frame(band->ground)->cell_m / posts.step_m), 1);
-    posts.step_m *= (double)stride;
-    posts.width = min_i64(posts.width / stride + 2, posts.width);
-    posts.height = min_i64(posts.height / stride + 2, posts.height);
-    TRY(mosaic_values(band->ground, layer, posts, band->values));
-    for (int64_t i = 0; i < posts.width * posts.height; i++)
-        *found |= band->values[i] >= low && band->values[i] <= high;
-    return OK;
-}
-
-/* A world without seasons has only the biome of a frozen sea. */
-static Status read_ice(const Band *band) {
-    const bool has_months = mosaic_layer(band->ground, "sea_ice");
-    bool has_ice = false;
-    if (has_months)
-        TRY(look_for_ice(band, "sea_ice", 0.1F, INFINITY, &has_ice));
-    if (!has_ice)
-        TRY(look_for_ice(band, "biome", BIOME_SEA_ICE, BIOME_ICE, &has_ice));
-    if (!has_ice)
-        return OK;
-    TRY(read_land_labels(band, "biome"));
-    if (has_months)
-        TRY(mosaic_values(band->ground, "sea_ice", band->posts, band->values));
-    for (int64_t i = 0; i < band->posts.width * band->posts.height; i++) {
-        const int label = band->labels[i];
-        const float months = has_months ? band->values[i] : label == BIOME_SEA_ICE ? 12 : 0;
-        band->bytes[i] = label == BIOME_ICE  ? 255
-                         : label > BIOME_ICE ? 0
-                                             : (uint8_t)clamp_f(months * 255 / 12, 0, 255);
-    }
+/* The biomes are in `labels`. */
+static void find_ice(const Band *band) {
+    const int64_t count = band->posts.width * band->posts.height;
+    if (!memchr(band->labels, BIOME_ICE, (size_t)count))
+        return;
+    for (int64_t i = 0; i < count; i++)
+        band->bytes[i] = band->labels[i] == BIOME_ICE ? 255 : 0;
     shrink_bytes(band, 1, band->patch->ice);
-    return OK;
 }
 
-/* Gives `value` to the pixels whose label has "forest" or "taiga" in its name. */
-static Status read_woods(const Band *band, const char *name, uint8_t value) {
-    const Layer *layer = mosaic_layer(band->ground, name);
-    if (!layer)
-        return OK;
-    bool is_wooded[256] = {false};
-    for (int i = 0; i < layer->label_count; i++)
-        is_wooded[i] =
-            strstr(layer->labels[i].name, "forest") || strstr(layer->labels[i].name, "taiga");
-    TRY(mosaic_labels(band->ground, name, band->posts, band->labels));
+static uint8_t woods_of(const char *label) {
+    if (strcmp(label, "rainforest") == 0 || strcmp(label, "seasonal_forest") == 0)
+        return WOODS_PALM;
+    return strstr(label, "taiga") ? WOODS_CONIFER : strstr(label, "forest") ? WOODS_BROADLEAF : 0;
+}
+
+/* The layer is in `labels`. */
+static void find_woods(const Band *band, const Layer *layer, bool are_marked) {
+    uint8_t kinds[256] = {0};
+    for (int i = 0; i < layer->label_count; i++) {
+        kinds[i] = woods_of(layer->labels[i].name);
+        kinds[i] = kinds[i] && are_marked ? WOODS_MARKED : kinds[i];
+    }
     const int64_t width = band->patch->frame.width;
-    for (int64_t i = 0; i < band->pixels; i++)
-        if (is_wooded[band->labels[band->taps * (i / width * band->posts.width + i % width)]])
-            band->patch->woods[band->first + i] = value;
+    for (int64_t y = 0; y < band->pixels / width; y++)
+        for (int64_t x = 0; x < width; x++) {
+            const uint8_t kind = kinds[band->labels[band->taps * (y * band->posts.width + x)]];
+            uint8_t *woods = &band->patch->woods[band->first + y * width + x];
+            *woods = kind ? kind : *woods;
+        }
+}
+
+static Status read_cover(const Band *band) {
+    const MapRaster *patch = band->patch;
+    const Layer *biomes = mosaic_layer(band->ground, "biome"),
+                *marks = mosaic_layer(band->ground, "mark_kind");
+    if (patch->classes)
+        TRY(read_classes(band));
+    else if (biomes && (patch->ice || patch->woods))
+        TRY(read_land_labels(band, "biome"));
+    if (patch->ice)
+        find_ice(band);
+    if (patch->woods && biomes)
+        find_woods(band, biomes, false);
+    if (patch->woods && marks) {
+        TRY(mosaic_labels(band->ground, "mark_kind", band->posts, band->labels));
+        find_woods(band, marks, true);
+    }
     return OK;
 }
 
@@ -234,14 +230,7 @@ static Status read_layers(const Band *band) {
     shrink_values(band, patch->height);
     TRY(find_sea(band));
     TRY(find_wet(band));
-    if (patch->classes)
-        TRY(read_classes(band));
-    if (patch->ice)
-        TRY(read_ice(band));
-    if (patch->woods) {
-        TRY(read_woods(band, "biome", WOODED_BIOME));
-        TRY(read_woods(band, "mark_kind", 255));
-    }
+    TRY(read_cover(band));
     return patch->ground ? read_colors(band) : OK;
 }
 
@@ -301,6 +290,34 @@ static Status read_bands(Mosaic *ground, MapRaster *patch, Reading reading, cons
     return status;
 }
 
+static Status read_washes(Mosaic *ground, Pool *pool, MapRaster *patch) {
+    const Frame *frame = &patch->frame;
+    const double height_m = (double)frame->height * patch->row_m;
+    const double window_m[4] = {patch->west_m, patch->north_m - height_m,
+                                (double)frame->width * frame->cell_m, height_m};
+    const Frame coarse = patch_over(mosaic_frame(ground), window_m, WASH_BLOCKS).frame;
+    const Posts posts = {patch->west_m + coarse.cell_m / 2, patch->north_m - coarse.cell_m / 2,
+                         coarse.cell_m, .width = coarse.width, .height = coarse.height};
+    uint8_t *biome = POOL_ARRAY(pool, uint8_t, frame_cells(&coarse));
+    uint8_t *months =
+        mosaic_layer(ground, "sea_ice") ? POOL_ARRAY(pool, uint8_t, frame_cells(&coarse)) : NULL;
+    patch->washes = POOL_ARRAY(pool, uint8_t, 2 * frame_cells(frame));
+    TRY(pool_status(pool));
+    TRY(mosaic_labels(ground, "biome", posts, biome));
+    if (months)
+        TRY(mosaic_labels(ground, "sea_ice", posts, months));
+    Washes washes;
+    TRY(washes_make(&coarse, biome, months, pool, &washes));
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t x = 0; x < frame->width; x++) {
+            const Wash wash = wash_at(&washes, frame, x, y);
+            uint8_t *bytes = patch->washes + 2 * (y * frame->width + x);
+            bytes[0] = (uint8_t)(255 * clamp_f(wash.frozen, 0, 1) + 0.5F);
+            bytes[1] = (uint8_t)(127 * clamp_f(wash.harsh, -1, 1) + 127.5F);
+        }
+    return OK;
+}
+
 Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, MapRaster *patch) {
     const int64_t count = frame_cells(&patch->frame);
     patch->height = POOL_ARRAY(pool, float, count);
@@ -312,8 +329,10 @@ Status patch_read(Mosaic *ground, unsigned extras, Pool *pool, MapRaster *patch)
         patch->ground = POOL_ARRAY(pool, uint8_t, 3 * count);
     if (extras & PATCH_BIOME && mosaic_layer(ground, "biome"))
         patch->classes = POOL_ARRAY(pool, uint8_t, 3 * count);
-    if (extras & PATCH_ICE && mosaic_layer(ground, "biome"))
+    if (extras & PATCH_ICE && mosaic_layer(ground, "biome")) {
         patch->ice = POOL_ARRAY(pool, uint8_t, count);
+        TRY(read_washes(ground, pool, patch));
+    }
     const bool is_smooth = extras == PATCH_GROUND && patch->ground;
     return read_bands(ground, patch, (Reading){read_layers, "biome", is_smooth ? 1 : 2}, pool);
 }

@@ -5,6 +5,7 @@
 #include "base/numeric.h"
 #include "draw/map/canvas.h"
 #include "draw/relief/generalise.h"
+#include "draw/relief/washes.h"
 #include "grid/cells.h"
 #include "mosaic/mosaic.h"
 
@@ -37,6 +38,8 @@ typedef struct {
     float east, south;
 } Rise;
 
+enum { WOODS_BROADLEAF = 1, WOODS_CONIFER, WOODS_PALM, WOODS_MARKED };
+
 /* What a patch knows of the projection that it is in. See projection.h. */
 typedef struct Lens {
     Vec2 (*spot)(const struct Lens *lens, Vec2 place_m); /* NaN where it is out of sight */
@@ -50,12 +53,12 @@ typedef struct {
     double row_m;           /* rounding can make this differ a little from frame.cell_m */
     float *height;
     uint8_t *sea, *wet; /* 255 where a pixel is all sea, or all river and lake */
-    uint8_t *woods;     /* 255 in a marked forest, and less but above 0 in a wooded biome */
+    uint8_t *woods;     /* 0, or one of the kinds above */
     uint8_t *ground;    /* RGB: the materials' colour. NULL if the world has none */
     uint8_t *classes;   /* RGB: the colours of biomes or the like; or NULL */
-    uint8_t
-        *ice; /* 255 on an ice sheet, and at sea the share of the year that it is frozen; or NULL */
-    float *values;     /* of any other layer, or NULL */
+    uint8_t *ice;       /* 255 on an ice sheet; or NULL */
+    uint8_t *washes;    /* two bytes a pixel, for patch_wash; or NULL */
+    float *values;      /* of any other layer, or NULL */
     Rise *slopes;      /* generalised, along the picture's own axes; or NULL for the heights' own */
     float *calm;       /* polar_calm for each row, or NULL */
     Emphasis emphasis; /* of `slopes` */
@@ -70,6 +73,7 @@ MapRaster patch_over(const Frame *world, const double window_m[4], int64_t side)
 
 /* What to read besides heights and water. With the materials' colour alone the shore is already
  * smooth, so pixels no larger than the cells then take one sample each. */
+/* PATCH_ICE brings the washes too. */
 enum { PATCH_GROUND = 1, PATCH_BIOME = 2, PATCH_WOODS = 4, PATCH_ICE = 8 };
 
 /* Fills an empty patch. A pixel is the mean of a few samples, so that small things do not flicker.
@@ -91,6 +95,13 @@ static inline Vec2 patch_spot(const MapRaster *patch, double east_m, double nort
         return patch->lens->spot(patch->lens, (Vec2){east_m, north_m});
     return (Vec2){(east_m - patch->west_m) / patch->frame.cell_m,
                   (patch->north_m - north_m) / patch->row_m};
+}
+
+static inline Wash patch_wash(const MapRaster *patch, int64_t pixel) {
+    if (!patch->washes)
+        return (Wash){0, 0};
+    return (Wash){(float)patch->washes[2 * pixel] / 255,
+                  (float)patch->washes[2 * pixel + 1] / 127 - 1};
 }
 
 /* Adds a place to a path of spots, after a break if it lies across the projection's edge. */

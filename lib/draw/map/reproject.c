@@ -105,6 +105,7 @@ static void move_fields(const MapRaster *from, const Vec2f *spots, const float *
                 to->woods[pixel] = from->woods[at.corners[bilinear_nearest(at.east, at.south)]];
             blend_bytes(from->sea, 1, &at, pixel, to->sea);
             blend_bytes(from->wet, 1, &at, pixel, to->wet);
+            blend_bytes(from->washes, 2, &at, pixel, to->washes);
             blend_bytes(from->ice, 1, &at, pixel, to->ice);
             blend_bytes(from->ground, 3, &at, pixel, to->ground);
             blend_bytes(from->classes, 3, &at, pixel, to->classes);
@@ -131,6 +132,7 @@ Status patch_reproject(const MapRaster *from, const Projection *projection, Pool
                       .woods = like(from->woods, count, 1, pool),
                       .ground = like(from->ground, count, 3, pool),
                       .classes = like(from->classes, count, 3, pool),
+                      .washes = like(from->washes, count, 2, pool),
                       .ice = like(from->ice, count, 1, pool),
                       .values = like(from->values, count, sizeof(float), pool),
                       .slopes = like(from->slopes, count, sizeof(Rise), pool),

@@ -1,8 +1,8 @@
 #include "draw/map/styles.h"
 
 #include "base/parallel.h"
-#include "draw/relief/frost.h"
 #include "draw/relief/ramp.h"
+#include "draw/relief/washes.h"
 #include "formats/color.h"
 
 typedef struct {
@@ -32,16 +32,18 @@ void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     color_write(color_mix(color, color_hex(0x7d766d), (slope - 0.7F) * 2.5F), rgb);
 }
 
-Color height_color(const MapRaster *patch, float share_of_top) {
-    const bool has_own_snow = patch->ice && patch->emphasis.land > 1;
-    return ramp_at(RAMP_TERRAIN, has_own_snow ? min_f(share_of_top, SNOWLESS_TOP) : share_of_top);
+Color height_color(const MapRaster *patch, float share_of_top, float harsh) {
+    if (!patch->washes || patch->emphasis.land <= 1)
+        return ramp_at(RAMP_TERRAIN, share_of_top);
+    return washed_land(ramp_at(RAMP_TERRAIN, min_f(share_of_top, SNOWLESS_TOP)), share_of_top,
+                       harsh);
 }
 
 static Color land_color(const MapRaster *patch, Look look, int64_t x, int64_t y) {
     const int64_t pixel = y * patch->frame.width + x;
     const float share_of_top = patch->height[pixel] / (float)look.land_top_m;
     if (look.style == STYLE_RELIEF)
-        return height_color(patch, share_of_top);
+        return height_color(patch, share_of_top, patch_wash(patch, pixel).harsh);
     const uint8_t *own = look.style == STYLE_SATELLITE ? patch->ground : patch->classes;
     if (own)
         return color_read(own + 3 * pixel);
@@ -81,10 +83,9 @@ static Color pixel_color(const MapRaster *patch, Look look, int64_t x, int64_t y
                     : sea_color_at(patch, look.style, clamp_f(-patch->height[pixel], 0, 1e5F));
     if (patch->slopes && patch->sea[pixel]) {
         const float seen = has_water ? 1 - sea.channel[0] / 128 : 1;
-        sea = frosted_sea(
-            lit(sea, color_hex(0),
-                lerp_f(1, max_f(light, DARKEST_FLOOR), palette->floor_light * max_f(seen, 0))),
-            ice);
+        sea = lit(sea, color_hex(0),
+                  lerp_f(1, max_f(light, DARKEST_FLOOR), palette->floor_light * max_f(seen, 0)));
+        sea = frosted_sea(sea, palette->shows_ice ? patch_wash(patch, pixel).frozen : 0);
     }
     if (patch->sea[pixel] == 255)
         return sea;

@@ -25,7 +25,7 @@ typedef struct {
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]);
 
 /* The colours of level ground in the relief style, and of the sea in any. */
-Color height_color(const MapRaster *patch, float share_of_top);
+Color height_color(const MapRaster *patch, float share_of_top, float harsh);
 Color sea_color_at(const MapRaster *patch, Style style, float depth_m);
 
 /* Any style but parchment and climate. Biome and Köppen need the patch's classes. No data is black.

@@ -1,10 +1,10 @@
 #include "draw/relief/tint.h"
 
 #include "base/parallel.h"
-#include "draw/relief/frost.h"
-#include "draw/relief/generalise.h"
 #include "draw/relief/ramp.h"
+#include "draw/relief/washes.h"
 #include "field/histogram.h"
+#include "world/climate/biome.h"
 
 #define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
 #define HALF_DARK_DEPTH_M 220.0F
@@ -34,6 +34,13 @@ Status tint_ceiling(const Relief *relief, double *top_m) {
     return OK;
 }
 
+static bool lacks_floor(const Relief *relief) {
+    for (int64_t cell = 0; cell < frame_cells(relief->frame); cell++)
+        if (!is_land(relief, cell) && relief->height[cell] >= 0)
+            return true;
+    return false;
+}
+
 /* Painted depths are flat, so they are blurred, with land as 0, to look like a sea bed. */
 static Status soften_depths(const Relief *relief, float *depth) {
     const Frame *frame = relief->frame;
@@ -46,25 +53,28 @@ static Status soften_depths(const Relief *relief, float *depth) {
     return soften(frame, sigma, depth);
 }
 
-static Color sea_color(const Relief *relief, int64_t cell, float depth_m, float light) {
-    const float half_m = half_dark_m(HALF_DARK_DEPTH_M, relief->deep_m);
+static Color sea_color(const Relief *relief, float depth_m, float light) {
+    const float half_m = half_dark_m(HALF_DARK_DEPTH_M, relief->emphasis.deep_m);
     const Color shallow = color_hex(0x9fd4d9), deep = color_hex(0x0b2a5c);
     Color color;
     for (int c = 0; c < 3; c++)
         color.channel[c] =
             lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + half_m)) *
             lerp_f(1, min_f(light, BRIGHTEST), FLOOR_SHADING);
-    return relief->sea_ice ? frosted_sea(color, (float)relief->sea_ice[cell] / 12) : color;
+    return color;
 }
 
-static Color land_color(const Relief *relief, int64_t cell, float share_of_top, float light) {
+static Color land_color(const Relief *relief, int64_t cell, float share_of_top, float harsh,
+                        float light) {
     const bool sandy = relief->sediment && relief->sediment[cell];
     Color color = ramp_at(RAMP_TERRAIN, share_of_top);
+    if (relief->emphasis.land > 1)
+        color = washed_land(color, share_of_top, harsh);
     for (int c = 0; sandy && c < 3; c++)
         color.channel[c] = lerp_f(color.channel[c], color_hex(0xe2d6a4).channel[c], SAND_COVER);
     if (relief->salt && relief->salt[cell])
         color = color_hex(SALT_PAN_RGB);
-    if (relief->ice && relief->ice[cell]) {
+    if (relief->biome && relief->biome[cell] == BIOME_ICE) {
         color = color_hex(ICE_SHEET_RGB);
         light = light_on_snow(light);
     }
@@ -89,7 +99,8 @@ static Color with_water(const Relief *relief, int64_t cell, Color land) {
     return land;
 }
 
-static void paint(const Relief *relief, float top_m, const float *depth, uint8_t *rgb) {
+static void paint(const Relief *relief, float top_m, const float *depth, const Washes *washes,
+                  uint8_t *rgb) {
     const int64_t width = relief->frame->width;
     const float level_shade =
         255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
@@ -98,13 +109,15 @@ static void paint(const Relief *relief, float top_m, const float *depth, uint8_t
             const int64_t cell = y * width + x;
             const float z = relief->height[cell];
             const float light = (float)relief->shade[cell] / level_shade;
+            const Wash wash = relief->biome ? wash_at(washes, relief->frame, x, y) : (Wash){0, 0};
             Color color;
             if (is_land(relief, cell))
-                color = with_water(relief, cell, land_color(relief, cell, z / top_m, light));
+                color = with_water(relief, cell,
+                                   land_color(relief, cell, z / top_m, wash.harsh, light));
             else if (z < 0)
-                color = sea_color(relief, cell, min_f(-z, 1e5F), light);
+                color = frosted_sea(sea_color(relief, min_f(-z, 1e5F), light), wash.frozen);
             else
-                color = sea_color(relief, cell, max_f(depth[cell], 0), 1);
+                color = frosted_sea(sea_color(relief, max_f(depth[cell], 0), 1), wash.frozen);
             for (int c = 0; c < 3; c++)
                 rgb[3 * cell + c] =
                     isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
@@ -115,10 +128,13 @@ Status tint_relief(const Relief *relief, double top_m, uint8_t *rgb) {
     Pool pool = {0};
     float *depth = POOL_ARRAY(&pool, float, frame_cells(relief->frame));
     Status status = pool_status(&pool);
-    if (!status.failed)
+    Washes washes;
+    if (!status.failed && lacks_floor(relief))
         status = soften_depths(relief, depth);
+    if (!status.failed && relief->biome)
+        status = washes_make(relief->frame, relief->biome, relief->sea_ice, &pool, &washes);
     if (!status.failed)
-        paint(relief, (float)top_m, depth, rgb);
+        paint(relief, (float)top_m, depth, &washes, rgb);
     pool_free(&pool);
     return status;
 }

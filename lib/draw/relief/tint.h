@@ -2,7 +2,7 @@
 #ifndef GRABEN_DRAW_RELIEF_TINT_H
 #define GRABEN_DRAW_RELIEF_TINT_H
 
-#include "grid/frame.h"
+#include "draw/relief/generalise.h"
 
 #define TINT_PERCENTILE 99.8
 
@@ -14,10 +14,10 @@ typedef struct {
     const uint8_t *sediment; /* or NULL: where the land is sand */
     const float *water;      /* or NULL: the depth of rivers and lakes */
     const uint8_t *cover;    /* or NULL: the share of each cell, out of 255, that they cover */
-    const uint8_t *ice;      /* or NULL: where the land lies under an ice sheet */
+    const uint8_t *biome;    /* or NULL */
     const uint8_t *sea_ice;  /* or NULL: the months for which the sea is frozen */
     const uint8_t *salt;     /* or NULL: where the land is a salt pan */
-    double deep_m;           /* as an Emphasis has it */
+    Emphasis emphasis;       /* of the shade. Where it exaggerates, the biomes tint the lowlands */
     const uint8_t *shade;
     double altitude_deg; /* of the light that made the shade */
 } Relief;

@@ -197,6 +197,20 @@ assert sea[2] > 3 * sea[0] and pack.min() > 190 and np.abs(ruled - tundra).max()
 END
 }
 
+@test "sea ice pales without steps, and lowlands take the cast of their biome" {
+    # Biome 1 is sea, 4 tundra, 8 forest and 10 desert.
+    grid 240 40 20000 'land = row < 20' 'height = land ? 50 + 4 * noise(90000, 1) : -3000' 'sea_ice = floor(column / 6) < 12 ? floor(column / 6) : 12' \
+        'biome = land ? (column < 80 ? 4 : column < 160 ? 8 : 10) : 1' |
+        graben hillshade --quiet --tint --generalise --land-top-m 4000 | graben export --format png >map.png
+    pixels <<'END'
+picture = load("map.png")[..., :3]
+red = picture[35, :, 0]
+assert red[100] > red[0] + 120 and 0 <= np.diff(red).min() and np.diff(red).max() < 8, np.diff(red)
+tundra, forest, desert = (picture[:12, at:at + 40].mean((0, 1)) for at in (20, 100, 180))
+assert forest[1] - forest[0] > 30 and desert[0] > desert[1] - 5 and np.ptp(tundra) < 0.5 * np.ptp(forest)
+END
+}
+
 @test "a projection of the globe is refused where there is none" {
     grid 40 20 100 'height = 1' >flat.grid
     refuses 'needs the whole of a world that wraps' draw flat.grid '{"layers": [{"style": "relief", "projection": "orthographic"}]}'
