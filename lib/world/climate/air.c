@@ -16,6 +16,7 @@ enum { WEATHER_OCTAVES = 6 };
 /* How far the isotherms stray from their rows: a share of the latitudes spanned, up to a limit. */
 #define WANDER_SHARE 0.013
 #define MOST_WANDER_DEG 0.6
+#define SEA_WANDER 2.5F /* times that, where currents meander */
 #define WEATHER_DOUBLINGS 0.14F
 
 #define REGION_KM 400.0 /* what the circulation resolves */
@@ -40,6 +41,7 @@ typedef struct {
     int64_t cells;
     Circulation *globe;
     Weather weather;
+    float *region_land; /* as the globe has it */
     float *barriers, *weights, *spare;
 } Finding;
 
@@ -55,6 +57,7 @@ static void measure_barriers(const Finding *f) {
 
 static void read_globe(const Finding *f) {
     Circulation *globe = f->globe;
+    placing_read(f->ground, f->options, globe->land, f->region_land);
     for (int half = 0; half < HALVES; half++) {
         for (int i = 0; i < GLOBE_CELLS; i++) {
             globe->rain_m_yr[half][i] = fast_log2(globe->rain_m_yr[half][i]);
@@ -124,10 +127,10 @@ static Status sharpen_coasts(const Finding *f) {
         f->spare[i] = f->ground->land[i];
     }
     TRY(blur_frame_weighted(lattice, f->spare, f->weights, cells_in(lattice, COAST_KM)));
-    placing_read(f->ground, f->options, f->globe->land, f->weights);
+
     for (int64_t i = 0; i < f->cells; i++) {
         const float more_c =
-            COAST_SWING * (f->spare[i] - f->weights[i]) * (north_c[i] - south_c[i]) / 2;
+            COAST_SWING * (f->spare[i] - f->region_land[i]) * (north_c[i] - south_c[i]) / 2;
         north_c[i] += more_c;
         south_c[i] -= more_c;
     }
@@ -158,7 +161,8 @@ static void add_latitudes(const Finding *f, const Frame *map) {
         fractal_add_row(&weather, west, row, step, lattice->width, WEATHER_DOUBLINGS, doublings);
         for (int half = 0; half < HALVES; half++)
             for (int64_t x = 0, i = y * lattice->width; x < lattice->width; x++, i++) {
-                f->air->fields[AIR_CELSIUS + half][i] += mean_c + stray_c[x];
+                f->air->fields[AIR_CELSIUS + half][i] +=
+                    mean_c + stray_c[x] * lerp_f(SEA_WANDER, 1, f->region_land[i]);
                 f->air->fields[AIR_RAIN + half][i] += doublings[x];
             }
     }
@@ -233,6 +237,7 @@ Status air_find(const ClimateOptions *options, const Frame *map, const AirGround
     TRY(pool_status(pool));
     Pool scratch = {0};
     Finding f = {options, ground, air, cells, .globe = POOL_ARRAY(&scratch, Circulation, 1)};
+    f.region_land = POOL_ARRAY(&scratch, float, cells);
     f.barriers = POOL_ARRAY(&scratch, float, cells);
     f.weights = POOL_ARRAY(&scratch, float, cells);
     f.spare = POOL_ARRAY(&scratch, float, cells);

@@ -26,11 +26,11 @@ typedef struct {
     float sine[GLOBE_HEIGHT], mean_c[GLOBE_HEIGHT];
     GlobeField current_c; /* how much warmer the sea is than its latitude's */
     GlobeField side;      /* 1 with land to the east and open sea to the west; -1 for the reverse */
-    GlobeField enclosure; /* 1 where land is near to both east and west */
-    GlobeField low;       /* the fall in pressure in the north's summer */
-    GlobeField pull_deg;  /* how much further the land draws the belts towards the sun */
-    GlobeField lee_km;    /* the height of the ranges to the west */
-    GlobeField chill_c;   /* of the low air, by cold currents nearby */
+
+    GlobeField low;      /* the fall in pressure in the north's summer */
+    GlobeField pull_deg; /* how much further the land draws the belts towards the sun */
+    GlobeField lee_km;   /* the height of the ranges to the west */
+    GlobeField chill_c;  /* of the low air, by cold currents nearby */
 
     Season season;
     Transport transport;

@@ -4,16 +4,16 @@
 #include "world/climate/circulation.h"
 
 #define SHORE_KM 1800.0F /* this much land turns half of a current */
-#define GYRE_KM 795.0F   /* and this far out to sea, half of that is felt */
+#define GYRE_KM 820.0F   /* and this far out to sea, half of that is felt */
 
 /* What an endless continent would do to the sea beside it. A real one does about half. */
 #define EASTERN_COLD_C 12.0F
 #define WESTERN_WARM_C 5.0F
-#define SUBTROPICAL_GYRE_DEG 35.9F
+#define SUBTROPICAL_GYRE_DEG 35.7F
 #define EASTERN_WARM_C 20.0F
-#define WESTERN_COLD_C 15.3F
+#define WESTERN_COLD_C 12.0F
 #define SUBPOLAR_GYRE_DEG 60.0F
-#define GYRE_HALF_DEG 8.02F
+#define GYRE_HALF_DEG 9.32F
 
 #define EARTH_CONTRAST_C 28.7F /* between the equator and 60 degrees */
 
@@ -51,7 +51,6 @@ void currents_find(Circulation *air) {
             const float side = to_east[x] - to_west[x];
             air->current_c[i] = fabsf(side) * (side > 0 ? east_side_c : west_side_c);
             air->side[i] = side;
-            air->enclosure[i] = min_f(to_east[x], to_west[x]);
         }
     }
 }

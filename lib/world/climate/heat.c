@@ -4,22 +4,25 @@
 
 /* What land alone would gain in summer goes as the sine of the latitude, with more where the days
  * are long. What it would lose in winter goes as the square. */
-#define LAND_SUMMER_C 19.8F
-#define LONG_DAYS_C 9.86F
-#define LAND_WINTER_C 48.5F
+#define LAND_SUMMER_C 16.5F
+#define LONG_DAYS_C 13.7F
+#define LAND_WINTER_C 53.8F
+#define DRY_SUMMER_C 4.06F
+#define DRY_M_YR 0.3F      /* the rain that halves that */
 #define SNOW_SINE 0.9F     /* nearer a pole, snow reflects what more sun there is */
 #define SCORCHING_C 40.0F  /* past this, ground sheds half of any further heat */
-#define PLATEAU_C_KM 2.71F /* sunlit high ground is warmer than free air at its height */
+#define PLATEAU_C_KM 2.6F /* sunlit high ground is warmer than free air at its height */
 
-/* The sea's swing goes as the sine too. Storms mix it deeper towards a pole; land round it adds. */
-#define SEA_SWING_C 9.23F
-#define ENCLOSED_SWING_C 7.0F
-#define PACK_ICE_C (-8.0F) /* the year's mean at which half of a sea is frozen in winter */
+/* The sea's swing goes as the sine too. Storms mix it deeper towards a pole. */
+#define SEA_SWING_C 7.92F
+#define SHARED_SUMMER 0.489F /* of the land's, that the winds would give a sea in a ring of land   \
+                              */
+#define PACK_ICE_C (-8.0F)   /* the year's mean at which half of a sea is frozen in winter */
 
 /* Air soon takes the warmth of the ground, but lies still over cold land. */
 #define MIXING_DAYS 1.0F
-#define WINTER_LAND_DAYS 9.46F
-#define HEAT_STIRRING_M_S 3.22F
+#define WINTER_LAND_DAYS 14.1F
+#define HEAT_STIRRING_M_S 2.74F
 
 static float bare_land_c(float mean_c, float sun, float sine) {
     const float square = sine * sine;
@@ -36,13 +39,18 @@ SIMD_KERNEL(aim_row, (Circulation * air, int y), (air, y)) {
     const float land_c = bare_land_c(mean_c, sun, sine);
     const float land_days = lerp_f(WINTER_LAND_DAYS, MIXING_DAYS, smoothstep_f(-0.2F, 0.2F, sun));
     const float open_swing_c = SEA_SWING_C * (1 - air->sine[y] * air->sine[y]);
+    float shared = 0;
+    for (int x = 0; x < GLOBE_WIDTH; x++)
+        shared += air->land[y * GLOBE_WIDTH + x];
+    shared *= SHARED_SUMMER / GLOBE_WIDTH * smoothstep_f(0, 0.4F, sun);
     SIMD_LOOP
     for (int i = y * GLOBE_WIDTH; i < (y + 1) * GLOBE_WIDTH; i++) {
         const float year_c = mean_c + air->current_c[i];
-        const float open_c = year_c + sun * (open_swing_c + ENCLOSED_SWING_C * air->enclosure[i]);
+        const float open_c = year_c + sun * open_swing_c;
         /* Ice stays at its melting point in summer, and shuts off the sea's heat in winter. */
         const float ice = smoothstep_f(PACK_ICE_C + 6, PACK_ICE_C - 6, year_c);
-        const float sea_c = sun > 0 ? max_f(open_c, min_f(land_c, 0)) : lerp_f(open_c, land_c, ice);
+        const float sea_c = sun > 0 ? max_f(lerp_f(open_c, land_c, shared), min_f(land_c, 0))
+                                    : lerp_f(open_c, land_c, ice);
         const float from_land = air->land[i] / land_days,
                     from_sea = (1 - air->land[i]) / MIXING_DAYS;
         t->rate[i] = from_land + from_sea;
@@ -59,10 +67,22 @@ void heat_find(Circulation *air, float *warmth_c) {
     transport_solve(&air->transport, warmth_c);
 }
 
+/* Dry ground has no water to cool it in summer. */
+static void parch(Circulation *air, float strength) {
+    for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
+        const int half = air->sine[y] > 0 ? NORTHERN : SOUTHERN;
+        const float most_c = DRY_SUMMER_C * strength * smoothstep_f(0, 0.3F, fabsf(air->sine[y]));
+        for (int x = 0; x < GLOBE_WIDTH; x++, i++)
+            air->warmth_c[half][i] +=
+                most_c * air->land[i] * fast_exp2(-air->rain_m_yr[half][i] / DRY_M_YR);
+    }
+}
+
 /* Storms carry heat poleward, most of all in winter, until each parallel has its mean. */
 void heat_finish(Circulation *air) {
     const float strength = min_f(belts_season_strength(air->options), 1);
     const float plateau_c_km = PLATEAU_C_KM * (float)(air->options->lapse_c_km / USUAL_LAPSE_C_KM);
+    parch(air, strength);
     for (int y = 0; y < GLOBE_HEIGHT; y++) {
         float *north_c = air->warmth_c[NORTHERN] + y * GLOBE_WIDTH,
               *south_c = air->warmth_c[SOUTHERN] + y * GLOBE_WIDTH;

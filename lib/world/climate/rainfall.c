@@ -3,20 +3,20 @@
 #include "world/climate/circulation.h"
 
 /* Rising and sinking, in doublings of the rate of rain. First the three belts. */
-#define TROPICAL_RISE 4.16F
-#define TROPICAL_HALF_DEG 18.3F
-#define SUBTROPICAL_SINK 1.85F
-#define SUBTROPICAL_DEG 19.7F
-#define SUBTROPICAL_HALF_DEG 10.8F
-#define STORM_RISE 2.55F
+#define TROPICAL_RISE 4.36F
+#define TROPICAL_HALF_DEG 15.5F
+#define SUBTROPICAL_SINK 1.57F
+#define SUBTROPICAL_DEG 18.6F
+#define SUBTROPICAL_HALF_DEG 12.2F
+#define STORM_RISE 2.11F
 #define STORM_DEG 53.9F
-#define STORM_HALF_DEG 22.9F
-#define WINTER_STORMS 1.07F /* how much stronger they are in a polar winter */
+#define STORM_HALF_DEG 25.0F
+#define WINTER_STORMS 1.17F /* how much stronger they are in a polar winter */
 
 /* Air that is driven poleward must rise, to keep its spin. So must air over summer's hot land. */
-#define POLEWARD_RISE_S_M 0.223F
-#define SUMMER_RISE 3.29F
-#define LAND_SINK 0.316F
+#define POLEWARD_RISE_S_M 0.24F
+#define SUMMER_RISE 3.09F
+#define LAND_SINK 0.39F
 
 /* A subtropical high is strongest over a cold current, and gives way over a warm one. */
 #define CHILL_SINK_PER_C 6.0F
@@ -24,33 +24,34 @@
 #define CHILL_STIRRING_M_S 35.0F
 
 /* What rises over a tropical continent sinks again over its east coast. */
-#define WALKER_SINK 5.28F
+#define WALKER_SINK 6.5F
 #define WALKER_MOST_SIDE 0.6F
-#define WALKER_HALF_DEG 18.0F
+#define WALKER_HALF_DEG 20.0F
 
 /* The westerlies sink for a long way behind a range. */
-#define LEE_SINK_PER_KM 2.17F
-#define LEE_DEG 44.7F
-#define LEE_HALF_DEG 6.36F
+#define LEE_SINK_PER_KM 2.84F
+#define LEE_FROM_KM 0.321F
+#define LEE_DEG 44.8F
+#define LEE_HALF_DEG 6.54F
 
-#define MOST_RISE 4.5F
+#define MOST_RISE 4.34F
 
 /* The water's budget. */
 #define HOLDING_PER_C 0.1F    /* doublings, by Clausius and Clapeyron */
-#define THINNING_PER_KM 1.42F /* and halvings over a crest */
-#define MOST_HUMIDITY 0.644F
-#define EVAPORATION_DAYS 16.6F
-#define RAIN_DAYS 28.7F
+#define THINNING_PER_KM 1.71F /* and halvings over a crest */
+#define MOST_HUMIDITY 0.708F
+#define EVAPORATION_DAYS 20.3F
+#define RAIN_DAYS 30.8F
 #define RECYCLED 0.7F
 #define FOREST_RECYCLED 0.9F /* on the equator */
-#define CALM_STIRRING_M_S 1.54F
-#define STORM_STIRRING_M_S 22.6F
+#define CALM_STIRRING_M_S 1.17F
+#define STORM_STIRRING_M_S 30.0F
 #define STRAY_HUMIDITY 0.01F /* that finds its way anywhere */
 
 /* Rain goes as powers of the water and of the relative humidity. */
-#define RAIN_M_YR 0.794F
-#define WATER_POWER 0.267F
-#define HUMIDITY_POWER 0.32F
+#define RAIN_M_YR 0.922F
+#define WATER_POWER 0.27F
+#define HUMIDITY_POWER 0.302F
 
 /* A warmer planet has the same pattern, and 2 % more rain for each degree: the sun's energy bounds
  * it, and not what the air could hold. */
@@ -85,7 +86,7 @@ SIMD_KERNEL(rise_row, (const Circulation *air, int y, float *rise), (air, y, ris
             STORM_RISE * (1 - WINTER_STORMS * summer) * belt(belt_deg, STORM_DEG, STORM_HALF_DEG);
         const float monsoon =
             POLEWARD_RISE_S_M * s->poleward[i] + air->land[i] * (SUMMER_RISE * summer - LAND_SINK);
-        const float sum = belts + monsoon - lee_sink * air->lee_km[i] -
+        const float sum = belts + monsoon - lee_sink * max_f(air->lee_km[i] - LEE_FROM_KM, 0) -
                           walker_sink * clamp_f(-air->side[i], 0, WALKER_MOST_SIDE);
         rise[i] = sum / sqrtf(1 + sum * sum / (MOST_RISE * MOST_RISE));
     }

@@ -6,23 +6,24 @@
 #define ROUGHNESS 0.5F /* the share of a wind that land takes */
 
 /* How far the belts follow the sun. The sea holds them back, but not from a much greater tilt. */
-#define BELT_SHIFT_DEG 4.85F
+#define BELT_SHIFT_DEG 4.79F
 #define STEEP_SHIFT_DEG 8.0F
 
 /* A high plateau heats the upper air, and draws the tropics' belts on. */
-#define PLATEAU_FROM_KM 2.0F
-#define PLATEAU_PULL_DEG_KM 21.5F
+#define PLATEAU_FROM_KM 1.78F
+#define PLATEAU_TOP_KM 3.5F /* more height does no more */
+#define PLATEAU_PULL_DEG_KM 44.6F
 #define PULL_REACH_DEG 45.0F
-#define PULL_KM 933.0F
+#define PULL_KM 867.0F
 
 /* Pressure is counted in the wind that it would drive if it fell over 1000 km. */
-#define SUMMER_LOW_M_S 6.11F
-#define HIGH_LAND_PER_KM 2.97F /* how much deeper it is over high ground */
-#define WINTER_HIGH 0.123F     /* of the summer's low */
-#define PRESSURE_KM 1630.0F
+#define SUMMER_LOW_M_S 4.73F
+#define HIGH_LAND_PER_KM 3.73F /* how much deeper it is over high ground */
+#define WINTER_HIGH 0.119F     /* of the summer's low */
+#define PRESSURE_KM 1500.0F
 #define FRICTION 0.6F /* over the Coriolis parameter at the Earth's pole */
 
-#define LEE_KM 940.0F
+#define LEE_KM 900.0F
 enum { LEE_CELLS = 3 }; /* the westerlies sink most this far east of a crest */
 
 /* 1 in the north and -1 in the south, without a step between. */
@@ -33,12 +34,14 @@ static float hemisphere(const Circulation *air, int y) {
 void winds_prepare(Circulation *air) {
     float *target = air->transport.target;
     for (int i = 0; i < GLOBE_CELLS; i++)
-        target[i] = PLATEAU_PULL_DEG_KM * clamp_f(air->height_km[i] - PLATEAU_FROM_KM, 0, 4);
+        target[i] = PLATEAU_PULL_DEG_KM * clamp_f(air->height_km[i] - PLATEAU_FROM_KM, 0,
+                                                  PLATEAU_TOP_KM - PLATEAU_FROM_KM);
     transport_spread(&air->transport, PULL_KM, air->pull_deg);
     for (int y = 0, i = 0; y < GLOBE_HEIGHT; y++) {
         const float heating = SUMMER_LOW_M_S * hemisphere(air, y) * globe_breadth((float)y);
         for (int x = 0; x < GLOBE_WIDTH; x++, i++)
-            target[i] = heating * (air->land[i] + HIGH_LAND_PER_KM * min_f(air->height_km[i], 6));
+            target[i] = heating * (air->land[i] +
+                                   HIGH_LAND_PER_KM * min_f(air->height_km[i], PLATEAU_TOP_KM));
     }
     transport_spread(&air->transport, PRESSURE_KM, air->low);
     for (int i = 0; i < GLOBE_CELLS; i++)
