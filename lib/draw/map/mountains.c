@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "draw/map/paper.h"
+#include "field/blur.h"
 #include "field/histogram.h"
 
 /* In pens. */
@@ -55,8 +56,8 @@ static Status find_grandeur(const MapRaster *patch, float *spare, float *grandeu
         spare[i] = max_f(patch->height[i], 0);
         grandeur[i] = spare[i] * spare[i];
     }
-    TRY(soften(frame, sigma, spare));
-    TRY(soften(frame, sigma, grandeur));
+    TRY(blur_frame_level(frame, spare, sigma));
+    TRY(blur_frame_level(frame, grandeur, sigma));
     PARALLEL_CELLS(frame_cells(frame))
     for (int64_t i = 0; i < frame_cells(frame); i++) {
         const float spread_m = sqrtf(max_f(grandeur[i] - spare[i] * spare[i], 0));

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "draw/map/paper.h"
+#include "field/blur.h"
 #include "field/distance.h"
 #include "field/fractal.h"
 #include "formats/color.h"
@@ -38,7 +39,7 @@ static Status soft_ground(const MapRaster *patch, double sigma, Pool *pool, floa
     PARALLEL_CELLS(count)
     for (int64_t i = 0; i < count; i++)
         values[i] = patch->sea[i] == 255 || isnan(patch->height[i]) ? 0 : patch->height[i];
-    return soften(&patch->frame, sigma, values);
+    return blur_frame_level(&patch->frame, values, sigma);
 }
 
 static Status make_fields(const MapRaster *patch, Pool *pool, Fields *fields) {
@@ -58,8 +59,8 @@ static Status make_fields(const MapRaster *patch, Pool *pool, Fields *fields) {
     for (int64_t i = 0; i < count; i++)
         mask[i] = !mask[i];
     TRY(distance_to_mask(frame, mask, SHORE_REACH * (float)pen, fields->offshore));
-    TRY(soften(frame, 2 * pen, fields->offshore));
-    return soften(frame, fmax(0.7 * pen, 0.9), fields->sea);
+    TRY(blur_frame_level(frame, fields->offshore, 2 * pen));
+    return blur_frame_level(frame, fields->sea, fmax(0.7 * pen, 0.9));
 }
 
 /* How much of a pixel a line covers, if the field is `off` from the line's value there. */

@@ -34,22 +34,6 @@ typedef struct {
     Histogram heights, depths, slopes[2]; /* of the sea floor, and of the land */
 } Survey;
 
-Status soften(const Frame *frame, double sigma_cells, float *values) {
-    Pool pool = {0};
-    float *across = POOL_ARRAY(&pool, float, frame->width + frame->height);
-    TRY(pool_status(&pool));
-    float *down = across + frame->width;
-    Status status = blur_frame_of_ones(frame, sigma_cells, across, down);
-    if (!status.failed)
-        status = blur_frame(frame, values, sigma_cells);
-    if (!status.failed)
-        PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-            for (int64_t x = 0; x < frame->width; x++)
-                values[y * frame->width + x] /= across[x] * down[y];
-    pool_free(&pool);
-    return status;
-}
-
 float polar_calm(const Frame *frame, int64_t y) {
     if (!frame->sphere)
         return 1;
@@ -99,7 +83,7 @@ static Status blend(const Frame *frame, double source_cells, float general, floa
         const double sigma = i ? SCALES[i].sigma * grain : 0.35 * (source_cells - 1.5);
         const float weight = lerp_f(!i, SCALES[i].weight, general);
         if (sigma > 0)
-            TRY(soften(frame, sigma, copy));
+            TRY(blur_frame_level(frame, copy, sigma));
         PARALLEL_CELLS(cells)
         for (int64_t cell = 0; cell < cells; cell++)
             surface[cell] += weight * copy[cell];

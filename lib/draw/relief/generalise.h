@@ -16,9 +16,6 @@ typedef struct {
 Status generalise(const Frame *frame, const float *height, double source_m, float *surface,
                   Emphasis *emphasis);
 
-/* A blur that keeps its level up to the edges. */
-Status soften(const Frame *frame, double sigma_cells, float *values);
-
 /* How much of its slopes a row of an unprojected map shows. A light from the north-west circles a
  * pole, so there it gives way to an even one. It is 1 in a world that is no sphere. */
 float polar_calm(const Frame *frame, int64_t y);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "draw/relief/ramp.h"
 #include "draw/relief/washes.h"
+#include "field/blur.h"
 #include "field/histogram.h"
 #include "world/climate/biome.h"
 
@@ -50,7 +51,7 @@ static Status soften_depths(const Relief *relief, float *depth) {
             depth[cell] = is_land(relief, cell) ? 0 : clamp_f(painted, 0, 1e5F);
         }
     const double sigma = SHALLOWS_SHARE * (double)frame->world_width;
-    return soften(frame, sigma, depth);
+    return blur_frame_level(frame, depth, sigma);
 }
 
 static Color sea_color(const Relief *relief, float depth_m, float light) {
