@@ -41,7 +41,7 @@ def rock_spec:
   "\({k_mult, share, color} | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | join(",")) \(.name)";
 
 def rocks:
-  ({seed, rock_m: .pipeline.lithology.wavelength_m} + .pipeline.uplift | options("uplift")),
+  ({seed, rock_m: .pipeline.lithology.wavelength_m} + deepest + .pipeline.uplift | options("uplift")),
   (.pipeline.lithology.types[]? | rock_spec | option("uplift"; "rock"));
 
 def painted:

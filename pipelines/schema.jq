@@ -154,3 +154,6 @@ def options($tag):
 def elevation_range:
   .elevation_m // (if .width_km <= 200 then [-1024, 2048] elif .width_km <= 1000 then [-4096, 4096]
                    elif .width_km <= 3000 then [-8192, 8192] else [-12288, 12288] end);
+
+# Only a large world's floor, or one with plates, goes deeper than it is painted.
+def deepest: if .width_km > 100 or .pipeline.plates then {deepest_m: ([-elevation_range[0], 0] | max)} else {} end;

@@ -11,7 +11,7 @@
 #define LAKE_SHARE_OF_MAP 3e-4 /* on Earth, Lake Superior is under it and the Caspian is over */
 
 static const char *legend;
-static double lake_km2 = NAN;
+static double lake_km2 = NAN, deepest_m;
 static List class_texts, rock_texts, class_rocks;
 static UpliftOptions model = {
     .blend_m = NAN, .massif_m = NAN, .swell_m = NAN, .rock_m = NAN, .swell = 0.15, .seed = 1};
@@ -51,6 +51,8 @@ static const Option options[] = {
      "wavelength of the rock field; by default 30000 on a world of 100 km"},
     {"lake-area-km2", OPTION_REAL(&lake_km2, 0, 1e12),
      "enclosed sea smaller than this becomes a lake; by default 0.03 % of the map; 0 is off"},
+    {"deepest-m", OPTION_REAL(&deepest_m, 0, 1e6),
+     "the depth that a sea with no depth of its own stays well above; 0 is none"},
     {"rock", OPTION_SPECS(&rock_texts, ROCK_KEYS),
      "once for each type of rock, in place of the usual five: k_mult=X,share=X,color=HEX NAME"},
     {"class-rock", OPTION_TEXTS(&class_rocks, "ROCK=CLASS"),
@@ -171,12 +173,12 @@ static uint8_t *make_land(Pass *pass, const Classes *classes, Basins *basins) {
  * land has none. */
 static void *copy_key(Pass *pass, const UpliftData *data, const Classes *classes, int key,
                       bool wanted, const char *name, const char *unit) {
+    const double usual_m =
+        fmin(sea_usual_depth_m(frame_world_width_m(pass->frame)), sea_most_usual_m(deepest_m));
     float tables[2][256] = {0}; /* at sea, and on land */
     for (int c = 0; c < classes->count; c++) {
         const bool is_deep = key == DEPTH && model.classes[c].is_sea;
-        tables[0][c] =
-            (float)spec_value_or(&classes->specs[c], key,
-                                 is_deep ? sea_usual_depth_m(frame_world_width_m(pass->frame)) : 0);
+        tables[0][c] = (float)spec_value_or(&classes->specs[c], key, is_deep ? usual_m : 0);
         tables[1][c] = model.classes[c].is_sea ? 0 : tables[0][c];
         wanted |= !isnan(classes->specs[c].values[key]);
     }

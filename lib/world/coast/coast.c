@@ -14,9 +14,8 @@
 /* The work near the shore grows as the square of these. */
 enum { MOST_SURF_CELLS = 256, MOST_DELTA_CELLS = 2048 };
 
-#define OCEAN_MARGIN_M 450e3  /* the Earth's shelf, slope and rise, off a plain */
-#define USUAL_OF_DEEPEST 0.75 /* which leaves room for the floor's relief */
-#define STAIR_SLOTS 2.0       /* the smoothing that hides the grid's stairs */
+#define OCEAN_MARGIN_M 450e3 /* the Earth's shelf, slope and rise, off a plain */
+#define STAIR_SLOTS 2.0      /* the smoothing that hides the grid's stairs */
 #define FACING_SLOTS 3.0
 #define HIGHEST_M 1e6F
 
@@ -45,9 +44,8 @@ Status coast_settle(const Frame *frame, CoastOptions *options) {
     const double any = (double)FRAME_MAX_SIDE;
     const double width_m = frame_world_width_m(frame);
     if (isnan(options->depth_m))
-        options->depth_m =
-            fmin(sea_usual_depth_m(width_m) * fmin(world_scale(frame), 1),
-                 options->deepest_m > 0 ? USUAL_OF_DEEPEST * options->deepest_m : INFINITY);
+        options->depth_m = fmin(sea_usual_depth_m(width_m) * fmin(world_scale(frame), 1),
+                                sea_most_usual_m(options->deepest_m));
     /* Basins grow with the world, and deltas only with its scale. A tiny world's sea is shallow. */
     const double crowding = world_scale(frame) * SEA_REFERENCE_WIDTH_M / width_m;
     if (isnan(options->river_yield_m))

@@ -17,4 +17,10 @@ static inline double sea_usual_depth_m(double world_width_m) {
                       : SEA_SMALL_DEPTH_M;
 }
 
+/* The most that it may be, if the floor is to stay above `deepest_m`, which is 0 for no limit. The
+ * rest is room for the floor's relief. */
+static inline double sea_most_usual_m(double deepest_m) {
+    return deepest_m > 0 ? 0.75 * deepest_m : INFINITY;
+}
+
 #endif

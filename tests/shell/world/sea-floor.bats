@@ -69,3 +69,12 @@ load ../passes
     graben crop --window 480,0,90,60 in.grid | graben plates >part.grid
     graben crop --window 480,0,90,60 plates.grid | graben diff - part.grid
 }
+
+@test "a wide world's sea stays inside its elevation_m, unless it is painted deeper" {
+    mkdir wide
+    painting 120 80 'if(hypot(column - 60, row - 40) < 20, 65280, 255)' >wide/painting.png
+    echo '{"classes": [{"name": "sea", "color": "#0000ff", "sea": true}, {"name": "land", "color": "#00ff00", "uplift_mm_yr": 0.01}]}' >wide/legend.json
+    echo '{"width_km": 2400, "cell_m": 20000, "elevation_m": [-1024, 8192]}' >wide/planet.json
+    graben make -s --quiet -C wide
+    holds "$(jq .clipped_below_cells wide/out/stats.json) == 0 && $(measure min wide/out/world.grid height) < -600"
+}

@@ -6,6 +6,7 @@ import { post } from "./link.js";
 import { shown, shownLength } from "./numbers.js";
 import { ENGINES } from "./options.js";
 import { WindowPicker } from "./window-picker.js";
+import { elevationRange } from "./world.js";
 
 /** @type {Record<string, string>} */
 const TARGETS = {
@@ -75,8 +76,8 @@ export class ExportTab {
         if (this.#isAsking) return;
         for (this.#isAsking = true; this.#isStale;) {
             this.#isStale = false;
-            const { elevation_m = [-1024, 2048], latitude_deg } = this.app.world.json.planet;
-            const flags = Object.entries({ "window-m": this.picker.window_m, "spacing-m": this.spacing_m, "size": this.size, "elevation-m": elevation_m, "latitude-deg": latitude_deg })
+            const { planet } = this.app.world.json, { latitude_deg } = planet;
+            const flags = Object.entries({ "window-m": this.picker.window_m, "spacing-m": this.spacing_m, "size": this.size, "elevation-m": elevationRange(planet), "latitude-deg": latitude_deg })
                 .filter(([, value]) => value !== undefined).map(([name, value]) => `--${name}=${value}`);
             this.plan = undefined;
             try {

@@ -4,6 +4,7 @@ import { DETAILS } from "./drafts.js";
 import { checkField, menuField, numberField } from "./fields.js";
 import { shown } from "./numbers.js";
 import { sculptEntry } from "./sculpt-tab.js";
+import { elevationRange } from "./world.js";
 
 /** The ranges are those of planet.jq. @type {Record<string, import("./fields.js").Quantity>} */
 const QUANTITIES = {
@@ -47,7 +48,7 @@ export function worldTab({ world, drafts }, panel) {
             world.json.planet.heightmap ? field("erosion") : !world.json.planet.uplift_range_mm_yr && field("coast_jitter_px"),
             checkField("East meets west", world.json.planet.wrap === true, (on) => world.edit("planet", [["/wrap", on]])),
             box("section", element("h3", {}, "Climate"), ...pair("latitude_deg", [45, 45], ["South edge", "North edge"], "° N", 90)),
-            box("section", element("h3", {}, "Heights that exports hold"), ...pair("elevation_m", [-1024, 2048], ["Lowest", "Highest"], "m", 1e6)),
+            box("section", element("h3", {}, "Heights that exports hold"), ...pair("elevation_m", elevationRange(world.json.planet), ["Lowest", "Highest"], "m", 1e6)),
             box("section", element("h3", {}, "This screen"), menuField("Draft detail", details, String(drafts.cells), (cells) => {
                 drafts.cells = Number(cells);
                 drafts.show("draft");

@@ -18,6 +18,10 @@ const DOCUMENTS = ["planet", "legend", "marks"];
 const TILES_AT_ONCE = 192; // 12 MB, under the server's limit
 const WATCH_MS = 1500;
 
+/** The heights that exports hold, as a build takes them. @param {{elevation_m?: number[], width_km: number}} planet */
+export const elevationRange = ({ elevation_m, width_km }) => elevation_m
+    ?? (width_km <= 200 ? [-1024, 2048] : width_km <= 1000 ? [-4096, 4096] : width_km <= 3000 ? [-8192, 8192] : [-12288, 12288]);
+
 /** JSON on one line, spaced as people write it. @param {unknown} value */
 const spell = (value) => JSON.stringify(value, null, 1).replace(/\[\n */g, "[").replace(/\n *\]/g, "]").replace(/\n */g, " ");
 
