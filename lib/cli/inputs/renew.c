@@ -32,6 +32,18 @@ static void keep_unchanged(Pass *pass, const Reshaped *ground, uint8_t *routed, 
     pool_free(&pool);
 }
 
+/* A globe with no sea has no edge either, so its water ends on its lowest cell. */
+static void open_lowest(const Frame *frame, const float *height_m, uint8_t *routed) {
+    const int64_t cells = frame_cells(frame);
+    if (!frame->sphere || cells < frame->world_width * frame->world_height ||
+        memchr(routed, 0, (size_t)cells))
+        return;
+    int64_t lowest = 0;
+    for (int64_t i = 0; i < cells; i++)
+        lowest = height_m[i] < height_m[lowest] ? i : lowest;
+    routed[lowest] = 0;
+}
+
 bool renew_discharge(Pass *pass, const Reshaped *ground, double mfd_exponent) {
     if (!grid_find(&pass->in, "discharge"))
         return false;
@@ -45,6 +57,7 @@ bool renew_discharge(Pass *pass, const Reshaped *ground, double mfd_exponent) {
         keep_unchanged(pass, ground, routed, discharge);
     if (ground->before_m && !memchr(routed, 1, (size_t)cells))
         return true;
+    open_lowest(pass->frame, ground->after_m, routed);
     /* A run of no time routes the water as the solver does, and erodes nothing. */
     SolveOptions routing = SOLVE_DEFAULTS;
     routing.method = METHOD_TRANSIENT;

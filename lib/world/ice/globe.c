@@ -70,6 +70,16 @@ static void give_batch(void *context, const ChartBatch *batch) {
     }
 }
 
+static int64_t worn_cells(const Icefield *g) {
+    int64_t worn = 0;
+    PARALLEL_FOR_WITH(y, 0, g->frame.height, g->cells, reduction(+ : worn)) {
+        const int64_t weight = icefield_row_weight(&g->frame, y);
+        for (int64_t i = y * g->frame.width; i < (y + 1) * g->frame.width; i++)
+            worn += weight * (g->height_m[i] < g->old_m[i]);
+    }
+    return worn / ICE_FULL_WEIGHT;
+}
+
 static Status give_field(IceChart *c, const Landmass *land) {
     Icefield *g = c->globe;
     if (c->flat.snowpack_m) {
@@ -82,7 +92,8 @@ static Status give_field(IceChart *c, const Landmass *land) {
         g->height_m[top] = g->old_m[top];
         g->ice_m[top] = 0;
     }
-    g->report.worn_cells += c->flat.report.worn_cells;
+    if (c->flat.report.worn_cells)
+        g->report.worn_cells = worn_cells(g);
     return OK;
 }
 

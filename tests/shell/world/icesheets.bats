@@ -68,8 +68,7 @@ drains() {
     painting 130 130 'hypot(x - 80, y - 50) < 4 ? 0x00ff00 : 0' |
         graben classify --quiet --width-km 2600 --class 'land #000000 waste' --class 'land #00ff00 vale' >class.grid
     graben icesheets --quiet --class 'ice=0 vale' --peak 910000,1310000 --in bed.grid --take class=class.grid >ice.grid
-    never ice.grid '(course > 0 || class == 1 || hypot(x - 0.91e6, y - 1.31e6) < 1e4) && (ice || height != before)'
-    never ice.grid 'lake'
+    never ice.grid '(course > 0 || class == 1 || hypot(x - 0.91e6, y - 1.31e6) < 1e4) && (ice || lake || height != before)'
     somewhere ice.grid 'height > 2500'
     drains ice.grid
 }

@@ -27,6 +27,8 @@ north_m() {
     # All the rain crosses the last row of land, some of it twice.
     graben craters --quiet --per-1000km2 0 plain.grid >c.grid
     near "$(measure mean c.grid 'abs(lat + 79.5) < 0.1 ? discharge : sqrt(-1)') * 360" '36000 ^ 2 / 3.14159 * 0.9924' 0.01
+    graben calc --in plain.grid 'land = 1' | graben craters --quiet --per-1000km2 0 >sealess.grid
+    holds "$(measure max sealess.grid discharge) > 1e6"
 }
 
 @test "a painted volcano is the same round cone at any latitude, with a lake in its crater" {
@@ -51,7 +53,7 @@ north_m() {
         local ring='r > 1000 && r < 2800' left
         left=$(jq -n "$(over s.grid "$ring" '(height - cone + 7200 / r) ^ 2') / $(over rough.grid "$ring" '(height - cone) ^ 2')")
         holds "$left < 0.4"
-        near "$left" "${equator:=$left}" 0.3
+        near "$left" "${first_left:=$left}" 0.3
     done
     is_repeatable smooth rough.grid
 }
@@ -62,7 +64,7 @@ north_m() {
         graben glaciers --quiet --snowline-m 1100 --ice-age-m 700 --peak "0,$(north_m "$latitude"),1800" range.grid >g.grid
         local worn
         worn=$(over g.grid 'r < 4500' 'before - height + ice')
-        near "$worn" "${equator:=$worn}" 0.35
+        near "$worn" "${first_worn:=$worn}" 0.35
         somewhere g.grid 'ice > 20'
         holds "$(measure max g.grid height) >= $(measure max g.grid before)"
         never g.grid 'r > 4500 && (height != 0 || land)'
