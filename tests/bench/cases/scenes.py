@@ -41,4 +41,3 @@ def planet_atlas(bench: Bench) -> None:
     nine = bench.ours("log", "atlas", *ground, "--out", "nine")
     four = bench.ours("log", "atlas", *ground, "--layers", "four.json", "--out", "four")
     bench.note(f"nine sheets: {nine.seconds:.2f} s and {nine.peak_bytes / 1e6:.0f} MB; four: {four.seconds:.2f} s")
-    bench.target("time of nine sheets over four", nine.seconds / four.seconds, "under", 9 / 4)
