@@ -9,7 +9,7 @@
  * Greenland and Antarctica. */
 #define RISE_M 24.0F
 #define STARVED_M 1200e3F
-#define FARTHEST_M 4000e3
+#define FARTHEST_M 1500e3 /* as in Antarctica; a map that shows no margin is this far from one */
 
 #define ROUNDING 0.4F   /* of the distance to the margin: the deviation of its blur */
 #define FOOTING_M 100e3 /* the deviation of the blur that finds the level of the margin */
