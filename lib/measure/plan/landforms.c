@@ -22,7 +22,9 @@ static Status foresee_volcanoes(const Proposal *p, int class, uint8_t *mask, Out
     if (radius_m < VOLCANO_LEAST_CELLS * p->frame->cell_m)
         return status;
     const double usual_slope = volcano_build_of(wish->kind)->rise;
-    const double top_m = isnan(wish->height_m) ? usual_slope * radius_m : wish->height_m,
+    const double top_m = isnan(wish->height_m)
+                             ? fmin(usual_slope * radius_m, volcano_build_of(wish->kind)->tallest_m)
+                             : wish->height_m,
                  slope = fmin(top_m / radius_m, usual_slope);
     const double window_m = fitted_window_m(usual_window_m(p->frame->cell_m), p->frame->cell_m);
     if (top_m <= outlook->prediction.relief_m)

@@ -44,8 +44,8 @@ texture() {
         for figure in relief_median_m height_mean_m slope_median_deg; do
             holds "abs($(jq ".$figure" "$latitude.json") / $(jq ".$figure" 0.json) - 1) < 0.1"
         done
-        # Round a pole, the valleys that run out to the shore all run north.
-        holds "abs($(texture island.grid) - 1) < ($latitude == -90 ? 0.2 : 0.06)"
+        # A cylinder gives 0.42 at 65 degrees. Round a pole, the valleys to the shore all run north.
+        holds "abs($(texture island.grid) - 1) < ($latitude == -90 ? 0.2 : 0.12)"
     done
 }
 
