@@ -20,8 +20,9 @@ Noise noise_make(const Frame *frame, double wavelength_cells, uint32_t seed);
 
 /* Adds `amplitude` times the noise, whose standard deviation is about 1, at `count` points that
  * start at (x, y) and go east by `step`. All are in cells from the world's north-west corner, and
- * x is from 0 to two world widths. A point's value does not depend on where its row starts, as long
- * as x and `step` are short binary fractions. On a sphere, y may run on over a pole. */
+ * x is up to two world widths, and below 0 only if it is flat. A point's value does not depend on
+ * where its row starts, as long as x and `step` are short binary fractions. On a sphere, y may run
+ * on over a pole. */
 void noise_add_row(const Noise *noise, double x, double y, double step, int64_t count,
                    float amplitude, float *values);
 

@@ -8,11 +8,11 @@
 
 #define SOLVE_S_PER_LAND_CELL 0.56e-6
 #define SOLVE_S_PER_BOX_CELL 0.07e-6
-#define RETURN_S_PER_MAP_CELL 0.1e-6 /* of a sphere's land, from its chart */
+#define RETURN_S_PER_MAP_CELL 0.17e-6 /* of a sphere's land, from its chart */
 #define DISSECT_S_PER_LAND_CELL 2e-6
 #define STEP_S_PER_LAND_CELL 0.05e-6 /* of one step in time */
 #define START_S 1.5                  /* to read the settings, and start every pass */
-#define OTHER_S_PER_CELL 0.36e-6     /* of the world, for all other passes together */
+#define OTHER_S_PER_CELL 0.6e-6      /* of the world, for all other passes together */
 
 /* Memory is peak resident size, with the pages of mapped inputs. Each rate is about a tenth over
  * what was measured. */
@@ -23,7 +23,9 @@
 #define CHART_BYTES_PER_CELL 26.0  /* beside those */
 #define RETURN_BYTES_PER_CELL 12.0 /* of the box on the map, beside its chart */
 #define RATES_BYTES_PER_CELL 28.0
-#define OTHER_BYTES_PER_CELL 45.0  /* of the world, in the hungriest other pass */
+#define JOIN_BYTES_PER_CELL 102.0  /* of the world, with all its layers */
+#define JOIN_HOLDS_CELLS 8.4e6     /* a longer layer is let go as it is written */
+#define REPORT_BYTES_PER_CELL 50.0 /* and in the hungriest other pass */
 #define TILE_BYTES_PER_SAMPLE 88.0 /* with the margin, in the passes of a pipe that overlap */
 #define CUT_BYTES_PER_SAMPLE 35.0  /* in tile alone */
 #define CUT_BYTES_PER_PATCH_CELL 110.0
@@ -34,7 +36,7 @@
 
 #define SMALL_FILES_MB 5.0
 #define RATES_DISK_BYTES_PER_CELL 40.0
-#define DISK_BYTES_PER_CELL 130.0
+#define DISK_BYTES_PER_CELL 260.0 /* with ice sheets; a world with none takes a quarter less */
 #define DISK_BYTES_PER_LAND_CELL 30.0
 #define SOLVE_DISK_BYTES_PER_BOX_CELL 30.0
 #define RELEASE_DISK_BYTES_PER_CELL 50.0
@@ -52,9 +54,10 @@ Cost cost_of_solve(double box_cells) {
 }
 
 Cost cost_of_bake(double cells, double largest_box_cells, double land_cells) {
-    const double other_mb = OTHER_BYTES_PER_CELL * cells / 1e6;
-    return (Cost){fmax(cost_of_solve(largest_box_cells).memory_mb,
-                       ceil(PROGRAM_MB + other_mb + fmin(other_mb, PAGE_MB))),
+    const double report_mb = REPORT_BYTES_PER_CELL * cells / 1e6;
+    const double other_mb = fmax(JOIN_BYTES_PER_CELL * fmin(cells, JOIN_HOLDS_CELLS) / 1e6,
+                                 report_mb + fmin(report_mb, PAGE_MB));
+    return (Cost){fmax(cost_of_solve(largest_box_cells).memory_mb, ceil(PROGRAM_MB + other_mb)),
                   SMALL_FILES_MB +
                       (DISK_BYTES_PER_CELL * cells + DISK_BYTES_PER_LAND_CELL * land_cells) / 1e6};
 }
