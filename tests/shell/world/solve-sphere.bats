@@ -132,7 +132,9 @@ archipelago() {
     holds "abs($(measure max fitted.grid 'column == 240 && row == 236 ? height : 0') / 700 - 1) < 0.03"
     # The peak is round: as far from it over the pole as on this side, the ground is as high.
     ring="abs($(away 0.375 -87.375) - 7) < 2"
-    holds "abs($(mean fitted.grid "$ring && abs(longitude) > 90" height) / $(mean fitted.grid "$ring && abs(longitude) < 90" height) - 1) < 0.3"
+    beyond=$(mean fitted.grid "$ring && abs(longitude) > 90" height)
+    before=$(mean fitted.grid "$ring && abs(longitude) < 90" height)
+    holds "abs($beyond / $before - 1) < 0.3"
     holds "abs($(sed -n 's/.*the pass at .* reaches \([0-9]*\) m.*/\1/p' said) / 400 - 1) < 0.1"
 }
 
