@@ -1,6 +1,7 @@
 /* climate: seasons, winds, Köppen classes and biomes from the sun, the sea and the ground. */
 #include "cli/inputs/classes.h"
 #include "cli/inputs/locks.h"
+#include "cli/late.h"
 #include "world/climate/biome.h"
 #include "world/climate/chosen.h"
 
@@ -82,16 +83,31 @@ static void choose_covers(Pass *pass, const ClimateData *data, const Spec *specs
     check(climate_choose(data, grid_find(&pass->in, "class")->data, chosen, snow));
 }
 
+static const struct {
+    const char *name, *unit;
+} MEANS[CLIMATE_MEANS] = {{"wind_east", "m/s"},
+                          {"wind_north", "m/s"},
+                          {"evaporation", "m/yr"},
+                          {"temperature", "C"},
+                          {"rain", "m/yr"}};
+
+static ClimateWind wind;
+
+static Status fill_mean(const void *data, const Layer *layer) {
+    for (int mean = 0; mean < CLIMATE_MEANS; mean++)
+        if (strcmp(layer->name, MEANS[mean].name) == 0)
+            return climate_mean(data, &wind, (ClimateMean)mean, layer->data);
+    return OK;
+}
+
+/* The means come first: they are found as they are written, from seasons that are then spent. */
 static void make_layers(Pass *pass, ClimateData *data) {
-    data->wind_east_m_s = pass_make(pass, "wind_east", LAYER_F32, "m/s");
-    data->wind_north_m_s = pass_make(pass, "wind_north", LAYER_F32, "m/s");
-    data->evaporation_m_yr = pass_make(pass, "evaporation", LAYER_F32, "m/yr");
+    for (int mean = 0; mean < CLIMATE_MEANS; mean++)
+        pass_make(pass, MEANS[mean].name, LAYER_F32, MEANS[mean].unit);
     data->summer_c = pass_make(pass, "temperature_summer", LAYER_F32, "C");
     data->winter_c = pass_make(pass, "temperature_winter", LAYER_F32, "C");
-    data->temperature_c = pass_make(pass, "temperature", LAYER_F32, "C");
     data->rain_summer_m_yr = pass_make(pass, "rain_summer", LAYER_F32, "m/yr");
     data->rain_winter_m_yr = pass_make(pass, "rain_winter", LAYER_F32, "m/yr");
-    data->rain_m_yr = pass_make(pass, "rain", LAYER_F32, "m/yr");
     data->sea_ice_months = pass_make(pass, "sea_ice", LAYER_U8, "months");
     data->koppen = pass_make_like(
         pass, &(Layer){"koppen", "1", LAYER_U8, .labels = KOPPEN_LABELS, .label_count = KOPPENS});
@@ -118,10 +134,11 @@ int main(int argc, char **argv) {
     const Lock *lock = lock_path ? lock_load(lock_path) : NULL;
     data.kept_ground = lock && lock_part(lock, LOCK_AIR) ? lock_need_grid(lock, LOCK_AIR) : NULL;
     int64_t capped = 0;
-    check(climate_find(&climate, &data, &capped));
+    check(climate_find(&climate, &data, &wind, &capped));
     if (specs)
         choose_covers(pass, &data, specs);
-    pass_end(pass);
+    pass_release(pass, "height");
+    pass_end_late(pass, (LateFill){fill_mean, &data});
     if (!tool_given("latitude-deg") && !frame->sphere)
         note("took the world to span latitudes %.4g to %.4g; --latitude-deg overrules that",
              climate.latitude_deg[0], climate.latitude_deg[1]);

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/late.h"
 #include "cli/output.h"
 #include "cli/places.h"
 #include "cli/system.h"
 #include "grid/read.h"
-#include "grid/write.h"
 
 static const char MANY_INPUTS[] = "the input"; /* a list of them would bury the cause */
 
@@ -269,21 +269,29 @@ const Grid *pass_result(Pass *pass) {
     return result;
 }
 
-void pass_write(Pass *pass, const char *path) {
+static void write_late(Pass *pass, const char *path, LateFill late) {
     const Grid *result = pass_result(pass);
     output_refuse_terminal(path);
     FILE *file = output_open(path);
-    output_close(output_will_sync() ? grid_write_for_sync(result, file) : grid_write(result, file));
+    output_close(grid_write_late(result, file, output_will_sync(), late));
+}
+
+void pass_write(Pass *pass, const char *path) {
+    write_late(pass, path, (LateFill){0});
 }
 
 int pass_end(Pass *pass) {
+    return pass_end_late(pass, (LateFill){0});
+}
+
+int pass_end_late(Pass *pass, LateFill late) {
     Grid *made = &pass->made;
     for (Layer *layer = made->layers; layer < made->layers + made->layer_count; layer++) {
         layer->is_spent = pool_holds(&made->pool, layer->data);
         for (Layer *earlier = made->layers; earlier < layer; earlier++)
             earlier->is_spent &= earlier->data != layer->data;
     }
-    pass_write(pass, pass->command->out);
+    write_late(pass, pass->command->out, late);
     return 0;
 }
 

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "grid/blocks.h"
 #include "grid/header.h"
+#include "grid/late.h"
 
 /* A file of this many blocks would only push everything else out of the page cache. */
 enum { DIRECT_BLOCKS = 256 };
@@ -101,7 +102,8 @@ static Status write_layer(Sink to, const Frame *frame, const Layer *layer, uint3
     return write_bytes(to.file, ZEROS, padding_bytes(frame, layer));
 }
 
-static Status write_parts(const Grid *grid, FILE *file, bool will_sync, Text *header, Pool *pool) {
+static Status write_parts(const Grid *grid, FILE *file, bool will_sync, LateFill late, Text *header,
+                          Pool *pool) {
     uint32_t *table = pool_take(pool, table_bytes(grid), 1), *entry = table;
     const bool has_holes = takes_holes(file),
                is_large = table_bytes(grid) / CHECKSUM_BYTES >= DIRECT_BLOCKS;
@@ -110,6 +112,8 @@ static Status write_parts(const Grid *grid, FILE *file, bool will_sync, Text *he
     TRY(header_format(grid, header));
     TRY(write_bytes(file, header->items, header->count));
     for (const Layer *layer = grid->layers; layer < grid->layers + grid->layer_count; layer++) {
+        if (late.fill)
+            TRY(late.fill(late.context, layer));
         TRY(write_layer(to, &grid->frame, layer, entry));
         entry += block_count(&grid->frame, layer);
     }
@@ -119,19 +123,15 @@ static Status write_parts(const Grid *grid, FILE *file, bool will_sync, Text *he
     return write_bytes(file, end, END_BYTES);
 }
 
-static Status write_grid(const Grid *grid, FILE *file, bool will_sync) {
+Status grid_write_late(const Grid *grid, FILE *file, bool will_sync, LateFill late) {
     Text header = {0};
     Pool pool = {0};
-    const Status status = write_parts(grid, file, will_sync, &header, &pool);
+    const Status status = write_parts(grid, file, will_sync, late, &header, &pool);
     pool_free(&pool);
     list_free(&header);
     return status;
 }
 
 Status grid_write(const Grid *grid, FILE *file) {
-    return write_grid(grid, file, false);
-}
-
-Status grid_write_for_sync(const Grid *grid, FILE *file) {
-    return write_grid(grid, file, true);
+    return grid_write_late(grid, file, false, (LateFill){0});
 }

@@ -11,7 +11,4 @@ enum { LEAST_HOLE_BYTES = 64 << 10 };
 /* In a regular file, long runs of zeros, such as the sea leaves in most layers, become holes. */
 Status grid_write(const Grid *grid, FILE *file);
 
-/* Likewise, to a regular file that the caller will sync, which is then quicker. */
-Status grid_write_for_sync(const Grid *grid, FILE *file);
-
 #endif

@@ -23,6 +23,7 @@ typedef struct {
     float *land;      /* how much of it is near; the sea is no border */
     float *ridge;     /* from -1 in a valley to 1 */
     float *share;
+    float *waiting; /* the share of the hearts that are still to come */
 } Blend;
 
 static bool is_land(const ClimateData *data, int64_t i) {
@@ -87,9 +88,7 @@ SIMD_INLINE Seasons moved(Seasons year, Heart heart, float near, float ridge) {
     const float share = smoothstep_f(0.1F, 0.9F, near + 1.2F * near * (1 - near) * leaning);
     Seasons to = {.summer_c = toward(year.summer_c, heart.summer_c, share)};
     to.winter_c = min_f(toward(year.winter_c, heart.winter_c, share), to.summer_c);
-    /* The mean keeps its place between the two, unless they are moved. */
-    const float shift_c = fabsf(to.summer_c - year.summer_c) + fabsf(to.winter_c - year.winter_c);
-    to.mean_c = lerp_f(year.mean_c, (to.summer_c + to.winter_c) / 2, min_f(shift_c, 1));
+    to.mean_c = (to.summer_c + to.winter_c) / 2;
     const float to_rain =
         min_f(wetness * fast_pow(wanted / wetness, share) * seasons_evaporation_m_yr(to),
               CLIMATE_MAX_RAIN_M_YR / 2);
@@ -117,8 +116,7 @@ SIMD_KERNEL(move_run, (const Blend *blend, Heart heart, int64_t first, int64_t c
                       to = moved(year, heart, near[i], ridge[i]);
         const bool moves = (near[i] > NEAR_FROM) & !isnan(year.mean_c);
         climate_put_year(&data, first + i,
-                         (Seasons){moves ? to.mean_c : year.mean_c,
-                                   moves ? to.summer_c : year.summer_c,
+                         (Seasons){.summer_c = moves ? to.summer_c : year.summer_c,
                                    moves ? to.winter_c : year.winter_c,
                                    moves ? to.rain_summer_m_yr : year.rain_summer_m_yr,
                                    moves ? to.rain_winter_m_yr : year.rain_winter_m_yr});
@@ -132,6 +130,16 @@ static void move_toward(const Blend *blend, Heart heart) {
                  min_i64(CLIMATE_RUN, blend->cells - run * CLIMATE_RUN));
 }
 
+/* A heart gets its share of what the later ones leave, so that no strip of the climate's own lies
+ * between two classes. */
+static void take_turn(const Blend *blend) {
+    PARALLEL_CELLS(blend->cells)
+    for (int64_t i = 0; i < blend->cells; i++) {
+        blend->waiting[i] -= blend->share[i];
+        blend->share[i] = min_f(blend->share[i] / max_f(1 - blend->waiting[i], NEAR_FROM), 1);
+    }
+}
+
 static bool comes_before(ChosenCover a, ChosenCover b) {
     if (a.koppen != b.koppen)
         return a.koppen < b.koppen;
@@ -141,6 +149,9 @@ static bool comes_before(ChosenCover a, ChosenCover b) {
 static Status choose(const Blend *blend, const ChosenCover *chosen, float *snow) {
     float of_class[256];
     TRY(survey(blend));
+    for (int c = 0; c < 256; c++)
+        of_class[c] = comes_before((ChosenCover){0}, chosen[c]);
+    TRY(spread_by_class(blend, of_class, blend->waiting));
     /* In the order of the biomes and then of wetness, so that the legend's order changes nothing.
      */
     for (ChosenCover done = {0};;) {
@@ -154,6 +165,7 @@ static Status choose(const Blend *blend, const ChosenCover *chosen, float *snow)
         for (int c = 0; c < 256; c++)
             of_class[c] = !comes_before(chosen[c], done) && !comes_before(done, chosen[c]);
         TRY(spread_by_class(blend, of_class, blend->share));
+        take_turn(blend);
         move_toward(blend, heart_of(done));
     }
     if (!snow)
@@ -177,6 +189,7 @@ Status climate_choose(const ClimateData *data, const uint8_t *classes, const Cho
                          cells,
                          fmax(fmax(BLEND_M / data->frame->cell_m, BLEND_CELLS),
                               BLEND_OF_WORLD * (double)data->frame->world_width),
+                         POOL_ARRAY(&pool, float, cells),
                          POOL_ARRAY(&pool, float, cells),
                          POOL_ARRAY(&pool, float, cells),
                          POOL_ARRAY(&pool, float, cells)};

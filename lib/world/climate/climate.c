@@ -18,7 +18,7 @@ typedef struct {
     Frame frame; /* the window, as a world of its own */
     AirGround ground;
     Air air;
-    Spline splines[AIR_FIELDS];
+    Spline splines[AIR_EAST];
     Pool pool;
 } Climate;
 
@@ -113,8 +113,7 @@ SIMD_KERNEL(refine, (const Climate *c, int64_t x, int64_t y, int64_t count, int6
     read_ground(c->data, first, count, floor_m, land);
     for (int field = 0; field < AIR_EAST; field++)
         spline_read(&c->splines[field], x, y, count, air[field]);
-    spline_read(&c->splines[AIR_EAST], x, y, count, data.wind_east_m_s + first);
-    spline_read(&c->splines[AIR_NORTH], x, y, count, data.wind_north_m_s + first);
+
     int32_t over = 0;
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
@@ -167,14 +166,25 @@ static void locate(Climate *c) {
     lattice->sphere = climate_is_round(c->options, frame) && lattice->width == 2 * lattice->height;
 }
 
-static Status find(Climate *c, int64_t *capped) {
+static Status save_wind(const Climate *c, ClimateWind *wind) {
+    const int64_t cells = frame_cells(&c->ground.lattice);
+    wind->lattice = c->ground.lattice;
+    for (int way = 0; way < 2; way++) {
+        wind->m_s[way] = POOL_ARRAY(&wind->pool, float, cells);
+        TRY(pool_status(&wind->pool));
+        memcpy(wind->m_s[way], c->air.fields[AIR_EAST + way], sizeof(float) * (size_t)cells);
+    }
+    return OK;
+}
+
+static Status find(Climate *c, ClimateWind *wind, int64_t *capped) {
     const Frame *frame = c->data->frame;
     TRY(coarsen(c));
     locate(c);
     TRY(air_find(c->options, frame, &c->ground, &c->pool, &c->air));
     if (c->data->kept_ground)
         TRY(keep_air(c, c->data->kept_ground));
-    for (int field = 0; field < AIR_FIELDS; field++)
+    for (int field = 0; field < AIR_EAST; field++)
         TRY(spline_make(&c->ground.lattice, c->air.fields[field], &c->frame, &c->pool,
                         &c->splines[field]));
     int64_t over = 0;
@@ -182,12 +192,13 @@ static Status find(Climate *c, int64_t *capped) {
         for (int64_t x = 0; x < frame->width; x += PIECE)
             refine(c, x, y, min_i64(PIECE, frame->width - x), &over);
     *capped = over;
-    return OK;
+    return save_wind(c, wind);
 }
 
-Status climate_find(const ClimateOptions *options, const ClimateData *data, int64_t *capped) {
+Status climate_find(const ClimateOptions *options, const ClimateData *data, ClimateWind *wind,
+                    int64_t *capped) {
     Climate climate = {options, data, .pool = {0}};
-    const Status status = find(&climate, capped);
+    const Status status = find(&climate, wind, capped);
     pool_free(&climate.pool);
     return status;
 }

@@ -8,16 +8,17 @@
 #define LONG_DAYS_C 13.7F
 #define LAND_WINTER_C 53.8F
 #define DRY_SUMMER_C 4.06F
-#define DRY_M_YR 0.3F      /* the rain that halves that */
-#define SNOW_SINE 0.9F     /* nearer a pole, snow reflects what more sun there is */
-#define SCORCHING_C 40.0F  /* past this, ground sheds half of any further heat */
+#define DRY_M_YR 0.3F     /* the rain that halves that */
+#define SNOW_SINE 0.9F    /* nearer a pole, snow reflects what more sun there is */
+#define SCORCHING_C 40.0F /* past this, ground sheds half of any further heat */
 #define PLATEAU_C_KM 2.6F /* sunlit high ground is warmer than free air at its height */
 
 /* The sea's swing goes as the sine too. Storms mix it deeper towards a pole. */
 #define SEA_SWING_C 7.92F
-#define SHARED_SUMMER 0.489F /* of the land's, that the winds would give a sea in a ring of land   \
-                              */
-#define PACK_ICE_C (-8.0F)   /* the year's mean at which half of a sea is frozen in winter */
+#define SHARED_SUMMER                                                                              \
+    0.489F                 /* of the land's, that the winds would give a sea in a ring of land     \
+                            */
+#define PACK_ICE_C (-8.0F) /* the year's mean at which half of a sea is frozen in winter */
 
 /* Air soon takes the warmth of the ground, but lies still over cold land. */
 #define MIXING_DAYS 1.0F

@@ -8,10 +8,7 @@ SIMD_KERNEL(classify, (ClimateData data, int64_t first, int64_t count, const flo
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const Seasons year = climate_year_at(&data, first + i);
-        const float rain = seasons_rain_m_yr(year), evaporation = seasons_evaporation_m_yr(year);
-        data.rain_m_yr[first + i] = rain;
-        data.evaporation_m_yr[first + i] = evaporation;
-        wetness[i] = rain / evaporation;
+        wetness[i] = seasons_rain_m_yr(year) / seasons_evaporation_m_yr(year);
         months[i] = (1 - (int32_t)land[i]) * seasons_frozen_months(year);
     }
     SIMD_LOOP

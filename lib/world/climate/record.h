@@ -6,12 +6,12 @@
 #include "world/climate/climate.h"
 
 SIMD_INLINE Seasons climate_year_at(const ClimateData *data, int64_t i) {
-    return (Seasons){data->temperature_c[i], data->summer_c[i], data->winter_c[i],
-                     data->rain_summer_m_yr[i], data->rain_winter_m_yr[i]};
+    return (Seasons){(data->summer_c[i] + data->winter_c[i]) / 2, data->summer_c[i],
+                     data->winter_c[i], data->rain_summer_m_yr[i], data->rain_winter_m_yr[i]};
 }
 
 SIMD_INLINE void climate_put_year(const ClimateData *data, int64_t i, Seasons year) {
-    data->temperature_c[i] = year.mean_c;
+
     data->summer_c[i] = year.summer_c;
     data->winter_c[i] = year.winter_c;
     data->rain_summer_m_yr[i] = year.rain_summer_m_yr;
@@ -20,7 +20,7 @@ SIMD_INLINE void climate_put_year(const ClimateData *data, int64_t i, Seasons ye
 
 enum { CLIMATE_RUN = 1024 };
 
-/* Writes all that follows from the years of up to CLIMATE_RUN cells. `land` is 0 or 1 for each. */
+/* Writes the classes and the sea ice of up to CLIMATE_RUN cells. `land` is 0 or 1 for each. */
 void climate_classify(const ClimateData *data, int64_t first, int64_t count, const float *land);
 
 #endif

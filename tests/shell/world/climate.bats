@@ -232,6 +232,8 @@ label() {
     holds "$(measure mean both.grid 'abs(x - 2000) < 50 && height < 170 ? rain : nan') > 2 * $(measure mean both.grid 'abs(x - 2000) < 50 && height > 230 ? rain : nan')"
     holds "$(measure mean both.grid 'abs(x - 2000) < 50 ? rain > 0.1 * evaporation && rain < 1.3 * evaporation : nan') > 0.5"
     holds "abs($(measure mean both.grid 'abs(x - 3000) < 500 ? snow : nan') - 0.5) < 0.05 && $(measure max both.grid 'x < 1400 ? snow : nan') == 0"
+    graben climate --quiet --class 'desert=1 dry' --class 'steppe=1 wet' classes.grid >arid.grid
+    holds "$(measure max arid.grid 'x < 3000 ? rain / evaporation : nan') < 0.51"
     graben climate --quiet --class 'wetness=0.5 dry' --class 'wetness=2 wet' classes.grid >wet.grid
     holds "abs($(measure mean wet.grid 'abs(x - 3000) < 400 ? rain : nan') / $(measure mean wet.grid 'x < 1400 ? rain : nan') - 4) < 0.7"
     graben diff --layer temperature plain.grid wet.grid

@@ -19,7 +19,7 @@ rates() {
 
 @test "every world has a climate, and its latitude reruns nothing else" {
     world '"latitude_deg": [0, 1]'
-    [[ "$(layers w/out/grids/climate.grid)" == *,temperature,*,rain,sea_ice,koppen,biome ]]
+    [[ "$(layers w/out/grids/climate.grid)" == *,temperature,rain,*,koppen,biome ]]
     run ! grep -E 'plates|first|rain|craters|smooth' made
     holds "abs($(measure max w/out/grids/climate.grid temperature) - 27) < 0.5"
     world '"latitude_deg": [88, 89]'
