@@ -77,3 +77,11 @@ plates.gian:.*"gain" "pipeline": {"plates": {"gian": 2}}
 smooth:.*true.or.false.or "pipeline": {"smooth": 2}
 KEYS
 }
+
+@test "planet.json tilts a world, and its legend gives a class a Köppen code" {
+    world '"pipeline": {"climate": {"tilt_deg": 0}}'
+    holds "$(measure max w/out/grids/climate.grid 'temperature_summer - temperature_winter') == 0"
+    legend '"uplift_mm_yr": 0.2, "surface": {"koppen": "BWk"}' '"uplift_mm_yr": 3' >w/legend.json
+    graben make --quiet -C w grids/climate.grid
+    holds "$(measure min w/out/grids/climate.grid 'hypot(column - 38, row - 48) < 5 ? koppen == 5 : nan') == 1"
+}
