@@ -96,7 +96,18 @@ static void taper(const SolveSite *site, float *height_m) {
             height_m[y * site->frame.width + x] *= 1 - depth_at(site, x, y);
 }
 
-/* A lake or a drawn river that was carried out would run straight to the water, and drain. */
+/* A drawn river whose mouth is on the edge goes straight on to the water. Left to find its own way
+ * there, it might turn along the edge. */
+static void lead_mouths_out(const SolveSite *site, float *course_m) {
+    const float mouth_m = (float)site->frame.cell_m / 2;
+    carry_out(site, (char *)course_m, sizeof *course_m);
+    for (int64_t y = 0, i = 0; y < site->frame.height; y++)
+        for (int64_t x = 0; x < site->frame.width; x++, i++)
+            if (course_m[i] > 0 && depth_at(site, x, y) > 0)
+                course_m[i] = course_m[i] <= mouth_m ? course_m[i] * (1 - depth_at(site, x, y)) : 0;
+}
+
+/* A lake that was carried out would reach the water, and drain. */
 Status apron_fill(SolveSite *site, ChartLayers layers) {
     const SolveData *home = site->home->data;
     for (const ChartLayer *layer = layers.items; layer < layers.items + layers.count; layer++) {
@@ -111,6 +122,7 @@ Status apron_fill(SolveSite *site, ChartLayers layers) {
     float *course_m = POOL_ARRAY(&site->pool, float, frame_cells(&site->frame));
     TRY(pool_status(&site->pool));
     copy_in(site, home->course_m, course_m, sizeof *course_m);
+    lead_mouths_out(site, course_m);
     site->data.course_m = course_m;
     return OK;
 }

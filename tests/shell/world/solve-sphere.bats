@@ -168,3 +168,11 @@ archipelago() {
         run ! grep -q 11111 edge
     done
 }
+
+@test "a drawn river that reaches no water leaves by the edge" {
+    echo '{"type": "LineString", "coordinates": [[4000, 3000], [4000, 7900]]}' >river.json
+    grid 80 80 100 'land = row < 75' 'uplift = 1' | graben course --quiet --meander 0 --lines river.json |
+        graben solve --quiet | graben mfd --exponent 0 >north.grid
+    holds "$(measure min north.grid 'row == 0 ? course : nan') == 50"
+    holds "$(measure max north.grid 'course == 50 ? area : nan') > 5e6"
+}
