@@ -91,11 +91,18 @@ def layer_mean(bench: Bench, grid: str, name: str) -> float:
     return next(float(layer["mean"]) for layer in layers if layer["name"] == name)
 
 
+def invent_planet(bench: Bench) -> None:
+    """The release invents it, so that it stays the same world whatever init learns."""
+    if not bench.release:
+        bench.note("so this is today's planet, with all its landscapes, which costs over twice as much")
+    size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
+    bench.run(bench.release or bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
+
+
 @case
 def planet(bench: Bench) -> None:
     """a planet 100 km round at 8 m, with 44 % land, from its painting to world.grid"""
-    size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
-    bench.run(bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
+    invent_planet(bench)
     bakes = [bake(bench, "planet") for _ in range(ROUNDS)]
     bench.note("the bakes took " + ", ".join(f"{cost.seconds:.1f} s" for cost, _ in bakes))
     whole, tools = sorted(bakes, key=lambda baked: baked[0].seconds)[ROUNDS // 2]
@@ -139,8 +146,7 @@ def dab(path: Path, centre: tuple[int, int], radius_px: float, colour: str) -> N
 @case
 def edit(bench: Bench) -> None:
     """a dab of 500 m on that planet, with its valleys kept, to world.grid"""
-    size = ("--width-km", 100, "--cell-m", 8 * bench.shrink, "--wrap")
-    bench.run(bench.graben, "init", "planet", "--random", "--land-share", LAND_SHARE, *size)
+    invent_planet(bench)
     world = bench.folder / "planet"
     clean = sorted(bake(bench, "planet")[0].seconds for _ in range(ROUNDS))[ROUNDS // 2]
     bench.run(bench.graben, "make", "-C", "planet", "--quiet", "-s", "overlay.json")

@@ -4,6 +4,7 @@ load ../worlds
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     small_world w
+    edit w/planet.json '.pipeline.rivers.channel_area_m2 = 5e5'
     graben make -C w --quiet publish
 }
 

@@ -199,7 +199,7 @@ watered() {
         graben classify --quiet --width-km 300 --cell-m 200 --class 'land #00ff00 plain' --class 'land #ff0000 range' |
         graben calc 'uplift = 0.5' >rates.grid
     memory() { graben plan --json --no-echo "$@" rates.grid | jq '[.. | .memory_mb? | numbers] | max'; }
-    holds "$(memory --glaciers) > 12 + 130 * 1.5 && $(memory --glaciers --class 'glaciers=1 range') < 12 + 100 * 1.5"
+    holds "$(memory --glaciers) > 12 + 130 * 1.5 && $(memory --glaciers --class 'glaciers=1 range') == $(memory)"
 }
 
 @test "the gentle troughs of a plain leave the mountains beside it standing" {
