@@ -185,6 +185,7 @@ static void drain(Pass *pass, WaterGround ground, KeptWaters *kept) {
         if (kept->count)
             load_locks(kept);
         step(pass, drainage_find_ponds(kept->d));
+        step(pass, drainage_take_rain(kept->d));
         step(pass, drainage_gather(kept->d));
         step(pass, salt_dry_lakes(kept->d, &drying));
         if (!drying.changes.count)

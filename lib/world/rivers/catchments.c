@@ -188,14 +188,16 @@ static void keep_drawn_ponds(Drainage *d) {
     memory_set(d->scratch, 0, d->lattice.size);
 }
 
+Status drainage_take_rain(Drainage *d) {
+    pool_drop(&d->pool, d->bed);
+    return d->ground.rain_m_yr ? runoff_load(d) : OK;
+}
+
 static Status gather(Drainage *d, List *outlets) {
     List *rows = POOL_ARRAY(&d->pool, List, d->lattice.height);
-    pool_drop(&d->pool, d->bed);
     d->area = POOL_ARRAY(&d->pool, uint32_t, d->lattice.size);
     d->scratch = POOL_ARRAY(&d->pool, uint8_t, d->lattice.size);
     TRY(pool_status(&d->pool));
-    if (d->ground.rain_m_yr)
-        TRY(runoff_load(d));
     lattice_mirror(&d->lattice, d->receivers, 1);
     PARALLEL_FOR(y, 0, d->lattice.height, d->lattice.size)
         find_outlets(d, y, &rows[y]);

@@ -103,6 +103,7 @@ typedef struct {
 Status drainage_load(Drainage *d, const WaterGround *ground, const WaterOptions *options);
 Status drainage_link(Drainage *d);
 Status drainage_find_ponds(Drainage *d);
+Status drainage_take_rain(Drainage *d);
 Status drainage_gather(Drainage *d);
 
 /* Writes each cell's basin, 0 in the sea, and frees all but the marks, the ponds and the pans. */

@@ -13,6 +13,7 @@ static Status route(const ErgSetting *setting, const WaterGround *ground, KeptWa
     if (kept->count)
         TRY(kept_load(kept, &culprit));
     TRY(drainage_find_ponds(d));
+    TRY(drainage_take_rain(d));
     TRY(drainage_gather(d));
     TRY(kept_choose_channels(kept));
     return channels_find(d, &channels);

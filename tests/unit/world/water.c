@@ -80,6 +80,7 @@ static void drain(Found *f, Drainage *d) {
         assert_succeeds(drainage_load(d, &f->ground, &f->options));
         assert_succeeds(drainage_link(d));
         assert_succeeds(drainage_find_ponds(d));
+        assert_succeeds(drainage_take_rain(d));
         assert_succeeds(drainage_gather(d));
         assert_succeeds(salt_dry_lakes(d, &drying));
         salt_change_lakes(&drying, f->lake, f->level_m);
