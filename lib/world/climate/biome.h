@@ -32,9 +32,15 @@ enum { SEA_ICE_FROM_MONTHS = 7 }; /* the sea is mapped as ice where it is that f
 extern const int32_t BIOME_OF_KOPPEN[KOPPENS];
 extern const float NEXT_BIOME_FROM[KOPPENS];
 
+/* Where dry country ends, by the usual index of aridity. Köppen's C and D begin in drier grassland.
+ */
+#define FOREST_FROM_WETNESS 0.65F
+
 /* Wetness is rain over potential evaporation. Land is frozen for no months. */
 SIMD_INLINE int32_t biome_of(int32_t koppen, float wetness, int32_t frozen_months) {
-    return BIOME_OF_KOPPEN[koppen] + (wetness > NEXT_BIOME_FROM[koppen]) +
+    const int32_t usual = BIOME_OF_KOPPEN[koppen];
+    const int32_t is_prairie = (usual == BIOME_TEMPERATE_FOREST) & (wetness < FOREST_FROM_WETNESS);
+    return (is_prairie ? BIOME_STEPPE : usual) + (wetness > NEXT_BIOME_FROM[koppen]) +
            (frozen_months >= SEA_ICE_FROM_MONTHS);
 }
 

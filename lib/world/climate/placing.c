@@ -8,6 +8,9 @@
 #define INLAND_LAND 0.6F
 #define FARTHEST_EDGE_CELLS 4.0 /* an edge tells of the ground for half the map's size, or this */
 #define HIGHEST_KM 12.0F
+#define MINIATURE_KM 300.0F
+#define FULL_SIZE_KM 20000.0F
+#define MINIATURE_TRUST 0.45F /* enough for monsoons and a few deserts */
 
 /* A map's extent along one axis, in cells of the globe. */
 typedef struct {
@@ -54,6 +57,14 @@ static float surrounding_land(const AirGround *ground) {
     return lerp_f(USUAL_LAND, INLAND_LAND, smoothstep_f(0.7F, 1, share));
 }
 
+/* A small planet is spread over the whole globe, but none of its land is far from the sea. */
+static float continentality(const AirGround *ground) {
+    const float width_km = (float)(frame_world_width_m(&ground->lattice) / 1000);
+    const float grown =
+        smoothstep_f(fast_log2(MINIATURE_KM), fast_log2(FULL_SIZE_KM), fast_log2(width_km));
+    return ground->rings_planet ? 1 - (1 - grown) * (1 - MINIATURE_TRUST) : 1;
+}
+
 typedef struct {
     float land, height_km, square_km2;
 } Means;
@@ -73,7 +84,8 @@ static Means means_over(const AirGround *ground, Cover across, Cover down) {
 void placing_lay(const AirGround *ground, Circulation *globe) {
     const Stretch columns = columns_of(ground), rows = rows_of(ground);
     const double fade_cells = clamp_d(columns.length / 2, 1e-3, FARTHEST_EDGE_CELLS);
-    const float around = surrounding_land(ground), most_trust = (float)fmin(columns.length, 1);
+    const float around = surrounding_land(ground);
+    const float most_trust = (float)fmin(columns.length, 1) * continentality(ground);
     const float steepening =
         (float)(climate_usual_barrier_m(&ground->lattice) / globe->options->barrier_m);
     PARALLEL_FOR(y, 0, GLOBE_HEIGHT, frame_cells(&ground->lattice)) {

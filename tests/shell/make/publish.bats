@@ -66,8 +66,6 @@ recolour() { edit w/planet.json ".palette.land_top_m = $1"; }
 
 @test "a world that fails its check is not published" {
     built
-    edit w/planet.json '.pipeline.rivers.rain_m_yr = 1' # in its own climate it has no river
-    graben make -C w --quiet tiles
     edit w/out/rivers.geojson '.features[0].geometry.coordinates[-1][2] += 500'
     run -2 graben make -C w publish
     [[ $output == *"reach 1 climbs"*"fails its check"* ]]

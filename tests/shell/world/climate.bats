@@ -135,6 +135,16 @@ label() {
     holds "abs($(measure mean warm.grid rain) / $(measure mean c.grid rain) - 1.25) < 0.1"
 }
 
+@test "a miniature planet has no continent's dry heart, and dry temperate land is steppe" {
+    for cell_m in 222400 500; do
+        grid 180 90 "$cell_m" --wrap 'land = column < 100 && abs(row - 45) < 35' 'height = 10 * land' | graben climate >"$cell_m.grid"
+    done
+    desert() { measure mean "$1.grid" 'land ? biome == 6 || biome == 10 : nan'; }
+    holds "$(desert 222400) > 0.3 && $(desert 500) < 0.15"
+    holds "$(measure min 222400.grid 'biome == 8 ? rain / evaporation : nan') > 0.649"
+    holds "$(measure max 222400.grid 'biome == 7 && koppen > 7') == 1"
+}
+
 @test "a small island has the climate of its latitude" {
     grid 40 40 500 'land = hypot(column - 20, row - 20) < 12' 'height = 10 * land' >isle.grid
     while read -r latitude code biome; do
