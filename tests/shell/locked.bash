@@ -17,9 +17,10 @@ island_world() {
     graben make -C "$1" --quiet -s world
 }
 
-# same_window WINDOW A B: two grids have the same layers there.
+# same_window WINDOW A B: two grids have the same layers there. A world with no pan has no salt.
 same_window() {
-    graben diff <(graben crop --window-m "$1" "$2") <(graben crop --window-m "$1" "$3")
+    salted() { graben crop --window-m "$1" "$2" | if graben info "$2" | grep '^layer salt' >/dev/null; then cat; else graben calc 'salt = 0'; fi; }
+    graben diff <(salted "$1" "$2") <(salted "$1" "$3")
 }
 
 # rates [calc's arguments...]: prints the built world's rates, perhaps edited.

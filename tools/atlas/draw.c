@@ -39,7 +39,9 @@ MapRaster atlas_view(const Atlas *atlas, const AtlasLayer *layer, MapRaster patc
     patch.classes = style == STYLE_BIOME ? patch.classes : NULL;
     if (!layer->mountains &&
         (style == STYLE_SATELLITE || style == STYLE_KOPPEN || style == STYLE_CLIMATE))
-        patch.washes = patch.ice = NULL;
+        patch.ice = NULL;
+    if (!patch.ice && !(patch.ground && patch.pack_ice > 0))
+        patch.washes = NULL;
     patch.slopes = style == STYLE_CLIMATE ? NULL : patch.slopes;
     patch.woods = layer->woods ? POOL_ARRAY(pool, uint8_t, frame_cells(&patch.frame)) : NULL;
     check(pool_status(pool));

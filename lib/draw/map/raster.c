@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "draw/relief/clay.h"
+#include "tile/materials/aerial.h"
 #include "world/climate/biome.h"
 
 enum { BAND_ROWS = 32, MOST_TAPS = 3 };
@@ -306,6 +307,7 @@ static Status read_washes(Mosaic *ground, Pool *pool, MapRaster *patch) {
     TRY(mosaic_labels(ground, "biome", posts, biome));
     if (months)
         TRY(mosaic_labels(ground, "sea_ice", posts, months));
+    patch->pack_ice = 1 - (float)aerial_share_for(mosaic_frame(ground)->cell_m);
     Washes washes;
     TRY(washes_make(&coarse, biome, months, pool, &washes));
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))

@@ -62,6 +62,7 @@ typedef struct {
     Rise *slopes;      /* generalised, along the picture's own axes; or NULL for the heights' own */
     float *calm;       /* polar_calm for each row, or NULL */
     Emphasis emphasis; /* of `slopes` */
+    float pack_ice;    /* how much of it `ground` lacks, as it does on small cells */
     Globe globe;
     const Lens *lens; /* or NULL. With one, `cell_m` and `row_m` hold only at the centre */
     double pen;       /* or 0 for one that suits the size */

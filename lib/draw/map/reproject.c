@@ -137,6 +137,7 @@ Status patch_reproject(const MapRaster *from, const Projection *projection, Pool
                       .values = like(from->values, count, sizeof(float), pool),
                       .slopes = like(from->slopes, count, sizeof(Rise), pool),
                       .emphasis = from->emphasis,
+                      .pack_ice = from->pack_ice,
                       .globe = from->globe,
                       .lens = is_plain ? NULL : &projection->lens};
     *inside = POOL_ARRAY(pool, uint8_t, count);

@@ -25,6 +25,11 @@ static const Palette PALETTES[] = {
 #define SNOWLESS_TOP 0.87F  /* of the ramp: on a map of a wide land, only ice is white */
 #define ORBIT_SHADING 0.5F  /* of a generalised surface: from afar, ranges are faint */
 
+/* A picture from orbit is of early summer. These are shares of the year for which a sea is frozen.
+ */
+#define PACK_FROM 0.5F
+#define PACK_WHOLE 0.62F
+
 void plain_ground(float share_of_top, float slope, uint8_t rgb[3]) {
     Color color = color_mix(color_hex(0x5b7a3c), color_hex(0x3d5a33), share_of_top * 4);
     color = color_mix(color, color_hex(0x857c58), (share_of_top - 0.4F) * 4);
@@ -87,6 +92,9 @@ static Color pixel_color(const MapRaster *patch, Look look, int64_t x, int64_t y
                   lerp_f(1, max_f(light, DARKEST_FLOOR), palette->floor_light * max_f(seen, 0)));
         sea = frosted_sea(sea, palette->shows_ice ? patch_wash(patch, pixel).frozen : 0);
     }
+    if (has_water && patch->sea[pixel])
+        sea = frosted_sea(sea, patch->pack_ice * smoothstep_f(PACK_FROM, PACK_WHOLE,
+                                                              patch_wash(patch, pixel).frozen));
     if (patch->sea[pixel] == 255)
         return sea;
     Color color = color_mix(land_color(patch, look, x, y), color_hex(ICE_SHEET_RGB), ice);

@@ -14,7 +14,7 @@ static void add_histogram(Table *table, const Bins *bins, int64_t weight, double
             continue;
         if (cells || (below && below < bins->total))
             table_add_row(table, (Value[]){REAL(bin_start(first)), REAL(bin_start(bin)),
-                                           COUNT((cells + weight / 2) / weight)});
+                                           COUNT(round((double)cells / (double)weight))});
         below += cells;
         cells = 0;
         first = bin;

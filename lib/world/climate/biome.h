@@ -32,9 +32,8 @@ enum { SEA_ICE_FROM_MONTHS = 7 }; /* the sea is mapped as ice where it is that f
 extern const int32_t BIOME_OF_KOPPEN[KOPPENS];
 extern const float NEXT_BIOME_FROM[KOPPENS];
 
-/* Where dry country ends, by the usual index of aridity. Köppen's C and D begin in drier grassland.
- */
-#define FOREST_FROM_WETNESS 0.65F
+/* Köppen's C and D begin in grassland. Lisbon's oak woods have 0.62. */
+#define FOREST_FROM_WETNESS 0.55F
 
 /* Wetness is rain over potential evaporation. Land is frozen for no months. */
 SIMD_INLINE int32_t biome_of(int32_t koppen, float wetness, int32_t frozen_months) {

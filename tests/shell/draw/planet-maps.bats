@@ -197,6 +197,17 @@ assert sea[2] > 3 * sea[0] and pack.min() > 190 and np.abs(ruled - tundra).max()
 END
 }
 
+@test "a small world's satellite map has pack ice too" {
+    grid 120 40 50 'land = row < 5' 'height = land ? 50 : -300' 'biome = land ? 4 : 1' 'sea_ice = column < 60 ? 2 : 10' |
+        graben calc --type u8 'biome = biome' 'sea_ice = sea_ice' | graben splat --quiet >small.grid
+    draw small.grid '{"layers": [{"style": "satellite"}]}'
+    pixels <<'END'
+picture = load("maps/satellite.png")[..., :3]
+open_sea, pack = (picture[picture.shape[0] * 3 // 4, picture.shape[1] * k // 4] for k in (1, 3))
+assert open_sea[0] < 60 and pack.min() > 190, (open_sea, pack)
+END
+}
+
 @test "sea ice pales without steps, and lowlands take the cast of their biome" {
     # Biome 1 is sea, 4 tundra, 8 forest and 10 desert.
     grid 240 40 20000 'land = row < 20' 'height = land ? 50 + 4 * noise(90000, 1) : -3000' 'sea_ice = floor(column / 6) < 12 ? floor(column / 6) : 12' \

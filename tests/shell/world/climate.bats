@@ -141,7 +141,7 @@ label() {
     done
     desert() { measure mean "$1.grid" 'land ? biome == 6 || biome == 10 : nan'; }
     holds "$(desert 222400) > 0.3 && $(desert 500) < 0.15"
-    holds "$(measure min 222400.grid 'biome == 8 ? rain / evaporation : nan') > 0.649"
+    holds "$(measure min 222400.grid 'biome == 8 ? rain / evaporation : nan') > 0.549"
     holds "$(measure max 222400.grid 'biome == 7 && koppen > 7') == 1"
 }
 
