@@ -200,7 +200,7 @@ static bool is_globe(Mosaic *mosaic, const char *path) {
 static Status open_folder(Mosaic *mosaic, const char *folder) {
     enum { TILES, WORLD, SURFACE };
     static const char *const flat[] = {"/tiles/tiles.txt", "/world.grid", "/surface.grid"};
-    static const char *const charted[] = {"/tiles/tiles.txt", "/" MOSAIC_CHART,
+    static const char *const charted[] = {"/tiles/tiles.txt", ("/" MOSAIC_CHART),
                                           "/chart/surface.grid"};
     const bool has_chart =
         access(joined(&mosaic->pool, folder, strlen(folder), charted[WORLD]), F_OK) == 0;

@@ -140,7 +140,7 @@ static void join_loose(const Shore *shore, Arms *arms) {
 /* Adds a cell to the path. A step crosses several of a sphere's narrow cells, so those come first.
  */
 static void extend_path(const Frame *frame, int64_t cell, List *path) {
-    while (frame->sphere && path->count && !path->refused_bytes) {
+    while (frame->sphere && path->count && path->refused_bytes == 0) {
         const int64_t last = ((const int64_t *)path->items)[path->count - 1];
         const Vec3 from = frame_centre(frame, last),
                    to = point_near(frame, frame_centre(frame, cell), from);
