@@ -1,13 +1,14 @@
 load ../shell/helpers
 load ../shell/solver-runs
 
-# Each build makes the same small world, with marks, caves and a tile, the gallery, and then the runs.
+# Each build makes the same small world, with marks, caves and a tile, the gallery, a globe, and then the runs.
 # make_all BIN: the products go in the current folder.
 make_all() {
     local words i
     "$1/graben" make -C "$BATS_FILE_TMPDIR/w" OUT="$PWD/out" --quiet world tiles scatter walk godot views
     "$1/graben" make -C "$BATS_FILE_TMPDIR/gallery" OUT="$PWD/gallery" --quiet world tiles
-    rm -r out/state gallery/state
+    "$1/graben" make -C "$BATS_FILE_TMPDIR/globe" OUT="$PWD/globe" --quiet world tiles
+    rm -r out/state gallery/state globe/state
     for i in "${!RUNS[@]}"; do
         read -ra words <<<"${RUNS[i]}"
         "$1/graben" "${words[@]}" --quiet "$BATS_FILE_TMPDIR/${words[0]}.in" --out "$i.grid"
@@ -32,6 +33,8 @@ EOF
     mkdir gallery && cp "$ROOT"/fixtures/gallery/{legend.json,painting.png} gallery
     jq '.cell_m = 100 | .pipeline.fluvial = {n: 1.5, deposition: 0.5} | .tiles = {size_m: 16000, cell_m: 25}' \
         "$ROOT/fixtures/gallery/planet.json" >gallery/planet.json
+    graben init globe --quiet --random --seed 2 --width-km 40000 --cell-m 125000
+    jq '.tiles = {centre_deg: [-15, 25], size_m: 4000, cell_m: 50}' globe/planet.json >planet && mv planet globe/planet.json
     grid 157 130 60 --wrap 'land = abs(row - 55) < 50 + 2 * noise(900, 1) || noise(400, 1) > 0.8' \
         'uplift = exp(0.5 * noise(2000, 1))' 'erodibility = exp(0.3 * noise(700, 1))' \
         'rain = 1 + row / 100' >solve.in

@@ -44,7 +44,7 @@ static bool run_tool(const char *const *argv, FILE *in, FILE **out, Text *said) 
     check(process_start(argv, (int[]){in ? fileno(in) : -1, fileno(*out), fileno(messages)},
                         PROCESS_TIED, &child));
     const bool worked = process_status(child, true) == 0;
-    *said = (Text){0};
+    list_free(said);
     rewind(messages);
     check(text_read(said, messages, PICTURE_MAX_FILE_BYTES));
     fclose(messages);
@@ -190,7 +190,7 @@ static void settle_range(Import *import, const Picture *png, bool has_scale) {
 static void find_latitudes(FILE *grid, GivenRaster *raster) {
     const char *const argv[] = {tool_format("%s/graben-locate", program_folder()), NULL};
     FILE *out;
-    Text said, text = {0};
+    Text said = {0}, text = {0};
     if (lseek(fileno(grid), 0, SEEK_SET) == 0 && access(argv[0], X_OK) == 0 &&
         run_tool(argv, grid, &out, &said) && !text_read(&text, out, 1 << 10).failed) {
         char *rest = tool_format("%s", text_string(&text));
@@ -278,6 +278,7 @@ void raster_load(const RasterRequest *request, GivenRaster *raster) {
         if (isnan(import.range[0]))
             settle_range(&import, &png, has_scale);
         pass_on(&import.said, true);
+        list_free(&import.said);
     }
     const Grid *grid = import.grid;
     const Layer *land = import.scale ? NULL : grid_find(grid, "land");
