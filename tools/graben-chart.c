@@ -83,7 +83,7 @@ static int cut_ground(const Command *command) {
         tool_require("window-m");
     output_refuse_terminal(command->out);
     const Pass *globe = pass_read(command);
-    if (!globe->frame->sphere || !frame_as_world(globe->frame).sphere)
+    if (!frame_as_world(globe->frame).sphere)
         die("%s is not a whole globe; any other ground is flat already", globe->source);
     static LocalCrs crs;
     const Frame frame = local_frame(globe->frame, choose_centre(globe->frame), &crs);

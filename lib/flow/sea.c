@@ -23,7 +23,7 @@ bool sea_is_in_doubt(const Frame *frame, const float *height) {
 }
 
 static bool is_sea(const Frame *frame, const float *height, const Landmass *piece) {
-    const bool is_globe = frame->sphere && frame_as_world(frame).sphere;
+    const bool is_globe = frame_as_world(frame).sphere;
     bool is_open = false, is_water = false;
     double cells = 0;
     for (const Run *run = piece->runs; run < piece->runs + piece->run_count; run++) {

@@ -13,11 +13,12 @@ static int64_t receiver_of(const Network *network, int64_t cell) {
     return lattice_beside(network->lattice, cell, __builtin_ctz(network->receivers[cell]));
 }
 
+/* The length of the step to a cell's one receiver, in cells. */
 static double step_from(const Network *network, int64_t cell) {
-    const unsigned receiver = network->receivers[cell];
-    return network->skews ? neighbour_distance(__builtin_ctz(receiver),
-                                               lattice_breadth(network->lattice, cell))
-                          : receiver_step(receiver);
+    const int k = __builtin_ctz(network->receivers[cell]);
+    if (network->lattice->breadth)
+        return neighbour_distance(k, lattice_breadth(network->lattice, cell));
+    return k & 1 ? M_SQRT2 : 1;
 }
 
 static void climb(void *context, const int64_t *cells, int count) {

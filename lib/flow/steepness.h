@@ -13,11 +13,6 @@ static inline double chi_step_m(double step_m, double area_m2, double concavity)
     return step_m * portable_pow(area_m2, -concavity);
 }
 
-/* The length of the step to a cell's one receiver, in cells. */
-static inline double receiver_step(unsigned receiver) {
-    return receiver & 0xaa ? M_SQRT2 : 1;
-}
-
 /* Any of the layers may be NULL. Outlets on land get zeros, and the sea and holes NaN. */
 typedef struct {
     double concavity;

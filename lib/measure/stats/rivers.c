@@ -65,12 +65,7 @@ static void load(Rivers *r) {
 }
 
 static Status find_receivers(Rivers *r) {
-    const Landmass *mass = r->mass;
-    Frame box = *r->terrain->frame;
-    box.row += mass->row;
-    box.width = mass->width;
-    box.height = mass->height;
-    box.wrap = mass->rings;
+    const Frame box = landmass_window(r->terrain->frame, r->mass, 0);
     TRY(lattice_of_frame(&r->lattice, &box, &r->pool));
     r->height = POOL_ARRAY(&r->pool, float, r->lattice.size);
     r->waiting = POOL_ARRAY(&r->pool, uint8_t, r->lattice.size);
