@@ -19,7 +19,12 @@ island_world() {
 
 # same_window WINDOW A B: two grids have the same layers there. A world with no pan has no salt.
 same_window() {
-    salted() { graben crop --window-m "$1" "$2" | if graben info "$2" | grep '^layer salt' >/dev/null; then cat; else graben calc 'salt = 0'; fi; }
+    salted() {
+        local window
+        window=$(mktemp -p "$BATS_TEST_TMPDIR") # the grid may be a pipe, which can be read only once
+        graben crop --window-m "$1" "$2" >"$window"
+        if graben info "$window" | grep '^layer salt' >/dev/null; then cat "$window"; else graben calc 'salt = 0' <"$window"; fi
+    }
     graben diff <(salted "$1" "$2") <(salted "$1" "$3")
 }
 
