@@ -29,6 +29,8 @@ Status studio_send_layer(void *studio, HttpRequest *request);
 /* The handlers of routes_query.c. */
 Status studio_predict(void *studio, HttpRequest *request);
 Status studio_plan_export(void *studio, HttpRequest *request);
+
+/* The handler of routes_start.c. */
 Status studio_start_world(void *context, HttpRequest *request);
 
 /* The handlers of routes_lock.c. */
