@@ -1,7 +1,8 @@
 // Keeps the terrain on the screen up with the work. A draft is the bake's own DAG on larger cells,
 // so it solves again only the landmasses that changed.
 import { asJson, causeOf, get, make, post } from "./link.js";
-import { fetchColoring, fetchGround, GROUND_TARGET, LAYERS } from "./layers.js";
+import { fetchGround, GROUND_TARGET } from "./ground.js";
+import { fetchColoring, LAYERS } from "./layers.js";
 import { pinsOf } from "./pins.js";
 
 /** The most cells in a draft. */
@@ -21,7 +22,7 @@ export class Drafts extends EventTarget {
     problem = "";
     log = "";
     seconds = 0;
-    /** @type {import("./layers.js").Ground | undefined} */
+    /** @type {import("./ground.js").Ground | undefined} */
     ground;
     /** @type {import("./layers.js").Coloring & {name: string}} */
     coloring = { name: "terrain", key: {} };
