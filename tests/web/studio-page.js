@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { serve, withPage } from "./browser.js";
-import { choose, drafted, drag, inApp, press, resize, runCase, startStudio } from "./studio.js";
+import { choose, drafted, drag, inApp, press, resize, runCase, startStudio, type } from "./studio.js";
 
 const HILLS = 0xff6bb2c9, OCEAN = 0xff6b3a1b, TOWN = 0xff2c34d0;
 // Software WebGL costs by the pixel, and the page's layout needs no more of them than this.
@@ -47,8 +47,7 @@ async function paintAcrossTheSeam(page) {
 async function editARate(page) {
     const field = page.getByLabel("Uplift", { exact: true }), outlook = page.locator(".palette [aria-pressed=true] .outlook");
     assert.deepEqual([await field.inputValue(), await page.locator("input[type=number]").count()], ["0,4", 0]);
-    await field.fill("");
-    await field.pressSequentially("0,05");
+    await type(page, "Uplift", "0,05");
     await drafted(page);
     const [wanted] = JSON.parse(process.argv[3]), german = (value, digits) => value.toLocaleString("de", { maximumSignificantDigits: digits });
     await outlook.getByText(`${german(wanted.typical_deg, 2)}°`, { exact: true }).waitFor();
@@ -98,11 +97,11 @@ async function session(page) {
 
 // From an empty folder to an export, through a crash of the server.
 async function newcomer(page, studio) {
-    await page.getByLabel("Width").fill("4");
+    await type(page, "Width", "4");
     await page.getByLabel("Empty canvas").selectOption("1024");
     await page.getByText("Empty ocean").click();
     await press(page, "World");
-    await page.getByLabel("Cell").fill("25");
+    await type(page, "Cell", "25");
     await drafted(page);
     await press(page, "Paint");
     await choose(page, "hills");
@@ -133,12 +132,12 @@ async function newcomer(page, studio) {
 
     await page.keyboard.press("f");
     await page.locator("#export").click();
-    await page.getByLabel("Spacing").fill("8");
-    await page.getByLabel("Tile size").fill("100");
+    await type(page, "Spacing", "8");
+    await type(page, "Tile size", "100");
     await page.locator(".plan .error").getByText(/nearest legal/).waitFor();
-    await page.getByLabel("Tile size").fill("");
-    await page.getByLabel("Width").fill("100");
-    await page.getByLabel("West").fill("3000"); // the seed placed it, and a drag from inside would move it
+    await type(page, "Tile size", "");
+    await type(page, "Width", "100");
+    await type(page, "West", "3000"); // the seed placed it, and a drag from inside would move it
     await drag(page, [[0.15, 0.2], [0.25, 0.3]]);
     assert.ok(Math.abs(await page.getByLabel("West").inputValue() - 600) < 20 && Math.abs(await page.getByLabel("Height").inputValue() - 400) < 20);
     await press(page, "Save and export");
@@ -169,7 +168,7 @@ await runCase({
     newcomer: () => withStudio(newcomer),
 
     upload: () => withStudio(async (page) => {
-        await page.getByLabel("Width").fill("4");
+        await type(page, "Width", "4");
         await page.locator("input[type=file]").setInputFiles("open.gif");
         await page.getByText("found no land").waitFor();
         await page.locator("input[type=file]").setInputFiles("map.jpg");

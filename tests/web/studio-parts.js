@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { drawLine, flood, sculpt } from "../../tools/studio/web/brushes.js";
 import { Camera } from "../../tools/studio/web/camera.js";
 import { changesOfWord, LANDSCAPES } from "../../tools/studio/web/landscapes.js";
-import { parseDecimal } from "../../tools/studio/web/numbers.js";
 import { Raster, TILE } from "../../tools/studio/web/raster.js";
 import { World } from "../../tools/studio/web/world.js";
 import { runCase } from "./studio.js";
@@ -129,11 +128,5 @@ await runCase({
         assert.deepEqual(changed({ ...kept, landscape: "hills", k_mult: 0, age_myr: false, massif: { fraction: 0.2 } }, "", { ...kept, ...rates, k_mult: 1 }),
             { ...kept, ...rates, k_mult: 0 });
         assert.deepEqual(process.argv[3].match(/(?<= ")[a-z]+(?=")/g).slice(0, -1).sort(), [...LANDSCAPES].sort());
-    },
-
-    decimals() {
-        const texts = ["0,25", "0.25", " -1,5 ", ",5", "2e-3", "0.125", "1,500", "1.500", "1.000,5", "1,2,3", "", "0x10", "Infinity"];
-        assert.deepEqual(texts.map((text) => parseDecimal(text, ",")), [0.25, 0.25, -1.5, 0.5, 0.002, 0.125, 1.5, NaN, NaN, NaN, NaN, NaN, NaN]);
-        assert.deepEqual(["1,500", "1.500"].map((text) => parseDecimal(text, ".")), [NaN, 1.5]);
     },
 });

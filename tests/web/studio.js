@@ -49,6 +49,15 @@ export async function drag(page, places, steps = 2) {
 
 export const press = (page, name, within = "body") => page.locator(within).getByRole("button", { name, exact: typeof name === "string" }).click();
 
+// Types over a field's text key by key, and ends with `last` if there is one.
+export async function type(page, label, text, last = "Enter") {
+    const field = page.getByLabel(label, { exact: true });
+    await field.selectText();
+    await (text ? page.keyboard.type(text) : page.keyboard.press("Delete"));
+    if (last) await page.keyboard.press(last);
+    return field;
+}
+
 export const choose = (page, name) => page.locator(".palette .name").getByText(name, { exact: true }).click();
 
 export const resize = (page, size) => inApp(page, ({ toolbox }, pixels) => toolbox.resize(pixels), size);

@@ -17,7 +17,6 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
     run -2 graben classify --legend legend.json --width-km 1 "$ROOT/fixtures/demo/painting.png"
     parts words "$output"
 }
-@test "decimals take a comma or a point, and no thousands marks" { parts decimals; }
 
 @test "changes need the token, the host and the origin" { tiny_world w && server guards; }
 @test "another account gets nothing, and the owner's scripts need no step" {

@@ -1,7 +1,8 @@
 // Labelled inputs. Numbers are typed in text fields, since a number field drops a decimal comma in
 // some browsers and a point in others.
 import { element } from "./dom.js";
-import { parseDecimal, typed } from "./numbers.js";
+import { readNumber, stepped, typed } from "./numbers.js";
+import { Typing } from "./typing.js";
 
 /** @typedef {{label: string, unit?: string, low: number, high: number, whole?: boolean, usual?: number | string, about?: string}} Quantity
  * One with a `usual` value may be left empty. */
@@ -13,50 +14,61 @@ function row(label, input, { unit, about } = {}) {
         element("span", { className: "entry" }, input, unit && element("small", {}, unit)));
 }
 
-/** It reports each keystroke that leaves a number in range. @param {Quantity} quantity @param {unknown} value @param {(value: number | undefined) => void} change */
+/** @param {Typing} typing @param {{unit?: string, about?: string}} [more] */
+function typedRow({ label, input, message }, more) {
+    const made = row(label, input, more);
+    made.append(message);
+    return made;
+}
+
+/**
+ * It reports a number in range, once it is all typed: at Enter, at an arrow key or when it is left.
+ * @param {Quantity} quantity @param {unknown} value
+ * @param {(value: number | undefined) => unknown} change It may refuse, by giving a string that says why.
+ */
 export function numberField(quantity, value, change) {
-    const { low, high, whole, usual } = quantity, problem = element("em", { role: "alert" });
+    const { usual } = quantity;
     const input = element("input", {
         type: "text", inputMode: "decimal", autocomplete: "off", spellcheck: false,
         value: typeof value === "number" ? typed(value) : "", placeholder: typeof usual === "number" ? typed(usual) : usual ?? "",
     });
-    const check = () => {
-        const number = parseDecimal(input.value), fits = number >= low && number <= high && (!whole || Number.isInteger(number));
-        const isWrong = !fits && input.value.trim() !== "";
-        input.setAttribute("aria-invalid", String(isWrong));
-        problem.textContent = isWrong ? `${whole ? "A whole number" : "A number"} from ${typed(low)} to ${typed(high)}, with no thousands marks` : "";
-        if (fits) change(value = number);
+    /** @param {number | undefined} number */
+    const take = (number) => {
+        const refusal = number === value ? undefined : change(number);
+        if (typeof refusal !== "string") value = number;
+        return refusal;
     };
-    input.oninput = check;
-    // A key goes only when the field is left, or clearing it to retype would move the key in its file.
-    input.onblur = input.onchange = () => {
-        if (input.value.trim() !== "" || typeof value !== "number") return;
-        if (usual !== undefined) change(value = undefined);
-        else input.value = typed(value);
-    };
+    const typing = new Typing(quantity.label, input, (text) => {
+        if (!text) return usual === undefined ? {} : { text, take: () => take(undefined) };
+        const { value: number, ...remarks } = readNumber(text, quantity);
+        return number === undefined ? remarks : { ...remarks, text: typed(number), take: () => take(number) };
+    });
     input.onkeydown = (event) => {
-        const number = parseDecimal(input.value || input.placeholder), sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-        if (!sign || Number.isNaN(number)) return;
+        const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+        const number = input.value === typing.committed && typeof value === "number" ? Number(typed(value, "."))
+            : input.value ? readNumber(input.value, quantity).value : usual;
+        if (!sign || typeof number !== "number") return;
         event.preventDefault();
-        const step = Math.max(10 ** (Math.floor(Math.log10(Math.abs(number) || 1)) - 1), whole ? 1 : 0);
-        input.value = typed(Math.min(Math.max(Number((number + sign * step).toPrecision(12)), low), high));
-        check();
+        const next = typed(stepped(number, sign, quantity));
+        typing.write(/^-?\d+[.,]\d{3}$/.test(next) ? `${next}0` : next); // with a fourth decimal it cannot be thousands
+        typing.commit();
     };
-    const made = row(quantity.label, input, quantity);
-    made.append(problem);
-    return made;
+    return typedRow(typing, quantity);
 }
 
-/** @param {string} label @param {string} value @param {(value: string) => string | undefined} change It may say what is wrong. */
-export function textField(label, value, change) {
-    const problem = element("em", { role: "alert" }), input = element("input", { type: "text", value, maxLength: 60, spellcheck: false });
-    input.oninput = () => {
-        problem.textContent = (input.value.trim() ? change(input.value.trim()) : "It needs a name") ?? "";
-        input.setAttribute("aria-invalid", String(problem.textContent !== ""));
-    };
-    const made = row(label, input);
-    made.append(problem);
-    return made;
+/**
+ * It reports its text at Enter, or when it is left.
+ * @param {string} label @param {string} value @param {(value: string) => unknown} change It may refuse, by giving a string that says why.
+ * @param {{usual?: string, about?: string, maxLength?: number}} [more] One with a `usual` text may be left empty.
+ */
+export function textField(label, value, change, { usual, about, maxLength = 60 } = {}) {
+    const input = element("input", { type: "text", value, maxLength, placeholder: usual ?? "", autocomplete: "off", spellcheck: false });
+    /** @type {Typing} */
+    const typing = new Typing(label, input, (text) => {
+        if (text === typing.committed) return {};
+        return text || usual !== undefined ? { text, take: () => change(text) } : { problem: "Type a name" };
+    });
+    return typedRow(typing, { about });
 }
 
 /** @param {string} label @param {string} value @param {(value: string) => void} change */

@@ -17,6 +17,7 @@ import { Pointer } from "./pointer.js";
 import { Screen } from "./screen.js";
 import { sculptTab } from "./sculpt-tab.js";
 import { Toolbox } from "./toolbox.js";
+import { guarded } from "./typing.js";
 import { welcome } from "./welcome.js";
 import { World } from "./world.js";
 import { worldTab } from "./world-tab.js";
@@ -88,8 +89,8 @@ function makeActions({ world, builds }) {
     const bake = button("Bake", () => builds.bake(), { id: "bake", title: "Build the saved world at its full size" });
     fill(byId("actions"), undo, redo, iconButton("help", "Shortcuts", "?", showShortcuts), element("hr"),
         button("Re-roll", () => world.edit("planet", [["/seed", freshSeed(world.json.planet.seed)]]), { title: "Other valleys for the same painting. Undo brings these back." }),
-        button("Plan", () => builds.plan(), { title: "What a bake will cost, and what it will give" }), save, bake,
-        button("Export", () => click("tabs", "export"), { id: "export", className: "primary" }));
+        guarded(button("Plan", () => builds.plan(), { title: "What a bake will cost, and what it will give" })), guarded(save), guarded(bake),
+        guarded(button("Export", () => click("tabs", "export"), { id: "export", className: "primary" })));
     fill(byId("title"), icon("logo"), element("b", {}, "graben"), element("span", { title: world.state.folder }, name));
     const update = () => {
         undo.disabled = !history.done.length;

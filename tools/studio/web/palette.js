@@ -9,7 +9,7 @@ export class Palette {
     chosen = 0;
     /** Called when the list must be drawn again. */
     redraw = () => {};
-    /** Called at a keystroke in a number, which is in `typing` until the server has it. */
+    /** Called when a number is committed, which is in `typing` until the server has it. */
     onTyping = () => {};
     /** @type {Record<string, number | undefined>} By pointer. */
     typing = {};
@@ -106,7 +106,7 @@ export class Palette {
         const entry = this.entries[this.chosen];
         return box("details", ...fields, element("details", {}, element("summary", {}, "Name and colour"),
             textField("Name", String(entry.name), (name) => {
-                if (this.entries.some((other, i) => i !== this.chosen && other.name === name)) return "Another has that name";
+                if (this.entries.some((other, i) => i !== this.chosen && other.name === name)) return "That name is taken: type another";
                 title.textContent = name;
                 this.set({ name }, true);
                 return undefined;
@@ -122,7 +122,7 @@ export class Palette {
             const isChosen = index === this.chosen, title = element("span", { className: "name" }, String(entry.name));
             const head = element("button", { type: "button", "aria-pressed": isChosen, onclick: () => this.choose(index) },
                 swatch(entry.color ? hexOf([entry.color].flat()[0]) : "none"), title, summary(index), element("kbd", {}, index < 9 ? `${index + 1}` : ""));
-            return element("li", {}, head, isChosen && this.#details(title, fields(entry)));
+            return element("li", { "data-key": `${this.list} ${index}` }, head, isChosen && this.#details(title, fields(entry)));
         }));
     }
 }
