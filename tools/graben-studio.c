@@ -10,6 +10,7 @@
 
 #include "cli/system.h"
 #include "cli/tool.h"
+#include "studio/keeper.h"
 #include "studio/studio.h"
 
 static int64_t port = 8099;
@@ -88,6 +89,7 @@ int main(int argc, char **argv) {
     sigaddset(&stops, SIGHUP);
     sigprocmask(SIG_BLOCK, &stops, NULL);
     signal(SIGPIPE, SIG_IGN);
+    check(keeper_start());
 
     const char *world = word_at(&command->operands, 0);
     studio.graben = tool_format("%s/graben", program_folder());

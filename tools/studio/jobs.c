@@ -7,6 +7,7 @@
 
 #include "base/process.h"
 #include "base/records.h"
+#include "studio/keeper.h"
 
 /* Files, unlike pipes, never fill, and can be read again after the page is reloaded. */
 static int unnamed_file(void) {
@@ -26,6 +27,7 @@ static int unnamed_file(void) {
 static bool has_ended(Job *job, bool waits) {
     const int status = job->process ? process_status(job->process, waits) : PROCESS_RUNNING;
     if (status != PROCESS_RUNNING) {
+        keeper_remove(job->process);
         job->process = 0;
         job->status = status < PROCESS_SIGNALLED ? status : -1;
     }
@@ -47,6 +49,8 @@ Status job_start(Job *job, const char *const *argv) {
     const Status status =
         process_start(argv, (int[]){nothing, job->log, job->log}, PROCESS_GROUPED, &job->process);
     close(nothing);
+    if (!status.failed)
+        keeper_add(job->process);
     return status;
 }
 

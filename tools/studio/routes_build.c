@@ -7,7 +7,7 @@
 #include "studio/patch.h"
 #include "studio/studio.h"
 
-enum { MAX_TARGETS = 16, FOLLOW_PAUSES = 50, MAX_VIEW_SIDE = 4096 };
+enum { MAX_TARGETS = 16, MAX_VIEW_SIDE = 4096 };
 
 #define TARGET_LETTERS LAYER_NAME_LETTERS "./-"
 
@@ -18,7 +18,7 @@ static const struct {
                    {"bake", BAKE_FOLDER},
                    {"check", BAKE_FOLDER}};
 
-static Status find_lane(const HttpRequest *request, int *lane) {
+Status studio_find_lane(const HttpRequest *request, int *lane) {
     for (*lane = 0; *lane < LANES; ++*lane)
         if (strcmp(http_word(request, "lane"), PLACES[*lane].name) == 0)
             return OK;
@@ -73,7 +73,7 @@ static Status name_stand_ins(Studio *studio, const HttpRequest *request, int lan
 Status studio_make(void *context, HttpRequest *request) {
     Studio *studio = context;
     int lane;
-    TRY(find_lane(request, &lane));
+    TRY(studio_find_lane(request, &lane));
     const FileName out = path_of("OUT=%s", PLACES[lane].folder);
     const char *argv[5 + ROLES + MAX_TARGETS] = {studio->graben, "make", out.text};
     int count = 3;
@@ -93,48 +93,13 @@ Status studio_make(void *context, HttpRequest *request) {
     for (int i = 0; i < ROLES; i++)
         if (flags[i].text[0])
             argv[count++] = flags[i].text;
-    TRY(job_start(&studio->jobs[lane], argv));
-    text_add(&request->reply, "{}");
-    return OK;
-}
-
-/* Waits a moment for the job to end, and gives the whole lines of its log after `from`. */
-Status studio_follow(void *studio, HttpRequest *request) {
-    int lane;
-    double from;
-    TRY(find_lane(request, &lane));
-    TRY(http_number(request, "from", 0, 1e15, &from));
-    Job *job = &((Studio *)studio)->jobs[lane];
-    for (int i = 0; i < FOLLOW_PAUSES && job_is_running(job); i++)
-        http_pause();
-    const bool is_running = job_is_running(job);
-    Text log = {0};
-    job_read_log(job, (int64_t)from, &log);
-    for (char *letters = log.items; is_running && log.count && letters[log.count - 1] != '\n';)
-        letters[--log.count] = 0;
-    Json *json = &(Json){.text = &request->reply};
-    json_object(json, NULL);
-    json_bool(json, "running", is_running);
-    json_integer(json, "status", job->status);
-    json_integer(json, "next", (int64_t)from + log.count);
-    json_string(json, "log", text_string(&log));
-    json_end(json);
-    list_free(&log);
-    return OK;
-}
-
-Status studio_cancel(void *studio, HttpRequest *request) {
-    int lane;
-    TRY(find_lane(request, &lane));
-    job_cancel(&((Studio *)studio)->jobs[lane]);
-    text_add(&request->reply, "{}");
-    return OK;
+    return studio_start_job(studio, lane, argv, request);
 }
 
 Status studio_send_product(void *studio, HttpRequest *request) {
     (void)studio;
     int lane;
-    TRY(find_lane(request, &lane));
+    TRY(studio_find_lane(request, &lane));
     const char *folder = PLACES[lane].folder;
     TRY(http_send_file(request, folder,
                        path_is_inside(".", folder) ? http_word(request, "name") : ""));

@@ -63,9 +63,7 @@ Status studio_lock(void *context, HttpRequest *request) {
                                 is_valleys ? "--valleys" : name.text,
                                 is_valleys ? NULL : window.text,
                                 NULL};
-    TRY(job_start(&studio->jobs[LANE_BAKE], argv));
-    text_add(&request->reply, "{}");
-    return OK;
+    return studio_start_job(studio, LANE_BAKE, argv, request);
 }
 
 Status studio_unlock(void *studio, HttpRequest *request) {

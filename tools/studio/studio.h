@@ -21,10 +21,30 @@ extern const HttpRoute STUDIO_ROUTES[];
 
 /* The handlers of routes_build.c. */
 Status studio_make(void *context, HttpRequest *request);
-Status studio_follow(void *studio, HttpRequest *request);
-Status studio_cancel(void *studio, HttpRequest *request);
 Status studio_send_product(void *studio, HttpRequest *request);
 Status studio_send_layer(void *studio, HttpRequest *request);
+
+/* The lane that a request names. */
+Status studio_find_lane(const HttpRequest *request, int *lane);
+
+/* The handlers of routes_job.c. */
+Status studio_follow(void *studio, HttpRequest *request);
+Status studio_cancel(void *studio, HttpRequest *request);
+Status studio_note_task(void *studio, HttpRequest *request);
+
+/* Replies with the job's name, which no job of another run of the studio has. */
+Status studio_start_job(Studio *studio, int lane, const char *const *argv, HttpRequest *request);
+
+/* The members of the state that tell of the long builds. */
+void studio_add_job_state(Studio *studio, Json *json);
+
+/* The handlers of routes_edit.c. */
+Status studio_send_pixels(void *studio, HttpRequest *request);
+Status studio_paint(void *studio, HttpRequest *request);
+Status studio_patch(void *studio, HttpRequest *request);
+Status studio_rewrite(void *studio, HttpRequest *request);
+Status studio_save(void *studio, HttpRequest *request);
+Status studio_revert(void *studio, HttpRequest *request);
 
 /* The handlers of routes_query.c. */
 Status studio_predict(void *studio, HttpRequest *request);

@@ -70,12 +70,22 @@ export async function post(path, query = {}, body = "") {
     return asJson(accept(reply));
 }
 
-/** @typedef {{status: number, log: string}} Outcome A status of -1 means that it was cancelled. */
+/** @typedef {{status: number, log: string, isLost?: boolean}} Outcome
+ * A status of -1 means that it did not finish. One that is lost was not seen to end: the server was
+ * restarted, or another job took its lane. */
 
-/** Waits for a lane's job. @param {string} lane @param {(log: string) => void} [onLog] @returns {Promise<Outcome>} */
-export async function follow(lane, onLog) {
+/**
+ * Waits until a lane is idle, and gives how a job ended there: the one named, or else the one found.
+ * @param {string} lane @param {(log: string) => void} [onLog] @param {string} [name] @returns {Promise<Outcome>}
+ */
+export async function follow(lane, onLog, name) {
     for (let from = 0, log = ""; ;) {
         const job = asJson(await get("job", { lane, from }));
+        name ??= job.name;
+        if (job.name !== name || job.status === null) {
+            if (!job.running) return { status: -1, log, isLost: true };
+            continue;
+        }
         from = job.next;
         log += job.log;
         onLog?.(log);
@@ -83,10 +93,34 @@ export async function follow(lane, onLog) {
     }
 }
 
+/** @type {Map<string, object>} What this page last asked of each lane. */
+const wishes = new Map();
+
+/** Stops a lane's job, which is then not started again. @param {string} lane */
+export function cancel(lane) {
+    wishes.delete(lane);
+    return post("cancel", { lane });
+}
+
+/**
+ * Runs a job to its end. It waits while the lane is taken, and is started again if it is lost,
+ * unless the page has since asked something else of the lane.
+ * @param {string} lane @param {() => Promise<{name?: string}>} start @param {(log: string) => void} [onLog] @returns {Promise<Outcome>}
+ */
+export async function runJob(lane, start, onLog) {
+    const wish = {};
+    wishes.set(lane, wish);
+    while (wishes.get(lane) === wish) {
+        const name = await start().then((job) => job.name, (error) => (/still running/.test(error.message) ? "" : Promise.reject(error)));
+        const outcome = await follow(lane, onLog, name);
+        if (!outcome.isLost) return outcome;
+    }
+    return { status: -1, log: "" };
+}
+
 /** Runs graben make. @param {Query} query @param {string[]} targets @param {(log: string) => void} [onLog] */
-export async function make(query, targets, onLog) {
-    await post("make", query, targets.join("\n"));
-    return follow(String(query.lane), onLog);
+export function make(query, targets, onLog) {
+    return runJob(String(query.lane), () => post("make", query, targets.join("\n")), onLog);
 }
 
 /** The line of a failed job's log that gives the cause. @param {string} log */
