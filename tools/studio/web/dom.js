@@ -75,6 +75,14 @@ export function choices(labels, chosen, choose) {
     return row;
 }
 
+/** A section that starts closed. focus.js keeps it open across a redraw. @param {string} title @param {Child[]} children */
+export const disclosure = (title, ...children) => element("details", {}, element("summary", {}, title), ...children);
+
+/** Has a screen reader say what the eye sees at once. @param {string} message */
+export function announce(message) {
+    fill(byId("announcer"), message);
+}
+
 const TOAST_MS = 3000, ERROR_MS = 9000;
 
 /** A message that goes by itself. @param {string} message @param {boolean} [isError] */
@@ -87,7 +95,7 @@ export function toast(message, isError = false) {
 /** @param {string} title @param {Child[]} children */
 export function showDialog(title, ...children) {
     /** @type {HTMLDialogElement} */
-    const dialog = element("dialog", { onclose: () => dialog.remove() },
+    const dialog = element("dialog", { "aria-label": title, onclose: () => dialog.remove() },
         element("header", {}, element("h2", {}, title), iconButton("close", "Close", "Esc", () => dialog.close())), ...children);
     document.body.append(dialog);
     dialog.showModal();

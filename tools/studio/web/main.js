@@ -4,6 +4,7 @@ import { button, byId, choices, element, fill, icon, iconButton, toast } from ".
 import { Drafts } from "./drafts.js";
 import { ExportTab } from "./export-tab.js";
 import { checkField, sliderField } from "./fields.js";
+import { keepFocus } from "./focus.js";
 import { listenToKeys, showShortcuts } from "./keys.js";
 import { LAYERS } from "./layers.js";
 import { outlineOf } from "./lock-outlines.js";
@@ -119,6 +120,7 @@ function showLocks({ world, drafts, screen, locks }) {
 }
 
 async function start() {
+    keepFocus();
     const world = await World.open();
     world.on("error", (message) => toast(message, true));
     addEventListener("beforeunload", (event) => world.unsent && event.preventDefault());

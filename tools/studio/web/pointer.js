@@ -2,7 +2,8 @@
 
 /** @typedef {import("./camera.js").Point} Point */
 /** @typedef {{move?: (place: Point) => void, end?: () => void}} Drag */
-/** @typedef {{start: (place: Point, event: PointerEvent) => Drag | undefined, radius?: () => number, cursor?: (place: Point) => string}} Tool */
+/** @typedef {{button: number, shiftKey: boolean, altKey: boolean}} Press */
+/** @typedef {{start: (place: Point, keys: Press) => Drag | undefined, radius?: () => number, cursor?: (place: Point) => string}} Tool */
 
 const WHEEL_PIXELS_PER_LINE = 33, ZOOM_PER_PIXEL = 0.0018;
 
@@ -13,17 +14,25 @@ export class Pointer {
     place;
     /** Whether the space bar is down. */
     pans = false;
-    /** @type {{id: number, last: Point, place?: Point, drag?: Drag, orbits: boolean} | undefined} */
+    /** @type {{id: number, last: Point, place?: Point, drag?: Drag, orbits: boolean, centre: number, turns: number} | undefined} */
     #held;
 
     /** @param {import("./screen.js").Screen} screen */
     constructor(screen) {
         this.screen = screen;
         const { canvas } = screen;
-        canvas.addEventListener("pointerdown", (event) => this.#press(event));
-        canvas.addEventListener("pointermove", (event) => this.#move(event));
-        canvas.addEventListener("pointerup", (event) => this.#release(event));
-        canvas.addEventListener("pointercancel", (event) => this.#release(event));
+        canvas.addEventListener("pointerdown", (event) => {
+            event.preventDefault();
+            canvas.focus();
+            canvas.setPointerCapture(event.pointerId);
+            this.press(event.pointerId, this.#onScreen(event), event);
+        });
+        canvas.addEventListener("pointermove", (event) => {
+            const steps = event.getCoalescedEvents?.() ?? [];
+            this.move(event.pointerId, (steps.length ? steps : [event]).map((step) => this.#onScreen(step)));
+        });
+        canvas.addEventListener("pointerup", (event) => this.release(event.pointerId));
+        canvas.addEventListener("pointercancel", (event) => this.release(event.pointerId));
         canvas.addEventListener("pointerleave", () => this.hover(undefined));
         canvas.addEventListener("contextmenu", (event) => event.preventDefault());
         canvas.addEventListener("wheel", (event) => {
@@ -53,28 +62,26 @@ export class Pointer {
         this.screen.redraw();
     }
 
-    /** @param {PointerEvent} event */
-    #press(event) {
+    /** The keyboard's cursor calls this, `move` and `release` too. @param {number} id @param {Point} at On the screen. @param {Press} keys */
+    press(id, at, keys) {
         if (this.#held) return;
-        event.preventDefault();
-        this.screen.canvas.focus();
-        this.screen.canvas.setPointerCapture(event.pointerId);
-        const { camera } = this.screen, last = this.#onScreen(event), place = camera.pick(last);
-        const drag = event.button === 0 && !this.pans && place ? this.tool?.start(place, event) : undefined;
-        this.#held = { id: event.pointerId, last, place, drag, orbits: camera.view === "3d" && event.button === 2 };
+        const { camera } = this.screen, place = camera.pick(at);
+        const drag = keys.button === 0 && !this.pans && place ? this.tool?.start(place, keys) : undefined;
+        this.#held = { id, last: at, place, drag, orbits: camera.view === "3d" && keys.button === 2, centre: camera.centre.x, turns: 0 };
         this.hover(place);
     }
 
-    /** @param {PointerEvent} event */
-    #move(event) {
-        const { camera } = this.screen, held = this.#held, at = this.#onScreen(event);
-        if (held && held.id !== event.pointerId) return;
+    /** @param {number} id @param {Point[]} path On the screen, since the last move. */
+    move(id, path) {
+        const { camera } = this.screen, held = this.#held, at = path[path.length - 1];
+        if (held && held.id !== id) return;
         if (held?.drag) {
-            const steps = event.getCoalescedEvents?.() ?? [];
-            for (const step of steps.length ? steps : [event]) {
-                const place = camera.pick(this.#onScreen(step));
+            if (camera.wraps) held.turns += Math.round(held.centre - (held.centre = camera.centre.x)); // the camera may have crossed the seam
+            for (const step of path) {
+                const place = camera.pick(step);
                 if (!place || !held.place) continue;
-                if (camera.wraps && camera.view === "globe") place.x += Math.round(held.place.x - place.x); // over a pole
+                if (camera.view === "globe" && camera.wraps) place.x += Math.round(held.place.x - place.x); // over a pole
+                else place.x += held.turns;
                 held.drag.move?.(held.place = place);
             }
         } else if (held) {
@@ -84,9 +91,9 @@ export class Pointer {
         this.hover(camera.pick(at));
     }
 
-    /** @param {PointerEvent} event */
-    #release(event) {
-        if (this.#held?.id !== event.pointerId) return;
+    /** @param {number} id */
+    release(id) {
+        if (this.#held?.id !== id) return;
         this.#held.drag?.end?.();
         this.#held = undefined;
         this.hover(this.place);

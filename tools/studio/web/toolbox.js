@@ -7,6 +7,7 @@ import { together } from "./history.js";
 import { shown, shownLength } from "./numbers.js";
 
 /** @typedef {import("./pointer.js").Point} Point */
+/** @typedef {import("./pointer.js").Press} Press */
 /** @typedef {import("./history.js").Step} Step */
 /**
  * What a tab paints, and with what. `draw` replaces the plain line, and `adopt` makes sure that
@@ -17,7 +18,7 @@ import { shown, shownLength } from "./numbers.js";
  * @property {() => number | undefined} [pixel]
  * @property {(pixel: number) => void} [pick]
  * @property {() => Parameters<typeof drawLine>[5]} [manner]
- * @property {(raster: import("./raster.js").Raster, event: PointerEvent) => (from: Point, to: Point) => void} [draw]
+ * @property {(raster: import("./raster.js").Raster, event: Press) => (from: Point, to: Point) => void} [draw]
  * @property {() => Step[]} [adopt]
  */
 
@@ -74,7 +75,7 @@ export class Toolbox {
         this.pointer.hover(this.pointer.place);
     }
 
-    /** @param {Easel} easel @param {Point} place @param {PointerEvent} event @returns {import("./pointer.js").Drag | undefined} */
+    /** @param {Easel} easel @param {Point} place @param {Press} event @returns {import("./pointer.js").Drag | undefined} */
     #start(easel, place, event) {
         const { world } = this, raster = world.rasterFor(easel.picture), pixel = easel.pixel?.(), manner = easel.manner?.();
         if (!raster || (pixel === undefined && !easel.draw)) return undefined;
