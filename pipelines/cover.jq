@@ -26,7 +26,7 @@ def range_lines($layer; $path):
     elif ($terms | length) > 8 then fail($path + ["plus"]; "at most 8 layers can be added")
     else . end
   | (select(.min > 0 and .falloff > .min and ($layer | starts_at_zero))
-     | "warn \($path | path_text): the falloff of \(.falloff) is wider than the min of \(.min), so the rule admits flat ground, where \($layer) is 0"),
+     | "warn \($path | path_text): the falloff of \(.falloff) is wider than the min of \(.min), so the rule admits flat ground, where \($layer) is 0; narrow the falloff"),
     (["range", $layer, .min // -3e38, .max // 3e38, .falloff // 0]
      + [$terms[] | ($path + ["plus", .key]) as $at | (.key | layer_name($at)), (.value | check(amount; $at), .)]
      | fields("cover"));

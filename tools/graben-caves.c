@@ -113,8 +113,9 @@ static void add_tunnels(const VolumePass *carving, Caves *caves) {
         const CaveStation size = {.radius_m = measure_of(feature, 0, i, 6) / 2,
                                   .height_m = measure_of(feature, 1, i, 4)};
         if (2 * size.radius_m < least_m)
-            warn("%s: line %lld is widened to %g m, the least that these cells keep open", tunnels,
-                 (long long)i + 1, least_m);
+            warn("%s: line %lld is widened to %g m, the least that these cells keep open; raise "
+                 "its width_m, or lower --cell-m",
+                 tunnels, (long long)i + 1, least_m);
         for (int64_t k = 0; k < feature->parts.count; k++) {
             const Range part = ((const Range *)all->parts.items)[feature->parts.first + k];
             add_tunnel(&world, (const Vec3 *)all->points.items + part.first, part.count, size, i,

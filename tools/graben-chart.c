@@ -74,7 +74,7 @@ static void judge_scale(const Frame *chart) {
             local.round_m / 11000);
     if (error > NOTABLE_ERROR)
         warn("the globe curves so much under --window-m that lengths at its corners are %.1f %% "
-             "too long",
+             "too long; make the window smaller",
              100 * error / (1 - error));
 }
 

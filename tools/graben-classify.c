@@ -90,12 +90,14 @@ static void read_classes(void) {
         die("--transparent names \"%s\", which is not a class", transparent);
 }
 
-static void warn_at_pixel(const char *source, const Census *census, int64_t pixel,
-                          const char *text) {
+#define REPAINT "paint over them, or add a class of their colour"
+
+static void warn_at_pixel(const char *source, const Census *census, int64_t pixel, const char *text,
+                          const char *remedy) {
     const int64_t column = pixel % census->width, row = pixel / census->width;
     const double pixel_m = 1000 * width_km / (double)census->width;
     warn_at(((double)column + 0.5) * pixel_m, ((double)(census->height - row) - 0.5) * pixel_m,
-            "%s: %s, as at %lld,%lld", source, text, (long long)column, (long long)row);
+            "%s: %s, as at %lld,%lld; %s", source, text, (long long)column, (long long)row, remedy);
 }
 
 static void report_pixels(const char *source, const Census *census, const ClassifyReport *report) {
@@ -114,17 +116,19 @@ static void report_pixels(const char *source, const Census *census, const Classi
          p < report->commonest_strays + STRAY_COLORS && p->pixels; unlisted -= p++->pixels)
         warn_at_pixel(source, census, p->first,
                       tool_format("no class of the legend is near #%06x, %lld pixels", p->rgb,
-                                  (long long)p->pixels));
+                                  (long long)p->pixels),
+                      REPAINT);
     if (unlisted)
-        warn("%s: %lld more pixels (%.2f %%) are far from every class", source, (long long)unlisted,
-             (double)unlisted * percent);
+        warn("%s: %lld more pixels (%.2f %%) are far from every class; " REPAINT, source,
+             (long long)unlisted, (double)unlisted * percent);
     for (int i = 0; i < STRAY_COLORS && report->orphans[i].pixels; i++)
         warn_at_pixel(
             source, census, report->orphans[i].first,
             tool_format(
                 "\"%s\" stands in for a colour that no class of the legend has: #%06x, %lld pixels",
                 labels[report->borrowed[i]].name, report->orphans[i].rgb,
-                (long long)report->orphans[i].pixels));
+                (long long)report->orphans[i].pixels),
+            REPAINT);
 }
 
 static void report_lost_classes(const char *source, const Census *census, const uint8_t *painted,
@@ -136,7 +140,8 @@ static void report_lost_classes(const char *source, const Census *census, const 
             warn_at_pixel(
                 source, census, first - painted,
                 tool_format("\"%s\" gets no cell, since it is painted too small for --cell-m",
-                            labels[i].name));
+                            labels[i].name),
+                "paint it larger, or lower --cell-m");
     }
 }
 
@@ -168,7 +173,9 @@ static const uint8_t *read_mask(Pass *pass) {
     shore_read_mask(&mask, pass->frame, jitter);
     if (fabs((double)(mask.height * pass->frame->width) / (double)mask.width -
              (double)pass->frame->height) > 1 + 0.02 * (double)pass->frame->height)
-        warn("%s has another shape than the painting, and was stretched to fit", mask_path);
+        warn("%s has another shape than the painting, and was stretched to fit; give it the "
+             "painting's shape",
+             mask_path);
     pool_free(pool);
     return jitter;
 }

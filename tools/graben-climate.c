@@ -148,6 +148,7 @@ int main(int argc, char **argv) {
         warn("this is a window, and its air knows nothing of the ground beyond it; run climate "
              "on the whole world and crop that");
     if (capped)
-        warn("held the rain of %lld cells to %g m/yr", (long long)capped, CLIMATE_MAX_RAIN_M_YR);
+        warn("held the rain of %lld cells to %g m/yr; ask for less rain", (long long)capped,
+             CLIMATE_MAX_RAIN_M_YR);
     return 0;
 }

@@ -14,7 +14,7 @@
 /* Points this far apart leave a river room to wind, and still pass through each. */
 #define EXACT_APART_CELLS 16
 
-enum { MAX_PLACES = 5 };
+enum { MAX_PLACES = 5, MAX_WARNINGS = 20 };
 
 static List line_files, world_files;
 static const char *mask;
@@ -43,14 +43,13 @@ static const Option options[] = {
 
 static const Tool tool = {"course", "drawn rivers as a layer", NULL, TOOL_PASS, options};
 
-static const char *places(const Frame *frame, const List *points) {
+static const char *places(const Frame *frame, const List *points, int64_t first, int64_t count) {
     const char *text = "";
-    for (int64_t i = 0; i < min_i64(points->count, MAX_PLACES); i++)
+    for (int64_t i = 0; i < min_i64(count, MAX_PLACES); i++)
         text = tool_format("%s%s%s", text, i ? ", " : "",
-                           place_of(frame, ((const Vec3 *)points->items)[i]).text);
-    return points->count > MAX_PLACES
-               ? tool_format("%s and %lld more", text, (long long)points->count - MAX_PLACES)
-               : text;
+                           place_of(frame, ((const Vec3 *)points->items)[first + i]).text);
+    return count > MAX_PLACES ? tool_format("%s and %lld more", text, (long long)count - MAX_PLACES)
+                              : text;
 }
 
 static bool crosses_land(const Drawing *drawing, Vec3 from, Vec3 to) {
@@ -64,16 +63,20 @@ static bool crosses_land(const Drawing *drawing, Vec3 from, Vec3 to) {
     return false;
 }
 
-/* The warning lies at the first of the points that it names. */
-static void warn_of(const Frame *frame, const List *points, const char *message) {
-    const Vec3 at = point_to_world(frame, *(const Vec3 *)points->items);
-    warn_at(at.x, at.y, "%s", message);
+/* A warning at each point. The last stands for all that are left. */
+static void warn_of(const Frame *frame, const List *points, const char *fault, const char *remedy) {
+    for (int64_t i = 0; i < min_i64(points->count, MAX_WARNINGS); i++) {
+        const Vec3 at = point_to_world(frame, ((const Vec3 *)points->items)[i]);
+        warn_at(at.x, at.y, "%s at %s; %s", fault,
+                places(frame, points, i, i + 1 < MAX_WARNINGS ? 1 : points->count - i), remedy);
+    }
 }
 
-static void object(const Frame *frame, const List *points, const char *message) {
-    if (!skip_undrained)
-        die("%s, or give --skip-undrained", message);
-    warn_of(frame, points, message);
+static void object(const Frame *frame, const List *points, const char *fault, const char *remedy) {
+    if (points->count && !skip_undrained)
+        die("%s at %s; %s, or give --skip-undrained", fault,
+            places(frame, points, 0, points->count), remedy);
+    warn_of(frame, points, fault, remedy);
 }
 
 /* Returns whether the file has any feature. */
@@ -111,14 +114,12 @@ static bool read_lines(const char *lines, const Frame *placed, const Drawing *dr
     if (others && others == all->features.count)
         die("%s holds no lines; draw each river as a LineString", lines);
     if (others)
-        warn("%s: left out %lld features that are not lines", lines, (long long)others);
+        warn("%s: left out %lld features that are not lines; draw each river as a LineString",
+             lines, (long long)others);
     check(list_status(strokes));
     check(list_status(astray));
-    if (astray->count)
-        object(drawing->frame, astray,
-               tool_format("%s: a line touches no land at %s; draw it on land, in metres from the "
-                           "map's south-west corner",
-                           lines, places(drawing->frame, astray)));
+    object(drawing->frame, astray, tool_format("%s: a line touches no land", lines),
+           "draw it on land, in metres from the map's south-west corner");
     return all->features.count > 0;
 }
 
@@ -129,8 +130,9 @@ static void read_mask(const Frame *frame, List *strokes) {
     const double rows = (double)(picture.width * frame->world_height) / (double)frame->world_width;
     check_in(mask, strokes_of_mask(frame, picture.pixels, picture.width, picture.height, strokes));
     if (fabs((double)picture.height - rows) > 1 + 0.02 * rows)
-        warn("%s: stretched its %lld rows over a map whose shape would need %.0f", mask,
-             (long long)picture.height, rows);
+        warn("%s: stretched its %lld rows over a map whose shape would need %.0f; give it the "
+             "painting's shape",
+             mask, (long long)picture.height, rows);
 }
 
 int main(int argc, char **argv) {
@@ -175,21 +177,17 @@ int main(int argc, char **argv) {
     const Kept *kept = lock_paths.count ? locks_open(&lock_paths, frame) : NULL;
     for (int64_t i = 0; i < lock_paths.count; i++)
         check(courses_follow_kept(frame, &kept[i], course_m));
-    if (report.undrained.count)
-        object(frame, &report.undrained,
-               tool_format("%s: a line cannot drain at %s; draw it to within %.6g m of the sea, a "
-                           "lake or a line that drains",
-                           source, places(frame, &report.undrained), snap_m));
+    object(
+        frame, &report.undrained, tool_format("%s: a line cannot drain", source),
+        tool_format("draw it to within %.6g m of the sea, a lake or a line that drains", snap_m));
     pass_end(pass);
-    if (report.cuts.count)
-        warn_of(frame, &report.cuts,
-                tool_format("%s: parted a line that has two ways to the water at %s", source,
-                            places(frame, &report.cuts)));
-    if (report.specks.count)
-        warn_of(frame, &report.specks,
-                tool_format("%s: left out specks at %s", source, places(frame, &report.specks)));
+    warn_of(frame, &report.cuts,
+            tool_format("%s: parted a line that has two ways to the water", source),
+            "end it short of one of them");
+    warn_of(frame, &report.specks, tool_format("%s: left out specks", source),
+            "erase them, or draw them out into lines");
     if (is_drawn && !report.rivers)
-        warn("%s: 0 drawn rivers came of it", source);
+        warn("%s: 0 drawn rivers came of it; draw a line from high ground down to the sea", source);
     else
         note("%lld drawn river%s on %lld cells; extended %lld line%s", (long long)report.rivers,
              report.rivers == 1 ? "" : "s", (long long)report.cells, (long long)report.extended,

@@ -105,6 +105,7 @@ int main(int argc, char **argv) {
              (long long)report.held_floors,
              isnan(model.lowest_m) ? "the sea" : tool_format("%g m", model.lowest_m));
     if (too_small)
-        warn("dropped %lld craters under %d cells wide", (long long)too_small, CRATER_LEAST_CELLS);
+        warn("dropped %lld craters under %d cells wide; make them larger, or lower --cell-m",
+             (long long)too_small, CRATER_LEAST_CELLS);
     return 0;
 }

@@ -165,6 +165,7 @@ int main(int argc, char **argv) {
     if (sandy > 0)
         note("sand covers %.4g km2", sandy * pass->frame->cell_m * pass->frame->cell_m / 1e6);
     else
-        warn("no sand stayed: it needs gentle, dry ground that is a few spacings and cells wide");
+        warn("no sand stayed: it needs gentle, dry ground that is a few spacings and cells wide; "
+             "paint it wider and on a plain, or lower --cell-m");
     return 0;
 }

@@ -63,10 +63,10 @@ static bool plan(const VolumePass *carving, const Entrance *entrances, int64_t i
     if (!extents_touch(frame, carving->window, dungeon_extent(dungeon)))
         return false;
     if (dungeon->room_count < entrance->rooms)
-        warn_at(
-            entrance->at.x, entrance->at.y,
-            "\"%s\" has %d of its %d rooms: the ground falls away, or another entrance is too near",
-            entrance->name, dungeon->room_count, entrance->rooms);
+        warn_at(entrance->at.x, entrance->at.y,
+                "\"%s\" has %d of its %d rooms: the ground falls away, or another entrance is too "
+                "near; move it, or ask for fewer rooms",
+                entrance->name, dungeon->room_count, entrance->rooms);
     return dungeon->room_count > 0;
 }
 

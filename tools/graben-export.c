@@ -52,7 +52,7 @@ static void refuse_clipping(const Layer *layer, int64_t cells, int64_t clipped) 
         digits_of_float(summary.low).text, digits_of_float(summary.high).text, range[0], range[1]);
     if (!allow_clip)
         die("would clip %s; widen --range%s", extent, by_hand(" or pass --allow-clip"));
-    warn("clipped %s", extent);
+    warn("clipped %s; widen --range", extent);
 }
 
 static void export_picture(const Pass *pass, const Layer *layer) {

@@ -48,12 +48,14 @@ static FaultClass class_of(const Frame *frame, const Spec *spec) {
     const double longest_m = world_size_m(frame) / (frame->sphere ? 4 : 1);
     if (class.length_m > longest_m) {
         class.length_m = longest_m;
-        warn("the faults of \"%s\" are longer than %sthe world, so their length_km is cut to %g",
+        warn("the faults of \"%s\" are longer than %sthe world, so their length_km is cut to %g; "
+             "lower it",
              class.name, frame->sphere ? "a quarter of " : "", class.length_m / 1000);
     }
     if (class.length_m < FAULT_LEAST_CELLS * frame->cell_m) {
         class.per_1000km2 = 0;
-        warn("the faults of \"%s\" are left out: on these cells they need a length_km of %s",
+        warn("the faults of \"%s\" are left out: on these cells they need a length_km of %s; raise "
+             "it, or lower --cell-m",
              class.name,
              digits_of_double(floor(FAULT_LEAST_CELLS * frame->cell_m + 1) / 1000).text);
     }

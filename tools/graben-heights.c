@@ -105,10 +105,11 @@ static void tell(const Frame *from, const Frame *to, const HeightsReport *report
         warn_at(scale * frame_east_m(from, report->first_filled % from->width),
                 scale * frame_north_m(from, report->first_filled / from->width),
                 "the heightmap has no data in %lld samples (%.2g %%), which are filled from their "
-                "surroundings",
+                "surroundings; mend the file if those places matter",
                 (long long)report->filled_cells, percent * (double)report->filled_cells);
     if (from->georeferenced && fabs(scale - 1) > 0.001)
-        warn("the heightmap is %.6g km wide on the ground, and --width-km stretches it %.3g times",
+        warn("the heightmap is %.6g km wide on the ground, and --width-km stretches it %.3g times; "
+             "leave --width-km out to keep its slopes",
              frame_world_width_m(from) / 1000, scale);
 }
 

@@ -112,17 +112,20 @@ static void report(const Drainage *d, const Waters *waters) {
     if (d->raised_cell) {
         const Vec3 lake = drainage_centre(d, d->raised_cell), at = point_to_world(frame, lake);
         warn_at(at.x, at.y,
-                "the lake at %s has no way out at its lake_level, so it was filled until it spills",
+                "the lake at %s has no way out at its lake_level, so it was filled until it "
+                "spills; raise its level, or draw a river out of it",
                 place_of(frame, lake).text);
     }
     if (d->level_arms)
-        warn("left out %lld steps of deltas' arms that do not fall, or that cross",
+        warn("left out %lld steps of deltas' arms that do not fall, or that cross; a smaller "
+             "--cell-m gives a delta more room",
              (long long)d->level_arms);
     Vec3 place = {0};
     const int64_t dry = drawn_cells_left_dry(d, &place);
     if (dry)
         warn_at(point_to_world(frame, place).x, point_to_world(frame, place).y,
-                "the water leaves a drawn river at %s; drawn cells left dry: %lld",
+                "the water leaves a drawn river at %s (drawn cells left dry: %lld); draw it away "
+                "from lakes and other lines there",
                 place_of(frame, place).text, (long long)dry);
 }
 
@@ -213,6 +216,8 @@ static void refuse_changed_lakes(const KeptWaters *kept) {
             drained.lock->source, place_of(frame, drained.at).text, drained.was, drained.is);
 }
 
+#define RELOCK "take back the change upstream, or remove the lock, bake, and lock again"
+
 /* Rivers that are as the locks have them are left alone, so that locking changes nothing. */
 static void keep_rivers(const KeptWaters *kept, Channels *channels, Waters *waters) {
     const Frame *frame = kept->d->ground.frame;
@@ -227,18 +232,20 @@ static void keep_rivers(const KeptWaters *kept, Channels *channels, Waters *wate
     Vec3 at = point_to_world(frame, strays.at);
     if (strays.count)
         warn_at(at.x, at.y,
-                "%s: a river of %.3g m3/s now enters it at %s, where it has none; new rivers: %lld",
+                "%s: a river of %.3g m3/s now enters it at %s, where it has none (new rivers: "
+                "%lld); " RELOCK,
                 strays.lock->source, strays.is, place_of(frame, strays.at).text,
                 (long long)strays.count);
     at = point_to_world(frame, changed.at);
     if (changed.count)
-        warn_at(at.x, at.y, "%s: its river at %s keeps the bed of %.3g m3/s, and now carries %.3g",
+        warn_at(at.x, at.y,
+                "%s: its river at %s keeps the bed of %.3g m3/s, and now carries %.3g; " RELOCK,
                 changed.lock->source, place_of(frame, changed.at).text, changed.was, changed.is);
     at = point_to_world(frame, moved.at);
     if (moved.count)
         warn_at(at.x, at.y,
-                "%s: its river at %s had to move, so as not to climb or cross another; vertices "
-                "moved: %lld",
+                "%s: its river at %s had to move, so as not to climb or cross another (vertices "
+                "moved: %lld); " RELOCK,
                 moved.lock->source, place_of(frame, moved.at).text, (long long)moved.count);
 }
 

@@ -78,11 +78,12 @@ static void report(const Rulebook *book, const Scatter *scatter, const ScatterTa
                                       rulebook_path ? rulebook_path : "", rulebook_path ? ": " : "",
                                       idle);
     if (tally->over_budget)
-        warn("%lld instances were dropped to keep within budget_per_chunk, which is %lld",
+        warn("%lld instances were dropped to keep within budget_per_chunk, which is %lld; raise "
+             "it, or lower the densities",
              (long long)tally->over_budget, (long long)scatter->budget);
     if (tally->wet_landmarks)
         warn_at(tally->wet_east_m, tally->wet_north_m,
-                "%lld landmarks stand in water or on a road; they are kept where they were placed",
+                "%lld landmarks stand in water or on a road, where they are kept; move them",
                 (long long)tally->wet_landmarks);
 }
 

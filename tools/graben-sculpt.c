@@ -57,7 +57,8 @@ static void report_dams(Pass *pass, const float *water_m) {
         if (dam >= 0 && (!core || core[dam]) && segment->from.reach != reported) {
             reported = segment->from.reach;
             warn_at_sample(pass->frame, dam, "sculpting dams the river",
-                           by_hand(tool_format(" (reach %d)", reported)));
+                           tool_format("%s; lower the ground along the river again",
+                                       by_hand(tool_format(" (reach %d)", reported))));
         }
     }
 }
@@ -81,7 +82,7 @@ static int apply(Pass *pass) {
                 pass->frame, drift.at,
                 tool_format("the ground under %s has moved since it was made, by up to %.3g m",
                             sculpts[i].name, drift.most_m),
-                "");
+                "; look at it again, and lock ground before you sculpt it");
     }
     if (rivers && ground.water_m && sculpt_texts.count)
         report_dams(pass, ground.water_m);

@@ -146,7 +146,8 @@ int main(int argc, char **argv) {
         note("the snapshots count on from year %.0f, where the input's own end",
              snapshots.start_yr);
     if (report.negative_rates)
-        warn("floored the negative uplift of %lld cells", (long long)report.negative_rates);
+        warn("floored the negative uplift of %lld cells; raise their rate to 0 or more",
+             (long long)report.negative_rates);
     if (report.lakes)
         note("lakes: %lld", (long long)report.lakes);
     if (results.keeps_sediment)

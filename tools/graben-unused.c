@@ -5,7 +5,8 @@
 #include "cli/json.h"
 #include "cli/places.h"
 
-#define OUTSIDE "outside --window-m, so no tile shows it"
+#define OUTSIDE                                                                                    \
+    "outside --window-m, so no tile shows it; widen the window, or move the work into it"
 
 static double window_m[4] = {NAN};
 static List sculpts, masks, entrances;

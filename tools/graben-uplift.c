@@ -144,7 +144,8 @@ static ClassRates rates_of(const Spec *spec) {
                               .takes_from_around = is_lake && isnan(spec->values[UPLIFT]),
                               .is_sea = spec->values[SEA] > 0};
     if (rates.uplift_mm_yr < 0 || (rates.floor_mm_yr < 0 && rates.massif_fraction < 1))
-        warn("\"%s\" has a negative rate: it sinks, and a steady solve leaves it level",
+        warn("\"%s\" has a negative rate: it sinks, and a steady solve leaves it level; give it a "
+             "small positive rate for a plain, or make it a lake",
              spec->name);
     return rates;
 }

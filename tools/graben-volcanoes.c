@@ -171,20 +171,20 @@ static int64_t report(const Frame *frame, const List *volcanoes) {
                 "%.0f m; lower its height_m or radius_m",
                 v->name, v->wish.radius_m, floor(volcano_widest_m(frame)));
         if (v->fate == VOLCANO_BURIED && !v->is_lesser)
-            warn_at(
-                at.x, at.y,
-                "dropped a volcano of \"%s\": its top, at %.0f m, is under the ground, at %.0f m",
-                v->name, v->wish.height_m, v->top_m);
+            warn_at(at.x, at.y,
+                    "dropped a volcano of \"%s\": its top, at %.0f m, is under the ground, at %.0f "
+                    "m; raise its height_m",
+                    v->name, v->wish.height_m, v->top_m);
         if (v->fate == VOLCANO_BUILT && !v->is_lesser &&
             fabs(v->top_m - v->wish.height_m) > HEIGHT_TOLERANCE * fabs(v->wish.height_m))
             warn_at(at.x, at.y,
                     "a volcano of \"%s\" reaches %.0f m and not %.0f m: higher ground, or water "
-                    "that must stay, is too near",
+                    "that must stay, is too near; move it, or change its height_m",
                     v->name, v->top_m, v->wish.height_m);
     }
     if (too_small)
-        warn("dropped %lld volcanoes under %d cells wide", (long long)too_small,
-             2 * VOLCANO_LEAST_CELLS);
+        warn("dropped %lld volcanoes under %d cells wide; paint them larger, or lower --cell-m",
+             (long long)too_small, 2 * VOLCANO_LEAST_CELLS);
     return built;
 }
 

@@ -72,11 +72,13 @@ static bool report_places(void) {
         lost += place->reach == PLACE_SHUT_IN || place->reach == PLACE_APART;
         if (place->reach == PLACE_SHUT_IN)
             warn_at(place->east_m, place->north_m,
-                    "%s cannot be reached: no ground within %g m of it can be walked", place->name,
-                    PLACE_SNAP_M);
+                    "%s cannot be reached: no ground within %g m of it can be walked; move it to "
+                    "gentler ground",
+                    place->name, PLACE_SNAP_M);
         else if (place->reach == PLACE_APART)
-            warn_at(place->east_m, place->north_m, "%s cannot be reached from %s", place->name,
-                    regions.places[place->start].name);
+            warn_at(place->east_m, place->north_m,
+                    "%s cannot be reached from %s; paint a road or a pass between them, or move it",
+                    place->name, regions.places[place->start].name);
         else if (place->reach == PLACE_BY_JUMPS)
             note("%s can be reached from %s only by jumping", place->name,
                  regions.places[place->start].name);

@@ -161,7 +161,7 @@ void atlas_plan(Atlas *atlas, const char *layers, const char *overlay, const cha
     read_layers(atlas, json_lines(plan, "layer"), layers, land_top_m);
     const int64_t off = read_markers(atlas, plan, "", layers);
     if (off)
-        warn("%s: %lld of its markers lie off the map", layers, (long long)off);
+        warn("%s: %lld of its markers lie off the map; move them onto it", layers, (long long)off);
     if (overlay) {
         check(receipt_check(overlay));
         const char *marks = scene_ask_file("overlay", overlay);

@@ -51,7 +51,9 @@ static void find_insets(XyzGlobe *globe, Pyramid *pyramid) {
         pyramid->inset_zoom = max_i64(
             pyramid->max_zoom, xyz_zoom_for(SQRT2_F * frame->cell_m / breadth, local.round_m));
     else
-        warn("the detail tiles lie beyond %.0f degrees, where a web map ends", XYZ_TOP_DEG);
+        warn("the detail tiles lie beyond %.0f degrees, where a web map ends; move their window "
+             "toward the equator",
+             XYZ_TOP_DEG);
 }
 
 void globe_plan(const Scene *scene, int64_t max_zoom, Pyramid *pyramid) {
@@ -66,7 +68,9 @@ void globe_plan(const Scene *scene, int64_t max_zoom, Pyramid *pyramid) {
         xyz_globe_areas(map_to_degrees(round_m, (Vec3){w[0], south_m, 0}),
                         map_to_degrees(round_m, (Vec3){w[0] + w[2], north_m, 0}), areas);
     if (!count)
-        die("the window lies beyond %.0f degrees, where a web map ends", XYZ_TOP_DEG);
+        die("the window lies beyond %.0f degrees, where a web map ends; move their window toward "
+            "the equator",
+            XYZ_TOP_DEG);
     pyramid->area = areas[0];
     if (count > 1) { /* the ground between its two parts is clear */
         pyramid->area.window_m[0] = areas[1].window_m[0];

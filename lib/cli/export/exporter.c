@@ -192,9 +192,12 @@ static void write_tiles(void) {
                  (long long)encoder.saturated[i], REGION_MAP[i].name, REGION_MAP[i].top,
                  REGION_MAP[i].unit);
     if (region.missing)
-        warn("%lld vertices have no data, and are holes", (long long)region.missing);
+        warn("%lld vertices have no data, and are holes; move the window onto ground that has "
+             "heights",
+             (long long)region.missing);
     if (region.limits.chunks_that_drop)
-        warn("%lld of %lld chunks had more than %d materials; the lightest fade out",
+        warn("%lld of %lld chunks had more than %d materials, so the lightest fade out; use fewer "
+             "materials",
              (long long)region.limits.chunks_that_drop,
              (long long)region.limits.columns * region.limits.rows, region.limits.limit);
 }

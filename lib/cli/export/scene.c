@@ -44,7 +44,8 @@ static void check_window(const Frame *frame, const double whole_m[4], const doub
                 whole_m[1], whole_m[2], whole_m[3]);
         if (slack_m == 0 &&
             fmax(-start_m, start_m + window_m[axis + 2] - whole_m[axis + 2]) > frame->cell_m)
-            warn("the window passes the ground's %s edge, which is drawn out to fill it",
+            warn("the window passes the ground's %s edge, which is drawn out to fill it; move the "
+                 "window inside",
                  axis ? "south or north" : "west or east");
     }
 }

@@ -85,7 +85,8 @@ static void settle_time(double cell_m) {
     if (model.method == METHOD_TRANSIENT && model.time_step_yr == 0)
         model.time_step_yr = fmin(USUAL_STEP_YR, safe_step_yr);
     if (model.time_step_yr > 2 * safe_step_yr)
-        warn("at this diffusion and cell size, steps over %.3g years can leave slots in the ground",
+        warn("at this diffusion and cell size, steps over %.3g years can leave slots in the "
+             "ground; lower --time-step-yr",
              safe_step_yr);
 }
 

@@ -32,9 +32,24 @@ static void add_json_table(Json *json, const Table *table, int indent) {
     json_end(json);
 }
 
+/* A warning reads "what is wrong; what to do". The author's names are in quotes. */
+static const char *remedy_of(const char *words) {
+    const char *remedy = NULL;
+    bool is_quoted = false;
+    for (const char *at = words; *at; at++) {
+        is_quoted ^= *at == '"';
+        if (!is_quoted && starts_with(at, "; "))
+            remedy = at + 2;
+    }
+    return remedy;
+}
+
 void results_add_problem(Json *json, int indent, const char *words, const char *position) {
     json_object(json_break(json, indent + 2), NULL);
     json_string(json, "text", words);
+    const char *remedy = remedy_of(words);
+    if (remedy)
+        json_string(json, "remedy", remedy);
     if (position)
         json_raw(json, "position_m", "[%s]", position);
     json_end(json);
