@@ -3,6 +3,8 @@
 #
 # Its time also grows with the program's length. So with -v lean=1 the schema is worked out here,
 # once, and the definitions that the program then never reaches are left out.
+#
+# With -v main=FILTER, that takes the place of the program's own main filter.
 function put(path,    line, name) {
     if (seen[path]++)
         return
@@ -81,6 +83,8 @@ BEGIN {
     folder = ARGV[1]
     sub(/[^\/]*$/, "", folder)
     put(ARGV[1])
+    if (main)
+        parts[count] = main
     if (lean && parts[count] !~ /^def /) {
         if (match(parts[count], /(run|checked)\([a-z_]+[;)]/)) {
             split(substr(parts[count], RSTART, RLENGTH), call, /[(;)]/)

@@ -59,6 +59,7 @@ Status http_send_file(HttpRequest *request, const char *folder, const char *name
                                            {".json", "application/json"},
                                            {".geojson", "application/geo+json"},
                                            {".png", "image/png"},
+                                           {".jpg", "image/jpeg"},
                                            {".svg", "image/svg+xml"}};
     struct stat info;
     if (guard_is_plain_path(name) && path_is_inside(folder, name))

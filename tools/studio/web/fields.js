@@ -4,8 +4,8 @@ import { element } from "./dom.js";
 import { readNumber, stepped, typed } from "./numbers.js";
 import { Typing } from "./typing.js";
 
-/** @typedef {{label: string, unit?: string, low: number, high: number, whole?: boolean, usual?: number | string, about?: string}} Quantity
- * One with a `usual` value may be left empty. */
+/** @typedef {{label: string, unit?: string, low: number, high: number, whole?: boolean, usual?: number | string, about?: string, words?: Record<string, unknown>}} Quantity
+ * One with a `usual` value may be left empty. Each of its `words` may be typed, and stands for a value. */
 
 /** @param {string} label @param {HTMLElement} input @param {{unit?: string | Node, about?: string}} [more] */
 function row(label, input, { unit, about } = {}) {
@@ -24,15 +24,16 @@ function typedRow({ label, input, message }, more) {
 /**
  * It reports a number in range, once it is all typed: at Enter, at an arrow key or when it is left.
  * @param {Quantity} quantity @param {unknown} value
- * @param {(value: number | undefined) => unknown} change It may refuse, by giving a string that says why.
+ * @param {(value: any) => unknown} change It may refuse, by giving a string that says why.
  */
 export function numberField(quantity, value, change) {
-    const { usual } = quantity;
+    const { usual } = quantity, words = new Map(Object.entries(quantity.words ?? {}));
     const input = element("input", {
         type: "text", inputMode: "decimal", autocomplete: "off", spellcheck: false,
-        value: typeof value === "number" ? typed(value) : "", placeholder: typeof usual === "number" ? typed(usual) : usual ?? "",
+        value: typeof value === "number" ? typed(value) : [...words].find(([, meant]) => meant === value)?.[0] ?? "",
+        placeholder: typeof usual === "number" ? typed(usual) : usual ?? "",
     });
-    /** @param {number | undefined} number */
+    /** @param {unknown} number */
     const take = (number) => {
         const refusal = number === value ? undefined : change(number);
         if (typeof refusal !== "string") value = number;
@@ -40,7 +41,9 @@ export function numberField(quantity, value, change) {
     };
     const typing = new Typing(quantity.label, input, (text) => {
         if (!text) return usual === undefined ? {} : { text, take: () => take(undefined) };
+        if (words.has(text)) return { text, take: () => take(words.get(text)) };
         const { value: number, ...remarks } = readNumber(text, quantity);
+        if (remarks.problem && words.size) remarks.problem += `, or ${[...words.keys()].join(" or ")}`;
         return number === undefined ? remarks : { ...remarks, text: typed(number), take: () => take(number) };
     });
     input.onkeydown = (event) => {
@@ -77,11 +80,11 @@ export function colorField(label, value, change) {
     return row(label, input);
 }
 
-/** @param {string} label @param {Record<string, string>} options @param {string} value @param {(value: string) => void} change */
-export function menuField(label, options, value, change) {
+/** @param {string} label @param {Record<string, string>} options @param {string} value @param {(value: string) => void} change @param {string} [about] */
+export function menuField(label, options, value, change, about) {
     const menu = element("select", { onchange: () => change(menu.value) },
         ...Object.entries(options).map(([key, text]) => element("option", { value: key, selected: key === value }, text)));
-    return row(label, menu);
+    return row(label, menu, { about });
 }
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} change @param {string} [about] */

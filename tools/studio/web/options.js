@@ -1,13 +1,19 @@
-// The types and ranges of the tools' flags, from their option tables.
+// The types and ranges of the tools' flags, from their option tables, and of the keys of a world's files.
+export { rangeAt, schemaAt } from "./schema.js";
+
+const [tools, schemas] = await Promise.all(["options.json", "schemas.json"].map(async (name) => (await fetch(name)).json()));
 
 /** @type {Record<string, Record<string, any>>} */
-const TOOLS = await (await fetch("options.json")).json();
+const TOOLS = tools;
+
+/** @type {Record<"planet" | "legend" | "marks", import("./schema.js").Schema>} */
+export const SCHEMAS = schemas;
 
 /** The exports that lay out a window of their own, and so have a dry run. */
 export const ENGINES = Object.keys(TOOLS).filter((tool) => TOOLS[tool].find_land);
 
-/** The range of a key of a class, or of a mark. @param {string} key */
+/** The range of a key of a mark. @param {string} key */
 export function rangeOf(key) {
-    const { min, max } = { ...TOOLS.uplift.class.keys, ...TOOLS.faults.class.keys, ...TOOLS.mark.marks.keys }[key];
+    const { min, max } = TOOLS.mark.marks.keys[key];
     return { low: min, high: max };
 }

@@ -6,9 +6,10 @@ import { changesOfWord, fetchWrittenOut, LANDSCAPES, overrulingKeys } from "./la
 import { post } from "./link.js";
 import { shown } from "./numbers.js";
 import { Palette } from "./palette.js";
-import { rangeOf } from "./options.js";
+import { rangeAt, SCHEMAS } from "./options.js";
 
 /** @typedef {import("./main.js").App} App */
+const rangeOf = (/** @type {string} */ key) => rangeAt(SCHEMAS.legend, `classes/0/${key}`);
 
 /** @type {Record<string, import("./fields.js").Quantity>} */
 const QUANTITIES = {
@@ -17,11 +18,11 @@ const QUANTITIES = {
     "lithology_mix": { label: "Rock variety", ...rangeOf("lithology_mix"), usual: 0, about: "How much hard and soft rocks show, from 0 to 1." },
     "summit_m": { label: "Summit", unit: "m", ...rangeOf("summit_m"), usual: "any", about: "Fits the uplift so that the highest point has this height." },
     "age_myr": { label: "Age", unit: "Myr", ...rangeOf("age_myr"), usual: "mature", about: "Young ground is a plateau that rivers have only begun to cut." },
-    "massif/floor_mm_yr": { label: "Between massifs", unit: "mm/yr", ...rangeOf("floor_mm_yr") },
-    "massif/fraction": { label: "Share of massifs", ...rangeOf("fraction") },
-    "faults/per_1000km2": { label: "Faults", unit: "/1000 km²", ...rangeOf("per_1000km2") },
-    "faults/throw_m": { label: "Their throw", unit: "m", ...rangeOf("throw_m") },
-    "faults/length_km": { label: "Their length", unit: "km", ...rangeOf("length_km") },
+    "massif/floor_mm_yr": { label: "Between massifs", unit: "mm/yr", ...rangeOf("massif/floor_mm_yr") },
+    "massif/fraction": { label: "Share of massifs", ...rangeOf("massif/fraction") },
+    "faults/per_1000km2": { label: "Faults", unit: "/1000 km²", ...rangeOf("faults/per_1000km2") },
+    "faults/throw_m": { label: "Their throw", unit: "m", ...rangeOf("faults/throw_m") },
+    "faults/length_km": { label: "Their length", unit: "km", ...rangeOf("faults/length_km") },
     "depth_m": { label: "Depth", unit: "m", ...rangeOf("depth_m"), usual: "usual" },
     "level_m": { label: "Level", unit: "m", ...rangeOf("level_m"), usual: "spills", about: "A lake with a level has no outlet." },
 };
