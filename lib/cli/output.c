@@ -101,9 +101,24 @@ bool output_will_sync(void) {
     return staged.stream && staged.traits & FILE_SYNCS;
 }
 
+/* A rename onto an old file makes ext4 send the new one to the disk at once, and the next sync of
+ * any file waits for that. Trading names does not, so scratch that is soon replaced never goes. */
+static Status commit_unsynced(void) {
+    TRY(atomic_close(&staged));
+#ifdef RENAME_EXCHANGE
+    struct stat old;
+    if (lstat(staged.path, &old) == 0 && S_ISREG(old.st_mode) &&
+        renameat2(AT_FDCWD, staged.temporary, AT_FDCWD, staged.path, RENAME_EXCHANGE) == 0) {
+        atomic_abandon(&staged); /* which is now the old file */
+        return OK;
+    }
+#endif
+    return atomic_commit(&staged);
+}
+
 void output_close(Status written) {
     if (!written.failed && staged.stream)
-        written = atomic_commit(&staged);
+        written = output_will_sync() ? atomic_commit(&staged) : commit_unsynced();
     else if (!written.failed &&
              (fflush(file) != 0 || ferror(file) || (file != stdout && fclose(file) != 0)))
         written = FAIL("%s", strerror(errno));
