@@ -54,7 +54,11 @@ undeclared = $(if $(in_turn),$(if $(declared.$@),,$(error the rule for $@ lacks 
 job = $(undeclared)$(call traces,stale)$(eval planned.$@ := yes)$(call plans,$(unlisted.$@))$(call job_for,$@ $(sides.$@),$(job_flags.$@) $1)
 
 # $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
-run = @$(announce) "graben $1: making $@" >&2; $(RUN) $(call job) "$$GRABEN" $1 $(QUIET) $2 --out $@
+run = @$(announce) "graben $1: making $@" >&2; $(RUN) $(call job,$(lists)) "$$GRABEN-$1" $(QUIET) $2 --out $@
+
+# The job that makes a grid lists its witnesses too, if any rule reads them.
+lists = $(foreach list,$(@:grids/%.grid=state/%.layers),$(if $(filter state/%.layers,$(list)),$(if $(declared.$(list)),$\
+	$(eval listed.$@ := yes)--lists=$(list))))
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
 # A layer that no pass has made so far, or that its grid turns out to lack, is left out.
@@ -115,10 +119,10 @@ steady_copy = $(if $(dry_run),$(call plans,$@)$(call follow),@$(call job,--stead
 beside = $(call writes,$2)$(eval sides.$1 += $2)$(eval $2: $1 ; $$(call follow))$(if $(filter-out $(wildcard $2),$2),$(eval $1: always))
 .PHONY: always
 
-# One process lists the witnesses of a new grid, and Make itself copies out each one that differs.
+# A list that its grid's job did not leave is made here. Make itself copies out each witness that differs.
 .PRECIOUS: state/%.layers
 state/%.layers: grids/%.grid
-	@$(call job,--capture) "$$GRABEN-info" --witness --with-history $<
+	$(if $(if $(dry_run),,$(listed.$<)),,@$(call job,--capture) "$$GRABEN-info" --witness --with-history $<)
 
 layer_witness = $(or $(filter $(patsubst .%,%,$(suffix $*))=%,$(file <$<)),absent)
 .SECONDEXPANSION:

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/checksum.h"
 #include "cli/output.h"
 #include "cli/pass.h"
+#include "cli/receipts/witness.h"
 #include "cli/system.h"
 #include "formats/vrt.h"
 #include "grid/read.h"
@@ -32,19 +32,6 @@ static const char *file_for_vrt(const Grid *grid, const char *path) {
     if (!grid->mapping || !realpath(strcmp(path, "-") ? path : "/dev/stdin", resolved))
         die("--vrt points into a file, so name one: a pipe will not do");
     return tool_format("%s", resolved);
-}
-
-static void add_witnesses(Text *text, const Grid *grid) {
-    for (int64_t i = 0; i < (names.count ? names.count : grid->layer_count); i++) {
-        const Layer *layer = names.count ? grid_find(grid, word_at(&names, i)) : &grid->layers[i];
-        if (layer)
-            grid_add_witness(text, &grid->frame, layer);
-        else
-            text_add(text, "%s absent\n", word_at(&names, i));
-    }
-    if (with_history)
-        text_add(text, "own-history=%08x\n",
-                 checksum_of(text_string(&grid->history), grid->history.count));
 }
 
 static void add_description(Text *text, const Grid *grid, const char *path) {
@@ -75,7 +62,7 @@ int main(int argc, char **argv) {
     const Grid *grid = load_grid_unverified(path);
     Text *text = tool_array(1, sizeof *text);
     if (witness)
-        add_witnesses(text, grid);
+        witnesses_add(text, grid, &names, with_history);
     else
         add_description(text, grid, path);
     output_text(command->out, text);

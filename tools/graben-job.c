@@ -12,12 +12,13 @@
 #include "cli/json.h"
 #include "cli/pass.h"
 #include "cli/receipts/ledger.h"
+#include "cli/receipts/witness.h"
 #include "cli/system.h"
 
 enum { MAX_WITNESS_BYTES = 1 << 24 };
 
 static List targets, witnesses, sources;
-static const char *history, *outdated;
+static const char *history, *outdated, *listing;
 static bool captures, is_steady, is_advisory;
 
 static const Option options[] = {
@@ -32,6 +33,8 @@ static const Option options[] = {
     {"from", OPTION_PATHS(&sources, "FILE"), "a product that what it makes must go with"},
     {"outdates", OPTION_PATH(&outdated, "FILE"),
      "a product that is unfinished once this job starts"},
+    {"lists", OPTION_PATH(&listing, "FILE"),
+     "then write here the witnesses of that first file, which is a grid"},
     {"history", OPTION_PATH(&history, "GRIDS"), "the value of GRABEN_HISTORY for the command"},
     {0},
 };
@@ -83,6 +86,17 @@ static void undo(const Before *before) {
     }
 }
 
+/* The text of graben info --witness --with-history, for three processes less. */
+static void list_witnesses(const char *target) {
+    Text *text = tool_array(1, sizeof *text);
+    witnesses_add(text, load_grid_unverified(target), &(List){0}, true);
+    check(list_status(text));
+    ledger_begin(listing);
+    check_in(tool_format("cannot write %s", listing),
+             file_replace(listing, text->items, text->count, 0));
+    ledger_finish(listing, "");
+}
+
 int main(int argc, char **argv) {
     Command *command = tool_start(argc, argv, &tool);
     tool_require("makes");
@@ -122,6 +136,8 @@ int main(int argc, char **argv) {
     /* The passes of a pipe warn in no fixed order. */
     const char *problems = sorted_lines(json_lines(said ? said : "", "problem"), "problem ");
     ledger_finish(target, tool_format("%s%s", ground, problems));
+    if (listing)
+        list_witnesses(target);
     child_heed_signal();
     return 0;
 }

@@ -10,10 +10,14 @@
 
 const char *json_lines(const char *flattened, const char *tag) {
     Text *lines = tool_array(1, sizeof *lines);
-    for (char *rest = tool_format("%s", flattened); *rest;) {
-        char *words = next_field(&rest, '\n');
-        if (strcmp(next_field(&words, ' '), tag) == 0)
-            text_add(lines, "%s%s", lines->count ? "\n" : "", words);
+    const size_t tag_length = strlen(tag);
+    for (const char *line = flattened, *end; *line; line = end + (*end == '\n')) {
+        end = line + strcspn(line, "\n");
+        if (strcspn(line, " \n") != tag_length || strncmp(line, tag, tag_length) != 0)
+            continue;
+        const char *words = line + tag_length + (line[tag_length] == ' ');
+        text_add_bytes(lines, "\n", lines->count > 0);
+        text_add_bytes(lines, words, (size_t)(end - words));
     }
     check(list_status(lines));
     return text_string(lines);

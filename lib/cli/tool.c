@@ -50,12 +50,16 @@ void *tool_array(int64_t count, size_t size) {
     return array;
 }
 
+/* Most texts are short, and are formatted once. Measuring one without a buffer is slower still. */
 char *tool_format(const char *format, ...) {
+    char brief[1 << 13];
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    const int length = vsnprintf(brief, sizeof brief, format, arguments);
     va_end(arguments);
     char *text = tool_array(length + 1, 1);
+    if (length >= 0 && (size_t)length < sizeof brief)
+        return memcpy(text, brief, (size_t)length);
     va_start(arguments, format);
     vsnprintf(text, (size_t)length + 1, format, arguments);
     va_end(arguments);

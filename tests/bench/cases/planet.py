@@ -22,7 +22,7 @@ LAND_SHARE = 0.44
 ROUNDS = 3
 # GNU time stands in for Make's shell, and so logs each recipe.
 TIMED_SHELL = "SHELL=/usr/bin/time -a -o recipes.log -f %e/%M/%C bash"
-RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*"\$GRABEN" ([a-z]+) .*--out (\S+)')
+RECIPE = re.compile(r'([0-9.]+)/([0-9]+)/.*"\$GRABEN(?:" |-(?!job))([a-z]+)"? .*--out (\S+)')
 
 
 @dataclass
