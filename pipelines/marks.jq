@@ -4,6 +4,8 @@ include "schema";
 def marks_keys: {marks: file, overlay: file, zones: file};
 def marks_pipeline: {marks: object(flags_of("mark") | without("planet_seed", "heightmap"))};
 
+def marks_places: list(object({name: line(200), position_m: list(number(-1e9; 1e9); 2; 2)}) | requiring(["name", "position_m"]); 0; 2000);
+
 def marks_mark:
   tools.mark.marks.keys
   | object(only("width_m", "max_grade_deg", "stray_m", "pad_radius_m", "height_m", "coast_jitter") + {
@@ -12,7 +14,10 @@ def marks_mark:
     color: color,
     data: {type: "object"},
     generate: object(only("cover", "treeline", "patch_m", "spacing_m", "max_slope_deg")
-                     + {count: (.count | whole), not_classes: list(line(200); 0; 255)})
+                     + {count: (.count | whole), not_classes: list(line(200); 0; 255)}),
+    places: marks_places,
+    generated: (object({recipe: {type: "object"}, seed: tools.mark.seed, width_km: tools.classify.width_km, places: marks_places})
+                | requiring(["recipe", "width_km", "places"]))
   }) | requiring(["name", "kind", "color"]);
 
 def marks_sources:

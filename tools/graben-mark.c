@@ -3,6 +3,7 @@
 #include "cli/inputs/marks.h"
 #include "cli/inputs/terrain.h"
 #include "cli/output.h"
+#include "mark/listed.h"
 #include "mark/passes.h"
 #include "world/keep/keep.h"
 
@@ -96,7 +97,10 @@ static void report_marks(const Overlay *overlay, const SettleReport *report) {
         const Mark *mark = &overlay->marks->items[i];
         if (!mark->generate.is_on || mark->kind == MARK_ROAD)
             continue;
-        if (mark->kind == MARK_SETTLEMENT && (double)report->towns[i] < mark->generate.count)
+        if (mark->generate.is_listed)
+            note("placed %lld \"%s\" as listed, and generated no more", (long long)report->towns[i],
+                 mark->name);
+        else if (mark->kind == MARK_SETTLEMENT && (double)report->towns[i] < mark->generate.count)
             warn("%s: found room for only %lld of %.0f \"%s\"; lower its spacing_m or "
                  "pad_radius_m, or "
                  "raise its max_slope_deg",
@@ -170,8 +174,8 @@ static Keeping *read_locks(const Frame *frame, const Layer *classes, Overlay *ov
     if (!lock_paths.count)
         return NULL;
     Keeping *keep = tool_array(1, sizeof *keep);
-    check(keep_start(keep, locks_load(&lock_paths, frame), lock_paths.count,
-                     tool_given("seed") ? &seed : NULL, classes, overlay));
+    check(keep_start(keep, locks_load(&lock_paths, frame), lock_paths.count, files.seed, classes,
+                     overlay));
     if (!files.marks && overlay->marks->count > 1)
         die("%s; so keep \"marks\" in planet.json, if only with an empty list in its file, or "
             "remove the lock",
@@ -208,6 +212,7 @@ int main(int argc, char **argv) {
         die("%s is a window, and marks are placed on a whole world; give world.grid", pass->source);
     const bool is_baked = grid_find(&pass->in, "height");
     const Layer *classes = grid_find(&pass->in, "class");
+    files.seed = tool_given("seed") ? &seed : NULL;
     Overlay *overlay = overlay_load(&files, frame, classes ? classes : &(Layer){0});
     seed = tool_given("seed") ? seed : planet_seed;
     Keeping *keep = read_locks(frame, classes, overlay);
@@ -227,6 +232,7 @@ int main(int argc, char **argv) {
     output_text(command->out, json);
     report_paint(overlay);
     report_marks(overlay, &settled);
+    report_listed(overlay, ground);
     if (is_baked)
         report_passes(overlay, ground, is_heightmap);
     report_roads(overlay, settled.stretches, &graded);

@@ -12,14 +12,15 @@
 
 #define REBUILD "build the world, and lock it then"
 
-/* A painted place is named by its mark and a number, and a generated town has a name of its own. */
+/* A painted place is named by its mark and a number, and any other has a name of its own. */
 static const char FEATURES[] =
     "def flag: if . then 1 else 0 end; def words: flatten | map(tostring) | join(\" \");"
     "(.marks | map({key: .name, value: .index}) | from_entries) as $index"
     "| ([\"legend\", .seed, (.marks | length)] | words),"
     "(.blobs[] | select(.node) | .mark as $mark"
-    "  | (.name | if . == $mark then \"0\" elif startswith($mark + \" \") then ltrimstr($mark + \" "
-    "\")"
+    "  | (.name | ltrimstr($mark + \" \") as $number"
+    "           | if . == $mark then \"0\""
+    "             elif . != $number and ($number | test(\"^[0-9]+$\")) then $number"
     "             else \"0 \" + . end) as $name"
     "  | [\"place\", $index[$mark], (.generated | flag), .centre_m, .area_m2, .extent_m,"
     "     .pad.radius_m // 0, $name] | words),"

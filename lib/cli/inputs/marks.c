@@ -69,7 +69,26 @@ static void bar_class(const char *path, Mark *mark, const Layer *classes, const 
         mark->name, name, classes->labels[nearest].name);
 }
 
-static const Marks *marks_load(const char *path, const Layer *classes) {
+static void add_place(const char *path, Mark *mark, bool is_generated, char *words) {
+    double at[2];
+    need_reals(&words, COUNT_OF(at), at, path);
+    LIST_PUSH(&mark->places, ListedPlace, (ListedPlace){words, {at[0], at[1], 0}, is_generated});
+    check(list_status(&mark->places));
+}
+
+/* Whether a mark's "generated" is of this seed and this world. overlay.jq has compared its recipe.
+ */
+static bool is_current(const OverlayFiles *files, const Frame *world, char *words) {
+    double width_km;
+    const int64_t seed = need_integer(&words, -1, INT64_MAX, files->marks);
+    need_reals(&words, 1, &width_km, files->marks);
+    return (!files->seed || *files->seed == seed) &&
+           fabs(1000 * width_km - map_size(world).width_m) <= world->cell_m;
+}
+
+static const Marks *marks_load(const OverlayFiles *files, const Frame *world,
+                               const Layer *classes) {
+    const char *path = files->marks;
     Marks *marks = tool_array(1, sizeof *marks);
     marks->items[marks->count++] = (Mark){.name = "none", .coast_jitter = 1};
     for (char *rest = tool_format("%s", path ? json_flatten("overlay.jq", path) : ""); *rest;) {
@@ -82,6 +101,12 @@ static const Marks *marks_load(const char *path, const Layer *classes) {
             last->data = line;
         else if (strcmp(tag, "avoid") == 0 && classes)
             bar_class(path, last, classes, line);
+        else if (strcmp(tag, "place") == 0)
+            add_place(path, last, false, line);
+        else if (strcmp(tag, "generated") == 0)
+            last->generate.is_listed = is_current(files, world, line);
+        else if (strcmp(tag, "town") == 0 && last->generate.is_listed)
+            add_place(path, last, true, line);
     }
     return marks;
 }
@@ -129,7 +154,7 @@ static void check_overlay(const OverlayFiles *files, const Frame *pixels, const 
 
 Overlay *overlay_load(const OverlayFiles *files, const Frame *world, const Layer *classes) {
     Overlay *overlay = tool_array(1, sizeof *overlay);
-    overlay->marks = marks_load(files->marks, classes);
+    overlay->marks = marks_load(files, world, classes);
     overlay->map = map_size(world);
     const Frame size = overlay_pixels(files, world);
     overlay->pixels = frame_of_world(size.width, size.height,

@@ -8,6 +8,8 @@
 /* Any may be NULL. */
 typedef struct {
     const char *marks, *overlay, *painting;
+    const int64_t
+        *seed; /* the one that is asked for: towns "generated" by another are passed over */
 } OverlayFiles;
 
 /* The rows of an option table for them. */

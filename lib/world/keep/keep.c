@@ -124,9 +124,12 @@ static Status place_all(Keeping *keep, Overlay *overlay, const Terrain *ground, 
     uint8_t *from_towns = POOL_ARRAY(pool, uint8_t, frame_cells(ground->frame));
     TRY(pool_status(pool));
 
+    TRY(settle_listed_places(overlay, ground));
+    keep_listed_places(keep, overlay, ground);
     keep_painted_places(keep, overlay, ground);
     TRY(settle_painted_places(overlay, ground));
     keep_out_new_places(keep, overlay);
+    settle_count_named(overlay, report);
     TRY(keep_locked_roads(keep, overlay, ground));
     Terrain for_roads = *ground, for_towns = *ground;
     for_roads.fenced = keep_fence(keep, overlay, ground, true, from_roads) ? from_roads : NULL;

@@ -119,7 +119,8 @@ static bool is_new_clearing(const Overlay *overlay, int64_t pixel) {
     const Vec3 at = overlay_pixel_place(overlay, pixel);
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         const Blob *town = overlay_blob(overlay, i);
-        if (town->mark == overlay->drafted[pixel] && town->is_generated && !town->kept &&
+        if (town->mark == overlay->drafted[pixel] && (town->is_generated || town->listed) &&
+            !town->kept &&
             map_distance(&overlay->map, at, town->centre) <
                 (town->east - town->west) / 2 + 2 * overlay_pixel_m(overlay))
             return true;

@@ -1,11 +1,13 @@
 /* The towns and other places that locks keep. */
 #include "world/keep/steps.h"
 
-/* A town of the valleys stays on new ground that is up to this many times as steep as its mark
- * allows. Failing that, it looks this far for room, in its own radii or in cells. */
-#define LENIENCY 1.5
+/* A town of the valleys that its new ground does not suit looks this far for room, in its own radii
+ * or in cells. */
 enum { SEARCH_RINGS = 8, RING_SAMPLES = 16 };
 #define RING_RADII 0.5
+
+/* A list may give positions to the metre. */
+#define LISTED_SLACK_M 1.0
 
 static const RecordPlace *place_at(const KeptMarks *kept, int64_t index) {
     return (const RecordPlace *)kept->record.places.items + index;
@@ -45,8 +47,8 @@ static Blob *find_twin(const Overlay *overlay, const Blob *place) {
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob *blob = overlay_blob(overlay, i);
         const double x = map_near(&overlay->map, place->centre.x, blob->centre.x);
-        if (!blob->kept && blob->mark == place->mark && x >= blob->west && x <= blob->east &&
-            place->centre.y >= blob->south && place->centre.y <= blob->north &&
+        if (!blob->kept && !blob->listed && blob->mark == place->mark && x >= blob->west &&
+            x <= blob->east && place->centre.y >= blob->south && place->centre.y <= blob->north &&
             (!twin || fabs(blob->area_m2 - place->area_m2) < fabs(twin->area_m2 - place->area_m2)))
             twin = blob;
     }
@@ -59,7 +61,7 @@ void keep_painted_places(Keeping *keep, Overlay *overlay, const Terrain *ground)
             const Blob blob = blob_of(place_at(area, i), ground);
             if (blob.is_generated || !is_own(keep, area, overlay, &blob))
                 continue;
-            Blob *twin = find_twin(overlay, &blob);
+            Blob *twin = *blob.name ? NULL : find_twin(overlay, &blob);
             if (twin)
                 *twin = blob;
             else
@@ -71,6 +73,53 @@ static bool is_as_built(Keeping *keep, const RecordPlace *place, const Terrain *
     return keep->valleys->record.cell_m == ground->frame->cell_m &&
            subgrade_stands(place->subgrade,
                            subgrade_of_place(ground, &place->blob, &keep->scratch));
+}
+
+/* Whether an area keeps a place of that name. It says so if the author has moved that. */
+static bool is_kept_by_name(Keeping *keep, const Overlay *overlay, const Blob *listed) {
+    for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++)
+        for (int64_t i = 0; area->is_enforced && i < area->record.places.count; i++) {
+            const Blob *kept = &place_at(area, i)->blob;
+            if (strcmp(kept->name, listed->name) != 0)
+                continue;
+            if (!listed->is_generated && !lock_holds_place(area->lock, listed) &&
+                map_distance(&overlay->map, kept->centre, listed->centre) > LISTED_SLACK_M)
+                keep_notice(keep, area, kept->centre,
+                            "keeps \"%s\" at %.0f, %.0f m, though it is now listed elsewhere; "
+                            "remove the lock to move it",
+                            kept->name, kept->centre.x, kept->centre.y);
+            return true;
+        }
+    return false;
+}
+
+/* The valleys' roads lead to the very point where a town was built. */
+static void return_to_valleys(Keeping *keep, const Overlay *overlay, const Terrain *ground,
+                              Blob *listed) {
+    for (int64_t i = 0; keep->valleys && i < keep->valleys->record.places.count; i++) {
+        const RecordPlace *place = place_at(keep->valleys, i);
+        const bool is_same =
+            (listed->is_generated && keep->stands[listed->mark] &&
+             strcmp(place->blob.name, listed->name) == 0) ||
+            map_distance(&overlay->map, place->blob.centre, listed->listed->at) < LISTED_SLACK_M;
+        if (is_same && place->blob.mark == listed->mark && is_as_built(keep, place, ground)) {
+            blob_move(listed, place->blob.centre);
+            keep->tally.towns += listed->is_generated;
+        }
+    }
+}
+
+void keep_listed_places(Keeping *keep, Overlay *overlay, const Terrain *ground) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < overlay->blobs.count; i++) {
+        Blob blob = *overlay_blob(overlay, i);
+        if (blob.listed && is_kept_by_name(keep, overlay, &blob))
+            continue;
+        if (blob.listed)
+            return_to_valleys(keep, overlay, ground, &blob);
+        *overlay_blob(overlay, count++) = blob;
+    }
+    overlay->blobs.count = count;
 }
 
 static void hold_pad(Keeping *keep, const Terrain *ground, Blob *blob) {
@@ -96,9 +145,10 @@ void keep_out_new_places(Keeping *keep, Overlay *overlay) {
         if (area) {
             keep_notice(keep, area, blob.centre,
                         "left out %sthe \"%s\" at %.0f, %.0f m, which is new and too near the "
-                        "lock; paint it further off",
-                        is_dropped ? "" : "the pad of ", overlay->marks->items[blob.mark].name,
-                        blob.centre.x, blob.centre.y);
+                        "lock; %s it further off",
+                        is_dropped ? "" : "the pad of ",
+                        blob.listed ? blob.name : overlay->marks->items[blob.mark].name,
+                        blob.centre.x, blob.centre.y, blob.listed ? "move" : "paint");
             blob.pad_radius_m = 0;
         }
         if (!is_dropped)
@@ -107,20 +157,13 @@ void keep_out_new_places(Keeping *keep, Overlay *overlay) {
     overlay->blobs.count = count;
 }
 
-static bool is_name_taken(const Overlay *overlay, const char *name) {
-    for (int64_t i = 0; *name && i < overlay->blobs.count; i++)
-        if (strcmp(overlay_blob(overlay, i)->name, name) == 0)
-            return true;
-    return false;
-}
-
 static void add_locked_towns(Keeping *keep, const KeptMarks *area, Overlay *overlay,
                              const Terrain *ground, SettleReport *report) {
     for (int64_t i = 0; i < area->record.places.count; i++) {
         Blob town = blob_of(place_at(area, i), ground);
         if (!town.is_generated || !is_own(keep, area, overlay, &town))
             continue;
-        if (is_name_taken(overlay, town.name)) {
+        if (overlay_named(overlay, town.name)) {
             keep_notice(keep, area, town.centre,
                         "renamed %s at %.0f, %.0f m, since another lock keeps a town of that name",
                         town.name, town.centre.x, town.centre.y);
@@ -141,13 +184,9 @@ static bool find_room(Overlay *overlay, const Terrain *fenced, Blob *town) {
             Vec3 at = {.x = town->centre.x + ring * step_m * portable_cos(angle),
                        .y = town->centre.y + ring * step_m * portable_sin(angle)};
             at.x = seam_wrap(at.x, frame_turn_m(fenced->frame));
-            if (!settle_has_room(overlay, fenced, town->mark, at, LENIENCY))
+            if (!settle_has_room(overlay, fenced, town->mark, at, SETTLE_LENIENCY))
                 continue;
-            town->west += at.x - town->centre.x;
-            town->east += at.x - town->centre.x;
-            town->south += at.y - town->centre.y;
-            town->north += at.y - town->centre.y;
-            town->centre = at;
+            blob_move(town, at);
             return true;
         }
     return false;
@@ -164,7 +203,8 @@ void keep_towns(Keeping *keep, Overlay *overlay, const Terrain *ground, const Te
         const RecordPlace *place = place_at(keep->valleys, i);
         Blob town = place->blob;
         if (!town.is_generated || !keep->stands[town.mark] || area_holding(keep, &town) ||
-            is_name_taken(overlay, town.name) ||
+            overlay_named(overlay, town.name) ||
+            overlay->marks->items[town.mark].generate.is_listed ||
             (double)report->towns[town.mark] >= overlay->marks->items[town.mark].generate.count)
             continue;
         if (is_as_built(keep, place, ground) &&

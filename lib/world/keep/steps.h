@@ -18,6 +18,9 @@ Status keep_match_marks(Keeping *keep, KeptMarks *kept, int authors_count, const
 /* Puts the areas' paint in place of the author's. */
 Status keep_paint(Keeping *keep, Overlay *overlay);
 
+/* Takes out the listed places that areas keep, and puts back those that the valleys do. */
+void keep_listed_places(Keeping *keep, Overlay *overlay, const Terrain *ground);
+
 /* Puts the areas' painted places in place of those found, before any is put on the ground. */
 void keep_painted_places(Keeping *keep, Overlay *overlay, const Terrain *ground);
 

@@ -69,11 +69,18 @@ static Blob measure(const Overlay *overlay, Pixel *pixels, int64_t count) {
                   .north = north_west.y};
 }
 
+void blob_move(Blob *blob, Vec3 to) {
+    blob->west += to.x - blob->centre.x;
+    blob->east += to.x - blob->centre.x;
+    blob->south += to.y - blob->centre.y;
+    blob->north += to.y - blob->centre.y;
+    blob->centre = to;
+}
+
 static double pad_radius_m(const Mark *mark, const Blob *blob) {
     if (!isnan(mark->pad_radius_m))
         return mark->pad_radius_m;
-    const bool has_pad = mark->kind == MARK_SETTLEMENT || mark->kind == MARK_ARENA;
-    return has_pad ? fmin(sqrt(blob->area_m2 / PI), WIDEST_PAD_RADIUS_M) : 0;
+    return mark_is_level(mark->kind) ? fmin(sqrt(blob->area_m2 / PI), WIDEST_PAD_RADIUS_M) : 0;
 }
 
 Status overlay_find_blobs(Overlay *overlay, uint8_t *raster, bool is_generated) {

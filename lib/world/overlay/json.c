@@ -52,6 +52,8 @@ static void add_blob(Json *json, const Overlay *overlay, const Blob *blob) {
     json->text->refused_bytes += name.refused_bytes;
     list_free(&name);
     add_point(json, "centre_m", blob->centre);
+    if (blob->listed)
+        json_real(json, "moved_m", "%.1f", blob_moved_m(overlay, blob));
     json_real(json, "area_m2", "%.1f", blob->area_m2);
     JSON_REALS(json, "extent_m", "%.2f", blob->west, blob->south, blob->east, blob->north);
     json_integer(json, "landmass", blob->landmass);

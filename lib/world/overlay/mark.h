@@ -2,6 +2,7 @@
 #ifndef GRABEN_WORLD_OVERLAY_MARK_H
 #define GRABEN_WORLD_OVERLAY_MARK_H
 
+#include "field/polyline.h"
 #include "grid/grid.h"
 
 /* The values of the layer mark_kind. No mark is a bridge: a road becomes one over water. */
@@ -29,11 +30,19 @@ enum { MAX_MARKS = 255 };
 /* A mark's "generate" block. A length that is NaN is chosen to suit the world. */
 typedef struct {
     bool is_on;
+    bool is_listed; /* what it gave is among the mark's places, so it sites no more */
     double cover, treeline, patch_m;
     double count, spacing_m;
     double max_slope;
     bool not_class[256];
 } Recipe;
+
+/* One of a mark's "places", or of the towns that it has "generated". */
+typedef struct {
+    const char *name;
+    Vec3 at;
+    bool is_generated;
+} ListedPlace;
 
 typedef struct {
     const char *name;
@@ -45,6 +54,7 @@ typedef struct {
     double height_m;                /* of a pass */
     double coast_jitter;
     Recipe generate;
+    List places; /* of ListedPlace */
 } Mark;
 
 /* The first is blank. */
@@ -63,6 +73,11 @@ static inline bool mark_is_line(MarkKind kind) {
 /* Somewhere that a road can lead to. */
 static inline bool mark_is_place(MarkKind kind) {
     return kind == MARK_SETTLEMENT || kind >= MARK_ARENA;
+}
+
+/* A place that has a pad unless its mark says otherwise. */
+static inline bool mark_is_level(MarkKind kind) {
+    return kind == MARK_SETTLEMENT || kind == MARK_ARENA;
 }
 
 #endif

@@ -46,6 +46,13 @@ static bool is_taken(const Overlay *overlay, int64_t index) {
     return false;
 }
 
+const Blob *overlay_named(const Overlay *overlay, const char *name) {
+    for (int64_t i = 0; *name && i < overlay->blobs.count; i++)
+        if (strcmp(overlay_blob(overlay, i)->name, name) == 0)
+            return overlay_blob(overlay, i);
+    return NULL;
+}
+
 void overlay_name_towns(Overlay *overlay, int64_t seed) {
     const uint32_t stream = hash_stream((uint64_t)seed, STREAM_NAMES);
     for (int64_t i = 0; i < overlay->blobs.count; i++) {

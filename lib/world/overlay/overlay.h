@@ -9,7 +9,11 @@
 
 enum { MAX_PLACES = 10000, OVERLAY_SOLID_ALPHA = 128 };
 
-enum { BLOB_NAME_BYTES = 16 };
+/* marks.jq allows a name 200. */
+enum { BLOB_NAME_BYTES = 201 };
+
+/* A listed place that is nearer than this to its position has only been rounded. */
+#define LEAST_MOVE_M 0.01
 
 /* Points that are nearer than this are one node. */
 #define SAME_PLACE_M 1e-3
@@ -32,7 +36,8 @@ typedef struct {
     double pad_radius_m, pad_depth_m; /* the depth is that of its greatest cut or fill */
     int64_t landmass, node;
     const char *no_road;        /* why, or NULL */
-    char name[BLOB_NAME_BYTES]; /* of a generated town; otherwise empty */
+    char name[BLOB_NAME_BYTES]; /* of a listed place or a generated town; otherwise empty */
+    const ListedPlace *listed;  /* or NULL */
     const Leg *kept;            /* or NULL */
 } Blob;
 
@@ -87,6 +92,7 @@ typedef struct {
     uint8_t *areas;   /* the painted marks and the woods, as they lie under the roads */
     uint8_t *drafted; /* all that was generated, and 0 wherever a mark is painted */
     List blobs, paths, bridges;
+    List left_out; /* of const ListedPlace *: those that are off the map, or have no room */
     int64_t node_count;
     int64_t dropped, first_dropped; /* opaque pixels that match no mark */
     uint32_t first_dropped_rgb;
@@ -123,6 +129,14 @@ static inline double path_grade(const Overlay *overlay, const Path *path) {
 static inline bool blob_is_locked(const Blob *blob) {
     return blob->kept && blob->kept->is_locked;
 }
+
+/* How far a listed place is from where it is listed. */
+static inline double blob_moved_m(const Overlay *overlay, const Blob *blob) {
+    return map_distance(&overlay->map, blob->centre, blob->listed->at);
+}
+
+/* Its extent goes with it. */
+void blob_move(Blob *blob, Vec3 to);
 
 static inline double overlay_pixel_m(const Overlay *overlay) {
     return overlay->map.width_m / (double)overlay->pixels.width;
@@ -173,6 +187,9 @@ Status overlay_number(Overlay *overlay);
 
 /* Gives each generated town that has none a name of its own, from the seed and its place. */
 void overlay_name_towns(Overlay *overlay, int64_t seed);
+
+/* The blob that has this name of its own, or NULL. */
+const Blob *overlay_named(const Overlay *overlay, const char *name);
 
 /* Adds a blob's name: its own, or else its mark's and then its number. */
 void overlay_add_name(Text *text, const Overlay *overlay, const Blob *blob);

@@ -50,6 +50,8 @@ static bool touches(const Overlay *overlay, const Blob *blob, const Path *path, 
         at.y < blob->south - slack_m || at.y > blob->north + slack_m)
         return false;
     const double distance_m = point_distance(at, blob->centre);
+    if (*blob->name) /* it has no paint */
+        return distance_m <= slack_m + (blob->north - blob->south) / 2;
     for (int step = 0; distance_m > slack_m && step * pixel_m / 2 <= slack_m; step++) {
         const int64_t pixel =
             raster_under(&overlay->pixels, &overlay->map,
@@ -127,7 +129,7 @@ Status settle_painted_places(Overlay *overlay, const Terrain *ground) {
         Blob *blob = overlay_blob(overlay, i);
         if (!mark_is_place(overlay_kind(overlay, blob->mark)))
             continue;
-        if (!blob->kept) {
+        if (!blob->kept && !blob->listed) {
             move_onto_paint(overlay, ground, blob);
             settle_level(ground, blob);
         }

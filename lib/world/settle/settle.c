@@ -62,6 +62,7 @@ Status settle_all_towns(Overlay *overlay, const Blocks *blocks, int64_t seed,
                         SettleReport *report) {
     for (int mark = 1; mark < overlay->marks->count; mark++)
         if (generates(overlay, mark, MARK_SETTLEMENT) &&
+            !overlay->marks->items[mark].generate.is_listed &&
             (double)report->towns[mark] < overlay->marks->items[mark].generate.count)
             TRY(settle_towns(overlay, blocks, mark, seed_of(overlay, mark, seed),
                              &report->towns[mark]));
@@ -128,6 +129,8 @@ Status settle(Overlay *overlay, const Terrain *ground, int64_t seed, SettleRepor
     *report = (SettleReport){0};
     if (overlay->marks->count == 1)
         return OK;
+    TRY(settle_listed_places(overlay, ground));
+    settle_count_named(overlay, report);
     TRY(settle_painted_places(overlay, ground));
     TRY(settle_painted_roads(overlay, ground, &report->stretches));
     Blocks blocks = {0};

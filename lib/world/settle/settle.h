@@ -4,8 +4,12 @@
 
 #include "world/settle/blocks.h"
 
+/* A town that was sited on other ground stays on some that is this many times as steep as its mark
+ * allows. */
+#define SETTLE_LENIENCY 1.5
+
 typedef struct {
-    int64_t towns[256]; /* generated, by mark */
+    int64_t towns[256]; /* listed or generated, by mark */
     int64_t woods[256]; /* pixels */
     double treeline_m[256];
     int64_t stretches; /* of painted road that were too steep, and were given a new line */
@@ -34,19 +38,35 @@ Status settle_finish(Overlay *overlay);
 /* Replaces each z, the ground's, with how deep a cut or fill the grade needs there. */
 Status settle_measure_depths(const MapSize *map, Line *line, double grade);
 
+/* Whether a disc is open, dry and no steeper than `most_slope`. */
+bool settle_ground_suits(const Terrain *ground, const bool *not_class, Vec3 centre, double radius_m,
+                         double most_slope);
+
 /* Whether a town may stand there: on blank pixels, and unless `leniency` is infinite, on dry ground
  * that is at most that many times as steep as its mark allows. */
 bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 centre,
                      double leniency);
 
-/* Adds a generated town, and drafts its pixels. */
+/* A place of the size that its mark gives one that has no paint. */
+Blob settle_place_at(const Overlay *overlay, int mark, Vec3 centre);
+
+/* Drafts those of a town's pixels that are blank. */
+void settle_draft_town(Overlay *overlay, const Blob *town);
+
+/* Adds a generated town, and drafts it. */
 void settle_add_town(Overlay *overlay, Blob town);
 
 /* Sets a place's height to the mean of the ground under its pad. */
 void settle_level(const Terrain *ground, Blob *blob);
 
+/* Adds the places that the marks list, each on the nearest ground that suits it. */
+Status settle_listed_places(Overlay *overlay, const Terrain *ground);
+
+/* Drafts and counts the towns that have names already, before any is sited. */
+void settle_count_named(Overlay *overlay, SettleReport *report);
+
 /* Moves each painted place's centre onto its own dry paint, unless it is kept, and leads painted
- * roads there. */
+ * roads there, and to the listed places. */
 Status settle_painted_places(Overlay *overlay, const Terrain *ground);
 
 /* Gives the painted roads switchbacks where they are too steep, and counts those stretches. */

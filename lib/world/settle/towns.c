@@ -37,7 +37,7 @@ typedef struct {
     Overlay *overlay;
     const Blocks *blocks;
     int mark;
-    double radius_m, spacing_m;
+    double spacing_m;
     uint8_t *taken; /* by block: too near a town */
     float *river, *sea_blocks;
 } Siting;
@@ -92,8 +92,8 @@ static void list_sites(const Siting *siting, const int64_t *piece_of_mass, uint3
     list_sort(sites, sizeof(Site), best_first);
 }
 
-/* Visits the pixels of a town at `centre`, and drafts them if `mark` is not 0. Returns whether all
- * were blank. */
+/* Visits the pixels of a town at `centre`, and drafts the blank ones if `mark` is not 0. Otherwise
+ * it returns whether all are blank. */
 static bool visit_pixels(Overlay *overlay, Vec3 centre, double radius_m, int mark) {
     const int64_t middle = raster_under(&overlay->pixels, &overlay->map, centre);
     const double radius_px = radius_m / overlay_pixel_m(overlay);
@@ -107,9 +107,10 @@ static bool visit_pixels(Overlay *overlay, Vec3 centre, double radius_m, int mar
                 frame_cell(&overlay->pixels, middle % width + east, middle / width + south);
             if (pixel < 0 || length_of((double)east * breadth, (double)south) > radius_px + 0.5)
                 continue;
-            if (overlay->painted[pixel] || overlay->drafted[pixel])
+            if (!overlay->painted[pixel] && !overlay->drafted[pixel])
+                overlay->drafted[pixel] = (uint8_t)mark;
+            else if (!mark)
                 return false;
-            overlay->drafted[pixel] = (uint8_t)mark;
         }
     return true;
 }
@@ -118,33 +119,59 @@ static double radius_of(const Mark *town) {
     return town->pad_radius_m > 0 ? town->pad_radius_m : USUAL_RADIUS_M;
 }
 
-bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 centre,
-                     double leniency) {
-    const Recipe *recipe = &overlay->marks->items[mark].generate;
-    const double radius_m = radius_of(&overlay->marks->items[mark]);
-    if (!terrain_is_open(ground, terrain_cell(ground, centre), recipe->not_class))
+bool settle_ground_suits(const Terrain *ground, const bool *not_class, Vec3 centre, double radius_m,
+                         double most_slope) {
+    if (!terrain_is_open(ground, terrain_cell(ground, centre), not_class))
         return false;
     const double centre_m = terrain_height(ground, centre);
     const int rings = (int)fmin(ceil(radius_m / ground->frame->cell_m), RIM_SAMPLES);
-    for (int ring = rings; ring > 0 && isfinite(leniency); ring--)
+    for (int ring = rings; ring > 0; ring--)
         for (int i = 0; i < RIM_SAMPLES; i++) {
             const double angle = 2 * PI * i / RIM_SAMPLES, out_m = radius_m * ring / rings;
             const Vec3 at = map_step(&ground->map, centre, out_m * portable_cos(angle),
                                      out_m * portable_sin(angle));
             const int64_t cell = terrain_cell(ground, at);
-            if (!terrain_is_open(ground, cell, recipe->not_class) ||
+            if (!terrain_is_open(ground, cell, not_class) ||
                 (ground->wet[cell] && ground->frame->cell_m < radius_m) ||
-                fabs(terrain_height(ground, at) - centre_m) >
-                    leniency * recipe->max_slope * radius_m)
+                fabs(terrain_height(ground, at) - centre_m) > most_slope * radius_m)
                 return false;
         }
-    return visit_pixels(overlay, centre, radius_m, 0);
+    return true;
+}
+
+bool settle_has_room(Overlay *overlay, const Terrain *ground, int mark, Vec3 centre,
+                     double leniency) {
+    const Recipe *recipe = &overlay->marks->items[mark].generate;
+    const double radius_m = radius_of(&overlay->marks->items[mark]);
+    return settle_ground_suits(ground, recipe->not_class, centre, isfinite(leniency) ? radius_m : 0,
+                               leniency * recipe->max_slope) &&
+           visit_pixels(overlay, centre, radius_m, 0);
+}
+
+Blob settle_place_at(const Overlay *overlay, int mark, Vec3 centre) {
+    const Mark *own = &overlay->marks->items[mark];
+    const double radius_m = radius_of(own);
+    const double across_m = radius_m / map_breadth(&overlay->map, centre.y);
+    const bool has_pad =
+        isnan(own->pad_radius_m) ? mark_is_level(own->kind) : own->pad_radius_m > 0;
+    return (Blob){.mark = mark,
+                  .centre = centre,
+                  .area_m2 = PI * radius_m * radius_m,
+                  .west = centre.x - across_m,
+                  .south = centre.y - radius_m,
+                  .east = centre.x + across_m,
+                  .north = centre.y + radius_m,
+                  .pad_radius_m = has_pad ? radius_m : 0};
+}
+
+void settle_draft_town(Overlay *overlay, const Blob *town) {
+    visit_pixels(overlay, town->centre,
+                 town->pad_radius_m > 0 ? town->pad_radius_m : USUAL_RADIUS_M, town->mark);
 }
 
 void settle_add_town(Overlay *overlay, Blob town) {
     LIST_PUSH(&overlay->blobs, Blob, town);
-    visit_pixels(overlay, town.centre, town.pad_radius_m > 0 ? town.pad_radius_m : USUAL_RADIUS_M,
-                 town.mark);
+    settle_draft_town(overlay, &town);
 }
 
 static void keep_away_from(Siting *siting, Vec3 town) {
@@ -167,18 +194,8 @@ static void keep_away_from(Siting *siting, Vec3 town) {
 }
 
 static void found_town(Siting *siting, Vec3 centre) {
-    const double radius_m = siting->radius_m;
-    const double across_m = radius_m / map_breadth(&siting->overlay->map, centre.y);
-    Blob blob = {.mark = siting->mark,
-                 .is_generated = true,
-                 .centre = centre,
-                 .area_m2 = PI * radius_m * radius_m,
-                 .west = centre.x - across_m,
-                 .south = centre.y - radius_m,
-                 .east = centre.x + across_m,
-                 .north = centre.y + radius_m,
-                 .pad_radius_m =
-                     siting->overlay->marks->items[siting->mark].pad_radius_m == 0 ? 0 : radius_m};
+    Blob blob = settle_place_at(siting->overlay, siting->mark, centre);
+    blob.is_generated = true;
     settle_level(siting->blocks->ground, &blob);
     settle_add_town(siting->overlay, blob);
     keep_away_from(siting, centre);
@@ -239,14 +256,11 @@ Status settle_towns(Overlay *overlay, const Blocks *blocks, int mark, uint32_t s
         if (overlay_kind(overlay, other) == MARK_SETTLEMENT &&
             overlay->marks->items[other].generate.is_on)
             towns += overlay->marks->items[other].generate.count;
-    Siting siting = {.overlay = overlay,
-                     .blocks = blocks,
-                     .mark = mark,
-                     .radius_m = radius_of(town),
-                     .spacing_m = town->generate.spacing_m};
+    Siting siting = {
+        .overlay = overlay, .blocks = blocks, .mark = mark, .spacing_m = town->generate.spacing_m};
     if (isnan(siting.spacing_m))
         siting.spacing_m =
-            fmax(SPACING_SHARE * cell_m * sqrt(open_cells(blocks) / towns), 4 * siting.radius_m);
+            fmax(SPACING_SHARE * cell_m * sqrt(open_cells(blocks) / towns), 4 * radius_of(town));
     Pool pool = {0};
     List sites = {0};
     const Status status = site_towns(&siting, seed, &pool, &sites, placed);
