@@ -67,7 +67,8 @@ static void report_paint(const Overlay *overlay) {
     Vec3 at = overlay_pixel_place(overlay, overlay->first_dropped);
     if (overlay->dropped)
         warn_at(at.x, at.y,
-                "%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld",
+                "%s: dropped %lld opaque pixels that match no mark, the first #%06x at %lld,%lld; "
+                "paint them in a mark's exact colour, with a hard brush",
                 files.overlay, (long long)overlay->dropped, overlay->first_dropped_rgb,
                 (long long)(overlay->first_dropped % width),
                 (long long)(overlay->first_dropped / width));
@@ -82,13 +83,18 @@ static void report_paint(const Overlay *overlay) {
                              : "paint",
                 (long long)(stroke->at % width), (long long)(stroke->at / width));
     }
-    if (overlay->faint.count > SHOWN_STROKES)
-        warn("%s: dropped %lld more strokes that are under half opaque", files.overlay,
-             (long long)overlay->faint.count - SHOWN_STROKES);
+    if (overlay->faint.count > SHOWN_STROKES) {
+        at = overlay_pixel_place(overlay,
+                                 ((const FaintStroke *)overlay->faint.items)[SHOWN_STROKES].at);
+        warn_at(at.x, at.y,
+                "%s: dropped %lld more strokes that are under half opaque; paint at full opacity",
+                files.overlay, (long long)overlay->faint.count - SHOWN_STROKES);
+    }
     at = overlay_pixel_place(overlay, overlay->a_speck);
     if (overlay->specks)
         warn_at(at.x, at.y,
-                "%s: left out %lld dabs of road or river that are too short to be lines",
+                "%s: left out %lld dabs of road or river that are too short to be lines; draw them "
+                "longer, or erase them",
                 files.overlay, (long long)overlay->specks);
 }
 
@@ -102,8 +108,7 @@ static void report_marks(const Overlay *overlay, const SettleReport *report) {
                  mark->name);
         else if (mark->kind == MARK_SETTLEMENT && (double)report->towns[i] < mark->generate.count)
             warn("%s: found room for only %lld of %.0f \"%s\"; lower its spacing_m or "
-                 "pad_radius_m, or "
-                 "raise its max_slope_deg",
+                 "pad_radius_m, raise its max_slope_deg, or paint more level land",
                  files.marks, (long long)report->towns[i], mark->generate.count, mark->name);
         else if (mark->kind == MARK_SETTLEMENT)
             note("generated %lld \"%s\"", (long long)report->towns[i], mark->name);
@@ -114,17 +119,26 @@ static void report_marks(const Overlay *overlay, const SettleReport *report) {
             warn("%s: found no ground for \"%s\"; raise its cover or treeline", files.marks,
                  mark->name);
     }
+}
+
+static const char *cure_for_no_road(const Blob *blob, const Terrain *ground) {
+    if (blob_is_locked(blob))
+        return "paint a road to one that leaves the lock, or remove the lock";
+    return terrain_is_open(ground, terrain_cell(ground, blob->centre), NULL)
+               ? "move it, or paint a road there"
+               : "move it onto land, or paint land under it";
+}
+
+static void report_strays(const Overlay *overlay, const Terrain *ground) {
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         const Blob *blob = overlay_blob(overlay, i);
         if (!blob->no_road)
             continue;
         Text *name = tool_array(1, sizeof *name);
         overlay_add_name(name, overlay, blob);
-        warn_at(
-            blob->centre.x, blob->centre.y, "no legal road reaches \"%s\" at %.0f, %.0f m: %s; %s",
-            text_string(name), blob->centre.x, blob->centre.y, blob->no_road,
-            blob_is_locked(blob) ? "paint a road to one that leaves the lock, or remove the lock"
-                                 : "move it, or paint a road there");
+        warn_at(blob->centre.x, blob->centre.y,
+                "no legal road reaches \"%s\" at %.0f, %.0f m: %s; %s", text_string(name),
+                blob->centre.x, blob->centre.y, blob->no_road, cure_for_no_road(blob, ground));
     }
 }
 
@@ -232,6 +246,7 @@ int main(int argc, char **argv) {
     output_text(command->out, json);
     report_paint(overlay);
     report_marks(overlay, &settled);
+    report_strays(overlay, ground);
     report_listed(overlay, ground);
     if (is_baked)
         report_passes(overlay, ground, is_heightmap);

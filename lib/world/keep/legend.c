@@ -73,7 +73,7 @@ static Status bring_back(Keeping *keep, KeptMarks *kept, int old, int authors_co
     kept->mark_of[old] = (uint8_t)mark;
     keep_notice(keep, kept, where,
                 "the %s \"%s\" has left the legend of marks, but stays in the lock, as at %.0f, "
-                "%.0f m, with the index %d",
+                "%.0f m, with the index %d; put it back in the legend, or remove the lock",
                 MARK_KIND_LABELS[then->kind].name, then->name, where.x, where.y, mark);
     return OK;
 }

@@ -165,7 +165,8 @@ static void add_locked_towns(Keeping *keep, const KeptMarks *area, Overlay *over
             continue;
         if (overlay_named(overlay, town.name)) {
             keep_notice(keep, area, town.centre,
-                        "renamed %s at %.0f, %.0f m, since another lock keeps a town of that name",
+                        "renamed %s at %.0f, %.0f m, since another lock keeps a town of that name; "
+                        "remove one of the two locks, and lock that area again",
                         town.name, town.centre.x, town.centre.y);
             *town.name = '\0';
         }
