@@ -41,6 +41,7 @@ const HttpRoute STUDIO_ROUTES[] = {
     {"/api/job", studio_follow, false, 0},
     {"/api/product", studio_send_product, false, 0},
     {"/api/layer", studio_send_layer, false, 0},
+    {"/api/ground", studio_send_ground, false, 0},
     {"/api/locks", studio_list_locks, false, 0},
     {"/api/paint", studio_paint, true, JOURNAL_MAX_ENTRY_BYTES},
     {"/api/patch", studio_patch, true, MAX_TEXT_BYTES},

@@ -1,13 +1,11 @@
 /* The handlers that run graben make, and hand over what it made. */
 #include <string.h>
-#include <unistd.h>
 
-#include "grid/read.h"
-#include "measure/report/describe.h"
+#include "grid/grid.h"
 #include "studio/patch.h"
 #include "studio/studio.h"
 
-enum { MAX_TARGETS = 16, MAX_VIEW_SIDE = 4096 };
+enum { MAX_TARGETS = 16 };
 
 #define TARGET_LETTERS LAYER_NAME_LETTERS "./-"
 
@@ -25,11 +23,21 @@ Status studio_find_lane(const HttpRequest *request, int *lane) {
     return FAIL("lane must be draft, plan, bake or check");
 }
 
-/* The draft's planet.json has larger cells, and does without stepping in time. */
+Status studio_find_folder(const HttpRequest *request, const char **folder) {
+    int lane;
+    TRY(studio_find_lane(request, &lane));
+    *folder = PLACES[lane].folder;
+    return OK;
+}
+
+/* The draft's planet.json has larger cells, does without stepping in time, and takes a river that
+ * cannot drain for a problem and not an error. Its sketch stops one level short. */
 static Status write_draft_planet(const Document *planet, double cell_m, FileName *path) {
     const Digits cell = digits_of_double(cell_m);
     const char *const changes[][2] = {{"/cell_m", cell.text},
                                       {"/sculpt", NULL},
+                                      {"/rivers/skip_undrained", "true"},
+                                      {"/pipeline/draft/levels", "1"},
                                       {"/pipeline/fluvial/method", NULL},
                                       {"/pipeline/fluvial/time_step_yr", NULL},
                                       {"/pipeline/fluvial/duration_yr", NULL},
@@ -45,7 +53,11 @@ static Status write_draft_planet(const Document *planet, double cell_m, FileName
         list_free(&patched);
     }
     *path = path_of(STUDIO_FOLDER "/planet.draft");
-    const Status status = file_save(path->text, &text);
+    Text old = {0}; /* most strokes find it as it was, and need not wait for the disk */
+    const bool is_saved =
+        !file_load(path->text, MAX_TEXT_BYTES, &old).failed && text_equal(&old, &text);
+    const Status status = is_saved ? OK : file_save(path->text, &text);
+    list_free(&old);
     list_free(&text);
     return status;
 }
@@ -98,53 +110,10 @@ Status studio_make(void *context, HttpRequest *request) {
 
 Status studio_send_product(void *studio, HttpRequest *request) {
     (void)studio;
-    int lane;
-    TRY(studio_find_lane(request, &lane));
-    const char *folder = PLACES[lane].folder;
+    const char *folder;
+    TRY(studio_find_folder(request, &folder));
     TRY(http_send_file(request, folder,
                        path_is_inside(".", folder) ? http_word(request, "name") : ""));
     request->type = "application/octet-stream"; /* so that no page of a world runs as ours */
     return OK;
-}
-
-/* A line of JSON, padded to a multiple of four bytes, and then the samples. */
-static Status add_layer(const Grid *grid, const char *name, Text *reply) {
-    const Frame *frame = &grid->frame;
-    const Layer *layer = grid_find(grid, name);
-    if (!layer)
-        return FAIL("the grid has no layer \"%.63s\"", name);
-    const int64_t longer = frame->width > frame->height ? frame->width : frame->height;
-    const int64_t step = (longer + MAX_VIEW_SIDE - 1) / MAX_VIEW_SIDE;
-    const int64_t width = (frame->width + step - 1) / step,
-                  height = (frame->height + step - 1) / step;
-    Json *json = &(Json){.text = reply};
-    json_object(json, NULL);
-    json_integer(json, "width", width);
-    json_integer(json, "height", height);
-    json_real(json, "cell_m", NULL, frame->cell_m);
-    json_string(json, "type", layer_type_name(layer->type));
-    describe_labels(json, "labels", layer);
-    json_end(json);
-    text_add(reply, "%*s\n", (int)(3 - reply->count % 4), "");
-    const int64_t size = layer_type_bytes(layer->type), run = step == 1 ? width : 1;
-    for (int64_t y = 0; y < height; y++) {
-        const int64_t row = (2 * y + 1) * frame->height / (2 * height);
-        for (int64_t x = 0; x < width; x += run) {
-            const int64_t cell = row * frame->width + (2 * x + 1) * frame->width / (2 * width);
-            text_add_bytes(reply, (const char *)layer->data + cell * size, (size_t)(run * size));
-        }
-    }
-    return OK;
-}
-
-Status studio_send_layer(void *studio, HttpRequest *request) {
-    TRY(studio_send_product(studio, request));
-    Grid grid = {0};
-    Status status = grid_read(request->file, &grid);
-    close(request->file);
-    request->file = -1;
-    status =
-        status.failed ? status : add_layer(&grid, http_word(request, "layer"), &request->reply);
-    grid_free(&grid);
-    return status;
 }

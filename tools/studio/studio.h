@@ -22,10 +22,17 @@ extern const HttpRoute STUDIO_ROUTES[];
 /* The handlers of routes_build.c. */
 Status studio_make(void *context, HttpRequest *request);
 Status studio_send_product(void *studio, HttpRequest *request);
-Status studio_send_layer(void *studio, HttpRequest *request);
 
-/* The lane that a request names. */
+/* The lane that a request names, and its build folder. */
 Status studio_find_lane(const HttpRequest *request, int *lane);
+Status studio_find_folder(const HttpRequest *request, const char **folder);
+
+/* The handlers of routes_ground.c. */
+Status studio_send_layer(void *studio, HttpRequest *request);
+Status studio_send_ground(void *studio, HttpRequest *request);
+
+/* The grid in a build's folder that has a layer of the level "sketch" or "final", or "". */
+FileName studio_grid_of(const char *folder, const char *level, const char *layer);
 
 /* The handlers of routes_job.c. */
 Status studio_follow(void *studio, HttpRequest *request);

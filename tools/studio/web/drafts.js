@@ -1,17 +1,24 @@
 // Keeps the terrain on the screen up with the work. A draft is the bake's own DAG on larger cells,
-// so it solves again only the landmasses that changed.
-import { asJson, causeOf, get, make, post } from "./link.js";
-import { fetchGround, GROUND_TARGET } from "./ground.js";
+// so it solves again only the landmasses that changed. It comes in levels, one after another, so
+// that none can overtake a newer one: the sketch, the final ground, and the marks.
+import { asJson, cancel, causeOf, get, make } from "./link.js";
+import { fetchGround, fetchRelief, topOf } from "./ground.js";
 import { fetchColoring, LAYERS } from "./layers.js";
 import { pinsOf } from "./pins.js";
+import { findChange, isSameSize, laySketch } from "./sketch.js";
+
+/** @typedef {import("./ground.js").Ground} Ground */
+/** @typedef {import("./ground.js").Relief} Relief */
+/** @typedef {import("./layers.js").Coloring & {name: string}} Coloring */
 
 /** The most cells in a draft. */
 export const DETAILS = { quick: 1 << 18, usual: 1 << 20, fine: 1 << 22 };
-const TYPING_PAUSE_MS = 350;
-/** Of the heights that the world allows for. The first plain that is painted then gets no snow. */
-const LEAST_TOP_SHARE = 0.25;
+const NO_INK = { width: 1, height: 1, cover: new Uint8Array(1) };
 
-/** Events: "status" when `phase` or `problem` changes, "terrain" (the patches that it has caught up with), "marks". */
+/**
+ * Events: "status" when `phase` or `problem` changes; "sketch" when a first level is on the screen, and "terrain" when
+ * the final one is, each with the patches that it has caught up with; "marks".
+ */
 export class Drafts extends EventTarget {
     layer = "terrain";
     cells = DETAILS.usual;
@@ -22,9 +29,9 @@ export class Drafts extends EventTarget {
     problem = "";
     log = "";
     seconds = 0;
-    /** @type {import("./ground.js").Ground | undefined} */
+    /** @type {Ground | undefined} What is on the screen. */
     ground;
-    /** @type {import("./layers.js").Coloring & {name: string}} */
+    /** @type {Coloring} */
     coloring = { name: "terrain", key: {} };
     /** @type {ImageBitmap | undefined} The generated marks. */
     marks;
@@ -32,8 +39,15 @@ export class Drafts extends EventTarget {
     pins = [];
     /** @type {any[]} The marks that were used, which a world of zones has in no file of its own. */
     legend = [];
+    /** @type {{text: string, remedy?: string, position_m?: number[]}[]} Those of the build that is shown. */
+    problems = [];
     #isStale = false;
-    #timer = 0;
+    /** Whether the draft's job is one that a change makes worthless. A sketch is left to end, or steady painting would show nothing. */
+    #isCancellable = false;
+    /** @type {Promise<unknown>} */
+    #cancelled = Promise.resolve();
+    /** @type {{ground: Ground, coloring: Coloring, sketch?: Relief} | undefined} The last final draft, with the sketch of the same work. */
+    #settled;
     /** @type {import("./raster.js").Patch[]} Of the painting, since the last draft began. */
     #wet = [];
 
@@ -49,17 +63,11 @@ export class Drafts extends EventTarget {
             if (picture === "painting") this.#wet = [];
             if (picture !== "sculpt") this.show("draft");
         });
-        world.on("json", (wasTyped) => {
-            clearTimeout(this.#timer);
-            this.#timer = setTimeout(() => {
-                this.#timer = 0;
-                this.show("draft");
-            }, wasTyped ? TYPING_PAUSE_MS : 0);
-        });
+        world.on("json", () => this.show("draft"));
     }
 
     get isBehind() {
-        return this.phase !== "idle" || this.#timer !== 0;
+        return this.phase !== "idle";
     }
 
     /** The bake's, doubled as often as it takes, so that the draft is like one of the solver's own levels. */
@@ -75,7 +83,11 @@ export class Drafts extends EventTarget {
         this.lane = lane;
         this.#isStale = true;
         if (this.phase === "idle") this.#catchUp();
-        else if (this.phase === "marks") post("cancel", { lane: "draft" });
+        else this.#cancelStale();
+    }
+
+    #cancelStale() {
+        if (this.#isStale && this.#isCancellable) this.#cancelled = cancel("draft").catch(() => {});
     }
 
     /** @param {Drafts["phase"]} phase */
@@ -87,12 +99,11 @@ export class Drafts extends EventTarget {
     async #catchUp() {
         while (this.#isStale) {
             this.#enter("terrain");
-            await this.world.settled();
+            await Promise.all([this.world.settled(), this.#cancelled]);
             this.#isStale = false;
             try {
-                await this.#drawTerrain(this.lane);
-                if (!this.#isStale) await this.#drawMarks(this.lane);
-                this.problem = "";
+                await this.#drawLevels(this.lane);
+                if (!this.#isStale) this.problem = "";
             } catch (error) {
                 this.problem = /** @type {Error} */ (error).message;
             }
@@ -100,42 +111,79 @@ export class Drafts extends EventTarget {
         this.#enter("idle");
     }
 
-    /** Gives whether it ran to its end. @param {string} lane @param {string[]} targets */
-    async #build(lane, targets) {
-        const { status, log } = await make({ lane, cell_m: this.cell_m }, targets);
-        this.log = (this.phase === "terrain" ? "" : this.log) + log;
+    /** @param {string} lane */
+    async #drawLevels(lane) {
+        const start = performance.now(), wet = this.#wet, drafted = new Set(wet);
+        /** @param {"sketch" | "terrain"} level @param {boolean} showsPaint Whether the level shows what the paint does. */
+        const announce = (level, showsPaint) => {
+            const patches = showsPaint && wet === this.#wet ? wet.splice(0, wet.filter((patch) => drafted.has(patch)).length) : [];
+            this.seconds = (performance.now() - start) / 1000;
+            this.dispatchEvent(new CustomEvent(level, { detail: patches }));
+        };
+        this.log = "";
+        // What is wrong with the world is for the final level to say.
+        const sketch = lane === "draft" ? await this.#fetchSketch().catch(() => undefined) : undefined;
+        if (sketch && this.#takeSketch(sketch)) announce("sketch", !LAYERS[this.coloring.name].grid);
+        if (this.#isStale || !await this.#takeFinal(lane, sketch)) return;
+        announce("terrain", true);
+        if (!this.#isStale) await this.#drawMarks(lane);
+    }
+
+    /** Gives whether it ran to its end. @param {string} lane @param {string[]} targets @param {boolean} [isCancellable] */
+    async #build(lane, targets, isCancellable = lane === "draft") {
+        this.#isCancellable = isCancellable;
+        // A cancel can overtake the request that starts the job, so it is repeated as the job goes on.
+        const { status, log } = await make({ lane, cell_m: this.cell_m }, targets, () => this.#cancelStale())
+            .finally(() => (this.#isCancellable = false));
+        this.log += log;
         if (status > 0) throw new Error(causeOf(log));
-        this.#isStale ||= status < 0 && lane === "draft" && this.phase === "terrain";
+        this.#isStale ||= status < 0 && lane === "draft";
         return status === 0;
     }
 
-    /** @param {string} lane */
-    async #drawTerrain(lane) {
-        const start = performance.now(), name = this.layer, wet = this.#wet, drafted = wet.length;
-        if (!await this.#build(lane, [GROUND_TARGET, LAYERS[name].grid ?? GROUND_TARGET])) return;
-        const ground = await fetchGround(lane, this.world.width_m, this.world.json.planet.wrap === true);
-        const { palette, elevation_m } = this.world.json.planet;
-        ground.top_m = Number(palette?.land_top_m) || Math.max(ground.top_m, LEAST_TOP_SHARE * (elevation_m?.[1] ?? 0));
+    async #fetchSketch() {
+        return await this.#build("draft", ["studio-sketch"], false) ? fetchRelief("draft", "sketch") : undefined;
+    }
+
+    /** Gives whether it changes what is on the screen. @param {Relief} sketch */
+    #takeSketch(sketch) {
+        const { planet } = this.world.json, wraps = planet.wrap === true, settled = this.#settled, old = this.ground;
+        if (settled && isSameSize(settled.ground, sketch)) {
+            if (!settled.sketch) return false;
+            const { ground } = settled, sketched = findChange(settled.sketch, sketch, ground.top_m, wraps);
+            const laid = sketched.cover.includes(255) && laySketch(ground, settled.sketch, sketch, sketched, wraps);
+            this.ground = laid ? { ...ground, ...laid, sketched, top_m: topOf(laid, planet) } : ground;
+            this.coloring = settled.coloring;
+        } else if (!LAYERS[this.coloring.name].grid) {
+            this.ground = { ...sketch, rivers: NO_INK, sketched: NO_INK, top_m: topOf(sketch, planet) };
+        }
+        return this.ground !== old;
+    }
+
+    /** Gives whether it did. @param {string} lane @param {Relief} [sketch] */
+    async #takeFinal(lane, sketch) {
+        const name = this.layer, { grid } = LAYERS[name];
+        if (!await this.#build(lane, ["studio-final", "rivers.geojson", ...(grid ? [grid] : [])]) || this.#isStale) return false;
+        const ground = await fetchGround(lane, this.world);
         this.coloring = { name, ...await fetchColoring(lane, name, ground) };
         this.ground = ground;
         this.problem = "";
-        this.seconds = (performance.now() - start) / 1000;
-        this.dispatchEvent(new CustomEvent("terrain", { detail: wet === this.#wet ? wet.splice(0, drafted) : [] }));
+        if (lane === "draft") this.#settled = { ground, coloring: this.coloring, sketch };
+        return true;
     }
 
     /** @param {string} lane */
     async #drawMarks(lane) {
-        const { planet } = this.world.json;
-        let picture;
-        if (planet.zones || planet.marks) {
-            this.#enter("marks");
-            if (!await this.#build(lane, ["overlay.json"])) return;
-            const file = new Blob([await get("product", { lane, name: "overlay-draft.png" })]);
-            picture = await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
-        }
-        const overlay = picture && asJson(await get("product", { lane, name: "overlay.json" }));
+        const { planet } = this.world.json, hasMarks = planet.zones || planet.marks;
+        const fetchJson = (/** @type {string} */ name) => get("product", { lane, name }).then(asJson);
+        this.#enter("marks");
+        if (!await this.#build(lane, ["stats.json", ...(hasMarks ? ["overlay.json"] : [])])) return;
+        const file = hasMarks && new Blob([await get("product", { lane, name: "overlay-draft.png" })]);
+        const picture = file ? await createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: "none" }) : undefined;
+        const [stats, overlay] = await Promise.all([fetchJson("stats.json"), hasMarks && fetchJson("overlay.json")]);
+        this.problems = stats.problems;
         this.pins = overlay ? pinsOf(overlay) : [];
-        this.legend = overlay?.marks ?? [];
+        this.legend = overlay ? overlay.marks ?? [] : [];
         this.marks?.close();
         this.marks = picture;
         this.dispatchEvent(new Event("marks"));

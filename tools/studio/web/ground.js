@@ -4,16 +4,30 @@ import { inkRivers } from "./rivers.js";
 
 /** @typedef {{name: string, color: string}} Label */
 /** @typedef {{width: number, height: number, cell_m: number, labels: Label[], values: Float32Array | Uint8Array}} Field */
-/** @typedef {{width: number, height: number, cell_m: number, heights: Float32Array, wetness: Uint8Array, rivers: import("./rivers.js").Ink, top_m: number}} Ground */
+/** @typedef {import("./rivers.js").Ink} Ink */
+/**
+ * `heights` has lakes at their surfaces, and `lakeDepths` is 0 off them. `wetness` has two bytes a cell: land, and lake.
+ * @typedef {{width: number, height: number, cell_m: number, heights: Float32Array, wetness: Uint8Array, lakeDepths: Float32Array}} Relief
+ */
+/**
+ * `sketched` is there until the final level comes. It covers the ground that is a sketch's, where the rivers are out of date.
+ * @typedef {Relief & {rivers: Ink, top_m: number, sketched?: Ink}} Ground
+ */
 
 export const GROUND_TARGET = "grids/rivers.grid";
-const LAKE_COVER = 255;
+/** Of the heights that the world allows for. The first plain that is painted then gets no snow. */
+const LEAST_TOP_SHARE = 0.25;
+
+/** A reply's line of JSON, and where its samples start. @param {ArrayBuffer} reply */
+function headerOf(reply) {
+    const bytes = new Uint8Array(reply), start = bytes.indexOf(10) + 1;
+    return { header: asJson(bytes.subarray(0, start)), start };
+}
 
 /** @param {string} lane @param {string} name @param {string} layer @returns {Promise<Field>} */
 export async function fetchField(lane, name, layer) {
-    const bytes = new Uint8Array(await get("layer", { lane, name, layer })), start = bytes.indexOf(10) + 1;
-    const header = asJson(bytes.subarray(0, start));
-    return { ...header, values: header.type === "f32" ? new Float32Array(bytes.buffer, start) : bytes.subarray(start) };
+    const reply = await get("layer", { lane, name, layer }), { header, start } = headerOf(reply);
+    return { ...header, values: header.type === "f32" ? new Float32Array(reply, start) : new Uint8Array(reply, start) };
 }
 
 /** Quantiles of a sample of the land's cells. @param {ArrayLike<number>} values @param {Uint8Array} wetness @param {number[]} shares */
@@ -26,19 +40,25 @@ export function quantiles(values, wetness, shares) {
     return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? 0);
 }
 
-/** `heights` has lakes at their surfaces. `wetness` has two bytes a cell: land, and lake.
- * @param {string} lane @param {number} width_m @param {boolean} wraps @returns {Promise<Ground>} */
-export async function fetchGround(lane, width_m, wraps) {
-    const [height, land, depth, cover, reaches] = await Promise.all([
-        fetchField(lane, "grids/coast.grid", "height"), fetchField(lane, "grids/coast.grid", "land"),
-        fetchField(lane, GROUND_TARGET, "water"), fetchField(lane, GROUND_TARGET, "water_cover"),
-        get("product", { lane, name: "rivers.geojson" }).then(asJson)]);
-    const heights = /** @type {Float32Array} */ (height.values), wetness = new Uint8Array(2 * heights.length);
-    for (let cell = 0; cell < heights.length; cell++) {
-        heights[cell] = heights[cell] + (cover.values[cell] === LAKE_COVER ? depth.values[cell] : 0) || 0;
-        wetness[2 * cell] = land.values[cell] && 255;
-        wetness[2 * cell + 1] = cover.values[cell] === LAKE_COVER ? 255 : 0;
+/** The height at which the colours of the land end. @param {Relief} relief @param {any} planet */
+export function topOf({ heights, wetness }, { palette, elevation_m }) {
+    return Number(palette?.land_top_m) || Math.max(quantiles(heights, wetness, [0.999])[0], LEAST_TOP_SHARE * (elevation_m?.[1] ?? 0), 1);
+}
+
+/** @param {string} lane @param {"sketch" | "final"} level @returns {Promise<Relief>} */
+export async function fetchRelief(lane, level) {
+    const reply = await get("ground", { lane, level }), { header: { width, height, cell_m }, start } = headerOf(reply), cells = width * height;
+    const heights = new Float32Array(reply, start, cells), wetness = new Uint8Array(reply, start + 4 * cells, 2 * cells);
+    const depths = new Float32Array(reply.slice(start + 6 * cells)), lakeDepths = new Float32Array(cells);
+    for (let cell = 0, next = 0; next < depths.length && cell < cells; cell++) {
+        if (wetness[2 * cell + 1]) lakeDepths[cell] = depths[next++];
     }
-    const rivers = inkRivers(reaches, height, width_m, wraps);
-    return { ...height, heights, wetness, rivers, top_m: Math.max(quantiles(heights, wetness, [0.999])[0], 1) };
+    return { width, height, cell_m, heights, wetness, lakeDepths };
+}
+
+/** The final level: the ground after every pass that shapes it, with its rivers.
+ * @param {string} lane @param {{width_m: number, json: {planet: any}}} world @returns {Promise<Ground>} */
+export async function fetchGround(lane, { width_m, json: { planet } }) {
+    const [relief, reaches] = await Promise.all([fetchRelief(lane, "final"), get("product", { lane, name: "rivers.geojson" }).then(asJson)]);
+    return { ...relief, rivers: inkRivers(reaches, relief, width_m, planet.wrap === true), top_m: topOf(relief, planet) };
 }
