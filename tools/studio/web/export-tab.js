@@ -82,7 +82,7 @@ export class ExportTab {
             this.plan = undefined;
             try {
                 if (!ENGINES.includes(this.target)) fill(this.outlook, hint("The window gets detail tiles, and the rest of the world comes from the bake."));
-                else if (!this.app.drafts.ground) fill(this.outlook, hint("Waiting for the draft…"));
+                else if (!this.app.drafts.ground || this.app.drafts.ground.sketched) fill(this.outlook, hint("Waiting for the draft…"));
                 else fill(this.outlook, ...describe(this.plan = await post("plan-export", { engine: this.target }, flags.join("\n"))));
             } catch (error) {
                 fill(this.outlook, element("p", { className: "error" }, /** @type {Error} */ (error).message));

@@ -29,6 +29,8 @@ export class Screen extends EventTarget {
     /** @type {import("./lock-outlines.js").Outline[]} Of the locks. */
     outlines = [];
     #frame = 0;
+    /** @type {import("./rivers.js").Ink | undefined} Those that the graphics card has. A sketch keeps them. */
+    #rivers;
 
     /** @param {HTMLCanvasElement} canvas @param {import("./world.js").World} world @param {import("./drafts.js").Drafts} drafts */
     constructor(canvas, world, drafts) {
@@ -44,10 +46,12 @@ export class Screen extends EventTarget {
         world.on("picture", (picture) => this.#loadPicture(picture));
         world.on("pixels", () => this.upload());
         world.on("json", () => this.redraw());
-        drafts.addEventListener("terrain", (event) => {
-            this.gpu.patch("drafted", /** @type {CustomEvent} */ (event).detail);
-            this.#loadTerrain();
-        });
+        for (const level of ["sketch", "terrain"]) {
+            drafts.addEventListener(level, (event) => {
+                this.gpu.patch("drafted", /** @type {CustomEvent} */ (event).detail);
+                this.#loadTerrain();
+            });
+        }
         drafts.addEventListener("marks", () => this.#loadMarks());
         new ResizeObserver(() => this.redraw()).observe(canvas);
         canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
@@ -58,6 +62,7 @@ export class Screen extends EventTarget {
     }
 
     #loadAll() {
+        this.#rivers = undefined;
         for (const picture of PICTURES) this.#loadPicture(picture);
         this.#loadTerrain();
         this.#loadMarks();
@@ -75,7 +80,9 @@ export class Screen extends EventTarget {
         const { ground, coloring } = this.drafts;
         this.gpu.load("heights", "metres", ground, ground?.heights);
         this.gpu.load("wetness", "pairs", ground, ground?.wetness);
-        this.gpu.load("rivers", "lines", ground?.rivers, ground?.rivers.cover);
+        if (!ground || ground.rivers !== this.#rivers) this.gpu.load("rivers", "lines", ground?.rivers, ground?.rivers.cover);
+        this.#rivers = ground?.rivers;
+        this.gpu.load("sketched", "lines", ground?.sketched, ground?.sketched?.cover);
         this.gpu.load("layer", "colors", ground, coloring.pixels);
         this.gpu.load("ramp", "colors", { width: 256, height: 1 }, rampPixels(coloring.key.ramp ?? RAMPS.terrain));
         this.redraw();

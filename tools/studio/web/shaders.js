@@ -33,7 +33,7 @@ float topAt(vec2 p) {
 `;
 
 const SURFACE = `${GROUND}
-uniform sampler2D painting, drafted, overlay, generated, rivers, layer, ramp;
+uniform sampler2D painting, drafted, overlay, generated, rivers, sketched, layer, ramp;
 uniform float coloring, showsMarks, washCount, ratio;
 uniform vec3 washes[${MOST_WASHES}], brush;
 uniform vec4 asked, covered;
@@ -125,7 +125,7 @@ Spot spotAt(vec2 p, float pixel) {
     sea = mix(sea, veil.rgb, veil.a);
     float lake = smoothstep(.45 - soft, .45 + soft, wet.g), shrink = pixel * float(textureSize(rivers, 0).x);
     float river = textureLod(rivers, uvOf(p), max(log2(shrink) - .5, 0.)).r;
-    river = mix(smoothstep(.2, .6, river), min(1.7 * river, 1.), min(shrink, 1.));
+    river = mix(smoothstep(.2, .6, river), min(1.7 * river, 1.), min(shrink, 1.)) * (1. - textureLod(sketched, uvOf(p), 0.).r);
     color = mix(color, vec3(.16, .43, .68), max(lake, (coloring == ${COLORINGS.layer}. ? .4 : .92) * river));
     float water = max(1. - dry, lake);
     return Spot(withPaint(mix(sea, color, dry), p, pixel), normalize(vec3(-slope * exaggeration * mix(.16, 1. - lake, dry), 1)), water);

@@ -11,8 +11,8 @@ const BLOCK_CELLS = 8;
 const CHANGED_SHARE = 0.06;
 /** Of the highest ground. Plains are judged as if they were this much higher, since nothing shows on them. */
 const PLAIN_SHARE = 0.02;
-/** Of a sea that has just been painted, until the waves have shaped its floor. */
-const NEW_SEA_M = -15;
+/** Where a beach or a delta was, until the waves have built it again. */
+const SHOAL_M = -5;
 
 /** @param {Relief} one @param {Relief} other */
 export const isSameSize = (one, other) => one.width === other.width && one.height === other.height && one.cell_m === other.cell_m;
@@ -70,7 +70,7 @@ function layCell({ heights, wetness }, before, after, cell, weight) {
         wetness[2 * cell + 1] = after.wetness[2 * cell + 1];
     }
     if (wasLand && isLand) heights[cell] += weight * (sketched_m - heights[cell]);
-    else if (wasLand !== isLand && weight > 0.5) heights[cell] = isLand ? sketched_m : NEW_SEA_M;
+    else if (wasLand !== isLand && weight > 0.5) heights[cell] = isLand || before.wetness[2 * cell] ? sketched_m : SHOAL_M;
     // A sketch's sea is as flat as it was painted, so it only scales the floor that is there.
     else if (!wasLand && !isLand && !before.wetness[2 * cell] && before.heights[cell] < 0) heights[cell] *= sketched_m / before.heights[cell];
 }
