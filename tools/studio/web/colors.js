@@ -44,6 +44,8 @@ export const RAMPS = {
     heat: ["#1c1638", "#4f2a7f", "#b03a6e", "#f08a3c", "#fdf3b4"],
     rock: ["#4b3d52", "#8b6f77", "#c9ab8f", "#efe3bf"],
     water: ["#f1ecdc", "#cfe6d8", "#5fb0cf", "#1f5ca6", "#081a4a"],
+    warmth: ["#3a3f8f", "#4f86c0", "#9fd0dd", "#f3efc0", "#f6b565", "#e0603a", "#96172b"],
+    rain: ["#b9824a", "#e3c98a", "#e9edc0", "#8fcfae", "#3a9bb0", "#22509a"],
     slope: ["#e9f1dc", "#f3dc82", "#ee9a4a", "#c8433a", "#4d1633"],
 };
 

@@ -20,12 +20,11 @@ export function showShortcuts() {
     showDialog("Shortcuts", box("shortcuts", ...Object.entries(SHORTCUTS).map(([title, rows]) => element("section", {}, element("h3", {}, title), facts(rows)))));
 }
 
-/** Clicks one of a row's buttons, by its place or by its distance from the chosen one. @param {string} id @param {number} step @param {boolean} [isRelative] */
-function clickIn(id, step, isRelative = false) {
-    const buttons = [...byId(id).querySelectorAll("button")], chosen = buttons.findIndex((one) => one.getAttribute("aria-pressed") === "true");
-    const next = buttons.at(((isRelative ? chosen : 0) + step) % buttons.length);
-    next?.click();
-    announce(next?.textContent ?? "");
+/** @param {number} index */
+function chooseView(index) {
+    const chosen = byId("views").querySelectorAll("button")[index];
+    chosen.click();
+    announce(chosen.textContent ?? "");
 }
 
 /** @param {Element} target */
@@ -62,19 +61,19 @@ function plainKeys({ screen: { camera }, pointer, toolbox }, openTab, cursor) {
     return {
         ...Object.fromEntries(TOOLS.map(([name, , key]) => [key.toLowerCase(), () => chooseTool(name)])),
         ...Object.fromEntries([..."123456789"].map((key, i) => [key, () => chooseBrush(i)])),
-        ...Object.fromEntries([..."pmot"].map((key, i) => [key, () => clickIn("views", i)])),
+        ...Object.fromEntries([..."pmot"].map((key, i) => [key, () => chooseView(i)])),
         ...Object.fromEntries(Object.entries(ARROWS).map(([key, [right, down]]) => [key, () => camera.pan(-right * PAN_PX, -down * PAN_PX)])),
         "e": () => toolbox.easel?.picture === "overlay" && chooseBrush(-1),
         "[": () => resize(1 / SIZE_STEP), "]": () => resize(SIZE_STEP),
         "+": zoom(ZOOM_STEP), "=": zoom(ZOOM_STEP), "-": zoom(1 / ZOOM_STEP),
-        "l": () => clickIn("layers", 1, true), "L": () => clickIn("layers", -1, true),
         "c": () => cursor.enter(), "f": () => camera.fit(), "?": showShortcuts, " ": () => (pointer.pans = true),
     };
 }
 
-/** @param {import("./main.js").App} app @param {() => import("./main.js").Tab} openTab */
-export function listenToKeys(app, openTab) {
+/** @param {import("./main.js").App} app @param {() => import("./main.js").Tab} openTab @param {import("./layer-bar.js").LayerBar} layers */
+export function listenToKeys(app, openTab, layers) {
     const { world: { history }, pointer } = app, cursor = new Cursor(pointer), plain = plainKeys(app, openTab, cursor);
+    Object.assign(plain, { l: () => layers.cycle(1), L: () => layers.cycle(-1) });
     addEventListener("keydown", (event) => {
         if (event.defaultPrevented || document.querySelector("dialog")) return;
         const target = /** @type {HTMLElement} */ (event.target), canUndo = !isTyping(target) && !pointer.isDragging;

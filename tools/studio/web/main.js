@@ -6,7 +6,7 @@ import { ExportTab } from "./export-tab.js";
 import { checkField, sliderField } from "./fields.js";
 import { keepFocus } from "./focus.js";
 import { listenToKeys, showShortcuts } from "./keys.js";
-import { LAYERS } from "./layers.js";
+import { LayerBar } from "./layer-bar.js";
 import { outlineOf } from "./lock-outlines.js";
 import { Locks } from "./locks.js";
 import { LocksTab } from "./locks-tab.js";
@@ -60,18 +60,12 @@ function makeTabs(app) {
 }
 
 /** @param {App} app */
-function makeViewControls({ screen, drafts }) {
+function makeViewControls({ screen }) {
     const { camera } = screen;
     fill(byId("views"), choices({ painting: "Painting", map: "Map", globe: "Globe", "3d": "3D" }, camera.view, (view) => {
         camera.view = view;
         byId("stage").dataset.view = view;
         screen.redraw();
-    }));
-    const names = Object.fromEntries(Object.keys(LAYERS).map((name) => [name, name[0].toUpperCase() + name.slice(1)]));
-    fill(byId("layers"), choices(names, drafts.layer, (layer) => {
-        drafts.layer = layer;
-        if (camera.view === "painting") click("views", "map");
-        drafts.show();
     }));
     /** @param {Partial<Screen>} settings */
     const set = (settings) => Object.assign(screen, settings).redraw();
@@ -131,7 +125,7 @@ async function start() {
     const app = { world, drafts, screen, pointer, toolbox: new Toolbox(world, pointer), builds: new Builds(world, drafts), locks: new Locks(world) };
     makeActions(app);
     makeViewControls(app);
-    listenToKeys(app, makeTabs(app));
+    listenToKeys(app, makeTabs(app), new LayerBar(drafts, () => screen.camera.view === "painting" && click("views", "map")));
     showNotices(app);
     showLocks(app);
     screen.draw();

@@ -1,7 +1,7 @@
 // What the page says round the canvas: trouble, the draft's state, the key, and what is under the pointer.
 import { showLog } from "./builds.js";
 import { nearestEntry } from "./colors.js";
-import { box, button, byId, element, fill, swatch, toast } from "./dom.js";
+import { button, byId, element, fill, toast } from "./dom.js";
 import { link } from "./link.js";
 import { shown, shownLength } from "./numbers.js";
 
@@ -39,10 +39,7 @@ function watchDraft({ drafts }) {
             : lane === "bake" ? `Baked · ${cells}` : `Draft · ${cells} · ${shown(seconds, 2)} s`;
     });
     drafts.addEventListener("terrain", () => {
-        const { ramp, low = 0, high = 0, unit = "", labels, note } = drafts.coloring.key;
         byId("invitation").hidden = drafts.ground?.wetness.includes(255) ?? true;
-        fill(byId("key"), note, ramp && box("ramp", shown(low, 2), swatch(`linear-gradient(to right, ${ramp})`), `${shown(high, 2)} ${unit}`),
-            ...(labels ?? []).map(({ name, color }) => element("span", {}, swatch(color), drafts.coloring.name === "class" ? name : name.replaceAll("_", " "))));
     });
 }
 
