@@ -169,9 +169,9 @@ await runCase({
 
     upload: () => withStudio(async (page) => {
         await type(page, "Width", "4");
-        await page.locator("input[type=file]").setInputFiles("open.gif");
+        await page.getByLabel("Picture", { exact: true }).setInputFiles("open.gif");
         await page.getByText("found no land").waitFor();
-        await page.locator("input[type=file]").setInputFiles("map.jpg");
+        await page.getByLabel("Picture", { exact: true }).setInputFiles("map.jpg");
         await page.locator("dialog").getByText(/took #\w+ for sea/).waitFor();
         assert.ok(await page.locator("dialog img").evaluate(async (image) => (await image.decode(), image.naturalWidth)) > 800);
     }),
