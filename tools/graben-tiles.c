@@ -52,22 +52,6 @@ static const KeptTiles *locks;
 static uint64_t *lock_sums;
 static List names; /* of the tiles that are listed */
 
-static bool has_land(const Frame *window) {
-    const Layer *land = grid_find(world, "land");
-    const Frame *frame = &world->frame;
-    const CoreBox box = window_source_box(frame, window, 1);
-    for (int64_t y = box.top; land && y < box.top + box.height; y++)
-        for (int64_t x = box.left; x < box.left + box.width; x++) {
-            float value;
-            layer_read(land,
-                       window_fold_row(frame, y) * frame->width + window_fold_column(frame, x), 1,
-                       &value);
-            if (value > 0)
-                return true;
-        }
-    return !land;
-}
-
 /* Returns whether it had changed. */
 static bool save(const char *name, const char *file, Text *witness) {
     const char *path = tool_format("%s/%s/%s", folder, name, file);
@@ -113,7 +97,7 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     Text ground = {0}, finish = {0};
     for (int64_t i = 0; i < sculpt_texts.count; i++)
         check(witness_add_decal(&finish, &kept, &sculpts[i]));
-    if (!sea && !finish.count && !has_land(window))
+    if (!sea && !finish.count && !tiling_has_land(world, window))
         return -1;
     for (int64_t i = 0; i < draped.count; i++)
         if (grid_find(world, word_at(&draped, i)))
@@ -141,6 +125,14 @@ static int add_tile(const char *name, const Frame *window, Text *list) {
     LIST_PUSH(&names, const char *, name);
     const bool changed = save(name, "ground.witness", &ground);
     return save(name, "finish.witness", &finish) || changed;
+}
+
+/* Counts those that are skipped, unchanged and changed. */
+static void add_tiles(const List *tiles, Text *list, int64_t outcomes[3]) {
+    for (int64_t i = 0; i < tiles->count; i++) {
+        const TilePlace *tile = (const TilePlace *)tiles->items + i;
+        outcomes[1 + add_tile(tile->name, &tile->window, list)]++;
+    }
 }
 
 /* A lock of another chart is refused only if it is in the way. */
@@ -172,13 +164,15 @@ int main(int argc, char **argv) {
 
     Text *list = tool_array(1, sizeof *list);
     int64_t outcomes[3] = {0};
-    for (int64_t i = 0; i < tiles->count; i++) {
-        const TilePlace *tile = (const TilePlace *)tiles->items + i;
-        outcomes[1 + add_tile(tile->name, &tile->window, list)]++;
+    add_tiles(tiles, list, outcomes);
+    if (outcomes[0] == tiles->count && tool_given("window-m")) { /* so its sea is what is wanted */
+        sea = true;
+        outcomes[0] = 0;
+        add_tiles(tiles, list, outcomes);
     }
     const int64_t listed = outcomes[1] + outcomes[2];
     if (!listed)
-        die("every tile is open sea; move --window-m, or set --sea to build them");
+        die("every tile is open sea; choose some with --window-m, or set --sea to build them all");
     output_text(command->out, list);
     note("tiles: %lld, of which new or changed: %lld; open sea, skipped: %lld", (long long)listed,
          (long long)outcomes[2], (long long)outcomes[0]);

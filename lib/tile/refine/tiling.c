@@ -46,3 +46,19 @@ Status tiling_make(const Frame *source, const Frame *lattice, double size_m, con
         }
     return list_status(tiles);
 }
+
+bool tiling_has_land(const Grid *world, const Frame *window) {
+    const Layer *land = grid_find(world, "land");
+    const Frame *frame = &world->frame;
+    const CoreBox box = window_source_box(frame, window, 1);
+    for (int64_t y = box.top; land && y < box.top + box.height; y++)
+        for (int64_t x = box.left; x < box.left + box.width; x++) {
+            float value;
+            layer_read(land,
+                       window_fold_row(frame, y) * frame->width + window_fold_column(frame, x), 1,
+                       &value);
+            if (value > 0)
+                return true;
+        }
+    return !land;
+}

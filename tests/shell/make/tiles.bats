@@ -118,7 +118,10 @@ remade() {
     }
     [ "$(listed --window-m -100,1700,300,100)" = "x0_y3 := 0,1700,200,100 x23_y3 := 11900,1700,100,100" ]
     [ "$(listed --window-m 0,5500,500,500 --sea)" = "x0_y11 := 0,5500,500,500" ]
-    refuses 'every tile is open sea' graben tiles --dir t --window-m 0,5500,500,500 "$BATS_FILE_TMPDIR/w/out/world.grid"
+    [ "$(listed --window-m 0,5500,500,500)" = "x0_y11 := 0,5500,500,500" ]
+    [ "$(listed --window-m 0,1500,500,4500 | grep -o := | wc -l)" -lt 9 ]
+    graben calc --in "$BATS_FILE_TMPDIR/w/out/world.grid" 'land = 0' --out sea.grid
+    refuses 'every tile is open sea' graben tiles --dir t sea.grid
     refuses 'over 100000 tiles' graben tiles --dir t --size-m 10 "$BATS_FILE_TMPDIR/w/out/world.grid"
 }
 
