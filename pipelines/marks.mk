@@ -1,4 +1,5 @@
 # The overlay on the finished ground: its painted and generated marks, and the earthworks for tiles.
+$(take_unsculpted)
 mark_files := overlay.geojson $(if $(marks),overlay-draft.png grids/marks.works)
 mark_locks := $(lock_flags) $(valleys:%=--lock %)
 ifdef marks

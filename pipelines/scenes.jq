@@ -19,12 +19,15 @@ def maplibre_flags:
     "optional maplibre-gl-shared.mjs \(.)/maplibre-gl-shared.mjs",
     "make maplibre_files += $(wildcard state/maplibre-gl-shared.mjs)", "web --maplibre=state";
 
+# One that spans the map, as the studio's does, is not taken for work at the tiles' scale.
+def has_local_sculpts: (1000 * .width_km) as $width_m | any(.sculpt[]?; ((objects | .window_m[2]) // 0) < $width_m);
+
 # Unless the author says otherwise, the web map has the tiles wherever they hold a choice of theirs.
 def web_flags:
   (.pipeline.web | select(.maplibre == null and .maplibre_url == null) | "make web_fetches := yes"),
-  (select(.pipeline.web.detail == null and (.tiles.window_m or (is_sphere | not) and (.sculpt | length) > 0))
+  (select(.pipeline.web.detail == null and (.tiles.window_m or (is_sphere | not) and has_local_sculpts))
    | if tiles_are_few then "make web_detail := yes", "web --inset"
-     else "warning only detail tiles show sculpting, and this world is too wide for gis and web to build them all; "
+     else "warning only detail tiles show sculpting in full, and this world is too wide for gis and web to build them all; "
           + "set tiles.window_m round the sculpted ground" end);
 
 # A wide world's chunks have about a vertex to a cell.

@@ -1,4 +1,5 @@
-# What the studio shows.
+# What the studio shows. The page adds the sculpting itself, as it is done.
+$(take_unsculpted)
 
 # The rates as the solve gets them, whichever passes made them.
 $(call product,grids/rates.grid,join,erodibility uplift)

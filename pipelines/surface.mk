@@ -1,4 +1,5 @@
 # What covers the ground, and where one can walk on it.
+$(take_sculpted)
 
 # The whole world's materials and colours, which serve where there are no tiles.
 ifdef locks

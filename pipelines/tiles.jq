@@ -67,6 +67,7 @@ def decal_flags($key):
   | "\($key)-\($i).raster" as $snapshot
   | (.window_m | need_extent([$key, $i, "window_m"])),
     "input \($snapshot) \(.file)", "make decals += state/\($snapshot)",
+    (select($key == "sculpt") | "make sculpts += state/\($snapshot)"),
     ({item: $i, west: .window_m[0], south: .window_m[1], width: .window_m[2], height: .window_m[3],
       low: .range_m[0], high: .range_m[1]}
      | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | "\(join(",")) state/\($snapshot)"

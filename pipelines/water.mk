@@ -22,10 +22,13 @@ ifdef strata
 $(call product,grids/bed.grid,strata,bed_top bed_thickness height,--tones --made-only)$(call provide,bed,bed)
 endif
 
+include state/sculpting.mk
+
 world_layers := class rock $(if $(strata),bed) erodibility biome temperature rain $(season_layers) $(cover_layers) $(bed_layers) $(dune_layers) \
 	land lake lake_level course distributary sediment exposure discharge basin salt water_cover water area height
 chronicle.world.grid := yes
-$(call product,world.grid,join,$(world_layers))
+$(call product,world.grid,join,$(world_layers) $(sculpted_layers))
+$(take_sculpted)
 $(call goal,world,world.grid rivers.geojson lakes.geojson grids/rivers.table)
 
 $(call goal,check,world.grid rivers.geojson lakes.geojson grids/rivers.table)

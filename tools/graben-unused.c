@@ -58,6 +58,13 @@ static void check_decal(const Decal *decal, bool in_part) {
                 100 * (double)outside / (double)painted, decal->name);
 }
 
+/* The world's own cells hold a sculpt that is about as coarse as they are, or that spans the map.
+ */
+static bool world_shows(const Decal *sculpt) {
+    return 2 * sculpt->width_m >= (double)sculpt->width * world->cell_m ||
+           sculpt->width_m >= frame_world_width_m(world) - world->cell_m;
+}
+
 static void check_landmarks(void) {
     char *lines = tool_format("%s", json_lines(json_flatten("scatter.jq", rules), "landmark"));
     for (int i = 0; *lines; i++) {
@@ -124,7 +131,8 @@ int main(int argc, char **argv) {
             is_sculpt
                 ? decal_load(command, DECAL_SCULPT, word_at(&sculpts, i), world)
                 : decal_load(command, DECAL_PROTECT, word_at(&masks, i - sculpts.count), world);
-        check_decal(&decal, is_sculpt);
+        if (!is_sculpt || !world_shows(&decal))
+            check_decal(&decal, is_sculpt);
     }
     if (rules)
         check_landmarks();

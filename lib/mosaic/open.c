@@ -7,6 +7,7 @@
 #include "grid/local.h"
 #include "mosaic/origin.h"
 #include "mosaic/receipt.h"
+#include "mosaic/sculpted.h"
 #include "mosaic/store.h"
 
 #define MAX_LIST_BYTES ((int64_t)1 << 27)
@@ -64,6 +65,7 @@ static Status adopt(Mosaic *mosaic, const Grid *grid, const char *path) {
     mosaic->frame = borrowed->frame = grid->frame;
     for (int i = 0; i < grid->layer_count; i++)
         TRY(grid_put(borrowed, &grid->layers[i]));
+    sculpted_take(borrowed);
     for (int i = 0; i < grid->layer_count && grid != &mosaic->model; i++)
         TRY(grid_put(&mosaic->model, &grid->layers[i]));
     if (grid != &mosaic->model)

@@ -9,17 +9,24 @@
 #include "formats/file_names.h"
 #include "formats/vrt.h"
 #include "grid/read.h"
+#include "mosaic/sculpted.h"
+
+static const Grid *load_finished(const char *path) {
+    Grid *grid = load_grid(path);
+    sculpted_take(grid);
+    return grid;
+}
 
 GisGround gis_open(const char *path, bool with_tiles) {
     static Mosaic *tiles;
     struct stat info;
     if (stat(path, &info) != 0 || !S_ISDIR(info.st_mode))
-        return (GisGround){input_name(path), load_grid(path), NULL};
+        return (GisGround){input_name(path), load_finished(path), NULL};
     if (!exporter_find(path, "world.grid"))
         die("%s holds no world.grid; run graben make, and name its output folder", path);
     if (with_tiles && exporter_find(path, "tiles/tiles.txt"))
         check(mosaic_open(exporter_find(path, "tiles/tiles.txt"), &tiles));
-    return (GisGround){path, load_grid(exporter_find(path, "world.grid")),
+    return (GisGround){path, load_finished(exporter_find(path, "world.grid")),
                        tiles && mosaic_tile_count(tiles) ? tiles : NULL};
 }
 

@@ -11,6 +11,10 @@
 
 #define LARGEST_M 1e7F
 
+/* A world's height is its painting's, rounded to whole cells. So a picture of the painting's shape
+ * may reach past the north edge, by this share of the height in a world of ten rows. */
+#define ROUNDED_ROWS 0.05
+
 enum { WEST, SOUTH, WIDTH, HEIGHT, LOW, HIGH, ITEM };
 static const SpecKey KEYS[] = {
     {"west", -1e12, 1e12}, {"south", -1e12, 1e12}, {"width", 1e-3, 1e12}, {"height", 1e-3, 1e12},
@@ -69,9 +73,21 @@ static void read_png(DecalUse use, const Spec *spec, Decal *decal) {
     pool_free(&pool);
 }
 
-static void move(const Local *from, const Local *to, Decal *decal) {
-    if (!local_is_same(from, to) || from->middle_m != to->middle_m)
-        check_in(decal->name, chart_decal(from, to, tool_array(1, sizeof(Pool)), decal));
+/* From a chart, or from the globe's map, to the chart or the globe that `world` is of. */
+static void move(const Local *from, const Frame *world, Decal *decal) {
+    const Local to = local_of(world);
+    Pool *pool = tool_array(1, sizeof *pool);
+    if (world->sphere && from->is_chart)
+        check_in(decal->name, chart_decal_on_globe(from, world, pool, decal));
+    else if (!local_is_same(from, &to) || from->middle_m != to.middle_m)
+        check_in(decal->name, chart_decal(from, &to, pool, decal));
+}
+
+/* Any of the charts of a globe, or of a chart's globe; {0} for a flat world. */
+static Local some_chart_of(const Frame *world) {
+    LocalCrs crs;
+    const Frame frame = world->sphere ? local_frame(world, (Vec2){0, 0}, &crs) : *world;
+    return local_of(&frame);
 }
 
 static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal *decal) {
@@ -100,7 +116,7 @@ static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal 
                      (double)(frame->world_height - frame->row - frame->height) * cell_m,
                      (double)frame->width * cell_m,
                      (double)frame->height * cell_m};
-    const Local own = local_of(frame), local = local_of(world);
+    const Local own = local_of(frame), local = some_chart_of(world);
     const double its_m = local.is_chart && own.is_chart ? own.round_m : frame_world_width_m(frame);
     const double ours_m = local.is_chart ? local.round_m : frame_world_width_m(world);
     if (use != DECAL_EDITED && isnan(spec->values[WEST]) && fabs(its_m / ours_m - 1) > 1e-6)
@@ -109,12 +125,12 @@ static void read_grid(DecalUse use, const Spec *spec, const Frame *world, Decal 
             "window_m, or west=X,south=X,width=X,height=X",
             decal->name, its_m, ours_m);
     if (use != DECAL_EDITED && isnan(spec->values[WEST]) && local.is_chart)
-        move(&own, &local, decal);
+        move(&own, world, decal);
 }
 
 /* It lies square on the chart that its own window would get, wherever the tiles' window is. One
  * that covers the whole map lies on the map. */
-static void place_on_chart(const Local *local, Decal *decal) {
+static void place_on_chart(const Local *local, const Frame *world, Decal *decal) {
     double m[4] = {decal->west_m, decal->south_m, decal->width_m, decal->height_m};
     const Vec2 place_deg =
         map_to_degrees(local->round_m, (Vec3){m[0] + m[2] / 2, m[1] + m[3] / 2, 0});
@@ -125,7 +141,7 @@ static void place_on_chart(const Local *local, Decal *decal) {
     local_window_from_map(&own, m);
     decal->west_m = m[0];
     decal->south_m = m[1];
-    move(&own, local, decal);
+    move(&own, world, decal);
 }
 
 static void place(const Spec *spec, const Frame *world, Decal *decal) {
@@ -138,9 +154,10 @@ static void place(const Spec *spec, const Frame *world, Decal *decal) {
     const double height_m = frame_world_height_m(world);
     const double overhang_m =
         world->wrap ? v[WIDTH] - width_m : fmax(-v[WEST], v[WEST] + v[WIDTH] - width_m);
-    const Local local = local_of(world);
+    const double top_m = v[WIDTH] > width_m - slack_m ? (1 + ROUNDED_ROWS) * height_m : height_m;
+    const Local local = some_chart_of(world);
     if (!local.is_chart &&
-        (overhang_m > slack_m || v[SOUTH] < -slack_m || v[SOUTH] + v[HEIGHT] > height_m + slack_m))
+        (overhang_m > slack_m || v[SOUTH] < -slack_m || v[SOUTH] + v[HEIGHT] > top_m + slack_m))
         die("%s does not fit: its window %.10g,%.10g,%.10g,%.10g is not inside the world's %.10g x "
             "%.10g m",
             decal->name, v[WEST], v[SOUTH], v[WIDTH], v[HEIGHT], width_m, height_m);
@@ -152,7 +169,7 @@ static void place(const Spec *spec, const Frame *world, Decal *decal) {
     decal->width_m = v[WIDTH];
     decal->height_m = v[HEIGHT];
     if (local.is_chart)
-        place_on_chart(&local, decal);
+        place_on_chart(&local, world, decal);
 }
 
 static Spec parse(DecalUse use, const char *text) {

@@ -66,3 +66,21 @@ Status chart_decal(const Local *from, const Local *to, Pool *pool, Decal *decal)
     TRY(redraw(from, to, &was, decal, pool, &decal->values));
     return was.base_m ? redraw(from, to, &was, decal, pool, &decal->base_m) : OK;
 }
+
+Status chart_decal_on_globe(const Local *from, const Frame *globe, Pool *pool, Decal *decal) {
+    const Decal was = *decal;
+    const Local map = {0};
+    const Extent all = extent_on(from, &map, &was);
+    /* Between the points of that extent there may be a pole. */
+    const double slack_m = fmax(was.width_m, was.height_m) / EDGE_POINTS, cell_m = globe->cell_m;
+    const double south = fmax(floor((all.south - slack_m) / cell_m), 0);
+    const double north = fmin(ceil((all.north + slack_m) / cell_m), (double)globe->world_height);
+    *decal = (Decal){was.name,
+                     was.values,
+                     .width = globe->world_width,
+                     .height = (int64_t)(north - south),
+                     .south_m = south * cell_m,
+                     .width_m = frame_world_width_m(globe),
+                     .height_m = (north - south) * cell_m};
+    return redraw(from, &map, &was, decal, pool, &decal->values);
+}

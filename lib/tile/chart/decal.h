@@ -9,4 +9,7 @@
  * One that is off the chart only has its middle moved. */
 Status chart_decal(const Local *from, const Local *to, Pool *pool, Decal *decal);
 
+/* Draws one that lies on a chart on the globe's own cells, in all the rows that it reaches. */
+Status chart_decal_on_globe(const Local *from, const Frame *globe, Pool *pool, Decal *decal);
+
 #endif

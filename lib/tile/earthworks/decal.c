@@ -22,6 +22,14 @@ static Position locate(double share, int64_t count) {
     return (Position){index, at - (double)index < SNAP ? 0 : (float)(at - (double)index)};
 }
 
+/* The same in a raster that goes right round the world, whose last pixel meets its first. */
+static Position locate_round(double share, int64_t count) {
+    const double at = share * (double)count - 0.5;
+    return at < -SNAP || at > (double)count - 1 + SNAP
+               ? (Position){count - 1, (float)(at - floor(at))}
+               : locate(share, count);
+}
+
 static float known(float value) {
     return isnan(value) ? 0 : value;
 }
@@ -37,13 +45,15 @@ bool decal_row(const Decal *decal, const float *raster, const Frame *frame, int6
     const float *upper = raster + row.index * decal->width;
     const float *lower = upper + (row.fraction > 0 ? decal->width : 0);
     const double turn_m = frame_turn_m(frame), west_m = seam_wrap(decal->west_m, turn_m);
+    const bool goes_round = turn_m > 0 && decal->width_m > turn_m * (1 - 1e-9);
     bool any = false;
     for (int64_t x = 0; x < frame->width; x++) {
         const double in_m = seam_wrap(frame_wrapped_east_m(frame, x) - west_m, turn_m);
         if (in_m < 0 || in_m >= decal->width_m)
             continue;
-        const Position at = locate(in_m / decal->width_m, decal->width);
-        const int64_t next = at.index + (at.fraction > 0);
+        const Position at =
+            (goes_round ? locate_round : locate)(in_m / decal->width_m, decal->width);
+        const int64_t next = (at.index + (at.fraction > 0)) % decal->width;
         values[x] = bilerp_f(known(upper[at.index]), known(upper[next]), known(lower[at.index]),
                              known(lower[next]), at.fraction, row.fraction);
         any |= values[x] != 0;

@@ -66,7 +66,7 @@ places() { jq -r '.features[].geometry.coordinates | .. | arrays | select(.[0] |
         | .sculpt = [{file: "hill.png", window_m: [0, 0, 900, 900], range_m: [0, 9]}]'
     graben make -C w gis web 2>said
     grep -q 'no detail tiles; tiles.window_m' said
-    grep -q 'only detail tiles show sculpting' said
+    grep -q 'only detail tiles show sculpting in full' said
     [ ! -e w/out/tiles ]
     [ "$(gdalinfo -json w/out/gis/height.tif | jq -c '[.size, .cornerCoordinates.upperRight | .[] | floor]')" = '[160,80,40000000,20000000]' ]
     [ "$(jq -c '[.window_m, .origin_m] | flatten | map(. / 1e6)' w/out/web/manifest.json)" = '[0,0,40,20,20,10]' ]

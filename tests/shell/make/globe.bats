@@ -82,7 +82,7 @@ heights() {
         graben make -C w --quiet tiles
         graben info w/out/chart/ground.grid | grep -o 'lon_0=[^ ]*' >>charts
         jq -rn 'range(55900; 56600; 20) as $x | range(41300; 41560; 10) as $y | "\($x),\($y)"' >points
-        paste -d, <(graben sample w/out --points points | cut -d, -f1-3) <(graben sample w/out/world.grid --points points | cut -d, -f3) |
+        paste -d, <(graben sample w/out --points points | cut -d, -f1-3) <(graben sample "$BATS_FILE_TMPDIR/w/out/world.grid" --points points | cut -d, -f3) |
             awk -F, 'NR > 1 && $3 - $4 > 250 { x += $1; y += $2; n++ } END { print x / n, y / n, n }' >>found
     done
     [ "$(sort -u charts | wc -l)" = 2 ]

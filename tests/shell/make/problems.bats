@@ -74,15 +74,15 @@ PY
 
 @test "sculpts, landmarks, tunnels and entrances outside the tiles are problems before any tile is built" {
     built
-    painting 4 4 0xffffff >w/hill.png
+    painting 40 40 0xffffff >w/hill.png
     echo '{"type": "LineString", "coordinates": [[3000, 3500, 0], [3100, 3500, 0]]}' >w/tunnel.json
     echo '{"kinds": [{"name": "tower"}], "landmarks": [{"kind": "tower", "position_m": [4500, 2500]},
         {"kind": "tower", "position_m": [4500, 3500]}]}' >w/things.json
     edit w/planet.json '.sculpt = [[2800, 1400], [4200, 2200], [5800, 2200] | {file: "hill.png", window_m: (. + [400, 400]), range_m: [-9, 9]}]
         | .scatter = "things.json" | .volumes = {tunnels: "tunnel.json", dungeons: {entrances: [{position_m: [3500, 3000]}]}}'
     graben make -C w --quiet
-    stands '^planet.json.s sculpt.0. lies outside tiles.window_m' 3000 1600 250
-    stands '^50 % of planet.json.s sculpt.2.' 6100 2400 200
+    stands '^planet.json.s sculpt.0. lies outside tiles.window_m' 3000 1600 290
+    stands '^50 % of planet.json.s sculpt.2.' 6100 2400 230
     stands '^things.json: .landmarks.1.' 4500 3500 0
     stands '^tunnel.json: line 1' 3100 3500 1
     stands 'volumes.dungeons.entrances' 3500 3000 0
