@@ -6,13 +6,14 @@ SOURCE_FOLDERS := lib tools $(filter-out tests/web,$(patsubst %/.,%,$(wildcard t
 # The sample includes installed headers, and the tests of the installation compile it.
 LINT_C := $(filter-out tools/install/%,$(call linted,$(call below,$(SOURCE_FOLDERS),*.c)))
 LINT_HEADERS := $(call linted,$(call below,$(SOURCE_FOLDERS),*.h))
-LINT_SHELL := $(call linted,.ci/run tests/run $(foreach kind,sh bash bats,$(call below,$(SOURCE_FOLDERS) fixtures pipelines,*.$(kind))))
+LINT_SHELL := $(call linted,.ci/run tests/run tests/support/bin/jq $(foreach kind,sh bash bats,$(call below,$(SOURCE_FOLDERS) fixtures pipelines,*.$(kind))))
 LINT_PYTHON := $(call linted,tests/*.py $(call below,$(SOURCE_FOLDERS),*.py))
 LINT_SCRIPTS := $(call linted,tests/web/*.js $(call below,$(SOURCE_FOLDERS) pipelines,*.js))
 LINT_TYPED := $(filter-out tests/%,$(LINT_SCRIPTS))
 LINT_PAGES := $(call linted,man/*.[157])
 LINT_TOOLS := $(patsubst tools/%.c,%,$(call linted,tools/*.c))
-LINT_STAMPS := $(patsubst %,$(LINT)/%.ok,$(LINT_C) $(LINT_HEADERS) $(LINT_SHELL) $(LINT_PAGES)) \
+LINT_STAMPS := $(patsubst %,$(LINT)/%.ok,$(LINT_C) $(LINT_SHELL) $(LINT_PAGES)) \
+	$(if $(LINT_C)$(LINT_HEADERS),$(LINT)/format.ok) \
 	$(LINT_TOOLS:%=$(LINT)/%.manual) $(if $(LINT_PYTHON),$(LINT)/python.ok) \
 	$(if $(LINT_SCRIPTS),$(LINT)/eslint.ok) $(if $(LINT_TYPED),$(LINT)/types.ok) $(LINT)/layout.ok \
 	$(if $(ONLY),,$(LINT)/options.ok)
@@ -33,15 +34,10 @@ ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=10000
 
 $(LINT)/tests/%: WARNINGS := $(TEST_WARNINGS)
 $(LINT)/tests/%: TIDY_FLAGS := --checks=-misc-unused-parameters
-$(LINT)/%.c.ok: %.c .clang-format .clang-tidy
+$(LINT)/%.c.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
-	@clang-format --dry-run -Werror $<
 	@$(CC) $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<
 	@clang-tidy --quiet $(TIDY_FLAGS) $< -- $(LINT_FLAGS) $(ANALYSER) -fno-caret-diagnostics
-	@$(stamp)
-
-$(LINT)/%.h.ok: %.h .clang-format
-	@clang-format --dry-run -Werror $<
 	@$(stamp)
 
 # In mid-test, bash goes on past "[ A ] && [ B ]" when A is false, and past any "! COMMAND".
@@ -82,6 +78,10 @@ $(LINT)/layout.ok: tests/layout.py man/graben-architecture.7 $(call below,lib to
 	@$(stamp)
 
 # These check many files at once, so a run on only some of them leaves no stamp.
+$(LINT)/format.ok: $(LINT_C) $(LINT_HEADERS) .clang-format
+	@clang-format --dry-run -Werror $(LINT_C) $(LINT_HEADERS)
+	@$(if $(ONLY),,$(stamp))
+
 $(LINT)/eslint.ok: $(LINT_SCRIPTS) tests/web/eslint.config.js | web-packages
 	@$(WEB_MODULES)/.bin/eslint --config tests/web/eslint.config.js --max-warnings 0 $(LINT_SCRIPTS)
 	@$(if $(ONLY),,$(stamp))
