@@ -151,9 +151,10 @@ def options($tag):
   . // {} | keys[] as $key | select($key | is_comment | not) | .[$key] | option($tag; $key | gsub("_"; "-"));
 
 # The heights that exports hold. A wide world has deep seas, and room for high ranges.
-def elevation_range:
-  .elevation_m // (if .width_km <= 200 then [-1024, 2048] elif .width_km <= 1000 then [-4096, 4096]
-                   elif .width_km <= 3000 then [-8192, 8192] else [-12288, 12288] end);
+def usual_elevations:
+  [{up_to_km: 200, range_m: [-1024, 2048]}, {up_to_km: 1000, range_m: [-4096, 4096]},
+   {up_to_km: 3000, range_m: [-8192, 8192]}, {up_to_km: 1e9, range_m: [-12288, 12288]}];
+def elevation_range: .width_km as $width_km | .elevation_m // [usual_elevations[] | select($width_km <= .up_to_km)][0].range_m;
 
 # Only a large world's floor, or one with plates, goes deeper than it is painted.
 def deepest: if .width_km > 100 or .pipeline.plates then {deepest_m: ([-elevation_range[0], 0] | max)} else {} end;

@@ -1,5 +1,5 @@
 // Controls made from a schema, so that a new key of a file needs no new code here.
-import { box, disclosure, toast } from "./dom.js";
+import { box, button, disclosure, toast } from "./dom.js";
 import { checkField, colorField, menuField, numberField, textField } from "./fields.js";
 import { readNumber, typed } from "./numbers.js";
 import { ofType, rangeAt, schemaAt, splitPath } from "./schema.js";
@@ -22,6 +22,8 @@ import { ofType, rangeAt, schemaAt, splitPath } from "./schema.js";
  * @property {Record<string, string>} [options] A menu's words and their texts.
  * @property {unknown} [start] What ticking it sets. An object that has this gets a box to tick.
  * @property {boolean} [canBeFalse] False takes away what is inherited.
+ * @property {string} [automatic] What an absent flag does, where that is neither on nor off.
+ * @property {(count: number) => object} [newItem] A list of objects that has this can be edited. The words of its items have * for their number.
  * @property {boolean} [hidden]
  */
 
@@ -44,14 +46,14 @@ class Key {
         this.source = source;
         this.path = path;
         this.schema = schema;
-        this.wording = { ...wordingOfKey(key), about: schema.about, usual: schema.usual, ...words[path] };
+        this.wording = { ...wordingOfKey(key), about: schema.about, usual: schema.usual, ...words[path.replace(/\/\d+(?=\/|$)/g, "/*")], ...words[path] };
         this.value = source.get(path);
         this.inherited = source.inherited?.(path);
         /** @type {any} */
         this.usual = this.inherited ?? this.wording.usual;
         this.isRequired = Boolean(ofType(schemaAt(root, parent), "object")?.required?.includes(key)) && this.usual === undefined;
         this.canBeFalse = Boolean(this.wording.canBeFalse) && (this.inherited !== undefined || this.value === false);
-        this.inner = () => schemaFields(root, source, words, path);
+        this.inner = (at = path) => schemaFields(root, source, words, at);
     }
 
     /** A key of what is only `true` makes an object of that. @param {unknown} value @param {boolean} wasTyped */
@@ -95,6 +97,50 @@ class Key {
         return control;
     }
 
+    /** A flag that is on, off or left to the build. */
+    #threeWay() {
+        const { label, about, automatic = "" } = this.wording, chosen = this.value === undefined ? "" : String(Boolean(this.value));
+        /** @type {HTMLElement} */
+        const control = box("switch", menuField(label, { "": automatic, true: "yes", false: "no" }, chosen, (word) => this.#choose(control, word ? word === "true" : undefined), about),
+            chosen === "true" && ofType(this.schema, "object") && box("inner", ...this.inner()));
+        control.dataset.key = this.path;
+        return control;
+    }
+
+    /** A list in one field, with ; between its items. @param {(text: string) => {value?: unknown, problem?: string}} read @param {number} least */
+    #parts(read, least) {
+        const { label, about } = this.wording, spell = (/** @type {unknown} */ item) => (Array.isArray(item) ? item.map((number) => typed(number)).join(" ") : item);
+        return textField(label, [this.value ?? []].flat().map(spell).join("; "), (text) => {
+            const items = text.split(";").map((part) => part.trim()).filter(Boolean).map(read);
+            if (items.length && items.length < least) return `Type ${least} or more, with ; between them`;
+            return items.find(({ problem }) => problem)?.problem ?? this.#set(items.length ? items.map(({ value }) => value) : undefined, true);
+        }, { usual: "one; another", about, maxLength: 1000 });
+    }
+
+    /** @param {Schema} point @param {number} least */
+    #points(point, least) {
+        return this.#parts((text) => {
+            const read = text.split(/,?\s+/).map((part) => readNumber(part, rangeAt(point, "0")));
+            return read.length === point.min ? read.find(({ problem }) => problem) ?? { value: read.map(({ value }) => value) } : { problem: "Type east and north, as in 0 500; 900 500" };
+        }, least);
+    }
+
+    /** @param {Schema} list @param {(count: number) => object} newItem */
+    #items({ max = Infinity }, newItem) {
+        const { path, source } = this, items = Array.isArray(this.value) ? this.value : [];
+        const rows = items.map((item, i) => {
+            const remove = () => source.set(items.length > 1 ? `${path}/${i}` : path, undefined, false);
+            const row = disclosure(`${i + 1}. ${item?.name ?? item?.file ?? (typeof item === "string" ? item : "")}`,
+                ...typeof item === "object" ? this.inner(`${path}/${i}`) : [], button("Remove", remove, { className: "quiet" }));
+            row.dataset.key = `${path}/${i}`;
+            return row;
+        });
+        const add = () => (items.length ? source.set(`${path}/-`, newItem(items.length), false) : this.#set([newItem(0)], false));
+        const section = disclosure(this.wording.label, ...rows, items.length < max && button("Add one", add, { className: "quiet" }));
+        section.dataset.key = path;
+        return section;
+    }
+
     #text() {
         const { label, about } = this.wording, usual = this.isRequired ? undefined : String(this.usual ?? "");
         return textField(label, String(this.value ?? ""), (text) => this.#set(text || undefined, true), { usual, about, maxLength: ofType(this.schema, "string")?.max });
@@ -119,10 +165,14 @@ class Key {
         return section;
     }
 
-    /** There is none for a list of objects. @returns {HTMLElement | undefined} */
+    /** @returns {HTMLElement | undefined} */
     control() {
         const { schema, wording } = this, has = (/** @type {string[]} */ ...types) => ofType(schema, ...types), list = has("list");
         if (wording.hidden) return undefined;
+        if (wording.automatic) return this.#threeWay();
+        if (list && wording.newItem) return this.#items(list, wording.newItem);
+        if (list?.item?.type === "string") return this.#parts((value) => ({ value }), 1);
+        if (list?.item?.type === "list") return this.#points(list.item, list.min ?? 1);
         if (has("boolean") || wording.start !== undefined) return this.#switch();
         if (list?.item && ofType(list.item, "number", "integer")) return this.#numbers(list, list.item);
         if (has("number", "integer")) return this.#number();

@@ -1,60 +1,166 @@
-// The main keys of planet.json, and the files that hold the world.
-import { box, button, element, fill, hint } from "./dom.js";
+// Every key of planet.json, with all but the main ones in closed sections; and the files that hold the world.
+import { box, button, choices, disclosure, element, fill, hint } from "./dom.js";
 import { DETAILS } from "./drafts.js";
-import { checkField, menuField, numberField } from "./fields.js";
+import { menuField, numberField } from "./fields.js";
+import { schemaField } from "./form.js";
 import { shown } from "./numbers.js";
+import { elevationRange, ENGINES, rangeAt, SCHEMAS, schemaAt } from "./options.js";
+import { inheritedValue, planetWords } from "./planet-words.js";
+import { valueAt } from "./schema.js";
 import { sculptEntry } from "./sculpt-tab.js";
-import { elevationRange } from "./world.js";
+import { ABOUT_SHAPES, barToSphere, changesOfShape, shapeOf, SHAPES } from "./shapes.js";
 
-/** The ranges are those of planet.jq. @type {Record<string, import("./fields.js").Quantity>} */
-const QUANTITIES = {
-    width_km: { label: "Width", unit: "km", low: 0.001, high: 1e6, about: "Of a planet, its circumference." },
-    cell_m: { label: "Cell", unit: "m", low: 0.01, high: 1e7, about: "The bake's resolution." },
-    seed: { label: "Seed", low: 0, high: Number.MAX_SAFE_INTEGER, whole: true, usual: 1 },
-    erosion: { label: "Erosion", low: 0, high: 1, usual: 0, about: "0 keeps the heightmap as it is, and 1 leaves only ridges and valleys." },
-    coast_jitter_px: { label: "Ragged coasts", unit: "px", low: 0, high: 1000, usual: 0, about: "How far the shore may wander from your line." },
-};
+/** @typedef {import("./main.js").App} App */
 
-/** @param {import("./main.js").App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
-export function worldTab({ world, drafts }, panel) {
-    const size = hint(), files = element("ul", { className: "files" });
-    /** @param {string} key */
-    const field = (key) => numberField(QUANTITIES[key], world.json.planet[key], (value) => {
-        const sculpt = sculptEntry(world, 1000 * (value ?? 0)), stretches = key === "width_km" && sculpt.index >= 0;
-        world.edit("planet", stretches ? [[`/${key}`, value], [`/sculpt/${sculpt.index}`, sculpt.value]] : [[`/${key}`, value]], true);
-    });
-    /** @param {string} key @param {number[]} usual @param {string[]} labels @param {string} unit @param {number} limit */
-    const pair = (key, usual, labels, unit, limit) => {
-        const values = [...Array.isArray(world.json.planet[key]) ? world.json.planet[key] : usual];
-        return labels.map((label, i) => numberField({ label, unit, low: -limit, high: limit }, values[i], (value) => {
+/** @param {string[]} keys */
+const inPipeline = (...keys) => keys.map((key) => `pipeline/${key}`);
+/** @param {string} path */
+const keysIn = (path) => Object.keys(schemaAt(SCHEMAS.planet, path).keys ?? {}).map((key) => (path ? `${path}/${key}` : key));
+
+const MAIN = ["seed", "erosion", "coast_jitter_px"];
+const MAIN_CLIMATE = ["warmth_c", "tilt_deg", "spin", "rain_m_yr", "wind_from_deg", "erodes"].map((key) => `pipeline/climate/${key}`);
+const FILES = ["painting", "legend", "heightmap", "zones", "overlay", "marks", "coast_jitter_mask", "splat", "scatter"];
+const EXPORTS = [...inPipeline(...ENGINES, "gltf", "gis", "web"), "publish"];
+
+/** @type {{title: string, paths: string[], about?: string}[]} */
+const SECTIONS = [
+    { title: "Heightmap", paths: inPipeline("import", "heights", "dissect", "sea") },
+    { title: "Ice, sand and fire", paths: inPipeline("icesheets", "glaciers", "dunes", "volcanoes", "strata", "craters"),
+        about: "A landscape brings its own. Tick one here to tune it, or to have it on all the land if no class does." },
+    { title: "Rock and uplift", paths: inPipeline("plates", "uplift", "lithology", "faults", "classify") },
+    { title: "Rivers and coasts", paths: [...inPipeline("fluvial", "rivers"), "rivers", ...inPipeline("coast", "smooth")] },
+    { title: "Fine detail", paths: ["tiles", ...inPipeline("tile", "erode", "walk", "marks", "sculpt"), "sculpt", "protect"] },
+    { title: "Caves and dungeons", paths: ["volumes"] },
+    { title: "Pictures and report", paths: ["palette", "views", ...inPipeline("satellite", "atlas", "report", "stats", "draft")] },
+];
+
+/** Keys that have a control of their own below, or in another tab. */
+const BY_HAND = ["width_km", "cell_m", "wrap", "projection", "latitude_deg", "elevation_m", "height_range_m", "uplift_range_mm_yr",
+    "peaks", "volcanoes", "craters", "pipeline", "pipeline/climate"];
+const PLACED = [...BY_HAND, ...MAIN, ...FILES, ...EXPORTS, ...SECTIONS.flatMap(({ paths }) => paths)];
+/** A key that is new to the schema has a control before it has a place. */
+const OTHERS = [...keysIn(""), ...keysIn("pipeline")].filter((path) => !PLACED.includes(path));
+
+class WorldTab {
+    size = hint();
+    help = element("p", { className: "help", "aria-hidden": true });
+    files = element("ul", { className: "files" });
+    /** @type {Record<string, import("./form.js").Wording>} */
+    words = {};
+    /** @type {Map<string, unknown>} The keys of what was unticked, for when it is ticked again. */
+    #shelved = new Map();
+    #listed = "";
+
+    /** @param {App} app @param {HTMLElement} panel */
+    constructor(app, panel) {
+        this.app = app;
+        this.panel = panel;
+        app.world.on("state", () => this.#update());
+        panel.addEventListener("focusin", ({ target }) => { // a tooltip needs a pointer
+            const about = /** @type {Element} */ (target).closest("label")?.title ?? "";
+            fill(this.help, about !== "" && about[0].toUpperCase() + about.slice(1));
+        });
+    }
+
+    get planet() {
+        return this.app.world.json.planet;
+    }
+
+    /** @param {string} path */
+    get(path) {
+        return valueAt(this.planet, path);
+    }
+
+    /** @param {string} path */
+    inherited(path) {
+        return inheritedValue(this.planet, path);
+    }
+
+    /** @param {string} path @param {unknown} value @param {boolean} wasTyped */
+    set(path, value, wasTyped) {
+        const { world } = this.app, old = this.get(path), isObject = typeof old === "object" && !Array.isArray(old);
+        if (isObject && !value) this.#shelved.set(path, old);
+        /** @type {import("./world.js").Changes} */
+        const changes = [[`/${path}`, value === true && !wasTyped ? this.#shelved.get(path) ?? value : value]];
+        const sculpt = path === "width_km" && sculptEntry(world, 1000 * Number(value));
+        if (sculpt && sculpt.index >= 0) changes.push([`/sculpt/${sculpt.index}`, sculpt.value]);
+        world.edit("planet", changes, wasTyped && !["width_km", "erosion"].includes(path)); // other fields follow those two
+    }
+
+    /** @param {string[]} paths */
+    #fields(paths) {
+        return paths.flatMap((path) => schemaField(SCHEMAS.planet, this, this.words, path) ?? []);
+    }
+
+    /** Two numbers of a list, of which the first is the lesser.
+     * @param {string} key @param {string[]} labels @param {string} unit @param {(number | undefined)[]} usual @param {boolean} [mayBeEqual] */
+    #pair(key, labels, unit, usual, mayBeEqual = false) {
+        const given = this.get(key), values = Array.isArray(given) ? [...given] : [undefined, undefined];
+        return labels.map((label, i) => numberField({ label, unit, ...rangeAt(SCHEMAS.planet, `${key}/0`), usual: usual[i] ?? "usual" }, values[i], (value) => {
+            const next = values.map((other, j) => (j === i ? value : other));
+            const [low, high] = next.map((number, j) => number ?? usual[j] ?? next[1 - j]);
+            if (low > high || (low === high && low !== undefined && !mayBeEqual)) return `${labels[0]} must be under ${labels[1]}`;
             values[i] = value;
-            world.edit("planet", [world.json.planet[key] ? [`/${key}/${i}`, value] : [`/${key}`, [...values]]], true);
+            return this.set(key, next.some((number) => number !== undefined) ? [low, high] : undefined, true);
         }));
-    };
-    let listed = "";
-    const update = () => {
-        const { painting } = world.rasters, columns = Math.round(world.width_m / world.json.planet.cell_m);
-        size.textContent = painting ? `The bake has ${shown(columns)} × ${shown(Math.round((columns * painting.height) / painting.width))} cells.` : "";
+    }
+
+    #shape() {
+        const { world, drafts } = this.app, shape = shapeOf(this.planet), bar = barToSphere(this.planet, world.rasters.painting ?? drafts.ground);
+        const row = choices(SHAPES, shape, (chosen) => chosen !== shapeOf(this.planet) && world.edit("planet", changesOfShape(this.planet, chosen)));
+        if (bar && shape !== "sphere") row.querySelector("[value=sphere]")?.setAttribute("disabled", "");
+        return [element("div", { role: "group", "aria-label": "Shape", className: "shape" }, row), hint(`${ABOUT_SHAPES[shape]} ${bar}`)];
+    }
+
+    /** What the greys of the painting or of the heightmap stand for. */
+    #greys() {
+        const { heightmap, height_range_m, uplift_range_mm_yr } = this.planet;
+        if (uplift_range_mm_yr) return this.#pair("uplift_range_mm_yr", ["Uplift of black", "Uplift of white"], "mm/yr", uplift_range_mm_yr);
+        return height_range_m || /\.png$/i.test(heightmap) ? this.#pair("height_range_m", ["Height of black", "Height of white"], "m", height_range_m ?? [0, undefined]) : [];
+    }
+
+    #climate() {
+        const shape = shapeOf(this.planet), usual = shape === "flat" ? [undefined, undefined] : [-90, 90];
+        return disclosure("Climate", ...shape === "sphere" ? [] : this.#pair("latitude_deg", ["South edge", "North edge"], "° N", usual, true),
+            ...this.#fields(MAIN_CLIMATE), disclosure("Air and rain shadows", ...this.#fields(keysIn("pipeline/climate").filter((path) => !MAIN_CLIMATE.includes(path)))));
+    }
+
+    #exports() {
+        return disclosure("Exports", hint("The heights that a 16-bit export can hold."),
+            ...this.#pair("elevation_m", ["Lowest", "Highest"], "m", elevationRange({ width_km: this.planet.width_km })), ...this.#fields(EXPORTS));
+    }
+
+    #screen() {
+        const { drafts } = this.app, details = Object.fromEntries(Object.entries(DETAILS).map(([name, cells]) => [cells, name]));
+        return box("section", element("h3", {}, "This screen"), menuField("Draft detail", details, String(drafts.cells), (cells) => {
+            drafts.cells = Number(cells);
+            drafts.show("draft");
+        }));
+    }
+
+    #update() {
+        const { world, screen } = this.app, columns = Math.round(world.width_m / this.planet.cell_m);
+        this.size.textContent = `The bake has ${shown(columns)} × ${shown(Math.round(columns * screen.camera.aspect))} cells.`;
         const present = Object.entries(world.state.files).filter(([, file]) => file.text || file.width);
-        if (listed === (listed = JSON.stringify(present.map(([, file]) => [file.name, file.unsaved])))) return;
-        fill(files, ...present.map(([role, { name, unsaved }]) => element("li", {}, element("span", { className: "name" }, name),
+        if (this.#listed === (this.#listed = JSON.stringify(present.map(([, file]) => [file.name, file.unsaved])))) return;
+        fill(this.files, ...present.map(([role, { name, unsaved }]) => element("li", {}, element("span", { className: "name" }, name),
             unsaved ? button("Discard changes", () => confirm(`Discard your unsaved changes to ${name}?`) && world.revert(role, false), { className: "quiet" })
                 : element("span", { className: "outlook" }, "saved"))));
-    };
-    world.on("state", update);
-    const details = Object.fromEntries(Object.entries(DETAILS).map(([name, cells]) => [cells, name]));
-    const draw = () => {
-        fill(panel, field("width_km"), field("cell_m"), size, field("seed"),
-            world.json.planet.heightmap ? field("erosion") : !world.json.planet.uplift_range_mm_yr && field("coast_jitter_px"),
-            checkField("East meets west", world.json.planet.wrap === true, (on) => world.edit("planet", [["/wrap", on]])),
-            box("section", element("h3", {}, "Climate"), ...pair("latitude_deg", [45, 45], ["South edge", "North edge"], "° N", 90)),
-            box("section", element("h3", {}, "Heights that exports hold"), ...pair("elevation_m", elevationRange(world.json.planet), ["Lowest", "Highest"], "m", 1e6)),
-            box("section", element("h3", {}, "This screen"), menuField("Draft detail", details, String(drafts.cells), (cells) => {
-                drafts.cells = Number(cells);
-                drafts.show("draft");
-            })),
-            box("section", element("h3", {}, "Files"), hint(world.state.folder), files));
-        update();
-    };
-    return { draw };
+    }
+
+    draw() {
+        const { world, screen: { camera } } = this.app;
+        this.words = planetWords(this.planet, () => [camera.centre.x, camera.aspect - camera.centre.y].map((share) => Math.round(share * world.width_m)));
+        const sections = [...SECTIONS, { title: "Other keys", paths: OTHERS, about: "" }].map(({ title, paths, about }) => {
+            const fields = this.#fields(paths);
+            return fields.length > 0 && disclosure(title, about ? hint(about) : undefined, ...fields);
+        });
+        fill(this.panel, ...this.#shape(), ...this.#fields(["width_km", "cell_m"]), this.size, ...this.#greys(), ...this.#fields(MAIN),
+            box("sections", this.#climate(), ...sections, this.#exports(), disclosure("Names of files", ...this.#fields(FILES))),
+            this.#screen(), box("section", element("h3", {}, "Files"), hint(world.state.folder), this.files), this.help);
+        this.#update();
+    }
 }
+
+/** @param {App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
+export const worldTab = (app, panel) => new WorldTab(app, panel);
