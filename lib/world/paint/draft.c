@@ -285,6 +285,10 @@ static const char *word_for(const Draft *draft, const Guess *guess) {
         return guess->kind == GUESS_SEA ? "sea" : "outline";
     if (guess->rgb == COLOR_CLEAR)
         return "unpainted";
+    if (guess->height > 0) /* a band's rate goes by its height, which need not make it a plain */
+        return guess->relief < HILLS_FROM_RELIEF       ? "lowland"
+               : guess->relief < MOUNTAINS_FROM_RELIEF ? "upland"
+                                                       : "highland";
     return guess->landscape && draft_has_words(draft) ? guess->landscape
                                                       : survey_relief_word(guess->relief);
 }
