@@ -1,5 +1,5 @@
 # Pictures and figures of the finished ground.
-$(call pass,hillshade,hillshade,biome sea_ice salt sediment land depth water water_cover height,relief,--tint --made-only)
+$(call pass,hillshade,hillshade,biome ice dune lava sea_ice salt sediment land depth water water_cover height,relief,--tint --made-only)
 $(call product,preview.png,export,relief,--format png)
 $(call product,heightmap.png,export,height,@state/heightmap.args --format png16)
 $(call goal,heightmap,heightmap.png)

@@ -13,4 +13,4 @@ latest = $(foreach layer,$1,$(from.$(layer):%=$(layer)=%))
 # The sketch is the ground of the target draft: the solve, stopped short of its finest levels.
 sketched := $(lastword $(filter draft draft-meet draft-volcanoes,$(grids)))
 $(call level,sketch,$(patsubst %,%=$(sketched),height land lake lake_level) $(call latest,depth))
-$(call level,final,$(call latest,height land water water_cover))
+$(call level,final,$(call latest,height land water water_cover biome ice dune lava))

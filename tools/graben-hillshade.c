@@ -48,6 +48,9 @@ static void add_tint(Pass *pass, const float *height, const uint8_t *shade, Emph
                            .biome = pass_find_codes(pass, "biome"),
                            .sea_ice = pass_find_codes(pass, "sea_ice"),
                            .salt = pass_find_mask(pass, "salt"),
+                           .ice = pass_find_f32(pass, "ice"),
+                           .dune = pass_find_f32(pass, "dune"),
+                           .lava = pass_find_f32(pass, "lava"),
                            .emphasis = emphasis,
                            .shade = shade,
                            .altitude_deg = light.altitude_deg};

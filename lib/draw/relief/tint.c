@@ -18,6 +18,10 @@ static const Color SKYLIGHT = {{0.27F, 0.31F, 0.40F}};
 #define BRIGHTEST 1.22F
 #define FLOOR_SHADING 0.5F /* of the light and shade that shows through the water */
 #define SAND_COVER 0.7F
+#define DESERT_COVER 0.75F
+#define DUNE_COVER 0.9F
+#define LAVA_COVER 0.75F
+#define SHOWS_FROM_M 1.0F /* thinner ice lies under rubble, and thinner sand only lines gullies */
 
 static bool is_land(const Relief *relief, int64_t cell) {
     return relief->land ? relief->land[cell] : relief->height[cell] > 0;
@@ -65,17 +69,32 @@ static Color sea_color(const Relief *relief, float depth_m, float light) {
     return color;
 }
 
+static bool shows(const float *depth_m, int64_t cell) {
+    return depth_m && depth_m[cell] > SHOWS_FROM_M;
+}
+
+static bool is_desert(const Relief *relief, int64_t cell) {
+    return relief->biome &&
+           (relief->biome[cell] == BIOME_DESERT || relief->biome[cell] == BIOME_COLD_DESERT);
+}
+
 static Color land_color(const Relief *relief, int64_t cell, float share_of_top, float harsh,
                         float light) {
     const bool sandy = relief->sediment && relief->sediment[cell];
     Color color = ramp_at(RAMP_TERRAIN, share_of_top);
     if (relief->emphasis.land > 1)
         color = washed_land(color, share_of_top, harsh);
+    else if (is_desert(relief, cell))
+        color = color_mix(color, color_hex(0xd6b983), DESERT_COVER);
+    if (shows(relief->lava, cell))
+        color = color_mix(color, color_hex(0x3d3634), LAVA_COVER);
+    if (shows(relief->dune, cell))
+        color = color_mix(color, color_hex(0xecc984), DUNE_COVER);
     for (int c = 0; sandy && c < 3; c++)
         color.channel[c] = lerp_f(color.channel[c], color_hex(0xe2d6a4).channel[c], SAND_COVER);
     if (relief->salt && relief->salt[cell])
         color = color_hex(SALT_PAN_RGB);
-    if (relief->biome && relief->biome[cell] == BIOME_ICE) {
+    if ((relief->biome && relief->biome[cell] == BIOME_ICE) || shows(relief->ice, cell)) {
         color = color_hex(ICE_SHEET_RGB);
         light = light_on_snow(light);
     }

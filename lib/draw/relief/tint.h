@@ -17,7 +17,8 @@ typedef struct {
     const uint8_t *biome;    /* or NULL */
     const uint8_t *sea_ice;  /* or NULL: the months for which the sea is frozen */
     const uint8_t *salt;     /* or NULL: where the land is a salt pan */
-    Emphasis emphasis;       /* of the shade. Where it exaggerates, the biomes tint the lowlands */
+    const float *ice, *dune, *lava; /* or NULL: their depths */
+    Emphasis emphasis; /* of the shade. Where it exaggerates, the biomes tint the lowlands */
     const uint8_t *shade;
     double altitude_deg; /* of the light that made the shade */
 } Relief;

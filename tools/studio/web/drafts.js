@@ -155,6 +155,7 @@ export class Drafts extends EventTarget {
             this.ground = laid ? { ...ground, ...laid, sketched, top_m: topOf(laid, planet) } : ground;
             this.coloring = settled.coloring;
         } else if (!LAYERS[this.coloring.name].grid) {
+            this.coloring = { ...this.coloring, pixels: undefined };
             this.ground = { ...sketch, rivers: NO_INK, sketched: NO_INK, top_m: topOf(sketch, planet) };
         }
         return this.ground !== old;

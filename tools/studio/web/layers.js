@@ -1,6 +1,7 @@
 // What can be shown on the ground. Each layer is fetched from the grid of the DAG that holds it.
 import { byIce, byRain, byTemperature, koppenFamilies, koppenInWords } from "./climate-layers.js";
 import { pixelOf, pixelOfChannels, RAMPS, rampPixels } from "./colors.js";
+import { fetchCovers } from "./covers.js";
 import { fetchField, GROUND_TARGET, quantiles } from "./ground.js";
 
 /** @typedef {import("./ground.js").Label} Label */
@@ -93,5 +94,6 @@ export const LAYERS = {
 export async function fetchColoring(lane, name, ground) {
     const { grid, color } = LAYERS[name];
     if (grid && color) return color((layer) => fetchField(lane, grid, layer), ground);
-    return { key: name === "slope" ? { ramp: RAMPS.slope, low: 0, high: STEEPEST_DEG, unit: "°" } : { ramp: RAMPS.terrain, low: 0, high: ground.top_m, unit: "m" } };
+    if (name === "slope") return { key: { ramp: RAMPS.slope, low: 0, high: STEEPEST_DEG, unit: "°" } };
+    return { pixels: await fetchCovers(lane), key: { ramp: RAMPS.terrain, low: 0, high: ground.top_m, unit: "m" } };
 }

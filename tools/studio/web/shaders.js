@@ -116,6 +116,8 @@ Spot spotAt(vec2 p, float pixel) {
     vec3 color = textureLod(layer, uvOf(p), 0.).rgb, sea = seaColor(max(-height_m, 0.));
     if (coloring == ${COLORINGS.terrain}.) {
         color = rampAt(pow(max(height_m, 0.) / top_m, .8));
+        vec4 cover = textureLod(layer, uvOf(p), 0.);
+        color = color * (1. - cover.a) + cover.rgb;
         color = mix(color, vec3(.58, .55, .52), .55 * smoothstep(.45, .9, length(slope)));
     } else if (coloring == ${COLORINGS.slope}.) {
         color = rampAt(degrees(atan(length(slope))) / ${STEEPEST_DEG}.);
