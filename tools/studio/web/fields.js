@@ -69,6 +69,7 @@ export function textField(label, value, change, { usual, about, maxLength = 60 }
     /** @type {Typing} */
     const typing = new Typing(label, input, (text) => {
         if (text === typing.committed) return {};
+        if (/\p{Cc}/u.test(text)) return { problem: "Type one line, with no tabs" };
         return text || usual !== undefined ? { text, take: () => change(text) } : { problem: "Type a name" };
     });
     return typedRow(typing, { about });

@@ -1,7 +1,19 @@
 // The words of a class's "landscape", and what the last draft took them for.
 import { get } from "./link.js";
 
-export const LANDSCAPES = ["plain", "hills", "mountains", "alpine", "canyon", "badlands", "dunes", "volcano"];
+/** @type {Record<string, {color: string, about: string}>} */
+export const LOOKS = {
+    plain: { color: "#7fb069", about: "Flat grassland, with winding rivers" },
+    hills: { color: "#4f8a4b", about: "Rounded and green, with woods" },
+    mountains: { color: "#8a6a48", about: "Steep, forested and cut by rivers" },
+    alpine: { color: "#f2eee6", about: "Glaciers, horns and fjords, at any latitude" },
+    canyon: { color: "#c4703f", about: "A desert of red cliffs, mesas and buttes" },
+    badlands: { color: "#c9b8a0", about: "Banded clay, gullied all over" },
+    dunes: { color: "#e8c878", about: "A desert of sand, with a few rocky hills" },
+    volcano: { color: "#5a4a4a", about: "A cone with lava, as large as its patch" },
+};
+
+export const LANDSCAPES = Object.keys(LOOKS);
 
 /** What shapes a class that has no word. Left beside a new word, they would overrule it. */
 const RATES = ["uplift_mm_yr", "k_mult", "lithology_mix", "summit_m", "age_myr", "massif", "faults"];

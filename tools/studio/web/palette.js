@@ -1,18 +1,15 @@
 // A list of brushes that are entries of a JSON file: the legend's classes, or the overlay's marks.
 import { recolor } from "./brushes.js";
 import { hexOf, nearestEntry, pixelOf, pixelsOf, unusedColor } from "./colors.js";
-import { box, button, element, swatch, toast } from "./dom.js";
+import { box, button, disclosure, element, swatch, toast } from "./dom.js";
 import { colorField, numberField, textField } from "./fields.js";
 import { together } from "./history.js";
+import { valueAt } from "./schema.js";
 
 export class Palette {
     chosen = 0;
     /** Called when the list must be drawn again. */
     redraw = () => {};
-    /** Called when a number is committed, which is in `typing` until the server has it. */
-    onTyping = () => {};
-    /** @type {Record<string, number | undefined>} By pointer. */
-    typing = {};
 
     /** @param {import("./world.js").World} world @param {"legend" | "marks"} file @param {string} list @param {"painting" | "overlay"} picture */
     constructor(world, file, list, picture) {
@@ -20,7 +17,6 @@ export class Palette {
         this.file = file;
         this.list = list;
         this.picture = picture;
-        world.on("json", (wasTyped) => wasTyped || (this.typing = {}));
     }
 
     /** @returns {any[]} */
@@ -46,25 +42,15 @@ export class Palette {
         this.choose(nearestEntry(this.entries, pixel));
     }
 
-    /** @param {number} index @param {string} key Such as "massif/fraction". */
-    value(index, key) {
-        const pointer = `/${this.list}/${index}/${key}`;
-        return pointer in this.typing ? this.typing[pointer] : key.split("/").reduce((parent, step) => parent?.[step], this.entries[index]);
+    /** Changes keys of an entry. @param {Record<string, unknown>} values By paths such as "massif/fraction". */
+    set(values, wasTyped = false, index = this.chosen) {
+        this.world.edit(this.file, Object.entries(values).map(([path, value]) => [`/${this.list}/${index}/${path}`, value]), wasTyped);
     }
 
-    /** Changes keys of the chosen entry. @param {Record<string, unknown>} values @param {boolean} [wasTyped] */
-    set(values, wasTyped = false) {
-        this.world.edit(this.file, Object.entries(values).map(([key, value]) => [`/${this.list}/${this.chosen}/${key}`, value]), wasTyped);
-    }
-
-    /** @param {string} key @param {import("./fields.js").Quantity} quantity */
-    field(key, quantity) {
-        const index = this.chosen, pointer = `/${this.list}/${index}/${key}`;
-        return numberField(quantity, this.value(index, key), (value) => {
-            this.typing[pointer] = value;
-            this.world.edit(this.file, [[pointer, value]], true);
-            this.onTyping();
-        });
+    /** @param {string} path @param {import("./fields.js").Quantity} quantity */
+    field(path, quantity) {
+        const index = this.chosen;
+        return numberField(quantity, valueAt(this.entries[index], path), (value) => this.set({ [path]: value }, true, index));
     }
 
     /** Adds an entry, with a name and a colour that no other has. @param {string} stem @param {object} keys */
@@ -101,17 +87,28 @@ export class Palette {
         this.chosen = Math.max(this.chosen - 1, 0);
     }
 
+    /** Gives the problem, if there is one. @param {number} index @param {string} name */
+    #rename(index, name) {
+        const isTaken = this.entries.some((other, i) => i !== index && other.name === name) || (this.file === "marks" && name === "none");
+        return isTaken ? "That name is taken: type another" : this.set({ name }, true, index);
+    }
+
+    /** Colours that mean the class too, beside the one that it paints with. Gives the problem, if there is one. @param {number} index @param {string} text */
+    #setOtherColors(index, text) {
+        const colors = text.split(/[\s,;]+/).filter(Boolean), [first] = [this.entries[index].color].flat();
+        if (colors.some((color) => !/^#?([0-9a-f]{3}){1,2}$/i.test(color))) return "Type colours such as #7fb069, with spaces between them";
+        const owner = this.entries.find((other, i) => i !== index && colors.some((color) => pixelsOf(other).includes(pixelOf(color))));
+        return owner ? `“${owner.name}” has one of them: type others` : this.set({ color: colors.length ? [first, ...colors.map(hexOf)] : first }, true, index);
+    }
+
     /** @param {HTMLElement} title @param {import("./dom.js").Child[]} fields */
     #details(title, fields) {
-        const entry = this.entries[this.chosen];
-        return box("details", ...fields, element("details", {}, element("summary", {}, "Name and colour"),
-            textField("Name", String(entry.name), (name) => {
-                if (this.entries.some((other, i) => i !== this.chosen && other.name === name)) return "That name is taken: type another";
-                title.textContent = name;
-                this.set({ name }, true);
-                return undefined;
-            }),
-            entry.color && colorField("Colour", hexOf([entry.color].flat()[0]), (color) => this.#recolor(color)),
+        const index = this.chosen, entry = this.entries[index], [first, ...others] = [entry.color].flat();
+        const rename = (/** @type {string} */ name) => this.#rename(index, name) ?? void (title.textContent = name);
+        const more = { usual: "none", about: "These colours of the painting mean this class too.", maxLength: 255 * "#rrggbb ".length };
+        return box("details", ...fields, disclosure("Name and colour", textField("Name", String(entry.name), rename),
+            first && colorField("Colour", hexOf(first), (color) => this.#recolor(color)),
+            first && this.file === "legend" && textField("Other colours", others.join(" "), (text) => this.#setOtherColors(index, text), more),
             button("Remove", () => this.#remove(), { className: "quiet" })));
     }
 
