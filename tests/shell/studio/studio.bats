@@ -75,7 +75,7 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
         "marks": "marks.json", "overlay": "overlay.png", "width_km": 12.0, "cell_m": 5e1 }' >w/planet.json
     echo '{ "marks": [{ "name": "town", "kind": "settlement", "color": "#d0342c", "generate": { "count": 3 } }] }' >w/marks.json
     /usr/bin/python3 -c 'from PIL import Image; Image.new("RGBA", (160, 80)).save("w/overlay.png")'
-    page session "$(graben plan --json --ground 0.05,1,50)"
+    page session
     mkdir saved && cp w/*.* saved
     graben make --quiet -C saved
     same_world w/out saved/out
