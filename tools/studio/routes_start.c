@@ -62,6 +62,10 @@ static Status add_heightmap(Flags *flags, const HttpRequest *request) {
     add_flag(flags, path_of("--heightmap=" UPLOAD));
     TRY(add_number(flags, request, "width_km", "--width-km", 0.1, 1e6));
     TRY(add_number(flags, request, "erosion", "--erosion", 0, 1));
+    TRY(add_number(flags, request, "columns", "--width", 1, FRAME_MAX_SIDE));
+    if (has(request, "cells_in", "degrees") || has(request, "cells_in", "metres"))
+        add_flag(flags, path_of("%s", has(request, "cells_in", "degrees") ? "--crs=EPSG:4326"
+                                                                          : "--small-cells"));
     if (has(request, "format", "f32") || has(request, "format", "r16"))
         add_flag(flags, path_of("--format=%s", http_word(request, "format")));
     else if (!has(request, "format", ""))

@@ -39,21 +39,17 @@ async function startOcean(world, wish) {
 }
 
 /** A message of init's, for someone who has no command line. @param {string} line @param {string} name Of the file that was sent. */
-export function reworded(line, name) {
-    const plain = line.replace(/^graben init: (warning: )?/, "").replace(/(\.\/)?\.graben-studio\/upload/g, () => name)
-        .replace(/;[^;]*--[a-z][^;]*/g, "").replace(/,? (and so does|from 0 for none).*/, "");
-    return /^(now run|look at|each build reads)/.test(plain) ? "" : plain;
-}
+const reworded = (line, name) => line.replace(/^graben init: (warning: )?/, "").replace(/(\.\/)?\.graben-studio\/upload/g, () => name).replace(/;[^;]*--[a-z][^;]*/g, "");
 
 /** Shows what init made of a file, so that a wrong guess is seen at once.
  * @param {{said: string, files: {planet: {text: string}}}} started @param {string} name */
 function showGuess({ said, files }, name) {
     const { _guess, heightmap } = JSON.parse(files.planet.text);
     if (!_guess && !heightmap) return;
-    const lines = said.split("\n").map((line) => reworded(line, name)).filter(Boolean);
+    const lines = said.split("\n").map((line) => reworded(line, name)).filter((line) => line && !/^(now run|look at|each build reads)/.test(line));
     const dialog = showDialog("Your map, and what it was taken to mean",
         _guess && element("img", { src: `/world/${_guess}`, alt: "The map beside its sea, land and strokes" }),
-        hint(heightmap ? "The World tab changes its width, its heights and its erosion."
+        hint(heightmap ? "The World tab changes its width and its erosion, and the heights of a PNG."
             : "Sea is blue, land rises from green to brown, and ink is magenta. The Paint tab changes what a colour means."),
         element("ul", { className: "guesses" }, ...lines.map((line) => element("li", {}, line))));
     dialog.classList.toggle("question", !_guess);
@@ -78,7 +74,7 @@ async function init(world, query, file) {
     if (file?.size === 0) throw new Error(`${name} is empty.`);
     if (file && file.size > MOST_UPLOAD_MIB * 2 ** 20) throw new Error(`${name} is over the ${MOST_UPLOAD_MIB} MiB that this page can send. Start from it with graben init.`);
     const started = await busyWith(world, () => post("start", { ...query, seed: freshSeed(0) }, file))
-        .catch((error) => Promise.reject(new Error(error.message.replace(/(\.\/)?\.graben-studio\/upload/g, () => name))));
+        .catch((error) => Promise.reject(new Error(reworded(error.message, name))));
     showGuess(started, name);
 }
 
