@@ -25,7 +25,7 @@ def refuse_geology:
          ["pipeline", "classify", "coast_jitter_wavelength_px"],
          ["pipeline", "fluvial", (.pipeline.fluvial // {} | keys[] | select(is_comment or . == "mfd_exponent" | not))];
          "the \"heightmap\" gives the ground, so this cannot act; remove it"),
-  (select(.erosion // 0 | . == 0)
+  (select(.erosion // 0 | . == 0) | del(.rivers.skip_undrained) # which asks for no valley
    | refuse(["rivers"], ["pipeline", "dissect"]; "the \"erosion\" is 0, so this cannot act; raise that, or remove this"));
 
 def heightmap_classes:
