@@ -84,6 +84,14 @@ like_gdaldem() {
     holds "$(measure min sand.grid '(floor(relief / 65536) > 170) == sediment') == 1"
 }
 
+@test "the tint shows ice, dunes and lava that are over a metre deep" {
+    grid 4 4 100 'height = 1' 'ice = column == 1 ? 5 : 0.5' 'dune = column == 2 ? 5 : 0.5' 'lava = column == 3 ? 5 : 0.5' |
+        graben hillshade --tint --land-top-m 900 >covered.grid
+    channel() { measure max covered.grid "column == $1 ? floor(relief / $2) % 256 : nan"; }
+    holds "$(channel 0 256) > $(channel 0 65536) + 30 && $(channel 1 1) > 220"
+    holds "$(channel 2 65536) > $(channel 2 256) && $(channel 3 256) < 90"
+}
+
 @test "the bytes are the same on any threads and instruction set" {
     hills --wrap | graben calc 'height = max(height - 900, 0)' >hills.grid
     for flag in --tint --multidirectional; do
