@@ -51,7 +51,7 @@ export const press = (page, name, within = "body") => page.locator(within).getBy
 
 // Types over a field's text key by key, and ends with `last` if there is one.
 export async function type(page, label, text, last = "Enter") {
-    const field = page.getByLabel(label, { exact: true });
+    const field = page.getByLabel(label, { exact: true }).locator("visible=true");
     await field.selectText();
     await (text ? page.keyboard.type(text) : page.keyboard.press("Delete"));
     if (last) await page.keyboard.press(last);
