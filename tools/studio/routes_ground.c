@@ -123,16 +123,34 @@ static Status open_part(HttpRequest *request, const char *folder, const char *le
     return OK;
 }
 
-/* Each lake cell's depth joins `depths`. */
-static void find_row(const Ground *ground, const View *view, int64_t y, float *surface_m,
+/* A part of a view. */
+typedef struct {
+    int64_t x, y, width, height;
+} Box;
+
+/* A request that gives no box gets the whole view. */
+static Status read_box(const HttpRequest *request, const View *view, Box *box) {
+    double x = 0, y = 0, width = (double)view->width, height = (double)view->height;
+    if (*http_word(request, "x")) {
+        TRY(http_number(request, "x", 0, width - 1, &x));
+        TRY(http_number(request, "y", 0, height - 1, &y));
+        TRY(http_number(request, "width", 1, width - x, &width));
+        TRY(http_number(request, "height", 1, height - y, &height));
+    }
+    *box = (Box){(int64_t)x, (int64_t)y, (int64_t)width, (int64_t)height};
+    return OK;
+}
+
+/* The box's row `y`. Each lake cell's depth joins `depths`. */
+static void find_row(const Ground *ground, const View *view, Box box, int64_t y, float *surface_m,
                      uint8_t *wetness, List *depths) {
     const float *height = ground->samples[HEIGHT], *level = ground->samples[LAKE_LEVEL],
                 *depth = ground->samples[DEPTH], *water = ground->samples[WATER];
     const uint8_t *land = ground->samples[LAND], *lake = ground->samples[LAKE],
                   *cover = ground->samples[WATER_COVER];
-    const int64_t row = view_row(view, y);
-    for (int64_t x = 0; x < view->width; x++) {
-        const int64_t i = row + view->columns[x];
+    const int64_t row = view_row(view, box.y + y);
+    for (int64_t x = 0; x < box.width; x++) {
+        const int64_t i = row + view->columns[box.x + x];
         const bool is_covered = cover && water && cover[i] == WET;
         const bool is_lake = is_covered || (lake && level && lake[i] && level[i] > height[i]);
         const float water_m = is_covered ? water[i] : is_lake ? level[i] - height[i] : 0;
@@ -146,20 +164,23 @@ static void find_row(const Ground *ground, const View *view, int64_t y, float *s
     }
 }
 
-static Status add_ground(const Ground *ground, Text *reply) {
+static Status add_ground(const Ground *ground, HttpRequest *request) {
     if (!ground->samples[HEIGHT] || !ground->samples[LAND])
         return FAIL("that level of the ground has not been built");
     View view;
     view_open(&view, &ground->grids[HEIGHT].frame);
+    Box box;
+    TRY(read_box(request, &view, &box));
+    Text *reply = &request->reply;
     add_header(&view, grid_find(&ground->grids[HEIGHT], "height"), reply);
-    const int64_t cells = view.width * view.height, bytes = cells * (int64_t)(sizeof(float) + 2);
+    const int64_t cells = box.width * box.height, bytes = cells * (int64_t)(sizeof(float) + 2);
     if (!list_reserve(reply, bytes + 1, 1))
         return list_status(reply);
     float *surface_m = (void *)((char *)reply->items + reply->count);
     uint8_t *wetness = (uint8_t *)(surface_m + cells);
     List depths = {0};
-    for (int64_t y = 0; y < view.height; y++)
-        find_row(ground, &view, y, surface_m + y * view.width, wetness + 2 * y * view.width,
+    for (int64_t y = 0; y < box.height; y++)
+        find_row(ground, &view, box, y, surface_m + y * box.width, wetness + 2 * y * box.width,
                  &depths);
     reply->count += bytes;
     if (depths.count)
@@ -167,8 +188,8 @@ static Status add_ground(const Ground *ground, Text *reply) {
     return list_end(&depths);
 }
 
-/* The samples are each cell's height, with lakes at their surfaces; two bytes a cell, for land and
- * for lake; and the depth of each cell that is lake. */
+/* The samples, of the box alone, are each cell's height, with lakes at their surfaces; two bytes a
+ * cell, for land and for lake; and the depth of each cell that is lake. */
 Status studio_send_ground(void *studio, HttpRequest *request) {
     (void)studio;
     const char *folder, *level = http_word(request, "level");
@@ -181,7 +202,7 @@ Status studio_send_ground(void *studio, HttpRequest *request) {
     Status status = OK;
     for (int part = 0; part < PARTS && !status.failed; part++)
         status = open_part(request, folder, level, part, ground);
-    status = status.failed ? status : add_ground(ground, &request->reply);
+    status = status.failed ? status : add_ground(ground, request);
     for (int part = 0; part < PARTS; part++)
         grid_free(&ground->grids[part]);
     pool_free(&pool);

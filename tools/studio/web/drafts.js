@@ -2,18 +2,20 @@
 // so it solves again only the landmasses that changed. It comes in levels, one after another, so
 // that none can overtake a newer one: the sketch, the final ground, and the marks.
 import { asJson, cancel, causeOf, get, make } from "./link.js";
-import { fetchGround, fetchRelief, topOf } from "./ground.js";
+import { asGround, asRelief, fetchGround, fetchSketch, topOf } from "./ground.js";
 import { fetchColoring, LAYERS } from "./layers.js";
 import { pinsOf } from "./pins.js";
-import { findChange, isSameSize, laySketch } from "./sketch.js";
+import { wraps } from "./shapes.js";
+import { Underlay } from "./sketch.js";
 
 /** @typedef {import("./ground.js").Ground} Ground */
-/** @typedef {import("./ground.js").Relief} Relief */
+/** @typedef {import("./raster.js").Box} Box */
 /** @typedef {import("./layers.js").Coloring & {name: string}} Coloring */
 
 /** The most cells in a draft. */
 export const DETAILS = { quick: 1 << 18, usual: 1 << 20, fine: 1 << 22 };
-const NO_INK = { width: 1, height: 1, cover: new Uint8Array(1) };
+/** What a change that is no stroke may have touched. */
+const WHOLE_MAP = { x: 0, y: 0, width: 1, height: 1 };
 
 /**
  * Events: "status" when `phase` or `problem` changes; "sketch" when a first level is on the screen, and "terrain" when
@@ -46,8 +48,10 @@ export class Drafts extends EventTarget {
     #isCancellable = false;
     /** @type {Promise<unknown>} */
     #cancelled = Promise.resolve();
-    /** @type {{ground: Ground, coloring: Coloring, sketch?: Relief} | undefined} The last final draft, with the sketch of the same work. */
+    /** @type {{ground: Ground, coloring: Coloring, underlay?: Underlay} | undefined} The last final draft. */
     #settled;
+    /** @type {Box[]} What has been touched since, in shares of the map. */
+    #touched = [];
     /** @type {import("./raster.js").Patch[]} Of the painting, since the last draft began. */
     #wet = [];
 
@@ -57,7 +61,9 @@ export class Drafts extends EventTarget {
         this.world = world;
         world.on("sent", ({ picture, patches }) => {
             if (picture === "painting") this.#wet.push(...patches);
-            if (picture !== "sculpt") this.show("draft");
+            const { width = 1, height = 1 } = world.rasters.painting ?? {};
+            const inShares = (/** @type {Box} */ box) => ({ x: box.x / width, y: box.y / height, width: box.width / width, height: box.height / height });
+            if (picture !== "sculpt") this.show("draft", picture === "painting" ? patches.map(inShares) : undefined);
         });
         world.on("picture", (picture) => {
             if (picture === "painting") this.#wet = [];
@@ -78,8 +84,9 @@ export class Drafts extends EventTarget {
         return cell_m;
     }
 
-    /** Brings the screen up to date with the draft or the bake. @param {"draft" | "bake"} [lane] */
-    show(lane = this.lane) {
+    /** Brings the screen up to date with the draft or the bake. @param {"draft" | "bake"} [lane] @param {Box[]} [touched] */
+    show(lane = this.lane, touched = [WHOLE_MAP]) {
+        this.#touched.push(...touched);
         this.lane = lane;
         this.#isStale = true;
         if (this.phase === "idle") this.#catchUp();
@@ -121,10 +128,18 @@ export class Drafts extends EventTarget {
             this.dispatchEvent(new CustomEvent(level, { detail: patches }));
         };
         this.log = "";
+        const touched = [...this.#touched], before = this.ground;
         // What is wrong with the world is for the final level to say.
-        const sketch = lane === "draft" ? await this.#fetchSketch().catch(() => undefined) : undefined;
-        if (sketch && this.#takeSketch(sketch)) announce("sketch", !LAYERS[this.coloring.name].grid);
-        if (this.#isStale || !await this.#takeFinal(lane, sketch)) return;
+        const isSketched = lane === "draft" && await this.#takeSketch(touched).catch(() => false);
+        if (this.ground !== before) announce("sketch", !LAYERS[this.coloring.name].grid);
+        if (this.#isStale) return;
+        const [sketch, isFinal] = await Promise.all([isSketched && fetchSketch().catch(() => undefined), this.#takeFinal(lane)]);
+        if (!isFinal || !this.ground) return;
+        if (lane === "draft") {
+            const underlay = sketch ? new Underlay(this.ground, asRelief(sketch), wraps(this.world.json.planet)) : undefined;
+            this.#settled = { ground: this.ground, coloring: this.coloring, underlay };
+            this.#touched.splice(0, touched.length);
+        }
         announce("terrain", true);
         if (!this.#isStale) await this.#drawMarks(lane);
     }
@@ -141,35 +156,32 @@ export class Drafts extends EventTarget {
         return status === 0;
     }
 
-    async #fetchSketch() {
-        return await this.#build("draft", ["studio-sketch"], false) ? fetchRelief("draft", "sketch") : undefined;
-    }
-
-    /** Gives whether it changes what is on the screen. @param {Relief} sketch */
-    #takeSketch(sketch) {
-        const { planet } = this.world.json, wraps = planet.wrap === true, settled = this.#settled, old = this.ground;
-        if (settled && isSameSize(settled.ground, sketch)) {
-            if (!settled.sketch) return false;
-            const { ground } = settled, sketched = findChange(settled.sketch, sketch, ground.top_m, wraps);
-            const laid = sketched.cover.includes(255) && laySketch(ground, settled.sketch, sketch, sketched, wraps);
-            this.ground = laid ? { ...ground, ...laid, sketched, top_m: topOf(laid, planet) } : ground;
+    /** Makes the sketch, and sets `ground` if that has anything new to show. Gives whether it was made. @param {Box[]} touched */
+    async #takeSketch(touched) {
+        if (!await this.#build("draft", ["studio-sketch"], false)) return false;
+        const { planet } = this.world.json, settled = this.#settled, underlay = settled?.underlay;
+        const isWhole = !underlay || !touched.length || touched.includes(WHOLE_MAP);
+        const piece = await fetchSketch(isWhole ? undefined : underlay.boxRound(touched));
+        if (settled && underlay?.fits(piece)) {
+            const sketched = underlay.lay(piece);
+            if (this.ground === settled.ground && !sketched.cover.includes(255)) return true;
+            this.ground = { ...settled.ground, ...underlay.laid, sketched, piece, top_m: topOf(underlay.laid, planet) };
             this.coloring = settled.coloring;
-        } else if (!LAYERS[this.coloring.name].grid) {
+        } else if (isWhole && !LAYERS[this.coloring.name].grid) {
+            this.ground = asGround(piece, planet);
             this.coloring = { ...this.coloring, pixels: undefined };
-            this.ground = { ...sketch, rivers: NO_INK, sketched: NO_INK, top_m: topOf(sketch, planet) };
         }
-        return this.ground !== old;
+        return true;
     }
 
-    /** Gives whether it did. @param {string} lane @param {Relief} [sketch] */
-    async #takeFinal(lane, sketch) {
+    /** Gives whether it did. @param {string} lane */
+    async #takeFinal(lane) {
         const name = this.layer, { grid } = LAYERS[name];
         if (!await this.#build(lane, ["studio-final", "rivers.geojson", ...(grid ? [grid] : [])]) || this.#isStale) return false;
         const ground = await fetchGround(lane, this.world);
         this.coloring = { name, ...await fetchColoring(lane, name, ground) };
         this.ground = ground;
         this.problem = "";
-        if (lane === "draft") this.#settled = { ground, coloring: this.coloring, sketch };
         return true;
     }
 

@@ -59,7 +59,7 @@ export class Gpu {
         this.wraps = wraps;
     }
 
-    /** Uploads just these rectangles. @param {string} name @param {import("./raster.js").Patch[]} patches */
+    /** Uploads just these rectangles. @param {string} name @param {(import("./raster.js").Box & {pixels: ArrayBufferView})[]} patches */
     patch(name, patches) {
         const { gl } = this, texture = this.textures.get(name);
         if (!texture) return;

@@ -78,11 +78,16 @@ export class Screen extends EventTarget {
 
     #loadTerrain() {
         const { ground, coloring } = this.drafts;
+        this.gpu.load("sketched", "lines", ground?.sketched, ground?.sketched?.cover);
+        if (ground?.piece && ground.rivers === this.#rivers) {
+            this.gpu.patch("heights", [{ ...ground.piece, pixels: ground.piece.heights }]);
+            this.gpu.patch("wetness", [{ ...ground.piece, pixels: ground.piece.wetness }]);
+            return this.redraw();
+        }
+        this.#rivers = ground?.rivers;
         this.gpu.load("heights", "metres", ground, ground?.heights);
         this.gpu.load("wetness", "pairs", ground, ground?.wetness);
-        if (!ground || ground.rivers !== this.#rivers) this.gpu.load("rivers", "lines", ground?.rivers, ground?.rivers.cover);
-        this.#rivers = ground?.rivers;
-        this.gpu.load("sketched", "lines", ground?.sketched, ground?.sketched?.cover);
+        this.gpu.load("rivers", "lines", ground?.rivers, ground?.rivers.cover);
         this.gpu.load("layer", "colors", ground, coloring.pixels);
         this.gpu.load("ramp", "colors", { width: 256, height: 1 }, rampPixels(coloring.key.ramp ?? RAMPS.terrain));
         this.redraw();
