@@ -32,6 +32,28 @@ function timeEvents({ screen, world }) {
     return { event, frame, tiles: world.rasters.painting.before.size };
 }
 
+// Draws a frame, and waits until the graphics card has finished it.
+function showFrame({ screen }) {
+    const { gl } = screen.gpu, start = performance.now();
+    screen.draw();
+    gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    return (performance.now() - start) / 1000;
+}
+
+// From the next lifting of the brush until each level is drawn.
+function timeLevels({ screen, drafts }) {
+    const { gl } = screen.gpu, next = (target, type, act) => new Promise((done) => target.addEventListener(type, (event) => done(act(event)), { once: true }));
+    const lifted = next(screen.canvas, "pointerup", (event) => event.timeStamp), shown = {};
+    const note = (level) => next(drafts, level, () => {
+        screen.draw();
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+        shown[level] = performance.now();
+    });
+    note("sketch");
+    globalThis.waited = Promise.all([lifted, note("terrain")]).then(([start]) =>
+        ({ first_s: (shown.sketch - start) / 1000, final_s: (shown.terrain - start) / 1000 }));
+}
+
 await runCase({
     pointer: (folder) => timed(folder, async (page) => {
         await resize(page, 48);
@@ -42,22 +64,22 @@ await runCase({
         return { event_s: median(event), frame_s: median(frame) };
     }),
 
-    // From lifting the brush on the demo's largest landmass until the new terrain is drawn.
+    // Strokes on the demo's largest landmass. Software WebGL falls behind a stroke, as a graphics
+    // card does not, so it catches up before the brush is lifted.
     draft: (folder) => timed(folder, async (page) => {
-        const times = [];
+        const strokes = [];
         await choose(page, "mountains");
-        for (let i = 0; i < 3; i++) {
-            await inApp(page, ({ screen, drafts }) => {
-                globalThis.waited = new Promise((done) => screen.canvas.addEventListener("pointerup", ({ timeStamp }) => drafts.addEventListener("terrain", () => {
-                    screen.draw();
-                    screen.gpu.gl.readPixels(0, 0, 1, 1, screen.gpu.gl.RGBA, screen.gpu.gl.UNSIGNED_BYTE, new Uint8Array(4));
-                    done((performance.now() - timeStamp) / 1000);
-                }, { once: true }), { once: true }));
+        for (let i = 0; i < 5; i++) {
+            let frame_s;
+            await inApp(page, timeLevels);
+            await drag(page, [[0.42 + 0.02 * i, 0.25], [0.43 + 0.02 * i, 0.23]], 2, async () => {
+                await inApp(page, showFrame);
+                frame_s = await inApp(page, showFrame);
             });
-            await drag(page, [[0.42 + 0.03 * i, 0.25], [0.43 + 0.03 * i, 0.23]]);
-            times.push(await page.evaluate(() => globalThis.waited));
+            strokes.push({ ...await page.evaluate(() => globalThis.waited), frame_s });
+            if (!(strokes[i].first_s > 0)) throw new Error("a stroke showed no sketch");
             await drafted(page);
         }
-        return { seconds: Math.min(...times) };
+        return Object.fromEntries(["first_s", "final_s", "frame_s"].map((key) => [key, median(strokes.map((stroke) => stroke[key]))]));
     }),
 });

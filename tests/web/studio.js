@@ -36,7 +36,7 @@ export function drafted(page) {
 }
 
 // Drags through places on the map, each [east, south] in widths of the world.
-export async function drag(page, places, steps = 2) {
+export async function drag(page, places, steps = 2, beforeLifting = () => {}) {
     const points = await inApp(page, ({ screen: { camera, canvas } }, given) => {
         const box = canvas.getBoundingClientRect();
         return given.map(([x, y]) => [box.left + box.width / 2 + (x - camera.centre.x) / camera.scale, box.top + box.height / 2 + (y - camera.centre.y) / camera.scale]);
@@ -44,6 +44,7 @@ export async function drag(page, places, steps = 2) {
     await page.mouse.move(...points[0]);
     await page.mouse.down();
     for (const point of points.slice(1)) await page.mouse.move(...point, { steps });
+    await beforeLifting();
     await page.mouse.up();
 }
 

@@ -35,12 +35,14 @@ def studio_pointer(bench: Bench) -> None:
 
 @case
 def studio_draft(bench: Bench) -> None:
-    """from a stroke on the demo to its draft on the screen, beside the draft's passes in a pipe"""
+    """from a stroke on the demo to its first terrain on the screen, and to the final level beside its passes in a pipe"""
     bench.run(bench.graben, "init", "demo")
-    ours_s = in_browser(bench, "draft", "demo")["seconds"]
+    ours = in_browser(bench, "draft", "demo")
     state = "demo/.graben-studio/draft/state"
     passes = [f'"$0" {name} @{state}/{name}.args' for name in ("classify", "uplift", "faults", "solve", "coast", "rivers")]
     pipe = f"< {state}/painting.png {' | '.join(passes)} --made-only --rivers rivers.geojson"
     by_hand_s = bench.time("rivers.grid", "bash", "-o", "pipefail", "-c", pipe, bench.graben).seconds
-    bench.note(f"stroke to draft: {ours_s:.3f} s; by hand: {by_hand_s:.3f} s")
-    bench.target("times the passes by hand", ours_s / by_hand_s, "at most", 2)
+    bench.note(f"each level includes a frame of {ours['frame_s']:.3f} s in software WebGL")
+    bench.target("seconds to the first terrain", ours["first_s"], "at most", 0.3)
+    bench.note(f"to the final level: {ours['final_s']:.3f} s; by hand: {by_hand_s:.3f} s")
+    bench.target("the final level, in times the passes by hand", ours["final_s"] / by_hand_s, "at most", 2)
