@@ -28,9 +28,15 @@ export class LayerBar {
         this.#draw();
     }
 
+    /** A heightmap has no uplift to show, and a grey map of uplift has no classes. @param {string} group */
+    #layersOf(group) {
+        const { heightmap, uplift_range_mm_yr } = this.drafts.world.json.planet, absent = heightmap ? ["uplift"] : uplift_range_mm_yr ? ["class", "erodibility"] : [];
+        return Object.entries(GROUPS[group]).filter(([name]) => !absent.includes(name));
+    }
+
     /** To the next layer, or with -1 to the one before. @param {number} step */
     cycle(step) {
-        const all = Object.values(GROUPS).flatMap((layers) => Object.entries(layers));
+        const all = Object.keys(GROUPS).flatMap((group) => this.#layersOf(group));
         const [layer, label] = all[(all.findIndex(([name]) => name === this.layer) + step + all.length) % all.length];
         this.#choose({ layer });
         announce(label);
@@ -49,9 +55,9 @@ export class LayerBar {
         const names = Object.keys(GROUPS), group = names.find((name) => this.layer in GROUPS[name]) ?? names[0], variants = byId("variants");
         this.#last[group] = this.layer;
         fill(byId("layers"), choices(Object.fromEntries(names.map((name) => [name, name])), group,
-            (name) => this.#choose({ layer: this.#last[name] ?? Object.keys(GROUPS[name])[0] })));
+            (name) => this.#choose({ layer: this.#last[name] ?? this.#layersOf(name)[0][0] })));
         variants.hidden = Object.keys(GROUPS[group]).length === 1;
-        fill(variants, !variants.hidden && choices(GROUPS[group], this.layer, (layer) => this.#choose({ layer })),
+        fill(variants, !variants.hidden && choices(Object.fromEntries(this.#layersOf(group)), this.layer, (layer) => this.#choose({ layer })),
             SEASONAL.includes(this.layer) && choices(/** @type {Record<string, string>} */ (SEASONS), this.season, (season) => this.#choose({ season })));
     }
 

@@ -24,7 +24,7 @@ export const wraps = (planet) => shapeOf(planet) !== "flat";
 /** Says why a world cannot be a sphere, or gives "". @param {any} planet @param {{width: number, height: number}} [map] */
 export function barToSphere(planet, map) {
     if (planet.zones) return "A world of zones cannot be a sphere.";
-    if (!map || Math.abs(map.width / (2 * map.height) - 1) <= SPHERE_SLACK) return "";
+    if (!map || Math.abs(map.width - 2 * map.height) <= 1 + SPHERE_SLACK * map.width) return "";
     return `A sphere needs a map twice as wide as it is high, and this one is ${map.width} × ${map.height}.`;
 }
 

@@ -5,6 +5,8 @@ import { box, byId, fill, iconButton, press } from "./dom.js";
 import { sliderField } from "./fields.js";
 import { together } from "./history.js";
 import { shown, shownLength } from "./numbers.js";
+import { shapeOf } from "./shapes.js";
+import { drawLineOnSphere } from "./sphere-brush.js";
 
 /** @typedef {import("./pointer.js").Point} Point */
 /** @typedef {import("./pointer.js").Press} Press */
@@ -97,7 +99,8 @@ export class Toolbox {
             end();
             return {};
         }
-        const draw = easel.draw?.(raster, event) ?? ((from, to) => drawLine(raster, from, to, Math.round(easel.size) / 2, pixel ?? 0, manner));
+        const line = shapeOf(world.json.planet) === "sphere" ? drawLineOnSphere : drawLine;
+        const draw = easel.draw?.(raster, event) ?? ((from, to) => line(raster, from, to, Math.round(easel.size) / 2, pixel ?? 0, manner));
         /** @param {Point} to */
         const move = (to) => {
             draw(at, at = inPixels(to));

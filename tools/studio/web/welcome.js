@@ -25,7 +25,7 @@ const queryOf = ({ shape, width_km = USUAL_KM[shape] }) => ({ width_km, wrap: sh
 /** @param {World} world @param {Wish} wish */
 async function startOcean(world, wish) {
     const { shape, pixels } = wish, query = queryOf(wish), { planet } = await post("start", { from: "ocean", ...query, seed: freshSeed(0) });
-    const legend = world.state.files.legend.text || await starterText("legend");
+    const isStarter = !world.state.files.legend.text, legend = isStarter ? await starterText("legend") : world.state.files.legend.text;
     const sea = JSON.parse(legend).classes.find((/** @type {any} */ entry) => entry.sea), pixel = pixelOf([sea?.color].flat()[0]);
     const raster = new Raster(pixels, shape === "flat" ? (pixels * 3) / 4 : pixels / 2);
     for (let y = 0; y < raster.height; y++) raster.write(y, 0, pixels, (start, end) => raster.pixels.fill(pixel, start, end));
@@ -35,6 +35,7 @@ async function startOcean(world, wish) {
     world.rewrite("planet", () => planet);
     world.patch("planet", [["/coast_jitter_px", pixels / PIXELS_PER_JITTER]]);
     if (shape !== "sphere" && query.width_km < REGION_UNDER_KM) world.patch("planet", [["/latitude_deg", TEMPERATE_DEG]]);
+    if (isStarter && query.width_km >= REGION_UNDER_KM) world.patch("legend", [["/classes/0/depth_m", undefined]]); // the usual depth grows with the world
     return world.save();
 }
 

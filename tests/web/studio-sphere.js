@@ -1,0 +1,58 @@
+// The studio's shapes, and its brush on a sphere, with no browser.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { Raster } from "../../tools/studio/web/raster.js";
+import { barToSphere, changesOfShape, shapeOf, SHAPES } from "../../tools/studio/web/shapes.js";
+import { drawLineOnSphere } from "../../tools/studio/web/sphere-brush.js";
+import { runCase } from "./studio.js";
+
+const WIDTH = 180, HEIGHT = 90;
+
+function direction({ x, y }) {
+    const longitude = (2 * Math.PI * x) / WIDTH, colatitude = (Math.PI * y) / HEIGHT;
+    return [Math.sin(colatitude) * Math.cos(longitude), Math.sin(colatitude) * Math.sin(longitude), Math.cos(colatitude)];
+}
+
+const distance = (a, b) => (Math.acos(Math.min(a.reduce((sum, value, i) => sum + value * b[i], 0), 1)) * WIDTH) / (2 * Math.PI);
+
+function reshaped(planet, shape) {
+    return JSON.parse(JSON.stringify({ ...planet, ...Object.fromEntries(changesOfShape(planet, shape).map(([pointer, value]) => [pointer.slice(1), value])) }));
+}
+
+await runCase({
+    brush() {
+        const strokes = [[[90, 45], [90, 45], 9], [[178, 20], [186, 24], 6], [[10, 3], [10, 3], 12], [[20, 88], [110, 87], 4], [[-5, 70], [30, 40], 2]];
+        for (const [from, to, radius] of strokes) {
+            const raster = Object.assign(new Raster(WIDTH, HEIGHT), { wraps: true }), along = (t) => ({ x: from[0] + t * (to[0] - from[0]), y: from[1] + t * (to[1] - from[1]) });
+            const path = Array.from({ length: 101 }, (_, i) => direction(along(i / 100)));
+            drawLineOnSphere(raster, along(0), along(1), radius, 7);
+            raster.pixels.forEach((pixel, i) => {
+                const centre = direction({ x: (i % WIDTH) + 0.5, y: Math.floor(i / WIDTH) + 0.5 }), gap = Math.min(...path.map((point) => distance(point, centre))) / radius;
+                assert.ok(pixel === 7 ? gap < 1.02 : gap > 0.98, `pixel ${i} is ${gap} radii from the stroke from ${from}`);
+            });
+        }
+    },
+
+    // The world w is 160 pixels by 80.
+    shapes() {
+        const start = { width_km: 12, cell_m: 300, latitude_deg: [30, 40] }, sphere = reshaped(start, "sphere");
+        for (const from of [start, sphere, { width_km: 12, cell_m: 300, projection: "sphere" }]) {
+            for (const shape of Object.keys(SHAPES)) {
+                const planet = reshaped(from, shape);
+                writeFileSync("w/planet.json", JSON.stringify(planet));
+                const { status, stderr } = spawnSync("graben", ["make", "-C", "w", "grids/classify.grid"], { encoding: "utf8" });
+                assert.deepEqual([shapeOf(planet), status], [shape, 0], stderr);
+            }
+        }
+        assert.deepEqual(reshaped(sphere, "flat"), { ...start, wrap: false });
+    },
+
+    // Each of the files HEIGHT.png is 400 pixels wide.
+    bars(...heights) {
+        for (const height of heights) {
+            const { status } = spawnSync("graben", ["classify", "--legend=w/legend.json", "--width-km=12", "--cell-m=300", "--projection=sphere", `${height}.png`]);
+            assert.equal(barToSphere({}, { width: 400, height: Number(height) }) === "", status === 0, height);
+        }
+    },
+});
