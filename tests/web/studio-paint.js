@@ -73,7 +73,7 @@ async function refuseAcrossFields(page) {
 }
 
 async function agreeWithPlan(page) {
-    const outlook = page.locator(".palette li", { has: page.getByText("plain", { exact: true }) }).locator(".outlook");
+    const outlook = page.locator(".palette li > button", { hasText: /^plain/ }).locator(".outlook");
     await outlook.and(page.locator("[title*='As Plan gives']")).waitFor();
     const [slope, word] = (await outlook.textContent()).split(" ");
     await press(page, "Plan");
