@@ -23,7 +23,7 @@ numbers() { node "$ROOT/tests/web/studio-numbers.js" "$@"; }
 @test "a field commits whole or not at all, and the Paint tab says what a legend can" {
     slow
     tiny_world w
-    edit w/planet.json '.cell_m = 150'
+    edit w/planet.json '.cell_m = 150 | .latitude_deg = [44, 46]' # with no ice or desert of its own
     edit w/legend.json '.classes[0].depth_m = 699.989062671 | .classes[1].massif = {floor_mm_yr: 0.01, fraction: 0.3}'
     node "$ROOT/tests/web/studio-paint.js"
 }
