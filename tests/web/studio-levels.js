@@ -83,7 +83,7 @@ await runCase({
             laid.heights.forEach((height_m, cell) => {
                 const [x, y] = [cell % width, Math.floor(cell / width)];
                 if (away(x, y) < 12) assert.deepEqual([Math.round(height_m), laid.wetness[2 * cell]], [500 + x, 255]);
-                if (away(x, y) > 45) assert.deepEqual([height_m, laid.wetness[2 * cell]], [ground.heights[cell], ground.wetness[2 * cell]]);
+                if (away(x, y) > 55) assert.deepEqual([height_m, laid.wetness[2 * cell]], [ground.heights[cell], ground.wetness[2 * cell]]);
             });
             const fromBox = laid.heights.slice();
             underlay.lay(pieceOf(ground, whole, after));

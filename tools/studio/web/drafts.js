@@ -10,6 +10,7 @@ import { Underlay } from "./sketch.js";
 
 /** @typedef {import("./ground.js").Ground} Ground */
 /** @typedef {import("./raster.js").Box} Box */
+/** @typedef {import("./raster.js").Patch} Patch */
 /** @typedef {import("./layers.js").Coloring & {name: string}} Coloring */
 
 /** The most cells in a draft. */
@@ -52,7 +53,7 @@ export class Drafts extends EventTarget {
     #settled;
     /** @type {Box[]} What has been touched since, in shares of the map. */
     #touched = [];
-    /** @type {import("./raster.js").Patch[]} Of the painting, since the last draft began. */
+    /** @type {Patch[]} Of the painting, which no level has shown yet. */
     #wet = [];
 
     /** @param {import("./world.js").World} world */
@@ -120,28 +121,32 @@ export class Drafts extends EventTarget {
 
     /** @param {string} lane */
     async #drawLevels(lane) {
-        const start = performance.now(), wet = this.#wet, drafted = new Set(wet);
-        /** @param {"sketch" | "terrain"} level @param {boolean} showsPaint Whether the level shows what the paint does. */
-        const announce = (level, showsPaint) => {
-            const patches = showsPaint && wet === this.#wet ? wet.splice(0, wet.filter((patch) => drafted.has(patch)).length) : [];
-            this.seconds = (performance.now() - start) / 1000;
-            this.dispatchEvent(new CustomEvent(level, { detail: patches }));
-        };
+        const round = { start: performance.now(), wet: new Set(this.#wet) }, touched = [...this.#touched], before = this.ground;
         this.log = "";
-        const touched = [...this.#touched], before = this.ground;
         // What is wrong with the world is for the final level to say.
         const isSketched = lane === "draft" && await this.#takeSketch(touched).catch(() => false);
-        if (this.ground !== before) announce("sketch", !LAYERS[this.coloring.name].grid);
+        if (this.ground !== before) this.#announce("sketch", round);
         if (this.#isStale) return;
-        const [sketch, isFinal] = await Promise.all([isSketched && fetchSketch().catch(() => undefined), this.#takeFinal(lane)]);
-        if (!isFinal || !this.ground) return;
+        const [sketch, final] = await Promise.all([isSketched && fetchSketch().catch(() => undefined), this.#buildFinal(lane)]);
+        if (!final) return;
         if (lane === "draft") {
-            const underlay = sketch ? new Underlay(this.ground, asRelief(sketch), wraps(this.world.json.planet)) : undefined;
-            this.#settled = { ground: this.ground, coloring: this.coloring, underlay };
+            const underlay = sketch ? new Underlay(final.ground, asRelief(sketch), wraps(this.world.json.planet)) : undefined;
+            this.#settled = { ...final, underlay };
             this.#touched.splice(0, touched.length);
         }
-        announce("terrain", true);
+        Object.assign(this, final, { problem: "" });
+        this.#announce("terrain", round);
         if (!this.#isStale) await this.#drawMarks(lane);
+    }
+
+    /** A sketch changes no layer that has a grid, so there the paint stays for the final level.
+     * @param {"sketch" | "terrain"} level @param {{start: number, wet: Set<Patch>}} round When it began, and the paint that it had. */
+    #announce(level, { start, wet }) {
+        const isDrawn = (/** @type {Patch} */ patch) => wet.has(patch) && (level === "terrain" || !LAYERS[this.coloring.name].grid);
+        const detail = this.#wet.filter(isDrawn);
+        this.#wet = this.#wet.filter((patch) => !isDrawn(patch));
+        this.seconds = (performance.now() - start) / 1000;
+        this.dispatchEvent(new CustomEvent(level, { detail }));
     }
 
     /** Gives whether it ran to its end. @param {string} lane @param {string[]} targets @param {boolean} [isCancellable] */
@@ -174,15 +179,12 @@ export class Drafts extends EventTarget {
         return true;
     }
 
-    /** Gives whether it did. @param {string} lane */
-    async #takeFinal(lane) {
+    /** Gives nothing if a change has overtaken it. @param {string} lane */
+    async #buildFinal(lane) {
         const name = this.layer, { grid } = LAYERS[name];
-        if (!await this.#build(lane, ["studio-final", "rivers.geojson", ...(grid ? [grid] : [])]) || this.#isStale) return false;
+        if (!await this.#build(lane, ["studio-final", "rivers.geojson", ...(grid ? [grid] : [])]) || this.#isStale) return undefined;
         const ground = await fetchGround(lane, this.world);
-        this.coloring = { name, ...await fetchColoring(lane, name, ground) };
-        this.ground = ground;
-        this.problem = "";
-        return true;
+        return { ground, coloring: { name, ...await fetchColoring(lane, name, ground) } };
     }
 
     /** @param {string} lane */

@@ -6,10 +6,11 @@
 /** @typedef {import("./raster.js").Box} Box */
 /** @typedef {import("./rivers.js").Ink} Ink */
 
-/** The side of the squares in which change is judged, and the width over which a sketch fades out. */
+/** The side of the squares in which change is judged. */
 const SQUARE_CELLS = 8;
-/** A change takes in the squares beside it, and fades out across the next. */
-const RIM_SQUARES = 2;
+/** How much of the sketch shows, of 255, at each number of squares from one that has changed. A quicker fade leaves
+ * a terrace where the finished ground has been carved by ice. */
+const FADE = [255, 255, 128], RIM_SQUARES = FADE.length;
 /** How far round a stroke a sketch is looked at. What moves further off waits for the final level. */
 const REACH_SQUARES = 4 + RIM_SQUARES;
 /** A square has changed when its heights have moved by this share. An edit stirs the whole of its
@@ -36,7 +37,7 @@ class Side {
 
     /** A square's number, taken round the seam or held at the edge. @param {number} square */
     held(square) {
-        return this.wraps ? (square + this.count) % this.count : Math.min(Math.max(square, 0), this.count - 1);
+        return this.wraps ? (square + RIM_SQUARES * this.count) % this.count : Math.min(Math.max(square, 0), this.count - 1);
     }
 
     /** The first cell and the number of cells within reach of a stretch. @param {number} from @param {number} to In shares of the side. */
@@ -102,14 +103,23 @@ export class Underlay {
         return moved_m > CHANGED_SHARE * size_m;
     }
 
-    /** A pixel for each square of the map: 255 if it or a neighbour has changed. @param {Piece} piece @returns {Ink} */
+    /** Lets the sketch show at a square and round it. @param {Uint8Array} cover @param {number} column @param {number} row */
+    #uncover(cover, column, row) {
+        const { columns, rows } = this;
+        for (let south = 1 - RIM_SQUARES; south < RIM_SQUARES; south++) {
+            for (let east = 1 - RIM_SQUARES; east < RIM_SQUARES; east++) {
+                const square = rows.held(row + south) * columns.count + columns.held(column + east);
+                cover[square] = Math.max(cover[square], FADE[Math.max(Math.abs(east), Math.abs(south))]);
+            }
+        }
+    }
+
+    /** A pixel for each square of the map, with how much of the sketch shows there. @param {Piece} piece @returns {Ink} */
     #findChange(piece) {
         const { columns, rows } = this, cover = new Uint8Array(columns.count * rows.count), across = columns.inside(piece.x, piece.width);
         for (const row of rows.inside(piece.y, piece.height)) {
-            for (const column of across.filter((square) => this.#hasChanged(piece, square, row))) {
-                for (const y of [row - 1, row, row + 1]) {
-                    for (const x of [column - 1, column, column + 1]) cover[rows.held(y) * columns.count + columns.held(x)] = 255;
-                }
+            for (const column of across) {
+                if (this.#hasChanged(piece, column, row)) this.#uncover(cover, column, row);
             }
         }
         return { width: columns.count, height: rows.count, cover };
