@@ -10,6 +10,8 @@ enum {
     MARGIN = OUTLINE_MARGIN + 2, /* a cubic reaches two cells */
     TILE = SIDE - 2 * MARGIN,
     RUN = 256,
+    MARKED = CLASSES, /* stands for all the classes of the marked side */
+    LINE_FLOATS = 16, /* in a cache line, where fields start so that no store straddles two */
 };
 
 #define BRIDGE_CELLS 0.5F
@@ -71,44 +73,88 @@ double regrid_even_poles(const Frame *globe, const bool side[256], const uint8_t
     return changed;
 }
 
-/* One square of old cells, and the signed distance of each class that meets it. */
+/* One square of old cells, and the signed distances that settle the new cells in it. There is a
+ * field for each class that meets another of its side, and one for the marked side. */
 typedef struct {
     int64_t left, top; /* of the square, margin included */
     uint8_t classes[OUTLINE_CELLS];
-    uint8_t present[CLASSES];
+    uint8_t is_mixed[OUTLINE_CELLS]; /* a cell and those east, south and south-east of it differ */
+    OutlinePart wanted[CLASSES + 1];
+    int16_t owners[CLASSES + 1]; /* of each field: a class, or MARKED */
+    int16_t fields[CLASSES + 1]; /* of each owner, plus one; or 0 */
     int count;
-    float *distances; /* one field for each class present, then one for the marked side */
+    float *distances;
 } Tile;
 
 static void load_tile(const Regrid *r, Tile *tile) {
-    bool seen[CLASSES] = {0};
+    const int64_t width = r->from->width;
     for (int64_t y = 0; y < SIDE; y++) {
-        const uint8_t *row =
-            r->classes + clamp_i64(tile->top + y, 0, r->from->height - 1) * r->from->width;
-        const bool is_near = y >= OUTLINE_MARGIN && y < SIDE - OUTLINE_MARGIN;
-        for (int64_t x = 0; x < SIDE; x++)
-            tile->classes[y * SIDE + x] =
-                row[extend_i64(tile->left + x, r->from->width, frame_wraps(r->from))];
-        for (int64_t x = OUTLINE_MARGIN; is_near && x < SIDE - OUTLINE_MARGIN; x++)
-            seen[tile->classes[y * SIDE + x]] = true;
+        const uint8_t *row = r->classes + clamp_i64(tile->top + y, 0, r->from->height - 1) * width;
+        if (tile->left >= 0 && tile->left + SIDE <= width)
+            memcpy(tile->classes + y * SIDE, row + tile->left, SIDE);
+        else
+            for (int64_t x = 0; x < SIDE; x++)
+                tile->classes[y * SIDE + x] =
+                    row[extend_i64(tile->left + x, width, frame_wraps(r->from))];
     }
-    for (int c = 0; c < CLASSES; c++)
-        if (seen[c])
-            tile->present[tile->count++] = (uint8_t)c;
+    const uint8_t *c = tile->classes;
+    for (int i = (MARGIN - 1) * SIDE; i < (MARGIN + TILE) * SIDE; i++)
+        tile->is_mixed[i] = (c[i] != c[i + 1]) | (c[i] != c[i + SIDE]) | (c[i] != c[i + SIDE + 1]);
+}
+
+/* A cubic will read the owner's field between (x, y) and the next cells. */
+static void want(Tile *tile, int owner, int x, int y) {
+    if (!tile->fields[owner]) {
+        tile->owners[tile->count] = (int16_t)owner;
+        tile->wanted[tile->count] = (OutlinePart){0};
+        tile->fields[owner] = (int16_t)++tile->count;
+    }
+    outline_part_add(&tile->wanted[tile->fields[owner] - 1], x - 1, y - 1, 4);
+}
+
+static void want_rivals(const Regrid *r, Tile *tile, int x, int y) {
+    const uint8_t *c = tile->classes + y * SIDE + x, around[4] = {c[0], c[1], c[SIDE], c[SIDE + 1]};
+    bool is_shore = false;
+    for (int i = 0; i < 4; i++) {
+        bool has_rival = false;
+        for (int j = 0; j < 4; j++)
+            has_rival |= around[j] != around[i] && r->side[around[j]] == r->side[around[i]];
+        if (has_rival)
+            want(tile, around[i], x, y);
+        is_shore |= r->side[around[i]] != r->side[c[0]];
+    }
+    if (is_shore)
+        want(tile, MARKED, x, y);
+}
+
+static void list_fields(const Regrid *r, Tile *tile) {
+    tile->count = 0;
+    memset(tile->fields, 0, sizeof tile->fields);
+    for (int y = MARGIN - 1; y < MARGIN + TILE; y++) {
+        const uint8_t *row = tile->is_mixed + y * SIDE, *end = row + MARGIN + TILE;
+        for (const uint8_t *at = row + MARGIN - 1; (at = memchr(at, 1, (size_t)(end - at))); at++)
+            want_rivals(r, tile, (int)(at - row), y);
+    }
 }
 
 static void measure_tile(const Regrid *r, Tile *tile) {
-    float *scratch = tile->distances + (int64_t)(tile->count + 1) * OUTLINE_CELLS;
-    for (int64_t field = 0; field <= tile->count; field++) {
+    float *scratch = tile->distances + (int64_t)tile->count * OUTLINE_CELLS;
+    for (int64_t field = 0; field < tile->count; field++) {
+        const uint8_t class = (uint8_t)tile->owners[field];
         uint8_t mask[OUTLINE_CELLS];
-        for (int i = 0; i < OUTLINE_CELLS; i++)
-            mask[i] = field < tile->count ? tile->classes[i] == tile->present[field]
-                                          : r->side[tile->classes[i]];
-        outline_distance(mask, tile->distances + field * OUTLINE_CELLS, scratch);
+        if (tile->owners[field] == MARKED)
+            for (int i = 0; i < OUTLINE_CELLS; i++)
+                mask[i] = r->side[tile->classes[i]];
+        else
+            for (int i = 0; i < OUTLINE_CELLS; i++)
+                mask[i] = tile->classes[i] == class;
+        outline_distance(mask, &tile->wanted[field], tile->distances + field * OUTLINE_CELLS,
+                         scratch);
     }
 }
 
-static float distance_at(const Tile *tile, int64_t field, int64_t corner, float east, float south) {
+static float distance_at(const Tile *tile, int owner, int64_t corner, float east, float south) {
+    const int64_t field = tile->fields[owner] - 1;
     const float *v = tile->distances + field * OUTLINE_CELLS + corner - SIDE - 1;
     float rows[4];
     for (int j = 0; j < 4; j++, v += SIDE)
@@ -132,23 +178,26 @@ static float bridge(const Regrid *r, const uint8_t *c, float east, float south) 
 }
 
 /* The class that a point lies deepest in, of those at the four old centres around it. */
-static uint8_t class_at(const Regrid *r, const Tile *tile, Position x, Position y) {
-    const int64_t corner = (y.index - tile->top) * SIDE + x.index - tile->left;
+static uint8_t class_at(const Regrid *r, const Tile *tile, int64_t corner, float east,
+                        float south) {
     const uint8_t *c = tile->classes + corner, around[4] = {c[0], c[1], c[SIDE], c[SIDE + 1]};
-    if (c[0] == c[1] && c[0] == c[SIDE] && c[0] == c[SIDE + 1])
-        return c[0];
     bool side = r->side[c[0]];
     if (r->side[c[1]] != side || r->side[c[SIDE]] != side || r->side[c[SIDE + 1]] != side)
-        side = distance_at(tile, tile->count, corner, x.fraction, y.fraction) +
-                   bridge(r, c, x.fraction, y.fraction) >
-               0;
-    uint8_t best = c[0];
+        side = distance_at(tile, MARKED, corner, east, south) + bridge(r, c, east, south) > 0;
+    uint8_t rivals[4] = {0};
+    int count = 0;
+    for (int i = 0; i < 4; i++) {
+        bool is_new = r->side[around[i]] == side;
+        for (int j = 0; j < i; j++)
+            is_new &= around[j] != around[i];
+        if (is_new)
+            rivals[count++] = around[i];
+    }
+    uint8_t best = rivals[0];
     float deepest = -INFINITY;
-    for (int field = 0; field < tile->count; field++) {
-        if (r->side[tile->present[field]] != side || !memchr(around, tile->present[field], 4))
-            continue;
-        const float depth = distance_at(tile, field, corner, x.fraction, y.fraction);
-        best = depth > deepest ? tile->present[field] : best;
+    for (int i = 0; count > 1 && i < count; i++) {
+        const float depth = distance_at(tile, rivals[i], corner, east, south);
+        best = depth > deepest || (depth == deepest && rivals[i] < best) ? rivals[i] : best;
         deepest = max_f(deepest, depth);
     }
     return best;
@@ -170,28 +219,45 @@ static void paint_tile(const Regrid *r, const Tile *tile) {
         for (int64_t y = top; y < bottom; y++) {
             uint8_t *out = r->result + y * to->width + first;
             const Position row = regrid_position(y, from->height, to->height);
-            memset(out, tile->present[0], (size_t)count);
-            for (int64_t i = 0; tile->count > 1 && i < count; i++)
-                out[i] = class_at(r, tile, columns[i], row);
+            const int64_t start = (row.index - tile->top) * SIDE;
+            if (!memchr(tile->is_mixed + start + MARGIN - 1, 1, TILE + 1)) {
+                memset(out, tile->classes[start + MARGIN], (size_t)count);
+                continue;
+            }
+            for (int64_t i = 0, shift = start - tile->left; i < count; i++) {
+                const int64_t corner = shift + columns[i].index;
+                out[i] = tile->is_mixed[corner]
+                             ? class_at(r, tile, corner, columns[i].fraction, row.fraction)
+                             : tile->classes[corner];
+            }
         }
     }
 }
 
 /* Returns the bytes of memory that were refused. */
 static double refine_row_of_tiles(const Regrid *r, int64_t top) {
-    List fields = {0};
-    for (int64_t left = 0; left < r->from->width; left += TILE) {
-        Tile tile = {.left = left - MARGIN, .top = top - MARGIN};
-        load_tile(r, &tile);
-        if (!list_reserve(&fields, (int64_t)(tile.count + 4) * OUTLINE_CELLS, sizeof(float)))
-            break;
-        tile.distances = fields.items;
-        if (tile.count > 1)
-            measure_tile(r, &tile);
-        paint_tile(r, &tile);
+    Pool pool = {0};
+    Tile *tile = POOL_ARRAY(&pool, Tile, 1);
+    float *fields = NULL;
+    for (int64_t left = 0, room = 0; tile && left < r->from->width; left += TILE) {
+        tile->left = left - MARGIN;
+        tile->top = top - MARGIN;
+        load_tile(r, tile);
+        list_fields(r, tile);
+        if (tile->count > room) {
+            room = 2 * tile->count;
+            pool_drop(&pool, fields);
+            if (!(fields = POOL_ARRAY(&pool, float, (room + 3) * OUTLINE_CELLS + LINE_FLOATS)))
+                break;
+            tile->distances =
+                fields + LINE_FLOATS - (uintptr_t)fields / sizeof *fields % LINE_FLOATS;
+        }
+        if (tile->count)
+            measure_tile(r, tile);
+        paint_tile(r, tile);
     }
-    const double refused = fields.refused_bytes;
-    list_free(&fields);
+    const double refused = pool.refused_bytes;
+    pool_free(&pool);
     return refused;
 }
 
