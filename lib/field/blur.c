@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "grid/sphere.h"
 
-enum { BOXES = 3, STRIP = 512, BALANCING_ROUNDS = 12 };
+enum { BOXES = 3, STRIP = 512, LANES = 32, BALANCING_ROUNDS = 12 };
 
 static const float ZEROS[STRIP];
 
@@ -38,25 +38,95 @@ static void box_along_row(const float *from, int64_t width, bool wrap, Box box, 
     }
 }
 
-SIMD_KERNEL(box_down_columns,
-            (const float *from, int64_t width, int64_t height, int64_t count, Box box, float *to),
-            (from, width, height, count, box, to)) {
-    double sum[STRIP] = {0};
-    for (int64_t y = 0; y <= min_i64(box.radius, height - 1); y++)
-        for (int64_t x = 0; x < count; x++)
-            sum[x] += from[y * width + x];
-    for (int64_t y = 0; y < height; y++) {
-        const int64_t top = y - box.radius, next = y + box.radius + 1;
-        const float *behind = top > 0 ? from + (top - 1) * width : ZEROS;
-        const float *leaving = top >= 0 ? from + top * width : ZEROS;
-        const float *ahead = next < height ? from + next * width : ZEROS;
+/* box_along_row on `lanes` lines at once, whose values lie side by side. */
+SIMD_INLINE const float *lanes_at(const float *from, int64_t x, int64_t length, bool wrap,
+                                  int64_t lanes) {
+    return x >= 0 && x < length ? from + x * lanes
+           : wrap               ? from + wrap_i64(x, length) * lanes
+                                : ZEROS;
+}
+
+SIMD_INLINE void box_along_lanes(const float *from, int64_t length, bool wrap, int64_t lanes,
+                                 Box box, float *to) {
+    double sum[LANES] = {0}, behind[LANES];
+    const float *first = lanes_at(from, -box.radius - 1, length, wrap, lanes);
+    for (int64_t i = 0; i < lanes; i++)
+        behind[i] = first[i];
+    for (int64_t x = -box.radius; x <= box.radius; x++) {
+        const float *values = lanes_at(from, x, length, wrap, lanes);
+        for (int64_t i = 0; i < lanes; i++)
+            sum[i] += values[i];
+    }
+    for (int64_t x = 0; x < length; x++) {
+        const float *ahead = lanes_at(from, x + box.radius + 1, length, wrap, lanes),
+                    *leaving = lanes_at(from, x - box.radius, length, wrap, lanes);
         SIMD_LOOP
-        for (int64_t x = 0; x < count; x++) {
-            to[y * width + x] =
-                (float)((sum[x] + box.fringe * ((double)behind[x] + ahead[x])) * box.scale);
-            sum[x] += (double)ahead[x] - leaving[x];
+        for (int64_t i = 0; i < lanes; i++) {
+            const double entering = ahead[i], left = leaving[i];
+            to[x * lanes + i] = (float)((sum[i] + box.fringe * (behind[i] + entering)) * box.scale);
+            behind[i] = left;
+            sum[i] += entering - left;
         }
     }
+}
+
+/* The rows of an array, or its columns. */
+typedef struct {
+    int64_t count, length;
+    int64_t apart, step; /* from a value to that of the next line, and to the next of its own */
+    bool wrap;
+    Box box;
+} Lines;
+
+/* Unrolled, whole vectors of a band of rows are read at once, and shuffled. */
+#define ALL_LANES _Pragma("GCC unroll 32")
+
+SIMD_INLINE void blur_lanes(const Lines *lines, int64_t apart, int64_t step, int64_t lanes,
+                            float *restrict values, float *restrict scratch) {
+    const int64_t length = lines->length;
+    float *const sides[2] = {scratch, scratch + length * lanes};
+    SIMD_LOOP
+    for (int64_t x = 0; x < length; x++) {
+        ALL_LANES
+        for (int64_t i = 0; i < lanes; i++)
+            scratch[x * lanes + i] = values[x * step + i * apart];
+    }
+    for (int i = 0; i < BOXES; i++)
+        box_along_lanes(sides[i % 2], length, lines->wrap, lanes, lines->box, sides[1 - i % 2]);
+    SIMD_LOOP
+    for (int64_t x = 0; x < length; x++) {
+        ALL_LANES
+        for (int64_t i = 0; i < lanes; i++)
+            values[x * step + i * apart] = sides[BOXES % 2][x * lanes + i];
+    }
+}
+
+/* A whole band of columns, and one of rows, each have code of their own. */
+SIMD_KERNEL(blur_band, (const Lines *lines, int64_t lanes, float *values, float *scratch),
+            (lines, lanes, values, scratch)) {
+    if (lanes < LANES)
+        blur_lanes(lines, lines->apart, lines->step, lanes, values, scratch);
+    else if (lines->apart == 1)
+        blur_lanes(lines, 1, lines->step, LANES, values, scratch);
+    else
+        blur_lanes(lines, lines->apart, 1, LANES, values, scratch);
+}
+
+/* Each band of lines is copied out, and stays in the cache for all its boxes. */
+static Status blur_lines(const Lines *lines, float *values) {
+    const int64_t bands = ceil_div(lines->count, LANES), cells = lines->count * lines->length,
+                  each = 2 * lines->length * min_i64(lines->count, LANES),
+                  parts = min_i64(bands, parallel_threads(cells));
+    Pool pool = {0};
+    float *scratch = POOL_ARRAY(&pool, float, parts *each);
+    TRY(pool_status(&pool));
+    PARALLEL_JOBS(cells)
+    for (int64_t part = 0; part < parts; part++)
+        for (int64_t band = bands * part / parts; band < bands * (part + 1) / parts; band++)
+            blur_band(lines, min_i64(LANES, lines->count - band * LANES),
+                      values + band * LANES * lines->apart, scratch + part * each);
+    pool_free(&pool);
+    return OK;
 }
 
 static Box box_for(double sigma_cells, int64_t cells) {
@@ -65,24 +135,9 @@ static Box box_for(double sigma_cells, int64_t cells) {
 }
 
 Status blur(float *values, int64_t width, int64_t height, bool wrap, double sigma_cells) {
-    Pool pool = {0};
-    float *spare = POOL_ARRAY(&pool, float, width *height);
-    TRY(pool_status(&pool));
-    const Box across = box_for(sigma_cells, width), down = box_for(sigma_cells, height);
-    PARALLEL_FOR(y, 0, height, width * height) {
-        float *rows[2] = {values + y * width, spare + y * width};
-        for (int i = 0; i < BOXES; i++)
-            box_along_row(rows[i % 2], width, wrap, across, rows[1 - i % 2]);
-    }
-    PARALLEL_JOBS(width * height)
-    for (int64_t x = 0; x < width; x += STRIP) {
-        float *strips[2] = {spare + x, values + x};
-        for (int i = 0; i < BOXES; i++)
-            box_down_columns(strips[i % 2], width, height, min_i64(STRIP, width - x), down,
-                             strips[1 - i % 2]);
-    }
-    pool_free(&pool);
-    return OK;
+    TRY(blur_lines(&(Lines){height, width, width, 1, wrap, box_for(sigma_cells, width)}, values));
+    return blur_lines(&(Lines){width, height, 1, width, false, box_for(sigma_cells, height)},
+                      values);
 }
 
 /* A meridian and the one opposite make a loop of twice the world's rows. A box goes round it with
