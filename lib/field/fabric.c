@@ -6,7 +6,51 @@
 
 #define NODES_PER_WAVE 4 /* of the shortest, which a cubic then follows closely */
 
-enum { CUBIC_TAPS = 4 };
+enum { CUBIC_TAPS = 4, PATCH_ROWS = 64 };
+
+static void weave_sphere(Fabric *fabric, const Fractal *fractal, double spacing) {
+    const Frame *frame = fabric->frame;
+    const int64_t columns = fabric->columns, rows = fabric->rows;
+    /* The second row of nodes is the north edge, which must be the noise's pole. */
+    PARALLEL_FOR(y, 0, rows, columns * rows)
+        fractal_add_row(fractal, 0, (double)(y - 1) * spacing, spacing, columns, 1,
+                        fabric->nodes + y * columns);
+    double area = 0; /* nodes are counted as they add up to whole ones */
+    for (int64_t y = 1; y < rows - 2; y++) {
+        const double breadth =
+            frame_row_breadth(frame, (double)(y - 1) * spacing - 0.5 - (double)frame->row);
+        for (int64_t x = 1; x <= columns - CUBIC_TAPS; x++) {
+            area += breadth;
+            if (area >= 1) {
+                area--;
+                fabric->histogram->counts[histogram_bin(fabric->nodes[y * columns + x])]++;
+            }
+        }
+    }
+}
+
+static void weave_patch(const Fabric *fabric, const Fractal *fractal, NoisePatch patch) {
+    float *nodes = fabric->nodes + patch.row * patch.stride + patch.column;
+    for (int32_t y = 0; y < patch.rows; y++) /* adding to a new page would fault twice */
+        memset(nodes + y * patch.stride, 0, (size_t)patch.columns * sizeof *nodes);
+    for (int i = 0; i < fractal->count; i++)
+        noise_add_patch(&fractal->octaves[i], patch, fractal->amplitudes[i], nodes);
+}
+
+static void weave_flat(Fabric *fabric, const Fractal *fractal, double spacing) {
+    const int64_t columns = fabric->columns, rows = fabric->rows;
+    const int64_t across = ceil_div(columns, NOISE_PATCH_COLUMNS);
+    PARALLEL_FOR(i, 0, across * ceil_div(rows, PATCH_ROWS), columns * rows) {
+        const int64_t x = i % across * NOISE_PATCH_COLUMNS, y = i / across * PATCH_ROWS;
+        weave_patch(fabric, fractal,
+                    (NoisePatch){(int32_t)x, (int32_t)y,
+                                 (int32_t)min_i64(NOISE_PATCH_COLUMNS, columns - x),
+                                 (int32_t)min_i64(PATCH_ROWS, rows - y), spacing, columns});
+    }
+    for (int64_t y = 1; y < rows - 2; y++)
+        for (int64_t x = 1; x <= columns - CUBIC_TAPS; x++)
+            fabric->histogram->counts[histogram_bin(fabric->nodes[y * columns + x])]++;
+}
 
 Status fabric_make(const Frame *frame, const Fractal *fractal, Pool *pool, Fabric *fabric) {
     const double width = (double)frame->world_width;
@@ -18,23 +62,7 @@ Status fabric_make(const Frame *frame, const Fractal *fractal, Pool *pool, Fabri
     float *nodes = POOL_ARRAY(pool, float, (columns * rows));
     *fabric = (Fabric){frame, columns, rows, across / width, nodes, POOL_ARRAY(pool, Histogram, 1)};
     TRY(pool_status(pool));
-    /* The second row of nodes is the north edge, which on a sphere must be the noise's pole. */
-    const int64_t above = frame->sphere;
-    PARALLEL_FOR(y, 0, rows, columns * rows)
-        fractal_add_row(fractal, 0, (double)(y - above) * spacing, spacing, columns, 1,
-                        nodes + y * columns);
-    double area = 0; /* nodes are counted as they add up to whole ones */
-    for (int64_t y = 1; y < rows - 2; y++) {
-        const double breadth =
-            frame_row_breadth(frame, (double)(y - 1) * spacing - 0.5 - (double)frame->row);
-        for (int64_t x = 1; x <= columns - CUBIC_TAPS; x++) {
-            area += breadth;
-            if (area >= 1) {
-                area--;
-                fabric->histogram->counts[histogram_bin(nodes[y * columns + x])]++;
-            }
-        }
-    }
+    (frame->sphere ? weave_sphere : weave_flat)(fabric, fractal, spacing);
     return OK;
 }
 
@@ -53,6 +81,13 @@ SIMD_KERNEL(interpolate_row,
     for (int32_t i = 0; i < needed; i++)
         line[i] =
             cubic(node[i], node[stride + i], node[2 * stride + i], node[3 * stride + i], down);
+    if (per_cell == 1) { /* then nothing need be gathered */
+        SIMD_LOOP
+        for (int32_t i = 0; i < count; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): as below
+            values[i] = cubic(line[i], line[i + 1], line[i + 2], line[i + 3], 0.5F);
+        return;
+    }
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const double east = (x + i + 0.5) * per_cell;

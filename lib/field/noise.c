@@ -31,18 +31,31 @@ Noise noise_make(const Frame *frame, double wavelength_cells, uint32_t seed) {
     return (Noise){seed, (int32_t)period, period / (double)frame->world_width, 0};
 }
 
-/* One lattice point's share: a random gradient under a bump that ends at the far side of each of
- * the point's triangles. `room` is the square of that reach less that of the distance. */
-SIMD_INLINE float corner(uint32_t row_seed, int32_t column, int32_t period, float dx, float dy,
-                         float room) {
+typedef struct {
+    float x, y, length;
+} Gradient;
+
+SIMD_INLINE Gradient gradient_at(uint32_t row_seed, int32_t column, int32_t period) {
     UNROLLED /* a sample is under two turns and two lattice cells east */
         for (int turn = 0; turn < 3; turn++) column -= column >= period ? period : 0;
     column += column < 0 ? period : 0;
     const uint32_t h = hash_along(row_seed, column);
-    const float gx = (float)(int32_t)(h & 0xffff) - 32767.5F;
-    const float gy = (float)(int32_t)(h >> 16) - 32767.5F;
+    const float x = (float)(int32_t)(h & 0xffff) - 32767.5F;
+    const float y = (float)(int32_t)(h >> 16) - 32767.5F;
+    return (Gradient){x, y, sqrtf(x * x + y * y)};
+}
+
+/* One lattice point's share: a random gradient under a bump that ends at the far side of each of
+ * the point's triangles. `room` is the square of that reach less that of the distance. */
+SIMD_INLINE float share_of(float room, float rise, float length) {
     const float bump = max_f(room, 0), bump2 = bump * bump;
-    return bump2 * bump2 * (gx * dx + gy * dy) / sqrtf(gx * gx + gy * gy);
+    return bump2 * bump2 * rise / length;
+}
+
+SIMD_INLINE float corner(uint32_t row_seed, int32_t column, int32_t period, float dx, float dy,
+                         float room) {
+    const Gradient gradient = gradient_at(row_seed, column, period);
+    return share_of(room, gradient.x * dx + gradient.y * dy, gradient.length);
 }
 
 SIMD_INLINE float flat_corner(uint32_t row_seed, int32_t column, int32_t period, float dx,
@@ -50,19 +63,80 @@ SIMD_INLINE float flat_corner(uint32_t row_seed, int32_t column, int32_t period,
     return corner(row_seed, column, period, dx, dy, REACH_SQUARED - dx * dx - dy * dy);
 }
 
+/* A row of lattice points, as a row of samples sees it. */
+typedef struct {
+    int32_t index;
+    uint32_t seed;
+    double shift;
+    float dy;
+} LatticeRow;
+
+/* The one north of the samples, or with `below` the next. */
+static LatticeRow lattice_row_near(const Noise *noise, double y, int32_t below) {
+    const double rows = y * noise->per_cell / ROW_PITCH + hash_unit(noise->seed);
+    /* Without it, every octave would have a lattice point, and so a zero, on the west edge. */
+    const double slide = hash_unit(hash_mix(noise->seed));
+    const int32_t row = (int32_t)floor(rows) + below;
+    return (LatticeRow){row, hash_at(noise->seed, 0, row), (row & 1 ? 0.5 : 1) + slide,
+                        (float)((rows - row) * ROW_PITCH)};
+}
+
+SIMD_INLINE int32_t floor_of(double x) {
+    return (int32_t)x - (x < (double)(int32_t)x);
+}
+
 /* Adds what one row of lattice points gives. Only the two nearest points reach a sample. */
 SIMD_KERNEL(add_lattice_row,
-            (Noise noise, uint32_t row_seed, double shift, double start, double step, float dy,
-             int32_t count, float amplitude, float *values),
-            (noise, row_seed, shift, start, step, dy, count, amplitude, values)) {
+            (Noise noise, LatticeRow row, double start, double step, int32_t count, float amplitude,
+             float *values),
+            (noise, row, start, step, count, amplitude, values)) {
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
-        const double x = (start + step * i) * noise.per_cell + shift;
-        const int32_t east = (int32_t)x - (x < (double)(int32_t)x); /* the floor */
+        const double x = (start + step * i) * noise.per_cell + row.shift;
+        const int32_t east = floor_of(x);
         const float dx = (float)(x - east);
-        values[i] += amplitude * (flat_corner(row_seed, east - 1, noise.period, dx, dy) +
-                                  flat_corner(row_seed, east, noise.period, dx - 1, dy));
+        values[i] += amplitude * (flat_corner(row.seed, east - 1, noise.period, dx, row.dy) +
+                                  flat_corner(row.seed, east, noise.period, dx - 1, row.dy));
     }
+}
+
+/* All of add_lattice_row that is the same for every row of samples, for the two points. */
+typedef struct {
+    _Alignas(64) float room[2][NOISE_PATCH_COLUMNS];
+    float rise[2][NOISE_PATCH_COLUMNS], south[2][NOISE_PATCH_COLUMNS],
+        length[2][NOISE_PATCH_COLUMNS];
+} Corners;
+
+SIMD_KERNEL(find_corners, (Noise noise, LatticeRow row, NoisePatch patch, Corners *corners),
+            (noise, row, patch, corners)) {
+    SIMD_LOOP
+    for (int32_t i = 0; i < patch.columns; i++) {
+        const double x = patch.step * (patch.column + i) * noise.per_cell + row.shift;
+        const int32_t east = floor_of(x);
+        UNROLLED
+        for (int k = 0; k < 2; k++) {
+            const Gradient gradient = gradient_at(row.seed, east - 1 + k, noise.period);
+            const float dx = (float)(x - east) - (float)k;
+            corners->room[k][i] = REACH_SQUARED - dx * dx;
+            corners->rise[k][i] = gradient.x * dx;
+            corners->south[k][i] = gradient.y;
+            corners->length[k][i] = gradient.length;
+        }
+    }
+}
+
+SIMD_INLINE float found_corner(const Corners *corners, int k, int32_t i, float dy) {
+    return share_of(corners->room[k][i] - dy * dy, corners->rise[k][i] + corners->south[k][i] * dy,
+                    corners->length[k][i]);
+}
+
+SIMD_KERNEL(add_corners,
+            (const Corners *corners, float dy, int32_t count, float amplitude, float *values),
+            (corners, dy, count, amplitude, values)) {
+    SIMD_LOOP
+    for (int32_t i = 0; i < count; i++)
+        values[i] +=
+            amplitude * (found_corner(corners, 0, i, dy) + found_corner(corners, 1, i, dy));
 }
 
 /* Within a quarter turn of 0, to about 1e-6. */
@@ -155,13 +229,21 @@ void noise_add_row(const Noise *noise, double x, double y, double step, int64_t 
         add_row_of_sphere(noise, x, y, step, (int32_t)count, amplitude * UNIT_DEVIATION, values);
         return;
     }
-    const double rows = y * noise->per_cell / ROW_PITCH + hash_unit(noise->seed);
-    /* Without it, every octave would have a lattice point, and so a zero, on the west edge. */
-    const double slide = hash_unit(hash_mix(noise->seed));
-    for (int32_t below = 0; below < 2; below++) {
-        const int32_t row = (int32_t)floor(rows) + below;
-        add_lattice_row(*noise, hash_at(noise->seed, 0, row), (row & 1 ? 0.5 : 1) + slide, x, step,
-                        (float)((rows - row) * ROW_PITCH), (int32_t)count,
+    for (int32_t below = 0; below < 2; below++)
+        add_lattice_row(*noise, lattice_row_near(noise, y, below), x, step, (int32_t)count,
                         amplitude * UNIT_DEVIATION, values);
-    }
+}
+
+void noise_add_patch(const Noise *noise, NoisePatch patch, float amplitude, float *values) {
+    Corners corners[2]; /* of an even row of the lattice, and of an odd one */
+    int64_t held[2] = {INT64_MIN, INT64_MIN};
+    for (int32_t y = 0; y < patch.rows; y++)
+        for (int32_t below = 0; below < 2; below++) {
+            const LatticeRow row = lattice_row_near(noise, (patch.row + y) * patch.step, below);
+            if (held[row.index & 1] != row.index)
+                find_corners(*noise, row, patch, &corners[row.index & 1]);
+            held[row.index & 1] = row.index;
+            add_corners(&corners[row.index & 1], row.dy, patch.columns, amplitude * UNIT_DEVIATION,
+                        values + y * patch.stride);
+        }
 }

@@ -26,4 +26,17 @@ Noise noise_make(const Frame *frame, double wavelength_cells, uint32_t seed);
 void noise_add_row(const Noise *noise, double x, double y, double step, int64_t count,
                    float amplitude, float *values);
 
+enum { NOISE_PATCH_COLUMNS = 256 };
+
+/* Some of the points that lie `step` cells apart from the world's north-west corner. */
+typedef struct {
+    int32_t column, row, columns, rows; /* no more columns than NOISE_PATCH_COLUMNS */
+    double step;
+    int64_t stride; /* between the rows of its values */
+} NoisePatch;
+
+/* Exactly what noise_add_row gives for whole rows of them, several times sooner. Not for a sphere.
+ */
+void noise_add_patch(const Noise *noise, NoisePatch patch, float amplitude, float *values);
+
 #endif
