@@ -9,6 +9,7 @@
 #include "cli/pass.h"
 #include "cli/system.h"
 #include "field/regrid.h"
+#include "field/stretch.h"
 #include "world/paint/classify.h"
 #include "world/paint/shore.h"
 
@@ -206,9 +207,8 @@ static void mark_land(const Frame *frame, const uint8_t *classes, uint8_t *land,
     int64_t shares[256] = {0};
     PARALLEL_FOR_WITH(y, 0, frame->height, frame_cells(frame), reduction(+ : shares)) {
         const int64_t each = (int64_t)(SHARES * frame_row_breadth(frame, (double)y));
-        for (int64_t i = y * frame->width, end = i, last = i + frame->width; i < last; i = end) {
-            while (end < last && classes[end] == classes[i])
-                end++;
+        for (int64_t i = y * frame->width, end, last = i + frame->width; i < last; i = end) {
+            end = i + stretch_of(classes + i, last - i);
             memset(land + i, is_land[classes[i]], (size_t)(end - i));
             shares[classes[i]] += (end - i) * each;
         }

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "cli/inputs/classes.h"
+#include "field/stretch.h"
 #include "world/geology/basins.h"
 #include "world/geology/scale.h"
 #include "world/geology/uplift.h"
@@ -163,9 +164,11 @@ static uint8_t *make_land(Pass *pass, const Classes *classes, Basins *basins) {
     const uint8_t *painted = pass_find_mask(pass, "land");
     uint8_t *land = pass_make(pass, "land", LAYER_U8, "1");
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        for (int64_t i = y * frame->width, end = i + frame->width; i < end; i++)
-            land[i] = painted[i] &&
-                      !model.classes[classes->cells[i]].is_sea; /* as before any earlier run */
+        for (int64_t i = y * frame->width, end = i + frame->width, count; i < end; i += count) {
+            count = stretch_of_both(classes->cells + i, painted + i, end - i);
+            /* Sea that an earlier run made land is sea again. */
+            memset(land + i, painted[i] && !model.classes[classes->cells[i]].is_sea, (size_t)count);
+        }
     check(basins_enclose(frame, classes->cells, stays_sea, lake_km2 / cell_km2, land, basins));
     return land;
 }
@@ -189,12 +192,23 @@ static void *copy_key(Pass *pass, const UpliftData *data, const Classes *classes
     const int64_t width = pass->frame->width;
     const uint8_t *land = data->land, *cells = classes->cells;
     PARALLEL_FOR(y, 0, pass->frame->height, frame_cells(pass->frame))
-        for (int64_t i = y * width; i < (y + 1) * width; i++)
+        for (int64_t i = y * width, end = i + width, count; i < end; i += count) {
+            const float value = tables[land[i]][cells[i]];
+            count = stretch_of_both(cells + i, land + i, end - i);
+            if (!float_bits(value))
+                continue; /* pages that stay untouched cost nothing */
             if (key == LAKE)
-                ((uint8_t *)layer)[i] = (uint8_t)tables[land[i]][cells[i]];
+                memset((uint8_t *)layer + i, (uint8_t)value, (size_t)count);
             else
-                ((float *)layer)[i] = tables[land[i]][cells[i]];
+                for (int64_t k = 0; k < count; k++)
+                    ((float *)layer)[i + k] = value;
+        }
     return layer;
+}
+
+static void make_newest(Pass *pass, const char *name) {
+    const Layer layer = *grid_find(&pass->made, name);
+    check(grid_put(&pass->made, &layer));
 }
 
 static void report(const Frame *frame, const Basins *basins) {
@@ -218,6 +232,10 @@ int main(int argc, char **argv) {
     Basins basins;
     UpliftData data = {pass->frame, classes.cells, .land = make_land(pass, &classes, &basins)};
     data.rock = make_rock_layer(pass, &classes);
+    data.erodibility = pass_make(pass, "erodibility", LAYER_F32, "1");
+    data.uplift_mm_yr = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
+    check(uplift_make(&model, &data));
+    /* These wait until that has freed its memory. */
     copy_key(pass, &data, &classes, DEPTH, true, "depth", "m");
     basins_mark(pass->frame, &basins,
                 copy_key(pass, &data, &classes, LAKE, basins.lakes > 0, "lake", "1"));
@@ -225,9 +243,8 @@ int main(int argc, char **argv) {
     copy_key(pass, &data, &classes, LEVEL, false, "lake_level", "m");
     copy_key(pass, &data, &classes, AGE, false, "age", "Myr");
     copy_key(pass, &data, &classes, SUMMIT, false, "summit", "m");
-    data.erodibility = pass_make(pass, "erodibility", LAYER_F32, "1");
-    data.uplift_mm_yr = pass_make(pass, "uplift", LAYER_F32, "mm/yr");
-    check(uplift_make(&model, &data));
+    make_newest(pass, "erodibility");
+    make_newest(pass, "uplift");
     pass_end(pass);
     report(pass->frame, &basins);
     return 0;

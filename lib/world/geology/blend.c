@@ -65,6 +65,11 @@ static Status make_blocks(const Blend *blend, const Landmass *mass, Pool *pool, 
 static void add_run(const Blocks *blocks, const Run *run, const float *values, float *row) {
     const int64_t from = run_start(blocks->frame, run);
     const int32_t *block = blocks->block + run_box_column(blocks->frame, blocks->mass, run);
+    if (blocks->side == 1) {
+        for (int64_t x = 0; x < run->length; x++)
+            row[*block + x] += values ? values[from + x] : 1;
+        return;
+    }
     for (int64_t x = 0, end = 0; x < run->length; x = end) {
         double sum = 0;
         for (; end < run->length && block[end] == block[x]; end++)
@@ -88,17 +93,15 @@ static Frame frame_of_blocks(const Blocks *blocks) {
     return frame;
 }
 
-/* Blurs the landmass's values, or ones if there are none, into a new array of blocks. */
-static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float *values, Pool *pool,
-                          float **blurred) {
+/* Blurs the landmass's values, or ones if there are none, into an array of blocks. */
+static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float *values,
+                          float *sums) {
     const Landmass *mass = blocks->mass;
-    float *sums = *blurred = POOL_ARRAY(pool, float, (blocks->columns * blocks->rows));
-    TRY(pool_status(pool));
-    /* Adding to a new page would read it first, and so fault twice. */
-    memory_set(sums, 0, blocks->columns * blocks->rows * (int64_t)sizeof *sums);
     const int parts = PARTS_PER_THREAD * parallel_threads(mass->cells);
     PARALLEL_FOR(part, 0, parts, mass->cells) {
         const int64_t top = blocks->rows * part / parts, bottom = blocks->rows * (part + 1) / parts;
+        memset(sums + top * blocks->columns, 0,
+               (size_t)((bottom - top) * blocks->columns) * sizeof *sums);
         for (const Run *run = mass->runs; run < mass->runs + mass->run_count; run++) {
             const int64_t y = run->row - mass->row;
             if (y >= top * blocks->side && y < bottom * blocks->side)
@@ -107,6 +110,21 @@ static Status blur_blocks(const Blend *blend, const Blocks *blocks, const float 
     }
     const Frame frame = frame_of_blocks(blocks);
     return blur_frame(&frame, sums, blend->sigma_cells / (double)blocks->side);
+}
+
+SIMD_INLINE float mean_of(float sum, float weight) {
+    return sum / max_f(weight, 1e-30F);
+}
+
+SIMD_INLINE float unless_rounding(float mean, float own) {
+    return fabsf(mean - own) <= ROUNDING * fabsf(own) + 1e-10F ? own : mean;
+}
+
+SIMD_KERNEL(take_means, (const float *sums, const float *weights, int64_t count, float *out),
+            (sums, weights, count, out)) {
+    SIMD_LOOP
+    for (int64_t x = 0; x < count; x++)
+        out[x] = unless_rounding(mean_of(sums[x], weights[x]), out[x]);
 }
 
 static void interpolate_run(const Blocks *blocks, const float *means, const Run *run, float *out) {
@@ -123,30 +141,46 @@ static void interpolate_run(const Blocks *blocks, const float *means, const Run 
         const float left = lerp_f(north[a], south[a], y.fraction),
                     right = lerp_f(north[b], south[b], y.fraction);
         for (; x < run->length && blocks->west[first + x] == west; x++) {
-            const float mean = lerp_f(left, right, blocks->east[first + x]);
-            out[x] = fabsf(mean - out[x]) <= ROUNDING * fabsf(out[x]) + 1e-10F ? out[x] : mean;
+            out[x] = unless_rounding(lerp_f(left, right, blocks->east[first + x]), out[x]);
         }
+    }
+}
+
+/* Blocks of one cell need no interpolation. */
+static void return_means(const Blocks *blocks, float *sums, const float *weights, float *field) {
+    const Landmass *mass = blocks->mass;
+    if (blocks->side > 1) {
+        PARALLEL_CELLS(blocks->columns * blocks->rows)
+        for (int64_t i = 0; i < blocks->columns * blocks->rows; i++)
+            sums[i] = mean_of(sums[i], weights[i]);
+    }
+    PARALLEL_FOR(i, 0, mass->run_count, mass->cells) {
+        const Run *run = &mass->runs[i];
+        const int64_t at =
+            (run->row - mass->row) * blocks->columns + run_box_column(blocks->frame, mass, run);
+        float *out = field + run_start(blocks->frame, run);
+        if (blocks->side > 1)
+            interpolate_run(blocks, sums, run, out);
+        else
+            take_means(sums + at, weights + at, run->length, out);
     }
 }
 
 static Status blend_fields(const Blend *blend, const Landmass *mass, Pool *pool) {
     Blocks blocks;
-    float *weights = NULL, *means = NULL;
+    float *weights = NULL, *sums = NULL;
     for (float *const *field = blend->fields; field < blend->fields + blend->count; field++) {
         if (!varies(blend->frame, mass, *field))
             continue;
         if (!weights) {
             TRY(make_blocks(blend, mass, pool, &blocks));
-            TRY(blur_blocks(blend, &blocks, NULL, pool, &weights));
+            weights = POOL_ARRAY(pool, float, (blocks.columns * blocks.rows));
+            sums = POOL_ARRAY(pool, float, (blocks.columns * blocks.rows));
+            TRY(pool_status(pool));
+            TRY(blur_blocks(blend, &blocks, NULL, weights));
         }
-        TRY(blur_blocks(blend, &blocks, *field, pool, &means));
-        PARALLEL_CELLS(blocks.columns * blocks.rows)
-        for (int64_t i = 0; i < blocks.columns * blocks.rows; i++)
-            means[i] /= max_f(weights[i], 1e-30F);
-        PARALLEL_FOR(i, 0, mass->run_count, mass->cells)
-            interpolate_run(&blocks, means, &mass->runs[i],
-                            *field + run_start(blend->frame, &mass->runs[i]));
-        pool_drop(pool, means);
+        TRY(blur_blocks(blend, &blocks, *field, sums));
+        return_means(&blocks, sums, weights, *field);
     }
     return OK;
 }

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "field/dissolve.h"
 #include "field/fabric.h"
+#include "field/stretch.h"
 #include "world/geology/blend.h"
 #include "world/geology/outcrop.h"
 #include "world/geology/scale.h"
@@ -23,6 +24,7 @@ typedef struct {
     const UpliftData *data;
     const uint8_t *classes; /* with the lakes dissolved */
     uint8_t *own_rock;      /* or NULL */
+    float *mix;             /* each cell's lithology_mix */
     Fabric massif, swell, rock;
     float outlines[256];              /* the fabric's value at the edge of each class's massifs */
     float contacts[GRID_MAX_CLASSES]; /* the fabric's value where each rock gives way to the next */
@@ -83,8 +85,11 @@ static Status dissolve_lakes(Work *work, Pool *pool) {
     uint8_t *classes = POOL_ARRAY(pool, uint8_t, frame_cells(data->frame));
     TRY(pool_status(pool));
     PARALLEL_FOR(y, 0, data->frame->height, frame_cells(data->frame))
-        for (int64_t i = y * width; i < (y + 1) * width; i++)
-            classes[i] = data->land[i] ? on_land[data->classes[i]] : data->classes[i];
+        for (int64_t i = y * width, end = i + width, count; i < end; i += count) {
+            const uint8_t class = data->classes[i];
+            count = stretch_of_both(data->classes + i, data->land + i, end - i);
+            memset(classes + i, data->land[i] ? on_land[class] : class, (size_t)count);
+        }
     work->classes = classes;
     int64_t dissolved;
     return dissolve_classes(data->frame, roles, classes, &dissolved);
@@ -112,22 +117,19 @@ static const ClassRates *rates_at(const Work *work, int64_t cell) {
     return work->data->land[cell] && class != LAKE ? &work->options->classes[class] : &still;
 }
 
-/* The uplift's array holds the lithology_mix until the rock is applied, to save memory. */
-static void paint_erodibility(const Work *work, int64_t x, int64_t y, int64_t count) {
-    const int64_t at = y * work->data->frame->width + x;
-    fill(work->data->erodibility + at, count, rates_at(work, at)->k_mult);
-    fill(work->data->uplift_mm_yr + at, count, rates_at(work, at)->lithology_mix);
-}
-
-static void paint_uplift(const Work *work, int64_t x, int64_t y, int64_t count) {
+static void paint_rates(const Work *work, int64_t x, int64_t y, int64_t count) {
     const int64_t at = y * work->data->frame->width + x;
     const ClassRates *rates = rates_at(work, at);
+    fill(work->data->erodibility + at, count, rates->k_mult);
+    if (!work->data->land[at])
+        return;
+    fill(work->mix + at, count, rates->lithology_mix);
     float *uplift = work->data->uplift_mm_yr + at;
     if (rates->massif_fraction < 1) {
         fabric_row(&work->massif, x, y, count, uplift);
         raise_massifs(work->outlines[work->classes[at]], (float)rates->floor_mm_yr,
                       (float)rates->uplift_mm_yr, count, uplift);
-    } else if (work->data->land[at]) {
+    } else {
         fill(uplift, count, rates->uplift_mm_yr);
     }
 }
@@ -139,9 +141,8 @@ static void paint_runs(const Work *work, Painter *paint) {
         const uint8_t *classes = work->classes + y * frame->width,
                       *land = work->data->land + y * frame->width;
         for (int64_t x = 0, end = 0; x < frame->width; x = end) {
-            const int64_t most = min_i64(frame->width, x + FABRIC_PIECE);
-            while (end < most && classes[end] == classes[x] && land[end] == land[x])
-                end++;
+            const int64_t most = min_i64(frame->width - x, FABRIC_PIECE);
+            end = x + stretch_of_both(classes + x, land + x, most);
             paint(work, x, y, end - x);
         }
     }
@@ -184,12 +185,13 @@ static void paint_rock(const Work *work, int64_t x, int64_t y, int64_t count) {
         if (work->own_rock[i])
             data->rock[i] = (uint8_t)(work->own_rock[i] - 1);
     if (data->land[at])
-        apply_rock(work->log2_rock_k, data->rock + at, data->uplift_mm_yr + at, count,
+        apply_rock(work->log2_rock_k, data->rock + at, work->mix + at, count,
                    data->erodibility + at);
 }
 
-static void paint_swell(const Work *work, int64_t x, int64_t y, int64_t count) {
+static void paint_rock_and_swell(const Work *work, int64_t x, int64_t y, int64_t count) {
     const int64_t at = y * work->data->frame->width + x;
+    paint_rock(work, x, y, count);
     if (!work->data->land[at])
         return;
     float fabric[FABRIC_PIECE];
@@ -214,13 +216,12 @@ static Status make_rates(Work *work, Pool *pool) {
     TRY(weave_fabrics(work, pool));
     TRY(dissolve_lakes(work, pool));
     TRY(find_own_rocks(work, pool));
-    paint_runs(work, paint_erodibility);
-    TRY(blend_on_land(data->frame, data->land, blend_m, 2,
-                      (float *[]){data->erodibility, data->uplift_mm_yr}));
-    paint_runs(work, paint_rock);
-    paint_runs(work, paint_uplift);
-    TRY(blend_on_land(data->frame, data->land, blend_m, 1, &data->uplift_mm_yr));
-    paint_runs(work, paint_swell);
+    work->mix = POOL_ARRAY(pool, float, frame_cells(data->frame));
+    TRY(pool_status(pool));
+    paint_runs(work, paint_rates);
+    TRY(blend_on_land(data->frame, data->land, blend_m, 3,
+                      (float *[]){data->erodibility, work->mix, data->uplift_mm_yr}));
+    paint_runs(work, paint_rock_and_swell);
     return OK;
 }
 

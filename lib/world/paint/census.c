@@ -82,6 +82,7 @@ Status census_take(Picture *picture, Pool *pool, Census *census) {
     *census = (Census){picture->width, picture->height, (uint32_t *)picture->pixels, NULL, 0};
     uint32_t *slots = POOL_ARRAY(pool, uint32_t, COLOR_CLEAR + 1);
     TRY(pool_status(pool));
+    memory_expect_sparse(slots, (COLOR_CLEAR + 1) * (int64_t)sizeof *slots);
     pack_colors(census);
     List paints = {0};
     const Status status = index_pixels(census, slots, &paints, pool);

@@ -7,9 +7,10 @@
 #include "field/distance.h"
 #include "field/fractal.h"
 #include "field/regrid.h"
+#include "field/stretch.h"
 #include "grid/sphere.h"
 
-enum { STREAM_SHORE = 0x5a0, PIECE = 256 };
+enum { STREAM_SHORE = 0x5a0, PIECE = 256, LANES = 16 };
 
 #define SHORTEST_WAVE_CELLS 4
 #define ROUGHNESS                                                                                  \
@@ -34,7 +35,8 @@ static void mark_shore(const PaintedShore *shore, const Survey *survey, int64_t 
                   *north = survey->classes + frame_nearest_cell(frame, 0, y - 1),
                   *south = survey->classes + frame_nearest_cell(frame, 0, y + 1);
     const bool *is_land = shore->is_land;
-    for (int64_t x = 0; x < frame->width; x++) {
+    for (int64_t x = 0; x < frame->width;
+         x = stretch_next_edge(north, row, south, x, frame->width)) {
         const int around = is_land[north[x]] + is_land[south[x]] +
                            is_land[row[extend_i64(x - 1, frame->width, frame->wrap)]] +
                            is_land[row[extend_i64(x + 1, frame->width, frame->wrap)]];
@@ -45,25 +47,29 @@ static void mark_shore(const PaintedShore *shore, const Survey *survey, int64_t 
 /* Whether a cell is on the middle line of an isthmus, a strait, an islet or a sharp cape. */
 static bool is_spine(const PaintedShore *shore, const Survey *survey, int64_t x, int64_t y) {
     static const int ways[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
-    const int64_t here = y * survey->frame->width + x;
+    const Frame *frame = survey->frame;
+    const int64_t here = y * frame->width + x;
     /* A step east is of as many cells as make it about as long as one south. */
     const int64_t columns = (int64_t)(1 / survey->breadths[y] + 0.5F);
     const float east = (float)columns * survey->breadths[y];
     const float lengths[4] = {east, 1, sqrtf(1 + east * east), sqrtf(1 + east * east)};
+    const bool is_inner =
+        x >= 2 * columns && x + 2 * columns < frame->width && y >= 2 && y + 2 < frame->height;
+    UNROLLED
     for (int way = 0; way < 4; way++)
         for (int64_t stride = 1; stride <= 2; stride++) {
-            float falls[2];
-            for (int side = 0; side < 2; side++) {
-                const int64_t steps = side ? stride : -stride,
-                              there = frame_nearest_cell(survey->frame,
-                                                         x + steps * columns * ways[way][0],
-                                                         y + steps * ways[way][1]);
+            const float run = (float)stride * lengths[way];
+            float falls[2] = {0, 0};
+            for (int side = 0; side < 2 && (!side || falls[0] > run / 4); side++) {
+                const int64_t steps = side ? stride : -stride, dx = steps * columns * ways[way][0],
+                              dy = steps * ways[way][1];
+                const int64_t there = is_inner ? here + dy * frame->width + dx
+                                               : frame_nearest_cell(frame, x + dx, y + dy);
                 const bool is_across =
                     shore->is_land[survey->classes[there]] != shore->is_land[survey->classes[here]];
                 falls[side] = survey->depth[here] -
                               (is_across ? -1 - survey->depth[there] : survey->depth[there]);
             }
-            const float run = (float)stride * lengths[way];
             if (min_f(falls[0], falls[1]) > run / 4 && falls[0] + falls[1] >= SPINE_SLOPES * run)
                 return true;
         }
@@ -95,13 +101,12 @@ static Status take_survey(const PaintedShore *shore, Survey *survey, Pool *pool)
     return distance_to_mask(frame, marks, survey->most, survey->room);
 }
 
-static float room_at(const Survey *survey, Position x, Position y) {
-    float rows[2];
-    for (int j = 0; j < 2; j++)
-        rows[j] = lerp_f(survey->room[frame_nearest_cell(survey->frame, x.index, y.index + j)],
-                         survey->room[frame_nearest_cell(survey->frame, x.index + 1, y.index + j)],
-                         x.fraction);
-    return lerp_f(rows[0], rows[1], y.fraction);
+/* Between two rows of the survey. */
+static float room_at(const Frame *frame, const float *const rows[2], Position x, float south) {
+    const int64_t west = extend_i64(x.index, frame->width, frame_wraps(frame)),
+                  east = extend_i64(x.index + 1, frame->width, frame_wraps(frame));
+    return lerp_f(lerp_f(rows[0][west], rows[0][east], x.fraction),
+                  lerp_f(rows[1][west], rows[1][east], x.fraction), south);
 }
 
 /* An octave that is too large for the room fades out, so a narrow place keeps its fine roughness
@@ -116,34 +121,48 @@ SIMD_KERNEL(add_octave,
     }
 }
 
-static void shift_piece(const PaintedShore *shore, const Fractal *noise, const float *room,
-                        int64_t x, int64_t y, int64_t count, int16_t *shift) {
-    float sum[PIECE] = {0}, octave[PIECE];
+SIMD_KERNEL(bound_moves, (const float *room, int64_t count, float *sum), (room, count, sum)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++)
+        sum[i] = room[i] * sum[i] / sqrtf(3 * room[i] * room[i] + sum[i] * sum[i] + 1e-20F);
+}
+
+/* Pieces are short, so each is padded to whole vectors. */
+static void shift_piece(const PaintedShore *shore, const Fractal *noise, float *room, int64_t x,
+                        int64_t y, int64_t count, int16_t *shift) {
+    const int64_t padded = ceil_div(count, LANES) * LANES;
+    float sum[PIECE], octave[PIECE];
+    memset(room + count, 0, (size_t)(padded - count) * sizeof *room);
+    memset(sum, 0, (size_t)padded * sizeof *sum);
     for (int i = 0; i < noise->count; i++) {
-        memset(octave, 0, (size_t)count * sizeof *octave);
-        noise_add_row(&noise->octaves[i], (double)x + 0.5, (double)y + 0.5, 1, count,
+        memset(octave, 0, (size_t)padded * sizeof *octave);
+        noise_add_row(&noise->octaves[i], (double)x + 0.5, (double)y + 0.5, 1, padded,
                       noise->amplitudes[i], octave);
-        add_octave(octave, room, noise->amplitudes[i] / noise->amplitudes[0], count, sum);
+        add_octave(octave, room, noise->amplitudes[i] / noise->amplitudes[0], padded, sum);
     }
-    for (int64_t i = 0, at = y * shore->frame->width + x; i < count; i++, at++) {
-        const float bounded =
-            room[i] * sum[i] / sqrtf(3 * room[i] * room[i] + sum[i] * sum[i] + 1e-20F);
-        shift[at] = (int16_t)(INT16_MAX * bounded *
+    bound_moves(room, padded, sum);
+    for (int64_t i = 0, at = y * shore->frame->width + x; i < count; i++, at++)
+        shift[at] = (int16_t)(INT16_MAX * sum[i] *
                               (shore->jitter ? (float)shore->jitter[at] / UINT8_MAX : 1));
-    }
 }
 
 static void shift_row(const PaintedShore *shore, const Survey *survey, const Fractal *noise,
                       const Position *columns, int64_t y, int16_t *shift) {
-    const Frame *frame = shore->frame;
-    const Position row = regrid_position(y, survey->frame->height, frame->height);
-    const float *depth = survey->depth + frame_nearest_cell(survey->frame, 0, row.index);
-    for (int64_t x = 0, count = 0; x < frame->width; x += count ? count : 1) {
+    const Frame *frame = survey->frame;
+    const int64_t width = shore->frame->width;
+    const Position row = regrid_position(y, frame->height, shore->frame->height);
+    const int64_t north = frame_nearest_cell(frame, 0, row.index);
+    const float *depth = survey->depth + north, reach = survey->most + 2;
+    const float *const rooms[2] = {survey->room + north,
+                                   survey->room + frame_nearest_cell(frame, 0, row.index + 1)};
+    for (int64_t x = 0, count = 0; x < width; x += count) {
         float room[PIECE];
-        for (count = 0; count < PIECE && x + count < frame->width &&
-                        depth[max_i64(columns[x + count].index, 0)] < survey->most + 2;
+        while (x < width && !(depth[max_i64(columns[x].index, 0)] < reach))
+            x++;
+        for (count = 0; count < PIECE && x + count < width &&
+                        depth[max_i64(columns[x + count].index, 0)] < reach;
              count++)
-            room[count] = room_at(survey, columns[x + count], row) / survey->most;
+            room[count] = room_at(frame, rooms, columns[x + count], row.fraction) / survey->most;
         if (count)
             shift_piece(shore, noise, room, x, y, count, shift);
     }

@@ -6,6 +6,7 @@
 
 #include "base/numeric.h"
 #include "base/parallel.h"
+#include "field/stretch.h"
 #include "grid/sphere.h"
 
 enum { RINGS_PER_CELL = 2, POCKET_REACH = 16, GIVEN_UP = INT16_MAX };
@@ -81,7 +82,10 @@ static bool step_on(const Advance *advance, const Step *from, int k, Step *next)
 
 static void start_row(const Advance *advance, int64_t y, List *steps) {
     const Frame *frame = advance->frame;
-    for (int64_t x = 0; x < frame->width; x++)
+    const uint8_t *row = advance->classes + y * frame->width,
+                  *north = advance->classes + frame_nearest_cell(frame, 0, y - 1),
+                  *south = advance->classes + frame_nearest_cell(frame, 0, y + 1);
+    for (int64_t x = 0; x < frame->width; x = stretch_next_edge(north, row, south, x, frame->width))
         for (int k = 0; k < 8 && advance->shift[y * frame->width + x]; k += 2) {
             const int64_t source = frame_cell(frame, x - AROUND[k][0], y - AROUND[k][1]);
             if (source < 0)
