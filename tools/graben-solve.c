@@ -65,19 +65,33 @@ static void make_results(Results *results) {
     data->height_m = pass_make(pass, "height", LAYER_F32, "m");
 }
 
+SIMD_KERNEL(keep_lakes,
+            (const uint8_t *land, const uint8_t *given, bool finds, int64_t count, uint8_t *lake,
+             float *level_m),
+            (land, given, finds, count, lake, level_m)) {
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const uint8_t kept = given[i] <= LAKE_CLOSED ? given[i] : LAKE_NONE;
+        const uint8_t found = finds & !isnan(level_m[i]) ? LAKE_SPILLS : LAKE_NONE;
+        lake[i] = !land[i] ? LAKE_NONE : kept ? kept : found;
+        level_m[i] = lake[i] ? level_m[i] : NAN;
+    }
+}
+
 /* These wait until the solver has freed its memory. */
 static void fill_masks(const Results *results) {
-    const int64_t cells = frame_cells(results->pass->frame);
-    const uint8_t *land = results->data.land, *given = results->data.lake;
-    uint8_t *lake = results->lake;
-    float *level_m = results->data.lake_level_m;
-    memory_copy(results->land, land, cells);
-    PARALLEL_CELLS(cells)
-    for (int64_t i = 0; i < (lake ? cells : 0); i++) {
-        lake[i] = land[i] && given && given[i] <= LAKE_CLOSED ? given[i] : LAKE_NONE;
-        if (results->keeps_sediment && land[i] && !lake[i] && !isnan(level_m[i]))
-            lake[i] = LAKE_SPILLS;
-        level_m[i] = lake[i] ? level_m[i] : NAN;
+    const Frame *frame = results->pass->frame;
+    const SolveData *data = &results->data;
+    memory_copy(results->land, data->land, frame_cells(frame));
+    if (!results->lake)
+        return;
+    if (!data->lake)
+        memory_set(results->lake, LAKE_NONE, frame_cells(frame));
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame)) {
+        const int64_t at = y * frame->width;
+        keep_lakes(data->land + at, (data->lake ? data->lake : results->lake) + at,
+                   results->keeps_sediment, frame->width, results->lake + at,
+                   data->lake_level_m + at);
     }
 }
 

@@ -11,6 +11,10 @@ typedef enum { RAMP_GREY, RAMP_TERRAIN, RAMP_HEAT, RAMP_WATER, RAMP_DIVERGING } 
 /* The colour at `t`, which is held to 0..1. */
 Color ramp_at(RampName ramp, float t);
 
+/* The same for up to RAMP_PIECE values at once, by channel. */
+enum { RAMP_PIECE = 128 };
+void ramp_row(RampName ramp, const float *t, int64_t count, float channels[3][RAMP_PIECE]);
+
 /* As 0xRRGGBB. */
 static inline uint32_t color_code(Color color) {
     uint8_t rgb[3];

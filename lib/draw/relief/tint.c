@@ -5,6 +5,7 @@
 #include "draw/relief/washes.h"
 #include "field/blur.h"
 #include "field/histogram.h"
+#include "field/stretch.h"
 #include "world/climate/biome.h"
 
 #define PLAIN_SEA_DEPTH_M 300.0F /* of a sea that has no depth of its own */
@@ -50,18 +51,21 @@ static bool lacks_floor(const Relief *relief) {
 static Status soften_depths(const Relief *relief, float *depth) {
     const Frame *frame = relief->frame;
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        for (int64_t cell = y * frame->width; cell < (y + 1) * frame->width; cell++) {
-            const float painted = relief->depth ? relief->depth[cell] : PLAIN_SEA_DEPTH_M;
-            depth[cell] = is_land(relief, cell) ? 0 : clamp_f(painted, 0, 1e5F);
+        for (int64_t first = y * frame->width, end = first + frame->width, count; first < end;
+             first += count) {
+            count = relief->land ? stretch_of(relief->land + first, end - first) : 1;
+            for (int64_t i = is_land(relief, first) ? count : 0; i < count; i++)
+                depth[first + i] =
+                    clamp_f(relief->depth ? relief->depth[first + i] : PLAIN_SEA_DEPTH_M, 0, 1e5F);
         }
     const double sigma = SHALLOWS_SHARE * (double)frame->world_width;
     return blur_frame_level(frame, depth, sigma);
 }
 
-static Color sea_color(const Relief *relief, float depth_m, float light) {
-    const float half_m = half_dark_m(HALF_DARK_DEPTH_M, relief->emphasis.deep_m);
+SIMD_INLINE Color sea_color(float half_m, float depth_m, float light) {
     const Color shallow = color_hex(0x9fd4d9), deep = color_hex(0x0b2a5c);
     Color color;
+    UNROLLED
     for (int c = 0; c < 3; c++)
         color.channel[c] =
             lerp_f(shallow.channel[c], deep.channel[c], depth_m / (depth_m + half_m)) *
@@ -76,6 +80,19 @@ static bool shows(const float *depth_m, int64_t cell) {
 static bool is_desert(const Relief *relief, int64_t cell) {
     return relief->biome &&
            (relief->biome[cell] == BIOME_DESERT || relief->biome[cell] == BIOME_COLD_DESERT);
+}
+
+/* A sea with no floor has its softened depth, and no shading. */
+SIMD_INLINE Color sea_at(float half_m, float z, float softened_m, float light) {
+    return sea_color(half_m, z < 0 ? min_f(-z, 1e5F) : max_f(softened_m, 0), z < 0 ? light : 1);
+}
+
+SIMD_INLINE float sunlit(float value, int channel, float light) {
+    return value * min_f(lerp_f(SKYLIGHT.channel[channel], 1, light), BRIGHTEST);
+}
+
+SIMD_INLINE uint8_t code_of(float value, float z) {
+    return (uint8_t)(int32_t)(isnan(z) ? 0 : clamp_f(value + 0.5F, 0, 255));
 }
 
 static Color land_color(const Relief *relief, int64_t cell, float share_of_top, float harsh,
@@ -99,7 +116,7 @@ static Color land_color(const Relief *relief, int64_t cell, float share_of_top, 
         light = light_on_snow(light);
     }
     for (int c = 0; c < 3; c++)
-        color.channel[c] *= min_f(lerp_f(SKYLIGHT.channel[c], 1, light), BRIGHTEST);
+        color.channel[c] = sunlit(color.channel[c], c, light);
     return color;
 }
 
@@ -119,29 +136,72 @@ static Color with_water(const Relief *relief, int64_t cell, Color land) {
     return land;
 }
 
+typedef struct {
+    const Relief *relief;
+    float top_m, half_dark_m, level_shade;
+    const float *depth;
+    const Washes *washes;
+    uint8_t *rgb;
+} Tinting;
+
+static void paint_cell(const Tinting *tinting, int64_t x, int64_t y) {
+    const Relief *relief = tinting->relief;
+    const int64_t cell = y * relief->frame->width + x;
+    const float z = relief->height[cell], light = (float)relief->shade[cell] / tinting->level_shade;
+    const Wash wash = relief->biome ? wash_at(tinting->washes, relief->frame, x, y) : (Wash){0, 0};
+    const Color color =
+        is_land(relief, cell)
+            ? with_water(relief, cell,
+                         land_color(relief, cell, z / tinting->top_m, wash.harsh, light))
+            : frosted_sea(sea_at(tinting->half_dark_m, z, z < 0 ? 0 : tinting->depth[cell], light),
+                          wash.frozen);
+    for (int c = 0; c < 3; c++)
+        tinting->rgb[3 * cell + c] = code_of(color.channel[c], z);
+}
+
+/* What paint_cell gives for ground that has only its height and its shore, as a draft does. */
+SIMD_KERNEL(paint_bare, (Tinting tinting, int64_t first, int64_t count), (tinting, first, count)) {
+    const float *z = tinting.relief->height + first, *depth = tinting.depth + first;
+    const uint8_t *land = tinting.relief->land + first, *shade = tinting.relief->shade + first;
+    uint8_t *rgb = tinting.rgb + 3 * first;
+    float shares[RAMP_PIECE], tints[3][RAMP_PIECE] = {{0}};
+    if (memchr(land, 1, (size_t)count)) {
+        for (int64_t i = 0; i < count; i++)
+            shares[i] = z[i] / tinting.top_m;
+        ramp_row(RAMP_TERRAIN, shares, count, tints);
+    }
+    SIMD_LOOP
+    for (int64_t i = 0; i < count; i++) {
+        const float light = (float)shade[i] / tinting.level_shade;
+        const Color sea = sea_at(tinting.half_dark_m, z[i], depth[i], light);
+        UNROLLED
+        for (int c = 0; c < 3; c++) {
+            const float ground = sunlit(tints[c][i], c, light);
+            rgb[3 * i + c] = code_of(land[i] ? ground : sea.channel[c], z[i]);
+        }
+    }
+}
+
 static void paint(const Relief *relief, float top_m, const float *depth, const Washes *washes,
                   uint8_t *rgb) {
     const int64_t width = relief->frame->width;
-    const float level_shade =
-        255 * max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F);
+    const Tinting tinting = {relief,
+                             top_m,
+                             half_dark_m(HALF_DARK_DEPTH_M, relief->emphasis.deep_m),
+                             255 *
+                                 max_f((float)portable_sin(relief->altitude_deg * PI / 180), 0.2F),
+                             depth,
+                             washes,
+                             rgb};
+    const bool is_bare = relief->land && !relief->biome && !relief->sediment && !relief->salt &&
+                         !relief->water && !relief->cover && !relief->ice && !relief->dune &&
+                         !relief->lava;
     PARALLEL_FOR(y, 0, relief->frame->height, frame_cells(relief->frame))
-        for (int64_t x = 0; x < width; x++) {
-            const int64_t cell = y * width + x;
-            const float z = relief->height[cell];
-            const float light = (float)relief->shade[cell] / level_shade;
-            const Wash wash = relief->biome ? wash_at(washes, relief->frame, x, y) : (Wash){0, 0};
-            Color color;
-            if (is_land(relief, cell))
-                color = with_water(relief, cell,
-                                   land_color(relief, cell, z / top_m, wash.harsh, light));
-            else if (z < 0)
-                color = frosted_sea(sea_color(relief, min_f(-z, 1e5F), light), wash.frozen);
+        for (int64_t x = 0; x < width; x += is_bare ? RAMP_PIECE : 1)
+            if (is_bare)
+                paint_bare(tinting, y * width + x, min_i64(RAMP_PIECE, width - x));
             else
-                color = frosted_sea(sea_color(relief, max_f(depth[cell], 0), 1), wash.frozen);
-            for (int c = 0; c < 3; c++)
-                rgb[3 * cell + c] =
-                    isnan(z) ? 0 : (uint8_t)clamp_f(color.channel[c] + 0.5F, 0, 255);
-        }
+                paint_cell(&tinting, x, y);
 }
 
 Status tint_relief(const Relief *relief, double top_m, uint8_t *rgb) {

@@ -171,7 +171,7 @@ void level_drop_rates(Level *level);
 Status level_store(const Level *level);
 
 /* Likewise, but enlarged from a coarser level. */
-void level_store_draft(const Level *level, const Level *coarse);
+Status level_store_draft(Level *level, const Level *coarse);
 
 void level_free(Level *level);
 

@@ -216,8 +216,7 @@ static Status solve_levels(Task *task) {
     level_drop_rates(task->levels);
     if (last == 0)
         return level_store(task->levels);
-    level_store_draft(task->levels, &task->levels[last]);
-    return OK;
+    return level_store_draft(task->levels, &task->levels[last]);
 }
 
 static Status solve_landmass(void *steady, const Landmass *mass) {
