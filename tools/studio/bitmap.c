@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "formats/picture.h"
 
 /* What black and white stand for in a sculpt. A grey level is then about 3 cm. */
@@ -27,7 +28,7 @@ Status bitmap_blank(Bitmap *canvas, int64_t width, int64_t height) {
     uint32_t *pixels = POOL_ARRAY(&pool, uint32_t, width * height);
     TRY(pool_status(&pool));
     bitmap_free(canvas);
-    *canvas = (Bitmap){canvas->is_heights, width, height, pixels, pool};
+    *canvas = (Bitmap){canvas->is_heights, width, height, pixels, pool, 0};
     return OK;
 }
 
@@ -116,6 +117,20 @@ Status bitmap_encode(const Bitmap *canvas, const Text *original, Text *png) {
     return status;
 }
 
+static uint64_t hash_of_pixel(int64_t index, uint32_t pixel) {
+    const uint32_t low = hash_mix(hash_mix((uint32_t)index) + pixel);
+    return (uint64_t)hash_mix(hash_mix(pixel) + (uint32_t)index) << 32 | low;
+}
+
+static void paste_row(Bitmap *canvas, int64_t start, const uint8_t *row, int64_t count) {
+    for (int64_t i = start; i < start + count; i++, row += 4) {
+        const uint32_t old = canvas->pixels[i];
+        memcpy(canvas->pixels + i, row, 4);
+        if (canvas->pixels[i] != old)
+            canvas->drift += hash_of_pixel(i, canvas->pixels[i]) - hash_of_pixel(i, old);
+    }
+}
+
 static Status paste_each(Bitmap *canvas, const uint8_t *at, const uint8_t *end, bool writes) {
     while (at < end) {
         uint32_t box[4];
@@ -131,7 +146,7 @@ static Status paste_each(Bitmap *canvas, const uint8_t *at, const uint8_t *end, 
             return FAIL("a rectangle is cut short");
         for (int64_t y = top; y < top + height; y++, at += 4 * width)
             if (writes)
-                memcpy(canvas->pixels + y * canvas->width + left, at, (size_t)(4 * width));
+                paste_row(canvas, y * canvas->width + left, at, width);
     }
     return OK;
 }
@@ -140,9 +155,4 @@ Status bitmap_paste(Bitmap *canvas, const void *rectangles, int64_t bytes, bool 
     const uint8_t *start = rectangles;
     TRY(paste_each(canvas, start, start + bytes, false));
     return check_only ? OK : paste_each(canvas, start, start + bytes, true);
-}
-
-bool bitmap_equal(const Bitmap *a, const Bitmap *b) {
-    return a->width == b->width && a->height == b->height &&
-           memcmp(a->pixels, b->pixels, (size_t)(4 * a->width * a->height)) == 0;
 }

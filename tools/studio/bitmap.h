@@ -13,6 +13,7 @@ typedef struct {
     int64_t width, height;
     uint32_t *pixels;
     Pool pool;
+    uint64_t drift; /* a hash of what pasting has changed, which is 0 again once that is undone */
 } Bitmap;
 
 /* Each replaces the canvas's pixels, or fails and leaves them. */
@@ -26,7 +27,6 @@ Status bitmap_encode(const Bitmap *canvas, const Text *original, Text *png);
  * then its pixels. It changes nothing unless all are sound, nor if `check_only`. */
 Status bitmap_paste(Bitmap *canvas, const void *rectangles, int64_t bytes, bool check_only);
 
-bool bitmap_equal(const Bitmap *a, const Bitmap *b);
 void bitmap_free(Bitmap *canvas);
 
 #endif

@@ -38,7 +38,8 @@ static void set_base(Document *document, Text *content) {
     text_take(&document->base, content);
     document->base_sum = checksum_of(text_string(&document->base), document->base.count);
     document->journal_bytes = 0;
-    document->stand_in_bytes = -1;
+    document->canvas.drift = 0;
+    document->stand_in = (Version){""};
     document->is_unsaved = document->in_conflict = false;
     document->stamp[0] = 0;
 }
@@ -64,6 +65,20 @@ static void forget_work(const Document *document) {
     unlink(own_file(document, "base").text);
 }
 
+static bool is_as_it_began(const Document *document) {
+    return document->base.count && !document->canvas.drift;
+}
+
+/* Strokes that were all undone are no work, and must not rewrite the author's file. */
+static void end_if_undone(Document *document) {
+    if (!is_as_it_began(document))
+        return;
+    forget_work(document);
+    document->journal_bytes = 0;
+    document->is_unsaved = document->in_conflict = false;
+    document->stamp[0] = 0;
+}
+
 Status document_open(Document *document, const char *name) {
     const FileName work = own_file(document, "work"), base = own_file(document, "base");
     const bool has_work = file_exists(work.text) && file_exists(base.text);
@@ -79,7 +94,9 @@ Status document_open(Document *document, const char *name) {
         set_base(document, &(Text){0});
         document->is_unsaved = true;
     }
-    return journal_replay(work.text, &document->canvas, &document->journal_bytes);
+    TRY(journal_replay(work.text, &document->canvas, &document->journal_bytes));
+    end_if_undone(document);
+    return OK;
 }
 
 void document_watch(Document *document, bool fully) {
@@ -144,16 +161,21 @@ Status document_paint(Document *document, const Text *rectangles) {
     TRY(begin_work(document));
     TRY(journal_add(own_file(document, "work").text, rectangles, &document->journal_bytes));
     document->is_unsaved = true;
-    return bitmap_paste(&document->canvas, rectangles->items, rectangles->count, false);
+    TRY(bitmap_paste(&document->canvas, rectangles->items, rectangles->count, false));
+    end_if_undone(document);
+    return OK;
 }
 
-/* Strokes that were all undone must not rewrite the author's file. */
-static bool is_as_it_began(const Document *document) {
-    Bitmap original = {.is_heights = document->canvas.is_heights};
-    const bool same = document->base.count && !bitmap_decode(&original, &document->base).failed &&
-                      bitmap_equal(&original, &document->canvas);
-    bitmap_free(&original);
-    return same;
+Version document_version(const Document *document) {
+    const Text *text = &document->text;
+    Version version;
+    if (document->is_picture)
+        snprintf(version.text, sizeof version.text, "%x.%llx", document->base_sum,
+                 (unsigned long long)document->canvas.drift);
+    else
+        snprintf(version.text, sizeof version.text, "%x",
+                 checksum_of(text_string(text), text->count));
+    return version;
 }
 
 Status document_content(const Document *document, Text *content) {
@@ -168,13 +190,14 @@ Status document_stand_in(Document *document, FileName *path) {
     *path = own_file(document, "unsaved");
     if (!document->is_picture)
         return file_save(path->text, &document->text);
-    if (document->stand_in_bytes == document->journal_bytes)
+    const Version version = document_version(document);
+    if (strcmp(document->stand_in.text, version.text) == 0)
         return OK;
     Text png = {0};
     Status status = bitmap_encode(&document->canvas, &document->base, &png);
     status = status.failed ? status : file_save(path->text, &png);
     list_free(&png);
-    document->stand_in_bytes = status.failed ? -1 : document->journal_bytes;
+    document->stand_in = status.failed ? (Version){""} : version;
     return status;
 }
 

@@ -8,6 +8,11 @@
 
 enum { MAX_TEXT_BYTES = 1 << 20, MAX_PICTURE_BYTES = 1 << 28 };
 
+/* It goes by the content, so it outlasts a restart, and comes back when a change is undone. */
+typedef struct {
+    char text[32];
+} Version;
+
 typedef struct {
     const char *role; /* such as "legend" */
     bool is_picture;
@@ -17,7 +22,7 @@ typedef struct {
     Text text;     /* the work, unless it is a picture */
     Bitmap canvas; /* without pixels while there is neither a file nor a stroke */
     int64_t journal_bytes;
-    int64_t stand_in_bytes; /* journal_bytes when the stand-in was written */
+    Version stand_in; /* of the work when the stand-in was written */
     bool is_unsaved, in_conflict;
     char stamp[96]; /* of the file when it was last compared */
     Status trouble; /* why the file cannot be used just now */
@@ -34,6 +39,8 @@ void document_watch(Document *document, bool fully);
 Status document_set_text(Document *document, const Text *text);
 Status document_paint(Document *document, const Text *rectangles);
 Status document_start_picture(Document *document, int64_t width, int64_t height);
+
+Version document_version(const Document *document);
 
 /* Appends the file that the work would be saved as. */
 Status document_content(const Document *document, Text *content);

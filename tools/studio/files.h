@@ -10,6 +10,9 @@
 /* Unsaved work and its drafts. Nothing whose name starts with a dot is served as a file. */
 #define STUDIO_FOLDER ".graben-studio"
 
+/* The mask or the heightmap of the lock in hand. */
+#define LOCK_UPLOAD STUDIO_FOLDER "/file.upload"
+
 typedef struct {
     char text[PATH_MAX];
 } FileName;

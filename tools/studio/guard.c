@@ -36,13 +36,24 @@ static bool is_reader(const Guard *guard, const char *origin) {
 }
 
 /* It takes as long whichever letter is wrong. */
-static bool has_token(const Guard *guard, const char *token) {
-    if (!token || strlen(token) != TOKEN_LETTERS)
+static bool begins_with_secret(const char *text, const char *secret, char end) {
+    if (strlen(text) < TOKEN_LETTERS || text[TOKEN_LETTERS] != end)
         return false;
     int difference = 0;
     for (int i = 0; i < TOKEN_LETTERS; i++)
-        difference |= token[i] ^ guard->token[i];
+        difference |= text[i] ^ secret[i];
     return difference == 0;
+}
+
+static bool has_token(const Guard *guard, const char *token) {
+    return token && begins_with_secret(token, guard->token, 0);
+}
+
+const char *guard_viewed_path(const Guard *guard, const char *path) {
+    if (!starts_with(path, VIEW_PREFIX))
+        return NULL;
+    const char *key = path + strlen(VIEW_PREFIX);
+    return begins_with_secret(key, guard->key, '/') ? key + TOKEN_LETTERS + 1 : NULL;
 }
 
 Status guard_admit(const Guard *guard, const Caller *caller, bool *is_guest) {
@@ -55,6 +66,12 @@ Status guard_admit(const Guard *guard, const Caller *caller, bool *is_guest) {
                     guard->port);
     if (!reads && strcmp(caller->method, "POST") != 0)
         return FAIL("the studio answers only GET, HEAD and POST");
+    if (starts_with(caller->path, VIEW_PREFIX)) {
+        *is_guest = reads && guard_viewed_path(guard, caller->path);
+        return *is_guest
+                   ? OK
+                   : FAIL("this link is of an earlier run; open the report from the studio again");
+    }
     if (is_foreign(caller)) {
         *is_guest = reads && is_reader(guard, caller->origin) &&
                     strncmp(caller->path, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;

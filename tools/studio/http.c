@@ -17,7 +17,7 @@
 enum { MAX_CONNECTIONS = 64, IDLE_S = 120, PAUSE_US = 4000, THREAD_STACK_BYTES = 8 << 20 };
 
 /* A page among the world's files gets an origin of its own, and so cannot fetch the token. */
-#define WORLD_POLICY "sandbox allow-scripts"
+#define WORLD_POLICY "sandbox allow-scripts allow-popups"
 #define OWN_POLICY "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 typedef struct {
@@ -51,6 +51,11 @@ static const char *header(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
 }
 
+bool http_is_navigation(const HttpRequest *request) {
+    const char *mode = header(request, "Sec-Fetch-Mode");
+    return mode && strcmp(mode, "navigate") == 0;
+}
+
 Status http_send_file(HttpRequest *request, const char *folder, const char *name) {
     static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
                                            {".txt", "text/plain; charset=utf-8"},
@@ -59,6 +64,8 @@ Status http_send_file(HttpRequest *request, const char *folder, const char *name
                                            {".json", "application/json"},
                                            {".geojson", "application/geo+json"},
                                            {".png", "image/png"},
+                                           {".jpg", "image/jpeg"},
+                                           {".mjs", "text/javascript"},
                                            {".jpg", "image/jpeg"},
                                            {".svg", "image/svg+xml"}};
     struct stat info;
@@ -98,20 +105,24 @@ static enum MHD_Result answer(Exchange *exchange, Status status) {
     struct MHD_Response *response = make_response(request, status);
     if (!response)
         return MHD_NO;
-    const bool is_worlds = strncmp(request->path, WORLD_PREFIX, strlen(WORLD_PREFIX)) == 0;
+    const bool is_viewed = starts_with(request->path, VIEW_PREFIX);
+    const bool is_worlds = is_viewed || starts_with(request->path, WORLD_PREFIX);
     const char *const headers[][2] = {
         {"Content-Type", request->type ? request->type : "application/json"},
         {"Cache-Control", "no-store"},
         {"X-Content-Type-Options", "nosniff"},
         {"Content-Security-Policy", is_worlds ? WORLD_POLICY : OWN_POLICY},
-        {"Cross-Origin-Resource-Policy", "same-origin"},
+        {"Cross-Origin-Resource-Policy", is_viewed ? "cross-origin" : "same-origin"},
+        {"Referrer-Policy", is_viewed ? "no-referrer" : NULL},
+        {"Location", request->location.items},
         {"Access-Control-Allow-Origin", exchange->is_guest ? header(request, "Origin") : NULL}};
     for (int i = 0; i < COUNT_OF(headers); i++)
         if (headers[i][1])
             MHD_add_response_header(response, headers[i][0], headers[i][1]);
     const unsigned failure = request->code ? request->code : MHD_HTTP_BAD_REQUEST;
+    const unsigned success = request->location.count ? MHD_HTTP_FOUND : MHD_HTTP_OK;
     const enum MHD_Result result =
-        MHD_queue_response(request->connection, status.failed ? failure : MHD_HTTP_OK, response);
+        MHD_queue_response(request->connection, status.failed ? failure : success, response);
     MHD_destroy_response(response);
     return result;
 }
@@ -204,6 +215,7 @@ static void on_end(void *unused, struct MHD_Connection *connection, void **kept,
         close(exchange->request.file);
     list_free(&exchange->request.body);
     list_free(&exchange->request.reply);
+    list_free(&exchange->request.location);
     free(exchange);
     *kept = NULL;
 }
@@ -222,12 +234,18 @@ static Status listen_on_loopback(int fd, int *port) {
     return OK;
 }
 
-Status http_start(Server *server) {
+static Status draw_secret(char secret[TOKEN_LETTERS + 1]) {
     uint8_t random[TOKEN_LETTERS / 2];
     if (getentropy(random, sizeof random) != 0)
         return FAIL("cannot draw a token: %s", strerror(errno));
     for (int i = 0; i < COUNT_OF(random); i++)
-        snprintf(server->guard.token + 2 * i, 3, "%02x", random[i]);
+        snprintf(secret + 2 * i, 3, "%02x", random[i]);
+    return OK;
+}
+
+Status http_start(Server *server) {
+    TRY(draw_secret(server->guard.token));
+    TRY(draw_secret(server->guard.key));
     const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     TRY(listen_on_loopback(fd, &server->guard.port));
     server->daemon = MHD_start_daemon(

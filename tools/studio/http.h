@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     Text body;
     Text reply;       /* the answer, unless it is a file */
+    Text location;    /* where the browser should go instead, if anywhere */
     const char *type; /* its media type; JSON if NULL */
     int file;         /* an open file to send, or -1 */
     unsigned code;    /* of a failure; 400 if 0 */
@@ -36,6 +37,9 @@ void http_stop(Server *server);
 const char *http_word(const HttpRequest *request, const char *name);
 Status http_number(const HttpRequest *request, const char *name, double low, double high,
                    double *value);
+
+/* Whether a browser asks for it as a page to show. */
+bool http_is_navigation(const HttpRequest *request);
 
 /* Answers with a file, if `name` is a plain path that leads to one inside `folder`. */
 Status http_send_file(HttpRequest *request, const char *folder, const char *name);

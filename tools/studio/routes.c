@@ -25,11 +25,6 @@ Status studio_send_state(void *studio, HttpRequest *request) {
     return OK;
 }
 
-static Status send_world_file(void *studio, HttpRequest *request) {
-    (void)studio;
-    return http_send_file(request, ".", request->path + strlen(WORLD_PREFIX));
-}
-
 static Status send_page(void *studio, HttpRequest *request) {
     return http_send_file(request, ((Studio *)studio)->page_folder,
                           request->path[1] ? request->path + 1 : "index.html");
@@ -51,12 +46,13 @@ const HttpRoute STUDIO_ROUTES[] = {
     {"/api/make", studio_make, true, MAX_WORDS_BYTES},
     {"/api/cancel", studio_cancel, true, 0},
     {"/api/task", studio_note_task, true, MAX_WORDS_BYTES},
-    {"/api/lock", studio_lock, true, 0},
+    {"/api/lock", studio_lock, true, MAX_PICTURE_BYTES / 4},
     {"/api/unlock", studio_unlock, true, 0},
     {"/api/predict", studio_predict, true, MAX_WORDS_BYTES},
     {"/api/plan-export", studio_plan_export, true, MAX_WORDS_BYTES},
     {"/api/start", studio_start_world, true, MAX_PICTURE_BYTES / 4},
-    {WORLD_PREFIX, send_world_file, false, 0},
+    {WORLD_PREFIX, studio_send_world_file, false, 0},
+    {VIEW_PREFIX, studio_send_viewed_file, false, 0},
     {"/", send_page, false, 0},
     {0},
 };

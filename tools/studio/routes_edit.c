@@ -4,7 +4,7 @@
 #include "studio/patch.h"
 #include "studio/studio.h"
 
-enum { CONFLICT = 409 };
+enum { CONFLICT = 409, RECORD_END = '\x1e' };
 
 static Status find(Studio *studio, const HttpRequest *request, bool is_picture,
                    Document **document) {
@@ -26,43 +26,81 @@ Status studio_send_pixels(void *studio, HttpRequest *request) {
     return OK;
 }
 
-/* The reply gives the version that was painted on, so a page learns of strokes not its own. */
-Status studio_paint(void *context, HttpRequest *request) {
-    Studio *studio = context;
+/* A change may give the versions that it was made on, as in legend=VERSION. */
+static bool has_moved_on(const Workspace *workspace, const HttpRequest *request) {
+    for (const Document *d = workspace->documents; d < workspace->documents + ROLES; d++) {
+        const char *version = http_word(request, d->role);
+        if (*version && strcmp(version, document_version(d).text) != 0)
+            return true;
+    }
+    return false;
+}
+
+/* If the files have moved on, nothing is changed, and the reply has "stale". So a change that is
+ * sent twice lands once, and none overwrites another's. */
+static Status change(Studio *studio, HttpRequest *request, bool is_picture,
+                     Status (*apply)(Document *, const HttpRequest *)) {
     Document *document;
-    double width, height;
-    TRY(find(studio, request, true, &document));
-    TRY(http_number(request, "width", 1, BITMAP_MAX_SIDE, &width));
-    TRY(http_number(request, "height", 1, BITMAP_MAX_SIDE, &height));
-    const FileName before =
-        path_of("%x.%lld", document->base_sum, (long long)document->journal_bytes);
-    TRY(document_start_picture(document, (int64_t)width, (int64_t)height));
-    if (document->canvas.width != (int64_t)width || document->canvas.height != (int64_t)height)
-        return FAIL("%s has changed its size, so that stroke is lost", document->name.text);
-    TRY(document_paint(document, &request->body));
-    studio_add_state(studio, request, "before", before.text);
+    TRY(find(studio, request, is_picture, &document));
+    workspace_watch(&studio->workspace, false);
+    const bool is_stale = has_moved_on(&studio->workspace, request);
+    if (!is_stale)
+        TRY(apply(document, request));
+    workspace_drop_blanks(&studio->workspace);
+    studio_add_state(studio, request, is_stale ? "stale" : NULL, "yes");
     return OK;
 }
 
-/* An empty body removes the value. */
-Status studio_patch(void *studio, HttpRequest *request) {
-    Document *document;
-    TRY(find(studio, request, false, &document));
+static Status paint(Document *document, const HttpRequest *request) {
+    double width, height;
+    TRY(http_number(request, "width", 1, BITMAP_MAX_SIDE, &width));
+    TRY(http_number(request, "height", 1, BITMAP_MAX_SIDE, &height));
+    TRY(document_start_picture(document, (int64_t)width, (int64_t)height));
+    if (document->canvas.width != (int64_t)width || document->canvas.height != (int64_t)height)
+        return FAIL("%s has changed its size, so that stroke is lost", document->name.text);
+    return document_paint(document, &request->body);
+}
+
+/* An empty value removes what is there. */
+static Status patch_one(Text *text, const char *pointer, const char *value) {
     Text patched = {0};
-    Status status = patch_json(text_string(&document->text), (size_t)document->text.count,
-                               http_word(request, "at"),
-                               request->body.count ? request->body.items : NULL, &patched);
+    const Status status = patch_json(text_string(text), (size_t)text->count, pointer,
+                                     *value ? value : NULL, &patched);
+    text_take(text, &patched);
+    return status;
+}
+
+/* The body is the value for the pointer `at`, or else pointers and values in turn, each ended by
+ * RECORD_END. All of them land, or none. */
+static Status patch(Document *document, const HttpRequest *request) {
+    Text text = {0};
+    text_add(&text, "%s", text_string(&document->text));
+    const char *at = http_word(request, "at");
+    Status status = *at ? patch_one(&text, at, text_string(&request->body)) : OK;
+    for (char *rest = request->body.items; !*at && rest && *rest && !status.failed;) {
+        const char *pointer = next_field(&rest, RECORD_END);
+        status = patch_one(&text, pointer, next_field(&rest, RECORD_END));
+    }
     status = status.failed ? FAIL("%s: %s", document->name.text, status.cause)
-                           : document_set_text(document, &patched);
-    list_free(&patched);
-    return status.failed ? status : studio_send_state(studio, request);
+                           : document_set_text(document, &text);
+    list_free(&text);
+    return status;
+}
+
+static Status rewrite(Document *document, const HttpRequest *request) {
+    return document_set_text(document, &request->body);
+}
+
+Status studio_paint(void *studio, HttpRequest *request) {
+    return change(studio, request, true, paint);
+}
+
+Status studio_patch(void *studio, HttpRequest *request) {
+    return change(studio, request, false, patch);
 }
 
 Status studio_rewrite(void *studio, HttpRequest *request) {
-    Document *document;
-    TRY(find(studio, request, false, &document));
-    TRY(document_set_text(document, &request->body));
-    return studio_send_state(studio, request);
+    return change(studio, request, false, rewrite);
 }
 
 Status studio_save(void *studio, HttpRequest *request) {

@@ -63,6 +63,7 @@ Status studio_cancel(void *studio, HttpRequest *request) {
 
 /* The note says what was asked for, and never how it ended. An empty body removes it. */
 Status studio_note_task(void *studio, HttpRequest *request) {
+    unlink(LOCK_UPLOAD);
     if (request->body.count)
         TRY(file_save(TASK_FILE, &request->body));
     else

@@ -60,6 +60,10 @@ Status studio_plan_export(void *studio, HttpRequest *request);
 /* The handler of routes_start.c. */
 Status studio_start_world(void *context, HttpRequest *request);
 
+/* The handlers of routes_view.c. */
+Status studio_send_world_file(void *studio, HttpRequest *request);
+Status studio_send_viewed_file(void *studio, HttpRequest *request);
+
 /* The handlers of routes_lock.c. */
 Status studio_list_locks(void *studio, HttpRequest *request);
 Status studio_lock(void *context, HttpRequest *request);

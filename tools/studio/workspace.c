@@ -68,6 +68,13 @@ void workspace_watch(Workspace *workspace, bool fully) {
         document_watch(&workspace->documents[i], fully);
 }
 
+void workspace_drop_blanks(Workspace *workspace) {
+    const char *planet = text_string(&workspace->documents[PLANET].text);
+    for (Document *d = workspace->documents; d->is_picture; d++)
+        if (d->is_unsaved && !d->base.count && !d->canvas.drift && !strstr(planet, d->name.text))
+            d->trouble = document_revert(d);
+}
+
 static Status refuse_conflicts(Workspace *workspace) {
     for (Document *document = workspace->documents; document < workspace->documents + ROLES;
          document++) {
@@ -130,7 +137,7 @@ void workspace_add_json(const Workspace *workspace, Json *json) {
         json_string(json, "name", d->name.text);
         json_bool(json, "unsaved", d->is_unsaved);
         json_bool(json, "conflict", d->in_conflict);
-        json_raw(json, "version", "\"%x.%lld\"", d->base_sum, (long long)d->journal_bytes);
+        json_string(json, "version", document_version(d).text);
         json_integer(json, "width", d->canvas.width);
         json_integer(json, "height", d->canvas.height);
         json_string(json, "text", text_string(&d->text));

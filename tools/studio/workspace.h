@@ -22,6 +22,9 @@ Document *workspace_find(Workspace *workspace, const char *role);
 /* Follows changes to the files, and to the names that planet.json gives them. */
 void workspace_watch(Workspace *workspace, bool fully);
 
+/* Forgets each new picture that is blank again, unless planet.json needs it. */
+void workspace_drop_blanks(Workspace *workspace);
+
 /* Writes every unsaved file, or none: not if any is in conflict. */
 Status workspace_save(Workspace *workspace);
 
