@@ -25,7 +25,6 @@ async function lockAcrossTheSeam(page) {
     await inApp(page, ({ screen }) => screen.camera.moveTo(0, 0.25));
     await drag(page, [[-0.1, 0.2], [0.1, 0.3]]);
     await page.getByText("nothing is baked yet").waitFor();
-    assert.ok(await page.getByRole("button", { name: "Lock", exact: true }).isDisabled());
     await press(page, "Bake now");
     await page.getByText("nothing is baked yet").waitFor({ state: "detached" });
     await page.getByLabel("Name").fill("../up");
@@ -50,8 +49,7 @@ async function lockAnOldBake(page) {
     await page.locator(".notice").getByText("changed since the last bake").waitFor();
     await page.getByLabel("Name").fill("old");
     for (const [label, value] of [["West", "4000"], ["South", "2000"], ["Width", "480"], ["Height", "400"]]) await page.getByLabel(label).fill(value);
-    await page.keyboard.press("Enter");
-    await press(page, "Lock the last bake", "dialog");
+    await press(page, "Lock the last bake");
     await page.locator(".locks").getByText("old").waitFor();
     assert.deepEqual(listed()[1].window_m, [4000, 2000, 480, 400]);
 }

@@ -47,9 +47,9 @@ await runCase({
         for (const [width, height, wraps] of SHAPES) {
             const raster = rasterOf(width, height, wraps), [screen, server] = [0, 1].map(() => raster.pixels.slice());
             const pictures = [raster.pixels.slice()], steps = [];
-            const agrees = (picture) => {
+            const agrees = (picture, tiles) => {
                 paste(screen, width, raster.takeUnshown());
-                paste(server, width, raster.takeUnsent(Infinity));
+                paste(server, width, raster.repaintsOf(tiles));
                 for (const copy of [raster.pixels, screen, server]) assert.deepEqual(copy, picture);
             };
             for (let i = 1; i <= 12; i++) {
@@ -58,10 +58,10 @@ await runCase({
                 else drawLine(raster, somewhere(raster), somewhere(raster), random(20), i, { isRough: i > 6 });
                 steps.push(raster.finish());
                 pictures.push(raster.pixels.slice());
-                agrees(pictures.at(-1));
+                agrees(pictures.at(-1), steps.at(-1));
             }
-            for (let i = 11; i >= 0; i--) (steps[i] = raster.restore(steps[i])), agrees(pictures[i]);
-            for (let i = 0; i < 12; i++) raster.restore(steps[i]), agrees(pictures[i + 1]);
+            for (let i = 11; i >= 0; i--) (steps[i] = raster.restore(steps[i])), agrees(pictures[i], steps[i]);
+            for (let i = 0; i < 12; i++) agrees(pictures[i + 1], raster.restore(steps[i]));
         }
     },
 

@@ -1,123 +1,190 @@
-// Plan, Bake, Lock and Export: the long runs, with their progress and their results.
-import { box, button, byId, element, facts, fill, hint, showDialog, toast } from "./dom.js";
-import { asJson, causeOf, follow, get, make, post } from "./link.js";
-import { shown, shownLength } from "./numbers.js";
+// Plan, Bake, Lock and Export: the long runs. What was asked for is noted on the server's disk, so a
+// reload finds it; how it ended is only ever learnt from a job that was seen to end, or from the files.
+import { isBuilt } from "./bake.js";
+import { parseText } from "./changes.js";
+import { element, showDialog, toast } from "./dom.js";
+import { asJson, cancel, follow, get, make, post, runJob } from "./link.js";
+import { Progress } from "./progress.js";
+import { planSheet, showExport, showFailure } from "./sheets.js";
 
-/** The files that a log, or a dry run, says are made. @param {string} log */
-export const stepsOf = (log) => [...log.matchAll(/graben ([\w-]+): making ([^\s"]+)/g)].map(([, tool, file]) => ({ tool, file }));
+/** @typedef {import("./link.js").Outcome} Outcome */
+/** @typedef {import("./link.js").Query} Query */
+/**
+ * A build of `targets` from the saved files, and then a lock if there is one.
+ * @typedef {object} Task
+ * @property {string[]} targets
+ * @property {Query} [lock]
+ * @property {number} [locks_stamp] As it was before the lock.
+ */
 
-/** @param {any} plan */
-function planSheet(plan) {
-    /** @type {[string, (row: any) => string][]} */
-    const columns = [["Class", (row) => row.name], ["Area", (row) => `${shown((row.cells * plan.cell_m ** 2) / 1e6)} km²`],
-        ["Typical slope", (row) => `${shown(row.typical_deg, 2)}°`], ["Divides", (row) => `${shown(row.divide_deg, 2)}°`],
-        ["Relief", (row) => `${shown(row.relief_m, 2)} m`], ["Top", (row) => `${shown(row.top_m, 2)} m`], ["Ground", (row) => row.word]];
-    const figures = [[`${shown(plan.width)} × ${shown(plan.height)}`, `cells of ${shownLength(plan.cell_m)}`],
-        [`${shown(100 * plan.land_share, 2)} %`, `land, in ${shown(plan.landmass_count)} ${plan.landmass_count === 1 ? "piece" : "pieces"}`],
-        [`${shown(plan.top_m ?? 0, 2)} m`, "at the highest"], [`${shown(plan.time_s, 2)} s`, "to bake on two cores"],
-        [`${shown(plan.memory_mb, 2)} MB`, `memory; ${shown(plan.disk_mb, 2)} on disk`]];
-    return [box("figures", ...figures.map(([value, label]) => element("p", {}, element("b", {}, value), label))),
-        element("table", {}, element("tr", {}, ...columns.map(([name]) => element("th", {}, name))),
-            ...(plan.classes ?? []).map((/** @type {any} */ row) => element("tr", {}, ...columns.map(([, cell]) => element("td", {}, cell(row)))))),
-        ...(plan.warnings ?? []).map((/** @type {string} */ warning) => element("p", { className: "warning" }, warning))];
-}
+const STOPPED = { status: -1, log: "" };
 
-/** @param {string} title @param {string} log */
-export function showLog(title, log) {
-    showDialog(title, element("pre", {}, log || "Nothing was out of date."));
-}
+/** @param {Task} task */
+const titleOf = ({ targets, lock }) => (lock ? "Locking" : targets.length > 1 ? "Exporting" : "Baking");
 
-export class Builds {
+/** Fires "change" when `isBusy` or `lastBake` does. */
+export class Builds extends EventTarget {
     isBusy = false;
+    /** @type {{mark: string, seconds?: number, log: string} | undefined} This page's, and the files' mark just after it. */
+    lastBake;
+    /** @type {(log: string) => {label: string, act: () => Promise<boolean>} | undefined} What would mend a failed build. */
+    remedyFor = () => undefined;
+    #progress = new Progress();
     #wasCancelled = false;
 
-    /** @param {import("./world.js").World} world @param {import("./drafts.js").Drafts} drafts */
-    constructor(world, drafts) {
+    /** @param {import("./world.js").World} world @param {import("./drafts.js").Drafts} drafts @param {import("./bake.js").Bake} baked */
+    constructor(world, drafts, baked) {
+        super();
         this.world = world;
         this.drafts = drafts;
-        if (world.state.baking) this.#run("Building", "bake", (onLog) => follow("bake", onLog), new Set());
+        this.baked = baked;
+        world.on("state", () => this.isBusy || world.state.task || this.#progress.close());
     }
 
-    /**
-     * Shows a job's progress through the files in `expected`, and gives its log if it succeeds.
-     * @param {string} title @param {string} lane @param {(onLog: (log: string) => void) => Promise<import("./link.js").Outcome | undefined>} job @param {Set<string>} expected
-     */
-    async #run(title, lane, job, expected) {
+    /** Shows progress while `job` runs. With no outcome, what went wrong has been said.
+     * @param {string} title @param {string} lane @param {() => Promise<Outcome | undefined>} job */
+    async #run(title, lane, job) {
         if (this.isBusy) return void toast("Wait for the build that is running, or cancel it.", true);
-        const bar = element("progress"), step = element("span", { className: "outlook" }), card = byId("progress");
-        const cancel = () => {
-            this.#wasCancelled = true;
-            post("cancel", { lane });
-        };
-        fill(card, element("b", {}, title), step, bar, button("Cancel", cancel));
-        [this.isBusy, this.#wasCancelled, card.hidden] = [true, false, false];
+        [this.isBusy, this.#wasCancelled] = [true, false];
+        this.#progress.open(() => ((this.#wasCancelled = true), cancel(lane)));
+        this.#progress.begin(title);
+        this.dispatchEvent(new Event("change"));
         try {
-            const outcome = await job((log) => {
-                const steps = stepsOf(log), last = steps.at(-1);
-                if (this.#wasCancelled) cancel(); // it may have started since
-                for (const { file } of steps) if (expected.size) expected.add(file);
-                if (expected.size) bar.value = Math.max(bar.value, (steps.length - 0.5) / expected.size);
-                step.textContent = last ? `${last.tool}: ${last.file}` : "";
-            });
-            if (outcome?.status === 0) return outcome.log;
-            if (this.#wasCancelled) toast("Cancelled. What was finished is kept for next time.");
-            else if (outcome) showDialog(`${title} failed`, element("p", { className: "error" }, outcome.status < 0 ? "It was stopped." : causeOf(outcome.log)), element("pre", {}, outcome.log));
+            const outcome = await job();
+            if (outcome?.status === 0 || !this.#wasCancelled) return outcome;
+            toast("Cancelled. What was finished is kept for next time.");
         } catch (error) {
             toast(/** @type {Error} */ (error).message, true);
         } finally {
-            [this.isBusy, card.hidden] = [false, true];
+            this.isBusy = false;
+            this.#progress.close();
+            this.dispatchEvent(new Event("change"));
         }
         return undefined;
     }
 
-    /** Saves, and builds from the saved files. @param {string} title @param {string[]} targets */
-    #build(title, targets) {
-        /** @type {Set<string>} */
-        const expected = new Set();
-        return this.#run(title, "bake", async (onLog) => {
-            if (!await this.world.save()) return undefined;
-            if (this.drafts.lane === "bake") { // it may be building a layer there
-                this.drafts.show("draft");
-                await post("cancel", { lane: "bake" });
-            }
-            for (const { file } of stepsOf((await make({ lane: "bake", dry: "yes" }, targets)).log)) expected.add(file);
-            return this.#wasCancelled ? undefined : make({ lane: "bake" }, targets, onLog);
-        }, expected);
+    /** @param {string} lane */
+    #watcher(lane) {
+        return (/** @type {string} */ log) => {
+            if (this.#wasCancelled) cancel(lane); // it may have started since
+            this.#progress.advance(log);
+        };
+    }
+
+    /** @param {Task} [task] */
+    async #note(task) {
+        await post("task", {}, task ? JSON.stringify(task) : "");
+    }
+
+    /** @param {Task} task */
+    async #make(task) {
+        const dry = await make({ lane: "bake", dry: "yes" }, task.targets);
+        this.#progress.begin(task.lock ? "Baking, to lock" : titleOf(task), dry.log);
+        return this.#wasCancelled ? STOPPED : make({ lane: "bake" }, task.targets, this.#watcher("bake"));
+    }
+
+    /** A job that was lost may have written its lock, which the next then replaces. @param {Query} query @param {Blob} [file] */
+    #lock(query, file) {
+        let isAgain = false;
+        const start = async () => {
+            const job = await post("lock", isAgain ? { ...query, replace: "yes" } : query, file);
+            isAgain = true;
+            return job;
+        };
+        this.#progress.begin("Locking");
+        return runJob("bake", start, this.#watcher("bake"));
+    }
+
+    /** @param {Task} task @param {Blob} [file] @returns {Promise<Outcome>} */
+    async #work(task, file) {
+        if (this.drafts.lane === "bake") this.drafts.show("draft"); // it would build its layers there
+        const built = task.targets.length ? await this.#make(task) : { status: 0, log: "" };
+        if (built.status !== 0 || !task.lock) return built;
+        const hadGround = task.targets.length ? await isBuilt("check", task.targets) : this.baked.hasCurrentGround;
+        const locked = this.#wasCancelled ? STOPPED : await this.#lock(task.lock, file);
+        await this.world.refresh();
+        if (locked.status === 0 && hadGround && task.lock.with !== "heightmap") this.baked.noteLockTaken();
+        return locked;
+    }
+
+    /** Gives whether it was done. @param {Task} task @param {() => Promise<Outcome | undefined>} job */
+    async #perform(task, job, isPickedUp = false) {
+        const start = performance.now();
+        const outcome = await this.#run(titleOf(task), "bake", () => this.baked.hold(() => job().finally(() => this.#note())));
+        if (outcome?.status === 0) await this.#conclude(task, outcome.log, isPickedUp ? undefined : (performance.now() - start) / 1000);
+        else if (outcome) this.#fail(task, outcome);
+        return outcome?.status === 0;
+    }
+
+    /** @param {Task} task @param {Outcome} outcome */
+    #fail(task, outcome) {
+        const remedy = task.lock ? undefined : this.remedyFor(outcome.log);
+        showFailure(titleOf(task), outcome, remedy && { label: `${remedy.label}, and go on`, act: async () => await remedy.act() && this.#start(task) });
+    }
+
+    /** @param {Task} task @param {string} log @param {number} [seconds] */
+    async #conclude({ targets, lock }, log, seconds) {
+        const warnings = [...log.matchAll(/warning: (.*)/g)].map(([, text]) => element("p", { className: "warning" }, text));
+        if (lock && warnings.length) showDialog("Locked, with a warning", ...warnings);
+        else if (lock) toast("Locked.");
+        else if (targets.length > 1) await showExport(this.world.state.folder, targets[1], log);
+        else this.lastBake = { mark: this.baked.mark, seconds, log };
+        this.dispatchEvent(new Event("change"));
+    }
+
+    /** @param {Task} task @param {Blob} [file] */
+    #start(task, file) {
+        return this.#perform(task, async () => {
+            if (task.targets.length && !await this.world.save()) return undefined;
+            await this.#note(task);
+            return this.#work(task, file);
+        });
+    }
+
+    /** By the files alone. @param {Task} task */
+    async #isDone({ targets, lock, locks_stamp }) {
+        if (!lock) return isBuilt("bake", targets);
+        await this.world.refresh();
+        const names = asJson(await get("locks")).map((/** @type {{name: string}} */ { name }) => name);
+        return this.world.state.locks_stamp !== locks_stamp && names.includes(lock.valleys ? "valleys" : lock.name);
+    }
+
+    /** Follows a task that an earlier page began, or gives its result, or offers to resume it. */
+    async pickUp() {
+        const { state } = this.world, /** @type {Task | undefined} */ task = parseText(state.task);
+        if (!Array.isArray(task?.targets)) return;
+        if (!state.baking && !await this.#isDone(task).catch(() => false)) {
+            const dismiss = () => this.#note().then(() => this.world.refresh());
+            this.#progress.offer(titleOf(task), () => this.#start(task), dismiss);
+            return;
+        }
+        await this.#perform(task, async () => {
+            const found = await follow("bake", this.#watcher("bake")); // which may be any stage of it
+            if (await this.#isDone(task)) return { status: 0, log: found.log };
+            return found.status === 0 || found.isLost ? this.#work(task) : found;
+        }, true);
     }
 
     async plan() {
-        const job = async (/** @type {(log: string) => void} */ onLog) => (await this.world.settled(), make({ lane: "plan" }, ["plan.json"], onLog));
-        if (await this.#run("Planning", "plan", job, new Set()) === undefined) return;
-        showDialog("What a bake will give", ...planSheet(asJson(await get("product", { lane: "plan", name: "plan.json" }))));
+        const job = async () => (await this.world.settled(), make({ lane: "plan" }, ["plan.json"], this.#watcher("plan")));
+        const outcome = await this.#run("Planning", "plan", job);
+        if (outcome?.status !== 0) return outcome && showFailure("Planning", outcome);
+        const plan = asJson(await get("product", { lane: "plan", name: "plan.json" }));
+        this.world.emit("plan", plan);
+        return void showDialog("What a bake will give", ...planSheet(plan));
     }
 
-    async bake() {
-        const start = performance.now(), log = await this.#build("Baking", ["world"]);
-        if (log === undefined) return;
-        if (!this.world.isUnsaved) this.drafts.show("bake");
-        const seconds = shown((performance.now() - start) / 1000, 2), card = byId("progress");
-        const link = (/** @type {string} */ label, /** @type {string} */ file) => element("a", { href: `/world/out/${file}`, target: "_blank" }, label);
-        fill(card, element("b", {}, `Baked in ${seconds} s`), link("Report", "report.html"), link("Preview", "preview.png"),
-            button("Log", () => showLog("The bake", log)), button("Close", () => (card.hidden = true)));
-        card.hidden = false;
+    bake() {
+        return this.#start({ targets: ["world"] });
     }
 
-    /** Gives the log, if the lock was made. @param {import("./link.js").Query} query */
-    lock(query) {
-        return this.#run("Locking", "bake", async () => {
-            while (this.drafts.lane === "bake" && this.drafts.isBehind) await follow("bake"); // it may be building a layer there
-            await post("lock", query);
-            return follow("bake");
-        }, new Set());
+    /** Gives whether it was made. @param {Query} lock @param {boolean} bakesFirst @param {Blob} [file] Its mask or its heightmap. */
+    lock(lock, bakesFirst, file) {
+        return this.#start({ targets: bakesFirst ? ["world"] : [], lock, locks_stamp: this.world.state.locks_stamp }, file);
     }
 
     /** @param {string} target */
-    async export(target) {
-        const log = await this.#build("Exporting", [target]);
-        if (log === undefined) return;
-        if (!this.world.isUnsaved) this.drafts.show("bake");
-        const note = await get("product", { lane: "bake", name: `${target}/README.txt` }).then((bytes) => new TextDecoder().decode(bytes), () => "");
-        showDialog("Exported and checked", facts([["Folder", `${this.world.state.folder}/out/${target}`]]),
-            note ? element("pre", {}, note) : hint("It is ready to import."), element("details", {}, element("summary", {}, "Log"), element("pre", {}, log)));
+    export(target) {
+        return this.#start({ targets: ["world", target] });
     }
 }

@@ -3,16 +3,20 @@
 /** @typedef {{bytes: number, reverse: () => Step, topic?: string}} Step */
 
 const MOST_BYTES = 512 << 20;
+const REPEAT_MS = 700;
 
 export class History extends EventTarget {
     /** @type {Step[]} */
     done = [];
     /** @type {Step[]} */
     undone = [];
+    #addedAt = 0;
 
-    /** Steps on one topic in a row, such as keystrokes in a field, are undone together. @param {Step} step */
+    /** Quick steps on one topic, such as those of a held arrow key, are undone together. @param {Step} step */
     add(step) {
-        if (!step.topic || step.topic !== this.done.at(-1)?.topic || this.undone.length) this.done.push(step);
+        const isRepeat = step.topic && step.topic === this.done.at(-1)?.topic && !this.undone.length && performance.now() - this.#addedAt < REPEAT_MS;
+        if (!isRepeat) this.done.push(step);
+        this.#addedAt = performance.now();
         this.undone = [];
         let bytes = this.done.reduce((sum, { bytes }) => sum + bytes, 0);
         while (bytes > MOST_BYTES && this.done.length > 1) bytes -= this.done.shift()?.bytes ?? 0;

@@ -3,32 +3,58 @@
 /** @typedef {Record<string, string | number>} Query */
 
 const RETRY_MS = 700;
-let token = "";
+let token = "", folder = "";
+/** @type {Promise<void> | undefined} */
+let reconnection;
 
-/** Fires "change" when `isUp` does. */
-export const link = Object.assign(new EventTarget(), { isUp: true });
+/** Fires "change" when `isUp` does, or `stranger`: the folder of another world that is served here in place of the page's. */
+export const link = Object.assign(new EventTarget(), { isUp: true, stranger: "" });
+
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** @param {boolean} isUp */
-function report(isUp) {
-    if (link.isUp === isUp) return;
-    link.isUp = isUp;
-    link.dispatchEvent(new Event("change"));
+function report(isUp, stranger = "") {
+    if (link.isUp === isUp && link.stranger === stranger) return;
+    Object.assign(link, { isUp, stranger }).dispatchEvent(new Event("change"));
+}
+
+/** Gives whether a state is of the page's own world. Only then is its token taken. @param {{folder: string, token: string}} state */
+function recognise(state) {
+    folder ||= state.folder;
+    if (state.folder === folder) token = state.token;
+    return state.folder === folder;
+}
+
+/** No request goes out until the page's own world is served again. */
+async function reconnect() {
+    report(false);
+    for (;;) {
+        await pause(RETRY_MS);
+        const state = await fetch("/api/state").then((response) => response.json()).catch(() => undefined);
+        if (state && recognise(state)) break;
+        report(false, state?.folder);
+    }
+    reconnection = undefined;
+    report(true);
+}
+
+/** @param {string} url @param {RequestInit} [options] */
+async function request(url, options) {
+    for (;;) {
+        await reconnection;
+        try {
+            const response = await fetch(url, { ...options, headers: { "Graben-Token": token } });
+            return { status: response.status, bytes: await response.arrayBuffer() };
+        } catch {
+            reconnection ??= reconnect();
+        }
+    }
 }
 
 /** @param {string} path @param {Query} query @param {RequestInit} [options] */
-async function send(path, query, options) {
-    const words = new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]));
-    for (;;) {
-        try {
-            const response = await fetch(`/api/${path}?${words}`, { ...options, headers: { "Graben-Token": token } });
-            const bytes = await response.arrayBuffer();
-            report(true);
-            return { status: response.status, bytes };
-        } catch {
-            report(false);
-            await new Promise((wake) => setTimeout(wake, RETRY_MS));
-        }
-    }
+function send(path, query, options) {
+    return request(`/api/${path}?${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, String(value)]))}`, options);
 }
 
 /** @param {ArrayBuffer | Uint8Array} bytes */
@@ -55,9 +81,18 @@ export async function get(path, query = {}) {
 }
 
 export async function getState() {
-    const state = asJson(await get("state"));
-    token = state.token;
-    return state;
+    for (;;) {
+        const state = asJson(await get("state"));
+        if (recognise(state)) return state;
+        reconnection ??= reconnect();
+    }
+}
+
+/** A file of the world as it is on disk, if there is one. @param {string} name */
+export async function savedText(name) {
+    const { status, bytes } = await request(`/world/${name.replace(/^(\.\/)+/, "").split("/").map(encodeURIComponent).join("/")}`);
+    const [first, second] = new Uint8Array(bytes), encoding = first + second !== 0xff + 0xfe ? "utf-8" : first === 0xff ? "utf-16le" : "utf-16be";
+    return status === 200 ? new TextDecoder(encoding).decode(bytes) : undefined;
 }
 
 /** @param {string} path @param {Query} [query] @param {BodyInit} [body] */
@@ -122,6 +157,9 @@ export async function runJob(lane, start, onLog) {
 export function make(query, targets, onLog) {
     return runJob(String(query.lane), () => post("make", query, targets.join("\n")), onLog);
 }
+
+/** The files that a log, or a dry run, says are made. @param {string} log */
+export const stepsOf = (log) => [...log.matchAll(/graben ([\w-]+): making ([^\s"]+)/g)].map(([, tool, file]) => ({ tool, file }));
 
 /** The line of a failed job's log that gives the cause. @param {string} log */
 export function causeOf(log) {

@@ -1,38 +1,44 @@
-// Keeping baked ground: a new lock's window and name, the valleys, and the list to remove from.
-import { box, button, element, fill, hint, iconButton, showDialog, toast } from "./dom.js";
-import { textField } from "./fields.js";
-import { post } from "./link.js";
+// Keeping baked ground: round a town, in a window or the valleys, and the list to remove from.
+import { box, button, disclosure, element, fill, hint, iconButton, toast } from "./dom.js";
+import { checkField, menuField, numberField, textField } from "./fields.js";
+import { asJson, get, post } from "./link.js";
 import { shown } from "./numbers.js";
+import { confirm } from "./sheets.js";
+import { guarded } from "./typing.js";
 import { WindowPicker } from "./window-picker.js";
 
 /** @typedef {import("./locks.js").Lock} Lock */
+/** @typedef {import("./link.js").Query} Query */
 
 const ABOUT_THE_BAKE = {
-    none: "A lock keeps baked ground, and nothing is baked yet. A draft's valleys are not the bake's, so bake and look first.",
-    old: "The world has changed since the last bake. A lock would keep the ground of that bake, which may not be what the map shows.",
+    none: "A lock keeps baked ground, and nothing is baked yet, so locking bakes first.",
+    old: "The world has changed since the last bake, so locking bakes first.",
+};
+const KEEPS = { window: "All of the window", mask: "What a mask covers", heightmap: "A heightmap's ground" };
+const ABOUT_THE_FILE = {
+    mask: "A picture of the window, or of the whole map if there is no window. What is painted on it, or light, is kept.",
+    heightmap: "A GeoTIFF, ASCII grid or graben grid of the window's shape. It takes the place of the baked ground.",
 };
 
-/** Asks before a step that cannot be undone. Enter and Esc both decline. @param {string} title @param {string} text @param {string} label @returns {Promise<boolean>} */
-function confirm(title, text, label) {
-    return new Promise((answer) => {
-        const decline = button("Cancel", () => dialog.close());
-        const dialog = showDialog(title, element("p", {}, text), box("buttons", decline, button(label, () => dialog.close("yes"), { className: "primary" })));
-        dialog.classList.add("question");
-        dialog.addEventListener("close", () => answer(dialog.returnValue === "yes"));
-        decline.focus();
-    });
-}
-
 export class LocksTab {
-    /** @type {import("./locks.js").Bake | undefined} */
-    bake;
+    name = "";
+    /** @type {keyof typeof KEEPS} */
+    keeps = "window";
+    /** @type {File | undefined} */
+    file;
+    raise_m = 0;
+    keepsDetail = true;
+    /** @type {import("./locks.js").Place[]} Those on the map. */
+    towns = [];
+    town = "";
     notice = box("notice");
+    townPart = box("town");
     naming = box("naming");
+    more = box("more");
     list = element("ul", { className: "locks", "aria-label": "Locks" });
-    go = element("button", { className: "primary wide" }, "Lock");
-    valleys = button("Keep the valleys", () => this.#lock({ valleys: "yes" }), { className: "wide" });
-    #judged = "";
-    #isJudging = false;
+    go = guarded(element("button", { className: "primary wide" }, "Lock"));
+    valleys = guarded(button("Keep the valleys", () => this.#keepValleys(), { className: "wide" }));
+    #noticed = "";
 
     /** @param {import("./main.js").App} app @param {HTMLElement} panel */
     constructor(app, panel) {
@@ -42,72 +48,97 @@ export class LocksTab {
         this.tool = this.picker.tool;
         const onsubmit = (/** @type {Event} */ event) => {
             event.preventDefault();
-            this.#lockWindow();
+            this.#lockWindow(false);
         };
         this.#clear();
-        fill(panel, hint("Drag over ground that you approve of. It then stays as it was baked, whatever you paint."), this.notice,
-            element("form", { onsubmit }, this.naming, this.picker.fields, this.go),
+        fill(panel, hint("Locked ground stays as it was baked, whatever you paint."), this.notice, this.townPart,
+            element("form", { className: "section", onsubmit }, element("h3", {}, "A window, dragged or typed"), this.naming, this.picker.fields, disclosure("More", this.more), this.go),
             box("section", this.valleys, hint("With the valleys kept, an edit changes only the ground near it.")), this.list);
         app.locks.addEventListener("change", () => this.#drawList());
-        app.world.on("state", () => this.#judge());
+        app.bake.addEventListener("change", () => this.#update());
+        app.drafts.addEventListener("marks", () => panel.isConnected && this.#findTowns());
         this.#drawList();
     }
 
     #clear() {
+        Object.assign(this, { name: "", keeps: "window", file: undefined, raise_m: 0 });
         this.picker.window_m = [0, 0, 0, 0];
         this.picker.drawFields();
-        fill(this.naming, textField("Name", "", () => undefined));
+        fill(this.naming, textField("Name", "", (name) => void (this.name = name), { usual: "" }));
+        this.#drawMore();
+    }
+
+    #drawMore() {
+        const { keeps } = this, redraw = (/** @type {Partial<LocksTab>} */ settings) => Object.assign(this, settings).#drawMore();
+        const chooser = element("input", { type: "file", hidden: true, accept: keeps === "mask" ? "image/png" : "", onchange: () => redraw({ file: chooser.files?.[0] }) });
+        fill(this.more, menuField("Keep", KEEPS, keeps, (chosen) => redraw({ keeps: /** @type {keyof typeof KEEPS} */ (chosen), file: undefined })),
+            keeps !== "window" && box("chooser", button("Choose a file", () => chooser.click()), element("span", { className: "name outlook" }, this.file?.name), chooser),
+            keeps !== "window" && hint(ABOUT_THE_FILE[keeps]),
+            keeps === "heightmap" ? numberField({ label: "Raise by", unit: "m", low: -1e5, high: 1e5, usual: 0 }, this.raise_m || undefined, (value) => void (this.raise_m = value ?? 0))
+                : checkField("Keep the detail too", this.keepsDetail, (on) => (this.keepsDetail = on), "Without its tiles and trees, a lock is far smaller, and quicker to take."));
+        this.#update();
     }
 
     #update() {
-        const { bake } = this, [, , wide, high] = this.picker.window_m, canLock = bake === "current" || bake === "old";
-        this.go.disabled = !canLock || !wide || !high;
-        this.valleys.disabled = !canLock || this.app.locks.list.some((lock) => lock.kind === "valleys");
+        const { bake, locks, builds } = this.app, [, , wide, high] = this.picker.window_m, state = bake.hasCurrentGround ? undefined : bake.state;
+        this.go.disabled = this.keeps !== "window" && !this.file;
+        this.go.classList.toggle("primary", (wide > 0 && high > 0) || Boolean(this.file));
+        this.valleys.textContent = locks.named("valleys") ? "Keep the valleys as they now are" : "Keep the valleys";
         if (this.panel.isConnected) this.picker.show();
+        if (bake.isHeld || this.#noticed === (this.#noticed = String(state))) return;
+        fill(this.notice, (state === "none" || state === "old") && element("p", { className: "warning", role: "status" }, ABOUT_THE_BAKE[state],
+            box("buttons", guarded(button("Bake now", () => builds.bake(), { title: "A draft's valleys are not quite the bake's, so you may want to look first." })),
+                state === "old" && guarded(button("Lock the last bake", () => this.#lockWindow(true), { title: "Keeps the window as it was before your changes." })))));
     }
 
-    /** Shows the bake that a lock would keep, or says that it is not of the work as it is. One question is out at a time. */
-    async #judge() {
-        const { locks, builds, world, drafts } = this.app;
-        if (this.#isJudging) return;
-        for (this.#isJudging = true; this.panel.isConnected && this.#judged !== locks.mark && !world.state.baking;) {
-            this.#judged = locks.mark;
-            const bake = await locks.judgeBake().catch(() => /** @type {const} */ ("old"));
-            if (bake === "current" && drafts.lane !== "bake" && this.#judged === locks.mark && !world.isUnsaved && !builds.isBusy) drafts.show("bake");
-            if (bake === this.bake) continue;
-            this.bake = bake;
-            fill(this.notice, bake !== "current" && element("p", { className: "warning", role: "status" }, ABOUT_THE_BAKE[bake], button("Bake now", () => builds.bake())));
-            this.#update();
+    async #findTowns() {
+        const { drafts, world: { json: { planet } } } = this.app;
+        const { blobs = [] } = planet.marks || planet.zones ? await get("product", { lane: drafts.lane, name: "overlay.json" }).then(asJson, () => ({})) : {};
+        this.towns = blobs.filter((/** @type {any} */ blob) => blob.kind === "settlement")
+            .map((/** @type {any} */ { name, centre_m, extent_m }) => ({ name, position_m: centre_m, extent_m }));
+        this.#drawTowns();
+    }
+
+    #drawTowns() {
+        const { locks } = this.app, free = this.towns.filter((town) => !locks.at(town.position_m));
+        const chosen = () => free.find(({ name }) => name === this.town) ?? free[0];
+        const choose = (/** @type {string} */ name) => {
+            this.town = name;
+            this.#goTo(locks.windowRound(chosen()));
+        };
+        fill(this.townPart, ...free.length ? [menuField("Town", Object.fromEntries(free.map(({ name }) => [name, name])), chosen().name, choose),
+            guarded(button("Lock this town", () => locks.lockRound(chosen()), { className: "primary wide" }))]
+            : [hint(this.towns.length ? "Every town is locked." : "A town is locked in one step. The Overlay tab makes towns.")]);
+    }
+
+    /** What the form asks of graben lock, or nothing if it lacks something, which is then said. @returns {Query | undefined} */
+    #request() {
+        const { name, keeps, picker: { window_m } } = this, hasWindow = window_m[2] > 0 && window_m[3] > 0;
+        const [lack, field] = !hasWindow && keeps !== "mask" ? ["Drag a window on the map, or type one.", this.picker.fields]
+            : keeps !== "window" && !this.file ? ["Choose the file first.", this.more] : !name ? ["Give the lock a name.", this.naming] : [];
+        if (lack) {
+            toast(lack, true);
+            return void field?.querySelector("input")?.focus();
         }
-        this.#isJudging = false;
+        return {
+            name, ...hasWindow && { window_m: window_m.join(",") }, ...keeps !== "window" && { with: keeps },
+            ...keeps === "heightmap" ? { raise_m: this.raise_m } : !this.keepsDetail && { no_tiles: "yes" },
+        };
     }
 
-    async #lockWindow() {
-        const input = /** @type {HTMLInputElement} */ (this.naming.querySelector("input")), name = input.value.trim();
-        if (!name || this.app.locks.list.some((lock) => lock.name.toLowerCase() === name.toLowerCase())) {
-            toast(name ? `There is a lock called ${name} already.` : "Give the lock a name.", true);
-            return input.focus();
-        }
-        if (await this.#lock({ name, window_m: this.picker.window_m.join(",") })) this.#clear();
-        return this.#update();
+    /** @param {boolean} isOfLastBake */
+    async #lockWindow(isOfLastBake) {
+        const { locks, builds } = this.app, query = this.#request(), twin = locks.named(this.name);
+        if (!query) return;
+        if (twin && !await confirm(`Replace the lock ${twin.name}?`, "Ground that only the old one keeps may move at the next bake. Undo will not bring it back.", "Replace")) return;
+        if (twin) Object.assign(query, { name: twin.name, replace: "yes" });
+        if (await (isOfLastBake ? builds.lock(query, false, this.file) : locks.take(query, this.file))) this.#clear();
     }
 
-    /** Gives whether it was made. @param {import("./link.js").Query} query */
-    async #lock(query) {
-        const { world, locks, builds } = this.app;
-        await world.refresh();
-        const isCurrent = await locks.judgeBake() === "current";
-        if (!isCurrent && !await confirm("Lock the last bake?", ABOUT_THE_BAKE.old, "Lock the last bake")) return false;
-        const log = await builds.lock(query);
-        await world.refresh();
-        if (log === undefined) return false;
-        if (isCurrent) locks.takeAsBaked();
-        this.#judged = "";
-        this.#judge();
-        const warnings = [...log.matchAll(/warning: (.*)/g)].map(([, text]) => text);
-        if (warnings.length) showDialog("Locked, with a warning", ...warnings.map((text) => element("p", { className: "warning" }, text)));
-        else toast("Locked.");
-        return true;
+    async #keepValleys() {
+        const { locks } = this.app, isKept = locks.named("valleys");
+        if (isKept && !await confirm("Keep the valleys as they now are?", "Your edits so far are then approved, and taking one back no longer brings back the old valleys.", "Keep these")) return;
+        await locks.take({ valleys: "yes", replace: isKept ? "yes" : "" });
     }
 
     /** @param {Lock} lock */
@@ -119,26 +150,34 @@ export class LocksTab {
         this.naming.querySelector("input")?.focus(); // the button that had it is gone
     }
 
-    /** @param {Lock} lock */
-    #goTo({ window_m: [west, south, wide, high] }) {
+    /** @param {number[]} window_m */
+    #goTo([west, south, wide, high]) {
         const { screen, world: { width_m } } = this.app, { camera } = screen;
         camera.zoom(camera.scale / ((3 * Math.max(wide / camera.width, high / camera.height)) / width_m));
         camera.moveTo((west + wide / 2) / width_m, camera.aspect - (south + high / 2) / width_m);
         screen.redraw();
     }
 
+    /** @param {Lock} lock */
+    #row(lock) {
+        const isArea = lock.kind === "area", about = "Keeps the same ground, with the detail of the present export window and spacing.";
+        return element("li", { "data-key": lock.name },
+            isArea ? button(lock.name, () => this.#goTo(lock.window_m), { className: "name quiet", title: "Show it on the map" }) : element("span", { className: "name" }, lock.name),
+            element("span", { className: "outlook" }, isArea ? `${shown(lock.area_m2 / 1e6)} km²` : lock.kind === "valleys" ? "the whole world" : "damaged"),
+            isArea && iconButton("redo", `Take ${lock.name} again`, "", async () => await confirm(`Take the lock ${lock.name} again?`, about, "Take again") && this.app.locks.retake(lock)),
+            iconButton("close", `Remove ${lock.name}`, "", () => this.#remove(lock)),
+            lock.cause !== undefined && element("p", { className: "error" }, lock.cause));
+    }
+
     #drawList() {
         const { list, problem } = this.app.locks;
-        fill(this.list, problem !== "" && element("li", { className: "error" }, problem), ...list.map((lock) => element("li", {},
-            lock.kind === "area" ? button(lock.name, () => this.#goTo(lock), { className: "name quiet", title: "Show it on the map" }) : element("span", { className: "name" }, lock.name),
-            element("span", { className: "outlook" }, lock.kind === "area" ? `${shown(lock.area_m2 / 1e6)} km²` : lock.kind === "valleys" ? "the whole world" : "damaged"),
-            iconButton("close", `Remove ${lock.name}`, "", () => this.#remove(lock)),
-            lock.cause !== undefined && element("p", { className: "error" }, lock.cause))));
+        fill(this.list, problem !== "" && element("li", { className: "error" }, problem), ...list.map((lock) => this.#row(lock)));
+        this.#drawTowns();
         this.#update();
     }
 
     draw() {
         this.#update();
-        this.#judge();
+        this.#findTowns();
     }
 }

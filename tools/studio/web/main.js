@@ -1,4 +1,5 @@
 // Opens the world, and joins the parts of the page.
+import { Bake } from "./bake.js";
 import { Builds } from "./builds.js";
 import { button, byId, choices, element, fill, icon, iconButton, toast } from "./dom.js";
 import { Drafts } from "./drafts.js";
@@ -23,7 +24,7 @@ import { welcome } from "./welcome.js";
 import { World } from "./world.js";
 import { worldTab } from "./world-tab.js";
 
-/** @typedef {{world: World, drafts: Drafts, screen: Screen, pointer: Pointer, toolbox: Toolbox, builds: Builds, locks: Locks}} App */
+/** @typedef {{world: World, drafts: Drafts, screen: Screen, pointer: Pointer, toolbox: Toolbox, bake: Bake, builds: Builds, locks: Locks}} App */
 /** @typedef {{draw: () => void, easel?: import("./toolbox.js").Easel, tool?: import("./pointer.js").Tool, palette?: import("./palette.js").Palette}} Tab */
 
 /** @param {string} row @param {string} value */
@@ -117,12 +118,13 @@ async function start() {
     keepFocus();
     const world = await World.open();
     world.on("error", (message) => toast(message, true));
-    addEventListener("beforeunload", (event) => world.unsent && event.preventDefault());
+    addEventListener("beforeunload", (event) => world.outbox.isAtRisk && event.preventDefault());
     if (!world.exists) await welcome(world);
     else if (world.isUnsaved) toast("Your unsaved work is back.");
     byId("studio").hidden = false;
     const drafts = new Drafts(world), screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("canvas")), world, drafts), pointer = new Pointer(screen);
-    const app = { world, drafts, screen, pointer, toolbox: new Toolbox(world, pointer), builds: new Builds(world, drafts), locks: new Locks(world) };
+    const bake = new Bake(world, drafts), builds = new Builds(world, drafts, bake);
+    const app = { world, drafts, screen, pointer, toolbox: new Toolbox(world, pointer), bake, builds, locks: new Locks(world, builds, screen.camera) };
     makeActions(app);
     makeViewControls(app);
     listenToKeys(app, makeTabs(app), new LayerBar(drafts, () => screen.camera.view === "painting" && click("views", "map")));
@@ -131,7 +133,8 @@ async function start() {
     screen.draw();
     screen.camera.fit();
     if (!world.rasters.painting) drafts.addEventListener("terrain", () => (screen.draw(), screen.camera.fit(), screen.redraw()), { once: true });
-    drafts.show();
+    builds.pickUp();
+    await bake.showFirst();
     return app;
 }
 

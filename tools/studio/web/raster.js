@@ -1,10 +1,11 @@
 // A picture of 32-bit pixels. Every change goes through `write`, which keeps a copy of each tile
-// before its first change, and notes what the screen and the server have yet to be told.
+// before its first change, and notes what the screen has yet to be told.
 
 export const TILE = 128;
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /** @typedef {Box & {pixels: Uint32Array}} Patch */
+/** @typedef {Patch & {before: Uint32Array}} Repaint A tile that a stroke changed, as it is and as it was. */
 /** @typedef {Map<number, Uint32Array>} Tiles The pixels of some tiles, by their numbers. */
 
 export class Raster {
@@ -20,8 +21,6 @@ export class Raster {
         this.before = new Map();
         /** @type {Map<number, {left: number, top: number, right: number, bottom: number}>} */
         this.unshown = new Map();
-        /** @type {Set<number>} */
-        this.unsent = new Set();
     }
 
     /** The index of a pixel, round the seam or held at the edge. @param {number} x @param {number} y */
@@ -76,7 +75,6 @@ export class Raster {
         this.before = new Map();
         for (const [tile, old] of tiles) {
             if (this.cut(this.boxOf(tile)).pixels.every((pixel, i) => pixel === old[i])) tiles.delete(tile);
-            else this.unsent.add(tile);
         }
         return tiles;
     }
@@ -101,13 +99,35 @@ export class Raster {
         return patches;
     }
 
-    /** Up to `most` of the tiles that finished strokes changed, without a stroke that is under way. @param {number} most */
-    takeUnsent(most) {
-        return [...this.unsent].slice(0, most).map((tile) => {
-            this.unsent.delete(tile);
-            const box = this.boxOf(tile), pixels = this.before.get(tile);
-            return pixels ? { ...box, pixels } : this.cut(box);
-        });
+    /** @param {Tiles} tiles As `finish` has just given them. @returns {Repaint[]} */
+    repaintsOf(tiles) {
+        return [...tiles].map(([tile, before]) => ({ ...this.cut(this.boxOf(tile)), before }));
+    }
+
+    /** Makes here a stroke that was made on other pixels, and makes the repaints say so. @param {Repaint[]} repaints */
+    merge(repaints) {
+        for (const repaint of repaints) {
+            const { x, y, width, height, before, pixels } = repaint, here = this.cut({ x, y, width, height }).pixels;
+            repaint.before = here;
+            repaint.pixels = pixels.map((pixel, i) => (pixel === before[i] ? here[i] : pixel));
+            for (let row = 0; row < height; row++) this.pixels.set(repaint.pixels.subarray(row * width, (row + 1) * width), (y + row) * this.width + x);
+        }
+    }
+
+    /** Whether it has each pixel that a stroke changed. @param {Repaint[]} repaints */
+    holds(repaints) {
+        return repaints.every(({ before, pixels, ...box }) => this.cut(box).pixels.every((here, i) => pixels[i] === before[i] || pixels[i] === here));
+    }
+
+    /** Visits each run of equal pixels in a row. @param {(pixel: number, y: number, left: number, right: number) => void} visit */
+    forEachRun(visit) {
+        for (let y = 0; y < this.height; y++) {
+            const row = this.pixels.subarray(y * this.width, (y + 1) * this.width);
+            for (let left = 0, right = 0; left < row.length; left = right) {
+                while (right < row.length && row[right] === row[left]) right++;
+                visit(row[left], y, left, right);
+            }
+        }
     }
 }
 
