@@ -1,6 +1,7 @@
 // The controls of a class: its main ones, and behind "More" all else that a legend can say.
 import { CLASS_WORDS, ROCKS } from "./class-words.js";
 import { changed, changesOfKey, changesOfKind, keysOfKind, keysOfNew, kindOf, problemOf, warningOf } from "./classes.js";
+import { koppenInWords } from "./climate-layers.js";
 import { button, disclosure, element, toast } from "./dom.js";
 import { menuField } from "./fields.js";
 import { schemaField } from "./form.js";
@@ -11,6 +12,7 @@ import { schemaAt, valueAt } from "./schema.js";
 /** @typedef {import("./classes.js").Kind} Kind */
 
 const CLASS = schemaAt(SCHEMAS.legend, "classes/0");
+const KOPPEN = Object.fromEntries(schemaAt(CLASS, "surface/koppen").words?.map((code) => [code, koppenInWords(code)]) ?? []);
 /** For a class that loses its word before any draft has written it out. */
 const NEW_RATES = { uplift_mm_yr: 0.3, k_mult: 0.35 };
 /** Beside a word, false takes these away. */
@@ -67,11 +69,18 @@ export class ClassFields {
         return this.#change(changesOfKey(entry, path, isSwitch && !isOff && shelf.has(place) ? shelf.get(place) : value), wasTyped);
     }
 
+    /** A draft writes the class's own keys over the word's, so it cannot tell what those stood for. @param {string} path */
+    #inherited(path) {
+        const isOverruled = this.entry.landscape && ["number", "string"].includes(typeof valueAt(this.entry, path));
+        return isOverruled ? "as the word" : valueAt(this.word, path);
+    }
+
     #wordings() {
         const { entry, word } = this, words = { ...CLASS_WORDS };
         const own = (this.palette.world.json.planet.pipeline?.lithology?.types ?? []).map((/** @type {any} */ rock) => rock.name);
         const floor_mm_yr = Number(((entry.uplift_mm_yr ?? word?.uplift_mm_yr ?? 0.2) / 8).toPrecision(2));
         words.rock = { ...words.rock, options: Object.fromEntries([...own, ...ROCKS].map((name) => [name, name])) };
+        words["surface/koppen"] = { ...words["surface/koppen"], options: KOPPEN };
         words.massif = { ...words.massif, start: { floor_mm_yr, fraction: 0.2 } };
         words.uplift_mm_yr = { ...words.uplift_mm_yr, usual: entry.lake ? "as around" : "" };
         for (const path of entry.landscape ? REMOVABLE : []) words[path] = { ...words[path], canBeFalse: true };
@@ -92,7 +101,7 @@ export class ClassFields {
     }
 
     #landscapeMenu() {
-        const words = Object.fromEntries([["", "none: by numbers"], ...LANDSCAPES.map((name) => [name, name])]);
+        const words = Object.fromEntries([["", "none"], ...LANDSCAPES.map((name) => [name, name])]);
         return menuField("Landscape", words, this.entry.landscape ?? "", (word) => this.#change(changesOfWord(this.entry, word, this.word ?? (this.hasHeightmap ? {} : NEW_RATES))));
     }
 
@@ -107,7 +116,7 @@ export class ClassFields {
     controls() {
         const kind = kindOf(this.entry), words = this.#wordings();
         /** @type {import("./form.js").Source} */
-        const source = { get: (path) => valueAt(this.entry, path), set: (...change) => this.#set(...change), inherited: (path) => valueAt(this.word, path) };
+        const source = { get: (path) => valueAt(this.entry, path), set: (...change) => this.#set(...change), inherited: (path) => this.#inherited(path) };
         const fields = (/** @type {string[]} */ paths) => paths.map((path) => schemaField(CLASS, source, words, path));
         const sections = () => Object.entries(SECTIONS).flatMap(([title, paths]) => [element("h3", {}, title), ...fields(paths)]);
         const more = { land: sections, lake: () => [...fields(MAIN.land), ...sections()], sea: () => fields(["lake"]), outline: () => [] }[kind]();

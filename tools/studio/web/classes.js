@@ -63,5 +63,5 @@ export function problemOf(entry, others, hasHeightmap) {
 /** What is allowed, but may not be meant. @param {any} entry */
 export function warningOf(entry) {
     const rate = entry.uplift_mm_yr < 0 ? "A negative uplift" : entry.massif?.floor_mm_yr < 0 ? "A negative rate between massifs" : "";
-    return rate && `${rate} sinks the rock, so that ground comes out level, at the height of the shore. For a hollow, paint a lake and give it a level.`;
+    return rate && `${rate} sinks the rock, so that ground comes out level. For a hollow, paint a lake and give it a level.`;
 }
