@@ -16,6 +16,7 @@ import { shown } from "./numbers.js";
 import { freshSeed, overlayTab } from "./overlay-tab.js";
 import { paintTab } from "./paint-tab.js";
 import { Pointer } from "./pointer.js";
+import { showProblems } from "./problems.js";
 import { Screen } from "./screen.js";
 import { sculptTab } from "./sculpt-tab.js";
 import { Toolbox } from "./toolbox.js";
@@ -130,6 +131,7 @@ async function start() {
     listenToKeys(app, makeTabs(app), new LayerBar(drafts, () => screen.camera.view === "painting" && click("views", "map")));
     showNotices(app);
     showLocks(app);
+    showProblems(app);
     screen.draw();
     screen.camera.fit();
     if (!world.rasters.painting) drafts.addEventListener("terrain", () => (screen.draw(), screen.camera.fit(), screen.redraw()), { once: true });
