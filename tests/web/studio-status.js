@@ -78,7 +78,7 @@ async function lockATown(page) {
     const [{ window_m: [west, south, wide, high] }] = JSON.parse(execFileSync("graben", ["lock", "-C", "w", "--json"]));
     const [east, north] = saved("out/overlay.json").blobs.find((blob) => blob.name === name).centre_m;
     assert.ok((east - west + 12000) % 12000 < wide && north > south && north < south + high && wide < 1500);
-    assert.deepEqual([saved("out/state/planet.json").seed, await page.locator("#baked").isVisible()], [4, false], "it baked first, and the lock is not in that bake");
+    assert.deepEqual([saved("out/state/planet.source").seed, await page.locator("#baked").isVisible()], [4, false], "it baked first, and the lock is not in that bake");
 }
 
 async function exportThroughReloads(page) {

@@ -6,11 +6,17 @@ import { asJson, get, make, pause, stepsOf } from "./link.js";
 /** A dry run waits for a build on the command line, which a new page does not. */
 const FIRST_WAIT_MS = 2000;
 
-/** Whether the saved files leave nothing of `targets` to make. @param {"check" | "bake"} lane @param {string[]} targets */
-export async function isBuilt(lane, targets) {
-    const { status, log } = await make({ lane, dry: "yes" }, targets);
-    return status === 0 && !stepsOf(log).length;
+/** The files that `targets` still need, or undefined if that cannot be told. @param {"check" | "bake"} lane @param {string[]} targets */
+async function staleFiles(lane, targets) {
+    const { status, log } = await make({ lane, dry: "yes" }, targets).catch(() => ({ status: -1, log: "" }));
+    return status === 0 ? stepsOf(log).map(({ file }) => file) : undefined;
 }
+
+/** Whether nothing of `targets` is left to make. @param {"check" | "bake"} lane @param {string[]} targets */
+export const isBuilt = async (lane, targets) => (await staleFiles(lane, targets))?.length === 0;
+
+/** The screen adds the sculpting itself, so the bake's ground still serves. @param {string[] | undefined} stale */
+const lacksOnlySculpting = (stale) => stale?.includes("grids/sculpt.grid") && !stale.includes("grids/rivers.grid") && !stale.includes("overlay.json");
 
 /** Fires "change". It has the bake shown when that becomes current, and the draft when it no longer is. */
 export class Bake extends EventTarget {
@@ -20,8 +26,8 @@ export class Bake extends EventTarget {
     verdict;
     /** While a build of this page's is rewriting the files. */
     isHeld = false;
-    /** The last `mark` that a dry run was asked of, and its answer. */
-    #judged = { mark: "", isCurrent: false };
+    /** @type {{mark: string, stale?: string[]}} The last `mark` that a dry run was asked of, and its answer. */
+    #judged = { mark: "" };
     /** The `mark` just after a lock was taken from a current bake. */
     #locked = "";
     /** @type {Promise<void> | undefined} */
@@ -64,19 +70,20 @@ export class Bake extends EventTarget {
     async #catchUp() {
         const { world } = this;
         while (!this.isHeld && world.state.bake_stamp && !world.isUnsaved && this.#judged.mark !== this.mark) {
-            const { mark } = this, isCurrent = await isBuilt("check", ["world"]).catch(() => false);
-            this.verdict = isCurrent ? await get("product", { lane: "bake", name: "stats.json" }).then(asJson).then((stats) => stats.verdict, () => undefined) : undefined;
-            this.#judged = { mark, isCurrent };
+            const { mark } = this, stale = await staleFiles("check", ["world"]);
+            this.verdict = stale?.length === 0 ? await get("product", { lane: "bake", name: "stats.json" }).then(asJson).then((stats) => stats.verdict, () => undefined) : undefined;
+            this.#judged = { mark, stale };
         }
-        if (!this.isHeld) this.#become(!world.state.bake_stamp ? "none" : this.#judged.isCurrent && !world.isUnsaved ? "current" : "old");
+        if (!this.isHeld) this.#become(!world.state.bake_stamp ? "none" : this.#judged.stale?.length === 0 && !world.isUnsaved ? "current" : "old");
     }
 
     /** @param {Bake["state"]} state */
     #become(state) {
         const { drafts, world } = this, was = this.state;
         this.state = state;
+        const serves = state === "current" || (state === "old" && lacksOnlySculpting(this.#judged.stale));
         if (state === "current" && was !== state) drafts.show("bake");
-        else if (drafts.lane === "bake" && state !== "current" && !world.isUnsaved) drafts.show("draft");
+        else if (drafts.lane === "bake" && !serves && !world.isUnsaved) drafts.show("draft"); // unsaved work sees to that itself
         this.dispatchEvent(new Event("change"));
     }
 

@@ -52,17 +52,17 @@ function watchTrouble({ world, drafts }) {
 }
 
 /** @param {App} app */
-function watchDraft({ drafts }) {
+function watchDraft({ drafts, bake }) {
     const status = byId("status");
     status.onclick = () => showLog("The last draft", drafts.log);
     const update = () => {
         const { phase, ground, lane, problem, seconds } = drafts, cells = ground ? `${shownLength(ground.cell_m)} cells` : "";
         status.dataset.phase = !link.isUp || (problem && phase === "idle") ? "failed" : phase;
         status.textContent = !link.isUp ? "Waiting for the server" : phase === "terrain" ? (lane === "bake" ? "Loading the bake…" : "Eroding…") : problem ? "No draft"
-            : lane === "bake" ? `Baked · ${cells}` : `Draft · ${cells} · ${shown(seconds, 2)} s`;
+            : lane === "bake" ? `${bake.state === "current" ? "Baked" : "Last bake, with new sculpting"} · ${cells}` : `Draft · ${cells} · ${shown(seconds, 2)} s`;
     };
     drafts.addEventListener("status", update);
-    link.addEventListener("change", update);
+    for (const source of [link, bake]) source.addEventListener("change", update);
     drafts.addEventListener("terrain", () => {
         byId("invitation").hidden = drafts.ground?.wetness.includes(255) ?? true;
     });

@@ -1,9 +1,8 @@
 // A list of brushes that are entries of a JSON file: the legend's classes, or the overlay's marks.
-import { recolor } from "./brushes.js";
 import { hexOf, nearestEntry, pixelOf, pixelsOf, unusedColor } from "./colors.js";
 import { box, button, disclosure, element, swatch, toast } from "./dom.js";
 import { colorField, numberField, textField } from "./fields.js";
-import { together } from "./history.js";
+import { recolor } from "./recolor.js";
 import { valueAt } from "./schema.js";
 
 export class Palette {
@@ -63,19 +62,10 @@ export class Palette {
 
     /** What was painted in the old colour takes the new one. @param {string} color */
     #recolor(color) {
-        const { world, picture } = this, raster = world.rasters[picture], old = this.pixel;
-        const owner = this.entries.find((entry) => pixelsOf(entry).includes(pixelOf(color)));
-        if (owner) {
-            toast(`“${owner.name}” has that colour already.`, true);
-            return this.redraw();
-        }
-        const key = Array.isArray(this.entries[this.chosen].color) ? "color/0" : "color";
-        const steps = [world.patch(this.file, [[`/${this.list}/${this.chosen}/${key}`, color]])];
-        if (raster && old) {
-            recolor(raster, old, pixelOf(color));
-            steps.push(world.stroke(picture, raster.finish()));
-        }
-        world.history.add(together(steps));
+        const refusal = recolor(this.world, this.file, this.chosen, color);
+        if (!refusal) return;
+        toast(refusal, true);
+        this.redraw();
     }
 
     #remove() {
