@@ -186,7 +186,7 @@ int main(int argc, char **argv) {
             "end it short of one of them");
     warn_of(frame, &report.specks, tool_format("%s: left out specks", source),
             "erase them, or draw them out into lines");
-    if (is_drawn && !report.rivers)
+    if (is_drawn && !report.rivers && !report.undrained.count)
         warn("%s: 0 drawn rivers came of it; draw a line from high ground down to the sea", source);
     else
         note("%lld drawn river%s on %lld cells; extended %lld line%s", (long long)report.rivers,
