@@ -75,39 +75,3 @@ export function recolor(raster, old, pixel) {
         raster.write(y, start - y * width, end - y * width, (from, to) => pixels.fill(pixel, from, to));
     }
 }
-
-/** The most that the sculpt's file holds, either way. */
-const SCULPT_LIMIT_M = 1024;
-
-/** How many dabs a stroke leaves in one radius. Their weights then sum to about this many. */
-export const DABS_PER_RADIUS = 4;
-
-/**
- * One dab on a raster of metres. A stroke's dabs add up to `strength_m` along its middle.
- * @param {Raster} raster @param {Point} at @param {number} radius
- * @param {"raise" | "lower" | "smooth" | "restore"} mode @param {number} strength_m
- */
-export function sculpt(raster, at, radius, mode, strength_m) {
-    const reach = Math.max(radius, 1.5), stride = Math.max(Math.round(reach / 6), 1), { floats } = raster;
-    /** @type {(x: number, y: number, old: number, weight: number) => number} */
-    const change = (x, y, old, weight) => {
-        if (mode === "restore") return Math.abs(old) < 0.05 ? 0 : old * (1 - weight);
-        if (mode !== "smooth") return old + ((mode === "raise" ? 1 : -1) * weight * strength_m) / DABS_PER_RADIUS;
-        let sum = 0;
-        for (let j = -1; j <= 1; j++) for (let i = -1; i <= 1; i++) sum += floats[raster.index(x + i * stride, y + j * stride)];
-        return old + weight * (sum / 9 - old);
-    };
-    const rows = []; // all are found before any is written, so that smoothing has no direction
-    for (let y = Math.floor(at.y - reach); y < at.y + reach; y++) {
-        const half = Math.sqrt(Math.max(reach * reach - (y + 0.5 - at.y) ** 2, 0)), left = Math.round(at.x - half);
-        const values = new Float32Array(Math.round(at.x + half) - left).map((_, i) => {
-            const inside = Math.max(1 - ((left + i + 0.5 - at.x) ** 2 + (y + 0.5 - at.y) ** 2) / (reach * reach), 0);
-            const value = change(left + i, y, floats[raster.index(left + i, y)], inside * inside);
-            return Math.min(Math.max(value, -SCULPT_LIMIT_M), SCULPT_LIMIT_M);
-        });
-        rows.push({ y, left, values });
-    }
-    for (const { y, left, values } of rows) {
-        raster.write(y, left, left + values.length, (start, end, x) => floats.set(values.subarray(x - left, x - left + end - start), start));
-    }
-}

@@ -1,8 +1,12 @@
-// Raising and lowering by hand, on a layer of changes that the detail tiles add to the terrain.
-import { DABS_PER_RADIUS, sculpt } from "./brushes.js";
+// Raising and lowering by hand, on a layer of changes that the bake and the detail tiles add to the terrain.
 import { choices, fill, hint } from "./dom.js";
 import { sliderField } from "./fields.js";
 import { shown } from "./numbers.js";
+import { SculptStroke } from "./sculpt-brush.js";
+import { shapeOf } from "./shapes.js";
+
+/** As the slider shows it. @param {number} metres */
+const rounded = (metres) => Number(metres.toPrecision(2));
 
 /** The entry of planet.json's "sculpt" for the studio's own layer, which spans the world.
  * @param {import("./world.js").World} world @param {number} width_m */
@@ -16,7 +20,7 @@ export function sculptEntry(world, width_m) {
 
 /** @param {import("./main.js").App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
 export function sculptTab({ world }, panel) {
-    /** @type {"raise" | "lower" | "smooth" | "restore"} */
+    /** @type {import("./sculpt-brush.js").Mode} */
     let mode = "raise", strength_m = 60;
     /** @type {import("./toolbox.js").Easel} */
     const easel = {
@@ -24,15 +28,8 @@ export function sculptTab({ world }, panel) {
         draw: (raster, event) => {
             const opposite = mode === "raise" ? "lower" : mode === "lower" ? "raise" : mode;
             const used = event.shiftKey ? "smooth" : event.altKey ? opposite : mode;
-            let untilNext = 0;
-            return (from, to) => {
-                const length = Math.hypot(to.x - from.x, to.y - from.y), radius = easel.size / 2;
-                for (; untilNext <= length; untilNext += Math.max(radius, 1.5) / DABS_PER_RADIUS) {
-                    const along = length && untilNext / length;
-                    sculpt(raster, { x: from.x + along * (to.x - from.x), y: from.y + along * (to.y - from.y) }, radius, used, strength_m);
-                }
-                untilNext -= length;
-            };
+            const stroke = new SculptStroke(raster, { radius: easel.size / 2, mode: used, strength_m, isSphere: shapeOf(world.json.planet) === "sphere" });
+            return (_, to) => stroke.moveTo(to);
         },
         adopt: () => {
             const { index, value } = sculptEntry(world, world.width_m);
@@ -42,8 +39,9 @@ export function sculptTab({ world }, panel) {
     const draw = () => fill(panel,
         hint("Move the ground by hand. Your changes stay put when the terrain is rebuilt."),
         choices({ raise: "Raise", lower: "Lower", smooth: "Smooth", restore: "Restore" }, mode, (value) => (mode = value)),
-        sliderField({ label: "Strength", low: 0.5, high: 500, logarithmic: true, show: (value) => `${shown(value, 2)} m` }, strength_m, (value) => (strength_m = value)),
+        sliderField({ label: "Strength", low: 0.5, high: 500, logarithmic: true, show: (value) => `${shown(rounded(value), 2)} m` }, strength_m, (value) => (strength_m = rounded(value))),
+        hint("Each click or stroke raises or lowers its middle by this much."),
         hint("Alt reverses the brush, and Shift smooths. Smooth and Restore act on your changes alone."),
-        hint("Changes go into the detail tiles, and so into exports. They come after erosion, so rivers do not go round them."));
+        hint("The bake and every export have your changes. They come after erosion, so rivers do not go round them."));
     return { draw, easel };
 }
