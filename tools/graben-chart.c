@@ -11,9 +11,8 @@
 #include "tile/chart/features.h"
 #include "tile/chart/ground.h"
 
-/* How far a window's scale may be from true before that is said, and before it is refused. */
+/* How far a window's scale may be from true before that is said. */
 #define NOTABLE_ERROR 0.01
-#define GREATEST_ERROR 0.06
 
 static double window_m[4] = {NAN}, centre_deg[2] = {NAN};
 static const char *rivers, *works_path, *overlay;
@@ -35,18 +34,6 @@ static const Option options[] = {
 static const Tool tool = {"chart", "flat ground in true metres, from a globe", NULL,
                           TOOL_READS | TOOL_WRITES, options};
 
-/* The most that the window's scale is out by, which is at a corner. */
-static double scale_error(const Local *local) {
-    double m[4], error = 0;
-    memcpy(m, window_m, sizeof m);
-    local_window_from_map(local, m);
-    for (int k = 0; k < 4; k++)
-        error =
-            fmax(error,
-                 1 - local_scale(local, (Vec3){m[0] + (k & 1) * m[2], m[1] + (k >> 1) * m[3], 0}));
-    return error;
-}
-
 static Vec2 choose_centre(const Frame *globe) {
     const double round_m = frame_world_width_m(globe);
     const Vec2 place_deg = map_to_degrees(
@@ -65,13 +52,13 @@ static Vec2 choose_centre(const Frame *globe) {
 
 static void judge_scale(const Frame *chart) {
     const Local local = local_of(chart);
-    const double error = scale_error(&local);
-    if (error > GREATEST_ERROR)
+    const double error = chart_scale_error(&local, window_m);
+    if (error > CHART_GREATEST_ERROR)
         die("a window of %.6g x %.6g km is too much of a globe %.6g km round to lie flat%s; "
             "--window-m may be about %.2g km square",
             window_m[2] / 1000, window_m[3] / 1000, local.round_m / 1000,
             tool_given("chart-deg") ? ", or is too far from --chart-deg" : "",
-            local.round_m / 11000);
+            local.round_m / CHART_WINDOWS_ROUND / 1000);
     if (error > NOTABLE_ERROR)
         warn("the globe curves so much under --window-m that lengths at its corners are %.1f %% "
              "too long; make the window smaller",

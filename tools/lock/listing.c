@@ -1,5 +1,6 @@
 #include "lock/listing.h"
 
+#include "cli/inputs/keeps.h"
 #include "cli/inputs/locks.h"
 #include "cli/output.h"
 #include "cli/system.h"
@@ -87,6 +88,7 @@ static void add_json(Json *json, const Entry *entry) {
     } else if (!entry->lock.is_valleys) {
         json_reals(json, "window_m", JSON_PLAIN, entry->window_m, 4);
         json_real(json, "area_m2", JSON_PLAIN, entry->area_m2);
+        json_real(json, "spacing_m", JSON_PLAIN, keeps_spacing_m(&entry->lock));
         add_rectangles(json, &entry->lock);
     }
     json_end(json);

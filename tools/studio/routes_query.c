@@ -34,14 +34,21 @@ Status studio_predict(void *studio, HttpRequest *request) {
     return ask_with_flags(argv, known, request);
 }
 
+/* An exporter's dry run, on the ground of a lane. */
 Status studio_plan_export(void *studio, HttpRequest *request) {
     static const char *const known[] = {"--window-m",    "--spacing-m",    "--size",
                                         "--elevation-m", "--latitude-deg", NULL};
-    static const char ground[] = DRAFT_FOLDER "/grids/coast.grid";
+    const char *folder = DRAFT_FOLDER;
     const Engine *engine = engine_named(http_word(request, "engine"));
     if (!engine)
         return FAIL("engine must be one that graben exports to, such as unreal");
+    if (*http_word(request, "lane"))
+        TRY(studio_find_folder(request, &folder));
+    const FileName ground =
+        path_of("%s/%s", folder, studio_grid_of(folder, "final", "height").text);
+    if (!path_is_inside(".", ground.text) || !ends_with(ground.text, ".grid"))
+        return FAIL("there is no ground to plan on yet");
     const char *argv[MAX_FLAGS] = {((Studio *)studio)->graben, engine->name, "--dry-run", "--json",
-                                   ground};
+                                   ground.text};
     return ask_with_flags(argv, known, request);
 }

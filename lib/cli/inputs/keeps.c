@@ -92,3 +92,10 @@ Vec2 keeps_chart_centre(const List *paths, const Frame *globe, const double wind
     }
     return local_centre_for(map_to_degrees(frame_world_width_m(globe), middle));
 }
+
+double keeps_spacing_m(const Lock *lock) {
+    Local own;
+    const Lock *inner = charted_lock(lock, &own);
+    const List *blocks = &open_detail(inner ? inner : lock)->detail;
+    return blocks->count ? ((const KeepBlock *)blocks->items)->frame.cell_m : 0;
+}

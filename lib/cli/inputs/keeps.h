@@ -16,4 +16,7 @@ bool keeps_fit_chart(const char *path, const Frame *lattice);
  * and otherwise the nearest. */
 Vec2 keeps_chart_centre(const List *paths, const Frame *globe, const double window_m[4]);
 
+/* The spacing of the tiles that a lock keeps; 0 if it keeps none. */
+double keeps_spacing_m(const Lock *lock);
+
 #endif

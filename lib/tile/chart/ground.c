@@ -180,3 +180,13 @@ Status chart_ground(const Grid *globe, Grid *chart) {
     turn_wind(&local, chart);
     return OK;
 }
+
+double chart_scale_error(const Local *local, const double window_m[4]) {
+    double m[4] = {window_m[0], window_m[1], window_m[2], window_m[3]}, error = 0;
+    local_window_from_map(local, m);
+    for (int k = 0; k < 4; k++) {
+        const Vec3 corner = {m[0] + (k & 1) * m[2], m[1] + (k >> 1) * m[3], 0};
+        error = fmax(error, 1 - local_scale(local, corner));
+    }
+    return error;
+}

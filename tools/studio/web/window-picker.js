@@ -1,13 +1,19 @@
 // A rectangle of the world that is dragged on the map, or typed.
+import { modulo } from "./bilinear.js";
 import { clamp } from "./camera.js";
 import { box, fill } from "./dom.js";
+import { middleOf, tidy, windowAbout } from "./export-plan.js";
 import { numberField } from "./fields.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 
-const SIDES = ["West", "South", "Width", "Height"];
+const SIZES = ["Width", "Height"].map((label) => ({ label, unit: "m", low: 1, high: 1e9 }));
+const CORNER = ["West", "South"].map((label) => ({ label, unit: "m", low: -1e9, high: 1e9 }));
+const MIDDLE = [{ label: "Longitude", unit: "° E", low: -180, high: 180, about: "Of the middle." }, { label: "Latitude", unit: "° N", low: -90, high: 90, about: "Of the middle." }];
 const GRIP_PX = 8;
 const LEAST_BREADTH = 0.01;
+/** Of its size: how far a window may move to get round degrees. */
+const SLACK_SHARE = 0.005;
 
 export class WindowPicker {
     /** West, south, width and height; with no width, there is none yet. */
@@ -29,10 +35,13 @@ export class WindowPicker {
         return [this.app.world.width_m, this.app.world.width_m * this.app.screen.camera.aspect];
     }
 
+    get isSphere() {
+        return this.app.world.json.planet.projection === "sphere";
+    }
+
     /** The true length of a metre east on the map, at a window's middle. @param {number[]} window_m */
     #breadth([, south, , high]) {
-        const isSphere = this.app.world.json.planet.projection === "sphere";
-        return isSphere ? Math.max(Math.sin(Math.PI * (south + high / 2) / this.extent_m[1]), LEAST_BREADTH) : 1;
+        return this.isSphere ? Math.max(Math.sin(Math.PI * (south + high / 2) / this.extent_m[1]), LEAST_BREADTH) : 1;
     }
 
     /** The same window with another width, about its middle. @param {number[]} window_m @param {number} width_m */
@@ -41,7 +50,7 @@ export class WindowPicker {
     }
 
     /** A window's width is true, so on a sphere's map it looks wider. @param {number[]} window_m */
-    #asDrawn(window_m) {
+    asDrawn(window_m) {
         return this.#widened(window_m, window_m[2] / this.#breadth(window_m));
     }
 
@@ -49,12 +58,29 @@ export class WindowPicker {
     snap(metres) {
         const pixel_m = this.app.screen.camera.scale * this.app.world.width_m, least_m = this.step_m();
         const step = least_m * 10 ** Math.max(Math.round(Math.log10(pixel_m / least_m)), 0);
-        return Number((Math.floor(metres / step) * step).toPrecision(12));
+        return tidy(Math.floor(metres / step) * step, least_m);
+    }
+
+    /** Gives its numbers few digits. On a sphere those are the degrees of its middle. */
+    #shorten() {
+        const [round_m] = this.extent_m, short = this.window_m.map((metres) => tidy(metres, this.step_m()));
+        const slack_m = SLACK_SHARE * Math.min(short[2], short[3]);
+        this.window_m = this.isSphere ? windowAbout(middleOf(this.window_m, round_m, slack_m), short.slice(2), round_m) : short;
+    }
+
+    /** Moves it there, or as near as the map's edges allow. @param {Point} place */
+    centreOn({ x, y }) {
+        const [width_m, height_m] = this.extent_m, [, , wide, high] = this.window_m, { wraps } = this.app.screen.camera;
+        const step_m = 10 ** Math.floor(Math.log10(Math.min(wide, high) / 10)), rounded = (/** @type {number} */ metres) => Math.round(metres / step_m) * step_m;
+        const [west, south] = [rounded(x * width_m - wide / 2), rounded(height_m - y * width_m - high / 2)];
+        this.window_m[0] = wraps ? modulo(west, width_m) : clamp(west, 0, Math.max(width_m - wide, 0));
+        this.window_m[1] = clamp(south, 0, Math.max(height_m - high, 0));
+        this.#shorten();
     }
 
     /** A place in metres, on the copy of the world that is nearest to the window, and the edges that it grips. @param {Point} place */
     #grip(place) {
-        const [width_m, height_m] = this.extent_m, drawn = this.#asDrawn(this.window_m), [west, south, wide, high] = drawn, { camera } = this.app.screen;
+        const [width_m, height_m] = this.extent_m, drawn = this.asDrawn(this.window_m), [west, south, wide, high] = drawn, { camera } = this.app.screen;
         const turns = camera.wraps ? Math.round(place.x - (west + wide / 2) / width_m) : 0;
         const at = [(place.x - turns) * width_m, height_m - place.y * width_m];
         const reach = Math.min(GRIP_PX * camera.scale * width_m, wide / 4, high / 4);
@@ -71,7 +97,7 @@ export class WindowPicker {
 
     /** Inside the window a drag moves it, on its edge resizes it, and elsewhere draws a new one. @param {Point} place */
     #startDrag(place) {
-        const { at, isNear, edges } = this.#grip(place), old = this.#asDrawn(this.window_m), oldWidth_m = this.window_m[2], extent = this.extent_m;
+        const { at, isNear, edges } = this.#grip(place), old = this.asDrawn(this.window_m), oldWidth_m = this.window_m[2], extent = this.extent_m;
         const moves = isNear && !edges[0] && !edges[1], { wraps } = this.app.screen.camera;
         /** @param {Point} to */
         const move = (to) => {
@@ -86,30 +112,42 @@ export class WindowPicker {
                 this.window_m[i + 2] = clamp(Number(Math.abs(free - anchor).toPrecision(12)), this.leastSteps * this.step_m(), extent[i]);
             });
             const breadth = this.#breadth(this.window_m), least_m = this.leastSteps * this.step_m();
-            if (this.app.world.json.planet.projection === "sphere") {
+            if (this.isSphere) {
                 this.window_m = this.#widened(this.window_m, moves ? oldWidth_m : Math.max(this.snap(this.window_m[2] * breadth), least_m));
             }
             if (wraps) this.window_m[0] -= extent[0] * Math.floor(this.window_m[0] / extent[0]);
+            this.#shorten();
             this.drawFields();
             this.onChange();
         };
         return { move };
     }
 
+    /** On a sphere it is typed by its middle, which stays when its size changes. */
     drawFields() {
-        const isBlank = this.window_m.every((metres) => metres === 0);
-        fill(this.fields, ...SIDES.map((label, i) => numberField({ label, unit: "m", low: i < 2 ? -1e9 : 1, high: 1e9 }, isBlank ? undefined : this.window_m[i], (value) => {
-            this.window_m[i] = value ?? 0;
+        const { isSphere, window_m, extent_m: [round_m] } = this, isBlank = window_m.every((metres) => metres === 0);
+        const values = isBlank ? [0, 0, 0, 0] : isSphere ? [...middleOf(window_m, round_m), ...window_m.slice(2)] : [...window_m];
+        fill(this.fields, ...[...isSphere ? MIDDLE : CORNER, ...SIZES].map((quantity, i) => numberField(quantity, isBlank ? undefined : values[i], (value) => {
+            values[i] = value;
+            this.window_m = isSphere ? windowAbout(values, values.slice(2), round_m) : [...values];
             this.onChange();
         })));
     }
 
+    /** West, north, width and height, in widths of the world. @param {number[]} window_m */
+    onMap(window_m) {
+        const [width_m, height_m] = this.extent_m, [west, south, wide, high] = this.asDrawn(window_m);
+        return [west, height_m - south - high, wide, high].map((metres) => metres / width_m);
+    }
+
     /** Outlines it on the map, and dims all but what it will cover. */
     show(covered_m = [0, 0, 0, 0]) {
-        const [width_m, height_m] = this.extent_m, { screen } = this.app;
-        /** @param {number[]} window_m */
-        const onMap = ([west, south, wide, high]) => [west, height_m - south - high, wide, high].map((metres) => metres / width_m);
-        screen.windows = { asked: onMap(this.#asDrawn(this.window_m)), covered: onMap(this.#asDrawn(covered_m)) };
-        screen.redraw();
+        this.app.screen.windows = { asked: this.onMap(this.window_m), covered: this.onMap(covered_m) };
+        this.app.screen.redraw();
+    }
+
+    hide() {
+        this.app.screen.windows = { asked: [0, 0, 0, 0], covered: [0, 0, 0, 0] };
+        this.app.screen.redraw();
     }
 }
