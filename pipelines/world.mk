@@ -12,7 +12,7 @@ include state/rules.mk state/choices.mk state/layers.mk
 
 # Each stage adds to what the target world makes.
 stages := steering $(source) strata courses forecast terrain locks volcanoes reshaping glaciers coast icesheets dunes \
-	locked-ground climate water reports marks chart tiles surface views volumes engines walk scenes publish studio
+	locked-ground climate water reports marks chart tiles surface views volumes engines walk scenes publish studio detail
 include $(stages:%=state/%.mk)
 
 $(call writes,$(addprefix state/,lock memory.lock failures settled))

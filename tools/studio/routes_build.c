@@ -14,7 +14,8 @@ static const struct {
 } PLACES[LANES] = {{"draft", DRAFT_FOLDER},
                    {"plan", STUDIO_FOLDER "/plan"},
                    {"bake", BAKE_FOLDER},
-                   {"check", BAKE_FOLDER}};
+                   {"check", BAKE_FOLDER},
+                   {"detail", DETAIL_FOLDER}};
 
 Status studio_find_lane(const HttpRequest *request, int *lane) {
     for (*lane = 0; *lane < LANES; ++*lane)

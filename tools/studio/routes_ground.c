@@ -44,7 +44,7 @@ static void add_header(const View *view, const Layer *layer, Text *reply) {
     text_add(reply, "%*s\n", (int)(3 - reply->count % 4), "");
 }
 
-static Status read_sent_grid(HttpRequest *request, Grid *grid) {
+Status studio_read_sent_grid(HttpRequest *request, Grid *grid) {
     const Status status = grid_read(request->file, grid);
     close(request->file);
     request->file = -1;
@@ -71,7 +71,7 @@ static Status add_layer(const Grid *grid, const char *name, Text *reply) {
 Status studio_send_layer(void *studio, HttpRequest *request) {
     TRY(studio_send_product(studio, request));
     Grid grid = {0};
-    Status status = read_sent_grid(request, &grid);
+    Status status = studio_read_sent_grid(request, &grid);
     status =
         status.failed ? status : add_layer(&grid, http_word(request, "layer"), &request->reply);
     grid_free(&grid);
@@ -114,7 +114,7 @@ static Status open_part(HttpRequest *request, const char *folder, const char *le
         return OK;
     Grid *grid = &ground->grids[part];
     TRY(http_send_file(request, folder, name.text));
-    TRY(read_sent_grid(request, grid));
+    TRY(studio_read_sent_grid(request, grid));
     const Frame *frame = &ground->grids[HEIGHT].frame;
     if (grid->frame.width != frame->width || grid->frame.height != frame->height)
         return FAIL("the ground is being built again, at another size");

@@ -1,10 +1,11 @@
 // Programs and named textures on a WebGL2 context.
 
-/** @typedef {"pixels" | "colors" | "metres" | "pairs" | "lines"} Kind Only pixels are not blended when enlarged, and only lines are when shrunk. */
+/** @typedef {"pixels" | "colors" | "metres" | "soundings" | "pairs" | "lines"} Kind
+ * Soundings are pairs of metres. Only pixels are not blended when enlarged, and only lines are when shrunk. */
 /** @typedef {Record<string, number | number[]>} Uniforms */
 
 export class Gpu {
-    /** @type {Map<string, {unit: number, format: number, type: number}>} */
+    /** @type {Map<string, {unit: number, format: number, type: number, isTorus?: boolean}>} */
     textures = new Map();
     /** @type {Map<string, {program: WebGLProgram, uniforms: {name: string, type: number, at: WebGLUniformLocation | null}[]}>} */
     programs = new Map();
@@ -26,12 +27,13 @@ export class Gpu {
         return type === this.gl.FLOAT ? new Float32Array(buffer, data.byteOffset, data.byteLength / 4) : new Uint8Array(buffer, data.byteOffset, data.byteLength);
     }
 
-    /** Replaces a texture; with no data, by one clear pixel.
-     * @param {string} name @param {Kind} kind @param {{width: number, height: number}} [size] @param {ArrayBufferView | ImageBitmap} [data] */
+    /** Replaces a texture; with no data, by one clear pixel, and with null, by clear ones of that size.
+     * @param {string} name @param {Kind} kind @param {{width: number, height: number}} [size] @param {ArrayBufferView | ImageBitmap | null} [data] */
     load(name, kind, size, data) {
-        const { gl } = this, { width, height } = data && size ? size : { width: 1, height: 1 }, most = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+        const { gl } = this, { width, height } = data !== undefined && size ? size : { width: 1, height: 1 }, most = gl.getParameter(gl.MAX_TEXTURE_SIZE);
         if (Math.max(width, height) > most) throw new Error(`The ${name} is ${width} × ${height} pixels, and this graphics card takes ${most} a side.`);
         const [stored, format, type] = kind === "metres" ? [this.floats, gl.RED, gl.FLOAT]
+            : kind === "soundings" ? [this.floats === gl.R32F ? gl.RG32F : gl.RG16F, gl.RG, gl.FLOAT]
             : kind === "pairs" ? [gl.RG8, gl.RG, gl.UNSIGNED_BYTE]
             : kind === "lines" ? [gl.R8, gl.RED, gl.UNSIGNED_BYTE] : [gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE];
         const unit = this.textures.get(name)?.unit ?? this.textures.size;
@@ -49,12 +51,20 @@ export class Gpu {
         gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
     }
 
+    /** Replaces a texture by a clear square that repeats both ways. @param {string} name @param {Kind} kind @param {number} side */
+    loadTorus(name, kind, side) {
+        const { gl } = this;
+        this.load(name, kind, { width: side, height: side }, null);
+        for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, gl.REPEAT);
+        Object.assign(this.textures.get(name) ?? {}, { isTorus: true });
+    }
+
     /** @param {boolean} wraps */
     setWraps(wraps) {
         const { gl } = this;
-        for (const { unit } of wraps === this.wraps ? [] : this.textures.values()) {
+        for (const { unit, isTorus } of wraps === this.wraps ? [] : this.textures.values()) {
             gl.activeTexture(gl.TEXTURE0 + unit);
-            gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wraps ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+            gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wraps || isTorus ? gl.REPEAT : gl.CLAMP_TO_EDGE);
         }
         this.wraps = wraps;
     }

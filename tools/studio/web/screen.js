@@ -1,11 +1,14 @@
 // Draws the world, at most once a frame and only when something has changed.
+import { sampleRaster } from "./bilinear.js";
 import { Camera, clamp } from "./camera.js";
 import { channelsOf, RAMPS, rampPixels } from "./colors.js";
+import { DetailTextures } from "./detail-textures.js";
 import { byId } from "./dom.js";
 import { Gpu } from "./gpu.js";
 import { drawOutlines } from "./lock-outlines.js";
 import { drawPins, isArea } from "./pins.js";
 import { COLORINGS, GLOBE, MAP, MESH, MOST_WASHES, SKY, TERRAIN, WHOLE_SCREEN } from "./shaders.js";
+import { shapeOf, wraps } from "./shapes.js";
 import { PICTURES } from "./world.js";
 
 /** @typedef {import("./camera.js").Point} Point */
@@ -15,6 +18,9 @@ const PIXELS_PER_VERTEX = 2.5, MOST_VERTICES = 768;
 
 /** On cells this large, summits are drawn so many cells high. */
 const LARGE_CELL_M = 500, VISIBLE_SUMMIT_CELLS = 35;
+
+/** The 3D view turns about this share of the summits' height, until the map's view is under so many times that high. */
+const FAR_PIVOT = 0.15, CLOSE_SUMMITS = 12;
 
 /** Fires "frame" after each. */
 export class Screen extends EventTarget {
@@ -28,6 +34,8 @@ export class Screen extends EventTarget {
     windows = { asked: [0, 0, 0, 0], covered: [0, 0, 0, 0] };
     /** @type {import("./lock-outlines.js").Outline[]} Of the locks. */
     outlines = [];
+    /** @type {import("./detail.js").Detail | undefined} */
+    detail;
     #frame = 0;
     /** @type {import("./rivers.js").Ink | undefined} Those that the graphics card has. A sketch keeps them. */
     #rivers;
@@ -39,7 +47,8 @@ export class Screen extends EventTarget {
         this.world = world;
         this.drafts = drafts;
         this.gpu = new Gpu(canvas);
-        this.camera.heightAt = (place) => (Math.max(this.heightAt(place), 0) * this.#stretch) / world.width_m;
+        this.detailTextures = new DetailTextures(this.gpu);
+        this.camera.heightAt = (place) => this.#asDrawn(this.soundingAt(place));
         this.#loadAll();
         this.#measure();
         this.camera.fit();
@@ -57,6 +66,7 @@ export class Screen extends EventTarget {
         canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
         canvas.addEventListener("webglcontextrestored", () => {
             this.gpu = new Gpu(canvas);
+            this.detailTextures = new DetailTextures(this.gpu);
             this.#loadAll();
         });
     }
@@ -73,7 +83,14 @@ export class Screen extends EventTarget {
         const raster = this.world.rasters[picture];
         this.gpu.load(picture, picture === "sculpt" ? "metres" : "pixels", raster, raster?.pixels);
         if (picture === "painting") this.gpu.load("drafted", "pixels", raster, raster?.pixels);
+        if (picture === "sculpt") this.#loadLakes();
         this.redraw();
+    }
+
+    /** Only sculpting needs their depths. */
+    #loadLakes() {
+        const { ground } = this.drafts;
+        this.gpu.load("lakes", "metres", ground, this.world.rasters.sculpt && ground?.lakeDepths);
     }
 
     #loadTerrain() {
@@ -87,6 +104,7 @@ export class Screen extends EventTarget {
         this.#rivers = ground?.rivers;
         this.gpu.load("heights", "metres", ground, ground?.heights);
         this.gpu.load("wetness", "pairs", ground, ground?.wetness);
+        this.#loadLakes();
         this.gpu.load("rivers", "lines", ground?.rivers, ground?.rivers.cover);
         this.gpu.load("layer", "colors", ground, coloring.pixels);
         this.gpu.load("ramp", "colors", { width: 256, height: 1 }, rampPixels(coloring.key.ramp ?? RAMPS.terrain));
@@ -115,12 +133,39 @@ export class Screen extends EventTarget {
         return Math.floor((y / aspect) * ground.height) * ground.width + Math.floor((x - Math.floor(x)) * ground.width);
     }
 
-    /** In metres, with the sculpt. @param {Point} place */
+    /** As graben sample gives it: the ground with its sculpting, which under water is the bed. @param {Point} place */
     heightAt(place) {
-        const cell = this.cellAt(place), { sculpt } = this.world.rasters;
-        if (cell < 0) return 0;
-        const delta_m = sculpt?.floats[sculpt.index(Math.floor(place.x * sculpt.width), Math.floor(place.y * sculpt.width))] ?? 0;
-        return (this.drafts.ground?.heights[cell] ?? 0) + delta_m;
+        return this.soundingAt(place).height_m;
+    }
+
+    /** That height, and the depth of fresh water on it. @param {Point} place */
+    soundingAt(place) {
+        const { sculpt } = this.world.rasters, { detail } = this;
+        if (this.cellAt(place) < 0) return { height_m: 0, depth_m: 0 };
+        const { height_m, depth_m } = (detail?.share && detail.sheet.metresAt(place)) || this.#coarseAt(place);
+        const raised_m = sculpt ? sampleRaster(sculpt, sculpt.floats, this.camera.wraps, place.x * sculpt.width, place.y * sculpt.width) : 0;
+        return { height_m: height_m + raised_m, depth_m: depth_m && Math.max(depth_m - raised_m, 0) };
+    }
+
+    /** The grid and the painting share their south edge. @param {Point} place */
+    #coarseAt({ x, y }) {
+        const { ground } = this.drafts, { aspect, wraps } = this.camera;
+        if (!ground) return { height_m: 0, depth_m: 0 };
+        const [surface_m, depth_m] = [ground.heights, ground.lakeDepths]
+            .map((values) => sampleRaster(ground, values, wraps, x * ground.width, ground.height - (aspect - y) * ground.width));
+        return { height_m: surface_m - depth_m, depth_m };
+    }
+
+    /** The top of the ground or the water, in widths of the world. @param {{height_m: number, depth_m: number}} sounding */
+    #asDrawn({ height_m, depth_m }) {
+        return (Math.max(height_m + depth_m, 0) * this.#stretch) / this.world.width_m;
+    }
+
+    /** From afar the 3D view turns about a steady height. Close to, that would lie deep under a mountain. */
+    get #pivot() {
+        const { centre, scale, height } = this.camera, top = this.#asDrawn({ height_m: this.drafts.ground?.top_m ?? 0, depth_m: 0 });
+        const closeness = clamp((CLOSE_SUMMITS - (scale * height) / top) / (CLOSE_SUMMITS / 2), 0, 1);
+        return (1 - closeness) * FAR_PIVOT * top + closeness * this.#asDrawn(this.#coarseAt(centre));
     }
 
     /** A world whose palette exaggerates its relief would look flat without that, and so would one of large cells. */
@@ -134,9 +179,9 @@ export class Screen extends EventTarget {
         const shape = this.world.rasters.painting ?? this.drafts.ground;
         Object.assign(this.camera, {
             width: Math.max(this.canvas.clientWidth, 1), height: Math.max(this.canvas.clientHeight, 1),
-            aspect: shape ? shape.height / shape.width : 0.5, wraps: this.world.json.planet.wrap === true,
-            pivot: (0.15 * (this.drafts.ground?.top_m ?? 0) * this.#stretch) / this.world.width_m,
+            aspect: shape ? shape.height / shape.width : 0.5, wraps: wraps(this.world.json.planet),
         });
+        this.camera.pivot = this.#pivot;
         this.gpu.setWraps(this.camera.wraps);
     }
 
@@ -161,7 +206,8 @@ export class Screen extends EventTarget {
             eye: at, distance_: distance, ahead, right, up, sun: this.#sun, exaggeration: this.#stretch,
             coloring: camera.view === "painting" || !ground ? COLORINGS.painting : colorings[name] ?? COLORINGS.layer,
             showsMarks: Number(this.showsMarks), washCount: washes.length, washes: [...washes.flat(), 0, 0, 0].slice(0, 3 * MOST_WASHES).map((value) => value / 255),
-            brush: this.brush, ...this.windows,
+            brush: this.brush, ...this.windows, isSphere: Number(shapeOf(this.world.json.planet) === "sphere"),
+            coversSea: Number(this.drafts.coloring.coversSea ?? false), ...this.detail?.sheet.uniforms, detailShare: this.detail?.share ?? 0,
         };
     }
 
@@ -173,6 +219,7 @@ export class Screen extends EventTarget {
         const [width, height] = [Math.round(camera.width * ratio), Math.round(camera.height * ratio)];
         if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
         gl.viewport(0, 0, width, height);
+        if (this.detail && this.detailTextures.follow(this.detail.sheet)) this.redraw();
         const uniforms = this.#uniforms(ratio);
         gpu.use(WHOLE_SCREEN, camera.view === "globe" ? GLOBE : camera.view === "3d" ? SKY : MAP, uniforms);
         gl.drawArrays(gl.TRIANGLES, 0, 3);

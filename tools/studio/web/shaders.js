@@ -12,8 +12,10 @@ export const COLORINGS = { painting: 0, terrain: 1, slope: 2, layer: 3, satellit
 const GROUND = `#version 300 es
 precision highp float;
 precision highp sampler2D;
-uniform sampler2D heights, wetness, sculpt;
-uniform vec2 centre, screen;
+uniform sampler2D heights, wetness, lakes, sculpt, detail, detailShares;
+uniform vec2 centre, screen, sheetOrigin;
+uniform vec3 sheet;
+uniform float detailShare;
 uniform float aspect, wraps, width_m, exaggeration, top_m;
 uniform vec3 eye, ahead, right, up;
 uniform float distance_;
@@ -23,18 +25,45 @@ vec2 uvOf(vec2 p) { return vec2(p.x, p.y / aspect); }
 /* How far outside the map a place is. */
 float beyond(vec2 p) { return max(max(-p.y, p.y - aspect), wraps > 0. ? -1. : max(-p.x, p.x - 1.)); }
 
-float heightAt(vec2 p) { return textureLod(heights, uvOf(p), 0.).r + textureLod(sculpt, uvOf(p), 0.).r; }
+vec2 nearest(vec2 offset) { return vec2(offset.x - wraps * round(offset.x), offset.y); }
+
+/* From 0 to 1 across the sheet of detail tiles. */
+vec2 onSheet(vec2 p) { return nearest(p - sheet.xy) / sheet.z + .5; }
+
+/* How much of the ground is the tiles'. */
+float detailAt(vec2 p) {
+    if (detailShare <= 0.) return 0.;
+    float corners = float(textureSize(detailShares, 0).x);
+    return detailShare * smoothstep(0., 1., textureLod(detailShares, (clamp(onSheet(p), 0., 1.) * (corners - 1.) + .5) / corners, 0.).r);
+}
+
+float sculptAt(vec2 p) { return textureLod(sculpt, uvOf(p), 0.).r; }
+
+/* Of the ground, a lake's surface or the sea's bed. Fresh water keeps its level until sculpting fills it. */
+float coarseHeightAt(vec2 p) {
+    float surface_m = textureLod(heights, uvOf(p), 0.).r, raised_m = sculptAt(p);
+    if (raised_m == 0.) return surface_m;
+    float depth_m = textureLod(lakes, uvOf(p), 0.).r;
+    return surface_m + (depth_m > 0. ? max(raised_m - depth_m, 0.) : raised_m);
+}
+
+float heightAt(vec2 p) {
+    float coarse_m = coarseHeightAt(p), share = detailAt(p);
+    if (share <= 0.) return coarse_m;
+    vec2 fine = textureLod(detail, onSheet(p) + sheetOrigin, 0.).rg;
+    return mix(coarse_m, fine.r + (fine.g > 0. ? max(sculptAt(p), fine.g) : sculptAt(p)), share);
+}
 
 /* Of the ground or the sea, in widths of the world. */
-float topAt(vec2 p) {
-    float height_m = heightAt(p), land = textureLod(wetness, uvOf(p), 0.).r;
+float topOf(vec2 p, float height_m) {
+    float land = textureLod(wetness, uvOf(p), 0.).r;
     return mix(max(height_m, 0.), height_m, land) * exaggeration / width_m * (1. - smoothstep(0., .002, beyond(p)));
 }
 `;
 
 const SURFACE = `${GROUND}
-uniform sampler2D painting, drafted, overlay, generated, rivers, sketched, layer, ramp;
-uniform float coloring, showsMarks, washCount, ratio;
+uniform sampler2D painting, drafted, overlay, generated, rivers, sketched, layer, ramp, detailCover;
+uniform float coloring, coversSea, isSphere, showsMarks, washCount, ratio;
 uniform vec3 washes[${MOST_WASHES}], brush;
 uniform vec4 asked, covered;
 out vec4 result;
@@ -101,17 +130,30 @@ vec3 withPaint(vec3 color, vec2 p, float pixel) {
     return sum / 4. * (1. - marks.a) + marks.rgb;
 }
 
+/* How much of a place is land, and how much is under fresh water. */
+vec2 wetnessAt(vec2 p, float pixel, float fine) {
+    float soft = clamp(.6 * pixel * float(textureSize(heights, 0).x), .02, .5), raised_m = sculptAt(p);
+    vec2 wet = smoothstep(vec2(.5, .45) - soft, vec2(.5, .45) + soft, smoothly(wetness, uvOf(p)).rg);
+    if (raised_m > 0.) wet.g *= smoothstep(0., 1., 1. + textureLod(lakes, uvOf(p), 0.).r - raised_m);
+    if (fine <= 0.) return wet;
+    vec2 uv = onSheet(p) + sheetOrigin;
+    float depth_m = textureLod(detail, uv, 0.).g;
+    soft = clamp(.6 * pixel * float(textureSize(detail, 0).x) / sheet.z, .05, .5);
+    return mix(wet, vec2(smoothstep(.5 - soft, .5 + soft, smoothly(detailCover, uv).a), smoothstep(.02, .12, min(depth_m, depth_m - raised_m))), fine);
+}
+
 Spot spotAt(vec2 p, float pixel) {
     bool isData = coloring == ${COLORINGS.slope}. || coloring == ${COLORINGS.layer}.;
     vec4 veil = vec4(.1, .14, .2, isData ? .7 : 0.); /* over the sea, which then has nothing to say */
     if (beyond(p) > 0.) return Spot(mix(ABYSS, veil.rgb, veil.a), vec3(0, 0, 1), 1.);
     if (coloring == ${COLORINGS.painting}.) return Spot(withPaint(DESK, p, pixel), vec3(0, 0, 1), 0.);
-    float cell = 1. / float(textureSize(heights, 0).x), height_m = heightAt(p);
+    float fine = detailAt(p), height_m = heightAt(p);
+    float cell = mix(1. / float(textureSize(heights, 0).x), sheet.z / float(textureSize(detail, 0).x), fine);
     vec2 reach = vec2(max(.6 * cell, .6 * pixel), 0);
     vec2 slope = vec2(heightAt(p + reach) - heightAt(p - reach), heightAt(p + reach.yx) - heightAt(p - reach.yx)) / (2. * reach.x * width_m);
-    vec2 wet = smoothly(wetness, uvOf(p)).rg;
-    float soft = clamp(.6 * pixel / cell, .02, .5), dry = smoothstep(.5 - soft, .5 + soft, wet.r);
-    if (textureLod(sculpt, uvOf(p), 0.).r > 0.) dry = max(dry, smoothstep(0., .5, height_m));
+    vec2 wet = wetnessAt(p, pixel, fine);
+    float dry = wet.r, lake = wet.g;
+    if (sculptAt(p) > 0.) dry = max(dry, smoothstep(0., .5, height_m));
 
     vec3 color = textureLod(layer, uvOf(p), 0.).rgb, sea = seaColor(max(-height_m, 0.));
     if (coloring == ${COLORINGS.terrain}.) {
@@ -122,13 +164,14 @@ Spot spotAt(vec2 p, float pixel) {
     } else if (coloring == ${COLORINGS.slope}.) {
         color = rampAt(degrees(atan(length(slope))) / ${STEEPEST_DEG}.);
     } else if (coloring == ${COLORINGS.satellite}.) {
+        if (fine > 0.) color = mix(color, textureLod(detailCover, onSheet(p) + sheetOrigin, 0.).rgb, fine);
         sea = color = pow(color, vec3(.78)); /* the layer is unlit, and dark beside the others */
     }
-    sea = mix(sea, veil.rgb, veil.a);
-    float lake = smoothstep(.45 - soft, .45 + soft, wet.g), shrink = pixel * float(textureSize(rivers, 0).x);
+    sea = coversSea > 0. ? .8 * color : mix(sea, veil.rgb, veil.a);
+    float shrink = pixel * float(textureSize(rivers, 0).x);
     float river = textureLod(rivers, uvOf(p), max(log2(shrink) - .5, 0.)).r;
     river = mix(smoothstep(.2, .6, river), min(1.7 * river, 1.), min(shrink, 1.)) * (1. - textureLod(sketched, uvOf(p), 0.).r);
-    color = mix(color, vec3(.16, .43, .68), max(lake, (coloring == ${COLORINGS.layer}. ? .4 : .92) * river));
+    color = mix(color, vec3(.16, .43, .68), max(lake, (coloring == ${COLORINGS.layer}. ? .4 : .92) * river * (1. - fine)));
     float water = max(1. - dry, lake);
     return Spot(withPaint(mix(sea, color, dry), p, pixel), normalize(vec3(-slope * exaggeration * mix(.16, 1. - lake, dry), 1)), water);
 }
@@ -139,12 +182,18 @@ vec3 mapped(Spot spot) {
     return spot.color * min(mix(vec3(.3, .34, .45), vec3(1), light), vec3(1.17, 1.16, 1.13));
 }
 
-vec2 nearest(vec2 offset) { return vec2(offset.x - wraps * round(offset.x), offset.y); }
-
 /* The signed distance to a box of west, north, width and height. */
 float toBox(vec2 p, vec4 box) { vec2 gap = abs(nearest(p - box.xy - box.zw / 2.)) - box.zw / 2.; return max(gap.x, gap.y); }
 
 float line(float gap, float pixel, float half_px) { return 1. - smoothstep(half_px * ratio - .5, half_px * ratio + .5, abs(gap) / pixel); }
+
+/* Along the ground, which on a sphere is a great circle. */
+float apart(vec2 a, vec2 b) {
+    if (isSphere <= 0.) return length(nearest(a - b));
+    const float PI = 3.14159265;
+    vec2 sines = sin(PI * nearest(a - b)), breadths = cos(2. * PI * (aspect / 2. - vec2(a.y, b.y)));
+    return asin(min(sqrt(sines.y * sines.y + max(breadths.x * breadths.y, 0.) * sines.x * sines.x), 1.)) / PI;
+}
 
 vec3 withGuides(vec3 color, vec2 p, float pixel) {
     if (asked.z > 0.) {
@@ -153,7 +202,7 @@ vec3 withGuides(vec3 color, vec2 p, float pixel) {
         color = mix(color, GOLD, line(toBox(p, asked), pixel, 1.));
     }
     if (brush.z <= 0.) return color;
-    float gap = length(nearest(p - brush.xy)) - brush.z;
+    float gap = apart(p, brush.xy) - brush.z;
     return mix(color * (1. - .5 * line(gap, pixel, 1.6)), vec3(1), line(gap, pixel, .6));
 }
 `;
@@ -222,7 +271,7 @@ out vec3 place;
 void main() {
     vec2 t = vec2(gl_VertexID % int(side), gl_VertexID / int(side)) * 2. / (side - 1.) - 1.;
     vec2 p = centre + distance_ * t * (1.1 + ${REACH - 1.1} * t * t * t * t);
-    place = vec3(p, topAt(p));
+    place = vec3(p, topOf(p, heightAt(p)));
     vec3 ray = place - eye;
     float depth = dot(ray, ahead);
     gl_Position = vec4(vec2(dot(ray, right) * screen.y / screen.x, dot(ray, up)) / ${LENS}, depth - .02 * distance_, depth);
@@ -230,6 +279,9 @@ void main() {
 
 export const TERRAIN = `${SURFACE}${AIR}
 in vec3 place;
+
+/* Shadows are those of the coarse ground, since their steps would stride over the detail. */
+float topAt(vec2 p) { return topOf(p, coarseHeightAt(p)); }
 
 float sunShare(vec3 from, float first) {
     float share = 1., t = first, ceiling = 1.6 * top_m * exaggeration / width_m;
