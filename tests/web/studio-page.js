@@ -113,10 +113,11 @@ async function newcomer(page, studio) {
 
     await press(page, "Sculpt");
     await resize(page, 80);
+    await page.getByLabel("Strength").press("End");
     assert.ok(isSea(await colorAt(page, [0.2, 0.25])));
     await inApp(page, ({ pointer }) => { // no frame or request can come between the stroke and the look
         const stroke = pointer.tool.start({ x: 0.2, y: 0.25 }, {});
-        for (let i = 0; i < 6; i++) stroke.move({ x: i % 2 ? 0.12 : 0.28, y: 0.25 }); // short of snow, whose shade is blue
+        for (const x of [0.12, 0.28]) stroke.move({ x, y: 0.25 });
         globalThis.endStroke = stroke.end;
     });
     assert.ok(!isSea(await colorAt(page, [0.2, 0.25])));

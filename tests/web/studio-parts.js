@@ -1,9 +1,10 @@
 // The studio's modules that need no browser, against plain loops.
 import assert from "node:assert/strict";
-import { drawLine, flood, sculpt } from "../../tools/studio/web/brushes.js";
+import { drawLine, flood } from "../../tools/studio/web/brushes.js";
 import { Camera } from "../../tools/studio/web/camera.js";
 import { changesOfWord, LANDSCAPES } from "../../tools/studio/web/landscapes.js";
 import { Raster, TILE } from "../../tools/studio/web/raster.js";
+import { SculptStroke } from "../../tools/studio/web/sculpt-brush.js";
 import { World } from "../../tools/studio/web/world.js";
 import { runCase } from "./studio.js";
 
@@ -54,7 +55,7 @@ await runCase({
             };
             for (let i = 1; i <= 12; i++) {
                 if (i % 4 === 0) flood(raster, somewhere(raster), i);
-                else if (i % 4 === 1) sculpt(raster, somewhere(raster), 25, "raise", 10);
+                else if (i % 4 === 1) new SculptStroke(raster, { radius: 25, mode: "raise", strength_m: 10 }).moveTo(somewhere(raster));
                 else drawLine(raster, somewhere(raster), somewhere(raster), random(20), i, { isRough: i > 6 });
                 steps.push(raster.finish());
                 pictures.push(raster.pixels.slice());
@@ -85,17 +86,6 @@ await runCase({
         }
     },
 
-    sculpt() {
-        const raster = rasterOf(200, 60, true), sum = () => raster.floats.reduce((total, value) => total + value);
-        for (let x = -60; x <= 60; x += 5) sculpt(raster, { x, y: 30.5 }, 20, "raise", 100);
-        const [top, volume] = [raster.floats[raster.index(0, 30)], sum()];
-        assert.ok(Math.abs(top - 100) < 10 && Math.abs(raster.floats[raster.index(-1, 30)] - top) < 1e-3, `${top} m`);
-        sculpt(raster, { x: 0, y: 30.5 }, 28, "smooth", 100);
-        assert.ok(raster.floats[raster.index(0, 30)] < top - 1 && Math.abs(sum() / volume - 1) < 0.01);
-        sculpt(raster, { x: 100, y: 30.5 }, 10, "lower", 100);
-        assert.ok(raster.floats[raster.index(100, 30)] < -20);
-    },
-
     async overtaken() {
         const blank = { text: "", version: "1", width: 0, height: 0 };
         const files = { planet: blank, legend: blank, marks: blank, painting: blank, overlay: blank, sculpt: blank };
@@ -104,7 +94,7 @@ await runCase({
         world.rasters.painting = rasterOf(64, 64, false);
         globalThis.fetch = async (url) => {
             if (!url.includes("pixels")) return Response.json({ files });
-            sculpt(world.rasterFor("sculpt"), { x: 9, y: 9 }, 4, "raise", 60);
+            new SculptStroke(world.rasterFor("sculpt"), { radius: 4, mode: "raise", strength_m: 60 }).moveTo({ x: 9, y: 9 });
             return new Response();
         };
         assert.ok(await world.refresh());

@@ -2,13 +2,14 @@
 #ifndef GRABEN_STUDIO_STUDIO_H
 #define GRABEN_STUDIO_STUDIO_H
 
+#include "grid/grid.h"
 #include "studio/http.h"
 #include "studio/jobs.h"
 #include "studio/workspace.h"
 
 /* Each has a build folder, and one job at a time. Only the bake is of the saved files. The check
  * is a dry run in the bake's folder. */
-enum { LANE_DRAFT, LANE_PLAN, LANE_BAKE, LANE_CHECK, LANES };
+enum { LANE_DRAFT, LANE_PLAN, LANE_BAKE, LANE_CHECK, LANE_DETAIL, LANES };
 
 typedef struct {
     Workspace workspace;
@@ -31,6 +32,9 @@ Status studio_find_folder(const HttpRequest *request, const char **folder);
 Status studio_send_layer(void *studio, HttpRequest *request);
 Status studio_send_ground(void *studio, HttpRequest *request);
 
+/* Reads the grid that http_send_file has opened, which is then not sent. */
+Status studio_read_sent_grid(HttpRequest *request, Grid *grid);
+
 /* The grid in a build's folder that has a layer of the level "sketch" or "final", or "". */
 FileName studio_grid_of(const char *folder, const char *level, const char *layer);
 
@@ -52,6 +56,13 @@ Status studio_patch(void *studio, HttpRequest *request);
 Status studio_rewrite(void *studio, HttpRequest *request);
 Status studio_save(void *studio, HttpRequest *request);
 Status studio_revert(void *studio, HttpRequest *request);
+
+/* The handlers of routes_detail.c. */
+Status studio_make_detail(void *context, HttpRequest *request);
+Status studio_send_detail(void *studio, HttpRequest *request);
+
+/* The handler of routes_forecast.c. */
+Status studio_forecast_export(void *studio, HttpRequest *request);
 
 /* The handlers of routes_query.c. */
 Status studio_predict(void *studio, HttpRequest *request);
@@ -80,5 +91,6 @@ void studio_add_state(Studio *studio, HttpRequest *request, const char *key, con
 
 #define BAKE_FOLDER "out"
 #define DRAFT_FOLDER STUDIO_FOLDER "/draft"
+#define DETAIL_FOLDER STUDIO_FOLDER "/detail"
 
 #endif

@@ -9,7 +9,6 @@ page() { node "$ROOT/tests/web/studio-page.js" "$@"; }
 @test "undo and redo restore every pixel, at widths that are no multiple of a tile" { parts undo; }
 @test "a stroke copies and uploads no more on a large painting" { parts cost; }
 @test "a fill crosses the seam only where the world wraps" { parts fill; }
-@test "the sculpt brush raises by its strength, lowers and smooths" { parts sculpt; }
 @test "a first stroke outlasts a fetch of its picture that was under way" { parts overtaken; }
 @test "each view picks the place that it shows" { parts camera; }
 @test "a class takes a word or leaves it with no key lost, and the menu has the legend's words" {

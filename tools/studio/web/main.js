@@ -1,6 +1,8 @@
 // Opens the world, and joins the parts of the page.
 import { Bake } from "./bake.js";
 import { Builds } from "./builds.js";
+import { Detail } from "./detail.js";
+import { showDetailNote } from "./detail-note.js";
 import { button, byId, choices, element, fill, icon, iconButton, toast } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { ExportTab } from "./export-tab.js";
@@ -25,7 +27,7 @@ import { welcome } from "./welcome.js";
 import { World } from "./world.js";
 import { worldTab } from "./world-tab.js";
 
-/** @typedef {{world: World, drafts: Drafts, screen: Screen, pointer: Pointer, toolbox: Toolbox, bake: Bake, builds: Builds, locks: Locks}} App */
+/** @typedef {{world: World, drafts: Drafts, screen: Screen, pointer: Pointer, detail: Detail, toolbox: Toolbox, bake: Bake, builds: Builds, locks: Locks}} App */
 /** @typedef {{draw: () => void, easel?: import("./toolbox.js").Easel, tool?: import("./pointer.js").Tool, palette?: import("./palette.js").Palette}} Tab */
 
 /** @param {string} row @param {string} value */
@@ -125,11 +127,12 @@ async function start() {
     byId("studio").hidden = false;
     const drafts = new Drafts(world), screen = new Screen(/** @type {HTMLCanvasElement} */ (byId("canvas")), world, drafts), pointer = new Pointer(screen);
     const bake = new Bake(world, drafts), builds = new Builds(world, drafts, bake);
-    const app = { world, drafts, screen, pointer, toolbox: new Toolbox(world, pointer), bake, builds, locks: new Locks(world, builds, screen.camera) };
+    const app = { world, drafts, screen, pointer, detail: new Detail(world, drafts, screen, pointer), toolbox: new Toolbox(world, pointer), bake, builds, locks: new Locks(world, builds, screen.camera) };
     makeActions(app);
     makeViewControls(app);
     listenToKeys(app, makeTabs(app), new LayerBar(drafts, () => screen.camera.view === "painting" && click("views", "map")));
     showNotices(app);
+    showDetailNote(app);
     showLocks(app);
     showProblems(app);
     screen.draw();

@@ -27,10 +27,6 @@ export const PICTURES = ["painting", "overlay", "sculpt"];
 const DOCUMENTS = ["planet", "legend", "marks"];
 const WATCH_MS = 1500;
 
-/** The heights that exports hold, as a build takes them. @param {{elevation_m?: number[], width_km: number}} planet */
-export const elevationRange = ({ elevation_m, width_km }) => elevation_m
-    ?? (width_km <= 200 ? [-1024, 2048] : width_km <= 1000 ? [-4096, 4096] : width_km <= 3000 ? [-8192, 8192] : [-12288, 12288]);
-
 /**
  * Events, with their `detail`: "state"; "json" (whether it was typed in a field); "picture" (which was
  * replaced); "pixels"; "sent" ({picture, patches}); "error" and "note" (a message).
