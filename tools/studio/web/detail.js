@@ -88,7 +88,7 @@ export class Detail extends EventTarget {
 
     get #isPainting() {
         const { painting, overlay } = this.world.rasters;
-        return [painting, overlay].some((raster) => raster?.before.size || raster?.unsent.size);
+        return [painting, overlay].some((raster) => raster?.before.size);
     }
 
     /** Whether the ground on the screen is that of the work, and its folder is at rest. */
