@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { Raster } from "../../tools/studio/web/raster.js";
+import { splitPath, valueAt } from "../../tools/studio/web/schema.js";
 import { barToSphere, changesOfShape, shapeOf, SHAPES } from "../../tools/studio/web/shapes.js";
 import { drawLineOnSphere } from "../../tools/studio/web/sphere-brush.js";
 import { runCase } from "./studio.js";
@@ -17,7 +18,9 @@ function direction({ x, y }) {
 const distance = (a, b) => (Math.acos(Math.min(a.reduce((sum, value, i) => sum + value * b[i], 0), 1)) * WIDTH) / (2 * Math.PI);
 
 function reshaped(planet, shape) {
-    return JSON.parse(JSON.stringify({ ...planet, ...Object.fromEntries(changesOfShape(planet, shape).map(([pointer, value]) => [pointer.slice(1), value])) }));
+    const copy = JSON.parse(JSON.stringify(planet));
+    for (const [pointer, value] of changesOfShape(planet, shape)) valueAt(copy, splitPath(pointer)[0])[splitPath(pointer)[1]] = value;
+    return JSON.parse(JSON.stringify(copy));
 }
 
 await runCase({
@@ -36,12 +39,12 @@ await runCase({
 
     // The world w is 160 pixels by 80.
     shapes() {
-        const start = { width_km: 12, cell_m: 300, latitude_deg: [30, 40] }, sphere = reshaped(start, "sphere");
-        for (const from of [start, sphere, { width_km: 12, cell_m: 300, projection: "sphere" }]) {
+        const start = { width_km: 12, cell_m: 300, latitude_deg: [30, 40], pipeline: { fluvial: { edge_north: "wall" } } }, sphere = reshaped(start, "sphere");
+        for (const from of [start, { width_km: 12, cell_m: 300, projection: "sphere", tiles: { centre_deg: [0, 0] } }]) {
             for (const shape of Object.keys(SHAPES)) {
                 const planet = reshaped(from, shape);
                 writeFileSync("w/planet.json", JSON.stringify(planet));
-                const { status, stderr } = spawnSync("graben", ["make", "-C", "w", "grids/classify.grid"], { encoding: "utf8" });
+                const { status, stderr } = spawnSync("graben", ["make", "-C", "w", "grids/solve.grid"], { encoding: "utf8" });
                 assert.deepEqual([shapeOf(planet), status], [shape, 0], stderr);
             }
         }

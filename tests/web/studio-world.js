@@ -129,8 +129,8 @@ async function giveEveryKeyAControl(page) {
 
 // What the page reads at the middle of the continent is what the grid holds.
 async function showTheClimate(page) {
-    const read = async () => (await drafted(page), inApp(page, ({ drafts, screen }) => drafts.coloring.read(screen.cellAt({ x: 60.33 / 160, y: 30.33 / 160 }))));
-    const sample = (layer) => Number(execFileSync("graben", ["sample", "--layer", layer, `--at=${12000 * 60.33 / 160},${6000 - 12000 * 30.33 / 160}`, "w/.graben-studio/draft/world.grid"], { encoding: "utf8" }).split(",").at(-1));
+    const read = async () => (await drafted(page), inApp(page, ({ drafts, screen }) => drafts.coloring.read(screen.cellAt({ x: 61 / 160, y: 31 / 160 }))));
+    const sample = (layer) => Number(execFileSync("graben", ["sample", "--layer", layer, `--at=${12000 * 61 / 160},${6000 - 12000 * 31 / 160}`, "w/.graben-studio/draft/world.grid"], { encoding: "utf8" }).split(",").at(-1));
     for (const name of ["Climate", "Ice"]) await press(page, name, "#bottom"); // which builds world.grid
     assert.match(await read(), /winter|year/);
     for (const name of ["Temperature", "Winter"]) await press(page, name, "#bottom");

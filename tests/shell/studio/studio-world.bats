@@ -14,6 +14,7 @@ sphere() { node "$ROOT/tests/web/studio-sphere.js" "$@"; }
 @test "the page works with no pointer, sets the world's keys, shows its climate, and starts from a heightmap" {
     slow
     tiny_world w
+    edit w/planet.json '.cell_m = 150'
     /usr/bin/python3 -c 'import numpy, PIL.Image
 PIL.Image.fromarray(numpy.tile(numpy.arange(60) * 65535 // 60, (40, 1)).astype("u2")).save("heights.png")'
     node "$ROOT/tests/web/studio-world.js"

@@ -1,7 +1,7 @@
 // What the schema of planet.json does not say: its keys' labels and meanings, and which can act in a world.
 import { HELP, SCHEMAS } from "./options.js";
 import { ofType, valueAt } from "./schema.js";
-import { shapeOf } from "./shapes.js";
+import { keysRefusedBy, shapeOf } from "./shapes.js";
 
 /** @typedef {import("./form.js").Wording} Wording */
 
@@ -91,7 +91,7 @@ function idleKeys(planet) {
         ...planet.heightmap && !planet.painting ? ["legend", "pipeline/classify"] : [],
         ...String(planet.heightmap).endsWith(".grid") ? ["pipeline/import"] : [],
         ...planet.uplift_range_mm_yr ? ofClasses : [],
-        ...shapeOf(planet) === "sphere" ? [] : ["tiles/centre_deg", "tiles/span_m", "tiles/chart_deg"]];
+        ...keysRefusedBy(shapeOf(planet))];
 }
 
 /** Each key's line of help and its default, from its tool's page. @param {import("./schema.js").Schema} schema @param {string} path @returns {[string, Wording][]} */

@@ -1,4 +1,5 @@
 // A world is flat, a cylinder or a sphere. Three keys of planet.json say which, and must agree.
+import { valueAt } from "./schema.js";
 
 /** @typedef {"flat" | "cylinder" | "sphere"} Shape */
 
@@ -9,7 +10,7 @@ export const SHAPES = { flat: "Flat", cylinder: "Cylinder", sphere: "Sphere" };
 export const ABOUT_SHAPES = {
     flat: "A region, with four edges.",
     cylinder: "East meets west, so the map has no sides.",
-    sphere: "A planet. The top and bottom of the map are its poles.",
+    sphere: "A planet. The top and bottom of the map are its poles, and it needs a sea.",
 };
 
 /** How far a sphere's map may be from twice as wide as it is high, as in graben-sphere(7). */
@@ -28,12 +29,22 @@ export function barToSphere(planet, map) {
     return `A sphere needs a map twice as wide as it is high, and this one is ${map.width} × ${map.height}.`;
 }
 
-/** The latitudes that a sphere cannot have wait in a comment, and come back when it is left.
+const SPHERE_KEYS = ["tiles/centre_deg", "tiles/span_m", "tiles/chart_deg"];
+const MAP_KEYS = ["latitude_deg", ...["north", "east", "south", "west"].map((side) => `pipeline/fluvial/edge_${side}`)];
+
+/** @param {Shape} shape */
+export const keysRefusedBy = (shape) => (shape === "sphere" ? MAP_KEYS : SPHERE_KEYS);
+
+/** A key that the shape would refuse waits in a comment, and comes back with a shape that takes it.
  * @param {any} planet @param {Shape} shape @returns {import("./world.js").Changes} */
 export function changesOfShape(planet, shape) {
     /** @type {Record<string, unknown>} */
     const keys = { wrap: shape !== "flat", projection: shape === "sphere" ? shape : undefined };
-    if (shape === "sphere" && planet.latitude_deg) Object.assign(keys, { _latitude_deg: planet.latitude_deg, latitude_deg: undefined });
-    if (shape !== "sphere" && shapeOf(planet) === "sphere") Object.assign(keys, { latitude_deg: planet._latitude_deg ?? [-90, 90], _latitude_deg: undefined });
-    return Object.entries(keys).filter(([key, value]) => value !== planet[key]).map(([key, value]) => [`/${key}`, value]);
+    if (shapeOf(planet) === "sphere" && shape !== "sphere") keys.latitude_deg = [-90, 90]; // so that its climate stays
+    for (const path of [...SPHERE_KEYS, ...MAP_KEYS]) {
+        const comment = path.replace(/\w+$/, "_$&"), [from, to] = keysRefusedBy(shape).includes(path) ? [path, comment] : [comment, path];
+        const moves = valueAt(planet, from) !== undefined && (to === comment || valueAt(planet, path) === undefined);
+        if (moves) Object.assign(keys, { [to]: valueAt(planet, from), [from]: undefined });
+    }
+    return Object.entries(keys).filter(([path, value]) => value !== valueAt(planet, path)).map(([path, value]) => [`/${path}`, value]);
 }

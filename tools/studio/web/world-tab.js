@@ -56,6 +56,7 @@ class WorldTab {
         this.app = app;
         this.panel = panel;
         app.world.on("state", () => this.#update());
+        app.locks.addEventListener("change", () => panel.isConnected && this.draw());
         panel.addEventListener("focusin", ({ target }) => { // a tooltip needs a pointer
             const about = /** @type {Element} */ (target).closest("label")?.title ?? "";
             fill(this.help, about !== "" && about[0].toUpperCase() + about.slice(1));
@@ -64,6 +65,11 @@ class WorldTab {
 
     get planet() {
         return this.app.world.json.planet;
+    }
+
+    /** A world that does not build may be one whose locks want its old shape back. */
+    get #isLocked() {
+        return this.app.locks.list.length > 0 && !this.app.drafts.problem;
     }
 
     /** @param {string} path */
@@ -79,12 +85,13 @@ class WorldTab {
     /** @param {string} path @param {unknown} value @param {boolean} wasTyped */
     set(path, value, wasTyped) {
         const { world } = this.app, old = this.get(path), isObject = typeof old === "object" && !Array.isArray(old);
+        if (path === "width_km" && this.#isLocked) return "Remove the world's locks first";
         if (isObject && !value) this.#shelved.set(path, old);
         /** @type {import("./world.js").Changes} */
         const changes = [[`/${path}`, value === true && !wasTyped ? this.#shelved.get(path) ?? value : value]];
         const sculpt = path === "width_km" && sculptEntry(world, 1000 * Number(value));
         if (sculpt && sculpt.index >= 0) changes.push([`/sculpt/${sculpt.index}`, sculpt.value]);
-        world.edit("planet", changes, wasTyped && !["width_km", "erosion"].includes(path)); // other fields follow those two
+        return world.edit("planet", changes, wasTyped && !["width_km", "erosion"].includes(path)); // other fields follow those two
     }
 
     /** @param {string[]} paths */
@@ -108,8 +115,9 @@ class WorldTab {
     #shape() {
         const { world, drafts } = this.app, shape = shapeOf(this.planet), bar = barToSphere(this.planet, world.rasters.painting ?? drafts.ground);
         const row = choices(SHAPES, shape, (chosen) => chosen !== shapeOf(this.planet) && world.edit("planet", changesOfShape(this.planet, chosen)));
-        if (bar && shape !== "sphere") row.querySelector("[value=sphere]")?.setAttribute("disabled", "");
-        return [element("div", { role: "group", "aria-label": "Shape", className: "shape" }, row), hint(`${ABOUT_SHAPES[shape]} ${bar}`)];
+        for (const other of row.querySelectorAll("button")) other.disabled = other.value !== shape && (this.#isLocked || (other.value === "sphere" && bar !== ""));
+        return [element("div", { role: "group", "aria-label": "Shape", className: "shape" }, row),
+            hint(`${ABOUT_SHAPES[shape]} ${this.#isLocked ? "Its locks hold it to this shape and width." : bar}`)];
     }
 
     /** What the greys of the painting or of the heightmap stand for. */
