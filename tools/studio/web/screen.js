@@ -118,8 +118,11 @@ export class Screen extends EventTarget {
 
     /** Hands the graphics card the rectangles that were just painted. */
     upload() {
-        for (const picture of PICTURES) this.gpu.patch(picture, this.world.rasters[picture]?.takeUnshown() ?? []);
-        this.redraw();
+        for (const picture of PICTURES) {
+            const patches = this.world.rasters[picture]?.takeUnshown() ?? [];
+            this.gpu.patch(picture, patches);
+            if (patches.length) this.redraw();
+        }
     }
 
     redraw() {
