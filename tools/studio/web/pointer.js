@@ -94,8 +94,9 @@ export class Pointer {
     /** @param {number} id */
     release(id) {
         if (this.#held?.id !== id) return;
-        this.#held.drag?.end?.();
+        const { drag } = this.#held;
+        drag?.end?.();
         this.#held = undefined;
-        this.hover(this.place);
+        if (!drag || !this.tool?.radius) this.hover(this.place); // a brush looks the same when it is lifted
     }
 }
