@@ -69,6 +69,7 @@ async function goStale(page) {
 }
 
 async function lockATown(page) {
+    await drafted(page);
     await press(page, "Locks");
     await page.getByRole("button", { name: "Lock this town" }).focus();
     const name = await page.getByLabel("Town", { exact: true }).inputValue();

@@ -28,6 +28,7 @@ export class Bake extends EventTarget {
     isHeld = false;
     /** @type {{mark: string, stale?: string[]}} The last `mark` that a dry run was asked of, and its answer. */
     #judged = { mark: "" };
+    #told = this.#judged;
     /** The `mark` just after a lock was taken from a current bake. */
     #locked = "";
     /** @type {Promise<void> | undefined} */
@@ -79,10 +80,10 @@ export class Bake extends EventTarget {
 
     /** @param {Bake["state"]} state */
     #become(state) {
-        const { drafts, world } = this, was = this.state;
-        this.state = state;
+        const { drafts, world } = this, isNews = state !== this.state || this.#told !== this.#judged;
+        [this.state, this.#told] = [state, this.#judged];
         const serves = state === "current" || (state === "old" && lacksOnlySculpting(this.#judged.stale));
-        if (state === "current" && was !== state) drafts.show("bake");
+        if (state === "current" && isNews) drafts.show("bake");
         else if (drafts.lane === "bake" && !serves && !world.isUnsaved) drafts.show("draft"); // unsaved work sees to that itself
         this.dispatchEvent(new Event("change"));
     }

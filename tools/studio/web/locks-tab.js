@@ -56,7 +56,7 @@ export class LocksTab {
             box("section", this.valleys, hint("With the valleys kept, an edit changes only the ground near it.")), this.list);
         app.locks.addEventListener("change", () => this.#drawList());
         app.bake.addEventListener("change", () => this.#update());
-        app.drafts.addEventListener("marks", () => panel.isConnected && this.#findTowns());
+        app.drafts.addEventListener("status", () => panel.isConnected && this.#findTowns());
         this.#drawList();
     }
 
@@ -93,10 +93,21 @@ export class LocksTab {
 
     async #findTowns() {
         const { drafts, world: { json: { planet } } } = this.app;
+        if (drafts.isBehind) return;
         const { blobs = [] } = planet.marks || planet.zones ? await get("product", { lane: drafts.lane, name: "overlay.json" }).then(asJson, () => ({})) : {};
         this.towns = blobs.filter((/** @type {any} */ blob) => blob.kind === "settlement")
             .map((/** @type {any} */ { name, centre_m, extent_m }) => ({ name, position_m: centre_m, extent_m }));
         this.#drawTowns();
+    }
+
+    /** A draft that is under way may move it. @param {string} name */
+    async #lockTown(name) {
+        const { drafts, locks } = this.app;
+        while (drafts.isBehind) await new Promise((wake) => drafts.addEventListener("status", wake, { once: true }));
+        await this.#findTowns();
+        const town = this.towns.find((other) => other.name === name);
+        if (town) await locks.lockRound(town);
+        else toast(`${name} is no longer on the map.`, true);
     }
 
     #drawTowns() {
@@ -107,7 +118,7 @@ export class LocksTab {
             this.#goTo(locks.windowRound(chosen()));
         };
         fill(this.townPart, ...free.length ? [menuField("Town", Object.fromEntries(free.map(({ name }) => [name, name])), chosen().name, choose),
-            guarded(button("Lock this town", () => locks.lockRound(chosen()), { className: "primary wide" }))]
+            guarded(button("Lock this town", () => this.#lockTown(chosen().name), { className: "primary wide" }))]
             : [hint(this.towns.length ? "Every town is locked." : "A town is locked in one step. The Overlay tab makes towns.")]);
     }
 
