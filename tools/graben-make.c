@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "cli/folder.h"
+#include "cli/json.h"
 #include "cli/output.h"
 #include "cli/receipts/migrate.h"
 #include "cli/system.h"
@@ -19,6 +20,7 @@
 #include "make/ownership.h"
 #include "make/problems.h"
 #include "make/recover.h"
+#include "make/reports.h"
 #include "make/request.h"
 #include "make/state.h"
 #include "make/why.h"
@@ -151,10 +153,16 @@ static int build(Orders *orders, const Sources *sources, const List *receipts) {
     ownership_remove_leftovers(receipts, products, sources);
     require_limits(orders, sources);
     const bool publishes = has_word(&orders->make.goals, "publish");
-    const int status = run_and_recover(request_renamed(&orders->make, "publish", "publishable"));
-    problems_settle(&orders->make, sources, start, status == 0 && !publishes);
-    return status == 0 && publishes ? run_and_recover(request_for(&orders->make, "publish"))
-                                    : status;
+    int status = run_and_recover(request_renamed(&orders->make, "publish", "publishable"));
+    const Results *problems =
+        problems_gather(&orders->make, sources, start, status == 0 && !publishes);
+    if (status == 0 && publishes) { /* a release's report links only to what is released */
+        const char *choices = json_lines(sources->planet.lines, "make");
+        reports_renew(&orders->make, problems, json_lines(choices, "published_targets"));
+        status = run_and_recover(request_for(&orders->make, "publish"));
+    }
+    reports_renew(&orders->make, problems, NULL);
+    return status;
 }
 
 /* Moves into the output folder and takes its lock. The inputs may change during a wait. */

@@ -50,8 +50,8 @@ int main(int argc, char **argv) {
     Pass *pass = pass_read(command), *other = against ? pass_read_other(command, against) : NULL;
     /* Two grids are measured with the same lengths, which must suit the coarser. */
     const double cell_m = fmax(pass->frame->cell_m, other ? other->frame->cell_m : 0);
-    Findings *ours = measure_pass(pass, cell_m, true);
-    const Findings *theirs = other ? measure_pass(other, cell_m, false) : NULL;
+    Findings *ours = &measure_pass(pass, cell_m, true)->findings;
+    const Findings *theirs = other ? &measure_pass(other, cell_m, false)->findings : NULL;
     if (theirs)
         findings_compare(ours, theirs);
     if (csv_folder) {

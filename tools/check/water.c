@@ -1,5 +1,6 @@
 #include "check/water.h"
 
+#include "cli/inputs/evidence.h"
 #include "cli/inputs/geojson.h"
 #include "cli/inputs/history.h"
 #include "cli/inputs/solve.h"
@@ -8,8 +9,6 @@
 #include "cli/output.h"
 #include "measure/audit/audit.h"
 #include "world/rivers/rivers.h"
-
-#define STEEPEST_LIMIT 3.0 /* a critical slope above this is as good as none */
 
 #define REACH_KEYS "id,into,into_id,discharge_m3_s,inflow_m3_s,arms,dry"
 #define LAKE_KEYS "id,into,into_id,discharge_m3_s,level_m,kind"
@@ -158,14 +157,6 @@ static double tolerance_of(const Grid *grid) {
     return options.tolerance_m;
 }
 
-/* With no limit to its slopes, every ridge of a steep range is a blade. */
-static bool has_slope_limit(const Grid *grid) {
-    const List lines = history_lines(grid, "solve");
-    const char *line = lines.count ? word_at(&lines, lines.count - 1) : "";
-    return !history_says(line, "--plain") &&
-           history_number(line, "--critical-slope", 0) <= STEEPEST_LIMIT;
-}
-
 static bool add_verdict(Text *text, const char *rule, const WaterFaults *faults) {
     text_add(text, "%s  %s", faults->count ? "FAIL" : "ok  ", rule);
     if (faults->count)
@@ -217,7 +208,7 @@ bool water_check(const Command *command, const WaterFiles *files) {
              (long long)audit.waters->lakes.count);
     bool holds = true;
     for (int rule = 0; rule < WATER_RULES; rule++)
-        if (rule == RULE_NO_FIN && !has_slope_limit(&pass->in))
+        if (rule == RULE_NO_FIN && history_asks_for_blades(&pass->in))
             text_add(text, "skip  %s: the solve was asked for slopes as steep as walls\n",
                      rules[rule]);
         else if (rule != RULE_DRAWN || ground.course_m)

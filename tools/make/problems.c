@@ -6,15 +6,10 @@
 #include "cli/folder.h"
 #include "cli/glossary.h"
 #include "cli/json.h"
-#include "cli/output.h"
 #include "cli/receipts/ledger.h"
-#include "cli/system.h"
 #include "cli/tool.h"
-#include "measure/report/results.h"
 
-#define STATS "stats.json"
-
-enum { TEXT_BYTES = 4096, MAX_STATS_BYTES = 1 << 28 };
+enum { TEXT_BYTES = 4096 };
 
 typedef struct {
     const char *text, *position; /* "EAST,NORTH", or "-" */
@@ -102,41 +97,20 @@ static List standing_problems(const Request *request, const Sources *sources,
     return *all;
 }
 
-/* graben stats writes the member last, with only its own warnings in it. */
-static void write_into_stats(const Request *request, const List *problems) {
-    const char *receipt = ledger_owns(STATS) ? ledger_receipt(STATS) : "";
-    const char *old =
-        receipt_is_finished(receipt) ? text_string(read_file(STATS, MAX_STATS_BYTES)) : "";
-    const char *member = strstr(old, "\n  \"" RESULTS_PROBLEMS "\": [");
-    if (!member)
-        return;
-    Text *text = tool_array(1, sizeof *text);
-    text_add_bytes(text, old, (size_t)(member - old));
-    Json json = {.text = text};
-    json_array(json_break(&json, 2), RESULTS_PROBLEMS);
-    for (int64_t i = 0; i < problems->count; i++) {
-        const Standing *problem = (const Standing *)problems->items + i;
-        results_add_problem(&json, 2, problem->text,
-                            strchr(problem->position, ',') ? problem->position : NULL);
-    }
-    json_end(&json);
-    json_finish(&json);
-    const char *name = STATS;
-    if (strcmp(text_string(text), old) == 0 ||
-        !dag_is_up_to_date(request, (List){.items = &name, .count = 1}))
-        return;
-    ledger_begin(STATS);
-    output_text(STATS, text);
-    const char *holds = strstr(receipt, "\nholds ");
-    ledger_finish(STATS, holds ? strchr(holds + 1, '\n') + 1 : "");
-}
-
-void problems_settle(const Request *request, const Sources *sources, struct timespec start,
-                     bool repeats) {
+const Results *problems_gather(const Request *request, const Sources *sources,
+                               struct timespec start, bool repeats) {
     const List problems = standing_problems(request, sources, start);
-    write_into_stats(request, &problems);
+    Results *results = tool_array(1, sizeof *results);
     for (const Standing *at = problems.items; at < (Standing *)problems.items + problems.count;
-         at++)
+         at++) {
+        char *north = tool_format("%s", at->position);
+        double east_m, north_m;
+        if (parse_real(next_field(&north, ','), &east_m) && parse_real(north, &north_m))
+            results_place_warning(results, east_m, north_m);
+        text_add(&results->warnings, "%s\n", at->text);
         if (repeats && !at->was_printed)
             warn("%s", at->text);
+    }
+    check(results_status(results));
+    return results;
 }

@@ -6,11 +6,11 @@
 
 #include "make/dag.h"
 #include "make/snapshots.h"
+#include "measure/report/results.h"
 
-/* Gathers them from the receipts of the products that are up to date, and from the world folder,
- * and makes them the `problems` of stats.json. If `repeats`, it prints those that no tool has
- * printed since `start`. */
-void problems_settle(const Request *request, const Sources *sources, struct timespec start,
-                     bool repeats);
+/* Gathers them, as warnings, from the receipts of the products that are up to date and from the
+ * world folder. If `repeats`, it prints those that no tool has printed since `start`. */
+const Results *problems_gather(const Request *request, const Sources *sources,
+                               struct timespec start, bool repeats);
 
 #endif

@@ -31,3 +31,28 @@ double history_number(const char *line, const char *flag, double otherwise) {
     double value;
     return rest && parse_real(next_field(&rest, ' '), &value) ? value : otherwise;
 }
+
+/* Undoes text_add_word, and moves past the word and its space. */
+static const char *next_word(const char **rest) {
+    Text *word = tool_array(1, sizeof *word);
+    const char *at = *rest;
+    for (bool is_quoted = false; *at && (is_quoted || *at != ' '); at++) {
+        if (*at == '\'')
+            is_quoted = !is_quoted;
+        else
+            text_add_bytes(word, !is_quoted && *at == '\\' && at[1] ? ++at : at, 1);
+    }
+    *rest = at + (*at != 0);
+    return text_string(word);
+}
+
+List history_values(const char *line, const char *flag) {
+    List *values = tool_array(1, sizeof *values);
+    while (*line)
+        if (strcmp(next_word(&line), flag) == 0) {
+            const char *value = next_word(&line);
+            LIST_PUSH(values, const char *, value);
+        }
+    check(list_status(values));
+    return *values;
+}

@@ -13,4 +13,7 @@ bool history_says(const char *line, const char *words);
 /* The number that a line gives a flag, or `otherwise`. */
 double history_number(const char *line, const char *flag, double otherwise);
 
+/* Every value (const char *) that a line gives a flag, without its quotes. */
+List history_values(const char *line, const char *flag);
+
 #endif

@@ -1,6 +1,7 @@
 #include "cli/inputs/measure.h"
 
 #include "base/hash.h"
+#include "cli/inputs/evidence.h"
 #include "cli/output.h"
 #include "cli/pass.h"
 
@@ -82,7 +83,7 @@ static const uint8_t *read_painted(const Pass *pass) {
     return pass_find_mask(painted, "land");
 }
 
-Findings *measure_pass(Pass *pass, double cell_m, bool with_painted) {
+Measured *measure_pass(Pass *pass, double cell_m, bool with_painted) {
     check_elevation(elevation_m);
     StatsInputs inputs = {{.frame = pass->frame, .height = pass_need_f32(pass, "height")},
                           .history = text_string(&pass->in.history),
@@ -97,9 +98,12 @@ Findings *measure_pass(Pass *pass, double cell_m, bool with_painted) {
         isnan(channel_area_m2) ? usual_channel_area_m2(cell_m) : channel_area_m2;
     if (with_painted && painted_path)
         inputs.painted_land = read_painted(pass);
-    Findings *findings = tool_array(1, sizeof *findings);
-    check_in(pass->source, findings_make(&inputs, findings));
-    return findings;
+    Measured *measured = tool_array(1, sizeof *measured);
+    check_in(pass->source, findings_make(&inputs, &measured->findings));
+    measured->terrain = *terrain;
+    measured->evidence = evidence_read(pass, &measured->terrain);
+    check(judge_ground(&measured->evidence, &measured->findings, &measured->remarks));
+    return measured;
 }
 
 void output_results(const Command *command, const Results *results, const Results *other,

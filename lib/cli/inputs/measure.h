@@ -3,13 +3,20 @@
 #define GRABEN_CLI_INPUTS_MEASURE_H
 
 #include "cli/pass.h"
-#include "measure/stats/findings.h"
+#include "measure/judge/judge.h"
 
 /* The flags that say what to measure, and then a tool's own. */
 const Option *measure_options_and(const Option *own);
 
-/* Measures a pass's inputs. The lengths that were not given suit cells of `cell_m`. */
-Findings *measure_pass(Pass *pass, double cell_m, bool with_painted);
+typedef struct {
+    MeasuredGround terrain;
+    Findings findings;
+    Evidence evidence;
+    Results remarks;
+} Measured;
+
+/* Measures and judges a pass's inputs. The lengths that were not given suit cells of `cell_m`. */
+Measured *measure_pass(Pass *pass, double cell_m, bool with_painted);
 
 /* Dies unless the two ends of --elevation-m are in order. They may be unset. */
 void check_elevation(const double range_m[2]);

@@ -42,6 +42,16 @@ enum { SEEN_RIVER = 1, SEEN_LAKE = 2 };
 
 Status water_audit(WaterAudit *audit);
 
+typedef struct {
+    int64_t cell; /* where it stands highest */
+    double length_m;
+    float height_m;
+} Wall;
+
+/* Adds each Wall that breaks RULE_NO_WALL or RULE_NO_FIN. The second needs no waters, only the
+ * lakes' cells in `seen`. */
+Status audit_find_walls(const WaterAudit *audit, WaterRule rule, List *found);
+
 /* Its parts. */
 void audit_fault(WaterAudit *audit, WaterRule rule, const WaterVertex *at, const char *format, ...)
     PRINTF_LIKE(4, 5);

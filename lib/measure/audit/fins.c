@@ -86,12 +86,40 @@ static void mark_brow(const Walls *walls, int64_t x, int64_t y, int k) {
     }
 }
 
+/* The axes along which a cell may be a brow, a bit each: it has a step that is steep, or sheerer
+ * than those on both sides of it. Most cells have none, and this is much quicker to find than a
+ * flank. */
+static int likely_axes(const Walls *walls, int64_t x, int64_t y) {
+    const Frame *frame = walls->frame;
+    if (x < 2 || x + 2 >= frame->width || y < 1 || y + 2 >= frame->height)
+        return (1 << AXES) - 1;
+    const int64_t cell = y * frame->width + x;
+    const float brow_m = walls->audit->ground->height[cell];
+    int axes = 0;
+    UNROLLED
+    for (int k = 0; k < AXES; k++) {
+        const int64_t next = neighbour_south(k) * frame->width + neighbour_east(k);
+        const float run_m = (float)frame->cell_m / neighbour_nearness(k);
+        const float sheer_m = GRADES[0].sheer * min_f(run_m, WALL_ANY_HEIGHT_M / GRADES[0].sheer);
+        const float below_m = walls_surface_m(walls, cell + next), step_m = brow_m - below_m;
+        const bool is_even =
+            (step_m - (walls_surface_m(walls, cell - next) - brow_m) < sheer_m) |
+            (step_m - (below_m - walls_surface_m(walls, cell + 2 * next)) < sheer_m);
+        axes |= (!is_even | (step_m >= GRADES[0].steep * run_m)) << k;
+    }
+    return axes;
+}
+
 void walls_mark_fins(Walls *walls) {
     const Frame *frame = walls->frame;
     for (int test = 0; test < COUNT_OF(GRADES) * AXES; test++)
         walls->least_cells[test] = GRADES[test / AXES].least_cells;
     PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
-        for (int64_t x = 0; x < frame->width; x++)
-            for (int k = 0; k < AXES && !walls_is_water(walls, y * frame->width + x); k++)
-                mark_brow(walls, x, y, k);
+        for (int64_t x = 0; x < frame->width; x++) {
+            const int axes =
+                walls_is_water(walls, y * frame->width + x) ? 0 : likely_axes(walls, x, y);
+            for (int k = 0; axes >> k; k++)
+                if (axes >> k & 1)
+                    mark_brow(walls, x, y, k);
+        }
 }

@@ -29,19 +29,16 @@ static Status confirm(const Walls *walls, const List *marked, int test, uint8_t 
     return OK;
 }
 
-static void report(WaterAudit *audit, WaterRule rule, const Walls *walls, const Landmass *string) {
+static Wall wall_of(const Walls *walls, const Landmass *string) {
     const Frame *frame = walls->frame;
     int64_t top = run_start(frame, string->runs);
     for (const Run *run = string->runs; run < string->runs + string->run_count; run++)
         for (int64_t i = 0, first = run_start(frame, run); i < run->length; i++)
             top = walls->height_m[first + i] > walls->height_m[top] ? first + i : top;
-    const Vec3 world = point_to_world(frame, frame_centre(frame, top));
-    audit_fault(audit, rule, &(WaterVertex){.x = world.x, .y = world.y},
-                "for %.0f m one stands above the ground beside it, by %.3g m",
-                longest_side(frame, string) * frame->cell_m, walls->height_m[top]);
+    return (Wall){top, longest_side(frame, string) * frame->cell_m, walls->height_m[top]};
 }
 
-static Status search(WaterAudit *audit, WaterRule rule, List *marked, Pool *pool) {
+static Status search(const WaterAudit *audit, WaterRule rule, List *marked, Pool *pool, List *all) {
     const Frame *frame = audit->ground->frame;
     const int64_t cells = frame_cells(frame);
     Walls walls = {audit, frame, POOL_ARRAY(pool, uint8_t, cells),
@@ -59,15 +56,30 @@ static Status search(WaterAudit *audit, WaterRule rule, List *marked, Pool *pool
     Landmasses strings;
     TRY(landmasses_find(frame, found, pool, &strings));
     for (int64_t i = 0; i < strings.count; i++)
-        report(audit, rule, &walls, &strings.items[i]);
-    return OK;
+        LIST_PUSH(all, Wall, wall_of(&walls, &strings.items[i]));
+    return list_status(all);
+}
+
+Status audit_find_walls(const WaterAudit *audit, WaterRule rule, List *found) {
+    Pool pool = {0};
+    List marked = {0};
+    const Status status = search(audit, rule, &marked, &pool, found);
+    list_free(&marked);
+    pool_free(&pool);
+    return status;
 }
 
 Status audit_walls(WaterAudit *audit, WaterRule rule) {
-    Pool pool = {0};
-    List marked = {0};
-    const Status status = search(audit, rule, &marked, &pool);
-    list_free(&marked);
-    pool_free(&pool);
+    const Frame *frame = audit->ground->frame;
+    List found = {0};
+    const Status status = audit_find_walls(audit, rule, &found);
+    for (int64_t i = 0; i < found.count; i++) {
+        const Wall *wall = (const Wall *)found.items + i;
+        const Vec3 world = point_to_world(frame, frame_centre(frame, wall->cell));
+        audit_fault(audit, rule, &(WaterVertex){.x = world.x, .y = world.y},
+                    "for %.0f m one stands above the ground beside it, by %.3g m", wall->length_m,
+                    wall->height_m);
+    }
+    list_free(&found);
     return status;
 }

@@ -87,7 +87,8 @@ static void warn_of_rims(const Proposal *p, const Outlook *outlooks, Text *warni
         if (outlooks[i].cells && fabs(outlooks[i].uncut_share - 0.5) < SHARP_DOUBT)
             text_add(warnings,
                      "class \"%s\" will be about half tableland and half gorge, with sharp rims, "
-                     "so its median slope may be that of either\n",
+                     "so its median slope may be that of either; change its age_myr, or judge it "
+                     "from the bake\n",
                      proposal_class_name(p, i));
 }
 
@@ -129,7 +130,7 @@ static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin 
     place_warning(p->frame, thin->first[THIN_SEA], results);
     text_add(&results->warnings,
              "%lld sea cells lie in straits, inlets or pools under three cells wide (one is at "
-             "column %lld, row %lld)\n",
+             "column %lld, row %lld); a smaller cell_m would give them room\n",
              (long long)thin->cells[THIN_SEA], (long long)(thin->first[THIN_SEA] % width),
              (long long)(thin->first[THIN_SEA] / width));
 }
@@ -159,13 +160,16 @@ static Status plan_with(const Proposal *p, Pool *pool, Results *results) {
     TRY(plan_add_costs(p, &masses, pool, results));
     add_classes(p, outlooks, &thin, results);
     if (!masses.count)
-        text_add(&results->warnings, "there is no land, so the world is all sea\n");
+        text_add(&results->warnings, "there is no land, so the world is all sea; paint some in the "
+                                     "colour of a land class\n");
     warn_of_heights(p, outlooks, &results->warnings);
     warn_of_rims(p, outlooks, &results->warnings);
     if (p->depth_m && !isnan(p->elevation_m[0]))
         warn_of_depths(p, &results->warnings);
     if (sketch.negative_rates && p->model->method == METHOD_STEADY)
-        text_add(&results->warnings, "the negative uplift of %lld land cells will be floored\n",
+        text_add(&results->warnings,
+                 "the negative uplift of %lld land cells will be floored; give them an "
+                 "uplift_mm_yr above 0, or use the transient method, in which ground can sink\n",
                  (long long)sketch.negative_rates);
     warn_of_thin(p, outlooks, &thin, masses.cells, results);
     return results_status(results);

@@ -1,5 +1,6 @@
 /* The maps of the page, as inline PNGs. */
 
+#include "base/parallel.h"
 #include "draw/relief/hillshade.h"
 #include "draw/relief/ramp.h"
 #include "draw/relief/tint.h"
@@ -38,28 +39,52 @@ static Status add_image(Text *html, const Picture *picture, const char *name) {
     return status;
 }
 
-static Status draw_relief(Text *html, const PageMaps *atlas, Pool *pool) {
-    const Frame *frame = &atlas->grid->frame;
-    Shrinking shrinking = {frame, shrunk_frame(frame, RELIEF_SIDE, RELIEF_CELLS),
-                           .rule = SHRINK_MEAN};
-    const Frame *to = &shrinking.to;
+static void mean_color(const Frame *from, const uint8_t *rgb, const Picture *picture, int64_t x,
+                       int64_t y) {
+    int64_t sums[3] = {0}, count = 0;
+    for (int64_t row = y * from->height / picture->height;
+         row < (y + 1) * from->height / picture->height; row++)
+        for (int64_t column = x * from->width / picture->width;
+             column < (x + 1) * from->width / picture->width; column++, count++)
+            for (int i = 0; i < 3; i++)
+                sums[i] += rgb[3 * (row * from->width + column) + i];
+    for (int i = 0; i < 3; i++)
+        picture->pixels[3 * (y * picture->width + x) + i] =
+            (uint8_t)((sums[i] + count / 2) / max_i64(count, 1));
+}
+
+/* NULL if there is no such layer, or no memory. */
+static float *shrunk(const Shrinking *shrinking, const Layer *layer, Pool *pool) {
+    float *values = layer ? POOL_ARRAY(pool, float, frame_cells(&shrinking->to)) : NULL;
+    if (values)
+        shrink_layer(shrinking, layer, values);
+    return values;
+}
+
+static Status shade_ground(const PageMaps *atlas, const Frame *to, const Picture *picture,
+                           Pool *pool) {
+    const Grid *grid = atlas->grid;
+    const Shrinking shrinking = {&grid->frame, *to, .rule = SHRINK_MEAN};
     const int64_t cells = frame_cells(to);
-    const Layer *depths = grid_find(atlas->grid, "depth");
-    float *height = POOL_ARRAY(pool, float, cells), *other = POOL_ARRAY(pool, float, cells);
-    uint8_t *land = POOL_ARRAY(pool, uint8_t, cells), *shade = POOL_ARRAY(pool, uint8_t, cells);
-    Picture picture = {to->width, to->height, 3, 8, .pixels = POOL_ARRAY(pool, uint8_t, 3 * cells)};
+    const Layer mask = {.type = LAYER_U8, .data = (void *)atlas->land};
+    const float *height = shrunk(&shrinking, grid_find(grid, "height"), pool),
+                *depth = shrunk(&shrinking, grid_find(grid, "depth"), pool),
+                *water = shrunk(&shrinking, grid_find(grid, "water"), pool),
+                *land_share = shrunk(&shrinking, atlas->land ? &mask : NULL, pool),
+                *covered = shrunk(&shrinking, grid_find(grid, "water_cover"), pool);
+    uint8_t *land = POOL_ARRAY(pool, uint8_t, cells), *cover = POOL_ARRAY(pool, uint8_t, cells),
+            *shade = POOL_ARRAY(pool, uint8_t, cells);
     TRY(pool_status(pool));
-    shrink_layer(&shrinking, grid_find(atlas->grid, "height"), height);
-    if (atlas->land)
-        shrink_layer(&shrinking, &(Layer){.type = LAYER_U8, .data = (void *)atlas->land}, other);
-    for (int64_t i = 0; i < cells; i++)
-        land[i] = other[i] >= 0.5F;
-    if (depths)
-        shrink_layer(&shrinking, depths, other);
+    for (int64_t i = 0; i < cells; i++) {
+        land[i] = land_share && land_share[i] >= 0.5F;
+        cover[i] = covered && covered[i] > 0 ? (uint8_t)min_f(covered[i] + 0.5F, UINT8_MAX) : 0;
+    }
     const Relief relief = {.frame = to,
                            .height = height,
-                           .land = atlas->land ? land : NULL,
-                           .depth = depths ? other : NULL,
+                           .land = land_share ? land : NULL,
+                           .depth = depth,
+                           .water = water,
+                           .cover = covered ? cover : NULL,
                            .shade = shade,
                            .altitude_deg = 45};
     double top_m;
@@ -70,7 +95,22 @@ static Status draw_relief(Text *html, const PageMaps *atlas, Pool *pool) {
                       .altitude_deg = relief.altitude_deg,
                       .exaggeration = fmax(LEAST_TOP_SHARE * width_m / fmax(top_m, 1), 1)},
               shade);
-    TRY(tint_relief(&relief, top_m, picture.pixels));
+    return tint_relief(&relief, top_m, picture->pixels);
+}
+
+static Status draw_relief(Text *html, const PageMaps *atlas, Pool *pool) {
+    const Frame *frame = &atlas->grid->frame, to = shrunk_frame(frame, RELIEF_SIDE, RELIEF_CELLS);
+    const Picture picture = {to.width, to.height, 3, 8,
+                             .pixels = POOL_ARRAY(pool, uint8_t, 3 * frame_cells(&to))};
+    TRY(pool_status(pool));
+    const Layer *relief = grid_find(atlas->grid, "relief");
+    if (relief && relief->type == LAYER_RGB8) {
+        PARALLEL_FOR(y, 0, to.height, frame_cells(frame))
+            for (int64_t x = 0; x < to.width; x++)
+                mean_color(frame, relief->data, &picture, x, y);
+    } else {
+        TRY(shade_ground(atlas, &to, &picture, pool));
+    }
     return add_image(html, &picture, "shaded relief");
 }
 

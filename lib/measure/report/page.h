@@ -8,14 +8,12 @@
 void page_open(Text *html, const char *title, const Frame *frame);
 void page_close(Text *html, const char *history);
 
-void page_add_warnings(Text *html, const Results *results);
-
-/* A few figures in large type. `names` gives their keys, and new labels. */
-void page_add_headlines(Text *html, const Results *results, const Name *names, int count);
+/* These two are folded. */
 void page_add_figures(Text *html, const Results *results);
 
-/* Rows that start with the name of one of `classes`, if that is given, get its colour. */
-void page_add_table(Text *html, const Table *table, const Layer *classes);
+/* `heads` label the columns. Rows that start with the name of one of `classes`, if that is given,
+ * get its colour. */
+void page_add_table(Text *html, const Table *table, const char *const *heads, const Layer *classes);
 
 /* What the maps are drawn from. */
 typedef struct {
@@ -23,7 +21,7 @@ typedef struct {
     const uint8_t *land; /* or NULL */
 } PageMaps;
 
-/* The shaded ground, from the layer height. */
+/* The shaded ground: the layer relief, or else one made from height and water. */
 Status page_add_relief(Text *html, const PageMaps *atlas);
 
 /* A figure for each layer, with its key. */

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void results_add(Results *results, const char *key, const char *label, Value value) {
@@ -32,6 +33,17 @@ WarningPlace results_warning_place(const Results *results, int64_t start) {
         if (places[i].start == start)
             return places[i];
     return (WarningPlace){start, NAN, NAN};
+}
+
+const char *warning_remedy(const char *line) {
+    const char *remedy = NULL;
+    bool is_quoted = false; /* the author's names are */
+    for (const char *at = line; *at && *at != '\n'; at++) {
+        is_quoted ^= *at == '"';
+        if (!is_quoted && starts_with(at, "; "))
+            remedy = at + 2;
+    }
+    return remedy;
 }
 
 const Figure *results_find(const Results *results, const char *key) {
@@ -94,4 +106,9 @@ const char *value_shown(Value value, const char *key, Digits *digits) {
     else
         snprintf(digits->text, sizeof digits->text, is_share ? "%.3g %%" : "%.3g", number);
     return digits->text;
+}
+
+const char *number_rounded(double number, int figures, Digits *digits) {
+    snprintf(digits->text, sizeof digits->text, "%.*e", figures - 1, number);
+    return value_shown(REAL(strtod(digits->text, NULL)), "", digits);
 }

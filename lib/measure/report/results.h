@@ -45,14 +45,19 @@ typedef struct {
     double east_m, north_m;
 } WarningPlace;
 
+/* What makes a world unsound. Each has a warning too. */
+enum { FAULT_NO_LAND = 1, FAULT_HOLES = 2, FAULT_HOT = 4, FAULT_STUCK = 8, FAULT_WALLS = 16 };
+
 /* Starts as {0}. It borrows all its strings but the warnings. */
 typedef struct {
     const char *section; /* of the figures that are added next */
     List figures;
     Table tables[RESULTS_MAX_TABLES];
     int table_count;
-    Text warnings; /* a line each */
-    List places;   /* of WarningPlace, for the warnings that have one */
+    Text warnings;  /* a line each */
+    List places;    /* of WarningPlace, for the warnings that have one */
+    bool is_judged; /* it has a verdict */
+    int faults;
 } Results;
 
 void results_add(Results *results, const char *key, const char *label, Value value);
@@ -80,6 +85,10 @@ void results_place_warning(Results *results, double east_m, double north_m);
 /* That of the warning whose line starts there; NaN if it has none. */
 WarningPlace results_warning_place(const Results *results, int64_t start);
 
+/* A warning reads "what is wrong; what to do". This finds the second part of the first line, or
+ * gives NULL. */
+const char *warning_remedy(const char *line);
+
 /* Each gives NULL for a key that the results lack. */
 const Figure *results_find(const Results *results, const char *key);
 const Table *results_find_table(const Results *results, const char *key);
@@ -90,16 +99,18 @@ void results_free(Results *results);
 /* A value as people read it. Words are not escaped, and the result may point into `digits`. */
 const char *value_shown(Value value, const char *key, Digits *digits);
 
+/* The same, to at most three significant figures. */
+const char *number_rounded(double number, int figures, Digits *digits);
+
 /* The figures, with those of `other` beside them if it is given; then the tables of each. */
 void results_add_text(Text *text, const Results *results, const Results *other);
 
 /* One object, which holds `other`, if it is given, as "against". */
 void results_add_json(Text *text, const Results *results, const Results *other);
 
-/* That object's last member but "against" opens so, and these are its items. `position` is
- * "EAST,NORTH" or NULL. */
-#define RESULTS_PROBLEMS "problems"
-void results_add_problem(Json *json, int indent, const char *words, const char *position);
+/* Its last members but "against": the verdict, if it has one, and the warnings as problems. */
+#define RESULTS_VERDICT "verdict"
+void results_add_problems(Json *json, const Results *results, int indent);
 
 void results_add_figures_csv(Text *text, const Results *results);
 void table_add_csv(Text *text, const Table *table);

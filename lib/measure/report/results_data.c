@@ -1,7 +1,7 @@
 /* Results for programs: JSON and CSV. */
-#include "measure/report/results.h"
-
 #include <math.h>
+
+#include "measure/report/verdict.h"
 
 static void add_number(Text *text, Value value, const char *none) {
     if (value.kind == VALUE_FLAG)
@@ -32,26 +32,13 @@ static void add_json_table(Json *json, const Table *table, int indent) {
     json_end(json);
 }
 
-/* A warning reads "what is wrong; what to do". The author's names are in quotes. */
-static const char *remedy_of(const char *words) {
-    const char *remedy = NULL;
-    bool is_quoted = false;
-    for (const char *at = words; *at; at++) {
-        is_quoted ^= *at == '"';
-        if (!is_quoted && starts_with(at, "; "))
-            remedy = at + 2;
-    }
-    return remedy;
-}
-
-void results_add_problem(Json *json, int indent, const char *words, const char *position) {
-    json_object(json_break(json, indent + 2), NULL);
+static void add_problem(Json *json, const char *words, WarningPlace place) {
+    json_object(json, NULL);
     json_string(json, "text", words);
-    const char *remedy = remedy_of(words);
-    if (remedy)
-        json_string(json, "remedy", remedy);
-    if (position)
-        json_raw(json, "position_m", "[%s]", position);
+    if (warning_remedy(words))
+        json_string(json, "remedy", warning_remedy(words));
+    if (!isnan(place.east_m))
+        json_raw(json, "position_m", "[%.1f,%.1f]", place.east_m, place.north_m);
     json_end(json);
 }
 
@@ -59,19 +46,28 @@ static void add_json_warnings(Json *json, const Results *results, int indent, bo
     Text copy = {0};
     text_add(&copy, "%s", text_string(&results->warnings));
     json->text->refused_bytes += copy.refused_bytes;
-    json_array(json_break(json, indent), as_problems ? RESULTS_PROBLEMS : "warnings");
-    for (char *rest = copy.items; rest && *rest;)
-        if (as_problems) {
-            const WarningPlace place = results_warning_place(results, rest - (char *)copy.items);
-            char position[64];
-            snprintf(position, sizeof position, "%.1f,%.1f", place.east_m, place.north_m);
-            results_add_problem(json, indent, next_field(&rest, '\n'),
-                                isnan(place.east_m) ? NULL : position);
-        } else {
-            json_string(json_break(json, indent + 2), NULL, next_field(&rest, '\n'));
-        }
+    json_array(json_break(json, indent), as_problems ? "problems" : "warnings");
+    for (char *rest = copy.items; rest && *rest;) {
+        const WarningPlace place = results_warning_place(results, rest - (char *)copy.items);
+        const char *words = next_field(&rest, '\n');
+        if (as_problems)
+            add_problem(json_break(json, indent + 2), words, place);
+        else
+            json_string(json_break(json, indent + 2), NULL, words);
+    }
     json_end(json);
     list_free(&copy);
+}
+
+void results_add_problems(Json *json, const Results *results, int indent) {
+    if (results->is_judged) {
+        const Verdict verdict = verdict_of(results);
+        json_object(json_break(json, indent), RESULTS_VERDICT);
+        json_string(json, "grade", verdict.grade);
+        json_string(json, "text", verdict.text);
+        json_end(json);
+    }
+    add_json_warnings(json, results, indent, true);
 }
 
 static void add_json_members(Json *json, const Results *results, int indent) {
@@ -81,7 +77,7 @@ static void add_json_members(Json *json, const Results *results, int indent) {
     for (int i = 0; i < results->table_count; i++)
         add_json_table(json, &results->tables[i], indent);
     add_json_warnings(json, results, indent, false);
-    add_json_warnings(json, results, indent, true);
+    results_add_problems(json, results, indent);
 }
 
 void results_add_json(Text *text, const Results *results, const Results *other) {

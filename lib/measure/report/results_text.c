@@ -1,6 +1,6 @@
 /* Results for a terminal. */
 #include "base/numeric.h"
-#include "measure/report/results.h"
+#include "measure/report/verdict.h"
 
 enum { LABEL_WIDTH = 34, VALUE_WIDTH = 14 };
 
@@ -92,4 +92,8 @@ void results_add_text(Text *text, const Results *results, const Results *other) 
     add_warnings(text, results, other ? "  A: " : "  ");
     if (other)
         add_warnings(text, other, "  B: ");
+    if (results->is_judged)
+        text_add(text, "\nVerdict\n  %s%s\n", other ? "A: " : "", verdict_of(results).text);
+    if (other && other->is_judged)
+        text_add(text, "  B: %s\n", verdict_of(other).text);
 }

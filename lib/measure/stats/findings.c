@@ -15,12 +15,13 @@ double tally_km2(const Tally *tally, const Frame *frame) {
            frame->cell_m / 1e6;
 }
 
-/* A draft that only gave a full solve its rain or its start does not count. */
+/* A draft that only gave other ground its rain or its start does not count. */
 static bool is_draft(const char *history) {
     int solves = 0, drafts = 0;
     for (const char *line = history; *line;) {
         const size_t length = strcspn(line, "\n");
-        if (strncmp(line, "solve ", 6) == 0) {
+        if (starts_with(line, "solve ") || starts_with(line, "revise ") ||
+            starts_with(line, "dissect ")) {
             const char *flag = strstr(line, " --draft ");
             solves++;
             drafts += flag && flag < line + length && flag[9] != '0';
@@ -39,18 +40,21 @@ static void add_state(const StatsInputs *inputs, const Tallies *tallies, Results
         results, "bake", "bake",
         WORDS(partial ? (draft ? "PARTIAL DRAFT" : "PARTIAL") : (draft ? "DRAFT" : "whole")));
     if (tallies->unsolved_cells)
-        text_add(&results->warnings, "PARTIAL: %lld of the %lld land cells have no height\n",
+        text_add(&results->warnings,
+                 "PARTIAL: %lld of the %lld land cells have no height; solve every landmass, or "
+                 "fill the holes\n",
                  (long long)tallies->unsolved_cells,
                  (long long)tallies->unsolved_cells + tallies->all->cells);
     if (is_window)
         text_add(&results->warnings,
-                 "PARTIAL: this is a window of %lld x %lld cells on a world of %lld x %lld\n",
+                 "PARTIAL: this is a window of %lld x %lld cells on a world of %lld x %lld; "
+                 "measure the whole world to judge it\n",
                  (long long)frame->width, (long long)frame->height, (long long)frame->world_width,
                  (long long)frame->world_height);
     if (draft)
         text_add(&results->warnings,
                  "DRAFT: the solve stopped at a coarse level, so its slopes and "
-                 "streams are not those of the full bake\n");
+                 "streams are not those of the full bake; solve it in full to judge it\n");
     results_add(results, "width", "columns", COUNT(frame->width));
     results_add(results, "height", "rows", COUNT(frame->height));
     results_add(results, "cell_m", "cell size (m)", REAL(frame->cell_m));
@@ -65,7 +69,7 @@ static void add_land(const Frame *frame, const Tallies *tallies, Results *result
     results_add(results, "land_cells", "land cells", COUNT(tallies->all->cells));
     results_add(results, "unsolved_cells", "land cells with no height",
                 COUNT(tallies->unsolved_cells));
-    results_add(results, "land_km2", "land (km2)", REAL(km2));
+    results_add(results, "land_km2", "land (square kilometres)", REAL(km2));
     results_add(results, "land_share", "share of the grid",
                 REAL((double)tallies->all->height_m.total /
                      (rows * (double)(frame->width * full_weight(frame)))));
@@ -75,27 +79,31 @@ static void add_heights(const Tally *all, Results *results) {
     const double low = bins_quantile(&all->height_m, 0), high = bins_quantile(&all->height_m, 1);
     results->section = "Heights of the land";
     results_add(results, "height_min_m", "lowest (m)", REAL(low));
-    results_add(results, "height_median_m", "median (m)", REAL(bins_quantile(&all->height_m, 0.5)));
+    results_add(results, "height_median_m", "half is under (m)",
+                REAL(bins_quantile(&all->height_m, 0.5)));
     results_add(results, "height_mean_m", "mean (m)", REAL(tally_mean_height_m(all)));
-    results_add(results, "height_p90_m", "90th percentile (m)",
+    results_add(results, "height_p90_m", "nine tenths is under (m)",
                 REAL(bins_quantile(&all->height_m, 0.9)));
     results_add(results, "height_max_m", "highest (m)", REAL(high));
-    results_add(results, "hypsometric_integral", "hypsometric integral",
+    results_add(results, "hypsometric_integral", "mean, from lowest 0 to highest 1",
                 REAL((tally_mean_height_m(all) - low) / (high - low)));
 }
 
 static void add_slopes(const Tallies *tallies, Results *results) {
     const Bins *slope = &tallies->all->slope_deg, *relief = &tallies->all->relief_m;
     results->section = "Slopes";
-    results_add(results, "slope_median_deg", "median (deg)", REAL(bins_quantile(slope, 0.5)));
-    results_add(results, "slope_p90_deg", "90th percentile (deg)", REAL(bins_quantile(slope, 0.9)));
-    results_add(results, "slope_p99_deg", "99th percentile (deg)",
+    results_add(results, "slope_median_deg", "half is under (degrees)",
+                REAL(bins_quantile(slope, 0.5)));
+    results_add(results, "slope_p90_deg", "nine tenths is under (degrees)",
+                REAL(bins_quantile(slope, 0.9)));
+    results_add(results, "slope_p99_deg", "99 % is under (degrees)",
                 REAL(bins_quantile(slope, 0.99)));
-    results_add(results, "slope_max_deg", "steepest (deg)", REAL(bins_quantile(slope, 1)));
+    results_add(results, "slope_max_deg", "steepest (degrees)", REAL(bins_quantile(slope, 1)));
     results->section = "Local relief";
     results_add(results, "relief_window_m", "window (m)", REAL(tallies->window_m));
-    results_add(results, "relief_median_m", "median (m)", REAL(bins_quantile(relief, 0.5)));
-    results_add(results, "relief_p90_m", "90th percentile (m)", REAL(bins_quantile(relief, 0.9)));
+    results_add(results, "relief_median_m", "half is under (m)", REAL(bins_quantile(relief, 0.5)));
+    results_add(results, "relief_p90_m", "nine tenths is under (m)",
+                REAL(bins_quantile(relief, 0.9)));
     results_add(results, "relief_max_m", "greatest (m)", REAL(bins_quantile(relief, 1)));
 }
 
@@ -103,14 +111,15 @@ static void add_rivers(const MeasuredGround *terrain, const Findings *findings, 
     const Tally *all = findings->tallies.all;
     const double cell_m = terrain->frame->cell_m, length_km = tally_channel_km(all, cell_m);
     results->section = "Rivers";
-    results_add(results, "channel_area_m2", "channels start at (m2)",
+    results_add(results, "channel_area_m2", "least basin (square metres)",
                 REAL(terrain->channel_area_m2));
     results_add(results, "channel_km", "length of channels (km)", REAL(length_km));
-    results_add(results, "drainage_density_per_km", "drainage density (km/km2)",
+    results_add(results, "drainage_density_per_km", "km of channel in a square km",
                 REAL(length_km / tally_km2(all, terrain->frame)));
-    results_add(results, "slope_area_exponent", "slope-area exponent",
+    results_add(results, "slope_area_exponent", "slope goes as basin to the power",
                 REAL(findings->slope_area.exponent));
-    results_add(results, "hack_exponent", "Hack's exponent", REAL(findings->hack.exponent));
+    results_add(results, "hack_exponent", "length goes as basin to the power",
+                REAL(findings->hack.exponent));
 }
 
 Status findings_make(const StatsInputs *inputs, Findings *findings) {

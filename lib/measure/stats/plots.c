@@ -20,7 +20,7 @@ static void add_hypsometry(Text *html, const Bins *heights) {
         curve.points[i] = (Vec2){100 * above, bins_quantile(heights, 1 - above)};
     }
     plot_add(html,
-             (Plot){"Hypsometry", "How much of the land lies above each height.", "land above (%)",
+             (Plot){"Heights", "How much of the land lies above each height.", "land above (%)",
                     "height (m)", false},
              &curve, 1);
 }
@@ -83,16 +83,17 @@ Status findings_add_plots(Text *html, const Findings *findings, const Layer *cla
     plot_reaches(tallies->classes, tallies->class_count, OF_SLOPE, findings->slope_area, cell_m,
                  slopes);
     plot_add(html,
-             (Plot){"Slope and area",
-                    "Channels, in each class's colour. The line has the fitted exponent, which at "
-                    "steady state is the solver's m, negated.",
-                    "drainage area (km&#178;)", "channel slope (m/m)", true},
+             (Plot){"Rivers flatten as they grow",
+                    "The slope of channels against their basins, in each class's colour. Where "
+                    "rivers keep up with uplift, the line falls by the solver's m.",
+                    "basin (square kilometres)", "fall for each metre", true},
              slopes, tallies->class_count + 1);
     Series lengths[2] = {{MARK_DOTS, WATER, .count = 0}};
     plot_reaches(tallies->all, 1, OF_LENGTH, findings->hack, cell_m, lengths);
     plot_add(html,
-             (Plot){"Hack's law", "The longest stream above each channel cell.",
-                    "drainage area (km&#178;)", "length (km)", true},
+             (Plot){"Rivers lengthen as they grow",
+                    "The longest stream in each basin, which is Hack's law.",
+                    "basin (square kilometres)", "length (km)", true},
              lengths, 2);
     pool_free(&pool);
     return OK;

@@ -116,8 +116,7 @@ static void tally_channel(const Rivers *r, int64_t cell, float step, int64_t rec
     reach->cells++;
     reach->log_area += (int64_t)(log_area / LOG_UNIT);
     reach->log_length += (int64_t)(fast_log2(r->upstream[cell].length + 1) / LOG_UNIT);
-    if (terrain->water_m && terrain->water_m[on_map] > 0 &&
-        (!terrain->cover || terrain->cover[on_map] == UINT8_MAX))
+    if (terrain_has_lake(terrain, on_map))
         return;
     tally->channel_length += (int64_t)(step / LENGTH_UNIT);
     if (r->height[receiver] == -MAX_HEIGHT)

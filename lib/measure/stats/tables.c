@@ -63,11 +63,11 @@ static void add_classes(const MeasuredGround *terrain, const Tallies *tallies, R
                                    {"land_share", "of land"},
                                    {"height_mean_m", "mean m"},
                                    {"height_max_m", "top m"},
-                                   {"slope_median_deg", "median deg"},
-                                   {"slope_p90_deg", "p90 deg"},
+                                   {"slope_median_deg", "typical slope"},
+                                   {"slope_p90_deg", "steep slope"},
                                    {"relief_median_m", "relief m"},
-                                   {"slope_area_exponent", "slope-area"},
-                                   {"drainage_density_per_km", "km/km2"}};
+                                   {"slope_area_exponent", "slope power"},
+                                   {"drainage_density_per_km", "channels"}};
     Table *table = results_add_table(results, (Name){"classes", "Classes"}, columns,
                                      COUNT_OF(columns), GRID_MAX_CLASSES);
     const double cell_m = terrain->frame->cell_m;

@@ -67,6 +67,11 @@ static inline int terrain_class_at(const MeasuredGround *terrain, int64_t cell) 
     return terrain->classes ? ((const uint8_t *)terrain->classes->data)[cell] : 0;
 }
 
+static inline bool terrain_has_lake(const MeasuredGround *terrain, int64_t cell) {
+    return terrain->water_m && terrain->water_m[cell] > 0 &&
+           (!terrain->cover || terrain->cover[cell] == UINT8_MAX);
+}
+
 /* The calling thread's own tallies, out of a set for each thread. */
 Tally *tallies_of_thread(const MeasuredGround *terrain, Tally *sets);
 
