@@ -53,6 +53,7 @@ function makeTabs(app) {
     };
     fill(byId("tabs"), choices(labels, "paint", (/** @type {keyof typeof labels} */ name) => {
         open = name;
+        byId("panel").scrollTop = 0;
         if (name === "overlay" && !screen.showsMarks) byId("marks").querySelector("input")?.click();
         if (name === "sculpt" && screen.camera.view === "painting") click("views", "map");
         draw();
