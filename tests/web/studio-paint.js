@@ -11,6 +11,13 @@ const focused = (page) => page.evaluate(() => globalThis.document.activeElement.
 const isHeldBack = (page) => Promise.all(["#save", "#bake", "#export"].map((id) => page.locator(id).isDisabled()));
 const unfold = (page, title) => page.locator("details:not([open]) > summary").getByText(title, { exact: true }).click();
 
+// A draft after each edit would be most of this test's time.
+async function withoutDrafts(page, work) {
+    await inApp(page, ({ drafts }) => void (drafts.show = () => {}));
+    await work();
+    await inApp(page, ({ drafts }) => void (delete drafts.show, drafts.show("draft")));
+}
+
 async function refuseWhole(page) {
     await choose(page, "hills");
     const field = await type(page, "Uplift", "5000", "");
@@ -102,9 +109,12 @@ function countKeys({ keys, alternatives }) {
     return 1 + Object.values(inner ?? {}).reduce((sum, schema) => sum + countKeys(schema), 0);
 }
 
-async function sayEverything(page) {
+async function addLandscapes(page) {
     for (const word of ["dunes", "alpine", "dunes", "alpine"]) await press(page, word, ".gallery");
     assert.deepEqual((await held(page, "legend")).classes.slice(5).map((entry) => entry.landscape), ["dunes", "alpine"]);
+}
+
+async function sayEverything(page) {
     await unfold(page, "More");
     await page.locator("[aria-label='Snowline share']:not([placeholder^=by])").waitFor(); // the word's own
     await type(page, "Trough depth", "2");
@@ -138,12 +148,11 @@ async function paintIceAndSand(page) {
 const studio = await startStudio("w");
 await withPage(studio.url, async (page) => {
     page.setDefaultTimeout(45_000);
-    await refuseWhole(page);
-    await commitWhole(page);
-    await refuseAcrossFields(page);
+    await withoutDrafts(page, async () => {
+        for (const part of [refuseWhole, commitWhole, refuseAcrossFields, changeKinds, addLandscapes]) await part(page);
+    });
     await agreeWithPlan(page);
-    await changeKinds(page);
-    await sayEverything(page);
+    await withoutDrafts(page, () => sayEverything(page));
     await paintIceAndSand(page);
 }, { viewport: { width: 1000, height: 620 }, deviceScaleFactor: 0.25, locale: "en-GB" });
 await studio.stop();

@@ -65,13 +65,3 @@ export function flood(raster, at, pixel) {
         }
     }
 }
-
-/** Changes one colour to another everywhere. @param {Raster} raster @param {number} old @param {number} pixel */
-export function recolor(raster, old, pixel) {
-    const { pixels, width } = raster;
-    for (let start = pixels.indexOf(old), end; start >= 0; start = pixels.indexOf(old, end)) {
-        const y = Math.floor(start / width);
-        for (end = start; end < (y + 1) * width && pixels[end] === old;) end++;
-        raster.write(y, start - y * width, end - y * width, (from, to) => pixels.fill(pixel, from, to));
-    }
-}
