@@ -102,10 +102,10 @@ export function sliderField({ label, low, high, logarithmic, show }, value, chan
     /** @param {number} next */
     const set = (next) => {
         input.value = String(to(next));
-        output.textContent = show(next);
+        input.ariaValueText = output.textContent = show(next);
     };
     input.oninput = () => {
-        output.textContent = show(from(input.valueAsNumber));
+        input.ariaValueText = output.textContent = show(from(input.valueAsNumber));
         change(from(input.valueAsNumber));
     };
     set(value);
