@@ -4,7 +4,7 @@ ifdef charted
 bare_chart := $(if $(sculpts),chart/unsculpted.grid,$(tile_world))
 $(call product,$(bare_chart),chart,$(world_layers),@state/chart.args $(lock_flags))
 ifdef sculpts
-$(call product,chart/sculpt.grid,sculpt,,$(sculpting) $(moved_layers:%=--take %=$(bare_chart)))
+$(call product,chart/sculpt.grid,sculpt,,@state/sculpt-files.args $(sculpting) $(moved_layers:%=--take %=$(bare_chart)))
 $(call product,chart/sculpted.grid,pick,,$(renaming) --in chart/sculpt.grid)
 $(call product,$(tile_world),join,,--in $(bare_chart) --in chart/sculpted.grid)
 chart/sculpt.grid: $(bare_chart) $(sculpts)

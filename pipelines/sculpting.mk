@@ -5,11 +5,11 @@ sculpted_layers := $(if $(sculpts),$(moved_layers:%=sculpted_%))
 renaming := $(join $(sculpted_layers:%=%=),$(moved_layers))
 
 # Only a tile can say whether the ground under a sculpt has moved.
-sculpting := @state/sculpt-files.args --drift-m 1000000 --made-only
+sculpting := --drift-m 1000000 --made-only
 
 ifdef sculpts
 unsculpted := $(foreach layer,$(moved_layers),$(layer)=$(from.$(layer)))
-$(call product,grids/sculpt.grid,sculpt,$(moved_layers),$(sculpting))
+$(call product,grids/sculpt.grid,sculpt,$(moved_layers),@state/sculpt-files.args $(sculpting))
 grids/sculpt.grid: $(sculpts)
 $(call provide,sculpt,$(moved_layers))
 remade.grids/sculpted.grid := $(moved_layers)

@@ -1,5 +1,10 @@
-# What the studio shows. The page adds the sculpting itself, as it is done.
+# What the studio shows. The page adds its own sculpt as it is painted, so the ground has only the others.
 $(take_unsculpted)
+ifdef given_sculpts
+$(call product,grids/given-sculpts.grid,sculpt,$(moved_layers),@state/given-sculpts.args $(sculpting))
+grids/given-sculpts.grid: $(given_sculpts)
+$(call provide,given-sculpts,$(moved_layers))
+endif
 
 # The rates as the solve gets them, whichever passes made them.
 $(call product,grids/rates.grid,join,erodibility uplift)

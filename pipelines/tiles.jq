@@ -64,14 +64,15 @@ def chart_flags:
 # The snapshot of each file of the list $key, and its flag in KEY-files.args.
 def decal_flags($key):
   .[$key] // [] | range(length) as $i | .[$i] | if type == "string" then {file: .} else . end
-  | "\($key)-\($i).raster" as $snapshot
+  | "\($key)-\($i).raster" as $snapshot | ($key == "sculpt" and .file != "studio-sculpt.png") as $is_given
   | (.window_m | need_extent([$key, $i, "window_m"])),
     "input \($snapshot) \(.file)", "make decals += state/\($snapshot)",
+    (select($is_given) | "make given_sculpts += state/\($snapshot)"),
     (select($key == "sculpt") | "make sculpts += state/\($snapshot)"),
     ({item: $i, west: .window_m[0], south: .window_m[1], width: .window_m[2], height: .window_m[3],
       low: .range_m[0], high: .range_m[1]}
      | [to_entries[] | select(.value) | "\(.key)=\(.value)"] | "\(join(",")) state/\($snapshot)"
-     | option("\($key)-files"; $key));
+     | option("\($key)-files", (select($is_given) | "given-sculpts"); $key));
 
 # Only a window can leave authored work without a tile.
 def unused_flags:
@@ -89,7 +90,7 @@ def dunes_flags:
 
 def tiles_flags:
   {cell_m: .tiles.cell_m, apron: (.tiles.apron // 64), rounds: .pipeline.erode.rounds} as $shape
-  | "passes tiles tile erode sculpt sculpt-files protect-files",
+  | "passes tiles tile erode sculpt sculpt-files given-sculpts protect-files",
     (.tiles.window_m | need_extent(["tiles", "window_m"])),
     ($shape + .tiles + {gully_m: .pipeline.tile.gully_m} | del(.chart_deg) | options("tiles")),
     ({seed} + $shape + .pipeline.tile | options("tile")),

@@ -47,13 +47,17 @@ async function exportByKeys(page) {
     await drafted(page);
 }
 
-// The red of the screen at places in the middle row, each as a share of the view's width.
-const reds = (page, shares) => inApp(page, ({ screen, screen: { canvas, gpu: { gl } } }, places) => {
-    screen.draw();
-    const row = new Uint8Array(4 * canvas.width);
-    gl.readPixels(0, canvas.height >> 1, canvas.width, 1, gl.RGBA, gl.UNSIGNED_BYTE, row);
-    return places.map((share) => row[4 * Math.floor(share * canvas.width)]);
-}, shares);
+// The reds along the middle of the screen, once the detail has faded in, and with none.
+const rowWithAndWithout = (page) => inApp(page, ({ screen, detail, screen: { canvas, gpu: { gl } } }) => {
+    const read = () => {
+        const row = new Uint8Array(4 * canvas.width);
+        screen.draw();
+        gl.readPixels(0, canvas.height >> 1, canvas.width, 1, gl.RGBA, gl.UNSIGNED_BYTE, row);
+        return [...row.filter((_, i) => i % 4 === 0)];
+    };
+    while ([...detail.sheet.tiles.values()].some((tile) => tile.share < 1)) read();
+    return [detail, undefined, detail].map((one) => ((screen.detail = one), read()));
+});
 
 async function cylinder(page) {
     const hill = [11940, 1900], around = net([11700, 1660], 83), inland = net([4700, 2300], 131);
@@ -65,7 +69,7 @@ async function cylinder(page) {
     await page.locator("#bake").click();
     await page.locator("#status").getByText(/^Baked/).waitFor();
     await drafted(page);
-    assertSame(await shown(page, inland), sampled("w/out", inland), 0.001); // a lake is among them
+    assertSame(await shown(page, inland), sampled("w/out", inland), 0.001); // with a lake, and a sculpt from elsewhere
     assertSame(await shown(page, [hill]), sampled("w/out", [hill]), 2); // the bake has the hill on its larger cells
 
     const untouched = files("w"), coarse = await shown(page, around);
@@ -73,8 +77,9 @@ async function cylinder(page) {
     assert.equal(files("w"), untouched);
     const fine = await shown(page, around);
     assert.ok(mostApart(fine, coarse) > 0.2, `the detail is only ${mostApart(fine, coarse)} m from the bake`);
-    await page.waitForFunction(async () => [...(await (await import("/main.js")).ready).detail.sheet.tiles.values()].every((tile) => tile.share === 1));
-    const row = Array.from({ length: 40 }, (_, i) => (i + 0.5) / 40), withDetail = await reds(page, row);
+    const [withDetail, without] = await rowWithAndWithout(page);
+    assert.notDeepEqual(withDetail, without);
+    assert.ok(mostApart(withDetail, without) < 60, "on this plain, a tile in the wrong place or a step at its edge would show");
 
     await page.locator("#export").click();
     await page.getByLabel("For").selectOption("jolt");
@@ -92,12 +97,11 @@ async function cylinder(page) {
 
     await type(page, "South", "5000");
     await page.locator(".plan").getByText("it is all sea").waitFor();
-    await exportByKeys(page);
 
-    await press(page, "World");
-    await inApp(page, ({ world }) => world.edit("planet", [["/pipeline/tile/gullies", 0]]));
+    await press(page, "Paint");
+    await drag(page, [[1, 0.34]]);
+    await inApp(page, ({ world }) => world.settled());
     assert.equal(await inApp(page, ({ detail }) => detail.sheet.tiles.size), 0, "it is stale");
-    assert.notDeepEqual(await reds(page, row), withDetail);
 }
 
 async function sphere(page) {

@@ -4,7 +4,7 @@ import { modulo } from "./bilinear.js";
 import { DetailSheet, SLOTS } from "./detail-sheet.js";
 import { USUAL_SPACING_M } from "./export-plan.js";
 import { cancel, causeOf, get, make, post, runJob } from "./link.js";
-import { sculptEntry } from "./sculpt-tab.js";
+import { onOtherJson, sculptEntry } from "./own-sculpt.js";
 import { shapeOf, wraps } from "./shapes.js";
 
 /** @typedef {import("./camera.js").Point} Point */
@@ -53,7 +53,7 @@ export class Detail extends EventTarget {
         const changed = (/** @type {string} */ picture) => picture === "sculpt" || this.#drop();
         world.on("sent", ({ picture }) => changed(picture));
         world.on("picture", changed);
-        world.on("json", () => this.#drop());
+        onOtherJson(world, () => this.#drop());
         world.on("pixels", () => this.#isPainting && this.#stop());
         world.on("state", () => this.#review());
         drafts.addEventListener("status", () => this.#review());

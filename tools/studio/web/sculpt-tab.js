@@ -2,21 +2,12 @@
 import { choices, fill, hint } from "./dom.js";
 import { sliderField } from "./fields.js";
 import { shown } from "./numbers.js";
+import { sculptEntry } from "./own-sculpt.js";
 import { SculptStroke } from "./sculpt-brush.js";
 import { shapeOf } from "./shapes.js";
 
 /** As the slider shows it. @param {number} metres */
 const rounded = (metres) => Number(metres.toPrecision(2));
-
-/** The entry of planet.json's "sculpt" for the studio's own layer, which spans the world.
- * @param {import("./world.js").World} world @param {number} width_m */
-export function sculptEntry(world, width_m) {
-    const file = world.state.files.sculpt.name, raster = world.rasters.sculpt, list = world.json.planet.sculpt;
-    return {
-        index: Array.isArray(list) ? list.findIndex((entry) => (entry?.file ?? entry) === file) : -1,
-        value: { file, window_m: [0, 0, width_m, raster ? (width_m * raster.height) / raster.width : 0] },
-    };
-}
 
 /** @param {import("./main.js").App} app @param {HTMLElement} panel @returns {import("./main.js").Tab} */
 export function sculptTab({ world }, panel) {

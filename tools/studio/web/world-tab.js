@@ -7,7 +7,7 @@ import { shown } from "./numbers.js";
 import { elevationRange, ENGINES, rangeAt, SCHEMAS, schemaAt } from "./options.js";
 import { inheritedValue, planetWords } from "./planet-words.js";
 import { valueAt } from "./schema.js";
-import { sculptEntry } from "./sculpt-tab.js";
+import { sculptEntry } from "./own-sculpt.js";
 import { ABOUT_SHAPES, barToSphere, changesOfShape, shapeOf, SHAPES } from "./shapes.js";
 
 /** @typedef {import("./main.js").App} App */
