@@ -27,6 +27,8 @@ export const koppenFamilies = (labels) => Object.entries(KOPPEN_FAMILIES)
     .map(([start, name]) => ({ name, members: labels.filter((label) => label.name.includes(`(${start}`)) })).filter(({ members }) => members.length);
 
 const MM_A_MONTH_PER_M_YR = 1000 / 12;
+/** The winter of one ice sheet would leave the rest of a planet two or three colours. */
+const WIDEST_SCALE_C = 65;
 /** Drier than this is all one colour. */
 const DRIEST_MM_A_MONTH = 4;
 /** As graben-climate(1) has the biome of sea ice. */
@@ -48,7 +50,8 @@ function alongRamp(values, ramp, shareOf) {
 
 /** @param {string} season @returns {Colorist} */
 export const byTemperature = (season) => async (fetch, { wetness }) => {
-    const { values, least, most } = await fetchSeason(fetch, "temperature", season, wetness), low = Math.floor(least), high = Math.max(Math.ceil(most), low + 1);
+    const { values, least, most } = await fetchSeason(fetch, "temperature", season, wetness), high = Math.ceil(most);
+    const low = Math.min(Math.max(Math.floor(least), high - WIDEST_SCALE_C), high - 1);
     return {
         pixels: alongRamp(values, RAMPS.warmth, (value) => (value - low) / (high - low)), coversSea: true, read: (cell) => values[cell],
         key: { ramp: RAMPS.warmth, low, high, unit: "°C", note: { summer: "Warmest month", winter: "Coldest month" }[season] ?? "Mean of the year" },

@@ -21,7 +21,7 @@ const WORDS = {
     "erosion": { usual: 0, about: "0 keeps the heightmap as it is, and 1 leaves only ridges and valleys." },
     "coast_jitter_px": { label: "Ragged coasts", usual: 0, about: "How far the shore may wander from your line." },
     "pipeline/climate/warmth_c": { label: "Warmer by", about: "Than the Earth. An ice age is −6." },
-    "pipeline/climate/tilt_deg": { label: "Tilt of the axis" },
+    "pipeline/climate/tilt_deg": { label: "Tilt of the axis", about: "0 has no seasons, and past 55 the poles are warmer than the equator." },
     "pipeline/climate/spin": { unit: "turns a day" },
     "pipeline/climate/rain_m_yr": { label: "Rain on land", usual: "natural" },
     "pipeline/climate/wind_from_deg": { label: "Wind from", usual: "natural" },

@@ -58,8 +58,8 @@ class WorldTab {
         app.world.on("state", () => this.#update());
         app.locks.addEventListener("change", () => panel.isConnected && this.draw());
         panel.addEventListener("focusin", ({ target }) => { // a tooltip needs a pointer
-            const about = /** @type {Element} */ (target).closest("label")?.title ?? "";
-            fill(this.help, about !== "" && about[0].toUpperCase() + about.slice(1));
+            const label = /** @type {Element} */ (target).closest("label"), name = label?.querySelector("[aria-label]")?.ariaLabel ?? label?.textContent;
+            fill(this.help, ...label?.title ? [element("b", {}, `${name}: `), label.title] : []);
         });
     }
 
