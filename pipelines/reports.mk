@@ -22,7 +22,7 @@ $(call goal,world,preview.png stats.json report.html)
 # page waits for those, but is not drawn again for them.
 ifneq ($(marks)$(locks),)
 report_marks := grids/marks.html
-$(call product,$(report_marks),report,land,--marks-only --overlay overlay.json)
+$(call product,$(report_marks),report,class,--marks-only --overlay overlay.json)
 $(report_marks): overlay.json
 endif
 report.html: | $(if $(GROUND_ONLY),,stats.json $(report_marks))

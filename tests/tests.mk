@@ -52,6 +52,12 @@ $(BUILD)/tests/unit/share:
 calibrate: $(BUILD)/tests/calibrate
 	@$<
 
+# make calibrate-terrain measures the real DEMs again, for graben report.
+.PHONY: calibrate-terrain
+calibrate-terrain: all
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" python3 -B tests/calibrate/terrain.py "$${GRABEN_DATA:-../shared/data}" >$(BUILD)/surveys.c
+	@cmp -s $(BUILD)/surveys.c lib/measure/judge/surveys.c || cp $(BUILD)/surveys.c lib/measure/judge/
+
 test-programs: $(BUILD)/tests/calibrate
 $(BUILD)/tests/calibrate: $(BUILD)/obj/tests/calibrate/plan.o $(TEST_SUPPORT) $(ARCHIVES)
 	$(link)

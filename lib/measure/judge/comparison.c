@@ -11,18 +11,19 @@
 typedef struct {
     const char *name, *unit;
     const char *less, *more; /* the words for a figure under the range, and over it */
+    bool is_watched;         /* more than any real ground has is worth a look */
 } Gauge;
 
 static const Gauge SQUARE_GAUGES[SQUARE_FIGURES] = {
-    {"Typical slope", "&#176;", "gentler", "steeper"},
-    {"Its steepest tenth is over", "&#176;", "gentler", "steeper"},
-    {"Rise from valley to ridge", " m", "less", "more"}};
+    {"Typical slope", "&#176;", "gentler", "steeper", true},
+    {"Steep slopes", "&#176;", "gentler", "steeper", true},
+    {"Valley to ridge", "&#160;m", "less", "more", true}};
 
 static const Gauge REGION_GAUGES[REGION_FIGURES] = {
-    {"Highest point", " m", "lower", "higher"},
-    {"Distance between streams", " m", "closer", "wider"},
-    {"In ten times the basin, a river is", " times as gentle", "less", "more"},
-    {"In ten times the basin, a river is", " times as long", "less", "more"}};
+    {"Highest point", "&#160;m", "lower", "higher", false},
+    {"Between streams", "&#160;m", "closer", "wider", false},
+    {"Big rivers flatten", "&#160;times", "less", "more", false},
+    {"Big rivers lengthen", "&#160;times", "less", "more", false}};
 
 static const char *const KIND_NAMES[2][REAL_REGIONS] = {
     {"plains", "hills", "mountains"},
@@ -38,31 +39,31 @@ static void add_band(Text *html, double from, double to, double end) {
 }
 
 static void add_range(Text *html, const Gauge *gauge, double value, RealRange real) {
-    if (value < real.low || value > real.high)
-        text_add(html, " <em%s>%s than %s</em>",
-                 value < real.least || value > real.most ? " class='beyond'" : "",
-                 value < real.low ? gauge->less : gauge->more,
-                 value < real.least || value > real.most ? "any measured" : "most");
     const double end = HEADROOM * fmax(value, real.most);
     text_add(html, "<div class='bar' aria-hidden='true'>");
     add_band(html, real.least, real.most, end);
     add_band(html, real.low, real.high, end);
+    text_add(html, "<span class='ours' style='left:%.1f%%'></span></div>",
+             100 * fmax(value, 0) / end);
     Digits low, high;
-    text_add(html,
-             "<span class='ours' style='left:%.1f%%'></span></div><small>real: %s to %s%s</small>",
-             100 * fmax(value, 0) / end, shown(real.low, &low), shown(real.high, &high),
-             starts_with(gauge->unit, " times") ? "" : gauge->unit);
+    text_add(html, "<small>real: %s to %s%s", shown(real.low, &low), shown(real.high, &high),
+             gauge->unit);
+    if (value < real.low || value > real.high)
+        text_add(html, "; <em%s>this is %s than %s</em>",
+                 value > real.most && gauge->is_watched ? " class='beyond'" : "",
+                 value < real.low ? gauge->less : gauge->more,
+                 value < real.least || value > real.most ? "any measured" : "most");
+    text_add(html, "</small>");
 }
 
 /* `real` is NULL where there is nothing to compare with. */
 static void add_gauge(Text *html, const Gauge *gauge, double value, const RealRange *real) {
     Digits digits;
-    const bool is_known = isfinite(value), is_long = starts_with(gauge->unit, " times");
-    text_add(html, "<div class='gauge'><small>%s</small><b>%s%s</b>%s", gauge->name,
-             is_known ? shown(value, &digits) : "-", is_known && !is_long ? gauge->unit : "",
-             is_long ? gauge->unit : "");
-    if (!is_known)
-        text_add(html, "<small>there is too little to measure</small>");
+    text_add(html, "<div class='gauge'><small>%s</small> ", gauge->name);
+    if (isfinite(value))
+        text_add(html, "<b>%s%s</b> ", shown(value, &digits), gauge->unit);
+    if (!isfinite(value))
+        text_add(html, "<small>There is too little to measure.</small>");
     else if (real)
         add_range(html, gauge, value, *real);
     else
@@ -90,10 +91,11 @@ static void add_class(Text *html, Comparison *c, const Tally *tally, const Class
     if (label)
         text_add(html, "<i style='background:#%06x'></i>", label->rgb);
     text_add_xml(html, label ? label->name : "All the land");
-    text_add(html, "</h3><small>%s %% of the land",
+    text_add(html, "</h3> <small>%s&#160;%% of the land",
              shown(100 * (double)tally->height_m.total / (double)c->tallies->all->height_m.total,
                    &digits));
-    text_add(html, ", up to %s m</small>", shown(bins_quantile(&tally->height_m, 1), &digits));
+    text_add(html, ", up to %s&#160;m</small> ",
+             shown(bins_quantile(&tally->height_m, 1), &digits));
     if (c->has_usual_window)
         text_add(html, "<small>beside real %s</small>", c->kind_names[kind]);
     text_add(html, "</div>\n");
@@ -116,8 +118,9 @@ static void add_region(Text *html, Comparison *c, const Findings *findings) {
     const RealGround real = real_ground(REAL_REGIONS, cell_m);
     const bool has_usual_channels = terrain->channel_area_m2 == usual_channel_area_m2(cell_m);
     c->is_used[REAL_REGIONS] = true;
-    text_add(html, "<p class='aside'>The whole world, beside whole real regions. Those are all "
-                   "mountainous, so a lower world is no worse.</p>\n<figure class='beside'>\n");
+    text_add(html, "<h3 class='whole'>The whole world</h3>\n<p class='aside'>The real regions are "
+                   "few and all have mountains, so a lower world is no worse. A big river has ten "
+                   "times the basin of a small one.</p>\n<figure class='beside'>\n");
     for (int i = 0; i < REGION_FIGURES; i++)
         add_gauge(html, &REGION_GAUGES[i], values[i],
                   real.finer && (has_usual_channels || i == REGION_TOP_M) ? &real.ranges[i] : NULL);
@@ -154,7 +157,9 @@ static void add_sources(Text *html, const Comparison *c, RealKind kind) {
 
 static void add_footnote(Text *html, const Comparison *c) {
     Digits digits;
-    text_add(html, "<p class='aside'>The rise from valley to ridge is taken within %s m.",
+    text_add(html,
+             "<p class='aside'>Half the ground is steeper than its typical slope, and a tenth is "
+             "steeper than its steep slopes. The rise from valley to ridge is taken within %s m.",
              shown(c->tallies->window_m, &digits));
     if (!c->has_usual_window)
         text_add(html, " Real ground was not measured in such a window.");

@@ -200,8 +200,8 @@ static void warn_of_walls(const Evidence *evidence, const List *walls, Results *
         if (i + 1 == MOST_WALLS_TOLD && walls->count > MOST_WALLS_TOLD)
             text_add(text, ", and there are lower ones elsewhere");
         text_add(text, "; %s\n",
-                 evidence->model ? "widen or move what is painted, drawn or locked there"
-                                 : "smooth the heights there, or mend the seam in their source");
+                 evidence->model ? "soften the sculpting there, or widen what is painted or locked"
+                                 : "smooth the heights or the sculpting there");
         results->faults |= FAULT_WALLS;
     }
 }

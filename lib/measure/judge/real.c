@@ -17,6 +17,17 @@ static double between(double finer, double coarser, double share) {
     return finer * portable_pow(coarser / finer, share);
 }
 
+/* For a figure that does not depend on the cells, all their sizes are samples. */
+static RealRange over_all_sizes(int figure) {
+    double least = INFINITY, most = 0;
+    for (const Surveyed *at = SURVEYED; at < SURVEYED + SURVEYED_COUNT; at++)
+        if (at->kinds[REAL_REGIONS].count) {
+            least = fmin(least, at->kinds[REAL_REGIONS].ranges[figure].least);
+            most = fmax(most, at->kinds[REAL_REGIONS].ranges[figure].most);
+        }
+    return (RealRange){least, least, most, most};
+}
+
 RealGround real_ground(RealKind kind, double cell_m) {
     RealGround real = {0};
     if (kind == REAL_REGIONS)
@@ -46,6 +57,8 @@ RealGround real_ground(RealKind kind, double cell_m) {
             (RealRange){between(a.least, b.least, share), between(a.low, b.low, share),
                         between(a.high, b.high, share), between(a.most, b.most, share)};
     }
+    for (int i = REGION_EASING; kind == REAL_REGIONS && i < REGION_FIGURES; i++)
+        real.ranges[i] = over_all_sizes(i);
     return real;
 }
 

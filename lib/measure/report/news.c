@@ -11,6 +11,12 @@
 #define SLOT_CLOSES "<!--/slot-->"
 #define SLOT(name) SLOT_OPENS name "-->" SLOT_CLOSES
 
+#define MAP_KEY                                                                                    \
+    "<p class='aside legend'><span><i style='background:#2a6fbd'></i>river</span> "                \
+    "<span><i class='lake' style='background:#6fb4e0'></i>lake</span> "                            \
+    "<span><i style='background:#b4451f'></i>road</span> "                                         \
+    "<span><i class='town' style='background:var(--ink)'></i>town or landmark</span></p>"
+
 enum { LETTERS = 26, MOST_PINS = 200, MOST_STACKED = 4 };
 
 /* Pins that are nearer than this share of the map stand side by side. */
@@ -113,7 +119,7 @@ void page_add_overview(Text *html, const Frame *frame, const char *map, const Re
              (double)frame->width / (double)frame->height, map);
     text_add(html, SLOT("marks"));
     add_pins(html, remarks, OF_REMARKS, extent);
-    text_add(html, SLOT("pins") "</div></div></div>\n" SLOT("links") "\n");
+    text_add(html, SLOT("pins") "</div>" MAP_KEY "</div></div>\n" SLOT("links") "\n");
 }
 
 static void add_address(Text *html, const char *path) {

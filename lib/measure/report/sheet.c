@@ -13,8 +13,9 @@ enum { SIDE_UNITS = 4000, LEAST_STEP_UNITS = 5 };
 #define LEAST_BASIN_UNITS 30.0
 static const double RIVER_WEIGHTS_PX[] = {0.5, 0.8, 1.2, 1.7, 2.2};
 
-/* The style sheet shows the names of each tier once the map is so many pixels wide. */
-static const double TIERS_PX[] = {320, 560, 860, 1200};
+/* The style sheet shows the names of each tier once the map is so many pixels wide. The first
+ * always shows, so it is kept sparse. */
+static const double TIERS_PX[] = {200, 560, 860, 1200};
 #define LETTER_PX 7.0
 #define LINE_PX 15.0
 #define GAP_PX 6.0

@@ -37,7 +37,7 @@ built() {
     [ "$(ran)" = "" ]
     edit w/legend.json '.classes[3].uplift_mm_yr = 0.5'
     # No cell has that class, so only the history changes.
-    [ "$(ran)" = "join report uplift" ]
+    [ "$(ran)" = "join report stats uplift" ]
 }
 
 @test "an input restored from a backup is noticed although it is old" {
