@@ -117,8 +117,7 @@ static void report(const Drainage *d, const Waters *waters) {
                 place_of(frame, lake).text);
     }
     if (d->level_arms)
-        warn("left out %lld steps of deltas' arms that do not fall, or that cross; a smaller "
-             "--cell-m gives a delta more room",
+        note("left out %lld steps of deltas' arms that do not fall, or that cross",
              (long long)d->level_arms);
     Vec3 place = {0};
     const int64_t dry = drawn_cells_left_dry(d, &place);

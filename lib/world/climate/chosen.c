@@ -1,5 +1,7 @@
 #include "world/climate/chosen.h"
 
+#include <string.h>
+
 #include "base/parallel.h"
 #include "field/blur.h"
 #include "world/climate/hearts.h"
@@ -121,7 +123,17 @@ SIMD_KERNEL(move_run, (const Blend *blend, Heart heart, int64_t first, int64_t c
                                    moves ? to.rain_summer_m_yr : year.rain_summer_m_yr,
                                    moves ? to.rain_winter_m_yr : year.rain_winter_m_yr});
     }
+    /* The air offshore follows the class, so that its shore has no fringe. The sea's ice does not.
+     */
+    uint8_t sea_ice_months[CLIMATE_RUN], biome[CLIMATE_RUN];
+    memcpy(sea_ice_months, data.sea_ice_months + first, (size_t)count);
+    memcpy(biome, data.biome + first, (size_t)count);
     climate_classify(&data, first, count, land);
+    for (int64_t i = 0; i < count; i++)
+        if (land[i] == 0) {
+            data.sea_ice_months[first + i] = sea_ice_months[i];
+            data.biome[first + i] = biome[i];
+        }
 }
 
 static void move_toward(const Blend *blend, Heart heart) {

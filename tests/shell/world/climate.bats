@@ -265,3 +265,10 @@ label() {
     holds "$(measure min c.grid 'temperature_winter <= temperature && temperature <= temperature_summer') == 1"
     refuses 'two biomes or' graben climate --class 'desert=1,Cfb=1 Af' bands.grid
 }
+
+@test "a cold class does not freeze the sea beside it" {
+    grid 100 100 50 'land = hypot(x - 2500, y - 2500) < 1000' 'height = land ? 100 : -20' |
+        graben calc --type u8 --class-names sea,cold 'class = land' |
+        graben climate --quiet --latitude-deg 30,30 --class 'tundra=1 cold' >c.grid
+    holds "$(measure max c.grid 'land ? temperature_summer : nan') < 10 && $(measure max c.grid sea_ice) == 0"
+}
