@@ -61,6 +61,8 @@ static Status add_heightmap(Flags *flags, const HttpRequest *request) {
         return FAIL("the heightmap's file is empty");
     add_flag(flags, path_of("--heightmap=" UPLOAD));
     TRY(add_number(flags, request, "width_km", "--width-km", 0.1, 1e6));
+    if (has(request, "projection", "sphere"))
+        add_flag(flags, path_of("--projection=sphere"));
     TRY(add_number(flags, request, "erosion", "--erosion", 0, 1));
     TRY(add_number(flags, request, "columns", "--width", 1, FRAME_MAX_SIDE));
     if (has(request, "cells_in", "degrees") || has(request, "cells_in", "metres"))

@@ -46,7 +46,7 @@ export const isPointing = () => wasPointed;
 
 export function keepFocus() {
     addEventListener("pointerdown", () => (wasPointed = true), { capture: true });
-    addEventListener("keydown", ({ key }) => (wasPointed &&= key !== "Tab"), { capture: true });
+    addEventListener("keydown", ({ key }) => (wasPointed &&= !["Tab", "Enter", "Escape"].includes(key)), { capture: true });
     /** @type {Place | undefined} The last outside a dialog. */
     let place;
     /** @type {Set<string>} */

@@ -13,7 +13,7 @@ const CELL_UNITS = { degrees: "degrees", metres: "metres" };
 /** @typedef {Record<string, number | string | undefined>} Answers */
 
 /** @param {Answers} answers @param {string} key @param {import("./fields.js").Quantity} quantity */
-const question = (answers, key, quantity) => numberField(quantity, undefined, (value) => {
+const question = (answers, key, quantity) => numberField(quantity, answers[key], (value) => {
     const { low_m = 0, high_m = Infinity } = Object.assign({}, answers, { [key]: value });
     return low_m >= high_m ? "Black must be lower than white" : void (answers[key] = value);
 });
@@ -26,12 +26,12 @@ function queryOf(answers) {
 }
 
 /** A failure leaves the dialog open, with its cause.
- * @param {File} file @param {(query: import("./link.js").Query) => Promise<unknown>} start */
-export function askAboutHeightmap(file, start) {
+ * @param {File} file @param {Answers} given @param {(query: import("./link.js").Query) => Promise<unknown>} start */
+export function askAboutHeightmap(file, given, start) {
     const suffix = file.name.split(".").at(-1)?.toLowerCase() ?? "", format = Object.hasOwn(RAW_FORMATS, suffix) ? RAW_FORMATS[suffix] : "";
     const isBare = suffix === "png" || format !== "", usual = isBare ? "a guess" : "the file's";
     /** @type {Answers} */
-    const answers = { format };
+    const answers = { ...given, format };
     const problem = element("p", { className: "error", role: "alert", hidden: true });
     const units = Object.assign(menuField("Its cells are in", CELL_UNITS, "degrees", (unit) => (answers.cells_in = unit)), { hidden: true });
     const go = async () => {

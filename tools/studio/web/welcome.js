@@ -43,12 +43,12 @@ async function startOcean(world, wish) {
 const reworded = (line, name) => line.replace(/^graben init: (warning: )?/, "").replace(/(\.\/)?\.graben-studio\/upload/g, () => name).replace(/;[^;]*--[a-z][^;]*/g, "");
 
 /** Shows what init made of a file, so that a wrong guess is seen at once.
- * @param {{said: string, files: {planet: {text: string}}}} started @param {string} name */
-function showGuess({ said, files }, name) {
+ * @param {{said: string, files: {planet: {text: string}}}} started */
+function showGuess({ said, files }) {
     const { _guess, heightmap } = JSON.parse(files.planet.text);
     if (!_guess && !heightmap) return;
-    const lines = said.split("\n").map((line) => reworded(line, name)).filter((line) => line && !/^(now run|look at|each build reads)/.test(line));
-    const dialog = showDialog("Your map, and what it was taken to mean",
+    const lines = said.split("\n").map((line) => reworded(line, "the file")).filter((line) => line && !/^(now run|look at|each build reads)/.test(line));
+    const dialog = showDialog(heightmap ? "How your heightmap was read" : "Your map, and what it was taken to mean",
         _guess && element("img", { src: `/world/${_guess}`, alt: "The map beside its sea, land and strokes" }),
         hint(heightmap ? "The World tab changes its width and its erosion, and the heights of a PNG."
             : "Sea is blue, land rises from green to brown, and ink is magenta. The Paint tab changes what a colour means."),
@@ -76,7 +76,7 @@ async function init(world, query, file) {
     if (file && file.size > MOST_UPLOAD_MIB * 2 ** 20) throw new Error(`${name} is over the ${MOST_UPLOAD_MIB} MiB that this page can send. Start from it with graben init.`);
     const started = await busyWith(world, () => post("start", { ...query, seed: freshSeed(0) }, file))
         .catch((error) => Promise.reject(new Error(reworded(error.message, name))));
-    showGuess(started, name);
+    showGuess(started);
 }
 
 /** It reports the same file twice, should the first try fail. @param {string} label @param {string} accept @param {(file: File) => unknown} use */
@@ -113,7 +113,8 @@ export function welcome(world) {
     /** @param {string} from @param {File} [file] */
     const start = (from, file) => init(world, { from, ...queryOf(wish) }, file).catch(complain);
     const pictures = chooser("Picture", "image/png,image/jpeg,image/webp,image/tiff,image/bmp,image/gif", (file) => start("picture", file));
-    const heightmaps = chooser("Heightmap", "", (file) => askAboutHeightmap(file, (query) => init(world, { from: "heightmap", ...query }, file)));
+    const known = () => (wish.shape === "sphere" ? queryOf(wish) : { width_km: wish.width_km }); // the file may know better than the usual answers
+    const heightmaps = chooser("Heightmap", "", (file) => askAboutHeightmap(file, known(), (query) => init(world, { from: "heightmap", ...query }, file)));
     /** @param {string} name @param {string} title @param {string} about @param {() => unknown} onclick */
     const card = (name, title, about, onclick) => guarded(element("button", { type: "button", onclick }, icon(name), element("b", {}, title), element("span", {}, about)));
     fill(page, box("sheet", element("h1", {}, icon("logo"), "Start a world"), hint("It will live in ", world.state.folder), ...wishFields(wish, hasPainting),
