@@ -12,8 +12,9 @@ const SHORTCUTS = {
         ["Shift-click", "A line from the last stroke"], ["Alt-click", "Pick the class under the pointer"], ["Ctrl-Z, Ctrl-Y", "Undo and redo"], ["Ctrl-S", "Save"]],
     "Looking": [["Space-drag, arrows", "Pan"], ["Right-drag", "Pan, or turn the 3D view"], ["Wheel, + and −", "Zoom"], ["F", "Fit the world to the screen"],
         ["P, M, O, T", "Painting, map, globe, 3D"], ["L, Shift-L", "Next and previous layer"], ["?", "This list"]],
-    "With no pointer": [["C", "To the map, as Tab also goes"], ["Arrows", "Move the cursor"], ["Shift-arrows", "Pan, or turn the 3D view"], ["Esc", "Back to the controls"]],
-    "At the cursor": [["Enter", "Click; hold it to drag"], ["D", "Hold down, until the next D"], ["Shift-Enter", "A line from the last stroke"], ["Alt-Enter", "Pick the class there"]],
+    "With no pointer": [["C, Esc", "To the map, and back"], ["Arrows", "Move the cursor"], ["Shift-arrows", "Pan, or turn the 3D view"],
+        ["Enter", "Click; hold it to drag"], ["D", "Hold down, until the next D"]],
+    "On a pin": [["Tab", "To the pins, from the map"], ["Page Up, Page Down", "Go through them"], ["Enter", "Open its card"], ["Arrows", "Move it; with Shift, further"], ["Delete", "Remove it"]],
 };
 
 export function showShortcuts() {
