@@ -22,6 +22,7 @@ import { drawLineOnSphere } from "./sphere-brush.js";
  * @property {() => Parameters<typeof drawLine>[5]} [manner]
  * @property {(raster: import("./raster.js").Raster, event: Press) => (from: Point, to: Point) => void} [draw]
  * @property {() => Step[]} [adopt]
+ * @property {(path: Point[], radius: number) => Step[]} [sweep] What else a stroke of the brush changes. Both are in widths of the world.
  */
 
 export const TOOLS = /** @type {const} */ ([["brush", "Brush", "B"], ["fill", "Fill", "G"], ["picker", "Picker", "I"], ["hand", "Pan", "H"]]);
@@ -89,10 +90,14 @@ export class Toolbox {
             if (this.tool === "picker") this.choose("brush");
             return {};
         }
+        /** @type {Point[]} */
+        const path = [];
         const end = () => {
             const tiles = raster.finish();
             this.#last = at;
-            if (tiles.size) world.history.add(together([world.stroke(easel.picture, tiles), ...easel.adopt?.() ?? []]));
+            const steps = tiles.size ? [world.stroke(easel.picture, tiles), ...easel.adopt?.() ?? []] : [];
+            steps.push(...easel.sweep?.(path, Math.round(easel.size) / 2 / raster.width) ?? []);
+            if (steps.length) world.history.add(together(steps));
         };
         if (this.tool === "fill" && pixel !== undefined) {
             if (at.y >= 0 && at.y < raster.height && (raster.wraps || (at.x >= 0 && at.x < raster.width))) flood(raster, at, pixel);
@@ -103,12 +108,14 @@ export class Toolbox {
         const draw = easel.draw?.(raster, event) ?? ((from, to) => line(raster, from, to, Math.round(easel.size) / 2, pixel ?? 0, manner));
         /** @param {Point} to */
         const move = (to) => {
+            path.push({ ...to });
             draw(at, at = inPixels(to));
             world.emit("pixels");
         };
         if (event.shiftKey && this.#last && !easel.draw) {
             at = { x: this.#last.x + (raster.wraps ? Math.round((at.x - this.#last.x) / raster.width) * raster.width : 0), y: this.#last.y };
         }
+        path.push({ x: at.x / raster.width, y: at.y / raster.width });
         move(place);
         return { move, end };
     }
