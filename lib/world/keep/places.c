@@ -75,15 +75,16 @@ static bool is_as_built(Keeping *keep, const RecordPlace *place, const Terrain *
                            subgrade_of_place(ground, &place->blob, &keep->scratch));
 }
 
-/* Whether an area keeps a place of that name. It says so if the author has moved that. */
-static bool is_kept_by_name(Keeping *keep, const Overlay *overlay, const Blob *listed) {
+/* Whether an area keeps a place of that name. It says so if the author has moved that, which
+ * only the same cells can show. */
+static bool is_kept_by_name(Keeping *keep, const Terrain *ground, const Blob *listed) {
     for (const KeptMarks *area = keep->areas; area < keep->areas + keep->area_count; area++)
         for (int64_t i = 0; area->is_enforced && i < area->record.places.count; i++) {
             const Blob *kept = &place_at(area, i)->blob;
             if (strcmp(kept->name, listed->name) != 0)
                 continue;
-            if (!listed->is_generated && !lock_holds_place(area->lock, listed) &&
-                map_distance(&overlay->map, kept->centre, listed->centre) > LISTED_SLACK_M)
+            if (!listed->is_generated && area->record.cell_m == ground->frame->cell_m &&
+                map_distance(&ground->map, kept->centre, listed->centre) > LISTED_SLACK_M)
                 keep_notice(keep, area, kept->centre,
                             "keeps \"%s\" at %.0f, %.0f m, though it is now listed elsewhere; "
                             "remove the lock to move it",
@@ -94,14 +95,13 @@ static bool is_kept_by_name(Keeping *keep, const Overlay *overlay, const Blob *l
 }
 
 /* The valleys' roads lead to the very point where a town was built. */
-static void return_to_valleys(Keeping *keep, const Overlay *overlay, const Terrain *ground,
-                              Blob *listed) {
+static void return_to_valleys(Keeping *keep, const Terrain *ground, Blob *listed) {
     for (int64_t i = 0; keep->valleys && i < keep->valleys->record.places.count; i++) {
         const RecordPlace *place = place_at(keep->valleys, i);
         const bool is_same =
             (listed->is_generated && keep->stands[listed->mark] &&
              strcmp(place->blob.name, listed->name) == 0) ||
-            map_distance(&overlay->map, place->blob.centre, listed->listed->at) < LISTED_SLACK_M;
+            map_distance(&ground->map, place->blob.centre, listed->listed->at) < LISTED_SLACK_M;
         if (is_same && place->blob.mark == listed->mark && is_as_built(keep, place, ground)) {
             blob_move(listed, place->blob.centre);
             keep->tally.towns += listed->is_generated;
@@ -113,10 +113,10 @@ void keep_listed_places(Keeping *keep, Overlay *overlay, const Terrain *ground) 
     int64_t count = 0;
     for (int64_t i = 0; i < overlay->blobs.count; i++) {
         Blob blob = *overlay_blob(overlay, i);
-        if (blob.listed && is_kept_by_name(keep, overlay, &blob))
+        if (blob.listed && is_kept_by_name(keep, ground, &blob))
             continue;
         if (blob.listed)
-            return_to_valleys(keep, overlay, ground, &blob);
+            return_to_valleys(keep, ground, &blob);
         *overlay_blob(overlay, count++) = blob;
     }
     overlay->blobs.count = count;

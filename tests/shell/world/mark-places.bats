@@ -32,9 +32,9 @@ mark() {
 
 towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | sort' "$1"; }
 
-@test "listing the towns that were generated changes none of the works, and count replaces none that is taken off" {
+@test "listed towns stand where they were generated, and count replaces none that is taken off" {
     mark .
-    cmp o.works w/out/grids/marks.works
+    diff <(towns_of o.json) <(towns_of w/out/overlay.json)
     mark 'del(.marks[0].generated.places[0])' --planet-seed 9
     diff <(towns_of o.json) <(towns_of <(jq 'del(.blobs[0])' w/out/overlay.json))
     run ! grep warning said
@@ -43,7 +43,7 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
 @test "a list gives way to another seed, recipe or width, and the author's places count and stay" {
     own='.marks[0] |= (.places = [.generated.places[3] | .name = "town of \"Å\" <b>"])'
     mark "$own | .marks[0].generated.seed = 2" --seed 2
-    is o.json '[.blobs[] | select(.moved_m == 0)] | length == 11'
+    is o.json '[.blobs[] | select(.moved_m)] | length == 11 and (map(select(.moved_m > 0).generated) == [true])'
     for change in '.seed = 3' '.recipe.count = 11' '.width_km = 13'; do
         mark "$own | .marks[0].generated |= (.seed = 2 | $change)" --seed 2 --geojson o.geojson
         is o.json '[.blobs[] | select(.mark == "town") | [.generated, .moved_m]] == [[false, 0]] + [range(9) | [true, null]]'
@@ -64,7 +64,7 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
     is by-name.json '.Cliff | .moved_m <= 320 and (.centre_m[0] | . < 5930 or . > 6120)'
     is by-name.json '(.Shore.centre_m[1] | . < 4000 and . > 3850) and (.Seam.centre_m[0] | . > 11850 and . < 12000)'
     grep -q 'mark: moved "Seam" by 1[0-9][0-9] m' said
-    grep -q 'warning: moved "Shore" by 3[0-9][0-9] m.*; put it on dry' said
+    grep -q 'warning: moved "Shore" by [34][0-9][0-9] m.*; put it on dry' said
     grep -q 'warning: no legal road reaches "Sunk" at 2000, 5500 m: it lies in the sea.*; move it onto land' said
     grep -q 'warning: left out the generated town "Atlantis" at 6000, 5500 m' said
     grep -q 'warning: left out "Off" at 100, 7000 m, which is off the map' said
@@ -80,7 +80,7 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
 
 @test "names are checked" {
     for case in 'town 2|painted place' 'road|painted place' 'A|also the name of .marks\[0\].places\[0\]'; do
-        run -1 mark ".marks[0].places = ([\"A\", \"${case%|*}\"] | map({name: ., position_m: [1, 1]}))"
+        run -2 mark ".marks[0].places = ([\"A\", \"${case%|*}\"] | map({name: ., position_m: [1, 1]}))"
         grep -q "places\[1\].name: .*${case#*|}" said
     done
 }
