@@ -37,7 +37,7 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
     diff <(towns_of o.json) <(towns_of w/out/overlay.json)
     mark 'del(.marks[0].generated.places[0])' --planet-seed 9
     diff <(towns_of o.json) <(towns_of <(jq 'del(.blobs[0])' w/out/overlay.json))
-    run ! grep warning said
+    run ! grep -E 'room|left out' said
 }
 
 @test "a list gives way to another seed, recipe or width, and the author's places count and stay" {
@@ -63,11 +63,11 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
     is by-name.json 'keys == ["Cliff", "Flat", "Seam", "Shore", "Sunk"] and .Flat.moved_m == 0 and .Sunk.moved_m == 0'
     is by-name.json '.Cliff | .moved_m <= 320 and (.centre_m[0] | . < 5930 or . > 6120)'
     is by-name.json '(.Shore.centre_m[1] | . < 4000 and . > 3850) and (.Seam.centre_m[0] | . > 11850 and . < 12000)'
-    grep -q 'mark: moved "Seam" by 1[0-9][0-9] m' said
-    grep -q 'warning: moved "Shore" by [34][0-9][0-9] m.*; put it on dry' said
-    grep -q 'warning: no legal road reaches "Sunk" at 2000, 5500 m: it lies in the sea.*; move it onto land' said
-    grep -q 'warning: left out the generated town "Atlantis" at 6000, 5500 m' said
-    grep -q 'warning: left out "Off" at 100, 7000 m, which is off the map' said
+    grep -q 'moved "Seam" by 1[0-9][0-9] m[^;]*$' said
+    grep -q 'moved "Shore" by [34][0-9][0-9] m.*; put it on dry' said
+    grep -q 'no legal road reaches "Sunk" at 2000, 5500 m: it lies in the sea.*; move it onto land' said
+    grep -q 'left out the generated town "Atlantis" at 6000, 5500 m' said
+    grep -q 'left out "Off" at 100, 7000 m, which is off the map' said
 }
 
 @test "a painted road leads to a listed place, which it does not push aside" {
