@@ -136,8 +136,8 @@ static void take_record(const Capture *capture, char *features, const char *path
     if (works->mark_count != mark_count + 1)
         die("%s is not of the same build as %s; " REBUILD, works_path, path);
     const Layer *classes = grid_find(capture->world, "class");
-    OverlayFiles files = {built(capture, "state/marks.json"), NULL,
-                          built(capture, "state/painting.png")};
+    OverlayFiles files = {.marks = built(capture, "state/marks.json"),
+                          .painting = built(capture, "state/painting.png")};
     files.overlay = files.marks ? built(capture, "state/overlay.png") : NULL;
     const Overlay *authors = overlay_load(&files, frame, classes);
     uint8_t built_index[256] = {0};

@@ -8,8 +8,7 @@
 /* Any may be NULL. */
 typedef struct {
     const char *marks, *overlay, *painting;
-    const int64_t
-        *seed; /* the one that is asked for: towns "generated" by another are passed over */
+    const int64_t *seed; /* if one is asked for, the towns listed for another are passed over */
 } OverlayFiles;
 
 /* The rows of an option table for them. */

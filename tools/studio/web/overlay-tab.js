@@ -28,8 +28,17 @@ export function overlayTab(app, panel) {
         const { name, text } = world.state.files.marks, starter = await starterText("marks");
         world.history.add(together([world.rewrite("marks", () => text || starter), world.patch("planet", [["/marks", name]])]));
     };
+    // A road may start at a town, and the eraser must reach one, so those brushes go through the markers.
+    const showMarkers = () => {
+        const paintsThrough = world.json.planet.marks && toolbox.tool !== "hand" && (palette.chosen < 0 || isLine(kind()));
+        for (const layer of [towns.markers.layer, ...landforms.layers]) {
+            layer.hidden = !panel.isConnected || !screen.showsMarks;
+            layer.classList.toggle("passive", Boolean(paintsThrough));
+        }
+    };
     const tally = hint();
     const draw = () => {
+        showMarkers();
         if (world.json.planet.zones) return fill(panel, hint("This world's marks come from its zones."), landforms.section());
         if (!world.json.planet.marks) {
             return fill(panel, hint("Marks lie over the terrain: towns, roads, woods, and rivers that the ground must follow."),
@@ -70,14 +79,7 @@ export function overlayTab(app, panel) {
         sweep: (path, radius) => (palette.chosen < 0 ? towns.erase(path, radius) : []),
         adopt: () => (world.json.planet.overlay ? [] : [world.patch("planet", [["/overlay", world.state.files.overlay.name]])]),
     };
-    // A road may start at a town, and the eraser must reach one, so those brushes go through the markers.
-    screen.addEventListener("frame", () => {
-        const paintsThrough = world.json.planet.marks && toolbox.tool !== "hand" && (palette.chosen < 0 || isLine(kind()));
-        for (const layer of [towns.markers.layer, ...landforms.layers]) {
-            layer.hidden = !panel.isConnected || !screen.showsMarks;
-            layer.classList.toggle("passive", Boolean(paintsThrough));
-        }
-    });
+    screen.addEventListener("frame", showMarkers);
     return {
         draw, palette,
         get easel() {
