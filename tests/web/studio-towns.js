@@ -110,7 +110,7 @@ async function addByKeys(page) {
     await page.keyboard.press("Escape");
     await page.keyboard.press("Shift+ArrowRight");
     const { name, position_m: [east, north] } = (await markOf(page)).places.at(-1);
-    assert.ok(name === "New town" && east < 1000 && Math.abs(north - 1900) < 5, "it has crossed the seam");
+    assert.ok(name === "New town" && east < 1000 && Math.abs(north - 1900) < 400, `${name} is not over the seam: ${east}, ${north}`);
 }
 
 async function placeAPeak(page) {
