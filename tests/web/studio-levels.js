@@ -26,10 +26,9 @@ async function open() {
         if (response.ok && path.startsWith("/api/make")) await session.onBuild?.(options.body);
         return response;
     };
-    await getState();
     const planet = JSON.parse(readFileSync("w/planet.json", "utf8")), listeners = {};
     const drafts = new Drafts({
-        json: { planet }, width_m: 1000 * planet.width_km, rasters: { painting: { width: 160, height: 80 } },
+        state: await getState(), json: { planet }, width_m: 1000 * planet.width_km, rasters: { painting: { width: 160, height: 80 } },
         settled: async () => {}, on: (type, listener) => (listeners[type] = listener),
     });
     for (const level of ["sketch", "terrain"]) {

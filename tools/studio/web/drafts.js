@@ -4,6 +4,7 @@
 import { asJson, cancel, causeOf, get, make } from "./link.js";
 import { asGround, asRelief, fetchGround, fetchSketch, topOf } from "./ground.js";
 import { fetchColoring, LAYERS } from "./layers.js";
+import { onOtherJson } from "./own-sculpt.js";
 import { pinsOf } from "./pins.js";
 import { wraps } from "./shapes.js";
 import { Underlay } from "./sketch.js";
@@ -70,7 +71,7 @@ export class Drafts extends EventTarget {
             if (picture === "painting") this.#wet = [];
             if (picture !== "sculpt") this.show("draft");
         });
-        world.on("json", () => this.show("draft"));
+        onOtherJson(world, () => this.show("draft"));
     }
 
     get isBehind() {
