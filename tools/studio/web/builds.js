@@ -15,7 +15,10 @@ import { planSheet, showExport, showFailure } from "./sheets.js";
  * @property {string[]} targets
  * @property {Query} [lock]
  * @property {number} [locks_stamp] As it was before the lock.
+ * @property {string[]} [mended] The subjects of the remedies so far.
  */
+/** What would mend a failed build: the trouble in the page's words, a button's label, and what it does to which `subject`.
+ * @typedef {{trouble: string, label: string, subject: string, act: () => Promise<boolean>}} Remedy */
 
 const STOPPED = { status: -1, log: "" };
 
@@ -27,7 +30,7 @@ export class Builds extends EventTarget {
     isBusy = false;
     /** @type {{mark: string, seconds?: number, log: string} | undefined} This page's, and the files' mark just after it. */
     lastBake;
-    /** @type {(log: string) => {label: string, act: () => Promise<boolean>} | undefined} What would mend a failed build. */
+    /** @type {(log: string) => Remedy | undefined} */
     remedyFor = () => undefined;
     #progress = new Progress();
     #wasCancelled = false;
@@ -116,10 +119,12 @@ export class Builds extends EventTarget {
         return outcome?.status === 0;
     }
 
-    /** @param {Task} task @param {Outcome} outcome */
+    /** A build names one trouble at a time, so a remedy that was agreed to is given to each in turn. @param {Task} task @param {Outcome} outcome */
     #fail(task, outcome) {
-        const remedy = task.lock ? undefined : this.remedyFor(outcome.log);
-        showFailure(titleOf(task), outcome, remedy && { label: `${remedy.label}, and go on`, act: async () => await remedy.act() && this.#start(task) });
+        const { mended = [] } = task, remedy = task.lock ? undefined : this.remedyFor(outcome.log);
+        if (!remedy || mended.includes(remedy.subject)) return showFailure(titleOf(task), outcome);
+        const act = async () => await remedy.act() && this.#start({ ...task, mended: [...mended, remedy.subject] });
+        return mended.length ? act() : showFailure(titleOf(task), outcome, { ...remedy, act });
     }
 
     /** @param {Task} task @param {string} log @param {number} [seconds] */

@@ -14,7 +14,7 @@ const ABOUT_THE_BAKE = {
     none: "A lock keeps baked ground, and nothing is baked yet, so locking bakes first.",
     old: "The world has changed since the last bake, so locking bakes first.",
 };
-const KEEPS = { window: "All of the window", mask: "What a mask covers", heightmap: "A heightmap's ground" };
+const KEEPS = { window: "All of it", mask: "A mask", heightmap: "A heightmap" };
 const ABOUT_THE_FILE = {
     mask: "A picture of the window, or of the whole map if there is no window. What is painted on it, or light, is kept.",
     heightmap: "A GeoTIFF, ASCII grid or graben grid of the window's shape. It takes the place of the baked ground.",
@@ -51,9 +51,9 @@ export class LocksTab {
             this.#lockWindow(false);
         };
         this.#clear();
-        fill(panel, hint("Locked ground stays as it was baked, whatever you paint."), this.notice, this.townPart,
+        fill(panel, hint("Locked ground stays as it was baked, whatever you paint."), this.notice, this.townPart, this.list,
             element("form", { className: "section", onsubmit }, element("h3", {}, "A window, dragged or typed"), this.naming, this.picker.fields, disclosure("More", this.more), this.go),
-            box("section", this.valleys, hint("With the valleys kept, an edit changes only the ground near it.")), this.list);
+            box("section", this.valleys, hint("With the valleys kept, an edit changes only the ground near it.")));
         app.locks.addEventListener("change", () => this.#drawList());
         app.bake.addEventListener("change", () => this.#update());
         app.drafts.addEventListener("status", () => panel.isConnected && this.#findTowns());

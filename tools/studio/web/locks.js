@@ -44,7 +44,10 @@ export class Locks extends EventTarget {
         this.camera = camera;
         builds.remedyFor = (log) => {
             const cause = causeOf(log), lock = cause.includes("take the lock again") ? this.list.find(({ name }) => cause.includes(`/${name}.lock`)) : undefined;
-            return lock && { label: `Take the lock ${lock.name} again`, act: () => this.retake(lock) };
+            return lock && {
+                trouble: `The lock ${lock.name} keeps detail that was made for another spacing or window. Taken again, it keeps its ground, rivers and towns, and gets new detail.`,
+                label: "Take such locks again, and go on", subject: lock.name, act: () => this.retake(lock),
+            };
         };
         world.on("state", () => this.#follow());
         this.#follow();

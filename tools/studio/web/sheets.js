@@ -27,9 +27,9 @@ export function showLog(title, log) {
 /** @param {string} log */
 const folded = (log) => element("details", {}, element("summary", {}, "Log"), element("pre", {}, log));
 
-/** @param {string} title @param {import("./link.js").Outcome} outcome @param {{label: string, act: () => unknown}} [remedy] */
+/** @param {string} title @param {import("./link.js").Outcome} outcome @param {{trouble: string, label: string, act: () => unknown}} [remedy] */
 export function showFailure(title, { status, log }, remedy) {
-    const dialog = showDialog(`${title} failed`, element("p", { className: "error" }, status < 0 ? "It was stopped." : causeOf(log)),
+    const dialog = showDialog(`${title} failed`, element("p", { className: "error" }, remedy?.trouble ?? (status < 0 ? "It was stopped." : causeOf(log))),
         remedy && box("buttons", button(remedy.label, () => (dialog.close(), remedy.act()), { className: "primary" })), folded(log));
 }
 
