@@ -62,14 +62,18 @@ async function goStale(page) {
     await card.waitFor({ state: "hidden" });
     await page.keyboard.press("Control+z");
     await card.waitFor();
+    await drafted(page);
     assert.equal(await page.title(), "w – graben studio");
+    const restarted = atStart(page, /api\/make\?lane=draft/, restart("SIGTERM"));
     writeFileSync("w/planet.json", planet.replace("{", '{ "seed": 4,'));
     await card.waitFor({ state: "hidden" });
-    await page.locator("#status").getByText(/^Draft/).waitFor();
+    await restarted;
+    await drafted(page);
+    assert.match(await page.locator("#status").textContent(), /^Draft/);
+    assert.equal(saved(".graben-studio/draft/state/planet.source").seed, 4);
 }
 
 async function lockATown(page) {
-    await drafted(page);
     await press(page, "Locks");
     await page.getByRole("button", { name: "Lock this town" }).focus();
     const name = await page.getByLabel("Town", { exact: true }).inputValue();

@@ -2,7 +2,7 @@
 // back too, and what the work that stays depends on is kept.
 import { parseText } from "./changes.js";
 import { savedText } from "./link.js";
-import { counterparts, entriesOf, isPalette, meaningOf, paletteOf, PALETTES, repaint } from "./recolor.js";
+import { counterparts, entriesOf, isPalette, meanings, paletteOf, PALETTES, repaint } from "./recolor.js";
 
 /** @typedef {import("./world.js").World} World */
 /** @typedef {import("./changes.js").Changes} Changes */
@@ -20,9 +20,8 @@ function pointerTo(planet, role, name) {
 
 /** The entries of `olds` that are painted, and that the palette no longer has. @param {World} world @param {PaletteFile} file @param {any[]} olds */
 function orphansOf(world, file, olds) {
-    const places = counterparts(olds, entriesOf(file, world.json[file])), colors = new Set();
-    if (places.includes(-1)) world.rasters[PALETTES[file].picture]?.forEachRun((pixel) => colors.add(pixel));
-    const painted = new Set([...colors].map((pixel) => meaningOf(file, olds, pixel)));
+    const places = counterparts(olds, entriesOf(file, world.json[file])), meaningOf = meanings(file, olds), painted = new Set();
+    if (places.includes(-1)) world.rasters[PALETTES[file].picture]?.forEachRun((pixel) => painted.add(meaningOf(pixel)));
     return olds.filter((_, i) => places[i] < 0 && painted.has(i));
 }
 

@@ -1,6 +1,6 @@
 // A pixel means what its colour stands for in the legend or the marks. When colours change, the
 // pixels change with them, so that each keeps its meaning.
-import { nearestEntry, pixelOf, pixelsOf } from "./colors.js";
+import { pixelOf, pixelsOf } from "./colors.js";
 import { together } from "./history.js";
 
 /** Which picture each file gives the colours of, and its list of them. */
@@ -37,28 +37,36 @@ export function counterparts(olds, news) {
     return places;
 }
 
-/** The entry that a pixel stands for, or -1. A class takes the colours nearest to it, and a mark only its own.
- * @param {PaletteFile} file @param {any[]} entries @param {number} pixel */
-export function meaningOf(file, entries, pixel) {
-    if (pixel >>> 24 < LEAST_ALPHA) return -1;
-    const opaque = (pixel | 0xff000000) >>> 0;
-    return file === "legend" ? nearestEntry(entries, opaque) : entries.findIndex((entry) => pixelsOf(entry).includes(opaque));
+/** @param {number} a @param {number} b */
+const squaredDistance = (a, b) => ((a & 255) - (b & 255)) ** 2 + (((a >> 8) & 255) - ((b >> 8) & 255)) ** 2 + (((a >> 16) & 255) - ((b >> 16) & 255)) ** 2;
+
+/** Gives for a pixel the entry that it stands for, or -1. A class takes the colours nearest to it, and a mark only its own.
+ * @param {PaletteFile} file @param {any[]} entries */
+export function meanings(file, entries) {
+    const colors = entries.flatMap((entry, index) => pixelsOf(entry).filter(Boolean).map((color) => ({ color, index })));
+    return (/** @type {number} */ pixel) => {
+        let meant = -1, least = pixel >>> 24 < LEAST_ALPHA ? 0 : file === "legend" ? Infinity : 1;
+        for (const { color, index } of colors) {
+            const distance = squaredDistance(pixel, color);
+            if (distance < least) [meant, least] = [index, distance];
+        }
+        return meant;
+    };
 }
 
 /** Gives for a pixel the one that means the same in `news`, or undefined if no colour has moved.
  * @param {PaletteFile} file @param {any[]} olds @param {any[]} news @returns {((pixel: number) => number) | undefined} */
 export function translation(file, olds, news) {
-    const places = counterparts(olds, news), known = new Map();
-    if (places.every((place, i) => place < 0 || String(pixelsOf(olds[i])) === String(pixelsOf(news[place])))) return undefined;
-    /** @param {number} pixel */
-    const translate = (pixel) => {
-        const meant = meaningOf(file, olds, pixel), place = places[meant] ?? -1;
+    const places = counterparts(olds, news), [oldColors, newColors] = [olds, news].map((entries) => entries.map(pixelsOf));
+    if (places.every((place, i) => place < 0 || String(oldColors[i]) === String(newColors[place]))) return undefined;
+    const oldMeaning = meanings(file, olds), newMeaning = meanings(file, news);
+    return (pixel) => {
+        const meant = oldMeaning(pixel), place = places[meant] ?? -1;
         if (place < 0) return pixel;
-        const colors = pixelsOf(news[place]), exact = pixelsOf(olds[meant]).indexOf(pixel);
+        const colors = newColors[place], exact = oldColors[meant].indexOf(pixel);
         if (exact >= 0 && !colors.includes(pixel)) return colors[exact] || colors[0] || pixel;
-        return meaningOf(file, news, pixel) === place ? pixel : colors[0] ?? pixel;
+        return newMeaning(pixel) === place ? pixel : colors[0] || pixel;
     };
-    return (pixel) => known.get(pixel) ?? known.set(pixel, translate(pixel)).get(pixel);
 }
 
 /** Repaints a palette's picture from the colours of `olds` to those that it has now.
