@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { withPage } from "./browser.js";
-import { drafted, drag, inApp, press, resize, startStudio, type } from "./studio.js";
+import { choose, drafted, drag, inApp, press, resize, startStudio, type } from "./studio.js";
 
 const json = (path) => JSON.parse(readFileSync(path, "utf8"));
 const sampled = (ground, points) => JSON.parse(execFileSync("graben", ["sample", ground, "--json", ...points.map((at) => `--at=${at}`)])).map((row) => row.height_m);
@@ -99,6 +99,7 @@ async function cylinder(page) {
     await page.locator(".plan").getByText("it is all sea").waitFor();
 
     await press(page, "Paint");
+    await choose(page, "hills");
     await drag(page, [[1, 0.34]]);
     await inApp(page, ({ world }) => world.settled());
     assert.equal(await inApp(page, ({ detail }) => detail.sheet.tiles.size), 0, "it is stale");

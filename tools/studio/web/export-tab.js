@@ -21,6 +21,8 @@ const TARGETS = {
 const WHOLE = {
     gis: "The whole world, with detail in the window.", web: "The whole world, with detail in the window.", atlas: "Drawn maps of the whole world.",
 };
+/** In all, as in any grid. */
+const MOST_SAMPLES = 2 ** 32;
 const LEAST_SAMPLES = 16, USUAL_VERTICES = 2040;
 /** Of a sphere's circumference: a first window that lies flat, even when an engine rounds it up. */
 const FLAT_SHARE = 1 / 50;
@@ -134,6 +136,10 @@ export class ExportTab {
         const { world, drafts: { lane }, screen } = this.app, { planet } = world.json, { target, spacing_m, size } = this;
         /** @type {Order} */
         const order = { target, window_m: [...this.picker.window_m], spacing_m, size }, isEngine = ENGINES.includes(target);
+        const samples = (order.window_m[2] * order.window_m[3]) / spacing_m ** 2;
+        if (samples > MOST_SAMPLES && target !== "atlas") {
+            throw new Error(`that is ${shown(samples / 1e9, 2)} billion heights, and an export holds at most ${shown(MOST_SAMPLES / 1e9, 2)} billion; take a wider spacing or a smaller window`);
+        }
         let plan = isEngine ? await this.#dryRun(order) : undefined;
         order.covered_m = plan?.window_m;
         const [west_m, south_m, width_m, height_m] = tiledWindow(planet, order);
