@@ -87,6 +87,8 @@ await runCase({
         const globe = { width_km: 700, projection: "sphere", tiles: { centre_deg: [12.3, -45], span_m: [900, 600] } };
         const changes = Object.fromEntries(changesFor(globe, { target: "gis", window_m: savedWindow(globe, "gis"), spacing_m: 2 }));
         assert.deepEqual(changes, { "/tiles/cell_m": 2 });
+        const exported = { tiles: { window_m: [0, 0, 900, 900] }, pipeline: { jolt: { window_m: [5000, 0, 9, 9] }, unity: { window_m: [0, 99, 800, 800] } } };
+        assert.deepEqual(savedWindow(exported, "godot"), [0, 99, 800, 800]);
         assert.deepEqual([2, 1, 0.1, 50].map((spacing_m) => tileSide(planet, spacing_m)), [2000, 2000, 250, 125000]);
         assert.equal(widenedRange([-1024, 2048], [-300, 1500]), undefined);
         assert.deepEqual(widenedRange([-1024, 2048], [0, 2000]), [-1024, 2560]);

@@ -42,7 +42,7 @@ async function open(...flags) {
 const square = (x, y, side, pixel) => Buffer.from(Uint32Array.of(x, y, side, side, ...Array(side * side).fill(pixel)).buffer);
 
 const CHANGES = ["paint?file=painting&width=160&height=80", "patch?file=planet&at=/seed", "rewrite?file=legend", "save", "revert?file=planet",
-    "make?lane=bake", "cancel?lane=bake", "task", "predict", "plan-export?engine=unreal", "start?from=demo&width_km=1&seed=1",
+    "make?lane=bake", "cancel?lane=bake", "task", "make-detail?lane=bake", "predict", "plan-export?engine=unreal", "start?from=demo&width_km=1&seed=1",
     "lock?valleys=yes", "unlock?name=valleys"];
 
 await runCase({

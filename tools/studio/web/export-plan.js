@@ -38,11 +38,15 @@ export function middleOf([west, south, wide, high], round_m, slack_m = 1) {
 export const windowAbout = ([longitude, latitude], [wide, high], round_m) =>
     [((longitude + 180) * round_m) / 360 - wide / 2, ((latitude + 90) * round_m) / 360 - high / 2, wide, high];
 
-/** The window that the world last had for a target, if any. @param {any} planet @param {string} target @returns {Window | undefined} */
-export function savedWindow({ tiles = {}, pipeline, width_km }, target) {
-    const side_m = tiles.size_m ?? USUAL_TILE_M, given = pipeline?.[target]?.window_m ?? tiles.window_m;
-    if (Array.isArray(given)) return [...given];
-    return Array.isArray(tiles.centre_deg) ? windowAbout(tiles.centre_deg, tiles.span_m ?? [side_m, side_m], 1000 * width_km) : undefined;
+/** The window that the world last had for a target, if any. The tiles' own is the last resort, since it is rounded up for an engine.
+ * @param {any} planet @param {string} target @returns {Window | undefined} */
+export function savedWindow({ tiles = {}, pipeline = {}, width_km }, target) {
+    const side_m = tiles.size_m ?? USUAL_TILE_M;
+    const tiled = Array.isArray(tiles.centre_deg) ? windowAbout(tiles.centre_deg, tiles.span_m ?? [side_m, side_m], 1000 * width_km) : tiles.window_m;
+    /** @param {Window | undefined} other */
+    const isTiled = (other) => other && tiled && [0, 1].every((axis) => other[axis] >= tiled[axis] && other[axis] + other[axis + 2] <= tiled[axis] + tiled[axis + 2]);
+    const found = pipeline[target]?.window_m ?? Object.values(pipeline).map((keys) => keys?.window_m).find(isTiled) ?? tiled;
+    return Array.isArray(found) ? [...found] : undefined;
 }
 
 /** The ground that needs tiles. On a sphere it keeps the window's middle, which chooses the chart. @param {any} planet @param {Order} order @returns {Window} */

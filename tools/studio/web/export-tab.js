@@ -41,6 +41,8 @@ function describe({ order, plan, ground: { heights_m, landShare }, cost }, plane
     const isFlat = target !== "atlas" && planet.cell_m > Math.max(BLANK_CELL_M, BLANK_SAMPLES * order.spacing_m);
     /** @type {([string, string] | undefined | false)[]} */
     const rows = [
+        ["Time", `about ${shownTime(cost.time_s)} on two cores`],
+        ["Disk", `about ${shownSize(cost.disk_mb)}`],
         !WHOLE[target] && ["Covers", `${shownLength(wide)} × ${shownLength(high)}`],
         !WHOLE[target] && ["Land", landShare ? `${shown(100 * landShare, 2)} %` : "none: it is all sea"],
         plan && ["Tiles", `${plan.columns} × ${plan.rows} of ${plan.size}²`],
@@ -48,8 +50,6 @@ function describe({ order, plan, ground: { heights_m, landShare }, cost }, plane
         !WHOLE[target] && ["Heights", `about ${shown(heights_m[0], 2)} to ${shown(heights_m[1], 2)} m`],
         plan?.height_step_m && ["Height step", `${shown(100 * plan.height_step_m, 2)} cm`],
         stretch > 0 && ["Flattened", `lengths true to ${shown(100 * stretch, 1)} %`],
-        ["Time", `about ${shownTime(cost.time_s)} on two cores`],
-        ["Disk", `about ${shownSize(cost.disk_mb)}`],
     ];
     return [WHOLE[target] ? hint(WHOLE[target]) : undefined, facts(rows.filter((row) => !!row)),
         order.elevation_m && hint(`To hold this ground, the world's range of heights becomes ${shown(order.elevation_m[0])} to ${shown(order.elevation_m[1])} m.`),

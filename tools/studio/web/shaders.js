@@ -158,7 +158,7 @@ Spot spotAt(vec2 p, float pixel) {
     vec3 color = textureLod(layer, uvOf(p), 0.).rgb, sea = seaColor(max(-height_m, 0.));
     if (coloring == ${COLORINGS.terrain}.) {
         color = rampAt(pow(max(height_m, 0.) / top_m, .8));
-        vec4 cover = textureLod(layer, uvOf(p), 0.);
+        vec4 cover = smoothly(layer, uvOf(p));
         color = color * (1. - cover.a) + cover.rgb;
         color = mix(color, vec3(.58, .55, .52), .55 * smoothstep(.45, .9, length(slope)));
     } else if (coloring == ${COLORINGS.slope}.) {
@@ -182,8 +182,11 @@ vec3 mapped(Spot spot) {
     return spot.color * min(mix(vec3(.3, .34, .45), vec3(1), light), vec3(1.17, 1.16, 1.13));
 }
 
-/* The signed distance to a box of west, north, width and height. */
-float toBox(vec2 p, vec4 box) { vec2 gap = abs(nearest(p - box.xy - box.zw / 2.)) - box.zw / 2.; return max(gap.x, gap.y); }
+/* The signed distance to a box of west, north, width and height, which is drawn at least ten pixels wide. */
+float toBox(vec2 p, vec4 box, float pixel) {
+    vec2 gap = abs(nearest(p - box.xy - box.zw / 2.)) - max(box.zw / 2., 5. * ratio * pixel);
+    return max(gap.x, gap.y);
+}
 
 float line(float gap, float pixel, float half_px) { return 1. - smoothstep(half_px * ratio - .5, half_px * ratio + .5, abs(gap) / pixel); }
 
@@ -197,9 +200,9 @@ float apart(vec2 a, vec2 b) {
 
 vec3 withGuides(vec3 color, vec2 p, float pixel) {
     if (asked.z > 0.) {
-        color *= mix(1., .74, step(0., toBox(p, covered.z > 0. ? covered : asked)));
-        if (covered.z > 0.) color = mix(color, vec3(1), .6 * line(toBox(p, covered), pixel, .5));
-        color = mix(color, GOLD, line(toBox(p, asked), pixel, 1.));
+        color *= mix(1., .74, step(0., toBox(p, covered.z > 0. ? covered : asked, pixel)));
+        if (covered.z > 0.) color = mix(color, vec3(1), .6 * line(toBox(p, covered, pixel), pixel, .5));
+        color = mix(color, GOLD, line(toBox(p, asked, pixel), pixel, 1.));
     }
     if (brush.z <= 0.) return color;
     float gap = apart(p, brush.xy) - brush.z;
