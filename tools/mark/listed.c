@@ -6,10 +6,13 @@
  */
 #define SLIGHT_MOVE 2.0
 
+/* Positions are taken to the centimetre, which is no move. */
+#define ROUNDING_M 0.02
+
 static void report_move(const Overlay *overlay, const Terrain *ground, const Blob *place) {
     const double moved_m = blob_moved_m(overlay, place);
     const Vec3 at = place->centre;
-    if (moved_m < LEAST_MOVE_M)
+    if (moved_m < ROUNDING_M)
         return;
     const char *text =
         tool_format("moved \"%s\" by %.0f m to %.0f, %.0f m, off wet or steep ground", place->name,

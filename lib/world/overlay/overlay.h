@@ -12,9 +12,6 @@ enum { MAX_PLACES = 10000, OVERLAY_SOLID_ALPHA = 128 };
 /* marks.jq allows a name 200. */
 enum { BLOB_NAME_BYTES = 201 };
 
-/* A listed place that is nearer than this to its position has only been rounded. */
-#define LEAST_MOVE_M 0.01
-
 /* Points that are nearer than this are one node. */
 #define SAME_PLACE_M 1e-3
 

@@ -11,6 +11,8 @@ enum { GENTLE_RINGS = 8, DRY_RINGS = 16, RING_SAMPLES = 16 };
 /* The author may want a hill town, so only ground that is steeper than 30 degrees moves one. */
 #define CLIFF_SLOPE 0.577
 
+#define INSET_M 0.01
+
 typedef struct {
     const Overlay *overlay;
     const Terrain *ground;
@@ -19,7 +21,12 @@ typedef struct {
 } Search;
 
 static bool is_on_map(const MapSize *map, Vec3 at) {
-    return at.x >= 0 && at.x < map->width_m && at.y > 0 && at.y <= map->height_m;
+    return at.x >= 0 && at.x <= map->width_m && at.y >= 0 && at.y <= map->height_m;
+}
+
+/* The east and south edges belong to no cell. */
+static Vec3 off_the_edges(const MapSize *map, Vec3 at) {
+    return (Vec3){.x = fmin(at.x, map->width_m - INSET_M), .y = fmax(at.y, INSET_M)};
 }
 
 static bool crowds_another(const Overlay *overlay, Vec3 at, double radius_m) {
@@ -81,7 +88,7 @@ static void add_place(Overlay *overlay, const Terrain *ground, int mark,
                       const ListedPlace *listed) {
     Vec3 at = listed->at;
     at.x = seam_wrap(at.x, frame_turn_m(ground->frame));
-    Blob place = settle_place_at(overlay, mark, at);
+    Blob place = settle_place_at(overlay, mark, off_the_edges(&overlay->map, at));
     place.is_generated = listed->is_generated;
     place.listed = listed;
     snprintf(place.name, BLOB_NAME_BYTES, "%s", listed->name);

@@ -55,12 +55,13 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
     marks '.marks[0] += {generate: {}, generated: {recipe: {}, width_km: 12, places: [{name: "Atlantis", position_m: [6000, 5500]}]},
         places: [{name: "Flat", position_m: [3000, 1000]}, {name: "Cliff", position_m: [6020, 1000]},
                  {name: "Shore", position_m: [9000, 4300]}, {name: "Seam", position_m: [12040, 1000]},
-                 {name: "Sunk", position_m: [2000, 5500]}, {name: "Off", position_m: [100, 7000]}]}' >m.json
+                 {name: "Sunk", position_m: [2000, 5500]}, {name: "Edge", position_m: [3000, 0]},
+                 {name: "Off", position_m: [100, 7000]}]}' >m.json
     graben calc --in w/out/world.grid 'land = y < 4000' 'lake = x < 500' 'water = 0' 'lake_level = 10' \
         'height = 10 + max(0, min(2 * (x - 5900), 500))' 'height = x > 9500 ? 10 : height' >g.grid
     graben mark --marks m.json g.grid >o.json 2>said
     jq '.blobs | map({key: .name, value: .}) | from_entries' o.json >by-name.json
-    is by-name.json 'keys == ["Cliff", "Flat", "Seam", "Shore", "Sunk"] and .Flat.moved_m == 0 and .Sunk.moved_m == 0'
+    is by-name.json 'keys == ["Cliff", "Edge", "Flat", "Seam", "Shore", "Sunk"] and .Flat.moved_m == 0 and .Sunk.moved_m == 0'
     is by-name.json '.Cliff | .moved_m <= 320 and (.centre_m[0] | . < 5930 or . > 6120)'
     is by-name.json '(.Shore.centre_m[1] | . < 4000 and . > 3850) and (.Seam.centre_m[0] | . > 11850 and . < 12000)'
     grep -q 'moved "Seam" by 1[0-9][0-9] m[^;]*$' said

@@ -123,10 +123,9 @@ class Landforms {
 /** Gives their layers of markers, and what draws the section that adds them. @param {import("./main.js").App} app */
 export function placedLandforms(app) {
     const all = Object.keys(KINDS).map((key) => new Landforms(app, key));
+    /** A heightmap has no uplift to fit. @param {Landforms} one */
+    const canBePlaced = ({ key }) => key !== "peaks" || !app.world.json.planet.heightmap;
     const section = () => box("section", disclosure("Peaks, volcanoes and craters", hint("Add one, then drag it to its place. Click it to set its size."),
-        box("buttons", ...all.map((landforms) => button(landforms.kind.noun, () => landforms.add(), {
-            "aria-label": `Add a ${landforms.kind.noun.toLowerCase()}`,
-            "disabled": landforms.key === "peaks" && Boolean(app.world.json.planet.heightmap), // it has no uplift to fit
-        })))));
+        box("buttons", ...all.filter(canBePlaced).map((one) => button(one.kind.noun, () => one.add(), { "aria-label": `Add a ${one.kind.noun.toLowerCase()}` })))));
     return { layers: all.map(({ markers }) => markers.layer), section };
 }

@@ -49,7 +49,8 @@ export function overlayTab(app, panel) {
             element("span", { className: "swatch clear" }), element("span", { className: "name" }, "Eraser"), element("kbd", {}, "E"));
         const list = palette.rows((index) => element("span", { className: "outlook" }, String(palette.entries[index].kind)), (mark) => markFields(palette, mark, () => towns.add(palette.chosen)));
         list.append(element("li", {}, eraser));
-        const kinds = Object.fromEntries([["", "choose a kind"], ...Object.keys(KINDS).map((name) => [name, name])]);
+        const { heightmap, erosion } = world.json.planet, offered = Object.keys(KINDS).filter((name) => name !== "river" || !heightmap || erosion > 0);
+        const kinds = Object.fromEntries([["", "choose a kind"], ...offered.map((name) => [name, name])]);
         fill(panel, hint("Paint towns, roads, woods and rivers over the terrain."), list,
             menuField("Add a mark", kinds, "", (chosen) => palette.add(chosen, { kind: chosen, ...(chosen === "pass" && { height_m: 300 }) })),
             box("section", guarded(button("Generate marks", generate, { className: "primary wide", disabled: !canGenerate })), tally,
