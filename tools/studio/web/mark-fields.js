@@ -95,5 +95,5 @@ export function markFields(palette, mark, addPlace) {
         ...fields(keys, true),
         isListable(mark.kind) && box("buttons", button(mark.kind === "settlement" ? "Add a named town" : "Add a named place", addPlace)),
         disclosure("More", ...fields(more, true), Boolean(mark.generate) && classesField(palette, mark),
-            ...fields({ ...more, ...!keys.coast_jitter && shore(1) }, false), dataField(palette, mark))];
+            ...fields({ ...more, ...mark.kind === "coast" ? {} : shore(1) }, false), dataField(palette, mark))];
 }

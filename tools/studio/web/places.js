@@ -94,7 +94,7 @@ export const hasGeneratedTowns = ({ planet, marks }) => Boolean(planet.marks) &&
  */
 export function listing(files, build, leaving = []) {
     const { planet } = files, shown = placesOf(files, build), left = new Set(leaving.map(({ entry }) => entry.name));
-    return listOf(files.marks.marks).flatMap((own, mark) => {
+    return listOf(files.marks.marks).flatMap(/** @returns {Changes} */ (own, mark) => {
         const towns = shown.filter((place) => place.mark === mark && place.index < 0).map(({ entry }) => entry);
         const places = towns.filter(({ name }) => !left.has(name));
         if (!isListed(planet, own)) return towns.length ? [[`/marks/${mark}/generated`, { ...originOf(planet, own), places }]] : [];
