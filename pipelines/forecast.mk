@@ -35,7 +35,10 @@ from_before := $(foreach layer,$(solved),$(layer)=$(from.$(layer)))
 ifdef heightmap
 $(call product,grids/draft.grid,dissect,$(given),@state/dissect-draft.args --made-only)$(call provide,draft,$(solved) uplift)
 else
-$(call pass,draft,$(if $(valleys),revise,solve),$(rates) $(goals),$(solved),--made-only $(pass_flags) $(valleys:%=--lock %))
+# A draft's last level needs no more iterations than a bake's, unless summits were fitted to more.
+briefly := $(if $(valleys)$(fit),,--draft-iterations 6)
+$(call pass,draft,$(if $(valleys),revise,solve),$(rates) $(goals),$(solved),$\
+	--made-only $(briefly) $(pass_flags) $(valleys:%=--lock %))
 endif
 ifdef locks
 $(call meeting,draft-meet)

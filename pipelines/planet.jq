@@ -19,7 +19,7 @@ include "schema";
 def edge: either([choice(["auto", "wall"]), number(-1000000; 1000000)]);
 
 def fluvial:
-  object(keys_of_pass("solve") | without("draft", "snapshot_every_yr")
+  object(keys_of_pass("solve") | without("draft", "draft_iterations", "snapshot_every_yr")
          | . + {edge_north: edge, edge_east: edge, edge_south: edge, edge_west: edge, uplift_history: line(4000)});
 
 def peak: object({name: line(200), position_m: position_m, height_m: number(1; 1000000)}) | requiring(["position_m", "height_m"]);

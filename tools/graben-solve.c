@@ -10,13 +10,15 @@
 
 static Snapshots snapshots;
 static double every_yr;
-static int64_t draft;
+static int64_t draft, draft_iterations;
 static List peaks;
 static const char *passes;
 
 static const Option options[] = {
     {"draft", OPTION_INTEGER(&draft, 1, 16),
      "steady: stop this many halvings short of the cell size, and enlarge the result"},
+    {"draft-iterations", OPTION_INTEGER(&draft_iterations, 1, 1000),
+     "how many a draft's last level gets; by default as many as in a full solve"},
     PEAK_OPTION(&peaks),
     PASSES_OPTION(&passes),
     {"snapshots", OPTION_PATH(&snapshots.folder, "DIR"),
@@ -128,10 +130,13 @@ int main(int argc, char **argv) {
     settle_snapshots(&model, &pass->in);
     SolveData data = solve_inputs(pass);
     model.draft = draft;
+    if (draft_iterations)
+        tool_require("draft");
     if (model.method != METHOD_STEADY && (draft || data.age_myr))
         die("%s needs --method steady",
             draft ? "--draft" : "young ground (age_myr, the layer age)");
     solve_fit(pass, &model, &(FitFlags){&peaks, .passes = passes}, &data);
+    model.draft_iterations = draft_iterations; /* the fit finds the same ways as a bake's */
     if (model.method == METHOD_TRANSIENT && data.start_height_m)
         data.start_alluvium_m = pass_find_f32(pass, "alluvium");
     const bool sinks = model.method == METHOD_TRANSIENT && has_sinking(&data);

@@ -9,7 +9,8 @@
 #include "grid/sphere.h"
 
 /* A box of this many cells keeps several threads busy by itself. */
-enum { SHARED_BOX_CELLS = 1 << 17 };
+enum { SHARED_BOX_CELLS = 1 << 17, BRIEF_BOX_CELLS = 1 << 21 };
+#define MOST_FAIR_SHARES 1.5 /* a team loses about a third of its speed on short loops */
 
 enum { SCANNED_PER_CELL = 32 }; /* cells that are scanned in the time that one is worked on */
 
@@ -172,13 +173,13 @@ Frame landmass_window(const Frame *frame, const Landmass *landmass, int64_t marg
                            landmass->row + landmass->height + margin);
 }
 
-Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context) {
+/* The first `large` take turns with all the threads, and the rest then get one each. */
+static Status work_on_each(const Landmasses *landmasses, int64_t large, LandmassWork *work,
+                           void *context) {
     const Landmass *items = landmasses->items;
-    int64_t large = 0, failed_at = landmasses->count;
-    for (;
-         large < landmasses->count && items[large].width * items[large].height >= SHARED_BOX_CELLS;
-         large++)
-        TRY(work(context, &items[large]));
+    int64_t failed_at = landmasses->count;
+    for (int64_t i = 0; i < large; i++)
+        TRY(work(context, &items[i]));
     Status first = OK;
     PARALLEL_JOBS(landmasses->count - large > 1 ? FRAME_MAX_CELLS : 0)
     for (int64_t i = large; i < landmasses->count; i++) {
@@ -192,6 +193,30 @@ Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *c
         }
     }
     return first;
+}
+
+static int64_t count_boxes_from(const Landmasses *landmasses, int64_t cells) {
+    int64_t count = 0;
+    while (count < landmasses->count &&
+           landmasses->items[count].width * landmasses->items[count].height >= cells)
+        count++;
+    return count;
+}
+
+Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context) {
+    return work_on_each(landmasses, count_boxes_from(landmasses, SHARED_BOX_CELLS), work, context);
+}
+
+Status landmasses_each_briefly(const Landmasses *landmasses, LandmassWork *work, void *context) {
+    const int64_t most = count_boxes_from(landmasses, SHARED_BOX_CELLS);
+    const double threads = parallel_threads(landmasses->cells);
+    const int64_t least = count_boxes_from(landmasses, BRIEF_BOX_CELLS);
+    int64_t large = 0;
+    for (int64_t left = landmasses->cells; large < most; left -= landmasses->items[large++].cells)
+        if (large >= least &&
+            (double)landmasses->items[large].cells * threads <= MOST_FAIR_SHARES * (double)left)
+            break;
+    return work_on_each(landmasses, large, work, context);
 }
 
 bool landmass_touches(const Frame *frame, const Landmass *landmass, const uint8_t *mask) {

@@ -52,4 +52,8 @@ void landmass_mark(const Frame *frame, const Landmass *landmass, uint8_t *mask);
 typedef Status LandmassWork(void *context, const Landmass *landmass);
 Status landmasses_each(const Landmasses *landmasses, LandmassWork *work, void *context);
 
+/* For work whose loops are too short to share well. Landmasses of middling size get one thread
+ * each too, unless that would leave threads idle. */
+Status landmasses_each_briefly(const Landmasses *landmasses, LandmassWork *work, void *context);
+
 #endif

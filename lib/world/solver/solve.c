@@ -23,6 +23,7 @@ static Status grade_to_lakes(const SolveOptions *options, SolveData *data, const
         spilling[i] = data->lake[i] == LAKE_CLOSED ? LAKE_SPILLS : data->lake[i];
     SolveOptions rough = *options;
     rough.draft = max_i64(options->draft, NATURAL_DRAFT);
+    rough.draft_iterations = 0;
     SolveData natural = *data;
     natural.lake = spilling;
     natural.progress = NULL;

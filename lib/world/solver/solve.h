@@ -26,19 +26,20 @@ typedef struct {
     double k, m, n;
     double deposition; /* G, of Yuan and others (2019) */
     double diffusion_m2_yr, critical_slope;
-    double mfd_exponent;     /* 0 is D8 */
-    double channel_area_m2;  /* where flow is half way from spreading to gathering */
-    double roughness;        /* the standard deviation of ln K at the finest scale */
-    double wander_cells;     /* how far each level bends the last one's valleys */
-    double bank_share;       /* of a river's flow that widens its floor */
-    double floor_share;      /* a valley floor's half width, over the root of its basin's area */
-    double fan_share;        /* a fan's radius, likewise */
-    double shoulder_share;   /* of the height that young ground has risen, which is rounded */
-    double smoothing;        /* the strength of the finishing diffusion */
-    double min_uplift_mm_yr; /* of a steady solve */
-    bool plain;              /* D8 and the stream power term alone */
-    int64_t iterations;      /* on the finest level; 0 chooses */
-    int64_t draft;           /* how many levels short of the finest to stop */
+    double mfd_exponent;      /* 0 is D8 */
+    double channel_area_m2;   /* where flow is half way from spreading to gathering */
+    double roughness;         /* the standard deviation of ln K at the finest scale */
+    double wander_cells;      /* how far each level bends the last one's valleys */
+    double bank_share;        /* of a river's flow that widens its floor */
+    double floor_share;       /* a valley floor's half width, over the root of its basin's area */
+    double fan_share;         /* a fan's radius, likewise */
+    double shoulder_share;    /* of the height that young ground has risen, which is rounded */
+    double smoothing;         /* the strength of the finishing diffusion */
+    double min_uplift_mm_yr;  /* of a steady solve */
+    bool plain;               /* D8 and the stream power term alone */
+    int64_t iterations;       /* on the finest level; 0 chooses */
+    int64_t draft;            /* how many levels short of the finest to stop */
+    int64_t draft_iterations; /* on the level where it does; 0 is as many as a full solve has */
     int64_t seed;
     Edge edges[4];    /* north, east, south, west */
     bool holds_edges; /* transient: those that open by themselves keep their starting heights */

@@ -55,6 +55,8 @@ static int64_t iterations_for(const Level *level) {
     const int64_t across = max_i64(level->lattice.width, level->lattice.height);
     if (across <= COARSEST_CELLS)
         return 2 + across;
+    if (level->depth == options->draft && options->draft_iterations)
+        return options->draft_iterations;
     return ITERATIONS[min_i64(level->depth, COUNT_OF(ITERATIONS) - 1)];
 }
 
@@ -238,7 +240,8 @@ Status solve_steady(const SolveOptions *options, const SolveData *data, SolveRep
     Steady steady = {.problem = {.options = options, .data = data}};
     Status status = problem_begin(&steady.problem, report);
     if (!status.failed)
-        status = landmasses_each(&steady.problem.landmasses, solve_landmass, &steady);
+        status = (options->draft ? landmasses_each_briefly : landmasses_each)(
+            &steady.problem.landmasses, solve_landmass, &steady);
     if (!status.failed)
         problem_report_residuals(&steady.problem, report);
     pool_free(&steady.problem.pool);
