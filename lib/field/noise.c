@@ -63,22 +63,24 @@ SIMD_INLINE float flat_corner(uint32_t row_seed, int32_t column, int32_t period,
     return corner(row_seed, column, period, dx, dy, REACH_SQUARED - dx * dx - dy * dy);
 }
 
-/* A row of lattice points, as a row of samples sees it. */
 typedef struct {
-    int32_t index;
     uint32_t seed;
-    double shift;
-    float dy;
+    double shift; /* its points that lie west of the world's edge */
 } LatticeRow;
 
-/* The one north of the samples, or with `below` the next. */
-static LatticeRow lattice_row_near(const Noise *noise, double y, int32_t below) {
-    const double rows = y * noise->per_cell / ROW_PITCH + hash_unit(noise->seed);
+/* Where a row of samples lies among the lattice's. */
+static double lattice_rows_to(const Noise *noise, double y) {
+    return y * noise->per_cell / ROW_PITCH + hash_unit(noise->seed);
+}
+
+static float south_of(double rows, int32_t row) {
+    return (float)((rows - row) * ROW_PITCH);
+}
+
+static LatticeRow lattice_row(const Noise *noise, int32_t row) {
     /* Without it, every octave would have a lattice point, and so a zero, on the west edge. */
     const double slide = hash_unit(hash_mix(noise->seed));
-    const int32_t row = (int32_t)floor(rows) + below;
-    return (LatticeRow){row, hash_at(noise->seed, 0, row), (row & 1 ? 0.5 : 1) + slide,
-                        (float)((rows - row) * ROW_PITCH)};
+    return (LatticeRow){hash_at(noise->seed, 0, row), (row & 1 ? 0.5 : 1) + slide};
 }
 
 SIMD_INLINE int32_t floor_of(double x) {
@@ -87,16 +89,16 @@ SIMD_INLINE int32_t floor_of(double x) {
 
 /* Adds what one row of lattice points gives. Only the two nearest points reach a sample. */
 SIMD_KERNEL(add_lattice_row,
-            (Noise noise, LatticeRow row, double start, double step, int32_t count, float amplitude,
-             float *values),
-            (noise, row, start, step, count, amplitude, values)) {
+            (Noise noise, LatticeRow row, float dy, double start, double step, int32_t count,
+             float amplitude, float *values),
+            (noise, row, dy, start, step, count, amplitude, values)) {
     SIMD_LOOP
     for (int32_t i = 0; i < count; i++) {
         const double x = (start + step * i) * noise.per_cell + row.shift;
         const int32_t east = floor_of(x);
         const float dx = (float)(x - east);
-        values[i] += amplitude * (flat_corner(row.seed, east - 1, noise.period, dx, row.dy) +
-                                  flat_corner(row.seed, east, noise.period, dx - 1, row.dy));
+        values[i] += amplitude * (flat_corner(row.seed, east - 1, noise.period, dx, dy) +
+                                  flat_corner(row.seed, east, noise.period, dx - 1, dy));
     }
 }
 
@@ -229,21 +231,23 @@ void noise_add_row(const Noise *noise, double x, double y, double step, int64_t 
         add_row_of_sphere(noise, x, y, step, (int32_t)count, amplitude * UNIT_DEVIATION, values);
         return;
     }
-    for (int32_t below = 0; below < 2; below++)
-        add_lattice_row(*noise, lattice_row_near(noise, y, below), x, step, (int32_t)count,
-                        amplitude * UNIT_DEVIATION, values);
+    const double rows = lattice_rows_to(noise, y);
+    for (int32_t north = floor_of(rows), row = north; row < north + 2; row++)
+        add_lattice_row(*noise, lattice_row(noise, row), south_of(rows, row), x, step,
+                        (int32_t)count, amplitude * UNIT_DEVIATION, values);
 }
 
 void noise_add_patch(const Noise *noise, NoisePatch patch, float amplitude, float *values) {
     Corners corners[2]; /* of an even row of the lattice, and of an odd one */
     int64_t held[2] = {INT64_MIN, INT64_MIN};
-    for (int32_t y = 0; y < patch.rows; y++)
-        for (int32_t below = 0; below < 2; below++) {
-            const LatticeRow row = lattice_row_near(noise, (patch.row + y) * patch.step, below);
-            if (held[row.index & 1] != row.index)
-                find_corners(*noise, row, patch, &corners[row.index & 1]);
-            held[row.index & 1] = row.index;
-            add_corners(&corners[row.index & 1], row.dy, patch.columns, amplitude * UNIT_DEVIATION,
-                        values + y * patch.stride);
+    for (int32_t y = 0; y < patch.rows; y++) {
+        const double rows = lattice_rows_to(noise, (patch.row + y) * patch.step);
+        for (int32_t north = floor_of(rows), row = north; row < north + 2; row++) {
+            if (held[row & 1] != row)
+                find_corners(*noise, lattice_row(noise, row), patch, &corners[row & 1]);
+            held[row & 1] = row;
+            add_corners(&corners[row & 1], south_of(rows, row), patch.columns,
+                        amplitude * UNIT_DEVIATION, values + y * patch.stride);
         }
+    }
 }

@@ -41,22 +41,23 @@ Color ramp_at(RampName ramp, float t) {
 }
 
 SIMD_KERNEL(mix_stops,
-            (const float *at, const int32_t *rgb, const float *values, int64_t count,
-             float (*channels)[RAMP_PIECE]),
-            (at, rgb, values, count, channels)) {
+            (RampName ramp, const float *values, int64_t count, float (*channels)[RAMP_PIECE]),
+            (ramp, values, count, channels)) {
+    float places[MAX_STOPS];
+    int32_t colors[MAX_STOPS];
+    for (int stop = 0; stop < MAX_STOPS; stop++) {
+        places[stop] = stop && stops[ramp][stop].at == 0 ? 1 : stops[ramp][stop].at;
+        colors[stop] = (int32_t)stops[ramp][stop].rgb;
+    }
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const float t = clamp_f(values[i], 0, 1);
-        float from = at[0], to = at[1];
-        int32_t low = rgb[0], high = rgb[1];
+        int32_t next = 1;
         UNROLLED
-        for (int stop = 1; stop < MAX_STOPS - 1; stop++) {
-            const bool is_past = at[stop] < t;
-            from = is_past ? at[stop] : from;
-            to = is_past ? at[stop + 1] : to;
-            low = is_past ? rgb[stop] : low;
-            high = is_past ? rgb[stop + 1] : high;
-        }
+        for (int stop = 1; stop < MAX_STOPS - 1; stop++)
+            next += places[stop] < t;
+        const float from = places[next - 1], to = places[next];
+        const int32_t low = colors[next - 1], high = colors[next];
         const float share = (t - from) / (to - from);
         UNROLLED
         for (int c = 0; c < 3; c++)
@@ -66,13 +67,7 @@ SIMD_KERNEL(mix_stops,
 }
 
 void ramp_row(RampName ramp, const float *t, int64_t count, float channels[3][RAMP_PIECE]) {
-    float at[MAX_STOPS];
-    int32_t rgb[MAX_STOPS];
-    for (int i = 0; i < MAX_STOPS; i++) {
-        at[i] = i && stops[ramp][i].at == 0 ? 1 : stops[ramp][i].at;
-        rgb[i] = (int32_t)stops[ramp][i].rgb;
-    }
-    mix_stops(at, rgb, t, count, channels);
+    mix_stops(ramp, t, count, channels);
 }
 
 bool layer_is_logarithmic(const Layer *layer) {

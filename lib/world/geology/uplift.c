@@ -174,7 +174,6 @@ SIMD_KERNEL(apply_swell, (const float *fabric, float swell, int64_t count, float
         uplift[i] *= 1 + swell * fabric[i] / sqrtf(1 + fabric[i] * fabric[i]);
 }
 
-/* This follows the blend, so that contacts between rocks stay sharp. */
 static void paint_rock(const Work *work, int64_t x, int64_t y, int64_t count) {
     const UpliftData *data = work->data;
     const int64_t at = y * data->frame->width + x;
@@ -184,16 +183,23 @@ static void paint_rock(const Work *work, int64_t x, int64_t y, int64_t count) {
     for (int64_t i = at; work->own_rock && i < at + count; i++)
         if (work->own_rock[i])
             data->rock[i] = (uint8_t)(work->own_rock[i] - 1);
-    if (data->land[at])
-        apply_rock(work->log2_rock_k, data->rock + at, work->mix + at, count,
-                   data->erodibility + at);
 }
 
+static void lay_rock(Work *work, Pool *pool) {
+    const Frame *frame = work->data->frame;
+    PARALLEL_FOR(y, 0, frame->height, frame_cells(frame))
+        for (int64_t x = 0; x < frame->width; x += FABRIC_PIECE)
+            paint_rock(work, x, y, min_i64(FABRIC_PIECE, frame->width - x));
+    pool_drop(pool, work->rock.nodes);
+}
+
+/* This follows the blend, so that contacts between rocks stay sharp. */
 static void paint_rock_and_swell(const Work *work, int64_t x, int64_t y, int64_t count) {
-    const int64_t at = y * work->data->frame->width + x;
-    paint_rock(work, x, y, count);
-    if (!work->data->land[at])
+    const UpliftData *data = work->data;
+    const int64_t at = y * data->frame->width + x;
+    if (!data->land[at])
         return;
+    apply_rock(work->log2_rock_k, data->rock + at, work->mix + at, count, data->erodibility + at);
     float fabric[FABRIC_PIECE];
     fabric_row(&work->swell, x, y, count, fabric);
     apply_swell(fabric, (float)work->options->swell, count, work->data->uplift_mm_yr + at);
@@ -216,6 +222,7 @@ static Status make_rates(Work *work, Pool *pool) {
     TRY(weave_fabrics(work, pool));
     TRY(dissolve_lakes(work, pool));
     TRY(find_own_rocks(work, pool));
+    lay_rock(work, pool);
     work->mix = POOL_ARRAY(pool, float, frame_cells(data->frame));
     TRY(pool_status(pool));
     paint_runs(work, paint_rates);
