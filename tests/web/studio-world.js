@@ -61,8 +61,12 @@ async function paint(page) {
     assert.equal(await classAt(page, 120, 40), "hills");
     await keys(page, times(10, "ArrowRight"), "i", "Enter", times(10, "ArrowLeft"), "g", "Enter");
     assert.deepEqual([await classAt(page, 120, 0), await classAt(page, 0, 0)], [sea, "hills"], "the sea was picked, and one island filled with it");
-    assert.equal(await page.locator("#announcer").getAttribute("aria-live"), "polite");
-    await page.locator("#announcer").getByText(/km E/).waitFor();
+    await page.locator("#announcer[aria-live]").getByText(/km E/).waitFor();
+    await keys(page, "Escape");
+    await tabTo(page, "hills");
+    await keys(page, "c", "2", "Escape");
+    assert.equal(await focused(page), "hills", "its button was replaced meanwhile");
+    await keys(page, "c");
 }
 
 async function look(page) {

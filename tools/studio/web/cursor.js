@@ -1,7 +1,7 @@
 // The keyboard's pointer: a cross on the map that the arrows move, and that Enter presses.
 import { clamp } from "./camera.js";
 import { announce, byId } from "./dom.js";
-import { isPointing } from "./focus.js";
+import { bookmark, isPointing } from "./focus.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 
@@ -24,8 +24,8 @@ export class Cursor {
     #step_px = TAP_PX;
     /** @type {Set<string>} Two at once go diagonally. */
     #arrows = new Set();
-    /** @type {Element | null} Where Esc goes back to. */
-    #origin = null;
+    /** For Esc. */
+    #goBack = () => byId("tabs").querySelector("button")?.focus();
     #timer = 0;
 
     /** @param {import("./pointer.js").Pointer} pointer */
@@ -33,7 +33,7 @@ export class Cursor {
         this.pointer = pointer;
         const { canvas } = pointer.screen;
         canvas.addEventListener("focus", (event) => {
-            this.#origin = /** @type {Element | null} */ (event.relatedTarget);
+            if (event.relatedTarget) this.#goBack = bookmark() ?? this.#goBack;
             if (!isPointing()) this.#moveTo(this.#last);
         });
         canvas.addEventListener("blur", () => this.#hide());
@@ -74,7 +74,7 @@ export class Cursor {
         else if (key.toLowerCase() === "d") this.#latch(this.at, event);
         else if (key !== "Escape") return false;
         else if (this.pointer.isDragging) this.#lift();
-        else (this.#origin instanceof HTMLElement && this.#origin.isConnected ? this.#origin : byId("tabs").querySelector("button"))?.focus();
+        else this.#goBack();
         return true;
     }
 

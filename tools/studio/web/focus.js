@@ -39,7 +39,15 @@ function goBack({ control, name, index, ancestors }) {
 
 const isLost = () => document.activeElement === document.body;
 
+/** @type {Place | undefined} The last outside a dialog. */
+let place;
 let wasPointed = false;
+
+/** Gives a function that takes the focus back to where it last was, though that be drawn again meanwhile. */
+export function bookmark() {
+    const marked = place;
+    return marked && (() => goBack(marked));
+}
 
 /** Whether the focus is where a click left it, and not where the keyboard took it. */
 export const isPointing = () => wasPointed;
@@ -47,8 +55,6 @@ export const isPointing = () => wasPointed;
 export function keepFocus() {
     addEventListener("pointerdown", () => (wasPointed = true), { capture: true });
     addEventListener("keydown", ({ key }) => (wasPointed &&= !["Tab", "Enter", "Escape"].includes(key)), { capture: true });
-    /** @type {Place | undefined} The last outside a dialog. */
-    let place;
     /** @type {Set<string>} */
     const opened = new Set();
     addEventListener("focusin", ({ target }) => {
