@@ -105,6 +105,13 @@ static void add_class(Text *html, Comparison *c, const Tally *tally, const Class
     text_add(html, "</figure>\n");
 }
 
+static void add_in_km(Text *html, Gauge gauge, double value_m, const RealRange *real) {
+    const RealRange m = real ? *real : (RealRange){0};
+    const RealRange km = {m.least / 1000, m.low / 1000, m.high / 1000, m.most / 1000};
+    gauge.unit = "&#160;km";
+    add_gauge(html, &gauge, value_m / 1000, real ? &km : NULL);
+}
+
 static void add_region(Text *html, Comparison *c, const Findings *findings) {
     const MeasuredGround *terrain = c->evidence->terrain;
     const double cell_m = terrain->frame->cell_m;
@@ -121,17 +128,21 @@ static void add_region(Text *html, Comparison *c, const Findings *findings) {
     text_add(html, "<h3 class='whole'>The whole world</h3>\n<p class='aside'>The real regions are "
                    "few and all have mountains, so a lower world is no worse. A big river has ten "
                    "times the basin of a small one.</p>\n<figure class='beside'>\n");
-    for (int i = 0; i < REGION_FIGURES; i++)
-        add_gauge(html, &REGION_GAUGES[i], values[i],
-                  real.finer && (has_usual_channels || i == REGION_TOP_M) ? &real.ranges[i] : NULL);
+    for (int i = 0; i < REGION_FIGURES; i++) {
+        const RealRange *range =
+            real.finer && (has_usual_channels || i == REGION_TOP_M) ? &real.ranges[i] : NULL;
+        if (i == REGION_SPACING_M && values[i] >= 1e4)
+            add_in_km(html, REGION_GAUGES[i], values[i], range);
+        else
+            add_gauge(html, &REGION_GAUGES[i], values[i], range);
+    }
     text_add(html, "</figure>\n");
 }
 
 static void add_samples(Text *html, const Surveyed *surveyed, RealKind kind) {
     Digits count, size;
-    text_add(html, "%s on cells of %s m",
-             value_shown(COUNT(surveyed->kinds[kind].count), "", &count),
-             shown(surveyed->cell_m, &size));
+    text_add(html, "%s on cells of %s", value_shown(COUNT(surveyed->kinds[kind].count), "", &count),
+             length_rounded(surveyed->cell_m, 3, &size));
 }
 
 static void add_sources(Text *html, const Comparison *c, RealKind kind) {
@@ -159,8 +170,8 @@ static void add_footnote(Text *html, const Comparison *c) {
     Digits digits;
     text_add(html,
              "<p class='aside'>Half the ground is steeper than its typical slope, and a tenth is "
-             "steeper than its steep slopes. The rise from valley to ridge is taken within %s m.",
-             shown(c->tallies->window_m, &digits));
+             "steeper than its steep slopes. The rise from valley to ridge is taken within %s.",
+             length_rounded(c->tallies->window_m, 3, &digits));
     if (!c->has_usual_window)
         text_add(html, " Real ground was not measured in such a window.");
     for (int kind = 0; kind < REAL_KINDS; kind++)

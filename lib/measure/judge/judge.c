@@ -194,9 +194,9 @@ static void warn_of_walls(const Evidence *evidence, const List *walls, Results *
         const Wall *wall = (const Wall *)walls->items + i;
         Digits height, length;
         Text *text = warning_at(results, evidence->terrain->frame, wall->cell);
-        text_add(text, "a wall %s m high and %s m long stands on the ground",
+        text_add(text, "a wall %s m high and %s long stands on the ground",
                  number_rounded(wall->height_m, 2, &height),
-                 number_rounded(wall->length_m, 2, &length));
+                 length_rounded(wall->length_m, 2, &length));
         if (i + 1 == MOST_WALLS_TOLD && walls->count > MOST_WALLS_TOLD)
             text_add(text, ", and there are lower ones elsewhere");
         text_add(text, "; %s\n",

@@ -11,11 +11,12 @@
 #define SLOT_CLOSES "<!--/slot-->"
 #define SLOT(name) SLOT_OPENS name "-->" SLOT_CLOSES
 
+/* The style sheet hides the parts that the map lacks. */
 #define MAP_KEY                                                                                    \
-    "<p class='aside legend'><span><i style='background:#2a6fbd'></i>river</span> "                \
-    "<span><i class='lake' style='background:#6fb4e0'></i>lake</span> "                            \
-    "<span><i style='background:#b4451f'></i>road</span> "                                         \
-    "<span><i class='town' style='background:var(--ink)'></i>town or landmark</span></p>"
+    "<p class='aside legend'><span class='of-waters'><i style='background:#2a6fbd'></i>river "     \
+    "<i class='lake' style='background:#6fb4e0'></i>lake</span> "                                  \
+    "<span class='of-marks'><i style='background:#b4451f'></i>road "                               \
+    "<i class='town' style='background:var(--ink)'></i>town or landmark</span></p>"
 
 enum { LETTERS = 26, MOST_PINS = 200, MOST_STACKED = 4 };
 

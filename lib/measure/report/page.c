@@ -17,7 +17,8 @@ static void add_value(Text *html, Value value, const char *key, const char *afte
 
 void page_open(Text *html, const char *title, const Frame *frame) {
     text_add(html, "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'/>\n"
-                   "<meta name='viewport' content='width=device-width,initial-scale=1'/>\n");
+                   "<meta name='viewport' content='width=device-width,initial-scale=1'/>\n"
+                   "<link rel='icon' href='data:,'/>\n");
     add_element(html, "<title>", title, "</title>\n");
     page_add_style(html);
     text_add(html, "</head><body>\n");

@@ -112,3 +112,11 @@ const char *number_rounded(double number, int figures, Digits *digits) {
     snprintf(digits->text, sizeof digits->text, "%.*e", figures - 1, number);
     return value_shown(REAL(strtod(digits->text, NULL)), "", digits);
 }
+
+const char *length_rounded(double length_m, int figures, Digits *digits) {
+    const bool in_km = length_m >= 1e4;
+    Digits number;
+    snprintf(digits->text, sizeof digits->text, "%.24s %s",
+             number_rounded(length_m / (in_km ? 1000 : 1), figures, &number), in_km ? "km" : "m");
+    return digits->text;
+}

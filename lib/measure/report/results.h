@@ -102,6 +102,9 @@ const char *value_shown(Value value, const char *key, Digits *digits);
 /* The same, to at most three significant figures. */
 const char *number_rounded(double number, int figures, Digits *digits);
 
+/* A length with its unit, which is km from 10 km. */
+const char *length_rounded(double length_m, int figures, Digits *digits);
+
 /* The figures, with those of `other` beside them if it is given; then the tables of each. */
 void results_add_text(Text *text, const Results *results, const Results *other);
 

@@ -29,7 +29,7 @@ PY
         'assert [maps["class"].getpixel((x, 60))[:3] for x in (5, 80, 120)] == [(0,0,0), (0,0,255), (0,255,0)]' \
         'assert [maps["height"].getpixel((x, 60))[3] for x in (5, 80)] == [0, 255]' \
         "assert f'{$(graben stats --json world.grid | jq .land_cells):,}' in words"
-    run ! grep -Ei '<script|<link|href=.[^#]|url\(|https?:|@import' report.html
+    run ! grep -Ei '<script|<link|href=.[^#]|url\(|https?:|@import' <(sed "s|<link rel='icon' href='data:,'/>||" report.html)
 }
 
 @test "names and the title stay text" {

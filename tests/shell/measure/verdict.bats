@@ -111,6 +111,20 @@ PY
     run -1 grep -E 'p90|km/km2|\bdeg\b|percentile' <(sed '/How it was made/,$d; s/base64,[^'\'']*//g' 30.html)
 }
 
+@test "a town's name stays text, and a file that is no overlay is refused" {
+    grid 40 20 100 --wrap 'height = row' >g.grid
+    name='<script>&"<!--slot pins--> 北京'
+    jq -n --arg name "$name" '{width_m: 4000, height_m: 2000,
+        blobs: [{name: $name, kind: "settlement", generated: false, area_m2: 1, centre_m: [1000, 500, 0]}],
+        paths: [{kind: "road", length_m: 400, points_m: [[3800, 500, 0], [4200, 500, 0]]}]}' >overlay.json
+    judge g.grid
+    graben report g.grid --overlay overlay.json >report.html
+    agrees . "assert [words(node) for node in of('place')] == ['$name'] and is_at(of('place')[0], 1000, 500)" \
+        'assert of("roads")[0][0].get("d") == "M-200 1500l0 0 400 0M3800 1500l0 0 400 0"'
+    refuses 'stats.json: .*not the overlay.json' graben report g.grid --overlay stats.json
+    refuses 'needs --overlay' graben report g.grid --marks-only
+}
+
 @test "real terrain is sound, and lies inside the ranges" {
     need_data
     for dem in "$DATA"/dems/*.tif "$DATA"/lidar/{gabilan.bil,carrizo.tif,tyrol_*.tif}; do
