@@ -56,8 +56,8 @@ static double mean_at(const Faces *faces, int64_t x, int64_t y) {
 }
 
 static double breadth_at(const Faces *faces, int64_t y) {
-    return frame_row_breadth(faces->evidence->terrain->frame,
-                             (double)(y * faces->side + faces->side / 2));
+    const int64_t row = y * faces->side + faces->side / 2;
+    return frame_row_breadth(faces->evidence->terrain->frame, (double)row);
 }
 
 static bool is_at_limit(const Faces *faces, int64_t x, int64_t y, double breadth) {
