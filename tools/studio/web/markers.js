@@ -21,6 +21,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** One kind of marker. They are a single stop of the Tab key, and Page Up and Page Down go through them. */
 export class Markers {
+    /** @type {Markers | undefined} One card is open at a time. */
+    static #opened;
     /** @type {Map<string, {marker: Marker, button: HTMLButtonElement, moved_m?: Position}>} */
     #shown = new Map();
     #openKey = "";
@@ -57,13 +59,15 @@ export class Markers {
         }
         const buttons = [...this.#shown.values()].map(({ button }) => button);
         if (buttons.length && buttons.every((button) => button.tabIndex < 0)) buttons[0].tabIndex = 0;
-        if (this.#openKey && !this.#card.contains(document.activeElement)) this.#fillCard();
+        this.#fillCard();
         this.#place();
     }
 
     /** Brings a marker into view, and opens its card. @param {string} key */
     open(key) {
         if (!this.#shown.has(key)) return;
+        Markers.#opened?.close();
+        Markers.#opened = this;
         this.#reveal(key);
         this.#openKey = key;
         this.#fillCard();
