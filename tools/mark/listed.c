@@ -30,7 +30,8 @@ static void report_absence(const Overlay *overlay, const ListedPlace *place) {
     if (place->is_generated)
         warn_at(at.x, at.y,
                 "left out the generated town \"%s\" at %.0f, %.0f m, where there is no longer room "
-                "on dry, open ground; paint land there, or take it off the list",
+                "on dry, open ground; paint land there, or take it off the list, as saving in the "
+                "studio does",
                 place->name, at.x, at.y);
     else
         warn_at(fmax(0, fmin(at.x, map->width_m)), fmax(0, fmin(at.y, map->height_m)),
