@@ -1,4 +1,5 @@
 // Starts a studio on a free port of loopback, and works its page as a person does.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 
@@ -67,3 +68,25 @@ export const resize = (page, size) => inApp(page, ({ toolbox }, pixels) => toolb
 export async function runCase(cases) {
     await cases[process.argv[2]](...process.argv.slice(3));
 }
+
+const MOST_TABS = 120;
+
+// The name of the control that has the focus.
+export const focused = (page) => page.evaluate(() => {
+    const control = globalThis.document.activeElement;
+    return control.matches("body") ? "" : control.getAttribute("aria-label") ?? (control.querySelector(".name, b") ?? control.closest("label") ?? control).textContent;
+});
+
+export async function tabTo(page, name) {
+    const isIt = (text) => (name instanceof RegExp ? name.test(text) : text === name);
+    for (let i = 0; !isIt(await focused(page)); i++) {
+        assert.ok(i < MOST_TABS, `Tab does not reach ${name}`);
+        await page.keyboard.press("Tab");
+    }
+}
+
+export async function keys(page, ...names) {
+    for (const name of names.flat()) await page.keyboard.press(name);
+}
+
+export const times = (count, key) => Array(count).fill(key);
