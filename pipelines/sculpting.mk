@@ -1,6 +1,6 @@
 # Sculpts on the world's own cells. Marks and tiles are made from the ground as it was, since a tile is
 # sculpted after its erosion. All that shows the ground reads the sculpted layers.
-moved_layers := land water height
+moved_layers := land water_cover water height
 sculpted_layers := $(if $(sculpts),$(moved_layers:%=sculpted_%))
 renaming := $(join $(sculpted_layers:%=%=),$(moved_layers))
 

@@ -63,14 +63,19 @@ static void report_dams(Pass *pass, const float *water_m) {
     }
 }
 
+/* A new layer that starts as `old`, if there is that. */
+static uint8_t *revise_bytes(Pass *pass, const char *name, const uint8_t *old) {
+    uint8_t *values = old ? pass_make(pass, name, LAYER_U8, "1") : NULL;
+    if (values)
+        memory_copy(values, old, frame_cells(pass->frame));
+    return values;
+}
+
 static int apply(Pass *pass) {
     const Decal *sculpts = decals_load(pass->command, DECAL_SCULPT, &sculpt_texts, pass->frame);
-    const uint8_t *land = pass_find_mask(pass, "land");
     Sculpted ground = {.frame = pass->frame, .core = pass_core(pass)};
-    if (land) {
-        ground.land = pass_make(pass, "land", LAYER_U8, "1");
-        memory_copy(ground.land, land, frame_cells(pass->frame));
-    }
+    ground.land = revise_bytes(pass, "land", pass_find_mask(pass, "land"));
+    ground.water_cover = revise_bytes(pass, "water_cover", pass_find_bytes(pass, "water_cover"));
     if (grid_find(&pass->in, "water"))
         ground.water_m = pass_revise_metres(pass, "water");
     ground.height_m = pass_revise_metres(pass, "height");

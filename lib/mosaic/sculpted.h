@@ -1,6 +1,6 @@
 /* A world's grid keeps the ground that tiles are cut from, since they are sculpted after their
  * erosion. If there are sculpts, it has the finished ground beside that, as sculpted_height,
- * sculpted_land and sculpted_water. */
+ * sculpted_land and so on. */
 #ifndef GRABEN_MOSAIC_SCULPTED_H
 #define GRABEN_MOSAIC_SCULPTED_H
 

@@ -61,25 +61,23 @@ const rowWithAndWithout = (page) => inApp(page, ({ screen, detail, screen: { can
 
 async function cylinder(page) {
     const hill = [11940, 1900], around = net([11700, 1660], 83), inland = net([4700, 2300], 131);
-    await press(page, "Sculpt");
-    await resize(page, 8);
-    const [before_m] = await shown(page, [hill]);
-    await drag(page, [[hill[0] / 12000, 0.5 - hill[1] / 12000]]);
-    assertSame(await shown(page, [hill]), [before_m + 60], 0.01);
-    await page.locator("#bake").click();
-    await page.locator("#status").getByText(/^Baked/).waitFor();
-    await drafted(page);
     assertSame(await shown(page, inland), sampled("w/out", inland), 0.001); // with a lake, and a sculpt from elsewhere
-    assertSame(await shown(page, [hill]), sampled("w/out", [hill]), 2); // the bake has the hill on its larger cells
-
-    const untouched = files("w"), coarse = await shown(page, around);
+    const untouched = files("w"), [coarse_m, ...coarse] = await shown(page, [hill, ...around]);
     await zoomTo(page, [12000, 1900], 900);
     assert.equal(files("w"), untouched);
-    const fine = await shown(page, around);
-    assert.ok(mostApart(fine, coarse) > 0.2, `the detail is only ${mostApart(fine, coarse)} m from the bake`);
+    const [before_m, ...bare] = await shown(page, [hill, ...around]);
+    assert.ok(mostApart(bare, coarse) > 0.2, `the detail is only ${mostApart(bare, coarse)} m from the bake`);
     const [withDetail, without] = await rowWithAndWithout(page);
     assert.notDeepEqual(withDetail, without);
     assert.ok(mostApart(withDetail, without) < 60, "on this plain, a tile in the wrong place or a step at its edge would show");
+
+    await press(page, "Sculpt");
+    await resize(page, 8);
+    await drag(page, [[hill[0] / 12000 - 1, 0.5 - hill[1] / 12000]]);
+    await drafted(page);
+    assert.match(await page.locator("#detail").textContent(), /^Detail/, "sculpting keeps the bake and its detail");
+    assertSame(await shown(page, [hill]), [before_m + 60], 0.01);
+    const fine = await shown(page, around);
 
     await page.locator("#export").click();
     await page.getByLabel("For").selectOption("jolt");
@@ -89,6 +87,7 @@ async function cylinder(page) {
     for (const [label, text] of Object.entries({ Spacing: "25", West: "11600", South: "1500", Width: "775", Height: "775" })) await type(page, label, text);
     await exportByKeys(page);
     assertSame(fine, sampled("w/out", around), 0.02); // the sculpt's file has steps of 3 cm
+    assertSame([coarse_m + 60], sampled("w/out/world.grid", [hill]), 2); // the bake has the hill on its larger cells
     await zoomTo(page, [12000, 1900], 900);
     const { window_m: [west_m, south_m, , high_m], size, spacing_m } = json("w/out/jolt/Region.json"), exported = readFileSync("w/out/jolt/height_0_0.f32");
     const vertices = net([4, 4], 4);
@@ -100,7 +99,7 @@ async function cylinder(page) {
 
     await press(page, "Paint");
     await choose(page, "hills");
-    await drag(page, [[1, 0.34]]);
+    await drag(page, [[0, 0.34]]);
     await inApp(page, ({ world }) => world.settled());
     assert.equal(await inApp(page, ({ detail }) => detail.sheet.tiles.size), 0, "it is stale");
 }

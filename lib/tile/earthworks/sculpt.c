@@ -10,6 +10,8 @@ static void move_ground(const Sculpted *ground, int64_t i, float delta_m) {
     ground->water_m[i] = max_f(before_m + ground->water_m[i] - ground->height_m[i], 0);
     if (ground->land && ground->water_m[i] == 0)
         ground->land[i] = 1;
+    if (ground->water_cover && ground->water_m[i] == 0)
+        ground->water_cover[i] = 0;
 }
 
 Status sculpt_apply(const Decal *sculpt, const Sculpted *ground, Drift *drift) {

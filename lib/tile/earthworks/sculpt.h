@@ -8,8 +8,8 @@ typedef struct {
     const Frame *frame;
     CoreBox core; /* where moved ground is looked for */
     float *height_m;
-    float *water_m; /* this and `land` may be NULL */
-    uint8_t *land;
+    float *water_m; /* this and the rest may be NULL */
+    uint8_t *land, *water_cover;
 } Sculpted;
 
 /* How far the ground under a sculpt's strokes is from that on which they were made. */

@@ -10,8 +10,9 @@ height() { graben sample "$1" --at "$2" --json | jq '.[0].height_m'; }
     edit w/planet.json '.pipeline.jolt = {size: 32, window_m: [8500, 1000, 700, 700]}'
     graben make -C w --quiet world tiles
     cp -a w/out before
-    # A hill under the tiles, an island beyond them, and a ridge along the seam's east side.
-    painting 120 60 'hypot(column - 45, row - 35) < 3 || hypot(column - 88, row - 46) < 4 || column == 0 ? 0xffffff : 0' >w/work.png
+    # A hill under the tiles, an island beyond them and one in the lake, and a ridge along the seam's east side.
+    painting 120 60 'hypot(column - 45, row - 35) < 3 || hypot(column - 88, row - 46) < 4 || hypot(column - 52, row - 36) < 2 ||
+        column == 0 ? 0xffffff : 0' >w/work.png
     edit w/planet.json '.sculpt = [{file: "work.png", window_m: [0, 0, 12000, 6000], range_m: [0, 500]}]'
     graben make -C w world tiles jolt gis heightmap 2>said
     run ! grep -i 'sculpt.*outside' said
@@ -21,6 +22,8 @@ height() { graben sample "$1" --at "$2" --json | jq '.[0].height_m'; }
         done
     done
     [ "$(graben sample w/out --at 8850,1350 --layer land --json | jq '.[0].land')" = 1 ]
+    [ "$(graben sample w/out/world.grid --at 5250,2350 --layer water_cover --json | jq '.[0].water_cover')" = 0 ]
+    [ "$(graben sample before/world.grid --at 5250,2350 --layer water_cover --json | jq '.[0].water_cover')" = 255 ]
     holds "abs($(gdallocationinfo -valonly w/out/gis/height.tif 88 46) - $(height w/out/world.grid 8850,1350)) < 0.01"
     holds "$(jq '.heights_m[1]' w/out/jolt/Region.json) >= $(height w/out 8850,1350) - 1"
     run ! cmp -s before/preview.png w/out/preview.png

@@ -16,5 +16,6 @@ parts() { node "$ROOT/tests/web/studio-detail-parts.js" "$@"; }
     edit globe/planet.json '.width_km = 96 | .cell_m = 600 | .projection = "sphere" | .tiles.cell_m = 10'
     painting 4 4 0xffffff >w/mesa.png
     edit w/planet.json '.sculpt = [{file: "mesa.png", window_m: [4600, 2700, 300, 300], range_m: [0, 90]}]'
+    graben make -C w --quiet
     node "$ROOT/tests/web/studio-detail.js"
 }

@@ -130,16 +130,17 @@ vec3 withPaint(vec3 color, vec2 p, float pixel) {
     return sum / 4. * (1. - marks.a) + marks.rgb;
 }
 
-/* How much of a place is land, and how much is under fresh water. */
-vec2 wetnessAt(vec2 p, float pixel, float fine) {
+/* How much of a place is land, how much is under fresh water, and how much was before the sculpting. */
+vec3 wetnessAt(vec2 p, float pixel, float fine) {
     float soft = clamp(.6 * pixel * float(textureSize(heights, 0).x), .02, .5), raised_m = sculptAt(p);
-    vec2 wet = smoothstep(vec2(.5, .45) - soft, vec2(.5, .45) + soft, smoothly(wetness, uvOf(p)).rg);
+    vec3 wet = smoothstep(vec2(.5, .45) - soft, vec2(.5, .45) + soft, smoothly(wetness, uvOf(p)).rg).rgg;
     if (raised_m > 0.) wet.g *= smoothstep(0., 1., 1. + textureLod(lakes, uvOf(p), 0.).r - raised_m);
     if (fine <= 0.) return wet;
     vec2 uv = onSheet(p) + sheetOrigin;
     float depth_m = textureLod(detail, uv, 0.).g;
     soft = clamp(.6 * pixel * float(textureSize(detail, 0).x) / sheet.z, .05, .5);
-    return mix(wet, vec2(smoothstep(.5 - soft, .5 + soft, smoothly(detailCover, uv).a), smoothstep(.02, .12, min(depth_m, depth_m - raised_m))), fine);
+    float land = smoothstep(.5 - soft, .5 + soft, smoothly(detailCover, uv).a);
+    return mix(wet, vec3(land, smoothstep(.02, .12, vec2(depth_m - max(raised_m, 0.), depth_m))), fine);
 }
 
 Spot spotAt(vec2 p, float pixel) {
@@ -151,7 +152,7 @@ Spot spotAt(vec2 p, float pixel) {
     float cell = mix(1. / float(textureSize(heights, 0).x), sheet.z / float(textureSize(detail, 0).x), fine);
     vec2 reach = vec2(max(.6 * cell, .6 * pixel), 0);
     vec2 slope = vec2(heightAt(p + reach) - heightAt(p - reach), heightAt(p + reach.yx) - heightAt(p - reach.yx)) / (2. * reach.x * width_m);
-    vec2 wet = wetnessAt(p, pixel, fine);
+    vec3 wet = wetnessAt(p, pixel, fine);
     float dry = wet.r, lake = wet.g;
     if (sculptAt(p) > 0.) dry = max(dry, smoothstep(0., .5, height_m));
 
@@ -166,6 +167,7 @@ Spot spotAt(vec2 p, float pixel) {
     } else if (coloring == ${COLORINGS.satellite}.) {
         if (fine > 0.) color = mix(color, textureLod(detailCover, onSheet(p) + sheetOrigin, 0.).rgb, fine);
         sea = color = pow(color, vec3(.78)); /* the layer is unlit, and dark beside the others */
+        color = mix(color, vec3(.6, .56, .44), max(dry - wet.r, wet.b - lake)); /* it has water's colour where sculpting has dried that */
     }
     sea = coversSea > 0. ? .8 * color : mix(sea, veil.rgb, veil.a);
     float shrink = pixel * float(textureSize(rivers, 0).x);
