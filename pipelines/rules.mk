@@ -56,9 +56,10 @@ job = $(undeclared)$(call traces,stale)$(eval planned.$@ := yes)$(call plans,$(u
 # $(call run,TOOL,ARGUMENTS): a recipe. The tool itself writes, syncs and renames.
 run = @$(announce) "graben $1: making $@" >&2; $(RUN) $(call job,$(lists)) "$$GRABEN-$1" $(QUIET) $2 --out $@
 
-# The job that makes a grid lists its witnesses too, if any rule reads them.
-lists = $(foreach list,$(@:grids/%.grid=state/%.layers),$(if $(filter state/%.layers,$(list)),$(if $(declared.$(list)),$\
-	$(eval listed.$@ := yes)--lists=$(list))))
+# The job that makes a grid lists its witnesses too, if any rule reads them. One on another machine
+# does not, since Make might see the list's old date.
+own_list = $(if $(remote),,$(filter state/%.layers,$(@:grids/%.grid=state/%.layers)))
+lists = $(if $(declared.$(own_list)),$(eval listed.$@ := yes)--lists=$(own_list))
 
 # from.LAYER names the grid that made a layer last, so the stages read in order, like a pipe.
 # A layer that no pass has made so far, or that its grid turns out to lack, is left out.

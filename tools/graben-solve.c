@@ -74,7 +74,7 @@ SIMD_KERNEL(keep_lakes,
     SIMD_LOOP
     for (int64_t i = 0; i < count; i++) {
         const uint8_t kept = given[i] <= LAKE_CLOSED ? given[i] : LAKE_NONE;
-        const uint8_t found = finds & !isnan(level_m[i]) ? LAKE_SPILLS : LAKE_NONE;
+        const uint8_t found = (finds & !isnan(level_m[i])) ? LAKE_SPILLS : LAKE_NONE;
         lake[i] = !land[i] ? LAKE_NONE : kept ? kept : found;
         level_m[i] = lake[i] ? level_m[i] : NAN;
     }
