@@ -15,7 +15,12 @@ function direction({ x, y }) {
     return [Math.sin(colatitude) * Math.cos(longitude), Math.sin(colatitude) * Math.sin(longitude), Math.cos(colatitude)];
 }
 
-const distance = (a, b) => (Math.acos(Math.min(a.reduce((sum, value, i) => sum + value * b[i], 0), 1)) * WIDTH) / (2 * Math.PI);
+// In pixels of the equator.
+function distanceToPath([x, y, z], path) {
+    let cosine = -1;
+    for (const point of path) cosine = Math.max(cosine, x * point[0] + y * point[1] + z * point[2]);
+    return (Math.acos(Math.min(cosine, 1)) * WIDTH) / (2 * Math.PI);
+}
 
 function reshaped(planet, shape) {
     const copy = JSON.parse(JSON.stringify(planet));
@@ -31,7 +36,7 @@ await runCase({
             const path = Array.from({ length: 101 }, (_, i) => direction(along(i / 100)));
             drawLineOnSphere(raster, along(0), along(1), radius, 7);
             raster.pixels.forEach((pixel, i) => {
-                const centre = direction({ x: (i % WIDTH) + 0.5, y: Math.floor(i / WIDTH) + 0.5 }), gap = Math.min(...path.map((point) => distance(point, centre))) / radius;
+                const centre = direction({ x: (i % WIDTH) + 0.5, y: Math.floor(i / WIDTH) + 0.5 }), gap = distanceToPath(centre, path) / radius;
                 assert.ok(pixel === 7 ? gap < 1.02 : gap > 0.98, `pixel ${i} is ${gap} radii from the stroke from ${from}`);
             });
         }
@@ -41,7 +46,7 @@ await runCase({
     shapes() {
         const start = { width_km: 12, cell_m: 300, latitude_deg: [30, 40], pipeline: { fluvial: { edge_north: "wall" } } }, sphere = reshaped(start, "sphere");
         for (const from of [start, { width_km: 12, cell_m: 300, projection: "sphere", tiles: { centre_deg: [0, 0] } }]) {
-            for (const shape of Object.keys(SHAPES)) {
+            for (const shape of Object.keys(SHAPES).filter((other) => other !== shapeOf(from))) {
                 const planet = reshaped(from, shape);
                 writeFileSync("w/planet.json", JSON.stringify(planet));
                 const { status, stderr } = spawnSync("graben", ["make", "-C", "w", "grids/solve.grid"], { encoding: "utf8" });

@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { withPage } from "./browser.js";
 import { drafted, inApp, press, startStudio, type } from "./studio.js";
 
-const SMALL = { viewport: { width: 1000, height: 620 }, deviceScaleFactor: 0.25 };
+const SMALL = { viewport: { width: 1000, height: 620 }, deviceScaleFactor: 0.125 };
 const MOST_TABS = 90;
 
 const focused = (page) => page.evaluate(() => {
@@ -33,17 +33,21 @@ const classAt = (page, x, y) => inApp(page, async ({ world, screen }, at) => {
     return classes[nearestEntry(classes, painting.pixels[painting.index(Math.floor(place.x * painting.width), Math.floor(place.y * painting.width))])].name;
 }, { x, y });
 
+// Where the terrain is not looked at, a draft after each change would only cost time.
+const stopDrafting = (page) => inApp(page, ({ drafts }) => void (drafts.show = () => {}));
+const draftAgain = (page) => inApp(page, ({ drafts }) => void (delete drafts.show, drafts.show()));
+
 const cameraOf = (page) => inApp(page, ({ screen: { camera } }) => ({ ...camera.centre, scale: camera.scale }));
 
 async function start(page) {
     await page.getByText("Start a world").waitFor();
     await tabTo(page, "Width");
-    await page.keyboard.type("1");
+    await page.keyboard.type("0.5");
     await keys(page, "Tab", "ArrowUp");
     await tabTo(page, "Empty ocean");
     await keys(page, "Enter");
-    await inApp(page, ({ drafts }) => (drafts.cells = 1 << 12));
     await drafted(page);
+    await stopDrafting(page);
 }
 
 async function paint(page) {
@@ -88,7 +92,7 @@ async function markOutAWindow(page) {
     await keys(page, "Space", "ArrowRight", "c", "d", times(4, "ArrowLeft"), times(2, "ArrowUp"), "d", "Escape");
     assert.deepEqual([await focused(page), await cameraOf(page)], ["Locks", before], "a button keeps the space bar and the arrows");
     const width_m = Number((await page.getByLabel("Width", { exact: true }).inputValue()).replace(",", ""));
-    assert.ok(Math.abs(width_m - 32 * before.scale * 1000) < 5, `${width_m} m`);
+    assert.ok(Math.abs(width_m - 32 * before.scale * 500) < 5, `${width_m} m`);
     await tabTo(page, "Name");
     await page.keyboard.type("comb 1");
     assert.deepEqual([await page.getByLabel("Name").inputValue(), await page.locator("#stage").getAttribute("data-view")], ["comb 1", "map"]);
@@ -98,6 +102,7 @@ const planetOf = (page) => inApp(page, async ({ world }) => (await world.settled
 const unfold = (page, title) => page.locator("summary").getByText(title, { exact: true }).click();
 
 async function setTheWorld(page) {
+    await stopDrafting(page);
     await press(page, "World");
     await unfold(page, "Climate");
     await type(page, "South edge", "30");
@@ -115,6 +120,7 @@ async function setTheWorld(page) {
     await page.getByLabel("Scattered craters").uncheck();
     await press(page, "Sphere");
     await page.getByLabel("South edge").waitFor({ state: "detached" });
+    await draftAgain(page);
     await drafted(page);
 }
 
