@@ -97,7 +97,7 @@ PY
     graben calc --in w/out/tiles/x4_y2/tile.grid 'height = height - 20 * (hypot(x - 4500, y - 2500) < 200)' --out edited.grid
     graben sculpt --edited edited.grid w/out/tiles/x4_y2/tile.grid --out w/pit.grid
     edit w/planet.json '.sculpt = ["pit.grid"] | .pipeline.tile.gullies = 3'
-    graben make -C w --quiet tiles
+    graben make -C w --quiet world tiles
     stands 'sculpt.0. has moved' 4500 2500 220
     graben make -C w 2>&1 | grep 'has moved'
     edit w/planet.json 'del(.sculpt)'
