@@ -77,7 +77,7 @@ export function lockInTheWay(locks, box_m, spacing_m, round_m) {
 }
 
 /** The lowest and highest ground in a box of the map, with its sculpting, and the share that is land.
- * @param {import("./ground.js").Relief} ground @param {import("./raster.js").Raster | undefined} sculpt
+ * @param {import("./ground.js").Ground} ground @param {import("./raster.js").Raster | undefined} sculpt
  * @param {number[]} box West, north, width and height, in widths of the world. @param {boolean} wraps */
 export function survey(ground, sculpt, [west, north, wide, high], wraps) {
     /** @param {{width: number, height: number}} raster @param {number} x @param {number} y */
