@@ -4,28 +4,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { withPage } from "./browser.js";
-import { drafted, inApp, press, startStudio, type } from "./studio.js";
+import { drafted, focused, inApp, keys, press, startStudio, tabTo, times, type } from "./studio.js";
 
 const SMALL = { viewport: { width: 1000, height: 620 }, deviceScaleFactor: 0.125 };
-const MOST_TABS = 90;
-
-const focused = (page) => page.evaluate(() => {
-    const control = globalThis.document.activeElement;
-    return control.matches("body") ? "" : control.getAttribute("aria-label") ?? (control.querySelector(".name, b") ?? control.closest("label") ?? control).textContent;
-});
-
-async function tabTo(page, name) {
-    for (let i = 0; await focused(page) !== name; i++) {
-        assert.ok(i < MOST_TABS, `Tab does not reach ${name}`);
-        await page.keyboard.press("Tab");
-    }
-}
-
-async function keys(page, ...names) {
-    for (const name of names.flat()) await page.keyboard.press(name);
-}
-
-const times = (count, key) => Array(count).fill(key);
 
 // The class that is painted so many pixels of the screen from its middle.
 const classAt = (page, x, y) => inApp(page, async ({ world, screen }, at) => {

@@ -14,7 +14,7 @@ const SHORTCUTS = {
         ["P, M, O, T", "Painting, map, globe, 3D"], ["L, Shift-L", "Next and previous layer"], ["?", "This list"]],
     "With no pointer": [["C, Esc", "To the map, and back"], ["Arrows", "Move the cursor"], ["Shift-arrows", "Pan, or turn the 3D view"],
         ["Enter", "Click; hold it to drag"], ["D", "Hold down, until the next D"]],
-    "On a pin": [["Tab", "To the pins, from the map"], ["Page Up, Page Down", "Go through them"], ["Enter", "Open its card"], ["Arrows", "Move it; with Shift, further"], ["Delete", "Remove it"]],
+    "On a pin": [["Tab", "To the pins, from the map"], ["PgUp, PgDn", "Go through them"], ["Enter", "Open its card"], ["Arrows", "Move it; with Shift, further"], ["Delete", "Remove it"]],
 };
 
 export function showShortcuts() {
