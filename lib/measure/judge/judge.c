@@ -93,16 +93,10 @@ static bool is_too_hot(const Suspect *s) {
            heat_of(model, rates_of(s)) > (orders->has_glaciers ? TOO_HOT_FOR_ICE : TOO_HOT);
 }
 
-static Text *warning_at(Results *results, const Frame *frame, int64_t cell) {
-    results_place_warning(results, frame_east_m(frame, cell % frame->width),
-                          frame_north_m(frame, cell / frame->width));
-    return &results->warnings;
-}
-
 /* Starts a warning with the class's name. */
 static Text *accuse(const Suspect *s, int64_t cell, Results *results) {
     const MeasuredGround *terrain = s->evidence->terrain;
-    Text *text = warning_at(results, terrain->frame, cell);
+    Text *text = results_warning_at(results, terrain->frame, cell);
     if (terrain->classes)
         text_add(text, "class \"%s\"", terrain->classes->labels[s->class].name);
     else
@@ -193,7 +187,7 @@ static void warn_of_walls(const Evidence *evidence, const List *walls, Results *
     for (int64_t i = 0; i < min_i64(walls->count, MOST_WALLS_TOLD); i++) {
         const Wall *wall = (const Wall *)walls->items + i;
         Digits height, length;
-        Text *text = warning_at(results, evidence->terrain->frame, wall->cell);
+        Text *text = results_warning_at(results, evidence->terrain->frame, wall->cell);
         text_add(text, "a wall %s m high and %s long stands on the ground",
                  number_rounded(wall->height_m, 2, &height),
                  length_rounded(wall->length_m, 2, &length));

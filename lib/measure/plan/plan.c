@@ -60,16 +60,27 @@ static void add_classes(const Proposal *p, const Outlook *outlooks, const Thin *
     }
 }
 
-static void warn_of_heights(const Proposal *p, const Outlook *outlooks, Text *warnings) {
+/* Places a warning where a class's land is highest, or else where it rises fastest. */
+static Text *warning_in_class(const Proposal *p, int class, Results *results) {
+    const float *values = p->height_m ? p->height_m : p->uplift_mm_yr;
+    int64_t top = -1;
+    for (int64_t cell = 0; cell < frame_cells(p->frame); cell++)
+        if (p->land[cell] && proposal_class_at(p, cell) == class &&
+            (top < 0 || values[cell] > values[top]))
+            top = cell;
+    return top < 0 ? &results->warnings : results_warning_at(results, p->frame, top);
+}
+
+static void warn_of_heights(const Proposal *p, const Outlook *outlooks, Results *results) {
     for (int i = 0; i < proposal_class_count(p); i++) {
         const Outlook *o = &outlooks[i];
         if (o->summit_m > 0 && o->top_m < SUMMIT_SHORTFALL * o->summit_m)
-            text_add(warnings,
+            text_add(warning_in_class(p, i, results),
                      "class \"%s\" reaches only about %.0f m of its summit_m of %g; paint it wider "
                      "or further inland, or ask for less\n",
                      proposal_class_name(p, i), o->top_m, o->summit_m);
         if (o->cells && o->top_m > p->elevation_m[1])
-            text_add(warnings,
+            text_add(warning_in_class(p, i, results),
                      "class \"%s\" is too hot for elevation_m: it will reach about %.0f m, and "
                      "heights clip at %g m; %s, or widen elevation_m\n",
                      proposal_class_name(p, i), o->top_m, p->elevation_m[1],
@@ -105,11 +116,6 @@ static void warn_of_depths(const Proposal *p, Text *warnings) {
                  -rank_float(deepest), p->elevation_m[0]);
 }
 
-static void place_warning(const Frame *frame, int64_t cell, Results *results) {
-    results_place_warning(results, frame_east_m(frame, cell % frame->width),
-                          frame_north_m(frame, cell / frame->width));
-}
-
 static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin *thin,
                          int64_t land_cells, Results *results) {
     const int64_t width = p->frame->width;
@@ -117,7 +123,7 @@ static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin 
         if (!outlooks[i].cells ||
             (double)thin->cells[i] <= THIN_CLASS_SHARE * (double)outlooks[i].cells)
             continue;
-        place_warning(p->frame, thin->first[i], results);
+        results_warning_at(results, p->frame, thin->first[i]);
         text_add(&results->warnings,
                  "%lld of the %lld cells of class \"%s\" lie in features under three cells wide "
                  "(one is at "
@@ -127,7 +133,7 @@ static void warn_of_thin(const Proposal *p, const Outlook *outlooks, const Thin 
     }
     if ((double)thin->cells[THIN_SEA] <= THIN_SEA_SHARE * sqrt((double)land_cells))
         return;
-    place_warning(p->frame, thin->first[THIN_SEA], results);
+    results_warning_at(results, p->frame, thin->first[THIN_SEA]);
     text_add(&results->warnings,
              "%lld sea cells lie in straits, inlets or pools under three cells wide (one is at "
              "column %lld, row %lld); a smaller cell_m would give them room\n",
@@ -162,7 +168,7 @@ static Status plan_with(const Proposal *p, Pool *pool, Results *results) {
     if (!masses.count)
         text_add(&results->warnings, "there is no land, so the world is all sea; paint some in the "
                                      "colour of a land class\n");
-    warn_of_heights(p, outlooks, &results->warnings);
+    warn_of_heights(p, outlooks, results);
     warn_of_rims(p, outlooks, &results->warnings);
     if (p->depth_m && !isnan(p->elevation_m[0]))
         warn_of_depths(p, &results->warnings);

@@ -21,7 +21,7 @@
 enum { LETTERS = 26, MOST_PINS = 200, MOST_STACKED = 4 };
 
 /* Pins that are nearer than this share of the map stand side by side. */
-#define CROWDED_SHARE 0.02
+#define CROWDED_SHARE 0.04
 
 typedef enum { OF_PROBLEMS, OF_REMARKS } Listing;
 
@@ -103,7 +103,7 @@ static void add_pins(Text *html, const Results *results, Listing listing, Extent
                  "<a class='pin %s' id='pin-%s' href='#%s-%s' "
                  "style='left:%.2f%%;top:%.2f%%;--turn:%d' title='",
                  LISTING_WORDS[listing], tag.text, LISTING_WORDS[listing], tag.text, 100 * at.x,
-                 100 * at.y, (crowd + (at.y < 2 * CROWDED_SHARE / aspect ? 2 : 0)) % MOST_STACKED);
+                 100 * at.y, (crowd + (at.y < CROWDED_SHARE / aspect ? 2 : 0)) % MOST_STACKED);
         add_escaped(html, line, strchr(line, '\n'));
         text_add(html, "'><span>%s</span></a>\n", tag.text);
     }

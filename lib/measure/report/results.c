@@ -27,6 +27,12 @@ void results_place_warning(Results *results, double east_m, double north_m) {
               (WarningPlace){results->warnings.count, east_m, north_m});
 }
 
+Text *results_warning_at(Results *results, const Frame *frame, int64_t cell) {
+    results_place_warning(results, frame_east_m(frame, cell % frame->width),
+                          frame_north_m(frame, cell / frame->width));
+    return &results->warnings;
+}
+
 WarningPlace results_warning_place(const Results *results, int64_t start) {
     const WarningPlace *places = results->places.items;
     for (int64_t i = 0; i < results->places.count; i++)

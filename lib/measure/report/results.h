@@ -4,6 +4,7 @@
 
 #include "base/json_write.h"
 #include "base/text.h"
+#include "grid/frame.h"
 
 typedef enum { VALUE_REAL, VALUE_COUNT, VALUE_FLAG, VALUE_WORDS, VALUE_JSON } ValueKind;
 
@@ -81,6 +82,9 @@ static inline const Figure *results_figure(const Results *results, int64_t index
 
 /* Gives a place to the warning that is added next. */
 void results_place_warning(Results *results, double east_m, double north_m);
+
+/* The same for a cell of a frame. It returns the text to add the warning to. */
+Text *results_warning_at(Results *results, const Frame *frame, int64_t cell);
 
 /* That of the warning whose line starts there; NaN if it has none. */
 WarningPlace results_warning_place(const Results *results, int64_t start);

@@ -39,6 +39,16 @@ static Usage find_usage(const MeasuredGround *terrain, Coding coding) {
     return usage;
 }
 
+/* The highest cell, or with a `sign` of -1 the lowest. */
+static int64_t extreme_cell(const MeasuredGround *terrain, float sign) {
+    int64_t found = 0;
+    for (int64_t cell = 1; cell < frame_cells(terrain->frame); cell++)
+        if (isnan(terrain->height[found]) ||
+            sign * terrain->height[cell] > sign * terrain->height[found])
+            found = cell;
+    return found;
+}
+
 void add_range_figures(const StatsInputs *inputs, Results *results) {
     const Coding coding = {inputs->elevation_m[0], inputs->elevation_m[1], UINT16_MAX, -1};
     const Usage usage = find_usage(&inputs->terrain, coding);
@@ -55,7 +65,8 @@ void add_range_figures(const StatsInputs *inputs, Results *results) {
     results_add(results, "clipped_share", "share clipped",
                 REAL((double)(usage.below + usage.above) / (double)usage.cells));
     if (usage.below || usage.above)
-        text_add(&results->warnings,
+        text_add(results_warning_at(results, inputs->terrain.frame,
+                                    extreme_cell(&inputs->terrain, usage.above ? 1 : -1)),
                  "16-bit heights clip %lld cells below %g m and %lld above %g m; widen "
                  "elevation_m\n",
                  (long long)usage.below, coding.low, (long long)usage.above, coding.high);

@@ -50,6 +50,10 @@ PY
     holds "abs($(graben sample hot.grid --layer height --at "$(jq -r '.problems[0].position_m | join(",")' stats.json)" |
         tail -1 | sed 's/.*,//') - $(jq .height_max_m stats.json)) < 1"
     rate=$(jq -r '.problems[0].remedy | split(" ")[-1]' stats.json)
+    judge hot.grid --elevation-m 0,1000
+    finds '.problems | (.[0].text | test("clip")) and .[0].position_m == .[1].position_m'
+    graben plan hot.grid --json --elevation-m 0,1000 >plan.json 2>said
+    finds '.problems[0].position_m | hypot(.[0] - 6500; .[1] - 6500) < 6100' plan.json
     island "$rate" | judge
     sound
     finds '.relief_median_m > 300'
