@@ -104,6 +104,13 @@ async function cylinder(page) {
     assert.equal(await inApp(page, ({ detail }) => detail.sheet.tiles.size), 0, "it is stale");
 }
 
+async function refusals(page) {
+    const sound = { lane: "bake", west_m: 0, south_m: 0, step_m: 25, side: 9, cell_m: 25, own_sculpt: -1 };
+    for (const [change, cause] of [[{ west_m: "$(X)" }, /west_m must be/], [{ side: 513 }, /side must be/], [{ lane: "../w" }, /lane must be/], [{ lane: "plan" }, /has none/]]) {
+        await assert.rejects(page.evaluate(async (query) => (await import("/link.js")).post("make-detail", query), { ...sound, ...change }), cause);
+    }
+}
+
 async function sphere(page) {
     await page.locator("#export").focus();
     await page.keyboard.press("Enter");
@@ -115,12 +122,14 @@ async function sphere(page) {
     const coarse = await shown(page, around);
     await zoomTo(page, middle, 700);
     const tiled = sampled("globe/out", around);
-    assertSame(await shown(page, around), tiled, mostApart(coarse, tiled) / 4); // they are sampled once more, from the chart to the map
+    assert.ok(mostApart(coarse, tiled) > 1);
+    assertSame(await shown(page, around), tiled, 0.1); // they are sampled once more, from the chart to the map
 }
 
 const studios = [await startStudio("w"), await startStudio("globe")];
 await withPage(studios[0].url, async (page) => {
     await drafted(page);
+    await refusals(page);
     await cylinder(page);
     await page.goto(studios[1].url);
     await drafted(page);

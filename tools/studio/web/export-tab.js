@@ -51,10 +51,12 @@ function describe({ order, plan, ground: { heights_m, landShare }, cost }, plane
         plan?.height_step_m && ["Height step", `${shown(100 * plan.height_step_m, 2)} cm`],
         stretch > 0 && ["Flattened", `lengths true to ${shown(100 * stretch, 1)} %`],
     ];
-    return [WHOLE[target] ? hint(WHOLE[target]) : undefined, facts(rows.filter((row) => !!row)),
-        order.elevation_m && hint(`To hold this ground, the world's range of heights becomes ${shown(order.elevation_m[0])} to ${shown(order.elevation_m[1])} m.`),
+    return [
         isFlat && element("p", { className: "warning" }, `Cells of ${shownLength(planet.cell_m)} hold no small hills, so ground this fine is nearly flat. `
-            + `Try a spacing of ${shownLength(Number((planet.cell_m / BLANK_SAMPLES).toPrecision(1)))} and a larger window.`)];
+            + `Try a spacing of ${shownLength(Number((planet.cell_m / BLANK_SAMPLES).toPrecision(1)))} and a larger window.`),
+        WHOLE[target] ? hint(WHOLE[target]) : undefined, facts(rows.filter((row) => !!row)),
+        order.elevation_m && hint(`To hold this ground, the world's range of heights becomes ${shown(order.elevation_m[0])} to ${shown(order.elevation_m[1])} m.`),
+    ];
 }
 
 /** An exporter's message, in the words of the page. @param {string} message */

@@ -12,8 +12,8 @@ const CORNER = ["West", "South"].map((label) => ({ label, unit: "m", low: -1e9, 
 const MIDDLE = [{ label: "Longitude", unit: "° E", low: -180, high: 180, about: "Of the middle." }, { label: "Latitude", unit: "° N", low: -90, high: 90, about: "Of the middle." }];
 const GRIP_PX = 8;
 const LEAST_BREADTH = 0.01;
-/** Of its size: how far a window may move to get round degrees. */
-const SLACK_SHARE = 0.005;
+/** Of its size: how far a window may move to get round numbers, when it is dragged and when it is only put near a place. */
+const DRAG_SLACK = 0.005, PLACE_SLACK = 0.1;
 
 export class WindowPicker {
     /** West, south, width and height; with no width, there is none yet. */
@@ -61,21 +61,21 @@ export class WindowPicker {
         return tidy(Math.floor(metres / step) * step, least_m);
     }
 
-    /** Gives its numbers few digits. On a sphere those are the degrees of its middle. */
-    #shorten() {
+    /** Gives its numbers few digits. On a sphere those are the degrees of its middle. @param {number} slack */
+    #shorten(slack) {
         const [round_m] = this.extent_m, short = this.window_m.map((metres) => tidy(metres, this.step_m()));
-        const slack_m = SLACK_SHARE * Math.min(short[2], short[3]);
+        const slack_m = slack * Math.min(short[2], short[3]);
         this.window_m = this.isSphere ? windowAbout(middleOf(this.window_m, round_m, slack_m), short.slice(2), round_m) : short;
     }
 
     /** Moves it there, or as near as the map's edges allow. @param {Point} place */
     centreOn({ x, y }) {
         const [width_m, height_m] = this.extent_m, [, , wide, high] = this.window_m, { wraps } = this.app.screen.camera;
-        const step_m = 10 ** Math.floor(Math.log10(Math.min(wide, high) / 10)), rounded = (/** @type {number} */ metres) => Math.round(metres / step_m) * step_m;
+        const step_m = 10 ** Math.floor(Math.log10(PLACE_SLACK * Math.min(wide, high))), rounded = (/** @type {number} */ metres) => Math.round(metres / step_m) * step_m;
         const [west, south] = [rounded(x * width_m - wide / 2), rounded(height_m - y * width_m - high / 2)];
         this.window_m[0] = wraps ? modulo(west, width_m) : clamp(west, 0, Math.max(width_m - wide, 0));
         this.window_m[1] = clamp(south, 0, Math.max(height_m - high, 0));
-        this.#shorten();
+        this.#shorten(PLACE_SLACK);
     }
 
     /** A place in metres, on the copy of the world that is nearest to the window, and the edges that it grips. @param {Point} place */
@@ -116,7 +116,7 @@ export class WindowPicker {
                 this.window_m = this.#widened(this.window_m, moves ? oldWidth_m : Math.max(this.snap(this.window_m[2] * breadth), least_m));
             }
             if (wraps) this.window_m[0] -= extent[0] * Math.floor(this.window_m[0] / extent[0]);
-            this.#shorten();
+            this.#shorten(DRAG_SLACK);
             this.drawFields();
             this.onChange();
         };
