@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { changing, listing, placesOf, refusalOfName, removing } from "../../tools/studio/web/places.js";
 import { withPage } from "./browser.js";
-import { choose, drafted, drag, inApp, press, resize, runCase, startStudio, type } from "./studio.js";
+import { choose, drafted, drag, inApp, press, resize, runCase, startStudio } from "./studio.js";
 
 const SMALL = { viewport: { width: 1000, height: 620 }, deviceScaleFactor: 0.25 };
 const NAME = "<b>Å & \"Sons\"";
@@ -62,9 +62,10 @@ async function keepTheRecipe(page) {
     assert.deepEqual(await markOf(page), before);
 }
 
-async function rename(page, name) {
-    await page.locator(".marker-card").getByLabel("Name").selectText();
-    await page.keyboard.type(`${name}\n`);
+/** Over the text of the field that has the focus. */
+async function retype(page, text) {
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.type(`${text}\n`);
 }
 
 /** Gives the names of the two that are now the author's. */
@@ -72,9 +73,9 @@ async function editTowns(page, [named, moved, erased, deleted]) {
     const before = await shown(page), to = [3700, 3400];
     assert.equal(await page.locator(".markers.towns .marker[tabindex='0']").count(), 1);
     await marker(page, named).click();
-    await rename(page, moved);
+    await retype(page, moved);
     await page.getByText("That name is taken").waitFor();
-    await rename(page, NAME);
+    await retype(page, NAME);
     await page.keyboard.press("Escape");
     await drag(page, [onMap(before[moved]), onMap(to)]);
     await marker(page, deleted).press("Delete");
@@ -105,19 +106,21 @@ async function generateAgain(page, spared) {
 
 async function addByKeys(page) {
     await page.getByRole("button", { name: "Add a named town" }).press("Enter");
-    await type(page, "East", "11950");
-    await type(page, "North", "1900");
+    for (const metres of ["11950", "1900"]) {
+        await page.keyboard.press("Tab");
+        await page.keyboard.type(`${metres}\n`);
+    }
     await page.keyboard.press("Escape");
     await page.keyboard.press("Shift+ArrowRight");
     const { name, position_m: [east, north] } = (await markOf(page)).places.at(-1);
-    assert.ok(name === "New town" && east < 1000 && Math.abs(north - 1900) < 400, `${name} is not over the seam: ${east}, ${north}`);
+    assert.ok(name === "New town" && east < 1000 && Math.abs(north - 1900) < 5, `${name} is not over the seam: ${east}, ${north}`);
 }
 
 async function placeAPeak(page) {
     const peaks = () => inApp(page, ({ world }) => world.json.planet.peaks);
     await page.getByText("Peaks, volcanoes and craters").click();
     await press(page, "Add a peak");
-    await type(page, "Height", "250");
+    await retype(page, "250");
     await page.keyboard.press("Escape");
     const [{ position_m: first }] = await peaks();
     await drag(page, [onMap(first), onMap([7500, 500])]);

@@ -77,6 +77,7 @@ class Landforms {
     #move(index, position_m) {
         const { app, kind } = this;
         if (kind.needsLand && app.drafts.ground && !isLand(app, this.markers.placeOf(position_m))) return `A ${kind.noun.toLowerCase()} must be on land`;
+        queueMicrotask(() => this.#draw()); // an arrow key may come before the world's event, and must start from here
         return app.world.edit("planet", [[`/${this.key}/${index}/position_m`, position_m]]);
     }
 

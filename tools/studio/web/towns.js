@@ -33,6 +33,8 @@ export class Towns {
     /** @type {Map<string, string>} By name, the markers' keys that are not their names: a renamed town keeps its card. */
     #keys = new Map();
     #renamings = 0;
+    /** What the markers and their cards show. A card is left alone while that stays, so that no click on it is lost. */
+    #drawn = "";
 
     /** @param {import("./main.js").App} app */
     constructor(app) {
@@ -121,6 +123,7 @@ export class Towns {
     #change(key, keys) {
         const { world } = this.app, place = this.#find(key);
         if (place) world.edit("marks", changing(world.json, this.#build, place, keys));
+        queueMicrotask(() => this.#draw()); // an arrow key may come before the world's event, and must start from here
     }
 
     /** @param {string} key @param {string} name */
@@ -165,11 +168,13 @@ export class Towns {
     }
 
     #draw() {
-        const { world, locks } = this.app;
-        this.markers.set(this.places.map((place) => {
+        const { world, locks } = this.app, { places } = this, colorOf = (/** @type {Place} */ { mark }) => hexOf(world.json.marks.marks[mark].color);
+        const looks = places.map((place) => [this.#keyOf(place), place.entry, positionOf(place), colorOf(place), this.#about(place), locks.at(positionOf(place))?.name]);
+        if (this.#drawn === (this.#drawn = JSON.stringify(looks))) return;
+        this.markers.set(places.map((place) => {
             const key = this.#keyOf(place), position_m = positionOf(place);
             return {
-                key, position_m, label: place.entry.name, color: hexOf(world.json.marks.marks[place.mark].color), card: () => this.#card(key, place),
+                key, position_m, label: place.entry.name, color: colorOf(place), card: () => this.#card(key, place),
                 ...!locks.at(position_m) && { move: (to) => this.#change(key, { position_m: to }), remove: () => this.#remove(key) },
             };
         }));
