@@ -43,7 +43,7 @@ export class Drafts extends EventTarget {
     pins = [];
     /** @type {any[]} The marks that were used, which a world of zones has in no file of its own. */
     legend = [];
-    /** @type {{text: string, remedy?: string, position_m?: number[]}[]} Those of the build that is shown. */
+    /** @type {import("./problems.js").Problem[]} Those of the build that is shown. */
     problems = [];
     #isStale = false;
     /** Whether the draft's job is one that a change makes worthless. A sketch is left to end, or steady painting would show nothing. */
