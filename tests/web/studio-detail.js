@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { withPage } from "./browser.js";
-import { choose, drafted, drag, inApp, press, resize, startStudio, type } from "./studio.js";
+import { choose, drafted, drag, inApp, press, resize, startStudio, tabTo, type } from "./studio.js";
 
 const json = (path) => JSON.parse(readFileSync(path, "utf8"));
 const sampled = (ground, points) => JSON.parse(execFileSync("graben", ["sample", ground, "--json", ...points.map((at) => `--at=${at}`)])).map((row) => row.height_m);
@@ -28,14 +28,6 @@ async function zoomTo(page, place_m, across_m) {
     }, [place_m, across_m]);
     await page.locator("#detail").getByText(/export|No detail/).waitFor();
     assert.doesNotMatch(await page.locator("#detail").textContent(), /No detail/);
-}
-
-// From the focus on, by the keyboard.
-async function tabTo(page, name) {
-    for (let i = 0; await page.evaluate(() => globalThis.document.activeElement.textContent) !== name; i++) {
-        assert.ok(i < 40, `Tab never reaches ${name}`);
-        await page.keyboard.press("Tab");
-    }
 }
 
 async function exportByKeys(page) {
