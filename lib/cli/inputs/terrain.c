@@ -77,14 +77,19 @@ static const uint8_t *find_barren(Pass *pass) {
     static const struct {
         const char *layer;
         float over_m;
-    } COVERS[] = {{"ice", 0}, {"lava", 1}, {"ash", 4}, {"dune", 0.1F}, {"salt", 0}};
+        uint8_t kind;
+    } COVERS[] = {{"ice", 0, BARREN_ICE},
+                  {"lava", 1, BARREN_GROUND},
+                  {"ash", 4, BARREN_GROUND},
+                  {"dune", 0.1F, BARREN_GROUND},
+                  {"salt", 0, BARREN_GROUND}};
     const int64_t cells = frame_cells(pass->frame);
     uint8_t *barren = NULL;
     for (int k = 0; k < COUNT_OF(COVERS); k++) {
         const float *depth_m = pass_find_f32(pass, COVERS[k].layer);
         barren = depth_m && !barren ? tool_array(cells, 1) : barren;
         for (int64_t i = 0; depth_m && i < cells; i++)
-            barren[i] |= depth_m[i] > COVERS[k].over_m;
+            barren[i] |= depth_m[i] > COVERS[k].over_m ? COVERS[k].kind : 0;
     }
     return barren;
 }

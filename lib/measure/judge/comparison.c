@@ -1,4 +1,6 @@
 /* The part of the report that sets each figure beside those of real terrain. */
+#include <string.h>
+
 #include "measure/judge/judge.h"
 #include "measure/judge/real.h"
 
@@ -48,7 +50,10 @@ static void add_range(Text *html, const Gauge *gauge, double value, RealRange re
     Digits low, high;
     text_add(html, "<small>real: %s to %s%s", shown(real.low, &low), shown(real.high, &high),
              gauge->unit);
-    if (value < real.low || value > real.high)
+    Digits ours;
+    const bool reads_as_an_end = !strcmp(shown(value, &ours), shown(real.low, &low)) ||
+                                 !strcmp(shown(value, &ours), shown(real.high, &high));
+    if ((value < real.low || value > real.high) && !reads_as_an_end)
         text_add(html, "; <em%s>this is %s than %s</em>",
                  value > real.most && gauge->is_watched ? " class='beyond'" : "",
                  value < real.low ? gauge->less : gauge->more,

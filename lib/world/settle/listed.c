@@ -18,6 +18,7 @@ typedef struct {
     const Terrain *ground;
     const Blob *place;
     const bool *not_class;
+    uint8_t shunned; /* bits of BARREN_* */
 } Search;
 
 static bool is_on_map(const MapSize *map, Vec3 at) {
@@ -44,8 +45,8 @@ static bool suits(const Search *search, Vec3 at, double most_slope) {
     const double radius_m = search->place->pad_radius_m;
     return is_on_map(&ground->map, at) &&
            settle_ground_suits(ground, search->not_class, at, radius_m, most_slope) &&
-           !(search->place->is_generated && (terrain_is_barren(ground, terrain_cell(ground, at)) ||
-                                             crowds_another(search->overlay, at, radius_m)));
+           !(ground->barren && ground->barren[terrain_cell(ground, at)] & search->shunned) &&
+           !(search->place->is_generated && crowds_another(search->overlay, at, radius_m));
 }
 
 /* What it finds is to the centimetre, as overlay.json and a lock will have it. */
@@ -69,12 +70,14 @@ static bool find_nearest(const Search *search, int rings, double most_slope, Vec
 /* Returns whether it is to be built. The author's own place is, even in the sea. */
 static bool put_on_ground(const Overlay *overlay, const Terrain *ground, Blob *place) {
     const Recipe *recipe = &overlay->marks->items[place->mark].generate;
-    const Search search = {overlay, ground, place, place->is_generated ? recipe->not_class : NULL};
+    Search search = {overlay, ground, place, place->is_generated ? recipe->not_class : NULL,
+                     place->is_generated ? BARREN_GROUND | BARREN_ICE : 0};
     const double gentle = place->is_generated ? SETTLE_LENIENCY * recipe->max_slope : CLIFF_SLOPE;
     Vec3 found;
-    if (find_nearest(&search, GENTLE_RINGS, gentle, &found) ||
-        find_nearest(&search, GENTLE_RINGS, CLIFF_SLOPE, &found) ||
-        find_nearest(&search, DRY_RINGS, INFINITY, &found))
+    const bool is_found = find_nearest(&search, GENTLE_RINGS, gentle, &found) ||
+                          find_nearest(&search, GENTLE_RINGS, CLIFF_SLOPE, &found);
+    search.shunned &= BARREN_ICE; /* a gap in a draft's dunes may be none in the bake's */
+    if (is_found || find_nearest(&search, DRY_RINGS, INFINITY, &found))
         blob_move(place, found);
     else if (place->is_generated)
         return false;

@@ -14,13 +14,16 @@ typedef struct {
     double width_m;
 } Stream;
 
+/* The ground is sand, salt, lava or ash. */
+enum { BARREN_GROUND = 1, BARREN_ICE = 2 };
+
 /* All but the frame, the height and the land may be NULL. */
 typedef struct {
     const Frame *frame; /* of a whole world */
     const float *height, *area, *lake_level, *water;
     const uint8_t *land, *lake, *classes, *biome, *koppen;
     const uint8_t *fenced; /* where nothing new may be built */
-    const uint8_t *barren; /* ice, sand, salt, lava or ash, where no town or wood is generated */
+    const uint8_t *barren; /* bits of BARREN_*, where no town or wood is generated */
     List streams;
 
     /* Made by terrain_prepare. */

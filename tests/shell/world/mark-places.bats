@@ -71,6 +71,15 @@ towns_of() { jq -c '[.blobs[] | select(.mark == "town") | [.name, .centre_m]] | 
     grep -q 'left out "Off" at 100, 7000 m, which is off the map' said
 }
 
+@test "a listed town that was generated stays among dunes, but not on ice" {
+    marks '.marks[0] += {generate: {}, generated: {recipe: {}, width_km: 12,
+        places: [{name: "Oasis", position_m: [3000, 3000]}, {name: "Frost", position_m: [9000, 3000]}]}}' >m.json
+    graben calc --in w/out/world.grid 'land = 1' 'lake = 0' 'water = 0' 'height = 10' 'dune = 5 * (x < 6000)' 'ice = 5 * (x > 6000)' |
+        graben mark --marks m.json >o.json 2>said
+    is o.json '[.blobs[] | [.name, .moved_m]] == [["Oasis", 0]]'
+    grep -q 'left out the generated town "Frost"' said
+}
+
 @test "a painted road leads to a listed place, which it does not push aside" {
     draw o.png 160 80 <<<'d.line((20, 60, 60, 60), track)'
     graben calc --in w/out/world.grid 'land = 1' 'lake = 0' 'water = 0' 'height = 10' >g.grid
