@@ -1,10 +1,10 @@
 // A new user's whole job, in the empty folder w, with the keyboard alone.
-// Usage: studio-journey.js WIDTH_KM CELL_M SPACING_M [SCREEN_PX], where a screen's width asks for screenshots.
+// Usage: studio-journey.js WIDTH_KM CELL_M WINDOW_M [SCREEN_PX], where a screen's width asks for screenshots.
 import assert from "node:assert/strict";
 import { withPage } from "./browser.js";
 import { drafted, keys, startStudio, tabTo, times } from "./studio.js";
 
-const [width_km, cell_m, spacing_m, screen_px] = process.argv.slice(2);
+const [width_km, cell_m, window_m, screen_px] = process.argv.slice(2);
 const SCREEN = { viewport: { width: Number(screen_px ?? 1000), height: screen_px > 1000 ? 1080 : 620 }, deviceScaleFactor: screen_px ? 1 : 0.125 };
 
 async function use(page, name) {
@@ -57,7 +57,7 @@ await withPage(studio.url, async (page) => {
     await use(page, "Locks");
     await page.getByRole("button", { name: "Lock this town" }).waitFor();
     await use(page, "Lock this town");
-    await page.locator(".locks li").waitFor();
+    await page.locator("#toasts").getByText("Locked.").waitFor();
     await look("4-locked");
 
     await use(page, /^(Save and b|B)ake$/);
@@ -67,7 +67,7 @@ await withPage(studio.url, async (page) => {
     assert.match(await page.locator("#baked").innerText(), /is sound: no faults or problems/);
 
     await use(page, "Export");
-    if (spacing_m) await enter(page, "Spacing", spacing_m);
+    for (const side of window_m ? ["Width", "Height"] : []) await enter(page, side, window_m);
     await page.locator(".plan dd").first().waitFor();
     await look("6-export");
     await use(page, "Save and export");
