@@ -13,6 +13,7 @@
 #include "cli/system.h"
 #include "grid/extent.h"
 #include "grid/write.h"
+#include "mosaic/sculpted.h"
 #include "tile/keep/keep.h"
 
 enum { MAX_CHOICES_BYTES = 1 << 24 };
@@ -151,7 +152,8 @@ Instances make_things(const Capture *capture, const Grid *ground) {
     return instances;
 }
 
-Grid *make_surface(const Capture *capture, const Grid *world) {
+Grid *make_surface(const Capture *capture, Grid *world) {
+    sculpted_take(world);
     give(world);
     return take_grid(run(capture, "surface", &world->frame));
 }

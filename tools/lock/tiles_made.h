@@ -8,6 +8,6 @@
 
 Grid *make_ground(const Capture *capture, const Frame *frame);
 Instances make_things(const Capture *capture, const Grid *ground);
-Grid *make_surface(const Capture *capture, const Grid *world);
+Grid *make_surface(const Capture *capture, Grid *world);
 
 #endif

@@ -48,7 +48,8 @@ offers() {
         if [[ $file == *.jq ]]; then awk -v lean=1 -f tools/link-jq.awk "$file"; else cat "$file"; fi |
             cmp - "$INSTALLED/share/graben/${file#*/}"
     done
-    diff -r -x options.json tools/studio/web "$INSTALLED/share/graben/studio"
+    diff -r -x options.json -x help.json -x schemas.json tools/studio/web "$INSTALLED/share/graben/studio"
+    jq -e 'length > 0' "$INSTALLED"/share/graben/studio/{options,help,schemas}.json
 }
 
 @test "a program built by pkg-config samples a tile, and the coarse ground beside it" {

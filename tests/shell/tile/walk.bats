@@ -13,7 +13,7 @@ reach() {
 @test "slope stops a walker at 38 degrees, in any direction" {
     ramp() { reach "height = 99 + clamp(x * cos($2) + y * sin($2), 20, 40) * sin($1 * pi / 180) / cos($1 * pi / 180)" -- "${@:3}"; }
     [ "$(ramp 37.9 0) $(ramp 38.1 0) $(ramp 37.9 0.6) $(ramp 38.1 0.6)" = 'walking apart walking apart' ]
-    grep -x 'graben walk: East cannot be reached from West' said
+    grep '^graben walk: East cannot be reached from West; ' said
     [ "$(ramp 44 0 --slope-deg 45)" = walking ]
 }
 
