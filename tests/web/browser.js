@@ -58,6 +58,7 @@ export function launch() {
             "--use-angle=swiftshader",
             "--enable-unsafe-swiftshader",
             "--disable-quic",
+            "--disable-gpu-compositing", // which is slow through software WebGL
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
         ],
     });
