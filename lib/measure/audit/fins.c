@@ -102,9 +102,9 @@ static int likely_axes(const Walls *walls, int64_t x, int64_t y) {
         const float run_m = (float)frame->cell_m / neighbour_nearness(k);
         const float sheer_m = GRADES[0].sheer * min_f(run_m, WALL_ANY_HEIGHT_M / GRADES[0].sheer);
         const float below_m = walls_surface_m(walls, cell + next), step_m = brow_m - below_m;
-        const bool is_even =
-            (step_m - (walls_surface_m(walls, cell - next) - brow_m) < sheer_m) |
-            (step_m - (below_m - walls_surface_m(walls, cell + 2 * next)) < sheer_m);
+        const float before_m = walls_surface_m(walls, cell - next) - brow_m;
+        const float after_m = below_m - walls_surface_m(walls, cell + 2 * next);
+        const bool is_even = (step_m - before_m < sheer_m) | (step_m - after_m < sheer_m);
         axes |= (!is_even | (step_m >= GRADES[0].steep * run_m)) << k;
     }
     return axes;
