@@ -1,6 +1,7 @@
 // Brings the detail tiles of what is in view, once the view is close and still. They are made one at a
 // time by the chain that makes an export's, from the ground that is shown, and go when that changes.
 import { modulo } from "./bilinear.js";
+import { clamp } from "./camera.js";
 import { DetailSheet, SLOTS } from "./detail-sheet.js";
 import { USUAL_SPACING_M } from "./export-plan.js";
 import { cancel, causeOf, get, make, post, runJob } from "./link.js";
@@ -83,7 +84,7 @@ export class Detail extends EventTarget {
 
     /** How much of it shows at this zoom. */
     get share() {
-        return this.sheet.tiles.size && Math.min(Math.max((FADED_AT - this.excess) / (FADED_AT - 1), 0), 1);
+        return this.sheet.tiles.size && clamp((FADED_AT - this.excess) / (FADED_AT - 1), 0, 1);
     }
 
     get #isPainting() {
@@ -166,7 +167,7 @@ export class Detail extends EventTarget {
         const middle = { x: west + wide / 2, y: north + high / 2 }, place = wide && apart(middle, centre) < SLOTS * sheet.span ? middle : { ...centre };
         if (!this.#chart || apart(this.#chart.place, place) > CHART_DRIFT) this.#chart = { ...this.#chart, place, number: Date.now() };
         const { place: { x, y }, number } = this.#chart;
-        return { chart: number, chart_east_m: modulo(x, 1) * width_m, chart_north_m: Math.min(Math.max(aspect - y, 0), 0.5) * width_m, chart_side_m: sheet.span * width_m };
+        return { chart: number, chart_east_m: modulo(x, 1) * width_m, chart_north_m: clamp(aspect - y, 0, 0.5) * width_m, chart_side_m: sheet.span * width_m };
     }
 
     /** Gives whether the tile came. @param {Spot} spot */

@@ -78,6 +78,10 @@ export class Drafts extends EventTarget {
         return this.phase !== "idle";
     }
 
+    async caughtUp() {
+        while (this.isBehind) await new Promise((wake) => this.addEventListener("status", wake, { once: true }));
+    }
+
     /** The bake's, doubled as often as it takes, so that the draft is like one of the solver's own levels. */
     get cell_m() {
         const { rasters: { painting }, json: { planet }, width_m } = this.world;

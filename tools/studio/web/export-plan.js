@@ -1,5 +1,6 @@
 // What an export's window and spacing come to in planet.json, and what ground lies in that window.
 import { modulo } from "./bilinear.js";
+import { clamp } from "./camera.js";
 import { shapeOf } from "./shapes.js";
 
 /** West, south, width and height in metres. On a sphere its middle is on the map, and its size is true.
@@ -81,8 +82,8 @@ export function lockInTheWay(locks, box_m, spacing_m, round_m) {
  * @param {number[]} box West, north, width and height, in widths of the world. @param {boolean} wraps */
 export function survey(ground, sculpt, [west, north, wide, high], wraps) {
     /** @param {{width: number, height: number}} raster @param {number} x @param {number} y */
-    const cellOf = ({ width, height }, x, y) => Math.min(Math.max(Math.floor(y * width), 0), height - 1) * width
-        + Math.min(Math.max(Math.floor((wraps ? modulo(x, 1) : x) * width), 0), width - 1);
+    const cellOf = ({ width, height }, x, y) => clamp(Math.floor(y * width), 0, height - 1) * width
+        + clamp(Math.floor((wraps ? modulo(x, 1) : x) * width), 0, width - 1);
     let [low_m, high_m, land] = [Infinity, -Infinity, 0];
     for (let i = 0; i < SURVEY_POINTS ** 2; i++) {
         const x = west + (wide * ((i % SURVEY_POINTS) + 0.5)) / SURVEY_POINTS, y = north + (high * (Math.floor(i / SURVEY_POINTS) + 0.5)) / SURVEY_POINTS;

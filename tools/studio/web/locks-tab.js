@@ -103,7 +103,7 @@ export class LocksTab {
     /** A draft that is under way may move it. @param {string} name */
     async #lockTown(name) {
         const { drafts, locks } = this.app;
-        while (drafts.isBehind) await new Promise((wake) => drafts.addEventListener("status", wake, { once: true }));
+        await drafts.caughtUp();
         await this.#findTowns();
         const town = this.towns.find((other) => other.name === name);
         if (town) await locks.lockRound(town);

@@ -1,5 +1,6 @@
 // Buttons that stay on a place of the map in every view. Each opens a card, and some can be moved.
 import { clamp } from "./camera.js";
+import { ARROWS } from "./cursor.js";
 import { byId, element, fill, iconButton } from "./dom.js";
 
 /** @typedef {[east: number, north: number]} Position In world metres. */
@@ -16,8 +17,6 @@ import { byId, element, fill, iconButton } from "./dom.js";
  */
 
 const DRAG_PX = 4, STEP_PX = 4, LONG_STEP_PX = 32, CARD_GAP_PX = 16;
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** One kind of marker. They are a single stop of the Tab key, and Page Up and Page Down go through them. */
 export class Markers {

@@ -1,4 +1,5 @@
 // Towns and other named places as markers, and the listing of the generated ones before the world is saved.
+import { clamp } from "./camera.js";
 import { hexOf } from "./colors.js";
 import { announce, box, button, hint, toast } from "./dom.js";
 import { textField } from "./fields.js";
@@ -19,7 +20,7 @@ const positionOf = ({ entry, pin }) => pin?.position_m ?? entry.position_m;
 function distanceToLeg(at, from, to, wraps) {
     const [east, south] = [to.x - from.x, to.y - from.y];
     const x = at.x - from.x - (wraps ? Math.round(at.x - from.x - east / 2) : 0), y = at.y - from.y;
-    const share = Math.min(Math.max((x * east + y * south) / (east * east + south * south) || 0, 0), 1);
+    const share = clamp((x * east + y * south) / (east * east + south * south) || 0, 0, 1);
     return Math.hypot(x - share * east, y - share * south);
 }
 
@@ -79,7 +80,7 @@ export class Towns {
         const { world, drafts } = this.app;
         if (!hasGeneratedTowns(world.json)) return;
         await world.settled();
-        while (drafts.isBehind) await new Promise((wake) => drafts.addEventListener("status", wake, { once: true }));
+        await drafts.caughtUp();
         const changes = drafts.lane === "bake" ? [] : listing(world.json, this.#build);
         if (changes.length) world.patch("marks", changes);
     }
